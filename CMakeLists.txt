@@ -1,0 +1,86 @@
+cmake_minimum_required(VERSION 3.20)
+project(siteplay VERSION 0.1.0 LANGUAGES C CXX)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(SITEPLAY_WERROR "Treat warnings as errors" OFF)
+set(SITEPLAY_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+
+# A fused multiply-add rounds differently, and would make a frame depend on the processor.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
+                    $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>
+                    $<$<BOOL:${SITEPLAY_WERROR}>:-Werror>)
+add_compile_definitions(_POSIX_C_SOURCE=200809L)
+if(SITEPLAY_SANITIZE)
+  add_compile_options(-fsanitize=${SITEPLAY_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${SITEPLAY_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET glib-2.0 assimp stb)
+pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET imgui glfw3 egl cglm fontconfig)
+find_package(meshoptimizer REQUIRED)
+find_program(GLAD glad REQUIRED)
+
+# Gives every C and C++ file in these folders of src/.
+function(sources_in result)
+  set(patterns)
+  foreach(folder IN LISTS ARGN)
+    list(APPEND patterns src/${folder}/*.c src/${folder}/*.cpp)
+  endforeach()
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${patterns})
+  set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
+# Compiles the files that match `pattern` into `target`, as the sp_embedded list `symbol`.
+function(embed target symbol pattern)
+  file(GLOB files CONFIGURE_DEPENDS ${pattern})
+  set(script ${PROJECT_SOURCE_DIR}/src/base/embed.cmake)
+  set(output ${PROJECT_BINARY_DIR}/${symbol}.c)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DSYMBOL=${symbol} -DOUTPUT=${output} "-DFILES=${files}" -P ${script}
+    DEPENDS ${files} ${script}
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+endfunction()
+
+# libsiteplay: text in, frames out. It needs no GL.
+sources_in(core_sources base trace assets frame scene fluid effects engine)
+add_library(libsiteplay STATIC ${core_sources})
+set_target_properties(libsiteplay PROPERTIES OUTPUT_NAME siteplay)
+target_include_directories(libsiteplay PUBLIC include src)
+target_compile_definitions(libsiteplay PRIVATE SITEPLAY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(libsiteplay PUBLIC PkgConfig::CORE m)
+embed(libsiteplay sp_bundled_models models/*.glb)
+
+# Without --reproducible glad downloads the GL specification.
+add_custom_command(
+  OUTPUT ${PROJECT_BINARY_DIR}/glad/src/gl.c ${PROJECT_BINARY_DIR}/glad/include/glad/gl.h
+  COMMAND ${GLAD} --quiet --reproducible --api gl:core=3.3
+          --extensions GL_EXT_texture_filter_anisotropic --out-path ${PROJECT_BINARY_DIR}/glad c
+  VERBATIM)
+add_library(glad STATIC ${PROJECT_BINARY_DIR}/glad/src/gl.c)
+target_include_directories(glad SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/glad/include)
+
+# Everything else but main(), so that tests can link it.
+sources_in(viewer_sources render ui app)
+list(FILTER viewer_sources EXCLUDE REGEX "src/app/main\\.c$")
+add_library(viewer STATIC ${viewer_sources})
+target_link_libraries(viewer PUBLIC libsiteplay glad PkgConfig::VIEW meshoptimizer::meshoptimizer)
+embed(viewer sp_shaders shaders/*)
+
+add_executable(siteplay src/app/main.c)
+target_link_libraries(siteplay PRIVATE viewer)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

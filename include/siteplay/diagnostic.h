@@ -1,0 +1,47 @@
+// What is wrong with a trace, and where.
+#ifndef SITEPLAY_DIAGNOSTIC_H
+#define SITEPLAY_DIAGNOSTIC_H
+
+#include <stdint.h>
+
+typedef enum sp_severity { SP_WARNING, SP_ERROR } sp_severity;
+
+// Later releases add codes at the end.
+typedef enum sp_code {
+    SP_CODE_SYNTAX,
+    SP_CODE_ENCODING,
+    SP_CODE_CUT_SHORT,
+    SP_CODE_MISSING_SEMICOLON,
+    SP_CODE_UNKNOWN_STATEMENT,
+    SP_CODE_BAD_ARGUMENT,
+    SP_CODE_DECIMAL_COMMA,
+    SP_CODE_OUT_OF_RANGE,
+    SP_CODE_UNKNOWN_NAME,
+    SP_CODE_NAME_IN_USE,
+    SP_CODE_OUT_OF_ORDER,
+    SP_CODE_TIME_GOES_BACK,
+    SP_CODE_ATTACHMENT_CYCLE,
+    SP_CODE_WRONG_OBJECT,
+    SP_CODE_LIMIT,
+    SP_CODE_BAD_FILE,
+    SP_CODE_OUT_OF_REACH,
+    // The findings of `check_motion`.
+    SP_CODE_JUMP,
+    SP_CODE_MOTION_CUT_SHORT,
+    SP_CODE_TOO_FAST,
+    SP_CODE_OVERLAP,
+} sp_code;
+
+typedef struct sp_diagnostic {
+    sp_severity severity;
+    sp_code code;
+    const char *file;
+    uint64_t line, column; // from 1; the column counts characters
+    const char *message;   // printable UTF-8, as is the excerpt
+    const char *excerpt;   // the line, or the stretch of it around the column
+    int caret;             // how many terminal cells of the excerpt come before the column
+    double time;           // the trace's clock, in seconds
+    uint32_t object;       // the sp_id of the object that a finding is about, or SP_NO_ID
+} sp_diagnostic;
+
+#endif

@@ -1,0 +1,172 @@
+// The world at one instant, as plain data.
+//
+// Lengths are metres, times are seconds on the trace's clock, angles are degrees, and colours are
+// sRGB from 0 to 1. Arrays belong to the player and last until its next frame. Strings, models and
+// images last as long as the trace. Later releases add fields at the ends of these structs.
+#ifndef SITEPLAY_FRAME_H
+#define SITEPLAY_FRAME_H
+
+#include "siteplay/model.h"
+
+// Names one object for the whole trace; a name used again after DESTROY gets a new one.
+typedef uint32_t sp_id;
+#define SP_NO_ID UINT32_MAX
+
+// A STAT or an OBJECTSTAT.
+typedef struct sp_stat {
+    const char *name;
+    const char *text; // NULL when it is a number
+    double number;
+    const char *unit; // "" for none
+} sp_stat;
+
+// The time that an object has spent so far in one STATE.
+typedef struct sp_state_time {
+    uint32_t state; // an index into sp_frame.states
+    double seconds;
+} sp_state_time;
+
+typedef struct sp_state {
+    const char *name;
+    float color[3];
+} sp_state;
+
+// An object, a fluid object, or a part that a statement has named.
+typedef struct sp_object {
+    sp_id id;
+    sp_id parent;           // what it is attached to; for a part, its object
+    const char *name;       // "T1", or "T1:bed" for a part
+    const char *class_name; // NULL for a fluid object or a part
+    const char *parent_name;
+    bool is_part, is_fluid;
+    bool visible;
+    double position[3]; // the pose is in world space
+    double heading, pitch, roll;
+    double scale[3];          // its own
+    double centre[3], radius; // a sphere around it as it stands at rest
+    double top;               // the height of its highest point at rest, where a label goes
+    const char *label;        // "" for none
+    const sp_stat *stats;
+    size_t stat_count;
+    int state; // an index into sp_frame.states, or -1
+    const sp_state_time *state_times;
+    size_t state_time_count;
+    uint32_t source; // the statement behind its latest motion, or 0
+} sp_object;
+
+// One part to draw: a vertex v is at position + v.x·axes[0] + v.y·axes[1] + v.z·axes[2].
+typedef struct sp_instance {
+    const sp_part *part;
+    double position[3];
+    float axes[3][3]; // at right angles, scaled, and perhaps mirrored
+    float paint[4];   // COLOR; the fourth is 1 where there is one and 0 where there is none
+    float opacity;
+    sp_id object;
+    int magnifier; // an index into sp_frame.magnifiers, or -1
+} sp_instance;
+
+// MINPIXELS: its instances grow about `anchor` until `size` covers `pixels`.
+typedef struct sp_magnifier {
+    double anchor[3];
+    float size, pixels;
+} sp_magnifier;
+
+typedef enum sp_look {
+    SP_LOOK_DROPLET,
+    SP_LOOK_BLOB,
+    SP_LOOK_GRAIN,
+    SP_LOOK_SMOKE,
+    SP_LOOK_FLAKE,
+    SP_LOOK_STREAK,
+    SP_LOOK_MODEL,
+} sp_look;
+
+typedef struct sp_particle {
+    float position[3]; // from its batch's origin
+    float size;        // diameter
+    float velocity[3];
+    float variety; // from 0 to 1, fixed at birth, to vary its shape and turn
+    float color[4];
+} sp_particle;
+
+typedef struct sp_batch {
+    double origin[3];
+    const sp_particle *particles;
+    size_t count;
+} sp_batch;
+
+// A fluid object that exists or still has particles.
+typedef struct sp_fluid {
+    sp_id id;
+    const char *name;
+    size_t live;
+    double low[3], high[3];  // meaningless when `live` is 0
+    const sp_batch *batches; // oldest first; only with SP_WITH_PARTICLES
+    size_t batch_count;
+    bool visible; // false under HIDE
+    sp_look look;
+    const sp_model *model; // for SP_LOOK_MODEL, drawn with its largest extent equal to `size`
+    double tile;           // above 0 for weather: the side of a cube that repeats through all space
+    double rate, restitution, friction; // its settings now
+} sp_fluid;
+
+// A path that has a WIDTH. Its points never move or change.
+typedef struct sp_road {
+    const char *name;
+    const double (*points)[3];
+    size_t point_count;
+    double width;
+    bool colored;
+    float color[3];
+} sp_road;
+
+// A SITEPLAN: the image's left edge is at the lower x, and its top edge at the lower z.
+typedef struct sp_plan {
+    const sp_image *image;
+    double low[3], high[3];
+} sp_plan;
+
+typedef struct sp_viewpoint {
+    const char *name;
+    double eye[3], target[3];
+} sp_viewpoint;
+
+// What CAMERA and FOLLOW ask for. Whichever came last holds.
+typedef struct sp_direction {
+    bool has_view;
+    double eye[3], target[3];
+    sp_id follow; // SP_NO_ID for none
+} sp_direction;
+
+typedef struct sp_frame {
+    double time;
+    const sp_object *objects; // by rising id
+    size_t object_count;
+    const sp_instance *instances; // only with SP_WITH_INSTANCES
+    size_t instance_count;
+    const sp_magnifier *magnifiers;
+    size_t magnifier_count;
+    const sp_fluid *fluids;
+    size_t fluid_count;
+    const sp_road *roads;
+    size_t road_count;
+    const sp_plan *plans;
+    size_t plan_count;
+    const sp_stat *stats;
+    size_t stat_count;
+    const sp_state *states; // those met so far, in that order
+    size_t state_count;
+    const char *caption; // "" for none
+    sp_direction direction;
+    double wind[3];
+    double rain, snow; // millimetres an hour
+} sp_frame;
+
+// The object with this id, or NULL. Any thread.
+const sp_object *sp_frame_object(const sp_frame *frame, sp_id id);
+
+// A digest of every bit of simulated state. The frame must have been built SP_WITH_PARTICLES.
+// Equal states give equal digests within one release. Any thread.
+uint64_t sp_frame_hash(const sp_frame *frame);
+
+#endif

@@ -1,0 +1,51 @@
+// Models as plain meshes. Right-handed, metres, +Y up, facing +X.
+#ifndef SITEPLAY_MODEL_H
+#define SITEPLAY_MODEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct sp_image {
+    int width, height;
+    const uint8_t *pixels; // sRGB and alpha, 4 bytes each, top row first
+} sp_image;
+
+// The material rides on the vertex, so that a part of many colours is still one draw.
+typedef struct sp_vertex {
+    float position[3]; // from its part's pivot
+    float normal[3];
+    float uv[2];
+    uint8_t color[4]; // sRGB and alpha
+    uint8_t roughness, metallic;
+    uint8_t paint; // 255 where COLOR replaces the vertex's own colour
+    uint8_t unused;
+} sp_vertex;
+
+typedef struct sp_mesh {
+    const sp_vertex *vertices;
+    size_t vertex_count;
+    const uint32_t *indices; // triangles, anticlockwise seen from outside
+    size_t index_count;
+    const sp_image *texture; // NULL for none
+    bool translucent;
+} sp_mesh;
+
+// A named node. At rest every part is level and unscaled, with the model's own axes.
+typedef struct sp_part {
+    const char *name;
+    int parent;            // an earlier part, or -1 for part 0, the nameless root
+    double pivot[3];       // in the model's frame, at rest; the root's is the origin
+    double wheel_radius;   // above 0 if it rolls about +Z as the object travels
+    float low[3], high[3]; // the bounds of its own meshes, from the pivot
+    const sp_mesh *meshes;
+    size_t mesh_count;
+} sp_part;
+
+typedef struct sp_model {
+    const sp_part *parts; // at least the root
+    size_t part_count;
+    double low[3], high[3]; // the bounds at rest; all 0 when it has no meshes
+} sp_model;
+
+#endif

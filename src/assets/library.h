@@ -1,0 +1,34 @@
+// Finds, loads and keeps the models and images that a trace names.
+#pragma once
+
+#include "siteplay/model.h"
+
+#include <glib.h>
+
+typedef struct sp_library sp_library;
+
+// How a CLASS fits its model, in this order. Fitting is baked into vertices, pivots and bounds.
+typedef struct sp_fit {
+    bool z_up;      // the file has +Z up
+    double turn;    // degrees about +Y
+    double size[3]; // stretches it about the origin to these extents; all 0 leaves it
+    double scale;   // above 0
+} sp_fit;
+
+// `folders` is searched in order and ends with NULL. A library is used by one thread at a time.
+sp_library *sp_library_create(const char *const *folders);
+void sp_library_destroy(sp_library *library);
+
+// A file (beside `folder`, which may be NULL, then in the library's folders), a bundled model or a
+// shape. Never NULL: a placeholder stands in for what cannot be loaded. Each thing that went wrong
+// adds a sentence, to be freed with g_free, to `warnings`. The model lasts as long as the library,
+// and one request gives one pointer.
+const sp_model *sp_library_model(sp_library *library, const char *folder, const char *name,
+                                 const sp_fit *fit, GPtrArray *warnings);
+
+// The same for an image.
+const sp_image *sp_library_image(sp_library *library, const char *folder, const char *name,
+                                 GPtrArray *warnings);
+
+// Whether the model stands in for one that could not be loaded.
+bool sp_library_is_placeholder(const sp_library *library, const sp_model *model);

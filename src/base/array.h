@@ -1,0 +1,56 @@
+// A typed, growing array. All zeros is an empty one.
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+#define SP_ARRAY(type)                                                                             \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        uint32_t count, capacity;                                                                  \
+    }
+
+// Returns `items` moved to room for at least `wanted`, and updates `capacity`.
+void *sp_array_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_size);
+
+// These evaluate `array`, a pointer, more than once.
+#define sp_reserve(array, wanted)                                                                  \
+    ((size_t)(wanted) > (array)->capacity                                                          \
+         ? (void)((array)->items = sp_array_grow((array)->items, &(array)->capacity, (wanted),     \
+                                                 sizeof(__typeof__(*(array)->items))))             \
+         : (void)0)
+
+// Adds one item, not initialised, and gives its address.
+#define sp_push(array)                                                                             \
+    (sp_reserve(array, (size_t)(array)->count + 1), &(array)->items[(array)->count++])
+
+#define sp_last(array) (&(array)->items[(array)->count - 1])
+
+#define sp_release(array)                                                                          \
+    (g_free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
+
+#define sp_each(item, array)                                                                       \
+    for (__typeof__((array)->items) item = (array)->items;                                         \
+         (array)->count > 0 && item < (array)->items + (array)->count; item++)
+
+// For items in time order whose first member is a double, their time: how many are at or before it.
+#define sp_count_until(array, time)                                                                \
+    sp_array_count_until((array)->items, (array)->count, sizeof *(array)->items, (time))
+
+static inline uint32_t sp_array_count_until(const void *items, uint32_t count, size_t item_size,
+                                            double time) {
+    const char *bytes = items;
+    // The reader always asks about the newest item.
+    if (count == 0 || *(const double *)(bytes + (count - 1) * item_size) <= time)
+        return count;
+    uint32_t low = 0;
+    uint32_t high = count - 1;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (*(const double *)(bytes + middle * item_size) <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

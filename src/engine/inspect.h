@@ -1,0 +1,87 @@
+// Questions about a whole trace, for a timeline and its panels. None of them affects a frame.
+//
+// All are safe while another thread feeds the trace. Times are seconds on the trace's clock, and
+// strings last as long as the trace. A function that fills an array returns how many it wrote.
+#pragma once
+
+#include "siteplay/siteplay.h"
+
+typedef struct sp_mark {
+    double time;
+    const char *text;
+} sp_mark;
+
+// The MARKs from number `first` on, in time order.
+size_t sp_trace_marks(sp_trace *trace, size_t first, sp_mark *marks, size_t capacity);
+
+// The VIEWPOINTs from number `first` on.
+size_t sp_trace_viewpoints(sp_trace *trace, size_t first, sp_viewpoint *views, size_t capacity);
+
+// VIEWRATIO at a time, as seconds of trace shown in one second at speed 1.
+double sp_trace_view_ratio(sp_trace *trace, double time);
+
+// Where the playhead is after `shown` seconds of playing at speed 1 from `time`, through any
+// changes of VIEWRATIO. Negative `shown` plays backward. It is not held to the trace's ends.
+double sp_trace_play(sp_trace *trace, double time, double shown);
+
+// The inverse: how long playing from `from` to `to` takes at speed 1.
+double sp_trace_playing_time(sp_trace *trace, double from, double to);
+
+// Counts the statements in each of `count` equal stretches between two times.
+void sp_trace_busyness(sp_trace *trace, double from, double to, float *statements, size_t count);
+
+// The nearest time after `time` (before it, if `direction` is negative) with a statement, or NAN.
+double sp_trace_next_event(sp_trace *trace, double time, int direction);
+
+// The nearest time from `time` on (back, if `direction` is negative) at which something moves,
+// flows or is said, or NAN. It is `time` itself unless the site is idle then.
+double sp_trace_skip_idle(sp_trace *trace, double time, int direction);
+
+typedef struct sp_sample {
+    double low, high, last; // NAN before the series begins
+} sp_sample;
+
+// A STAT's range and closing value in each of `count` equal stretches between two times.
+void sp_trace_series(sp_trace *trace, const char *name, double from, double to, sp_sample *samples,
+                     size_t count);
+
+// An object that has been given a STATE.
+typedef struct sp_gantt_row {
+    sp_id object;
+    const char *name;
+    double created, destroyed; // INFINITY while it lives
+} sp_gantt_row;
+
+typedef struct sp_gantt_bar {
+    double from, to;
+    sp_state state; // with its last colour
+} sp_gantt_bar;
+
+// The rows from number `first` on, in order of their first STATE.
+size_t sp_trace_gantt_rows(sp_trace *trace, size_t first, sp_gantt_row *rows, size_t capacity);
+
+// One object's bars that touch the stretch between two times, uncut. A bar that lies wholly
+// within (to - from) / capacity of the one before may be left out, so that the rest fit.
+size_t sp_trace_gantt_bars(sp_trace *trace, sp_id object, double from, double to,
+                           sp_gantt_bar *bars, size_t capacity);
+
+typedef struct sp_source {
+    const char *file;
+    uint64_t line;
+    const char *text; // the statement; NULL when it was not kept
+} sp_source;
+
+// The statement behind sp_object.source. Needs sp_trace_options.keep_source.
+sp_source sp_trace_source(sp_trace *trace, uint32_t source);
+
+// Other settings for one fluid object, tried on one player. NAN leaves a setting as written.
+typedef struct sp_tryout {
+    sp_id fluid;
+    double rate; // stands in for each SETRATE above 0
+    double restitution, friction;
+    double timestep; // for every fluid object
+} sp_tryout;
+
+// The player's frames become those of the trace with these settings written in; NULL ends that.
+// Returns false, and changes nothing, if the settings pass a limit.
+bool sp_player_try(sp_player *player, const sp_tryout *tryout);

@@ -1,0 +1,30 @@
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(NOT CMOCKA_FOUND)
+  message(STATUS "cmocka was not found, so the tests will not be built")
+  return()
+endif()
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC viewer PkgConfig::CMOCKA)
+
+# Each unit/NAME.c is a cmocka program.
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
+foreach(source IN LISTS unit_tests)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(test_${name} ${source})
+  target_link_libraries(test_${name} PRIVATE test_support)
+  add_test(NAME unit.${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
+
+# Each system/test_NAME.py uses the program from outside. Debian's SimPy is for its own Python.
+find_program(SYSTEM_PYTHON python3 HINTS /usr/bin)
+file(GLOB system_tests CONFIGURE_DEPENDS system/test_*.py)
+foreach(source IN LISTS system_tests)
+  get_filename_component(name ${source} NAME_WE)
+  string(REPLACE "test_" "system." label ${name})
+  add_test(NAME ${label} COMMAND ${SYSTEM_PYTHON} -B -m unittest ${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/system)
+  set_tests_properties(${label} PROPERTIES ENVIRONMENT SITEPLAY=$<TARGET_FILE:siteplay>)
+endforeach()
