@@ -1,0 +1,36 @@
+// Where the camera stands when the user is not holding it. Each view is a function of the
+// arguments alone, so the window, a still and a video agree.
+#pragma once
+
+#include "render/view.h"
+#include "siteplay/siteplay.h"
+
+#include <glib.h>
+
+// What --view and --follow ask for. With both, the object is followed while it is visible.
+typedef struct sp_framing {
+    const char *view;   // a VIEWPOINT's name, "home", "plan" or NULL
+    const char *follow; // an object's name or NULL
+} sp_framing;
+
+// The first of these that there is: --follow, --view, FOLLOW or CAMERA, the home view.
+sp_view sp_director_view(sp_trace *trace, const sp_frame *frame, const sp_progress *progress,
+                         const sp_framing *framing, sp_size size);
+
+// Fails, and names the views that there are, if the trace so far has no view of this name.
+bool sp_director_check_view(sp_trace *trace, const char *name, GError **error);
+
+// The object of this name, or NULL.
+const sp_object *sp_director_find(const sp_frame *frame, const char *name);
+
+// Frames the box `low` to `high` of a trace's progress from the side, or from straight above.
+sp_view sp_director_home(const sp_progress *progress, sp_size size);
+sp_view sp_director_plan(const sp_progress *progress, sp_size size);
+
+// Keeps beside an object. It does not swing when the object turns.
+sp_view sp_director_chase(const sp_object *object);
+
+// Looks ahead from on top of an object.
+sp_view sp_director_ride(const sp_object *object);
+
+sp_view sp_director_look(sp_vec3 eye, sp_vec3 target);
