@@ -25,7 +25,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET glib-2.0 assimp stb)
-pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET imgui glfw3 egl cglm fontconfig)
+pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET imgui glfw3 egl cglm fontconfig libpng)
 find_package(meshoptimizer REQUIRED)
 find_program(GLAD glad REQUIRED)
 

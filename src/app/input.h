@@ -1,0 +1,44 @@
+// Reads a file or standard input into a trace, and prints its diagnostics on standard error.
+#pragma once
+
+#include "app/options.h"
+#include "siteplay/siteplay.h"
+
+typedef struct sp_input sp_input;
+
+// Either function may be NULL. Both are called on the thread that feeds the trace.
+typedef struct sp_input_listener {
+    sp_diagnostic_handler *on_diagnostic;
+    void (*on_progress)(void *context); // more has been fed, or the input has ended or failed
+    void *context;
+} sp_input_listener;
+
+typedef struct sp_input_status {
+    bool live;           // a pipe or a terminal, whose size is not known
+    bool ended;          // the trace is finished
+    uint64_t fed, size;  // in bytes; a live input's size is what has arrived so far
+    const char *failure; // why reading or recording failed, or NULL; it lasts as long as the input
+} sp_input_status;
+
+// Opens `path`, or standard input for "-", and reads nothing yet. It follows the options that bear
+// on reading (--models, --max-particles, --sort, --motion, --record), and keeps the source of
+// motions for `play`. Fails on an unreadable or empty file, a directory, or a --record file that
+// cannot be written. `listener` may be NULL.
+sp_input *sp_input_open(const char *path, const sp_options *options,
+                        const sp_input_listener *listener, GError **error);
+
+// Stops reading at once, even if the pipe is silent, and destroys the trace: destroy its players
+// first. Returns false if the trace had errors or the input failed, both of which were printed.
+bool sp_input_close(sp_input *input);
+
+sp_trace *sp_input_trace(const sp_input *input);
+
+// Any thread.
+sp_input_status sp_input_status_of(sp_input *input);
+
+// Feeds the next stretch on this thread, waiting for it if need be. False once the input has ended.
+bool sp_input_step(sp_input *input);
+
+// Feeds all the rest in the background. A pipe is drained as fast as it is written, however
+// slowly it is fed. Do not call sp_input_step after this.
+void sp_input_start(sp_input *input);

@@ -1,0 +1,59 @@
+// The command line, parsed and checked as far as it can be without the trace.
+#pragma once
+
+#include "render/renderer.h"
+
+#include <glib.h>
+
+enum { SP_EXIT_OK = 0, SP_EXIT_FAILED = 1, SP_EXIT_WRONG_CALL = 2 };
+
+// The commands, as bits, so that an option can say which of them take it.
+typedef enum sp_command {
+    SP_COMMAND_PLAY = 1,
+    SP_COMMAND_RENDER = 2,
+    SP_COMMAND_CHECK = 4,
+    SP_COMMAND_STATE = 8,
+    SP_COMMAND_MODELS = 16,
+    SP_COMMAND_HELP = 32,
+} sp_command;
+
+// A string is NULL when its option was not given. Times stay as they were typed, because their
+// unit is the trace's: sp_language_time reads them, and will not fail.
+typedef struct sp_options {
+    sp_command command;
+    char *subject;        // the trace or "-"; for `models` and `help`, a name or NULL
+    char **model_folders; // ends with NULL
+    uint64_t max_particles;
+    int threads; // 0 for one on each processor
+    gboolean sort;
+
+    char **at; // ends with NULL; only `state` may have more than one
+    char *from, *to, *every;
+
+    // play and render
+    sp_size size; // 1280x720 unless given
+    double speed; // 1 unless given
+    char *view, *follow;
+    sp_quality quality;
+    gboolean stats;
+
+    // play
+    gboolean paused, quit_at_end;
+    char *record;
+
+    // render
+    char *output;
+    double fps;
+    double duration; // seconds of video; 0 unless given
+    char *overlay;
+    int shard, shard_count; // from 1
+
+    gboolean motion;          // check
+    gboolean particles, hash; // state
+    char *only;               // state
+    gboolean markdown;        // help
+} sp_options;
+
+// Fails on a wrong call. COMMAND --help prints and ends the process. Clear the options either way.
+bool sp_options_parse(sp_options *options, sp_command command, char ***arguments, GError **error);
+void sp_options_clear(sp_options *options);
