@@ -1,0 +1,118 @@
+"""The tower crane and the bucket that it carries."""
+
+from itertools import pairwise
+from typing import Sequence
+
+from catalogue.fittings import beacon, glazed_cab, ladder, railing
+from kit.outline import arc, thickened
+from kit.palette import (CHARCOAL, CONCRETE, ORANGE_PAINT, RUBBER, STEEL, TAIL_LAMP, WHITE,
+                         YELLOW_PAINT)
+from kit.shape import X, Y, Model, Part, Shape, Vector, between, union
+from kit.solids import beam, box, centred, lathe, pin, pipe, prism, rod
+
+PAINT = YELLOW_PAINT
+SLEWING_RING, JIB_LEVEL, APEX = 33.0, 35.0, 41.0
+JIB_LENGTH, JIB_DEPTH, TAIL_LENGTH = 46.0, 1.5, 13.0
+TROLLEY_RADIUS, CABLE_LENGTH = 20.0, 20.0
+
+Chord = tuple[Vector, Vector]
+
+
+def _lacing(one: Chord, other: Chord, diagonals: int) -> Shape:
+    zigzag = [between(*(other if i % 2 else one), i / diagonals) for i in range(diagonals + 1)]
+    return pipe(PAINT, zigzag, 0.055, 4)
+
+
+def _truss(chords: Sequence[Chord], diagonals: int, thickness: float) -> Shape:
+    return (union(beam(PAINT, *chord, thickness, thickness) for chord in chords)
+            + union(_lacing(a, b, diagonals) for a, b in pairwise([*chords, chords[0]])))
+
+
+def _tower(bottom: float, top: float, width: float, top_width: float, diagonals: int) -> Shape:
+    return _truss([((x * width, bottom, z * width), (x * top_width, top, z * top_width))
+                   for x, z in ((0.5, 0.5), (0.5, -0.5), (-0.5, -0.5), (-0.5, 0.5))],
+                  diagonals, 0.18)
+
+
+def _mast() -> Shape:
+    footing = box(CONCRETE, centred(6), (0, 0.6), centred(6), 0.08)
+    shoes = box(CHARCOAL, (0.7, 1.2), (0.6, 0.8), (0.7, 1.2)).around(Y, 4)
+    collar = box(PAINT, centred(1.9), (-0.07, 0.07), (0.89, 1.01)).around(Y, 4)
+    return (footing + shoes + _tower(0.6, SLEWING_RING - 0.3, 1.9, 1.9, 16)
+            + collar.moved(y=4.6).repeated(8, y=4.01) + ladder(STEEL, 32, 0.5).moved(-0.5, 0.6)
+            + box(PAINT, centred(2.3), (SLEWING_RING - 0.4, SLEWING_RING), centred(2.3), 0.05))
+
+
+def _counter_jib() -> Shape:
+    y, tail = JIB_LEVEL, -TAIL_LENGTH
+    deck = box(PAINT, (tail, 0), (y - 0.2, y + 0.15), (0.65, 0.85)).both_sides()
+    deck += box(STEEL, (tail + 2.6, -0.8), (y, y + 0.08), centred(1.3))
+    rails = railing(PAINT, [(-1.2 - 1.8 * i, y + 0.15, 0.8) for i in range(6)]).both_sides()
+    ballast = box(CONCRETE, (tail + 0.1, tail + 0.55), (y - 2.0, y + 1.1), centred(1.28), 0.04)
+    winch = (pin(CHARCOAL, (-8.2, y + 0.65), 0.45, centred(0.9))
+             + pin(PAINT, (-8.2, y + 0.65), 0.58, (0.45, 0.5), 16).both_sides()
+             + box(WHITE, (-6.8, -5.6), (y, y + 1.4), centred(0.9), 0.05))
+    ties = rod(CHARCOAL, (0, APEX, 0.1), (tail + 2.8, y + 0.1, 0.75), 0.045, 4).both_sides()
+    return deck + rails + ballast.repeated(5, x=0.49) + winch + ties
+
+
+def _jib() -> Shape:
+    y, ridge = JIB_LEVEL, JIB_LEVEL + JIB_DEPTH
+    chords: list[Chord] = [((0.8, y, z), (JIB_LENGTH, y, z)) for z in (-0.65, 0.65)]
+    lattice = union(beam(PAINT, *chord, 0.16, 0.16) for chord in chords)
+    top: Chord = ((0.8, ridge, 0), (JIB_LENGTH, ridge, 0))
+    lattice += beam(PAINT, top[0], between(*top, 45 / 46), 0.16, 0.16)
+    lattice += _lacing(chords[0], top, 46).both_sides() + _lacing(chords[0], chords[1], 30)
+    ties = union(rod(CHARCOAL, (0, APEX, 0), (x, ridge, 0), 0.045, 4) for x in (13.6, 33.2))
+    head = (rod(CHARCOAL, (0, SLEWING_RING, 0), (0, SLEWING_RING + 0.35, 0), 1.1, 20)
+            + box(PAINT, centred(2.0), (SLEWING_RING + 0.3, SLEWING_RING + 0.5), centred(2.0))
+            + _tower(SLEWING_RING + 0.5, y, 1.7, 1.7, 1) + _tower(y, APEX, 1.7, 0.25, 5)
+            + box(PAINT, centred(0.6), (APEX - 0.3, APEX + 0.15), centred(0.5), 0.05)
+            + beacon((0, APEX + 0.15, 0)))
+    cab = box(WHITE, (0, 1.9), (32.9, 33.5), (1.05, 2.35), 0.08)
+    cab += glazed_cab(WHITE, [(0, 33.45), (1.9, 33.45), (2.2, 34.0), (1.9, 34.9), (0, 34.9)],
+                      (1.07, 2.33))
+    end_stop = box(TAIL_LAMP, (JIB_LENGTH - 0.1, JIB_LENGTH + 0.1), (y - 0.3, y + 0.2), centred(1.5))
+    return lattice + ties + head + cab + end_stop + _counter_jib()
+
+
+def _hook() -> Shape:
+    """With the bottom of its throat on the origin."""
+    curve = [(0, 0.68), (0, 0.45), *arc((0, 0.17), 0.17, 140, 380, 8)]
+    cheeks = prism(PAINT, [(-0.14, 0.62), (0.14, 0.62), (0.36, 1.05), (0.36, 1.6), (-0.36, 1.6),
+                           (-0.36, 1.05)], centred(0.26), 0.04)
+    return (prism(CHARCOAL, thickened(curve, 0.09), centred(0.1)) + cheeks
+            + pin(CHARCOAL, (0, 1.25), 0.2, centred(0.3)))
+
+
+def tower_crane() -> Model:
+    x, top = TROLLEY_RADIUS, JIB_LEVEL - 0.5
+    bottom = top - CABLE_LENGTH
+    hook = Part("hook", (x, bottom, 0), _hook().moved(x, bottom))
+    # The falls end inside the block, however far the cable is stretched.
+    falls = rod(RUBBER, (0.24, top, 0), (0.24, bottom + 0.9, 0), 0.03, 6).both_ends()
+    cable = Part("cable", (x, top, 0), falls.moved(x), (hook,))
+    carriage = (box(CHARCOAL, centred(1.6), (top, top + 0.25), centred(1.6), 0.04)
+                + pin(STEEL, (0.55, JIB_LEVEL - 0.1), 0.2, (0.74, 0.84)).both_sides().both_ends()
+                + pin(STEEL, (0.4, top), 0.2, centred(0.14)).both_ends())
+    trolley = Part("trolley", (x, JIB_LEVEL, 0), carriage.moved(x), (cable,))
+    return Model(_mast(), (Part("jib", (0, SLEWING_RING, 0), _jib(), (trolley,)),))
+
+
+def _hoop(radius: float, y: float) -> Shape:
+    return lathe(CHARCOAL, arc((radius, y), 0.04, -90, 210, 5), 20)
+
+
+def concrete_bucket() -> Model:
+    hopper = lathe(ORANGE_PAINT, thickened([(0.17, 0.3), (0.17, 0.42), (0.66, 1.1), (0.66, 1.65)],
+                                           0.03), 20)
+    legs = rod(CHARCOAL, (0.7, 0.04, 0), (0.7, 1.15, 0), 0.035).turned(Y, 45).around(Y, 4)
+    frame = _hoop(0.7, 0.04) + _hoop(0.7, 1.13) + _hoop(0.68, 1.65) + legs
+    bail = pipe(CHARCOAL, [(0, 1.3, 0.73), (0, 1.75, 0.73), (0, 2.28, 0.04)], 0.04).both_sides()
+    eye = lathe(STEEL, arc((0.11, 0), 0.03, 0, 300, 5), 12).turned(X, 90).turned(Y, 90)
+    hinge: Vector = (0, 0.5, 0)
+    gate = (prism(STEEL, thickened(arc(hinge[:2], 0.27, 225, 315, 4), 0.025), centred(0.46))
+            + prism(STEEL, [(0, 0.56), (-0.19, 0.3), (0.19, 0.3)], (0.23, 0.25)).both_sides()
+            + pipe(TAIL_LAMP, [(0, 0.5, 0.27), (0.6, 0.62, 0.27), (0.6, 0.62, -0.1)], 0.02))
+    return Model(hopper + frame + bail + eye.moved(y=2.32),
+                 (Part("gate", hinge, gate), Part("outlet", (0, 0.25, 0)), Part("eye", (0, 2.4, 0))))

@@ -1,0 +1,222 @@
+"""Four bodies on one forward-control chassis."""
+
+from itertools import pairwise
+from typing import Sequence
+
+from catalogue.fittings import axle, beacon, exhaust, ladder, railing, ram, wheel
+from kit.outline import arc, thickened
+from kit.palette import (AMBER, BLUE_PAINT, CHARCOAL, CHROME, GLASS, HEADLAMP, ORANGE_PAINT,
+                         RED_PAINT, RUBBER, STEEL, TAIL_LAMP, WHITE, WORN_STEEL, YELLOW_PAINT,
+                         Material)
+from kit.shape import X, Y, Z, Model, Part, Shape, Vector, add, union
+from kit.solids import (ball, beam, box, centred, extrusion, lathe, pin, pipe, prism, rod, spindle)
+
+WIDTH = 2.5
+WHEEL_RADIUS = 0.56
+DECK = 1.2
+CAB_LENGTH = 2.15
+
+
+def _cab_front() -> Shape:
+    screen = prism(GLASS, [(-0.075, 2.02), (-0.225, 2.8), (-0.3, 2.8), (-0.15, 2.02)],
+                   centred(2.14), 0.02)
+    visor = prism(CHARCOAL, [(-0.35, 2.97), (-0.05, 2.84), (-0.05, 2.8), (-0.35, 2.85)],
+                  centred(2.2))
+    grille = box(CHARCOAL, (-0.12, -0.05), (1.15, 1.8), centred(1.6), 0.02)
+    grille += box(STEEL, (-0.1, -0.035), (1.27, 1.31), centred(1.44)).repeated(3, y=0.18)
+    bumper = box(CHARCOAL, (-0.62, -0.02), (0.55, 1.08), centred(WIDTH), 0.07)
+    bumper += box(STEEL, (-0.3, 0), (0.5, 0.72), centred(1.2), 0.03)
+    lamps = box(HEADLAMP, (-0.1, 0), (0.8, 0.97), (0.68, 1.02))
+    lamps += box(AMBER, (-0.1, 0), (0.8, 0.97), (1.04, 1.16))
+    return screen + visor + grille + bumper + lamps.both_sides()
+
+
+def _cab_side() -> Shape:
+    window = prism(GLASS, [(-0.27, 1.95), (-0.43, 2.76), (-1.35, 2.76), (-1.35, 2.08)], (1.1, 1.215))
+    handle = box(CHARCOAL, (-1.33, -1.1), (1.82, 1.88), (1.1, 1.23))
+    mirror = box(CHARCOAL, (-0.3, -0.2), (2.15, 2.62), (1.3, 1.48), 0.03)
+    mirror += pipe(CHARCOAL, [(-0.4, 2.82, 1.15), (-0.25, 2.78, 1.39), (-0.25, 2.55, 1.39)], 0.02)
+    steps = box(STEEL, (-0.8, -0.6), (0.58, 0.62), (0.9, 1.24)).repeated(2, y=0.3)
+    return window + handle + mirror + steps + beacon((-0.75, 3.0, 0.8))
+
+
+def _cab(paint: Material) -> Shape:
+    """With its bumper at x = 0."""
+    side = [(-0.08, 1.05), (-0.08, 1.95), (-0.28, 3.0), (-CAB_LENGTH, 3.0), (-CAB_LENGTH, 1.25),
+            (-0.95, 1.25), (-0.75, 1.05)]
+    return (prism(paint, side, centred(2.4), 0.09) + _cab_front() + _cab_side().both_sides()
+            + box(GLASS, (-CAB_LENGTH - 0.01, -2), (2.2, 2.7), centred(1.4))
+            + exhaust((-CAB_LENGTH - 0.13, DECK, 0.95), 1.6))
+
+
+def _mudguard(first_axle: float, last_axle: float) -> Shape:
+    line = [(last_axle - 0.72, 0.6), (last_axle - 0.68, 0.95), (last_axle - 0.4, 1.23),
+            (first_axle + 0.4, 1.23), (first_axle + 0.68, 0.95)]
+    return prism(CHARCOAL, thickened(line, 0.04), (0.6, WIDTH / 2)).both_sides()
+
+
+def _chassis(paint: Material, front: float, back: float,
+             axles: Sequence[Sequence[float]]) -> Model:
+    """`axles` holds the steering group and the driven group, each from front to back."""
+    frame = box(CHARCOAL, (back + 0.05, front - 0.3), (0.75, DECK), centred(0.9))
+    tail = box(CHARCOAL, (back + 0.02, back + 0.14), (0.68, 0.9), centred(2.4))
+    lamps = box(TAIL_LAMP, (back, back + 0.1), (0.72, 0.86), (0.85, 1.15))
+    lamps += box(AMBER, (back, back + 0.1), (0.72, 0.86), (0.68, 0.83))
+    middle = (axles[0][-1] + axles[1][0]) / 2
+    tank = box(CHROME, centred(1.2), (0.5, 1.1), (0.5, 1.2), 0.12)
+    tank += box(CHARCOAL, (-0.38, -0.32), (0.49, 1.11), (0.4, 1.21), 0.02).both_ends()
+    body = (_cab(paint).moved(front) + frame + tail + lamps.both_sides()
+            + tank.both_sides().moved(middle) + union(_mudguard(g[0], g[-1]) for g in axles))
+    tyre = wheel(WHITE, WHEEL_RADIUS, 0.46)
+    positions = [x for group in axles for x in group]
+    return Model(body, tuple(axle(f"wheels{i + 1}", x, tyre, WHEEL_RADIUS, WIDTH)
+                             for i, x in enumerate(positions)))
+
+
+def _tipping_bed(paint: Material) -> Shape:
+    floor, top, back, front = 1.48, 2.75, -4.0, 1.55
+    trough = [(1.17, top), (1.17, floor + 0.25), (0.95, floor), (-0.95, floor),
+              (-1.17, floor + 0.25), (-1.17, top)]
+    tub = extrusion(paint, thickened(trough, 0.06), (back, front))
+    lining = extrusion(WORN_STEEL, [(-0.9, floor), (0.9, floor), (0.9, floor + 0.07),
+                                    (-0.9, floor + 0.07)], (back + 0.02, front - 0.02))
+    rib = extrusion(paint, [(1.15, top - 0.05), (1.25, top - 0.05), (1.25, floor + 0.2),
+                            (1.0, floor - 0.06), (0.9, floor), (1.15, floor + 0.27)], (0, 0.14))
+    rail = box(paint, (back, front), (top - 0.1, top + 0.06), (1.08, 1.27), 0.03)
+    headboard = extrusion(paint, [*trough[1:-1], (-1.17, top), (-0.95, 3.25), (0.95, 3.25),
+                                  (1.17, top)], (front - 0.03, front + 0.07))
+    canopy = prism(paint, thickened([(front, 3.25), (front + 0.35, 3.36), (front + 1.35, 3.36)],
+                                    0.07), centred(1.9))
+    runners = box(CHARCOAL, (back + 0.1, front), (DECK, floor), (0.3, 0.45))
+    sides = rib.moved(back + 0.02).repeated(6, x=1.07) + rail + runners
+    return tub + lining + headboard + canopy + sides.both_sides()
+
+
+def _tailgate(paint: Material) -> Shape:
+    panel = box(paint, (-4.08, -4.0), (1.48, 2.72), centred(2.34), 0.02)
+    ribs = box(paint, (-4.15, -4.05), (1.5, 1.64), centred(2.3), 0.03).repeated(3, y=0.54)
+    return panel + ribs + pin(CHARCOAL, (-4.0, 2.75), 0.06, centred(2.56), 8)
+
+
+def dump_truck() -> Model:
+    chassis = _chassis(YELLOW_PAINT, 4.15, -3.95, [[2.65], [-1.35, -2.75]])
+    tailgate = Part("tailgate", (-4.0, 2.75, 0), _tailgate(YELLOW_PAINT))
+    hoist = ram(CHARCOAL, (1.76, 1.25, 0), (1.72, 3.0, 0), 0.1)
+    bed = Part("bed", (-3.6, 1.3, 0), _tipping_bed(YELLOW_PAINT) + hoist,
+               (tailgate, Part("load", (-1.2, 1.55, 0)), Part("lip", (-4.0, 1.55, 0))))
+    hinge = pin(STEEL, (-3.6, 1.3), 0.11, centred(1.1))
+    return Model(chassis.body + hinge, (bed, *chassis.parts))
+
+
+def _water_tank() -> Shape:
+    shell = spindle(BLUE_PAINT, [(0.35, -3.72), (0.8, -3.6), (1, -3.42), (1, 1.32), (0.8, 1.5),
+                                 (0.35, 1.62)], 24)
+    hoops = spindle(STEEL, [(1.015, -2.9), (1.015, -2.8)], 24).repeated(3, y=1.8)
+    barrel = (shell + hoops).turned(Z, -90).scaled(y=0.86, z=1.2).moved(y=2.16)
+    stripe = box(WHITE, (-3.3, 1.2), (2.05, 2.27), centred(2.42))
+    saddles = extrusion(CHARCOAL, [(-0.5, DECK), (0.5, DECK), (0.98, 1.68), (-0.98, 1.68)],
+                        (-2.95, -2.75)).repeated(3, x=1.8)
+    hatch = spindle(STEEL, [(0.3, 2.95), (0.3, 3.14), (0.35, 3.14), (0.35, 3.19)]).moved(-1.9)
+    walkway = box(STEEL, (-3.6, 0.4), (2.98, 3.05), centred(0.7))
+    rails = railing(STEEL, [(x, 2.95, 0.42) for x in (-3.3, -2.1, -0.9, 0.3)], 0.45).both_sides()
+    return (barrel + stripe + saddles + hatch + walkway + rails
+            + ladder(STEEL, 2.1).moved(-3.78, 1.1))
+
+
+def water_truck() -> Model:
+    chassis = _chassis(WHITE, 4.05, -3.8, [[2.55], [-1.3, -2.7]])
+    bar: Vector = (-3.98, 1.0, 0)
+    nozzles = rod(AMBER, add(bar, Z, -1.1), add(bar, (-0.09, -0.07, -1.1)), 0.03, 6, taper=1.8)
+    feed = pipe(STEEL, [(-3.4, 1.6, 0.55), (-3.85, 1.45, 0.55), add(bar, Z, 0.55)], 0.055)
+    spray = pin(STEEL, bar[:2], 0.055, centred(2.4), 8) + nozzles.repeated(6, z=0.44)
+    mount: Vector = (0.9, 3.3, 0)
+    barrel = ball(TAIL_LAMP, mount, 0.11)
+    barrel += rod(CHROME, mount, add(mount, X, 0.8), 0.06, taper=0.6)
+    cannon = Part("cannon", mount, barrel, (Part("nozzle", add(mount, X, 0.8)),))
+    body = _water_tank() + spray + feed.both_sides() + rod(STEEL, add(mount, Y, -0.35), mount, 0.06)
+    return Model(chassis.body + body, (Part("spray-bar", bar), cannon, *chassis.parts))
+
+
+def _drum() -> Shape:
+    """About Y, from its gearbox at 0 back to its mouth. The blades' seams show it turning."""
+    side = [(0.3, 0), (0.85, 0.2), (1.17, 1.1), (1.17, 2.3), (0.9, 3.6), (0.52, 4.9)]
+    bands = union(spindle(WHITE if i % 2 else ORANGE_PAINT, band, 24)
+                  for i, band in enumerate(pairwise(side)))
+    stripes = rod(ORANGE_PAINT, (1.11, 1.2, 0), (1.11, 2.2, 0), 0.09, 6).around(Y, 4)
+    ring = spindle(CHARCOAL, [(0.72, 4.3), (0.72, 4.42)], 24)
+    return bands + stripes + ring
+
+
+def _mixer_tail() -> Shape:
+    pedestal = extrusion(CHARCOAL, [(-0.8, DECK), (0.8, DECK), (0.55, 2.2), (-0.55, 2.2)],
+                         (-3.05, -2.8), 0.03)
+    funnel = lathe(ORANGE_PAINT, thickened([(0.2, 0), (0.58, 0.7), (0.58, 0.82)], 0.03), 12)
+    collector = spindle(CHARCOAL, [(0.16, 1.95), (0.45, 2.45), (0.45, 2.6)], 12).moved(-3.6)
+    stays = pipe(CHARCOAL, [(-2.95, 2.0, 0.55), (-3.55, 2.5, 0.55), (-3.7, 3.45, 0.52)], 0.04)
+    platform = box(STEEL, (-3.85, -3.2), (2.45, 2.5), (0.6, 1.15))
+    guard = railing(STEEL, [(-3.82, 2.5, 1.12), (-3.22, 2.5, 1.12), (-3.22, 2.5, 0.7)], 0.9)
+    return (pedestal + funnel.turned(Z, 14).moved(-3.5, 2.85) + collector + stays.both_sides()
+            + platform + guard + ladder(STEEL, 1.7).moved(-3.87, 0.9, 0.87))
+
+
+def mixer_truck() -> Model:
+    chassis = _chassis(WHITE, 4.5, -3.6, [[3.0], [-1.05, -2.45]])
+    gearbox: Vector = (1.5, 2.55, 0)
+    drum = Part("drum", gearbox, _drum().along(gearbox, add(gearbox, X, -1)))
+    drive = prism(CHARCOAL, [(1.4, DECK), (2.1, DECK), (1.85, 2.75), (1.5, 2.75)], centred(0.7), 0.05)
+    water = pin(STEEL, (1.85, 3.0), 0.26, centred(1.3))
+    swivel: Vector = (-3.6, 1.9, 0)
+    trough = extrusion(STEEL, thickened(arc((0, 0.1), 0.22, 180, 360, 6), 0.025), (-0.95, 0.2),
+                       smooth=True).turned(Z, 24).moved(*swivel)
+    chute = Part("chute", swivel, trough, (Part("outlet", (-4.45, 1.45, 0)),))
+    strut = rod(CHARCOAL, (-3.45, 1.0, 0), (-3.6, 1.78, 0), 0.06)
+    return Model(chassis.body + drive + water + _mixer_tail() + strut,
+                 (drum, chute, *chassis.parts))
+
+
+def _boom_section(heel: Vector, tip: Vector, depth: float) -> Shape:
+    """A tapering box girder, with the delivery line along its side."""
+    (x0, y0, _), (x1, y1, _) = heel, tip
+    side = [(x0, y0 + depth / 2), (x1, y0 + depth / 2), (x1, y0 - depth / 5), (x0, y0 - depth / 2)]
+    girder = prism(RED_PAINT, side, centred(depth), 0.04)
+    knuckle = beam(RED_PAINT, (x1, y0 + depth / 2, 0), tip, 0.3, depth + 0.08, 0.03)
+    hinges = union(pin(CHARCOAL, p[:2], 0.17, centred(depth + 0.16)) for p in (heel, tip))
+    line = pipe(STEEL, [add(p, Z, 0.36) for p in (heel, (x1, y0, 0), tip)], 0.065, 8)
+    elbows = union(pin(STEEL, p[:2], 0.08, (0, 0.44), 8) for p in (heel, (x1, y0, 0), tip))
+    return girder + knuckle + hinges + line + elbows
+
+
+def _placing_boom() -> Part:
+    """Folded for the road, each section under the one before."""
+    joints: list[Vector] = [(2.2, 3.65, 0), (-5.1, 3.2, 0), (1.45, 2.8, 0), (-4.75, 2.6, 0)]
+    end = add(joints[-1], Y, -1.0)
+    part = Part("hose", joints[-1], rod(RUBBER, joints[-1], end, 0.075), (Part("outlet", end),))
+    for i in reversed(range(3)):
+        section = _boom_section(joints[i], joints[i + 1], 0.46 - 0.08 * i)
+        part = Part(f"boom{i + 1}", joints[i], section, (part,))
+    column = prism(RED_PAINT, [(1.8, 2.1), (2.7, 2.1), (2.5, 3.85), (2.0, 3.85)], (0.24, 0.32))
+    column = column.both_sides() + rod(RED_PAINT, (2.25, 1.95, 0), (2.25, 2.45, 0), 0.55, 16, 0.85)
+    return Part("turret", (2.25, 1.95, 0), column, (part,))
+
+
+def _outriggers(name: str, side: float) -> Part:
+    leg = (box(RED_PAINT, centred(0.3), (1.3, 1.62), (-1.0, 1.1), 0.03)
+           + box(WHITE, centred(0.26), (0.85, 1.75), (0.98, 1.24), 0.03)
+           + rod(CHROME, (0, 0.35, 1.11), (0, 0.9, 1.11), 0.07)
+           + rod(CHARCOAL, (0, 0.3, 1.11), (0, 0.37, 1.11), 0.22, 10))
+    legs = leg.moved(1.0 + 0.16 * side) + leg.moved(-4.05 + 0.16 * side)
+    return Part(name, (0, 1.45, side), legs.scaled(z=side))
+
+
+def concrete_pump() -> Model:
+    chassis = _chassis(WHITE, 5.4, -4.5, [[3.9, 2.2], [-1.5, -2.85]])
+    deck = box(WHITE, (-3.65, 0.6), (1.28, 1.9), centred(2.44), 0.05)
+    deck += box(RED_PAINT, (-3.5, 0.45), (1.5, 1.66), centred(2.46))
+    pedestal = box(CHARCOAL, (-4.4, 2.95), (DECK, 1.95), centred(1.3), 0.06)
+    hopper = lathe(RED_PAINT, thickened([(0.3, 0.6), (0.8, 1.25), (0.8, 1.45)], 0.05), 4)
+    hopper += spindle(CHARCOAL, [(0.3, 0.55), (0.76, 1.27)], 4)
+    rest = box(CHARCOAL, (-3.2, -3.05), (1.9, 3.45), (0.48, 0.58)).both_sides()
+    body = deck + pedestal + rest + hopper.turned(Y, 45).scaled(0.8, 1, 1.4).moved(-4.92)
+    return Model(chassis.body + body,
+                 (_placing_boom(), _outriggers("left-legs", -1), _outriggers("right-legs", 1),
+                  Part("hopper", (-4.92, 1.45, 0)), *chassis.parts))

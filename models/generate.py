@@ -1,0 +1,31 @@
+#!/usr/bin/env python3
+"""Writes the bundled models, as NAME.glb."""
+
+import argparse
+from pathlib import Path
+
+from catalogue import earthmovers, lifting, scenery, trucks
+from kit import glb
+
+BUILDERS = (
+    trucks.dump_truck, trucks.water_truck, trucks.mixer_truck, trucks.concrete_pump,
+    earthmovers.excavator, earthmovers.loader, earthmovers.dozer,
+    lifting.tower_crane, lifting.concrete_bucket,
+    scenery.worker, scenery.formwork, scenery.building, scenery.barge, scenery.tree,
+    scenery.site_cabin,
+)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path, default=Path(__file__).parent,
+                        help="where to write them (default: beside this script)")
+    folder = parser.parse_args().folder
+    folder.mkdir(parents=True, exist_ok=True)
+    for build in BUILDERS:
+        name = build.__name__.replace("_", "-")
+        (folder / f"{name}.glb").write_bytes(glb.encode(build()))
+
+
+if __name__ == "__main__":
+    main()
