@@ -16,6 +16,9 @@ enum {
     SP_OVERLAY_ALL = 31,
 };
 
+// Reads a list such as "clock,legend", "all" or "none". The error names the choices.
+bool sp_stage_parse_overlays(const char *list, unsigned *overlays, GError **error);
+
 sp_stage *sp_stage_create(sp_quality quality, GError **error);
 void sp_stage_destroy(sp_stage *stage);
 

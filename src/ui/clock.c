@@ -1,0 +1,172 @@
+#include "ui/clock.h"
+
+#include "engine/language.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MINUTE = 60, HOUR = 3600, DAY = 86400 };
+
+static const double longest_clock = 1e14; // seconds whose milliseconds fit in 64 bits
+
+sp_text sp_print(const char *format, ...) {
+    sp_text result;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+static double day_start(const sp_progress *progress, double time) {
+    return floor((progress->epoch + time) / DAY) * DAY - progress->epoch;
+}
+
+sp_text sp_clock_time(const sp_progress *progress, double time, int decimals) {
+    if (fabs(time) >= longest_clock)
+        return sp_print("%.6g s", time);
+    // A time written as 0.29 is a little under it, and must not show as 0.28.
+    const double shown = progress->has_epoch ? time - day_start(progress, time) : fabs(time);
+    const long long milliseconds = (long long)floor(shown * 1000 + 1e-3);
+    const long long seconds = milliseconds / 1000;
+    const int hour = (int)(seconds % DAY / HOUR);
+    const int minute = (int)(seconds % HOUR / MINUTE);
+    const char *sign = time < 0 ? "-" : "";
+    sp_text last = sp_print("%02lld.%03lld", seconds % MINUTE, milliseconds % 1000);
+    last.text[decimals > 0 ? 3 + decimals : 2] = '\0';
+    if (progress->has_epoch)
+        return sp_print("%02d:%02d:%s", hour, minute, last.text);
+    if (seconds >= DAY)
+        return sp_print("%s%lldd %02d:%02d:%s", sign, seconds / DAY, hour, minute, last.text);
+    if (seconds >= HOUR)
+        return sp_print("%s%d:%02d:%s", sign, hour, minute, last.text);
+    return sp_print("%s%d:%s", sign, minute, last.text);
+}
+
+static sp_text format_date(const sp_progress *progress, double time, const char *format) {
+    if (!progress->has_epoch || fabs(time) >= longest_clock)
+        return (sp_text){""};
+    g_autoptr(GDateTime) date =
+        g_date_time_new_from_unix_utc((gint64)floor(progress->epoch + time));
+    g_autofree char *text = date ? g_date_time_format(date, format) : NULL;
+    return sp_print("%s", text ? text : "");
+}
+
+sp_text sp_clock_date(const sp_progress *progress, double time) {
+    return format_date(progress, time, "%a %-d %b %Y");
+}
+
+static sp_text without_trailing_zeros(sp_text number) {
+    char *end = number.text + strlen(number.text);
+    while (strchr(number.text, '.') && (end[-1] == '0' || end[-1] == '.'))
+        *--end = '\0';
+    return strcmp(number.text, "-0") == 0 ? (sp_text){"0"} : number;
+}
+
+sp_text sp_clock_statement(const sp_progress *progress, double time) {
+    const int decimals = progress->time_unit > MINUTE ? 4 : 2;
+    return sp_print("TIME %.*f", decimals, time / progress->time_unit);
+}
+
+sp_text sp_clock_tick(const sp_progress *progress, double time, double step) {
+    if (step >= MINUTE && progress->has_epoch)
+        return format_date(progress, time, time == day_start(progress, time) ? "%-d %b" : "%H:%M");
+    if (step >= DAY)
+        return sp_print("%.9gd", time / DAY);
+    return sp_clock_time(progress, time, step >= 1 ? 0 : MIN((int)ceil(-log10(step) - 1e-9), 3));
+}
+
+sp_text sp_clock_duration(double seconds) {
+    static const struct {
+        double large, small;
+        const char *large_name, *small_name;
+    } units[] = {{DAY, HOUR, "d", "h"}, {HOUR, MINUTE, "h", "min"}, {MINUTE, 1, "min", "s"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
+        const double rounded = round(seconds / units[i].small) * units[i].small;
+        const double large = floor(rounded / units[i].large);
+        const double small = fmod(rounded, units[i].large) / units[i].small;
+        if (round(seconds) < units[i].large)
+            continue;
+        if (small == 0)
+            return sp_print("%.9g %s", large, units[i].large_name);
+        return sp_print("%.9g %s %g %s", large, units[i].large_name, small, units[i].small_name);
+    }
+    return sp_print("%.2g s", seconds);
+}
+
+// Two fields are minutes and seconds, or with `hours_first` hours and minutes.
+static bool parse_fields(const char *text, bool hours_first, double *seconds) {
+    if (!g_regex_match_simple("^[0-9]{1,9}(:[0-5]?[0-9]){1,2}(\\.[0-9]*)?$", text, 0, 0))
+        return false;
+    g_auto(GStrv) fields = g_strsplit(text, ":", -1);
+    *seconds = 0;
+    for (char **field = fields; *field; field++)
+        *seconds = *seconds * MINUTE + g_ascii_strtod(*field, NULL);
+    *seconds *= hours_first && !fields[2] ? MINUTE : 1;
+    return true;
+}
+
+// The start of the day "3d" or "2026-03-02".
+static bool parse_day(const sp_progress *progress, const char *text, double *time) {
+    if (g_str_has_suffix(text, "d"))
+        return sp_language_time(text, DAY, time);
+    g_autofree char *midnight = g_strconcat(text, "T00:00:00Z", NULL);
+    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(midnight, NULL);
+    if (!date || !progress->has_epoch)
+        return false;
+    *time = (double)g_date_time_to_unix(date) - progress->epoch;
+    return true;
+}
+
+static bool parse_dated(const sp_progress *progress, const char *text, double *time) {
+    g_auto(GStrv) words = g_strsplit_set(text, " T", 2);
+    double within = 0;
+    if (!words[0] || !parse_day(progress, words[0], time) ||
+        (words[1] && !parse_fields(words[1], true, &within)))
+        return false;
+    *time += within;
+    return true;
+}
+
+bool sp_clock_parse(const sp_progress *progress, const char *text, double now, double *time) {
+    g_autofree char *copy = g_strdup(text);
+    const char *word = g_strstrip(copy);
+    // Where the trace has negative times, "-5" is one of them.
+    const bool relative = *word == '+' || (*word == '-' && progress->start >= 0);
+    const double sign = *word == '-' ? -1 : 1;
+    word += *word == '+' || *word == '-';
+    const bool of_day = progress->has_epoch && !relative;
+    double seconds = 0;
+    if (parse_fields(word, of_day, &seconds))
+        seconds += of_day ? day_start(progress, now) : 0;
+    else if (!sp_language_time(word, progress->time_unit, &seconds) &&
+             !parse_dated(progress, word, &seconds))
+        return false;
+    *time = (relative ? now : 0) + sign * seconds;
+    return true;
+}
+
+sp_text sp_number(double number) {
+    const double size = fabs(number);
+    if (size >= 1e15 || (size < 1e-3 && size > 0))
+        return sp_print("%.3g", number);
+    const int decimals = size >= 1000 ? 0 : size >= 100 ? 1 : size >= 1 ? 2 : 3;
+    sp_text result = without_trailing_zeros(sp_print("%.*f", decimals, number));
+    for (int at = (int)strlen(result.text) - 3; size >= 1000 && at > (number < 0); at -= 3) {
+        memmove(result.text + at + 1, result.text + at, strlen(result.text + at) + 1);
+        result.text[at] = ' ';
+    }
+    return result;
+}
+
+sp_text sp_speed_text(double speed) {
+    if (speed < 1 && 1 / speed == round(1 / speed))
+        return sp_print("1/%g×", 1 / speed);
+    return sp_print("%s×", sp_number(speed).text);
+}
+
+double sp_round_step(double least) {
+    const double decade = pow(10, floor(log10(least)));
+    const double ratio = least / decade;
+    return decade * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
+}

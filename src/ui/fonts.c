@@ -1,0 +1,156 @@
+#include "ui/fonts.h"
+
+#include "base/array.h"
+
+#include <fontconfig/fontconfig.h>
+#include <glad/gl.h>
+#include <math.h>
+#include <stb_truetype.h>
+
+enum { CHARACTERS = 0x10000, REPLACEMENT = 0xFFFD }; // Dear ImGui's characters have 16 bits
+
+typedef SP_ARRAY(uint16_t) ranges;
+
+// Every installed font, best first, for one weight.
+typedef struct fallbacks {
+    FcFontSet *set;
+    GMappedFile **files; // each opened on first use
+} fallbacks;
+
+struct sp_fonts {
+    FcConfig *config;
+    fallbacks regular, medium;
+    uint8_t wanted[CHARACTERS]; // a bit for each face
+    sp_font *faces[SP_FACE_COUNT];
+    float scale;
+    bool lacking;
+};
+
+static fallbacks find_fallbacks(FcConfig *config, const char *weight) {
+    g_autofree char *name = g_strconcat("Roboto,Noto Sans,DejaVu Sans,sans-serif:", weight, NULL);
+    FcPattern *pattern = FcNameParse((const FcChar8 *)name);
+    FcConfigSubstitute(config, pattern, FcMatchPattern);
+    FcDefaultSubstitute(pattern);
+    FcResult result = FcResultMatch;
+    FcFontSet *set = FcFontSort(config, pattern, FcFalse, NULL, &result);
+    FcPatternDestroy(pattern);
+    set = set ? set : FcFontSetCreate();
+    return (fallbacks){set, g_new0(GMappedFile *, set->nfont)};
+}
+
+static void release_fallbacks(fallbacks *list) {
+    for (int i = 0; i < list->set->nfont; i++)
+        g_clear_pointer(&list->files[i], g_mapped_file_unref);
+    g_free(list->files);
+    FcFontSetDestroy(list->set);
+}
+
+sp_fonts *sp_fonts_create(void) {
+    sp_fonts *fonts = g_new0(sp_fonts, 1);
+    fonts->config = FcInitLoadConfigAndFonts();
+    fonts->regular = find_fallbacks(fonts->config, "regular");
+    fonts->medium = find_fallbacks(fonts->config, "medium");
+    for (int character = ' '; character <= '~'; character++)
+        fonts->wanted[character] = UINT8_MAX;
+    fonts->wanted[REPLACEMENT] = UINT8_MAX;
+    return fonts;
+}
+
+void sp_fonts_destroy(sp_fonts *fonts) {
+    release_fallbacks(&fonts->regular);
+    release_fallbacks(&fonts->medium);
+    FcConfigDestroy(fonts->config);
+    g_free(fonts);
+}
+
+sp_font *sp_fonts_for(sp_fonts *fonts, sp_face face, const char *text, const char *end) {
+    for (const char *at = text; at < end; at++) {
+        const bool starts_multibyte = (unsigned char)*at >= 0xC0;
+        const gunichar character =
+            starts_multibyte ? g_utf8_get_char_validated(at, end - at) : CHARACTERS;
+        if (character < CHARACTERS && !(fonts->wanted[character] >> face & 1)) {
+            fonts->wanted[character] |= 1U << face;
+            fonts->lacking = true;
+        }
+    }
+    return fonts->faces[face];
+}
+
+bool sp_fonts_lacking(const sp_fonts *fonts) {
+    return fonts->lacking;
+}
+
+static bool covers(const FcPattern *font, uint16_t character) {
+    FcCharSet *characters = NULL;
+    return FcPatternGetCharSet(font, FC_CHARSET, 0, &characters) == FcResultMatch &&
+           FcCharSetHasChar(characters, character);
+}
+
+// False for the kinds that Dear ImGui cannot read, such as Type 1 and bitmap fonts.
+static bool open_font(fallbacks *list, int number, sp_font_file *file) {
+    FcChar8 *path = NULL;
+    int index = 0;
+    FcPatternGetString(list->set->fonts[number], FC_FILE, 0, &path);
+    FcPatternGetInteger(list->set->fonts[number], FC_INDEX, 0, &index);
+    if (!list->files[number] && path)
+        list->files[number] = g_mapped_file_new((const char *)path, FALSE, NULL);
+    GMappedFile *mapped = list->files[number];
+    if (!mapped || g_mapped_file_get_length(mapped) == 0)
+        return false;
+    *file = (sp_font_file){g_mapped_file_get_contents(mapped), g_mapped_file_get_length(mapped),
+                           index & UINT16_MAX}; // the high bits pick an instance of a variable font
+    const unsigned char *bytes = (const unsigned char *)file->bytes;
+    const int offset = stbtt_GetFontOffsetForIndex(bytes, file->index);
+    stbtt_fontinfo info;
+    return offset >= 0 && stbtt_InitFont(&info, bytes, offset);
+}
+
+// Gives each wanted character to the best font that has it, which no other text can change.
+static void share_out(const sp_fonts *fonts, sp_face face, fallbacks *list, ranges *shares) {
+    sp_font_file file;
+    for (int character = ' '; character < CHARACTERS; character++) {
+        if (!(fonts->wanted[character] >> face & 1))
+            continue;
+        for (int i = 0; i < list->set->nfont; i++) {
+            if (covers(list->set->fonts[i], character) &&
+                (shares[i].count > 0 || open_font(list, i, &file))) {
+                *sp_push(&shares[i]) = character;
+                *sp_push(&shares[i]) = character;
+                break;
+            }
+        }
+    }
+}
+
+static sp_font *add_face(sp_fonts *fonts, sp_face face, GPtrArray *kept) {
+    fallbacks *list = face >= SP_FACE_STRONG ? &fonts->medium : &fonts->regular;
+    const float size = roundf(sp_face_height(face) * fonts->scale);
+    g_autofree ranges *shares = g_new0(ranges, list->set->nfont + 1);
+    share_out(fonts, face, list, shares);
+    sp_font *font = NULL;
+    sp_font_file file;
+    for (int i = 0; i < list->set->nfont; i++) {
+        if (shares[i].count > 0 && open_font(list, i, &file)) {
+            *sp_push(&shares[i]) = 0;
+            font = sp_toolkit_add_font(&file, size, shares[i].items, font != NULL);
+        }
+        g_ptr_array_add(kept, shares[i].items);
+    }
+    return font ? font : sp_toolkit_add_builtin_font();
+}
+
+void sp_fonts_update(sp_fonts *fonts, float scale) {
+    if (!fonts->lacking && scale == fonts->scale)
+        return;
+    fonts->lacking = false;
+    fonts->scale = scale;
+    g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(g_free);
+    sp_toolkit_clear_fonts();
+    for (sp_face face = 0; face < SP_FACE_COUNT; face++)
+        fonts->faces[face] = add_face(fonts, face, kept);
+    // Glyphs sit on whole pixels. Without filtering, their place in the atlas cannot show.
+    glBindTexture(GL_TEXTURE_2D, sp_toolkit_upload_fonts());
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glBindTexture(GL_TEXTURE_2D, 0);
+}

@@ -1,0 +1,125 @@
+// Labels and state badges. They are placed in order of creation, not of distance, so that they do
+// not trade places from one frame to the next.
+#include "ui/overlay.h"
+
+enum { MOST_DOTS = 2000, MOST_ATTEMPTS = 400, STOREYS = 3 };
+
+static const float height = 20, padding = 7, stem = 7, widest = 240;
+static const double near_radius = 10; // of an object on the canvas that is labelled before the rest
+
+typedef struct layout {
+    sp_canvas *canvas;
+    const sp_overlay *overlay;
+    sp_placed *placed;
+    int attempts, dots;
+} layout;
+
+typedef struct tag {
+    const char *text;
+    const sp_state *state; // NULL for none
+    float text_width, state_width;
+} tag;
+
+static float padded_width(sp_canvas *canvas, const char *text) {
+    return *text ? fminf(sp_text_width(canvas, SP_FACE_SMALL, text), widest) + 2 * padding : 0;
+}
+
+static tag tag_of(const layout *labels, const sp_object *object) {
+    const bool named = !*object->label && object->id == labels->overlay->shot->selected;
+    tag result = {.text = named ? object->name : object->label};
+    result.text_width = padded_width(labels->canvas, result.text);
+    if (object->state >= 0) {
+        result.state = &labels->overlay->frame->states[object->state];
+        result.state_width = padded_width(labels->canvas, result.state->name);
+    }
+    return result;
+}
+
+static bool is_free(const layout *labels, sp_rect rect) {
+    for (size_t i = 0; i < labels->placed->count; i++)
+        if (sp_overlap(labels->placed->rects[i], sp_inset(rect, -1, -1)))
+            return false;
+    return rect.y >= labels->overlay->area.y;
+}
+
+static void draw_tag(sp_canvas *canvas, sp_rect rect, const tag *label, bool selected) {
+    sp_rect rest = rect;
+    sp_draw_fill(canvas, rect, 4, SP_COLOR_CARD);
+    sp_draw_text(canvas, sp_inset(sp_cut_left(&rest, label->text_width), padding, 0),
+                 SP_PEN(SMALL, TEXT, CENTRE), label->text);
+    if (label->state) {
+        const sp_color color = sp_color_of(label->state->color);
+        sp_draw_fill(canvas, rest, 4, color);
+        sp_draw_text(canvas, sp_inset(rest, padding, 0),
+                     (sp_pen){SP_FACE_SMALL, sp_color_on(color), SP_ALIGN_CENTRE},
+                     label->state->name);
+    }
+    if (selected)
+        sp_draw_outline(canvas, sp_inset(rect, -1, -1), 5, SP_COLOR_ACCENT);
+}
+
+// Tries just above the object, and then higher up on a longer stem.
+static bool place_tag(layout *labels, const sp_object *object, sp_point anchor) {
+    sp_placed *placed = labels->placed;
+    if (placed->count == SP_MOST_LABELS || labels->attempts++ >= MOST_ATTEMPTS)
+        return false;
+    const tag label = tag_of(labels, object);
+    const float width = label.text_width + label.state_width;
+    for (int storey = 0; storey < STOREYS; storey++) {
+        const float rise = stem + (float)storey * (height + 3);
+        const sp_rect rect = {roundf(anchor.x - width / 2), roundf(anchor.y - rise - height), width,
+                              height};
+        if (!is_free(labels, rect))
+            continue;
+        // The stem stops short, rather than cross the labels below.
+        sp_draw_fill(labels->canvas, (sp_rect){anchor.x - 0.5F, sp_bottom(rect), 1, storey ? 3 : 6},
+                     0, SP_COLOR_CARD);
+        draw_tag(labels->canvas, rect, &label, object->id == labels->overlay->shot->selected);
+        placed->rects[placed->count] = rect;
+        placed->objects[placed->count++] = object->id;
+        return true;
+    }
+    return false;
+}
+
+static void label_object(layout *labels, const sp_object *object) {
+    const sp_shot *shot = labels->overlay->shot;
+    const sp_vec3 top = {object->centre[0], object->top, object->centre[2]};
+    double x = 0;
+    double y = 0;
+    if (!sp_view_project(&shot->view, shot->size, top, &x, &y))
+        return;
+    const sp_point anchor = {(float)x / labels->canvas->scale, (float)y / labels->canvas->scale};
+    if (!sp_contains(labels->overlay->area, anchor) || place_tag(labels, object, anchor))
+        return;
+    const sp_rect dot = sp_centred((sp_point){anchor.x, anchor.y - 3}, 5, 5);
+    if (object->state >= 0 && labels->dots++ < MOST_DOTS && is_free(labels, dot))
+        sp_draw_fill(labels->canvas, dot, 0,
+                     sp_color_of(labels->overlay->frame->states[object->state].color));
+}
+
+static bool is_near(const layout *labels, const sp_object *object) {
+    const sp_shot *shot = labels->overlay->shot;
+    const double pixels =
+        sp_view_pixels_per_metre(&shot->view, shot->size, sp_vec3_load(object->centre));
+    return object->radius * pixels >= near_radius * labels->canvas->scale;
+}
+
+static void label_objects(layout *labels, bool near) {
+    const sp_frame *frame = labels->overlay->frame;
+    for (size_t i = 0; i < frame->object_count && labels->dots < MOST_DOTS; i++) {
+        const sp_object *object = &frame->objects[i];
+        if (object->visible && (*object->label || object->state >= 0) &&
+            object->id != labels->overlay->shot->selected && is_near(labels, object) == near)
+            label_object(labels, object);
+    }
+}
+
+void sp_labels_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_placed *placed) {
+    layout labels = {.canvas = canvas, .overlay = overlay, .placed = placed};
+    const sp_object *selected = sp_frame_object(overlay->frame, overlay->shot->selected);
+    if (selected && selected->visible)
+        label_object(&labels, selected);
+    label_objects(&labels, true);
+    label_objects(&labels, false);
+}

@@ -1,0 +1,253 @@
+#include "ui/toolkit.h"
+
+#include <backends/imgui_impl_opengl3.h>
+#include <imgui.h>
+#include <imgui_internal.h>
+
+static ImVec2 vector(sp_point point) {
+    return {point.x, point.y};
+}
+
+static ImVec2 low(sp_rect rect) {
+    return {rect.x, rect.y};
+}
+
+static ImVec2 high(sp_rect rect) {
+    return {rect.x + rect.width, rect.y + rect.height};
+}
+
+static const ImVec2 *vectors(const sp_point *points) {
+    static_assert(sizeof(sp_point) == sizeof(ImVec2));
+    return reinterpret_cast<const ImVec2 *>(points);
+}
+
+static void map_keys(int *keys) {
+    keys[ImGuiKey_LeftArrow] = SP_KEY_LEFT;
+    keys[ImGuiKey_RightArrow] = SP_KEY_RIGHT;
+    keys[ImGuiKey_Home] = SP_KEY_HOME;
+    keys[ImGuiKey_End] = SP_KEY_END;
+    keys[ImGuiKey_Delete] = SP_KEY_DELETE;
+    keys[ImGuiKey_Backspace] = SP_KEY_BACKSPACE;
+    keys[ImGuiKey_Enter] = SP_KEY_ENTER;
+    keys[ImGuiKey_Escape] = SP_KEY_ESCAPE;
+    keys[ImGuiKey_Space] = ' ';
+    keys[ImGuiKey_A] = 'a';
+    keys[ImGuiKey_C] = 'c';
+    keys[ImGuiKey_V] = 'v';
+    keys[ImGuiKey_X] = 'x';
+    keys[ImGuiKey_Y] = 'y';
+    keys[ImGuiKey_Z] = 'z';
+}
+
+sp_toolkit *sp_toolkit_create() {
+    ImGuiContext *context = ImGui::CreateContext();
+    ImGui::SetCurrentContext(context);
+    ImGuiIO &io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.ConfigInputTextCursorBlink = false;
+    io.MouseDoubleClickTime = 0.5F;
+    io.Fonts->Flags = ImFontAtlasFlags_NoBakedLines | ImFontAtlasFlags_NoMouseCursors;
+    map_keys(io.KeyMap);
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+    ImGui_ImplOpenGL3_CreateDeviceObjects();
+    return context;
+}
+
+void sp_toolkit_destroy(sp_toolkit *toolkit) {
+    ImGui::SetCurrentContext(toolkit);
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui::DestroyContext(toolkit);
+}
+
+void sp_toolkit_select(sp_toolkit *toolkit) {
+    ImGui::SetCurrentContext(toolkit);
+}
+
+void sp_toolkit_set_clipboard(const sp_clipboard *clipboard) {
+    ImGuiIO &io = ImGui::GetIO();
+    io.GetClipboardTextFn = clipboard->get;
+    io.SetClipboardTextFn = clipboard->set;
+    io.ClipboardUserData = clipboard->context;
+}
+
+void sp_toolkit_set_style(float scale, sp_color text, sp_color faint, sp_color selection) {
+    ImGuiStyle &style = ImGui::GetStyle();
+    style.WindowPadding = style.FramePadding = {0, 0};
+    style.WindowBorderSize = style.ChildBorderSize = 0;
+    style.ScrollbarSize = style.ScrollbarRounding = 10 * scale;
+    style.GrabMinSize = 24 * scale;
+    style.Colors[ImGuiCol_Text] = ImColor(text);
+    style.Colors[ImGuiCol_TextDisabled] = style.Colors[ImGuiCol_ScrollbarGrab] = ImColor(faint);
+    style.Colors[ImGuiCol_ScrollbarGrabHovered] = ImColor(text);
+    style.Colors[ImGuiCol_ScrollbarGrabActive] = ImColor(text);
+    style.Colors[ImGuiCol_TextSelectedBg] = ImColor(selection);
+    style.Colors[ImGuiCol_FrameBg] = style.Colors[ImGuiCol_ScrollbarBg] = {0, 0, 0, 0};
+    style.Colors[ImGuiCol_NavHighlight] = {0, 0, 0, 0};
+}
+
+void sp_toolkit_clear_fonts() {
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui::GetIO().Fonts->Clear();
+}
+
+sp_font *sp_toolkit_add_font(const sp_font_file *file, float size, const uint16_t *ranges,
+                             bool merge) {
+    ImFontConfig config;
+    config.FontDataOwnedByAtlas = false;
+    config.FontNo = file->index;
+    config.OversampleH = 1;
+    config.PixelSnapH = true;
+    config.RasterizerMultiply = 1.15F;
+    config.MergeMode = merge;
+    return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(
+        const_cast<char *>(file->bytes), static_cast<int>(file->length), size, &config, ranges);
+}
+
+sp_font *sp_toolkit_add_builtin_font() {
+    return ImGui::GetIO().Fonts->AddFontDefault();
+}
+
+unsigned sp_toolkit_upload_fonts() {
+    ImGui_ImplOpenGL3_CreateFontsTexture();
+    ImGui::GetIO().Fonts->ClearInputData();
+    return static_cast<unsigned>(reinterpret_cast<uintptr_t>(ImGui::GetIO().Fonts->TexID));
+}
+
+void sp_toolkit_begin(sp_point size, const sp_controls *controls, float elapsed) {
+    ImGuiIO &io = ImGui::GetIO();
+    io.DisplaySize = vector(size);
+    io.DeltaTime = elapsed;
+    io.MousePos = vector(controls->pointer);
+    memcpy(io.MouseDown, controls->buttons, sizeof controls->buttons);
+    io.MouseWheel = controls->wheel;
+    io.KeyShift = controls->shift;
+    io.KeyCtrl = controls->control;
+    memset(io.KeysDown, 0, sizeof io.KeysDown);
+    io.KeysDown[controls->key] = true;
+    io.AddInputCharacter(controls->character);
+    ImGui::NewFrame();
+}
+
+void sp_toolkit_end() {
+    ImGui::Render();
+}
+
+void sp_toolkit_render() {
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+void sp_toolkit_begin_layer(sp_layer layer) {
+    static const char *const names[] = {"base", "menu", "tip"};
+    static const ImGuiWindowFlags flags[] = {ImGuiWindowFlags_NoBringToFrontOnFocus, 0,
+                                             ImGuiWindowFlags_NoInputs |
+                                                 ImGuiWindowFlags_NoFocusOnAppearing};
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+    ImGui::Begin(names[layer], nullptr,
+                 flags[layer] | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground |
+                     ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse |
+                     ImGuiWindowFlags_NoNav);
+}
+
+void sp_toolkit_end_layer() {
+    ImGui::End();
+}
+
+float sp_toolkit_begin_scroll(const char *name, sp_rect rect, float height, bool wheel) {
+    static const ImGuiWindowFlags flags[] = {ImGuiWindowFlags_NoScrollWithMouse, 0};
+    ImGui::SetCursorScreenPos(low(rect));
+    ImGui::SetNextWindowContentSize({0, height});
+    ImGui::BeginChild(name, {rect.width, rect.height}, false,
+                      flags[wheel] | ImGuiWindowFlags_NoNav);
+    return ImGui::GetScrollY();
+}
+
+void sp_toolkit_scroll_to(float offset) {
+    ImGui::SetScrollY(offset);
+}
+
+void sp_toolkit_end_scroll() {
+    ImGui::EndChild();
+}
+
+void sp_toolkit_begin_clip(sp_rect rect) {
+    ImGui::PushClipRect(low(rect), high(rect), true);
+}
+
+void sp_toolkit_end_clip() {
+    ImGui::PopClipRect();
+}
+
+sp_touch sp_toolkit_touch(const char *name, int index, sp_rect rect) {
+    ImGui::SetCursorScreenPos(low(rect));
+    ImGui::PushID(index);
+    const bool clicked =
+        ImGui::InvisibleButton(name, {rect.width, rect.height}, ImGuiButtonFlags_MouseButtonMask_);
+    const bool hovered = ImGui::GetHoveredID() == ImGui::GetID(name);
+    ImGui::PopID();
+    return {hovered,
+            ImGui::IsItemActivated(),
+            ImGui::IsItemActive(),
+            ImGui::IsItemDeactivated(),
+            clicked,
+            hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)};
+}
+
+void sp_toolkit_focus_next() {
+    ImGui::SetKeyboardFocusHere();
+}
+
+sp_edit sp_toolkit_edit(const char *name, sp_rect rect, sp_font *font, const char *hint, char *text,
+                        size_t capacity) {
+    ImGui::SetCursorScreenPos(low(rect));
+    ImGui::PushID(name);
+    ImGui::PushFont(font);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, (rect.height - font->FontSize) / 2});
+    ImGui::SetNextItemWidth(rect.width);
+    const bool entered = ImGui::InputTextWithHint("##", hint, text, capacity,
+                                                  ImGuiInputTextFlags_EnterReturnsTrue |
+                                                      ImGuiInputTextFlags_AutoSelectAll);
+    ImGui::PopStyleVar();
+    ImGui::PopFont();
+    ImGui::PopID();
+    return {ImGui::IsItemActive(), entered};
+}
+
+void sp_toolkit_fill(sp_rect rect, float rounding, sp_color color) {
+    ImGui::GetWindowDrawList()->AddRectFilled(low(rect), high(rect), color, rounding);
+}
+
+void sp_toolkit_outline(sp_rect rect, float rounding, float width, sp_color color) {
+    ImGui::GetWindowDrawList()->AddRect(low(rect), high(rect), color, rounding, 0, width);
+}
+
+void sp_toolkit_disc(sp_point centre, float radius, sp_color color) {
+    ImGui::GetWindowDrawList()->AddCircleFilled(vector(centre), radius, color);
+}
+
+void sp_toolkit_ring(sp_point centre, float radius, float width, sp_color color) {
+    ImGui::GetWindowDrawList()->AddCircle(vector(centre), radius, color, 0, width);
+}
+
+void sp_toolkit_line(const sp_point *points, int count, bool closed, float width, sp_color color) {
+    ImGui::GetWindowDrawList()->AddPolyline(vectors(points), count, color,
+                                            closed * ImDrawFlags_Closed, width);
+}
+
+void sp_toolkit_polygon(const sp_point *points, int count, sp_color color) {
+    ImGui::GetWindowDrawList()->AddConvexPolyFilled(vectors(points), count, color);
+}
+
+void sp_toolkit_text(const sp_font *font, sp_point at, sp_color color, const char *text,
+                     const char *end) {
+    ImGui::GetWindowDrawList()->AddText(font, font->FontSize, vector(at), color, text, end);
+}
+
+float sp_toolkit_measure(const sp_font *font, float limit, const char *text, const char *end,
+                         const char **rest) {
+    return font->CalcTextSizeA(font->FontSize, limit, 0, text, end, rest).x;
+}
+
+const char *sp_toolkit_wrap(const sp_font *font, float limit, const char *text, const char *end) {
+    return font->CalcWordWrapPositionA(1, text, end, limit);
+}
