@@ -1,0 +1,34 @@
+// The window's own lists of what a trace holds: problems, marks, viewpoints and Gantt rows.
+#pragma once
+
+#include "base/array.h"
+#include "engine/inspect.h"
+
+typedef struct sp_problem {
+    double time;
+    sp_severity severity;
+    sp_id object;
+    char *place; // "file:line"
+    char *message, *excerpt;
+} sp_problem;
+
+typedef struct sp_journal {
+    SP_ARRAY(sp_problem) problems; // in time order
+    SP_ARRAY(sp_mark) marks;       // in time order
+    SP_ARRAY(sp_viewpoint) viewpoints;
+    SP_ARRAY(sp_gantt_row) rows;
+    GAsyncQueue *arriving;
+    unsigned reported[2]; // by severity; the feeding thread's
+} sp_journal;
+
+sp_journal *sp_journal_create(void);
+void sp_journal_destroy(sp_journal *journal);
+
+// For the thread that feeds the trace. Of a flood, only the first few thousand are kept.
+void sp_journal_report(sp_journal *journal, const sp_diagnostic *diagnostic);
+
+// Brings the lists up to date.
+void sp_journal_update(sp_journal *journal, sp_trace *trace);
+
+// The nearest mark or problem after `time` (before it, if `direction` is negative), or NAN.
+double sp_journal_next(const sp_journal *journal, double time, int direction);

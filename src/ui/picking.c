@@ -1,0 +1,123 @@
+#include "ui/picking.h"
+
+typedef struct hit {
+    sp_id object;
+    double distance;
+} hit;
+
+static sp_vec3 widened(const float v[3]) {
+    return (sp_vec3){v[0], v[1], v[2]};
+}
+
+static sp_vec3 in_axes(const sp_instance *instance, sp_vec3 v, double growth) {
+    double local[3];
+    for (int i = 0; i < 3; i++) {
+        const sp_vec3 axis = widened(instance->axes[i]);
+        local[i] = sp_dot(v, axis) / (fmax(sp_dot(axis, axis), 1e-18) * growth);
+    }
+    return sp_vec3_load(local);
+}
+
+// The ray in the part's own frame. Distances along it are still those of the world.
+static sp_ray local_ray(const sp_frame *frame, const sp_instance *instance, const sp_view *view,
+                        sp_size size, sp_ray ray) {
+    sp_vec3 position = sp_vec3_load(instance->position);
+    double growth = 1;
+    if (instance->magnifier >= 0) {
+        const sp_magnifier *magnifier = &frame->magnifiers[instance->magnifier];
+        const sp_vec3 anchor = sp_vec3_load(magnifier->anchor);
+        const double pixels = magnifier->size * sp_view_pixels_per_metre(view, size, anchor);
+        growth = pixels > 0 ? fmax(magnifier->pixels / pixels, 1) : 1;
+        position = sp_vec3_mix(anchor, position, growth);
+    }
+    return (sp_ray){in_axes(instance, sp_subtract(ray.origin, position), growth),
+                    in_axes(instance, ray.direction, growth)};
+}
+
+// Where the ray enters the part's bounds: 0 from inside, INFINITY for a miss.
+static double box_distance(const sp_part *part, sp_ray ray) {
+    double origin[3];
+    double direction[3];
+    sp_vec3_store(origin, ray.origin);
+    sp_vec3_store(direction, ray.direction);
+    double enters = 0;
+    double leaves = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        const double one = (part->low[i] - origin[i]) / direction[i];
+        const double other = (part->high[i] - origin[i]) / direction[i];
+        enters = fmax(enters, fmin(one, other));
+        leaves = fmin(leaves, fmax(one, other));
+    }
+    return enters <= leaves ? enters : INFINITY;
+}
+
+// Solves origin + t·direction = a + u·(b − a) + v·(c − a) by Cramer's rule.
+static double triangle_distance(const sp_mesh *mesh, const uint32_t corners[3], sp_ray ray) {
+    const sp_vec3 a = widened(mesh->vertices[corners[0]].position);
+    const sp_vec3 ab = sp_subtract(widened(mesh->vertices[corners[1]].position), a);
+    const sp_vec3 ac = sp_subtract(widened(mesh->vertices[corners[2]].position), a);
+    const sp_vec3 normal = sp_cross(ab, ac);
+    const double determinant = -sp_dot(ray.direction, normal);
+    const sp_vec3 from_a = sp_subtract(ray.origin, a);
+    const sp_vec3 across = sp_cross(from_a, ray.direction);
+    const double u = sp_dot(ac, across) / determinant;
+    const double v = -sp_dot(ab, across) / determinant;
+    const double t = sp_dot(from_a, normal) / determinant;
+    return u >= 0 && v >= 0 && u + v <= 1 && t > 0 ? t : INFINITY;
+}
+
+static double part_distance(const sp_part *part, sp_ray ray) {
+    double nearest = INFINITY;
+    for (const sp_mesh *mesh = part->meshes; mesh < part->meshes + part->mesh_count; mesh++)
+        for (size_t i = 0; i + 2 < mesh->index_count; i += 3)
+            nearest = fmin(nearest, triangle_distance(mesh, &mesh->indices[i], ray));
+    return nearest;
+}
+
+static hit nearer(hit best, sp_id object, double distance) {
+    return distance < best.distance ? (hit){object, distance} : best;
+}
+
+static sp_id nearest_centre(const sp_frame *frame, const sp_view *view, sp_size size, double x,
+                            double y, double slack) {
+    hit best = {SP_NO_ID, slack};
+    for (size_t i = 0; i < frame->object_count; i++) {
+        const sp_object *object = &frame->objects[i];
+        double at_x = 0;
+        double at_y = 0;
+        if (object->visible && !object->is_part &&
+            sp_view_project(view, size, sp_vec3_load(object->centre), &at_x, &at_y))
+            best = nearer(best, object->id, hypot(at_x - x, at_y - y));
+    }
+    return best.object;
+}
+
+// Near the horizon the ground is too far off to steer by.
+static double backdrop_distance(const sp_view *view, sp_ray ray) {
+    const double target = sp_distance(view->eye, view->target);
+    const double ground = -ray.origin.y / ray.direction.y;
+    return ground > 0 ? fmin(ground, 4 * target) : target;
+}
+
+sp_pick sp_pick_at(const sp_frame *frame, const sp_view *view, sp_size size, double x, double y,
+                   double slack) {
+    const sp_ray ray = sp_view_ray(view, size, x, y);
+    hit solid = {SP_NO_ID, INFINITY};
+    hit boxed = solid;
+    for (size_t i = 0; i < frame->instance_count; i++) {
+        const sp_instance *instance = &frame->instances[i];
+        const sp_ray local = local_ray(frame, instance, view, size, ray);
+        const double entry = box_distance(instance->part, local);
+        if (entry >= solid.distance || instance->opacity <= 0 || instance->part->mesh_count == 0)
+            continue;
+        solid = nearer(solid, instance->object, part_distance(instance->part, local));
+        boxed = nearer(boxed, instance->object, entry > 0 ? entry : INFINITY);
+    }
+    if (solid.object == SP_NO_ID) {
+        const sp_id near = nearest_centre(frame, view, size, x, y, slack);
+        solid = (hit){near != SP_NO_ID ? near : boxed.object, backdrop_distance(view, ray)};
+    }
+    const sp_object *object = sp_frame_object(frame, solid.object);
+    return (sp_pick){object && object->is_part ? object->parent : solid.object,
+                     sp_add(ray.origin, sp_times(ray.direction, solid.distance))};
+}

@@ -1,0 +1,15 @@
+// What is under the pointer.
+#pragma once
+
+#include "render/view.h"
+#include "siteplay/frame.h"
+
+typedef struct sp_pick {
+    sp_id object;  // SP_NO_ID for none; never a part
+    sp_vec3 point; // on the object, or the ground, or in the air as far off as the target
+} sp_pick;
+
+// `x` and `y` are pixels from the top left. Where they are on no triangle, an object whose centre
+// is within `slack` pixels will do, and then one seen through, such as a lattice.
+sp_pick sp_pick_at(const sp_frame *frame, const sp_view *view, sp_size size, double x, double y,
+                   double slack);

@@ -1,0 +1,133 @@
+#include "ui/rig.h"
+
+static const double radians = G_PI / 180;
+static const double nearest = 0.3, farthest = 2e5; // metres from the eye to the target
+static const double lowest_eye = 0.3;
+
+static sp_vec3 offset_of(const sp_view *view) {
+    return sp_subtract(view->eye, view->target);
+}
+
+// Level, and toward the top of the picture.
+static sp_vec3 ahead_of(const sp_view *view) {
+    const sp_vec3 offset = offset_of(view);
+    const sp_vec3 level = {-offset.x, 0, -offset.z};
+    return view->plan || sp_length(level) == 0 ? (sp_vec3){0, 0, -1} : sp_unit(level);
+}
+
+static sp_vec3 right_of(const sp_view *view) {
+    return sp_cross(ahead_of(view), (sp_vec3){0, 1, 0});
+}
+
+void sp_rig_direct(sp_rig *rig, const char *view, const char *follow) {
+    *rig = (sp_rig){rig->view, {g_intern_string(view), g_intern_string(follow)}, 0, 0};
+}
+
+void sp_rig_update(sp_rig *rig, sp_trace *trace, const sp_frame *frame, const sp_progress *progress,
+                   sp_size size) {
+    if (!rig->taken && !rig->riding) {
+        rig->view = sp_director_view(trace, frame, progress, &rig->framing, size);
+        return;
+    }
+    const char *name = rig->framing.follow;
+    const sp_object *object = name ? sp_director_find(frame, name) : NULL;
+    if (!object || !object->visible)
+        return;
+    const sp_vec3 centre = sp_vec3_load(object->centre);
+    if (rig->riding) {
+        rig->view = sp_director_ride(object);
+    } else if (!sp_vec3_equal(centre, rig->view.target)) {
+        rig->view.eye = sp_add(centre, offset_of(&rig->view));
+        rig->view.target = centre;
+    }
+}
+
+static void take(sp_rig *rig) {
+    rig->taken = true;
+    rig->riding = false;
+    rig->framing.view = NULL;
+}
+
+void sp_rig_release(sp_rig *rig) {
+    take(rig);
+    rig->framing.follow = NULL;
+}
+
+void sp_rig_orbit(sp_rig *rig, double around, double up) {
+    sp_view *view = &rig->view;
+    const sp_vec3 offset = offset_of(view);
+    const double distance = fmax(sp_length(offset), nearest);
+    const double before = atan2(offset.y, hypot(offset.x, offset.z));
+    const double ground = asin(CLAMP((lowest_eye - view->target.y) / distance, -0.99, 0.01));
+    const double elevation = CLAMP(before + up * radians, fmin(before, ground), 89 * radians);
+    const double bearing = atan2(offset.x, offset.z) + around * radians;
+    const sp_vec3 back = {cos(elevation) * sin(bearing), sin(elevation),
+                          cos(elevation) * cos(bearing)};
+    view->eye = sp_add(view->target, sp_times(back, distance));
+    view->plan = false;
+    take(rig);
+}
+
+// The eye stops at the ground, and a target that has sunk comes back along the line of sight.
+static void move(sp_rig *rig, sp_vec3 step) {
+    sp_view *view = &rig->view;
+    step.y = fmax(step.y, fmin(lowest_eye - view->eye.y, 0));
+    view->eye = sp_add(view->eye, step);
+    view->target = sp_add(view->target, step);
+    if (step.y < 0 && view->target.y < 0 && view->eye.y > 0)
+        view->target =
+            sp_vec3_mix(view->eye, view->target, view->eye.y / (view->eye.y - view->target.y));
+    sp_rig_release(rig);
+}
+
+void sp_rig_pan(sp_rig *rig, sp_size size, sp_vec3 grabbed, double x, double y) {
+    const sp_view *view = &rig->view;
+    const double pixels = sp_view_pixels_per_metre(view, size, grabbed);
+    const sp_vec3 right = right_of(view);
+    const sp_vec3 up = sp_cross(sp_unit(offset_of(view)), right);
+    if (pixels > 0)
+        move(rig, sp_add(sp_times(right, -x / pixels), sp_times(up, y / pixels)));
+}
+
+void sp_rig_zoom(sp_rig *rig, sp_vec3 point, double factor) {
+    sp_view *view = &rig->view;
+    const double distance = fmax(sp_length(offset_of(view)), nearest);
+    const double allowed = CLAMP(factor, nearest / distance, fmax(farthest / distance, 1));
+    const sp_vec3 pivot = rig->framing.follow ? view->target : point;
+    view->eye = sp_vec3_mix(pivot, view->eye, allowed);
+    view->target = sp_vec3_mix(pivot, view->target, allowed);
+    take(rig);
+}
+
+void sp_rig_fly(sp_rig *rig, sp_vec3 way) {
+    const sp_view *view = &rig->view;
+    const sp_vec3 level = sp_add(sp_times(right_of(view), way.x), sp_times(ahead_of(view), way.z));
+    const double stride = fmax(sp_length(offset_of(view)), 4);
+    if (view->plan && way.y != 0)
+        sp_rig_zoom(rig, view->target, exp(way.y));
+    move(rig, sp_times((sp_vec3){level.x, view->plan ? 0 : way.y, level.z}, stride));
+}
+
+void sp_rig_focus(sp_rig *rig, const sp_object *object) {
+    sp_view close = sp_director_chase(object);
+    const sp_vec3 back = sp_unit(offset_of(&rig->view));
+    if (back.y > 0.1) {
+        close.eye = sp_add(close.target, sp_times(back, 1.3 * sp_length(offset_of(&close))));
+        close.plan = rig->view.plan;
+    }
+    rig->view = close;
+    sp_rig_release(rig);
+}
+
+void sp_rig_toggle_plan(sp_rig *rig) {
+    sp_view *view = &rig->view;
+    const bool plan = !view->plan;
+    if (!rig->taken && !rig->framing.follow) {
+        sp_rig_direct(rig, plan ? "plan" : "home", NULL);
+        return;
+    }
+    const sp_vec3 back = plan ? (sp_vec3){0, 1, 0} : (sp_vec3){0, 0.5, sqrt(0.75)};
+    view->eye = sp_add(view->target, sp_times(back, sp_length(offset_of(view))));
+    view->plan = plan;
+    take(rig);
+}
