@@ -15,7 +15,7 @@ typedef struct sp_image {
 typedef struct sp_vertex {
     float position[3]; // from its part's pivot
     float normal[3];
-    float uv[2];
+    float uv[2];      // from the top left of the texture, which repeats
     uint8_t color[4]; // sRGB and alpha
     uint8_t roughness, metallic;
     uint8_t paint; // 255 where COLOR replaces the vertex's own colour

@@ -32,3 +32,6 @@ const sp_image *sp_library_image(sp_library *library, const char *folder, const 
 
 // Whether the model stands in for one that could not be loaded.
 bool sp_library_is_placeholder(const sp_library *library, const sp_model *model);
+
+// The bundled models' names in alphabetical order, without the shapes. Free with g_strfreev.
+char **sp_library_bundled_names(void);

@@ -1,0 +1,174 @@
+#include "assets/import.h"
+
+#include "assets/files.h"
+#include "assets/material.h"
+#include "base/error.h"
+
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+
+// Where a file gives no normals, edges sharper than this many degrees stay sharp.
+#define CREASE_ANGLE 35
+
+typedef struct placement {
+    sp_mat3 axes;
+    sp_vec3 origin;
+} placement;
+
+typedef struct importer {
+    const struct aiScene *scene;
+    const sp_material *materials;
+    sp_draft *draft;
+    GHashTable *name_uses;
+    size_t triangles;
+    bool damaged;
+} importer;
+
+static sp_vec3 widen(struct aiVector3D v) {
+    return (sp_vec3){v.x, v.y, v.z};
+}
+
+static bool fits_a_float(sp_vec3 v) {
+    return sp_length(v) < G_MAXFLOAT;
+}
+
+static placement place_within(const placement *parent, const struct aiMatrix4x4 *m) {
+    const sp_mat3 axes = {{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}};
+    const sp_vec3 offset = sp_apply(&parent->axes, (sp_vec3){m->a4, m->b4, m->c4});
+    return (placement){sp_compose(&parent->axes, &axes), sp_add(parent->origin, offset)};
+}
+
+static bool is_translucent(const struct aiMesh *source, const sp_material *material) {
+    bool translucent = material->color[3] < 1 || material->texture_has_holes;
+    for (unsigned i = 0; source->mColors[0] && i < source->mNumVertices; i++)
+        translucent |= source->mColors[0][i].a < 1;
+    return translucent && material->blended;
+}
+
+static void add_vertices(importer *in, sp_draft_mesh *mesh, const struct aiMesh *source,
+                         const placement *from_pivot) {
+    const sp_material *material = &in->materials[source->mMaterialIndex];
+    const sp_mat3 normal_axes = sp_normal_matrix(&from_pivot->axes);
+    sp_vertex plain = {0};
+    sp_material_apply(material, NULL, &plain);
+    for (unsigned i = 0; i < source->mNumVertices; i++) {
+        sp_vertex *vertex = sp_push(&mesh->vertices);
+        *vertex = plain;
+        const sp_vec3 position =
+            sp_add(from_pivot->origin, sp_apply(&from_pivot->axes, widen(source->mVertices[i])));
+        const sp_vec3 normal = sp_unit(sp_apply(&normal_axes, widen(source->mNormals[i])));
+        in->damaged |= !fits_a_float(position);
+        sp_vec3_store_floats(vertex->position, position);
+        sp_vec3_store_floats(vertex->normal, sp_length(normal) > 0 ? normal : (sp_vec3){0, 1, 0});
+        if (source->mTextureCoords[0]) {
+            vertex->uv[0] = source->mTextureCoords[0][i].x;
+            vertex->uv[1] = 1 - source->mTextureCoords[0][i].y; // assimp counts from the bottom
+        }
+        if (source->mColors[0])
+            sp_material_apply(material, &source->mColors[0][i], vertex);
+    }
+}
+
+static void add_mesh(importer *in, const struct aiMesh *source, int part, placement place) {
+    if (!(source->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) || !source->mNormals)
+        return;
+    const sp_material *material = &in->materials[source->mMaterialIndex];
+    sp_draft_mesh *mesh =
+        sp_draft_mesh_for(in->draft, part, material->texture, is_translucent(source, material));
+    const uint32_t first = mesh->vertices.count;
+    place.origin = sp_subtract(place.origin, in->draft->parts.items[part].pivot);
+    add_vertices(in, mesh, source, &place);
+    const bool mirrored = sp_is_mirror(&place.axes);
+    for (const struct aiFace *face = source->mFaces; face < source->mFaces + source->mNumFaces;
+         face++)
+        if (face->mNumIndices == 3) {
+            sp_draft_add_triangle(mesh, first + face->mIndices[0],
+                                  first + face->mIndices[mirrored ? 2 : 1],
+                                  first + face->mIndices[mirrored ? 1 : 2]);
+            in->triangles++;
+        }
+}
+
+// assimp makes up a name for each node that has none.
+static bool is_named(const struct aiNode *node) {
+    static const char *const made_up[] = {"",    "nodes[*]",  "defaultobject",
+                                          "<*>", "*$Assimp*", "$Collada*"};
+    for (size_t i = 0; i < G_N_ELEMENTS(made_up); i++)
+        if (g_pattern_match_simple(made_up[i], node->mName.data))
+            return false;
+    return true;
+}
+
+// A second "door" is "door.2", so that a statement can reach it.
+static int add_part(importer *in, const char *node_name, int parent, sp_vec3 pivot) {
+    char *name = g_utf8_make_valid(node_name, -1);
+    const guint uses = GPOINTER_TO_UINT(g_hash_table_lookup(in->name_uses, name)) + 1;
+    g_autofree char *unique = uses > 1 ? g_strdup_printf("%s.%u", name, uses) : g_strdup(name);
+    g_hash_table_insert(in->name_uses, name, GUINT_TO_POINTER(uses));
+    in->damaged |= !fits_a_float(pivot);
+    return sp_draft_add_part(in->draft, unique, parent, pivot);
+}
+
+static void add_node(importer *in, const struct aiNode *node, bool named, int part,
+                     const placement *parent) {
+    const placement place = place_within(parent, &node->mTransformation);
+    if (named)
+        part = add_part(in, node->mName.data, part, place.origin);
+    for (unsigned i = 0; i < node->mNumMeshes; i++)
+        add_mesh(in, in->scene->mMeshes[node->mMeshes[i]], part, place);
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        add_node(in, node->mChildren[i], is_named(node->mChildren[i]), part, &place);
+}
+
+// The root is assimp's own, named for the file or the scene, except for a glTF file's only one.
+static bool is_root_named(const struct aiNode *root, const char *path) {
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    return (g_str_has_suffix(lower, ".glb") || g_str_has_suffix(lower, ".gltf")) &&
+           is_named(root) && !g_str_equal(root->mName.data, "ROOT");
+}
+
+static sp_draft *convert(const struct aiScene *scene, const char *path, sp_album *album,
+                         GPtrArray *warnings, GError **error) {
+    if (!scene || !scene->mRootNode) {
+        g_autofree char *reason = g_strdup(aiGetErrorString());
+        sp_fail(error, "it is damaged or of an unknown format (%.160s)", g_strstrip(reason));
+        return NULL;
+    }
+    g_autofree sp_material *materials = sp_materials_read(scene, path, album, warnings);
+    g_autoptr(GHashTable) name_uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    importer in = {
+        .scene = scene, .materials = materials, .draft = sp_draft_create(), .name_uses = name_uses};
+    add_node(&in, scene->mRootNode, is_root_named(scene->mRootNode, path), 0,
+             &(placement){.axes = SP_IDENTITY});
+    aiReleaseImport(scene);
+    if (in.triangles > 0 && !in.damaged)
+        return in.draft;
+    sp_draft_destroy(in.draft);
+    sp_fail(error, in.damaged ? "it has coordinates that are not finite" : "it has no surfaces");
+    return NULL;
+}
+
+sp_draft *sp_import_file(const char *path, sp_album *album, GPtrArray *warnings, GError **error) {
+    if (!sp_file_check(path, error))
+        return NULL;
+    struct aiPropertyStore *settings = aiCreatePropertyStore();
+    aiSetImportPropertyFloat(settings, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, CREASE_ANGLE);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    const struct aiScene *scene = aiImportFileExWithProperties(
+        path,
+        aiProcess_ValidateDataStructure | aiProcess_GlobalScale | aiProcess_Triangulate |
+            aiProcess_SortByPType | aiProcess_FindInvalidData | aiProcess_GenUVCoords |
+            aiProcess_TransformUVCoords | aiProcess_GenSmoothNormals |
+            aiProcess_JoinIdenticalVertices,
+        NULL, settings);
+    aiReleasePropertyStore(settings);
+    return convert(scene, path, album, warnings, error);
+}
+
+sp_draft *sp_import_embedded(const sp_embedded *file, sp_album *album, GPtrArray *warnings,
+                             GError **error) {
+    const struct aiScene *scene = aiImportFileFromMemory(
+        (const char *)file->bytes, (unsigned)file->length, aiProcess_GenNormals, "glb");
+    return convert(scene, file->name, album, warnings, error);
+}

@@ -1,0 +1,159 @@
+#include "assets/library.h"
+
+#include "assets/files.h"
+#include "assets/import.h"
+#include "assets/shapes.h"
+#include "base/error.h"
+
+extern const sp_embedded sp_bundled_models[];
+
+// What one name in one folder came to.
+typedef struct source {
+    sp_draft *draft;
+    bool is_placeholder;
+    GPtrArray *warnings;
+    GHashTable *models; // by the bytes of their fit
+} source;
+
+struct sp_library {
+    char **folders;
+    sp_album *album;
+    GHashTable *sources;
+    GHashTable *placeholders;
+};
+
+static void destroy_source(gpointer data) {
+    source *found = data;
+    g_hash_table_unref(found->models);
+    g_ptr_array_unref(found->warnings);
+    sp_draft_destroy(found->draft);
+    g_free(found);
+}
+
+static GHashTable *table_by_bytes(GDestroyNotify destroy_value) {
+    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+                                 destroy_value);
+}
+
+sp_library *sp_library_create(const char *const *folders) {
+    sp_library *library = g_new(sp_library, 1);
+    *library = (sp_library){.folders = g_strdupv((char **)folders),
+                            .album = sp_album_create(),
+                            .sources = table_by_bytes(destroy_source),
+                            .placeholders = g_hash_table_new(NULL, NULL)};
+    return library;
+}
+
+void sp_library_destroy(sp_library *library) {
+    if (!library)
+        return;
+    g_hash_table_unref(library->placeholders);
+    g_hash_table_unref(library->sources);
+    sp_album_destroy(library->album);
+    g_strfreev(library->folders);
+    g_free(library);
+}
+
+static char *find_file(const sp_library *library, const char *folder, const char *name) {
+    char *path = folder || g_path_is_absolute(name) ? sp_file_find(folder, name) : NULL;
+    for (char **next = library->folders; !path && next && *next; next++)
+        path = sp_file_find(*next, name);
+    return path;
+}
+
+// A name with an extension is a file's. Any other is first taken as built in, so that a program
+// called "excavator" beside its trace is not taken for a model.
+static sp_draft *load(sp_library *library, const char *folder, const char *name,
+                      GPtrArray *warnings, GError **error) {
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    sp_draft *shape = sp_shape_create(lower);
+    if (shape)
+        return shape;
+    g_autofree char *bundled_name = g_strconcat(lower, ".glb", NULL);
+    const sp_embedded *bundled = sp_embedded_find(sp_bundled_models, bundled_name);
+    if (bundled)
+        return sp_import_embedded(bundled, library->album, warnings, error);
+    g_autofree char *path = find_file(library, folder, name);
+    if (path)
+        return sp_import_file(path, library->album, warnings, error);
+    sp_fail(error, "there is no such file%s",
+            strchr(name, '.') ? "" : ", and `siteplay models` lists no such name");
+    return NULL;
+}
+
+static char *describe_failure(const char *kind, const char *name, const GError *error) {
+    return g_strdup_printf("cannot load the %s '%s': %s; a placeholder stands in", kind, name,
+                           error->message);
+}
+
+static source *create_source(sp_library *library, const char *folder, const char *name) {
+    source *made = g_new0(source, 1);
+    made->warnings = g_ptr_array_new_with_free_func(g_free);
+    made->models = table_by_bytes(g_free);
+    g_autoptr(GError) error = NULL;
+    made->draft = load(library, folder, name, made->warnings, &error);
+    if (!made->draft) {
+        g_ptr_array_set_size(made->warnings, 0);
+        g_ptr_array_add(made->warnings, describe_failure("model", name, error));
+        made->draft = sp_shape_create_placeholder();
+        made->is_placeholder = true;
+    }
+    return made;
+}
+
+static source *source_for(sp_library *library, const char *folder, const char *name) {
+    GString *text = g_string_new(folder);
+    g_string_append(g_string_append_c(text, '\0'), name);
+    g_autoptr(GBytes) key = g_string_free_to_bytes(text);
+    source *found = g_hash_table_lookup(library->sources, key);
+    if (!found) {
+        found = create_source(library, folder, name);
+        g_hash_table_insert(library->sources, g_steal_pointer(&key), found);
+    }
+    return found;
+}
+
+const sp_model *sp_library_model(sp_library *library, const char *folder, const char *name,
+                                 const sp_fit *fit, GPtrArray *warnings) {
+    source *found = source_for(library, folder, name);
+    for (guint i = 0; i < found->warnings->len; i++)
+        g_ptr_array_add(warnings, g_utf8_make_valid(found->warnings->pdata[i], -1));
+
+    const double numbers[] = {fit->z_up,    fit->turn,    fit->size[0],
+                              fit->size[1], fit->size[2], fit->scale};
+    g_autoptr(GBytes) key = g_bytes_new(numbers, sizeof numbers);
+    sp_model *model = g_hash_table_lookup(found->models, key);
+    if (!model) {
+        model = sp_draft_fit(found->draft, fit);
+        g_hash_table_insert(found->models, g_steal_pointer(&key), model);
+        if (found->is_placeholder)
+            g_hash_table_add(library->placeholders, model);
+    }
+    return model;
+}
+
+const sp_image *sp_library_image(sp_library *library, const char *folder, const char *name,
+                                 GPtrArray *warnings) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *path = find_file(library, folder, name);
+    const sp_image *image = path ? sp_album_load(library->album, path, &error) : NULL;
+    if (image)
+        return image;
+    if (!path)
+        sp_fail(&error, "there is no such file");
+    g_ptr_array_add(warnings, describe_failure("image", name, error));
+    return sp_album_placeholder(library->album);
+}
+
+bool sp_library_is_placeholder(const sp_library *library, const sp_model *model) {
+    return g_hash_table_contains(library->placeholders, model);
+}
+
+// The build lists the files in alphabetical order.
+char **sp_library_bundled_names(void) {
+    GPtrArray *names = g_ptr_array_new();
+    for (const sp_embedded *file = sp_bundled_models; file->name; file++)
+        g_ptr_array_add(names, g_strndup(file->name, strlen(file->name) - strlen(".glb")));
+    g_ptr_array_add(names, NULL);
+    return (char **)g_ptr_array_free(names, false);
+}
