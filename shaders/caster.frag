@@ -1,0 +1,2 @@
+// A shadow map needs depth alone.
+void main() {}

@@ -1,0 +1,11 @@
+uniform vec4 corners; // x and z of the image's top left, then of its bottom right
+
+out vec3 position;
+out vec2 place;
+
+void main() {
+    place = vec2(gl_VertexID & 1, gl_VertexID >> 1);
+    vec2 corner = mix(corners.xy, corners.zw, place);
+    position = vec3(corner.x, -eye_height, corner.y);
+    gl_Position = to_clip * vec4(position, 1.0);
+}

@@ -1,0 +1,75 @@
+// Makes the one tiling texture, once. Each channel but the last averages one half.
+//   r: clods and stones, lit from the sun's side
+//   g, b: two unrelated fractal noises
+//   a: the ruts of wheels
+in vec2 place;
+out vec4 texel;
+
+// Two numbers from 0 to 1 for a cell of a grid that wraps after `cells`.
+vec2 random(vec2 cell, float cells, uint seed) {
+    uvec2 wrapped = uvec2(mod(cell + 0.5, cells));
+    uint bits = wrapped.x * 0x9e3779b1u + wrapped.y * 0x85ebca77u + (seed + uint(cells)) * 0xc2b2ae3du;
+    bits = (bits ^ (bits >> 15)) * 0x2c1b3c6du;
+    bits = (bits ^ (bits >> 12)) * 0x297a2d39u;
+    bits ^= bits >> 15;
+    return vec2(bits & 0xffffu, bits >> 16) / 65535.0;
+}
+
+float corner(vec2 cell, vec2 within, vec2 offset, float cells, uint seed) {
+    return dot(random(cell + offset, cells, seed) * 2.0 - 1.0, within - offset);
+}
+
+// Gradient noise, from about -0.6 to 0.6.
+float noise(vec2 at, float cells, uint seed) {
+    vec2 cell = floor(at * cells);
+    vec2 within = at * cells - cell;
+    vec2 ease = within * within * within * (within * (within * 6.0 - 15.0) + 10.0);
+    return mix(mix(corner(cell, within, vec2(0, 0), cells, seed),
+                   corner(cell, within, vec2(1, 0), cells, seed), ease.x),
+               mix(corner(cell, within, vec2(0, 1), cells, seed),
+                   corner(cell, within, vec2(1, 1), cells, seed), ease.x), ease.y);
+}
+
+float fractal(vec2 at, float cells, float persistence, uint seed) {
+    float sum = 0.0;
+    for (float weight = 1.0; cells < 260.0; cells = cells * 2.0 + 1.0, weight *= persistence)
+        sum += weight * noise(at, cells, seed);
+    return sum;
+}
+
+const vec2 SUNWARD = vec2(-0.5, 0.86);
+
+// A stone in some cells: bright on the sun's side, with a shadow on the other.
+float stones(vec2 at, float cells, float share, uint seed) {
+    vec2 cell = floor(at * cells);
+    vec2 traits = random(cell, cells, seed);
+    float radius = 0.1 + 0.17 * traits.y * traits.y;
+    vec2 from_centre = at * cells - cell - 0.38 - 0.24 * random(cell, cells, seed + 1u);
+    from_centre *= 1.0 + 0.7 * noise(at, cells * 3.0, seed);
+    float soft = cells / 512.0;
+    float body = ramp(radius + soft, radius - soft, length(from_centre));
+    float shade = ramp(radius + soft, radius * 0.6, length(from_centre + SUNWARD * radius * 0.55));
+    float lit = 0.12 + 0.3 * dot(from_centre, SUNWARD) / radius;
+    return traits.x < share ? mix(-0.4 * shade, lit, body) : 0.0;
+}
+
+float relief(vec2 at) {
+    float slope = fractal(at - SUNWARD / 512.0, 12.0, 0.5, 3u) - fractal(at, 12.0, 0.5, 3u);
+    return slope * 1.5 + stones(at, 19.0, 0.16, 5u) + stones(at, 43.0, 0.25, 7u) +
+           0.7 * stones(at, 90.0, 0.3, 9u);
+}
+
+// A vehicle's two ruts follow a contour of a smooth field, which sweeps right across the tile.
+float ruts(vec2 at, vec2 course, uint seed) {
+    const float tile = 54.0; // metres, in the layer that shows ruts
+    float field = dot(at, course) + 0.55 * noise(at, 2.0, seed);
+    float metres = (fract(field) - 0.5) * tile / (512.0 * length(vec2(dFdx(field), dFdy(field))) + 0.01);
+    return ramp(0.33, 0.15, abs(abs(metres) - 1.0)) * ramp(-0.15, 0.25, noise(at, 4.0, seed + 1u));
+}
+
+void main() {
+    float tracks = ruts(place, vec2(1, 2), 11u) + ruts(place, vec2(2, -1), 13u) +
+                   ruts(place, vec2(0, 2), 15u);
+    texel = vec4(0.5 + relief(place), 0.5 + 0.5 * fractal(place, 4.0, 0.72, 1u),
+                 0.5 + 0.6 * fractal(place, 3.0, 0.55, 2u), tracks);
+}

@@ -1,0 +1,147 @@
+#include "render/detail.h"
+
+#include "render/drawing.h"
+
+#include <meshoptimizer.h>
+
+// meshoptimizer will not move a seam, and every crease of a flat-shaded mesh is one. So vertices
+// that differ only in their normals are welded, and each new triangle then picks normals again.
+typedef struct welded {
+    const sp_mesh *mesh;
+    uint32_t *indices; // the mesh's triangles, over one vertex of each welded group
+    uint32_t *next;    // from that vertex through the rest of its group, and back round
+} welded;
+
+static sp_vec3 position_of(const sp_mesh *mesh, uint32_t vertex) {
+    return sp_vec3_widen(mesh->vertices[vertex].position);
+}
+
+// Along the normal, and twice the area long.
+static sp_vec3 face_vector(const sp_mesh *mesh, const uint32_t corners[3]) {
+    const sp_vec3 first = position_of(mesh, corners[0]);
+    return sp_cross(sp_subtract(position_of(mesh, corners[1]), first),
+                    sp_subtract(position_of(mesh, corners[2]), first));
+}
+
+static double area_of(const sp_mesh *mesh, const uint32_t *indices, size_t count) {
+    double area = 0;
+    for (size_t i = 0; i < count; i += 3)
+        area += sp_length(face_vector(mesh, &indices[i])) / 2;
+    return area;
+}
+
+static void measure(sp_detail *detail, const sp_mesh *mesh) {
+    sp_vec3 low = position_of(mesh, 0);
+    sp_vec3 high = low;
+    for (uint32_t i = 1; i < mesh->vertex_count; i++) {
+        low = sp_vec3_min(low, position_of(mesh, i));
+        high = sp_vec3_max(high, position_of(mesh, i));
+    }
+    const sp_vec3 centre = sp_vec3_mix(low, high, 0.5);
+    sp_vec3_store_floats(detail->centre, centre);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        detail->radius = fmaxf(detail->radius, (float)sp_distance(centre, position_of(mesh, i)));
+}
+
+// The face vectors of a closed surface sum to nothing, and it encloses a positive volume.
+static bool is_closed(const sp_mesh *mesh, sp_vec3 centre) {
+    sp_vec3 sum = {0};
+    double area = 0;
+    double volume = 0;
+    for (size_t i = 0; i < mesh->index_count; i += 3) {
+        const sp_vec3 face = face_vector(mesh, &mesh->indices[i]);
+        sum = sp_add(sum, face);
+        area += sp_length(face);
+        volume += sp_dot(face, sp_subtract(position_of(mesh, mesh->indices[i]), centre));
+    }
+    return sp_length(sum) < 1e-4 * area && volume >= 0;
+}
+
+static welded weld(const sp_mesh *mesh) {
+    const sp_vertex *vertex = mesh->vertices;
+    const struct meshopt_Stream kept[] = {
+        {vertex->position, sizeof vertex->position, sizeof *vertex},
+        {vertex->color, sizeof vertex->color, sizeof *vertex},
+        {vertex->uv, sizeof vertex->uv, sizeof *vertex},
+    };
+    const welded result = {mesh, g_new(uint32_t, mesh->index_count),
+                           g_new(uint32_t, mesh->vertex_count)};
+    meshopt_generateShadowIndexBufferMulti(result.indices, mesh->indices, mesh->index_count,
+                                           mesh->vertex_count, kept, mesh->texture ? 3 : 2);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        result.next[i] = i;
+    for (size_t i = 0; i < mesh->index_count; i++) {
+        const uint32_t own = mesh->indices[i];
+        const uint32_t leader = result.indices[i];
+        if (own != leader && result.next[own] == own) {
+            result.next[own] = result.next[leader];
+            result.next[leader] = own;
+        }
+    }
+    return result;
+}
+
+static uint32_t best_facing(const welded *source, uint32_t leader, sp_vec3 face) {
+    const sp_vertex *vertices = source->mesh->vertices;
+    uint32_t best = leader;
+    for (uint32_t i = source->next[leader]; i != leader; i = source->next[i])
+        if (sp_dot(face, sp_vec3_widen(vertices[i].normal)) >
+            sp_dot(face, sp_vec3_widen(vertices[best].normal)))
+            best = i;
+    return best;
+}
+
+static void restore_creases(const welded *source, uint32_t *indices, size_t count) {
+    for (size_t i = 0; i < count; i += 3) {
+        const sp_vec3 face = face_vector(source->mesh, &indices[i]);
+        for (size_t corner = i; corner < i + 3; corner++)
+            indices[corner] = best_facing(source, indices[corner], face);
+    }
+}
+
+static void keep_level(sp_detail *detail, size_t count, double error) {
+    detail->levels[detail->level_count++] =
+        (sp_level){detail->indices.count, (uint32_t)count, (float)error};
+    detail->indices.count += (uint32_t)count;
+}
+
+// Adds a level that strays by at most `limit`, if that saves enough to be worth having.
+static void try_level(sp_detail *detail, const welded *source, float limit, double whole_area) {
+    const sp_mesh *mesh = source->mesh;
+    const float *positions = mesh->vertices->position;
+    const float scale = meshopt_simplifyScale(positions, mesh->vertex_count, sizeof(sp_vertex));
+    sp_reserve(&detail->indices, detail->indices.count + mesh->index_count);
+    uint32_t *indices = detail->indices.items + detail->indices.count;
+    float strayed = 0;
+    const size_t count =
+        meshopt_simplify(indices, source->indices, mesh->index_count, positions, mesh->vertex_count,
+                         sizeof(sp_vertex), 24, limit / scale, 0, &strayed);
+    const sp_level *finer = &detail->levels[detail->level_count - 1];
+    if (count == 0 || count * 4 > (size_t)finer->count * 3)
+        return;
+    restore_creases(source, indices, count);
+    // Thin bars vanish without straying far, and a lattice is nothing else: count what is lost.
+    const double lost = 1 - area_of(mesh, indices, count) / whole_area;
+    const double error = MAX(strayed * scale, lost * lost * detail->radius);
+    keep_level(detail, count, MAX(error, finer->error));
+}
+
+sp_detail sp_detail_build(const sp_mesh *mesh) {
+    sp_detail detail = {0};
+    measure(&detail, mesh);
+    detail.closed = is_closed(mesh, sp_vec3_widen(detail.centre));
+    sp_reserve(&detail.indices, mesh->index_count);
+    meshopt_optimizeVertexCache(detail.indices.items, mesh->indices, mesh->index_count,
+                                mesh->vertex_count);
+    keep_level(&detail, mesh->index_count, 0);
+
+    const double area = area_of(mesh, mesh->indices, mesh->index_count);
+    const welded source = weld(mesh);
+    static const float limits[SP_MAX_LEVELS - 1] = {0.002F, 0.008F, 0.025F, 0.06F,
+                                                    0.12F,  0.2F,   0.4F};
+    for (size_t i = 0; i < G_N_ELEMENTS(limits) && area > 0; i++)
+        try_level(&detail, &source, limits[i] * detail.radius, area);
+    g_free(source.indices);
+    g_free(source.next);
+    return detail;
+}

@@ -1,0 +1,28 @@
+// What every pass of one picture shares.
+#pragma once
+
+#include "render/camera.h"
+#include "render/programs.h"
+
+typedef struct sp_drawing {
+    const sp_frame *frame;
+    sp_camera camera;
+    sp_id selected;
+    const sp_tier *tier;
+    const sp_programs *programs;
+    GLuint no_vertices; // a vertex array for shaders that make their own
+} sp_drawing;
+
+// A world position as measured from the eye, after which floats lose nothing that shows.
+static inline sp_vec3 sp_from_eye(const sp_drawing *drawing, const double position[3]) {
+    return sp_subtract(sp_vec3_load(position), drawing->camera.eye);
+}
+
+static inline sp_vec3 sp_vec3_widen(const float v[3]) {
+    return (sp_vec3){v[0], v[1], v[2]};
+}
+
+// From 0 to 1, as a byte.
+static inline uint8_t sp_byte(float share) {
+    return (uint8_t)(CLAMP(share, 0.0F, 1.0F) * 255 + 0.5F);
+}

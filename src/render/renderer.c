@@ -1,0 +1,154 @@
+#include "render/renderer.h"
+
+#include "render/film.h"
+#include "render/land.h"
+#include "render/layers.h"
+#include "render/roads.h"
+#include "render/shadows.h"
+
+struct sp_renderer {
+    sp_tier tier;
+    sp_programs programs;
+    GLuint no_vertices, scene_buffer, soil;
+    sp_film film;
+    sp_shadows shadows;
+    sp_uploads uploads;
+    sp_roads roads;
+    // These are filled afresh for each picture, and kept only for their memory.
+    sp_pieces pieces;
+    sp_mesh_queue queue;
+    sp_sprites sprites;
+    sp_layers layers;
+};
+
+// The caller shares the context, and may have left anything set.
+static void set_state(void) {
+    static const GLenum unwanted[] = {GL_BLEND, GL_CULL_FACE, GL_DITHER, GL_SCISSOR_TEST,
+                                      GL_STENCIL_TEST};
+    static const GLenum wanted[] = {GL_DEPTH_TEST, GL_FRAMEBUFFER_SRGB, GL_POLYGON_OFFSET_FILL,
+                                    GL_PROGRAM_POINT_SIZE};
+    for (size_t i = 0; i < G_N_ELEMENTS(unwanted); i++)
+        glDisable(unwanted[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++)
+        glEnable(wanted[i]);
+    glDepthFunc(GL_LEQUAL);
+    glDepthMask(GL_TRUE);
+    glBlendEquation(GL_FUNC_ADD);
+    // Colours come multiplied by their alpha, and the picture's own alpha stays 1.
+    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+}
+
+static void leave_state(void) {
+    glDisable(GL_DEPTH_TEST);
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    glBindVertexArray(0);
+    glUseProgram(0);
+    glActiveTexture(GL_TEXTURE0);
+}
+
+sp_renderer *sp_renderer_create(sp_quality quality, GError **error) {
+    sp_renderer *renderer = g_new0(sp_renderer, 1);
+    renderer->tier = sp_tier_for(quality, (const char *)glGetString(GL_RENDERER));
+    glGenVertexArrays(1, &renderer->no_vertices);
+    glGenBuffers(1, &renderer->scene_buffer);
+    sp_shadows_init(&renderer->shadows, &renderer->tier);
+    sp_uploads_init(&renderer->uploads, &renderer->tier);
+    sp_roads_init(&renderer->roads);
+    sp_mesh_queue_init(&renderer->queue);
+    sp_layers_init(&renderer->layers);
+    if (!sp_programs_compile(&renderer->programs, &renderer->tier, error)) {
+        sp_renderer_destroy(renderer);
+        return NULL;
+    }
+    set_state();
+    // Every program has the scene's block, so it needs storage before anything is drawn.
+    sp_buffer_stream(GL_UNIFORM_BUFFER, renderer->scene_buffer, NULL, sizeof(sp_scene));
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->scene_buffer);
+    renderer->soil = sp_soil_create(&renderer->programs, &renderer->tier, renderer->no_vertices);
+    leave_state();
+    return renderer;
+}
+
+void sp_renderer_destroy(sp_renderer *renderer) {
+    if (!renderer)
+        return;
+    sp_layers_release(&renderer->layers);
+    sp_sprites_release(&renderer->sprites);
+    sp_mesh_queue_release(&renderer->queue);
+    sp_release(&renderer->pieces.all);
+    sp_roads_release(&renderer->roads);
+    sp_uploads_release(&renderer->uploads);
+    sp_shadows_release(&renderer->shadows);
+    sp_film_release(&renderer->film);
+    sp_programs_release(&renderer->programs);
+    glDeleteTextures(1, &renderer->soil);
+    glDeleteBuffers(1, &renderer->scene_buffer);
+    glDeleteVertexArrays(1, &renderer->no_vertices);
+    g_free(renderer);
+}
+
+sp_quality sp_renderer_quality(const sp_renderer *renderer) {
+    return renderer->tier.quality;
+}
+
+void sp_renderer_forget(sp_renderer *renderer) {
+    sp_uploads_forget(&renderer->uploads);
+    sp_roads_forget(&renderer->roads);
+}
+
+static void gather(sp_renderer *renderer, sp_drawing *drawing) {
+    sp_pieces_gather(&renderer->pieces, drawing, &renderer->uploads);
+    sp_sprites_gather(&renderer->sprites, drawing);
+    sp_camera_admit(&drawing->camera, MIN(renderer->pieces.nearest, renderer->sprites.nearest));
+}
+
+static void light(sp_renderer *renderer, const sp_drawing *drawing) {
+    sp_scene scene = sp_scene_for(drawing);
+    sp_soil_place(&scene, drawing->camera.eye);
+    sp_texture_bind(SP_UNIT_SOIL, renderer->soil);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->scene_buffer);
+    sp_shadows_draw(&renderer->shadows, drawing, &renderer->pieces, &renderer->queue, &scene);
+    sp_buffer_stream(GL_UNIFORM_BUFFER, renderer->scene_buffer, &scene, sizeof scene);
+}
+
+// Nearer things go first, which saves shading the ground behind them.
+static void draw_opaque(sp_renderer *renderer, const sp_drawing *drawing) {
+    sp_meshes_draw_opaque(&renderer->queue, drawing, &renderer->pieces);
+    sp_roads_draw_earthworks(&renderer->roads, drawing);
+    sp_land_draw(drawing);
+}
+
+static void draw_blended(sp_renderer *renderer, const sp_drawing *drawing) {
+    if (renderer->sprites.has_smoke)
+        sp_film_copy_depth(&renderer->film);
+    glEnable(GL_BLEND);
+    glDepthMask(GL_FALSE);
+    sp_plans_draw(drawing, &renderer->uploads);
+    sp_roads_draw_surfaces(&renderer->roads, drawing);
+    sp_meshes_queue_translucent(&renderer->queue, drawing, &renderer->pieces);
+    sp_layers_draw(&renderer->layers, drawing, &renderer->sprites, &renderer->queue);
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
+}
+
+bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_shot *shot,
+                      GError **error) {
+    if (!sp_film_resize(&renderer->film, shot->size, &renderer->tier, error))
+        return false;
+    sp_drawing drawing = {.frame = frame,
+                          .camera = sp_camera_from(&shot->view, shot->size),
+                          .selected = shot->selected,
+                          .tier = &renderer->tier,
+                          .programs = &renderer->programs,
+                          .no_vertices = renderer->no_vertices};
+    set_state();
+    gather(renderer, &drawing);
+    light(renderer, &drawing);
+    sp_film_begin(&renderer->film);
+    draw_opaque(renderer, &drawing);
+    draw_blended(renderer, &drawing);
+    sp_film_finish(&renderer->film, shot->framebuffer);
+    leave_state();
+    return true;
+}

@@ -1,0 +1,107 @@
+#include "render/roads.h"
+
+#include "render/gpu.h"
+#include "render/ribbon.h"
+
+typedef struct gpu_road {
+    GLuint vertex_array, buffers[2];
+    GLsizei surface_index_count, index_count;
+    double width, radius;
+} gpu_road;
+
+static const sp_attribute vertex_fields[] = {
+    {4, GL_FLOAT, offsetof(sp_ribbon_vertex, middle)},
+    {3, GL_FLOAT, offsetof(sp_ribbon_vertex, aside)},
+};
+
+static const sp_layout vertex_layout = {.attributes = vertex_fields,
+                                        .count = G_N_ELEMENTS(vertex_fields),
+                                        .stride = sizeof(sp_ribbon_vertex)};
+
+static const float gravel[3] = {0.47F, 0.45F, 0.42F};
+
+static void delete_road(gpointer data) {
+    gpu_road *road = data;
+    glDeleteBuffers(2, road->buffers);
+    glDeleteVertexArrays(1, &road->vertex_array);
+    g_free(road);
+}
+
+void sp_roads_init(sp_roads *roads) {
+    roads->uploaded = g_hash_table_new_full(NULL, NULL, NULL, delete_road);
+}
+
+void sp_roads_release(sp_roads *roads) {
+    g_clear_pointer(&roads->uploaded, g_hash_table_destroy);
+}
+
+void sp_roads_forget(sp_roads *roads) {
+    g_hash_table_remove_all(roads->uploaded);
+}
+
+static gpu_road *upload(const sp_road *road) {
+    sp_ribbon ribbon = sp_ribbon_build(road);
+    gpu_road *uploaded = g_new(gpu_road, 1);
+    *uploaded = (gpu_road){.surface_index_count = (GLsizei)ribbon.surface_index_count,
+                           .index_count = (GLsizei)ribbon.indices.count,
+                           .width = road->width,
+                           .radius = ribbon.radius};
+    glGenVertexArrays(1, &uploaded->vertex_array);
+    glBindVertexArray(uploaded->vertex_array);
+    glGenBuffers(2, uploaded->buffers);
+    glBindBuffer(GL_ARRAY_BUFFER, uploaded->buffers[0]);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(ribbon.vertices.count * sizeof(sp_ribbon_vertex)),
+                 ribbon.vertices.items, GL_STATIC_DRAW);
+    sp_layout_apply(&vertex_layout, 0);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, uploaded->buffers[1]);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(ribbon.indices.count * sizeof(uint32_t)),
+                 ribbon.indices.items, GL_STATIC_DRAW);
+    sp_ribbon_release(&ribbon);
+    return uploaded;
+}
+
+static const gpu_road *find(sp_roads *roads, const sp_road *road) {
+    gpu_road *uploaded = g_hash_table_lookup(roads->uploaded, road->points);
+    if (!uploaded || uploaded->width != road->width) {
+        uploaded = upload(road);
+        g_hash_table_insert(roads->uploaded, (gpointer)road->points, uploaded);
+    }
+    return uploaded;
+}
+
+static void draw_road(sp_roads *roads, const sp_drawing *drawing, const sp_road *road,
+                      sp_program which) {
+    const gpu_road *uploaded = find(roads, road);
+    const sp_vec3 origin = sp_from_eye(drawing, road->points[0]);
+    const bool surface = which == SP_PROGRAM_ROAD;
+    const bool raised = uploaded->index_count > uploaded->surface_index_count;
+    if (!(surface || raised) || !sp_camera_sees(&drawing->camera, origin, uploaded->radius))
+        return;
+    const GLuint program = sp_programs_use(drawing->programs, which);
+    glUniform3f(glGetUniformLocation(program, "origin"), (float)origin.x, (float)origin.y,
+                (float)origin.z);
+    glUniform1f(glGetUniformLocation(program, "half_width"), (float)road->width / 2);
+    glUniform1f(glGetUniformLocation(program, "bank_spread"), (float)SP_BANK_SPREAD);
+    glUniform3fv(glGetUniformLocation(program, "road_color"), 1,
+                 road->colored ? road->color : gravel);
+    glBindVertexArray(uploaded->vertex_array);
+    glDrawElements(GL_TRIANGLES, surface ? uploaded->surface_index_count : uploaded->index_count,
+                   GL_UNSIGNED_INT, NULL);
+}
+
+static void draw_all(sp_roads *roads, const sp_drawing *drawing, sp_program which) {
+    for (size_t i = 0; i < drawing->frame->road_count; i++)
+        if (drawing->frame->roads[i].point_count > 1 && drawing->frame->roads[i].width > 0)
+            draw_road(roads, drawing, &drawing->frame->roads[i], which);
+    glPolygonOffset(0, 0);
+}
+
+void sp_roads_draw_earthworks(sp_roads *roads, const sp_drawing *drawing) {
+    glPolygonOffset(1, 8);
+    draw_all(roads, drawing, SP_PROGRAM_EARTHWORK);
+}
+
+void sp_roads_draw_surfaces(sp_roads *roads, const sp_drawing *drawing) {
+    glPolygonOffset(0.5F, 4);
+    draw_all(roads, drawing, SP_PROGRAM_ROAD);
+}

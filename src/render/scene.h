@@ -1,0 +1,33 @@
+// The uniform block that every shader reads; shaders/scene.glsl has the same fields and says what
+// they mean. Each vector of three is followed by a number, as std140 packs them.
+#pragma once
+
+#include "render/drawing.h"
+
+enum { SP_SOIL_LAYERS = 4 };
+
+typedef struct sp_scene {
+    mat4 to_clip;
+    vec3 right;
+    float pixel_base;
+    vec3 up;
+    float pixel_growth;
+    vec3 forward;
+    float eye_height;
+    vec2 picture_size;
+    float visibility, overcast;
+    vec3 to_sun;
+    float wetness;
+    vec3 sun_light;
+    float snow_cover;
+    vec4 sky_light, ground_light, zenith, horizon;
+    vec4 to_shadow[3];
+    vec4 cascades[SP_MAX_CASCADES];
+    vec4 soil_layers[SP_SOIL_LAYERS];
+} sp_scene;
+
+// The unit vector toward the sun, which never moves.
+sp_vec3 sp_sun_direction(void);
+
+// Everything but the shadow fields and the soil layers.
+sp_scene sp_scene_for(const sp_drawing *drawing);

@@ -1,0 +1,189 @@
+#include "render/shadows.h"
+
+// Light space is measured from the eye: x and y across the sun's rays, and z along them.
+typedef struct box {
+    sp_vec3 low, high;
+} box;
+
+// A square of light space.
+typedef struct cascade {
+    box reach; // what could shade its band of the view
+    double x, y, side;
+    double end; // the depth at which its band ends
+} cascade;
+
+typedef struct casting {
+    const sp_drawing *drawing;
+    const sp_pieces *pieces;
+    sp_mat3 light;
+    box casters; // of all cascades
+} casting;
+
+static const box nothing = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+
+// Texels left empty round the casters, for the filter and for snapping.
+enum { MARGIN = 6 };
+
+void sp_shadows_init(sp_shadows *shadows, const sp_tier *tier) {
+    shadows->texture = sp_texture_create(GL_LINEAR, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, tier->shadow_size * tier->cascades,
+                 tier->shadow_size, 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
+    shadows->framebuffer = sp_framebuffer_create(GL_DEPTH_ATTACHMENT, shadows->texture);
+}
+
+void sp_shadows_release(sp_shadows *shadows) {
+    glDeleteFramebuffers(1, &shadows->framebuffer);
+    glDeleteTextures(1, &shadows->texture);
+}
+
+static sp_mat3 light_axes(void) {
+    const sp_vec3 sun = sp_sun_direction();
+    const sp_vec3 across = sp_unit(sp_cross((sp_vec3){0, 1, 0}, sun));
+    return (sp_mat3){across, sp_cross(sun, across), sp_times(sun, -1)};
+}
+
+static box around(sp_vec3 centre, double radius) {
+    const sp_vec3 reach = {radius, radius, radius};
+    return (box){sp_subtract(centre, reach), sp_add(centre, reach)};
+}
+
+static box joined(box a, box b) {
+    return (box){sp_vec3_min(a.low, b.low), sp_vec3_max(a.high, b.high)};
+}
+
+static box shared(box a, box b) {
+    return (box){sp_vec3_max(a.low, b.low), sp_vec3_min(a.high, b.high)};
+}
+
+static bool is_empty(box a) {
+    return a.low.x > a.high.x || a.low.y > a.high.y || a.low.z > a.high.z;
+}
+
+// Around the view between two depths, and on from there to the sun.
+static box reach_of(const casting *work, double from, double to) {
+    const sp_camera *camera = &work->drawing->camera;
+    box reach = nothing;
+    for (int corner = 0; corner < 8; corner++) {
+        const double depth = corner & 4 ? to : from;
+        const double half = sp_camera_pixel(camera, depth) / 2;
+        const sp_vec3 in_view = {camera->size.width * (corner & 1 ? half : -half),
+                                 camera->size.height * (corner & 2 ? half : -half), depth};
+        const sp_vec3 point =
+            sp_apply(&(sp_mat3){camera->right, camera->up, camera->forward}, in_view);
+        reach = joined(reach, around(sp_unapply(&work->light, point), 0));
+    }
+    reach.low.z = -INFINITY;
+    return reach;
+}
+
+// Its box in light space, or nothing if it throws no shadow worth drawing into `reach`.
+static box caster_box(const casting *work, const sp_piece *piece, box reach) {
+    if (piece->mesh->translucent || piece->placement.opacity < UINT8_MAX / 2 ||
+        piece->radius < work->drawing->tier->smallest_caster * piece->pixel)
+        return nothing;
+    const box own = around(sp_unapply(&work->light, sp_vec3_widen(piece->centre)), piece->radius);
+    return is_empty(shared(own, reach)) ? nothing : own;
+}
+
+// Sizes go in steps and corners lie on the world's grid of texels, so that the edges of shadows
+// hold still while things and the camera move.
+static void frame_square(cascade *map, const casting *work, box wanted) {
+    const int texels = work->drawing->tier->shadow_size;
+    const double extent = MAX(wanted.high.x - wanted.low.x, wanted.high.y - wanted.low.y);
+    // A map much finer than the picture gains nothing, and would change size for every movement.
+    const sp_camera *camera = &work->drawing->camera;
+    const double finest = 0.7 * sp_camera_pixel(camera, MIN(map->end / 2, camera->distance));
+    const double texel = exp2(ceil(2 * log2(MAX(extent / (texels - 2 * MARGIN), finest))) / 2);
+    const sp_vec3 eye = sp_unapply(&work->light, camera->eye);
+    map->side = texel * texels;
+    map->x = (round((eye.x + wanted.low.x) / texel) - MARGIN) * texel - eye.x;
+    map->y = (round((eye.y + wanted.low.y) / texel) - MARGIN) * texel - eye.y;
+}
+
+static cascade fit(casting *work, double from, double to) {
+    cascade map = {.reach = reach_of(work, from, to), .side = 1, .end = to};
+    box casters = nothing;
+    for (uint32_t i = 0; i < work->pieces->all.count; i++)
+        casters = joined(casters, caster_box(work, &work->pieces->all.items[i], map.reach));
+    if (!is_empty(casters))
+        frame_square(&map, work, shared(casters, map.reach));
+    work->casters = joined(work->casters, casters);
+    return map;
+}
+
+// A plan's depths all look alike, so its first map covers the lot: from the ground to as high as a
+// shadow is likely to be caught.
+static void fit_all(casting *work, cascade maps[]) {
+    const sp_camera *camera = &work->drawing->camera;
+    const sp_tier *tier = work->drawing->tier;
+    double from = camera->plan ? MAX(work->pieces->nearest, -camera->distance) : 0;
+    for (int i = 0; i < tier->cascades; i++) {
+        if (camera->plan && i > 0) {
+            maps[i] = (cascade){.reach = nothing, .side = 1, .end = camera->far};
+        } else if (camera->plan) {
+            maps[i] = fit(work, MIN(from, camera->eye.y), MAX(camera->eye.y, camera->distance));
+            maps[i].end = 2 * camera->far;
+        } else {
+            maps[i] = fit(work, from, tier->cascade_ends[i] * camera->distance);
+            from = maps[i].end;
+        }
+    }
+}
+
+static void set_row(vec4 row, sp_vec3 axis, double start, double length) {
+    sp_vec3_store_floats(row, sp_times(axis, 1 / length));
+    row[3] = (float)(-start / length);
+}
+
+static void describe(const casting *work, const cascade maps[], sp_scene *scene) {
+    const box all = is_empty(work->casters) ? around((sp_vec3){0}, 1) : work->casters;
+    set_row(scene->to_shadow[0], work->light.x, 0, 1);
+    set_row(scene->to_shadow[1], work->light.y, 0, 1);
+    set_row(scene->to_shadow[2], work->light.z, all.low.z, all.high.z - all.low.z);
+    for (int i = 0; i < work->drawing->tier->cascades; i++) {
+        float *described = scene->cascades[i];
+        described[0] = (float)maps[i].x;
+        described[1] = (float)maps[i].y;
+        described[2] = (float)(1 / maps[i].side);
+        described[3] = (float)maps[i].end;
+    }
+}
+
+static void draw_map(const casting *work, const cascade *map, const sp_scene *scene,
+                     sp_mesh_queue *queue) {
+    const sp_tier *tier = work->drawing->tier;
+    vec4 rows[3];
+    set_row(rows[0], work->light.x, map->x, map->side);
+    set_row(rows[1], work->light.y, map->y, map->side);
+    memcpy(rows[2], scene->to_shadow[2], sizeof rows[2]);
+    const GLuint program = sp_programs_use(work->drawing->programs, SP_PROGRAM_CASTER);
+    glUniformMatrix3x4fv(glGetUniformLocation(program, "to_map"), 1, GL_FALSE, rows[0]);
+    const double texel = map->side / tier->shadow_size;
+    for (uint32_t i = 0; i < work->pieces->all.count; i++) {
+        const sp_piece *piece = &work->pieces->all.items[i];
+        if (!is_empty(caster_box(work, piece, map->reach)))
+            sp_mesh_queue_add_caster(queue, piece, MAX(texel, tier->tolerance * piece->pixel));
+    }
+    sp_mesh_queue_draw_casters(queue);
+}
+
+void sp_shadows_draw(const sp_shadows *shadows, const sp_drawing *drawing, const sp_pieces *pieces,
+                     sp_mesh_queue *queue, sp_scene *scene) {
+    casting work = {drawing, pieces, light_axes(), nothing};
+    cascade maps[SP_MAX_CASCADES];
+    fit_all(&work, maps);
+    describe(&work, maps, scene);
+
+    const int size = drawing->tier->shadow_size;
+    sp_texture_bind(SP_UNIT_SHADOW, 0);
+    glBindFramebuffer(GL_FRAMEBUFFER, shadows->framebuffer);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glPolygonOffset(1.5F, 2);
+    for (int i = 0; i < drawing->tier->cascades; i++) {
+        glViewport(i * size, 0, size, size);
+        draw_map(&work, &maps[i], scene, queue);
+    }
+    glPolygonOffset(0, 0);
+    sp_texture_bind(SP_UNIT_SHADOW, shadows->texture);
+}

@@ -1,0 +1,99 @@
+#include "render/uploads.h"
+
+#include <stb_image_resize.h>
+
+static const sp_attribute vertex_fields[] = {
+    {3, GL_FLOAT, offsetof(sp_vertex, position)},
+    {3, GL_FLOAT, offsetof(sp_vertex, normal)},
+    {2, GL_FLOAT, offsetof(sp_vertex, uv)},
+    {4, GL_UNSIGNED_BYTE, offsetof(sp_vertex, color)},
+    {4, GL_UNSIGNED_BYTE, offsetof(sp_vertex, roughness)},
+};
+
+static const sp_layout vertex_layout = {
+    .attributes = vertex_fields, .count = G_N_ELEMENTS(vertex_fields), .stride = sizeof(sp_vertex)};
+
+static void delete_mesh(gpointer data) {
+    sp_gpu_mesh *mesh = data;
+    glDeleteVertexArrays(1, &mesh->vertex_array);
+    glDeleteBuffers(2, mesh->buffers);
+    g_free(mesh);
+}
+
+static void delete_texture(gpointer data) {
+    glDeleteTextures(1, data);
+    g_free(data);
+}
+
+void sp_uploads_init(sp_uploads *uploads, const sp_tier *tier) {
+    uploads->meshes = g_hash_table_new_full(NULL, NULL, NULL, delete_mesh);
+    uploads->images = g_hash_table_new_full(NULL, NULL, NULL, delete_texture);
+    uploads->tier = tier;
+}
+
+void sp_uploads_release(sp_uploads *uploads) {
+    g_clear_pointer(&uploads->meshes, g_hash_table_destroy);
+    g_clear_pointer(&uploads->images, g_hash_table_destroy);
+}
+
+void sp_uploads_forget(sp_uploads *uploads) {
+    g_hash_table_remove_all(uploads->meshes);
+    g_hash_table_remove_all(uploads->images);
+}
+
+static GLuint upload_image(const sp_image *image, const sp_tier *tier) {
+    GLint limit = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+    const int width = MIN(image->width, limit);
+    const int height = MIN(image->height, limit);
+    g_autofree uint8_t *shrunk = NULL;
+    if (width < image->width || height < image->height) {
+        shrunk = g_malloc_n((size_t)width * height, 4);
+        stbir_resize_uint8_srgb(image->pixels, image->width, image->height, 0, shrunk, width,
+                                height, 0, 4, 3, 0);
+    }
+    const GLuint texture = sp_texture_create(GL_LINEAR, GL_REPEAT);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 shrunk ? shrunk : image->pixels);
+    sp_texture_make_mipmaps(tier);
+    return texture;
+}
+
+GLuint sp_uploads_image(sp_uploads *uploads, const sp_image *image) {
+    GLuint *texture = g_hash_table_lookup(uploads->images, image);
+    if (!texture) {
+        texture = g_new(GLuint, 1);
+        *texture = upload_image(image, uploads->tier);
+        g_hash_table_insert(uploads->images, (gpointer)image, texture);
+    }
+    return *texture;
+}
+
+static sp_gpu_mesh *upload_mesh(sp_uploads *uploads, const sp_mesh *mesh) {
+    sp_gpu_mesh *uploaded = g_new0(sp_gpu_mesh, 1);
+    uploaded->detail = sp_detail_build(mesh);
+    uploaded->translucent = mesh->translucent;
+    uploaded->texture = mesh->texture ? sp_uploads_image(uploads, mesh->texture) : 0;
+    glGenVertexArrays(1, &uploaded->vertex_array);
+    glBindVertexArray(uploaded->vertex_array);
+    glGenBuffers(2, uploaded->buffers);
+    glBindBuffer(GL_ARRAY_BUFFER, uploaded->buffers[0]);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->vertex_count * sizeof(sp_vertex)),
+                 mesh->vertices, GL_STATIC_DRAW);
+    sp_layout_apply(&vertex_layout, 0);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, uploaded->buffers[1]);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER,
+                 (GLsizeiptr)(uploaded->detail.indices.count * sizeof(uint32_t)),
+                 uploaded->detail.indices.items, GL_STATIC_DRAW);
+    sp_release(&uploaded->detail.indices);
+    return uploaded;
+}
+
+sp_gpu_mesh *sp_uploads_mesh(sp_uploads *uploads, const sp_mesh *mesh) {
+    sp_gpu_mesh *uploaded = g_hash_table_lookup(uploads->meshes, mesh);
+    if (!uploaded) {
+        uploaded = upload_mesh(uploads, mesh);
+        g_hash_table_insert(uploads->meshes, (gpointer)mesh, uploaded);
+    }
+    return uploaded;
+}

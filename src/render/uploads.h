@@ -1,0 +1,30 @@
+// The meshes and images that are on the GPU. Each goes there when it is first drawn.
+#pragma once
+
+#include "render/detail.h"
+#include "render/gpu.h"
+
+typedef struct sp_gpu_mesh {
+    GLuint vertex_array, buffers[2];
+    GLuint texture; // 0 for none
+    sp_detail detail;
+    bool translucent;
+    // Its rank among the meshes of one picture, so that no order depends on an address.
+    uint64_t ranked_in;
+    uint32_t rank;
+} sp_gpu_mesh;
+
+typedef struct sp_uploads {
+    GHashTable *meshes, *images;
+    const sp_tier *tier;
+} sp_uploads;
+
+void sp_uploads_init(sp_uploads *uploads, const sp_tier *tier);
+void sp_uploads_release(sp_uploads *uploads);
+void sp_uploads_forget(sp_uploads *uploads);
+
+// The mesh must have a triangle.
+sp_gpu_mesh *sp_uploads_mesh(sp_uploads *uploads, const sp_mesh *mesh);
+
+// An sRGB texture with the top row at t = 0, shrunk if it is larger than GL allows.
+GLuint sp_uploads_image(sp_uploads *uploads, const sp_image *image);
