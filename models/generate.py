@@ -4,7 +4,7 @@
 import argparse
 from pathlib import Path
 
-from catalogue import earthmovers, lifting, scenery, trucks
+from catalogue import earthmovers, lifting, props, scenery, trucks
 from kit import glb
 
 BUILDERS = (
@@ -13,6 +13,8 @@ BUILDERS = (
     lifting.tower_crane, lifting.concrete_bucket,
     scenery.worker, scenery.formwork, scenery.building, scenery.barge, scenery.tree,
     scenery.site_cabin,
+    props.water_pump, props.compressor, props.lance, props.caisson, props.girder,
+    props.stockpile, props.fence, props.traffic_cone,
 )
 
 

@@ -39,8 +39,8 @@ def _boom() -> Shape:
     lift = ram(PAINT, (0.25, -0.62, 0.43), (2.45, 0.95, 0.43), 0.1).both_sides()
     lug = prism(PAINT, [(2.5, 1.35), (3.3, 1.2), (2.9, 1.72), (2.7, 1.72)], centred(0.3))
     hoses = pipe(RUBBER, [(0.2, 0.4, 0.18), (2.0, 1.32, 0.18), (2.6, 1.46, 0.18)], 0.025)
-    pins = union(pin(CHARCOAL, centre, 0.11, centred(width))
-                 for centre, width in (((0, 0), 0.85), ((2.45, 0.95), 0.7), ((BOOM_LENGTH, 0), 0.62)))
+    pins = union(pin(CHARCOAL, centre, 0.11, centred(0.64))
+                 for centre in ((0, 0), (BOOM_LENGTH, 0)))
     return (prism(PAINT, side, centred(0.54), 0.04) + lift + lug + hoses.both_sides() + pins
             + ram(PAINT, (2.8, 1.62, 0), (5.95, 0.62, 0), 0.11) + work_lamp((3.4, 0.85, -0.38)))
 
@@ -73,7 +73,8 @@ def excavator() -> Model:
     elbow = add(foot, rotate(X, Z, boom_pitch), BOOM_LENGTH)
     wrist = add(elbow, rotate(X, Z, stick_pitch), STICK_LENGTH)
     teeth = Part("teeth", add(wrist, rotate(X, Z, bucket_pitch), BUCKET_LENGTH))
-    bucket = Part("bucket", wrist, _digging_bucket().turned(Z, bucket_pitch).moved(*wrist), (teeth,))
+    bucket = Part("bucket", wrist, _digging_bucket().turned(Z, bucket_pitch).moved(*wrist),
+                  (teeth,))
     stick = Part("stick", elbow, _stick().turned(Z, stick_pitch).moved(*elbow), (bucket,))
     boom = Part("boom", foot, _boom().turned(Z, boom_pitch).moved(*foot), (stick,))
     undercarriage = (track(4.6, 0.98, (0.9, 1.5)).both_sides()
@@ -133,7 +134,8 @@ def _dozer_body() -> Shape:
     hood = prism(PAINT, [(-0.1, 1.1), (1.8, 1.1), (1.8, 2.0), (-0.1, 2.2)], centred(1.2), 0.09)
     grille = louvres(centred(0.85), (1.25, 1.85), 1.8, CHARCOAL).turned(Y, 90)
     cab = box(PAINT, (-1.8, 0.0), (1.12, 1.8), centred(2.0), 0.07)
-    cab += glazed_cab(PAINT, [(-1.45, 1.75), (0.05, 1.75), (-0.15, 3.0), (-1.35, 3.0)], centred(1.5))
+    cab += glazed_cab(PAINT, [(-1.45, 1.75), (0.05, 1.75), (-0.15, 3.0), (-1.35, 3.0)],
+                      centred(1.5))
     tank = box(PAINT, (-1.9, -1.42), (1.5, 2.15), centred(1.7), 0.08)
     side = (track(3.7, 1.05, (0.72, 1.3)) + louvres((0.4, 1.4), (1.4, 1.9), 0.6, PAINT)
             + work_lamp((-0.05, 2.98, 0.55)) + work_lamp((1.65, 2.1, 0.4))

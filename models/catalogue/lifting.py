@@ -5,8 +5,7 @@ from typing import Sequence
 
 from catalogue.fittings import beacon, glazed_cab, ladder, railing
 from kit.outline import arc, thickened
-from kit.palette import (CHARCOAL, CONCRETE, ORANGE_PAINT, RUBBER, STEEL, TAIL_LAMP, WHITE,
-                         YELLOW_PAINT)
+from kit.palette import CHARCOAL, CONCRETE, ORANGE_PAINT, RED, RUBBER, STEEL, WHITE, YELLOW_PAINT
 from kit.shape import X, Y, Model, Part, Shape, Vector, between, union
 from kit.solids import beam, box, centred, lathe, pin, pipe, prism, rod
 
@@ -72,7 +71,7 @@ def _jib() -> Shape:
     cab = box(WHITE, (0, 1.9), (32.9, 33.5), (1.05, 2.35), 0.08)
     cab += glazed_cab(WHITE, [(0, 33.45), (1.9, 33.45), (2.2, 34.0), (1.9, 34.9), (0, 34.9)],
                       (1.07, 2.33))
-    end_stop = box(TAIL_LAMP, (JIB_LENGTH - 0.1, JIB_LENGTH + 0.1), (y - 0.3, y + 0.2), centred(1.5))
+    end_stop = box(RED, (JIB_LENGTH - 0.1, JIB_LENGTH + 0.1), (y - 0.3, y + 0.2), centred(1.5))
     return lattice + ties + head + cab + end_stop + _counter_jib()
 
 
@@ -104,15 +103,16 @@ def _hoop(radius: float, y: float) -> Shape:
 
 
 def concrete_bucket() -> Model:
-    hopper = lathe(ORANGE_PAINT, thickened([(0.17, 0.3), (0.17, 0.42), (0.66, 1.1), (0.66, 1.65)],
-                                           0.03), 20)
-    legs = rod(CHARCOAL, (0.7, 0.04, 0), (0.7, 1.15, 0), 0.035).turned(Y, 45).around(Y, 4)
-    frame = _hoop(0.7, 0.04) + _hoop(0.7, 1.13) + _hoop(0.68, 1.65) + legs
-    bail = pipe(CHARCOAL, [(0, 1.3, 0.73), (0, 1.75, 0.73), (0, 2.28, 0.04)], 0.04).both_sides()
+    """Holds 1 m³, and is low enough to stand under a mixer's chute."""
+    side = [(0.17, 0.3), (0.17, 0.4), (0.74, 0.95), (0.74, 1.35)]
+    hopper = lathe(ORANGE_PAINT, thickened(side, 0.03), 20)
+    legs = rod(CHARCOAL, (0.78, 0.04, 0), (0.78, 1.0, 0), 0.035).turned(Y, 45).around(Y, 4)
+    frame = _hoop(0.78, 0.04) + _hoop(0.78, 0.98) + _hoop(0.76, 1.35) + legs
+    bail = pipe(CHARCOAL, [(0, 1.0, 0.81), (0, 1.5, 0.81), (0, 2.08, 0.04)], 0.04).both_sides()
     eye = lathe(STEEL, arc((0.11, 0), 0.03, 0, 300, 5), 12).turned(X, 90).turned(Y, 90)
     hinge: Vector = (0, 0.5, 0)
     gate = (prism(STEEL, thickened(arc(hinge[:2], 0.27, 225, 315, 4), 0.025), centred(0.46))
             + prism(STEEL, [(0, 0.56), (-0.19, 0.3), (0.19, 0.3)], (0.23, 0.25)).both_sides()
-            + pipe(TAIL_LAMP, [(0, 0.5, 0.27), (0.6, 0.62, 0.27), (0.6, 0.62, -0.1)], 0.02))
-    return Model(hopper + frame + bail + eye.moved(y=2.32),
-                 (Part("gate", hinge, gate), Part("outlet", (0, 0.25, 0)), Part("eye", (0, 2.4, 0))))
+            + pipe(RED, [(0, 0.5, 0.27), (0.6, 0.62, 0.27), (0.6, 0.62, -0.1)], 0.02))
+    parts = Part("gate", hinge, gate), Part("outlet", (0, 0.25, 0)), Part("eye", (0, 2.2, 0))
+    return Model(hopper + frame + bail + eye.moved(y=2.12), parts)

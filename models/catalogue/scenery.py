@@ -2,9 +2,9 @@
 
 from catalogue.fittings import railing
 from kit.outline import arc
-from kit.palette import (AMBER, BARK, BRICK_PAINT, CHARCOAL, CHROME, CONCRETE, DARK_LEAF, DENIM,
-                         GLASS, GREEN_PAINT, LEAF_PAINT, PLYWOOD, RED_PAINT, RUBBER, RUST, SKIN,
-                         STEEL, TIMBER, VEST_PAINT, WHITE, WORN_STEEL, BLUE_PAINT)
+from kit.palette import (AMBER, BARK, BLUE_PAINT, BRICK_PAINT, CHARCOAL, CHROME, CONCRETE,
+                         DARK_LEAF, DENIM, GLASS, GREEN_PAINT, LEAF_PAINT, PLYWOOD, RED_PAINT,
+                         RUBBER, RUST, SKIN, STEEL, TIMBER, VEST_PAINT, WHITE, WORN_STEEL)
 from kit.shape import X, Y, Model, Part, Shape, Vector, union
 from kit.solids import Span, ball, beam, box, centred, lathe, pipe, prism, rod, spindle
 
@@ -22,7 +22,7 @@ def _arm(name: str, side: float) -> Part:
 def _leg(name: str, side: float) -> Part:
     z = 0.1 * side
     trousers = spindle(DENIM, [(0.062, 0.12), (0.072, 0.5), (0.095, 0.85), (0.07, 0.97)], 10)
-    band = spindle(CHROME, [(0.07, 0.3), (0.072, 0.35)], 10)
+    band = spindle(CHROME, [(0.072, 0.3), (0.074, 0.35)], 10)
     boot = prism(BARK, [(-0.09, 0), (0.18, 0), (0.18, 0.07), (0.06, 0.12), (0.06, 0.17),
                         (-0.08, 0.17)], centred(0.12), 0.02)
     return Part(f"{name}-leg", (0, 0.92, z), (trousers + band + boot).moved(z=z))
@@ -89,8 +89,9 @@ def _facade(bays: int) -> Shape:
 
 def building() -> Model:
     height = STOREY * STOREYS
+    corner = box(CONCRETE, (11.3, 12.04), (0, height + 0.9), (7.3, 8.04))
     walls = (_facade(6).moved(z=8).both_sides() + _facade(4).moved(z=12).turned(Y, 90).both_ends()
-             + box(CONCRETE, (11.3, 12.04), (0, height + 0.9), (7.3, 8.04)).both_sides().both_ends())
+             + corner.both_sides().both_ends())
     floors = box(CONCRETE, centred(24), (STOREY - 0.3, STOREY), centred(16))
     core = box(CONCRETE, (-5, 1), (0, height + 2.8), centred(5), 0.05)
     roof = box(WORN_STEEL, centred(23.3), (height, height + 0.05), centred(15.3))

@@ -1,15 +1,15 @@
 """Four bodies on one forward-control chassis."""
 
-from itertools import pairwise
+import math
 from typing import Sequence
 
-from catalogue.fittings import axle, beacon, exhaust, ladder, railing, ram, wheel
+from catalogue.fittings import axle, beacon, exhaust, ladder, railing, wheel
 from kit.outline import arc, thickened
 from kit.palette import (AMBER, BLUE_PAINT, CHARCOAL, CHROME, GLASS, HEADLAMP, ORANGE_PAINT,
-                         RED_PAINT, RUBBER, STEEL, TAIL_LAMP, WHITE, WORN_STEEL, YELLOW_PAINT,
+                         RED, RED_PAINT, RUBBER, STEEL, TAIL_LAMP, WHITE, WORN_STEEL, YELLOW_PAINT,
                          Material)
 from kit.shape import X, Y, Z, Model, Part, Shape, Vector, add, union
-from kit.solids import (ball, beam, box, centred, extrusion, lathe, pin, pipe, prism, rod, spindle)
+from kit.solids import ball, beam, box, centred, extrusion, lathe, pin, pipe, prism, rod, spindle
 
 WIDTH = 2.5
 WHEEL_RADIUS = 0.56
@@ -32,7 +32,8 @@ def _cab_front() -> Shape:
 
 
 def _cab_side() -> Shape:
-    window = prism(GLASS, [(-0.27, 1.95), (-0.43, 2.76), (-1.35, 2.76), (-1.35, 2.08)], (1.1, 1.215))
+    window = prism(GLASS, [(-0.27, 1.95), (-0.43, 2.76), (-1.35, 2.76), (-1.35, 2.08)],
+                   (1.1, 1.215))
     handle = box(CHARCOAL, (-1.33, -1.1), (1.82, 1.88), (1.1, 1.23))
     mirror = box(CHARCOAL, (-0.3, -0.2), (2.15, 2.62), (1.3, 1.48), 0.03)
     mirror += pipe(CHARCOAL, [(-0.4, 2.82, 1.15), (-0.25, 2.78, 1.39), (-0.25, 2.55, 1.39)], 0.02)
@@ -74,36 +75,31 @@ def _chassis(paint: Material, front: float, back: float,
 
 
 def _tipping_bed(paint: Material) -> Shape:
-    floor, top, back, front = 1.48, 2.75, -4.0, 1.55
-    trough = [(1.17, top), (1.17, floor + 0.25), (0.95, floor), (-0.95, floor),
-              (-1.17, floor + 0.25), (-1.17, top)]
-    tub = extrusion(paint, thickened(trough, 0.06), (back, front))
-    lining = extrusion(WORN_STEEL, [(-0.9, floor), (0.9, floor), (0.9, floor + 0.07),
-                                    (-0.9, floor + 0.07)], (back + 0.02, front - 0.02))
-    rib = extrusion(paint, [(1.15, top - 0.05), (1.25, top - 0.05), (1.25, floor + 0.2),
-                            (1.0, floor - 0.06), (0.9, floor), (1.15, floor + 0.27)], (0, 0.14))
-    rail = box(paint, (back, front), (top - 0.1, top + 0.06), (1.08, 1.27), 0.03)
-    headboard = extrusion(paint, [*trough[1:-1], (-1.17, top), (-0.95, 3.25), (0.95, 3.25),
-                                  (1.17, top)], (front - 0.03, front + 0.07))
-    canopy = prism(paint, thickened([(front, 3.25), (front + 0.35, 3.36), (front + 1.35, 3.36)],
+    """With a raised tail in place of a gate, so that tipping takes only one joint."""
+    floor, top, front = 1.42, 2.75, 1.7
+    bottom = [(front, floor + 0.3), (front - 0.3, floor), (-2.9, floor), (-4.15, floor + 0.5)]
+    pan = prism(paint, thickened(bottom[::-1], 0.08), centred(2.3))
+    lining = prism(WORN_STEEL, thickened(bottom, 0.02), centred(2.1))
+    wall = prism(paint, [*bottom, (-4.15, floor + 0.62), (-3.3, top), (front, top)], (1.1, 1.17))
+    rib = beam(paint, (0.1, floor, 1.18), (-0.1, top, 1.18), 0.16, 0.14, 0.03)
+    rim = [(-4.15, floor + 0.66), (-3.32, top + 0.06), (front, top + 0.06)]
+    rails = union(prism(paint, thickened(line, 0.15), (1.08, 1.27), 0.03)
+                  for line in (rim, bottom[::-1]))
+    headboard = extrusion(paint, [(1.17, floor + 0.25), (1.17, top), (0.95, 3.25), (-0.95, 3.25),
+                                  (-1.17, top), (-1.17, floor + 0.25)],
+                          (front - 0.04, front + 0.07))
+    canopy = prism(paint, thickened([(front, 3.25), (front + 0.3, 3.36), (front + 1.2, 3.36)],
                                     0.07), centred(1.9))
-    runners = box(CHARCOAL, (back + 0.1, front), (DECK, floor), (0.3, 0.45))
-    sides = rib.moved(back + 0.02).repeated(6, x=1.07) + rail + runners
-    return tub + lining + headboard + canopy + sides.both_sides()
-
-
-def _tailgate(paint: Material) -> Shape:
-    panel = box(paint, (-4.08, -4.0), (1.48, 2.72), centred(2.34), 0.02)
-    ribs = box(paint, (-4.15, -4.05), (1.5, 1.64), centred(2.3), 0.03).repeated(3, y=0.54)
-    return panel + ribs + pin(CHARCOAL, (-4.0, 2.75), 0.06, centred(2.56), 8)
+    runner = box(CHARCOAL, (-3.4, front - 0.3), (DECK, floor - 0.02), (0.3, 0.45))
+    runner += prism(CHARCOAL, [(-2.9, 1.3), (-3.7, 1.2), (-3.8, 1.7)], (0.3, 0.45))
+    sides = wall + rib.moved(-2.8).repeated(5, x=1.0) + rails + runner
+    return pan + lining + headboard + canopy + sides.both_sides()
 
 
 def dump_truck() -> Model:
-    chassis = _chassis(YELLOW_PAINT, 4.15, -3.95, [[2.65], [-1.35, -2.75]])
-    tailgate = Part("tailgate", (-4.0, 2.75, 0), _tailgate(YELLOW_PAINT))
-    hoist = ram(CHARCOAL, (1.76, 1.25, 0), (1.72, 3.0, 0), 0.1)
-    bed = Part("bed", (-3.6, 1.3, 0), _tipping_bed(YELLOW_PAINT) + hoist,
-               (tailgate, Part("load", (-1.2, 1.55, 0)), Part("lip", (-4.0, 1.55, 0))))
+    chassis = _chassis(YELLOW_PAINT, 4.15, -3.75, [[2.65], [-1.25, -2.65]])
+    bed = Part("bed", (-3.6, 1.3, 0), _tipping_bed(YELLOW_PAINT),
+               (Part("load", (-0.9, 1.45, 0)), Part("lip", (-4.15, 1.95, 0))))
     hinge = pin(STEEL, (-3.6, 1.3), 0.11, centred(1.1))
     return Model(chassis.body + hinge, (bed, *chassis.parts))
 
@@ -130,7 +126,7 @@ def water_truck() -> Model:
     feed = pipe(STEEL, [(-3.4, 1.6, 0.55), (-3.85, 1.45, 0.55), add(bar, Z, 0.55)], 0.055)
     spray = pin(STEEL, bar[:2], 0.055, centred(2.4), 8) + nozzles.repeated(6, z=0.44)
     mount: Vector = (0.9, 3.3, 0)
-    barrel = ball(TAIL_LAMP, mount, 0.11)
+    barrel = ball(RED, mount, 0.11)
     barrel += rod(CHROME, mount, add(mount, X, 0.8), 0.06, taper=0.6)
     cannon = Part("cannon", mount, barrel, (Part("nozzle", add(mount, X, 0.8)),))
     body = _water_tank() + spray + feed.both_sides() + rod(STEEL, add(mount, Y, -0.35), mount, 0.06)
@@ -138,13 +134,16 @@ def water_truck() -> Model:
 
 
 def _drum() -> Shape:
-    """About Y, from its gearbox at 0 back to its mouth. The blades' seams show it turning."""
-    side = [(0.3, 0), (0.85, 0.2), (1.17, 1.1), (1.17, 2.3), (0.9, 3.6), (0.52, 4.9)]
-    bands = union(spindle(WHITE if i % 2 else ORANGE_PAINT, band, 24)
-                  for i, band in enumerate(pairwise(side)))
-    stripes = rod(ORANGE_PAINT, (1.11, 1.2, 0), (1.11, 2.2, 0), 0.09, 6).around(Y, 4)
-    ring = spindle(CHARCOAL, [(0.72, 4.3), (0.72, 4.42)], 24)
-    return bands + stripes + ring
+    """About Y, from its gearbox at 0 back to its mouth. Spiral stripes show it turning."""
+    sides, step = 24, 0.41
+    radii = (0.72, 1.0, 1.14, 1.18, 1.18, 1.17, 1.12, 1.03, 0.93, 0.83, 0.73, 0.62, 0.52)
+
+    def in_stripe(p: Vector) -> bool:
+        return (math.atan2(-p[2], p[0]) * sides / math.tau - p[1] / step) % 6 < 3
+
+    shell = spindle(WHITE, [(radius, step * i) for i, radius in enumerate(radii)], sides)
+    ring = spindle(CHARCOAL, [(0.72, 4.3), (0.72, 4.42)], sides)
+    return shell.painted(ORANGE_PAINT, in_stripe) + ring
 
 
 def _mixer_tail() -> Shape:
@@ -152,7 +151,7 @@ def _mixer_tail() -> Shape:
                          (-3.05, -2.8), 0.03)
     funnel = lathe(ORANGE_PAINT, thickened([(0.2, 0), (0.58, 0.7), (0.58, 0.82)], 0.03), 12)
     collector = spindle(CHARCOAL, [(0.16, 1.95), (0.45, 2.45), (0.45, 2.6)], 12).moved(-3.6)
-    stays = pipe(CHARCOAL, [(-2.95, 2.0, 0.55), (-3.55, 2.5, 0.55), (-3.7, 3.45, 0.52)], 0.04)
+    stays = pipe(CHARCOAL, [(-2.95, 2.0, 0.55), (-3.55, 2.5, 0.58), (-3.68, 3.55, 0.62)], 0.04)
     platform = box(STEEL, (-3.85, -3.2), (2.45, 2.5), (0.6, 1.15))
     guard = railing(STEEL, [(-3.82, 2.5, 1.12), (-3.22, 2.5, 1.12), (-3.22, 2.5, 0.7)], 0.9)
     return (pedestal + funnel.turned(Z, 14).moved(-3.5, 2.85) + collector + stays.both_sides()
@@ -163,7 +162,8 @@ def mixer_truck() -> Model:
     chassis = _chassis(WHITE, 4.5, -3.6, [[3.0], [-1.05, -2.45]])
     gearbox: Vector = (1.5, 2.55, 0)
     drum = Part("drum", gearbox, _drum().along(gearbox, add(gearbox, X, -1)))
-    drive = prism(CHARCOAL, [(1.4, DECK), (2.1, DECK), (1.85, 2.75), (1.5, 2.75)], centred(0.7), 0.05)
+    drive = prism(CHARCOAL, [(1.4, DECK), (2.1, DECK), (1.85, 2.75), (1.5, 2.75)],
+                  centred(0.7), 0.05)
     water = pin(STEEL, (1.85, 3.0), 0.26, centred(1.3))
     swivel: Vector = (-3.6, 1.9, 0)
     trough = extrusion(STEEL, thickened(arc((0, 0.1), 0.22, 180, 360, 6), 0.025), (-0.95, 0.2),
@@ -176,7 +176,7 @@ def mixer_truck() -> Model:
 
 def _boom_section(heel: Vector, tip: Vector, depth: float) -> Shape:
     """A tapering box girder, with the delivery line along its side."""
-    (x0, y0, _), (x1, y1, _) = heel, tip
+    x0, y0, x1 = heel[0], heel[1], tip[0]
     side = [(x0, y0 + depth / 2), (x1, y0 + depth / 2), (x1, y0 - depth / 5), (x0, y0 - depth / 2)]
     girder = prism(RED_PAINT, side, centred(depth), 0.04)
     knuckle = beam(RED_PAINT, (x1, y0 + depth / 2, 0), tip, 0.3, depth + 0.08, 0.03)

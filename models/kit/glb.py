@@ -1,6 +1,7 @@
 """Writes a model as binary glTF 2.0."""
 
 import json
+import math
 import struct
 from collections import defaultdict
 from typing import Any, Sequence
@@ -21,7 +22,8 @@ def _snapped(vector: Vector) -> Vector:
 
 def _linear(byte: int) -> float:
     value = byte / 255
-    return round(value / 12.92 if value <= 0.04045 else ((value + 0.055) / 1.055) ** 2.4, 5)
+    linear = value / 12.92 if value <= 0.04045 else math.pow((value + 0.055) / 1.055, 2.4)
+    return round(linear, 5)
 
 
 class _Document:

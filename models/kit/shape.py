@@ -99,11 +99,24 @@ class Shape:
     def repeated(self, count: int, x: float = 0, y: float = 0, z: float = 0) -> Shape:
         return union(self.moved(x * i, y * i, z * i) for i in range(count))
 
+    def painted(self, material: Material, where: Callable[[Vector], bool]) -> Shape:
+        """Changes the triangles whose centres are `where`."""
+        def change(triangle: Triangle) -> Triangle:
+            a, b, c = (corner.position for corner in triangle.corners)
+            centre = between(between(a, b, 1 / 2), c, 1 / 3)
+            return Triangle(material, triangle.corners) if where(centre) else triangle
+
+        return Shape(tuple(map(change, self.triangles)))
+
     def crumpled(self, depth: float) -> Shape:
-        """Pushed about by a fixed noise and shaded flat, for foliage."""
+        """Pushed about by a fixed noise and shaded flat, for foliage and earth.
+
+        What stands on the ground stays on it.
+        """
         def push(p: Vector) -> Vector:
             phase = 12.9 * p[0] + 7.8 * p[1] + 37.7 * p[2]
-            return add(p, (math.sin(phase), math.sin(2.3 * phase), math.sin(3.7 * phase)), depth)
+            lift = math.sin(2.3 * phase) if p[1] > depth else 0
+            return add(p, (math.sin(phase), lift, math.sin(3.7 * phase)), depth)
 
         return Shape(tuple(facet(material, *(push(corner.position) for corner in corners))
                            for material, corners in self.triangles))
