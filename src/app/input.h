@@ -39,6 +39,9 @@ sp_input_status sp_input_status_of(sp_input *input);
 // Feeds the next stretch on this thread, waiting for it if need be. False once the input has ended.
 bool sp_input_step(sp_input *input);
 
+// Feeds all the rest on this thread.
+void sp_input_read_all(sp_input *input);
+
 // Feeds all the rest in the background. A pipe is drained as fast as it is written, however
 // slowly it is fed. Do not call sp_input_step after this.
 void sp_input_start(sp_input *input);

@@ -17,6 +17,10 @@ typedef enum sp_command {
     SP_COMMAND_HELP = 32,
 } sp_command;
 
+typedef struct sp_shard {
+    int number, count; // from 1
+} sp_shard;
+
 // A string is NULL when its option was not given. Times stay as they were typed, because their
 // unit is the trace's: sp_language_time reads them, and will not fail.
 typedef struct sp_options {
@@ -25,7 +29,7 @@ typedef struct sp_options {
     char **model_folders; // ends with NULL
     uint64_t max_particles;
     int threads; // 0 for one on each processor
-    gboolean sort;
+    gboolean sort, help;
 
     char **at; // ends with NULL; only `state` may have more than one
     char *from, *to, *every;
@@ -35,7 +39,7 @@ typedef struct sp_options {
     double speed; // 1 unless given
     char *view, *follow;
     sp_quality quality;
-    gboolean stats;
+    gboolean stats; // `state` too
 
     // play
     gboolean paused, quit_at_end;
@@ -44,9 +48,9 @@ typedef struct sp_options {
     // render
     char *output;
     double fps;
-    double duration; // seconds of video; 0 unless given
-    char *overlay;
-    int shard, shard_count; // from 1
+    double duration;   // seconds of video; 0 unless given
+    unsigned overlays; // SP_OVERLAY_ bits
+    sp_shard shard;
 
     gboolean motion;          // check
     gboolean particles, hash; // state
@@ -54,6 +58,10 @@ typedef struct sp_options {
     gboolean markdown;        // help
 } sp_options;
 
-// Fails on a wrong call. COMMAND --help prints and ends the process. Clear the options either way.
-bool sp_options_parse(sp_options *options, sp_command command, char ***arguments, GError **error);
+// Reads the words after the command's name, which end with NULL. Fails on a wrong call. Clear the
+// options either way.
+bool sp_options_parse(sp_options *options, sp_command command, char **words, GError **error);
 void sp_options_clear(sp_options *options);
+
+// A command's options, a line for each. Free it with g_free.
+char *sp_options_help(sp_command command);

@@ -1,0 +1,27 @@
+// An ffmpeg process that turns pictures into a video file.
+#pragma once
+
+#include "app/picture.h"
+
+typedef struct sp_encoder sp_encoder;
+
+// Whether the path's extension is that of a video format.
+bool sp_encoder_takes(const char *path);
+
+// Fails if there is no ffmpeg to run.
+bool sp_encoder_is_installed(GError **error);
+
+// Until it is finished, it writes to a temporary file beside `path`.
+sp_encoder *sp_encoder_start(const char *path, sp_size size, double fps, GError **error);
+
+// False if ffmpeg has stopped reading; finishing says why.
+bool sp_encoder_write(sp_encoder *encoder, const sp_picture *picture);
+
+// Waits for ffmpeg, and puts the video in its place if all went well. An interrupt ends the wait.
+bool sp_encoder_finish(sp_encoder *encoder, GError **error);
+
+// Ends ffmpeg, and so any write that waits for it. Another thread may be writing.
+void sp_encoder_kill(const sp_encoder *encoder);
+
+// An unfinished video is removed.
+void sp_encoder_destroy(sp_encoder *encoder);

@@ -1,0 +1,35 @@
+#include "app/export/interrupt.h"
+
+#include <glib.h>
+#include <signal.h>
+
+static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
+
+// One that is ignored, as under nohup, would wait too if it were held.
+static void mask(int how) {
+    sigset_t set;
+    sigemptyset(&set);
+    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) {
+        struct sigaction action;
+        if (sigaction(stop_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&set, stop_signals[i]);
+    }
+    pthread_sigmask(how, &set, NULL);
+}
+
+void sp_interrupt_hold(void) {
+    mask(SIG_BLOCK);
+}
+
+bool sp_interrupt_is_waiting(void) {
+    sigset_t waiting;
+    sigpending(&waiting);
+    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
+        if (sigismember(&waiting, stop_signals[i]))
+            return true;
+    return false;
+}
+
+void sp_interrupt_release(void) {
+    mask(SIG_UNBLOCK);
+}

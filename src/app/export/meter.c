@@ -1,0 +1,35 @@
+#include "app/export/meter.h"
+
+#include <glib.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { REDRAW_MICROSECONDS = 100000 };
+
+static const char bar[] = "##############################";
+
+sp_meter sp_meter_start(uint64_t total) {
+    return (sp_meter){.visible = total > 1 && isatty(STDERR_FILENO),
+                      .total = total,
+                      .started = g_get_monotonic_time()};
+}
+
+void sp_meter_show(sp_meter *meter, uint64_t done) {
+    const int64_t now = g_get_monotonic_time();
+    if (!meter->visible || (done < meter->total && now - meter->shown < REDRAW_MICROSECONDS))
+        return;
+    meter->shown = now;
+    const double share = (double)done / (double)meter->total;
+    const int64_t left = (int64_t)((double)(now - meter->started) / 1e6 * (1 - share) / share);
+    const int width = (int)strlen(bar);
+    fprintf(stderr,
+            "\r[%-*.*s] %3d%%  frame %" PRIu64 " of %" PRIu64 ", %" PRId64 ":%02d left\033[K",
+            width, (int)(share * width), bar, (int)(share * 100), done, meter->total, left / 60,
+            (int)(left % 60));
+}
+
+void sp_meter_stop(const sp_meter *meter) {
+    if (meter->shown)
+        fputc('\n', stderr);
+}

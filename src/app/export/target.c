@@ -1,0 +1,58 @@
+#include "app/export/target.h"
+
+#include "app/export/encoder.h"
+#include "base/error.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+// The last %d or %05d in the file's own name. Every other character stands for itself.
+static bool find_number(sp_target *target) {
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^.*(%([0-9]{0,2})d)[^/]*$", G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(pattern, target->path, 0, &match))
+        return false;
+    g_match_info_fetch_pos(match, 1, &target->number_start, &target->number_end);
+    target->digits = (int)g_ascii_strtoll(target->path + target->number_start + 1, NULL, 10);
+    return true;
+}
+
+bool sp_target_read(sp_target *target, const sp_options *options, GError **error) {
+    const char *path = options->output;
+    const char *extension = strrchr(path, '.');
+    *target = (sp_target){.kind = SP_TARGET_STREAM, .path = path};
+    if (g_str_equal(path, "-"))
+        return !isatty(STDOUT_FILENO) ||
+               sp_fail(error, "-o - writes pictures to standard output, which is a terminal");
+    if (extension && g_ascii_strcasecmp(extension, ".png") == 0) {
+        target->kind = options->at ? SP_TARGET_STILL : SP_TARGET_NUMBERED;
+        return options->at || find_number(target) ||
+               sp_fail(error, "give --at for one picture, or a name like frame%%05d.png for many");
+    }
+    target->kind = SP_TARGET_VIDEO;
+    if (!sp_encoder_takes(path))
+        return sp_fail(error, "cannot tell what '%s' is to be: end it in .png, .mp4, .webm or .gif",
+                       path);
+    return !options->at ||
+           sp_fail(error, "--at is for one picture; a video starts at --from and ends at --to");
+}
+
+bool sp_target_check(const sp_target *target, GError **error) {
+    if (target->kind == SP_TARGET_STREAM)
+        return true;
+    g_autofree char *folder = g_path_get_dirname(target->path);
+    if (g_file_test(target->path, G_FILE_TEST_IS_DIR))
+        return sp_fail(error, "cannot write %s: it is a directory", target->path);
+    if (access(folder, W_OK | X_OK) != 0)
+        return sp_fail(error, "cannot write %s: %s", target->path, g_strerror(errno));
+    return target->kind != SP_TARGET_VIDEO || sp_encoder_is_installed(error);
+}
+
+char *sp_target_path(const sp_target *target, uint64_t frame) {
+    if (target->kind != SP_TARGET_NUMBERED)
+        return g_strdup(target->path);
+    return g_strdup_printf("%.*s%0*" PRIu64 "%s", target->number_start, target->path,
+                           target->digits, frame, target->path + target->number_end);
+}

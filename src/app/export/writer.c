@@ -1,0 +1,126 @@
+#include "app/export/writer.h"
+
+#include "app/export/encoder.h"
+#include "app/export/interrupt.h"
+#include "app/stream.h"
+#include "base/error.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+enum { MOST_THREADS = 8, POLL_MICROSECONDS = 50000 };
+
+typedef struct sheet {
+    sp_picture picture; // without pixels until it is first borrowed
+    uint64_t frame;
+} sheet;
+
+struct sp_writer {
+    sp_target target;
+    sp_size size;
+    sp_encoder *encoder;
+    GThreadPool *pool;
+    GAsyncQueue *spare;
+    sheet sheets[MOST_THREADS + 1];
+    int sheet_count;
+    sheet *borrowed;
+    atomic_bool failed;
+    GError *error; // set by the one thread that sets `failed`
+};
+
+static bool write_ppm(const sp_picture *picture, GError **error) {
+    g_autofree char *header =
+        g_strdup_printf("P6\n%d %d\n255\n", picture->size.width, picture->size.height);
+    return (sp_write_all(STDOUT_FILENO, header, strlen(header)) &&
+            sp_write_all(STDOUT_FILENO, picture->pixels, sp_picture_bytes(picture))) ||
+           sp_fail(error, "cannot write to standard output: %s", g_strerror(errno));
+}
+
+static bool write_sheet(const sp_writer *writer, const sheet *full, GError **error) {
+    if (writer->encoder)
+        return sp_encoder_write(writer->encoder, &full->picture);
+    if (writer->target.kind == SP_TARGET_STREAM)
+        return write_ppm(&full->picture, error);
+    g_autofree char *path = sp_target_path(&writer->target, full->frame);
+    return sp_picture_save(&full->picture, path, error);
+}
+
+static void work(gpointer full, gpointer data) {
+    sp_writer *writer = data;
+    g_autoptr(GError) error = NULL;
+    if (!writer->failed && !write_sheet(writer, full, &error) &&
+        !atomic_exchange(&writer->failed, true))
+        writer->error = g_steal_pointer(&error);
+    g_async_queue_push(writer->spare, full);
+}
+
+// One thread keeps a stream's frames in order. Files need none.
+static int count_threads(const sp_target *target, const sp_options *options) {
+    const int wanted = options->threads > 0 ? options->threads : (int)g_get_num_processors();
+    return target->kind == SP_TARGET_NUMBERED ? MIN(wanted, MOST_THREADS) : 1;
+}
+
+sp_writer *sp_writer_create(const sp_target *target, const sp_options *options, GError **error) {
+    sp_encoder *encoder = NULL;
+    if (target->kind == SP_TARGET_VIDEO) {
+        encoder = sp_encoder_start(target->path, options->size, options->fps, error);
+        if (!encoder)
+            return NULL;
+    }
+    const int threads = count_threads(target, options);
+    sp_writer *writer = g_new(sp_writer, 1);
+    *writer = (sp_writer){.target = *target,
+                          .size = options->size,
+                          .encoder = encoder,
+                          .pool = g_thread_pool_new(work, writer, threads, true, NULL),
+                          .spare = g_async_queue_new(),
+                          .sheet_count = threads + 1};
+    for (int i = 0; i < writer->sheet_count; i++)
+        g_async_queue_push(writer->spare, &writer->sheets[i]);
+    return writer;
+}
+
+static sheet *wait_for_sheet(sp_writer *writer) {
+    sheet *spare = NULL;
+    while (!spare && !sp_interrupt_is_waiting())
+        spare = g_async_queue_timeout_pop(writer->spare, POLL_MICROSECONDS);
+    return spare;
+}
+
+sp_picture *sp_writer_borrow(sp_writer *writer) {
+    writer->borrowed = wait_for_sheet(writer);
+    if (!writer->borrowed || writer->failed)
+        return NULL;
+    if (!writer->borrowed->picture.pixels)
+        writer->borrowed->picture = sp_picture_create(writer->size);
+    return &writer->borrowed->picture;
+}
+
+void sp_writer_submit(sp_writer *writer, uint64_t frame) {
+    writer->borrowed->frame = frame;
+    g_thread_pool_push(writer->pool, g_steal_pointer(&writer->borrowed), NULL);
+}
+
+bool sp_writer_finish(sp_writer *writer, GError **error) {
+    for (int i = writer->borrowed ? 1 : 0; i < writer->sheet_count; i++)
+        if (!wait_for_sheet(writer))
+            return sp_fail(error, "interrupted before %s was complete", writer->target.path);
+    if (writer->encoder)
+        return sp_encoder_finish(writer->encoder, error);
+    if (writer->failed)
+        g_propagate_error(error, g_steal_pointer(&writer->error));
+    return !writer->failed;
+}
+
+void sp_writer_destroy(sp_writer *writer) {
+    if (writer->encoder)
+        sp_encoder_kill(writer->encoder);
+    g_thread_pool_free(writer->pool, true, true);
+    g_clear_pointer(&writer->encoder, sp_encoder_destroy);
+    for (int i = 0; i < writer->sheet_count; i++)
+        sp_picture_clear(&writer->sheets[i].picture);
+    g_async_queue_unref(writer->spare);
+    g_clear_error(&writer->error);
+    g_free(writer);
+}

@@ -1,0 +1,177 @@
+#include "app/input.h"
+
+#include "app/report.h"
+#include "app/stream.h"
+#include "engine/language.h"
+
+#include <stdatomic.h>
+
+// Small enough to stay in the processor's cache between the read and the parse.
+enum { CHUNK_BYTES = 128 * 1024 };
+
+struct sp_input {
+    sp_stream stream;
+    sp_trace *trace;
+    sp_input_listener listener;
+    sp_report report;
+    GString *unsorted;    // all the text so far, under --sort
+    GAsyncQueue *arrived; // of GBytes, from the drainer to the feeder; an empty one ends them
+    GThread *drainer, *feeder;
+    atomic_bool stopping, ended;
+    _Atomic uint64_t received, fed;
+    char *_Atomic failure;
+    char chunk[CHUNK_BYTES];
+};
+
+static void on_diagnostic(const sp_diagnostic *diagnostic, void *context) {
+    sp_input *input = context;
+    sp_report_add(&input->report, diagnostic);
+    if (input->listener.on_diagnostic)
+        input->listener.on_diagnostic(diagnostic, input->listener.context);
+}
+
+static sp_trace *create_trace(sp_input *input, const char *path, const sp_options *options) {
+    const bool standard = g_str_equal(path, "-");
+    g_autofree char *folder = g_path_get_dirname(path);
+    return sp_trace_create(
+        &(sp_trace_options){.name = standard ? NULL : path,
+                            .folder = input->stream.live ? NULL : folder,
+                            .model_folders = (const char *const *)options->model_folders,
+                            .max_particles = options->max_particles,
+                            .check_motion = options->motion,
+                            .keep_source = options->command == SP_COMMAND_PLAY,
+                            .on_diagnostic = on_diagnostic,
+                            .context = input});
+}
+
+sp_input *sp_input_open(const char *path, const sp_options *options,
+                        const sp_input_listener *listener, GError **error) {
+    // A file dropped on the window later must not overwrite the recording.
+    const char *record = g_strcmp0(path, options->subject) == 0 ? options->record : NULL;
+    sp_input *input = g_new0(sp_input, 1);
+    if (!sp_stream_open(&input->stream, path, record, error)) {
+        sp_stream_close(&input->stream);
+        g_free(input);
+        return NULL;
+    }
+    input->listener = listener ? *listener : (sp_input_listener){0};
+    input->unsorted = options->sort ? g_string_new(NULL) : NULL;
+    input->trace = create_trace(input, path, options);
+    return input;
+}
+
+bool sp_input_close(sp_input *input) {
+    input->stopping = true;
+    sp_stream_interrupt(&input->stream);
+    g_clear_pointer(&input->drainer, g_thread_join);
+    g_clear_pointer(&input->feeder, g_thread_join);
+    g_clear_pointer(&input->arrived, g_async_queue_unref);
+    sp_report_close(&input->report);
+    const bool good = !input->failure && sp_trace_progress(input->trace).errors == 0;
+    sp_trace_destroy(input->trace);
+    sp_stream_close(&input->stream);
+    if (input->unsorted)
+        g_string_free(input->unsorted, true);
+    g_free(input->failure);
+    g_free(input);
+    return good;
+}
+
+sp_trace *sp_input_trace(const sp_input *input) {
+    return input->trace;
+}
+
+sp_input_status sp_input_status_of(sp_input *input) {
+    sp_input_status status = {.live = input->stream.live, .ended = input->ended};
+    status.fed = input->fed;
+    const uint64_t received = input->received;
+    status.size = MAX(input->stream.size, received);
+    status.failure = input->failure;
+    return status;
+}
+
+static void note_failure(sp_input *input, const char *message) {
+    sp_say("%s", message);
+    if (!input->failure)
+        input->failure = g_strdup(message);
+}
+
+// Fills `chunk`, and gives its length. What it gives has been recorded.
+static size_t receive(sp_input *input) {
+    g_autoptr(GError) error = NULL;
+    const size_t length = sp_stream_read(&input->stream, input->chunk, CHUNK_BYTES, &error);
+    sp_stream_record(&input->stream, input->chunk, length, &error);
+    input->received += length;
+    if (error)
+        note_failure(input, error->message);
+    else if (input->received == 0 && !input->stopping)
+        note_failure(input, "the input is empty: it ended before its first byte");
+    return length;
+}
+
+static void finish(sp_input *input) {
+    if (input->unsorted)
+        sp_trace_feed_sorted(input->trace, input->unsorted->str, input->unsorted->len);
+    else
+        sp_trace_finish(input->trace);
+    sp_report_close(&input->report);
+    input->ended = true;
+}
+
+// No bytes means the end. Gives whether more may follow.
+static bool feed(sp_input *input, const char *bytes, size_t length) {
+    if (input->stopping)
+        return false;
+    if (length == 0)
+        finish(input);
+    else if (input->unsorted)
+        g_string_append_len(input->unsorted, bytes, (gssize)length);
+    else
+        sp_trace_feed(input->trace, bytes, length);
+    input->fed += length;
+    if (input->listener.on_progress)
+        input->listener.on_progress(input->listener.context);
+    return length > 0;
+}
+
+bool sp_input_step(sp_input *input) {
+    return !input->ended && feed(input, input->chunk, receive(input));
+}
+
+void sp_input_read_all(sp_input *input) {
+    while (sp_input_step(input))
+        continue;
+}
+
+static gpointer feed_file(gpointer input) {
+    sp_input_read_all(input);
+    return NULL;
+}
+
+static gpointer drain_pipe(gpointer data) {
+    sp_input *input = data;
+    size_t length = 0;
+    do {
+        length = receive(input);
+        g_async_queue_push(input->arrived, g_bytes_new(input->chunk, length));
+    } while (length > 0);
+    return NULL;
+}
+
+static gpointer feed_drained(gpointer data) {
+    sp_input *input = data;
+    for (bool more = true; more;) {
+        GBytes *bytes = g_async_queue_pop(input->arrived);
+        more = feed(input, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+        g_bytes_unref(bytes);
+    }
+    return NULL;
+}
+
+void sp_input_start(sp_input *input) {
+    if (input->stream.live) {
+        input->arrived = g_async_queue_new_full((GDestroyNotify)g_bytes_unref);
+        input->drainer = g_thread_new("drainer", drain_pipe, input);
+    }
+    input->feeder = g_thread_new("feeder", input->stream.live ? feed_drained : feed_file, input);
+}

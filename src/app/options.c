@@ -1,0 +1,297 @@
+#include "app/options.h"
+
+#include "base/error.h"
+#include "engine/language.h"
+#include "ui/stage.h"
+
+#include <math.h>
+
+enum {
+    PLAY = SP_COMMAND_PLAY,
+    RENDER = SP_COMMAND_RENDER,
+    CHECK = SP_COMMAND_CHECK,
+    STATE = SP_COMMAND_STATE,
+    HELP = SP_COMMAND_HELP,
+    READERS = PLAY | RENDER | CHECK | STATE,
+    ALL = READERS | SP_COMMAND_MODELS | HELP,
+};
+
+enum { MAX_THREADS = 1024, MAX_SIDE = 65536, MAX_SHARDS = 1000000, MAX_FPS = 1000 };
+
+// Stores an option's text in its field of sp_options. False if the text is not of its kind.
+typedef bool text_reader(const char *text, void *field);
+
+typedef struct value_kind {
+    text_reader *read;
+    const char *expected;
+} value_kind;
+
+typedef struct option {
+    const char *name, *value; // the value's name in the help; NULL for a flag
+    const value_kind *kind;
+    size_t offset;
+    unsigned commands;
+    const char *help;
+} option;
+
+static bool read_text(const char *text, void *field) {
+    char **kept = field;
+    g_free(*kept);
+    *kept = g_strdup(text);
+    return *text;
+}
+
+static bool read_another(const char *text, void *field) {
+    char ***list = field;
+    const guint count = *list ? g_strv_length(*list) : 0;
+    *list = g_renew(char *, *list, count + 2);
+    (*list)[count] = g_strdup(text);
+    (*list)[count + 1] = NULL;
+    return true;
+}
+
+static bool is_time(const char *text) {
+    double seconds = 0;
+    return sp_language_time(text, 1, &seconds);
+}
+
+static bool read_time(const char *text, void *field) {
+    return is_time(text) && read_text(text, field);
+}
+
+static bool read_another_time(const char *text, void *field) {
+    return is_time(text) && read_another(text, field);
+}
+
+static bool read_another_folder(const char *text, void *field) {
+    return g_file_test(text, G_FILE_TEST_IS_DIR) && read_another(text, field);
+}
+
+static bool read_seconds(const char *text, void *field) {
+    double *seconds = field;
+    return sp_language_time(text, 1, seconds) && *seconds > 0;
+}
+
+static bool read_interval(const char *text, void *field) {
+    double seconds = 0;
+    return read_seconds(text, &seconds) && read_text(text, field);
+}
+
+static bool read_positive(const char *text, void *field) {
+    double *number = field;
+    char *end = NULL;
+    *number = g_ascii_strtod(text, &end);
+    return !*end && isfinite(*number) && *number > 0;
+}
+
+static bool read_fps(const char *text, void *field) {
+    return read_positive(text, field) && *(double *)field <= MAX_FPS;
+}
+
+static bool read_count(const char *text, void *field) {
+    return g_ascii_string_to_unsigned(text, 10, 1, G_MAXINT64, field, NULL);
+}
+
+static bool read_whole(const char *text, int most, int *number) {
+    guint64 count = 0;
+    const bool good = g_ascii_string_to_unsigned(text, 10, 1, (guint64)most, &count, NULL);
+    *number = (int)count;
+    return good;
+}
+
+static bool read_threads(const char *text, void *field) {
+    return read_whole(text, MAX_THREADS, field);
+}
+
+static bool read_pair(const char *text, const char *separators, int most, int *first, int *second) {
+    g_auto(GStrv) halves = g_strsplit_set(text, separators, 2);
+    return g_strv_length(halves) == 2 && read_whole(halves[0], most, first) &&
+           read_whole(halves[1], most, second);
+}
+
+static bool read_size(const char *text, void *field) {
+    sp_size *size = field;
+    return read_pair(text, "xX", MAX_SIDE, &size->width, &size->height);
+}
+
+static bool read_shard(const char *text, void *field) {
+    sp_shard *shard = field;
+    return read_pair(text, "/", MAX_SHARDS, &shard->number, &shard->count) &&
+           shard->number <= shard->count;
+}
+
+static bool read_quality(const char *text, void *field) {
+    static const char *const names[] = {
+        [SP_QUALITY_LOW] = "low", [SP_QUALITY_MEDIUM] = "medium", [SP_QUALITY_HIGH] = "high"};
+    for (sp_quality quality = SP_QUALITY_LOW; quality <= SP_QUALITY_HIGH; quality++)
+        if (g_ascii_strcasecmp(text, names[quality]) == 0) {
+            *(sp_quality *)field = quality;
+            return true;
+        }
+    return false;
+}
+
+static bool read_overlays(const char *text, void *field) {
+    return sp_stage_parse_overlays(text, field, NULL);
+}
+
+static const value_kind a_name = {read_text, "a name"};
+static const value_kind a_time = {read_time, "a time, such as 90 or 1.5min"};
+static const value_kind times = {read_another_time, "a time, such as 90 or 1.5min"};
+static const value_kind an_interval = {read_interval, "a duration above 0, such as 5 or 10s"};
+static const value_kind some_seconds = {read_seconds, "a duration above 0, such as 90s or 2min"};
+static const value_kind folders = {read_another_folder, "a folder that exists"};
+static const value_kind a_factor = {read_positive, "a number above 0"};
+static const value_kind a_frame_rate = {read_fps, "a number above 0, up to 1000"};
+static const value_kind a_count = {read_count, "a whole number above 0"};
+static const value_kind some_threads = {read_threads, "a whole number from 1 to 1024"};
+static const value_kind a_size = {read_size, "a size in pixels, such as 1280x720"};
+static const value_kind a_shard = {read_shard, "a share I/N, with I from 1 to N"};
+static const value_kind a_quality = {read_quality, "low, medium or high"};
+static const value_kind some_overlays = {read_overlays,
+                                         "none, all, or some of clock,legend,stats,labels,caption"};
+
+#define VALUE(name, kind, field) name, &(kind), offsetof(sp_options, field)
+#define FLAG(field) NULL, NULL, offsetof(sp_options, field)
+
+static const option table[] = {
+    {"output", VALUE("FILE", a_name, output), RENDER,
+     "(-o) x.png, x.mp4, x.webm, x.gif, x%05d.png, or - for a PPM stream"},
+    {"at", VALUE("T", times, at), PLAY, "Start at this time"},
+    {"at", VALUE("T", times, at), RENDER, "Make one picture, of this time"},
+    {"at", VALUE("T", times, at), STATE, "Visit this time; may be repeated"},
+    {"from", VALUE("T", a_time, from), RENDER | STATE, "Begin here (default: the trace's start)"},
+    {"to", VALUE("T", a_time, to), RENDER | STATE, "End here (default: the trace's end)"},
+    {"every", VALUE("D", an_interval, every), STATE, "Visit times this far apart"},
+    {"particles", FLAG(particles), STATE, "List every particle"},
+    {"hash", FLAG(hash), STATE, "Add a digest of all simulated state"},
+    {"only", VALUE("NAME", a_name, only), STATE, "Keep only what has this name"},
+    {"motion", FLAG(motion), CHECK, "Warn of jumps, cut motions, speeding and overlaps"},
+    {"paused", FLAG(paused), PLAY, "Start paused"},
+    {"speed", VALUE("X", a_factor, speed), PLAY | RENDER, "Play X times as fast (default: 1)"},
+    {"duration", VALUE("D", some_seconds, duration), RENDER,
+     "Pick the speed that makes the video this long"},
+    {"fps", VALUE("N", a_frame_rate, fps), RENDER, "Frames a second (default: 30)"},
+    {"size", VALUE("WxH", a_size, size), PLAY | RENDER, "In pixels (default: 1280x720)"},
+    {"view", VALUE("NAME", a_name, view), PLAY | RENDER, "Look from a VIEWPOINT, home or plan"},
+    {"follow", VALUE("OBJ", a_name, follow), PLAY | RENDER, "Keep the camera beside an object"},
+    {"quality", VALUE("Q", a_quality, quality), PLAY | RENDER,
+     "low, medium or high (default: to suit the graphics driver)"},
+    {"overlay", VALUE("LIST", some_overlays, overlays), RENDER,
+     "Any of clock,legend,stats,labels,caption, or all or none"},
+    {"shard", VALUE("I/N", a_shard, shard), RENDER, "Make only the I-th of N shares of the frames"},
+    {"record", VALUE("FILE", a_name, record), PLAY, "Keep every byte received in this file"},
+    {"quit-at-end", FLAG(quit_at_end), PLAY, "Close the window when the trace has played"},
+    {"markdown", FLAG(markdown), HELP, "Print the reference tables in Markdown"},
+    {"stats", FLAG(stats), PLAY | RENDER | STATE, "Show where a frame's time goes"},
+    {"models", VALUE("FOLDER", folders, model_folders), READERS | SP_COMMAND_MODELS,
+     "Look for model files here too; may be repeated"},
+    {"max-particles", VALUE("N", a_count, max_particles), READERS,
+     "The most that may be alive at once (default: 20000000)"},
+    {"sort", FLAG(sort), ALL, "Put the trace's TIME blocks in order first"},
+    {"threads", VALUE("N", some_threads, threads), ALL, "Default: one for each processor"},
+    {"help", FLAG(help), ALL, "Show this"},
+};
+
+static gboolean store(const char *typed, const char *text, gpointer options, GError **error) {
+    const char *name = g_str_equal(typed, "-o") ? "output" : typed + strlen("--");
+    const option *row = table;
+    while (!g_str_equal(row->name, name))
+        row++;
+    return row->kind->read(text, (char *)options + row->offset) ||
+           sp_fail(error, "%s takes %s, not '%s'", typed, row->kind->expected, text);
+}
+
+// Values are taken as file names, which GLib leaves as they were typed whatever the locale.
+static GOptionEntry entry_for(const option *row, sp_options *options) {
+    GOptionEntry entry = {.long_name = row->name,
+                          .arg = G_OPTION_ARG_NONE,
+                          .arg_data = (char *)options + row->offset};
+    if (g_str_equal(row->name, "output") || g_str_equal(row->name, "help"))
+        entry.short_name = row->name[0];
+    if (row->kind) {
+        entry.flags = G_OPTION_FLAG_FILENAME;
+        entry.arg = G_OPTION_ARG_CALLBACK;
+        entry.arg_data = (gpointer)store;
+    }
+    return entry;
+}
+
+static bool parse_words(sp_options *options, char **words, char ***subjects, GError **error) {
+    GOptionEntry entries[G_N_ELEMENTS(table) + 2] = {{.long_name = G_OPTION_REMAINING,
+                                                      .arg = G_OPTION_ARG_FILENAME_ARRAY,
+                                                      .arg_data = subjects}};
+    size_t count = 1;
+    for (const option *row = table; row < table + G_N_ELEMENTS(table); row++)
+        if (row->commands & options->command)
+            entries[count++] = entry_for(row, options);
+    GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, options, NULL);
+    g_option_group_add_entries(group, entries);
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_help_enabled(context, false);
+    g_option_context_set_main_group(context, group);
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, "siteplay");
+    g_strv_builder_addv(builder, (const char **)words);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    return g_option_context_parse_strv(context, &arguments, error);
+}
+
+static bool check_together(const sp_options *options, GError **error) {
+    if (options->command & READERS && !options->subject)
+        return sp_fail(error, "name a trace, or - for standard input");
+    if (options->at && options->at[1] && options->command != SP_COMMAND_STATE)
+        return sp_fail(error, "--at is given more than once");
+    if (options->at && (options->from || options->to || options->every))
+        return sp_fail(error, "give either --at or a range of times, not both");
+    if (options->command == SP_COMMAND_STATE && !options->at && !options->every)
+        return sp_fail(error, "say which times to visit, with --at or --every");
+    if (options->command == SP_COMMAND_RENDER && !options->output)
+        return sp_fail(error, "say where the pictures go, with -o");
+    if (options->at && (options->duration > 0 || options->shard.count > 1))
+        return sp_fail(error, "--duration and --shard are for video, and --at is for one picture");
+    if (options->duration > 0 && options->speed > 0)
+        return sp_fail(error, "give either --speed or --duration, not both");
+    return true;
+}
+
+bool sp_options_parse(sp_options *options, sp_command command, char **words, GError **error) {
+    *options = (sp_options){.command = command,
+                            .size = {1280, 720},
+                            .fps = 30,
+                            .overlays = SP_OVERLAY_LABELS | SP_OVERLAY_CAPTION,
+                            .shard = {1, 1}};
+    g_auto(GStrv) subjects = NULL;
+    if (!parse_words(options, words, &subjects, error))
+        return false;
+    if (subjects && subjects[1])
+        return sp_fail(error, "'%s' follows '%s', which is not a command or an option", subjects[1],
+                       subjects[0]);
+    options->subject = subjects ? g_strdup(subjects[0]) : NULL;
+    if (!options->help && !check_together(options, error))
+        return false;
+    options->speed = options->speed > 0 ? options->speed : 1;
+    return true;
+}
+
+void sp_options_clear(sp_options *options) {
+    char *texts[] = {options->subject, options->from,   options->to,
+                     options->every,   options->view,   options->follow,
+                     options->record,  options->output, options->only};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    g_strfreev(options->model_folders);
+    g_strfreev(options->at);
+    *options = (sp_options){0};
+}
+
+char *sp_options_help(sp_command command) {
+    GString *help = g_string_new(NULL);
+    for (const option *row = table; row < table + G_N_ELEMENTS(table); row++)
+        if (row->commands & command) {
+            g_autofree char *form = g_strjoin(" ", row->name, row->value, NULL);
+            g_string_append_printf(help, "  --%-17s%s\n", form, row->help);
+        }
+    return g_string_free(help, false);
+}

@@ -1,0 +1,124 @@
+#include "app/state/describe.h"
+
+#include <inttypes.h>
+
+static bool is_wanted(const char *name, const char *only) {
+    return !only || g_str_equal(name, only);
+}
+
+static void describe_stats(sp_json *json, const sp_stat *stats, size_t count, const char *only) {
+    sp_json_open(sp_json_key(json, "stats"), '{');
+    for (size_t i = 0; i < count; i++) {
+        if (!is_wanted(stats[i].name, only))
+            continue;
+        sp_json_key(json, stats[i].name);
+        if (stats[i].text)
+            sp_json_text(json, stats[i].text);
+        else
+            sp_json_double(json, stats[i].number);
+    }
+    sp_json_close(json, '}');
+}
+
+static void describe_states(sp_json *json, const sp_frame *frame, const sp_object *object,
+                            double time_unit) {
+    sp_json_text(sp_json_key(json, "state"),
+                 object->state < 0 ? NULL : frame->states[object->state].name);
+    sp_json_open(sp_json_key(json, "timeInState"), '{');
+    for (size_t i = 0; i < object->state_time_count; i++) {
+        const sp_state_time *spent = &object->state_times[i];
+        sp_json_double(sp_json_key(json, frame->states[spent->state].name),
+                       spent->seconds / time_unit);
+    }
+    sp_json_close(json, '}');
+}
+
+static void describe_object(sp_json *json, const sp_frame *frame, const sp_object *object,
+                            double time_unit) {
+    sp_json_open(sp_json_key(json, object->name), '{');
+    sp_json_text(sp_json_key(json, "class"), object->class_name);
+    sp_json_text(sp_json_key(json, "parent"), object->parent_name);
+    sp_json_bool(sp_json_key(json, "visible"), object->visible);
+    sp_json_doubles(sp_json_key(json, "position"), object->position);
+    sp_json_double(sp_json_key(json, "heading"), object->heading);
+    sp_json_double(sp_json_key(json, "pitch"), object->pitch);
+    sp_json_double(sp_json_key(json, "roll"), object->roll);
+    sp_json_doubles(sp_json_key(json, "scale"), object->scale);
+    sp_json_text(sp_json_key(json, "label"), object->label);
+    describe_stats(json, object->stats, object->stat_count, NULL);
+    describe_states(json, frame, object, time_unit);
+    sp_json_close(json, '}');
+}
+
+static void describe_particle(sp_json *json, const double origin[3], const sp_particle *particle) {
+    const float *offset = particle->position;
+    const double position[3] = {origin[0] + offset[0], origin[1] + offset[1],
+                                origin[2] + offset[2]};
+    sp_json_open(json, '{');
+    sp_json_doubles(sp_json_key(json, "position"), position);
+    sp_json_floats(sp_json_key(json, "velocity"), particle->velocity);
+    sp_json_floats(sp_json_key(json, "color"), particle->color);
+    sp_json_float(sp_json_key(json, "size"), particle->size);
+    sp_json_close(json, '}');
+}
+
+static void describe_particles(sp_json *json, const sp_fluid *fluid) {
+    sp_json_open(sp_json_key(json, "particles"), '[');
+    for (size_t i = 0; i < fluid->batch_count; i++) {
+        const sp_batch *batch = &fluid->batches[i];
+        for (size_t k = 0; k < batch->count; k++)
+            describe_particle(json, batch->origin, &batch->particles[k]);
+    }
+    sp_json_close(json, ']');
+}
+
+static void describe_bounds(sp_json *json, const sp_fluid *fluid) {
+    sp_json_key(json, "bounds");
+    if (fluid->live == 0) {
+        sp_json_text(json, NULL);
+        return;
+    }
+    sp_json_open(json, '[');
+    sp_json_doubles(json, fluid->low);
+    sp_json_doubles(json, fluid->high);
+    sp_json_close(json, ']');
+}
+
+static void describe_fluid(sp_json *json, const sp_fluid *fluid, bool with_particles) {
+    sp_json_open(sp_json_key(json, fluid->name), '{');
+    sp_json_double(sp_json_key(json, "live"), (double)fluid->live);
+    describe_bounds(json, fluid);
+    if (with_particles)
+        describe_particles(json, fluid);
+    sp_json_close(json, '}');
+}
+
+static void describe_hash(sp_json *json, const sp_frame *frame) {
+    char digits[2 * sizeof(uint64_t) + 1];
+    snprintf(digits, sizeof digits, "%016" PRIx64, sp_frame_hash(frame));
+    sp_json_text(sp_json_key(json, "hash"), digits);
+}
+
+void sp_describe_frame(sp_json *json, const sp_frame *frame, double time, double time_unit,
+                       const sp_options *options) {
+    sp_json_open(json, '{');
+    sp_json_double(sp_json_key(json, "time"), time);
+    if (options->hash)
+        describe_hash(json, frame);
+
+    sp_json_open(sp_json_key(json, "objects"), '{');
+    for (size_t i = 0; i < frame->object_count; i++)
+        if (is_wanted(frame->objects[i].name, options->only))
+            describe_object(json, frame, &frame->objects[i], time_unit);
+    sp_json_close(json, '}');
+
+    sp_json_open(sp_json_key(json, "fluids"), '{');
+    for (size_t i = 0; i < frame->fluid_count; i++)
+        if (is_wanted(frame->fluids[i].name, options->only))
+            describe_fluid(json, &frame->fluids[i], options->particles);
+    sp_json_close(json, '}');
+
+    describe_stats(json, frame->stats, frame->stat_count, options->only);
+    sp_json_close(json, '}');
+    sp_json_end_line(json);
+}

@@ -1,0 +1,32 @@
+// Writes JSON to a file, through a buffer. Commas are put in where they belong.
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct sp_json {
+    FILE *file;
+    bool needs_comma;
+    size_t length;
+    char buffer[64 * 1024];
+} sp_json;
+
+// `bracket` is one of "{[" to open, and of "}]" to close.
+void sp_json_open(sp_json *json, char bracket);
+void sp_json_close(sp_json *json, char bracket);
+
+// Gives back `json`, for the value's call.
+sp_json *sp_json_key(sp_json *json, const char *key);
+
+// `text` is UTF-8, or NULL for null.
+void sp_json_text(sp_json *json, const char *text);
+void sp_json_bool(sp_json *json, bool value);
+
+// What is not finite is null.
+void sp_json_double(sp_json *json, double value);
+void sp_json_float(sp_json *json, float value);
+void sp_json_doubles(sp_json *json, const double values[3]);
+void sp_json_floats(sp_json *json, const float values[3]);
+
+// Ends a document, and hands it to the file.
+void sp_json_end_line(sp_json *json);

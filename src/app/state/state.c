@@ -1,0 +1,86 @@
+#include "app/commands.h"
+#include "app/input.h"
+#include "app/moment.h"
+#include "app/report.h"
+#include "app/state/describe.h"
+#include "app/stopwatch.h"
+
+#include <float.h>
+#include <math.h>
+
+#define MOST_VISITS 1e12
+
+typedef struct tour {
+    const sp_options *options;
+    sp_progress progress;
+    sp_player *player;
+    sp_stopwatch watch;
+    sp_json json;
+} tour;
+
+static void visit(tour *run, sp_moment moment) {
+    const sp_options *options = run->options;
+    const unsigned extras = options->particles || options->hash ? SP_WITH_PARTICLES : 0;
+    const sp_frame *frame = sp_player_frame(run->player, moment.seconds, extras);
+    sp_stopwatch_lap(&run->watch, SP_PHASE_SIMULATE);
+    sp_describe_frame(&run->json, frame, moment.number, run->progress.time_unit, options);
+    sp_stopwatch_lap(&run->watch, SP_PHASE_WRITE);
+}
+
+static int visit_listed(tour *run) {
+    for (char **text = run->options->at; *text && !ferror(stdout); text++)
+        visit(run, sp_moment_read(*text, 0, &run->progress));
+    return SP_EXIT_OK;
+}
+
+// The sum is done in the unit that was typed, so that it meets the trace's own times exactly.
+static sp_moment advance(sp_moment from, sp_moment every, double steps, double time_unit) {
+    if (every.bare) {
+        const double number = from.number + steps * every.number;
+        return (sp_moment){.seconds = number * time_unit, .number = number};
+    }
+    const double seconds = from.seconds + steps * every.seconds;
+    return (sp_moment){.seconds = seconds, .number = seconds / time_unit};
+}
+
+static int visit_range(tour *run) {
+    const sp_progress *progress = &run->progress;
+    const sp_moment from = sp_moment_read(run->options->from, progress->start, progress);
+    const sp_moment to = sp_moment_read(run->options->to, progress->end, progress);
+    const sp_moment every = sp_moment_read(run->options->every, 0, progress);
+    const double steps = (to.seconds - from.seconds) / every.seconds;
+    if (!(steps >= 0 && steps < MOST_VISITS)) {
+        sp_say("cannot go from %.12g to %.12g %s in steps of %.12g", from.number, to.number,
+               sp_time_unit_name(progress), every.number);
+        return SP_EXIT_WRONG_CALL;
+    }
+    const double rounding = 4 * DBL_EPSILON * (fabs(from.seconds) + fabs(to.seconds));
+    const bool reaches_to = fabs(steps - round(steps)) <= rounding / every.seconds + 1e-9;
+    const uint64_t last = (uint64_t)(reaches_to ? round(steps) : floor(steps));
+    for (uint64_t i = 0; i <= last && !ferror(stdout); i++)
+        visit(run,
+              i == last && reaches_to ? to : advance(from, every, (double)i, progress->time_unit));
+    return SP_EXIT_OK;
+}
+
+int sp_command_state(const sp_options *options) {
+    tour run = {.options = options, .watch = sp_stopwatch_start(), .json.file = stdout};
+    g_autoptr(GError) error = NULL;
+    sp_input *input = sp_input_open(options->subject, options, NULL, &error);
+    if (!input)
+        return sp_give_up(SP_EXIT_FAILED, error);
+    sp_input_read_all(input);
+    sp_stopwatch_lap(&run.watch, SP_PHASE_READ);
+
+    sp_trace *trace = sp_input_trace(input);
+    run.progress = sp_trace_progress(trace);
+    run.player = sp_player_create(trace, &(sp_player_options){.threads = options->threads});
+    int status = SP_EXIT_FAILED;
+    if (sp_input_status_of(input).fed > 0)
+        status = options->at ? visit_listed(&run) : visit_range(&run);
+    sp_player_destroy(run.player);
+    if (options->stats)
+        sp_stopwatch_print(&run.watch);
+    const bool clean = sp_input_close(input);
+    return status == SP_EXIT_OK && !clean ? SP_EXIT_FAILED : status;
+}

@@ -1,0 +1,100 @@
+#include "app/stream.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// An old recording is left as it is until there is something to put in its place.
+static bool open_recording(sp_stream *stream, const char *path, const struct stat *input,
+                           GError **error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && status.st_dev == input->st_dev &&
+        status.st_ino == input->st_ino)
+        return sp_fail(error, "cannot record to %s: it is the trace itself", path);
+    stream->recording = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    return stream->recording >= 0 ||
+           sp_fail(error, "cannot record to %s: %s", path, g_strerror(errno));
+}
+
+bool sp_stream_open(sp_stream *stream, const char *path, const char *record, GError **error) {
+    const bool standard = g_str_equal(path, "-");
+    const char *name = standard ? "standard input" : path;
+    *stream = (sp_stream){.recording = -1, .alarm = {-1, -1}};
+    // Without O_NONBLOCK, opening a FIFO waits for its writer.
+    stream->descriptor = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                  : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    struct stat status;
+    if (stream->descriptor < 0 || fstat(stream->descriptor, &status) != 0)
+        return sp_fail(error, "cannot read %s: %s", name, g_strerror(errno));
+    if (S_ISDIR(status.st_mode))
+        return sp_fail(error, "%s is a directory, not a trace", name);
+    stream->live = !S_ISREG(status.st_mode);
+    stream->size = stream->live ? 0 : (uint64_t)status.st_size;
+    if (!stream->live && stream->size == 0)
+        return sp_fail(error, "%s is empty", name);
+    return (!record || open_recording(stream, record, &status, error)) &&
+           g_unix_open_pipe(stream->alarm, FD_CLOEXEC, error);
+}
+
+void sp_stream_close(sp_stream *stream) {
+    const int descriptors[] = {stream->descriptor, stream->recording, stream->alarm[0],
+                               stream->alarm[1]};
+    for (size_t i = 0; i < G_N_ELEMENTS(descriptors); i++)
+        if (descriptors[i] >= 0)
+            close(descriptors[i]);
+}
+
+size_t sp_stream_read(sp_stream *stream, char *bytes, size_t capacity, GError **error) {
+    for (;;) {
+        struct pollfd waits[] = {{.fd = stream->alarm[0], .events = POLLIN},
+                                 {.fd = stream->descriptor, .events = POLLIN}};
+        const bool ready = poll(waits, G_N_ELEMENTS(waits), -1) > 0;
+        if (ready && waits[0].revents)
+            return 0;
+        const ssize_t length = ready ? read(stream->descriptor, bytes, capacity) : -1;
+        if (length >= 0)
+            return (size_t)length;
+        if (errno != EINTR && errno != EAGAIN) {
+            sp_fail(error, "cannot read the trace: %s", g_strerror(errno));
+            return 0;
+        }
+    }
+}
+
+// Only a regular file can be emptied, and only that needs it.
+static bool empty_out(int descriptor) {
+    return ftruncate(descriptor, 0) == 0 || errno == EINVAL;
+}
+
+bool sp_stream_record(sp_stream *stream, const char *bytes, size_t length, GError **error) {
+    if (stream->recording < 0 || length == 0)
+        return true;
+    if ((stream->recorded > 0 || empty_out(stream->recording)) &&
+        sp_write_all(stream->recording, bytes, length)) {
+        stream->recorded += length;
+        return true;
+    }
+    sp_fail(error, "the recording has stopped: %s", g_strerror(errno));
+    close(stream->recording);
+    stream->recording = -1;
+    return false;
+}
+
+void sp_stream_interrupt(const sp_stream *stream) {
+    sp_write_all(stream->alarm[1], "", 1);
+}
+
+bool sp_write_all(int descriptor, const void *bytes, size_t length) {
+    for (size_t done = 0; done < length;) {
+        const ssize_t written = write(descriptor, (const char *)bytes + done, length - done);
+        if (written < 0 && errno != EINTR)
+            return false;
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return true;
+}
