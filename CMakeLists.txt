@@ -80,6 +80,12 @@ embed(viewer sp_shaders shaders/*)
 add_executable(siteplay src/app/main.c)
 target_link_libraries(siteplay PRIVATE viewer)
 
+include(GNUInstallDirs)
+install(TARGETS siteplay libsiteplay)
+install(DIRECTORY include/siteplay TYPE INCLUDE)
+install(DIRECTORY traces/ DESTINATION ${CMAKE_INSTALL_DATADIR}/siteplay
+        USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)
