@@ -1,7 +1,7 @@
 #include "app/input.h"
 
+#include "app/intake.h"
 #include "app/report.h"
-#include "app/stream.h"
 #include "engine/language.h"
 
 #include <stdatomic.h>
@@ -10,7 +10,7 @@
 enum { CHUNK_BYTES = 128 * 1024 };
 
 struct sp_input {
-    sp_stream stream;
+    sp_intake intake;
     sp_trace *trace;
     sp_input_listener listener;
     sp_report report;
@@ -35,7 +35,7 @@ static sp_trace *create_trace(sp_input *input, const char *path, const sp_option
     g_autofree char *folder = g_path_get_dirname(path);
     return sp_trace_create(
         &(sp_trace_options){.name = standard ? NULL : path,
-                            .folder = input->stream.live ? NULL : folder,
+                            .folder = input->intake.live ? NULL : folder,
                             .model_folders = (const char *const *)options->model_folders,
                             .max_particles = options->max_particles,
                             .check_motion = options->motion,
@@ -49,8 +49,8 @@ sp_input *sp_input_open(const char *path, const sp_options *options,
     // A file dropped on the window later must not overwrite the recording.
     const char *record = g_strcmp0(path, options->subject) == 0 ? options->record : NULL;
     sp_input *input = g_new0(sp_input, 1);
-    if (!sp_stream_open(&input->stream, path, record, error)) {
-        sp_stream_close(&input->stream);
+    if (!sp_intake_open(&input->intake, path, record, error)) {
+        sp_intake_close(&input->intake);
         g_free(input);
         return NULL;
     }
@@ -62,14 +62,14 @@ sp_input *sp_input_open(const char *path, const sp_options *options,
 
 bool sp_input_close(sp_input *input) {
     input->stopping = true;
-    sp_stream_interrupt(&input->stream);
+    sp_intake_interrupt(&input->intake);
     g_clear_pointer(&input->drainer, g_thread_join);
     g_clear_pointer(&input->feeder, g_thread_join);
     g_clear_pointer(&input->arrived, g_async_queue_unref);
     sp_report_close(&input->report);
     const bool good = !input->failure && sp_trace_progress(input->trace).errors == 0;
     sp_trace_destroy(input->trace);
-    sp_stream_close(&input->stream);
+    sp_intake_close(&input->intake);
     if (input->unsorted)
         g_string_free(input->unsorted, true);
     g_free(input->failure);
@@ -82,10 +82,10 @@ sp_trace *sp_input_trace(const sp_input *input) {
 }
 
 sp_input_status sp_input_status_of(sp_input *input) {
-    sp_input_status status = {.live = input->stream.live, .ended = input->ended};
+    sp_input_status status = {.live = input->intake.live, .ended = input->ended};
     status.fed = input->fed;
     const uint64_t received = input->received;
-    status.size = MAX(input->stream.size, received);
+    status.size = MAX(input->intake.size, received);
     status.failure = input->failure;
     return status;
 }
@@ -99,8 +99,8 @@ static void note_failure(sp_input *input, const char *message) {
 // Fills `chunk`, and gives its length. What it gives has been recorded.
 static size_t receive(sp_input *input) {
     g_autoptr(GError) error = NULL;
-    const size_t length = sp_stream_read(&input->stream, input->chunk, CHUNK_BYTES, &error);
-    sp_stream_record(&input->stream, input->chunk, length, &error);
+    const size_t length = sp_intake_read(&input->intake, input->chunk, CHUNK_BYTES, &error);
+    sp_intake_record(&input->intake, input->chunk, length, &error);
     input->received += length;
     if (error)
         note_failure(input, error->message);
@@ -169,9 +169,9 @@ static gpointer feed_drained(gpointer data) {
 }
 
 void sp_input_start(sp_input *input) {
-    if (input->stream.live) {
+    if (input->intake.live) {
         input->arrived = g_async_queue_new_full((GDestroyNotify)g_bytes_unref);
         input->drainer = g_thread_new("drainer", drain_pipe, input);
     }
-    input->feeder = g_thread_new("feeder", input->stream.live ? feed_drained : feed_file, input);
+    input->feeder = g_thread_new("feeder", input->intake.live ? feed_drained : feed_file, input);
 }

@@ -1,7 +1,7 @@
 #include "app/export/encoder.h"
 
 #include "app/export/interrupt.h"
-#include "app/stream.h"
+#include "app/intake.h"
 #include "base/error.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "app/stream.h"
+#include "app/intake.h"
 
 #include "base/error.h"
 
@@ -10,53 +10,53 @@
 #include <unistd.h>
 
 // An old recording is left as it is until there is something to put in its place.
-static bool open_recording(sp_stream *stream, const char *path, const struct stat *input,
+static bool open_recording(sp_intake *intake, const char *path, const struct stat *input,
                            GError **error) {
     struct stat status;
     if (stat(path, &status) == 0 && status.st_dev == input->st_dev &&
         status.st_ino == input->st_ino)
         return sp_fail(error, "cannot record to %s: it is the trace itself", path);
-    stream->recording = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    return stream->recording >= 0 ||
+    intake->recording = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    return intake->recording >= 0 ||
            sp_fail(error, "cannot record to %s: %s", path, g_strerror(errno));
 }
 
-bool sp_stream_open(sp_stream *stream, const char *path, const char *record, GError **error) {
+bool sp_intake_open(sp_intake *intake, const char *path, const char *record, GError **error) {
     const bool standard = g_str_equal(path, "-");
     const char *name = standard ? "standard input" : path;
-    *stream = (sp_stream){.recording = -1, .alarm = {-1, -1}};
+    *intake = (sp_intake){.recording = -1, .alarm = {-1, -1}};
     // Without O_NONBLOCK, opening a FIFO waits for its writer.
-    stream->descriptor = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+    intake->descriptor = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                   : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     struct stat status;
-    if (stream->descriptor < 0 || fstat(stream->descriptor, &status) != 0)
+    if (intake->descriptor < 0 || fstat(intake->descriptor, &status) != 0)
         return sp_fail(error, "cannot read %s: %s", name, g_strerror(errno));
     if (S_ISDIR(status.st_mode))
         return sp_fail(error, "%s is a directory, not a trace", name);
-    stream->live = !S_ISREG(status.st_mode);
-    stream->size = stream->live ? 0 : (uint64_t)status.st_size;
-    if (!stream->live && stream->size == 0)
+    intake->live = !S_ISREG(status.st_mode);
+    intake->size = intake->live ? 0 : (uint64_t)status.st_size;
+    if (!intake->live && intake->size == 0)
         return sp_fail(error, "%s is empty", name);
-    return (!record || open_recording(stream, record, &status, error)) &&
-           g_unix_open_pipe(stream->alarm, FD_CLOEXEC, error);
+    return (!record || open_recording(intake, record, &status, error)) &&
+           g_unix_open_pipe(intake->alarm, FD_CLOEXEC, error);
 }
 
-void sp_stream_close(sp_stream *stream) {
-    const int descriptors[] = {stream->descriptor, stream->recording, stream->alarm[0],
-                               stream->alarm[1]};
+void sp_intake_close(sp_intake *intake) {
+    const int descriptors[] = {intake->descriptor, intake->recording, intake->alarm[0],
+                               intake->alarm[1]};
     for (size_t i = 0; i < G_N_ELEMENTS(descriptors); i++)
         if (descriptors[i] >= 0)
             close(descriptors[i]);
 }
 
-size_t sp_stream_read(sp_stream *stream, char *bytes, size_t capacity, GError **error) {
+size_t sp_intake_read(sp_intake *intake, char *bytes, size_t capacity, GError **error) {
     for (;;) {
-        struct pollfd waits[] = {{.fd = stream->alarm[0], .events = POLLIN},
-                                 {.fd = stream->descriptor, .events = POLLIN}};
+        struct pollfd waits[] = {{.fd = intake->alarm[0], .events = POLLIN},
+                                 {.fd = intake->descriptor, .events = POLLIN}};
         const bool ready = poll(waits, G_N_ELEMENTS(waits), -1) > 0;
         if (ready && waits[0].revents)
             return 0;
-        const ssize_t length = ready ? read(stream->descriptor, bytes, capacity) : -1;
+        const ssize_t length = ready ? read(intake->descriptor, bytes, capacity) : -1;
         if (length >= 0)
             return (size_t)length;
         if (errno != EINTR && errno != EAGAIN) {
@@ -71,22 +71,22 @@ static bool empty_out(int descriptor) {
     return ftruncate(descriptor, 0) == 0 || errno == EINVAL;
 }
 
-bool sp_stream_record(sp_stream *stream, const char *bytes, size_t length, GError **error) {
-    if (stream->recording < 0 || length == 0)
+bool sp_intake_record(sp_intake *intake, const char *bytes, size_t length, GError **error) {
+    if (intake->recording < 0 || length == 0)
         return true;
-    if ((stream->recorded > 0 || empty_out(stream->recording)) &&
-        sp_write_all(stream->recording, bytes, length)) {
-        stream->recorded += length;
+    if ((intake->recorded > 0 || empty_out(intake->recording)) &&
+        sp_write_all(intake->recording, bytes, length)) {
+        intake->recorded += length;
         return true;
     }
     sp_fail(error, "the recording has stopped: %s", g_strerror(errno));
-    close(stream->recording);
-    stream->recording = -1;
+    close(intake->recording);
+    intake->recording = -1;
     return false;
 }
 
-void sp_stream_interrupt(const sp_stream *stream) {
-    sp_write_all(stream->alarm[1], "", 1);
+void sp_intake_interrupt(const sp_intake *intake) {
+    sp_write_all(intake->alarm[1], "", 1);
 }
 
 bool sp_write_all(int descriptor, const void *bytes, size_t length) {

@@ -5,28 +5,28 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct sp_stream {
+typedef struct sp_intake {
     int descriptor;
     int recording; // -1 for none
     int alarm[2];  // a pipe; a byte in it ends the wait for input
     bool live;     // not a regular file
     uint64_t size; // of a regular file
     uint64_t recorded;
-} sp_stream;
+} sp_intake;
 
-// `path` is "-" for standard input, and `record` may be NULL. Close the stream even if this fails.
-bool sp_stream_open(sp_stream *stream, const char *path, const char *record, GError **error);
-void sp_stream_close(sp_stream *stream);
+// `path` is "-" for standard input, and `record` may be NULL. Close the intake even if this fails.
+bool sp_intake_open(sp_intake *intake, const char *path, const char *record, GError **error);
+void sp_intake_close(sp_intake *intake);
 
 // Waits for some bytes and gives their count: 0 at the end, on failure, or once interrupted.
-size_t sp_stream_read(sp_stream *stream, char *bytes, size_t capacity, GError **error);
+size_t sp_intake_read(sp_intake *intake, char *bytes, size_t capacity, GError **error);
 
 // Hands bytes to the system, which keeps them if the process is killed. After one failure it
 // records no more, so that the file has no hole.
-bool sp_stream_record(sp_stream *stream, const char *bytes, size_t length, GError **error);
+bool sp_intake_record(sp_intake *intake, const char *bytes, size_t length, GError **error);
 
 // Any thread.
-void sp_stream_interrupt(const sp_stream *stream);
+void sp_intake_interrupt(const sp_intake *intake);
 
 // Goes on through short writes and signals. Sets errno if it fails.
 bool sp_write_all(int descriptor, const void *bytes, size_t length);
