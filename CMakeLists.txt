@@ -80,6 +80,11 @@ embed(viewer sp_shaders shaders/*)
 add_executable(siteplay src/app/main.c)
 target_link_libraries(siteplay PRIVATE viewer)
 
+# An example model, which needs only emit.h.
+add_executable(readymix traces/readymix.c)
+target_include_directories(readymix PRIVATE include)
+target_link_libraries(readymix PRIVATE m)
+
 include(GNUInstallDirs)
 install(TARGETS siteplay libsiteplay)
 install(DIRECTORY include/siteplay TYPE INCLUDE)
