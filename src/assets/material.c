@@ -67,7 +67,7 @@ static const sp_image *texture_named(texture_finder *finder, const char *name) {
         return image;
     g_autoptr(GError) error = NULL;
     image = load_texture(finder, name, &error);
-    if (!image) {
+    if (error) {
         g_ptr_array_add(finder->warnings,
                         g_strdup_printf("cannot load the texture '%s' of '%s': %s; a placeholder "
                                         "stands in",
