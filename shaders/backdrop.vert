@@ -1,12 +1,19 @@
-// A band across the picture, for the sky or for the ground.
+// The part of a rectangle of the picture that lies in a band: the sky's, or the ground's.
+layout(location = 0) in vec4 rectangle;
+
 uniform vec2 band; // its bottom and top, from -1 to 1
 
 // A homogeneous point: where the pixel's ray meets the ground. It is linear across the picture, so
 // one quad reaches the horizon with no loss of precision. For the sky, xyz is the ray.
 out vec4 reach;
+#ifndef SKY
+out vec4 near_soil, far_soil;
+flat out float height; // the depth is height / reach.w
+#endif
 
 void main() {
-    vec2 corner = vec2((gl_VertexID & 1) * 2 - 1, band[gl_VertexID >> 1]);
+    vec2 corner = mix(rectangle.xy, rectangle.zw, strip_corner(gl_VertexID));
+    corner.y = clamp(corner.y, band.x, band.y);
     vec3 aside = (right * corner.x * picture_size.x + up * corner.y * picture_size.y) * 0.5;
     vec3 ray = forward + aside * pixel_growth;
 #ifdef SKY
@@ -14,9 +21,11 @@ void main() {
     gl_Position = vec4(corner, 1.0, 1.0);
 #else
     // From underneath, the ground hides nothing: it is a backdrop as far below as it is above.
-    float height = max(abs(eye_height), 0.01);
-    reach = vec4(aside * pixel_base + ray * height, -ray.y);
+    reach = vec4(aside * pixel_base + ray * max(abs(eye_height), 0.01), -ray.y);
+    near_soil = soil_places(0, reach);
+    far_soil = soil_places(2, reach);
     vec4 clip = to_clip * reach;
+    height = clip.w;
     gl_Position = vec4(corner, eye_height < 0.0 ? 1.0 : clip.z / clip.w, 1.0);
 #endif
 }

@@ -1,2 +1,7 @@
 // A shadow map needs depth alone.
-void main() {}
+void main() {
+#ifdef SPECK
+    if (distance(gl_PointCoord, vec2(0.5)) > 0.55)
+        discard;
+#endif
+}

@@ -1,10 +1,27 @@
-// A mesh as the sun sees it.
+// A MESH, or a particle as a SPECK, as the sun sees it.
+uniform mat3x4 to_map; // to 0..1 on each axis
+
+vec4 in_map(vec3 position) {
+    return vec4(vec4(position, 1.0) * to_map * 2.0 - 1.0, 1.0);
+}
+
+#ifdef MESH
 layout(location = 0) in vec3 vertex_position;
 layout(location = 5) in mat3x4 placement;
 
-uniform mat3x4 to_map; // to 0..1 on each axis
-
 void main() {
-    vec3 position = vec4(vertex_position, 1.0) * placement;
-    gl_Position = vec4(vec4(position, 1.0) * to_map * 2.0 - 1.0, 1.0);
+    gl_Position = in_map(vec4(vertex_position, 1.0) * placement);
 }
+#else
+layout(location = 0) in vec4 centre_and_size;
+layout(location = 1) in float variety;
+
+// It is set back from the sun, so that a stream is shaded by its bulk and not grain by grain.
+// Of those smaller than a texel, as many are kept as cover the right area.
+void main() {
+    float texels = centre_and_size.w * length(to_map[0].xyz) * SHADOW_TEXELS;
+    gl_PointSize = clamp(texels, 1.0, 60.0);
+    gl_Position = in_map(centre_and_size.xyz - to_sun * centre_and_size.w * 1.5);
+    gl_Position.z = variety < texels * texels ? min(gl_Position.z, 0.99999) : 2.0;
+}
+#endif

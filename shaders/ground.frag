@@ -1,9 +1,13 @@
-// Soil: the level GROUND, an EARTHWORK, or the surface of a ROAD.
-in vec4 reach;
-#ifndef GROUND
+// Soil: the level GROUND, OPEN_GROUND with no shadows, an EARTHWORK, or the surface of a ROAD.
+#if defined GROUND || defined OPEN_GROUND
+#define LEVEL
+flat in float height;
+#else
+flat in vec3 surface_color;
 in vec2 on_road;
 #endif
-uniform vec3 road_color;
+in vec4 reach;
+in vec4 near_soil, far_soil;
 out vec4 pixel;
 
 const vec3 DRY = vec3(0.42, 0.315, 0.20);
@@ -11,24 +15,23 @@ const vec3 DAMP = vec3(0.265, 0.18, 0.11);
 const vec3 SCRUB = vec3(0.19, 0.20, 0.085);
 const vec3 SNOW = vec3(1.0, 1.02, 1.05);
 
-// The layers are about 3 m, 50 m, 800 m and 12 km across. Each is pushed about by a coarser one,
-// so that none is seen to repeat. Channels come centred on 0.
-vec4 layer(int index, vec2 at, vec2 push) {
-    vec4 placing = soil_layers[index];
-    vec2 turned = vec2(dot(placing.xy, at), placing.x * at.y - placing.y * at.x);
-    return texture(soil, turned + placing.zw + push, -0.6) - vec4(0.5, 0.5, 0.5, 0.0);
+// Centred on 0. The bias makes up for the blur of looking along the ground.
+vec4 layer(vec2 place) {
+    return texture(soil, place, -0.9) - vec4(0.5, 0.5, 0.5, 0.0);
 }
 
+// The layers are about 3 m, 50 m, 800 m and 12 km across.
 struct Soil {
     vec4 fine, yard, field, region;
 };
 
-Soil soil_at(vec2 at) {
+// Each layer is pushed about by a coarser one, so that none is seen to repeat.
+Soil soil_at(vec4 near, vec4 far) {
     Soil found;
-    found.region = QUALITY > LOW ? layer(3, at, vec2(0.0)) : vec4(0.0);
-    found.field = layer(2, at, found.region.bb * 0.25);
-    found.yard = layer(1, at, found.field.bb * vec2(0.3, -0.2));
-    found.fine = layer(0, at, found.yard.bb * vec2(0.25, 0.3));
+    found.region = QUALITY == HIGH ? layer(far.zw) : vec4(0.0);
+    found.field = layer(far.xy + found.region.bb * 0.1);
+    found.yard = layer(near.zw + found.field.bb * vec2(0.3, -0.2));
+    found.fine = layer(near.xy + found.yard.bb * vec2(0.25, 0.3));
     return found;
 }
 
@@ -53,7 +56,7 @@ vec4 road_surface(Soil at) {
     float worn = (0.5 - 0.5 * cos((across - 0.02) * 15.0)) * ramp(0.85, 0.7, across);
     worn *= ramp(0.25, 0.05, blur);
     float tone = mix(roughened(at), 1.0, 0.3 + 0.4 * worn) + 0.55 * streaks + 0.2 * at.yard.g;
-    vec3 color = from_srgb(road_color) * (tone - 0.13 * worn + 0.05);
+    vec3 color = surface_color * (tone - 0.13 * worn + 0.05);
     color = mix(color, DRY, 0.45 * ramp(0.72, 0.95, across + 0.3 * at.yard.g) * ramp(0.5, 0.1, blur));
     float edge = across + 0.12 * at.fine.g + 0.1 * at.yard.g;
     return vec4(color, ramp(0.96, 0.88 - min(blur, 0.4), edge) * ramp(1.0, 0.97, across));
@@ -75,21 +78,32 @@ vec3 with_sheen(vec3 color, Soil at, vec3 position, vec3 normal) {
 }
 
 void main() {
-    vec3 position = reach.xyz / max(reach.w, 1e-7);
-    Soil at = soil_at(position.xz);
-#ifdef GROUND
+    float scale = 1.0 / max(reach.w, 1e-7);
+    vec3 position = reach.xyz * scale;
+    Soil at = soil_at(near_soil * scale, far_soil * scale);
+#ifdef LEVEL
     vec3 normal = vec3(0.0, 1.0, 0.0);
+    float depth = height * scale;
 #else
     vec3 normal = normalize(cross(dFdx(position), dFdy(position)));
+    float depth = 1.0 / gl_FragCoord.w;
 #endif
 #ifdef ROAD
     vec4 surface = road_surface(at);
-    vec3 albedo = weathered(surface.rgb, at, 0.55);
+    float traffic = 0.55;
 #else
     vec4 surface = vec4(soil_color(at), 1.0);
-    vec3 albedo = weathered(surface.rgb, at, 0.0);
+    float traffic = 0.0;
 #endif
-    vec3 color = albedo * diffuse_light(normal, sun_reaching(position, vec3(0.0), SHADOW_TAPS));
-    color = with_sheen(color, at, position, normal);
-    pixel = vec4(mix(color, horizon, haze_at(position)), 1.0) * surface.a;
+#ifdef OPEN_GROUND
+    vec3 light = diffuse_light(normal, 1.0);
+#else
+    vec3 light = diffuse_light(normal, sun_reaching(position, depth, vec3(0.0), SHADOW_TAPS));
+#endif
+#if WEATHER
+    vec3 color = with_sheen(weathered(surface.rgb, at, traffic) * light, at, position, normal);
+#else
+    vec3 color = surface.rgb * light;
+#endif
+    pixel = vec4(mix(color, horizon, haze_at(depth)), 1.0) * surface.a;
 }

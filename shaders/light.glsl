@@ -1,11 +1,23 @@
 // Sun, sky and haze, in linear light. It follows scene.glsl in every shader.
+// A `depth` here is the w of clip space: metres along `forward`, or 1 all over a plan.
 uniform sampler2DShadow shadow_map;
+
+const vec3 to_sun = normalize(SUN);
+const vec3 across_rays = normalize(cross(vec3(0.0, 1.0, 0.0), to_sun));
+
+// In clear weather, sun and sky together show a level surface in exactly its own colour.
+const vec3 CLEAR_SKY = vec3(0.25, 0.30, 0.40);
+#define sun_light mix((1.0 - CLEAR_SKY) / to_sun.y, vec3(0.22), overcast)
+#define sky_light mix(CLEAR_SKY, vec3(0.52, 0.55, 0.60), overcast)
+#define ground_light mix(vec3(0.27, 0.22, 0.16) * (1.0 - 0.5 * overcast), vec3(0.45), snow_cover)
+#define zenith mix(vec3(0.09, 0.28, 0.66), vec3(0.21, 0.235, 0.28), overcast)
+#define horizon mix(vec3(0.66, 0.76, 0.84), vec3(0.42, 0.45, 0.49), overcast)
 
 vec4 cascade_at(float depth, out float index) {
     vec4 cascade = cascades[0];
     index = 0.0;
     for (int i = 1; i < CASCADES; i++) {
-        bool beyond = depth > cascades[i - 1].w;
+        bool beyond = depth > cascade.w;
         cascade = beyond ? cascades[i] : cascade;
         index = beyond ? float(i) : index;
     }
@@ -14,24 +26,22 @@ vec4 cascade_at(float depth, out float index) {
 
 // The share of the sun that reaches a point: the mean of `taps` by `taps` filtered comparisons.
 // The point moves out along `normal` by a texel or two, so that a surface does not shade itself.
-float sun_reaching(vec3 position, vec3 normal, int taps) {
-    float depth = dot(position, forward);
+float sun_reaching(vec3 position, float depth, vec3 normal, int taps) {
     float index;
     vec4 cascade = cascade_at(depth, index);
-    float texel = 1.0 / float(textureSize(shadow_map, 0).y);
-    float spacing = texel * (1.0 + overcast * 0.5);
-    vec4 point = vec4(position + normal * ((0.5 + 0.5 * float(taps)) * spacing / cascade.z), 1.0);
-    vec2 place = (vec2(dot(to_shadow[0], point), dot(to_shadow[1], point)) - cascade.xy) * cascade.z;
-    float reference = min(dot(to_shadow[2], point), 1.0);
-    place = clamp(place, 3.0 * texel, 1.0 - 3.0 * texel) + vec2(index, 0.0);
+    float spacing = (1.0 + overcast * 0.5) / SHADOW_TEXELS;
+    position += normal * ((0.6 + 0.5 * float(taps)) * spacing / cascade.z);
+    vec2 place = vec2(dot(across_rays, position), dot(cross(to_sun, across_rays), position));
+    place = clamp(place * cascade.z + cascade.xy, 3.0 / SHADOW_TEXELS, 1.0 - 3.0 / SHADOW_TEXELS);
+    float reference = min(shadow_depth.y - dot(to_sun, position) * shadow_depth.x, 1.0);
 
     float lit = 0.0;
     for (int i = 0; i < taps * taps; i++) {
         vec2 tap = place + (vec2(i % taps, i / taps) - 0.5 * float(taps - 1)) * spacing;
-        lit += textureLod(shadow_map, vec3(tap.x / float(CASCADES), tap.y, reference), 0.0);
+        lit += textureLod(shadow_map, vec3((tap.x + index) / float(CASCADES), tap.y, reference), 0.0);
     }
-    float last = cascades[CASCADES - 1].w;
-    return mix(lit / float(taps * taps), 1.0, ramp(0.8 * last, last, depth));
+    float fading = index == float(CASCADES - 1) ? ramp(0.8, 1.0, depth / cascade.w) : 0.0;
+    return mix(lit / float(taps * taps), 1.0, fading);
 }
 
 const int SHADOW_TAPS = QUALITY;
@@ -72,9 +82,10 @@ float highlight(vec3 normal, vec3 to_eye, float roughness) {
     return lobe * lobe * max(dot(normal, to_sun), 0.0) * (1.0 - overcast);
 }
 
-float haze_at(vec3 position) {
-    float depth = pixel_growth > 0.0 ? max(dot(position, forward), 0.0) : 0.0;
-    return depth / (depth + visibility);
+// It starts slowly, which keeps the subject crisp.
+float haze_at(float depth) {
+    float share = depth / (depth + visibility);
+    return share * share;
 }
 
 // Light too bright to show keeps its hue.
@@ -82,6 +93,28 @@ vec3 exposed(vec3 color) {
     return color / max(1.0, max(color.r, max(color.g, color.b)));
 }
 
-vec3 through_air(vec3 color, vec3 position) {
-    return mix(exposed(color), horizon, haze_at(position));
+vec3 through_air(vec3 color, float depth) {
+    return mix(exposed(color), horizon, haze_at(depth));
+}
+
+// A mesh's colour as seen. `material` is its roughness, its metalness and whether it is selected.
+vec3 shade_surface(vec3 albedo, vec3 material, vec3 position, vec3 normal, float sunlit) {
+    const vec3 SELECTION = vec3(0.1, 0.62, 1.0);
+    vec3 to_eye = toward_eye(position);
+    // Near the ground, less of the sky is in view.
+    float open = mix(0.72, 1.0, max(ramp(0.0, 1.6, abs(position.y + eye_height)), normal.y));
+    vec3 light = ambient_light(normal) * open + sun_light * (sunlit * max(dot(normal, to_sun), 0.0));
+    vec3 lit = albedo * light;
+#if QUALITY > LOW
+    float gloss = 1.0 - material.x;
+    float metallic = material.y;
+    vec3 reflectance = mix(vec3(0.04), albedo * 0.6, metallic);
+    vec3 mirrored = mix(light, surroundings(reflect(-to_eye, normal)) * 1.4, gloss);
+    float fresnel = 0.5 * gloss * gloss * grazing(dot(normal, to_eye));
+    lit *= 1.0 - 0.6 * metallic;
+    lit += mirrored * (reflectance * max(2.0 * gloss * gloss, metallic) + fresnel);
+    lit += reflectance * sun_light * (sunlit * gloss * highlight(normal, to_eye, material.x));
+#endif
+    float rim = 1.0 - abs(dot(normal, to_eye));
+    return mix(lit, SELECTION, material.z * (0.2 + 0.6 * rim * rim));
 }

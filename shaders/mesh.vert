@@ -8,10 +8,12 @@ layout(location = 5) in mat3x4 placement;
 layout(location = 8) in vec4 paint;
 layout(location = 9) in vec2 opacity_and_selected;
 
+out vec4 color;
+#ifndef SMALL
 out vec3 position;
 out vec3 normal;
-out vec4 color;
 flat out vec3 material; // roughness, metallic, selected
+#endif
 #ifdef TEXTURED
 out vec2 place;
 #endif
@@ -25,13 +27,23 @@ vec3 placed_normal() {
 }
 
 void main() {
+#ifdef SMALL
+    vec3 position, normal, material;
+#endif
     position = vec4(vertex_position, 1.0) * placement;
     normal = placed_normal();
+    material = vec3(vertex_material.xy, opacity_and_selected.y);
     vec3 painted = mix(vertex_color.rgb, paint.rgb, paint.a * vertex_material.z);
     color = vec4(from_srgb(painted), vertex_color.a * opacity_and_selected.x);
-    material = vec3(vertex_material.xy, opacity_and_selected.y);
+    gl_Position = to_clip * vec4(position, 1.0);
 #ifdef TEXTURED
     place = vertex_place;
 #endif
-    gl_Position = to_clip * vec4(position, 1.0);
+#ifdef SMALL
+    // The back of a sheet is lit as a front would be.
+    normal *= dot(normal, toward_eye(position)) < -0.5 ? -1.0 : 1.0;
+    float sunlit = sun_reaching(position, gl_Position.w, normal, 1);
+    vec3 lit = shade_surface(color.rgb, material, position, normal, sunlit);
+    color.rgb = through_air(lit, gl_Position.w) * color.a;
+#endif
 }

@@ -4,7 +4,7 @@ out vec3 position;
 out vec2 place;
 
 void main() {
-    place = vec2(gl_VertexID & 1, gl_VertexID >> 1);
+    place = strip_corner(gl_VertexID);
     vec2 corner = mix(corners.xy, corners.zw, place);
     position = vec3(corner.x, -eye_height, corner.y);
     gl_Position = to_clip * vec4(position, 1.0);

@@ -5,8 +5,11 @@ layout(location = 1) in vec3 aside_and_along;
 uniform vec3 origin;
 uniform float half_width;
 uniform float bank_spread;
+uniform vec3 road_color;
 
 out vec4 reach;
+out vec4 near_soil, far_soil;
+flat out vec3 surface_color;
 out vec2 on_road; // across, from -1 to 1, and along in metres
 
 void main() {
@@ -21,6 +24,9 @@ void main() {
     }
     position.xz += aside_and_along.xy * spread;
     reach = vec4(position, 1.0);
+    near_soil = soil_places(0, reach);
+    far_soil = soil_places(2, reach);
+    surface_color = from_srgb(road_color);
     on_road = vec2(across, aside_and_along.z);
     gl_Position = to_clip * reach;
 }

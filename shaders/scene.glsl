@@ -1,5 +1,5 @@
 // Comes first in every shader. Positions are in metres from the eye, on the world's axes.
-// QUALITY and CASCADES are defined by the program, with one macro that names the variant.
+// programs.c defines QUALITY, WEATHER, CASCADES, SHADOW_TEXELS, SUN and the name of the variant.
 #define LOW 1
 #define MEDIUM 2
 #define HIGH 3
@@ -14,20 +14,20 @@ layout(std140) uniform Scene {
     vec3 forward;
     float eye_height;
     vec2 picture_size;
-    float visibility; // the distance at which haze hides half
-    float overcast;
-    vec3 to_sun;
-    float wetness;
-    vec3 sun_light;
-    float snow_cover;
-    vec3 sky_light;    // on a surface that faces up
-    vec3 ground_light; // on one that faces down
-    vec3 zenith;
-    vec3 horizon;
-    vec4 to_shadow[3];   // rows: metres across the sun's rays, and the map's depth along them
-    vec4 cascades[3];    // the corner of its square, 1 / its side, and the depth where it ends
+    vec2 shadow_depth; // a scale and an offset, from metres along the sun's rays to a map's depth
+    float visibility;  // the depth at which haze hides a quarter
+    float cloudiness, rainfall, snowfall; // from 0 to 1
+    vec4 cascades[3];    // an offset and a scale, from metres across the rays; the depth where it ends
     vec4 soil_layers[4]; // a turn and scale as a complex number, then an offset
 };
+
+#if WEATHER
+#define overcast cloudiness
+#define wetness rainfall
+#define snow_cover snowfall
+#else
+const float overcast = 0.0, wetness = 0.0, snow_cover = 0.0;
+#endif
 
 uniform sampler2D soil; // see soil.frag
 
@@ -37,7 +37,25 @@ float pixel_at(vec3 position) {
 }
 
 vec3 toward_eye(vec3 position) {
-    return pixel_growth > 0.0 ? -normalize(position) : -forward;
+    return pixel_growth > 0.0 ? -normalize(position) : vec3(0.0, 1.0, 0.0);
+}
+
+// A corner, from 0 to 1, of a strip of four vertices.
+vec2 strip_corner(int vertex) {
+    return vec2(vertex & 1, vertex >> 1);
+}
+
+// Where a homogeneous point lies in two layers of soil, still to be divided by its w.
+vec4 soil_places(int first, vec4 point) {
+    vec4 a = soil_layers[first];
+    vec4 b = soil_layers[first + 1];
+    return vec4(a.x, -a.y, b.x, -b.y) * point.x + vec4(a.yx, b.yx) * point.z + vec4(a.zw, b.zw) * point.w;
+}
+
+// The depth along `forward` for a value in the depth buffer: to_clip, undone.
+float depth_from(float stored) {
+    float z = stored * 2.0 - 1.0;
+    return pixel_growth > 0.0 ? -to_clip[3].z / max(1.0 - z, 1e-9) : (to_clip[3].z - z) / to_clip[1].z;
 }
 
 vec3 from_srgb(vec3 color) {

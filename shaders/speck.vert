@@ -13,7 +13,8 @@ void main() {
     float pixels = centre_and_size.w / pixel_at(position);
     vec3 to_eye = toward_eye(position);
     position += to_eye * (0.3 * centre_and_size.w);
-    float sunlit = sun_reaching(position, to_sun, 1);
+    vec4 clip = to_clip * vec4(position, 1.0);
+    float sunlit = sun_reaching(position, clip.w, to_sun, 1);
 
     vec3 albedo = from_srgb(srgb.rgb);
     vec3 light = diffuse_light(normalize(to_eye + vec3(0.0, 0.7, 0.0)), 0.0) +
@@ -35,8 +36,8 @@ void main() {
         relief = 0.0;
     }
     float drawn = max(pixels, SMALLEST_SPRITE);
-    color = vec4(through_air(albedo * light, position), 1.0) * (alpha * thinned(pixels / drawn));
+    color = vec4(through_air(albedo * light, clip.w), 1.0) * (alpha * thinned(pixels / drawn));
     shape = vec4(vec2(dot(to_sun, right), -dot(to_sun, up)) * relief * ramp(1.5, 4.0, pixels), drawn / 2.0, 0.0);
     gl_PointSize = drawn + 0.5;
-    gl_Position = to_clip * vec4(position, 1.0);
+    gl_Position = vec4(clip.xy, max(clip.z, -0.9999 * clip.w), clip.w);
 }

@@ -4,8 +4,8 @@ uniform sampler2D scene_depth;
 in vec2 place;
 flat in vec4 color;
 flat in vec4 traits;
-flat in vec3 position;
-flat in float radius;
+flat in vec3 sunward, skyward;
+flat in float radius, distance_ahead, haze;
 out vec4 pixel;
 
 // Its own patch of the soil texture, `zoom` of a tile in radius, centred on 0.
@@ -18,10 +18,15 @@ float inside(float extent, float softness) {
     return saturate((1.0 - extent) * min(traits.z, 1.0 / softness));
 }
 
-// The normal of a dome: a ball when `flatness` is 0.
+// The normal of a dome, tipped toward the sky as the top of a heap is. It is a ball when `flatness`
+// is 0. Its axes are those of `sunward`.
 vec3 dome(vec2 at, float flatness) {
-    float height = sqrt(max(1.0 - dot(at, at), 0.0)) + flatness;
-    return normalize(right * at.x + up * at.y - forward * height);
+    return normalize(vec3(at, sqrt(max(1.0 - dot(at, at), 0.0)) + flatness) + 0.45 * skyward);
+}
+
+vec3 light_on(vec3 normal) {
+    vec3 ambient = mix(ground_light, sky_light, dot(normal, skyward) * 0.5 + 0.5);
+    return ambient + sun_light * (mix(0.15, 1.0, traits.w) * max(dot(normal, sunward), 0.0));
 }
 
 #if defined DROPLET
@@ -41,12 +46,11 @@ vec4 look() {
 vec4 look() {
     vec4 lumps = mottle(0.075);
     float extent = length(place) * (1.2 + 0.9 * lumps.b + 0.4 * lumps.g);
-    vec3 normal = dome(place * 0.8 + vec2(lumps.g, lumps.r) * 1.3, 0.35);
-    normal = normalize(normal + vec3(0.0, 0.35, 0.0));
-    vec3 albedo = color.rgb * (0.84 + 0.08 * traits.y + 0.55 * lumps.r);
-    float sheen = 0.05 * traits.w * highlight(normal, toward_eye(position), 0.42);
-    return vec4(albedo * diffuse_light(normal, traits.w) + sun_light * sheen,
-                inside(max(extent, length(place)), 0.2));
+    vec3 normal = dome(place * 0.55 + lumps.gr * vec2(1.2, 1.6), 0.35);
+    vec3 albedo = color.rgb * (0.8 + 0.08 * traits.y + 0.7 * lumps.r);
+    float sheen = ramp(0.965, 1.0, dot(normal, normalize(sunward + vec3(0.0, 0.0, 1.0))));
+    return vec4(albedo * light_on(normal) + sun_light * (0.16 * sheen * sheen * traits.w),
+                inside(max(extent, length(place)), 0.25));
 }
 
 #elif defined GRAIN
@@ -54,29 +58,22 @@ vec4 look() {
 vec4 look() {
     vec4 crumbs = mottle(0.06);
     float extent = length(place) * (1.2 + 1.3 * crumbs.g + 0.8 * crumbs.b);
-    vec3 normal = normalize(dome(place * 0.85 + crumbs.gr * 1.2, 0.15) + vec3(0.0, 0.3, 0.0));
+    vec3 normal = dome(place * 0.8 + crumbs.gr * 1.2, 0.15);
     vec3 albedo = color.rgb * (0.75 + 0.5 * traits.y) * (1.0 + 0.9 * crumbs.r);
-    return vec4(albedo * diffuse_light(normal, traits.w), inside(max(extent, length(place)), 0.01));
+    return vec4(albedo * light_on(normal), inside(max(extent, length(place)), 0.01));
 }
 
 #elif defined SMOKE
-// The depth along `forward` of what is solid at this pixel: to_clip, undone.
-float solid_depth() {
-    float z = texelFetch(scene_depth, ivec2(gl_FragCoord.xy), 0).r * 2.0 - 1.0;
-    vec2 slope = (to_clip * vec4(forward, 0.0)).zw;
-    return (z * to_clip[3].w - to_clip[3].z) / max(slope.x - z * slope.y, 1e-9);
-}
-
 // A billow, lit on the sun's side, that thins where it meets something solid or the eye.
 vec4 look() {
     vec4 billows = mottle(0.13);
     float core = saturate(1.0 - dot(place, place));
     float density = core * saturate(core * (1.0 + 2.6 * billows.b + 1.2 * billows.g) - 0.08);
-    float depth = dot(position, forward);
-    density *= smoothstep(-0.6 * radius, 0.9 * radius, solid_depth() - depth);
-    density *= pixel_growth > 0.0 ? ramp(0.3 * radius, 2.0 * radius, depth) : 1.0;
-    float sunward = dot(place, vec2(dot(to_sun, right), dot(to_sun, up))) + 1.2 * billows.b;
-    vec3 light = mix(ground_light, sky_light, 0.8) + sun_light * mix(0.3, 1.0, traits.w) * (0.66 + 0.3 * sunward);
+    float solid = depth_from(texelFetch(scene_depth, ivec2(gl_FragCoord.xy), 0).r);
+    density *= smoothstep(-0.6, 0.9, (solid - distance_ahead) / radius);
+    density *= pixel_growth > 0.0 ? ramp(0.3, 2.0, distance_ahead / radius) : 1.0;
+    float facing = dot(place, sunward.xy) + 1.8 * billows.b;
+    vec3 light = mix(ground_light, sky_light, 0.8) + sun_light * mix(0.3, 1.0, traits.w) * (0.62 + 0.36 * facing);
     return vec4(color.rgb * light, density);
 }
 
@@ -99,5 +96,5 @@ vec4 look() {
 
 void main() {
     vec4 seen = look();
-    pixel = vec4(through_air(seen.rgb, position), 1.0) * (seen.a * color.a);
+    pixel = vec4(mix(exposed(seen.rgb), horizon, haze), 1.0) * (seen.a * color.a);
 }

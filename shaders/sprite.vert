@@ -7,8 +7,8 @@ layout(location = 3) in vec3 velocity;
 out vec2 place;          // from -1 to 1, along `right` and `up` unless it is stretched
 flat out vec4 color;     // linear, and not multiplied by its alpha
 flat out vec4 traits;    // two numbers from 0 to 1 that vary it, its radius in pixels, and sunlight
-flat out vec3 position;
-flat out float radius;
+flat out vec3 sunward, skyward; // to the right, up and toward the eye
+flat out float radius, distance_ahead, haze;
 
 // The seconds of travel that smear it. sprites.c allows for 1/30 either side.
 #if defined STREAK
@@ -31,14 +31,19 @@ const float MARGIN = 1.0;
 #endif
 
 void main() {
-    position = centre_and_size.xyz;
+    vec3 position = centre_and_size.xyz;
+    float depth = (to_clip * vec4(position, 1.0)).w;
+    distance_ahead = dot(position, forward);
     float pixel = pixel_at(position);
     float size = max(centre_and_size.w, SMALLEST_SPRITE * pixel);
     radius = size / 2.0 * MARGIN;
     color = vec4(from_srgb(srgb.rgb), srgb.a * thinned(centre_and_size.w / size));
-    traits = vec4(look_and_variety.yz, radius / pixel, sun_reaching(position, to_sun, 1));
+    traits = vec4(look_and_variety.yz, radius / pixel, sun_reaching(position, depth, to_sun, 1));
+    haze = haze_at(depth);
+    sunward = to_sun * mat3(right, up, -forward);
+    skyward = vec3(right.y, up.y, -forward.y);
 
-    place = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
+    place = strip_corner(gl_VertexID) * 2.0 - 1.0;
     vec2 corner = place * radius;
 #if defined STREAK || defined DROPLET
     // Its velocity as the picture shows it, which perspective turns away from where it is heading.
@@ -57,5 +62,5 @@ void main() {
 #endif
     float room = pixel_growth > 0.0 ? 0.5 * clip.w : advance;
     vec4 nearer = to_clip * vec4(position - forward * min(advance, room), 1.0);
-    gl_Position = vec4(clip.xy, max(nearer.z / nearer.w, -1.0) * clip.w, clip.w);
+    gl_Position = vec4(clip.xy, max(nearer.z / nearer.w, -0.9999) * clip.w, clip.w);
 }

@@ -39,6 +39,7 @@ static void measure(sp_detail *detail, const sp_mesh *mesh) {
     }
     const sp_vec3 centre = sp_vec3_mix(low, high, 0.5);
     sp_vec3_store_floats(detail->centre, centre);
+    sp_vec3_store_floats(detail->half_size, sp_subtract(high, centre));
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         detail->radius = fmaxf(detail->radius, (float)sp_distance(centre, position_of(mesh, i)));
 }

@@ -15,7 +15,7 @@ typedef struct sp_detail {
     SP_ARRAY(uint32_t) indices;
     sp_level levels[SP_MAX_LEVELS]; // the mesh itself, then ever coarser
     int level_count;
-    float centre[3], radius;
+    float centre[3], half_size[3], radius;
     bool closed; // it has an inside, from which it is never seen
 } sp_detail;
 

@@ -9,8 +9,7 @@ typedef struct sp_drawing {
     sp_camera camera;
     sp_id selected;
     const sp_tier *tier;
-    const sp_programs *programs;
-    GLuint no_vertices; // a vertex array for shaders that make their own
+    sp_programs *programs;
 } sp_drawing;
 
 // A world position as measured from the eye, after which floats lose nothing that shows.
@@ -25,4 +24,9 @@ static inline sp_vec3 sp_vec3_widen(const float v[3]) {
 // From 0 to 1, as a byte.
 static inline uint8_t sp_byte(float share) {
     return (uint8_t)(CLAMP(share, 0.0F, 1.0F) * 255 + 0.5F);
+}
+
+// Whether particles of this look hide what is behind them.
+static inline bool sp_look_is_solid(sp_look look) {
+    return look == SP_LOOK_BLOB || look == SP_LOOK_GRAIN;
 }

@@ -2,12 +2,17 @@
 
 #include "base/error.h"
 
+static void release_target(const sp_target *target) {
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteTextures(1, &target->texture);
+}
+
 void sp_film_release(sp_film *film) {
-    const GLuint framebuffers[] = {film->framebuffer, film->color_framebuffer,
-                                   film->depth_framebuffer};
-    glDeleteFramebuffers(3, framebuffers);
+    glDeleteFramebuffers(1, &film->framebuffer);
     glDeleteRenderbuffers(2, film->renderbuffers);
-    glDeleteTextures(2, (GLuint[]){film->color_texture, film->depth_texture});
+    release_target(&film->color);
+    release_target(&film->depth);
+    release_target(&film->spare);
     *film = (sp_film){0};
 }
 
@@ -15,18 +20,13 @@ static bool is_complete(void) {
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
-static bool make_textures(sp_film *film) {
-    const sp_size size = film->size;
-    film->color_texture = sp_texture_create(GL_LINEAR, GL_CLAMP_TO_EDGE);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, size.width, size.height, 0, GL_RGBA,
-                 GL_UNSIGNED_BYTE, NULL);
-    film->color_framebuffer = sp_framebuffer_create(GL_COLOR_ATTACHMENT0, film->color_texture);
-    if (!is_complete())
-        return false;
-    film->depth_texture = sp_texture_create(GL_NEAREST, GL_CLAMP_TO_EDGE);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, size.width, size.height, 0,
-                 GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, NULL);
-    film->depth_framebuffer = sp_framebuffer_create(GL_DEPTH_ATTACHMENT, film->depth_texture);
+static bool make_target(sp_target *target, sp_size size, GLint format) {
+    const bool depth = format == GL_DEPTH_COMPONENT24;
+    target->texture = sp_texture_create(depth ? GL_NEAREST : GL_LINEAR, GL_CLAMP_TO_EDGE);
+    glTexImage2D(GL_TEXTURE_2D, 0, format, size.width, size.height, 0,
+                 depth ? GL_DEPTH_COMPONENT : GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    target->framebuffer =
+        sp_framebuffer_create(depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0, target->texture);
     return is_complete();
 }
 
@@ -40,7 +40,7 @@ static GLuint attach_renderbuffer(GLenum attachment, GLenum format, sp_size size
 }
 
 static bool make_buffers(sp_film *film, int samples) {
-    film->framebuffer = sp_framebuffer_create(GL_COLOR_ATTACHMENT0, film->color_texture);
+    film->framebuffer = sp_framebuffer_create(GL_COLOR_ATTACHMENT0, film->color.texture);
     if (samples > 0)
         film->renderbuffers[0] =
             attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8, film->size, samples);
@@ -50,12 +50,13 @@ static bool make_buffers(sp_film *film, int samples) {
 }
 
 bool sp_film_resize(sp_film *film, sp_size size, const sp_tier *tier, GError **error) {
-    if (film->framebuffer && size.width == film->size.width &&
-        size.height == film->size.height)
+    if (film->framebuffer && size.width == film->size.width && size.height == film->size.height)
         return true;
     sp_film_release(film);
     film->size = size;
-    if (make_textures(film) && make_buffers(film, tier->samples))
+    if (make_target(&film->color, size, GL_SRGB8_ALPHA8) &&
+        make_target(&film->depth, size, GL_DEPTH_COMPONENT24) &&
+        make_target(&film->spare, size, GL_RGBA8) && make_buffers(film, tier->samples))
         return true;
     sp_film_release(film);
     return sp_fail(error, "OpenGL cannot draw a picture of %dx%d at this quality", size.width,
@@ -76,16 +77,40 @@ static void copy(sp_size size, GLuint from, GLuint to, GLbitfield what) {
 }
 
 void sp_film_copy_depth(const sp_film *film) {
-    copy(film->size, film->framebuffer, film->depth_framebuffer, GL_DEPTH_BUFFER_BIT);
+    copy(film->size, film->framebuffer, film->depth.framebuffer, GL_DEPTH_BUFFER_BIT);
     glBindFramebuffer(GL_FRAMEBUFFER, film->framebuffer);
-    sp_texture_bind(SP_UNIT_DEPTH, film->depth_texture);
+    sp_texture_bind(SP_UNIT_DEPTH, film->depth.texture);
+}
+
+void sp_film_occlude(const sp_film *film, sp_programs *programs, sp_tiles *tiles) {
+    glDisable(GL_DEPTH_TEST);
+    glBindFramebuffer(GL_FRAMEBUFFER, film->spare.framebuffer);
+    glClearBufferfv(GL_COLOR, 0, (const float[4]){0});
+    sp_programs_use(programs, SP_PROGRAM_OCCLUSION);
+    sp_tiles_draw(tiles, true);
+    glBindFramebuffer(GL_FRAMEBUFFER, film->framebuffer);
+    sp_texture_bind(SP_UNIT_IMAGE, film->spare.texture);
+    sp_programs_use(programs, SP_PROGRAM_DARKEN);
+    sp_tiles_draw(tiles, true);
+    glEnable(GL_DEPTH_TEST);
+}
+
+void sp_film_smooth(const sp_film *film, sp_programs *programs, sp_tiles *tiles) {
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    copy(film->size, film->color.framebuffer, film->spare.framebuffer, GL_COLOR_BUFFER_BIT);
+    glBindFramebuffer(GL_FRAMEBUFFER, film->color.framebuffer);
+    sp_texture_bind(SP_UNIT_IMAGE, film->spare.texture);
+    sp_programs_use(programs, SP_PROGRAM_SMOOTH);
+    sp_tiles_draw(tiles, true);
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    glBindFramebuffer(GL_FRAMEBUFFER, film->framebuffer);
 }
 
 void sp_film_finish(const sp_film *film, GLuint framebuffer) {
     if (film->renderbuffers[0])
-        copy(film->size, film->framebuffer, film->color_framebuffer, GL_COLOR_BUFFER_BIT);
+        copy(film->size, film->framebuffer, film->color.framebuffer, GL_COLOR_BUFFER_BIT);
     // The bytes are sRGB already, and must cross unchanged.
     glDisable(GL_FRAMEBUFFER_SRGB);
-    copy(film->size, film->color_framebuffer, framebuffer, GL_COLOR_BUFFER_BIT);
+    copy(film->size, film->color.framebuffer, framebuffer, GL_COLOR_BUFFER_BIT);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
 }

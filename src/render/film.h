@@ -2,12 +2,18 @@
 #pragma once
 
 #include "render/gpu.h"
+#include "render/tiles.h"
+
+typedef struct sp_target {
+    GLuint framebuffer, texture;
+} sp_target;
 
 typedef struct sp_film {
     sp_size size;
-    GLuint framebuffer, renderbuffers[2];    // sRGB colour, and depth
-    GLuint color_framebuffer, color_texture; // one sample; without multisampling, drawn in directly
-    GLuint depth_framebuffer, depth_texture; // a copy for shaders to read
+    GLuint framebuffer, renderbuffers[2]; // sRGB colour, and depth
+    sp_target color; // one sample; without multisampling, it is drawn in directly
+    sp_target depth; // a copy for shaders to read
+    sp_target spare; // plain bytes, for one pass to hand to the next
 } sp_film;
 
 // Does nothing if it has that size already.
@@ -19,6 +25,12 @@ void sp_film_begin(const sp_film *film);
 
 // Makes the depth so far readable on SP_UNIT_DEPTH.
 void sp_film_copy_depth(const sp_film *film);
+
+// Darkens creases and the ground under things, in the marked tiles, from that copy of the depth.
+void sp_film_occlude(const sp_film *film, sp_programs *programs, sp_tiles *tiles);
+
+// Softens the stair steps of edges in the marked tiles.
+void sp_film_smooth(const sp_film *film, sp_programs *programs, sp_tiles *tiles);
 
 // Puts the picture in `framebuffer`, and leaves that bound.
 void sp_film_finish(const sp_film *film, GLuint framebuffer);

@@ -8,17 +8,16 @@ static const double soil_period = 100000;
 static const double soil_repeats[SP_SOIL_LAYERS][2] = {
     {29989, 5003}, {1789, -421}, {97, 89}, {7, -4}};
 
-GLuint sp_soil_create(const sp_programs *programs, const sp_tier *tier, GLuint no_vertices) {
+GLuint sp_soil_create(sp_programs *programs, sp_tiles *tiles) {
     const GLuint texture = sp_texture_create(GL_LINEAR, GL_REPEAT);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, SOIL_TEXELS, SOIL_TEXELS, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                  NULL);
     const GLuint framebuffer = sp_framebuffer_create(GL_COLOR_ATTACHMENT0, texture);
     glViewport(0, 0, SOIL_TEXELS, SOIL_TEXELS);
     sp_programs_use(programs, SP_PROGRAM_SOIL);
-    glBindVertexArray(no_vertices);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    sp_tiles_draw_whole(tiles);
     glDeleteFramebuffers(1, &framebuffer);
-    sp_texture_make_mipmaps(tier);
+    sp_texture_make_mipmaps(programs->tier);
     return texture;
 }
 
@@ -44,39 +43,41 @@ static float horizon_height(const sp_camera *camera) {
     return (float)(-camera->forward.y / rise);
 }
 
-static void draw_band(const sp_drawing *drawing, sp_program which, float bottom, float top) {
-    if (top <= bottom)
-        return;
+static void use_band(const sp_drawing *drawing, sp_program which, float bottom, float top) {
     const GLuint program = sp_programs_use(drawing->programs, which);
     glUniform2f(glGetUniformLocation(program, "band"), bottom, top);
-    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
-void sp_land_draw(const sp_drawing *drawing) {
+void sp_land_draw(const sp_drawing *drawing, sp_tiles *shaded) {
     const float horizon = horizon_height(&drawing->camera);
-    glBindVertexArray(drawing->no_vertices);
     glEnable(GL_DEPTH_CLAMP);
-    draw_band(drawing, SP_PROGRAM_SKY, horizon, 1);
+    if (horizon < 1) {
+        use_band(drawing, SP_PROGRAM_SKY, horizon, 1);
+        sp_tiles_draw_whole(shaded);
+    }
     glPolygonOffset(1, 12);
-    draw_band(drawing, SP_PROGRAM_GROUND, -1, horizon);
+    use_band(drawing, SP_PROGRAM_OPEN_GROUND, -1, horizon);
+    sp_tiles_draw(shaded, false);
+    use_band(drawing, SP_PROGRAM_GROUND, -1, horizon);
+    sp_tiles_draw(shaded, true);
     glPolygonOffset(0, 0);
     glDisable(GL_DEPTH_CLAMP);
 }
 
-static void draw_plan(const sp_drawing *drawing, const sp_plan *plan, sp_uploads *uploads) {
+static void draw_plan(const sp_drawing *drawing, const sp_plan *plan, sp_uploads *uploads,
+                      sp_tiles *tiles) {
     const sp_vec3 low = sp_from_eye(drawing, plan->low);
     const sp_vec3 high = sp_from_eye(drawing, plan->high);
     sp_texture_bind(SP_UNIT_IMAGE, sp_uploads_image(uploads, plan->image));
     const GLuint program = sp_programs_use(drawing->programs, SP_PROGRAM_PLAN);
     glUniform4f(glGetUniformLocation(program, "corners"), (float)low.x, (float)low.z, (float)high.x,
                 (float)high.z);
-    glBindVertexArray(drawing->no_vertices);
-    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    sp_tiles_draw_whole(tiles);
 }
 
-void sp_plans_draw(const sp_drawing *drawing, sp_uploads *uploads) {
+void sp_plans_draw(const sp_drawing *drawing, sp_uploads *uploads, sp_tiles *tiles) {
     glPolygonOffset(0.5F, 4);
     for (size_t i = 0; i < drawing->frame->plan_count; i++)
-        draw_plan(drawing, &drawing->frame->plans[i], uploads);
+        draw_plan(drawing, &drawing->frame->plans[i], uploads, tiles);
     glPolygonOffset(0, 0);
 }

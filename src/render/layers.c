@@ -1,6 +1,6 @@
 #include "render/layers.h"
 
-enum { MOST_SLABS = 48, SMALLEST_SLAB = 1 };
+enum { MOST_SLABS = 48 };
 
 static const sp_attribute sprite_fields[] = {
     {4, GL_FLOAT, offsetof(sp_sprite, position)},

@@ -25,14 +25,22 @@ void sp_mesh_queue_release(sp_mesh_queue *queue) {
     sp_order_release(&queue->order);
 }
 
-static sp_queued simplified(const sp_piece *piece, double error) {
-    return (sp_queued){piece, sp_detail_level(&piece->mesh->detail, (float)error / piece->scale)};
+static sp_queued simplified(const sp_piece *piece, double error, sp_program program) {
+    const int level = sp_detail_level(&piece->mesh->detail, (float)error / piece->scale);
+    return (sp_queued){piece, level, program};
 }
 
-// Equal for pieces that one call can draw.
+static sp_queued as_seen(const sp_piece *piece, const sp_tier *tier) {
+    const bool small = piece->radius < tier->small_mesh * piece->pixel;
+    const sp_program plain = small ? SP_PROGRAM_SMALL_MESH : SP_PROGRAM_MESH;
+    return simplified(piece, tier->tolerance * piece->pixel,
+                      piece->mesh->texture ? SP_PROGRAM_TEXTURED_MESH : plain);
+}
+
+// Equal for pieces that one call can draw. It sorts by program first, as those are slow to change.
 static uint32_t batch_key(const sp_queued *item) {
-    return (item->piece->mesh->rank * 2 + item->piece->mirrored) * SP_MAX_LEVELS +
-           (uint32_t)item->level;
+    const uint32_t shape = item->piece->mesh->rank * 2 + item->piece->mirrored;
+    return (uint32_t)item->program << 27 | (shape * SP_MAX_LEVELS + (uint32_t)item->level);
 }
 
 static void enqueue(sp_mesh_queue *queue, sp_queued item, uint32_t key) {
@@ -84,14 +92,14 @@ static void advance(sp_mesh_queue *queue, uint32_t count) {
 }
 
 static void use_material(const sp_mesh_queue *queue, const sp_drawing *drawing) {
-    const GLuint texture = in_order(queue, queue->drawn)->piece->mesh->texture;
-    sp_programs_use(drawing->programs, texture ? SP_PROGRAM_TEXTURED_MESH : SP_PROGRAM_MESH);
-    if (texture)
-        sp_texture_bind(SP_UNIT_IMAGE, texture);
+    const sp_queued *next = in_order(queue, queue->drawn);
+    sp_programs_use(drawing->programs, next->program);
+    if (next->program == SP_PROGRAM_TEXTURED_MESH)
+        sp_texture_bind(SP_UNIT_IMAGE, next->piece->mesh->texture);
 }
 
 void sp_mesh_queue_add_caster(sp_mesh_queue *queue, const sp_piece *piece, double error) {
-    const sp_queued item = simplified(piece, error);
+    const sp_queued item = simplified(piece, error, SP_PROGRAM_MESH_CASTER);
     enqueue(queue, item, batch_key(&item));
 }
 
@@ -117,7 +125,7 @@ void sp_meshes_draw_opaque(sp_mesh_queue *queue, const sp_drawing *drawing,
     for (uint32_t i = 0; i < pieces->all.count; i++) {
         const sp_piece *piece = &pieces->all.items[i];
         if (shows(piece) && !is_translucent(piece)) {
-            const sp_queued item = simplified(piece, drawing->tier->tolerance * piece->pixel);
+            const sp_queued item = as_seen(piece, drawing->tier);
             enqueue(queue, item, batch_key(&item));
         }
     }
@@ -140,8 +148,7 @@ void sp_meshes_queue_translucent(sp_mesh_queue *queue, const sp_drawing *drawing
     for (uint32_t i = 0; i < pieces->all.count; i++) {
         const sp_piece *piece = &pieces->all.items[i];
         if (shows(piece) && is_translucent(piece))
-            enqueue(queue, simplified(piece, drawing->tier->tolerance * piece->pixel),
-                    sp_key_for_depth(sorting_depth(piece)));
+            enqueue(queue, as_seen(piece, drawing->tier), sp_key_for_depth(sorting_depth(piece)));
     }
     sort_and_upload(queue);
 }

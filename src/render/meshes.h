@@ -7,6 +7,7 @@
 typedef struct sp_queued {
     const sp_piece *piece;
     int level;
+    sp_program program;
 } sp_queued;
 
 // The pieces of one pass. All zeros, with a buffer, is an empty one.

@@ -165,3 +165,14 @@ void sp_pieces_gather(sp_pieces *pieces, const sp_drawing *drawing, sp_uploads *
             add_fluid(&work, fluid);
     }
 }
+
+static sp_vec3 half_edge(const sp_piece *piece, int axis) {
+    const float(*rows)[4] = piece->placement.rows;
+    return sp_times((sp_vec3){rows[0][axis], rows[1][axis], rows[2][axis]},
+                    piece->mesh->detail.half_size[axis]);
+}
+
+sp_block sp_piece_block(const sp_piece *piece) {
+    return (sp_block){sp_vec3_widen(piece->centre),
+                      {half_edge(piece, 0), half_edge(piece, 1), half_edge(piece, 2)}};
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/drawing.h"
+#include "render/tiles.h"
 #include "render/uploads.h"
 
 // What the GPU is told of a piece.
@@ -30,6 +31,9 @@ typedef struct sp_pieces {
 } sp_pieces;
 
 void sp_pieces_gather(sp_pieces *pieces, const sp_drawing *drawing, sp_uploads *uploads);
+
+// The box around it, turned as it is.
+sp_block sp_piece_block(const sp_piece *piece);
 
 static inline bool sp_piece_is_faded(const sp_piece *piece) {
     return piece->placement.opacity < UINT8_MAX;

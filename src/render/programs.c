@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/error.h"
+#include "render/scene.h"
 
 extern const sp_embedded sp_shaders[];
 
@@ -11,15 +12,21 @@ typedef struct recipe {
 } recipe;
 
 static const recipe recipes[SP_PROGRAM_COUNT] = {
-    [SP_PROGRAM_SOIL] = {"screen.vert", "soil.frag", "SOIL"},
+    [SP_PROGRAM_SOIL] = {"tile.vert", "soil.frag", "SOIL"},
     [SP_PROGRAM_SKY] = {"backdrop.vert", "sky.frag", "SKY"},
+    [SP_PROGRAM_OPEN_GROUND] = {"backdrop.vert", "ground.frag", "OPEN_GROUND"},
     [SP_PROGRAM_GROUND] = {"backdrop.vert", "ground.frag", "GROUND"},
     [SP_PROGRAM_EARTHWORK] = {"road.vert", "ground.frag", "EARTHWORK"},
     [SP_PROGRAM_ROAD] = {"road.vert", "ground.frag", "ROAD"},
     [SP_PROGRAM_PLAN] = {"plan.vert", "plan.frag", "PLAN"},
     [SP_PROGRAM_MESH] = {"mesh.vert", "mesh.frag", "PLAIN"},
+    [SP_PROGRAM_SMALL_MESH] = {"mesh.vert", "mesh.frag", "SMALL"},
     [SP_PROGRAM_TEXTURED_MESH] = {"mesh.vert", "mesh.frag", "TEXTURED"},
-    [SP_PROGRAM_CASTER] = {"caster.vert", "caster.frag", "CASTER"},
+    [SP_PROGRAM_MESH_CASTER] = {"caster.vert", "caster.frag", "MESH"},
+    [SP_PROGRAM_SPECK_CASTER] = {"caster.vert", "caster.frag", "SPECK"},
+    [SP_PROGRAM_OCCLUSION] = {"tile.vert", "occlusion.frag", "OCCLUSION"},
+    [SP_PROGRAM_DARKEN] = {"tile.vert", "darken.frag", "DARKEN"},
+    [SP_PROGRAM_SMOOTH] = {"tile.vert", "smooth.frag", "SMOOTH"},
     [SP_PROGRAM_SPECK] = {"speck.vert", "speck.frag", "SPECK"},
     [SP_PROGRAM_DROPLET] = {"sprite.vert", "sprite.frag", "DROPLET"},
     [SP_PROGRAM_BLOB] = {"sprite.vert", "sprite.frag", "BLOB"},
@@ -65,30 +72,45 @@ static bool link_stages(GLuint program, const char *name, GError **error) {
     return linked || sp_fail(error, "OpenGL could not link %s: %s", name, log);
 }
 
-static bool build(GLuint program, const recipe *wanted, const sp_tier *tier, GError **error) {
-    g_autofree char *prelude =
-        g_strdup_printf("#version 330 core\n#define %s\n#define QUALITY %d\n#define CASCADES %d\n",
-                        wanted->variant, tier->quality, tier->cascades);
-    if (!attach(program, GL_VERTEX_SHADER, prelude, wanted->vertex, error) ||
-        !attach(program, GL_FRAGMENT_SHADER, prelude, wanted->fragment, error) ||
-        !link_stages(program, wanted->fragment, error))
-        return false;
-    glUseProgram(program);
-    for (int unit = 0; unit < SP_UNIT_COUNT; unit++)
-        glUniform1i(glGetUniformLocation(program, samplers[unit]), unit);
-    return true;
+static char *prelude_for(const sp_programs *programs, const recipe *wanted) {
+    const sp_tier *tier = programs->tier;
+    return g_strdup_printf("#version 330 core\n#define %s\n#define QUALITY %d\n#define WEATHER %d\n"
+                           "#define CASCADES %d\n#define SHADOW_TEXELS %d.0\n"
+                           "#define SUN vec3(%d, %d, %d)\n",
+                           wanted->variant, tier->quality, programs->weather, tier->cascades,
+                           tier->shadow_size, SP_SUN_X, SP_SUN_Y, SP_SUN_Z);
 }
 
-bool sp_programs_compile(sp_programs *programs, const sp_tier *tier, GError **error) {
-    for (int i = 0; i < SP_PROGRAM_COUNT; i++) {
-        programs->ids[i] = glCreateProgram();
-        if (!build(programs->ids[i], &recipes[i], tier, error))
-            return false;
+static GLuint build(sp_programs *programs, const recipe *wanted) {
+    g_autofree char *prelude = prelude_for(programs, wanted);
+    GError **error = programs->failure ? NULL : &programs->failure;
+    const GLuint program = glCreateProgram();
+    if (attach(program, GL_VERTEX_SHADER, prelude, wanted->vertex, error) &&
+        attach(program, GL_FRAGMENT_SHADER, prelude, wanted->fragment, error) &&
+        link_stages(program, wanted->fragment, error)) {
+        glUseProgram(program);
+        for (int unit = 0; unit < SP_UNIT_COUNT; unit++)
+            glUniform1i(glGetUniformLocation(program, samplers[unit]), unit);
     }
-    return true;
+    return program;
+}
+
+GLuint sp_programs_use(sp_programs *programs, sp_program which) {
+    GLuint *program = &programs->ids[programs->weather][which];
+    if (!*program)
+        *program = build(programs, &recipes[which]);
+    glUseProgram(*program);
+    return *program;
+}
+
+bool sp_programs_check(const sp_programs *programs, GError **error) {
+    return !programs->failure || sp_fail(error, "%s", programs->failure->message);
 }
 
 void sp_programs_release(sp_programs *programs) {
-    for (int i = 0; i < SP_PROGRAM_COUNT; i++)
-        glDeleteProgram(programs->ids[i]);
+    for (int i = 0; i < SP_PROGRAM_COUNT; i++) {
+        glDeleteProgram(programs->ids[false][i]);
+        glDeleteProgram(programs->ids[true][i]);
+    }
+    g_clear_error(&programs->failure);
 }

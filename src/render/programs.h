@@ -1,4 +1,7 @@
-// The shader programs, compiled for one tier.
+// The shader programs, each compiled when it is first used.
+//
+// In software, reading a uniform costs a pixel more than the arithmetic done with it. So all that
+// can be is compiled in: the tier, the sun, and whether there is any weather.
 #pragma once
 
 #include "render/tier.h"
@@ -8,13 +11,19 @@
 typedef enum sp_program {
     SP_PROGRAM_SOIL,
     SP_PROGRAM_SKY,
+    SP_PROGRAM_OPEN_GROUND, // where no shadow can fall
     SP_PROGRAM_GROUND,
     SP_PROGRAM_EARTHWORK,
     SP_PROGRAM_ROAD,
     SP_PROGRAM_PLAN,
     SP_PROGRAM_MESH,
+    SP_PROGRAM_SMALL_MESH, // lit at its vertices
     SP_PROGRAM_TEXTURED_MESH,
-    SP_PROGRAM_CASTER,
+    SP_PROGRAM_MESH_CASTER,
+    SP_PROGRAM_SPECK_CASTER,
+    SP_PROGRAM_OCCLUSION,
+    SP_PROGRAM_DARKEN,
+    SP_PROGRAM_SMOOTH,
     SP_PROGRAM_SPECK,
     SP_PROGRAM_DROPLET, // from here on, in the order of sp_look
     SP_PROGRAM_BLOB,
@@ -35,14 +44,15 @@ typedef enum sp_texture_unit {
 } sp_texture_unit;
 
 typedef struct sp_programs {
-    GLuint ids[SP_PROGRAM_COUNT];
+    const sp_tier *tier;
+    bool weather; // which of the two sets is in use
+    GLuint ids[2][SP_PROGRAM_COUNT];
+    GError *failure; // the first
 } sp_programs;
 
-// Release them even if this fails.
-bool sp_programs_compile(sp_programs *programs, const sp_tier *tier, GError **error);
-void sp_programs_release(sp_programs *programs);
+// A program that does not compile draws nothing, and sets `failure`.
+GLuint sp_programs_use(sp_programs *programs, sp_program which);
 
-static inline GLuint sp_programs_use(const sp_programs *programs, sp_program which) {
-    glUseProgram(programs->ids[which]);
-    return programs->ids[which];
-}
+// False if any has failed.
+bool sp_programs_check(const sp_programs *programs, GError **error);
+void sp_programs_release(sp_programs *programs);

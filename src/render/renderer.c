@@ -9,7 +9,7 @@
 struct sp_renderer {
     sp_tier tier;
     sp_programs programs;
-    GLuint no_vertices, scene_buffer, soil;
+    GLuint scene_buffer, soil;
     sp_film film;
     sp_shadows shadows;
     sp_uploads uploads;
@@ -19,6 +19,7 @@ struct sp_renderer {
     sp_mesh_queue queue;
     sp_sprites sprites;
     sp_layers layers;
+    sp_tiles tiles;
 };
 
 // The caller shares the context, and may have left anything set.
@@ -47,32 +48,36 @@ static void leave_state(void) {
     glActiveTexture(GL_TEXTURE0);
 }
 
+// Every program has the scene's block, which needs storage even where it is not read.
+static void upload_scene(const sp_renderer *renderer, const sp_scene *scene) {
+    sp_buffer_stream(GL_UNIFORM_BUFFER, renderer->scene_buffer, scene, sizeof *scene);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->scene_buffer);
+}
+
 sp_renderer *sp_renderer_create(sp_quality quality, GError **error) {
     sp_renderer *renderer = g_new0(sp_renderer, 1);
     renderer->tier = sp_tier_for(quality, (const char *)glGetString(GL_RENDERER));
-    glGenVertexArrays(1, &renderer->no_vertices);
+    renderer->programs.tier = &renderer->tier;
     glGenBuffers(1, &renderer->scene_buffer);
     sp_shadows_init(&renderer->shadows, &renderer->tier);
     sp_uploads_init(&renderer->uploads, &renderer->tier);
     sp_roads_init(&renderer->roads);
     sp_mesh_queue_init(&renderer->queue);
     sp_layers_init(&renderer->layers);
-    if (!sp_programs_compile(&renderer->programs, &renderer->tier, error)) {
-        sp_renderer_destroy(renderer);
-        return NULL;
-    }
+    sp_tiles_init(&renderer->tiles);
     set_state();
-    // Every program has the scene's block, so it needs storage before anything is drawn.
-    sp_buffer_stream(GL_UNIFORM_BUFFER, renderer->scene_buffer, NULL, sizeof(sp_scene));
-    glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->scene_buffer);
-    renderer->soil = sp_soil_create(&renderer->programs, &renderer->tier, renderer->no_vertices);
+    upload_scene(renderer, &(sp_scene){0});
+    renderer->soil = sp_soil_create(&renderer->programs, &renderer->tiles);
     leave_state();
+    if (!sp_programs_check(&renderer->programs, error))
+        g_clear_pointer(&renderer, sp_renderer_destroy);
     return renderer;
 }
 
 void sp_renderer_destroy(sp_renderer *renderer) {
     if (!renderer)
         return;
+    sp_tiles_release(&renderer->tiles);
     sp_layers_release(&renderer->layers);
     sp_sprites_release(&renderer->sprites);
     sp_mesh_queue_release(&renderer->queue);
@@ -84,7 +89,6 @@ void sp_renderer_destroy(sp_renderer *renderer) {
     sp_programs_release(&renderer->programs);
     glDeleteTextures(1, &renderer->soil);
     glDeleteBuffers(1, &renderer->scene_buffer);
-    glDeleteVertexArrays(1, &renderer->no_vertices);
     g_free(renderer);
 }
 
@@ -103,33 +107,57 @@ static void gather(sp_renderer *renderer, sp_drawing *drawing) {
     sp_camera_admit(&drawing->camera, MIN(renderer->pieces.nearest, renderer->sprites.nearest));
 }
 
+// Leaves the tiles marked where shadows may fall on the ground.
 static void light(sp_renderer *renderer, const sp_drawing *drawing) {
     sp_scene scene = sp_scene_for(drawing);
     sp_soil_place(&scene, drawing->camera.eye);
     sp_texture_bind(SP_UNIT_SOIL, renderer->soil);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->scene_buffer);
-    sp_shadows_draw(&renderer->shadows, drawing, &renderer->pieces, &renderer->queue, &scene);
-    sp_buffer_stream(GL_UNIFORM_BUFFER, renderer->scene_buffer, &scene, sizeof scene);
+    sp_tiles_reset(&renderer->tiles, drawing->camera.size);
+    sp_shadows_draw(&renderer->shadows, drawing, &renderer->pieces, &renderer->tiles, &scene);
+    upload_scene(renderer, &scene);
 }
 
 // Nearer things go first, which saves shading the ground behind them.
 static void draw_opaque(sp_renderer *renderer, const sp_drawing *drawing) {
     sp_meshes_draw_opaque(&renderer->queue, drawing, &renderer->pieces);
     sp_roads_draw_earthworks(&renderer->roads, drawing);
-    sp_land_draw(drawing);
+    sp_land_draw(drawing, &renderer->tiles);
+}
+
+// Marks the tiles within `margin` pixels of a mesh.
+static void mark_meshes(sp_renderer *renderer, const sp_camera *camera, double margin) {
+    sp_tiles_reset(&renderer->tiles, camera->size);
+    sp_each(piece, &renderer->pieces.all) {
+        const sp_block block = sp_piece_block(piece);
+        sp_tiles_mark(&renderer->tiles, camera, &block,
+                      margin * sp_camera_pixel(camera, piece->depth + piece->radius));
+    }
 }
 
 static void draw_blended(sp_renderer *renderer, const sp_drawing *drawing) {
-    if (renderer->sprites.has_smoke)
+    if (renderer->sprites.has_smoke || renderer->tier.occlusion)
         sp_film_copy_depth(&renderer->film);
     glEnable(GL_BLEND);
     glDepthMask(GL_FALSE);
-    sp_plans_draw(drawing, &renderer->uploads);
+    sp_plans_draw(drawing, &renderer->uploads, &renderer->tiles);
     sp_roads_draw_surfaces(&renderer->roads, drawing);
+    if (renderer->tier.occlusion) {
+        mark_meshes(renderer, &drawing->camera, 0.06 * drawing->camera.size.height);
+        sp_film_occlude(&renderer->film, drawing->programs, &renderer->tiles);
+    }
     sp_meshes_queue_translucent(&renderer->queue, drawing, &renderer->pieces);
     sp_layers_draw(&renderer->layers, drawing, &renderer->sprites, &renderer->queue);
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
+}
+
+static void finish(sp_renderer *renderer, const sp_drawing *drawing, GLuint framebuffer) {
+    if (renderer->tier.smoothing) {
+        mark_meshes(renderer, &drawing->camera, 2);
+        sp_film_smooth(&renderer->film, drawing->programs, &renderer->tiles);
+    }
+    sp_film_finish(&renderer->film, framebuffer);
 }
 
 bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_shot *shot,
@@ -140,15 +168,15 @@ bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_sho
                           .camera = sp_camera_from(&shot->view, shot->size),
                           .selected = shot->selected,
                           .tier = &renderer->tier,
-                          .programs = &renderer->programs,
-                          .no_vertices = renderer->no_vertices};
+                          .programs = &renderer->programs};
+    renderer->programs.weather = frame->rain > 0 || frame->snow > 0;
     set_state();
     gather(renderer, &drawing);
     light(renderer, &drawing);
     sp_film_begin(&renderer->film);
     draw_opaque(renderer, &drawing);
     draw_blended(renderer, &drawing);
-    sp_film_finish(&renderer->film, shot->framebuffer);
+    finish(renderer, &drawing, shot->framebuffer);
     leave_state();
-    return true;
+    return sp_programs_check(&renderer->programs, error);
 }

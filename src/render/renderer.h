@@ -30,6 +30,7 @@ sp_quality sp_renderer_quality(const sp_renderer *renderer);
 // Drops the meshes, images and roads that it has uploaded. Call it when their trace goes.
 void sp_renderer_forget(sp_renderer *renderer);
 
-// Leaves the shot's framebuffer bound. Fails only if GL cannot make buffers of that size.
+// Leaves the shot's framebuffer bound. Fails if GL cannot make buffers of that size, or cannot
+// compile a shader.
 bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_shot *shot,
                       GError **error);

@@ -6,6 +6,9 @@
 
 enum { SP_SOIL_LAYERS = 4 };
 
+// Toward the sun, which never moves.
+enum { SP_SUN_X = -5, SP_SUN_Y = 7, SP_SUN_Z = 5 };
+
 typedef struct sp_scene {
     mat4 to_clip;
     vec3 right;
@@ -15,19 +18,11 @@ typedef struct sp_scene {
     vec3 forward;
     float eye_height;
     vec2 picture_size;
-    float visibility, overcast;
-    vec3 to_sun;
-    float wetness;
-    vec3 sun_light;
-    float snow_cover;
-    vec4 sky_light, ground_light, zenith, horizon;
-    vec4 to_shadow[3];
+    vec2 shadow_depth;
+    float visibility, overcast, wetness, snow_cover;
     vec4 cascades[SP_MAX_CASCADES];
     vec4 soil_layers[SP_SOIL_LAYERS];
 } sp_scene;
-
-// The unit vector toward the sun, which never moves.
-sp_vec3 sp_sun_direction(void);
 
 // Everything but the shadow fields and the soil layers.
 sp_scene sp_scene_for(const sp_drawing *drawing);

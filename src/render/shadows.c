@@ -10,9 +10,12 @@ typedef struct cascade {
     box reach; // what could shade its band of the view
     double x, y, side;
     double end; // the depth at which its band ends
+    bool has_casters;
 } cascade;
 
 typedef struct casting {
+    sp_shadows *shadows;
+    sp_tiles *shaded;
     const sp_drawing *drawing;
     const sp_pieces *pieces;
     sp_mat3 light;
@@ -30,15 +33,20 @@ void sp_shadows_init(sp_shadows *shadows, const sp_tier *tier) {
     glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, tier->shadow_size * tier->cascades,
                  tier->shadow_size, 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
     shadows->framebuffer = sp_framebuffer_create(GL_DEPTH_ATTACHMENT, shadows->texture);
+    sp_mesh_queue_init(&shadows->meshes);
+    sp_casters_init(&shadows->particles);
 }
 
 void sp_shadows_release(sp_shadows *shadows) {
+    sp_casters_release(&shadows->particles);
+    sp_mesh_queue_release(&shadows->meshes);
     glDeleteFramebuffers(1, &shadows->framebuffer);
     glDeleteTextures(1, &shadows->texture);
 }
 
+// light.glsl has the same axes.
 static sp_mat3 light_axes(void) {
-    const sp_vec3 sun = sp_sun_direction();
+    const sp_vec3 sun = sp_unit((sp_vec3){SP_SUN_X, SP_SUN_Y, SP_SUN_Z});
     const sp_vec3 across = sp_unit(sp_cross((sp_vec3){0, 1, 0}, sun));
     return (sp_mat3){across, sp_cross(sun, across), sp_times(sun, -1)};
 }
@@ -77,13 +85,16 @@ static box reach_of(const casting *work, double from, double to) {
     return reach;
 }
 
-// Its box in light space, or nothing if it throws no shadow worth drawing into `reach`.
-static box caster_box(const casting *work, const sp_piece *piece, box reach) {
-    if (piece->mesh->translucent || piece->placement.opacity < UINT8_MAX / 2 ||
-        piece->radius < work->drawing->tier->smallest_caster * piece->pixel)
-        return nothing;
-    const box own = around(sp_unapply(&work->light, sp_vec3_widen(piece->centre)), piece->radius);
+// A sphere's box in light space, or nothing if its shadow misses `reach`.
+static box shading_box(const casting *work, const float centre[3], float radius, box reach) {
+    const box own = around(sp_unapply(&work->light, sp_vec3_widen(centre)), radius);
     return is_empty(shared(own, reach)) ? nothing : own;
+}
+
+static box caster_box(const casting *work, const sp_piece *piece, box reach) {
+    const bool casts = !piece->mesh->translucent && piece->placement.opacity > UINT8_MAX / 3 &&
+                       piece->radius > work->drawing->tier->tolerance * piece->pixel;
+    return casts ? shading_box(work, piece->centre, piece->radius, reach) : nothing;
 }
 
 // Sizes go in steps and corners lie on the world's grid of texels, so that the edges of shadows
@@ -106,7 +117,10 @@ static cascade fit(casting *work, double from, double to) {
     box casters = nothing;
     for (uint32_t i = 0; i < work->pieces->all.count; i++)
         casters = joined(casters, caster_box(work, &work->pieces->all.items[i], map.reach));
-    if (!is_empty(casters))
+    sp_each(spot, &work->shadows->particles.spots) casters =
+        joined(casters, shading_box(work, spot->centre, spot->size, map.reach));
+    map.has_casters = !is_empty(casters);
+    if (map.has_casters)
         frame_square(&map, work, shared(casters, map.reach));
     work->casters = joined(work->casters, casters);
     return map;
@@ -137,41 +151,70 @@ static void set_row(vec4 row, sp_vec3 axis, double start, double length) {
 }
 
 static void describe(const casting *work, const cascade maps[], sp_scene *scene) {
-    const box all = is_empty(work->casters) ? around((sp_vec3){0}, 1) : work->casters;
-    set_row(scene->to_shadow[0], work->light.x, 0, 1);
-    set_row(scene->to_shadow[1], work->light.y, 0, 1);
-    set_row(scene->to_shadow[2], work->light.z, all.low.z, all.high.z - all.low.z);
+    const box all = work->casters;
+    scene->shadow_depth[0] = (float)(1 / (all.high.z - all.low.z));
+    scene->shadow_depth[1] = (float)(-all.low.z / (all.high.z - all.low.z));
     for (int i = 0; i < work->drawing->tier->cascades; i++) {
         float *described = scene->cascades[i];
-        described[0] = (float)maps[i].x;
-        described[1] = (float)maps[i].y;
+        described[0] = (float)(-maps[i].x / maps[i].side);
+        described[1] = (float)(-maps[i].y / maps[i].side);
         described[2] = (float)(1 / maps[i].side);
         described[3] = (float)maps[i].end;
     }
 }
 
-static void draw_map(const casting *work, const cascade *map, const sp_scene *scene,
-                     sp_mesh_queue *queue) {
-    const sp_tier *tier = work->drawing->tier;
+static sp_vec3 along_rays_to_level(sp_vec3 point, double level) {
+    const double rise = (point.y - level) / SP_SUN_Y;
+    return (sp_vec3){point.x - SP_SUN_X * rise, level, point.z - SP_SUN_Z * rise};
+}
+
+static void mark_shadow(const casting *work, sp_block block, double texel) {
+    const sp_camera *camera = &work->drawing->camera;
+    block.centre = along_rays_to_level(block.centre, -camera->eye.y);
+    for (int i = 0; i < 3; i++)
+        block.half_edges[i] = along_rays_to_level(block.half_edges[i], 0);
+    sp_tiles_mark(work->shaded, camera, &block, MARGIN * texel);
+}
+
+static void use_caster(const casting *work, sp_program which, const cascade *map) {
     vec4 rows[3];
     set_row(rows[0], work->light.x, map->x, map->side);
     set_row(rows[1], work->light.y, map->y, map->side);
-    memcpy(rows[2], scene->to_shadow[2], sizeof rows[2]);
-    const GLuint program = sp_programs_use(work->drawing->programs, SP_PROGRAM_CASTER);
+    set_row(rows[2], work->light.z, work->casters.low.z,
+            work->casters.high.z - work->casters.low.z);
+    const GLuint program = sp_programs_use(work->drawing->programs, which);
     glUniformMatrix3x4fv(glGetUniformLocation(program, "to_map"), 1, GL_FALSE, rows[0]);
-    const double texel = map->side / tier->shadow_size;
-    for (uint32_t i = 0; i < work->pieces->all.count; i++) {
-        const sp_piece *piece = &work->pieces->all.items[i];
-        if (!is_empty(caster_box(work, piece, map->reach)))
-            sp_mesh_queue_add_caster(queue, piece, MAX(texel, tier->tolerance * piece->pixel));
-    }
-    sp_mesh_queue_draw_casters(queue);
 }
 
-void sp_shadows_draw(const sp_shadows *shadows, const sp_drawing *drawing, const sp_pieces *pieces,
-                     sp_mesh_queue *queue, sp_scene *scene) {
-    casting work = {drawing, pieces, light_axes(), nothing};
+static void draw_meshes(const casting *work, const cascade *map, double texel) {
+    const float tolerance = 2 * work->drawing->tier->tolerance;
+    for (uint32_t i = 0; i < work->pieces->all.count; i++) {
+        const sp_piece *piece = &work->pieces->all.items[i];
+        if (is_empty(caster_box(work, piece, map->reach)))
+            continue;
+        sp_mesh_queue_add_caster(&work->shadows->meshes, piece,
+                                 tolerance * MAX(texel, piece->pixel));
+        mark_shadow(work, sp_piece_block(piece), texel);
+    }
+    use_caster(work, SP_PROGRAM_MESH_CASTER, map);
+    sp_mesh_queue_draw_casters(&work->shadows->meshes);
+}
+
+static void draw_particles(const casting *work, const cascade *map, double texel) {
+    sp_casters *particles = &work->shadows->particles;
+    if (particles->spots.count == 0)
+        return;
+    sp_each(block, &particles->blocks) mark_shadow(work, *block, texel);
+    use_caster(work, SP_PROGRAM_SPECK_CASTER, map);
+    sp_casters_draw(particles);
+}
+
+void sp_shadows_draw(sp_shadows *shadows, const sp_drawing *drawing, const sp_pieces *pieces,
+                     sp_tiles *shaded, sp_scene *scene) {
+    // Starting from the eye keeps the range of depths from ever being empty.
+    casting work = {shadows, shaded, drawing, pieces, light_axes(), around((sp_vec3){0}, 1)};
     cascade maps[SP_MAX_CASCADES];
+    sp_casters_gather(&shadows->particles, drawing);
     fit_all(&work, maps);
     describe(&work, maps, scene);
 
@@ -179,10 +222,13 @@ void sp_shadows_draw(const sp_shadows *shadows, const sp_drawing *drawing, const
     sp_texture_bind(SP_UNIT_SHADOW, 0);
     glBindFramebuffer(GL_FRAMEBUFFER, shadows->framebuffer);
     glClear(GL_DEPTH_BUFFER_BIT);
-    glPolygonOffset(1.5F, 2);
+    glPolygonOffset(1.5F, 4);
     for (int i = 0; i < drawing->tier->cascades; i++) {
+        if (!maps[i].has_casters)
+            continue;
         glViewport(i * size, 0, size, size);
-        draw_map(&work, &maps[i], scene, queue);
+        draw_meshes(&work, &maps[i], maps[i].side / size);
+        draw_particles(&work, &maps[i], maps[i].side / size);
     }
     glPolygonOffset(0, 0);
     sp_texture_bind(SP_UNIT_SHADOW, shadows->texture);

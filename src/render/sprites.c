@@ -1,7 +1,5 @@
 #include "render/sprites.h"
 
-#include <cglm/cglm.h>
-
 // The camera in floats, as this runs for every particle.
 typedef struct lens {
     vec3 right, up, forward;
@@ -9,7 +7,6 @@ typedef struct lens {
     float half_width, half_height; // in pixels
     float near;
     float largest_speck;
-    float ground; // its height from the eye
 } lens;
 
 static lens lens_of(const sp_drawing *drawing) {
@@ -19,8 +16,7 @@ static lens lens_of(const sp_drawing *drawing) {
                    .half_width = (float)camera->size.width / 2,
                    .half_height = (float)camera->size.height / 2,
                    .near = camera->plan ? (float)camera->near : 0.05F,
-                   .largest_speck = drawing->tier->largest_speck,
-                   .ground = (float)-camera->eye.y};
+                   .largest_speck = drawing->tier->largest_speck};
     sp_vec3_store_floats(result.right, camera->right);
     sp_vec3_store_floats(result.up, camera->up);
     sp_vec3_store_floats(result.forward, camera->forward);
@@ -38,21 +34,10 @@ static float reach_of(const sp_particle *particle, sp_look look) {
            (stretched ? sqrtf(dot(particle->velocity, particle->velocity)) / 30 : 0);
 }
 
-static void add_sprite(sp_sprites *sprites, const lens *eye, sp_look look,
-                       const sp_particle *particle, const vec3 at) {
-    const float depth = dot(at, eye->forward);
-    const float pixel = eye->pixel_base + eye->pixel_growth * depth;
-    const float outside_x = fabsf(dot(at, eye->right)) - eye->half_width * pixel;
-    const float outside_y = fabsf(dot(at, eye->up)) - eye->half_height * pixel;
-    const float outside = MAX(outside_x, outside_y);
-    const float reach = reach_of(particle, look);
-    if (!(depth > eye->near && outside < reach + pixel && particle->color[3] > 0))
-        return;
-    // A point is dropped whole when its centre leaves the picture.
-    const bool speck = outside < 0 && reach <= eye->largest_speck * pixel && look != SP_LOOK_SMOKE;
-    const unsigned variety = (unsigned)(particle->variety * UINT16_MAX);
-    *sp_push(&sprites->order.entries) = (sp_ranked){sp_key_for_depth(depth), sprites->all.count};
-    *sp_push(&sprites->all) = (sp_sprite){
+static sp_sprite packed(const sp_particle *particle, const vec3 at, sp_look look, bool speck) {
+    // Its low bits, as its high ones choose who throws shadows and who is left out of the weather.
+    const unsigned variety = (unsigned)(particle->variety * (1 << 22));
+    return (sp_sprite){
         .position = {at[0], at[1], at[2]},
         .size = particle->size,
         .color = {sp_byte(particle->color[0]), sp_byte(particle->color[1]),
@@ -62,24 +47,81 @@ static void add_sprite(sp_sprites *sprites, const lens *eye, sp_look look,
         .program = (uint8_t)(speck ? SP_PROGRAM_SPECK : SP_PROGRAM_DROPLET + look),
         .velocity = {particle->velocity[0], particle->velocity[1], particle->velocity[2]},
     };
-    sprites->nearest = MIN(sprites->nearest, depth - particle->size);
 }
 
-static void add_batch(sp_sprites *sprites, const lens *eye, sp_look look, const sp_batch *batch,
-                      sp_vec3 from_eye) {
-    vec3 origin;
-    sp_vec3_store_floats(origin, from_eye);
-    for (size_t i = 0; i < batch->count; i++) {
-        const sp_particle *particle = &batch->particles[i];
-        vec3 at;
-        glm_vec3_add(origin, (float *)particle->position, at);
-        add_sprite(sprites, eye, look, particle, at);
+// Gives the depth of the particle's near side, or infinity if it is out of view.
+static float add_sprite(sp_sprites *sprites, const lens *eye, sp_look look,
+                        const sp_particle *particle, const vec3 origin) {
+    const float *from_origin = particle->position;
+    const vec3 at = {origin[0] + from_origin[0], origin[1] + from_origin[1],
+                     origin[2] + from_origin[2]};
+    const float depth = dot(at, eye->forward);
+    const float per_metre = 1 / (eye->pixel_base + eye->pixel_growth * depth);
+    const float x = dot(at, eye->right) * per_metre;
+    const float y = dot(at, eye->up) * per_metre;
+    const float outside = MAX(fabsf(x) - eye->half_width, fabsf(y) - eye->half_height);
+    const float reach = reach_of(particle, look) * per_metre;
+    if (!(depth > eye->near && outside < reach + 1 && particle->color[3] > 0))
+        return INFINITY;
+    // A point is dropped whole when its centre leaves the picture.
+    const bool speck = outside < 0 && reach <= eye->largest_speck && look != SP_LOOK_SMOKE;
+    const bool tested = outside < 0 && sp_look_is_solid(look);
+    *sp_push(&sprites->order.entries) = (sp_ranked){sp_key_for_depth(depth), sprites->all.count};
+    *sp_push(&sprites->all) = packed(particle, at, look, speck);
+    *sp_push(&sprites->discs) =
+        (sp_disc){x + eye->half_width, y + eye->half_height, tested ? reach / 2 : 0};
+    return depth - particle->size;
+}
+
+static void add_fluid(sp_sprites *sprites, const sp_drawing *drawing, const sp_fluid *fluid) {
+    const lens eye = lens_of(drawing);
+    float nearest = INFINITY;
+    for (size_t i = 0; i < fluid->batch_count; i++) {
+        const sp_batch *batch = &fluid->batches[i];
+        vec3 origin;
+        sp_vec3_store_floats(origin, sp_from_eye(drawing, batch->origin));
+        for (size_t j = 0; j < batch->count; j++) {
+            const float depth =
+                add_sprite(sprites, &eye, fluid->look, &batch->particles[j], origin);
+            nearest = MIN(nearest, depth);
+        }
     }
+    sprites->nearest = MIN(sprites->nearest, nearest);
+}
+
+static void add_weather(sp_sprites *sprites, const sp_drawing *drawing, const sp_fluid *fluid) {
+    const lens eye = lens_of(drawing);
+    sp_weather_repeat(&sprites->weather, drawing, fluid);
+    sp_each(particle, &sprites->weather)
+        add_sprite(sprites, &eye, fluid->look, particle, (vec3){0});
+}
+
+// A particle under a pixel wide is drawn faint, and it takes several to cover one.
+static bool covers(const sp_sprite *sprite, sp_disc disc) {
+    return sprite->color[3] == UINT8_MAX &&
+           (float)sprite->variety[1] < 1000 * disc.radius * disc.radius;
+}
+
+static void drop_hidden(sp_sprites *sprites, const sp_drawing *drawing) {
+    sp_ranked *entries = sprites->order.entries.items;
+    const uint32_t count = sprites->order.entries.count;
+    uint32_t first_kept = count;
+    sp_cover_reset(&sprites->cover, drawing->camera.size);
+    for (uint32_t i = count; i-- > 0;) {
+        const sp_disc disc = sprites->discs.items[entries[i].index];
+        const sp_disc core = {disc.x, disc.y, disc.radius * drawing->tier->hidden_share};
+        if (disc.radius > 0 && sp_cover_hides(&sprites->cover, core))
+            continue;
+        if (covers(&sprites->all.items[entries[i].index], disc))
+            sp_cover_add(&sprites->cover, disc);
+        entries[--first_kept] = entries[i];
+    }
+    sprites->order.entries.count = count - first_kept;
+    memmove(entries, entries + first_kept, (count - first_kept) * sizeof *entries);
 }
 
 void sp_sprites_gather(sp_sprites *sprites, const sp_drawing *drawing) {
-    const lens eye = lens_of(drawing);
-    sprites->all.count = sprites->order.entries.count = 0;
+    sprites->all.count = sprites->discs.count = sprites->order.entries.count = 0;
     sprites->nearest = INFINITY;
     sprites->has_smoke = false;
     for (size_t i = 0; i < drawing->frame->fluid_count; i++) {
@@ -87,14 +129,18 @@ void sp_sprites_gather(sp_sprites *sprites, const sp_drawing *drawing) {
         if (!fluid->visible || fluid->look == SP_LOOK_MODEL)
             continue;
         sprites->has_smoke |= fluid->look == SP_LOOK_SMOKE && fluid->live > 0;
-        for (size_t j = 0; j < fluid->batch_count; j++)
-            add_batch(sprites, &eye, fluid->look, &fluid->batches[j],
-                      sp_from_eye(drawing, fluid->batches[j].origin));
+        (fluid->tile > 0 ? add_weather : add_fluid)(sprites, drawing, fluid);
     }
+    if (sprites->all.count == 0)
+        return;
     sp_order_sort(&sprites->order);
+    drop_hidden(sprites, drawing);
 }
 
 void sp_sprites_release(sp_sprites *sprites) {
     sp_release(&sprites->all);
+    sp_release(&sprites->discs);
+    sp_release(&sprites->weather);
+    sp_release(&sprites->cover.bits);
     sp_order_release(&sprites->order);
 }

@@ -1,8 +1,10 @@
-// The particles that are in view, as sprites measured from the eye.
+// The particles that show in a picture, as sprites measured from the eye.
 #pragma once
 
+#include "render/cover.h"
 #include "render/drawing.h"
 #include "render/order.h"
+#include "render/weather.h"
 
 // What the GPU is told of a particle.
 typedef struct sp_sprite {
@@ -16,8 +18,11 @@ typedef struct sp_sprite {
 
 typedef struct sp_sprites {
     SP_ARRAY(sp_sprite) all;
-    sp_order order; // farthest first
-    double nearest; // the least depth of any
+    SP_ARRAY(sp_disc) discs; // where each is; the radius is 0 if it is not to be tested
+    sp_order order;          // those that are not hidden, farthest first
+    sp_particles weather;
+    sp_cover cover;
+    double nearest; // the least depth of any but weather
     bool has_smoke;
 } sp_sprites;
 

@@ -7,14 +7,18 @@ enum { SP_MAX_CASCADES = 3 };
 
 typedef struct sp_tier {
     sp_quality quality;
-    int samples; // 0 for no multisampling
+    int samples;    // 0 for no multisampling
+    bool smoothing; // of edges, after drawing
+    bool occlusion; // darkens creases
     int cascades;
     double cascade_ends[SP_MAX_CASCADES]; // in distances from the eye to the target
     int shadow_size;                      // of one cascade, in texels
-    double smallest_caster;               // the radius in pixels below which a part has no shadow
-    double tolerance;                     // how far a simplified mesh may stray, in pixels
-    float largest_speck;   // the diameter in pixels up to which a particle is a point
-    size_t weather_budget; // particles drawn for rain, and again for snow
+    uint32_t particle_casters;            // the most particles that throw shadows
+    float tolerance;                      // how far a simplified mesh may stray, in pixels
+    float small_mesh;        // the radius in pixels below which a mesh is lit at its vertices
+    float largest_speck;     // the diameter in pixels up to which a particle is a point
+    float hidden_share;      // of its radius: a particle is dropped once this much of it is covered
+    uint32_t weather_budget; // particles drawn for rain, and again for snow
     float anisotropy;
 } sp_tier;
 

@@ -1,7 +1,0 @@
-// One triangle over the whole target.
-out vec2 place; // from 0 to 1
-
-void main() {
-    place = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
-    gl_Position = vec4(place * 2.0 - 1.0, 0.0, 1.0);
-}
