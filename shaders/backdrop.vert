@@ -22,8 +22,8 @@ void main() {
 #else
     // From underneath, the ground hides nothing: it is a backdrop as far below as it is above.
     reach = vec4(aside * pixel_base + ray * max(abs(eye_height), 0.01), -ray.y);
-    near_soil = soil_places(0, reach);
-    far_soil = soil_places(2, reach);
+    near_soil = near_soil_places(reach);
+    far_soil = far_soil_places(reach);
     vec4 clip = to_clip * reach;
     height = clip.w;
     gl_Position = vec4(corner, eye_height < 0.0 ? 1.0 : clip.z / clip.w, 1.0);

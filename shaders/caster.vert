@@ -16,12 +16,11 @@ void main() {
 layout(location = 0) in vec4 centre_and_size;
 layout(location = 1) in float variety;
 
-// It is set back from the sun, so that a stream is shaded by its bulk and not grain by grain.
 // Of those smaller than a texel, as many are kept as cover the right area.
 void main() {
     float texels = centre_and_size.w * length(to_map[0].xyz) * SHADOW_TEXELS;
     gl_PointSize = clamp(texels, 1.0, 60.0);
-    gl_Position = in_map(centre_and_size.xyz - to_sun * centre_and_size.w * 1.5);
-    gl_Position.z = variety < texels * texels ? min(gl_Position.z, 0.99999) : 2.0;
+    gl_Position = in_map(centre_and_size.xyz);
+    gl_Position.z = variety < texels * texels ? gl_Position.z : 2.0;
 }
 #endif

@@ -28,23 +28,31 @@ struct Soil {
 // Each layer is pushed about by a coarser one, so that none is seen to repeat.
 Soil soil_at(vec4 near, vec4 far) {
     Soil found;
+#if QUALITY == LOW
+    vec4 chosen = layer(near.xy);
+    found.region = vec4(0.0);
+    found.field = chosen * max(far.x, 0.0);
+    found.yard = layer(near.zw + found.field.bb * vec2(0.3, -0.2));
+    found.fine = chosen * max(-far.x, 0.0);
+#else
     found.region = QUALITY == HIGH ? layer(far.zw) : vec4(0.0);
     found.field = layer(far.xy + found.region.bb * 0.1);
     found.yard = layer(near.zw + found.field.bb * vec2(0.3, -0.2));
     found.fine = layer(near.xy + found.yard.bb * vec2(0.25, 0.3));
+#endif
     return found;
 }
 
 float roughened(Soil at) {
-    return 1.0 + 0.75 * at.fine.r + 0.2 * at.fine.g + 0.3 * at.yard.r;
+    return 1.0 + 1.25 * at.fine.r + 0.45 * at.fine.g + 0.7 * at.yard.r;
 }
 
 vec3 soil_color(Soil at) {
-    float damp = 0.42 + 0.9 * at.yard.g + 0.9 * at.field.g + 0.6 * at.region.g;
+    float damp = 0.42 + 1.25 * at.yard.g + 0.9 * at.field.g + 0.6 * at.region.g;
     float scrub = at.field.b + at.region.b + 0.35 * at.field.g + 0.3 * at.yard.g + 0.15 * at.fine.g;
     float worked = ramp(0.12, -0.04, scrub);
     vec3 color = mix(mix(DRY, DAMP, saturate(damp)), SCRUB, 0.7 * ramp(0.1, 0.3, scrub));
-    return color * (roughened(at) - 0.17 * at.yard.a * worked);
+    return color * (roughened(at) - 0.26 * at.yard.a * worked);
 }
 
 #ifdef ROAD
@@ -98,7 +106,7 @@ void main() {
 #ifdef OPEN_GROUND
     vec3 light = diffuse_light(normal, 1.0);
 #else
-    vec3 light = diffuse_light(normal, sun_reaching(position, depth, vec3(0.0), SHADOW_TAPS));
+    vec3 light = diffuse_light(normal, sun_reaching(position, depth, SHADOW_TAPS));
 #endif
 #if WEATHER
     vec3 color = with_sheen(weathered(surface.rgb, at, traffic) * light, at, position, normal);

@@ -24,13 +24,17 @@ vec4 cascade_at(float depth, out float index) {
     return cascade;
 }
 
+// A point moved out along its normal by a texel or two, so that a surface does not shade itself.
+vec3 lifted(vec3 position, float depth, vec3 normal) {
+    float index;
+    return position + normal * ((0.7 + 0.5 * float(QUALITY)) / (SHADOW_TEXELS * cascade_at(depth, index).z));
+}
+
 // The share of the sun that reaches a point: the mean of `taps` by `taps` filtered comparisons.
-// The point moves out along `normal` by a texel or two, so that a surface does not shade itself.
-float sun_reaching(vec3 position, float depth, vec3 normal, int taps) {
+float sun_reaching(vec3 position, float depth, int taps) {
     float index;
     vec4 cascade = cascade_at(depth, index);
-    float spacing = (1.0 + overcast * 0.5) / SHADOW_TEXELS;
-    position += normal * ((0.6 + 0.5 * float(taps)) * spacing / cascade.z);
+    const float spacing = 1.0 / SHADOW_TEXELS;
     vec2 place = vec2(dot(across_rays, position), dot(cross(to_sun, across_rays), position));
     place = clamp(place * cascade.z + cascade.xy, 3.0 / SHADOW_TEXELS, 1.0 - 3.0 / SHADOW_TEXELS);
     float reference = min(shadow_depth.y - dot(to_sun, position) * shadow_depth.x, 1.0);
@@ -45,6 +49,11 @@ float sun_reaching(vec3 position, float depth, vec3 normal, int taps) {
 }
 
 const int SHADOW_TAPS = QUALITY;
+
+// Light is scattered from grain to grain, so a stream is never in full shade.
+float sun_on_particle(vec3 position, float depth) {
+    return mix(0.3, 1.0, sun_reaching(position, depth, min(SHADOW_TAPS, 2)));
+}
 
 vec3 ambient_light(vec3 normal) {
     return mix(ground_light, sky_light, normal.y * 0.5 + 0.5);
@@ -97,24 +106,33 @@ vec3 through_air(vec3 color, float depth) {
     return mix(exposed(color), horizon, haze_at(depth));
 }
 
-// A mesh's colour as seen. `material` is its roughness, its metalness and whether it is selected.
-vec3 shade_surface(vec3 albedo, vec3 material, vec3 position, vec3 normal, float sunlit) {
+// A mesh's colour as seen, out of the sun and in it.
+struct Shades {
+    vec3 shaded, sunlit;
+};
+
+// `material` is the roughness, the metalness and whether it is selected.
+Shades shade_surface(vec3 albedo, vec3 material, vec3 position, float depth, vec3 normal) {
     const vec3 SELECTION = vec3(0.1, 0.62, 1.0);
     vec3 to_eye = toward_eye(position);
+    float gloss = QUALITY > LOW ? 1.0 - material.x : 0.0;
+    float metallic = QUALITY > LOW ? material.y : 0.0;
     // Near the ground, less of the sky is in view.
-    float open = mix(0.72, 1.0, max(ramp(0.0, 1.6, abs(position.y + eye_height)), normal.y));
-    vec3 light = ambient_light(normal) * open + sun_light * (sunlit * max(dot(normal, to_sun), 0.0));
-    vec3 lit = albedo * light;
-#if QUALITY > LOW
-    float gloss = 1.0 - material.x;
-    float metallic = material.y;
+    float open = mix(0.75, 1.0, max(ramp(0.0, 1.6, abs(position.y + eye_height)), normal.y));
+    vec3 ambient = ambient_light(normal) * open;
     vec3 reflectance = mix(vec3(0.04), albedo * 0.6, metallic);
-    vec3 mirrored = mix(light, surroundings(reflect(-to_eye, normal)) * 1.4, gloss);
+    vec3 diffuse = albedo * (1.0 - 0.6 * metallic);
+
+    vec3 mirrored = mix(ambient * 2.0, surroundings(reflect(-to_eye, normal)) * 1.4, gloss);
     float fresnel = 0.5 * gloss * gloss * grazing(dot(normal, to_eye));
-    lit *= 1.0 - 0.6 * metallic;
-    lit += mirrored * (reflectance * max(2.0 * gloss * gloss, metallic) + fresnel);
-    lit += reflectance * sun_light * (sunlit * gloss * highlight(normal, to_eye, material.x));
-#endif
+    vec3 shaded = diffuse * ambient + mirrored * (reflectance * max(2.0 * gloss * gloss, metallic) + fresnel);
+    // A sharp highlight would fall between vertices.
+    float roughness = max(material.x, QUALITY == HIGH ? 0.0 : 0.5);
+    vec3 direct = sun_light * (diffuse * max(dot(normal, to_sun), 0.0) +
+                               reflectance * (gloss * highlight(normal, to_eye, roughness)));
+
     float rim = 1.0 - abs(dot(normal, to_eye));
-    return mix(lit, SELECTION, material.z * (0.2 + 0.6 * rim * rim));
+    float tint = material.z * (0.2 + 0.6 * rim * rim);
+    return Shades(through_air(mix(shaded, SELECTION, tint), depth),
+                  through_air(mix(shaded + direct, SELECTION, tint), depth));
 }

@@ -1,11 +1,21 @@
+// See mesh.vert for the three ways in which a mesh is lit.
 in vec4 color;
 out vec4 pixel;
 
-#ifdef SMALL
-// With multisampling, a colour may be taken from outside its triangle.
-void main() {
-    pixel = clamp(color, 0.0, 1.0);
+#if defined SMALL
+vec4 seen() {
+    return color;
 }
+
+#elif defined PLAIN && QUALITY < HIGH
+in vec3 sunlit_color;
+in vec3 shadow_probe;
+
+vec4 seen() {
+    float sunlit = sun_reaching(shadow_probe, 1.0 / gl_FragCoord.w, 1);
+    return vec4(mix(color.rgb, sunlit_color, sunlit), color.a);
+}
+
 #else
 in vec3 position;
 in vec3 normal;
@@ -15,16 +25,22 @@ uniform sampler2D image;
 in vec2 place;
 #endif
 
-void main() {
-    vec4 albedo = clamp(color, 0.0, 1.0);
+vec4 seen() {
+    vec4 albedo = color;
 #ifdef TEXTURED
     albedo *= texture(image, place);
 #endif
     vec3 facing = normal * inversesqrt(max(dot(normal, normal), 1e-12));
     facing = gl_FrontFacing ? facing : -facing;
     float depth = 1.0 / gl_FragCoord.w;
-    float sunlit = sun_reaching(position, depth, facing, SHADOW_TAPS);
-    vec3 lit = shade_surface(albedo.rgb, material, position, facing, sunlit);
-    pixel = vec4(through_air(lit, depth), 1.0) * albedo.a;
+    float sunlit = sun_reaching(lifted(position, depth, facing), depth, SHADOW_TAPS);
+    Shades shades = shade_surface(albedo.rgb, material, position, depth, facing);
+    return vec4(mix(shades.shaded, shades.sunlit, sunlit), albedo.a);
 }
 #endif
+
+// With multisampling, values may be taken from outside their triangle.
+void main() {
+    vec4 own = clamp(seen(), 0.0, 1.0);
+    pixel = vec4(own.rgb * own.a, own.a);
+}

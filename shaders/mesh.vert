@@ -6,44 +6,70 @@ layout(location = 3) in vec4 vertex_color;
 layout(location = 4) in vec3 vertex_material; // roughness, metallic, and whether it takes paint
 layout(location = 5) in mat3x4 placement;
 layout(location = 8) in vec4 paint;
-layout(location = 9) in vec2 opacity_and_selected;
+layout(location = 9) in vec3 flags; // opacity, selected, two-sided
+layout(location = 10) in vec4 bar;  // an sp_bar_vertex
 
+// A SMALL mesh is finished here. Others are lit here too if time is short, but for their shadows.
 out vec4 color;
-#ifndef SMALL
+#if defined TEXTURED || (defined PLAIN && QUALITY == HIGH)
+#define LIT_BY_PIXEL
 out vec3 position;
 out vec3 normal;
 flat out vec3 material; // roughness, metallic, selected
+#elif defined PLAIN
+out vec3 sunlit_color;
+out vec3 shadow_probe;
 #endif
 #ifdef TEXTURED
 out vec2 place;
 #endif
 
 // The cofactors carry a normal through any stretch, even to nothing, but turn it round in a mirror.
-vec3 placed_normal() {
+vec3 placed_normal(vec3 own) {
     mat3 rows = mat3(placement);
     mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
-    vec3 placed = vertex_normal * cofactors;
-    return placed * inversesqrt(max(dot(placed, placed), 1e-36)) * (dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0);
+    vec3 placed = own * cofactors * (dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0);
+    return placed * inversesqrt(max(dot(placed, placed), 1e-36));
+}
+
+// A bar grows toward a width that no sample can miss, but only so far, or a lattice would fill in.
+vec3 thickened(vec3 at) {
+    vec3 squares = placement[0].xyz * placement[0].xyz + placement[1].xyz * placement[1].xyz +
+                   placement[2].xyz * placement[2].xyz;
+    float thickness = bar.w * sqrt(min(squares.x, min(squares.y, squares.z)));
+    float wanted = (QUALITY == HIGH ? 0.5 : 1.05) * pixel_at(at);
+    return at + placed_normal(bar.xyz) * (0.8 * clamp(wanted - thickness, 0.0, 4.0 * thickness));
 }
 
 void main() {
-#ifdef SMALL
+#ifndef LIT_BY_PIXEL
     vec3 position, normal, material;
 #endif
     position = vec4(vertex_position, 1.0) * placement;
-    normal = placed_normal();
-    material = vec3(vertex_material.xy, opacity_and_selected.y);
+#ifndef SMALL
+    position = thickened(position);
+#endif
+    normal = placed_normal(vertex_normal);
+    material = vec3(vertex_material.xy, flags.y);
     vec3 painted = mix(vertex_color.rgb, paint.rgb, paint.a * vertex_material.z);
-    color = vec4(from_srgb(painted), vertex_color.a * opacity_and_selected.x);
+    color = vec4(from_srgb(painted), vertex_color.a * flags.x);
     gl_Position = to_clip * vec4(position, 1.0);
 #ifdef TEXTURED
     place = vertex_place;
 #endif
-#ifdef SMALL
+
+#ifndef LIT_BY_PIXEL
     // The back of a sheet is lit as a front would be.
-    normal *= dot(normal, toward_eye(position)) < -0.5 ? -1.0 : 1.0;
-    float sunlit = sun_reaching(position, gl_Position.w, normal, 1);
-    vec3 lit = shade_surface(color.rgb, material, position, normal, sunlit);
-    color.rgb = through_air(lit, gl_Position.w) * color.a;
+    normal *= dot(normal, toward_eye(position)) * flags.z < -0.1 ? -1.0 : 1.0;
+    float depth = max(gl_Position.w, 0.0);
+    Shades shades = shade_surface(color.rgb, material, position, depth, normal);
+#ifdef SMALL
+    float sunlit = sun_reaching(lifted(position, depth, normal), depth, 1);
+    color.rgb = mix(shades.shaded, shades.sunlit, sunlit);
+#else
+    color.rgb = shades.shaded;
+    sunlit_color = shades.sunlit;
+    shadow_probe = lifted(position, depth, normal);
+#endif
 #endif
 }

@@ -5,8 +5,8 @@ uniform sampler2D scene_depth;
 out vec4 pixel;
 
 const int SAMPLES = 8;
-const float REACH = 1.3;      // metres
-const float MOST_REACH = 0.05; // of the picture's height
+const float REACH = 1.8;      // metres
+const float MOST_REACH = 0.09; // of the picture's height
 
 struct Lens {
     vec2 size;
@@ -43,7 +43,7 @@ void main() {
         float spread = pixels * (float(i) + fract(phase * 5.0) + 0.5) / float(SAMPLES + 1);
         vec3 to_other = point_at(gl_FragCoord.xy + vec2(cos(angle), sin(angle)) * spread, lens) - here;
         float apart = length(to_other) + 0.5 * metres;
-        hidden += saturate(dot(to_other, normal) / apart - 0.12) * ramp(2.0, 0.6, apart / (pixels * metres));
+        hidden += saturate(dot(to_other, normal) / apart - 0.12) * ramp(2.2, 1.0, apart / (pixels * metres));
     }
-    pixel = vec4(saturate(1.7 * hidden / float(SAMPLES)) * ramp(1.5, 5.0, pixels), 0.0, 0.0, 1.0);
+    pixel = vec4(saturate(2.8 * hidden / float(SAMPLES)) * ramp(1.5, 5.0, pixels), 0.0, 0.0, 1.0);
 }

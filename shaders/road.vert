@@ -24,8 +24,8 @@ void main() {
     }
     position.xz += aside_and_along.xy * spread;
     reach = vec4(position, 1.0);
-    near_soil = soil_places(0, reach);
-    far_soil = soil_places(2, reach);
+    near_soil = near_soil_places(reach);
+    far_soil = far_soil_places(reach);
     surface_color = from_srgb(road_color);
     on_road = vec2(across, aside_and_along.z);
     gl_Position = to_clip * reach;

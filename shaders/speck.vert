@@ -14,7 +14,7 @@ void main() {
     vec3 to_eye = toward_eye(position);
     position += to_eye * (0.3 * centre_and_size.w);
     vec4 clip = to_clip * vec4(position, 1.0);
-    float sunlit = sun_reaching(position, clip.w, to_sun, 1);
+    float sunlit = sun_on_particle(position, clip.w);
 
     vec3 albedo = from_srgb(srgb.rgb);
     vec3 light = diffuse_light(normalize(to_eye + vec3(0.0, 0.7, 0.0)), 0.0) +

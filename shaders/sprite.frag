@@ -26,7 +26,7 @@ vec3 dome(vec2 at, float flatness) {
 
 vec3 light_on(vec3 normal) {
     vec3 ambient = mix(ground_light, sky_light, dot(normal, skyward) * 0.5 + 0.5);
-    return ambient + sun_light * (mix(0.15, 1.0, traits.w) * max(dot(normal, sunward), 0.0));
+    return ambient + sun_light * (traits.w * max(dot(normal, sunward), 0.0));
 }
 
 #if defined DROPLET
@@ -73,7 +73,7 @@ vec4 look() {
     density *= smoothstep(-0.6, 0.9, (solid - distance_ahead) / radius);
     density *= pixel_growth > 0.0 ? ramp(0.3, 2.0, distance_ahead / radius) : 1.0;
     float facing = dot(place, sunward.xy) + 1.8 * billows.b;
-    vec3 light = mix(ground_light, sky_light, 0.8) + sun_light * mix(0.3, 1.0, traits.w) * (0.62 + 0.36 * facing);
+    vec3 light = mix(ground_light, sky_light, 0.8) + sun_light * traits.w * (0.62 + 0.36 * facing);
     return vec4(color.rgb * light, density);
 }
 

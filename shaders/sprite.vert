@@ -38,7 +38,7 @@ void main() {
     float size = max(centre_and_size.w, SMALLEST_SPRITE * pixel);
     radius = size / 2.0 * MARGIN;
     color = vec4(from_srgb(srgb.rgb), srgb.a * thinned(centre_and_size.w / size));
-    traits = vec4(look_and_variety.yz, radius / pixel, sun_reaching(position, depth, to_sun, 1));
+    traits = vec4(look_and_variety.yz, radius / pixel, sun_on_particle(position, depth));
     haze = haze_at(depth);
     sunward = to_sun * mat3(right, up, -forward);
     skyward = vec3(right.y, up.y, -forward.y);

@@ -1,6 +1,6 @@
 #include "render/casters.h"
 
-#include "render/gpu.h"
+#include "render/scene.h"
 
 static const sp_attribute spot_fields[] = {
     {4, GL_FLOAT, offsetof(sp_spot, centre)},
@@ -35,7 +35,10 @@ static void add_batch(sp_casters *casters, const sp_batch *batch, sp_vec3 origin
             continue;
         sp_spot *spot = sp_push(&casters->spots);
         *spot = (sp_spot){.size = particle->size * growth, .variety = particle->variety / share};
-        sp_vec3_store_floats(spot->centre, sp_add(origin, sp_vec3_widen(particle->position)));
+        // Set back from the sun, so that a stream is shaded by its bulk and not grain by grain.
+        const sp_vec3 back = sp_times(sp_sun_direction(), -2 * spot->size);
+        sp_vec3_store_floats(spot->centre,
+                             sp_add(sp_add(origin, back), sp_vec3_widen(particle->position)));
     }
 }
 
@@ -63,10 +66,30 @@ static void add_fluid(sp_casters *casters, const sp_drawing *drawing, const sp_f
         enclose(casters, first);
 }
 
-void sp_casters_gather(sp_casters *casters, const sp_drawing *drawing) {
+static bool blocks_light(const sp_piece *piece) {
+    return !piece->mesh->translucent && piece->placement.opacity > UINT8_MAX / 3;
+}
+
+bool sp_casts_outline(const sp_piece *piece, const sp_tier *tier) {
+    return blocks_light(piece) && piece->radius > 5 * tier->tolerance * piece->pixel;
+}
+
+// Its spot has about half the area that its box shows to the sun, as few things fill their box.
+static void add_piece(sp_casters *casters, const sp_piece *piece) {
+    const sp_block block = sp_piece_block(piece);
+    const sp_vec3 *edges = block.half_edges;
+    double area = 0;
+    for (int i = 0; i < 3; i++)
+        area += 2 * fabs(sp_dot(sp_cross(edges[i], edges[(i + 1) % 3]), sp_sun_direction()));
+    const float size = MIN((float)sqrt(area), 2 * piece->radius);
+    const float *at = piece->centre;
+    *sp_push(&casters->spots) = (sp_spot){{at[0], at[1], at[2]}, size, 0.3F};
+    *sp_push(&casters->blocks) = block;
+}
+
+static void add_particles(sp_casters *casters, const sp_drawing *drawing) {
     const sp_frame *frame = drawing->frame;
     const size_t budget = drawing->tier->particle_casters;
-    casters->spots.count = casters->blocks.count = 0;
     size_t solid = 0;
     for (size_t i = 0; i < frame->fluid_count; i++)
         solid += casts(&frame->fluids[i]) ? frame->fluids[i].live : 0;
@@ -74,6 +97,16 @@ void sp_casters_gather(sp_casters *casters, const sp_drawing *drawing) {
         if (casts(&frame->fluids[i]))
             add_fluid(casters, drawing, &frame->fluids[i],
                       (float)budget / (float)MAX(solid, budget));
+}
+
+void sp_casters_gather(sp_casters *casters, const sp_drawing *drawing, const sp_pieces *pieces) {
+    casters->spots.count = casters->blocks.count = 0;
+    add_particles(casters, drawing);
+    for (uint32_t i = 0; i < pieces->all.count; i++) {
+        const sp_piece *piece = &pieces->all.items[i];
+        if (blocks_light(piece) && !sp_casts_outline(piece, drawing->tier))
+            add_piece(casters, piece);
+    }
     glBindVertexArray(casters->vertex_array);
     sp_buffer_stream(GL_ARRAY_BUFFER, casters->buffer, casters->spots.items,
                      casters->spots.count * sizeof(sp_spot));

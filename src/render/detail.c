@@ -1,6 +1,6 @@
 #include "render/detail.h"
 
-#include "render/drawing.h"
+#include "render/triangle.h"
 
 #include <meshoptimizer.h>
 
@@ -12,36 +12,26 @@ typedef struct welded {
     uint32_t *next;    // from that vertex through the rest of its group, and back round
 } welded;
 
-static sp_vec3 position_of(const sp_mesh *mesh, uint32_t vertex) {
-    return sp_vec3_widen(mesh->vertices[vertex].position);
-}
-
-// Along the normal, and twice the area long.
-static sp_vec3 face_vector(const sp_mesh *mesh, const uint32_t corners[3]) {
-    const sp_vec3 first = position_of(mesh, corners[0]);
-    return sp_cross(sp_subtract(position_of(mesh, corners[1]), first),
-                    sp_subtract(position_of(mesh, corners[2]), first));
-}
-
 static double area_of(const sp_mesh *mesh, const uint32_t *indices, size_t count) {
     double area = 0;
     for (size_t i = 0; i < count; i += 3)
-        area += sp_length(face_vector(mesh, &indices[i])) / 2;
+        area += sp_length(sp_face_vector(mesh, &indices[i])) / 2;
     return area;
 }
 
 static void measure(sp_detail *detail, const sp_mesh *mesh) {
-    sp_vec3 low = position_of(mesh, 0);
+    sp_vec3 low = sp_vertex_position(mesh, 0);
     sp_vec3 high = low;
     for (uint32_t i = 1; i < mesh->vertex_count; i++) {
-        low = sp_vec3_min(low, position_of(mesh, i));
-        high = sp_vec3_max(high, position_of(mesh, i));
+        low = sp_vec3_min(low, sp_vertex_position(mesh, i));
+        high = sp_vec3_max(high, sp_vertex_position(mesh, i));
     }
     const sp_vec3 centre = sp_vec3_mix(low, high, 0.5);
     sp_vec3_store_floats(detail->centre, centre);
     sp_vec3_store_floats(detail->half_size, sp_subtract(high, centre));
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
-        detail->radius = fmaxf(detail->radius, (float)sp_distance(centre, position_of(mesh, i)));
+        detail->radius =
+            fmaxf(detail->radius, (float)sp_distance(centre, sp_vertex_position(mesh, i)));
 }
 
 // The face vectors of a closed surface sum to nothing, and it encloses a positive volume.
@@ -50,10 +40,10 @@ static bool is_closed(const sp_mesh *mesh, sp_vec3 centre) {
     double area = 0;
     double volume = 0;
     for (size_t i = 0; i < mesh->index_count; i += 3) {
-        const sp_vec3 face = face_vector(mesh, &mesh->indices[i]);
+        const sp_vec3 face = sp_face_vector(mesh, &mesh->indices[i]);
         sum = sp_add(sum, face);
         area += sp_length(face);
-        volume += sp_dot(face, sp_subtract(position_of(mesh, mesh->indices[i]), centre));
+        volume += sp_dot(face, sp_subtract(sp_vertex_position(mesh, mesh->indices[i]), centre));
     }
     return sp_length(sum) < 1e-4 * area && volume >= 0;
 }
@@ -94,7 +84,7 @@ static uint32_t best_facing(const welded *source, uint32_t leader, sp_vec3 face)
 
 static void restore_creases(const welded *source, uint32_t *indices, size_t count) {
     for (size_t i = 0; i < count; i += 3) {
-        const sp_vec3 face = face_vector(source->mesh, &indices[i]);
+        const sp_vec3 face = sp_face_vector(source->mesh, &indices[i]);
         for (size_t corner = i; corner < i + 3; corner++)
             indices[corner] = best_facing(source, indices[corner], face);
     }

@@ -3,6 +3,7 @@
 
 #include "render/camera.h"
 #include "render/programs.h"
+#include "render/triangle.h"
 
 typedef struct sp_drawing {
     const sp_frame *frame;
@@ -15,10 +16,6 @@ typedef struct sp_drawing {
 // A world position as measured from the eye, after which floats lose nothing that shows.
 static inline sp_vec3 sp_from_eye(const sp_drawing *drawing, const double position[3]) {
     return sp_subtract(sp_vec3_load(position), drawing->camera.eye);
-}
-
-static inline sp_vec3 sp_vec3_widen(const float v[3]) {
-    return (sp_vec3){v[0], v[1], v[2]};
 }
 
 // From 0 to 1, as a byte.

@@ -16,6 +16,19 @@ void sp_layout_apply(const sp_layout *layout, size_t first) {
     }
 }
 
+void sp_vertices_upload(GLuint buffer, const sp_layout *layout, const void *vertices,
+                        size_t count) {
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * layout->stride), vertices, GL_STATIC_DRAW);
+    sp_layout_apply(layout, 0);
+}
+
+void sp_indices_upload(GLuint buffer, const uint32_t *indices, size_t count) {
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *indices), indices,
+                 GL_STATIC_DRAW);
+}
+
 void sp_buffer_stream(GLenum target, GLuint buffer, const void *bytes, size_t length) {
     glBindBuffer(target, buffer);
     glBufferData(target, (GLsizeiptr)length, bytes, GL_STREAM_DRAW);

@@ -21,6 +21,10 @@ typedef struct sp_layout {
 // Points the bound vertex array at the bound array buffer, from its item `first` on.
 void sp_layout_apply(const sp_layout *layout, size_t first);
 
+// These fill a buffer once and for all, and make it part of the bound vertex array.
+void sp_vertices_upload(GLuint buffer, const sp_layout *layout, const void *vertices, size_t count);
+void sp_indices_upload(GLuint buffer, const uint32_t *indices, size_t count);
+
 // GL takes an offset into a buffer as a pointer.
 const void *sp_buffer_offset(size_t bytes);
 

@@ -74,6 +74,7 @@ static void add_mesh(gathering *work, const sp_mesh *mesh, const pose *at) {
         .in_view = sp_camera_sees(camera, centre, radius),
     };
     sp_vec3_store_floats(piece->centre, centre);
+    piece->placement.two_sided = uploaded->detail.closed ? 0 : UINT8_MAX;
     if (piece->in_view)
         work->pieces->nearest = MIN(work->pieces->nearest, depth - radius);
 }

@@ -9,7 +9,7 @@
 typedef struct sp_placement {
     float rows[3][4]; // from the mesh's frame to metres about the eye
     uint8_t paint[4];
-    uint8_t opacity, selected, unused[2];
+    uint8_t opacity, selected, two_sided, unused;
 } sp_placement;
 
 typedef struct sp_piece {

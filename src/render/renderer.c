@@ -136,14 +136,14 @@ static void mark_meshes(sp_renderer *renderer, const sp_camera *camera, double m
 }
 
 static void draw_blended(sp_renderer *renderer, const sp_drawing *drawing) {
-    if (renderer->sprites.has_smoke || renderer->tier.occlusion)
+    if (renderer->sprites.puff_count > 0 || renderer->tier.occlusion)
         sp_film_copy_depth(&renderer->film);
     glEnable(GL_BLEND);
     glDepthMask(GL_FALSE);
     sp_plans_draw(drawing, &renderer->uploads, &renderer->tiles);
     sp_roads_draw_surfaces(&renderer->roads, drawing);
     if (renderer->tier.occlusion) {
-        mark_meshes(renderer, &drawing->camera, 0.06 * drawing->camera.size.height);
+        mark_meshes(renderer, &drawing->camera, 0.09 * drawing->camera.size.height);
         sp_film_occlude(&renderer->film, drawing->programs, &renderer->tiles);
     }
     sp_meshes_queue_translucent(&renderer->queue, drawing, &renderer->pieces);

@@ -49,13 +49,9 @@ static gpu_road *upload(const sp_road *road) {
     glGenVertexArrays(1, &uploaded->vertex_array);
     glBindVertexArray(uploaded->vertex_array);
     glGenBuffers(2, uploaded->buffers);
-    glBindBuffer(GL_ARRAY_BUFFER, uploaded->buffers[0]);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(ribbon.vertices.count * sizeof(sp_ribbon_vertex)),
-                 ribbon.vertices.items, GL_STATIC_DRAW);
-    sp_layout_apply(&vertex_layout, 0);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, uploaded->buffers[1]);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(ribbon.indices.count * sizeof(uint32_t)),
-                 ribbon.indices.items, GL_STATIC_DRAW);
+    sp_vertices_upload(uploaded->buffers[0], &vertex_layout, ribbon.vertices.items,
+                       ribbon.vertices.count);
+    sp_indices_upload(uploaded->buffers[1], ribbon.indices.items, ribbon.indices.count);
     sp_ribbon_release(&ribbon);
     return uploaded;
 }

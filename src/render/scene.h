@@ -9,6 +9,10 @@ enum { SP_SOIL_LAYERS = 4 };
 // Toward the sun, which never moves.
 enum { SP_SUN_X = -5, SP_SUN_Y = 7, SP_SUN_Z = 5 };
 
+static inline sp_vec3 sp_sun_direction(void) {
+    return sp_unit((sp_vec3){SP_SUN_X, SP_SUN_Y, SP_SUN_Z});
+}
+
 typedef struct sp_scene {
     mat4 to_clip;
     vec3 right;
@@ -20,6 +24,7 @@ typedef struct sp_scene {
     vec2 picture_size;
     vec2 shadow_depth;
     float visibility, overcast, wetness, snow_cover;
+    float target_distance, unused[3];
     vec4 cascades[SP_MAX_CASCADES];
     vec4 soil_layers[SP_SOIL_LAYERS];
 } sp_scene;

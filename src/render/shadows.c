@@ -34,11 +34,11 @@ void sp_shadows_init(sp_shadows *shadows, const sp_tier *tier) {
                  tier->shadow_size, 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
     shadows->framebuffer = sp_framebuffer_create(GL_DEPTH_ATTACHMENT, shadows->texture);
     sp_mesh_queue_init(&shadows->meshes);
-    sp_casters_init(&shadows->particles);
+    sp_casters_init(&shadows->spotted);
 }
 
 void sp_shadows_release(sp_shadows *shadows) {
-    sp_casters_release(&shadows->particles);
+    sp_casters_release(&shadows->spotted);
     sp_mesh_queue_release(&shadows->meshes);
     glDeleteFramebuffers(1, &shadows->framebuffer);
     glDeleteTextures(1, &shadows->texture);
@@ -46,7 +46,7 @@ void sp_shadows_release(sp_shadows *shadows) {
 
 // light.glsl has the same axes.
 static sp_mat3 light_axes(void) {
-    const sp_vec3 sun = sp_unit((sp_vec3){SP_SUN_X, SP_SUN_Y, SP_SUN_Z});
+    const sp_vec3 sun = sp_sun_direction();
     const sp_vec3 across = sp_unit(sp_cross((sp_vec3){0, 1, 0}, sun));
     return (sp_mat3){across, sp_cross(sun, across), sp_times(sun, -1)};
 }
@@ -92,8 +92,7 @@ static box shading_box(const casting *work, const float centre[3], float radius,
 }
 
 static box caster_box(const casting *work, const sp_piece *piece, box reach) {
-    const bool casts = !piece->mesh->translucent && piece->placement.opacity > UINT8_MAX / 3 &&
-                       piece->radius > work->drawing->tier->tolerance * piece->pixel;
+    const bool casts = sp_casts_outline(piece, work->drawing->tier);
     return casts ? shading_box(work, piece->centre, piece->radius, reach) : nothing;
 }
 
@@ -104,7 +103,7 @@ static void frame_square(cascade *map, const casting *work, box wanted) {
     const double extent = MAX(wanted.high.x - wanted.low.x, wanted.high.y - wanted.low.y);
     // A map much finer than the picture gains nothing, and would change size for every movement.
     const sp_camera *camera = &work->drawing->camera;
-    const double finest = 0.7 * sp_camera_pixel(camera, MIN(map->end / 2, camera->distance));
+    const double finest = sp_camera_pixel(camera, MIN(map->end * 0.7, camera->distance));
     const double texel = exp2(ceil(2 * log2(MAX(extent / (texels - 2 * MARGIN), finest))) / 2);
     const sp_vec3 eye = sp_unapply(&work->light, camera->eye);
     map->side = texel * texels;
@@ -117,7 +116,7 @@ static cascade fit(casting *work, double from, double to) {
     box casters = nothing;
     for (uint32_t i = 0; i < work->pieces->all.count; i++)
         casters = joined(casters, caster_box(work, &work->pieces->all.items[i], map.reach));
-    sp_each(spot, &work->shadows->particles.spots) casters =
+    sp_each(spot, &work->shadows->spotted.spots) casters =
         joined(casters, shading_box(work, spot->centre, spot->size, map.reach));
     map.has_casters = !is_empty(casters);
     if (map.has_casters)
@@ -200,13 +199,13 @@ static void draw_meshes(const casting *work, const cascade *map, double texel) {
     sp_mesh_queue_draw_casters(&work->shadows->meshes);
 }
 
-static void draw_particles(const casting *work, const cascade *map, double texel) {
-    sp_casters *particles = &work->shadows->particles;
-    if (particles->spots.count == 0)
+static void draw_spots(const casting *work, const cascade *map, double texel) {
+    sp_casters *spotted = &work->shadows->spotted;
+    if (spotted->spots.count == 0)
         return;
-    sp_each(block, &particles->blocks) mark_shadow(work, *block, texel);
+    sp_each(block, &spotted->blocks) mark_shadow(work, *block, texel);
     use_caster(work, SP_PROGRAM_SPECK_CASTER, map);
-    sp_casters_draw(particles);
+    sp_casters_draw(spotted);
 }
 
 void sp_shadows_draw(sp_shadows *shadows, const sp_drawing *drawing, const sp_pieces *pieces,
@@ -214,7 +213,7 @@ void sp_shadows_draw(sp_shadows *shadows, const sp_drawing *drawing, const sp_pi
     // Starting from the eye keeps the range of depths from ever being empty.
     casting work = {shadows, shaded, drawing, pieces, light_axes(), around((sp_vec3){0}, 1)};
     cascade maps[SP_MAX_CASCADES];
-    sp_casters_gather(&shadows->particles, drawing);
+    sp_casters_gather(&shadows->spotted, drawing, pieces);
     fit_all(&work, maps);
     describe(&work, maps, scene);
 
@@ -228,7 +227,7 @@ void sp_shadows_draw(sp_shadows *shadows, const sp_drawing *drawing, const sp_pi
             continue;
         glViewport(i * size, 0, size, size);
         draw_meshes(&work, &maps[i], maps[i].side / size);
-        draw_particles(&work, &maps[i], maps[i].side / size);
+        draw_spots(&work, &maps[i], maps[i].side / size);
     }
     glPolygonOffset(0, 0);
     sp_texture_bind(SP_UNIT_SHADOW, shadows->texture);

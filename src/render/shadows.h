@@ -9,7 +9,7 @@
 typedef struct sp_shadows {
     GLuint texture, framebuffer;
     sp_mesh_queue meshes;
-    sp_casters particles;
+    sp_casters spotted;
 } sp_shadows;
 
 void sp_shadows_init(sp_shadows *shadows, const sp_tier *tier);

@@ -70,6 +70,10 @@ static float add_sprite(sp_sprites *sprites, const lens *eye, sp_look look,
     *sp_push(&sprites->all) = packed(particle, at, look, speck);
     *sp_push(&sprites->discs) =
         (sp_disc){x + eye->half_width, y + eye->half_height, tested ? reach / 2 : 0};
+    if (look == SP_LOOK_SMOKE) {
+        sprites->puff_count++;
+        sprites->puff_area += MIN(2 * reach * reach, 4 * eye->half_width * eye->half_height);
+    }
     return depth - particle->size;
 }
 
@@ -102,17 +106,38 @@ static bool covers(const sp_sprite *sprite, sp_disc disc) {
            (float)sprite->variety[1] < 1000 * disc.radius * disc.radius;
 }
 
+// The share of the puffs that the tier can afford, but enough of them to make a cloud.
+static float smoke_share(const sp_sprites *sprites, const sp_drawing *drawing) {
+    const sp_size size = drawing->camera.size;
+    const float affordable = drawing->tier->smoke_budget * (float)size.width * (float)size.height;
+    return MAX(affordable / (sprites->puff_area + 1), 30 / ((float)sprites->puff_count + 1));
+}
+
+// Makes a puff stand for 1 / `share` of them, or gives false if others stand for it. One on the
+// border fades, so that none pops as the share changes.
+static bool thicken(sp_sprite *puff, float share) {
+    const float rank = ((float)puff->variety[0] + (float)puff->variety[1] / 256) / 256;
+    const float spread = MIN(share, 1 - share) / 2;
+    const float weight = CLAMP(0.5F + (share - rank) / (2 * spread), 0.0F, 1.0F) / share;
+    puff->color[3] = sp_byte(1 - powf(1 - (float)puff->color[3] / 256, weight));
+    return puff->color[3] > 0;
+}
+
 static void drop_hidden(sp_sprites *sprites, const sp_drawing *drawing) {
     sp_ranked *entries = sprites->order.entries.items;
     const uint32_t count = sprites->order.entries.count;
     uint32_t first_kept = count;
+    const float share = smoke_share(sprites, drawing);
     sp_cover_reset(&sprites->cover, drawing->camera.size);
     for (uint32_t i = count; i-- > 0;) {
+        sp_sprite *sprite = &sprites->all.items[entries[i].index];
         const sp_disc disc = sprites->discs.items[entries[i].index];
         const sp_disc core = {disc.x, disc.y, disc.radius * drawing->tier->hidden_share};
         if (disc.radius > 0 && sp_cover_hides(&sprites->cover, core))
             continue;
-        if (covers(&sprites->all.items[entries[i].index], disc))
+        if (sprite->look == SP_LOOK_SMOKE && share < 1 && !thicken(sprite, share))
+            continue;
+        if (covers(sprite, disc))
             sp_cover_add(&sprites->cover, disc);
         entries[--first_kept] = entries[i];
     }
@@ -123,12 +148,12 @@ static void drop_hidden(sp_sprites *sprites, const sp_drawing *drawing) {
 void sp_sprites_gather(sp_sprites *sprites, const sp_drawing *drawing) {
     sprites->all.count = sprites->discs.count = sprites->order.entries.count = 0;
     sprites->nearest = INFINITY;
-    sprites->has_smoke = false;
+    sprites->puff_count = 0;
+    sprites->puff_area = 0;
     for (size_t i = 0; i < drawing->frame->fluid_count; i++) {
         const sp_fluid *fluid = &drawing->frame->fluids[i];
         if (!fluid->visible || fluid->look == SP_LOOK_MODEL)
             continue;
-        sprites->has_smoke |= fluid->look == SP_LOOK_SMOKE && fluid->live > 0;
         (fluid->tile > 0 ? add_weather : add_fluid)(sprites, drawing, fluid);
     }
     if (sprites->all.count == 0)

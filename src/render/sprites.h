@@ -22,8 +22,9 @@ typedef struct sp_sprites {
     sp_order order;          // those that are not hidden, farthest first
     sp_particles weather;
     sp_cover cover;
-    double nearest; // the least depth of any but weather
-    bool has_smoke;
+    double nearest;      // the least depth of any but weather
+    uint32_t puff_count; // of smoke
+    float puff_area;     // in pixels
 } sp_sprites;
 
 void sp_sprites_gather(sp_sprites *sprites, const sp_drawing *drawing);

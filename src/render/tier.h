@@ -18,6 +18,7 @@ typedef struct sp_tier {
     float small_mesh;        // the radius in pixels below which a mesh is lit at its vertices
     float largest_speck;     // the diameter in pixels up to which a particle is a point
     float hidden_share;      // of its radius: a particle is dropped once this much of it is covered
+    float smoke_budget;      // how many times over puffs may fill the picture
     uint32_t weather_budget; // particles drawn for rain, and again for snow
     float anisotropy;
 } sp_tier;

@@ -1,5 +1,7 @@
 #include "render/uploads.h"
 
+#include "render/bars.h"
+
 #include <stb_image_resize.h>
 
 static const sp_attribute vertex_fields[] = {
@@ -13,10 +15,15 @@ static const sp_attribute vertex_fields[] = {
 static const sp_layout vertex_layout = {
     .attributes = vertex_fields, .count = G_N_ELEMENTS(vertex_fields), .stride = sizeof(sp_vertex)};
 
+static const sp_attribute bar_field = {4, GL_FLOAT, 0};
+
+static const sp_layout bar_layout = {
+    .attributes = &bar_field, .count = 1, .first_location = 10, .stride = sizeof(sp_bar_vertex)};
+
 static void delete_mesh(gpointer data) {
     sp_gpu_mesh *mesh = data;
     glDeleteVertexArrays(1, &mesh->vertex_array);
-    glDeleteBuffers(2, mesh->buffers);
+    glDeleteBuffers(3, mesh->buffers);
     g_free(mesh);
 }
 
@@ -76,15 +83,12 @@ static sp_gpu_mesh *upload_mesh(sp_uploads *uploads, const sp_mesh *mesh) {
     uploaded->texture = mesh->texture ? sp_uploads_image(uploads, mesh->texture) : 0;
     glGenVertexArrays(1, &uploaded->vertex_array);
     glBindVertexArray(uploaded->vertex_array);
-    glGenBuffers(2, uploaded->buffers);
-    glBindBuffer(GL_ARRAY_BUFFER, uploaded->buffers[0]);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->vertex_count * sizeof(sp_vertex)),
-                 mesh->vertices, GL_STATIC_DRAW);
-    sp_layout_apply(&vertex_layout, 0);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, uploaded->buffers[1]);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER,
-                 (GLsizeiptr)(uploaded->detail.indices.count * sizeof(uint32_t)),
-                 uploaded->detail.indices.items, GL_STATIC_DRAW);
+    glGenBuffers(3, uploaded->buffers);
+    sp_vertices_upload(uploaded->buffers[0], &vertex_layout, mesh->vertices, mesh->vertex_count);
+    g_autofree sp_bar_vertex *bars = sp_bars_find(mesh);
+    sp_vertices_upload(uploaded->buffers[1], &bar_layout, bars, mesh->vertex_count);
+    sp_indices_upload(uploaded->buffers[2], uploaded->detail.indices.items,
+                      uploaded->detail.indices.count);
     sp_release(&uploaded->detail.indices);
     return uploaded;
 }

@@ -5,8 +5,8 @@
 #include "render/gpu.h"
 
 typedef struct sp_gpu_mesh {
-    GLuint vertex_array, buffers[2];
-    GLuint texture; // 0 for none
+    GLuint vertex_array, buffers[3]; // vertices, bars and indices
+    GLuint texture;                  // 0 for none
     sp_detail detail;
     bool translucent;
     // Its rank among the meshes of one picture, so that no order depends on an address.

@@ -1,0 +1,20 @@
+// A mesh's vertices and faces, in doubles.
+#pragma once
+
+#include "base/vector.h"
+#include "siteplay/model.h"
+
+static inline sp_vec3 sp_vec3_widen(const float v[3]) {
+    return (sp_vec3){v[0], v[1], v[2]};
+}
+
+static inline sp_vec3 sp_vertex_position(const sp_mesh *mesh, uint32_t vertex) {
+    return sp_vec3_widen(mesh->vertices[vertex].position);
+}
+
+// Along the normal, and twice the area long.
+static inline sp_vec3 sp_face_vector(const sp_mesh *mesh, const uint32_t corners[3]) {
+    const sp_vec3 first = sp_vertex_position(mesh, corners[0]);
+    return sp_cross(sp_subtract(sp_vertex_position(mesh, corners[1]), first),
+                    sp_subtract(sp_vertex_position(mesh, corners[2]), first));
+}
