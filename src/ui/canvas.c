@@ -110,6 +110,14 @@ void sp_draw_text(sp_canvas *canvas, sp_rect rect, sp_pen pen, const char *text)
     draw_line(canvas, rect, pen, text, end, *end != '\0');
 }
 
+// Where to break a line: at the last space that fits, or failing that the last character.
+static const char *wrap(const sp_font *font, float width, const char *text, const char *end) {
+    const char *stop = end;
+    sp_toolkit_measure(font, width, text, end, &stop);
+    const char *space = stop < end ? g_strrstr_len(text, stop - text + 1, " ") : NULL;
+    return space && space > text ? space : stop;
+}
+
 sp_point sp_draw_paragraph(sp_canvas *canvas, sp_rect rect, sp_pen pen, const char *text) {
     const float pitch = sp_face_height(pen.face) * 1.25F;
     sp_point size = {0, 0};
@@ -117,7 +125,7 @@ sp_point sp_draw_paragraph(sp_canvas *canvas, sp_rect rect, sp_pen pen, const ch
         const sp_rect line = sp_cut_top(&rect, pitch);
         const char *end = line_end(text);
         const sp_font *font = sp_fonts_for(canvas->fonts, pen.face, text, end);
-        const char *stop = sp_toolkit_wrap(font, rect.width * canvas->scale, text, end);
+        const char *stop = wrap(font, rect.width * canvas->scale, text, end);
         const char *next = stop + strspn(stop, " \t\r\n");
         if (pen.color)
             draw_line(canvas, line, pen, text, stop, *next && rect.height + 0.5F < pitch);

@@ -39,8 +39,9 @@ sp_range sp_chart_draw(const sp_canvas *canvas, sp_rect rect, sp_trace *trace,
         if (isnan(samples[i].low))
             continue;
         const float x = rect.x + (float)i * width;
-        const float top = height_of(rect, range, samples[i].high);
-        const float bottom = height_of(rect, range, samples[i].low);
+        const double before = i > 0 ? samples[i - 1].last : NAN;
+        const float top = height_of(rect, range, fmax(samples[i].high, before));
+        const float bottom = height_of(rect, range, fmin(samples[i].low, before));
         const float zero = height_of(rect, range, 0);
         sp_draw_fill(canvas, (sp_rect){x, fminf(top, zero), width, fabsf(zero - top)}, 0,
                      sp_color_faded(SP_COLOR_DATA, 48));

@@ -170,14 +170,6 @@ void sp_toolkit_end_scroll() {
     ImGui::EndChild();
 }
 
-void sp_toolkit_begin_clip(sp_rect rect) {
-    ImGui::PushClipRect(low(rect), high(rect), true);
-}
-
-void sp_toolkit_end_clip() {
-    ImGui::PopClipRect();
-}
-
 sp_touch sp_toolkit_touch(const char *name, int index, sp_rect rect) {
     ImGui::SetCursorScreenPos(low(rect));
     ImGui::PushID(index);
@@ -246,8 +238,4 @@ void sp_toolkit_text(const sp_font *font, sp_point at, sp_color color, const cha
 float sp_toolkit_measure(const sp_font *font, float limit, const char *text, const char *end,
                          const char **rest) {
     return font->CalcTextSizeA(font->FontSize, limit, 0, text, end, rest).x;
-}
-
-const char *sp_toolkit_wrap(const sp_font *font, float limit, const char *text, const char *end) {
-    return font->CalcWordWrapPositionA(1, text, end, limit);
 }

@@ -106,8 +106,6 @@ void sp_toolkit_end_layer(void);
 float sp_toolkit_begin_scroll(const char *name, sp_rect rect, float height, bool wheel);
 void sp_toolkit_scroll_to(float offset);
 void sp_toolkit_end_scroll(void);
-void sp_toolkit_begin_clip(sp_rect rect);
-void sp_toolkit_end_clip(void);
 
 // Where rectangles overlap, the one asked about first has the mouse. It must not be empty.
 sp_touch sp_toolkit_touch(const char *name, int index, sp_rect rect);
@@ -127,7 +125,6 @@ void sp_toolkit_text(const sp_font *font, sp_point at, sp_color color, const cha
 // The width of as much of the text as fits in `limit`; `rest` gets where that stops.
 float sp_toolkit_measure(const sp_font *font, float limit, const char *text, const char *end,
                          const char **rest);
-const char *sp_toolkit_wrap(const sp_font *font, float limit, const char *text, const char *end);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,41 @@
+// The window itself: its GL context, size and title, and a queue of what the user did in it.
+#pragma once
+
+#include "ui/interface/ui.h"
+
+typedef struct GLFWwindow GLFWwindow;
+
+typedef struct sp_display {
+    GLFWwindow *window;
+    sp_size size; // in pixels
+    float scale;  // pixels in a unit of the interface
+    SP_ARRAY(sp_event) events;
+    uint32_t next_event;
+    bool last_was_motion;
+    sp_controls controls;
+    int last_key; // where the last key pressed is on a US keyboard
+    double polled;
+    bool damaged;  // the picture must be shown again
+    char *dropped; // a file, or NULL
+    char *title;
+    sp_rect windowed; // where to go back to from full screen
+} sp_display;
+
+// Makes its context current, and loads glad. There can be one at a time.
+sp_display *sp_display_open(sp_size size, GError **error);
+void sp_display_close(sp_display *display);
+
+// Waits for the user for up to `seconds`, and brings the fields up to date.
+void sp_display_poll(sp_display *display, double seconds);
+
+// The oldest event not yet taken, or NULL.
+const sp_event *sp_display_next_event(sp_display *display);
+
+bool sp_display_is_closed(const sp_display *display);
+bool sp_display_is_minimised(const sp_display *display);
+void sp_display_present(sp_display *display, const char *title);
+void sp_display_toggle_fullscreen(sp_display *display);
+sp_clipboard sp_display_clipboard(sp_display *display);
+
+// Sets the callbacks that fill the queue.
+void sp_display_listen(sp_display *display);

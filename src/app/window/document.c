@@ -1,0 +1,172 @@
+#include "app/window/document.h"
+
+#include <sys/stat.h>
+
+static const gint64 quiet_after = G_USEC_PER_SEC;
+static const gint64 settled_after = G_USEC_PER_SEC / 5;
+
+// Tells one version of a file from another.
+typedef struct stamp {
+    gint64 nanoseconds, size;
+    guint64 inode;
+} stamp;
+
+struct sp_document {
+    char *path, *name;
+    sp_input *input;
+    sp_player *player;
+    sp_journal *journal;
+    bool failure_told;
+
+    sp_progress progress;
+    gint64 heard; // when the progress last changed
+
+    stamp opened, seen;
+    gint64 seen_since;
+
+    const sp_frame *frame; // NULL when it must be built
+    uint64_t revision;     // of the trace when it was built
+    bool provisional;
+};
+
+static stamp stamp_of(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return (stamp){0};
+    return (stamp){status.st_mtim.tv_sec * (gint64)1000000000 + status.st_mtim.tv_nsec,
+                   status.st_size, status.st_ino};
+}
+
+static bool same_stamp(stamp a, stamp b) {
+    return a.nanoseconds == b.nanoseconds && a.size == b.size && a.inode == b.inode;
+}
+
+static void on_diagnostic(const sp_diagnostic *diagnostic, void *journal) {
+    sp_journal_report(journal, diagnostic);
+}
+
+sp_document *sp_document_open(const char *path, const sp_options *options, GError **error) {
+    sp_options reading = *options;
+    reading.motion = TRUE;
+    const stamp opened = stamp_of(path);
+    sp_journal *journal = sp_journal_create();
+    sp_input *input = sp_input_open(
+        path, &reading, &(sp_input_listener){.on_diagnostic = on_diagnostic, .context = journal},
+        error);
+    if (!input) {
+        sp_journal_destroy(journal);
+        return NULL;
+    }
+    const bool standard_input = g_str_equal(path, "-");
+    sp_document *document = g_new(sp_document, 1);
+    *document = (sp_document){
+        .path = standard_input || sp_input_status_of(input).live ? NULL : g_strdup(path),
+        .name = standard_input ? g_strdup("standard input") : g_filename_display_basename(path),
+        .input = input,
+        .player = sp_player_create(sp_input_trace(input),
+                                   &(sp_player_options){.threads = options->threads}),
+        .journal = journal,
+        .opened = opened,
+        .seen = opened,
+    };
+    return document;
+}
+
+void sp_document_start(sp_document *document) {
+    sp_input_start(document->input);
+}
+
+bool sp_document_close(sp_document *document) {
+    sp_player_destroy(document->player);
+    const bool clean = sp_input_close(document->input);
+    sp_journal_destroy(document->journal);
+    g_free(document->path);
+    g_free(document->name);
+    g_free(document);
+    return clean;
+}
+
+const char *sp_document_path(const sp_document *document) {
+    return document->path;
+}
+
+static bool same_progress(const sp_progress *a, const sp_progress *b) {
+    return a->revision == b->revision && a->bytes == b->bytes && a->statements == b->statements &&
+           a->errors == b->errors && a->warnings == b->warnings && a->finished == b->finished;
+}
+
+bool sp_document_update(sp_document *document, sp_subject *subject) {
+    sp_trace *trace = sp_input_trace(document->input);
+    const sp_input_status status = sp_input_status_of(document->input);
+    const sp_progress progress = sp_trace_progress(trace);
+    const gint64 now = g_get_monotonic_time();
+    const bool grown = !same_progress(&progress, &document->progress);
+    document->progress = progress;
+    document->heard = grown ? now : document->heard;
+    const bool quiet = !progress.finished && now - document->heard > quiet_after;
+    const bool changed = grown || quiet != subject->quiet;
+    sp_journal_update(document->journal, trace);
+    *subject = (sp_subject){
+        .name = document->name,
+        .trace = trace,
+        .journal = document->journal,
+        .progress = progress,
+        .frame = subject->frame,
+        .live = status.live,
+        .quiet = quiet,
+        .loaded = status.size > 0 ? (double)status.fed / (double)status.size : 0,
+    };
+    return changed;
+}
+
+const char *sp_document_take_failure(sp_document *document) {
+    const char *failure =
+        document->failure_told ? NULL : sp_input_status_of(document->input).failure;
+    document->failure_told |= failure != NULL;
+    return failure;
+}
+
+bool sp_document_take_change(sp_document *document) {
+    if (!document->path)
+        return false;
+    const stamp latest = stamp_of(document->path);
+    const gint64 now = g_get_monotonic_time();
+    if (!same_stamp(latest, document->seen)) {
+        document->seen = latest;
+        document->seen_since = now;
+    }
+    // An empty or missing file is about to be written again.
+    if (same_stamp(latest, document->opened) || latest.size == 0 ||
+        now - document->seen_since < settled_after)
+        return false;
+    document->opened = latest;
+    return true;
+}
+
+static bool is_final(const sp_progress *progress, double time) {
+    return progress->finished || (progress->started && time < progress->end);
+}
+
+bool sp_document_has_reached(const sp_document *document, double time) {
+    const sp_progress progress = sp_trace_progress(sp_input_trace(document->input));
+    return is_final(&progress, time);
+}
+
+const sp_frame *sp_document_frame(sp_document *document, double time, bool *is_new) {
+    const sp_progress *progress = &document->progress;
+    *is_new =
+        !document->frame || document->frame->time != time ||
+        (document->provisional && (progress->revision != document->revision || progress->finished));
+    if (*is_new) {
+        document->revision = progress->revision;
+        document->provisional = !is_final(progress, time);
+        document->frame =
+            sp_player_frame(document->player, time, SP_WITH_INSTANCES | SP_WITH_PARTICLES);
+    }
+    return document->frame;
+}
+
+bool sp_document_try(sp_document *document, const sp_tryout *tryout) {
+    document->frame = NULL;
+    return sp_player_try(document->player, tryout);
+}

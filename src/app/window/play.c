@@ -1,0 +1,295 @@
+#include "app/window/play.h"
+
+#include "app/moment.h"
+#include "app/report.h"
+#include "app/window/backdrop.h"
+#include "app/window/display.h"
+#include "app/window/document.h"
+#include "app/window/snapshot.h"
+
+#include <glad/gl.h>
+#include <glib-unix.h>
+
+// Seconds between looks at the input, the file and signals, while nothing moves.
+static const double rest_while_reading = 0.04, rest_when_read = 0.2;
+static const double shortest_frame = 1.0 / 240; // for displays that do not wait for the screen
+static const double longest_step = 2;           // a longer gap is a stopped process
+
+typedef struct session {
+    const sp_options *options;
+    sp_document *document;
+    sp_document *successor; // the changed file, until it has been read as far as the playhead
+    sp_display *display;
+    sp_stage *stage;
+    sp_ui *ui;
+    sp_backdrop backdrop;
+    sp_tryout tried;
+    const char *at;        // --at, until the trace's unit of time is known
+    const char *view;      // --view, until it is known whether the trace has it
+    double ticked, marked; // when the playhead last moved, and a cost was last counted
+    double totals[SP_COST_COUNT];
+    unsigned counts[SP_COST_COUNT];
+    bool stale; // the window does not show the present state
+    bool stopped;
+} session;
+
+static double seconds_now(void) {
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+// GL works behind our back, so its time falls to the right step only if we wait for it.
+static void count_cost(session *play, sp_cost cost) {
+    if (play->ui->showing_costs)
+        glFinish();
+    const double now = seconds_now();
+    const double taken = now - play->marked;
+    play->ui->costs[cost] = sp_mix(play->ui->costs[cost], taken, play->counts[cost] ? 0.25 : 1);
+    play->totals[cost] += taken;
+    play->counts[cost]++;
+    play->marked = now;
+}
+
+static void print_costs(const session *play) {
+    static const char *const names[] = {"frame", "scene", "interface", "present"};
+    for (sp_cost cost = 0; cost < SP_COST_COUNT; cost++)
+        g_printerr("%-10s %8.2f ms each, %u times\n", names[cost],
+                   1000 * play->totals[cost] / MAX(play->counts[cost], 1), play->counts[cost]);
+}
+
+static void replace_document(session *play, sp_document *document, bool reload) {
+    sp_ui_change_trace(play->ui, reload);
+    sp_renderer_forget(sp_stage_renderer(play->stage));
+    sp_document_close(play->document);
+    play->document = document;
+    play->tried.fluid = SP_NO_ID;
+    sp_document_update(document, &play->ui->subject);
+}
+
+// Only the first input is recorded. NULL if it cannot be opened, which the user is told.
+static sp_document *open_another(session *play, const char *path) {
+    g_autoptr(GError) error = NULL;
+    sp_options options = *play->options;
+    options.record = NULL;
+    g_clear_pointer(&play->successor, sp_document_close);
+    sp_document *document = sp_document_open(path, &options, &error);
+    if (document)
+        sp_document_start(document);
+    else
+        sp_ui_notify(play->ui, "%s", error->message);
+    play->stale = true;
+    return document;
+}
+
+static void reload(session *play) {
+    const char *path = sp_document_path(play->document);
+    if (!path)
+        sp_ui_notify(play->ui, "A pipe cannot be read again");
+    else if ((play->successor = open_another(play, path)))
+        sp_ui_notify(play->ui, "Reading %s again", play->ui->subject.name);
+}
+
+static void follow_files(session *play) {
+    sp_ui *ui = play->ui;
+    g_autofree char *dropped = g_steal_pointer(&play->display->dropped);
+    sp_document *document = dropped ? open_another(play, dropped) : NULL;
+    if (document) {
+        play->at = play->view = NULL;
+        replace_document(play, document, false);
+    }
+    if (sp_document_take_change(play->document))
+        reload(play);
+    if (play->successor && sp_document_has_reached(play->successor, ui->transport.time)) {
+        replace_document(play, g_steal_pointer(&play->successor), true);
+        sp_transport_await(&ui->transport, &ui->subject.progress, ui->transport.time);
+        sp_ui_notify(ui, "Reloaded %s", ui->subject.name);
+    }
+}
+
+static void apply_options(session *play) {
+    sp_ui *ui = play->ui;
+    const sp_progress *progress = &ui->subject.progress;
+    if (play->at && (progress->started || progress->finished)) {
+        sp_transport_await(&ui->transport, progress, sp_moment_read(play->at, 0, progress).seconds);
+        play->at = NULL;
+    }
+    g_autoptr(GError) error = NULL;
+    if (play->view && progress->finished &&
+        !sp_director_check_view(ui->subject.trace, g_steal_pointer(&play->view), &error)) {
+        sp_say("%s", error->message);
+        sp_ui_notify(ui, "--view: %s", error->message);
+    }
+}
+
+static void follow_input(session *play) {
+    sp_ui *ui = play->ui;
+    follow_files(play);
+    play->stale |= sp_document_update(play->document, &ui->subject);
+    apply_options(play);
+    const char *failure = sp_document_take_failure(play->document);
+    if (failure) {
+        sp_ui_notify(ui, "%s", failure);
+        ui->notice_until = INFINITY;
+        play->stale = true;
+    }
+    if (ui->notice && play->display->controls.now > ui->notice_until) {
+        g_clear_pointer(&ui->notice, g_free);
+        play->stale = true;
+    }
+}
+
+static void try_settings(session *play) {
+    sp_tryout *tryout = &play->ui->tryout;
+    if (!sp_document_try(play->document, tryout->fluid == SP_NO_ID ? NULL : tryout)) {
+        sp_ui_notify(play->ui, "Those settings would pass the limit on particles");
+        *tryout = play->tried;
+    }
+    play->tried = *tryout;
+}
+
+// Events wait behind a request, so that a picture is saved as things stood when it was asked for.
+static void handle_events(session *play) {
+    const sp_event *event = NULL;
+    while (!play->ui->requests && (event = sp_display_next_event(play->display))) {
+        sp_ui_handle(play->ui, event);
+        play->stale = true;
+    }
+}
+
+static bool take_request(sp_ui *ui, unsigned request) {
+    const bool asked = ui->requests & request;
+    ui->requests &= ~request;
+    return asked;
+}
+
+static void serve_requests(session *play) {
+    play->stopped |= take_request(play->ui, SP_REQUEST_QUIT);
+    if (take_request(play->ui, SP_REQUEST_FULLSCREEN))
+        sp_display_toggle_fullscreen(play->display);
+    if (take_request(play->ui, SP_REQUEST_RELOAD))
+        reload(play);
+    if (take_request(play->ui, SP_REQUEST_TRYOUT))
+        try_settings(play);
+}
+
+static void present(session *play) {
+    sp_backdrop_show(&play->backdrop);
+    sp_ui_draw(play->ui, play->display->controls.now);
+    count_cost(play, SP_COST_INTERFACE);
+    g_autofree char *raw = sp_ui_title(play->ui);
+    g_autofree char *title = g_utf8_make_valid(raw, -1);
+    sp_display_present(play->display, title);
+    count_cost(play, SP_COST_PRESENT);
+    play->stale = false;
+}
+
+// Does only the steps whose results have changed.
+static bool draw(session *play, GError **error) {
+    sp_ui *ui = play->ui;
+    play->stale |= ui->scale != play->display->scale || play->display->damaged;
+    ui->size = play->display->size;
+    ui->scale = play->display->scale;
+    play->marked = seconds_now();
+    bool is_new = false;
+    const sp_frame *frame = sp_document_frame(play->document, ui->transport.time, &is_new);
+    sp_ui_show(ui, frame, is_new);
+    if (is_new)
+        count_cost(play, SP_COST_FRAME);
+    if (take_request(ui, SP_REQUEST_SNAPSHOT))
+        sp_snapshot_save(ui, play->stage);
+    const sp_shot shot = sp_ui_shot(ui);
+    if (is_new || !sp_backdrop_shows(&play->backdrop, &shot)) {
+        if (!sp_backdrop_draw(&play->backdrop, play->stage, ui->subject.trace, frame, shot, 0,
+                              error))
+            return false;
+        count_cost(play, SP_COST_SCENE);
+        play->stale = true;
+    }
+    if (play->stale)
+        present(play);
+    return true;
+}
+
+static double rest_for(const session *play) {
+    if (sp_ui_is_moving(play->ui) && !sp_display_is_minimised(play->display))
+        return shortest_frame - (seconds_now() - play->ticked);
+    const bool reading = !play->ui->subject.progress.finished || play->successor;
+    return reading ? rest_while_reading : rest_when_read;
+}
+
+static bool is_over(const session *play) {
+    const sp_ui *ui = play->ui;
+    return play->stopped || sp_display_is_closed(play->display) ||
+           (play->options->quit_at_end &&
+            sp_transport_state(&ui->transport, &ui->subject.progress) == SP_ENDED);
+}
+
+static bool run(session *play, GError **error) {
+    play->ticked = seconds_now();
+    do {
+        follow_input(play);
+        const double now = seconds_now();
+        sp_ui_advance(play->ui, fmin(now - play->ticked, longest_step));
+        play->ticked = now;
+        if (!draw(play, error))
+            return false;
+        sp_display_poll(play->display, rest_for(play));
+        handle_events(play);
+        serve_requests(play);
+        g_main_context_iteration(NULL, FALSE); // for signals
+    } while (!is_over(play));
+    return true;
+}
+
+static bool run_with_interface(session *play, GError **error) {
+    const sp_options *options = play->options;
+    const sp_clipboard clipboard = sp_display_clipboard(play->display);
+    play->ui = sp_ui_create(sp_transport_create(options->speed, !options->paused),
+                            (sp_framing){options->view, options->follow}, &clipboard);
+    play->ui->showing_costs = options->stats;
+    const bool done = run(play, error);
+    if (options->stats)
+        print_costs(play);
+    sp_backdrop_clear(&play->backdrop);
+    sp_ui_destroy(play->ui);
+    return done;
+}
+
+static bool run_in_window(session *play, GError **error) {
+    play->display = sp_display_open(play->options->size, error);
+    if (!play->display)
+        return false;
+    sp_document_start(play->document);
+    play->stage = sp_stage_create(play->options->quality, error);
+    const bool done = play->stage && run_with_interface(play, error);
+    sp_stage_destroy(play->stage);
+    sp_display_close(play->display);
+    return done;
+}
+
+// A second signal ends the process at once, as GLib puts back the default action.
+static gboolean on_signal(void *play) {
+    ((session *)play)->stopped = true;
+    return G_SOURCE_REMOVE;
+}
+
+int sp_command_play(const sp_options *options) {
+    g_autoptr(GError) error = NULL;
+    session play = {.options = options,
+                    .at = options->at ? options->at[0] : NULL,
+                    .view = options->view,
+                    .tried.fluid = SP_NO_ID};
+    play.document = sp_document_open(options->subject, options, &error);
+    bool done = play.document != NULL;
+    if (done) {
+        g_unix_signal_add(SIGINT, on_signal, &play);
+        g_unix_signal_add(SIGTERM, on_signal, &play);
+        done = run_in_window(&play, &error);
+        while (g_source_remove_by_user_data(&play))
+            continue;
+        g_clear_pointer(&play.successor, sp_document_close);
+        done &= sp_document_close(play.document);
+    }
+    if (error)
+        return sp_give_up(SP_EXIT_FAILED, error);
+    return done ? SP_EXIT_OK : SP_EXIT_FAILED;
+}

@@ -1,0 +1,124 @@
+// Tries other settings on a fluid object, and gives the statements that would make them so.
+#include "ui/interface/panels.h"
+#include "ui/tryout.h"
+
+typedef struct setting {
+    const char *name, *unit;
+    double low, high;
+    bool logarithmic;
+} setting;
+
+static const setting rate = {"Rate", " /s", 10, 1e6, true};
+static const setting restitution = {"Restitution", "", 0, 1, false};
+static const setting friction = {"Friction", "", 0, 1, false};
+static const setting timestep = {"Step, for every fluid", " s", 0.001, 0.1, true};
+
+static double share_of(const setting *kind, double value) {
+    if (kind->logarithmic)
+        return log(fmax(value, kind->low) / kind->low) / log(kind->high / kind->low);
+    return (value - kind->low) / (kind->high - kind->low);
+}
+
+// Two digits, so that the statement says just what was tried.
+static double value_at(const setting *kind, double share) {
+    const sp_text digits = kind->logarithmic
+                               ? sp_print("%.1e", kind->low * pow(kind->high / kind->low, share))
+                               : sp_print("%.2f", sp_mix(kind->low, kind->high, share));
+    return strtod(digits.text, NULL);
+}
+
+// `tried` is NAN while the setting is as written.
+static bool run_setting(sp_ui *ui, sp_rect *rect, const setting *kind, double written,
+                        double *tried) {
+    const double value = isnan(*tried) ? written : *tried;
+    sp_rect line = sp_inset(sp_cut_top(rect, 22), SP_MARGIN, 0);
+    const sp_text number = value < 1 ? sp_print("%.3g", value) : sp_number(value);
+    sp_draw_text(ui->canvas, sp_cut_right(&line, 100),
+                 isnan(*tried) ? SP_PEN(BODY, TEXT, RIGHT) : SP_PEN(BODY, ACCENT, RIGHT),
+                 sp_print("%s%s", number.text, kind->unit).text);
+    sp_draw_text(ui->canvas, line, SP_PEN(BODY, SOFT, LEFT), kind->name);
+    double share = share_of(kind, value);
+    if (!sp_widget_slider(ui, kind->name, sp_inset(sp_cut_top(rect, 22), SP_MARGIN - 4, 0),
+                          &share) ||
+        value_at(kind, share) == value)
+        return false;
+    *tried = value_at(kind, share);
+    return true;
+}
+
+static void run_statements(sp_ui *ui, sp_rect rect, const sp_fluid *fluid) {
+    g_autofree char *statements = sp_tryout_statements(&ui->tryout, fluid->name);
+    rect = sp_inset(rect, SP_MARGIN, 8);
+    const sp_rect well = sp_cut_top(&rect, 86);
+    sp_draw_fill(ui->canvas, well, SP_ROUNDING, SP_COLOR_WELL);
+    sp_draw_paragraph(ui->canvas, sp_inset(well, 8, 8), SP_PEN(SMALL, ACCENT, LEFT), statements);
+    sp_rect bar = sp_inset(sp_cut_top(&rect, 40), 0, 6);
+    sp_draw_fill(ui->canvas, bar, SP_ROUNDING, SP_COLOR_HOVER);
+    if (sp_widget_button(ui, "copy", sp_cut_left(&bar, bar.width / 2),
+                         &(sp_button){.label = "Copy"})
+            .clicked) {
+        ui->clipboard.set(ui->clipboard.context, statements);
+        sp_ui_notify(ui, "Copied. Paste them in place of the trace's own%s",
+                     isnan(ui->tryout.timestep) ? "" : ", with TIMESTEP first in the file");
+    }
+    if (sp_widget_button(ui, "reset", bar, &(sp_button){.label = "Reset"}).clicked) {
+        ui->tryout.fluid = SP_NO_ID;
+        ui->requests |= SP_REQUEST_TRYOUT;
+    }
+}
+
+static void run_settings(sp_ui *ui, sp_rect rect, const sp_fluid *fluid) {
+    sp_tryout tryout =
+        ui->tryout.fluid == fluid->id ? ui->tryout : (sp_tryout){fluid->id, NAN, NAN, NAN, NAN};
+    bool changed = run_setting(ui, &rect, &rate, fluid->rate, &tryout.rate);
+    changed |= run_setting(ui, &rect, &restitution, fluid->restitution, &tryout.restitution);
+    changed |= run_setting(ui, &rect, &friction, fluid->friction, &tryout.friction);
+    changed |= run_setting(ui, &rect, &timestep, ui->subject.progress.timestep, &tryout.timestep);
+    if (changed) {
+        ui->tryout = tryout;
+        ui->requests |= SP_REQUEST_TRYOUT;
+    }
+    if (ui->tryout.fluid == fluid->id)
+        run_statements(ui, rect, fluid);
+    else
+        sp_widget_explain(ui, rect, "Move a slider to see the trace as if it had been written so.");
+}
+
+static const sp_fluid *chosen_fluid(const sp_ui *ui) {
+    const sp_frame *frame = ui->subject.frame;
+    const sp_fluid *fullest = frame->fluids;
+    for (const sp_fluid *fluid = frame->fluids; fluid < frame->fluids + frame->fluid_count;
+         fluid++) {
+        if (fluid->id == ui->chosen_fluid)
+            return fluid;
+        fullest = fluid->live > fullest->live ? fluid : fullest;
+    }
+    return fullest;
+}
+
+static void run_choice(sp_ui *ui, sp_rect rect, const sp_fluid *fluid) {
+    if (sp_widget_row(ui, "fluid", fluid->id, rect, fluid->id == ui->chosen_fluid).clicked)
+        ui->chosen_fluid = fluid->id;
+    sp_rect inside = sp_inset(rect, SP_MARGIN, 0);
+    sp_draw_text(ui->canvas, sp_cut_right(&inside, 116), SP_PEN(SMALL, FAINT, RIGHT),
+                 sp_print("%s particles", sp_number((double)fluid->live).text).text);
+    sp_draw_text(ui->canvas, inside, SP_PEN(BODY, TEXT, LEFT), fluid->name);
+}
+
+void sp_fluids_run(sp_ui *ui, sp_rect rect) {
+    const sp_frame *frame = ui->subject.frame;
+    if (frame->fluid_count == 0) {
+        sp_widget_explain(ui, rect, "There are no fluid objects at this time.");
+        return;
+    }
+    const sp_fluid *chosen = chosen_fluid(ui);
+    ui->chosen_fluid = chosen->id;
+    const sp_rect choices = sp_cut_top(&rect, (float)MIN(frame->fluid_count, 5) * SP_ROW);
+    const sp_list list = sp_widget_begin_list(ui, "fluids", choices, frame->fluid_count, SP_ROW);
+    for (size_t i = list.first; i < list.end; i++)
+        run_choice(ui, sp_list_row(&list, i), &frame->fluids[i]);
+    sp_widget_end_list();
+    sp_cut_top(&rect, 10);
+    run_settings(ui, sp_widget_begin_list(ui, "settings", rect, 1, 312).rect, chosen);
+    sp_widget_end_list();
+}

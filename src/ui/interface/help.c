@@ -1,0 +1,109 @@
+// The sheet that lists the keys.
+#include "ui/interface/panels.h"
+
+enum { ROWS = 18, COLUMNS = 3 };
+
+static const float column_width = 350, row_height = 25, keys_width = 128;
+
+// Two spaces part one key from the next. A row with no keys is a heading.
+static const struct {
+    const char *keys, *action;
+} rows[COLUMNS][ROWS] = {
+    {{NULL, "Playing"},
+     {"Space", "Play or pause"},
+     {"R", "Reverse"},
+     {"[  ]", "Slower, faster"},
+     {"Backspace", "Normal speed"},
+     {"L", "Loop"},
+     {"I  O", "Loop from here, to here"},
+     {"K", "Skip idle time"},
+     {NULL, ""},
+     {NULL, "Finding a moment"},
+     {"Left  Right", "5 s of play; with Shift, 1 s"},
+     {"Down  Up", "A minute of play"},
+     {",  .", "One frame"},
+     {"Ctrl+Left  Right", "Previous, next event"},
+     {"PgUp  PgDn", "Previous, next mark or problem"},
+     {"Home  End", "The start; the end or live edge"},
+     {"J", "Jump to a typed time"}},
+    {{NULL, "Camera"},
+     {"Drag", "Orbit"},
+     {"Right drag", "Pan"},
+     {"Wheel", "Zoom toward the pointer"},
+     {"Click", "Select an object"},
+     {"Double-click", "Close in on it"},
+     {"F  V", "Follow it, ride on it"},
+     {"WASD  Q  E", "Fly; with Shift, faster"},
+     {"H  P", "The whole site, plan view"},
+     {"1 to 9", "The trace's viewpoints"},
+     {"0", "As the trace directs"},
+     {NULL, ""},
+     {NULL, "Timeline"},
+     {"Wheel  +  -", "Zoom"},
+     {"Z", "Show all of it"},
+     {"Right drag", "Pan"},
+     {"Shift+drag", "Loop a range"}},
+    {{NULL, "Panels"},
+     {"T  /", "Objects, search"},
+     {"G", "Gantt chart of states"},
+     {"C", "Charts"},
+     {"U", "Fluids"},
+     {"M", "Errors, warnings and marks"},
+     {"B", "Labels and badges"},
+     {"Tab", "Hide the controls"},
+     {"Esc", "Deselect, close"},
+     {NULL, ""},
+     {NULL, "Window"},
+     {"F12", "Save a picture"},
+     {"F11", "Full screen"},
+     {"F5", "Read the file again"},
+     {"F3", "Where a frame's time goes"},
+     {"Drop a file", "Open it"},
+     {"Ctrl+Q", "Quit"}},
+};
+
+static void draw_keys(sp_canvas *canvas, sp_rect line, const char *keys) {
+    g_auto(GStrv) names = g_strsplit(keys, "  ", -1);
+    for (char **name = names; *name; name++) {
+        const sp_rect cap = sp_cut_left(
+            &line, fmaxf(sp_text_width(canvas, SP_FACE_SMALL, *name) + 12, line.height));
+        sp_draw_fill(canvas, cap, 4, SP_COLOR_RULE);
+        sp_draw_text(canvas, cap, SP_PEN(SMALL, TEXT, CENTRE), *name);
+        sp_cut_left(&line, 4);
+    }
+}
+
+static void draw_column(sp_ui *ui, sp_rect rect, size_t column) {
+    for (size_t i = 0; i < ROWS && rows[column][i].action; i++) {
+        const char *keys = rows[column][i].keys;
+        sp_rect line = sp_cut_top(&rect, row_height);
+        if (keys)
+            draw_keys(ui->canvas, sp_inset(sp_cut_left(&line, keys_width), 0, 2), keys);
+        sp_draw_text(ui->canvas, line,
+                     keys ? SP_PEN(BODY, SOFT, LEFT) : SP_PEN(STRONG, ACCENT, LEFT),
+                     rows[column][i].action);
+    }
+}
+
+// In a narrow window the columns go under each other, and scroll.
+void sp_help_run(sp_ui *ui) {
+    const sp_rect bounds = sp_inset(ui->canvas->bounds, SP_MARGIN, SP_MARGIN);
+    const size_t across = (size_t)CLAMP((bounds.width - 40) / column_width, 1, COLUMNS);
+    const size_t down = (COLUMNS + across - 1) / across;
+    const sp_rect card = sp_centred(sp_middle(bounds), (float)across * column_width + 40,
+                                    fminf((float)down * ROWS * row_height + 24, bounds.height));
+    sp_draw_fill(ui->canvas, ui->canvas->bounds, 0, SP_COLOR_WELL);
+    sp_draw_fill(ui->canvas, card, 8, SP_COLOR_MENU);
+    sp_rect inside = sp_inset(card, 4, 4);
+    sp_cut_top(&inside, 16);
+    const sp_list list = sp_widget_begin_list(ui, "help", inside, down, ROWS * row_height);
+    for (size_t column = 0; column < COLUMNS; column++) {
+        sp_rect rect = sp_list_row(&list, column / across);
+        sp_cut_left(&rect, 24 + (float)(column % across) * column_width);
+        draw_column(ui, sp_cut_left(&rect, column_width), column);
+    }
+    const bool clicked = sp_widget_touch(ui, "sheet", 0, list.rect).clicked;
+    sp_widget_end_list();
+    if (sp_widget_touch(ui, "outside", 0, ui->canvas->bounds).clicked || clicked)
+        ui->menu = SP_MENU_NONE;
+}

@@ -1,0 +1,172 @@
+// The selected object as it is at the playhead.
+#include "ui/chart.h"
+#include "ui/interface/panels.h"
+
+#include <inttypes.h>
+
+static const float width = 272, line_height = 20, header_height = 72, name_width = 76;
+
+// Lines go down from the top of `rect`. A dry run only finds how far they reach.
+typedef struct sheet {
+    sp_ui *ui;
+    sp_rect rect;
+    bool dry;
+} sheet;
+
+static void add_line(sheet *page, const char *name, const char *value, float name_room) {
+    sp_rect line = sp_cut_top(&page->rect, line_height);
+    if (page->dry)
+        return;
+    sp_draw_text(page->ui->canvas, sp_cut_left(&line, name_room), SP_PEN(BODY, SOFT, LEFT), name);
+    sp_draw_text(page->ui->canvas, line, SP_PEN(BODY, TEXT, RIGHT), value);
+}
+
+static void add_section(sheet *page, const char *title) {
+    sp_rect line = sp_cut_top(&page->rect, line_height + 12);
+    if (page->dry)
+        return;
+    sp_draw_fill(page->ui->canvas, sp_inset(sp_cut_top(&line, 13), 0, 6), 0, SP_COLOR_RULE);
+    sp_draw_text(page->ui->canvas, line, SP_PEN(SMALL, FAINT, LEFT), title);
+}
+
+static void add_paragraph(sheet *page, sp_color color, const char *text) {
+    sp_rect most = page->rect;
+    most.height = 6 * line_height;
+    const sp_pen pen = {SP_FACE_BODY, page->dry ? 0 : color, SP_ALIGN_LEFT};
+    sp_cut_top(&page->rect, sp_draw_paragraph(page->ui->canvas, most, pen, text).y);
+}
+
+// Adding 0 turns -0 into 0.
+static double tidy(double value, double steps) {
+    return round(value * steps) / steps + 0.0;
+}
+
+static void add_pose(sheet *page, const sp_object *object) {
+    const double *at = object->position;
+    const double *scale = object->scale;
+    add_line(
+        page, "Position",
+        sp_print("%.9g, %.9g, %.9g", tidy(at[0], 100), tidy(at[1], 100), tidy(at[2], 100)).text,
+        56);
+    add_line(page, "Heading", sp_print("%.1f°", tidy(object->heading, 10)).text, name_width);
+    add_line(page, "Pitch, roll",
+             sp_print("%.1f°, %.1f°", tidy(object->pitch, 10), tidy(object->roll, 10)).text,
+             name_width);
+    if (scale[0] != 1 || scale[1] != 1 || scale[2] != 1)
+        add_line(page, "Scale", sp_print("%.3g, %.3g, %.3g", scale[0], scale[1], scale[2]).text,
+                 name_width);
+}
+
+static void add_identity(sheet *page, const sp_object *object) {
+    const sp_frame *frame = page->ui->subject.frame;
+    if (object->class_name)
+        add_line(page, "Class", object->class_name, name_width);
+    if (*object->label)
+        add_line(page, "Label", object->label, name_width);
+    if (object->parent != SP_NO_ID)
+        add_line(page, object->is_part ? "Part of" : "Attached to", object->parent_name,
+                 name_width);
+    if (!object->visible)
+        add_line(page, "Visible", "no: hidden or unplaced", name_width);
+    for (size_t i = 0; i < frame->fluid_count; i++) {
+        if (frame->fluids[i].id != object->id)
+            continue;
+        add_line(page, "Particles", sp_number((double)frame->fluids[i].live).text, name_width);
+        add_line(page, "Rate", sp_print("%s /s", sp_number(frame->fluids[i].rate).text).text,
+                 name_width);
+    }
+}
+
+static void add_states(sheet *page, const sp_object *object) {
+    sp_canvas *canvas = page->ui->canvas;
+    const double total = sp_state_times_total(object->state_times, object->state_time_count);
+    for (size_t i = 0; i < object->state_time_count; i++) {
+        const sp_state_time *time = &object->state_times[i];
+        const sp_state *state = &page->ui->subject.frame->states[time->state];
+        if (i == 0)
+            add_section(page, "Time in each state");
+        sp_rect line = sp_cut_top(&page->rect, line_height);
+        if (page->dry)
+            continue;
+        sp_draw_disc(canvas, sp_middle(sp_cut_left(&line, 8)), 4, sp_color_of(state->color));
+        sp_draw_text(canvas, sp_cut_right(&line, 42), SP_PEN(BODY, TEXT, RIGHT),
+                     sp_print("%.0f%%", total > 0 ? 100 * time->seconds / total : 0).text);
+        sp_draw_text(canvas, sp_cut_right(&line, 82), SP_PEN(BODY, SOFT, RIGHT),
+                     sp_clock_duration(time->seconds).text);
+        const bool now = (int)time->state == object->state;
+        sp_draw_text(canvas, sp_inset(line, 7, 0),
+                     now ? SP_PEN(STRONG, TEXT, LEFT) : SP_PEN(BODY, SOFT, LEFT), state->name);
+    }
+}
+
+static void add_stats(sheet *page, const sp_object *object) {
+    if (object->stat_count > 0)
+        add_section(page, "Stats");
+    for (size_t i = 0; i < object->stat_count; i++) {
+        g_autofree char *value = sp_stat_text(&object->stats[i]);
+        const float room = sp_text_width(page->ui->canvas, SP_FACE_BODY, object->stats[i].name) + 8;
+        add_line(page, object->stats[i].name, value, fminf(room, width / 2));
+    }
+}
+
+static void add_source(sheet *page, const sp_object *object) {
+    if (!object->source)
+        return;
+    const sp_source source = sp_trace_source(page->ui->subject.trace, object->source);
+    g_autofree char *file = g_filename_display_basename(source.file ? source.file : "");
+    g_autofree char *title =
+        g_strdup_printf("Motion, from line %" PRIu64 " of %s", source.line, file);
+    add_section(page, title);
+    add_paragraph(page, SP_COLOR_ACCENT, source.text ? source.text : "");
+}
+
+// Gives the height taken.
+static float fill_sheet(sp_ui *ui, sp_rect rect, bool dry) {
+    const sp_object *object = ui->selection.object;
+    sheet page = {ui, {rect.x + SP_MARGIN, rect.y, rect.width - 2 * SP_MARGIN, 1e6F}, dry};
+    if (object) {
+        add_identity(&page, object);
+        add_pose(&page, object);
+        add_source(&page, object);
+        add_stats(&page, object);
+        add_states(&page, object);
+    } else {
+        add_paragraph(&page, SP_COLOR_SOFT, "It does not exist at this time.");
+    }
+    return page.rect.y - rect.y;
+}
+
+static void run_buttons(sp_ui *ui, sp_rect bar) {
+    const bool followed = ui->rig.framing.follow == ui->selection.name;
+    const float third = bar.width / 3;
+    sp_draw_fill(ui->canvas, bar, SP_ROUNDING, SP_COLOR_HOVER);
+    const sp_rect focus = sp_cut_left(&bar, third);
+    const sp_touch touch = sp_widget_button(ui, "focus", focus, &(sp_button){.label = "Focus"});
+    if (touch.hovered)
+        sp_widget_tip(ui, focus, "Double-click", "Close in on it");
+    if (touch.clicked)
+        ui->selection.approach = SP_APPROACH_FOCUS;
+    sp_command_button(ui, sp_cut_left(&bar, third), 'f',
+                      &(sp_button){.label = "Follow", .on = followed && !ui->rig.riding});
+    sp_command_button(ui, bar, 'v',
+                      &(sp_button){.label = "Ride", .on = followed && ui->rig.riding});
+}
+
+float sp_inspector_run(sp_ui *ui, sp_rect room) {
+    sp_rect column = sp_inset(room, SP_MARGIN, SP_MARGIN);
+    column = sp_cut_right(&column, width);
+    const float height = ceilf(fill_sheet(ui, column, true));
+    const sp_rect card = sp_cut_top(&column, header_height + height + 10);
+    sp_rect inside = card;
+    sp_draw_fill(ui->canvas, card, SP_ROUNDING, SP_COLOR_PANEL);
+    const bool closed = sp_widget_heading(ui, "close inspector", &inside, ui->selection.name);
+    run_buttons(ui, sp_inset(sp_cut_top(&inside, 26), SP_MARGIN, 0));
+    sp_cut_top(&inside, 8);
+    sp_cut_bottom(&inside, 10);
+    fill_sheet(ui, sp_widget_begin_list(ui, "inspector", inside, 1, height).rect, false);
+    sp_widget_end_list();
+    sp_widget_touch(ui, "inspector card", 0, card);
+    if (closed)
+        sp_ui_select(ui, SP_NO_ID, NULL, SP_APPROACH_NONE);
+    return card.width + SP_MARGIN;
+}

@@ -1,0 +1,51 @@
+// The pieces of the interface. Each acts on the mouse and draws itself, in one pass.
+#pragma once
+
+#include "ui/interface/commands.h"
+#include "ui/interface/widgets.h"
+
+#define SP_TOOLBAR_HEIGHT 38.0F
+#define SP_TIMELINE_HEIGHT 50.0F
+#define SP_PLAYBAR_HEIGHT 36.0F
+
+void sp_toolbar_run(sp_ui *ui, sp_rect rect);
+void sp_playbar_run(sp_ui *ui, sp_rect rect);
+void sp_tree_run(sp_ui *ui, sp_rect rect);
+void sp_fluids_run(sp_ui *ui, sp_rect rect);
+void sp_messages_run(sp_ui *ui, sp_rect rect);
+void sp_menu_run(sp_ui *ui);
+void sp_help_run(sp_ui *ui);
+
+// The scene takes what the mouse does anywhere else, so it goes last.
+void sp_viewport_run(sp_ui *ui);
+void sp_viewport_note_key(sp_ui *ui, const sp_event *event);
+void sp_viewport_fly(sp_ui *ui, double elapsed);
+
+// Takes the top right corner of `room`, and gives the width used.
+float sp_inspector_run(sp_ui *ui, sp_rect room);
+
+// Notices, and what there is to say about waiting and about the cost of a frame.
+void sp_status_draw(sp_ui *ui);
+
+// The dock's panels share the timeline's axis, and so go after it.
+void sp_timeline_run(sp_ui *ui, sp_rect rect);
+float sp_gantt_height(const sp_ui *ui);
+void sp_gantt_run(sp_ui *ui, sp_rect rect);
+float sp_charts_height(const sp_ui *ui);
+void sp_charts_run(sp_ui *ui, sp_rect rect);
+
+// The part of a row of the dock that lies along the axis, and the parts before and after it.
+typedef struct sp_lane {
+    sp_rect before, track, after;
+} sp_lane;
+
+sp_lane sp_timeline_lane(const sp_ui *ui, sp_rect row);
+void sp_timeline_draw_playhead(const sp_ui *ui, sp_rect rect);
+
+// Dragging moves the playhead, and the wheel with Ctrl zooms.
+void sp_timeline_scrub(sp_ui *ui, sp_touch touch);
+void sp_timeline_wheel(sp_ui *ui, sp_touch touch, bool needs_control);
+
+// Pauses at a problem, and closes in on its object.
+void sp_messages_visit(sp_ui *ui, const sp_problem *problem);
+sp_color sp_problem_color(const sp_problem *problem);

@@ -1,0 +1,169 @@
+// The bar along the top: panels on the left, the camera on the right, and their menus.
+#include "ui/interface/panels.h"
+
+#include <inttypes.h>
+
+static const float roomy = 980; // with less, buttons lose their words
+static const float menu_width = 250, menu_row = 28;
+
+typedef struct item {
+    const char *label, *keys;
+    bool checked;
+} item;
+
+static sp_button messages_button(const sp_ui *ui, sp_text *label) {
+    const sp_progress *progress = &ui->subject.progress;
+    const uint64_t count = progress->errors ? progress->errors : progress->warnings;
+    sp_button button = {SP_ICON_FLAG, ui->canvas->bounds.width >= roomy ? "Messages" : NULL,
+                        ui->side == SP_PANEL_MESSAGES, 0};
+    if (count == 0)
+        return button;
+    *label = sp_print("%" PRIu64 " %s%s", count, progress->errors ? "error" : "warning",
+                      count == 1 ? "" : "s");
+    return (sp_button){SP_ICON_WARNING, label->text, button.on,
+                       progress->errors ? SP_COLOR_ERROR : SP_COLOR_WARNING};
+}
+
+static void run_panel_buttons(sp_ui *ui, sp_rect *bar) {
+    static const struct {
+        int shortcut;
+        sp_icon icon;
+        const char *label;
+        sp_panel panel;
+    } buttons[] = {{'t', SP_ICON_TREE, "Objects", SP_PANEL_OBJECTS},
+                   {'g', SP_ICON_GANTT, "States", SP_PANEL_STATES},
+                   {'c', SP_ICON_CHART, "Charts", SP_PANEL_CHARTS},
+                   {'u', SP_ICON_DROP, "Fluids", SP_PANEL_FLUIDS}};
+    const bool words = ui->canvas->bounds.width >= roomy;
+    for (size_t i = 0; i < G_N_ELEMENTS(buttons); i++) {
+        const bool on = ui->side == buttons[i].panel || ui->dock == buttons[i].panel;
+        sp_command_at_left(ui, bar, buttons[i].shortcut,
+                           &(sp_button){buttons[i].icon, words ? buttons[i].label : NULL, on, 0});
+    }
+    sp_text label;
+    const sp_button messages = messages_button(ui, &label);
+    sp_command_at_left(ui, bar, 'm', &messages);
+}
+
+static bool is_directed(const sp_rig *rig) {
+    return !rig->taken && !rig->framing.view && !rig->framing.follow;
+}
+
+static bool is_view(const sp_rig *rig, const char *name) {
+    return g_strcmp0(rig->framing.view, name) == 0;
+}
+
+static sp_text camera_label(const sp_rig *rig) {
+    if (rig->framing.follow)
+        return sp_print("%s %.40s", rig->riding ? "Riding" : "Following", rig->framing.follow);
+    if (rig->view.plan)
+        return (sp_text){"Plan"};
+    if (is_view(rig, "home"))
+        return (sp_text){"Whole site"};
+    return sp_print("%.40s", rig->framing.view ? rig->framing.view : rig->taken ? "Free" : "Auto");
+}
+
+static void run_menu_button(sp_ui *ui, sp_rect *bar, sp_menu menu, sp_button button,
+                            const char *tip) {
+    button.on = ui->menu == menu;
+    const sp_rect rect = sp_cut_right(bar, sp_widget_button_width(ui, &button));
+    const sp_touch touch = sp_widget_button(ui, tip, rect, &button);
+    if (touch.hovered)
+        sp_widget_tip(ui, rect, NULL, "%s", tip);
+    if (touch.clicked) {
+        ui->menu = menu;
+        ui->menu_button = rect;
+    }
+}
+
+void sp_toolbar_run(sp_ui *ui, sp_rect rect) {
+    sp_rect bar = sp_inset(rect, 6, 5);
+    run_panel_buttons(ui, &bar);
+    sp_command_at_right(ui, &bar, '?', &(sp_button){.icon = SP_ICON_HELP});
+    sp_command_at_right(ui, &bar, SP_KEY_F11, &(sp_button){.icon = SP_ICON_FULLSCREEN});
+    sp_command_at_right(ui, &bar, SP_KEY_F12, &(sp_button){.icon = SP_ICON_PICTURE});
+    run_menu_button(ui, &bar, SP_MENU_OVERLAYS, (sp_button){.icon = SP_ICON_LABEL},
+                    "What is written over the picture");
+    sp_draw_fill(ui->canvas, sp_inset(sp_cut_right(&bar, 13), 6, 5), 0, SP_COLOR_RULE);
+    sp_command_at_right(ui, &bar, 'p', &(sp_button){.icon = SP_ICON_PLAN, .on = ui->rig.view.plan});
+    sp_command_at_right(ui, &bar, 'h', &(sp_button){.icon = SP_ICON_HOME});
+    const sp_text label = camera_label(&ui->rig);
+    run_menu_button(
+        ui, &bar, SP_MENU_CAMERA,
+        (sp_button){.icon = SP_ICON_CAMERA, .label = bar.width > 150 ? label.text : NULL},
+        "Cameras and viewpoints");
+    const float half = fminf(sp_middle(rect).x - bar.x, sp_right(bar) - sp_middle(rect).x);
+    if (2 * half > sp_text_width(ui->canvas, SP_FACE_BODY, ui->subject.name) + 24)
+        bar = sp_centred(sp_middle(rect), 2 * half, bar.height);
+    sp_draw_text(ui->canvas, sp_inset(bar, 8, 0), SP_PEN(BODY, FAINT, CENTRE), ui->subject.name);
+}
+
+static sp_list begin_menu(sp_ui *ui, size_t count) {
+    const sp_rect bounds = sp_inset(ui->canvas->bounds, 6, 6);
+    const float top = sp_bottom(ui->menu_button) + 8;
+    const sp_rect card =
+        sp_kept_inside((sp_rect){ui->menu_button.x, top, menu_width,
+                                 fminf((float)count * menu_row + 10, sp_bottom(bounds) - top)},
+                       bounds);
+    sp_draw_fill(ui->canvas, card, SP_ROUNDING, SP_COLOR_MENU);
+    sp_draw_outline(ui->canvas, card, SP_ROUNDING, SP_COLOR_RULE);
+    return sp_widget_begin_list(ui, "menu", sp_inset(card, 1, 5), count, menu_row);
+}
+
+static bool run_item(sp_ui *ui, const sp_list *list, size_t index, item shown) {
+    sp_rect row = sp_list_row(list, index);
+    const sp_touch touch = sp_widget_row(ui, "item", index, row, false);
+    row = sp_inset(row, 10, 0);
+    sp_draw_icon(ui->canvas, sp_middle(sp_cut_left(&row, 16)),
+                 shown.checked ? SP_ICON_CHECK : SP_ICON_NONE, SP_COLOR_ACCENT);
+    sp_draw_text(ui->canvas, sp_cut_right(&row, 24), SP_PEN(SMALL, FAINT, RIGHT), shown.keys);
+    sp_draw_text(ui->canvas, sp_inset(row, 8, 0), SP_PEN(BODY, TEXT, LEFT), shown.label);
+    return touch.clicked;
+}
+
+static void run_camera_menu(sp_ui *ui) {
+    const sp_rig *rig = &ui->rig;
+    const sp_journal *journal = ui->subject.journal;
+    const item items[] = {{"Auto, as the trace directs", "0", is_directed(rig)},
+                          {"Whole site", "H", is_view(rig, "home")},
+                          {"Plan", "P", rig->view.plan},
+                          {"Follow the selection", "F", rig->framing.follow && !rig->riding},
+                          {"Ride on the selection", "V", rig->riding}};
+    const size_t fixed = G_N_ELEMENTS(items);
+    const sp_list list = begin_menu(ui, fixed + journal->viewpoints.count);
+    for (size_t i = list.first; i < list.end; i++) {
+        const char *name = i < fixed ? NULL : journal->viewpoints.items[i - fixed].name;
+        const sp_text keys = name && i - fixed < 9 ? sp_print("%zu", i - fixed + 1) : (sp_text){""};
+        if (!run_item(ui, &list, i,
+                      i < fixed ? items[i] : (item){name, keys.text, is_view(rig, name)}))
+            continue;
+        ui->menu = SP_MENU_NONE;
+        if (i < fixed)
+            sp_command_run(ui, g_ascii_tolower(*items[i].keys));
+        else
+            sp_rig_direct(&ui->rig, name, NULL);
+    }
+}
+
+static void run_overlay_menu(sp_ui *ui) {
+    static const struct {
+        const char *label, *keys;
+        unsigned bit;
+    } items[] = {{"Labels and state badges", "B", SP_OVERLAY_LABELS},
+                 {"Legend and utilisation", "", SP_OVERLAY_LEGEND},
+                 {"Stats", "", SP_OVERLAY_STATS},
+                 {"Captions", "", SP_OVERLAY_CAPTION},
+                 {"Clock", "", SP_OVERLAY_CLOCK}};
+    const sp_list list = begin_menu(ui, G_N_ELEMENTS(items));
+    for (size_t i = 0; i < G_N_ELEMENTS(items); i++)
+        if (run_item(ui, &list, i,
+                     (item){items[i].label, items[i].keys, ui->overlays & items[i].bit}))
+            ui->overlays ^= items[i].bit;
+}
+
+void sp_menu_run(sp_ui *ui) {
+    (ui->menu == SP_MENU_CAMERA ? run_camera_menu : run_overlay_menu)(ui);
+    sp_widget_end_list();
+    if (sp_widget_touch(ui, "outside", 0, ui->canvas->bounds).clicked)
+        ui->menu = SP_MENU_NONE;
+}

@@ -1,0 +1,143 @@
+// The objects at the playhead, under what they are attached to; or those that match a search.
+#include "ui/interface/panels.h"
+
+#include <string.h>
+
+#define NONE UINT32_MAX
+
+typedef struct links {
+    uint32_t child, sibling; // the first and the next, as indices into the frame's objects
+} links;
+
+static bool is_open(const sp_tree *tree, sp_id id) {
+    return g_hash_table_contains(tree->open, GUINT_TO_POINTER(id));
+}
+
+static void add_rows(sp_tree *tree, const sp_frame *frame, const links *all, uint32_t first,
+                     int depth) {
+    for (uint32_t i = first; i != NONE; i = all[i].sibling) {
+        *sp_push(&tree->rows) = (sp_tree_row){i, depth, all[i].child != NONE};
+        if (all[i].child != NONE && is_open(tree, frame->objects[i].id))
+            add_rows(tree, frame, all, all[i].child, depth + 1);
+    }
+}
+
+static void list_all(sp_tree *tree, const sp_frame *frame) {
+    const uint32_t root = (uint32_t)frame->object_count;
+    g_autofree links *all = g_new(links, root + 1);
+    for (uint32_t i = 0; i <= root; i++)
+        all[i].child = NONE;
+    for (uint32_t i = root; i-- > 0;) {
+        const sp_object *parent = sp_frame_object(frame, frame->objects[i].parent);
+        links *above = &all[parent ? parent - frame->objects : root];
+        all[i].sibling = above->child;
+        above->child = i;
+    }
+    add_rows(tree, frame, all, all[root].child, 0);
+}
+
+static bool has(const GRegex *pattern, const char *text) {
+    return text && *text && g_regex_match(pattern, text, 0, NULL);
+}
+
+static void list_matches(sp_tree *tree, const sp_frame *frame) {
+    g_autofree char *literal = g_regex_escape_string(tree->search.text, -1);
+    g_autoptr(GRegex) pattern = g_regex_new(literal, G_REGEX_CASELESS, 0, NULL);
+    for (uint32_t i = 0; pattern && i < frame->object_count; i++) {
+        const sp_object *object = &frame->objects[i];
+        if (has(pattern, object->name) || has(pattern, object->class_name) ||
+            has(pattern, object->label) ||
+            (object->state >= 0 && has(pattern, frame->states[object->state].name)))
+            *sp_push(&tree->rows) = (sp_tree_row){.object = i};
+    }
+}
+
+static void open_above(sp_tree *tree, const sp_frame *frame, const sp_object *object) {
+    while ((object = sp_frame_object(frame, object->parent)))
+        g_hash_table_add(tree->open, GUINT_TO_POINTER(object->id));
+    tree->current = false;
+}
+
+static void update_rows(sp_tree *tree, const sp_frame *frame) {
+    if (tree->current)
+        return;
+    tree->current = true;
+    tree->rows.count = 0;
+    (*tree->search.text ? list_matches : list_all)(tree, frame);
+}
+
+static void draw_row(sp_ui *ui, sp_rect rect, const sp_object *object) {
+    const sp_state *state = object->state >= 0 ? &ui->subject.frame->states[object->state] : NULL;
+    const char *kind = object->is_fluid ? "fluid" : object->is_part ? "part" : object->class_name;
+    const char *note = state ? state->name : kind ? kind : "";
+    if (state)
+        sp_draw_disc(ui->canvas, sp_middle(sp_cut_right(&rect, 16)), 4, sp_color_of(state->color));
+    const float width = fminf(sp_text_width(ui->canvas, SP_FACE_SMALL, note), rect.width / 2);
+    sp_draw_text(ui->canvas, sp_inset(sp_cut_right(&rect, width + 8), 3, 0),
+                 SP_PEN(SMALL, FAINT, RIGHT), note);
+    sp_draw_text(ui->canvas, rect,
+                 object->visible ? SP_PEN(BODY, TEXT, LEFT) : SP_PEN(BODY, FAINT, LEFT),
+                 object->name);
+}
+
+static void run_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
+    sp_tree *tree = &ui->tree;
+    const sp_object *object = &ui->subject.frame->objects[row->object];
+    sp_rect inside = sp_inset(rect, 8, 0);
+    sp_cut_left(&inside, 14 * (float)MIN(row->depth, 8));
+    const sp_rect arrow = sp_cut_left(&inside, 20);
+    if (row->has_children && sp_widget_touch(ui, "arrow", object->id, arrow).clicked) {
+        if (!g_hash_table_remove(tree->open, GUINT_TO_POINTER(object->id)))
+            g_hash_table_add(tree->open, GUINT_TO_POINTER(object->id));
+        tree->current = false;
+    }
+    const sp_touch touch =
+        sp_widget_row(ui, "row", object->id, rect, object == ui->selection.object);
+    if (row->has_children)
+        sp_draw_icon(ui->canvas, sp_middle(arrow),
+                     is_open(tree, object->id) ? SP_ICON_OPEN : SP_ICON_CLOSED, SP_COLOR_SOFT);
+    draw_row(ui, inside, object);
+    if (touch.pressed)
+        sp_ui_select(ui, object->id, NULL,
+                     touch.double_clicked ? SP_APPROACH_FOCUS : SP_APPROACH_NONE);
+}
+
+// Says whether Enter was pressed.
+static bool run_search(sp_ui *ui, sp_rect rect) {
+    const sp_field before = ui->tree.search;
+    const sp_edit edit =
+        sp_widget_field(ui, "search", rect, "Name, class, label or state", &ui->tree.search);
+    if (!*ui->tree.search.text)
+        sp_draw_icon(ui->canvas, sp_middle(sp_cut_right(&rect, 30)), SP_ICON_SEARCH,
+                     SP_COLOR_FAINT);
+    ui->tree.current &= strcmp(before.text, ui->tree.search.text) == 0;
+    return edit.entered;
+}
+
+void sp_tree_run(sp_ui *ui, sp_rect rect) {
+    sp_tree *tree = &ui->tree;
+    const sp_frame *frame = ui->subject.frame;
+    const bool entered = run_search(ui, sp_inset(sp_cut_top(&rect, 28), SP_MARGIN, 0));
+    const sp_object *fresh = ui->selection.id != tree->shown ? ui->selection.object : NULL;
+    tree->shown = ui->selection.id;
+    if (fresh)
+        open_above(tree, frame, fresh);
+    update_rows(tree, frame);
+    if (tree->rows.count == 0) {
+        sp_widget_explain(ui, rect,
+                          *tree->search.text ? "Nothing matches at this time."
+                                             : "There are no objects at this time.");
+        return;
+    }
+    if (entered)
+        sp_ui_select(ui, frame->objects[tree->rows.items[0].object].id, NULL,
+                     SP_APPROACH_IF_UNSEEN);
+    const sp_list list =
+        sp_widget_begin_list(ui, "tree", sp_inset(rect, 0, 6), tree->rows.count, SP_ROW);
+    for (size_t i = 0; fresh && i < tree->rows.count; i++)
+        if (&frame->objects[tree->rows.items[i].object] == fresh)
+            sp_list_reveal(ui, &list, i);
+    for (size_t i = list.first; i < list.end; i++)
+        run_row(ui, sp_list_row(&list, i), &tree->rows.items[i]);
+    sp_widget_end_list();
+}

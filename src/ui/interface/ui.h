@@ -1,0 +1,172 @@
+// The window's interface, without the window: events go in, and a picture and requests come out.
+#pragma once
+
+#include "ui/axis.h"
+#include "ui/clock.h"
+#include "ui/journal.h"
+#include "ui/overlay.h"
+#include "ui/rig.h"
+
+// One change to the mouse or keyboard, and how they stand after it.
+typedef struct sp_event {
+    sp_controls controls; // the pointer is in pixels
+    int shortcut;         // an sp_key or a lower-case ASCII character, whatever the layout; or 0
+    int released;         // an sp_key that has come up, or 0
+} sp_event;
+
+// What only the window can do.
+enum {
+    SP_REQUEST_QUIT = 1,
+    SP_REQUEST_RELOAD = 2,
+    SP_REQUEST_SNAPSHOT = 4,
+    SP_REQUEST_FULLSCREEN = 8,
+    SP_REQUEST_TRYOUT = 16, // `tryout` has changed
+};
+
+typedef enum sp_panel {
+    SP_PANEL_NONE,
+    SP_PANEL_OBJECTS, // these three share the left side
+    SP_PANEL_FLUIDS,
+    SP_PANEL_MESSAGES,
+    SP_PANEL_STATES, // these two share the dock over the timeline
+    SP_PANEL_CHARTS,
+} sp_panel;
+
+typedef enum sp_menu { SP_MENU_NONE, SP_MENU_CAMERA, SP_MENU_OVERLAYS, SP_MENU_HELP } sp_menu;
+
+// What to do with the camera once the next frame shows the selected object.
+typedef enum sp_approach { SP_APPROACH_NONE, SP_APPROACH_IF_UNSEEN, SP_APPROACH_FOCUS } sp_approach;
+
+typedef enum sp_cost {
+    SP_COST_FRAME,
+    SP_COST_SCENE,
+    SP_COST_INTERFACE,
+    SP_COST_PRESENT,
+    SP_COST_COUNT
+} sp_cost;
+
+// What is being shown. The window keeps it up to date.
+typedef struct sp_subject {
+    const char *name;
+    sp_trace *trace;
+    sp_journal *journal;
+    sp_progress progress;
+    const sp_frame *frame;
+    bool live;     // it comes from a pipe
+    bool quiet;    // nothing has come for a while
+    double loaded; // the share of a file that has been read
+} sp_subject;
+
+// It keeps its name, so that it can be found again after a reload.
+typedef struct sp_selection {
+    sp_id id;
+    const char *name;        // NULL for no selection, or until a frame has had the id
+    const sp_object *object; // in the present frame, or NULL
+    sp_approach approach;
+} sp_selection;
+
+typedef struct sp_field {
+    char text[128];
+    bool wants_focus;
+} sp_field;
+
+typedef struct sp_tree_row {
+    uint32_t object; // an index into the frame's
+    int depth;
+    bool has_children;
+} sp_tree_row;
+
+typedef struct sp_tree {
+    sp_field search;
+    SP_ARRAY(sp_tree_row) rows;
+    GHashTable *open; // the ids of the rows that show their children
+    bool current;     // the rows are those of this frame, search and set of open rows
+    sp_id shown;      // the selection that the list last scrolled to
+} sp_tree;
+
+// The mouse between a press and its release.
+typedef struct sp_drag {
+    sp_point start;
+    int button;
+    bool shift, moved;
+    sp_vec3 grabbed; // in the scene
+    double time;     // on the timeline
+} sp_drag;
+
+typedef struct sp_tip {
+    char text[512]; // "" for none
+    const char *keys;
+    sp_rect about;
+} sp_tip;
+
+typedef struct sp_ui {
+    sp_subject subject;
+    sp_transport transport;
+    sp_rig rig;
+    sp_selection selection;
+    sp_tryout tryout; // its fluid is SP_NO_ID when there is none
+    unsigned overlays, requests;
+    double costs[SP_COST_COUNT]; // seconds
+    bool hidden, showing_costs;
+
+    sp_canvas *canvas;
+    sp_size size;
+    float scale;
+    sp_controls controls; // the pointer is in canvas units
+    sp_point pointer_pixels;
+    sp_point motion; // since the last pass
+    sp_drag drag;
+    unsigned flying, tapped; // bits for the flight keys that are down, and that have been
+    bool editing;            // a field has the keyboard
+
+    sp_panel side, dock;
+    sp_menu menu;
+    sp_rect menu_button, free_area;
+    sp_placed labels;
+    sp_axis axis;
+    double revealed; // the time that the axis last turned to
+    bool axis_held;  // it must not grow under the pointer
+    sp_tree tree;
+    sp_field jump;
+    bool jumping;
+    sp_id chosen_fluid;
+    sp_clipboard clipboard;
+    sp_tip tip;
+    char *notice; // NULL for none
+    double notice_until;
+} sp_ui;
+
+// These two need the GL context current.
+sp_ui *sp_ui_create(sp_transport transport, sp_framing framing, const sp_clipboard *clipboard);
+void sp_ui_destroy(sp_ui *ui);
+
+// Drops what belonged to the last trace. For a reload it keeps the time, camera and selection.
+void sp_ui_change_trace(sp_ui *ui, bool reload);
+
+// Acts on one event. It needs a frame to have been shown.
+void sp_ui_handle(sp_ui *ui, const sp_event *event);
+
+// Moves the playhead and the camera on by `elapsed` seconds.
+void sp_ui_advance(sp_ui *ui, double elapsed);
+bool sp_ui_is_moving(const sp_ui *ui);
+
+// Takes the frame for the playhead's time; `is_new` if it has been built since the last call.
+void sp_ui_show(sp_ui *ui, const sp_frame *frame, bool is_new);
+
+// How the scene should be drawn, but for the framebuffer.
+sp_shot sp_ui_shot(const sp_ui *ui);
+
+// Lays the overlays and the interface over the bound framebuffer.
+void sp_ui_draw(sp_ui *ui, double now);
+
+// Shows a message for a few seconds.
+G_GNUC_PRINTF(2, 3) void sp_ui_notify(sp_ui *ui, const char *format, ...);
+
+// The trace, the clock, the play state and the selection. Free it with g_free.
+char *sp_ui_title(const sp_ui *ui);
+
+// With an id of SP_NO_ID, selects nothing.
+void sp_ui_select(sp_ui *ui, sp_id id, const char *name, sp_approach approach);
+
+// Pauses at a time.
+void sp_ui_visit(sp_ui *ui, double time);

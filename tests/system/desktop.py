@@ -1,0 +1,103 @@
+"""A virtual screen, and a hand on its mouse and keyboard."""
+import os
+import re
+import subprocess
+
+from PIL import ImageGrab
+
+from harness import Case, wait_for
+
+WIDTH, HEIGHT = 640, 400
+
+# Where things are in a window of that size, at one pixel to the unit.
+TRACK_LEFT, TRACK_WIDTH, TRACK_Y, PIN_Y = 158, 390, HEIGHT - 62, HEIGHT - 79
+SCENE = (0, 38, WIDTH, HEIGHT - 86)
+
+
+class Window:
+    """With no window manager, it sits at the screen's top left."""
+
+    def __init__(self, process, display, scale):
+        self.process, self.display, self.scale = process, display, scale
+        self.id = wait_for(lambda: self.xdotool("search", "--all", "--pid", process.pid,
+                                                "--name", r"\| siteplay$"), "the window")
+
+    def xdotool(self, *words):
+        assert self.process.poll() is None, f"siteplay ended with {self.process.returncode}"
+        return subprocess.run(["xdotool", *map(str, words)], capture_output=True, encoding="utf-8",
+                              env={**os.environ, "DISPLAY": self.display,
+                                   "LC_ALL": "C.UTF-8"}).stdout.strip()
+
+    def title(self):
+        return self.xdotool("getwindowname", self.id)
+
+    def expect(self, pattern):
+        """Waits for the title, which changes once the picture that it describes is showing."""
+        try:
+            return wait_for(lambda: re.search(pattern, self.title()), f"the title {pattern!r}")
+        except AssertionError as error:
+            raise AssertionError(f"{error}; it is {self.title()!r}") from None
+
+    def seconds(self, state):
+        """The clock, once the play state is `state`."""
+        clock = self.expect(rf"\| ([\d:.]+) {state}")[1]
+        return sum(float(field) * 60 ** place
+                   for place, field in enumerate(reversed(clock.split(":"))))
+
+    def press(self, *keys):
+        self.xdotool("key", "--delay", 0, *keys)
+
+    def enter(self, text):
+        self.xdotool("type", "--delay", 0, text)
+        self.press("Return")
+
+    def to(self, x, y):
+        return "mousemove", round(x * self.scale), round(y * self.scale)
+
+    def click(self, x, y, button=1, times=1):
+        self.xdotool(*self.to(x, y), "click", "--repeat", times, "--delay", 0, button)
+
+    def drag(self, start, end, button=1):
+        self.xdotool(*self.to(*start), "mousedown", button, *self.to(*end), "mouseup", button,
+                     *self.to(0, 0))
+
+    def region(self, box):
+        return ImageGrab.grab([round(side * self.scale) for side in box], xdisplay=self.display)
+
+
+def on_track(share, y=TRACK_Y):
+    return TRACK_LEFT + share * TRACK_WIDTH, y
+
+
+class DesktopCase(Case):
+    """The tests of one class share a screen."""
+
+    scale = 1
+
+    @classmethod
+    def setUpClass(cls):
+        server = cls.enterClassContext(subprocess.Popen(
+            ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0",
+             f"{(WIDTH + 160) * cls.scale}x{(HEIGHT + 100) * cls.scale}x24"],
+            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL))
+        cls.addClassCleanup(server.terminate)
+        cls.display = f":{int(server.stdout.readline())}"
+        subprocess.run(["xrdb", "-display", cls.display, "-nocpp", "-merge"], check=True,
+                       input=f"Xft.dpi: {96 * cls.scale}\n", text=True)
+
+    def play(self, trace, *arguments, **streams):
+        process = self.start(trace, "--size", f"{WIDTH}x{HEIGHT}", "--quality", "low", *arguments,
+                             env={"DISPLAY": self.display}, **streams)
+        window = Window(process, self.display, self.scale)
+        window.xdotool(*window.to(0, 0))
+        return window
+
+    def rendered(self, trace, at, *arguments):
+        return self.still(trace, at, "--quality", "low", *arguments,
+                          size=f"{WIDTH * self.scale}x{HEIGHT * self.scale}")
+
+    def expect_scene(self, window, trace, at):
+        """Between its bars, the window shows just what `render` draws."""
+        box = [side * self.scale for side in SCENE]
+        wanted = self.rendered(trace, at).crop(box).tobytes()
+        wait_for(lambda: window.region(SCENE).tobytes() == wanted, f"the picture for time {at}")

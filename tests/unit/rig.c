@@ -1,0 +1,134 @@
+#include "ui/rig.h"
+#include "support/check.h"
+
+static const sp_size size = {800, 450};
+
+typedef struct pixel {
+    double x, y;
+} pixel;
+
+static pixel seen(const sp_view *view, sp_size picture, sp_vec3 point) {
+    pixel at = {0};
+    assert_true(sp_view_project(view, picture, point, &at.x, &at.y));
+    return at;
+}
+
+static sp_rig rig_at(sp_vec3 eye) {
+    return (sp_rig){.view = sp_director_look(eye, (sp_vec3){0, 0, 0})};
+}
+
+static void assert_vector(sp_vec3 got, double x, double y, double z) {
+    assert_near(sp_distance(got, (sp_vec3){x, y, z}), 0, 1e-9);
+}
+
+// Every corner is in the picture, and the box takes most of its width or its height.
+static void assert_framed(const sp_view *view, const sp_progress *site, sp_size picture) {
+    pixel low = {INFINITY, INFINITY};
+    pixel high = {-INFINITY, -INFINITY};
+    for (int i = 0; i < 8; i++) {
+        const pixel at =
+            seen(view, picture,
+                 (sp_vec3){(i & 1 ? site->low : site->high)[0], (i & 2 ? site->low : site->high)[1],
+                           (i & 4 ? site->low : site->high)[2]});
+        low = (pixel){fmin(low.x, at.x), fmin(low.y, at.y)};
+        high = (pixel){fmax(high.x, at.x), fmax(high.y, at.y)};
+    }
+    assert_true(low.x > 0 && low.y > 0 && high.x < picture.width && high.y < picture.height);
+    assert_true(fmax((high.x - low.x) / picture.width, (high.y - low.y) / picture.height) > 0.7);
+}
+
+TEST(the_first_view_frames_a_pit_a_road_and_a_tower) {
+    const sp_progress sites[] = {{.low = {0, 0, 0}, .high = {5, 1, 5}},
+                                 {.low = {0, 0, 0}, .high = {20000, 40, 300}},
+                                 {.low = {5e5, 0, -5e6}, .high = {5e5 + 30, 4, -5e6 + 900}},
+                                 {.low = {-5, 0, -5}, .high = {5, 120, 5}}};
+    const sp_size pictures[] = {{1280, 720}, {400, 900}};
+    for (int i = 0; i < 8; i++) {
+        const sp_view home = sp_director_home(&sites[i / 2], pictures[i % 2]);
+        const sp_view plan = sp_director_plan(&sites[i / 2], pictures[i % 2]);
+        assert_framed(&home, &sites[i / 2], pictures[i % 2]);
+        assert_framed(&plan, &sites[i / 2], pictures[i % 2]);
+        assert_true(home.eye.y > 0);
+    }
+}
+
+TEST(the_home_view_follows_growing_bounds_until_the_user_takes_it) {
+    const sp_frame frame = {.direction.follow = SP_NO_ID};
+    sp_rig rig = {0};
+    sp_rig_update(&rig, NULL, &frame, &(sp_progress){.high = {10, 0, 10}}, size);
+    const double near = sp_length(rig.view.eye);
+    sp_rig_update(&rig, NULL, &frame, &(sp_progress){.high = {100, 0, 100}}, size);
+    assert_near(sp_length(rig.view.eye), 10 * near, 1e-6);
+    sp_rig_orbit(&rig, 10, 0);
+    const sp_vec3 eye = rig.view.eye;
+    sp_rig_update(&rig, NULL, &frame, &(sp_progress){.high = {900, 0, 900}}, size);
+    assert_vector(rig.view.eye, eye.x, eye.y, eye.z);
+}
+
+TEST(orbiting_keeps_its_distance_and_stays_above_ground) {
+    sp_rig rig = rig_at((sp_vec3){0, 30, 40});
+    sp_rig_orbit(&rig, 90, 0);
+    assert_vector(rig.view.eye, 40, 30, 0);
+    sp_rig_orbit(&rig, 0, -170);
+    assert_true(rig.view.eye.y > 0);
+    sp_rig_orbit(&rig, 0, 400);
+    assert_true(rig.view.eye.x > 0);
+    assert_near(sp_length(rig.view.eye), 50, 1e-9);
+}
+
+TEST(panning_and_zooming_hold_on_to_the_point_under_the_pointer) {
+    const sp_vec3 point = {7, 0, -4};
+    for (int plan = 0; plan < 2; plan++) {
+        sp_rig rig = rig_at(plan ? (sp_vec3){0, 50, 0} : (sp_vec3){10, 30, 40});
+        rig.view.plan = plan;
+        const pixel before = seen(&rig.view, size, point);
+        sp_rig_pan(&rig, size, point, 35, -20);
+        const double scale = sp_view_pixels_per_metre(&rig.view, size, point);
+        sp_rig_zoom(&rig, point, 0.5);
+        assert_near(seen(&rig.view, size, point).x, before.x + 35, 1e-6);
+        assert_near(seen(&rig.view, size, point).y, before.y - 20, 1e-6);
+        assert_near(sp_view_pixels_per_metre(&rig.view, size, point), 2 * scale, 1e-6);
+    }
+}
+
+TEST(flight_is_level_and_in_proportion_to_the_view) {
+    for (int scale = 1; scale <= 100; scale *= 100) {
+        sp_rig rig = rig_at((sp_vec3){0, 30 * scale, 40 * scale});
+        sp_rig_fly(&rig, (sp_vec3){0.1, 0, 0.2});
+        assert_vector(rig.view.eye, 5 * scale, 30 * scale, 30 * scale);
+    }
+}
+
+TEST(following_keeps_the_angle_that_the_user_chose_however_the_object_turns) {
+    sp_object truck = {.name = "T1", .visible = true, .radius = 4};
+    const sp_frame frame = {.objects = &truck, .object_count = 1};
+    sp_rig rig = {0};
+    sp_rig_direct(&rig, NULL, "T1");
+    sp_rig_update(&rig, NULL, &frame, &(sp_progress){0}, size);
+    sp_rig_orbit(&rig, 50, 10);
+    const sp_vec3 eye = rig.view.eye;
+    truck.centre[0] = 100;
+    truck.heading = 120;
+    sp_rig_update(&rig, NULL, &frame, &(sp_progress){0}, size);
+    assert_vector(rig.view.eye, eye.x + 100, eye.y, eye.z);
+    assert_vector(rig.view.target, 100, 0, 0);
+}
+
+TEST(riding_looks_the_way_that_the_object_faces) {
+    const sp_view view = sp_director_ride(&(sp_object){.heading = 90, .radius = 4, .top = 3});
+    assert_true(view.eye.y > 3 && view.target.z < view.eye.z);
+    assert_near(view.target.x, view.eye.x, 1e-9);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_first_view_frames_a_pit_a_road_and_a_tower),
+        cmocka_unit_test(the_home_view_follows_growing_bounds_until_the_user_takes_it),
+        cmocka_unit_test(orbiting_keeps_its_distance_and_stays_above_ground),
+        cmocka_unit_test(panning_and_zooming_hold_on_to_the_point_under_the_pointer),
+        cmocka_unit_test(flight_is_level_and_in_proportion_to_the_view),
+        cmocka_unit_test(following_keeps_the_angle_that_the_user_chose_however_the_object_turns),
+        cmocka_unit_test(riding_looks_the_way_that_the_object_faces),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
