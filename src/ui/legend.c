@@ -6,7 +6,7 @@
 
 enum { MOST_CLASSES = 6, MOST_STATES = 12 };
 
-static const float width = 188, heading_height = 34, row_height = 18, padding = 6;
+static const float heading_height = 34, row_height = 18, padding = 6;
 
 typedef struct tally {
     const char *class_name;
@@ -87,7 +87,7 @@ static void draw_tally(sp_canvas *canvas, sp_rect rect, const sp_frame *frame, c
     sp_draw_text(canvas, sp_cut_right(&heading, 52), SP_PEN(SMALL, SOFT, RIGHT),
                  sp_print("× %u", sum->objects).text);
     sp_draw_text(canvas, heading, SP_PEN(STRONG, TEXT, LEFT), sum->class_name);
-    for (size_t i = 0; i < sum->count; i++)
+    for (size_t i = 0; i < sum->count && rect.height >= row_height; i++)
         draw_row(canvas, sp_cut_top(&rect, row_height), &frame->states[sum->times[i].state],
                  sum->now[i], sum->total > 0 ? sum->times[i].seconds / sum->total : 0);
 }
@@ -97,12 +97,14 @@ sp_rect sp_legend_draw(sp_canvas *canvas, sp_rect room, const sp_frame *frame) {
     for (size_t i = 0; i < frame->object_count; i++)
         if (frame->objects[i].state >= 0)
             add_object(&all, &frame->objects[i]);
-    sp_rect card = {room.x, room.y, width, 2 * padding};
-    size_t shown = 0;
+    if (all.count == 0 || room.height < heading_height + 2 * padding)
+        return (sp_rect){0};
+    // A class is shown whole or not at all, but for the first.
+    sp_rect card = {room.x, room.y, SP_CARD_WIDTH,
+                    fminf(2 * padding + height_of(&all.classes[0]), room.height)};
+    size_t shown = 1;
     while (shown < all.count && card.height + height_of(&all.classes[shown]) <= room.height)
         card.height += height_of(&all.classes[shown++]);
-    if (shown == 0 || room.width < 2.5F * width)
-        return (sp_rect){0};
     sp_draw_fill(canvas, card, SP_ROUNDING, SP_COLOR_CARD);
     sp_rect inside = sp_inset(card, SP_MARGIN, padding);
     for (size_t i = 0; i < shown; i++)

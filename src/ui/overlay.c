@@ -3,7 +3,7 @@
 #include "engine/inspect.h"
 #include "ui/chart.h"
 
-static const float stat_width = 196, stat_height = 56;
+static const float stat_height = 56;
 
 static sp_rect draw_clock(sp_canvas *canvas, sp_rect room, const sp_overlay *overlay) {
     const sp_progress progress = sp_trace_progress(overlay->trace);
@@ -40,9 +40,9 @@ static sp_rect draw_stats(sp_canvas *canvas, sp_rect room, const sp_overlay *ove
     const float most = room.height * 0.7F;
     const float height = (float)frame->stat_count * stat_height <= most ? stat_height : SP_ROW;
     const size_t count = MIN(frame->stat_count, (size_t)(most / height));
-    if (count == 0 || room.width < 2.5F * stat_width)
+    if (count == 0 || room.width < SP_CARD_WIDTH)
         return (sp_rect){0};
-    const sp_rect card = {sp_right(room) - stat_width, room.y, stat_width,
+    const sp_rect card = {sp_right(room) - SP_CARD_WIDTH, room.y, SP_CARD_WIDTH,
                           (float)count * height + 10};
     sp_draw_fill(canvas, card, SP_ROUNDING, SP_COLOR_CARD);
     sp_rect inside = sp_inset(card, SP_MARGIN, 5);
@@ -74,14 +74,17 @@ void sp_overlay_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_placed *pl
     const sp_rect room = sp_inset(overlay->area, SP_MARGIN, SP_MARGIN);
     sp_rect left = room;
     placed->count = 0;
+    if (overlay->parts & SP_OVERLAY_CAPTION && *frame->caption) {
+        const sp_rect caption = take(placed, draw_caption(canvas, room, frame->caption));
+        if (caption.x < room.x + SP_CARD_WIDTH)
+            left.height = fmaxf(caption.y - room.y - 8, 0);
+    }
+    if (overlay->parts & SP_OVERLAY_STATS)
+        take(placed, draw_stats(canvas, left, overlay));
     if (overlay->parts & SP_OVERLAY_CLOCK)
         sp_cut_top(&left, take(placed, draw_clock(canvas, left, overlay)).height + 8);
     if (overlay->parts & SP_OVERLAY_LEGEND)
         take(placed, sp_legend_draw(canvas, left, frame));
-    if (overlay->parts & SP_OVERLAY_STATS)
-        take(placed, draw_stats(canvas, room, overlay));
-    if (overlay->parts & SP_OVERLAY_CAPTION && *frame->caption)
-        take(placed, draw_caption(canvas, room, frame->caption));
     if (overlay->parts & SP_OVERLAY_LABELS)
         sp_labels_draw(canvas, overlay, placed);
 }

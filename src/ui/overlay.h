@@ -4,6 +4,8 @@
 #include "ui/canvas.h"
 #include "ui/stage.h"
 
+#define SP_CARD_WIDTH 192.0F
+
 enum { SP_MOST_LABELS = 96 };
 
 // The places that are taken, each with the object whose label is there, or SP_NO_ID for a card.

@@ -85,7 +85,7 @@ class Files(DesktopCase):
         present = window.region(INSPECTOR)
         window.click(*on_track(0.1))
         window.expect(r"0:03.900 paused \| Late \(absent\)")
-        wait_for(lambda: difference(window.region(INSPECTOR), present) > 1, "the inspector to empty")
+        wait_for(lambda: difference(window.region(INSPECTOR), present) > 1, "it to empty")
         window.enter("j30")
         window.expect(r"0:30.000 paused \| Late \|")
         wait_for(lambda: difference(window.region(INSPECTOR), present) == 0, "it to fill again")

@@ -128,7 +128,7 @@ static void on_character(GLFWwindow *window, unsigned character) {
     sp_event *event = add_event(window);
     event->controls.character = character;
     if (character <= '~')
-        event->shortcut = g_ascii_tolower((char)character);
+        event->shortcut = (unsigned char)g_ascii_tolower((char)character);
     else if (character > LAST_LATIN)
         event->shortcut =
             display->last_key == '/' && event->controls.shift ? '?' : display->last_key;

@@ -3,10 +3,9 @@
 
 #include <string.h>
 
-#define NONE UINT32_MAX
-
+// Entry 0 is the root, and entry i is the frame's object i - 1. A link of 0 is none.
 typedef struct links {
-    uint32_t child, sibling; // the first and the next, as indices into the frame's objects
+    uint32_t child, sibling;
 } links;
 
 static bool is_open(const sp_tree *tree, sp_id id) {
@@ -15,25 +14,23 @@ static bool is_open(const sp_tree *tree, sp_id id) {
 
 static void add_rows(sp_tree *tree, const sp_frame *frame, const links *all, uint32_t first,
                      int depth) {
-    for (uint32_t i = first; i != NONE; i = all[i].sibling) {
-        *sp_push(&tree->rows) = (sp_tree_row){i, depth, all[i].child != NONE};
-        if (all[i].child != NONE && is_open(tree, frame->objects[i].id))
+    for (uint32_t i = first; i != 0; i = all[i].sibling) {
+        *sp_push(&tree->rows) = (sp_tree_row){i - 1, depth, all[i].child != 0};
+        if (all[i].child != 0 && is_open(tree, frame->objects[i - 1].id))
             add_rows(tree, frame, all, all[i].child, depth + 1);
     }
 }
 
 static void list_all(sp_tree *tree, const sp_frame *frame) {
-    const uint32_t root = (uint32_t)frame->object_count;
-    g_autofree links *all = g_new(links, root + 1);
-    for (uint32_t i = 0; i <= root; i++)
-        all[i].child = NONE;
-    for (uint32_t i = root; i-- > 0;) {
-        const sp_object *parent = sp_frame_object(frame, frame->objects[i].parent);
-        links *above = &all[parent ? parent - frame->objects : root];
+    links *all = g_new0(links, frame->object_count + 1);
+    for (uint32_t i = (uint32_t)frame->object_count; i > 0; i--) {
+        const sp_object *parent = sp_frame_object(frame, frame->objects[i - 1].parent);
+        links *above = &all[parent ? parent - frame->objects + 1 : 0];
         all[i].sibling = above->child;
         above->child = i;
     }
-    add_rows(tree, frame, all, all[root].child, 0);
+    add_rows(tree, frame, all, all[0].child, 0);
+    g_free(all);
 }
 
 static bool has(const GRegex *pattern, const char *text) {

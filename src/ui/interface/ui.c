@@ -77,18 +77,18 @@ static void run_side(sp_ui *ui, sp_rect *room) {
     static const struct {
         const char *title;
         void (*run)(sp_ui *ui, sp_rect rect);
-    } panels[] = {[SP_PANEL_OBJECTS] = {"Objects", sp_tree_run},
-                  [SP_PANEL_FLUIDS] = {"Fluids", sp_fluids_run},
-                  [SP_PANEL_MESSAGES] = {"Messages", sp_messages_run}};
+    } panels[] = {
+        {"Objects", sp_tree_run}, {"Fluids", sp_fluids_run}, {"Messages", sp_messages_run}};
+    const int panel = (int)ui->side - SP_PANEL_OBJECTS;
     const sp_rect side = sp_cut_left(room, fminf(side_width, room->width / 2));
     sp_rect inside = side;
     sp_draw_fill(ui->canvas, side, 0, SP_COLOR_PANEL);
     sp_draw_fill(ui->canvas, sp_cut_top(&inside, 1), 0, SP_COLOR_RULE);
     sp_draw_fill(ui->canvas, sp_cut_bottom(&inside, 1), 0, SP_COLOR_RULE);
-    if (sp_widget_heading(ui, "close side", &inside, panels[ui->side].title))
+    if (sp_widget_heading(ui, "close side", &inside, panels[panel].title))
         ui->side = SP_PANEL_NONE;
     else
-        panels[ui->side].run(ui, inside);
+        panels[panel].run(ui, inside);
     sp_widget_touch(ui, "side", 0, side);
 }
 
@@ -121,6 +121,8 @@ static void draw_overlays(sp_ui *ui) {
         overlay.parts |= SP_OVERLAY_CLOCK;
     else if (ui->dock == SP_PANEL_CHARTS)
         overlay.parts &= ~SP_OVERLAY_STATS;
+    if (ui->free_area.width < 3.4F * SP_CARD_WIDTH) // they would hide the picture
+        overlay.parts &= ~(SP_OVERLAY_STATS | SP_OVERLAY_LEGEND);
     sp_overlay_draw(ui->canvas, &overlay, &ui->labels);
 }
 
