@@ -7,7 +7,8 @@ uniform vec2 band; // its bottom and top, from -1 to 1
 // one quad reaches the horizon with no loss of precision. For the sky, xyz is the ray.
 out vec4 reach;
 #ifndef SKY
-out vec4 near_soil, far_soil;
+out vec2 soil_places[3];
+flat out vec3 weights;
 flat out float height; // the depth is height / reach.w
 #endif
 
@@ -22,8 +23,9 @@ void main() {
 #else
     // From underneath, the ground hides nothing: it is a backdrop as far below as it is above.
     reach = vec4(aside * pixel_base + ray * max(abs(eye_height), 0.01), -ray.y);
-    near_soil = near_soil_places(reach);
-    far_soil = far_soil_places(reach);
+    for (int i = 0; i < 3; i++)
+        soil_places[i] = soil_place(i, reach);
+    weights = soil_weights.xyz;
     vec4 clip = to_clip * reach;
     height = clip.w;
     gl_Position = vec4(corner, eye_height < 0.0 ? 1.0 : clip.z / clip.w, 1.0);

@@ -7,8 +7,8 @@ const vec3 across_rays = normalize(cross(vec3(0.0, 1.0, 0.0), to_sun));
 
 // In clear weather, sun and sky together show a level surface in exactly its own colour.
 const vec3 CLEAR_SKY = vec3(0.25, 0.30, 0.40);
-#define sun_light mix((1.0 - CLEAR_SKY) / to_sun.y, vec3(0.22), overcast)
-#define sky_light mix(CLEAR_SKY, vec3(0.52, 0.55, 0.60), overcast)
+#define sun_light mix((1.0 - CLEAR_SKY) / to_sun.y, vec3(0.36), overcast)
+#define sky_light mix(CLEAR_SKY, vec3(0.45, 0.48, 0.53), overcast)
 #define ground_light mix(vec3(0.27, 0.22, 0.16) * (1.0 - 0.5 * overcast), vec3(0.45), snow_cover)
 #define zenith mix(vec3(0.09, 0.28, 0.66), vec3(0.21, 0.235, 0.28), overcast)
 #define horizon mix(vec3(0.66, 0.76, 0.84), vec3(0.42, 0.45, 0.49), overcast)

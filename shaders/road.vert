@@ -1,32 +1,40 @@
-// A road's surface, or with EARTHWORK the bank under it. See sp_ribbon_vertex.
+// The surface of a ROAD, the EARTHWORK that joins it to the ground, or the OPENING over that where
+// it is sunken. See sp_ribbon_vertex.
 layout(location = 0) in vec4 middle_and_across;
-layout(location = 1) in vec3 aside_and_along;
+layout(location = 1) in vec4 aside_along_and_wear;
 
 uniform vec3 origin;
 uniform float half_width;
 uniform float bank_spread;
 uniform vec3 road_color;
 
+out float height;
 out vec4 reach;
-out vec4 near_soil, far_soil;
+out vec2 soil_places[3];
+flat out vec3 weights;
 flat out vec3 surface_color;
-out vec2 on_road; // across, from -1 to 1, and along in metres
+out vec3 on_road; // across, from -1 to 1, along in metres, and wear
 
 void main() {
     vec3 position = origin + middle_and_across.xyz;
     float across = middle_and_across.w;
-    // From far off, a road is still a line on the map.
-    float spread = max(half_width * 1.1, 0.9 * pixel_at(position));
+    height = position.y + eye_height;
+    // From far off, a road is still a line on the map, however foreshortened.
+    float slant = max(toward_eye(position).y, 0.3);
+    float spread = max(half_width * 1.1, 1.3 * pixel_at(position) / slant);
     if (abs(across) > 1.5) {
-        float height = max(position.y + eye_height, 0.0);
-        spread += bank_spread * height;
-        position.y -= height;
+        spread += bank_spread * abs(height);
+        position.y = -eye_height;
     }
-    position.xz += aside_and_along.xy * spread;
+#ifdef OPENING
+    position.y = -eye_height;
+#endif
+    position.xz += aside_along_and_wear.xy * spread;
     reach = vec4(position, 1.0);
-    near_soil = near_soil_places(reach);
-    far_soil = far_soil_places(reach);
+    for (int i = 0; i < 3; i++)
+        soil_places[i] = soil_place(i, reach);
+    weights = soil_weights.xyz;
     surface_color = from_srgb(road_color);
-    on_road = vec2(across, aside_and_along.z);
+    on_road = vec3(across, aside_along_and_wear.zw);
     gl_Position = to_clip * reach;
 }

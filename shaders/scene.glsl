@@ -17,9 +17,9 @@ layout(std140) uniform Scene {
     vec2 shadow_depth; // a scale and an offset, from metres along the sun's rays to a map's depth
     float visibility;  // the depth at which haze hides a quarter
     float cloudiness, rainfall, snowfall; // from 0 to 1
-    float target_distance;
+    vec4 soil_weights; // see soil_at in ground.frag
     vec4 cascades[3];    // an offset and a scale, from metres across the rays; the depth where it ends
-    vec4 soil_layers[4]; // a turn and scale as a complex number, then an offset
+    vec4 soil_layers[3]; // a turn and scale as a complex number, then an offset
 };
 
 #if WEATHER
@@ -46,26 +46,10 @@ vec2 strip_corner(int vertex) {
     return vec2(vertex & 1, vertex >> 1);
 }
 
-// Where a homogeneous point lies in two layers of soil, still to be divided by its w.
-vec4 soil_places(vec4 a, vec4 b, vec4 point) {
-    return vec4(a.x, -a.y, b.x, -b.y) * point.x + vec4(a.yx, b.yx) * point.z +
-           vec4(a.zw, b.zw) * point.w;
-}
-
-// At low quality there is time for two layers: the second, and the first or the third as the view
-// is close or wide. This goes from -1 for the first, through 0 for neither, to 1 for the third.
-float soil_choice() {
-    return clamp(2.0 * log2(target_distance / 36.0), -1.0, 1.0);
-}
-
-vec4 near_soil_places(vec4 point) {
-    bool wide = QUALITY == LOW && soil_choice() > 0.0;
-    return soil_places(wide ? soil_layers[2] : soil_layers[0], soil_layers[1], point);
-}
-
-vec4 far_soil_places(vec4 point) {
-    return QUALITY == LOW ? vec4(soil_choice() * point.w)
-                          : soil_places(soil_layers[2], soil_layers[3], point);
+// Where a homogeneous point lies in a layer of soil, still to be divided by its w.
+vec2 soil_place(int slot, vec4 point) {
+    vec4 layer = soil_layers[slot];
+    return vec2(layer.x, -layer.y) * point.x + layer.yx * point.z + layer.zw * point.w;
 }
 
 // The depth along `forward` for a value in the depth buffer: to_clip, undone.

@@ -56,6 +56,18 @@ static double thickness_of(const corner *shell) {
     return 4 * length * length > slenderness * shell->area ? shell->area / (4 * length) : 0;
 }
 
+// The mullions of a building are bars too, but thickening them would only hide its windows.
+static bool is_mostly_bars(const corner *corners, size_t count) {
+    double bars = 0;
+    double all = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const double area = corners[i].parent == i ? corners[i].area : 0;
+        all += area;
+        bars += thickness_of(&corners[i]) > 0 ? area : 0;
+    }
+    return bars > all / 4;
+}
+
 sp_bar_vertex *sp_bars_find(const sp_mesh *mesh) {
     g_autofree uint32_t *welded = g_new(uint32_t, mesh->index_count);
     meshopt_generateShadowIndexBuffer(welded, mesh->indices, mesh->index_count, mesh->vertices,
@@ -70,6 +82,8 @@ sp_bar_vertex *sp_bars_find(const sp_mesh *mesh) {
         add_triangle(corners, mesh, &welded[i]);
 
     sp_bar_vertex *found = g_new0(sp_bar_vertex, mesh->vertex_count);
+    if (!is_mostly_bars(corners, mesh->vertex_count))
+        return found;
     for (size_t i = 0; i < mesh->index_count; i++) {
         sp_bar_vertex *vertex = &found[mesh->indices[i]];
         sp_vec3_store_floats(vertex->outward, sp_unit(corners[welded[i]].outward));

@@ -4,6 +4,9 @@
 
 #include <meshoptimizer.h>
 
+// No level is simpler than an octahedron.
+enum { FEWEST_INDICES = 24 };
+
 // meshoptimizer will not move a seam, and every crease of a flat-shaded mesh is one. So vertices
 // that differ only in their normals are welded, and each new triangle then picks normals again.
 typedef struct welded {
@@ -106,7 +109,7 @@ static void try_level(sp_detail *detail, const welded *source, float limit, doub
     float strayed = 0;
     const size_t count =
         meshopt_simplify(indices, source->indices, mesh->index_count, positions, mesh->vertex_count,
-                         sizeof(sp_vertex), 24, limit / scale, 0, &strayed);
+                         sizeof(sp_vertex), FEWEST_INDICES, limit / scale, 0, &strayed);
     const sp_level *finer = &detail->levels[detail->level_count - 1];
     if (count == 0 || count * 4 > (size_t)finer->count * 3)
         return;
@@ -127,10 +130,12 @@ sp_detail sp_detail_build(const sp_mesh *mesh) {
     keep_level(&detail, mesh->index_count, 0);
 
     const double area = area_of(mesh, mesh->indices, mesh->index_count);
+    if (mesh->index_count <= FEWEST_INDICES || !(area > 0))
+        return detail;
     const welded source = weld(mesh);
     static const float limits[SP_MAX_LEVELS - 1] = {0.002F, 0.008F, 0.025F, 0.06F,
                                                     0.12F,  0.2F,   0.4F};
-    for (size_t i = 0; i < G_N_ELEMENTS(limits) && area > 0; i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
         try_level(&detail, &source, limits[i] * detail.radius, area);
     g_free(source.indices);
     g_free(source.next);

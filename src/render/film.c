@@ -16,17 +16,27 @@ void sp_film_release(sp_film *film) {
     *film = (sp_film){0};
 }
 
+static bool is_within_limits(sp_size size) {
+    GLint texture = 0;
+    GLint renderbuffer = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &texture);
+    glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderbuffer);
+    return MIN(size.width, size.height) > 0 &&
+           MAX(size.width, size.height) <= MIN(texture, renderbuffer);
+}
+
 static bool is_complete(void) {
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
 static bool make_target(sp_target *target, sp_size size, GLint format) {
-    const bool depth = format == GL_DEPTH_COMPONENT24;
+    const bool depth = format == GL_DEPTH24_STENCIL8;
     target->texture = sp_texture_create(depth ? GL_NEAREST : GL_LINEAR, GL_CLAMP_TO_EDGE);
     glTexImage2D(GL_TEXTURE_2D, 0, format, size.width, size.height, 0,
-                 depth ? GL_DEPTH_COMPONENT : GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    target->framebuffer =
-        sp_framebuffer_create(depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0, target->texture);
+                 depth ? GL_DEPTH_STENCIL : GL_RGBA,
+                 depth ? GL_UNSIGNED_INT_24_8 : GL_UNSIGNED_BYTE, NULL);
+    target->framebuffer = sp_framebuffer_create(
+        depth ? GL_DEPTH_STENCIL_ATTACHMENT : GL_COLOR_ATTACHMENT0, target->texture);
     return is_complete();
 }
 
@@ -45,7 +55,7 @@ static bool make_buffers(sp_film *film, int samples) {
         film->renderbuffers[0] =
             attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8, film->size, samples);
     film->renderbuffers[1] =
-        attach_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, film->size, samples);
+        attach_renderbuffer(GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8, film->size, samples);
     return is_complete();
 }
 
@@ -54,8 +64,8 @@ bool sp_film_resize(sp_film *film, sp_size size, const sp_tier *tier, GError **e
         return true;
     sp_film_release(film);
     film->size = size;
-    if (make_target(&film->color, size, GL_SRGB8_ALPHA8) &&
-        make_target(&film->depth, size, GL_DEPTH_COMPONENT24) &&
+    if (is_within_limits(size) && make_target(&film->color, size, GL_SRGB8_ALPHA8) &&
+        make_target(&film->depth, size, GL_DEPTH24_STENCIL8) &&
         make_target(&film->spare, size, GL_RGBA8) && make_buffers(film, tier->samples))
         return true;
     sp_film_release(film);
@@ -66,7 +76,7 @@ bool sp_film_resize(sp_film *film, sp_size size, const sp_tier *tier, GError **e
 void sp_film_begin(const sp_film *film) {
     glBindFramebuffer(GL_FRAMEBUFFER, film->framebuffer);
     glViewport(0, 0, film->size.width, film->size.height);
-    glClear(GL_DEPTH_BUFFER_BIT);
+    glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
 }
 
 static void copy(sp_size size, GLuint from, GLuint to, GLbitfield what) {

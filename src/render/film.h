@@ -10,7 +10,7 @@ typedef struct sp_target {
 
 typedef struct sp_film {
     sp_size size;
-    GLuint framebuffer, renderbuffers[2]; // sRGB colour, and depth
+    GLuint framebuffer, renderbuffers[2]; // sRGB colour, and depth with stencil
     sp_target color; // one sample; without multisampling, it is drawn in directly
     sp_target depth; // a copy for shaders to read
     sp_target spare; // plain bytes, for one pass to hand to the next
@@ -20,7 +20,7 @@ typedef struct sp_film {
 bool sp_film_resize(sp_film *film, sp_size size, const sp_tier *tier, GError **error);
 void sp_film_release(sp_film *film);
 
-// Binds it and clears its depth.
+// Binds it and clears its depth and stencil.
 void sp_film_begin(const sp_film *film);
 
 // Makes the depth so far readable on SP_UNIT_DEPTH.

@@ -64,7 +64,7 @@ GLuint sp_framebuffer_create(GLenum attachment, GLuint texture) {
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture, 0);
-    if (attachment == GL_DEPTH_ATTACHMENT) {
+    if (attachment != GL_COLOR_ATTACHMENT0) {
         glDrawBuffer(GL_NONE);
         glReadBuffer(GL_NONE);
     }

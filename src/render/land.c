@@ -1,40 +1,5 @@
 #include "render/land.h"
 
-enum { SOIL_TEXELS = 512 };
-
-// Each layer makes a whole number of repeats, along x and along z, in this many metres. So a site
-// that is moved by a round number of grid squares stands on the same soil.
-static const double soil_period = 100000;
-static const double soil_repeats[SP_SOIL_LAYERS][2] = {
-    {29989, 5003}, {1789, -421}, {97, 89}, {7, -4}};
-
-GLuint sp_soil_create(sp_programs *programs, sp_tiles *tiles) {
-    const GLuint texture = sp_texture_create(GL_LINEAR, GL_REPEAT);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, SOIL_TEXELS, SOIL_TEXELS, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                 NULL);
-    const GLuint framebuffer = sp_framebuffer_create(GL_COLOR_ATTACHMENT0, texture);
-    glViewport(0, 0, SOIL_TEXELS, SOIL_TEXELS);
-    sp_programs_use(programs, SP_PROGRAM_SOIL);
-    sp_tiles_draw_whole(tiles);
-    glDeleteFramebuffers(1, &framebuffer);
-    sp_texture_make_mipmaps(programs->tier);
-    return texture;
-}
-
-void sp_soil_place(sp_scene *scene, sp_vec3 eye) {
-    const double x = fmod(eye.x, soil_period);
-    const double z = fmod(eye.z, soil_period);
-    for (int i = 0; i < SP_SOIL_LAYERS; i++) {
-        const double a = soil_repeats[i][0] / soil_period;
-        const double b = soil_repeats[i][1] / soil_period;
-        const double u = a * x + b * z;
-        const double v = a * z - b * x;
-        memcpy(scene->soil_layers[i],
-               (vec4){(float)a, (float)b, (float)(u - floor(u)), (float)(v - floor(v))},
-               sizeof(vec4));
-    }
-}
-
 // The camera never rolls, so the horizon is a level line. Its height is from -1 to 1.
 static float horizon_height(const sp_camera *camera) {
     const double rise = camera->up.y * camera->pixel_growth * camera->size.height / 2;

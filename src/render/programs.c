@@ -17,6 +17,7 @@ static const recipe recipes[SP_PROGRAM_COUNT] = {
     [SP_PROGRAM_OPEN_GROUND] = {"backdrop.vert", "ground.frag", "OPEN_GROUND"},
     [SP_PROGRAM_GROUND] = {"backdrop.vert", "ground.frag", "GROUND"},
     [SP_PROGRAM_EARTHWORK] = {"road.vert", "ground.frag", "EARTHWORK"},
+    [SP_PROGRAM_OPENING] = {"road.vert", "opening.frag", "OPENING"},
     [SP_PROGRAM_ROAD] = {"road.vert", "ground.frag", "ROAD"},
     [SP_PROGRAM_PLAN] = {"plan.vert", "plan.frag", "PLAN"},
     [SP_PROGRAM_MESH] = {"mesh.vert", "mesh.frag", "PLAIN"},

@@ -14,6 +14,7 @@ typedef enum sp_program {
     SP_PROGRAM_OPEN_GROUND, // where no shadow can fall
     SP_PROGRAM_GROUND,
     SP_PROGRAM_EARTHWORK,
+    SP_PROGRAM_OPENING, // in the ground, over a sunken road
     SP_PROGRAM_ROAD,
     SP_PROGRAM_PLAN,
     SP_PROGRAM_MESH,

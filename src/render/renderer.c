@@ -5,6 +5,7 @@
 #include "render/layers.h"
 #include "render/roads.h"
 #include "render/shadows.h"
+#include "render/soil.h"
 
 struct sp_renderer {
     sp_tier tier;
@@ -110,7 +111,7 @@ static void gather(sp_renderer *renderer, sp_drawing *drawing) {
 // Leaves the tiles marked where shadows may fall on the ground.
 static void light(sp_renderer *renderer, const sp_drawing *drawing) {
     sp_scene scene = sp_scene_for(drawing);
-    sp_soil_place(&scene, drawing->camera.eye);
+    sp_soil_place(&scene, drawing);
     sp_texture_bind(SP_UNIT_SOIL, renderer->soil);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->scene_buffer);
     sp_tiles_reset(&renderer->tiles, drawing->camera.size);
@@ -122,7 +123,10 @@ static void light(sp_renderer *renderer, const sp_drawing *drawing) {
 static void draw_opaque(sp_renderer *renderer, const sp_drawing *drawing) {
     sp_meshes_draw_opaque(&renderer->queue, drawing, &renderer->pieces);
     sp_roads_draw_earthworks(&renderer->roads, drawing);
+    glEnable(GL_STENCIL_TEST);
+    sp_roads_mark_openings(&renderer->roads, drawing);
     sp_land_draw(drawing, &renderer->tiles);
+    glDisable(GL_STENCIL_TEST);
 }
 
 // Marks the tiles within `margin` pixels of a mesh.

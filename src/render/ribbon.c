@@ -14,6 +14,7 @@ typedef struct leg {
 typedef struct builder {
     sp_ribbon ribbon;
     double half_width, along;
+    float wear;
 } builder;
 
 static sp_vec3 level_vector(double heading, double length) {
@@ -26,7 +27,8 @@ static void add_section(builder *work, sp_vec3 middle, sp_vec3 left, sp_vec3 rig
         sp_ribbon_vertex *vertex = sp_push(&work->ribbon.vertices);
         *vertex = (sp_ribbon_vertex){.across = (float)across,
                                      .aside = {(float)aside.x, (float)aside.z},
-                                     .along = (float)work->along};
+                                     .along = (float)work->along,
+                                     .wear = work->wear};
         sp_vec3_store_floats(vertex->middle, middle);
     }
 }
@@ -34,16 +36,18 @@ static void add_section(builder *work, sp_vec3 middle, sp_vec3 left, sp_vec3 rig
 // The two edges close round the end: `sweep` is 1 to start a road and -1 to finish it.
 static void add_end(builder *work, sp_vec3 middle, double heading, int sweep) {
     const int steps = (int)round(G_PI / 2 / smooth_turn);
+    work->wear = 0;
     for (int i = 0; i <= steps; i++) {
         const double swing = smooth_turn * (sweep > 0 ? steps - i : -i);
         add_section(work, middle, level_vector(heading - swing, -1),
                     level_vector(heading + swing, 1));
     }
+    work->wear = 1;
 }
 
 // Long legs are cut up, as a distant road is widened vertex by vertex.
 static void add_straight(builder *work, const leg *way) {
-    const int steps = (int)CLAMP(way->length / (20 * work->half_width), 1, 32);
+    const int steps = (int)CLAMP(way->length / (6 * work->half_width), 1, 32);
     for (int i = 1; i < steps; i++) {
         work->along += way->length / steps;
         add_section(work, sp_vec3_mix(way->from, way->to, (double)i / steps),
@@ -111,14 +115,15 @@ sp_ribbon sp_ribbon_build(const sp_road *road) {
     add_lanes(ribbon, 1, 2);
     ribbon->surface_index_count = ribbon->indices.count;
 
-    double top = 0;
+    double bank = 0;
     for (size_t i = 0; i < road->point_count; i++) {
         const sp_vec3 point = sp_vec3_load(road->points[i]);
-        top = MAX(top, point.y);
+        bank = MAX(bank, fabs(point.y));
+        ribbon->sunken |= point.y < 0;
         ribbon->radius = MAX(ribbon->radius, sp_distance(point, sp_vec3_load(road->points[0])));
     }
-    ribbon->radius += 3 * road->width + (1 + 4 * SP_BANK_SPREAD) * top;
-    if (top > 0)
+    ribbon->radius += 3 * road->width + (1 + 4 * SP_BANK_SPREAD) * bank;
+    if (bank > 0)
         add_lanes(ribbon, 0, 3);
     return *ribbon;
 }

@@ -7,18 +7,19 @@ typedef struct gpu_road {
     GLuint vertex_array, buffers[2];
     GLsizei surface_index_count, index_count;
     double width, radius;
+    bool sunken;
 } gpu_road;
 
 static const sp_attribute vertex_fields[] = {
     {4, GL_FLOAT, offsetof(sp_ribbon_vertex, middle)},
-    {3, GL_FLOAT, offsetof(sp_ribbon_vertex, aside)},
+    {4, GL_FLOAT, offsetof(sp_ribbon_vertex, aside)},
 };
 
 static const sp_layout vertex_layout = {.attributes = vertex_fields,
                                         .count = G_N_ELEMENTS(vertex_fields),
                                         .stride = sizeof(sp_ribbon_vertex)};
 
-static const float gravel[3] = {0.47F, 0.45F, 0.42F};
+static const float gravel[3] = {0.45F, 0.43F, 0.40F};
 
 static void delete_road(gpointer data) {
     gpu_road *road = data;
@@ -45,7 +46,8 @@ static gpu_road *upload(const sp_road *road) {
     *uploaded = (gpu_road){.surface_index_count = (GLsizei)ribbon.surface_index_count,
                            .index_count = (GLsizei)ribbon.indices.count,
                            .width = road->width,
-                           .radius = ribbon.radius};
+                           .radius = ribbon.radius,
+                           .sunken = ribbon.sunken};
     glGenVertexArrays(1, &uploaded->vertex_array);
     glBindVertexArray(uploaded->vertex_array);
     glGenBuffers(2, uploaded->buffers);
@@ -65,13 +67,19 @@ static const gpu_road *find(sp_roads *roads, const sp_road *road) {
     return uploaded;
 }
 
+static GLsizei index_count_for(const gpu_road *road, sp_program which) {
+    if (which == SP_PROGRAM_ROAD)
+        return road->surface_index_count;
+    const bool banked = road->index_count > road->surface_index_count;
+    return (which == SP_PROGRAM_OPENING ? road->sunken : banked) ? road->index_count : 0;
+}
+
 static void draw_road(sp_roads *roads, const sp_drawing *drawing, const sp_road *road,
                       sp_program which) {
     const gpu_road *uploaded = find(roads, road);
     const sp_vec3 origin = sp_from_eye(drawing, road->points[0]);
-    const bool surface = which == SP_PROGRAM_ROAD;
-    const bool raised = uploaded->index_count > uploaded->surface_index_count;
-    if (!(surface || raised) || !sp_camera_sees(&drawing->camera, origin, uploaded->radius))
+    const GLsizei count = index_count_for(uploaded, which);
+    if (count == 0 || !sp_camera_sees(&drawing->camera, origin, uploaded->radius))
         return;
     const GLuint program = sp_programs_use(drawing->programs, which);
     glUniform3f(glGetUniformLocation(program, "origin"), (float)origin.x, (float)origin.y,
@@ -81,8 +89,7 @@ static void draw_road(sp_roads *roads, const sp_drawing *drawing, const sp_road 
     glUniform3fv(glGetUniformLocation(program, "road_color"), 1,
                  road->colored ? road->color : gravel);
     glBindVertexArray(uploaded->vertex_array);
-    glDrawElements(GL_TRIANGLES, surface ? uploaded->surface_index_count : uploaded->index_count,
-                   GL_UNSIGNED_INT, NULL);
+    glDrawElements(GL_TRIANGLES, count, GL_UNSIGNED_INT, NULL);
 }
 
 static void draw_all(sp_roads *roads, const sp_drawing *drawing, sp_program which) {
@@ -95,6 +102,16 @@ static void draw_all(sp_roads *roads, const sp_drawing *drawing, sp_program whic
 void sp_roads_draw_earthworks(sp_roads *roads, const sp_drawing *drawing) {
     glPolygonOffset(1, 8);
     draw_all(roads, drawing, SP_PROGRAM_EARTHWORK);
+}
+
+void sp_roads_mark_openings(sp_roads *roads, const sp_drawing *drawing) {
+    glStencilFunc(GL_NEVER, 1, 1);
+    glStencilOp(GL_REPLACE, GL_KEEP, GL_KEEP);
+    // From inside a cutting, it is the sky that shows through its mouth.
+    if (drawing->camera.eye.y > 0)
+        draw_all(roads, drawing, SP_PROGRAM_OPENING);
+    glStencilFunc(GL_EQUAL, 0, 1);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
 }
 
 void sp_roads_draw_surfaces(sp_roads *roads, const sp_drawing *drawing) {

@@ -19,7 +19,7 @@ sp_scene sp_scene_for(const sp_drawing *drawing) {
     sp_scene scene = {
         .pixel_base = (float)camera->pixel_base,
         .pixel_growth = (float)camera->pixel_growth,
-        .target_distance = (float)camera->distance,
+
         .eye_height = (float)camera->eye.y,
         .picture_size = {(float)camera->size.width, (float)camera->size.height},
     };

@@ -4,7 +4,7 @@
 
 #include "render/drawing.h"
 
-enum { SP_SOIL_LAYERS = 4 };
+enum { SP_SOIL_SLOTS = 3 };
 
 // Toward the sun, which never moves.
 enum { SP_SUN_X = -5, SP_SUN_Y = 7, SP_SUN_Z = 5 };
@@ -24,10 +24,10 @@ typedef struct sp_scene {
     vec2 picture_size;
     vec2 shadow_depth;
     float visibility, overcast, wetness, snow_cover;
-    float target_distance, unused[3];
+    vec4 soil_weights;
     vec4 cascades[SP_MAX_CASCADES];
-    vec4 soil_layers[SP_SOIL_LAYERS];
+    vec4 soil_layers[SP_SOIL_SLOTS];
 } sp_scene;
 
-// Everything but the shadow fields and the soil layers.
+// Everything but the shadow fields and the soil fields.
 sp_scene sp_scene_for(const sp_drawing *drawing);

@@ -105,7 +105,7 @@ static void frame_square(cascade *map, const casting *work, box wanted) {
     const sp_camera *camera = &work->drawing->camera;
     const double finest = sp_camera_pixel(camera, MIN(map->end * 0.7, camera->distance));
     const double texel = exp2(ceil(2 * log2(MAX(extent / (texels - 2 * MARGIN), finest))) / 2);
-    const sp_vec3 eye = sp_unapply(&work->light, camera->eye);
+    const sp_vec3 eye = sp_unapply(&work->light, sp_camera_eye_in_period(camera));
     map->side = texel * texels;
     map->x = (round((eye.x + wanted.low.x) / texel) - MARGIN) * texel - eye.x;
     map->y = (round((eye.y + wanted.low.y) / texel) - MARGIN) * texel - eye.y;
@@ -125,23 +125,23 @@ static cascade fit(casting *work, double from, double to) {
     return map;
 }
 
-// A plan's depths all look alike, so its first map covers the lot: from the ground to as high as a
-// shadow is likely to be caught.
-static void fit_all(casting *work, cascade maps[]) {
+// A plan looks alike at every depth, so its first map covers the lot, from the ground up.
+static void fit_plan(casting *work, cascade maps[]) {
+    const sp_camera *camera = &work->drawing->camera;
+    const double top = MAX(work->pieces->nearest, -camera->distance);
+    maps[0] = fit(work, MIN(top, camera->eye.y), MAX(camera->eye.y, camera->distance));
+    maps[0].end = 2 * camera->far;
+    for (int i = 1; i < SP_MAX_CASCADES; i++)
+        maps[i] = (cascade){.side = 1, .end = maps[0].end};
+}
+
+static void fit_perspective(casting *work, cascade maps[]) {
     const sp_camera *camera = &work->drawing->camera;
     const sp_tier *tier = work->drawing->tier;
-    double from = camera->plan ? MAX(work->pieces->nearest, -camera->distance) : 0;
-    for (int i = 0; i < tier->cascades; i++) {
-        if (camera->plan && i > 0) {
-            maps[i] = (cascade){.reach = nothing, .side = 1, .end = camera->far};
-        } else if (camera->plan) {
-            maps[i] = fit(work, MIN(from, camera->eye.y), MAX(camera->eye.y, camera->distance));
-            maps[i].end = 2 * camera->far;
-        } else {
-            maps[i] = fit(work, from, tier->cascade_ends[i] * camera->distance);
-            from = maps[i].end;
-        }
-    }
+    // However close the target is, the rest of the site is in view behind it.
+    const double scale = MAX(camera->distance, MAX(camera->eye.y, 12));
+    for (int i = 0; i < tier->cascades; i++)
+        maps[i] = fit(work, i > 0 ? maps[i - 1].end : 0, tier->cascade_ends[i] * scale);
 }
 
 static void set_row(vec4 row, sp_vec3 axis, double start, double length) {
@@ -208,27 +208,33 @@ static void draw_spots(const casting *work, const cascade *map, double texel) {
     sp_casters_draw(spotted);
 }
 
+static void draw_maps(const casting *work, const cascade maps[]) {
+    const int size = work->drawing->tier->shadow_size;
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glPolygonOffset(1.5F, 4);
+    glEnable(GL_SCISSOR_TEST); // a point may spill over its viewport
+    for (int i = 0; i < work->drawing->tier->cascades; i++) {
+        if (!maps[i].has_casters)
+            continue;
+        glViewport(i * size, 0, size, size);
+        glScissor(i * size, 0, size, size);
+        draw_meshes(work, &maps[i], maps[i].side / size);
+        draw_spots(work, &maps[i], maps[i].side / size);
+    }
+    glDisable(GL_SCISSOR_TEST);
+    glPolygonOffset(0, 0);
+}
+
 void sp_shadows_draw(sp_shadows *shadows, const sp_drawing *drawing, const sp_pieces *pieces,
                      sp_tiles *shaded, sp_scene *scene) {
     // Starting from the eye keeps the range of depths from ever being empty.
     casting work = {shadows, shaded, drawing, pieces, light_axes(), around((sp_vec3){0}, 1)};
-    cascade maps[SP_MAX_CASCADES];
+    cascade maps[SP_MAX_CASCADES] = {0};
     sp_casters_gather(&shadows->spotted, drawing, pieces);
-    fit_all(&work, maps);
+    (drawing->camera.plan ? fit_plan : fit_perspective)(&work, maps);
     describe(&work, maps, scene);
-
-    const int size = drawing->tier->shadow_size;
     sp_texture_bind(SP_UNIT_SHADOW, 0);
     glBindFramebuffer(GL_FRAMEBUFFER, shadows->framebuffer);
-    glClear(GL_DEPTH_BUFFER_BIT);
-    glPolygonOffset(1.5F, 4);
-    for (int i = 0; i < drawing->tier->cascades; i++) {
-        if (!maps[i].has_casters)
-            continue;
-        glViewport(i * size, 0, size, size);
-        draw_meshes(&work, &maps[i], maps[i].side / size);
-        draw_spots(&work, &maps[i], maps[i].side / size);
-    }
-    glPolygonOffset(0, 0);
+    draw_maps(&work, maps);
     sp_texture_bind(SP_UNIT_SHADOW, shadows->texture);
 }

@@ -1,0 +1,108 @@
+#include "support/studio.h"
+
+#include "support/check.h"
+
+#include <glad/gl.h>
+
+static const sp_size size = {STUDIO_WIDTH, STUDIO_HEIGHT};
+
+static void require(bool succeeded, GError *const *error) {
+    if (!succeeded)
+        g_error("%s", (*error)->message);
+}
+
+studio *studio_open(sp_quality quality) {
+    GError *error = NULL;
+    studio *set = g_new0(studio, 1);
+    set->headless = sp_headless_create(size, &error);
+    require(set->headless, &error);
+    set->renderer = sp_renderer_create(quality, &error);
+    require(set->renderer, &error);
+    set->library = sp_library_create((const char *const[]){NULL});
+    return set;
+}
+
+void studio_close(studio *set) {
+    sp_renderer_destroy(set->renderer);
+    sp_headless_destroy(set->headless);
+    sp_library_destroy(set->library);
+    g_free(set);
+}
+
+void studio_reset(studio *set, sp_vec3 eye, sp_vec3 target) {
+    set->frame = (sp_frame){.instances = set->instances, .fluids = set->fluids};
+    set->shot = (sp_shot){.view = {.eye = eye, .target = target, .field_of_view = 45},
+                          .size = size,
+                          .selected = SP_NO_ID,
+                          .framebuffer = sp_headless_framebuffer(set->headless)};
+}
+
+const sp_model *studio_model(studio *set, const char *name) {
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    const sp_model *model =
+        sp_library_model(set->library, NULL, name, &(sp_fit){.scale = 1}, warnings);
+    assert_int_equal(warnings->len, 0);
+    return model;
+}
+
+sp_instance *studio_add(studio *set, const char *shape, sp_vec3 base, sp_vec3 extent,
+                        sp_vec3 color) {
+    assert_true(set->frame.instance_count < STUDIO_CAPACITY);
+    sp_instance *instance = &set->instances[set->frame.instance_count];
+    *instance = (sp_instance){
+        .part = studio_model(set, shape)->parts,
+        .position = {base.x, base.y, base.z},
+        .axes = {{(float)extent.x, 0, 0}, {0, (float)extent.y, 0}, {0, 0, (float)extent.z}},
+        .paint = {(float)color.x, (float)color.y, (float)color.z, 1},
+        .opacity = 1,
+        .object = (sp_id)set->frame.instance_count++,
+        .magnifier = -1,
+    };
+    return instance;
+}
+
+sp_fluid *studio_pour(studio *set, sp_look look, const sp_particle *particles, size_t count) {
+    const size_t index = set->frame.fluid_count++;
+    assert_true(index < STUDIO_CAPACITY);
+    set->batches[index] = (sp_batch){.particles = particles, .count = count};
+    set->fluids[index] = (sp_fluid){.live = count,
+                                    .batches = &set->batches[index],
+                                    .batch_count = 1,
+                                    .visible = true,
+                                    .look = look};
+    return &set->fluids[index];
+}
+
+photo studio_shoot(studio *set) {
+    GError *error = NULL;
+    require(sp_renderer_draw(set->renderer, &set->frame, &set->shot, &error), &error);
+    photo picture;
+    glReadPixels(0, 0, STUDIO_WIDTH, STUDIO_HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, picture.pixels);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+    return picture;
+}
+
+const uint8_t *photo_at(const photo *picture, const studio *set, sp_vec3 point) {
+    double x = 0;
+    double y = 0;
+    assert_true(sp_view_project(&set->shot.view, size, point, &x, &y));
+    assert_true(x >= 0 && x < STUDIO_WIDTH && y >= 0 && y < STUDIO_HEIGHT);
+    return picture->pixels[STUDIO_HEIGHT - 1 - (int)y][(int)x];
+}
+
+int photo_differences(const photo *a, const photo *b, int within) {
+    int count = 0;
+    for (int y = 0; y < STUDIO_HEIGHT; y++) {
+        for (int x = 0; x < STUDIO_WIDTH; x++) {
+            const uint8_t *p = a->pixels[y][x];
+            const uint8_t *q = b->pixels[y][x];
+            count += MAX(abs(p[0] - q[0]), MAX(abs(p[1] - q[1]), abs(p[2] - q[2]))) > within;
+        }
+    }
+    return count;
+}
+
+double linear_light(uint8_t byte) {
+    const double value = byte / 255.0;
+    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+}
