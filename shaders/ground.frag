@@ -26,15 +26,17 @@ struct Soil {
     vec4 fine, yard, broad;
 };
 
-// The first two slots hold a fine layer where their weight is negative and a broad one where it is
-// positive; see soil.c. A fine layer is pushed about by a coarser, so that it is not seen to repeat.
+// The first two slots hold a fine layer where their weight is negative, and a broad one where it is
+// positive: see soil.c. A coarser layer pushes a fine one about, so that it is not seen to repeat.
 Soil soil_at(float scale) {
     vec4 third = QUALITY > LOW ? layer(soil_places[2] * scale) : vec4(0.0);
     vec4 second = layer(soil_places[1] * scale + third.bb * (weights.y < 0.0 ? 0.3 : 0.0));
     vec4 first = layer(soil_places[0] * scale + second.bb * (weights.x < 0.0 ? 0.3 : 0.0));
     vec2 fine = max(-weights.xy, 0.0);
-    vec2 broad = max(weights.xy, 0.0) * (QUALITY > LOW ? vec2(0.8, 0.6) : vec2(1.0 - 0.7 * max(weights.y, 0.0), 1.0));
-    return Soil(first * fine.x, second * fine.y, first * broad.x + second * broad.y + third * weights.z);
+    vec2 broad = max(weights.xy, 0.0);
+    broad *= QUALITY > LOW ? vec2(0.8, 0.6) : vec2(1.0 - 0.7 * broad.y, 1.0);
+    return Soil(first * fine.x, second * fine.y,
+                first * broad.x + second * broad.y + third * weights.z);
 }
 
 float roughened(Soil at) {
@@ -60,7 +62,8 @@ vec4 road_surface(Soil at) {
     float wear = on_road.z * ramp(0.25, 0.05, blur);
     float streaks = texture(soil, vec2(on_road.x * 0.23, on_road.y * 0.0031)).g - 0.5;
     float worn = wear * (0.5 - 0.5 * cos((across - 0.02) * 15.0)) * ramp(0.85, 0.7, across);
-    float tone = mix(roughened(at), 1.0, 0.2 + 0.4 * worn) + wear * (0.55 * streaks + 0.06) - 0.15 * worn;
+    float tone = mix(roughened(at), 1.0, 0.2 + 0.4 * worn);
+    tone += wear * (0.55 * streaks + 0.06) - 0.15 * worn;
     float edge = across + 0.2 * (at.fine.g + at.fine.r) + 0.12 * at.yard.g;
     // A line a pixel or two wide needs more contrast to be seen.
     tone = (tone + 0.2 * at.yard.g) * mix(1.0, 0.5, ramp(0.15, 0.6, blur));
@@ -71,8 +74,9 @@ vec4 road_surface(Soil at) {
 
 // Rain darkens soil. Snow settles everywhere but where there is traffic.
 vec3 weathered(vec3 albedo, Soil at, float traffic) {
-    float lying = snow_cover * (1.0 - traffic) + 0.6 * at.yard.g + 0.5 * at.fine.g - 0.25 * ruts(at);
-    return mix(albedo * (1.0 - 0.42 * wetness), SNOW, ramp(0.3, 0.85, lying) * saturate(4.0 * snow_cover));
+    float drifts = 0.6 * at.yard.g + 0.5 * at.fine.g - 0.25 * ruts(at);
+    float lying = ramp(0.3, 0.85, snow_cover * (1.0 - traffic) + drifts);
+    return mix(albedo * (1.0 - 0.42 * wetness), SNOW, lying * saturate(4.0 * snow_cover));
 }
 
 // Wet soil mirrors the sky at a glance, and more so where water stands in hollows and ruts.
@@ -93,7 +97,7 @@ void main() {
     float depth = height * scale;
 #else
     vec3 face = cross(dFdx(position), dFdy(position));
-    vec3 normal = normalize(face * inversesqrt(max(dot(face, face), 1e-30)) * sign(face.y) + vec3(0.0, 0.01, 0.0));
+    vec3 normal = unit(face.y < 0.0 ? -face : face);
     float depth = 1.0 / gl_FragCoord.w;
 #endif
 #ifdef ROAD
@@ -105,7 +109,7 @@ void main() {
 #endif
 #ifdef EARTHWORK
     // Fresh fill is darker, which shows the bank from any side.
-    surface.rgb *= mix(1.0, 0.78, ramp(1.0, 1.15, abs(on_road.x)) * ramp(2.0, 1.75, abs(on_road.x)));
+    surface.rgb *= mix(1.0, 0.78, ramp(0.5, 0.3, abs(abs(on_road.x) - 1.5)));
 #endif
 #ifdef OPEN_GROUND
     vec3 light = diffuse_light(normal, 1.0);

@@ -27,7 +27,8 @@ vec4 cascade_at(float depth, out float index) {
 // A point moved out along its normal by a texel or two, so that a surface does not shade itself.
 vec3 lifted(vec3 position, float depth, vec3 normal) {
     float index;
-    return position + normal * ((0.7 + 0.5 * float(QUALITY)) / (SHADOW_TEXELS * cascade_at(depth, index).z));
+    float texel = 1.0 / (SHADOW_TEXELS * cascade_at(depth, index).z);
+    return position + normal * texel * (0.7 + 0.5 * float(QUALITY));
 }
 
 // The share of the sun that reaches a point: the mean of `taps` by `taps` filtered comparisons.
@@ -42,7 +43,8 @@ float sun_reaching(vec3 position, float depth, int taps) {
     float lit = 0.0;
     for (int i = 0; i < taps * taps; i++) {
         vec2 tap = place + (vec2(i % taps, i / taps) - 0.5 * float(taps - 1)) * spacing;
-        lit += textureLod(shadow_map, vec3((tap.x + index) / float(CASCADES), tap.y, reference), 0.0);
+        tap.x = (tap.x + index) / float(CASCADES);
+        lit += textureLod(shadow_map, vec3(tap, reference), 0.0);
     }
     float fading = index == float(CASCADES - 1) ? ramp(0.8, 1.0, depth / cascade.w) : 0.0;
     return mix(lit / float(taps * taps), 1.0, fading);
@@ -61,6 +63,15 @@ vec3 ambient_light(vec3 normal) {
 
 vec3 diffuse_light(vec3 normal, float sunlit) {
     return ambient_light(normal) + sun_light * (sunlit * max(dot(normal, to_sun), 0.0));
+}
+
+// Water and ice pass on light from all round, whichever way they are seen.
+vec3 light_in_water(float sunlit) {
+    return sky_light + sun_light * (0.25 + 0.45 * sunlit);
+}
+
+vec3 light_in_air(float sunlit) {
+    return 1.5 * sky_light + sun_light * 0.6 * sunlit;
 }
 
 // Without clouds. `rise` is the sine of the angle above the horizon.
@@ -125,7 +136,8 @@ Shades shade_surface(vec3 albedo, vec3 material, vec3 position, float depth, vec
 
     vec3 mirrored = mix(ambient * 2.0, surroundings(reflect(-to_eye, normal)) * 1.4, gloss);
     float fresnel = 0.5 * gloss * gloss * grazing(dot(normal, to_eye));
-    vec3 shaded = diffuse * ambient + mirrored * (reflectance * max(2.0 * gloss * gloss, metallic) + fresnel);
+    vec3 mirror = reflectance * max(2.0 * gloss * gloss, metallic) + fresnel;
+    vec3 shaded = diffuse * ambient + mirrored * mirror;
     // A sharp highlight would fall between vertices.
     float roughness = max(material.x, QUALITY == HIGH ? 0.0 : 0.5);
     vec3 direct = sun_light * (diffuse * max(dot(normal, to_sun), 0.0) +

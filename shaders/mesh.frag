@@ -30,8 +30,7 @@ vec4 seen() {
 #ifdef TEXTURED
     albedo *= texture(image, place);
 #endif
-    vec3 facing = normal * inversesqrt(max(dot(normal, normal), 1e-12));
-    facing = gl_FrontFacing ? facing : -facing;
+    vec3 facing = unit(gl_FrontFacing ? normal : -normal);
     float depth = 1.0 / gl_FragCoord.w;
     float sunlit = sun_reaching(lifted(position, depth, facing), depth, SHADOW_TAPS);
     Shades shades = shade_surface(albedo.rgb, material, position, depth, facing);

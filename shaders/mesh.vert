@@ -27,9 +27,9 @@ out vec2 place;
 // The cofactors carry a normal through any stretch, even to nothing, but turn it round in a mirror.
 vec3 placed_normal(vec3 own) {
     mat3 rows = mat3(placement);
-    mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
-    vec3 placed = own * cofactors * (dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0);
-    return placed * inversesqrt(max(dot(placed, placed), 1e-36));
+    mat3 cofactors =
+        mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+    return unit(own * cofactors) * (dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0);
 }
 
 // A bar grows toward a width that no sample can miss, but only so far, or a lattice would fill in.

@@ -5,7 +5,7 @@ uniform sampler2D scene_depth;
 out vec4 pixel;
 
 const int SAMPLES = 8;
-const float REACH = 1.8;      // metres
+const float REACH = 1.8;       // metres
 const float MOST_REACH = 0.09; // of the picture's height
 
 struct Lens {
@@ -30,10 +30,9 @@ vec3 tangent(vec3 here, vec2 way, Lens lens) {
 void main() {
     Lens lens = Lens(picture_size, pixel_base, pixel_growth);
     vec3 here = point_at(gl_FragCoord.xy, lens);
-    vec3 normal = cross(tangent(here, vec2(0, 1), lens), tangent(here, vec2(1, 0), lens));
+    vec3 normal = unit(cross(tangent(here, vec2(0, 1), lens), tangent(here, vec2(1, 0), lens)));
     float metres = lens.base + lens.growth * here.z;
     float pixels = min(REACH / metres, MOST_REACH * lens.size.y);
-    normal *= inversesqrt(max(dot(normal, normal), 1e-30));
 
     ivec2 cell = ivec2(gl_FragCoord.xy) & 3;
     float phase = float((cell.x * 4 + cell.y) * 7 % 16) / 16.0;
@@ -41,9 +40,11 @@ void main() {
     for (int i = 0; i < SAMPLES; i++) {
         float angle = 2.4 * float(i) + 6.283 * phase;
         float spread = pixels * (float(i) + fract(phase * 5.0) + 0.5) / float(SAMPLES + 1);
-        vec3 to_other = point_at(gl_FragCoord.xy + vec2(cos(angle), sin(angle)) * spread, lens) - here;
+        vec2 step_aside = vec2(cos(angle), sin(angle)) * spread;
+        vec3 to_other = point_at(gl_FragCoord.xy + step_aside, lens) - here;
         float apart = length(to_other) + 0.5 * metres;
-        hidden += saturate(dot(to_other, normal) / apart - 0.12) * ramp(2.2, 1.0, apart / (pixels * metres));
+        float closeness = ramp(2.2, 1.0, apart / (pixels * metres));
+        hidden += saturate(dot(to_other, normal) / apart - 0.12) * closeness;
     }
     pixel = vec4(saturate(2.8 * hidden / float(SAMPLES)) * ramp(1.5, 5.0, pixels), 0.0, 0.0, 1.0);
 }

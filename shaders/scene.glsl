@@ -18,7 +18,7 @@ layout(std140) uniform Scene {
     float visibility;  // the depth at which haze hides a quarter
     float cloudiness, rainfall, snowfall; // from 0 to 1
     vec4 soil_weights; // see soil_at in ground.frag
-    vec4 cascades[3];    // an offset and a scale, from metres across the rays; the depth where it ends
+    vec4 cascades[3];    // an offset and a scale from metres across the rays, and its last depth
     vec4 soil_layers[3]; // a turn and scale as a complex number, then an offset
 };
 
@@ -55,11 +55,17 @@ vec2 soil_place(int slot, vec4 point) {
 // The depth along `forward` for a value in the depth buffer: to_clip, undone.
 float depth_from(float stored) {
     float z = stored * 2.0 - 1.0;
-    return pixel_growth > 0.0 ? -to_clip[3].z / max(1.0 - z, 1e-9) : (to_clip[3].z - z) / to_clip[1].z;
+    return pixel_growth > 0.0 ? -to_clip[3].z / max(1.0 - z, 1e-9)
+                              : (to_clip[3].z - z) / to_clip[1].z;
 }
 
 vec3 from_srgb(vec3 color) {
     return mix(color / 12.92, pow((color + 0.055) / 1.055, vec3(2.4)), step(0.04045, color));
+}
+
+// The zero vector stays zero.
+vec3 unit(vec3 vector) {
+    return vector * inversesqrt(max(dot(vector, vector), 1e-36));
 }
 
 float saturate(float value) {

@@ -14,8 +14,9 @@ float luma(vec3 color) {
 
 void main() {
     vec2 texel = vec2(dFdx(place.x), dFdy(place.y));
-    vec4 corners = vec4(luma(color_at(texel * vec2(-0.5, -0.5))), luma(color_at(texel * vec2(0.5, -0.5))),
-                        luma(color_at(texel * vec2(-0.5, 0.5))), luma(color_at(texel * vec2(0.5, 0.5))));
+    vec4 corners;
+    for (int i = 0; i < 4; i++)
+        corners[i] = luma(color_at(texel * (strip_corner(i) - 0.5)));
     vec2 slope = vec2(dot(corners, vec4(-1, 1, -1, 1)), dot(corners, vec4(-1, -1, 1, 1)));
     // Along the edge, and farther for one that is nearly level or upright, whose steps are long.
     vec2 along = vec2(-slope.y, slope.x) / max(length(slope), 1e-4);

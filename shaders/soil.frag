@@ -8,7 +8,8 @@ out vec4 texel;
 // Two numbers from 0 to 1 for a cell of a grid that wraps after `cells`.
 vec2 random(vec2 cell, float cells, uint seed) {
     uvec2 wrapped = uvec2(mod(cell + 0.5, cells));
-    uint bits = wrapped.x * 0x9e3779b1u + wrapped.y * 0x85ebca77u + (seed + uint(cells)) * 0xc2b2ae3du;
+    uint bits = wrapped.x * 0x9e3779b1u + wrapped.y * 0x85ebca77u;
+    bits += (seed + uint(cells)) * 0xc2b2ae3du;
     bits = (bits ^ (bits >> 15)) * 0x2c1b3c6du;
     bits = (bits ^ (bits >> 12)) * 0x297a2d39u;
     bits ^= bits >> 15;
@@ -63,7 +64,8 @@ float relief(vec2 at) {
 float ruts(vec2 at, vec2 course, uint seed) {
     const float tile = 54.0; // metres, in the layer that shows ruts
     float field = dot(at, course) + 0.55 * noise(at, 2.0, seed);
-    float metres = (fract(field) - 0.5) * tile / (512.0 * length(vec2(dFdx(field), dFdy(field))) + 0.01);
+    float steepness = 512.0 * length(vec2(dFdx(field), dFdy(field))) + 0.01;
+    float metres = (fract(field) - 0.5) * tile / steepness;
     return ramp(0.33, 0.15, abs(abs(metres) - 1.0)) * ramp(-0.15, 0.25, noise(at, 4.0, seed + 1u));
 }
 

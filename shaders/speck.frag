@@ -1,5 +1,5 @@
 flat in vec4 color;
-flat in vec4 shape;
+flat in vec3 shape;
 out vec4 pixel;
 
 void main() {

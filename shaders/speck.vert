@@ -1,43 +1,46 @@
-// A particle of a few pixels, of any look, as a point. It is lit here, once.
+// A particle of a few pixels, of any look, as a point. It is lit here, once, to match the mean of
+// what sprite.frag would draw.
 layout(location = 0) in vec4 centre_and_size;
 layout(location = 1) in vec4 srgb;
 layout(location = 2) in vec3 look_and_variety;
 
 flat out vec4 color; // multiplied by its alpha
-flat out vec4 shape; // the sun's side of it and how much brighter that is; its radius in pixels
+flat out vec3 shape; // the sun's side of it, as long as that is brighter; and its radius in pixels
+
+struct Speck {
+    vec4 color;
+    float relief;
+};
+
+Speck speck(int look, vec3 albedo, float variety, vec3 position, float sunlit) {
+    if (look == LOOK_DROPLET) {
+        // It flashes as it falls.
+        float glint = step(0.88, fract(variety * 7.0 + position.y + eye_height)) * sunlit;
+        vec3 water = mix(albedo, vec3(1.0), 0.2) * light_in_water(sunlit);
+        return Speck(vec4(water + glint * (1.0 - overcast), 0.6 + 0.3 * glint), 0.2);
+    }
+    if (look != LOOK_GRAIN && look != LOOK_BLOB)
+        return Speck(vec4(albedo * light_in_air(sunlit), 1.0), 0.0);
+    vec3 normal = normalize(toward_eye(position) + vec3(0.0, 0.45, 0.0));
+    vec3 light = ambient_light(normal) + sun_light * sunlit * (0.3 + 0.45 * dot(normal, to_sun));
+    if (look == LOOK_GRAIN)
+        return Speck(vec4(albedo * light * (0.7 + 0.6 * variety), 1.0), 0.1 + 0.4 * sunlit);
+    return Speck(vec4(albedo * light * (0.7 + 0.16 * variety), 1.0), 0.05 + 0.2 * sunlit);
+}
 
 void main() {
     vec3 position = centre_and_size.xyz;
-    int look = int(look_and_variety.x * 255.0 + 0.5);
-    vec2 variety = look_and_variety.yz;
     float pixels = centre_and_size.w / pixel_at(position);
-    vec3 to_eye = toward_eye(position);
-    position += to_eye * (0.3 * centre_and_size.w);
-    vec4 clip = to_clip * vec4(position, 1.0);
-    float sunlit = sun_on_particle(position, clip.w);
-
-    vec3 albedo = from_srgb(srgb.rgb);
-    vec3 light = diffuse_light(normalize(to_eye + vec3(0.0, 0.7, 0.0)), 0.0) +
-                 sun_light * sunlit * (0.5 + 0.25 * dot(to_eye, to_sun));
-    float alpha = srgb.a;
-    float relief = 0.45 * sunlit + 0.15;
-    if (look == LOOK_DROPLET) {
-        float glint = step(0.9, fract(variety.y * 7.0 + position.y + eye_height));
-        albedo = mix(albedo, vec3(1.0), 0.25 + 0.75 * glint * sunlit);
-        light = sky_light + sun_light * (0.35 + 0.45 * sunlit);
-        alpha *= 0.7;
-    } else if (look == LOOK_GRAIN) {
-        albedo *= 0.7 + 0.6 * variety.y;
-    } else if (look == LOOK_BLOB) {
-        albedo *= 0.82 + 0.2 * variety.y;
-        relief *= 0.6;
-    } else {
-        light = 1.5 * sky_light + sun_light * 0.6 * sunlit;
-        relief = 0.0;
-    }
     float drawn = max(pixels, SMALLEST_SPRITE);
-    color = vec4(through_air(albedo * light, clip.w), 1.0) * (alpha * thinned(pixels / drawn));
-    shape = vec4(vec2(dot(to_sun, right), -dot(to_sun, up)) * relief * ramp(1.5, 4.0, pixels), drawn / 2.0, 0.0);
+    // It comes forward a little, or a particle at rest would sink into what it lies on.
+    vec4 clip = to_clip * vec4(position + toward_eye(position) * 0.3 * centre_and_size.w, 1.0);
+    Speck lit = speck(int(look_and_variety.x * 255.0 + 0.5), from_srgb(srgb.rgb),
+                      look_and_variety.z, position, sun_on_particle(position, clip.w));
+    float alpha = lit.color.a * srgb.a * thinned(pixels / drawn);
+    color = vec4(through_air(lit.color.rgb, clip.w), 1.0) * alpha;
+    vec2 sunward = vec2(dot(to_sun, right), -dot(to_sun, up));
+    shape = vec3(sunward * lit.relief * ramp(1.5, 4.0, pixels), drawn / 2.0);
     gl_PointSize = drawn + 0.5;
+    // Weather may be closer than the near plane.
     gl_Position = vec4(clip.xy, max(clip.z, -0.9999 * clip.w), clip.w);
 }

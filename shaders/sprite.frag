@@ -33,32 +33,34 @@ vec3 light_on(vec3 normal) {
 // Clear in the middle and bright at the rim, with the sun glinting in it.
 vec4 look() {
     float extent = length(place);
-    vec3 light = sky_light + sun_light * (0.35 + 0.45 * traits.w);
     vec2 from_glint = place - vec2(traits.y - 0.5, -0.35);
     float glint = ramp(0.2, 0.0, dot(from_glint, from_glint)) * traits.w * (1.0 - 0.7 * overcast);
     float rim = extent * extent;
-    vec3 body = mix(color.rgb, vec3(1.0), 0.12 + 0.3 * rim) * light;
-    return vec4(body + glint * (0.3 + traits.x), inside(extent, 0.25) * saturate(0.55 + 0.2 * rim + glint));
+    vec3 body = mix(color.rgb, vec3(1.0), 0.08 + 0.3 * rim) * light_in_water(traits.w);
+    float density = saturate(0.45 + 0.25 * rim + glint);
+    return vec4(body + glint * (0.2 + 1.5 * traits.x * traits.x), inside(extent, 0.25) * density);
 }
 
 #elif defined BLOB
-// Low in relief and soft at the edge, so that neighbours run together into one wet mass.
+// Its lumps are smaller than itself and its edge is soft, so that neighbours run together into one
+// wet mass. Bits of aggregate catch the sun.
 vec4 look() {
-    vec4 lumps = mottle(0.075);
-    float extent = length(place) * (1.2 + 0.9 * lumps.b + 0.4 * lumps.g);
-    vec3 normal = dome(place * 0.55 + lumps.gr * vec2(1.2, 1.6), 0.35);
-    vec3 albedo = color.rgb * (0.8 + 0.08 * traits.y + 0.7 * lumps.r);
-    float sheen = ramp(0.965, 1.0, dot(normal, normalize(sunward + vec3(0.0, 0.0, 1.0))));
-    return vec4(albedo * light_on(normal) + sun_light * (0.16 * sheen * sheen * traits.w),
-                inside(max(extent, length(place)), 0.25));
+    vec4 lumps = mottle(0.06);
+    float extent = length(place) * (1.15 + 0.9 * lumps.b + 0.6 * lumps.g);
+    vec3 normal = dome(place * 0.4 + lumps.gr * vec2(1.7, 1.9), 0.2);
+    vec3 albedo = color.rgb * (0.72 + 0.08 * traits.y + 0.5 * lumps.r + 0.35 * lumps.b);
+    float sheen = ramp(0.985, 1.0, dot(normal, normalize(sunward + vec3(0.0, 0.0, 1.0))));
+    sheen *= sheen * saturate(0.3 + 9.0 * lumps.r);
+    return vec4(albedo * light_on(normal) + sun_light * (0.3 * sheen * traits.w),
+                inside(max(extent, length(place)), 0.3));
 }
 
 #elif defined GRAIN
 // A crumb: ragged, matt and speckled.
 vec4 look() {
-    vec4 crumbs = mottle(0.06);
-    float extent = length(place) * (1.2 + 1.3 * crumbs.g + 0.8 * crumbs.b);
-    vec3 normal = dome(place * 0.8 + crumbs.gr * 1.2, 0.15);
+    vec4 crumbs = mottle(0.09);
+    float extent = length(place) * (1.2 + 1.8 * crumbs.g + 1.0 * crumbs.b);
+    vec3 normal = dome(place * 0.6 + crumbs.gr * 2.0, 0.15);
     vec3 albedo = color.rgb * (0.75 + 0.5 * traits.y) * (1.0 + 0.9 * crumbs.r);
     return vec4(albedo * light_on(normal), inside(max(extent, length(place)), 0.01));
 }
@@ -73,7 +75,7 @@ vec4 look() {
     density *= smoothstep(-0.6, 0.9, (solid - distance_ahead) / radius);
     density *= pixel_growth > 0.0 ? ramp(0.3, 2.0, distance_ahead / radius) : 1.0;
     float facing = dot(place, sunward.xy) + 1.8 * billows.b;
-    vec3 light = mix(ground_light, sky_light, 0.8) + sun_light * traits.w * (0.62 + 0.36 * facing);
+    vec3 light = mix(ground_light, sky_light, 0.8) + sun_light * traits.w * (0.6 + 0.42 * facing);
     return vec4(color.rgb * light, density);
 }
 
@@ -81,14 +83,14 @@ vec4 look() {
 // A tuft of crystals, brighter than the sky behind it.
 vec4 look() {
     float extent = length(place) * (1.15 + 1.2 * mottle(0.05).g);
-    vec3 light = 1.5 * sky_light + sun_light * 0.6 * traits.w;
+    vec3 light = light_in_air(traits.w);
     return vec4(color.rgb * light, inside(max(extent, length(place)), 0.5));
 }
 
 #else
 // A line that fades toward its tail.
 vec4 look() {
-    vec3 light = 1.5 * sky_light + sun_light * 0.6 * traits.w;
+    vec3 light = light_in_air(traits.w);
     float taper = ramp(-1.0, 0.4, place.y) * ramp(1.0, 0.8, place.y);
     return vec4(color.rgb * light, saturate(1.5 * (1.0 - place.x * place.x)) * taper);
 }

@@ -130,7 +130,7 @@ sp_detail sp_detail_build(const sp_mesh *mesh) {
     keep_level(&detail, mesh->index_count, 0);
 
     const double area = area_of(mesh, mesh->indices, mesh->index_count);
-    if (mesh->index_count <= FEWEST_INDICES || !(area > 0))
+    if (mesh->index_count <= FEWEST_INDICES || mesh->vertex_count == 0 || !(area > 0))
         return detail;
     const welded source = weld(mesh);
     static const float limits[SP_MAX_LEVELS - 1] = {0.002F, 0.008F, 0.025F, 0.06F,
