@@ -51,7 +51,7 @@ bool sp_cover_hides(const sp_cover *cover, sp_disc disc) {
     const unsigned column = (unsigned)(disc.x + BORDER);
     const uint8_t middle =
         cover->bits.items[(size_t)(disc.y + BORDER) * cover->row_bytes + column / 8];
-    if (!(middle >> column % 8 & 1) || disc.radius > SP_COVER_RADIUS)
+    if (!(middle >> column % 8 & 1) || !(disc.radius <= SP_COVER_RADIUS))
         return false;
     const int end = first_after(disc.y + disc.radius);
     for (int row = first_after(disc.y - disc.radius); row < end; row++) {

@@ -17,7 +17,7 @@ typedef struct sp_tier {
     float tolerance;                      // how far a simplified mesh may stray, in pixels
     float small_mesh;        // the radius in pixels below which a mesh is lit at its vertices
     float largest_speck;     // the diameter in pixels up to which a particle is a point
-    float hidden_share;      // of its radius: a particle is dropped once this much of it is covered
+    float hidden_share;      // a particle is dropped once covered out to this share of its radius
     float smoke_budget;      // how many times over puffs may fill the picture
     uint32_t weather_budget; // particles drawn for rain, and again for snow
     float anisotropy;
