@@ -10,7 +10,7 @@ flat out vec4 traits;    // two numbers from 0 to 1 that vary it, its radius in 
 flat out vec3 sunward, skyward; // to the right, up and toward the eye
 flat out float radius, distance_ahead, haze;
 
-// The seconds of travel that smear it. sprites.c allows for 1/30 either side.
+// The seconds of travel that smear it. sprites.c has the same.
 #if defined STREAK
 const float EXPOSURE = 1.0 / 30.0;
 #elif defined DROPLET

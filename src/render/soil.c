@@ -23,7 +23,7 @@ typedef struct slot {
 static const slot low_slots[SP_SOIL_SLOTS] = {
     {&gravel, &field, 40}, {&yard, &region, 900}, {&field, &field, 1}};
 static const slot full_slots[SP_SOIL_SLOTS] = {
-    {&gravel, &region, 250}, {&yard, &country, 1500}, {&field, &field, 2000}};
+    {&gravel, &region, 140}, {&yard, &country, 1500}, {&field, &field, 2000}};
 
 GLuint sp_soil_create(sp_programs *programs, sp_tiles *tiles) {
     const GLuint texture = sp_texture_create(GL_LINEAR, GL_REPEAT);

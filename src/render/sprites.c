@@ -27,11 +27,12 @@ static float dot(const vec3 a, const vec3 b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-// How far its sprite can reach from its centre; sprite.vert draws it no longer than this.
+// The length of its sprite, with the exposures that sprite.vert smears it by.
 static float reach_of(const sp_particle *particle, sp_look look) {
-    const bool stretched = look == SP_LOOK_STREAK || look == SP_LOOK_DROPLET;
-    return particle->size +
-           (stretched ? sqrtf(dot(particle->velocity, particle->velocity)) / 30 : 0);
+    if (look != SP_LOOK_STREAK && look != SP_LOOK_DROPLET)
+        return particle->size;
+    const float speed = sqrtf(dot(particle->velocity, particle->velocity));
+    return particle->size + speed / (look == SP_LOOK_STREAK ? 30 : 110);
 }
 
 static sp_sprite packed(const sp_particle *particle, const vec3 at, sp_look look, bool speck) {
@@ -100,10 +101,11 @@ static void add_weather(sp_sprites *sprites, const sp_drawing *drawing, const sp
         add_sprite(sprites, &eye, fluid->look, particle, (vec3){0});
 }
 
-// A particle under a pixel wide is drawn faint, and it takes several to cover one.
-static bool covers(const sp_sprite *sprite, sp_disc disc) {
-    return sprite->color[3] == UINT8_MAX &&
-           (float)sprite->variety[1] < 1000 * disc.radius * disc.radius;
+// A particle under a pixel wide is drawn faint, so only one in several is taken to cover its pixel.
+static void add_cover(sp_cover *cover, const sp_sprite *sprite, sp_disc disc) {
+    const float chance = MAX(2 * disc.radius * disc.radius * disc.radius, 1.0F / 64);
+    if (sprite->color[3] == UINT8_MAX && (float)sprite->variety[1] < 256 * chance)
+        sp_cover_add(cover, (sp_disc){disc.x, disc.y, MAX(disc.radius, 0.6F)});
 }
 
 // The share of the puffs that the tier can afford, but enough of them to make a cloud.
@@ -137,8 +139,8 @@ static void drop_hidden(sp_sprites *sprites, const sp_drawing *drawing) {
             continue;
         if (sprite->look == SP_LOOK_SMOKE && share < 1 && !thicken(sprite, share))
             continue;
-        if (covers(sprite, disc))
-            sp_cover_add(&sprites->cover, disc);
+        if (disc.radius > 0)
+            add_cover(&sprites->cover, sprite, disc);
         entries[--first_kept] = entries[i];
     }
     sprites->order.entries.count = count - first_kept;
