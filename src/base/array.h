@@ -30,7 +30,7 @@ void *sp_array_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_
     (g_free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 
 #define sp_each(item, array)                                                                       \
-    for (__typeof__((array)->items) item = (array)->items;                                         \
+    for (__typeof__(*(array)->items) *item = (array)->items;                                       \
          (array)->count > 0 && item < (array)->items + (array)->count; item++)
 
 // For items in time order whose first member is a double, their time: how many are at or before it.

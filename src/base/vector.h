@@ -104,3 +104,10 @@ static inline sp_mat3 sp_compose(const sp_mat3 *outer, const sp_mat3 *inner) {
     return (sp_mat3){sp_apply(outer, inner->x), sp_apply(outer, inner->y),
                      sp_apply(outer, inner->z)};
 }
+
+// (after - before)·rate
+static inline sp_mat3 sp_rate_of_change(const sp_mat3 *before, const sp_mat3 *after, double rate) {
+    return (sp_mat3){sp_times(sp_subtract(after->x, before->x), rate),
+                     sp_times(sp_subtract(after->y, before->y), rate),
+                     sp_times(sp_subtract(after->z, before->z), rate)};
+}

@@ -1,0 +1,24 @@
+// Times are doubles, kept on whole nanoseconds, so that 0.1 + 0.2 and 0.3 are one instant, and so
+// are 0.1min and 6s.
+#pragma once
+
+#include <math.h>
+
+#define SP_TICK 1e-9
+
+// No time or duration in a trace is larger, in seconds.
+#define SP_LONGEST_TIME 1e13
+
+static inline double sp_instant(double seconds) {
+    // Past 26 days a double is nearly as coarse as a nanosecond.
+    if (!(fabs(seconds) < 2.25e6))
+        return seconds;
+    const double rounder = 0x1.8p52; // adding it leaves no bits for a fraction
+    return (seconds * 1e9 + rounder - rounder) / 1e9;
+}
+
+// The last time before this one that can be told from it.
+static inline double sp_instant_before(double seconds) {
+    const double earlier = sp_instant(seconds - SP_TICK);
+    return earlier < seconds ? earlier : nextafter(seconds, -INFINITY);
+}

@@ -1,0 +1,21 @@
+// A lock that takes turns: a thread that lets go and asks again waits behind one already asking.
+// With a plain mutex, a reader at full speed would starve the picture.
+#pragma once
+
+#include <pthread.h>
+
+typedef struct sp_lock {
+    pthread_mutex_t next_in_line, held;
+} sp_lock;
+
+#define SP_LOCK_INITIALIZER ((sp_lock){PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER})
+
+static inline void sp_lock_take(sp_lock *lock) {
+    pthread_mutex_lock(&lock->next_in_line);
+    pthread_mutex_lock(&lock->held);
+    pthread_mutex_unlock(&lock->next_in_line);
+}
+
+static inline void sp_lock_give(sp_lock *lock) {
+    pthread_mutex_unlock(&lock->held);
+}

@@ -1,0 +1,31 @@
+// A name space: numbers by name, and the name that a misspelt one probably meant.
+#pragma once
+
+#include "base/slice.h"
+
+#include <stdint.h>
+
+#define SP_NOT_FOUND UINT32_MAX
+
+typedef struct sp_names sp_names;
+
+sp_names *sp_names_create(bool ignore_case);
+void sp_names_destroy(sp_names *names);
+
+// The text of `name` must outlive its entry.
+void sp_names_add(sp_names *names, const char *name, uint32_t number);
+void sp_names_remove(sp_names *names, const char *name);
+uint32_t sp_names_find(const sp_names *names, sp_slice name);
+
+// Finds the nearest of the candidates shown to it. Start with only `word` set.
+typedef struct sp_guess {
+    sp_slice word;
+    sp_slice best; // its text is NULL while none is a near miss
+    size_t distance;
+} sp_guess;
+
+void sp_guess_consider(sp_guess *guess, sp_slice candidate);
+void sp_guess_among(sp_guess *guess, const sp_names *names);
+
+// Appends "; did you mean 'x'?" if there was a near miss.
+void sp_guess_append(const sp_guess *guess, GString *message);

@@ -1,0 +1,21 @@
+// Counter-based randomness: a draw is a hash of what it is for, so none depends on another.
+#pragma once
+
+#include <stdint.h>
+
+// Folds a word into a key, with SplitMix64's finaliser.
+static inline uint64_t sp_hash_word(uint64_t key, uint64_t word) {
+    uint64_t bits = (key ^ word) + 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return bits ^ bits >> 31;
+}
+
+// NULL differs from every text, the empty one too.
+static inline uint64_t sp_hash_text(uint64_t key, const char *text) {
+    if (!text)
+        return sp_hash_word(key, UINT64_MAX);
+    for (; *text; text++)
+        key = sp_hash_word(key, (unsigned char)*text);
+    return sp_hash_word(key, 0);
+}
