@@ -1,0 +1,153 @@
+#include "trace/cursor.h"
+
+// Whether a reason found here is at least as good as the one held.
+static bool is_furthest(sp_cursor *cursor) {
+    sp_failure *failure = &cursor->failure;
+    if (cursor->at > failure->at) {
+        failure->at = cursor->at;
+        failure->refused = false;
+        failure->expected_count = 0;
+    }
+    if (cursor->at < failure->at || failure->refused)
+        return false;
+    failure->keyword = cursor->keyword;
+    return true;
+}
+
+bool sp_expect(sp_cursor *cursor, const char *what) {
+    sp_failure *failure = &cursor->failure;
+    if (is_furthest(cursor) && failure->expected_count < SP_MOST_EXPECTED) {
+        failure->code = SP_CODE_BAD_ARGUMENT;
+        failure->expected[failure->expected_count++] = what;
+    }
+    return false;
+}
+
+bool sp_refuse(sp_cursor *cursor, sp_code code, const char *format, ...) {
+    if (!is_furthest(cursor))
+        return false;
+    cursor->failure.refused = true;
+    cursor->failure.code = code;
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_vprintf(cursor->workspace->refusal, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool sp_refuse_name(sp_cursor *cursor, const char *kind, sp_slice name, const sp_names *names) {
+    if (!is_furthest(cursor))
+        return false;
+    sp_refuse(cursor, SP_CODE_UNKNOWN_NAME, "there is no %s '%.*s'", kind, SP_QUOTE(name));
+    sp_guess guess = {.word = name};
+    if (cursor->workspace->guessing)
+        sp_guess_among(&guess, names);
+    sp_guess_append(&guess, cursor->workspace->refusal);
+    return false;
+}
+
+static sp_slice next_word(const char **words) {
+    const char *from = *words;
+    const char *to = from;
+    while (*to && *to != '|')
+        to++;
+    *words = *to ? to + 1 : NULL;
+    return sp_slice_between(from, to);
+}
+
+int sp_take_word(sp_cursor *cursor, const char *words) {
+    const sp_token *token = sp_peek_kind(cursor, SP_TOKEN_WORD);
+    const char *rest = token ? words : NULL;
+    for (int i = 0; rest; i++) {
+        if (sp_slice_equal_folded(token->text, next_word(&rest))) {
+            sp_advance(cursor);
+            return i;
+        }
+    }
+    sp_expect(cursor, words);
+    return -1;
+}
+
+static inline bool read_parameter(sp_cursor *cursor, const sp_parameter *parameter,
+                                  sp_value *value) {
+    const uint32_t start = cursor->at;
+    value->token = start;
+    value->word = parameter->words ? sp_take_word(cursor, parameter->words) : 0;
+    value->given = value->word >= 0;
+    if (value->given && parameter->type) {
+        value->token = cursor->at;
+        value->given = parameter->type->read(cursor, parameter->type, value);
+    }
+    if (!value->given)
+        cursor->at = start;
+    return value->given;
+}
+
+static void read_options(sp_cursor *cursor, const sp_parameter *options, sp_value *values) {
+    for (int i = 0; sp_parameter_exists(&options[i]); i++)
+        values[i].given = false;
+    for (int i = 0; cursor->at < cursor->end && sp_parameter_exists(&options[i]);)
+        i = !values[i].given && read_parameter(cursor, &options[i], &values[i]) ? 0 : i + 1;
+}
+
+bool sp_read_signature(sp_cursor *cursor, const sp_parameter *parameters, sp_value *values) {
+    for (int i = 0; sp_parameter_exists(&parameters[i]); i++) {
+        if (parameters[i].presence == SP_ANY_ORDER) {
+            read_options(cursor, &parameters[i], &values[i]);
+            break;
+        }
+        if (!read_parameter(cursor, &parameters[i], &values[i]) &&
+            parameters[i].presence == SP_REQUIRED)
+            return false;
+    }
+    return true;
+}
+
+typedef SP_ARRAY(sp_slice) slices;
+
+static void add_once(slices *list, sp_slice slice) {
+    sp_each(held, list) {
+        if (sp_slice_equal(*held, slice))
+            return;
+    }
+    *sp_push(list) = slice;
+}
+
+static void explain_expected(const sp_failure *failure, const sp_token *found, GString *message) {
+    slices choices = {0};
+    for (int i = 0; i < failure->expected_count; i++)
+        for (const char *rest = failure->expected[i]; rest;)
+            add_once(&choices, next_word(&rest));
+    sp_guess guess = {.word = found ? found->text : sp_slice_of("")};
+    for (uint32_t i = 0; i < choices.count; i++) {
+        g_string_append(message, i == 0 ? "expected " : i + 1 < choices.count ? ", " : " or ");
+        g_string_append_len(message, choices.items[i].text, (gssize)choices.items[i].length);
+        if (!sp_slice_equal_folded(guess.word, choices.items[i]))
+            sp_guess_consider(&guess, choices.items[i]);
+    }
+    sp_release(&choices);
+    if (!found) {
+        g_string_append(message, ", but the statement ends");
+        return;
+    }
+    const char *quote = found->kind == SP_TOKEN_QUOTED ? "\"" : "";
+    g_string_append_printf(message, ", not '%s%.*s%s'", quote, SP_QUOTE(found->text), quote);
+    sp_guess_append(&guess, message);
+}
+
+void sp_explain_failure(sp_cursor *cursor, GString *message) {
+    sp_failure *failure = &cursor->failure;
+    cursor->at = failure->at;
+    const sp_token *found = sp_peek(cursor);
+    if (failure->keyword.length > 0)
+        g_string_append_printf(message, "%.*s: ", SP_QUOTE(failure->keyword));
+    if (found && found->kind == SP_TOKEN_UNCLOSED) {
+        failure->code = SP_CODE_SYNTAX;
+        g_string_append_printf(message, "the quote that opens %.*s is never closed",
+                               SP_QUOTE(found->text));
+    } else if (failure->refused) {
+        g_string_append(message, cursor->workspace->refusal->str);
+    } else {
+        explain_expected(failure, found, message);
+    }
+}

@@ -1,0 +1,59 @@
+// Cuts text into statements of tokens.
+#pragma once
+
+#include "base/array.h"
+#include "base/slice.h"
+
+typedef enum sp_token_kind {
+    SP_TOKEN_WORD,
+    SP_TOKEN_QUOTED, // its text is what stands between the quotes
+    SP_TOKEN_VECTOR, // its text has the brackets, though the closing one may be missing
+    SP_TOKEN_COLON,
+    SP_TOKEN_OPEN, // these three occur only in a DEFINE
+    SP_TOKEN_CLOSE,
+    SP_TOKEN_SEMICOLON,
+    SP_TOKEN_UNCLOSED, // a quote that never closes, with the rest of its line
+    SP_TOKEN_STRAY,
+} sp_token_kind;
+
+enum {
+    SP_TOKEN_STARTS_LINE = 1,
+    SP_TOKEN_JOINED = 2,  // nothing stands between it and the token before
+    SP_TOKEN_COMMA = 4,   // a word with a comma, so not a name
+    SP_TOKEN_FOREIGN = 8, // it may hold bytes outside printable ASCII
+    SP_TOKEN_ESCAPED = 16 // quoted text with an escape, until sp_unescape
+};
+
+typedef struct sp_token {
+    sp_slice text;
+    const char *at; // where it stands in its stream
+    uint32_t width, line;
+    uint8_t kind, flags;
+} sp_token;
+
+typedef SP_ARRAY(sp_token) sp_tokens;
+
+typedef struct sp_lexer {
+    const char *at;  // the byte before it must be readable
+    const char *end; // must point to a zero
+    uint32_t line;
+    bool final;    // no text will follow `end`
+    uint8_t flags; // those of the last statement's tokens, together
+} sp_lexer;
+
+// Reads the next statement that is not empty. If the text stops first, returns false with the
+// tokens so far, and leaves the lexer where it must start again.
+bool sp_lex(sp_lexer *lexer, sp_tokens *tokens);
+
+// The next place that is neither white space nor a comment, inside a vector's text.
+const char *sp_skip_blank(const char *at, const char *end);
+
+// How many lines end in this text. The byte before it must be readable.
+uint32_t sp_count_lines(sp_slice text);
+
+// Replaces the text of a quoted token with a copy in `store` that has no escapes.
+void sp_unescape(sp_token *token, GStringChunk *store);
+
+static inline bool sp_is_line_end(char c) {
+    return c == '\n' || c == '\r';
+}

@@ -1,0 +1,39 @@
+// Reads text and runs its statements. It knows them only through the table.
+#pragma once
+
+#include "trace/cursor.h"
+
+// One use of a definition, or one REPEAT, may lead to this many statements.
+enum { SP_MOST_STATEMENTS = 1000000, SP_DEEPEST_NESTING = 32 };
+
+// The statements about text itself: UNITS, INCLUDE, DEFINE and END.
+extern const sp_statement_group sp_text_statements;
+
+typedef struct sp_parser_setup {
+    const sp_statement_group *const *groups; // ends with NULL
+    const char *file, *folder;
+    sp_scene *scene;
+    void (*run)(sp_call *call); // calls the row's handler, with whatever goes around that
+    void (*report)(void *context, sp_diagnostic *diagnostic);
+    void *context;
+} sp_parser_setup;
+
+sp_parser *sp_parser_create(const sp_parser_setup *setup);
+void sp_parser_destroy(sp_parser *parser);
+
+void sp_parser_feed(sp_parser *parser, sp_slice bytes);
+
+// Reads what is left, as no more text follows it.
+void sp_parser_flush(sp_parser *parser);
+
+// After a flush, says where in the file the next text stands.
+void sp_parser_jump(sp_parser *parser, uint32_t line, uint64_t column);
+
+// Whether END has been read.
+bool sp_parser_ended(const sp_parser *parser);
+
+sp_units sp_parser_units(const sp_parser *parser);
+
+// Reports at a place kept from earlier. `object` is an sp_id.
+void sp_parser_report(sp_parser *parser, const sp_place *place, sp_severity severity, sp_code code,
+                      uint32_t object, const char *message);

@@ -1,0 +1,163 @@
+#include "trace/stream.h"
+
+// A waiting statement longer than this is scanned again only when it might have ended.
+enum { CHEAP_TO_RESCAN = 4096 };
+
+static bool continues_character(char c) {
+    return ((unsigned char)c & 0xC0) == 0x80;
+}
+
+static void point_lexer(sp_stream *stream, size_t offset) {
+    stream->lexer.at = stream->text->str + offset;
+    stream->lexer.end = stream->text->str + stream->text->len;
+}
+
+void sp_stream_open(sp_stream *stream, const char *file, const char *folder) {
+    *stream = (sp_stream){.file = file, .folder = folder, .text = g_string_new(NULL)};
+    stream->unescaped = g_string_chunk_new(256);
+    sp_stream_jump(stream, 1, 1);
+}
+
+void sp_stream_close(sp_stream *stream) {
+    g_string_free(stream->text, TRUE);
+    g_string_chunk_free(stream->unescaped);
+    sp_release(&stream->tokens);
+}
+
+// The text starts with a byte that is not input, since the lexer looks one back.
+void sp_stream_jump(sp_stream *stream, uint32_t line, uint64_t column) {
+    g_string_assign(stream->text, " ");
+    stream->lexer = (sp_lexer){.line = line};
+    stream->first_column = stream->counted_column = column;
+    stream->counted = 1;
+    point_lexer(stream, 1);
+}
+
+static uint64_t column_at(sp_stream *stream, size_t offset) {
+    const bool onward = offset >= stream->counted;
+    const size_t known = onward ? stream->counted : 1;
+    const char *text = stream->text->str;
+    uint64_t characters = 0;
+    size_t at = offset;
+    for (; at > known && !sp_is_line_end(text[at - 1]); at--)
+        characters +=
+            !continues_character(text[at - 1]) && strncmp(text + at - 1, "\xEF\xBB\xBF", 3) != 0;
+    const uint64_t known_column = onward ? stream->counted_column : stream->first_column;
+    stream->counted = offset;
+    stream->counted_column = characters + (at > known ? 1 : known_column);
+    return stream->counted_column;
+}
+
+static bool might_end_statement(sp_slice bytes) {
+    return memchr(bytes.text, ';', bytes.length) || memchr(bytes.text, '}', bytes.length);
+}
+
+void sp_stream_add(sp_stream *stream, sp_slice bytes) {
+    size_t unread = (size_t)(stream->lexer.at - stream->text->str);
+    if (unread > 4 * (size_t)SP_EXCERPT_REACH) {
+        const size_t gone = unread - SP_EXCERPT_REACH - 1;
+        stream->first_column = column_at(stream, gone + 1);
+        stream->counted = 1;
+        stream->dropped += gone;
+        unread -= gone;
+        g_string_erase(stream->text, 0, (gssize)gone);
+    }
+    const size_t waiting = stream->text->len - unread;
+    stream->hopeless = waiting > CHEAP_TO_RESCAN && !might_end_statement(bytes) &&
+                       waiting + bytes.length <= SP_LONGEST_STATEMENT;
+    g_string_append_len(stream->text, bytes.text, (gssize)bytes.length);
+    point_lexer(stream, unread);
+}
+
+void sp_stream_end(sp_stream *stream) {
+    stream->lexer.final = true;
+    stream->hopeless = false;
+}
+
+static void pass_over(sp_lexer *lexer, const char *to) {
+    lexer->line += sp_count_lines(sp_slice_between(lexer->at, to));
+    lexer->at = to;
+}
+
+static void skip_to_semicolon(sp_stream *stream) {
+    sp_lexer *lexer = &stream->lexer;
+    const char *semicolon = memchr(lexer->at, ';', (size_t)(lexer->end - lexer->at));
+    pass_over(lexer, semicolon ? semicolon : lexer->end);
+    stream->skipping = !semicolon;
+}
+
+// Reading goes on from the same byte however the text was cut.
+static sp_reading refuse_long_statement(sp_stream *stream) {
+    const sp_token *first = stream->tokens.items;
+    stream->lexer.at = first->at;
+    stream->lexer.line = first->line;
+    pass_over(&stream->lexer, first->at + SP_LONGEST_STATEMENT);
+    stream->skipping = true;
+    return SP_READ_TOO_LONG;
+}
+
+// Of a comment that goes on and on, only the mark that opens it is needed.
+static void shorten_comment(sp_stream *stream) {
+    const size_t unread = (size_t)(stream->lexer.at - stream->text->str);
+    if (stream->text->len - unread <= CHEAP_TO_RESCAN)
+        return;
+    stream->dropped += stream->text->len - unread - 1;
+    g_string_truncate(stream->text, unread + 1);
+    point_lexer(stream, unread);
+}
+
+static void unescape_all(sp_stream *stream) {
+    g_string_chunk_clear(stream->unescaped);
+    sp_each(token, &stream->tokens) {
+        if (token->kind == SP_TOKEN_QUOTED && token->flags & SP_TOKEN_ESCAPED)
+            sp_unescape(token, stream->unescaped);
+    }
+}
+
+sp_reading sp_stream_next(sp_stream *stream) {
+    sp_lexer *lexer = &stream->lexer;
+    if (stream->skipping)
+        skip_to_semicolon(stream);
+    if (stream->hopeless)
+        return SP_READ_NOTHING;
+    const bool whole = sp_lex(lexer, &stream->tokens);
+    if (stream->tokens.count == 0) {
+        shorten_comment(stream);
+        return SP_READ_NOTHING;
+    }
+    if ((whole ? lexer->at : lexer->end) - stream->tokens.items[0].at > SP_LONGEST_STATEMENT)
+        return refuse_long_statement(stream);
+    if (!whole && !lexer->final)
+        return SP_READ_NOTHING;
+    if (lexer->flags & SP_TOKEN_ESCAPED)
+        unescape_all(stream);
+    if (whole)
+        return SP_READ_STATEMENT;
+    lexer->at = lexer->end;
+    return SP_READ_CUT_SHORT;
+}
+
+uint64_t sp_stream_offset(const sp_stream *stream, const sp_token *token) {
+    return stream->dropped + (uint64_t)(token->at - stream->text->str) - 1;
+}
+
+void sp_stream_place(sp_stream *stream, const sp_token *token, bool past, sp_place *place) {
+    const char *at = token->at + (past ? token->width : 0);
+    const char *from = at;
+    const char *to = at;
+    while (from > stream->text->str + 1 && at - from < SP_EXCERPT_REACH &&
+           !sp_is_line_end(from[-1]))
+        from--;
+    while (from < at && continues_character(*from))
+        from++;
+    while (to < stream->lexer.end && to - at < SP_EXCERPT_REACH && !sp_is_line_end(*to))
+        to++;
+    while (to > at && continues_character(*to))
+        to--;
+    place->file = stream->file;
+    place->line = token->line + sp_count_lines(sp_slice_between(token->at, at));
+    place->column = column_at(stream, (size_t)(at - stream->text->str));
+    place->caret = (uint8_t)(at - from);
+    place->length = (uint8_t)(to - from);
+    memcpy(place->excerpt, from, place->length);
+}

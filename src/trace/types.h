@@ -1,0 +1,47 @@
+// The types of arguments that need no scene. Each says what kind of quantity it is, so that
+// units are converted in one place.
+#pragma once
+
+#include "trace/cursor.h"
+
+// The largest size of any plain number. It keeps every sum and product that follows finite.
+#define SP_LARGEST 1e12
+
+// These set `number`.
+extern const sp_type sp_any_number, sp_angle, sp_share, sp_positive, sp_not_negative, sp_count;
+extern const sp_type sp_signed_length, sp_span, sp_positive_length;
+extern const sp_type sp_speed; // written in lengths a time unit; read as metres a second
+extern const sp_type sp_time, sp_duration;
+
+// These set `vector`: a place, an offset or a velocity; factors for each axis; a size; a colour.
+extern const sp_type sp_point, sp_factors, sp_extents, sp_color;
+
+// Two or more of sp_point, in `points` and `count`.
+extern const sp_type sp_points;
+
+// These set `text`, which lasts for the call.
+extern const sp_type sp_name, sp_text, sp_file;
+
+// Readers for types declared elsewhere. They keep within the type's `low` and `high`.
+bool sp_read_number(sp_cursor *cursor, const sp_type *type, sp_value *value);
+bool sp_read_whole_number(sp_cursor *cursor, const sp_type *type, sp_value *value);
+bool sp_read_time(sp_cursor *cursor, const sp_type *type, sp_value *value);
+bool sp_read_vector(sp_cursor *cursor, const sp_type *type, sp_value *value);
+
+// Sets `choice` to one of the '|'-separated words that are the type's description.
+bool sp_read_choice(sp_cursor *cursor, const sp_type *type, sp_value *value);
+
+// Sets `choice` to the first of the type's forms that fits, and `parts` to its values.
+bool sp_read_compound(sp_cursor *cursor, const sp_type *type, sp_value *value);
+
+// The token here if it can be a name, or NULL.
+static inline const sp_token *sp_peek_name(const sp_cursor *cursor) {
+    const sp_token *token = sp_peek(cursor);
+    const bool fits = token && (token->kind == SP_TOKEN_QUOTED ||
+                                (token->kind == SP_TOKEN_WORD && !(token->flags & SP_TOKEN_COMMA)));
+    return fits ? token : NULL;
+}
+
+// Reads the name of a `kind` of thing among `names`, and sets `text` and `index`.
+bool sp_read_known_name(sp_cursor *cursor, const sp_type *type, const char *kind,
+                        const sp_names *names, sp_value *value);
