@@ -1,0 +1,137 @@
+#include "scene/clock.h"
+
+#include "trace/parser.h"
+#include "trace/types.h"
+
+void sp_clock_count_statement(sp_clock *clock) {
+    if (clock->moments.count == 0 || sp_last(&clock->moments)->time < clock->now)
+        sp_push(&clock->moments)->time = clock->now;
+    sp_last(&clock->moments)->statements = ++clock->statements;
+}
+
+void sp_clock_note_busy(sp_clock *clock, double until) {
+    if (clock->busy.count == 0 || (clock->flows == 0 && sp_last(&clock->busy)->to < clock->now))
+        *sp_push(&clock->busy) = (sp_interval){clock->now, until};
+    else if (sp_last(&clock->busy)->to < until)
+        sp_last(&clock->busy)->to = until;
+}
+
+static void keep_appointments(sp_scene *scene, double until) {
+    const sp_current outer = scene->current;
+    for (sp_appointment *next; (next = sp_agenda_first(&scene->agenda)) && next->time <= until;) {
+        scene->clock.now = next->time;
+        scene->current = (sp_current){0};
+        sp_agenda_keep(&scene->agenda, scene, next);
+    }
+    scene->current = outer;
+}
+
+static double end_of_motions(const sp_entity *entity) {
+    double end = 0;
+    for (sp_channel channel = 0; entity->live && channel < SP_CHANNELS; channel++) {
+        const sp_track *track = sp_track_of(entity, channel);
+        if (track->count > 0)
+            end = fmax(end, sp_last(track)->end);
+    }
+    return end;
+}
+
+void sp_clock_finish(sp_scene *scene) {
+    sp_clock *clock = &scene->clock;
+    clock->started = true;
+    keep_appointments(scene, INFINITY);
+    clock->end = clock->last_work;
+    sp_each(entity, &scene->entities) {
+        clock->end = fmax(clock->end, end_of_motions(*entity));
+    }
+    if (scene->story.camera.count > 0)
+        clock->end = fmax(clock->end, sp_last(&scene->story.camera)->end);
+    clock->finished = true;
+}
+
+static void set_time(sp_call *call) {
+    sp_clock *clock = &call->scene->clock;
+    const double written = call->args[0].number;
+    if (!clock->started)
+        clock->start = written;
+    clock->started = true;
+    const double time = sp_instant(written - clock->start);
+    if (time < clock->now) {
+        sp_reject(call, &call->args[0], SP_CODE_TIME_GOES_BACK,
+                  "time goes back, to '%.*s' from %.12g; if the model writes one object at a "
+                  "time, use --sort",
+                  SP_QUOTE(call->tokens[call->args[0].token].text),
+                  sp_trace_time(clock, clock->now) / sp_parser_units(call->parser).time);
+        return;
+    }
+    keep_appointments(call->scene, time);
+    clock->now = clock->last_work = time;
+}
+
+static void set_timestep(sp_call *call) {
+    call->scene->clock.timestep = call->args[0].number;
+}
+
+static void set_seed(sp_call *call) {
+    const double seed = call->args[0].number + 0;
+    memcpy(&call->scene->clock.seed, &seed, sizeof seed);
+}
+
+static void set_view_ratio(sp_call *call) {
+    sp_clock *clock = &call->scene->clock;
+    sp_change_now(&clock->view_ratio, clock->now)->number =
+        call->args[0].number * sp_parser_units(call->parser).time;
+}
+
+static void set_epoch(sp_call *call) {
+    const sp_slice text = call->args[0].text;
+    // GLib wants the time of day in full.
+    const char *rest = text.length == 10 ? "T00:00:00" : text.length == 16 ? ":00" : "";
+    char *whole = g_strdup_printf("%.*s%s", SP_QUOTE(text), rest);
+    GTimeZone *utc = g_time_zone_new_utc();
+    GDateTime *date = g_date_time_new_from_iso8601(whole, utc);
+    g_time_zone_unref(utc);
+    g_free(whole);
+    if (!date) {
+        sp_reject(call, &call->args[0], SP_CODE_BAD_ARGUMENT,
+                  "expected a date such as \"2026-03-02T07:00\", not '%.*s'", SP_QUOTE(text));
+        return;
+    }
+    const gint64 ahead_of_utc = g_date_time_get_utc_offset(date) / G_TIME_SPAN_SECOND;
+    call->scene->clock.has_epoch = true;
+    call->scene->clock.epoch = (double)(g_date_time_to_unix(date) + ahead_of_utc);
+    g_date_time_unref(date);
+}
+
+// A step is in seconds whatever the trace's unit, though it may have a suffix.
+static bool read_step(sp_cursor *cursor, const sp_type *type, sp_value *value) {
+    return sp_read_number(cursor, type, value) ||
+           (!cursor->failure.refused && sp_read_time(cursor, type, value));
+}
+
+static const sp_type step = {"a step in seconds",
+                             read_step,
+                             SP_SHORTEST_STEP,
+                             SP_LONGEST_STEP,
+                             "within the limits of 0.00001 and 3600",
+                             NULL};
+static const sp_type seed = {"a whole number", sp_read_whole_number, -1e40, 1e40, NULL, NULL};
+static const sp_type ratio = {"a number", sp_read_number, 1e-9, 1e9, "from 1e-9 to 1e9", NULL};
+
+// clang-format off
+static const sp_statement rows[] = {
+    {"TIME", set_time, SP_NOT_LATER, "What follows happens at t, in order. Time never goes back.",
+     {SP_VALUE("t", sp_time)}},
+    {"TIMESTEP", set_timestep, SP_HEADER, "The Euler step of particles. Default 1/120.",
+     {SP_VALUE("seconds", step)}},
+    {"SEED", set_seed, SP_HEADER, "Seeds all randomness. Default 0.",
+     {SP_VALUE("n", seed)}},
+    {"VIEWRATIO", set_view_ratio, 0,
+     "From here on, the time units shown in one second at speed 1. Default 1.",
+     {SP_VALUE("r", ratio)}},
+    {"EPOCH", set_epoch, 0, "The date of time 0, such as \"2026-03-02T07:00\", for the clock on screen.",
+     {SP_VALUE("date", sp_text)}},
+};
+// clang-format on
+
+const sp_statement_group sp_clock_statements = SP_GROUP("World and clock", rows);

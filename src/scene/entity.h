@@ -1,0 +1,128 @@
+// What the recording holds of one object, fluid object or part.
+#pragma once
+
+#include "base/instant.h"
+#include "base/slice.h"
+#include "scene/track.h"
+
+typedef enum sp_channel {
+    SP_POSITION,
+    SP_HEADING,
+    SP_PITCH,
+    SP_ROLL,
+    SP_SCALE,
+    SP_BLEND, // what is left of MOVE … BLEND: a leg of the position's and the angles' offsets
+    SP_OPACITY,
+    SP_CHANNELS,
+    SP_COMMON_CHANNELS = SP_SCALE,
+    SP_MOTION_CHANNELS = SP_OPACITY,
+} sp_channel;
+
+typedef enum sp_setting {
+    SP_CLASS,
+    SP_COLOR,
+    SP_HIDDEN,
+    SP_LABEL,
+    SP_GUIDE_POINT,
+    SP_ODOMETER, // the distance rolled is number + slope·(how far the position segment has got)
+    SP_STATE,
+    SP_SETTINGS,
+} sp_setting;
+
+typedef struct sp_series {
+    const char *name;
+    sp_changes changes;
+} sp_series;
+
+// The time in one state is number + slope·(the time since the change).
+typedef struct sp_tally {
+    uint32_t state;
+    sp_changes changes;
+} sp_tally;
+
+static inline double sp_tally_at(const sp_change *change, double time) {
+    return sp_instant(change->number + change->slope * (time - change->time));
+}
+
+typedef struct sp_entity sp_entity;
+typedef struct sp_queue sp_queue;
+typedef struct sp_line sp_line;
+typedef struct sp_watch sp_watch;
+
+// What most objects of a long trace never need.
+typedef struct sp_details {
+    sp_track tracks[SP_CHANNELS - SP_COMMON_CHANNELS];
+    sp_changes settings[SP_SETTINGS];
+    SP_ARRAY(sp_series) stats;
+    SP_ARRAY(sp_tally) tallies;
+    SP_ARRAY(sp_entity *) parts; // those that statements have named
+    sp_entity *owner;            // of a part
+    const char *part_name;
+    uint32_t fluid; // its number among the fluid objects
+} sp_details;
+
+// What is left of a motion under PAUSE.
+typedef struct sp_remainder {
+    double to, duration; // the duration is 0 for none
+} sp_remainder;
+
+// What only the reader needs, and only until the object is destroyed.
+typedef struct sp_live {
+    sp_entity *parent, *first_child, *next_sibling, *previous_sibling;
+    sp_queue *queue;
+    sp_line *line;
+    sp_watch *watch;
+    double fore, aft; // NAN leaves it to the class
+    double speed;     // of its last travel
+    sp_vec3 reach;    // how far its particles fly: down (x), up (y) and to the side (z)
+    bool paused;
+    sp_remainder remainders[SP_MOTION_CHANNELS];
+} sp_live;
+
+typedef enum sp_entity_kind { SP_SOLID, SP_FLUID, SP_PART } sp_entity_kind;
+
+struct sp_entity {
+    const char *name;
+    sp_id id;
+    uint32_t first_class : 30, kind : 2;
+    double created, destroyed;
+    sp_track tracks[SP_COMMON_CHANNELS];
+    sp_details *details;
+    sp_live *live;
+};
+
+void sp_entity_free(sp_entity *entity);
+
+// For writing; made on first use.
+sp_details *sp_details_of(sp_entity *entity);
+sp_track *sp_track_to_write(sp_entity *entity, sp_channel channel);
+
+// Gives back the spare room of tracks that will never grow again.
+void sp_entity_trim(sp_entity *entity);
+
+static inline const sp_track *sp_track_of(const sp_entity *entity, sp_channel channel) {
+    static const sp_track none;
+    if (channel < SP_COMMON_CHANNELS)
+        return &entity->tracks[channel];
+    return entity->details ? &entity->details->tracks[channel - SP_COMMON_CHANNELS] : &none;
+}
+
+static inline const sp_changes *sp_setting_of(const sp_entity *entity, sp_setting setting) {
+    static const sp_changes none;
+    return entity->details ? &entity->details->settings[setting] : &none;
+}
+
+static inline bool sp_exists_at(const sp_entity *entity, double time) {
+    return entity->created <= time && time < entity->destroyed;
+}
+
+// A part's object, or else the entity itself.
+static inline const sp_entity *sp_whole_of(const sp_entity *entity) {
+    return entity->kind == SP_PART ? entity->details->owner : entity;
+}
+
+// The part of this name, if a statement has ever named it.
+sp_entity *sp_named_part(const sp_entity *owner, sp_slice name);
+
+// The number of the model's part with this name, or -1.
+int sp_find_node(const sp_model *model, sp_slice name);

@@ -1,0 +1,83 @@
+// The lives and looks of objects.
+#include "scene/drive.h"
+#include "scene/references.h"
+#include "scene/statements.h"
+#include "scene/watcher.h"
+
+static void create(sp_call *call) {
+    sp_scene *scene = call->scene;
+    if (!sp_claim_name(call, &call->args[0], "an object", scene->entity_names))
+        return;
+    sp_entity *object = sp_scene_add(scene, sp_keep(scene, call->args[0].text), SP_SOLID);
+    object->first_class = call->args[1].index;
+    sp_name_entity(scene, object);
+}
+
+void sp_destroy(sp_scene *scene, sp_entity *entity) {
+    while (entity->live->first_child)
+        sp_destroy(scene, entity->live->first_child);
+    for (uint32_t i = 0; entity->details && i < entity->details->parts.count; i++)
+        sp_destroy(scene, entity->details->parts.items[i]);
+    if (scene->watcher)
+        sp_watch_destruction(scene, entity);
+    sp_let_go(scene, entity);
+    entity->destroyed = scene->clock.now;
+    sp_lifetimes_end(&scene->lifetimes, entity->id, entity->destroyed);
+    if (entity->kind != SP_PART && sp_scene_find(scene, sp_slice_of(entity->name)) == entity)
+        sp_names_remove(scene->entity_names, entity->name);
+    if (entity->kind == SP_FLUID)
+        scene->fluid_destroyed(scene, entity);
+    g_free(entity->live);
+    entity->live = NULL;
+    sp_entity_trim(entity);
+}
+
+static void destroy(sp_call *call) {
+    sp_destroy(call->scene, call->scene->current.subject);
+}
+
+static sp_change *set(const sp_call *call, sp_setting setting) {
+    return sp_set(call->scene, call->scene->current.subject, setting);
+}
+
+static void paint(sp_call *call) {
+    sp_scene *scene = call->scene;
+    sp_change_color(&sp_details_of(scene->current.subject)->settings[SP_COLOR], scene->clock.now,
+                    call->args[1].vector);
+}
+
+static void unpaint(sp_call *call) {
+    set(call, SP_COLOR)->color[3] = 0;
+}
+
+static void fade(sp_call *call) {
+    sp_drive_number(call->scene, call->scene->current.subject, SP_OPACITY, call->args[1].number,
+                    SP_OVER(sp_number_or(&call->args[2], 0)));
+}
+
+static void hide(sp_call *call) {
+    set(call, SP_HIDDEN)->number = 1;
+}
+
+static void show(sp_call *call) {
+    set(call, SP_HIDDEN)->number = 0;
+}
+
+#define OBJECT SP_VALUE("obj", sp_object_or_part)
+
+// clang-format off
+static const sp_statement rows[] = {
+    {"CREATE", create, 0, "A new object, unseen until placed, moved, or attached to something placed.",
+     {SP_VALUE("obj", sp_name), SP_VALUE("class", sp_class_name)}},
+    {"DESTROY", destroy, 0, "Ends it, with all that is attached to it. The name is free again.",
+     {SP_VALUE("obj", sp_whole_object)}},
+    {"COLOR", unpaint, 0, "Gives it back its class's colour.", {OBJECT, SP_WORD("NONE")}},
+    {"COLOR", paint, 0, "Repaints it.", {OBJECT, SP_VALUE("c", sp_color)}},
+    {"OPACITY", fade, 0, "Fades it to a, from 0 (clear) to 1 (solid), over d.",
+     {OBJECT, SP_VALUE("a", sp_share), SP_MAYBE("d", sp_duration)}},
+    {"HIDE", hide, 0, "Hides it, and what is attached to it.", {OBJECT}},
+    {"SHOW", show, 0, "Undoes HIDE.", {OBJECT}},
+};
+// clang-format on
+
+const sp_statement_group sp_object_statements = SP_GROUP("Objects", rows);

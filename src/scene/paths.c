@@ -1,0 +1,141 @@
+// Paths, and travel along them.
+#include "scene/drive.h"
+#include "scene/layout.h"
+#include "scene/references.h"
+#include "scene/statements.h"
+#include "scene/traffic.h"
+
+static void define_path(sp_call *call) {
+    enum { NAME, POINTS, SMOOTH };
+    sp_scene *scene = call->scene;
+    const sp_value *args = call->args;
+    sp_path path = {0};
+    if (!sp_claim_name(call, &args[NAME], "a path", scene->path_names))
+        return;
+    if (!sp_polyline_make(&path.line, args[POINTS].points, args[POINTS].count,
+                          args[SMOOTH].given)) {
+        sp_reject(call, &args[POINTS], SP_CODE_BAD_ARGUMENT, "expected two different points");
+        return;
+    }
+    path.name = sp_keep(scene, args[NAME].text);
+    sp_names_add(scene->path_names, path.name, scene->paths.count);
+    *sp_push(&scene->paths) = g_memdup2(&path, sizeof path);
+    sp_layout_polyline(scene, &path.line);
+}
+
+static sp_path *path_to_set(const sp_call *call) {
+    return call->scene->paths.items[call->args[0].index];
+}
+
+static void set_width(sp_call *call) {
+    sp_path *path = path_to_set(call);
+    if (path->width.count == 0)
+        *sp_push(&call->scene->roads) = call->args[0].index;
+    sp_change_now(&path->width, call->scene->clock.now)->number = call->args[1].number;
+}
+
+static void set_color(sp_call *call) {
+    sp_change_color(&path_to_set(call)->color, call->scene->clock.now, call->args[1].vector);
+}
+
+static void set_offset(sp_call *call) {
+    sp_change_now(&path_to_set(call)->offset, call->scene->clock.now)->number =
+        call->args[1].number;
+}
+
+enum { OBJECT, PATH, PACE, REVERSE, FROM, TO, BACKWARD, BLEND };
+enum { FROM_SHARE, FROM_HERE };
+
+// How far along the way it is: exactly, if it is on that path, or else at the nearest point.
+static double distance_here(const sp_scene *scene, const sp_entity *object,
+                            const sp_segment *travel) {
+    const double now = scene->clock.now;
+    const sp_way way = sp_way_of(scene, travel, now);
+    const sp_segment *last = sp_segment_at(&object->tracks[SP_POSITION], now);
+    if (!last || !(last->flags & SP_ON_PATH) || last->way != travel->way)
+        return sp_way_nearest(&way, sp_pose_now(scene, object).position);
+    const double distance = sp_segment_value(last, now);
+    return (last->flags ^ travel->flags) & SP_REVERSED ? way.line->length - distance : distance;
+}
+
+static bool plan_travel(const sp_call *call, sp_segment *travel) {
+    sp_scene *scene = call->scene;
+    const sp_value *args = call->args;
+    const double length = scene->paths.items[args[PATH].index]->line.length;
+    *travel = (sp_segment){.to = length * sp_number_or(&args[TO], 1),
+                           .way = args[PATH].index,
+                           .flags = (args[REVERSE].given ? SP_REVERSED : 0) |
+                                    (args[BACKWARD].given ? SP_TAIL_FIRST : 0)};
+    if (!args[FROM].given)
+        return true;
+    scene->current.deliberate = args[FROM].choice == FROM_HERE;
+    travel->from = args[FROM].choice == FROM_HERE
+                       ? distance_here(scene, scene->current.subject, travel)
+                       : length * args[FROM].parts[0].number;
+    if (travel->from > travel->to + 1e-6) {
+        sp_reject(call, &args[FROM], SP_CODE_OUT_OF_RANGE,
+                  "FROM is at %.4g of the way, which is past TO at %.4g; REVERSE goes back",
+                  travel->from / length, travel->to / length);
+        return false;
+    }
+    travel->from = fmin(travel->from, travel->to);
+    return true;
+}
+
+static void set_off(const sp_call *call, const sp_segment *travel, double duration) {
+    sp_scene *scene = call->scene;
+    sp_entity *object = scene->current.subject;
+    sp_drive_path(scene, object, *travel, duration, sp_number_or(&call->args[BLEND], 0));
+    if (duration > 0)
+        object->live->speed = (travel->to - travel->from) / duration;
+    if (sp_number_or(&call->args[TO], 1) == 1)
+        sp_queue_join(scene, object);
+}
+
+static void move(sp_call *call) {
+    sp_segment travel;
+    if (plan_travel(call, &travel))
+        set_off(call, &travel, call->args[PACE].number);
+}
+
+static void move_at_speed(sp_call *call) {
+    sp_segment travel;
+    if (!plan_travel(call, &travel))
+        return;
+    const double duration = (travel.to - travel.from) / call->args[PACE].number;
+    if (duration > SP_LONGEST_TIME)
+        sp_reject(call, &call->args[PACE], SP_CODE_LIMIT,
+                  "at this speed the move would pass the limit of %g seconds", SP_LONGEST_TIME);
+    else
+        set_off(call, &travel, duration);
+}
+
+static const sp_signature start_forms[] = {
+    [FROM_SHARE] = {SP_VALUE("f", sp_share)}, [FROM_HERE] = {SP_WORD("HERE")}, {{0}}};
+static const sp_type start = {
+    .description = "where it starts", .read = sp_read_compound, .forms = start_forms};
+
+#define OF_PATH SP_NAMED("PATH", "name", sp_path_name)
+#define ALONG SP_VALUE("obj", sp_whole_object), SP_VALUE("path", sp_path_name)
+#define MOVE_OPTIONS                                                                               \
+    SP_FLAG("REVERSE"), SP_OPTION("FROM", "f|HERE", start), SP_OPTION("TO", "f", sp_share),        \
+        SP_FLAG("BACKWARD"), SP_OPTION("BLEND", "d", sp_duration)
+
+// clang-format off
+static const sp_statement rows[] = {
+    {"PATH", define_path, 0, "A polyline through two or more points, or a curve through them.",
+     {SP_VALUE("name", sp_name), SP_VALUE("p1 p2 ...", sp_points), SP_FLAG("SMOOTH")}},
+    {"SET", set_width, 0, "Draws the path as a road.", {OF_PATH, SP_NAMED("WIDTH", "w", sp_span)}},
+    {"SET", set_color, 0, "Colours the road.", {OF_PATH, SP_NAMED("COLOR", "c", sp_color)}},
+    {"SET", set_offset, 0, "Keeps traffic o to the right of its way.",
+     {OF_PATH, SP_NAMED("OFFSET", "o", sp_signed_length)}},
+    {"MOVE", move, SP_MOTION,
+     "Travels the path (back, with REVERSE) and queues at its end. FROM and TO are fractions of the "
+     "way; BACKWARD is tail first; BLEND eases in from where it stood.",
+     {ALONG, SP_VALUE("d", sp_duration), MOVE_OPTIONS}},
+    {"MOVESPEED", move_at_speed, SP_MOTION, "The same, at a speed in lengths a time unit.",
+     {ALONG, SP_VALUE("speed", sp_speed), MOVE_OPTIONS}},
+};
+// clang-format on
+
+const sp_statement_group sp_path_statements = SP_GROUP("Paths", rows);

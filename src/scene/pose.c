@@ -1,0 +1,190 @@
+#include "scene/pose.h"
+
+static double number_at(const sp_entity *entity, sp_channel channel, sp_moment moment) {
+    const sp_segment *segment = sp_segment_at(sp_track_of(entity, channel), moment.time);
+    return segment ? sp_segment_value(segment, moment.time + moment.lead) : 0;
+}
+
+static sp_vec3 along_leg(const sp_scene *scene, const sp_segment *segment, sp_moment moment) {
+    const sp_leg *leg = &scene->legs.items[segment->way];
+    return sp_vec3_mix(leg->from, leg->to, sp_segment_value(segment, moment.time + moment.lead));
+}
+
+sp_way sp_way_of(const sp_scene *scene, const sp_segment *segment, double time) {
+    const sp_path *path = scene->paths.items[segment->way];
+    return (sp_way){&path->line, segment->flags & SP_REVERSED,
+                    sp_number_at(&path->offset, time, 0)};
+}
+
+static double guide_point_at(const sp_scene *scene, const sp_entity *entity, double time) {
+    const sp_class *class = sp_class_at(scene, entity, time);
+    return sp_number_at(sp_setting_of(entity, SP_GUIDE_POINT), time,
+                        class ? sp_number_at(&class->guide_point, time, 0) : 0);
+}
+
+// The body lies from its rear guide point to its own, or else along the way.
+static sp_angles body_angles(const sp_way *way, double distance, double guide, bool tail_first) {
+    if (guide > 0) {
+        const sp_vec3 rear = sp_way_point(way, tail_first ? distance + guide : distance - guide);
+        const sp_vec3 body = sp_subtract(sp_way_point(way, distance), rear);
+        if (sp_level_length(body) > 1e-9)
+            return (sp_angles){sp_heading_of(body), sp_pitch_of(body), 0};
+    }
+    const sp_angles along = sp_way_angles(way, distance);
+    return tail_first ? (sp_angles){sp_wrap(along.heading + 180), 0 - along.pitch, 0} : along;
+}
+
+static void follow_path(const sp_scene *scene, const sp_entity *entity, const sp_segment *segment,
+                        sp_moment moment, sp_local *local) {
+    const sp_way way = sp_way_of(scene, segment, moment.time);
+    const double distance = sp_segment_value(segment, moment.time + moment.lead);
+    sp_angles angles = body_angles(&way, distance, guide_point_at(scene, entity, moment.time),
+                                   segment->flags & SP_TAIL_FIRST);
+    local->position = sp_way_point(&way, distance);
+    if (segment->flags & SP_BLENDED) {
+        const sp_segment *blend = sp_segment_at(sp_track_of(entity, SP_BLEND), moment.time);
+        const sp_leg *offsets = &scene->legs.items[blend->way];
+        const double left = sp_segment_value(blend, moment.time + moment.lead);
+        local->position = sp_add(local->position, sp_times(offsets->from, left));
+        angles.heading += offsets->to.x * left;
+        angles.pitch += offsets->to.y * left;
+    }
+    if (segment->flags & SP_STEERS_HEADING && !isnan(angles.heading))
+        local->angles.heading = angles.heading;
+    if (segment->flags & SP_STEERS_PITCH)
+        local->angles.pitch = angles.pitch;
+}
+
+static const sp_local at_rest = {.scale = {1, 1, 1}, .parent = SP_NO_ID};
+
+sp_local sp_local_at(const sp_scene *scene, const sp_entity *entity, sp_moment moment) {
+    sp_local local = at_rest;
+    local.angles =
+        (sp_angles){number_at(entity, SP_HEADING, moment), number_at(entity, SP_PITCH, moment),
+                    number_at(entity, SP_ROLL, moment)};
+    const sp_segment *scale = sp_segment_at(sp_track_of(entity, SP_SCALE), moment.time);
+    if (scale)
+        local.scale = along_leg(scene, scale, moment);
+    const sp_segment *position = sp_segment_at(&entity->tracks[SP_POSITION], moment.time);
+    if (!position)
+        return local;
+    local.parent = position->parent;
+    local.placed = !(position->flags & SP_UNPLACED);
+    if (position->flags & SP_ON_PATH)
+        follow_path(scene, entity, position, moment, &local);
+    else
+        local.position = along_leg(scene, position, moment);
+    return local;
+}
+
+static sp_angles wrapped(sp_angles angles) {
+    return (sp_angles){sp_wrap(angles.heading), sp_wrap(angles.pitch), sp_wrap(angles.roll)};
+}
+
+// Turns about one shared axis simply add, which keeps round numbers round.
+static sp_angles combine(sp_angles outer, sp_angles inner, const sp_mat3 *rotation) {
+    const bool adds = (inner.heading == 0 || (outer.pitch == 0 && outer.roll == 0)) &&
+                      (inner.pitch == 0 || outer.roll == 0);
+    if (!adds)
+        return sp_angles_of(rotation);
+    return wrapped((sp_angles){outer.heading + inner.heading, outer.pitch + inner.pitch,
+                               outer.roll + inner.roll});
+}
+
+static sp_pose hang(const sp_pose *parent, const sp_local *local) {
+    sp_pose pose = *parent;
+    pose.position = sp_to_world(parent, local->position);
+    pose.scale = pose.stretch = local->scale;
+    const sp_angles turn = local->angles;
+    if (turn.heading != 0 || turn.pitch != 0 || turn.roll != 0) {
+        const sp_mat3 rotation = sp_rotation(turn);
+        pose.rotation = sp_compose(&parent->rotation, &rotation);
+        pose.angles = combine(parent->angles, turn, &pose.rotation);
+    }
+    return pose;
+}
+
+static bool is_hidden(const sp_entity *entity, double time) {
+    return sp_number_at(sp_setting_of(entity, SP_HIDDEN), time, 0) != 0;
+}
+
+sp_pose sp_part_pose(const sp_scene *scene, const sp_model *model, int node, const sp_pose *object,
+                     const sp_pose *above, const sp_entity *named, sp_moment moment) {
+    sp_local local = named ? sp_local_at(scene, named, moment) : at_rest;
+    if (node > 0) {
+        const sp_part *part = &model->parts[node];
+        local.position =
+            sp_add(local.position, sp_subtract(sp_vec3_load(part->pivot),
+                                               sp_vec3_load(model->parts[part->parent].pivot)));
+    }
+    sp_pose pose = hang(above, &local);
+    pose.stretch = sp_stretch(local.scale, object->scale);
+    pose.hidden |= named && is_hidden(named, moment.time);
+    return pose;
+}
+
+static sp_pose descend(const sp_scene *scene, const sp_entity *object, const sp_pose *whole,
+                       int node, sp_moment moment) {
+    if (node == 0)
+        return *whole;
+    const sp_model *model = sp_class_at(scene, object, moment.time)->model;
+    const sp_part *part = &model->parts[node];
+    const sp_pose above = descend(scene, object, whole, part->parent, moment);
+    return sp_part_pose(scene, model, node, whole, &above,
+                        sp_named_part(object, sp_slice_of(part->name)), moment);
+}
+
+sp_pose sp_node_pose(const sp_scene *scene, const sp_entity *object, int node, sp_moment moment) {
+    const sp_pose whole = sp_pose_at(scene, object, moment);
+    return descend(scene, object, &whole, node, moment);
+}
+
+// A part that the object's model lacks, after a swap or in a placeholder, hangs from its origin.
+static sp_pose pose_of_part(const sp_scene *scene, const sp_entity *part, sp_moment moment) {
+    const sp_entity *owner = part->details->owner;
+    const sp_model *model = sp_class_at(scene, owner, moment.time)->model;
+    const int node = sp_find_node(model, sp_slice_of(part->details->part_name));
+    const sp_pose whole = sp_pose_at(scene, owner, moment);
+    sp_pose pose = node > 0 ? descend(scene, owner, &whole, node, moment)
+                            : sp_part_pose(scene, model, 0, &whole, &whole, part, moment);
+    pose.parent = owner->id;
+    return pose;
+}
+
+sp_pose sp_pose_at(const sp_scene *scene, const sp_entity *entity, sp_moment moment) {
+    if (entity->kind == SP_PART)
+        return pose_of_part(scene, entity, moment);
+    const sp_local local = sp_local_at(scene, entity, moment);
+    if (local.parent == SP_NO_ID)
+        return (sp_pose){.position = local.position,
+                         .rotation = sp_rotation(local.angles),
+                         .angles = wrapped(local.angles),
+                         .scale = local.scale,
+                         .stretch = local.scale,
+                         .parent = SP_NO_ID,
+                         .placed = local.placed,
+                         .hidden = is_hidden(entity, moment.time)};
+    const sp_pose parent = sp_pose_at(scene, scene->entities.items[local.parent], moment);
+    sp_pose pose = hang(&parent, &local);
+    pose.parent = local.parent;
+    pose.hidden |= is_hidden(entity, moment.time);
+    return pose;
+}
+
+static double unstretch(double length, double factor) {
+    return fabs(factor) > 1e-12 ? length / factor : 0;
+}
+
+sp_vec3 sp_to_local(const sp_pose *pose, sp_vec3 point) {
+    const sp_vec3 offset = sp_unapply(&pose->rotation, sp_subtract(point, pose->position));
+    return (sp_vec3){unstretch(offset.x, pose->stretch.x), unstretch(offset.y, pose->stretch.y),
+                     unstretch(offset.z, pose->stretch.z)};
+}
+
+double sp_odometer_at(const sp_entity *entity, double time) {
+    const sp_change *reading = sp_change_at(sp_setting_of(entity, SP_ODOMETER), time);
+    if (!reading)
+        return 0;
+    const sp_segment *segment = sp_segment_at(&entity->tracks[SP_POSITION], time);
+    return reading->number + reading->slope * (sp_segment_value(segment, time) - segment->from);
+}

@@ -1,0 +1,68 @@
+// Where things are at a time. Each answer is a pure function of the recording up to that time.
+#pragma once
+
+#include "scene/scene.h"
+
+// The motions under way at `time`, carried on for `lead` more seconds. With a small lead this
+// gives a velocity that no later statement can change.
+typedef struct sp_moment {
+    double time, lead;
+} sp_moment;
+
+#define SP_AT(time) ((sp_moment){(time), 0})
+
+// An entity's channels, in its parent's frame; a part's are from its rest pose.
+typedef struct sp_local {
+    sp_vec3 position;
+    sp_angles angles;
+    sp_vec3 scale;
+    sp_id parent;
+    bool placed;
+} sp_local;
+
+typedef struct sp_pose {
+    sp_vec3 position;
+    sp_mat3 rotation;
+    sp_angles angles;
+    sp_vec3 scale;   // its own
+    sp_vec3 stretch; // of its shape and its offsets: for a part, its object's scale as well
+    sp_id parent;
+    bool placed, hidden; // these two take in everything that it hangs from
+} sp_pose;
+
+sp_local sp_local_at(const sp_scene *scene, const sp_entity *entity, sp_moment moment);
+sp_pose sp_pose_at(const sp_scene *scene, const sp_entity *entity, sp_moment moment);
+
+// The pose of part number `node` of an object's model, given the poses of the object and of the
+// part above it. `named` is the part's entity, or NULL if it has none.
+sp_pose sp_part_pose(const sp_scene *scene, const sp_model *model, int node, const sp_pose *object,
+                     const sp_pose *above, const sp_entity *named, sp_moment moment);
+
+// The pose of part number `node` of an object, whether or not a statement has named it.
+sp_pose sp_node_pose(const sp_scene *scene, const sp_entity *object, int node, sp_moment moment);
+
+// The way that a position segment on a path follows.
+sp_way sp_way_of(const sp_scene *scene, const sp_segment *segment, double time);
+
+// How far its wheels have rolled.
+double sp_odometer_at(const sp_entity *entity, double time);
+
+// The entity's pose stays as it is at `time` until this, which is `time` if it is moving.
+double sp_still_until(const sp_scene *scene, const sp_entity *entity, double time);
+
+// Whether it was put somewhere else, rather than moved there, after `from` and by `to`.
+bool sp_jumped(const sp_scene *scene, const sp_entity *entity, double from, double to);
+
+static inline sp_vec3 sp_to_world(const sp_pose *pose, sp_vec3 offset) {
+    return sp_add(pose->position, sp_apply(&pose->rotation, sp_stretch(offset, pose->stretch)));
+}
+
+// Where its unit x, y and z go, stretched and turned.
+static inline sp_mat3 sp_axes_of(const sp_pose *pose) {
+    return (sp_mat3){sp_times(pose->rotation.x, pose->stretch.x),
+                     sp_times(pose->rotation.y, pose->stretch.y),
+                     sp_times(pose->rotation.z, pose->stretch.z)};
+}
+
+// Along an axis that is scaled to nothing, the offset is 0.
+sp_vec3 sp_to_local(const sp_pose *pose, sp_vec3 point);

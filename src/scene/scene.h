@@ -1,0 +1,167 @@
+// The recording. Its times count seconds from the start of the trace, whatever the trace's own
+// clock read then, so epoch times cost no precision.
+#pragma once
+
+#include "assets/library.h"
+#include "base/lifetimes.h"
+#include "base/lock.h"
+#include "scene/agenda.h"
+#include "scene/entity.h"
+#include "scene/polyline.h"
+#include "trace/statement.h"
+
+typedef struct sp_fluids sp_fluids;
+typedef struct sp_watcher sp_watcher;
+
+typedef struct sp_class {
+    const char *name;
+    const sp_model *model;
+    bool placeholder, has_wheels;
+    float paint[4];
+    sp_changes guide_point, min_pixels;
+    double fore, aft, max_speed;
+} sp_class;
+
+typedef struct sp_path {
+    const char *name;
+    sp_polyline line;
+    sp_changes width, color, offset;
+    sp_queue *queues[2]; // by direction; made on first use
+} sp_path;
+
+// What CAMERA and FOLLOW ask for from one time on.
+typedef struct sp_camera_move {
+    double start, end;
+    sp_leg eye, target;
+    bool has_view;
+    sp_id follow;
+} sp_camera_move;
+
+typedef struct sp_dated_plan {
+    double time;
+    sp_plan plan;
+} sp_dated_plan;
+
+typedef struct sp_state_kind {
+    double met;
+    const char *name;
+    sp_changes color;
+} sp_state_kind;
+
+typedef struct sp_story {
+    SP_ARRAY(sp_series) stats; // the text of a change is its unit
+    SP_ARRAY(sp_state_kind) states;
+    sp_names *stat_names, *state_names, *view_names;
+    sp_numbers stated; // the objects that have had a STATE
+    sp_changes captions, marks;
+    SP_ARRAY(sp_dated_plan) plans;
+    SP_ARRAY(sp_viewpoint) viewpoints;
+    SP_ARRAY(sp_camera_move) camera;
+} sp_story;
+
+// How many statements had run by the end of an instant.
+typedef struct sp_moment_count {
+    double time;
+    uint64_t statements;
+} sp_moment_count;
+
+typedef struct sp_interval {
+    double from, to;
+} sp_interval;
+
+typedef struct sp_clock {
+    bool started, finished;
+    double start;     // on the trace's own clock
+    double now;       // the recording is complete before this
+    double end;       // once finished
+    double last_work; // the time of the last statement
+    double timestep;
+    uint64_t seed;
+    bool has_epoch;
+    double epoch;
+    sp_changes view_ratio;
+    uint64_t statements;
+    SP_ARRAY(sp_moment_count) moments;
+    SP_ARRAY(sp_interval) busy; // apart, and in order
+    int flows;                  // while above 0, the last busy interval has no end
+} sp_clock;
+
+// A statement's text, kept for an inspector.
+typedef struct sp_kept_source {
+    const char *file, *text;
+    uint32_t line;
+} sp_kept_source;
+
+// The statement being run.
+typedef struct sp_current {
+    const sp_call *call; // NULL for an appointment that is not a statement
+    sp_entity *subject;  // its first argument, or NULL
+    uint32_t source;     // 0 until a motion needs it
+    bool deliberate;     // it cuts motions short on purpose
+} sp_current;
+
+struct sp_scene {
+    sp_lock lock; // held while reading text, and while building a frame
+    sp_parser *parser;
+    sp_library *library;
+    GStringChunk *strings;
+    GString *scratch;
+    sp_clock clock;
+    sp_agenda agenda;
+    sp_current current;
+
+    SP_ARRAY(sp_entity *) entities; // by id
+    sp_lifetimes lifetimes;         // likewise
+    SP_ARRAY(sp_class) classes;
+    SP_ARRAY(sp_path *) paths;
+    sp_numbers roads; // the paths that have had a width
+    SP_ARRAY(sp_line *) lines;
+    SP_ARRAY(sp_leg) legs;
+    sp_names *entity_names, *class_names, *path_names, *line_names;
+    uint64_t object_count;
+    sp_story story;
+
+    sp_vec3 low, high; // around what the opening statements lay out
+    bool keeps_source;
+    SP_ARRAY(sp_kept_source) sources;
+    sp_watcher *watcher; // NULL unless motion is being checked
+
+    // The fluid objects' own records, which the scene tells when one of them is destroyed.
+    sp_fluids *fluids;
+    void (*fluid_destroyed)(sp_scene *scene, const sp_entity *entity);
+};
+
+// `folders` is where models are looked for, and ends with NULL.
+sp_scene *sp_scene_create(const char *const *folders);
+void sp_scene_destroy(sp_scene *scene);
+
+// Copies that last as long as the scene. Equal texts share one from sp_intern.
+const char *sp_keep(sp_scene *scene, sp_slice text);
+const char *sp_intern(sp_scene *scene, sp_slice text);
+
+// Adds an entity that exists from now on. Statements cannot name it until sp_name_entity.
+sp_entity *sp_scene_add(sp_scene *scene, const char *name, sp_entity_kind kind);
+void sp_name_entity(sp_scene *scene, const sp_entity *entity);
+
+// The part of an object with this name, added if no statement has named it yet.
+sp_entity *sp_scene_part(sp_scene *scene, sp_entity *owner, sp_slice name);
+
+// The object that has this name now, or NULL.
+sp_entity *sp_scene_find(const sp_scene *scene, sp_slice name);
+
+// NULL for a fluid object or a part.
+static inline const sp_class *sp_class_at(const sp_scene *scene, const sp_entity *entity,
+                                          double time) {
+    if (entity->kind != SP_SOLID)
+        return NULL;
+    const sp_change *swap = sp_change_at(sp_setting_of(entity, SP_CLASS), time);
+    return &scene->classes.items[swap ? (uint32_t)swap->number : entity->first_class];
+}
+
+// Starts a new value of one of an entity's settings.
+static inline sp_change *sp_set(const sp_scene *scene, sp_entity *entity, sp_setting setting) {
+    return sp_change_now(&sp_details_of(entity)->settings[setting], scene->clock.now);
+}
+
+// The number of the current statement's kept text, or 0 if none is kept.
+uint32_t sp_current_source(sp_scene *scene);

@@ -1,0 +1,27 @@
+// The scene's rows of the statement table, and what goes around every handler.
+#pragma once
+
+#include "scene/clock.h"
+#include "scene/lines.h"
+
+extern const sp_statement_group sp_class_statements, sp_object_statements, sp_placing_statements,
+    sp_path_statements, sp_motion_statements, sp_story_statements, sp_camera_statements,
+    sp_activity_statements;
+
+// Runs a statement, or puts it off if it moves something that is paused.
+void sp_scene_run(sp_call *call);
+
+// Ends an object, with its parts and all that is attached to them.
+void sp_destroy(sp_scene *scene, sp_entity *entity);
+
+// Keeps the call until its subject is resumed.
+void sp_wait_for_resume(const sp_call *call);
+
+// Makes an appointment one that PAUSE and STOP on this entity will reach.
+void sp_appoint_about(sp_appointment *appointment, const sp_entity *entity);
+
+// Has the queue or the line that it is in, if any, look again at its clearances and its pause.
+void sp_review_place(sp_scene *scene, sp_entity *entity);
+
+// Reports what went wrong with a file as warnings at an argument, and frees the list.
+void sp_warn_of_file(const sp_call *call, const sp_value *argument, GPtrArray *warnings);

@@ -1,0 +1,164 @@
+// Labels, figures and states: what explains the operation to someone watching.
+#include "scene/layout.h"
+#include "scene/references.h"
+#include "scene/statements.h"
+#include "trace/colors.h"
+
+static const char *text_of(const sp_call *call, int argument) {
+    return sp_intern(call->scene, call->args[argument].text);
+}
+
+static void label(sp_call *call) {
+    sp_set(call->scene, call->scene->current.subject, SP_LABEL)->text = text_of(call, 1);
+}
+
+static sp_change *new_object_stat(const sp_call *call) {
+    sp_details *details = sp_details_of(call->scene->current.subject);
+    const char *name = text_of(call, 1);
+    uint32_t number = 0;
+    while (number < details->stats.count && details->stats.items[number].name != name)
+        number++;
+    if (number == details->stats.count)
+        *sp_push(&details->stats) = (sp_series){.name = name};
+    return sp_change_now(&details->stats.items[number].changes, call->scene->clock.now);
+}
+
+static void object_number(sp_call *call) {
+    new_object_stat(call)->number = call->args[2].number;
+}
+
+static void object_text(sp_call *call) {
+    new_object_stat(call)->text = text_of(call, 2);
+}
+
+// A bare word that starts like a number and is not one, such as 1,5 or nan, is an error.
+static bool read_stat_text(sp_cursor *cursor, const sp_type *type, sp_value *value) {
+    (void)type;
+    const bool refused = cursor->failure.refused && cursor->failure.at == cursor->at;
+    return !refused && sp_text.read(cursor, &sp_text, value);
+}
+
+static void stat(sp_call *call) {
+    sp_story *story = &call->scene->story;
+    uint32_t number = sp_names_find(story->stat_names, call->args[0].text);
+    if (number == SP_NOT_FOUND) {
+        number = story->stats.count;
+        *sp_push(&story->stats) = (sp_series){.name = text_of(call, 0)};
+        sp_names_add(story->stat_names, sp_last(&story->stats)->name, number);
+    }
+    sp_changes *changes = &story->stats.items[number].changes;
+    const double now = call->scene->clock.now;
+    const char *unit = call->args[2].given ? text_of(call, 2) : sp_text_at(changes, now);
+    *sp_change_now(changes, now) =
+        (sp_change){.time = now, .number = call->args[1].number, .text = unit};
+}
+
+static void mark(sp_call *call) {
+    sp_scene *scene = call->scene;
+    *sp_push(&scene->story.marks) = (sp_change){.time = scene->clock.now, .text = text_of(call, 0)};
+    sp_clock_note_busy(&scene->clock, scene->clock.now);
+}
+
+static void caption(sp_call *call) {
+    sp_scene *scene = call->scene;
+    sp_change_now(&scene->story.captions, scene->clock.now)->text = text_of(call, 0);
+    sp_clock_note_busy(&scene->clock, scene->clock.now);
+}
+
+static void site_plan(sp_call *call) {
+    sp_scene *scene = call->scene;
+    const sp_vec3 low = sp_vec3_min(call->args[1].vector, call->args[2].vector);
+    const sp_vec3 high = sp_vec3_max(call->args[1].vector, call->args[2].vector);
+    if (low.x == high.x || low.z == high.z) {
+        sp_reject(call, &call->args[2], SP_CODE_BAD_ARGUMENT,
+                  "expected opposite corners on the ground, which differ in both x and z");
+        return;
+    }
+    GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
+    sp_dated_plan dated = {.time = scene->clock.now};
+    dated.plan.image =
+        sp_library_image(scene->library, sp_call_folder(call), text_of(call, 0), warnings);
+    sp_warn_of_file(call, &call->args[0], warnings);
+    sp_vec3_store(dated.plan.low, low);
+    sp_vec3_store(dated.plan.high, high);
+    *sp_push(&scene->story.plans) = dated;
+    sp_layout_point(scene, low);
+    sp_layout_point(scene, high);
+}
+
+static uint32_t state_number(const sp_call *call, int argument) {
+    static const uint32_t palette[] = {0x3D9BE9, 0xF2A93B, 0x4DBD74, 0xA884E0, 0x35C4C0,
+                                       0xE879B0, 0xC9C94A, 0xB08968, 0x8FA0B3, 0xE5604D};
+    sp_story *story = &call->scene->story;
+    uint32_t number = sp_names_find(story->state_names, call->args[argument].text);
+    if (number != SP_NOT_FOUND)
+        return number;
+    number = story->states.count;
+    sp_state_kind *state = sp_push(&story->states);
+    *state = (sp_state_kind){.met = call->scene->clock.now, .name = text_of(call, argument)};
+    sp_change_color(&state->color, state->met,
+                    sp_color_of(palette[number % G_N_ELEMENTS(palette)]));
+    sp_names_add(story->state_names, state->name, number);
+    return number;
+}
+
+// Starts (rate 1) or stops (rate 0) counting an entity's time in a state.
+static void count_time(sp_details *details, uint32_t state, double now, double rate) {
+    uint32_t number = 0;
+    while (number < details->tallies.count && details->tallies.items[number].state != state)
+        number++;
+    if (number == details->tallies.count)
+        *sp_push(&details->tallies) = (sp_tally){.state = state};
+    sp_tally *tally = &details->tallies.items[number];
+    const double total = tally->changes.count > 0 ? sp_tally_at(sp_last(&tally->changes), now) : 0;
+    *sp_change_now(&tally->changes, now) = (sp_change){.time = now, .number = total, .slope = rate};
+}
+
+static void set_state(sp_call *call) {
+    sp_scene *scene = call->scene;
+    sp_entity *entity = scene->current.subject;
+    const double now = scene->clock.now;
+    const uint32_t state = state_number(call, 1);
+    const double old = sp_number_at(sp_setting_of(entity, SP_STATE), now, -1);
+    if (old == state)
+        return;
+    if (old < 0)
+        *sp_push(&scene->story.stated) = entity->id;
+    else
+        count_time(entity->details, (uint32_t)old, now, 0);
+    count_time(sp_details_of(entity), state, now, 1);
+    sp_set(scene, entity, SP_STATE)->number = state;
+}
+
+static void color_state(sp_call *call) {
+    const uint32_t state = state_number(call, 0);
+    sp_change_color(&call->scene->story.states.items[state].color, call->scene->clock.now,
+                    call->args[1].vector);
+}
+
+static const sp_type stat_text = {.description = "a text", .read = read_stat_text};
+
+#define OBJECT SP_VALUE("obj", sp_object_or_part)
+#define NAME SP_VALUE("name", sp_name)
+#define TEXT SP_VALUE("\"text\"", sp_text)
+
+// clang-format off
+static const sp_statement rows[] = {
+    {"LABEL", label, 0, "Floats above the object. Empty text removes it.", {OBJECT, TEXT}},
+    {"OBJECTSTAT", object_number, 0, "A number, shown when the object is selected.",
+     {OBJECT, NAME, SP_VALUE("number", sp_any_number)}},
+    {"OBJECTSTAT", object_text, 0, "A text, likewise.",
+     {OBJECT, NAME, SP_VALUE("\"text\"", stat_text)}},
+    {"STAT", stat, 0, "A series, shown as a value and a chart up to the playhead. It keeps its unit.",
+     {NAME, SP_VALUE("number", sp_any_number), SP_OPTION("UNIT", "\"text\"", sp_text)}},
+    {"STATE", set_state, 0,
+     "What it is doing: a badge, a legend, a Gantt strip and time in each state.", {OBJECT, NAME}},
+    {"STATECOLOR", color_state, 0, "The colour of a state.", {NAME, SP_VALUE("c", sp_color)}},
+    {"MARK", mark, 0, "A bookmark on the timeline.", {TEXT}},
+    {"CAPTION", caption, 0, "A line of text over the picture. Empty text removes it.", {TEXT}},
+    {"SITEPLAN", site_plan, 0, "Drapes a drawing on the ground between two corners, its top to -Z.",
+     {SP_VALUE("image", sp_file), SP_VALUE("p", sp_point), SP_VALUE("q", sp_point)}},
+};
+// clang-format on
+
+const sp_statement_group sp_story_statements = SP_GROUP("Telling the story", rows);

@@ -1,0 +1,100 @@
+// A value through time. Tracks only grow, and nothing before the clock is ever rewritten.
+#pragma once
+
+#include "base/array.h"
+#include "base/vector.h"
+#include "siteplay/frame.h"
+
+enum {
+    SP_EASED = 1,    // it starts and stops gently
+    SP_JUMPS = 2,    // it does not start where the last one was
+    SP_UNPLACED = 4, // the rest are for positions
+    SP_ON_PATH = 8,
+    SP_REVERSED = 16,
+    SP_TAIL_FIRST = 32,
+    SP_STEERS_HEADING = 64, // the path overrides the object's own track
+    SP_STEERS_PITCH = 128,
+    SP_BLENDED = 256,
+};
+
+// One motion of a channel. It holds until the next starts, resting at `to` once it has ended.
+// The value is an angle, an opacity, a distance along a path, or a share of a leg.
+typedef struct sp_segment {
+    double start, end;
+    double from, to;
+    uint32_t way; // the number of the path or the leg
+    sp_id parent;
+    uint32_t source;
+    uint32_t flags;
+} sp_segment;
+
+typedef SP_ARRAY(sp_segment) sp_track;
+
+// The two ends of a vector's motion.
+typedef struct sp_leg {
+    sp_vec3 from, to;
+} sp_leg;
+
+// NULL before the first.
+static inline const sp_segment *sp_segment_at(const sp_track *track, double time) {
+    const uint32_t count = sp_count_until(track, time);
+    return count > 0 ? &track->items[count - 1] : NULL;
+}
+
+static inline double sp_ease(double share) {
+    return share * share * (3 - 2 * share);
+}
+
+static inline double sp_segment_value(const sp_segment *segment, double time) {
+    if (time >= segment->end)
+        return segment->to;
+    const double share = (time - segment->start) / (segment->end - segment->start);
+    return sp_mix(segment->from, segment->to, segment->flags & SP_EASED ? sp_ease(share) : share);
+}
+
+// A setting's new value. Each kind of setting uses the members that it needs.
+typedef struct sp_change {
+    double time;
+    union {
+        struct {
+            double number;
+            union {
+                const char *text;
+                double slope;
+            };
+        };
+        float color[4]; // the fourth is 0 for none
+    };
+} sp_change;
+
+typedef SP_ARRAY(sp_change) sp_changes;
+
+// NULL before the first.
+static inline const sp_change *sp_change_at(const sp_changes *changes, double time) {
+    const uint32_t count = sp_count_until(changes, time);
+    return count > 0 ? &changes->items[count - 1] : NULL;
+}
+
+static inline double sp_number_at(const sp_changes *changes, double time, double otherwise) {
+    const sp_change *change = sp_change_at(changes, time);
+    return change ? change->number : otherwise;
+}
+
+static inline const char *sp_text_at(const sp_changes *changes, double time) {
+    const sp_change *change = sp_change_at(changes, time);
+    return change ? change->text : "";
+}
+
+// Of several changes at one instant, only the last is kept.
+static inline sp_change *sp_change_now(sp_changes *changes, double now) {
+    sp_change *change =
+        changes->count > 0 && sp_last(changes)->time == now ? sp_last(changes) : sp_push(changes);
+    *change = (sp_change){.time = now};
+    return change;
+}
+
+static inline void sp_change_color(sp_changes *changes, double now, sp_vec3 color) {
+    sp_change *change = sp_change_now(changes, now);
+    sp_vec3_store_floats(change->color, color);
+    change->color[3] = 1;
+}

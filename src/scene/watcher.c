@@ -1,0 +1,216 @@
+#include "scene/watcher.h"
+
+#include "scene/clock.h"
+#include "scene/drive.h"
+#include "scene/lines.h"
+#include "trace/parser.h"
+
+#define JUMP_TOLERANCE 0.25 // metres
+#define PICK_UP_REACH 2.0   // metres that ATTACH may snap a load by, beyond its own size
+#define SPEED_TOLERANCE 1.01
+
+sp_watcher *sp_watcher_create(void) {
+    sp_watcher *watcher = g_new0(sp_watcher, 1);
+    watcher->cells = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
+                                           (GDestroyNotify)g_ptr_array_unref);
+    return watcher;
+}
+
+void sp_watcher_destroy(sp_watcher *watcher) {
+    if (watcher)
+        g_hash_table_destroy(watcher->cells);
+    g_free(watcher);
+}
+
+sp_watch *sp_watch_of(sp_entity *entity) {
+    if (!entity->live->watch) {
+        entity->live->watch = g_new0(sp_watch, 1);
+        entity->live->watch->placed = INFINITY;
+    }
+    return entity->live->watch;
+}
+
+static double time_unit(const sp_scene *scene) {
+    return sp_parser_units(scene->parser).time;
+}
+
+double sp_time_rounding(const sp_scene *scene) {
+    return 0.0151 * time_unit(scene);
+}
+
+void sp_report_finding(sp_scene *scene, const sp_place *place, const sp_entity *entity,
+                       sp_code code, const char *format, ...) {
+    GString *message = g_string_new(NULL);
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(message, format, arguments);
+    va_end(arguments);
+    g_string_append_printf(message, ", at time %.10g",
+                           sp_trace_time(&scene->clock, scene->clock.now) / time_unit(scene));
+    sp_parser_report(scene->parser, place, SP_WARNING, code, sp_whole_of(entity)->id, message->str);
+    g_string_free(message, TRUE);
+}
+
+// How early a motion may be cut off, and still count as having ended.
+static double grace(const sp_scene *scene, double duration) {
+    return fmax(fmin(sp_time_rounding(scene), 0.05 * duration), 0.002 * duration);
+}
+
+// How long its last motion on this channel has yet to run, as the model sees it.
+static double time_left(const sp_scene *scene, const sp_entity *entity, sp_channel channel) {
+    const sp_live *live = entity->live;
+    if (live->remainders[channel].duration > 0)
+        return live->remainders[channel].duration;
+    const sp_segment *motion = sp_segment_at(sp_track_of(entity, channel), scene->clock.now);
+    if (!motion || !live->watch)
+        return 0;
+    // In a queue it may stand before it is due, and close up after.
+    const double due = live->watch->promises[channel].due;
+    const bool queuing = channel == SP_POSITION && live->queue;
+    return (queuing ? due : fmin(due, motion->end)) - scene->clock.now;
+}
+
+static void check_cut_short(sp_scene *scene, sp_entity *entity, sp_channel channel) {
+    static const char *const kinds[] = {"move", "turn", "pitching", "rolling", "scaling"};
+    sp_current *current = &scene->current;
+    const sp_promise *promise = &sp_watch_of(entity)->promises[channel];
+    const double left = time_left(scene, entity, channel);
+    if (current->deliberate || promise->duration == 0 || left <= grace(scene, promise->duration))
+        return;
+    current->deliberate = true; // one finding is enough for one statement
+    sp_place place;
+    sp_call_place(current->call, &place);
+    sp_report_finding(scene, &place, entity, SP_CODE_MOTION_CUT_SHORT,
+                      "%s: the %s of '%s' from line %u is cut short, with %.4g of its %.4g to go",
+                      current->call->row->keyword, kinds[channel], entity->name, promise->line,
+                      left / time_unit(scene), promise->duration / time_unit(scene));
+}
+
+static bool is_subject(const sp_scene *scene, const sp_entity *entity) {
+    const sp_entity *subject = scene->current.subject;
+    return subject && (entity == subject || sp_whole_of(entity) == subject);
+}
+
+void sp_watch_takeover(sp_scene *scene, sp_entity *entity, sp_channel channel, double duration) {
+    sp_watch *watch = sp_watch_of(entity);
+    sp_promise promise = {.due = sp_clock_after(scene, duration)};
+    if (is_subject(scene, entity)) {
+        check_cut_short(scene, entity, channel);
+        sp_place place;
+        sp_call_place(scene->current.call, &place);
+        promise.duration = duration;
+        promise.line = place.line;
+        if (channel == SP_POSITION)
+            watch->place = place;
+    }
+    watch->promises[channel] = promise;
+    if (channel == SP_POSITION) {
+        watch->placed = fmin(watch->placed, scene->clock.now);
+        watch->travelled |= duration > 0;
+        watch->moved = true;
+    }
+}
+
+void sp_watch_resumption(sp_scene *scene, sp_entity *entity, sp_channel channel, double left) {
+    sp_promise *promise = &sp_watch_of(entity)->promises[channel];
+    const double paused = sp_last(sp_track_of(entity, channel))->start;
+    if (promise->due > paused)
+        promise->due = sp_clock_after(scene, left);
+}
+
+void sp_watch_destruction(sp_scene *scene, sp_entity *entity) {
+    if (entity == scene->current.subject)
+        check_cut_short(scene, entity, SP_POSITION);
+    sp_stop_standing(scene, entity);
+    g_free(entity->live->watch);
+}
+
+// Where it is before a statement, and where the model would think that it is.
+typedef struct whereabouts {
+    sp_vec3 shown, believed;
+    double slack;
+    bool seen;
+} whereabouts;
+
+static whereabouts locate(const sp_scene *scene, const sp_entity *entity) {
+    const sp_live *live = entity->live;
+    const double now = scene->clock.now;
+    const sp_pose pose = sp_pose_now(scene, entity);
+    whereabouts where = {pose.position, pose.position, JUMP_TOLERANCE,
+                         pose.placed && !pose.hidden && live->watch && live->watch->placed < now};
+    if (!where.seen)
+        return where;
+    const sp_segment *travel = sp_last(&entity->tracks[SP_POSITION]);
+    const double left = time_left(scene, entity, SP_POSITION);
+    if (left > grace(scene, live->watch->promises[SP_POSITION].duration))
+        return where;
+    if (travel->flags & SP_ON_PATH) {
+        const sp_way way = sp_way_of(scene, travel, now);
+        where.believed = sp_way_point(&way, live->queue ? way.line->length : travel->to);
+        where.slack += fabs(way.offset);
+    } else {
+        where.believed = live->line
+                             ? sp_line_head(live->line)
+                             : sp_pose_at(scene, entity, (sp_moment){now, INFINITY}).position;
+    }
+    return where;
+}
+
+static double size_of(const sp_scene *scene, const sp_entity *entity) {
+    const sp_model *model = sp_class_at(scene, entity, scene->clock.now)->model;
+    return sp_distance(sp_vec3_load(model->low), sp_vec3_load(model->high));
+}
+
+static void check_jump(sp_scene *scene, const sp_entity *entity, const whereabouts *before) {
+    const sp_segment *travel = sp_last(&entity->tracks[SP_POSITION]);
+    if (!(travel->flags & SP_JUMPS) || travel->start < scene->clock.now)
+        return;
+    const sp_vec3 here = sp_pose_now(scene, entity).position;
+    double slack = before->slack;
+    if (travel->flags & SP_ON_PATH)
+        slack += fabs(sp_way_of(scene, travel, scene->clock.now).offset);
+    if (entity->live->parent)
+        slack += PICK_UP_REACH + size_of(scene, entity);
+    const double distance = sp_distance(here, before->shown);
+    if (fmin(distance, sp_distance(here, before->believed)) > slack)
+        sp_report_finding(scene, &entity->live->watch->place, entity, SP_CODE_JUMP,
+                          "%s: '%s' jumps %.4g m", scene->current.call->row->keyword, entity->name,
+                          distance);
+}
+
+static void check_speed(sp_scene *scene, const sp_entity *entity, double length) {
+    const sp_class *class = sp_class_at(scene, entity, scene->clock.now);
+    const double duration = entity->live->watch->promises[SP_POSITION].duration;
+    const double rounding = grace(scene, duration) / 3; // one figure was rounded, not three
+    if (duration > 0 && length / (duration + rounding) > class->max_speed * SPEED_TOLERANCE)
+        sp_report_finding(scene, &entity->live->watch->place, entity, SP_CODE_TOO_FAST,
+                          "%s: '%s' goes at a speed of %.4g, over its MAXSPEED of %.4g",
+                          scene->current.call->row->keyword, entity->name,
+                          length / duration * time_unit(scene),
+                          class->max_speed * time_unit(scene));
+}
+
+static double length_of_travel(const sp_scene *scene, const sp_entity *entity) {
+    const sp_segment *travel = sp_last(&entity->tracks[SP_POSITION]);
+    if (travel->flags & SP_ON_PATH)
+        return entity->live->speed * entity->live->watch->promises[SP_POSITION].duration;
+    return sp_distance(scene->legs.items[travel->way].from, scene->legs.items[travel->way].to);
+}
+
+void sp_watch_statement(sp_call *call) {
+    sp_scene *scene = call->scene;
+    sp_entity *entity = scene->current.subject;
+    if (entity->kind != SP_SOLID) {
+        call->row->run(call);
+        return;
+    }
+    const whereabouts before = locate(scene, entity);
+    sp_watch_of(entity)->moved = false;
+    call->row->run(call);
+    if (!entity->live || !entity->live->watch->moved)
+        return;
+    entity->live->watch->moved = false;
+    if (before.seen)
+        check_jump(scene, entity, &before);
+    check_speed(scene, entity, length_of_travel(scene, entity));
+}
