@@ -1,0 +1,262 @@
+#include "fluid/block.h"
+
+// The arrays that change as particles move come first, and are all that a checkpoint keeps.
+enum { CHANGING_ARRAYS = 7, ARRAYS = 9, ALIGNMENT = 64 };
+
+// A younger block is replayed from birth about as fast as it could be restored.
+enum { YOUNGEST_CHECKPOINT = 256 };
+
+static float *allocate_floats(size_t count) {
+    return g_aligned_alloc(count, sizeof(float), ALIGNMENT);
+}
+
+void sp_bench_open(sp_bench *bench, const sp_kernel *kernel, sp_allowance *allowance) {
+    *bench = (sp_bench){.kernel = kernel, .allowance = allowance};
+    for (int axis = 0; axis < 3; axis++) {
+        bench->samples.position[axis] = allocate_floats(SP_LARGEST_BLOCK);
+        bench->samples.velocity[axis] = allocate_floats(SP_LARGEST_BLOCK);
+    }
+}
+
+void sp_bench_close(sp_bench *bench) {
+    for (int axis = 0; axis < 3; axis++) {
+        g_aligned_free(bench->samples.position[axis]);
+        g_aligned_free(bench->samples.velocity[axis]);
+    }
+    sp_forecast_release(&bench->short_step);
+    sp_release(&bench->barriers);
+}
+
+uint32_t sp_block_size(const sp_run *run) {
+    // A block never spans more than a life, so its steps fit 32 bits and few are taken in vain.
+    const double wanted = run->rate > 0
+                              ? fmin(fmax(run->rate / 2, SP_WIDEST), run->rate * run->life)
+                              : (double)MAX(run->burst == SP_NO_BURST ? 1 : run->count, 1);
+    uint32_t size = 1;
+    while (size < SP_LARGEST_BLOCK && (run->rate > 0 ? 2 * size <= wanted : size < wanted))
+        size *= 2;
+    return size;
+}
+
+static size_t width_of(const sp_block *block) {
+    return MAX(block->size, SP_WIDEST);
+}
+
+static size_t changing_bytes(const sp_block *block) {
+    return CHANGING_ARRAYS * width_of(block) * sizeof(float);
+}
+
+sp_block *sp_block_create(uint32_t size) {
+    sp_block *block = g_new0(sp_block, 1);
+    block->size = size;
+    const size_t width = width_of(block);
+    float *memory = g_aligned_alloc0(ARRAYS * width, sizeof(float), ALIGNMENT);
+    for (size_t axis = 0; axis < 3; axis++) {
+        block->lanes.position[axis] = memory + axis * width;
+        block->lanes.velocity[axis] = memory + (3 + axis) * width;
+    }
+    block->lanes.status = (int32_t *)(memory + 6 * width);
+    block->lanes.birth_step = (int32_t *)(memory + 7 * width);
+    block->lanes.birth_lag = memory + 8 * width;
+    return block;
+}
+
+void sp_block_destroy(sp_block *block) {
+    sp_release(&block->checkpoints);
+    g_aligned_free(block->lanes.position[0]);
+    g_free(block->particles);
+    g_free(block);
+}
+
+void sp_block_drop_checkpoints(sp_block *block, sp_allowance *allowance) {
+    sp_each(checkpoint, &block->checkpoints) {
+        g_free(checkpoint->lanes);
+        atomic_fetch_add(&allowance->bytes_left, (long long)changing_bytes(block));
+    }
+    block->checkpoints.count = 0;
+}
+
+static void go_back_to_birth(sp_block *block) {
+    block->lanes.count = 0;
+    block->step = block->quiet_from = 0;
+}
+
+void sp_block_start(sp_block *block, const sp_flow *flow, sp_block_id id) {
+    block->id = id;
+    block->has_origin = false;
+    block->origin = (sp_vec3){0};
+    block->first_step =
+        sp_step_at(flow, sp_birth_time(sp_run_of(block, flow), id.index * block->size));
+    go_back_to_birth(block);
+}
+
+void sp_block_copy(sp_block *to, const sp_block *from) {
+    memcpy(to->lanes.position[0], from->lanes.position[0], ARRAYS * width_of(to) * sizeof(float));
+    to->id = from->id;
+    to->lanes.count = from->lanes.count;
+    to->origin = from->origin;
+    to->has_origin = from->has_origin;
+    to->first_step = from->first_step;
+    to->step = from->step;
+    to->quiet_from = from->quiet_from;
+}
+
+int64_t sp_block_aim(sp_block *block, int64_t step) {
+    const int32_t target = (int32_t)MAX(step - block->first_step, 0);
+    if (target < block->quiet_from)
+        go_back_to_birth(block);
+    block->step = MIN(block->step, target);
+    block->restore = NULL;
+    for (uint32_t i = block->checkpoints.count; i-- > 0 && !block->restore;) {
+        const sp_checkpoint *checkpoint = &block->checkpoints.items[i];
+        if (checkpoint->step <= block->step)
+            break;
+        if (checkpoint->quiet_from <= target) {
+            block->restore = checkpoint;
+            block->step = MIN(checkpoint->step, target);
+        }
+    }
+    return block->first_step + block->step;
+}
+
+void sp_block_populate(sp_block *block, const sp_flow *flow, sp_bench *bench) {
+    if (block->restore) {
+        memcpy(block->lanes.position[0], block->restore->lanes, changing_bytes(block));
+        block->lanes.count = block->restore->count;
+        block->quiet_from = block->restore->quiet_from;
+    } else if (block->lanes.count == 0) {
+        memset(block->lanes.status, 0, width_of(block) * sizeof(int32_t));
+    }
+    block->restore = NULL;
+    sp_block_give_birth(block, flow, block->shown.end, bench);
+}
+
+static void take_checkpoint(sp_block *block, sp_allowance *allowance) {
+    const sp_checkpoint *last = block->checkpoints.count > 0 ? sp_last(&block->checkpoints) : NULL;
+    const long long bytes = (long long)changing_bytes(block);
+    if (block->step < YOUNGEST_CHECKPOINT || (last && last->step >= block->quiet_from) ||
+        atomic_load(&allowance->bytes_left) < bytes)
+        return;
+    atomic_fetch_sub(&allowance->bytes_left, bytes);
+    *sp_push(&block->checkpoints) =
+        (sp_checkpoint){block->step, block->quiet_from, block->lanes.count,
+                        g_memdup2(block->lanes.position[0], (size_t)bytes)};
+}
+
+static sp_conditions conditions_for(const sp_block *block, const sp_flow *flow,
+                                    const sp_forecast *forecast, const sp_steps *span,
+                                    sp_bench *bench) {
+    return sp_conditions_of(flow, forecast, span, block->origin, sp_birth_of(block, flow)->mass,
+                            &bench->barriers);
+}
+
+// Returns whether any lane was awake.
+static bool take_steps(sp_block *block, const sp_conditions *conditions, int32_t end,
+                       const sp_bench *bench) {
+    const int32_t interval = bench->allowance->interval;
+    const int32_t began = block->step;
+    while (block->step < end) {
+        const int32_t from = block->step;
+        const bool pauses = interval > 0 && (from == began || block->quiet_from == from);
+        block->step = pauses ? MIN(end, from - from % interval + interval) : end;
+        const int32_t quiet_from =
+            bench->kernel->advance(&block->lanes, conditions, from, block->step);
+        if (quiet_from > from)
+            block->quiet_from = quiet_from;
+        if (interval > 0 && block->step % interval == 0)
+            take_checkpoint(block, bench->allowance);
+    }
+    return block->quiet_from > began;
+}
+
+static void wake(sp_block *block) {
+    for (uint32_t lane = 0; lane < block->lanes.count; lane++)
+        block->lanes.status[lane] |= block->lanes.status[lane] == SP_ALIVE ? SP_AWAKE : 0;
+}
+
+// Whether its step began before its run did, and so may have had other rules.
+static bool starts_within_step(const sp_block *block, const sp_flow *flow) {
+    return block->step == 0 &&
+           sp_run_of(block, flow)->start > sp_step_time(flow, block->first_step);
+}
+
+static const sp_forecast *own_short_step(const sp_block *block, const sp_flow *flow, double end,
+                                         sp_bench *bench) {
+    sp_forecast_short_step(&bench->short_step, flow, sp_run_of(block, flow)->start, end);
+    return &bench->short_step;
+}
+
+static const sp_steps *span_at(const sp_forecast *forecast, int64_t step) {
+    uint32_t low = 0;
+    for (uint32_t high = forecast->spans.count - 1; low < high;) {
+        const uint32_t middle = (low + high + 1) / 2;
+        if (forecast->spans.items[middle].first_step <= step)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return &forecast->spans.items[low];
+}
+
+void sp_block_advance(sp_block *block, const sp_flow *flow, const sp_forecast *forecast,
+                      sp_bench *bench) {
+    if (forecast->end_step <= block->first_step + block->step)
+        return;
+    const int32_t end = (int32_t)(forecast->end_step - block->first_step);
+    if (starts_within_step(block, flow)) {
+        const sp_forecast *first =
+            own_short_step(block, flow, sp_step_time(flow, block->first_step + 1), bench);
+        const sp_conditions conditions =
+            conditions_for(block, flow, first, first->spans.items, bench);
+        take_steps(block, &conditions, 1, bench);
+    }
+    for (const sp_steps *span = span_at(forecast, block->first_step + block->step);
+         block->step < end; span++) {
+        const bool begins = span->first_step == block->first_step + block->step;
+        if (begins && (span == forecast->spans.items || !span[-1].moving))
+            wake(block);
+        const sp_conditions conditions = conditions_for(block, flow, forecast, span, bench);
+        const int32_t until = span < sp_last(&forecast->spans)
+                                  ? (int32_t)(span[1].first_step - block->first_step)
+                                  : end;
+        if (!take_steps(block, &conditions, until, bench) && begins)
+            block->step = end; // with all awake and none moving, all are dead
+    }
+}
+
+static sp_appearance appearance_of(const sp_birth *birth, double timestep) {
+    const sp_aging *aging = &birth->aging;
+    const float recolors = aging->recolors;
+    sp_appearance look = {.color = sp_shape_of(&birth->color, birth->color.origin),
+                          .alpha = (float)birth->alpha,
+                          .size = (float)birth->size,
+                          .size_range = (float)(birth->largest_size - birth->size),
+                          .growth = (float)aging->growth,
+                          .last_color[3] = (float)aging->alpha,
+                          .change = {recolors, recolors, recolors, aging->fades},
+                          .step_share = (float)(timestep / birth->life),
+                          .second_share = (float)(1 / birth->life)};
+    sp_vec3_store_floats(look.last_color, aging->color);
+    return look;
+}
+
+void sp_block_show(sp_block *block, const sp_flow *flow, const sp_forecast *short_step, double time,
+                   bool with_particles, sp_bench *bench) {
+    if (starts_within_step(block, flow))
+        short_step = own_short_step(block, flow, time, bench);
+    const sp_conditions conditions =
+        conditions_for(block, flow, short_step, short_step->spans.items, bench);
+    sp_appearance appearance;
+    block->shown.step = block->step;
+    block->shown.appearance = NULL;
+    if (with_particles) {
+        if (!block->particles)
+            block->particles = g_new(sp_particle, block->size);
+        appearance = appearance_of(sp_birth_of(block, flow), flow->timestep);
+        block->shown.appearance = &appearance;
+        block->shown.draws = sp_draws_of(block, flow);
+        block->shown.particles = block->particles;
+    }
+    bench->kernel->show(&block->lanes, &conditions, &block->shown);
+    block->shown.appearance = NULL;
+}

@@ -1,0 +1,92 @@
+// A block of particles from one run, at some whole step. It is only a cache: it can be thrown away
+// and made again, to the bit, from its run.
+#pragma once
+
+#include "fluid/forecast.h"
+
+#include <stdatomic.h>
+
+typedef struct sp_block_id {
+    uint32_t fluid, run;
+    uint64_t index;
+} sp_block_id;
+
+// A block's lanes at an earlier step, to go back to.
+typedef struct sp_checkpoint {
+    int32_t step, quiet_from;
+    uint32_t count;
+    float *lanes;
+} sp_checkpoint;
+
+// What checkpoints may cost, across all blocks.
+typedef struct sp_allowance {
+    int32_t interval; // steps between them; 0 to take none
+    atomic_llong bytes_left;
+} sp_allowance;
+
+typedef struct sp_block {
+    sp_block_id id;
+    uint32_t size; // the lanes that it has when full
+    sp_lanes lanes;
+    sp_vec3 origin;
+    bool has_origin;
+    int64_t first_step;
+    int32_t step;       // counted from `first_step`
+    int32_t quiet_from; // its lanes have not changed since this step
+    SP_ARRAY(sp_checkpoint) checkpoints;
+    const sp_checkpoint *restore; // to be loaded before the next step
+    sp_particle *particles;       // made on first use
+    sp_showing shown;
+} sp_block;
+
+// What one thread needs to work on blocks.
+typedef struct sp_bench {
+    const sp_kernel *kernel;
+    sp_allowance *allowance;
+    sp_samples samples;
+    sp_forecast short_step;
+    sp_barriers barriers;
+} sp_bench;
+
+void sp_bench_open(sp_bench *bench, const sp_kernel *kernel, sp_allowance *allowance);
+void sp_bench_close(sp_bench *bench);
+
+// How many lanes a run's blocks have: a power of two, for about half a second of births.
+uint32_t sp_block_size(const sp_run *run);
+
+sp_block *sp_block_create(uint32_t size);
+void sp_block_destroy(sp_block *block);
+
+// Makes it the block of this id, with nobody born yet.
+void sp_block_start(sp_block *block, const sp_flow *flow, sp_block_id id);
+void sp_block_drop_checkpoints(sp_block *block, sp_allowance *allowance);
+
+// Copies all but the checkpoints into a block of the same size.
+void sp_block_copy(sp_block *to, const sp_block *from);
+
+// Chooses the best state from which to reach a step, and returns the step of that state.
+int64_t sp_block_aim(sp_block *block, int64_t step);
+
+// Brings lanes up to `shown.end` to life. Call it after sp_block_aim, before stepping.
+void sp_block_populate(sp_block *block, const sp_flow *flow, sp_bench *bench);
+
+// Steps to the end of the forecast.
+void sp_block_advance(sp_block *block, const sp_flow *flow, const sp_forecast *forecast,
+                      sp_bench *bench);
+
+// Fills in `shown` for a time within its step. `short_step` runs from that step's start.
+void sp_block_show(sp_block *block, const sp_flow *flow, const sp_forecast *short_step, double time,
+                   bool with_particles, sp_bench *bench);
+
+// For the block's own files.
+static inline const sp_run *sp_run_of(const sp_block *block, const sp_flow *flow) {
+    return &flow->emitter->runs.items[block->id.run];
+}
+
+static inline const sp_birth *sp_birth_of(const sp_block *block, const sp_flow *flow) {
+    return &flow->record->births.items[sp_run_of(block, flow)->birth];
+}
+
+sp_draws sp_draws_of(const sp_block *block, const sp_flow *flow);
+sp_shape sp_shape_of(const sp_domain *domain, sp_vec3 origin);
+void sp_block_give_birth(sp_block *block, const sp_flow *flow, uint32_t end, sp_bench *bench);

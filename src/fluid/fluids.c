@@ -1,0 +1,248 @@
+#include "fluid/fluids.h"
+
+#include "base/random.h"
+#include "scene/clock.h"
+
+static bool shows_work(const sp_fluid_record *fluid) {
+    return fluid->rate > 0 && fluid->tile == 0;
+}
+
+static void stop_stream(sp_scene *scene, sp_fluid_record *fluid) {
+    sp_emitter_close(&fluid->emitter, scene->clock.now);
+    if (shows_work(fluid)) {
+        sp_clock_note_busy(&scene->clock, scene->clock.now + fluid->birth.life);
+        scene->clock.flows--;
+    }
+}
+
+// A run with the present at-birth settings. A copy that no run uses any more is written over.
+static sp_run new_run(const sp_scene *scene, sp_fluid_record *fluid, bool settings_changed) {
+    const sp_emitter *emitter = &fluid->emitter;
+    const uint32_t used = emitter->runs.count > 0 ? sp_last(&emitter->runs)->birth + 1 : 0;
+    if (settings_changed || fluid->births.count == 0) {
+        fluid->births.count = used;
+        *sp_push(&fluid->births) = fluid->birth;
+    }
+    return (sp_run){.start = scene->clock.now,
+                    .rate = fluid->rate,
+                    .life = fluid->birth.life,
+                    .birth = fluid->births.count - 1};
+}
+
+static void start_stream(sp_scene *scene, sp_fluid_record *fluid, bool settings_changed) {
+    sp_emitter_open(&fluid->emitter, new_run(scene, fluid, settings_changed));
+    if (shows_work(fluid)) {
+        sp_clock_note_busy(&scene->clock, scene->clock.now);
+        scene->clock.flows++;
+    }
+}
+
+static void on_destroyed(sp_scene *scene, const sp_entity *entity) {
+    sp_fluid_record *fluid = sp_record_of(scene, entity);
+    stop_stream(scene, fluid);
+    fluid->rate = 0;
+    const double horizon =
+        fluid->emitter.runs.count > 0 ? sp_last(&fluid->emitter.runs)->horizon : 0;
+    sp_lifetimes_end(&scene->fluids->lifetimes, entity->details->fluid,
+                     fmax(horizon, scene->clock.now));
+}
+
+void sp_fluids_open(sp_scene *scene, uint64_t max_particles) {
+    scene->fluids = g_new0(sp_fluids, 1);
+    scene->fluids->max_particles = (double)max_particles;
+    scene->fluid_destroyed = on_destroyed;
+}
+
+static void free_record(sp_fluid_record *fluid) {
+    sp_release(&fluid->emitter.runs);
+    sp_release(&fluid->births);
+    sp_release(&fluid->bursts);
+    sp_release(&fluid->rules);
+    sp_release(&fluid->bounces);
+    sp_release(&fluid->sinks);
+    sp_release(&fluid->rates);
+    sp_release(&fluid->looks);
+    g_free(fluid);
+}
+
+void sp_fluids_close(sp_scene *scene) {
+    sp_fluids *fluids = scene->fluids;
+    sp_each(fluid, &fluids->records) {
+        free_record(*fluid);
+    }
+    sp_release(&fluids->records);
+    sp_release(&fluids->winds);
+    sp_release(&fluids->rain);
+    sp_release(&fluids->snow);
+    sp_lifetimes_release(&fluids->lifetimes);
+    g_free(fluids);
+}
+
+sp_fluid_record *sp_fluid_add(sp_scene *scene, sp_slice name) {
+    sp_fluids *fluids = scene->fluids;
+    const double now = scene->clock.now;
+    sp_entity *entity = sp_scene_add(scene, sp_keep(scene, name), SP_FLUID);
+    sp_name_entity(scene, entity);
+    sp_details_of(entity)->fluid = fluids->records.count;
+    sp_fluid_record *fluid = g_new0(sp_fluid_record, 1);
+    uint64_t created = 0;
+    memcpy(&created, &now, sizeof now);
+    fluid->entity = entity;
+    fluid->key = sp_hash_word(sp_hash_text(scene->clock.seed, entity->name), created);
+    fluid->emitter = SP_NEW_EMITTER;
+    fluid->birth = (sp_birth){.color = sp_point_domain((sp_vec3){0.5, 0.5, 0.5}),
+                              .alpha = 1,
+                              .size = 0.05,
+                              .largest_size = 0.05,
+                              .mass = 1,
+                              .life = 5,
+                              .aging.growth = 1};
+    *sp_push(&fluid->rules) = (sp_rules){.time = now,
+                                         .gravity = {0, -9.81, 0},
+                                         .wind = sp_wind_at(fluids, now),
+                                         .restitution = 0.3,
+                                         .friction = 0.2,
+                                         .floor = -INFINITY};
+    *sp_push(&fluids->records) = fluid;
+    sp_lifetimes_begin(&fluids->lifetimes, now);
+    return fluid;
+}
+
+const sp_rules *sp_rules_at(const sp_fluid_record *fluid, double time) {
+    const uint32_t count = sp_count_until(&fluid->rules, time);
+    return &fluid->rules.items[count > 0 ? count - 1 : 0];
+}
+
+// A new run starts too: a particle's short first step follows the rules at its run's start.
+sp_rules *sp_new_rules(sp_scene *scene, sp_fluid_record *fluid) {
+    sp_rules rules = *sp_last(&fluid->rules);
+    if (rules.time == scene->clock.now)
+        return sp_last(&fluid->rules);
+    if (fluid->emitter.open) {
+        stop_stream(scene, fluid);
+        start_stream(scene, fluid, false);
+    }
+    rules.time = scene->clock.now;
+    *sp_push(&fluid->rules) = rules;
+    return sp_last(&fluid->rules);
+}
+
+// The most that it can have alive from now on, if it goes on at this rate and life.
+static double claim_of(const sp_fluid_record *fluid, double rate, double life, double now) {
+    double streamed = 0;
+    double burst = 0;
+    const sp_emitter *emitter = &fluid->emitter;
+    for (uint32_t i = sp_first_living_run(emitter, now); i < emitter->runs.count; i++) {
+        const sp_run *run = &emitter->runs.items[i];
+        *(run->burst == SP_NO_BURST ? &streamed : &burst) +=
+            (double)(sp_born_by(run, now) - sp_expired_by(run, now));
+    }
+    return burst + fmax(streamed, rate * life);
+}
+
+// Counts afresh, with one fluid object's stream as it is about to be.
+static double count_claims(const sp_scene *scene, const sp_fluid_record *changing, double rate,
+                           double life) {
+    const sp_fluids *fluids = scene->fluids;
+    const double now = scene->clock.now;
+    sp_numbers living = {0};
+    sp_lifetimes_at(&fluids->lifetimes, now, &living);
+    double total = 0;
+    sp_each(number, &living) {
+        const sp_fluid_record *fluid = fluids->records.items[*number];
+        total += fluid == changing ? claim_of(fluid, rate, life, now)
+                                   : claim_of(fluid, fluid->rate, fluid->birth.life, now);
+    }
+    sp_release(&living);
+    return total;
+}
+
+// The running claim only grows, which is cheap; it is counted afresh when it reaches the limit.
+static bool make_room(const sp_call *call, const sp_value *argument, const sp_fluid_record *fluid,
+                      double rate, double life, double burst) {
+    sp_fluids *fluids = call->scene->fluids;
+    const double more = fmax(rate * life - fluid->rate * fluid->birth.life, 0) + burst;
+    double claimed = fluids->claimed + more;
+    if (more > 0 && claimed > fluids->max_particles)
+        claimed = count_claims(call->scene, fluid, rate, life) + burst;
+    if (more > 0 && claimed > fluids->max_particles) {
+        sp_reject(call, argument, SP_CODE_LIMIT,
+                  "%.9g particles would be alive at once, which is past the limit of %.0f "
+                  "(--max-particles)",
+                  claimed, fluids->max_particles);
+        return false;
+    }
+    fluids->claimed = claimed;
+    return true;
+}
+
+// For the first view: roughly how far its particles fly.
+static void estimate_reach(const sp_fluid_record *fluid) {
+    const sp_birth *birth = &fluid->birth;
+    const sp_rules *rules = sp_last(&fluid->rules);
+    const double gravity = sp_length(rules->gravity);
+    const double spread = sp_domain_reach(&birth->velocity);
+    const double rising = fmax(birth->velocity.origin.y + spread, 0);
+    const double aloft = fmin(birth->life, gravity > 0 ? 2 * rising / gravity + 0.5 : 5);
+    const double flight = rules->drag > 0 ? fmin(aloft, birth->mass / rules->drag) : aloft;
+    const double size = sp_domain_reach(&birth->source) + fmin(sp_length(birth->source.origin), 50);
+    const double aside = (sp_level_length(birth->velocity.origin) + spread) * flight;
+    fluid->entity->live->reach = (sp_vec3){size + gravity * birth->life * birth->life / 2,
+                                           size + rising * flight / 4, size + aside};
+}
+
+bool sp_fluid_emit(const sp_call *call, const sp_value *argument, sp_fluid_record *fluid,
+                   double rate, const sp_birth *birth) {
+    sp_scene *scene = call->scene;
+    if (birth->life > SP_LONGEST_LIFE * scene->clock.timestep) {
+        sp_reject(call, argument, SP_CODE_LIMIT,
+                  "a life of %g s is past the limit of %.0f steps; a longer TIMESTEP allows more",
+                  birth->life, SP_LONGEST_LIFE);
+        return false;
+    }
+    if (!make_room(call, argument, fluid, rate, birth->life, 0))
+        return false;
+    if (rate > SP_HIGHEST_RATE) {
+        sp_reject(call, argument, SP_CODE_LIMIT, "%g particles a second is past the limit of %g",
+                  rate, SP_HIGHEST_RATE);
+        return false;
+    }
+    stop_stream(scene, fluid);
+    const bool settings_changed = birth != &fluid->birth;
+    if (rate != fluid->rate)
+        sp_change_now(&fluid->rates, scene->clock.now)->number = rate;
+    fluid->rate = rate;
+    fluid->birth = *birth;
+    start_stream(scene, fluid, settings_changed);
+    if (shows_work(fluid))
+        estimate_reach(fluid);
+    return true;
+}
+
+sp_origin sp_origin_at(const sp_scene *scene, const sp_entity *source, double time,
+                       bool with_velocity) {
+    sp_origin origin;
+    origin.pose = sp_pose_at(scene, source, SP_AT(time));
+    origin.later = with_velocity ? sp_pose_at(scene, source, (sp_moment){time, SP_VELOCITY_LEAD})
+                                 : origin.pose;
+    return origin;
+}
+
+// The pose is taken now, in the order written: a later statement of this instant may move it.
+void sp_fluid_burst(const sp_call *call, const sp_value *count, sp_fluid_record *fluid) {
+    sp_scene *scene = call->scene;
+    const sp_origin origin = sp_origin_at(scene, fluid->entity, scene->clock.now, true);
+    if (!make_room(call, count, fluid, fluid->rate, fluid->birth.life, count->number) ||
+        !origin.pose.placed || count->number == 0)
+        return;
+    stop_stream(scene, fluid);
+    sp_run run = new_run(scene, fluid, false);
+    run.rate = 0;
+    run.count = (uint64_t)count->number;
+    run.burst = fluid->bursts.count;
+    *sp_push(&fluid->bursts) = origin;
+    sp_emitter_burst(&fluid->emitter, run);
+    start_stream(scene, fluid, false);
+    sp_clock_note_busy(&scene->clock, scene->clock.now + fluid->birth.life);
+    estimate_reach(fluid);
+}

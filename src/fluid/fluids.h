@@ -1,0 +1,123 @@
+// The recording of fluid objects: every setting through time, and no particles.
+#pragma once
+
+#include "fluid/domain.h"
+#include "fluid/emitter.h"
+#include "scene/pose.h"
+
+// A life may last this many steps, and a fluid object may emit this many particles a second.
+#define SP_LONGEST_LIFE 134217728.0
+#define SP_HIGHEST_RATE 1e9
+
+// What a particle has turned into by the end of its life.
+typedef struct sp_aging {
+    double growth;
+    bool recolors, fades;
+    sp_vec3 color;
+    double alpha;
+} sp_aging;
+
+// The settings that a particle takes at birth.
+typedef struct sp_birth {
+    sp_domain source, velocity, color;
+    double inherit, alpha, size, largest_size, mass, life;
+    sp_aging aging;
+} sp_birth;
+
+typedef enum sp_role { SP_BOUNCE, SP_SINK_INSIDE, SP_SINK_OUTSIDE } sp_role;
+
+typedef struct sp_obstacle {
+    sp_domain domain;
+    sp_role role;
+    sp_id carrier; // SP_NO_ID in world space
+} sp_obstacle;
+
+typedef SP_ARRAY(sp_obstacle) sp_obstacles;
+
+typedef struct sp_range {
+    uint32_t first, end;
+} sp_range;
+
+// The settings that reach every particle, from `time` on.
+typedef struct sp_rules {
+    double time;
+    sp_vec3 gravity, wind;
+    double drag, restitution, friction;
+    double floor; // particles die below it
+    sp_range bounces, sinks;
+} sp_rules;
+
+// A source at the instant of a birth, and a moment later.
+typedef struct sp_origin {
+    sp_pose pose, later;
+} sp_origin;
+
+typedef struct sp_fluid_record {
+    const sp_entity *entity;
+    uint64_t key; // of its random stream
+    double tile;  // above 0 for weather
+    sp_emitter emitter;
+    SP_ARRAY(sp_birth) births;
+    SP_ARRAY(sp_origin) bursts;
+    SP_ARRAY(sp_rules) rules;
+    sp_obstacles bounces, sinks;
+    sp_changes rates;
+    sp_changes looks; // an sp_look, with a class's number as the slope
+    double rate;      // these two are as they stand now
+    sp_birth birth;
+} sp_fluid_record;
+
+typedef struct sp_wind {
+    double time;
+    sp_vec3 velocity;
+} sp_wind;
+
+struct sp_fluids {
+    SP_ARRAY(sp_fluid_record *) records;
+    sp_lifetimes lifetimes; // until an object and its last particle are both gone
+    SP_ARRAY(sp_wind) winds;
+    sp_changes rain, snow;
+    double max_particles;
+    double claimed; // no fewer than the particles that can be alive from now on
+};
+
+extern const sp_statement_group sp_birth_statements, sp_force_statements, sp_material_statements;
+
+// Gives the scene its fluid records.
+void sp_fluids_open(sp_scene *scene, uint64_t max_particles);
+void sp_fluids_close(sp_scene *scene);
+
+sp_fluid_record *sp_fluid_add(sp_scene *scene, sp_slice name);
+
+static inline sp_fluid_record *sp_record_of(const sp_scene *scene, const sp_entity *entity) {
+    return scene->fluids->records.items[entity->details->fluid];
+}
+
+static inline sp_fluid_record *sp_subject_fluid(const sp_call *call) {
+    return sp_record_of(call->scene, call->scene->current.subject);
+}
+
+static inline sp_vec3 sp_wind_at(const sp_fluids *fluids, double time) {
+    const uint32_t count = sp_count_until(&fluids->winds, time);
+    return count > 0 ? fluids->winds.items[count - 1].velocity : (sp_vec3){0};
+}
+
+// Before the object existed, its first.
+const sp_rules *sp_rules_at(const sp_fluid_record *fluid, double time);
+
+// Starts new rules now, as a copy of the last, for the caller to change.
+sp_rules *sp_new_rules(sp_scene *scene, sp_fluid_record *fluid);
+
+// Births from now on have this rate and these settings. If that would pass a limit, rejects the
+// call at `argument`, changes nothing and returns false.
+bool sp_fluid_emit(const sp_call *call, const sp_value *argument, sp_fluid_record *fluid,
+                   double rate, const sp_birth *birth);
+
+// Likewise for `count` particles now.
+void sp_fluid_burst(const sp_call *call, const sp_value *count, sp_fluid_record *fluid);
+
+// The lead with which a source's velocity is measured, in seconds.
+#define SP_VELOCITY_LEAD 1e-4
+
+sp_origin sp_origin_at(const sp_scene *scene, const sp_entity *source, double time,
+                       bool with_velocity);

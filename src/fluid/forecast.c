@@ -1,0 +1,233 @@
+#include "fluid/forecast.h"
+
+enum { MOST_POSED = 1 << 15 };
+
+#define SEAM 2e-4         // metres by which a patch overlaps its neighbours
+#define FASTEST_REST 0.1  // metres a second
+#define MOST_DAMPING 1e20 // a second; it keeps k/m within a float
+
+int64_t sp_step_at(const sp_flow *flow, double time) {
+    const int64_t step = (int64_t)floor(time / flow->timestep);
+    return sp_step_time(flow, step + 1) <= time ? step + 1
+                                                : step - (sp_step_time(flow, step) > time);
+}
+
+void sp_forecast_release(sp_forecast *forecast) {
+    sp_release(&forecast->spans);
+    sp_release(&forecast->obstacles);
+}
+
+static sp_vec3 carry(const sp_pose *pose, sp_vec3 direction) {
+    return sp_apply(&pose->rotation, sp_stretch(direction, pose->stretch));
+}
+
+// False if it has been scaled to nothing.
+static bool take_stance(const sp_obstacle *obstacle, const sp_pose *pose, sp_stance *stance) {
+    const sp_domain *domain = &obstacle->domain;
+    sp_mat3 axes = {carry(pose, domain->axes.x), carry(pose, domain->axes.y),
+                    carry(pose, domain->axes.z)};
+    if (sp_is_flat(domain->kind)) {
+        const sp_vec3 signs = {copysign(1, pose->stretch.x), copysign(1, pose->stretch.y),
+                               copysign(1, pose->stretch.z)};
+        const sp_vec3 side = sp_apply(&pose->rotation, sp_stretch(domain->axes.z, signs));
+        const sp_vec3 normal = sp_unit(sp_cross(axes.x, axes.y));
+        const bool flipped = (sp_dot(normal, side) < 0) != (obstacle->role == SP_SINK_OUTSIDE);
+        axes.z = sp_times(normal, flipped ? -1 : 1);
+    }
+    const double volume = sp_dot(sp_cross(axes.x, axes.y), axes.z);
+    if (fabs(volume) < 1e-100)
+        return false;
+    *stance = (sp_stance){sp_to_world(pose, domain->origin),
+                          axes,
+                          {sp_times(sp_cross(axes.y, axes.z), 1 / volume),
+                           sp_times(sp_cross(axes.z, axes.x), 1 / volume),
+                           sp_times(sp_cross(axes.x, axes.y), 1 / volume)}};
+    return true;
+}
+
+static bool same_stance(const sp_stance *a, const sp_stance *b) {
+    return sp_vec3_equal(a->origin, b->origin) && sp_vec3_equal(a->axes.x, b->axes.x) &&
+           sp_vec3_equal(a->axes.y, b->axes.y) && sp_vec3_equal(a->axes.z, b->axes.z);
+}
+
+// Poses obstacles through one step, remembering the last carrier, which most share.
+typedef struct poser {
+    const sp_scene *scene;
+    double from, to;
+    double steady_until;
+    sp_id carrier;
+    sp_pose start, end;
+} poser;
+
+// A carrier that jumps or is destroyed during a step stays put for that step, and sweeps nothing.
+static void pose_carrier(poser *poses, sp_id id) {
+    static const sp_pose world = {
+        .rotation = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .stretch = {1, 1, 1}, .placed = true};
+    poses->carrier = id;
+    poses->start = poses->end = world;
+    if (id == SP_NO_ID)
+        return;
+    const sp_entity *carrier = poses->scene->entities.items[id];
+    if (carrier->destroyed <= poses->from) {
+        poses->start.placed = false;
+        return;
+    }
+    const double still_until = sp_still_until(poses->scene, carrier, poses->from);
+    poses->steady_until = fmin(poses->steady_until, still_until);
+    poses->start = poses->end = sp_pose_at(poses->scene, carrier, SP_AT(poses->from));
+    if (still_until <= poses->to && poses->to < carrier->destroyed &&
+        !sp_jumped(poses->scene, carrier, poses->from, poses->to))
+        poses->end = sp_pose_at(poses->scene, carrier, SP_AT(poses->to));
+}
+
+static uint32_t pose_obstacles(sp_forecast *forecast, poser *poses, const sp_obstacles *list,
+                               sp_range range) {
+    const uint32_t before = forecast->obstacles.count;
+    for (uint32_t i = range.first; i < range.end; i++) {
+        sp_posed_obstacle posed = {.obstacle = &list->items[i]};
+        if (posed.obstacle->carrier != poses->carrier)
+            pose_carrier(poses, posed.obstacle->carrier);
+        if (!poses->start.placed || !take_stance(posed.obstacle, &poses->start, &posed.start))
+            continue;
+        if (!take_stance(posed.obstacle, &poses->end, &posed.end))
+            posed.end = posed.start;
+        sp_last(&forecast->spans)->moving |= !same_stance(&posed.start, &posed.end);
+        *sp_push(&forecast->obstacles) = posed;
+    }
+    return forecast->obstacles.count - before;
+}
+
+// Adds a span for the step between two times. Returns the time until which nothing changes.
+static double add_span(sp_forecast *forecast, const sp_flow *flow, double from, double to) {
+    const sp_fluid_record *record = flow->record;
+    const sp_rules *rules = sp_rules_at(record, from);
+    poser poses = {.scene = flow->scene, .from = from, .to = to};
+    poses.steady_until = rules < sp_last(&record->rules) ? rules[1].time : INFINITY;
+    pose_carrier(&poses, SP_NO_ID);
+    sp_steps *span = sp_push(&forecast->spans);
+    *span = (sp_steps){.rules = rules, .first_obstacle = forecast->obstacles.count};
+    span->surface_count = pose_obstacles(forecast, &poses, &record->bounces, rules->bounces);
+    span->sink_count = pose_obstacles(forecast, &poses, &record->sinks, rules->sinks);
+    return poses.steady_until;
+}
+
+static bool repeats(const sp_forecast *forecast, const sp_steps *span, const sp_steps *before) {
+    if (span->moving || before->moving || span->rules != before->rules ||
+        span->surface_count != before->surface_count || span->sink_count != before->sink_count)
+        return false;
+    for (uint32_t i = 0; i < span->surface_count + span->sink_count; i++) {
+        const sp_posed_obstacle *a = &forecast->obstacles.items[span->first_obstacle + i];
+        const sp_posed_obstacle *b = &forecast->obstacles.items[before->first_obstacle + i];
+        if (a->obstacle != b->obstacle || !same_stance(&a->start, &b->start))
+            return false;
+    }
+    return true;
+}
+
+// Spans are cut by comparing neighbouring steps, from the one before `from`, so where they fall,
+// and so when particles wake, does not depend on where a forecast begins.
+void sp_forecast_steps(sp_forecast *forecast, const sp_flow *flow, int64_t from, int64_t to) {
+    forecast->spans.count = forecast->obstacles.count = 0;
+    int64_t step = from < to ? from - 1 : to;
+    while (step < to &&
+           (step <= from || forecast->spans.count + forecast->obstacles.count < MOST_POSED)) {
+        const double steady_until =
+            add_span(forecast, flow, sp_step_time(flow, step), sp_step_time(flow, step + 1));
+        sp_steps *span = sp_last(&forecast->spans);
+        span->first_step = step;
+        span->duration = flow->timestep;
+        span->whole = true;
+        if (forecast->spans.count > 1 && repeats(forecast, span, span - 1)) {
+            forecast->obstacles.count = span->first_obstacle;
+            forecast->spans.count--;
+        }
+        const int64_t changes =
+            steady_until > sp_step_time(flow, to) ? to : sp_step_at(flow, steady_until) - 1;
+        step = MAX(step + 1, changes);
+    }
+    forecast->end_step = MIN(step, to);
+}
+
+void sp_forecast_short_step(sp_forecast *forecast, const sp_flow *flow, double from, double to) {
+    forecast->spans.count = forecast->obstacles.count = 0;
+    add_span(forecast, flow, from, to);
+    forecast->spans.items->duration = fmax(to - from, 0);
+}
+
+static void set_row(float row[4], sp_vec3 factors, double constant) {
+    sp_vec3_store_floats(row, factors);
+    row[3] = (float)constant;
+}
+
+sp_affine sp_affine_of(const sp_mat3 *axes, sp_vec3 offset) {
+    sp_affine map;
+    set_row(map.rows[0], (sp_vec3){axes->x.x, axes->y.x, axes->z.x}, offset.x);
+    set_row(map.rows[1], (sp_vec3){axes->x.y, axes->y.y, axes->z.y}, offset.y);
+    set_row(map.rows[2], (sp_vec3){axes->x.z, axes->y.z, axes->z.z}, offset.z);
+    return map;
+}
+
+static sp_affine into_unit_shape(const sp_stance *stance, sp_vec3 origin) {
+    const sp_vec3 away = sp_subtract(origin, stance->origin);
+    sp_affine map;
+    set_row(map.rows[0], stance->inverse.x, sp_dot(stance->inverse.x, away));
+    set_row(map.rows[1], stance->inverse.y, sp_dot(stance->inverse.y, away));
+    set_row(map.rows[2], stance->inverse.z, sp_dot(stance->inverse.z, away));
+    return map;
+}
+
+static sp_barrier barrier_of(const sp_posed_obstacle *posed, const sp_steps *span, sp_vec3 origin) {
+    const sp_stance *start = &posed->start;
+    const sp_stance *end = &posed->end;
+    sp_barrier barrier = {.kind = posed->obstacle->domain.kind,
+                          .outside = posed->obstacle->role == SP_SINK_OUTSIDE,
+                          .inner = (float)posed->obstacle->domain.inner,
+                          .margin = {(float)(SEAM * sp_length(end->inverse.x)),
+                                     (float)(SEAM * sp_length(end->inverse.y))},
+                          .start = into_unit_shape(start, origin),
+                          .end = into_unit_shape(end, origin)};
+    if (span->moving && span->duration > 0) {
+        const double rate = 1 / span->duration;
+        const sp_mat3 turning = sp_rate_of_change(&start->axes, &end->axes, rate);
+        barrier.motion =
+            sp_affine_of(&turning, sp_times(sp_subtract(end->origin, start->origin), rate));
+    }
+    return barrier;
+}
+
+// Euler never quite stops a particle on a floor: it hops at about one step's worth of gravity.
+static double rest_speed(const sp_steps *span) {
+    if (!span->whole || span->moving)
+        return 0;
+    return fmin(FASTEST_REST, 1.5 * sp_length(span->rules->gravity) * span->duration);
+}
+
+sp_conditions sp_conditions_of(const sp_flow *flow, const sp_forecast *forecast,
+                               const sp_steps *span, sp_vec3 origin, double mass,
+                               sp_barriers *barriers) {
+    barriers->count = 0;
+    sp_reserve(barriers, span->surface_count + span->sink_count + 1);
+    for (uint32_t i = 0; i < span->surface_count + span->sink_count; i++)
+        *sp_push(barriers) =
+            barrier_of(&forecast->obstacles.items[span->first_obstacle + i], span, origin);
+    const sp_rules *rules = span->rules;
+    const double damping = fmin(rules->drag / mass, MOST_DAMPING);
+    sp_conditions conditions = {
+        .duration = (float)span->duration,
+        .damping = (float)damping,
+        .rest_speed = (float)rest_speed(span),
+        .restitution = (float)(isnan(flow->restitution) ? rules->restitution : flow->restitution),
+        .slip = (float)(1 - (isnan(flow->friction) ? rules->friction : flow->friction)),
+        .floor = (float)(rules->floor - origin.y),
+        .moving = span->moving,
+        .surfaces = barriers->items,
+        .sinks = barriers->items + span->surface_count,
+        .surface_count = span->surface_count,
+        .sink_count = span->sink_count};
+    sp_vec3_store_floats(conditions.pull, sp_add(rules->gravity, sp_times(rules->wind, damping)));
+    sp_vec3_store_floats(conditions.down, sp_unit(rules->gravity));
+    if (damping * span->duration > 0.5)
+        sp_vec3_store_floats(conditions.terminal,
+                             sp_add(rules->wind, sp_times(rules->gravity, 1 / damping)));
+    return conditions;
+}

@@ -1,0 +1,66 @@
+// What acts on a fluid object's particles, step by step. A moving surface is posed once a step,
+// for all blocks, and steps that are alike share one span.
+#pragma once
+
+#include "fluid/fluids.h"
+#include "fluid/kernel/kernel.h"
+
+// A fluid object as one player simulates it.
+typedef struct sp_flow {
+    const sp_scene *scene;
+    const sp_fluid_record *record;
+    const sp_emitter *emitter;
+    double timestep;
+    double restitution, friction; // NAN leaves them to the rules
+} sp_flow;
+
+static inline double sp_step_time(const sp_flow *flow, int64_t step) {
+    return sp_instant((double)step * flow->timestep);
+}
+
+// The step that a time falls in.
+int64_t sp_step_at(const sp_flow *flow, double time);
+
+// A domain in the world. The columns of `inverse` are the rows of the inverse of `axes`.
+typedef struct sp_stance {
+    sp_vec3 origin;
+    sp_mat3 axes, inverse;
+} sp_stance;
+
+typedef struct sp_posed_obstacle {
+    const sp_obstacle *obstacle;
+    sp_stance start, end;
+} sp_posed_obstacle;
+
+// It lasts until the next one's first step. Particles at rest wake at the start of each.
+typedef struct sp_steps {
+    int64_t first_step;
+    double duration; // of one step
+    const sp_rules *rules;
+    uint32_t first_obstacle, surface_count, sink_count;
+    bool moving, whole;
+} sp_steps;
+
+typedef struct sp_forecast {
+    SP_ARRAY(sp_steps) spans;
+    SP_ARRAY(sp_posed_obstacle) obstacles;
+    int64_t end_step;
+} sp_forecast;
+
+typedef SP_ARRAY(sp_barrier) sp_barriers;
+
+void sp_forecast_release(sp_forecast *forecast);
+
+// Covers steps from `from` up to `to`, or as many as fit in a bounded memory.
+void sp_forecast_steps(sp_forecast *forecast, const sp_flow *flow, int64_t from, int64_t to);
+
+// Makes it one span, of one short step between two times.
+void sp_forecast_short_step(sp_forecast *forecast, const sp_flow *flow, double from, double to);
+
+// A span as the kernel needs it, for particles of one mass and origin. It points into `barriers`.
+sp_conditions sp_conditions_of(const sp_flow *flow, const sp_forecast *forecast,
+                               const sp_steps *span, sp_vec3 origin, double mass,
+                               sp_barriers *barriers);
+
+// The map whose columns are `axes` and `offset`.
+sp_affine sp_affine_of(const sp_mat3 *axes, sp_vec3 offset);

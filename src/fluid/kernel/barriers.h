@@ -1,0 +1,162 @@
+// Surfaces and sinks.
+#pragma once
+
+#include "fluid/kernel/vectors.h"
+
+// A corner sharper than this many bounces can resolve holds the particle where it was.
+enum { MOST_BOUNCES = 4 };
+
+// One step of a group of particles, as it would be with nothing in the way.
+typedef struct flight {
+    triple from, to, velocity;
+    floats duration;
+    floats late; // the share of the step that had passed when it began
+    mask active;
+} flight;
+
+// A unit coordinate of where the flight began, with the barrier as it was then.
+INLINE floats at_start(const sp_barrier *barrier, int axis, const flight *path, bool moving) {
+    const floats early = apply_row(barrier->start.rows[axis], path->from);
+    if (!moving)
+        return early;
+    return early + (apply_row(barrier->end.rows[axis], path->from) - early) * path->late;
+}
+
+INLINE floats at_end(const sp_barrier *barrier, int axis, const flight *path) {
+    return apply_row(barrier->end.rows[axis], path->to);
+}
+
+INLINE mask in_patch(const sp_barrier *barrier, floats a, floats b) {
+    const float across = barrier->margin[0];
+    const float along = barrier->margin[1];
+    if (barrier->kind == SP_DISC) {
+        const float outer = 1 + across;
+        const float inner = barrier->inner > across ? barrier->inner - across : 0;
+        return (a * a + b * b <= outer * outer) & (a * a + b * b >= inner * inner);
+    }
+    const mask in_corner = (a >= -across) & (b >= -along);
+    return in_corner & (barrier->kind == SP_TRIANGLE ? a + b <= 1 + across + along
+                                                     : (a <= 1 + across) & (b <= 1 + along));
+}
+
+// Where a flight meets a flat barrier.
+typedef struct crossing {
+    mask crosses;
+    mask from_behind;
+    floats height, depth; // of the flight's start and end, along the normal
+    floats share;         // of the flight; these two are worked out only where they are needed
+    triple unit;
+} crossing;
+
+// With the whole plane that the barrier lies in.
+INLINE crossing cross_plane(const sp_barrier *barrier, const flight *path, bool moving) {
+    crossing at = {.height = at_start(barrier, 2, path, moving), .depth = at_end(barrier, 2, path)};
+    at.from_behind = at.height < 0;
+    at.crosses = (at.from_behind ^ (at.depth < 0)) & path->active;
+    return at;
+}
+
+INLINE crossing cross(const sp_barrier *barrier, const flight *path, bool moving, bool locate) {
+    crossing at = cross_plane(barrier, path, moving);
+    if (!(locate || moving || barrier->kind != SP_PLANE) || !any(at.crosses))
+        return at;
+    at.share = at.height / (at.height - at.depth);
+    if (barrier->kind == SP_PLANE && !moving)
+        return at;
+    const floats a = at_start(barrier, 0, path, moving);
+    const floats b = at_start(barrier, 1, path, moving);
+    at.unit.x = a + (at_end(barrier, 0, path) - a) * at.share;
+    at.unit.y = b + (at_end(barrier, 1, path) - b) * at.share;
+    if (barrier->kind != SP_PLANE)
+        at.crosses &= in_patch(barrier, at.unit.x, at.unit.y);
+    return at;
+}
+
+// Leaves each particle that crosses just short of the surface, with the velocity
+// (1 - kf)·vt - kr·vn relative to it.
+INLINE void rebound(const sp_barrier *surface, const sp_conditions *conditions, const crossing *at,
+                    flight *path, bool moving) {
+    const triple normal = triple_of(surface->end.rows[2]);
+    // Far enough that rounding cannot put it on the other side.
+    const floats size = magnitude(path->to.x) + magnitude(path->to.y) + magnitude(path->to.z);
+    const floats gap = negate_where(at->from_behind, 1e-5F + 5e-7F * size);
+    path->to = pick3(at->crosses, plus(path->to, scaled(normal, gap - at->depth)), path->to);
+
+    const triple carried = moving ? apply(&surface->motion, at->unit) : (triple){0};
+    const triple relative = moving ? minus(path->velocity, carried) : path->velocity;
+    const floats speed = dot(relative, normal);
+    const mask closing = at->crosses & (negate_where(at->from_behind, speed) < 0);
+    triple turned = minus(scaled(relative, all(conditions->slip)),
+                          scaled(normal, speed * (conditions->slip + conditions->restitution)));
+    if (moving)
+        turned = plus(turned, carried);
+    path->velocity = pick3(closing, turned, path->velocity);
+}
+
+INLINE void hold_back(const sp_barrier *surface, mask held, flight *path, bool moving) {
+    triple place = path->from;
+    if (moving) {
+        const triple unit = {at_start(surface, 0, path, true), at_start(surface, 1, path, true),
+                             at_start(surface, 2, path, true)};
+        place = plus(place, scaled(apply(&surface->motion, unit), path->duration));
+    }
+    path->to = pick3(held, place, path->to);
+}
+
+// The number of the first surface that each flight meets, or -1.
+INLINE ints first_met(const sp_conditions *conditions, const flight *path, bool moving) {
+    ints first = (ints){0} - 1;
+    floats soonest = all(2);
+    for (uint32_t i = 0; i < conditions->surface_count; i++) {
+        const crossing at = cross(&conditions->surfaces[i], path, moving, true);
+        const mask sooner = at.crosses & (at.share < soonest);
+        soonest = pick(sooner, at.share, soonest);
+        first = (sooner & (int32_t)i) | (~sooner & first);
+    }
+    return first;
+}
+
+// Bounces until the straight line from start to end crosses nothing, so no corner can leak.
+// Returns the lanes that bounced.
+static mask bounce_among(const sp_conditions *conditions, flight *path) {
+    const bool moving = conditions->moving;
+    mask bounced = {0};
+    for (int round = 0; round <= MOST_BOUNCES; round++) {
+        const ints first = first_met(conditions, path, moving);
+        if (!any(first >= 0))
+            break;
+        bounced |= first >= 0;
+        for (uint32_t i = 0; i < conditions->surface_count; i++) {
+            if (!any(first == (int32_t)i))
+                continue;
+            crossing at = cross(&conditions->surfaces[i], path, moving, false);
+            at.crosses = first == (int32_t)i;
+            if (round < MOST_BOUNCES)
+                rebound(&conditions->surfaces[i], conditions, &at, path, moving);
+            else
+                hold_back(&conditions->surfaces[i], at.crosses, path, moving);
+        }
+    }
+    return bounced;
+}
+
+INLINE mask in_volume(const sp_barrier *sink, triple unit) {
+    const floats across = unit.x * unit.x + unit.y * unit.y;
+    const floats out = across + unit.z * unit.z;
+    const mask along = (unit.z >= 0) & (unit.z <= 1);
+    const float hollow = sink->inner * sink->inner;
+    switch (sink->kind) {
+    case SP_BOX: return along & (unit.x >= 0) & (unit.x <= 1) & (unit.y >= 0) & (unit.y <= 1);
+    case SP_SPHERE: return (out <= 1) & (out >= hollow);
+    case SP_CYLINDER: return along & (across <= 1) & (across >= hollow);
+    case SP_CONE: return along & (across <= unit.z * unit.z) & (across >= hollow * unit.z * unit.z);
+    default: return out <= 9; // a blob reaches three sigmas
+    }
+}
+
+static mask sinks_in_shape(const sp_barrier *sink, const flight *path, bool moving) {
+    if (sp_is_flat(sink->kind))
+        return cross(sink, path, moving, false).crosses;
+    const mask inside = in_volume(sink, apply(&sink->end, path->to));
+    return sink->outside ? ~inside : inside;
+}

@@ -1,0 +1,135 @@
+// Forward Euler: x' = x + h·v, and v' = v + h·(G - (k/m)(v - w)).
+#pragma once
+
+#include "fluid/kernel/barriers.h"
+
+// Below this sideways speed, in metres a second, a particle may come to rest.
+#define CREEP 1e-3F
+
+typedef struct group {
+    triple position, velocity;
+    mask alive, awake; // one at rest is alive and not awake, and has no velocity
+} group;
+
+// One step for each lane, as v' = v·keep + kick.
+typedef struct stride {
+    floats duration, late, keep;
+    triple kick;
+    mask begun; // lanes that are born by the step's end
+    mask whole; // lanes that take all of it
+} stride;
+
+// What is known of the conditions at compile time, so that the usual ones get a loop of their own.
+typedef struct form {
+    bool plain; // nothing moves, and there is at most one surface and one sink, both planes
+    bool surface, sink;
+} form;
+
+#define ANY_FORM ((form){0})
+
+INLINE group load_group(const sp_lanes *lanes, uint32_t first) {
+    const ints status = *(const ints *)(lanes->status + first);
+    return (group){load3(lanes->position, first), load3(lanes->velocity, first), status > SP_DEAD,
+                   status > SP_ALIVE};
+}
+
+INLINE void store_group(const sp_lanes *lanes, uint32_t first, const group *particles) {
+    store3(lanes->position, first, particles->position);
+    store3(lanes->velocity, first, particles->velocity);
+    *(ints *)(lanes->status + first) =
+        (particles->alive & SP_ALIVE) | (particles->awake & SP_AWAKE);
+}
+
+// Where h·k/m > 1, Euler would overshoot, and v' is the terminal velocity.
+INLINE stride stride_of(const sp_conditions *conditions, floats duration) {
+    const floats damped = duration * conditions->damping;
+    const mask stable = damped <= 1;
+    const mask every = (mask){0} - 1;
+    return (stride){.duration = duration,
+                    .keep = only(stable, 1 - damped),
+                    .kick = pick3(stable, scaled(triple_of(conditions->pull), duration),
+                                  triple_of(conditions->terminal)),
+                    .begun = every,
+                    .whole = every};
+}
+
+// For a group in which some are born during this step, or after it.
+INLINE stride ragged_stride(const sp_conditions *conditions, const sp_lanes *lanes, uint32_t first,
+                            int32_t step) {
+    const ints born = *(const ints *)(lanes->birth_step + first);
+    const floats lag = least(only(born == step, *(const floats *)(lanes->birth_lag + first)),
+                             all(conditions->duration));
+    stride ragged = stride_of(conditions, only(born <= step, conditions->duration - lag));
+    ragged.late = only(lag > 0, lag / conditions->duration);
+    ragged.begun = born <= step;
+    ragged.whole = born < step;
+    return ragged;
+}
+
+// A bounce that leaves hardly any speed, and none of it sideways, is the last.
+INLINE void settle(group *particles, const sp_conditions *conditions, mask bounced) {
+    const triple velocity = particles->velocity;
+    const floats squared = dot(velocity, velocity);
+    const floats vertical = dot(velocity, triple_of(conditions->down));
+    const mask rests = bounced & (squared < conditions->rest_speed * conditions->rest_speed) &
+                       (squared - vertical * vertical < CREEP * CREEP);
+    particles->awake &= ~rests;
+    particles->velocity = only3(~rests, velocity);
+}
+
+// The functions that are not inlined work on a copy, so that `path` can stay in registers.
+INLINE mask bounce(const sp_conditions *conditions, flight *path, form known) {
+    const bool moving = !known.plain && conditions->moving;
+    if (known.plain || (conditions->surface_count == 1 && !moving)) {
+        if (known.plain && !known.surface)
+            return (mask){0};
+        const crossing at = known.plain ? cross_plane(conditions->surfaces, path, false)
+                                        : cross(conditions->surfaces, path, false, false);
+        if (any(at.crosses))
+            rebound(conditions->surfaces, conditions, &at, path, false);
+        return at.crosses;
+    }
+    mask suspect = {0};
+    for (uint32_t i = 0; i < conditions->surface_count; i++)
+        suspect |= cross_plane(&conditions->surfaces[i], path, moving).crosses;
+    if (!any(suspect))
+        return suspect;
+    flight copy = *path;
+    const mask bounced = bounce_among(conditions, &copy);
+    *path = copy;
+    return bounced;
+}
+
+// A plane is turned so that its normal points to where particles die.
+INLINE mask sink(const sp_conditions *conditions, const flight *path, form known) {
+    mask sunk = path->to.y < conditions->floor;
+    for (uint32_t i = 0; i < (known.plain ? known.sink : conditions->sink_count); i++) {
+        const sp_barrier *barrier = &conditions->sinks[i];
+        if (known.plain || barrier->kind == SP_PLANE) {
+            sunk |= at_end(barrier, 2, path) > 0;
+        } else {
+            const flight copy = *path;
+            sunk |= sinks_in_shape(barrier, &copy, conditions->moving);
+        }
+    }
+    return sunk;
+}
+
+INLINE void take_step(group *particles, const sp_conditions *conditions, const stride *step,
+                      form known) {
+    flight path = {.from = particles->position,
+                   .to = plus(particles->position, scaled(particles->velocity, step->duration)),
+                   .velocity = plus(scaled(particles->velocity, step->keep),
+                                    only3(particles->awake, step->kick)),
+                   .duration = step->duration,
+                   .late = step->late,
+                   .active = particles->awake & step->begun};
+    const mask bounced = bounce(conditions, &path, known);
+    const mask sunk = sink(conditions, &path, known) & step->begun;
+    particles->position = path.to;
+    particles->velocity = path.velocity;
+    particles->alive &= ~sunk;
+    particles->awake &= ~sunk;
+    if (any(bounced))
+        settle(particles, conditions, bounced & step->whole);
+}

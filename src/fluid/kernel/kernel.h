@@ -1,0 +1,117 @@
+// The particle kernel: plain floats in, plain floats out, and no knowledge of the scene. It is
+// compiled once for each vector width, with the same arithmetic in every lane.
+#pragma once
+
+#include "fluid/domain.h"
+#include "siteplay/frame.h"
+
+enum { SP_WIDEST = 16, SP_LARGEST_BLOCK = 1024 };
+
+// A lane's status, as a mask.
+enum { SP_DEAD = 0, SP_ALIVE = 1, SP_AWAKE = 2 };
+
+// Particles of one run, from an origin near their birth. Each array is aligned, and as long as a
+// multiple of SP_WIDEST. Steps count from the one in which the first was born.
+typedef struct sp_lanes {
+    float *position[3], *velocity[3];
+    int32_t *status;
+    int32_t *birth_step; // rising
+    float *birth_lag;    // how long after that step began
+    uint32_t count;      // born so far; the rest are dead
+} sp_lanes;
+
+// Each particle's draws are a hash of this key, its number and what the draw is for.
+typedef struct sp_draws {
+    uint64_t key;
+    uint32_t first; // the low half of the number of lane 0
+} sp_draws;
+
+// An sp_domain in floats.
+typedef struct sp_shape {
+    sp_domain_kind kind;
+    float origin[3], axes[3][3];
+    float inner;
+} sp_shape;
+
+// An affine map. Row i gives output i from (x, y, z, 1).
+typedef struct sp_affine {
+    float rows[3][4];
+} sp_affine;
+
+// What newborn particles are in their source's frame.
+typedef struct sp_samples {
+    float *position[3], *velocity[3];
+} sp_samples;
+
+// A source's pose, as maps of the samples.
+typedef struct sp_placement {
+    sp_affine position;
+    sp_affine velocity;  // of the sampled velocity
+    sp_affine inherited; // of the sampled position
+} sp_placement;
+
+// A surface or a sink through one step, as maps into its unit coordinates.
+typedef struct sp_barrier {
+    sp_domain_kind kind;
+    bool outside;
+    float inner;
+    float margin[2]; // of a and b, by which it overlaps its neighbours
+    sp_affine start, end;
+    sp_affine motion; // from unit coordinates to the velocity there
+} sp_barrier;
+
+// All that acts on a block through steps that are alike.
+typedef struct sp_conditions {
+    float duration;    // of each step
+    float damping;     // k/m
+    float pull[3];     // G + (k/m)·w
+    float terminal[3]; // w + G·m/k
+    float down[3];     // the direction of gravity
+    float rest_speed;  // a bounce slower than this comes to rest; 0 when nothing may rest
+    float restitution, slip;
+    float floor;
+    bool moving; // some barrier's `start` is not its `end`
+    const sp_barrier *surfaces, *sinks;
+    uint32_t surface_count, sink_count;
+} sp_conditions;
+
+// How particles look, as they do not change it by moving.
+typedef struct sp_appearance {
+    sp_shape color;
+    float alpha, size, size_range;
+    float growth;
+    float last_color[4], change[4]; // what each part turns to, and 1 if it does
+    float step_share, second_share; // of a life
+} sp_appearance;
+
+// A short step that is not kept, to see particles between two whole ones.
+typedef struct sp_showing {
+    int32_t step;
+    uint32_t first, end; // the lanes that are born and not too old
+    sp_draws draws;
+    const sp_appearance *appearance; // NULL if only the count and bounds are wanted
+    sp_particle *particles;
+    uint32_t live; // these three are the answer
+    float low[3], high[3];
+} sp_showing;
+
+typedef struct sp_kernel {
+    // Samples lanes [first, end), and perhaps their neighbours.
+    void (*sample)(const sp_shape *source, const sp_shape *velocity, sp_draws draws, uint32_t first,
+                   uint32_t end, const sp_samples *samples);
+    // Brings exactly lanes [first, end) to life.
+    void (*place)(const sp_lanes *lanes, const sp_samples *samples, const sp_placement *placement,
+                  uint32_t first, uint32_t end);
+    // Takes steps [from, to). Returns the step from which no lane changed any more.
+    int32_t (*advance)(const sp_lanes *lanes, const sp_conditions *conditions, int32_t from,
+                       int32_t to);
+    void (*show)(const sp_lanes *lanes, const sp_conditions *conditions, sp_showing *showing);
+} sp_kernel;
+
+// The widest that this processor runs, up to `lanes`; 0 sets no bound.
+const sp_kernel *sp_kernel_choose(int lanes);
+
+// Numbers too small to be normal cost a hundred times more on some processors, and drag makes
+// them. The kernel runs with them flushed to zero, between these two calls.
+uint64_t sp_kernel_enter(void);
+void sp_kernel_leave(uint64_t saved);

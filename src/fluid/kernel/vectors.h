@@ -1,0 +1,130 @@
+// Vectors of LANES floats. Only operations that IEEE 754 rounds exactly are used, so every width
+// and every processor gives the same bits.
+#pragma once
+
+#include "fluid/kernel/kernel.h"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#else
+#include <arm_neon.h>
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+
+typedef float floats __attribute__((vector_size(LANES * 4), may_alias));
+typedef int32_t ints __attribute__((vector_size(LANES * 4), may_alias));
+typedef uint32_t words __attribute__((vector_size(LANES * 4)));
+typedef ints mask; // each lane all ones or all zeros
+
+typedef struct triple {
+    floats x, y, z;
+} triple;
+
+// clang-format off
+#if LANES == 16
+INLINE bool any(mask m) { return _mm512_movepi32_mask((__m512i)m) != 0; }
+INLINE floats root(floats v) { return _mm512_sqrt_ps(v); }
+#elif LANES == 8
+INLINE bool any(mask m) { return _mm256_movemask_ps((__m256)m) != 0; }
+INLINE floats root(floats v) { return _mm256_sqrt_ps(v); }
+#elif defined(__x86_64__)
+INLINE bool any(mask m) { return _mm_movemask_ps((__m128)m) != 0; }
+INLINE floats root(floats v) { return _mm_sqrt_ps(v); }
+#else
+INLINE bool any(mask m) { return vminvq_s32(m) < 0; }
+INLINE floats root(floats v) { return vsqrtq_f32(v); }
+#endif
+// clang-format on
+
+INLINE floats all(float value) {
+    return value - (floats){0};
+}
+
+INLINE ints lane_numbers(uint32_t first) {
+    static const _Alignas(64)
+        int32_t numbers[SP_WIDEST] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return *(const ints *)numbers + (int32_t)first;
+}
+
+// The lanes of the group at `group` whose numbers are in [first, end).
+INLINE mask within(uint32_t group, uint32_t first, uint32_t end) {
+    const ints numbers = lane_numbers(group);
+    return (numbers >= (int32_t)first) & (numbers < (int32_t)end);
+}
+
+INLINE floats to_floats(ints v) {
+    return __builtin_convertvector(v, floats);
+}
+
+INLINE floats only(mask m, floats v) {
+    return (floats)(m & (ints)v);
+}
+
+INLINE floats pick(mask m, floats a, floats b) {
+    return (floats)((m & (ints)a) | (~m & (ints)b));
+}
+
+INLINE floats least(floats a, floats b) {
+    return pick(a < b, a, b);
+}
+
+INLINE floats most(floats a, floats b) {
+    return pick(a > b, a, b);
+}
+
+INLINE floats magnitude(floats v) {
+    return (floats)((ints)v & INT32_MAX);
+}
+
+INLINE floats negate_where(mask m, floats v) {
+    return (floats)((ints)v ^ (m & INT32_MIN));
+}
+
+INLINE triple triple_of(const float v[3]) {
+    return (triple){all(v[0]), all(v[1]), all(v[2])};
+}
+
+INLINE triple plus(triple a, triple b) {
+    return (triple){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+INLINE triple minus(triple a, triple b) {
+    return (triple){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+INLINE triple scaled(triple v, floats factor) {
+    return (triple){v.x * factor, v.y * factor, v.z * factor};
+}
+
+INLINE floats dot(triple a, triple b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+INLINE triple pick3(mask m, triple a, triple b) {
+    return (triple){pick(m, a.x, b.x), pick(m, a.y, b.y), pick(m, a.z, b.z)};
+}
+
+INLINE triple only3(mask m, triple v) {
+    return (triple){only(m, v.x), only(m, v.y), only(m, v.z)};
+}
+
+INLINE floats apply_row(const float row[4], triple v) {
+    return (v.x * row[0] + v.y * row[1]) + (v.z * row[2] + row[3]);
+}
+
+INLINE triple apply(const sp_affine *map, triple v) {
+    return (triple){apply_row(map->rows[0], v), apply_row(map->rows[1], v),
+                    apply_row(map->rows[2], v)};
+}
+
+INLINE triple load3(float *const arrays[3], uint32_t group) {
+    return (triple){*(const floats *)(arrays[0] + group), *(const floats *)(arrays[1] + group),
+                    *(const floats *)(arrays[2] + group)};
+}
+
+INLINE void store3(float *const arrays[3], uint32_t group, triple v) {
+    *(floats *)(arrays[0] + group) = v.x;
+    *(floats *)(arrays[1] + group) = v.y;
+    *(floats *)(arrays[2] + group) = v.z;
+}

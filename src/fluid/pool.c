@@ -1,0 +1,88 @@
+#include "fluid/pool.h"
+
+static sp_blocks *spares_of_size(sp_pool *pool, uint32_t size) {
+    return &pool->spare[g_bit_storage(size) - 1];
+}
+
+static sp_block *take(sp_pool *pool, uint32_t size) {
+    sp_blocks *spare = spares_of_size(pool, size);
+    return spare->count > 0 ? spare->items[--spare->count] : sp_block_create(size);
+}
+
+static void give_back(sp_pool *pool, sp_block *block) {
+    sp_block_drop_checkpoints(block, &pool->allowance);
+    sp_blocks *spare = spares_of_size(pool, block->size);
+    *sp_push(spare) = block;
+}
+
+void sp_pool_release(sp_pool *pool) {
+    for (int i = 0; i < SP_BLOCK_SIZES; i++) {
+        sp_each(block, &pool->spare[i]) {
+            sp_block_destroy(*block);
+        }
+        sp_release(&pool->spare[i]);
+    }
+    sp_release(&pool->old);
+}
+
+void sp_pool_return(sp_pool *pool, sp_blocks *blocks) {
+    sp_each(block, blocks) {
+        give_back(pool, *block);
+    }
+    blocks->count = 0;
+}
+
+void sp_pool_copy(sp_pool *pool, const sp_blocks *from, sp_blocks *to) {
+    sp_each(block, from) {
+        sp_block *copy = take(pool, (*block)->size);
+        sp_block_copy(copy, *block);
+        *sp_push(to) = copy;
+    }
+}
+
+void sp_pool_begin_selection(sp_pool *pool, sp_blocks *blocks) {
+    const sp_blocks emptied = {pool->old.items, 0, pool->old.capacity};
+    pool->old = *blocks;
+    pool->next_old = 0;
+    *blocks = emptied;
+}
+
+void sp_pool_end_selection(sp_pool *pool) {
+    while (pool->next_old < pool->old.count)
+        give_back(pool, pool->old.items[pool->next_old++]);
+}
+
+static bool precedes(sp_block_id a, sp_block_id b) {
+    if (a.fluid != b.fluid)
+        return a.fluid < b.fluid;
+    return a.run != b.run ? a.run < b.run : a.index < b.index;
+}
+
+static sp_block *find(sp_pool *pool, const sp_flow *flow, sp_block_id id, uint32_t size) {
+    sp_block **old = pool->old.items;
+    while (pool->next_old < pool->old.count && precedes(old[pool->next_old]->id, id))
+        give_back(pool, old[pool->next_old++]);
+    if (pool->next_old < pool->old.count && !precedes(id, old[pool->next_old]->id))
+        return old[pool->next_old++];
+    sp_block *block = take(pool, size);
+    sp_block_start(block, flow, id);
+    return block;
+}
+
+void sp_pool_select(sp_pool *pool, const sp_flow *flow, double time, sp_blocks *blocks) {
+    const sp_emitter *emitter = flow->emitter;
+    sp_block_id id = {flow->record->entity->details->fluid, sp_first_living_run(emitter, time), 0};
+    for (; id.run < emitter->runs.count && emitter->runs.items[id.run].start <= time; id.run++) {
+        const sp_run *run = &emitter->runs.items[id.run];
+        const uint64_t first = sp_expired_by(run, time);
+        const uint64_t end = sp_born_by(run, time);
+        const uint32_t size = sp_block_size(run);
+        for (id.index = first / size; first < end && id.index * size < end; id.index++) {
+            sp_block *block = find(pool, flow, id, size);
+            const uint64_t base = id.index * size;
+            block->shown.first = (uint32_t)(MAX(first, base) - base);
+            block->shown.end = (uint32_t)MIN(end - base, size);
+            *sp_push(blocks) = block;
+        }
+    }
+}

@@ -1,0 +1,285 @@
+#include "fluid/simulation.h"
+
+#include "fluid/pool.h"
+#include "scene/clock.h"
+
+enum { CHECKPOINT_BYTES = 256 << 20, BYTES_A_LANE = 28, SHORTEST_INTERVAL = 64 };
+
+// One fluid object's share of a frame's work.
+typedef struct work {
+    sp_flow flow;
+    sp_range blocks;
+    int64_t reached; // every block is at this step or past it
+    bool done;
+    sp_forecast forecast, short_step;
+} work;
+
+typedef struct task {
+    sp_block *block;
+    const work *owner;
+} task;
+
+typedef enum output { NOTHING, BOUNDS, PARTICLES } output;
+
+struct sp_simulation {
+    sp_jobs *jobs;
+    sp_bench *benches; // one for each thread
+    sp_pool pool;
+    sp_blocks kept;        // from before the watermark, where nothing can change
+    sp_blocks provisional; // copies, taken past it for one frame
+    double last_time;
+    sp_variation variation;
+    sp_emitter varied_emitter;
+    uint64_t varied_at; // how many statements had run when that was made
+
+    sp_numbers living;
+    SP_ARRAY(work) works; // those past `living.count` only keep their memory
+    SP_ARRAY(task) tasks;
+    double time;
+    int64_t step;
+    output wanted;
+    bool first_round;
+
+    SP_ARRAY(sp_fluid) fluids;
+    SP_ARRAY(sp_batch) batches;
+};
+
+sp_simulation *sp_simulation_create(sp_jobs *jobs, int lanes) {
+    sp_simulation *simulation = g_new0(sp_simulation, 1);
+    simulation->jobs = jobs;
+    simulation->variation = SP_AS_WRITTEN;
+    simulation->last_time = -INFINITY;
+    atomic_init(&simulation->pool.allowance.bytes_left, CHECKPOINT_BYTES);
+    simulation->benches = g_new(sp_bench, sp_jobs_threads(jobs));
+    for (int i = 0; i < sp_jobs_threads(jobs); i++)
+        sp_bench_open(&simulation->benches[i], sp_kernel_choose(lanes),
+                      &simulation->pool.allowance);
+    return simulation;
+}
+
+void sp_simulation_destroy(sp_simulation *simulation) {
+    for (int i = 0; i < sp_jobs_threads(simulation->jobs); i++)
+        sp_bench_close(&simulation->benches[i]);
+    g_free(simulation->benches);
+    sp_pool_return(&simulation->pool, &simulation->kept);
+    sp_pool_return(&simulation->pool, &simulation->provisional);
+    sp_pool_release(&simulation->pool);
+    sp_each(share, &simulation->works) {
+        sp_forecast_release(&share->forecast);
+        sp_forecast_release(&share->short_step);
+    }
+    sp_release(&simulation->kept);
+    sp_release(&simulation->provisional);
+    sp_release(&simulation->varied_emitter.runs);
+    sp_release(&simulation->living);
+    sp_release(&simulation->works);
+    sp_release(&simulation->tasks);
+    sp_release(&simulation->fluids);
+    sp_release(&simulation->batches);
+    g_free(simulation);
+}
+
+static double longest_life(const sp_fluid_record *record) {
+    double life = record->birth.life;
+    sp_each(birth, &record->births) {
+        life = fmax(life, birth->life);
+    }
+    return life;
+}
+
+static bool is_within_limits(const sp_scene *scene, const sp_variation *tried) {
+    if (tried->timestep < SP_SHORTEST_STEP || tried->timestep > SP_LONGEST_STEP ||
+        tried->rate < 0 || tried->rate > SP_HIGHEST_RATE || tried->restitution < 0 ||
+        tried->restitution > 1 || tried->friction < 0 || tried->friction > 1)
+        return false;
+    sp_each(record, &scene->fluids->records) {
+        const double life = longest_life(*record);
+        if (life > SP_LONGEST_LIFE * tried->timestep ||
+            ((*record)->entity->id == tried->fluid &&
+             tried->rate * life > scene->fluids->max_particles))
+            return false;
+    }
+    return true;
+}
+
+bool sp_simulation_vary(sp_simulation *simulation, const sp_scene *scene, sp_variation variation) {
+    if (!is_within_limits(scene, &variation))
+        return false;
+    simulation->variation = variation;
+    simulation->varied_at = 0;
+    sp_pool_return(&simulation->pool, &simulation->kept);
+    return true;
+}
+
+static sp_flow flow_of(sp_simulation *simulation, const sp_scene *scene, uint32_t number) {
+    const sp_variation *tried = &simulation->variation;
+    const sp_fluid_record *record = scene->fluids->records.items[number];
+    sp_flow flow = {scene, record, &record->emitter, scene->clock.timestep, NAN, NAN};
+    if (!isnan(tried->timestep))
+        flow.timestep = tried->timestep;
+    if (record->entity->id != tried->fluid)
+        return flow;
+    flow.restitution = tried->restitution;
+    flow.friction = tried->friction;
+    if (isnan(tried->rate))
+        return flow;
+    if (simulation->varied_at != scene->clock.statements) {
+        sp_release(&simulation->varied_emitter.runs);
+        simulation->varied_emitter = sp_emitter_at_rate(&record->emitter, tried->rate);
+        simulation->varied_at = scene->clock.statements;
+    }
+    flow.emitter = &simulation->varied_emitter;
+    return flow;
+}
+
+static void select_blocks(sp_simulation *simulation, const sp_scene *scene, sp_blocks *blocks) {
+    sp_lifetimes_at(&scene->fluids->lifetimes, simulation->time, &simulation->living);
+    while (simulation->works.count < simulation->living.count)
+        *sp_push(&simulation->works) = (work){0};
+    sp_pool_begin_selection(&simulation->pool, blocks);
+    for (uint32_t i = 0; i < simulation->living.count; i++) {
+        work *share = &simulation->works.items[i];
+        share->flow = flow_of(simulation, scene, simulation->living.items[i]);
+        share->blocks.first = blocks->count;
+        sp_pool_select(&simulation->pool, &share->flow, simulation->time, blocks);
+        share->blocks.end = blocks->count;
+        share->done = share->blocks.first == share->blocks.end;
+        share->reached = simulation->step = sp_step_at(&share->flow, simulation->time);
+        for (uint32_t b = share->blocks.first; b < share->blocks.end; b++) {
+            const int64_t step = sp_block_aim(blocks->items[b], simulation->step);
+            share->reached = MIN(share->reached, step);
+        }
+    }
+    sp_pool_end_selection(&simulation->pool);
+}
+
+// Checkpoints are taken only on the way back, spaced so that all of them fit the allowance.
+static int32_t checkpoint_interval(const sp_simulation *simulation, const sp_blocks *blocks) {
+    double lane_steps = 0;
+    sp_each(block, blocks) {
+        lane_steps += (double)(*block)->size * (double)(simulation->step - (*block)->first_step);
+    }
+    int32_t interval = SHORTEST_INTERVAL;
+    while (lane_steps / interval * BYTES_A_LANE > CHECKPOINT_BYTES && interval < 1 << 28)
+        interval *= 2;
+    return interval;
+}
+
+static void work_on_block(void *context, size_t index, int worker) {
+    const sp_simulation *simulation = context;
+    sp_bench *bench = &simulation->benches[worker];
+    sp_block *block = simulation->tasks.items[index].block;
+    const work *share = simulation->tasks.items[index].owner;
+    const uint64_t float_mode = sp_kernel_enter();
+    if (simulation->first_round)
+        sp_block_populate(block, &share->flow, bench);
+    sp_block_advance(block, &share->flow, &share->forecast, bench);
+    if (share->done && simulation->wanted != NOTHING)
+        sp_block_show(block, &share->flow, &share->short_step, simulation->time,
+                      simulation->wanted == PARTICLES, bench);
+    sp_kernel_leave(float_mode);
+}
+
+// Most frames are one round. A long life among moving surfaces takes several.
+static bool plan_round(sp_simulation *simulation, const sp_blocks *blocks) {
+    simulation->tasks.count = 0;
+    for (uint32_t i = 0; i < simulation->living.count; i++) {
+        work *share = &simulation->works.items[i];
+        if (share->done)
+            continue;
+        sp_forecast_steps(&share->forecast, &share->flow, share->reached, simulation->step);
+        share->reached = share->forecast.end_step;
+        share->done = share->reached == simulation->step;
+        if (share->done)
+            sp_forecast_short_step(&share->short_step, &share->flow,
+                                   sp_step_time(&share->flow, simulation->step), simulation->time);
+        for (uint32_t b = share->blocks.first; b < share->blocks.end; b++)
+            *sp_push(&simulation->tasks) = (task){blocks->items[b], share};
+    }
+    return simulation->tasks.count > 0;
+}
+
+static void bring_to(sp_simulation *simulation, const sp_scene *scene, sp_blocks *blocks,
+                     double time, output wanted) {
+    simulation->time = time;
+    simulation->wanted = wanted;
+    select_blocks(simulation, scene, blocks);
+    const bool rewinds = blocks == &simulation->kept && time < simulation->last_time;
+    simulation->pool.allowance.interval = rewinds ? checkpoint_interval(simulation, blocks) : 0;
+    if (blocks == &simulation->kept)
+        simulation->last_time = time;
+    for (simulation->first_round = true; plan_round(simulation, blocks);
+         simulation->first_round = false)
+        sp_jobs_run(simulation->jobs, work_on_block, simulation, simulation->tasks.count);
+}
+
+static sp_fluid describe(const sp_flow *flow, double time) {
+    const sp_fluid_record *record = flow->record;
+    const sp_rules *rules = sp_rules_at(record, time);
+    const sp_change *look = sp_change_at(&record->looks, time);
+    const bool exists = sp_exists_at(record->entity, time);
+    sp_fluid fluid = {
+        .id = record->entity->id,
+        .name = record->entity->name,
+        .visible =
+            !sp_pose_at(flow->scene, record->entity, SP_AT(fmin(time, record->entity->destroyed)))
+                 .hidden,
+        .look = look ? (sp_look)look->number : SP_LOOK_GRAIN,
+        .tile = record->tile,
+        .rate = exists ? sp_number_at(&record->rates, time, 0) : 0,
+        .restitution = isnan(flow->restitution) ? rules->restitution : flow->restitution,
+        .friction = isnan(flow->friction) ? rules->friction : flow->friction};
+    if (look && fluid.look == SP_LOOK_MODEL)
+        fluid.model = flow->scene->classes.items[(uint32_t)look->slope].model;
+    return fluid;
+}
+
+static void add_block(sp_simulation *simulation, const sp_block *block, sp_fluid *fluid) {
+    const sp_showing *shown = &block->shown;
+    sp_batch batch = {.particles = block->particles, .count = shown->live};
+    sp_vec3_store(batch.origin, block->origin);
+    for (int axis = 0; axis < 3; axis++) {
+        const double low = batch.origin[axis] + shown->low[axis];
+        const double high = batch.origin[axis] + shown->high[axis];
+        fluid->low[axis] = fluid->live > 0 ? MIN(fluid->low[axis], low) : low;
+        fluid->high[axis] = fluid->live > 0 ? MAX(fluid->high[axis], high) : high;
+    }
+    fluid->live += shown->live;
+    if (simulation->wanted == PARTICLES) {
+        *sp_push(&simulation->batches) = batch;
+        fluid->batch_count++;
+    }
+}
+
+static void gather(sp_simulation *simulation, const sp_blocks *blocks) {
+    simulation->fluids.count = simulation->batches.count = 0;
+    sp_reserve(&simulation->batches, blocks->count + 1); // so that it does not move below
+    for (uint32_t i = 0; i < simulation->living.count; i++) {
+        const work *share = &simulation->works.items[i];
+        sp_fluid fluid = describe(&share->flow, simulation->time);
+        if (share->flow.emitter != &share->flow.record->emitter && fluid.rate > 0)
+            fluid.rate = simulation->variation.rate;
+        fluid.batches = simulation->batches.items + simulation->batches.count;
+        for (uint32_t b = share->blocks.first; b < share->blocks.end; b++)
+            if (blocks->items[b]->shown.live > 0)
+                add_block(simulation, blocks->items[b], &fluid);
+        if (fluid.live > 0 || sp_exists_at(share->flow.record->entity, simulation->time))
+            *sp_push(&simulation->fluids) = fluid;
+    }
+}
+
+void sp_simulate(sp_simulation *simulation, const sp_scene *scene, double time, bool with_particles,
+                 sp_frame *frame) {
+    const double watermark = sp_watermark(&scene->clock);
+    sp_blocks *blocks = &simulation->kept;
+    sp_pool_return(&simulation->pool, &simulation->provisional);
+    if (time >= watermark) {
+        bring_to(simulation, scene, blocks, sp_instant_before(watermark), NOTHING);
+        sp_pool_copy(&simulation->pool, blocks, &simulation->provisional);
+        blocks = &simulation->provisional;
+    }
+    bring_to(simulation, scene, blocks, time, with_particles ? PARTICLES : BOUNDS);
+    gather(simulation, blocks);
+    frame->fluids = simulation->fluids.items;
+    frame->fluid_count = simulation->fluids.count;
+}
