@@ -52,6 +52,9 @@ typedef struct sp_object {
     const sp_state_time *state_times;
     size_t state_time_count;
     uint32_t source; // the statement behind its latest motion, or 0
+    float paint[4];  // its COLOR or its class's, as in sp_instance
+    float opacity;
+    double rolled; // how far its wheels have turned, at the tread
 } sp_object;
 
 // One part to draw: a vertex v is at position + v.x·axes[0] + v.y·axes[1] + v.z·axes[2].

@@ -33,13 +33,14 @@ typedef struct sp_trace_options {
 
 // How far a trace has been read. Times are seconds on its clock.
 typedef struct sp_progress {
-    bool started;     // the start is known; until then it reads 0
-    bool finished;    // the input has ended
-    double start;     // the world is empty before it
-    double end;       // the last TIME so far; once finished, when the last motion ends too
-    double time_unit; // seconds in one bare unit of time
-    double timestep;  // of particles
+    bool started;  // the start is known; until then it reads 0
+    bool finished; // the input has ended
     bool has_epoch;
+    bool bounds_settled;
+    double start;      // the world is empty before it
+    double end;        // the last TIME so far; once finished, when the last motion ends too
+    double time_unit;  // seconds in one bare unit of time
+    double timestep;   // of particles
     double epoch;      // the date of time 0, in seconds since 1970, with no time zone
     uint64_t revision; // grows whenever a frame at or after `end` may have changed
     uint64_t bytes, statements, errors, warnings;
@@ -47,7 +48,6 @@ typedef struct sp_progress {
     // A box around what the opening statements lay out, for a first view. It depends on the text
     // alone, not on how that arrived, and stops growing once `bounds_settled`.
     double low[3], high[3];
-    bool bounds_settled;
 } sp_progress;
 
 typedef struct sp_player_options {

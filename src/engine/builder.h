@@ -1,0 +1,34 @@
+// Builds a frame's objects, instances and story from the recording.
+#pragma once
+
+#include "scene/pose.h"
+
+// A part of the model being drawn, with what it has from the parts above it.
+typedef struct sp_drawn_part {
+    sp_pose pose;
+    const float *paint;
+    float opacity;
+} sp_drawn_part;
+
+// The arrays that a frame points into. They are kept from frame to frame. All zeros is empty.
+typedef struct sp_builder {
+    sp_numbers alive;
+    SP_ARRAY(sp_object) objects;
+    SP_ARRAY(sp_pose) poses; // of `objects`
+    SP_ARRAY(sp_stat) object_stats, stats;
+    SP_ARRAY(sp_state_time) state_times;
+    SP_ARRAY(sp_state) states;
+    SP_ARRAY(sp_road) roads;
+    SP_ARRAY(sp_plan) plans;
+    SP_ARRAY(sp_instance) instances;
+    SP_ARRAY(sp_magnifier) magnifiers;
+    SP_ARRAY(int) magnifier_of; // for each of `objects`
+    SP_ARRAY(sp_drawn_part) parts;
+} sp_builder;
+
+void sp_builder_release(sp_builder *builder);
+
+// Each sets its own fields of the frame. Times are the recording's. Instances need objects.
+void sp_build_objects(sp_builder *builder, const sp_scene *scene, double time, sp_frame *frame);
+void sp_build_instances(sp_builder *builder, const sp_scene *scene, double time, sp_frame *frame);
+void sp_build_story(sp_builder *builder, const sp_scene *scene, double time, sp_frame *frame);

@@ -1,0 +1,105 @@
+#include "engine/builder.h"
+
+typedef struct drawing {
+    sp_builder *builder;
+    const sp_scene *scene;
+    const sp_frame *frame;
+    double time;
+} drawing;
+
+enum { NO_MAGNIFIER = -1, NOT_YET_KNOWN = -2 };
+
+// What is attached to a magnified object grows with it, about the same point.
+static int magnifier_of(const drawing *job, const sp_object *object) {
+    sp_builder *builder = job->builder;
+    int *known = &builder->magnifier_of.items[object - job->frame->objects];
+    if (*known != NOT_YET_KNOWN)
+        return *known;
+    *known = object->parent == SP_NO_ID
+                 ? NO_MAGNIFIER
+                 : magnifier_of(job, sp_frame_object(job->frame, object->parent));
+    const sp_class *class =
+        sp_class_at(job->scene, job->scene->entities.items[object->id], job->time);
+    const double pixels = class ? sp_number_at(&class->min_pixels, job->time, 0) : 0;
+    if (*known == NO_MAGNIFIER && pixels > 0 && object->radius > 0) {
+        *known = (int)builder->magnifiers.count;
+        sp_magnifier *magnifier = sp_push(&builder->magnifiers);
+        *magnifier = (sp_magnifier){.size = (float)(2 * object->radius), .pixels = (float)pixels};
+        memcpy(magnifier->anchor, object->position, sizeof magnifier->anchor);
+    }
+    return *known;
+}
+
+static sp_mat3 rolled_axes(const sp_pose *pose, double radius, double distance) {
+    sp_pose wheel = *pose;
+    const double tread = radius * fabs(pose->stretch.y);
+    if (tread > 0) {
+        const sp_mat3 spin =
+            sp_rotation((sp_angles){.pitch = -distance / tread * SP_DEGREES_PER_RADIAN});
+        wheel.rotation = sp_compose(&pose->rotation, &spin);
+    }
+    return sp_axes_of(&wheel);
+}
+
+static void add_instance(const drawing *job, const sp_object *object, const sp_part *part,
+                         const sp_drawn_part *drawn) {
+    if (part->mesh_count == 0 || drawn->pose.hidden || drawn->opacity <= 0)
+        return;
+    const sp_mat3 axes = part->wheel_radius > 0
+                             ? rolled_axes(&drawn->pose, part->wheel_radius, object->rolled)
+                             : sp_axes_of(&drawn->pose);
+    const int magnifier = magnifier_of(job, object);
+    sp_instance *instance = sp_push(&job->builder->instances);
+    instance->part = part;
+    instance->opacity = drawn->opacity;
+    instance->object = object->id;
+    instance->magnifier = magnifier;
+    sp_vec3_store(instance->position, drawn->pose.position);
+    sp_vec3_store_floats(instance->axes[0], axes.x);
+    sp_vec3_store_floats(instance->axes[1], axes.y);
+    sp_vec3_store_floats(instance->axes[2], axes.z);
+    memcpy(instance->paint, drawn->paint, sizeof instance->paint);
+}
+
+static sp_drawn_part draw_part(const drawing *job, const sp_entity *entity, const sp_model *model,
+                               int node) {
+    const sp_drawn_part *parts = job->builder->parts.items;
+    const sp_drawn_part *above = &parts[model->parts[node].parent];
+    const sp_entity *named = sp_named_part(entity, sp_slice_of(model->parts[node].name));
+    sp_drawn_part drawn = {sp_part_pose(job->scene, model, node, &parts[0].pose, &above->pose,
+                                        named, SP_AT(job->time)),
+                           above->paint, above->opacity};
+    const sp_object *own = named ? sp_frame_object(job->frame, named->id) : NULL;
+    if (own) {
+        drawn.paint = own->paint[3] > 0 ? own->paint : drawn.paint;
+        drawn.opacity *= own->opacity;
+    }
+    return drawn;
+}
+
+static void draw_object(const drawing *job, const sp_object *object, const sp_pose *pose) {
+    const sp_entity *entity = job->scene->entities.items[object->id];
+    const sp_model *model = sp_class_at(job->scene, entity, job->time)->model;
+    sp_builder *builder = job->builder;
+    sp_reserve(&builder->parts, model->part_count);
+    for (size_t node = 0; node < model->part_count; node++) {
+        builder->parts.items[node] = node == 0
+                                         ? (sp_drawn_part){*pose, object->paint, object->opacity}
+                                         : draw_part(job, entity, model, (int)node);
+        add_instance(job, object, &model->parts[node], &builder->parts.items[node]);
+    }
+}
+
+void sp_build_instances(sp_builder *builder, const sp_scene *scene, double time, sp_frame *frame) {
+    const drawing job = {builder, scene, frame, time};
+    builder->instances.count = builder->magnifiers.count = builder->magnifier_of.count = 0;
+    for (size_t i = 0; i < frame->object_count; i++)
+        *sp_push(&builder->magnifier_of) = NOT_YET_KNOWN;
+    for (size_t i = 0; i < frame->object_count; i++)
+        if (frame->objects[i].visible && frame->objects[i].class_name)
+            draw_object(&job, &frame->objects[i], &builder->poses.items[i]);
+    frame->instances = builder->instances.items;
+    frame->instance_count = builder->instances.count;
+    frame->magnifiers = builder->magnifiers.items;
+    frame->magnifier_count = builder->magnifiers.count;
+}

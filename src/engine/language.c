@@ -1,0 +1,52 @@
+#include "engine/language.h"
+
+#include "engine/trace_state.h"
+#include "fluid/fluids.h"
+#include "scene/statements.h"
+#include "trace/help.h"
+#include "trace/number.h"
+#include "trace/parser.h"
+#include "trace/sort.h"
+
+const sp_statement_group *const sp_statement_table[] = {
+    &sp_text_statements,   &sp_clock_statements,    &sp_class_statements,
+    &sp_object_statements, &sp_placing_statements,  &sp_path_statements,
+    &sp_motion_statements, &sp_line_statements,     &sp_activity_statements,
+    &sp_story_statements,  &sp_camera_statements,   &sp_birth_statements,
+    &sp_force_statements,  &sp_material_statements, NULL,
+};
+
+bool sp_language_time(const char *text, double time_unit, double *seconds) {
+    return sp_scan_time(sp_slice_of(text), time_unit, seconds) && isfinite(*seconds);
+}
+
+void sp_language_list(GString *out) {
+    sp_help_list(sp_statement_table, out);
+}
+
+bool sp_language_explain(const char *keyword, GString *out) {
+    return sp_help_explain(sp_statement_table, keyword, out);
+}
+
+void sp_language_reference(GString *out) {
+    sp_help_reference(sp_statement_table, out);
+}
+
+static void feed_block(sp_trace *trace, const sp_time_block *block) {
+    sp_scene *scene = trace->scene;
+    sp_parser_jump(scene->parser, block->line, block->column);
+    sp_trace_read(trace, block->text);
+    sp_lock_take(&scene->lock);
+    sp_parser_flush(scene->parser);
+    sp_lock_give(&scene->lock);
+}
+
+void sp_trace_feed_sorted(sp_trace *trace, const char *bytes, size_t length) {
+    sp_time_blocks blocks = sp_find_time_blocks((sp_slice){bytes, length});
+    feed_block(trace, &blocks.items[0]);
+    sp_sort_time_blocks(&blocks, sp_parser_units(trace->scene->parser).time);
+    for (uint32_t i = 1; i < blocks.count; i++)
+        feed_block(trace, &blocks.items[i]);
+    sp_release(&blocks);
+    sp_trace_finish(trace);
+}

@@ -1,0 +1,122 @@
+#include "engine/trace_state.h"
+#include "fluid/fluids.h"
+#include "scene/layout.h"
+#include "scene/statements.h"
+#include "scene/watcher.h"
+#include "trace/parser.h"
+
+enum { BYTES_A_TURN = 32 << 10, USUAL_MAX_PARTICLES = 20000000 };
+
+const char *sp_version(void) {
+    return SITEPLAY_VERSION;
+}
+
+static void report(void *context, sp_diagnostic *diagnostic) {
+    sp_trace *trace = context;
+    const sp_clock *clock = &trace->scene->clock;
+    diagnostic->time = sp_trace_time(clock, clock->now);
+    ++*(diagnostic->severity == SP_ERROR ? &trace->errors : &trace->warnings);
+    if (trace->on_diagnostic)
+        trace->on_diagnostic(diagnostic, trace->context);
+}
+
+static sp_scene *create_scene(const char *folder, const char *const *model_folders) {
+    GPtrArray *folders = g_ptr_array_new();
+    g_ptr_array_add(folders, (char *)folder);
+    for (; model_folders && *model_folders; model_folders++)
+        g_ptr_array_add(folders, (char *)*model_folders);
+    g_ptr_array_add(folders, NULL);
+    sp_scene *scene = sp_scene_create((const char *const *)folders->pdata);
+    g_ptr_array_free(folders, TRUE);
+    return scene;
+}
+
+sp_trace *sp_trace_create(const sp_trace_options *given) {
+    const sp_trace_options options = given ? *given : (sp_trace_options){0};
+    const char *folder = options.folder ? options.folder : ".";
+    sp_trace *trace = g_new0(sp_trace, 1);
+    trace->on_diagnostic = options.on_diagnostic;
+    trace->context = options.context;
+    sp_scene *scene = trace->scene = create_scene(folder, options.model_folders);
+    scene->keeps_source = options.keep_source;
+    scene->watcher = options.check_motion ? sp_watcher_create() : NULL;
+    sp_fluids_open(scene, options.max_particles ? options.max_particles : USUAL_MAX_PARTICLES);
+    scene->parser =
+        sp_parser_create(&(sp_parser_setup){.groups = sp_statement_table,
+                                            .file = options.name ? options.name : "<stdin>",
+                                            .folder = folder,
+                                            .scene = scene,
+                                            .run = sp_scene_run,
+                                            .report = report,
+                                            .context = trace});
+    return trace;
+}
+
+void sp_trace_destroy(sp_trace *trace) {
+    if (!trace)
+        return;
+    sp_parser_destroy(trace->scene->parser);
+    sp_fluids_close(trace->scene);
+    sp_scene_destroy(trace->scene);
+    g_free(trace);
+}
+
+void sp_trace_read(sp_trace *trace, sp_slice text) {
+    sp_scene *scene = trace->scene;
+    for (size_t at = 0; at < text.length; at += BYTES_A_TURN) {
+        const sp_slice turn = {text.text + at, MIN(BYTES_A_TURN, text.length - at)};
+        sp_lock_take(&scene->lock);
+        sp_parser_feed(scene->parser, turn);
+        trace->bytes += turn.length;
+        if (sp_parser_ended(scene->parser) && !scene->clock.finished)
+            sp_clock_finish(scene);
+        sp_lock_give(&scene->lock);
+    }
+}
+
+void sp_trace_feed(sp_trace *trace, const char *bytes, size_t length) {
+    if (!trace->closed)
+        sp_trace_read(trace, (sp_slice){bytes, length});
+}
+
+void sp_trace_finish(sp_trace *trace) {
+    sp_scene *scene = trace->scene;
+    sp_lock_take(&scene->lock);
+    sp_parser_flush(scene->parser);
+    if (!scene->clock.finished)
+        sp_clock_finish(scene);
+    trace->closed = true;
+    sp_lock_give(&scene->lock);
+}
+
+sp_progress sp_trace_progress(sp_trace *trace) {
+    sp_scene *scene = trace->scene;
+    const sp_clock *clock = &scene->clock;
+    sp_lock_take(&scene->lock);
+    sp_progress progress = {
+        .started = clock->started,
+        .finished = clock->finished,
+        .start = clock->start,
+        .end = sp_trace_time(clock, clock->finished ? clock->end : clock->now),
+        .time_unit = sp_parser_units(scene->parser).time,
+        .timestep = clock->timestep,
+        .has_epoch = clock->has_epoch,
+        .epoch = clock->epoch,
+        .revision = clock->statements + clock->finished,
+        .bytes = trace->bytes,
+        .statements = clock->statements,
+        .errors = trace->errors,
+        .warnings = trace->warnings,
+        .objects = scene->object_count,
+        .classes = scene->classes.count,
+        .paths = scene->paths.count,
+        .fluids = scene->fluids->records.count,
+        .bounds_settled = clock->finished || !sp_layout_is_open(scene),
+    };
+    if (scene->low.x <= scene->high.x) {
+        sp_vec3_store(progress.low, scene->low);
+        sp_vec3_store(progress.high, scene->high);
+    }
+    sp_lock_give(&scene->lock);
+    return progress;
+}
