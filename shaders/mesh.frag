@@ -2,6 +2,23 @@
 in vec4 color;
 out vec4 pixel;
 
+// Earth, concrete and other rough stuff is never one flat colour. This multiplies it.
+#if defined PLAIN && QUALITY > LOW
+in vec3 own_metres;
+flat in vec2 mottling;
+
+float mottle() {
+    vec2 flat_on = vec2(mottling.x == 0.0 ? own_metres.z : own_metres.x,
+                        mottling.x == 1.0 ? own_metres.z : own_metres.y);
+    vec4 found = texture(soil, flat_on / 5.0, -0.5) - 0.5;
+    return 1.0 + mottling.y * (1.1 * found.r + 0.8 * found.g);
+}
+#else
+float mottle() {
+    return 1.0;
+}
+#endif
+
 #if defined SMALL
 vec4 seen() {
     return color;
@@ -12,8 +29,8 @@ in vec3 sunlit_color;
 in vec3 shadow_probe;
 
 vec4 seen() {
-    float sunlit = sun_reaching(shadow_probe, 1.0 / gl_FragCoord.w, 1);
-    return vec4(mix(color.rgb, sunlit_color, sunlit), color.a);
+    float sunlit = sun_reaching(shadow_probe, 1.0 / gl_FragCoord.w, SHADOW_TAPS);
+    return vec4(mix(color.rgb, sunlit_color, sunlit) * mottle(), color.a);
 }
 
 #else
@@ -33,7 +50,7 @@ vec4 seen() {
     vec3 facing = unit(gl_FrontFacing ? normal : -normal);
     float depth = 1.0 / gl_FragCoord.w;
     float sunlit = sun_reaching(lifted(position, depth, facing), depth, SHADOW_TAPS);
-    Shades shades = shade_surface(albedo.rgb, material, position, depth, facing);
+    Shades shades = shade_surface(albedo.rgb * mottle(), material, position, depth, facing);
     return vec4(mix(shades.shaded, shades.sunlit, sunlit), albedo.a);
 }
 #endif

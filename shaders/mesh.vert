@@ -22,6 +22,10 @@ out vec3 shadow_probe;
 #endif
 #ifdef TEXTURED
 out vec2 place;
+#elif defined PLAIN && QUALITY > LOW
+#define MOTTLED
+out vec3 own_metres;
+flat out vec2 mottling; // the axis that the face is most square to, and how rough it is
 #endif
 
 // The cofactors carry a normal through any stretch, even to nothing, but turn it round in a mirror.
@@ -32,11 +36,15 @@ vec3 placed_normal(vec3 own) {
     return unit(own * cofactors) * (dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0);
 }
 
+vec3 scales() {
+    return sqrt(placement[0].xyz * placement[0].xyz + placement[1].xyz * placement[1].xyz +
+                placement[2].xyz * placement[2].xyz);
+}
+
 // A bar grows toward a width that no sample can miss, but only so far, or a lattice would fill in.
 vec3 thickened(vec3 at) {
-    vec3 squares = placement[0].xyz * placement[0].xyz + placement[1].xyz * placement[1].xyz +
-                   placement[2].xyz * placement[2].xyz;
-    float thickness = bar.w * sqrt(min(squares.x, min(squares.y, squares.z)));
+    vec3 scale = scales();
+    float thickness = bar.w * min(scale.x, min(scale.y, scale.z));
     float wanted = (QUALITY == HIGH ? 0.5 : 1.05) * pixel_at(at);
     return at + placed_normal(bar.xyz) * (0.8 * clamp(wanted - thickness, 0.0, 4.0 * thickness));
 }
@@ -56,6 +64,12 @@ void main() {
     gl_Position = to_clip * vec4(position, 1.0);
 #ifdef TEXTURED
     place = vertex_place;
+#endif
+#ifdef MOTTLED
+    own_metres = vertex_position * scales();
+    vec3 facing = abs(vertex_normal) * scales().yzx * scales().zxy;
+    float axis = facing.y >= max(facing.x, facing.z) ? 1.0 : facing.x > facing.z ? 0.0 : 2.0;
+    mottling = vec2(axis, pow(ramp(0.5, 1.0, material.x), 1.7));
 #endif
 
 #ifndef LIT_BY_PIXEL

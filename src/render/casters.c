@@ -67,7 +67,7 @@ static void add_fluid(sp_casters *casters, const sp_drawing *drawing, const sp_f
 }
 
 static bool blocks_light(const sp_piece *piece) {
-    return !piece->mesh->translucent && piece->placement.opacity > UINT8_MAX / 3;
+    return !piece->mesh->translucent && piece->placement.opacity > UINT8_MAX * 2 / 3;
 }
 
 bool sp_casts_outline(const sp_piece *piece, const sp_tier *tier) {
