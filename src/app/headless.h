@@ -10,5 +10,5 @@ typedef struct sp_headless sp_headless;
 sp_headless *sp_headless_create(sp_size size, GError **error);
 void sp_headless_destroy(sp_headless *headless);
 
-// It has 8-bit RGBA, one sample and no depth. sp_picture_read reads it back.
+// It has 8-bit sRGB and alpha, one sample and no depth. sp_picture_read reads it back.
 unsigned sp_headless_framebuffer(const sp_headless *headless);

@@ -1,5 +1,6 @@
 // Turns a draft into the model that a class asks for.
 #include "assets/draft.h"
+#include "base/angles.h"
 
 typedef struct box {
     sp_vec3 low, high;
@@ -30,18 +31,13 @@ static box or_nothing(box bounds) {
 
 static sp_mat3 orientation(const sp_fit *fit) {
     const sp_mat3 upright = fit->z_up ? (sp_mat3){{1, 0, 0}, {0, 0, -1}, {0, 1, 0}} : SP_IDENTITY;
-    const double radians = fmod(fit->turn, 360) * (G_PI / 180);
-    const bool square = fmod(fit->turn, 90) == 0;
-    const double sine = square ? round(sin(radians)) : sin(radians);
-    const double cosine = square ? round(cos(radians)) : cos(radians);
-    const sp_mat3 turn = {{cosine, 0, -sine}, {0, 1, 0}, {sine, 0, cosine}};
+    const sp_mat3 turn = sp_rotation((sp_angles){.heading = fit->turn});
     return sp_compose(&turn, &upright);
 }
 
 static sp_vec3 extents(const sp_draft *draft, const sp_mat3 *turn) {
     box bounds = NO_BOX;
-    for (uint32_t i = 0; i < draft->parts.count; i++) {
-        sp_draft_part *part = &draft->parts.items[i];
+    sp_each(part, &draft->parts) {
         sp_each(mesh, &part->meshes) {
             sp_each(vertex, &mesh->vertices) {
                 enclose(&bounds, sp_apply(turn, sp_add(part->pivot, widen(vertex->position))));
@@ -78,8 +74,7 @@ static void fit_mesh(fitting *work, const sp_draft_mesh *mesh, box *bounds) {
                                    .index_count = mesh->indices.count,
                                    .texture = mesh->texture,
                                    .translucent = mesh->translucent};
-    for (uint32_t i = 0; i < mesh->vertices.count; i++) {
-        const sp_vertex *vertex = &mesh->vertices.items[i];
+    sp_each(vertex, &mesh->vertices) {
         sp_vertex *fitted = work->next_vertex++;
         const sp_vec3 position = sp_apply(&work->points, widen(vertex->position));
         *fitted = *vertex;
@@ -122,8 +117,7 @@ static sp_part fit_part(fitting *work, const sp_draft_part *part) {
 sp_model *sp_draft_fit(const sp_draft *draft, const sp_fit *fit) {
     size_t mesh_count = 0;
     size_t vertex_count = 0;
-    for (uint32_t i = 0; i < draft->parts.count; i++) {
-        sp_draft_part *part = &draft->parts.items[i];
+    sp_each(part, &draft->parts) {
         mesh_count += part->meshes.count;
         sp_each(mesh, &part->meshes) {
             vertex_count += mesh->vertices.count;
