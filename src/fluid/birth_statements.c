@@ -1,5 +1,5 @@
 // Fluid objects, and the settings that a particle takes at birth.
-#include "fluid/fluids.h"
+#include "fluid/limits.h"
 #include "scene/references.h"
 
 #include <float.h>
@@ -11,11 +11,13 @@ static void create(sp_call *call) {
 
 static void set_rate(sp_call *call) {
     sp_fluid_record *fluid = sp_subject_fluid(call);
-    sp_fluid_emit(call, &call->args[1], fluid, call->args[1].number, &fluid->birth);
+    if (sp_allow_stream(call, &call->args[1], fluid, call->args[1].number, fluid->birth.life))
+        sp_fluid_emit(call->scene, fluid, call->args[1].number, &fluid->birth);
 }
 
 static void burst(sp_call *call) {
-    sp_fluid_burst(call, &call->args[1], sp_subject_fluid(call));
+    if (sp_allow_burst(call, &call->args[1], sp_subject_fluid(call)))
+        sp_fluid_burst(call->scene, sp_subject_fluid(call), (uint64_t)call->args[1].number);
 }
 
 static sp_birth draft(const sp_call *call) {
@@ -24,7 +26,8 @@ static sp_birth draft(const sp_call *call) {
 
 static void adopt(const sp_call *call, const sp_birth *birth) {
     sp_fluid_record *fluid = sp_subject_fluid(call);
-    sp_fluid_emit(call, &call->args[1], fluid, fluid->rate, birth);
+    if (sp_allow_stream(call, &call->args[1], fluid, fluid->rate, birth->life))
+        sp_fluid_emit(call->scene, fluid, fluid->rate, birth);
 }
 
 static void set_source(sp_call *call) {

@@ -127,55 +127,6 @@ sp_rules *sp_new_rules(sp_scene *scene, sp_fluid_record *fluid) {
     return sp_last(&fluid->rules);
 }
 
-// The most that it can have alive from now on, if it goes on at this rate and life.
-static double claim_of(const sp_fluid_record *fluid, double rate, double life, double now) {
-    double streamed = 0;
-    double burst = 0;
-    const sp_emitter *emitter = &fluid->emitter;
-    for (uint32_t i = sp_first_living_run(emitter, now); i < emitter->runs.count; i++) {
-        const sp_run *run = &emitter->runs.items[i];
-        *(run->burst == SP_NO_BURST ? &streamed : &burst) +=
-            (double)(sp_born_by(run, now) - sp_expired_by(run, now));
-    }
-    return burst + fmax(streamed, rate * life);
-}
-
-// Counts afresh, with one fluid object's stream as it is about to be.
-static double count_claims(const sp_scene *scene, const sp_fluid_record *changing, double rate,
-                           double life) {
-    const sp_fluids *fluids = scene->fluids;
-    const double now = scene->clock.now;
-    sp_numbers living = {0};
-    sp_lifetimes_at(&fluids->lifetimes, now, &living);
-    double total = 0;
-    sp_each(number, &living) {
-        const sp_fluid_record *fluid = fluids->records.items[*number];
-        total += fluid == changing ? claim_of(fluid, rate, life, now)
-                                   : claim_of(fluid, fluid->rate, fluid->birth.life, now);
-    }
-    sp_release(&living);
-    return total;
-}
-
-// The running claim only grows, which is cheap; it is counted afresh when it reaches the limit.
-static bool make_room(const sp_call *call, const sp_value *argument, const sp_fluid_record *fluid,
-                      double rate, double life, double burst) {
-    sp_fluids *fluids = call->scene->fluids;
-    const double more = fmax(rate * life - fluid->rate * fluid->birth.life, 0) + burst;
-    double claimed = fluids->claimed + more;
-    if (more > 0 && claimed > fluids->max_particles)
-        claimed = count_claims(call->scene, fluid, rate, life) + burst;
-    if (more > 0 && claimed > fluids->max_particles) {
-        sp_reject(call, argument, SP_CODE_LIMIT,
-                  "%.9g particles would be alive at once, which is past the limit of %.0f "
-                  "(--max-particles)",
-                  claimed, fluids->max_particles);
-        return false;
-    }
-    fluids->claimed = claimed;
-    return true;
-}
-
 // For the first view: roughly how far its particles fly.
 static void estimate_reach(const sp_fluid_record *fluid) {
     const sp_birth *birth = &fluid->birth;
@@ -191,22 +142,7 @@ static void estimate_reach(const sp_fluid_record *fluid) {
                                            size + rising * flight / 4, size + aside};
 }
 
-bool sp_fluid_emit(const sp_call *call, const sp_value *argument, sp_fluid_record *fluid,
-                   double rate, const sp_birth *birth) {
-    sp_scene *scene = call->scene;
-    if (birth->life > SP_LONGEST_LIFE * scene->clock.timestep) {
-        sp_reject(call, argument, SP_CODE_LIMIT,
-                  "a life of %g s is past the limit of %.0f steps; a longer TIMESTEP allows more",
-                  birth->life, SP_LONGEST_LIFE);
-        return false;
-    }
-    if (!make_room(call, argument, fluid, rate, birth->life, 0))
-        return false;
-    if (rate > SP_HIGHEST_RATE) {
-        sp_reject(call, argument, SP_CODE_LIMIT, "%g particles a second is past the limit of %g",
-                  rate, SP_HIGHEST_RATE);
-        return false;
-    }
+void sp_fluid_emit(sp_scene *scene, sp_fluid_record *fluid, double rate, const sp_birth *birth) {
     stop_stream(scene, fluid);
     const bool settings_changed = birth != &fluid->birth;
     if (rate != fluid->rate)
@@ -216,7 +152,6 @@ bool sp_fluid_emit(const sp_call *call, const sp_value *argument, sp_fluid_recor
     start_stream(scene, fluid, settings_changed);
     if (shows_work(fluid))
         estimate_reach(fluid);
-    return true;
 }
 
 sp_origin sp_origin_at(const sp_scene *scene, const sp_entity *source, double time,
@@ -229,16 +164,14 @@ sp_origin sp_origin_at(const sp_scene *scene, const sp_entity *source, double ti
 }
 
 // The pose is taken now, in the order written: a later statement of this instant may move it.
-void sp_fluid_burst(const sp_call *call, const sp_value *count, sp_fluid_record *fluid) {
-    sp_scene *scene = call->scene;
+void sp_fluid_burst(sp_scene *scene, sp_fluid_record *fluid, uint64_t count) {
     const sp_origin origin = sp_origin_at(scene, fluid->entity, scene->clock.now, true);
-    if (!make_room(call, count, fluid, fluid->rate, fluid->birth.life, count->number) ||
-        !origin.pose.placed || count->number == 0)
+    if (!origin.pose.placed || count == 0)
         return;
     stop_stream(scene, fluid);
     sp_run run = new_run(scene, fluid, false);
     run.rate = 0;
-    run.count = (uint64_t)count->number;
+    run.count = count;
     run.burst = fluid->bursts.count;
     *sp_push(&fluid->bursts) = origin;
     sp_emitter_burst(&fluid->emitter, run);

@@ -5,10 +5,6 @@
 #include "fluid/emitter.h"
 #include "scene/pose.h"
 
-// A life may last this many steps, and a fluid object may emit this many particles a second.
-#define SP_LONGEST_LIFE 134217728.0
-#define SP_HIGHEST_RATE 1e9
-
 // What a particle has turned into by the end of its life.
 typedef struct sp_aging {
     double growth;
@@ -108,13 +104,12 @@ const sp_rules *sp_rules_at(const sp_fluid_record *fluid, double time);
 // Starts new rules now, as a copy of the last, for the caller to change.
 sp_rules *sp_new_rules(sp_scene *scene, sp_fluid_record *fluid);
 
-// Births from now on have this rate and these settings. If that would pass a limit, rejects the
-// call at `argument`, changes nothing and returns false.
-bool sp_fluid_emit(const sp_call *call, const sp_value *argument, sp_fluid_record *fluid,
-                   double rate, const sp_birth *birth);
+// Births from now on have this rate and these settings. Ask fluid/limits.h first.
+void sp_fluid_emit(sp_scene *scene, sp_fluid_record *fluid, double rate, const sp_birth *birth);
+void sp_fluid_burst(sp_scene *scene, sp_fluid_record *fluid, uint64_t count);
 
-// Likewise for `count` particles now.
-void sp_fluid_burst(const sp_call *call, const sp_value *count, sp_fluid_record *fluid);
+// Gives it the look and physics of the material with this keyword.
+void sp_fluid_make_of(sp_scene *scene, sp_fluid_record *fluid, const char *keyword);
 
 // The lead with which a source's velocity is measured, in seconds.
 #define SP_VELOCITY_LEAD 1e-4

@@ -1,5 +1,5 @@
 // Materials and weather: sets of the ordinary settings.
-#include "fluid/fluids.h"
+#include "fluid/limits.h"
 #include "scene/drive.h"
 #include "scene/references.h"
 #include "trace/colors.h"
@@ -27,30 +27,31 @@ static const material materials[] = {
 };
 // clang-format on
 
-static const material *material_of(const sp_call *call) {
+static const material *material_of(const char *keyword) {
     const material *found = materials;
-    while (strcmp(found->keyword, call->row->keyword) != 0)
+    while (strcmp(found->keyword, keyword) != 0)
         found++;
     return found;
 }
 
-static void apply(const sp_call *call, sp_fluid_record *fluid, sp_birth birth) {
-    const material *stuff = material_of(call);
+void sp_fluid_make_of(sp_scene *scene, sp_fluid_record *fluid, const char *keyword) {
+    const material *stuff = material_of(keyword);
+    sp_birth birth = fluid->birth;
     birth.color = sp_line_domain(sp_color_of(stuff->dark), sp_color_of(stuff->light));
     birth.alpha = stuff->alpha;
     birth.size = stuff->size;
     birth.largest_size = stuff->largest_size;
     birth.mass = stuff->mass;
-    sp_fluid_emit(call, NULL, fluid, fluid->rate, &birth);
-    sp_rules *rules = sp_new_rules(call->scene, fluid);
+    sp_fluid_emit(scene, fluid, fluid->rate, &birth);
+    sp_rules *rules = sp_new_rules(scene, fluid);
     rules->drag = stuff->damping * stuff->mass;
     rules->restitution = stuff->restitution;
     rules->friction = stuff->friction;
-    sp_change_now(&fluid->looks, call->scene->clock.now)->number = stuff->look;
+    sp_change_now(&fluid->looks, scene->clock.now)->number = stuff->look;
 }
 
 static void set_material(sp_call *call) {
-    apply(call, sp_subject_fluid(call), sp_subject_fluid(call)->birth);
+    sp_fluid_make_of(call->scene, sp_subject_fluid(call), call->row->keyword);
 }
 
 // Weather is simulated in one cube, which the picture repeats about the camera.
@@ -76,8 +77,9 @@ static sp_fluid_record *start_weather(const sp_call *call, const weather *kind) 
     birth.velocity = sp_box_domain((sp_vec3){-flutter, -kind->fall - flutter / 2, -flutter},
                                    (sp_vec3){flutter, -kind->fall + flutter / 2, flutter});
     birth.life = kind->life;
-    apply(call, fluid, birth);
-    sp_new_rules(scene, fluid)->gravity.y = -kind->fall * material_of(call)->damping;
+    sp_fluid_emit(scene, fluid, 0, &birth);
+    sp_fluid_make_of(scene, fluid, call->row->keyword);
+    sp_new_rules(scene, fluid)->gravity.y = -kind->fall * material_of(call->row->keyword)->damping;
     return fluid;
 }
 
@@ -91,8 +93,11 @@ static void set_weather(const sp_call *call, const weather *kind, sp_changes *in
     }
     sp_fluid_record *fluid = entity ? sp_record_of(scene, entity) : start_weather(call, kind);
     const sp_value *amount = &call->args[0];
-    if (sp_fluid_emit(call, amount, fluid, amount->number * kind->rate, &fluid->birth))
-        sp_change_now(intensity, scene->clock.now)->number = amount->number;
+    const double rate = amount->number * kind->rate;
+    if (!sp_allow_stream(call, amount, fluid, rate, fluid->birth.life))
+        return;
+    sp_fluid_emit(scene, fluid, rate, &fluid->birth);
+    sp_change_now(intensity, scene->clock.now)->number = amount->number;
 }
 
 static void set_rain(sp_call *call) {

@@ -1,5 +1,6 @@
 #include "fluid/simulation.h"
 
+#include "fluid/limits.h"
 #include "fluid/pool.h"
 #include "scene/clock.h"
 

@@ -145,14 +145,21 @@ static void cancel_motions(sp_scene *scene, sp_entity *entity) {
         sp_line_leave(scene, entity);
 }
 
+static void tell(sp_scene *scene, sp_appointment *appointment, bool held) {
+    if (appointment->hold)
+        appointment->hold(scene, appointment, held);
+}
+
 static void pause_entity(sp_call *call) {
     sp_scene *scene = call->scene;
     sp_entity *entity = scene->current.subject;
     with_parts(scene, entity, freeze_motions);
     sp_review_place(scene, entity);
     for (sp_appointment *at = first_concerning(scene, entity); at;
-         at = concerning(entity, at->next))
+         at = concerning(entity, at->next)) {
         sp_agenda_freeze(&scene->agenda, at, scene->clock.now);
+        tell(scene, at, true);
+    }
 }
 
 // The earliest made of those that are due now, or NULL.
@@ -171,8 +178,10 @@ static void resume(sp_call *call) {
     with_parts(scene, entity, continue_motions);
     sp_review_place(scene, entity);
     for (sp_appointment *at = first_concerning(scene, entity); at;
-         at = concerning(entity, at->next))
+         at = concerning(entity, at->next)) {
         sp_agenda_thaw(&scene->agenda, at, scene->clock.now);
+        tell(scene, at, false);
+    }
     for (sp_appointment *due; (due = first_due(scene, entity));)
         sp_agenda_keep(&scene->agenda, scene, due);
 }
@@ -184,6 +193,7 @@ static void stop(sp_call *call) {
     sp_review_place(scene, entity);
     for (sp_appointment *at = first_concerning(scene, entity), *next; at; at = next) {
         next = concerning(entity, at->next);
+        tell(scene, at, true);
         sp_agenda_cancel(&scene->agenda, at);
     }
 }

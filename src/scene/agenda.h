@@ -12,6 +12,8 @@ struct sp_appointment {
     double time; // while frozen, how long it has left to wait
     // Returns true to be kept, at its new `time`.
     bool (*keep)(sp_scene *scene, sp_appointment *appointment);
+    // Told when it is frozen or stopped, and when it goes on. It may be NULL.
+    void (*hold)(sp_scene *scene, sp_appointment *appointment, bool held);
     const char *subject, *part; // what PAUSE and STOP know it by; NULL for nothing
     sp_saved *statement;        // freed with it
     bool frozen;

@@ -70,11 +70,9 @@ static double time_left(const sp_scene *scene, const sp_entity *entity, sp_chann
     return (queuing ? due : fmin(due, motion->end)) - scene->clock.now;
 }
 
-static void check_cut_short(sp_scene *scene, sp_entity *entity, sp_channel channel) {
-    static const char *const kinds[] = {"move", "turn", "pitching", "rolling", "scaling"};
+void sp_watch_cut(sp_scene *scene, const sp_entity *entity, const char *kind,
+                  const sp_promise *promise, double left) {
     sp_current *current = &scene->current;
-    const sp_promise *promise = &sp_watch_of(entity)->promises[channel];
-    const double left = time_left(scene, entity, channel);
     if (current->deliberate || promise->duration == 0 || left <= grace(scene, promise->duration))
         return;
     current->deliberate = true; // one finding is enough for one statement
@@ -82,8 +80,14 @@ static void check_cut_short(sp_scene *scene, sp_entity *entity, sp_channel chann
     sp_call_place(current->call, &place);
     sp_report_finding(scene, &place, entity, SP_CODE_MOTION_CUT_SHORT,
                       "%s: the %s of '%s' from line %u is cut short, with %.4g of its %.4g to go",
-                      current->call->row->keyword, kinds[channel], entity->name, promise->line,
+                      current->call->row->keyword, kind, entity->name, promise->line,
                       left / time_unit(scene), promise->duration / time_unit(scene));
+}
+
+static void check_cut_short(sp_scene *scene, sp_entity *entity, sp_channel channel) {
+    static const char *const kinds[] = {"move", "turn", "pitching", "rolling", "scaling"};
+    sp_watch_cut(scene, entity, kinds[channel], &sp_watch_of(entity)->promises[channel],
+                 time_left(scene, entity, channel));
 }
 
 static bool is_subject(const sp_scene *scene, const sp_entity *entity) {

@@ -42,6 +42,10 @@ void sp_watch_statement(sp_call *call);
 // A new motion is about to take over a channel.
 void sp_watch_takeover(sp_scene *scene, sp_entity *entity, sp_channel channel, double duration);
 
+// The statement being run ends a `kind` of work that had `left` seconds to go.
+void sp_watch_cut(sp_scene *scene, const sp_entity *entity, const char *kind,
+                  const sp_promise *promise, double left);
+
 // Its position has a new segment, which comes to rest at `end`.
 void sp_watch_position(sp_scene *scene, sp_entity *entity, double end);
 

@@ -1,0 +1,40 @@
+// A machine's work as a list of cues. They wait in the agenda, so PAUSE and STOP reach them, and
+// the dirt stops when the machine does.
+#pragma once
+
+#include "fluid/fluids.h"
+
+enum { SP_MOST_JOINTS = 4, SP_MOST_CUES = 14 };
+
+typedef struct sp_joint {
+    const char *part;
+    sp_channel channel;
+} sp_joint;
+
+typedef struct sp_cue {
+    double from, to; // shares of the whole; with none between them, no joint moves
+    double angles[SP_MOST_JOINTS];
+    bool steady; // it runs straight on into the next, with no easing
+    bool pours;  // until the next cue
+} sp_cue;
+
+// Where a machine's dirt comes from and goes.
+typedef struct sp_spill {
+    const char *part;
+    sp_domain source, velocity; // in that part's frame
+    double rate, life;
+    double floor; // the height at which it is gone
+} sp_spill;
+
+typedef struct sp_routine {
+    double duration;
+    sp_joint joints[SP_MOST_JOINTS];
+    int joint_count;
+    sp_cue cues[SP_MOST_CUES];
+    int cue_count;
+    sp_spill spill;
+} sp_routine;
+
+// Sets the call's subject to work, in place of any routine that it is in. The dirt is the fluid
+// object NAME.dirt, made on first use.
+void sp_start_routine(const sp_call *call, const sp_routine *routine);

@@ -1,0 +1,39 @@
+#include "effects/machines/machines.h"
+#include "effects/machines/routine.h"
+#include "scene/drive.h"
+
+#define TIPPED 50.0 // degrees
+
+// Dirt leaves over the part named `lip`, or else over the back of the bed.
+static sp_spill spill_from(const sp_call *call, const sp_part *bed) {
+    const sp_scene *scene = call->scene;
+    const sp_entity *truck = scene->current.subject;
+    const sp_model *model = sp_class_at(scene, truck, scene->clock.now)->model;
+    const int node = sp_find_node(model, sp_slice_of("lip"));
+    const sp_vec3 lip =
+        node > 0 ? sp_subtract(sp_vec3_load(model->parts[node].pivot), sp_vec3_load(bed->pivot))
+                 : (sp_vec3){bed->low[0], 0, 0};
+    const double half = 0.4 * (bed->high[2] - bed->low[2]);
+    return (sp_spill){.part = "bed",
+                      .source = sp_box_domain(sp_add(lip, (sp_vec3){0, 0, -half}),
+                                              sp_add(lip, (sp_vec3){0.3 * half, 0.4 * half, half})),
+                      .velocity =
+                          sp_box_domain((sp_vec3){-2.2, 0, -0.3}, (sp_vec3){-0.8, 0.6, 0.3}),
+                      .rate = 2500,
+                      .life = 1.5,
+                      .floor = sp_pose_now(scene, truck).position.y};
+}
+
+void sp_tip(sp_call *call) {
+    const sp_part *bed = NULL;
+    if (!sp_find_joints(call, "dump-truck", (const char *const[]){"bed", NULL}, &bed))
+        return;
+    sp_start_routine(call, &(sp_routine){.duration = call->args[1].number,
+                                         .joints = {{"bed", SP_PITCH}},
+                                         .joint_count = 1,
+                                         .cues = {{.from = 0, .to = 0.4, .angles = {TIPPED}},
+                                                  {.from = 0.2, .pours = true},
+                                                  {.from = 0.65, .to = 1, .angles = {0}}},
+                                         .cue_count = 3,
+                                         .spill = spill_from(call, bed)});
+}

@@ -1,0 +1,15 @@
+// The limits on particles, judged on reading, so that no frame can run out of memory or time.
+#pragma once
+
+#include "fluid/fluids.h"
+
+// A life may last this many steps, and a fluid object may emit this many particles a second.
+#define SP_LONGEST_LIFE 134217728.0
+#define SP_HIGHEST_RATE 1e9
+
+// Whether a fluid object may go on at this rate and life. If not, rejects the call at `argument`.
+bool sp_allow_stream(const sp_call *call, const sp_value *argument, const sp_fluid_record *fluid,
+                     double rate, double life);
+
+// Likewise for `count` more particles now.
+bool sp_allow_burst(const sp_call *call, const sp_value *count, const sp_fluid_record *fluid);
