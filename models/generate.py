@@ -14,7 +14,7 @@ BUILDERS = (
     scenery.worker, scenery.formwork, scenery.building, scenery.barge, scenery.tree,
     scenery.site_cabin,
     props.water_pump, props.compressor, props.lance, props.caisson, props.girder,
-    props.stockpile, props.fence, props.traffic_cone,
+    props.stockpile, props.truck_load, props.still_water, props.fence, props.traffic_cone,
 )
 
 

@@ -3,7 +3,7 @@
 from catalogue.fittings import axle, exhaust, ladder, louvres, wheel
 from kit.outline import arc, thickened
 from kit.palette import (AMBER, BLUE_PAINT, CHARCOAL, CHROME, EARTH_PAINT, ORANGE_PAINT, RED,
-                         RUBBER, RUST_PAINT, STEEL, WHITE, YELLOW_PAINT, Material)
+                         RUBBER, RUST_PAINT, STEEL, WATER_PAINT, WHITE, YELLOW_PAINT, Material)
 from kit.shape import X, Y, Model, Part, Vector, add
 from kit.solids import ball, beam, box, centred, extrusion, lathe, pipe, prism, rod, spindle
 
@@ -68,6 +68,18 @@ def stockpile() -> Model:
     """Earth at its angle of repose, 8 m across."""
     slope = [(4, 0), (3.4, 0.25), (2.8, 0.65), (2.2, 1.08), (1.6, 1.52), (0.85, 2.05)]
     return Model(lathe(EARTH_PAINT, [(0, 0), *slope, (0, 2.35)], 20).crumpled(0.09))
+
+
+def truck_load() -> Model:
+    """Earth that fills the dump truck's bed, heaped above the sides."""
+    slope = [(2.5, 0), (2.45, 0.6), (2.4, 1.2), (1.9, 1.5), (1.35, 1.72), (0.7, 1.9)]
+    heap = lathe(EARTH_PAINT, [(0, 0), *slope, (0, 2)], 18)
+    return Model(heap.crumpled(0.08).scaled(z=0.43))
+
+
+def still_water() -> Model:
+    """A glossy sheet, to stretch into a river or a pond."""
+    return Model(box(WATER_PAINT, centred(10), (0, 0.1), centred(10)))
 
 
 def fence() -> Model:

@@ -20,6 +20,7 @@ BRICK_PAINT = Material("paint-brick", 0xB4694A, 0.9)
 VEST_PAINT = Material("paint-vest", 0xFF7A14, 0.8)
 RUST_PAINT = Material("paint-rust", 0x8A5236, 0.85)
 EARTH_PAINT = Material("paint-earth", 0x7D5C3E, 1.0)
+WATER_PAINT = Material("paint-water", 0x24464F, 0.05)
 LEAF_PAINT = Material("paint-leaf", 0x5C8A3A, 0.9)
 
 WHITE = Material("white", 0xE9EAE6, 0.4)
