@@ -29,7 +29,11 @@ struct Soil {
 // The first two slots hold a fine layer where their weight is negative, and a broad one where it is
 // positive: see soil.c. A coarser layer pushes a fine one about, so that it is not seen to repeat.
 Soil soil_at(float scale) {
-    vec4 third = QUALITY > LOW ? layer(soil_places[2] * scale) : vec4(0.0);
+#if QUALITY == LOW || (QUALITY == MEDIUM && defined ROAD)
+    vec4 third = vec4(0.0);
+#else
+    vec4 third = layer(soil_places[2] * scale);
+#endif
     vec4 second = layer(soil_places[1] * scale + third.bb * (weights.y < 0.0 ? 0.3 : 0.0));
     vec4 first = layer(soil_places[0] * scale + second.bb * (weights.x < 0.0 ? 0.3 : 0.0));
     vec2 fine = max(-weights.xy, 0.0);
@@ -60,13 +64,13 @@ vec4 road_surface(Soil at) {
     float across = abs(on_road.x);
     float blur = fwidth(on_road.x);
     float wear = on_road.z * ramp(0.25, 0.05, blur);
-    float streaks = texture(soil, vec2(on_road.x * 0.23, on_road.y * 0.0031)).g - 0.5;
+    float streaks = QUALITY == HIGH ? layer(on_road.xy * vec2(0.23, 0.0031)).g : 0.0;
     float worn = wear * (0.5 - 0.5 * cos((across - 0.02) * 15.0)) * ramp(0.85, 0.7, across);
     float tone = mix(roughened(at), 1.0, 0.2 + 0.4 * worn);
-    tone += wear * (0.55 * streaks + 0.06) - 0.15 * worn;
+    tone += wear * (0.55 * streaks + 0.06) - 0.2 * worn;
     float edge = across + 0.2 * (at.fine.g + at.fine.r) + 0.12 * at.yard.g;
     // A line a pixel or two wide needs more contrast to be seen.
-    tone = (tone + 0.2 * at.yard.g) * mix(1.0, 0.5, ramp(0.15, 0.6, blur));
+    tone = (tone + 0.35 * at.yard.g) * mix(1.0, 0.5, ramp(0.15, 0.6, blur));
     return vec4(surface_color * tone,
                 ramp(0.97, 0.84, edge) * saturate((1.0 - across) / max(blur, 0.02)));
 }

@@ -31,30 +31,36 @@ vec3 lifted(vec3 position, float depth, vec3 normal) {
     return position + normal * texel * (0.7 + 0.5 * float(QUALITY));
 }
 
-// The share of the sun that reaches a point: the mean of `taps` by `taps` filtered comparisons.
+// In texels: one in the middle, three in a triangle, or nine in a square.
+vec2 tap_offset(int tap, int taps) {
+    float angle = 0.26 + 2.094 * float(tap);
+    return taps == 9 ? vec2(tap % 3, tap / 3) - 1.0
+                     : vec2(cos(angle), sin(angle)) * (taps == 3 ? 0.65 : 0.0);
+}
+
+// The share of the sun that reaches a point: the mean of `taps` filtered comparisons.
 float sun_reaching(vec3 position, float depth, int taps) {
     float index;
     vec4 cascade = cascade_at(depth, index);
-    const float spacing = 1.0 / SHADOW_TEXELS;
     vec2 place = vec2(dot(across_rays, position), dot(cross(to_sun, across_rays), position));
     place = clamp(place * cascade.z + cascade.xy, 3.0 / SHADOW_TEXELS, 1.0 - 3.0 / SHADOW_TEXELS);
     float reference = min(shadow_depth.y - dot(to_sun, position) * shadow_depth.x, 1.0);
 
     float lit = 0.0;
-    for (int i = 0; i < taps * taps; i++) {
-        vec2 tap = place + (vec2(i % taps, i / taps) - 0.5 * float(taps - 1)) * spacing;
+    for (int i = 0; i < taps; i++) {
+        vec2 tap = place + tap_offset(i, taps) / SHADOW_TEXELS;
         tap.x = (tap.x + index) / float(CASCADES);
         lit += textureLod(shadow_map, vec3(tap, reference), 0.0);
     }
     float fading = index == float(CASCADES - 1) ? ramp(0.8, 1.0, depth / cascade.w) : 0.0;
-    return mix(lit / float(taps * taps), 1.0, fading);
+    return mix(lit / float(taps), 1.0, fading);
 }
 
-const int SHADOW_TAPS = QUALITY;
+const int SHADOW_TAPS = QUALITY == HIGH ? 9 : QUALITY == MEDIUM ? 3 : 1;
 
 // Light is scattered from grain to grain, so a stream is never in full shade.
 float sun_on_particle(vec3 position, float depth) {
-    return mix(0.3, 1.0, sun_reaching(position, depth, min(SHADOW_TAPS, 2)));
+    return mix(0.3, 1.0, sun_reaching(position, depth, min(SHADOW_TAPS, 3)));
 }
 
 vec3 ambient_light(vec3 normal) {

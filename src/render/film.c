@@ -87,7 +87,9 @@ static void copy(sp_size size, GLuint from, GLuint to, GLbitfield what) {
 }
 
 void sp_film_copy_depth(const sp_film *film) {
-    copy(film->size, film->framebuffer, film->depth.framebuffer, GL_DEPTH_BUFFER_BIT);
+    // With its stencil, it is a plain copy of memory.
+    copy(film->size, film->framebuffer, film->depth.framebuffer,
+         GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     glBindFramebuffer(GL_FRAMEBUFFER, film->framebuffer);
     sp_texture_bind(SP_UNIT_DEPTH, film->depth.texture);
 }

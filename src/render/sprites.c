@@ -112,7 +112,7 @@ static void add_cover(sp_cover *cover, const sp_sprite *sprite, sp_disc disc) {
 static float smoke_share(const sp_sprites *sprites, const sp_drawing *drawing) {
     const sp_size size = drawing->camera.size;
     const float affordable = drawing->tier->smoke_budget * (float)size.width * (float)size.height;
-    return MAX(affordable / (sprites->puff_area + 1), 30 / ((float)sprites->puff_count + 1));
+    return MAX(affordable / (sprites->puff_area + 1), 20 / ((float)sprites->puff_count + 1));
 }
 
 // Makes a puff stand for 1 / `share` of them, or gives false if others stand for it. One on the
