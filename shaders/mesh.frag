@@ -3,7 +3,7 @@ in vec4 color;
 out vec4 pixel;
 
 // Earth, concrete and other rough stuff is never one flat colour. This multiplies it.
-#if defined PLAIN && QUALITY > LOW
+#if (defined MIDDLING || defined LARGE) && QUALITY > LOW
 in vec3 own_metres;
 flat in vec2 mottling;
 
@@ -24,7 +24,7 @@ vec4 seen() {
     return color;
 }
 
-#elif defined PLAIN && QUALITY < HIGH
+#elif defined MIDDLING
 in vec3 sunlit_color;
 in vec3 shadow_probe;
 

@@ -9,20 +9,21 @@ layout(location = 8) in vec4 paint;
 layout(location = 9) in vec3 flags; // opacity, selected, two-sided
 layout(location = 10) in vec4 bar;  // an sp_bar_vertex
 
-// A SMALL mesh is finished here. Others are lit here too if time is short, but for their shadows.
+// A SMALL mesh is finished here, and a MIDDLING one but for its shadows. A LARGE or TEXTURED one is
+// lit in mesh.frag.
 out vec4 color;
-#if defined TEXTURED || (defined PLAIN && QUALITY == HIGH)
+#if defined TEXTURED || defined LARGE
 #define LIT_BY_PIXEL
 out vec3 position;
 out vec3 normal;
 flat out vec3 material; // roughness, metallic, selected
-#elif defined PLAIN
+#elif defined MIDDLING
 out vec3 sunlit_color;
 out vec3 shadow_probe;
 #endif
 #ifdef TEXTURED
 out vec2 place;
-#elif defined PLAIN && QUALITY > LOW
+#elif !defined SMALL && QUALITY > LOW
 #define MOTTLED
 out vec3 own_metres;
 flat out vec2 mottling; // the axis that the face is most square to, and how rough it is

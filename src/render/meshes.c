@@ -30,11 +30,18 @@ static sp_queued simplified(const sp_piece *piece, double error, sp_program prog
     return (sp_queued){piece, level, program};
 }
 
-static sp_queued as_seen(const sp_piece *piece, const sp_tier *tier) {
-    const bool small = piece->radius < tier->small_mesh * piece->pixel;
-    const sp_program plain = small ? SP_PROGRAM_SMALL_MESH : SP_PROGRAM_MESH;
-    return simplified(piece, tier->tolerance * piece->pixel,
-                      piece->mesh->texture ? SP_PROGRAM_TEXTURED_MESH : plain);
+// Haze and reflections change too much across something as large as a river to be interpolated.
+static sp_program program_for(const sp_piece *piece, const sp_drawing *drawing) {
+    if (piece->mesh->texture)
+        return SP_PROGRAM_TEXTURED_MESH;
+    if (piece->radius < drawing->tier->small_mesh * piece->pixel)
+        return SP_PROGRAM_SMALL_MESH;
+    const bool large = piece->radius > drawing->tier->large_mesh * drawing->camera.distance;
+    return large ? SP_PROGRAM_LARGE_MESH : SP_PROGRAM_MESH;
+}
+
+static sp_queued as_seen(const sp_piece *piece, const sp_drawing *drawing) {
+    return simplified(piece, drawing->tier->tolerance * piece->pixel, program_for(piece, drawing));
 }
 
 // Equal for pieces that one call can draw. It sorts by program first, as those are slow to change.
@@ -125,7 +132,7 @@ void sp_meshes_draw_opaque(sp_mesh_queue *queue, const sp_drawing *drawing,
     for (uint32_t i = 0; i < pieces->all.count; i++) {
         const sp_piece *piece = &pieces->all.items[i];
         if (shows(piece) && !is_translucent(piece)) {
-            const sp_queued item = as_seen(piece, drawing->tier);
+            const sp_queued item = as_seen(piece, drawing);
             enqueue(queue, item, batch_key(&item));
         }
     }
@@ -148,7 +155,7 @@ void sp_meshes_queue_translucent(sp_mesh_queue *queue, const sp_drawing *drawing
     for (uint32_t i = 0; i < pieces->all.count; i++) {
         const sp_piece *piece = &pieces->all.items[i];
         if (shows(piece) && is_translucent(piece))
-            enqueue(queue, as_seen(piece, drawing->tier), sp_key_for_depth(sorting_depth(piece)));
+            enqueue(queue, as_seen(piece, drawing), sp_key_for_depth(sorting_depth(piece)));
     }
     sort_and_upload(queue);
 }

@@ -17,8 +17,9 @@ typedef enum sp_program {
     SP_PROGRAM_OPENING, // in the ground, over a sunken road
     SP_PROGRAM_ROAD,
     SP_PROGRAM_PLAN,
-    SP_PROGRAM_MESH,
-    SP_PROGRAM_SMALL_MESH, // lit at its vertices
+    SP_PROGRAM_SMALL_MESH, // lit and shadowed at its vertices
+    SP_PROGRAM_MESH,       // lit at its vertices
+    SP_PROGRAM_LARGE_MESH,
     SP_PROGRAM_TEXTURED_MESH,
     SP_PROGRAM_MESH_CASTER,
     SP_PROGRAM_SPECK_CASTER,
