@@ -1,0 +1,57 @@
+"""The demos read cleanly, move soundly, and their materials go where their captions say."""
+from harness import ROOT, Case
+
+FOLDER = ROOT / "traces"
+DEMOS = ("water-truck", "concrete-pour", "dewatering", "shotcrete", "sandblasting", "dumping",
+         "slurry", "rain-delay")
+
+
+class Demos(Case):
+    def at(self, demo, *times):
+        return self.states(FOLDER / f"{demo}.vtf", *(w for t in times for w in ("--at", t)))
+
+    def bounds(self, demo, time, fluid):
+        fluid = self.at(demo, time)[0]["fluids"][fluid]
+        self.assertGreater(fluid["live"], 100)
+        return fluid["bounds"]
+
+    def test_check_motion_is_silent_on_each(self):
+        for demo in DEMOS:
+            with self.subTest(demo):
+                done = self.siteplay("check", FOLDER / f"{demo}.vtf", "--motion")
+                self.assertEqual(done.stderr, "")
+
+    def test_the_spray_stays_on_the_road(self):
+        low, high = self.bounds("water-truck", 20, "Spray")
+        self.assertGreaterEqual(low[1], 0)
+        self.assertLess(max(-low[2], high[2]), 4.5)
+
+    def test_the_form_confines_the_concrete(self):
+        for time in 24, 60, 96:
+            low, high = self.bounds("concrete-pour", time, "Pour")
+            self.assertLessEqual(max(-low[0], high[0]), 3)
+            self.assertLessEqual(max(-low[2], high[2]), 1.5)
+            self.assertGreaterEqual(low[1], 0.85)
+
+    def test_the_discharge_clears_the_barge_and_lands_where_it_splashes(self):
+        low, high = self.bounds("dewatering", 20, "Stream")
+        splash = self.at("dewatering", 20)[0]["objects"]["Splash"]["position"]
+        self.assertTrue(low[2] < splash[2] < high[2])
+        self.assertAlmostEqual(low[1], 0.1, delta=0.05)
+
+    def test_shotcrete_reaches_the_face_and_goes_no_further(self):
+        self.assertAlmostEqual(self.bounds("shotcrete", 10, "Jet")[0][2], 0.08, delta=0.05)
+
+    def test_slurry_stays_between_the_guide_walls(self):
+        low, high = self.bounds("slurry", 30, "Flow")
+        self.assertTrue(11.95 <= low[2] and high[2] <= 13.55, (low, high))
+
+    def test_nothing_moves_while_rained_off(self):
+        stopped, later, resumed = self.at("rain-delay", 40, "20min", 2743)
+        for name in "T2", "Ex1:bucket":
+            self.assertEqual(stopped["objects"][name]["position"],
+                             later["objects"][name]["position"])
+            self.assertNotEqual(later["objects"][name]["position"],
+                                resumed["objects"][name]["position"])
+        self.assertGreater(later["fluids"]["Rain"]["live"], 0)
+        self.assertEqual(resumed["objects"]["Ex1"]["timeInState"]["rained off"], 45 * 60)
