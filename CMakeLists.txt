@@ -53,7 +53,7 @@ function(embed target symbol pattern)
 endfunction()
 
 # libsiteplay: text in, frames out. It needs no GL.
-sources_in(core_sources base trace assets frame scene fluid effects engine)
+sources_in(core_sources base trace assets frame scene ground fluid effects engine)
 add_library(libsiteplay STATIC ${core_sources})
 set_target_properties(libsiteplay PROPERTIES OUTPUT_NAME siteplay)
 target_include_directories(libsiteplay PUBLIC include src)

@@ -121,7 +121,21 @@ typedef struct sp_road {
     double width;
     bool colored;
     float color[3];
+    bool draped; // it lies on the terrain, whatever the heights of its points
 } sp_road;
+
+// The ground as a grid of heights, which never changes. Sample (column, row) is at
+//     origin + (column·spacing[0], heights[row·columns + column], row·spacing[1]).
+// Each cell is two flat triangles that share the edge from (column, row) to (column + 1, row + 1).
+// The outermost samples are all 0, and beyond them the ground is level at origin[1].
+typedef struct sp_terrain {
+    double origin[3];
+    double spacing[2]; // along x and z
+    int columns, rows; // 3 or more
+    const float *heights;
+    float lowest, highest; // of `heights`
+    uint64_t digest;       // of all the above
+} sp_terrain;
 
 // A SITEPLAN: the image's left edge is at the lower x, and its top edge at the lower z.
 typedef struct sp_plan {
@@ -162,11 +176,18 @@ typedef struct sp_frame {
     const char *caption; // "" for none
     sp_direction direction;
     double wind[3];
-    double rain, snow; // millimetres an hour
+    double rain, snow;         // millimetres an hour
+    const sp_terrain *terrain; // NULL for level ground at height 0; it lasts as long as the trace
 } sp_frame;
 
 // The object with this id, or NULL. Any thread.
 const sp_object *sp_frame_object(const sp_frame *frame, sp_id id);
+
+// The height of the ground at a place, which is 0 if `terrain` is NULL. Any thread.
+double sp_terrain_height(const sp_terrain *terrain, double x, double z);
+
+// The same, and how much the ground there rises for each metre along x and along z. Any thread.
+double sp_terrain_slope(const sp_terrain *terrain, double x, double z, double rise[2]);
 
 // A digest of every bit of simulated state. The frame must have been built SP_WITH_PARTICLES.
 // Equal states give equal digests within one release. Any thread.

@@ -1,5 +1,6 @@
 #include "engine/builder.h"
 #include "fluid/fluids.h"
+#include "ground/ground.h"
 #include "scene/camera.h"
 
 static void build_roads(sp_builder *builder, const sp_scene *scene, double time) {
@@ -11,7 +12,8 @@ static void build_roads(sp_builder *builder, const sp_scene *scene, double time)
                         .points = (const double(*)[3])path->line.points,
                         .point_count = path->line.count,
                         .width = sp_number_at(&path->width, time, 0),
-                        .colored = color != NULL};
+                        .colored = color != NULL,
+                        .draped = sp_number_at(&path->draped, time, 0) != 0};
         if (color)
             memcpy(road.color, color->color, sizeof road.color);
         if (road.width > 0)
@@ -50,6 +52,7 @@ void sp_build_story(sp_builder *builder, const sp_scene *scene, double time, sp_
     frame->plan_count = builder->plans.count;
     frame->caption = sp_text_at(&scene->story.captions, time);
     frame->direction = sp_direction_at(scene, time);
+    frame->terrain = sp_terrain_at(scene, time);
     frame->rain = sp_number_at(&scene->fluids->rain, time, 0);
     frame->snow = sp_number_at(&scene->fluids->snow, time, 0);
     sp_vec3_store(frame->wind, sp_wind_at(scene->fluids, time));

@@ -1,5 +1,6 @@
 #include "engine/trace_state.h"
 #include "fluid/fluids.h"
+#include "ground/ground.h"
 #include "scene/layout.h"
 #include "scene/statements.h"
 #include "scene/watcher.h"
@@ -40,6 +41,7 @@ sp_trace *sp_trace_create(const sp_trace_options *given) {
     sp_scene *scene = trace->scene = create_scene(folder, options.model_folders);
     scene->keeps_source = options.keep_source;
     scene->watcher = options.check_motion ? sp_watcher_create() : NULL;
+    sp_ground_open(scene);
     sp_fluids_open(scene, options.max_particles ? options.max_particles : USUAL_MAX_PARTICLES);
     scene->parser =
         sp_parser_create(&(sp_parser_setup){.groups = sp_statement_table,
@@ -57,6 +59,7 @@ void sp_trace_destroy(sp_trace *trace) {
         return;
     sp_parser_destroy(trace->scene->parser);
     sp_fluids_close(trace->scene);
+    sp_ground_close(trace->scene);
     sp_scene_destroy(trace->scene);
     g_free(trace);
 }

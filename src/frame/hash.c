@@ -71,7 +71,7 @@ static uint64_t hash_story(uint64_t hash, const sp_frame *frame) {
     for (size_t i = 0; i < frame->road_count; i++) {
         const sp_road *road = &frame->roads[i];
         hash = HASH_VALUES(sp_hash_text(hash, road->name), road->width, road->colored,
-                           road->color[0], road->color[1], road->color[2]);
+                           road->color[0], road->color[1], road->color[2], road->draped);
     }
     const sp_direction *direction = &frame->direction;
     hash = hash_numbers(hash_numbers(hash, direction->eye, 3), direction->target, 3);
@@ -87,5 +87,7 @@ uint64_t sp_frame_hash(const sp_frame *frame) {
         hash = hash_object(hash, &frame->objects[i]);
     for (size_t i = 0; i < frame->fluid_count; i++)
         hash = hash_fluid(hash, &frame->fluids[i]);
+    if (frame->terrain)
+        hash = sp_hash_word(hash, frame->terrain->digest);
     return hash_story(hash, frame);
 }

@@ -49,6 +49,7 @@ static void free_path(sp_path *path) {
     sp_release(&path->width);
     sp_release(&path->color);
     sp_release(&path->offset);
+    sp_release(&path->draped);
     sp_queue_free(path->queues[0]);
     sp_queue_free(path->queues[1]);
     g_free(path);
@@ -86,6 +87,7 @@ void sp_scene_destroy(sp_scene *scene) {
     sp_release(&scene->clock.moments);
     sp_release(&scene->clock.busy);
     sp_release(&scene->sources);
+    sp_release(&scene->terrains);
     sp_names_destroy(scene->entity_names);
     sp_names_destroy(scene->class_names);
     sp_names_destroy(scene->path_names);

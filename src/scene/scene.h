@@ -11,6 +11,7 @@
 #include "trace/statement.h"
 
 typedef struct sp_fluids sp_fluids;
+typedef struct sp_ground sp_ground;
 typedef struct sp_watcher sp_watcher;
 
 typedef struct sp_class {
@@ -25,7 +26,7 @@ typedef struct sp_class {
 typedef struct sp_path {
     const char *name;
     sp_polyline line;
-    sp_changes width, color, offset;
+    sp_changes width, color, offset, draped;
     sp_queue *queues[2]; // by direction; made on first use
 } sp_path;
 
@@ -125,6 +126,9 @@ struct sp_scene {
     bool keeps_source;
     SP_ARRAY(sp_kept_source) sources;
     sp_watcher *watcher; // NULL unless motion is being checked
+
+    sp_ground *ground;
+    sp_changes terrains; // each is a number that the ground knows
 
     // The fluid objects' own records, which the scene tells when one of them is destroyed.
     sp_fluids *fluids;

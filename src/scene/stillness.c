@@ -1,11 +1,6 @@
 // Whether poses are changing, so that particles can skip the work when they are not.
 #include "scene/pose.h"
 
-static double next_change(const sp_changes *changes, double time) {
-    const uint32_t next = sp_count_until(changes, time);
-    return next < changes->count ? changes->items[next].time : INFINITY;
-}
-
 static double track_still_until(const sp_track *track, double time) {
     const uint32_t next = sp_count_until(track, time);
     if (next > 0 && time < track->items[next - 1].end)
@@ -14,16 +9,16 @@ static double track_still_until(const sp_track *track, double time) {
 }
 
 static double own_still_until(const sp_scene *scene, const sp_entity *entity, double time) {
-    double until = fmin(entity->destroyed, next_change(sp_setting_of(entity, SP_CLASS), time));
+    double until = fmin(entity->destroyed, sp_next_change(sp_setting_of(entity, SP_CLASS), time));
     for (sp_channel channel = 0; channel < SP_MOTION_CHANNELS; channel++)
         until = fmin(until, track_still_until(sp_track_of(entity, channel), time));
     const sp_segment *position = sp_segment_at(&entity->tracks[SP_POSITION], time);
     if (!position || !(position->flags & SP_ON_PATH))
         return until;
     const sp_class *class = sp_class_at(scene, entity, time);
-    until = fmin(until, next_change(&scene->paths.items[position->way]->offset, time));
-    until = fmin(until, next_change(sp_setting_of(entity, SP_GUIDE_POINT), time));
-    return class ? fmin(until, next_change(&class->guide_point, time)) : until;
+    until = fmin(until, sp_next_change(&scene->paths.items[position->way]->offset, time));
+    until = fmin(until, sp_next_change(sp_setting_of(entity, SP_GUIDE_POINT), time));
+    return class ? fmin(until, sp_next_change(&class->guide_point, time)) : until;
 }
 
 // The next entity up whose channels can move this one: for a part, each named part above it in

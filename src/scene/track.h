@@ -75,6 +75,12 @@ static inline const sp_change *sp_change_at(const sp_changes *changes, double ti
     return count > 0 ? &changes->items[count - 1] : NULL;
 }
 
+// The time of the first change after `time`, or infinity.
+static inline double sp_next_change(const sp_changes *changes, double time) {
+    const uint32_t next = sp_count_until(changes, time);
+    return next < changes->count ? changes->items[next].time : INFINITY;
+}
+
 static inline double sp_number_at(const sp_changes *changes, double time, double otherwise) {
     const sp_change *change = sp_change_at(changes, time);
     return change ? change->number : otherwise;

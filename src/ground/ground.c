@@ -1,0 +1,45 @@
+#include "ground/ground.h"
+
+// A dry, silty haul road.
+static const sp_soil usual_soil = {.time = -INFINITY,
+                                   .density = 1600,
+                                   .moisture = 0.05,
+                                   .grain = 1e-4,
+                                   .porosity = 0.35,
+                                   .permeability = 1e-5,
+                                   .humidity = 0.4};
+
+void sp_ground_open(sp_scene *scene) {
+    scene->ground = g_new0(sp_ground, 1);
+    *sp_push(&scene->ground->soils) = usual_soil;
+}
+
+void sp_ground_close(sp_scene *scene) {
+    sp_ground *ground = scene->ground;
+    sp_each(terrain, &ground->terrains) {
+        g_free(*terrain);
+    }
+    sp_release(&ground->terrains);
+    sp_release(&ground->soils);
+    g_free(ground);
+}
+
+const sp_terrain *sp_terrain_at(const sp_scene *scene, double time) {
+    const sp_change *change = sp_change_at(&scene->terrains, time);
+    return change ? scene->ground->terrains.items[(uint32_t)change->number] : NULL;
+}
+
+double sp_terrain_until(const sp_scene *scene, double time) {
+    return sp_next_change(&scene->terrains, time);
+}
+
+sp_soil sp_soil_at(const sp_scene *scene, double time) {
+    const sp_ground *ground = scene->ground;
+    return ground->soils.items[sp_count_until(&ground->soils, time) - 1];
+}
+
+double sp_soil_until(const sp_scene *scene, double time) {
+    const sp_ground *ground = scene->ground;
+    const uint32_t next = sp_count_until(&ground->soils, time);
+    return next < ground->soils.count ? ground->soils.items[next].time : INFINITY;
+}
