@@ -153,12 +153,13 @@ void sp_toolkit_end_layer() {
     ImGui::End();
 }
 
-float sp_toolkit_begin_scroll(const char *name, sp_rect rect, float height, bool wheel) {
-    static const ImGuiWindowFlags flags[] = {ImGuiWindowFlags_NoScrollWithMouse, 0};
+float sp_toolkit_begin_scroll(const char *name, sp_rect rect, float height, bool bar, bool wheel) {
+    static const ImGuiWindowFlags bars[] = {ImGuiWindowFlags_NoScrollbar, ImGuiWindowFlags_AlwaysVerticalScrollbar};
+    static const ImGuiWindowFlags wheels[] = {ImGuiWindowFlags_NoScrollWithMouse, 0};
     ImGui::SetCursorScreenPos(low(rect));
     ImGui::SetNextWindowContentSize({0, height});
     ImGui::BeginChild(name, {rect.width, rect.height}, false,
-                      flags[wheel] | ImGuiWindowFlags_NoNav);
+                      bars[bar] | wheels[wheel] | ImGuiWindowFlags_NoNav);
     return ImGui::GetScrollY();
 }
 

@@ -103,7 +103,7 @@ void sp_toolkit_render(void);
 
 void sp_toolkit_begin_layer(sp_layer layer);
 void sp_toolkit_end_layer(void);
-float sp_toolkit_begin_scroll(const char *name, sp_rect rect, float height, bool wheel);
+float sp_toolkit_begin_scroll(const char *name, sp_rect rect, float height, bool bar, bool wheel);
 void sp_toolkit_scroll_to(float offset);
 void sp_toolkit_end_scroll(void);
 

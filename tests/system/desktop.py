@@ -59,7 +59,7 @@ class Window:
 
     def drag(self, start, end, button=1):
         self.xdotool(*self.to(*start), "mousedown", button, *self.to(*end), "mouseup", button,
-                     *self.to(0, 0))
+                     *self.to(1, 1))
 
     def region(self, box):
         return ImageGrab.grab([round(side * self.scale) for side in box], xdisplay=self.display)
@@ -89,7 +89,7 @@ class DesktopCase(Case):
         process = self.start(trace, "--size", f"{WIDTH}x{HEIGHT}", "--quality", "low", *arguments,
                              env={"DISPLAY": self.display}, **streams)
         window = Window(process, self.display, self.scale)
-        window.xdotool(*window.to(0, 0))
+        window.xdotool(*window.to(1, 1))
         return window
 
     def rendered(self, trace, at, *arguments):

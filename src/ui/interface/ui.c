@@ -142,6 +142,7 @@ static void take_controls(sp_ui *ui, const sp_controls *controls) {
 // False if it must be run again before it is shown.
 static bool run_pass(sp_ui *ui, const sp_controls *controls, bool with_overlays) {
     const sp_rect before = ui->free_area;
+    const sp_id scrolled_to = ui->tree.shown;
     take_controls(ui, controls);
     ui->editing = ui->transport.held = false;
     ui->tip.text[0] = '\0';
@@ -160,7 +161,7 @@ static bool run_pass(sp_ui *ui, const sp_controls *controls, bool with_overlays)
         sp_widget_draw_tip(ui);
         sp_toolkit_end_layer();
     }
-    return sp_canvas_end(ui->canvas) && before.x == ui->free_area.x &&
+    return sp_canvas_end(ui->canvas) && scrolled_to == ui->tree.shown && before.x == ui->free_area.x &&
            before.width == ui->free_area.width && before.height == ui->free_area.height;
 }
 

@@ -93,12 +93,13 @@ void sp_widget_explain(sp_ui *ui, sp_rect rect, const char *text) {
 sp_list sp_widget_begin_list(const sp_ui *ui, const char *name, sp_rect rect, size_t count,
                              float row_height) {
     const float height = (float)count * row_height;
+    const bool bar = height > rect.height + 0.5F;
     const float offset =
         sp_toolkit_begin_scroll(name, sp_canvas_pixels(ui->canvas, rect),
-                                floorf(height * ui->scale) - 1, !ui->controls.control) /
+                                floorf(height * ui->scale) - 1, bar, !ui->controls.control) /
         ui->scale;
     return (sp_list){
-        .rect = {rect.x, rect.y - offset, rect.width - (height > rect.height ? scrollbar : 0),
+        .rect = {rect.x, rect.y - offset, rect.width - (bar ? scrollbar : 0),
                  height},
         .row_height = row_height,
         .visible_height = rect.height,
