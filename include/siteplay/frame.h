@@ -82,6 +82,7 @@ typedef enum sp_look {
     SP_LOOK_FLAKE,
     SP_LOOK_STREAK,
     SP_LOOK_MODEL,
+    SP_LOOK_DUST, // puffs of dust, and the stones thrown with them, which have an alpha of 1
 } sp_look;
 
 typedef struct sp_particle {
