@@ -27,7 +27,8 @@ HEADWAY = 0.1  # the least time between two trucks on one road
 VIEW_RATIO = 0.1  # minutes shown in a second
 
 LAYOUT = """
-CLASS Excavator excavator;  CLASS Truck dump-truck;  CLASS Load stockpile SIZE (4.6,1.9,2.1);
+CLASS Excavator excavator;  CLASS Truck dump-truck COLOR "#3572b0";
+CLASS Load stockpile SIZE (4.6,1.9,2.1);
 CLASS Heap stockpile;  CLASS Tree tree;  CLASS Cabin site-cabin;  CLASS Dozer dozer;
 CLASS Worker worker;
 SET CLASS Truck RGP 3;  SET CLASS Truck MAXSPEED 700;
@@ -51,8 +52,8 @@ STATECOLOR spotting "#8e6bbf";
 
 VIEWPOINT Cut (-22,17,42) (4,1,0);
 VIEWPOINT Tip (178,13,22) (150,2,-8);
-VIEWPOINT Site (20,115,190) (20,0,10);
-CAMERA (-42,26,52) (12,0,-2);
+VIEWPOINT Site (20,125,205) (20,0,10);
+CAMERA (-66,27,44) (-2,0,-2);
 
 DEFINE STAND name class at heading size=1 {
   CREATE $name $class;  PLACE $name AT $at;  HORIZORIENT $name $heading;

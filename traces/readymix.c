@@ -43,7 +43,7 @@ static const char layout[] =
     "STATECOLOR filling \"#f2b01e\"; STATECOLOR swinging \"#2f9d5b\";\n"
     "STATECOLOR pouring \"#e8691f\"; STATECOLOR discharging \"#8e6bbf\";\n"
     "VIEWPOINT Bay (8,6,26) (18,2,11); VIEWPOINT Caps (14,11,17) (0,1,0);\n"
-    "CAMERA (38,24,66) (0,13,-4);\n"
+    "CAMERA (-22,22,58) (3,12,-2);\n"
     "DEFINE STAND name class at heading=0 {\n"
     "  CREATE $name $class; PLACE $name AT $at; HORIZORIENT $name $heading;\n"
     "}\n"

@@ -1,9 +1,8 @@
 #include "app/picture.h"
 
-#include "base/error.h"
-
 #include <glad/gl.h>
 #include <png.h>
+#include <zlib.h>
 
 sp_picture sp_picture_create(sp_size size) {
     sp_picture picture = {.size = size};
@@ -36,16 +35,31 @@ void sp_picture_read(sp_picture *picture, unsigned framebuffer) {
                            rows + (height - 1 - y) * width * 4, width);
 }
 
+static void append(png_structp png, png_bytep bytes, size_t length) {
+    g_string_append_len(png_get_io_ptr(png), (const char *)bytes, (gssize)length);
+}
+
+// Ground and sky are noisy, so searching for repeats is slow and finds little: runs are enough.
+static GString *encode(const sp_picture *picture) {
+    GString *file = g_string_new(NULL);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop header = png_create_info_struct(png);
+    png_set_write_fn(png, file, append, NULL);
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
+    png_set_compression_strategy(png, Z_RLE);
+    png_set_IHDR(png, header, (png_uint_32)picture->size.width, (png_uint_32)picture->size.height,
+                 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE,
+                 PNG_FILTER_TYPE_BASE);
+    png_write_info(png, header);
+    for (size_t y = 0; y < (size_t)picture->size.height; y++)
+        png_write_row(png, picture->pixels + y * (size_t)picture->size.width * SP_PICTURE_CHANNELS);
+    png_write_end(png, header);
+    png_destroy_write_struct(&png, &header);
+    return file;
+}
+
 bool sp_picture_save(const sp_picture *picture, const char *path, GError **error) {
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)picture->size.width,
-                       .height = (png_uint_32)picture->size.height,
-                       .format = PNG_FORMAT_RGB,
-                       .flags = PNG_IMAGE_FLAG_FAST};
-    png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(image);
-    g_autofree char *bytes = g_malloc(length);
-    if (!png_image_write_to_memory(&image, bytes, &length, false, picture->pixels, 0, NULL))
-        return sp_fail(error, "cannot write %s: %s", path, image.message);
-    return g_file_set_contents_full(path, bytes, (gssize)length, G_FILE_SET_CONTENTS_CONSISTENT,
-                                    0666, error);
+    g_autoptr(GString) file = encode(picture);
+    return g_file_set_contents_full(path, file->str, (gssize)file->len,
+                                    G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
 }
