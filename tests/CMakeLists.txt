@@ -4,6 +4,10 @@ if(NOT CMOCKA_FOUND)
   return()
 endif()
 
+if(SITEPLAY_SANITIZE)
+  target_sources(viewer INTERFACE sanitizers.c)
+endif()
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
@@ -26,5 +30,7 @@ foreach(source IN LISTS system_tests)
   string(REPLACE "test_" "system." label ${name})
   add_test(NAME ${label} COMMAND ${SYSTEM_PYTHON} -B -m unittest ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/system)
-  set_tests_properties(${label} PROPERTIES ENVIRONMENT SITEPLAY=$<TARGET_FILE:siteplay>)
+  # A sanitizer's own exit status would pass for that of a trace with errors.
+  set_tests_properties(${label} PROPERTIES ENVIRONMENT
+    "SITEPLAY=$<TARGET_FILE:siteplay>;ASAN_OPTIONS=exitcode=99;UBSAN_OPTIONS=exitcode=99")
 endforeach()

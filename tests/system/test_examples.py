@@ -1,0 +1,86 @@
+"""The example models and the tutorial."""
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from harness import ROOT, SITEPLAY, Case
+
+EARTHMOVING = [sys.executable, "-B", ROOT / "traces/earthmoving.py"]
+READYMIX = [Path(SITEPLAY).parent / "readymix"]
+
+
+def run_model(*command):
+    return subprocess.run(command, capture_output=True, text=True, check=True)
+
+
+class Examples(Case):
+    def test_their_motion_is_sound_and_depends_on_the_seed(self):
+        for model, crowded in [(EARTHMOVING, ["--trucks", "7"]), (READYMIX, ["--every", "1"])]:
+            traces = {run_model(*model, *options).stdout
+                      for options in [[], ["--seed", "2"], ["--seed", "3", *crowded]]}
+            self.assertEqual(len(traces), 3)
+            for trace in traces:
+                self.assertEqual(self.siteplay("check", "-", "--motion", stdin=trace).stderr, "")
+
+    def test_time_in_state_is_the_model_s_own_utilisation(self):
+        done = run_model(*EARTHMOVING)
+        end = float(re.search(r"in (\S+) min", done.stderr)[1])
+        state, = self.states("-", "--at", end, stdin=done.stdout)
+        figures = re.findall(r"(\w+): loading (\S+)%, broken (\S+)%", done.stderr)
+        self.assertEqual(len(figures), 2)
+        for name, loading, broken in figures:
+            spent = state["objects"][name]["timeInState"]
+            self.assertAlmostEqual(100 * spent["loading"] / end, float(loading), delta=0.002)
+            self.assertAlmostEqual(100 * spent["broken"] / end, float(broken), delta=0.002)
+
+    def test_a_live_model_finishes_when_its_viewer_closes(self):
+        for model in [EARTHMOVING, READYMIX]:
+            with subprocess.Popen([*model, "--live"], stdout=subprocess.PIPE, text=True,
+                                  stderr=subprocess.PIPE) as process:
+                next(line for line in process.stdout if re.match(r"TIME 0\.\d", line))
+                process.stdout.close()
+                self.assertEqual(process.stderr.read(), run_model(*model).stderr)
+            self.assertEqual(process.returncode, 0)
+
+
+class Tutorial(Case):
+    text = (ROOT / "docs/tutorial.md").read_text()
+
+    def setUp(self):
+        super().setUp()
+        self.write("siteplay.py", (ROOT / "traces/siteplay.py").read_text())
+        self.haul = self.write("haul.py", self.model(["", " ", "+"]))
+
+    def model(self, marks):
+        """The tutorial's one listing, as a file of the lines that start with these marks."""
+        lines = re.search(r"```diff\n(.*?)```", self.text, re.S)[1].splitlines()
+        return "".join(line[1:] + "\n" for line in lines if line[:1] in marks)
+
+    def test_a_few_added_lines_leave_the_results_alone(self):
+        plain = re.search(r"```python\n(.*?)```", self.text, re.S)[1]
+        self.assertEqual(self.model(["", " "]), plain)
+        self.assertLessEqual(len(self.model(["+"]).split("\n")), 18)
+        before = run_model(sys.executable, self.write("plain.py", plain))
+        after = run_model(sys.executable, self.haul)
+        self.assertEqual(before.stderr, after.stderr)
+        self.assertIn(after.stderr.strip(), self.text)
+
+    def test_the_planted_fault_is_found(self):
+        faulty = self.write("faulty.py", self.haul.read_text().replace("Back 1", "Back 60"))
+        trace = run_model(sys.executable, faulty).stdout
+        self.assertRegex(self.siteplay("check", "-", "--motion", stdin=trace).stderr,
+                         r"warning: .*T1.*\n.*MOVE .T1. Haul")
+
+    def test_its_commands_make_a_video(self):
+        commands = re.findall(r"^(python3 haul.py > .*|siteplay (?:check|state|render) .*)$",
+                              self.text, re.M)
+        script = "\n".join(command + " --size 96x54 --fps 0.2 --quality low" * ("render" in command)
+                           for command in commands)
+        path = os.pathsep.join([os.path.dirname(SITEPLAY), os.path.dirname(sys.executable),
+                                os.environ["PATH"]])
+        done = subprocess.run(["sh", "-ec", script], cwd=self.folder, capture_output=True,
+                              text=True, env={**os.environ, "PATH": path}, check=True)
+        self.assertIn("0 errors, 0 warnings", done.stdout)
+        self.assertGreater((self.folder / "haul.mp4").stat().st_size, 1000)
