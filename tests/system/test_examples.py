@@ -70,8 +70,9 @@ class Tutorial(Case):
     def test_the_planted_fault_is_found(self):
         faulty = self.write("faulty.py", self.haul.read_text().replace("Back 1", "Back 60"))
         trace = run_model(sys.executable, faulty).stdout
-        self.assertRegex(self.siteplay("check", "-", "--motion", stdin=trace).stderr,
-                         r"warning: .*T1.*\n.*MOVE .T1. Haul")
+        found = self.siteplay("check", "-", "--motion", stdin=trace, status=1).stderr
+        self.assertRegex(found, r"error: DIG: .*out of reach")
+        self.assertRegex(found, r"warning: .*cut short.*\n.*MOVE .T1. Haul")
 
     def test_its_commands_make_a_video(self):
         commands = re.findall(r"^(python3 haul.py > .*|siteplay (?:check|state|render) .*)$",
