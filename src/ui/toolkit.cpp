@@ -154,7 +154,8 @@ void sp_toolkit_end_layer() {
 }
 
 float sp_toolkit_begin_scroll(const char *name, sp_rect rect, float height, bool bar, bool wheel) {
-    static const ImGuiWindowFlags bars[] = {ImGuiWindowFlags_NoScrollbar, ImGuiWindowFlags_AlwaysVerticalScrollbar};
+    static const ImGuiWindowFlags bars[] = {ImGuiWindowFlags_NoScrollbar,
+                                            ImGuiWindowFlags_AlwaysVerticalScrollbar};
     static const ImGuiWindowFlags wheels[] = {ImGuiWindowFlags_NoScrollWithMouse, 0};
     ImGui::SetCursorScreenPos(low(rect));
     ImGui::SetNextWindowContentSize({0, height});

@@ -161,8 +161,9 @@ static bool run_pass(sp_ui *ui, const sp_controls *controls, bool with_overlays)
         sp_widget_draw_tip(ui);
         sp_toolkit_end_layer();
     }
-    return sp_canvas_end(ui->canvas) && scrolled_to == ui->tree.shown && before.x == ui->free_area.x &&
-           before.width == ui->free_area.width && before.height == ui->free_area.height;
+    return sp_canvas_end(ui->canvas) && scrolled_to == ui->tree.shown &&
+           before.x == ui->free_area.x && before.width == ui->free_area.width &&
+           before.height == ui->free_area.height;
 }
 
 // The mouse and keyboard as they stand, with nothing happening.

@@ -99,8 +99,7 @@ sp_list sp_widget_begin_list(const sp_ui *ui, const char *name, sp_rect rect, si
                                 floorf(height * ui->scale) - 1, bar, !ui->controls.control) /
         ui->scale;
     return (sp_list){
-        .rect = {rect.x, rect.y - offset, rect.width - (bar ? scrollbar : 0),
-                 height},
+        .rect = {rect.x, rect.y - offset, rect.width - (bar ? scrollbar : 0), height},
         .row_height = row_height,
         .visible_height = rect.height,
         .first = (size_t)(offset / row_height),
