@@ -2,31 +2,33 @@
 // not trade places from one frame to the next.
 #include "ui/overlay.h"
 
-enum { MOST_DOTS = 2000, MOST_ATTEMPTS = 400, STOREYS = 3 };
+enum { MOST_DOTS = 20000, MOST_ATTEMPTS = 400, CROWD = 200, STOREYS = 3 };
 
 static const float height = 20, padding = 7, stem = 7, widest = 240;
 static const double near_radius = 10; // of an object on the canvas that is labelled before the rest
-
-typedef struct layout {
-    sp_canvas *canvas;
-    const sp_overlay *overlay;
-    sp_placed *placed;
-    int attempts, dots;
-} layout;
 
 typedef struct tag {
     const char *text;
     const sp_state *state; // NULL for none
     float text_width, state_width;
+    sp_point anchor;
 } tag;
+
+typedef struct layout {
+    sp_canvas *canvas;
+    const sp_overlay *overlay;
+    sp_placed *placed;
+    tag tags[SP_MOST_LABELS]; // numbered as in `placed`
+    int attempts, dots;
+} layout;
 
 static float padded_width(sp_canvas *canvas, const char *text) {
     return *text ? fminf(sp_text_width(canvas, SP_FACE_SMALL, text), widest) + 2 * padding : 0;
 }
 
-static tag tag_of(const layout *labels, const sp_object *object) {
+static tag tag_of(const layout *labels, const sp_object *object, sp_point anchor) {
     const bool named = !*object->label && object->id == labels->overlay->shot->selected;
-    tag result = {.text = named ? object->name : object->label};
+    tag result = {.text = named ? object->name : object->label, .anchor = anchor};
     result.text_width = padded_width(labels->canvas, result.text);
     if (object->state >= 0) {
         result.state = &labels->overlay->frame->states[object->state];
@@ -39,7 +41,8 @@ static bool is_free(const layout *labels, sp_rect rect) {
     for (size_t i = 0; i < labels->placed->count; i++)
         if (sp_overlap(labels->placed->rects[i], sp_inset(rect, -1, -1)))
             return false;
-    return rect.y >= labels->overlay->area.y;
+    const sp_rect area = labels->overlay->area;
+    return rect.y >= area.y && rect.x >= area.x && sp_right(rect) <= sp_right(area);
 }
 
 static void draw_tag(sp_canvas *canvas, sp_rect rect, const tag *label, bool selected) {
@@ -58,28 +61,41 @@ static void draw_tag(sp_canvas *canvas, sp_rect rect, const tag *label, bool sel
         sp_draw_outline(canvas, sp_inset(rect, -1, -1), 5, SP_COLOR_ACCENT);
 }
 
-// Tries just above the object, and then higher up on a longer stem.
+// Tries just above the object, then to either side, and then higher up on a longer stem.
 static bool place_tag(layout *labels, const sp_object *object, sp_point anchor) {
     sp_placed *placed = labels->placed;
     if (placed->count == SP_MOST_LABELS || labels->attempts++ >= MOST_ATTEMPTS)
         return false;
-    const tag label = tag_of(labels, object);
+    const tag label = tag_of(labels, object, anchor);
     const float width = label.text_width + label.state_width;
+    const float lefts[] = {width / 2, padding, width - padding};
     for (int storey = 0; storey < STOREYS; storey++) {
-        const float rise = stem + (float)storey * (height + 3);
-        const sp_rect rect = {roundf(anchor.x - width / 2), roundf(anchor.y - rise - height), width,
-                              height};
-        if (!is_free(labels, rect))
-            continue;
-        // The stem stops short, rather than cross the labels below.
-        sp_draw_fill(labels->canvas, (sp_rect){anchor.x - 0.5F, sp_bottom(rect), 1, storey ? 3 : 6},
-                     0, SP_COLOR_CARD);
-        draw_tag(labels->canvas, rect, &label, object->id == labels->overlay->shot->selected);
-        placed->rects[placed->count] = rect;
-        placed->objects[placed->count++] = object->id;
-        return true;
+        const float top = roundf(anchor.y - stem - height - (float)storey * (height + 3));
+        for (size_t side = 0; side < G_N_ELEMENTS(lefts); side++) {
+            const sp_rect rect = {roundf(anchor.x - lefts[side]), top, width, height};
+            if (!is_free(labels, rect))
+                continue;
+            labels->tags[placed->count] = label;
+            placed->rects[placed->count] = rect;
+            placed->objects[placed->count++] = object->id;
+            return true;
+        }
     }
     return false;
+}
+
+// Stems go first, to pass behind the labels that they cross.
+static void draw_tags(const layout *labels, size_t first) {
+    const sp_placed *placed = labels->placed;
+    for (size_t i = first; i < placed->count; i++) {
+        const sp_point foot = labels->tags[i].anchor;
+        const float top = sp_bottom(placed->rects[i]);
+        sp_draw_fill(labels->canvas, (sp_rect){foot.x - 0.5F, top, 1, foot.y - top}, 0,
+                     SP_COLOR_CARD);
+    }
+    for (size_t i = first; i < placed->count; i++)
+        draw_tag(labels->canvas, placed->rects[i], &labels->tags[i],
+                 placed->objects[i] == labels->overlay->shot->selected);
 }
 
 static void label_object(layout *labels, const sp_object *object) {
@@ -92,7 +108,7 @@ static void label_object(layout *labels, const sp_object *object) {
     const sp_point anchor = {(float)x / labels->canvas->scale, (float)y / labels->canvas->scale};
     if (!sp_contains(labels->overlay->area, anchor) || place_tag(labels, object, anchor))
         return;
-    const sp_rect dot = sp_centred((sp_point){anchor.x, anchor.y - 3}, 5, 5);
+    const sp_rect dot = sp_centred((sp_point){anchor.x, anchor.y - 3}, 4, 4);
     if (object->state >= 0 && labels->dots++ < MOST_DOTS && is_free(labels, dot))
         sp_draw_fill(labels->canvas, dot, 0,
                      sp_color_of(labels->overlay->frame->states[object->state].color));
@@ -105,21 +121,31 @@ static bool is_near(const layout *labels, const sp_object *object) {
     return object->radius * pixels >= near_radius * labels->canvas->scale;
 }
 
-static void label_objects(layout *labels, bool near) {
+// Gives how many it passed over for being near, or far.
+static size_t label_objects(layout *labels, bool near) {
     const sp_frame *frame = labels->overlay->frame;
+    size_t others = 0;
     for (size_t i = 0; i < frame->object_count && labels->dots < MOST_DOTS; i++) {
         const sp_object *object = &frame->objects[i];
-        if (object->visible && (*object->label || object->state >= 0) &&
-            object->id != labels->overlay->shot->selected && is_near(labels, object) == near)
+        if (!object->visible || (!*object->label && object->state < 0) ||
+            object->id == labels->overlay->shot->selected)
+            continue;
+        if (is_near(labels, object) == near)
             label_object(labels, object);
+        else
+            others++;
     }
+    return others;
 }
 
 void sp_labels_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_placed *placed) {
     layout labels = {.canvas = canvas, .overlay = overlay, .placed = placed};
+    const size_t first = placed->count;
     const sp_object *selected = sp_frame_object(overlay->frame, overlay->shot->selected);
     if (selected && selected->visible)
         label_object(&labels, selected);
-    label_objects(&labels, true);
+    if (label_objects(&labels, true) > CROWD)
+        labels.attempts = MOST_ATTEMPTS; // a few labels on a crowd of specks would tell nothing
     label_objects(&labels, false);
+    draw_tags(&labels, first);
 }

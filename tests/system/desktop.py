@@ -5,7 +5,7 @@ import subprocess
 
 from PIL import ImageGrab
 
-from harness import Case, wait_for
+from harness import Case, picture, wait_for
 
 WIDTH, HEIGHT = 640, 400
 
@@ -95,6 +95,10 @@ class DesktopCase(Case):
     def rendered(self, trace, at, *arguments):
         return self.still(trace, at, "--quality", "low", *arguments,
                           size=f"{WIDTH * self.scale}x{HEIGHT * self.scale}")
+
+    def snapshot(self, number):
+        """A picture that F12 has saved."""
+        return picture(wait_for(lambda: next(self.folder.glob(f"*-{number:04}.png"), None), "F12"))
 
     def expect_scene(self, window, trace, at):
         """Between its bars, the window shows just what `render` draws."""

@@ -3,7 +3,7 @@ import signal
 import subprocess
 
 from desktop import HEIGHT, PIN_Y, SCENE, WIDTH, DesktopCase, on_track
-from harness import PATIENCE, difference, picture, wait_for
+from harness import PATIENCE, difference, wait_for
 
 # From this camera a metre at z = 0 is 200 / (20 tan 20°) = 27.5 pixels, and (0,1,0) is mid-window.
 OPENING = """CLASS Crate box SIZE (2,2,2) COLOR red;
@@ -120,6 +120,15 @@ class Files(DesktopCase):
         window.click(*on_track(0.1, SCENE[3] - 36))
         window.expect(r"0:03.900 paused .*\| Left \|")
 
+    def test_a_tried_rate_shows_what_the_statement_would(self):
+        window = self.play(self.write("site.vtf", SITE), "--paused", "--at", 25)
+        window.press("u")
+        window.click(14 + 254 * 0.4, 143)  # the slider runs from 10 to 10⁶, so this is 1000
+        window.press("F12")
+        tried = self.snapshot(1)
+        written = self.write("written.vtf", SITE.replace("SETRATE Spray 100", "SETRATE Spray 1000"))
+        self.assertEqual(difference(tried, self.rendered(written, 25)), 0)
+
     def test_a_finding_on_the_timeline_leads_to_its_moment_and_object(self):
         trace = self.write("jump.vtf", OPENING + "PATH Far (90,0,0) (99,0,0);"
                            "TIME 13.02; MOVE Left Far 5; TIME 39;")
@@ -135,12 +144,12 @@ class Files(DesktopCase):
         window.drag((250, 100), (330, 130))
         window.click(*on_track(0.7))
         window.press("F12")
-        before = picture(wait_for(lambda: next(self.folder.glob("*0001.png"), None), "a picture"))
+        before = self.snapshot(1)
         self.assertGreater(difference(before, self.rendered(trace, 27.3)), 1)
         trace.write_text(SITE.replace("Left", "Renamed"))
         window.expect(r"0:27.300 paused \| Left \(absent\)")
         window.press("F12")
-        after = picture(wait_for(lambda: next(self.folder.glob("*0002.png"), None), "a picture"))
+        after = self.snapshot(2)
         self.assertEqual(difference(before, after), 0)
 
     def test_f12_saves_what_render_draws_whatever_text_came_before(self):
@@ -148,7 +157,7 @@ class Files(DesktopCase):
                            'LABEL Left "挖掘机 Grúa"; TIME 5; LABEL Left "Кран"; CAPTION "掘"; TIME 9;')
         window = self.play(trace, "--paused")
         window.press("F12", "Right", "F12")
-        saved = picture(wait_for(lambda: next(self.folder.glob("*0002.png"), None), "a picture"))
+        saved = self.snapshot(2)
         wanted = self.rendered(trace, 5, "--overlay", "labels,legend,stats,caption")
         self.assertEqual(difference(saved, wanted), 0)
 
@@ -200,7 +209,7 @@ class Pipes(DesktopCase):
         send(SITE + "TIME 4")
         window.expect("0:25.000 paused")
         window.press("F12")
-        live = picture(wait_for(lambda: next(self.folder.glob("*.png"), None), "a picture"))
+        live = self.snapshot(1)
         window.process.kill()
         self.assertEqual((self.folder / "kept.vtf").read_text(), SITE + "TIME 4")
         replay = self.still("kept.vtf", 25, "--quality", "low", size=f"{WIDTH}x{HEIGHT}", status=1)

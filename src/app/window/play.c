@@ -11,7 +11,7 @@
 #include <glib-unix.h>
 
 // Seconds between looks at the input, the file and signals, while nothing moves.
-static const double rest_while_reading = 0.04, rest_when_read = 0.2;
+static const double short_rest = 0.04, long_rest = 0.2;
 static const double shortest_frame = 1.0 / 240; // for displays that do not wait for the screen
 static const double longest_step = 2;           // a longer gap is a stopped process
 
@@ -212,8 +212,10 @@ static bool draw(session *play, GError **error) {
 static double rest_for(const session *play) {
     if (sp_ui_is_moving(play->ui) && !sp_display_is_minimised(play->display))
         return shortest_frame - (seconds_now() - play->ticked);
-    const bool reading = !play->ui->subject.progress.finished || play->successor;
-    return reading ? rest_while_reading : rest_when_read;
+    // Pictures of a file's progress would take time from reading it.
+    const sp_subject *subject = &play->ui->subject;
+    const bool eager = subject->live || play->ui->transport.anchor != SP_ANCHOR_NONE;
+    return (eager && !subject->progress.finished) || play->successor ? short_rest : long_rest;
 }
 
 static bool is_over(const session *play) {

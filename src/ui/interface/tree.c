@@ -21,14 +21,24 @@ static void add_rows(sp_tree *tree, const sp_frame *frame, const links *all, uin
     }
 }
 
-static void list_all(sp_tree *tree, const sp_frame *frame) {
-    links *all = g_new0(links, frame->object_count + 1);
+// Puts the objects that do, or do not, have a state or a label ahead of those linked already.
+static void link_objects(links *all, const sp_frame *frame, bool told_of) {
     for (uint32_t i = (uint32_t)frame->object_count; i > 0; i--) {
-        const sp_object *parent = sp_frame_object(frame, frame->objects[i - 1].parent);
+        const sp_object *object = &frame->objects[i - 1];
+        if ((object->state >= 0 || *object->label) != told_of)
+            continue;
+        const sp_object *parent = sp_frame_object(frame, object->parent);
         links *above = &all[parent ? parent - frame->objects + 1 : 0];
         all[i].sibling = above->child;
         above->child = i;
     }
+}
+
+// The machines that a model tells of come before its scenery.
+static void list_all(sp_tree *tree, const sp_frame *frame) {
+    links *all = g_new0(links, frame->object_count + 1);
+    link_objects(all, frame, false);
+    link_objects(all, frame, true);
     add_rows(tree, frame, all, all[0].child, 0);
     g_free(all);
 }
