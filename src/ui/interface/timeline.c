@@ -240,7 +240,9 @@ void sp_timeline_run(sp_ui *ui, sp_rect rect) {
     draw_busyness(ui, track);
     draw_loop(ui, track);
     sp_timeline_draw_playhead(ui, sp_inset(track, 0, -4));
-    const sp_text end = progress->end < 86400 || progress->has_epoch ? sp_clock_time(progress, progress->end, 0) : sp_clock_duration(progress->end);
+    const sp_text end = progress->end < 86400 || progress->has_epoch
+                            ? sp_clock_time(progress, progress->end, 0)
+                            : sp_clock_duration(progress->end);
     sp_draw_text(ui->canvas,
                  (sp_rect){lane.after.x - 6, track.y, lane.after.width + 4, track.height},
                  SP_PEN(BODY, FAINT, RIGHT), end.text);
