@@ -27,6 +27,8 @@ typedef struct sp_trace_options {
     uint64_t max_particles;           // default 20,000,000
     bool check_motion;                // warn of the model's likely errors
     bool keep_source;                 // keep the text of motions, for an inspector
+    bool confined;                    // no INCLUDE, and no file outside `model_folders`
+    bool realtime;                    // frames past `end` have what AFTER and queues will do
     sp_diagnostic_handler *on_diagnostic;
     void *context;
 } sp_trace_options;
@@ -36,6 +38,7 @@ typedef struct sp_progress {
     bool started;  // the start is known; until then it reads 0
     bool finished; // the input has ended
     bool has_epoch;
+    bool has_included; // INCLUDE has read a file
     bool bounds_settled;
     double start;      // the world is empty before it
     double end;        // the last TIME so far; once finished, when the last motion ends too

@@ -21,13 +21,15 @@ static char *find_entry(const char *folder, const char *name) {
     return best ? g_build_filename(folder, best, NULL) : NULL;
 }
 
-char *sp_file_find(const char *folder, const char *name) {
+char *sp_file_find(const sp_fence *fence, const char *folder, const char *name) {
     g_auto(GStrv) steps = g_strsplit_set(name, "/\\", -1);
     char *path = g_strdup(g_path_is_absolute(name) ? "/" : folder);
     for (char **step = steps; path && *step; step++) {
         g_autofree char *parent = path;
         path = find_entry(parent, *step);
     }
+    if (path && !sp_fence_allows(fence, path))
+        g_clear_pointer(&path, g_free);
     return path;
 }
 

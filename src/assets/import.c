@@ -128,14 +128,14 @@ static bool is_root_named(const struct aiNode *root, const char *path) {
            is_named(root) && !g_str_equal(root->mName.data, "ROOT");
 }
 
-static sp_draft *convert(const struct aiScene *scene, const char *path, sp_album *album,
-                         GPtrArray *warnings, GError **error) {
+static sp_draft *convert(const struct aiScene *scene, const char *path, const sp_fence *fence,
+                         sp_album *album, GPtrArray *warnings, GError **error) {
     if (!scene || !scene->mRootNode) {
         g_autofree char *reason = g_strdup(aiGetErrorString());
         sp_fail(error, "it is damaged or of an unknown format (%.160s)", g_strstrip(reason));
         return NULL;
     }
-    g_autofree sp_material *materials = sp_materials_read(scene, path, album, warnings);
+    g_autofree sp_material *materials = sp_materials_read(scene, path, fence, album, warnings);
     g_autoptr(GHashTable) name_uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     importer in = {
         .scene = scene, .materials = materials, .draft = sp_draft_create(), .name_uses = name_uses};
@@ -149,7 +149,8 @@ static sp_draft *convert(const struct aiScene *scene, const char *path, sp_album
     return NULL;
 }
 
-sp_draft *sp_import_file(const char *path, sp_album *album, GPtrArray *warnings, GError **error) {
+sp_draft *sp_import_file(const char *path, sp_fence *fence, sp_album *album, GPtrArray *warnings,
+                         GError **error) {
     if (!sp_file_check(path, error))
         return NULL;
     struct aiPropertyStore *settings = aiCreatePropertyStore();
@@ -161,14 +162,14 @@ sp_draft *sp_import_file(const char *path, sp_album *album, GPtrArray *warnings,
             aiProcess_SortByPType | aiProcess_FindInvalidData | aiProcess_GenUVCoords |
             aiProcess_TransformUVCoords | aiProcess_GenSmoothNormals |
             aiProcess_JoinIdenticalVertices,
-        NULL, settings);
+        sp_fence_file_system(fence), settings);
     aiReleasePropertyStore(settings);
-    return convert(scene, path, album, warnings, error);
+    return convert(scene, path, fence, album, warnings, error);
 }
 
 sp_draft *sp_import_embedded(const sp_embedded *file, sp_album *album, GPtrArray *warnings,
                              GError **error) {
     const struct aiScene *scene = aiImportFileFromMemory(
         (const char *)file->bytes, (unsigned)file->length, aiProcess_GenNormals, "glb");
-    return convert(scene, file->name, album, warnings, error);
+    return convert(scene, file->name, NULL, album, warnings, error);
 }

@@ -17,6 +17,7 @@ typedef struct source {
 
 struct sp_library {
     char **folders;
+    sp_fence *fence; // NULL unless it is confined
     sp_album *album;
     GHashTable *sources;
     GHashTable *placeholders;
@@ -50,14 +51,26 @@ void sp_library_destroy(sp_library *library) {
     g_hash_table_unref(library->placeholders);
     g_hash_table_unref(library->sources);
     sp_album_destroy(library->album);
+    g_clear_pointer(&library->fence, sp_fence_destroy);
     g_strfreev(library->folders);
     g_free(library);
 }
 
+void sp_library_confine(sp_library *library) {
+    library->fence = sp_fence_create((const char *const *)library->folders);
+}
+
+static const char *where_it_is_not(const sp_library *library) {
+    return library->fence
+               ? " in the --models folders, and a trace from the network may use no others"
+               : "";
+}
+
 static char *find_file(const sp_library *library, const char *folder, const char *name) {
-    char *path = folder || g_path_is_absolute(name) ? sp_file_find(folder, name) : NULL;
+    char *path =
+        folder || g_path_is_absolute(name) ? sp_file_find(library->fence, folder, name) : NULL;
     for (char **next = library->folders; !path && next && *next; next++)
-        path = sp_file_find(*next, name);
+        path = sp_file_find(library->fence, *next, name);
     return path;
 }
 
@@ -75,8 +88,8 @@ static sp_draft *load(sp_library *library, const char *folder, const char *name,
         return sp_import_embedded(bundled, library->album, warnings, error);
     g_autofree char *path = find_file(library, folder, name);
     if (path)
-        return sp_import_file(path, library->album, warnings, error);
-    sp_fail(error, "there is no such file%s",
+        return sp_import_file(path, library->fence, library->album, warnings, error);
+    sp_fail(error, "there is no such file%s%s", where_it_is_not(library),
             strchr(name, '.') ? "" : ", and `siteplay models` lists no such name");
     return NULL;
 }
@@ -140,7 +153,7 @@ const sp_image *sp_library_image(sp_library *library, const char *folder, const 
     if (image)
         return image;
     if (!path)
-        sp_fail(&error, "there is no such file");
+        sp_fail(&error, "there is no such file%s", where_it_is_not(library));
     g_ptr_array_add(warnings, describe_failure("image", name, error));
     return sp_album_placeholder(library->album);
 }

@@ -19,6 +19,9 @@ typedef struct sp_fit {
 sp_library *sp_library_create(const char *const *folders);
 void sp_library_destroy(sp_library *library);
 
+// Before its first use: it will open no file outside its folders.
+void sp_library_confine(sp_library *library);
+
 // A file (beside `folder`, which may be NULL, then in the library's folders), a bundled model or a
 // shape. Never NULL: a placeholder stands in for what cannot be loaded. Each thing that went wrong
 // adds a sentence, to be freed with g_free, to `warnings`. The model lasts as long as the library,

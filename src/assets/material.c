@@ -9,6 +9,7 @@
 typedef struct texture_finder {
     const struct aiScene *scene;
     const char *model_path;
+    const sp_fence *fence;
     sp_album *album;
     GHashTable *by_name;
     GPtrArray *warnings;
@@ -33,14 +34,14 @@ static const struct aiTexture *find_embedded(const struct aiScene *scene, const 
 }
 
 // A model often names a texture by where it lay on its author's disk.
-static char *find_beside(const char *model_path, const char *name) {
-    g_autofree char *folder = g_path_get_dirname(model_path);
+static char *find_beside(const texture_finder *finder, const char *name) {
+    g_autofree char *folder = g_path_get_dirname(finder->model_path);
     g_autofree char *unescaped = g_uri_unescape_string(name, NULL);
     g_autofree char *in_textures = g_build_filename("textures", last_step(name), NULL);
     const char *tries[] = {name, unescaped ? unescaped : name, last_step(name), in_textures};
     char *path = NULL;
     for (size_t i = 0; !path && i < G_N_ELEMENTS(tries); i++)
-        path = sp_file_find(folder, tries[i]);
+        path = sp_file_find(finder->fence, folder, tries[i]);
     return path;
 }
 
@@ -54,10 +55,11 @@ static const sp_image *load_texture(const texture_finder *finder, const char *na
                    : sp_album_copy_bgra(finder->album, bytes, (int)embedded->mWidth,
                                         (int)embedded->mHeight);
     }
-    g_autofree char *path = find_beside(finder->model_path, name);
+    g_autofree char *path = find_beside(finder, name);
     if (path)
         return sp_album_load(finder->album, path, error);
-    sp_fail(error, "it is not beside the model");
+    sp_fail(error, "it is not beside the model%s",
+            finder->fence ? " and in a --models folder" : "");
     return NULL;
 }
 
@@ -136,10 +138,10 @@ static sp_material read_material(texture_finder *finder, const struct aiMaterial
     return material;
 }
 
-sp_material *sp_materials_read(const struct aiScene *scene, const char *path, sp_album *album,
-                               GPtrArray *warnings) {
+sp_material *sp_materials_read(const struct aiScene *scene, const char *path, const sp_fence *fence,
+                               sp_album *album, GPtrArray *warnings) {
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    texture_finder finder = {scene, path, album, by_name, warnings};
+    texture_finder finder = {scene, path, fence, album, by_name, warnings};
     sp_material *materials = g_new(sp_material, scene->mNumMaterials);
     bool any_paint = false;
     for (unsigned i = 0; i < scene->mNumMaterials; i++) {

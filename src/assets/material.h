@@ -2,6 +2,7 @@
 #pragma once
 
 #include "assets/album.h"
+#include "assets/fence.h"
 
 #include <assimp/scene.h>
 
@@ -17,8 +18,8 @@ typedef struct sp_material {
 
 // One for each of the scene's materials; free the array with g_free. Textures that are not
 // embedded are looked for around `path`, and each that fails adds a sentence to `warnings`.
-sp_material *sp_materials_read(const struct aiScene *scene, const char *path, sp_album *album,
-                               GPtrArray *warnings);
+sp_material *sp_materials_read(const struct aiScene *scene, const char *path, const sp_fence *fence,
+                               sp_album *album, GPtrArray *warnings);
 
 // Bakes the material into a vertex. `tint`, the vertex's own colour, may be NULL.
 void sp_material_apply(const sp_material *material, const struct aiColor4D *tint,

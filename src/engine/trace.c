@@ -23,7 +23,8 @@ static void report(void *context, sp_diagnostic *diagnostic) {
 
 static sp_scene *create_scene(const char *folder, const char *const *model_folders) {
     GPtrArray *folders = g_ptr_array_new();
-    g_ptr_array_add(folders, (char *)folder);
+    if (folder)
+        g_ptr_array_add(folders, (char *)folder);
     for (; model_folders && *model_folders; model_folders++)
         g_ptr_array_add(folders, (char *)*model_folders);
     g_ptr_array_add(folders, NULL);
@@ -38,7 +39,13 @@ sp_trace *sp_trace_create(const sp_trace_options *given) {
     sp_trace *trace = g_new0(sp_trace, 1);
     trace->on_diagnostic = options.on_diagnostic;
     trace->context = options.context;
-    sp_scene *scene = trace->scene = create_scene(folder, options.model_folders);
+    trace->folder = g_strdup(folder);
+    trace->confined = options.confined;
+    trace->text = options.realtime ? g_string_new(NULL) : NULL;
+    sp_scene *scene = trace->scene =
+        create_scene(options.confined ? NULL : folder, options.model_folders);
+    if (options.confined)
+        sp_library_confine(scene->library);
     scene->keeps_source = options.keep_source;
     scene->watcher = options.check_motion ? sp_watcher_create() : NULL;
     sp_ground_open(scene);
@@ -47,6 +54,7 @@ sp_trace *sp_trace_create(const sp_trace_options *given) {
         sp_parser_create(&(sp_parser_setup){.groups = sp_statement_table,
                                             .file = options.name ? options.name : "<stdin>",
                                             .folder = folder,
+                                            .confined = options.confined,
                                             .scene = scene,
                                             .run = sp_scene_run,
                                             .report = report,
@@ -61,6 +69,9 @@ void sp_trace_destroy(sp_trace *trace) {
     sp_fluids_close(trace->scene);
     sp_ground_close(trace->scene);
     sp_scene_destroy(trace->scene);
+    if (trace->text)
+        g_string_free(trace->text, TRUE);
+    g_free(trace->folder);
     g_free(trace);
 }
 
@@ -71,6 +82,8 @@ void sp_trace_read(sp_trace *trace, sp_slice text) {
         sp_lock_take(&scene->lock);
         sp_parser_feed(scene->parser, turn);
         trace->bytes += turn.length;
+        if (trace->text)
+            g_string_append_len(trace->text, turn.text, (gssize)turn.length);
         if (sp_parser_ended(scene->parser) && !scene->clock.finished)
             sp_clock_finish(scene);
         sp_lock_give(&scene->lock);
@@ -104,6 +117,7 @@ sp_progress sp_trace_progress(sp_trace *trace) {
         .time_unit = sp_parser_units(scene->parser).time,
         .timestep = clock->timestep,
         .has_epoch = clock->has_epoch,
+        .has_included = sp_parser_has_included(scene->parser),
         .epoch = clock->epoch,
         .revision = clock->statements + clock->finished,
         .bytes = trace->bytes,

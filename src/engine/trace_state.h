@@ -9,6 +9,9 @@ struct sp_trace {
     sp_diagnostic_handler *on_diagnostic;
     void *context;
     uint64_t bytes, errors, warnings;
+    GString *text; // all that has been read, if it is `realtime`; otherwise NULL
+    char *folder;
+    bool confined;
     bool closed; // by sp_trace_finish
 };
 

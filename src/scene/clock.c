@@ -4,6 +4,7 @@
 #include "trace/types.h"
 
 void sp_clock_count_statement(sp_clock *clock) {
+    clock->overtaken |= clock->ahead;
     if (clock->moments.count == 0 || sp_last(&clock->moments)->time < clock->now)
         sp_push(&clock->moments)->time = clock->now;
     sp_last(&clock->moments)->statements = ++clock->statements;
@@ -24,6 +25,19 @@ static void keep_appointments(sp_scene *scene, double until) {
         sp_agenda_keep(&scene->agenda, scene, next);
     }
     scene->current = outer;
+}
+
+bool sp_clock_has_due(const sp_scene *scene, double time) {
+    const sp_appointment *next = sp_agenda_first(&scene->agenda);
+    return scene->clock.started && next && next->time <= time;
+}
+
+void sp_clock_run_ahead(sp_scene *scene, double until) {
+    if (!sp_clock_has_due(scene, until))
+        return;
+    scene->clock.ahead = false;
+    keep_appointments(scene, until);
+    scene->clock.ahead = true;
 }
 
 static double end_of_motions(const sp_entity *entity) {
@@ -64,6 +78,7 @@ static void set_time(sp_call *call) {
                   sp_trace_time(clock, clock->now) / sp_parser_units(call->parser).time);
         return;
     }
+    clock->ahead = false;
     keep_appointments(call->scene, time);
     clock->now = clock->last_work = time;
 }

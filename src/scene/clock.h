@@ -33,5 +33,12 @@ void sp_clock_count_statement(sp_clock *clock);
 // Notes that there is something to see from now until then.
 void sp_clock_note_busy(sp_clock *clock, double until);
 
+// Whether something waits for a time up to this one.
+bool sp_clock_has_due(const sp_scene *scene, double time);
+
+// Runs what waits up to a time that no TIME has reached. The recording is true only for as long
+// as the clock is not `overtaken`.
+void sp_clock_run_ahead(sp_scene *scene, double until);
+
 // Runs all that still waits, and works out when the animation ends.
 void sp_clock_finish(sp_scene *scene);

@@ -72,6 +72,8 @@ typedef struct sp_interval {
 
 typedef struct sp_clock {
     bool started, finished;
+    bool ahead;       // `now` has been run on past the last TIME
+    bool overtaken;   // and a statement has come for a time that it had passed
     double start;     // on the trace's own clock
     double now;       // the recording is complete before this
     double end;       // once finished

@@ -53,6 +53,10 @@ bool sp_parser_ended(const sp_parser *parser) {
     return parser->ended;
 }
 
+bool sp_parser_has_included(const sp_parser *parser) {
+    return parser->has_included;
+}
+
 sp_units sp_parser_units(const sp_parser *parser) {
     return parser->workspace.units;
 }

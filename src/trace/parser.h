@@ -12,6 +12,7 @@ extern const sp_statement_group sp_text_statements;
 typedef struct sp_parser_setup {
     const sp_statement_group *const *groups; // ends with NULL
     const char *file, *folder;
+    bool confined; // INCLUDE is refused
     sp_scene *scene;
     void (*run)(sp_call *call); // calls the row's handler, with whatever goes around that
     void (*report)(void *context, sp_diagnostic *diagnostic);
@@ -31,6 +32,8 @@ void sp_parser_jump(sp_parser *parser, uint32_t line, uint64_t column);
 
 // Whether END has been read.
 bool sp_parser_ended(const sp_parser *parser);
+
+bool sp_parser_has_included(const sp_parser *parser);
 
 sp_units sp_parser_units(const sp_parser *parser);
 

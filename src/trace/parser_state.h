@@ -40,7 +40,7 @@ struct sp_parser {
     sp_scope scope;
     uint64_t errors;
     uint32_t files_included; // by the outermost INCLUDE
-    bool any_read, past_header, ended;
+    bool any_read, past_header, ended, has_included;
     bool deaf; // it has said why it reads no more
 };
 

@@ -40,6 +40,7 @@ static int read_file(sp_parser *parser, const char *path) {
     FILE *file = fopen(path, "rb");
     if (!file)
         return errno;
+    parser->has_included = true;
     char *folder = g_path_get_dirname(path);
     sp_stream stream;
     sp_stream_open(&stream, g_string_chunk_insert_const(parser->strings, path),
@@ -77,6 +78,11 @@ static char *path_beside(const char *folder, sp_slice name) {
 
 static void include(sp_call *call) {
     sp_parser *parser = call->parser;
+    if (parser->setup.confined) {
+        sp_reject(call, &call->args[0], SP_CODE_BAD_FILE,
+                  "a trace from the network may not include files");
+        return;
+    }
     char *path = path_beside(sp_call_folder(call), call->args[0].text);
     char *whole_path = g_canonicalize_filename(path, NULL);
     parser->files_included = parser->reading.count > 0 ? parser->files_included + 1 : 0;
