@@ -14,6 +14,7 @@ struct sp_input {
     sp_trace *trace;
     sp_input_listener listener;
     sp_report report;
+    sp_tape *shared;      // under --share
     GString *unsorted;    // all the text so far, under --sort
     GAsyncQueue *arrived; // of GBytes, from the drainer to the feeder; an empty one ends them
     GThread *drainer, *feeder;
@@ -32,16 +33,30 @@ static void on_diagnostic(const sp_diagnostic *diagnostic, void *context) {
 
 static sp_trace *create_trace(sp_input *input, const char *path, const sp_options *options) {
     const bool standard = g_str_equal(path, "-");
+    const bool remote = options->listen || options->join;
     g_autofree char *folder = g_path_get_dirname(path);
     return sp_trace_create(
-        &(sp_trace_options){.name = standard ? NULL : path,
+        &(sp_trace_options){.name = remote     ? "<network>"
+                                    : standard ? NULL
+                                               : path,
                             .folder = input->intake.live ? NULL : folder,
                             .model_folders = (const char *const *)options->model_folders,
                             .max_particles = options->max_particles,
                             .check_motion = options->motion,
                             .keep_source = options->command == SP_COMMAND_PLAY,
+                            .confined = remote,
+                            .realtime = options->realtime,
                             .on_diagnostic = on_diagnostic,
                             .context = input});
+}
+
+static bool open_intake(sp_intake *intake, const char *path, const sp_options *options,
+                        const char *record, GError **error) {
+    if (options->listen)
+        return sp_intake_listen(intake, options->listen, record, error);
+    if (options->join)
+        return sp_intake_follow(intake, options->tape, record, error);
+    return sp_intake_open(intake, path, record, error);
 }
 
 sp_input *sp_input_open(const char *path, const sp_options *options,
@@ -49,12 +64,13 @@ sp_input *sp_input_open(const char *path, const sp_options *options,
     // A file dropped on the window later must not overwrite the recording.
     const char *record = g_strcmp0(path, options->subject) == 0 ? options->record : NULL;
     sp_input *input = g_new0(sp_input, 1);
-    if (!sp_intake_open(&input->intake, path, record, error)) {
+    if (!open_intake(&input->intake, path, options, record, error)) {
         sp_intake_close(&input->intake);
         g_free(input);
         return NULL;
     }
     input->listener = listener ? *listener : (sp_input_listener){0};
+    input->shared = options->share ? sp_tape_create() : NULL;
     input->unsorted = options->sort ? g_string_new(NULL) : NULL;
     input->trace = create_trace(input, path, options);
     return input;
@@ -72,6 +88,7 @@ bool sp_input_close(sp_input *input) {
     sp_intake_close(&input->intake);
     if (input->unsorted)
         g_string_free(input->unsorted, true);
+    g_clear_pointer(&input->shared, sp_tape_release);
     g_free(input->failure);
     g_free(input);
     return good;
@@ -87,6 +104,8 @@ sp_input_status sp_input_status_of(sp_input *input) {
     const uint64_t received = input->received;
     status.size = MAX(input->intake.size, received);
     status.failure = input->failure;
+    status.address = input->intake.address;
+    status.tape = input->shared;
     return status;
 }
 
@@ -102,6 +121,10 @@ static size_t receive(sp_input *input) {
     const size_t length = sp_intake_read(&input->intake, input->chunk, CHUNK_BYTES, &error);
     sp_intake_record(&input->intake, input->chunk, length, &error);
     input->received += length;
+    if (input->shared && length > 0)
+        sp_tape_append(input->shared, (sp_slice){input->chunk, length});
+    else if (input->shared && !input->stopping)
+        sp_tape_end(input->shared);
     if (error)
         note_failure(input, error->message);
     else if (input->received == 0 && !input->stopping)

@@ -18,12 +18,15 @@ typedef struct sp_input_status {
     bool ended;          // the trace is finished
     uint64_t fed, size;  // in bytes; a live input's size is what has arrived so far
     const char *failure; // why reading or recording failed, or NULL; it lasts as long as the input
+    const char *address; // where --listen is bound, or NULL
+    sp_tape *tape;       // under --share, all that has arrived; otherwise NULL
 } sp_input_status;
 
 // Opens `path`, or standard input for "-", and reads nothing yet. It follows the options that bear
 // on reading (--models, --max-particles, --sort, --motion, --record), and keeps the source of
 // motions for `play`. Fails on an unreadable or empty file, a directory, or a --record file that
-// cannot be written. `listener` may be NULL.
+// cannot be written. `listener` may be NULL. Under --listen or --join, it reads the network and not
+// `path`.
 sp_input *sp_input_open(const char *path, const sp_options *options,
                         const sp_input_listener *listener, GError **error);
 

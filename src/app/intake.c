@@ -1,5 +1,7 @@
 #include "app/intake.h"
 
+#include "app/network/sockets.h"
+#include "app/report.h"
 #include "base/error.h"
 
 #include <errno.h>
@@ -41,7 +43,33 @@ bool sp_intake_open(sp_intake *intake, const char *path, const char *record, GEr
            g_unix_open_pipe(intake->alarm, FD_CLOEXEC, error);
 }
 
+static bool open_remote(sp_intake *intake, const char *record, GError **error) {
+    *intake = (sp_intake){.descriptor = -1, .recording = -1, .alarm = {-1, -1}, .live = true};
+    return (!record || open_recording(intake, record, &(struct stat){0}, error)) &&
+           g_unix_open_pipe(intake->alarm, FD_CLOEXEC, error);
+}
+
+bool sp_intake_listen(sp_intake *intake, const char *address, const char *record, GError **error) {
+    if (!open_remote(intake, record, error))
+        return false;
+    intake->descriptor = sp_socket_listen(address, error);
+    if (intake->descriptor < 0)
+        return false;
+    intake->listening = true;
+    intake->address = sp_socket_address(intake->descriptor);
+    sp_say("listening on %s", intake->address);
+    return true;
+}
+
+bool sp_intake_follow(sp_intake *intake, sp_tape *tape, const char *record, GError **error) {
+    const bool opened = open_remote(intake, record, error);
+    intake->tape = tape ? sp_tape_share(tape) : sp_tape_create();
+    return opened;
+}
+
 void sp_intake_close(sp_intake *intake) {
+    g_clear_pointer(&intake->tape, sp_tape_release);
+    g_free(intake->address);
     const int descriptors[] = {intake->descriptor, intake->recording, intake->alarm[0],
                                intake->alarm[1]};
     for (size_t i = 0; i < G_N_ELEMENTS(descriptors); i++)
@@ -49,7 +77,25 @@ void sp_intake_close(sp_intake *intake) {
             close(descriptors[i]);
 }
 
+static size_t read_tape(sp_intake *intake, char *bytes, size_t capacity) {
+    sp_tape_await(intake->tape, intake->taken);
+    const size_t length = sp_tape_read(intake->tape, intake->taken, bytes, capacity);
+    intake->taken += length;
+    return length;
+}
+
+static void take_connection(sp_intake *intake) {
+    const int listener = intake->descriptor;
+    intake->descriptor = sp_socket_await_sender(listener, intake->alarm[0]);
+    intake->listening = false;
+    close(listener);
+}
+
 size_t sp_intake_read(sp_intake *intake, char *bytes, size_t capacity, GError **error) {
+    if (intake->tape)
+        return read_tape(intake, bytes, capacity);
+    if (intake->listening)
+        take_connection(intake);
     for (;;) {
         struct pollfd waits[] = {{.fd = intake->alarm[0], .events = POLLIN},
                                  {.fd = intake->descriptor, .events = POLLIN}};
@@ -87,6 +133,8 @@ bool sp_intake_record(sp_intake *intake, const char *bytes, size_t length, GErro
 
 void sp_intake_interrupt(const sp_intake *intake) {
     sp_write_all(intake->alarm[1], "", 1);
+    if (intake->tape)
+        sp_tape_end(intake->tape);
 }
 
 bool sp_write_all(int descriptor, const void *bytes, size_t length) {

@@ -1,5 +1,7 @@
-// The bytes of a trace, from a file or a pipe, and their copy for --record.
+// The bytes of a trace, from a file, a pipe or the network, and their copy for --record.
 #pragma once
+
+#include "app/network/tape.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -12,10 +14,20 @@ typedef struct sp_intake {
     bool live;     // not a regular file
     uint64_t size; // of a regular file
     uint64_t recorded;
+    char *address;  // that it was bound to, or NULL
+    bool listening; // the descriptor still waits for a connection
+    sp_tape *tape;  // read in place of a descriptor, or NULL
+    uint64_t taken; // from the tape
 } sp_intake;
 
 // `path` is "-" for standard input, and `record` may be NULL. Close the intake even if this fails.
 bool sp_intake_open(sp_intake *intake, const char *path, const char *record, GError **error);
+
+// The same for the first connection to [HOST:]PORT that sends something, and for a tape, which
+// may be NULL for one that stays empty.
+bool sp_intake_listen(sp_intake *intake, const char *address, const char *record, GError **error);
+bool sp_intake_follow(sp_intake *intake, sp_tape *tape, const char *record, GError **error);
+
 void sp_intake_close(sp_intake *intake);
 
 // Waits for some bytes and gives their count: 0 at the end, on failure, or once interrupted.

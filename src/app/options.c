@@ -1,5 +1,6 @@
 #include "app/options.h"
 
+#include "app/network/sockets.h"
 #include "base/error.h"
 #include "engine/language.h"
 #include "ui/stage.h"
@@ -135,6 +136,12 @@ static bool read_overlays(const char *text, void *field) {
     return sp_stage_parse_overlays(text, field, NULL);
 }
 
+static bool read_address(const char *text, void *field) {
+    return sp_address_is_valid(text) && read_text(text, field);
+}
+
+static const value_kind an_address = {read_address,
+                                      "a port or HOST:PORT, such as 7000 or 0.0.0.0:7000"};
 static const value_kind a_name = {read_text, "a name"};
 static const value_kind a_time = {read_time, "a time, such as 90 or 1.5min"};
 static const value_kind times = {read_another_time, "a time, such as 90 or 1.5min"};
@@ -182,6 +189,14 @@ static const option table[] = {
     {"shard", VALUE("I/N", a_shard, shard), RENDER, "Make only the I-th of N shares of the frames"},
     {"record", VALUE("FILE", a_name, record), PLAY, "Keep every byte received in this file"},
     {"quit-at-end", FLAG(quit_at_end), PLAY, "Close the window when the trace has played"},
+    {"listen", VALUE("ADDRESS", an_address, listen), READERS,
+     "Take the trace from a TCP connection to [HOST:]PORT, in place of TRACE"},
+    {"share", VALUE("ADDRESS", an_address, share), PLAY,
+     "Serve the trace and the playhead on [HOST:]PORT"},
+    {"join", VALUE("ADDRESS", an_address, join), PLAY,
+     "Follow the viewer that shares on HOST:PORT, in place of TRACE"},
+    {"realtime", FLAG(realtime), PLAY,
+     "Let the clock run past the last TIME, at the wall clock's pace"},
     {"markdown", FLAG(markdown), HELP, "Print the reference tables in Markdown"},
     {"stats", FLAG(stats), PLAY | RENDER | STATE, "Show where a frame's time goes"},
     {"models", VALUE("FOLDER", folders, model_folders), READERS | SP_COMMAND_MODELS,
@@ -238,6 +253,18 @@ static bool parse_words(sp_options *options, char **words, char ***subjects, GEr
     return g_option_context_parse_strv(context, &arguments, error);
 }
 
+static bool check_network(sp_options *options, GError **error) {
+    if (!!options->subject + !!options->listen + !!options->join > 1)
+        return sp_fail(error, "give only one of a trace, --listen and --join");
+    if (options->join && (options->at || options->paused || options->speed > 0 || options->sort ||
+                          options->realtime || options->share))
+        return sp_fail(error, "with --join, leave --at, --paused, --speed, --sort, --realtime and "
+                              "--share to the leader");
+    if (!options->subject)
+        options->subject = g_strdup(options->listen ? options->listen : options->join);
+    return true;
+}
+
 static bool check_together(const sp_options *options, GError **error) {
     if (options->command & READERS && !options->subject)
         return sp_fail(error, "name a trace, or - for standard input");
@@ -269,16 +296,16 @@ bool sp_options_parse(sp_options *options, sp_command command, char **words, GEr
         return sp_fail(error, "'%s' follows '%s', which is not a command or an option", subjects[1],
                        subjects[0]);
     options->subject = subjects ? g_strdup(subjects[0]) : NULL;
-    if (!options->help && !check_together(options, error))
+    if (!options->help && !(check_network(options, error) && check_together(options, error)))
         return false;
     options->speed = options->speed > 0 ? options->speed : 1;
     return true;
 }
 
 void sp_options_clear(sp_options *options) {
-    char *texts[] = {options->subject, options->from,   options->to,
-                     options->every,   options->view,   options->follow,
-                     options->record,  options->output, options->only};
+    char *texts[] = {options->subject, options->from,   options->to,     options->every,
+                     options->view,    options->follow, options->record, options->output,
+                     options->only,    options->listen, options->share,  options->join};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(options->model_folders);

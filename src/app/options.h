@@ -1,6 +1,7 @@
 // The command line, parsed and checked as far as it can be without the trace.
 #pragma once
 
+#include "app/network/tape.h"
 #include "render/renderer.h"
 
 #include <glib.h>
@@ -44,6 +45,11 @@ typedef struct sp_options {
     // play
     gboolean paused, quit_at_end;
     char *record;
+
+    // The network. With `listen` or `join`, the subject is that address.
+    char *listen, *share, *join;
+    gboolean realtime;
+    sp_tape *tape; // under --join, where the leader's trace arrives; NULL until there is one
 
     // render
     char *output;

@@ -37,6 +37,12 @@ sp_play_state sp_transport_state(const sp_transport *transport, const sp_progres
     return at_end && !progress->finished && !repeats(transport, progress) ? SP_WAITING : SP_PLAYING;
 }
 
+const char *sp_play_state_name(sp_play_state state) {
+    static const char *const names[] = {"paused",  "playing", "reversing",
+                                        "waiting", "live",    "ended"};
+    return names[state];
+}
+
 bool sp_transport_is_moving(const sp_transport *transport, const sp_progress *progress) {
     const sp_play_state state = sp_transport_state(transport, progress);
     return !transport->held && (state == SP_PLAYING || state == SP_REVERSING);

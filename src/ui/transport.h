@@ -37,6 +37,7 @@ typedef struct sp_transport {
 
 sp_transport sp_transport_create(double speed, bool playing);
 sp_play_state sp_transport_state(const sp_transport *transport, const sp_progress *progress);
+const char *sp_play_state_name(sp_play_state state);
 bool sp_transport_is_moving(const sp_transport *transport, const sp_progress *progress);
 
 // Plays for `elapsed` seconds of real time, and follows what has been read since the last call.

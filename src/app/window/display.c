@@ -84,6 +84,10 @@ void sp_display_poll(sp_display *display, double seconds) {
     display->scale = CLAMP(scale, 1, 8);
 }
 
+void sp_display_wake(void) {
+    glfwPostEmptyEvent();
+}
+
 const sp_event *sp_display_next_event(sp_display *display) {
     if (display->next_event < display->events.count)
         return &display->events.items[display->next_event++];

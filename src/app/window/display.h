@@ -28,6 +28,9 @@ void sp_display_close(sp_display *display);
 // Waits for the user for up to `seconds`, and brings the fields up to date.
 void sp_display_poll(sp_display *display, double seconds);
 
+// Ends that wait. Any thread.
+void sp_display_wake(void);
+
 // The oldest event not yet taken, or NULL.
 const sp_event *sp_display_next_event(sp_display *display);
 

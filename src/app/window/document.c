@@ -58,10 +58,12 @@ sp_document *sp_document_open(const char *path, const sp_options *options, GErro
         return NULL;
     }
     const bool standard_input = g_str_equal(path, "-");
+    const char *address = sp_input_status_of(input).address;
     sp_document *document = g_new(sp_document, 1);
     *document = (sp_document){
         .path = standard_input || sp_input_status_of(input).live ? NULL : g_strdup(path),
-        .name = standard_input ? g_strdup("standard input") : g_filename_display_basename(path),
+        .name = standard_input ? g_strdup("standard input")
+                               : g_filename_display_basename(address ? address : path),
         .input = input,
         .player = sp_player_create(sp_input_trace(input),
                                    &(sp_player_options){.threads = options->threads}),
@@ -88,6 +90,10 @@ bool sp_document_close(sp_document *document) {
 
 const char *sp_document_path(const sp_document *document) {
     return document->path;
+}
+
+sp_tape *sp_document_tape(const sp_document *document) {
+    return sp_input_status_of(document->input).tape;
 }
 
 static bool same_progress(const sp_progress *a, const sp_progress *b) {

@@ -16,6 +16,9 @@ bool sp_document_close(sp_document *document);
 // NULL for a pipe, which cannot be read again.
 const char *sp_document_path(const sp_document *document);
 
+// What --share serves; otherwise NULL.
+sp_tape *sp_document_tape(const sp_document *document);
+
 // Brings all of `subject` but its frame up to date, and says whether that changed it.
 bool sp_document_update(sp_document *document, sp_subject *subject);
 

@@ -1,6 +1,7 @@
 #include "app/window/play.h"
 
 #include "app/moment.h"
+#include "app/network/link.h"
 #include "app/report.h"
 #include "app/window/backdrop.h"
 #include "app/window/display.h"
@@ -22,6 +23,7 @@ typedef struct session {
     sp_display *display;
     sp_stage *stage;
     sp_ui *ui;
+    sp_link *link;
     sp_backdrop backdrop;
     sp_tryout tried;
     const char *at;        // --at, until the trace's unit of time is known
@@ -56,28 +58,50 @@ static void print_costs(const session *play) {
                    1000 * play->totals[cost] / MAX(play->counts[cost], 1), play->counts[cost]);
 }
 
+static void show_document(session *play) {
+    sp_document_update(play->document, &play->ui->subject);
+    sp_link_show_trace(play->link, play->ui->subject.name, sp_document_tape(play->document));
+}
+
 static void replace_document(session *play, sp_document *document, bool reload) {
     sp_ui_change_trace(play->ui, reload);
     sp_renderer_forget(sp_stage_renderer(play->stage));
     sp_document_close(play->document);
     play->document = document;
     play->tried.fluid = SP_NO_ID;
-    sp_document_update(document, &play->ui->subject);
+    show_document(play);
 }
 
-// Only the first input is recorded. NULL if it cannot be opened, which the user is told.
-static sp_document *open_another(session *play, const char *path) {
+// NULL if it cannot be opened, which the user is told.
+static sp_document *open_with(session *play, const char *path, const sp_options *options) {
     g_autoptr(GError) error = NULL;
-    sp_options options = *play->options;
-    options.record = NULL;
     g_clear_pointer(&play->successor, sp_document_close);
-    sp_document *document = sp_document_open(path, &options, &error);
+    sp_document *document = sp_document_open(path, options, &error);
     if (document)
         sp_document_start(document);
     else
         sp_ui_notify(play->ui, "%s", error->message);
     play->stale = true;
     return document;
+}
+
+// Only the first input is recorded.
+static sp_document *open_another(session *play, const char *path) {
+    if (play->options->join) {
+        sp_ui_notify(play->ui, "The leader chooses the trace");
+        return NULL;
+    }
+    sp_options options = *play->options;
+    options.record = options.listen = NULL;
+    return open_with(play, path, &options);
+}
+
+static void follow_leader(session *play) {
+    bool reload = false;
+    const sp_options *options = sp_link_take_trace(play->link, &reload);
+    sp_document *document = options ? open_with(play, options->subject, options) : NULL;
+    if (document)
+        replace_document(play, document, reload);
 }
 
 static void reload(session *play) {
@@ -123,6 +147,7 @@ static void apply_options(session *play) {
 static void follow_input(session *play) {
     sp_ui *ui = play->ui;
     follow_files(play);
+    follow_leader(play);
     play->stale |= sp_document_update(play->document, &ui->subject);
     apply_options(play);
     const char *failure = sp_document_take_failure(play->document);
@@ -210,7 +235,8 @@ static bool draw(session *play, GError **error) {
 }
 
 static double rest_for(const session *play) {
-    if (sp_ui_is_moving(play->ui) && !sp_display_is_minimised(play->display))
+    const bool moving = sp_ui_is_moving(play->ui) || sp_link_is_moving(play->link, play->ui);
+    if (moving && !sp_display_is_minimised(play->display))
         return shortest_frame - (seconds_now() - play->ticked);
     // Pictures of a file's progress would take time from reading it.
     const sp_subject *subject = &play->ui->subject;
@@ -226,14 +252,18 @@ static bool is_over(const session *play) {
 }
 
 static bool run(session *play, GError **error) {
+    show_document(play);
     play->ticked = seconds_now();
     do {
         follow_input(play);
         const double now = seconds_now();
+        play->stale |= sp_link_prepare(play->link, play->ui, now);
         sp_ui_advance(play->ui, fmin(now - play->ticked, longest_step));
+        play->stale |= sp_link_keep_step(play->link, play->ui, now);
         play->ticked = now;
         if (!draw(play, error))
             return false;
+        sp_link_report(play->link, play->ui, now);
         sp_display_poll(play->display, rest_for(play));
         handle_events(play);
         serve_requests(play);
@@ -248,7 +278,9 @@ static bool run_with_interface(session *play, GError **error) {
     play->ui = sp_ui_create(sp_transport_create(options->speed, !options->paused),
                             (sp_framing){options->view, options->follow}, &clipboard);
     play->ui->showing_costs = options->stats;
-    const bool done = run(play, error);
+    play->link = sp_link_open(options, sp_display_wake, error);
+    const bool done = play->link && run(play, error);
+    g_clear_pointer(&play->link, sp_link_close);
     if (options->stats)
         print_costs(play);
     sp_backdrop_clear(&play->backdrop);

@@ -52,6 +52,18 @@ static void run_input_status(sp_ui *ui, sp_rect *bar) {
                  sp_print("Loading %.0f%%", floor(100 * subject->loaded)).text);
 }
 
+static void draw_link(sp_ui *ui, sp_rect *bar) {
+    sp_text text = ui->link;
+    text.text[0] = g_ascii_toupper(text.text[0]);
+    const sp_pen pen = {SP_FACE_BODY, ui->link_down ? SP_COLOR_ACCENT : SP_COLOR_GOOD,
+                        SP_ALIGN_RIGHT};
+    if (*text.text)
+        sp_draw_text(
+            ui->canvas,
+            sp_inset(sp_cut_right(bar, sp_text_width(ui->canvas, pen.face, text.text) + 16), 6, 0),
+            pen, text.text);
+}
+
 static void run_transport(sp_ui *ui, sp_rect *bar) {
     const sp_icon icon = ui->transport.playing ? SP_ICON_PAUSE : SP_ICON_PLAY;
     sp_command_at_left(ui, bar, SP_KEY_HOME, &(sp_button){.icon = SP_ICON_START});
@@ -93,7 +105,9 @@ void sp_playbar_run(sp_ui *ui, sp_rect rect) {
     run_speed(ui, &bar);
     sp_draw_fill(ui->canvas, sp_inset(sp_cut_left(&bar, 13), 6, 5), 0, SP_COLOR_RULE);
     run_modes(ui, &bar);
-    run_input_status(ui, &bar);
+    draw_link(ui, &bar);
+    if (!ui->link_down)
+        run_input_status(ui, &bar);
     const status shown = status_of(ui);
     sp_draw_text(ui->canvas, sp_inset(bar, 8, 0),
                  (sp_pen){SP_FACE_BODY, shown.color, SP_ALIGN_RIGHT}, shown.text.text);

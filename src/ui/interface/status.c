@@ -48,7 +48,7 @@ void sp_status_draw(sp_ui *ui) {
     else if (ui->tryout.fluid != SP_NO_ID && ui->side != SP_PANEL_FLUIDS)
         draw_message(ui, ui->free_area.y + SP_MARGIN,
                      "Fluid settings are being tried: this is not the trace as written");
-    if (ui->subject.live && !progress->finished && progress->statements == 0)
+    if (ui->subject.live && !progress->finished && progress->statements == 0 && !ui->link_down)
         draw_message(ui, sp_middle(ui->free_area).y - 20,
                      "Waiting for the model to write its first statement.\n"
                      "If it has, make it flush its output.");

@@ -248,20 +248,20 @@ sp_shot sp_ui_shot(const sp_ui *ui) {
 }
 
 char *sp_ui_title(const sp_ui *ui) {
-    static const char *const states[] = {"paused",  "playing", "reversing",
-                                         "waiting", "live",    "ended"};
     const sp_transport *transport = &ui->transport;
     const sp_progress *progress = &ui->subject.progress;
     const int decimals = sp_transport_is_moving(transport, progress) ? 0 : 3;
     GString *title = g_string_new(ui->subject.name);
     g_string_append_printf(title, " | %s %s",
                            sp_clock_time(progress, transport->time, decimals).text,
-                           states[sp_transport_state(transport, progress)]);
+                           sp_play_state_name(sp_transport_state(transport, progress)));
     if (transport->speed != 1)
         g_string_append_printf(title, " %s", sp_speed_text(transport->speed).text);
     if (ui->selection.name)
         g_string_append_printf(title, " | %.200s%s", ui->selection.name,
                                ui->selection.object ? "" : " (absent)");
+    if (*ui->link.text)
+        g_string_append_printf(title, " | %s", ui->link.text);
     g_string_append(title, " | siteplay");
     return g_string_free(title, FALSE);
 }

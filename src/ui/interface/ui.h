@@ -134,6 +134,8 @@ typedef struct sp_ui {
     sp_tip tip;
     char *notice; // NULL for none
     double notice_until;
+    sp_text link; // a word or two on other viewers, such as "following"; "" when alone
+    bool link_down;
 } sp_ui;
 
 // These two need the GL context current.

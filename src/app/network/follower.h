@@ -1,0 +1,26 @@
+// Keeps a connection to a leader, on a thread of its own, and makes it again whenever it is lost.
+#pragma once
+
+#include "app/network/edition.h"
+#include "app/network/protocol.h"
+#include "app/network/skew.h"
+
+typedef struct sp_follower sp_follower;
+
+typedef enum sp_link_state { SP_CONNECTING, SP_FOLLOWING, SP_LOST } sp_link_state;
+
+// The latest that is known of the leader.
+typedef struct sp_news {
+    sp_link_state state;
+    char trouble[160]; // why the last connection failed, or ""
+    sp_edition edition;
+    sp_playhead playhead; // while following; its stamp is by our own sp_network_clock
+    sp_skew_estimate skew;
+} sp_news;
+
+// `wake` is called on the follower's thread when there is news. NULL on failure.
+sp_follower *sp_follower_open(const char *address, void (*wake)(void), GError **error);
+void sp_follower_close(sp_follower *follower);
+
+// The caller gets a share of the edition's tape, if there is one.
+sp_news sp_follower_news(sp_follower *follower);

@@ -1,0 +1,174 @@
+#include "app/network/sockets.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <netdb.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <unistd.h>
+
+enum { CONNECT_MILLISECONDS = 5000, MOST_SILENT = 16, MOST_UNSENT = 64 << 10 };
+
+// A vanished peer is noticed after this many seconds of silence, and as many probes.
+enum { PROBE_SECONDS = 5, PROBES = 6 };
+
+typedef struct addrinfo addrinfo;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(addrinfo, freeaddrinfo)
+
+static const char *port_of(const char *address) {
+    const char *colon = strrchr(address, ':');
+    return colon ? colon + 1 : address;
+}
+
+static char *host_of(const char *address) {
+    const char *port = port_of(address);
+    if (port == address)
+        return g_strdup("127.0.0.1");
+    const size_t length = (size_t)(port - 1 - address);
+    const bool bracketed = address[0] == '[' && port[-2] == ']';
+    return bracketed ? g_strndup(address + 1, length - 2) : g_strndup(address, length);
+}
+
+bool sp_address_is_valid(const char *address) {
+    g_autofree char *host = host_of(address);
+    return *host && (address[0] == '[' || !strchr(host, ':')) &&
+           g_ascii_string_to_unsigned(port_of(address), 10, 0, G_MAXUINT16, NULL, NULL);
+}
+
+static addrinfo *resolve(const char *address, GError **error) {
+    g_autofree char *host = host_of(address);
+    const addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
+    addrinfo *found = NULL;
+    const int fault = getaddrinfo(host, port_of(address), &hints, &found);
+    if (fault)
+        sp_fail(error, "cannot find the host '%s': %s", host, gai_strerror(fault));
+    return found;
+}
+
+static void set_option(int descriptor, int level, int option, int value) {
+    setsockopt(descriptor, level, option, &value, sizeof value);
+}
+
+// News of the playhead goes out at once, and does not queue behind megabytes of the trace.
+static int prepare(int descriptor) {
+    if (descriptor < 0)
+        return -1;
+    fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    fcntl(descriptor, F_SETFL, O_NONBLOCK);
+    set_option(descriptor, IPPROTO_TCP, TCP_NODELAY, true);
+    set_option(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, MOST_UNSENT);
+    set_option(descriptor, SOL_SOCKET, SO_KEEPALIVE, true);
+    set_option(descriptor, IPPROTO_TCP, TCP_KEEPIDLE, PROBE_SECONDS);
+    set_option(descriptor, IPPROTO_TCP, TCP_KEEPINTVL, PROBE_SECONDS);
+    set_option(descriptor, IPPROTO_TCP, TCP_KEEPCNT, PROBES);
+    return descriptor;
+}
+
+// Each of these returns 0, or the errno that stopped it.
+typedef int opener(int descriptor, const addrinfo *place, int alarm);
+
+static int listen_at(int descriptor, const addrinfo *place, int alarm) {
+    (void)alarm;
+    set_option(descriptor, SOL_SOCKET, SO_REUSEADDR, true);
+    const bool done = bind(descriptor, place->ai_addr, place->ai_addrlen) == 0 &&
+                      listen(descriptor, SOMAXCONN) == 0;
+    return done ? 0 : errno;
+}
+
+static int connect_to(int descriptor, const addrinfo *place, int alarm) {
+    if (connect(descriptor, place->ai_addr, place->ai_addrlen) != 0 && errno != EINPROGRESS)
+        return errno;
+    struct pollfd waits[] = {{.fd = descriptor, .events = POLLOUT},
+                             {.fd = alarm, .events = POLLIN}};
+    poll(waits, G_N_ELEMENTS(waits), CONNECT_MILLISECONDS);
+    int fault = ETIMEDOUT;
+    if (waits[0].revents)
+        getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &fault, &(socklen_t){sizeof fault});
+    return fault;
+}
+
+static int open_socket(const char *address, opener *attempt, int alarm, GError **error) {
+    g_autoptr(addrinfo) places = resolve(address, error);
+    int fault = 0;
+    for (const addrinfo *place = places; place; place = place->ai_next) {
+        const int descriptor = prepare(socket(place->ai_family, SOCK_STREAM, 0));
+        fault = descriptor < 0 ? errno : attempt(descriptor, place, alarm);
+        if (fault == 0)
+            return descriptor;
+        if (descriptor >= 0)
+            close(descriptor);
+    }
+    if (places)
+        sp_fail(error, "%s", g_strerror(fault));
+    return -1;
+}
+
+int sp_socket_listen(const char *address, GError **error) {
+    const int listener = open_socket(address, listen_at, -1, error);
+    if (listener < 0)
+        g_prefix_error(error, "cannot listen on %s: ", address);
+    return listener;
+}
+
+int sp_socket_accept(int listener) {
+    return prepare(accept(listener, NULL, NULL));
+}
+
+int sp_socket_connect(const char *address, int alarm, GError **error) {
+    return open_socket(address, connect_to, alarm, error);
+}
+
+static void replace_wait(struct pollfd *wait, int descriptor) {
+    if (wait->fd >= 0)
+        close(wait->fd);
+    *wait = (struct pollfd){.fd = descriptor, .events = POLLIN};
+}
+
+// Takes the connection out of its wait if it has a byte, and closes it if it has ended without.
+static int take_if_sending(struct pollfd *wait) {
+    const int descriptor = wait->fd;
+    const ssize_t length = recv(descriptor, &(char){0}, 1, MSG_PEEK);
+    if (length > 0)
+        wait->fd = -1;
+    else if (length == 0 || !sp_socket_is_busy())
+        replace_wait(wait, -1);
+    return length > 0 ? descriptor : -1;
+}
+
+int sp_socket_await_sender(int listener, int alarm) {
+    enum { ALARM = MOST_SILENT, LISTENER, WAITS };
+    struct pollfd waits[WAITS];
+    for (int i = 0; i < WAITS; i++)
+        waits[i] = (struct pollfd){.fd = -1, .events = POLLIN};
+    waits[ALARM].fd = alarm;
+    waits[LISTENER].fd = listener;
+    int sender = -1;
+    for (unsigned accepted = 0; sender < 0 && !waits[ALARM].revents;) {
+        if (waits[LISTENER].revents)
+            replace_wait(&waits[accepted++ % MOST_SILENT], sp_socket_accept(listener));
+        poll(waits, WAITS, -1);
+        for (int i = 0; i < MOST_SILENT && sender < 0; i++)
+            sender = waits[i].revents ? take_if_sending(&waits[i]) : -1;
+    }
+    for (int i = 0; i < MOST_SILENT; i++)
+        replace_wait(&waits[i], -1);
+    return sender;
+}
+
+char *sp_socket_address(int descriptor) {
+    struct sockaddr_storage place = {0};
+    socklen_t size = sizeof place;
+    char host[128] = "";
+    char port[8] = "";
+    getsockname(descriptor, (struct sockaddr *)&place, &size);
+    getnameinfo((struct sockaddr *)&place, size, host, sizeof host, port, sizeof port,
+                NI_NUMERICHOST | NI_NUMERICSERV);
+    return g_strdup_printf(strchr(host, ':') ? "[%s]:%s" : "%s:%s", host, port);
+}
+
+bool sp_socket_is_busy(void) {
+    return errno == EAGAIN || errno == EINTR;
+}

@@ -1,0 +1,23 @@
+// TCP sockets that never block. An address is [HOST:]PORT, with an IPv6 host in square brackets;
+// with no host, it is the loopback. An alarm is a descriptor that ends a wait once it can be read.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+bool sp_address_is_valid(const char *address);
+
+// These give a descriptor, or -1.
+int sp_socket_listen(const char *address, GError **error);
+int sp_socket_accept(int listener);
+int sp_socket_connect(const char *address, int alarm, GError **error);
+
+// Waits for the first connection that sends something, so that one that is silent or only tries
+// the port keeps nobody out. Gives -1 on the alarm.
+int sp_socket_await_sender(int listener, int alarm);
+
+// Where a socket is bound, as HOST:PORT. Free it with g_free.
+char *sp_socket_address(int descriptor);
+
+// Whether the call that has just failed should only be made again later.
+bool sp_socket_is_busy(void);
