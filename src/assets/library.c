@@ -10,7 +10,7 @@ extern const sp_embedded sp_bundled_models[];
 // What one name in one folder came to.
 typedef struct source {
     sp_draft *draft;
-    bool is_placeholder;
+    char *failure; // why the draft is a placeholder, or NULL
     GPtrArray *warnings;
     GHashTable *models; // by the bytes of their fit
 } source;
@@ -28,6 +28,7 @@ static void destroy_source(gpointer data) {
     g_hash_table_unref(found->models);
     g_ptr_array_unref(found->warnings);
     sp_draft_destroy(found->draft);
+    g_free(found->failure);
     g_free(found);
 }
 
@@ -109,7 +110,7 @@ static source *create_source(sp_library *library, const char *folder, const char
         g_ptr_array_set_size(made->warnings, 0);
         g_ptr_array_add(made->warnings, describe_failure("model", name, error));
         made->draft = sp_shape_create_placeholder();
-        made->is_placeholder = true;
+        made->failure = g_utf8_make_valid(error->message, -1);
     }
     return made;
 }
@@ -139,27 +140,37 @@ const sp_model *sp_library_model(sp_library *library, const char *folder, const 
     if (!model) {
         model = sp_draft_fit(found->draft, fit);
         g_hash_table_insert(found->models, g_steal_pointer(&key), model);
-        if (found->is_placeholder)
-            g_hash_table_add(library->placeholders, model);
+        if (found->failure)
+            g_hash_table_insert(library->placeholders, model, found->failure);
     }
     return model;
+}
+
+char *sp_library_find(const sp_library *library, const char *folder, const char *name,
+                      GError **error) {
+    char *path = find_file(library, folder, name);
+    if (!path)
+        sp_fail(error, "there is no such file%s", where_it_is_not(library));
+    return path;
 }
 
 const sp_image *sp_library_image(sp_library *library, const char *folder, const char *name,
                                  GPtrArray *warnings) {
     g_autoptr(GError) error = NULL;
-    g_autofree char *path = find_file(library, folder, name);
+    g_autofree char *path = sp_library_find(library, folder, name, &error);
     const sp_image *image = path ? sp_album_load(library->album, path, &error) : NULL;
     if (image)
         return image;
-    if (!path)
-        sp_fail(&error, "there is no such file%s", where_it_is_not(library));
     g_ptr_array_add(warnings, describe_failure("image", name, error));
     return sp_album_placeholder(library->album);
 }
 
 bool sp_library_is_placeholder(const sp_library *library, const sp_model *model) {
     return g_hash_table_contains(library->placeholders, model);
+}
+
+const char *sp_library_failure(const sp_library *library, const sp_model *model) {
+    return g_hash_table_lookup(library->placeholders, model);
 }
 
 // The build lists the files in alphabetical order.

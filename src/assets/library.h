@@ -33,8 +33,15 @@ const sp_model *sp_library_model(sp_library *library, const char *folder, const 
 const sp_image *sp_library_image(sp_library *library, const char *folder, const char *name,
                                  GPtrArray *warnings);
 
+// The path of the file that those two would read, or NULL. Free it with g_free.
+char *sp_library_find(const sp_library *library, const char *folder, const char *name,
+                      GError **error);
+
 // Whether the model stands in for one that could not be loaded.
 bool sp_library_is_placeholder(const sp_library *library, const sp_model *model);
+
+// Why it could not be, or NULL.
+const char *sp_library_failure(const sp_library *library, const sp_model *model);
 
 // The bundled models' names in alphabetical order, without the shapes. Free with g_strfreev.
 char **sp_library_bundled_names(void);

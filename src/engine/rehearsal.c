@@ -2,6 +2,7 @@
 
 #include "engine/trace_state.h"
 #include "fluid/fluids.h"
+#include "ground/ground.h"
 #include "scene/clock.h"
 
 struct sp_rehearsal {
@@ -38,7 +39,7 @@ static void on_diagnostic(const sp_diagnostic *diagnostic, void *context) {
     clock->overtaken |= clock->ahead;
 }
 
-// It borrows the original's models, so that none is loaded twice.
+// It borrows the original's models and terrains, so that none is loaded twice.
 static void start_copy(sp_rehearsal *rehearsal) {
     const sp_trace *original = rehearsal->original;
     discard_copy(rehearsal);
@@ -51,6 +52,7 @@ static void start_copy(sp_rehearsal *rehearsal) {
                             .context = rehearsal});
     sp_library_destroy(rehearsal->copy->scene->library);
     rehearsal->copy->scene->library = original->scene->library;
+    rehearsal->copy->scene->ground->lender = original->scene->ground;
     rehearsal->player = sp_player_create(rehearsal->copy, &rehearsal->options);
     sp_trace_feed(rehearsal->copy, original->text->str, original->text->len);
     if (rehearsal->trying)

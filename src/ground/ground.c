@@ -1,5 +1,7 @@
 #include "ground/ground.h"
 
+#include "ground/survey.h"
+
 // A dry, silty haul road.
 static const sp_soil usual_soil = {.time = -INFINITY,
                                    .density = 1600,
@@ -9,24 +11,22 @@ static const sp_soil usual_soil = {.time = -INFINITY,
                                    .permeability = 1e-5,
                                    .humidity = 0.4};
 
+static void free_land(gpointer land) {
+    sp_terrain_free(((sp_land *)land)->terrain);
+    g_free(land);
+}
+
 void sp_ground_open(sp_scene *scene) {
     scene->ground = g_new0(sp_ground, 1);
+    scene->ground->lands = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_land);
     *sp_push(&scene->ground->soils) = usual_soil;
 }
 
 void sp_ground_close(sp_scene *scene) {
     sp_ground *ground = scene->ground;
-    sp_each(terrain, &ground->terrains) {
-        g_free(*terrain);
-    }
-    sp_release(&ground->terrains);
+    g_hash_table_unref(ground->lands);
     sp_release(&ground->soils);
     g_free(ground);
-}
-
-const sp_terrain *sp_terrain_at(const sp_scene *scene, double time) {
-    const sp_change *change = sp_change_at(&scene->terrains, time);
-    return change ? scene->ground->terrains.items[(uint32_t)change->number] : NULL;
 }
 
 double sp_terrain_until(const sp_scene *scene, double time) {

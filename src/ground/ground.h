@@ -1,7 +1,8 @@
 // The shape of the ground and what it is made of, through time. Times are the recording's.
+// The scene needs the shape too, so sp_terrain_at is in scene/drape.h.
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/drape.h"
 
 typedef struct sp_soil {
     double time;         // from when
@@ -14,17 +15,16 @@ typedef struct sp_soil {
 } sp_soil;
 
 struct sp_ground {
-    SP_ARRAY(sp_terrain *) terrains; // by the numbers in the scene's `terrains`
-    SP_ARRAY(sp_soil) soils;         // the first has been there for ever
+    GHashTable *lands;       // each sp_land that has been made, by the text of its recipe
+    size_t samples;          // in those
+    const sp_ground *lender; // NULL, or that of a trace with the same text, which outlasts this
+    SP_ARRAY(sp_soil) soils; // the first has been there for ever
 };
 
 extern const sp_statement_group sp_ground_statements;
 
 void sp_ground_open(sp_scene *scene);
 void sp_ground_close(sp_scene *scene);
-
-// NULL for level ground at height 0. It lasts as long as the scene.
-const sp_terrain *sp_terrain_at(const sp_scene *scene, double time);
 
 sp_soil sp_soil_at(const sp_scene *scene, double time);
 

@@ -1,6 +1,206 @@
 // The statements that shape the ground and say what it is made of.
+#include "scene/statements.h"
+#include "base/error.h"
+#include "ground/earthworks.h"
 #include "ground/ground.h"
-#include "trace/types.h"
+#include "scene/layout.h"
+#include "scene/lines.h"
+#include "scene/references.h"
+
+enum { MOST_SAMPLES = 1 << 27 }; // in all of a trace's terrains
+
+#define USUAL_SLOPE 30.0 // degrees
+#define USUAL_BENCH 10.0 // metres
+#define USUAL_WIDTH 8.0  // metres of ground under a path that has no WIDTH
+#define USUAL_RELIEF 0.1 // an image's height from black to white, as a share of its longer side
+
+// Draped paths are often written at height 0, far under a terrain at survey heights.
+static void keep_view_above_ground(sp_scene *scene) {
+    const sp_terrain *terrain = sp_terrain_at(scene, scene->clock.now);
+    if (terrain && sp_layout_is_open(scene))
+        scene->low.y = fmax(scene->low.y, terrain->origin[1] + terrain->lowest);
+}
+
+static void use_land(sp_scene *scene, const sp_land *land) {
+    sp_change_now(&scene->terrains, scene->clock.now)->terrain = land->terrain;
+    sp_layout_point(scene, land->low);
+    sp_layout_point(scene, land->high);
+    keep_view_above_ground(scene);
+}
+
+// All that a terrain is made from, so that none is made twice. `routes` is NULL for a file.
+static char *recipe_of(const sp_call *call, const sp_routes *routes) {
+    GString *recipe = g_string_new(sp_call_folder(call));
+    sp_call_write(call, g_string_append_c(recipe, '\n'));
+    for (uint32_t i = 0; routes && i < routes->count; i++)
+        g_string_append_printf(recipe, " %a %a %d", routes->items[i].line.length,
+                               routes->items[i].width, routes->items[i].is_road);
+    return g_string_free(recipe, FALSE);
+}
+
+// Uses the terrain if it has been made before. Otherwise, says whether there is room to make it.
+static bool must_make(const sp_call *call, const char *recipe) {
+    const sp_ground *ground = call->scene->ground;
+    const sp_land *land = g_hash_table_lookup(ground->lands, recipe);
+    if (!land && ground->lender)
+        land = g_hash_table_lookup(ground->lender->lands, recipe);
+    if (land)
+        use_land(call->scene, land);
+    else if (ground->samples >= MOST_SAMPLES)
+        sp_reject(call, NULL, SP_CODE_LIMIT,
+                  "the terrains so far have reached the limit of %d heights in all", MOST_SAMPLES);
+    return !land && ground->samples < MOST_SAMPLES;
+}
+
+static void keep_land(sp_scene *scene, const char *recipe, const sp_land *land) {
+    g_hash_table_insert(scene->ground->lands, g_strdup(recipe), g_memdup2(land, sizeof *land));
+    scene->ground->samples += (size_t)land->terrain->columns * (size_t)land->terrain->rows;
+    use_land(scene, land);
+}
+
+static void level_terrain(sp_call *call) {
+    sp_change_now(&call->scene->terrains, call->scene->clock.now)->terrain = NULL;
+}
+
+static sp_routes routes_of(const sp_scene *scene, bool roads_only) {
+    sp_routes routes = {0};
+    sp_each(path, &scene->paths) {
+        const double width = sp_number_at(&(*path)->width, scene->clock.now, 0);
+        const double lanes = 2 * fabs(sp_number_at(&(*path)->offset, scene->clock.now, 0));
+        if (width > 0 || !roads_only)
+            *sp_push(&routes) =
+                (sp_route){(*path)->line, width > lanes ? width : lanes + USUAL_WIDTH, width > 0};
+    }
+    for (uint32_t i = 0; i < scene->lines.count && !roads_only; i++)
+        *sp_push(&routes) = (sp_route){*sp_line_shape(scene->lines.items[i]), USUAL_WIDTH, false};
+    return routes;
+}
+
+// Frames go on being built meanwhile. The points of a path never move.
+static void fit_routes(const sp_call *call, const sp_routes *routes, const sp_earthworks *works) {
+    sp_scene *scene = call->scene;
+    g_autofree char *recipe = recipe_of(call, routes);
+    if (!must_make(call, recipe))
+        return;
+    g_autoptr(GError) error = NULL;
+    sp_land land;
+    sp_lock_give(&scene->lock);
+    const bool made = sp_fit_routes(routes, works, &land, &error);
+    sp_lock_take(&scene->lock);
+    if (made)
+        keep_land(scene, recipe, &land);
+    else
+        sp_reject(call, &call->args[0], SP_CODE_LIMIT, "cannot fit the paths: %s", error->message);
+}
+
+static void fit_terrain(sp_call *call) {
+    enum { FROMPATHS, SLOPE, BENCH, LEVEL, CELL, ROADSONLY };
+    const sp_value *args = call->args;
+    const sp_earthworks works = {.slope = sp_number_or(&args[SLOPE], USUAL_SLOPE),
+                                 .bench = sp_number_or(&args[BENCH], USUAL_BENCH),
+                                 .level = sp_number_or(&args[LEVEL], NAN),
+                                 .cell = sp_number_or(&args[CELL], 0)};
+    sp_routes routes = routes_of(call->scene, args[ROADSONLY].given);
+    if (routes.count == 0)
+        sp_reject(call, &args[FROMPATHS], SP_CODE_OUT_OF_ORDER,
+                  "FROMPATHS fits the paths before it, and there is none%s",
+                  args[ROADSONLY].given ? " with a WIDTH" : "");
+    else
+        fit_routes(call, &routes, &works);
+    sp_release(&routes);
+}
+
+enum { FILE_NAME, SIZE, SCALE, AT, LEVEL, CELL, UP, TURN, SMOOTH };
+
+static sp_survey survey_of(const sp_value *args) {
+    return (sp_survey){.at = args[AT].given ? args[AT].vector : (sp_vec3){0},
+                       .cell = sp_number_or(&args[CELL], 0),
+                       .level = sp_number_or(&args[LEVEL], NAN),
+                       .smooth = args[SMOOTH].given};
+}
+
+typedef enum outcome { MADE, UNREADABLE, UNUSABLE } outcome;
+
+static outcome read_image(const sp_call *call, const char *file, sp_land *land, GError **error) {
+    const sp_value *args = call->args;
+    sp_relief image;
+    if (!sp_relief_load(call->scene->library, sp_call_folder(call), file, &image, error))
+        return UNREADABLE;
+    const sp_vec3 usual = {image.width - 1, USUAL_RELIEF * (MAX(image.width, image.height) - 1),
+                           image.height - 1};
+    sp_survey survey = survey_of(args);
+    survey.size =
+        sp_times(args[SIZE].given ? args[SIZE].vector : usual, sp_number_or(&args[SCALE], 1));
+    const bool made = sp_survey_image(&image, &survey, land, error);
+    g_free(image.pixels);
+    return made ? MADE : UNUSABLE;
+}
+
+// Only its shape is used, so a missing texture does not matter.
+static outcome read_model(const sp_call *call, const char *file, sp_land *land, GError **error) {
+    const sp_value *args = call->args;
+    sp_library *library = call->scene->library;
+    const sp_fit fit = sp_fit_of(&args[SIZE], &args[SCALE], &args[UP], &args[TURN]);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    const sp_model *model = sp_library_model(library, sp_call_folder(call), file, &fit, warnings);
+    if (sp_library_is_placeholder(library, model)) {
+        sp_fail(error, "%s", sp_library_failure(library, model));
+        return UNREADABLE;
+    }
+    const sp_survey survey = survey_of(args);
+    return sp_survey_model(model, &survey, land, error) ? MADE : UNUSABLE;
+}
+
+static bool options_suit(const sp_call *call, bool is_image) {
+    const sp_value *args = call->args;
+    const sp_value *stray = !is_image ? &args[SMOOTH] : args[UP].given ? &args[UP] : &args[TURN];
+    if (stray->given)
+        sp_reject(call, stray, SP_CODE_BAD_ARGUMENT, "%s",
+                  is_image ? "UP and TURN are for a model, and this is an image"
+                           : "SMOOTH is for an image, and this is a model");
+    return !stray->given;
+}
+
+// Frames go on being built while a big file loads: they never touch the library.
+static void load_terrain(sp_call *call) {
+    sp_scene *scene = call->scene;
+    const sp_value *name = &call->args[FILE_NAME];
+    const char *file = sp_intern(scene, name->text);
+    const bool is_image = sp_is_image_name(file);
+    g_autofree char *recipe = recipe_of(call, NULL);
+    if (!options_suit(call, is_image) || !must_make(call, recipe))
+        return;
+    g_autoptr(GError) error = NULL;
+    sp_land land;
+    sp_lock_give(&scene->lock);
+    const outcome result = (is_image ? read_image : read_model)(call, file, &land, &error);
+    sp_lock_take(&scene->lock);
+    if (result == MADE)
+        keep_land(scene, recipe, &land);
+    else if (result == UNREADABLE)
+        sp_warn(call, name, SP_CODE_BAD_FILE, "cannot load '%.*s': %s; the ground stays as it is",
+                SP_QUOTE(name->text), error->message);
+    else
+        sp_reject(call, name, SP_CODE_LIMIT, "cannot use '%.*s': %s", SP_QUOTE(name->text),
+                  error->message);
+}
+
+// In SET PATH name DRAPE how, and likewise SET CLASS.
+static void set_draping(const sp_call *call, sp_changes *draped) {
+    const sp_value *how = &call->args[2];
+    const sp_draping chosen = how->choice == 0 ? SP_DRAPED_UPRIGHT : SP_NOT_DRAPED;
+    sp_change_now(draped, call->scene->clock.now)->number = how->given ? chosen : SP_DRAPED;
+    call->scene->drapes = true;
+    keep_view_above_ground(call->scene);
+}
+
+static void drape_path(sp_call *call) {
+    set_draping(call, &call->scene->paths.items[call->args[0].index]->draped);
+}
+
+static void drape_class(sp_call *call) {
+    set_draping(call, &call->scene->classes.items[call->args[0].index].draped);
+}
 
 // Of several changes at one instant, only the last is kept.
 static void set_soil(sp_call *call) {
@@ -19,8 +219,43 @@ static void set_soil(sp_call *call) {
                   .humidity = sp_number_or(&args[HUMIDITY], old.humidity)};
 }
 
+// A mistake after one of the other forms' words must not turn that word into a file's name.
+static bool read_survey_name(sp_cursor *cursor, const sp_type *type, sp_value *value) {
+    const uint32_t start = cursor->at;
+    if (sp_take_word(cursor, "FROMPATHS|NONE") < 0)
+        return sp_file.read(cursor, type, value);
+    cursor->at = start;
+    return sp_expect(cursor, type->description);
+}
+
+static const sp_type survey_name = {.description = "a file name", .read = read_survey_name};
+static const sp_type side_slope = {"an angle", sp_read_number, 2, 80, "from 2 to 80", NULL};
+static const sp_type draping = {.description = "UPRIGHT|OFF", .read = sp_read_choice};
+
+#define DRAPE SP_WORD("DRAPE"), SP_MAYBE("how", draping)
+#define GRID_OPTIONS                                                                               \
+    SP_OPTION("LEVEL", "y", sp_signed_length), SP_OPTION("CELL", "c", sp_positive_length)
+
 // clang-format off
 static const sp_statement rows[] = {
+    {"TERRAIN", fit_terrain, 0,
+     "Cuts and fills the ground to carry the paths so far, or only those with a WIDTH. Slopes (default "
+     "30 degrees) with benches (10 m high; 0 for none) run out to untouched ground at LEVEL.",
+     {SP_WORD("FROMPATHS"), SP_OPTION("SLOPE", "deg", side_slope), SP_OPTION("BENCH", "h", sp_span),
+      GRID_OPTIONS, SP_FLAG("ROADSONLY")}},
+    {"TERRAIN", level_terrain, 0, "Level ground at height 0, as at the start.", {SP_WORD("NONE")}},
+    {"TERRAIN", load_terrain, 0,
+     "The ground from a model's top surface or a height image, where SIZE is (width, height of white, "
+     "depth). AT places the model's origin or the image's middle. Beyond it the ground is at LEVEL.",
+     {SP_VALUE("model|image", survey_name), SP_OPTION("SIZE", "v", sp_extents),
+      SP_OPTION("SCALE", "s", sp_positive), SP_OPTION("AT", "p", sp_point), GRID_OPTIONS,
+      SP_OPTION("UP", "axis", sp_up_axis), SP_OPTION("TURN", "deg", sp_angle), SP_FLAG("SMOOTH")}},
+    {"SET", drape_path, 0,
+     "The road lies on the ground, and its traffic follows that in height, pitch and roll.",
+     {SP_NAMED("PATH", "name", sp_path_name), DRAPE}},
+    {"SET", drape_class, 0,
+     "Its objects stand on the ground wherever they are put or moved, unless they are attached.",
+     {SP_NAMED("CLASS", "name", sp_class_name), DRAPE}},
     {"SOIL", set_soil, 0,
      "What the ground is made of from now on, and the humidity of the air. Options left out stay. "
      "Defaults: 1600 kg/m³, 0.05, 0.0001 m, 0.35, 0.00001 m/s and 0.4.",

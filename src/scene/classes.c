@@ -1,4 +1,5 @@
 // CLASS, and the settings that a class gives its objects.
+#include "scene/drape.h"
 #include "scene/references.h"
 #include "scene/statements.h"
 #include "scene/traffic.h"
@@ -9,16 +10,22 @@ void sp_warn_of_file(const sp_call *call, const sp_value *argument, GPtrArray *w
     g_ptr_array_free(warnings, TRUE);
 }
 
+sp_fit sp_fit_of(const sp_value *size, const sp_value *scale, const sp_value *up,
+                 const sp_value *turn) {
+    sp_fit fit = {.z_up = up->given && up->choice == 1,
+                  .turn = sp_number_or(turn, 0),
+                  .scale = sp_number_or(scale, 1)};
+    if (size->given)
+        sp_vec3_store(fit.size, size->vector);
+    return fit;
+}
+
 enum { NAME, MODEL, SIZE, SCALE, UP, TURN, COLOR };
 
 // Frames go on being built while a big file loads: they never touch the library.
 static const sp_model *load_model(const sp_call *call) {
     const sp_value *args = call->args;
-    sp_fit fit = {.z_up = args[UP].given && args[UP].choice == 1,
-                  .turn = sp_number_or(&args[TURN], 0),
-                  .scale = sp_number_or(&args[SCALE], 1)};
-    if (args[SIZE].given)
-        sp_vec3_store(fit.size, args[SIZE].vector);
+    const sp_fit fit = sp_fit_of(&args[SIZE], &args[SCALE], &args[UP], &args[TURN]);
     sp_scene *scene = call->scene;
     const char *file = sp_intern(scene, args[MODEL].text);
     GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
@@ -38,6 +45,7 @@ static void define_class(sp_call *call) {
                       .model = load_model(call),
                       .max_speed = INFINITY};
     class.placeholder = sp_library_is_placeholder(scene->library, class.model);
+    class.wheelbase = sp_wheelbase_of(class.model);
     for (size_t i = 0; i < class.model->part_count; i++)
         class.has_wheels |= class.model->parts[i].wheel_radius > 0;
     if (call->args[COLOR].given) {
@@ -112,7 +120,7 @@ static void swap_class(sp_call *call) {
     sp_review_place(call->scene, object);
 }
 
-static const sp_type up_axis = {.description = "Y|Z", .read = sp_read_choice};
+const sp_type sp_up_axis = {.description = "Y|Z", .read = sp_read_choice};
 
 #define OF_CLASS SP_NAMED("CLASS", "name", sp_class_name)
 #define OF_OBJECT SP_NAMED("OBJECT", "name", sp_whole_object)
@@ -123,7 +131,7 @@ static const sp_statement rows[] = {
     {"CLASS", define_class, 0,
      "A kind of object. The model is a file, a bundled model, or box, cylinder, cone, sphere or empty.",
      {SP_VALUE("name", sp_name), SP_VALUE("model", sp_file), SP_OPTION("SIZE", "v", sp_extents),
-      SP_OPTION("SCALE", "s", sp_positive), SP_OPTION("UP", "axis", up_axis),
+      SP_OPTION("SCALE", "s", sp_positive), SP_OPTION("UP", "axis", sp_up_axis),
       SP_OPTION("TURN", "deg", sp_angle), SP_OPTION("COLOR", "c", sp_color)}},
     {"SET", set_class_guide_point, 0,
      "Rear guide point: on a path the body lies from the point r back along it, and swings through corners.",

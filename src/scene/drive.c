@@ -1,6 +1,7 @@
 #include "scene/drive.h"
 
 #include "scene/clock.h"
+#include "scene/drape.h"
 #include "scene/lines.h"
 #include "scene/traffic.h"
 #include "scene/watcher.h"
@@ -95,8 +96,32 @@ double sp_number_now(const sp_scene *scene, const sp_entity *entity, sp_channel 
     return segment ? sp_segment_value(segment, scene->clock.now) : channel == SP_OPACITY;
 }
 
+static bool is_turning(const sp_scene *scene, const sp_entity *entity, sp_channel channel) {
+    const sp_segment *segment = latest(entity, channel);
+    return segment &&
+           (segment->end > scene->clock.now || entity->live->remainders[channel].duration > 0);
+}
+
+// The ground sets an entity's lean for as long as the path sets its pitch. It then keeps the lean
+// until it is next put on a path.
+static void keep_lean(sp_scene *scene, sp_entity *entity) {
+    const double own = sp_number_now(scene, entity, SP_ROLL);
+    const double roll = sp_local_now(scene, entity).angles.roll;
+    if (roll != own && !is_turning(scene, entity, SP_ROLL))
+        record(scene, entity, SP_ROLL, (sp_segment){.from = own, .to = roll, .flags = SP_LEANING},
+               0);
+}
+
+static void drop_lean(sp_scene *scene, sp_entity *entity) {
+    const sp_segment *roll = latest(entity, SP_ROLL);
+    if (roll && roll->flags & SP_LEANING)
+        record(scene, entity, SP_ROLL, (sp_segment){.from = roll->from, .to = roll->from}, 0);
+}
+
 // The entity goes on along its path, which no longer sets this angle.
 static void stop_steering(sp_scene *scene, sp_entity *entity, uint32_t flag) {
+    if (scene->drapes && flag == SP_STEERS_PITCH)
+        keep_lean(scene, entity);
     sp_track *track = &entity->tracks[SP_POSITION];
     const sp_segment travel = *sp_last(track);
     const double now = scene->clock.now;
@@ -129,12 +154,6 @@ void sp_drive_heading(sp_scene *scene, sp_entity *entity, double heading, sp_tim
     const double from = sp_number_now(scene, entity, SP_HEADING);
     const double to = timing.duration > 0 ? from + sp_wrap(heading - from) : heading;
     write_number(scene, entity, SP_HEADING, from, to, timing);
-}
-
-static bool is_turning(const sp_scene *scene, const sp_entity *entity, sp_channel channel) {
-    const sp_segment *segment = latest(entity, channel);
-    return segment &&
-           (segment->end > scene->clock.now || entity->live->remainders[channel].duration > 0);
 }
 
 static void hold_angle(sp_scene *scene, sp_entity *entity, sp_channel channel, double angle) {
@@ -235,13 +254,17 @@ void sp_drive_unhook(sp_scene *scene, sp_entity *entity) {
         return;
     const sp_pose pose = sp_pose_now(scene, entity);
     sp_drive_angles(scene, entity, pose.angles);
-    sp_drive_place(scene, entity, NULL, pose.position, pose.placed ? 0 : SP_UNPLACED);
+    const sp_vec3 lands =
+        sp_draped_point(scene, entity, &(sp_segment){.parent = SP_NO_ID}, pose.position);
+    sp_drive_place(scene, entity, NULL, pose.position,
+                   (pose.placed ? 0 : SP_UNPLACED) | (lands.y != pose.position.y ? SP_JUMPS : 0));
 }
 
 static void ease_in(sp_scene *scene, sp_entity *entity, const sp_local *stood, double duration) {
     const sp_local starts = sp_local_now(scene, entity);
     const sp_vec3 turn = {sp_wrap(stood->angles.heading - starts.angles.heading),
-                          sp_wrap(stood->angles.pitch - starts.angles.pitch), 0};
+                          sp_wrap(stood->angles.pitch - starts.angles.pitch),
+                          sp_wrap(stood->angles.roll - starts.angles.roll)};
     const uint32_t offsets = add_leg(scene, sp_subtract(stood->position, starts.position), turn);
     take_over(scene, entity, SP_BLEND, (sp_segment){.from = 1, .way = offsets, .flags = SP_EASED},
               duration);
@@ -253,11 +276,14 @@ static bool stands_at(const sp_scene *scene, const sp_entity *entity, sp_vec3 po
     const sp_segment *position = latest(entity, SP_POSITION);
     if (!position)
         return false;
-    if ((position->flags & (SP_ON_PATH | SP_BLENDED)) != SP_ON_PATH)
-        return sp_distance(sp_local_now(scene, entity).position, point) < SP_NO_JUMP;
-    const sp_way way = sp_way_of(scene, position, scene->clock.now);
-    const sp_vec3 here = sp_way_point(&way, sp_segment_value(position, scene->clock.now));
-    return sp_distance(here, point) < SP_NO_JUMP;
+    sp_vec3 here;
+    if ((position->flags & (SP_ON_PATH | SP_BLENDED)) == SP_ON_PATH) {
+        const sp_way way = sp_way_of(scene, position, scene->clock.now);
+        here = sp_way_point(&way, sp_segment_value(position, scene->clock.now));
+    } else {
+        here = sp_local_now(scene, entity).position;
+    }
+    return sp_distance(sp_draped_point(scene, entity, position, here), point) < SP_NO_JUMP;
 }
 
 void sp_drive_path(sp_scene *scene, sp_entity *entity, sp_segment segment, double duration,
@@ -267,7 +293,9 @@ void sp_drive_path(sp_scene *scene, sp_entity *entity, sp_segment segment, doubl
     const sp_way way = sp_way_of(scene, &segment, scene->clock.now);
     const sp_local stood = blend > 0 ? sp_local_now(scene, entity) : (sp_local){0};
     const sp_vec3 start = sp_way_point(&way, duration > 0 ? segment.from : segment.to);
-    if (!stood.placed && !stands_at(scene, entity, start))
+    segment.parent = SP_NO_ID;
+    segment.flags |= SP_ON_PATH | STEERS;
+    if (!stood.placed && !stands_at(scene, entity, sp_draped_point(scene, entity, &segment, start)))
         segment.flags |= SP_JUMPS;
     if (way.line->climbs_straight)
         keep_bearing(scene, entity);
@@ -275,8 +303,7 @@ void sp_drive_path(sp_scene *scene, sp_entity *entity, sp_segment segment, doubl
         if (is_turning(scene, entity, angle))
             hold_angle(scene, entity, angle, sp_number_now(scene, entity, angle));
     end_blend(scene, entity);
-    segment.parent = SP_NO_ID;
-    segment.flags |= SP_ON_PATH | STEERS;
+    drop_lean(scene, entity);
     take_over(scene, entity, SP_POSITION, segment, duration);
     if (stood.placed)
         ease_in(scene, entity, &stood, blend);

@@ -23,6 +23,10 @@ struct sp_line {
     SP_ARRAY(member) members;
 };
 
+const sp_polyline *sp_line_shape(const sp_line *line) {
+    return &line->shape;
+}
+
 sp_vec3 sp_line_head(const sp_line *line) {
     return line->shape.points[0];
 }

@@ -1,5 +1,7 @@
 #include "scene/pose.h"
 
+#include "scene/drape.h"
+
 static double number_at(const sp_entity *entity, sp_channel channel, sp_moment moment) {
     const sp_segment *segment = sp_segment_at(sp_track_of(entity, channel), moment.time);
     return segment ? sp_segment_value(segment, moment.time + moment.lead) : 0;
@@ -34,21 +36,27 @@ static sp_angles body_angles(const sp_way *way, double distance, double guide, b
     return tail_first ? (sp_angles){sp_wrap(along.heading + 180), 0 - along.pitch, 0} : along;
 }
 
+static void add_blend(const sp_scene *scene, const sp_entity *entity, const sp_segment *segment,
+                      sp_moment moment, sp_local *local) {
+    const sp_segment *blend = sp_segment_at(sp_track_of(entity, SP_BLEND), moment.time);
+    const sp_leg *offsets = &scene->legs.items[blend->way];
+    const double left = sp_segment_value(blend, moment.time + moment.lead);
+    local->position = sp_add(local->position, sp_times(offsets->from, left));
+    if (segment->flags & SP_STEERS_HEADING)
+        local->angles.heading += offsets->to.x * left;
+    if (segment->flags & SP_STEERS_PITCH) {
+        local->angles.pitch += offsets->to.y * left;
+        local->angles.roll += offsets->to.z * left;
+    }
+}
+
 static void follow_path(const sp_scene *scene, const sp_entity *entity, const sp_segment *segment,
                         sp_moment moment, sp_local *local) {
     const sp_way way = sp_way_of(scene, segment, moment.time);
     const double distance = sp_segment_value(segment, moment.time + moment.lead);
-    sp_angles angles = body_angles(&way, distance, guide_point_at(scene, entity, moment.time),
-                                   segment->flags & SP_TAIL_FIRST);
+    const sp_angles angles = body_angles(&way, distance, guide_point_at(scene, entity, moment.time),
+                                         segment->flags & SP_TAIL_FIRST);
     local->position = sp_way_point(&way, distance);
-    if (segment->flags & SP_BLENDED) {
-        const sp_segment *blend = sp_segment_at(sp_track_of(entity, SP_BLEND), moment.time);
-        const sp_leg *offsets = &scene->legs.items[blend->way];
-        const double left = sp_segment_value(blend, moment.time + moment.lead);
-        local->position = sp_add(local->position, sp_times(offsets->from, left));
-        angles.heading += offsets->to.x * left;
-        angles.pitch += offsets->to.y * left;
-    }
     if (segment->flags & SP_STEERS_HEADING && !isnan(angles.heading))
         local->angles.heading = angles.heading;
     if (segment->flags & SP_STEERS_PITCH)
@@ -74,6 +82,10 @@ sp_local sp_local_at(const sp_scene *scene, const sp_entity *entity, sp_moment m
         follow_path(scene, entity, position, moment, &local);
     else
         local.position = along_leg(scene, position, moment);
+    if (scene->drapes)
+        sp_drape(scene, entity, position, moment.time, &local);
+    if (position->flags & SP_BLENDED)
+        add_blend(scene, entity, position, moment, &local);
     return local;
 }
 

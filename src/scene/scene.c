@@ -62,6 +62,7 @@ static void release_things(sp_scene *scene) {
     sp_each(class, &scene->classes) {
         sp_release(&class->guide_point);
         sp_release(&class->min_pixels);
+        sp_release(&class->draped);
     }
     sp_each(path, &scene->paths) {
         free_path(*path);

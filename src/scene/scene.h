@@ -14,12 +14,18 @@ typedef struct sp_fluids sp_fluids;
 typedef struct sp_ground sp_ground;
 typedef struct sp_watcher sp_watcher;
 
+// Where a model meets the ground, along its x and its z.
+typedef struct sp_wheelbase {
+    double rear, front, left, right;
+} sp_wheelbase;
+
 typedef struct sp_class {
     const char *name;
     const sp_model *model;
     bool placeholder, has_wheels;
     float paint[4];
-    sp_changes guide_point, min_pixels;
+    sp_wheelbase wheelbase;
+    sp_changes guide_point, min_pixels, draped;
     double fore, aft, max_speed;
 } sp_class;
 
@@ -130,7 +136,8 @@ struct sp_scene {
     sp_watcher *watcher; // NULL unless motion is being checked
 
     sp_ground *ground;
-    sp_changes terrains; // each is a number that the ground knows
+    sp_changes terrains; // the ground owns them
+    bool drapes;         // false until the first DRAPE, which saves looking for one
 
     // The fluid objects' own records, which the scene tells when one of them is destroyed.
     sp_fluids *fluids;

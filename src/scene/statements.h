@@ -25,3 +25,8 @@ void sp_review_place(sp_scene *scene, sp_entity *entity);
 
 // Reports what went wrong with a file as warnings at an argument, and frees the list.
 void sp_warn_of_file(const sp_call *call, const sp_value *argument, GPtrArray *warnings);
+
+// How the options SIZE, SCALE, UP and TURN fit a model. UP is of the type sp_up_axis.
+sp_fit sp_fit_of(const sp_value *size, const sp_value *scale, const sp_value *up,
+                 const sp_value *turn);
+extern const sp_type sp_up_axis;

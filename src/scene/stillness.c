@@ -1,5 +1,5 @@
 // Whether poses are changing, so that particles can skip the work when they are not.
-#include "scene/pose.h"
+#include "scene/drape.h"
 
 static double track_still_until(const sp_track *track, double time) {
     const uint32_t next = sp_count_until(track, time);
@@ -12,6 +12,8 @@ static double own_still_until(const sp_scene *scene, const sp_entity *entity, do
     double until = fmin(entity->destroyed, sp_next_change(sp_setting_of(entity, SP_CLASS), time));
     for (sp_channel channel = 0; channel < SP_MOTION_CHANNELS; channel++)
         until = fmin(until, track_still_until(sp_track_of(entity, channel), time));
+    if (scene->drapes)
+        until = fmin(until, sp_drape_until(scene, entity, time));
     const sp_segment *position = sp_segment_at(&entity->tracks[SP_POSITION], time);
     if (!position || !(position->flags & SP_ON_PATH))
         return until;
@@ -58,9 +60,12 @@ static bool track_jumps(const sp_track *track, double from, double to) {
 }
 
 bool sp_jumped(const sp_scene *scene, const sp_entity *entity, double from, double to) {
-    for (; entity; entity = carrier_of(scene, entity, from))
+    for (; entity; entity = carrier_of(scene, entity, from)) {
         for (sp_channel channel = 0; channel < SP_MOTION_CHANNELS; channel++)
             if (track_jumps(sp_track_of(entity, channel), from, to))
                 return true;
+        if (scene->drapes && sp_drape_jumped(scene, entity, from, to))
+            return true;
+    }
     return false;
 }

@@ -15,6 +15,7 @@ enum {
     SP_STEERS_HEADING = 64, // the path overrides the object's own track
     SP_STEERS_PITCH = 128,
     SP_BLENDED = 256,
+    SP_LEANING = 512, // a roll at rest that the ground gave it; `from` is its own
 };
 
 // One motion of a channel. It holds until the next starts, resting at `to` once it has ended.
@@ -63,6 +64,7 @@ typedef struct sp_change {
                 double slope;
             };
         };
+        const sp_terrain *terrain;
         float color[4]; // the fourth is 0 for none
     };
 } sp_change;

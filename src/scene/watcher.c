@@ -1,6 +1,7 @@
 #include "scene/watcher.h"
 
 #include "scene/clock.h"
+#include "scene/drape.h"
 #include "scene/drive.h"
 #include "scene/lines.h"
 #include "trace/parser.h"
@@ -157,6 +158,7 @@ static whereabouts locate(const sp_scene *scene, const sp_entity *entity) {
                              ? sp_line_head(live->line)
                              : sp_pose_at(scene, entity, (sp_moment){now, INFINITY}).position;
     }
+    where.believed = sp_draped_point(scene, entity, travel, where.believed);
     return where;
 }
 

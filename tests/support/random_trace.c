@@ -43,6 +43,9 @@ static const char *const statements[] = {
     "ADDBOUNCE @f @F ON @j", "ADDBOUNCE @f PLANE (0,-1,0) (0,1,0) ON @j", "CLEARSINKS @f",
     "CLEARBOUNCES @f", "SETRESTITUTION @f @s", "SETFRICTION @f @s", "SETLOOK @f SMOKE", "WATER @f",
     "CONCRETE @f", "SHOTCRETE @f", "DIRT @f", "SAND @f", "SLURRY @f", "RAIN 0.2", "SNOW 0.05",
+    "TERRAIN FROMPATHS CELL 1 BENCH 2", "TERRAIN cone SIZE (20,3,20) AT @v CELL 1; SET PATH @p DRAPE",
+    "TERRAIN NONE", "SET PATH @p DRAPE", "SET PATH @p DRAPE OFF", "SET CLASS Truck DRAPE",
+    "SET CLASS Box DRAPE UPRIGHT", "SOIL MOISTURE @s HUMIDITY @s", "SOIL DENSITY 1@n GRAIN 0.00@n1",
 };
 
 // clang-format on

@@ -1,0 +1,40 @@
+#include "assets/relief.h"
+
+#include "assets/files.h"
+#include "base/error.h"
+
+#include <stb_image.h>
+
+static bool ends_in_one_of(const char *name, const char *const *extensions) {
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    const char *extension = strrchr(lower, '.');
+    return extension && g_strv_contains(extensions, extension);
+}
+
+static const char *const readable[] = {".png", ".jpg", ".jpeg", ".bmp", ".tga", NULL};
+static const char *const unreadable[] = {".tif", ".tiff", ".pgm", ".asc", ".dem", ".hgt", NULL};
+
+bool sp_is_image_name(const char *name) {
+    return ends_in_one_of(name, readable) || ends_in_one_of(name, unreadable);
+}
+
+static bool decode(const char *path, sp_relief *relief, GError **error) {
+    const char *damaged = "it is damaged, or is not a PNG, JPEG, BMP or TGA image";
+    if (!stbi_info(path, &relief->width, &relief->height, NULL))
+        return sp_fail(error, "%s", damaged);
+    const int height = abs(relief->height); // a BMP that is stored from the top says so by its sign
+    if (MIN(relief->width, height) < 2 || MAX(relief->width, height) > SP_LARGEST_RELIEF)
+        return sp_fail(error, "it is %d by %d pixels, and the limits are 2 and %d a side",
+                       relief->width, height, SP_LARGEST_RELIEF);
+    relief->greys = stbi_is_16_bit(path) ? 1 << 16 : 1 << 8;
+    relief->pixels = (uint16_t(*)[2])stbi_load_16(path, &relief->width, &relief->height, NULL, 2);
+    return relief->pixels || sp_fail(error, "%s", damaged);
+}
+
+bool sp_relief_load(const sp_library *library, const char *folder, const char *name,
+                    sp_relief *relief, GError **error) {
+    if (!ends_in_one_of(name, readable))
+        return sp_fail(error, "this format is not read, so convert it to a 16-bit PNG");
+    g_autofree char *path = sp_library_find(library, folder, name, error);
+    return path && sp_file_check(path, error) && decode(path, relief, error);
+}

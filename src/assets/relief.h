@@ -1,0 +1,19 @@
+// Reads an image as heights.
+#pragma once
+
+#include "assets/library.h"
+
+enum { SP_LARGEST_RELIEF = 8193 }; // pixels a side
+
+typedef struct sp_relief {
+    int width, height;
+    int greys;             // how many the file can tell apart: 256 or 65536
+    uint16_t (*pixels)[2]; // grey and alpha, top row first; free with g_free
+} sp_relief;
+
+// Whether the name is that of an image rather than of a model.
+bool sp_is_image_name(const char *name);
+
+// The file is looked for as sp_library_image does.
+bool sp_relief_load(const sp_library *library, const char *folder, const char *name,
+                    sp_relief *relief, GError **error);

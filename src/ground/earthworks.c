@@ -1,0 +1,271 @@
+// The beds of the routes are fixed first. Slopes run out from them until they meet the untouched
+// ground, and all that those slopes enclose is dug out or filled in. Benches are cut last.
+#include "ground/earthworks.h"
+
+#include "base/error.h"
+#include "base/random.h"
+#include "ground/roadbed.h"
+
+enum { FEWEST_CELLS = 256, USUAL_CELLS = 1024, MOST_USUAL_CELLS = 2048, RIM_CELLS = 8 };
+
+#define CELLS_A_ROAD 8.0 // across the narrowest
+#define FINEST_CELL 0.25 // metres, unless CELL is given
+#define NEAR_ZERO 2.0    // metres; routes that come this near to height 0 lie on ground at 0
+#define SPARE_RUN 1.1    // a slope ends a little past where a true cone would
+#define PAD_GRADE 0.25   // the steepest that a pad may stand above or below a road beside it
+#define FACE_SHARE 0.4   // of a bench's width that is face; the rest is berm
+
+typedef struct extent {
+    sp_vec3 low, high;
+    double narrowest;
+} extent;
+
+static extent extent_of(const sp_routes *routes) {
+    const sp_vec3 first = routes->items[0].line.points[0];
+    extent all = {first, first, INFINITY};
+    sp_each(route, routes) {
+        all.narrowest = fmin(all.narrowest, route->width);
+        for (uint32_t i = 0; i < route->line.count; i++) {
+            all.low = sp_vec3_min(all.low, route->line.points[i]);
+            all.high = sp_vec3_max(all.high, route->line.points[i]);
+        }
+    }
+    return all;
+}
+
+// With survey heights, the outermost point is taken to be on untouched ground: the rim of a pit,
+// the toe of a dump, or the gate.
+static double usual_level(const sp_routes *routes, const extent *all) {
+    if (all->low.y <= NEAR_ZERO && all->high.y >= -NEAR_ZERO)
+        return 0;
+    const sp_vec3 middle = sp_vec3_mix(all->low, all->high, 0.5);
+    sp_vec3 outermost = routes->items[0].line.points[0];
+    sp_each(route, routes) {
+        for (const sp_vec3 *p = route->line.points; p < route->line.points + route->line.count; p++)
+            if (sp_level_length(sp_subtract(*p, middle)) >
+                sp_level_length(sp_subtract(outermost, middle)))
+                outermost = *p;
+    }
+    return outermost.y;
+}
+
+static double usual_cell(double side, double narrowest) {
+    const double across_road = narrowest / CELLS_A_ROAD;
+    const double cell = CLAMP(side / USUAL_CELLS, across_road / 2, across_road);
+    return fmax(CLAMP(cell, side / MOST_USUAL_CELLS, side / FEWEST_CELLS), FINEST_CELL);
+}
+
+// Takes in the slopes, as far as they run before they meet the level.
+static void widen(extent *all, const sp_routes *routes, double level, double grade) {
+    sp_each(route, routes) {
+        for (uint32_t i = 0; i < route->line.count; i++) {
+            const sp_vec3 point = route->line.points[i];
+            const double run = SPARE_RUN * fabs(point.y - level) / grade + sp_pad_radius(route);
+            all->low = sp_vec3_min(all->low, sp_subtract(point, (sp_vec3){run, 0, run}));
+            all->high = sp_vec3_max(all->high, sp_add(point, (sp_vec3){run, 0, run}));
+        }
+    }
+}
+
+// `cell` is 0 to choose one.
+static bool stake_out(sp_site *site, const extent *all, double cell, GError **error) {
+    if (fmax(all->high.y - site->origin.y, site->origin.y - all->low.y) > SP_LARGEST_HEIGHT)
+        return sp_fail(error, "one is past the limit of %g m from the level ground",
+                       SP_LARGEST_HEIGHT);
+    const sp_vec3 size = sp_subtract(all->high, all->low);
+    const double side = fmax(size.x, size.z);
+    site->cell = cell > 0 ? cell : usual_cell(side, all->narrowest);
+    const double columns = ceil(size.x / site->cell) + 2 * RIM_CELLS;
+    const double rows = ceil(size.z / site->cell) + 2 * RIM_CELLS;
+    if (fmax(columns, rows) > SP_LARGEST_GRID)
+        return sp_fail(error, "%.4g by %.4g cells is past the limit of %d a side; try CELL %.2g",
+                       columns, rows, SP_LARGEST_GRID, 1.1 * side / SP_LARGEST_GRID);
+    site->origin.x = all->low.x - RIM_CELLS * site->cell;
+    site->origin.z = all->low.z - RIM_CELLS * site->cell;
+    site->ground = sp_grid_make((int)columns, (int)rows, NAN);
+    return true;
+}
+
+// Lowers each sample to what a neighbour allows at `rise` a cell: forwards or backwards through the
+// grid, from the eight of its sixteen neighbours that have been passed.
+static void sweep(sp_grid *grid, float rise, int direction) {
+    static const int steps[][2] = {{-1, 0},  {0, -1}, {-1, -1}, {1, -1},
+                                   {-2, -1}, {2, -1}, {-1, -2}, {1, -2}};
+    int offsets[G_N_ELEMENTS(steps)];
+    float rises[G_N_ELEMENTS(steps)];
+    for (size_t k = 0; k < G_N_ELEMENTS(steps); k++) {
+        offsets[k] = direction * (steps[k][1] * grid->columns + steps[k][0]);
+        rises[k] = rise * sqrtf((float)(steps[k][0] * steps[k][0] + steps[k][1] * steps[k][1]));
+    }
+    for (int row = 2; row < grid->rows - 2; row++) {
+        float *at = direction > 0 ? sp_grid_at(grid, 2, row)
+                                  : sp_grid_at(grid, grid->columns - 3, grid->rows - 1 - row);
+        for (int column = 2; column < grid->columns - 2; column++, at += direction) {
+            float least = *at;
+            for (size_t k = G_N_ELEMENTS(steps); k-- > 0;)
+                least = MIN(least, at[offsets[k]] + rises[k]);
+            *at = least;
+        }
+    }
+}
+
+// At each sample, the least over all known ones of factor·height + grade·distance. A factor of 1
+// gives the highest that the ground can be without standing steeper than `grade` over a bed, -1
+// gives minus the lowest, and 0 measures distance.
+static sp_grid cones(const sp_site *site, float factor, double grade) {
+    sp_grid least = sp_grid_make(site->ground.columns, site->ground.rows, INFINITY);
+    for (size_t i = 0; i < sp_grid_size(&least); i++)
+        if (!isnan(site->ground.values[i]))
+            least.values[i] = factor * site->ground.values[i];
+    sweep(&least, (float)(grade * site->cell), 1);
+    sweep(&least, (float)(grade * site->cell), -1);
+    return least;
+}
+
+// Between which heights the ground can lie at a grade from every bed.
+typedef struct envelope {
+    sp_grid highest, minus_lowest;
+} envelope;
+
+static envelope envelope_of(const sp_site *site, double grade) {
+    return (envelope){cones(site, 1, grade), cones(site, -1, grade)};
+}
+
+static bool allows(const envelope *limits, size_t sample, double height) {
+    return height <= limits->highest.values[sample] &&
+           -height <= limits->minus_lowest.values[sample];
+}
+
+static void release_envelope(envelope *limits) {
+    g_free(limits->highest.values);
+    g_free(limits->minus_lowest.values);
+}
+
+static void lay_pad(sp_site *site, const envelope *limits, sp_vec3 end, double radius) {
+    const sp_grid *ground = &site->ground;
+    const sp_vec3 at = sp_subtract(end, site->origin);
+    const double cell = site->cell;
+    const sp_range columns =
+        sp_samples_between((at.x - radius) / cell, (at.x + radius) / cell, ground->columns);
+    const sp_range rows =
+        sp_samples_between((at.z - radius) / cell, (at.z + radius) / cell, ground->rows);
+    const float *middle = sp_grid_at(ground, (int)round(at.x / cell), (int)round(at.z / cell));
+    if (!(fabs(*middle - at.y) <= cell))
+        return; // this end is in the air
+    for (int row = rows.first; row <= rows.last; row++)
+        for (int column = columns.first; column <= columns.last; column++) {
+            float *height = sp_grid_at(ground, column, row);
+            if (isnan(*height) && allows(limits, (size_t)(height - ground->values), at.y) &&
+                sp_level_length((sp_vec3){column * cell - at.x, 0, row * cell - at.z}) <= radius)
+                *height = (float)at.y;
+        }
+}
+
+static void lay_pads(sp_site *site, const sp_routes *routes) {
+    envelope limits = envelope_of(site, PAD_GRADE);
+    sp_each(route, routes) {
+        lay_pad(site, &limits, route->line.points[0], sp_pad_radius(route));
+        lay_pad(site, &limits, route->line.points[route->line.count - 1], sp_pad_radius(route));
+    }
+    release_envelope(&limits);
+}
+
+// Floods in from the border, as far as the slopes. The flood crosses level roads too.
+static void leave_untouched(sp_site *site, double grade) {
+    const sp_grid *ground = &site->ground;
+    const size_t count = sp_grid_size(ground);
+    envelope limits = envelope_of(site, grade);
+    g_autofree bool *reached = g_new0(bool, count);
+    SP_ARRAY(uint32_t) front = {0};
+    *sp_push(&front) = 0;
+    while (front.count > 0) {
+        const uint32_t sample = front.items[--front.count];
+        if (isnan(ground->values[sample]))
+            ground->values[sample] = 0;
+        const uint32_t down = (uint32_t)ground->columns;
+        const uint32_t around[] = {sample - down, sample + down, sample - 1, sample + 1};
+        for (const uint32_t *next = around; next < around + G_N_ELEMENTS(around); next++)
+            if (*next < count && !reached[*next] && allows(&limits, *next, 0)) {
+                reached[*next] = true;
+                *sp_push(&front) = *next;
+            }
+    }
+    sp_release(&front);
+    release_envelope(&limits);
+}
+
+// Smooth noise from -1 to 1, with a feature for each unit of x and z, which are not negative.
+static double noise(double x, double z) {
+    double corners[4];
+    for (uint64_t i = 0; i < 4; i++) {
+        const uint64_t place = ((uint64_t)x + i % 2) << 32 | ((uint64_t)z + i / 2);
+        corners[i] = (double)(sp_hash_word(0, place) >> 48) / (1 << 15) - 1;
+    }
+    const double across = sp_fade(0, 1, x - floor(x));
+    return sp_mix(sp_mix(corners[0], corners[1], across), sp_mix(corners[2], corners[3], across),
+                  sp_fade(0, 1, z - floor(z)));
+}
+
+// A height on an even slope, moved onto a flight of faces and berms. The berms are at whole
+// benches from the level, and wander as blasted rock does.
+static double benched(double height, double x, double z, double bench) {
+    const double wander =
+        0.16 * noise(x / (5 * bench), z / (5 * bench)) + 0.06 * noise(x / bench, z / bench);
+    const double flights = height / bench + wander;
+    const double below = floor(flights);
+    return bench * (below + sp_fade(0.5 - FACE_SHARE / 2, 0.5 + FACE_SHARE / 2, flights - below));
+}
+
+// Benches fade out beside the beds, on gentle slopes and on low ones. `clear` is the distance from
+// the nearest bed.
+static void cut_benches(sp_site *site, const sp_grid *clear, double bench, double grade) {
+    const sp_grid *ground = &site->ground;
+    g_autofree float *even = g_memdup2(ground->values, sp_grid_size(ground) * sizeof *even);
+    const int down = ground->columns;
+    for (int row = 1; row < ground->rows - 1; row++)
+        for (int column = 1; column < ground->columns - 1; column++) {
+            float *height = sp_grid_at(ground, column, row);
+            const float *at = even + (height - ground->values);
+            const double steepness =
+                sp_level_length((sp_vec3){at[1] - at[-1], 0, at[down] - at[-down]}) /
+                (2 * site->cell);
+            const double share = sp_fade(0, bench / grade / 2, *sp_grid_at(clear, column, row)) *
+                                 sp_fade(0.1 * grade, 0.4 * grade, steepness);
+            if (share > 0)
+                *height = (float)sp_mix(
+                    *at, benched(*at, column * site->cell, row * site->cell, bench), share);
+        }
+}
+
+static void shape(sp_site *site, const sp_routes *routes, double bench, double grade) {
+    lay_pads(site, routes);
+    const sp_grid clear = cones(site, 0, 1);
+    leave_untouched(site, grade);
+    sp_grid_set_border(&site->ground, 0);
+    sp_grid_fill(&site->ground);
+    if (bench / grade >= 3 * site->cell) // the grid cannot show narrower ones
+        cut_benches(site, &clear, bench, grade);
+    g_free(clear.values);
+}
+
+bool sp_fit_routes(const sp_routes *routes, const sp_earthworks *works, sp_land *land,
+                   GError **error) {
+    extent all = extent_of(routes);
+    const sp_sine_cosine slope = sp_sincos(works->slope);
+    const double grade = slope.sine / slope.cosine;
+    sp_site site = {.origin.y = isnan(works->level) ? usual_level(routes, &all) : works->level};
+    widen(&all, routes, site.origin.y, grade);
+    if (!stake_out(&site, &all, works->cell, error))
+        return false;
+    if (!sp_lay_beds(&site, routes)) {
+        g_free(site.ground.values);
+        return sp_fail(error, "they overlap past the limit for cells of %.2g m; try a larger CELL",
+                       site.cell);
+    }
+    shape(&site, routes, works->bench, grade);
+    const sp_terrain *terrain = land->terrain =
+        sp_terrain_make(site.ground, site.origin, (double[]){site.cell, site.cell});
+    land->low = (sp_vec3){all.low.x, site.origin.y + terrain->lowest, all.low.z};
+    land->high = (sp_vec3){all.high.x, site.origin.y + terrain->highest, all.high.z};
+    return true;
+}

@@ -1,0 +1,25 @@
+// Terrain that is cut and filled to carry a site's paths.
+#pragma once
+
+#include "base/array.h"
+#include "ground/survey.h"
+#include "scene/polyline.h"
+
+typedef struct sp_route {
+    sp_polyline line; // borrowed
+    double width;     // of the ground that must carry it
+    bool is_road;     // where routes overlap, a road shapes the ground and any other does not
+} sp_route;
+
+typedef SP_ARRAY(sp_route) sp_routes;
+
+typedef struct sp_earthworks {
+    double slope; // of cuts and fills from toe to crest, in degrees
+    double bench; // the height of one; 0 for none
+    double cell;  // between samples; 0 chooses
+    double level; // of the untouched ground; NAN chooses
+} sp_earthworks;
+
+// There must be a route. It fails where the options ask for too much.
+bool sp_fit_routes(const sp_routes *routes, const sp_earthworks *works, sp_land *land,
+                   GError **error);
