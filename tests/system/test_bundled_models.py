@@ -92,6 +92,11 @@ class BundledModels(Case):
                  if path.read_bytes() != (FOLDER / path.name).read_bytes()]
         self.assertEqual(stale, [], "run models/generate.py")
 
+    def test_the_manual_and_the_gallery_have_each(self):
+        for page in "models.md", "gallery.md":
+            text = (ROOT / "docs" / page).read_text()
+            self.assertEqual([name for name in NAMES if f"`{name}`" not in text], [], page)
+
     def test_every_edge_is_shared_so_solids_are_closed(self):
         for name, part in solid_parts():
             edges = Counter((t[i - 1][0], t[i][0]) for t in part.triangles for i in range(3))

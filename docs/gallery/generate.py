@@ -1,0 +1,137 @@
+#!/usr/bin/env python3
+"""Renders every picture in this folder, and writes the page that shows them."""
+
+import argparse
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Iterable, NamedTuple, Sequence
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+TILE, WIDE = "640x440", "1280x720"
+
+
+class Demo(NamedTuple):
+    name: str
+    time: float
+    shows: str
+
+
+DEMOS = (
+    Demo("dumping", 65.5, "An excavator loads two trucks, which haul, back in and tip."),
+    Demo("concrete-pour", 22, "A tower crane's bucket pours into a form that confines it."),
+    Demo("water-truck", 19, "A water truck damps down a haul road."),
+    Demo("dewatering", 16, "A pump empties a caisson, and the stream splashes into the river."),
+    Demo("shotcrete", 17, "Sprayed concrete lines a soil-nailed face, with some rebound."),
+    Demo("sandblasting", 17, "Grit strips the rust from a girder."),
+    Demo("slurry", 28, "A boom pump fills a cut-off trench."),
+    Demo("rain-delay", 45, "A storm stops the earthworks for 45 minutes."),
+)
+
+# What the camera looks at (x, y), and the radius that it takes in.
+MODELS = {
+    "dump-truck": (0.3, 1.5, 4.2), "excavator": (1.9, 2.7, 5.2), "loader": (0.3, 1.4, 4.2),
+    "dozer": (0.3, 1.3, 3.5), "mixer-truck": (0.3, 1.7, 4.4), "concrete-pump": (0.4, 1.7, 5.1),
+    "water-truck": (0.3, 1.5, 4.2), "tower-crane": (17, 20, 30), "concrete-bucket": (0, 1.1, 1.8),
+    "formwork": (0, 0.5, 4.2), "building": (0, 17, 28), "barge": (2, 1, 14),
+    "site-cabin": (0.2, 1.2, 3.5), "worker": (0, 0.9, 1.3), "tree": (0, 4, 5.6),
+    "water-pump": (0, 0.8, 1.8), "compressor": (0, 0.8, 1.8), "lance": (0, 0.05, 0.55),
+    "caisson": (0, 1.1, 5), "girder": (0.5, 0.5, 4.7), "stockpile": (0, 0.8, 4.3),
+    "truck-load": (0, 0.9, 2.8), "still-water": (0, 0, 7),
+    "fence": (0, 0.95, 2.1), "traffic-cone": (0, 0.35, 0.7),
+}
+MATERIALS = ("WATER", "CONCRETE", "SHOTCRETE", "DIRT", "SAND", "SLURRY")
+WEATHER = ("RAIN 25", "SNOW 4")
+LOOKS = {
+    "DROPLET": "0.05 lightblue 1200", "BLOB": "0.1 gray 500", "GRAIN": "0.05 peru 1500",
+    "SMOKE": "0.6 gainsboro 30", "FLAKE": "0.07 white 500", "STREAK": "0.02 orange 500",
+    "MODEL": "0.35 orange 30",
+}
+
+
+class Gallery:
+    def __init__(self, program: Path, scratch: Path) -> None:
+        self.program, self.scratch = program.resolve(), scratch
+
+    def render(self, trace: str, name: str, *options: str) -> Path:
+        """`trace` is text, read from this folder."""
+        output = self.scratch / name
+        subprocess.run([str(self.program), "render", "-", "-o", str(output), "--quality", "high",
+                        *options], input=trace.encode(), cwd=HERE, check=True)
+        return output
+
+    def still(self, trace: str, name: str, time: float, size: str = TILE) -> str:
+        """Gives the Markdown that shows it."""
+        picture = self.render(trace, "still.png", "--at", str(time), "--size", size)
+        ffmpeg(picture, HERE / f"{name}.jpg", "-q:v", "4")
+        return f"![{name}](gallery/{name}.jpg)"
+
+    def staged(self, statement: str, name: str) -> str:
+        return self.still(f"INCLUDE stage.vtf; {statement};", name.lower(), 6)
+
+    def demos(self) -> Iterable[str]:
+        for name, time, shows in DEMOS:
+            picture = self.still(f"INCLUDE ../../traces/{name}.vtf;", f"demo-{name}", time, WIDE)
+            yield f"### [{name}](../traces/{name}.vtf)\n\n{shows}\n\n{picture}"
+
+    def models(self) -> str:
+        return table([(self.staged(f"PORTRAIT {name} {x} {y} {radius}", f"model-{name}"), name)
+                      for name, (x, y, radius) in MODELS.items()])
+
+    def materials(self) -> str:
+        cells = [(self.staged(f"SPOUT; {name} Sample", f"material-{name}"), name)
+                 for name in MATERIALS]
+        return table(cells + [(self.staged(f"YARD; {text}", f"material-{text.split()[0]}"), text)
+                              for text in WEATHER])
+
+    def looks(self) -> str:
+        def cell(look: str) -> tuple[str, str]:
+            argument = "MODEL Cone" if look == "MODEL" else look
+            statements = f"FOUNTAIN {LOOKS[look]}; SETLOOK Sample {argument}"
+            return self.staged(statements, f"look-{look}"), look
+
+        return table([cell(look) for look in LOOKS])
+
+    def hero(self) -> None:
+        """Only what changes between frames is stored, so its camera stands still."""
+        frames = self.render("INCLUDE hero.vtf;", "hero%03d.png", "--from", "0", "--to", "12",
+                             "--speed", "1.5", "--fps", "12.5", "--size", "880x420")
+        ffmpeg(frames, HERE / "hero.gif", "-r", "12.5", "-vf",
+               "setpts=N/12.5/TB,split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none")
+
+
+def ffmpeg(source: Path, target: Path, *options: str) -> None:
+    subprocess.run(["ffmpeg", "-v", "error", "-nostdin", "-y", "-i", str(source), *options,
+                    str(target)], check=True)
+
+
+def table(cells: Sequence[tuple[str, str]], columns: int = 3) -> str:
+    texts = [f"{picture} `{caption}`" for picture, caption in cells]
+    rows = [[""] * columns, ["---"] * columns,
+            *(texts[i:i + columns] for i in range(0, len(texts), columns))]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def page(gallery: Gallery) -> str:
+    return "\n\n".join([
+        "# Gallery",
+        "`./run gallery` writes this page, and draws its pictures with `siteplay render`.",
+        "## Demos", "Play one with `siteplay traces/NAME.vtf`.", *gallery.demos(),
+        "## Models", "[Models](models.md) gives their sizes and joints.", gallery.models(),
+        "## Materials and weather", "Each material leaves the same pipe at the same speed.",
+        gallery.materials(),
+        "## Looks", "`SETLOOK` chooses how a particle is drawn.", gallery.looks()]) + "\n"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", nargs="?", type=Path, default=ROOT / "build/siteplay")
+    with tempfile.TemporaryDirectory() as scratch:
+        gallery = Gallery(parser.parse_args().program, Path(scratch))
+        (HERE.parent / "gallery.md").write_text(page(gallery))
+        gallery.hero()
+
+
+if __name__ == "__main__":
+    main()
