@@ -1,4 +1,4 @@
-// A shadow map needs depth alone.
+// A shadow map and the stencil need no colour.
 void main() {
 #ifdef SPECK
     if (distance(gl_PointCoord, vec2(0.5)) > 0.55)

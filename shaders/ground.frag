@@ -1,7 +1,11 @@
-// Soil: the level GROUND, OPEN_GROUND with no shadows, an EARTHWORK, or the surface of a ROAD.
+// Soil: the level GROUND, OPEN_GROUND with no shadows, the TERRAIN, an EARTHWORK, or the surface of
+// a ROAD.
 #if defined GROUND || defined OPEN_GROUND
 #define LEVEL
 flat in float height;
+#elif defined TERRAIN
+in vec2 on_grid;
+in vec2 elevation;
 #else
 flat in vec3 surface_color;
 in vec3 on_road;
@@ -37,6 +41,8 @@ Soil soil_at(float scale) {
     vec4 second = layer(soil_places[1] * scale + third.bb * (weights.y < 0.0 ? 0.3 : 0.0));
     vec4 first = layer(soil_places[0] * scale + second.bb * (weights.x < 0.0 ? 0.3 : 0.0));
     vec2 fine = max(-weights.xy, 0.0);
+    // Once its tile is only some tens of pixels wide, the finest would show as a pattern.
+    fine.x *= ramp(0.024, 0.008, length(dFdx(soil_places[0] * scale)));
     vec2 broad = max(weights.xy, 0.0);
     broad *= QUALITY > LOW ? vec2(0.8, 0.6) : vec2(1.0 - 0.7 * broad.y, 1.0);
     return Soil(first * fine.x, second * fine.y,
@@ -57,6 +63,27 @@ vec3 soil_color(Soil at) {
     vec3 color = mix(mix(DRY, DAMP, saturate(damp)), SCRUB, 0.7 * ramp(0.08, 0.3, scrub));
     return color * (roughened(at) - 0.24 * ruts(at));
 }
+
+#ifdef TERRAIN
+const vec3 ROCK = vec3(0.36, 0.315, 0.265);
+const vec3 SUBSOIL = vec3(0.35, 0.27, 0.195);
+
+// Scrub takes to the heights and not to a pit, and steep faces are bare rock, bedded in strata.
+// Where it is level and at height 0 it is plain soil, so it meets the level ground unseen.
+vec3 terrain_color(Soil at, vec4 slope) {
+    float steep = 1.0 - slope.y;
+    at.broad.b += 0.22 * elevation.y - 0.5 * steep;
+    at.yard.a *= ramp(0.03, 0.01, steep);
+    vec3 earth = mix(soil_color(at), SUBSOIL * roughened(at), 0.6 * ramp(0.0, -0.5, elevation.y));
+    float bed = elevation.x + 2.5 * at.yard.b + 6.0 * at.broad.g;
+    float blur = fwidth(elevation.x);
+    float strata = 0.5 * sin(bed * 4.1) * ramp(0.7, 0.2, blur) + sin(bed * 1.3) * ramp(2.4, 0.6, blur) +
+                   sin(bed * 0.37) * ramp(8.0, 2.0, blur);
+    vec3 rock = ROCK * (1.5 * roughened(at) - 0.5 + 0.6 * at.yard.g + strata * vec3(0.07, 0.08, 0.09));
+    float bare = ramp(0.14, 0.3, steep + 0.15 * at.yard.g + 0.1 * at.broad.g);
+    return mix(earth, rock, bare) * (1.0 - 0.35 * slope.w);
+}
+#endif
 
 #ifdef ROAD
 // Packed gravel, worn smooth in four wheel paths, with a ragged edge.
@@ -99,6 +126,10 @@ void main() {
 #ifdef LEVEL
     vec3 normal = vec3(0.0, 1.0, 0.0);
     float depth = height * scale;
+#elif defined TERRAIN
+    vec4 slope = slope_from(texture(slopes, on_grid, -0.75));
+    vec3 normal = slope.xyz;
+    float depth = 1.0 / gl_FragCoord.w;
 #else
     vec3 face = cross(dFdx(position), dFdy(position));
     vec3 normal = unit(face.y < 0.0 ? -face : face);
@@ -107,6 +138,11 @@ void main() {
 #ifdef ROAD
     vec4 surface = road_surface(at);
     float traffic = 0.6;
+    // Its facets follow every bump of a terrain, and would show.
+    normal = normalize(normal + vec3(0.0, 1.5, 0.0));
+#elif defined TERRAIN
+    vec4 surface = vec4(terrain_color(at, slope), 1.0);
+    float traffic = ramp(0.85, 0.6, normal.y);
 #else
     vec4 surface = vec4(soil_color(at), 1.0);
     float traffic = 0.0;

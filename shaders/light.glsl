@@ -63,6 +63,14 @@ float sun_on_particle(vec3 position, float depth) {
     return mix(0.3, 1.0, sun_reaching(position, depth, min(SHADOW_TAPS, 3)));
 }
 
+// The terrain's normal, and how far the place lies in a hollow, from -1 to 1.
+uniform sampler2D slopes;
+
+vec4 slope_from(vec4 texel) {
+    vec4 slope = (texel * 255.0 - 128.0) / 127.0;
+    return vec4(normalize(slope.xyz), slope.w);
+}
+
 vec3 ambient_light(vec3 normal) {
     return mix(ground_light, sky_light, normal.y * 0.5 + 0.5);
 }

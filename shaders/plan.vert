@@ -1,3 +1,4 @@
+// A rectangle on the level ground: a site PLAN, or the HOLE that a terrain lies in.
 uniform vec4 corners; // x and z of the image's top left, then of its bottom right
 
 out vec3 position;

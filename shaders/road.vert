@@ -2,11 +2,13 @@
 // it is sunken. See sp_ribbon_vertex.
 layout(location = 0) in vec4 middle_and_across;
 layout(location = 1) in vec4 aside_along_and_wear;
+layout(location = 2) in float above_ground;
 
 uniform vec3 origin;
 uniform float half_width;
 uniform float bank_spread;
 uniform vec3 road_color;
+uniform float slack; // see roads.c
 
 out float height;
 out vec4 reach;
@@ -18,14 +20,11 @@ out vec3 on_road; // across, from -1 to 1, along in metres, and wear
 void main() {
     vec3 position = origin + middle_and_across.xyz;
     float across = middle_and_across.w;
-    height = position.y + eye_height;
+    height = above_ground;
     // From far off, a road is still a line on the map, however foreshortened.
     float slant = max(toward_eye(position).y, 0.3);
     float spread = max(half_width * 1.1, 1.3 * pixel_at(position) / slant);
-    if (abs(across) > 1.5) {
-        spread += bank_spread * abs(height);
-        position.y = -eye_height;
-    }
+    spread += abs(across) > 1.5 ? bank_spread * abs(height) : 0.0;
 #ifdef OPENING
     position.y = -eye_height;
 #endif
@@ -37,4 +36,8 @@ void main() {
     surface_color = from_srgb(road_color);
     on_road = vec3(across, aside_along_and_wear.zw);
     gl_Position = to_clip * reach;
+    // In depth alone, it comes toward the eye by its slack and by a few pixels' worth.
+    float advance = slack * (1.0 + 12.0 * abs(pixel_at(position))) / slant;
+    gl_Position.z += advance * (pixel_growth > 0.0 ? to_clip[3].z / max(length(position), 4.0 * advance + 1.0)
+                                                   : to_clip[1].z);
 }

@@ -12,7 +12,7 @@ layout(std140) uniform Scene {
     vec3 up;
     float pixel_growth; // 0 in a plan
     vec3 forward;
-    float eye_height;
+    float eye_height; // above the level ground
     vec2 picture_size;
     vec2 shadow_depth; // a scale and an offset, from metres along the sun's rays to a map's depth
     float visibility;  // the depth at which haze hides a quarter

@@ -65,7 +65,14 @@ vec4 look() {
     return vec4(albedo * light_on(normal), inside(max(extent, length(place)), 0.01));
 }
 
-#elif defined SMOKE
+#elif defined SMOKE || defined DUST
+#ifdef DUST
+in float trail;
+const float GLOW = 1.25; // fine dust passes light on, and looks paler than the soil it came from
+#else
+const float trail = 1.0, GLOW = 1.0;
+#endif
+
 // A billow, lit on the sun's side, that thins where it meets something solid or the eye.
 vec4 look() {
     vec4 billows = mottle(0.13);
@@ -76,7 +83,7 @@ vec4 look() {
     density *= pixel_growth > 0.0 ? ramp(0.3, 2.0, distance_ahead / radius) : 1.0;
     float facing = dot(place, sunward.xy) + 1.8 * billows.b;
     vec3 light = mix(ground_light, sky_light, 0.8) + sun_light * traits.w * (0.6 + 0.42 * facing);
-    return vec4(color.rgb * light, density);
+    return vec4(color.rgb * light * GLOW, saturate(density * trail));
 }
 
 #elif defined FLAKE

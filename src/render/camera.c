@@ -23,7 +23,7 @@ static void look_ahead(sp_camera *camera, const sp_view *view, double growth) {
     camera->right = sp_length(side) > 0 ? side : (sp_vec3){1, 0, 0};
     camera->up = sp_cross(camera->right, camera->forward);
     camera->pixel_growth = growth;
-    camera->near = MAX(closest_near, MIN(camera->distance / 50, fabs(view->eye.y) / 4));
+    camera->near = MAX(closest_near, camera->distance / 50);
     camera->far = INFINITY;
 }
 

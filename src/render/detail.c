@@ -134,7 +134,7 @@ sp_detail sp_detail_build(const sp_mesh *mesh) {
         return detail;
     const welded source = weld(mesh);
     static const float limits[SP_MAX_LEVELS - 1] = {0.002F, 0.008F, 0.025F, 0.06F,
-                                                    0.12F,  0.2F,   0.4F};
+                                                    0.12F,  0.19F,  0.27F,  0.4F};
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
         try_level(&detail, &source, limits[i] * detail.radius, area);
     g_free(source.indices);

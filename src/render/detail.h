@@ -4,7 +4,7 @@
 #include "base/array.h"
 #include "siteplay/model.h"
 
-enum { SP_MAX_LEVELS = 8 };
+enum { SP_MAX_LEVELS = 9 };
 
 typedef struct sp_level {
     uint32_t first, count; // in `indices`

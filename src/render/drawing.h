@@ -8,6 +8,8 @@
 typedef struct sp_drawing {
     const sp_frame *frame;
     sp_camera camera;
+    double level;    // the height of the level ground
+    double altitude; // of the eye, above whatever ground is under it
     sp_id selected;
     const sp_tier *tier;
     sp_programs *programs;
@@ -16,6 +18,11 @@ typedef struct sp_drawing {
 // A world position as measured from the eye, after which floats lose nothing that shows.
 static inline sp_vec3 sp_from_eye(const sp_drawing *drawing, const double position[3]) {
     return sp_subtract(sp_vec3_load(position), drawing->camera.eye);
+}
+
+// About how many metres the view takes in. Haze, soil and the reach of shadows all follow it.
+static inline double sp_view_scale(const sp_drawing *drawing) {
+    return MAX(drawing->camera.distance, drawing->altitude);
 }
 
 // From 0 to 1, as a byte.

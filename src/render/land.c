@@ -29,20 +29,51 @@ void sp_land_draw(const sp_drawing *drawing, sp_tiles *shaded) {
     glDisable(GL_DEPTH_CLAMP);
 }
 
-static void draw_plan(const sp_drawing *drawing, const sp_plan *plan, sp_uploads *uploads,
-                      sp_tiles *tiles) {
-    const sp_vec3 low = sp_from_eye(drawing, plan->low);
-    const sp_vec3 high = sp_from_eye(drawing, plan->high);
-    sp_texture_bind(SP_UNIT_IMAGE, sp_uploads_image(uploads, plan->image));
-    const GLuint program = sp_programs_use(drawing->programs, SP_PROGRAM_PLAN);
+static GLuint use_rectangle(const sp_drawing *drawing, sp_program which, sp_vec3 low,
+                            sp_vec3 high) {
+    const GLuint program = sp_programs_use(drawing->programs, which);
     glUniform4f(glGetUniformLocation(program, "corners"), (float)low.x, (float)low.z, (float)high.x,
                 (float)high.z);
+    return program;
+}
+
+// It is pushed back by as much as it may stray, so that it does not swallow the wheels on it.
+void sp_terrain_draw(sp_relief *relief, const sp_drawing *drawing) {
+    if (!drawing->frame->terrain)
+        return;
+    sp_relief_prepare(relief, drawing);
+    glPolygonOffset(1 + drawing->tier->terrain_tolerance, 12);
+    sp_relief_draw(relief, drawing, sp_programs_use(drawing->programs, SP_PROGRAM_TERRAIN));
+    glPolygonOffset(0, 0);
+}
+
+void sp_terrain_draw_hole(const sp_drawing *drawing, sp_tiles *tiles) {
+    const sp_terrain *terrain = drawing->frame->terrain;
+    if (!terrain)
+        return;
+    // Half a cell short of the rim, so that no crack can show between the two.
+    const sp_vec3 cell = {terrain->spacing[0], 0, terrain->spacing[1]};
+    const sp_vec3 low = sp_add(sp_from_eye(drawing, terrain->origin), sp_times(cell, 0.5));
+    const sp_vec3 extent = sp_stretch(cell, (sp_vec3){terrain->columns - 2, 0, terrain->rows - 2});
+    use_rectangle(drawing, SP_PROGRAM_HOLE, low, sp_add(low, extent));
     sp_tiles_draw_whole(tiles);
 }
 
-void sp_plans_draw(const sp_drawing *drawing, sp_uploads *uploads, sp_tiles *tiles) {
+void sp_plans_draw(const sp_drawing *drawing, sp_uploads *uploads, const sp_relief *relief,
+                   sp_tiles *tiles) {
     glPolygonOffset(0.5F, 4);
-    for (size_t i = 0; i < drawing->frame->plan_count; i++)
-        draw_plan(drawing, &drawing->frame->plans[i], uploads, tiles);
+    for (size_t i = 0; i < drawing->frame->plan_count; i++) {
+        const sp_plan *plan = &drawing->frame->plans[i];
+        const sp_vec3 low = sp_from_eye(drawing, plan->low);
+        const sp_vec3 high = sp_from_eye(drawing, plan->high);
+        sp_texture_bind(SP_UNIT_IMAGE, sp_uploads_image(uploads, plan->image));
+        use_rectangle(drawing, SP_PROGRAM_PLAN, low, high);
+        glEnable(GL_STENCIL_TEST);
+        sp_tiles_draw_whole(tiles);
+        glDisable(GL_STENCIL_TEST);
+        if (drawing->frame->terrain)
+            sp_relief_draw(relief, drawing,
+                           use_rectangle(drawing, SP_PROGRAM_DRAPED_PLAN, low, high));
+    }
     glPolygonOffset(0, 0);
 }

@@ -47,7 +47,7 @@ static sp_queued as_seen(const sp_piece *piece, const sp_drawing *drawing) {
 // Equal for pieces that one call can draw. It sorts by program first, as those are slow to change.
 static uint32_t batch_key(const sp_queued *item) {
     const uint32_t shape = item->piece->mesh->rank * 2 + item->piece->mirrored;
-    return (uint32_t)item->program << 27 | (shape * SP_MAX_LEVELS + (uint32_t)item->level);
+    return (uint32_t)item->program << 26 | (shape * SP_MAX_LEVELS + (uint32_t)item->level);
 }
 
 static void enqueue(sp_mesh_queue *queue, sp_queued item, uint32_t key) {

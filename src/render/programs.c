@@ -16,10 +16,13 @@ static const recipe recipes[SP_PROGRAM_COUNT] = {
     [SP_PROGRAM_SKY] = {"backdrop.vert", "sky.frag", "SKY"},
     [SP_PROGRAM_OPEN_GROUND] = {"backdrop.vert", "ground.frag", "OPEN_GROUND"},
     [SP_PROGRAM_GROUND] = {"backdrop.vert", "ground.frag", "GROUND"},
+    [SP_PROGRAM_TERRAIN] = {"terrain.vert", "ground.frag", "TERRAIN"},
+    [SP_PROGRAM_HOLE] = {"plan.vert", "caster.frag", "HOLE"},
     [SP_PROGRAM_EARTHWORK] = {"road.vert", "ground.frag", "EARTHWORK"},
     [SP_PROGRAM_OPENING] = {"road.vert", "opening.frag", "OPENING"},
     [SP_PROGRAM_ROAD] = {"road.vert", "ground.frag", "ROAD"},
     [SP_PROGRAM_PLAN] = {"plan.vert", "plan.frag", "PLAN"},
+    [SP_PROGRAM_DRAPED_PLAN] = {"terrain.vert", "plan.frag", "DRAPED"},
     [SP_PROGRAM_MESH] = {"mesh.vert", "mesh.frag", "MIDDLING"},
     [SP_PROGRAM_SMALL_MESH] = {"mesh.vert", "mesh.frag", "SMALL"},
     [SP_PROGRAM_LARGE_MESH] = {"mesh.vert", "mesh.frag", "LARGE"},
@@ -30,6 +33,7 @@ static const recipe recipes[SP_PROGRAM_COUNT] = {
     [SP_PROGRAM_DARKEN] = {"tile.vert", "darken.frag", "DARKEN"},
     [SP_PROGRAM_SMOOTH] = {"tile.vert", "smooth.frag", "SMOOTH"},
     [SP_PROGRAM_SPECK] = {"speck.vert", "speck.frag", "SPECK"},
+    [SP_PROGRAM_DUST] = {"sprite.vert", "sprite.frag", "DUST"},
     [SP_PROGRAM_DROPLET] = {"sprite.vert", "sprite.frag", "DROPLET"},
     [SP_PROGRAM_BLOB] = {"sprite.vert", "sprite.frag", "BLOB"},
     [SP_PROGRAM_GRAIN] = {"sprite.vert", "sprite.frag", "GRAIN"},
@@ -39,10 +43,8 @@ static const recipe recipes[SP_PROGRAM_COUNT] = {
 };
 
 static const char *const samplers[SP_UNIT_COUNT] = {
-    [SP_UNIT_IMAGE] = "image",
-    [SP_UNIT_SOIL] = "soil",
-    [SP_UNIT_SHADOW] = "shadow_map",
-    [SP_UNIT_DEPTH] = "scene_depth",
+    [SP_UNIT_IMAGE] = "image",       [SP_UNIT_SOIL] = "soil",       [SP_UNIT_SHADOW] = "shadow_map",
+    [SP_UNIT_DEPTH] = "scene_depth", [SP_UNIT_HEIGHTS] = "heights", [SP_UNIT_SLOPES] = "slopes",
 };
 
 static const char *source_of(const char *name) {

@@ -13,10 +13,13 @@ typedef enum sp_program {
     SP_PROGRAM_SKY,
     SP_PROGRAM_OPEN_GROUND, // where no shadow can fall
     SP_PROGRAM_GROUND,
+    SP_PROGRAM_TERRAIN,
+    SP_PROGRAM_HOLE, // in the level ground, where the terrain is
     SP_PROGRAM_EARTHWORK,
     SP_PROGRAM_OPENING, // in the ground, over a sunken road
     SP_PROGRAM_ROAD,
     SP_PROGRAM_PLAN,
+    SP_PROGRAM_DRAPED_PLAN,
     SP_PROGRAM_SMALL_MESH, // lit and shadowed at its vertices
     SP_PROGRAM_MESH,       // lit at its vertices
     SP_PROGRAM_LARGE_MESH,
@@ -27,6 +30,7 @@ typedef enum sp_program {
     SP_PROGRAM_DARKEN,
     SP_PROGRAM_SMOOTH,
     SP_PROGRAM_SPECK,
+    SP_PROGRAM_DUST,
     SP_PROGRAM_DROPLET, // from here on, in the order of sp_look
     SP_PROGRAM_BLOB,
     SP_PROGRAM_GRAIN,
@@ -42,6 +46,8 @@ typedef enum sp_texture_unit {
     SP_UNIT_SOIL,
     SP_UNIT_SHADOW,
     SP_UNIT_DEPTH,
+    SP_UNIT_HEIGHTS,
+    SP_UNIT_SLOPES,
     SP_UNIT_COUNT,
 } sp_texture_unit;
 

@@ -15,6 +15,7 @@ struct sp_renderer {
     sp_shadows shadows;
     sp_uploads uploads;
     sp_roads roads;
+    sp_relief relief;
     // These are filled afresh for each picture, and kept only for their memory.
     sp_pieces pieces;
     sp_mesh_queue queue;
@@ -63,6 +64,7 @@ sp_renderer *sp_renderer_create(sp_quality quality, GError **error) {
     sp_shadows_init(&renderer->shadows, &renderer->tier);
     sp_uploads_init(&renderer->uploads, &renderer->tier);
     sp_roads_init(&renderer->roads);
+    sp_relief_init(&renderer->relief);
     sp_mesh_queue_init(&renderer->queue);
     sp_layers_init(&renderer->layers);
     sp_tiles_init(&renderer->tiles);
@@ -83,6 +85,7 @@ void sp_renderer_destroy(sp_renderer *renderer) {
     sp_sprites_release(&renderer->sprites);
     sp_mesh_queue_release(&renderer->queue);
     sp_release(&renderer->pieces.all);
+    sp_relief_release(&renderer->relief);
     sp_roads_release(&renderer->roads);
     sp_uploads_release(&renderer->uploads);
     sp_shadows_release(&renderer->shadows);
@@ -99,10 +102,12 @@ sp_quality sp_renderer_quality(const sp_renderer *renderer) {
 
 void sp_renderer_forget(sp_renderer *renderer) {
     sp_uploads_forget(&renderer->uploads);
+    sp_relief_forget(&renderer->relief);
     sp_roads_forget(&renderer->roads);
 }
 
 static void gather(sp_renderer *renderer, sp_drawing *drawing) {
+    sp_camera_admit(&drawing->camera, fabs(drawing->altitude) / 4);
     sp_pieces_gather(&renderer->pieces, drawing, &renderer->uploads);
     sp_sprites_gather(&renderer->sprites, drawing);
     sp_camera_admit(&drawing->camera, MIN(renderer->pieces.nearest, renderer->sprites.nearest));
@@ -119,14 +124,47 @@ static void light(sp_renderer *renderer, const sp_drawing *drawing) {
     upload_scene(renderer, &scene);
 }
 
-// Nearer things go first, which saves shading the ground behind them.
-static void draw_opaque(sp_renderer *renderer, const sp_drawing *drawing) {
-    sp_meshes_draw_opaque(&renderer->queue, drawing, &renderer->pieces);
+static void set_blending(bool on) {
+    (on ? glEnable : glDisable)(GL_BLEND);
+    glDepthMask(!on);
+}
+
+// Marks in the stencil where the level ground is missing, and sets the test to keep out of there.
+static void cut_holes(sp_renderer *renderer, const sp_drawing *drawing) {
+    glStencilFunc(GL_NEVER, 1, 1);
+    glStencilOp(GL_REPLACE, GL_KEEP, GL_KEEP);
+    glEnable(GL_DEPTH_CLAMP);
+    // From inside a hole, it is the sky that shows through its mouth.
+    if (drawing->camera.eye.y > drawing->level) {
+        sp_roads_draw_openings(&renderer->roads, drawing);
+        sp_terrain_draw_hole(drawing, &renderer->tiles);
+    }
+    glDisable(GL_DEPTH_CLAMP);
+    glStencilFunc(GL_EQUAL, 0, 1);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
+}
+
+static void draw_ground(sp_renderer *renderer, const sp_drawing *drawing) {
     sp_roads_draw_earthworks(&renderer->roads, drawing);
+    sp_terrain_draw(&renderer->relief, drawing);
     glEnable(GL_STENCIL_TEST);
-    sp_roads_mark_openings(&renderer->roads, drawing);
+    cut_holes(renderer, drawing);
     sp_land_draw(drawing, &renderer->tiles);
     glDisable(GL_STENCIL_TEST);
+    set_blending(true);
+    sp_plans_draw(drawing, &renderer->uploads, &renderer->relief, &renderer->tiles);
+    sp_roads_draw_surfaces(&renderer->roads, drawing);
+    set_blending(false);
+}
+
+// Drawing meshes first saves shading the ground behind them. But on a terrain, roads come forward
+// in depth, and would be painted over wheels.
+static void draw_opaque(sp_renderer *renderer, const sp_drawing *drawing) {
+    if (drawing->frame->terrain)
+        draw_ground(renderer, drawing);
+    sp_meshes_draw_opaque(&renderer->queue, drawing, &renderer->pieces);
+    if (!drawing->frame->terrain)
+        draw_ground(renderer, drawing);
 }
 
 // Marks the tiles within `margin` pixels of a mesh.
@@ -142,18 +180,14 @@ static void mark_meshes(sp_renderer *renderer, const sp_camera *camera, double m
 static void draw_blended(sp_renderer *renderer, const sp_drawing *drawing) {
     if (renderer->sprites.puff_count > 0 || renderer->tier.occlusion)
         sp_film_copy_depth(&renderer->film);
-    glEnable(GL_BLEND);
-    glDepthMask(GL_FALSE);
-    sp_plans_draw(drawing, &renderer->uploads, &renderer->tiles);
-    sp_roads_draw_surfaces(&renderer->roads, drawing);
+    set_blending(true);
     if (renderer->tier.occlusion) {
         mark_meshes(renderer, &drawing->camera, 0.09 * drawing->camera.size.height);
         sp_film_occlude(&renderer->film, drawing->programs, &renderer->tiles);
     }
     sp_meshes_queue_translucent(&renderer->queue, drawing, &renderer->pieces);
     sp_layers_draw(&renderer->layers, drawing, &renderer->sprites, &renderer->queue);
-    glDepthMask(GL_TRUE);
-    glDisable(GL_BLEND);
+    set_blending(false);
 }
 
 static void finish(sp_renderer *renderer, const sp_drawing *drawing, GLuint framebuffer) {
@@ -164,15 +198,24 @@ static void finish(sp_renderer *renderer, const sp_drawing *drawing, GLuint fram
     sp_film_finish(&renderer->film, framebuffer);
 }
 
+static sp_drawing drawing_for(sp_renderer *renderer, const sp_frame *frame, const sp_shot *shot) {
+    const sp_camera camera = sp_camera_from(&shot->view, shot->size);
+    return (sp_drawing){
+        .frame = frame,
+        .camera = camera,
+        .level = frame->terrain ? frame->terrain->origin[1] : 0,
+        .altitude = camera.eye.y - sp_terrain_height(frame->terrain, camera.eye.x, camera.eye.z),
+        .selected = shot->selected,
+        .tier = &renderer->tier,
+        .programs = &renderer->programs,
+    };
+}
+
 bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_shot *shot,
                       GError **error) {
     if (!sp_film_resize(&renderer->film, shot->size, &renderer->tier, error))
         return false;
-    sp_drawing drawing = {.frame = frame,
-                          .camera = sp_camera_from(&shot->view, shot->size),
-                          .selected = shot->selected,
-                          .tier = &renderer->tier,
-                          .programs = &renderer->programs};
+    sp_drawing drawing = drawing_for(renderer, frame, shot);
     renderer->programs.weather = frame->rain > 0 || frame->snow > 0;
     set_state();
     gather(renderer, &drawing);

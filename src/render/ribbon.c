@@ -1,6 +1,6 @@
 #include "render/ribbon.h"
 
-#include "base/vector.h"
+#include "render/triangle.h"
 
 // The most that the edge turns between two sections, in radians.
 static const double smooth_turn = G_PI / 10;
@@ -14,6 +14,7 @@ typedef struct leg {
 typedef struct builder {
     sp_ribbon ribbon;
     double half_width, along;
+    const sp_terrain *terrain;
     float wear;
 } builder;
 
@@ -45,9 +46,12 @@ static void add_end(builder *work, sp_vec3 middle, double heading, int sweep) {
     work->wear = 1;
 }
 
-// Long legs are cut up, as a distant road is widened vertex by vertex.
+// Long legs are cut up, to follow the terrain, and as a distant road is widened vertex by vertex.
 static void add_straight(builder *work, const leg *way) {
-    const int steps = (int)CLAMP(way->length / (6 * work->half_width), 1, 32);
+    const sp_terrain *terrain = work->terrain;
+    const double step =
+        terrain ? MIN(terrain->spacing[0], terrain->spacing[1]) : 6 * work->half_width;
+    const int steps = (int)CLAMP(way->length / step, 1, terrain ? 4096 : 32);
     for (int i = 1; i < steps; i++) {
         work->along += way->length / steps;
         add_section(work, sp_vec3_mix(way->from, way->to, (double)i / steps),
@@ -108,22 +112,44 @@ static void add_lanes(sp_ribbon *ribbon, uint32_t first_lane, uint32_t second_la
             *sp_push(&ribbon->indices) = section + (i < 6 ? first_lane : second_lane) + quad[i % 6];
 }
 
-sp_ribbon sp_ribbon_build(const sp_road *road) {
-    builder work = {.half_width = road->width / 2};
+static double ground_aside(const sp_ribbon_vertex *vertex, const sp_road *road,
+                           const sp_terrain *terrain, double spread) {
+    const double *origin = road->points[0];
+    return sp_terrain_height(terrain, origin[0] + vertex->middle[0] + vertex->aside[0] * spread,
+                             origin[2] + vertex->middle[2] + vertex->aside[1] * spread) -
+           origin[1];
+}
+
+// Lays a draped road on the ground, and stands the feet of any other's banks there.
+static void settle(sp_ribbon_vertex *vertex, const sp_road *road, const sp_terrain *terrain) {
+    const double ground = ground_aside(vertex, road, terrain, road->width / 2);
+    if (road->draped)
+        vertex->middle[1] = (float)ground;
+    const double height =
+        road->draped ? 0 : vertex->middle[1] - ground_aside(vertex, road, terrain, 0);
+    // A terrain that is fitted to a road still misses it by a little.
+    vertex->height = (float)(terrain && height < 0.5 ? 0 : height);
+    if (fabsf(vertex->across) > 1 && vertex->height != 0)
+        vertex->middle[1] = (float)ground_aside(vertex, road, terrain,
+                                                road->width / 2 + SP_BANK_SPREAD * fabs(height));
+}
+
+sp_ribbon sp_ribbon_build(const sp_road *road, const sp_terrain *terrain) {
+    builder work = {.half_width = road->width / 2, .terrain = terrain};
     add_sections(&work, road);
     sp_ribbon *ribbon = &work.ribbon;
     add_lanes(ribbon, 1, 2);
     ribbon->surface_index_count = ribbon->indices.count;
 
     double bank = 0;
-    for (size_t i = 0; i < road->point_count; i++) {
-        const sp_vec3 point = sp_vec3_load(road->points[i]);
-        bank = MAX(bank, fabs(point.y));
-        ribbon->sunken |= point.y < 0;
-        ribbon->radius = MAX(ribbon->radius, sp_distance(point, sp_vec3_load(road->points[0])));
+    sp_each(vertex, &ribbon->vertices) {
+        settle(vertex, road, terrain);
+        bank = MAX(bank, fabsf(vertex->height));
+        ribbon->sunken |= vertex->height < -0.01F;
+        ribbon->radius = MAX(ribbon->radius, sp_length(sp_vec3_widen(vertex->middle)));
     }
-    ribbon->radius += 3 * road->width + (1 + 4 * SP_BANK_SPREAD) * bank;
-    if (bank > 0)
+    ribbon->radius += 3 * road->width + 4 * SP_BANK_SPREAD * bank;
+    if (bank > 0.01)
         add_lanes(ribbon, 0, 3);
     return *ribbon;
 }

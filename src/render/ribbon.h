@@ -9,11 +9,12 @@
 enum { SP_SECTION_VERTICES = 5 };
 
 typedef struct sp_ribbon_vertex {
-    float middle[3]; // of its section, from the road's first point
+    float middle[3]; // x and z of the middle of its section, and its own y, from the first point
     float across;    // -1 at the left edge to 1 at the right, and ±2 at the feet of the banks
     float aside[2];  // x and z from the middle to the edge, in half widths
     float along;     // metres from the start
     float wear;      // 0 at the ends, where wheel paths would show as rings, and 1 elsewhere
+    float height;    // of the road there, above the ground
 } sp_ribbon_vertex;
 
 typedef struct sp_ribbon {
@@ -27,5 +28,6 @@ typedef struct sp_ribbon {
 // How far a bank spreads for each metre that the road is above or below the ground.
 #define SP_BANK_SPREAD 1.4
 
-sp_ribbon sp_ribbon_build(const sp_road *road);
+// `terrain` may be NULL. With one, a road gets no cutting.
+sp_ribbon sp_ribbon_build(const sp_road *road, const sp_terrain *terrain);
 void sp_ribbon_release(sp_ribbon *ribbon);

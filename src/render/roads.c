@@ -7,12 +7,14 @@ typedef struct gpu_road {
     GLuint vertex_array, buffers[2];
     GLsizei surface_index_count, index_count;
     double width, radius;
-    bool sunken;
+    bool sunken, draped;
+    const sp_terrain *terrain;
 } gpu_road;
 
 static const sp_attribute vertex_fields[] = {
     {4, GL_FLOAT, offsetof(sp_ribbon_vertex, middle)},
     {4, GL_FLOAT, offsetof(sp_ribbon_vertex, aside)},
+    {1, GL_FLOAT, offsetof(sp_ribbon_vertex, height)},
 };
 
 static const sp_layout vertex_layout = {.attributes = vertex_fields,
@@ -40,14 +42,16 @@ void sp_roads_forget(sp_roads *roads) {
     g_hash_table_remove_all(roads->uploaded);
 }
 
-static gpu_road *upload(const sp_road *road) {
-    sp_ribbon ribbon = sp_ribbon_build(road);
+static gpu_road *upload(const sp_road *road, const sp_terrain *terrain) {
+    sp_ribbon ribbon = sp_ribbon_build(road, terrain);
     gpu_road *uploaded = g_new(gpu_road, 1);
     *uploaded = (gpu_road){.surface_index_count = (GLsizei)ribbon.surface_index_count,
                            .index_count = (GLsizei)ribbon.indices.count,
                            .width = road->width,
                            .radius = ribbon.radius,
-                           .sunken = ribbon.sunken};
+                           .sunken = ribbon.sunken,
+                           .draped = road->draped,
+                           .terrain = terrain};
     glGenVertexArrays(1, &uploaded->vertex_array);
     glBindVertexArray(uploaded->vertex_array);
     glGenBuffers(2, uploaded->buffers);
@@ -58,10 +62,11 @@ static gpu_road *upload(const sp_road *road) {
     return uploaded;
 }
 
-static const gpu_road *find(sp_roads *roads, const sp_road *road) {
+static const gpu_road *find(sp_roads *roads, const sp_road *road, const sp_terrain *terrain) {
     gpu_road *uploaded = g_hash_table_lookup(roads->uploaded, road->points);
-    if (!uploaded || uploaded->width != road->width) {
-        uploaded = upload(road);
+    if (!uploaded || uploaded->width != road->width || uploaded->draped != road->draped ||
+        uploaded->terrain != terrain) {
+        uploaded = upload(road, terrain);
         g_hash_table_insert(roads->uploaded, (gpointer)road->points, uploaded);
     }
     return uploaded;
@@ -74,9 +79,16 @@ static GLsizei index_count_for(const gpu_road *road, sp_program which) {
     return (which == SP_PROGRAM_OPENING ? road->sunken : banked) ? road->index_count : 0;
 }
 
+// Metres by which a surface may lie under the terrain and still show. Its triangles are not the
+// terrain's, and cut through bumps.
+static float surface_slack(const sp_drawing *drawing, sp_program which) {
+    const sp_terrain *terrain = drawing->frame->terrain;
+    return terrain && which == SP_PROGRAM_ROAD ? 0.5F : 0;
+}
+
 static void draw_road(sp_roads *roads, const sp_drawing *drawing, const sp_road *road,
                       sp_program which) {
-    const gpu_road *uploaded = find(roads, road);
+    const gpu_road *uploaded = find(roads, road, drawing->frame->terrain);
     const sp_vec3 origin = sp_from_eye(drawing, road->points[0]);
     const GLsizei count = index_count_for(uploaded, which);
     if (count == 0 || !sp_camera_sees(&drawing->camera, origin, uploaded->radius))
@@ -86,6 +98,7 @@ static void draw_road(sp_roads *roads, const sp_drawing *drawing, const sp_road 
                 (float)origin.z);
     glUniform1f(glGetUniformLocation(program, "half_width"), (float)road->width / 2);
     glUniform1f(glGetUniformLocation(program, "bank_spread"), (float)SP_BANK_SPREAD);
+    glUniform1f(glGetUniformLocation(program, "slack"), surface_slack(drawing, which));
     glUniform3fv(glGetUniformLocation(program, "road_color"), 1,
                  road->colored ? road->color : gravel);
     glBindVertexArray(uploaded->vertex_array);
@@ -104,14 +117,8 @@ void sp_roads_draw_earthworks(sp_roads *roads, const sp_drawing *drawing) {
     draw_all(roads, drawing, SP_PROGRAM_EARTHWORK);
 }
 
-void sp_roads_mark_openings(sp_roads *roads, const sp_drawing *drawing) {
-    glStencilFunc(GL_NEVER, 1, 1);
-    glStencilOp(GL_REPLACE, GL_KEEP, GL_KEEP);
-    // From inside a cutting, it is the sky that shows through its mouth.
-    if (drawing->camera.eye.y > 0)
-        draw_all(roads, drawing, SP_PROGRAM_OPENING);
-    glStencilFunc(GL_EQUAL, 0, 1);
-    glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
+void sp_roads_draw_openings(sp_roads *roads, const sp_drawing *drawing) {
+    draw_all(roads, drawing, SP_PROGRAM_OPENING);
 }
 
 void sp_roads_draw_surfaces(sp_roads *roads, const sp_drawing *drawing) {

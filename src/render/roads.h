@@ -14,8 +14,8 @@ void sp_roads_forget(sp_roads *roads);
 // The opaque earth of embankments and cuttings.
 void sp_roads_draw_earthworks(sp_roads *roads, const sp_drawing *drawing);
 
-// Marks the mouths of cuttings in the stencil, and sets its test to keep out of them.
-void sp_roads_mark_openings(sp_roads *roads, const sp_drawing *drawing);
+// The mouths of cuttings, for the stencil.
+void sp_roads_draw_openings(sp_roads *roads, const sp_drawing *drawing);
 
 // Surfaces are blended on and write no depth, so where two meet the later one simply covers the
 // earlier.

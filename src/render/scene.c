@@ -20,13 +20,13 @@ sp_scene sp_scene_for(const sp_drawing *drawing) {
         .pixel_base = (float)camera->pixel_base,
         .pixel_growth = (float)camera->pixel_growth,
 
-        .eye_height = (float)camera->eye.y,
+        .eye_height = (float)(camera->eye.y - drawing->level),
         .picture_size = {(float)camera->size.width, (float)camera->size.height},
     };
     sp_camera_matrix(camera, scene.to_clip);
     sp_vec3_store_floats(scene.right, camera->right);
     sp_vec3_store_floats(scene.up, camera->up);
     sp_vec3_store_floats(scene.forward, camera->forward);
-    set_weather(&scene, drawing->frame, MAX(camera->distance, camera->eye.y));
+    set_weather(&scene, drawing->frame, sp_view_scale(drawing));
     return scene;
 }

@@ -129,17 +129,19 @@ static cascade fit(casting *work, double from, double to) {
 static void fit_plan(casting *work, cascade maps[]) {
     const sp_camera *camera = &work->drawing->camera;
     const double top = MAX(work->pieces->nearest, -camera->distance);
-    maps[0] = fit(work, MIN(top, camera->eye.y), MAX(camera->eye.y, camera->distance));
+    const sp_terrain *terrain = work->drawing->frame->terrain;
+    const double ground = camera->eye.y - work->drawing->level;
+    maps[0] = fit(work, MIN(top, ground - (terrain ? terrain->highest : 0)),
+                  MAX(camera->distance, ground - (terrain ? terrain->lowest : 0)));
     maps[0].end = 2 * camera->far;
     for (int i = 1; i < SP_MAX_CASCADES; i++)
         maps[i] = (cascade){.side = 1, .end = maps[0].end};
 }
 
 static void fit_perspective(casting *work, cascade maps[]) {
-    const sp_camera *camera = &work->drawing->camera;
     const sp_tier *tier = work->drawing->tier;
     // However close the target is, the rest of the site is in view behind it.
-    const double scale = MAX(camera->distance, MAX(camera->eye.y, 12));
+    const double scale = MAX(sp_view_scale(work->drawing), 12);
     for (int i = 0; i < tier->cascades; i++)
         maps[i] = fit(work, i > 0 ? maps[i - 1].end : 0, tier->cascade_ends[i] * scale);
 }
@@ -169,7 +171,7 @@ static sp_vec3 along_rays_to_level(sp_vec3 point, double level) {
 
 static void mark_shadow(const casting *work, sp_block block, double texel) {
     const sp_camera *camera = &work->drawing->camera;
-    block.centre = along_rays_to_level(block.centre, -camera->eye.y);
+    block.centre = along_rays_to_level(block.centre, work->drawing->level - camera->eye.y);
     for (int i = 0; i < 3; i++)
         block.half_edges[i] = along_rays_to_level(block.half_edges[i], 0);
     sp_tiles_mark(work->shaded, camera, &block, MARGIN * texel);

@@ -49,7 +49,7 @@ static void place_layer(vec4 placing, const layer *chosen, sp_vec3 eye) {
 void sp_soil_place(sp_scene *scene, const sp_drawing *drawing) {
     const sp_camera *camera = &drawing->camera;
     const slot *slots = drawing->tier->quality == SP_QUALITY_LOW ? low_slots : full_slots;
-    const double width = MAX(camera->distance, camera->eye.y);
+    const double width = sp_view_scale(drawing);
     for (int i = 0; i < SP_SOIL_SLOTS; i++) {
         const double octaves = log2(width / slots[i].handover);
         place_layer(scene->soil_layers[i], octaves < 0 ? slots[i].fine : slots[i].coarse,

@@ -1,5 +1,10 @@
 #include "render/sprites.h"
 
+#include "render/dust.h"
+
+// Setting up a quad costs about as much as filling this many pixels.
+enum { PUFF_OVERHEAD = 40 };
+
 // The camera in floats, as this runs for every particle.
 typedef struct lens {
     vec3 right, up, forward;
@@ -7,6 +12,7 @@ typedef struct lens {
     float half_width, half_height; // in pixels
     float near;
     float largest_speck;
+    int dust_puffs;
 } lens;
 
 static lens lens_of(const sp_drawing *drawing) {
@@ -16,7 +22,8 @@ static lens lens_of(const sp_drawing *drawing) {
                    .half_width = (float)camera->size.width / 2,
                    .half_height = (float)camera->size.height / 2,
                    .near = camera->plan ? (float)camera->near : 0.05F,
-                   .largest_speck = drawing->tier->largest_speck};
+                   .largest_speck = drawing->tier->largest_speck,
+                   .dust_puffs = drawing->tier->dust_puffs};
     sp_vec3_store_floats(result.right, camera->right);
     sp_vec3_store_floats(result.up, camera->up);
     sp_vec3_store_floats(result.forward, camera->forward);
@@ -29,10 +36,19 @@ static float dot(const vec3 a, const vec3 b) {
 
 // The length of its sprite, with the exposures that sprite.vert smears it by.
 static float reach_of(const sp_particle *particle, sp_look look) {
-    if (look != SP_LOOK_STREAK && look != SP_LOOK_DROPLET)
+    static const float exposures[SP_LOOK_DUST + 1] = {
+        [SP_LOOK_DROPLET] = 1.0F / 110, [SP_LOOK_STREAK] = 1.0F / 30, [SP_LOOK_DUST] = 1};
+    if (exposures[look] == 0)
         return particle->size;
-    const float speed = sqrtf(dot(particle->velocity, particle->velocity));
-    return particle->size + speed / (look == SP_LOOK_STREAK ? 30 : 110);
+    return particle->size + exposures[look] * sqrtf(dot(particle->velocity, particle->velocity));
+}
+
+static bool is_puff(sp_look look) {
+    return look == SP_LOOK_SMOKE || look == SP_LOOK_DUST;
+}
+
+static sp_program program_of(sp_look look) {
+    return look == SP_LOOK_DUST ? SP_PROGRAM_DUST : SP_PROGRAM_DROPLET + look;
 }
 
 static sp_sprite packed(const sp_particle *particle, const vec3 at, sp_look look, bool speck) {
@@ -45,7 +61,7 @@ static sp_sprite packed(const sp_particle *particle, const vec3 at, sp_look look
                   sp_byte(particle->color[2]), sp_byte(particle->color[3])},
         .look = (uint8_t)look,
         .variety = {(uint8_t)(variety >> 8), (uint8_t)variety},
-        .program = (uint8_t)(speck ? SP_PROGRAM_SPECK : SP_PROGRAM_DROPLET + look),
+        .program = (uint8_t)(speck ? SP_PROGRAM_SPECK : program_of(look)),
         .velocity = {particle->velocity[0], particle->velocity[1], particle->velocity[2]},
     };
 }
@@ -65,17 +81,34 @@ static float add_sprite(sp_sprites *sprites, const lens *eye, sp_look look,
     if (!(depth > eye->near && outside < reach + 1 && particle->color[3] > 0))
         return INFINITY;
     // A point is dropped whole when its centre leaves the picture.
-    const bool speck = outside < 0 && reach <= eye->largest_speck && look != SP_LOOK_SMOKE;
+    const bool speck = outside < 0 && reach <= eye->largest_speck && !is_puff(look);
     const bool tested = outside < 0 && sp_look_is_solid(look);
     *sp_push(&sprites->order.entries) = (sp_ranked){sp_key_for_depth(depth), sprites->all.count};
     *sp_push(&sprites->all) = packed(particle, at, look, speck);
     *sp_push(&sprites->discs) =
         (sp_disc){x + eye->half_width, y + eye->half_height, tested ? reach / 2 : 0};
-    if (look == SP_LOOK_SMOKE) {
+    if (is_puff(look)) {
         sprites->puff_count++;
-        sprites->puff_area += MIN(2 * reach * reach, 4 * eye->half_width * eye->half_height);
+        sprites->puff_area += MIN(2 * reach * particle->size * per_metre + PUFF_OVERHEAD,
+                                  4 * eye->half_width * eye->half_height);
     }
     return depth - particle->size;
+}
+
+static float add_dust(sp_sprites *sprites, const lens *eye, const sp_particle *grain,
+                      const vec3 origin) {
+    if (grain->color[3] >= 1) {
+        const sp_particle stone = sp_dust_stone(grain);
+        return add_sprite(sprites, eye, SP_LOOK_GRAIN, &stone, origin);
+    }
+    const float depth = dot(origin, eye->forward) + dot(grain->position, eye->forward);
+    const bool large = grain->size > 24 * (eye->pixel_base + eye->pixel_growth * depth);
+    const int count = large && depth > 0 ? eye->dust_puffs : 1;
+    for (int i = 0; i < count; i++) {
+        const sp_particle puff = sp_dust_puff(grain, i, count);
+        add_sprite(sprites, eye, SP_LOOK_DUST, &puff, origin);
+    }
+    return INFINITY; // a puff has faded before it reaches the near plane
 }
 
 static void add_fluid(sp_sprites *sprites, const sp_drawing *drawing, const sp_fluid *fluid) {
@@ -86,8 +119,10 @@ static void add_fluid(sp_sprites *sprites, const sp_drawing *drawing, const sp_f
         vec3 origin;
         sp_vec3_store_floats(origin, sp_from_eye(drawing, batch->origin));
         for (size_t j = 0; j < batch->count; j++) {
-            const float depth =
-                add_sprite(sprites, &eye, fluid->look, &batch->particles[j], origin);
+            const sp_particle *particle = &batch->particles[j];
+            const float depth = fluid->look == SP_LOOK_DUST
+                                    ? add_dust(sprites, &eye, particle, origin)
+                                    : add_sprite(sprites, &eye, fluid->look, particle, origin);
             nearest = MIN(nearest, depth);
         }
     }
@@ -137,7 +172,7 @@ static void drop_hidden(sp_sprites *sprites, const sp_drawing *drawing) {
         const sp_disc core = {disc.x, disc.y, disc.radius * drawing->tier->hidden_share};
         if (disc.radius > 0 && sp_cover_hides(&sprites->cover, core))
             continue;
-        if (sprite->look == SP_LOOK_SMOKE && share < 1 && !thicken(sprite, share))
+        if (is_puff(sprite->look) && share < 1 && !thicken(sprite, share))
             continue;
         if (disc.radius > 0)
             add_cover(&sprites->cover, sprite, disc);

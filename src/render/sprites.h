@@ -23,7 +23,7 @@ typedef struct sp_sprites {
     sp_particles weather;
     sp_cover cover;
     double nearest;      // the least depth of any but weather
-    uint32_t puff_count; // of smoke
+    uint32_t puff_count; // of smoke and dust
     float puff_area;     // in pixels
 } sp_sprites;
 

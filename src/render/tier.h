@@ -15,11 +15,13 @@ typedef struct sp_tier {
     int shadow_size;                      // of one cascade, in texels
     uint32_t particle_casters;            // the most particles that throw shadows
     float tolerance;                      // how far a simplified mesh may stray, in pixels
+    float terrain_tolerance;              // the same, for the terrain
     float small_mesh;    // the radius in pixels below which a mesh is shadowed at its vertices
     float large_mesh;    // the radius, in distances to the target, above which it is lit by pixel
     float largest_speck; // the diameter in pixels up to which a particle is a point
     float hidden_share;  // a particle is dropped once covered out to this share of its radius
     float smoke_budget;  // how many times over puffs may fill the picture
+    int dust_puffs;      // drawn for each grain that is near enough
     uint32_t weather_budget; // particles drawn for rain, and again for snow
     float anisotropy;
 } sp_tier;

@@ -2,6 +2,7 @@
 
 typedef struct repeating {
     sp_particles *copies;
+    const sp_terrain *terrain;
     sp_camera lens;     // always a perspective
     double plan_depth;  // above 0 in a plan: where the lens shows as much as the plan does
     double tile, share; // of the particles that are drawn
@@ -20,12 +21,17 @@ static void flatten(sp_particle *copy, double plan_depth) {
     copy->size *= stretch;
 }
 
+static bool is_underground(const repeating *work, sp_vec3 from_eye) {
+    const sp_vec3 at = sp_add(work->lens.eye, from_eye);
+    return at.y < sp_terrain_height(work->terrain, at.x, at.z);
+}
+
 static void add_copy(const repeating *work, const sp_particle *particle, sp_vec3 at) {
     const double depth = sp_dot(at, work->lens.forward);
     const double outward = sp_dot(at, at) / (work->tile * work->tile);
     const double closest = work->tile / 30;
-    if (outward >= 1 || depth <= closest || at.y + work->lens.eye.y < 0 ||
-        !sp_camera_sees(&work->lens, at, closest / 2))
+    if (outward >= 1 || depth <= closest || !sp_camera_sees(&work->lens, at, closest / 2) ||
+        is_underground(work, at))
         return;
     sp_particle *copy = sp_push(work->copies);
     *copy = *particle;
@@ -59,7 +65,10 @@ static double cubes_in_view(const sp_camera *lens) {
 }
 
 void sp_weather_repeat(sp_particles *copies, const sp_drawing *drawing, const sp_fluid *fluid) {
-    repeating work = {.copies = copies, .lens = drawing->camera, .tile = fluid->tile};
+    repeating work = {.copies = copies,
+                      .terrain = drawing->frame->terrain,
+                      .lens = drawing->camera,
+                      .tile = fluid->tile};
     if (work.lens.plan) {
         work.plan_depth = work.lens.distance;
         work.lens.pixel_growth = work.lens.pixel_base / work.lens.distance;

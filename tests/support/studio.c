@@ -1,7 +1,5 @@
 #include "support/studio.h"
 
-#include "support/check.h"
-
 #include <glad/gl.h>
 
 static const sp_size size = {STUDIO_WIDTH, STUDIO_HEIGHT};
@@ -11,7 +9,7 @@ static void require(bool succeeded, GError *const *error) {
         g_error("%s", (*error)->message);
 }
 
-studio *studio_open(sp_quality quality) {
+static studio *studio_open(sp_quality quality) {
     GError *error = NULL;
     studio *set = g_new0(studio, 1);
     set->headless = sp_headless_create(size, &error);
@@ -22,11 +20,24 @@ studio *studio_open(sp_quality quality) {
     return set;
 }
 
-void studio_close(studio *set) {
+static void studio_close(studio *set) {
     sp_renderer_destroy(set->renderer);
     sp_headless_destroy(set->headless);
     sp_library_destroy(set->library);
     g_free(set);
+}
+
+int studio_run(struct CMUnitTest *tests, size_t count) {
+    int failures = 0;
+    for (sp_quality quality = SP_QUALITY_LOW; quality <= SP_QUALITY_HIGH; quality++) {
+        studio *set = studio_open(quality);
+        for (size_t i = 0; i < count; i++)
+            tests[i].initial_state = set;
+        print_message("quality %d\n", quality);
+        failures += _cmocka_run_group_tests("pictures", tests, count, NULL, NULL);
+        studio_close(set);
+    }
+    return failures;
 }
 
 void studio_reset(studio *set, sp_vec3 eye, sp_vec3 target) {
@@ -99,6 +110,18 @@ int photo_differences(const photo *a, const photo *b, int within) {
             count += MAX(abs(p[0] - q[0]), MAX(abs(p[1] - q[1]), abs(p[2] - q[2]))) > within;
         }
     }
+    return count;
+}
+
+bool is_red(const uint8_t *pixel) {
+    return pixel[0] > 100 && pixel[0] > 2 * pixel[1] && pixel[0] > 2 * pixel[2];
+}
+
+int count_red(const photo *picture) {
+    int count = 0;
+    for (int y = 0; y < STUDIO_HEIGHT; y++)
+        for (int x = 0; x < STUDIO_WIDTH; x++)
+            count += is_red(picture->pixels[y][x]);
     return count;
 }
 

@@ -4,6 +4,7 @@
 #include "app/headless.h"
 #include "assets/library.h"
 #include "render/renderer.h"
+#include "support/check.h"
 
 enum { STUDIO_WIDTH = 240, STUDIO_HEIGHT = 160, STUDIO_CAPACITY = 16 };
 
@@ -22,8 +23,8 @@ typedef struct photo {
     uint8_t pixels[STUDIO_HEIGHT][STUDIO_WIDTH][4]; // bottom row first
 } photo;
 
-studio *studio_open(sp_quality quality);
-void studio_close(studio *set);
+// Runs the tests at each quality, with a studio as their state, and counts those that fail.
+int studio_run(struct CMUnitTest *tests, size_t count);
 
 // Empties the frame, and looks from `eye` with a field of view of 45 degrees.
 void studio_reset(studio *set, sp_vec3 eye, sp_vec3 target);
@@ -45,6 +46,9 @@ const uint8_t *photo_at(const photo *picture, const studio *set, sp_vec3 point);
 
 // How many pixels differ by more than `within` in some channel.
 int photo_differences(const photo *a, const photo *b, int within);
+
+bool is_red(const uint8_t *pixel);
+int count_red(const photo *picture);
 
 // The sRGB curve, from a byte to linear light.
 double linear_light(uint8_t byte);

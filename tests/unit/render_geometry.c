@@ -206,7 +206,7 @@ TEST(a_road_covers_its_ground_once_through_any_turn) {
         const double turn = degrees * G_PI / 180;
         const double points[][3] = {{-50, 0, 0}, {0, 0, 0}, {50 * cos(turn), 0, 50 * sin(turn)}};
         sp_ribbon ribbon =
-            sp_ribbon_build(&(sp_road){.points = points, .point_count = 3, .width = 4});
+            sp_ribbon_build(&(sp_road){.points = points, .point_count = 3, .width = 4}, NULL);
         assert_near(surface_area(&ribbon, 2),
                     400 + 4 * (G_PI + fabs(turn) / 2 - tan(fabs(turn) / 2)), 0.35);
         sp_ribbon_release(&ribbon);
@@ -215,7 +215,8 @@ TEST(a_road_covers_its_ground_once_through_any_turn) {
 
 TEST(an_upright_road_has_no_surface) {
     static const double points[][3] = {{1, 0, 1}, {1, 9, 1}};
-    sp_ribbon ribbon = sp_ribbon_build(&(sp_road){.points = points, .point_count = 2, .width = 4});
+    sp_ribbon ribbon =
+        sp_ribbon_build(&(sp_road){.points = points, .point_count = 2, .width = 4}, NULL);
     assert_int_equal(ribbon.indices.count, 0);
     sp_ribbon_release(&ribbon);
 }
@@ -235,7 +236,10 @@ TEST(weather_is_repeated_above_the_ground_within_its_budget) {
     const sp_tier tier = {.weather_budget = 2000};
     const sp_view level = {.eye = {5e5, 0, 4e6}, .field_of_view = 45};
     sp_particles copies = {0};
-    sp_weather_repeat(&copies, &(sp_drawing){.camera = sp_camera_from(&level, size), .tier = &tier},
+    sp_weather_repeat(&copies,
+                      &(sp_drawing){.frame = &(sp_frame){0},
+                                    .camera = sp_camera_from(&level, size),
+                                    .tier = &tier},
                       &rain);
     assert_near(copies.count, 1000, 250); // the lower half of the view is underground
     sp_each(copy, &copies) {

@@ -6,18 +6,6 @@
 static const sp_vec3 origin = {0, 0, 0}, unit = {1, 1, 1};
 static const sp_vec3 red = {1, 0, 0}, blue = {0, 0, 1}, white = {1, 1, 1};
 
-static bool is_red(const uint8_t *pixel) {
-    return pixel[0] > 100 && pixel[0] > 2 * pixel[1] && pixel[0] > 2 * pixel[2];
-}
-
-static int count_red(const photo *picture) {
-    int count = 0;
-    for (int y = 0; y < STUDIO_HEIGHT; y++)
-        for (int x = 0; x < STUDIO_WIDTH; x++)
-            count += is_red(picture->pixels[y][x]);
-    return count;
-}
-
 // The width of a pixel at a depth, by the tangent of half the field of view.
 static double pixel_at(double depth) {
     return 2 * depth * tan(G_PI / 8) / STUDIO_HEIGHT;
@@ -283,7 +271,13 @@ static void a_road_is_as_wide_as_it_is_now_with_round_corners(void **state) {
     static const double points[][3] = {{-10, 0, -5}, {10, 0, -5}, {10, 0, 5}};
     studio *set = from_above(state, 30);
     for (int width = 2; width <= 6; width += 4) {
-        show_roads(set, &(sp_road){"", points, 3, width, true, {1, 0, 0}}, 1);
+        show_roads(set,
+                   &(sp_road){.points = points,
+                              .point_count = 3,
+                              .width = width,
+                              .colored = true,
+                              .color = {1, 0, 0}},
+                   1);
         const photo picture = studio_shoot(set);
         const double area = 30 * width + (3 * G_PI / 4 + G_PI / 2 - 1) * width * width / 4;
         assert_near(count_red(&picture) * pow(pixel_at(30), 2), area, 0.15 * area);
@@ -293,8 +287,9 @@ static void a_road_is_as_wide_as_it_is_now_with_round_corners(void **state) {
 static void crossing_roads_and_a_slab_on_them_do_not_fight(void **state) {
     static const double east[][3] = {{-900, 0, 0}, {700, 0, 0}};
     static const double north[][3] = {{0, 0, 800}, {0, 0, -950}};
-    static const sp_road roads[] = {{"", east, 2, 60, true, {0, 0, 1}},
-                                    {"", north, 2, 60, true, {1, 0, 0}}};
+    static const sp_road roads[] = {
+        {.points = east, .point_count = 2, .width = 60, .colored = true, .color = {0, 0, 1}},
+        {.points = north, .point_count = 2, .width = 60, .colored = true, .color = {1, 0, 0}}};
     studio *set = *state;
     studio_reset(set, (sp_vec3){150, 70, 200}, origin);
     show_roads(set, roads, 2);
@@ -475,45 +470,37 @@ static void a_size_beyond_gl_fails_and_does_no_harm(void **state) {
 }
 
 int main(void) {
-    int failures = 0;
-    for (sp_quality quality = SP_QUALITY_LOW; quality <= SP_QUALITY_HIGH; quality++) {
-        studio *set = studio_open(quality);
-        const struct CMUnitTest tests[] = {
-            cmocka_unit_test_prestate(a_face_covers_the_pixels_that_perspective_gives, set),
-            cmocka_unit_test_prestate(a_plan_has_no_perspective_and_cuts_nothing_off, set),
-            cmocka_unit_test_prestate(the_horizon_is_at_the_height_of_the_eye, set),
-            cmocka_unit_test_prestate(a_sunlit_site_plan_shows_its_own_colours_the_right_way_up,
-                                      set),
-            cmocka_unit_test_prestate(a_shadow_falls_where_the_sun_says, set),
-            cmocka_unit_test_prestate(something_out_of_view_still_throws_its_shadow, set),
-            cmocka_unit_test_prestate(opacity_mixes_linear_light_and_the_picture_stays_opaque, set),
-            cmocka_unit_test_prestate(what_can_be_seen_through_is_blended_nearest_last, set),
-            cmocka_unit_test_prestate(a_mirrored_shape_is_not_inside_out, set),
-            cmocka_unit_test_prestate(a_sheet_is_textured_and_seen_from_both_sides, set),
-            cmocka_unit_test_prestate(a_magnifier_keeps_a_least_size_and_never_shrinks, set),
-            cmocka_unit_test_prestate(only_the_selected_object_is_tinted, set),
-            cmocka_unit_test_prestate(a_crowd_of_small_spheres_keeps_most_of_its_area, set),
-            cmocka_unit_test_prestate(something_centred_out_of_view_is_not_culled, set),
-            cmocka_unit_test_prestate(something_at_the_eye_is_not_clipped_by_a_far_target, set),
-            cmocka_unit_test_prestate(a_rope_thinner_than_a_pixel_is_unbroken, set),
-            cmocka_unit_test_prestate(a_road_is_as_wide_as_it_is_now_with_round_corners, set),
-            cmocka_unit_test_prestate(crossing_roads_and_a_slab_on_them_do_not_fight, set),
-            cmocka_unit_test_prestate(a_raised_road_stands_on_a_bank, set),
-            cmocka_unit_test_prestate(a_sunken_road_lies_in_an_open_cutting, set),
-            cmocka_unit_test_prestate(a_particle_of_each_look_is_about_as_wide_as_its_size, set),
-            cmocka_unit_test_prestate(a_streak_lies_along_its_velocity, set),
-            cmocka_unit_test_prestate(smoke_thins_as_it_meets_a_wall, set),
-            cmocka_unit_test_prestate(grains_far_under_a_pixel_still_make_a_mass, set),
-            cmocka_unit_test_prestate(dropping_hidden_grains_leaves_no_holes, set),
-            cmocka_unit_test_prestate(weather_fills_the_view_from_anywhere, set),
-            cmocka_unit_test_prestate(rain_darkens_the_ground_and_snow_whitens_it, set),
-            cmocka_unit_test_prestate(a_picture_owes_nothing_to_those_before_it, set),
-            cmocka_unit_test_prestate(a_site_at_survey_coordinates_looks_the_same, set),
-            cmocka_unit_test_prestate(a_size_beyond_gl_fails_and_does_no_harm, set),
-        };
-        print_message("quality %d\n", quality);
-        failures += cmocka_run_group_tests(tests, NULL, NULL);
-        studio_close(set);
-    }
-    return failures > 0;
+    struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_face_covers_the_pixels_that_perspective_gives),
+        cmocka_unit_test(a_plan_has_no_perspective_and_cuts_nothing_off),
+        cmocka_unit_test(the_horizon_is_at_the_height_of_the_eye),
+        cmocka_unit_test(a_sunlit_site_plan_shows_its_own_colours_the_right_way_up),
+        cmocka_unit_test(a_shadow_falls_where_the_sun_says),
+        cmocka_unit_test(something_out_of_view_still_throws_its_shadow),
+        cmocka_unit_test(opacity_mixes_linear_light_and_the_picture_stays_opaque),
+        cmocka_unit_test(what_can_be_seen_through_is_blended_nearest_last),
+        cmocka_unit_test(a_mirrored_shape_is_not_inside_out),
+        cmocka_unit_test(a_sheet_is_textured_and_seen_from_both_sides),
+        cmocka_unit_test(a_magnifier_keeps_a_least_size_and_never_shrinks),
+        cmocka_unit_test(only_the_selected_object_is_tinted),
+        cmocka_unit_test(a_crowd_of_small_spheres_keeps_most_of_its_area),
+        cmocka_unit_test(something_centred_out_of_view_is_not_culled),
+        cmocka_unit_test(something_at_the_eye_is_not_clipped_by_a_far_target),
+        cmocka_unit_test(a_rope_thinner_than_a_pixel_is_unbroken),
+        cmocka_unit_test(a_road_is_as_wide_as_it_is_now_with_round_corners),
+        cmocka_unit_test(crossing_roads_and_a_slab_on_them_do_not_fight),
+        cmocka_unit_test(a_raised_road_stands_on_a_bank),
+        cmocka_unit_test(a_sunken_road_lies_in_an_open_cutting),
+        cmocka_unit_test(a_particle_of_each_look_is_about_as_wide_as_its_size),
+        cmocka_unit_test(a_streak_lies_along_its_velocity),
+        cmocka_unit_test(smoke_thins_as_it_meets_a_wall),
+        cmocka_unit_test(grains_far_under_a_pixel_still_make_a_mass),
+        cmocka_unit_test(dropping_hidden_grains_leaves_no_holes),
+        cmocka_unit_test(weather_fills_the_view_from_anywhere),
+        cmocka_unit_test(rain_darkens_the_ground_and_snow_whitens_it),
+        cmocka_unit_test(a_picture_owes_nothing_to_those_before_it),
+        cmocka_unit_test(a_site_at_survey_coordinates_looks_the_same),
+        cmocka_unit_test(a_size_beyond_gl_fails_and_does_no_harm),
+    };
+    return studio_run(tests, G_N_ELEMENTS(tests)) > 0;
 }

@@ -1,0 +1,39 @@
+// An sp_patch of the TERRAIN, or of a site plan DRAPED on it.
+layout(location = 0) in vec3 vertex;    // a column, a row, and 1 on the skirt
+layout(location = 1) in vec4 placement; // the first sample, the stride, and the drop of the skirt
+
+uniform sampler2D heights;
+uniform vec3 origin;
+uniform vec2 spacing;
+uniform float height_range;
+uniform vec4 corners; // as in plan.vert
+
+out vec2 on_grid; // from 0 to 1
+#ifdef DRAPED
+out vec3 position;
+out vec2 place;
+#else
+out vec4 reach;
+out vec2 soil_places[3];
+flat out vec3 weights;
+out vec2 elevation; // in metres from the level ground, and from -1 to 1
+#endif
+
+void main() {
+    vec2 size = vec2(textureSize(heights, 0));
+    vec2 grid = min(placement.xy + vertex.xy * placement.z, size - 1.0);
+    float height = texelFetch(heights, ivec2(grid), 0).r;
+    vec3 at = origin + vec3(grid.x * spacing.x, height - vertex.z * placement.w, grid.y * spacing.y);
+    on_grid = (grid + 0.5) / size;
+    gl_Position = to_clip * vec4(at, 1.0);
+#ifdef DRAPED
+    position = at;
+    place = (at.xz - corners.xy) / (corners.zw - corners.xy);
+#else
+    reach = vec4(at, 1.0);
+    for (int i = 0; i < 3; i++)
+        soil_places[i] = soil_place(i, reach);
+    weights = soil_weights.xyz;
+    elevation = vec2(height, height / (height_range + 20.0));
+#endif
+}
