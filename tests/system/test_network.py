@@ -1,0 +1,329 @@
+"""Traces over TCP, viewers in step, and the wall clock. Everything stays on the loopback."""
+import contextlib
+import json
+import os
+import re
+import socket
+import struct
+import subprocess
+from collections import namedtuple
+
+from desktop import DesktopCase
+from harness import PATIENCE, Case, difference, picture, wait_for
+from relay import LOOPBACK, Relay
+
+SITE = """CLASS Crate box SIZE (2,2,2) COLOR red; CAMERA (0,1,20) (0,1,0);
+TIME 0; CREATE Mover Crate; PLACE Mover AT (-4,0,-4); SLIDE Mover (12,0,0) 900;
+FUZZYOBJECT Spray; ATTACH Spray Mover (0,2,0); SETVELOCITY Spray SPHERE (0,4,0) 1;
+SETSIZE Spray 0.2; SETLIFE Spray 1; SETRATE Spray 100;
+TIME 900;
+"""
+TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n"
+FRAME = 1 / 60
+DELAY = 0.1
+
+Step = namedtuple("Step", "clock time state hash delay")
+
+
+def message(kind, body):
+    return kind + struct.pack(">H", len(body)) + body
+
+
+def hello(version=1):
+    return message(b"H", b"siteplay" + struct.pack(">H", version))
+
+
+def read_to_end(connection):
+    received = b""
+    with contextlib.suppress(ConnectionError):
+        while data := connection.recv(1 << 16):
+            received += data
+    return received
+
+
+class Log:
+    """A process's standard error."""
+
+    def __init__(self, case):
+        self.path = case.folder / f"{id(self)}.log"
+        self.file = case.enterContext(self.path.open("wb"))
+
+    def text(self):
+        return self.path.read_text()
+
+    def expect(self, pattern):
+        return wait_for(lambda: re.search(pattern, self.text()), f"the message {pattern!r}")
+
+    def port(self, doing):
+        return int(self.expect(rf"{doing} on 127\.0\.0\.1:(\d+)\n")[1])
+
+    def steps(self, since=0):
+        lines = re.findall(r"step clock=(\S+) time=(\S+)s state=(\w+) hash=(\w+)"
+                           r"(?: offset=\S+ delay=(\S+))?\n", self.text())
+        return [Step(float(clock), float(time), state, digest, float(delay or "inf"))
+                for clock, time, state, digest, delay in lines if float(clock) >= since]
+
+    def step(self, what, condition):
+        """Waits until the latest step meets the condition."""
+        return wait_for(lambda: next(filter(condition, self.steps()[-1:]), None), what)
+
+
+class Peers(Case):
+    def connect(self, port):
+        return self.enterContext(socket.create_connection((LOOPBACK, port), PATIENCE))
+
+
+class Listening(Peers):
+    def listen(self, *arguments):
+        log = Log(self)
+        process = self.start(*arguments, "--listen", 0, stdout=subprocess.PIPE, stderr=log.file)
+        return process, log, log.port("listening")
+
+    def sent(self, text, *arguments, status=0):
+        """What a command prints, on standard output and error, for a trace sent to it."""
+        process, log, port = self.listen(*arguments)
+        with self.connect(port) as model:
+            model.sendall(text.encode())
+        output = process.communicate(timeout=PATIENCE)[0].decode()
+        self.assertEqual(process.returncode, status, log.text())
+        return output, log.text()
+
+    def test_each_command_gives_what_it_gives_for_the_file(self):
+        trace = self.write("site.vtf", SITE)
+        for command in [["check"], ["state", "--at", 7, "--hash"]]:
+            self.assertEqual(self.sent(SITE, *command)[0], self.siteplay(*command, trace).stdout)
+        self.sent(SITE, "render", "-o", "sent.png", "--at", 7, "--size", "320x180")
+        self.assertEqual(difference(picture(self.folder / "sent.png"), self.still(trace, 7)), 0)
+
+    def test_connections_that_send_nothing_keep_nobody_out(self):
+        process, _, port = self.listen("check")
+        self.connect(port).close()
+        for _ in range(20):
+            self.connect(port)
+        with self.connect(port) as model:
+            model.sendall(b"TIME 5;")
+        self.assertIn(b"1 statement,", process.communicate(timeout=PATIENCE)[0])
+
+    def test_wrong_calls_and_a_port_in_use(self):
+        for call in ["check --listen 65536", "check --listen :1", "check --listen host",
+                     "check a.vtf --listen 0", "--listen 0 --join 0", "--join 0 --paused"]:
+            self.siteplay(*call.split(), status=2)
+        port = self.listen("check")[2]
+        self.assertIn(f"cannot listen on {port}: ",
+                      self.siteplay("check", "--listen", port, status=1).stderr)
+
+    def test_include_is_refused_and_the_rest_plays(self):
+        self.write("models/more.vtf", "STAT Included 1;")
+        output, said = self.sent("INCLUDE models/more.vtf; STAT Sent 1;",
+                                 "state", "--at", 0, "--models", "models", status=1)
+        self.assertEqual(json.loads(output)["stats"], {"Sent": 1})
+        self.assertRegex(said, "<network>:1:9: error: .* may not include files")
+
+    def write_assets(self, folder):
+        """An image, a model, and the parts of other models."""
+        self.write(f"{folder}/plain.obj", TRIANGLE)
+        self.write(f"{folder}/face.ppm", b"P6 1 1 255 abc")
+        self.write(f"{folder}/points.bin", struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, 1, 0))
+        self.write(f"{folder}/marked.mtl", "newmtl m\nmap_Kd only-named-here.png\n")
+
+    def uses_of(self, folder):
+        """Statements that each reach one of those files, which are in `folder` from the models."""
+        number = len(list(self.folder.glob("models/*")))
+        self.write(f"models/{number}.mtl", f"newmtl m\nmap_Kd {folder}/face.ppm\n")
+        self.write(f"models/{number}.obj", f"mtllib {number}.mtl\nusemtl m\n{TRIANGLE}")
+        self.write(f"models/{number}.gltf", json.dumps({
+            "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+            "scene": 0, "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+            "bufferViews": [{"buffer": 0, "byteLength": 36}],
+            "buffers": [{"byteLength": 36, "uri": os.path.relpath(
+                self.folder / "models" / folder / "points.bin", self.folder / "models")}]}))
+        return (f'CLASS A{number} "{folder}/plain.obj";\n'
+                f'SITEPLAN "{folder}/face.ppm" (0,0,0) (1,0,1);\n'
+                f"CLASS B{number} {number}.obj;\nCLASS C{number} {number}.gltf;\n")
+
+    def test_files_in_the_model_folders_load_and_no_others(self):
+        self.write_assets("models/kit")
+        self.write_assets("models-private")
+        (self.folder / "models/link").symlink_to("../models-private")
+        (self.folder / "library").symlink_to("models")
+        inside = self.uses_of("kit") + self.uses_of("kit/../kit") + "CLASS D excavator;"
+        self.assertIn("0 warnings", self.sent(inside, "check", "--models", "library")[0])
+
+        outside = "".join(map(self.uses_of, ["../models-private", self.folder / "models-private",
+                                             "link"])) + "CLASS D models-private/plain.obj;"
+        self.assertIn("0 warnings",
+                      self.siteplay("check", "-", "--models", "models", stdin=outside).stdout)
+        said = self.sent(outside, "check", "--models", "models")[1]
+        self.assertEqual(re.findall(r"<network>:(\d+):\d+: warning", said),
+                         [str(line) for line in range(1, 14)], said)
+
+    def test_a_material_library_outside_is_not_read(self):
+        self.write_assets("private")
+        self.write("models/a.obj", f"mtllib ../private/marked.mtl\nusemtl m\n{TRIANGLE}")
+        call = "check", "--models", "models"
+        self.assertIn("only-named-here", self.siteplay(*call, "-", stdin="CLASS A a.obj;").stderr)
+        self.assertNotIn("only-named-here", self.sent("CLASS A a.obj;", *call)[1])
+
+
+class Viewers(Peers, DesktopCase):
+    def view(self, *arguments, **streams):
+        log = Log(self)
+        window = self.play("play", *arguments, "--stats", stderr=log.file, **streams)
+        window.log = log
+        return window
+
+    def lead(self, *arguments, **streams):
+        leader = self.view(*arguments, "--share", 0, **streams)
+        leader.port = leader.log.port("sharing")
+        return leader
+
+    def focus(self, window):
+        window.xdotool("windowfocus", "--sync", window.id)
+        return window
+
+    def hash_of(self, text, time):
+        return self.states("-", "--at", f"{time!r}s", "--hash", stdin=text)[0]["hash"]
+
+    def expect_still(self, window, text, time):
+        wanted = (time, self.hash_of(text, time))
+        window.log.step(f"the frame at {time}", lambda step: (step.time, step.hash) == wanted)
+
+    def close(self, *windows, status=0):
+        for window in windows:
+            window.process.terminate()
+            self.assertEqual(window.process.wait(PATIENCE), status, window.log.text()[-2000:])
+
+
+class InStep(Viewers):
+    def assert_plays_in_step(self, leader, follower, state, speed):
+        """Compares each of the follower's frames with where the leader was at that moment."""
+        def pairs():
+            # A leader that has stalled on a busy machine does not move evenly.
+            led = leader.log.steps(first.clock)
+            return [(step, a.time + speed * (step.clock - a.clock)) for a, b in zip(led, led[1:])
+                    if abs(b.time - a.time - speed * (b.clock - a.clock)) < 0.001
+                    for step in follower.log.steps(a.clock) if step.clock < b.clock]
+
+        first = follower.log.step(state, lambda step: step.state == state and
+                                  step.delay < DELAY + FRAME / 2)
+        self.assertGreaterEqual(first.delay, DELAY)
+        wait_for(lambda: len(pairs()) >= 8, "frames to compare")
+        for step, led in pairs():
+            self.assertAlmostEqual(step.time, led, delta=FRAME)
+        self.assertEqual(first.hash, self.hash_of(SITE, first.time))
+
+    def test_a_late_follower_keeps_step_through_100_ms_of_delay(self):
+        leader = self.lead(self.write("site.vtf", SITE), "--at", 100)
+        leader.expect(r"playing \| shared with 0")
+        relay = self.enterContext(Relay(leader.port, DELAY))
+        follower = self.view("--join", relay.address)
+        self.assert_plays_in_step(leader, follower, "playing", 1)
+        leader.expect("shared with 1")
+
+        self.focus(leader).press("space")
+        self.expect_still(follower, SITE, leader.log.step("a pause",
+                                                          lambda step: step.state == "paused").time)
+        leader.enter("j10:00.5")
+        for window in leader, follower:
+            self.expect_still(window, SITE, 600.5)
+        follower.expect(r"^site.vtf \| 10:00.500 paused \| following")
+        leader.press("r")
+        self.assert_plays_in_step(leader, follower, "reversing", -1)
+        self.close(leader, follower)
+
+    def test_a_follower_has_its_own_camera_and_not_the_playhead(self):
+        trace = self.write("site.vtf", SITE)
+        leader = self.lead(trace, "--paused", "--at", 7)
+        follower = self.view("--join", leader.port, "--view", "plan")
+        follower.expect(r"0:07.000 paused \| following")
+        self.focus(follower).press("Right", "space", "F12")
+        self.assertEqual(difference(self.snapshot(1), self.rendered(trace, 7, "--view", "plan")), 0)
+        follower.expect(r"0:07.000 paused \| following")
+        self.assertEqual({step.time for step in leader.log.steps()} - {0}, {7})
+
+    def test_it_connects_resumes_from_its_byte_and_starts_over_for_a_new_trace(self):
+        relay = self.enterContext(Relay())
+        follower = self.view("--join", relay.address, "--record", "kept.vtf")
+        follower.expect("connecting")
+        leader = self.lead("-", "--paused", "--at", 950, stdin=subprocess.PIPE, bufsize=0)
+        relay.target = leader.port
+        before, after = SITE + "SLIDE Mov", "er (0,5,0) 100; TIME 1000;"
+        leader.process.stdin.write(before.encode())
+        follower.expect(r"15:00.000 waiting \| following")
+        wait_for(lambda: (self.folder / "kept.vtf").read_text() == before, "half a statement")
+        relay.cut()
+        follower.expect("lost")
+        leader.process.stdin.write(after.encode())
+        relay.target = leader.port
+        self.expect_still(follower, before + after, 950)
+        self.assertEqual(relay.served.count(b"CLASS Crate"), 1)
+
+        relay.cut()
+        self.close(leader)
+        trace = self.write("other.vtf", SITE.replace("100", "50"))
+        relay.target = self.lead(trace, "--paused", "--at", 3).port
+        self.expect_still(follower, trace.read_text(), 3)
+        follower.expect(r"^other.vtf .* following")
+        self.write("other.vtf", SITE.replace("100", "250"))
+        self.expect_still(follower, trace.read_text(), 3)
+        self.assertEqual((self.folder / "kept.vtf").read_text(), before + after)
+        self.close(follower)
+
+    def test_stalled_and_garbled_peers_hold_up_nobody(self):
+        text = "# more than sockets hold\n" * 400000 + SITE
+        leader = self.lead(self.write("site.vtf", text), "--paused", "--at", 7)
+        stalled = self.connect(leader.port)
+        stalled.sendall(hello() + message(b"R", bytes(16)))
+        leader.expect("shared with 1")
+        for _ in range(70):
+            self.connect(leader.port)
+        for garbage in [b"GET / HTTP/1.1\r\n\r\n", hello(2), hello() + message(b"X", bytes(9))]:
+            garbled = self.connect(leader.port)
+            garbled.sendall(garbage)
+            self.assertIn(read_to_end(garbled), [hello(), b""])
+        follower = self.view("--join", leader.port)
+        self.expect_still(follower, SITE, 7)
+        self.focus(leader).press("Right")
+        self.expect_still(follower, SITE, 12)
+        self.close(leader, follower)
+
+    def test_a_follower_says_what_is_wrong_with_a_leader(self):
+        server = self.enterContext(socket.create_server((LOOPBACK, 0)))
+        server.settimeout(PATIENCE)
+        follower = self.view("--join", server.getsockname()[1])
+        for sent, said in [(hello(2), "speaks version 2"),
+                           (hello() + message(b"X", bytes(9)), "not siteplay's protocol")]:
+            with server.accept()[0] as connection:
+                connection.sendall(sent)
+                follower.log.expect(said)
+        follower.expect("connecting")
+        self.close(follower)
+
+    def test_the_leader_is_told_that_include_cannot_be_followed(self):
+        self.write("site.vtf", SITE)
+        leader = self.lead(self.write("main.vtf", "INCLUDE site.vtf;"), "--paused")
+        leader.log.expect("main.vtf uses INCLUDE, so followers cannot show it whole")
+        self.view("--join", leader.port).log.expect("may not include files")
+
+
+class WallClock(Viewers):
+    def test_the_clock_runs_past_the_last_time_and_a_late_statement_keeps_its_own(self):
+        leader = self.lead("--listen", 0, "--realtime", "--record", "kept.vtf")
+        follower = self.view("--join", leader.port)
+        model = self.connect(leader.log.port("listening"))
+        text = ""
+        for more, past in [(SITE.replace("TIME 900;", "AFTER 0.5 SETRATE Spray 30;"), 1),
+                           ("TIME 0.2; SLIDE Mover (0,9,0) 900;", 2)]:
+            model.sendall(more.encode())
+            text += more
+            for window in leader, follower:
+                window.log.step("the frame past the last TIME", lambda step: step.time > past and
+                                step.hash == self.hash_of(text, step.time))
+        first, *_, last = [step for step in leader.log.steps() if step.state == "live"]
+        self.assertAlmostEqual(last.time - first.time, last.clock - first.clock, delta=0.25)
+        model.close()
+        for window in leader, follower:
+            window.expect("playing")
+        self.close(leader, follower)
+        self.assertEqual((self.folder / "kept.vtf").read_text(), text)
