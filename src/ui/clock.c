@@ -65,7 +65,9 @@ static sp_text without_trailing_zeros(sp_text number) {
 
 sp_text sp_clock_statement(const sp_progress *progress, double time) {
     const int decimals = progress->time_unit > MINUTE ? 4 : 2;
-    return sp_print("TIME %.*f", decimals, time / progress->time_unit);
+    const double steps = pow(10, decimals);
+    return sp_print("TIME %.*f", decimals, // rounded down, to agree with the clock beside it
+                    floor(time / progress->time_unit * steps + 1e-4) / steps);
 }
 
 sp_text sp_clock_tick(const sp_progress *progress, double time, double step) {

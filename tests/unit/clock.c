@@ -26,6 +26,7 @@ TEST(the_clock_rounds_down_but_shows_a_decimal_as_written) {
     assert_string_equal(sp_clock_time(&minutes, 59.999, 0).text, "0:59");
     assert_string_equal(sp_clock_time(&minutes, 1.001, 3).text, "0:01.001");
     assert_string_equal(sp_clock_time(&minutes, 0.29, 2).text, "0:00.29");
+    assert_string_equal(sp_clock_statement(&minutes, 89.9).text, "TIME 1.49");
     assert_string_equal(sp_clock_time(&dated, 0.29, 2).text, "07:00:00.29");
 }
 

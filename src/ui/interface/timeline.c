@@ -58,13 +58,12 @@ static void draw_busyness(const sp_ui *ui, sp_rect track) {
     const size_t columns = (size_t)CLAMP(track.width / 4, 1, MOST_COLUMNS);
     sp_trace_busyness(ui->subject.trace, ui->axis.span.from, ui->axis.span.to, counts, columns);
     float most = 1;
-    for (size_t i = 0; i < columns; i++)
+    for (size_t i = 1; i < columns; i++) // the opening statements would flatten all the rest
         most = fmaxf(most, counts[i]);
     const float width = track.width / (float)columns;
     const float playhead = sp_axis_x(&ui->axis, ui->transport.time);
     for (size_t i = 0; i < columns; i++) {
-        // On a linear scale the opening statements would flatten all the rest.
-        const float height = (track.height - 2) * log1pf(counts[i]) / log1pf(most);
+        const float height = (track.height - 2) * sqrtf(fminf(counts[i] / most, 1));
         const float x = track.x + (float)i * width;
         sp_draw_fill(ui->canvas, (sp_rect){x, sp_bottom(track) - height, width - 1, height}, 0,
                      sp_color_faded(SP_COLOR_SOFT, x < playhead ? 170 : 80));
