@@ -34,10 +34,10 @@ static void run_input_status(sp_ui *ui, sp_rect *bar) {
         return;
     if (subject->live) {
         const bool on_edge = ui->transport.anchor == SP_ANCHOR_EDGE;
-        const sp_rect rect = sp_cut_right(bar, 72);
-        const sp_touch touch = sp_widget_button(
-            ui, "live", rect,
-            &(sp_button){SP_ICON_FOCUS, "Live", false, on_edge ? SP_COLOR_GOOD : 0});
+        const sp_button button = {SP_ICON_FOCUS, on_edge ? "Live" : "Go live", false,
+                                  on_edge ? SP_COLOR_GOOD : 0};
+        const sp_rect rect = sp_cut_right(bar, sp_widget_button_width(ui, &button));
+        const sp_touch touch = sp_widget_button(ui, "live", rect, &button);
         if (touch.hovered)
             sp_widget_tip(ui, rect, "End", "Go to the live edge and stay on it");
         if (touch.clicked)
