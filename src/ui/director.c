@@ -7,7 +7,7 @@
 
 static const double field_of_view = 40;
 static const double radians = G_PI / 180;
-static const double least_extent = 4; // metres
+static const double least_extent = 4, headroom = 2; // metres
 
 // The share of the picture that the home view fills, leaving room for the window's bars.
 static const double fill_across = 0.92, fill_up = 0.74;
@@ -127,18 +127,30 @@ bool sp_director_check_view(sp_trace *trace, const char *name, GError **error) {
     return sp_fail(error, "there is no view \"%s\"; the views are %s", name, names->str);
 }
 
+// Raises the eye until no hillside or pit wall hides the target.
+static sp_view over_ground(sp_view view, const sp_terrain *terrain) {
+    enum { LOOKS = 24, TOO_NEAR = 4 };
+    for (int i = TOO_NEAR; terrain && i <= LOOKS; i++) {
+        const double share = (double)i / LOOKS;
+        const sp_vec3 at = sp_vec3_mix(view.target, view.eye, share);
+        const double rise = sp_terrain_height(terrain, at.x, at.z) - view.target.y;
+        view.eye.y = fmax(view.eye.y, view.target.y + rise / share + headroom);
+    }
+    return view;
+}
+
 sp_view sp_director_view(sp_trace *trace, const sp_frame *frame, const sp_progress *progress,
                          const sp_framing *framing, sp_size size) {
     const sp_object *asked = framing->follow ? sp_director_find(frame, framing->follow) : NULL;
     if (asked && asked->visible)
-        return sp_director_chase(asked);
+        return over_ground(sp_director_chase(asked), frame->terrain);
     sp_view view;
     if (framing->view && find_view(trace, progress, framing->view, size, &view))
         return view;
     const sp_direction *direction = &frame->direction;
     const sp_object *followed = sp_frame_object(frame, direction->follow);
     if (followed && followed->visible)
-        return sp_director_chase(followed);
+        return over_ground(sp_director_chase(followed), frame->terrain);
     if (direction->has_view)
         return sp_director_look(sp_vec3_load(direction->eye), sp_vec3_load(direction->target));
     return sp_director_home(progress, size);

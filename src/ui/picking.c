@@ -1,5 +1,7 @@
 #include "ui/picking.h"
 
+static const double farthest_ground = 1e6; // metres
+
 typedef struct hit {
     sp_id object;
     double distance;
@@ -92,17 +94,42 @@ static sp_id nearest_centre(const sp_frame *frame, const sp_view *view, sp_size 
     return best.object;
 }
 
+static double clearance(const sp_terrain *terrain, sp_ray ray, double distance) {
+    const sp_vec3 at = sp_add(ray.origin, sp_times(ray.direction, distance));
+    return at.y - sp_terrain_height(terrain, at.x, at.z);
+}
+
+// Where the ray first goes into the ground, or INFINITY. Steps grow with the distance, as pixels
+// do.
+static double ground_distance(const sp_terrain *terrain, sp_ray ray) {
+    if (!terrain) {
+        const double level = -ray.origin.y / ray.direction.y;
+        return level > 0 ? level : INFINITY;
+    }
+    double near = 0;
+    double above = clearance(terrain, ray, near);
+    while (near < farthest_ground) {
+        const double far = near + 0.05 + near / 500;
+        const double below = clearance(terrain, ray, far);
+        if (above > 0 && below <= 0)
+            return sp_mix(near, far, above / (above - below));
+        near = far;
+        above = below;
+    }
+    return INFINITY;
+}
+
 // Near the horizon the ground is too far off to steer by.
-static double backdrop_distance(const sp_view *view, sp_ray ray) {
+static double backdrop_distance(const sp_view *view, double ground) {
     const double target = sp_distance(view->eye, view->target);
-    const double ground = -ray.origin.y / ray.direction.y;
-    return ground > 0 ? fmin(ground, 4 * target) : target;
+    return isfinite(ground) ? fmin(ground, 4 * target) : target;
 }
 
 sp_pick sp_pick_at(const sp_frame *frame, const sp_view *view, sp_size size, double x, double y,
                    double slack) {
     const sp_ray ray = sp_view_ray(view, size, x, y);
-    hit solid = {SP_NO_ID, INFINITY};
+    const double ground = ground_distance(frame->terrain, ray);
+    hit solid = {SP_NO_ID, frame->terrain ? ground : INFINITY}; // a hill hides what is behind it
     hit boxed = solid;
     for (size_t i = 0; i < frame->instance_count; i++) {
         const sp_instance *instance = &frame->instances[i];
@@ -115,7 +142,7 @@ sp_pick sp_pick_at(const sp_frame *frame, const sp_view *view, sp_size size, dou
     }
     if (solid.object == SP_NO_ID) {
         const sp_id near = nearest_centre(frame, view, size, x, y, slack);
-        solid = (hit){near != SP_NO_ID ? near : boxed.object, backdrop_distance(view, ray)};
+        solid = (hit){near != SP_NO_ID ? near : boxed.object, backdrop_distance(view, ground)};
     }
     const sp_object *object = sp_frame_object(frame, solid.object);
     return (sp_pick){object && object->is_part ? object->parent : solid.object,

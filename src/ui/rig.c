@@ -20,15 +20,11 @@ static sp_vec3 right_of(const sp_view *view) {
 }
 
 void sp_rig_direct(sp_rig *rig, const char *view, const char *follow) {
-    *rig = (sp_rig){rig->view, {g_intern_string(view), g_intern_string(follow)}, 0, 0};
+    rig->framing = (sp_framing){g_intern_string(view), g_intern_string(follow)};
+    rig->taken = rig->riding = false;
 }
 
-void sp_rig_update(sp_rig *rig, sp_trace *trace, const sp_frame *frame, const sp_progress *progress,
-                   sp_size size) {
-    if (!rig->taken && !rig->riding) {
-        rig->view = sp_director_view(trace, frame, progress, &rig->framing, size);
-        return;
-    }
+static void keep_up(sp_rig *rig, const sp_frame *frame) {
     const char *name = rig->framing.follow;
     const sp_object *object = name ? sp_director_find(frame, name) : NULL;
     if (!object || !object->visible)
@@ -40,6 +36,19 @@ void sp_rig_update(sp_rig *rig, sp_trace *trace, const sp_frame *frame, const sp
         rig->view.eye = sp_add(centre, offset_of(&rig->view));
         rig->view.target = centre;
     }
+}
+
+void sp_rig_update(sp_rig *rig, sp_trace *trace, const sp_frame *frame, const sp_progress *progress,
+                   sp_size size) {
+    sp_view *view = &rig->view;
+    if (rig->taken || rig->riding)
+        keep_up(rig, frame);
+    else
+        *view = sp_director_view(trace, frame, progress, &rig->framing, size);
+    rig->under_eye = sp_terrain_height(frame->terrain, view->eye.x, view->eye.z);
+    rig->under_target = sp_terrain_height(frame->terrain, view->target.x, view->target.z);
+    if (rig->taken && frame->terrain && !view->plan) // it may have been moved into a hillside
+        view->eye.y = fmax(view->eye.y, rig->under_eye + lowest_eye);
 }
 
 static void take(sp_rig *rig) {
@@ -58,7 +67,8 @@ void sp_rig_orbit(sp_rig *rig, double around, double up) {
     const sp_vec3 offset = offset_of(view);
     const double distance = fmax(sp_length(offset), nearest);
     const double before = atan2(offset.y, hypot(offset.x, offset.z));
-    const double ground = asin(CLAMP((lowest_eye - view->target.y) / distance, -0.99, 0.01));
+    const double ground =
+        asin(CLAMP((rig->under_eye + lowest_eye - view->target.y) / distance, -0.99, 0.01));
     const double elevation = CLAMP(before + up * radians, fmin(before, ground), 89 * radians);
     const double bearing = atan2(offset.x, offset.z) + around * radians;
     const sp_vec3 back = {cos(elevation) * sin(bearing), sin(elevation),
@@ -71,12 +81,12 @@ void sp_rig_orbit(sp_rig *rig, double around, double up) {
 // The eye stops at the ground, and a target that has sunk comes back along the line of sight.
 static void move(sp_rig *rig, sp_vec3 step) {
     sp_view *view = &rig->view;
-    step.y = fmax(step.y, fmin(lowest_eye - view->eye.y, 0));
+    step.y = fmax(step.y, fmin(rig->under_eye + lowest_eye - view->eye.y, 0));
     view->eye = sp_add(view->eye, step);
     view->target = sp_add(view->target, step);
-    if (step.y < 0 && view->target.y < 0 && view->eye.y > 0)
-        view->target =
-            sp_vec3_mix(view->eye, view->target, view->eye.y / (view->eye.y - view->target.y));
+    const double above = view->eye.y - rig->under_target;
+    if (step.y < 0 && view->target.y < rig->under_target && above > 0)
+        view->target = sp_vec3_mix(view->eye, view->target, above / (view->eye.y - view->target.y));
     sp_rig_release(rig);
 }
 

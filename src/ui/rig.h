@@ -5,9 +5,10 @@
 
 typedef struct sp_rig {
     sp_view view;
-    sp_framing framing; // its strings are interned
-    bool taken;         // the user has moved it; it may still be following an object
-    bool riding;        // on the object that it follows
+    sp_framing framing;             // its strings are interned
+    bool taken;                     // the user has moved it; it may still be following an object
+    bool riding;                    // on the object that it follows
+    double under_eye, under_target; // the heights of the ground there, at the last update
 } sp_rig;
 
 // Gives the camera back to the director. With neither name, the trace directs it.

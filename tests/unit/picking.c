@@ -71,6 +71,17 @@ TEST(a_miss_gives_the_ground) {
     assert_near(sp_length(miss.point), 0, 1e-9);
 }
 
+// A peak 10 m high at z = 0, whose near side is y = 10 − 2z.
+TEST(a_hill_is_hit_and_hides_what_is_behind_it) {
+    const float heights[] = {0, 0, 0, 0, 10, 0, 0, 0, 0};
+    const sp_terrain hill = {{-50, 0, -5}, {50, 5}, 3, 3, heights, 0, 10, 0};
+    const sp_instance behind = placed(0, -10, 8);
+    const sp_frame frame = {.instances = &behind, .instance_count = 1, .terrain = &hill};
+    const sp_pick hit = pick(&frame, 0, -50); // along y = 5 − (10 − z) / 4
+    assert_int_equal(hit.object, SP_NO_ID);
+    assert_near(hit.point.z, 7.5 / 2.25, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_nearest_triangle_wins_and_gives_its_point),
@@ -78,6 +89,7 @@ int main(void) {
         cmocka_unit_test(a_speck_can_be_picked_from_nearby),
         cmocka_unit_test(an_object_is_picked_at_the_size_that_minpixels_gives_it),
         cmocka_unit_test(a_miss_gives_the_ground),
+        cmocka_unit_test(a_hill_is_hit_and_hides_what_is_behind_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

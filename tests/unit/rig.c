@@ -120,6 +120,33 @@ TEST(riding_looks_the_way_that_the_object_faces) {
     assert_near(view.target.x, view.eye.x, 1e-9);
 }
 
+// A pit 100 m deep and 100 m across, in ground at height 20.
+static const float pit_heights[] = {0, 0, 0, 0, -100, 0, 0, 0, 0};
+static const sp_terrain pit = {{-50, 20, -50}, {50, 50}, 3, 3, pit_heights, -100, 0, 0};
+
+TEST(the_eye_goes_down_into_a_pit_and_never_into_its_wall) {
+    const sp_frame frame = {.terrain = &pit};
+    sp_rig rig = rig_at((sp_vec3){0, 30, 5});
+    sp_rig_release(&rig);
+    sp_rig_update(&rig, NULL, &frame, &(sp_progress){0}, size);
+    sp_rig_fly(&rig, (sp_vec3){0, -50, 0});
+    assert_near(rig.view.eye.y, -70, 0.5);
+    sp_rig_fly(&rig, (sp_vec3){50, 0, 0});
+    sp_rig_update(&rig, NULL, &frame, &(sp_progress){0}, size);
+    assert_near(rig.view.eye.y, 20, 0.5);
+}
+
+TEST(what_is_followed_into_a_pit_stays_in_sight) {
+    const sp_object truck = {.name = "T", .visible = true, .centre = {0, -78, 0}, .radius = 4};
+    const sp_frame frame = {.objects = &truck, .object_count = 1, .terrain = &pit};
+    const sp_view view =
+        sp_director_view(NULL, &frame, &(sp_progress){0}, &(sp_framing){.follow = "T"}, size);
+    for (int i = 0; i <= 100; i++) {
+        const sp_vec3 at = sp_vec3_mix(view.target, view.eye, i / 100.0);
+        assert_true(at.y > sp_terrain_height(&pit, at.x, at.z));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_view_frames_a_pit_a_road_and_a_tower),
@@ -129,6 +156,8 @@ int main(void) {
         cmocka_unit_test(flight_is_level_and_in_proportion_to_the_view),
         cmocka_unit_test(following_keeps_the_angle_that_the_user_chose_however_the_object_turns),
         cmocka_unit_test(riding_looks_the_way_that_the_object_faces),
+        cmocka_unit_test(the_eye_goes_down_into_a_pit_and_never_into_its_wall),
+        cmocka_unit_test(what_is_followed_into_a_pit_stays_in_sight),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
