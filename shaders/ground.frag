@@ -76,10 +76,11 @@ vec3 terrain_color(Soil at, vec4 slope) {
     at.yard.a *= ramp(0.03, 0.01, steep);
     vec3 earth = mix(soil_color(at), SUBSOIL * roughened(at), 0.6 * ramp(0.0, -0.5, elevation.y));
     float bed = elevation.x + 2.5 * at.yard.b + 6.0 * at.broad.g;
-    float blur = fwidth(elevation.x);
-    float strata = 0.5 * sin(bed * 4.1) * ramp(0.7, 0.2, blur) + sin(bed * 1.3) * ramp(2.4, 0.6, blur) +
-                   sin(bed * 0.37) * ramp(8.0, 2.0, blur);
-    vec3 rock = ROCK * (1.5 * roughened(at) - 0.5 + 0.6 * at.yard.g + strata * vec3(0.07, 0.08, 0.09));
+    // Beds of three thicknesses, each fading out before it is finer than a pixel.
+    const vec3 BEDS = vec3(0.65, 0.21, 0.059);
+    vec3 beds = (abs(fract(bed * BEDS) - 0.5) - 0.25) * max(1.0 - 2.5 * BEDS * fwidth(bed), 0.0);
+    vec3 strata = dot(beds, vec3(0.6, 1.0, 1.0)) * vec3(0.34, 0.38, 0.42);
+    vec3 rock = ROCK * (1.5 * roughened(at) - 0.5 + 0.6 * at.yard.g + strata);
     float bare = ramp(0.14, 0.3, steep + 0.15 * at.yard.g + 0.1 * at.broad.g);
     return mix(earth, rock, bare) * (1.0 - 0.35 * slope.w);
 }
@@ -153,6 +154,8 @@ void main() {
 #endif
 #ifdef OPEN_GROUND
     vec3 light = diffuse_light(normal, 1.0);
+#elif defined TERRAIN && QUALITY < HIGH
+    vec3 light = diffuse_light(normal, sun_reaching(position, depth, 1));
 #else
     vec3 light = diffuse_light(normal, sun_reaching(position, depth, SHADOW_TAPS));
 #endif

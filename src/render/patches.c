@@ -110,7 +110,7 @@ static bool is_fine_enough(const choosing *work, node at, double pixel) {
     const double *spacing = work->tree->terrain->spacing;
     const double tolerance = work->drawing->tier->terrain_tolerance * pixel;
     return at.level == 0 || bounds_of(work->tree, at)->error <= tolerance ||
-           MAX(spacing[0], spacing[1]) * (1 << at.level) <= 5 * tolerance;
+           MAX(spacing[0], spacing[1]) * (1 << at.level) <= 8 * tolerance;
 }
 
 static void choose(const choosing *work, node at) {
@@ -129,7 +129,7 @@ static void choose(const choosing *work, node at) {
         return;
     const double depth = sp_dot(centre, camera->forward);
     if (is_fine_enough(work, at, sp_camera_pixel(camera, MAX(depth - sp_length(half), 0)))) {
-        const double slack = 12 * work->drawing->tier->terrain_tolerance *
+        const double slack = 20 * work->drawing->tier->terrain_tolerance *
                              sp_camera_pixel(camera, depth + sp_length(half));
         *sp_push(work->patches) =
             (sp_patch){(float)(at.x * cells), (float)(at.z * cells), (float)(1 << at.level),

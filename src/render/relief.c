@@ -114,6 +114,9 @@ void sp_relief_draw(const sp_relief *relief, const sp_drawing *drawing, GLuint p
     sp_texture_bind(SP_UNIT_HEIGHTS, relief->heights);
     sp_texture_bind(SP_UNIT_SLOPES, relief->slopes);
     glBindVertexArray(relief->vertex_array);
+    glFrontFace(GL_CCW);
+    glEnable(GL_CULL_FACE);
     glDrawElementsInstanced(GL_TRIANGLES, QUADS * 6, GL_UNSIGNED_INT, NULL,
                             (GLsizei)relief->patches.count);
+    glDisable(GL_CULL_FACE);
 }
