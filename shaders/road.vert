@@ -38,6 +38,5 @@ void main() {
     gl_Position = to_clip * reach;
     // In depth alone, it comes toward the eye by its slack and by a few pixels' worth.
     float advance = slack * (1.0 + 12.0 * abs(pixel_at(position))) / slant;
-    gl_Position.z += advance * (pixel_growth > 0.0 ? to_clip[3].z / max(length(position), 4.0 * advance + 1.0)
-                                                   : to_clip[1].z);
+    gl_Position.z -= depth_shift(position, advance);
 }

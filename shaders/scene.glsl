@@ -52,6 +52,12 @@ vec2 soil_place(int slot, vec4 point) {
     return vec2(layer.x, -layer.y) * point.x + layer.yx * point.z + layer.zw * point.w;
 }
 
+// What to add to a point's z in clip space to set it back along the line of sight, in depth alone.
+float depth_shift(vec3 position, float metres) {
+    float share = metres / max(length(position), 4.0 * metres + 1.0);
+    return pixel_growth > 0.0 ? -to_clip[3].z * share : -to_clip[1].z * metres;
+}
+
 // The depth along `forward` for a value in the depth buffer: to_clip, undone.
 float depth_from(float stored) {
     float z = stored * 2.0 - 1.0;

@@ -6,7 +6,8 @@ uniform sampler2D heights;
 uniform vec3 origin;
 uniform vec2 spacing;
 uniform float height_range;
-uniform vec4 corners; // as in plan.vert
+uniform float setback; // in pixels' worth of depth
+uniform vec4 corners;  // as in plan.vert
 
 out vec2 on_grid; // from 0 to 1
 #ifdef DRAPED
@@ -30,6 +31,7 @@ void main() {
     position = at;
     place = (at.xz - corners.xy) / (corners.zw - corners.xy);
 #else
+    gl_Position.z += depth_shift(at, setback * abs(pixel_at(at)));
     reach = vec4(at, 1.0);
     for (int i = 0; i < 3; i++)
         soil_places[i] = soil_place(i, reach);

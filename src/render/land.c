@@ -42,8 +42,10 @@ void sp_terrain_draw(sp_relief *relief, const sp_drawing *drawing) {
     if (!drawing->frame->terrain)
         return;
     sp_relief_prepare(relief, drawing);
-    glPolygonOffset(1 + drawing->tier->terrain_tolerance, 12);
-    sp_relief_draw(relief, drawing, sp_programs_use(drawing->programs, SP_PROGRAM_TERRAIN));
+    const GLuint program = sp_programs_use(drawing->programs, SP_PROGRAM_TERRAIN);
+    glUniform1f(glGetUniformLocation(program, "setback"), 2 * drawing->tier->terrain_tolerance);
+    glPolygonOffset(1, 12);
+    sp_relief_draw(relief, drawing, program);
     glPolygonOffset(0, 0);
 }
 
