@@ -1,58 +1,120 @@
 #include "base/names.h"
 
-enum { LONGEST_GUESS = 48, MOST_CANDIDATES = 5000 };
+enum { LONGEST_GUESS = 48, MOST_SLOTS_TO_GUESS = 1 << 15 };
 
 typedef struct entry {
-    sp_slice name; // first, so that an entry is its own key
-    uint32_t number;
+    const char *name; // NULL in an empty slot
+    uint32_t length, number;
+    uint64_t key;
 } entry;
 
+// Open addressing, at most a quarter full. A statement looks up three names, and GHashTable's
+// callbacks made that a sixth of the time to load a trace.
 struct sp_names {
-    GHashTable *entries;
+    entry *slots;
+    size_t mask, count;
+    bool ignore_case;
 };
 
-// Clearing bit 5 folds case, so one hash serves both kinds of table.
-static guint hash(gconstpointer key) {
-    const sp_slice *name = key;
-    guint sum = 0;
-    for (size_t i = 0; i < name->length; i++)
-        sum = sum * 31 + ((unsigned char)name->text[i] & ~0x20U);
-    return sum;
+static inline uint64_t load(const char *bytes, size_t count) {
+    uint64_t word = 0;
+    memcpy(&word, bytes, count);
+    return word;
 }
 
-static gboolean equal(gconstpointer a, gconstpointer b) {
-    return sp_slice_equal(*(const sp_slice *)a, *(const sp_slice *)b);
+// Eight bytes at once: clears bit 5 of those from 'a' to 'z'.
+static inline uint64_t upper(uint64_t word) {
+    const uint64_t each = 0x0101010101010101U;
+    const uint64_t low = word & 0x7F * each;
+    const uint64_t small = (low + (0x80 - 'a') * each) & ~(low + (0x7F - 'z') * each) & ~word;
+    return word ^ (small & 0x80 * each) >> 2;
 }
 
-static gboolean equal_folded(gconstpointer a, gconstpointer b) {
-    return sp_slice_equal_folded(*(const sp_slice *)a, *(const sp_slice *)b);
+// With its length, a name of up to 8 bytes is its own key, so one comparison matches it.
+static inline uint64_t key_of(const sp_names *names, sp_slice name) {
+    const char *at = name.text;
+    const char *end = sp_slice_end(name);
+    uint64_t key = 0;
+    for (; end - at > 8; at += 8)
+        key = (key ^ (names->ignore_case ? upper(load(at, 8)) : load(at, 8))) * 0x9E3779B97F4A7C15U;
+    uint64_t last = 0;
+    if (end - at >= 4)
+        last = load(at, 4) | load(end - 4, 4) << 32;
+    else if (end > at)
+        last = load(at, 1) | load(at + (end - at) / 2, 1) << 8 | load(end - 1, 1) << 16;
+    return key ^ (names->ignore_case ? upper(last) : last);
+}
+
+static size_t home_of(const sp_names *names, uint64_t key) {
+    return ((key ^ key >> 29) * 0xBF58476D1CE4E5B9U >> 32) & names->mask;
+}
+
+static inline bool holds(const sp_names *names, const entry *slot, sp_slice name, uint64_t key) {
+    if (slot->key != key || slot->length != name.length)
+        return false;
+    const sp_slice held = {slot->name, slot->length};
+    return name.length <= sizeof key ||
+           (names->ignore_case ? sp_slice_equal_folded(held, name) : sp_slice_equal(held, name));
+}
+
+// The slot that has the name, or the empty one where it would go.
+static inline entry *slot_for(const sp_names *names, sp_slice name, uint64_t key) {
+    size_t at = home_of(names, key);
+    while (names->slots[at].name && !holds(names, &names->slots[at], name, key))
+        at = (at + 1) & names->mask;
+    return &names->slots[at];
+}
+
+static void put(sp_names *names, entry added) {
+    *slot_for(names, (sp_slice){added.name, added.length}, added.key) = added;
+}
+
+static void resize(sp_names *names, size_t size) {
+    entry *old = names->slots;
+    const size_t old_size = old ? names->mask + 1 : 0;
+    names->slots = g_new0(entry, size);
+    names->mask = size - 1;
+    for (size_t i = 0; i < old_size; i++)
+        if (old[i].name)
+            put(names, old[i]);
+    g_free(old);
 }
 
 sp_names *sp_names_create(bool ignore_case) {
-    sp_names *names = g_new(sp_names, 1);
-    names->entries = g_hash_table_new_full(hash, ignore_case ? equal_folded : equal, g_free, NULL);
+    sp_names *names = g_new0(sp_names, 1);
+    names->ignore_case = ignore_case;
+    resize(names, 16);
     return names;
 }
 
 void sp_names_destroy(sp_names *names) {
-    g_hash_table_destroy(names->entries);
+    g_free(names->slots);
     g_free(names);
 }
 
 void sp_names_add(sp_names *names, const char *name, uint32_t number) {
-    entry *added = g_new(entry, 1);
-    *added = (entry){sp_slice_of(name), number};
-    g_hash_table_add(names->entries, added);
+    if (++names->count > names->mask / 4)
+        resize(names, 2 * (names->mask + 1));
+    const sp_slice text = sp_slice_of(name);
+    put(names, (entry){name, (uint32_t)text.length, number, key_of(names, text)});
 }
 
+// Those that follow are put in again, as they may have stepped over the slot that is now empty.
 void sp_names_remove(sp_names *names, const char *name) {
-    const sp_slice key = sp_slice_of(name);
-    g_hash_table_remove(names->entries, &key);
+    entry *slot = slot_for(names, sp_slice_of(name), key_of(names, sp_slice_of(name)));
+    names->count -= slot->name != NULL;
+    slot->name = NULL;
+    for (size_t at = (size_t)(slot - names->slots);
+         names->slots[at = (at + 1) & names->mask].name;) {
+        const entry moved = names->slots[at];
+        names->slots[at].name = NULL;
+        put(names, moved);
+    }
 }
 
 uint32_t sp_names_find(const sp_names *names, sp_slice name) {
-    const entry *found = g_hash_table_lookup(names->entries, &name);
-    return found ? found->number : SP_NOT_FOUND;
+    const entry *slot = slot_for(names, name, key_of(names, name));
+    return slot->name ? slot->number : SP_NOT_FOUND;
 }
 
 // Edits between two words, ignoring case. Swapping two neighbours counts as one.
@@ -90,11 +152,9 @@ void sp_guess_consider(sp_guess *guess, sp_slice candidate) {
 }
 
 void sp_guess_among(sp_guess *guess, const sp_names *names) {
-    GHashTableIter iterator;
-    gpointer key = NULL;
-    g_hash_table_iter_init(&iterator, names->entries);
-    for (int i = 0; i < MOST_CANDIDATES && g_hash_table_iter_next(&iterator, &key, NULL); i++)
-        sp_guess_consider(guess, *(const sp_slice *)key);
+    for (size_t i = 0; i <= MIN(names->mask, MOST_SLOTS_TO_GUESS); i++)
+        if (names->slots[i].name)
+            sp_guess_consider(guess, (sp_slice){names->slots[i].name, names->slots[i].length});
 }
 
 void sp_guess_append(const sp_guess *guess, GString *message) {

@@ -12,7 +12,7 @@ typedef struct sp_names sp_names;
 sp_names *sp_names_create(bool ignore_case);
 void sp_names_destroy(sp_names *names);
 
-// The text of `name` must outlive its entry.
+// The name must be new, and its text must outlive its entry.
 void sp_names_add(sp_names *names, const char *name, uint32_t number);
 void sp_names_remove(sp_names *names, const char *name);
 uint32_t sp_names_find(const sp_names *names, sp_slice name);

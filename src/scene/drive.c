@@ -52,6 +52,8 @@ static inline void record(sp_scene *scene, sp_entity *entity, sp_channel channel
     if (channel == SP_POSITION)
         wind_odometer(scene, entity, &segment);
     sp_track *track = sp_track_to_write(entity, channel);
+    if (track->capacity == 0 && channel < SP_COMMON_CHANNELS && scene->spare_tracks.count > 0)
+        *track = scene->spare_tracks.items[--scene->spare_tracks.count];
     if (track->count > 0 && sp_last(track)->start == segment.start)
         segment.flags |= track->items[--track->count].flags & SP_JUMPS;
     *sp_push(track) = segment;
@@ -271,33 +273,16 @@ static void ease_in(sp_scene *scene, sp_entity *entity, const sp_local *stood, d
     sp_last(&entity->tracks[SP_POSITION])->flags |= SP_BLENDED;
 }
 
-// Where it stands in the world, without the cost of its angles.
-static bool stands_at(const sp_scene *scene, const sp_entity *entity, sp_vec3 point) {
-    const sp_segment *position = latest(entity, SP_POSITION);
-    if (!position)
-        return false;
-    sp_vec3 here;
-    if ((position->flags & (SP_ON_PATH | SP_BLENDED)) == SP_ON_PATH) {
-        const sp_way way = sp_way_of(scene, position, scene->clock.now);
-        here = sp_way_point(&way, sp_segment_value(position, scene->clock.now));
-    } else {
-        here = sp_local_now(scene, entity).position;
-    }
-    return sp_distance(sp_draped_point(scene, entity, position, here), point) < SP_NO_JUMP;
-}
-
 void sp_drive_path(sp_scene *scene, sp_entity *entity, sp_segment segment, double duration,
                    double blend) {
     sp_drive_unhook(scene, entity);
     leave_queues(scene, entity);
-    const sp_way way = sp_way_of(scene, &segment, scene->clock.now);
     const sp_local stood = blend > 0 ? sp_local_now(scene, entity) : (sp_local){0};
-    const sp_vec3 start = sp_way_point(&way, duration > 0 ? segment.from : segment.to);
     segment.parent = SP_NO_ID;
     segment.flags |= SP_ON_PATH | STEERS;
-    if (!stood.placed && !stands_at(scene, entity, sp_draped_point(scene, entity, &segment, start)))
+    if (!stood.placed)
         segment.flags |= SP_JUMPS;
-    if (way.line->climbs_straight)
+    if (scene->paths.items[segment.way]->line.climbs_straight)
         keep_bearing(scene, entity);
     for (sp_channel angle = SP_HEADING; angle <= SP_PITCH; angle++)
         if (is_turning(scene, entity, angle))

@@ -3,9 +3,6 @@
 
 #include "scene/pose.h"
 
-// A path may start this far from where an object stands, and still carry it there.
-#define SP_NO_JUMP 0.05
-
 // How a motion gets there.
 typedef struct sp_timing {
     double duration;

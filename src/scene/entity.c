@@ -17,15 +17,15 @@ static void free_details(sp_details *details) {
     g_free(details);
 }
 
-void sp_entity_free(sp_entity *entity) {
-    for (int i = 0; i < SP_COMMON_CHANNELS; i++)
-        sp_release(&entity->tracks[i]);
+void sp_entity_release(sp_entity *entity) {
     if (entity->details)
         free_details(entity->details);
-    if (entity->live)
-        g_free(entity->live->watch);
+    if (!entity->live)
+        return;
+    for (int i = 0; i < SP_COMMON_CHANNELS; i++)
+        sp_release(&entity->tracks[i]);
+    g_free(entity->live->watch);
     g_free(entity->live);
-    g_free(entity);
 }
 
 sp_details *sp_details_of(sp_entity *entity) {
@@ -38,15 +38,6 @@ sp_track *sp_track_to_write(sp_entity *entity, sp_channel channel) {
     if (channel < SP_COMMON_CHANNELS)
         return &entity->tracks[channel];
     return &sp_details_of(entity)->tracks[channel - SP_COMMON_CHANNELS];
-}
-
-void sp_entity_trim(sp_entity *entity) {
-    for (int i = 0; i < SP_COMMON_CHANNELS; i++) {
-        sp_track *track = &entity->tracks[i];
-        if (track->count < track->capacity)
-            track->items = g_renew(sp_segment, track->items, track->count);
-        track->capacity = track->count;
-    }
 }
 
 sp_entity *sp_named_part(const sp_entity *owner, sp_slice name) {

@@ -91,14 +91,12 @@ struct sp_entity {
     sp_live *live;
 };
 
-void sp_entity_free(sp_entity *entity);
+// The entity itself, and its tracks once it is destroyed, belong to the scene's arena.
+void sp_entity_release(sp_entity *entity);
 
 // For writing; made on first use.
 sp_details *sp_details_of(sp_entity *entity);
 sp_track *sp_track_to_write(sp_entity *entity, sp_channel channel);
-
-// Gives back the spare room of tracks that will never grow again.
-void sp_entity_trim(sp_entity *entity);
 
 static inline const sp_track *sp_track_of(const sp_entity *entity, sp_channel channel) {
     static const sp_track none;

@@ -21,15 +21,11 @@ void sp_destroy(sp_scene *scene, sp_entity *entity) {
     if (scene->watcher)
         sp_watch_destruction(scene, entity);
     sp_let_go(scene, entity);
-    entity->destroyed = scene->clock.now;
-    sp_lifetimes_end(&scene->lifetimes, entity->id, entity->destroyed);
-    if (entity->kind != SP_PART && sp_scene_find(scene, sp_slice_of(entity->name)) == entity)
+    sp_scene_retire(scene, entity);
+    if (entity->kind != SP_PART)
         sp_names_remove(scene->entity_names, entity->name);
     if (entity->kind == SP_FLUID)
         scene->fluid_destroyed(scene, entity);
-    g_free(entity->live);
-    entity->live = NULL;
-    sp_entity_trim(entity);
 }
 
 static void destroy(sp_call *call) {

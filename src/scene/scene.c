@@ -57,8 +57,13 @@ static void free_path(sp_path *path) {
 
 static void release_things(sp_scene *scene) {
     sp_each(entity, &scene->entities) {
-        sp_entity_free(*entity);
+        sp_entity_release(*entity);
     }
+    sp_each(track, &scene->spare_tracks) {
+        sp_release(track);
+    }
+    sp_release(&scene->spare_tracks);
+    sp_arena_release(&scene->arena);
     sp_each(class, &scene->classes) {
         sp_release(&class->guide_point);
         sp_release(&class->min_pixels);
@@ -109,18 +114,33 @@ const char *sp_intern(sp_scene *scene, sp_slice text) {
 }
 
 sp_entity *sp_scene_add(sp_scene *scene, const char *name, sp_entity_kind kind) {
-    sp_entity *entity = g_new(sp_entity, 1);
-    *entity = (sp_entity){.name = name,
-                          .id = scene->entities.count,
-                          .kind = kind,
-                          .created = scene->clock.now,
-                          .destroyed = INFINITY,
-                          .live = g_new(sp_live, 1)};
+    const sp_entity fresh = {.name = name,
+                             .id = scene->entities.count,
+                             .kind = kind,
+                             .created = scene->clock.now,
+                             .destroyed = INFINITY,
+                             .live = g_new(sp_live, 1)};
+    sp_entity *entity = sp_arena_copy(&scene->arena, &fresh, sizeof fresh);
     *entity->live = (sp_live){.fore = NAN, .aft = NAN};
     *sp_push(&scene->entities) = entity;
     sp_lifetimes_begin(&scene->lifetimes, scene->clock.now);
     scene->object_count += kind == SP_SOLID;
     return entity;
+}
+
+void sp_scene_retire(sp_scene *scene, sp_entity *entity) {
+    entity->destroyed = scene->clock.now;
+    sp_lifetimes_end(&scene->lifetimes, entity->id, entity->destroyed);
+    g_free(entity->live);
+    entity->live = NULL;
+    for (int i = 0; i < SP_COMMON_CHANNELS; i++) {
+        sp_track *track = &entity->tracks[i];
+        if (track->count == 0)
+            continue;
+        *sp_push(&scene->spare_tracks) = (sp_track){track->items, 0, track->capacity};
+        track->items =
+            sp_arena_copy(&scene->arena, track->items, track->count * sizeof(sp_segment));
+    }
 }
 
 void sp_name_entity(sp_scene *scene, const sp_entity *entity) {

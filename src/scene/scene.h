@@ -3,6 +3,7 @@
 #pragma once
 
 #include "assets/library.h"
+#include "base/arena.h"
 #include "base/lifetimes.h"
 #include "base/lock.h"
 #include "scene/agenda.h"
@@ -113,6 +114,8 @@ struct sp_scene {
     sp_lock lock; // held while reading text, and while building a frame
     sp_parser *parser;
     sp_library *library;
+    sp_arena arena;
+    SP_ARRAY(sp_track) spare_tracks; // empty, with the room that destroyed objects had
     GStringChunk *strings;
     GString *scratch;
     sp_clock clock;
@@ -155,6 +158,9 @@ const char *sp_intern(sp_scene *scene, sp_slice text);
 // Adds an entity that exists from now on. Statements cannot name it until sp_name_entity.
 sp_entity *sp_scene_add(sp_scene *scene, const char *name, sp_entity_kind kind);
 void sp_name_entity(sp_scene *scene, const sp_entity *entity);
+
+// Ends an entity's life now, and packs its tracks, which will never grow again.
+void sp_scene_retire(sp_scene *scene, sp_entity *entity);
 
 // The part of an object with this name, added if no statement has named it yet.
 sp_entity *sp_scene_part(sp_scene *scene, sp_entity *owner, sp_slice name);

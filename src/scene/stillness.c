@@ -1,6 +1,8 @@
 // Whether poses are changing, so that particles can skip the work when they are not.
 #include "scene/drape.h"
 
+#define SMALLEST_LEAP 0.05 // metres
+
 static double track_still_until(const sp_track *track, double time) {
     const uint32_t next = sp_count_until(track, time);
     if (next > 0 && time < track->items[next - 1].end)
@@ -49,11 +51,23 @@ double sp_still_until(const sp_scene *scene, const sp_entity *entity, double tim
     return until;
 }
 
-static bool track_jumps(const sp_track *track, double from, double to) {
-    for (uint32_t i = sp_count_until(track, from); i < track->count; i++) {
-        if (track->items[i].start > to)
+// A path that starts where the entity stands carries it on.
+static bool leaps(const sp_scene *scene, const sp_entity *entity, const sp_segment *segment) {
+    if (!(segment->flags & SP_ON_PATH))
+        return true;
+    const sp_pose before = sp_pose_at(scene, entity, SP_AT(sp_instant_before(segment->start)));
+    const sp_pose after = sp_pose_at(scene, entity, SP_AT(segment->start));
+    return sp_distance(before.position, after.position) > SMALLEST_LEAP;
+}
+
+static bool channel_jumps(const sp_scene *scene, const sp_entity *entity, sp_channel channel,
+                          sp_interval during) {
+    const sp_track *track = sp_track_of(entity, channel);
+    for (uint32_t i = sp_count_until(track, during.from); i < track->count; i++) {
+        const sp_segment *segment = &track->items[i];
+        if (segment->start > during.to)
             break;
-        if (track->items[i].flags & SP_JUMPS)
+        if (segment->flags & SP_JUMPS && leaps(scene, entity, segment))
             return true;
     }
     return false;
@@ -62,7 +76,7 @@ static bool track_jumps(const sp_track *track, double from, double to) {
 bool sp_jumped(const sp_scene *scene, const sp_entity *entity, double from, double to) {
     for (; entity; entity = carrier_of(scene, entity, from)) {
         for (sp_channel channel = 0; channel < SP_MOTION_CHANNELS; channel++)
-            if (track_jumps(sp_track_of(entity, channel), from, to))
+            if (channel_jumps(scene, entity, channel, (sp_interval){from, to}))
                 return true;
         if (scene->drapes && sp_drape_jumped(scene, entity, from, to))
             return true;

@@ -7,7 +7,7 @@
 
 enum {
     SP_EASED = 1,    // it starts and stops gently
-    SP_JUMPS = 2,    // it does not start where the last one was
+    SP_JUMPS = 2,    // it does not start where the last one was; on a path, it may not
     SP_UNPLACED = 4, // the rest are for positions
     SP_ON_PATH = 8,
     SP_REVERSED = 16,

@@ -167,19 +167,19 @@ static void arrive_at_once(sp_scene *scene, const sp_queue *queue, member *newco
 }
 
 void sp_queue_join(sp_scene *scene, sp_entity *entity) {
-    const sp_segment travel = *sp_last(&entity->tracks[SP_POSITION]);
-    sp_path *path = scene->paths.items[travel.way];
-    sp_queue **queue = &path->queues[(travel.flags & SP_REVERSED) != 0];
+    const sp_segment *travel = sp_last(&entity->tracks[SP_POSITION]);
+    sp_path *path = scene->paths.items[travel->way];
+    sp_queue **queue = &path->queues[(travel->flags & SP_REVERSED) != 0];
     if (!*queue) {
         *queue = g_new0(sp_queue, 1);
         (*queue)->length = path->line.length;
     }
     entity->live->queue = *queue;
-    const bool instant = travel.end == travel.start;
-    const double speed =
-        instant ? SPEED_OF_INSTANT_MOVE : (travel.to - travel.from) / (travel.end - travel.start);
+    const bool instant = travel->end == travel->start;
+    const double speed = instant ? SPEED_OF_INSTANT_MOVE
+                                 : (travel->to - travel->from) / (travel->end - travel->start);
     member *newcomer = insert(
-        *queue, (member){entity, travel.end, speed, speed, sp_clearance_of(scene, entity), 0});
+        *queue, (member){entity, travel->end, speed, speed, sp_clearance_of(scene, entity), 0});
     if (instant)
         arrive_at_once(scene, *queue, newcomer);
     plan(scene, *queue);

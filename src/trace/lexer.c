@@ -97,10 +97,24 @@ static const char *after_dollar(const char *at, const char *end) {
     return at + (*at == '}');
 }
 
+// Passes letters, digits and most marks, up to 16 at once, with no branch for each.
+static inline const char *past_plain_bytes(const char *at) {
+    typedef int8_t bytes __attribute__((vector_size(SP_LEXER_OVERREAD)));
+    bytes text;
+    memcpy(&text, at, sizeof text);
+    const bytes odd = (text < '-') | ((text | 1) == ';') | (((text & 0x1F) > 26) & (text > 'Z'));
+    uint64_t halves[2];
+    memcpy(halves, &odd, sizeof halves);
+    if (halves[0])
+        return at + __builtin_ctzll(GUINT64_FROM_LE(halves[0])) / 8;
+    return at + (halves[1] ? 8 + __builtin_ctzll(GUINT64_FROM_LE(halves[1])) / 8 : 16);
+}
+
 static inline const char *word_end(const char *at, const char *end, uint8_t *flags) {
-    for (;;) {
+    for (at = past_plain_bytes(at);;) {
         while (meaning(at) == 0)
             at++;
+
         if (meaning(at) == ENDS_WORD || at == end || is_byte_order_mark(at, end))
             return at;
         *flags |= meaning(at) == SP_TOKEN_COMMA ? SP_TOKEN_COMMA : SP_TOKEN_FOREIGN;

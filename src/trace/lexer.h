@@ -33,9 +33,11 @@ typedef struct sp_token {
 
 typedef SP_ARRAY(sp_token) sp_tokens;
 
+enum { SP_LEXER_OVERREAD = 16 };
+
 typedef struct sp_lexer {
     const char *at;  // the byte before it must be readable
-    const char *end; // must point to a zero
+    const char *end; // must point to SP_LEXER_OVERREAD zeros
     uint32_t line;
     bool final;    // no text will follow `end`
     uint8_t flags; // those of the last statement's tokens, together

@@ -112,10 +112,11 @@ bool sp_match_statement(sp_cursor *cursor, sp_value *args, sp_match *match) {
     if (keyword->definition)
         return match_definition(cursor, keyword->definition);
     const uint32_t parts = cursor->part_count;
+    const size_t length = cursor->keyword.length;
     sp_each(row, &keyword->rows) {
         cursor->at = match->first_argument;
         cursor->part_count = parts;
-        cursor->keyword = sp_slice_of((*row)->keyword);
+        cursor->keyword = (sp_slice){(*row)->keyword, length};
         match->row = *row;
         if (sp_read_signature(cursor, (*row)->parameters, args) && at_end(cursor))
             return true;

@@ -8,6 +8,9 @@ static bool continues_character(char c) {
 }
 
 static void point_lexer(sp_stream *stream, size_t offset) {
+    static const char zeros[SP_LEXER_OVERREAD];
+    g_string_append_len(stream->text, zeros, sizeof zeros);
+    stream->text->len -= sizeof zeros;
     stream->lexer.at = stream->text->str + offset;
     stream->lexer.end = stream->text->str + stream->text->len;
 }

@@ -5,6 +5,8 @@
 // How many steps a group takes between looks at whether any of it is still awake.
 enum { STEPS_BETWEEN_LOOKS = 16 };
 
+enum { PREFETCH_LANES = 96 };
+
 INLINE uint32_t group_of(uint32_t lane) {
     return lane - lane % LANES;
 }
@@ -58,6 +60,7 @@ INLINE int32_t advance_as(const sp_lanes *lanes, const sp_conditions *given, int
     const bool any_newborn = lanes->birth_step[lanes->count - 1] >= from;
     int32_t quiet_from = from;
     for (uint32_t at = 0; at < lanes->count; at += LANES) {
+        prefetch_group(lanes, at + PREFETCH_LANES);
         int32_t step = any_newborn ? advance_newborn(lanes, given, at, from, to) : from;
         group particles = load_group(lanes, at);
         while (step < to && any(particles.awake))

@@ -33,6 +33,17 @@ INLINE group load_group(const sp_lanes *lanes, uint32_t first) {
                    status > SP_ALIVE};
 }
 
+// In play a group takes only a step or two, and would spend half its time waiting for memory.
+INLINE void prefetch_group(const sp_lanes *lanes, uint32_t first) {
+    if (first % SP_WIDEST != 0 || first >= lanes->count)
+        return;
+    __builtin_prefetch(lanes->status + first, 1);
+    for (int axis = 0; axis < 3; axis++) {
+        __builtin_prefetch(lanes->position[axis] + first, 1);
+        __builtin_prefetch(lanes->velocity[axis] + first, 1);
+    }
+}
+
 INLINE void store_group(const sp_lanes *lanes, uint32_t first, const group *particles) {
     store3(lanes->position, first, particles->position);
     store3(lanes->velocity, first, particles->velocity);
