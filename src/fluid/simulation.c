@@ -171,6 +171,9 @@ static void work_on_block(void *context, size_t index, int worker) {
     sp_bench *bench = &simulation->benches[worker];
     sp_block *block = simulation->tasks.items[index].block;
     const work *share = simulation->tasks.items[index].owner;
+    const sp_block *next =
+        index + 1 < simulation->tasks.count ? simulation->tasks.items[index + 1].block : NULL;
+    block->shown.upcoming = next && next->size == block->size ? &next->lanes : NULL;
     const uint64_t float_mode = sp_kernel_enter();
     if (simulation->first_round)
         sp_block_populate(block, &share->flow, bench);

@@ -5,8 +5,6 @@
 // How many steps a group takes between looks at whether any of it is still awake.
 enum { STEPS_BETWEEN_LOOKS = 16 };
 
-enum { PREFETCH_LANES = 96 };
-
 INLINE uint32_t group_of(uint32_t lane) {
     return lane - lane % LANES;
 }
@@ -34,7 +32,7 @@ static void place(const sp_lanes *lanes, const sp_samples *samples, const sp_pla
         particles.position = pick3(born, plus(position, (triple){0}), particles.position);
         particles.velocity = pick3(born, plus(velocity, (triple){0}), particles.velocity);
         particles.alive |= born;
-        particles.awake |= born;
+        particles.resting &= ~born;
         store_group(lanes, at, &particles);
     }
 }
@@ -60,10 +58,10 @@ INLINE int32_t advance_as(const sp_lanes *lanes, const sp_conditions *given, int
     const bool any_newborn = lanes->birth_step[lanes->count - 1] >= from;
     int32_t quiet_from = from;
     for (uint32_t at = 0; at < lanes->count; at += LANES) {
-        prefetch_group(lanes, at + PREFETCH_LANES);
+
         int32_t step = any_newborn ? advance_newborn(lanes, given, at, from, to) : from;
         group particles = load_group(lanes, at);
-        while (step < to && any(particles.awake))
+        while (step < to && any(awake(&particles)))
             for (const int32_t look = MIN(to, step + STEPS_BETWEEN_LOOKS); step < look; step++)
                 take_step(&particles, known.plain ? &conditions : given, &whole, known);
         store_group(lanes, at, &particles);
@@ -158,9 +156,11 @@ INLINE void show_as(const sp_lanes *lanes, const sp_conditions *given, sp_showin
     triple high = scaled(low, all(-1));
     ints counts = {0};
     for (uint32_t at = group_of(showing->first); at < showing->end; at += LANES) {
+        if (showing->upcoming)
+            prefetch_group(showing->upcoming, at);
         group particles = load_group(lanes, at);
         if (!known.plain && conditions.moving)
-            particles.awake = particles.alive;
+            particles.resting = (mask){0};
         const stride step = any_newborn ? ragged_stride(given, lanes, at, showing->step) : whole;
         take_step(&particles, known.plain ? &conditions : given, &step, known);
         const mask shown = particles.alive & within(at, showing->first, showing->end);

@@ -8,7 +8,10 @@
 
 typedef struct group {
     triple position, velocity;
-    mask alive, awake; // one at rest is alive and not awake, and has no velocity
+    mask alive;
+    // One at rest has no velocity, and takes no kick. The dead fly on unseen, so that a step's
+    // arithmetic never waits for the last one's sinks.
+    mask resting;
 } group;
 
 // One step for each lane, as v' = v·keep + kick.
@@ -27,20 +30,25 @@ typedef struct form {
 
 #define ANY_FORM ((form){0})
 
+INLINE mask awake(const group *particles) {
+    return particles->alive & ~particles->resting;
+}
+
 INLINE group load_group(const sp_lanes *lanes, uint32_t first) {
     const ints status = *(const ints *)(lanes->status + first);
     return (group){load3(lanes->position, first), load3(lanes->velocity, first), status > SP_DEAD,
-                   status > SP_ALIVE};
+                   status == SP_ALIVE};
 }
 
 // In play a group takes only a step or two, and would spend half its time waiting for memory.
 INLINE void prefetch_group(const sp_lanes *lanes, uint32_t first) {
-    if (first % SP_WIDEST != 0 || first >= lanes->count)
+    if (first % SP_WIDEST != 0)
         return;
-    __builtin_prefetch(lanes->status + first, 1);
+    __builtin_prefetch(lanes->status + first, 1, 2);
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        __builtin_prefetch(lanes->position[axis] + first, 1);
-        __builtin_prefetch(lanes->velocity[axis] + first, 1);
+        __builtin_prefetch(lanes->position[axis] + first, 1, 2);
+        __builtin_prefetch(lanes->velocity[axis] + first, 1, 2);
     }
 }
 
@@ -48,7 +56,7 @@ INLINE void store_group(const sp_lanes *lanes, uint32_t first, const group *part
     store3(lanes->position, first, particles->position);
     store3(lanes->velocity, first, particles->velocity);
     *(ints *)(lanes->status + first) =
-        (particles->alive & SP_ALIVE) | (particles->awake & SP_AWAKE);
+        (particles->alive & SP_ALIVE) | (awake(particles) & SP_AWAKE);
 }
 
 // Where h·k/m > 1, Euler would overshoot, and v' is the terminal velocity.
@@ -84,8 +92,10 @@ INLINE void settle(group *particles, const sp_conditions *conditions, mask bounc
     const floats vertical = dot(velocity, triple_of(conditions->down));
     const mask rests = bounced & (squared < conditions->rest_speed * conditions->rest_speed) &
                        (squared - vertical * vertical < CREEP * CREEP);
-    particles->awake &= ~rests;
-    particles->velocity = only3(~rests, velocity);
+    if (__builtin_expect(any(rests), 0)) {
+        particles->resting |= rests;
+        particles->velocity = only3(~rests, velocity);
+    }
 }
 
 // The functions that are not inlined work on a copy, so that `path` can stay in registers.
@@ -131,16 +141,16 @@ INLINE void take_step(group *particles, const sp_conditions *conditions, const s
     flight path = {.from = particles->position,
                    .to = plus(particles->position, scaled(particles->velocity, step->duration)),
                    .velocity = plus(scaled(particles->velocity, step->keep),
-                                    only3(particles->awake, step->kick)),
+                                    only3(~particles->resting, step->kick)),
                    .duration = step->duration,
                    .late = step->late,
-                   .active = particles->awake & step->begun};
+                   .active = awake(particles) & step->begun};
     const mask bounced = bounce(conditions, &path, known);
     const mask sunk = sink(conditions, &path, known) & step->begun;
     particles->position = path.to;
     particles->velocity = path.velocity;
     particles->alive &= ~sunk;
-    particles->awake &= ~sunk;
+
     if (any(bounced))
         settle(particles, conditions, bounced & step->whole);
 }

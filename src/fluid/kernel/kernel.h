@@ -91,7 +91,8 @@ typedef struct sp_showing {
     sp_draws draws;
     const sp_appearance *appearance; // NULL if only the count and bounds are wanted
     sp_particle *particles;
-    uint32_t live; // these three are the answer
+    const sp_lanes *upcoming; // as many lanes, to fetch from memory meanwhile; it may be NULL
+    uint32_t live;            // these three are the answer
     float low[3], high[3];
 } sp_showing;
 
