@@ -21,7 +21,7 @@ static const material materials[] = {
     {"SHOTCRETE", SP_LOOK_BLOB,    0x808182, 0xA9A8A3, 1,    0.025, 0.06,  0.05,  0.3,  0.02, 0.95},
     {"DIRT",      SP_LOOK_GRAIN,   0x54391F, 0x8C6840, 1,    0.05,  0.16,  0.5,   0.15, 0.1,  0.6},
     {"SAND",      SP_LOOK_GRAIN,   0xBF9F68, 0xE6D0A0, 1,    0.012, 0.03,  0.005, 0.6,  0.2,  0.45},
-    {"SLURRY",    SP_LOOK_BLOB,    0x80704F, 0xA39371, 1,    0.05,  0.1,   0.3,   0.15, 0.05, 0.08},
+    {"SLURRY",    SP_LOOK_BLOB,    0x8A7C5C, 0x958768, 1,    0.06,  0.09,   0.3,   0.15, 0.05, 0.08},
     {"RAIN",      SP_LOOK_STREAK,  0xB4C3D1, 0xDEE7EE, 0.5,  0.002, 0.004, 0.001, 4,    0.1,  0.5},
     {"SNOW",      SP_LOOK_FLAKE,   0xF0F4F8, 0xFFFFFF, 0.95, 0.015, 0.03,  0.001, 1,    0,    1},
 };

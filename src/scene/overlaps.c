@@ -16,6 +16,10 @@ typedef struct arrival {
     sp_entity *entity;
 } arrival;
 
+static sp_vec3 sizes_of(sp_vec3 v) {
+    return (sp_vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
+}
+
 // The body's bounds where the model has a body, so that a boom over a truck does not count.
 static sp_footprint footprint_of(const sp_model *model, const sp_pose *pose) {
     const sp_part *body = &model->parts[0];
@@ -26,9 +30,10 @@ static sp_footprint footprint_of(const sp_model *model, const sp_pose *pose) {
         high = (sp_vec3){body->high[0], body->high[1], body->high[2]};
     }
     const sp_vec3 half = sp_stretch(sp_times(sp_subtract(high, low), CORE / 2), pose->scale);
+    const sp_mat3 lean = sp_rotation((sp_angles){0, pose->angles.pitch, pose->angles.roll});
+    const sp_mat3 spread = {sizes_of(lean.x), sizes_of(lean.y), sizes_of(lean.z)};
     return (sp_footprint){sp_to_world(pose, sp_vec3_mix(low, high, 0.5)),
-                          {fabs(half.x), fabs(half.y), fabs(half.z)},
-                          sp_sincos(pose->angles.heading)};
+                          sp_apply(&spread, sizes_of(half)), sp_sincos(pose->angles.heading)};
 }
 
 static double radius_of(const sp_footprint *box) {

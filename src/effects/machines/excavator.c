@@ -145,7 +145,7 @@ static sp_spill spill_of(const pass *plan) {
         .part = "bucket",
         .source = sp_box_domain(sp_subtract(sp_times(teeth, 0.8), aside), sp_add(teeth, aside)),
         .velocity = sp_box_domain((sp_vec3){-0.3, -0.3, -0.2}, (sp_vec3){0.3, 0.3, 0.2}),
-        .rate = 1500,
+        .rate = 4000,
         .life = 1.5,
         .floor = plan->floor};
 }

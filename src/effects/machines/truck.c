@@ -19,7 +19,7 @@ static sp_spill spill_from(const sp_call *call, const sp_part *bed) {
                                               sp_add(lip, (sp_vec3){0.3 * half, 0.4 * half, half})),
                       .velocity =
                           sp_box_domain((sp_vec3){-2.2, 0, -0.3}, (sp_vec3){-0.8, 0.6, 0.3}),
-                      .rate = 2500,
+                      .rate = 6000,
                       .life = 1.5,
                       .floor = sp_pose_now(scene, truck).position.y};
 }
