@@ -34,3 +34,13 @@ foreach(source IN LISTS system_tests)
   set_tests_properties(${label} PROPERTIES ENVIRONMENT
     "SITEPLAY=$<TARGET_FILE:siteplay>;ASAN_OPTIONS=exitcode=99;UBSAN_OPTIONS=exitcode=99")
 endforeach()
+
+# The benchmark's yardsticks, each given every advantage. Only `./run bench` builds them.
+add_executable(ceiling EXCLUDE_FROM_ALL bench/ceiling.c)
+target_compile_options(ceiling PRIVATE -O3 -mavx2)
+pkg_check_modules(OSG QUIET IMPORTED_TARGET openscenegraph gl)
+if(OSG_FOUND)
+  add_executable(osg_peer EXCLUDE_FROM_ALL bench/osg_peer.cpp)
+  target_compile_options(osg_peer PRIVATE -O3 -march=native -ffp-contract=fast -w)
+  target_link_libraries(osg_peer PRIVATE PkgConfig::OSG)
+endif()

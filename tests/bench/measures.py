@@ -1,0 +1,132 @@
+"""What is measured. Each measure gives rows that compare two figures from the same run."""
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from rig import Rig, costs, each, figure
+from workloads import churn, fleet, fountain, shift
+
+MILLION = 1_000_000
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    ours: float
+    yardstick: float
+    against: str
+    unit: str = "ms"
+    most: float | None = None  # the target for ours / yardstick
+    least: float | None = None
+
+
+def timed(work: str, ours: float, yardstick: float, against: str,
+          most: float | None = None) -> Row:
+    return Row(work, 1000 * ours, 1000 * yardstick, against, most=most)
+
+
+def play_frame(rig: Rig, count: int, frames: int, threads: int = 1) -> float:
+    times = [10 + i / 60 for i in range(1, frames + 1)]
+    return rig.visit(rig.trace(fountain, count), 10, times, threads)
+
+
+def cold_seek(rig: Rig, count: int, at: float) -> float:
+    """In a new process, so it includes getting the memory."""
+    trace = rig.trace(fountain, count)
+    return each(rig.state(trace, [at]), rig.state(trace, [0]), 1)
+
+
+def play(rig: Rig) -> Iterator[Row]:
+    live = figure(rig.state(rig.trace(fountain, MILLION), [10]), '"live":')
+    one, two = (2 * live / MILLION / play_frame(rig, MILLION, 300, threads) for threads in (1, 2))
+    peer = figure(rig.program("osg_peer", "update", MILLION, "lean"), "wall best")
+    yield Row("Playing 1,000,000 particles, one thread", one, peer, "osgParticle", "M steps/s",
+              least=30)
+    yield Row("The same on two threads", two, one, "one thread", "M steps/s", least=1.6)
+
+
+def seek(rig: Rig) -> Iterator[Row]:
+    ceiling = figure(rig.program("ceiling", MILLION), "seek_ms") / 1000
+    for when, at in (("second 10", 10), ("hour 8", 8 * 3600)):
+        yield timed(f"A cold seek to 1,000,000 particles at {when}", cold_seek(rig, MILLION, at),
+                    ceiling, "the bare loop", most=2)
+
+
+def reverse(rig: Rig) -> Iterator[Row]:
+    short = rig.visit(rig.trace(fountain, 100_000), 10, [20.0 + 10 * i for i in range(50)])
+    rng = random.Random(1)
+    for work, times, most in (
+            ("Reverse play", [600 - i / 60 for i in range(1, 301)], 3),
+            ("Scrubbing at random within a minute", [rng.uniform(540, 600) for _ in range(100)], 3),
+            ("Jumping at random over 8 hours", [rng.uniform(60, 28800) for _ in range(30)], 3)):
+        yield timed(f"{work}, 100,000 particles with a 60 s life",
+                    rig.visit(rig.trace(fountain, 100_000, 60), 600, times), short,
+                    "a cold seek with a 2 s life", most)
+
+
+def load(rig: Rig) -> Iterator[Row]:
+    trace = rig.trace(shift, 3 * MILLION)
+    ours, counting = costs(rig.program("siteplay", "check", trace), ["wc", "-w", str(trace)])
+    yield timed("Loading `shift 3000000`", ours.seconds, counting.seconds, "`wc -w`", most=1.5)
+    yield Row("Memory for it", ours.peak_bytes / (3 * MILLION), 64, "the target",
+              "bytes a statement", most=1)
+
+
+def random_seek(rig: Rig, workload: Callable[[int], Iterator[str]], count: int, seconds: float,
+                seeks: int) -> float:
+    rng = random.Random(1)
+    return rig.visit(rig.trace(workload, count), 0,
+                     [round(rng.uniform(0.1, 0.9) * seconds, 2) for _ in range(seeks)])
+
+
+def long_trace(rig: Rig) -> Iterator[Row]:
+    long, short = (random_seek(rig, shift, count, count / 6, 4000)
+                   for count in (3 * MILLION, 100_000))
+    yield timed("A seek in `shift 3000000`", long, short, "one in `shift 100000`", most=1.5)
+    many, few = (random_seek(rig, churn, count, count, 40_000) for count in (MILLION, 1000))
+    yield timed("A frame after 1,000,000 objects have come and gone", many, few, "after 1,000",
+                most=1.5)
+
+
+def first_picture(rig: Rig) -> Iterator[Row]:
+    huge, small = costs(*(rig.program("siteplay", "render", rig.trace(shift, count), "--at", 100,
+                                      "-o", rig.build / "workloads/first.png")
+                          for count in (40 * MILLION, 1000)))
+    yield timed("First picture of a 1 GB trace", huge.seconds, small.seconds, "a 25 kB one", most=2)
+
+
+def peer_frame(rig: Rig, *arguments: object) -> float:
+    screen = ["xvfb-run", "--auto-servernum", "--server-args", "-screen 0 1280x720x24"]
+    return figure(screen + rig.program("osg_peer", *arguments), "wall best") / 1000
+
+
+def draw(rig: Rig) -> Iterator[Row]:
+    peer = min(peer_frame(rig, "objects", 10_000, way) for way in ("vbo", "dlist"))
+    yield timed("A frame of 10,000 moving objects", rig.frame(rig.trace(fleet, 10_000), 1, 40),
+                peer, "OpenSceneGraph", most=0.5)
+    yield timed("A frame of 100,000 particles", rig.frame(rig.trace(fountain, 100_000), 10, 40),
+                peer_frame(rig, "draw", 100_000, "point"), "osgParticle's points", most=1)
+
+
+def growth(rig: Rig) -> Iterator[Row]:
+    """Ten times each job. The targets leave a fifth for noise and for larger caches missing."""
+    smaller = "a tenth of that"
+    yield timed("Playing 10,000,000 particles", play_frame(rig, 10 * MILLION, 30),
+                play_frame(rig, MILLION, 300), smaller, most=12)
+    seeks = [rig.state(rig.trace(fountain, count), [10]) for count in (10 * MILLION, MILLION)]
+    loads = [rig.program("siteplay", "check", rig.trace(shift, count))
+             for count in (30 * MILLION, 3 * MILLION)]
+    for work, commands in (("A cold seek to 10,000,000 particles", seeks),
+                           ("Loading `shift 30000000`", loads)):
+        big, small = costs(*commands, runs=3)
+        yield timed(work, big.seconds, small.seconds, smaller, most=12)
+        yield Row("Memory for it", big.peak_bytes / 1e6, small.peak_bytes / 1e6, smaller, "MB",
+                  most=12)
+    for work, workload, count, start in (("100,000 moving objects", fleet, 10_000, 1),
+                                         ("1,000,000 particles", fountain, 100_000, 10)):
+        yield timed(f"A frame of {work}", rig.frame(rig.trace(workload, 10 * count), start, 8),
+                    rig.frame(rig.trace(workload, count), start, 40), smaller, most=12)
+
+
+MEASURES: list[Callable[[Rig], Iterator[Row]]] = [
+    play, seek, reverse, load, long_trace, first_picture, draw, growth]
