@@ -65,7 +65,7 @@ vec3 soil_color(Soil at) {
 }
 
 #ifdef TERRAIN
-const vec3 ROCK = vec3(0.36, 0.315, 0.265);
+const vec3 ROCK = vec3(0.385, 0.315, 0.24);
 const vec3 SUBSOIL = vec3(0.35, 0.27, 0.195);
 
 // Scrub takes to the heights and not to a pit, and steep faces are bare rock, bedded in strata.

@@ -24,7 +24,7 @@ void main() {
     vec2 size = vec2(textureSize(heights, 0));
     vec2 grid = min(placement.xy + vertex.xy * placement.z, size - 1.0);
     float height = texelFetch(heights, ivec2(grid), 0).r;
-    vec3 at = origin + vec3(grid.x * spacing.x, height - vertex.z * placement.w, grid.y * spacing.y);
+    vec3 at = origin + vec3(grid * spacing, height - vertex.z * placement.w).xzy;
     on_grid = (grid + 0.5) / size;
     gl_Position = to_clip * vec4(at, 1.0);
 #ifdef DRAPED

@@ -9,7 +9,8 @@ typedef struct choosing {
     sp_patches *patches;
     const sp_patch_tree *tree;
     const sp_drawing *drawing;
-    sp_vec3 origin; // the terrain's, from the eye
+    sp_vec3 origin;     // the terrain's, from the eye
+    double finest_cell; // in pixels
 } choosing;
 
 static int patches_along(int samples, int level) {
@@ -110,7 +111,7 @@ static bool is_fine_enough(const choosing *work, node at, double pixel) {
     const double *spacing = work->tree->terrain->spacing;
     const double tolerance = work->drawing->tier->terrain_tolerance * pixel;
     return at.level == 0 || bounds_of(work->tree, at)->error <= tolerance ||
-           MAX(spacing[0], spacing[1]) * (1 << at.level) <= 8 * tolerance;
+           MAX(spacing[0], spacing[1]) * (1 << at.level) <= work->finest_cell * pixel;
 }
 
 static void choose(const choosing *work, node at) {
@@ -129,8 +130,8 @@ static void choose(const choosing *work, node at) {
         return;
     const double depth = sp_dot(centre, camera->forward);
     if (is_fine_enough(work, at, sp_camera_pixel(camera, MAX(depth - sp_length(half), 0)))) {
-        const double slack = 20 * work->drawing->tier->terrain_tolerance *
-                             sp_camera_pixel(camera, depth + sp_length(half));
+        const double slack =
+            3 * work->finest_cell * sp_camera_pixel(camera, depth + sp_length(half));
         *sp_push(work->patches) =
             (sp_patch){(float)(at.x * cells), (float)(at.z * cells), (float)(1 << at.level),
                        (float)MIN(bounds->error + slack, 2 * half.y + slack / 8)};
@@ -142,7 +143,15 @@ static void choose(const choosing *work, node at) {
 }
 
 void sp_patches_choose(sp_patches *patches, const sp_patch_tree *tree, const sp_drawing *drawing) {
-    const choosing work = {patches, tree, drawing, sp_from_eye(drawing, tree->terrain->origin)};
-    patches->count = 0;
-    choose(&work, (node){.level = tree->level_count - 1});
+    choosing work = {patches, tree, drawing, sp_from_eye(drawing, tree->terrain->origin),
+                     2 * drawing->tier->terrain_tolerance};
+    // Rough ground that fills the picture must make do with larger cells. Near the eye every sample
+    // is a large cell already, so that may not be enough.
+    for (int attempt = 0; attempt < 6; attempt++) {
+        patches->count = 0;
+        choose(&work, (node){.level = tree->level_count - 1});
+        if (patches->count <= drawing->tier->patch_budget)
+            return;
+        work.finest_cell *= 1.3;
+    }
 }

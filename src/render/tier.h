@@ -16,6 +16,7 @@ typedef struct sp_tier {
     uint32_t particle_casters;            // the most particles that throw shadows
     float tolerance;                      // how far a simplified mesh may stray, in pixels
     float terrain_tolerance;              // the same, for the terrain
+    uint32_t patch_budget;                // of terrain
     float small_mesh;    // the radius in pixels below which a mesh is shadowed at its vertices
     float large_mesh;    // the radius, in distances to the target, above which it is lit by pixel
     float largest_speck; // the diameter in pixels up to which a particle is a point

@@ -196,7 +196,7 @@ TEST(the_puffs_of_a_grain_share_its_cloud) {
 TEST(patches_cover_each_cell_once_and_are_fine_at_the_apex) {
     const sp_view view = {
         .eye = {0, LEVEL + 200, 0}, .target = centre, .field_of_view = 45, .plan = true};
-    const sp_tier tier = {.terrain_tolerance = 1};
+    const sp_tier tier = {.terrain_tolerance = 1, .patch_budget = 1000};
     const sp_drawing drawing = {.camera = sp_camera_from(&view, (sp_size){800, 800}),
                                 .tier = &tier};
     sp_patch_tree tree = sp_patch_tree_build(&hill.terrain);
