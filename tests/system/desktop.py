@@ -45,7 +45,8 @@ class Window:
                    for place, field in enumerate(reversed(clock.split(":"))))
 
     def press(self, *keys):
-        self.xdotool("key", "--delay", 0, *keys)
+        # GLFW takes two presses of a key in one millisecond for an input method's echo.
+        self.xdotool("key", "--delay", 6, *keys)
 
     def enter(self, text):
         self.xdotool("type", "--delay", 0, text)
