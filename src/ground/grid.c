@@ -6,7 +6,7 @@ enum { SWEEPS = 16 };
 
 sp_grid sp_grid_make(int columns, int rows, float value) {
     sp_grid grid = {columns, rows, NULL};
-    grid.values = g_new(float, sp_grid_size(&grid));
+    grid.values = g_new0(float, sp_grid_size(&grid));
     for (size_t i = 0; i < sp_grid_size(&grid); i++)
         grid.values[i] = value;
     return grid;

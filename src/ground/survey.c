@@ -95,7 +95,7 @@ static sp_terrain *surround(const sheet *inner, double level) {
 static bool finish(const sheet *inner, double level, sp_land *land, GError **error) {
     const double edge = inner->corner.y + mean_of_edge(&inner->grid);
     if (isnan(edge))
-        return sp_fail(error, "there is no ground in it");
+        return sp_fail(error, "there is no ground in it, or the cells are too large to meet any");
     if (fabs(level - edge) > SP_LARGEST_HEIGHT)
         return sp_fail(error, "LEVEL is past the limit of %g m from its edge", SP_LARGEST_HEIGHT);
     const sp_terrain *terrain = land->terrain = surround(inner, isnan(level) ? edge : level);
