@@ -60,9 +60,11 @@ target_include_directories(libsiteplay PUBLIC include src)
 target_compile_definitions(libsiteplay PRIVATE SITEPLAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(libsiteplay PUBLIC PkgConfig::CORE m)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  # The particle kernel is chosen at run time, from these and the baseline.
-  set_source_files_properties(src/fluid/kernel/lanes_8.c PROPERTIES COMPILE_OPTIONS -mavx2)
-  set_source_files_properties(src/fluid/kernel/lanes_16.c PROPERTIES COMPILE_OPTIONS -mavx512dq)
+  # The particle kernels are chosen at run time, from these and the baseline.
+  foreach(kernel src/fluid/kernel src/effects/dust/kernel)
+    set_source_files_properties(${kernel}/lanes_8.c PROPERTIES COMPILE_OPTIONS -mavx2)
+    set_source_files_properties(${kernel}/lanes_16.c PROPERTIES COMPILE_OPTIONS -mavx512dq)
+  endforeach()
 endif()
 embed(libsiteplay sp_bundled_models models/*.glb)
 

@@ -1,5 +1,6 @@
 #include "engine/language.h"
 
+#include "effects/dust/dust.h"
 #include "effects/machines/machines.h"
 #include "engine/trace_state.h"
 #include "fluid/fluids.h"
@@ -11,23 +12,12 @@
 #include "trace/sort.h"
 
 const sp_statement_group *const sp_statement_table[] = {
-    &sp_text_statements,
-    &sp_clock_statements,
-    &sp_class_statements,
-    &sp_object_statements,
-    &sp_placing_statements,
-    &sp_path_statements,
-    &sp_motion_statements,
-    &sp_line_statements,
-    &sp_activity_statements,
-    &sp_machine_statements,
-    &sp_story_statements,
-    &sp_camera_statements,
-    &sp_ground_statements,
-    &sp_birth_statements,
-    &sp_force_statements,
-    &sp_material_statements,
-    NULL,
+    &sp_text_statements,     &sp_clock_statements,   &sp_class_statements,
+    &sp_object_statements,   &sp_placing_statements, &sp_path_statements,
+    &sp_motion_statements,   &sp_line_statements,    &sp_activity_statements,
+    &sp_machine_statements,  &sp_story_statements,   &sp_camera_statements,
+    &sp_ground_statements,   &sp_birth_statements,   &sp_force_statements,
+    &sp_material_statements, &sp_dust_statements,    NULL,
 };
 
 bool sp_language_time(const char *text, double time_unit, double *seconds) {

@@ -11,12 +11,13 @@ static void create(sp_call *call) {
 
 static void set_rate(sp_call *call) {
     sp_fluid_record *fluid = sp_subject_fluid(call);
-    if (sp_allow_stream(call, &call->args[1], fluid, call->args[1].number, fluid->birth.life))
+    if (sp_fluid_accepts(call) &&
+        sp_allow_stream(call, &call->args[1], fluid, call->args[1].number, fluid->birth.life))
         sp_fluid_emit(call->scene, fluid, call->args[1].number, &fluid->birth);
 }
 
 static void burst(sp_call *call) {
-    if (sp_allow_burst(call, &call->args[1], sp_subject_fluid(call)))
+    if (sp_fluid_accepts(call) && sp_allow_burst(call, &call->args[1], sp_subject_fluid(call)))
         sp_fluid_burst(call->scene, sp_subject_fluid(call), (uint64_t)call->args[1].number);
 }
 
@@ -26,7 +27,8 @@ static sp_birth draft(const sp_call *call) {
 
 static void adopt(const sp_call *call, const sp_birth *birth) {
     sp_fluid_record *fluid = sp_subject_fluid(call);
-    if (sp_allow_stream(call, &call->args[1], fluid, fluid->rate, birth->life))
+    if (sp_fluid_accepts(call) &&
+        sp_allow_stream(call, &call->args[1], fluid, fluid->rate, birth->life))
         sp_fluid_emit(call->scene, fluid, fluid->rate, birth);
 }
 

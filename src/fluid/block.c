@@ -1,10 +1,12 @@
 #include "fluid/block.h"
 
+#include "fluid/effect.h"
+
 // The arrays that change as particles move come first, and are all that a checkpoint keeps.
 enum { CHANGING_ARRAYS = 7, ARRAYS = 9, ALIGNMENT = 64 };
 
 // A younger block is replayed from birth about as fast as it could be restored.
-enum { YOUNGEST_CHECKPOINT = 256 };
+enum { YOUNGEST_CHECKPOINT = 256, YOUNGEST_EFFECT_CHECKPOINT = SP_EFFECT_WINDOW };
 
 static float *allocate_floats(size_t count) {
     return g_aligned_alloc(count, sizeof(float), ALIGNMENT);
@@ -16,6 +18,8 @@ void sp_bench_open(sp_bench *bench, const sp_kernel *kernel, sp_allowance *allow
         bench->samples.position[axis] = allocate_floats(SP_LARGEST_BLOCK);
         bench->samples.velocity[axis] = allocate_floats(SP_LARGEST_BLOCK);
     }
+    bench->outfits =
+        (sp_outfits){allocate_floats(SP_LARGEST_BLOCK), allocate_floats(SP_LARGEST_BLOCK)};
 }
 
 void sp_bench_close(sp_bench *bench) {
@@ -23,6 +27,8 @@ void sp_bench_close(sp_bench *bench) {
         g_aligned_free(bench->samples.position[axis]);
         g_aligned_free(bench->samples.velocity[axis]);
     }
+    g_aligned_free(bench->outfits.size);
+    g_aligned_free(bench->outfits.alpha);
     sp_forecast_release(&bench->short_step);
     sp_release(&bench->barriers);
 }
@@ -38,19 +44,17 @@ uint32_t sp_block_size(const sp_run *run) {
     return size;
 }
 
-static size_t width_of(const sp_block *block) {
-    return MAX(block->size, SP_WIDEST);
+static size_t array_count(const sp_block *block) {
+    return block->own ? ARRAYS + SP_EFFECT_ARRAYS : ARRAYS;
 }
 
 static size_t changing_bytes(const sp_block *block) {
-    return CHANGING_ARRAYS * width_of(block) * sizeof(float);
+    return (block->own ? array_count(block) : CHANGING_ARRAYS) * block->width * sizeof(float);
 }
 
-sp_block *sp_block_create(uint32_t size) {
-    sp_block *block = g_new0(sp_block, 1);
-    block->size = size;
-    const size_t width = width_of(block);
-    float *memory = g_aligned_alloc0(ARRAYS * width, sizeof(float), ALIGNMENT);
+static void allocate_lanes(sp_block *block, size_t width, bool for_effect) {
+    const size_t arrays = for_effect ? ARRAYS + SP_EFFECT_ARRAYS : ARRAYS;
+    float *memory = g_aligned_alloc0(arrays * width, sizeof(float), ALIGNMENT);
     for (size_t axis = 0; axis < 3; axis++) {
         block->lanes.position[axis] = memory + axis * width;
         block->lanes.velocity[axis] = memory + (3 + axis) * width;
@@ -58,7 +62,34 @@ sp_block *sp_block_create(uint32_t size) {
     block->lanes.status = (int32_t *)(memory + 6 * width);
     block->lanes.birth_step = (int32_t *)(memory + 7 * width);
     block->lanes.birth_lag = memory + 8 * width;
+    block->own = for_effect ? memory + ARRAYS * width : NULL;
+    block->width = (uint32_t)width;
+}
+
+sp_block *sp_block_create(uint32_t size, bool for_effect) {
+    sp_block *block = g_new0(sp_block, 1);
+    block->size = size;
+    allocate_lanes(block, for_effect ? SP_WIDEST : MAX(size, SP_WIDEST), for_effect);
     return block;
+}
+
+static void copy_lanes(sp_block *to, const sp_block *from) {
+    memset(to->lanes.status, 0, to->width * sizeof(int32_t));
+    for (size_t array = 0; array < array_count(to); array++)
+        memcpy(to->lanes.position[0] + array * to->width,
+               from->lanes.position[0] + array * from->width, from->lanes.count * sizeof(float));
+}
+
+// It never widens once its window has passed, which is before it has any checkpoint.
+void sp_block_reserve(sp_block *block, uint32_t lanes) {
+    if (lanes <= block->width)
+        return;
+    const sp_block narrow = *block;
+    const uint32_t roomy = (lanes + lanes / 8) / SP_WIDEST * SP_WIDEST + SP_WIDEST;
+    allocate_lanes(block, MIN(roomy, block->size), true);
+    copy_lanes(block, &narrow);
+    g_aligned_free(narrow.lanes.position[0]);
+    g_clear_pointer(&block->particles, g_free);
 }
 
 void sp_block_destroy(sp_block *block) {
@@ -85,13 +116,16 @@ void sp_block_start(sp_block *block, const sp_flow *flow, sp_block_id id) {
     block->id = id;
     block->has_origin = false;
     block->origin = (sp_vec3){0};
-    block->first_step =
-        sp_step_at(flow, sp_birth_time(sp_run_of(block, flow), id.index * block->size));
+    const sp_run *run = sp_run_of(block, flow);
+    block->first_step = block->own
+                            ? sp_step_from(flow, run->start) + (int64_t)id.index * SP_EFFECT_WINDOW
+                            : sp_step_at(flow, sp_birth_time(run, id.index * block->size));
     go_back_to_birth(block);
 }
 
 void sp_block_copy(sp_block *to, const sp_block *from) {
-    memcpy(to->lanes.position[0], from->lanes.position[0], ARRAYS * width_of(to) * sizeof(float));
+    sp_block_reserve(to, from->lanes.count);
+    copy_lanes(to, from);
     to->id = from->id;
     to->lanes.count = from->lanes.count;
     to->origin = from->origin;
@@ -119,22 +153,35 @@ int64_t sp_block_aim(sp_block *block, int64_t step) {
     return block->first_step + block->step;
 }
 
+static void begin_effect_step(sp_block *block, const sp_flow *flow, const sp_bench *bench) {
+    const bool fertile =
+        block->step < SP_EFFECT_WINDOW &&
+        sp_step_time(flow, block->first_step + block->step) < sp_run_of(block, flow)->end;
+    block->quiet_from = block->step;
+    if (fertile || block->lanes.count > 0)
+        flow->record->effect->begin_step(block, flow, fertile, bench->kernel->lanes);
+}
+
 void sp_block_populate(sp_block *block, const sp_flow *flow, sp_bench *bench) {
     if (block->restore) {
         memcpy(block->lanes.position[0], block->restore->lanes, changing_bytes(block));
         block->lanes.count = block->restore->count;
         block->quiet_from = block->restore->quiet_from;
     } else if (block->lanes.count == 0) {
-        memset(block->lanes.status, 0, width_of(block) * sizeof(int32_t));
+        memset(block->lanes.status, 0, block->width * sizeof(int32_t));
     }
     block->restore = NULL;
-    sp_block_give_birth(block, flow, block->shown.end, bench);
+    if (!block->own)
+        sp_block_give_birth(block, flow, block->shown.end, bench);
+    else if (block->step == 0 && block->lanes.count == 0)
+        begin_effect_step(block, flow, bench);
 }
 
 static void take_checkpoint(sp_block *block, sp_allowance *allowance) {
     const sp_checkpoint *last = block->checkpoints.count > 0 ? sp_last(&block->checkpoints) : NULL;
     const long long bytes = (long long)changing_bytes(block);
-    if (block->step < YOUNGEST_CHECKPOINT || (last && last->step >= block->quiet_from) ||
+    const int32_t youngest = block->own ? YOUNGEST_EFFECT_CHECKPOINT : YOUNGEST_CHECKPOINT;
+    if (block->step < youngest || (last && last->step >= block->quiet_from) ||
         atomic_load(&allowance->bytes_left) < bytes)
         return;
     atomic_fetch_sub(&allowance->bytes_left, bytes);
@@ -167,6 +214,27 @@ static bool take_steps(sp_block *block, const sp_conditions *conditions, int32_t
             take_checkpoint(block, bench->allowance);
     }
     return block->quiet_from > began;
+}
+
+static void take_effect_steps(sp_block *block, const sp_flow *flow, const sp_conditions *conditions,
+                              int32_t end, const sp_bench *bench) {
+    // Its steps are fewer and dearer, so its checkpoints are closer.
+    const int32_t interval = bench->allowance->interval / 4;
+    while (block->step < end) {
+        bench->kernel->advance(&block->lanes, conditions, block->step, block->step + 1);
+        block->step++;
+        begin_effect_step(block, flow, bench);
+        if (interval > 0 && block->step % interval == 0)
+            take_checkpoint(block, bench->allowance);
+    }
+}
+
+// Until its first birth an effect's block has no origin, and nothing to move.
+static void await_births(sp_block *block, const sp_flow *flow, int32_t end, const sp_bench *bench) {
+    while (block->lanes.count == 0 && block->step < end) {
+        block->step = block->step < SP_EFFECT_WINDOW ? block->step + 1 : end;
+        begin_effect_step(block, flow, bench);
+    }
 }
 
 static void wake(sp_block *block) {
@@ -203,6 +271,8 @@ void sp_block_advance(sp_block *block, const sp_flow *flow, const sp_forecast *f
     if (forecast->end_step <= block->first_step + block->step)
         return;
     const int32_t end = (int32_t)(forecast->end_step - block->first_step);
+    if (block->own)
+        await_births(block, flow, end, bench);
     if (starts_within_step(block, flow)) {
         const sp_forecast *first =
             own_short_step(block, flow, sp_step_time(flow, block->first_step + 1), bench);
@@ -213,13 +283,15 @@ void sp_block_advance(sp_block *block, const sp_flow *flow, const sp_forecast *f
     for (const sp_steps *span = span_at(forecast, block->first_step + block->step);
          block->step < end; span++) {
         const bool begins = span->first_step == block->first_step + block->step;
-        if (begins && (span == forecast->spans.items || !span[-1].moving))
+        if (begins && !block->own && (span == forecast->spans.items || !span[-1].moving))
             wake(block);
         const sp_conditions conditions = conditions_for(block, flow, forecast, span, bench);
         const int32_t until = span < sp_last(&forecast->spans)
                                   ? (int32_t)(span[1].first_step - block->first_step)
                                   : end;
-        if (!take_steps(block, &conditions, until, bench) && begins)
+        if (block->own)
+            take_effect_steps(block, flow, &conditions, until, bench);
+        else if (!take_steps(block, &conditions, until, bench) && begins)
             block->step = end; // with all awake and none moving, all are dead
     }
 }
@@ -242,6 +314,10 @@ static sp_appearance appearance_of(const sp_birth *birth, double timestep) {
 
 void sp_block_show(sp_block *block, const sp_flow *flow, const sp_forecast *short_step, double time,
                    bool with_particles, sp_bench *bench) {
+    if (block->own)
+        block->shown = (sp_showing){.end = block->lanes.count};
+    if (block->shown.end == 0)
+        return;
     if (starts_within_step(block, flow))
         short_step = own_short_step(block, flow, time, bench);
     const sp_conditions conditions =
@@ -251,8 +327,13 @@ void sp_block_show(sp_block *block, const sp_flow *flow, const sp_forecast *shor
     block->shown.appearance = NULL;
     if (with_particles) {
         if (!block->particles)
-            block->particles = g_new(sp_particle, block->size);
+            block->particles = g_new(sp_particle, MIN(block->size, block->width));
         appearance = appearance_of(sp_birth_of(block, flow), flow->timestep);
+        if (block->own) {
+            flow->record->effect->dress(block, flow, conditions.duration, &bench->outfits,
+                                        bench->kernel->lanes);
+            appearance.outfits = &bench->outfits;
+        }
         block->shown.appearance = &appearance;
         block->shown.draws = sp_draws_of(block, flow);
         block->shown.particles = block->particles;

@@ -24,10 +24,15 @@ typedef struct sp_allowance {
     atomic_llong bytes_left;
 } sp_allowance;
 
+// The arrays that a block keeps for an effect, beside the usual ones.
+enum { SP_EFFECT_ARRAYS = 17 };
+
 typedef struct sp_block {
     sp_block_id id;
-    uint32_t size; // the lanes that it has when full
+    uint32_t size;  // the lanes that it has when full
+    uint32_t width; // the length of each array; an effect's blocks widen as they fill
     sp_lanes lanes;
+    float *own; // an effect's arrays, end to end; NULL in an ordinary block
     sp_vec3 origin;
     bool has_origin;
     int64_t first_step;
@@ -44,6 +49,7 @@ typedef struct sp_bench {
     const sp_kernel *kernel;
     sp_allowance *allowance;
     sp_samples samples;
+    sp_outfits outfits;
     sp_forecast short_step;
     sp_barriers barriers;
 } sp_bench;
@@ -54,14 +60,17 @@ void sp_bench_close(sp_bench *bench);
 // How many lanes a run's blocks have: a power of two, for about half a second of births.
 uint32_t sp_block_size(const sp_run *run);
 
-sp_block *sp_block_create(uint32_t size);
+sp_block *sp_block_create(uint32_t size, bool for_effect);
 void sp_block_destroy(sp_block *block);
+
+// Makes room for this many lanes in an effect's block. It may move the arrays.
+void sp_block_reserve(sp_block *block, uint32_t lanes);
 
 // Makes it the block of this id, with nobody born yet.
 void sp_block_start(sp_block *block, const sp_flow *flow, sp_block_id id);
 void sp_block_drop_checkpoints(sp_block *block, sp_allowance *allowance);
 
-// Copies all but the checkpoints into a block of the same size.
+// Copies all but the checkpoints into a block of the same size and kind.
 void sp_block_copy(sp_block *to, const sp_block *from);
 
 // Chooses the best state from which to reach a step, and returns the step of that state.

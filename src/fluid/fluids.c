@@ -1,10 +1,11 @@
 #include "fluid/fluids.h"
 
 #include "base/random.h"
+#include "fluid/effect.h"
 #include "scene/clock.h"
 
 static bool shows_work(const sp_fluid_record *fluid) {
-    return fluid->rate > 0 && fluid->tile == 0;
+    return fluid->rate > 0 && fluid->tile == 0 && !fluid->effect;
 }
 
 static void stop_stream(sp_scene *scene, sp_fluid_record *fluid) {
@@ -108,6 +109,15 @@ sp_fluid_record *sp_fluid_add(sp_scene *scene, sp_slice name) {
     return fluid;
 }
 
+bool sp_fluid_accepts(const sp_call *call) {
+    const sp_fluid_record *fluid = sp_subject_fluid(call);
+    if (!fluid->effect || !g_strv_contains(fluid->effect->refused, call->row->keyword))
+        return true;
+    sp_reject(call, &call->args[0], SP_CODE_WRONG_OBJECT, "cannot apply to '%s', %s",
+              fluid->entity->name, fluid->effect->reason);
+    return false;
+}
+
 const sp_rules *sp_rules_at(const sp_fluid_record *fluid, double time) {
     const uint32_t count = sp_count_until(&fluid->rules, time);
     return &fluid->rules.items[count > 0 ? count - 1 : 0];
@@ -118,7 +128,7 @@ sp_rules *sp_new_rules(sp_scene *scene, sp_fluid_record *fluid) {
     sp_rules rules = *sp_last(&fluid->rules);
     if (rules.time == scene->clock.now)
         return sp_last(&fluid->rules);
-    if (fluid->emitter.open) {
+    if (fluid->emitter.open && !fluid->effect) {
         stop_stream(scene, fluid);
         start_stream(scene, fluid, false);
     }
@@ -145,7 +155,7 @@ static void estimate_reach(const sp_fluid_record *fluid) {
 void sp_fluid_emit(sp_scene *scene, sp_fluid_record *fluid, double rate, const sp_birth *birth) {
     stop_stream(scene, fluid);
     const bool settings_changed = birth != &fluid->birth;
-    if (rate != fluid->rate)
+    if (rate != fluid->rate && !fluid->effect)
         sp_change_now(&fluid->rates, scene->clock.now)->number = rate;
     fluid->rate = rate;
     fluid->birth = *birth;

@@ -5,6 +5,8 @@
 #include "fluid/emitter.h"
 #include "scene/pose.h"
 
+typedef struct sp_effect sp_effect;
+
 // What a particle has turned into by the end of its life.
 typedef struct sp_aging {
     double growth;
@@ -18,6 +20,7 @@ typedef struct sp_birth {
     sp_domain source, velocity, color;
     double inherit, alpha, size, largest_size, mass, life;
     sp_aging aging;
+    double own[3]; // an effect's
 } sp_birth;
 
 typedef enum sp_role { SP_BOUNCE, SP_SINK_INSIDE, SP_SINK_OUTSIDE } sp_role;
@@ -39,7 +42,8 @@ typedef struct sp_rules {
     double time;
     sp_vec3 gravity, wind;
     double drag, restitution, friction;
-    double floor; // particles die below it
+    double floor;  // particles die below it
+    bool grounded; // and below the terrain
     sp_range bounces, sinks;
 } sp_rules;
 
@@ -50,8 +54,9 @@ typedef struct sp_origin {
 
 typedef struct sp_fluid_record {
     const sp_entity *entity;
-    uint64_t key; // of its random stream
-    double tile;  // above 0 for weather
+    const sp_effect *effect; // NULL for an ordinary one
+    uint64_t key;            // of its random stream
+    double tile;             // above 0 for weather
     sp_emitter emitter;
     SP_ARRAY(sp_birth) births;
     SP_ARRAY(sp_origin) bursts;
@@ -92,6 +97,9 @@ static inline sp_fluid_record *sp_record_of(const sp_scene *scene, const sp_enti
 static inline sp_fluid_record *sp_subject_fluid(const sp_call *call) {
     return sp_record_of(call->scene, call->scene->current.subject);
 }
+
+// Whether the call can apply to its subject, which an effect may govern. If not, rejects it.
+bool sp_fluid_accepts(const sp_call *call);
 
 static inline sp_vec3 sp_wind_at(const sp_fluids *fluids, double time) {
     const uint32_t count = sp_count_until(&fluids->winds, time);

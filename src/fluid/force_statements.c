@@ -11,7 +11,8 @@ static void set_gravity(sp_call *call) {
 }
 
 static void set_drag(sp_call *call) {
-    new_rules(call)->drag = call->args[1].number;
+    if (sp_fluid_accepts(call))
+        new_rules(call)->drag = call->args[1].number;
 }
 
 static void set_restitution(sp_call *call) {
@@ -35,11 +36,15 @@ static void set_wind(sp_call *call) {
 }
 
 static void set_floor(sp_call *call) {
-    new_rules(call)->floor = call->args[1].number;
+    sp_rules *rules = new_rules(call);
+    rules->floor = call->args[1].number;
+    rules->grounded = false;
 }
 
 static void set_floor_by_name(sp_call *call) {
-    new_rules(call)->floor = call->args[1].word == 0 ? 0 : -INFINITY;
+    sp_rules *rules = new_rules(call);
+    rules->floor = -INFINITY;
+    rules->grounded = call->args[1].word == 0;
 }
 
 enum { SHAPE = 1, CARRIER };

@@ -1,5 +1,7 @@
 #include "fluid/forecast.h"
 
+#include "ground/ground.h"
+
 enum { MOST_POSED = 1 << 15 };
 
 #define SEAM 2e-4         // metres by which a patch overlaps its neighbours
@@ -106,6 +108,10 @@ static double add_span(sp_forecast *forecast, const sp_flow *flow, double from, 
     pose_carrier(&poses, SP_NO_ID);
     sp_steps *span = sp_push(&forecast->spans);
     *span = (sp_steps){.rules = rules, .first_obstacle = forecast->obstacles.count};
+    if (rules->grounded) {
+        span->terrain = sp_terrain_at(flow->scene, from);
+        poses.steady_until = fmin(poses.steady_until, sp_terrain_until(flow->scene, from));
+    }
     span->surface_count = pose_obstacles(forecast, &poses, &record->bounces, rules->bounces);
     span->sink_count = pose_obstacles(forecast, &poses, &record->sinks, rules->sinks);
     return poses.steady_until;
@@ -113,7 +119,8 @@ static double add_span(sp_forecast *forecast, const sp_flow *flow, double from, 
 
 static bool repeats(const sp_forecast *forecast, const sp_steps *span, const sp_steps *before) {
     if (span->moving || before->moving || span->rules != before->rules ||
-        span->surface_count != before->surface_count || span->sink_count != before->sink_count)
+        span->terrain != before->terrain || span->surface_count != before->surface_count ||
+        span->sink_count != before->sink_count)
         return false;
     for (uint32_t i = 0; i < span->surface_count + span->sink_count; i++) {
         const sp_posed_obstacle *a = &forecast->obstacles.items[span->first_obstacle + i];
@@ -195,11 +202,28 @@ static sp_barrier barrier_of(const sp_posed_obstacle *posed, const sp_steps *spa
     return barrier;
 }
 
+// Counting from a cell near the origin keeps a large grid within the precision of floats.
+static sp_grid_axis grid_axis_of(int samples, double spacing, double origin) {
+    const double cell = origin / spacing;
+    const int32_t base = (int32_t)CLAMP(cell, 0, samples - 1);
+    return (sp_grid_axis){samples - 1, base, (float)(cell - base), (float)(1 / spacing)};
+}
+
+sp_relief sp_relief_of(const sp_terrain *terrain, sp_vec3 origin) {
+    if (!terrain)
+        return (sp_relief){.level = (float)-origin.y};
+    const sp_vec3 from_corner = sp_subtract(origin, sp_vec3_load(terrain->origin));
+    return (sp_relief){terrain->heights,
+                       {grid_axis_of(terrain->columns, terrain->spacing[0], from_corner.x),
+                        grid_axis_of(terrain->rows, terrain->spacing[1], from_corner.z)},
+                       (float)-from_corner.y};
+}
+
 // Euler never quite stops a particle on a floor: it hops at about one step's worth of gravity.
-static double rest_speed(const sp_steps *span) {
+static double rest_speed(const sp_steps *span, sp_vec3 gravity) {
     if (!span->whole || span->moving)
         return 0;
-    return fmin(FASTEST_REST, 1.5 * sp_length(span->rules->gravity) * span->duration);
+    return fmin(FASTEST_REST, 1.5 * sp_length(gravity) * span->duration);
 }
 
 sp_conditions sp_conditions_of(const sp_flow *flow, const sp_forecast *forecast,
@@ -211,23 +235,25 @@ sp_conditions sp_conditions_of(const sp_flow *flow, const sp_forecast *forecast,
         *sp_push(barriers) =
             barrier_of(&forecast->obstacles.items[span->first_obstacle + i], span, origin);
     const sp_rules *rules = span->rules;
+    const sp_vec3 gravity = flow->record->effect ? (sp_vec3){0} : rules->gravity;
+    const double floor = rules->grounded && !span->terrain ? 0 : rules->floor;
     const double damping = fmin(rules->drag / mass, MOST_DAMPING);
-    sp_conditions conditions = {
-        .duration = (float)span->duration,
-        .damping = (float)damping,
-        .rest_speed = (float)rest_speed(span),
-        .restitution = (float)(isnan(flow->restitution) ? rules->restitution : flow->restitution),
-        .slip = (float)(1 - (isnan(flow->friction) ? rules->friction : flow->friction)),
-        .floor = (float)(rules->floor - origin.y),
-        .moving = span->moving,
-        .surfaces = barriers->items,
-        .sinks = barriers->items + span->surface_count,
-        .surface_count = span->surface_count,
-        .sink_count = span->sink_count};
-    sp_vec3_store_floats(conditions.pull, sp_add(rules->gravity, sp_times(rules->wind, damping)));
-    sp_vec3_store_floats(conditions.down, sp_unit(rules->gravity));
+    sp_conditions conditions = {.duration = (float)span->duration,
+                                .damping = (float)damping,
+                                .rest_speed = (float)rest_speed(span, gravity),
+                                .restitution = (float)sp_restitution_of(flow, rules),
+                                .slip = (float)(1 - sp_friction_of(flow, rules)),
+                                .floor = (float)(floor - origin.y),
+                                .ground = sp_relief_of(span->terrain, origin),
+                                .moving = span->moving,
+                                .surfaces = barriers->items,
+                                .sinks = barriers->items + span->surface_count,
+                                .surface_count = span->surface_count,
+                                .sink_count = span->sink_count};
+    sp_vec3_store_floats(conditions.pull, sp_add(gravity, sp_times(rules->wind, damping)));
+    sp_vec3_store_floats(conditions.down, sp_unit(gravity));
     if (damping * span->duration > 0.5)
         sp_vec3_store_floats(conditions.terminal,
-                             sp_add(rules->wind, sp_times(rules->gravity, 1 / damping)));
+                             sp_add(rules->wind, sp_times(gravity, 1 / damping)));
     return conditions;
 }

@@ -18,6 +18,14 @@ static inline double sp_step_time(const sp_flow *flow, int64_t step) {
     return sp_instant((double)step * flow->timestep);
 }
 
+static inline double sp_restitution_of(const sp_flow *flow, const sp_rules *rules) {
+    return isnan(flow->restitution) ? rules->restitution : flow->restitution;
+}
+
+static inline double sp_friction_of(const sp_flow *flow, const sp_rules *rules) {
+    return isnan(flow->friction) ? rules->friction : flow->friction;
+}
+
 // The step that a time falls in.
 int64_t sp_step_at(const sp_flow *flow, double time);
 
@@ -37,6 +45,7 @@ typedef struct sp_steps {
     int64_t first_step;
     double duration; // of one step
     const sp_rules *rules;
+    const sp_terrain *terrain; // only if the rules are `grounded`
     uint32_t first_obstacle, surface_count, sink_count;
     bool moving, whole;
 } sp_steps;
@@ -61,6 +70,9 @@ void sp_forecast_short_step(sp_forecast *forecast, const sp_flow *flow, double f
 sp_conditions sp_conditions_of(const sp_flow *flow, const sp_forecast *forecast,
                                const sp_steps *span, sp_vec3 origin, double mass,
                                sp_barriers *barriers);
+
+// `terrain` may be NULL.
+sp_relief sp_relief_of(const sp_terrain *terrain, sp_vec3 origin);
 
 // The map whose columns are `axes` and `offset`.
 sp_affine sp_affine_of(const sp_mat3 *axes, sp_vec3 offset);

@@ -1,5 +1,7 @@
 #include "fluid/limits.h"
 
+#include "fluid/effect.h"
+
 // The most that it can have alive from now on, if it goes on at this rate and life.
 static double claim_of(const sp_fluid_record *fluid, double rate, double life, double now) {
     double streamed = 0;
@@ -51,7 +53,7 @@ static bool make_room(const sp_call *call, const sp_value *argument, const sp_fl
 
 bool sp_allow_stream(const sp_call *call, const sp_value *argument, const sp_fluid_record *fluid,
                      double rate, double life) {
-    if (life > SP_LONGEST_LIFE * call->scene->clock.timestep) {
+    if (life > SP_LONGEST_LIFE * (fluid->effect ? SP_EFFECT_STEP : call->scene->clock.timestep)) {
         sp_reject(call, argument, SP_CODE_LIMIT,
                   "a life of %g s is past the limit of %.0f steps; a longer TIMESTEP allows more",
                   life, SP_LONGEST_LIFE);
@@ -63,6 +65,10 @@ bool sp_allow_stream(const sp_call *call, const sp_value *argument, const sp_flu
         sp_reject(call, argument, SP_CODE_LIMIT, "%g particles a second is past the limit of %g",
                   rate, SP_HIGHEST_RATE);
     return rate <= SP_HIGHEST_RATE;
+}
+
+bool sp_allow_new_stream(const sp_call *call, const sp_value *argument, double rate, double life) {
+    return make_room(call, argument, &(sp_fluid_record){0}, 0, 0, rate * life);
 }
 
 bool sp_allow_burst(const sp_call *call, const sp_value *count, const sp_fluid_record *fluid) {

@@ -11,5 +11,8 @@
 bool sp_allow_stream(const sp_call *call, const sp_value *argument, const sp_fluid_record *fluid,
                      double rate, double life);
 
+// Likewise for one that is about to be made.
+bool sp_allow_new_stream(const sp_call *call, const sp_value *argument, double rate, double life);
+
 // Likewise for `count` more particles now.
 bool sp_allow_burst(const sp_call *call, const sp_value *count, const sp_fluid_record *fluid);

@@ -51,7 +51,8 @@ void sp_fluid_make_of(sp_scene *scene, sp_fluid_record *fluid, const char *keywo
 }
 
 static void set_material(sp_call *call) {
-    sp_fluid_make_of(call->scene, sp_subject_fluid(call), call->row->keyword);
+    if (sp_fluid_accepts(call))
+        sp_fluid_make_of(call->scene, sp_subject_fluid(call), call->row->keyword);
 }
 
 // Weather is simulated in one cube, which the picture repeats about the camera.

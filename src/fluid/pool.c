@@ -1,22 +1,24 @@
 #include "fluid/pool.h"
 
-static sp_blocks *spares_of_size(sp_pool *pool, uint32_t size) {
-    return &pool->spare[g_bit_storage(size) - 1];
+#include "fluid/effect.h"
+
+static sp_blocks *spares_of(sp_pool *pool, uint32_t size, bool for_effect) {
+    return &pool->spare[for_effect ? SP_BLOCK_SIZES : g_bit_storage(size) - 1];
 }
 
-static sp_block *take(sp_pool *pool, uint32_t size) {
-    sp_blocks *spare = spares_of_size(pool, size);
-    return spare->count > 0 ? spare->items[--spare->count] : sp_block_create(size);
+static sp_block *take(sp_pool *pool, uint32_t size, bool for_effect) {
+    sp_blocks *spare = spares_of(pool, size, for_effect);
+    return spare->count > 0 ? spare->items[--spare->count] : sp_block_create(size, for_effect);
 }
 
 static void give_back(sp_pool *pool, sp_block *block) {
     sp_block_drop_checkpoints(block, &pool->allowance);
-    sp_blocks *spare = spares_of_size(pool, block->size);
+    sp_blocks *spare = spares_of(pool, block->size, block->own);
     *sp_push(spare) = block;
 }
 
 void sp_pool_release(sp_pool *pool) {
-    for (int i = 0; i < SP_BLOCK_SIZES; i++) {
+    for (int i = 0; i <= SP_BLOCK_SIZES; i++) {
         sp_each(block, &pool->spare[i]) {
             sp_block_destroy(*block);
         }
@@ -34,7 +36,7 @@ void sp_pool_return(sp_pool *pool, sp_blocks *blocks) {
 
 void sp_pool_copy(sp_pool *pool, const sp_blocks *from, sp_blocks *to) {
     sp_each(block, from) {
-        sp_block *copy = take(pool, (*block)->size);
+        sp_block *copy = take(pool, (*block)->size, (*block)->own);
         sp_block_copy(copy, *block);
         *sp_push(to) = copy;
     }
@@ -58,31 +60,59 @@ static bool precedes(sp_block_id a, sp_block_id b) {
     return a.run != b.run ? a.run < b.run : a.index < b.index;
 }
 
-static sp_block *find(sp_pool *pool, const sp_flow *flow, sp_block_id id, uint32_t size) {
+// Gives back the old blocks that come before this one.
+static bool holds(sp_pool *pool, sp_block_id id) {
     sp_block **old = pool->old.items;
     while (pool->next_old < pool->old.count && precedes(old[pool->next_old]->id, id))
         give_back(pool, old[pool->next_old++]);
-    if (pool->next_old < pool->old.count && !precedes(id, old[pool->next_old]->id))
-        return old[pool->next_old++];
-    sp_block *block = take(pool, size);
+    return pool->next_old < pool->old.count && !precedes(id, old[pool->next_old]->id);
+}
+
+static sp_block *find(sp_pool *pool, const sp_flow *flow, sp_block_id id, uint32_t size) {
+    if (holds(pool, id))
+        return pool->old.items[pool->next_old++];
+    sp_block *block = take(pool, size, flow->record->effect);
     sp_block_start(block, flow, id);
     return block;
+}
+
+static void select_births(sp_pool *pool, const sp_flow *flow, sp_block_id id, double time,
+                          sp_blocks *blocks) {
+    const sp_run *run = &flow->emitter->runs.items[id.run];
+    const uint64_t first = sp_expired_by(run, time);
+    const uint64_t end = sp_born_by(run, time);
+    const uint32_t size = sp_block_size(run);
+    for (id.index = first / size; first < end && id.index * size < end; id.index++) {
+        sp_block *block = find(pool, flow, id, size);
+        const uint64_t base = id.index * size;
+        block->shown.first = (uint32_t)(MAX(first, base) - base);
+        block->shown.end = (uint32_t)MIN(end - base, size);
+        *sp_push(blocks) = block;
+    }
+}
+
+// An effect has a block for each recent window in which it is not idle. `step` runs through them.
+static void select_windows(sp_pool *pool, const sp_flow *flow, sp_block_id id, double time,
+                           sp_blocks *blocks) {
+    const sp_run *run = &flow->emitter->runs.items[id.run];
+    const int64_t first = sp_step_from(flow, run->start);
+    const int64_t end = run->end > time ? sp_step_at(flow, time) + 1 : sp_step_from(flow, run->end);
+    for (int64_t step = MAX(first, sp_step_at(flow, time - run->life)); step < end;) {
+        id.index = (uint64_t)(step - first) / SP_EFFECT_WINDOW;
+        const double now = sp_step_time(flow, step);
+        const double busy = holds(pool, id) ? now : flow->record->effect->idle_until(flow, now);
+        if (busy > now) {
+            step = busy > time ? end : sp_step_from(flow, busy);
+            continue;
+        }
+        *sp_push(blocks) = find(pool, flow, id, SP_LARGEST_BLOCK);
+        step = first + (int64_t)(id.index + 1) * SP_EFFECT_WINDOW;
+    }
 }
 
 void sp_pool_select(sp_pool *pool, const sp_flow *flow, double time, sp_blocks *blocks) {
     const sp_emitter *emitter = flow->emitter;
     sp_block_id id = {flow->record->entity->details->fluid, sp_first_living_run(emitter, time), 0};
-    for (; id.run < emitter->runs.count && emitter->runs.items[id.run].start <= time; id.run++) {
-        const sp_run *run = &emitter->runs.items[id.run];
-        const uint64_t first = sp_expired_by(run, time);
-        const uint64_t end = sp_born_by(run, time);
-        const uint32_t size = sp_block_size(run);
-        for (id.index = first / size; first < end && id.index * size < end; id.index++) {
-            sp_block *block = find(pool, flow, id, size);
-            const uint64_t base = id.index * size;
-            block->shown.first = (uint32_t)(MAX(first, base) - base);
-            block->shown.end = (uint32_t)MIN(end - base, size);
-            *sp_push(blocks) = block;
-        }
-    }
+    for (; id.run < emitter->runs.count && emitter->runs.items[id.run].start <= time; id.run++)
+        (flow->record->effect ? select_windows : select_births)(pool, flow, id, time, blocks);
 }

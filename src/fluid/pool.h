@@ -9,8 +9,8 @@ typedef SP_ARRAY(sp_block *) sp_blocks;
 
 // Spare blocks, so that steady play allocates nothing.
 typedef struct sp_pool {
-    sp_blocks spare[SP_BLOCK_SIZES];
-    sp_blocks old; // during a selection, the last one
+    sp_blocks spare[SP_BLOCK_SIZES + 1]; // the last are effects'
+    sp_blocks old;                       // during a selection, the last one
     uint32_t next_old;
     sp_allowance allowance;
 } sp_pool;

@@ -1,5 +1,6 @@
 #include "fluid/simulation.h"
 
+#include "fluid/effect.h"
 #include "fluid/limits.h"
 #include "fluid/pool.h"
 #include "scene/clock.h"
@@ -10,6 +11,7 @@ enum { CHECKPOINT_BYTES = 256 << 20, BYTES_A_LANE = 28, SHORTEST_INTERVAL = 64 }
 typedef struct work {
     sp_flow flow;
     sp_range blocks;
+    int64_t step;    // the one that the time falls in
     int64_t reached; // every block is at this step or past it
     bool done;
     sp_forecast forecast, short_step;
@@ -37,7 +39,6 @@ struct sp_simulation {
     SP_ARRAY(work) works; // those past `living.count` only keep their memory
     SP_ARRAY(task) tasks;
     double time;
-    int64_t step;
     output wanted;
     bool first_round;
 
@@ -97,7 +98,8 @@ static bool is_within_limits(const sp_scene *scene, const sp_variation *tried) {
         const double life = longest_life(*record);
         if (life > SP_LONGEST_LIFE * tried->timestep ||
             ((*record)->entity->id == tried->fluid &&
-             tried->rate * life > scene->fluids->max_particles))
+             (tried->rate * life > scene->fluids->max_particles ||
+              ((*record)->effect && !isnan(tried->rate)))))
             return false;
     }
     return true;
@@ -116,7 +118,9 @@ static sp_flow flow_of(sp_simulation *simulation, const sp_scene *scene, uint32_
     const sp_variation *tried = &simulation->variation;
     const sp_fluid_record *record = scene->fluids->records.items[number];
     sp_flow flow = {scene, record, &record->emitter, scene->clock.timestep, NAN, NAN};
-    if (!isnan(tried->timestep))
+    if (record->effect)
+        flow.timestep = SP_EFFECT_STEP;
+    else if (!isnan(tried->timestep))
         flow.timestep = tried->timestep;
     if (record->entity->id != tried->fluid)
         return flow;
@@ -145,9 +149,9 @@ static void select_blocks(sp_simulation *simulation, const sp_scene *scene, sp_b
         sp_pool_select(&simulation->pool, &share->flow, simulation->time, blocks);
         share->blocks.end = blocks->count;
         share->done = share->blocks.first == share->blocks.end;
-        share->reached = simulation->step = sp_step_at(&share->flow, simulation->time);
+        share->reached = share->step = sp_step_at(&share->flow, simulation->time);
         for (uint32_t b = share->blocks.first; b < share->blocks.end; b++) {
-            const int64_t step = sp_block_aim(blocks->items[b], simulation->step);
+            const int64_t step = sp_block_aim(blocks->items[b], share->step);
             share->reached = MIN(share->reached, step);
         }
     }
@@ -157,8 +161,11 @@ static void select_blocks(sp_simulation *simulation, const sp_scene *scene, sp_b
 // Checkpoints are taken only on the way back, spaced so that all of them fit the allowance.
 static int32_t checkpoint_interval(const sp_simulation *simulation, const sp_blocks *blocks) {
     double lane_steps = 0;
-    sp_each(block, blocks) {
-        lane_steps += (double)(*block)->size * (double)(simulation->step - (*block)->first_step);
+    for (uint32_t i = 0; i < simulation->living.count; i++) {
+        const work *share = &simulation->works.items[i];
+        for (uint32_t b = share->blocks.first; b < share->blocks.end; b++)
+            lane_steps += (double)blocks->items[b]->size *
+                          (double)(share->step - blocks->items[b]->first_step);
     }
     int32_t interval = SHORTEST_INTERVAL;
     while (lane_steps / interval * BYTES_A_LANE > CHECKPOINT_BYTES && interval < 1 << 28)
@@ -191,12 +198,12 @@ static bool plan_round(sp_simulation *simulation, const sp_blocks *blocks) {
         work *share = &simulation->works.items[i];
         if (share->done)
             continue;
-        sp_forecast_steps(&share->forecast, &share->flow, share->reached, simulation->step);
+        sp_forecast_steps(&share->forecast, &share->flow, share->reached, share->step);
         share->reached = share->forecast.end_step;
-        share->done = share->reached == simulation->step;
+        share->done = share->reached == share->step;
         if (share->done)
             sp_forecast_short_step(&share->short_step, &share->flow,
-                                   sp_step_time(&share->flow, simulation->step), simulation->time);
+                                   sp_step_time(&share->flow, share->step), simulation->time);
         for (uint32_t b = share->blocks.first; b < share->blocks.end; b++)
             *sp_push(&simulation->tasks) = (task){blocks->items[b], share};
     }
@@ -222,17 +229,16 @@ static sp_fluid describe(const sp_flow *flow, double time) {
     const sp_rules *rules = sp_rules_at(record, time);
     const sp_change *look = sp_change_at(&record->looks, time);
     const bool exists = sp_exists_at(record->entity, time);
-    sp_fluid fluid = {
-        .id = record->entity->id,
-        .name = record->entity->name,
-        .visible =
-            !sp_pose_at(flow->scene, record->entity, SP_AT(fmin(time, record->entity->destroyed)))
-                 .hidden,
-        .look = look ? (sp_look)look->number : SP_LOOK_GRAIN,
-        .tile = record->tile,
-        .rate = exists ? sp_number_at(&record->rates, time, 0) : 0,
-        .restitution = isnan(flow->restitution) ? rules->restitution : flow->restitution,
-        .friction = isnan(flow->friction) ? rules->friction : flow->friction};
+    sp_fluid fluid = {.id = record->entity->id,
+                      .name = record->entity->name,
+                      .visible = !sp_pose_at(flow->scene, record->entity,
+                                             SP_AT(fmin(time, record->entity->destroyed)))
+                                      .hidden,
+                      .look = look ? (sp_look)look->number : SP_LOOK_GRAIN,
+                      .tile = record->tile,
+                      .rate = exists ? sp_number_at(&record->rates, time, 0) : 0,
+                      .restitution = sp_restitution_of(flow, rules),
+                      .friction = sp_friction_of(flow, rules)};
     if (look && fluid.look == SP_LOOK_MODEL)
         fluid.model = flow->scene->classes.items[(uint32_t)look->slope].model;
     return fluid;

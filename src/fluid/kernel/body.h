@@ -73,8 +73,8 @@ INLINE int32_t advance_as(const sp_lanes *lanes, const sp_conditions *given, int
 static form form_of(const sp_conditions *conditions) {
     const bool surface = conditions->surface_count > 0;
     const bool sink = conditions->sink_count > 0;
-    return (form){!conditions->moving && conditions->surface_count <= 1 &&
-                      conditions->sink_count <= 1 &&
+    return (form){!conditions->moving && !conditions->ground.heights &&
+                      conditions->surface_count <= 1 && conditions->sink_count <= 1 &&
                       (!surface || conditions->surfaces->kind == SP_PLANE) &&
                       (!sink || conditions->sinks->kind == SP_PLANE),
                   surface, sink};
@@ -109,8 +109,12 @@ static void write_particles(const group *particles, mask shown, floats age, uint
                        all(look->alpha)};
     for (int i = 0; i < 4; i++)
         color[i] += (look->last_color[i] - color[i]) * (age * look->change[i]);
-    const floats size =
+    floats size =
         (look->size + look->size_range * draw(&for_size, at, 0)) * (1 + (look->growth - 1) * age);
+    if (look->outfits) {
+        size = *(const floats *)(look->outfits->size + at);
+        color[3] = *(const floats *)(look->outfits->alpha + at);
+    }
     const floats variety = draw(&for_size, at, 1);
     const triple position = plus(particles->position, (triple){0});
     const triple velocity = plus(particles->velocity, (triple){0});
@@ -188,4 +192,4 @@ static void show(const sp_lanes *lanes, const sp_conditions *conditions, sp_show
     IN_FORM(known, show_as, lanes, conditions, showing);
 }
 
-const sp_kernel KERNEL = {sample, place, advance, show};
+const sp_kernel KERNEL = {sample, place, advance, show, LANES};

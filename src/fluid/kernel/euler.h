@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fluid/kernel/barriers.h"
+#include "fluid/kernel/relief.h"
 
 // Below this sideways speed, in metres a second, a particle may come to rest.
 #define CREEP 1e-3F
@@ -24,7 +25,7 @@ typedef struct stride {
 
 // What is known of the conditions at compile time, so that the usual ones get a loop of their own.
 typedef struct form {
-    bool plain; // nothing moves, and there is at most one surface and one sink, both planes
+    bool plain; // nothing moves, no terrain, and at most one surface and one sink, both planes
     bool surface, sink;
 } form;
 
@@ -124,6 +125,8 @@ INLINE mask bounce(const sp_conditions *conditions, flight *path, form known) {
 // A plane is turned so that its normal points to where particles die.
 INLINE mask sink(const sp_conditions *conditions, const flight *path, form known) {
     mask sunk = path->to.y < conditions->floor;
+    if (!known.plain && conditions->ground.heights)
+        sunk |= path->to.y < ground_under(&conditions->ground, path->to);
     for (uint32_t i = 0; i < (known.plain ? known.sink : conditions->sink_count); i++) {
         const sp_barrier *barrier = &conditions->sinks[i];
         if (known.plain || barrier->kind == SP_PLANE) {

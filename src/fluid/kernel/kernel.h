@@ -60,6 +60,19 @@ typedef struct sp_barrier {
     sp_affine motion; // from unit coordinates to the velocity there
 } sp_barrier;
 
+// A place along x or z is in cell base + offset + place·cells_a_metre of a terrain's grid.
+typedef struct sp_grid_axis {
+    int32_t cells, base;
+    float offset, cells_a_metre;
+} sp_grid_axis;
+
+// The ground, from a block's origin.
+typedef struct sp_relief {
+    const float *heights; // above `level`; NULL where it is all level
+    sp_grid_axis axes[2];
+    float level;
+} sp_relief;
+
 // All that acts on a block through steps that are alike.
 typedef struct sp_conditions {
     float duration;    // of each step
@@ -70,10 +83,16 @@ typedef struct sp_conditions {
     float rest_speed;  // a bounce slower than this comes to rest; 0 when nothing may rest
     float restitution, slip;
     float floor;
-    bool moving; // some barrier's `start` is not its `end`
+    sp_relief ground; // if it has heights, particles die below it too
+    bool moving;      // some barrier's `start` is not its `end`
     const sp_barrier *surfaces, *sinks;
     uint32_t surface_count, sink_count;
 } sp_conditions;
+
+// A size and an alpha for each lane.
+typedef struct sp_outfits {
+    float *size, *alpha;
+} sp_outfits;
 
 // How particles look, as they do not change it by moving.
 typedef struct sp_appearance {
@@ -82,6 +101,7 @@ typedef struct sp_appearance {
     float growth;
     float last_color[4], change[4]; // what each part turns to, and 1 if it does
     float step_share, second_share; // of a life
+    const sp_outfits *outfits;      // if not NULL, these replace the sizes and alphas above
 } sp_appearance;
 
 // A short step that is not kept, to see particles between two whole ones.
@@ -107,6 +127,7 @@ typedef struct sp_kernel {
     int32_t (*advance)(const sp_lanes *lanes, const sp_conditions *conditions, int32_t from,
                        int32_t to);
     void (*show)(const sp_lanes *lanes, const sp_conditions *conditions, sp_showing *showing);
+    int lanes;
 } sp_kernel;
 
 // The widest that this processor runs, up to `lanes`; 0 sets no bound.

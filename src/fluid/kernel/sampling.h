@@ -104,7 +104,7 @@ INLINE triple in_unit_shape(const sp_shape *shape, const dice *die, uint32_t fir
     }
 }
 
-static triple sample_shape(const sp_shape *shape, const dice *die, uint32_t first) {
+static inline triple sample_shape(const sp_shape *shape, const dice *die, uint32_t first) {
     const triple origin = triple_of(shape->origin);
     if (shape->kind == SP_POINT || shape->kind == SP_PLANE)
         return origin;

@@ -1,0 +1,154 @@
+// Reads the recording at the start of each step, and hands the kernel what it needs in floats.
+#include "effects/dust/dust.h"
+
+#include "base/random.h"
+#include "effects/dust/generation.h"
+#include "effects/dust/kernel/kernel.h"
+#include "effects/dust/vehicle.h"
+
+enum { MOST_IN_A_STEP = SP_LARGEST_BLOCK / SP_EFFECT_WINDOW, STEPS_AN_EDDY = 7 };
+
+#define FASTEST_WAKE 30.0 // metres a second; a faster vehicle stirs the air no harder
+#define WAKE_SECONDS 1.5  // the box is as long as this much travel
+#define USUAL_GRAIN 1e-4
+
+_Static_assert((int)SP_GRAIN_ARRAYS <= (int)SP_EFFECT_ARRAYS, "a block has room for them");
+
+static const sp_dust_kernel *kernel_of(int lanes) {
+#if defined(__x86_64__)
+    if (lanes > 4)
+        return lanes == 8 ? &sp_dust_kernel_8 : &sp_dust_kernel_16;
+#endif
+    (void)lanes;
+    return &sp_dust_kernel_4;
+}
+
+static sp_grains grains_of(const sp_block *block, const sp_flow *flow) {
+    return (sp_grains){&block->lanes, block->own, block->width, sp_draws_of(block, flow),
+                       block->step};
+}
+
+static double bulk_of(const sp_vehicle *vehicle, const sp_birth *birth) {
+    const double weight = birth->own[SP_DUST_WEIGHT];
+    return sp_bulk(weight > 0 ? weight : sp_usual_weight(vehicle), vehicle->extent.y,
+                   vehicle->extent.z);
+}
+
+static sp_wake wake_of(const sp_vehicle *vehicle, double bulk, sp_vec3 origin) {
+    const double speed = fmin(vehicle->speed, FASTEST_WAKE);
+    sp_wake wake = {.speed = (float)speed,
+                    .bulk = (float)bulk,
+                    .length = (float)(speed * WAKE_SECONDS),
+                    .height = (float)vehicle->extent.y,
+                    .width = (float)vehicle->extent.z};
+    const sp_vec3 centre = sp_add(vehicle->tail, sp_times(vehicle->axes.y, vehicle->extent.y / 2));
+    sp_vec3_store_floats(wake.centre, sp_subtract(centre, origin));
+    sp_vec3_store_floats(wake.forward, vehicle->axes.x);
+    sp_vec3_store_floats(wake.up, vehicle->axes.y);
+    sp_vec3_store_floats(wake.right, vehicle->axes.z);
+    return wake;
+}
+
+static sp_surroundings surroundings_of(const sp_block *block, const sp_flow *flow, double time) {
+    const sp_rules *rules = sp_rules_at(flow->record, time);
+    sp_surroundings around = {.model = (sp_dust_model)sp_birth_of(block, flow)->own[SP_DUST_MODEL],
+                              .humidity = (float)sp_soil_at(flow->scene, time).humidity,
+                              .restitution = (float)sp_restitution_of(flow, rules),
+                              .slip = (float)(1 - sp_friction_of(flow, rules)),
+                              .life = (float)sp_birth_of(block, flow)->life,
+                              .ground =
+                                  sp_relief_of(sp_terrain_at(flow->scene, time), block->origin)};
+    sp_vec3_store_floats(around.wind, rules->wind);
+    sp_vec3_store_floats(around.gravity, rules->gravity);
+    return around;
+}
+
+// The fraction of a grain left over is settled by the golden ratio's sequence, which is even over
+// any few steps and needs no memory of them.
+static uint32_t count_births(const sp_flow *flow, int64_t step, double rate) {
+    const uint64_t turn = flow->record->key + (uint64_t)step * 0x9E3779B97F4A7C15U;
+    return (uint32_t)fmin(rate * SP_EFFECT_STEP + (double)(turn >> 11) * 0x1p-53, MOST_IN_A_STEP);
+}
+
+// Each part is from -1 to 1.
+static sp_vec3 eddy_number(const sp_flow *flow, int64_t number) {
+    const uint64_t bits = sp_hash_word(~flow->record->key, (uint64_t)number);
+    return sp_times((sp_vec3){(int16_t)bits, (int16_t)(bits >> 16), (int16_t)(bits >> 32)},
+                    0x1p-15);
+}
+
+// Grains raised at about one time share an eddy, which makes the plume billow.
+static sp_vec3 eddy_at(const sp_flow *flow, int64_t step) {
+    const int64_t number = step / STEPS_AN_EDDY;
+    return sp_vec3_mix(eddy_number(flow, number), eddy_number(flow, number + 1),
+                       sp_ease((double)(step % STEPS_AN_EDDY) / STEPS_AN_EDDY));
+}
+
+static sp_raising plan_births(const sp_block *block, const sp_flow *flow, const sp_vehicle *vehicle,
+                              double time) {
+    const int64_t step = block->first_step + block->step;
+    const sp_birth *birth = sp_birth_of(block, flow);
+    const sp_soil soil = sp_soil_at(flow->scene, time);
+    const double rain = sp_number_at(&flow->scene->fluids->rain, time, 0);
+    const double rate = birth->own[SP_DUST_AMOUNT] *
+                        sp_dust_rate(vehicle->speed, bulk_of(vehicle, birth), &soil, rain);
+    const double coarseness = sqrt(sqrt(soil.grain / USUAL_GRAIN));
+    sp_raising raising = {.end = block->lanes.count + count_births(flow, step, rate),
+                          .wheelbase = (float)(0.7 * vehicle->extent.x),
+                          .coarseness = (float)CLAMP(coarseness, 0.75, 2)};
+    sp_vec3_store_floats(raising.eddy, eddy_at(flow, step));
+    return raising;
+}
+
+// The box is felt only by young grains, and under MODEL STAGES only at birth.
+static bool feels_wake(const sp_block *block, const sp_flow *flow) {
+    return sp_birth_of(block, flow)->own[SP_DUST_MODEL] == SP_DUST_FORCES &&
+           (block->step - SP_EFFECT_WINDOW) * SP_EFFECT_STEP < SP_WAKE_AGE;
+}
+
+static void begin_step(sp_block *block, const sp_flow *flow, bool fertile, int lanes) {
+    const double time = sp_step_time(flow, block->first_step + block->step);
+    const sp_vehicle vehicle = fertile || feels_wake(block, flow)
+                                   ? sp_vehicle_at(flow->scene, flow->record->entity, time)
+                                   : (sp_vehicle){0};
+    if (!block->has_origin)
+        block->origin = vehicle.tail;
+    sp_surroundings around = surroundings_of(block, flow, time);
+    if (vehicle.speed > 0)
+        around.wake = wake_of(&vehicle, bulk_of(&vehicle, sp_birth_of(block, flow)), block->origin);
+    if (fertile && vehicle.speed > 0) {
+        const sp_raising raising = plan_births(block, flow, &vehicle, time);
+        sp_block_reserve(block, raising.end);
+        kernel_of(lanes)->raise(grains_of(block, flow), &around, &raising);
+        block->lanes.count = raising.end;
+        block->has_origin |= raising.end > 0;
+    }
+    kernel_of(lanes)->steer(grains_of(block, flow), &around);
+}
+
+static void dress(const sp_block *block, const sp_flow *flow, double elapsed,
+                  const sp_outfits *outfits, int lanes) {
+    const sp_birth *birth = sp_birth_of(block, flow);
+    const sp_puffing puffing = {
+        .elapsed = (float)elapsed,
+        .life = (float)birth->life,
+        .size = (float)birth->size,
+        .size_range = (float)(birth->largest_size - birth->size),
+        .growth = (float)birth->aging.growth,
+        .alpha = (float)birth->alpha,
+        .last_alpha = (float)(birth->aging.fades ? birth->aging.alpha : birth->alpha)};
+    kernel_of(lanes)->dress(grains_of(block, flow), &puffing, outfits);
+}
+
+static double idle_until(const sp_flow *flow, double time) {
+    return sp_still_until(flow->scene, flow->record->entity, time);
+}
+
+const sp_effect sp_dust_effect = {
+    .refused = (const char *const[]){"SETRATE", "BURST", "SETSOURCE", "SETVELOCITY", "SETINHERIT",
+                                     "SETMASS", "SETDRAG", "WATER", "CONCRETE", "SHOTCRETE", "DIRT",
+                                     "SAND", "SLURRY", NULL},
+    .reason = "whose grains come from its vehicle and the SOIL; SETDUST changes how many",
+    .idle_until = idle_until,
+    .begin_step = begin_step,
+    .dress = dress};

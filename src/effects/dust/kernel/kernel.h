@@ -1,0 +1,84 @@
+// The dust kernel. Like the particle kernel, it is compiled once for each vector width, with the
+// same arithmetic in every lane, and knows nothing of the scene.
+#pragma once
+
+#include "fluid/kernel/kernel.h"
+
+// Seconds after which a grain has left the wake for good.
+#define SP_WAKE_AGE 2.0F
+
+typedef enum sp_dust_model { SP_DUST_FORCES, SP_DUST_STAGES } sp_dust_model;
+
+// What each grain has, beside a position and a velocity. A vector takes three arrays.
+typedef enum sp_grain_array {
+    SP_GRAIN_SIZE, // these two are 1 for a typical grain of the usual soil
+    SP_GRAIN_MASS,
+    SP_GRAIN_LIFE,
+    SP_GRAIN_BROKEN, // the age at which a clod broke into dust, or 0
+    SP_GRAIN_HEIGHT, // of its vehicle
+    SP_GRAIN_GUST,   // the turbulence of the air that it was raised in
+    SP_VORTEX_CENTRE = SP_GRAIN_GUST + 3,
+    SP_VORTEX_AXIS = SP_VORTEX_CENTRE + 3,
+    SP_VORTEX_SWIRL = SP_VORTEX_AXIS + 3, // RotD and TransD, in metres a second
+    SP_VORTEX_ADVANCE,
+    SP_VORTEX_VIGOUR, // the weight of Eq. 17
+    SP_GRAIN_ARRAYS,
+    // A stone is never in a vortex.
+    SP_STONE_REBOUND = SP_VORTEX_SWIRL, // the speed at which it is about to leave the ground, or -1
+    SP_STONE_DECK = SP_VORTEX_ADVANCE,  // the height of a road that runs above the ground
+} sp_grain_array;
+
+// A block at the start of a step.
+typedef struct sp_grains {
+    const sp_lanes *lanes;
+    float *arrays;
+    uint32_t width;
+    sp_draws draws;
+    int32_t step;
+} sp_grains;
+
+// The box behind a vehicle. It is all zeros where there is none.
+typedef struct sp_wake {
+    float centre[3]; // of the face that touches the vehicle
+    float forward[3], up[3], right[3];
+    float length, height, width;
+    float speed, bulk; // V_car and S_car
+} sp_wake;
+
+typedef struct sp_surroundings {
+    sp_dust_model model;
+    sp_wake wake;
+    sp_relief ground;
+    float wind[3], gravity[3];
+    float humidity;
+    float restitution, slip;
+    float life; // the longest
+} sp_surroundings;
+
+// The births of one step.
+typedef struct sp_raising {
+    uint32_t end; // of the lanes
+    float wheelbase;
+    float coarseness; // the size of the soil's typical grain
+    float eddy[3];
+} sp_raising;
+
+// How the puff that stands for a grain looks through its life.
+typedef struct sp_puffing {
+    float elapsed; // since the step began
+    float life;
+    float size, size_range; // a size of 0 follows the vehicle's height
+    float growth;
+    float alpha, last_alpha; // as shares of the usual
+} sp_puffing;
+
+typedef struct sp_dust_kernel {
+    // Brings to life the lanes from the block's count up to `end`.
+    void (*raise)(sp_grains grains, const sp_surroundings *around, const sp_raising *raising);
+    // Sets the velocities for this step, and ends the grains that are too old to take it.
+    void (*steer)(sp_grains grains, const sp_surroundings *around);
+    void (*dress)(sp_grains grains, const sp_puffing *puffing, const sp_outfits *outfits);
+} sp_dust_kernel;
+
+// The last two exist only on x86-64.
+extern const sp_dust_kernel sp_dust_kernel_4, sp_dust_kernel_8, sp_dust_kernel_16;

@@ -1,0 +1,34 @@
+// How an effect takes over a fluid object's births and forces. Its particles live in the usual
+// blocks, and the usual kernel moves them in straight lines, past surfaces and into sinks; at the
+// start of each step the effect adds particles and sets their velocities.
+#pragma once
+
+#include "fluid/block.h"
+
+// An effect's step is its own, whatever TIMESTEP says. Each block holds the births of one window
+// of steps, so the most that an effect can emit is a full block in each window.
+#define SP_EFFECT_STEP 0.05
+enum { SP_EFFECT_WINDOW = 20 };
+#define SP_EFFECT_RATE (SP_LARGEST_BLOCK / (SP_EFFECT_WINDOW * SP_EFFECT_STEP))
+
+// Each function may read the recording only up to the time that it is asked about.
+struct sp_effect {
+    const char *const *refused; // the statements that cannot apply; it ends with NULL
+    const char *reason;         // completes "cannot apply to 'name', "
+
+    // There are no births from `time` until this.
+    double (*idle_until)(const sp_flow *flow, double time);
+
+    // Begins the block's present step. It may add lanes if `fertile`, after sp_block_reserve.
+    void (*begin_step)(sp_block *block, const sp_flow *flow, bool fertile, int lanes);
+
+    // Sets each lane's size and alpha, as they are `elapsed` seconds into that step.
+    void (*dress)(const sp_block *block, const sp_flow *flow, double elapsed,
+                  const sp_outfits *outfits, int lanes);
+};
+
+// The first whole step at or after a time.
+static inline int64_t sp_step_from(const sp_flow *flow, double time) {
+    const int64_t step = sp_step_at(flow, time);
+    return step + (sp_step_time(flow, step) < time);
+}

@@ -1,0 +1,37 @@
+// The ground's height under each lane, by the rule of sp_terrain_height.
+#pragma once
+
+#include "fluid/kernel/vectors.h"
+
+// Along one axis of the grid. The rim is level, so a place beyond it counts as on it.
+INLINE ints cell_of(const sp_grid_axis *axis, floats place, floats *share) {
+    const floats from_base =
+        least(most(place * axis->cells_a_metre + axis->offset, all((float)-axis->base)),
+              all((float)(axis->cells - axis->base)));
+    const floats last = all((float)(axis->cells - 1));
+    const ints cell = __builtin_convertvector(least(from_base + (float)axis->base, last), ints);
+    *share = from_base - to_floats(cell - axis->base);
+    return cell;
+}
+
+INLINE floats heights_at(const float *heights, ints places) {
+    floats found = {0};
+#pragma GCC unroll 16
+    for (int i = 0; i < LANES; i++)
+        found[i] = heights[places[i]];
+    return found;
+}
+
+INLINE floats ground_under(const sp_relief *ground, triple place) {
+    if (!ground->heights)
+        return all(ground->level);
+    const int32_t row = ground->axes[0].cells + 1;
+    floats u;
+    floats v;
+    const ints corner =
+        cell_of(&ground->axes[0], place.x, &u) + cell_of(&ground->axes[1], place.z, &v) * row;
+    const floats first = heights_at(ground->heights, corner);
+    const floats middle = heights_at(ground->heights, corner + 1 + ((u < v) & (row - 1)));
+    const floats last = heights_at(ground->heights, corner + row + 1);
+    return ground->level + (first + most(u, v) * (middle - first) + least(u, v) * (last - middle));
+}
