@@ -15,7 +15,8 @@ static const char preamble[] =
     "CREATE Waiting Truck; PLACE Waiting AT (0,0,-6);\n"
     "FUZZYOBJECT F0; PLACE F0 AT (0,2,0); SETVELOCITY F0 SPHERE (0,0,0) 2; SETRATE F0 300;\n"
     "ADDBOUNCE F0 PLANE (0,0,0) (0,1,0); SETFRICTION F0 0.9;\n"
-    "FUZZYOBJECT F1; ATTACH F1 O0:bed (0,3,0); SETRATE F1 40; FUZZYOBJECT F2; ATTACH F2 O3 @v;\n";
+    "FUZZYOBJECT F1; ATTACH F1 O0:bed (0,3,0); SETRATE F1 40; FUZZYOBJECT F2; ATTACH F2 O3 @v;\n"
+    "DUST D0 O0 AMOUNT 0.5; DUST D1 O1 MODEL STAGES AMOUNT 0.5; SETLIFE D1 4;\n";
 
 // clang-format off
 static const char *const statements[] = {
@@ -44,6 +45,9 @@ static const char *const statements[] = {
     "CLEARBOUNCES @f", "SETRESTITUTION @f @s", "SETFRICTION @f @s", "SETLOOK @f SMOKE", "WATER @f",
     "CONCRETE @f", "SHOTCRETE @f", "DIRT @f", "SAND @f", "SLURRY @f", "RAIN 0.2", "SNOW 0.05",
     "TERRAIN FROMPATHS CELL 1 BENCH 2", "TERRAIN cone SIZE (20,3,20) AT @v CELL 1; SET PATH @p DRAPE",
+    "DESTROY O2; CREATE O2 Box; DUST D2 O2; MOVE O2 @p @d", "SETDUST @u MODEL FORCES WEIGHT 1@n",
+    "SETDUST @u MODEL STAGES AMOUNT @x", "SETLIFE @u @d", "ATTACH @u @j", "ADDBOUNCE @u @F ON @j",
+    "ADDSINK @u INSIDE @V",
     "TERRAIN NONE", "SET PATH @p DRAPE", "SET PATH @p DRAPE OFF", "SET CLASS Truck DRAPE",
     "SET CLASS Box DRAPE UPRIGHT", "SOIL MOISTURE @s HUMIDITY @s", "SOIL DENSITY 1@n GRAIN 0.00@n1",
 };
@@ -57,6 +61,7 @@ static const char *choices_for(char letter) {
     case 'o': return "O0|O1|O2|O3";
     case 'j': return "O0|O1|O3|O0:bed|E:boom|E:bucket|K:hook";
     case 'f': return "F0|F0|F1|F2";
+    case 'u': return "D0|D1";
     case 'p': return "P0|P1";
     case 'q': return "Q0|Q1";
     case 's': return "0|0.25|0.5|0.9|1";
