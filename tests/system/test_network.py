@@ -7,10 +7,11 @@ import socket
 import struct
 import subprocess
 from collections import namedtuple
+from time import sleep
 
 from desktop import DesktopCase
 from harness import PATIENCE, Case, difference, picture, wait_for
-from relay import LOOPBACK, Relay
+from relay import LOOPBACK, Relay, in_background
 
 SITE = """CLASS Crate box SIZE (2,2,2) COLOR red; CAMERA (0,1,20) (0,1,0);
 TIME 0; CREATE Mover Crate; PLACE Mover AT (-4,0,-4); SLIDE Mover (12,0,0) 900;
@@ -39,6 +40,14 @@ def read_to_end(connection):
         while data := connection.recv(1 << 16):
             received += data
     return received
+
+
+def ping_and_never_read(connection):
+    with contextlib.suppress(OSError):
+        connection.sendall(hello() + message(b"R", bytes(16)))
+        while True:
+            connection.sendall(message(b"?", bytes(8)))
+            sleep(0.1)
 
 
 class Log:
@@ -203,10 +212,13 @@ class InStep(Viewers):
             led = leader.log.steps(first.clock)
             return [(step, a.time + speed * (step.clock - a.clock)) for a, b in zip(led, led[1:])
                     if abs(b.time - a.time - speed * (b.clock - a.clock)) < 0.001
-                    for step in follower.log.steps(a.clock) if step.clock < b.clock]
+                    for step in follower.log.steps(a.clock) if step.clock < b.clock and sure(step)]
 
-        first = follower.log.step(state, lambda step: step.state == state and
-                                  step.delay < DELAY + FRAME / 2)
+        def sure(step):
+            """Whether a ping has crossed without waiting for a busy machine."""
+            return step.delay < DELAY + FRAME / 2
+
+        first = follower.log.step(state, lambda step: step.state == state and sure(step))
         self.assertGreaterEqual(first.delay, DELAY)
         wait_for(lambda: len(pairs()) >= 8, "frames to compare")
         for step, led in pairs():
@@ -273,8 +285,7 @@ class InStep(Viewers):
     def test_stalled_and_garbled_peers_hold_up_nobody(self):
         text = "# more than sockets hold\n" * 400000 + SITE
         leader = self.lead(self.write("site.vtf", text), "--paused", "--at", 7)
-        stalled = self.connect(leader.port)
-        stalled.sendall(hello() + message(b"R", bytes(16)))
+        in_background(ping_and_never_read, self.connect(leader.port))
         leader.expect("shared with 1")
         for _ in range(70):
             self.connect(leader.port)
@@ -286,6 +297,7 @@ class InStep(Viewers):
         self.expect_still(follower, SITE, 7)
         self.focus(leader).press("Right")
         self.expect_still(follower, SITE, 12)
+        leader.expect("shared with 2")
         self.close(leader, follower)
 
     def test_a_follower_says_what_is_wrong_with_a_leader(self):

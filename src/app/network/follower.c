@@ -2,6 +2,7 @@
 
 #include "app/intake.h"
 #include "app/network/channel.h"
+#include "app/network/locked.h"
 #include "app/network/sockets.h"
 
 #include <fcntl.h>
@@ -89,7 +90,7 @@ static bool take(sp_follower *follower, const sp_message *message) {
 
 static bool hear(const sp_message *message, void *context) {
     sp_follower *follower = context;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&follower->lock);
+    SP_LOCKED(&follower->lock);
     if (!take(follower, message))
         return false;
     follower->news.skew = sp_skew_best(&follower->visit.skew);
@@ -134,7 +135,7 @@ static bool visit_leader(sp_follower *follower) {
         converse(follower, &channel, &error);
         sp_channel_close(&channel);
     }
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&follower->lock);
+    SP_LOCKED(&follower->lock);
     sp_news *news = &follower->news;
     const bool followed = news->state == SP_FOLLOWING;
     news->state = followed ? SP_LOST : news->state;
@@ -153,15 +154,17 @@ static gpointer follow(gpointer data) {
 }
 
 sp_follower *sp_follower_open(const char *address, void (*wake)(void), GError **error) {
-    g_autofree sp_follower *follower = g_new0(sp_follower, 1);
-    if (!g_unix_open_pipe(follower->alarm, FD_CLOEXEC, error))
+    int alarm[2];
+    if (!g_unix_open_pipe(alarm, FD_CLOEXEC, error))
         return NULL;
-    follower->address = g_strdup(address);
-    follower->wake = wake;
-    follower->epoch = sp_network_clock();
+    sp_follower *follower = g_new(sp_follower, 1);
+    *follower = (sp_follower){.address = g_strdup(address),
+                              .wake = wake,
+                              .alarm = {alarm[0], alarm[1]},
+                              .epoch = sp_network_clock()};
     g_mutex_init(&follower->lock);
     follower->thread = g_thread_new("follower", follow, follower);
-    return g_steal_pointer(&follower);
+    return follower;
 }
 
 void sp_follower_close(sp_follower *follower) {
@@ -176,7 +179,7 @@ void sp_follower_close(sp_follower *follower) {
 }
 
 sp_news sp_follower_news(sp_follower *follower) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&follower->lock);
+    SP_LOCKED(&follower->lock);
     sp_news news = follower->news;
     if (news.edition.tape)
         sp_tape_share(news.edition.tape);

@@ -1,6 +1,7 @@
 #include "app/network/leader.h"
 
 #include "app/network/channel.h"
+#include "app/network/locked.h"
 #include "app/network/sockets.h"
 #include "base/array.h"
 
@@ -86,7 +87,7 @@ static void refill(sp_leader *leader, peer *who) {
                          (sp_message){SP_MESSAGE_PONG, .asked = who->asked,
                                       .answered = sp_network_clock() - leader->epoch});
     who->wants_pong = false;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&leader->lock);
+    SP_LOCKED(&leader->lock);
     if (!who->following || !leader->edition.tape)
         return;
     tell_edition(&leader->edition, who);
@@ -160,21 +161,24 @@ static gpointer serve(gpointer data) {
 }
 
 sp_leader *sp_leader_open(const char *address, GError **error) {
-    g_autofree sp_leader *leader = g_new0(sp_leader, 1);
-    leader->listener = sp_socket_listen(address, error);
-    if (leader->listener < 0)
+    const int listener = sp_socket_listen(address, error);
+    int bell[2];
+    if (listener < 0)
         return NULL;
-    if (!g_unix_open_pipe(leader->bell, FD_CLOEXEC, error)) {
-        close(leader->listener);
+    if (!g_unix_open_pipe(bell, FD_CLOEXEC, error)) {
+        close(listener);
         return NULL;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(leader->bell); i++)
-        g_unix_set_fd_nonblocking(leader->bell[i], true, NULL);
-    leader->address = sp_socket_address(leader->listener);
-    leader->epoch = sp_network_clock();
+    for (size_t i = 0; i < G_N_ELEMENTS(bell); i++)
+        g_unix_set_fd_nonblocking(bell[i], true, NULL);
+    sp_leader *leader = g_new(sp_leader, 1);
+    *leader = (sp_leader){.listener = listener,
+                          .bell = {bell[0], bell[1]},
+                          .address = sp_socket_address(listener),
+                          .epoch = sp_network_clock()};
     g_mutex_init(&leader->lock);
     leader->thread = g_thread_new("leader", serve, leader);
-    return g_steal_pointer(&leader);
+    return leader;
 }
 
 void sp_leader_close(sp_leader *leader) {
@@ -200,7 +204,7 @@ unsigned sp_leader_followers(sp_leader *leader) {
 }
 
 void sp_leader_offer(sp_leader *leader, sp_edition edition) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&leader->lock);
+    SP_LOCKED(&leader->lock);
     sp_tape_share(edition.tape);
     g_clear_pointer(&leader->edition.tape, sp_tape_release);
     leader->edition = edition;
@@ -209,7 +213,7 @@ void sp_leader_offer(sp_leader *leader, sp_edition edition) {
 }
 
 void sp_leader_announce(sp_leader *leader, sp_playhead playhead) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&leader->lock);
+    SP_LOCKED(&leader->lock);
     leader->playhead = playhead;
     leader->playhead.stamp -= leader->epoch;
     leader->playhead_number++;

@@ -63,9 +63,10 @@ static void pass_text(codec *pass, sp_slice *text) {
 }
 
 static void pass_greeting(codec *pass) {
-    sp_slice word = sp_slice_of(greeting);
-    pass_bytes(pass, &word, word.length);
-    pass->garbled |= !sp_slice_equal(word, sp_slice_of(greeting));
+    for (const char *letter = greeting; *letter; letter++) {
+        const unsigned passed = pass_choice(pass, (unsigned)*letter, UINT8_MAX);
+        pass->garbled |= passed != (unsigned)*letter;
+    }
 }
 
 static void pass_playhead(codec *pass, sp_playhead *playhead) {
@@ -135,11 +136,10 @@ sp_decoding sp_message_decode(sp_slice *bytes, sp_message *message) {
         return SP_GARBLED;
     if (length > outer.unread.length)
         return SP_INCOMPLETE;
-    codec body = {0};
-    pass_bytes(&outer, &body.unread, length);
+    codec body = {.unread = {bytes->text + HEADER_BYTES, length}};
     pass_body(&body, message);
     if (body.garbled || body.unread.length > 0)
         return SP_GARBLED;
-    *bytes = outer.unread;
+    *bytes = sp_slice_between(body.unread.text, sp_slice_end(*bytes));
     return SP_DECODED;
 }

@@ -1,5 +1,7 @@
 #include "app/network/tape.h"
 
+#include "app/network/locked.h"
+
 struct sp_tape {
     GMutex lock;
     GCond grown;
@@ -31,30 +33,30 @@ void sp_tape_release(sp_tape *tape) {
 }
 
 void sp_tape_append(sp_tape *tape, sp_slice bytes) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&tape->lock);
+    SP_LOCKED(&tape->lock);
     if (!tape->ended)
         g_string_append_len(tape->bytes, bytes.text, (gssize)bytes.length);
     g_cond_broadcast(&tape->grown);
 }
 
 void sp_tape_end(sp_tape *tape) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&tape->lock);
+    SP_LOCKED(&tape->lock);
     tape->ended = true;
     g_cond_broadcast(&tape->grown);
 }
 
 uint64_t sp_tape_length(sp_tape *tape) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&tape->lock);
+    SP_LOCKED(&tape->lock);
     return tape->bytes->len;
 }
 
 bool sp_tape_ends_at(sp_tape *tape, uint64_t offset) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&tape->lock);
+    SP_LOCKED(&tape->lock);
     return tape->ended && offset == tape->bytes->len;
 }
 
 size_t sp_tape_read(sp_tape *tape, uint64_t offset, char *bytes, size_t capacity) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&tape->lock);
+    SP_LOCKED(&tape->lock);
     const size_t from = MIN(offset, tape->bytes->len);
     const size_t length = MIN(capacity, tape->bytes->len - from);
     memcpy(bytes, tape->bytes->str + from, length);
@@ -62,7 +64,7 @@ size_t sp_tape_read(sp_tape *tape, uint64_t offset, char *bytes, size_t capacity
 }
 
 void sp_tape_await(sp_tape *tape, uint64_t offset) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&tape->lock);
+    SP_LOCKED(&tape->lock);
     while (!tape->ended && offset >= tape->bytes->len)
         g_cond_wait(&tape->grown, &tape->lock);
 }

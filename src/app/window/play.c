@@ -146,6 +146,8 @@ static void apply_options(session *play) {
 
 static void follow_input(session *play) {
     sp_ui *ui = play->ui;
+    ui->controls.now =
+        play->display->controls.now; // a notice lasts from now, however long it idled
     follow_files(play);
     follow_leader(play);
     play->stale |= sp_document_update(play->document, &ui->subject);
