@@ -68,7 +68,7 @@ vec4 look() {
 #elif defined SMOKE || defined DUST
 #ifdef DUST
 in float trail;
-const float GLOW = 1.25; // fine dust passes light on, and looks paler than the soil it came from
+const float GLOW = 1.08; // fine dust passes light on, and looks paler than the soil it came from
 #else
 const float trail = 1.0, GLOW = 1.0;
 #endif
