@@ -27,6 +27,7 @@ DEMOS = (
     Demo("sandblasting", 17, "Grit strips the rust from a girder."),
     Demo("slurry", 28, "A boom pump fills a cut-off trench."),
     Demo("rain-delay", 45, "A storm stops the earthworks for 45 minutes."),
+    Demo("haul-road", 27, "Trucks climb a hillside, and a crosswind carries off their dust."),
 )
 
 # What the camera looks at (x, y), and the radius that it takes in.

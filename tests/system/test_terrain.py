@@ -89,3 +89,7 @@ class Terrain(Case):
         self.assertGreater(max(heights) - min(heights), 25)
         for angle in "pitch", "roll":
             self.assertTrue(3 < max(abs(pose[angle]) for pose in poses) < 10, angle)
+
+    def test_the_demo_wind_carries_dust_off_the_road(self):
+        dust = self.states(ROOT / "traces/haul-road.vtf", "--at", 24)[0]["fluids"]["T1.dust"]
+        self.assertGreater(dust["bounds"][1][2], 147 + 6 + 5)  # the road's middle and half width

@@ -269,6 +269,15 @@ TEST(going_from_one_draped_path_to_the_next_is_no_jump) {
     assert_one_diagnostic(run, SP_CODE_JUMP, 2, "jumps 28 m");
 }
 
+TEST(a_realtime_rehearsal_runs_on_the_same_ground) {
+    const char *text = HILLSIDE "AFTER 1 MOVE T Across 8; TIME 0.5;";
+    g_autoptr(replay) live = replay_open((sp_trace_options){.realtime = true});
+    g_autoptr(replay) whole = replay_of(text);
+    replay_feed(live, text);
+    assert_int_equal(sp_frame_hash(frame_at(live, 5)), sp_frame_hash(frame_at(whole, 5)));
+    assert_near(object_at(live, 5, "T")->position[1], 24, 1e-4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cell_is_two_triangles_and_the_ground_beyond_is_level),
@@ -288,6 +297,7 @@ int main(void) {
         cmocka_unit_test(a_draped_class_stands_on_the_ground_anywhere),
         cmocka_unit_test(changes_under_a_parked_vehicle_end_its_stillness_with_a_jump),
         cmocka_unit_test(going_from_one_draped_path_to_the_next_is_no_jump),
+        cmocka_unit_test(a_realtime_rehearsal_runs_on_the_same_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
