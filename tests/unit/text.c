@@ -1,0 +1,247 @@
+// The text of a trace, and what is said about bad text.
+#include "engine/language.h"
+#include "support/replay.h"
+
+#include <glib/gstdio.h>
+
+#define SETUP "CLASS C box; CREATE A C; CREATE B C; PATH P (0,0,0) (100,0,0); FUZZYOBJECT F;\n"
+
+static const sp_trace_options usual = {0};
+
+TEST(every_way_of_writing_reads_alike) {
+    static const char *const ways[] = {
+        "PLACE A AT (1,2,3);",
+        "place A at [ +1.0 , .2e1,\r\n 3. ] ;;",
+        "\xEF\xBB\xBF/ a comment; \xFF\rPlace\t'A' At\"(1,2,3)\"; // more",
+        "A.Place AT(1, # east\n2,3);",
+        "\"A\".PLACE AT (1,2,3)\xEF\xBB\xBF;",
+        "DEFINE PUT o y=2 { $o.place at (1,$y,${(y + 4) / 2}) } put A;",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        g_autofree char *text = g_strconcat(SETUP, ways[i], NULL);
+        g_autoptr(replay) run = replay_of(text);
+        assert_near3(object_at(run, 0, "A")->position, 1, 2, 3, 0);
+    }
+}
+
+TEST(names_keep_every_character) {
+    g_autoptr(replay) run = replay_of(
+        "CLASS C dump-truck; CREATE truck.0 C; CREATE \"a;b \\\"c\\\" \\d\\\\\" C; CREATE 17 C;"
+        "CREATE 'two\nlines' C; CREATE Grúa#1 C; truck.0:bed.VertOrient 5; '17':\"bed\".Hide;"
+        "DEFINE MAKE n { CREATE $n.left C; LABEL $n.left \"$n costs $5\"; } MAKE 'x; y';");
+    static const char *const names[] = {"truck.0:bed", "a;b \"c\" \\d\\", "17:bed", "two\nlines",
+                                        "Grúa#1"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        assert_true(exists_at(run, 0, names[i]));
+    assert_string_equal(object_at(run, 0, "x; y.left")->label, "x; y costs $5");
+}
+
+typedef struct mistake {
+    const char *text;
+    sp_code code;
+    const char *words;
+} mistake;
+
+// clang-format off
+static const mistake mistakes[] = {
+    {"MOOVE A P 5;", SP_CODE_UNKNOWN_STATEMENT, "did you mean 'MOVE'"},
+    {"F.SetRat 5;", SP_CODE_UNKNOWN_STATEMENT, "did you mean 'SETRATE'"},
+    {"Truck 3 can't load (yet", SP_CODE_UNKNOWN_STATEMENT, "'Truck'"},
+    {"MOVE a P 5;", SP_CODE_UNKNOWN_NAME, "MOVE: there is no object 'a'; did you mean 'A'"},
+    {"MOVE A P;", SP_CODE_BAD_ARGUMENT, "expected a duration, but the statement ends"},
+    {"MOVE A P 5 REVERS;", SP_CODE_BAD_ARGUMENT, "did you mean 'REVERSE'"},
+    {"MOVE A P 5 REVERSE REVERSE;", SP_CODE_BAD_ARGUMENT, "not 'REVERSE'"},
+    {"MOVE A P 5m;", SP_CODE_BAD_ARGUMENT, "a duration, not '5m'"},
+    {"MOVE A P -5;", SP_CODE_OUT_OF_RANGE, "a duration of 0 or more, not '-5'"},
+    {"MOVE A P 1,5;", SP_CODE_DECIMAL_COMMA, "'1,5' has a decimal comma"},
+    {"MOVE A P 5 FROM 0.8 TO 0.2;", SP_CODE_OUT_OF_RANGE, "past TO"},
+    {"MOVE A P 5", SP_CODE_MISSING_SEMICOLON, "';'"},
+    {"MOVE A P", SP_CODE_BAD_ARGUMENT, "a duration"},
+    {"MOVESPEED A P 0;", SP_CODE_OUT_OF_RANGE, "above 0"},
+    {"PLACE A AT (1,5,2,0,3,0);", SP_CODE_DECIMAL_COMMA, "decimal comma"},
+    {"PLACE A AT (1,2;", SP_CODE_BAD_ARGUMENT, "vector"},
+    {"PLACE A AT (1,2,3];", SP_CODE_BAD_ARGUMENT, "vector"},
+    {"PLACE A AT (inf,0,0);", SP_CODE_OUT_OF_RANGE, "not finite"},
+    {"PLACE A AT (1e999,0,0);", SP_CODE_OUT_OF_RANGE, "not finite"},
+    {"PLACE A AT (1e300,0,0);", SP_CODE_LIMIT, "limit"},
+    {"PLACE A NEAR B;", SP_CODE_BAD_ARGUMENT, "expected AT or ON"},
+    {"PLACE A:lid AT (0,0,0);", SP_CODE_WRONG_OBJECT, "whole object"},
+    {"HIDE A:lid;", SP_CODE_UNKNOWN_NAME, "no part 'lid'"},
+    {"COLOR A grene;", SP_CODE_BAD_ARGUMENT, "did you mean 'green'"},
+    {"COLOR A (255,0,0);", SP_CODE_OUT_OF_RANGE, "from 0 to 1"},
+    {"LABEL A \"open;", SP_CODE_SYNTAX, "never closed"},
+    {"LABEL A \"Gr\xFA" "a\";", SP_CODE_ENCODING, "UTF-8"},
+    {"OBJECTSTAT A load 1,5;", SP_CODE_DECIMAL_COMMA, "comma"},
+    {"CREATE A C;", SP_CODE_NAME_IN_USE, "'A'"},
+    {"CREATE %s%n D;", SP_CODE_UNKNOWN_NAME, "no class 'D'"},
+    {"PATH Q (1,1,1) (1,1,1);", SP_CODE_BAD_ARGUMENT, "different points"},
+    {"SEED 4;", SP_CODE_OUT_OF_ORDER, "before all other"},
+    {"TIME 5; TIME 4;", SP_CODE_TIME_GOES_BACK, "'4' from 5"},
+    {"ATTACH A B; ATTACH B A;", SP_CODE_ATTACHMENT_CYCLE, "cycle"},
+    {"EPOCH \"2026-13-01\";", SP_CODE_BAD_ARGUMENT, "date"},
+    {"SETRATE A 5;", SP_CODE_WRONG_OBJECT, "not a fluid object"},
+    {"SETRATE F 1e30;", SP_CODE_LIMIT, "20000000"},
+    {"SETRATE F 3e6; BURST F 6e6;", SP_CODE_LIMIT, "--max-particles"},
+    {"SETLIFE F 3650d;", SP_CODE_LIMIT, "steps"},
+    {"BURST F 2.5;", SP_CODE_BAD_ARGUMENT, "whole number"},
+    {"SETSOURCE F SPHEER (0,0,0) 1;", SP_CODE_BAD_ARGUMENT, "did you mean 'SPHERE'"},
+    {"SETSOURCE F DISC (0,0,0) (0,0,0) 1;", SP_CODE_OUT_OF_RANGE, "normal"},
+    {"SETSOURCE F SPHERE (0,0,0) 1 2;", SP_CODE_OUT_OF_RANGE, "inner radius"},
+    {"ADDBOUNCE F SPHERE (0,0,0) 1;", SP_CODE_BAD_ARGUMENT, "PLANE"},
+    {"AFTER 1 TIME 5;", SP_CODE_OUT_OF_ORDER, "TIME cannot be run later"},
+    {"AFTER 1 MOVE A P x;", SP_CODE_BAD_ARGUMENT, "MOVE: expected a duration"},
+    {"AFTER 1 MOVE Z P 1;", SP_CODE_UNKNOWN_NAME, "'Z'"},
+    {"REPEAT 1e9 1 HIDE A;", SP_CODE_LIMIT, "1,000,000"},
+    {"DEFINE MOVE { }", SP_CODE_NAME_IN_USE, "'MOVE'"},
+    {"DEFINE D x { HIDE $y; SHOW A; } D A;", SP_CODE_UNKNOWN_NAME, "'$y' (inside D)"},
+    {"DEFINE D x { SLIDE A (${1/x},0,0) 1; } D 0;", SP_CODE_BAD_ARGUMENT, "divides by zero"},
+    {"DEFINE D x y { } D 1;", SP_CODE_BAD_ARGUMENT, "an argument for y"},
+    {"DEFINE D { AFTER 1 D; } D;", SP_CODE_LIMIT, "D uses itself"},
+    {"INCLUDE nowhere.vtf;", SP_CODE_BAD_FILE, "nowhere.vtf"},
+    {"CLASS M nowhere.obj; CREATE M1 M; HIDE M1:any;", SP_CODE_BAD_FILE, "nowhere.obj"},
+    {"DIG A (5,0,0) B 9;", SP_CODE_WRONG_OBJECT, "excavator"},
+};
+// clang-format on
+
+TEST(a_mistake_costs_one_message_and_the_rest_plays) {
+    for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
+        g_autofree char *text = g_strconcat(SETUP, mistakes[i].text, "\nLABEL B \"next\";", NULL);
+        g_autoptr(replay) run = replay_with(usual, text);
+        assert_one_diagnostic(run, mistakes[i].code, 2, mistakes[i].words);
+        assert_string_equal(object_at(run, 9, "B")->label, "next");
+    }
+}
+
+TEST(an_option_on_its_own_line_is_not_a_statement) {
+    g_autoptr(replay) good = replay_of("CLASS C box\n  COLOR red\n  SCALE 2;");
+    g_autoptr(replay) bad = replay_with(usual, "CLASS C box SIZE (1,2)\n  COLOR red;");
+    assert_one_diagnostic(bad, SP_CODE_BAD_ARGUMENT, 1, "vector");
+    g_autoptr(replay) open = replay_with(usual, SETUP "CLASS D box\nCOLOR A red;");
+    assert_one_diagnostic(open, SP_CODE_MISSING_SEMICOLON, 2, "CLASS");
+    assert_near(object_at(open, 0, "A")->paint[0], 1, 0);
+}
+
+TEST(places_count_lines_and_characters_however_the_text_is_cut) {
+    g_autoptr(GString) text = g_string_new("\xEF\xBB\xBF# one\r# two\r\n\nCLASS C box;");
+    for (int i = 0; i < 300; i++)
+        g_string_append(text, "MARK é;");
+    g_string_append(text, "HIDE nobody; MARK cut");
+    for (size_t piece = 1; piece < 5000; piece *= 7) {
+        g_autoptr(replay) run = replay_open(usual);
+        for (size_t at = 0; at < text->len; at += piece)
+            sp_trace_feed(run->trace, text->str + at, MIN(piece, text->len - at));
+        sp_trace_finish(run->trace);
+        assert_int_equal(run->diagnostics.count, 2);
+        assert_int_equal(run->diagnostics.items[0].line, 4);
+        assert_int_equal(run->diagnostics.items[0].column, 12 + 300 * 7 + 6);
+        assert_int_equal(run->diagnostics.items[1].code, SP_CODE_CUT_SHORT);
+    }
+}
+
+TEST(a_statement_past_16_mib_is_refused) {
+    g_autofree char *word = g_strnfill(17 << 20, 'x');
+    g_autofree char *text = g_strconcat("MARK ", word, ";\nCLASS C box; CREATE A C;", NULL);
+    g_autoptr(replay) run = replay_with(usual, text);
+    assert_one_diagnostic(run, SP_CODE_LIMIT, 1, "16 MiB");
+    assert_true(exists_at(run, 0, "A"));
+}
+
+TEST(utf_16_is_named_once) {
+    g_autoptr(replay) run = replay_open(usual);
+    sp_trace_feed(run->trace, "\xFF\xFET\0I\0M\0E\0 \0001\0;\0\n\0E\0N\0D\0;\0", 26);
+    sp_trace_finish(run->trace);
+    assert_one_diagnostic(run, SP_CODE_ENCODING, 1, "UTF-8");
+}
+
+static replay *replay_of_nest(int levels, const char *first_body, const char *body) {
+    g_autoptr(GString) text = g_string_new(SETUP);
+    g_string_append_printf(text, "DEFINE D0 x { %s }", first_body);
+    for (int i = 1; i < levels; i++) {
+        g_autofree char *inner = g_strdup_printf("D%d", i - 1);
+        g_string_append_printf(text, "DEFINE D%d x { %s }", i, body);
+        g_string_replace(text, "INNER", inner, 0);
+    }
+    g_string_append_printf(text, "\nD%d A;", levels - 1);
+    return replay_with(usual, text->str);
+}
+
+TEST(definitions_stop_at_their_limits) {
+    g_autoptr(replay) deepest = replay_of_nest(32, "LABEL $x in;", "INNER $x;");
+    assert_string_equal(object_at(deepest, 0, "A")->label, "in");
+    g_autoptr(replay) too_deep = replay_of_nest(33, "HIDE $x;", "INNER $x;");
+    assert_one_diagnostic(too_deep, SP_CODE_LIMIT, 3, "32 levels");
+    g_autoptr(replay) too_many = replay_of_nest(31, "", "INNER $x; INNER $x;");
+    assert_one_diagnostic(too_many, SP_CODE_LIMIT, 3, "1,000,000");
+    g_autoptr(replay) too_long = replay_of_nest(30, "MARK $x;", "INNER $x$x$x;");
+    assert_one_diagnostic(too_long, SP_CODE_LIMIT, 3, "16 MiB");
+    g_autoptr(replay) repeats = replay_with(usual, "REPEAT 1e6 1 REPEAT 1e6 1 LOADADDON x;");
+    assert_one_diagnostic(repeats, SP_CODE_LIMIT, 1, "1,000,000");
+}
+
+TEST(included_files_are_found_beside_their_includer) {
+    g_autofree char *folder = g_dir_make_tmp("siteplay-XXXXXX", NULL);
+    g_autofree char *site = g_build_filename(folder, "site", NULL);
+    g_autofree char *outer = g_build_filename(site, "outer.vtf", NULL);
+    g_autofree char *inner = g_build_filename(site, "inner.vtf", NULL);
+    g_mkdir(site, 0700);
+    g_file_set_contents(outer, "UNITS TIME min; INCLUDE inner.vtf;", -1, NULL);
+    g_file_set_contents(inner, "CLASS C box;\n\nINCLUDE ../site/outer.vtf;", -1, NULL);
+    g_autoptr(replay) run = replay_with((sp_trace_options){.folder = folder},
+                                        "INCLUDE site\\outer.vtf; TIME 2; CREATE A C;");
+    assert_one_diagnostic(run, SP_CODE_LIMIT, 3, "includes itself");
+    assert_true(exists_at(run, 120, "A"));
+    assert_int_equal(g_remove(inner) | g_remove(outer) | g_remove(site) | g_remove(folder), 0);
+}
+
+TEST(sorting_is_stable_and_keeps_lines) {
+    static const char text[] = "UNITS TIME min; CLASS C box;\n"
+                               "TIME 1; LABEL A late; HIDE nobody;\n"
+                               "TIME 30s; CREATE A C; LABEL A first;\n"
+                               "TIME 0.5; LABEL A \"second; TIME 9;\"; END;";
+    g_autoptr(replay) run = replay_open(usual);
+    sp_trace_feed_sorted(run->trace, text, strlen(text));
+    assert_one_diagnostic(run, SP_CODE_UNKNOWN_NAME, 2, "nobody");
+    assert_string_equal(object_at(run, 30, "A")->label, "second; TIME 9;");
+    assert_string_equal(object_at(run, 60, "A")->label, "late");
+}
+
+TEST(the_clock_starts_as_the_language_says) {
+    g_autoptr(replay) later = replay_of(SETUP "PLACE A AT (1,0,0); TIME -7; TIME 2;");
+    assert_false(exists_at(later, -7.001, "A"));
+    assert_true(exists_at(later, -7, "A"));
+    g_autoptr(replay) moving =
+        replay_of(SETUP "MOVE A P 10; TIME 4; AFTER 3 SLIDE B (1,0,0) 8; END;");
+    assert_near(object_at(moving, 5, "A")->position[0], 50, 1e-9);
+    assert_near(sp_trace_progress(moving->trace).start, 0, 0);
+    assert_near(sp_trace_progress(moving->trace).end, 15, 0);
+    g_autoptr(replay) ended = replay_with(usual, SETUP "END;\nDESTROY A; DESTROY B;");
+    assert_one_diagnostic(ended, SP_CODE_OUT_OF_ORDER, 3, "after END");
+    assert_true(exists_at(ended, 0, "A"));
+}
+
+TEST(the_reference_is_current) {
+    g_autofree char *page = NULL;
+    g_autoptr(GString) tables = g_string_new(NULL);
+    sp_language_reference(tables);
+    assert_true(g_file_get_contents("docs/statements.md", &page, NULL, NULL));
+    if (!g_str_has_suffix(page, tables->str))
+        fail_msg("replace the tables of docs/statements.md with `siteplay help --markdown`");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_way_of_writing_reads_alike),
+        cmocka_unit_test(names_keep_every_character),
+        cmocka_unit_test(a_mistake_costs_one_message_and_the_rest_plays),
+        cmocka_unit_test(an_option_on_its_own_line_is_not_a_statement),
+        cmocka_unit_test(places_count_lines_and_characters_however_the_text_is_cut),
+        cmocka_unit_test(a_statement_past_16_mib_is_refused),
+        cmocka_unit_test(utf_16_is_named_once),
+        cmocka_unit_test(definitions_stop_at_their_limits),
+        cmocka_unit_test(included_files_are_found_beside_their_includer),
+        cmocka_unit_test(sorting_is_stable_and_keeps_lines),
+        cmocka_unit_test(the_clock_starts_as_the_language_says),
+        cmocka_unit_test(the_reference_is_current),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
