@@ -329,6 +329,8 @@ void sp_block_show(sp_block *block, const sp_flow *flow, const sp_forecast *shor
         if (!block->particles)
             block->particles = g_new(sp_particle, MIN(block->size, block->width));
         appearance = appearance_of(sp_birth_of(block, flow), flow->timestep);
+        const double gone = sp_run_of(block, flow)->start - sp_step_time(flow, block->first_step);
+        appearance.head_start = block->step > 0 ? (float)fmax(gone, 0) : 0;
         if (block->own) {
             flow->record->effect->dress(block, flow, conditions.duration, &bench->outfits,
                                         bench->kernel->lanes);

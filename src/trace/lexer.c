@@ -122,11 +122,13 @@ static inline const char *word_end(const char *at, const char *end, uint8_t *fla
     }
 }
 
-// A vector with no closing bracket stops before whatever cannot be in it.
+// A vector with no closing bracket stops before whatever cannot be in it, or a line of words.
 static const char *vector_end(const char *at, const char *end) {
     bool word_begins = true;
     for (at++; at < end;) {
         const char *next = word_begins || meaning(at) ? sp_skip_blank(at, end) : at;
+        if (next > at && g_ascii_isalpha(*next) && sp_count_lines(sp_slice_between(at, next)))
+            return at;
         if (next > at) {
             word_begins = true;
             at = next;

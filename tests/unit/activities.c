@@ -22,15 +22,15 @@ TEST(ties_run_as_written_and_ahead_of_their_time) {
 TEST(a_pause_shifts_motions_parts_and_waiting_statements) {
     g_autoptr(replay) run =
         replay_of(SETUP "MOVE A P 10; ROTATE A:bed VERT 40 4; AFTER 3 LABEL A late;"
-                        "TIME 2; PAUSE A; AFTER 10 RESUME A; ROTATE A ROLL 8 8;");
+                        "TIME 2; PAUSE A; AFTER 10 RESUME A; SCALE A (9,1,1) 8;");
     assert_near(object_at(run, 11, "A")->position[0], 20, 1e-9);
     assert_near(object_at(run, 11, "A:bed")->pitch, 20, 1e-9);
-    assert_near(object_at(run, 11, "A")->roll, 0, 0);
+    assert_near(object_at(run, 11, "A")->scale[0], 1, 0);
     assert_string_equal(object_at(run, 12.9, "A")->label, "");
     assert_string_equal(object_at(run, 13, "A")->label, "late");
     assert_near(object_at(run, 13, "A")->position[0], 30, 1e-9);
     assert_near(object_at(run, 13, "A:bed")->pitch, 30, 1e-9);
-    assert_near(object_at(run, 13, "A")->roll, 1, 1e-9);
+    assert_near(object_at(run, 13, "A")->scale[0], 2, 1e-9);
 }
 
 TEST(stop_cancels_in_place) {

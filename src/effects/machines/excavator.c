@@ -8,13 +8,13 @@
 #include "scene/references.h"
 
 enum { EXCAVATOR, POINT, TRUCK, DURATION };
-enum { CUT_STEPS = 6 };
+enum { CUT_STEPS = 8 };
 
-#define FULL (-175.0)   // the curl at which the bucket holds dirt
-#define EMPTY (-70.0)   // and at which it has let it all go
-#define HEADROOM 0.25   // metres over the truck
-#define LOADING 0.64    // the share of a pass at which the swing to the truck begins
-#define CUT_MARGIN 0.02 // metres, as joints move in arcs between cues
+#define FULL (-175.0)    // the curl at which the bucket holds dirt
+#define EMPTY (-70.0)    // and at which it has let it all go
+#define HEADROOM 0.25    // metres over the truck
+#define LOADING 0.64     // the share of a pass at which the swing to the truck begins
+#define CUT_MARGIN 0.025 // of the bucket's length, as joints move in arcs between cues
 
 typedef struct pass {
     sp_arm arm;
@@ -52,7 +52,9 @@ static bool plan_bite(const sp_call *call, pass *plan) {
     plan->ground = teeth.wrist.y;
     for (size_t i = 0; i < G_N_ELEMENTS(curls) && teeth.wrist.x > plan->body; i++) {
         const sp_vec3 wrist = {teeth.wrist.x - sp_polar(plan->arm.bucket.length, curls[i]).x,
-                               plan->ground + sp_arm_hang(&plan->arm, curls[i]) + CUT_MARGIN, 0};
+                               plan->ground + sp_arm_hang(&plan->arm, curls[i]) +
+                                   CUT_MARGIN * plan->arm.bucket.length,
+                               0};
         plan->bite = (sp_grip){teeth.slew, wrist, curls[i]};
         if (sp_arm_shortfall(&plan->arm, wrist) == 0)
             return true;
@@ -110,7 +112,8 @@ static sp_grip cut(pass *plan, double from, double until) {
         const double share = sp_ease((double)step / CUT_STEPS);
         grip.curl = sp_mix(bite.curl, FULL, share);
         grip.wrist.x = sp_mix(bite.wrist.x, end, share);
-        grip.wrist.y = plan->ground + sp_arm_hang(&plan->arm, grip.curl) + 2 * CUT_MARGIN;
+        grip.wrist.y = plan->ground + sp_arm_hang(&plan->arm, grip.curl) +
+                       2 * CUT_MARGIN * plan->arm.bucket.length;
         go(plan, grip, sp_mix(from, until, (double)step / CUT_STEPS))->steady = true;
     }
     return grip;

@@ -4,7 +4,7 @@
 
 #include "fluid/fluids.h"
 
-enum { SP_MOST_JOINTS = 4, SP_MOST_CUES = 14 };
+enum { SP_MOST_JOINTS = 4, SP_MOST_CUES = 15 };
 
 typedef struct sp_joint {
     const char *part;

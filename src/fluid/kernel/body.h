@@ -130,9 +130,12 @@ static void write_particles(const group *particles, mask shown, floats age, uint
 
 INLINE floats age_of(const sp_lanes *lanes, const sp_conditions *conditions,
                      const sp_showing *showing, uint32_t at) {
-    const floats steps = to_floats(showing->step - *(const ints *)(lanes->birth_step + at));
-    const floats seconds = conditions->duration - *(const floats *)(lanes->birth_lag + at);
     const sp_appearance *look = showing->appearance;
+    const ints born = *(const ints *)(lanes->birth_step + at);
+    const floats steps = to_floats(showing->step - born);
+    const floats lag =
+        *(const floats *)(lanes->birth_lag + at) + only(born == 0, all(look->head_start));
+    const floats seconds = conditions->duration - lag;
     return unit_range(steps * look->step_share + seconds * look->second_share);
 }
 

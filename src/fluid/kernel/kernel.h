@@ -101,7 +101,8 @@ typedef struct sp_appearance {
     float growth;
     float last_color[4], change[4]; // what each part turns to, and 1 if it does
     float step_share, second_share; // of a life
-    const sp_outfits *outfits;      // if not NULL, these replace the sizes and alphas above
+    float head_start; // seconds of step 0 that had gone when the run began, once that step is over
+    const sp_outfits *outfits; // if not NULL, these replace the sizes and alphas above
 } sp_appearance;
 
 // A short step that is not kept, to see particles between two whole ones.
