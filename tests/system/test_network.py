@@ -9,6 +9,8 @@ import subprocess
 from collections import namedtuple
 from time import sleep
 
+from PIL import Image
+
 from desktop import DesktopCase
 from harness import PATIENCE, Case, difference, picture, wait_for
 from relay import LOOPBACK, Relay, in_background
@@ -132,6 +134,7 @@ class Listening(Peers):
         """An image, a model, and the parts of other models."""
         self.write(f"{folder}/plain.obj", TRIANGLE)
         self.write(f"{folder}/face.ppm", b"P6 1 1 255 abc")
+        Image.new("L", (4, 4)).save(self.folder / folder / "heights.png")
         self.write(f"{folder}/points.bin", struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, 1, 0))
         self.write(f"{folder}/marked.mtl", "newmtl m\nmap_Kd only-named-here.png\n")
 
@@ -149,6 +152,7 @@ class Listening(Peers):
                 self.folder / "models" / folder / "points.bin", self.folder / "models")}]}))
         return (f'CLASS A{number} "{folder}/plain.obj";\n'
                 f'SITEPLAN "{folder}/face.ppm" (0,0,0) (1,0,1);\n'
+                f'TERRAIN "{folder}/heights.png";\n'
                 f"CLASS B{number} {number}.obj;\nCLASS C{number} {number}.gltf;\n")
 
     def test_files_in_the_model_folders_load_and_no_others(self):
@@ -165,7 +169,7 @@ class Listening(Peers):
                       self.siteplay("check", "-", "--models", "models", stdin=outside).stdout)
         said = self.sent(outside, "check", "--models", "models")[1]
         self.assertEqual(re.findall(r"<network>:(\d+):\d+: warning", said),
-                         [str(line) for line in range(1, 14)], said)
+                         [str(line) for line in range(1, 17)], said)
 
     def test_a_material_library_outside_is_not_read(self):
         self.write_assets("private")
