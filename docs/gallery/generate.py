@@ -42,6 +42,9 @@ MODELS = {
     "truck-load": (0, 0.9, 2.8), "still-water": (0, 0, 7),
     "fence": (0, 0.95, 2.1), "traffic-cone": (0, 0.35, 0.7),
 }
+# The passes of traces/dust.vtf, which are 40 s apart.
+DUST = ("30 miles an hour", "60 miles an hour", "SOIL DENSITY 400", "SOIL DENSITY 2400",
+        "MODEL STAGES", "SOIL MOISTURE 0.6")
 MATERIALS = ("WATER", "CONCRETE", "SHOTCRETE", "DIRT", "SAND", "SLURRY")
 WEATHER = ("RAIN 25", "SNOW 4")
 LOOKS = {
@@ -75,6 +78,11 @@ class Gallery:
         for name, time, shows in DEMOS:
             picture = self.still(f"INCLUDE ../../traces/{name}.vtf;", f"demo-{name}", time, WIDE)
             yield f"### [{name}](../traces/{name}.vtf)\n\n{shows}\n\n{picture}"
+
+    def dust(self) -> str:
+        trace = "INCLUDE ../../traces/dust.vtf;"
+        return table([(self.still(trace, f"dust-{i + 1}", 40 * i + 20, "800x400"), shows)
+                      for i, shows in enumerate(DUST)], columns=2)
 
     def models(self) -> str:
         return table([(self.staged(f"PORTRAIT {name} {x} {y} {radius}", f"model-{name}"), name)
@@ -119,6 +127,8 @@ def page(gallery: Gallery) -> str:
         "# Gallery",
         "`./run gallery` writes this page, and draws its pictures with `siteplay render`.",
         "## Demos", "Play one with `siteplay traces/NAME.vtf`.", *gallery.demos(),
+        "## Dust", "[One truck](../traces/dust.vtf), at 30 miles an hour on the usual soil unless "
+        "the caption differs. [Dust](dust.md) gives the equations.", gallery.dust(),
         "## Models", "[Models](models.md) gives their sizes and joints.", gallery.models(),
         "## Materials and weather", "Each material leaves the same pipe at the same speed.",
         gallery.materials(),

@@ -25,7 +25,7 @@ typedef struct sp_allowance {
 } sp_allowance;
 
 // The arrays that a block keeps for an effect, beside the usual ones.
-enum { SP_EFFECT_ARRAYS = 17 };
+enum { SP_EFFECT_ARRAYS = 18 };
 
 typedef struct sp_block {
     sp_block_id id;

@@ -11,6 +11,8 @@ enum { MOST_IN_A_STEP = SP_LARGEST_BLOCK / SP_EFFECT_WINDOW, STEPS_AN_EDDY = 7 }
 #define FASTEST_WAKE 30.0 // metres a second; a faster vehicle stirs the air no harder
 #define WAKE_SECONDS 1.5  // the box is as long as this much travel
 #define USUAL_GRAIN 1e-4
+#define USUAL_DUSTINESS 18.0
+#define USUAL_SPEED 12.0
 
 _Static_assert((int)SP_GRAIN_ARRAYS <= (int)SP_EFFECT_ARRAYS, "a block has room for them");
 
@@ -70,11 +72,11 @@ static uint32_t count_births(const sp_flow *flow, int64_t step, double rate) {
     return (uint32_t)fmin(rate * SP_EFFECT_STEP + (double)(turn >> 11) * 0x1p-53, MOST_IN_A_STEP);
 }
 
-// Each part is from -1 to 1.
+// Each part is from -1 to 1. Eddies come in opposite pairs, so the plume as a whole stays put.
 static sp_vec3 eddy_number(const sp_flow *flow, int64_t number) {
-    const uint64_t bits = sp_hash_word(~flow->record->key, (uint64_t)number);
+    const uint64_t bits = sp_hash_word(~flow->record->key, (uint64_t)number / 2);
     return sp_times((sp_vec3){(int16_t)bits, (int16_t)(bits >> 16), (int16_t)(bits >> 32)},
-                    0x1p-15);
+                    number % 2 ? 0x1p-15 : -0x1p-15);
 }
 
 // Grains raised at about one time share an eddy, which makes the plume billow.
@@ -82,6 +84,13 @@ static sp_vec3 eddy_at(const sp_flow *flow, int64_t step) {
     const int64_t number = step / STEPS_AN_EDDY;
     return sp_vec3_mix(eddy_number(flow, number), eddy_number(flow, number + 1),
                        sp_ease((double)(step % STEPS_AN_EDDY) / STEPS_AN_EDDY));
+}
+
+// The count says only how much dust lies along each metre. A faster vehicle or a dustier soil also
+// makes each puff larger.
+static double usual_puff(const sp_vehicle *vehicle, const sp_soil *soil) {
+    const double vigour = vehicle->speed / USUAL_SPEED * sqrt(sp_dustiness(soil) / USUAL_DUSTINESS);
+    return 0.3 * vehicle->extent.y * sqrt(CLAMP(vigour, 0.4, 2.5));
 }
 
 static sp_raising plan_births(const sp_block *block, const sp_flow *flow, const sp_vehicle *vehicle,
@@ -93,8 +102,12 @@ static sp_raising plan_births(const sp_block *block, const sp_flow *flow, const 
     const double rate = birth->own[SP_DUST_AMOUNT] *
                         sp_dust_rate(vehicle->speed, bulk_of(vehicle, birth), &soil, rain);
     const double coarseness = sqrt(sqrt(soil.grain / USUAL_GRAIN));
-    sp_raising raising = {.end = block->lanes.count + count_births(flow, step, rate),
-                          .wheelbase = (float)(0.7 * vehicle->extent.x),
+    const double puff = usual_puff(vehicle, &soil);
+    sp_raising raising = {.puff = (float)(birth->size > 0 ? birth->size : 0.7 * puff),
+                          .largest_puff =
+                              (float)(birth->size > 0 ? birth->largest_size : 1.3 * puff),
+                          .end = block->lanes.count + count_births(flow, step, rate),
+                          .length = (float)vehicle->extent.x,
                           .coarseness = (float)CLAMP(coarseness, 0.75, 2)};
     sp_vec3_store_floats(raising.eddy, eddy_at(flow, step));
     return raising;
@@ -132,8 +145,6 @@ static void dress(const sp_block *block, const sp_flow *flow, double elapsed,
     const sp_puffing puffing = {
         .elapsed = (float)elapsed,
         .life = (float)birth->life,
-        .size = (float)birth->size,
-        .size_range = (float)(birth->largest_size - birth->size),
         .growth = (float)birth->aging.growth,
         .alpha = (float)birth->alpha,
         .last_alpha = (float)(birth->aging.fades ? birth->aging.alpha : birth->alpha)};

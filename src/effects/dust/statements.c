@@ -25,12 +25,12 @@ static void create(sp_call *call) {
                   "expected a vehicle, not the fluid object '%s'", vehicle->name);
         return;
     }
-    // Its size is left at 0, to follow the vehicle's.
-    sp_birth birth = {.color = sp_line_domain(sp_color_of(0xC9B08A), sp_color_of(0xE0CDAA)),
+    // Its size is left at 0, for the vehicle and the soil to settle.
+    sp_birth birth = {.color = sp_line_domain(sp_color_of(0xA69378), sp_color_of(0xD2C3A8)),
                       .alpha = 1,
                       .mass = 1,
                       .life = LIFE,
-                      .aging = {.growth = 5, .fades = true},
+                      .aging = {.growth = 6.5, .fades = true},
                       .own[SP_DUST_AMOUNT] = 1};
     const double rate = take_options(&birth, &args[OPTIONS]);
     if (!sp_claim_name(call, &args[NAME], "an object", scene->entity_names) ||

@@ -32,10 +32,12 @@ INLINE kinds draw_kinds(const dice *die, uint32_t at, float coarseness) {
 }
 
 // One step's births are spread over the ground that the step covered.
-INLINE triple birthplace(const sp_wake *wake, const kinds *kind, float wheelbase, const dice *die,
+INLINE triple birthplace(const sp_wake *wake, const kinds *kind, float length, const dice *die,
                          uint32_t at) {
     const floats spread = pick(kind->lifted, all(wake->height), all(0)) + wake->speed * STEP;
-    const floats forward = only(kind->front, all(wheelbase)) - spread * draw(die, at, 0);
+    const floats forward =
+        only(~kind->lifted, pick(kind->front, all(0.72F * length), all(0.1F * length))) -
+        spread * draw(die, at, 0);
     const floats up = wake->height * between(-0.48F, -0.38F, draw(die, at, 1));
     const floats out = draw(die, at, 2);
     const floats right = wake->width * pick(kind->lifted, 0.4F * out, between(0.3F, 0.5F, out));
@@ -54,23 +56,25 @@ INLINE triple first_velocity(const sp_wake *wake, const kinds *kind, const dice 
 
 // Turbulence grows with the vehicle's speed and height, and on the whole it lifts.
 INLINE triple first_gust(const sp_wake *wake, const float eddy[3], triple drawn) {
-    const triple mixed = plus(scaled(triple_of(eddy), all(0.7F)), scaled(drawn, all(0.8F)));
-    return scaled((triple){mixed.x, 0.6F * mixed.y + 0.55F, mixed.z},
-                  all(0.11F * sqrtf((wake->speed + 2) * wake->height)));
+    const triple mixed = plus(scaled(triple_of(eddy), all(0.8F)), scaled(drawn, all(0.8F)));
+    return scaled((triple){mixed.x, 0.75F * mixed.y + 0.3F, mixed.z},
+                  all(0.032F * (wake->speed + 4) * sqrtf(wake->height)));
 }
 
 // The size comes from the draw that the frame gives as the particle's `variety`.
 INLINE void give_substance(const sp_grains *grains, uint32_t at, mask born, mask stone,
-                           float coarseness, float life) {
+                           const sp_raising *raising, float life) {
     const dice for_size = dice_for(grains->draws, FOR_SIZE);
     const floats rank = draw(&for_size, at, 1);
     const floats size = pick(stone, between(SMALLEST_STONE, 3 * SMALLEST_STONE, rank * rank),
-                             coarseness * between(0.7F, 1.5F, rank));
+                             raising->coarseness * between(0.7F, 1.5F, rank));
     const floats density = between(0.8F, 1.2F, draw(&for_size, at, 2));
     const floats wanted = only(~stone, life * between(0.9F, 1, draw(&for_size, at, 3)));
     put(array_of(grains, SP_GRAIN_SIZE, at), born, size);
     put(array_of(grains, SP_GRAIN_MASS, at), born, density * size * size * size);
     put(array_of(grains, SP_GRAIN_LIFE, at), born, most(wanted, all(MIN(life, SHORTEST_LIFE))));
+    put(array_of(grains, SP_GRAIN_PUFF, at), born,
+        between(raising->puff, raising->largest_puff, draw(&for_size, at, 0)));
     put(array_of(grains, SP_GRAIN_BROKEN, at), born, all(0));
 }
 
@@ -83,6 +87,7 @@ INLINE void start_vortex(const sp_grains *grains, uint32_t at, mask born, const 
     put(array_of(grains, SP_VORTEX_SWIRL, at), born, negate_where(~left, swirl));
     put(array_of(grains, SP_VORTEX_ADVANCE, at), born,
         dot(velocity, triple_of(wake->forward)) + 0.15F * wake->speed);
+    put(array_of(grains, SP_VORTEX_CORE, at), born, all(wake->height / 2));
     put(array_of(grains, SP_VORTEX_VIGOUR, at), born, all(vigour_of(wake)));
 }
 
@@ -116,13 +121,12 @@ static void raise_grains(sp_grains grains, const sp_surroundings *around,
     for (uint32_t at = first - first % LANES; at < raising->end; at += LANES) {
         const mask born = within(at, first, raising->end);
         const kinds kind = draw_kinds(&for_kind, at, raising->coarseness);
-        triple position = birthplace(wake, &kind, raising->wheelbase, &for_position, at);
+        triple position = birthplace(wake, &kind, raising->length, &for_position, at);
         const floats ground = ground_under(&around->ground, position);
         position.y = most(position.y, ground + CLEARANCE);
         const triple velocity = first_velocity(wake, &kind, &for_velocity, at);
         bring_to_life(&grains, at, born, position, velocity);
-        give_substance(&grains, at, born, kind.stone, raising->coarseness, around->life);
-        put(array_of(&grains, SP_GRAIN_HEIGHT, at), born, all(wake->height));
+        give_substance(&grains, at, born, kind.stone, raising, around->life);
         put_vector(&grains, SP_GRAIN_GUST, at, born,
                    first_gust(wake, raising->eddy, draw_vector(&for_gust, at)));
         start_vortex(&grains, at, born, wake, kind.left, velocity);

@@ -8,8 +8,8 @@
 #define CLIFF 0.5F        // metres; a grain that meets a rise this high in one step is gone
 
 #define STONE_DIAMETER 0.003F // in metres, for each unit of size
-#define OPACITY 0.3F
-#define APPEARING 0.2F // seconds
+#define OPACITY 0.4F
+#define APPEARING 0.12F // seconds
 
 INLINE triple air_around(const sp_grains *grains, uint32_t at, floats age, triple drawn,
                          const float wind[3]) {
@@ -22,7 +22,7 @@ INLINE triple whirl_on(const sp_grains *grains, uint32_t at, const grain *dust, 
                        triple air, triple drawn) {
     vortex whirl = {.centre = vector_of(grains, SP_VORTEX_CENTRE, at),
                     .axis = vector_of(grains, SP_VORTEX_AXIS, at),
-                    .core = *array_of(grains, SP_GRAIN_HEIGHT, at) / 2,
+                    .core = *array_of(grains, SP_VORTEX_CORE, at),
                     .swirl = *array_of(grains, SP_VORTEX_SWIRL, at),
                     .advance = *array_of(grains, SP_VORTEX_ADVANCE, at),
                     .vigour = *array_of(grains, SP_VORTEX_VIGOUR, at)};
@@ -123,18 +123,15 @@ INLINE floats up_to_one(floats v) {
 // A puff spreads as the root of its age, as a diffusing cloud does, and thins as it spreads.
 static void dress(sp_grains grains, const sp_puffing *given, const sp_outfits *outfits) {
     const sp_puffing look = *given;
-    const dice for_size = dice_for(grains.draws, FOR_SIZE);
     for (uint32_t at = 0; at < grains.lanes->count; at += LANES) {
         const floats age = grain_age(&grains, at) + look.elapsed;
         const floats aloft = age - *array_of(&grains, SP_GRAIN_BROKEN, at);
         const floats spread = root(up_to_one(aloft * (1 / look.life)));
-        const floats drawn = draw(&for_size, at, 0);
-        const floats first_size =
-            look.size > 0 ? look.size + look.size_range * drawn
-                          : *array_of(&grains, SP_GRAIN_HEIGHT, at) * between(0.22F, 0.4F, drawn);
+        const floats first_size = *array_of(&grains, SP_GRAIN_PUFF, at);
         const floats left = *array_of(&grains, SP_GRAIN_LIFE, at) - age;
         const floats presence = up_to_one(least(aloft * (1 / APPEARING), left * (1 / FADING)));
-        const floats alpha = OPACITY * presence * between(look.alpha, look.last_alpha, spread);
+        const floats alpha =
+            OPACITY * presence * between(look.alpha, look.last_alpha, spread * (2 - spread));
         const floats size = *array_of(&grains, SP_GRAIN_SIZE, at);
         *(floats *)(outfits->size + at) = pick(is_stone(size), STONE_DIAMETER * size,
                                                first_size * between(1, look.growth, spread));

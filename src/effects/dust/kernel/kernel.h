@@ -15,12 +15,13 @@ typedef enum sp_grain_array {
     SP_GRAIN_MASS,
     SP_GRAIN_LIFE,
     SP_GRAIN_BROKEN, // the age at which a clod broke into dust, or 0
-    SP_GRAIN_HEIGHT, // of its vehicle
+    SP_GRAIN_PUFF,   // the first diameter of the cloud that it stands for
     SP_GRAIN_GUST,   // the turbulence of the air that it was raised in
     SP_VORTEX_CENTRE = SP_GRAIN_GUST + 3,
     SP_VORTEX_AXIS = SP_VORTEX_CENTRE + 3,
     SP_VORTEX_SWIRL = SP_VORTEX_AXIS + 3, // RotD and TransD, in metres a second
     SP_VORTEX_ADVANCE,
+    SP_VORTEX_CORE,   // half the vehicle's height
     SP_VORTEX_VIGOUR, // the weight of Eq. 17
     SP_GRAIN_ARRAYS,
     // A stone is never in a vortex.
@@ -57,9 +58,10 @@ typedef struct sp_surroundings {
 
 // The births of one step.
 typedef struct sp_raising {
-    uint32_t end; // of the lanes
-    float wheelbase;
+    uint32_t end;     // of the lanes
+    float length;     // of the vehicle
     float coarseness; // the size of the soil's typical grain
+    float puff, largest_puff;
     float eddy[3];
 } sp_raising;
 
@@ -67,7 +69,6 @@ typedef struct sp_raising {
 typedef struct sp_puffing {
     float elapsed; // since the step began
     float life;
-    float size, size_range; // a size of 0 follows the vehicle's height
     float growth;
     float alpha, last_alpha; // as shares of the usual
 } sp_puffing;
