@@ -80,7 +80,11 @@ static void copy_lanes(sp_block *to, const sp_block *from) {
                from->lanes.position[0] + array * from->width, from->lanes.count * sizeof(float));
 }
 
-// It never widens once its window has passed, which is before it has any checkpoint.
+// An effect's block stops widening when its window has passed, which is before any checkpoint.
+bool sp_block_is_full_width(const sp_block *block) {
+    return !block->own || block->step >= SP_EFFECT_WINDOW;
+}
+
 void sp_block_reserve(sp_block *block, uint32_t lanes) {
     if (lanes <= block->width)
         return;
@@ -315,7 +319,7 @@ static sp_appearance appearance_of(const sp_birth *birth, double timestep) {
 void sp_block_show(sp_block *block, const sp_flow *flow, const sp_forecast *short_step, double time,
                    bool with_particles, sp_bench *bench) {
     if (block->own)
-        block->shown = (sp_showing){.end = block->lanes.count};
+        block->shown = (sp_showing){.end = block->lanes.count, .upcoming = block->shown.upcoming};
     if (block->shown.end == 0)
         return;
     if (starts_within_step(block, flow))

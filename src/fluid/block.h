@@ -66,6 +66,8 @@ void sp_block_destroy(sp_block *block);
 // Makes room for this many lanes in an effect's block. It may move the arrays.
 void sp_block_reserve(sp_block *block, uint32_t lanes);
 
+bool sp_block_is_full_width(const sp_block *block);
+
 // Makes it the block of this id, with nobody born yet.
 void sp_block_start(sp_block *block, const sp_flow *flow, sp_block_id id);
 void sp_block_drop_checkpoints(sp_block *block, sp_allowance *allowance);

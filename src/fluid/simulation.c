@@ -178,9 +178,6 @@ static void work_on_block(void *context, size_t index, int worker) {
     sp_bench *bench = &simulation->benches[worker];
     sp_block *block = simulation->tasks.items[index].block;
     const work *share = simulation->tasks.items[index].owner;
-    const sp_block *next =
-        index + 1 < simulation->tasks.count ? simulation->tasks.items[index + 1].block : NULL;
-    block->shown.upcoming = next && next->size == block->size ? &next->lanes : NULL;
     const uint64_t float_mode = sp_kernel_enter();
     if (simulation->first_round)
         sp_block_populate(block, &share->flow, bench);
@@ -189,6 +186,16 @@ static void work_on_block(void *context, size_t index, int worker) {
         sp_block_show(block, &share->flow, &share->short_step, simulation->time,
                       simulation->wanted == PARTICLES, bench);
     sp_kernel_leave(float_mode);
+}
+
+// Each block fetches the lanes of the next while it works, unless those may move meanwhile.
+static void add_task(sp_simulation *simulation, sp_block *block, const work *share) {
+    sp_block *before = simulation->tasks.count > 0 ? sp_last(&simulation->tasks)->block : NULL;
+    if (before && sp_block_is_full_width(before) && sp_block_is_full_width(block) &&
+        before->width <= block->width)
+        before->shown.upcoming = &block->lanes;
+    block->shown.upcoming = NULL;
+    *sp_push(&simulation->tasks) = (task){block, share};
 }
 
 // Most frames are one round. A long life among moving surfaces takes several.
@@ -205,7 +212,7 @@ static bool plan_round(sp_simulation *simulation, const sp_blocks *blocks) {
             sp_forecast_short_step(&share->short_step, &share->flow,
                                    sp_step_time(&share->flow, share->step), simulation->time);
         for (uint32_t b = share->blocks.first; b < share->blocks.end; b++)
-            *sp_push(&simulation->tasks) = (task){blocks->items[b], share};
+            add_task(simulation, blocks->items[b], share);
     }
     return simulation->tasks.count > 0;
 }

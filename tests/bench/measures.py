@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from rig import Rig, costs, each, figure
-from workloads import churn, fleet, fountain, shift
+from workloads import churn, fleet, fountain, haulage, shift
 
 MILLION = 1_000_000
 
@@ -62,6 +62,21 @@ def reverse(rig: Rig) -> Iterator[Row]:
         yield timed(f"{work}, 100,000 particles with a 60 s life",
                     rig.visit(rig.trace(fountain, 100_000, 60), 600, times), short,
                     "a cold seek with a 2 s life", most)
+
+
+def dust(rig: Rig) -> Iterator[Row]:
+    """The seeks go to and fro by more than a life, so each starts from nothing."""
+    frames = [60 + i / 60 for i in range(1, 1201)]
+    for model in "FORCES", "STAGES":
+        dusty = rig.trace(haulage, model)
+        live = figure(rig.state(dusty, [60]), '"live":')
+        plain = rig.trace(haulage, "plain", round(live / 12))
+        yield timed(f"A 60 Hz frame of 50 dusty trucks, `MODEL {model}`",
+                    rig.visit(dusty, 60, frames), rig.visit(plain, 60, frames),
+                    "as many plain particles on them", most=2)
+        early, late = (rig.visit(dusty, at, [at + 13 * (1 - i % 2) for i in range(20)])
+                       for at in (60, 8 * 3600))
+        yield timed("A seek to hour 8 among them", late, early, "one to minute 1", most=1.2)
 
 
 def load(rig: Rig) -> Iterator[Row]:
@@ -129,4 +144,4 @@ def growth(rig: Rig) -> Iterator[Row]:
 
 
 MEASURES: list[Callable[[Rig], Iterator[Row]]] = [
-    play, seek, reverse, load, long_trace, first_picture, draw, growth]
+    play, seek, reverse, dust, load, long_trace, first_picture, draw, growth]

@@ -57,7 +57,7 @@ class Rig:
         folder = self.build if name == "siteplay" else self.build / "tests"
         return [str(folder / name), *map(str, arguments)]
 
-    def trace(self, workload: Callable[..., Iterator[str]], *sizes: int) -> Path:
+    def trace(self, workload: Callable[..., Iterator[str]], *sizes: int | str) -> Path:
         """Written on first use, and kept in the build folder."""
         path = self.build / "workloads" / "-".join(map(str, (workload.__name__, *sizes)))
         if not path.exists():

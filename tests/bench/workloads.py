@@ -25,6 +25,18 @@ def fleet(count: int) -> Iterator[str]:
                f"ROTATE B{i} HOR 5730 100; SLIDE B{i} (0.2,0.2,0) 100;")
 
 
+def haulage(model: str, rate: int = 0) -> Iterator[str]:
+    """50 trucks that lap at 12 m/s for 8 hours. Each raises dust, or else has this plain rate."""
+    yield "CLASS Truck dump-truck; PATH Lap (0,0,0) (500,0,0) (500,0,400) (0,0,400) (0,0,0);"
+    for i in range(50):
+        yield f"CREATE T{i} Truck; AFTER {0.7 * i:.1f} REPEAT 200 150 MOVE T{i} Lap 150;"
+        if rate:
+            yield f"FUZZYOBJECT D{i}; ATTACH D{i} T{i}; SETVELOCITY D{i} SPHERE (0,0,0) 2;"
+            yield f"SETLIFE D{i} 12; SETRATE D{i} {rate};"
+        else:
+            yield f"DUST D{i} T{i} MODEL {model};"
+
+
 def shift(count: int) -> Iterator[str]:
     """About `count` statements, as a long simulation writes them, over count / 6 seconds."""
     rng, now = random.Random(1), 0.0
