@@ -319,7 +319,7 @@ static sp_appearance appearance_of(const sp_birth *birth, double timestep) {
 void sp_block_show(sp_block *block, const sp_flow *flow, const sp_forecast *short_step, double time,
                    bool with_particles, sp_bench *bench) {
     if (block->own)
-        block->shown = (sp_showing){.end = block->lanes.count, .upcoming = block->shown.upcoming};
+        block->shown = (sp_showing){.end = block->lanes.count};
     if (block->shown.end == 0)
         return;
     if (starts_within_step(block, flow))
@@ -328,10 +328,11 @@ void sp_block_show(sp_block *block, const sp_flow *flow, const sp_forecast *shor
         conditions_for(block, flow, short_step, short_step->spans.items, bench);
     sp_appearance appearance;
     block->shown.step = block->step;
+    block->shown.upcoming = block->upcoming ? &block->upcoming->lanes : NULL;
     block->shown.appearance = NULL;
     if (with_particles) {
         if (!block->particles)
-            block->particles = g_new(sp_particle, MIN(block->size, block->width));
+            block->particles = g_new(sp_particle, MIN(block->size, block->width) + 1);
         appearance = appearance_of(sp_birth_of(block, flow), flow->timestep);
         const double gone = sp_run_of(block, flow)->start - sp_step_time(flow, block->first_step);
         appearance.head_start = block->step > 0 ? (float)fmax(gone, 0) : 0;

@@ -42,6 +42,7 @@ typedef struct sp_block {
     const sp_checkpoint *restore; // to be loaded before the next step
     sp_particle *particles;       // made on first use
     sp_showing shown;
+    const struct sp_block *upcoming; // one like it, to fetch from memory meanwhile; it may be NULL
 } sp_block;
 
 // What one thread needs to work on blocks.

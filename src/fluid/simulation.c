@@ -191,10 +191,10 @@ static void work_on_block(void *context, size_t index, int worker) {
 // Each block fetches the lanes of the next while it works, unless those may move meanwhile.
 static void add_task(sp_simulation *simulation, sp_block *block, const work *share) {
     sp_block *before = simulation->tasks.count > 0 ? sp_last(&simulation->tasks)->block : NULL;
-    if (before && sp_block_is_full_width(before) && sp_block_is_full_width(block) &&
-        before->width <= block->width)
-        before->shown.upcoming = &block->lanes;
-    block->shown.upcoming = NULL;
+    if (before && before->size == block->size && !before->own == !block->own &&
+        sp_block_is_full_width(block))
+        before->upcoming = block;
+    block->upcoming = NULL;
     *sp_push(&simulation->tasks) = (task){block, share};
 }
 

@@ -26,7 +26,9 @@ static const sp_dust_kernel *kernel_of(int lanes) {
 }
 
 static sp_grains grains_of(const sp_block *block, const sp_flow *flow) {
-    return (sp_grains){&block->lanes, block->own, block->width, sp_draws_of(block, flow),
+    const sp_block *next = block->upcoming ? block->upcoming : block;
+    return (sp_grains){&block->lanes, block->own,  block->width,
+                       next->own,     next->width, sp_draws_of(block, flow),
                        block->step};
 }
 

@@ -118,14 +118,17 @@ static void write_particles(const group *particles, mask shown, floats age, uint
     const floats variety = draw(&for_size, at, 1);
     const triple position = plus(particles->position, (triple){0});
     const triple velocity = plus(particles->velocity, (triple){0});
-    for (int i = 0; i < LANES; i++)
-        if (shown[i])
-            showing->particles[showing->live++] =
-                (sp_particle){{position.x[i], position.y[i], position.z[i]},
+    // The dead are written and then written over, as a branch on them would often be guessed wrong.
+    sp_particle *next = showing->particles + showing->live;
+    for (int i = 0; i < LANES; i++) {
+        *next = (sp_particle){{position.x[i], position.y[i], position.z[i]},
                               size[i],
                               {velocity.x[i], velocity.y[i], velocity.z[i]},
                               variety[i],
                               {color[0][i], color[1][i], color[2][i], color[3][i]}};
+        next -= shown[i];
+    }
+    showing->live = (uint32_t)(next - showing->particles);
 }
 
 INLINE floats age_of(const sp_lanes *lanes, const sp_conditions *conditions,

@@ -111,7 +111,7 @@ typedef struct sp_showing {
     uint32_t first, end; // the lanes that are born and not too old
     sp_draws draws;
     const sp_appearance *appearance; // NULL if only the count and bounds are wanted
-    sp_particle *particles;
+    sp_particle *particles;          // with room for one more than can be shown
     const sp_lanes *upcoming; // as many lanes, to fetch from memory meanwhile; it may be NULL
     uint32_t live;            // these three are the answer
     float low[3], high[3];

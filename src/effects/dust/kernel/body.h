@@ -97,6 +97,7 @@ static void steer(sp_grains grains, const sp_surroundings *given) {
     const sp_lanes *lanes = grains.lanes;
     const dice for_step = dice_for(grains.draws, FOR_STEPS + grains.step);
     for (uint32_t at = 0; at < lanes->count; at += LANES) {
+        prefetch_arrays(&grains, SP_VORTEX_CENTRE, at);
         ints *status = (ints *)(lanes->status + at);
         if (!any(*status > SP_DEAD))
             continue;
@@ -124,6 +125,7 @@ INLINE floats up_to_one(floats v) {
 static void dress(sp_grains grains, const sp_puffing *given, const sp_outfits *outfits) {
     const sp_puffing look = *given;
     for (uint32_t at = 0; at < grains.lanes->count; at += LANES) {
+        prefetch_arrays(&grains, SP_GRAIN_MASS, at);
         const floats age = grain_age(&grains, at) + look.elapsed;
         const floats aloft = age - *array_of(&grains, SP_GRAIN_BROKEN, at);
         const floats spread = root(up_to_one(aloft * (1 / look.life)));

@@ -29,6 +29,13 @@ INLINE triple vector_of(const sp_grains *grains, sp_grain_array array, uint32_t 
                     *array_of(grains, array + 2, at)};
 }
 
+// A block is too short for the processor to see what is coming.
+INLINE void prefetch_arrays(const sp_grains *grains, sp_grain_array end, uint32_t at) {
+    if (at % SP_WIDEST == 0 && at < grains->upcoming_width)
+        for (size_t array = 0; array < end; array++)
+            __builtin_prefetch(grains->upcoming + array * grains->upcoming_width + at, 0, 2);
+}
+
 // These two change only the lanes of the mask.
 INLINE void put(floats *place, mask lanes, floats value) {
     *place = pick(lanes, value, *place);

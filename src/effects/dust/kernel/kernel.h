@@ -11,12 +11,12 @@ typedef enum sp_dust_model { SP_DUST_FORCES, SP_DUST_STAGES } sp_dust_model;
 
 // What each grain has, beside a position and a velocity. A vector takes three arrays.
 typedef enum sp_grain_array {
-    SP_GRAIN_SIZE, // these two are 1 for a typical grain of the usual soil
-    SP_GRAIN_MASS,
+    SP_GRAIN_SIZE, // this and the mass are 1 for a typical grain of the usual soil
     SP_GRAIN_LIFE,
     SP_GRAIN_BROKEN, // the age at which a clod broke into dust, or 0
     SP_GRAIN_PUFF,   // the first diameter of the cloud that it stands for
-    SP_GRAIN_GUST,   // the turbulence of the air that it was raised in
+    SP_GRAIN_MASS,
+    SP_GRAIN_GUST, // the turbulence of the air that it was raised in
     SP_VORTEX_CENTRE = SP_GRAIN_GUST + 3,
     SP_VORTEX_AXIS = SP_VORTEX_CENTRE + 3,
     SP_VORTEX_SWIRL = SP_VORTEX_AXIS + 3, // RotD and TransD, in metres a second
@@ -34,6 +34,8 @@ typedef struct sp_grains {
     const sp_lanes *lanes;
     float *arrays;
     uint32_t width;
+    const float *upcoming; // the next block's arrays, to fetch from memory meanwhile, or its own
+    uint32_t upcoming_width;
     sp_draws draws;
     int32_t step;
 } sp_grains;
