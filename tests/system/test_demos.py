@@ -3,7 +3,7 @@ from harness import ROOT, Case
 
 FOLDER = ROOT / "traces"
 DEMOS = ("water-truck", "concrete-pour", "dewatering", "shotcrete", "sandblasting", "dumping",
-         "slurry", "rain-delay")
+         "slurry", "rain-delay", "dust")
 
 
 class Demos(Case):
@@ -20,6 +20,12 @@ class Demos(Case):
             with self.subTest(demo):
                 done = self.siteplay("check", FOLDER / f"{demo}.vtf", "--motion")
                 self.assertEqual(done.stderr, "")
+
+    def test_dust_grows_with_speed_and_soil_and_is_laid_by_water(self):
+        usual, fast, thin, dense, _, damp = (state["fluids"]["Dust"]["live"]
+                                             for state in self.at("dust", *range(20, 240, 40)))
+        self.assertAlmostEqual(fast / usual, 2, delta=0.2)
+        self.assertTrue(4 * damp < usual < dense and 2 * thin < dense)
 
     def test_the_spray_stays_on_the_road(self):
         low, high = self.bounds("water-truck", 20, "Spray")
