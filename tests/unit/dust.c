@@ -47,8 +47,8 @@ TEST(every_way_of_moving_raises_dust_by_the_metre) {
         "MOVESPEED T Road 10; TIME 1; DESTROY T;",
         "PATH Hill (0,0,0) (8,6,0); MOVE T Hill 1;",
         "CREATE Tug Truck; ATTACH T Tug (-9,0,0); MOVESPEED Tug Road 5;",
-        "SET CLASS Truck AFTCLEARANCE 10; PATH Short (0,0,0) (20,0,0); CREATE First Truck;"
-        "MOVE First Short 0; MOVE T Short 2;",
+        ("SET CLASS Truck AFTCLEARANCE 10; PATH Short (0,0,0) (20,0,0); CREATE First Truck;"
+         "MOVE First Short 0; MOVE T Short 2;"),
     };
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(ten_metres); i++) {
         g_autoptr(replay) run = site(models[i % 2], ten_metres[i / 2]);
@@ -69,7 +69,7 @@ TEST(the_plume_follows_speed_size_weight_soil_and_air) {
     for (int i = 0; i < 2; i++) {
         const double usual = count_of(models[i], "MOVESPEED T Road 8;");
         assert_near(count_of(models[i], "MOVESPEED T Road 24;") / usual, 3, 0.3);
-        assert_near(count_of(models[i], "MOVESPEED T Road 2;") / usual, 0.25, 0.04);
+        assert_near(count_of(models[i], "MOVESPEED T Road 1;") / usual, 0.125, 0.015);
         assert_near(count_of(models[i], "SETDUST D AMOUNT 2; MOVESPEED T Road 8;") / usual, 2, 0.1);
         assert_true(count_of(models[i], "SCALE T (2,2,2) 0; MOVESPEED T Road 8;") > 1.5 * usual);
         assert_true(count_of(models[i], "SETDUST D WEIGHT 200; MOVESPEED T Road 8;") > 1.3 * usual);
@@ -136,6 +136,14 @@ TEST(it_stays_above_a_hill_in_a_crosswind) {
                             sp_terrain_height(hill, grain.position[0], grain.position[2]));
             }
         }
+    }
+}
+
+TEST(a_vehicle_below_the_ground_raises_it_on_the_surface) {
+    for (int i = 0; i < 2; i++) {
+        g_autoptr(replay) run = site(models[i], "PLACE T AT (0,-20,0); SLIDE T (200,0,0) 20;");
+        const sp_fluid *dust = fluid_at(run, 19, "D");
+        assert_true(dust->live > 1000 && dust->low[1] >= 0 && dust->high[1] < 12);
     }
 }
 
@@ -269,6 +277,7 @@ int main(void) {
         cmocka_unit_test(each_grain_lives_from_3_to_12_seconds_or_as_long_as_it_is_told),
         cmocka_unit_test(it_trails_the_vehicle_round_a_corner_and_drifts_with_the_wind),
         cmocka_unit_test(it_stays_above_a_hill_in_a_crosswind),
+        cmocka_unit_test(a_vehicle_below_the_ground_raises_it_on_the_surface),
         cmocka_unit_test(dust_pressed_to_the_ground_fades_and_dies),
         cmocka_unit_test(stones_fall_back_and_bounce_or_break_into_dust),
         cmocka_unit_test(ordinary_settings_apply),

@@ -1,6 +1,7 @@
 #include "effects/dust/vehicle.h"
 
 #include "fluid/fluids.h"
+#include "ground/ground.h"
 
 #define SLOWEST 1e-3 // metres a second; below it a velocity is mostly rounding
 #define SMALLEST 0.5 // metres each way, so that an empty model raises some
@@ -47,6 +48,9 @@ sp_vehicle sp_vehicle_at(const sp_scene *scene, const sp_entity *dust, double ti
     vehicle.axes.z = sp_unit(aside);
     vehicle.axes.y = sp_cross(vehicle.axes.z, vehicle.axes.x);
     measure(&vehicle, &motion.pose, class->model);
+    const double ground =
+        sp_terrain_height(sp_terrain_at(scene, time), vehicle.tail.x, vehicle.tail.z);
+    vehicle.tail.y = fmax(vehicle.tail.y, ground);
     return vehicle;
 }
 

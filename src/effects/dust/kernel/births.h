@@ -45,20 +45,25 @@ INLINE triple birthplace(const sp_wake *wake, const kinds *kind, float length, c
                 along_wake(wake, forward, up, negate_where(kind->left, right)));
 }
 
-// A tyre flings stones harder than the air lets dust go.
+// Even at a crawl the air is stirred enough to keep dust up, so the count stays true to the speed.
+static inline float stirring_of(const sp_wake *wake) {
+    return MAX(wake->speed, 4);
+}
+
 INLINE triple first_velocity(const sp_wake *wake, const kinds *kind, const dice *die, uint32_t at) {
     const floats forward = wake->speed * between(-0.1F, 0.3F, draw(die, at, 0));
-    const floats up = sqrtf(wake->speed) * between(0.3F, 1.0F, draw(die, at, 1));
+    const floats up =
+        pick(kind->stone, all(1.3F * sqrtf(wake->speed)), all(0.8F * sqrtf(stirring_of(wake)))) *
+        between(0.3F, 1.0F, draw(die, at, 1));
     const floats right = only(~kind->lifted, 0.12F * wake->speed * draw(die, at, 2));
-    return along_wake(wake, forward, pick(kind->stone, 1.3F * up, 0.8F * up),
-                      negate_where(kind->left, right));
+    return along_wake(wake, forward, up, negate_where(kind->left, right));
 }
 
 // Turbulence grows with the vehicle's speed and height, and on the whole it lifts.
 INLINE triple first_gust(const sp_wake *wake, const float eddy[3], triple drawn) {
     const triple mixed = plus(scaled(triple_of(eddy), all(0.8F)), scaled(drawn, all(0.8F)));
     return scaled((triple){mixed.x, 0.75F * mixed.y + 0.3F, mixed.z},
-                  all(0.032F * (wake->speed + 4) * sqrtf(wake->height)));
+                  all(0.032F * (stirring_of(wake) + 4) * sqrtf(wake->height)));
 }
 
 // The size comes from the draw that the frame gives as the particle's `variety`.
