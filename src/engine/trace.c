@@ -33,28 +33,29 @@ static sp_scene *create_scene(const char *folder, const char *const *model_folde
     return scene;
 }
 
-sp_trace *sp_trace_create(const sp_trace_options *given) {
-    const sp_trace_options options = given ? *given : (sp_trace_options){0};
-    const char *folder = options.folder ? options.folder : ".";
+sp_trace *sp_trace_create(const sp_trace_options *options) {
+ static const sp_trace_options usual = {0};
+ options = options ? options : &usual;
+    const char *folder = options->folder ? options->folder : ".";
     sp_trace *trace = g_new0(sp_trace, 1);
-    trace->on_diagnostic = options.on_diagnostic;
-    trace->context = options.context;
+    trace->on_diagnostic = options->on_diagnostic;
+    trace->context = options->context;
     trace->folder = g_strdup(folder);
-    trace->confined = options.confined;
-    trace->text = options.realtime ? g_string_new(NULL) : NULL;
+    trace->confined = options->confined;
+    trace->text = options->realtime ? g_string_new(NULL) : NULL;
     sp_scene *scene = trace->scene =
-        create_scene(options.confined ? NULL : folder, options.model_folders);
-    if (options.confined)
+        create_scene(options->confined ? NULL : folder, options->model_folders);
+    if (options->confined)
         sp_library_confine(scene->library);
-    scene->keeps_source = options.keep_source;
-    scene->watcher = options.check_motion ? sp_watcher_create() : NULL;
+    scene->keeps_source = options->keep_source;
+    scene->watcher = options->check_motion ? sp_watcher_create() : NULL;
     sp_ground_open(scene);
-    sp_fluids_open(scene, options.max_particles ? options.max_particles : USUAL_MAX_PARTICLES);
+    sp_fluids_open(scene, options->max_particles ? options->max_particles : USUAL_MAX_PARTICLES);
     scene->parser =
         sp_parser_create(&(sp_parser_setup){.groups = sp_statement_table,
-                                            .file = options.name ? options.name : "<stdin>",
+                                            .file = options->name ? options->name : "<stdin>",
                                             .folder = folder,
-                                            .confined = options.confined,
+                                            .confined = options->confined,
                                             .scene = scene,
                                             .run = sp_scene_run,
                                             .report = report,

@@ -26,7 +26,7 @@ static sp_vec3 curve_velocity(const point_list *knots, uint32_t i) {
 }
 
 static point_list curve_through(const point_list *knots) {
-    const uint32_t pieces = CLAMP(MOST_CURVE_POINTS / knots->count, 1, PIECES_A_SPAN);
+    const uint32_t pieces = CLAMP(MOST_CURVE_POINTS / (knots->count + 1), 1, PIECES_A_SPAN);
     point_list curve = {0};
     for (uint32_t i = 0; i + 1 < knots->count; i++) {
         const sp_vec3 a = knots->items[i];

@@ -1,0 +1,26 @@
+"""The source keeps to its layers, and the manual to the product."""
+import re
+
+from harness import ROOT, Case
+
+
+class Manual(Case):
+    def test_a_folder_uses_only_those_above_it(self):
+        layers = re.findall(r"^\| `src/(\w+)/`", (ROOT / "docs/architecture.md").read_text(), re.M)
+        self.assertEqual(sorted(layers), sorted(path.name for path in (ROOT / "src").iterdir()))
+        for rank, layer in enumerate(layers):
+            for path in (ROOT / "src" / layer).rglob("*.[ch]"):
+                used = set(re.findall(r'^#include "(\w+)/', path.read_text(), re.M))
+                self.assertLessEqual(used, {"siteplay", *layers[:rank + 1]}, path)
+
+    def test_links_lead_somewhere(self):
+        for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+            for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text()):
+                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+
+    def test_the_readme_trace_is_sound(self):
+        trace = re.search(r"```\n(UNITS.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
+        self.assertEqual(self.siteplay("check", "--motion", "-", stdin=trace).stderr, "")
+        tipping, = self.states("-", "--at", 0.65, stdin=trace)
+        self.assertEqual(tipping["objects"]["T1"]["position"], [200, 0, -60])
+        self.assertGreater(tipping["fluids"]["T1.dirt"]["live"], 0)
