@@ -4,9 +4,11 @@
 
 enum { MOST_POSED = 1 << 15 };
 
-#define SEAM 2e-4         // metres by which a patch overlaps its neighbours
-#define FASTEST_REST 0.1  // metres a second
-#define MOST_DAMPING 1e20 // a second; it keeps k/m within a float
+#define SEAM 2e-4               // metres by which a patch overlaps its neighbours
+#define FASTEST_REST 0.1        // metres a second
+#define LONGEST_LAST_SLIDE 1e-3 // metres
+#define LEVEL 0.999999          // the cosine of a floor's slope
+#define MOST_DAMPING 1e20       // a second; it keeps k/m within a float
 
 int64_t sp_step_at(const sp_flow *flow, double time) {
     const int64_t step = (int64_t)floor(time / flow->timestep);
@@ -219,11 +221,20 @@ sp_relief sp_relief_of(const sp_terrain *terrain, sp_vec3 origin) {
                        (float)-from_corner.y};
 }
 
-// Euler never quite stops a particle on a floor: it hops at about one step's worth of gravity.
-static double rest_speed(const sp_steps *span, sp_vec3 gravity) {
-    if (!span->whole || span->moving)
-        return 0;
-    return fmin(FASTEST_REST, 1.5 * sp_length(gravity) * span->duration);
+// Euler never quite stops a particle on a floor: it hops at about one step's worth of its pull,
+// every third step or so, and each hop takes the share kf of its sliding.
+static void allow_rest(sp_conditions *conditions, sp_barriers *barriers, sp_vec3 pull) {
+    const double step = conditions->duration;
+    const sp_vec3 down = sp_unit(pull);
+    sp_vec3_store_floats(conditions->down, down);
+    conditions->rest_speed = (float)fmin(FASTEST_REST, 1.5 * sp_length(pull) * step);
+    conditions->rest_creep = (float)(LONGEST_LAST_SLIDE * (1 - conditions->slip) / (3 * step));
+    for (uint32_t i = 0; i < conditions->surface_count; i++) {
+        const float *normal = barriers->items[i].end.rows[2];
+        const double upright = -sp_dot((sp_vec3){normal[0], normal[1], normal[2]}, down);
+        barriers->items[i].floor_for[0] = -(upright > LEVEL);
+        barriers->items[i].floor_for[1] = -(upright < -LEVEL);
+    }
 }
 
 sp_conditions sp_conditions_of(const sp_flow *flow, const sp_forecast *forecast,
@@ -240,7 +251,7 @@ sp_conditions sp_conditions_of(const sp_flow *flow, const sp_forecast *forecast,
     const double damping = fmin(rules->drag / mass, MOST_DAMPING);
     sp_conditions conditions = {.duration = (float)span->duration,
                                 .damping = (float)damping,
-                                .rest_speed = (float)rest_speed(span, gravity),
+
                                 .restitution = (float)sp_restitution_of(flow, rules),
                                 .slip = (float)(1 - sp_friction_of(flow, rules)),
                                 .floor = (float)(floor - origin.y),
@@ -250,8 +261,10 @@ sp_conditions sp_conditions_of(const sp_flow *flow, const sp_forecast *forecast,
                                 .sinks = barriers->items + span->surface_count,
                                 .surface_count = span->surface_count,
                                 .sink_count = span->sink_count};
-    sp_vec3_store_floats(conditions.pull, sp_add(gravity, sp_times(rules->wind, damping)));
-    sp_vec3_store_floats(conditions.down, sp_unit(gravity));
+    const sp_vec3 pull = sp_add(gravity, sp_times(rules->wind, damping));
+    sp_vec3_store_floats(conditions.pull, pull);
+    if (span->whole && !span->moving)
+        allow_rest(&conditions, barriers, pull);
     if (damping * span->duration > 0.5)
         sp_vec3_store_floats(conditions.terminal,
                              sp_add(rules->wind, sp_times(gravity, 1 / damping)));

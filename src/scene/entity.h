@@ -75,6 +75,7 @@ typedef struct sp_live {
     double fore, aft; // NAN leaves it to the class
     double speed;     // of its last travel
     sp_vec3 reach;    // how far its particles fly: down (x), up (y) and to the side (z)
+    uint32_t seat;    // its number among its queue's members
     bool paused;
     sp_remainder remainders[SP_MOTION_CHANNELS];
 } sp_live;

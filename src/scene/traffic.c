@@ -14,13 +14,15 @@ typedef struct member {
     double speed; // that it came with
     double pace;  // that it has now
     sp_clearance clearance;
-    bool held; // it has met the queue, and no longer keeps to the model's timing
+    uint64_t order; // of joining
+    bool held;      // it has met the queue, and no longer keeps to the model's timing
 } member;
 
 struct sp_queue {
     SP_ARRAY(member) members; // the head first
     double length;
-    bool spaced; // until someone has a clearance, nobody is ever held
+    uint64_t joined;
+    bool spaced; // until someone has a clearance, nobody is held, and members are in no order
     sp_appointment *review;
 };
 
@@ -133,34 +135,59 @@ static void plan(sp_scene *scene, sp_queue *queue) {
     book_review(scene, queue, wait);
 }
 
+static bool is_ahead(const member *a, const member *b) {
+    return a->due != b->due ? a->due < b->due : a->order < b->order;
+}
+
+static int compare(const void *a, const void *b) {
+    return is_ahead(a, b) ? -1 : is_ahead(b, a);
+}
+
+static void seat(sp_queue *queue, uint32_t number, const member *who) {
+    queue->members.items[number] = *who;
+    who->entity->live->seat = number;
+}
+
+static void note_clearance(sp_queue *queue, sp_clearance clearance) {
+    if (queue->spaced || (clearance.fore == 0 && clearance.aft == 0))
+        return;
+    queue->spaced = true;
+    if (queue->members.count > 0)
+        qsort(queue->members.items, queue->members.count, sizeof(member), compare);
+    for (uint32_t i = 0; i < queue->members.count; i++)
+        queue->members.items[i].entity->live->seat = i;
+}
+
 static member *insert(sp_queue *queue, member newcomer) {
-    member *place = sp_push(&queue->members);
-    for (; place > queue->members.items && place[-1].due > newcomer.due; place--)
-        *place = place[-1];
-    *place = newcomer;
-    queue->spaced |= newcomer.clearance.fore > 0 || newcomer.clearance.aft > 0;
-    return place;
+    note_clearance(queue, newcomer.clearance);
+    newcomer.order = queue->joined++;
+    (void)sp_push(&queue->members);
+    member *members = queue->members.items;
+    uint32_t number = queue->members.count - 1;
+    for (; queue->spaced && number > 0 && is_ahead(&newcomer, &members[number - 1]); number--)
+        seat(queue, number, &members[number - 1]);
+    seat(queue, number, &newcomer);
+    return &members[number];
 }
 
 static member *find(const sp_entity *entity) {
-    member *who = entity->live->queue->members.items;
-    while (who->entity != entity)
-        who++;
-    return who;
+    return &entity->live->queue->members.items[entity->live->seat];
 }
 
 static member extract(const sp_entity *entity) {
     sp_queue *queue = entity->live->queue;
-    member *place = find(entity);
-    const member who = *place;
-    memmove(place, place + 1, (size_t)(sp_last(&queue->members) - place) * sizeof *place);
-    queue->members.count--;
+    const member who = *find(entity);
+    const uint32_t last = --queue->members.count;
+    if (!queue->spaced)
+        seat(queue, entity->live->seat, &queue->members.items[last]);
+    for (uint32_t i = entity->live->seat; queue->spaced && i < last; i++)
+        seat(queue, i, &queue->members.items[i + 1]);
     return who;
 }
 
 static void arrive_at_once(sp_scene *scene, const sp_queue *queue, member *newcomer) {
     double slot = queue->length;
-    for (const member *who = queue->members.items + 1; who <= newcomer; who++)
+    for (const member *who = queue->members.items + 1; queue->spaced && who <= newcomer; who++)
         slot -= gap_before(who);
     sp_retime(scene, newcomer->entity, SP_POSITION, fmax(slot, 0), fmax(slot, 0), 0);
     newcomer->held = true;
@@ -178,8 +205,8 @@ void sp_queue_join(sp_scene *scene, sp_entity *entity) {
     const bool instant = travel->end == travel->start;
     const double speed = instant ? SPEED_OF_INSTANT_MOVE
                                  : (travel->to - travel->from) / (travel->end - travel->start);
-    member *newcomer = insert(
-        *queue, (member){entity, travel->end, speed, speed, sp_clearance_of(scene, entity), 0});
+    member *newcomer = insert(*queue, (member){entity, travel->end, speed, speed,
+                                               sp_clearance_of(scene, entity), 0, false});
     if (instant)
         arrive_at_once(scene, *queue, newcomer);
     plan(scene, *queue);
@@ -194,9 +221,9 @@ void sp_queue_leave(sp_scene *scene, sp_entity *entity) {
 
 void sp_queue_review(sp_scene *scene, sp_entity *entity) {
     sp_queue *queue = entity->live->queue;
+    note_clearance(queue, sp_clearance_of(scene, entity));
     member *who = find(entity);
     who->clearance = sp_clearance_of(scene, entity);
-    queue->spaced |= who->clearance.fore > 0 || who->clearance.aft > 0;
     // One that is paused on its way is not due until it goes on.
     const bool halted = entity->live->remainders[SP_POSITION].duration > 0;
     const double due = halted ? INFINITY : travel_of(who)->end;

@@ -87,20 +87,20 @@ def load(rig: Rig) -> Iterator[Row]:
               "bytes a statement", most=1)
 
 
-def random_seek(rig: Rig, workload: Callable[[int], Iterator[str]], count: int, seconds: float,
-                seeks: int) -> float:
-    rng = random.Random(1)
-    return rig.visit(rig.trace(workload, count), 0,
-                     [round(rng.uniform(0.1, 0.9) * seconds, 2) for _ in range(seeks)])
-
-
 def long_trace(rig: Rig) -> Iterator[Row]:
-    long, short = (random_seek(rig, shift, count, count / 6, 4000)
+    rng = random.Random(1)
+    long, short = (rig.visit(rig.trace(shift, count), 0,
+                             [round(rng.uniform(0.1, 0.9) * count / 6, 2) for _ in range(8000)])
                    for count in (3 * MILLION, 100_000))
     yield timed("A seek in `shift 3000000`", long, short, "one in `shift 100000`", most=1.5)
-    many, few = (random_seek(rig, churn, count, count, 40_000) for count in (MILLION, 1000))
-    yield timed("A frame after 1,000,000 objects have come and gone", many, few, "after 1,000",
-                most=1.5)
+
+    def last_frames(count: int, frames: int) -> float:
+        command = rig.program("siteplay", "state", rig.trace(churn, count), "--to", count,
+                              "--every", 500 / frames, "--from")
+        return each([*command, str(count - 500)], [*command, str(count)], frames)
+
+    yield timed("A frame after 1,000,000 objects have come and gone", last_frames(MILLION, 100_000),
+                last_frames(1000, 100_000), "after 1,000", most=1.2)
 
 
 def first_picture(rig: Rig) -> Iterator[Row]:

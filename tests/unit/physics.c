@@ -207,6 +207,16 @@ TEST(particles_rest_on_a_floor_and_fall_when_it_goes) {
     assert_near(only_particle(run, 1801).position[1], -1 - 9.81 * 119 / 240, 1e-3);
 }
 
+TEST(nothing_rests_on_a_wall_or_a_ceiling) {
+    g_autoptr(replay) run =
+        replay_of(FLUID "SETRESTITUTION F 0; SETFRICTION F 1; ADDBOUNCE F PLANE (1,0,0) (1,0,0);"
+                        "ADDBOUNCE F PLANE (0,1,0) (0,1,0); SETVELOCITY F (50,0,0); BURST F 1; "
+                        "SETVELOCITY F (0,50,0); BURST F 1;");
+    for (size_t i = 0; i < 2; i++)
+        assert_near(particle_of(fluid_at(run, 2, "F"), i).own.velocity[1], -9.81 * (2 - 0.025),
+                    0.1);
+}
+
 TEST(each_fluid_and_seed_has_its_own_stream) {
     static const char form[] =
         "SEED %d; FUZZYOBJECT %s;" FLUID "SETSOURCE F SPHERE (0,0,0) 1; BURST F 1;";
@@ -246,6 +256,7 @@ int main(void) {
         cmocka_unit_test(nothing_leaks_from_a_sharp_wedge),
         cmocka_unit_test(a_panel_that_is_put_elsewhere_sweeps_nothing),
         cmocka_unit_test(particles_rest_on_a_floor_and_fall_when_it_goes),
+        cmocka_unit_test(nothing_rests_on_a_wall_or_a_ceiling),
         cmocka_unit_test(each_fluid_and_seed_has_its_own_stream),
         cmocka_unit_test(weather_falls_in_proportion_and_leans_with_the_wind),
     };

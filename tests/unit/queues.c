@@ -42,6 +42,16 @@ TEST(a_breakdown_on_the_road_loses_its_turn) {
     assert_near(x_of(run, 30, "A"), 90, 1e-6);
 }
 
+TEST(a_clearance_may_come_after_the_moves) {
+    g_autoptr(replay) run =
+        replay_of("CLASS C box; PATH Road (0,0,0) (100,0,0); CREATE A C; CREATE B C; CREATE D C;"
+                  "CREATE E C; MOVE E Road 5; MOVE A Road 30; MOVE B Road 20; MOVE D Road 20; TIME "
+                  "1; DESTROY E; SET CLASS C AFTCLEARANCE 7;");
+    assert_near(x_of(run, 40, "B"), 100, 1e-6);
+    assert_near(x_of(run, 40, "D"), 93, 1e-6);
+    assert_near(x_of(run, 40, "A"), 86, 1e-6);
+}
+
 enum { TRUCKS = 8 };
 
 typedef struct trip {
@@ -127,6 +137,7 @@ int main(void) {
         cmocka_unit_test(one_past_its_slot_waits_there),
         cmocka_unit_test(a_fast_one_closes_up_behind_a_slow_one),
         cmocka_unit_test(a_breakdown_on_the_road_loses_its_turn),
+        cmocka_unit_test(a_clearance_may_come_after_the_moves),
         cmocka_unit_test(nobody_reverses_jumps_or_drives_past_its_slot),
         cmocka_unit_test(a_line_runs_on_past_its_end_and_closes_up),
         cmocka_unit_test(rows_stand_abreast),

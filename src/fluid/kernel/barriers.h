@@ -72,6 +72,12 @@ INLINE crossing cross(const sp_barrier *barrier, const flight *path, bool moving
     return at;
 }
 
+// Those that cross a level floor from above: only there can one come to rest.
+INLINE mask lands(const sp_barrier *surface, const crossing *at) {
+    return at->crosses &
+           ((at->from_behind & surface->floor_for[1]) | (~at->from_behind & surface->floor_for[0]));
+}
+
 // Leaves each particle that crosses just short of the surface, with the velocity
 // (1 - kf)·vt - kr·vn relative to it.
 INLINE void rebound(const sp_barrier *surface, const sp_conditions *conditions, const crossing *at,
@@ -117,27 +123,28 @@ INLINE ints first_met(const sp_conditions *conditions, const flight *path, bool 
 }
 
 // Bounces until the straight line from start to end crosses nothing, so no corner can leak.
-// Returns the lanes that bounced.
+// Returns the lanes that landed.
 static mask bounce_among(const sp_conditions *conditions, flight *path) {
     const bool moving = conditions->moving;
-    mask bounced = {0};
+    mask landed = {0};
     for (int round = 0; round <= MOST_BOUNCES; round++) {
         const ints first = first_met(conditions, path, moving);
         if (!any(first >= 0))
             break;
-        bounced |= first >= 0;
+
         for (uint32_t i = 0; i < conditions->surface_count; i++) {
             if (!any(first == (int32_t)i))
                 continue;
             crossing at = cross(&conditions->surfaces[i], path, moving, false);
             at.crosses = first == (int32_t)i;
+            landed |= lands(&conditions->surfaces[i], &at);
             if (round < MOST_BOUNCES)
                 rebound(&conditions->surfaces[i], conditions, &at, path, moving);
             else
                 hold_back(&conditions->surfaces[i], at.crosses, path, moving);
         }
     }
-    return bounced;
+    return landed;
 }
 
 INLINE mask in_volume(const sp_barrier *sink, triple unit) {

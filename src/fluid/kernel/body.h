@@ -3,7 +3,7 @@
 #include "fluid/kernel/sampling.h"
 
 // How many steps a group takes between looks at whether any of it is still awake.
-enum { STEPS_BETWEEN_LOOKS = 16 };
+enum { STEPS_BETWEEN_LOOKS = 8 };
 
 INLINE uint32_t group_of(uint32_t lane) {
     return lane - lane % LANES;

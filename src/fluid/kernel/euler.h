@@ -4,9 +4,6 @@
 #include "fluid/kernel/barriers.h"
 #include "fluid/kernel/relief.h"
 
-// Below this sideways speed, in metres a second, a particle may come to rest.
-#define CREEP 1e-3F
-
 typedef struct group {
     triple position, velocity;
     mask alive;
@@ -86,40 +83,44 @@ INLINE stride ragged_stride(const sp_conditions *conditions, const sp_lanes *lan
     return ragged;
 }
 
-// A bounce that leaves hardly any speed, and none of it sideways, is the last.
-INLINE void settle(group *particles, const sp_conditions *conditions, mask bounced) {
+// A landing that leaves hardly any speed, and next to none sideways, is the last.
+INLINE void settle(group *particles, const sp_conditions *conditions, mask landed) {
     const triple velocity = particles->velocity;
     const floats squared = dot(velocity, velocity);
     const floats vertical = dot(velocity, triple_of(conditions->down));
-    const mask rests = bounced & (squared < conditions->rest_speed * conditions->rest_speed) &
-                       (squared - vertical * vertical < CREEP * CREEP);
+    const mask rests =
+        landed & (squared < conditions->rest_speed * conditions->rest_speed) &
+        (squared - vertical * vertical <= conditions->rest_creep * conditions->rest_creep);
     if (__builtin_expect(any(rests), 0)) {
         particles->resting |= rests;
         particles->velocity = only3(~rests, velocity);
     }
 }
 
-// The functions that are not inlined work on a copy, so that `path` can stay in registers.
-INLINE mask bounce(const sp_conditions *conditions, flight *path, form known) {
+// Returns whether any may have bounced, and sets those that landed. The functions that are not
+// inlined work on a copy, so that `path` can stay in registers.
+INLINE bool bounce(const sp_conditions *conditions, flight *path, form known, mask *landed) {
     const bool moving = !known.plain && conditions->moving;
     if (known.plain || (conditions->surface_count == 1 && !moving)) {
         if (known.plain && !known.surface)
-            return (mask){0};
+            return false;
         const crossing at = known.plain ? cross_plane(conditions->surfaces, path, false)
                                         : cross(conditions->surfaces, path, false, false);
-        if (any(at.crosses))
-            rebound(conditions->surfaces, conditions, &at, path, false);
-        return at.crosses;
+        if (!any(at.crosses))
+            return false;
+        rebound(conditions->surfaces, conditions, &at, path, false);
+        *landed = lands(conditions->surfaces, &at);
+        return true;
     }
     mask suspect = {0};
     for (uint32_t i = 0; i < conditions->surface_count; i++)
         suspect |= cross_plane(&conditions->surfaces[i], path, moving).crosses;
     if (!any(suspect))
-        return suspect;
+        return false;
     flight copy = *path;
-    const mask bounced = bounce_among(conditions, &copy);
+    *landed = bounce_among(conditions, &copy);
     *path = copy;
-    return bounced;
+    return true;
 }
 
 // A plane is turned so that its normal points to where particles die.
@@ -148,12 +149,12 @@ INLINE void take_step(group *particles, const sp_conditions *conditions, const s
                    .duration = step->duration,
                    .late = step->late,
                    .active = awake(particles) & step->begun};
-    const mask bounced = bounce(conditions, &path, known);
+    mask landed = {0};
+    const bool bounced = bounce(conditions, &path, known, &landed);
     const mask sunk = sink(conditions, &path, known) & step->begun;
     particles->position = path.to;
     particles->velocity = path.velocity;
     particles->alive &= ~sunk;
-
-    if (any(bounced))
-        settle(particles, conditions, bounced & step->whole);
+    if (bounced)
+        settle(particles, conditions, landed & step->whole);
 }

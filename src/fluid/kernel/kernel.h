@@ -54,6 +54,7 @@ typedef struct sp_placement {
 typedef struct sp_barrier {
     sp_domain_kind kind;
     bool outside;
+    int32_t floor_for[2]; // -1 if it is a level floor to particles in front, and to those behind
     float inner;
     float margin[2]; // of a and b, by which it overlaps its neighbours
     sp_affine start, end;
@@ -79,8 +80,9 @@ typedef struct sp_conditions {
     float damping;     // k/m
     float pull[3];     // G + (k/m)·w
     float terminal[3]; // w + G·m/k
-    float down[3];     // the direction of gravity
-    float rest_speed;  // a bounce slower than this comes to rest; 0 when nothing may rest
+    float down[3];     // the direction of `pull`
+    float rest_speed;  // a slower bounce off a floor is the last; 0 when nothing may rest
+    float rest_creep;  // and the most that it may have sideways
     float restitution, slip;
     float floor;
     sp_relief ground; // if it has heights, particles die below it too
