@@ -27,7 +27,8 @@ DEMOS = (
     Demo("sandblasting", 17, "Grit strips the rust from a girder."),
     Demo("slurry", 28, "A boom pump fills a cut-off trench."),
     Demo("rain-delay", 45, "A storm stops the earthworks for 45 minutes."),
-    Demo("haul-road", 27, "Trucks climb a hillside, and a crosswind carries off their dust."),
+    Demo("haul-road", 27, "Trucks climb a hillside, and a crosswind carries off their dust. "
+         "The hills are generated, not surveyed."),
 )
 
 # What the camera looks at (x, y), and the radius that it takes in.
@@ -45,6 +46,15 @@ MODELS = {
 # The passes of traces/dust.vtf, which are 40 s apart.
 DUST = ("30 miles an hour", "60 miles an hour", "SOIL DENSITY 400", "SOIL DENSITY 2400",
         "MODEL STAGES", "SOIL MOISTURE 0.6")
+RELIEF = """\
+[Loaded trucks](gallery/real-relief.vtf) climb 32 m in 900 m, nowhere steeper than 10%, and a 4 m/s
+crosswind carries off their dust. The ground is 7.1 by 8.9 km around the Jacksboro fault in
+Tennessee (36.60° N, 84.23° W), at true scale. The road, the trees and the colours are invented.
+
+The heights are public-domain data of NASA's Shuttle Radar Topography Mission, from Matplotlib's
+sample `jacksboro_fault_dem.npz`. They are whole metres, 3 arc-seconds apart: here 74 m by 93 m.
+[crop_relief.py](gallery/crop_relief.py) crops them and interpolates to a quarter of that spacing,
+which adds no detail."""
 MATERIALS = ("WATER", "CONCRETE", "SHOTCRETE", "DIRT", "SAND", "SLURRY")
 WEATHER = ("RAIN 25", "SNOW 4")
 LOOKS = {
@@ -83,6 +93,9 @@ class Gallery:
         trace = "INCLUDE ../../traces/dust.vtf;"
         return table([(self.still(trace, f"dust-{i + 1}", 40 * i + 20, "800x400"), shows)
                       for i, shows in enumerate(DUST)], columns=2)
+
+    def relief(self) -> str:
+        return self.still("INCLUDE real-relief.vtf;", "real-relief", 14, WIDE)
 
     def models(self) -> str:
         return table([(self.staged(f"PORTRAIT {name} {x} {y} {radius}", f"model-{name}"), name)
@@ -129,6 +142,7 @@ def page(gallery: Gallery) -> str:
         "## Demos", "Play one with `siteplay traces/NAME.vtf`.", *gallery.demos(),
         "## Dust", "[One truck](../traces/dust.vtf), at 30 miles an hour on the usual soil unless "
         "the caption differs. [Dust](dust.md) gives the equations.", gallery.dust(),
+        "## Real relief", RELIEF, gallery.relief(),
         "## Models", "[Models](models.md) gives their sizes and joints.", gallery.models(),
         "## Materials and weather", "Each material leaves the same pipe at the same speed.",
         gallery.materials(),
