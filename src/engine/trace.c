@@ -34,8 +34,8 @@ static sp_scene *create_scene(const char *folder, const char *const *model_folde
 }
 
 sp_trace *sp_trace_create(const sp_trace_options *options) {
- static const sp_trace_options usual = {0};
- options = options ? options : &usual;
+    static const sp_trace_options usual = {0};
+    options = options ? options : &usual;
     const char *folder = options->folder ? options->folder : ".";
     sp_trace *trace = g_new0(sp_trace, 1);
     trace->on_diagnostic = options->on_diagnostic;

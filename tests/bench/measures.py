@@ -137,10 +137,11 @@ def growth(rig: Rig) -> Iterator[Row]:
         yield timed(work, big.seconds, small.seconds, smaller, most=12)
         yield Row("Memory for it", big.peak_bytes / 1e6, small.peak_bytes / 1e6, smaller, "MB",
                   most=12)
-    for work, workload, count, start in (("100,000 moving objects", fleet, 10_000, 1),
-                                         ("1,000,000 particles", fountain, 100_000, 10)):
-        yield timed(f"A frame of {work}", rig.frame(rig.trace(workload, 10 * count), start, 8),
-                    rig.frame(rig.trace(workload, count), start, 40), smaller, most=12)
+    for work, more, fewer, start in (
+            ("100,000 moving objects", rig.trace(fleet, 100_000), rig.trace(fleet, 10_000), 1),
+            ("1,000,000 particles", rig.trace(fountain, MILLION), rig.trace(fountain, 100_000), 9)):
+        yield timed(f"A frame of {work}", rig.frame(more, start, 8), rig.frame(fewer, start, 40),
+                    smaller, most=12)
 
 
 MEASURES: list[Callable[[Rig], Iterator[Row]]] = [

@@ -10,7 +10,7 @@ from pathlib import Path
 Command = list[str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Cost:
     seconds: float
     peak_bytes: int
@@ -31,7 +31,7 @@ def cost_once(command: Command) -> Cost:
 def costs(*commands: Command, runs: int = 5) -> list[Cost]:
     """Each command's best run. They take turns, so that a slow spell falls on all alike."""
     rounds = [[cost_once(command) for command in commands] for _ in range(runs)]
-    return [min(tries, key=lambda cost: cost.seconds) for tries in zip(*rounds)]
+    return [min(tried[i] for tried in rounds) for i in range(len(commands))]
 
 
 def each(more: Command, fewer: Command, difference: int, runs: int = 5) -> float:
