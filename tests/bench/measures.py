@@ -74,8 +74,9 @@ def dust(rig: Rig) -> Iterator[Row]:
         yield timed(f"A 60 Hz frame of 50 dusty trucks, `MODEL {model}`",
                     rig.visit(dusty, 60, frames), rig.visit(plain, 60, frames),
                     "as many plain particles on them", most=2)
-        early, late = (rig.visit(dusty, at, [at + 13 * (1 - i % 2) for i in range(20)])
-                       for at in (60, 8 * 3600))
+        idle, *seeks = costs(rig.state(dusty, [0]),
+                             *(rig.state(dusty, [at, at + 13] * 5) for at in (60, 8 * 3600)))
+        early, late = ((cost.seconds - idle.seconds) / 10 for cost in seeks)
         yield timed("A seek to hour 8 among them", late, early, "one to minute 1", most=1.2)
 
 

@@ -26,7 +26,7 @@ static void create(sp_call *call) {
         return;
     }
     // Its size is left at 0, for the vehicle and the soil to settle.
-    sp_birth birth = {.color = sp_line_domain(sp_color_of(0xA69378), sp_color_of(0xD2C3A8)),
+    sp_birth birth = {.color = sp_line_domain(sp_color_of(0xB7A78F), sp_color_of(0xE2D7C2)),
                       .alpha = 1,
                       .mass = 1,
                       .life = LIFE,
