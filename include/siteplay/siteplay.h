@@ -20,6 +20,11 @@ typedef struct sp_player sp_player;
 // Called on the feeding thread. It must not call into the trace. The diagnostic lasts for the call.
 typedef void sp_diagnostic_handler(const sp_diagnostic *diagnostic, void *context);
 
+// Gets, piece by piece, a text that gives the same frames with no sorting and no other trace file:
+// each well-formed statement as it is read, with those of an included file in place of its INCLUDE.
+// Called on the feeding thread. It must not call into the trace.
+typedef void sp_echo_handler(const char *bytes, size_t length, void *context);
+
 typedef struct sp_trace_options {
     const char *name;                 // for diagnostics; default "<stdin>"
     const char *folder;               // where its files are looked for first; default "."
@@ -30,6 +35,7 @@ typedef struct sp_trace_options {
     bool confined;                    // no INCLUDE, and no file outside `model_folders`
     bool realtime;                    // frames past `end` have what AFTER and queues will do
     sp_diagnostic_handler *on_diagnostic;
+    sp_echo_handler *on_echo;
     void *context;
 } sp_trace_options;
 
@@ -38,7 +44,7 @@ typedef struct sp_progress {
     bool started;  // the start is known; until then it reads 0
     bool finished; // the input has ended
     bool has_epoch;
-    bool has_included; // INCLUDE has read a file
+    bool echo_lacks_file; // a defined statement has included one, which `on_echo` does not get
     bool bounds_settled;
     double start;      // the world is empty before it
     double end;        // the last TIME so far; once finished, when the last motion ends too

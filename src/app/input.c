@@ -31,6 +31,11 @@ static void on_diagnostic(const sp_diagnostic *diagnostic, void *context) {
         input->listener.on_diagnostic(diagnostic, input->listener.context);
 }
 
+static void on_echo(const char *bytes, size_t length, void *context) {
+    const sp_input *input = context;
+    sp_tape_append(input->shared, (sp_slice){bytes, length});
+}
+
 static sp_trace *create_trace(sp_input *input, const char *path, const sp_options *options) {
     const bool standard = g_str_equal(path, "-");
     const bool remote = options->listen || options->join;
@@ -47,6 +52,7 @@ static sp_trace *create_trace(sp_input *input, const char *path, const sp_option
                             .confined = remote,
                             .realtime = options->realtime,
                             .on_diagnostic = on_diagnostic,
+                            .on_echo = input->shared ? on_echo : NULL,
                             .context = input});
 }
 
@@ -121,10 +127,6 @@ static size_t receive(sp_input *input) {
     const size_t length = sp_intake_read(&input->intake, input->chunk, CHUNK_BYTES, &error);
     sp_intake_record(&input->intake, input->chunk, length, &error);
     input->received += length;
-    if (input->shared && length > 0)
-        sp_tape_append(input->shared, (sp_slice){input->chunk, length});
-    else if (input->shared && !input->stopping)
-        sp_tape_end(input->shared);
     if (error)
         note_failure(input, error->message);
     else if (input->received == 0 && !input->stopping)
@@ -137,6 +139,8 @@ static void finish(sp_input *input) {
         sp_trace_feed_sorted(input->trace, input->unsorted->str, input->unsorted->len);
     else
         sp_trace_finish(input->trace);
+    if (input->shared)
+        sp_tape_end(input->shared);
     sp_report_close(&input->report);
     input->ended = true;
 }

@@ -19,7 +19,7 @@ typedef struct sp_input_status {
     uint64_t fed, size;  // in bytes; a live input's size is what has arrived so far
     const char *failure; // why reading or recording failed, or NULL; it lasts as long as the input
     const char *address; // where --listen is bound, or NULL
-    sp_tape *tape;       // under --share, all that has arrived; otherwise NULL
+    sp_tape *tape;       // under --share, the trace's echo so far; otherwise NULL
 } sp_input_status;
 
 // Opens `path`, or standard input for "-", and reads nothing yet. It follows the options that bear

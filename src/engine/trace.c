@@ -21,6 +21,11 @@ static void report(void *context, sp_diagnostic *diagnostic) {
         trace->on_diagnostic(diagnostic, trace->context);
 }
 
+static void echo(void *context, sp_slice text) {
+    const sp_trace *trace = context;
+    trace->on_echo(text.text, text.length, trace->context);
+}
+
 static sp_scene *create_scene(const char *folder, const char *const *model_folders) {
     GPtrArray *folders = g_ptr_array_new();
     if (folder)
@@ -39,6 +44,7 @@ sp_trace *sp_trace_create(const sp_trace_options *options) {
     const char *folder = options->folder ? options->folder : ".";
     sp_trace *trace = g_new0(sp_trace, 1);
     trace->on_diagnostic = options->on_diagnostic;
+    trace->on_echo = options->on_echo;
     trace->context = options->context;
     trace->folder = g_strdup(folder);
     trace->confined = options->confined;
@@ -59,6 +65,7 @@ sp_trace *sp_trace_create(const sp_trace_options *options) {
                                             .scene = scene,
                                             .run = sp_scene_run,
                                             .report = report,
+                                            .echo = options->on_echo ? echo : NULL,
                                             .context = trace});
     return trace;
 }
@@ -118,7 +125,7 @@ sp_progress sp_trace_progress(sp_trace *trace) {
         .time_unit = sp_parser_units(scene->parser).time,
         .timestep = clock->timestep,
         .has_epoch = clock->has_epoch,
-        .has_included = sp_parser_has_included(scene->parser),
+        .echo_lacks_file = sp_parser_echo_lacks_file(scene->parser),
         .epoch = clock->epoch,
         .revision = clock->statements + clock->finished,
         .bytes = trace->bytes,

@@ -7,6 +7,7 @@
 struct sp_trace {
     sp_scene *scene;
     sp_diagnostic_handler *on_diagnostic;
+    sp_echo_handler *on_echo;
     void *context;
     uint64_t bytes, errors, warnings;
     GString *text; // all that has been read, if it is `realtime`; otherwise NULL

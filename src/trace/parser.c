@@ -53,8 +53,8 @@ bool sp_parser_ended(const sp_parser *parser) {
     return parser->ended;
 }
 
-bool sp_parser_has_included(const sp_parser *parser) {
-    return parser->has_included;
+bool sp_parser_echo_lacks_file(const sp_parser *parser) {
+    return parser->echo_lacks_file;
 }
 
 sp_units sp_parser_units(const sp_parser *parser) {
@@ -73,8 +73,26 @@ static inline bool fits(sp_parser *parser, const sp_token *tokens, uint32_t coun
     return sp_match_statement(&read->cursor, read->call.args, &read->match);
 }
 
+void sp_parser_echo(const sp_parser *parser, const sp_token *tokens, uint32_t count) {
+    const sp_parser_setup *setup = &parser->setup;
+    if (!setup->echo || parser->scope.use)
+        return;
+    const sp_token *last = &tokens[count - 1];
+    setup->echo(setup->context, sp_slice_between(tokens->at, last->at + last->width));
+    setup->echo(setup->context, sp_slice_of(";\n"));
+}
+
+// The end of the input is echoed unfinished, but only where nothing can follow and run into it.
+static void echo_unfinished(const sp_parser *parser, const sp_token *first) {
+    const sp_parser_setup *setup = &parser->setup;
+    if (setup->echo && parser->stream == &parser->main && !parser->reordered)
+        setup->echo(setup->context, sp_slice_between(first->at, parser->main.lexer.end));
+}
+
 static inline void execute(sp_parser *parser, attempt *read) {
     parser->any_read = true;
+    if (parser->setup.echo && (read->match.definition || !(read->match.row->flags & SP_NOT_ECHOED)))
+        sp_parser_echo(parser, read->cursor.tokens, read->cursor.end);
     if (read->match.definition) {
         read->cursor.at = read->match.first_argument;
         sp_definition_expand(read->match.definition, &read->cursor);
@@ -191,6 +209,7 @@ static void take(sp_parser *parser, sp_reading reading, const sp_tokens *tokens)
     } else if (parser->stream->lexer.flags & SP_TOKEN_FOREIGN && !is_utf8(parser, tokens)) {
         return;
     } else if (reading == SP_READ_CUT_SHORT) {
+        echo_unfinished(parser, first);
         sp_parser_complain(parser, first, false, SP_ERROR, SP_CODE_CUT_SHORT,
                            "%.*s: the input ends inside this statement, before its ';'",
                            SP_QUOTE(first->text));
@@ -222,5 +241,6 @@ void sp_parser_flush(sp_parser *parser) {
 }
 
 void sp_parser_jump(sp_parser *parser, uint32_t line, uint64_t column) {
+    parser->reordered = true;
     sp_stream_jump(&parser->main, line, column);
 }

@@ -16,6 +16,7 @@ typedef struct sp_parser_setup {
     sp_scene *scene;
     void (*run)(sp_call *call); // calls the row's handler, with whatever goes around that
     void (*report)(void *context, sp_diagnostic *diagnostic);
+    void (*echo)(void *context, sp_slice text); // see sp_echo_handler; may be NULL
     void *context;
 } sp_parser_setup;
 
@@ -33,7 +34,8 @@ void sp_parser_jump(sp_parser *parser, uint32_t line, uint64_t column);
 // Whether END has been read.
 bool sp_parser_ended(const sp_parser *parser);
 
-bool sp_parser_has_included(const sp_parser *parser);
+// Whether a definition has included a file. The echo has the definition, and so not the file.
+bool sp_parser_echo_lacks_file(const sp_parser *parser);
 
 sp_units sp_parser_units(const sp_parser *parser);
 

@@ -40,12 +40,16 @@ struct sp_parser {
     sp_scope scope;
     uint64_t errors;
     uint32_t files_included; // by the outermost INCLUDE
-    bool any_read, past_header, ended, has_included;
-    bool deaf; // it has said why it reads no more
+    bool any_read, past_header, ended, echo_lacks_file;
+    bool reordered; // the main text comes in blocks, out of the order of its file
+    bool deaf;      // it has said why it reads no more
 };
 
 // Runs the tokens up to a ';'. They hold several statements if one lacks its own.
 void sp_parser_run(sp_parser *parser, const sp_token *tokens, uint32_t count);
+
+// Echoes a statement as it was written, unless it comes from a use, which has been echoed itself.
+void sp_parser_echo(const sp_parser *parser, const sp_token *tokens, uint32_t count);
 
 // Runs each statement that has arrived on the current stream.
 void sp_parser_drain(sp_parser *parser);

@@ -76,6 +76,7 @@ enum {
     SP_NEUTRAL = 4,      // header statements may still follow it
     SP_NEVER_PAUSED = 8, // while it waits, PAUSE leaves it alone
     SP_NOT_LATER = 16,   // AFTER and REPEAT cannot run it
+    SP_NOT_ECHOED = 32,  // what it reads is echoed in its place
 };
 
 // Rows with one keyword are its forms, and are tried in order.

@@ -40,7 +40,7 @@ static int read_file(sp_parser *parser, const char *path) {
     FILE *file = fopen(path, "rb");
     if (!file)
         return errno;
-    parser->has_included = true;
+    parser->echo_lacks_file |= parser->scope.use != NULL;
     char *folder = g_path_get_dirname(path);
     sp_stream stream;
     sp_stream_open(&stream, g_string_chunk_insert_const(parser->strings, path),
@@ -76,17 +76,19 @@ static char *path_beside(const char *folder, sp_slice name) {
     return path;
 }
 
-static void include(sp_call *call) {
+// Says whether the whole file was read.
+static bool try_to_include(sp_call *call) {
     sp_parser *parser = call->parser;
     if (parser->setup.confined) {
         sp_reject(call, &call->args[0], SP_CODE_BAD_FILE,
                   "a trace from the network may not include files");
-        return;
+        return false;
     }
     char *path = path_beside(sp_call_folder(call), call->args[0].text);
     char *whole_path = g_canonicalize_filename(path, NULL);
     parser->files_included = parser->reading.count > 0 ? parser->files_included + 1 : 0;
     const char *refused = refusal(parser, whole_path);
+    bool whole = false;
     if (refused) {
         sp_reject(call, &call->args[0], SP_CODE_LIMIT, "'%s' %s", path, refused);
     } else if (g_file_test(path, G_FILE_TEST_EXISTS) &&
@@ -96,20 +98,28 @@ static void include(sp_call *call) {
         *sp_push(&parser->reading) = whole_path;
         const int fault = read_file(parser, path);
         parser->reading.count--;
+        whole = fault == 0;
         if (fault)
             sp_reject(call, &call->args[0], SP_CODE_BAD_FILE, "cannot read '%s': %s", path,
                       g_strerror(fault));
     }
     g_free(whole_path);
     g_free(path);
+    return whole;
+}
+
+// One that fails is echoed as it stands, so that it is an error to the echo's reader too.
+static void include(sp_call *call) {
+    if (!try_to_include(call))
+        sp_parser_echo(call->parser, call->tokens, call->token_count);
 }
 
 // clang-format off
 static const sp_statement rows[] = {
     {"UNITS", set_time_unit, SP_HEADER, "The unit of bare times and durations. Default s.",
      {SP_WORD("TIME"), SP_WORD("s|min|h|d")}},
-    {"INCLUDE", include, SP_NEUTRAL | SP_NOT_LATER, "Reads another file, relative to this one.",
-     {SP_VALUE("file", sp_file)}},
+    {"INCLUDE", include, SP_NEUTRAL | SP_NOT_LATER | SP_NOT_ECHOED,
+     "Reads another file, relative to this one.", {SP_VALUE("file", sp_file)}},
     {"DEFINE", sp_define, SP_NEUTRAL | SP_NOT_LATER,
      "Makes a new statement. In its body, $p is an argument and ${...} is arithmetic.",
      {SP_VALUE("KEYWORD", sp_name), SP_VALUE("p q=default ... { statements }", sp_definition_rest)}},

@@ -12,7 +12,7 @@ from time import sleep
 from PIL import Image
 
 from desktop import DesktopCase
-from harness import PATIENCE, Case, difference, picture, wait_for
+from harness import PATIENCE, ROOT, Case, difference, picture, wait_for
 from relay import LOOPBACK, Relay, in_background
 
 SITE = """CLASS Crate box SIZE (2,2,2) COLOR red; CAMERA (0,1,20) (0,1,0);
@@ -32,7 +32,7 @@ def message(kind, body):
     return kind + struct.pack(">H", len(body)) + body
 
 
-def hello(version=1):
+def hello(version=2):
     return message(b"H", b"siteplay" + struct.pack(">H", version))
 
 
@@ -267,7 +267,6 @@ class InStep(Viewers):
         before, after = SITE + "SLIDE Mov", "er (0,5,0) 100; TIME 1000;"
         leader.process.stdin.write(before.encode())
         follower.expect(r"15:00.000 waiting \| following")
-        wait_for(lambda: (self.folder / "kept.vtf").read_text() == before, "half a statement")
         relay.cut()
         follower.expect("lost")
         leader.process.stdin.write(after.encode())
@@ -283,17 +282,17 @@ class InStep(Viewers):
         follower.expect(r"^other.vtf .* following")
         self.write("other.vtf", SITE.replace("100", "250"))
         self.expect_still(follower, trace.read_text(), 3)
-        self.assertEqual((self.folder / "kept.vtf").read_text(), before + after)
+        self.assertEqual((self.folder / "kept.vtf").read_text().split(), (before + after).split())
         self.close(follower)
 
     def test_stalled_and_garbled_peers_hold_up_nobody(self):
-        text = "# more than sockets hold\n" * 400000 + SITE
+        text = f"LOADADDON '{'more than sockets hold ' * 100}';\n" * 4000 + SITE
         leader = self.lead(self.write("site.vtf", text), "--paused", "--at", 7)
         in_background(ping_and_never_read, self.connect(leader.port))
         leader.expect("shared with 1")
         for _ in range(70):
             self.connect(leader.port)
-        for garbage in [b"GET / HTTP/1.1\r\n\r\n", hello(2), hello() + message(b"X", bytes(9))]:
+        for garbage in [b"GET / HTTP/1.1\r\n\r\n", hello(1), hello() + message(b"X", bytes(9))]:
             garbled = self.connect(leader.port)
             garbled.sendall(garbage)
             self.assertIn(read_to_end(garbled), [hello(), b""])
@@ -308,7 +307,7 @@ class InStep(Viewers):
         server = self.enterContext(socket.create_server((LOOPBACK, 0)))
         server.settimeout(PATIENCE)
         follower = self.view("--join", server.getsockname()[1])
-        for sent, said in [(hello(2), "speaks version 2"),
+        for sent, said in [(hello(1), "speaks version 1"),
                            (hello() + message(b"X", bytes(9)), "not siteplay's protocol")]:
             with server.accept()[0] as connection:
                 connection.sendall(sent)
@@ -316,10 +315,57 @@ class InStep(Viewers):
         follower.expect("connecting")
         self.close(follower)
 
-    def test_the_leader_is_told_that_include_cannot_be_followed(self):
+
+class Included(Viewers):
+    def follow(self, leader, trace, time, *options):
+        """A follower, once it shows what `state` gives for the file."""
+        wanted = (time, self.states(trace, "--at", f"{time}s", "--hash", *options)[0]["hash"])
+        follower = self.view("--join", leader.port)
+        follower.log.step("the leader's frame", lambda step: (step.time, step.hash) == wanted)
+        return follower
+
+    def test_a_bundled_demo_is_followed_whole(self):
+        demo = ROOT / "traces/concrete-pour.vtf"
+        leader = self.lead(demo, "--paused", "--at", "20s")
+        self.close(self.follow(leader, demo, 20), leader)
+
+    def test_nested_files_from_a_pipe_while_the_recording_stays_raw(self):
+        (self.folder / "parts").mkdir()
+        self.write("parts/site.vtf", SITE + "# no line end")
+        self.write("parts/outer.vtf", "include 'site.vtf'; LABEL Mover 'a; INCLUDE b;';")
+        before, after = "# INCLUDE none.vtf;\nSTAT Sent 1; INCLUDE parts/ou", "ter.vtf; TIME 950;"
+        leader = self.lead("-", "--paused", "--at", 920, "--record", "raw.vtf",
+                           stdin=subprocess.PIPE, bufsize=0)
+        leader.process.stdin.write(before.encode())
+        wait_for(lambda: (self.folder / "raw.vtf").read_text() == before, "half a statement")
+        leader.process.stdin.write(after.encode())
+        self.close(self.follow(leader, self.write("whole.vtf", before + after), 920), leader)
+        self.assertEqual((self.folder / "raw.vtf").read_text(), before + after)
+
+    def test_a_sorted_trace_is_sent_in_the_order_that_it_was_read(self):
         self.write("site.vtf", SITE)
-        leader = self.lead(self.write("main.vtf", "INCLUDE site.vtf;"), "--paused")
-        leader.log.expect("main.vtf uses INCLUDE, so followers cannot show it whole")
+        trace = self.write("main.vtf", "INCLUDE site.vtf; TIME 920; LABEL Mover late;"
+                                       "TIME 910; LABEL Mover early;")
+        leader = self.lead(trace, "--sort", "--paused", "--at", 915)
+        self.close(self.follow(leader, trace, 915, "--sort"), leader)
+
+    def test_what_is_broken_spoils_nothing_after_it(self):
+        self.write("cut.vtf", SITE + "LABEL Mover")
+        self.write("quote.vtf", "LABEL Mover 'open")
+        trace = self.write("main.vtf", "INCLUDE cut.vtf; INCLUDE quote.vtf; INCLUDE none.vtf\n"
+                                       "LABEL Mover 'kept'; TIME 950; SLIDE Mov")
+        leader = self.lead(trace, "--paused", "--at", 920)
+        follower = self.view("--join", leader.port, "--record", "sent.vtf")
+        self.expect_still(follower, SITE + "LABEL Mover kept; TIME 950;", 920)
+        follower.log.expect("(?s)may not include files.*ends inside this statement")
+        self.assertEqual((self.folder / "sent.vtf").read_text().split("TIME 900;\n")[1],
+                         "INCLUDE none.vtf;\nLABEL Mover 'kept';\nTIME 950;\nSLIDE Mov")
+
+    def test_the_leader_is_told_that_include_in_a_definition_cannot_be_followed(self):
+        self.write("site.vtf", SITE)
+        trace = self.write("main.vtf", "DEFINE LOAD f { INCLUDE $f; } LOAD site.vtf;")
+        leader = self.lead(trace, "--paused")
+        leader.log.expect("main.vtf uses INCLUDE inside a DEFINE")
         self.view("--join", leader.port).log.expect("may not include files")
 
 

@@ -6,6 +6,6 @@
 typedef struct sp_edition {
     uint64_t id; // 0 for none
     char name[256];
-    bool sorted, realtime; // how the leader reads it
+    bool realtime; // how the leader reads it
     sp_tape *tape;
 } sp_edition;

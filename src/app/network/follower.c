@@ -53,10 +53,8 @@ static bool take_edition(sp_follower *follower, const sp_message *message) {
     follower->visit.has_playhead = false;
     follower->news.playhead = (sp_playhead){.transport = sp_transport_create(1, false)};
     g_clear_pointer(&edition->tape, sp_tape_release);
-    *edition = (sp_edition){.id = message->trace,
-                            .sorted = message->sorted,
-                            .realtime = message->realtime,
-                            .tape = sp_tape_create()};
+    *edition =
+        (sp_edition){.id = message->trace, .realtime = message->realtime, .tape = sp_tape_create()};
     copy_name(message->text, edition->name, sizeof edition->name);
     return true;
 }

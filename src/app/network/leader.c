@@ -58,10 +58,9 @@ static void tell_edition(const sp_edition *edition, peer *who) {
     if (who->trace != edition->id)
         *who = (peer){.channel = who->channel, .following = true, .trace = edition->id};
     if (!who->told_trace)
-        sp_channel_queue(&who->channel,
-                         (sp_message){SP_MESSAGE_TRACE, .trace = edition->id,
-                                      .sorted = edition->sorted, .realtime = edition->realtime,
-                                      .text = sp_slice_of(edition->name)});
+        sp_channel_queue(&who->channel, (sp_message){SP_MESSAGE_TRACE, .trace = edition->id,
+                                                     .realtime = edition->realtime,
+                                                     .text = sp_slice_of(edition->name)});
     who->told_trace = true;
 }
 

@@ -15,6 +15,7 @@ typedef struct showing {
     sp_playhead playhead; // our own, or the leader's while we follow
     sp_playhead told;     // the last that followers were sent
     sp_transport imposed; // the last that was taken from the leader
+    sp_tape *tape;        // what followers are sent; the document owns it
     bool has_imposed, caught_up, told_of_include;
 } showing;
 
@@ -71,19 +72,18 @@ const sp_options *sp_link_take_trace(sp_link *link, bool *reload) {
     link->joined = *link->options;
     link->joined.subject = edition->name;
     link->joined.tape = edition->tape;
-    link->joined.sort = edition->sorted;
+    link->joined.sort = false; // it comes in the order that the leader read it
     link->joined.realtime = edition->realtime;
     link->joined.record = old.id == 0 ? link->options->record : NULL;
     return &link->joined;
 }
 
 void sp_link_show_trace(sp_link *link, const char *name, sp_tape *tape) {
-    link->shown = (showing){.told.stamp = -INFINITY};
+    link->shown = (showing){.told.stamp = -INFINITY, .tape = tape};
     link->reported = (report){.time = NAN};
     if (!link->leader)
         return;
-    sp_edition edition = {
-        .sorted = link->options->sort, .realtime = link->options->realtime, .tape = tape};
+    sp_edition edition = {.realtime = link->options->realtime, .tape = tape};
     g_strlcpy(edition.name, name, sizeof edition.name);
     sp_leader_offer(link->leader, edition);
 }
@@ -96,8 +96,7 @@ static void run_own_edge(sp_link *link, const sp_subject *subject, double now) {
     const bool running = link->options->realtime && progress->started && !progress->finished;
     *own = (sp_playhead){.stamp = now,
                          .edge = running ? fmax(run, progress->end) : 0,
-                         .edge_speed = running ? link->options->speed : 0,
-                         .bytes = progress->bytes};
+                         .edge_speed = running ? link->options->speed : 0};
 }
 
 // Until a follower has read what the leader had, the rest of the trace is not late but on its way.
@@ -142,11 +141,10 @@ static bool set_label(sp_ui *ui, sp_text label, bool down) {
 }
 
 static bool tell_of_include(showing *shown, sp_ui *ui) {
-    if (!ui->subject.progress.has_included || shown->told_of_include)
+    if (!ui->subject.progress.echo_lacks_file || shown->told_of_include)
         return false;
     shown->told_of_include = true;
-    sp_ui_notify(ui,
-                 "%s uses INCLUDE, so followers cannot show it whole: included files are not sent",
+    sp_ui_notify(ui, "%s uses INCLUDE inside a DEFINE, so followers cannot show it whole",
                  ui->subject.name);
     sp_say("%s", ui->notice);
     return true;
@@ -157,6 +155,7 @@ static bool lead(sp_link *link, sp_ui *ui) {
     const sp_progress *progress = &ui->subject.progress;
     sp_playhead *own = &shown->playhead;
     own->transport = ui->transport;
+    own->bytes = sp_tape_length(shown->tape);
     // A follower may get more of the trace before it hears that the wait for that is over.
     own->transport.held |= sp_transport_state(&ui->transport, progress) == SP_WAITING;
     const bool is_news = own->stamp - shown->told.stamp > between_announcements ||

@@ -102,7 +102,6 @@ static void pass_body(codec *pass, sp_message *message) {
         break;
     case SP_MESSAGE_TRACE:
         pass_count(pass, &message->trace);
-        pass_flag(pass, &message->sorted);
         pass_flag(pass, &message->realtime);
         pass_text(pass, &message->text);
         break;

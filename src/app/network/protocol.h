@@ -6,7 +6,7 @@
 #include "ui/transport.h"
 
 enum {
-    SP_PROTOCOL_VERSION = 1,
+    SP_PROTOCOL_VERSION = 2,
     SP_LONGEST_TEXT = 32 << 10, // in one message
     SP_LONGEST_MESSAGE = SP_LONGEST_TEXT + 32,
 };
@@ -34,14 +34,14 @@ typedef struct sp_playhead {
 // Each kind uses the members that name it. Clocks are in seconds.
 typedef struct sp_message {
     sp_message_kind kind;
-    uint64_t version;      // HELLO
-    uint64_t trace;        // RESUME, TRACE: tells one trace from another; 0 for none
-    uint64_t offset;       // RESUME, TEXT, END: how many of the trace's bytes come before
-    bool sorted, realtime; // TRACE
-    sp_slice text;         // TEXT; for TRACE, its name
-    double asked;          // PING, PONG: the follower's clock
-    double answered;       // PONG: the leader's
-    sp_playhead playhead;  // PLAYHEAD
+    uint64_t version;     // HELLO
+    uint64_t trace;       // RESUME, TRACE: tells one trace from another; 0 for none
+    uint64_t offset;      // RESUME, TEXT, END: how many of the trace's bytes come before
+    bool realtime;        // TRACE
+    sp_slice text;        // TEXT; for TRACE, its name
+    double asked;         // PING, PONG: the follower's clock
+    double answered;      // PONG: the leader's
+    sp_playhead playhead; // PLAYHEAD
 } sp_message;
 
 typedef enum sp_decoding { SP_DECODED, SP_INCOMPLETE, SP_GARBLED } sp_decoding;
