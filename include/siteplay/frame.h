@@ -83,6 +83,7 @@ typedef enum sp_look {
     SP_LOOK_STREAK,
     SP_LOOK_MODEL,
     SP_LOOK_DUST, // puffs of dust, and the stones thrown with them, which have an alpha of 1
+    SP_LOOK_SURFACE,
 } sp_look;
 
 typedef struct sp_particle {
@@ -112,6 +113,7 @@ typedef struct sp_fluid {
     const sp_model *model; // for SP_LOOK_MODEL, drawn with its largest extent equal to `size`
     double tile;           // above 0 for weather: the side of a cube that repeats through all space
     double rate, restitution, friction; // its settings now
+    bool surfaced; // the instances hold its surface, which is drawn in place of its particles
 } sp_fluid;
 
 // A path that has a WIDTH. Its points never move or change.
@@ -156,6 +158,11 @@ typedef struct sp_direction {
     sp_id follow; // SP_NO_ID for none
 } sp_direction;
 
+// These are in deposit.h, water.h and demolition.h.
+typedef struct sp_deposits sp_deposits;
+typedef struct sp_waters sp_waters;
+typedef struct sp_demolitions sp_demolitions;
+
 typedef struct sp_frame {
     double time;
     const sp_object *objects; // by rising id
@@ -177,8 +184,12 @@ typedef struct sp_frame {
     const char *caption; // "" for none
     sp_direction direction;
     double wind[3];
-    double rain, snow;         // millimetres an hour
-    const sp_terrain *terrain; // NULL for level ground at height 0; it lasts as long as the trace
+    double rain, snow;           // millimetres an hour
+    const sp_terrain *terrain;   // NULL for level ground at height 0; it lasts as long as the trace
+    const sp_deposits *deposits; // each of these three is NULL while there are none
+    const sp_waters *waters;
+    const sp_demolitions *demolitions;
+    uint64_t effects_digest; // of the state behind them
 } sp_frame;
 
 // The object with this id, or NULL. Any thread.

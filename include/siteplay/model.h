@@ -29,6 +29,9 @@ typedef struct sp_mesh {
     size_t index_count;
     const sp_image *texture; // NULL for none
     bool translucent;
+    // 0 for a mesh that lasts as long as the trace. One that an effect makes lasts only as long as
+    // its frame, with its part; this is then a digest of it, so that a copy can be kept.
+    uint64_t digest;
 } sp_mesh;
 
 // A named node. At rest every part is level and unscaled, with the model's own axes.

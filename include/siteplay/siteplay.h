@@ -11,8 +11,11 @@
 #ifndef SITEPLAY_SITEPLAY_H
 #define SITEPLAY_SITEPLAY_H
 
+#include "siteplay/demolition.h"
+#include "siteplay/deposit.h"
 #include "siteplay/diagnostic.h"
 #include "siteplay/frame.h"
+#include "siteplay/water.h"
 
 typedef struct sp_trace sp_trace;
 typedef struct sp_player sp_player;
@@ -64,8 +67,9 @@ typedef struct sp_player_options {
     int lanes;   // the widest vector to use: 4, 8 or 16 floats; default: the widest there is
 } sp_player_options;
 
-// What a frame holds besides objects, counts and bounds.
-enum { SP_WITH_INSTANCES = 1, SP_WITH_PARTICLES = 2 };
+// What a frame holds besides objects, counts and bounds. SP_WITH_DETAIL adds, to the instances,
+// the surfaces that are drawn only at high quality.
+enum { SP_WITH_INSTANCES = 1, SP_WITH_PARTICLES = 2, SP_WITH_DETAIL = 4 };
 
 // The release, as "major.minor.patch". Any thread.
 const char *sp_version(void);
@@ -95,5 +99,9 @@ void sp_player_destroy(sp_player *player);
 // whatever was asked before. Until the trace is finished, a frame at or after its `end` is
 // provisional. The frame lasts until this player's next one.
 const sp_frame *sp_player_frame(sp_player *player, double seconds, unsigned extras);
+
+// Spends about `budget` seconds on the work behind the frame at a time, and gives the share of it
+// that is done. At 1 that frame is quick to get. It only fills caches, and so is never needed.
+double sp_player_prepare(sp_player *player, double seconds, double budget);
 
 #endif

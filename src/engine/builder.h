@@ -1,7 +1,7 @@
 // Builds a frame's objects, instances and story from the recording.
 #pragma once
 
-#include "scene/pose.h"
+#include "effects/simulator.h"
 
 // A part of the model being drawn, with what it has from the parts above it.
 typedef struct sp_drawn_part {
@@ -13,14 +13,14 @@ typedef struct sp_drawn_part {
 // The arrays that a frame points into. They are kept from frame to frame. All zeros is empty.
 typedef struct sp_builder {
     sp_numbers alive;
-    SP_ARRAY(sp_object) objects;
-    SP_ARRAY(sp_pose) poses; // of `objects`
+    sp_objects objects;
+    sp_poses poses; // of `objects`
     SP_ARRAY(sp_stat) object_stats, stats;
     SP_ARRAY(sp_state_time) state_times;
     SP_ARRAY(sp_state) states;
     SP_ARRAY(sp_road) roads;
     SP_ARRAY(sp_plan) plans;
-    SP_ARRAY(sp_instance) instances;
+    sp_instances instances;
     SP_ARRAY(sp_magnifier) magnifiers;
     SP_ARRAY(int) magnifier_of; // for each of `objects`
     SP_ARRAY(sp_drawn_part) parts;
@@ -28,7 +28,8 @@ typedef struct sp_builder {
 
 void sp_builder_release(sp_builder *builder);
 
-// Each sets its own fields of the frame. Times are the recording's. Instances need objects.
+// Each sets its own fields of the frame. Times are the recording's. Instances need objects,
+// and are added to the builder's.
 void sp_build_objects(sp_builder *builder, const sp_scene *scene, double time, sp_frame *frame);
 void sp_build_instances(sp_builder *builder, const sp_scene *scene, double time, sp_frame *frame);
 void sp_build_story(sp_builder *builder, const sp_scene *scene, double time, sp_frame *frame);

@@ -92,14 +92,12 @@ static void draw_object(const drawing *job, const sp_object *object, const sp_po
 
 void sp_build_instances(sp_builder *builder, const sp_scene *scene, double time, sp_frame *frame) {
     const drawing job = {builder, scene, frame, time};
-    builder->instances.count = builder->magnifiers.count = builder->magnifier_of.count = 0;
+    builder->magnifiers.count = builder->magnifier_of.count = 0;
     for (size_t i = 0; i < frame->object_count; i++)
         *sp_push(&builder->magnifier_of) = NOT_YET_KNOWN;
     for (size_t i = 0; i < frame->object_count; i++)
         if (frame->objects[i].visible && frame->objects[i].class_name)
             draw_object(&job, &frame->objects[i], &builder->poses.items[i]);
-    frame->instances = builder->instances.items;
-    frame->instance_count = builder->instances.count;
     frame->magnifiers = builder->magnifiers.items;
     frame->magnifier_count = builder->magnifiers.count;
 }

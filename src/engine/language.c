@@ -1,7 +1,11 @@
 #include "engine/language.h"
 
+#include "effects/demolition/demolition.h"
+#include "effects/deposit/deposit.h"
 #include "effects/dust/dust.h"
 #include "effects/machines/machines.h"
+#include "effects/paste/paste.h"
+#include "effects/water/water.h"
 #include "engine/trace_state.h"
 #include "fluid/fluids.h"
 #include "ground/ground.h"
@@ -12,12 +16,17 @@
 #include "trace/sort.h"
 
 const sp_statement_group *const sp_statement_table[] = {
-    &sp_text_statements,     &sp_clock_statements,   &sp_class_statements,
-    &sp_object_statements,   &sp_placing_statements, &sp_path_statements,
-    &sp_motion_statements,   &sp_line_statements,    &sp_activity_statements,
-    &sp_machine_statements,  &sp_story_statements,   &sp_camera_statements,
-    &sp_ground_statements,   &sp_birth_statements,   &sp_force_statements,
-    &sp_material_statements, &sp_dust_statements,    NULL,
+    &sp_text_statements,       &sp_clock_statements,
+    &sp_class_statements,      &sp_object_statements,
+    &sp_placing_statements,    &sp_path_statements,
+    &sp_motion_statements,     &sp_line_statements,
+    &sp_activity_statements,   &sp_machine_statements,
+    &sp_story_statements,      &sp_camera_statements,
+    &sp_ground_statements,     &sp_birth_statements,
+    &sp_force_statements,      &sp_material_statements,
+    &sp_dust_statements,       &sp_deposit_statements,
+    &sp_water_statements,      &sp_paste_statements,
+    &sp_demolition_statements, NULL,
 };
 
 bool sp_language_time(const char *text, double time_unit, double *seconds) {

@@ -1,3 +1,8 @@
+#include "effects/demolition/demolition.h"
+#include "effects/deposit/deposit.h"
+#include "effects/paste/paste.h"
+#include "effects/surface/surface.h"
+#include "effects/water/water.h"
 #include "engine/builder.h"
 #include "engine/inspect.h"
 #include "engine/rehearsal.h"
@@ -5,10 +10,19 @@
 #include "fluid/simulation.h"
 #include "scene/clock.h"
 
+// In the order in which they build. The first two go before the instances and the particles, as
+// water carries objects.
+static sp_simulator *(*const makers[])(sp_resources resources) = {
+    sp_deposit_simulator, sp_water_simulator, sp_paste_simulator, sp_demolition_simulator,
+    sp_surface_simulator};
+
+enum { EARLY_SIMULATORS = 2, SIMULATORS = G_N_ELEMENTS(makers) };
+
 struct sp_player {
     sp_scene *scene;
     sp_jobs *jobs;
     sp_simulation *simulation;
+    sp_simulator *simulators[SIMULATORS];
     sp_rehearsal *rehearsal; // NULL unless the trace is `realtime`
     sp_builder builder;
     sp_frame frame;
@@ -18,7 +32,10 @@ sp_player *sp_player_create(sp_trace *trace, const sp_player_options *options) {
     sp_player *player = g_new0(sp_player, 1);
     player->scene = trace->scene;
     player->jobs = sp_jobs_create(options ? options->threads : 0);
-    player->simulation = sp_simulation_create(player->jobs, options ? options->lanes : 0);
+    const sp_resources resources = {player->jobs, options ? options->lanes : 0};
+    player->simulation = sp_simulation_create(resources.jobs, resources.lanes);
+    for (int i = 0; i < SIMULATORS; i++)
+        player->simulators[i] = makers[i](resources);
     if (trace->text)
         player->rehearsal = sp_rehearsal_create(trace, options ? *options : (sp_player_options){0});
     return player;
@@ -44,20 +61,43 @@ void sp_player_destroy(sp_player *player) {
     if (!player)
         return;
     g_clear_pointer(&player->rehearsal, sp_rehearsal_destroy);
+    for (int i = 0; i < SIMULATORS; i++)
+        if (player->simulators[i])
+            player->simulators[i]->destroy(player->simulators[i]);
     sp_simulation_destroy(player->simulation);
     sp_jobs_destroy(player->jobs);
     sp_builder_release(&player->builder);
     g_free(player);
 }
 
+static void add_effects(const sp_player *player, const sp_assembly *assembly, int first, int end) {
+    for (int i = first; i < end; i++)
+        if (player->simulators[i])
+            player->simulators[i]->build(player->simulators[i], assembly);
+}
+
 static void build(sp_player *player, double time, unsigned extras) {
     const sp_scene *scene = player->scene;
     sp_frame *frame = &player->frame;
-    sp_build_objects(&player->builder, scene, time, frame);
+    sp_builder *builder = &player->builder;
+    sp_assembly assembly = {
+        scene, time, extras, frame, &builder->objects, &builder->poses, &builder->instances, NULL};
+    builder->instances.count = 0;
+    sp_build_objects(builder, scene, time, frame);
+    sp_build_story(builder, scene, time, frame);
+    add_effects(player, &assembly, 0, EARLY_SIMULATORS);
     if (extras & SP_WITH_INSTANCES)
-        sp_build_instances(&player->builder, scene, time, frame);
-    sp_build_story(&player->builder, scene, time, frame);
-    sp_simulate(player->simulation, scene, time, extras & SP_WITH_PARTICLES, frame);
+        sp_build_instances(builder, scene, time, frame);
+    assembly.fluids =
+        sp_simulate(player->simulation, scene, time, extras & SP_WITH_PARTICLES, frame);
+    add_effects(player, &assembly, EARLY_SIMULATORS, SIMULATORS);
+    frame->instances = builder->instances.items;
+    frame->instance_count = builder->instances.count;
+}
+
+// Nothing happens beyond these, and within them step numbers fit 64 bits.
+static double time_of(const sp_scene *scene, double seconds) {
+    return fmin(fmax(sp_recording_time(&scene->clock, seconds), -1), 8 * SP_LONGEST_TIME);
 }
 
 // Roads and terrain must last as long as the trace, which a rehearsal's do not.
@@ -74,9 +114,7 @@ const sp_frame *sp_player_frame(sp_player *player, double seconds, unsigned extr
     sp_scene *scene = player->scene;
     player->frame = (sp_frame){.time = seconds};
     sp_lock_take(&scene->lock);
-    // Nothing happens beyond these, and within them step numbers fit 64 bits.
-    const double time =
-        fmin(fmax(sp_recording_time(&scene->clock, seconds), -1), 8 * SP_LONGEST_TIME);
+    const double time = time_of(scene, seconds);
     const sp_frame *rehearsed =
         player->rehearsal ? sp_rehearsal_frame(player->rehearsal, seconds, extras) : NULL;
     if (rehearsed)
@@ -85,6 +123,20 @@ const sp_frame *sp_player_frame(sp_player *player, double seconds, unsigned extr
         build(player, time, extras);
     sp_lock_give(&scene->lock);
     return &player->frame;
+}
+
+double sp_player_prepare(sp_player *player, double seconds, double budget) {
+    sp_scene *scene = player->scene;
+    const int64_t deadline =
+        g_get_monotonic_time() + (int64_t)(fmin(budget, SP_LONGEST_STEP) * G_USEC_PER_SEC);
+    double done = 1;
+    sp_lock_take(&scene->lock);
+    const double time = time_of(scene, seconds);
+    for (int i = 0; i < SIMULATORS && done >= 1; i++)
+        if (player->simulators[i] && player->simulators[i]->prepare)
+            done = player->simulators[i]->prepare(player->simulators[i], scene, time, deadline);
+    sp_lock_give(&scene->lock);
+    return done;
 }
 
 bool sp_player_try(sp_player *player, const sp_tryout *tryout) {

@@ -1,3 +1,7 @@
+#include "effects/demolition/demolition.h"
+#include "effects/deposit/deposit.h"
+#include "effects/paste/paste.h"
+#include "effects/water/water.h"
 #include "engine/trace_state.h"
 #include "fluid/fluids.h"
 #include "ground/ground.h"
@@ -57,6 +61,10 @@ sp_trace *sp_trace_create(const sp_trace_options *options) {
     scene->watcher = options->check_motion ? sp_watcher_create() : NULL;
     sp_ground_open(scene);
     sp_fluids_open(scene, options->max_particles ? options->max_particles : USUAL_MAX_PARTICLES);
+    sp_deposit_open(scene);
+    sp_water_open(scene);
+    sp_paste_open(scene);
+    sp_demolition_open(scene);
     scene->parser =
         sp_parser_create(&(sp_parser_setup){.groups = sp_statement_table,
                                             .file = options->name ? options->name : "<stdin>",
@@ -74,6 +82,10 @@ void sp_trace_destroy(sp_trace *trace) {
     if (!trace)
         return;
     sp_parser_destroy(trace->scene->parser);
+    sp_demolition_close(trace->scene);
+    sp_paste_close(trace->scene);
+    sp_water_close(trace->scene);
+    sp_deposit_close(trace->scene);
     sp_fluids_close(trace->scene);
     sp_ground_close(trace->scene);
     sp_scene_destroy(trace->scene);

@@ -20,7 +20,8 @@ typedef struct sp_birth {
     sp_domain source, velocity, color;
     double inherit, alpha, size, largest_size, mass, life;
     sp_aging aging;
-    double own[3]; // an effect's
+    double own[3];  // an effect's
+    uint32_t paste; // above 0 if its particles are paste, which effects/paste simulates
 } sp_birth;
 
 typedef enum sp_role { SP_BOUNCE, SP_SINK_INSIDE, SP_SINK_OUTSIDE } sp_role;

@@ -114,5 +114,6 @@ void sp_pool_select(sp_pool *pool, const sp_flow *flow, double time, sp_blocks *
     const sp_emitter *emitter = flow->emitter;
     sp_block_id id = {flow->record->entity->details->fluid, sp_first_living_run(emitter, time), 0};
     for (; id.run < emitter->runs.count && emitter->runs.items[id.run].start <= time; id.run++)
-        (flow->record->effect ? select_windows : select_births)(pool, flow, id, time, blocks);
+        if (flow->record->births.items[emitter->runs.items[id.run].birth].paste == 0)
+            (flow->record->effect ? select_windows : select_births)(pool, flow, id, time, blocks);
 }

@@ -285,8 +285,8 @@ static void gather(sp_simulation *simulation, const sp_blocks *blocks) {
     }
 }
 
-void sp_simulate(sp_simulation *simulation, const sp_scene *scene, double time, bool with_particles,
-                 sp_frame *frame) {
+sp_fluid *sp_simulate(sp_simulation *simulation, const sp_scene *scene, double time,
+                      bool with_particles, sp_frame *frame) {
     const double watermark = sp_watermark(&scene->clock);
     sp_blocks *blocks = &simulation->kept;
     sp_pool_return(&simulation->pool, &simulation->provisional);
@@ -299,4 +299,5 @@ void sp_simulate(sp_simulation *simulation, const sp_scene *scene, double time, 
     gather(simulation, blocks);
     frame->fluids = simulation->fluids.items;
     frame->fluid_count = simulation->fluids.count;
+    return simulation->fluids.items;
 }

@@ -22,6 +22,7 @@ void sp_simulation_destroy(sp_simulation *simulation);
 // Returns false, and changes nothing, if the settings pass a limit.
 bool sp_simulation_vary(sp_simulation *simulation, const sp_scene *scene, sp_variation variation);
 
-// Sets the frame's fluids, which last until the next call. `time` is the recording's.
-void sp_simulate(sp_simulation *simulation, const sp_scene *scene, double time, bool with_particles,
-                 sp_frame *frame);
+// Sets the frame's fluids, and returns them. They last until the next call. `time` is the
+// recording's.
+sp_fluid *sp_simulate(sp_simulation *simulation, const sp_scene *scene, double time,
+                      bool with_particles, sp_frame *frame);

@@ -89,5 +89,5 @@ uint64_t sp_frame_hash(const sp_frame *frame) {
         hash = hash_fluid(hash, &frame->fluids[i]);
     if (frame->terrain)
         hash = sp_hash_word(hash, frame->terrain->digest);
-    return hash_story(hash, frame);
+    return hash_story(sp_hash_word(hash, frame->effects_digest), frame);
 }

@@ -23,7 +23,7 @@ void sp_casters_release(sp_casters *casters) {
 }
 
 static bool casts(const sp_fluid *fluid) {
-    return fluid->visible && fluid->tile == 0 && sp_look_is_solid(fluid->look);
+    return fluid->visible && !fluid->surfaced && fluid->tile == 0 && sp_look_is_solid(fluid->look);
 }
 
 // A particle's variety is fixed at birth, so the same ones are picked from picture to picture.

@@ -189,7 +189,8 @@ void sp_sprites_gather(sp_sprites *sprites, const sp_drawing *drawing) {
     sprites->puff_area = 0;
     for (size_t i = 0; i < drawing->frame->fluid_count; i++) {
         const sp_fluid *fluid = &drawing->frame->fluids[i];
-        if (!fluid->visible || fluid->look == SP_LOOK_MODEL)
+        if (!fluid->visible || fluid->surfaced || fluid->look == SP_LOOK_MODEL ||
+            fluid->look == SP_LOOK_SURFACE)
             continue;
         (fluid->tile > 0 ? add_weather : add_fluid)(sprites, drawing, fluid);
     }

@@ -14,6 +14,10 @@
 typedef struct sp_fluids sp_fluids;
 typedef struct sp_ground sp_ground;
 typedef struct sp_watcher sp_watcher;
+typedef struct sp_deposit_record sp_deposit_record;
+typedef struct sp_water_record sp_water_record;
+typedef struct sp_paste_record sp_paste_record;
+typedef struct sp_demolition_record sp_demolition_record;
 
 // Where a model meets the ground, along its x and its z.
 typedef struct sp_wheelbase {
@@ -145,6 +149,12 @@ struct sp_scene {
     // The fluid objects' own records, which the scene tells when one of them is destroyed.
     sp_fluids *fluids;
     void (*fluid_destroyed)(sp_scene *scene, const sp_entity *entity);
+
+    // What the effects record.
+    sp_deposit_record *deposit;
+    sp_water_record *water;
+    sp_paste_record *paste;
+    sp_demolition_record *demolition;
 };
 
 // `folders` is where models are looked for, and ends with NULL.

@@ -4,8 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from measures import MEASURES, Row
+from measures import MEASURES
 from rig import Rig
+from row import Row
 
 
 def number(value: float) -> str:

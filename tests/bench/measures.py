@@ -1,28 +1,16 @@
 """What is measured. Each measure gives rows that compare two figures from the same run."""
 import random
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
+from demolition import demolition
+from paste import paste
 from rig import Rig, costs, each, figure
+from row import Row, timed
+from surface import surface
+from water import water
 from workloads import churn, fleet, fountain, haulage, shift
 
 MILLION = 1_000_000
-
-
-@dataclass(frozen=True)
-class Row:
-    work: str
-    ours: float
-    yardstick: float
-    against: str
-    unit: str = "ms"
-    most: float | None = None  # the target for ours / yardstick
-    least: float | None = None
-
-
-def timed(work: str, ours: float, yardstick: float, against: str,
-          most: float | None = None) -> Row:
-    return Row(work, 1000 * ours, 1000 * yardstick, against, most=most)
 
 
 def play_frame(rig: Rig, count: int, frames: int, threads: int = 1) -> float:
@@ -146,4 +134,5 @@ def growth(rig: Rig) -> Iterator[Row]:
 
 
 MEASURES: list[Callable[[Rig], Iterator[Row]]] = [
-    play, seek, reverse, dust, load, long_trace, first_picture, draw, growth]
+    play, seek, reverse, dust, load, long_trace, first_picture, draw, growth, water, paste, surface,
+    demolition]

@@ -1,5 +1,10 @@
 #include "support/random_trace.h"
 
+#include "support/random/demolition.h"
+#include "support/random/deposit.h"
+#include "support/random/paste.h"
+#include "support/random/water.h"
+
 #include <string.h>
 
 // In these, a letter after @ stands for something random; see fill_in.
@@ -16,7 +21,8 @@ static const char preamble[] =
     "FUZZYOBJECT F0; PLACE F0 AT (0,2,0); SETVELOCITY F0 SPHERE (0,0,0) 2; SETRATE F0 300;\n"
     "ADDBOUNCE F0 PLANE (0,0,0) (0,1,0); SETFRICTION F0 0.9;\n"
     "FUZZYOBJECT F1; ATTACH F1 O0:bed (0,3,0); SETRATE F1 40; FUZZYOBJECT F2; ATTACH F2 O3 @v;\n"
-    "DUST D0 O0 AMOUNT 0.5; DUST D1 O1 MODEL STAGES AMOUNT 0.5; SETLIFE D1 4;\n";
+    "DUST D0 O0 AMOUNT 0.5; DUST D1 O1 MODEL STAGES AMOUNT 0.5; SETLIFE D1 4;\n" DEPOSIT_PREAMBLE
+        WATER_PREAMBLE PASTE_PREAMBLE DEMOLITION_PREAMBLE;
 
 // clang-format off
 static const char *const statements[] = {
@@ -50,6 +56,7 @@ static const char *const statements[] = {
     "ADDSINK @u INSIDE @V",
     "TERRAIN NONE", "SET PATH @p DRAPE", "SET PATH @p DRAPE OFF", "SET CLASS Truck DRAPE",
     "SET CLASS Box DRAPE UPRIGHT", "SOIL MOISTURE @s HUMIDITY @s", "SOIL DENSITY 1@n GRAIN 0.00@n1",
+    DEPOSIT_STATEMENTS, WATER_STATEMENTS, PASTE_STATEMENTS, DEMOLITION_STATEMENTS,
 };
 
 // clang-format on

@@ -174,7 +174,7 @@ static void a_sheet_is_textured_and_seen_from_both_sides(void **state) {
                                  .color = {255, 255, 255, 255},
                                  .roughness = 255};
     static const uint32_t indices[] = {0, 1, 2, 2, 1, 3};
-    static const sp_mesh mesh = {corners, 4, indices, 6, &image, false};
+    static const sp_mesh mesh = {corners, 4, indices, 6, &image, false, 0};
     static const sp_part part = {.meshes = &mesh, .mesh_count = 1};
     for (int way = -1; way <= 1; way += 2) {
         studio *set = from_the_side(state, 2, way * 10);
@@ -247,8 +247,8 @@ static void a_rope_thinner_than_a_pixel_is_unbroken(void **state) {
     }
     static const uint32_t indices[] = {0, 1, 2, 3, 5, 4, 0, 3, 1, 1, 3, 4,
                                        1, 4, 2, 2, 4, 5, 2, 5, 0, 0, 5, 3};
-    static const sp_mesh mesh = {black, G_N_ELEMENTS(rope), indices, G_N_ELEMENTS(indices), NULL,
-                                 false};
+    static const sp_mesh mesh = {
+        black, G_N_ELEMENTS(rope), indices, G_N_ELEMENTS(indices), NULL, false, 0};
     static const sp_part part = {.meshes = &mesh, .mesh_count = 1};
     studio *set = from_the_side(state, 20, 10);
     const photo sky = studio_shoot(set);

@@ -2,14 +2,10 @@
 
 #include <inttypes.h>
 
-static bool is_wanted(const char *name, const char *only) {
-    return !only || g_str_equal(name, only);
-}
-
 static void describe_stats(sp_json *json, const sp_stat *stats, size_t count, const char *only) {
     sp_json_open(sp_json_key(json, "stats"), '{');
     for (size_t i = 0; i < count; i++) {
-        if (!is_wanted(stats[i].name, only))
+        if (!sp_is_wanted(stats[i].name, only))
             continue;
         sp_json_key(json, stats[i].name);
         if (stats[i].text)
@@ -108,16 +104,19 @@ void sp_describe_frame(sp_json *json, const sp_frame *frame, double time, double
 
     sp_json_open(sp_json_key(json, "objects"), '{');
     for (size_t i = 0; i < frame->object_count; i++)
-        if (is_wanted(frame->objects[i].name, options->only))
+        if (sp_is_wanted(frame->objects[i].name, options->only))
             describe_object(json, frame, &frame->objects[i], time_unit);
     sp_json_close(json, '}');
 
     sp_json_open(sp_json_key(json, "fluids"), '{');
     for (size_t i = 0; i < frame->fluid_count; i++)
-        if (is_wanted(frame->fluids[i].name, options->only))
+        if (sp_is_wanted(frame->fluids[i].name, options->only))
             describe_fluid(json, &frame->fluids[i], options->particles);
     sp_json_close(json, '}');
 
+    sp_describe_deposit(json, frame, options->only);
+    sp_describe_water(json, frame, options->only);
+    sp_describe_demolition(json, frame, options->only);
     describe_stats(json, frame->stats, frame->stat_count, options->only);
     sp_json_close(json, '}');
     sp_json_end_line(json);

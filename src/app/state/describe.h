@@ -9,3 +9,13 @@
 // `time_unit` seconds.
 void sp_describe_frame(sp_json *json, const sp_frame *frame, double time, double time_unit,
                        const sp_options *options);
+
+// Each adds its members to the frame's object.
+void sp_describe_deposit(sp_json *json, const sp_frame *frame, const char *only);
+void sp_describe_water(sp_json *json, const sp_frame *frame, const char *only);
+void sp_describe_demolition(sp_json *json, const sp_frame *frame, const char *only);
+
+// `only` is the name that --only gives, or NULL.
+static inline bool sp_is_wanted(const char *name, const char *only) {
+    return !only || g_str_equal(name, only);
+}

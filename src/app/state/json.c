@@ -121,3 +121,15 @@ void sp_json_end_line(sp_json *json) {
     json->needs_comma = false;
     flush(json);
 }
+
+void sp_json_length(sp_json *json, double metres) {
+    sp_json_double(json, metres);
+}
+
+void sp_json_volume(sp_json *json, double cubic_metres) {
+    sp_json_double(json, cubic_metres);
+}
+
+void sp_json_point(sp_json *json, const double metres[3]) {
+    sp_json_doubles(json, metres);
+}

@@ -28,5 +28,10 @@ void sp_json_float(sp_json *json, float value);
 void sp_json_doubles(sp_json *json, const double values[3]);
 void sp_json_floats(sp_json *json, const float values[3]);
 
+// These take metres and +Y up, and write in the trace's own units and axes.
+void sp_json_length(sp_json *json, double metres);
+void sp_json_volume(sp_json *json, double cubic_metres);
+void sp_json_point(sp_json *json, const double metres[3]);
+
 // Ends a document, and hands it to the file.
 void sp_json_end_line(sp_json *json);

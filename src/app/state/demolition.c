@@ -1,0 +1,8 @@
+#include "siteplay/demolition.h"
+#include "app/state/describe.h"
+
+void sp_describe_demolition(sp_json *json, const sp_frame *frame, const char *only) {
+    (void)json;
+    (void)frame;
+    (void)only;
+}
