@@ -1,7 +1,7 @@
 // Pictures in memory and on disk.
 #pragma once
 
-#include "render/view.h"
+#include "ui/stage.h"
 
 #include <glib.h>
 #include <stdint.h>
@@ -12,6 +12,9 @@ typedef struct sp_picture {
     sp_size size;
     uint8_t *pixels; // red, green and blue bytes, top row first, with no padding
 } sp_picture;
+
+// The SP_WITH_ extras that a frame needs, to be drawn on this stage.
+unsigned sp_picture_extras(sp_stage *stage);
 
 sp_picture sp_picture_create(sp_size size);
 void sp_picture_clear(sp_picture *picture);

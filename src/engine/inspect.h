@@ -85,3 +85,7 @@ typedef struct sp_tryout {
 // The player's frames become those of the trace with these settings written in; NULL ends that.
 // Returns false, and changes nothing, if the settings pass a limit.
 bool sp_player_try(sp_player *player, const sp_tryout *tryout);
+
+// As sp_player_frame, but without the effects that sp_player_prepare works on: something to show
+// meanwhile.
+const sp_frame *sp_player_sketch(sp_player *player, double seconds, unsigned extras);

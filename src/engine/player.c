@@ -26,6 +26,7 @@ struct sp_player {
     sp_rehearsal *rehearsal; // NULL unless the trace is `realtime`
     sp_builder builder;
     sp_frame frame;
+    bool sketching;
 };
 
 sp_player *sp_player_create(sp_trace *trace, const sp_player_options *options) {
@@ -71,7 +72,7 @@ void sp_player_destroy(sp_player *player) {
 }
 
 static void add_effects(const sp_player *player, const sp_assembly *assembly, int first, int end) {
-    for (int i = first; i < end; i++)
+    for (int i = first; i < end && !player->sketching; i++)
         if (player->simulators[i])
             player->simulators[i]->build(player->simulators[i], assembly);
 }
@@ -115,14 +116,22 @@ const sp_frame *sp_player_frame(sp_player *player, double seconds, unsigned extr
     player->frame = (sp_frame){.time = seconds};
     sp_lock_take(&scene->lock);
     const double time = time_of(scene, seconds);
-    const sp_frame *rehearsed =
-        player->rehearsal ? sp_rehearsal_frame(player->rehearsal, seconds, extras) : NULL;
+    const sp_frame *rehearsed = player->rehearsal && !player->sketching
+                                    ? sp_rehearsal_frame(player->rehearsal, seconds, extras)
+                                    : NULL;
     if (rehearsed)
         adopt(player, time, rehearsed);
     else
         build(player, time, extras);
     sp_lock_give(&scene->lock);
     return &player->frame;
+}
+
+const sp_frame *sp_player_sketch(sp_player *player, double seconds, unsigned extras) {
+    player->sketching = true;
+    const sp_frame *frame = sp_player_frame(player, seconds, extras);
+    player->sketching = false;
+    return frame;
 }
 
 double sp_player_prepare(sp_player *player, double seconds, double budget) {

@@ -58,8 +58,7 @@ static bool has_read_enough(const shoot *job) {
 static bool draw(shoot *job, uint64_t number, GError **error) {
     const sp_options *options = job->options;
     const double time = sp_schedule_time(&job->schedule, job->trace, number);
-    const sp_frame *frame =
-        sp_player_frame(job->player, time, SP_WITH_INSTANCES | SP_WITH_PARTICLES);
+    const sp_frame *frame = sp_player_frame(job->player, time, sp_picture_extras(job->stage));
     sp_stopwatch_lap(&job->watch, SP_PHASE_SIMULATE);
 
     job->followed = job->followed || (options->follow && sp_director_find(frame, options->follow));

@@ -5,6 +5,9 @@
 static const gint64 quiet_after = G_USEC_PER_SEC;
 static const gint64 settled_after = G_USEC_PER_SEC / 5;
 
+// Seconds of work on a frame before a sketch stands in for it, and then between looks at the user.
+static const double first_turn = 0.3, later_turns = 0.08;
+
 // Tells one version of a file from another.
 typedef struct stamp {
     gint64 nanoseconds, size;
@@ -27,6 +30,7 @@ struct sp_document {
     const sp_frame *frame; // NULL when it must be built
     uint64_t revision;     // of the trace when it was built
     bool provisional;
+    double unprepared;
 };
 
 static stamp stamp_of(const char *path) {
@@ -158,18 +162,29 @@ bool sp_document_has_reached(const sp_document *document, double time) {
     return is_final(&progress, time);
 }
 
-const sp_frame *sp_document_frame(sp_document *document, double time, bool *is_new) {
+const sp_frame *sp_document_frame(sp_document *document, double time, unsigned extras,
+                                  bool *is_new) {
     const sp_progress *progress = &document->progress;
+    const bool sketched = document->unprepared > 0;
     *is_new =
         !document->frame || document->frame->time != time ||
         (document->provisional && (progress->revision != document->revision || progress->finished));
+    if (!*is_new && !sketched)
+        return document->frame;
+    document->unprepared =
+        1 - sp_player_prepare(document->player, time, sketched ? later_turns : first_turn);
+    *is_new |= document->unprepared <= 0;
     if (*is_new) {
         document->revision = progress->revision;
         document->provisional = !is_final(progress, time);
-        document->frame =
-            sp_player_frame(document->player, time, SP_WITH_INSTANCES | SP_WITH_PARTICLES);
+        document->frame = (document->unprepared > 0 ? sp_player_sketch : sp_player_frame)(
+            document->player, time, extras);
     }
     return document->frame;
+}
+
+double sp_document_unprepared(const sp_document *document) {
+    return document->unprepared;
 }
 
 bool sp_document_try(sp_document *document, const sp_tryout *tryout) {

@@ -31,8 +31,13 @@ bool sp_document_take_change(sp_document *document);
 // Whether the frame at a time can no longer change.
 bool sp_document_has_reached(const sp_document *document, double time);
 
-// Builds the frame for a time, unless the last one still holds. `is_new` says which.
-const sp_frame *sp_document_frame(sp_document *document, double time, bool *is_new);
+// Builds the frame for a time, unless the last one still holds. `is_new` says which. If it
+// would take long, each call does some of the work, and gives a sketch until all is done.
+const sp_frame *sp_document_frame(sp_document *document, double time, unsigned extras,
+                                  bool *is_new);
+
+// The share of that work which is left; 0 unless the last frame was a sketch.
+double sp_document_unprepared(const sp_document *document);
 
 // As sp_player_try.
 bool sp_document_try(sp_document *document, const sp_tryout *tryout);

@@ -2,6 +2,7 @@
 
 #include "app/moment.h"
 #include "app/network/link.h"
+#include "app/picture.h"
 #include "app/report.h"
 #include "app/window/backdrop.h"
 #include "app/window/display.h"
@@ -217,7 +218,10 @@ static bool draw(session *play, GError **error) {
     ui->scale = play->display->scale;
     play->marked = seconds_now();
     bool is_new = false;
-    const sp_frame *frame = sp_document_frame(play->document, ui->transport.time, &is_new);
+    const sp_frame *frame = sp_document_frame(play->document, ui->transport.time,
+                                              sp_picture_extras(play->stage), &is_new);
+    ui->unprepared = sp_document_unprepared(play->document);
+    play->stale |= ui->unprepared > 0;
     sp_ui_show(ui, frame, is_new);
     if (is_new)
         count_cost(play, SP_COST_FRAME);

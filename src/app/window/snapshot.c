@@ -38,7 +38,9 @@ void sp_snapshot_save(sp_ui *ui, sp_stage *stage) {
     g_autoptr(GError) error = NULL;
     g_autofree char *name = unused_name(&ui->subject);
     g_autofree char *path = g_canonicalize_filename(name, NULL);
-    if (save(ui, stage, name, &error))
+    if (ui->unprepared > 0)
+        sp_ui_notify(ui, "No picture was saved: this moment is still being simulated");
+    else if (save(ui, stage, name, &error))
         sp_ui_notify(ui, "Saved %s", path);
     else
         sp_ui_notify(ui, "%s", error->message);

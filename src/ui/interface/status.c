@@ -1,4 +1,4 @@
-// What is said over the picture: notices, the wait for a model to begin, and a frame's cost.
+// What is said over the picture: notices, waits, and a frame's cost.
 #include "ui/interface/panels.h"
 
 static void draw_message(sp_ui *ui, float top, const char *text) {
@@ -39,10 +39,24 @@ static void draw_costs(sp_ui *ui) {
     draw_figure(ui, &card, "Particles", sp_number((double)particles));
 }
 
+static void draw_preparation(sp_ui *ui) {
+    const double done = 1 - ui->unprepared;
+    sp_rect card = sp_centred(sp_middle(ui->free_area), 280, 56);
+    sp_draw_fill(ui->canvas, card, SP_ROUNDING, SP_COLOR_MENU);
+    card = sp_inset(card, 16, 10);
+    sp_draw_text(ui->canvas, sp_cut_top(&card, 24), SP_PEN(BODY, TEXT, CENTRE),
+                 sp_print("Simulating up to here: %.0f%%", floor(100 * done)).text);
+    sp_rect gauge = sp_inset(card, 0, 4);
+    sp_draw_fill(ui->canvas, gauge, 2, SP_COLOR_RULE);
+    sp_draw_fill(ui->canvas, sp_cut_left(&gauge, gauge.width * (float)done), 2, SP_COLOR_DATA);
+}
+
 void sp_status_draw(sp_ui *ui) {
     const sp_progress *progress = &ui->subject.progress;
     if (ui->showing_costs)
         draw_costs(ui);
+    if (ui->unprepared > 0)
+        draw_preparation(ui);
     if (ui->notice)
         draw_message(ui, ui->free_area.y + SP_MARGIN, ui->notice);
     else if (ui->tryout.fluid != SP_NO_ID && ui->side != SP_PANEL_FLUIDS)

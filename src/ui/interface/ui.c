@@ -200,12 +200,14 @@ void sp_ui_draw(sp_ui *ui, double now) {
 }
 
 void sp_ui_advance(sp_ui *ui, double elapsed) {
-    sp_transport_advance(&ui->transport, ui->subject.trace, &ui->subject.progress, elapsed);
+    sp_transport_advance(&ui->transport, ui->subject.trace, &ui->subject.progress,
+                         ui->unprepared > 0 ? 0 : elapsed);
     sp_viewport_fly(ui, elapsed);
 }
 
 bool sp_ui_is_moving(const sp_ui *ui) {
-    return ui->flying || sp_transport_is_moving(&ui->transport, &ui->subject.progress);
+    return ui->flying || ui->unprepared > 0 ||
+           sp_transport_is_moving(&ui->transport, &ui->subject.progress);
 }
 
 static void find_selection(sp_selection *selection, const sp_frame *frame) {
@@ -257,6 +259,8 @@ char *sp_ui_title(const sp_ui *ui) {
                            sp_play_state_name(sp_transport_state(transport, progress)));
     if (transport->speed != 1)
         g_string_append_printf(title, " %s", sp_speed_text(transport->speed).text);
+    if (ui->unprepared > 0)
+        g_string_append(title, " | simulating");
     if (ui->selection.name)
         g_string_append_printf(title, " | %.200s%s", ui->selection.name,
                                ui->selection.object ? "" : " (absent)");

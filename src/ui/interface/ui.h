@@ -107,6 +107,7 @@ typedef struct sp_ui {
     sp_tryout tryout; // its fluid is SP_NO_ID when there is none
     unsigned overlays, requests;
     double costs[SP_COST_COUNT]; // seconds
+    double unprepared; // above 0, the share of the frame's work that the playhead waits for
     bool hidden, showing_costs;
 
     sp_canvas *canvas;
