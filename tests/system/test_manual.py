@@ -1,7 +1,9 @@
 """The source keeps to its layers, and the manual to the product."""
 import re
+import subprocess
+import sys
 
-from harness import ROOT, Case
+from harness import ROOT, SITEPLAY, Case
 
 
 class Manual(Case):
@@ -17,6 +19,22 @@ class Manual(Case):
         for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
             for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text()):
                 self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+
+    def test_the_reference_is_current(self):
+        page = subprocess.check_output([sys.executable, ROOT / "docs/reference.py", SITEPLAY])
+        self.assertTrue(page == (ROOT / "docs/statements.md").read_bytes(),
+                        "run docs/reference.py > docs/statements.md")
+
+    def test_each_group_has_an_example_that_plays(self):
+        for section in (ROOT / "docs/statements.md").read_text().split("\n## ")[1:]:
+            with self.subTest(section.splitlines()[0]):
+                example = re.search(r"```\n(.*)```", section, re.S)
+                self.assertTrue(example, "add one to docs/examples")
+                keywords = re.findall(r"^\| `(\w+)", section, re.M)
+                self.assertTrue(set(keywords) & set(re.findall(r"\w+", example[1])))
+                done = self.siteplay("check", "--motion", "-", stdin=example[1])
+                self.assertEqual(done.stderr, "")
+                self.assertTrue(self.states("-", "--at", 3, stdin=example[1])[0]["objects"])
 
     def test_the_readme_trace_is_sound(self):
         trace = re.search(r"```\n(UNITS.*?)```", (ROOT / "README.md").read_text(), re.S)[1]

@@ -219,15 +219,6 @@ TEST(the_clock_starts_as_the_language_says) {
     assert_true(exists_at(ended, 0, "A"));
 }
 
-TEST(the_reference_is_current) {
-    g_autofree char *page = NULL;
-    g_autoptr(GString) tables = g_string_new(NULL);
-    sp_language_reference(tables);
-    assert_true(g_file_get_contents("docs/statements.md", &page, NULL, NULL));
-    if (!g_str_has_suffix(page, tables->str))
-        fail_msg("replace the tables of docs/statements.md with `siteplay help --markdown`");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_writing_reads_alike),
@@ -241,7 +232,6 @@ int main(void) {
         cmocka_unit_test(included_files_are_found_beside_their_includer),
         cmocka_unit_test(sorting_is_stable_and_keeps_lines),
         cmocka_unit_test(the_clock_starts_as_the_language_says),
-        cmocka_unit_test(the_reference_is_current),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
