@@ -60,6 +60,9 @@ typedef struct sp_progress {
     // A box around what the opening statements lay out, for a first view. It depends on the text
     // alone, not on how that arrived, and stops growing once `bounds_settled`.
     double low[3], high[3];
+    // What UNITS LENGTH and UP say. A frame is in metres with +Y up, whatever they say.
+    double length_unit; // metres in one of the trace's lengths
+    bool z_up;
 } sp_progress;
 
 typedef struct sp_player_options {

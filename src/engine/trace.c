@@ -135,6 +135,8 @@ sp_progress sp_trace_progress(sp_trace *trace) {
         .start = clock->start,
         .end = sp_trace_time(clock, clock->finished ? clock->end : clock->now),
         .time_unit = sp_parser_units(scene->parser).time,
+        .length_unit = sp_parser_units(scene->parser).length,
+        .z_up = sp_parser_units(scene->parser).z_up,
         .timestep = clock->timestep,
         .has_epoch = clock->has_epoch,
         .echo_lacks_file = sp_parser_echo_lacks_file(scene->parser),

@@ -178,22 +178,24 @@ static void check_jump(sp_scene *scene, const sp_entity *entity, const whereabou
     if (entity->live->parent)
         slack += PICK_UP_REACH + size_of(scene, entity);
     const double distance = sp_distance(here, before->shown);
+    const sp_units units = sp_parser_units(scene->parser);
     if (fmin(distance, sp_distance(here, before->believed)) > slack)
         sp_report_finding(scene, &entity->live->watch->place, entity, SP_CODE_JUMP,
-                          "%s: '%s' jumps %.4g m", scene->current.call->row->keyword, entity->name,
-                          distance);
+                          "%s: '%s' jumps %.4g %s", scene->current.call->row->keyword, entity->name,
+                          distance / units.length, sp_length_name(units));
 }
 
 static void check_speed(sp_scene *scene, const sp_entity *entity, double length) {
     const sp_class *class = sp_class_at(scene, entity, scene->clock.now);
     const double duration = entity->live->watch->promises[SP_POSITION].duration;
     const double rounding = grace(scene, duration) / 3; // one figure was rounded, not three
+    const sp_units units = sp_parser_units(scene->parser);
+    const double speed_unit = units.length / units.time;
     if (duration > 0 && length / (duration + rounding) > class->max_speed * SPEED_TOLERANCE)
         sp_report_finding(scene, &entity->live->watch->place, entity, SP_CODE_TOO_FAST,
                           "%s: '%s' goes at a speed of %.4g, over its MAXSPEED of %.4g",
                           scene->current.call->row->keyword, entity->name,
-                          length / duration * time_unit(scene),
-                          class->max_speed * time_unit(scene));
+                          length / duration / speed_unit, class->max_speed / speed_unit);
 }
 
 static double length_of_travel(const sp_scene *scene, const sp_entity *entity) {

@@ -2,13 +2,10 @@
 // failing: the one furthest along.
 #pragma once
 
+#include "base/units.h"
 #include "trace/statement.h"
 
 enum { SP_MOST_EXPECTED = 24 };
-
-typedef struct sp_units {
-    double time; // seconds
-} sp_units;
 
 // What reading needs that outlasts one statement.
 typedef struct sp_workspace {

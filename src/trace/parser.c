@@ -17,7 +17,7 @@ static void add_row(sp_parser *parser, const sp_statement *row) {
 sp_parser *sp_parser_create(const sp_parser_setup *setup) {
     sp_parser *parser = g_new0(sp_parser, 1);
     parser->setup = *setup;
-    parser->workspace = (sp_workspace){.units = {.time = 1},
+    parser->workspace = (sp_workspace){.units = SP_PLAIN_UNITS,
                                        .refusal = g_string_new(NULL),
                                        .joined = g_string_new(NULL),
                                        .guessing = true};

@@ -13,6 +13,14 @@ static void set_time_unit(sp_call *call) {
     call->parser->workspace.units.time = sp_time_unit(unit->text);
 }
 
+static void set_length_unit(sp_call *call) {
+    call->parser->workspace.units.length = call->args[1].word == 0 ? 1 : SP_FOOT;
+}
+
+static void set_up_axis(sp_call *call) {
+    call->parser->workspace.units.z_up = call->args[0].word == 1;
+}
+
 static void ignore(sp_call *call) {
     (void)call;
 }
@@ -118,6 +126,12 @@ static void include(sp_call *call) {
 static const sp_statement rows[] = {
     {"UNITS", set_time_unit, SP_HEADER, "The unit of bare times and durations. Default s.",
      {SP_WORD("TIME"), SP_WORD("s|min|h|d")}},
+    {"UNITS", set_length_unit, SP_HEADER,
+     "The unit of every length, position, speed and volume. Default m. Defaults stay in metres.",
+     {SP_WORD("LENGTH"), SP_WORD("m|ft")}},
+    {"UP", set_up_axis, SP_HEADER,
+     "With Z, vectors are (east, north, up), or (forward, left, up) in an object's frame. Default Y.",
+     {SP_WORD("Y|Z")}},
     {"INCLUDE", include, SP_NEUTRAL | SP_NOT_LATER | SP_NOT_ECHOED,
      "Reads another file, relative to this one.", {SP_VALUE("file", sp_file)}},
     {"DEFINE", sp_define, SP_NEUTRAL | SP_NOT_LATER,

@@ -58,8 +58,23 @@ bool sp_read_whole_number(sp_cursor *cursor, const sp_type *type, sp_value *valu
     return sp_read_number(cursor, type, value);
 }
 
+static bool read_in_unit(sp_cursor *cursor, const sp_type *type, double unit, sp_value *value) {
+    if (!scan_plain(cursor, &value->number))
+        return refuse_as_number(cursor, type);
+    value->number *= unit;
+    return accept_number(cursor, type, value->number);
+}
+
+bool sp_read_length(sp_cursor *cursor, const sp_type *type, sp_value *value) {
+    return read_in_unit(cursor, type, cursor->workspace->units.length, value);
+}
+
+bool sp_read_volume(sp_cursor *cursor, const sp_type *type, sp_value *value) {
+    return read_in_unit(cursor, type, sp_volume_unit(cursor->workspace->units), value);
+}
+
 static bool read_speed(sp_cursor *cursor, const sp_type *type, sp_value *value) {
-    if (!sp_read_number(cursor, type, value))
+    if (!sp_read_length(cursor, type, value))
         return false;
     value->number /= cursor->workspace->units.time;
     return true;
@@ -90,11 +105,41 @@ bool sp_read_vector(sp_cursor *cursor, const sp_type *type, sp_value *value) {
     return sp_advance(cursor);
 }
 
+static bool read_point(sp_cursor *cursor, const sp_type *type, sp_value *value) {
+    if (!sp_read_vector(cursor, type, value))
+        return false;
+    const sp_units units = cursor->workspace->units;
+    value->vector = sp_times(sp_axes_from_trace(units, value->vector), units.length);
+    return true;
+}
+
+static bool read_factors(sp_cursor *cursor, const sp_type *type, sp_value *value) {
+    if (!sp_read_vector(cursor, type, value))
+        return false;
+    value->vector = sp_reorder_axes(cursor->workspace->units, value->vector);
+    return true;
+}
+
+static bool read_extents(sp_cursor *cursor, const sp_type *type, sp_value *value) {
+    if (!read_factors(cursor, type, value))
+        return false;
+    value->vector = sp_times(value->vector, cursor->workspace->units.length);
+    return true;
+}
+
+bool sp_read_unconverted(sp_cursor *cursor, const sp_type *type, sp_value *value) {
+    const sp_units units = cursor->workspace->units;
+    cursor->workspace->units = (sp_units){.time = units.time, .length = 1};
+    const bool read = type->read(cursor, type, value);
+    cursor->workspace->units = units;
+    return read;
+}
+
 static bool read_points(sp_cursor *cursor, const sp_type *type, sp_value *value) {
     (void)type;
     sp_workspace *workspace = cursor->workspace;
     workspace->points.count = 0;
-    while (sp_read_vector(cursor, &sp_point, value))
+    while (read_point(cursor, &sp_point, value))
         *sp_push(&workspace->points) = value->vector;
     value->points = workspace->points.items;
     value->count = workspace->points.count;
@@ -186,18 +231,18 @@ const sp_type sp_share = {"a number", sp_read_number, 0, 1, "from 0 to 1", NULL}
 const sp_type sp_positive = {"a number", sp_read_number, ABOVE_ZERO};
 const sp_type sp_not_negative = {"a number", sp_read_number, ZERO_OR_MORE};
 const sp_type sp_count = {"a whole number", sp_read_whole_number, 0, DBL_MAX, "of 0 or more", NULL};
-const sp_type sp_signed_length = {"a length", sp_read_number, ANY_SIZE};
-const sp_type sp_span = {"a length", sp_read_number, ZERO_OR_MORE};
-const sp_type sp_positive_length = {"a length", sp_read_number, ABOVE_ZERO};
+const sp_type sp_signed_length = {"a length", sp_read_length, ANY_SIZE};
+const sp_type sp_span = {"a length", sp_read_length, ZERO_OR_MORE};
+const sp_type sp_positive_length = {"a length", sp_read_length, ABOVE_ZERO};
 const sp_type sp_speed = {"a speed", read_speed, ABOVE_ZERO};
-const sp_type sp_volume = {"a volume", sp_read_number, ZERO_OR_MORE};
-const sp_type sp_volume_rate = {"a volume a second", sp_read_number, ZERO_OR_MORE};
-const sp_type sp_length_rate = {"a length a second", sp_read_number, ZERO_OR_MORE};
+const sp_type sp_volume = {"a volume", sp_read_volume, ZERO_OR_MORE};
+const sp_type sp_volume_rate = {"a volume a second", sp_read_volume, ZERO_OR_MORE};
+const sp_type sp_length_rate = {"a length a second", sp_read_length, ZERO_OR_MORE};
 const sp_type sp_time = {"a time", sp_read_time, -SP_LONGEST_TIME, SP_LONGEST_TIME, NULL, NULL};
 const sp_type sp_duration = {"a duration", sp_read_time, 0, SP_LONGEST_TIME, "of 0 or more", NULL};
-const sp_type sp_point = {"a vector (x,y,z)", sp_read_vector, ANY_SIZE};
-const sp_type sp_factors = {"a vector of factors (x,y,z)", sp_read_vector, ANY_SIZE};
-const sp_type sp_extents = {"a vector of lengths", sp_read_vector, ABOVE_ZERO};
+const sp_type sp_point = {"a vector (x,y,z)", read_point, ANY_SIZE};
+const sp_type sp_factors = {"a vector of factors (x,y,z)", read_factors, ANY_SIZE};
+const sp_type sp_extents = {"a vector of lengths", read_extents, ABOVE_ZERO};
 const sp_type sp_color = {"a colour", read_color, 0, 1, "with parts from 0 to 1", NULL};
 const sp_type sp_points = {.description = "two or more vectors (x,y,z)", .read = read_points};
 const sp_type sp_name = {.description = "a name", .read = read_text};

@@ -24,11 +24,17 @@ extern const sp_type sp_points;
 // These set `text`, which lasts for the call.
 extern const sp_type sp_name, sp_text, sp_file;
 
-// Readers for types declared elsewhere. They keep within the type's `low` and `high`.
+// Readers for types declared elsewhere. They keep within the type's `low` and `high`, which are in
+// seconds, metres and cubic metres.
 bool sp_read_number(sp_cursor *cursor, const sp_type *type, sp_value *value);
+bool sp_read_length(sp_cursor *cursor, const sp_type *type, sp_value *value);
+bool sp_read_volume(sp_cursor *cursor, const sp_type *type, sp_value *value);
 bool sp_read_whole_number(sp_cursor *cursor, const sp_type *type, sp_value *value);
 bool sp_read_time(sp_cursor *cursor, const sp_type *type, sp_value *value);
-bool sp_read_vector(sp_cursor *cursor, const sp_type *type, sp_value *value);
+bool sp_read_vector(sp_cursor *cursor, const sp_type *type, sp_value *value); // unconverted
+
+// Reads a value of another type with its lengths and vectors as written, as colours need.
+bool sp_read_unconverted(sp_cursor *cursor, const sp_type *type, sp_value *value);
 
 // Sets `choice` to one of the '|'-separated words that are the type's description.
 bool sp_read_choice(sp_cursor *cursor, const sp_type *type, sp_value *value);

@@ -16,33 +16,31 @@ static void describe_stats(sp_json *json, const sp_stat *stats, size_t count, co
     sp_json_close(json, '}');
 }
 
-static void describe_states(sp_json *json, const sp_frame *frame, const sp_object *object,
-                            double time_unit) {
+static void describe_states(sp_json *json, const sp_frame *frame, const sp_object *object) {
     sp_json_text(sp_json_key(json, "state"),
                  object->state < 0 ? NULL : frame->states[object->state].name);
     sp_json_open(sp_json_key(json, "timeInState"), '{');
     for (size_t i = 0; i < object->state_time_count; i++) {
         const sp_state_time *spent = &object->state_times[i];
         sp_json_double(sp_json_key(json, frame->states[spent->state].name),
-                       spent->seconds / time_unit);
+                       spent->seconds / json->units.time);
     }
     sp_json_close(json, '}');
 }
 
-static void describe_object(sp_json *json, const sp_frame *frame, const sp_object *object,
-                            double time_unit) {
+static void describe_object(sp_json *json, const sp_frame *frame, const sp_object *object) {
     sp_json_open(sp_json_key(json, object->name), '{');
     sp_json_text(sp_json_key(json, "class"), object->class_name);
     sp_json_text(sp_json_key(json, "parent"), object->parent_name);
     sp_json_bool(sp_json_key(json, "visible"), object->visible);
-    sp_json_doubles(sp_json_key(json, "position"), object->position);
+    sp_json_point(sp_json_key(json, "position"), object->position);
     sp_json_double(sp_json_key(json, "heading"), object->heading);
     sp_json_double(sp_json_key(json, "pitch"), object->pitch);
     sp_json_double(sp_json_key(json, "roll"), object->roll);
-    sp_json_doubles(sp_json_key(json, "scale"), object->scale);
+    sp_json_factors(sp_json_key(json, "scale"), object->scale);
     sp_json_text(sp_json_key(json, "label"), object->label);
     describe_stats(json, object->stats, object->stat_count, NULL);
-    describe_states(json, frame, object, time_unit);
+    describe_states(json, frame, object);
     sp_json_close(json, '}');
 }
 
@@ -51,10 +49,10 @@ static void describe_particle(sp_json *json, const double origin[3], const sp_pa
     const double position[3] = {origin[0] + offset[0], origin[1] + offset[1],
                                 origin[2] + offset[2]};
     sp_json_open(json, '{');
-    sp_json_doubles(sp_json_key(json, "position"), position);
-    sp_json_floats(sp_json_key(json, "velocity"), particle->velocity);
+    sp_json_point(sp_json_key(json, "position"), position);
+    sp_json_float_point(sp_json_key(json, "velocity"), particle->velocity);
     sp_json_floats(sp_json_key(json, "color"), particle->color);
-    sp_json_float(sp_json_key(json, "size"), particle->size);
+    sp_json_float_length(sp_json_key(json, "size"), particle->size);
     sp_json_close(json, '}');
 }
 
@@ -70,14 +68,10 @@ static void describe_particles(sp_json *json, const sp_fluid *fluid) {
 
 static void describe_bounds(sp_json *json, const sp_fluid *fluid) {
     sp_json_key(json, "bounds");
-    if (fluid->live == 0) {
+    if (fluid->live == 0)
         sp_json_text(json, NULL);
-        return;
-    }
-    sp_json_open(json, '[');
-    sp_json_doubles(json, fluid->low);
-    sp_json_doubles(json, fluid->high);
-    sp_json_close(json, ']');
+    else
+        sp_json_box(json, fluid->low, fluid->high);
 }
 
 static void describe_fluid(sp_json *json, const sp_fluid *fluid, bool with_particles) {
@@ -95,7 +89,7 @@ static void describe_hash(sp_json *json, const sp_frame *frame) {
     sp_json_text(sp_json_key(json, "hash"), digits);
 }
 
-void sp_describe_frame(sp_json *json, const sp_frame *frame, double time, double time_unit,
+void sp_describe_frame(sp_json *json, const sp_frame *frame, double time,
                        const sp_options *options) {
     sp_json_open(json, '{');
     sp_json_double(sp_json_key(json, "time"), time);
@@ -105,7 +99,7 @@ void sp_describe_frame(sp_json *json, const sp_frame *frame, double time, double
     sp_json_open(sp_json_key(json, "objects"), '{');
     for (size_t i = 0; i < frame->object_count; i++)
         if (sp_is_wanted(frame->objects[i].name, options->only))
-            describe_object(json, frame, &frame->objects[i], time_unit);
+            describe_object(json, frame, &frame->objects[i]);
     sp_json_close(json, '}');
 
     sp_json_open(sp_json_key(json, "fluids"), '{');

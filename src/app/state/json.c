@@ -122,14 +122,66 @@ void sp_json_end_line(sp_json *json) {
     flush(json);
 }
 
+static ptrdiff_t digits_of(double value) {
+    char text[LONGEST_TOKEN];
+    return sp_shortest_double(text, text + sizeof text, value, false) - text;
+}
+
+// Division can miss the number that the trace wrote by its last bit. Of the numbers that read as
+// this value, the shortest is the one written.
+static double in_unit(double value, double unit) {
+    double best = value / unit;
+    if (unit == 1 || !isnormal(best))
+        return best;
+    const double neighbours[] = {nextafter(best, -INFINITY), nextafter(best, INFINITY)};
+    for (int i = 0; i < 2; i++)
+        if (neighbours[i] * unit == value && digits_of(neighbours[i]) < digits_of(best))
+            best = neighbours[i];
+    return best;
+}
+
 void sp_json_length(sp_json *json, double metres) {
-    sp_json_double(json, metres);
+    sp_json_double(json, in_unit(metres, json->units.length));
 }
 
 void sp_json_volume(sp_json *json, double cubic_metres) {
-    sp_json_double(json, cubic_metres);
+    sp_json_double(json, in_unit(cubic_metres, sp_volume_unit(json->units)));
+}
+
+static void put_lengths(sp_json *json, sp_vec3 metres) {
+    sp_json_open(json, '[');
+    sp_json_length(json, metres.x);
+    sp_json_length(json, metres.y);
+    sp_json_length(json, metres.z);
+    sp_json_close(json, ']');
 }
 
 void sp_json_point(sp_json *json, const double metres[3]) {
-    sp_json_doubles(json, metres);
+    put_lengths(json, sp_axes_to_trace(json->units, sp_vec3_load(metres)));
+}
+
+void sp_json_box(sp_json *json, const double low[3], const double high[3]) {
+    const sp_vec3 corner = sp_axes_to_trace(json->units, sp_vec3_load(low));
+    const sp_vec3 opposite = sp_axes_to_trace(json->units, sp_vec3_load(high));
+    sp_json_open(json, '[');
+    put_lengths(json, sp_vec3_min(corner, opposite));
+    put_lengths(json, sp_vec3_max(corner, opposite));
+    sp_json_close(json, ']');
+}
+
+void sp_json_factors(sp_json *json, const double factors[3]) {
+    double ordered[3];
+    sp_vec3_store(ordered, sp_reorder_axes(json->units, sp_vec3_load(factors)));
+    sp_json_doubles(json, ordered);
+}
+
+void sp_json_float_length(sp_json *json, float metres) {
+    sp_json_float(json, (float)(metres / json->units.length));
+}
+
+void sp_json_float_point(sp_json *json, const float metres[3]) {
+    float converted[3];
+    sp_vec3_store_floats(
+        converted, sp_point_to_trace(json->units, (sp_vec3){metres[0], metres[1], metres[2]}));
+    sp_json_floats(json, converted);
 }

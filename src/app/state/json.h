@@ -1,11 +1,14 @@
 // Writes JSON to a file, through a buffer. Commas are put in where they belong.
 #pragma once
 
+#include "base/units.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 
 typedef struct sp_json {
     FILE *file;
+    sp_units units; // the trace's
     bool needs_comma;
     size_t length;
     char buffer[64 * 1024];
@@ -32,6 +35,10 @@ void sp_json_floats(sp_json *json, const float values[3]);
 void sp_json_length(sp_json *json, double metres);
 void sp_json_volume(sp_json *json, double cubic_metres);
 void sp_json_point(sp_json *json, const double metres[3]);
+void sp_json_box(sp_json *json, const double low[3], const double high[3]);
+void sp_json_factors(sp_json *json, const double factors[3]);
+void sp_json_float_length(sp_json *json, float metres);
+void sp_json_float_point(sp_json *json, const float metres[3]);
 
 // Ends a document, and hands it to the file.
 void sp_json_end_line(sp_json *json);

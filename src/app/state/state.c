@@ -23,7 +23,7 @@ static void visit(tour *run, sp_moment moment) {
     const unsigned extras = options->particles || options->hash ? SP_WITH_PARTICLES : 0;
     const sp_frame *frame = sp_player_frame(run->player, moment.seconds, extras);
     sp_stopwatch_lap(&run->watch, SP_PHASE_SIMULATE);
-    sp_describe_frame(&run->json, frame, moment.number, run->progress.time_unit, options);
+    sp_describe_frame(&run->json, frame, moment.number, options);
     sp_stopwatch_lap(&run->watch, SP_PHASE_WRITE);
 }
 
@@ -74,6 +74,7 @@ int sp_command_state(const sp_options *options) {
 
     sp_trace *trace = sp_input_trace(input);
     run.progress = sp_trace_progress(trace);
+    run.json.units = SP_UNITS_OF(&run.progress);
     run.player = sp_player_create(trace, &(sp_player_options){.threads = options->threads});
     int status = SP_EXIT_FAILED;
     if (sp_input_status_of(input).fed > 0)
