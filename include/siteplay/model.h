@@ -22,6 +22,15 @@ typedef struct sp_vertex {
     uint8_t unused;
 } sp_vertex;
 
+// Fine relief that the renderer adds to a mesh's own colours and normals.
+typedef enum sp_finish {
+    SP_FINISH_PLAIN,
+    SP_FINISH_EARTH,        // loose soil or sand, with clods
+    SP_FINISH_RUBBLE,       // broken stone in dust
+    SP_FINISH_WET_CONCRETE, // aggregate under a film of paste
+    SP_FINISH_WATER,        // a level top that ripples and mirrors the sky
+} sp_finish;
+
 typedef struct sp_mesh {
     const sp_vertex *vertices;
     size_t vertex_count;
@@ -32,6 +41,7 @@ typedef struct sp_mesh {
     // 0 for a mesh that lasts as long as the trace. One that an effect makes lasts only as long as
     // its frame, with its part; this is then a digest of it, so that a copy can be kept.
     uint64_t digest;
+    sp_finish finish; // ignored where there is a texture
 } sp_mesh;
 
 // A named node. At rest every part is level and unscaled, with the model's own axes.

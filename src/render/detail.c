@@ -120,14 +120,19 @@ static void try_level(sp_detail *detail, const welded *source, float limit, doub
     keep_level(detail, count, MAX(error, finer->error));
 }
 
-sp_detail sp_detail_build(const sp_mesh *mesh) {
-    sp_detail detail = {0};
+sp_detail sp_detail_measure(const sp_mesh *mesh) {
+    sp_detail detail = {.levels = {{.count = (uint32_t)mesh->index_count}}, .level_count = 1};
     measure(&detail, mesh);
     detail.closed = is_closed(mesh, sp_vec3_widen(detail.centre));
+    return detail;
+}
+
+sp_detail sp_detail_build(const sp_mesh *mesh) {
+    sp_detail detail = sp_detail_measure(mesh);
     sp_reserve(&detail.indices, mesh->index_count);
     meshopt_optimizeVertexCache(detail.indices.items, mesh->indices, mesh->index_count,
                                 mesh->vertex_count);
-    keep_level(&detail, mesh->index_count, 0);
+    detail.indices.count = (uint32_t)mesh->index_count;
 
     const double area = area_of(mesh, mesh->indices, mesh->index_count);
     if (mesh->index_count <= FEWEST_INDICES || mesh->vertex_count == 0 || !(area > 0))

@@ -19,6 +19,9 @@ typedef struct sp_detail {
     bool closed; // it has an inside, from which it is never seen
 } sp_detail;
 
+// One level, over the mesh's own indices; `indices` is left empty.
+sp_detail sp_detail_measure(const sp_mesh *mesh);
+
 // The caller releases `indices`.
 sp_detail sp_detail_build(const sp_mesh *mesh);
 

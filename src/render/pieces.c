@@ -2,6 +2,9 @@
 
 #include <cglm/cglm.h>
 
+// Meshes that effects have made are kept within this, unless one picture needs more.
+static const size_t made_budget = 64U << 20;
+
 typedef struct gathering {
     sp_pieces *pieces;
     const sp_drawing *drawing;
@@ -165,6 +168,7 @@ void sp_pieces_gather(sp_pieces *pieces, const sp_drawing *drawing, sp_uploads *
         if (fluid->visible && fluid->look == SP_LOOK_MODEL && fluid->model)
             add_fluid(&work, fluid);
     }
+    sp_uploads_trim(uploads, pieces->picture, made_budget);
 }
 
 static sp_vec3 half_edge(const sp_piece *piece, int axis) {

@@ -138,11 +138,15 @@ sp_pick sp_pick_at(const sp_frame *frame, const sp_view *view, sp_size size, dou
         if (entry >= solid.distance || instance->opacity <= 0 || instance->part->mesh_count == 0)
             continue;
         solid = nearer(solid, instance->object, part_distance(instance->part, local));
-        boxed = nearer(boxed, instance->object, entry > 0 ? entry : INFINITY);
+        if (instance->object != SP_NO_ID && entry > 0)
+            boxed = nearer(boxed, instance->object, entry);
     }
     if (solid.object == SP_NO_ID) {
+        // What belongs to no object, such as rubble, is ground.
         const sp_id near = nearest_centre(frame, view, size, x, y, slack);
-        solid = (hit){near != SP_NO_ID ? near : boxed.object, backdrop_distance(view, ground)};
+        const sp_id around = boxed.distance < solid.distance ? boxed.object : SP_NO_ID;
+        solid = (hit){near != SP_NO_ID ? near : around,
+                      backdrop_distance(view, fmin(ground, solid.distance))};
     }
     const sp_object *object = sp_frame_object(frame, solid.object);
     return (sp_pick){object && object->is_part ? object->parent : solid.object,

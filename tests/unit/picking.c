@@ -45,6 +45,15 @@ TEST(what_shows_through_a_gap_wins_over_the_bounds_around_the_gap) {
     assert_int_equal(pick(&frame, 20, 20).object, 0);
 }
 
+TEST(what_belongs_to_no_object_is_picked_as_ground_is) {
+    const sp_instance instances[] = {placed(0, -10, 8), placed(SP_NO_ID, 0, 2)};
+    const sp_frame frame = {.instances = instances, .instance_count = 2};
+    const sp_pick near = pick(&frame, -20, -10);
+    assert_int_equal(near.object, SP_NO_ID);
+    assert_near(sp_distance(near.point, (sp_vec3){-1, 4.5, 0}), 0, 1e-6);
+    assert_int_equal(pick(&frame, 20, 20).object, 0);
+}
+
 TEST(a_speck_can_be_picked_from_nearby) {
     const sp_object speck = {.id = 7, .visible = true, .centre = {0, 5, -5000}};
     const sp_frame frame = {.objects = &speck, .object_count = 1};

@@ -174,7 +174,11 @@ static void a_sheet_is_textured_and_seen_from_both_sides(void **state) {
                                  .color = {255, 255, 255, 255},
                                  .roughness = 255};
     static const uint32_t indices[] = {0, 1, 2, 2, 1, 3};
-    static const sp_mesh mesh = {corners, 4, indices, 6, &image, false, 0};
+    static const sp_mesh mesh = {.vertices = corners,
+                                 .vertex_count = 4,
+                                 .indices = indices,
+                                 .index_count = 6,
+                                 .texture = &image};
     static const sp_part part = {.meshes = &mesh, .mesh_count = 1};
     for (int way = -1; way <= 1; way += 2) {
         studio *set = from_the_side(state, 2, way * 10);
