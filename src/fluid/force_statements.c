@@ -106,6 +106,19 @@ static void set_model_look(sp_call *call) {
     look->slope = call->args[1].index;
 }
 
+enum { VOXEL = 2, NEIGHBOURHOOD, GAP, SPHERES, QUALITY };
+
+static void set_surface_look(sp_call *call) {
+    if (!call->args[QUALITY].given || call->args[QUALITY].choice == 0)
+        new_look(call)->number = SP_LOOK_SURFACE;
+}
+
+static const sp_type neighbourhood = {
+    "a whole number of voxels", sp_read_whole_number, 1, 4, "from 1 to 4", NULL};
+static const sp_type gap = {
+    "a whole number of voxels", sp_read_whole_number, 1, 6, "from 1 to 6", NULL};
+static const sp_type quality = {.description = "ANY|HIGH", .read = sp_read_choice};
+
 #define F SP_VALUE("f", sp_fluid_object)
 #define ON SP_OPTION("ON", "obj", sp_object_or_part)
 
@@ -135,6 +148,11 @@ static const sp_statement rows[] = {
      {F, SP_WORD("DROPLET|BLOB|GRAIN|SMOKE|FLAKE|STREAK")}},
     {"SETLOOK", set_model_look, 0, "Draws each as a class's model.",
      {F, SP_NAMED("MODEL", "class", sp_class_name)}},
+    {"SETLOOK", set_surface_look, 0,
+     "Draws them as one closed surface, or as its voxels. With QUALITY HIGH, lower qualities keep the look that it had.",
+     {F, SP_WORD("SURFACE"), SP_OPTION("VOXEL", "size", sp_positive_length),
+      SP_OPTION("NEIGHBOURHOOD", "n", neighbourhood), SP_OPTION("GAP", "n", gap), SP_FLAG("SPHERES"),
+      SP_OPTION("QUALITY", "q", quality)}},
 };
 // clang-format on
 
