@@ -95,6 +95,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_nearest_triangle_wins_and_gives_its_point),
         cmocka_unit_test(what_shows_through_a_gap_wins_over_the_bounds_around_the_gap),
+        cmocka_unit_test(what_belongs_to_no_object_is_picked_as_ground_is),
         cmocka_unit_test(a_speck_can_be_picked_from_nearby),
         cmocka_unit_test(an_object_is_picked_at_the_size_that_minpixels_gives_it),
         cmocka_unit_test(a_miss_gives_the_ground),
