@@ -21,12 +21,14 @@ add_compile_definitions(_POSIX_C_SOURCE=200809L)
 if(SITEPLAY_SANITIZE)
   add_compile_options(-fsanitize=${SITEPLAY_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${SITEPLAY_SANITIZE})
+  set_source_files_properties(src/base/os/process.c PROPERTIES COMPILE_DEFINITIONS SITEPLAY_SANITIZED)
 endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET glib-2.0 assimp stb)
 pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET imgui glfw3 egl cglm fontconfig libpng)
 find_package(meshoptimizer REQUIRED)
+find_package(Coin CONFIG)
 find_program(GLAD glad REQUIRED)
 
 # Gives every C and C++ file in these folders of src/.
@@ -54,6 +56,7 @@ endfunction()
 
 # libsiteplay: text in, frames out. It needs no GL.
 sources_in(core_sources base trace assets frame scene ground fluid effects engine)
+list(FILTER core_sources EXCLUDE REGEX "src/assets/importer/")
 add_library(libsiteplay STATIC ${core_sources})
 set_target_properties(libsiteplay PROPERTIES OUTPUT_NAME siteplay)
 target_include_directories(libsiteplay PUBLIC include src)
@@ -67,6 +70,15 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   endforeach()
 endif()
 embed(libsiteplay sp_bundled_models models/*.glb)
+
+# Reads a model file in a process of its own. Only this waits for Coin to load.
+add_executable(siteplay-import src/assets/importer/main.c)
+target_link_libraries(siteplay-import PRIVATE libsiteplay)
+if(Coin_FOUND)
+  target_sources(siteplay-import PRIVATE src/assets/importer/vrml.c src/assets/importer/coin.cpp)
+  target_compile_definitions(siteplay-import PRIVATE SITEPLAY_VRML)
+  target_link_libraries(siteplay-import PRIVATE Coin::Coin meshoptimizer::meshoptimizer)
+endif()
 
 # Without --reproducible glad downloads the GL specification.
 add_custom_command(
@@ -86,6 +98,7 @@ embed(viewer sp_shaders shaders/*)
 
 add_executable(siteplay src/app/main.c)
 target_link_libraries(siteplay PRIVATE viewer)
+add_dependencies(siteplay siteplay-import)
 
 # An example model, which needs only emit.h.
 add_executable(readymix traces/readymix.c)
@@ -93,7 +106,7 @@ target_include_directories(readymix PRIVATE include)
 target_link_libraries(readymix PRIVATE m)
 
 include(GNUInstallDirs)
-install(TARGETS siteplay libsiteplay)
+install(TARGETS siteplay siteplay-import libsiteplay)
 install(DIRECTORY include/siteplay TYPE INCLUDE)
 install(DIRECTORY traces/ DESTINATION ${CMAKE_INSTALL_DATADIR}/siteplay
         USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)

@@ -13,12 +13,14 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC viewer PkgConfig::CMOCKA)
 
-# Each unit/NAME.c is a cmocka program.
+# Each unit/NAME.c is a cmocka program, which looks for the importer beside itself.
+file(CREATE_LINK ../siteplay-import ${CMAKE_CURRENT_BINARY_DIR}/siteplay-import SYMBOLIC)
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
 foreach(source IN LISTS unit_tests)
   get_filename_component(name ${source} NAME_WE)
   add_executable(test_${name} ${source})
   target_link_libraries(test_${name} PRIVATE test_support)
+  add_dependencies(test_${name} siteplay-import)
   add_test(NAME unit.${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 

@@ -78,6 +78,9 @@ static bool print_model(sp_library *library, const char *name) {
     const sp_model *model = load(library, name);
     if (sp_library_is_placeholder(library, model))
         return false;
+    g_autofree char *doubt = sp_doubt_units(name, model);
+    if (doubt)
+        sp_say("%s", doubt);
     g_autofree char *size = format_size(model);
     g_autofree char *low = format_point(model->low[0], model->low[1], model->low[2]);
     g_autofree char *high = format_point(model->high[0], model->high[1], model->high[2]);

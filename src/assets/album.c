@@ -3,39 +3,83 @@
 #include "assets/files.h"
 #include "base/error.h"
 
+#include <math.h>
 #include <stb_image.h>
 
-enum { CHANNELS = 4, PLACEHOLDER_SIDE = 64, PLACEHOLDER_SQUARE = 8 };
+enum { CHANNELS = 4, PLACEHOLDER_SIDE = 64, PLACEHOLDER_SQUARE = 8, MOST_MEGAPIXELS = 150 };
+
+typedef struct page {
+    sp_image image;
+    sp_image_traits traits;
+    guint hash;
+} page;
 
 struct sp_album {
-    GPtrArray *blocks; // GLib allocates with malloc, as stb_image does
+    GHashTable *pages; // a set
     GHashTable *by_path;
     const sp_image *placeholder;
 };
 
+static guint hash_page(gconstpointer data) {
+    return ((const page *)data)->hash;
+}
+
+static gboolean are_alike(gconstpointer first, gconstpointer second) {
+    const sp_image *a = first;
+    const sp_image *b = second;
+    return a->width == b->width && a->height == b->height &&
+           memcmp(a->pixels, b->pixels, sp_image_length(a)) == 0;
+}
+
+// GLib allocates with malloc, as stb_image does.
+static void destroy_page(gpointer data) {
+    g_free((gpointer)((page *)data)->image.pixels);
+    g_free(data);
+}
+
 sp_album *sp_album_create(void) {
     sp_album *album = g_new0(sp_album, 1);
-    album->blocks = g_ptr_array_new_with_free_func(g_free);
+    album->pages = g_hash_table_new_full(hash_page, are_alike, destroy_page, NULL);
     album->by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return album;
 }
 
 void sp_album_destroy(sp_album *album) {
-    g_ptr_array_unref(album->blocks);
+    g_hash_table_unref(album->pages);
     g_hash_table_unref(album->by_path);
     g_free(album);
 }
 
-static sp_image *keep(sp_album *album, uint8_t *pixels, int width, int height) {
-    sp_image *image = g_new(sp_image, 1);
-    *image = (sp_image){.width = width, .height = height, .pixels = pixels};
-    g_ptr_array_add(album->blocks, pixels);
-    g_ptr_array_add(album->blocks, image);
-    return image;
+static void study(page *fresh) {
+    const uint8_t *pixel = fresh->image.pixels;
+    sp_image_traits traits = {.grey = true};
+    guint hash = 0;
+    for (const uint8_t *end = pixel + sp_image_length(&fresh->image); pixel < end;
+         pixel += CHANNELS) {
+        traits.grey &= pixel[0] == pixel[1] && pixel[1] == pixel[2];
+        traits.has_holes |= pixel[3] < 255;
+        hash = hash * 33 + pixel[1];
+    }
+    fresh->traits = traits;
+    fresh->hash = hash;
 }
 
-static sp_image *keep_decoded(sp_album *album, uint8_t *pixels, int width, int height,
-                              GError **error) {
+// It takes the pixels.
+static const sp_image *keep(sp_album *album, const uint8_t *pixels, int width, int height) {
+    page *fresh = g_new(page, 1);
+    fresh->image = (sp_image){.width = width, .height = height, .pixels = pixels};
+    study(fresh);
+    const page *known = g_hash_table_lookup(album->pages, fresh);
+    if (known) {
+        destroy_page(fresh);
+        return &known->image;
+    }
+    g_hash_table_add(album->pages, fresh);
+    return &fresh->image;
+}
+
+static const sp_image *keep_decoded(sp_album *album, uint8_t *pixels, int width, int height,
+                                    GError **error) {
     if (pixels && width > 0 && height > 0)
         return keep(album, pixels, width, height);
     stbi_image_free(pixels);
@@ -43,25 +87,41 @@ static sp_image *keep_decoded(sp_album *album, uint8_t *pixels, int width, int h
     return NULL;
 }
 
+static bool check_size(int width, int height, GError **error) {
+    return fabs((double)width * height) <= MOST_MEGAPIXELS * 1e6 ||
+           sp_fail(error, "it is %d by %d pixels, and the limit is %d million in all", width,
+                   height, MOST_MEGAPIXELS);
+}
+
 const sp_image *sp_album_load(sp_album *album, const char *path, GError **error) {
-    sp_image *image = g_hash_table_lookup(album->by_path, path);
+    const sp_image *image = g_hash_table_lookup(album->by_path, path);
     if (image || !sp_file_check(path, error))
         return image;
     int width = 0;
     int height = 0;
+    if (stbi_info(path, &width, &height, NULL) && !check_size(width, height, error))
+        return NULL;
     uint8_t *pixels = stbi_load(path, &width, &height, NULL, CHANNELS);
     image = keep_decoded(album, pixels, width, height, error);
-    g_hash_table_insert(album->by_path, g_strdup(path), image);
+    g_hash_table_insert(album->by_path, g_strdup(path), (gpointer)image);
     return image;
 }
 
 const sp_image *sp_album_decode(sp_album *album, const uint8_t *bytes, size_t length,
                                 GError **error) {
+    const int count = (int)MIN(length, G_MAXINT);
     int width = 0;
     int height = 0;
-    uint8_t *pixels =
-        stbi_load_from_memory(bytes, (int)MIN(length, G_MAXINT), &width, &height, NULL, CHANNELS);
+    if (stbi_info_from_memory(bytes, count, &width, &height, NULL) &&
+        !check_size(width, height, error))
+        return NULL;
+    uint8_t *pixels = stbi_load_from_memory(bytes, count, &width, &height, NULL, CHANNELS);
     return keep_decoded(album, pixels, width, height, error);
+}
+
+const sp_image *sp_album_copy(sp_album *album, const sp_image *image) {
+    return keep(album, g_memdup2(image->pixels, sp_image_length(image)), image->width,
+                image->height);
 }
 
 const sp_image *sp_album_copy_bgra(sp_album *album, const uint8_t *pixels, int width, int height) {
@@ -88,10 +148,6 @@ const sp_image *sp_album_placeholder(sp_album *album) {
     return album->placeholder;
 }
 
-bool sp_image_is_opaque(const sp_image *image) {
-    const size_t length = (size_t)image->width * (size_t)image->height * CHANNELS;
-    for (size_t i = CHANNELS - 1; i < length; i += CHANNELS)
-        if (image->pixels[i] < 255)
-            return false;
-    return true;
+sp_image_traits sp_album_traits(const sp_image *image) {
+    return ((const page *)image)->traits;
 }

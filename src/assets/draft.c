@@ -23,7 +23,7 @@ void sp_draft_destroy(sp_draft *draft) {
 
 int sp_draft_add_part(sp_draft *draft, const char *name, int parent, sp_vec3 pivot) {
     *sp_push(&draft->parts) =
-        (sp_draft_part){.name = g_strdup(name), .parent = parent, .pivot = pivot};
+        (sp_draft_part){.name = g_utf8_make_valid(name, -1), .parent = parent, .pivot = pivot};
     return (int)draft->parts.count - 1;
 }
 

@@ -21,6 +21,7 @@ typedef struct sp_draft_part {
 
 typedef struct sp_draft {
     SP_ARRAY(sp_draft_part) parts;
+    bool stood_up; // its file said that +Z was up, and it has been turned
 } sp_draft;
 
 // It starts with the root, part 0.
@@ -36,11 +37,21 @@ sp_draft_mesh *sp_draft_mesh_for(sp_draft *draft, int part, const sp_image *text
 
 void sp_draft_add_triangle(sp_draft_mesh *mesh, uint32_t a, uint32_t b, uint32_t c);
 
+// Gives it back; or destroys it and fails, if it has no surfaces or they make no sense.
+sp_draft *sp_draft_if_sound(sp_draft *draft, GError **error);
+
+// The same, and then mends its normals and gives each part a name of its own.
+sp_draft *sp_draft_finish(sp_draft *draft, GError **error);
+
 // One block, to be freed with g_free. It borrows the draft's names and indices.
 sp_model *sp_draft_fit(const sp_draft *draft, const sp_fit *fit);
 
 // What turns the normals of a surface that `m` transforms. It does not keep their length.
 sp_mat3 sp_normal_matrix(const sp_mat3 *m);
+
+static inline sp_vec3 sp_vec3_of_floats(const float v[3]) {
+    return (sp_vec3){v[0], v[1], v[2]};
+}
 
 static inline bool sp_is_mirror(const sp_mat3 *m) {
     return sp_dot(m->x, sp_cross(m->y, m->z)) < 0;

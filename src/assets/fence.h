@@ -1,7 +1,6 @@
 // Keeps a trace that is not trusted to the files in some folders.
 #pragma once
 
-#include <assimp/cfileio.h>
 #include <stdbool.h>
 
 typedef struct sp_fence sp_fence;
@@ -14,5 +13,5 @@ void sp_fence_destroy(sp_fence *fence);
 // fence allows all.
 bool sp_fence_allows(const sp_fence *fence, const char *path);
 
-// For assimp, which opens for itself the files that a model refers to. NULL for a NULL fence.
-struct aiFileIO *sp_fence_file_system(sp_fence *fence);
+// Those of the folders that exist, ending with NULL.
+const char *const *sp_fence_folders(const sp_fence *fence);

@@ -1,10 +1,15 @@
 #include "assets/files.h"
 
-#include "base/error.h"
+#include <stdio.h>
 
-#include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
+// macOS writes an accent as a character of its own. Old programs write Windows-1252.
+static char *folded(const char *name) {
+    g_autofree char *text = g_utf8_validate(name, -1, NULL)
+                                ? g_strdup(name)
+                                : g_convert(name, -1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
+    g_autofree char *caseless = text ? g_utf8_casefold(text, -1) : NULL;
+    return caseless ? g_utf8_normalize(caseless, -1, G_NORMALIZE_NFD) : g_ascii_strdown(name, -1);
+}
 
 // Of several entries that match, the first in byte order, so that every run takes the same one.
 static char *find_entry(const char *folder, const char *name) {
@@ -12,12 +17,15 @@ static char *find_entry(const char *folder, const char *name) {
     if (g_file_test(exact, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&exact);
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    g_autofree char *wanted = folded(name);
     g_autofree char *best = NULL;
-    for (const char *entry; entries && (entry = g_dir_read_name(entries));)
-        if (g_ascii_strcasecmp(entry, name) == 0 && (!best || strcmp(entry, best) < 0)) {
+    for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
+        g_autofree char *found = folded(entry);
+        if (g_str_equal(found, wanted) && (!best || strcmp(entry, best) < 0)) {
             g_free(best);
             best = g_strdup(entry);
         }
+    }
     return best ? g_build_filename(folder, best, NULL) : NULL;
 }
 
@@ -33,13 +41,26 @@ char *sp_file_find(const sp_fence *fence, const char *folder, const char *name) 
     return path;
 }
 
-bool sp_file_check(const char *path, GError **error) {
-    struct stat status;
-    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
-        return sp_fail(error, "%s", g_strerror(errno));
-    if (S_ISDIR(status.st_mode))
-        return sp_fail(error, "it is a directory");
-    if (!S_ISREG(status.st_mode))
-        return sp_fail(error, "it is not a regular file");
-    return status.st_size > 0 || sp_fail(error, "the file is empty");
+const char *sp_file_name(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path && !strchr("/\\", name[-1]))
+        name--;
+    return name;
+}
+
+bool sp_file_is(const char *name, const char *extensions) {
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    g_auto(GStrv) known = g_strsplit(extensions, " ", -1);
+    const char *extension = strrchr(lower, '.');
+    return extension && g_strv_contains((const char *const *)known, extension);
+}
+
+bool sp_file_starts(const char *path, const char *start) {
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    while (*start && getc(file) == (unsigned char)*start)
+        start++;
+    fclose(file);
+    return !*start;
 }

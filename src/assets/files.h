@@ -2,14 +2,18 @@
 #pragma once
 
 #include "assets/fence.h"
-
-#include <glib.h>
-#include <stdbool.h>
+#include "base/os/paths.h"
 
 // The path of `name` from `folder`, or NULL if nothing is there. A backslash reads as a slash, and
-// letter case matters only where two files differ in nothing else. What lies outside the fence,
-// which may be NULL, is not there. Free it with g_free.
+// letter case and the spelling of accents matter only where two files differ in nothing else. What
+// lies outside the fence, which may be NULL, is not there. Free it with g_free.
 char *sp_file_find(const sp_fence *fence, const char *folder, const char *name);
 
-// Fails on what is not a file with something in it. Opening a FIFO would wait for ever.
-bool sp_file_check(const char *path, GError **error);
+// What follows the last slash or backslash.
+const char *sp_file_name(const char *path);
+
+// Whether the name ends in one of the extensions, in either case. They are written as ".png .jpg".
+bool sp_file_is(const char *name, const char *extensions);
+
+// Whether a regular file's first bytes are these.
+bool sp_file_starts(const char *path, const char *start);

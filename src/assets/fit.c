@@ -16,10 +16,6 @@ typedef struct fitting {
     box whole;
 } fitting;
 
-static sp_vec3 widen(const float v[3]) {
-    return (sp_vec3){v[0], v[1], v[2]};
-}
-
 static void enclose(box *bounds, sp_vec3 point) {
     bounds->low = sp_vec3_min(bounds->low, point);
     bounds->high = sp_vec3_max(bounds->high, point);
@@ -29,8 +25,9 @@ static box or_nothing(box bounds) {
     return bounds.low.x <= bounds.high.x ? bounds : (box){{0, 0, 0}, {0, 0, 0}};
 }
 
-static sp_mat3 orientation(const sp_fit *fit) {
-    const sp_mat3 upright = fit->z_up ? (sp_mat3){{1, 0, 0}, {0, 0, -1}, {0, 1, 0}} : SP_IDENTITY;
+static sp_mat3 orientation(const sp_draft *draft, const sp_fit *fit) {
+    const sp_mat3 upright =
+        fit->z_up && !draft->stood_up ? (sp_mat3){{1, 0, 0}, {0, 0, -1}, {0, 1, 0}} : SP_IDENTITY;
     const sp_mat3 turn = sp_rotation((sp_angles){.heading = fit->turn});
     return sp_compose(&turn, &upright);
 }
@@ -40,7 +37,8 @@ static sp_vec3 extents(const sp_draft *draft, const sp_mat3 *turn) {
     sp_each(part, &draft->parts) {
         sp_each(mesh, &part->meshes) {
             sp_each(vertex, &mesh->vertices) {
-                enclose(&bounds, sp_apply(turn, sp_add(part->pivot, widen(vertex->position))));
+                enclose(&bounds,
+                        sp_apply(turn, sp_add(part->pivot, sp_vec3_of_floats(vertex->position))));
             }
         }
     }
@@ -54,7 +52,7 @@ static double stretch_factor(double wanted, double extent) {
 }
 
 static sp_mat3 transform(const sp_draft *draft, const sp_fit *fit) {
-    const sp_mat3 turn = orientation(fit);
+    const sp_mat3 turn = orientation(draft, fit);
     const sp_vec3 size = sp_vec3_load(fit->size);
     sp_vec3 factors = {1, 1, 1};
     if (sp_length(size) > 0) {
@@ -76,11 +74,11 @@ static void fit_mesh(fitting *work, const sp_draft_mesh *mesh, box *bounds) {
                                    .translucent = mesh->translucent};
     sp_each(vertex, &mesh->vertices) {
         sp_vertex *fitted = work->next_vertex++;
-        const sp_vec3 position = sp_apply(&work->points, widen(vertex->position));
+        const sp_vec3 position = sp_apply(&work->points, sp_vec3_of_floats(vertex->position));
         *fitted = *vertex;
         sp_vec3_store_floats(fitted->position, position);
         sp_vec3_store_floats(fitted->normal,
-                             sp_unit(sp_apply(&work->normals, widen(vertex->normal))));
+                             sp_unit(sp_apply(&work->normals, sp_vec3_of_floats(vertex->normal))));
         enclose(bounds, position);
     }
 }

@@ -1,7 +1,10 @@
 #include "assets/import.h"
 
+#include "assets/file_system.h"
 #include "assets/files.h"
+#include "assets/limits.h"
 #include "assets/material.h"
+#include "assets/upright.h"
 #include "base/error.h"
 
 #include <assimp/cimport.h>
@@ -20,17 +23,10 @@ typedef struct importer {
     const struct aiScene *scene;
     const sp_material *materials;
     sp_draft *draft;
-    GHashTable *name_uses;
-    size_t triangles;
-    bool damaged;
 } importer;
 
 static sp_vec3 widen(struct aiVector3D v) {
     return (sp_vec3){v.x, v.y, v.z};
-}
-
-static bool fits_a_float(sp_vec3 v) {
-    return sp_length(v) < G_MAXFLOAT;
 }
 
 static placement place_within(const placement *parent, const struct aiMatrix4x4 *m) {
@@ -58,9 +54,8 @@ static void add_vertices(importer *in, sp_draft_mesh *mesh, const struct aiMesh 
         const sp_vec3 position =
             sp_add(from_pivot->origin, sp_apply(&from_pivot->axes, widen(source->mVertices[i])));
         const sp_vec3 normal = sp_unit(sp_apply(&normal_axes, widen(source->mNormals[i])));
-        in->damaged |= !fits_a_float(position);
         sp_vec3_store_floats(vertex->position, position);
-        sp_vec3_store_floats(vertex->normal, sp_length(normal) > 0 ? normal : (sp_vec3){0, 1, 0});
+        sp_vec3_store_floats(vertex->normal, normal);
         if (source->mTextureCoords[0]) {
             vertex->uv[0] = source->mTextureCoords[0][i].x;
             vertex->uv[1] = 1 - source->mTextureCoords[0][i].y; // assimp counts from the bottom
@@ -82,39 +77,28 @@ static void add_mesh(importer *in, const struct aiMesh *source, int part, placem
     const bool mirrored = sp_is_mirror(&place.axes);
     for (const struct aiFace *face = source->mFaces; face < source->mFaces + source->mNumFaces;
          face++)
-        if (face->mNumIndices == 3) {
+        if (face->mNumIndices == 3)
             sp_draft_add_triangle(mesh, first + face->mIndices[0],
                                   first + face->mIndices[mirrored ? 2 : 1],
                                   first + face->mIndices[mirrored ? 1 : 2]);
-            in->triangles++;
-        }
 }
 
-// assimp makes up a name for each node that has none.
+// assimp makes up a name for each node that has none, and nodes for IFC's relations and holes.
 static bool is_named(const struct aiNode *node) {
-    static const char *const made_up[] = {"",    "nodes[*]",  "defaultobject",
-                                          "<*>", "*$Assimp*", "$Collada*"};
+    static const char *const made_up[] = {"",      "nodes[*]",      "defaultobject",
+                                          "<*>",   "*$Assimp*",     "$Collada*",
+                                          "$Rel*", "IfcMappedItem", "IfcOpeningElement_*"};
     for (size_t i = 0; i < G_N_ELEMENTS(made_up); i++)
         if (g_pattern_match_simple(made_up[i], node->mName.data))
             return false;
     return true;
 }
 
-// A second "door" is "door.2", so that a statement can reach it.
-static int add_part(importer *in, const char *node_name, int parent, sp_vec3 pivot) {
-    char *name = g_utf8_make_valid(node_name, -1);
-    const guint uses = GPOINTER_TO_UINT(g_hash_table_lookup(in->name_uses, name)) + 1;
-    g_autofree char *unique = uses > 1 ? g_strdup_printf("%s.%u", name, uses) : g_strdup(name);
-    g_hash_table_insert(in->name_uses, name, GUINT_TO_POINTER(uses));
-    in->damaged |= !fits_a_float(pivot);
-    return sp_draft_add_part(in->draft, unique, parent, pivot);
-}
-
 static void add_node(importer *in, const struct aiNode *node, bool named, int part,
                      const placement *parent) {
     const placement place = place_within(parent, &node->mTransformation);
     if (named)
-        part = add_part(in, node->mName.data, part, place.origin);
+        part = sp_draft_add_part(in->draft, node->mName.data, part, place.origin);
     for (unsigned i = 0; i < node->mNumMeshes; i++)
         add_mesh(in, in->scene->mMeshes[node->mMeshes[i]], part, place);
     for (unsigned i = 0; i < node->mNumChildren; i++)
@@ -122,54 +106,65 @@ static void add_node(importer *in, const struct aiNode *node, bool named, int pa
 }
 
 // The root is assimp's own, named for the file or the scene, except for a glTF file's only one.
-static bool is_root_named(const struct aiNode *root, const char *path) {
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    return (g_str_has_suffix(lower, ".glb") || g_str_has_suffix(lower, ".gltf")) &&
-           is_named(root) && !g_str_equal(root->mName.data, "ROOT");
+static bool is_root_named(const struct aiNode *root, const char *name) {
+    return sp_file_is(name, ".glb .gltf") && is_named(root) &&
+           !g_str_equal(root->mName.data, "ROOT");
 }
 
-static sp_draft *convert(const struct aiScene *scene, const char *path, const sp_fence *fence,
-                         sp_album *album, GPtrArray *warnings, GError **error) {
+static void explain(GError **error) {
+    g_autofree char *reason = g_strdup(aiGetErrorString());
+    if (strstr(reason, "bad_alloc"))
+        sp_fail(error, "it is damaged, or " SP_IMPORT_NEEDS_MORE);
+    else
+        sp_fail(error, "it is damaged or of an unknown format (%.160s)",
+                g_strstrip(g_strdelimit(reason, "\r\n\t", ' ')));
+}
+
+static sp_draft *convert(const struct aiScene *scene, const char *name, const sp_reading *reading,
+                         GError **error) {
     if (!scene || !scene->mRootNode) {
-        g_autofree char *reason = g_strdup(aiGetErrorString());
-        sp_fail(error, "it is damaged or of an unknown format (%.160s)", g_strstrip(reason));
+        explain(error);
         return NULL;
     }
-    g_autofree sp_material *materials = sp_materials_read(scene, path, fence, album, warnings);
-    g_autoptr(GHashTable) name_uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    importer in = {
-        .scene = scene, .materials = materials, .draft = sp_draft_create(), .name_uses = name_uses};
-    add_node(&in, scene->mRootNode, is_root_named(scene->mRootNode, path), 0,
-             &(placement){.axes = SP_IDENTITY});
+    g_autofree sp_material *materials = sp_materials_read(scene, reading);
+    importer in = {.scene = scene, .materials = materials, .draft = sp_draft_create()};
+    const sp_upright upright = sp_upright_of(scene);
+    in.draft->stood_up = upright.had_z_up;
+    add_node(&in, scene->mRootNode, is_root_named(scene->mRootNode, name), 0,
+             &(placement){.axes = upright.turn});
     aiReleaseImport(scene);
-    if (in.triangles > 0 && !in.damaged)
-        return in.draft;
-    sp_draft_destroy(in.draft);
-    sp_fail(error, in.damaged ? "it has coordinates that are not finite" : "it has no surfaces");
-    return NULL;
+    return sp_draft_finish(in.draft, error);
 }
 
-sp_draft *sp_import_file(const char *path, sp_fence *fence, sp_album *album, GPtrArray *warnings,
-                         GError **error) {
-    if (!sp_file_check(path, error))
-        return NULL;
+static const struct aiScene *read_scene(sp_file_system *files) {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyFloat(settings, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, CREASE_ANGLE);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     const struct aiScene *scene = aiImportFileExWithProperties(
-        path,
+        files->name,
         aiProcess_ValidateDataStructure | aiProcess_GlobalScale | aiProcess_Triangulate |
             aiProcess_SortByPType | aiProcess_FindInvalidData | aiProcess_GenUVCoords |
             aiProcess_TransformUVCoords | aiProcess_GenSmoothNormals |
             aiProcess_JoinIdenticalVertices,
-        sp_fence_file_system(fence), settings);
+        &files->calls, settings);
     aiReleasePropertyStore(settings);
-    return convert(scene, path, fence, album, warnings, error);
+    return scene;
 }
 
-sp_draft *sp_import_embedded(const sp_embedded *file, sp_album *album, GPtrArray *warnings,
-                             GError **error) {
+sp_draft *sp_import_file(const sp_reading *reading, GError **error) {
+    if (sp_file_starts(reading->path, "glTF\1")) {
+        sp_fail(error, "it is binary glTF of version 1, so save it again as version 2");
+        return NULL;
+    }
+    sp_file_system files;
+    sp_file_system_open(&files, reading);
+    sp_draft *draft = convert(read_scene(&files), files.name, reading, error);
+    sp_file_system_close(&files);
+    return draft;
+}
+
+sp_draft *sp_import_embedded(const sp_embedded *file, const sp_reading *reading, GError **error) {
     const struct aiScene *scene = aiImportFileFromMemory(
         (const char *)file->bytes, (unsigned)file->length, aiProcess_GenNormals, "glb");
-    return convert(scene, file->name, NULL, album, warnings, error);
+    return convert(scene, file->name, reading, error);
 }

@@ -2,10 +2,14 @@
 
 #include "assets/files.h"
 #include "assets/import.h"
+#include "assets/quarantine.h"
 #include "assets/shapes.h"
 #include "base/error.h"
 
 extern const sp_embedded sp_bundled_models[];
+
+// No machine or building is so long, and most are longer in millimetres.
+#define SUSPECT_METRES 1000
 
 // What one name in one folder came to.
 typedef struct source {
@@ -75,24 +79,32 @@ static char *find_file(const sp_library *library, const char *folder, const char
     return path;
 }
 
-// A name with an extension is a file's. Any other is first taken as built in, so that a program
-// called "excavator" beside its trace is not taken for a model.
-static sp_draft *load(sp_library *library, const char *folder, const char *name,
-                      GPtrArray *warnings, GError **error) {
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    sp_draft *shape = sp_shape_create(lower);
-    if (shape)
-        return shape;
+static sp_draft *load_built_in(const sp_reading *reading) {
+    g_autofree char *lower = g_ascii_strdown(reading->path, -1);
     g_autofree char *bundled_name = g_strconcat(lower, ".glb", NULL);
     const sp_embedded *bundled = sp_embedded_find(sp_bundled_models, bundled_name);
-    if (bundled)
-        return sp_import_embedded(bundled, library->album, warnings, error);
+    return bundled ? sp_import_embedded(bundled, reading, NULL) : sp_shape_create(lower);
+}
+
+// A file comes first. But a folder or a program called "excavator" does not hide the bundled one.
+static sp_draft *load(sp_library *library, const char *folder, const char *name,
+                      GPtrArray *warnings, GError **error) {
     g_autofree char *path = find_file(library, folder, name);
-    if (path)
-        return sp_import_file(path, library->fence, library->album, warnings, error);
-    sp_fail(error, "there is no such file%s%s", where_it_is_not(library),
-            strchr(name, '.') ? "" : ", and `siteplay models` lists no such name");
-    return NULL;
+    g_autoptr(GError) failure = NULL;
+    sp_reading reading = {
+        .path = path, .fence = library->fence, .album = library->album, .warnings = warnings};
+    sp_draft *draft = path ? sp_quarantine_read(&reading, &failure) : NULL;
+    if (draft)
+        return draft;
+    g_ptr_array_set_size(warnings, 0);
+    reading.path = name;
+    draft = load_built_in(&reading);
+    if (!draft && failure)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    else if (!draft)
+        sp_fail(error, "there is no such file%s%s", where_it_is_not(library),
+                strchr(name, '.') ? "" : ", and `siteplay models` lists no such name");
+    return draft;
 }
 
 static char *describe_failure(const char *kind, const char *name, const GError *error) {
@@ -107,7 +119,6 @@ static source *create_source(sp_library *library, const char *folder, const char
     g_autoptr(GError) error = NULL;
     made->draft = load(library, folder, name, made->warnings, &error);
     if (!made->draft) {
-        g_ptr_array_set_size(made->warnings, 0);
         g_ptr_array_add(made->warnings, describe_failure("model", name, error));
         made->draft = sp_shape_create_placeholder();
         made->failure = g_utf8_make_valid(error->message, -1);
@@ -171,6 +182,17 @@ bool sp_library_is_placeholder(const sp_library *library, const sp_model *model)
 
 const char *sp_library_failure(const sp_library *library, const sp_model *model) {
     return g_hash_table_lookup(library->placeholders, model);
+}
+
+char *sp_doubt_units(const char *name, const sp_model *model) {
+    const sp_vec3 size = sp_subtract(sp_vec3_load(model->high), sp_vec3_load(model->low));
+    const double across = fmax(size.x, fmax(size.y, size.z));
+    if (across < SUSPECT_METRES)
+        return NULL;
+    return g_strdup_printf(
+        "the model '%s' is %.6g m across; if it is in millimetres, give its CLASS "
+        "SCALE 0.001 (SCALE 1 says that it is in metres)",
+        name, across);
 }
 
 // The build lists the files in alphabetical order.

@@ -9,7 +9,7 @@ typedef struct sp_library sp_library;
 
 // How a CLASS fits its model, in this order. Fitting is baked into vertices, pivots and bounds.
 typedef struct sp_fit {
-    bool z_up;      // the file has +Z up
+    bool z_up;      // the file has +Z up; one that says so itself is turned only once
     double turn;    // degrees about +Y
     double size[3]; // stretches it about the origin to these extents; all 0 leaves it
     double scale;   // above 0
@@ -42,6 +42,9 @@ bool sp_library_is_placeholder(const sp_library *library, const sp_model *model)
 
 // Why it could not be, or NULL.
 const char *sp_library_failure(const sp_library *library, const sp_model *model);
+
+// A sentence, to be freed with g_free, if the model is too big to be in metres. Otherwise NULL.
+char *sp_doubt_units(const char *name, const sp_model *model);
 
 // The bundled models' names in alphabetical order, without the shapes. Free with g_strfreev.
 char **sp_library_bundled_names(void);

@@ -1,26 +1,15 @@
 #include "assets/material.h"
 
 #include "assets/files.h"
-#include "base/error.h"
 
 #include <assimp/GltfMaterial.h>
 #include <math.h>
 
 typedef struct texture_finder {
     const struct aiScene *scene;
-    const char *model_path;
-    const sp_fence *fence;
-    sp_album *album;
+    const sp_reading *reading;
     GHashTable *by_name;
-    GPtrArray *warnings;
 } texture_finder;
-
-static const char *last_step(const char *path) {
-    const char *step = path + strlen(path);
-    while (step > path && !strchr("/\\", step[-1]))
-        step--;
-    return step;
-}
 
 // Some formats refer to one as "*index", and others by the name of the file that it was.
 static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *name) {
@@ -28,56 +17,29 @@ static const struct aiTexture *find_embedded(const struct aiScene *scene, const 
     if (name[0] == '*' && g_ascii_string_to_unsigned(name + 1, 10, 0, G_MAXUINT, &index, NULL))
         return index < scene->mNumTextures ? scene->mTextures[index] : NULL;
     for (unsigned i = 0; i < scene->mNumTextures; i++)
-        if (g_str_equal(last_step(scene->mTextures[i]->mFilename.data), last_step(name)))
+        if (g_str_equal(sp_file_name(scene->mTextures[i]->mFilename.data), sp_file_name(name)))
             return scene->mTextures[i];
     return NULL;
 }
 
-// A model often names a texture by where it lay on its author's disk.
-static char *find_beside(const texture_finder *finder, const char *name) {
-    g_autofree char *folder = g_path_get_dirname(finder->model_path);
-    g_autofree char *unescaped = g_uri_unescape_string(name, NULL);
-    g_autofree char *in_textures = g_build_filename("textures", last_step(name), NULL);
-    const char *tries[] = {name, unescaped ? unescaped : name, last_step(name), in_textures};
-    char *path = NULL;
-    for (size_t i = 0; !path && i < G_N_ELEMENTS(tries); i++)
-        path = sp_file_find(finder->fence, folder, tries[i]);
-    return path;
-}
-
-static const sp_image *load_texture(const texture_finder *finder, const char *name,
-                                    GError **error) {
+static const sp_image *load_texture(const texture_finder *finder, const char *name) {
+    const sp_reading *reading = finder->reading;
     const struct aiTexture *embedded = find_embedded(finder->scene, name);
-    if (embedded) {
-        const uint8_t *bytes = (const uint8_t *)embedded->pcData;
-        return embedded->mHeight == 0
-                   ? sp_album_decode(finder->album, bytes, embedded->mWidth, error)
-                   : sp_album_copy_bgra(finder->album, bytes, (int)embedded->mWidth,
-                                        (int)embedded->mHeight);
-    }
-    g_autofree char *path = find_beside(finder, name);
-    if (path)
-        return sp_album_load(finder->album, path, error);
-    sp_fail(error, "it is not beside the model%s",
-            finder->fence ? " and in a --models folder" : "");
-    return NULL;
+    if (!embedded)
+        return sp_reading_texture(reading, reading->path, name);
+    const uint8_t *bytes = (const uint8_t *)embedded->pcData;
+    if (embedded->mHeight > 0)
+        return sp_album_copy_bgra(reading->album, bytes, (int)embedded->mWidth,
+                                  (int)embedded->mHeight);
+    g_autoptr(GError) error = NULL;
+    const sp_image *image = sp_album_decode(reading->album, bytes, embedded->mWidth, &error);
+    return image ? image : sp_reading_lacks_texture(reading, name, error);
 }
 
 static const sp_image *texture_named(texture_finder *finder, const char *name) {
-    const sp_image *image = g_hash_table_lookup(finder->by_name, name);
-    if (image)
-        return image;
-    g_autoptr(GError) error = NULL;
-    image = load_texture(finder, name, &error);
-    if (error) {
-        g_ptr_array_add(finder->warnings,
-                        g_strdup_printf("cannot load the texture '%s' of '%s': %s; a placeholder "
-                                        "stands in",
-                                        name, last_step(finder->model_path), error->message));
-        image = sp_album_placeholder(finder->album);
-    }
-    g_hash_table_insert(finder->by_name, g_strdup(name), (gpointer)image);
-    return image;
+    if (!g_hash_table_contains(finder->by_name, name))
+        g_hash_table_insert(finder->by_name, g_strdup(name), (gpointer)load_texture(finder, name));
+    return g_hash_table_lookup(finder->by_name, name);
 }
 
 static float number_or(float otherwise, const struct aiMaterial *source, const char *key,
@@ -88,11 +50,16 @@ static float number_or(float otherwise, const struct aiMaterial *source, const c
                : otherwise;
 }
 
-static bool text_starts(const char *start, const struct aiMaterial *source, const char *key,
-                        unsigned type, unsigned index) {
-    struct aiString text;
-    return aiGetMaterialString(source, key, type, index, &text) == AI_SUCCESS &&
-           g_ascii_strncasecmp(text.data, start, strlen(start)) == 0;
+// Empty if the material does not say.
+static struct aiString text_of(const struct aiMaterial *source, const char *key, unsigned type,
+                               unsigned index) {
+    struct aiString text = {0};
+    aiGetMaterialString(source, key, type, index, &text);
+    return text;
+}
+
+bool sp_is_paint(const char *name) {
+    return g_ascii_strncasecmp(name, "paint", strlen("paint")) == 0;
 }
 
 static uint8_t to_byte(float share) {
@@ -110,38 +77,41 @@ static void read_color(sp_material *material, const struct aiMaterial *source) {
     const float opacity = number_or(1, source, AI_MATKEY_OPACITY);
     memcpy(material->color, (float[]){color.r, color.g, color.b, opacity > 0 ? opacity : 1},
            sizeof material->color);
-    material->blended = !text_starts("OPAQUE", source, AI_MATKEY_GLTF_ALPHAMODE);
+    material->blended = !g_str_equal(text_of(source, AI_MATKEY_GLTF_ALPHAMODE).data, "OPAQUE");
+}
+
+uint8_t sp_roughness_of(float exponent) {
+    return to_byte(powf(2 / (fmaxf(exponent, 0) + 2), 0.25f));
 }
 
 static void read_finish(sp_material *material, const struct aiMaterial *source) {
-    // A Phong exponent n is as glossy as the roughness (2 / (n + 2))^(1/4).
-    const float shininess = fmaxf(number_or(0, source, AI_MATKEY_SHININESS), 0);
-    const float roughness =
-        number_or(powf(2 / (shininess + 2), 0.25f), source, AI_MATKEY_ROUGHNESS_FACTOR);
+    const float roughness = number_or(NAN, source, AI_MATKEY_ROUGHNESS_FACTOR);
     const float metallic = number_or(0, source, AI_MATKEY_METALLIC_FACTOR);
     // glTF leaves both at 1 when it says nothing, or says it in a texture.
     const bool unstated = roughness == 1 && metallic == 1;
-    material->roughness = to_byte(unstated ? 0.7f : roughness);
+    material->roughness = isnan(roughness)
+                              ? sp_roughness_of(number_or(0, source, AI_MATKEY_SHININESS))
+                              : to_byte(unstated ? 0.7f : roughness);
     material->metallic = to_byte(unstated ? 0 : metallic);
 }
 
 static sp_material read_material(texture_finder *finder, const struct aiMaterial *source) {
-    sp_material material = {.paint = text_starts("paint", source, AI_MATKEY_NAME)};
-    struct aiString name;
-    if (aiGetMaterialString(source, AI_MATKEY_TEXTURE_DIFFUSE(0), &name) == AI_SUCCESS &&
-        name.length > 0)
+    sp_material material = {.paint = sp_is_paint(text_of(source, AI_MATKEY_NAME).data)};
+    struct aiString name = text_of(source, AI_MATKEY_TEXTURE_DIFFUSE(0));
+    if (name.length == 0)
+        name = text_of(source, AI_MATKEY_TEXTURE(aiTextureType_BASE_COLOR, 0));
+    if (name.length > 0)
         material.texture = texture_named(finder, name.data);
     read_color(&material, source);
     read_finish(&material, source);
     material.texture_has_holes =
-        material.texture && material.blended && !sp_image_is_opaque(material.texture);
+        material.texture && material.blended && sp_album_traits(material.texture).has_holes;
     return material;
 }
 
-sp_material *sp_materials_read(const struct aiScene *scene, const char *path, const sp_fence *fence,
-                               sp_album *album, GPtrArray *warnings) {
+sp_material *sp_materials_read(const struct aiScene *scene, const sp_reading *reading) {
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    texture_finder finder = {scene, path, fence, album, by_name, warnings};
+    texture_finder finder = {scene, reading, by_name};
     sp_material *materials = g_new(sp_material, scene->mNumMaterials);
     bool any_paint = false;
     for (unsigned i = 0; i < scene->mNumMaterials; i++) {

@@ -1,8 +1,7 @@
 // What the renderer uses of a model file's materials.
 #pragma once
 
-#include "assets/album.h"
-#include "assets/fence.h"
+#include "assets/reading.h"
 
 #include <assimp/scene.h>
 
@@ -16,10 +15,14 @@ typedef struct sp_material {
     bool texture_has_holes;
 } sp_material;
 
-// One for each of the scene's materials; free the array with g_free. Textures that are not
-// embedded are looked for around `path`, and each that fails adds a sentence to `warnings`.
-sp_material *sp_materials_read(const struct aiScene *scene, const char *path, const sp_fence *fence,
-                               sp_album *album, GPtrArray *warnings);
+// One for each of the scene's materials; free the array with g_free.
+sp_material *sp_materials_read(const struct aiScene *scene, const sp_reading *reading);
+
+// Whether COLOR changes a material of this name. In a model with none such, it changes all.
+bool sp_is_paint(const char *name);
+
+// For a surface as glossy as this Phong exponent.
+uint8_t sp_roughness_of(float exponent);
 
 // Bakes the material into a vertex. `tint`, the vertex's own colour, may be NULL.
 void sp_material_apply(const sp_material *material, const struct aiColor4D *tint,

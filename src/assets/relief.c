@@ -5,17 +5,10 @@
 
 #include <stb_image.h>
 
-static bool ends_in_one_of(const char *name, const char *const *extensions) {
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    const char *extension = strrchr(lower, '.');
-    return extension && g_strv_contains(extensions, extension);
-}
-
-static const char *const readable[] = {".png", ".jpg", ".jpeg", ".bmp", ".tga", NULL};
-static const char *const unreadable[] = {".tif", ".tiff", ".pgm", ".asc", ".dem", ".hgt", NULL};
+#define READABLE ".png .jpg .jpeg .bmp .tga"
 
 bool sp_is_image_name(const char *name) {
-    return ends_in_one_of(name, readable) || ends_in_one_of(name, unreadable);
+    return sp_file_is(name, READABLE " .tif .tiff .pgm .asc .dem .hgt");
 }
 
 static bool decode(const char *path, sp_relief *relief, GError **error) {
@@ -33,7 +26,7 @@ static bool decode(const char *path, sp_relief *relief, GError **error) {
 
 bool sp_relief_load(const sp_library *library, const char *folder, const char *name,
                     sp_relief *relief, GError **error) {
-    if (!ends_in_one_of(name, readable))
+    if (!sp_file_is(name, READABLE))
         return sp_fail(error, "this format is not read, so convert it to a 16-bit PNG");
     g_autofree char *path = sp_library_find(library, folder, name, error);
     return path && sp_file_check(path, error) && decode(path, relief, error);

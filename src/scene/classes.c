@@ -33,6 +33,9 @@ static const sp_model *load_model(const sp_call *call) {
     const sp_model *model =
         sp_library_model(scene->library, sp_call_folder(call), file, &fit, warnings);
     sp_lock_take(&scene->lock);
+    char *doubt = args[SIZE].given || args[SCALE].given ? NULL : sp_doubt_units(file, model);
+    if (doubt)
+        g_ptr_array_add(warnings, doubt);
     sp_warn_of_file(call, &args[MODEL], warnings);
     return model;
 }

@@ -1,0 +1,139 @@
+#include "assets/file_system.h"
+
+#include "assets/files.h"
+
+typedef struct open_file {
+    struct aiFile calls;
+    GBytes *contents;
+    size_t place;
+} open_file;
+
+static size_t size_of(struct aiFile *file) {
+    return g_bytes_get_size(((open_file *)file)->contents);
+}
+
+static size_t tell(struct aiFile *file) {
+    return ((open_file *)file)->place;
+}
+
+static size_t read_items(struct aiFile *file, char *items, size_t size, size_t count) {
+    open_file *open = (open_file *)file;
+    count = size > 0 ? MIN(count, (size_of(file) - open->place) / size) : 0;
+    if (count > 0)
+        memcpy(items, g_bytes_get_region(open->contents, size, open->place, count), size * count);
+    open->place += size * count;
+    return count;
+}
+
+static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin origin) {
+    const size_t from = origin == aiOrigin_SET   ? 0
+                        : origin == aiOrigin_CUR ? tell(file)
+                                                 : size_of(file);
+    if (from + offset > size_of(file))
+        return AI_FAILURE;
+    ((open_file *)file)->place = from + offset;
+    return AI_SUCCESS;
+}
+
+// assimp reads text only as UTF-8 with no byte-order mark.
+static GBytes *as_plain_text(GBytes *contents) {
+    size_t length = 0;
+    const char *text = g_bytes_get_data(contents, &length);
+    if (length > 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0)
+        return g_bytes_new_from_bytes(contents, 3, length - 3);
+    const bool wide =
+        length > 2 && (memcmp(text, "\xFF\xFE", 2) == 0 || memcmp(text, "\xFE\xFF", 2) == 0);
+    char *narrow =
+        wide ? g_convert(text, (gssize)length, "UTF-8", "UTF-16", NULL, &length, NULL) : NULL;
+    return narrow ? g_bytes_new_take(narrow, length) : g_bytes_ref(contents);
+}
+
+// It takes the contents, and gives them without what matches the pattern.
+static GBytes *without(const char *pattern, GBytes *contents) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    size_t length = 0;
+    const char *text = g_bytes_get_data(contents, &length);
+    if (memchr(text, 0, length))
+        return contents;
+    char *rest = g_regex_replace_literal(regex, text, (gssize)length, 0, "", 0, NULL);
+    if (!rest)
+        return contents;
+    g_bytes_unref(contents);
+    return g_bytes_new_take(rest, strlen(rest));
+}
+
+// assimp refuses a whole DAE file for a space before a number, and an STL file for an empty solid.
+static GBytes *contents_of(const char *path) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+    if (!file)
+        return NULL;
+    g_autoptr(GBytes) raw = g_mapped_file_get_bytes(file);
+    if (sp_file_is(path, ".dae"))
+        return without("(?<=>)\\s+(?=[-.0-9])", as_plain_text(raw));
+    if (sp_file_is(path, ".stl") && sp_file_starts(path, "solid"))
+        return without("^solid.*\\R\\s*endsolid.*\\R?", g_bytes_ref(raw));
+    return sp_file_is(path, ".obj .mtl .gltf .ifc") ? as_plain_text(raw) : g_bytes_ref(raw);
+}
+
+static void forget_missing(sp_file_system *system) {
+    g_clear_pointer(&system->missing_materials, g_free);
+    g_clear_error(&system->why_missing);
+}
+
+// After the material file that an OBJ names, assimp tries others, and says nothing if all fail.
+static void note_materials(sp_file_system *system, const char *name, const GError *error) {
+    if (!error) {
+        forget_missing(system);
+    } else if (!system->missing_materials) {
+        system->missing_materials = g_strdup(sp_file_name(name));
+        system->why_missing = g_error_copy(error);
+    }
+}
+
+static char *find(sp_file_system *system, const char *name) {
+    const sp_reading *reading = system->reading;
+    if (g_str_equal(name, system->name))
+        return g_strdup(reading->path);
+    g_autoptr(GError) error = NULL;
+    char *path = sp_reading_find(reading, reading->path, name, &error);
+    if (sp_file_is(name, ".mtl"))
+        note_materials(system, name, error);
+    return path;
+}
+
+static struct aiFile *open_named(struct aiFileIO *calls, const char *name, const char *mode) {
+    g_autofree char *path = mode[0] == 'r' ? find((sp_file_system *)calls, name) : NULL;
+    const open_file file = {.calls = {.ReadProc = read_items,
+                                      .TellProc = tell,
+                                      .FileSizeProc = size_of,
+                                      .SeekProc = seek},
+                            .contents = path ? contents_of(path) : NULL};
+    return file.contents ? g_memdup2(&file, sizeof file) : NULL;
+}
+
+static void close_file(struct aiFileIO *calls, struct aiFile *file) {
+    (void)calls;
+    g_bytes_unref(((open_file *)file)->contents);
+    g_free(file);
+}
+
+// assimp knows a binary glTF file by its extension alone, and by that only in lower case.
+static char *plain_name(const char *path) {
+    g_autofree char *lower = g_ascii_strdown(sp_file_name(path), -1);
+    const bool misnamed = sp_file_starts(path, "glTF") && !sp_file_is(lower, ".glb");
+    return g_strconcat(lower, misnamed ? ".glb" : "", NULL);
+}
+
+void sp_file_system_open(sp_file_system *system, const sp_reading *reading) {
+    *system = (sp_file_system){.calls = {.OpenProc = open_named, .CloseProc = close_file},
+                               .reading = reading,
+                               .name = plain_name(reading->path)};
+}
+
+void sp_file_system_close(sp_file_system *system) {
+    if (system->missing_materials)
+        sp_reading_lacks(system->reading, "materials", system->missing_materials,
+                         system->why_missing, "the model is drawn in grey");
+    forget_missing(system);
+    g_free(system->name);
+}

@@ -1,0 +1,159 @@
+#include "assets/importer/coin.h"
+
+#include <Inventor/SoDB.h>
+#include <Inventor/SoInput.h>
+#include <Inventor/SoInteraction.h>
+#include <Inventor/SoPrimitiveVertex.h>
+#include <Inventor/VRMLnodes/SoVRMLImageTexture.h>
+#include <Inventor/VRMLnodes/SoVRMLInline.h>
+#include <Inventor/VRMLnodes/SoVRMLLOD.h>
+#include <Inventor/VRMLnodes/SoVRMLMaterial.h>
+#include <Inventor/VRMLnodes/SoVRMLPixelTexture.h>
+#include <Inventor/VRMLnodes/SoVRMLShape.h>
+#include <Inventor/VRMLnodes/SoVRMLTransform.h>
+#include <Inventor/actions/SoCallbackAction.h>
+#include <Inventor/errors/SoReadError.h>
+#include <Inventor/nodes/SoFile.h>
+#include <Inventor/nodes/SoInfo.h>
+#include <Inventor/nodes/SoSeparator.h>
+#include <Inventor/nodes/SoShape.h>
+#include <cfloat>
+#include <cstdlib>
+#include <vector>
+
+namespace {
+
+// Coin pushes the file of an EXTERNPROTO.
+struct Input : SoInput {
+    sp_coin_listener *listener = nullptr;
+
+    SbBool pushFile(const char *url) override {
+        const char *path = sp_coin_find(listener, getCurFileName(), url);
+        return path && SoInput::pushFile(path);
+    }
+};
+
+SoSeparator *parse(sp_coin_listener *listener, const char *path) {
+    Input input;
+    input.listener = listener;
+    return input.openFile(path) ? SoDB::readAll(&input) : nullptr;
+}
+
+template <typename Node> Node *as(const SoNode *node) {
+    return node->isOfType(Node::getClassTypeId()) ? static_cast<Node *>(const_cast<SoNode *>(node))
+                                                  : nullptr;
+}
+
+std::vector<const char *> list(const SoMFString &urls) {
+    std::vector<const char *> texts(urls.getNum() + 1);
+    for (int i = 0; i < urls.getNum(); i++)
+        texts[i] = urls[i].getString();
+    return texts;
+}
+
+bool is_part(const SoNode *node) {
+    return node->getName().getLength() > 0 &&
+           (as<SoGroup>(node) || as<SoVRMLShape>(node) || as<SoVRMLInline>(node));
+}
+
+void begin_part(sp_coin_listener *listener, const SbMatrix &parent, const SoNode *node) {
+    SbVec3f pivot(0, 0, 0);
+    if (const auto *transform = as<SoVRMLTransform>(node))
+        pivot = transform->translation.getValue() + transform->center.getValue();
+    parent.multVecMatrix(SbVec3f(pivot), pivot);
+    sp_coin_begin_part(listener, node->getName().getString(), pivot.getValue());
+}
+
+void walk_inline(sp_coin_listener *listener, SoCallbackAction *action, SoVRMLInline *node) {
+    const char *path = sp_coin_begin_inline(listener, list(node->url).data());
+    if (path && !node->getChildData())
+        node->setChildData(parse(listener, path));
+    if (path)
+        node->doAction(action);
+    sp_coin_end_inline(listener, path && !node->getChildData());
+}
+
+void use_pixels(sp_coin_listener *listener, const SoSFImage &image) {
+    SbVec2s size;
+    int channels = 0;
+    const uint8_t *pixels = image.getValue(size, channels);
+    sp_coin_use_pixels(listener, pixels, size[0], size[1], channels);
+}
+
+SoCallbackAction::Response before(void *data, SoCallbackAction *action, const SoNode *node) {
+    auto *listener = static_cast<sp_coin_listener *>(data);
+    if (is_part(node))
+        begin_part(listener, action->getModelMatrix(), node);
+    if (as<SoVRMLShape>(node))
+        sp_coin_begin_shape(listener);
+    if (as<SoVRMLMaterial>(node))
+        sp_coin_name_material(listener, node->getName().getString());
+    if (const auto *texture = as<SoVRMLImageTexture>(node))
+        sp_coin_use_image(listener, list(texture->url).data());
+    if (const auto *texture = as<SoVRMLPixelTexture>(node))
+        use_pixels(listener, texture->image);
+    if (auto *levels = as<SoVRMLLOD>(node))
+        levels->range.setValue(FLT_MAX); // the finest, at any distance
+    if (auto *file = as<SoVRMLInline>(node))
+        walk_inline(listener, action, file);
+    return as<SoVRMLInline>(node) ? SoCallbackAction::PRUNE : SoCallbackAction::CONTINUE;
+}
+
+SoCallbackAction::Response after(void *listener, SoCallbackAction *, const SoNode *node) {
+    if (is_part(node))
+        sp_coin_end_part(static_cast<sp_coin_listener *>(listener));
+    return SoCallbackAction::CONTINUE;
+}
+
+sp_coin_corner corner_of(const SoCallbackAction *action, const SoPrimitiveVertex *vertex) {
+    SbColor unused, color;
+    float shininess = 0, clearness = 0;
+    action->getMaterial(unused, color, unused, unused, shininess, clearness,
+                        vertex->getMaterialIndex());
+    SbVec4f uv;
+    action->getTextureMatrix().multVecMatrix(vertex->getTextureCoords(), uv);
+    const SbVec3f &at = vertex->getPoint(), &normal = vertex->getNormal();
+    return {{at[0], at[1], at[2]},
+            {normal[0], normal[1], normal[2]},
+            {uv[0], uv[1]},
+            {color[0], color[1], color[2], 1 - clearness},
+            shininess};
+}
+
+void on_triangle(void *listener, SoCallbackAction *action, const SoPrimitiveVertex *a,
+                 const SoPrimitiveVertex *b, const SoPrimitiveVertex *c) {
+    const sp_coin_corner corners[] = {corner_of(action, a), corner_of(action, b),
+                                      corner_of(action, c)};
+    sp_coin_add_triangle(static_cast<sp_coin_listener *>(listener),
+                         action->getModelMatrix().getValue(), corners);
+}
+
+void on_error(const SoError *error, void *listener) {
+    sp_coin_complain(static_cast<sp_coin_listener *>(listener),
+                     error->getDebugString().getString());
+}
+
+// Left alone, Coin loads a library named for an unknown node, and any file that a node names.
+void start(sp_coin_listener *listener) {
+    setenv("COIN_NO_SOTYPE_DYNLOAD", "1", true);
+    SoInteraction::init();
+    SoVRMLInline::setReadAsSoFile(false);
+    SoType::overrideType(SoFile::getClassTypeId(), [] { return static_cast<void *>(new SoInfo); });
+    SoReadError::setHandlerCallback(on_error, listener);
+}
+
+} // namespace
+
+bool sp_coin_walk(sp_coin_listener *listener, const char *path) {
+    start(listener);
+    SoSeparator *root = parse(listener, path);
+    if (!root)
+        return false;
+    root->ref();
+    SoCallbackAction action;
+    action.addPreCallback(SoNode::getClassTypeId(), before, listener);
+    action.addPostCallback(SoNode::getClassTypeId(), after, listener);
+    action.addTriangleCallback(SoShape::getClassTypeId(), on_triangle, listener);
+    action.apply(root);
+    return true;
+}

@@ -1,0 +1,49 @@
+// Coin, for C: reads a VRML file, and tells a listener what is in it.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct sp_coin_corner {
+    float position[3], normal[3]; // in the shape's frame
+    float uv[2];                  // from the bottom left
+    float color[4];               // sRGB and alpha
+    float shininess;              // from 0 to 1
+} sp_coin_corner;
+
+// Where the three axes go, then the origin. Each has a fourth number, which is of no use.
+typedef float sp_coin_frame[4][4];
+
+typedef struct sp_coin_listener sp_coin_listener;
+
+// False if the file cannot be parsed.
+bool sp_coin_walk(sp_coin_listener *listener, const char *path);
+
+// The rest is the listener's to define. A list of URLs gives alternatives, and ends with NULL.
+
+// The path for a URL in the file `from`, or NULL. It lasts as long as the listener.
+const char *sp_coin_find(sp_coin_listener *listener, const char *from, const char *url);
+void sp_coin_complain(sp_coin_listener *listener, const char *message);
+
+// Gives the path of the file to read in an Inline's place, or NULL. The end follows either way.
+const char *sp_coin_begin_inline(sp_coin_listener *listener, const char *const *urls);
+void sp_coin_end_inline(sp_coin_listener *listener, bool damaged);
+
+void sp_coin_begin_part(sp_coin_listener *listener, const char *name, const float pivot[3]);
+void sp_coin_end_part(sp_coin_listener *listener);
+
+void sp_coin_begin_shape(sp_coin_listener *listener);
+void sp_coin_name_material(sp_coin_listener *listener, const char *name);
+void sp_coin_use_image(sp_coin_listener *listener, const char *const *urls);
+void sp_coin_use_pixels(sp_coin_listener *listener, const uint8_t *from_the_bottom, int width,
+                        int height, int channels);
+void sp_coin_add_triangle(sp_coin_listener *listener, const sp_coin_frame frame,
+                          const sp_coin_corner corners[3]);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,225 @@
+#include "assets/importer/vrml.h"
+
+#include "assets/files.h"
+#include "assets/importer/coin.h"
+#include "assets/material.h"
+#include "base/error.h"
+
+#include <meshoptimizer.h>
+
+// VRML's shininess is a share of this Phong exponent.
+#define GREATEST_EXPONENT 128
+
+// The file that is being walked, or NULL in place of one that was not found.
+typedef const char *open_file;
+
+struct sp_coin_listener {
+    const sp_reading *reading;
+    sp_draft *draft;
+    int part;
+    SP_ARRAY(open_file) files;
+    sp_material material; // of the shape that is being walked
+    bool texture_is_grey;
+    bool any_paint;
+    char *complaint; // the first about the latest file
+};
+
+static bool is_open(const sp_coin_listener *in, const char *path) {
+    sp_each(file, &in->files) {
+        if (*file == path)
+            return true;
+    }
+    return false;
+}
+
+// One file gives one pointer.
+static const char *identify(const char *path) {
+    g_autofree char *real = sp_real_path(path);
+    return g_intern_string(real);
+}
+
+// The first alternative that is here, else the first of all.
+static const char *choose(const sp_coin_listener *in, const char *const *urls) {
+    for (const char *const *url = urls; *url; url++) {
+        g_autofree char *path = sp_reading_find(in->reading, *sp_last(&in->files), *url, NULL);
+        if (path)
+            return *url;
+    }
+    return *urls && **urls ? *urls : NULL;
+}
+
+static void leave_out(const sp_coin_listener *in, const char *name, const GError *error) {
+    sp_reading_lacks(in->reading, "file", name, error, "it is left out");
+}
+
+const char *sp_coin_find(sp_coin_listener *in, const char *from, const char *url) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *path = sp_reading_find(in->reading, from, url, &error);
+    if (path && is_open(in, identify(path)))
+        sp_fail(&error, "it includes itself");
+    if (error)
+        leave_out(in, url, error);
+    return error ? NULL : identify(path);
+}
+
+// Coin writes "Coin read error: WHAT\n\tOccurred at line N in FILE". It has no decoder for images,
+// and says so of each.
+void sp_coin_complain(sp_coin_listener *in, const char *message) {
+    if (in->complaint || strstr(message, "Could not read texture"))
+        return;
+    const char *what = strstr(message, ": ");
+    const char *where = strstr(message, "at line");
+    what = what ? what + strlen(": ") : message;
+    in->complaint = g_strdup_printf(
+        "line %d: %.*s", where ? (int)g_ascii_strtoll(where + strlen("at line"), NULL, 10) : 1,
+        (int)MIN(strcspn(what, "\n"), 160), what);
+}
+
+static void say_damaged(const sp_coin_listener *in, GError **error) {
+    sp_fail(error, "it is damaged (%s)", in->complaint ? in->complaint : "it is not VRML");
+}
+
+const char *sp_coin_begin_inline(sp_coin_listener *in, const char *const *urls) {
+    const char *url = choose(in, urls);
+    const char *path = url ? sp_coin_find(in, *sp_last(&in->files), url) : NULL;
+    g_clear_pointer(&in->complaint, g_free);
+    *sp_push(&in->files) = path;
+    return path;
+}
+
+void sp_coin_end_inline(sp_coin_listener *in, bool damaged) {
+    const char *path = in->files.items[--in->files.count];
+    g_autoptr(GError) error = NULL;
+    if (damaged) {
+        say_damaged(in, &error);
+        leave_out(in, sp_file_name(path), error);
+    }
+}
+
+void sp_coin_begin_part(sp_coin_listener *in, const char *name, const float pivot[3]) {
+    in->part = sp_draft_add_part(in->draft, name, in->part, sp_vec3_of_floats(pivot));
+}
+
+void sp_coin_end_part(sp_coin_listener *in) {
+    in->part = in->draft->parts.items[in->part].parent;
+}
+
+void sp_coin_begin_shape(sp_coin_listener *in) {
+    in->material = (sp_material){.color = {1, 1, 1, 1}, .blended = true};
+}
+
+void sp_coin_name_material(sp_coin_listener *in, const char *name) {
+    in->material.paint = sp_is_paint(name);
+    in->any_paint |= in->material.paint;
+}
+
+static void use_texture(sp_coin_listener *in, const sp_image *image) {
+    const sp_image_traits traits = sp_album_traits(image);
+    in->material.texture = image;
+    in->material.texture_has_holes = traits.has_holes;
+    in->texture_is_grey = traits.grey;
+}
+
+void sp_coin_use_image(sp_coin_listener *in, const char *const *urls) {
+    const char *url = choose(in, urls);
+    if (url)
+        use_texture(in, sp_reading_texture(in->reading, *sp_last(&in->files), url));
+}
+
+void sp_coin_use_pixels(sp_coin_listener *in, const uint8_t *from_the_bottom, int width, int height,
+                        int channels) {
+    if (!from_the_bottom || width <= 0 || height <= 0 || channels < 1 || channels > 4)
+        return;
+    sp_image image = {.width = width, .height = height};
+    g_autofree uint8_t *pixels = g_malloc(sp_image_length(&image));
+    uint8_t *to = pixels;
+    for (int row = height - 1; row >= 0; row--)
+        for (int column = 0; column < width; column++, to += 4) {
+            const uint8_t *from = from_the_bottom + ((size_t)row * width + column) * channels;
+            for (int i = 0; i < 3; i++)
+                to[i] = from[channels < 3 ? 0 : i];
+            to[3] = channels % 2 ? 255 : from[channels - 1];
+        }
+    image.pixels = pixels;
+    use_texture(in, sp_album_copy(in->reading->album, &image));
+}
+
+// A grey texture shades the material's colour, and any other replaces it.
+static sp_vertex painted(sp_coin_listener *in, const sp_coin_corner *corner) {
+    const float *own = corner->color;
+    const struct aiColor4D color = in->material.texture && !in->texture_is_grey
+                                       ? (struct aiColor4D){1, 1, 1, own[3]}
+                                       : (struct aiColor4D){own[0], own[1], own[2], own[3]};
+    sp_vertex vertex = {0};
+    in->material.roughness = sp_roughness_of(GREATEST_EXPONENT * corner->shininess);
+    sp_material_apply(&in->material, &color, &vertex);
+    if (in->material.texture)
+        memcpy(vertex.uv, (float[]){corner->uv[0], 1 - corner->uv[1]}, sizeof vertex.uv);
+    return vertex;
+}
+
+// The normals say which side is the outside, whichever way the corners run and the frame mirrors.
+void sp_coin_add_triangle(sp_coin_listener *in, const sp_coin_frame frame,
+                          const sp_coin_corner corners[3]) {
+    const sp_mat3 axes = {sp_vec3_of_floats(frame[0]), sp_vec3_of_floats(frame[1]),
+                          sp_vec3_of_floats(frame[2])};
+    const sp_mat3 normal_axes = sp_normal_matrix(&axes);
+    const sp_vec3 origin =
+        sp_subtract(sp_vec3_of_floats(frame[3]), in->draft->parts.items[in->part].pivot);
+    sp_draft_mesh *mesh =
+        sp_draft_mesh_for(in->draft, in->part, in->material.texture,
+                          corners->color[3] < 1 || in->material.texture_has_holes);
+    const uint32_t first = mesh->vertices.count;
+    sp_vec3 points[3];
+    sp_vec3 outward = {0, 0, 0};
+    for (int i = 0; i < 3; i++) {
+        sp_vertex vertex = painted(in, &corners[i]);
+        const sp_vec3 normal =
+            sp_unit(sp_apply(&normal_axes, sp_vec3_of_floats(corners[i].normal)));
+        points[i] = sp_add(origin, sp_apply(&axes, sp_vec3_of_floats(corners[i].position)));
+        outward = sp_add(outward, normal);
+        sp_vec3_store_floats(vertex.position, points[i]);
+        sp_vec3_store_floats(vertex.normal, normal);
+        *sp_push(&mesh->vertices) = vertex;
+    }
+    const bool clockwise = sp_dot(outward, sp_cross(sp_subtract(points[1], points[0]),
+                                                    sp_subtract(points[2], points[0]))) < 0;
+    sp_draft_add_triangle(mesh, first, first + (clockwise ? 2 : 1), first + (clockwise ? 1 : 2));
+}
+
+// Coin gives each triangle corners of its own.
+static void weld(sp_draft_mesh *mesh) {
+    uint32_t *indices = mesh->indices.items;
+    sp_vertex *vertices = mesh->vertices.items;
+    const size_t count = mesh->vertices.count;
+    g_autofree unsigned *places = g_new(unsigned, count);
+    mesh->vertices.count =
+        meshopt_generateVertexRemap(places, indices, count, vertices, count, sizeof *vertices);
+    meshopt_remapIndexBuffer(indices, indices, count, places);
+    meshopt_remapVertexBuffer(vertices, vertices, count, sizeof *vertices, places);
+}
+
+static void finish(const sp_coin_listener *in) {
+    sp_each(part, &in->draft->parts) {
+        sp_each(mesh, &part->meshes) {
+            weld(mesh);
+            for (uint32_t i = 0; !in->any_paint && i < mesh->vertices.count; i++)
+                mesh->vertices.items[i].paint = 255;
+        }
+    }
+}
+
+sp_draft *sp_vrml_read(const sp_reading *reading, GError **error) {
+    sp_coin_listener in = {.reading = reading, .draft = sp_draft_create()};
+    *sp_push(&in.files) = identify(reading->path);
+    sp_coin_begin_shape(&in);
+    if (sp_coin_walk(&in, *in.files.items)) {
+        finish(&in);
+    } else {
+        say_damaged(&in, error);
+        g_clear_pointer(&in.draft, sp_draft_destroy);
+    }
+    sp_release(&in.files);
+    g_free(in.complaint);
+    return in.draft ? sp_draft_finish(in.draft, error) : NULL;
+}
