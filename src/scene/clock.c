@@ -54,7 +54,7 @@ void sp_clock_finish(sp_scene *scene) {
     sp_clock *clock = &scene->clock;
     clock->started = true;
     keep_appointments(scene, INFINITY);
-    clock->end = clock->last_work;
+    clock->end = fmax(clock->end, clock->last_work);
     sp_each(entity, &scene->entities) {
         clock->end = fmax(clock->end, end_of_motions(*entity));
     }

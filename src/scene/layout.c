@@ -5,6 +5,8 @@
 void sp_layout_point(sp_scene *scene, sp_vec3 point) {
     if (!sp_layout_is_open(scene))
         return;
+    if (scene->low.x > scene->high.x)
+        scene->anchor = point;
     scene->low = sp_vec3_min(scene->low, point);
     scene->high = sp_vec3_max(scene->high, point);
 }

@@ -138,6 +138,7 @@ struct sp_scene {
     sp_story story;
 
     sp_vec3 low, high; // around what the opening statements lay out
+    sp_vec3 anchor;    // the first place that they lay out; 0 until there is one
     bool keeps_source;
     SP_ARRAY(sp_kept_source) sources;
     sp_watcher *watcher; // NULL unless motion is being checked
