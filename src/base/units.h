@@ -23,6 +23,9 @@ static inline const char *sp_length_name(sp_units units) {
     return units.length == SP_FOOT ? "ft" : "m";
 }
 
+// The two arguments that "%g %s" takes, for a length in a message.
+#define SP_LENGTH(units, metres) (metres) / (units).length, sp_length_name(units)
+
 // In cubic metres.
 static inline double sp_volume_unit(sp_units units) {
     return units.length * units.length * units.length;

@@ -79,7 +79,8 @@ static void set_size(sp_call *call) {
     birth.largest_size = sp_number_or(&call->args[2], birth.size);
     if (birth.largest_size < birth.size)
         sp_reject(call, &call->args[2], SP_CODE_OUT_OF_RANGE,
-                  "expected a largest size of at least %g, not %g", birth.size, birth.largest_size);
+                  "expected a largest size no smaller than the first, not '%.*s'",
+                  SP_QUOTE(call->tokens[call->args[2].token].text));
     else
         adopt(call, &birth);
 }
@@ -129,7 +130,8 @@ static const sp_statement rows[] = {
      "Their velocity in lengths a second, turned with the object. Default (0,0,0).", {F, DOMAIN}},
     {"SETINHERIT", set_inherit, 0, "The share of the source's own velocity added. Default 0.",
      {F, SP_VALUE("share", factor)}},
-    {"SETCOLOR", set_colors, 0, "Their colours, as a domain in RGB space.", {F, DOMAIN, ALPHA}},
+    {"SETCOLOR", set_colors, 0, "Their colours, as a domain in RGB space.",
+     {F, SP_VALUE("domain", sp_color_domain_type), ALPHA}},
     {"SETCOLOR", set_color, 0, "One colour for all. Default grey, with alpha 1.",
      {F, SP_VALUE("c", sp_color), ALPHA}},
     {"SETSIZE", set_size, 0, "Their diameter, or the range of it. Default 0.05.",

@@ -67,6 +67,14 @@ static bool read_domain(sp_cursor *cursor, const sp_type *type, sp_value *value)
 
 const sp_type sp_domain_type = {.description = "a domain", .read = read_domain, .forms = forms};
 
+static bool read_color_domain(sp_cursor *cursor, const sp_type *type, sp_value *value) {
+    (void)type;
+    return sp_read_unconverted(cursor, &sp_domain_type, value);
+}
+
+const sp_type sp_color_domain_type = {
+    .description = "a domain", .read = read_color_domain, .forms = forms};
+
 sp_domain sp_point_domain(sp_vec3 point) {
     return (sp_domain){.kind = SP_POINT, .origin = point};
 }

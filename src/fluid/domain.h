@@ -27,7 +27,7 @@ typedef struct sp_domain {
     double inner;
 } sp_domain;
 
-extern const sp_type sp_domain_type;
+extern const sp_type sp_domain_type, sp_color_domain_type;
 
 // From an argument of sp_domain_type.
 sp_domain sp_domain_of(const sp_value *value);

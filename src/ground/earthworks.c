@@ -67,19 +67,20 @@ static void widen(extent *all, const sp_routes *routes, double level, double gra
     }
 }
 
-// `cell` is 0 to choose one.
-static bool stake_out(sp_site *site, const extent *all, double cell, GError **error) {
+static bool stake_out(sp_site *site, const extent *all, const sp_earthworks *works,
+                      GError **error) {
     if (fmax(all->high.y - site->origin.y, site->origin.y - all->low.y) > SP_LARGEST_HEIGHT)
-        return sp_fail(error, "one is past the limit of %g m from the level ground",
-                       SP_LARGEST_HEIGHT);
+        return sp_fail(error, "one is past the limit of %g %s from the level ground",
+                       SP_LENGTH(works->units, SP_LARGEST_HEIGHT));
     const sp_vec3 size = sp_subtract(all->high, all->low);
     const double side = fmax(size.x, size.z);
-    site->cell = cell > 0 ? cell : usual_cell(side, all->narrowest);
+    site->cell = works->cell > 0 ? works->cell : usual_cell(side, all->narrowest);
     const double columns = ceil(size.x / site->cell) + 2 * RIM_CELLS;
     const double rows = ceil(size.z / site->cell) + 2 * RIM_CELLS;
     if (fmax(columns, rows) > SP_LARGEST_GRID)
         return sp_fail(error, "%.4g by %.4g cells is past the limit of %d a side; try CELL %.2g",
-                       columns, rows, SP_LARGEST_GRID, 1.1 * side / SP_LARGEST_GRID);
+                       columns, rows, SP_LARGEST_GRID,
+                       1.1 * side / SP_LARGEST_GRID / works->units.length);
     site->origin.x = all->low.x - RIM_CELLS * site->cell;
     site->origin.z = all->low.z - RIM_CELLS * site->cell;
     site->ground = sp_grid_make((int)columns, (int)rows, NAN);
@@ -255,12 +256,12 @@ bool sp_fit_routes(const sp_routes *routes, const sp_earthworks *works, sp_land 
     const double grade = slope.sine / slope.cosine;
     sp_site site = {.origin.y = isnan(works->level) ? usual_level(routes, &all) : works->level};
     widen(&all, routes, site.origin.y, grade);
-    if (!stake_out(&site, &all, works->cell, error))
+    if (!stake_out(&site, &all, works, error))
         return false;
     if (!sp_lay_beds(&site, routes)) {
         g_free(site.ground.values);
-        return sp_fail(error, "they overlap past the limit for cells of %.2g m; try a larger CELL",
-                       site.cell);
+        return sp_fail(error, "they overlap past the limit for cells of %.2g %s; try a larger CELL",
+                       SP_LENGTH(works->units, site.cell));
     }
     shape(&site, routes, works->bench, grade);
     const sp_terrain *terrain = land->terrain =

@@ -14,10 +14,11 @@ typedef struct sp_route {
 typedef SP_ARRAY(sp_route) sp_routes;
 
 typedef struct sp_earthworks {
-    double slope; // of cuts and fills from toe to crest, in degrees
-    double bench; // the height of one; 0 for none
-    double cell;  // between samples; 0 chooses
-    double level; // of the untouched ground; NAN chooses
+    double slope;   // of cuts and fills from toe to crest, in degrees
+    double bench;   // the height of one; 0 for none
+    double cell;    // between samples; 0 chooses
+    double level;   // of the untouched ground; NAN chooses
+    sp_units units; // for messages
 } sp_earthworks;
 
 // There must be a route. It fails where the options ask for too much.

@@ -6,6 +6,7 @@
 #include "scene/layout.h"
 #include "scene/lines.h"
 #include "scene/references.h"
+#include "trace/parser.h"
 
 enum { MOST_SAMPLES = 1 << 27 }; // in all of a trace's terrains
 
@@ -99,7 +100,8 @@ static void fit_terrain(sp_call *call) {
     const sp_earthworks works = {.slope = sp_number_or(&args[SLOPE], USUAL_SLOPE),
                                  .bench = sp_number_or(&args[BENCH], USUAL_BENCH),
                                  .level = sp_number_or(&args[LEVEL], NAN),
-                                 .cell = sp_number_or(&args[CELL], 0)};
+                                 .cell = sp_number_or(&args[CELL], 0),
+                                 .units = sp_parser_units(call->parser)};
     sp_routes routes = routes_of(call->scene, args[ROADSONLY].given);
     if (routes.count == 0)
         sp_reject(call, &args[FROMPATHS], SP_CODE_OUT_OF_ORDER,
@@ -112,11 +114,13 @@ static void fit_terrain(sp_call *call) {
 
 enum { FILE_NAME, SIZE, SCALE, AT, LEVEL, CELL, UP, TURN, SMOOTH };
 
-static sp_survey survey_of(const sp_value *args) {
+static sp_survey survey_of(const sp_call *call) {
+    const sp_value *args = call->args;
     return (sp_survey){.at = args[AT].given ? args[AT].vector : (sp_vec3){0},
                        .cell = sp_number_or(&args[CELL], 0),
                        .level = sp_number_or(&args[LEVEL], NAN),
-                       .smooth = args[SMOOTH].given};
+                       .smooth = args[SMOOTH].given,
+                       .units = sp_parser_units(call->parser)};
 }
 
 typedef enum outcome { MADE, UNREADABLE, UNUSABLE } outcome;
@@ -128,7 +132,7 @@ static outcome read_image(const sp_call *call, const char *file, sp_land *land, 
         return UNREADABLE;
     const sp_vec3 usual = {image.width - 1, USUAL_RELIEF * (MAX(image.width, image.height) - 1),
                            image.height - 1};
-    sp_survey survey = survey_of(args);
+    sp_survey survey = survey_of(call);
     survey.size =
         sp_times(args[SIZE].given ? args[SIZE].vector : usual, sp_number_or(&args[SCALE], 1));
     const bool made = sp_survey_image(&image, &survey, land, error);
@@ -147,7 +151,7 @@ static outcome read_model(const sp_call *call, const char *file, sp_land *land, 
         sp_fail(error, "%s", sp_library_failure(library, model));
         return UNREADABLE;
     }
-    const sp_survey survey = survey_of(args);
+    const sp_survey survey = survey_of(call);
     return sp_survey_model(model, &survey, land, error) ? MADE : UNUSABLE;
 }
 

@@ -19,17 +19,19 @@ typedef struct sheet {
     sp_grid grid;
     sp_vec3 corner, size;
     double spacing[2];
+    sp_units units;
 } sheet;
 
 // The cells are stretched a little, so that samples fall on the survey's edges.
 static bool lay_out(sheet *made, const double cell[2], GError **error) {
     const double sides[] = {made->size.x, made->size.z};
     if (!(fmin(sides[0], sides[1]) >= SMALLEST_SIDE))
-        return sp_fail(error, "it covers no ground: seen from above it is %.4g by %.4g m", sides[0],
-                       sides[1]);
+        return sp_fail(error, "it covers no ground: seen from above it is %.4g by %.4g %s",
+                       sides[0] / made->units.length, SP_LENGTH(made->units, sides[1]));
     if (!(made->size.y <= SP_LARGEST_HEIGHT))
-        return sp_fail(error, "its height of %.4g m is past the limit of %g m", made->size.y,
-                       SP_LARGEST_HEIGHT);
+        return sp_fail(error, "its height of %.4g %s is past the limit of %g %s",
+                       SP_LENGTH(made->units, made->size.y),
+                       SP_LENGTH(made->units, SP_LARGEST_HEIGHT));
     double cells[2];
     for (int axis = 0; axis < 2; axis++) {
         cells[axis] = fmax(round(sides[axis] / cell[axis]), 1);
@@ -37,7 +39,8 @@ static bool lay_out(sheet *made, const double cell[2], GError **error) {
     }
     if (fmax(cells[0], cells[1]) > MOST_CELLS)
         return sp_fail(error, "%.4g by %.4g cells is past the limit of %d a side; try CELL %.2g",
-                       cells[0], cells[1], MOST_CELLS, 1.1 * fmax(sides[0], sides[1]) / MOST_CELLS);
+                       cells[0], cells[1], MOST_CELLS,
+                       1.1 * fmax(sides[0], sides[1]) / MOST_CELLS / made->units.length);
     made->grid = sp_grid_make((int)cells[0] + 1, (int)cells[1] + 1, NAN);
     return true;
 }
@@ -97,7 +100,8 @@ static bool finish(const sheet *inner, double level, sp_land *land, GError **err
     if (isnan(edge))
         return sp_fail(error, "there is no ground in it, or the cells are too large to meet any");
     if (fabs(level - edge) > SP_LARGEST_HEIGHT)
-        return sp_fail(error, "LEVEL is past the limit of %g m from its edge", SP_LARGEST_HEIGHT);
+        return sp_fail(error, "LEVEL is past the limit of %g %s from its edge",
+                       SP_LENGTH(inner->units, SP_LARGEST_HEIGHT));
     const sp_terrain *terrain = land->terrain = surround(inner, isnan(level) ? edge : level);
     land->low = inner->corner;
     land->high = sp_add(inner->corner, inner->size);
@@ -139,7 +143,8 @@ static void even_out(sp_grid *grid, float step) {
 bool sp_survey_image(const sp_relief *image, const sp_survey *survey, sp_land *land,
                      GError **error) {
     const sp_vec3 size = survey->size;
-    sheet inner = {.corner = sp_subtract(survey->at, (sp_vec3){size.x / 2, 0, size.z / 2}),
+    sheet inner = {.units = survey->units,
+                   .corner = sp_subtract(survey->at, (sp_vec3){size.x / 2, 0, size.z / 2}),
                    .size = size};
     const double pixels[] = {image->width - 1, image->height - 1};
     const double stride = ceil(fmax(pixels[0], pixels[1]) / IMAGE_CELLS);
@@ -220,14 +225,15 @@ static bool lay_model(const sheet *inner, const sp_model *model, GError **error)
                      sp_subtract(sp_vec3_load(part->pivot), sp_vec3_load(model->low)), &visits);
     return visits <= SP_MOST_VISITS ||
            sp_fail(error,
-                   "its triangles overlap past the limit for cells of %.2g m; try a larger "
+                   "its triangles overlap past the limit for cells of %.2g %s; try a larger "
                    "CELL",
-                   inner->spacing[0]);
+                   SP_LENGTH(inner->units, inner->spacing[0]));
 }
 
 bool sp_survey_model(const sp_model *model, const sp_survey *survey, sp_land *land,
                      GError **error) {
-    sheet inner = {.corner = sp_add(survey->at, sp_vec3_load(model->low)),
+    sheet inner = {.units = survey->units,
+                   .corner = sp_add(survey->at, sp_vec3_load(model->low)),
                    .size = sp_subtract(sp_vec3_load(model->high), sp_vec3_load(model->low))};
     const double cell =
         survey->cell > 0 ? survey->cell : fmax(inner.size.x, inner.size.z) / MESH_CELLS;

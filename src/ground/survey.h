@@ -3,14 +3,16 @@
 #pragma once
 
 #include "assets/relief.h"
+#include "base/units.h"
 #include "ground/grid.h"
 
 typedef struct sp_survey {
-    sp_vec3 at;   // where a model's origin goes, or the middle of an image at the height of black
-    sp_vec3 size; // of an image, from black to white
-    double cell;  // between samples; 0 chooses
-    double level; // of the ground beyond; NAN takes the mean of the survey's edge
-    bool smooth;  // evens out the steps between an image's greys
+    sp_vec3 at;     // where a model's origin goes, or the middle of an image at the height of black
+    sp_vec3 size;   // of an image, from black to white
+    double cell;    // between samples; 0 chooses
+    double level;   // of the ground beyond; NAN takes the mean of the survey's edge
+    bool smooth;    // evens out the steps between an image's greys
+    sp_units units; // for messages
 } sp_survey;
 
 // A terrain, and the box around the part of it that is not apron.

@@ -182,7 +182,7 @@ static void check_jump(sp_scene *scene, const sp_entity *entity, const whereabou
     if (fmin(distance, sp_distance(here, before->believed)) > slack)
         sp_report_finding(scene, &entity->live->watch->place, entity, SP_CODE_JUMP,
                           "%s: '%s' jumps %.4g %s", scene->current.call->row->keyword, entity->name,
-                          distance / units.length, sp_length_name(units));
+                          SP_LENGTH(units, distance));
 }
 
 static void check_speed(sp_scene *scene, const sp_entity *entity, double length) {

@@ -1,5 +1,6 @@
 #include "effects/machines/machines.h"
 #include "scene/drive.h"
+#include "trace/parser.h"
 
 enum { JIB, TROLLEY, CABLE, HOOK, PARTS };
 enum { CRANE, POINT, DURATION };
@@ -23,11 +24,13 @@ static bool can_reach(const sp_call *call, const sp_part *const *parts, double r
     if (radius >= range.nearest && radius <= range.furthest && height <= range.highest)
         return true;
     const sp_vec3 scale = sp_local_now(call->scene, crane).scale;
+    const sp_units units = sp_parser_units(call->parser);
     sp_reject(call, &call->args[POINT], SP_CODE_OUT_OF_REACH,
-              "the point is out of reach: it is %.1f m from the mast and %.1f m up, and '%s' "
-              "works from %.1f to %.1f m out and up to %.1f m",
-              radius * scale.x, height * scale.y, crane->name, range.nearest * scale.x,
-              range.furthest * scale.x, range.highest * scale.y);
+              "the point is out of reach: it is %.1f %s from the mast and %.1f %s up, and '%s' "
+              "works from %.1f to %.1f %s out and up to %.1f %s",
+              SP_LENGTH(units, radius * scale.x), SP_LENGTH(units, height * scale.y), crane->name,
+              range.nearest * scale.x / units.length, SP_LENGTH(units, range.furthest * scale.x),
+              SP_LENGTH(units, range.highest * scale.y));
     return false;
 }
 

@@ -6,6 +6,7 @@
 #include "effects/machines/routine.h"
 #include "scene/drive.h"
 #include "scene/references.h"
+#include "trace/parser.h"
 
 enum { EXCAVATOR, POINT, TRUCK, DURATION };
 enum { CUT_STEPS = 8 };
@@ -37,12 +38,14 @@ static bool refuse(const sp_call *call, int argument, const pass *plan, sp_vec3 
     const sp_arm *arm = &plan->arm;
     const double reach = arm->foot.x + arm->boom.length + arm->stick.length;
     const double scale = plan->pose.scale.x;
+    const sp_units units = sp_parser_units(call->parser);
     sp_reject(call, &call->args[argument], SP_CODE_OUT_OF_REACH,
-              "the %s is out of reach: it is %.1f m from '%s' and %.1f m up, and at ground level "
-              "the bucket works from about %.0f to %.0f m",
-              argument == POINT ? "point" : "truck", place.x * scale,
-              call->scene->current.subject->name, place.y * scale, (plan->body + 1) * scale,
-              (reach + (argument == POINT ? 1 : -0.5)) * scale);
+              "the %s is out of reach: it is %.1f %s from '%s' and %.1f %s up, and at ground level "
+              "the bucket works from about %.0f to %.0f %s",
+              argument == POINT ? "point" : "truck", SP_LENGTH(units, place.x * scale),
+              call->scene->current.subject->name, SP_LENGTH(units, place.y * scale),
+              (plan->body + 1) * scale / units.length,
+              SP_LENGTH(units, (reach + (argument == POINT ? 1 : -0.5)) * scale));
     return false;
 }
 

@@ -1,4 +1,5 @@
 // The selected object as it is at the playhead.
+#include "base/units.h"
 #include "ui/chart.h"
 #include "ui/interface/panels.h"
 
@@ -42,18 +43,19 @@ static double tidy(double value, double steps) {
 }
 
 static void add_pose(sheet *page, const sp_object *object) {
-    const double *at = object->position;
-    const double *scale = object->scale;
+    const sp_units units = SP_UNITS_OF(&page->ui->subject.progress);
+    const sp_vec3 at = sp_point_to_trace(units, sp_vec3_load(object->position));
+    const sp_vec3 scale = sp_reorder_axes(units, sp_vec3_load(object->scale));
     add_line(
         page, "Position",
-        sp_print("%.9g, %.9g, %.9g", tidy(at[0], 100), tidy(at[1], 100), tidy(at[2], 100)).text,
+        sp_print("%.10g, %.10g, %.10g", tidy(at.x, 100), tidy(at.y, 100), tidy(at.z, 100)).text,
         56);
     add_line(page, "Heading", sp_print("%.1f°", tidy(object->heading, 10)).text, name_width);
     add_line(page, "Pitch, roll",
              sp_print("%.1f°, %.1f°", tidy(object->pitch, 10), tidy(object->roll, 10)).text,
              name_width);
-    if (scale[0] != 1 || scale[1] != 1 || scale[2] != 1)
-        add_line(page, "Scale", sp_print("%.3g, %.3g, %.3g", scale[0], scale[1], scale[2]).text,
+    if (scale.x != 1 || scale.y != 1 || scale.z != 1)
+        add_line(page, "Scale", sp_print("%.3g, %.3g, %.3g", scale.x, scale.y, scale.z).text,
                  name_width);
 }
 
