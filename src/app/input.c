@@ -2,6 +2,7 @@
 
 #include "app/intake.h"
 #include "app/report.h"
+#include "base/error.h"
 #include "engine/language.h"
 
 #include <stdatomic.h>
@@ -56,6 +57,14 @@ static sp_trace *create_trace(sp_input *input, const char *path, const sp_option
                             .context = input});
 }
 
+static bool is_model_file(const char *path) {
+    static const char *const endings[] = {".glb", ".gltf", ".obj", ".fbx", ".dae",
+                                          ".stl", ".ifc",  ".wrl", NULL};
+    const char *dot = strrchr(path, '.');
+    g_autofree char *ending = g_ascii_strdown(dot ? dot : "", -1);
+    return g_strv_contains(endings, ending);
+}
+
 static bool open_intake(sp_intake *intake, const char *path, const sp_options *options,
                         const char *record, GError **error) {
     if (options->listen)
@@ -67,6 +76,13 @@ static bool open_intake(sp_intake *intake, const char *path, const sp_options *o
 
 sp_input *sp_input_open(const char *path, const sp_options *options,
                         const sp_input_listener *listener, GError **error) {
+    if (is_model_file(path)) {
+        sp_fail(error,
+                "%s is a model, not a trace. To see it, play a trace that says: "
+                "CLASS C \"%s\"; CREATE A C; PLACE A AT (0,0,0);",
+                path, path);
+        return NULL;
+    }
     // A file dropped on the window later must not overwrite the recording.
     const char *record = g_strcmp0(path, options->subject) == 0 ? options->record : NULL;
     sp_input *input = g_new0(sp_input, 1);

@@ -1,9 +1,16 @@
 #include "app/report.h"
 
 #include <inttypes.h>
+#include <stdbool.h>
 #include <stdio.h>
 
-enum { MOST_SHOWN = 200 };
+enum { MOST_SHOWN = 200, MOST_OF_A_KIND = 20, MOST_KINDS = 1000, KINDS_SUMMED_UP = 10 };
+
+typedef struct kind {
+    uint64_t shown, hidden;
+    guint number;  // in the order met
+    char *example; // the first that was hidden
+} kind;
 
 static const char *const severities[] = {[SP_WARNING] = "warning", [SP_ERROR] = "error"};
 
@@ -21,23 +28,92 @@ int sp_give_up(int status, const GError *error) {
     return status;
 }
 
-void sp_report_add(sp_report *report, const sp_diagnostic *diagnostic) {
-    const char *severity = severities[diagnostic->severity];
-    const uint64_t count = ++report->counts[diagnostic->severity];
-    if (count == MOST_SHOWN + 1)
-        sp_say("further %ss are counted and not shown", severity);
-    if (count > MOST_SHOWN)
-        return;
-    fprintf(stderr, "%s:%" PRIu64 ":%" PRIu64 ": %s: %s\n", diagnostic->file, diagnostic->line,
-            diagnostic->column, severity, diagnostic->message);
+static void free_kind(gpointer data) {
+    kind *met = data;
+    g_free(met->example);
+    g_free(met);
+}
+
+static char *outline_of(const char *message) {
+    GString *outline = g_string_new(NULL);
+    bool quoted = false;
+    for (const char *at = message; *at; at++) {
+        quoted ^= *at == '\'' && (quoted || at == message || at[-1] == ' ');
+        if (!quoted && g_ascii_isalpha(*at))
+            g_string_append_c(outline, *at);
+    }
+    return g_string_free(outline, FALSE);
+}
+
+// NULL once there are too many kinds.
+static kind *kind_of(sp_report *report, const sp_diagnostic *diagnostic) {
+    if (!report->kinds)
+        report->kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_kind);
+    g_autofree char *outline = outline_of(diagnostic->message);
+    kind *met = g_hash_table_lookup(report->kinds, outline);
+    if (!met && g_hash_table_size(report->kinds) < MOST_KINDS) {
+        met = g_new0(kind, 1);
+        met->number = g_hash_table_size(report->kinds);
+        g_hash_table_insert(report->kinds, g_steal_pointer(&outline), met);
+    }
+    return met;
+}
+
+static char *place_of(const sp_diagnostic *diagnostic) {
+    return g_strdup_printf("%s:%" PRIu64 ":%" PRIu64, diagnostic->file, diagnostic->line,
+                           diagnostic->column);
+}
+
+static void show(const sp_diagnostic *diagnostic) {
+    g_autofree char *place = place_of(diagnostic);
+    fprintf(stderr, "%s: %s: %s\n", place, severities[diagnostic->severity], diagnostic->message);
     if (diagnostic->excerpt && *diagnostic->excerpt)
         fprintf(stderr, "%s\n%*s^\n", diagnostic->excerpt, diagnostic->caret, "");
 }
 
+void sp_report_add(sp_report *report, const sp_diagnostic *diagnostic) {
+    const sp_severity severity = diagnostic->severity;
+    kind *met = kind_of(report, diagnostic);
+    report->counts[severity]++;
+    if (met && met->shown < MOST_OF_A_KIND && report->shown[severity] < MOST_SHOWN) {
+        met->shown++;
+        report->shown[severity]++;
+        show(diagnostic);
+        return;
+    }
+    if (report->counts[severity] == report->shown[severity] + 1)
+        sp_say("there are many %ss, so some are only counted from here on", severities[severity]);
+    if (met && met->hidden++ == 0) {
+        g_autofree char *place = place_of(diagnostic);
+        met->example = g_strdup_printf("%s (%s)", place, diagnostic->message);
+    }
+}
+
+static gint commonest_first(gconstpointer first, gconstpointer second) {
+    const kind *a = first;
+    const kind *b = second;
+    if (a->hidden != b->hidden)
+        return a->hidden > b->hidden ? -1 : 1;
+    return a->number < b->number ? -1 : 1;
+}
+
+static void sum_up_kinds(GHashTable *kinds) {
+    g_autoptr(GList) list = g_list_sort(g_hash_table_get_values(kinds), commonest_first);
+    int left = KINDS_SUMMED_UP;
+    for (const GList *link = list; link && left-- > 0; link = link->next) {
+        const kind *met = link->data;
+        if (met->hidden > 0)
+            sp_say("%" PRIu64 " more like %s", met->hidden, met->example);
+    }
+}
+
 void sp_report_close(sp_report *report) {
+    if (report->kinds)
+        sum_up_kinds(report->kinds);
     for (size_t i = 0; i < G_N_ELEMENTS(report->counts); i++)
-        if (report->counts[i] > MOST_SHOWN)
-            sp_say("%" PRIu64 " %ss in all, of which the first %d are shown", report->counts[i],
-                   severities[i], MOST_SHOWN);
+        if (report->counts[i] > report->shown[i])
+            sp_say("%" PRIu64 " %ss in all, of which %" PRIu64 " are shown", report->counts[i],
+                   severities[i], report->shown[i]);
+    g_clear_pointer(&report->kinds, g_hash_table_destroy);
     *report = (sp_report){0};
 }

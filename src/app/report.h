@@ -11,13 +11,15 @@ G_GNUC_PRINTF(1, 2) void sp_say(const char *format, ...);
 // Says what went wrong, and gives back `status`.
 int sp_give_up(int status, const GError *error);
 
-// How many diagnostics of each severity have come. All zeros is a new one.
+// The diagnostics that have come. All zeros is a new one.
 typedef struct sp_report {
-    uint64_t counts[SP_ERROR + 1];
+    uint64_t counts[SP_ERROR + 1], shown[SP_ERROR + 1];
+    GHashTable *kinds;
 } sp_report;
 
-// Prints the first few hundred of each severity, and counts the rest.
+// Prints the first few of each kind, and counts the rest. Messages of a kind differ only in the
+// words that they quote and in their numbers.
 void sp_report_add(sp_report *report, const sp_diagnostic *diagnostic);
 
-// Says how many were left out, if any, and starts afresh.
+// Sums up those left out, if any, and starts afresh.
 void sp_report_close(sp_report *report);

@@ -172,10 +172,23 @@ static const char *quote_end(const sp_lexer *lexer, sp_token *token) {
     return first_break ? first_break : lexer->end;
 }
 
+// A mark at the end of a word, as in can't, trucks' or 6", must not swallow the lines after it.
+static bool opens_quote(const char *at, const char *end) {
+    if (*at != '"' && *at != '\'')
+        return false;
+    if (!g_ascii_isalnum(at[-1]))
+        return true;
+    if (*at == '\'' && g_ascii_isalpha(at[-1]) && g_ascii_isalpha(at[1]))
+        return false;
+    const char *next = at + 1;
+    while (next < end && *next != *at && !sp_is_line_end(*next))
+        next++;
+    return !sp_is_line_end(*next);
+}
+
 static const char *mark_end(const sp_lexer *lexer, sp_token *token) {
     const char *at = token->at;
-    const bool apostrophe = *at == '\'' && g_ascii_isalpha(at[-1]) && g_ascii_isalpha(at[1]);
-    if ((*at == '"' || *at == '\'') && !apostrophe) {
+    if (opens_quote(at, lexer->end)) {
         token->kind = SP_TOKEN_QUOTED;
         token->flags |= SP_TOKEN_FOREIGN;
         return quote_end(lexer, token);

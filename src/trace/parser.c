@@ -40,6 +40,7 @@ void sp_parser_destroy(sp_parser *parser) {
     }
     sp_release(&parser->keywords);
     sp_release(&parser->reading);
+    sp_release(&parser->rerun.opening);
     sp_release(&parser->workspace.points);
     g_string_free(parser->workspace.refusal, TRUE);
     g_string_free(parser->workspace.joined, TRUE);
@@ -82,15 +83,7 @@ void sp_parser_echo(const sp_parser *parser, const sp_token *tokens, uint32_t co
     setup->echo(setup->context, sp_slice_of(";\n"));
 }
 
-// The end of the input is echoed unfinished, but only where nothing can follow and run into it.
-static void echo_unfinished(const sp_parser *parser, const sp_token *first) {
-    const sp_parser_setup *setup = &parser->setup;
-    if (setup->echo && parser->stream == &parser->main && !parser->reordered)
-        setup->echo(setup->context, sp_slice_between(first->at, parser->main.lexer.end));
-}
-
 static inline void execute(sp_parser *parser, attempt *read) {
-    parser->any_read = true;
     if (parser->setup.echo && (read->match.definition || !(read->match.row->flags & SP_NOT_ECHOED)))
         sp_parser_echo(parser, read->cursor.tokens, read->cursor.end);
     if (read->match.definition) {
@@ -123,25 +116,35 @@ static void report_failure(sp_parser *parser, sp_cursor *cursor) {
     g_string_free(message, TRUE);
 }
 
-// Whether a new line starts here, with a keyword.
-static bool could_begin(sp_parser *parser, const sp_token *tokens, uint32_t count) {
-    if (!(tokens->flags & SP_TOKEN_STARTS_LINE))
-        return false;
+bool sp_begins_statement(sp_parser *parser, const sp_token *tokens, uint32_t count) {
     sp_cursor cursor;
     sp_cursor_start(&cursor, parser, tokens, count);
     cursor.failure.refused = true; // no reason is wanted
     return sp_take_keyword(&cursor) != NULL;
 }
 
-// Whether a statement of good form starts a line here, to go on with after an error. An option
-// or a name at the start of a line can look like a keyword, and must not cost a second error.
-static bool can_resume(sp_parser *parser, const sp_token *tokens, uint32_t count) {
+// Whether a new line starts here, with a keyword.
+static bool could_begin(sp_parser *parser, const sp_token *tokens, uint32_t count) {
+    return tokens->flags & SP_TOKEN_STARTS_LINE && sp_begins_statement(parser, tokens, count);
+}
+
+static bool fits_any_names(sp_parser *parser, const sp_token *tokens, uint32_t count,
+                           attempt *read) {
+    sp_cursor_start(&read->cursor, parser, tokens, count);
+    read->cursor.nesting = 1;
+    return sp_match_statement(&read->cursor, read->call.args, &read->match);
+}
+
+bool sp_has_form(sp_parser *parser, const sp_token *tokens, uint32_t count) {
+    attempt read;
+    return fits_any_names(parser, tokens, count, &read);
+}
+
+bool sp_can_resume(sp_parser *parser, const sp_token *tokens, uint32_t count) {
     if (!could_begin(parser, tokens, count))
         return false;
     attempt read;
-    sp_cursor_start(&read.cursor, parser, tokens, count);
-    read.cursor.nesting = 1;
-    if (sp_match_statement(&read.cursor, read.call.args, &read.match))
+    if (fits_any_names(parser, tokens, count, &read))
         return true;
     const uint32_t stop = read.cursor.failure.at;
     return stop > 0 && stop < count && could_begin(parser, tokens + stop, count - stop);
@@ -160,7 +163,7 @@ static uint32_t recover(sp_parser *parser, const sp_token *tokens, uint32_t coun
         return cut;
     }
     cut = MAX(cut, 1);
-    while (cut < count && !can_resume(parser, tokens + cut, count - cut))
+    while (cut < count && !sp_can_resume(parser, tokens + cut, count - cut))
         cut++;
     (void)fits(parser, tokens, cut, read);
     report_failure(parser, &read->cursor);
@@ -179,68 +182,4 @@ void sp_parser_run(sp_parser *parser, const sp_token *tokens, uint32_t count) {
             return;
     }
     execute(parser, &read);
-}
-
-static bool is_utf8(sp_parser *parser, const sp_tokens *tokens) {
-    sp_each(token, tokens) {
-        if (!(token->flags & SP_TOKEN_FOREIGN) ||
-            g_utf8_validate_len(token->text.text, token->text.length, NULL))
-            continue;
-        // Zeros from the outset mean that the whole file is something else, such as UTF-16.
-        parser->deaf = !parser->any_read && parser->stream == &parser->main &&
-                       memchr(token->text.text, 0, token->text.length);
-        sp_parser_complain(parser, token, false, SP_ERROR, SP_CODE_ENCODING,
-                           "this is not UTF-8 text; save the trace as UTF-8");
-        return false;
-    }
-    return true;
-}
-
-static void take(sp_parser *parser, sp_reading reading, const sp_tokens *tokens) {
-    const sp_token *first = tokens->items;
-    if (parser->ended) {
-        sp_parser_complain(parser, first, false, SP_WARNING, SP_CODE_OUT_OF_ORDER,
-                           "this comes after END, so it and the rest are ignored");
-        parser->deaf = true;
-    } else if (reading == SP_READ_TOO_LONG) {
-        sp_parser_complain(parser, first, false, SP_ERROR, SP_CODE_LIMIT,
-                           "%.*s: the statement is past the limit of 16 MiB",
-                           SP_QUOTE(first->text));
-    } else if (parser->stream->lexer.flags & SP_TOKEN_FOREIGN && !is_utf8(parser, tokens)) {
-        return;
-    } else if (reading == SP_READ_CUT_SHORT) {
-        echo_unfinished(parser, first);
-        sp_parser_complain(parser, first, false, SP_ERROR, SP_CODE_CUT_SHORT,
-                           "%.*s: the input ends inside this statement, before its ';'",
-                           SP_QUOTE(first->text));
-    } else {
-        sp_parser_run(parser, first, tokens->count);
-    }
-}
-
-void sp_parser_drain(sp_parser *parser) {
-    sp_stream *stream = parser->stream;
-    while (!parser->deaf) {
-        const sp_reading reading = sp_stream_next(stream);
-        if (reading == SP_READ_NOTHING)
-            return;
-        take(parser, reading, &stream->tokens);
-    }
-}
-
-void sp_parser_feed(sp_parser *parser, sp_slice bytes) {
-    if (parser->deaf)
-        return;
-    sp_stream_add(&parser->main, bytes);
-    sp_parser_drain(parser);
-}
-
-void sp_parser_flush(sp_parser *parser) {
-    sp_stream_end(&parser->main);
-    sp_parser_drain(parser);
-}
-
-void sp_parser_jump(sp_parser *parser, uint32_t line, uint64_t column) {
-    parser->reordered = true;
-    sp_stream_jump(&parser->main, line, column);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/parser.h"
+#include "trace/rerun.h"
 
 typedef struct sp_definition sp_definition;
 
@@ -41,12 +42,23 @@ struct sp_parser {
     uint64_t errors;
     uint32_t files_included; // by the outermost INCLUDE
     bool any_read, past_header, ended, echo_lacks_file;
-    bool reordered; // the main text comes in blocks, out of the order of its file
-    bool deaf;      // it has said why it reads no more
+    bool reordered;     // the main text comes in blocks, out of the order of its file
+    bool deaf;          // it has said why it reads no more
+    bool small_letters; // the first keyword was not in capitals
+    bool said_encoding, said_stray;
+    sp_rerun rerun;
 };
 
 // Runs the tokens up to a ';'. They hold several statements if one lacks its own.
 void sp_parser_run(sp_parser *parser, const sp_token *tokens, uint32_t count);
+
+// Whether the tokens start with a keyword, and whether they make one statement, whatever its names.
+bool sp_begins_statement(sp_parser *parser, const sp_token *tokens, uint32_t count);
+bool sp_has_form(sp_parser *parser, const sp_token *tokens, uint32_t count);
+
+// Whether a statement of good form starts a line here, to go on with after an error. An option
+// or a name at the start of a line can look like a keyword, and must not cost a second error.
+bool sp_can_resume(sp_parser *parser, const sp_token *tokens, uint32_t count);
 
 // Echoes a statement as it was written, unless it comes from a use, which has been echoed itself.
 void sp_parser_echo(const sp_parser *parser, const sp_token *tokens, uint32_t count);

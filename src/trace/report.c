@@ -56,6 +56,10 @@ static void find_place(sp_parser *parser, const sp_token *token, bool past, sp_p
 
 void sp_parser_complain(sp_parser *parser, const sp_token *token, bool past, sp_severity severity,
                         sp_code code, const char *format, ...) {
+    const bool repeated = sp_rerun_explains(&parser->rerun, code);
+    if (repeated && parser->rerun.clashed)
+        return;
+    parser->rerun.clashed |= repeated;
     GString *message = g_string_new(NULL);
     va_list arguments;
     va_start(arguments, format);
@@ -63,6 +67,9 @@ void sp_parser_complain(sp_parser *parser, const sp_token *token, bool past, sp_
     va_end(arguments);
     if (parser->scope.inside)
         g_string_append_printf(message, " (inside %s)", parser->scope.inside);
+    if (repeated)
+        g_string_append(message, ". The trace began like this; if a second replication starts "
+                                 "here, it is left out, and needs a file or pipe of its own");
     sp_place place;
     find_place(parser, token, past, &place);
     sp_parser_report(parser, &place, severity, code, UINT32_MAX, message->str);

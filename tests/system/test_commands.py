@@ -90,9 +90,12 @@ class Reading(Case):
             self.assertEqual((excerpt, caret), ("HIDE Grúa%n;", "     ^"))
 
     def test_a_flood_is_summed_up(self):
-        done = self.siteplay("check", "-", stdin="HIDE nobody;\n" * 5000, status=1)
-        self.assertEqual(done.stderr.count(": error: "), 200)
-        self.assertIn("5000 errors", done.stderr.splitlines()[-1])
+        flood = "".join(f"HIDE truck{n};\n" for n in range(5000)) + "TIME x;"
+        said = self.siteplay("check", "-", stdin=flood, status=1).stderr
+        self.assertEqual(said.count(": error: HIDE"), 20)
+        self.assertIn("<stdin>:5001:6: error: TIME", said)
+        self.assertIn("4980 more like <stdin>:21:6 (HIDE", said)
+        self.assertIn("5001 errors", said.splitlines()[-1])
 
     def test_sort_orders_time_blocks(self):
         log = GOOD + "TIME 1; CREATE C B;"
