@@ -24,6 +24,8 @@ foreach(source IN LISTS unit_tests)
   add_test(NAME unit.${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
+add_subdirectory(fuzz)
+
 # Each system/test_NAME.py uses the program from outside. Debian's SimPy is for its own Python.
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin)
 file(GLOB system_tests CONFIGURE_DEPENDS system/test_*.py)
