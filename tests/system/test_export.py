@@ -3,6 +3,7 @@ import json
 import os
 import pty
 import shlex
+import shutil
 import signal
 import subprocess
 
@@ -96,6 +97,13 @@ class Video(Export):
                 self.assertEqual((video["codec_name"], int(video["nb_read_frames"]),
                                   (video["width"], video["height"])), (codec, frames, size))
 
+    def test_an_mp4_starts_at_0_and_lasts_as_its_frames_do(self):
+        self.render("x.mp4", "--fps", 5)
+        video = self.probe("x.mp4")
+        self.assertEqual([float(video[key]) for key in ("start_time", "duration", "nb_frames")],
+                         [0, 4, 20])
+        self.assertEqual(self.files(), ["t.vtf", "x.mp4"])
+
     def test_a_video_frame_looks_like_the_still(self):
         self.render("x.mp4", "--fps", 1)
         subprocess.run(["ffmpeg", "-v", "error", "-i", "x.mp4", "%d.png"], cwd=self.folder,
@@ -132,14 +140,53 @@ class Failures(Export):
                 self.assertRegex(done.stderr, rf"\Asiteplay: ffmpeg .*{word}.*\n\Z")
                 self.assert_untouched()
 
-    def test_an_interrupt_while_ffmpeg_works_or_hangs(self):
-        for env in [{}, self.with_ffmpeg("exec sleep 600")]:
-            process = self.start("render", "t.vtf", "-o", "x.mp4", *SMALL, "--to", "1d", env=env,
-                                 stderr=subprocess.DEVNULL)
-            wait_for(lambda: list(self.folder.glob(".siteplay-*")), "the temporary file")
-            process.send_signal(signal.SIGTERM)
-            self.assertEqual(process.wait(timeout=60), -signal.SIGTERM)
-            self.assert_untouched()
+    def start_a_day(self, output="x.mp4", **how):
+        return self.start("render", "t.vtf", "-o", output, *SMALL, "--to", "1d", "--fps", 5,
+                          stderr=subprocess.PIPE, **how)
+
+    def partials(self, least_bytes=0):
+        return [path for path in self.folder.glob("x.partial-*.mp4")
+                if path.stat().st_size >= least_bytes]
+
+    def assert_keeps_what_plays(self):
+        [partial] = self.partials()
+        frames = subprocess.run(["ffmpeg", "-v", "quiet", "-i", partial, "-s", "2x2", "-pix_fmt",
+                                 "gray", "-f", "rawvideo", "-"], capture_output=True).stdout
+        self.assertGreaterEqual(len(frames) // 4, 5)
+        partial.unlink()
+        self.assert_untouched()
+        return partial.name
+
+    def test_an_interrupt_while_ffmpeg_hangs(self):
+        process = self.start_a_day(env=self.with_ffmpeg("exec sleep 600"))
+        wait_for(self.partials, "the partial video")
+        process.terminate()
+        self.assertEqual(process.wait(timeout=60), -signal.SIGTERM)
+        self.assert_untouched()
+
+    def test_an_interrupt_or_a_kill_keeps_the_video_so_far(self):
+        for number in [signal.SIGTERM, signal.SIGKILL]:
+            process = self.start_a_day()
+            wait_for(lambda: self.partials(least_bytes=3000), "some video")
+            process.send_signal(number)
+            said = process.stderr.read().decode()  # until ffmpeg has gone too
+            name = self.assert_keeps_what_plays()
+            self.assertEqual(name in said, number == signal.SIGTERM)
+
+    def test_a_full_disk_keeps_the_video_so_far(self):
+        env = self.with_ffmpeg(f"trap '' XFSZ; ulimit -f 8; exec {shutil.which('ffmpeg')} \"$@\"")
+        process = self.start_a_day(env=env)
+        said = process.stderr.read().decode()
+        self.assertEqual(process.wait(), 1)
+        self.assertIn(self.assert_keeps_what_plays(), said)
+
+    def test_an_interrupt_counts_the_pictures_written(self):
+        process = self.start_a_day("f%d.png")
+        wait_for((self.folder / "f2.png").exists, "three pictures")
+        process.terminate()
+        said = process.stderr.read().decode()
+        pictures = [picture(path) for path in self.folder.glob("f*")]
+        self.assertEqual(said, f"siteplay: interrupted; whole pictures written: {len(pictures)}\n")
 
     def test_what_cannot_be_done_gets_one_message(self):
         for options, env, status, word in [

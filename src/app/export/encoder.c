@@ -20,17 +20,24 @@ enum { POLL_MICROSECONDS = 5000 };
 
 typedef struct video_format {
     const char *extension, *arguments;
+    const char *repacking; // for a second pass that copies it, or NULL
 } video_format;
 
+// An MP4 that is cut short plays only if it is in fragments, which not every player can seek in.
 static const video_format formats[] = {
-    {".mp4", TO_YUV "-c:v libx264 -preset faster -crf 19 -movflags +faststart -f mp4"},
-    {".webm", TO_YUV "-c:v libvpx-vp9 -crf 28 -b:v 0 -cpu-used 5 -row-mt 1 -f webm"},
-    {".gif", "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4:"
-             "diff_mode=rectangle -f gif"},
+    {".mp4",
+     TO_YUV "-c:v libx264 -preset faster -crf 19 -movflags +delay_moov -frag_duration 1000000 "
+            "-flush_packets 1 -f mp4",
+     "-c copy -movflags +faststart -f mp4"},
+    {".webm", TO_YUV "-c:v libvpx-vp9 -crf 28 -b:v 0 -cpu-used 5 -row-mt 1 -f webm", NULL},
+    {".gif",
+     "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4:"
+     "diff_mode=rectangle -f gif",
+     NULL},
 };
 
 struct sp_encoder {
-    char *path, *temporary;
+    char *path, *partial;
     GPid process; // 0 once it has been waited for
     int pipe;
     bool refused; // it stopped reading
@@ -54,28 +61,42 @@ bool sp_encoder_is_installed(GError **error) {
                                      "write numbered pictures with -o frame%%05d.png");
 }
 
-static bool create_temporary(sp_encoder *encoder, GError **error) {
-    g_autofree char *folder = g_path_get_dirname(encoder->path);
-    g_autofree char *path = g_build_filename(folder, ".siteplay-XXXXXX", NULL);
-    const int descriptor = g_mkstemp_full(path, O_WRONLY, 0666);
-    if (descriptor < 0)
-        return sp_fail(error, "cannot write %s: %s", encoder->path, g_strerror(errno));
+// An empty file beside the video, such as site.partial-3FQ2ZA.mp4. NULL on failure.
+static char *create_partial(const char *path, GError **error) {
+    const char *extension = strrchr(path, '.');
+    g_autofree char *name =
+        g_strdup_printf("%.*s.partial-XXXXXX%s", (int)(extension - path), path, extension);
+    const int descriptor = g_mkstemp_full(name, O_WRONLY, 0666);
+    if (descriptor < 0) {
+        sp_fail(error, "cannot write %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
     close(descriptor);
-    encoder->temporary = g_steal_pointer(&path);
-    return true;
+    return g_steal_pointer(&name);
 }
 
-// The path is an argument of its own, and "file:" keeps it from reading as an option or a URL.
-static bool spawn(sp_encoder *encoder, sp_size size, double fps, GError **error) {
-    g_autofree char *line = g_strdup_printf(
-        "ffmpeg -loglevel error -y -f rawvideo -pixel_format rgb24 -video_size %dx%d "
-        "-framerate %.10g -i pipe:0 %s",
-        size.width, size.height, fps, find_format(encoder->path)->arguments);
+static void add_words(GStrvBuilder *builder, const char *line) {
     g_auto(GStrv) words = g_strsplit(line, " ", -1);
-    g_autofree char *target = g_strconcat("file:", encoder->temporary, NULL);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)words);
-    g_strv_builder_add(builder, target);
+}
+
+// A path is an argument of its own, and "file:" keeps it from reading as an option or a URL.
+static void add_path(GStrvBuilder *builder, const char *path) {
+    g_autofree char *word = g_strconcat("file:", path, NULL);
+    g_strv_builder_add(builder, word);
+}
+
+// `from` is a file for `input` to end with, or NULL. Without -xerror, ffmpeg succeeds even if the
+// disk has no room for the end of the video.
+static bool spawn(sp_encoder *encoder, const char *input, const char *from, const char *output,
+                  const char *to, GError **error) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    add_words(builder, "ffmpeg -loglevel error -xerror -nostdin -y");
+    add_words(builder, input);
+    if (from)
+        add_path(builder, from);
+    add_words(builder, output);
+    add_path(builder, to);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     return g_spawn_async_with_pipes(NULL, arguments, NULL,
                                     G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
@@ -84,8 +105,13 @@ static bool spawn(sp_encoder *encoder, sp_size size, double fps, GError **error)
 
 sp_encoder *sp_encoder_start(const char *path, sp_size size, double fps, GError **error) {
     sp_encoder *encoder = g_new(sp_encoder, 1);
-    *encoder = (sp_encoder){.path = g_strdup(path), .pipe = -1};
-    if (create_temporary(encoder, error) && spawn(encoder, size, fps, error))
+    *encoder =
+        (sp_encoder){.path = g_strdup(path), .partial = create_partial(path, error), .pipe = -1};
+    g_autofree char *input = g_strdup_printf(
+        "-f rawvideo -pixel_format rgb24 -video_size %dx%d -framerate %.10g -i pipe:0", size.width,
+        size.height, fps);
+    if (encoder->partial &&
+        spawn(encoder, input, NULL, find_format(path)->arguments, encoder->partial, error))
         return encoder;
     sp_encoder_destroy(encoder);
     return NULL;
@@ -106,7 +132,7 @@ static int wait_for_exit(sp_encoder *encoder) {
         close(encoder->pipe);
     int status = 0;
     while (encoder->process && waitpid(encoder->process, &status, WNOHANG) == 0) {
-        if (sp_interrupt_is_waiting())
+        if (sp_interrupt_is_overdue())
             sp_encoder_kill(encoder);
         g_usleep(POLL_MICROSECONDS);
     }
@@ -115,32 +141,56 @@ static int wait_for_exit(sp_encoder *encoder) {
     return status;
 }
 
-bool sp_encoder_finish(sp_encoder *encoder, GError **error) {
+static bool has_content(const char *path) {
+    GStatBuf status;
+    return g_stat(path, &status) == 0 && status.st_size > 0;
+}
+
+static bool await_success(sp_encoder *encoder, const char *output, GError **error) {
     const int status = wait_for_exit(encoder);
-    const char *path = encoder->path;
-    GStatBuf written;
     if (sp_interrupt_is_waiting())
-        return sp_fail(error, "interrupted, so %s was not written", path);
+        return sp_fail(error, "interrupted");
     if (WIFSIGNALED(status))
-        return sp_fail(error, "ffmpeg died (%s), so %s was not written",
-                       g_strsignal(WTERMSIG(status)), path);
+        return sp_fail(error, "ffmpeg died (%s)", g_strsignal(WTERMSIG(status)));
     if (WEXITSTATUS(status) != 0)
-        return sp_fail(error, "ffmpeg failed with status %d, so %s was not written",
-                       WEXITSTATUS(status), path);
-    if (encoder->refused || g_stat(encoder->temporary, &written) != 0 || written.st_size == 0)
-        return sp_fail(error, "ffmpeg stopped early, so %s was not written", path);
-    if (g_rename(encoder->temporary, path) != 0)
-        return sp_fail(error, "cannot write %s: %s", path, g_strerror(errno));
-    g_clear_pointer(&encoder->temporary, g_free);
-    return true;
+        return sp_fail(error, "ffmpeg failed with status %d", WEXITSTATUS(status));
+    return (!encoder->refused && has_content(output)) || sp_fail(error, "ffmpeg stopped early");
+}
+
+static bool move(const char *from, const char *to, GError **error) {
+    return g_rename(from, to) == 0 || sp_fail(error, "renaming failed (%s)", g_strerror(errno));
+}
+
+static bool put_in_place(sp_encoder *encoder, GError **error) {
+    const char *repacking = find_format(encoder->path)->repacking;
+    if (!repacking)
+        return move(encoder->partial, encoder->path, error);
+    g_autofree char *packed = create_partial(encoder->path, error);
+    if (!packed)
+        return false;
+    const bool placed = spawn(encoder, "-i", encoder->partial, repacking, packed, error) &&
+                        await_success(encoder, packed, error) && move(packed, encoder->path, error);
+    g_unlink(packed);
+    return placed;
+}
+
+bool sp_encoder_finish(sp_encoder *encoder, GError **error) {
+    g_autoptr(GError) reason = NULL;
+    if (await_success(encoder, encoder->partial, &reason) && put_in_place(encoder, &reason))
+        return true;
+    if (!has_content(encoder->partial))
+        return sp_fail(error, "%s, so %s was not written", reason->message, encoder->path);
+    g_autofree char *kept = g_steal_pointer(&encoder->partial);
+    return sp_fail(error, "%s, so %s was not written; the video so far is in %s", reason->message,
+                   encoder->path, kept);
 }
 
 void sp_encoder_destroy(sp_encoder *encoder) {
     sp_encoder_kill(encoder);
     wait_for_exit(encoder);
-    if (encoder->temporary)
-        g_unlink(encoder->temporary);
-    g_free(encoder->temporary);
+    if (encoder->partial)
+        g_unlink(encoder->partial);
+    g_free(encoder->partial);
     g_free(encoder->path);
     g_free(encoder);
 }

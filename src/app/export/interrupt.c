@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <signal.h>
 
+enum { GRACE_SECONDS = 3 };
+
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
 // One that is ignored, as under nohup, would wait too if it were held.
@@ -28,6 +30,13 @@ bool sp_interrupt_is_waiting(void) {
         if (sigismember(&waiting, stop_signals[i]))
             return true;
     return false;
+}
+
+bool sp_interrupt_is_overdue(void) {
+    static gint64 deadline;
+    if (deadline == 0 && sp_interrupt_is_waiting())
+        deadline = g_get_monotonic_time() + GRACE_SECONDS * G_TIME_SPAN_SECOND;
+    return deadline != 0 && g_get_monotonic_time() > deadline;
 }
 
 void sp_interrupt_release(void) {

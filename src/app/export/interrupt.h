@@ -1,4 +1,4 @@
-// Puts off Ctrl-C and its like until temporary files have been removed.
+// Puts off Ctrl-C and its like until what has been drawn is safe.
 #pragma once
 
 #include <stdbool.h>
@@ -8,6 +8,9 @@ void sp_interrupt_hold(void);
 
 // Whether one is waiting.
 bool sp_interrupt_is_waiting(void);
+
+// Whether one has waited as long as it may for work in hand to be saved. Main thread only.
+bool sp_interrupt_is_overdue(void);
 
 // Lets them through again. One that is waiting ends the process, as it would have at first.
 void sp_interrupt_release(void);

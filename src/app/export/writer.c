@@ -25,6 +25,7 @@ struct sp_writer {
     sheet sheets[MOST_THREADS + 1];
     int sheet_count;
     sheet *borrowed;
+    atomic_uint written;
     atomic_bool failed;
     GError *error; // set by the one thread that sets `failed`
 };
@@ -49,8 +50,9 @@ static bool write_sheet(const sp_writer *writer, const sheet *full, GError **err
 static void work(gpointer full, gpointer data) {
     sp_writer *writer = data;
     g_autoptr(GError) error = NULL;
-    if (!writer->failed && !write_sheet(writer, full, &error) &&
-        !atomic_exchange(&writer->failed, true))
+    if (!writer->failed && write_sheet(writer, full, &error))
+        writer->written++;
+    else if (!atomic_exchange(&writer->failed, true))
         writer->error = g_steal_pointer(&error);
     g_async_queue_push(writer->spare, full);
 }
@@ -102,15 +104,25 @@ void sp_writer_submit(sp_writer *writer, uint64_t frame) {
     g_thread_pool_push(writer->pool, g_steal_pointer(&writer->borrowed), NULL);
 }
 
+// Killing an encoder that has hung frees the thread that writes to it.
+static void drain(sp_writer *writer) {
+    for (int left = writer->sheet_count - (writer->borrowed != NULL); left > 0;) {
+        if (writer->encoder && sp_interrupt_is_overdue())
+            sp_encoder_kill(writer->encoder);
+        left -= g_async_queue_timeout_pop(writer->spare, POLL_MICROSECONDS) != NULL;
+    }
+}
+
 bool sp_writer_finish(sp_writer *writer, GError **error) {
-    for (int i = writer->borrowed ? 1 : 0; i < writer->sheet_count; i++)
-        if (!wait_for_sheet(writer))
-            return sp_fail(error, "interrupted before %s was complete", writer->target.path);
+    drain(writer);
     if (writer->encoder)
         return sp_encoder_finish(writer->encoder, error);
-    if (writer->failed)
-        g_propagate_error(error, g_steal_pointer(&writer->error));
-    return !writer->failed;
+    if (!writer->failed && !sp_interrupt_is_waiting())
+        return true;
+    const char *reason = writer->failed ? writer->error->message : "interrupted";
+    if (writer->target.kind != SP_TARGET_NUMBERED)
+        return sp_fail(error, "%s", reason);
+    return sp_fail(error, "%s; whole pictures written: %u", reason, (unsigned)writer->written);
 }
 
 void sp_writer_destroy(sp_writer *writer) {

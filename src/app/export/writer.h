@@ -17,5 +17,5 @@ void sp_writer_submit(sp_writer *writer, uint64_t frame);
 // Waits for all to be written, and says if any was not. Only now is an old video replaced.
 bool sp_writer_finish(sp_writer *writer, GError **error);
 
-// An unfinished video is removed.
+// A video that sp_writer_finish has not seen is removed.
 void sp_writer_destroy(sp_writer *writer);
