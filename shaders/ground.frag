@@ -104,20 +104,41 @@ vec4 road_surface(Soil at) {
 }
 #endif
 
-// Rain darkens soil. Snow settles everywhere but where there is traffic.
-vec3 weathered(vec3 albedo, Soil at, float traffic) {
+#if WET_GROUND
+// See wet_ground.c.
+uniform usampler2D wet_pages;
+uniform sampler2D wet_cells;
+
+// The soil pushes the place about, so that the edge of a wet patch is ragged and not square.
+float wetness_at(vec3 position, Soil at) {
+    vec2 place = wet_place + (position.xz + 1.2 * at.fine.gb + 1.5 * at.yard.rg) / 16.0;
+    place = clamp(place, vec2(0.0), vec2(textureSize(wet_pages, 0)) - 0.5);
+    uint page = texelFetch(wet_pages, ivec2(place), 0).r;
+    vec2 cell = vec2(page & 63u, page >> 6) * 34.0 + 1.0 + 32.0 * fract(place);
+    return max(wetness, textureLod(wet_cells, cell / vec2(textureSize(wet_cells, 0)), 0.0).r);
+}
+#else
+float wetness_at(vec3 position, Soil at) {
+    return wetness;
+}
+#endif
+
+// Water darkens soil, most quickly at first. Snow settles everywhere but where there is traffic.
+vec3 weathered(vec3 albedo, Soil at, float wet, float traffic) {
     float drifts = 0.6 * at.yard.g + 0.5 * at.fine.g - 0.25 * ruts(at);
     float lying = ramp(0.3, 0.85, snow_cover * (1.0 - traffic) + drifts);
-    return mix(albedo * (1.0 - 0.42 * wetness), SNOW, lying * saturate(4.0 * snow_cover));
+    // An overcast sky has dimmed it already.
+    float darkening = wet * (2.0 - wet) * mix(0.56, 0.42, overcast);
+    return mix(albedo * (1.0 - darkening), SNOW, lying * saturate(4.0 * snow_cover));
 }
 
 // Wet soil mirrors the sky at a glance, and more so where water stands in hollows and ruts.
-vec3 with_sheen(vec3 color, Soil at, vec3 position, vec3 normal) {
+vec3 with_sheen(vec3 color, Soil at, float wet, vec3 position, vec3 normal) {
     float hollow = 0.45 * at.yard.b + 0.75 * at.yard.g + 0.09 * ruts(at) + 0.06 * at.fine.g;
-    float puddle = ramp(0.17, 0.2, hollow) * ramp(0.98, 1.0, normal.y);
+    float puddle = ramp(0.17, 0.2, hollow) * ramp(0.98, 1.0, normal.y) * wetness;
     float facing = toward_eye(position).y;
-    float mirror = mix(0.01 + 0.2 * grazing(facing), 0.14 + 0.7 * grazing(facing), puddle);
-    return mix(color * (1.0 - 0.3 * puddle * wetness), horizon, mirror * wetness);
+    float mirror = mix(0.01 + 0.12 * grazing(facing), 0.14 + 0.7 * grazing(facing), puddle);
+    return mix(color * (1.0 - 0.3 * puddle), horizon, mirror * wet * wet);
 }
 
 void main() {
@@ -159,8 +180,10 @@ void main() {
 #else
     vec3 light = diffuse_light(normal, sun_reaching(position, depth, SHADOW_TAPS));
 #endif
-#if WEATHER
-    vec3 color = with_sheen(weathered(surface.rgb, at, traffic) * light, at, position, normal);
+#if WEATHER || WET_GROUND
+    float wet = wetness_at(position, at);
+    vec3 color = weathered(surface.rgb, at, wet, traffic) * light;
+    color = with_sheen(color, at, wet, position, normal);
 #else
     vec3 color = surface.rgb * light;
 #endif

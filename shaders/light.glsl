@@ -93,6 +93,16 @@ vec3 sky_color(float rise) {
     return mix(horizon, zenith, 1.25 * rise / (rise + 0.25));
 }
 
+// Puts clouds over the colour of the sky along a ray of unit length.
+vec3 with_clouds(vec3 color, vec3 ray) {
+    float rise = max(ray.y, 0.0);
+    vec4 cloud = texture(soil, ray.xz / (rise + 0.16) * 0.085);
+    float depth = mix(cloud.b, cloud.g, 0.3);
+    float cover = smoothstep(0.51, 0.64, depth + 0.1 * overcast) * ramp(0.0, 0.14, rise);
+    vec3 fair = mix(vec3(0.93), vec3(0.66, 0.70, 0.77), ramp(0.6, 0.76, depth));
+    return mix(color, mix(fair, horizon * (1.75 - 2.0 * depth), overcast), 0.85 * cover);
+}
+
 // What a mirror shows in this direction.
 vec3 surroundings(vec3 direction) {
     return mix(ground_light, sky_color(max(direction.y, 0.0)), ramp(-0.12, 0.05, direction.y));
@@ -131,6 +141,8 @@ vec3 through_air(vec3 color, float depth) {
     return mix(exposed(color), horizon, haze_at(depth));
 }
 
+const vec3 SELECTION = vec3(0.1, 0.62, 1.0);
+
 // A mesh's colour as seen, out of the sun and in it.
 struct Shades {
     vec3 shaded, sunlit;
@@ -138,7 +150,6 @@ struct Shades {
 
 // `material` is the roughness, the metalness and whether it is selected.
 Shades shade_surface(vec3 albedo, vec3 material, vec3 position, float depth, vec3 normal) {
-    const vec3 SELECTION = vec3(0.1, 0.62, 1.0);
     vec3 to_eye = toward_eye(position);
     float gloss = QUALITY > LOW ? 1.0 - material.x : 0.0;
     float metallic = QUALITY > LOW ? material.y : 0.0;

@@ -8,9 +8,7 @@ in vec3 own_metres;
 flat in vec2 mottling;
 
 float mottle() {
-    vec2 flat_on = vec2(mottling.x == 0.0 ? own_metres.z : own_metres.x,
-                        mottling.x == 1.0 ? own_metres.z : own_metres.y);
-    vec4 found = texture(soil, flat_on / 5.0, -0.5) - 0.5;
+    vec4 found = texture(soil, flat_on(own_metres, mottling.x) / 5.0, -0.5) - 0.5;
     return 1.0 + mottling.y * (1.1 * found.r + 0.8 * found.g);
 }
 #else
@@ -47,7 +45,7 @@ vec4 seen() {
 #ifdef TEXTURED
     albedo *= texture(image, place);
 #endif
-    vec3 facing = unit(gl_FrontFacing ? normal : -normal);
+    vec3 facing = shown_side(normal, cross(dFdx(position), dFdy(position)));
     float depth = 1.0 / gl_FragCoord.w;
     float sunlit = sun_reaching(lifted(position, depth, facing), depth, SHADOW_TAPS);
     Shades shades = shade_surface(albedo.rgb * mottle(), material, position, depth, facing);

@@ -6,13 +6,13 @@ layout(location = 3) in vec4 vertex_color;
 layout(location = 4) in vec3 vertex_material; // roughness, metallic, and whether it takes paint
 layout(location = 5) in mat3x4 placement;
 layout(location = 8) in vec4 paint;
-layout(location = 9) in vec3 flags; // opacity, selected, two-sided
+layout(location = 9) in vec4 flags; // opacity, selected, two-sided, wetness
 layout(location = 10) in vec4 bar;  // an sp_bar_vertex
 
-// A SMALL mesh is finished here, and a MIDDLING one but for its shadows. A LARGE or TEXTURED one is
-// lit in mesh.frag.
+// A SMALL mesh is finished here, and a MIDDLING one but for its shadows. Any other is lit at its
+// pixels: by mesh.frag if it is LARGE or TEXTURED, and by grain.frag or water.frag if it has a finish.
 out vec4 color;
-#if defined TEXTURED || defined LARGE
+#if !defined SMALL && !defined MIDDLING
 #define LIT_BY_PIXEL
 out vec3 position;
 out vec3 normal;
@@ -23,7 +23,7 @@ out vec3 shadow_probe;
 #endif
 #ifdef TEXTURED
 out vec2 place;
-#elif !defined SMALL && QUALITY > LOW
+#elif !defined SMALL && (QUALITY > LOW || (defined LIT_BY_PIXEL && !defined LARGE))
 #define MOTTLED
 out vec3 own_metres;
 flat out vec2 mottling; // the axis that the face is most square to, and how rough it is
@@ -59,9 +59,11 @@ void main() {
     position = thickened(position);
 #endif
     normal = placed_normal(vertex_normal);
-    material = vec3(vertex_material.xy, flags.y);
+    // Water darkens what is rough, and so porous, and gives everything a shine.
+    material = vec3(vertex_material.x * (1.0 - 0.3 * flags.w), vertex_material.y, flags.y);
+    float soaked = 1.0 - flags.w * (0.15 + 0.35 * vertex_material.x);
     vec3 painted = mix(vertex_color.rgb, paint.rgb, paint.a * vertex_material.z);
-    color = vec4(from_srgb(painted), vertex_color.a * flags.x);
+    color = vec4(from_srgb(painted) * soaked, vertex_color.a * flags.x);
     gl_Position = to_clip * vec4(position, 1.0);
 #ifdef TEXTURED
     place = vertex_place;
@@ -69,8 +71,11 @@ void main() {
 #ifdef MOTTLED
     own_metres = vertex_position * scales();
     vec3 facing = abs(vertex_normal) * scales().yzx * scales().zxy;
+#if defined EARTH || defined RUBBLE
+    facing.y *= 2.0; // a heap is all one piece of the pattern
+#endif
     float axis = facing.y >= max(facing.x, facing.z) ? 1.0 : facing.x > facing.z ? 0.0 : 2.0;
-    mottling = vec2(axis, pow(ramp(0.5, 1.0, material.x), 1.7));
+    mottling = vec2(axis, pow(ramp(0.5, 1.0, vertex_material.x), 1.7));
 #endif
 
 #ifndef LIT_BY_PIXEL

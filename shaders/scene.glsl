@@ -1,5 +1,5 @@
 // Comes first in every shader. Positions are in metres from the eye, on the world's axes.
-// programs.c defines QUALITY, WEATHER, CASCADES, SHADOW_TEXELS, SUN and the name of the variant.
+// programs.c defines QUALITY, WEATHER, WET_GROUND, CASCADES, SHADOW_TEXELS, SUN and the variant.
 #define LOW 1
 #define MEDIUM 2
 #define HIGH 3
@@ -16,7 +16,12 @@ layout(std140) uniform Scene {
     vec2 picture_size;
     vec2 shadow_depth; // a scale and an offset, from metres along the sun's rays to a map's depth
     float visibility;  // the depth at which haze hides a quarter
-    float cloudiness, rainfall, snowfall; // from 0 to 1
+    float cloudiness, wetness, snowfall; // from 0 to 1
+    vec2 ripple_place;  // the eye's, in tiles of ripples
+    vec2 breeze;        // the velocity of ripples on still water
+    vec2 wet_place;     // the eye's, on the map of wet patches
+    float ripple_clock; // in cycles of the ripples
+    float raining;      // from 0 to 1
     vec4 soil_weights; // see soil_at in ground.frag
     vec4 cascades[3];    // an offset and a scale from metres across the rays, and its last depth
     vec4 soil_layers[3]; // a turn and scale as a complex number, then an offset
@@ -24,13 +29,12 @@ layout(std140) uniform Scene {
 
 #if WEATHER
 #define overcast cloudiness
-#define wetness rainfall
 #define snow_cover snowfall
 #else
-const float overcast = 0.0, wetness = 0.0, snow_cover = 0.0;
+const float overcast = 0.0, snow_cover = 0.0;
 #endif
 
-uniform sampler2D soil; // see soil.frag
+uniform sampler2D soil; // see pattern.frag
 
 // The width of a pixel there, in metres.
 float pixel_at(vec3 position) {
@@ -95,4 +99,15 @@ const float SMALLEST_SPRITE = 1.6;
 // share of area, so that a stream still shows from across the site.
 float thinned(float share) {
     return max(share, 0.12);
+}
+
+// A point of a mesh, on the plane square to one of its axes.
+vec2 flat_on(vec3 point, float axis) {
+    return vec2(axis == 0.0 ? point.z : point.x, axis == 1.0 ? point.z : point.y);
+}
+
+// A normal of unit length on the side of a face that shows; the face's own if it is missing.
+// `face` is cross(dFdx(position), dFdy(position)).
+vec3 shown_side(vec3 normal, vec3 face) {
+    return unit(dot(normal, normal) > 1e-4 ? (dot(normal, face) < 0.0 ? -normal : normal) : face);
 }

@@ -8,12 +8,7 @@ void main() {
 #if QUALITY > LOW
     float sunward = max(dot(ray, to_sun), 0.0);
     color += (1.0 - overcast) * (0.25 * pow(sunward, 12.0) + ramp(0.9994, 0.9998, sunward));
-
-    vec4 cloud = texture(soil, ray.xz / (rise + 0.16) * 0.085);
-    float depth = mix(cloud.b, cloud.g, 0.3);
-    float cover = smoothstep(0.51, 0.64, depth + 0.1 * overcast) * ramp(0.0, 0.14, rise);
-    vec3 fair = mix(vec3(0.93), vec3(0.66, 0.70, 0.77), ramp(0.6, 0.76, depth));
-    color = mix(color, mix(fair, horizon * (1.75 - 2.0 * depth), overcast), 0.85 * cover);
+    color = with_clouds(color, ray);
 #endif
     pixel = vec4(color, 1.0);
 }

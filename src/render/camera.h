@@ -27,15 +27,6 @@ void sp_camera_matrix(const sp_camera *camera, mat4 matrix);
 // Whether any of a sphere, placed from the eye, may be in the picture.
 bool sp_camera_sees(const sp_camera *camera, sp_vec3 centre, double radius);
 
-// What is fixed to the world, the soil and the grid of the shadow maps, repeats after this many
-// metres. So a site that is moved by whole squares of a survey grid gives the same picture.
-enum { SP_WORLD_PERIOD = 100000 };
-
-static inline sp_vec3 sp_camera_eye_in_period(const sp_camera *camera) {
-    const sp_vec3 eye = camera->eye;
-    return (sp_vec3){remainder(eye.x, SP_WORLD_PERIOD), eye.y, remainder(eye.z, SP_WORLD_PERIOD)};
-}
-
 static inline double sp_camera_pixel(const sp_camera *camera, double depth) {
     return camera->pixel_base + camera->pixel_growth * depth;
 }

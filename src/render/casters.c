@@ -23,7 +23,8 @@ void sp_casters_release(sp_casters *casters) {
 }
 
 static bool casts(const sp_fluid *fluid) {
-    return fluid->visible && !fluid->surfaced && fluid->tile == 0 && sp_look_is_solid(fluid->look);
+    return fluid->visible && !fluid->surfaced && fluid->tile == 0 &&
+           sp_look_is_solid(sp_look_drawn(fluid));
 }
 
 // A particle's variety is fixed at birth, so the same ones are picked from picture to picture.
@@ -67,7 +68,8 @@ static void add_fluid(sp_casters *casters, const sp_drawing *drawing, const sp_f
 }
 
 static bool blocks_light(const sp_piece *piece) {
-    return !piece->mesh->translucent && piece->placement.opacity > UINT8_MAX * 2 / 3;
+    return !piece->mesh->translucent && piece->mesh->finish != SP_FINISH_WATER &&
+           piece->placement.opacity > UINT8_MAX * 2 / 3;
 }
 
 bool sp_casts_outline(const sp_piece *piece, const sp_tier *tier) {

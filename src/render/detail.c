@@ -37,18 +37,41 @@ static void measure(sp_detail *detail, const sp_mesh *mesh) {
             fmaxf(detail->radius, (float)sp_distance(centre, sp_vertex_position(mesh, i)));
 }
 
-// The face vectors of a closed surface sum to nothing, and it encloses a positive volume.
-static bool is_closed(const sp_mesh *mesh, sp_vec3 centre) {
+// Over a closed surface, the normals sum to nothing and the integral of n·xᵀ is the volume times
+// the identity. The first alone would pass a pipe with open ends, or a box with two sides inside
+// out.
+static bool is_closed(const sp_mesh *mesh, const sp_detail *detail) {
     sp_vec3 sum = {0};
+    sp_mat3 flux = {0};
     double area = 0;
-    double volume = 0;
     for (size_t i = 0; i < mesh->index_count; i += 3) {
         const sp_vec3 face = sp_face_vector(mesh, &mesh->indices[i]);
+        sp_vec3 middle = sp_times(sp_vec3_widen(detail->centre), -3);
+        for (size_t corner = i; corner < i + 3; corner++)
+            middle = sp_add(middle, sp_vertex_position(mesh, mesh->indices[corner]));
         sum = sp_add(sum, face);
         area += sp_length(face);
-        volume += sp_dot(face, sp_subtract(sp_vertex_position(mesh, mesh->indices[i]), centre));
+        flux = (sp_mat3){sp_add(flux.x, sp_times(face, middle.x)),
+                         sp_add(flux.y, sp_times(face, middle.y)),
+                         sp_add(flux.z, sp_times(face, middle.z))};
     }
-    return sp_length(sum) < 1e-4 * area && volume >= 0;
+    const double volume = (flux.x.x + flux.y.y + flux.z.z) / 3;
+    const double uneven = sp_distance(flux.x, (sp_vec3){volume, 0, 0}) +
+                          sp_distance(flux.y, (sp_vec3){0, volume, 0}) +
+                          sp_distance(flux.z, (sp_vec3){0, 0, volume});
+    return sp_length(sum) < 1e-4 * area && uneven <= 0.1 * volume + 1e-6 * area * detail->radius;
+}
+
+static bool has_bad_normals(const sp_mesh *mesh) {
+    double bad = 0;
+    double all = 0;
+    for (size_t i = 0; i < mesh->index_count; i += 3) {
+        const sp_vec3 face = sp_face_vector(mesh, &mesh->indices[i]);
+        const sp_vec3 normal = sp_vec3_widen(mesh->vertices[mesh->indices[i]].normal);
+        all += sp_length(face);
+        bad += sp_dot(face, normal) > 0 ? 0 : sp_length(face);
+    }
+    return bad > all / 10;
 }
 
 static welded weld(const sp_mesh *mesh) {
@@ -123,7 +146,8 @@ static void try_level(sp_detail *detail, const welded *source, float limit, doub
 sp_detail sp_detail_measure(const sp_mesh *mesh) {
     sp_detail detail = {.levels = {{.count = (uint32_t)mesh->index_count}}, .level_count = 1};
     measure(&detail, mesh);
-    detail.closed = is_closed(mesh, sp_vec3_widen(detail.centre));
+    detail.closed = is_closed(mesh, &detail);
+    detail.bad_normals = has_bad_normals(mesh);
     return detail;
 }
 

@@ -16,7 +16,8 @@ typedef struct sp_detail {
     sp_level levels[SP_MAX_LEVELS]; // the mesh itself, then ever coarser
     int level_count;
     float centre[3], half_size[3], radius;
-    bool closed; // it has an inside, from which it is never seen
+    bool closed;      // it has an inside, from which it is never seen
+    bool bad_normals; // many are missing, or point against their faces
 } sp_detail;
 
 // One level, over the mesh's own indices; `indices` is left empty.

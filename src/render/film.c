@@ -107,6 +107,25 @@ void sp_film_occlude(const sp_film *film, sp_programs *programs, sp_tiles *tiles
     glEnable(GL_DEPTH_TEST);
 }
 
+void sp_film_begin_layer(const sp_film *film, sp_size size) {
+    glDisable(GL_DEPTH_TEST);
+    glBindFramebuffer(GL_FRAMEBUFFER, film->spare.framebuffer);
+    glClearBufferfv(GL_COLOR, 0, (const float[4]){0});
+    glViewport(0, 0, size.width, size.height);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+}
+
+void sp_film_end_layer(const sp_film *film, sp_size size, sp_programs *programs, sp_tiles *tiles) {
+    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glBindFramebuffer(GL_FRAMEBUFFER, film->framebuffer);
+    glViewport(0, 0, film->size.width, film->size.height);
+    sp_texture_bind(SP_UNIT_IMAGE, film->spare.texture);
+    const GLuint program = sp_programs_use(programs, SP_PROGRAM_LAYER);
+    glUniform2f(glGetUniformLocation(program, "layer_size"), (float)size.width, (float)size.height);
+    sp_tiles_draw(tiles, true);
+    glEnable(GL_DEPTH_TEST);
+}
+
 void sp_film_smooth(const sp_film *film, sp_programs *programs, sp_tiles *tiles) {
     glDisable(GL_FRAMEBUFFER_SRGB);
     copy(film->size, film->color.framebuffer, film->spare.framebuffer, GL_COLOR_BUFFER_BIT);

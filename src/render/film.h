@@ -29,6 +29,11 @@ void sp_film_copy_depth(const sp_film *film);
 // Darkens creases and the ground under things, in the marked tiles, from that copy of the depth.
 void sp_film_occlude(const sp_film *film, sp_programs *programs, sp_tiles *tiles);
 
+// What is blended between these two goes into a clear layer with no depths, which may be smaller
+// than the film. That is then stretched over the marked tiles.
+void sp_film_begin_layer(const sp_film *film, sp_size size);
+void sp_film_end_layer(const sp_film *film, sp_size size, sp_programs *programs, sp_tiles *tiles);
+
 // Softens the stair steps of edges in the marked tiles.
 void sp_film_smooth(const sp_film *film, sp_programs *programs, sp_tiles *tiles);
 

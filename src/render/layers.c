@@ -46,13 +46,13 @@ static void stage_slab(sp_layers *layers, const sp_sprites *sprites, uint32_t fi
     }
 }
 
-static void stage(sp_layers *layers, const sp_sprites *sprites, sp_vec3 forward) {
+void sp_layers_stage(sp_layers *layers, const sp_drawing *drawing, const sp_sprites *sprites) {
     const uint32_t count = sprites->order.entries.count;
     const uint32_t slab = count / MOST_SLABS + 1;
-    layers->runs.count = 0;
+    layers->runs.count = layers->drawn = 0;
     sp_reserve(&layers->staged, count);
     for (uint32_t first = 0; first < count; first += slab)
-        stage_slab(layers, sprites, first, MIN(first + slab, count), forward);
+        stage_slab(layers, sprites, first, MIN(first + slab, count), drawing->camera.forward);
     sp_buffer_stream(GL_ARRAY_BUFFER, layers->buffer, layers->staged.items,
                      count * sizeof(sp_sprite));
 }
@@ -73,12 +73,12 @@ static void draw_run(const sp_layers *layers, const sp_drawing *drawing, const s
         glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)run->count);
 }
 
-void sp_layers_draw(sp_layers *layers, const sp_drawing *drawing, const sp_sprites *sprites,
-                    sp_mesh_queue *translucent) {
-    stage(layers, sprites, drawing->camera.forward);
-    sp_each(run, &layers->runs) {
+void sp_layers_draw(sp_layers *layers, const sp_drawing *drawing, sp_mesh_queue *translucent,
+                    float depth) {
+    while (layers->drawn < layers->runs.count && layers->runs.items[layers->drawn].depth >= depth) {
+        const sp_sprite_run *run = &layers->runs.items[layers->drawn++];
         sp_meshes_draw_translucent(translucent, drawing, run->depth);
         draw_run(layers, drawing, run);
     }
-    sp_meshes_draw_translucent(translucent, drawing, -INFINITY);
+    sp_meshes_draw_translucent(translucent, drawing, depth);
 }

@@ -16,12 +16,16 @@ typedef struct sp_sprite_run {
 typedef struct sp_layers {
     SP_ARRAY(sp_sprite) staged; // in drawing order
     SP_ARRAY(sp_sprite_run) runs;
+    uint32_t drawn; // of the runs
     GLuint vertex_array, buffer;
 } sp_layers;
 
 void sp_layers_init(sp_layers *layers);
 void sp_layers_release(sp_layers *layers);
 
-// Draws the sprites, and between them the meshes queued by sp_meshes_queue_translucent.
-void sp_layers_draw(sp_layers *layers, const sp_drawing *drawing, const sp_sprites *sprites,
-                    sp_mesh_queue *translucent);
+void sp_layers_stage(sp_layers *layers, const sp_drawing *drawing, const sp_sprites *sprites);
+
+// Draws what is left of the staged sprites as far forward as `depth`, and between them the meshes
+// queued by sp_meshes_queue_translucent.
+void sp_layers_draw(sp_layers *layers, const sp_drawing *drawing, sp_mesh_queue *translucent,
+                    float depth);

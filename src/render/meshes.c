@@ -31,9 +31,14 @@ static sp_queued simplified(const sp_piece *piece, double error, sp_program prog
 }
 
 // Haze and reflections change too much across something as large as a river to be interpolated.
+// Bad normals can be mended only at pixels, where the face is known.
 static sp_program program_for(const sp_piece *piece, const sp_drawing *drawing) {
     if (piece->mesh->texture)
         return SP_PROGRAM_TEXTURED_MESH;
+    if (piece->mesh->finish != SP_FINISH_PLAIN)
+        return SP_PROGRAM_EARTH + piece->mesh->finish - SP_FINISH_EARTH;
+    if (piece->mesh->detail.bad_normals)
+        return SP_PROGRAM_LARGE_MESH;
     if (piece->radius < drawing->tier->small_mesh * piece->pixel)
         return SP_PROGRAM_SMALL_MESH;
     const bool large = piece->radius > drawing->tier->large_mesh * drawing->camera.distance;
@@ -123,8 +128,9 @@ static bool is_translucent(const sp_piece *piece) {
     return piece->mesh->translucent || sp_piece_is_faded(piece);
 }
 
+// What an effect makes may be one speck of a larger whole.
 static bool shows(const sp_piece *piece) {
-    return piece->in_view && piece->radius > 0.1F * piece->pixel;
+    return piece->in_view && (piece->radius > 0.1F * piece->pixel || piece->mesh->digest != 0);
 }
 
 void sp_meshes_draw_opaque(sp_mesh_queue *queue, const sp_drawing *drawing,

@@ -1,5 +1,8 @@
 #include "render/pieces.h"
 
+#include "render/scene.h"
+#include "siteplay/water.h"
+
 #include <cglm/cglm.h>
 
 // Meshes that effects have made are kept within this, unless one picture needs more.
@@ -9,6 +12,7 @@ typedef struct gathering {
     sp_pieces *pieces;
     const sp_drawing *drawing;
     sp_uploads *uploads;
+    float wetness;            // of everything
     const sp_mesh *last_mesh; // neighbours often share a mesh, which saves looking it up
     sp_gpu_mesh *last_upload;
 } gathering;
@@ -18,7 +22,7 @@ typedef struct pose {
     sp_vec3 position; // from the eye
     sp_mat3 axes;
     const float *paint;
-    float opacity;
+    float opacity, wetness;
     bool selected;
 } pose;
 
@@ -31,6 +35,7 @@ static const sp_gpu_mesh *ranked_mesh(gathering *work, const sp_mesh *mesh) {
     if (uploaded->ranked_in != work->pieces->picture) {
         uploaded->ranked_in = work->pieces->picture;
         uploaded->rank = work->pieces->mesh_count++;
+        work->pieces->finishes |= 1U << uploaded->finish;
     }
     return uploaded;
 }
@@ -45,6 +50,7 @@ static sp_placement placement_of(const pose *at) {
                   sp_byte(at->paint[3])},
         .opacity = sp_byte(at->opacity),
         .selected = at->selected ? UINT8_MAX : 0,
+        .wetness = sp_byte(at->wetness),
     };
 }
 
@@ -102,6 +108,23 @@ static void magnify(pose *at, const sp_drawing *drawing, const sp_magnifier *mag
     at->axes = scaled(&at->axes, growth);
 }
 
+static int compare_wet(const void *id, const void *object) {
+    const sp_id wanted = *(const sp_id *)id;
+    const sp_id found = ((const sp_wet_object *)object)->id;
+    return (wanted > found) - (wanted < found);
+}
+
+static float own_wetness(const sp_frame *frame, sp_id id) {
+    const sp_waters *waters = frame->waters;
+    if (!waters || waters->object_count == 0)
+        return 0;
+    const sp_object *object = sp_frame_object(frame, id);
+    const sp_id whole = object && object->is_part ? object->parent : id;
+    const sp_wet_object *wet =
+        bsearch(&whole, waters->objects, waters->object_count, sizeof *wet, compare_wet);
+    return wet ? (float)wet->wetness : 0;
+}
+
 static void add_instance(gathering *work, const sp_instance *instance) {
     const sp_drawing *drawing = work->drawing;
     pose at = {
@@ -110,6 +133,7 @@ static void add_instance(gathering *work, const sp_instance *instance) {
                  sp_vec3_widen(instance->axes[2])},
         .paint = instance->paint,
         .opacity = instance->opacity,
+        .wetness = fmaxf(work->wetness, own_wetness(drawing->frame, instance->object)),
         .selected = drawing->selected != SP_NO_ID && instance->object == drawing->selected,
     };
     if (instance->magnifier >= 0)
@@ -156,16 +180,19 @@ static void add_fluid(gathering *work, const sp_fluid *fluid) {
 
 void sp_pieces_gather(sp_pieces *pieces, const sp_drawing *drawing, sp_uploads *uploads) {
     const sp_frame *frame = drawing->frame;
-    gathering work = {.pieces = pieces, .drawing = drawing, .uploads = uploads};
+    gathering work = {.pieces = pieces,
+                      .drawing = drawing,
+                      .uploads = uploads,
+                      .wetness = sp_general_wetness(frame)};
     pieces->all.count = 0;
     pieces->nearest = INFINITY;
     pieces->picture++;
-    pieces->mesh_count = 0;
+    pieces->mesh_count = pieces->finishes = 0;
     for (size_t i = 0; i < frame->instance_count; i++)
         add_instance(&work, &frame->instances[i]);
     for (size_t i = 0; i < frame->fluid_count; i++) {
         const sp_fluid *fluid = &frame->fluids[i];
-        if (fluid->visible && fluid->look == SP_LOOK_MODEL && fluid->model)
+        if (fluid->visible && !fluid->surfaced && fluid->look == SP_LOOK_MODEL && fluid->model)
             add_fluid(&work, fluid);
     }
     sp_uploads_trim(uploads, pieces->picture, made_budget);

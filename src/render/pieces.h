@@ -9,7 +9,7 @@
 typedef struct sp_placement {
     float rows[3][4]; // from the mesh's frame to metres about the eye
     uint8_t paint[4];
-    uint8_t opacity, selected, two_sided, unused;
+    uint8_t opacity, selected, two_sided, wetness;
 } sp_placement;
 
 typedef struct sp_piece {
@@ -28,6 +28,7 @@ typedef struct sp_pieces {
     double nearest; // the least depth of any in view
     uint64_t picture;
     uint32_t mesh_count;
+    unsigned finishes; // a bit for each sp_finish in the picture
 } sp_pieces;
 
 void sp_pieces_gather(sp_pieces *pieces, const sp_drawing *drawing, sp_uploads *uploads);

@@ -12,7 +12,10 @@ typedef struct recipe {
 } recipe;
 
 static const recipe recipes[SP_PROGRAM_COUNT] = {
-    [SP_PROGRAM_SOIL] = {"tile.vert", "soil.frag", "SOIL"},
+    [SP_PROGRAM_SOIL] = {"tile.vert", "pattern.frag", "SOIL"},
+    [SP_PROGRAM_STONES] = {"tile.vert", "pattern.frag", "STONES"},
+    [SP_PROGRAM_RIPPLES] = {"tile.vert", "pattern.frag", "RIPPLES"},
+    [SP_PROGRAM_LUMPS] = {"tile.vert", "pattern.frag", "LUMPS"},
     [SP_PROGRAM_SKY] = {"backdrop.vert", "sky.frag", "SKY"},
     [SP_PROGRAM_OPEN_GROUND] = {"backdrop.vert", "ground.frag", "OPEN_GROUND"},
     [SP_PROGRAM_GROUND] = {"backdrop.vert", "ground.frag", "GROUND"},
@@ -27,11 +30,19 @@ static const recipe recipes[SP_PROGRAM_COUNT] = {
     [SP_PROGRAM_SMALL_MESH] = {"mesh.vert", "mesh.frag", "SMALL"},
     [SP_PROGRAM_LARGE_MESH] = {"mesh.vert", "mesh.frag", "LARGE"},
     [SP_PROGRAM_TEXTURED_MESH] = {"mesh.vert", "mesh.frag", "TEXTURED"},
+    [SP_PROGRAM_EARTH] = {"mesh.vert", "grain.frag", "EARTH"},
+    [SP_PROGRAM_RUBBLE] = {"mesh.vert", "grain.frag", "RUBBLE"},
+    [SP_PROGRAM_WET_CONCRETE] = {"mesh.vert", "grain.frag", "WET_CONCRETE"},
+    [SP_PROGRAM_HELD_WATER] = {"mesh.vert", "water.frag", "HELD_WATER"},
+    [SP_PROGRAM_OPEN_WATER] = {"water.vert", "water.frag", "OPEN_WATER"},
     [SP_PROGRAM_MESH_CASTER] = {"caster.vert", "caster.frag", "MESH"},
     [SP_PROGRAM_SPECK_CASTER] = {"caster.vert", "caster.frag", "SPECK"},
     [SP_PROGRAM_OCCLUSION] = {"tile.vert", "occlusion.frag", "OCCLUSION"},
     [SP_PROGRAM_DARKEN] = {"tile.vert", "darken.frag", "DARKEN"},
     [SP_PROGRAM_SMOOTH] = {"tile.vert", "smooth.frag", "SMOOTH"},
+    [SP_PROGRAM_LAYER] = {"tile.vert", "layer.frag", "LAYER"},
+    [SP_PROGRAM_BILLOW] = {"billow.vert", "billow.frag", "BILLOW"},
+    [SP_PROGRAM_BILLOW_SHADOW] = {"billow_shadow.vert", "billow_shadow.frag", "SHADOW"},
     [SP_PROGRAM_SPECK] = {"speck.vert", "speck.frag", "SPECK"},
     [SP_PROGRAM_DUST] = {"sprite.vert", "sprite.frag", "DUST"},
     [SP_PROGRAM_DROPLET] = {"sprite.vert", "sprite.frag", "DROPLET"},
@@ -43,8 +54,12 @@ static const recipe recipes[SP_PROGRAM_COUNT] = {
 };
 
 static const char *const samplers[SP_UNIT_COUNT] = {
-    [SP_UNIT_IMAGE] = "image",       [SP_UNIT_SOIL] = "soil",       [SP_UNIT_SHADOW] = "shadow_map",
-    [SP_UNIT_DEPTH] = "scene_depth", [SP_UNIT_HEIGHTS] = "heights", [SP_UNIT_SLOPES] = "slopes",
+    [SP_UNIT_IMAGE] = "image",         [SP_UNIT_SOIL] = "soil",
+    [SP_UNIT_SHADOW] = "shadow_map",   [SP_UNIT_DEPTH] = "scene_depth",
+    [SP_UNIT_HEIGHTS] = "heights",     [SP_UNIT_SLOPES] = "slopes",
+    [SP_UNIT_STONES] = "stones",       [SP_UNIT_RIPPLES] = "ripples",
+    [SP_UNIT_LUMPS] = "lumps",         [SP_UNIT_WET_PAGES] = "wet_pages",
+    [SP_UNIT_WET_CELLS] = "wet_cells",
 };
 
 static const char *source_of(const char *name) {
@@ -76,13 +91,18 @@ static bool link_stages(GLuint program, const char *name, GError **error) {
     return linked || sp_fail(error, "OpenGL could not link %s: %s", name, log);
 }
 
+static bool is_wet_ground(const sp_programs *programs, const recipe *wanted) {
+    return programs->wet_ground && g_str_equal(wanted->fragment, "ground.frag");
+}
+
 static char *prelude_for(const sp_programs *programs, const recipe *wanted) {
     const sp_tier *tier = programs->tier;
-    return g_strdup_printf("#version 330 core\n#define %s\n#define QUALITY %d\n#define WEATHER %d\n"
-                           "#define CASCADES %d\n#define SHADOW_TEXELS %d.0\n"
-                           "#define SUN vec3(%d, %d, %d)\n",
-                           wanted->variant, tier->quality, programs->weather, tier->cascades,
-                           tier->shadow_size, SP_SUN_X, SP_SUN_Y, SP_SUN_Z);
+    return g_strdup_printf(
+        "#version 330 core\n#define %s\n#define QUALITY %d\n#define WEATHER %d\n"
+        "#define WET_GROUND %d\n#define CASCADES %d\n#define SHADOW_TEXELS %d.0\n"
+        "#define SUN vec3(%d, %d, %d)\n",
+        wanted->variant, tier->quality, programs->weather, is_wet_ground(programs, wanted),
+        tier->cascades, tier->shadow_size, SP_SUN_X, SP_SUN_Y, SP_SUN_Z);
 }
 
 static GLuint build(sp_programs *programs, const recipe *wanted) {
@@ -100,9 +120,10 @@ static GLuint build(sp_programs *programs, const recipe *wanted) {
 }
 
 GLuint sp_programs_use(sp_programs *programs, sp_program which) {
-    GLuint *program = &programs->ids[programs->weather][which];
+    const recipe *wanted = &recipes[which];
+    GLuint *program = &programs->ids[which][programs->weather][is_wet_ground(programs, wanted)];
     if (!*program)
-        *program = build(programs, &recipes[which]);
+        *program = build(programs, wanted);
     glUseProgram(*program);
     return *program;
 }
@@ -112,9 +133,8 @@ bool sp_programs_check(const sp_programs *programs, GError **error) {
 }
 
 void sp_programs_release(sp_programs *programs) {
-    for (int i = 0; i < SP_PROGRAM_COUNT; i++) {
-        glDeleteProgram(programs->ids[false][i]);
-        glDeleteProgram(programs->ids[true][i]);
-    }
+    for (int i = 0; i < SP_PROGRAM_COUNT; i++)
+        for (int set = 0; set < 4; set++)
+            glDeleteProgram(programs->ids[i][set / 2][set % 2]);
     g_clear_error(&programs->failure);
 }

@@ -1,7 +1,7 @@
 // The shader programs, each compiled when it is first used.
 //
 // In software, reading a uniform costs a pixel more than the arithmetic done with it. So all that
-// can be is compiled in: the tier, the sun, and whether there is any weather.
+// can be is compiled in: the tier, the sun, and whether there is any weather or wet ground.
 #pragma once
 
 #include "render/tier.h"
@@ -10,6 +10,9 @@
 
 typedef enum sp_program {
     SP_PROGRAM_SOIL,
+    SP_PROGRAM_STONES,
+    SP_PROGRAM_RIPPLES,
+    SP_PROGRAM_LUMPS,
     SP_PROGRAM_SKY,
     SP_PROGRAM_OPEN_GROUND, // where no shadow can fall
     SP_PROGRAM_GROUND,
@@ -24,11 +27,19 @@ typedef enum sp_program {
     SP_PROGRAM_MESH,       // lit at its vertices
     SP_PROGRAM_LARGE_MESH,
     SP_PROGRAM_TEXTURED_MESH,
+    SP_PROGRAM_EARTH, // these four in the order of sp_finish
+    SP_PROGRAM_RUBBLE,
+    SP_PROGRAM_WET_CONCRETE,
+    SP_PROGRAM_HELD_WATER,
+    SP_PROGRAM_OPEN_WATER,
     SP_PROGRAM_MESH_CASTER,
     SP_PROGRAM_SPECK_CASTER,
     SP_PROGRAM_OCCLUSION,
     SP_PROGRAM_DARKEN,
     SP_PROGRAM_SMOOTH,
+    SP_PROGRAM_LAYER,
+    SP_PROGRAM_BILLOW,
+    SP_PROGRAM_BILLOW_SHADOW,
     SP_PROGRAM_SPECK,
     SP_PROGRAM_DUST,
     SP_PROGRAM_DROPLET, // from here on, in the order of sp_look
@@ -48,14 +59,19 @@ typedef enum sp_texture_unit {
     SP_UNIT_DEPTH,
     SP_UNIT_HEIGHTS,
     SP_UNIT_SLOPES,
+    SP_UNIT_STONES,
+    SP_UNIT_RIPPLES,
+    SP_UNIT_LUMPS,
+    SP_UNIT_WET_PAGES,
+    SP_UNIT_WET_CELLS,
     SP_UNIT_COUNT,
 } sp_texture_unit;
 
 typedef struct sp_programs {
     const sp_tier *tier;
-    bool weather; // which of the two sets is in use
-    GLuint ids[2][SP_PROGRAM_COUNT];
-    GError *failure; // the first
+    bool weather, wet_ground;
+    GLuint ids[SP_PROGRAM_COUNT][2][2]; // by those two
+    GError *failure;                    // the first
 } sp_programs;
 
 // A program that does not compile draws nothing, and sets `failure`.

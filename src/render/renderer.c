@@ -1,16 +1,21 @@
 #include "render/renderer.h"
 
+#include "render/billows.h"
 #include "render/film.h"
 #include "render/land.h"
 #include "render/layers.h"
+#include "render/patterns.h"
 #include "render/roads.h"
 #include "render/shadows.h"
 #include "render/soil.h"
+#include "render/water.h"
+#include "render/wet_ground.h"
 
 struct sp_renderer {
     sp_tier tier;
     sp_programs programs;
-    GLuint scene_buffer, soil;
+    GLuint scene_buffer;
+    sp_patterns patterns;
     sp_film film;
     sp_shadows shadows;
     sp_uploads uploads;
@@ -20,8 +25,11 @@ struct sp_renderer {
     sp_pieces pieces;
     sp_mesh_queue queue;
     sp_sprites sprites;
+    sp_billows billows;
     sp_layers layers;
     sp_tiles tiles;
+    sp_water_buffers water;
+    sp_wet_ground wet_ground;
 };
 
 // The caller shares the context, and may have left anything set.
@@ -56,6 +64,10 @@ static void upload_scene(const sp_renderer *renderer, const sp_scene *scene) {
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->scene_buffer);
 }
 
+static void bind_pattern(sp_renderer *renderer, sp_pattern which) {
+    sp_patterns_bind(&renderer->patterns, which, &renderer->programs, &renderer->tiles);
+}
+
 sp_renderer *sp_renderer_create(sp_quality quality, GError **error) {
     sp_renderer *renderer = g_new0(sp_renderer, 1);
     renderer->tier = sp_tier_for(quality, (const char *)glGetString(GL_RENDERER));
@@ -66,11 +78,14 @@ sp_renderer *sp_renderer_create(sp_quality quality, GError **error) {
     sp_roads_init(&renderer->roads);
     sp_relief_init(&renderer->relief);
     sp_mesh_queue_init(&renderer->queue);
+    sp_billows_init(&renderer->billows);
     sp_layers_init(&renderer->layers);
     sp_tiles_init(&renderer->tiles);
+    sp_water_buffers_init(&renderer->water);
+    sp_wet_ground_init(&renderer->wet_ground);
     set_state();
     upload_scene(renderer, &(sp_scene){0});
-    renderer->soil = sp_soil_create(&renderer->programs, &renderer->tiles);
+    bind_pattern(renderer, SP_PATTERN_SOIL);
     leave_state();
     if (!sp_programs_check(&renderer->programs, error))
         g_clear_pointer(&renderer, sp_renderer_destroy);
@@ -80,7 +95,10 @@ sp_renderer *sp_renderer_create(sp_quality quality, GError **error) {
 void sp_renderer_destroy(sp_renderer *renderer) {
     if (!renderer)
         return;
+    sp_wet_ground_release(&renderer->wet_ground);
+    sp_water_buffers_release(&renderer->water);
     sp_tiles_release(&renderer->tiles);
+    sp_billows_release(&renderer->billows);
     sp_layers_release(&renderer->layers);
     sp_sprites_release(&renderer->sprites);
     sp_mesh_queue_release(&renderer->queue);
@@ -91,7 +109,7 @@ void sp_renderer_destroy(sp_renderer *renderer) {
     sp_shadows_release(&renderer->shadows);
     sp_film_release(&renderer->film);
     sp_programs_release(&renderer->programs);
-    glDeleteTextures(1, &renderer->soil);
+    sp_patterns_release(&renderer->patterns);
     glDeleteBuffers(1, &renderer->scene_buffer);
     g_free(renderer);
 }
@@ -110,15 +128,29 @@ static void gather(sp_renderer *renderer, sp_drawing *drawing) {
     sp_camera_admit(&drawing->camera, fabs(drawing->altitude) / 4);
     sp_pieces_gather(&renderer->pieces, drawing, &renderer->uploads);
     sp_sprites_gather(&renderer->sprites, drawing);
+    sp_billows_gather(&renderer->billows, drawing);
     sp_camera_admit(&drawing->camera, MIN(renderer->pieces.nearest, renderer->sprites.nearest));
+}
+
+static void bind_patterns(sp_renderer *renderer, const sp_frame *frame) {
+    const unsigned water = 1U << SP_FINISH_WATER;
+    bind_pattern(renderer, SP_PATTERN_SOIL);
+    if (renderer->pieces.finishes & ~(water | 1U << SP_FINISH_PLAIN))
+        bind_pattern(renderer, SP_PATTERN_STONES);
+    if (renderer->pieces.finishes & water || sp_has_water(frame))
+        bind_pattern(renderer, SP_PATTERN_RIPPLES);
+    if (renderer->billows.shown.count > 0)
+        bind_pattern(renderer, SP_PATTERN_LUMPS);
 }
 
 // Leaves the tiles marked where shadows may fall on the ground.
 static void light(sp_renderer *renderer, const sp_drawing *drawing) {
     sp_scene scene = sp_scene_for(drawing);
     sp_soil_place(&scene, drawing);
-    sp_texture_bind(SP_UNIT_SOIL, renderer->soil);
+    if (renderer->programs.wet_ground)
+        sp_wet_ground_prepare(&renderer->wet_ground, drawing, &scene);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->scene_buffer);
+    bind_patterns(renderer, drawing->frame);
     sp_tiles_reset(&renderer->tiles, drawing->camera.size);
     sp_shadows_draw(&renderer->shadows, drawing, &renderer->pieces, &renderer->tiles, &scene);
     upload_scene(renderer, &scene);
@@ -178,15 +210,24 @@ static void mark_meshes(sp_renderer *renderer, const sp_camera *camera, double m
 }
 
 static void draw_blended(sp_renderer *renderer, const sp_drawing *drawing) {
-    if (renderer->sprites.puff_count > 0 || renderer->tier.occlusion)
+    const bool water = sp_has_water(drawing->frame);
+    const bool billows = renderer->billows.shown.count > 0;
+    if (renderer->sprites.puff_count > 0 || water || billows || renderer->tier.occlusion)
         sp_film_copy_depth(&renderer->film);
     set_blending(true);
     if (renderer->tier.occlusion) {
         mark_meshes(renderer, &drawing->camera, 0.09 * drawing->camera.size.height);
         sp_film_occlude(&renderer->film, drawing->programs, &renderer->tiles);
     }
+    if (water)
+        sp_water_surfaces_draw(&renderer->water, drawing);
     sp_meshes_queue_translucent(&renderer->queue, drawing, &renderer->pieces);
-    sp_layers_draw(&renderer->layers, drawing, &renderer->sprites, &renderer->queue);
+    sp_layers_stage(&renderer->layers, drawing, &renderer->sprites);
+    if (billows) {
+        sp_layers_draw(&renderer->layers, drawing, &renderer->queue, renderer->billows.depth);
+        sp_billows_draw(&renderer->billows, drawing, &renderer->film);
+    }
+    sp_layers_draw(&renderer->layers, drawing, &renderer->queue, -INFINITY);
     set_blending(false);
 }
 
@@ -200,11 +241,14 @@ static void finish(sp_renderer *renderer, const sp_drawing *drawing, GLuint fram
 
 static sp_drawing drawing_for(sp_renderer *renderer, const sp_frame *frame, const sp_shot *shot) {
     const sp_camera camera = sp_camera_from(&shot->view, shot->size);
+    const double level = frame->terrain ? frame->terrain->origin[1] : 0;
     return (sp_drawing){
         .frame = frame,
         .camera = camera,
-        .level = frame->terrain ? frame->terrain->origin[1] : 0,
+        .level = level,
         .altitude = camera.eye.y - sp_terrain_height(frame->terrain, camera.eye.x, camera.eye.z),
+        .anchor = {shot->anchor.x, level, shot->anchor.z},
+        .elapsed = frame->time - shot->start,
         .selected = shot->selected,
         .tier = &renderer->tier,
         .programs = &renderer->programs,
@@ -217,6 +261,7 @@ bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_sho
         return false;
     sp_drawing drawing = drawing_for(renderer, frame, shot);
     renderer->programs.weather = frame->rain > 0 || frame->snow > 0;
+    renderer->programs.wet_ground = sp_has_wet_ground(frame);
     set_state();
     gather(renderer, &drawing);
     light(renderer, &drawing);

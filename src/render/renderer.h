@@ -21,6 +21,10 @@ typedef struct sp_shot {
     sp_size size;
     sp_id selected;       // highlighted; SP_NO_ID for none
     unsigned framebuffer; // gets opaque sRGB bytes; it needs no depth, and has one sample
+    // Soil, rain, ripples and the texels of shadows are tied to a place and a time. Move these with
+    // a site, and its picture stays the same.
+    sp_vec3 anchor;
+    double start;
 } sp_shot;
 
 sp_renderer *sp_renderer_create(sp_quality quality, GError **error);

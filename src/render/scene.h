@@ -24,10 +24,16 @@ typedef struct sp_scene {
     vec2 picture_size;
     vec2 shadow_depth;
     float visibility, overcast, wetness, snow_cover;
+    vec2 ripple_place, breeze;
+    vec2 wet_place;
+    float ripple_clock, raining;
     vec4 soil_weights;
     vec4 cascades[SP_MAX_CASCADES];
     vec4 soil_layers[SP_SOIL_SLOTS];
 } sp_scene;
 
-// Everything but the shadow fields and the soil fields.
+// How wet the weather has made everything, from 0 to 1.
+float sp_general_wetness(const sp_frame *frame);
+
+// Everything but the fields of shadows, soil and wet ground.
 sp_scene sp_scene_for(const sp_drawing *drawing);

@@ -96,7 +96,7 @@ static box caster_box(const casting *work, const sp_piece *piece, box reach) {
     return casts ? shading_box(work, piece->centre, piece->radius, reach) : nothing;
 }
 
-// Sizes go in steps and corners lie on the world's grid of texels, so that the edges of shadows
+// Sizes go in steps and corners lie on a fixed grid of texels, so that the edges of shadows
 // hold still while things and the camera move.
 static void frame_square(cascade *map, const casting *work, box wanted) {
     const int texels = work->drawing->tier->shadow_size;
@@ -105,7 +105,7 @@ static void frame_square(cascade *map, const casting *work, box wanted) {
     const sp_camera *camera = &work->drawing->camera;
     const double finest = sp_camera_pixel(camera, MIN(map->end * 0.7, camera->distance));
     const double texel = exp2(ceil(2 * log2(MAX(extent / (texels - 2 * MARGIN), finest))) / 2);
-    const sp_vec3 eye = sp_unapply(&work->light, sp_camera_eye_in_period(camera));
+    const sp_vec3 eye = sp_unapply(&work->light, sp_eye_from_anchor(work->drawing));
     map->side = texel * texels;
     map->x = (round((eye.x + wanted.low.x) / texel) - MARGIN) * texel - eye.x;
     map->y = (round((eye.y + wanted.low.y) / texel) - MARGIN) * texel - eye.y;

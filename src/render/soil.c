@@ -1,10 +1,8 @@
 #include "render/soil.h"
 
-#include "render/gpu.h"
+static const double period = 100000; // metres
 
-enum { TEXELS = 512 };
-
-// How many repeats it makes in SP_WORLD_PERIOD.
+// How many repeats it makes in that period.
 typedef struct layer {
     double along_x, along_z;
 } layer;
@@ -25,35 +23,22 @@ static const slot low_slots[SP_SOIL_SLOTS] = {
 static const slot full_slots[SP_SOIL_SLOTS] = {
     {&gravel, &region, 140}, {&yard, &country, 1500}, {&field, &field, 2000}};
 
-GLuint sp_soil_create(sp_programs *programs, sp_tiles *tiles) {
-    const GLuint texture = sp_texture_create(GL_LINEAR, GL_REPEAT);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, TEXELS, TEXELS, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    const GLuint framebuffer = sp_framebuffer_create(GL_COLOR_ATTACHMENT0, texture);
-    glViewport(0, 0, TEXELS, TEXELS);
-    sp_programs_use(programs, SP_PROGRAM_SOIL);
-    sp_tiles_draw_whole(tiles);
-    glDeleteFramebuffers(1, &framebuffer);
-    sp_texture_make_mipmaps(programs->tier);
-    return texture;
-}
-
 static void place_layer(vec4 placing, const layer *chosen, sp_vec3 eye) {
-    const double x = eye.x / SP_WORLD_PERIOD;
-    const double z = eye.z / SP_WORLD_PERIOD;
-    placing[0] = (float)(chosen->along_x / SP_WORLD_PERIOD);
-    placing[1] = (float)(chosen->along_z / SP_WORLD_PERIOD);
+    const double x = eye.x / period;
+    const double z = eye.z / period;
+    placing[0] = (float)(chosen->along_x / period);
+    placing[1] = (float)(chosen->along_z / period);
     placing[2] = (float)fmod(chosen->along_x * x + chosen->along_z * z, 1);
     placing[3] = (float)fmod(chosen->along_x * z - chosen->along_z * x, 1);
 }
 
 void sp_soil_place(sp_scene *scene, const sp_drawing *drawing) {
-    const sp_camera *camera = &drawing->camera;
     const slot *slots = drawing->tier->quality == SP_QUALITY_LOW ? low_slots : full_slots;
     const double width = sp_view_scale(drawing);
     for (int i = 0; i < SP_SOIL_SLOTS; i++) {
         const double octaves = log2(width / slots[i].handover);
         place_layer(scene->soil_layers[i], octaves < 0 ? slots[i].fine : slots[i].coarse,
-                    sp_camera_eye_in_period(camera));
+                    sp_eye_from_anchor(drawing));
         scene->soil_weights[i] = (float)CLAMP(octaves, -1, 1);
     }
     // The third has nothing to hand over to, and fades slowly so that it is never seen to repeat.

@@ -113,6 +113,7 @@ static float add_dust(sp_sprites *sprites, const lens *eye, const sp_particle *g
 
 static void add_fluid(sp_sprites *sprites, const sp_drawing *drawing, const sp_fluid *fluid) {
     const lens eye = lens_of(drawing);
+    const sp_look look = sp_look_drawn(fluid);
     float nearest = INFINITY;
     for (size_t i = 0; i < fluid->batch_count; i++) {
         const sp_batch *batch = &fluid->batches[i];
@@ -120,9 +121,9 @@ static void add_fluid(sp_sprites *sprites, const sp_drawing *drawing, const sp_f
         sp_vec3_store_floats(origin, sp_from_eye(drawing, batch->origin));
         for (size_t j = 0; j < batch->count; j++) {
             const sp_particle *particle = &batch->particles[j];
-            const float depth = fluid->look == SP_LOOK_DUST
+            const float depth = look == SP_LOOK_DUST
                                     ? add_dust(sprites, &eye, particle, origin)
-                                    : add_sprite(sprites, &eye, fluid->look, particle, origin);
+                                    : add_sprite(sprites, &eye, look, particle, origin);
             nearest = MIN(nearest, depth);
         }
     }
@@ -133,7 +134,7 @@ static void add_weather(sp_sprites *sprites, const sp_drawing *drawing, const sp
     const lens eye = lens_of(drawing);
     sp_weather_repeat(&sprites->weather, drawing, fluid);
     sp_each(particle, &sprites->weather)
-        add_sprite(sprites, &eye, fluid->look, particle, (vec3){0});
+        add_sprite(sprites, &eye, sp_look_drawn(fluid), particle, (vec3){0});
 }
 
 // A particle under a pixel wide is drawn faint, so only one in several is taken to cover its pixel.
@@ -189,8 +190,7 @@ void sp_sprites_gather(sp_sprites *sprites, const sp_drawing *drawing) {
     sprites->puff_area = 0;
     for (size_t i = 0; i < drawing->frame->fluid_count; i++) {
         const sp_fluid *fluid = &drawing->frame->fluids[i];
-        if (!fluid->visible || fluid->surfaced || fluid->look == SP_LOOK_MODEL ||
-            fluid->look == SP_LOOK_SURFACE)
+        if (!fluid->visible || fluid->surfaced || fluid->look == SP_LOOK_MODEL)
             continue;
         (fluid->tile > 0 ? add_weather : add_fluid)(sprites, drawing, fluid);
     }

@@ -13,6 +13,7 @@ static const sp_tier tiers[] = {
                         .large_mesh = 4,
                         .largest_speck = 10,
                         .smoke_budget = 0.6F,
+                        .billow_budget = 1,
                         .dust_puffs = 1,
                         .weather_budget = 3000},
     [SP_QUALITY_MEDIUM] = {.smoothing = true,
@@ -28,6 +29,7 @@ static const sp_tier tiers[] = {
                            .largest_speck = 6,
                            .hidden_share = 0.5F,
                            .smoke_budget = 1.2F,
+                           .billow_budget = 2.5F,
                            .dust_puffs = 3,
                            .weather_budget = 6000},
     [SP_QUALITY_HIGH] = {.samples = 4,
@@ -43,6 +45,7 @@ static const sp_tier tiers[] = {
                          .largest_speck = 4,
                          .hidden_share = 1,
                          .smoke_budget = 12,
+                         .billow_budget = 40,
                          .dust_puffs = 5,
                          .weather_budget = 30000},
 };

@@ -22,6 +22,7 @@ typedef struct sp_tier {
     float largest_speck; // the diameter in pixels up to which a particle is a point
     float hidden_share;  // a particle is dropped once covered out to this share of its radius
     float smoke_budget;  // how many times over puffs may fill the picture
+    float billow_budget; // the same for the dust of demolitions, which is drawn coarser to fit
     int dust_puffs;      // drawn for each grain that is near enough
     uint32_t weather_budget; // particles drawn for rain, and again for snow
     float anisotropy;

@@ -85,6 +85,7 @@ GLuint sp_uploads_image(sp_uploads *uploads, const sp_image *image) {
 static sp_gpu_mesh *upload_vertices(sp_uploads *uploads, const sp_mesh *mesh) {
     sp_gpu_mesh *uploaded = g_new0(sp_gpu_mesh, 1);
     uploaded->translucent = mesh->translucent;
+    uploaded->finish = mesh->texture ? SP_FINISH_PLAIN : mesh->finish;
     uploaded->texture = mesh->texture ? sp_uploads_image(uploads, mesh->texture) : 0;
     glGenVertexArrays(1, &uploaded->vertex_array);
     glBindVertexArray(uploaded->vertex_array);

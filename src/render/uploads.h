@@ -13,6 +13,7 @@ typedef struct sp_gpu_mesh {
     GLuint texture;                  // 0 for none
     sp_detail detail;
     bool translucent;
+    sp_finish finish;
     // Its rank among the meshes of one picture, so that no order depends on an address.
     uint64_t ranked_in;
     uint32_t rank;

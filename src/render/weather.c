@@ -79,8 +79,10 @@ void sp_weather_repeat(sp_particles *copies, const sp_drawing *drawing, const sp
     copies->count = 0;
     for (size_t i = 0; i < fluid->batch_count; i++) {
         const sp_batch *batch = &fluid->batches[i];
+        const sp_vec3 origin =
+            sp_subtract(sp_vec3_load(batch->origin), sp_eye_from_anchor(drawing));
         for (size_t j = 0; j < batch->count; j++)
             if (batch->particles[j].variety < work.share)
-                add_copies(&work, &batch->particles[j], sp_from_eye(drawing, batch->origin));
+                add_copies(&work, &batch->particles[j], origin);
     }
 }

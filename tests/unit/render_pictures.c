@@ -251,8 +251,10 @@ static void a_rope_thinner_than_a_pixel_is_unbroken(void **state) {
     }
     static const uint32_t indices[] = {0, 1, 2, 3, 5, 4, 0, 3, 1, 1, 3, 4,
                                        1, 4, 2, 2, 4, 5, 2, 5, 0, 0, 5, 3};
-    static const sp_mesh mesh = {
-        black, G_N_ELEMENTS(rope), indices, G_N_ELEMENTS(indices), NULL, false, 0};
+    static const sp_mesh mesh = {.vertices = black,
+                                 .vertex_count = G_N_ELEMENTS(rope),
+                                 .indices = indices,
+                                 .index_count = G_N_ELEMENTS(indices)};
     static const sp_part part = {.meshes = &mesh, .mesh_count = 1};
     studio *set = from_the_side(state, 20, 10);
     const photo sky = studio_shoot(set);
@@ -429,6 +431,7 @@ static photo shoot_site(studio *set, sp_vec3 at) {
     const double points[][3] = {
         {at.x - 9, 0, at.z + 4}, {at.x + 5, 0, at.z + 4}, {at.x + 9, 2, at.z - 9}};
     studio_reset(set, sp_add(at, (sp_vec3){7, 6, 12}), at);
+    set->shot.anchor = at;
     show_roads(set, &(sp_road){.points = points, .point_count = 3, .width = 3}, 1);
     studio_add(set, "cone", sp_add(at, (sp_vec3){-3, 0, 0}), (sp_vec3){2, 4, 2}, red);
     studio_add(set, "box", sp_add(at, (sp_vec3){-3, 0, 0}), (sp_vec3){2, 1, 2}, blue);
@@ -457,7 +460,7 @@ static void a_picture_owes_nothing_to_those_before_it(void **state) {
 
 static void a_site_at_survey_coordinates_looks_the_same(void **state) {
     const photo here = shoot_site(*state, origin);
-    const photo there = shoot_site(*state, (sp_vec3){500000, 0, -4500000});
+    const photo there = shoot_site(*state, (sp_vec3){512345.67, 0, -4567890.12});
     assert_true(photo_differences(&here, &there, 1) < 10);
 }
 

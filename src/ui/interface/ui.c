@@ -245,8 +245,9 @@ void sp_ui_show(sp_ui *ui, const sp_frame *frame, bool is_new) {
 
 sp_shot sp_ui_shot(const sp_ui *ui) {
     const sp_object *selected = ui->selection.object;
-    return (sp_shot){ui->rig.view, ui->size, selected && !ui->rig.riding ? selected->id : SP_NO_ID,
-                     0};
+    return (sp_shot){.view = ui->rig.view,
+                     .size = ui->size,
+                     .selected = selected && !ui->rig.riding ? selected->id : SP_NO_ID};
 }
 
 char *sp_ui_title(const sp_ui *ui) {

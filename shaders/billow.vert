@@ -1,0 +1,40 @@
+// An sp_billow, as a quad that faces the eye.
+layout(location = 0) in vec4 centre_and_radius;
+layout(location = 1) in vec4 srgb;
+layout(location = 2) in vec2 variety_and_sunlight;
+
+uniform vec2 layer_size;
+
+out vec2 place;      // in radii, along `right` and `up`
+out vec2 on_lumps;   // where that is in the pattern
+flat out vec2 stretch;              // from the layer's pixels to the picture's
+flat out vec3 sunward, skyward;     // to the right, up and toward the eye
+flat out vec3 dark, skylit, sunlit; // its colour in neither light, and what each adds
+flat out vec4 body;                 // its depth, radius and alpha, and the softness of its edge
+
+const float REACH = 1.3;
+
+void main() {
+    vec3 position = centre_and_radius.xyz;
+    float radius = centre_and_radius.w;
+    place = (strip_corner(gl_VertexID) * 2.0 - 1.0) * REACH;
+    on_lumps = variety_and_sunlight.x * vec2(713.0, 371.0);
+    on_lumps = fract(on_lumps) + 0.17 * place;
+    vec4 clip = to_clip * vec4(position + (right * place.x + up * place.y) * radius, 1.0);
+    gl_Position = vec4(clip.xy / clip.w, 0.0, 1.0);
+
+    stretch = picture_size / layer_size;
+    sunward = to_sun * mat3(right, up, -forward);
+    skyward = vec3(right.y, up.y, -forward.y);
+    // As it thins it loses its outline and its relief. No edge is sharper than the layer's pixels.
+    float blur = pixel_at(position) * stretch.y / radius;
+    body = vec4(dot(position, forward), radius, srgb.a,
+                max(mix(0.75, 0.22, ramp(0.25, 0.9, srgb.a)), 1.5 * blur));
+    float haze = haze_at(clip.w);
+    vec3 albedo = from_srgb(srgb.rgb) * (1.0 - haze);
+    vec3 sun = sun_light * variety_and_sunlight.y;
+    float relief = mix(0.3, 0.85, ramp(0.1, 0.8, srgb.a));
+    dark = albedo * (ground_light + sun * (0.62 - 0.55 * relief)) + horizon * haze;
+    skylit = albedo * (1.35 * sky_light - ground_light);
+    sunlit = albedo * sun * relief;
+}

@@ -1,0 +1,120 @@
+#include "render/wet_ground.h"
+
+#include "render/gpu.h"
+
+#include <string.h>
+
+// A page has a border of its neighbours' cells, so that filtering runs from one into the next.
+// ground.frag has the same side and count to a row.
+enum { PAGE_SIDE = SP_WET_SIDE + 2, ROW_PAGES = 64, ROW_CELLS = ROW_PAGES * PAGE_SIDE };
+enum { MOST_PAGES = ROW_PAGES * ROW_PAGES, MAP_REACH = 400 };
+
+static const double patch_side = SP_WET_SIDE * SP_WET_CELL;
+
+// The patches that the map covers. Its outermost are all dry.
+typedef struct extent {
+    int64_t column, row;
+    int columns, rows;
+} extent;
+
+void sp_wet_ground_init(sp_wet_ground *wet) {
+    wet->textures[0] = sp_texture_create(GL_NEAREST, GL_CLAMP_TO_EDGE);
+    wet->textures[1] = sp_texture_create(GL_LINEAR, GL_CLAMP_TO_EDGE);
+}
+
+void sp_wet_ground_release(sp_wet_ground *wet) {
+    glDeleteTextures(2, wet->textures);
+    sp_release(&wet->shown);
+    sp_release(&wet->map);
+    sp_release(&wet->cells);
+}
+
+// It is generous, as a patch may lie up a cliff or on an embankment.
+static bool may_show(const sp_drawing *drawing, const sp_wet_patch *patch) {
+    const sp_camera *camera = &drawing->camera;
+    const double x = ((double)patch->column + 0.5) * patch_side;
+    const double z = ((double)patch->row + 0.5) * patch_side;
+    const sp_vec3 centre =
+        sp_from_eye(drawing, (double[]){x, sp_terrain_height(drawing->frame->terrain, x, z), z});
+    const sp_vec3 off_target = sp_subtract(centre, sp_times(camera->forward, camera->distance));
+    return MAX(fabs(off_target.x), fabs(off_target.z)) < MAP_REACH * patch_side &&
+           sp_camera_sees(camera, centre, 4 * patch_side);
+}
+
+static void choose(sp_wet_ground *wet, const sp_drawing *drawing) {
+    const sp_waters *waters = drawing->frame->waters;
+    wet->shown.count = 0;
+    for (size_t i = 0; i < waters->patch_count && wet->shown.count + 1 < MOST_PAGES; i++)
+        if (may_show(drawing, &waters->patches[i]))
+            *sp_push(&wet->shown) = &waters->patches[i];
+}
+
+static extent extent_of(const sp_wet_ground *wet) {
+    if (wet->shown.count == 0)
+        return (extent){.columns = 1, .rows = 1};
+    int64_t west = INT64_MAX;
+    int64_t east = INT64_MIN;
+    sp_each(patch, &wet->shown) {
+        west = MIN(west, (*patch)->column);
+        east = MAX(east, (*patch)->column);
+    }
+    const int64_t north = wet->shown.items[0]->row;
+    const int64_t south = (*sp_last(&wet->shown))->row;
+    return (extent){west - 1, north - 1, (int)(east - west) + 3, (int)(south - north) + 3};
+}
+
+static uint16_t *map_entry(const sp_wet_ground *wet, extent area, const sp_wet_patch *patch) {
+    return &wet->map.items[(patch->row - area.row) * area.columns + (patch->column - area.column)];
+}
+
+static void fill_map(sp_wet_ground *wet, extent area) {
+    const size_t count = (size_t)area.columns * (size_t)area.rows;
+    sp_reserve(&wet->map, count);
+    memset(wet->map.items, 0, count * sizeof *wet->map.items);
+    for (uint32_t i = 0; i < wet->shown.count; i++)
+        *map_entry(wet, area, wet->shown.items[i]) = (uint16_t)(i + 1);
+}
+
+// Row `j` of the patch at this entry of the map.
+static const uint8_t *row_at(const sp_wet_ground *wet, const uint16_t *entry, int j) {
+    static const uint8_t dry[SP_WET_SIDE];
+    return *entry ? wet->shown.items[*entry - 1]->wetness[j] : dry;
+}
+
+static void fill_page(sp_wet_ground *wet, extent area, const uint16_t *entry) {
+    const size_t page = *entry;
+    uint8_t *out = &wet->cells.items[(page / ROW_PAGES * ROW_CELLS + page % ROW_PAGES) * PAGE_SIDE];
+    for (int j = -1; j <= SP_WET_SIDE; j++, out += ROW_CELLS) {
+        const uint16_t *middle = entry + (j < 0 ? -area.columns : j / SP_WET_SIDE * area.columns);
+        const int row = (j + SP_WET_SIDE) % SP_WET_SIDE;
+        out[0] = row_at(wet, middle - 1, row)[SP_WET_SIDE - 1];
+        memcpy(out + 1, row_at(wet, middle, row), SP_WET_SIDE);
+        out[PAGE_SIDE - 1] = row_at(wet, middle + 1, row)[0];
+    }
+}
+
+// Gives how many rows of cells there are. Page 0 is dry.
+static int fill_cells(sp_wet_ground *wet, extent area) {
+    const int rows = (int)(wet->shown.count / ROW_PAGES + 1) * PAGE_SIDE;
+    sp_reserve(&wet->cells, (size_t)rows * ROW_CELLS);
+    memset(wet->cells.items, 0, (size_t)rows * ROW_CELLS);
+    sp_each(patch, &wet->shown) fill_page(wet, area, map_entry(wet, area, *patch));
+    return rows;
+}
+
+void sp_wet_ground_prepare(sp_wet_ground *wet, const sp_drawing *drawing, sp_scene *scene) {
+    choose(wet, drawing);
+    const extent area = extent_of(wet);
+    fill_map(wet, area);
+    const int rows = fill_cells(wet, area);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 2);
+    sp_texture_bind(SP_UNIT_WET_PAGES, wet->textures[0]);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R16UI, area.columns, area.rows, 0, GL_RED_INTEGER,
+                 GL_UNSIGNED_SHORT, wet->map.items);
+    sp_texture_bind(SP_UNIT_WET_CELLS, wet->textures[1]);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, ROW_CELLS, rows, 0, GL_RED, GL_UNSIGNED_BYTE,
+                 wet->cells.items);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
+    scene->wet_place[0] = (float)(drawing->camera.eye.x / patch_side - (double)area.column);
+    scene->wet_place[1] = (float)(drawing->camera.eye.z / patch_side - (double)area.row);
+}
