@@ -63,6 +63,7 @@ static void free_record(sp_fluid_record *fluid) {
     sp_release(&fluid->sinks);
     sp_release(&fluid->rates);
     sp_release(&fluid->looks);
+    sp_release(&fluid->surfacings);
     g_free(fluid);
 }
 

@@ -53,6 +53,15 @@ typedef struct sp_origin {
     sp_pose pose, later;
 } sp_origin;
 
+// How SETLOOK SURFACE builds a surface, from `time` on. A size of 0 follows from the particles'.
+typedef struct sp_surfacing {
+    double time;
+    double voxel;
+    int neighbourhood, gap; // in voxels
+    bool spheres;
+    bool with_detail; // it replaces any look, at high quality
+} sp_surfacing;
+
 typedef struct sp_fluid_record {
     const sp_entity *entity;
     const sp_effect *effect; // NULL for an ordinary one
@@ -63,6 +72,7 @@ typedef struct sp_fluid_record {
     SP_ARRAY(sp_origin) bursts;
     SP_ARRAY(sp_rules) rules;
     sp_obstacles bounces, sinks;
+    SP_ARRAY(sp_surfacing) surfacings;
     sp_changes rates;
     sp_changes looks; // an sp_look, with a class's number as the slope
     double rate;      // these two are as they stand now

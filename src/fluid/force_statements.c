@@ -92,7 +92,16 @@ static void clear_sinks(sp_call *call) {
     sinks->first = sinks->end;
 }
 
+static sp_surfacing *new_surfacing(const sp_call *call) {
+    sp_surfacing *surfacing = sp_push(&sp_subject_fluid(call)->surfacings);
+    *surfacing = (sp_surfacing){.time = call->scene->clock.now};
+    return surfacing;
+}
+
+// It also ends a surface that stood in for the last look at high quality.
 static sp_change *new_look(const sp_call *call) {
+    if (sp_subject_fluid(call)->surfacings.count > 0)
+        new_surfacing(call);
     return sp_change_now(&sp_subject_fluid(call)->looks, call->scene->clock.now);
 }
 
@@ -109,8 +118,15 @@ static void set_model_look(sp_call *call) {
 enum { VOXEL = 2, NEIGHBOURHOOD, GAP, SPHERES, QUALITY };
 
 static void set_surface_look(sp_call *call) {
-    if (!call->args[QUALITY].given || call->args[QUALITY].choice == 0)
+    const bool with_detail = call->args[QUALITY].given && call->args[QUALITY].choice == 1;
+    if (!with_detail)
         new_look(call)->number = SP_LOOK_SURFACE;
+    sp_surfacing *surfacing = new_surfacing(call);
+    surfacing->voxel = sp_number_or(&call->args[VOXEL], 0);
+    surfacing->neighbourhood = (int)sp_number_or(&call->args[NEIGHBOURHOOD], 0);
+    surfacing->gap = (int)sp_number_or(&call->args[GAP], 0);
+    surfacing->spheres = call->args[SPHERES].given;
+    surfacing->with_detail = with_detail;
 }
 
 static const sp_type neighbourhood = {

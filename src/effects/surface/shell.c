@@ -1,0 +1,214 @@
+// Each step runs on all blocks in parallel, and skips one whose inputs have the digest that they had
+// last time. A change thus spreads only as far as it alters something.
+#include "base/random.h"
+#include "effects/surface/lattice.h"
+
+#include <stdatomic.h>
+
+typedef struct bench {
+    sp_filler *filler; // both are made on first use
+    sp_mesher *mesher;
+} bench;
+
+struct sp_workshop {
+    sp_jobs *jobs;
+    bench *benches; // one for each thread
+};
+
+struct sp_shell {
+    sp_lattice lattice;
+    sp_shell_settings settings;
+    const sp_workshop *workshop;
+    atomic_int_least64_t held, meshed, triangles_left;
+};
+
+sp_workshop *sp_workshop_create(sp_jobs *jobs) {
+    sp_workshop *workshop = g_new(sp_workshop, 1);
+    *workshop = (sp_workshop){jobs, g_new0(bench, sp_jobs_threads(jobs))};
+    return workshop;
+}
+
+void sp_workshop_destroy(sp_workshop *workshop) {
+    for (int i = 0; i < sp_jobs_threads(workshop->jobs); i++) {
+        g_free(workshop->benches[i].filler);
+        g_free(workshop->benches[i].mesher);
+    }
+    g_free(workshop->benches);
+    g_free(workshop);
+}
+
+sp_shell *sp_shell_create(void) {
+    sp_shell *shell = g_new0(sp_shell, 1);
+    sp_lattice_open(&shell->lattice);
+    return shell;
+}
+
+void sp_shell_destroy(sp_shell *shell) {
+    sp_lattice_close(&shell->lattice);
+    g_free(shell);
+}
+
+static uint64_t digest_of(const void *data, size_t size) {
+    const char *bytes = data;
+    uint64_t digest = size;
+    uint64_t word = 0;
+    for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        digest = sp_hash_word(digest, word);
+    }
+    memcpy(&word, bytes, size);
+    return sp_hash_word(digest, word);
+}
+
+// Notes the digest of a step's inputs, and tells whether it is a new one.
+static bool is_news(uint64_t *known, uint64_t digest) {
+    const bool news = *known != (digest | 1);
+    *known = digest | 1;
+    return news;
+}
+
+static void hold_block(void *context, size_t index, int worker) {
+    (void)worker;
+    sp_shell *shell = context;
+    sp_voxel_block *block = shell->lattice.used.items[index];
+    if (is_news(&block->held_from, digest_of(block->footprints.items,
+                                             block->footprints.count * sizeof(sp_footprint)))) {
+        sp_hold_voxels(block);
+        block->held_digest = digest_of(block->held, sizeof block->held);
+        block->tint_digest = digest_of(block->tints, sizeof block->tints);
+    }
+    shell->held += block->held_count;
+}
+
+static void fill_block(void *context, size_t index, int worker) {
+    const sp_shell *shell = context;
+    const sp_shell_settings *settings = &shell->settings;
+    sp_voxel_block *block = shell->lattice.used.items[index];
+    sp_blocks_around around;
+    sp_lattice_look_around(&shell->lattice, block, around);
+    uint64_t digest = sp_hash_word(sp_hash_word(0, settings->neighbourhood), settings->gap);
+    for (int which = 0; which < SP_AROUND; which++)
+        digest = sp_hash_word(digest, around[which] ? around[which]->held_digest : 0);
+    if (!is_news(&block->full_from, digest))
+        return;
+    bench *own = &shell->workshop->benches[worker];
+    if (!own->filler)
+        own->filler = sp_filler_create();
+    sp_fill_voxels(own->filler, block, around, settings->neighbourhood, settings->gap);
+    block->full_digest = digest_of(block->full, sizeof block->full);
+}
+
+static void describe_mesh(sp_voxel_block *block) {
+    sp_mesh *mesh = &block->mesh;
+    sp_part *part = &block->part;
+    *mesh = (sp_mesh){.vertices = block->vertices.items,
+                      .vertex_count = block->vertices.count,
+                      .indices = block->indices.items,
+                      .index_count = block->indices.count,
+                      .digest = mesh->digest};
+    *part = (sp_part){.name = "surface",
+                      .parent = -1,
+                      .low = {SP_BLOCK_SIDE, SP_BLOCK_SIDE, SP_BLOCK_SIDE},
+                      .meshes = mesh,
+                      .mesh_count = 1};
+    sp_each(vertex, &block->vertices) {
+        mesh->translucent |= vertex->color[3] < UINT8_MAX;
+        for (int axis = 0; axis < 3; axis++) {
+            part->low[axis] = MIN(part->low[axis], vertex->position[axis]);
+            part->high[axis] = MAX(part->high[axis], vertex->position[axis]);
+        }
+    }
+}
+
+// Keeps only the blocks whose voxels reach the middle one, and gives a digest of them.
+static uint64_t narrow_down(sp_blocks_around around, uint64_t digest) {
+    for (int which = 0; which < SP_AROUND; which++) {
+        if (around[which] && !(around[which]->reach >> (SP_AROUND - 1 - which) & 1))
+            around[which] = NULL;
+        digest = sp_hash_word(
+            digest, around[which] ? around[which]->full_digest + around[which]->tint_digest : 0);
+    }
+    return digest;
+}
+
+static void mesh_block(void *context, size_t index, int worker) {
+    sp_shell *shell = context;
+    sp_voxel_block *block = shell->lattice.used.items[index];
+    if (shell->triangles_left < 0)
+        return;
+    sp_blocks_around around;
+    sp_lattice_look_around(&shell->lattice, block, around);
+    const uint64_t digest = narrow_down(around, sp_hash_word(0, shell->settings.spheres));
+    if (is_news(&block->mesh.digest, digest)) {
+        bench *own = &shell->workshop->benches[worker];
+        if (!own->mesher)
+            own->mesher = sp_mesher_create();
+        sp_mesh_voxels(own->mesher, block, around, shell->settings.spheres);
+        describe_mesh(block);
+        shell->meshed++;
+    }
+    shell->triangles_left -= block->indices.count / 3;
+}
+
+static void run(sp_shell *shell, sp_task *step) {
+    sp_jobs_run(shell->workshop->jobs, step, shell, shell->lattice.used.count);
+}
+
+// The surface may pass through blocks that have no particles.
+static void use_reached_blocks(sp_lattice *lattice) {
+    for (uint32_t i = 0, count = lattice->used.count; i < count; i++)
+        for (uint32_t reach = lattice->used.items[i]->reach; reach; reach &= reach - 1)
+            sp_lattice_use_beside(lattice, lattice->used.items[i], __builtin_ctz(reach));
+}
+
+static bool build(sp_shell *shell, const sp_fluid *fluid, sp_shell_cost *budget) {
+    const int64_t gap = shell->settings.gap;
+    if (!sp_lattice_sort(&shell->lattice, fluid, &shell->settings, budget))
+        return false;
+    run(shell, hold_block);
+    budget->effort -= shell->held * gap * gap * gap;
+    if (budget->effort < 0)
+        return false;
+    run(shell, fill_block);
+    use_reached_blocks(&shell->lattice);
+    run(shell, mesh_block);
+    budget->triangles = shell->triangles_left;
+    return budget->triangles >= 0;
+}
+
+bool sp_shell_build(sp_shell *shell, const sp_workshop *workshop, const sp_fluid *fluid,
+                    const sp_shell_settings *settings, sp_shell_cost *budget) {
+    shell->workshop = workshop;
+    shell->settings = *settings;
+    shell->held = shell->meshed = 0;
+    shell->triangles_left = budget->triangles;
+    sp_shell_cost left = *budget;
+    const bool built = build(shell, fluid, &left);
+    sp_lattice_sweep(&shell->lattice);
+    if (built)
+        *budget = left;
+    return built;
+}
+
+void sp_shell_draw(const sp_shell *shell, sp_id object, sp_instances *instances) {
+    const float voxel = shell->settings.voxel;
+    sp_each(used, &shell->lattice.used) {
+        const sp_voxel_block *block = *used;
+        if (block->indices.count == 0)
+            continue;
+        sp_instance instance = {.part = &block->part,
+                                .axes = {{voxel, 0, 0}, {0, voxel, 0}, {0, 0, voxel}},
+                                .opacity = 1,
+                                .object = object,
+                                .magnifier = -1};
+        for (int axis = 0; axis < 3; axis++)
+            instance.position[axis] =
+                shell->settings.anchor[axis] + (double)(block->place[axis] * SP_BLOCK_SIDE) * voxel;
+        *sp_push(instances) = instance;
+    }
+}
+
+sp_shell_counts sp_shell_count(const sp_shell *shell) {
+    return (sp_shell_counts){(uint64_t)shell->held, shell->lattice.used.count,
+                             (uint32_t)shell->meshed};
+}
