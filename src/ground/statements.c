@@ -2,32 +2,17 @@
 #include "scene/statements.h"
 #include "base/error.h"
 #include "ground/earthworks.h"
+#include "ground/excavation.h"
 #include "ground/ground.h"
-#include "scene/layout.h"
+#include "ground/lands.h"
 #include "scene/lines.h"
 #include "scene/references.h"
 #include "trace/parser.h"
-
-enum { MOST_SAMPLES = 1 << 27 }; // in all of a trace's terrains
 
 #define USUAL_SLOPE 30.0 // degrees
 #define USUAL_BENCH 10.0 // metres
 #define USUAL_WIDTH 8.0  // metres of ground under a path that has no WIDTH
 #define USUAL_RELIEF 0.1 // an image's height from black to white, as a share of its longer side
-
-// Draped paths are often written at height 0, far under a terrain at survey heights.
-static void keep_view_above_ground(sp_scene *scene) {
-    const sp_terrain *terrain = sp_terrain_at(scene, scene->clock.now);
-    if (terrain && sp_layout_is_open(scene))
-        scene->low.y = fmax(scene->low.y, terrain->origin[1] + terrain->lowest);
-}
-
-static void use_land(sp_scene *scene, const sp_land *land) {
-    sp_change_now(&scene->terrains, scene->clock.now)->terrain = land->terrain;
-    sp_layout_point(scene, land->low);
-    sp_layout_point(scene, land->high);
-    keep_view_above_ground(scene);
-}
 
 // All that a terrain is made from, so that none is made twice. `routes` is NULL for a file.
 static char *recipe_of(const sp_call *call, const sp_routes *routes) {
@@ -37,26 +22,6 @@ static char *recipe_of(const sp_call *call, const sp_routes *routes) {
         g_string_append_printf(recipe, " %a %a %d", routes->items[i].line.length,
                                routes->items[i].width, routes->items[i].is_road);
     return g_string_free(recipe, FALSE);
-}
-
-// Uses the terrain if it has been made before. Otherwise, says whether there is room to make it.
-static bool must_make(const sp_call *call, const char *recipe) {
-    const sp_ground *ground = call->scene->ground;
-    const sp_land *land = g_hash_table_lookup(ground->lands, recipe);
-    if (!land && ground->lender)
-        land = g_hash_table_lookup(ground->lender->lands, recipe);
-    if (land)
-        use_land(call->scene, land);
-    else if (ground->samples >= MOST_SAMPLES)
-        sp_reject(call, NULL, SP_CODE_LIMIT,
-                  "the terrains so far have reached the limit of %d heights in all", MOST_SAMPLES);
-    return !land && ground->samples < MOST_SAMPLES;
-}
-
-static void keep_land(sp_scene *scene, const char *recipe, const sp_land *land) {
-    g_hash_table_insert(scene->ground->lands, g_strdup(recipe), g_memdup2(land, sizeof *land));
-    scene->ground->samples += (size_t)land->terrain->columns * (size_t)land->terrain->rows;
-    use_land(scene, land);
 }
 
 static void level_terrain(sp_call *call) {
@@ -81,7 +46,7 @@ static sp_routes routes_of(const sp_scene *scene, bool roads_only) {
 static void fit_routes(const sp_call *call, const sp_routes *routes, const sp_earthworks *works) {
     sp_scene *scene = call->scene;
     g_autofree char *recipe = recipe_of(call, routes);
-    if (!must_make(call, recipe))
+    if (!sp_must_make_land(call, recipe))
         return;
     g_autoptr(GError) error = NULL;
     sp_land land;
@@ -89,7 +54,7 @@ static void fit_routes(const sp_call *call, const sp_routes *routes, const sp_ea
     const bool made = sp_fit_routes(routes, works, &land, &error);
     sp_lock_take(&scene->lock);
     if (made)
-        keep_land(scene, recipe, &land);
+        sp_keep_land(scene, recipe, &land);
     else
         sp_reject(call, &call->args[0], SP_CODE_LIMIT, "cannot fit the paths: %s", error->message);
 }
@@ -172,7 +137,7 @@ static void load_terrain(sp_call *call) {
     const char *file = sp_intern(scene, name->text);
     const bool is_image = sp_is_image_name(file);
     g_autofree char *recipe = recipe_of(call, NULL);
-    if (!options_suit(call, is_image) || !must_make(call, recipe))
+    if (!options_suit(call, is_image) || !sp_must_make_land(call, recipe))
         return;
     g_autoptr(GError) error = NULL;
     sp_land land;
@@ -180,7 +145,7 @@ static void load_terrain(sp_call *call) {
     const outcome result = (is_image ? read_image : read_model)(call, file, &land, &error);
     sp_lock_take(&scene->lock);
     if (result == MADE)
-        keep_land(scene, recipe, &land);
+        sp_keep_land(scene, recipe, &land);
     else if (result == UNREADABLE)
         sp_warn(call, name, SP_CODE_BAD_FILE, "cannot load '%.*s': %s; the ground stays as it is",
                 SP_QUOTE(name->text), error->message);
@@ -195,7 +160,7 @@ static void set_draping(const sp_call *call, sp_changes *draped) {
     const sp_draping chosen = how->choice == 0 ? SP_DRAPED_UPRIGHT : SP_NOT_DRAPED;
     sp_change_now(draped, call->scene->clock.now)->number = how->given ? chosen : SP_DRAPED;
     call->scene->drapes = true;
-    keep_view_above_ground(call->scene);
+    sp_keep_view_above_ground(call->scene);
 }
 
 static void drape_path(sp_call *call) {
@@ -239,6 +204,8 @@ static const sp_type draping = {.description = "UPRIGHT|OFF", .read = sp_read_ch
 #define DRAPE SP_WORD("DRAPE"), SP_MAYBE("how", draping)
 #define GRID_OPTIONS                                                                               \
     SP_OPTION("LEVEL", "y", sp_signed_length), SP_OPTION("CELL", "c", sp_positive_length)
+#define CUT_OPTIONS                                                                                \
+    SP_OPTION("SLOPE", "deg", side_slope), SP_OPTION("CELL", "c", sp_positive_length)
 
 // clang-format off
 static const sp_statement rows[] = {
@@ -254,6 +221,14 @@ static const sp_statement rows[] = {
      {SP_VALUE("model|image", survey_name), SP_OPTION("SIZE", "v", sp_extents),
       SP_OPTION("SCALE", "s", sp_positive), SP_OPTION("AT", "p", sp_point), GRID_OPTIONS,
       SP_OPTION("UP", "axis", sp_up_axis), SP_OPTION("TURN", "deg", sp_angle), SP_FLAG("SMOOTH")}},
+    {"EXCAVATE", sp_excavate_box, 0,
+     "Digs a pit with a level floor between two corners, at the lower one's height. Its sides rise at "
+     "SLOPE (default 40 degrees) until they meet the ground.",
+     {SP_NAMED("BOX", "p", sp_point), SP_VALUE("q", sp_point), CUT_OPTIONS}},
+    {"EXCAVATE", sp_excavate_disc, 0, "The same with a round floor; a radius of 0 makes a cone.",
+     {SP_NAMED("DISC", "centre", sp_point), SP_VALUE("r", sp_span), CUT_OPTIONS}},
+    {"EXCAVATE", sp_excavate_path, 0, "Digs a trench or a ramp whose floor follows a path.",
+     {SP_NAMED("PATH", "name", sp_path_name), SP_VALUE("width", sp_positive_length), CUT_OPTIONS}},
     {"SET", drape_path, 0,
      "The road lies on the ground, and its traffic follows that in height, pitch and roll.",
      {SP_NAMED("PATH", "name", sp_path_name), DRAPE}},

@@ -2,4 +2,4 @@
 #pragma once
 
 #define WATER_PREAMBLE ""
-#define WATER_STATEMENTS "MARK m"
+#define WATER_STATEMENTS "EXCAVATE DISC (@x,-1,@x) @x CELL 1"

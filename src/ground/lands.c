@@ -1,0 +1,38 @@
+#include "ground/lands.h"
+
+#include "ground/ground.h"
+#include "scene/layout.h"
+
+enum { MOST_SAMPLES = 1 << 27 }; // in all of a trace's terrains
+
+void sp_keep_view_above_ground(sp_scene *scene) {
+    const sp_terrain *terrain = sp_terrain_at(scene, scene->clock.now);
+    if (terrain && sp_layout_is_open(scene))
+        scene->low.y = fmax(scene->low.y, terrain->origin[1] + terrain->lowest);
+}
+
+static void use_land(sp_scene *scene, const sp_land *land) {
+    sp_change_now(&scene->terrains, scene->clock.now)->terrain = land->terrain;
+    sp_layout_point(scene, land->low);
+    sp_layout_point(scene, land->high);
+    sp_keep_view_above_ground(scene);
+}
+
+bool sp_must_make_land(const sp_call *call, const char *recipe) {
+    const sp_ground *ground = call->scene->ground;
+    const sp_land *land = g_hash_table_lookup(ground->lands, recipe);
+    if (!land && ground->lender)
+        land = g_hash_table_lookup(ground->lender->lands, recipe);
+    if (land)
+        use_land(call->scene, land);
+    else if (ground->samples >= MOST_SAMPLES)
+        sp_reject(call, NULL, SP_CODE_LIMIT,
+                  "the terrains so far have reached the limit of %d heights in all", MOST_SAMPLES);
+    return !land && ground->samples < MOST_SAMPLES;
+}
+
+void sp_keep_land(sp_scene *scene, const char *recipe, const sp_land *land) {
+    g_hash_table_insert(scene->ground->lands, g_strdup(recipe), g_memdup2(land, sizeof *land));
+    scene->ground->samples += (size_t)land->terrain->columns * (size_t)land->terrain->rows;
+    use_land(scene, land);
+}

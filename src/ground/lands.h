@@ -1,0 +1,14 @@
+// The terrains that a trace has made. A recipe is text that says all that one is made from.
+#pragma once
+
+#include "ground/survey.h"
+#include "scene/scene.h"
+
+// Uses the terrain if it has been made before. Otherwise, says whether there is room to make it.
+bool sp_must_make_land(const sp_call *call, const char *recipe);
+
+// Takes over a new terrain, which is the ground from now on.
+void sp_keep_land(sp_scene *scene, const char *recipe, const sp_land *land);
+
+// Draped paths are often written at height 0, far under a terrain at survey heights.
+void sp_keep_view_above_ground(sp_scene *scene);
