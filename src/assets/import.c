@@ -46,6 +46,8 @@ static void add_vertices(importer *in, sp_draft_mesh *mesh, const struct aiMesh 
                          const placement *from_pivot) {
     const sp_material *material = &in->materials[source->mMaterialIndex];
     const sp_mat3 normal_axes = sp_normal_matrix(&from_pivot->axes);
+    const struct aiVector3D *uv = source->mTextureCoords[material->uv_set];
+    uv = uv ? uv : source->mTextureCoords[0];
     sp_vertex plain = {0};
     sp_material_apply(material, NULL, &plain);
     for (unsigned i = 0; i < source->mNumVertices; i++) {
@@ -56,9 +58,9 @@ static void add_vertices(importer *in, sp_draft_mesh *mesh, const struct aiMesh 
         const sp_vec3 normal = sp_unit(sp_apply(&normal_axes, widen(source->mNormals[i])));
         sp_vec3_store_floats(vertex->position, position);
         sp_vec3_store_floats(vertex->normal, normal);
-        if (source->mTextureCoords[0]) {
-            vertex->uv[0] = source->mTextureCoords[0][i].x;
-            vertex->uv[1] = 1 - source->mTextureCoords[0][i].y; // assimp counts from the bottom
+        for (int axis = 0; uv && axis < 2; axis++) {
+            const double *map = material->uv_map[axis];
+            vertex->uv[axis] = (float)(map[0] * uv[i].x + map[1] * uv[i].y + map[2]);
         }
         if (source->mColors[0])
             sp_material_apply(material, &source->mColors[0][i], vertex);
@@ -83,11 +85,12 @@ static void add_mesh(importer *in, const struct aiMesh *source, int part, placem
                                   first + face->mIndices[mirrored ? 1 : 2]);
 }
 
-// assimp makes up a name for each node that has none, and nodes for IFC's relations and holes.
+// assimp makes up a name for each node that has none, and nodes for IFC's site, relations and
+// holes.
 static bool is_named(const struct aiNode *node) {
-    static const char *const made_up[] = {"",      "nodes[*]",      "defaultobject",
-                                          "<*>",   "*$Assimp*",     "$Collada*",
-                                          "$Rel*", "IfcMappedItem", "IfcOpeningElement_*"};
+    static const char *const made_up[] = {
+        "",          "nodes[*]", "defaultobject", "<*>",           "*$Assimp*",
+        "$Collada*", "$Rel*",    "IfcSite*",      "IfcMappedItem", "IfcOpeningElement_*"};
     for (size_t i = 0; i < G_N_ELEMENTS(made_up); i++)
         if (g_pattern_match_simple(made_up[i], node->mName.data))
             return false;
@@ -99,8 +102,13 @@ static void add_node(importer *in, const struct aiNode *node, bool named, int pa
     const placement place = place_within(parent, &node->mTransformation);
     if (named)
         part = sp_draft_add_part(in->draft, node->mName.data, part, place.origin);
+    // The land of an IFC file is a part that carries nothing, so that it can be told from the rest.
+    const bool is_land =
+        !named && node->mNumMeshes > 0 && g_str_has_prefix(node->mName.data, "IfcSite");
+    const int owner =
+        is_land ? sp_draft_add_part(in->draft, node->mName.data, part, place.origin) : part;
     for (unsigned i = 0; i < node->mNumMeshes; i++)
-        add_mesh(in, in->scene->mMeshes[node->mMeshes[i]], part, place);
+        add_mesh(in, in->scene->mMeshes[node->mMeshes[i]], owner, place);
     for (unsigned i = 0; i < node->mNumChildren; i++)
         add_node(in, node->mChildren[i], is_named(node->mChildren[i]), part, &place);
 }
@@ -144,8 +152,7 @@ static const struct aiScene *read_scene(sp_file_system *files) {
         files->name,
         aiProcess_ValidateDataStructure | aiProcess_GlobalScale | aiProcess_Triangulate |
             aiProcess_SortByPType | aiProcess_FindInvalidData | aiProcess_GenUVCoords |
-            aiProcess_TransformUVCoords | aiProcess_GenSmoothNormals |
-            aiProcess_JoinIdenticalVertices,
+            aiProcess_GenSmoothNormals | aiProcess_JoinIdenticalVertices,
         &files->calls, settings);
     aiReleasePropertyStore(settings);
     return scene;

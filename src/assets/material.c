@@ -5,6 +5,9 @@
 #include <assimp/GltfMaterial.h>
 #include <math.h>
 
+// Where a file does not say.
+#define USUAL_ROUGHNESS 0.7f
+
 typedef struct texture_finder {
     const struct aiScene *scene;
     const sp_reading *reading;
@@ -81,7 +84,7 @@ static void read_color(sp_material *material, const struct aiMaterial *source) {
 }
 
 uint8_t sp_roughness_of(float exponent) {
-    return to_byte(powf(2 / (fmaxf(exponent, 0) + 2), 0.25f));
+    return to_byte(exponent > 0 ? powf(2 / (exponent + 2), 0.25f) : USUAL_ROUGHNESS);
 }
 
 static void read_finish(sp_material *material, const struct aiMaterial *source) {
@@ -91,12 +94,37 @@ static void read_finish(sp_material *material, const struct aiMaterial *source) 
     const bool unstated = roughness == 1 && metallic == 1;
     material->roughness = isnan(roughness)
                               ? sp_roughness_of(number_or(0, source, AI_MATKEY_SHININESS))
-                              : to_byte(unstated ? 0.7f : roughness);
+                              : to_byte(unstated ? USUAL_ROUGHNESS : roughness);
     material->metallic = to_byte(unstated ? 0 : metallic);
 }
 
+// assimp's own step for this misplaces a texture that is scaled or turned. For glTF's offset, which
+// comes after the scale and the turn, it notes one as if the turn were about the texture's middle.
+static void read_placing(sp_material *material, const struct aiMaterial *source) {
+    struct aiUVTransform noted = {.mScaling = {1, 1}};
+    aiGetMaterialFloatArray(source, AI_MATKEY_UVTRANSFORM_DIFFUSE(0), &noted.mTranslation.x,
+                            &(unsigned){sizeof noted / sizeof(float)});
+    const double x = noted.mScaling.x;
+    const double y = noted.mScaling.y;
+    const double c = cos((double)noted.mRotation);
+    const double s = -sin((double)noted.mRotation);
+    double right = noted.mTranslation.x;
+    double down = 1 - noted.mTranslation.y;
+    if (text_of(source, AI_MATKEY_GLTF_ALPHAMODE).length > 0) {
+        right += y * s - x * (s - c + 1) / 2;
+        down += y * c + y * (s + c - 3) / 2;
+    }
+    memcpy(material->uv_map, (double[2][3]){{x * c, -y * s, right}, {-x * s, -y * c, down}},
+           sizeof material->uv_map);
+}
+
 static sp_material read_material(texture_finder *finder, const struct aiMaterial *source) {
-    sp_material material = {.paint = sp_is_paint(text_of(source, AI_MATKEY_NAME).data)};
+    const struct aiString title = text_of(source, AI_MATKEY_NAME);
+    const float uv_set = number_or(0, source, AI_MATKEY_UVWSRC_DIFFUSE(0));
+    sp_material material = {
+        .paint = sp_is_paint(title.data),
+        .made_up = g_str_equal(title.data, AI_DEFAULT_MATERIAL_NAME),
+        .uv_set = uv_set > 0 && uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? (unsigned)uv_set : 0};
     struct aiString name = text_of(source, AI_MATKEY_TEXTURE_DIFFUSE(0));
     if (name.length == 0)
         name = text_of(source, AI_MATKEY_TEXTURE(aiTextureType_BASE_COLOR, 0));
@@ -104,6 +132,7 @@ static sp_material read_material(texture_finder *finder, const struct aiMaterial
         material.texture = texture_named(finder, name.data);
     read_color(&material, source);
     read_finish(&material, source);
+    read_placing(&material, source);
     material.texture_has_holes =
         material.texture && material.blended && sp_album_traits(material.texture).has_holes;
     return material;
@@ -129,7 +158,7 @@ static float to_srgb(float linear) {
 
 void sp_material_apply(const sp_material *material, const struct aiColor4D *tint,
                        sp_vertex *vertex) {
-    const float *base = material->color;
+    const float *base = tint && material->made_up ? (const float[]){1, 1, 1, 1} : material->color;
     const float color[4] = {base[0] * (tint ? tint->r : 1), base[1] * (tint ? tint->g : 1),
                             base[2] * (tint ? tint->b : 1), base[3] * (tint ? tint->a : 1)};
     for (int i = 0; i < 3; i++)

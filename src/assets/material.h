@@ -8,11 +8,15 @@
 typedef struct sp_material {
     float color[4];
     bool linear;  // its colour and its vertices' are linear light, as in glTF, and not sRGB
+    bool made_up; // the file has none, so its vertices' own colours stand alone
     bool blended; // alpha counts
     bool paint;
     uint8_t roughness, metallic;
     const sp_image *texture;
     bool texture_has_holes;
+    double uv_map[2]
+                 [3]; // to the texture's top left from assimp's (u, v, 1), which is from the bottom
+    unsigned uv_set;  // which of a mesh's texture coordinates it uses
 } sp_material;
 
 // One for each of the scene's materials; free the array with g_free.

@@ -1,18 +1,7 @@
 #include "app/picture.h"
-#include "assets/library.h"
-#include "base/vector.h"
-#include "support/check.h"
+#include "support/shelf.h"
 
-#include <glib/gstdio.h>
 #include <sys/stat.h>
-
-typedef struct bench {
-    char *folder;
-    sp_library *library;
-    GPtrArray *warnings;
-} bench;
-
-static const sp_fit as_is = {.scale = 1};
 
 // The triangle (0,0,0) (1,0,0) (0,1,0), which faces +Z, once for each of three materials.
 static const char gltf_tail[] =
@@ -29,86 +18,35 @@ static const char gltf_tail[] =
     "'buffers':[{'byteLength':36,'uri':'data:application/octet-stream;base64,"
     "AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA'}]}";
 
-static int set_up(void **state) {
-    bench *at = g_new(bench, 1);
-    at->folder = g_dir_make_tmp("siteplay-XXXXXX", NULL);
-    at->library = sp_library_create((const char *[]){at->folder, NULL});
-    at->warnings = g_ptr_array_new_with_free_func(g_free);
-    *state = at;
-    return 0;
-}
-
-static int tear_down(void **state) {
-    bench *at = *state;
-    g_autoptr(GDir) entries = g_dir_open(at->folder, 0, NULL);
-    for (const char *name; (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(at->folder, name, NULL);
-        g_remove(path);
-    }
-    g_rmdir(at->folder);
-    g_free(at->folder);
-    sp_library_destroy(at->library);
-    g_ptr_array_unref(at->warnings);
-    g_free(at);
-    return 0;
-}
-
-static void write_text(const bench *at, const char *name, const char *text) {
-    g_autofree char *path = g_build_filename(at->folder, name, NULL);
-    assert_true(g_file_set_contents(path, text, -1, NULL));
-}
-
-static const sp_model *load(const bench *at, const char *name, const sp_fit *fit) {
-    return sp_library_model(at->library, NULL, name, fit, at->warnings);
-}
-
-static const sp_model *load_nodes(const bench *at, const char *nodes, const sp_fit *fit) {
+static const sp_model *load_nodes(const shelf *at, const char *nodes, const sp_fit *fit) {
     g_autofree char *text = g_strdup_printf("{'nodes':[%s],%s", nodes, gltf_tail);
-    write_text(at, "nodes.gltf", g_strdelimit(text, "'", '"'));
-    const sp_model *model = load(at, "nodes.gltf", fit);
+    shelve(at, "nodes.gltf", g_strdelimit(text, "'", '"'));
+    const sp_model *model = take(at, "nodes.gltf", fit);
     assert_int_equal(at->warnings->len, 0);
     return model;
-}
-
-static sp_vec3 widen(const float v[3]) {
-    return (sp_vec3){v[0], v[1], v[2]};
-}
-
-// By the divergence theorem. It also checks that each triangle winds about its normals.
-static double enclosed_volume(const sp_mesh *mesh) {
-    double volume = 0;
-    for (const uint32_t *i = mesh->indices; i < mesh->indices + mesh->index_count; i += 3) {
-        const sp_vec3 a = widen(mesh->vertices[i[0]].position);
-        const sp_vec3 b = widen(mesh->vertices[i[1]].position);
-        const sp_vec3 c = widen(mesh->vertices[i[2]].position);
-        const sp_vec3 facing = sp_unit(sp_cross(sp_subtract(b, a), sp_subtract(c, a)));
-        assert_true(sp_dot(facing, widen(mesh->vertices[i[0]].normal)) > 0.9);
-        volume += sp_dot(a, sp_cross(b, c)) / 6;
-    }
-    return volume;
 }
 
 TEST(shapes_are_closed_metre_solids_on_the_origin) {
     const char *names[] = {"box", "cylinder", "cone", "sphere"};
     const double volumes[] = {1, G_PI / 4, G_PI / 12, G_PI / 6};
     for (int i = 0; i < 4; i++) {
-        const sp_model *model = load(*state, names[i], &as_is);
+        const sp_model *model = take(*state, names[i], &as_is);
         assert_near3(model->low, -0.5, 0, -0.5, 0);
         assert_near3(model->high, 0.5, 1, 0.5, 0);
         assert_near(enclosed_volume(model->parts[0].meshes), volumes[i], 0.03 * volumes[i]);
         assert_int_equal(model->parts[0].meshes[0].vertices[0].paint, 255);
     }
-    assert_int_equal(load(*state, "empty", &as_is)->parts[0].mesh_count, 0);
+    assert_int_equal(take(*state, "empty", &as_is)->parts[0].mesh_count, 0);
 }
 
 TEST(one_request_gives_one_model) {
     const sp_fit doubled = {.scale = 2};
-    assert_ptr_equal(load(*state, "box", &doubled), load(*state, "box", &doubled));
-    assert_ptr_not_equal(load(*state, "box", &doubled), load(*state, "box", &as_is));
+    assert_ptr_equal(take(*state, "box", &doubled), take(*state, "box", &doubled));
+    assert_ptr_not_equal(take(*state, "box", &doubled), take(*state, "box", &as_is));
 }
 
 TEST(size_stretches_normals_with_the_surface) {
-    const sp_model *cone = load(*state, "cone", &(sp_fit){.size = {8, 1, 8}, .scale = 0.5});
+    const sp_model *cone = take(*state, "cone", &(sp_fit){.size = {8, 1, 8}, .scale = 0.5});
     assert_near3(cone->high, 2, 0.5, 2, 1e-12);
     assert_near(enclosed_volume(cone->parts[0].meshes), G_PI * 4 * 0.5 / 3, 0.05);
 }
@@ -144,6 +82,13 @@ TEST(named_nodes_become_level_parts_and_others_merge) {
     assert_near3(model->low, -1, 1, 0, 1e-5);
 }
 
+TEST(a_numbered_name_never_takes_that_of_another_node) {
+    const sp_model *model = load_nodes(
+        *state, "{'name':'a','mesh':0,'children':[1,2]},{'name':'a'},{'name':'a.2'}", &as_is);
+    assert_string_equal(model->parts[2].name, "a.3");
+    assert_string_equal(model->parts[3].name, "a.2");
+}
+
 TEST(a_mirrored_node_keeps_its_winding) {
     const sp_mesh *mesh = load_nodes(*state, "{'mesh':0,'scale':[-1,1,1]}", &as_is)->parts->meshes;
     assert_near3(mesh->vertices[0].normal, 0, 0, 1, 1e-6);
@@ -174,16 +119,16 @@ TEST(only_a_wheel_on_its_axle_rolls) {
     assert_near(model->parts[2].wheel_radius, 0, 0);
 }
 
-static const sp_mesh *load_textured(const bench *at) {
-    write_text(at, "sign.obj",
-               "mtllib sign.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
-               "usemtl face\nf 1/1 2/2 3/3\n");
-    write_text(at, "sign.mtl", "newmtl face\nmap_Kd C:\\Users\\Ana\\FACE.PNG\n");
-    return load(at, "Sign.OBJ", &as_is)->parts[0].meshes;
+static const sp_mesh *load_textured(const shelf *at) {
+    shelve(at, "sign.obj",
+           "mtllib sign.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
+           "usemtl face\nf 1/1 2/2 3/3\n");
+    shelve(at, "sign.mtl", "newmtl face\nmap_Kd C:\\Users\\Ana\\FACE.PNG\n");
+    return take(at, "Sign.OBJ", &as_is)->parts[0].meshes;
 }
 
 TEST(a_texture_is_found_beside_its_model) {
-    const bench *at = *state;
+    const shelf *at = *state;
     g_autofree char *path = g_build_filename(at->folder, "face.png", NULL);
     assert_true(sp_picture_save(&(sp_picture){{1, 2}, (uint8_t[]){9, 8, 7, 1, 2, 3}}, path, NULL));
     const sp_mesh *mesh = load_textured(at);
@@ -195,44 +140,43 @@ TEST(a_texture_is_found_beside_its_model) {
 }
 
 TEST(a_missing_texture_costs_a_warning) {
-    const bench *at = *state;
+    const shelf *at = *state;
     assert_non_null(load_textured(at)->texture);
     assert_int_equal(at->warnings->len, 1);
     assert_non_null(strstr(at->warnings->pdata[0], "FACE.PNG"));
 }
 
 TEST(what_cannot_be_loaded_gets_a_placeholder) {
-    const bench *at = *state;
-    write_text(at, "empty.glb", "");
-    write_text(at, "damaged.glb", "glTF, but not really");
-    write_text(at, "lines.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2 3\n");
+    const shelf *at = *state;
+    shelve(at, "empty.glb", "");
+    shelve(at, "damaged.glb", "glTF, but not really");
+    shelve(at, "lines.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2 3\n");
     g_autofree char *fifo = g_build_filename(at->folder, "fifo.obj", NULL);
     assert_int_equal(mkfifo(fifo, 0600), 0);
     const char *names[] = {"absent.glb", "empty.glb", "damaged.glb", "lines.obj", "fifo.obj", "."};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        assert_true(sp_library_is_placeholder(at->library, load(at, names[i], &as_is)));
+        assert_true(sp_library_is_placeholder(at->library, take(at, names[i], &as_is)));
         assert_true(sp_library_image(at->library, NULL, names[i], at->warnings)->width > 0);
         assert_int_equal(at->warnings->len, 2 * (i + 1));
         assert_non_null(strstr(at->warnings->pdata[2 * i], names[i]));
     }
-    assert_false(sp_library_is_placeholder(at->library, load(at, "box", &as_is)));
+    assert_false(sp_library_is_placeholder(at->library, take(at, "box", &as_is)));
 }
-
-#define ON_BENCH(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_BENCH(shapes_are_closed_metre_solids_on_the_origin),
-        ON_BENCH(one_request_gives_one_model),
-        ON_BENCH(size_stretches_normals_with_the_surface),
-        ON_BENCH(up_comes_before_turn_and_both_move_pivots),
-        ON_BENCH(named_nodes_become_level_parts_and_others_merge),
-        ON_BENCH(a_mirrored_node_keeps_its_winding),
-        ON_BENCH(materials_are_baked_into_vertices),
-        ON_BENCH(only_a_wheel_on_its_axle_rolls),
-        ON_BENCH(a_texture_is_found_beside_its_model),
-        ON_BENCH(a_missing_texture_costs_a_warning),
-        ON_BENCH(what_cannot_be_loaded_gets_a_placeholder),
+        ON_SHELF(shapes_are_closed_metre_solids_on_the_origin),
+        ON_SHELF(one_request_gives_one_model),
+        ON_SHELF(size_stretches_normals_with_the_surface),
+        ON_SHELF(up_comes_before_turn_and_both_move_pivots),
+        ON_SHELF(named_nodes_become_level_parts_and_others_merge),
+        ON_SHELF(a_numbered_name_never_takes_that_of_another_node),
+        ON_SHELF(a_mirrored_node_keeps_its_winding),
+        ON_SHELF(materials_are_baked_into_vertices),
+        ON_SHELF(only_a_wheel_on_its_axle_rolls),
+        ON_SHELF(a_texture_is_found_beside_its_model),
+        ON_SHELF(a_missing_texture_costs_a_warning),
+        ON_SHELF(what_cannot_be_loaded_gets_a_placeholder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@
 #include <Inventor/SoInteraction.h>
 #include <Inventor/SoPrimitiveVertex.h>
 #include <Inventor/VRMLnodes/SoVRMLImageTexture.h>
+#include <Inventor/VRMLnodes/SoVRMLIndexedFaceSet.h>
 #include <Inventor/VRMLnodes/SoVRMLInline.h>
 #include <Inventor/VRMLnodes/SoVRMLLOD.h>
 #include <Inventor/VRMLnodes/SoVRMLMaterial.h>
@@ -12,7 +13,9 @@
 #include <Inventor/VRMLnodes/SoVRMLShape.h>
 #include <Inventor/VRMLnodes/SoVRMLTransform.h>
 #include <Inventor/actions/SoCallbackAction.h>
+#include <Inventor/elements/SoShapeHintsElement.h>
 #include <Inventor/errors/SoReadError.h>
+#include <Inventor/misc/SoProtoInstance.h>
 #include <Inventor/nodes/SoFile.h>
 #include <Inventor/nodes/SoInfo.h>
 #include <Inventor/nodes/SoSeparator.h>
@@ -26,17 +29,23 @@ namespace {
 // Coin pushes the file of an EXTERNPROTO.
 struct Input : SoInput {
     sp_coin_listener *listener = nullptr;
+    const char *path = nullptr;
 
     SbBool pushFile(const char *url) override {
-        const char *path = sp_coin_find(listener, getCurFileName(), url);
-        return path && SoInput::pushFile(path);
+        const char *from = getCurFileName();
+        const char *found = sp_coin_find(listener, from && *from ? from : path, url);
+        return found && SoInput::pushFile(found);
     }
 };
 
 SoSeparator *parse(sp_coin_listener *listener, const char *path) {
     Input input;
     input.listener = listener;
-    return input.openFile(path) ? SoDB::readAll(&input) : nullptr;
+    input.path = path;
+    size_t length = 0;
+    if (const char *text = sp_coin_read(listener, path, &length))
+        input.setBuffer(text, length);
+    return length > 0 ? SoDB::readAll(&input) : nullptr;
 }
 
 template <typename Node> Node *as(const SoNode *node) {
@@ -51,8 +60,13 @@ std::vector<const char *> list(const SoMFString &urls) {
     return texts;
 }
 
+SbName name_of(const SoNode *node) {
+    const SoProtoInstance *use = SoProtoInstance::findProtoInstance(node);
+    return use && use->getName().getLength() > 0 ? use->getName() : node->getName();
+}
+
 bool is_part(const SoNode *node) {
-    return node->getName().getLength() > 0 &&
+    return name_of(node).getLength() > 0 &&
            (as<SoGroup>(node) || as<SoVRMLShape>(node) || as<SoVRMLInline>(node));
 }
 
@@ -61,7 +75,7 @@ void begin_part(sp_coin_listener *listener, const SbMatrix &parent, const SoNode
     if (const auto *transform = as<SoVRMLTransform>(node))
         pivot = transform->translation.getValue() + transform->center.getValue();
     parent.multVecMatrix(SbVec3f(pivot), pivot);
-    sp_coin_begin_part(listener, node->getName().getString(), pivot.getValue());
+    sp_coin_begin_part(listener, name_of(node).getString(), pivot.getValue());
 }
 
 void walk_inline(sp_coin_listener *listener, SoCallbackAction *action, SoVRMLInline *node) {
@@ -92,6 +106,11 @@ SoCallbackAction::Response before(void *data, SoCallbackAction *action, const So
         sp_coin_use_image(listener, list(texture->url).data());
     if (const auto *texture = as<SoVRMLPixelTexture>(node))
         use_pixels(listener, texture->image);
+    if (const auto *faces = as<SoVRMLIndexedFaceSet>(node))
+        SoShapeHintsElement::set(action->getState(), SoShapeHintsElement::ORDERING_AS_IS,
+                                 SoShapeHintsElement::SHAPE_TYPE_AS_IS,
+                                 faces->convex.getValue() ? SoShapeHintsElement::CONVEX
+                                                          : SoShapeHintsElement::UNKNOWN_FACE_TYPE);
     if (auto *levels = as<SoVRMLLOD>(node))
         levels->range.setValue(FLT_MAX); // the finest, at any distance
     if (auto *file = as<SoVRMLInline>(node))

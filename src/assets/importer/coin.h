@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -25,8 +26,10 @@ bool sp_coin_walk(sp_coin_listener *listener, const char *path);
 
 // The rest is the listener's to define. A list of URLs gives alternatives, and ends with NULL.
 
-// The path for a URL in the file `from`, or NULL. It lasts as long as the listener.
+// The path for a URL in the file `from`, and a file's text. Each lasts as long as the listener, or
+// is NULL.
 const char *sp_coin_find(sp_coin_listener *listener, const char *from, const char *url);
+const char *sp_coin_read(sp_coin_listener *listener, const char *path, size_t *length);
 void sp_coin_complain(sp_coin_listener *listener, const char *message);
 
 // Gives the path of the file to read in an Inline's place, or NULL. The end follows either way.

@@ -1,5 +1,6 @@
 #include "assets/importer/vrml.h"
 
+#include "assets/contents.h"
 #include "assets/files.h"
 #include "assets/importer/coin.h"
 #include "assets/material.h"
@@ -18,6 +19,7 @@ struct sp_coin_listener {
     sp_draft *draft;
     int part;
     SP_ARRAY(open_file) files;
+    GPtrArray *texts;
     sp_material material; // of the shape that is being walked
     bool texture_is_grey;
     bool any_paint;
@@ -60,6 +62,13 @@ const char *sp_coin_find(sp_coin_listener *in, const char *from, const char *url
     if (error)
         leave_out(in, url, error);
     return error ? NULL : identify(path);
+}
+
+const char *sp_coin_read(sp_coin_listener *in, const char *path, size_t *length) {
+    GBytes *text = sp_contents_of(path);
+    if (text)
+        g_ptr_array_add(in->texts, text);
+    return text ? g_bytes_get_data(text, length) : NULL;
 }
 
 // Coin writes "Coin read error: WHAT\n\tOccurred at line N in FILE". It has no decoder for images,
@@ -210,7 +219,8 @@ static void finish(const sp_coin_listener *in) {
 }
 
 sp_draft *sp_vrml_read(const sp_reading *reading, GError **error) {
-    sp_coin_listener in = {.reading = reading, .draft = sp_draft_create()};
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    sp_coin_listener in = {.reading = reading, .texts = texts, .draft = sp_draft_create()};
     *sp_push(&in.files) = identify(reading->path);
     sp_coin_begin_shape(&in);
     if (sp_coin_walk(&in, *in.files.items)) {

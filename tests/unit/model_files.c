@@ -1,0 +1,171 @@
+// Model files as people have them.
+#include "assets/parcel.h"
+#include "assets/shapes.h"
+#include "support/shelf.h"
+
+#define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 2 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
+#define GREY_IMAGE "P5 2 1 255 az"
+
+static const sp_mesh *first_mesh(const sp_model *model) {
+    const sp_part *part = model->parts;
+    while (part->mesh_count == 0)
+        part++;
+    return part->meshes;
+}
+
+static const sp_model *take_quietly(const shelf *at, const char *name, const sp_fit *fit) {
+    const sp_model *model = take(at, name, fit);
+    if (at->warnings->len > 0)
+        fail_msg("%s", (const char *)at->warnings->pdata[0]);
+    return model;
+}
+
+TEST(a_file_comes_before_a_bundled_model_unless_it_is_no_model) {
+    shelve(*state, "worker", "mtllib none.mtl\n" TRIANGLE "usemtl a\nf 1 2 3\n");
+    shelve(*state, "none.mtl", "newmtl a\n");
+    shelve(*state, "cone", "#!/bin/sh\necho 'TIME 0;'\n");
+    shelve(*state, "box/notes", "A folder.");
+    assert_near3(take_quietly(*state, "worker", &as_is)->high, 1, 2, 0, 0);
+    assert_near3(take_quietly(*state, "cone", &as_is)->high, 0.5, 1, 0.5, 0);
+    assert_near3(take_quietly(*state, "box", &as_is)->high, 0.5, 1, 0.5, 0);
+}
+
+TEST(files_are_found_by_the_ends_of_windows_paths) {
+    shelve(*state, "Planta/GRÚA.OBJ",
+           "\xEF\xBB\xBFmtllib D:\\Obra\\Mis Materiales.MTL\r\n" TRIANGLE
+           "usemtl a\r\nf 1/1 2/2 3/3\r\n");
+    shelve(*state, "Planta/mis materiales.mtl",
+           "newmtl a\nmap_Kd D:\\Obra\\Maps\\Hormig\xF3n.PGM\n");
+    shelve(*state, "Planta/maps/hormigo\xCC\x81n.pgm", GREY_IMAGE);
+    const sp_mesh *mesh = first_mesh(take_quietly(*state, "planta\\grúa.obj", &as_is));
+    assert_memory_equal(mesh->texture->pixels, "aaa\xFFzzz\xFF", 8);
+}
+
+TEST(missing_materials_cost_a_warning) {
+    shelve(*state, "a.obj", "mtllib lost.mtl\n" TRIANGLE "usemtl a\nf 1 2 3\n");
+    assert_near3(take(*state, "a.obj", &as_is)->high, 1, 2, 0, 0);
+    assert_warning(*state, 0, "the materials 'lost.mtl' of 'a.obj'");
+}
+
+TEST(an_image_too_big_to_hold_is_refused) {
+    const shelf *at = *state;
+    shelve(at, "plan.pgm", "P5 20000 20000 255 a");
+    sp_library_image(at->library, NULL, "plan.pgm", at->warnings);
+    assert_warning(at, 0, "the limit is 150 million");
+}
+
+TEST(vertex_colours_stand_alone_and_zero_normals_are_mended) {
+    shelve(*state, "scan.obj",
+           "v 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 1 0 1 0 1\nvn 0 0 1\nvn 0 0 0\nf 1//1 2//2 3//2\n");
+    const sp_mesh *mesh = first_mesh(take_quietly(*state, "scan.obj", &as_is));
+    assert_memory_equal(mesh->vertices[0].color, "\xFF\0\0\xFF", 4);
+    assert_near3(mesh->vertices[1].normal, 0, 0, 1, 0);
+}
+
+// A triangle 2000 mm along +Z.
+#define DAE(axis)                                                                                  \
+    "<COLLADA version='1.4.1'><asset><unit meter='0.001'/><up_axis>" axis "</up_axis></asset>"     \
+    "<library_geometries><geometry id='g'><mesh><source id='p'>"                                   \
+    "<float_array id='f' count='9'>\n 0 0 0 1000 0 0 0 0 2000</float_array><technique_common>"     \
+    "<accessor source='#f' count='3' stride='3'><param name='X' type='float'/>"                    \
+    "<param name='Y' type='float'/><param name='Z' type='float'/></accessor></technique_common>"   \
+    "</source><vertices id='v'><input semantic='POSITION' source='#p'/></vertices>"                \
+    "<triangles count='1'><input semantic='VERTEX' source='#v' offset='0'/><p>0 1 2</p>"           \
+    "</triangles></mesh></geometry></library_geometries><library_visual_scenes>"                   \
+    "<visual_scene id='s'><node name='n'><instance_geometry url='#g'/></node></visual_scene>"      \
+    "</library_visual_scenes><scene><instance_visual_scene url='#s'/></scene></COLLADA>"
+
+static const char z_up_fbx[] =
+    "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
+    "GlobalSettings: {\nProperties70: {\nP: \"UpAxis\", \"int\", \"Integer\", \"\",2\n"
+    "P: \"UnitScaleFactor\", \"double\", \"Number\", \"\",0.1\n}\n}\n"
+    "Objects: {\nGeometry: 1, \"Geometry::\", \"Mesh\" {\n"
+    "Vertices: *9 {\na: 0,0,0,1000,0,0,0,0,2000\n}\nPolygonVertexIndex: *3 {\na: 0,1,-3\n}\n"
+    "Layer: 0 {\n}\n}\nModel: 2, \"Model::n\", \"Mesh\" {\n}\n}\n"
+    "Connections: {\nC: \"OO\",2,0\nC: \"OO\",1,2\n}\n";
+
+TEST(a_file_that_states_its_axis_and_unit_is_converted_once) {
+    const sp_fit z_up = {.z_up = true, .scale = 1};
+    shelve(*state, "z.dae", DAE("Z_UP"));
+    shelve(*state, "y.dae", DAE("Y_UP"));
+    shelve(*state, "z.fbx", z_up_fbx);
+    assert_near3(take_quietly(*state, "z.dae", &as_is)->high, 1, 2, 0, 1e-6);
+    assert_near3(take_quietly(*state, "z.dae", &z_up)->high, 1, 2, 0, 1e-6);
+    assert_near3(take_quietly(*state, "z.fbx", &as_is)->high, 1, 2, 0, 1e-6);
+    assert_near3(take_quietly(*state, "z.fbx", &z_up)->high, 1, 2, 0, 1e-6);
+    assert_near3(take_quietly(*state, "y.dae", &as_is)->high, 1, 0, 2, 1e-6);
+    assert_near3(take_quietly(*state, "y.dae", &z_up)->high, 1, 2, 0, 1e-6);
+}
+
+// Its corners are at (0,0,0), (1,0,0) and (0,1,0), and their texture coordinates are their x and y.
+TEST(a_gltf_texture_is_scaled_then_turned_then_offset) {
+    char gltf[] =
+        "{'asset':{'version':'2.0'},'extensionsUsed':['KHR_texture_transform'],'scene':0,"
+        "'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'material':0}]}],"
+        "'materials':[{'pbrMetallicRoughness':{'baseColorTexture':{'index':0,'extensions':"
+        "  {'KHR_texture_transform':{'offset':[0.1,0.2],'rotation':0.5,'scale':[2,3]}}}}}],"
+        "'textures':[{'source':0}],'images':[{'uri':'my%20image.pgm'}],"
+        "'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
+        "             {'bufferView':0,'componentType':5126,'count':3,'type':'VEC2'}],"
+        "'bufferViews':[{'buffer':0,'byteLength':36,'byteStride':12}],"
+        "'buffers':[{'byteLength':36,'uri':'data:application/octet-stream;base64,"
+        "AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA'}]}";
+    shelve(*state, "a.gltf", g_strdelimit(gltf, "'", '"'));
+    shelve(*state, "my image.pgm", GREY_IMAGE);
+    const sp_mesh *mesh = first_mesh(take_quietly(*state, "a.gltf", &as_is));
+    for (const sp_vertex *corner = mesh->vertices; corner < mesh->vertices + 3; corner++) {
+        const double u = 2 * corner->position[0];
+        const double v = 3 * corner->position[1];
+        assert_near(corner->uv[0], 0.1 + u * cos(0.5) + v * sin(0.5), 1e-5);
+        assert_near(corner->uv[1], 0.2 - u * sin(0.5) + v * cos(0.5), 1e-5);
+    }
+}
+
+static GBytes *parcel_of(sp_draft *draft, const GPtrArray *warnings) {
+    char *bytes = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&bytes, &length);
+    assert_true(sp_parcel_write(stream, draft, NULL, warnings));
+    fclose(stream);
+    sp_draft_destroy(draft);
+    return g_bytes_new_take(bytes, length);
+}
+
+TEST(a_spoilt_parcel_never_gives_an_index_out_of_range) {
+    const shelf *at = *state;
+    enum { LABEL = 32 };
+    g_autoptr(GBytes) sound = parcel_of(sp_shape_create("box"), at->warnings);
+    const size_t length = g_bytes_get_size(sound);
+    g_autoptr(GBytes) cut = g_bytes_new_from_bytes(sound, 0, length - 1);
+    assert_true(sp_parcel_is_whole(sound) && !sp_parcel_is_whole(cut));
+    sp_album *album = sp_album_create();
+    int refused = 0;
+    for (size_t i = LABEL; i < length; i++) {
+        uint8_t *bytes = g_memdup2(g_bytes_get_data(sound, NULL), length);
+        bytes[i] ^= 0x7F;
+        g_autoptr(GBytes) spoilt = g_bytes_new_take(bytes, length);
+        sp_draft *draft = sp_parcel_open(spoilt, album, at->warnings, NULL);
+        refused += !draft;
+        const sp_draft_mesh *mesh = draft ? draft->parts.items->meshes.items : NULL;
+        for (uint32_t j = 0; mesh && j < mesh->indices.count; j++)
+            assert_true(mesh->indices.items[j] < mesh->vertices.count);
+        sp_draft_destroy(draft);
+    }
+    assert_true(refused >= 36 * 4);
+    sp_album_destroy(album);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_SHELF(a_file_comes_before_a_bundled_model_unless_it_is_no_model),
+        ON_SHELF(files_are_found_by_the_ends_of_windows_paths),
+        ON_SHELF(missing_materials_cost_a_warning),
+        ON_SHELF(an_image_too_big_to_hold_is_refused),
+        ON_SHELF(vertex_colours_stand_alone_and_zero_normals_are_mended),
+        ON_SHELF(a_file_that_states_its_axis_and_unit_is_converted_once),
+        ON_SHELF(a_gltf_texture_is_scaled_then_turned_then_offset),
+        ON_SHELF(a_spoilt_parcel_never_gives_an_index_out_of_range),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
