@@ -4,8 +4,34 @@
 
 #include "siteplay/frame.h"
 
+typedef struct sp_container {
+    const char *name;
+    sp_id object;         // what it is ON, or SP_NO_ID
+    const char *material; // a keyword such as "CONCRETE", or NULL
+    double volume;
+    double level;      // the depth of its contents
+    double capacity;   // infinity for a pond
+    double overflowed; // all that has gone over its rim so far
+    double centre[3];  // of its floor, in the world
+    double radius;     // how far it reaches from there
+} sp_container;
+
+// The surface of the heaps is the highest of these cones and the ground.
+typedef struct sp_cone {
+    double apex[3];
+    double slope; // the tangent of its angle of repose
+    double reach; // it ends this far from its axis
+} sp_cone;
+
 struct sp_deposits {
-    size_t count;
+    const sp_container *containers; // in order of creation
+    size_t container_count;
+    const sp_cone *cones;
+    size_t cone_count;
+    double heaped; // the volume between the ground and the cones
 };
+
+// The height of the heaps at a place, or of the ground where there are none. Any thread.
+double sp_heap_height(const sp_frame *frame, double x, double z);
 
 #endif

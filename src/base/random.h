@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <string.h>
 
 // Folds a word into a key, with SplitMix64's finaliser.
 static inline uint64_t sp_hash_word(uint64_t key, uint64_t word) {
@@ -9,6 +10,12 @@ static inline uint64_t sp_hash_word(uint64_t key, uint64_t word) {
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
     return bits ^ bits >> 31;
+}
+
+static inline uint64_t sp_hash_number(uint64_t key, double number) {
+    uint64_t bits = 0;
+    memcpy(&bits, &number, sizeof bits);
+    return sp_hash_word(key, bits);
 }
 
 // NULL differs from every text, the empty one too.

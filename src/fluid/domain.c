@@ -98,6 +98,16 @@ static sp_mat3 about_axis(sp_vec3 axis, double radius) {
     return (sp_mat3){sp_times(sp_cross(across, along), radius), sp_times(across, radius), axis};
 }
 
+sp_domain sp_cylinder_domain(sp_vec3 base, sp_vec3 axis, double radius) {
+    return (sp_domain){SP_CYLINDER, base, about_axis(axis, radius), 0};
+}
+
+sp_domain sp_upright_box(sp_vec3 corner, sp_vec3 opposite) {
+    const sp_vec3 low = sp_vec3_min(corner, opposite);
+    const sp_mat3 sides = diagonal(sp_subtract(sp_vec3_max(corner, opposite), low));
+    return (sp_domain){SP_BOX, low, {sides.z, sides.x, sides.y}, 0};
+}
+
 // A particle born on a surface is on its normal's side, so a floor's normal must point up.
 static sp_mat3 from_edges(sp_vec3 u, sp_vec3 v) {
     const sp_vec3 normal = sp_unit(sp_cross(u, v));

@@ -35,6 +35,10 @@ sp_domain sp_domain_of(const sp_value *value);
 sp_domain sp_point_domain(sp_vec3 point);
 sp_domain sp_line_domain(sp_vec3 from, sp_vec3 to);
 sp_domain sp_box_domain(sp_vec3 corner, sp_vec3 opposite);
+sp_domain sp_cylinder_domain(sp_vec3 base, sp_vec3 axis, double radius);
+
+// A box with a, b and c along +Z, +X and +Y, so that c runs from its floor to its top.
+sp_domain sp_upright_box(sp_vec3 corner, sp_vec3 opposite);
 
 static inline bool sp_is_flat(sp_domain_kind kind) {
     return kind >= SP_TRIANGLE && kind <= SP_PLANE;

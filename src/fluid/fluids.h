@@ -22,9 +22,12 @@ typedef struct sp_birth {
     sp_aging aging;
     double own[3];  // an effect's
     uint32_t paste; // above 0 if its particles are paste, which effects/paste simulates
+    const char *material; // its keyword, or NULL
 } sp_birth;
 
-typedef enum sp_role { SP_BOUNCE, SP_SINK_INSIDE, SP_SINK_OUTSIDE } sp_role;
+// A vessel is a box or a cylinder that is open at the far end of its third axis. Particles die on
+// its walls and on its contents.
+typedef enum sp_role { SP_BOUNCE, SP_SINK_INSIDE, SP_SINK_OUTSIDE, SP_VESSEL } sp_role;
 
 typedef struct sp_obstacle {
     sp_domain domain;
@@ -33,6 +36,15 @@ typedef struct sp_obstacle {
 } sp_obstacle;
 
 typedef SP_ARRAY(sp_obstacle) sp_obstacles;
+
+// A sink that changes as material lands on it: a vessel, or a heap.
+typedef struct sp_catch {
+    const sp_obstacle *obstacle;
+    sp_domain domain; // in place of the obstacle's
+    double level;     // the share of a vessel that is full
+} sp_catch;
+
+typedef SP_ARRAY(sp_catch) sp_catches;
 
 typedef struct sp_range {
     uint32_t first, end;
@@ -46,6 +58,8 @@ typedef struct sp_rules {
     double floor;  // particles die below it
     bool grounded; // and below the terrain
     sp_range bounces, sinks;
+    sp_range targets; // the containers that it deposits into
+    bool lands;       // it deposits on the ground, and so dies there whatever the floor
 } sp_rules;
 
 // A source at the instant of a birth, and a moment later.
@@ -90,6 +104,10 @@ struct sp_fluids {
     SP_ARRAY(sp_wind) winds;
     sp_changes rain, snow;
     double max_particles;
+    // Adds what catches a fluid object's particles at a time, and gives the time until which that
+    // holds. Any thread, once the deposits have been worked out that far.
+    double (*find_catches)(const sp_scene *scene, const sp_fluid_record *fluid, double time,
+                           sp_catches *catches);
     double claimed; // no fewer than the particles that can be alive from now on
 };
 

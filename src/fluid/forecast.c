@@ -5,6 +5,7 @@
 enum { MOST_POSED = 1 << 15 };
 
 #define SEAM 2e-4               // metres by which a patch overlaps its neighbours
+#define SKIN 1e-3 // metres over a vessel's floor or contents, so that a surface there hides neither
 #define FASTEST_REST 0.1        // metres a second
 #define LONGEST_LAST_SLIDE 1e-3 // metres
 #define LEVEL 0.999999          // the cosine of a floor's slope
@@ -19,6 +20,7 @@ int64_t sp_step_at(const sp_flow *flow, double time) {
 void sp_forecast_release(sp_forecast *forecast) {
     sp_release(&forecast->spans);
     sp_release(&forecast->obstacles);
+    sp_release(&forecast->catches);
 }
 
 static sp_vec3 carry(const sp_pose *pose, sp_vec3 direction) {
@@ -26,8 +28,7 @@ static sp_vec3 carry(const sp_pose *pose, sp_vec3 direction) {
 }
 
 // False if it has been scaled to nothing.
-static bool take_stance(const sp_obstacle *obstacle, const sp_pose *pose, sp_stance *stance) {
-    const sp_domain *domain = &obstacle->domain;
+static bool take_stance(const sp_domain *domain, sp_role role, const sp_pose *pose, sp_stance *stance) {
     sp_mat3 axes = {carry(pose, domain->axes.x), carry(pose, domain->axes.y),
                     carry(pose, domain->axes.z)};
     if (sp_is_flat(domain->kind)) {
@@ -35,7 +36,7 @@ static bool take_stance(const sp_obstacle *obstacle, const sp_pose *pose, sp_sta
                                copysign(1, pose->stretch.z)};
         const sp_vec3 side = sp_apply(&pose->rotation, sp_stretch(domain->axes.z, signs));
         const sp_vec3 normal = sp_unit(sp_cross(axes.x, axes.y));
-        const bool flipped = (sp_dot(normal, side) < 0) != (obstacle->role == SP_SINK_OUTSIDE);
+        const bool flipped = (sp_dot(normal, side) < 0) != (role == SP_SINK_OUTSIDE);
         axes.z = sp_times(normal, flipped ? -1 : 1);
     }
     const double volume = sp_dot(sp_cross(axes.x, axes.y), axes.z);
@@ -84,21 +85,39 @@ static void pose_carrier(poser *poses, sp_id id) {
         poses->end = sp_pose_at(poses->scene, carrier, SP_AT(poses->to));
 }
 
+// Returns whether it is there to be met.
+static bool pose_obstacle(sp_forecast *forecast, poser *poses, const sp_obstacle *obstacle,
+                          const sp_domain *domain, double level) {
+    sp_posed_obstacle posed = {.obstacle = obstacle, .level = level};
+    if (obstacle->carrier != poses->carrier)
+        pose_carrier(poses, obstacle->carrier);
+    if (!poses->start.placed || !take_stance(domain, obstacle->role, &poses->start, &posed.start))
+        return false;
+    if (!take_stance(domain, obstacle->role, &poses->end, &posed.end))
+        posed.end = posed.start;
+    sp_last(&forecast->spans)->moving |= !same_stance(&posed.start, &posed.end);
+    *sp_push(&forecast->obstacles) = posed;
+    return true;
+}
+
 static uint32_t pose_obstacles(sp_forecast *forecast, poser *poses, const sp_obstacles *list,
                                sp_range range) {
-    const uint32_t before = forecast->obstacles.count;
-    for (uint32_t i = range.first; i < range.end; i++) {
-        sp_posed_obstacle posed = {.obstacle = &list->items[i]};
-        if (posed.obstacle->carrier != poses->carrier)
-            pose_carrier(poses, posed.obstacle->carrier);
-        if (!poses->start.placed || !take_stance(posed.obstacle, &poses->start, &posed.start))
-            continue;
-        if (!take_stance(posed.obstacle, &poses->end, &posed.end))
-            posed.end = posed.start;
-        sp_last(&forecast->spans)->moving |= !same_stance(&posed.start, &posed.end);
-        *sp_push(&forecast->obstacles) = posed;
+    uint32_t count = 0;
+    for (uint32_t i = range.first; i < range.end; i++)
+        count += pose_obstacle(forecast, poses, &list->items[i], &list->items[i].domain, 0);
+    return count;
+}
+
+static uint32_t pose_catches(sp_forecast *forecast, poser *poses, const sp_fluid_record *record) {
+    const sp_scene *scene = poses->scene;
+    forecast->catches.count = 0;
+    const double until = scene->fluids->find_catches(scene, record, poses->from, &forecast->catches);
+    poses->steady_until = fmin(poses->steady_until, until);
+    uint32_t count = 0;
+    sp_each(catch, &forecast->catches) {
+        count += pose_obstacle(forecast, poses, catch->obstacle, &catch->domain, catch->level);
     }
-    return forecast->obstacles.count - before;
+    return count;
 }
 
 // Adds a span for the step between two times. Returns the time until which nothing changes.
@@ -110,12 +129,14 @@ static double add_span(sp_forecast *forecast, const sp_flow *flow, double from, 
     pose_carrier(&poses, SP_NO_ID);
     sp_steps *span = sp_push(&forecast->spans);
     *span = (sp_steps){.rules = rules, .first_obstacle = forecast->obstacles.count};
-    if (rules->grounded) {
+    if (rules->grounded || rules->lands) {
         span->terrain = sp_terrain_at(flow->scene, from);
         poses.steady_until = fmin(poses.steady_until, sp_terrain_until(flow->scene, from));
     }
     span->surface_count = pose_obstacles(forecast, &poses, &record->bounces, rules->bounces);
     span->sink_count = pose_obstacles(forecast, &poses, &record->sinks, rules->sinks);
+    if (rules->lands || rules->targets.first < rules->targets.end)
+        span->sink_count += pose_catches(forecast, &poses, record);
     return poses.steady_until;
 }
 
@@ -127,7 +148,7 @@ static bool repeats(const sp_forecast *forecast, const sp_steps *span, const sp_
     for (uint32_t i = 0; i < span->surface_count + span->sink_count; i++) {
         const sp_posed_obstacle *a = &forecast->obstacles.items[span->first_obstacle + i];
         const sp_posed_obstacle *b = &forecast->obstacles.items[before->first_obstacle + i];
-        if (a->obstacle != b->obstacle || !same_stance(&a->start, &b->start))
+        if (a->obstacle != b->obstacle || a->level != b->level || !same_stance(&a->start, &b->start))
             return false;
     }
     return true;
@@ -190,11 +211,15 @@ static sp_barrier barrier_of(const sp_posed_obstacle *posed, const sp_steps *spa
     const sp_stance *end = &posed->end;
     sp_barrier barrier = {.kind = posed->obstacle->domain.kind,
                           .outside = posed->obstacle->role == SP_SINK_OUTSIDE,
+                          .vessel = posed->obstacle->role == SP_VESSEL,
+                          .level = (float)posed->level,
                           .inner = (float)posed->obstacle->domain.inner,
                           .margin = {(float)(SEAM * sp_length(end->inverse.x)),
                                      (float)(SEAM * sp_length(end->inverse.y))},
                           .start = into_unit_shape(start, origin),
                           .end = into_unit_shape(end, origin)};
+    if (barrier.vessel)
+        barrier.skin = (float)(SKIN * sp_length(end->inverse.z));
     if (span->moving && span->duration > 0) {
         const double rate = 1 / span->duration;
         const sp_mat3 turning = sp_rate_of_change(&start->axes, &end->axes, rate);
@@ -247,7 +272,8 @@ sp_conditions sp_conditions_of(const sp_flow *flow, const sp_forecast *forecast,
             barrier_of(&forecast->obstacles.items[span->first_obstacle + i], span, origin);
     const sp_rules *rules = span->rules;
     const sp_vec3 gravity = flow->record->effect ? (sp_vec3){0} : rules->gravity;
-    const double floor = rules->grounded && !span->terrain ? 0 : rules->floor;
+    const bool level_ground = (rules->grounded || rules->lands) && !span->terrain;
+    const double floor = level_ground ? fmax(rules->floor, 0) : rules->floor;
     const double damping = fmin(rules->drag / mass, MOST_DAMPING);
     sp_conditions conditions = {.duration = (float)span->duration,
                                 .damping = (float)damping,

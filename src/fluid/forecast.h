@@ -38,6 +38,7 @@ typedef struct sp_stance {
 typedef struct sp_posed_obstacle {
     const sp_obstacle *obstacle;
     sp_stance start, end;
+    double level; // of a vessel
 } sp_posed_obstacle;
 
 // It lasts until the next one's first step. Particles at rest wake at the start of each.
@@ -45,7 +46,7 @@ typedef struct sp_steps {
     int64_t first_step;
     double duration; // of one step
     const sp_rules *rules;
-    const sp_terrain *terrain; // only if the rules are `grounded`
+    const sp_terrain *terrain; // only if particles die on the ground
     uint32_t first_obstacle, surface_count, sink_count;
     bool moving, whole;
 } sp_steps;
@@ -54,6 +55,7 @@ typedef struct sp_forecast {
     SP_ARRAY(sp_steps) spans;
     SP_ARRAY(sp_posed_obstacle) obstacles;
     int64_t end_step;
+    sp_catches catches; // room to work in
 } sp_forecast;
 
 typedef SP_ARRAY(sp_barrier) sp_barriers;

@@ -42,6 +42,7 @@ void sp_fluid_make_of(sp_scene *scene, sp_fluid_record *fluid, const char *keywo
     birth.size = stuff->size;
     birth.largest_size = stuff->largest_size;
     birth.mass = stuff->mass;
+    birth.material = stuff->keyword;
     sp_fluid_emit(scene, fluid, fluid->rate, &birth);
     sp_rules *rules = sp_new_rules(scene, fluid);
     rules->drag = stuff->damping * stuff->mass;

@@ -1,16 +1,115 @@
 #include "effects/deposit/deposit.h"
 
-const sp_statement_group sp_deposit_statements = {"Containers and heaps", NULL, 0};
+#include "base/random.h"
+#include "effects/deposit/accounts.h"
+#include "effects/deposit/catches.h"
+#include "effects/deposit/hold.h"
+
+typedef struct simulator {
+    sp_simulator base;
+    sp_deposits deposits;
+    SP_ARRAY(sp_container) containers;
+    SP_ARRAY(sp_cone) cones;
+    sp_numbers vessels;
+    sp_heaps heaps; // as they are at the frame's time
+} simulator;
 
 void sp_deposit_open(sp_scene *scene) {
-    scene->deposit = NULL;
+    sp_deposit_record_open(scene);
+    scene->deposit->ledger = sp_ledger_create(scene);
+    scene->fluids->find_catches = sp_find_catches;
 }
 
 void sp_deposit_close(sp_scene *scene) {
-    scene->deposit = NULL;
+    sp_ledger_destroy(scene->deposit->ledger);
+    sp_deposit_record_close(scene);
+}
+
+static double prepare(sp_simulator *base, const sp_scene *scene, double time, int64_t deadline) {
+    (void)base;
+    return sp_ledger_work(scene->deposit->ledger, time, deadline);
+}
+
+static sp_container describe(const sp_hold *hold, const sp_entry *entry) {
+    const sp_vessel *vessel = hold->vessel;
+    const sp_vec3 centre = sp_hold_centre(hold, 0);
+    sp_container container = {
+        .name = vessel->name,
+        .object = vessel->obstacle.carrier,
+        .material = entry->stuff.material ? entry->stuff.material->keyword : NULL,
+        .volume = entry->volume,
+        .level = vessel->is_pond ? 0 : entry->volume / vessel->area,
+        .capacity = vessel->is_pond ? INFINITY : sp_capacity_of(vessel),
+        .overflowed = entry->overflowed,
+        .radius = fmax(sp_distance(centre, sp_hold_lip(hold)), sp_distance(centre, hold->origin))};
+    sp_vec3_store(container.centre, centre);
+    return container;
+}
+
+static void add_containers(simulator *self, const sp_assembly *assembly, const sp_ledger *ledger) {
+    const sp_scene *scene = assembly->scene;
+    self->containers.count = 0;
+    sp_vessels_at(scene, assembly->time, &self->vessels);
+    sp_each(number, &self->vessels) {
+        const sp_vessel *vessel = scene->deposit->vessels.items[*number];
+        const sp_hold hold = sp_hold_at(scene, vessel, assembly->time);
+        const sp_entry entry = sp_account_at(ledger, vessel, assembly->time);
+        *sp_push(&self->containers) = describe(&hold, &entry);
+    }
+}
+
+// What is being tipped is added to a copy, so that a heap grows smoothly between its mounds.
+static void add_heaps(simulator *self, const sp_assembly *assembly, const sp_ledger *ledger) {
+    const double time = assembly->time;
+    sp_heaps_copy_at(&self->heaps, &ledger->heaps, time);
+    const uint32_t started = sp_count_until(&ledger->tippings, time);
+    for (uint32_t i = 0; i < started; i++) {
+        const sp_tipping *tipping = &ledger->tippings.items[i];
+        if (tipping->landing.end > time)
+            sp_heaps_tip(&self->heaps, assembly->scene, &tipping->landing, &tipping->stuff, time);
+    }
+    self->cones.count = 0;
+    sp_each(number, &self->heaps.showing) {
+        *sp_push(&self->cones) = self->heaps.mounds.items[*number].cone;
+    }
+}
+
+static uint64_t digest_of(const sp_deposits *deposits, uint64_t digest) {
+    for (size_t i = 0; i < deposits->container_count; i++) {
+        const sp_container *container = &deposits->containers[i];
+        digest = sp_hash_text(sp_hash_text(digest, container->name), container->material);
+        digest = sp_hash_number(sp_hash_number(digest, container->volume), container->overflowed);
+    }
+    for (size_t i = 0; i < deposits->cone_count; i++)
+        digest = sp_hash_cone(digest, &deposits->cones[i]);
+    return sp_hash_number(digest, deposits->heaped);
+}
+
+static void build(sp_simulator *base, const sp_assembly *assembly) {
+    simulator *self = (simulator *)base;
+    const sp_ledger *ledger = sp_ledger_at(assembly->scene, assembly->time);
+    add_containers(self, assembly, ledger);
+    add_heaps(self, assembly, ledger);
+    if (self->containers.count + self->cones.count == 0)
+        return;
+    self->deposits = (sp_deposits){self->containers.items, self->containers.count, self->cones.items,
+                                   self->cones.count, sp_heaped(&self->heaps)};
+    assembly->frame->deposits = &self->deposits;
+    assembly->frame->effects_digest = digest_of(&self->deposits, assembly->frame->effects_digest);
+}
+
+static void destroy(sp_simulator *base) {
+    simulator *self = (simulator *)base;
+    sp_release(&self->containers);
+    sp_release(&self->cones);
+    sp_release(&self->vessels);
+    sp_heaps_release(&self->heaps);
+    g_free(self);
 }
 
 sp_simulator *sp_deposit_simulator(sp_resources resources) {
     (void)resources;
-    return NULL;
+    simulator *self = g_new0(simulator, 1);
+    self->base = (sp_simulator){prepare, build, destroy};
+    return &self->base;
 }

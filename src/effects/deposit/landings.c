@@ -1,25 +1,68 @@
 #include "effects/deposit/landings.h"
 
-sp_landings sp_water_landings(G_GNUC_UNUSED const sp_scene *scene, G_GNUC_UNUSED double time) {
-    return (sp_landings){0};
+#include "effects/deposit/accounts.h"
+#include "effects/deposit/hold.h"
+#include "siteplay/deposit.h"
+
+sp_landings sp_water_landings(const sp_scene *scene, double time) {
+    const sp_ledger *ledger = sp_ledger_at(scene, time);
+    return (sp_landings){ledger->landings.items, sp_count_until(&ledger->landings, time)};
 }
 
-bool sp_deposits_water(G_GNUC_UNUSED const sp_scene *scene, G_GNUC_UNUSED double time) {
-    return false;
+bool sp_deposits_water(const sp_scene *scene, double time) {
+    return scene->deposit->water_from <= time;
 }
 
-uint32_t sp_named_pond_count(G_GNUC_UNUSED const sp_scene *scene) {
-    return 0;
+uint32_t sp_named_pond_count(const sp_scene *scene) {
+    return scene->deposit->ponds.count;
 }
 
-sp_named_pond sp_named_pond_of(G_GNUC_UNUSED const sp_scene *scene, G_GNUC_UNUSED uint32_t pond) {
-    return (sp_named_pond){0};
+static const sp_vessel *pond_of(const sp_scene *scene, uint32_t pond) {
+    return scene->deposit->vessels.items[scene->deposit->ponds.items[pond]];
 }
 
-void sp_report_pond(G_GNUC_UNUSED const sp_assembly *assembly, G_GNUC_UNUSED uint32_t pond,
-                    G_GNUC_UNUSED double volume, G_GNUC_UNUSED double depth) {}
+sp_named_pond sp_named_pond_of(const sp_scene *scene, uint32_t pond) {
+    const sp_vessel *vessel = pond_of(scene, pond);
+    return (sp_named_pond){vessel->created, vessel->obstacle.domain.origin, &vessel->orders};
+}
 
-bool sp_bath_at(G_GNUC_UNUSED const sp_scene *scene, G_GNUC_UNUSED sp_vec3 point,
-                G_GNUC_UNUSED double time, G_GNUC_UNUSED sp_bath *bath) {
-    return false;
+// The frame is still being built, and its containers are the deposit simulator's to change.
+void sp_report_pond(const sp_assembly *assembly, uint32_t pond, double volume, double depth) {
+    const sp_deposits *deposits = assembly->frame->deposits;
+    for (size_t i = 0; deposits && i < deposits->container_count; i++) {
+        sp_container *container = (sp_container *)&deposits->containers[i];
+        if (container->name == pond_of(assembly->scene, pond)->name) {
+            container->volume = volume;
+            container->level = depth;
+        }
+    }
+}
+
+static bool find_bath(const sp_ledger *ledger, const sp_vessel *vessel, sp_vec3 point, double time,
+                      sp_bath *bath) {
+    const sp_hold hold = sp_hold_at(ledger->scene, vessel, time);
+    if (!sp_hold_covers(&hold, point))
+        return false;
+    const sp_entry entry = sp_account_at(ledger, vessel, time);
+    *bath = (sp_bath){sp_hold_centre(&hold, 0).y,
+                      sp_hold_centre(&hold, entry.volume / sp_capacity_of(vessel)).y,
+                      (entry.stuff.material ? entry.stuff.material : sp_materials)->density};
+    return bath->density > 0 && point.y >= bath->floor - vessel->depth / 10;
+}
+
+bool sp_bath_at(const sp_scene *scene, sp_vec3 point, double time, sp_bath *bath) {
+    const sp_ledger *ledger = sp_ledger_at(scene, time);
+    sp_numbers vessels = {0};
+    sp_vessels_at(scene, time, &vessels);
+    bool found = false;
+    sp_each(number, &vessels) {
+        sp_bath here;
+        if (find_bath(ledger, scene->deposit->vessels.items[*number], point, time, &here) &&
+            (!found || here.floor > bath->floor)) {
+            *bath = here;
+            found = true;
+        }
+    }
+    sp_release(&vessels);
+    return found;
 }

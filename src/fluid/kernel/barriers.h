@@ -161,7 +161,23 @@ INLINE mask in_volume(const sp_barrier *sink, triple unit) {
     }
 }
 
+INLINE mask over_floor(const sp_barrier *vessel, triple unit) {
+    unit.z = all(0);
+    return in_volume(vessel, unit);
+}
+
+// Those that reach its contents from above, or a wall from either side.
+INLINE mask hits_vessel(const sp_barrier *vessel, const flight *path) {
+    const triple from = apply(&vessel->start, path->from);
+    const triple to = apply(&vessel->end, path->to);
+    const mask inside = over_floor(vessel, to);
+    const mask at_wall = (inside ^ over_floor(vessel, from)) & (from.z <= 1) & (to.z <= 1);
+    return (from.z >= -vessel->skin) & (at_wall | (inside & (to.z <= vessel->level + vessel->skin)));
+}
+
 static mask sinks_in_shape(const sp_barrier *sink, const flight *path, bool moving) {
+    if (sink->vessel)
+        return hits_vessel(sink, path);
     if (sp_is_flat(sink->kind))
         return cross(sink, path, moving, false).crosses;
     const mask inside = in_volume(sink, apply(&sink->end, path->to));

@@ -53,7 +53,8 @@ typedef struct sp_placement {
 // A surface or a sink through one step, as maps into its unit coordinates.
 typedef struct sp_barrier {
     sp_domain_kind kind;
-    bool outside;
+    bool outside, vessel;
+    float level, skin; // of a vessel, along c: its contents, and the leeway given to them
     int32_t floor_for[2]; // -1 if it is a level floor to particles in front, and to those behind
     float inner;
     float margin[2]; // of a and b, by which it overlaps its neighbours

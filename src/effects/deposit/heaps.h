@@ -1,0 +1,44 @@
+// Heaps. Grains poured on one spot come to rest as a cone at their angle of repose, over whatever
+// was there, so the surface is the highest of the ground and a set of cones.
+#pragma once
+
+#include "effects/deposit/landings.h"
+#include "effects/deposit/stuff.h"
+#include "siteplay/deposit.h"
+
+// It never changes: a heap grows by a new cone, which buries the last.
+typedef struct sp_mound {
+    double born, buried;
+    sp_cone cone;
+    sp_stuff stuff;
+    double heaped; // in all, with this one
+    sp_id fluid;
+} sp_mound;
+
+typedef SP_ARRAY(sp_mound) sp_mounds;
+
+typedef struct sp_heaps {
+    sp_mounds mounds;   // in order of birth
+    sp_numbers showing; // those that are not buried, in order
+    sp_numbers near;    // these two are room to work in
+    SP_ARRAY(double) sills;
+} sp_heaps;
+
+void sp_heaps_release(sp_heaps *heaps);
+
+// Raises a cone until it holds all that has landed by a time.
+void sp_heaps_tip(sp_heaps *heaps, const sp_scene *scene, const sp_landing *landing,
+                  const sp_stuff *stuff, double time);
+
+static inline double sp_heaped(const sp_heaps *heaps) {
+    return heaps->mounds.count > 0 ? sp_last(&heaps->mounds)->heaped : 0;
+}
+
+uint64_t sp_hash_cone(uint64_t hash, const sp_cone *cone);
+
+// Makes `to` the mounds of `from` that show at a time.
+void sp_heaps_copy_at(sp_heaps *to, const sp_heaps *from, double time);
+
+static inline double sp_cone_distance(const sp_cone *cone, double x, double z) {
+    return sp_level_length((sp_vec3){x - cone->apex[0], 0, z - cone->apex[2]});
+}

@@ -1,0 +1,198 @@
+#include "effects/deposit/deposit.h"
+#include "effects/deposit/pour.h"
+#include "fluid/limits.h"
+#include "scene/clock.h"
+#include "scene/references.h"
+
+#define THINNEST 1e-6 // metres; a container is at least this each way
+
+static bool read_container(sp_cursor *cursor, const sp_type *type, sp_value *value) {
+    const uint32_t start = cursor->at;
+    if (!sp_read_known_name(cursor, type, "container", cursor->scene->deposit->names, value))
+        return false;
+    if (cursor->nesting > 0 || sp_vessel_find(cursor->scene, value->text))
+        return true;
+    cursor->at = start;
+    return sp_refuse(cursor, SP_CODE_UNKNOWN_NAME,
+                     "the container '%.*s' was destroyed with the object that it was on",
+                     SP_QUOTE(value->text));
+}
+
+static sp_vessel *vessel_of(const sp_call *call, int argument) {
+    return call->scene->deposit->vessels.items[call->args[argument].index];
+}
+
+static bool claim_name(const sp_call *call) {
+    const sp_value *name = &call->args[0];
+    return (name->text.length > 0 && !sp_vessel_find(call->scene, name->text)) ||
+           sp_claim_name(call, name, "a container", call->scene->deposit->names);
+}
+
+// `options` are ON and MATERIAL.
+static void add_container(const sp_call *call, sp_domain shape, const sp_value *options) {
+    const sp_mat3 *axes = &shape.axes;
+    if (fmin(fmin(sp_length(axes->x), sp_length(axes->y)), sp_length(axes->z)) < THINNEST)
+        sp_reject(call, &call->args[1], SP_CODE_BAD_ARGUMENT,
+                  "'%.*s' would hold nothing; it needs a length, a width and a depth",
+                  SP_QUOTE(call->args[0].text));
+    else if (claim_name(call))
+        sp_vessel_add(call->scene, call->args[0].text, shape,
+                      options[0].given ? sp_entity_of(call->scene, &options[0]) : NULL,
+                      options[1].given ? &sp_materials[options[1].choice] : NULL);
+}
+
+static void add_box(sp_call *call) {
+    add_container(call, sp_upright_box(call->args[1].vector, call->args[2].vector), &call->args[3]);
+}
+
+static void add_cylinder(sp_call *call) {
+    const bool rises = call->args[1].vector.y <= call->args[2].vector.y;
+    const sp_vec3 base = call->args[rises ? 1 : 2].vector;
+    const sp_vec3 axis = sp_subtract(call->args[rises ? 2 : 1].vector, base);
+    if (axis.y < sp_level_length(axis))
+        sp_reject(call, &call->args[1], SP_CODE_BAD_ARGUMENT,
+                  "'%.*s' lies on its side; a container is open at the top, so its axis must be "
+                  "within 45 degrees of upright",
+                  SP_QUOTE(call->args[0].text));
+    else
+        add_container(call, sp_cylinder_domain(base, axis, call->args[3].number), &call->args[4]);
+}
+
+static void add_pond(sp_call *call) {
+    if (claim_name(call))
+        sp_vessel_add(call->scene, call->args[0].text, sp_point_domain(call->args[1].vector), NULL,
+                      sp_material_named("WATER"));
+}
+
+static bool has_walls(const sp_call *call, int argument) {
+    if (!call->args[argument].given || !vessel_of(call, argument)->is_pond)
+        return true;
+    sp_reject(call, &call->args[argument], SP_CODE_WRONG_OBJECT,
+              "'%s' is a pond; DEPOSIT f WATER, FILL and DRAIN reach it",
+              vessel_of(call, argument)->name);
+    return false;
+}
+
+static bool is_rain(const sp_fluid_record *fluid) {
+    return fluid->tile > 0 && strcmp(fluid->entity->name, "Rain") == 0;
+}
+
+// Whether its particles can carry material. If not, rejects the call.
+static bool carries(const sp_call *call) {
+    const sp_fluid_record *fluid = sp_subject_fluid(call);
+    if (!fluid->effect && fluid->tile == 0)
+        return true;
+    sp_reject(call, &call->args[0], SP_CODE_WRONG_OBJECT, "cannot apply to '%s', which is %s",
+              fluid->entity->name, fluid->effect ? "dust" : "weather");
+    return false;
+}
+
+static void set_flow(sp_call *call) {
+    if (carries(call))
+        sp_set_flow(call->scene, sp_subject_fluid(call), call->args[1].number);
+}
+
+static void deposit_into(sp_call *call) {
+    if (!has_walls(call, 1))
+        return;
+    if (is_rain(sp_subject_fluid(call)))
+        sp_vessel_catch_rain(call->scene, vessel_of(call, 1));
+    else if (carries(call))
+        sp_add_target(call->scene, sp_subject_fluid(call),
+                      (sp_target){call->args[1].index, SP_NOT_FOUND});
+}
+
+static void deposit_heap(sp_call *call) {
+    if (carries(call))
+        sp_set_grounding(call->scene, sp_subject_fluid(call), SP_HEAPS,
+                         sp_number_or(&call->args[2], 0));
+}
+
+static void deposit_water(sp_call *call) {
+    sp_scene *scene = call->scene;
+    const bool rain = is_rain(sp_subject_fluid(call));
+    if (!rain && !carries(call))
+        return;
+    if (!rain)
+        sp_set_grounding(scene, sp_subject_fluid(call), SP_POOLS, 0);
+    scene->deposit->water_from = fmin(scene->deposit->water_from, scene->clock.now);
+}
+
+static void drain(sp_call *call) {
+    sp_vessel_drain(call->scene, vessel_of(call, 0), call->args[1].number);
+}
+
+// The animation lasts until a filling is over.
+static bool note_work(sp_scene *scene, sp_appointment *appointment) {
+    scene->clock.last_work = appointment->time;
+    return false;
+}
+
+static void fill(sp_call *call) {
+    sp_scene *scene = call->scene;
+    const double duration = sp_number_or(&call->args[2], 0);
+    sp_vessel_fill(scene, vessel_of(call, 0), call->args[1].number, duration);
+    if (duration == 0)
+        return;
+    sp_appointment *end = g_new(sp_appointment, 1);
+    *end = (sp_appointment){.time = sp_clock_after(scene, duration), .keep = note_work};
+    sp_agenda_add(&scene->agenda, end);
+    sp_clock_note_busy(&scene->clock, end->time);
+}
+
+static uint32_t vessel_or_none(const sp_value *argument) {
+    return argument->given ? argument->index : SP_NO_VESSEL;
+}
+
+static void pour(sp_call *call) {
+    enum { VOLUME = 1, DURATION, INTO, FROM };
+    const sp_value *args = call->args;
+    sp_fluid_record *fluid = sp_subject_fluid(call);
+    if (!carries(call) || !has_walls(call, INTO) || !has_walls(call, FROM) ||
+        !sp_allow_stream(call, &args[0], fluid, sp_pouring_rate(call->scene, fluid),
+                         fluid->birth.life))
+        return;
+    sp_start_pour(call->scene, fluid, args[VOLUME].number, args[DURATION].number,
+                  vessel_or_none(&args[INTO]), vessel_or_none(&args[FROM]));
+}
+
+static const sp_type container = {.description = "a container", .read = read_container};
+static const sp_type material = {.description = SP_MATERIAL_WORDS, .read = sp_read_choice};
+static const sp_type repose = {"an angle", sp_read_number, 1, 80, "from 1 to 80", NULL};
+
+#define NAME SP_VALUE("name", sp_name)
+#define F SP_VALUE("f", sp_fluid_object)
+#define C SP_VALUE("container", container)
+#define OPTIONS SP_OPTION("ON", "obj", sp_object_or_part), SP_OPTION("MATERIAL", "m", material)
+
+// clang-format off
+static const sp_statement rows[] = {
+    {"CONTAINER", add_box, 0,
+     "A form, tank, pit or truck bed, open at the top. What it cannot hold overflows. The material is "
+     "WATER, CONCRETE, SHOTCRETE, DIRT, SAND or SLURRY; by default, whatever lands in it.",
+     {NAME, SP_NAMED("BOX|CUBE", "p", sp_point), SP_VALUE("q", sp_point), OPTIONS}},
+    {"CONTAINER", add_cylinder, 0, "A round one, with its axis from p to q.",
+     {NAME, SP_NAMED("CYLINDER", "p", sp_point), SP_VALUE("q", sp_point),
+      SP_VALUE("r", sp_positive_length), OPTIONS}},
+    {"CONTAINER", add_pond, 0, "A name for the water that gathers on the ground at p.",
+     {NAME, SP_NAMED("POND", "p", sp_point)}},
+    {"SETFLOW", set_flow, 0, "The material that its particles carry between them, while it emits.",
+     {F, SP_VALUE("volumePerSecond", sp_volume_rate)}},
+    {"DEPOSIT", deposit_into, 0, "What lands in it raises a level surface there. Each adds a target.",
+     {F, SP_NAMED("INTO", "container", container)}},
+    {"DEPOSIT", deposit_heap, 0, "What lands on the ground piles up, by default at its material's angle.",
+     {F, SP_WORD("HEAP"), SP_OPTION("REPOSE", "deg", repose)}},
+    {"DEPOSIT", deposit_water, 0, "What lands on the ground pools, flows and soaks in.",
+     {F, SP_WORD("WATER")}},
+    {"POUR", pour, SP_MOTION,
+     "Emits for d and stops. All of the volume goes INTO a container, and comes FROM another.",
+     {F, SP_VALUE("volume", sp_volume), SP_VALUE("d", sp_duration),
+      SP_OPTION("INTO", "container", container), SP_OPTION("FROM", "container", container)}},
+    {"FILL", fill, 0, "Takes the contents to a volume, up or down.",
+     {C, SP_VALUE("volume", sp_volume), SP_MAYBE("d", sp_duration)}},
+    {"DRAIN", drain, 0, "Goes on taking out, down to empty, until a DRAIN of 0.",
+     {C, SP_VALUE("volumePerSecond", sp_volume_rate)}},
+};
+// clang-format on
+
+const sp_statement_group sp_deposit_statements = SP_GROUP("Containers and heaps", rows);

@@ -1,0 +1,232 @@
+#include "effects/deposit/tracers.h"
+
+#include "base/random.h"
+#include "effects/deposit/catches.h"
+#include "effects/deposit/gathering.h"
+#include "effects/deposit/hold.h"
+#include "fluid/effect.h"
+
+enum { STEPS_A_FORECAST = 32 };
+
+#define FINEST_STEP (1.0 / 120)
+#define COARSEST_STEP 0.1
+#define SKIN 1e-3F // metres over the ground, so that a surface that lies on it does not hide it
+
+struct sp_tracers {
+    sp_bench bench;
+    sp_block *block;
+    sp_forecast forecast;
+    float before[3][SP_LARGEST_BLOCK]; // where each was a step ago
+    bool flying[SP_LARGEST_BLOCK];
+    sp_gathering gathering;
+};
+
+// A volley in the air.
+typedef struct flight {
+    sp_tracers *tracers;
+    const sp_feed *feed;
+    sp_flow flow;
+    const sp_birth *birth;
+    const sp_steps *span;
+    sp_conditions conditions;
+    double lowest; // nothing that it could land in is below this
+    uint32_t left;
+} flight;
+
+sp_tracers *sp_tracers_create(void) {
+    sp_tracers *tracers = g_new0(sp_tracers, 1);
+    sp_bench_open(&tracers->bench, sp_kernel_choose(0), NULL);
+    tracers->block = sp_block_create(SP_LARGEST_BLOCK, false);
+    return tracers;
+}
+
+void sp_tracers_destroy(sp_tracers *tracers) {
+    sp_bench_close(&tracers->bench);
+    sp_block_destroy(tracers->block);
+    sp_forecast_release(&tracers->forecast);
+    sp_gathering_release(&tracers->gathering);
+    g_free(tracers);
+}
+
+double sp_flight_time(const sp_fluid_record *fluid, double time) {
+    const uint32_t runs = sp_count_until(&fluid->emitter.runs, time);
+    const double life = runs > 0 ? fluid->emitter.runs.items[runs - 1].life : 0;
+    return fmin(life, SP_LONGEST_FLIGHT) + 3 * COARSEST_STEP;
+}
+
+static sp_vec3 lane_of(float *const arrays[3], uint32_t lane) {
+    return (sp_vec3){arrays[0][lane], arrays[1][lane], arrays[2][lane]};
+}
+
+static sp_vec3 mapped(const sp_affine *map, sp_vec3 point) {
+    double out[3];
+    for (int i = 0; i < 3; i++) {
+        const float *row = map->rows[i];
+        out[i] = row[0] * point.x + row[1] * point.y + row[2] * point.z + row[3];
+    }
+    return sp_vec3_load(out);
+}
+
+static bool is_credited(const flight *air, uint32_t vessel) {
+    const sp_outlet *outlet = sp_outlet_of(air->flow.scene, air->feed->fluid);
+    for (uint32_t i = air->span->rules->targets.first; i < air->span->rules->targets.end; i++)
+        if (outlet->targets.items[i].vessel == vessel &&
+            outlet->targets.items[i].pour == SP_NOT_FOUND)
+            return true;
+    return false;
+}
+
+// The container that a last step ends in. Notes if it ends on an outer wall or a heap instead.
+static uint32_t find_vessel(const flight *air, sp_vec3 from, sp_vec3 to, bool *grounded) {
+    const sp_posed_obstacle *posed = air->tracers->forecast.obstacles.items +
+                                     air->span->first_obstacle + air->span->surface_count;
+    for (uint32_t i = 0; i < air->conditions.sink_count; i++) {
+        const sp_barrier *sink = &air->conditions.sinks[i];
+        const sp_vec3 start = mapped(&sink->start, from);
+        const sp_vec3 end = mapped(&sink->end, to);
+        if (posed[i].obstacle == &sp_heap_obstacle)
+            *grounded |= end.z >= 0 && end.x * end.x + end.y * end.y <= 1.001 * end.z * end.z;
+        if (!sink->vessel || start.z < -sink->skin)
+            continue;
+        const bool was_within = sp_within_walls(sink->kind, start.x, start.y);
+        const bool enters = sp_within_walls(sink->kind, end.x, end.y) && end.z <= 1 + 2 * sink->skin;
+        const uint32_t number = ((const sp_vessel *)posed[i].obstacle)->number;
+        if ((start.z <= 1 ? was_within : enters) && is_credited(air, number))
+            return number;
+        *grounded |= enters;
+    }
+    return SP_NO_VESSEL;
+}
+
+// One that is `stranded` has come to rest, or has outlasted the flight.
+static void finish(flight *air, uint32_t lane, double time, bool stranded) {
+    sp_tracers *tracers = air->tracers;
+    const sp_block *block = tracers->block;
+    tracers->flying[lane] = false;
+    air->left--;
+    const sp_vec3 from = {tracers->before[0][lane], tracers->before[1][lane],
+                          tracers->before[2][lane]};
+    const sp_vec3 to = lane_of(block->lanes.position, lane);
+    sp_touchdown down = {air->feed->into, sp_add(block->origin, to),
+                         lane_of(block->lanes.velocity, lane)};
+    const double ground = sp_terrain_height(air->span->terrain, down.point.x, down.point.z);
+    bool grounded = stranded || to.y < air->conditions.floor || down.point.y < ground + 2 * SKIN;
+    if (down.vessel == SP_NO_VESSEL)
+        down.vessel = find_vessel(air, from, to, &grounded);
+    down.point.y = fmax(down.point.y, ground);
+    if (down.vessel != SP_NO_VESSEL || (grounded && air->span->rules->lands))
+        sp_gather(&tracers->gathering, &down, time);
+}
+
+static void take_step(flight *air, int32_t step, double time) {
+    sp_tracers *tracers = air->tracers;
+    const sp_lanes *lanes = &tracers->block->lanes;
+    for (int axis = 0; axis < 3; axis++)
+        memcpy(tracers->before[axis], lanes->position[axis], lanes->count * sizeof(float));
+    const uint64_t float_mode = sp_kernel_enter();
+    tracers->bench.kernel->advance(lanes, &air->conditions, step, step + 1);
+    sp_kernel_leave(float_mode);
+    for (uint32_t lane = 0; lane < lanes->count; lane++)
+        if (tracers->flying[lane] && !(lanes->status[lane] & SP_AWAKE))
+            finish(air, lane, time, lanes->status[lane] == SP_ALIVE);
+}
+
+static void begin_span(flight *air, const sp_steps *span) {
+    sp_tracers *tracers = air->tracers;
+    const sp_vec3 origin = tracers->block->origin;
+    air->span = span;
+    air->conditions = sp_conditions_of(&air->flow, &tracers->forecast, span, origin,
+                                       air->birth->mass, &tracers->bench.barriers);
+    if (span->rules->lands) {
+        air->conditions.floor += SKIN;
+        air->conditions.ground.level += SKIN;
+    } else {
+        air->conditions.floor = fmaxf(air->conditions.floor, (float)(air->lowest - origin.y));
+    }
+}
+
+static double lowest_of_use(const flight *air, double time) {
+    const sp_scene *scene = air->flow.scene;
+    const sp_outlet *outlet = sp_outlet_of(scene, air->feed->fluid);
+    const sp_range targets = sp_rules_at(air->feed->fluid, time)->targets;
+    double lowest = air->tracers->block->origin.y - sp_domain_reach(&air->birth->source);
+    for (uint32_t i = targets.first; i < targets.end; i++) {
+        const sp_vessel *vessel = scene->deposit->vessels.items[outlet->targets.items[i].vessel];
+        if (!sp_vessel_exists(scene, vessel, time))
+            continue;
+        const sp_hold hold = sp_hold_at(scene, vessel, time);
+        lowest = fmin(lowest, sp_hold_centre(&hold, 0).y);
+    }
+    return lowest - 1;
+}
+
+// They are a burst of a copy of the fluid object, on a whole step. False if it is unplaced.
+static bool give_birth(flight *air, const sp_volley *volley) {
+    sp_tracers *tracers = air->tracers;
+    sp_origin origin = sp_origin_at(air->flow.scene, air->feed->fluid->entity, volley->time,
+                                    air->birth->inherit != 0);
+    if (!origin.pose.placed)
+        return false;
+    sp_run run = {.start = sp_step_time(&air->flow, sp_step_from(&air->flow, volley->time)),
+                  .count = volley->count,
+                  .birth = volley->run->birth};
+    sp_fluid_record copy = *air->feed->fluid;
+    copy.key = sp_hash_number(sp_hash_text(copy.key, "tracers"), volley->time);
+    copy.bursts.items = &origin;
+    sp_flow flow = air->flow;
+    flow.record = &copy;
+    flow.emitter = &(sp_emitter){.runs = {&run, 1, 1}};
+    sp_block_start(tracers->block, &flow, (sp_block_id){0});
+    memset(tracers->block->lanes.status, 0, SP_LARGEST_BLOCK * sizeof(int32_t));
+    const uint64_t float_mode = sp_kernel_enter();
+    sp_block_give_birth(tracers->block, &flow, volley->count, &tracers->bench);
+    sp_kernel_leave(float_mode);
+    memset(tracers->flying, true, volley->count);
+    air->left = volley->count;
+    return true;
+}
+
+// Returns the time at which the last came down, or the steps ran out.
+static double follow(flight *air, int64_t steps) {
+    sp_forecast *forecast = &air->tracers->forecast;
+    const int64_t first = air->tracers->block->first_step;
+    int64_t step = first;
+    while (step < first + steps && air->left > 0) {
+        sp_forecast_steps(forecast, &air->flow, step, MIN(step + STEPS_A_FORECAST, first + steps));
+        sp_each(span, &forecast->spans) {
+            const int64_t end =
+                span < sp_last(&forecast->spans) ? span[1].first_step : forecast->end_step;
+            if (step < end && air->left > 0)
+                begin_span(air, span);
+            for (; step < end && air->left > 0; step++) {
+                const double time = sp_step_time(&air->flow, step + 1);
+                take_step(air, (int32_t)(step - first), time);
+                sp_gathering_pass(&air->tracers->gathering, time);
+            }
+        }
+    }
+    return sp_step_time(&air->flow, step);
+}
+
+const sp_arrivals *sp_tracers_fly(sp_tracers *tracers, const sp_scene *scene,
+                                  const sp_volley *volley) {
+    const sp_fluid_record *fluid = volley->feed->fluid;
+    const double step = CLAMP(scene->clock.timestep, FINEST_STEP, COARSEST_STEP);
+    flight air = {.tracers = tracers,
+                  .feed = volley->feed,
+                  .flow = {scene, fluid, &fluid->emitter, step, NAN, NAN},
+                  .birth = &fluid->births.items[volley->run->birth]};
+    sp_gathering_begin(&tracers->gathering, volley->count);
+    double time = volley->time;
+    if (give_birth(&air, volley)) {
+        air.lowest = lowest_of_use(&air, time);
+        time = follow(&air, MAX((int64_t)(fmin(air.birth->life, SP_LONGEST_FLIGHT) / step), 1));
+        for (uint32_t lane = 0; lane < volley->count; lane++)
+            if (tracers->flying[lane])
+                finish(&air, lane, time, air.birth->life > SP_LONGEST_FLIGHT);
+    } else if (volley->feed->into != SP_NO_VESSEL) {
+        for (uint32_t lane = 0; lane < volley->count; lane++)
+            sp_gather(&tracers->gathering, &(sp_touchdown){.vessel = volley->feed->into}, time);
+    }
+    return sp_gathering_end(&tracers->gathering, time);
+}
