@@ -64,7 +64,7 @@ target_compile_definitions(libsiteplay PRIVATE SITEPLAY_VERSION="${PROJECT_VERSI
 target_link_libraries(libsiteplay PUBLIC PkgConfig::CORE m)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # The particle kernels are chosen at run time, from these and the baseline.
-  foreach(kernel src/fluid/kernel src/effects/dust/kernel)
+  foreach(kernel src/fluid/kernel src/effects/dust/kernel src/effects/paste/kernel)
     set_source_files_properties(${kernel}/lanes_8.c PROPERTIES COMPILE_OPTIONS -mavx2)
     set_source_files_properties(${kernel}/lanes_16.c PROPERTIES COMPILE_OPTIONS -mavx512dq)
   endforeach()

@@ -27,8 +27,7 @@ static sp_birth draft(const sp_call *call) {
 
 static void adopt(const sp_call *call, const sp_birth *birth) {
     sp_fluid_record *fluid = sp_subject_fluid(call);
-    if (sp_fluid_accepts(call) &&
-        sp_allow_stream(call, &call->args[1], fluid, fluid->rate, birth->life))
+    if (sp_fluid_accepts(call) && sp_allow_birth(call, &call->args[1], fluid, birth))
         sp_fluid_emit(call->scene, fluid, fluid->rate, birth);
 }
 

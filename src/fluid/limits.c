@@ -1,6 +1,14 @@
 #include "fluid/limits.h"
 
 #include "fluid/effect.h"
+#include "trace/parser.h"
+
+// Paste costs hundreds of steps for each particle, and more where sizes differ.
+#define MOST_FRESH_PASTE 50000.0 // particles born within
+#define FRESH 2.0                // seconds
+#define FINEST_PASTE 0.001
+#define COARSEST_PASTE 2.0
+#define WIDEST_PASTE_SPREAD 8.0 // of its largest size over its smallest
 
 // The most that it can have alive from now on, if it goes on at this rate and life.
 static double claim_of(const sp_fluid_record *fluid, double rate, double life, double now) {
@@ -51,6 +59,62 @@ static bool make_room(const sp_call *call, const sp_value *argument, const sp_fl
     return true;
 }
 
+// A stream is counted as it will be once steady, or as it has been if that is more.
+static bool allow_fresh_paste(const sp_call *call, const sp_value *argument,
+                              const sp_fluid_record *fluid, double rate, double burst) {
+    const double now = call->scene->clock.now;
+    const sp_emitter *emitter = &fluid->emitter;
+    double streamed = 0;
+    for (uint32_t i = emitter->runs.count; i-- > 0 && emitter->runs.items[i].end > now - FRESH;) {
+        const sp_run *run = &emitter->runs.items[i];
+        if (fluid->births.items[run->birth].paste > 0)
+            *(run->burst == SP_NO_BURST ? &streamed : &burst) +=
+                (double)(sp_born_by(run, now) - sp_born_by(run, now - FRESH));
+    }
+    const double fresh = burst + fmax(streamed, rate * FRESH);
+    if (fresh > MOST_FRESH_PASTE)
+        sp_reject(
+            call, argument, SP_CODE_LIMIT,
+            "%.9g particles of paste would be born within %g s, which is past the limit of %.0f",
+            fresh, FRESH, MOST_FRESH_PASTE);
+    return fresh <= MOST_FRESH_PASTE;
+}
+
+// Of these settings and of the paste that may still be alive.
+static double spread_of_sizes(const sp_fluid_record *fluid, const sp_birth *birth, double now) {
+    double smallest = birth->size;
+    double largest = birth->largest_size;
+    const sp_emitter *emitter = &fluid->emitter;
+    for (uint32_t i = sp_first_living_run(emitter, now); i < emitter->runs.count; i++) {
+        const sp_run *run = &emitter->runs.items[i];
+        const sp_birth *earlier = &fluid->births.items[run->birth];
+        if (earlier->paste > 0 && (run->start < now || run->burst != SP_NO_BURST)) {
+            smallest = fmin(smallest, earlier->size);
+            largest = fmax(largest, earlier->largest_size);
+        }
+    }
+    return largest / smallest;
+}
+
+static bool allow_paste_sizes(const sp_call *call, const sp_value *argument,
+                              const sp_fluid_record *fluid, const sp_birth *birth) {
+    if (birth->size < FINEST_PASTE || birth->largest_size > COARSEST_PASTE) {
+        const sp_units units = sp_parser_units(call->parser);
+        sp_reject(call, argument, SP_CODE_LIMIT,
+                  "a size of %g is past the limit for paste, which is from %g to %g %s",
+                  (birth->size < FINEST_PASTE ? birth->size : birth->largest_size) / units.length,
+                  FINEST_PASTE / units.length, COARSEST_PASTE / units.length,
+                  sp_length_name(units));
+        return false;
+    }
+    const double spread = spread_of_sizes(fluid, birth, call->scene->clock.now);
+    if (spread > WIDEST_PASTE_SPREAD)
+        sp_reject(call, argument, SP_CODE_LIMIT,
+                  "sizes in one paste would differ %.3g times over, which is past the limit of %g",
+                  spread, WIDEST_PASTE_SPREAD);
+    return spread <= WIDEST_PASTE_SPREAD;
+}
+
 bool sp_allow_stream(const sp_call *call, const sp_value *argument, const sp_fluid_record *fluid,
                      double rate, double life) {
     if (life > SP_LONGEST_LIFE * (fluid->effect ? SP_EFFECT_STEP : call->scene->clock.timestep)) {
@@ -59,6 +123,9 @@ bool sp_allow_stream(const sp_call *call, const sp_value *argument, const sp_flu
                   life, SP_LONGEST_LIFE);
         return false;
     }
+    if (fluid->birth.paste > 0 && rate > fluid->rate &&
+        !allow_fresh_paste(call, argument, fluid, rate, 0))
+        return false;
     if (!make_room(call, argument, fluid, rate, life, 0))
         return false;
     if (rate > SP_HIGHEST_RATE)
@@ -67,10 +134,25 @@ bool sp_allow_stream(const sp_call *call, const sp_value *argument, const sp_flu
     return rate <= SP_HIGHEST_RATE;
 }
 
+bool sp_allow_birth(const sp_call *call, const sp_value *argument, const sp_fluid_record *fluid,
+                    const sp_birth *birth) {
+    const sp_birth *old = &fluid->birth;
+    const bool turns = birth->paste != old->paste;
+    const bool resized = birth->size != old->size || birth->largest_size != old->largest_size;
+    if (turns && !allow_fresh_paste(call, argument, fluid, fluid->rate, 0))
+        return false;
+    if (birth->paste > 0 && (turns || resized) && !allow_paste_sizes(call, argument, fluid, birth))
+        return false;
+    return sp_allow_stream(call, argument, fluid, fluid->rate, birth->life);
+}
+
 bool sp_allow_new_stream(const sp_call *call, const sp_value *argument, double rate, double life) {
     return make_room(call, argument, &(sp_fluid_record){0}, 0, 0, rate * life);
 }
 
 bool sp_allow_burst(const sp_call *call, const sp_value *count, const sp_fluid_record *fluid) {
+    if (fluid->birth.paste > 0 &&
+        !allow_fresh_paste(call, count, fluid, fluid->rate, count->number))
+        return false;
     return make_room(call, count, fluid, fluid->rate, fluid->birth.life, count->number);
 }

@@ -11,6 +11,10 @@
 bool sp_allow_stream(const sp_call *call, const sp_value *argument, const sp_fluid_record *fluid,
                      double rate, double life);
 
+// Likewise with these at-birth settings.
+bool sp_allow_birth(const sp_call *call, const sp_value *argument, const sp_fluid_record *fluid,
+                    const sp_birth *birth);
+
 // Likewise for one that is about to be made.
 bool sp_allow_new_stream(const sp_call *call, const sp_value *argument, double rate, double life);
 

@@ -98,7 +98,7 @@ static bool is_within_limits(const sp_scene *scene, const sp_variation *tried) {
         const double life = longest_life(*record);
         if (life > SP_LONGEST_LIFE * tried->timestep ||
             ((*record)->entity->id == tried->fluid &&
-             (tried->rate * life > scene->fluids->max_particles ||
+             (tried->rate * life > scene->fluids->max_particles || (*record)->birth.paste > 0 ||
               ((*record)->effect && !isnan(tried->rate)))))
             return false;
     }
@@ -280,7 +280,9 @@ static void gather(sp_simulation *simulation, const sp_blocks *blocks) {
         for (uint32_t b = share->blocks.first; b < share->blocks.end; b++)
             if (blocks->items[b]->shown.live > 0)
                 add_block(simulation, blocks->items[b], &fluid);
-        if (fluid.live > 0 || sp_exists_at(share->flow.record->entity, simulation->time))
+        // Paste is added later, by a simulator that drops the entry if it stays empty.
+        if (fluid.live > 0 || share->flow.record->birth.paste > 0 ||
+            sp_exists_at(share->flow.record->entity, simulation->time))
             *sp_push(&simulation->fluids) = fluid;
     }
 }

@@ -1,0 +1,269 @@
+// Brings paste to life, each particle at the roomiest of several places in its source.
+#include "base/random.h"
+#include "effects/paste/body.h"
+#include "fluid/block.h"
+
+enum { CANDIDATES = 8, MOST_ROUNDS = 32 };
+
+// In spacings: the room that is enough in the source, and that around it.
+#define ENOUGH_ROOM 0.6F
+#define ENOUGH_ROOM_AROUND 0.9F
+
+// The origin follows births that are this many metres off, at most once in this many ticks.
+#define FAR 256.0
+enum { ORIGIN_TICKS = 150000 };
+
+// What draws are for. Each round of candidates has two numbers from FOR_PLACES on.
+enum { FOR_LOOKS, FOR_PLACES };
+
+static const sp_birth *birth_of(const sp_flow *flow, const sp_run *run) {
+    return &flow->record->births.items[run->birth];
+}
+
+// The first run that has not ended before a time.
+static uint32_t first_run_from(const sp_emitter *emitter, double time) {
+    uint32_t low = 0;
+    for (uint32_t high = emitter->runs.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (emitter->runs.items[middle].end < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// Runs through the births of paste from one time to another.
+typedef struct brood {
+    const sp_flow *flow;
+    double from, last;
+    uint32_t next_run;
+    const sp_run *run;
+    uint64_t particle, end;
+} brood;
+
+static brood brood_of(const sp_flow *flow, double from, double last) {
+    return (brood){flow, from, last, .next_run = first_run_from(flow->emitter, from)};
+}
+
+// Goes to the first birth of the next run that has any.
+static bool next_run(brood *births) {
+    const sp_emitter *emitter = births->flow->emitter;
+    while (births->next_run < emitter->runs.count) {
+        births->run = &emitter->runs.items[births->next_run++];
+        if (births->run->start > births->last)
+            break;
+        births->particle = sp_born_by(births->run, sp_instant_before(births->from));
+        births->end = sp_born_by(births->run, births->last);
+        if (births->particle < births->end && birth_of(births->flow, births->run)->paste > 0)
+            return true;
+    }
+    return false;
+}
+
+static sp_origin source_of(const brood *births) {
+    const sp_flow *flow = births->flow;
+    const sp_run *run = births->run;
+    return run->burst != SP_NO_BURST
+               ? flow->record->bursts.items[run->burst]
+               : sp_origin_at(flow->scene, flow->record->entity,
+                              sp_birth_time(run, births->particle),
+                              birth_of(flow, run)->inherit != 0);
+}
+
+double sp_next_birth(const sp_flow *flow, double from, double horizon) {
+    brood births = brood_of(flow, from, horizon);
+    if (!next_run(&births))
+        return INFINITY;
+    const double time = sp_birth_time(births.run, births.particle);
+    return source_of(&births).pose.placed
+               ? time
+               : fmin(sp_still_until(flow->scene, flow->record->entity, time), births.run->end);
+}
+
+float sp_body_expect(sp_body *body, const sp_stride *stride) {
+    const sp_paste_state *state = &body->state;
+    float largest = 0;
+    for (brood births = brood_of(&body->flow, stride->from, stride->last); next_run(&births);) {
+        const sp_birth *birth = birth_of(&body->flow, births.run);
+        const bool first = largest == 0;
+        largest = MAX(largest, (float)birth->largest_size);
+        if (!first || (state->awake.count > 0 && state->step - state->origin_step < ORIGIN_TICKS))
+            continue;
+        births.particle = births.end - 1;
+        const sp_origin source = source_of(&births);
+        const sp_vec3 place = sp_to_world(&source.pose, birth->source.origin);
+        if (source.pose.placed &&
+            (state->pages.count == 0 || sp_distance(place, state->origin) > FAR))
+            sp_body_move_origin(body, place);
+    }
+    return largest;
+}
+
+// One draw from each of two domains, about their own origins, for each candidate.
+typedef struct draws {
+    _Alignas(64) float first[3][SP_WIDEST], second[3][SP_WIDEST];
+} draws;
+
+static sp_vec3 drawn(const float parts[3][SP_WIDEST], int candidate) {
+    return (sp_vec3){parts[0][candidate], parts[1][candidate], parts[2][candidate]};
+}
+
+// A particle that is being born.
+typedef struct newborn {
+    sp_body *body;
+    const sp_stride *stride;
+    const sp_birth *birth;
+    uint64_t key;
+    double time;
+    sp_origin source;
+    sp_surroundings around; // from its birth on
+    float radius;
+} newborn;
+
+static draws draw(const newborn *child, int purpose, const sp_domain *first,
+                  const sp_domain *second) {
+    draws got;
+    const sp_shape shapes[] = {sp_shape_of(first, (sp_vec3){0}), sp_shape_of(second, (sp_vec3){0})};
+    child->body->shop->sampler->sample(
+        &shapes[0], &shapes[1], (sp_draws){sp_hash_word(child->key, (uint64_t)purpose), 0}, 0,
+        CANDIDATES,
+        &(sp_samples){{got.first[0], got.first[1], got.first[2]},
+                      {got.second[0], got.second[1], got.second[2]}});
+    return got;
+}
+
+static sp_grain grain_of(const newborn *child, const sp_run *run) {
+    const sp_birth *birth = child->birth;
+    const sp_domain dice = {.kind = SP_BOX, .axes = SP_IDENTITY};
+    const draws got = draw(child, FOR_LOOKS, &birth->color, &dice);
+    sp_grain grain = {.born = child->time,
+                      .dies = sp_instant(child->time + run->life),
+                      .size = (float)sp_mix(birth->size, birth->largest_size, got.second[0][0]),
+                      .variety = got.second[1][0],
+                      .birth = run->birth,
+                      .status = SP_STIRRING};
+    const sp_vec3 color = sp_add(birth->color.origin, drawn(got.first, 0));
+    sp_vec3_store_floats(grain.color,
+                         sp_vec3_min(sp_vec3_max(color, (sp_vec3){0}), (sp_vec3){1, 1, 1}));
+    return grain;
+}
+
+// The distance to the nearest in a grid, in their spacing, up to `room`.
+static float room_in(const newborn *child, const sp_neighbours *grid, const float place[3],
+                     float room) {
+    sp_workshop *shop = child->body->shop;
+    const float spacing = child->stride->link.elastic_reach;
+    const float largest = child->body->state.extremes.largest;
+    shop->kernel->find(grid, place, room * spacing * (child->radius + largest / 2), shop->spots);
+    sp_each(spot, shop->spots) {
+        const sp_member other = sp_member_at(grid, *spot);
+        const float distance = sqrtf(sp_squared_distance(place, other.position));
+        room = MIN(room, distance / (spacing * (child->radius + other.radius)));
+    }
+    return room;
+}
+
+typedef struct candidate {
+    float position[3], velocity[3];
+    float earlier[3]; // where it would have been at the step's start, as those in the grids are
+    float room;
+} candidate;
+
+static candidate candidate_of(const newborn *child, const draws *got, int number, sp_vec3 aside) {
+    const sp_birth *birth = child->birth;
+    const sp_body *body = child->body;
+    const sp_vec3 local = sp_add(birth->source.origin, drawn(got->first, number));
+    const sp_vec3 world = sp_to_world(&child->source.pose, local);
+    const sp_vec3 carried = sp_subtract(sp_to_world(&child->source.later, local), world);
+    const sp_vec3 own = sp_add(birth->velocity.origin, drawn(got->second, number));
+    const sp_vec3 velocity = sp_add(sp_apply(&child->source.pose.rotation, own),
+                                    sp_times(carried, birth->inherit / SP_VELOCITY_LEAD));
+    const sp_vec3 spot = sp_subtract(world, body->state.origin);
+    const sp_vec3 position = sp_add(spot, aside);
+    candidate tried = {0};
+    float in_source[3];
+    sp_vec3_store_floats(in_source, spot);
+    sp_vec3_store_floats(tried.position, position);
+    sp_vec3_store_floats(tried.velocity, velocity);
+    sp_vec3_store_floats(tried.earlier,
+                         sp_add(position, sp_times(velocity, child->stride->from - child->time)));
+    if (sp_dot(aside, aside) > 0 &&
+        body->shop->kernel->parted(&child->around, in_source, tried.position))
+        return tried;
+    tried.room = room_in(child, &body->asleep, tried.earlier,
+                         room_in(child, &body->shop->awake, tried.earlier, 1));
+    return tried;
+}
+
+// Round 0 tries the source itself, and each later one a wider ball about it.
+static void try_round(const newborn *child, int round, candidate *best) {
+    double spread = child->radius;
+    for (int i = 0; i < round; i++)
+        spread *= 1.2;
+    const sp_domain ball = {.kind = SP_SPHERE, .axes = SP_IDENTITY};
+    const int purpose = FOR_PLACES + 2 * round;
+    const draws got = draw(child, purpose, &child->birth->source, &child->birth->velocity);
+    const draws aside = round > 0 ? draw(child, purpose + 1, &ball, &ball) : (draws){0};
+    for (int i = 0; i < CANDIDATES && best->room < 1; i++) {
+        const candidate tried = candidate_of(child, &got, i, sp_times(drawn(aside.first, i), spread));
+        if (tried.room > best->room)
+            *best = tried;
+    }
+}
+
+// A source that is full swells, rather than exploding. `round` is how far its last birth went.
+static candidate find_room(const newborn *child, int *round) {
+    candidate best = {.room = -1};
+    try_round(child, 0, &best);
+    if (best.room >= (*round > 0 ? ENOUGH_ROOM_AROUND : ENOUGH_ROOM))
+        return best;
+    for (*round = MAX(*round - 1, 1); *round < MOST_ROUNDS; ++*round) {
+        try_round(child, *round, &best);
+        if (best.room >= ENOUGH_ROOM_AROUND)
+            break;
+    }
+    return best;
+}
+
+static void bear(newborn *child, const sp_run *run, int *round) {
+    sp_body *body = child->body;
+    const sp_grain grain = grain_of(child, run);
+    child->radius = grain.size / 2;
+    const candidate best = find_room(child, round);
+    sp_mass mass = {.radius = child->radius,
+                    .lightness = sp_lightness_of(child->birth),
+                    .links = SP_UNCOUNTED_LINKS,
+                    .number = sp_paste_state_add(&body->state, &grain, &body->shop->page_bytes),
+                    .anchored = child->time,
+                    .born = child->time};
+    sp_member member = {.radius = mass.radius};
+    for (int axis = 0; axis < 3; axis++) {
+        mass.position[axis] = mass.anchor[axis] = best.position[axis];
+        mass.velocity[axis] = best.velocity[axis];
+        member.position[axis] = best.earlier[axis];
+    }
+    sp_neighbours_add(&body->shop->awake, &member);
+    body->shop->kernel->drift(&child->around, child->stride->link, &mass);
+    *sp_push(&body->state.awake) = mass;
+}
+
+void sp_body_give_birth(sp_body *body, const sp_stride *stride) {
+    newborn child = {.body = body, .stride = stride};
+    for (brood births = brood_of(&body->flow, stride->from, stride->last); next_run(&births);) {
+        const sp_run *run = births.run;
+        child.birth = birth_of(&body->flow, run);
+        child.time = NAN;
+        for (int round = 0; births.particle < births.end; births.particle++) {
+            const double time = sp_birth_time(run, births.particle);
+            if (time != child.time) {
+                child.source = source_of(&births);
+                child.around = sp_surroundings_of(body, time, stride->to);
+            }
+            child.time = time;
+            child.key = sp_hash_word(body->flow.record->key, run->first + births.particle);
+            if (child.source.pose.placed)
+                bear(&child, run, &round);
+        }
+    }
+}

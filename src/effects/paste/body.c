@@ -1,0 +1,145 @@
+#include "effects/paste/body.h"
+
+#define USUAL_SIZE 0.025 // metres; the presets are for this, and finer pastes are scale models of it
+#define PATIENCE 0.25    // seconds
+#define MOST_SWING 0.42  // h·√K
+#define MOST_DRAG 0.075  // h·Z
+#define MOST_GRIP 0.75F  // the share of its velocity that all its links may take from a mass
+
+sp_law sp_law_at(const sp_body *body, double time) {
+    const sp_flow *flow = &body->flow;
+    const double fineness = fmax(USUAL_SIZE / body->state.extremes.smallest, 1);
+    const double pace = sqrt(fineness);
+    sp_law law = {*sp_recipe_at(sp_recipes_of(flow->scene, flow->record), time), PATIENCE / pace,
+                  SP_LONGEST_PASTE_STEP};
+    law.recipe.stiffness *= law.recipe.own_stiffness ? 1 : fineness;
+    law.recipe.viscosity *= law.recipe.own_viscosity ? 1 : pace;
+    const double longest = fmin(fmin(MOST_SWING / sqrt(law.recipe.stiffness),
+                                     MOST_DRAG / fmax(law.recipe.viscosity, 1)),
+                                flow->scene->clock.timestep * 1.001);
+    while (law.ticks > 1 && (double)law.ticks * SP_PASTE_TICK > longest)
+        law.ticks /= 2;
+    return law;
+}
+
+sp_surroundings sp_surroundings_of(const sp_body *body, double from, double to) {
+    sp_workshop *shop = body->shop;
+    sp_forecast_short_step(&shop->forecast, &body->flow, from, to);
+    const sp_steps *span = shop->forecast.spans.items;
+    sp_surroundings around = {sp_conditions_of(&body->flow, &shop->forecast, span,
+                                               body->state.origin, 1, &shop->barriers),
+                              .drag = (float)fmin(span->rules->drag, SP_MOST_FORCE)};
+    sp_vec3_store_floats(around.gravity, span->rules->gravity);
+    sp_vec3_store_floats(around.wind, span->rules->wind);
+    sp_vec3_store_floats(around.up, sp_times(sp_unit(span->rules->gravity), -1));
+    return around;
+}
+
+sp_member sp_sleeper(const sp_paste_state *state, const sp_page *page, uint32_t number) {
+    const sp_grain *grain = &page->grains[number % SP_PAGE];
+    sp_member sleeper = {.radius = grain->size / 2, .number = number};
+    sp_shift(sleeper.position, grain->position, page->origin, state->origin);
+    return sleeper;
+}
+
+static bool sleeps_in(const sp_page *page, uint32_t place) {
+    return page && page->grains[place].status == SP_ASLEEP;
+}
+
+// Changes the grid from holding the sleepers of one version of a page to those of another.
+static void exchange(sp_body *body, uint32_t number, const sp_page *old, const sp_page *new) {
+    for (uint32_t i = 0; i < SP_PAGE && old != new; i++) {
+        const bool was = sleeps_in(old, i);
+        const bool is = sleeps_in(new, i);
+        const sp_member before =
+            was ? sp_sleeper(&body->state, old, number * SP_PAGE + i) : (sp_member){0};
+        const sp_member after =
+            is ? sp_sleeper(&body->state, new, number * SP_PAGE + i) : (sp_member){0};
+        if (was && is && before.radius == after.radius && before.position[0] == after.position[0] &&
+            before.position[1] == after.position[1] && before.position[2] == after.position[2])
+            continue;
+        if (was)
+            sp_neighbours_remove(&body->asleep, before.position, before.number);
+        if (is)
+            sp_neighbours_add(&body->asleep, &after);
+    }
+}
+
+static void regrid(sp_body *body, float cells_a_metre) {
+    const sp_paste_state *state = &body->state;
+    sp_neighbours_clear(&body->asleep, cells_a_metre);
+    for (uint32_t i = 0; i < state->pages.count; i++)
+        exchange(body, state->first_page + i, NULL, state->pages.items[i]);
+}
+
+void sp_body_adopt(sp_body *body, sp_paste_state state) {
+    sp_paste_state old = body->state;
+    body->state = state;
+    if (!sp_vec3_equal(old.origin, state.origin))
+        sp_neighbours_release(&body->asleep);
+    for (uint32_t i = 0; body->asleep.cells && i < old.pages.count; i++)
+        exchange(body, old.first_page + i, old.pages.items[i],
+                 sp_page_numbered(&state, old.first_page + i));
+    for (uint32_t i = 0; body->asleep.cells && i < state.pages.count; i++)
+        if (state.first_page + i - old.first_page >= old.pages.count)
+            exchange(body, state.first_page + i, NULL, state.pages.items[i]);
+    sp_paste_state_release(&old);
+}
+
+void sp_body_move_origin(sp_body *body, sp_vec3 origin) {
+    sp_paste_state *state = &body->state;
+    sp_each(mass, &state->awake) {
+        sp_shift(mass->position, mass->position, state->origin, origin);
+        sp_shift(mass->anchor, mass->anchor, state->origin, origin);
+    }
+    state->origin = origin;
+    state->origin_step = state->step;
+    sp_neighbours_release(&body->asleep);
+}
+
+// A cell is as wide as two links or four masses. One that is nearly so is left as it is.
+void sp_body_fit_grid(sp_body *body, const sp_law *law, float largest) {
+    const double diameters = 2 * fmax(fmax(law->recipe.elastic_reach, law->recipe.viscous_reach), 2);
+    const float cells_a_metre = (float)(1 / (diameters * largest));
+    const float change = body->asleep.cells_a_metre / cells_a_metre;
+    if (change > 1.25F || change < 0.8F)
+        regrid(body, cells_a_metre);
+}
+
+enum { CORNERS = 8 };
+
+// Which eighth of its cell a mass is in, numbered so that each is beside the last.
+static uint32_t corner_of(const sp_neighbours *grid, const sp_mass *mass) {
+    const uint32_t x = sp_place_along(grid, mass->position[0]) >> 2 & 1;
+    const uint32_t y = sp_place_along(grid, mass->position[1]) >> 2 & 1;
+    const uint32_t z = sp_place_along(grid, mass->position[2]) >> 2 & 1;
+    return x << 2 | (x ^ y) << 1 | (x ^ y ^ z);
+}
+
+// Filling the cells a corner at a time makes each bunch compact, so that it has few neighbours.
+void sp_body_sort(sp_body *body, const sp_stride *stride) {
+    sp_workshop *shop = body->shop;
+    const sp_masses *masses = &body->state.awake;
+    sp_neighbours_clear(&shop->awake, body->asleep.cells_a_metre);
+    sp_reserve(&shop->order, (size_t)CORNERS * masses->count);
+    uint32_t counts[CORNERS] = {0};
+    for (uint32_t i = 0; i < masses->count; i++) {
+        const uint32_t corner = corner_of(&shop->awake, &masses->items[i]);
+        shop->order.items[corner * masses->count + counts[corner]++] = i;
+    }
+    const float grip = (float)stride->law.recipe.viscosity * stride->around.conditions.duration;
+    for (uint32_t corner = 0; corner < CORNERS; corner++)
+        for (uint32_t i = 0; i < counts[corner]; i++) {
+            const uint32_t place = shop->order.items[corner * masses->count + i];
+            const sp_mass *mass = &masses->items[place];
+            const float most = MOST_GRIP / (float)MAX(mass->links, 1);
+            sp_neighbours_add(
+                &shop->awake,
+                &(sp_member){{mass->position[0], mass->position[1], mass->position[2]},
+                             mass->radius,
+                             {mass->velocity[0], mass->velocity[1], mass->velocity[2]},
+                             MIN(grip, most),
+                             mass->lightness,
+                             place});
+        }
+}

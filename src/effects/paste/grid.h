@@ -1,0 +1,95 @@
+// A sparse grid of masses, for finding neighbours. It is only a cache: nothing simulated depends on
+// its cells' size, or on the order of what they hold.
+#pragma once
+
+#include "fluid/kernel/kernel.h"
+
+#define SP_NO_BUNCH UINT32_MAX
+
+// A mass as its neighbours see it.
+typedef struct sp_member {
+    float position[3], radius;
+    float velocity[3];
+    float grip;      // the most of a difference in velocity that one link takes in a step
+    float lightness; // 1/m
+    uint32_t number; // its owner's
+} sp_member;
+
+// Members of one cell, side by side. Only the first of a cell's bunches may have room.
+typedef struct sp_bunch {
+    _Alignas(64) float position[3][SP_WIDEST];
+    float radius[SP_WIDEST];
+    float velocity[3][SP_WIDEST];
+    float grip[SP_WIDEST];
+    float lightness[SP_WIDEST];
+    uint32_t number[SP_WIDEST];
+    uint32_t count, next;
+} sp_bunch;
+
+typedef struct sp_cell {
+    uint64_t key; // 0 where the table is empty
+    uint32_t bunch;
+} sp_cell;
+
+// All zeros is one that is ready for sp_neighbours_clear.
+typedef struct sp_neighbours {
+    float cells_a_metre;
+    sp_cell *cells; // a hash table, of a power of two
+    uint32_t cell_room, cell_count;
+    sp_bunch *bunches;
+    uint32_t bunch_room, bunch_count;
+    uint32_t spare; // the first of a list of empty bunches
+} sp_neighbours;
+
+void sp_neighbours_release(sp_neighbours *grid);
+void sp_neighbours_clear(sp_neighbours *grid, float cells_a_metre);
+void sp_neighbours_add(sp_neighbours *grid, const sp_member *member);
+
+// The member must be there, at this position.
+void sp_neighbours_remove(sp_neighbours *grid, const float position[3], uint32_t number);
+
+// Cells count from a corner, in 21 bits. The outermost take in all that lies beyond.
+enum { SP_CELL_BITS = 21 };
+
+// In eighths of a cell.
+static inline uint32_t sp_place_along(const sp_neighbours *grid, float coordinate) {
+    const float half = 4 << SP_CELL_BITS;
+    const float eighths = coordinate * (8 * grid->cells_a_metre);
+    return (uint32_t)(int32_t)(CLAMP(eighths, -half, half - 8) + half);
+}
+
+static inline uint32_t sp_cell_along(const sp_neighbours *grid, float coordinate) {
+    return sp_place_along(grid, coordinate) / 8;
+}
+
+static inline uint64_t sp_cell_key(uint64_t x, uint64_t y, uint64_t z) {
+    return (((1 << SP_CELL_BITS | x) << SP_CELL_BITS | y) << SP_CELL_BITS) | z;
+}
+
+// The cell with this key, or else the empty place for it, which has no bunch.
+static inline sp_cell *sp_cell_of(const sp_neighbours *grid, uint64_t key) {
+    const uint32_t last = grid->cell_room - 1;
+    uint32_t place = (uint32_t)((key ^ key >> 29) * 0x9E3779B97F4A7C15U >> 37) & last;
+    while (grid->cells[place].key != key && grid->cells[place].key != 0)
+        place = (place + 1) & last;
+    return &grid->cells[place];
+}
+
+// A spot is where a member's first float is, counted in floats from the first bunch.
+enum { SP_SPOTS_A_BUNCH = sizeof(sp_bunch) / sizeof(float) };
+
+typedef SP_ARRAY(uint32_t) sp_spots;
+
+static inline sp_member sp_member_of(const sp_bunch *bunch, uint32_t lane) {
+    return (sp_member){
+        {bunch->position[0][lane], bunch->position[1][lane], bunch->position[2][lane]},
+        bunch->radius[lane],
+        {bunch->velocity[0][lane], bunch->velocity[1][lane], bunch->velocity[2][lane]},
+        bunch->grip[lane],
+        bunch->lightness[lane],
+        bunch->number[lane]};
+}
+
+static inline sp_member sp_member_at(const sp_neighbours *grid, uint32_t spot) {
+    return sp_member_of(&grid->bunches[spot / SP_SPOTS_A_BUNCH], spot % SP_SPOTS_A_BUNCH);
+}

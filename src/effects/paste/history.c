@@ -1,0 +1,90 @@
+#include "effects/paste/history.h"
+
+#include "scene/clock.h"
+
+static void keep(sp_history *history) {
+    const sp_paste_state *state = &history->body.state;
+    *sp_push(&history->checkpoints) = sp_paste_state_copy(state);
+    history->shelf->bytes += sp_paste_state_bytes(state);
+}
+
+static void discard(const sp_history *history, sp_paste_state *checkpoint) {
+    history->shelf->bytes -= sp_paste_state_bytes(checkpoint);
+    sp_paste_state_release(checkpoint);
+}
+
+void sp_history_open(sp_history *history, sp_workshop *shop, sp_shelf *shelf, sp_flow flow) {
+    *history = (sp_history){.body = {.shop = shop, .flow = flow, .state = SP_NEW_PASTE},
+                            .shelf = shelf};
+    keep(history);
+}
+
+void sp_history_close(sp_history *history) {
+    sp_each(checkpoint, &history->checkpoints) {
+        discard(history, checkpoint);
+    }
+    sp_release(&history->checkpoints);
+    if (history->provisional)
+        sp_paste_state_release(&history->edge);
+    sp_paste_state_release(&history->body.state);
+    sp_neighbours_release(&history->body.asleep);
+}
+
+static const sp_paste_state *checkpoint_before(const sp_history *history, double time) {
+    uint32_t low = 0;
+    for (uint32_t high = history->checkpoints.count - 1; low < high;) {
+        const uint32_t middle = (low + high + 1) / 2;
+        if (sp_tick_time(history->checkpoints.items[middle].step) <= time)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return &history->checkpoints.items[low];
+}
+
+void sp_history_aim(sp_history *history, double time) {
+    sp_body *body = &history->body;
+    const sp_clock *clock = &body->flow.scene->clock;
+    if (history->provisional &&
+        (history->statements != clock->statements || history->watermark != sp_watermark(clock) ||
+         sp_tick_time(body->state.step) > time)) {
+        sp_body_adopt(body, history->edge);
+        history->provisional = false;
+    }
+    const sp_paste_state *checkpoint = checkpoint_before(history, time);
+    if (sp_tick_time(body->state.step) > time || checkpoint->step > body->state.step)
+        sp_body_adopt(body, sp_paste_state_copy(checkpoint));
+}
+
+bool sp_history_step(sp_history *history, double time) {
+    sp_body *body = &history->body;
+    const sp_clock *clock = &body->flow.scene->clock;
+    const double watermark = sp_watermark(clock);
+    if (history->provisional)
+        return sp_body_step(body, time);
+    if (sp_body_step(body, time < watermark ? time : sp_instant_before(watermark))) {
+        const int64_t interval = history->shelf->interval;
+        if (body->state.work / interval > sp_last(&history->checkpoints)->work / interval)
+            keep(history);
+        return true;
+    }
+    if (time < watermark || sp_body_is_at(body, time))
+        return false;
+    history->provisional = true;
+    history->edge = sp_paste_state_copy(&body->state);
+    history->statements = clock->statements;
+    history->watermark = watermark;
+    return sp_body_step(body, time);
+}
+
+void sp_history_thin(sp_history *history) {
+    const int64_t interval = history->shelf->interval;
+    sp_paste_state *checkpoints = history->checkpoints.items;
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < history->checkpoints.count; i++)
+        if (checkpoints[i].work / interval > checkpoints[kept - 1].work / interval)
+            checkpoints[kept++] = checkpoints[i];
+        else
+            discard(history, &checkpoints[i]);
+    history->checkpoints.count = kept;
+}

@@ -1,0 +1,70 @@
+// The paste kernel. Like the particle kernel it is compiled once for each vector width. The forces
+// on a mass are summed as integers, so neither the width nor their order changes a bit.
+#pragma once
+
+#include "effects/paste/grid.h"
+
+// A particle that is awake, from its paste's origin.
+typedef struct sp_mass {
+    float position[3], radius;
+    float velocity[3], lightness; // 1/m
+    uint32_t links;               // how many were within Zs of it in the last step, itself too
+    uint32_t number;              // in order of birth
+    uint32_t sunk;
+    float anchor[3]; // it has stayed near here
+    double anchored; // since this time
+    double born;
+} sp_mass;
+
+// The link between two masses, through one step.
+typedef struct sp_link {
+    float push;                         // K·h
+    float elastic_reach, viscous_reach; // Ks and Zs, in sums of their radii
+    float range;                        // no link is longer, in metres
+} sp_link;
+
+// All else that acts through one step.
+typedef struct sp_surroundings {
+    sp_conditions conditions; // the duration, the surfaces and the sinks
+    float gravity[3], wind[3], drag;
+    float up[3]; // zero without gravity
+} sp_surroundings;
+
+// How a sleeper, or a mass that might become one, stands towards the surfaces and sinks.
+enum {
+    SP_TOUCHES = 1, // a surface
+    SP_RESTS = 2,   // on one that is level enough
+    SP_STIRRED = 4, // one that moves is near
+    SP_SUNK = 8,
+};
+
+typedef struct sp_stepping {
+    const sp_neighbours *awake, *asleep;
+    sp_link link;
+    const sp_surroundings *around;
+    sp_mass *masses; // by the numbers of `awake`
+} sp_stepping;
+
+typedef struct sp_paste_kernel {
+    // Steps the masses of one awake bunch. `spots` is scratch.
+    void (*step)(const sp_stepping *stepping, const sp_bunch *bunch, sp_spots *spots);
+    // Steps one mass that has no links yet.
+    void (*drift)(const sp_surroundings *around, sp_link link, sp_mass *mass);
+    // Replaces `spots` with the members within `range` of a place, and perhaps a few more.
+    void (*find)(const sp_neighbours *grid, const float place[3], float range, sp_spots *spots);
+    // `reach` is the distance at which a surface holds it off.
+    unsigned (*feel)(const sp_surroundings *around, const float place[3], float reach);
+    // Whether a surface lies between two places.
+    bool (*parted)(const sp_surroundings *around, const float from[3], const float to[3]);
+} sp_paste_kernel;
+
+// The one of this width, which sp_kernel_choose has found that the processor runs.
+const sp_paste_kernel *sp_paste_kernel_of(int lanes);
+
+static inline bool sp_barrier_moves(const sp_barrier *barrier) {
+    bool moves = false;
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            moves |= barrier->motion.rows[row][column] != 0;
+    return moves;
+}

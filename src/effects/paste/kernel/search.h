@@ -1,0 +1,97 @@
+// Finds the members of a grid that are near a box.
+#pragma once
+
+#include "effects/paste/kernel/kernel.h"
+#include "fluid/kernel/vectors.h"
+
+// A search goes this much further than it is asked to, so that rounding loses nobody.
+#define SEARCH_MARGIN 1.001F
+
+typedef struct box {
+    float low[3], high[3];
+} box;
+
+INLINE floats lanes_at(const float row[SP_WIDEST], uint32_t first) {
+    return *(const floats *)(row + first);
+}
+
+INLINE triple triple_at(const float rows[3][SP_WIDEST], uint32_t first) {
+    return (triple){lanes_at(rows[0], first), lanes_at(rows[1], first), lanes_at(rows[2], first)};
+}
+
+// `least` and `most` as one instruction, which the compiler does not find for itself.
+// clang-format off
+#if LANES == 16
+INLINE floats lesser(floats a, floats b) { return _mm512_min_ps(a, b); }
+INLINE floats greater(floats a, floats b) { return _mm512_max_ps(a, b); }
+#elif LANES == 8
+INLINE floats lesser(floats a, floats b) { return _mm256_min_ps(a, b); }
+INLINE floats greater(floats a, floats b) { return _mm256_max_ps(a, b); }
+#elif defined(__x86_64__)
+INLINE floats lesser(floats a, floats b) { return _mm_min_ps(a, b); }
+INLINE floats greater(floats a, floats b) { return _mm_max_ps(a, b); }
+#else
+INLINE floats lesser(floats a, floats b) { return least(a, b); }
+INLINE floats greater(floats a, floats b) { return most(a, b); }
+#endif
+// clang-format on
+
+// Writes the chosen lanes one after another, and returns where they end. It may write all LANES.
+INLINE uint32_t *pack(uint32_t *out, ints values, mask chosen) {
+#if LANES == 16
+    const __mmask16 bits = _mm512_movepi32_mask((__m512i)chosen);
+    _mm512_storeu_si512(out, _mm512_maskz_compress_epi32(bits, (__m512i)values));
+    return out + __builtin_popcount(bits);
+#else
+#pragma GCC unroll 8
+    for (int i = 0; i < LANES; i++) {
+        *out = (uint32_t)values[i];
+        out -= chosen[i];
+    }
+    return out;
+#endif
+}
+
+INLINE floats outside(floats place, float low, float high) {
+    return greater(greater(low - place, place - high), all(0));
+}
+
+INLINE void search_cell(const sp_neighbours *grid, uint64_t key, const box *near, float range,
+                        sp_spots *spots) {
+    for (uint32_t b = sp_cell_of(grid, key)->bunch; b != SP_NO_BUNCH; b = grid->bunches[b].next) {
+        const sp_bunch *bunch = &grid->bunches[b];
+        const uint32_t count = bunch->count;
+        sp_reserve(spots, spots->count + SP_WIDEST);
+        uint32_t *end = spots->items + spots->count;
+        for (uint32_t first = 0; first == 0 || (LANES < SP_WIDEST && first < count);
+             first += LANES) {
+            const triple place = triple_at(bunch->position, first);
+            const triple gap = {outside(place.x, near->low[0], near->high[0]),
+                                outside(place.y, near->low[1], near->high[1]),
+                                outside(place.z, near->low[2], near->high[2])};
+            const ints lanes = lane_numbers(first);
+            end = pack(end, lanes + (int32_t)(b * SP_SPOTS_A_BUNCH),
+                       (dot(gap, gap) <= range * range) & (lanes < (int32_t)count));
+        }
+        spots->count = (uint32_t)(end - spots->items);
+    }
+}
+
+static void search(const sp_neighbours *grid, box near, float range, sp_spots *spots) {
+    spots->count = 0;
+    if (grid->cell_count == 0)
+        return;
+    range *= SEARCH_MARGIN;
+    uint32_t from[3];
+    uint32_t to[3];
+    for (int axis = 0; axis < 3; axis++) {
+        from[axis] = sp_cell_along(grid, near.low[axis] - range);
+        to[axis] = sp_cell_along(grid, near.high[axis] + range);
+    }
+    sp_spots found = *spots; // a copy, which the stores to its items cannot alias
+    for (uint32_t x = from[0]; x <= to[0]; x++)
+        for (uint32_t y = from[1]; y <= to[1]; y++)
+            for (uint32_t z = from[2]; z <= to[2]; z++)
+                search_cell(grid, sp_cell_key(x, y, z), &near, range, &found);
+    *spots = found;
+}

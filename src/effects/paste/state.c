@@ -1,0 +1,118 @@
+#include "effects/paste/state.h"
+
+#include <string.h>
+
+sp_page *sp_page_hold(sp_page *page) {
+    if (page)
+        page->holders++;
+    return page;
+}
+
+void sp_page_drop(sp_page *page) {
+    if (!page || --page->holders > 0)
+        return;
+    *page->tally -= sizeof *page;
+    g_free(page);
+}
+
+sp_paste_state sp_paste_state_copy(const sp_paste_state *state) {
+    sp_paste_state copy = *state;
+    copy.pages.items = g_memdup2(state->pages.items, state->pages.count * sizeof(sp_page *));
+    copy.pages.capacity = copy.pages.count;
+    copy.awake.items = g_memdup2(state->awake.items, state->awake.count * sizeof(sp_mass));
+    copy.awake.capacity = copy.awake.count;
+    sp_each(page, &copy.pages) {
+        sp_page_hold(*page);
+    }
+    return copy;
+}
+
+void sp_paste_state_release(sp_paste_state *state) {
+    sp_each(page, &state->pages) {
+        sp_page_drop(*page);
+    }
+    sp_release(&state->pages);
+    sp_release(&state->awake);
+}
+
+size_t sp_paste_state_bytes(const sp_paste_state *state) {
+    return sizeof *state + state->pages.count * sizeof(sp_page *) +
+           state->awake.count * sizeof(sp_mass);
+}
+
+sp_page *sp_page_to_change(sp_paste_state *state, uint32_t number) {
+    sp_page **page = &state->pages.items[number / SP_PAGE - state->first_page];
+    if ((*page)->holders > 1) {
+        (*page)->holders--;
+        *page = g_memdup2(*page, sizeof **page);
+        (*page)->holders = 1;
+        (*page)->sheet = NULL;
+        *(*page)->tally += sizeof **page;
+    }
+    return *page;
+}
+
+static void widen(sp_extremes *extremes, sp_extremes more) {
+    extremes->next_death = MIN(extremes->next_death, more.next_death);
+    extremes->smallest = MIN(extremes->smallest, more.smallest);
+    extremes->largest = MAX(extremes->largest, more.largest);
+}
+
+static sp_extremes extremes_of(const sp_grain *grain) {
+    return (sp_extremes){grain->dies, grain->size, grain->size};
+}
+
+static void open_page(sp_paste_state *state, size_t *tally) {
+    sp_page *page = g_new0(sp_page, 1);
+    page->holders = 1;
+    page->tally = tally;
+    page->origin = state->origin;
+    page->extremes = SP_NO_EXTREMES;
+    for (int axis = 0; axis < 3; axis++) {
+        page->low[axis] = INFINITY;
+        page->high[axis] = -INFINITY;
+    }
+    *tally += sizeof *page;
+    *sp_push(&state->pages) = page;
+}
+
+uint32_t sp_paste_state_add(sp_paste_state *state, const sp_grain *grain, size_t *tally) {
+    const sp_page *last = state->pages.count > 0 ? *sp_last(&state->pages) : NULL;
+    if (!last || last->count == SP_PAGE || !sp_vec3_equal(last->origin, state->origin))
+        open_page(state, tally);
+    const uint32_t first = (state->first_page + state->pages.count - 1) * SP_PAGE;
+    sp_page *page = sp_page_to_change(state, first);
+    page->grains[page->count] = *grain;
+    page->alive++;
+    widen(&page->extremes, extremes_of(grain));
+    widen(&state->extremes, page->extremes);
+    return first + page->count++;
+}
+
+// A page that has lost a particle has no `largest` until now.
+static void measure(sp_page *page) {
+    page->extremes = SP_NO_EXTREMES;
+    for (uint32_t i = 0; i < page->count; i++)
+        if (page->grains[i].status != SP_GONE)
+            widen(&page->extremes, extremes_of(&page->grains[i]));
+}
+
+void sp_paste_state_tidy(sp_paste_state *state) {
+    sp_pages *pages = &state->pages;
+    state->extremes = SP_NO_EXTREMES;
+    sp_each(page, pages) {
+        if (*page && (*page)->alive == 0)
+            g_clear_pointer(page, sp_page_drop);
+        if (*page && (*page)->extremes.largest == 0)
+            measure(*page);
+        if (*page)
+            widen(&state->extremes, (*page)->extremes);
+    }
+    uint32_t gone = 0;
+    while (gone < pages->count && !pages->items[gone])
+        gone++;
+    pages->count -= gone;
+    if (gone > 0)
+        memmove(pages->items, pages->items + gone, pages->count * sizeof(sp_page *));
+    state->first_page = pages->count > 0 ? state->first_page + gone : 0;
+}

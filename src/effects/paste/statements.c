@@ -1,0 +1,89 @@
+#include "effects/paste/paste.h"
+#include "effects/paste/recipe.h"
+#include "fluid/effect.h"
+#include "fluid/limits.h"
+#include "scene/references.h"
+
+// clang-format off
+static const sp_recipe presets[] = {
+    {.stiffness = 20000, .elastic_reach = 1, .viscosity = 25, .viscous_reach = 2,   .setting_time = 2},
+    {.stiffness = 40000, .elastic_reach = 1, .viscosity = 35, .viscous_reach = 1.1, .setting_time = 1},
+    {.stiffness = 20000, .elastic_reach = 1, .viscosity = 3,  .viscous_reach = 1.5, .setting_time = 30},
+};
+// clang-format on
+
+void sp_paste_open(sp_scene *scene) {
+    scene->paste = g_new0(sp_paste_record, 1);
+}
+
+void sp_paste_close(sp_scene *scene) {
+    sp_each(recipes, &scene->paste->pastes) {
+        sp_release(recipes);
+    }
+    sp_release(&scene->paste->pastes);
+    g_free(scene->paste);
+}
+
+enum { FLUID, PRESET, K, KS, Z, ZS, SET };
+
+static sp_recipe amended(sp_recipe recipe, const sp_value *args) {
+    if (args[PRESET].given)
+        recipe = presets[args[PRESET].choice];
+    recipe.stiffness = sp_number_or(&args[K], recipe.stiffness);
+    recipe.elastic_reach = sp_number_or(&args[KS], recipe.elastic_reach);
+    recipe.viscosity = sp_number_or(&args[Z], recipe.viscosity);
+    recipe.viscous_reach = sp_number_or(&args[ZS], recipe.viscous_reach);
+    recipe.setting_time = sp_number_or(&args[SET], recipe.setting_time);
+    recipe.own_stiffness |= args[K].given;
+    recipe.own_viscosity |= args[Z].given;
+    return recipe;
+}
+
+static bool turn_to_paste(const sp_call *call, sp_fluid_record *fluid) {
+    if (fluid->effect || fluid->tile > 0) {
+        sp_reject(call, &call->args[FLUID], SP_CODE_WRONG_OBJECT, "cannot apply to '%s', %s",
+                  fluid->entity->name, fluid->effect ? fluid->effect->reason : "which is weather");
+        return false;
+    }
+    sp_paste_record *record = call->scene->paste;
+    sp_birth birth = fluid->birth;
+    birth.paste = record->pastes.count + 1;
+    if (!sp_allow_birth(call, &call->args[FLUID], fluid, &birth))
+        return false;
+    *sp_push(&record->pastes) = (sp_recipes){0};
+    sp_fluid_emit(call->scene, fluid, fluid->rate, &birth);
+    return true;
+}
+
+static void paste(sp_call *call) {
+    sp_fluid_record *fluid = sp_subject_fluid(call);
+    if (fluid->birth.paste == 0 && !turn_to_paste(call, fluid))
+        return;
+    sp_recipes *recipes = &call->scene->paste->pastes.items[fluid->birth.paste - 1];
+    sp_recipe recipe = amended(recipes->count > 0 ? *sp_last(recipes) : presets[0], call->args);
+    recipe.time = call->scene->clock.now;
+    if (recipes->count > 0 && sp_last(recipes)->time == recipe.time)
+        recipes->count--;
+    *sp_push(recipes) = recipe;
+}
+
+// clang-format off
+static const sp_type preset = {.description = "PASTE|GRANULAR|RUNNY", .read = sp_read_choice};
+static const sp_type stiffness = {"a stiffness", sp_read_number, 100, 1e6, "from 100 to 1000000", NULL};
+static const sp_type viscosity = {"a viscosity", sp_read_number, 0, 250, "from 0 to 250", NULL};
+static const sp_type elastic_reach = {"a number of diameters", sp_read_number, 0.5, 2, "from 0.5 to 2", NULL};
+static const sp_type viscous_reach = {"a number of diameters", sp_read_number, 0, 3, "from 0 to 3", NULL};
+
+static const sp_statement rows[] = {
+    {"PASTE", paste, 0,
+     "Particles born from now on push each other apart within KS diameters and drag on each other "
+     "within ZS. They sleep once still, or on any support once SET has passed. Defaults: K 20000, "
+     "KS 1, Z 25, ZS 2 and SET 2s; options left out stay, unless a PRESET is given.",
+     {SP_VALUE("f", sp_fluid_object), SP_OPTION("PRESET", "PASTE|GRANULAR|RUNNY", preset),
+      SP_OPTION("K", "k", stiffness), SP_OPTION("KS", "t", elastic_reach),
+      SP_OPTION("Z", "z", viscosity), SP_OPTION("ZS", "t", viscous_reach),
+      SP_OPTION("SET", "duration", sp_duration)}},
+};
+// clang-format on
+
+const sp_statement_group sp_paste_statements = SP_GROUP("Paste", rows);

@@ -1,0 +1,158 @@
+#include "effects/paste/view.h"
+
+#include "base/random.h"
+
+#include <string.h>
+
+struct sp_sheet {
+    uint64_t showing; // the last that it was part of
+    uint64_t digest;
+    bool ages;
+    float low[3], high[3];   // around the sleepers
+    uint8_t places[SP_PAGE]; // of the page's grains among the particles
+    sp_particle particles[];
+};
+
+static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)bytes + at, sizeof word);
+        hash = sp_hash_word(hash, word);
+    }
+    return hash;
+}
+
+// `age` is as a share of its life.
+static void dress(sp_particle *particle, const sp_grain *grain, const sp_birth *birth, double age) {
+    const sp_aging *aging = &birth->aging;
+    const sp_vec3 color = {grain->color[0], grain->color[1], grain->color[2]};
+    sp_vec3_store_floats(particle->color,
+                         sp_vec3_mix(color, aging->color, aging->recolors ? age : 0));
+    particle->color[3] = (float)sp_mix(birth->alpha, aging->alpha, aging->fades ? age : 0);
+    particle->size = (float)(grain->size * sp_mix(1, aging->growth, age));
+}
+
+static void show_age(const sp_page *page, const sp_birth *births, double time) {
+    for (uint32_t i = 0; i < page->count; i++) {
+        const sp_grain *grain = &page->grains[i];
+        if (grain->status != SP_GONE)
+            dress(&page->sheet->particles[page->sheet->places[i]], grain, &births[grain->birth],
+                  (time - grain->born) / (grain->dies - grain->born));
+    }
+}
+
+static sp_sheet *sheet_of(const sp_page *page, const sp_birth *births) {
+    sp_sheet *sheet = g_malloc(sizeof *sheet + page->alive * sizeof(sp_particle));
+    *sheet = (sp_sheet){.low = {INFINITY, INFINITY, INFINITY},
+                        .high = {-INFINITY, -INFINITY, -INFINITY}};
+    for (uint32_t i = 0, count = 0; i < page->count; i++) {
+        const sp_grain *grain = &page->grains[i];
+        if (grain->status == SP_GONE)
+            continue;
+        const sp_aging *aging = &births[grain->birth].aging;
+        sheet->ages |= aging->growth != 1 || aging->recolors || aging->fades;
+        sheet->places[i] = (uint8_t)count;
+        sp_particle *particle = &sheet->particles[count++];
+        *particle = (sp_particle){.variety = grain->variety};
+        dress(particle, grain, &births[grain->birth], 0);
+        if (grain->status != SP_ASLEEP)
+            continue;
+        for (int axis = 0; axis < 3; axis++) {
+            particle->position[axis] = grain->position[axis];
+            sheet->low[axis] = MIN(sheet->low[axis], grain->position[axis]);
+            sheet->high[axis] = MAX(sheet->high[axis], grain->position[axis]);
+        }
+        sheet->digest += hash_bytes(i, particle, offsetof(sp_particle, velocity));
+    }
+    return sheet;
+}
+
+static void let_go(sp_pages *pages, uint64_t showing) {
+    sp_each(page, pages) {
+        if ((*page)->sheet->showing != showing)
+            g_clear_pointer(&(*page)->sheet, g_free);
+        sp_page_drop(*page);
+    }
+    sp_release(pages);
+}
+
+void sp_paste_view_release(sp_paste_view *view) {
+    let_go(&view->shown, 0);
+    sp_release(&view->batches);
+}
+
+static void hold_pages(sp_paste_view *view, const sp_body *body) {
+    sp_pages old = view->shown;
+    view->shown = (sp_pages){0};
+    view->showings++;
+    sp_each(page, &body->state.pages) {
+        if (!*page)
+            continue;
+        if (!(*page)->sheet)
+            (*page)->sheet = sheet_of(*page, body->flow.record->births.items);
+        (*page)->sheet->showing = view->showings;
+        *sp_push(&view->shown) = sp_page_hold(*page);
+    }
+    let_go(&old, view->showings);
+}
+
+static void take_in(sp_fluid *fluid, sp_vec3 origin, const float low[3], const float high[3]) {
+    double from[3];
+    sp_vec3_store(from, origin);
+    for (int axis = 0; axis < 3; axis++) {
+        fluid->low[axis] = MIN(fluid->low[axis], from[axis] + low[axis]);
+        fluid->high[axis] = MAX(fluid->high[axis], from[axis] + high[axis]);
+    }
+}
+
+// The digest is a sum, as the order of those awake means nothing.
+static uint64_t show_awake(const sp_paste_state *state, sp_fluid *fluid) {
+    _Static_assert(sizeof(sp_mass) == 14 * sizeof(float) + 2 * sizeof(double), "it has no padding");
+    uint64_t digest = 0;
+    sp_each(mass, &state->awake) {
+        const sp_page *page = sp_page_of(state, mass->number);
+        sp_particle *particle =
+            &page->sheet->particles[page->sheet->places[mass->number % SP_PAGE]];
+        sp_shift(particle->position, mass->position, state->origin, page->origin);
+        memcpy(particle->velocity, mass->velocity, sizeof mass->velocity);
+        take_in(fluid, page->origin, particle->position, particle->position);
+        digest += hash_bytes(0, mass, sizeof *mass);
+    }
+    return digest;
+}
+
+// Any that the fluid object had before it became paste are the oldest.
+static void list_batches(sp_paste_view *view, const sp_body *body, double time, sp_fluid *fluid) {
+    view->batches.count = 0;
+    for (size_t i = 0; i < fluid->batch_count; i++)
+        *sp_push(&view->batches) = fluid->batches[i];
+    sp_each(page, &view->shown) {
+        if ((*page)->sheet->ages)
+            show_age(*page, body->flow.record->births.items, time);
+        sp_batch *batch = sp_push(&view->batches);
+        *batch = (sp_batch){.particles = (*page)->sheet->particles, .count = (*page)->alive};
+        sp_vec3_store(batch->origin, (*page)->origin);
+    }
+    fluid->batches = view->batches.items;
+    fluid->batch_count = view->batches.count;
+}
+
+uint64_t sp_paste_show(sp_paste_view *view, const sp_body *body, double time, bool with_particles,
+                       sp_fluid *fluid) {
+    hold_pages(view, body);
+    if (view->shown.count == 0)
+        return 0;
+    for (int axis = 0; axis < 3 && fluid->live == 0; axis++) {
+        fluid->low[axis] = INFINITY;
+        fluid->high[axis] = -INFINITY;
+    }
+    uint64_t digest = show_awake(&body->state, fluid);
+    sp_each(page, &view->shown) {
+        take_in(fluid, (*page)->origin, (*page)->sheet->low, (*page)->sheet->high);
+        fluid->live += (*page)->alive;
+        digest = sp_hash_word(digest, (*page)->sheet->digest);
+    }
+    if (with_particles)
+        list_batches(view, body, time, fluid);
+    return digest;
+}
