@@ -104,6 +104,24 @@ def building() -> Model:
                  + chiller.repeated(3, z=3) + porch)
 
 
+def chimney() -> Model:
+    """A hollow brick shaft on an eight-sided plinth, hooped with steel."""
+    height = 50.0
+
+    def radius(y: float) -> float:
+        return 2.3 - y / 50
+
+    shaft = lathe(BRICK_PAINT, [(radius(5) - 0.6, 5), (radius(5), 5), (radius(47), 47), (1.6, 48),
+                                (1.6, 48.8), (1.35, 49.3), (1.35, height), (1.0, height)], 20)
+    plinth = lathe(BRICK_PAINT, [(1.7, 0), (2.9, 0), (2.9, 4.6), (1.7, 4.6)], 8)
+    coping = lathe(CONCRETE, [(1.65, 4.6), (3.05, 4.6), (3.05, 4.9), (2.3, 5.4), (1.65, 5.4)], 8)
+    hoops = union(lathe(CHARCOAL, [(radius(y) - 0.05, y), (radius(y) + 0.04, y),
+                                   (radius(y) + 0.04, y + 0.25), (radius(y) - 0.05, y + 0.25)], 20)
+                  for y in range(11, 47, 5))
+    door = box(CHARCOAL, (2.6, 2.73), (0, 2.1), centred(1.1))
+    return Model(shaft + hoops + (plinth + coping).turned(Y, 22.5) + door)
+
+
 def barge() -> Model:
     """A deck barge with a walled cargo bay."""
     deck = 2.2
