@@ -19,6 +19,8 @@ static const command commands[] = {
      sp_command_play},
     {"render", "TRACE -o FILE", "Makes a picture or a video, with no display", SP_COMMAND_RENDER,
      sp_command_render},
+    {"export", "TRACE -o FILE", "Writes the meshes of one moment as OBJ, for other programs",
+     SP_COMMAND_EXPORT, sp_command_export},
     {"check", "TRACE", "Reads it all, and prints its errors and a summary", SP_COMMAND_CHECK,
      sp_command_check},
     {"state", "TRACE --at T", "Prints the world at each time asked for, as a line of JSON",

@@ -13,11 +13,14 @@ enum {
     CHECK = SP_COMMAND_CHECK,
     STATE = SP_COMMAND_STATE,
     HELP = SP_COMMAND_HELP,
-    READERS = PLAY | RENDER | CHECK | STATE,
+    EXPORT = SP_COMMAND_EXPORT,
+    READERS = PLAY | RENDER | EXPORT | CHECK | STATE,
     ALL = READERS | SP_COMMAND_MODELS | HELP,
 };
 
 enum { MAX_THREADS = 1024, MAX_SIDE = 65536, MAX_SHARDS = 1000000, MAX_FPS = 1000 };
+
+#define MAX_COORDINATE 1e12
 
 // Stores an option's text in its field of sp_options. False if the text is not of its kind.
 typedef bool text_reader(const char *text, void *field);
@@ -121,6 +124,18 @@ static bool read_shard(const char *text, void *field) {
            shard->number <= shard->count;
 }
 
+static bool read_place(const char *text, void *field) {
+    double *place = field;
+    g_auto(GStrv) numbers = g_strsplit(text, ",", 0);
+    bool good = g_strv_length(numbers) == 3;
+    for (int axis = 0; axis < 3 && good; axis++) {
+        char *end = NULL;
+        place[axis] = g_ascii_strtod(numbers[axis], &end);
+        good = end > numbers[axis] && !*end && fabs(place[axis]) <= MAX_COORDINATE;
+    }
+    return good;
+}
+
 static bool read_quality(const char *text, void *field) {
     static const char *const names[] = {
         [SP_QUALITY_LOW] = "low", [SP_QUALITY_MEDIUM] = "medium", [SP_QUALITY_HIGH] = "high"};
@@ -153,6 +168,7 @@ static const value_kind a_frame_rate = {read_fps, "a number above 0, up to 1000"
 static const value_kind a_count = {read_count, "a whole number above 0"};
 static const value_kind some_threads = {read_threads, "a whole number from 1 to 1024"};
 static const value_kind a_size = {read_size, "a size in pixels, such as 1280x720"};
+static const value_kind a_place = {read_place, "a place X,Y,Z, such as 500000,0,-4100000"};
 static const value_kind a_shard = {read_shard, "a share I/N, with I from 1 to N"};
 static const value_kind a_quality = {read_quality, "low, medium or high"};
 static const value_kind some_overlays = {read_overlays,
@@ -164,6 +180,8 @@ static const value_kind some_overlays = {read_overlays,
 static const option table[] = {
     {"output", VALUE("FILE", a_name, output), RENDER,
      "(-o) x.png, x.mp4, x.webm, x.gif, x%05d.png, or - for a PPM stream"},
+    {"output", VALUE("FILE", a_name, output), EXPORT, "(-o) x.obj; its colours go in x.mtl"},
+    {"at", VALUE("T", times, at), EXPORT, "Write the meshes as they are at this time"},
     {"at", VALUE("T", times, at), PLAY, "Start at this time"},
     {"at", VALUE("T", times, at), RENDER, "Make one picture, of this time"},
     {"at", VALUE("T", times, at), STATE, "Visit this time; may be repeated"},
@@ -172,7 +190,8 @@ static const option table[] = {
     {"every", VALUE("D", an_interval, every), STATE, "Visit times this far apart"},
     {"particles", FLAG(particles), STATE, "List every particle"},
     {"hash", FLAG(hash), STATE, "Add a digest of all simulated state"},
-    {"only", VALUE("NAME", a_name, only), STATE, "Keep only what has this name"},
+    {"only", VALUE("NAME", a_name, only), STATE | EXPORT, "Keep only what has this name"},
+    {"origin", VALUE("X,Y,Z", a_place, origin), EXPORT, "Measure from this place (default: 0,0,0)"},
     {"motion", FLAG(motion), CHECK, "Warn of jumps, cut motions, speeding and overlaps"},
     {"paused", FLAG(paused), PLAY, "Start paused"},
     {"speed", VALUE("X", a_factor, speed), PLAY | RENDER, "Play X times as fast (default: 1)"},
@@ -276,6 +295,8 @@ static bool check_together(const sp_options *options, GError **error) {
         return sp_fail(error, "say which times to visit, with --at or --every");
     if (options->command == SP_COMMAND_RENDER && !options->output)
         return sp_fail(error, "say where the pictures go, with -o");
+    if (options->command == SP_COMMAND_EXPORT && !(options->at && options->output))
+        return sp_fail(error, "say which time to export, with --at, and where to, with -o");
     if (options->at && (options->duration > 0 || options->shard.count > 1))
         return sp_fail(error, "--duration and --shard are for video, and --at is for one picture");
     if (options->duration > 0 && options->speed > 0)

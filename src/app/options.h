@@ -16,6 +16,7 @@ typedef enum sp_command {
     SP_COMMAND_STATE = 8,
     SP_COMMAND_MODELS = 16,
     SP_COMMAND_HELP = 32,
+    SP_COMMAND_EXPORT = 64,
 } sp_command;
 
 typedef struct sp_shard {
@@ -52,7 +53,7 @@ typedef struct sp_options {
     sp_tape *tape; // under --join, where the leader's trace arrives; NULL until there is one
 
     // render
-    char *output;
+    char *output; // `export` too
     double fps;
     double duration;   // seconds of video; 0 unless given
     unsigned overlays; // SP_OVERLAY_ bits
@@ -60,7 +61,8 @@ typedef struct sp_options {
 
     gboolean motion;          // check
     gboolean particles, hash; // state
-    char *only;               // state
+    char *only;               // state and export
+    double origin[3];         // export
     gboolean markdown;        // help
 } sp_options;
 
