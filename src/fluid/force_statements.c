@@ -48,6 +48,14 @@ static void set_floor_by_name(sp_call *call) {
 }
 
 enum { SHAPE = 1, CARRIER };
+enum { MOST_OBSTACLES = 10000 }; // every particle is tried against each, at every step
+
+static bool has_room(const sp_call *call, sp_range in_force, const char *kind) {
+    if (in_force.end - in_force.first >= MOST_OBSTACLES)
+        sp_reject(call, NULL, SP_CODE_LIMIT, "this is past the limit of %d %s for one fluid object",
+                  MOST_OBSTACLES, kind);
+    return in_force.end - in_force.first < MOST_OBSTACLES;
+}
 
 static uint32_t add_obstacle(const sp_call *call, sp_obstacles *list, sp_role role) {
     const sp_value *carrier = &call->args[CARRIER];
@@ -64,7 +72,7 @@ static void add_bounce(sp_call *call) {
             call, &call->args[SHAPE], SP_CODE_BAD_ARGUMENT,
             "expected a PLANE, or a RECTANGLE, DISC or TRIANGLE with an area, not this '%.*s'",
             SP_QUOTE(call->tokens[call->args[SHAPE].token].text));
-    else
+    else if (has_room(call, sp_last(&sp_subject_fluid(call)->rules)->bounces, "surfaces"))
         new_rules(call)->bounces.end =
             add_obstacle(call, &sp_subject_fluid(call)->bounces, SP_BOUNCE);
 }
@@ -78,7 +86,7 @@ static void add_sink(sp_call *call) {
                   "expected a PLANE or a domain with a volume%s, not this '%.*s'",
                   role == SP_SINK_INSIDE ? " or an area" : "",
                   SP_QUOTE(call->tokens[call->args[SHAPE].token].text));
-    else
+    else if (has_room(call, sp_last(&sp_subject_fluid(call)->rules)->sinks, "sinks"))
         new_rules(call)->sinks.end = add_obstacle(call, &sp_subject_fluid(call)->sinks, role);
 }
 
