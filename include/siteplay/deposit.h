@@ -6,7 +6,7 @@
 
 typedef struct sp_container {
     const char *name;
-    sp_id object;         // what it is ON, or SP_NO_ID
+    sp_id object;         // the whole object that it is ON, or SP_NO_ID
     const char *material; // a keyword such as "CONCRETE", or NULL
     double volume;
     double level;      // the depth of its contents

@@ -3,7 +3,7 @@
 #include "effects/deposit/hold.h"
 #include "scene/drape.h"
 
-#define ROUNDING 1e-12 // of a container's capacity; this near to full or empty is taken for it
+#define ROUNDING 1e-12  // of a container's capacity; this near to full or empty is taken for it
 #define SPILL_DELAY 0.2 // seconds
 #define SPILL_RADIUS 0.2
 
@@ -110,9 +110,11 @@ static uint32_t vessel_under(sp_ledger *ledger, const sp_hold *above, sp_vec3 po
     double highest = -INFINITY;
     sp_vessels_at(ledger->scene, ledger->desk.now, &ledger->found);
     sp_each(number, &ledger->found) {
-        const sp_hold hold = sp_hold_at(ledger->scene, vessel_of(ledger, *number), ledger->desk.now);
+        const sp_hold hold =
+            sp_hold_at(ledger->scene, vessel_of(ledger, *number), ledger->desk.now);
         const double rim = sp_hold_centre(&hold, 1).y;
-        if (rim < limit && rim > highest && sp_hold_covers(&hold, point)) {
+        if (!hold.vessel->unlisted && rim < limit && rim > highest &&
+            sp_hold_covers(&hold, point)) {
             highest = rim;
             found = *number;
         }
@@ -135,11 +137,11 @@ static void overflow(sp_ledger *ledger, const sp_vessel *vessel, sp_entry *entry
     sp_vec3 point = sp_hold_lip(&hold);
     point.y = sp_terrain_height(sp_terrain_at(ledger->scene, now), point.x, point.z);
     const double start = fmax(now + SPILL_DELAY, nextafter(now, INFINITY));
-    sp_deliver(ledger,
-               &(sp_delivery){.landing = {start, INFINITY, spill, point, SPILL_RADIUS, {0}, SP_NO_ID},
-                              .stuff = entry->stuff,
-                              .vessel = vessel_under(ledger, &hold, point),
-                              .sender = entry->sender});
+    sp_deliver(ledger, &(sp_delivery){
+                           .landing = {start, INFINITY, spill, point, SPILL_RADIUS, {0}, SP_NO_ID},
+                           .stuff = entry->stuff,
+                           .vessel = vessel_under(ledger, &hold, point),
+                           .sender = entry->sender});
 }
 
 // When its rate changes by itself.

@@ -3,7 +3,9 @@
 #include "base/random.h"
 #include "effects/deposit/accounts.h"
 #include "effects/deposit/catches.h"
-#include "effects/deposit/hold.h"
+#include "effects/deposit/contents.h"
+#include "effects/deposit/slopes.h"
+#include "siteplay/siteplay.h"
 
 typedef struct simulator {
     sp_simulator base;
@@ -12,6 +14,8 @@ typedef struct simulator {
     SP_ARRAY(sp_cone) cones;
     sp_numbers vessels;
     sp_heaps heaps; // as they are at the frame's time
+    sp_forms contents;
+    sp_slopes slopes;
 } simulator;
 
 void sp_deposit_open(sp_scene *scene) {
@@ -35,7 +39,7 @@ static sp_container describe(const sp_hold *hold, const sp_entry *entry) {
     const sp_vec3 centre = sp_hold_centre(hold, 0);
     sp_container container = {
         .name = vessel->name,
-        .object = vessel->obstacle.carrier,
+        .object = hold->object,
         .material = entry->stuff.material ? entry->stuff.material->keyword : NULL,
         .volume = entry->volume,
         .level = vessel->is_pond ? 0 : entry->volume / vessel->area,
@@ -54,8 +58,14 @@ static void add_containers(simulator *self, const sp_assembly *assembly, const s
         const sp_vessel *vessel = scene->deposit->vessels.items[*number];
         const sp_hold hold = sp_hold_at(scene, vessel, assembly->time);
         const sp_entry entry = sp_account_at(ledger, vessel, assembly->time);
-        *sp_push(&self->containers) = describe(&hold, &entry);
+        if (!vessel->unlisted)
+            *sp_push(&self->containers) = describe(&hold, &entry);
+        if (assembly->extras & SP_WITH_INSTANCES && entry.volume > 0)
+            sp_draw_contents(&self->contents, &hold, entry.volume / sp_capacity_of(vessel),
+                             &entry.stuff, assembly->instances);
     }
+    if (assembly->extras & SP_WITH_INSTANCES)
+        sp_forms_sweep(&self->contents);
 }
 
 // What is being tipped is added to a copy, so that a heap grows smoothly between its mounds.
@@ -72,6 +82,8 @@ static void add_heaps(simulator *self, const sp_assembly *assembly, const sp_led
     sp_each(number, &self->heaps.showing) {
         *sp_push(&self->cones) = self->heaps.mounds.items[*number].cone;
     }
+    if (assembly->extras & SP_WITH_INSTANCES)
+        sp_draw_slopes(&self->slopes, &self->heaps, assembly->frame->terrain, assembly->instances);
 }
 
 static uint64_t digest_of(const sp_deposits *deposits, uint64_t digest) {
@@ -92,8 +104,8 @@ static void build(sp_simulator *base, const sp_assembly *assembly) {
     add_heaps(self, assembly, ledger);
     if (self->containers.count + self->cones.count == 0)
         return;
-    self->deposits = (sp_deposits){self->containers.items, self->containers.count, self->cones.items,
-                                   self->cones.count, sp_heaped(&self->heaps)};
+    self->deposits = (sp_deposits){self->containers.items, self->containers.count,
+                                   self->cones.items, self->cones.count, sp_heaped(&self->heaps)};
     assembly->frame->deposits = &self->deposits;
     assembly->frame->effects_digest = digest_of(&self->deposits, assembly->frame->effects_digest);
 }
@@ -104,6 +116,8 @@ static void destroy(sp_simulator *base) {
     sp_release(&self->cones);
     sp_release(&self->vessels);
     sp_heaps_release(&self->heaps);
+    sp_forms_release(&self->contents);
+    sp_slopes_release(&self->slopes);
     g_free(self);
 }
 

@@ -4,11 +4,15 @@
 
 sp_hold sp_hold_at(const sp_scene *scene, const sp_vessel *vessel, double time) {
     sp_pose pose = {.rotation = SP_IDENTITY, .stretch = {1, 1, 1}, .placed = true};
-    if (vessel->obstacle.carrier != SP_NO_ID)
-        pose = sp_pose_at(scene, scene->entities.items[vessel->obstacle.carrier], SP_AT(time));
+    sp_id object = vessel->obstacle.carrier;
+    if (object != SP_NO_ID) {
+        const sp_entity *carrier = scene->entities.items[object];
+        pose = sp_pose_at(scene, carrier, SP_AT(time));
+        object = sp_whole_of(carrier)->id;
+    }
     const sp_domain *shape = &vessel->obstacle.domain;
     const sp_mat3 frame = sp_axes_of(&pose);
-    return (sp_hold){vessel, pose, sp_to_world(&pose, shape->origin),
+    return (sp_hold){vessel, object, pose, sp_to_world(&pose, shape->origin),
                      sp_compose(&frame, &shape->axes)};
 }
 

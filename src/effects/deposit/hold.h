@@ -6,6 +6,7 @@
 // Unit coordinates (a, b, c) are at origin + axes·(a, b, c), with c from the floor to the rim.
 typedef struct sp_hold {
     const sp_vessel *vessel;
+    sp_id object; // the whole of its carrier, or SP_NO_ID
     sp_pose pose; // of its carrier
     sp_vec3 origin;
     sp_mat3 axes;

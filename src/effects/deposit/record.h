@@ -16,6 +16,7 @@ typedef struct sp_vessel {
     uint32_t number;
     double created;
     bool is_pond;
+    bool unlisted;               // it is only drawn
     double area, depth;          // with its carrier's scale when it was made
     const sp_material *material; // NULL leaves it to what lands in it
     double rained_on;            // from when; infinity for never

@@ -31,7 +31,10 @@ const sp_material *sp_material_named(const char *keyword) {
 sp_stuff sp_stuff_of(const sp_material *material) {
     const sp_material *like = material ? material : sp_materials;
     sp_stuff stuff = {.material = material,
-                      .fate = !material ? SP_VANISHES : like == sp_materials ? SP_POOLS : SP_HEAPS,
+                      .fate = !material              ? SP_VANISHES
+                              : like == sp_materials ? SP_POOLS
+                                                     : SP_HEAPS,
+                      .finish = like->finish,
                       .slope = tangent(like->repose)};
     sp_vec3_store_floats(stuff.color, sp_color_of(like->color));
     return stuff;
@@ -57,6 +60,8 @@ sp_stuff sp_stuff_born(const sp_birth *birth, sp_fate fate, double repose) {
     sp_stuff stuff = sp_stuff_of(!material && fate == SP_POOLS ? sp_materials : material);
     if (stuff.material != sp_materials)
         sp_vec3_store_floats(stuff.color, middle_of(&birth->color));
+    if (!stuff.material)
+        stuff.finish = fate == SP_HEAPS ? SP_FINISH_EARTH : SP_FINISH_WET_CONCRETE;
     if (fate != SP_VANISHES)
         stuff.fate = fate;
     if (repose > 0 || !material)

@@ -22,6 +22,7 @@ typedef enum sp_fate { SP_VANISHES, SP_HEAPS, SP_POOLS } sp_fate;
 typedef struct sp_stuff {
     const sp_material *material; // NULL if none has been named
     sp_fate fate;
+    sp_finish finish;
     float color[3];
     double slope; // the tangent of its angle of repose
 } sp_stuff;

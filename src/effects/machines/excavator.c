@@ -8,7 +8,7 @@
 #include "scene/references.h"
 #include "trace/parser.h"
 
-enum { EXCAVATOR, POINT, TRUCK, DURATION };
+enum { EXCAVATOR, POINT, TRUCK, DURATION, VOLUME };
 enum { CUT_STEPS = 8 };
 
 #define FULL (-175.0)    // the curl at which the bucket holds dirt
@@ -117,7 +117,9 @@ static sp_grip cut(pass *plan, double from, double until) {
         grip.wrist.x = sp_mix(bite.wrist.x, end, share);
         grip.wrist.y = plan->ground + sp_arm_hang(&plan->arm, grip.curl) +
                        2 * CUT_MARGIN * plan->arm.bucket.length;
-        go(plan, grip, sp_mix(from, until, (double)step / CUT_STEPS))->steady = true;
+        sp_cue *cue = go(plan, grip, sp_mix(from, until, (double)step / CUT_STEPS));
+        cue->steady = true;
+        cue->scoops = step == 1 ? until - from : 0;
     }
     return grip;
 }
@@ -156,10 +158,21 @@ static sp_spill spill_of(const pass *plan) {
         .floor = plan->floor};
 }
 
+// The bucket's mouth runs from its hinge to its teeth, with the bowl anticlockwise of that.
+static sp_domain bowl_of(const sp_arm *arm) {
+    const sp_vec3 along = sp_polar(arm->bucket.length, arm->bucket.rest);
+    const sp_vec3 inward = sp_polar(arm->bucket.length, arm->bucket.rest + 90);
+    const double half = 0.92 * arm->scoop->high[2];
+    sp_vec3 corner = sp_add(sp_times(along, 0.16), sp_times(inward, 0.28));
+    corner.z = -half;
+    return (sp_domain){
+        SP_BOX, corner, {{0, 0, 2 * half}, sp_times(along, 0.59), sp_times(inward, -0.3)}, 0};
+}
+
 void sp_dig(sp_call *call) {
     static const char *const names[] = {"cab", "boom", "stick", "bucket", "teeth", NULL};
-    const sp_scene *scene = call->scene;
-    const sp_entity *excavator = scene->current.subject;
+    sp_scene *scene = call->scene;
+    sp_entity *excavator = scene->current.subject;
     const sp_part *parts[SP_ARM_PARTS];
     if (!sp_find_joints(call, "excavator", names, parts))
         return;
@@ -178,6 +191,10 @@ void sp_dig(sp_call *call) {
     } else if (plan_bite(call, &plan) && plan_emptying(call, &plan)) {
         plan_cues(&plan, grip_now(scene, &plan));
         plan.routine.spill = spill_of(&plan);
+        const sp_domain bowl = bowl_of(&plan.arm);
+        plan.routine.transfer =
+            sp_plan_loading(scene, excavator, &bowl, sp_object_of(scene, &call->args[TRUCK]),
+                            sp_number_or(&call->args[VOLUME], NAN));
         sp_start_routine(call, &plan.routine);
     }
 }

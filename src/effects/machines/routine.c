@@ -21,9 +21,10 @@ static double time_of(const sp_routine *routine, int cue) {
 }
 
 static void hold(sp_scene *scene, sp_appointment *appointment, bool held) {
-    const performance *self = (const performance *)appointment;
+    performance *self = (performance *)appointment;
     const bool pours = !held && self->next > 0 && self->routine.cues[self->next - 1].pours;
     const double rate = pours ? self->routine.spill.rate : 0;
+    sp_transfer_run(scene, &self->routine.transfer, pours);
     if (self->dirt && self->dirt->entity->live && self->dirt->rate != rate)
         sp_fluid_emit(scene, self->dirt, rate, &self->dirt->birth);
 }
@@ -57,6 +58,10 @@ static bool keep(sp_scene *scene, sp_appointment *appointment) {
         scene->current.source = self->source;
         if (cue->to > cue->from)
             move_joints(scene, self, cue);
+        if (cue->scoops > 0)
+            sp_transfer_scoop(scene, &routine->transfer, cue->scoops * routine->duration);
+        if (cue->pours)
+            sp_transfer_run(scene, &self->routine.transfer, true);
         self->next++;
         appointment->time =
             sp_clock_after(scene, time_of(routine, self->next) - time_of(routine, self->next - 1));
@@ -120,7 +125,18 @@ static sp_fluid_record *prepare_dirt(const sp_call *call, const sp_spill *spill)
     }
     if (sp_last(&dirt->rules)->floor != spill->floor)
         sp_new_rules(scene, dirt)->floor = spill->floor;
+    if (spill->heaps && sp_grounding_at(scene, dirt, scene->clock.now).fate != SP_HEAPS)
+        sp_set_grounding(scene, dirt, SP_HEAPS, 0);
     return dirt;
+}
+
+static void prepare_transfer(sp_scene *scene, performance *self) {
+    sp_routine *routine = &self->routine;
+    routine->transfer.left = 1;
+    for (int cue = 0; cue < routine->cue_count; cue++)
+        if (routine->cues[cue].pours)
+            routine->transfer.duration = time_of(routine, cue + 1) - time_of(routine, cue);
+    sp_transfer_by(scene, &routine->transfer, self->dirt);
 }
 
 void sp_start_routine(const sp_call *call, const sp_routine *routine) {
@@ -138,6 +154,7 @@ void sp_start_routine(const sp_call *call, const sp_routine *routine) {
     for (int i = 0; i < routine->joint_count; i++)
         self->joints[i] = sp_scene_part(scene, machine, sp_slice_of(routine->joints[i].part));
     self->dirt = prepare_dirt(call, &routine->spill);
+    prepare_transfer(scene, self);
     scene->clock.started |= routine->duration > 0;
     sp_appoint_about(&self->appointment, machine);
     sp_agenda_add(&scene->agenda, &self->appointment);

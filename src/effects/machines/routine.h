@@ -2,7 +2,7 @@
 // the dirt stops when the machine does.
 #pragma once
 
-#include "fluid/fluids.h"
+#include "effects/machines/loads.h"
 
 enum { SP_MOST_JOINTS = 4, SP_MOST_CUES = 15 };
 
@@ -14,8 +14,9 @@ typedef struct sp_joint {
 typedef struct sp_cue {
     double from, to; // shares of the whole; with none between them, no joint moves
     double angles[SP_MOST_JOINTS];
-    bool steady; // it runs straight on into the next, with no easing
-    bool pours;  // until the next cue
+    bool steady;   // it runs straight on into the next, with no easing
+    double scoops; // the share of the whole in which the bucket fills from here, or 0
+    bool pours;    // until the next cue
 } sp_cue;
 
 // Where a machine's dirt comes from and goes.
@@ -24,6 +25,7 @@ typedef struct sp_spill {
     sp_domain source, velocity; // in that part's frame
     double rate, life;
     double floor; // the height at which it is gone
+    bool heaps;
 } sp_spill;
 
 typedef struct sp_routine {
@@ -33,6 +35,7 @@ typedef struct sp_routine {
     sp_cue cues[SP_MOST_CUES];
     int cue_count;
     sp_spill spill;
+    sp_transfer transfer;
 } sp_routine;
 
 // Sets the call's subject to work, in place of any routine that it is in. The dirt is the fluid

@@ -2,6 +2,8 @@
 #include "effects/machines/routine.h"
 #include "scene/drive.h"
 
+enum { DURATION = 1, VOLUME, HEAP };
+
 #define TIPPED 50.0 // degrees
 
 // Dirt leaves over the part named `lip`, or else over the back of the bed.
@@ -21,19 +23,23 @@ static sp_spill spill_from(const sp_call *call, const sp_part *bed) {
                           sp_box_domain((sp_vec3){-2.2, 0, -0.3}, (sp_vec3){-0.8, 0.6, 0.3}),
                       .rate = 6000,
                       .life = 1.5,
-                      .floor = sp_pose_now(scene, truck).position.y};
+                      .floor = sp_pose_now(scene, truck).position.y,
+                      .heaps = call->args[HEAP].given};
 }
 
 void sp_tip(sp_call *call) {
     const sp_part *bed = NULL;
     if (!sp_find_joints(call, "dump-truck", (const char *const[]){"bed", NULL}, &bed))
         return;
-    sp_start_routine(call, &(sp_routine){.duration = call->args[1].number,
+    const sp_transfer transfer = sp_plan_tipping(call->scene, call->scene->current.subject,
+                                                 sp_number_or(&call->args[VOLUME], NAN));
+    sp_start_routine(call, &(sp_routine){.duration = call->args[DURATION].number,
                                          .joints = {{"bed", SP_PITCH}},
                                          .joint_count = 1,
                                          .cues = {{.from = 0, .to = 0.4, .angles = {TIPPED}},
                                                   {.from = 0.2, .pours = true},
                                                   {.from = 0.65, .to = 1, .angles = {0}}},
                                          .cue_count = 3,
-                                         .spill = spill_from(call, bed)});
+                                         .spill = spill_from(call, bed),
+                                         .transfer = transfer});
 }

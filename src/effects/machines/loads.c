@@ -1,0 +1,128 @@
+#include "effects/machines/loads.h"
+
+enum { PASSES = 5 }; // that fill a truck
+
+#define USUAL_LOAD 12.0 // m³, of a truck whose bed is not known
+
+// False unless the model has a `bed` with a point `load` in the middle of its floor.
+static bool measure_bed(const sp_scene *scene, const sp_entity *truck, sp_domain *shape) {
+    const sp_class *class = sp_class_at(scene, truck, scene->clock.now);
+    const int bed_node = class ? sp_find_node(class->model, sp_slice_of("bed")) : -1;
+    const int load_node = class ? sp_find_node(class->model, sp_slice_of("load")) : -1;
+    if (bed_node <= 0 || load_node <= 0)
+        return false;
+    const sp_part *bed = &class->model->parts[bed_node];
+    const sp_vec3 floor =
+        sp_subtract(sp_vec3_load(class->model->parts[load_node].pivot), sp_vec3_load(bed->pivot));
+    const sp_vec3 half = {0.78 * (floor.x - bed->low[0]), 0, 0.44 * (bed->high[2] - bed->low[2])};
+    const double depth = 0.66 * (bed->high[1] - floor.y);
+    *shape =
+        sp_upright_box(sp_subtract(floor, half), sp_add(floor, (sp_vec3){half.x, depth, half.z}));
+    return half.x > 0 && half.z > 0 && depth > 0;
+}
+
+// Whether the trace shows a load of its own, as a model or as a container.
+static bool has_own_load(const sp_scene *scene, const sp_entity *truck) {
+    const sp_entity *load = sp_named_part(truck, sp_slice_of("load"));
+    for (const sp_entity *child = load ? load->live->first_child : NULL; child;
+         child = child->live->next_sibling)
+        if (child->kind == SP_SOLID)
+            return true;
+    sp_each(number, &scene->deposit->carried) {
+        const sp_id carrier = scene->deposit->vessels.items[*number]->obstacle.carrier;
+        if (sp_whole_of(scene->entities.items[carrier]) == truck)
+            return true;
+    }
+    return false;
+}
+
+static sp_vessel *bed_of(sp_scene *scene, sp_entity *truck, bool make) {
+    g_autofree char *name = g_strconcat(truck->name, ".load", NULL);
+    sp_vessel *bed = sp_vessel_find(scene, sp_slice_of(name));
+    sp_domain shape;
+    if (bed || !make || !measure_bed(scene, truck, &shape) || has_own_load(scene, truck))
+        return bed && !bed->is_pond ? bed : NULL;
+    return sp_vessel_add(scene, sp_slice_of(name), shape,
+                         sp_scene_part(scene, truck, sp_slice_of("bed")),
+                         sp_material_named("DIRT"));
+}
+
+// The line's end keeps its name apart from those that a trace gives.
+static sp_vessel *bucket_of(sp_scene *scene, sp_entity *excavator, const sp_domain *shape) {
+    g_autofree char *name = g_strconcat(excavator->name, "\nbucket", NULL);
+    sp_vessel *bucket = sp_vessel_find(scene, sp_slice_of(name));
+    if (bucket || !sp_domain_has_extent(shape))
+        return bucket;
+    bucket = sp_vessel_add(scene, sp_slice_of(name), *shape,
+                           sp_scene_part(scene, excavator, sp_slice_of("bucket")),
+                           sp_material_named("DIRT"));
+    bucket->unlisted = true;
+    return bucket;
+}
+
+// What it has last been filled to.
+static double load_in(const sp_vessel *bed) {
+    const sp_orders *orders = &bed->orders;
+    return orders->fillings.count > 0
+               ? fmin(sp_last(&orders->fillings)->volume, sp_capacity_of(bed))
+               : 0;
+}
+
+sp_transfer sp_plan_loading(sp_scene *scene, sp_entity *excavator, const sp_domain *bucket,
+                            sp_entity *truck, double volume) {
+    sp_transfer transfer = {.bucket = bucket_of(scene, excavator, bucket),
+                            .bed = bed_of(scene, truck, true)};
+    const double capacity = transfer.bed ? sp_capacity_of(transfer.bed) : USUAL_LOAD;
+    transfer.volume = transfer.bed_change = isnan(volume) ? capacity / PASSES : volume;
+    return transfer;
+}
+
+sp_transfer sp_plan_tipping(sp_scene *scene, sp_entity *truck, double volume) {
+    sp_transfer transfer = {.bed = bed_of(scene, truck, false)};
+    const double load = transfer.bed ? load_in(transfer.bed) : USUAL_LOAD;
+    transfer.volume = isnan(volume) ? load : volume;
+    transfer.bed_change = -fmin(transfer.volume, load);
+    return transfer;
+}
+
+void sp_transfer_by(sp_scene *scene, sp_transfer *transfer, const sp_fluid_record *dirt) {
+    const sp_outlet *outlet = dirt ? sp_outlet_of(scene, dirt) : NULL;
+    transfer->feed = outlet && outlet->flow == 0 && transfer->duration > 0
+                         ? sp_feed_add(scene, dirt, SP_NO_VESSEL, SP_NO_VESSEL)
+                         : SP_NOT_FOUND;
+}
+
+void sp_transfer_scoop(sp_scene *scene, const sp_transfer *transfer, double duration) {
+    if (transfer->bucket)
+        sp_vessel_fill(scene, transfer->bucket, sp_capacity_of(transfer->bucket), duration);
+}
+
+static void change_load(sp_scene *scene, sp_vessel *bed, double change, double duration) {
+    if (bed)
+        sp_vessel_fill(scene, bed, CLAMP(load_in(bed) + change, 0, sp_capacity_of(bed)), duration);
+}
+
+// Each start orders all that is left, and a stop that comes early takes the rest back.
+void sp_transfer_run(sp_scene *scene, sp_transfer *transfer, bool running) {
+    if (transfer->running == running)
+        return;
+    const double now = scene->clock.now;
+    transfer->running = running;
+    if (transfer->feed != SP_NOT_FOUND)
+        sp_feed_set(scene, transfer->feed, running ? transfer->volume / transfer->duration : 0);
+    if (running) {
+        const double duration = transfer->left * transfer->duration;
+        transfer->since = now;
+        if (transfer->bed && transfer->left == 1)
+            transfer->bed_change =
+                fmin(transfer->bed_change, sp_capacity_of(transfer->bed) - load_in(transfer->bed));
+        change_load(scene, transfer->bed, transfer->left * transfer->bed_change, duration);
+        change_load(scene, transfer->bucket, -INFINITY, duration);
+    } else if (transfer->left * transfer->duration > now - transfer->since + 2 * SP_TICK) {
+        transfer->left -= (now - transfer->since) / transfer->duration;
+        change_load(scene, transfer->bed, -transfer->left * transfer->bed_change, 0);
+        if (transfer->bucket)
+            change_load(scene, transfer->bucket, transfer->left * sp_capacity_of(transfer->bucket),
+                        0);
+    }
+}
