@@ -99,6 +99,30 @@ static bool shows(const sample *corner) {
     return corner->height > corner->ground;
 }
 
+static double depth_of(const sample *node) {
+    return node->height - node->ground;
+}
+
+// A node that would be under the ground moves in to the toe, so that the outline is smooth.
+static sp_vec3 offset_of(const sample *node, double cell) {
+    if (shows(node))
+        return (sp_vec3){0, node->height, 0};
+    sp_vec3 sum = {0};
+    int count = 0;
+    for (int row = -1; row <= 1; row++)
+        for (int column = -1; column <= 1; column++) {
+            const sample *next = node + (ptrdiff_t)row * RIMMED + column;
+            if (!shows(next))
+                continue;
+            const double share = depth_of(node) / (depth_of(node) - depth_of(next));
+            sum = sp_add(sum,
+                         (sp_vec3){share * column * cell, sp_mix(node->ground, next->ground, share),
+                                   share * row * cell});
+            count++;
+        }
+    return count > 0 ? sp_times(sum, 1.0 / count) : (sp_vec3){0, node->ground, 0};
+}
+
 static sp_vec3 anchor_of(const sp_footing *tile) {
     const double side = CELLS * tile->cell;
     return (sp_vec3){round(tile->column * side / ANCHORAGE) * ANCHORAGE, 0,
@@ -121,9 +145,9 @@ static void build(sp_form *form, const sp_footing *tile, uint32_t count,
             const sample *at = &samples[(row + 1) * RIMMED + column + 1];
             const sp_vec3 normal = {at[-1].height - at[1].height, 2 * cell,
                                     at[-RIMMED].height - at[RIMMED].height};
-            sp_form_add_vertex(
-                form, sp_add(from_anchor, (sp_vec3){column * cell, at->height, row * cell}), normal,
-                at->top->stuff.color, finish);
+            const sp_vec3 node = sp_add(from_anchor, (sp_vec3){column * cell, 0, row * cell});
+            sp_form_add_vertex(form, sp_add(node, offset_of(at, cell)), normal,
+                               at->top->stuff.color, finish);
             const uint32_t here = (uint32_t)(row * SIDE + column);
             if (row > 0 && column > 0 &&
                 (shows(at) || shows(at - 1) || shows(at - RIMMED) || shows(at - RIMMED - 1)))

@@ -1,5 +1,6 @@
-// The selected object as it is at the playhead.
+// The selected object or container as it is at the playhead.
 #include "base/units.h"
+#include "siteplay/deposit.h"
 #include "ui/chart.h"
 #include "ui/interface/panels.h"
 
@@ -122,6 +123,54 @@ static void add_source(sheet *page, const sp_object *object) {
     add_paragraph(page, SP_COLOR_ACCENT, source.text ? source.text : "");
 }
 
+static void add_gauge(sheet *page, double share) {
+    sp_rect bar = sp_inset(sp_cut_top(&page->rect, 14), 0, 4);
+    if (page->dry)
+        return;
+    sp_draw_fill(page->ui->canvas, bar, 3, SP_COLOR_HOVER);
+    if (share > 0)
+        sp_draw_fill(page->ui->canvas, sp_cut_left(&bar, bar.width * (float)share), 3,
+                     SP_COLOR_ACCENT);
+}
+
+static void add_container(sheet *page, const sp_container *container) {
+    const sp_units units = SP_UNITS_OF(&page->ui->subject.progress);
+    const char *unit = sp_length_name(units);
+    const double cube = sp_volume_unit(units);
+    g_autofree char *material = g_ascii_strdown(container->material ? container->material : "", -1);
+    g_autofree char *title = g_strconcat(container->name, *material ? ", " : "", material, NULL);
+    add_section(page, title);
+    add_line(page, "Volume", sp_print("%.2f %s³", container->volume / cube, unit).text, name_width);
+    add_line(page, "Level", sp_print("%.3f %s", container->level / units.length, unit).text,
+             name_width);
+    if (container->overflowed > 0)
+        add_line(page, "Overflowed", sp_print("%.2f %s³", container->overflowed / cube, unit).text,
+                 name_width);
+    if (isinf(container->capacity))
+        return;
+    const double share = container->volume / container->capacity;
+    add_line(page, "Full",
+             sp_print("%.0f%% of %.2f %s³", 100 * share, container->capacity / cube, unit).text,
+             name_width);
+    add_gauge(page, share);
+}
+
+// Those on the selected object, or with its name. Gives how many there are.
+static int add_containers(sheet *page) {
+    const sp_selection *selection = &page->ui->selection;
+    const sp_frame *frame = page->ui->subject.frame;
+    int count = 0;
+    for (size_t i = 0; frame && frame->deposits && i < frame->deposits->container_count; i++) {
+        const sp_container *container = &frame->deposits->containers[i];
+        if (strcmp(container->name, selection->name) == 0 ||
+            (selection->object && container->object == selection->object->id)) {
+            add_container(page, container);
+            count++;
+        }
+    }
+    return count;
+}
+
 // Gives the height taken.
 static float fill_sheet(sp_ui *ui, sp_rect rect, bool dry) {
     const sp_object *object = ui->selection.object;
@@ -129,10 +178,11 @@ static float fill_sheet(sp_ui *ui, sp_rect rect, bool dry) {
     if (object) {
         add_identity(&page, object);
         add_pose(&page, object);
+        add_containers(&page);
         add_source(&page, object);
         add_stats(&page, object);
         add_states(&page, object);
-    } else {
+    } else if (add_containers(&page) == 0) {
         add_paragraph(&page, SP_COLOR_SOFT, "It does not exist at this time.");
     }
     return page.rect.y - rect.y;

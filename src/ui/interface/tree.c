@@ -1,4 +1,6 @@
 // The objects at the playhead, under what they are attached to; or those that match a search.
+// Containers come last, numbered on from the objects.
+#include "siteplay/deposit.h"
 #include "ui/interface/panels.h"
 
 #include <string.h>
@@ -47,9 +49,13 @@ static bool has(const GRegex *pattern, const char *text) {
     return text && *text && g_regex_match(pattern, text, 0, NULL);
 }
 
-static void list_matches(sp_tree *tree, const sp_frame *frame) {
+static GRegex *pattern_of(const sp_tree *tree) {
     g_autofree char *literal = g_regex_escape_string(tree->search.text, -1);
-    g_autoptr(GRegex) pattern = g_regex_new(literal, G_REGEX_CASELESS, 0, NULL);
+    return g_regex_new(literal, G_REGEX_CASELESS, 0, NULL);
+}
+
+static void list_matches(sp_tree *tree, const sp_frame *frame) {
+    g_autoptr(GRegex) pattern = pattern_of(tree);
     for (uint32_t i = 0; pattern && i < frame->object_count; i++) {
         const sp_object *object = &frame->objects[i];
         if (has(pattern, object->name) || has(pattern, object->class_name) ||
@@ -57,6 +63,33 @@ static void list_matches(sp_tree *tree, const sp_frame *frame) {
             (object->state >= 0 && has(pattern, frame->states[object->state].name)))
             *sp_push(&tree->rows) = (sp_tree_row){.object = i};
     }
+}
+
+// One on an object is shown by that object's inspector, and so is listed only when searched for.
+static void list_containers(sp_tree *tree, const sp_frame *frame) {
+    g_autoptr(GRegex) pattern = pattern_of(tree);
+    for (size_t i = 0; frame->deposits && i < frame->deposits->container_count; i++) {
+        const sp_container *container = &frame->deposits->containers[i];
+        if (*tree->search.text ? pattern && has(pattern, container->name)
+                               : container->object == SP_NO_ID)
+            *sp_push(&tree->rows) = (sp_tree_row){.object = (uint32_t)(frame->object_count + i)};
+    }
+}
+
+// NULL for the row of an object.
+static const sp_container *container_of(const sp_frame *frame, const sp_tree_row *row) {
+    return row->object < frame->object_count
+               ? NULL
+               : &frame->deposits->containers[row->object - frame->object_count];
+}
+
+static void select_row(sp_ui *ui, const sp_tree_row *row, sp_approach approach) {
+    const sp_frame *frame = ui->subject.frame;
+    const sp_container *container = container_of(frame, row);
+    if (container)
+        sp_ui_select(ui, SP_NO_ID, container->name, SP_APPROACH_NONE);
+    else
+        sp_ui_select(ui, frame->objects[row->object].id, NULL, approach);
 }
 
 static void open_above(sp_tree *tree, const sp_frame *frame, const sp_object *object) {
@@ -71,6 +104,7 @@ static void update_rows(sp_tree *tree, const sp_frame *frame) {
     tree->current = true;
     tree->rows.count = 0;
     (*tree->search.text ? list_matches : list_all)(tree, frame);
+    list_containers(tree, frame);
 }
 
 static void draw_row(sp_ui *ui, sp_rect rect, const sp_object *object) {
@@ -85,6 +119,18 @@ static void draw_row(sp_ui *ui, sp_rect rect, const sp_object *object) {
     sp_draw_text(ui->canvas, rect,
                  object->visible ? SP_PEN(BODY, TEXT, LEFT) : SP_PEN(BODY, FAINT, LEFT),
                  object->name);
+}
+
+static void run_container_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
+    const sp_container *container = container_of(ui->subject.frame, row);
+    const bool chosen = g_strcmp0(container->name, ui->selection.name) == 0;
+    if (sp_widget_row(ui, "container", row->object, rect, chosen).pressed)
+        select_row(ui, row, SP_APPROACH_NONE);
+    sp_rect inside = sp_inset(rect, 8, 0);
+    sp_cut_left(&inside, 20);
+    sp_draw_text(ui->canvas, sp_inset(sp_cut_right(&inside, 64), 3, 0), SP_PEN(SMALL, FAINT, RIGHT),
+                 "container");
+    sp_draw_text(ui->canvas, inside, SP_PEN(BODY, TEXT, LEFT), container->name);
 }
 
 static void run_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
@@ -105,8 +151,7 @@ static void run_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
                      is_open(tree, object->id) ? SP_ICON_OPEN : SP_ICON_CLOSED, SP_COLOR_SOFT);
     draw_row(ui, inside, object);
     if (touch.pressed)
-        sp_ui_select(ui, object->id, NULL,
-                     touch.double_clicked ? SP_APPROACH_FOCUS : SP_APPROACH_NONE);
+        select_row(ui, row, touch.double_clicked ? SP_APPROACH_FOCUS : SP_APPROACH_NONE);
 }
 
 // Says whether Enter was pressed.
@@ -137,14 +182,14 @@ void sp_tree_run(sp_ui *ui, sp_rect rect) {
         return;
     }
     if (entered)
-        sp_ui_select(ui, frame->objects[tree->rows.items[0].object].id, NULL,
-                     SP_APPROACH_IF_UNSEEN);
+        select_row(ui, tree->rows.items, SP_APPROACH_IF_UNSEEN);
     const sp_list list =
         sp_widget_begin_list(ui, "tree", sp_inset(rect, 0, 6), tree->rows.count, SP_ROW);
     for (size_t i = 0; fresh && i < tree->rows.count; i++)
-        if (&frame->objects[tree->rows.items[i].object] == fresh)
+        if (tree->rows.items[i].object == fresh - frame->objects)
             sp_list_reveal(ui, &list, i);
     for (size_t i = list.first; i < list.end; i++)
-        run_row(ui, sp_list_row(&list, i), &tree->rows.items[i]);
+        (container_of(frame, &tree->rows.items[i]) ? run_container_row : run_row)(
+            ui, sp_list_row(&list, i), &tree->rows.items[i]);
     sp_widget_end_list();
 }
