@@ -1,9 +1,12 @@
-// Each step runs on all blocks in parallel, and skips one whose inputs have the digest that they had
-// last time. A change thus spreads only as far as it alters something.
+// Each step runs on all blocks in parallel, and skips one whose inputs have the digest that they
+// had last time. A change thus spreads only as far as it alters something.
 #include "base/random.h"
 #include "effects/surface/lattice.h"
 
 #include <stdatomic.h>
+
+// How many blocks in a row share an origin. Every vertex is still exactly a float.
+enum { SHARING_BLOCKS = 256 };
 
 typedef struct bench {
     sp_filler *filler; // both are made on first use
@@ -98,22 +101,32 @@ static void fill_block(void *context, size_t index, int worker) {
     block->full_digest = digest_of(block->full, sizeof block->full);
 }
 
-static void describe_mesh(sp_voxel_block *block) {
+// In voxels, from the origin that the block's mesh shares with those for far around. They then meet
+// to the bit when drawn, and the grain runs on across them.
+static int64_t offset_of(const sp_voxel_block *block, int axis) {
+    const int64_t half = SHARING_BLOCKS / 2;
+    return (((block->place[axis] + half) & (SHARING_BLOCKS - 1)) - half) * SP_BLOCK_SIDE;
+}
+
+static void describe_mesh(sp_voxel_block *block, sp_finish finish) {
     sp_mesh *mesh = &block->mesh;
     sp_part *part = &block->part;
     *mesh = (sp_mesh){.vertices = block->vertices.items,
                       .vertex_count = block->vertices.count,
                       .indices = block->indices.items,
                       .index_count = block->indices.count,
-                      .digest = mesh->digest};
+                      .digest = mesh->digest,
+                      .finish = finish};
     *part = (sp_part){.name = "surface",
                       .parent = -1,
-                      .low = {SP_BLOCK_SIDE, SP_BLOCK_SIDE, SP_BLOCK_SIDE},
+                      .low = {INFINITY, INFINITY, INFINITY},
+                      .high = {-INFINITY, -INFINITY, -INFINITY},
                       .meshes = mesh,
                       .mesh_count = 1};
     sp_each(vertex, &block->vertices) {
         mesh->translucent |= vertex->color[3] < UINT8_MAX;
         for (int axis = 0; axis < 3; axis++) {
+            vertex->position[axis] += (float)offset_of(block, axis);
             part->low[axis] = MIN(part->low[axis], vertex->position[axis]);
             part->high[axis] = MAX(part->high[axis], vertex->position[axis]);
         }
@@ -138,13 +151,16 @@ static void mesh_block(void *context, size_t index, int worker) {
         return;
     sp_blocks_around around;
     sp_lattice_look_around(&shell->lattice, block, around);
-    const uint64_t digest = narrow_down(around, sp_hash_word(0, shell->settings.spheres));
-    if (is_news(&block->mesh.digest, digest)) {
+    uint64_t digest =
+        sp_hash_word(sp_hash_word(0, shell->settings.spheres), shell->settings.finish);
+    for (int axis = 0; axis < 3; axis++)
+        digest = sp_hash_word(digest, offset_of(block, axis));
+    if (is_news(&block->mesh.digest, narrow_down(around, digest))) {
         bench *own = &shell->workshop->benches[worker];
         if (!own->mesher)
             own->mesher = sp_mesher_create();
         sp_mesh_voxels(own->mesher, block, around, shell->settings.spheres);
-        describe_mesh(block);
+        describe_mesh(block, shell->settings.finish);
         shell->meshed++;
     }
     shell->triangles_left -= block->indices.count / 3;
@@ -203,7 +219,8 @@ void sp_shell_draw(const sp_shell *shell, sp_id object, sp_instances *instances)
                                 .magnifier = -1};
         for (int axis = 0; axis < 3; axis++)
             instance.position[axis] =
-                shell->settings.anchor[axis] + (double)(block->place[axis] * SP_BLOCK_SIDE) * voxel;
+                shell->settings.anchor[axis] +
+                (double)(block->place[axis] * SP_BLOCK_SIDE - offset_of(block, axis)) * voxel;
         *sp_push(instances) = instance;
     }
 }

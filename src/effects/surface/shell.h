@@ -9,12 +9,13 @@ typedef struct sp_shell_settings {
     float voxel;            // its side
     int neighbourhood, gap; // in voxels
     bool spheres;
+    sp_finish finish;
 } sp_shell_settings;
 
 // What surfaces take, or what they may.
 typedef struct sp_shell_cost {
-    int64_t blocks;  // with particles in them
-    int64_t effort;  // roughly, looks at a voxel
+    int64_t blocks; // with particles in them
+    int64_t effort; // roughly, looks at a voxel
     int64_t triangles;
 } sp_shell_cost;
 

@@ -59,12 +59,20 @@ static const sp_surfacing *surfacing_of(const sp_assembly *assembly, const sp_fl
     return fluid->look == SP_LOOK_SURFACE || detailed ? surfacing : NULL;
 }
 
-// That of the latest births. The particles' own mean would wander, and the voxels with it.
-static double particle_size(const sp_fluid_record *record, double time) {
+// The defaults follow these settings. The particles' own mean size would wander, and the voxels
+// too.
+static const sp_birth *latest_birth(const sp_fluid_record *record, double time) {
     const uint32_t count = sp_count_until(&record->emitter.runs, time);
-    const sp_birth *birth =
-        &record->births.items[record->emitter.runs.items[MAX(count, 1) - 1].birth];
+    return &record->births.items[record->emitter.runs.items[MAX(count, 1) - 1].birth];
+}
+
+static double size_of(const sp_birth *birth) {
     return (birth->size + birth->largest_size) / 2;
+}
+
+static bool is_concrete(const sp_birth *birth) {
+    return g_strcmp0(birth->material, "CONCRETE") == 0 ||
+           g_strcmp0(birth->material, "SHOTCRETE") == 0;
 }
 
 // With twelve bits, every vertex on a site is exactly a double, and so the same from either block.
@@ -80,15 +88,17 @@ static int voxels_or(int given, double otherwise, int least, int most) {
 
 // The voxels lie from the whole metre by the first birth, so they are the same wherever the site
 // is.
-static sp_shell_settings settings_for(const sp_surfacing *surfacing, sp_vec3 source, double size,
-                                      double voxel) {
+static sp_shell_settings settings_for(const sp_surfacing *surfacing, sp_vec3 source,
+                                      const sp_birth *birth, double voxel) {
+    const double size = size_of(birth);
     return (sp_shell_settings){
         .anchor = {round(source.x), round(source.y), round(source.z)},
         .voxel = shortened(voxel),
         .neighbourhood =
             voxels_or(surfacing->neighbourhood, 0.8 * size / voxel, 1, SP_WIDEST_NEIGHBOURHOOD),
         .gap = voxels_or(surfacing->gap, 1.2 * size / voxel, 2, SP_WIDEST_GAP),
-        .spheres = surfacing->spheres};
+        .spheres = surfacing->spheres,
+        .finish = is_concrete(birth) ? SP_FINISH_WET_CONCRETE : SP_FINISH_PLAIN};
 }
 
 // Voxels are doubled until the budget is enough, or they would no longer show the particles' shape.
@@ -101,12 +111,13 @@ static bool add_surface(surfaces *self, const sp_assembly *assembly, const sp_fl
         return false;
     const sp_vec3 source =
         sp_pose_at(scene, record->entity, SP_AT(record->emitter.runs.items[0].start)).position;
-    const double size = particle_size(record, assembly->time);
+    const sp_birth *birth = latest_birth(record, assembly->time);
+    const double size = size_of(birth);
     const double asked = surfacing->voxel > 0 ? surfacing->voxel : size / USUAL_FINENESS;
     kept_shell *kept = shell_of(self, fluid->id);
     double voxel = fmax(fmax(asked, size / HIGHEST_FINENESS), SMALLEST_VOXEL);
     do {
-        const sp_shell_settings settings = settings_for(surfacing, source, size, voxel);
+        const sp_shell_settings settings = settings_for(surfacing, source, birth, voxel);
         kept->drawn = sp_shell_build(kept->shell, self->workshop, fluid, &settings, budget);
         voxel *= 2;
     } while (!kept->drawn && voxel <= size / LOWEST_FINENESS);
