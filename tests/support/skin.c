@@ -4,9 +4,10 @@ static void add_mesh(skin *surface, GHashTable *numbers, const sp_instance *inst
     const sp_mesh *mesh = instance->part->meshes;
     g_autofree uint32_t *number_of = g_new0(uint32_t, mesh->vertex_count);
     for (size_t i = 0; i < mesh->vertex_count; i++) {
+        const float *own = mesh->vertices[i].position;
         const sp_vec3 place =
             sp_add(sp_vec3_load(instance->position),
-                   sp_times(sp_vec3_widen(mesh->vertices[i].position), instance->axes[0][0]));
+                   sp_times((sp_vec3){own[0], own[1], own[2]}, instance->axes[0][0]));
         g_autoptr(GBytes) key = g_bytes_new(&place, sizeof place);
         if (!g_hash_table_contains(numbers, key)) {
             g_hash_table_insert(numbers, g_bytes_ref(key), GUINT_TO_POINTER(surface->places.count));

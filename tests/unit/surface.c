@@ -99,7 +99,6 @@ TEST(touching_beads_keep_a_groove_that_a_density_threshold_fills_in) {
         sp_vec3 melted = {0, 0.001, z};
         while (blob_density(centres, melted) > threshold)
             melted.x += 0.002;
-        print_message("%g %g\n", (crest - groove) / SPACING, (crest - melted.x) / SPACING);
         assert_true(crest - groove > 0.7 * SPACING);
         assert_true(crest - melted.x < 0.5 * (crest - groove));
     }
@@ -122,7 +121,8 @@ TEST(a_ball_is_shaded_smoothly) {
         skin_for(STILL "SETSOURCE F SPHERE (0,0,0) 0.5; BURST F 20000; SETLOOK F SURFACE;");
     assert_int_equal(skin_euler_number(surface), 2);
     for (uint32_t i = 0; i < surface->places.count; i++) {
-        const sp_vec3 normal = sp_vec3_widen(surface->vertices.items[i].normal);
+        const float *own = surface->vertices.items[i].normal;
+        const sp_vec3 normal = {own[0], own[1], own[2]};
         assert_near(sp_length(surface->places.items[i]), 0.55, 0.04);
         assert_near(sp_length(normal), 1, 1e-6);
         assert_true(sp_dot(normal, sp_unit(surface->places.items[i])) > 0.97);

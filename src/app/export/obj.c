@@ -102,6 +102,10 @@ static void write_name(sp_obj *obj, const char *name) {
     g_hash_table_insert(obj->names, g_steal_pointer(&unique), GSIZE_TO_POINTER(1));
 }
 
+static sp_vec3 widened(const float v[3]) {
+    return (sp_vec3){v[0], v[1], v[2]};
+}
+
 // `places` has room, so the table's keys do not move.
 static uint32_t write_place(sp_obj *obj, sp_vec3 place) {
     sp_vec3 *kept = &obj->places.items[obj->places.count];
@@ -125,8 +129,8 @@ static void write_vertices(sp_obj *obj, const sp_mesh *mesh, const sp_mat3 *axes
     for (const sp_vertex *each = mesh->vertices; each < mesh->vertices + mesh->vertex_count;
          each++) {
         *sp_push(&obj->place_of_vertex) =
-            write_place(obj, sp_add(position, sp_apply(axes, sp_vec3_widen(each->position))));
-        const sp_vec3 turned = sp_unit(sp_apply(&cofactors, sp_vec3_widen(each->normal)));
+            write_place(obj, sp_add(position, sp_apply(axes, widened(each->position))));
+        const sp_vec3 turned = sp_unit(sp_apply(&cofactors, widened(each->normal)));
         const sp_vec3 normal = sp_axes_to_trace(obj->units, sp_times(turned, mirrored ? -1 : 1));
         fprintf(obj->shapes, "vn %.4f %.4f %.4f\n", normal.x, normal.y, normal.z);
     }
@@ -161,8 +165,8 @@ static uint64_t look_of(const sp_vertex *vertex, const sp_instance *instance,
 }
 
 static void add_mesh(sp_obj *obj, const sp_instance *instance, const sp_mesh *mesh) {
-    const sp_mat3 axes = {sp_vec3_widen(instance->axes[0]), sp_vec3_widen(instance->axes[1]),
-                          sp_vec3_widen(instance->axes[2])};
+    const sp_mat3 axes = {widened(instance->axes[0]), widened(instance->axes[1]),
+                          widened(instance->axes[2])};
     const bool mirrored = sp_dot(sp_cross(axes.x, axes.y), axes.z) < 0;
     const double *texture = mean_of(obj, mesh->texture);
     write_vertices(obj, mesh, &axes, sp_vec3_load(instance->position), mirrored);
