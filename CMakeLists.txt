@@ -25,7 +25,8 @@ if(SITEPLAY_SANITIZE)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(CORE REQUIRED IMPORTED_TARGET glib-2.0 assimp stb)
+set(core_modules glib-2.0 assimp stb)
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET ${core_modules})
 pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET imgui glfw3 egl cglm fontconfig libpng)
 find_package(meshoptimizer REQUIRED)
 find_package(Coin CONFIG)
@@ -105,11 +106,14 @@ add_executable(readymix traces/readymix.c)
 target_include_directories(readymix PRIVATE include)
 target_link_libraries(readymix PRIVATE m)
 
+# `siteplay demo` finds the demos from where the program is.
 include(GNUInstallDirs)
-install(TARGETS siteplay siteplay-import libsiteplay)
-install(DIRECTORY include/siteplay TYPE INCLUDE)
-install(DIRECTORY traces/ DESTINATION ${CMAKE_INSTALL_DATADIR}/siteplay
-        USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+file(RELATIVE_PATH demos ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/siteplay)
+set_source_files_properties(src/app/demo.c PROPERTIES
+                            COMPILE_DEFINITIONS SITEPLAY_DEMOS_FROM_PROGRAM="${demos}")
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/traces ${PROJECT_BINARY_DIR}/siteplay-demos SYMBOLIC)
+
+include(packaging/install.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/network/tape.h"
+#include "base/os/descriptors.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -10,7 +11,7 @@
 typedef struct sp_intake {
     int descriptor;
     int recording; // -1 for none
-    int alarm[2];  // a pipe; a byte in it ends the wait for input
+    sp_bell alarm; // ends the wait for input
     bool live;     // not a regular file
     uint64_t size; // of a regular file
     uint64_t recorded;
@@ -39,6 +40,3 @@ bool sp_intake_record(sp_intake *intake, const char *bytes, size_t length, GErro
 
 // Any thread.
 void sp_intake_interrupt(const sp_intake *intake);
-
-// Goes on through short writes and signals. Sets errno if it fails.
-bool sp_write_all(int descriptor, const void *bytes, size_t length);

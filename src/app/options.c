@@ -1,6 +1,6 @@
 #include "app/options.h"
 
-#include "app/network/sockets.h"
+#include "base/os/sockets.h"
 #include "base/error.h"
 #include "engine/language.h"
 #include "ui/stage.h"
@@ -14,8 +14,10 @@ enum {
     STATE = SP_COMMAND_STATE,
     HELP = SP_COMMAND_HELP,
     EXPORT = SP_COMMAND_EXPORT,
+    DEMO = SP_COMMAND_DEMO,
+    VIEWERS = PLAY | RENDER | DEMO,
     READERS = PLAY | RENDER | EXPORT | CHECK | STATE,
-    ALL = READERS | SP_COMMAND_MODELS | HELP,
+    ALL = READERS | DEMO | SP_COMMAND_MODELS | HELP,
 };
 
 enum { MAX_THREADS = 1024, MAX_SIDE = 65536, MAX_SHARDS = 1000000, MAX_FPS = 1000 };
@@ -25,18 +27,10 @@ enum { MAX_THREADS = 1024, MAX_SIDE = 65536, MAX_SHARDS = 1000000, MAX_FPS = 100
 // Stores an option's text in its field of sp_options. False if the text is not of its kind.
 typedef bool text_reader(const char *text, void *field);
 
-typedef struct value_kind {
+typedef struct sp_value_kind {
     text_reader *read;
     const char *expected;
 } value_kind;
-
-typedef struct option {
-    const char *name, *value; // the value's name in the help; NULL for a flag
-    const value_kind *kind;
-    size_t offset;
-    unsigned commands;
-    const char *help;
-} option;
 
 static bool read_text(const char *text, void *field) {
     char **kept = field;
@@ -177,10 +171,13 @@ static const value_kind some_overlays = {read_overlays,
 #define VALUE(name, kind, field) name, &(kind), offsetof(sp_options, field)
 #define FLAG(field) NULL, NULL, offsetof(sp_options, field)
 
-static const option table[] = {
+static const sp_option table[] = {
     {"output", VALUE("FILE", a_name, output), RENDER,
      "(-o) x.png, x.mp4, x.webm, x.gif, x%05d.png, or - for a PPM stream"},
     {"output", VALUE("FILE", a_name, output), EXPORT, "(-o) x.obj; its colours go in x.mtl"},
+    {"list", FLAG(list), DEMO, "Name the demos, and say where their traces are"},
+    {"output", VALUE("FILE", a_name, output), DEMO, "(-o) Render it to this file, with no window"},
+    {"at", VALUE("T", times, at), DEMO, "Start at this time; with -o, make one picture of it"},
     {"at", VALUE("T", times, at), EXPORT, "Write the meshes as they are at this time"},
     {"at", VALUE("T", times, at), PLAY, "Start at this time"},
     {"at", VALUE("T", times, at), RENDER, "Make one picture, of this time"},
@@ -193,21 +190,21 @@ static const option table[] = {
     {"only", VALUE("NAME", a_name, only), STATE | EXPORT, "Keep only what has this name"},
     {"origin", VALUE("X,Y,Z", a_place, origin), EXPORT, "Measure from this place (default: 0,0,0)"},
     {"motion", FLAG(motion), CHECK, "Warn of jumps, cut motions, speeding and overlaps"},
-    {"paused", FLAG(paused), PLAY, "Start paused"},
-    {"speed", VALUE("X", a_factor, speed), PLAY | RENDER, "Play X times as fast (default: 1)"},
-    {"duration", VALUE("D", some_seconds, duration), RENDER,
+    {"paused", FLAG(paused), PLAY | DEMO, "Start paused"},
+    {"speed", VALUE("X", a_factor, speed), VIEWERS, "Play X times as fast (default: 1)"},
+    {"duration", VALUE("D", some_seconds, duration), RENDER | DEMO,
      "Pick the speed that makes the video this long"},
-    {"fps", VALUE("N", a_frame_rate, fps), RENDER, "Frames a second (default: 30)"},
-    {"size", VALUE("WxH", a_size, size), PLAY | RENDER, "In pixels (default: 1280x720)"},
-    {"view", VALUE("NAME", a_name, view), PLAY | RENDER, "Look from a VIEWPOINT, home or plan"},
-    {"follow", VALUE("OBJ", a_name, follow), PLAY | RENDER, "Keep the camera beside an object"},
-    {"quality", VALUE("Q", a_quality, quality), PLAY | RENDER,
+    {"fps", VALUE("N", a_frame_rate, fps), RENDER | DEMO, "Frames a second (default: 30)"},
+    {"size", VALUE("WxH", a_size, size), VIEWERS, "In pixels (default: 1280x720)"},
+    {"view", VALUE("NAME", a_name, view), VIEWERS, "Look from a VIEWPOINT, home or plan"},
+    {"follow", VALUE("OBJ", a_name, follow), VIEWERS, "Keep the camera beside an object"},
+    {"quality", VALUE("Q", a_quality, quality), VIEWERS,
      "low, medium or high (default: to suit the graphics driver)"},
     {"overlay", VALUE("LIST", some_overlays, overlays), RENDER,
      "Any of clock,legend,stats,labels,caption, or all or none"},
     {"shard", VALUE("I/N", a_shard, shard), RENDER, "Make only the I-th of N shares of the frames"},
     {"record", VALUE("FILE", a_name, record), PLAY, "Keep every byte received in this file"},
-    {"quit-at-end", FLAG(quit_at_end), PLAY, "Close the window when the trace has played"},
+    {"quit-at-end", FLAG(quit_at_end), PLAY | DEMO, "Close the window when the trace has played"},
     {"listen", VALUE("ADDRESS", an_address, listen), READERS,
      "Take the trace from a TCP connection to [HOST:]PORT, in place of TRACE"},
     {"share", VALUE("ADDRESS", an_address, share), PLAY,
@@ -217,7 +214,9 @@ static const option table[] = {
     {"realtime", FLAG(realtime), PLAY,
      "Let the clock run past the last TIME, at the wall clock's pace"},
     {"markdown", FLAG(markdown), HELP, "Print the reference tables in Markdown"},
-    {"stats", FLAG(stats), PLAY | RENDER | STATE, "Show where a frame's time goes"},
+    {"man", FLAG(man), HELP, "Print the man page"},
+    {"completion", FLAG(completion), HELP, "Print the completion script for bash"},
+    {"stats", FLAG(stats), VIEWERS | STATE, "Show where a frame's time goes"},
     {"models", VALUE("FOLDER", folders, model_folders), READERS | SP_COMMAND_MODELS,
      "Look for model files here too; may be repeated"},
     {"max-particles", VALUE("N", a_count, max_particles), READERS,
@@ -229,7 +228,7 @@ static const option table[] = {
 
 static gboolean store(const char *typed, const char *text, gpointer options, GError **error) {
     const char *name = g_str_equal(typed, "-o") ? "output" : typed + strlen("--");
-    const option *row = table;
+    const sp_option *row = table;
     while (!g_str_equal(row->name, name))
         row++;
     return row->kind->read(text, (char *)options + row->offset) ||
@@ -237,7 +236,7 @@ static gboolean store(const char *typed, const char *text, gpointer options, GEr
 }
 
 // Values are taken as file names, which GLib leaves as they were typed whatever the locale.
-static GOptionEntry entry_for(const option *row, sp_options *options) {
+static GOptionEntry entry_for(const sp_option *row, sp_options *options) {
     GOptionEntry entry = {.long_name = row->name,
                           .arg = G_OPTION_ARG_NONE,
                           .arg_data = (char *)options + row->offset};
@@ -256,8 +255,7 @@ static bool parse_words(sp_options *options, char **words, char ***subjects, GEr
                                                       .arg = G_OPTION_ARG_FILENAME_ARRAY,
                                                       .arg_data = subjects}};
     size_t count = 1;
-    for (const option *row = table; row < table + G_N_ELEMENTS(table); row++)
-        if (row->commands & options->command)
+    for (const sp_option *row = NULL; (row = sp_next_option(options->command, row));)
             entries[count++] = entry_for(row, options);
     GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, options, NULL);
     g_option_group_add_entries(group, entries);
@@ -297,6 +295,8 @@ static bool check_together(const sp_options *options, GError **error) {
         return sp_fail(error, "say where the pictures go, with -o");
     if (options->command == SP_COMMAND_EXPORT && !(options->at && options->output))
         return sp_fail(error, "say which time to export, with --at, and where to, with -o");
+    if (options->command == SP_COMMAND_DEMO && !options->output && options->duration > 0)
+        return sp_fail(error, "--duration is for video, so say where it goes, with -o");
     if (options->at && (options->duration > 0 || options->shard.count > 1))
         return sp_fail(error, "--duration and --shard are for video, and --at is for one picture");
     if (options->duration > 0 && options->speed > 0)
@@ -334,12 +334,9 @@ void sp_options_clear(sp_options *options) {
     *options = (sp_options){0};
 }
 
-char *sp_options_help(sp_command command) {
-    GString *help = g_string_new(NULL);
-    for (const option *row = table; row < table + G_N_ELEMENTS(table); row++)
-        if (row->commands & command) {
-            g_autofree char *form = g_strjoin(" ", row->name, row->value, NULL);
-            g_string_append_printf(help, "  --%-17s%s\n", form, row->help);
-        }
-    return g_string_free(help, false);
+const sp_option *sp_next_option(unsigned commands, const sp_option *after) {
+    for (const sp_option *row = after ? after + 1 : table; row < table + G_N_ELEMENTS(table); row++)
+        if (row->commands & commands)
+            return row;
+    return NULL;
 }

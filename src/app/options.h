@@ -17,6 +17,7 @@ typedef enum sp_command {
     SP_COMMAND_MODELS = 16,
     SP_COMMAND_HELP = 32,
     SP_COMMAND_EXPORT = 64,
+    SP_COMMAND_DEMO = 128,
 } sp_command;
 
 typedef struct sp_shard {
@@ -27,7 +28,7 @@ typedef struct sp_shard {
 // unit is the trace's: sp_language_time reads them, and will not fail.
 typedef struct sp_options {
     sp_command command;
-    char *subject;        // the trace or "-"; for `models` and `help`, a name or NULL
+    char *subject;        // the trace or "-"; for `demo`, `models` and `help`, a name or NULL
     char **model_folders; // ends with NULL
     uint64_t max_particles;
     int threads; // 0 for one on each processor
@@ -63,7 +64,8 @@ typedef struct sp_options {
     gboolean particles, hash; // state
     char *only;               // state and export
     double origin[3];         // export
-    gboolean markdown;        // help
+    gboolean list; // demo
+    gboolean markdown, man, completion; // help
 } sp_options;
 
 // Reads the words after the command's name, which end with NULL. Fails on a wrong call. Clear the
@@ -71,5 +73,13 @@ typedef struct sp_options {
 bool sp_options_parse(sp_options *options, sp_command command, char **words, GError **error);
 void sp_options_clear(sp_options *options);
 
-// A command's options, a line for each. Free it with g_free.
-char *sp_options_help(sp_command command);
+typedef struct sp_option {
+    const char *name, *value; // the value's name in the help; NULL for a flag
+    const struct sp_value_kind *kind;
+    size_t offset; // of its field in sp_options
+    unsigned commands;
+    const char *help;
+} sp_option;
+
+// Walks the options that any of these commands takes, starting and ending with NULL.
+const sp_option *sp_next_option(unsigned commands, const sp_option *after);

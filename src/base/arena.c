@@ -1,20 +1,19 @@
-#define _DEFAULT_SOURCE // NOLINT: for madvise
 #include "base/arena.h"
 
-#include <string.h>
-#include <sys/mman.h>
+#include "base/os/memory.h"
 
-enum { SMALL_CHUNK = 64 << 10, SMALL_CHUNKS = 32, HUGE_PAGE = 2 << 20 };
+#include <string.h>
+
+enum { SMALL_CHUNK = 64 << 10, SMALL_CHUNKS = 32 };
 
 // A long trace would otherwise spend a tenth of its loading time on page faults.
 static void add_chunk(sp_arena *arena, size_t wanted) {
-    const size_t unit = arena->chunks.count < SMALL_CHUNKS ? SMALL_CHUNK : HUGE_PAGE;
+    const size_t unit = arena->chunks.count < SMALL_CHUNKS ? SMALL_CHUNK : SP_HUGE_PAGE;
     arena->left = (wanted + unit - 1) / unit * unit;
-    arena->next = g_aligned_alloc(1, arena->left, unit == HUGE_PAGE ? HUGE_PAGE : sizeof(double));
-#ifdef MADV_HUGEPAGE
-    if (unit == HUGE_PAGE)
-        madvise(arena->next, arena->left, MADV_HUGEPAGE);
-#endif
+    arena->next =
+        g_aligned_alloc(1, arena->left, unit == SP_HUGE_PAGE ? SP_HUGE_PAGE : sizeof(double));
+    if (unit == SP_HUGE_PAGE)
+        sp_prefer_huge_pages(arena->next, arena->left);
     *sp_push(&arena->chunks) = arena->next;
 }
 

@@ -15,6 +15,12 @@ class Manual(Case):
                 used = set(re.findall(r'^#include "(\w+)/', path.read_text(), re.M))
                 self.assertLessEqual(used, {"siteplay", *layers[:rank + 1]}, path)
 
+    def test_only_one_folder_calls_the_operating_system(self):
+        system = r"^#include <(sys/|net|arpa/|(unistd|fcntl|poll|signal|dirent|dlfcn|glib-unix)\.h)"
+        callers = {path.parent for path in (ROOT / "src").rglob("*.[ch]*")
+                   if re.search(system, path.read_text(), re.M)}
+        self.assertEqual(callers, {ROOT / "src/base/os"})
+
     def test_links_lead_somewhere(self):
         for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
             for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text()):

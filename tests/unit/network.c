@@ -1,7 +1,7 @@
 // The protocol, the estimate of the leader's clock, and dead reckoning.
 #include "app/network/playhead.h"
 #include "app/network/skew.h"
-#include "app/network/sockets.h"
+#include "base/os/sockets.h"
 #include "support/replay.h"
 
 #include <math.h>

@@ -14,10 +14,10 @@ static const sp_model *take_text(const shelf *at, const char *text) {
 TEST(named_nodes_are_parts_that_turn_about_their_centres) {
     const sp_model *model = take_text(
         *state, VRML "PROTO Hook [] { Transform { translation 0 -1 0 children " BOX " } }"
-                     "DEF jib Transform { translation 0 10 0 center 1 0 0 scale 2 2 2 children ["
+                     "DEF Grúa Transform { translation 0 10 0 center 1 0 0 scale 2 2 2 children ["
                      "  DEF hook Hook {} USE hook ] }");
     assert_int_equal(model->part_count, 4);
-    assert_string_equal(model->parts[1].name, "jib");
+    assert_string_equal(model->parts[1].name, "Grúa");
     assert_near3(model->parts[1].pivot, 1, 10, 0, 0);
     assert_string_equal(model->parts[2].name, "hook");
     assert_int_equal(model->parts[2].parent, 1);

@@ -1,15 +1,13 @@
 #include "app/export/encoder.h"
 
-#include "app/export/interrupt.h"
-#include "app/intake.h"
 #include "base/error.h"
+#include "base/os/descriptors.h"
+#include "base/os/interrupt.h"
+#include "base/os/paths.h"
+#include "base/os/process.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
-#include <signal.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { POLL_MICROSECONDS = 5000 };
 
@@ -66,12 +64,10 @@ static char *create_partial(const char *path, GError **error) {
     const char *extension = strrchr(path, '.');
     g_autofree char *name =
         g_strdup_printf("%.*s.partial-XXXXXX%s", (int)(extension - path), path, extension);
-    const int descriptor = g_mkstemp_full(name, O_WRONLY, 0666);
-    if (descriptor < 0) {
+    if (!sp_create_unique(name)) {
         sp_fail(error, "cannot write %s: %s", path, g_strerror(errno));
         return NULL;
     }
-    close(descriptor);
     return g_steal_pointer(&name);
 }
 
@@ -98,9 +94,7 @@ static bool spawn(sp_encoder *encoder, const char *input, const char *from, cons
     add_words(builder, output);
     add_path(builder, to);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    return g_spawn_async_with_pipes(NULL, arguments, NULL,
-                                    G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
-                                    &encoder->process, &encoder->pipe, NULL, NULL, error);
+    return sp_process_start(arguments, &encoder->process, &encoder->pipe, error);
 }
 
 sp_encoder *sp_encoder_start(const char *path, sp_size size, double fps, GError **error) {
@@ -124,36 +118,33 @@ bool sp_encoder_write(sp_encoder *encoder, const sp_picture *picture) {
 
 void sp_encoder_kill(const sp_encoder *encoder) {
     if (encoder->process)
-        kill(encoder->process, SIGKILL);
+        sp_process_kill(encoder->process);
 }
 
-static int wait_for_exit(sp_encoder *encoder) {
-    if (encoder->pipe >= 0)
-        close(encoder->pipe);
-    int status = 0;
-    while (encoder->process && waitpid(encoder->process, &status, WNOHANG) == 0) {
+static sp_ending wait_for_exit(sp_encoder *encoder) {
+    sp_close(&encoder->pipe);
+    sp_ending ending = {0};
+    while (encoder->process && !sp_process_has_ended(encoder->process, &ending)) {
         if (sp_interrupt_is_overdue())
             sp_encoder_kill(encoder);
         g_usleep(POLL_MICROSECONDS);
     }
-    encoder->pipe = -1;
     encoder->process = 0;
-    return status;
+    return ending;
 }
 
 static bool has_content(const char *path) {
-    GStatBuf status;
-    return g_stat(path, &status) == 0 && status.st_size > 0;
+    return sp_file_describe(path).size > 0;
 }
 
 static bool await_success(sp_encoder *encoder, const char *output, GError **error) {
-    const int status = wait_for_exit(encoder);
+    const sp_ending ending = wait_for_exit(encoder);
     if (sp_interrupt_is_waiting())
         return sp_fail(error, "interrupted");
-    if (WIFSIGNALED(status))
-        return sp_fail(error, "ffmpeg died (%s)", g_strsignal(WTERMSIG(status)));
-    if (WEXITSTATUS(status) != 0)
-        return sp_fail(error, "ffmpeg failed with status %d", WEXITSTATUS(status));
+    if (ending.signal)
+        return sp_fail(error, "ffmpeg died (%s)", g_strsignal(ending.signal));
+    if (ending.status != 0)
+        return sp_fail(error, "ffmpeg failed with status %d", ending.status);
     return (!encoder->refused && has_content(output)) || sp_fail(error, "ffmpeg stopped early");
 }
 

@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "app/export/groups.h"
-#include "app/export/interrupt.h"
+#include "base/os/descriptors.h"
+#include "base/os/interrupt.h"
 #include "app/export/target.h"
 #include "app/input.h"
 #include "app/moment.h"
@@ -8,7 +9,6 @@
 #include "base/error.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <inttypes.h>
 
@@ -31,11 +31,10 @@ static bool cannot_write(const draft *out, GError **error) {
 static bool open_draft(draft *out, GError **error) {
     g_autofree char *folder = g_path_get_dirname(out->path);
     g_autofree char *name = g_build_filename(folder, ".siteplay-XXXXXX", NULL);
-    const int descriptor = g_mkstemp_full(name, O_WRONLY, 0666);
-    if (descriptor < 0)
+    if (!sp_create_unique(name))
         return cannot_write(out, error);
     out->temporary = g_steal_pointer(&name);
-    out->file = fdopen(descriptor, "w");
+    out->file = fopen(out->temporary, "w");
     return out->file || cannot_write(out, error);
 }
 

@@ -1,16 +1,17 @@
 #include "app/export/meter.h"
 
+#include "base/os/descriptors.h"
+
 #include <glib.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum { REDRAW_MICROSECONDS = 100000 };
 
 static const char bar[] = "##############################";
 
 sp_meter sp_meter_start(uint64_t total) {
-    return (sp_meter){.visible = total > 1 && isatty(STDERR_FILENO),
+    return (sp_meter){.visible = total > 1 && sp_is_terminal(SP_STANDARD_ERROR),
                       .total = total,
                       .started = g_get_monotonic_time()};
 }

@@ -1,5 +1,4 @@
 #include "app/commands.h"
-#include "app/export/interrupt.h"
 #include "app/export/meter.h"
 #include "app/export/schedule.h"
 #include "app/export/writer.h"
@@ -8,10 +7,10 @@
 #include "app/moment.h"
 #include "app/report.h"
 #include "app/stopwatch.h"
+#include "base/os/interrupt.h"
 #include "ui/stage.h"
 
 #include <glad/gl.h>
-#include <signal.h>
 
 // A file of up to this size is always read whole, so that all its errors are reported.
 enum { LEAST_BYTES_READ = 4 * 1024 * 1024 };
@@ -156,7 +155,7 @@ int sp_command_render(const sp_options *options) {
     if (!job.input)
         return sp_give_up(SP_EXIT_FAILED, error);
     job.trace = sp_input_trace(job.input);
-    signal(SIGPIPE, SIG_IGN); // a dead ffmpeg is a failed write, with a message
+    sp_ignore_broken_pipes(); // a dead ffmpeg is a failed write, with a message
 
     const int status = run(&job);
     sp_interrupt_release();

@@ -2,10 +2,11 @@
 
 #include "app/export/encoder.h"
 #include "base/error.h"
+#include "base/os/descriptors.h"
+#include "base/os/paths.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 // The last %d or %05d in the file's own name. Every other character stands for itself.
 static bool find_number(sp_target *target) {
@@ -24,7 +25,7 @@ bool sp_target_read(sp_target *target, const sp_options *options, GError **error
     const char *extension = strrchr(path, '.');
     *target = (sp_target){.kind = SP_TARGET_STREAM, .path = path};
     if (g_str_equal(path, "-"))
-        return !isatty(STDOUT_FILENO) ||
+        return !sp_is_terminal(SP_STANDARD_OUTPUT) ||
                sp_fail(error, "-o - writes pictures to standard output, which is a terminal");
     if (extension && g_ascii_strcasecmp(extension, ".png") == 0) {
         target->kind = options->at ? SP_TARGET_STILL : SP_TARGET_NUMBERED;
@@ -45,7 +46,7 @@ bool sp_target_check(const sp_target *target, GError **error) {
     g_autofree char *folder = g_path_get_dirname(target->path);
     if (g_file_test(target->path, G_FILE_TEST_IS_DIR))
         return sp_fail(error, "cannot write %s: it is a directory", target->path);
-    if (access(folder, W_OK | X_OK) != 0)
+    if (!sp_folder_is_writable(folder))
         return sp_fail(error, "cannot write %s: %s", target->path, g_strerror(errno));
     return target->kind != SP_TARGET_VIDEO || sp_encoder_is_installed(error);
 }

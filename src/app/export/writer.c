@@ -1,13 +1,12 @@
 #include "app/export/writer.h"
 
 #include "app/export/encoder.h"
-#include "app/export/interrupt.h"
-#include "app/intake.h"
 #include "base/error.h"
+#include "base/os/descriptors.h"
+#include "base/os/interrupt.h"
 
 #include <errno.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 enum { MOST_THREADS = 8, POLL_MICROSECONDS = 50000 };
 
@@ -33,8 +32,8 @@ struct sp_writer {
 static bool write_ppm(const sp_picture *picture, GError **error) {
     g_autofree char *header =
         g_strdup_printf("P6\n%d %d\n255\n", picture->size.width, picture->size.height);
-    return (sp_write_all(STDOUT_FILENO, header, strlen(header)) &&
-            sp_write_all(STDOUT_FILENO, picture->pixels, sp_picture_bytes(picture))) ||
+    return (sp_write_all(SP_STANDARD_OUTPUT, header, strlen(header)) &&
+            sp_write_all(SP_STANDARD_OUTPUT, picture->pixels, sp_picture_bytes(picture))) ||
            sp_fail(error, "cannot write to standard output: %s", g_strerror(errno));
 }
 

@@ -1,11 +1,10 @@
 #include "app/network/channel.h"
 
-#include "app/network/sockets.h"
 #include "base/error.h"
+#include "base/os/descriptors.h"
+#include "base/os/sockets.h"
 
 #include <errno.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 static const double longest_silence = 10; // followers ping far more often
 static const char garbled[] = "what it sends is not siteplay's protocol";
@@ -18,7 +17,7 @@ sp_channel sp_channel_open(int descriptor) {
 }
 
 void sp_channel_close(sp_channel *channel) {
-    close(channel->descriptor);
+    sp_close(&channel->descriptor);
     g_string_free(channel->unread, TRUE);
     g_string_free(channel->unsent, TRUE);
 }
@@ -27,20 +26,20 @@ void sp_channel_queue(sp_channel *channel, sp_message message) {
     sp_message_encode(message, channel->unsent);
 }
 
-struct pollfd sp_channel_wait(const sp_channel *channel) {
-    return (struct pollfd){.fd = channel->descriptor,
-                           .events = POLLIN | (channel->unsent->len > 0 ? POLLOUT : 0)};
+GPollFD sp_channel_wait(const sp_channel *channel) {
+    return (GPollFD){.fd = channel->descriptor,
+                     .events = G_IO_IN | (channel->unsent->len > 0 ? G_IO_OUT : 0)};
 }
 
 static bool forgive_if_busy(GError **error) {
-    return sp_socket_is_busy() || sp_fail(error, "%s", g_strerror(errno));
+    return sp_is_busy() || sp_fail(error, "%s", g_strerror(errno));
 }
 
 bool sp_channel_send(sp_channel *channel, GError **error) {
     if (channel->unsent->len == 0)
         return true;
-    const ssize_t sent =
-        send(channel->descriptor, channel->unsent->str, channel->unsent->len, MSG_NOSIGNAL);
+    const gssize sent =
+        sp_socket_send(channel->descriptor, channel->unsent->str, channel->unsent->len);
     if (sent < 0)
         return forgive_if_busy(error);
     g_string_erase(channel->unsent, 0, sent);
@@ -49,7 +48,7 @@ bool sp_channel_send(sp_channel *channel, GError **error) {
 
 static bool read_more(sp_channel *channel, GError **error) {
     char bytes[SP_LONGEST_MESSAGE];
-    const ssize_t length = recv(channel->descriptor, bytes, sizeof bytes, 0);
+    const gssize length = sp_read_some(channel->descriptor, bytes, sizeof bytes);
     if (length < 0)
         return forgive_if_busy(error);
     g_string_append_len(channel->unread, bytes, length);

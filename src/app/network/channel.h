@@ -3,8 +3,6 @@
 
 #include "app/network/protocol.h"
 
-#include <poll.h>
-
 typedef struct sp_channel {
     int descriptor;
     GString *unread, *unsent;
@@ -27,7 +25,7 @@ void sp_channel_close(sp_channel *channel);
 // Callers bound the queue, by adding to it only while it is empty.
 void sp_channel_queue(sp_channel *channel, sp_message message);
 
-struct pollfd sp_channel_wait(const sp_channel *channel);
+GPollFD sp_channel_wait(const sp_channel *channel);
 
 // Sends some of the queue. These two fail, with the reason, when the connection is of no more use.
 bool sp_channel_send(sp_channel *channel, GError **error);

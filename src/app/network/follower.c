@@ -1,14 +1,11 @@
 #include "app/network/follower.h"
 
-#include "app/intake.h"
 #include "app/network/channel.h"
 #include "app/network/locked.h"
-#include "app/network/sockets.h"
+#include "base/os/descriptors.h"
+#include "base/os/sockets.h"
 
-#include <fcntl.h>
-#include <glib-unix.h>
 #include <math.h>
-#include <unistd.h>
 
 // Seconds. The first pings come quickly, so that the estimate of the clock settles soon.
 static const double early_ping = 0.1, usual_ping = 0.5, first_retry = 0.1, longest_retry = 2;
@@ -23,7 +20,7 @@ typedef struct visit {
 struct sp_follower {
     char *address;
     void (*wake)(void);
-    int alarm[2];
+    sp_bell alarm;
     GThread *thread;
     double epoch; // the clock that the leader is told of starts here
     visit visit;
@@ -99,9 +96,9 @@ static bool hear(const sp_message *message, void *context) {
 }
 
 // False on the alarm.
-static bool await_work(const sp_follower *follower, struct pollfd wait, double seconds) {
-    struct pollfd waits[] = {{.fd = follower->alarm[0], .events = POLLIN}, wait};
-    poll(waits, G_N_ELEMENTS(waits), (int)ceil(1000 * fmax(seconds, 0)));
+static bool await_work(const sp_follower *follower, GPollFD wait, double seconds) {
+    GPollFD waits[] = {{.fd = follower->alarm.heard, .events = G_IO_IN}, wait};
+    g_poll(waits, G_N_ELEMENTS(waits), (int)ceil(1000 * fmax(seconds, 0)));
     return !waits[0].revents;
 }
 
@@ -127,7 +124,7 @@ static void converse(sp_follower *follower, sp_channel *channel, GError **error)
 // Says whether it got as far as following.
 static bool visit_leader(sp_follower *follower) {
     g_autoptr(GError) error = NULL;
-    const int descriptor = sp_socket_connect(follower->address, follower->alarm[0], &error);
+    const int descriptor = sp_socket_connect(follower->address, follower->alarm.heard, &error);
     if (descriptor >= 0) {
         sp_channel channel = sp_channel_open(descriptor);
         converse(follower, &channel, &error);
@@ -147,29 +144,26 @@ static gpointer follow(gpointer data) {
     double retry = first_retry;
     do
         retry = visit_leader(follower) ? first_retry : fmin(2 * retry, longest_retry);
-    while (await_work(follower, (struct pollfd){.fd = -1}, retry));
+    while (await_work(follower, (GPollFD){.fd = -1}, retry));
     return NULL;
 }
 
 sp_follower *sp_follower_open(const char *address, void (*wake)(void), GError **error) {
-    int alarm[2];
-    if (!g_unix_open_pipe(alarm, FD_CLOEXEC, error))
+    sp_bell alarm;
+    if (!sp_bell_open(&alarm, error))
         return NULL;
     sp_follower *follower = g_new(sp_follower, 1);
-    *follower = (sp_follower){.address = g_strdup(address),
-                              .wake = wake,
-                              .alarm = {alarm[0], alarm[1]},
-                              .epoch = sp_network_clock()};
+    *follower = (sp_follower){
+        .address = g_strdup(address), .wake = wake, .alarm = alarm, .epoch = sp_network_clock()};
     g_mutex_init(&follower->lock);
     follower->thread = g_thread_new("follower", follow, follower);
     return follower;
 }
 
 void sp_follower_close(sp_follower *follower) {
-    sp_write_all(follower->alarm[1], "", 1);
+    sp_bell_ring(&follower->alarm);
     g_thread_join(follower->thread);
-    close(follower->alarm[0]);
-    close(follower->alarm[1]);
+    sp_bell_close(&follower->alarm);
     g_clear_pointer(&follower->news.edition.tape, sp_tape_release);
     g_mutex_clear(&follower->lock);
     g_free(follower->address);

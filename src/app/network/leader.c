@@ -2,13 +2,11 @@
 
 #include "app/network/channel.h"
 #include "app/network/locked.h"
-#include "app/network/sockets.h"
 #include "base/array.h"
+#include "base/os/descriptors.h"
+#include "base/os/sockets.h"
 
-#include <fcntl.h>
-#include <glib-unix.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 enum { MOST_PEERS = 64, LONGEST_WAIT_MILLISECONDS = 500 };
 
@@ -25,7 +23,8 @@ typedef struct peer {
 } peer;
 
 struct sp_leader {
-    int listener, bell[2];
+    int listener;
+    sp_bell bell;
     char *address;
     double epoch; // the clock that followers are told of starts here
     GThread *thread;
@@ -129,15 +128,12 @@ static void admit(sp_leader *leader) {
 
 static void await_work(sp_leader *leader) {
     enum { BELL, LISTENER, PEERS };
-    struct pollfd waits[PEERS + MOST_PEERS] = {
-        [BELL] = {.fd = leader->bell[0], .events = POLLIN},
-        [LISTENER] = {.fd = leader->listener, .events = POLLIN}};
+    GPollFD waits[PEERS + MOST_PEERS] = {[BELL] = {.fd = leader->bell.heard, .events = G_IO_IN},
+                                         [LISTENER] = {.fd = leader->listener, .events = G_IO_IN}};
     for (uint32_t i = 0; i < leader->peers.count; i++)
         waits[PEERS + i] = sp_channel_wait(&leader->peers.items[i].channel);
-    poll(waits, PEERS + leader->peers.count, LONGEST_WAIT_MILLISECONDS);
-    char rings[64];
-    while (read(leader->bell[0], rings, sizeof rings) > 0)
-        continue;
+    g_poll(waits, PEERS + leader->peers.count, LONGEST_WAIT_MILLISECONDS);
+    sp_bell_hush(&leader->bell);
     if (waits[LISTENER].revents)
         admit(leader);
 }
@@ -160,19 +156,15 @@ static gpointer serve(gpointer data) {
 }
 
 sp_leader *sp_leader_open(const char *address, GError **error) {
-    const int listener = sp_socket_listen(address, error);
-    int bell[2];
-    if (listener < 0)
-        return NULL;
-    if (!g_unix_open_pipe(bell, FD_CLOEXEC, error)) {
-        close(listener);
+    int listener = sp_socket_listen(address, error);
+    sp_bell bell;
+    if (listener < 0 || !sp_bell_open(&bell, error)) {
+        sp_close(&listener);
         return NULL;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(bell); i++)
-        g_unix_set_fd_nonblocking(bell[i], true, NULL);
     sp_leader *leader = g_new(sp_leader, 1);
     *leader = (sp_leader){.listener = listener,
-                          .bell = {bell[0], bell[1]},
+                          .bell = bell,
                           .address = sp_socket_address(listener),
                           .epoch = sp_network_clock()};
     g_mutex_init(&leader->lock);
@@ -184,9 +176,8 @@ void sp_leader_close(sp_leader *leader) {
     leader->stopping = true;
     sp_leader_nudge(leader);
     g_thread_join(leader->thread);
-    close(leader->listener);
-    close(leader->bell[0]);
-    close(leader->bell[1]);
+    sp_close(&leader->listener);
+    sp_bell_close(&leader->bell);
     g_clear_pointer(&leader->edition.tape, sp_tape_release);
     g_mutex_clear(&leader->lock);
     sp_release(&leader->peers);
@@ -218,7 +209,6 @@ void sp_leader_announce(sp_leader *leader, sp_playhead playhead) {
     leader->playhead_number++;
 }
 
-// A full pipe has been rung already.
 void sp_leader_nudge(sp_leader *leader) {
-    G_GNUC_UNUSED const ssize_t written = write(leader->bell[1], "", 1);
+    sp_bell_ring(&leader->bell);
 }

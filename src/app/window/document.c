@@ -1,18 +1,12 @@
 #include "app/window/document.h"
 
-#include <sys/stat.h>
+#include "base/os/paths.h"
 
 static const gint64 quiet_after = G_USEC_PER_SEC;
 static const gint64 settled_after = G_USEC_PER_SEC / 5;
 
 // Seconds of work on a frame before a sketch stands in for it, and then between looks at the user.
 static const double first_turn = 0.3, later_turns = 0.08;
-
-// Tells one version of a file from another.
-typedef struct stamp {
-    gint64 nanoseconds, size;
-    guint64 inode;
-} stamp;
 
 struct sp_document {
     char *path, *name;
@@ -24,7 +18,7 @@ struct sp_document {
     sp_progress progress;
     gint64 heard; // when the progress last changed
 
-    stamp opened, seen;
+    sp_file_facts opened, seen;
     gint64 seen_since;
 
     const sp_frame *frame; // NULL when it must be built
@@ -33,16 +27,8 @@ struct sp_document {
     double unprepared;
 };
 
-static stamp stamp_of(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return (stamp){0};
-    return (stamp){status.st_mtim.tv_sec * (gint64)1000000000 + status.st_mtim.tv_nsec,
-                   status.st_size, status.st_ino};
-}
-
-static bool same_stamp(stamp a, stamp b) {
-    return a.nanoseconds == b.nanoseconds && a.size == b.size && a.inode == b.inode;
+static bool same_version(sp_file_facts a, sp_file_facts b) {
+    return a.changed == b.changed && a.size == b.size && a.inode == b.inode;
 }
 
 static void on_diagnostic(const sp_diagnostic *diagnostic, void *journal) {
@@ -52,7 +38,7 @@ static void on_diagnostic(const sp_diagnostic *diagnostic, void *journal) {
 sp_document *sp_document_open(const char *path, const sp_options *options, GError **error) {
     sp_options reading = *options;
     reading.motion = TRUE;
-    const stamp opened = stamp_of(path);
+    const sp_file_facts opened = sp_file_describe(path);
     sp_journal *journal = sp_journal_create();
     sp_input *input = sp_input_open(
         path, &reading, &(sp_input_listener){.on_diagnostic = on_diagnostic, .context = journal},
@@ -139,14 +125,14 @@ const char *sp_document_take_failure(sp_document *document) {
 bool sp_document_take_change(sp_document *document) {
     if (!document->path)
         return false;
-    const stamp latest = stamp_of(document->path);
+    const sp_file_facts latest = sp_file_describe(document->path);
     const gint64 now = g_get_monotonic_time();
-    if (!same_stamp(latest, document->seen)) {
+    if (!same_version(latest, document->seen)) {
         document->seen = latest;
         document->seen_since = now;
     }
     // An empty or missing file is about to be written again.
-    if (same_stamp(latest, document->opened) || latest.size == 0 ||
+    if (same_version(latest, document->opened) || latest.size == 0 ||
         now - document->seen_since < settled_after)
         return false;
     document->opened = latest;

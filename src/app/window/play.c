@@ -8,9 +8,9 @@
 #include "app/window/display.h"
 #include "app/window/document.h"
 #include "app/window/snapshot.h"
+#include "base/os/interrupt.h"
 
 #include <glad/gl.h>
-#include <glib-unix.h>
 
 // Seconds between looks at the input, the file and signals, while nothing moves.
 static const double short_rest = 0.04, long_rest = 0.2;
@@ -321,8 +321,7 @@ int sp_command_play(const sp_options *options) {
     play.document = sp_document_open(options->subject, options, &error);
     bool done = play.document != NULL;
     if (done) {
-        g_unix_signal_add(SIGINT, on_signal, &play);
-        g_unix_signal_add(SIGTERM, on_signal, &play);
+        sp_interrupt_watch(on_signal, &play);
         done = run_in_window(&play, &error);
         while (g_source_remove_by_user_data(&play))
             continue;

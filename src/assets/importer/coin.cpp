@@ -1,5 +1,6 @@
 #include "assets/importer/coin.h"
 
+#include <Inventor/C/tidbits.h>
 #include <Inventor/SoDB.h>
 #include <Inventor/SoInput.h>
 #include <Inventor/SoInteraction.h>
@@ -21,15 +22,24 @@
 #include <Inventor/nodes/SoSeparator.h>
 #include <Inventor/nodes/SoShape.h>
 #include <cfloat>
-#include <cstdlib>
+#include <map>
 #include <vector>
 
 namespace {
+
+// A node's own copy of its name has underscores for all but ASCII letters.
+std::map<const SoBase *, SbName> written_names;
 
 // Coin pushes the file of an EXTERNPROTO.
 struct Input : SoInput {
     sp_coin_listener *listener = nullptr;
     const char *path = nullptr;
+
+    void addReference(const SbName &name, SoBase *node, SbBool everywhere) override {
+        node->ref(); // so that no other takes its address
+        written_names[node] = name;
+        SoInput::addReference(name, node, everywhere);
+    }
 
     SbBool pushFile(const char *url) override {
         const char *from = getCurFileName();
@@ -62,7 +72,9 @@ std::vector<const char *> list(const SoMFString &urls) {
 
 SbName name_of(const SoNode *node) {
     const SoProtoInstance *use = SoProtoInstance::findProtoInstance(node);
-    return use && use->getName().getLength() > 0 ? use->getName() : node->getName();
+    const SoNode *named = use && use->getName().getLength() > 0 ? use : node;
+    const auto written = written_names.find(named);
+    return written == written_names.end() ? named->getName() : written->second;
 }
 
 bool is_part(const SoNode *node) {
@@ -154,7 +166,7 @@ void on_error(const SoError *error, void *listener) {
 
 // Left alone, Coin loads a library named for an unknown node, and any file that a node names.
 void start(sp_coin_listener *listener) {
-    setenv("COIN_NO_SOTYPE_DYNLOAD", "1", true);
+    coin_setenv("COIN_NO_SOTYPE_DYNLOAD", "1", true);
     SoInteraction::init();
     SoVRMLInline::setReadAsSoFile(false);
     SoType::overrideType(SoFile::getClassTypeId(), [] { return static_cast<void *>(new SoInfo); });

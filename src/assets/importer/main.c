@@ -18,7 +18,7 @@ static void allow_for(const char *path) {
     counted = counted ? counted : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     char *real = sp_real_path(path);
     if (real && g_hash_table_add(counted, real))
-        megabytes += (double)sp_file_size(path) / 1e6;
+        megabytes += (double)sp_file_describe(path).size / 1e6;
     sp_process_limit(
         SP_IMPORT_SECONDS + (unsigned)(SP_IMPORT_SECONDS_A_MEGABYTE * megabytes),
         (uint64_t)(1e6 * (SP_IMPORT_MEGABYTES + SP_IMPORT_MEGABYTES_A_MEGABYTE * megabytes)));

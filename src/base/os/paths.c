@@ -6,8 +6,36 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+static sp_file_facts facts_of(const struct stat *status) {
+    return (sp_file_facts){.device = status->st_dev,
+                           .inode = status->st_ino,
+                           .size = (uint64_t)status->st_size,
+                           .changed = status->st_mtim.tv_sec * (int64_t)1000000000 +
+                                      status->st_mtim.tv_nsec,
+                           .is_regular = S_ISREG(status->st_mode),
+                           .is_folder = S_ISDIR(status->st_mode)};
+}
+
+sp_file_facts sp_file_describe(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? facts_of(&status) : (sp_file_facts){0};
+}
+
+bool sp_file_describe_open(int descriptor, sp_file_facts *facts) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return false;
+    *facts = facts_of(&status);
+    return true;
+}
+
+bool sp_folder_is_writable(const char *path) {
+    return access(path, W_OK | X_OK) == 0;
+}
 
 bool sp_file_check(const char *path, GError **error) {
     struct stat status;
@@ -20,18 +48,15 @@ bool sp_file_check(const char *path, GError **error) {
     return status.st_size > 0 || sp_fail(error, "the file is empty");
 }
 
-uint64_t sp_file_size(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
-}
-
 // GLib allocates with malloc, as realpath does.
 char *sp_real_path(const char *path) {
     return realpath(path, NULL);
 }
 
-// Without /proc it is the root, so that nothing is ever looked for in the working folder.
+// A chroot may have no /proc. Failing both, it is the root, and never the working folder.
 char *sp_program_folder(void) {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    if (!program)
+        program = sp_real_path((const char *)getauxval(AT_EXECFN));
     return g_path_get_dirname(program ? program : "/");
 }

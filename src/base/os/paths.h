@@ -5,11 +5,24 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+typedef struct sp_file_facts {
+    uint64_t device, inode;
+    uint64_t size;
+    int64_t changed; // nanoseconds
+    bool is_regular, is_folder;
+} sp_file_facts;
+
+// All 0 if nothing is there.
+sp_file_facts sp_file_describe(const char *path);
+
+// The same for a descriptor. If it fails, it sets errno.
+bool sp_file_describe_open(int descriptor, sp_file_facts *facts);
+
+// If it is not, it sets errno.
+bool sp_folder_is_writable(const char *path);
+
 // Fails on what is not a file with something in it. Opening a FIFO would wait for ever.
 bool sp_file_check(const char *path, GError **error);
-
-// 0 if there is no such file.
-uint64_t sp_file_size(const char *path);
 
 // The path once links and ".." have been followed, or NULL if nothing is there. Free it with
 // g_free.

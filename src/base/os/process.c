@@ -28,6 +28,23 @@ static sp_ending ending_of(int status) {
     return (sp_ending){.signal = signal, .out_of_time = signal == SIGXCPU || signal == SIGALRM};
 }
 
+bool sp_process_start(char **arguments, GPid *process, int *input, GError **error) {
+    return g_spawn_async_with_pipes(NULL, arguments, NULL,
+                                    G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
+                                    process, input, NULL, NULL, error);
+}
+
+bool sp_process_has_ended(GPid process, sp_ending *ending) {
+    int status = 0;
+    const bool ended = waitpid(process, &status, WNOHANG) != 0;
+    *ending = ending_of(status);
+    return ended;
+}
+
+void sp_process_kill(GPid process) {
+    kill(process, SIGKILL);
+}
+
 GBytes *sp_process_run(char **arguments, sp_ending *ending, GError **error) {
     GPid process = 0;
     int output = -1;

@@ -12,6 +12,14 @@ typedef struct sp_ending {
     bool out_of_time; // as sp_process_limit gave it
 } sp_ending;
 
+// Starts a program from the PATH, and gives the descriptor that writes to its standard input.
+bool sp_process_start(char **arguments, GPid *process, int *input, GError **error);
+
+// Does not wait. Once it has said so, the process is no more.
+bool sp_process_has_ended(GPid process, sp_ending *ending);
+
+void sp_process_kill(GPid process);
+
 // Runs a program to its end, with no input and its errors unseen, and gives all that it wrote. NULL
 // if it cannot be started.
 GBytes *sp_process_run(char **arguments, sp_ending *ending, GError **error);

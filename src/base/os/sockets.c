@@ -1,6 +1,7 @@
-#include "app/network/sockets.h"
+#include "base/os/sockets.h"
 
 #include "base/error.h"
+#include "base/os/descriptors.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -133,7 +134,7 @@ static int take_if_sending(struct pollfd *wait) {
     const ssize_t length = recv(descriptor, &(char){0}, 1, MSG_PEEK);
     if (length > 0)
         wait->fd = -1;
-    else if (length == 0 || !sp_socket_is_busy())
+    else if (length == 0 || !sp_is_busy())
         replace_wait(wait, -1);
     return length > 0 ? descriptor : -1;
 }
@@ -169,6 +170,6 @@ char *sp_socket_address(int descriptor) {
     return g_strdup_printf(strchr(host, ':') ? "[%s]:%s" : "%s:%s", host, port);
 }
 
-bool sp_socket_is_busy(void) {
-    return errno == EAGAIN || errno == EINTR;
+gssize sp_socket_send(int descriptor, const void *bytes, size_t length) {
+    return send(descriptor, bytes, length, MSG_NOSIGNAL);
 }

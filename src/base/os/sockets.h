@@ -19,5 +19,5 @@ int sp_socket_await_sender(int listener, int alarm);
 // Where a socket is bound, as HOST:PORT. Free it with g_free.
 char *sp_socket_address(int descriptor);
 
-// Whether the call that has just failed should only be made again later.
-bool sp_socket_is_busy(void);
+// Gives the count, or -1. A peer that has gone raises no signal.
+gssize sp_socket_send(int descriptor, const void *bytes, size_t length);

@@ -1,6 +1,7 @@
 // Puts off Ctrl-C and its like until what has been drawn is safe.
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 
 // Holds the signals on this thread, and on threads that it starts from now on.
@@ -14,3 +15,9 @@ bool sp_interrupt_is_overdue(void);
 
 // Lets them through again. One that is waiting ends the process, as it would have at first.
 void sp_interrupt_release(void);
+
+// Instead, has GLib's main loop call `handler` on Ctrl-C or a request to end.
+void sp_interrupt_watch(GSourceFunc handler, void *context);
+
+// From now on, writing to a pipe that nobody reads only fails.
+void sp_ignore_broken_pipes(void);

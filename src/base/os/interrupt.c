@@ -1,6 +1,6 @@
-#include "app/export/interrupt.h"
+#include "base/os/interrupt.h"
 
-#include <glib.h>
+#include <glib-unix.h>
 #include <signal.h>
 
 enum { GRACE_SECONDS = 3 };
@@ -41,4 +41,13 @@ bool sp_interrupt_is_overdue(void) {
 
 void sp_interrupt_release(void) {
     mask(SIG_UNBLOCK);
+}
+
+void sp_interrupt_watch(GSourceFunc handler, void *context) {
+    g_unix_signal_add(SIGINT, handler, context);
+    g_unix_signal_add(SIGTERM, handler, context);
+}
+
+void sp_ignore_broken_pipes(void) {
+    signal(SIGPIPE, SIG_IGN);
 }

@@ -1,0 +1,45 @@
+// Files and pipes by their descriptors. One that is not open is -1. A failure sets errno.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum { SP_STANDARD_OUTPUT = 1, SP_STANDARD_ERROR = 2 };
+
+// "-" is standard input. It does not wait for a FIFO's writer.
+int sp_open_to_read(const char *path);
+
+// It makes the file if need be, and leaves what is in it.
+int sp_open_to_write(const char *path);
+
+// Makes an empty file, with other letters in place of the XXXXXX in its name.
+bool sp_create_unique(char *name);
+
+// Sets it to -1, which it may be already.
+void sp_close(int *descriptor);
+
+bool sp_is_terminal(int descriptor);
+
+// Gives the count: 0 at the end, and -1 on failure.
+gssize sp_read_some(int descriptor, void *bytes, size_t capacity);
+
+// Goes on through short writes and signals.
+bool sp_write_all(int descriptor, const void *bytes, size_t length);
+
+// Only a regular file can be emptied, and only that needs it.
+bool sp_empty_out(int descriptor);
+
+// Whether the call that has just failed should only be made again later.
+bool sp_is_busy(void);
+
+// Lets any thread end another's g_poll: once it is rung, `heard` can be read until it is hushed.
+typedef struct sp_bell {
+    int heard, rope;
+} sp_bell;
+
+#define SP_NO_BELL ((sp_bell){-1, -1})
+
+bool sp_bell_open(sp_bell *bell, GError **error);
+void sp_bell_close(sp_bell *bell);
+void sp_bell_ring(const sp_bell *bell);
+void sp_bell_hush(const sp_bell *bell);
