@@ -115,6 +115,24 @@ static bool allow_paste_sizes(const sp_call *call, const sp_value *argument,
     return spread <= WIDEST_PASTE_SPREAD;
 }
 
+static bool can_stop_early(const sp_fluid_record *fluid) {
+    const sp_rules *rules = sp_last(&fluid->rules);
+    return fluid->effect || fluid->birth.paste > 0 || isfinite(rules->floor) || rules->grounded ||
+           rules->lands || rules->bounces.end > rules->bounces.first ||
+           rules->sinks.end > rules->sinks.first || rules->targets.end > rules->targets.first;
+}
+
+// A seek replays each living particle from its birth. It is no error, as the flow may soon stop.
+static void warn_of_slow_seeks(const sp_call *call, const sp_value *argument,
+                               const sp_fluid_record *fluid, double count, double age) {
+    const double steps = count * age / call->scene->clock.timestep;
+    if (steps > SP_SLOW_SEEK && !can_stop_early(fluid))
+        sp_warn(call, argument, SP_CODE_LIMIT,
+                "a seek may have to take %.2g steps of particles, and past %g that is slow; add a "
+                "sink first, or use a shorter life or a longer TIMESTEP",
+                steps, SP_SLOW_SEEK);
+}
+
 bool sp_allow_stream(const sp_call *call, const sp_value *argument, const sp_fluid_record *fluid,
                      double rate, double life) {
     if (life > SP_LONGEST_LIFE * (fluid->effect ? SP_EFFECT_STEP : call->scene->clock.timestep)) {
@@ -131,6 +149,8 @@ bool sp_allow_stream(const sp_call *call, const sp_value *argument, const sp_flu
     if (rate > SP_HIGHEST_RATE)
         sp_reject(call, argument, SP_CODE_LIMIT, "%g particles a second is past the limit of %g",
                   rate, SP_HIGHEST_RATE);
+    else if (rate > fluid->rate || life > fluid->birth.life)
+        warn_of_slow_seeks(call, argument, fluid, rate * life, life / 2);
     return rate <= SP_HIGHEST_RATE;
 }
 
@@ -154,5 +174,8 @@ bool sp_allow_burst(const sp_call *call, const sp_value *count, const sp_fluid_r
     if (fluid->birth.paste > 0 &&
         !allow_fresh_paste(call, count, fluid, fluid->rate, count->number))
         return false;
-    return make_room(call, count, fluid, fluid->rate, fluid->birth.life, count->number);
+    if (!make_room(call, count, fluid, fluid->rate, fluid->birth.life, count->number))
+        return false;
+    warn_of_slow_seeks(call, count, fluid, count->number, fluid->birth.life);
+    return true;
 }

@@ -7,6 +7,9 @@
 #define SP_LONGEST_LIFE 134217728.0
 #define SP_HIGHEST_RATE 1e9
 
+// So many steps of one particle keep a core busy for some ten seconds.
+#define SP_SLOW_SEEK 5e10
+
 // Whether a fluid object may go on at this rate and life. If not, rejects the call at `argument`.
 bool sp_allow_stream(const sp_call *call, const sp_value *argument, const sp_fluid_record *fluid,
                      double rate, double life);
