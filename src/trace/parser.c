@@ -107,10 +107,20 @@ static inline void execute(sp_parser *parser, attempt *read) {
     parser->setup.run(call);
 }
 
+static bool has_bare_color_after(const sp_parser *parser, const sp_token *token) {
+    if (parser->scope.use)
+        return false;
+    const char *at = token->at + token->width;
+    at += strspn(at, " \t");
+    return *at == '#' && strspn(at + 1, "0123456789abcdefABCDEF") == 6;
+}
+
 static void report_failure(sp_parser *parser, sp_cursor *cursor) {
     GString *message = g_string_new(NULL);
     sp_explain_failure(cursor, message);
     const bool past = cursor->failure.at >= cursor->end;
+    if (past && has_bare_color_after(parser, &cursor->tokens[cursor->end - 1]))
+        g_string_append(message, "; # starts a comment, so put the colour in quotes");
     sp_parser_complain(parser, &cursor->tokens[past ? cursor->end - 1 : cursor->failure.at], past,
                        SP_ERROR, cursor->failure.code, "%s", message->str);
     g_string_free(message, TRUE);
@@ -150,18 +160,44 @@ bool sp_can_resume(sp_parser *parser, const sp_token *tokens, uint32_t count) {
     return stop > 0 && stop < count && could_begin(parser, tokens + stop, count - stop);
 }
 
+// The last line that starts with a keyword, no later than where the attempt failed; or 0.
+static uint32_t likely_end(sp_parser *parser, const attempt *read) {
+    const sp_cursor *cursor = &read->cursor;
+    uint32_t cut = MIN(cursor->failure.at, cursor->end - 1);
+    while (cut > 0 && !could_begin(parser, cursor->tokens + cut, cursor->end - cut))
+        cut--;
+    return cut;
+}
+
+// Runs the tokens before `cut` if they lack only a ';', and says whether they did.
+static bool run_without_semicolon(sp_parser *parser, const sp_token *tokens, uint32_t cut,
+                                  attempt *read) {
+    if (cut == 0 || !fits(parser, tokens, cut, read))
+        return false;
+    sp_parser_complain(parser, &tokens[cut - 1], true, SP_ERROR, SP_CODE_MISSING_SEMICOLON,
+                       "%.*s: expected ';' before '%.*s' on the next line",
+                       SP_QUOTE(read->cursor.keyword), SP_QUOTE(tokens[cut].text));
+    execute(parser, read);
+    return true;
+}
+
+uint32_t sp_parser_run_unended(sp_parser *parser, const sp_token *tokens, uint32_t count) {
+    attempt read;
+    uint32_t done = 0;
+    while (!parser->ended && !fits(parser, tokens + done, count - done, &read)) {
+        const uint32_t cut = likely_end(parser, &read);
+        if (!run_without_semicolon(parser, tokens + done, cut, &read))
+            break;
+        done += cut;
+    }
+    return done;
+}
+
 // Deals with tokens that are not one good statement, and returns how many it has dealt with.
 static uint32_t recover(sp_parser *parser, const sp_token *tokens, uint32_t count, attempt *read) {
-    uint32_t cut = MIN(read->cursor.failure.at, count - 1);
-    while (cut > 0 && !could_begin(parser, tokens + cut, count - cut))
-        cut--;
-    if (cut > 0 && fits(parser, tokens, cut, read)) {
-        sp_parser_complain(parser, &tokens[cut - 1], true, SP_ERROR, SP_CODE_MISSING_SEMICOLON,
-                           "%.*s: expected ';' before '%.*s' on the next line",
-                           SP_QUOTE(read->cursor.keyword), SP_QUOTE(tokens[cut].text));
-        execute(parser, read);
+    uint32_t cut = likely_end(parser, read);
+    if (run_without_semicolon(parser, tokens, cut, read))
         return cut;
-    }
     cut = MAX(cut, 1);
     while (cut < count && !sp_can_resume(parser, tokens + cut, count - cut))
         cut++;

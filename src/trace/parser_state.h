@@ -52,6 +52,10 @@ struct sp_parser {
 // Runs the tokens up to a ';'. They hold several statements if one lacks its own.
 void sp_parser_run(sp_parser *parser, const sp_token *tokens, uint32_t count);
 
+// Of the tokens that the input ends in, runs those that lack only a ';' before a later line.
+// Returns how many they were, which is never all.
+uint32_t sp_parser_run_unended(sp_parser *parser, const sp_token *tokens, uint32_t count);
+
 // Whether the tokens start with a keyword, and whether they make one statement, whatever its names.
 bool sp_begins_statement(sp_parser *parser, const sp_token *tokens, uint32_t count);
 bool sp_has_form(sp_parser *parser, const sp_token *tokens, uint32_t count);

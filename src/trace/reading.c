@@ -93,6 +93,7 @@ static void take_statement(sp_parser *parser, sp_reading reading) {
     if (foreign) {
         refuse_encoding(parser, foreign);
     } else if (reading == SP_READ_CUT_SHORT) {
+        first += sp_parser_run_unended(parser, first, count);
         echo_unfinished(parser, first);
         sp_parser_complain(parser, first, false, SP_ERROR, SP_CODE_CUT_SHORT,
                            "%.*s: the input ends inside this statement, before its ';'",

@@ -68,6 +68,7 @@ static const mistake mistakes[] = {
     {"PLACE A:lid AT (0,0,0);", SP_CODE_WRONG_OBJECT, "whole object"},
     {"HIDE A:lid;", SP_CODE_UNKNOWN_NAME, "no part 'lid'"},
     {"COLOR A grene;", SP_CODE_BAD_ARGUMENT, "did you mean 'green'"},
+    {"COLOR A #ff8000;", SP_CODE_BAD_ARGUMENT, "put the colour in quotes"},
     {"COLOR A (255,0,0);", SP_CODE_OUT_OF_RANGE, "from 0 to 1"},
     {"LABEL A \"open;", SP_CODE_SYNTAX, "never closed"},
     {"LABEL A \"Gr\xFA" "a\";", SP_CODE_ENCODING, "UTF-8"},
@@ -83,6 +84,8 @@ static const mistake mistakes[] = {
     {"SETRATE F 1e30;", SP_CODE_LIMIT, "20000000"},
     {"SETRATE F 3e6; BURST F 6e6;", SP_CODE_LIMIT, "--max-particles"},
     {"SETLIFE F 3650d;", SP_CODE_LIMIT, "steps"},
+    {"SETLIFE F 12d; SETRATE F 1;", SP_CODE_LIMIT, "that is slow"},
+    {"REPEAT 10001 0 ADDSINK F INSIDE BOX (0,0,0) (1,1,1);", SP_CODE_LIMIT, "10000 sinks"},
     {"BURST F 2.5;", SP_CODE_BAD_ARGUMENT, "whole number"},
     {"SETSOURCE F SPHEER (0,0,0) 1;", SP_CODE_BAD_ARGUMENT, "did you mean 'SPHERE'"},
     {"SETSOURCE F DISC (0,0,0) (0,0,0) 1;", SP_CODE_OUT_OF_RANGE, "normal"},
@@ -119,6 +122,19 @@ TEST(an_option_on_its_own_line_is_not_a_statement) {
     g_autoptr(replay) open = replay_with(usual, SETUP "CLASS D box\nCOLOR A red;");
     assert_one_diagnostic(open, SP_CODE_MISSING_SEMICOLON, 2, "CLASS");
     assert_near(object_at(open, 0, "A")->paint[0], 1, 0);
+}
+
+TEST(statements_that_lack_a_semicolon_run_even_where_the_input_is_cut_short) {
+    g_autoptr(replay) run = replay_with(usual, SETUP "MOVE A P 10\nMOVE B P 20\nMOVE A P");
+    static const sp_code codes[] = {SP_CODE_MISSING_SEMICOLON, SP_CODE_MISSING_SEMICOLON,
+                                    SP_CODE_CUT_SHORT};
+    assert_int_equal(run->diagnostics.count, 3);
+    for (uint32_t i = 0; i < 3; i++) {
+        assert_int_equal(run->diagnostics.items[i].code, codes[i]);
+        assert_int_equal(run->diagnostics.items[i].line, 2 + i);
+    }
+    assert_near(object_at(run, 5, "A")->position[0], 50, 1e-9);
+    assert_near(object_at(run, 5, "B")->position[0], 25, 1e-9);
 }
 
 TEST(places_count_lines_and_characters_however_the_text_is_cut) {
@@ -225,6 +241,7 @@ int main(void) {
         cmocka_unit_test(names_keep_every_character),
         cmocka_unit_test(a_mistake_costs_one_message_and_the_rest_plays),
         cmocka_unit_test(an_option_on_its_own_line_is_not_a_statement),
+        cmocka_unit_test(statements_that_lack_a_semicolon_run_even_where_the_input_is_cut_short),
         cmocka_unit_test(places_count_lines_and_characters_however_the_text_is_cut),
         cmocka_unit_test(a_statement_past_16_mib_is_refused),
         cmocka_unit_test(utf_16_is_named_once),
