@@ -35,12 +35,23 @@ ADDBOUNCE F RECTANGLE <at -9 0.5 -9> <point 60 0 1> <point 1 1 40>;
 FUZZYOBJECT G; PLACE G AT <at 0 9 0>; WATER G; SETCOLOR G SPHERE (0.5,0.4,0.6) 0.2;
 SETSOURCE G BLOB <point 1 2 3> <length 1>; SETVELOCITY G BOX <point -1 0 1> <point 2 3 4>;
 BURST G 9;
+CONTAINER Form BOX <at 50 0 50> <at 53 1 52>;
+CONTAINER Tank CYLINDER <point 0 0 0> <point 0 2 0> <length 1> ON A; FILL Tank <volume 3> 1;
+DRAIN Tank <volume 0.2>; FUZZYOBJECT H; PLACE H AT <at 51 2 51>; SETRATE H 20; DEPOSIT H INTO Form;
+SETFLOW H <volume 0.5>; SETLOOK H SURFACE VOXEL <length 0.1>;
+FUZZYOBJECT I; PLACE I AT <at 60 2 0>; SETRATE I 20; DEPOSIT I HEAP; POUR I <volume 2> 1;
+FUZZYOBJECT J; PLACE J AT <at 0 3 70>; SETSIZE J <length 0.1>; PASTE J; BURST J 1;
+CREATE Ruin Box; PLACE Ruin AT <at 70 0 70>; DEMOLISH Ruin 1 PIECES 9 DUST 0.01 TOPPLE 30;
+BLAST Rock AT <at 90 0 9> VOLUME <volume 9> THROW <length 5> TOWARD 70 PIECES 9 DUST 0.01;
+CREATE T4 Truck; PLACE T4 AT <at 80 0 -30>; TIP T4 2 VOLUME <volume 4>;
 TIME <time 1.5>;
 MOVETO A <at 9 1 -7> 1; TGTSLIDE T3:bed <point 1 2 3> 1; TGTSCALE C <factors 3 1 2> 1;
 AIM B <at 7 0 -30> 1; ROTATE A VERT 20 1; ROTATE A ROLL 30 1;
 SETSINK G GROUND; SETSOURCE G TRIANGLE <point 0 0 0> <point 1 0 2> <point 3 1 0>; BURST G 9;
 TERRAIN cone SIZE <size 20 3 30> AT <at 2 1 3> LEVEL <height 0.5> CELL <length 1>;
-SET CLASS Box DRAPE;
+SET CLASS Box DRAPE; EXCAVATE BOX <at 9 -2 9> <at 14 0 15> CELL <length 1>;
+EXCAVATE DISC <at -9 -1 9> <length 3> CELL <length 1>;
+EXCAVATE PATH Haul <length 2> CELL <length 1>;
 """
 TIMES = [0.75, 2, 3.5]
 
@@ -95,8 +106,8 @@ def rules_to_metres(unit, z_up):
         return [[pick(pair) for pair in zip(*map(point, corners))] for pick in (min, max)]
 
     lengths = dict.fromkeys(["size", "level", "top"], lambda length: length * unit)
-    volumes = dict.fromkeys(["volume", "poured", "standing", "flowing", "soaked", "lost"],
-                            lambda volume: volume * unit ** 3)
+    volumes = dict.fromkeys(["volume", "capacity", "overflowed", "poured", "standing", "flowing",
+                             "soaked", "lost"], lambda volume: volume * unit ** 3)
     return {"position": point, "velocity": point, "bounds": bounds, **lengths, **volumes,
             "scale": lambda v: [v[0], v[2], v[1]] if z_up else v}
 
@@ -124,6 +135,12 @@ class Units(Case):
             own, plain = twins(seed, unit, z_up)
             in_metres = converted(self.world(own), None, rules_to_metres(unit, z_up))
             self.assert_near(in_metres, self.world(plain), 1e-5)
+
+    def test_the_site_has_every_statement_that_takes_a_measure(self):
+        keywords = set(re.findall(r"^  (\w+)", self.siteplay("help").stdout, re.M))
+        for keyword in keywords - set(re.findall(r"\w+", SITE)) - {"SITEPLAN"}:
+            values = re.findall(r"^    .*", self.siteplay("help", keyword).stdout, re.M)
+            self.assertNotRegex("".join(values), "a (length|vector|volume|speed|domain)", keyword)
 
     def test_survey_coordinates_and_epoch_times_change_nothing(self):
         far, start = [500_000, 1_200, -4_500_000], 1_700_000_000
