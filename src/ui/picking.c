@@ -80,6 +80,14 @@ static hit nearer(hit best, sp_id object, double distance) {
     return distance < best.distance ? (hit){object, distance} : best;
 }
 
+// Rain and snow are fluid objects that stand nowhere.
+static bool is_weather(const sp_frame *frame, sp_id id) {
+    for (size_t i = 0; i < frame->fluid_count; i++)
+        if (frame->fluids[i].id == id)
+            return frame->fluids[i].tile > 0;
+    return false;
+}
+
 static sp_id nearest_centre(const sp_frame *frame, const sp_view *view, sp_size size, double x,
                             double y, double slack) {
     hit best = {SP_NO_ID, slack};
@@ -88,8 +96,9 @@ static sp_id nearest_centre(const sp_frame *frame, const sp_view *view, sp_size 
         double at_x = 0;
         double at_y = 0;
         if (object->visible && !object->is_part &&
-            sp_view_project(view, size, sp_vec3_load(object->centre), &at_x, &at_y))
-            best = nearer(best, object->id, hypot(at_x - x, at_y - y));
+            sp_view_project(view, size, sp_vec3_load(object->centre), &at_x, &at_y) &&
+            hypot(at_x - x, at_y - y) < best.distance && !is_weather(frame, object->id))
+            best = (hit){object->id, hypot(at_x - x, at_y - y)};
     }
     return best.object;
 }

@@ -14,14 +14,15 @@ static studio *studio_open(sp_quality quality) {
     studio *set = g_new0(studio, 1);
     set->headless = sp_headless_create(size, &error);
     require(set->headless, &error);
-    set->renderer = sp_renderer_create(quality, &error);
-    require(set->renderer, &error);
+    set->stage = sp_stage_create(quality, &error);
+    require(set->stage, &error);
+    set->renderer = sp_stage_renderer(set->stage);
     set->library = sp_library_create((const char *const[]){NULL});
     return set;
 }
 
 static void studio_close(studio *set) {
-    sp_renderer_destroy(set->renderer);
+    sp_stage_destroy(set->stage);
     sp_headless_destroy(set->headless);
     sp_library_destroy(set->library);
     g_free(set);

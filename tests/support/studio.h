@@ -3,14 +3,15 @@
 
 #include "app/headless.h"
 #include "assets/library.h"
-#include "render/renderer.h"
 #include "support/check.h"
+#include "ui/stage.h"
 
 enum { STUDIO_WIDTH = 240, STUDIO_HEIGHT = 160, STUDIO_CAPACITY = 16 };
 
 typedef struct studio {
     sp_headless *headless;
-    sp_renderer *renderer;
+    sp_stage *stage;
+    sp_renderer *renderer; // the stage's
     sp_library *library;
     sp_frame frame;
     sp_shot shot;
