@@ -12,5 +12,6 @@ void main() {
     gl_Position = to_clip * vec4(position, 1.0);
     float clear = 1.0 - srgb.a;
     float darkness = 0.55 * (1.0 - clear * clear) * (1.0 - 0.7 * overcast);
-    radius_and_darkness = vec2(centre_and_radius.w, darkness * (1.0 - haze_at(max(gl_Position.w, 0.0))));
+    darkness *= 1.0 - haze_at(max(gl_Position.w, 0.0));
+    radius_and_darkness = vec2(centre_and_radius.w, darkness);
 }

@@ -9,7 +9,7 @@ in vec3 own_metres;
 flat in vec2 mottling;
 out vec4 pixel;
 
-// The tile in metres; then how much the stones tilt, tint and shade it, and how much it is blotched.
+// The tile in metres, how much the stones tilt, tint and shade it, and how much it is blotched.
 #if defined EARTH
 const float TILE = 2.6, RELIEF = 0.5, TINT = 0.3, SHADE = 0.4, BLOTCH = 1.0, ROUGHNESS = 1.0;
 #elif defined RUBBLE

@@ -10,7 +10,7 @@ layout(location = 9) in vec4 flags; // opacity, selected, two-sided, wetness
 layout(location = 10) in vec4 bar;  // an sp_bar_vertex
 
 // A SMALL mesh is finished here, and a MIDDLING one but for its shadows. Any other is lit at its
-// pixels: by mesh.frag if it is LARGE or TEXTURED, and by grain.frag or water.frag if it has a finish.
+// pixels: by mesh.frag if it is LARGE or TEXTURED, else by grain.frag or water.frag.
 out vec4 color;
 #if !defined SMALL && !defined MIDDLING
 #define LIT_BY_PIXEL

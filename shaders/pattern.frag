@@ -113,7 +113,8 @@ void main() {
     for (int size = 0; size < 3; size++) {
         float cells = size == 0 ? 11.0 : size == 1 ? 26.0 : 61.0;
         for (int i = 0; i < 9; i++) {
-            Top stone = stone_in(place, floor(place * cells) + vec2(i % 3, i / 3) - 1.0, cells, 21u);
+            vec2 cell = floor(place * cells) + vec2(i % 3, i / 3) - 1.0;
+            Top stone = stone_in(place, cell, cells, 21u);
             crowding += ramp(-0.5, 0.0, stone.height * cells) / cells;
             top = stone.height > top.height ? stone : top;
         }

@@ -37,7 +37,8 @@ vec2 rings_at(vec2 place) {
     vec2 outward = fract(place * 20.0) - 0.35 - 0.3 * draw.xy;
     float off_crest = (length(outward) - 0.3 * age) * 16.0;
     float wave = off_crest * max(1.0 - abs(off_crest), 0.0);
-    return outward / (length(outward) + 0.01) * (wave * (1.0 - age) * ramp(0.06, 0.02, pixel_at(position)));
+    wave *= (1.0 - age) * ramp(0.06, 0.02, pixel_at(position));
+    return outward * (wave / (length(outward) + 0.01));
 }
 
 // Schlick's curve for water starts at 0.02. It is raised, or a pond would not show from above.
