@@ -1,4 +1,4 @@
-// A mesh of loose EARTH, RUBBLE or WET_CONCRETE: the pattern of stones, at the size that suits it.
+// A mesh of EARTH, SAND, RUBBLE or WET_CONCRETE: the pattern of stones, at a size that suits it.
 uniform sampler2D stones; // see pattern.frag
 
 in vec4 color;
@@ -12,6 +12,8 @@ out vec4 pixel;
 // The tile in metres, how much the stones tilt, tint and shade it, and how much it is blotched.
 #if defined EARTH
 const float TILE = 2.6, RELIEF = 0.5, TINT = 0.3, SHADE = 0.4, BLOTCH = 1.0, ROUGHNESS = 1.0;
+#elif defined SAND
+const float TILE = 0.4, RELIEF = 0.15, TINT = 0.2, SHADE = 0.1, BLOTCH = 0.6, ROUGHNESS = 1.0;
 #elif defined RUBBLE
 const float TILE = 9.0, RELIEF = 0.9, TINT = 0.75, SHADE = 0.75, BLOTCH = 0.9, ROUGHNESS = 1.0;
 #else
@@ -37,6 +39,11 @@ void main() {
                  (1.0 + BLOTCH * (0.6 * blotches.g + 0.8 * blotches.r));
 
     vec3 facing = shown_side(normal, cross(dFdx(position), dFdy(position)));
+#ifdef SAND
+    // Runnels go straight down a slope, and so keep one bearing of the normal.
+    float runnel = texture(soil, unit(vec3(facing.xz, 0.1)).xy * 0.3 + place * 0.012).g - 0.5;
+    tone *= 1.0 + 0.7 * runnel * ramp(0.98, 0.9, facing.y);
+#endif
     float depth = 1.0 / gl_FragCoord.w;
     float sunlit = sun_reaching(lifted(position, depth, facing), depth, SHADOW_TAPS);
     Shades shades = shade_surface(color.rgb * tone, vec3(ROUGHNESS, 0.0, material.z), position,

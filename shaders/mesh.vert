@@ -71,7 +71,7 @@ void main() {
 #ifdef MOTTLED
     own_metres = vertex_position * scales();
     vec3 facing = abs(vertex_normal) * scales().yzx * scales().zxy;
-#if defined EARTH || defined RUBBLE
+#if defined EARTH || defined SAND || defined RUBBLE
     facing.y *= 2.0; // a heap is all one piece of the pattern
 #endif
     float axis = facing.y >= max(facing.x, facing.z) ? 1.0 : facing.x > facing.z ? 0.0 : 2.0;

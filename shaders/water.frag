@@ -8,6 +8,7 @@ in vec4 current;
 flat in vec4 color;
 #else
 in vec4 color;
+in vec3 normal;
 in vec3 own_metres;
 flat in vec3 material;
 #endif
@@ -106,6 +107,10 @@ void main() {
     slope += 1.6 * raining * rings_at(own_metres.xz / TILE);
 #endif
     vec3 tinted = mix(color.rgb, SELECTION, 0.3 * material.z);
-    pixel = surface(vec4(tinted, 1.0), slope, 0.0) * color.a;
+    // Its sides, which show through a tank's walls, are plain.
+    vec3 facing = shown_side(normal, cross(dFdx(position), dFdy(position)));
+    vec3 side = through_air(tinted * diffuse_light(facing, 0.7), 1.0 / gl_FragCoord.w);
+    vec3 top = surface(vec4(tinted, 1.0), slope, 0.0).rgb;
+    pixel = vec4(mix(side, top, ramp(0.5, 0.9, facing.y)), 1.0) * color.a;
 }
 #endif

@@ -25,10 +25,11 @@ typedef struct sp_vertex {
 // Fine relief that the renderer adds to a mesh's own colours and normals.
 typedef enum sp_finish {
     SP_FINISH_PLAIN,
-    SP_FINISH_EARTH,        // loose soil or sand, with clods
+    SP_FINISH_EARTH,        // loose soil, with clods
     SP_FINISH_RUBBLE,       // broken stone in dust
     SP_FINISH_WET_CONCRETE, // aggregate under a film of paste
     SP_FINISH_WATER,        // a level top that ripples and mirrors the sky
+    SP_FINISH_SAND,         // fine grain, with runnels down its slopes
 } sp_finish;
 
 typedef struct sp_mesh {

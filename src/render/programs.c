@@ -34,6 +34,7 @@ static const recipe recipes[SP_PROGRAM_COUNT] = {
     [SP_PROGRAM_RUBBLE] = {"mesh.vert", "grain.frag", "RUBBLE"},
     [SP_PROGRAM_WET_CONCRETE] = {"mesh.vert", "grain.frag", "WET_CONCRETE"},
     [SP_PROGRAM_HELD_WATER] = {"mesh.vert", "water.frag", "HELD_WATER"},
+    [SP_PROGRAM_SAND] = {"mesh.vert", "grain.frag", "SAND"},
     [SP_PROGRAM_OPEN_WATER] = {"water.vert", "water.frag", "OPEN_WATER"},
     [SP_PROGRAM_MESH_CASTER] = {"caster.vert", "caster.frag", "MESH"},
     [SP_PROGRAM_SPECK_CASTER] = {"caster.vert", "caster.frag", "SPECK"},

@@ -27,10 +27,11 @@ typedef enum sp_program {
     SP_PROGRAM_MESH,       // lit at its vertices
     SP_PROGRAM_LARGE_MESH,
     SP_PROGRAM_TEXTURED_MESH,
-    SP_PROGRAM_EARTH, // these four in the order of sp_finish
+    SP_PROGRAM_EARTH, // these five in the order of sp_finish
     SP_PROGRAM_RUBBLE,
     SP_PROGRAM_WET_CONCRETE,
     SP_PROGRAM_HELD_WATER,
+    SP_PROGRAM_SAND,
     SP_PROGRAM_OPEN_WATER,
     SP_PROGRAM_MESH_CASTER,
     SP_PROGRAM_SPECK_CASTER,

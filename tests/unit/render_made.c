@@ -101,8 +101,8 @@ static void a_finish_adds_grain_and_keeps_the_colour(void **state) {
     square made = {0};
     studio *set = with_square(state, &made);
     set->shot.view.eye.y = 8;
-    double deviations[SP_FINISH_WATER];
-    for (sp_finish finish = SP_FINISH_PLAIN; finish < SP_FINISH_WATER; finish++) {
+    double deviations[SP_FINISH_SAND + 1];
+    for (sp_finish finish = SP_FINISH_PLAIN; finish <= SP_FINISH_SAND; finish++) {
         make_square(&made, 4);
         for (int i = 0; i < 4; i++)
             made.corners[i].color[0] = 150;
@@ -115,6 +115,7 @@ static void a_finish_adds_grain_and_keeps_the_colour(void **state) {
     }
     assert_true(deviations[SP_FINISH_PLAIN] < 0.01 && deviations[SP_FINISH_WET_CONCRETE] > 0.02);
     assert_true(deviations[SP_FINISH_EARTH] > deviations[SP_FINISH_WET_CONCRETE]);
+    assert_true(deviations[SP_FINISH_EARTH] > deviations[SP_FINISH_SAND]);
     assert_true(deviations[SP_FINISH_RUBBLE] > deviations[SP_FINISH_EARTH]);
 }
 
