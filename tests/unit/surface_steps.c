@@ -244,7 +244,7 @@ static void only_blocks_near_a_change_are_meshed_again(void **state) {
     assert_in_range(build(place, usual).meshed, 1, 3);
 }
 
-static void a_build_takes_its_cost_from_the_budget_or_leaves_it_alone(void **state) {
+static void a_build_takes_its_cost_from_the_budget_or_up_to_half(void **state) {
     workplace *place = *state;
     lay_bead(place, 5);
     sp_shell_cost left = PLENTY;
@@ -256,7 +256,7 @@ static void a_build_takes_its_cost_from_the_budget_or_leaves_it_alone(void **sta
                                     cost.triangles - (lacking == 2)};
         left = mean;
         assert_false(build_within(place, usual, &left));
-        assert_memory_equal(&left, &mean, sizeof left);
+        assert_in_range(left.effort, mean.effort / 2, mean.effort - 1);
         left = cost;
         assert_true(build_within(place, usual, &left));
         assert_memory_equal(&left, &(sp_shell_cost){0}, sizeof left);
@@ -270,7 +270,7 @@ int main(void) {
         cmocka_unit_test(all_256_cases_fit_together),
         IN_WORKPLACE(blocks_and_a_work_list_fill_what_the_recursion_does),
         IN_WORKPLACE(only_blocks_near_a_change_are_meshed_again),
-        IN_WORKPLACE(a_build_takes_its_cost_from_the_budget_or_leaves_it_alone),
+        IN_WORKPLACE(a_build_takes_its_cost_from_the_budget_or_up_to_half),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

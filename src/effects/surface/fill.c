@@ -14,20 +14,20 @@ enum {
     LAYER = SIDE * SIDE,
     REGIONS = 6,
     MOST_TARGETS = 256, // in one region, at the widest gap
-    NEARNESS_BITS = 6,
 };
 
 _Static_assert((SP_APRON - 1) + SP_WIDEST_GAP + SP_WIDEST_NEIGHBOURHOOD <= SP_BLOCK_SIDE,
                "a fill sees no further than the next block");
 
 typedef struct target {
-    int32_t offset;
-    uint32_t nearness; // it settles a tie in density
-    uint32_t steps;    // of SP_AROUND: the first voxels of the paths to it
+    int16_t offset;
+    uint8_t square; // of its distance
+    uint8_t order;  // falls from MOST_TARGETS - 1, and settles a tie in density
+    uint32_t steps; // of SP_AROUND: the first voxels of the paths to it
 } target;
 
 typedef struct region {
-    target targets[MOST_TARGETS];
+    target targets[MOST_TARGETS]; // nearest first, and then one that is never the densest
     int count;
     uint32_t steps; // all of theirs
 } region;
@@ -65,28 +65,29 @@ static uint32_t first_steps(const int to[3], int furthest) {
     return steps;
 }
 
-static void add_target(sp_filler *filler, const int to[3]) {
-    const int square = to[0] * to[0] + to[1] * to[1] + to[2] * to[2];
+static void add_target(sp_filler *filler, const int to[3], int square) {
     const int furthest = MAX(MAX(abs(to[0]), abs(to[1])), abs(to[2]));
-    if (square == 0 || square > filler->gap * filler->gap)
-        return;
-    const target added = {to[2] * LAYER + to[1] * SIDE + to[0],
-                          (uint32_t)((1 << NEARNESS_BITS) - square), first_steps(to, furthest)};
     for (int axis = 0; axis < 3; axis++)
         if (abs(to[axis]) == furthest) {
             region *pyramid = &filler->regions[2 * axis + (to[axis] > 0)];
-            pyramid->targets[pyramid->count++] = added;
-            pyramid->steps |= added.steps;
+            const uint32_t steps = first_steps(to, furthest);
+            pyramid->targets[pyramid->count] =
+                (target){(int16_t)(to[2] * LAYER + to[1] * SIDE + to[0]), (uint8_t)square,
+                         (uint8_t)(MOST_TARGETS - 1 - pyramid->count), steps};
+            pyramid->steps |= steps;
+            pyramid->targets[++pyramid->count].offset = pyramid->targets[0].offset;
         }
 }
 
 static void lay_out_regions(sp_filler *filler, int gap) {
     filler->gap = gap;
     memset(filler->regions, 0, sizeof filler->regions);
-    for (int z = -gap; z <= gap; z++)
-        for (int y = -gap; y <= gap; y++)
-            for (int x = -gap; x <= gap; x++)
-                add_target(filler, (const int[]){x, y, z});
+    for (int square = 1; square <= gap * gap; square++)
+        for (int z = -gap; z <= gap; z++)
+            for (int y = -gap; y <= gap; y++)
+                for (int x = -gap; x <= gap; x++)
+                    if (x * x + y * y + z * z == square)
+                        add_target(filler, (const int[]){x, y, z}, square);
 }
 
 static bounds widened(bounds box, int by) {
@@ -189,18 +190,23 @@ static uint32_t empty_around(const sp_filler *filler, const uint8_t at[3]) {
     return empty;
 }
 
-static uint32_t rank_of(const target *candidate, const uint16_t *density) {
-    return (uint32_t)density[candidate->offset] << NEARNESS_BITS | candidate->nearness;
+static uint32_t rank_of(const region *pyramid, int i, const uint16_t *density) {
+    return (uint32_t)density[pyramid->targets[i].offset] * MOST_TARGETS + pyramid->targets[i].order;
 }
 
 // Of equally dense voxels the nearest wins, and of those every one.
 static uint32_t steps_to_densest(const region *pyramid, const uint16_t *density) {
-    uint32_t best = 0;
-    for (int i = 0; i < pyramid->count; i++)
-        best = MAX(best, rank_of(&pyramid->targets[i], density));
+    uint32_t even = 0;
+    uint32_t odd = 0;
+    for (int i = 0; i < pyramid->count; i += 2) {
+        even = MAX(even, rank_of(pyramid, i, density));
+        odd = MAX(odd, rank_of(pyramid, i + 1, density));
+    }
+    const uint32_t highest = MAX(even, odd) / MOST_TARGETS;
+    const target *first = &pyramid->targets[MOST_TARGETS - 1 - MAX(even, odd) % MOST_TARGETS];
     uint32_t steps = 0;
-    for (int i = 0; i < pyramid->count && best >> NEARNESS_BITS; i++)
-        steps |= rank_of(&pyramid->targets[i], density) == best ? pyramid->targets[i].steps : 0;
+    for (const target *each = first; highest > 0 && each->square == first->square; each++)
+        steps |= density[each->offset] == highest ? each->steps : 0;
     return steps;
 }
 
@@ -242,6 +248,7 @@ static void keep_work(const sp_filler *filler, sp_voxel_block *block) {
         const uint8_t *at = filler->work[i];
         block->full[at[2] - CORNER][at[1] - CORNER] |= 1U << (at[0] - CORNER);
     }
+    block->full_count = (uint32_t)filler->work_count;
     block->reach = filler->work_count > 0 ? reach_of(bounds_of_work(filler)) : 0;
 }
 

@@ -2,6 +2,8 @@
 
 enum { BLOCK_STEPS = SP_BLOCK_SIDE * SP_VOXEL_STEPS, LARGEST_RADIUS = 6 * SP_VOXEL_STEPS };
 
+enum { BLOCK_EFFORT = 1000 };
+
 // In steps from the anchor. Beyond it a double cannot tell one from the next.
 #define FURTHEST 0x1p52
 
@@ -14,7 +16,9 @@ static guint hash_place(gconstpointer key) {
 }
 
 static gboolean is_same_place(gconstpointer a, gconstpointer b) {
-    return memcmp(a, b, sizeof(int64_t[3])) == 0;
+    const int64_t *first = a;
+    const int64_t *second = b;
+    return first[0] == second[0] && first[1] == second[1] && first[2] == second[2];
 }
 
 static void free_block(gpointer data) {
@@ -26,8 +30,8 @@ static void free_block(gpointer data) {
 }
 
 void sp_lattice_open(sp_lattice *lattice) {
-    *lattice =
-        (sp_lattice){.by_place = g_hash_table_new_full(hash_place, is_same_place, free_block, NULL)};
+    *lattice = (sp_lattice){.by_place =
+                                g_hash_table_new_full(hash_place, is_same_place, free_block, NULL)};
 }
 
 void sp_lattice_close(sp_lattice *lattice) {
@@ -36,6 +40,10 @@ void sp_lattice_close(sp_lattice *lattice) {
 }
 
 static sp_voxel_block *use(sp_lattice *lattice, const int64_t place[3]) {
+    sp_voxel_block **recent =
+        &lattice->recent[(place[0] & 1) + 2 * (place[1] & 1) + 4 * (place[2] & 1)];
+    if (*recent && is_same_place((*recent)->place, place))
+        return *recent;
     sp_voxel_block *block = g_hash_table_lookup(lattice->by_place, place);
     if (!block) {
         block = g_new0(sp_voxel_block, 1);
@@ -47,7 +55,7 @@ static sp_voxel_block *use(sp_lattice *lattice, const int64_t place[3]) {
         block->footprints.count = 0;
         *sp_push(&lattice->used) = block;
     }
-    return block;
+    return *recent = block;
 }
 
 static uint8_t to_byte(float share, uint8_t least) {
@@ -87,14 +95,16 @@ static bool sort_batch(sp_lattice *lattice, const sp_batch *batch,
             centre[axis] = (int64_t)steps - (steps < 0);
         }
         const double steps = each->size / 2 * scale;
-        const int radius = steps > SP_VOXEL_STEPS ? (int)MIN(steps, LARGEST_RADIUS) : SP_VOXEL_STEPS;
-        const int64_t across = 2 * radius / SP_VOXEL_STEPS + 1;
+        const int radius =
+            steps > SP_VOXEL_STEPS ? (int)MIN(steps, LARGEST_RADIUS) : SP_VOXEL_STEPS;
+        const int64_t across = (2 * radius - 1) / SP_VOXEL_STEPS + 1;
+        const int64_t blocks = lattice->used.count;
         leave_footprints(
             lattice, centre,
             (sp_footprint){.radius = (int16_t)radius,
                            .color = {to_byte(each->color[0], 0), to_byte(each->color[1], 0),
                                      to_byte(each->color[2], 0), to_byte(each->color[3], 1)}});
-        budget->effort -= across * across * across;
+        budget->effort -= across * across * across + (lattice->used.count - blocks) * BLOCK_EFFORT;
         if (budget->effort < 0 || lattice->used.count > budget->blocks)
             return false;
     }
@@ -105,6 +115,7 @@ bool sp_lattice_sort(sp_lattice *lattice, const sp_fluid *fluid, const sp_shell_
                      sp_shell_cost *budget) {
     lattice->build++;
     lattice->used.count = 0;
+    memset(lattice->recent, 0, sizeof lattice->recent);
     for (size_t i = 0; i < fluid->batch_count; i++)
         if (!sort_batch(lattice, &fluid->batches[i], settings, budget))
             return false;

@@ -22,7 +22,7 @@ struct sp_shell {
     sp_lattice lattice;
     sp_shell_settings settings;
     const sp_workshop *workshop;
-    atomic_int_least64_t held, meshed, triangles_left;
+    atomic_int_least64_t held, meshed, effort_left, triangles_left;
 };
 
 sp_workshop *sp_workshop_create(sp_jobs *jobs) {
@@ -83,22 +83,30 @@ static void hold_block(void *context, size_t index, int worker) {
     shell->held += block->held_count;
 }
 
+// A voxel's search grows with the cube of the gap.
+static int64_t effort_for(const sp_shell *shell, int64_t voxels) {
+    return voxels * shell->settings.gap * shell->settings.gap * shell->settings.gap;
+}
+
 static void fill_block(void *context, size_t index, int worker) {
-    const sp_shell *shell = context;
+    sp_shell *shell = context;
     const sp_shell_settings *settings = &shell->settings;
     sp_voxel_block *block = shell->lattice.used.items[index];
+    if (shell->effort_left < 0)
+        return;
     sp_blocks_around around;
     sp_lattice_look_around(&shell->lattice, block, around);
     uint64_t digest = sp_hash_word(sp_hash_word(0, settings->neighbourhood), settings->gap);
     for (int which = 0; which < SP_AROUND; which++)
         digest = sp_hash_word(digest, around[which] ? around[which]->held_digest : 0);
-    if (!is_news(&block->full_from, digest))
-        return;
-    bench *own = &shell->workshop->benches[worker];
-    if (!own->filler)
-        own->filler = sp_filler_create();
-    sp_fill_voxels(own->filler, block, around, settings->neighbourhood, settings->gap);
-    block->full_digest = digest_of(block->full, sizeof block->full);
+    if (is_news(&block->full_from, digest)) {
+        bench *own = &shell->workshop->benches[worker];
+        if (!own->filler)
+            own->filler = sp_filler_create();
+        sp_fill_voxels(own->filler, block, around, settings->neighbourhood, settings->gap);
+        block->full_digest = digest_of(block->full, sizeof block->full);
+    }
+    shell->effort_left -= effort_for(shell, block->full_count);
 }
 
 // In voxels, from the origin that the block's mesh shares with those for far around. They then meet
@@ -177,19 +185,21 @@ static void use_reached_blocks(sp_lattice *lattice) {
             sp_lattice_use_beside(lattice, lattice->used.items[i], __builtin_ctz(reach));
 }
 
-static bool build(sp_shell *shell, const sp_fluid *fluid, sp_shell_cost *budget) {
-    const int64_t gap = shell->settings.gap;
-    if (!sp_lattice_sort(&shell->lattice, fluid, &shell->settings, budget))
-        return false;
+// A block costs the same whether or not its result was kept, so a cache never decides.
+static bool run_steps(sp_shell *shell, sp_shell_cost *left) {
+    shell->effort_left = left->effort;
+    shell->triangles_left = left->triangles;
     run(shell, hold_block);
-    budget->effort -= shell->held * gap * gap * gap;
-    if (budget->effort < 0)
+    if (effort_for(shell, shell->held) > left->effort)
         return false;
     run(shell, fill_block);
+    if (shell->effort_left < 0)
+        return false;
     use_reached_blocks(&shell->lattice);
     run(shell, mesh_block);
-    budget->triangles = shell->triangles_left;
-    return budget->triangles >= 0;
+    left->effort = shell->effort_left;
+    left->triangles = shell->triangles_left;
+    return left->triangles >= 0;
 }
 
 bool sp_shell_build(sp_shell *shell, const sp_workshop *workshop, const sp_fluid *fluid,
@@ -197,12 +207,16 @@ bool sp_shell_build(sp_shell *shell, const sp_workshop *workshop, const sp_fluid
     shell->workshop = workshop;
     shell->settings = *settings;
     shell->held = shell->meshed = 0;
-    shell->triangles_left = budget->triangles;
     sp_shell_cost left = *budget;
-    const bool built = build(shell, fluid, &left);
+    const bool sorted = sp_lattice_sort(&shell->lattice, fluid, settings, &left);
+    const bool built = sorted && run_steps(shell, &left);
     sp_lattice_sweep(&shell->lattice);
     if (built)
         *budget = left;
+    else if (sorted)
+        *budget = (sp_shell_cost){budget->blocks, budget->effort / 2, budget->triangles / 2};
+    else
+        budget->effort = MAX(left.effort, budget->effort / 2);
     return built;
 }
 

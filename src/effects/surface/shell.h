@@ -35,7 +35,8 @@ sp_shell *sp_shell_create(void);
 void sp_shell_destroy(sp_shell *shell);
 
 // Brings the shell up to date, and takes its cost from `budget`; or gives false, if that is too
-// small. Neither the answer nor the meshes depend on what was built before.
+// small, and takes up to half, so that failures too are bounded in all. Neither the answer nor the
+// meshes depend on what was built before.
 bool sp_shell_build(sp_shell *shell, const sp_workshop *workshop, const sp_fluid *fluid,
                     const sp_shell_settings *settings, sp_shell_cost *budget);
 

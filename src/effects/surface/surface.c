@@ -7,7 +7,7 @@
 
 // For all the surfaces of a frame: a few seconds of one core, and under a gigabyte.
 static const sp_shell_cost frame_budget = {
-    .blocks = 20000, .effort = 1000000000, .triangles = 12000000};
+    .blocks = 20000, .effort = 600000000, .triangles = 10000000};
 
 // In voxels across a particle.
 #define USUAL_FINENESS 2.5

@@ -36,6 +36,7 @@ typedef struct sp_voxel_block {
     uint8_t tints[SP_TINT_SIDE][SP_TINT_SIDE][SP_TINT_SIDE][4]; // of 2³ voxels; no alpha if empty
 
     uint64_t full_from, full_digest;
+    uint32_t full_count;
     uint32_t full[SP_APRON_SIDE][SP_APRON_SIDE]; // `held`, and all that was filled in from there
     uint32_t reach;                              // a bit for each block around whose mesh sees them
 
