@@ -86,12 +86,14 @@ static void add_terrain(sp_groups *groups, const sp_terrain *terrain) {
     const uint32_t columns = (uint32_t)terrain->columns;
     const uint32_t cell[6] = {0, columns + 1, 1, 0, columns, columns + 1};
     sheet *made = new_sheet(groups, terrain->origin, (size_t)columns * terrain->rows);
-    for (uint32_t i = 0; i < made->mesh.vertex_count; i++) {
-        made->vertices[i] = terrain_vertex(terrain, (int)(i % columns), (int)(i / columns));
-        if (i % columns + 1 < columns && i + columns < made->mesh.vertex_count)
-            for (int corner = 0; corner < 6; corner++)
-                *sp_push(&made->indices) = i + cell[corner];
-    }
+    for (int row = 0; row < terrain->rows; row++)
+        for (int column = 0; column < terrain->columns; column++) {
+            const uint32_t at = row * columns + column;
+            const bool has_cell = column + 1 < terrain->columns && row + 1 < terrain->rows;
+            made->vertices[at] = terrain_vertex(terrain, column, row);
+            for (int corner = 0; corner < 6 && has_cell; corner++)
+                *sp_push(&made->indices) = at + cell[corner];
+        }
     made->mesh.indices = made->indices.items;
     made->mesh.index_count = made->indices.count;
     add_group(groups, (sp_obj_group){g_strdup("terrain"), &made->instance, 1, false});
