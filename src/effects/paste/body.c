@@ -1,22 +1,24 @@
 #include "effects/paste/body.h"
 
-#define USUAL_SIZE 0.025 // metres; the presets are for this, and finer pastes are scale models of it
-#define PATIENCE 0.25    // seconds
-#define MOST_SWING 0.42  // h·√K
-#define MOST_DRAG 0.075  // h·Z
-#define MOST_GRIP 0.75F  // the share of its velocity that all its links may take from a mass
+#define USUAL_SIZE                                                                                 \
+    0.025               // metres; the presets are for this, and finer pastes are scale models of it
+#define MOST_SWING 0.42 // h·√K
+#define MOST_DRAG 0.075 // h·Z
+#define MOST_GRIP 0.6F  // h·Z, summed over a mass's links
+#define ALONG 3         // a drag along a link is a third as much, taken over all directions
 
 sp_law sp_law_at(const sp_body *body, double time) {
     const sp_flow *flow = &body->flow;
     const double fineness = fmax(USUAL_SIZE / body->state.extremes.smallest, 1);
     const double pace = sqrt(fineness);
-    sp_law law = {*sp_recipe_at(sp_recipes_of(flow->scene, flow->record), time), PATIENCE / pace,
+    sp_law law = {*sp_recipe_at(sp_recipes_of(flow->scene, flow->record), time),
                   SP_LONGEST_PASTE_STEP};
+    law.recipe.setting_time /= law.recipe.own_setting_time ? 1 : pace;
     law.recipe.stiffness *= law.recipe.own_stiffness ? 1 : fineness;
     law.recipe.viscosity *= law.recipe.own_viscosity ? 1 : pace;
-    const double longest = fmin(fmin(MOST_SWING / sqrt(law.recipe.stiffness),
-                                     MOST_DRAG / fmax(law.recipe.viscosity, 1)),
-                                flow->scene->clock.timestep * 1.001);
+    const double longest = fmin(
+        fmin(MOST_SWING / sqrt(law.recipe.stiffness), MOST_DRAG / fmax(law.recipe.viscosity, 1)),
+        flow->scene->clock.timestep * 1.001);
     while (law.ticks > 1 && (double)law.ticks * SP_PASTE_TICK > longest)
         law.ticks /= 2;
     return law;
@@ -90,7 +92,8 @@ void sp_body_move_origin(sp_body *body, sp_vec3 origin) {
     sp_paste_state *state = &body->state;
     sp_each(mass, &state->awake) {
         sp_shift(mass->position, mass->position, state->origin, origin);
-        sp_shift(mass->anchor, mass->anchor, state->origin, origin);
+        if (!mass->mount)
+            sp_shift(mass->anchor, mass->anchor, state->origin, origin);
     }
     state->origin = origin;
     state->origin_step = state->step;
@@ -99,7 +102,8 @@ void sp_body_move_origin(sp_body *body, sp_vec3 origin) {
 
 // A cell is as wide as two links or four masses. One that is nearly so is left as it is.
 void sp_body_fit_grid(sp_body *body, const sp_law *law, float largest) {
-    const double diameters = 2 * fmax(fmax(law->recipe.elastic_reach, law->recipe.viscous_reach), 2);
+    const double diameters =
+        2 * fmax(fmax(law->recipe.elastic_reach, law->recipe.viscous_reach), 2);
     const float cells_a_metre = (float)(1 / (diameters * largest));
     const float change = body->asleep.cells_a_metre / cells_a_metre;
     if (change > 1.25F || change < 0.8F)
@@ -138,7 +142,7 @@ void sp_body_sort(sp_body *body, const sp_stride *stride) {
                 &(sp_member){{mass->position[0], mass->position[1], mass->position[2]},
                              mass->radius,
                              {mass->velocity[0], mass->velocity[1], mass->velocity[2]},
-                             MIN(grip, most),
+                             ALONG * MIN(grip, most),
                              mass->lightness,
                              place});
         }

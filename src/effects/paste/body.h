@@ -39,8 +39,7 @@ typedef struct sp_body {
 // The recipe as it applies to the particles that there are.
 typedef struct sp_law {
     sp_recipe recipe;
-    double patience; // how long a mass must stay in one place before it sleeps
-    int64_t ticks;   // in a step
+    int64_t ticks; // in a step
 } sp_law;
 
 // A step, or the first part of one.
@@ -58,6 +57,15 @@ static inline double sp_tick_time(int64_t ticks) {
 
 static inline float sp_lightness_of(const sp_birth *birth) {
     return (float)fmin(1 / birth->mass, SP_MOST_FORCE);
+}
+
+static inline sp_member sp_member_from(const sp_mass *mass) {
+    return (sp_member){.position = {mass->position[0], mass->position[1], mass->position[2]},
+                       .radius = mass->radius};
+}
+
+static inline bool sp_has_set(const sp_stride *stride, double born) {
+    return stride->from - born >= stride->law.recipe.setting_time;
 }
 
 static inline float sp_squared_distance(const float a[3], const float b[3]) {
@@ -102,22 +110,55 @@ bool sp_body_is_calm(const sp_body *body, const sp_stride *stride);
 double sp_calm_until(const sp_body *body, double horizon);
 
 // Whether a surface or sink may come within `margin` of a page's sleepers.
-bool sp_barrier_nears(const sp_conditions *conditions, const sp_barrier *barrier, const sp_page *page, sp_vec3 origin, float margin);
+bool sp_barrier_nears(const sp_conditions *conditions, const sp_barrier *barrier,
+                      const sp_page *page, sp_vec3 origin, float margin);
 
 // In births.c. The first birth from a time on, or a time before which there is none.
 double sp_next_birth(const sp_flow *flow, double from, double horizon);
 
-// Before a step: moves the origin to its births if they are far, and gives their largest size, or 0.
+// Before a step: moves the origin to its births if they are far, and gives their largest size, or
+// 0.
 float sp_body_expect(sp_body *body, const sp_stride *stride);
 
 // Adds them, clear of those in the grids, and takes them to its end.
 void sp_body_give_birth(sp_body *body, const sp_stride *stride);
 
-// In sleep.c. Wakes or sinks the sleepers that this step's surroundings disturb.
+// In support.c. How one mass stands towards another, as SP_TOUCHES and SP_RESTS.
+unsigned sp_bearing(const sp_stride *stride, const sp_member *upper, const sp_member *lower);
+
+// Fills the first of the workshop's spots with the members of a grid that may touch a mass.
+void sp_find_touching(const sp_body *body, const sp_stride *stride, const sp_neighbours *grid,
+                      const sp_member *own);
+
+// How a mass stands towards one surface, towards all of them, and towards the sleepers.
+unsigned sp_feel_surface(const sp_body *body, const sp_stride *stride, uint32_t surface,
+                         const sp_member *own);
+unsigned sp_feel_surfaces(const sp_body *body, const sp_stride *stride, const sp_member *own);
+unsigned sp_feel_sleepers(const sp_body *body, const sp_stride *stride, const sp_member *own);
+
+// In sleep.c. It stays among the awake until sp_body_drop_idle.
+void sp_body_lull(sp_body *body, const sp_mass *mass);
+
+// Drops from the awake those that have gone or fallen asleep.
+void sp_body_drop_idle(sp_body *body);
+
+// Puts to sleep those that are ready, or mounts them if their support moves.
+void sp_body_settle(sp_body *body, const sp_stride *stride);
+
+// In waking.c. Wakes or sinks the sleepers that this step's surroundings disturb.
 void sp_body_disturb(sp_body *body, const sp_stride *stride);
 
 // Takes away those that have sunk or died.
 void sp_body_reap(sp_body *body, const sp_stride *stride);
 
-// Puts to sleep those that are ready.
-void sp_body_settle(sp_body *body, const sp_stride *stride);
+// In riding.c. Has a mass ride one of this step's surfaces, from the step's start or from its end.
+void sp_mount(const sp_body *body, sp_mass *mass, uint32_t surface, bool from_start);
+
+// Mounts a mass at the step's end if it is on a moving surface, or on a rider in the awake grid.
+void sp_try_mounting(const sp_body *body, const sp_stride *stride, sp_mass *mass);
+
+// Before a step: those that cannot ride on through it sleep or come loose.
+void sp_body_dismount(sp_body *body, const sp_stride *stride);
+
+// Takes the rest to its end.
+void sp_body_carry(sp_body *body, const sp_stride *stride);

@@ -9,7 +9,8 @@ typedef struct sp_recipe {
     double stiffness, elastic_reach; // K and Ks
     double viscosity, viscous_reach; // Z and Zs
     double setting_time;
-    bool own_stiffness, own_viscosity; // the trace gave it, so it is not fitted to the size
+    bool own_stiffness, own_viscosity,
+        own_setting_time; // the trace gave it, so it is not fitted to the size
 } sp_recipe;
 
 // Its number is one less than the `paste` of its fluid object's births.

@@ -7,8 +7,8 @@
 // clang-format off
 static const sp_recipe presets[] = {
     {.stiffness = 20000, .elastic_reach = 1, .viscosity = 25, .viscous_reach = 2,   .setting_time = 2},
-    {.stiffness = 40000, .elastic_reach = 1, .viscosity = 35, .viscous_reach = 1.1, .setting_time = 1},
-    {.stiffness = 20000, .elastic_reach = 1, .viscosity = 3,  .viscous_reach = 1.5, .setting_time = 30},
+    {.stiffness = 40000, .elastic_reach = 1, .viscosity = 30, .viscous_reach = 1.1, .setting_time = 2},
+    {.stiffness = 20000, .elastic_reach = 1, .viscosity = 5,  .viscous_reach = 1.5, .setting_time = 12},
 };
 // clang-format on
 
@@ -36,6 +36,7 @@ static sp_recipe amended(sp_recipe recipe, const sp_value *args) {
     recipe.setting_time = sp_number_or(&args[SET], recipe.setting_time);
     recipe.own_stiffness |= args[K].given;
     recipe.own_viscosity |= args[Z].given;
+    recipe.own_setting_time |= args[SET].given;
     return recipe;
 }
 
@@ -71,6 +72,7 @@ static void paste(sp_call *call) {
 static const sp_type preset = {.description = "PASTE|GRANULAR|RUNNY", .read = sp_read_choice};
 static const sp_type stiffness = {"a stiffness", sp_read_number, 100, 1e6, "from 100 to 1000000", NULL};
 static const sp_type viscosity = {"a viscosity", sp_read_number, 0, 250, "from 0 to 250", NULL};
+static const sp_type setting_time = {"a duration", sp_read_time, 0, 20, "from 0 to 20s", NULL};
 static const sp_type elastic_reach = {"a number of diameters", sp_read_number, 0.5, 2, "from 0.5 to 2", NULL};
 static const sp_type viscous_reach = {"a number of diameters", sp_read_number, 0, 3, "from 0 to 3", NULL};
 
@@ -82,7 +84,7 @@ static const sp_statement rows[] = {
      {SP_VALUE("f", sp_fluid_object), SP_OPTION("PRESET", "PASTE|GRANULAR|RUNNY", preset),
       SP_OPTION("K", "k", stiffness), SP_OPTION("KS", "t", elastic_reach),
       SP_OPTION("Z", "z", viscosity), SP_OPTION("ZS", "t", viscous_reach),
-      SP_OPTION("SET", "duration", sp_duration)}},
+      SP_OPTION("SET", "duration", setting_time)}},
 };
 // clang-format on
 

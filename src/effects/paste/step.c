@@ -38,6 +38,14 @@ static void move_masses(sp_body *body, const sp_stride *stride) {
     shop->mass_steps += body->state.awake.count;
 }
 
+static bool any_loose(const sp_masses *masses) {
+    sp_each(mass, masses) {
+        if (!mass->mount)
+            return true;
+    }
+    return false;
+}
+
 // The stride comes with its times and its law.
 static void take_stride(sp_body *body, sp_stride *stride) {
     const float expected = sp_body_expect(body, stride);
@@ -53,10 +61,13 @@ static void take_stride(sp_body *body, sp_stride *stride) {
     const bool lasts = stride->to > stride->from;
     if (lasts)
         sp_body_disturb(body, stride);
-    if (lasts || expected > 0)
+    const bool pushes = lasts && any_loose(&body->state.awake);
+    if (pushes || expected > 0)
         sp_body_sort(body, stride);
-    if (lasts)
+    if (pushes)
         move_masses(body, stride);
+    if (lasts && stride->around.conditions.moving)
+        sp_body_carry(body, stride);
     if (expected > 0) {
         sp_body_give_birth(body, stride);
         stride->around = sp_surroundings_of(body, stride->from, stride->to);

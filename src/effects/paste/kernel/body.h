@@ -33,7 +33,7 @@ INLINE void step_lanes(const sp_stepping *stepping, const sp_bunch *bunch, uint3
     const uint32_t end = MIN(first + LANES, bunch->count);
     const sp_link link = stepping->link;
     const linked own = {triple_at(bunch->position, first), triple_at(bunch->velocity, first),
-                        lanes_at(bunch->radius, first), lanes_at(bunch->grip, first) * WHOLE_SPEED};
+                        lanes_at(bunch->radius, first), lanes_at(bunch->grip, first)};
     const box around = box_of(bunch, first, end);
     kicks sum = {0};
     search(stepping->awake, around, link.range, spots);
@@ -50,8 +50,10 @@ INLINE void step_lanes(const sp_stepping *stepping, const sp_bunch *bunch, uint3
     const ints links = sum.links;
     for (uint32_t lane = 0; lane < end - first; lane++) {
         sp_mass *mass = &stepping->masses[bunch->number[first + lane]];
+        if (mass->mount)
+            continue;
         store_lane(mass, &moved, sunk, lane);
-        mass->links = (uint32_t)links[lane];
+        mass->links = (uint16_t)links[lane];
     }
 }
 
@@ -73,13 +75,9 @@ static void find(const sp_neighbours *grid, const float place[3], float range, s
            spots);
 }
 
-static unsigned feel(const sp_surroundings *around, const float place[3], float reach) {
-    const sp_conditions *conditions = &around->conditions;
-    const flight still = flight_between(place, place);
-    unsigned felt = sink(conditions, &still, ANY_FORM)[0] ? SP_SUNK : 0;
-    for (uint32_t i = 0; i < conditions->surface_count; i++)
-        felt |= feel_surface(&conditions->surfaces[i], around->up, still.from, reach);
-    return felt;
+static bool sinks(const sp_surroundings *around, const float from[3], const float to[3]) {
+    const flight path = flight_between(from, to);
+    return sink(&around->conditions, &path, ANY_FORM)[0];
 }
 
 static bool parted(const sp_surroundings *around, const float from[3], const float to[3]) {
@@ -87,4 +85,4 @@ static bool parted(const sp_surroundings *around, const float from[3], const flo
     return first_met(&around->conditions, &path, false)[0] >= 0;
 }
 
-const sp_paste_kernel KERNEL = {step, drift, find, feel, parted};
+const sp_paste_kernel KERNEL = {step, drift, find, feel, sinks, parted};

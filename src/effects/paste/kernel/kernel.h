@@ -8,10 +8,11 @@
 typedef struct sp_mass {
     float position[3], radius;
     float velocity[3], lightness; // 1/m
-    uint32_t links;               // how many were within Zs of it in the last step, itself too
     uint32_t number;              // in order of birth
-    uint32_t sunk;
-    float anchor[3]; // it has stayed near here
+    uint32_t mount; // 0, or one more than the number of the bounce surface that it rides
+    uint16_t links; // how many were within Zs of it in the last step, itself too
+    uint16_t sunk;
+    float anchor[3]; // it has stayed near here (a rider's is in its mount's unit coordinates)
     double anchored; // since this time
     double born;
 } sp_mass;
@@ -30,13 +31,16 @@ typedef struct sp_surroundings {
     float up[3]; // zero without gravity
 } sp_surroundings;
 
-// How a sleeper, or a mass that might become one, stands towards the surfaces and sinks.
+// How a mass stands towards a surface, or towards another mass.
 enum {
-    SP_TOUCHES = 1, // a surface
-    SP_RESTS = 2,   // on one that is level enough
-    SP_STIRRED = 4, // one that moves is near
-    SP_SUNK = 8,
+    SP_TOUCHES = 1, // one that is still
+    SP_RESTS = 2,   // on it
+    SP_STIRRED = 4, // near one that moves
+    SP_CARRIED = 8, // on it
 };
+
+// The cosine of the steepest slope that paste rests on.
+#define SP_STEEPEST_REST 0.7F
 
 typedef struct sp_stepping {
     const sp_neighbours *awake, *asleep;
@@ -46,14 +50,17 @@ typedef struct sp_stepping {
 } sp_stepping;
 
 typedef struct sp_paste_kernel {
-    // Steps the masses of one awake bunch. `spots` is scratch.
+    // Steps the masses of one awake bunch, but for riders. `spots` is scratch.
     void (*step)(const sp_stepping *stepping, const sp_bunch *bunch, sp_spots *spots);
     // Steps one mass that has no links yet.
     void (*drift)(const sp_surroundings *around, sp_link link, sp_mass *mass);
     // Replaces `spots` with the members within `range` of a place, and perhaps a few more.
     void (*find)(const sp_neighbours *grid, const float place[3], float range, sp_spots *spots);
     // `reach` is the distance at which a surface holds it off.
-    unsigned (*feel)(const sp_surroundings *around, const float place[3], float reach);
+    unsigned (*feel)(const sp_barrier *surface, const float up[3], const float place[3],
+                     float reach);
+    // Whether a mass that goes between two places in this step sinks.
+    bool (*sinks)(const sp_surroundings *around, const float from[3], const float to[3]);
     // Whether a surface lies between two places.
     bool (*parted)(const sp_surroundings *around, const float from[3], const float to[3]);
 } sp_paste_kernel;

@@ -1,5 +1,6 @@
 // The link between two masses, r apart and of mean diameter d. For each unit of mass it pushes them
-// apart by K·(Ks·d - r) within Ks·d, and drags by Z times their relative velocity within Zs·d.
+// apart by K·(Ks·d - r) within Ks·d, and by -3Z·dr/dt within Zs·d. As both act along the link, a
+// rope is free to turn, and so to buckle and coil.
 #pragma once
 
 #include "effects/paste/kernel/search.h"
@@ -7,7 +8,7 @@
 // Changes of velocity are summed in these fractions of a metre a second.
 #define WHOLE_SPEED 262144.F
 
-// The masses in the lanes. Their grips are in those fractions.
+// The masses in the lanes.
 typedef struct linked {
     triple position, velocity;
     floats radius, grip;
@@ -29,21 +30,21 @@ INLINE void add_link(kicks *sum, const linked *own, const float *other, sp_link 
     const triple apart = {own->position.x - FIELD(other, position[0]),
                           own->position.y - FIELD(other, position[1]),
                           own->position.z - FIELD(other, position[2])};
-    const floats diameter = own->radius + FIELD(other, radius);
-    const floats distance = root(dot(apart, apart) + 1e-20F);
-    const floats push = greater(link.elastic_reach * diameter - distance, all(0)) *
-                        (link.push * WHOLE_SPEED / distance);
-    const mask drags = distance < link.viscous_reach * diameter;
-    triple kick = scaled(apart, push);
-    if (asleep) {
-        kick = minus(kick, scaled(own->velocity, only(drags, own->grip)));
-    } else {
-        const triple relative = {own->velocity.x - FIELD(other, velocity[0]),
-                                 own->velocity.y - FIELD(other, velocity[1]),
-                                 own->velocity.z - FIELD(other, velocity[2])};
-        const floats grip = lesser(own->grip, all(FIELD(other, grip) * WHOLE_SPEED));
-        kick = minus(kick, scaled(relative, only(drags, grip)));
+    triple relative = own->velocity;
+    floats grip = own->grip;
+    if (!asleep) {
+        relative =
+            minus(relative, (triple){all(FIELD(other, velocity[0])), all(FIELD(other, velocity[1])),
+                                     all(FIELD(other, velocity[2]))});
+        grip = lesser(grip, all(FIELD(other, grip)));
     }
+    const floats diameter = own->radius + FIELD(other, radius);
+    const floats squared = dot(apart, apart) + 1e-20F;
+    const floats distance = root(squared);
+    const mask drags = distance < link.viscous_reach * diameter;
+    const floats push = greater(link.elastic_reach * diameter - distance, all(0)) * link.push;
+    const floats drag = only(drags, grip * dot(relative, apart));
+    const triple kick = scaled(apart, (push * distance - drag) * (WHOLE_SPEED / squared));
     sum->x += whole_part(kick.x);
     sum->y += whole_part(kick.y);
     sum->z += whole_part(kick.z);

@@ -8,7 +8,6 @@
 #define EASING_OUT 48 // how fast a mass leaves a surface that it is too near, in its reach a second
 #define TOUCHING 1.2F // how near a surface a mass touches it, in its reach
 #define STIRRING 3.F  // likewise for one that moves to keep it awake
-#define STEEPEST 0.7F // the cosine of the steepest slope that paste rests on
 
 INLINE floats within_speed(floats speed) {
     return greater(lesser(speed, all(FASTEST)), all(-FASTEST));
@@ -79,17 +78,17 @@ INLINE flight flight_between(const float from[3], const float to[3]) {
     return (flight){.from = triple_of(from), .to = triple_of(to), .active = (mask){0} - 1};
 }
 
-static unsigned feel_surface(const sp_barrier *surface, const float up[3], triple place,
-                             float reach) {
-    const triple unit = apply(&surface->end, place);
-    const float before = apply_row(surface->start.rows[2], place)[0];
-    const float gap = (before < 0) != (unit.z[0] < 0) ? 0 : fabsf(unit.z[0]);
+static unsigned feel(const sp_barrier *surface, const float up[3], const float place[3],
+                     float reach) {
+    const triple unit = apply(&surface->end, triple_of(place));
+    const float before = apply_row(surface->start.rows[2], triple_of(place))[0];
+    const float gap = (before < 0) != (unit.z[0] < 0) ? 0 : MIN(fabsf(before), fabsf(unit.z[0]));
     if (gap > STIRRING * reach || !covers(surface, unit)[0])
         return 0;
-    if (sp_barrier_moves(surface))
-        return SP_STIRRED;
-    if (gap > TOUCHING * reach)
-        return 0;
     const float level = dot(triple_of(surface->end.rows[2]), triple_of(up))[0];
-    return SP_TOUCHES | ((before < 0 ? -level : level) > STEEPEST ? SP_RESTS : 0);
+    const bool touches = gap <= TOUCHING * reach;
+    const bool rests = touches && (before < 0 ? -level : level) > SP_STEEPEST_REST;
+    if (sp_barrier_moves(surface))
+        return SP_STIRRED | (rests ? SP_CARRIED : 0);
+    return (touches ? SP_TOUCHES : 0) | (rests ? SP_RESTS : 0);
 }
