@@ -1,9 +1,81 @@
 """The measures of paste."""
+import math
+import subprocess
 from collections.abc import Iterator
 
-from rig import Rig
-from row import Row
+from rig import Rig, costs, each
+from row import Row, timed
+
+SIZE = 0.025
+STEPS_A_SECOND = 480
+FLOOR = "ADDBOUNCE P PLANE (0,0,0) (0,1,0);"
+LAYERS, LAYER_SECONDS = 20, 6
+
+
+def tub(count: int) -> Iterator[str]:
+    """Ten layers deep in a square form. With SET 20, none sleeps for 2.5 s."""
+    half = int(math.sqrt(count / 10)) * SIZE / 2
+    yield f"FUZZYOBJECT P; PLACE P AT (0,0,0); PASTE P SET 20; SETSIZE P {SIZE}; {FLOOR}"
+    for x, z in (1, 0), (-1, 0), (0, 1), (0, -1):
+        yield f"ADDBOUNCE P PLANE ({x * half},0,{z * half}) ({x},0,{z});"
+    yield f"SETSOURCE P BOX ({-half},0,{-half}) ({half},{15 * SIZE},{half}); BURST P {count};"
+
+
+def pour(rate: int) -> Iterator[str]:
+    yield f"FUZZYOBJECT P; PLACE P AT (0,0.5,0); PASTE P; SETSIZE P {SIZE}; SETLIFE P 60; {FLOOR}"
+    yield f"SETSOURCE P DISC (0,0,0) (0,1,0) {0.04 * math.sqrt(rate / 150)};"
+    yield f"SETVELOCITY P (0,-0.5,0); SETRATE P {rate};"
+
+
+def printed_wall() -> Iterator[str]:
+    """48,000 particles, in a bead that runs to and fro along 3 m."""
+    yield f"FUZZYOBJECT P; PLACE P AT (0,0.1,0); PASTE P SET 0.25; SETSIZE P {SIZE}; {FLOOR}"
+    yield "SETLIFE P 1h; SETSOURCE P DISC (0,0,0) (0,1,0) 0.06; SETVELOCITY P (0,-0.5,0);"
+    yield "SETRATE P 400;"
+    for layer in range(LAYERS):
+        yield f"TIME {layer * LAYER_SECONDS};"
+        yield f"TGTSLIDE P ({3 - layer % 2 * 3},{0.1 + 0.06 * (layer + 1)},0) {LAYER_SECONDS};"
+    yield f"TIME {LAYERS * LAYER_SECONDS}; SETRATE P 0;"
+
+
+def mass_step(rig: Rig, count: int, threads: int = 1) -> float:
+    """The seconds for one step of one awake particle, once the tub has come to its level."""
+    return rig.visit(rig.trace(tub, count), 0.5, [1.5], threads) / (count * STEPS_A_SECOND)
+
+
+def awake_particles(rig: Rig) -> Iterator[Row]:
+    count = 4000
+    ours = mass_step(rig, count)
+    scalar = each(rig.program("scalar_paste", "tub", count, 1.5),
+                  rig.program("scalar_paste", "tub", count, 0.5), count * STEPS_A_SECOND)
+    yield Row("Paste: awake particles that a core plays in real time", 1 / (ours * STEPS_A_SECOND),
+              1 / (scalar * STEPS_A_SECOND), "a scalar loop", unit="particles", least=4)
+    large = mass_step(rig, 8 * count)
+    yield Row("Paste: a step of each of 32,000 awake", 1e9 * large, 1e9 * ours, "of 4,000",
+              unit="ns", most=1.3)
+    yield Row("Paste: the same on two threads", 1e9 * mass_step(rig, 8 * count, 2), 1e9 * large,
+              "on one", unit="ns")
+    poured, baseline = costs(rig.state(rig.trace(pour, 1200), [6]),
+                             rig.program("scalar_paste", "pour", 1200, 6))
+    yield timed("Paste: pour 7,200 onto a floor in 6 s", poured.seconds, baseline.seconds,
+                "a scalar loop")
+
+
+def wall(rig: Rig) -> Iterator[Row]:
+    trace = rig.trace(printed_wall)
+    end = LAYERS * LAYER_SECONDS
+    # Each is just short of a checkpoint, and half the wall away from the last.
+    seeks = [(i * 61) % end + 0.249 for i in range(400)]
+    yield timed("Paste: a far seek in a played wall of 20 layers",
+                rig.visit(trace, end, seeks), 0.25, "a quarter of a second", most=1)
+    frames = [end + 10 + i / 60 for i in range(20000)]
+    printing = [end - 30 + i / 60 for i in range(1800)]
+    yield timed("Paste: a frame of that wall asleep", rig.visit(trace, end + 10, frames),
+                rig.visit(trace, end - 30, printing), "while it is printed")
 
 
 def paste(rig: Rig) -> Iterator[Row]:
-    yield from ()
+    subprocess.run(["cmake", "--build", rig.build, "--target", "scalar_paste"], check=True,
+                   stdout=subprocess.DEVNULL)
+    yield from awake_particles(rig)
+    yield from wall(rig)
