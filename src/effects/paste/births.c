@@ -64,11 +64,10 @@ static bool next_run(brood *births) {
 static sp_origin source_of(const brood *births) {
     const sp_flow *flow = births->flow;
     const sp_run *run = births->run;
-    return run->burst != SP_NO_BURST
-               ? flow->record->bursts.items[run->burst]
-               : sp_origin_at(flow->scene, flow->record->entity,
-                              sp_birth_time(run, births->particle),
-                              birth_of(flow, run)->inherit != 0);
+    return run->burst != SP_NO_BURST ? flow->record->bursts.items[run->burst]
+                                     : sp_origin_at(flow->scene, flow->record->entity,
+                                                    sp_birth_time(run, births->particle),
+                                                    birth_of(flow, run)->inherit != 0);
 }
 
 double sp_next_birth(const sp_flow *flow, double from, double horizon) {
@@ -170,7 +169,8 @@ typedef struct candidate {
     float room;
 } candidate;
 
-static candidate candidate_of(const newborn *child, const draws *got, int number, sp_vec3 aside) {
+static candidate candidate_of(const newborn *child, const draws *got, int number, sp_vec3 aside,
+                              float to_beat) {
     const sp_birth *birth = child->birth;
     const sp_body *body = child->body;
     const sp_vec3 local = sp_add(birth->source.origin, drawn(got->first, number));
@@ -191,8 +191,9 @@ static candidate candidate_of(const newborn *child, const draws *got, int number
     if (sp_dot(aside, aside) > 0 &&
         body->shop->kernel->parted(&child->around, in_source, tried.position))
         return tried;
-    tried.room = room_in(child, &body->asleep, tried.earlier,
-                         room_in(child, &body->shop->awake, tried.earlier, 1));
+    tried.room = room_in(child, &body->shop->awake, tried.earlier, 1);
+    if (tried.room > to_beat)
+        tried.room = room_in(child, &body->asleep, tried.earlier, tried.room);
     return tried;
 }
 
@@ -206,7 +207,8 @@ static void try_round(const newborn *child, int round, candidate *best) {
     const draws got = draw(child, purpose, &child->birth->source, &child->birth->velocity);
     const draws aside = round > 0 ? draw(child, purpose + 1, &ball, &ball) : (draws){0};
     for (int i = 0; i < CANDIDATES && best->room < 1; i++) {
-        const candidate tried = candidate_of(child, &got, i, sp_times(drawn(aside.first, i), spread));
+        const candidate tried =
+            candidate_of(child, &got, i, sp_times(drawn(aside.first, i), spread), best->room);
         if (tried.room > best->room)
             *best = tried;
     }
@@ -249,6 +251,7 @@ static void bear(newborn *child, const sp_run *run, int *round) {
 }
 
 void sp_body_give_birth(sp_body *body, const sp_stride *stride) {
+    const sp_recipes *recipes = sp_recipes_of(body->flow.scene, body->flow.record);
     newborn child = {.body = body, .stride = stride};
     for (brood births = brood_of(&body->flow, stride->from, stride->last); next_run(&births);) {
         const sp_run *run = births.run;
@@ -260,8 +263,9 @@ void sp_body_give_birth(sp_body *body, const sp_stride *stride) {
                 child.source = source_of(&births);
                 child.around = sp_surroundings_of(body, time, stride->to);
             }
+            const uint64_t key = sp_recipe_at(recipes, time)->key;
             child.time = time;
-            child.key = sp_hash_word(body->flow.record->key, run->first + births.particle);
+            child.key = sp_hash_word(key, run->first + births.particle);
             if (child.source.pose.placed)
                 bear(&child, run, &round);
         }

@@ -110,40 +110,51 @@ void sp_body_fit_grid(sp_body *body, const sp_law *law, float largest) {
         regrid(body, cells_a_metre);
 }
 
-enum { CORNERS = 8 };
+enum { NOOKS = 4 * 4 * 4 };
 
-// Which eighth of its cell a mass is in, numbered so that each is beside the last.
-static uint32_t corner_of(const sp_neighbours *grid, const sp_mass *mass) {
-    const uint32_t x = sp_place_along(grid, mass->position[0]) >> 2 & 1;
-    const uint32_t y = sp_place_along(grid, mass->position[1]) >> 2 & 1;
-    const uint32_t z = sp_place_along(grid, mass->position[2]) >> 2 & 1;
-    return x << 2 | (x ^ y) << 1 | (x ^ y ^ z);
+// Which sixty-fourth of its cell a mass is in, numbered along a Hilbert curve.
+static uint32_t nook_of(const sp_neighbours *grid, const sp_mass *mass) {
+    static const uint8_t curve[NOOKS] = {
+        0,  7,  8,  9,  1,  6,  15, 14, 30, 25, 16, 17, 29, 26, 19, 18, 3,  4,  11, 10, 2,  5,
+        12, 13, 31, 24, 23, 22, 28, 27, 20, 21, 60, 59, 52, 53, 61, 58, 51, 50, 32, 39, 40, 41,
+        35, 36, 43, 42, 63, 56, 55, 54, 62, 57, 48, 49, 33, 38, 47, 46, 34, 37, 44, 45};
+    return curve[sp_place_along(grid, mass->position[0]) % 4 * 16 +
+                 sp_place_along(grid, mass->position[1]) % 4 * 4 +
+                 sp_place_along(grid, mass->position[2]) % 4];
 }
 
-// Filling the cells a corner at a time makes each bunch compact, so that it has few neighbours.
+// A counting sort, which leaves the masses' places in the state in the workshop's `order`.
+static void order_by_nook(sp_workshop *shop, const sp_masses *masses) {
+    const uint32_t count = masses->count;
+    sp_reserve(&shop->order, 2 * (size_t)count + 1);
+    uint32_t *nooks = shop->order.items + count;
+    uint32_t starts[NOOKS + 1] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        nooks[i] = nook_of(&shop->awake, &masses->items[i]);
+        starts[nooks[i] + 1]++;
+    }
+    for (int nook = 1; nook < NOOKS; nook++)
+        starts[nook] += starts[nook - 1];
+    for (uint32_t i = 0; i < count; i++)
+        shop->order.items[starts[nooks[i]]++] = i;
+    shop->order.count = count;
+}
+
+// Filling the cells a nook at a time makes each bunch compact, so that it has few neighbours.
 void sp_body_sort(sp_body *body, const sp_stride *stride) {
     sp_workshop *shop = body->shop;
-    const sp_masses *masses = &body->state.awake;
     sp_neighbours_clear(&shop->awake, body->asleep.cells_a_metre);
-    sp_reserve(&shop->order, (size_t)CORNERS * masses->count);
-    uint32_t counts[CORNERS] = {0};
-    for (uint32_t i = 0; i < masses->count; i++) {
-        const uint32_t corner = corner_of(&shop->awake, &masses->items[i]);
-        shop->order.items[corner * masses->count + counts[corner]++] = i;
-    }
+    order_by_nook(shop, &body->state.awake);
     const float grip = (float)stride->law.recipe.viscosity * stride->around.conditions.duration;
-    for (uint32_t corner = 0; corner < CORNERS; corner++)
-        for (uint32_t i = 0; i < counts[corner]; i++) {
-            const uint32_t place = shop->order.items[corner * masses->count + i];
-            const sp_mass *mass = &masses->items[place];
-            const float most = MOST_GRIP / (float)MAX(mass->links, 1);
-            sp_neighbours_add(
-                &shop->awake,
-                &(sp_member){{mass->position[0], mass->position[1], mass->position[2]},
-                             mass->radius,
-                             {mass->velocity[0], mass->velocity[1], mass->velocity[2]},
-                             ALONG * MIN(grip, most),
-                             mass->lightness,
-                             place});
-        }
+    sp_each(place, &shop->order) {
+        const sp_mass *mass = &body->state.awake.items[*place];
+        const float most = MOST_GRIP / (float)MAX(mass->links, 1);
+        sp_neighbours_add(&shop->awake,
+                          &(sp_member){{mass->position[0], mass->position[1], mass->position[2]},
+                                       mass->radius,
+                                       {mass->velocity[0], mass->velocity[1], mass->velocity[2]},
+                                       ALONG * MIN(grip, most),
+                                       mass->lightness,
+                                       *place});
+    }
 }

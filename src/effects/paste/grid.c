@@ -3,7 +3,7 @@
 #include <string.h>
 
 // The table is kept this many times emptier than full, as most look-ups are of empty cells.
-enum { SPARSENESS = 4, FEWEST_CELLS = 64 };
+enum { SPARSENESS = 8, FEWEST_CELLS = 64 };
 
 void sp_neighbours_release(sp_neighbours *grid) {
     g_free(grid->cells);
@@ -59,7 +59,7 @@ static uint32_t new_bunch(sp_neighbours *grid) {
     return grid->bunch_count++;
 }
 
-static uint64_t key_at(const sp_neighbours *grid, const float position[3]) {
+static inline uint64_t key_at(const sp_neighbours *grid, const float position[3]) {
     return sp_cell_key(sp_cell_along(grid, position[0]), sp_cell_along(grid, position[1]),
                        sp_cell_along(grid, position[2]));
 }

@@ -51,15 +51,15 @@ void sp_neighbours_remove(sp_neighbours *grid, const float position[3], uint32_t
 // Cells count from a corner, in 21 bits. The outermost take in all that lies beyond.
 enum { SP_CELL_BITS = 21 };
 
-// In eighths of a cell.
+// In quarters of a cell.
 static inline uint32_t sp_place_along(const sp_neighbours *grid, float coordinate) {
-    const float half = 4 << SP_CELL_BITS;
-    const float eighths = coordinate * (8 * grid->cells_a_metre);
-    return (uint32_t)(int32_t)(CLAMP(eighths, -half, half - 8) + half);
+    const float half = 2 << SP_CELL_BITS;
+    const float quarters = coordinate * (4 * grid->cells_a_metre) + half;
+    return (uint32_t)(int32_t)MIN(MAX(quarters, 0), 2 * half - 1);
 }
 
 static inline uint32_t sp_cell_along(const sp_neighbours *grid, float coordinate) {
-    return sp_place_along(grid, coordinate) / 8;
+    return sp_place_along(grid, coordinate) / 4;
 }
 
 static inline uint64_t sp_cell_key(uint64_t x, uint64_t y, uint64_t z) {
@@ -70,7 +70,8 @@ static inline uint64_t sp_cell_key(uint64_t x, uint64_t y, uint64_t z) {
 static inline sp_cell *sp_cell_of(const sp_neighbours *grid, uint64_t key) {
     const uint32_t last = grid->cell_room - 1;
     uint32_t place = (uint32_t)((key ^ key >> 29) * 0x9E3779B97F4A7C15U >> 37) & last;
-    while (grid->cells[place].key != key && grid->cells[place].key != 0)
+    // One branch, and seldom taken, whether or not the cell is there.
+    while (MIN(grid->cells[place].key ^ key, grid->cells[place].key) != 0)
         place = (place + 1) & last;
     return &grid->cells[place];
 }

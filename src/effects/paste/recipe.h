@@ -9,6 +9,7 @@ typedef struct sp_recipe {
     double stiffness, elastic_reach; // K and Ks
     double viscosity, viscous_reach; // Z and Zs
     double setting_time;
+    uint64_t key; // of its random stream
     bool own_stiffness, own_viscosity,
         own_setting_time; // the trace gave it, so it is not fitted to the size
 } sp_recipe;

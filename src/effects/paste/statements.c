@@ -1,3 +1,4 @@
+#include "base/random.h"
 #include "effects/paste/paste.h"
 #include "effects/paste/recipe.h"
 #include "fluid/effect.h"
@@ -24,7 +25,7 @@ void sp_paste_close(sp_scene *scene) {
     g_free(scene->paste);
 }
 
-enum { FLUID, PRESET, K, KS, Z, ZS, SET };
+enum { FLUID, PRESET, K, KS, Z, ZS, SET, SEED };
 
 static sp_recipe amended(sp_recipe recipe, const sp_value *args) {
     if (args[PRESET].given)
@@ -61,7 +62,11 @@ static void paste(sp_call *call) {
     if (fluid->birth.paste == 0 && !turn_to_paste(call, fluid))
         return;
     sp_recipes *recipes = &call->scene->paste->pastes.items[fluid->birth.paste - 1];
+    const sp_value *seed = &call->args[SEED];
     sp_recipe recipe = amended(recipes->count > 0 ? *sp_last(recipes) : presets[0], call->args);
+    recipe.key = recipes->count > 0 ? sp_last(recipes)->key : fluid->key;
+    if (seed->given)
+        recipe.key = sp_hash_word(call->scene->clock.seed, (uint64_t)seed->number);
     recipe.time = call->scene->clock.now;
     if (recipes->count > 0 && sp_last(recipes)->time == recipe.time)
         recipes->count--;
@@ -80,11 +85,12 @@ static const sp_statement rows[] = {
     {"PASTE", paste, 0,
      "Particles born from now on push each other apart within KS diameters and drag on each other "
      "within ZS. They sleep once still, or on any support once SET has passed. Defaults: K 20000, "
-     "KS 1, Z 25, ZS 2 and SET 2s; options left out stay, unless a PRESET is given.",
+     "KS 1, Z 25, ZS 2 and SET 2s; options left out stay, unless a PRESET is given. Pastes with one "
+     "SEED take the same random draws.",
      {SP_VALUE("f", sp_fluid_object), SP_OPTION("PRESET", "PASTE|GRANULAR|RUNNY", preset),
       SP_OPTION("K", "k", stiffness), SP_OPTION("KS", "t", elastic_reach),
       SP_OPTION("Z", "z", viscosity), SP_OPTION("ZS", "t", viscous_reach),
-      SP_OPTION("SET", "duration", setting_time)}},
+      SP_OPTION("SET", "duration", setting_time), SP_OPTION("SEED", "n", sp_count)}},
 };
 // clang-format on
 

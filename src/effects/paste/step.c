@@ -56,6 +56,7 @@ static void take_stride(sp_body *body, sp_stride *stride) {
     const sp_recipe *recipe = &stride->law.recipe;
     stride->link = (sp_link){(float)recipe->stiffness * stride->around.conditions.duration,
                              (float)recipe->elastic_reach, (float)recipe->viscous_reach,
+                             (float)recipe->elastic_reach * largest,
                              (float)fmax(recipe->elastic_reach, recipe->viscous_reach) * largest};
     sp_body_fit_grid(body, &stride->law, largest);
     const bool lasts = stride->to > stride->from;

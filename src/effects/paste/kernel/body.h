@@ -32,7 +32,11 @@ INLINE void step_lanes(const sp_stepping *stepping, const sp_bunch *bunch, uint3
                        sp_spots *spots) {
     const uint32_t end = MIN(first + LANES, bunch->count);
     const sp_link link = stepping->link;
-    const linked own = {triple_at(bunch->position, first), triple_at(bunch->velocity, first),
+    const mask active = within(first, first, end);
+    // Spare lanes stand where the first does, so that they draw in no more neighbours.
+    const triple places = triple_at(bunch->position, first);
+    const triple spare = {all(places.x[0]), all(places.y[0]), all(places.z[0])};
+    const linked own = {pick3(active, places, spare), triple_at(bunch->velocity, first),
                         lanes_at(bunch->radius, first), lanes_at(bunch->grip, first)};
     const box around = box_of(bunch, first, end);
     kicks sum = {0};
@@ -41,9 +45,8 @@ INLINE void step_lanes(const sp_stepping *stepping, const sp_bunch *bunch, uint3
     search(stepping->asleep, around, link.range, spots);
     add_links(&sum, &own, stepping->asleep, spots, link, true);
 
-    flight path = {.from = own.position,
-                   .velocity = plus(own.velocity, velocity_of(&sum)),
-                   .active = within(first, first, end)};
+    flight path = {
+        .from = own.position, .velocity = plus(own.velocity, velocity_of(&sum)), .active = active};
     const mask sunk = move(stepping->around, own.radius * link.elastic_reach,
                            lanes_at(bunch->lightness, first), &path);
     const flight moved = path;

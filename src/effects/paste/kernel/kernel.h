@@ -21,7 +21,7 @@ typedef struct sp_mass {
 typedef struct sp_link {
     float push;                         // K·h
     float elastic_reach, viscous_reach; // Ks and Zs, in sums of their radii
-    float range;                        // no link is longer, in metres
+    float elastic_range, range;         // no push reaches further, and no link, in metres
 } sp_link;
 
 // All else that acts through one step.

@@ -36,6 +36,14 @@ INLINE floats greater(floats a, floats b) { return most(a, b); }
 #endif
 // clang-format on
 
+INLINE bool any_below(floats values, float bound) {
+#if LANES == 16
+    return _mm512_cmp_ps_mask(values, all(bound), _CMP_LT_OQ) != 0;
+#else
+    return any(values < bound);
+#endif
+}
+
 // Writes the chosen lanes one after another, and returns where they end. It may write all LANES.
 INLINE uint32_t *pack(uint32_t *out, ints values, mask chosen) {
 #if LANES == 16
@@ -56,42 +64,62 @@ INLINE floats outside(floats place, float low, float high) {
     return greater(greater(low - place, place - high), all(0));
 }
 
-INLINE void search_cell(const sp_neighbours *grid, uint64_t key, const box *near, float range,
-                        sp_spots *spots) {
-    for (uint32_t b = sp_cell_of(grid, key)->bunch; b != SP_NO_BUNCH; b = grid->bunches[b].next) {
-        const sp_bunch *bunch = &grid->bunches[b];
-        const uint32_t count = bunch->count;
-        sp_reserve(spots, spots->count + SP_WIDEST);
-        uint32_t *end = spots->items + spots->count;
-        for (uint32_t first = 0; first == 0 || (LANES < SP_WIDEST && first < count);
-             first += LANES) {
-            const triple place = triple_at(bunch->position, first);
-            const triple gap = {outside(place.x, near->low[0], near->high[0]),
-                                outside(place.y, near->low[1], near->high[1]),
-                                outside(place.z, near->low[2], near->high[2])};
-            const ints lanes = lane_numbers(first);
-            end = pack(end, lanes + (int32_t)(b * SP_SPOTS_A_BUNCH),
-                       (dot(gap, gap) <= range * range) & (lanes < (int32_t)count));
-        }
-        spots->count = (uint32_t)(end - spots->items);
+INLINE uint32_t *search_bunch(const sp_neighbours *grid, uint32_t number, box near, float range,
+                              uint32_t *out) {
+    const sp_bunch *bunch = &grid->bunches[number];
+    const uint32_t count = bunch->count;
+    for (uint32_t first = 0; first == 0 || (LANES < SP_WIDEST && first < count); first += LANES) {
+        const triple place = triple_at(bunch->position, first);
+        const triple gap = {outside(place.x, near.low[0], near.high[0]),
+                            outside(place.y, near.low[1], near.high[1]),
+                            outside(place.z, near.low[2], near.high[2])};
+        const ints lanes = lane_numbers(first);
+        out = pack(out, lanes + (int32_t)(number * SP_SPOTS_A_BUNCH),
+                   (dot(gap, gap) <= range * range) & (lanes < (int32_t)count));
     }
+    return out;
 }
 
+// No box is wider than a cell, and no range is as wide, so a search looks into at most this many.
+enum { MOST_CELLS = 4 * 4 * 4 };
+
+// Gives the first bunch of each cell near the box that has any. Empty cells cost no branch.
+INLINE uint32_t list_cells(const sp_neighbours *grid, box near, float range, uint32_t *bunches) {
+    uint32_t from[3];
+    uint32_t to[3];
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        from[axis] = sp_cell_along(grid, near.low[axis] - range);
+        to[axis] = sp_cell_along(grid, near.high[axis] + range);
+    }
+    uint32_t count = 0;
+    for (uint32_t x = from[0]; x <= to[0]; x++)
+        for (uint32_t y = from[1]; y <= to[1]; y++)
+            for (uint32_t z = from[2]; z <= to[2]; z++) {
+                bunches[count] = sp_cell_of(grid, sp_cell_key(x, y, z))->bunch;
+                count += bunches[count] != SP_NO_BUNCH;
+            }
+    return count;
+}
+
+// Takes a bunch from each cell in turn, until all have run out.
 static void search(const sp_neighbours *grid, box near, float range, sp_spots *spots) {
     spots->count = 0;
     if (grid->cell_count == 0)
         return;
     range *= SEARCH_MARGIN;
-    uint32_t from[3];
-    uint32_t to[3];
-    for (int axis = 0; axis < 3; axis++) {
-        from[axis] = sp_cell_along(grid, near.low[axis] - range);
-        to[axis] = sp_cell_along(grid, near.high[axis] + range);
+    uint32_t bunches[MOST_CELLS + 1];
+    const sp_neighbours copy = *grid; // which the stores to the spots cannot alias
+    for (uint32_t count = list_cells(&copy, near, range, bunches); count > 0;) {
+        sp_reserve(spots, spots->count + count * SP_WIDEST);
+        uint32_t *end = spots->items + spots->count;
+        uint32_t left = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            end = search_bunch(&copy, bunches[i], near, range, end);
+            bunches[left] = copy.bunches[bunches[i]].next;
+            left += bunches[left] != SP_NO_BUNCH;
+        }
+        spots->count = (uint32_t)(end - spots->items);
+        count = left;
     }
-    sp_spots found = *spots; // a copy, which the stores to its items cannot alias
-    for (uint32_t x = from[0]; x <= to[0]; x++)
-        for (uint32_t y = from[1]; y <= to[1]; y++)
-            for (uint32_t z = from[2]; z <= to[2]; z++)
-                search_cell(grid, sp_cell_key(x, y, z), &near, range, &found);
-    *spots = found;
 }
