@@ -25,6 +25,7 @@ typedef struct sp_watercourse {
     double flow;             // m³/s at its start
     double volume, length;
     double width, depth, speed; // means
+    double drop;                // how far it falls from its end; 0 if it does not
 } sp_watercourse;
 
 typedef struct sp_water_vertex {
@@ -78,6 +79,7 @@ struct sp_waters {
     size_t surface_count;
     const sp_wet_patch *patches; // by rising row, then column
     size_t patch_count;
+    sp_fluid spray; // the drops of streams that fall; only with SP_WITH_INSTANCES
 };
 
 #endif

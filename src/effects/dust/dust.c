@@ -5,6 +5,7 @@
 #include "effects/dust/generation.h"
 #include "effects/dust/kernel/kernel.h"
 #include "effects/dust/vehicle.h"
+#include "effects/water/wetting.h"
 
 enum { MOST_IN_A_STEP = SP_LARGEST_BLOCK / SP_EFFECT_WINDOW, STEPS_AN_EDDY = 7 };
 
@@ -13,6 +14,8 @@ enum { MOST_IN_A_STEP = SP_LARGEST_BLOCK / SP_EFFECT_WINDOW, STEPS_AN_EDDY = 7 }
 #define USUAL_GRAIN 1e-4
 #define USUAL_DUSTINESS 18.0
 #define USUAL_SPEED 12.0
+#define WATERED 0.8 // the moisture of a road that is fully wet
+#define TRACK 0.35  // of its width, from the middle to the wheels
 
 _Static_assert((int)SP_GRAIN_ARRAYS <= (int)SP_EFFECT_ARRAYS, "a block has room for them");
 
@@ -95,11 +98,24 @@ static double usual_puff(const sp_vehicle *vehicle, const sp_soil *soil) {
     return 0.3 * vehicle->extent.y * sqrt(CLAMP(vigour, 0.4, 2.5));
 }
 
+// Water and rain that have landed on it moisten it, until they dry.
+static sp_soil soil_under(const sp_scene *scene, const sp_vehicle *vehicle, double time) {
+    double wetness = 0;
+    for (int side = -1; side <= 1; side += 2) {
+        const sp_vec3 wheel =
+            sp_add(vehicle->tail, sp_times(vehicle->axes.z, side * TRACK * vehicle->extent.z));
+        wetness += sp_ground_wetness(scene, wheel.x, wheel.z, time) / 2;
+    }
+    sp_soil soil = sp_soil_at(scene, time);
+    soil.moisture += fmax(WATERED - soil.moisture, 0) * wetness;
+    return soil;
+}
+
 static sp_raising plan_births(const sp_block *block, const sp_flow *flow, const sp_vehicle *vehicle,
                               double time) {
     const int64_t step = block->first_step + block->step;
     const sp_birth *birth = sp_birth_of(block, flow);
-    const sp_soil soil = sp_soil_at(flow->scene, time);
+    const sp_soil soil = soil_under(flow->scene, vehicle, time);
     const double rain = sp_number_at(&flow->scene->fluids->rain, time, 0);
     const double rate = birth->own[SP_DUST_AMOUNT] *
                         sp_dust_rate(vehicle->speed, bulk_of(vehicle, birth), &soil, rain);

@@ -1,0 +1,233 @@
+#include "effects/water/drainage.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_CELLS = 1 << 19, // a larger terrain is sampled more thinly
+    MOST_HOLLOWS = 192,   // beyond these, the shallowest are filled
+    MOST_SPRINGS = 48,
+    UNDECIDED = SP_NO_WAY + 1,
+};
+
+#define LEAST_CATCHMENT 40.0 // square metres, for a spring
+#define UNLABELLED (SP_NO_BASIN - 1)
+
+const int sp_neighbour_steps[SP_NEIGHBOURS][2] = {{1, 0},   {1, 1},  {0, 1},  {-1, 0},
+                                                  {-1, -1}, {0, -1}, {1, -1}, {-1, 1}};
+
+typedef SP_ARRAY(uint32_t) cells;
+
+static uint32_t size_of(const sp_drainage *map) {
+    return (uint32_t)(map->columns * map->rows);
+}
+
+uint32_t sp_cell_at(const sp_drainage *map, double x, double z) {
+    if (!map)
+        return SP_NO_CELL;
+    const double column = (x - map->terrain->origin[0]) / map->spacing[0] + 0.5;
+    const double row = (z - map->terrain->origin[2]) / map->spacing[1] + 0.5;
+    if (!(column >= 0 && column < map->columns && row >= 0 && row < map->rows))
+        return SP_NO_CELL;
+    return (uint32_t)((int)row * map->columns + (int)column);
+}
+
+sp_vec3 sp_cell_point(const sp_drainage *map, uint32_t cell) {
+    const div_t place = div((int)cell, map->columns);
+    return (sp_vec3){map->terrain->origin[0] + place.rem * map->spacing[0],
+                     sp_cell_height(map, cell),
+                     map->terrain->origin[2] + place.quot * map->spacing[1]};
+}
+
+static void sample(sp_drainage *map, const sp_terrain *terrain) {
+    int stride = 0;
+    do {
+        stride++;
+        map->columns = (terrain->columns + stride - 2) / stride + 1;
+        map->rows = (terrain->rows + stride - 2) / stride + 1;
+    } while (size_of(map) > MOST_CELLS);
+    map->spacing[0] = terrain->spacing[0] * stride;
+    map->spacing[1] = terrain->spacing[1] * stride;
+    map->cell_area = map->spacing[0] * map->spacing[1];
+    map->heights = g_new0(float, size_of(map));
+    for (int row = 0; row < map->rows - 1; row++)
+        for (int column = 0; column < map->columns - 1; column++)
+            map->heights[row * map->columns + column] =
+                terrain->heights[((size_t)row * (size_t)terrain->columns + (size_t)column) *
+                                 (size_t)stride];
+}
+
+static void find_steepest_ways(sp_drainage *map) {
+    float nearness[SP_EDGES];
+    for (int way = 0; way < SP_EDGES; way++)
+        nearness[way] =
+            (float)(1 / sp_length((sp_vec3){sp_neighbour_steps[way][0] * map->spacing[0], 0,
+                                            sp_neighbour_steps[way][1] * map->spacing[1]}));
+    memset(map->ways, SP_NO_WAY, size_of(map));
+    for (int row = 1; row < map->rows - 1; row++)
+        for (int column = 1; column < map->columns - 1; column++) {
+            const uint32_t cell = (uint32_t)(row * map->columns + column);
+            double steepest = 0;
+            map->ways[cell] = UNDECIDED;
+            for (int way = 0; way < SP_EDGES; way++) {
+                const double drop = map->heights[cell] - map->heights[sp_neighbour(map, cell, way)];
+                if (drop * nearness[way] > steepest) {
+                    steepest = drop * nearness[way];
+                    map->ways[cell] = (uint8_t)way;
+                }
+            }
+        }
+}
+
+// Spreads from the queue over undecided cells of the same height, which then drain back towards it
+// or, if they lie `still`, nowhere. It empties the queue.
+static void spread_over_flat(sp_drainage *map, cells *queue, bool still) {
+    for (uint32_t next = 0; next < queue->count; next++) {
+        const uint32_t cell = queue->items[next];
+        for (int way = 0; way < SP_EDGES; way++) {
+            // A step off the border leaves the grid, or comes to the far border, which is decided.
+            const uint32_t beside = sp_neighbour(map, cell, way);
+            if (beside >= size_of(map) || map->ways[beside] != UNDECIDED ||
+                map->heights[beside] != map->heights[cell])
+                continue;
+            map->ways[beside] = still ? SP_NO_WAY : (uint8_t)((way + SP_EDGES / 2) % SP_EDGES);
+            map->hollow[beside] = map->hollow[cell];
+            *sp_push(queue) = beside;
+        }
+    }
+    queue->count = 0;
+}
+
+// A flat is the level ground, or it drains to its nearest way down, or it is a hollow's floor.
+static void settle_flats(sp_drainage *map, cells *queue) {
+    for (uint32_t cell = 0; cell < size_of(map); cell++) {
+        map->hollow[cell] = map->ways[cell] == SP_NO_WAY ? SP_NO_BASIN : UNLABELLED;
+        if (map->ways[cell] == SP_NO_WAY)
+            *sp_push(queue) = cell;
+    }
+    spread_over_flat(map, queue, true);
+    for (uint32_t cell = 0; cell < size_of(map); cell++)
+        if (map->ways[cell] < SP_NO_WAY)
+            *sp_push(queue) = cell;
+    spread_over_flat(map, queue, false);
+    for (uint32_t cell = 0; cell < size_of(map); cell++) {
+        if (map->ways[cell] != UNDECIDED)
+            continue;
+        map->ways[cell] = SP_NO_WAY;
+        map->hollow[cell] = map->basins.count;
+        *sp_push(queue) = cell;
+        spread_over_flat(map, queue, true);
+        *sp_push(&map->basins) = (sp_basin){.whole = SP_NO_BASIN,
+                                            .parts = {SP_NO_BASIN, SP_NO_BASIN},
+                                            .bottom = cell,
+                                            .base = sp_cell_height(map, cell)};
+    }
+}
+
+static void find_hollows(sp_drainage *map) {
+    cells trail = {0};
+    map->basins.count = 0;
+    find_steepest_ways(map);
+    settle_flats(map, &trail);
+    for (uint32_t start = 0; start < size_of(map); start++) {
+        uint32_t cell = start;
+        for (; map->hollow[cell] == UNLABELLED; cell = sp_neighbour(map, cell, map->ways[cell]))
+            *sp_push(&trail) = cell;
+        for (; trail.count > 0; trail.count--)
+            map->hollow[*sp_last(&trail)] = map->hollow[cell];
+    }
+    sp_release(&trail);
+    sp_join_basins(map);
+}
+
+// How deep a basin is as a hollow of its own. The deeper part of a whole goes on as that whole.
+static float prominence_of(const sp_drainage *map, const sp_basin *basin) {
+    if (basin->whole != SP_NO_BASIN && map->basins.items[basin->whole].bottom == basin->bottom)
+        return INFINITY;
+    return MAX(map->heights[basin->brim], map->heights[basin->outlet]) -
+           map->heights[basin->bottom];
+}
+
+static int by_falling_size(const void *a, const void *b) {
+    return (*(const float *)a < *(const float *)b) - (*(const float *)a > *(const float *)b);
+}
+
+// Says whether there were too many hollows.
+static bool fill_shallowest(sp_drainage *map) {
+    g_autofree float *numbers = g_new(float, map->basins.count + 1);
+    uint32_t count = 0;
+    sp_each(basin, &map->basins) {
+        numbers[count] = prominence_of(map, basin);
+        count += isfinite(numbers[count]) != 0;
+    }
+    if (count <= MOST_HOLLOWS)
+        return false;
+    qsort(numbers, count, sizeof *numbers, by_falling_size);
+    const float slight = numbers[MOST_HOLLOWS];
+    float *fills = numbers;
+    for (uint32_t i = map->basins.count; i-- > 0;) {
+        const sp_basin *basin = &map->basins.items[i];
+        fills[i] = basin->whole == SP_NO_BASIN ? -INFINITY : fills[basin->whole];
+        if (prominence_of(map, basin) <= slight)
+            fills[i] = MAX(fills[i], MAX(map->heights[basin->brim], map->heights[basin->outlet]));
+    }
+    for (uint32_t cell = 0; cell < size_of(map); cell++)
+        if (map->hollow[cell] != SP_NO_BASIN)
+            map->heights[cell] = MAX(map->heights[cell], fills[map->hollow[cell]]);
+    return true;
+}
+
+// Passes each cell's share of the rain downhill, once all that drains to it has arrived.
+static void find_springs(sp_drainage *map) {
+    g_autofree uint8_t *awaited = g_new0(uint8_t, size_of(map));
+    g_autofree uint32_t *gathered = g_new0(uint32_t, size_of(map));
+    double sloping = 0;
+    for (uint32_t cell = 0; cell < size_of(map); cell++)
+        if (map->ways[cell] != SP_NO_WAY) {
+            awaited[sp_neighbour(map, cell, map->ways[cell])]++;
+            sloping++;
+        }
+    const double enough = fmax(sloping / MOST_SPRINGS, LEAST_CATCHMENT / map->cell_area);
+    for (uint32_t start = 0; start < size_of(map); start++)
+        for (uint32_t cell = start; awaited[cell] == 0;) {
+            awaited[cell] = UINT8_MAX;
+            uint32_t passed = gathered[cell] + 1;
+            if (map->ways[cell] == SP_NO_WAY) {
+                if (map->hollow[cell] != SP_NO_BASIN)
+                    map->basins.items[map->hollow[cell]].sheet += passed;
+                break;
+            }
+            if (passed >= enough) {
+                *sp_push(&map->springs) = (sp_spring){cell, passed};
+                passed = 0;
+            }
+            cell = sp_neighbour(map, cell, map->ways[cell]);
+            gathered[cell] += passed;
+            awaited[cell]--;
+        }
+}
+
+sp_drainage *sp_drainage_make(const sp_terrain *terrain) {
+    sp_drainage *map = g_new0(sp_drainage, 1);
+    map->terrain = terrain;
+    sample(map, terrain);
+    map->ways = g_new(uint8_t, size_of(map));
+    map->hollow = g_new(uint32_t, size_of(map));
+    find_hollows(map);
+    if (fill_shallowest(map))
+        find_hollows(map);
+    find_springs(map);
+    sp_measure_basins(map);
+    return map;
+}
+
+void sp_drainage_free(sp_drainage *map) {
+    sp_each(basin, &map->basins) {
+        sp_release(&basin->stages);
+    }
+    sp_release(&map->basins);
+    sp_release(&map->springs);
+    g_free(map->heights);
+    g_free(map->ways);
+    g_free(map->hollow);
+    g_free(map);
+}

@@ -1,0 +1,104 @@
+#include "effects/water/record.h"
+#include "effects/water/water.h"
+#include "fluid/fluids.h"
+#include "scene/references.h"
+
+#define USUAL_DENSITY 500.0 // of timber
+#define USUAL_SOAKING 60.0  // seconds
+#define MILLIMETRE 1e-3
+
+static void declare(const sp_call *call, sp_trait trait, double amount, double duration) {
+    sp_scene *scene = call->scene;
+    const sp_entity *object = sp_object_of(scene, &call->args[0]);
+    if (object->kind != SP_SOLID)
+        sp_reject(call, &call->args[0], SP_CODE_WRONG_OBJECT,
+                  "expected a solid object, not the fluid object '%s'", object->name);
+    else
+        *sp_push(&scene->water->declarations) =
+            (sp_declaration){scene->clock.now, object->id, trait, amount, duration};
+}
+
+static void set_floating(sp_call *call) {
+    enum { OBJECT, DENSITY, OFF };
+    const double density = sp_number_or(&call->args[DENSITY], USUAL_DENSITY);
+    declare(call, SP_FLOATS, call->args[OFF].given ? 0 : density, 0);
+}
+
+static void set_absorbent(sp_call *call) {
+    declare(call, SP_ABSORBS, call->args[1].number, sp_number_or(&call->args[2], USUAL_SOAKING));
+}
+
+static void set_obstacle(sp_call *call) {
+    declare(call, SP_OBSTRUCTS, !call->args[1].given, 0);
+}
+
+// In the order of `kind`, after water.
+static const sp_liquid other_liquids[] = {
+    {880, 250, 0, 0.002F, {0.06F, 0.045F, 0.02F}, 0.01F},
+    {840, 4, 0.02F, 0.001F, {0.42F, 0.33F, 0.08F}, 0.3F},
+    {790, 1.5F, 5, 0.0005F, {0.35F, 0.42F, 0.45F}, 3},
+    {1100, 30, 1, 0.003F, {0.54F, 0.49F, 0.36F}, 0.01F},
+};
+
+static void set_liquid(sp_call *call) {
+    enum { FLUID, KIND, DENSITY, VISCOSITY, VOLATILITY, FILM, COLOR };
+    const sp_value *args = call->args;
+    sp_scene *scene = call->scene;
+    const sp_entity *fluid = sp_object_of(scene, &args[FLUID]);
+    sp_liquid liquid = !args[KIND].given        ? *sp_liquid_at(scene, fluid->id, scene->clock.now)
+                       : args[KIND].choice == 0 ? sp_clean_water
+                                                : other_liquids[args[KIND].choice - 1];
+    liquid.density = (float)sp_number_or(&args[DENSITY], liquid.density);
+    liquid.viscosity = (float)sp_number_or(&args[VISCOSITY], liquid.viscosity);
+    liquid.volatility = (float)sp_number_or(&args[VOLATILITY], liquid.volatility);
+    if (args[FILM].given)
+        liquid.film = (float)(args[FILM].number * MILLIMETRE);
+    if (args[COLOR].given)
+        sp_vec3_store_floats(liquid.color, args[COLOR].vector);
+    while (scene->water->liquids.count <= fluid->details->fluid)
+        *sp_push(&scene->water->liquids) = (sp_liquids){0};
+    *sp_push(&scene->water->liquids.items[fluid->details->fluid]) =
+        (sp_dated_liquid){scene->clock.now, liquid};
+}
+
+static void set_evaporation(sp_call *call) {
+    sp_change_now(&call->scene->water->evaporation, call->scene->clock.now)->number =
+        sp_number_or(&call->args[0], NAN) * SP_MM_AN_HOUR;
+}
+
+static const sp_type kind = {.description = "WATER|OIL|DIESEL|ALCOHOL|MUD", .read = sp_read_choice};
+static const sp_type density = {"a density", sp_read_number, 1, 1e5, "from 1 to 100000", NULL};
+static const sp_type thickness = {"a factor", sp_read_number,         0.01,
+                                  1e6,        "from 0.01 to 1000000", NULL};
+static const sp_type haste = {"a factor", sp_read_number, 0, 1000, "from 0 to 1000", NULL};
+static const sp_type film = {"a depth", sp_read_number, 0.001, 100, "from 0.001 to 100", NULL};
+static const sp_type intensity = {"a rate", sp_read_number, 0, 2000, "from 0 to 2000", NULL};
+
+#define OBJECT SP_VALUE("obj", sp_whole_object)
+
+// clang-format off
+static const sp_statement rows[] = {
+    {"FLOAT", set_floating, 0,
+     "It floats or sinks in water, drifts with it, and rests on the ground where there is none. "
+     "DENSITY is its mass over the volume of its bounds; the default is 500 kg/m³.",
+     {OBJECT, SP_OPTION("DENSITY", "d", density), SP_FLAG("OFF")}},
+    {"ABSORB", set_absorbent, 0,
+     "It soaks up this much of the water that it meets, and gains that mass until it dries. Under "
+     "water that takes d (default 60s).",
+     {OBJECT, SP_VALUE("volume", sp_volume), SP_MAYBE("d", sp_duration)}},
+    {"OBSTACLE", set_obstacle, 0, "Streams split and pass round it while it stands still.",
+     {OBJECT, SP_FLAG("OFF")}},
+    {"LIQUID", set_liquid, 0,
+     "What it leaves on the ground under DEPOSIT f WATER. VISCOSITY and VOLATILITY are multiples of "
+     "water's, and FILM is what clings. Options left out stay.",
+     {SP_VALUE("f", sp_fluid_object), SP_MAYBE("kind", kind), SP_OPTION("DENSITY", "d", density),
+      SP_OPTION("VISCOSITY", "v", thickness), SP_OPTION("VOLATILITY", "v", haste),
+      SP_OPTION("FILM", "mm", film), SP_OPTION("COLOR", "c", sp_color)}},
+    {"EVAPORATION", set_evaporation, 0,
+     "How fast open water dries; wet ground dries four times as fast. Left out, it follows the "
+     "humidity as at the start: 0.21 at 0.4.",
+     {SP_MAYBE("mmPerHour", intensity)}},
+};
+// clang-format on
+
+const sp_statement_group sp_water_statements = SP_GROUP("Water", rows);
