@@ -122,8 +122,11 @@ void sp_declare_bodies(sp_water_step *step) {
     while (state->declarations_seen < sp_count_until(&record->declarations, step->from)) {
         const sp_declaration *said = &record->declarations.items[state->declarations_seen++];
         sp_body *body = body_of(state, said->object);
-        if (said->trait == SP_FLOATS && body->traits[SP_FLOATS] == 0)
+        if (said->trait == SP_FLOATS &&
+            sp_exists_at(entity_of(step->scene, body->id), step->from)) {
+            body->height = sp_berth_of(state, step->scene, body, step->from).keel.y;
             body->afloat = said->time;
+        }
         if (said->trait == SP_ABSORBS)
             body->soaking = said->duration;
         body->traits[said->trait] = said->amount;

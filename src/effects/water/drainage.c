@@ -6,10 +6,12 @@ enum {
     MOST_CELLS = 1 << 19, // a larger terrain is sampled more thinly
     MOST_HOLLOWS = 192,   // beyond these, the shallowest are filled
     MOST_SPRINGS = 48,
+    SPECK_CELLS = 24,
     UNDECIDED = SP_NO_WAY + 1,
 };
 
 #define LEAST_CATCHMENT 40.0 // square metres, for a spring
+#define SPECK_VOLUME 0.02
 #define UNLABELLED (SP_NO_BASIN - 1)
 
 const int sp_neighbour_steps[SP_NEIGHBOURS][2] = {{1, 0},   {1, 1},  {0, 1},  {-1, 0},
@@ -139,19 +141,40 @@ static void find_hollows(sp_drainage *map) {
     sp_join_basins(map);
 }
 
+static float lip_of(const sp_drainage *map, const sp_basin *basin) {
+    return MAX(map->heights[basin->brim], map->heights[basin->outlet]);
+}
+
+// A few cells that hold a bucketful, as the grid leaves along a narrow trench.
+static bool is_speck(const sp_drainage *map, const sp_basin *basin) {
+    uint32_t wet[SPECK_CELLS + SP_EDGES] = {basin->bottom};
+    uint32_t count = 1;
+    double volume = 0;
+    for (uint32_t next = 0; next < count && count <= SPECK_CELLS; next++) {
+        volume += (lip_of(map, basin) - map->heights[wet[next]]) * map->cell_area;
+        for (int way = 0; way < SP_EDGES; way++) {
+            uint32_t known = 0;
+            wet[count] = sp_neighbour(map, wet[next], way);
+            while (wet[known] != wet[count])
+                known++;
+            count += known == count && map->heights[wet[count]] < lip_of(map, basin);
+        }
+    }
+    return count <= SPECK_CELLS && volume < SPECK_VOLUME;
+}
+
 // How deep a basin is as a hollow of its own. The deeper part of a whole goes on as that whole.
 static float prominence_of(const sp_drainage *map, const sp_basin *basin) {
     if (basin->whole != SP_NO_BASIN && map->basins.items[basin->whole].bottom == basin->bottom)
         return INFINITY;
-    return MAX(map->heights[basin->brim], map->heights[basin->outlet]) -
-           map->heights[basin->bottom];
+    return is_speck(map, basin) ? 0 : lip_of(map, basin) - map->heights[basin->bottom];
 }
 
 static int by_falling_size(const void *a, const void *b) {
     return (*(const float *)a < *(const float *)b) - (*(const float *)a > *(const float *)b);
 }
 
-// Says whether there were too many hollows.
+// Says whether there were specks, or too many hollows.
 static bool fill_shallowest(sp_drainage *map) {
     g_autofree float *numbers = g_new(float, map->basins.count + 1);
     uint32_t count = 0;
@@ -159,16 +182,16 @@ static bool fill_shallowest(sp_drainage *map) {
         numbers[count] = prominence_of(map, basin);
         count += isfinite(numbers[count]) != 0;
     }
-    if (count <= MOST_HOLLOWS)
-        return false;
     qsort(numbers, count, sizeof *numbers, by_falling_size);
-    const float slight = numbers[MOST_HOLLOWS];
+    const float slight = count > MOST_HOLLOWS ? numbers[MOST_HOLLOWS] : 0;
+    if (count == 0 || numbers[count - 1] > slight)
+        return false;
     float *fills = numbers;
     for (uint32_t i = map->basins.count; i-- > 0;) {
         const sp_basin *basin = &map->basins.items[i];
         fills[i] = basin->whole == SP_NO_BASIN ? -INFINITY : fills[basin->whole];
         if (prominence_of(map, basin) <= slight)
-            fills[i] = MAX(fills[i], MAX(map->heights[basin->brim], map->heights[basin->outlet]));
+            fills[i] = MAX(fills[i], lip_of(map, basin));
     }
     for (uint32_t cell = 0; cell < size_of(map); cell++)
         if (map->hollow[cell] != SP_NO_BASIN)

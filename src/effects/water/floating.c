@@ -16,9 +16,9 @@ typedef struct hull {
     sp_vec3 keel;
     sp_vec3 corners[4]; // from the keel
     double height, density;
-    double since; // when it was let go
-    bool free;    // to be moved by the water
-    bool resting; // no motion of the trace has it
+    double since, from; // when it was let go, and the height of its keel then
+    bool free;          // to be moved by the water
+    bool resting;       // no motion of the trace has it
     double anchor;
 } hull;
 
@@ -42,6 +42,7 @@ static hull hull_of(const sp_scene *scene, const sp_body *body, double time) {
                   .resting = motion && time >= motion->end,
                   .anchor = motion ? motion->start : 0};
     shape.keel.y -= shape.height / 2;
+    shape.from = motion && motion->end < body->afloat ? body->height : shape.keel.y;
     const sp_footprint footprint = sp_footprint_of(scene, body->id, time);
     for (int i = 0; i < 4; i++)
         shape.corners[i] = sp_subtract(footprint.corners[i], shape.keel);
@@ -59,12 +60,12 @@ static double ground_under(const sp_terrain *terrain, const hull *shape, sp_vec3
 // From where it was let go it falls freely, and then sinks at the speed where drag meets its
 // weight.
 static double height_while_falling(const hull *shape, const sp_sounding *water, double elapsed) {
-    const double fallen = shape->keel.y - SP_GRAVITY * elapsed * elapsed / 2;
+    const double fallen = shape->from - SP_GRAVITY * elapsed * elapsed / 2;
     const double heaviness = shape->density / water->density - 1;
     if (heaviness <= 0 || fallen >= water->level)
         return fallen;
-    const double entry = fmin(shape->keel.y, water->level);
-    const double under = elapsed - sqrt(2 * (shape->keel.y - entry) / SP_GRAVITY);
+    const double entry = fmin(shape->from, water->level);
+    const double under = elapsed - sqrt(2 * (shape->from - entry) / SP_GRAVITY);
     const double speed = fmax(sqrt(2 * SP_GRAVITY * shape->height * heaviness), SLOWEST_SINKING);
     return fmax(entry - speed * under, fallen);
 }

@@ -41,6 +41,7 @@ typedef struct sp_puddle {
 typedef struct sp_reach {
     sp_course *course; // a counted reference
     uint32_t first, last;
+    uint32_t joins;    // the cell of the stream that it runs into, or SP_NO_CELL
     uint32_t mouth;    // the first node that is under a pond, or else `last`
     double tail, head; // its water lies between these
     double farthest;   // that its head has been
@@ -58,7 +59,7 @@ typedef struct sp_body {
     sp_id id;
     double traits[SP_TRAITS]; // as in sp_declaration
     double soaking;           // the seconds that it takes to fill under water
-    double afloat;            // when FLOAT was given
+    double afloat, height;    // when FLOAT was last given, and where its keel was then
     sp_parcel held;
     double drift[2]; // along x and z, from where the trace has it
     double anchor;   // the start of the motion that it has drifted from

@@ -3,12 +3,16 @@
 #include "base/random.h"
 #include "effects/water/lumps.h"
 
+#include <stdlib.h>
+
 enum {
     MOST_STREAMS = 256,    // beyond these, water goes straight to where it would end
     MOST_THAT_SPLIT = 160, // and beyond these, a new one keeps to one way
+    FARTHEST_TOUCH = 6,    // cells
 };
 
-#define NEARBY 1.5 // water that lands within this of a stream's start joins it there
+#define TOUCHING 0.4 // of its width, within which another stream takes it in
+#define NEARBY 1.5   // water that lands within this of a stream's start joins it there
 
 static const sp_node *start_of(const sp_reach *reach) {
     return &reach->course->nodes.items[reach->first];
@@ -47,6 +51,7 @@ static sp_reach *cut(sp_water_state *state, sp_reach *upper, uint32_t node) {
     const double length = upper->head - upper->tail;
     sp_reach lower = *upper;
     lower.first = upper->last = node;
+    upper->joins = upper->course->nodes.items[node].cell;
     lower.tail = fmax(lower.tail, effort);
     lower.head = fmax(lower.head, effort);
     upper->tail = fmin(upper->tail, effort);
@@ -84,19 +89,40 @@ static uint32_t node_on(const sp_reach *reach, const sp_drainage *map, uint32_t 
     return reach->last;
 }
 
-static uint32_t first_meeting(const sp_water_state *state, const sp_course *course) {
+// The cell of another stream that a node is on, or that is lower and within so many cells of it.
+static uint32_t touched_cell(const sp_drainage *map, GHashTable *taken, uint32_t cell, int within) {
+    if (cell == SP_NO_CELL || g_hash_table_contains(taken, GUINT_TO_POINTER(cell)))
+        return cell;
+    const div_t place = div((int)cell, map->columns);
+    for (int row = MAX(place.quot - within, 0); row <= MIN(place.quot + within, map->rows - 1);
+         row++)
+        for (int column = MAX(place.rem - within, 0);
+             column <= MIN(place.rem + within, map->columns - 1); column++) {
+            const uint32_t other = (uint32_t)(row * map->columns + column);
+            if (map->heights[other] < map->heights[cell] &&
+                g_hash_table_contains(taken, GUINT_TO_POINTER(other)))
+                return other;
+        }
+    return SP_NO_CELL;
+}
+
+// Ends a new one where it first touches another.
+static void find_meeting(const sp_water_state *state, sp_reach *fresh, double width) {
+    const sp_course *course = fresh->course;
+    const int within = (int)fmin(TOUCHING * width / sp_cell_side(state->map), FARTHEST_TOUCH);
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     sp_each(reach, &state->reaches) {
         const bool may_meet = !reach->stale && reach->course->hollow == course->hollow;
         for (uint32_t node = reach->first; may_meet && node < reach->last; node++)
             g_hash_table_add(taken, GUINT_TO_POINTER(reach->course->nodes.items[node].cell));
     }
-    g_hash_table_remove(taken, GUINT_TO_POINTER(SP_NO_CELL));
-    uint32_t node = 0;
-    while (node + 1 < course->nodes.count &&
-           !g_hash_table_contains(taken, GUINT_TO_POINTER(course->nodes.items[node].cell)))
-        node++;
-    return node;
+    fresh->last = course->nodes.count - 1;
+    fresh->joins = SP_NO_CELL;
+    for (uint32_t node = 0; node < fresh->last && g_hash_table_size(taken) > 0; node++) {
+        fresh->joins = touched_cell(state->map, taken, course->nodes.items[node].cell, within);
+        if (fresh->joins != SP_NO_CELL)
+            fresh->last = node;
+    }
 }
 
 static void settle(const sp_water_step *step, uint32_t cell, sp_parcel parcel) {
@@ -122,15 +148,16 @@ static void start_stream(const sp_water_step *step, const sp_branch *start, uint
         return;
     }
     const double flow = parcel.volume / step->duration;
-    sp_course *course =
-        sp_course_trace(state->map, start, sp_channel_for(flow, &parcel.liquid), flow,
-                        state->reaches.count < MOST_THAT_SPLIT ? &step->obstacles : NULL);
-    course->key = key;
-    course->traced = step->from;
-    add_reach(state, (sp_reach){.course = course,
-                                .last = first_meeting(state, course),
-                                .water.liquid = parcel.liquid,
-                                .waiting = parcel});
+    const sp_channel_flow channel = sp_channel_for(flow, &parcel.liquid);
+    sp_reach fresh = {
+        .course = sp_course_trace(state->map, start, channel, flow,
+                                  state->reaches.count < MOST_THAT_SPLIT ? &step->obstacles : NULL),
+        .water.liquid = parcel.liquid,
+        .waiting = parcel};
+    fresh.course->key = key;
+    fresh.course->traced = step->from;
+    find_meeting(state, &fresh, channel.width);
+    add_reach(state, fresh);
 }
 
 static bool is_still(const sp_water_state *state, uint32_t cell) {
@@ -205,8 +232,9 @@ static void hand_on(const sp_water_step *step, const sp_reach *reach, sp_parcel 
     const double whole = parcel.volume;
     if (whole <= 0)
         return;
-    if (reach->last + 1 < course->nodes.count || course->branch_count == 0 ||
-        is_still(step->state, end))
+    if (reach->joins != SP_NO_CELL)
+        sp_pour_on_cell(step, reach->joins, parcel);
+    else if (course->branch_count == 0 || is_still(step->state, end))
         sp_pour_on_cell(step, end, parcel);
     else if (course->branch_count == 1)
         follow(step, end, &course->branches[0], parcel);

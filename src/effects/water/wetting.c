@@ -6,7 +6,7 @@
 #include "scene/clock.h"
 
 #define WIDEST 64.0 // metres; a wider splash wets no further than this
-#define SPREAD 1.3  // its film thins out to nothing at this many radii
+#define SPREAD 1.6  // its film thins out to nothing at this many radii
 #define MEMORY 2.0  // drying times after its end, when it has no more bearing on later ones
 #define FARTHEST 1e15
 
@@ -223,7 +223,8 @@ static sp_splash splash_of(const sp_scene *scene, const sp_landing *landing) {
     const sp_liquid *liquid = sp_liquid_at(scene, landing->fluid, landing->start);
     const double full = fmax(film_share(scene, landing->point.x, landing->point.z, landing->start),
                              shower_share(scene->water->wetting, landing->start));
-    const double room = liquid->film * fmax(1 - full, 0) * G_PI * landing->radius * landing->radius;
+    const double reach = SPREAD * landing->radius;
+    const double room = liquid->film * fmax(1 - full, 0) * G_PI * reach * reach;
     return (sp_splash){.start = landing->start,
                        .end = landing->end,
                        .runs = landing->rate > 0 ? landing->start + room / landing->rate : INFINITY,
