@@ -78,7 +78,7 @@ target_link_libraries(siteplay-import PRIVATE libsiteplay)
 if(Coin_FOUND)
   target_sources(siteplay-import PRIVATE src/assets/importer/vrml.c src/assets/importer/coin.cpp)
   target_compile_definitions(siteplay-import PRIVATE SITEPLAY_VRML)
-  target_link_libraries(siteplay-import PRIVATE Coin::Coin meshoptimizer::meshoptimizer)
+  target_link_libraries(siteplay-import PRIVATE Coin::Coin meshoptimizer::meshoptimizer z)
 endif()
 
 # Without --reproducible glad downloads the GL specification.

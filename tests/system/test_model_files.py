@@ -1,4 +1,5 @@
 """Real files of each format, from Debian's assimp-testmodels, and damaged ones."""
+import gzip
 import os
 import shutil
 import subprocess
@@ -62,6 +63,13 @@ class OwnFiles(Case):
         self.write("truck.obj", TRIANGLE)
         self.assertIn("SCALE 0.001", self.siteplay("check", "-", stdin="CLASS T truck.obj;").stderr)
         self.assertEqual(self.siteplay("check", "-", stdin="CLASS T truck.obj SCALE 1;").stderr, "")
+
+    def test_gzipped_vrml_is_read_unless_it_is_cut_short(self):
+        packed = gzip.compress(b"#VRML V2.0 utf8\nShape { geometry Box { size 1 2 3 } }")
+        whole = self.write("whole.wrl", packed)
+        self.assertIn("1.00 x 2.00 x 3.00", self.siteplay("models", whole).stdout)
+        cut = self.write("cut.wrl", packed[:-4])
+        self.assertIn("damaged", self.siteplay("models", cut, status=1).stderr)
 
     def test_the_program_copes_with_no_importer_or_one_that_fails(self):
         self.write("truck.obj", TRIANGLE)

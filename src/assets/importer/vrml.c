@@ -7,6 +7,7 @@
 #include "base/error.h"
 
 #include <meshoptimizer.h>
+#include <zlib.h>
 
 // VRML's shininess is a share of this Phong exponent.
 #define GREATEST_EXPONENT 128
@@ -64,8 +65,19 @@ const char *sp_coin_find(sp_coin_listener *in, const char *from, const char *url
     return error ? NULL : identify(path);
 }
 
+// Coin would do this itself only where zlib's development files are installed.
+static GBytes *unzip(const char *path) {
+    gzFile file = gzopen(path, "rb");
+    GString *text = g_string_new(NULL);
+    char bytes[64 << 10];
+    for (int length; (length = gzread(file, bytes, sizeof bytes)) > 0;)
+        g_string_append_len(text, bytes, length);
+    const bool whole = gzclose(file) == Z_OK;
+    return g_string_free_to_bytes(whole ? text : g_string_truncate(text, 0));
+}
+
 const char *sp_coin_read(sp_coin_listener *in, const char *path, size_t *length) {
-    GBytes *text = sp_contents_of(path);
+    GBytes *text = sp_file_starts(path, "\x1F\x8B") ? unzip(path) : sp_contents_of(path);
     if (text)
         g_ptr_array_add(in->texts, text);
     return text ? g_bytes_get_data(text, length) : NULL;
