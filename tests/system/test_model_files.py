@@ -48,14 +48,12 @@ class RealFiles(Case):
                       "glTF2/BoxTextured-glTF-Binary/BoxTextured.glb"]:
             content = (MODELS / whole).read_bytes()
             names.append(self.write(Path(whole).name, content[:len(content) // 2]))
-        names.append(self.write("crash.wrl", """#VRML V2.0 utf8
-            Shape { geometry IndexedFaceSet { coord Coordinate { point 0 0 0 }
-                                              coordIndex [0 99999999 2] } }"""))
         trace = "".join(f'CLASS c{i} "{name}"; CREATE o{i} c{i};' for i, name in enumerate(names))
         capped = os.environ.get("ASAN_OPTIONS", "") + ":max_allocation_size_mb=1000"
         done = self.siteplay("check", "-", stdin=trace, env={"ASAN_OPTIONS": capped})
         self.assertEqual(done.stderr.count("warning: "), len(names), done.stderr)
-        self.assertIn("needs more memory than the limit of 1000 MB", done.stderr)
+        # Under AddressSanitizer, that ends the importer first.
+        self.assertRegex(done.stderr, r"Memory.off': .*(than the limit of 1000 MB|status 99)")
 
 
 class OwnFiles(Case):
@@ -82,6 +80,7 @@ class OwnFiles(Case):
 
         self.assertIn("8300.00 x 2.00 x 0.00 m", report())
         for act, said in [("ulimit -c 0; kill -XCPU $$", "takes longer to read than the limit"),
+                          ("ulimit -c 0; kill -SEGV $$", "its reader died (Segmentation fault)"),
                           ("echo other", "is not of this release"), ("exit 3", "status 3")]:
             self.write("siteplay-import", f"#!/bin/sh\n{act}\n").chmod(0o755)
             self.assertIn(said, report())

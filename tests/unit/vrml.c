@@ -89,6 +89,30 @@ TEST(a_bad_inline_is_left_out_with_a_warning) {
     assert_warning(*state, 2, "nothing is fetched from the network");
 }
 
+TEST(a_mesh_may_use_only_what_it_lists) {
+#define FACE "IndexedFaceSet { coord Coordinate { point [0 0 0, 1 0 0, 1 1 0] } coordIndex "
+#define GRID "ElevationGrid { xDimension 2 zDimension 2 height "
+    enum { SOUND = 3 };
+    const char *meshes[] = {FACE "[0 1 2 -1] color Color { color 1 0 0 } colorPerVertex FALSE",
+                            FACE "[0 1 2] normal Normal { vector 0 0 1 } normalIndex [0 0 0]",
+                            GRID "[0 0 0 1] color Color { color 1 0 0 } colorPerVertex FALSE",
+                            FACE "[0 1 3]",
+                            FACE "[0 1 -5 2]",
+                            FACE "[0 1 2] color Color { color 1 0 0 }",
+                            FACE "[0 1 2] normal Normal { vector 0 0 1 } normalIndex [0 0]",
+                            GRID "[0 0 0]"};
+    const shelf *at = *state;
+    for (unsigned i = 0; i < G_N_ELEMENTS(meshes); i++) {
+        g_autofree char *name = g_strdup_printf("%u.wrl", i);
+        g_autofree char *text = g_strconcat(VRML "Shape { geometry ", meshes[i], " } }", NULL);
+        shelve(at, name, text);
+        assert_int_equal(sp_library_is_placeholder(at->library, take(at, name, &as_is)),
+                         i >= SOUND);
+        if (i >= SOUND)
+            assert_warning(at, i - SOUND, "than it lists");
+    }
+}
+
 TEST(a_confined_model_reaches_nothing_outside) {
     shelf *at = *state;
     shelve(at, "outside.wrl",
@@ -124,6 +148,7 @@ int main(void) {
         ON_SHELF(a_grey_texture_shades_the_colour_and_another_replaces_it),
         ON_SHELF(the_finest_level_and_the_chosen_choice_are_kept),
         ON_SHELF(a_bad_inline_is_left_out_with_a_warning),
+        ON_SHELF(a_mesh_may_use_only_what_it_lists),
         ON_SHELF(a_confined_model_reaches_nothing_outside),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,6 +5,7 @@
 #include <Inventor/SoInput.h>
 #include <Inventor/SoInteraction.h>
 #include <Inventor/SoPrimitiveVertex.h>
+#include <Inventor/VRMLnodes/SoVRMLElevationGrid.h>
 #include <Inventor/VRMLnodes/SoVRMLImageTexture.h>
 #include <Inventor/VRMLnodes/SoVRMLIndexedFaceSet.h>
 #include <Inventor/VRMLnodes/SoVRMLInline.h>
@@ -16,6 +17,7 @@
 #include <Inventor/actions/SoCallbackAction.h>
 #include <Inventor/elements/SoShapeHintsElement.h>
 #include <Inventor/errors/SoReadError.h>
+#include <Inventor/lists/SoFieldList.h>
 #include <Inventor/misc/SoProtoInstance.h>
 #include <Inventor/nodes/SoFile.h>
 #include <Inventor/nodes/SoInfo.h>
@@ -106,6 +108,43 @@ void use_pixels(sp_coin_listener *listener, const SoSFImage &image) {
     sp_coin_use_pixels(listener, pixels, size[0], size[1], channels);
 }
 
+// Each of these nodes has one field of many values.
+int length_of(const SoSFNode &holder) {
+    SoFieldList fields;
+    if (holder.getValue())
+        holder.getValue()->getFields(fields);
+    for (int i = 0; i < fields.getLength(); i++)
+        if (fields[i]->isOfType(SoMField::getClassTypeId()))
+            return static_cast<SoMField *>(fields[i])->getNum();
+    return 0;
+}
+
+sp_coin_list indexed(const SoSFNode &holder, SbBool per_vertex, const SoMFInt32 &indices) {
+    return {length_of(holder), per_vertex != 0, indices.getValues(0), indices.getNum()};
+}
+
+bool prepare_faces(sp_coin_listener *listener, SoState *state, const SoVRMLIndexedFaceSet *faces) {
+    using Hints = SoShapeHintsElement;
+    Hints::set(state, Hints::ORDERING_AS_IS, Hints::SHAPE_TYPE_AS_IS,
+               faces->convex.getValue() ? Hints::CONVEX : Hints::UNKNOWN_FACE_TYPE);
+    const sp_coin_list lists[] = {
+        indexed(faces->coord, true, faces->coordIndex),
+        indexed(faces->color, faces->colorPerVertex.getValue(), faces->colorIndex),
+        indexed(faces->normal, faces->normalPerVertex.getValue(), faces->normalIndex),
+        indexed(faces->texCoord, true, faces->texCoordIndex)};
+    return sp_coin_check_faces(listener, lists);
+}
+
+bool prepare_grid(sp_coin_listener *listener, const SoVRMLElevationGrid *grid) {
+    const SoMFInt32 none;
+    const sp_coin_list lists[] = {{grid->height.getNum(), true, nullptr, 0},
+                                  indexed(grid->color, grid->colorPerVertex.getValue(), none),
+                                  indexed(grid->normal, grid->normalPerVertex.getValue(), none),
+                                  indexed(grid->texCoord, true, none)};
+    return sp_coin_check_grid(listener, lists, grid->xDimension.getValue(),
+                              grid->zDimension.getValue());
+}
+
 SoCallbackAction::Response before(void *data, SoCallbackAction *action, const SoNode *node) {
     auto *listener = static_cast<sp_coin_listener *>(data);
     if (is_part(node))
@@ -118,16 +157,16 @@ SoCallbackAction::Response before(void *data, SoCallbackAction *action, const So
         sp_coin_use_image(listener, list(texture->url).data());
     if (const auto *texture = as<SoVRMLPixelTexture>(node))
         use_pixels(listener, texture->image);
+    bool go_in = !as<SoVRMLInline>(node);
     if (const auto *faces = as<SoVRMLIndexedFaceSet>(node))
-        SoShapeHintsElement::set(action->getState(), SoShapeHintsElement::ORDERING_AS_IS,
-                                 SoShapeHintsElement::SHAPE_TYPE_AS_IS,
-                                 faces->convex.getValue() ? SoShapeHintsElement::CONVEX
-                                                          : SoShapeHintsElement::UNKNOWN_FACE_TYPE);
+        go_in = prepare_faces(listener, action->getState(), faces);
+    if (const auto *grid = as<SoVRMLElevationGrid>(node))
+        go_in = prepare_grid(listener, grid);
     if (auto *levels = as<SoVRMLLOD>(node))
         levels->range.setValue(FLT_MAX); // the finest, at any distance
     if (auto *file = as<SoVRMLInline>(node))
         walk_inline(listener, action, file);
-    return as<SoVRMLInline>(node) ? SoCallbackAction::PRUNE : SoCallbackAction::CONTINUE;
+    return go_in ? SoCallbackAction::CONTINUE : SoCallbackAction::PRUNE;
 }
 
 SoCallbackAction::Response after(void *listener, SoCallbackAction *, const SoNode *node) {

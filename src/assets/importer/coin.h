@@ -19,6 +19,16 @@ typedef struct sp_coin_corner {
 // Where the three axes go, then the origin. Each has a fourth number, which is of no use.
 typedef float sp_coin_frame[4][4];
 
+// The points, colours, normals or texture coordinates of a mesh, and how its faces pick from them.
+typedef struct sp_coin_list {
+    int count;
+    bool per_vertex;
+    const int32_t *indices;
+    int index_count;
+} sp_coin_list;
+
+enum { SP_COIN_LISTS = 4 }; // the points come first
+
 typedef struct sp_coin_listener sp_coin_listener;
 
 // False if the file cannot be parsed.
@@ -28,23 +38,28 @@ bool sp_coin_walk(sp_coin_listener *listener, const char *path);
 
 // The path for a URL in the file `from`, and a file's text. Each lasts as long as the listener, or
 // is NULL.
-const char *sp_coin_find(sp_coin_listener *listener, const char *from, const char *url);
-const char *sp_coin_read(sp_coin_listener *listener, const char *path, size_t *length);
-void sp_coin_complain(sp_coin_listener *listener, const char *message);
+const char *sp_coin_find(sp_coin_listener *in, const char *from, const char *url);
+const char *sp_coin_read(sp_coin_listener *in, const char *path, size_t *length);
+void sp_coin_complain(sp_coin_listener *in, const char *message);
 
 // Gives the path of the file to read in an Inline's place, or NULL. The end follows either way.
-const char *sp_coin_begin_inline(sp_coin_listener *listener, const char *const *urls);
-void sp_coin_end_inline(sp_coin_listener *listener, bool damaged);
+const char *sp_coin_begin_inline(sp_coin_listener *in, const char *const *urls);
+void sp_coin_end_inline(sp_coin_listener *in, bool damaged);
 
-void sp_coin_begin_part(sp_coin_listener *listener, const char *name, const float pivot[3]);
-void sp_coin_end_part(sp_coin_listener *listener);
+void sp_coin_begin_part(sp_coin_listener *in, const char *name, const float pivot[3]);
+void sp_coin_end_part(sp_coin_listener *in);
 
-void sp_coin_begin_shape(sp_coin_listener *listener);
-void sp_coin_name_material(sp_coin_listener *listener, const char *name);
-void sp_coin_use_image(sp_coin_listener *listener, const char *const *urls);
-void sp_coin_use_pixels(sp_coin_listener *listener, const uint8_t *from_the_bottom, int width,
-                        int height, int channels);
-void sp_coin_add_triangle(sp_coin_listener *listener, const sp_coin_frame frame,
+// Coin reads past the end of a list that is too short, so a mesh is walked only if it passes.
+bool sp_coin_check_faces(sp_coin_listener *in, const sp_coin_list lists[SP_COIN_LISTS]);
+bool sp_coin_check_grid(sp_coin_listener *in, const sp_coin_list lists[SP_COIN_LISTS], int columns,
+                        int rows);
+
+void sp_coin_begin_shape(sp_coin_listener *in);
+void sp_coin_name_material(sp_coin_listener *in, const char *name);
+void sp_coin_use_image(sp_coin_listener *in, const char *const *urls);
+void sp_coin_use_pixels(sp_coin_listener *in, const uint8_t *from_the_bottom, int width, int height,
+                        int channels);
+void sp_coin_add_triangle(sp_coin_listener *in, const sp_coin_frame frame,
                           const sp_coin_corner corners[3]);
 
 #ifdef __cplusplus

@@ -24,6 +24,7 @@ struct sp_coin_listener {
     sp_material material; // of the shape that is being walked
     bool texture_is_grey;
     bool any_paint;
+    bool overrun;    // a mesh refers to more than it has
     char *complaint; // the first about the latest file
 };
 
@@ -123,6 +124,37 @@ void sp_coin_begin_part(sp_coin_listener *in, const char *name, const float pivo
 
 void sp_coin_end_part(sp_coin_listener *in) {
     in->part = in->draft->parts.items[in->part].parent;
+}
+
+static bool has_item(const sp_coin_list *list, int corner, int face, int point) {
+    const int place = list->per_vertex ? corner : face;
+    const int item = list->index_count == 0      ? (list->per_vertex ? point : face)
+                     : place < list->index_count ? list->indices[place]
+                                                 : -1;
+    return item >= 0 && item < list->count;
+}
+
+bool sp_coin_check_faces(sp_coin_listener *in, const sp_coin_list lists[SP_COIN_LISTS]) {
+    for (int corner = 0, face = 0; corner < lists->index_count; corner++) {
+        const int point = lists->indices[corner];
+        face += point == -1;
+        for (int i = 0; point != -1 && i < SP_COIN_LISTS; i++)
+            in->overrun |=
+                (i == 0 || lists[i].count > 0) && !has_item(&lists[i], corner, face, point);
+    }
+    return !in->overrun;
+}
+
+bool sp_coin_check_grid(sp_coin_listener *in, const sp_coin_list lists[SP_COIN_LISTS], int columns,
+                        int rows) {
+    if (columns < 2 || rows < 2)
+        return false;
+    for (int i = 0; i < SP_COIN_LISTS; i++) {
+        const int fewer = lists[i].per_vertex ? 0 : 1;
+        in->overrun |= (i == 0 || lists[i].count > 0) &&
+                       lists[i].count < (int64_t)(columns - fewer) * (rows - fewer);
+    }
+    return !in->overrun;
 }
 
 void sp_coin_begin_shape(sp_coin_listener *in) {
@@ -235,12 +267,16 @@ sp_draft *sp_vrml_read(const sp_reading *reading, GError **error) {
     sp_coin_listener in = {.reading = reading, .texts = texts, .draft = sp_draft_create()};
     *sp_push(&in.files) = identify(reading->path);
     sp_coin_begin_shape(&in);
-    if (sp_coin_walk(&in, *in.files.items)) {
-        finish(&in);
-    } else {
+    const bool parsed = sp_coin_walk(&in, *in.files.items);
+    if (!parsed)
         say_damaged(&in, error);
+    else if (in.overrun)
+        sp_fail(error, "it is damaged (a mesh uses more points, colours, normals or texture "
+                       "coordinates than it lists)");
+    else
+        finish(&in);
+    if (!parsed || in.overrun)
         g_clear_pointer(&in.draft, sp_draft_destroy);
-    }
     sp_release(&in.files);
     g_free(in.complaint);
     return in.draft ? sp_draft_finish(in.draft, error) : NULL;
