@@ -12,7 +12,7 @@ BUILDERS = (
     earthmovers.excavator, earthmovers.loader, earthmovers.dozer,
     lifting.tower_crane, lifting.concrete_bucket,
     scenery.worker, scenery.formwork, scenery.building, scenery.barge, scenery.tree,
-    scenery.site_cabin, scenery.chimney,
+    scenery.site_cabin, scenery.chimney, scenery.rock_bench,
     props.water_pump, props.compressor, props.lance, props.caisson, props.girder,
     props.stockpile, props.truck_load, props.still_water, props.fence, props.traffic_cone,
 )

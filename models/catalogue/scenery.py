@@ -1,10 +1,14 @@
 """People and the things that stand on a site."""
 
+import math
+from itertools import pairwise
+
 from catalogue.fittings import railing
 from kit.outline import arc
 from kit.palette import (AMBER, BARK, BLUE_PAINT, BRICK_PAINT, CHARCOAL, CHROME, CONCRETE,
-                         DARK_LEAF, DENIM, GLASS, GREEN_PAINT, LEAF_PAINT, PLYWOOD, RED_PAINT,
-                         RUBBER, RUST, SKIN, STEEL, TIMBER, VEST_PAINT, WHITE, WORN_STEEL)
+                         DARK_LEAF, DENIM, GLASS, GREEN_PAINT, LEAF_PAINT, LIMESTONE, PLYWOOD,
+                         RED_PAINT, RUBBER, RUST, SHALE, SKIN, STEEL, TIMBER, VEST_PAINT, WHITE,
+                         WORN_STEEL, Material)
 from kit.shape import X, Y, Model, Part, Shape, Vector, union
 from kit.solids import Span, ball, beam, box, centred, lathe, pipe, prism, rod, spindle
 
@@ -120,6 +124,25 @@ def chimney() -> Model:
                   for y in range(11, 47, 5))
     door = box(CHARCOAL, (2.6, 2.73), (0, 2.1), centred(1.1))
     return Model(shaft + hoops + (plinth + coping).turned(Y, 22.5) + door)
+
+
+def _bed(material: Material, y: Span, phase: float) -> Shape:
+    """One layer of rock, with a ragged edge."""
+    def ragged(along: float) -> float:
+        joints = 0.35 * math.sin(1.3 * along + 0.1 * phase) + 0.6 * math.sin(0.41 * along + 1)
+        return joints + 0.16 * math.sin((0.3 + 0.07 * phase) * along * along + phase)
+
+    face = [(5 - y[0] / 9 + ragged(z), z) for z in range(-20, 21, 2)]
+    ends = [(x, 20 + ragged(x) / 2) for x in (2, 0, -2, -5)]
+    outline = [*face, *ends, *((x, -z) for x, z in reversed(ends))]
+    return prism(material, outline, (-y[1], -y[0])).turned(X, 90)
+
+
+def rock_bench() -> Model:
+    """A length of a quarry's bench, to build faces from and to blast."""
+    levels = (0, 1.7, 2.6, 4.9, 5.5, 7.8, 9.1, 9.7, 12)
+    return Model(union(_bed(SHALE if i % 3 == 1 else LIMESTONE, y, 2.4 * i)
+                       for i, y in enumerate(pairwise(levels))))
 
 
 def barge() -> Model:

@@ -31,26 +31,23 @@ static size_t add_part(sp_charge *charge, const sp_part *part, const node *at) {
         .part = part,
         .position = sp_unapply(own, sp_subtract(at->pose.position, charge->origin)),
         .axes = {sp_unapply(own, axes.x), sp_unapply(own, axes.y), sp_unapply(own, axes.z)},
-        .opacity = (float)at->opacity,
-        .repaintable = !at->paint};
-    if (at->paint)
-        memcpy(standing->paint, at->paint, sizeof standing->paint);
+        .opacity = (float)at->opacity};
+    memcpy(standing->paint, at->paint, sizeof standing->paint);
     size_t triangles = 0;
     for (size_t i = 0; i < part->mesh_count; i++)
         triangles += part->meshes[i].index_count / 3;
     return triangles;
 }
 
-// The looks of the demolished object itself are left out, as they go on applying to its rubble.
+// The demolished object's own OPACITY and HIDE are left out, as they go on applying to its rubble.
 static size_t add_model(sp_charge *charge, const sp_scene *scene, const sp_entity *object) {
     const double now = scene->clock.now;
     const sp_class *class = sp_class_at(scene, object, now);
     const sp_model *model = class->model;
-    const bool rides = object != charge->object;
+
     g_autofree node *nodes = g_new(node, model->part_count);
-    nodes[0] = (node){sp_pose_at(scene, object, SP_AT(now)),
-                      rides ? paint_of(object, now, class->paint) : NULL,
-                      rides ? opacity_of(object, now) : 1};
+    nodes[0] = (node){sp_pose_at(scene, object, SP_AT(now)), paint_of(object, now, class->paint),
+                      object == charge->object ? 1 : opacity_of(object, now)};
     nodes[0].pose.hidden = false;
     size_t triangles = add_part(charge, &model->parts[0], &nodes[0]);
     for (size_t i = 1; i < model->part_count; i++) {

@@ -24,8 +24,8 @@ typedef struct sp_charge {
     sp_manner manner;
     uint32_t pieces;
     uint64_t key;
-    double dust; // a factor
-    float paint[4];
+    double dust;    // a factor
+    float paint[4]; // the object's
     const sp_terrain *terrain;
     sp_vec3 origin;
     sp_mat3 axes;

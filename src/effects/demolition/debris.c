@@ -61,21 +61,14 @@ static sp_shard *make_master(int number) {
     }
     sp_shard *master = sp_shard_create(&solid, &fabric, dice.key);
     sp_solid_release(&solid);
-    for (size_t i = 0; i < master->part.meshes->vertex_count; i++)
-        ((sp_vertex *)master->part.meshes->vertices)[i].paint = UINT8_MAX;
+
+    master->part.name = kind == WALL ? "wall" : "debris";
     return master;
 }
 
 void sp_masters_release(sp_masters *masters) {
     for (int i = 0; i < SP_MASTERS; i++)
         g_clear_pointer(&masters->shards[i], sp_shard_destroy);
-}
-
-sp_vec3 sp_fragment_color(const sp_rubble *fragment, const sp_charge *charge) {
-    const sp_vertex *stuff = &fragment->shard->stuff;
-    const sp_vec3 own = {stuff->color[0], stuff->color[1], stuff->color[2]};
-    return sp_vec3_mix(sp_times(own, 1.0 / 255), sp_floats_to_vec3(charge->paint),
-                       charge->paint[3] * (stuff->paint / 255.0));
 }
 
 // Half is rubble, and all of a blast's.
@@ -99,7 +92,7 @@ static void aim(sp_rubble *piece, const sp_charge *charge, uint32_t number, sp_d
         charge->size.y * (piece->kind == SP_WALL ? (spot.y + 1) / 2 : (stage + 0.5) / stages);
 }
 
-void sp_debris_add(sp_rubbles *all, sp_masters *masters, const sp_charge *charge) {
+void sp_debris_add(sp_rubbles *all, sp_masters *masters, const sp_charge *charge, sp_vec3 dust) {
     const uint32_t fragments = all->count;
     const uint32_t count = sp_debris_count(charge) + sp_wall_count(charge);
     // The paper's Eqs. 3 and 4 size a cylinder, whose bulk the masters share.
@@ -119,9 +112,8 @@ void sp_debris_add(sp_rubbles *all, sp_masters *masters, const sp_charge *charge
                            .paint[3] = 1};
         piece.scale = MAX(size, 1e-3 * charge->size.y) *
                       (kind == WALL ? sp_roll(&dice, 1.2, 2) : sp_roll(&dice, 0.2, 0.8));
-        sp_vec3_store_floats(piece.paint, kind == SPLINTER ? glass
-                                          : kind == PLATE  ? steel
-                                                           : sp_fragment_color(source, charge));
+        const sp_vec3 own = kind == SPLINTER ? glass : kind == PLATE ? steel : source->shard->color;
+        sp_vec3_store_floats(piece.paint, sp_vec3_mix(own, dust, kind == WALL ? 0.6 : 0.3));
         if (charge->manner == SP_IMPLOSION)
             aim(&piece, charge, i, &dice);
         *sp_push(all) = piece;

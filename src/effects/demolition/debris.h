@@ -15,10 +15,7 @@ static inline uint32_t sp_wall_count(const sp_charge *charge) {
     return charge->manner == SP_BLAST ? 0 : (sp_debris_count(charge) + 3) / 4;
 }
 
-// Adds them after the fragments, whose colours they take, not yet released.
-void sp_debris_add(sp_rubbles *all, sp_masters *masters, const sp_charge *charge);
+// Adds them after the fragments, not yet released. Their colours are between those and the `dust`.
+void sp_debris_add(sp_rubbles *all, sp_masters *masters, const sp_charge *charge, sp_vec3 dust);
 
 void sp_masters_release(sp_masters *masters);
-
-// Its colour where it is broken, from 0 to 1, with the charge's paint on it.
-sp_vec3 sp_fragment_color(const sp_rubble *fragment, const sp_charge *charge);

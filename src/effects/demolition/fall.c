@@ -166,8 +166,9 @@ static void release_imploding(const sp_fall *fall, sp_rubble *rubble, sp_dice *d
         let_go(fall, rubble, time_down_to(fall, rubble, peels ? MAX(early, front) : front),
                peels ? 1 : 0.55);
     }
-    const double push = pace * sp_roll(dice, 0.04, peels ? 0.2 : 0.3);
-    const sp_vec3 scatter = sp_times(sp_level(sp_roll_vector(dice)), 0.07 * pace);
+    const double vigour = sp_roll(dice, 0, 1);
+    const double push = pace * (0.04 + (peels ? 0.16 : 0.45) * vigour * vigour);
+    const sp_vec3 scatter = sp_times(sp_level(sp_roll_vector(dice)), 0.1 * pace);
     rubble->velocity = sp_add(rubble->velocity, sp_add(sp_times(outward, push), scatter));
 }
 
@@ -180,12 +181,13 @@ static void release_toppling(const sp_fall *fall, sp_rubble *rubble, sp_dice *di
     if (rubble->home.y - fall->hinge.y < MIN(0.7 * ahead, 0.2 * fall->height)) {
         let_go(fall, rubble, sp_roll(dice, 0, 0.03) * fall->end, 0);
         const double push = pace * sp_roll(dice, 0.2, 0.9);
-        rubble->velocity = sp_times(sp_add(outward_of(fall, rubble->home), sp_times(up, 0.3)), push);
+        rubble->velocity =
+            sp_times(sp_add(outward_of(fall, rubble->home), sp_times(up, 0.3)), push);
         return;
     }
     const double front = MIN(girth * sp_roll(dice, 0.25, 0.8), 0.6 * clearance(fall, rubble->home));
     let_go(fall, rubble, time_down_to(fall, rubble, front), 0.6);
-    const double burst = 0.2 * pace + 0.28 * sp_length(rubble->velocity);
+    const double burst = 0.2 * pace + 0.36 * sp_length(rubble->velocity);
     rubble->velocity = sp_add(rubble->velocity, sp_times(sp_level(sp_roll_vector(dice)), burst));
 }
 
@@ -195,9 +197,9 @@ static void release_blasted(const sp_fall *fall, sp_rubble *rubble, sp_dice *dic
     const sp_vec3 away = sp_subtract(rubble->home, charge->point);
     const double distance = sp_saturate(sp_length(away) / sp_length(charge->size));
     const double luck = sp_roll(dice, 0, 1);
-    const double vigour = rubble->kind == SP_FRAGMENT ? 0.4 + 0.6 * luck * luck * luck : 1;
+    const double vigour = rubble->kind == SP_FRAGMENT ? 0.45 + 0.55 * luck * luck * luck : 1;
     const sp_vec3 course = sp_add(sp_add(sp_unit(away), sp_times(charge->toward, 1.2)),
-                                  sp_add(sp_times(up, 0.9), sp_times(sp_roll_vector(dice), 0.25)));
+                                  sp_add(sp_times(up, 1.1), sp_times(sp_roll_vector(dice), 0.25)));
     rubble->released = 0.45 * distance * sqrt(fall->height / GRAVITY);
     rubble->start = (sp_stance){rubble->home, SP_IDENTITY};
     rubble->velocity =
@@ -212,8 +214,8 @@ static void release_blasted(const sp_fall *fall, sp_rubble *rubble, sp_dice *dic
 void sp_fall_release(const sp_fall *fall, sp_rubble *rubble) {
     sp_dice dice = sp_dice_for(rubble->key, 'r');
     const sp_manner manner = fall->charge->manner;
-    rubble->founded = manner != SP_BLAST && rubble->kind == SP_FRAGMENT &&
-                      clearance(fall, rubble->home) < 0;
+    rubble->founded =
+        manner != SP_BLAST && rubble->kind == SP_FRAGMENT && clearance(fall, rubble->home) < 0;
     if (rubble->founded) {
         rubble->start = (sp_stance){rubble->home, SP_IDENTITY};
         return;

@@ -5,6 +5,9 @@
 // It skids on at this share of its level speed.
 #define SKID 0.45
 
+// At least this share of its height is in the pile when it rests.
+#define EMBEDDED 0.25
+
 static sp_vec3 flown(const sp_rubble *rubble, double seconds) {
     sp_vec3 place = sp_add(rubble->start.position, sp_times(rubble->velocity, seconds));
     place.y -= GRAVITY * seconds * seconds / 2;
@@ -58,12 +61,14 @@ void sp_rubble_land(sp_rubble *rubble, const sp_pile *pile) {
         rubble->velocity = (sp_vec3){way.x / seconds, rubble->velocity.y, way.z / seconds};
     }
     rubble->landed = rubble->released + seconds;
-    rubble->touchdown = (sp_stance){
-        flown(rubble, seconds), sp_turned_about(sp_times(rubble->spin, seconds), &rubble->start.turn)};
+    rubble->touchdown =
+        (sp_stance){flown(rubble, seconds),
+                    sp_turned_about(sp_times(rubble->spin, seconds), &rubble->start.turn)};
 
     const double speed = sp_level_length(rubble->velocity);
-    const double sliding = sp_roll(&dice, 0.7, 1.2) *
-                           MIN(0.2 * brief + sqrt(radius / GRAVITY) + SKID * speed / GRAVITY, brief);
+    const double sliding =
+        sp_roll(&dice, 0.7, 1.2) *
+        MIN(0.2 * brief + sqrt(radius / GRAVITY) + SKID * speed / GRAVITY, brief);
     const sp_vec3 downhill =
         sp_level(normal_under(pile, rubble->touchdown.position, radius, rubble->landed));
     const sp_vec3 slide = sp_add(sp_times(sp_level(rubble->velocity), SKID * sliding / 2),
@@ -75,12 +80,16 @@ void sp_rubble_land(sp_rubble *rubble, const sp_pile *pile) {
     rubble->hop = rebound * rebound / (2 * GRAVITY);
 }
 
-// How far the lowest and the highest of its vertices are above the pile.
-static void clearances(const sp_rubble *rubble, const sp_pile *pile, double *least, double *most) {
-    enum { ENOUGH_VERTICES = 48 };
+typedef struct clearances {
+    double least, range;
+} clearances;
+
+// Of its vertices above the pile, as it rests.
+static clearances clearances_of(const sp_rubble *rubble, const sp_pile *pile, double time) {
+    enum { ENOUGH_VERTICES = 32 };
     const sp_shard *shard = rubble->shard;
-    *least = INFINITY;
-    *most = -INFINITY;
+    double least = INFINITY;
+    double most = -INFINITY;
     for (size_t m = 0; m < shard->part.mesh_count; m++) {
         const sp_mesh *mesh = &shard->part.meshes[m];
         for (size_t i = 0; i < mesh->vertex_count; i += 1 + mesh->vertex_count / ENOUGH_VERTICES) {
@@ -88,38 +97,59 @@ static void clearances(const sp_rubble *rubble, const sp_pile *pile, double *lea
                 sp_subtract(sp_floats_to_vec3(mesh->vertices[i].position), shard->centre);
             const sp_vec3 place = sp_add(rubble->rest.position,
                                          sp_times(sp_apply(&rubble->rest.turn, own), rubble->scale));
-            const double above = place.y - sp_pile_level(pile, place, rubble->rested);
-            *least = MIN(*least, above);
-            *most = MAX(*most, above);
+            const double above = place.y - sp_pile_level(pile, place, time);
+            least = MIN(least, above);
+            most = MAX(most, above);
         }
     }
+    return (clearances){least, most - least};
+}
+
+// On a slope the pieces lie more jumbled.
+static void lay_flat(sp_rubble *rubble, const sp_pile *pile, sp_dice *dice) {
+    const sp_vec3 normal =
+        normal_under(pile, rubble->rest.position, sp_rubble_radius(rubble), rubble->rested);
+    const double jumble = sp_saturate(0.12 + 4 * sp_level_length(normal)) * 0.45;
+    const sp_vec3 lie = sp_unit(sp_add(normal, sp_times(sp_level(sp_roll_vector(dice)), jumble)));
+    sp_vec3 flat = sp_apply(&rubble->touchdown.turn, rubble->shard->flat);
+    flat = sp_times(flat, sp_dot(flat, lie) < 0 ? -1 : 1);
+    const sp_vec3 axis = sp_cross(flat, lie);
+    rubble->roll = sp_times(sp_unit(axis), sp_atan2(sp_length(axis), sp_dot(flat, lie)));
+    rubble->rest.turn = sp_turned_about(rubble->roll, &rubble->touchdown.turn);
+}
+
+// Its middle comes down nearly to the pile, so that it never stands on one leg. What was buried
+// before it landed stays so.
+static void bed_in(sp_rubble *rubble, const sp_pile *pile, sp_dice *dice) {
+    rubble->bed = sp_pile_level(pile, rubble->rest.position, rubble->rested);
+    const clearances own = clearances_of(rubble, pile, rubble->rested);
+    const double middle = rubble->bed + own.range * sp_roll(dice, 0.03, 0.16);
+    const double buried =
+        sp_pile_level(pile, rubble->touchdown.position, rubble->landed) - rubble->touchdown.position.y;
+    rubble->rest.position.y =
+        MIN(rubble->rest.position.y - own.least - EMBEDDED * own.range, middle) - MAX(buried, 0);
+}
+
+// Dust and fines trickle down between the pieces, so many rise with the pile, but none out of it.
+static void buoy(sp_rubble *rubble, const sp_pile *pile, sp_dice *dice) {
+    const double growth = sp_pile_level(pile, rubble->rest.position, INFINITY) - rubble->bed;
+    if (growth <= 0)
+        return;
+    const double wanted = rubble->kind == SP_FRAGMENT ? sp_roll(dice, 0.2, 1.6) : 1;
+    const clearances own = clearances_of(rubble, pile, INFINITY);
+    rubble->buoyancy = sp_saturate(MIN(wanted, (-own.least - EMBEDDED * own.range) / growth));
 }
 
 void sp_rubble_settle(sp_rubble *rubble, const sp_pile *pile) {
     if (rubble->founded)
         return;
     sp_dice dice = sp_dice_for(rubble->key, 's');
-    const sp_vec3 normal =
-        normal_under(pile, rubble->rest.position, sp_rubble_radius(rubble), rubble->rested);
-    const double jumble = sp_saturate(0.12 + 4 * sp_level_length(normal)) * 0.45;
-    const sp_vec3 lie = sp_unit(sp_add(normal, sp_times(sp_level(sp_roll_vector(&dice)), jumble)));
-    sp_vec3 flat = sp_apply(&rubble->touchdown.turn, rubble->shard->flat);
-    flat = sp_times(flat, sp_dot(flat, lie) < 0 ? -1 : 1);
-    const sp_vec3 axis = sp_cross(flat, lie);
-    rubble->roll = sp_times(sp_unit(axis), sp_atan2(sp_length(axis), sp_dot(flat, lie)));
-    rubble->rest.turn = sp_turned_about(rubble->roll, &rubble->touchdown.turn);
-
-    double least = 0;
-    double most = 0;
-    clearances(rubble, pile, &least, &most);
-    const double lift = -least - (most - least) * sp_roll(&dice, 0.15, 0.35);
-    const double buried =
-        sp_pile_level(pile, rubble->touchdown.position, rubble->landed) - rubble->touchdown.position.y;
-    rubble->rest.position.y += lift - MAX(buried, 0);
-    rubble->bed = sp_pile_level(pile, rubble->rest.position, rubble->rested);
-    // The dust and the fines trickle down between the pieces, so many stay near the top.
-    rubble->buoyancy = rubble->kind == SP_FRAGMENT ? sp_saturate(sp_roll(&dice, 0.2, 1.6)) : 1;
+    lay_flat(rubble, pile, &dice);
+    bed_in(rubble, pile, &dice);
+    buoy(rubble, pile, &dice);
 }
+
+
 
 sp_stance sp_rubble_stance(const sp_rubble *rubble, const sp_fall *fall, const sp_pile *pile,
                            double time) {

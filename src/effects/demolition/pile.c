@@ -6,6 +6,9 @@
 // Broken stuff takes up more room than it did whole.
 #define BULKING 1.3
 
+// It goes on growing for this share of the time, after the last fragment has landed.
+#define SETTLING 0.06
+
 // What fell on one node: its bulk, and the first two moments of when.
 typedef struct tally {
     double bulk, time, time_squared;
@@ -72,19 +75,31 @@ static void blur(tally *tallies, int side, int passes) {
             for (int i = 1; i < side - 1; i++) {
                 own += step;
                 const tally was = *own;
-                *own = (tally){(before.bulk + was.bulk + own[step].bulk) / 3,
-                               (before.time + was.time + own[step].time) / 3,
-                               (before.time_squared + was.time_squared + own[step].time_squared) / 3};
+                *own =
+                    (tally){(before.bulk + was.bulk + own[step].bulk) / 3,
+                            (before.time + was.time + own[step].time) / 3,
+                            (before.time_squared + was.time_squared + own[step].time_squared) / 3};
                 before = was;
             }
         }
     }
 }
 
-// A building is mostly air, even if its model is solid, so the heap is at most `highest`.
+static sp_pile_layer layer_of(const sp_pile *pile, double height, double from, double to) {
+    const double shortest = SETTLING * pile->grown / 2;
+    from = CLAMP(from, 0, pile->grown - shortest);
+    return (sp_pile_layer){(float)height, (float)from,
+                           (float)CLAMP(to, from + shortest, pile->grown)};
+}
+
+// A building is mostly air, even if its model is solid, so the heap is at most `highest`, and
+// no fragment counts for much more than the rest.
 static void heap_up(sp_pile *pile, const sp_rubble *fragments, uint32_t count, double highest) {
     const int nodes = pile->side * pile->side;
     const double cell = sp_length(pile->along) * sp_length(pile->across);
+    double usual = 0;
+    for (uint32_t i = 0; i < count; i++)
+        usual += bulk_of(pile, &fragments[i]) / count;
     g_autofree tally *tallies = g_new0(tally, nodes);
     for (const sp_rubble *fragment = fragments; fragment < fragments + count; fragment++) {
         double within[2];
@@ -92,11 +107,11 @@ static void heap_up(sp_pile *pile, const sp_rubble *fragments, uint32_t count, d
         if (first < 0)
             continue;
         tally *node = &tallies[first + (within[0] > 0.5) + (within[1] > 0.5) * pile->side];
-        const double bulk = bulk_of(pile, fragment) / cell;
+        const double bulk = MIN(bulk_of(pile, fragment), 1.5 * usual) / cell;
         *node = (tally){node->bulk + bulk, node->time + bulk * fragment->landed,
                         node->time_squared + bulk * fragment->landed * fragment->landed};
     }
-    blur(tallies, pile->side, 3 + pile->side / 16);
+    blur(tallies, pile->side, 3 + pile->side / 9);
     double peak = highest;
     for (int i = 0; i < nodes; i++)
         peak = MAX(peak, tallies[i].bulk);
@@ -104,10 +119,9 @@ static void heap_up(sp_pile *pile, const sp_rubble *fragments, uint32_t count, d
         const tally *own = &tallies[i];
         const double mean = own->bulk > 0 ? own->time / own->bulk : 0;
         const double variance = own->bulk > 0 ? own->time_squared / own->bulk - mean * mean : 0;
-        const double half = MAX(2 * sqrt(MAX(variance, 0)), 0.06 * pile->grown);
-        pile->nodes[i].heap = (float)(own->bulk * highest / peak);
-        pile->nodes[i].from = (float)CLAMP(mean - half, 0, 0.9 * pile->grown);
-        pile->nodes[i].to = (float)CLAMP(mean + half, 0.1 * pile->grown, pile->grown);
+        const double half = 2 * sqrt(MAX(variance, 0));
+        pile->nodes[i].heap =
+            layer_of(pile, own->bulk * highest / peak, mean - 0.7 * half, mean + half);
     }
 }
 
@@ -121,16 +135,30 @@ static double mound_height(double height, double out, sp_dice *dice) {
     return height / 600 * (out < 0.4 ? sp_roll(dice, -4, 2) : -4);
 }
 
-// The regions' corners are rounded off, and their steps smoothed to slopes.
+// From the middle of the plane, as a share of its width. The regions' corners are rounded off.
+static double distance_out(int node, int side) {
+    const int row = node / side;
+    const double x = fabs(node % side / (side - 1.0) - 0.5);
+    const double z = fabs(row / (side - 1.0) - 0.5);
+    return MAX(x, z) / 4 + 0.75 * sqrt(x * x + z * z);
+}
+
+// It spreads outward from under the heap, once that has begun to grow on the pile's axis.
+static sp_pile_layer mound_layer(const sp_pile *pile, int node, double height) {
+    const sp_pile_layer *axis = &pile->nodes[pile->side / 2 * pile->side + node % pile->side].heap;
+    const double first = axis->height > 0 ? sp_mix(axis->from, axis->to, 0.2) : pile->grown;
+    const double out = sp_saturate(distance_out(node, pile->side) / 0.2);
+    const double from = sp_mix(first, MAX(first, 0.8 * pile->grown), out);
+    return layer_of(pile, height, from, from + 0.4 * pile->grown);
+}
+
+// The steps between the regions are smoothed to slopes.
 static void spread_mound(sp_pile *pile, double height) {
     const int side = pile->side;
     g_autofree tally *tallies = g_new0(tally, side * side);
     for (int i = 0; i < side * side; i++) {
         sp_dice dice = sp_dice_for(pile->charge->key, (uint64_t)i << 8 | 'm');
-        const int row = i / side;
-        const double x = fabs(i % side / (side - 1.0) - 0.5);
-        const double z = fabs(row / (side - 1.0) - 0.5);
-        tallies[i].bulk = mound_height(height, MAX(x, z) / 4 + 0.75 * sqrt(x * x + z * z), &dice);
+        tallies[i].bulk = mound_height(height, distance_out(i, side), &dice);
     }
     blur(tallies, side, 1 + side / 50);
     for (int i = 0; i < side * side; i++) {
@@ -139,8 +167,8 @@ static void spread_mound(sp_pile *pile, double height) {
         const double lump = sp_roll(&dice, -1, 1);
         const bool inside = MIN(i % side, i / side) > 0 && MAX(i % side, i / side) < side - 1;
         node->ground = (float)sp_charge_ground(pile->charge, place_of(pile, i));
-        node->mound = (float)(tallies[i].bulk * (1 + 0.15 * lump));
-        node->heap *= inside ? (float)(1 + 0.06 * lump) : 0;
+        node->mound = mound_layer(pile, i, tallies[i].bulk * (1 + 0.15 * lump));
+        node->heap.height *= inside ? (float)(1 + 0.06 * lump) : 0;
         node->shade = (float)(1 + 0.04 * lump + sp_roll(&dice, -0.04, 0.04));
     }
 }
@@ -151,12 +179,12 @@ void sp_pile_raise(sp_pile *pile, const sp_rubble *fragments, uint32_t count) {
     const double girth = MAX(MIN(charge->size.x, charge->size.z), 0.02 * height);
     const double fallen = charge->manner == SP_TOPPLE ? MIN(height, 1.6 * girth) : height;
     for (uint32_t i = 0; i < count; i++)
-        pile->grown = MAX(pile->grown, fragments[i].landed);
+        pile->grown = MAX(pile->grown, (1 + SETTLING) * fragments[i].landed);
     if (pile->grown == 0)
         return;
     lay_out(pile, fragments, count);
     pile->nodes = g_new0(sp_pile_node, pile->side * pile->side);
-    pile->sunk = fallen / 100;
+    pile->sunk = MIN(fallen, 6 * girth) / 150;
     heap_up(pile, fragments, count,
             charge->manner == SP_BLAST ? 0.5 * height : MIN(0.16 * fallen, 0.9 * girth));
     spread_mound(pile, MIN(fallen, 6 * girth));
@@ -168,14 +196,15 @@ void sp_pile_release(sp_pile *pile) {
     sp_release(&pile->indices);
 }
 
+static double growth_of(const sp_pile_layer *layer, double time) {
+    return sp_ease(sp_saturate((time - layer->from) / (layer->to - layer->from)));
+}
+
 static double rise_at(const sp_pile *pile, const sp_pile_node *node, double time) {
     if (time >= pile->grown)
-        return (double)node->mound + node->heap;
-    // An implosion's mound grows all the while. Any other's waits for the fall.
-    const double from = pile->charge->manner == SP_IMPLOSION ? 0 : 0.6 * pile->grown;
-    const double spread = sp_ease(sp_saturate((time - from) / (pile->grown - from)));
-    return sp_mix(-pile->sunk, node->mound, spread) +
-           node->heap * sp_ease(sp_saturate((time - node->from) / (node->to - node->from)));
+        return (double)node->mound.height + node->heap.height;
+    return sp_mix(-pile->sunk, node->mound.height, growth_of(&node->mound, time)) +
+           node->heap.height * growth_of(&node->heap, time);
 }
 
 double sp_pile_level(const sp_pile *pile, sp_vec3 place, double time) {
@@ -205,21 +234,25 @@ static void set_vertices(sp_pile *pile, double time) {
     sp_vec3 high = low;
     for (int i = 0; i < side * side; i++) {
         const sp_pile_node *node = &pile->nodes[i];
-        const sp_vec3 color = sp_times(pile->color, 220 * node->shade);
+        const sp_vec3 color = sp_times(pile->color, 235 * node->shade);
         sp_vec3 place = place_of(pile, i);
         place.y = node->ground + rise_at(pile, node, time);
-        vertices[i] = (sp_vertex){.normal = {0, 1, 0},
-                                  .color = {(uint8_t)color.x, (uint8_t)color.y, (uint8_t)color.z, 255},
-                                  .roughness = 255};
+        vertices[i] =
+            (sp_vertex){.normal = {0, 1, 0},
+                        .color = {(uint8_t)color.x, (uint8_t)color.y, (uint8_t)color.z, 255},
+                        .roughness = 255};
         sp_vec3_store_floats(vertices[i].position, place);
         low = sp_vec3_min(low, place);
         high = sp_vec3_max(high, place);
     }
     for (int i = side; i < side * (side - 1); i++) {
         const sp_vec3 along = sp_add(
-            pile->along, (sp_vec3){0, (vertices[i + 1].position[1] - vertices[i - 1].position[1]) / 2.0, 0});
+            pile->along,
+            (sp_vec3){0, (vertices[i + 1].position[1] - vertices[i - 1].position[1]) / 2.0, 0});
         const sp_vec3 across = sp_add(
-            pile->across, (sp_vec3){0, (vertices[i + side].position[1] - vertices[i - side].position[1]) / 2.0, 0});
+            pile->across,
+            (sp_vec3){0, (vertices[i + side].position[1] - vertices[i - side].position[1]) / 2.0,
+                      0});
         sp_vec3_store_floats(vertices[i].normal, sp_unit(sp_cross(across, along)));
     }
     sp_vec3_store_floats(pile->part.low, low);
@@ -238,7 +271,8 @@ const sp_part *sp_pile_part(sp_pile *pile, double time, uint64_t digest) {
     const int side = pile->side;
     digest = sp_hash_double(digest, MIN(time, pile->grown)) | 1;
     if (pile->nodes && digest != pile->mesh.digest) {
-        pile->part = (sp_part){.name = "", .parent = -1, .meshes = &pile->mesh, .mesh_count = 1};
+        pile->part =
+            (sp_part){.name = "mound", .parent = -1, .meshes = &pile->mesh, .mesh_count = 1};
         set_vertices(pile, time);
         pile->indices.count = 0;
         for (int i = 0; i < side * (side - 1); i++) {
@@ -252,7 +286,7 @@ const sp_part *sp_pile_part(sp_pile *pile, double time, uint64_t digest) {
                                .indices = pile->indices.items,
                                .index_count = pile->indices.count,
                                .digest = digest,
-                               .finish = SP_FINISH_RUBBLE};
+                               .finish = SP_FINISH_EARTH};
     }
     return pile->indices.count > 0 ? &pile->part : NULL;
 }

@@ -4,10 +4,14 @@
 #include "effects/demolition/charge.h"
 #include "effects/demolition/rubble.h"
 
-// Heights are from the ground.
+// It grows to its height between two times.
+typedef struct sp_pile_layer {
+    float height, from, to;
+} sp_pile_layer;
+
 typedef struct sp_pile_node {
-    float ground, mound, heap;
-    float from, to; // while the heap grows here
+    float ground;
+    sp_pile_layer mound, heap;
     float shade;
 } sp_pile_node;
 

@@ -98,11 +98,24 @@ static void add_instance(const sp_assembly *assembly, const sp_charge *charge, s
     *sp_push(assembly->instances) = instance;
 }
 
-// Debris and walls are inside the building until they are released.
+// A fragment greys with dust once it is loose.
+static void coat(float paint[4], const sp_wreck *wreck, const sp_rubble *piece, double time) {
+    if (piece->kind != SP_FRAGMENT) {
+        memcpy(paint, piece->paint, sizeof piece->paint);
+        return;
+    }
+    sp_dice dice = sp_dice_for(piece->key, 'g');
+    const double thickness = sp_roll(&dice, 0.2, 0.6);
+    sp_vec3_store_floats(paint, sp_times(wreck->pile.color, sp_roll(&dice, 0.75, 1)));
+    paint[3] = time > piece->released
+                   ? (float)(thickness * (time - piece->released) / (wreck->end - piece->released))
+                   : 0;
+}
+
+// Debris and walls are inside the building until they are released. A later COLOR covers it all.
 static void draw(sp_wreck *wreck, const sp_assembly *assembly, const sp_object *object,
                  double time) {
     const sp_charge *charge = wreck->charge;
-    const float *paint = object->is_fluid && object->paint[3] == 0 ? charge->paint : object->paint;
     sp_instance instance = {.part = sp_pile_part(&wreck->pile, time, wreck->digest),
                             .opacity = object->opacity,
                             .object = object->id,
@@ -111,18 +124,22 @@ static void draw(sp_wreck *wreck, const sp_assembly *assembly, const sp_object *
         add_instance(assembly, charge, instance, &(sp_stance){.turn = SP_IDENTITY});
     sp_each(land, &charge->land) {
         instance.part = land->part;
-        memcpy(instance.paint, land->repaintable ? paint : land->paint, sizeof instance.paint);
+        memcpy(instance.paint, land->paint, sizeof instance.paint);
         add_instance(assembly, charge, instance, &(sp_stance){land->position, land->axes});
     }
+    bool repainted = false;
+    for (int i = 0; i < 4; i++)
+        repainted |= object->paint[3] > 0 && object->paint[i] != charge->paint[i];
+    memcpy(instance.paint, object->paint, sizeof instance.paint);
     sp_each(piece, &wreck->rubble) {
         if (piece->kind != SP_FRAGMENT && time <= piece->released)
             continue;
         sp_stance at = sp_rubble_stance(piece, &wreck->fall, &wreck->pile, time);
-        at.turn = sp_rate_of_change(&(sp_mat3){0}, &at.turn, piece->scale);
+        at.turn = sp_scaled_axes(&at.turn, piece->scale);
         at.position = sp_subtract(at.position, sp_apply(&at.turn, piece->shard->centre));
         instance.part = &piece->shard->part;
-        memcpy(instance.paint, piece->kind == SP_FRAGMENT ? paint : piece->paint,
-               sizeof instance.paint);
+        if (!repainted)
+            coat(instance.paint, wreck, piece, time);
         add_instance(assembly, charge, instance, &at);
     }
 }
@@ -145,6 +162,8 @@ static void add_rubble(demolisher *self, sp_wreck *wreck, const sp_assembly *ass
                         .top = object->top};
     uint64_t *digest = &assembly->frame->effects_digest;
     *digest = sp_hash_double(sp_hash_word(*digest, wreck->digest), time);
+    if (time == 0 && wreck->end > 0)
+        return;
     replace(self, assembly, charge);
     if (assembly->extras & SP_WITH_INSTANCES && object->visible && object->opacity > 0)
         draw(wreck, assembly, object, time);

@@ -152,7 +152,7 @@ static void blast_object(sp_call *call) {
 // The rock of a crater is a cone, as deep as its radius, that hangs from the point. The statement
 // has no model to break, so it makes a fluid object to bear the name.
 static void blast_ground(sp_call *call) {
-    static const float rock[4] = {0.56F, 0.53F, 0.48F, 1};
+
     sp_scene *scene = call->scene;
     const sp_value *args = call->args;
     if (!sp_claim_name(call, &args[SUBJECT], "an object", scene->entity_names))
@@ -163,12 +163,12 @@ static void blast_ground(sp_call *call) {
     const double depth = sp_crater_depth(sp_number_or(&args[VOLUME], 100));
     sp_charge *charge = new_charge(call, SP_BLAST);
     charge->origin = args[POINT].vector;
-    memcpy(charge->paint, rock, sizeof rock);
+
     *sp_push(&charge->parts) =
         (sp_standing_part){.part = cone->parts,
                            .axes = {{2 * depth, 0, 0}, {0, -depth, 0}, {0, 0, 2 * depth}},
-                           .opacity = 1,
-                           .repaintable = true};
+                           .paint = {0.56F, 0.53F, 0.48F, 1},
+                           .opacity = 1};
     if (!admit(call, charge, 0))
         return;
     charge->object = sp_fluid_add(scene, args[SUBJECT].text)->entity;

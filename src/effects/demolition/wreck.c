@@ -1,6 +1,6 @@
 #include "effects/demolition/wreck.h"
 
-static const sp_vec3 plaster = {0.78, 0.74, 0.67};
+static const sp_vec3 plaster = {0.79, 0.73, 0.64};
 
 sp_wreck *sp_wreck_create(const sp_charge *charge, sp_masters *masters) {
     sp_wreck *wreck = g_new0(sp_wreck, 1);
@@ -36,7 +36,8 @@ static double gather(sp_wreck *wreck) {
         sp_solid_add_part(&wreck->whole, &wreck->fabric, &charge->parts.items[wreck->done]);
         return (double)wreck->done / charge->parts.count;
     }
-    wreck->fracture = sp_fracture_create(&wreck->whole, &wreck->fabric, charge->pieces, charge->key);
+    wreck->fracture =
+        sp_fracture_create(&wreck->whole, &wreck->fabric, charge->pieces, charge->key);
     sp_fall_plan(&wreck->fall, charge);
     return 1;
 }
@@ -71,7 +72,7 @@ static double shape(sp_wreck *wreck) {
 static sp_vec3 mean_color(const sp_wreck *wreck) {
     sp_vec3 sum = {0};
     for (uint32_t i = 0; i < wreck->fragments; i++)
-        sum = sp_add(sum, sp_fragment_color(&wreck->rubble.items[i], wreck->charge));
+        sum = sp_add(sum, wreck->rubble.items[i].shard->color);
     return sp_times(sum, 1.0 / wreck->fragments);
 }
 
@@ -79,10 +80,10 @@ static double heap(sp_wreck *wreck) {
     if (wreck->fragments == 0)
         return 1;
     const sp_vec3 color = mean_color(wreck);
-    wreck->pile.color = sp_vec3_mix(color, plaster, 0.3);
+    wreck->pile.color = sp_vec3_mix(color, plaster, 0.45);
     wreck->cloud.color = sp_vec3_mix(color, plaster, 0.7);
     sp_pile_raise(&wreck->pile, wreck->rubble.items, wreck->fragments);
-    sp_debris_add(&wreck->rubble, wreck->masters, wreck->charge);
+    sp_debris_add(&wreck->rubble, wreck->masters, wreck->charge, wreck->pile.color);
     wreck->end = wreck->pile.grown;
     return 1;
 }
@@ -150,7 +151,7 @@ double sp_wreck_generate(sp_wreck *wreck, int64_t deadline) {
     static const struct {
         double (*step)(sp_wreck *wreck);
         double from, to; // its share of the whole
-    } stages[] = {{gather, 0, 0.05}, {cut, 0.05, 0.55},    {shape, 0.55, 0.8}, {heap, 0.8, 0.82},
+    } stages[] = {{gather, 0, 0.05},  {cut, 0.05, 0.55},     {shape, 0.55, 0.8}, {heap, 0.8, 0.82},
                   {drop, 0.82, 0.88}, {collide, 0.88, 0.99}, {finish, 0.99, 1}};
     while (wreck->stage < (int)G_N_ELEMENTS(stages)) {
         const double share = stages[wreck->stage].step(wreck);

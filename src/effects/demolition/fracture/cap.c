@@ -4,14 +4,18 @@
 
 enum { MOST_STATIONS = 6 };
 
+enum { LOW, HIGH };
+
+// Where a patch's two sides are at one s, and whether each has a corner there.
+typedef struct station {
+    double s, t[2];
+    bool bends[2];
+} station;
+
 // A convex patch that the sweep is still adding to.
 typedef struct patch {
     int winding, pleat, count;
-    double low_slope, high_slope;
-    struct station {
-        double s, low, high;
-        bool low_bends, high_bends;
-    } stations[MOST_STATIONS];
+    station stations[MOST_STATIONS];
 } patch;
 
 typedef SP_ARRAY(patch) patches;
@@ -33,16 +37,23 @@ static sp_vec3 on_blade(const sp_blade *blade, int pleat, double s, double t) {
     return sp_add(blade->origin, sp_apply(&blade->axes, own));
 }
 
+static double width_of(const station *at) {
+    return at->t[HIGH] - at->t[LOW];
+}
+
 // Where the shell overlaps itself the patch is repeated, which keeps each half closed.
 static void finish(const sweep *work, const patch *done) {
     sp_vec3 corners[2][2 * MOST_STATIONS];
     uint32_t count = 0;
     for (int i = 0; i < 2 * done->count; i++) {
-        const bool low = i < done->count;
-        const struct station *at = &done->stations[low ? i : 2 * done->count - 1 - i];
-        if (low ? at->low_bends : at->high_bends && at->high - at->low > work->blade->tolerance)
-            corners[0][count++] = on_blade(work->blade, done->pleat, at->s, low ? at->low : at->high);
+        const int side = i < done->count ? LOW : HIGH;
+        const station *at = &done->stations[side == LOW ? i : 2 * done->count - 1 - i];
+        const bool pointed =
+            side == HIGH && at->bends[LOW] && width_of(at) <= work->blade->tolerance;
+        if (at->bends[side] && !pointed)
+            corners[0][count++] = on_blade(work->blade, done->pleat, at->s, at->t[side]);
     }
+
     for (uint32_t i = 0; i < count; i++)
         corners[1][i] = corners[0][count - 1 - i];
     for (int copy = 0; copy < abs(done->winding) && count >= 3; copy++)
@@ -51,24 +62,32 @@ static void finish(const sweep *work, const patch *done) {
                                (sp_facet){0, count, work->shell, SP_CUT_FACE});
 }
 
-// Adds a trapezium to a patch, if it carries straight on from it and leaves it convex.
+// How far one side of a patch's last station would stand out, if the patch went on to `next`.
+static double bulge_of(const patch *whole, const station *next, int side) {
+    const station *joint = &whole->stations[whole->count - 1];
+    const station *corner = joint - 1;
+    while (!corner->bends[side])
+        corner--;
+    const double chord =
+        sp_mix(corner->t[side], next->t[side], (joint->s - corner->s) / (next->s - corner->s));
+    return side == LOW ? chord - joint->t[side] : joint->t[side] - chord;
+}
+
+// Adds a trapezium to a patch, if it carries on from it and leaves it convex.
 static bool extend(patch *whole, const patch *more, double tolerance) {
-    struct station *joint = &whole->stations[whole->count - 1];
-    const struct station *start = &more->stations[0];
-    const double width = more->stations[1].s - start->s;
-    const double low_bend = (more->low_slope - whole->low_slope) * width;
-    const double high_bend = (whole->high_slope - more->high_slope) * width;
-    const bool straight = low_bend <= tolerance && high_bend <= tolerance;
+    station *joint = &whole->stations[whole->count - 1];
+    const station *start = &more->stations[0];
+    const double low = bulge_of(whole, start + 1, LOW);
+    const double high = bulge_of(whole, start + 1, HIGH);
+    const bool straight = MAX(low, high) <= tolerance;
     if (whole->winding != more->winding || whole->pleat != more->pleat ||
-        fabs(joint->low - start->low) + fabs(joint->high - start->high) > tolerance ||
-        MIN(low_bend, high_bend) < -tolerance || (whole->count == MOST_STATIONS && !straight))
+        fabs(joint->t[LOW] - start->t[LOW]) + fabs(joint->t[HIGH] - start->t[HIGH]) > tolerance ||
+        MIN(low, high) < -tolerance || (whole->count == MOST_STATIONS && !straight))
         return false;
-    joint->low_bends = low_bend > tolerance;
-    joint->high_bends = high_bend > tolerance;
+    joint->bends[LOW] = low > tolerance;
+    joint->bends[HIGH] = high > tolerance;
     whole->count -= straight;
-    whole->stations[whole->count++] = more->stations[1];
-    whole->low_slope = more->low_slope;
-    whole->high_slope = more->high_slope;
+    whole->stations[whole->count++] = start[1];
     return true;
 }
 
@@ -104,10 +123,8 @@ static patch trapezium(const sweep *work, const sp_section_edge *low, double fro
     const sp_section_edge *high = low + 1;
     return (patch){.pleat = sp_pleat_at(work->blade, (from + to) / 2),
                    .count = 2,
-                   .low_slope = low->slope,
-                   .high_slope = high->slope,
-                   .stations = {{from, edge_at(low, from), edge_at(high, from), true, true},
-                                {to, edge_at(low, to), edge_at(high, to), true, true}}};
+                   .stations = {{from, {edge_at(low, from), edge_at(high, from)}, {true, true}},
+                                {to, {edge_at(low, to), edge_at(high, to)}, {true, true}}}};
 }
 
 // A strip whose windings do not cancel looks through a gap in the shell, and is left open.
@@ -123,12 +140,12 @@ static void fill_strip(sweep *work, double from, double to) {
     for (uint32_t i = 0; i + 1 < count; i++) {
         patch more = trapezium(work, &work->crossed.items[i], from, to);
         more.winding = winding += work->crossed.items[i].winding;
-        const struct station *ends = more.stations;
-        if (winding == 0 || ends[0].high - ends[0].low + ends[1].high - ends[1].low < tolerance)
+        const station *ends = more.stations;
+        if (winding == 0 || width_of(ends) + width_of(ends + 1) < tolerance)
             continue;
         for (; waiting < work->open.count; waiting++) {
             patch *whole = &work->open.items[waiting];
-            if (whole->stations[whole->count - 1].low > ends[0].low + tolerance)
+            if (whole->stations[whole->count - 1].t[LOW] > ends->t[LOW] + tolerance)
                 break;
             if (extend(whole, &more, tolerance)) {
                 more = work->open.items[waiting++];

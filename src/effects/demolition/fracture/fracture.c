@@ -71,8 +71,11 @@ static gint by_urgency(gconstpointer first, gconstpointer second, gpointer unuse
 
 // Some pieces are taken for less than their size, and so stay large.
 static void add_piece(sp_fracture *fracture, const sp_solid *solid, uint64_t key) {
-    static const sp_vec3 across[] = {
-        {0, 1, 0}, {1, 0, 0}, {0, 0, 1}, {G_SQRT2 / 2, 0, G_SQRT2 / 2}, {G_SQRT2 / 2, 0, -G_SQRT2 / 2}};
+    static const sp_vec3 across[] = {{0, 1, 0},
+                                     {1, 0, 0},
+                                     {0, 0, 1},
+                                     {G_SQRT2 / 2, 0, G_SQRT2 / 2},
+                                     {G_SQRT2 / 2, 0, -G_SQRT2 / 2}};
     piece *one = g_new(piece, 1);
     *one = (piece){*solid, key, .low = *solid->corners.items, .high = *solid->corners.items};
     sp_each(corner, &solid->corners) {
@@ -84,7 +87,7 @@ static void add_piece(sp_fracture *fracture, const sp_solid *solid, uint64_t key
         parted = find_gap(one, across[i]);
     sp_dice dice = sp_dice_for(key, 'u');
     one->urgency =
-        sp_distance(one->low, one->high) * (parted ? GAP_URGENCY : sp_roll(&dice, 0.65, 1.25));
+        sp_distance(one->low, one->high) * (parted ? GAP_URGENCY : sp_roll(&dice, 0.6, 1.3));
     g_sequence_insert_sorted(fracture->pieces, one, by_urgency, NULL);
     fracture->count++;
 }

@@ -29,7 +29,7 @@ static uint8_t byte_of(double value) {
     return (uint8_t)(CLAMP(value, 0, 255) + 0.5);
 }
 
-// A part's own COLOR and OPACITY go into its vertices.
+// COLOR and OPACITY go into the vertices. That leaves an instance's paint free to coat it in dust.
 static sp_vertex blend(const sp_source_triangle *source, const double weights[3]) {
     const sp_standing_part *part = source->part;
     sp_vertex vertex = source->mesh->vertices[source->indices[0]];
@@ -51,7 +51,7 @@ static sp_vertex blend(const sp_source_triangle *source, const double weights[3]
             sp_mix(color[k], 255.0 * part->paint[k], part->paint[3] * (vertex.paint / 255.0)));
     }
     vertex.color[3] = byte_of(color[3] * part->opacity);
-    vertex.paint = part->repaintable ? vertex.paint : 0;
+    vertex.paint = UINT8_MAX;
     return vertex;
 }
 
@@ -85,11 +85,12 @@ static const uint8_t *texel_at(const sp_image *image, const float uv[2]) {
 
 static sp_vertex broken_stuff(const sp_source_triangle *source) {
     sp_vertex vertex = blend(source, (const double[]){1.0 / 3, 1.0 / 3, 1.0 / 3});
-    const uint8_t *texel = source->mesh->texture ? texel_at(source->mesh->texture, vertex.uv) : NULL;
+    const uint8_t *texel =
+        source->mesh->texture ? texel_at(source->mesh->texture, vertex.uv) : NULL;
     for (int k = 0; k < 3; k++)
         vertex.color[k] = byte_of(
             sp_mix(vertex.color[k] * (texel ? texel[k] / 255.0 : 1), core_color[k], CORE_SHARE));
-    vertex.paint = byte_of(vertex.paint * (1 - CORE_SHARE));
+
     vertex.roughness = UINT8_MAX;
     vertex.metallic = 0;
     return vertex;
@@ -107,7 +108,8 @@ static void add_cut_vertices(skin *to, const sp_source_triangle *source, const s
 
 static const sp_source_triangle *source_of(const sp_fabric *fabric, const sp_facet *facet) {
     const bool cut = facet->triangle == SP_CUT_FACE;
-    return &fabric->triangles.items[cut ? fabric->shells.items[facet->shell].largest : facet->triangle];
+    return &fabric->triangles
+                .items[cut ? fabric->shells.items[facet->shell].largest : facet->triangle];
 }
 
 static void add_facet(skins *all, const sp_fabric *fabric, const sp_facet *facet,
@@ -131,7 +133,7 @@ static sp_vec3 principal_axis(sp_mat3 spread) {
         const double trace = spread.x.x + spread.y.y + spread.z.z;
         if (!(trace > 0))
             return (sp_vec3){0, 1, 0};
-        const sp_mat3 unit = sp_rate_of_change(&(sp_mat3){0}, &spread, 1 / trace);
+        const sp_mat3 unit = sp_scaled_axes(&spread, 1 / trace);
         spread = sp_compose(&unit, &unit);
     }
     return sp_unit(spread.y.y >= MAX(spread.x.x, spread.z.z) ? spread.y
@@ -163,7 +165,8 @@ static void measure(sp_shard *shard, const sp_solid *solid, const sp_fabric *fab
     }
     shard->centre = sp_add(base, sp_times(moment, shard->area > 0 ? 1 / shard->area : 0));
     shard->flat = principal_axis(spread);
-    shard->stuff = broken_stuff(source_of(fabric, largest));
+    const sp_vertex stuff = broken_stuff(source_of(fabric, largest));
+    shard->color = sp_times((sp_vec3){stuff.color[0], stuff.color[1], stuff.color[2]}, 1.0 / 255);
 }
 
 static void bound(sp_shard *shard, const sp_solid *solid) {
@@ -196,7 +199,8 @@ sp_shard *sp_shard_create(const sp_solid *solid, const sp_fabric *fabric, uint64
                       .digest = sp_hash_word(digest, i) | 1};
     }
     sp_shard *shard = g_new0(sp_shard, 1);
-    shard->part = (sp_part){.name = "", .parent = -1, .meshes = meshes, .mesh_count = all.count};
+    shard->part =
+        (sp_part){.name = "fragment", .parent = -1, .meshes = meshes, .mesh_count = all.count};
     measure(shard, solid, fabric);
     bound(shard, solid);
     sp_release(&all);

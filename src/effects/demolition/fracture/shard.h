@@ -9,7 +9,7 @@ typedef struct sp_shard {
     sp_vec3 centre;
     sp_vec3 flat; // the normal of the side that it would lie on
     double radius, area, volume;
-    sp_vertex stuff; // the material of its largest facet, where it is broken
+    sp_vec3 color; // of its largest facet where that is broken, from 0 to 1
 } sp_shard;
 
 // The facets take the normals, colours and textures of the triangles that they came from.

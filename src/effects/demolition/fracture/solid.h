@@ -26,7 +26,7 @@ typedef struct sp_standing_part {
     sp_mat3 axes;
     float paint[4]; // as in sp_instance
     float opacity;
-    bool repaintable; // by the instances that draw its pieces
+
 } sp_standing_part;
 
 typedef struct sp_source_triangle {
@@ -52,6 +52,10 @@ void sp_solid_add_part(sp_solid *solid, sp_fabric *fabric, const sp_standing_par
 
 static inline sp_vec3 sp_floats_to_vec3(const float v[3]) {
     return (sp_vec3){v[0], v[1], v[2]};
+}
+
+static inline sp_mat3 sp_scaled_axes(const sp_mat3 *m, double factor) {
+    return (sp_mat3){sp_times(m->x, factor), sp_times(m->y, factor), sp_times(m->z, factor)};
 }
 
 static inline sp_vec3 sp_source_corner(const sp_source_triangle *triangle, int corner) {
