@@ -28,13 +28,13 @@ def pour(rate: int) -> Iterator[str]:
 
 
 def printed_wall() -> Iterator[str]:
-    """48,000 particles, in a bead that runs to and fro along 3 m."""
-    yield f"FUZZYOBJECT P; PLACE P AT (0,0.1,0); PASTE P SET 0.25; SETSIZE P {SIZE}; {FLOOR}"
-    yield "SETLIFE P 1h; SETSOURCE P DISC (0,0,0) (0,1,0) 0.06; SETVELOCITY P (0,-0.5,0);"
-    yield "SETRATE P 400;"
+    """81,600 particles, in a bead that runs to and fro along 6 m."""
+    yield f"FUZZYOBJECT P; PLACE P AT (0,0.04,0); PASTE P Z 140 SET 0.04; SETSIZE P 0.02; {FLOOR}"
+    yield "SETLIFE P 1h; SETSOURCE P DISC (0,0,0) (1,0,0) 0.034 0.012; SETRATE P 680;"
     for layer in range(LAYERS):
         yield f"TIME {layer * LAYER_SECONDS};"
-        yield f"TGTSLIDE P ({3 - layer % 2 * 3},{0.1 + 0.06 * (layer + 1)},0) {LAYER_SECONDS};"
+        yield f"PLACE P AT ({layer % 2 * 6},{0.04 + 0.08 * layer},0);"
+        yield f"SLIDE P ({6 - layer % 2 * 12},0,0) {LAYER_SECONDS};"
     yield f"TIME {LAYERS * LAYER_SECONDS}; SETRATE P 0;"
 
 

@@ -44,6 +44,10 @@ BOUNDED = [
     "SETRATE F 99; SETVELOCITY F SPHERE (0,0,0) 1e12; SETGRAVITY F (1e12,0,0); SETMASS F 1e-300;",
     "PATH Q (0,0,0) (1e12,0,0) (0,0,1e12) SMOOTH; DUST D A AMOUNT 1e12; MOVE A Q 1e-9;",
     "SETRATE F 99; ROTATE A HOR 1e12 1; ADDBOUNCE F DISC (0,0,0) (1,1,0) 1e12 ON A;",
+    "PASTE F; BURST F 99; SETLIFE F 9h; BURST F 99;",
+    "PASTE F; SETVELOCITY F SPHERE (0,0,0) 1e12; SETGRAVITY F (1e12,0,0); SETMASS F 1e-300;"
+    "SETDRAG F 1e12; BURST F 99;",
+    "PASTE F; SETSOURCE F DISC (0,0,0) (0,1,0) 1e12; BURST F 50000;",
 ]
 
 
@@ -77,3 +81,4 @@ class Limits(Case):
             with self.subTest(text):
                 self.capped(SETUP + text, 0)
         self.capped("TIMESTEP 0.00001;" + SETUP + "SETRATE F 9; SETLIFE F 1;", 0)
+        self.capped("TIMESTEP 0.00001;" + SETUP + "PASTE F; BURST F 500;", 0)

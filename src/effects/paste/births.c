@@ -3,17 +3,19 @@
 #include "effects/paste/body.h"
 #include "fluid/block.h"
 
-enum { CANDIDATES = 8, MOST_ROUNDS = 32 };
+enum { CANDIDATES = 8, MOST_DEALS = 6, MOST_ROUNDS = 32 };
 
-// In spacings: the room that is enough in the source, and that around it.
+// In spacings: the room that is enough in the source, that around it, and the least that will do.
 #define ENOUGH_ROOM 0.6F
 #define ENOUGH_ROOM_AROUND 0.9F
+#define LEAST_ROOM 0.3F
+#define BEYOND_A_SURFACE (-1.F)
 
 // The origin follows births that are this many metres off, at most once in this many ticks.
 #define FAR 256.0
 enum { ORIGIN_TICKS = 150000 };
 
-// What draws are for. Each round of candidates has two numbers from FOR_PLACES on.
+// What draws are for. Each deal of candidates has two numbers from FOR_PLACES on.
 enum { FOR_LOOKS, FOR_PLACES };
 
 static const sp_birth *birth_of(const sp_flow *flow, const sp_run *run) {
@@ -169,19 +171,24 @@ typedef struct candidate {
     float room;
 } candidate;
 
+// The two large terms cancel first, so that a far site gives the same bits as a near one.
+static sp_vec3 from_origin(const sp_body *body, const sp_pose *pose, sp_vec3 local) {
+    const sp_mat3 axes = sp_axes_of(pose);
+    return sp_add(sp_subtract(pose->position, body->state.origin), sp_apply(&axes, local));
+}
+
 static candidate candidate_of(const newborn *child, const draws *got, int number, sp_vec3 aside,
                               float to_beat) {
     const sp_birth *birth = child->birth;
     const sp_body *body = child->body;
     const sp_vec3 local = sp_add(birth->source.origin, drawn(got->first, number));
-    const sp_vec3 world = sp_to_world(&child->source.pose, local);
-    const sp_vec3 carried = sp_subtract(sp_to_world(&child->source.later, local), world);
+    const sp_vec3 spot = from_origin(body, &child->source.pose, local);
+    const sp_vec3 carried = sp_subtract(from_origin(body, &child->source.later, local), spot);
     const sp_vec3 own = sp_add(birth->velocity.origin, drawn(got->second, number));
     const sp_vec3 velocity = sp_add(sp_apply(&child->source.pose.rotation, own),
                                     sp_times(carried, birth->inherit / SP_VELOCITY_LEAD));
-    const sp_vec3 spot = sp_subtract(world, body->state.origin);
     const sp_vec3 position = sp_add(spot, aside);
-    candidate tried = {0};
+    candidate tried = {.room = BEYOND_A_SURFACE};
     float in_source[3];
     sp_vec3_store_floats(in_source, spot);
     sp_vec3_store_floats(tried.position, position);
@@ -197,33 +204,37 @@ static candidate candidate_of(const newborn *child, const draws *got, int number
     return tried;
 }
 
-// Round 0 tries the source itself, and each later one a wider ball about it.
+// Round 0 tries the source itself, and each later one a wider ball about it. Candidates that are
+// beyond a surface are dealt again.
 static void try_round(const newborn *child, int round, candidate *best) {
     double spread = child->radius;
     for (int i = 0; i < round; i++)
         spread *= 1.2;
     const sp_domain ball = {.kind = SP_SPHERE, .axes = SP_IDENTITY};
-    const int purpose = FOR_PLACES + 2 * round;
-    const draws got = draw(child, purpose, &child->birth->source, &child->birth->velocity);
-    const draws aside = round > 0 ? draw(child, purpose + 1, &ball, &ball) : (draws){0};
-    for (int i = 0; i < CANDIDATES && best->room < 1; i++) {
-        const candidate tried =
-            candidate_of(child, &got, i, sp_times(drawn(aside.first, i), spread), best->room);
-        if (tried.room > best->room)
-            *best = tried;
+    for (int deal = 0, open = 0; deal < MOST_DEALS && open < CANDIDATES && best->room < 1; deal++) {
+        const int purpose = FOR_PLACES + 2 * (round * MOST_DEALS + deal);
+        const draws got = draw(child, purpose, &child->birth->source, &child->birth->velocity);
+        const draws aside = round > 0 ? draw(child, purpose + 1, &ball, &ball) : (draws){0};
+        for (int i = 0; i < CANDIDATES && best->room < 1; i++) {
+            const candidate tried =
+                candidate_of(child, &got, i, sp_times(drawn(aside.first, i), spread), best->room);
+            open += tried.room != BEYOND_A_SURFACE;
+            if (tried.room > best->room)
+                *best = tried;
+        }
     }
 }
 
 // A source that is full swells, rather than exploding. `round` is how far its last birth went.
 static candidate find_room(const newborn *child, int *round) {
-    candidate best = {.room = -1};
+    candidate best = {.room = BEYOND_A_SURFACE};
     try_round(child, 0, &best);
     if (best.room >= (*round > 0 ? ENOUGH_ROOM_AROUND : ENOUGH_ROOM))
         return best;
-    for (*round = MAX(*round - 1, 1); *round < MOST_ROUNDS; ++*round) {
+    const int first = MAX(*round - 3, 0);
+    for (int tries = 0; tries < MOST_ROUNDS && best.room < ENOUGH_ROOM_AROUND; tries++) {
+        *round = (first + tries) % MOST_ROUNDS + 1;
         try_round(child, *round, &best);
-        if (best.room >= ENOUGH_ROOM_AROUND)
-            break;
     }
     return best;
 }
@@ -233,6 +244,9 @@ static void bear(newborn *child, const sp_run *run, int *round) {
     const sp_grain grain = grain_of(child, run);
     child->radius = grain.size / 2;
     const candidate best = find_room(child, round);
+    if (best.room < LEAST_ROOM)
+        return;
+    body->state.touched = body->state.step;
     sp_mass mass = {.radius = child->radius,
                     .lightness = sp_lightness_of(child->birth),
                     .links = SP_UNCOUNTED_LINKS,

@@ -16,9 +16,8 @@ sp_law sp_law_at(const sp_body *body, double time) {
     law.recipe.setting_time /= law.recipe.own_setting_time ? 1 : pace;
     law.recipe.stiffness *= law.recipe.own_stiffness ? 1 : fineness;
     law.recipe.viscosity *= law.recipe.own_viscosity ? 1 : pace;
-    const double longest = fmin(
-        fmin(MOST_SWING / sqrt(law.recipe.stiffness), MOST_DRAG / fmax(law.recipe.viscosity, 1)),
-        flow->scene->clock.timestep * 1.001);
+    const double longest =
+        fmin(MOST_SWING / sqrt(law.recipe.stiffness), MOST_DRAG / fmax(law.recipe.viscosity, 1));
     while (law.ticks > 1 && (double)law.ticks * SP_PASTE_TICK > longest)
         law.ticks /= 2;
     return law;

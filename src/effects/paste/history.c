@@ -5,24 +5,25 @@
 static void keep(sp_history *history) {
     const sp_paste_state *state = &history->body.state;
     *sp_push(&history->checkpoints) = sp_paste_state_copy(state);
+    history->shelf->count++;
     history->shelf->bytes += sp_paste_state_bytes(state);
 }
 
 static void discard(const sp_history *history, sp_paste_state *checkpoint) {
+    history->shelf->count--;
     history->shelf->bytes -= sp_paste_state_bytes(checkpoint);
     sp_paste_state_release(checkpoint);
 }
 
 void sp_history_open(sp_history *history, sp_workshop *shop, sp_shelf *shelf, sp_flow flow) {
-    *history = (sp_history){.body = {.shop = shop, .flow = flow, .state = SP_NEW_PASTE},
-                            .shelf = shelf};
-    keep(history);
+    *history =
+        (sp_history){.body = {.shop = shop, .flow = flow, .state = SP_NEW_PASTE}, .shelf = shelf};
+    *sp_push(&history->checkpoints) = SP_NEW_PASTE;
 }
 
 void sp_history_close(sp_history *history) {
-    sp_each(checkpoint, &history->checkpoints) {
-        discard(history, checkpoint);
-    }
+    for (uint32_t i = 1; i < history->checkpoints.count; i++)
+        discard(history, &history->checkpoints.items[i]);
     sp_release(&history->checkpoints);
     if (history->provisional)
         sp_paste_state_release(&history->edge);

@@ -5,6 +5,7 @@
 
 // What all of a player's checkpoints share.
 typedef struct sp_shelf {
+    size_t count;     // but for the empty starts
     size_t bytes;     // beside their pages
     int64_t interval; // in ticks of work
 } sp_shelf;
@@ -16,7 +17,8 @@ typedef struct sp_history {
     sp_shelf *shelf;
     SP_ARRAY(sp_paste_state) checkpoints; // in order, from the empty start
 
-    // While the body is past the watermark: its last state before that, and the recording as it was.
+    // While the body is past the watermark: its last state before that, and the recording as it
+    // was.
     bool provisional;
     sp_paste_state edge;
     uint64_t statements;

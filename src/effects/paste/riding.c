@@ -123,6 +123,7 @@ void sp_body_carry(sp_body *body, const sp_stride *stride) {
         if (!mass->mount)
             continue;
         const sp_member rider = carried(body, stride, mass, surface_of(body, stride, mass->mount));
+        body->state.touched = body->state.step;
         mass->sunk = body->shop->kernel->sinks(&stride->around, mass->position, rider.position);
         memcpy(mass->position, rider.position, sizeof mass->position);
         memcpy(mass->velocity, rider.velocity, sizeof mass->velocity);

@@ -50,28 +50,29 @@ static size_t checkpoint_bytes(const simulator *self) {
 
 // When the budget is full, every other checkpoint goes.
 static void keep_within_budget(simulator *self) {
-    const size_t before = self->shelf.bytes;
-    if (checkpoint_bytes(self) <= self->budget || self->shelf.interval > INT64_MAX / 2)
-        return;
-    self->shelf.interval *= 2;
-    sp_each(one, &self->pastes) {
-        if (*one)
-            sp_history_thin(&(*one)->history);
+    while (self->shelf.count > 0 && checkpoint_bytes(self) > self->budget) {
+        self->shelf.interval *= 2;
+        sp_each(one, &self->pastes) {
+            if (*one)
+                sp_history_thin(&(*one)->history);
+        }
     }
-    if (self->shelf.bytes < before)
-        keep_within_budget(self);
 }
 
 // Returns whether it got there before the deadline.
 static bool bring_to(simulator *self, sp_history *history, double time, int64_t deadline) {
     const uint64_t float_mode = sp_kernel_enter();
     bool late = false;
-    for (size_t bytes = self->shelf.bytes; !late && sp_history_step(history, time);
-         bytes = self->shelf.bytes) {
-        if (self->shelf.bytes > bytes)
+    bool stepped = false;
+    for (size_t count = self->shelf.count; !late && sp_history_step(history, time);
+         count = self->shelf.count) {
+        if (self->shelf.count > count)
             keep_within_budget(self);
+        stepped = true;
         late = deadline < INT64_MAX && g_get_monotonic_time() > deadline;
     }
+    if (stepped)
+        keep_within_budget(self);
     sp_kernel_leave(float_mode);
     return !late;
 }

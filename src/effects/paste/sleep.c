@@ -41,16 +41,19 @@ static double watch(const sp_stride *stride, sp_mass *mass) {
 }
 
 // One that stays still for all of its setting time is wedged, and needs nothing beneath it.
-static bool is_ready(const sp_body *body, const sp_stride *stride, sp_mass *mass) {
+static bool is_ready(sp_body *body, const sp_stride *stride, sp_mass *mass) {
     const double setting_time = stride->law.recipe.setting_time;
     const double still = watch(stride, mass);
     if (still < PATIENCE * setting_time && !sp_has_set(stride, mass->born))
         return false;
     const sp_member own = sp_member_from(mass);
     unsigned felt = sp_feel_surfaces(body, stride, &own);
-    if (felt & (SP_STIRRED | SP_RESTS))
-        return !(felt & SP_STIRRED);
-    felt |= sp_feel_sleepers(body, stride, &own);
+    if (!(felt & (SP_STIRRED | SP_RESTS)))
+        felt |= sp_feel_sleepers(body, stride, &own);
+    if (felt)
+        body->state.touched = body->state.step;
+    if (felt & SP_STIRRED)
+        return false;
     const bool afloat = sp_squared_distance(stride->around.up, (float[3]){0}) == 0;
     return felt & SP_RESTS || (still >= setting_time && (felt & SP_TOUCHES || afloat));
 }

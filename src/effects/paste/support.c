@@ -1,12 +1,16 @@
 // What a mass touches, and what holds it up.
 #include "effects/paste/body.h"
 
-#define TOUCHING 1.1F // in spacings
 #define BENEATH 0.25F // the sine of the least angle by which a support is below
+
+// In diameters. A long drag holds masses apart for many seconds, and so counts as a touch.
+static float touching_of(const sp_stride *stride) {
+    return MAX(1.1F * stride->link.elastic_reach, 0.55F * stride->link.viscous_reach);
+}
 
 unsigned sp_bearing(const sp_stride *stride, const sp_member *upper, const sp_member *lower) {
     const float distance = sqrtf(sp_squared_distance(upper->position, lower->position));
-    if (distance > TOUCHING * stride->link.elastic_reach * (upper->radius + lower->radius))
+    if (distance > touching_of(stride) * (upper->radius + lower->radius))
         return 0;
     float rise = 0;
     for (int axis = 0; axis < 3; axis++)
@@ -16,8 +20,7 @@ unsigned sp_bearing(const sp_stride *stride, const sp_member *upper, const sp_me
 
 void sp_find_touching(const sp_body *body, const sp_stride *stride, const sp_neighbours *grid,
                       const sp_member *own) {
-    const float range =
-        TOUCHING * stride->link.elastic_reach * (own->radius + body->state.extremes.largest / 2);
+    const float range = touching_of(stride) * (own->radius + body->state.extremes.largest / 2);
     body->shop->kernel->find(grid, own->position, range, body->shop->spots);
 }
 

@@ -5,7 +5,11 @@
 
 #include <string.h>
 
-#define DEEPEST 2000.F // metres above or below where it began, at which a mass is lost
+// A mass is lost this many metres above, below or beside the origin; and all that are awake are,
+// once none has touched anything or been born for this many ticks.
+#define DEEPEST 2e3F
+#define FURTHEST 1e5F
+#define LONGEST_ADRIFT (60 / SP_PASTE_TICK)
 
 // Takes a sleeper out of the grid, and casts doubt on those that it may have held.
 static sp_member lift(sp_body *body, const sp_stride *stride, uint32_t number) {
@@ -26,6 +30,7 @@ static sp_member lift(sp_body *body, const sp_stride *stride, uint32_t number) {
 static void wake(sp_body *body, const sp_stride *stride, uint32_t number) {
     const sp_member own = lift(body, stride, number);
     const sp_grain *grain = &sp_page_of(&body->state, number)->grains[number % SP_PAGE];
+    body->state.touched = body->state.step;
     sp_mass *mass = sp_push(&body->state.awake);
     *mass = (sp_mass){.radius = own.radius,
                       .lightness = sp_lightness_of(&body->flow.record->births.items[grain->birth]),
@@ -74,8 +79,9 @@ static uint64_t hash_floats(uint64_t hash, const float *numbers, size_t count) {
 static uint64_t digest_stillness(const sp_body *body, const sp_stride *stride) {
     const sp_conditions *conditions = &stride->around.conditions;
     const sp_terrain *terrain = body->shop->forecast.spans.items->terrain;
-    const float rules[] = {conditions->floor, stride->link.elastic_reach,
-                           (float)stride->law.recipe.setting_time};
+    const sp_recipes *recipes = sp_recipes_of(body->flow.scene, body->flow.record);
+    const float rules[] = {conditions->floor,
+                           (float)(sp_recipe_at(recipes, stride->from) - recipes->items)};
     uint64_t hash = hash_floats(terrain ? terrain->digest : 0, rules, G_N_ELEMENTS(rules));
     hash = hash_floats(hash, stride->around.up, 3);
     for (uint32_t i = 0; i < conditions->surface_count + conditions->sink_count; i++) {
@@ -188,11 +194,17 @@ static void bury_expired(sp_body *body, const sp_stride *stride) {
     }
 }
 
+static bool is_lost(const sp_mass *mass) {
+    return fabsf(mass->position[1]) > DEEPEST ||
+           MAX(fabsf(mass->position[0]), fabsf(mass->position[2])) > FURTHEST;
+}
+
 void sp_body_reap(sp_body *body, const sp_stride *stride) {
     sp_paste_state *state = &body->state;
+    const bool adrift = (double)(state->step - state->touched) > LONGEST_ADRIFT;
     bool any = state->extremes.next_death <= stride->last;
     sp_each(mass, &state->awake) {
-        if (mass->sunk || fabsf(mass->position[1]) > DEEPEST) {
+        if (mass->sunk || adrift || is_lost(mass)) {
             bury(body, stride, mass->number);
             any = true;
         }
