@@ -11,7 +11,7 @@ class PasteDemos(Case):
             self.assertEqual(self.siteplay("check", demo, "--motion").stderr, "")
 
     def test_the_spheres_are_the_surface_s_own_900_masses(self):
-        fluids = self.states(COILING, "--at", 9, "--particles")[0]["fluids"]
+        fluids = self.states(COILING, "--at", 60, "--particles")[0]["fluids"]
         left, right = fluids["Surface"]["particles"], fluids["Spheres"]["particles"]
         self.assertEqual((len(left), len(right)), (900, 900))
         for one, other in zip(left, right):

@@ -5,6 +5,7 @@
 
 #define LEASH 0.6F     // in radii: a mass that stays within this is still
 #define PATIENCE 0.125 // the share of its setting time that it must be still for
+#define WEDGED 0.5     // and that after which it needs nothing beneath it
 
 void sp_body_lull(sp_body *body, const sp_mass *mass) {
     sp_page *page = sp_page_to_change(&body->state, mass->number);
@@ -40,7 +41,6 @@ static double watch(const sp_stride *stride, sp_mass *mass) {
     return stride->to - mass->anchored;
 }
 
-// One that stays still for all of its setting time is wedged, and needs nothing beneath it.
 static bool is_ready(sp_body *body, const sp_stride *stride, sp_mass *mass) {
     const double setting_time = stride->law.recipe.setting_time;
     const double still = watch(stride, mass);
@@ -55,7 +55,7 @@ static bool is_ready(sp_body *body, const sp_stride *stride, sp_mass *mass) {
     if (felt & SP_STIRRED)
         return false;
     const bool afloat = sp_squared_distance(stride->around.up, (float[3]){0}) == 0;
-    return felt & SP_RESTS || (still >= setting_time && (felt & SP_TOUCHES || afloat));
+    return felt & SP_RESTS || (still >= WEDGED * setting_time && (felt & SP_TOUCHES || afloat));
 }
 
 // The grid of the awake is done with for this step, and now holds the riders, by their mounts.
