@@ -135,6 +135,17 @@ class Export(Case):
         self.assertAlmostEqual(under[1], 5, 1)
         self.assertTrue(obj.normals_agree("terrain"))
 
+    def test_fragments_heaps_and_water_are_there(self):
+        flow = ("FUZZYOBJECT {0}; PLACE {0} AT ({1},1,0); DEPOSIT {0} {2};"
+                "SETRATE {0} 200; SETFLOW {0} 0.1;")
+        obj = self.export(BOX + "TIME 0; DEMOLISH B 9 PIECES 12;" + flow.format("S", 40, "HEAP")
+                          + flow.format("W", 80, "WATER"), at=3)
+        self.assertAlmostEqual(obj.volume("B:fragment"), 2 * 3 * 4, 2)
+        heap, = (name for name in obj.groups if not name.startswith(("B", "water")))
+        for name, x in (heap, 40), ("water", 80):
+            low, high = obj.bounds(name)
+            self.assertTrue(x - 10 < low[0] < x < high[0] < x + 10, name)
+
     def test_names_are_single_words_and_stay_apart(self):
         names = ["a b", "a_b", "a_b.2", "a\tb", "#x\\\\", "Grúa\u2028", "%s%n"]
         obj = self.export("CLASS Box box;" + "".join(
