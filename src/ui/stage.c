@@ -1,6 +1,7 @@
 #include "ui/stage.h"
 
 #include "base/error.h"
+#include "engine/trace_state.h"
 #include "ui/overlay.h"
 
 struct sp_stage {
@@ -69,9 +70,19 @@ static bool has_overlays(const sp_frame *frame, unsigned overlays) {
     return any && overlays != 0;
 }
 
+static sp_shot tied_to(sp_trace *trace, sp_shot shot) {
+    sp_scene *scene = trace->scene;
+    sp_lock_take(&scene->lock);
+    shot.anchor = scene->anchor;
+    shot.start = scene->clock.start;
+    sp_lock_give(&scene->lock);
+    return shot;
+}
+
 bool sp_stage_draw(sp_stage *stage, sp_trace *trace, const sp_frame *frame, const sp_shot *shot,
                    unsigned overlays, GError **error) {
-    if (!sp_renderer_draw(stage->renderer, frame, shot, error))
+    const sp_shot anchored = tied_to(trace, *shot);
+    if (!sp_renderer_draw(stage->renderer, frame, &anchored, error))
         return false;
     if (!has_overlays(frame, overlays))
         return true;

@@ -26,6 +26,7 @@ void sp_stage_destroy(sp_stage *stage);
 sp_renderer *sp_stage_renderer(sp_stage *stage);
 
 // Draws a frame of `trace`, built with instances and particles, and the SP_OVERLAY_ bits asked for.
-// sp_director_view gives the shot's view. Leaves the shot's framebuffer bound.
+// sp_director_view gives the shot's view, and the trace its anchor and start. Leaves the shot's
+// framebuffer bound.
 bool sp_stage_draw(sp_stage *stage, sp_trace *trace, const sp_frame *frame, const sp_shot *shot,
                    unsigned overlays, GError **error);
