@@ -140,10 +140,11 @@ static void fit_plan(casting *work, cascade maps[]) {
 
 static void fit_perspective(casting *work, cascade maps[]) {
     const sp_tier *tier = work->drawing->tier;
-    // However close the target is, the rest of the site is in view behind it.
-    const double scale = MAX(sp_view_scale(work->drawing), 12);
-    for (int i = 0; i < tier->cascades; i++)
+    for (int i = 0; i < tier->cascades; i++) {
+        // However close the target is, the rest of the site is in view behind it.
+        const double scale = MAX(sp_view_scale(work->drawing), i + 1 < tier->cascades ? 3 : 12);
         maps[i] = fit(work, i > 0 ? maps[i - 1].end : 0, tier->cascade_ends[i] * scale);
+    }
 }
 
 static void set_row(vec4 row, sp_vec3 axis, double start, double length) {
