@@ -19,7 +19,8 @@ void main() {
     density *= smoothstep(-1.0, 0.4, (solid - body.x) / (body.y * bulge) + 0.8 * lump.b);
 
     vec3 normal = normalize(vec3(place + 1.5 * lump.rg, bulge));
-    float sun = saturate(0.35 + 0.65 * dot(normal, sunward) + 0.5 * lump.b + 0.3 * lump.a);
+    float sun = saturate(0.1 + 0.65 * dot(normal, sunward) + 0.3 * dot(normal, skyward) +
+                         0.7 * lump.b + 0.3 * lump.a);
     vec3 color = dark + skylit * (0.5 + 0.5 * dot(normal, skyward)) + sunlit * sun;
     pixel = vec4(exposed(color), 1.0) * saturate(density * body.z);
 }

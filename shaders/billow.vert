@@ -32,8 +32,8 @@ void main() {
                 max(mix(0.75, 0.22, ramp(0.25, 0.9, srgb.a)), 1.5 * blur));
     float haze = haze_at(clip.w);
     vec3 albedo = from_srgb(srgb.rgb) * (1.0 - haze);
-    vec3 sun = 1.25 * sun_light * variety_and_sunlight.y;
-    float relief = mix(0.3, 0.85, ramp(0.1, 0.8, srgb.a));
+    vec3 sun = 1.1 * sun_light * variety_and_sunlight.y;
+    float relief = mix(0.4, 1.0, ramp(0.1, 0.6, srgb.a));
     dark = albedo * (ground_light + sun * (0.62 - 0.55 * relief)) + horizon * haze;
     skylit = albedo * (1.35 * sky_light - ground_light);
     sunlit = albedo * sun * relief;

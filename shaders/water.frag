@@ -45,25 +45,26 @@ vec2 rings_at(vec2 place) {
 // Schlick's curve for water starts at 0.02. It is raised, or a pond would not show from above.
 float mirroring(vec3 normal, vec3 to_eye) {
     float rest = 1.0 - saturate(dot(normal, to_eye));
-    return 0.07 + 0.7 * rest * rest * rest;
+    return 0.09 + 0.7 * rest * rest * sqrt(rest);
 }
 
 vec3 mirrored_sky(vec3 ray) {
     ray.y = max(ray.y, 0.02);
     // Ripples too small to draw blur it. Its full blue would turn a film on brown soil purple.
-    vec3 sky = mix(sky_color(ray.y), horizon * vec3(0.8, 0.95, 0.9), 0.3);
+    vec3 sky = mix(sky_color(ray.y), horizon * vec3(0.8, 1.05, 1.0), 0.4);
     return QUALITY > LOW ? with_clouds(sky, ray) : sky;
 }
 
 // `body` is what the water itself sends back, multiplied by how much of the bottom it hides.
-vec4 surface(vec4 body, vec2 slope, float foam) {
+// `film` is 1 for a puddle, which has no tint and would pass for a shadow if it did not shine more.
+vec4 surface(vec4 body, vec2 slope, float foam, float film) {
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
     vec3 to_eye = toward_eye(position);
     float depth = 1.0 / gl_FragCoord.w;
     float sunlit = sun_reaching(position, depth, min(SHADOW_TAPS, 3));
-    float mirror = mirroring(normal, to_eye);
+    float mirror = mirroring(normal, to_eye) * (1.0 + 0.5 * film) + 0.04 * film;
     vec4 seen = vec4(body.rgb * diffuse_light(normal, 0.25 + 0.75 * sunlit), body.a);
-    seen = mix(seen, vec4(mirrored_sky(reflect(-to_eye, normal)), 1.0), mirror);
+    seen = mix(seen, vec4(mirrored_sky(reflect(-to_eye, normal)), 1.0), min(mirror, 0.9));
     seen.rgb += sun_light * (0.02 * sunlit * highlight(normal, to_eye, 0.2));
     seen = mix(seen, vec4(0.85 * diffuse_light(vec3(0.0, 1.0, 0.0), sunlit), 1.0), foam);
     return vec4(mix(exposed(seen.rgb), horizon * seen.a, haze_at(depth)), seen.a);
@@ -84,7 +85,8 @@ void main() {
     float speed = length(current.xy);
     // A torrent's ripples lag behind it, or they would flicker.
     vec4 waves = ripples_at(place, breeze + current.xy / (1.0 + 0.25 * speed));
-    float rough = 0.22 + 0.7 * length(breeze) + 0.4 * ramp(0.0, 0.8, speed);
+    float film = ramp(0.2, 0.0, current.w / color.a);
+    float rough = (0.3 + 0.7 * length(breeze)) * (1.0 - 0.5 * film) + 0.4 * ramp(0.0, 0.8, speed);
     vec2 slope = waves.xy * rough;
 #if WEATHER && QUALITY > LOW
     slope += 1.6 * raining * rings_at(place);
@@ -94,10 +96,10 @@ void main() {
 
     float hidden = 1.0 - exp(-max(depth_to_solid(), 0.0) / color.a);
     // Even a film soaks the bottom and darkens it, in the net of light that ripples throw.
-    float soaked = 0.4 - 0.5 * rough * waves.z;
+    float soaked = 0.25 - 0.9 * rough * waves.z * (1.0 - film);
     vec4 body = vec4(color.rgb * hidden, mix(soaked, 1.0, hidden));
-    float shore = ramp(0.0, 0.003 + 3.5 * fwidth(current.w), current.w);
-    pixel = surface(body, slope, 0.85 * foam) * shore;
+    float shore = ramp(0.0, 0.0005 + 3.5 * fwidth(current.w), current.w);
+    pixel = surface(body, slope, 0.85 * foam, film) * shore;
 }
 #else
 void main() {
@@ -110,7 +112,7 @@ void main() {
     // Its sides, which show through a tank's walls, are plain.
     vec3 facing = shown_side(normal, cross(dFdx(position), dFdy(position)));
     vec3 side = through_air(tinted * diffuse_light(facing, 0.7), 1.0 / gl_FragCoord.w);
-    vec3 top = surface(vec4(tinted, 1.0), slope, 0.0).rgb;
+    vec3 top = surface(vec4(tinted, 1.0), slope, 0.0, 0.0).rgb;
     pixel = vec4(mix(side, top, ramp(0.5, 0.9, facing.y)), 1.0) * color.a;
 }
 #endif

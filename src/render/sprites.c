@@ -1,6 +1,7 @@
 #include "render/sprites.h"
 
 #include "render/dust.h"
+#include "siteplay/water.h"
 
 // Setting up a quad costs about as much as filling this many pixels.
 enum { PUFF_OVERHEAD = 40 };
@@ -194,6 +195,8 @@ void sp_sprites_gather(sp_sprites *sprites, const sp_drawing *drawing) {
             continue;
         (fluid->tile > 0 ? add_weather : add_fluid)(sprites, drawing, fluid);
     }
+    if (drawing->frame->waters)
+        add_fluid(sprites, drawing, &drawing->frame->waters->spray);
     if (sprites->all.count == 0)
         return;
     sp_order_sort(&sprites->order);

@@ -130,6 +130,19 @@ static void ripples_go_with_the_flow_and_by_the_frames_time_alone(void **state) 
     }
 }
 
+static void the_spray_of_a_fall_is_drawn_as_any_drops_are(void **state) {
+    studio *set = from_above(state, 0.1);
+    const photo bare = studio_shoot(set);
+    const sp_particle drop = {.position = {0, 2, 0}, .size = 2, .color = {0, 0, 1, 1}};
+    const sp_waters waters = {.spray = *studio_pour(set, SP_LOOK_DROPLET, &drop, 1)};
+    const photo poured = studio_shoot(set);
+    set->frame.fluid_count = 0;
+    set->frame.waters = &waters;
+    const photo sprayed = studio_shoot(set);
+    assert_true(photo_differences(&bare, &sprayed, 10) > 200);
+    assert_int_equal(photo_differences(&poured, &sprayed, 0), 0);
+}
+
 static double darkening(const photo *wet, const photo *dry, const studio *set, sp_vec3 place) {
     return 1 -
            linear_light(photo_at(wet, set, place)[0]) / linear_light(photo_at(dry, set, place)[0]);
@@ -183,6 +196,7 @@ int main(void) {
         cmocka_unit_test(it_mirrors_more_sky_at_a_glance),
         cmocka_unit_test(it_ends_at_its_shore),
         cmocka_unit_test(ripples_go_with_the_flow_and_by_the_frames_time_alone),
+        cmocka_unit_test(the_spray_of_a_fall_is_drawn_as_any_drops_are),
         cmocka_unit_test(wet_cells_darken_ground_and_road_with_no_seam),
         cmocka_unit_test(a_wet_object_darkens_with_its_parts_and_rain_darkens_all),
     };
