@@ -136,7 +136,8 @@ static double add_span(sp_forecast *forecast, const sp_flow *flow, double from, 
     span->surface_count = pose_obstacles(forecast, &poses, &record->bounces, rules->bounces);
     span->sink_count = pose_obstacles(forecast, &poses, &record->sinks, rules->sinks);
     if (rules->lands || rules->targets.first < rules->targets.end)
-        span->sink_count += pose_catches(forecast, &poses, record);
+        span->catch_count = pose_catches(forecast, &poses, record);
+    span->sink_count += span->catch_count;
     return poses.steady_until;
 }
 
@@ -229,6 +230,36 @@ static sp_barrier barrier_of(const sp_posed_obstacle *posed, const sp_steps *spa
     return barrier;
 }
 
+// Of the unit square from -1 or 0 to 1, and from 0 to 1 along c.
+static void widen_bounds(const sp_stance *stance, bool round, sp_vec3 *low, sp_vec3 *high) {
+    const double least = round ? -1 : 0;
+    for (int corner = 0; corner < 8; corner++) {
+        const sp_vec3 unit = {corner & 1 ? 1 : least, corner & 2 ? 1 : least, corner & 4 ? 1 : 0};
+        const sp_vec3 place = sp_add(stance->origin, sp_apply(&stance->axes, unit));
+        *low = sp_vec3_min(*low, place);
+        *high = sp_vec3_max(*high, place);
+    }
+}
+
+static void bound_catches(sp_conditions *conditions, const sp_forecast *forecast, const sp_steps *span,
+                          sp_vec3 origin, sp_barriers *barriers) {
+    const sp_vec3 leeway = {2 * SKIN, 2 * SKIN, 2 * SKIN};
+    conditions->catch_count = span->catch_count;
+    conditions->catch_top = -INFINITY;
+    for (uint32_t i = barriers->count - span->catch_count; i < barriers->count; i++) {
+        const sp_posed_obstacle *posed = &forecast->obstacles.items[span->first_obstacle + i];
+        sp_barrier *barrier = &barriers->items[i];
+        sp_vec3 low = posed->end.origin;
+        sp_vec3 high = low;
+        widen_bounds(&posed->end, barrier->kind != SP_BOX, &low, &high);
+        if (span->moving)
+            widen_bounds(&posed->start, barrier->kind != SP_BOX, &low, &high);
+        sp_vec3_store_floats(barrier->low, sp_subtract(sp_subtract(low, leeway), origin));
+        sp_vec3_store_floats(barrier->high, sp_subtract(sp_add(high, leeway), origin));
+        conditions->catch_top = MAX(conditions->catch_top, barrier->high[1]);
+    }
+}
+
 // Counting from a cell near the origin keeps a large grid within the precision of floats.
 static sp_grid_axis grid_axis_of(int samples, double spacing, double origin) {
     const double cell = origin / spacing;
@@ -287,6 +318,7 @@ sp_conditions sp_conditions_of(const sp_flow *flow, const sp_forecast *forecast,
                                 .sinks = barriers->items + span->surface_count,
                                 .surface_count = span->surface_count,
                                 .sink_count = span->sink_count};
+    bound_catches(&conditions, forecast, span, origin, barriers);
     const sp_vec3 pull = sp_add(gravity, sp_times(rules->wind, damping));
     sp_vec3_store_floats(conditions.pull, pull);
     if (span->whole && !span->moving)

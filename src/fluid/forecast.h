@@ -48,6 +48,7 @@ typedef struct sp_steps {
     const sp_rules *rules;
     const sp_terrain *terrain; // only if particles die on the ground
     uint32_t first_obstacle, surface_count, sink_count;
+    uint32_t catch_count; // the last of the sinks
     bool moving, whole;
 } sp_steps;
 

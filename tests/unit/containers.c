@@ -169,6 +169,7 @@ TEST(bad_containers_are_named) {
         {"DEPOSIT F HEAP REPOSE 90;", SP_CODE_OUT_OF_RANGE, "from 1 to 80"},
         {"DRAIN Form -1;", SP_CODE_OUT_OF_RANGE, "'-1'"},
         {"CONTAINER P POND (0,0,0); POUR F 1 1 INTO P;", SP_CODE_WRONG_OBJECT, "is a pond"},
+        {"REPEAT 65 0 POUR F 1 9;", SP_CODE_LIMIT, "64 pours"},
         {"SNOW 1; SETFLOW Snow 1;", SP_CODE_WRONG_OBJECT, "weather"},
         {"CONTAINER C BOX (0,0,0) (1,1,1) ON F; DESTROY F; FILL C 1;", SP_CODE_UNKNOWN_NAME,
          "destroyed"},

@@ -10,6 +10,7 @@ enum { CELLS = 20, SIDE = CELLS + 1 };
 
 // In the container's own frame: x and z across its floor, from the middle, and y up its axis.
 typedef struct body {
+    const char *name;
     bool round;
     double half[2], depth, level;
     double tilt[2]; // the rise of a level surface for each metre along x and z
@@ -78,7 +79,7 @@ static void build(sp_form *form, const body *shape) {
         add_side(form, shape, sign, 0);
         add_side(form, shape, 0, sign);
     }
-    sp_form_finish(form, shape->stuff->finish);
+    sp_form_finish(form, shape->name, shape->stuff->finish);
 }
 
 // As a float, so that a container that only turns keeps its mesh.
@@ -89,21 +90,24 @@ static double size_of(sp_vec3 axis) {
 // Earth slides only once it is steeper than it can stand, and then only in part.
 static double tilt_along(sp_vec3 axis, sp_vec3 up, const sp_stuff *stuff) {
     const double rise = -axis.y / fmax(up.y, 0.25);
-    const double held = stuff->finish == SP_FINISH_EARTH ? stuff->slope / 2 : 0;
+    const double held = sp_is_loose(stuff->finish) ? stuff->slope / 2 : 0;
     const double slide = rise - CLAMP(rise, -held, held);
     return round((held > 0 ? slide / 3 : slide) * TILT_STEPS) / TILT_STEPS + 0;
 }
 
 static body body_of(const sp_hold *hold, const sp_mat3 *axes, double share, const sp_stuff *stuff) {
     const bool round = hold->vessel->obstacle.domain.kind == SP_CYLINDER;
-    body shape = {.round = round, .depth = size_of(hold->axes.z), .stuff = stuff};
+    body shape = {.name = hold->vessel->unlisted ? "load" : hold->vessel->name,
+                  .round = round,
+                  .depth = size_of(hold->axes.z),
+                  .stuff = stuff};
     for (int i = 0; i < 2; i++) {
         const double half = size_of(i == 0 ? hold->axes.y : hold->axes.x) / (round ? 1 : 2);
         shape.half[i] = fmax(half - INSET, half / 2);
         shape.tilt[i] = tilt_along(i == 0 ? axes->x : axes->z, axes->y, stuff);
     }
     shape.level = share * shape.depth;
-    if (stuff->finish == SP_FINISH_EARTH)
+    if (sp_is_loose(stuff->finish))
         shape.crown = fmin(2 * shape.level, stuff->slope * fmin(shape.half[0], shape.half[1]));
     return shape;
 }
@@ -111,7 +115,7 @@ static body body_of(const sp_hold *hold, const sp_mat3 *axes, double share, cons
 static uint64_t digest_of(const body *shape) {
     const double numbers[] = {shape->half[0], shape->half[1], shape->depth,
                               shape->level,   shape->tilt[0], shape->tilt[1]};
-    uint64_t digest = sp_hash_look(sp_hash_text(shape->round, "contents"), shape->stuff);
+    uint64_t digest = sp_hash_look(sp_hash_text(shape->round, shape->name), shape->stuff);
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         digest = sp_hash_number(digest, numbers[i]);
     return digest;

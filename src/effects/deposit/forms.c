@@ -43,7 +43,7 @@ void sp_forms_sweep(sp_forms *forms) {
 void sp_form_add_vertex(sp_form *form, sp_vec3 position, sp_vec3 normal, const float color[3],
                         sp_finish finish) {
     sp_vertex *vertex = sp_push(&form->vertices);
-    *vertex = (sp_vertex){.color[3] = 255, .roughness = finish == SP_FINISH_EARTH ? 245 : 90};
+    *vertex = (sp_vertex){.color[3] = 255, .roughness = sp_is_loose(finish) ? 245 : 90};
     sp_vec3_store_floats(vertex->position, position);
     sp_vec3_store_floats(vertex->normal, sp_unit(normal));
     for (int i = 0; i < 3; i++)
@@ -56,14 +56,14 @@ void sp_form_add_quad(sp_form *form, uint32_t a, uint32_t b, uint32_t c, uint32_
         *sp_push(&form->indices) = corners[i];
 }
 
-void sp_form_finish(sp_form *form, sp_finish finish) {
+void sp_form_finish(sp_form *form, const char *name, sp_finish finish) {
     sp_mesh *mesh = &form->mesh;
     mesh->vertices = form->vertices.items;
     mesh->vertex_count = form->vertices.count;
     mesh->indices = form->indices.items;
     mesh->index_count = form->indices.count;
     mesh->finish = finish;
-    form->part = (sp_part){.name = "", .parent = -1, .meshes = mesh, .mesh_count = 1};
+    form->part = (sp_part){.name = name, .parent = -1, .meshes = mesh, .mesh_count = 1};
     sp_each(index, &form->indices) {
         const float *position = form->vertices.items[*index].position;
         const bool first = index == form->indices.items;

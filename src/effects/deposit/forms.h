@@ -30,7 +30,7 @@ void sp_form_add_vertex(sp_form *form, sp_vec3 position, sp_vec3 normal, const f
 // The corners go anticlockwise, seen from outside.
 void sp_form_add_quad(sp_form *form, uint32_t a, uint32_t b, uint32_t c, uint32_t d);
 
-void sp_form_finish(sp_form *form, sp_finish finish);
+void sp_form_finish(sp_form *form, const char *name, sp_finish finish);
 
 uint64_t sp_hash_look(uint64_t hash, const sp_stuff *stuff);
 

@@ -2,11 +2,12 @@
 
 #define VESSEL_WAIT 0.1 // seconds
 #define GROUND_WAIT 0.5
-#define SPOT 0.4          // metres; a patch with a larger spread than this is halved
+#define SPOT 0.4 // metres; a patch with a larger spread than this is halved
 #define SMALLEST_SPOT 0.05
 
-// A patch has at least this share of the volley on average, and this many tracers.
-enum { MOST_PATCHES = 8, FEWEST_IN_PATCH = 8 };
+// A volley makes about this many patches at most. Those of a heap cost more, so it needs more
+// tracers for each.
+enum { MOST_PATCHES = 8, FEWEST_IN_PATCH = 8, FEWEST_IN_HEAP = 24 };
 
 void sp_gathering_release(sp_gathering *gathering) {
     sp_release(&gathering->vessels);
@@ -14,8 +15,10 @@ void sp_gathering_release(sp_gathering *gathering) {
     sp_release(&gathering->arrivals);
 }
 
-void sp_gathering_begin(sp_gathering *gathering, uint32_t count) {
-    gathering->count = count;
+void sp_gathering_begin(sp_gathering *gathering, const sp_volley *volley) {
+    gathering->count = volley->count;
+    gathering->fewest =
+        MAX(volley->count / MOST_PATCHES, volley->heaps ? FEWEST_IN_HEAP : FEWEST_IN_PATCH);
     gathering->arrivals.count = 0;
     gathering->vessels_due = gathering->grounded_due = INFINITY;
 }
@@ -71,7 +74,7 @@ static void count_patch(sp_gathering *gathering, sp_touchdown *downs, uint32_t c
     const sp_vec3 variance = sp_subtract(squares, sp_stretch(offset, offset));
     const double spread = sqrt(fmax(variance.x + variance.z, 0));
     const sp_vec3 middle = sp_add(downs->point, offset);
-    const bool plenty = 2 * count >= 3 * MAX(gathering->count / MOST_PATCHES, FEWEST_IN_PATCH);
+    const bool plenty = 2 * count >= 3 * gathering->fewest;
     const uint32_t front =
         plenty && spread > SPOT ? divide(downs, count, middle, variance.x >= variance.z) : 0;
     if (front > 0 && front < count) {
@@ -80,7 +83,7 @@ static void count_patch(sp_gathering *gathering, sp_touchdown *downs, uint32_t c
     } else if (isfinite(spread + middle.y)) {
         // An even disc has a radius of √2 times its spread.
         *sp_push(&gathering->arrivals) =
-            (sp_arrival){time,     (double)count / gathering->count,    SP_NO_VESSEL, middle,
+            (sp_arrival){time,     (double)count / gathering->count,     SP_NO_VESSEL, middle,
                          velocity, fmax(G_SQRT2 * spread, SMALLEST_SPOT)};
     }
 }

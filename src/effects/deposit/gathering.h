@@ -10,7 +10,8 @@ typedef struct sp_touchdown {
 } sp_touchdown;
 
 typedef struct sp_gathering {
-    uint32_t count; // of the whole volley
+    uint32_t count;  // of the whole volley
+    uint32_t fewest; // in a patch on the ground, on average
     sp_numbers vessels;
     SP_ARRAY(sp_touchdown) grounded;
     double vessels_due, grounded_due; // when each list is counted
@@ -18,7 +19,7 @@ typedef struct sp_gathering {
 } sp_gathering;
 
 void sp_gathering_release(sp_gathering *gathering);
-void sp_gathering_begin(sp_gathering *gathering, uint32_t count);
+void sp_gathering_begin(sp_gathering *gathering, const sp_volley *volley);
 void sp_gather(sp_gathering *gathering, const sp_touchdown *down, double time);
 
 // Counts those that have waited long enough.

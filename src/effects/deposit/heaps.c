@@ -3,122 +3,18 @@
 #include "base/random.h"
 #include "scene/drape.h"
 
-// A cone is measured on the nodes of a lattice that is fixed in the world, so that what one load
-// misses between nodes the next makes up. Its spacing is a power of two, for this many nodes or up
-// to twice as many from the axis to the edge of the disc that is searched.
-enum { NODES = 20, MOST_WIDENINGS = 40 };
+enum { MOST_WIDENINGS = 40 };
 
-#define SNAP 0.25         // metres within which a load falls on the tip of an earlier cone
-#define SNAP_SHARE 0.04   // or this share of that cone's reach
+#define SNAP 0.25           // metres within which a load falls on the tip of an earlier cone
+#define SNAP_SHARE 0.05     // or this share of that cone's reach
 #define SMALLEST_LOAD 1e-12 // m³
-
-// The nodes around a new cone's axis.
-typedef struct lattice {
-    double x, z, radius, slope; // of the cone
-    double spacing;
-    double first[2]; // the place of node (0, 0), from the axis
-    int side;
-} lattice;
+#define FINEST 1e-10        // of a place's distance from the origin, for the radius of a cone there
 
 void sp_heaps_release(sp_heaps *heaps) {
     sp_release(&heaps->mounds);
     sp_release(&heaps->showing);
     sp_release(&heaps->near);
-    sp_release(&heaps->sills);
-}
-
-static lattice lattice_about(sp_vec3 axis, double radius, double slope) {
-    int exponent = 0;
-    frexp(radius / NODES, &exponent);
-    const double spacing = ldexp(0.5, exponent);
-    const double first[2] = {floor((axis.x - radius) / spacing) * spacing - axis.x,
-                             floor((axis.z - radius) / spacing) * spacing - axis.z};
-    return (lattice){axis.x,  axis.z, radius, slope, spacing, {first[0], first[1]},
-                     (int)(2 * radius / spacing) + 2};
-}
-
-static double place_of(const lattice *nodes, int axis, int index) {
-    return nodes->first[axis] + index * nodes->spacing;
-}
-
-static int index_near(const lattice *nodes, int axis, double place) {
-    return (int)CLAMP((place - nodes->first[axis]) / nodes->spacing, 0, nodes->side - 1);
-}
-
-static double distance_of(const lattice *nodes, int column, int row) {
-    return sp_level_length((sp_vec3){place_of(nodes, 0, column), 0, place_of(nodes, 1, row)});
-}
-
-static void lay_cone(const lattice *nodes, const sp_cone *cone, double *heights) {
-    const double x = cone->apex[0] - nodes->x;
-    const double z = cone->apex[2] - nodes->z;
-    const int left = index_near(nodes, 0, x - cone->reach);
-    const int right = index_near(nodes, 0, x + cone->reach);
-    const int last_row = index_near(nodes, 1, z + cone->reach);
-    for (int row = index_near(nodes, 1, z - cone->reach); row <= last_row; row++)
-        for (int column = left; column <= right; column++) {
-            const double distance = sp_level_length(
-                (sp_vec3){place_of(nodes, 0, column) - x, 0, place_of(nodes, 1, row) - z});
-            const double height = cone->apex[1] - cone->slope * distance;
-            double *node = &heights[row * nodes->side + column];
-            *node = distance <= cone->reach && height > *node ? height : *node;
-        }
-}
-
-// A node's sill is the height of the apex at which the cone comes to cover it.
-static void find_sills(sp_heaps *heaps, const sp_terrain *terrain, const lattice *nodes) {
-    heaps->sills.count = heaps->near.count = 0;
-    for (int row = 0; row < nodes->side; row++)
-        for (int column = 0; column < nodes->side; column++)
-            *sp_push(&heaps->sills) =
-                terrain ? sp_terrain_height(terrain, nodes->x + place_of(nodes, 0, column),
-                                            nodes->z + place_of(nodes, 1, row))
-                        : 0;
-    sp_each(number, &heaps->showing) {
-        const sp_cone *cone = &heaps->mounds.items[*number].cone;
-        if (sp_cone_distance(cone, nodes->x, nodes->z) > cone->reach + nodes->radius)
-            continue;
-        *sp_push(&heaps->near) = *number;
-        lay_cone(nodes, cone, heaps->sills.items);
-    }
-    double *sill = heaps->sills.items;
-    for (int row = 0; row < nodes->side; row++)
-        for (int column = 0; column < nodes->side; column++, sill++) {
-            const double distance = distance_of(nodes, column, row);
-            *sill = distance <= nodes->radius ? *sill + nodes->slope * distance : INFINITY;
-        }
-}
-
-// Solves Σ max(apex − sill, 0) = depth. Each round drops the nodes that the last left bare.
-static double find_apex(const sp_heaps *heaps, double depth) {
-    double lowest = INFINITY;
-    sp_each(sill, &heaps->sills) {
-        lowest = MIN(lowest, *sill);
-    }
-    double rise = depth;
-    for (uint32_t covered = UINT32_MAX;;) {
-        double sum = 0;
-        uint32_t count = 0;
-        sp_each(sill, &heaps->sills) {
-            const bool under = *sill - lowest <= rise;
-            sum += under ? *sill - lowest : 0;
-            count += under;
-        }
-        if (count >= covered || count == 0)
-            return lowest + rise;
-        covered = count;
-        rise = (depth + sum) / count;
-    }
-}
-
-// How far out the furthest node that it covers is.
-static double find_toe(const sp_heaps *heaps, const lattice *nodes, double apex) {
-    double toe = 0;
-    for (int row = 0; row < nodes->side; row++)
-        for (int column = 0; column < nodes->side; column++)
-            if (heaps->sills.items[row * nodes->side + column] <= apex)
-                toe = fmax(toe, distance_of(nodes, column, row));
-    return toe;
+    g_clear_pointer(&heaps->nodes, g_free);
 }
 
 // Of the cone that a volume makes on level ground, to within a quarter.
@@ -129,46 +25,78 @@ static double radius_for(double volume, double slope) {
     return radius;
 }
 
-// Moves the point to the tip of a cone close by. Gives the reach of the highest cone under it.
-static double aim(const sp_heaps *heaps, sp_vec3 *point) {
-    const sp_cone *top = NULL;
-    double height = -INFINITY;
+// Lists the cones that come within a distance of a place.
+static void find_near(sp_heaps *heaps, sp_vec3 place, double distance) {
+    heaps->near.count = 0;
     sp_each(number, &heaps->showing) {
         const sp_cone *cone = &heaps->mounds.items[*number].cone;
+        const double x = cone->apex[0] - place.x;
+        const double z = cone->apex[2] - place.z;
+        if (x * x + z * z <= (cone->reach + distance) * (cone->reach + distance))
+            *sp_push(&heaps->near) = *number;
+    }
+}
+
+// Moves the point to the tip of a cone close by. Gives how far the heap under it runs on.
+static double aim(sp_heaps *heaps, sp_vec3 *point) {
+    const sp_cone *top = NULL;
+    const sp_cone *tip = NULL;
+    double height = -INFINITY;
+    find_near(heaps, *point, 0);
+    sp_each(number, &heaps->near) {
+        const sp_cone *cone = &heaps->mounds.items[*number].cone;
         const double distance = sp_cone_distance(cone, point->x, point->z);
-        if (distance <= cone->reach && cone->apex[1] - cone->slope * distance > height) {
+        if (cone->apex[1] - cone->slope * distance > height) {
             height = cone->apex[1] - cone->slope * distance;
             top = cone;
         }
+        if (distance <= fmax(fmin(SNAP, cone->reach / 2), SNAP_SHARE * cone->reach) &&
+            (!tip || distance < sp_cone_distance(tip, point->x, point->z)))
+            tip = cone;
     }
-    if (!top)
-        return 0;
-    const double distance = sp_cone_distance(top, point->x, point->z);
-    if (distance > fmax(fmin(SNAP, top->reach / 2), SNAP_SHARE * top->reach))
-        return top->reach - distance;
-    *point = sp_vec3_load(top->apex);
-    return top->reach;
+    if (tip)
+        *point = sp_vec3_load(tip->apex);
+    return tip ? tip->reach : top ? top->reach - sp_cone_distance(top, point->x, point->z) : 0;
 }
 
 static bool buries(const sp_cone *cone, const sp_cone *older, double spacing) {
     const double distance = sp_cone_distance(cone, older->apex[0], older->apex[2]);
     const double over = cone->apex[1] - cone->slope * distance - older->apex[1];
     return over >= fmax(cone->slope - older->slope, 0) * older->reach &&
-           (older->reach <= cone->reach + 2 * spacing);
+           older->reach <= cone->reach + 2 * spacing;
 }
 
-static void bury(sp_heaps *heaps, const sp_mound *mound, double spacing) {
-    sp_each(number, &heaps->near) {
-        sp_mound *older = &heaps->mounds.items[*number];
-        if (buries(&mound->cone, &older->cone, spacing))
-            older->buried = mound->born;
-    }
+static void bury(sp_heaps *heaps, const sp_mound *mound) {
+    const uint32_t *near = heaps->near.items;
+    uint32_t next = 0;
     uint32_t kept = 0;
     sp_each(number, &heaps->showing) {
-        if (heaps->mounds.items[*number].buried == INFINITY)
+        sp_mound *older = &heaps->mounds.items[*number];
+        const bool is_near = next < heaps->near.count && near[next] == *number;
+        next += is_near;
+        if (is_near && buries(&mound->cone, &older->cone, heaps->nodes->spacing))
+            older->buried = mound->born;
+        else
             heaps->showing.items[kept++] = *number;
     }
     heaps->showing.count = kept;
+}
+
+// The disc that is searched widens until the cone's toe is inside it.
+static sp_cone find_cone(sp_heaps *heaps, const sp_terrain *terrain, sp_vec3 axis, double slope,
+                         double volume) {
+    double radius = 1.2 * fmax(aim(heaps, &axis), radius_for(volume, slope));
+    radius = fmax(radius, FINEST * (fabs(axis.x) + fabs(axis.z)));
+    for (int round = 0;; round++, radius *= 1.5) {
+        sp_sounding_open(heaps->nodes, axis, radius, terrain);
+        find_near(heaps, axis, radius);
+        sp_each(number, &heaps->near) {
+            sp_sounding_lay(heaps->nodes, &heaps->mounds.items[*number].cone);
+        }
+        const sp_cone cone = sp_sounding_solve(heaps->nodes, slope, volume);
+        if (cone.reach + heaps->nodes->spacing / 2 < radius || round == MOST_WIDENINGS)
+            return cone;
+    }
 }
 
 void sp_heaps_tip(sp_heaps *heaps, const sp_scene *scene, const sp_landing *landing,
@@ -176,24 +104,16 @@ void sp_heaps_tip(sp_heaps *heaps, const sp_scene *scene, const sp_landing *land
     const double volume = landing->rate * (time - landing->start);
     if (!(volume > SMALLEST_LOAD))
         return;
-    const sp_terrain *terrain = sp_terrain_at(scene, time);
-    const double slope = stuff->slope;
-    sp_vec3 axis = landing->point;
-    double radius = 1.2 * fmax(aim(heaps, &axis), radius_for(volume, slope));
-    radius = fmax(radius, 1e-12 * NODES * (fabs(axis.x) + fabs(axis.z)));
-    lattice nodes;
-    double toe = 0;
-    for (int round = 0; round < MOST_WIDENINGS; round++, radius *= 1.5) {
-        nodes = lattice_about(axis, radius, slope);
-        find_sills(heaps, terrain, &nodes);
-        axis.y = find_apex(heaps, volume / (nodes.spacing * nodes.spacing));
-        toe = find_toe(heaps, &nodes, axis.y) + nodes.spacing;
-        if (toe + nodes.spacing / 2 < radius)
-            break;
-    }
-    const sp_mound mound = {time,  INFINITY, {{axis.x, axis.y, axis.z}, slope, toe},
-                            *stuff, sp_heaped(heaps) + volume, landing->fluid};
-    bury(heaps, &mound, nodes.spacing);
+    if (!heaps->nodes)
+        heaps->nodes = g_new(sp_sounding, 1);
+    const sp_mound mound = {
+        .born = time,
+        .buried = INFINITY,
+        .cone = find_cone(heaps, sp_terrain_at(scene, time), landing->point, stuff->slope, volume),
+        .stuff = *stuff,
+        .heaped = sp_heaped(heaps) + volume,
+        .fluid = landing->fluid};
+    bury(heaps, &mound);
     *sp_push(&heaps->showing) = heaps->mounds.count;
     *sp_push(&heaps->mounds) = mound;
 }

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "effects/deposit/landings.h"
+#include "effects/deposit/sounding.h"
 #include "effects/deposit/stuff.h"
-#include "siteplay/deposit.h"
 
 // It never changes: a heap grows by a new cone, which buries the last.
 typedef struct sp_mound {
@@ -21,7 +21,7 @@ typedef struct sp_heaps {
     sp_mounds mounds;   // in order of birth
     sp_numbers showing; // those that are not buried, in order
     sp_numbers near;    // these two are room to work in
-    SP_ARRAY(double) sills;
+    sp_sounding *nodes;
 } sp_heaps;
 
 void sp_heaps_release(sp_heaps *heaps);

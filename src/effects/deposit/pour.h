@@ -3,6 +3,9 @@
 
 #include "effects/deposit/record.h"
 
+// The most that one fluid object may have running at once.
+enum { SP_MOST_POURS = 64 };
+
 // The particles a second with which a fluid object would pour now.
 double sp_pouring_rate(const sp_scene *scene, const sp_fluid_record *fluid);
 

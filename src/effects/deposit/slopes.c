@@ -153,7 +153,7 @@ static void build(sp_form *form, const sp_footing *tile, uint32_t count,
                 (shows(at) || shows(at - 1) || shows(at - RIMMED) || shows(at - RIMMED - 1)))
                 sp_form_add_quad(form, here - SIDE - 1, here - 1, here, here - SIDE);
         }
-    sp_form_finish(form, finish);
+    sp_form_finish(form, "heap", finish);
 }
 
 static uint64_t hash_mound(uint64_t hash, const sp_mound *mound) {

@@ -144,13 +144,24 @@ static uint32_t vessel_or_none(const sp_value *argument) {
     return argument->given ? argument->index : SP_NO_VESSEL;
 }
 
+static bool may_pour(const sp_call *call, const sp_fluid_record *fluid) {
+    const sp_outlet *outlet = sp_outlet_of(call->scene, fluid);
+    if (outlet && outlet->pours >= SP_MOST_POURS) {
+        sp_reject(call, &call->args[0], SP_CODE_LIMIT,
+                  "'%s' would pass the limit of %d pours at once", fluid->entity->name,
+                  SP_MOST_POURS);
+        return false;
+    }
+    return sp_allow_stream(call, &call->args[0], fluid, sp_pouring_rate(call->scene, fluid),
+                           fluid->birth.life);
+}
+
 static void pour(sp_call *call) {
     enum { VOLUME = 1, DURATION, INTO, FROM };
     const sp_value *args = call->args;
     sp_fluid_record *fluid = sp_subject_fluid(call);
     if (!carries(call) || !has_walls(call, INTO) || !has_walls(call, FROM) ||
-        !sp_allow_stream(call, &args[0], fluid, sp_pouring_rate(call->scene, fluid),
-                         fluid->birth.life))
+        !may_pour(call, fluid))
         return;
     sp_start_pour(call->scene, fluid, args[VOLUME].number, args[DURATION].number,
                   vessel_or_none(&args[INTO]), vessel_or_none(&args[FROM]));

@@ -27,6 +27,10 @@ typedef struct sp_stuff {
     double slope; // the tangent of its angle of repose
 } sp_stuff;
 
+static inline bool sp_is_loose(sp_finish finish) {
+    return finish == SP_FINISH_EARTH || finish == SP_FINISH_SAND;
+}
+
 // As it comes when no fluid object says more. With NULL, it is water that has no name.
 sp_stuff sp_stuff_of(const sp_material *material);
 

@@ -78,19 +78,20 @@ static bool is_credited(const flight *air, uint32_t vessel) {
 
 // The container that a last step ends in. Notes if it ends on an outer wall or a heap instead.
 static uint32_t find_vessel(const flight *air, sp_vec3 from, sp_vec3 to, bool *grounded) {
-    const sp_posed_obstacle *posed = air->tracers->forecast.obstacles.items +
-                                     air->span->first_obstacle + air->span->surface_count;
+    const uint32_t first = air->span->first_obstacle + air->span->surface_count;
     for (uint32_t i = 0; i < air->conditions.sink_count; i++) {
+        const sp_obstacle *obstacle = air->tracers->forecast.obstacles.items[first + i].obstacle;
         const sp_barrier *sink = &air->conditions.sinks[i];
         const sp_vec3 start = mapped(&sink->start, from);
         const sp_vec3 end = mapped(&sink->end, to);
-        if (posed[i].obstacle == &sp_heap_obstacle)
+        if (obstacle == &sp_heap_obstacle)
             *grounded |= end.z >= 0 && end.x * end.x + end.y * end.y <= 1.001 * end.z * end.z;
         if (!sink->vessel || start.z < -sink->skin)
             continue;
         const bool was_within = sp_within_walls(sink->kind, start.x, start.y);
-        const bool enters = sp_within_walls(sink->kind, end.x, end.y) && end.z <= 1 + 2 * sink->skin;
-        const uint32_t number = ((const sp_vessel *)posed[i].obstacle)->number;
+        const bool enters =
+            sp_within_walls(sink->kind, end.x, end.y) && end.z <= 1 + 2 * sink->skin;
+        const uint32_t number = ((const sp_vessel *)obstacle)->number;
         if ((start.z <= 1 ? was_within : enters) && is_credited(air, number))
             return number;
         *grounded |= enters;
@@ -216,7 +217,7 @@ const sp_arrivals *sp_tracers_fly(sp_tracers *tracers, const sp_scene *scene,
                   .feed = volley->feed,
                   .flow = {scene, fluid, &fluid->emitter, step, NAN, NAN},
                   .birth = &fluid->births.items[volley->run->birth]};
-    sp_gathering_begin(&tracers->gathering, volley->count);
+    sp_gathering_begin(&tracers->gathering, volley);
     double time = volley->time;
     if (give_birth(&air, volley)) {
         air.lowest = lowest_of_use(&air, time);

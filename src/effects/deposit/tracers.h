@@ -10,7 +10,7 @@
 // Some of a volley that land together. Nothing after `time` has any part in it.
 typedef struct sp_arrival {
     double time, share;
-    uint32_t vessel; // SP_NO_VESSEL for the ground
+    uint32_t vessel;         // SP_NO_VESSEL for the ground
     sp_vec3 point, velocity; // these three are for the ground
     double radius;
 } sp_arrival;
@@ -22,6 +22,7 @@ typedef struct sp_volley {
     const sp_run *run; // of the fluid object's births at that time
     double time;
     uint32_t count; // a power of two, up to SP_LARGEST_BLOCK
+    bool heaps;
 } sp_volley;
 
 typedef struct sp_tracers sp_tracers;

@@ -115,21 +115,37 @@ static uint32_t plan(const sp_scene *scene, sp_window *window, sp_fate fate) {
     return MIN(FIRST_TRACERS << 2 * MIN(window->age, 2), heaps ? HEAP_TRACERS : SP_LARGEST_BLOCK);
 }
 
+// How far the source is set to go over the ground in a window. Its water is spread over that.
+static sp_vec3 sweep_of(const sp_scene *scene, const sp_fluid_record *fluid,
+                        const sp_window *window) {
+    if (!window->moving)
+        return (sp_vec3){0};
+    const sp_origin origin = sp_origin_at(scene, fluid->entity, window->from, true);
+    const double leads = fmin(window->planned - window->from, LONGEST) / SP_VELOCITY_LEAD;
+    return sp_stretch(sp_subtract(origin.later.position, origin.pose.position),
+                      (sp_vec3){leads, 0, leads});
+}
+
 static void send(sp_ledger *ledger, sp_window *window, const sp_run *run) {
     const sp_scene *scene = ledger->scene;
     const sp_feed *feed = &scene->deposit->feeds.items[window->feed];
     const sp_fate fate = sp_grounding_at(scene, feed->fluid, window->from).fate;
-    const sp_volley volley = {feed, run, window->from, plan(scene, window, fate)};
+    const sp_volley volley = {feed, run, window->from, plan(scene, window, fate), fate == SP_HEAPS};
     if (!ledger->tracers)
         ledger->tracers = sp_tracers_create();
     const sp_arrivals *arrivals = sp_tracers_fly(ledger->tracers, scene, &volley);
     const sp_birth *birth = &feed->fluid->births.items[run->birth];
+    const sp_vec3 sweep = sweep_of(scene, feed->fluid, window);
     sp_each(arrival, arrivals) {
         const sp_grounding then = sp_grounding_at(scene, feed->fluid, arrival->time);
-        sp_deliver(ledger, &(sp_delivery){.landing = {arrival->time, INFINITY,
-                                                      window->flow * arrival->share, arrival->point,
-                                                      arrival->radius, arrival->velocity,
-                                                      feed->fluid->entity->id},
+        sp_landing landing = {
+            arrival->time,   INFINITY,          window->flow * arrival->share, arrival->point,
+            arrival->radius, arrival->velocity, feed->fluid->entity->id};
+        if (then.fate == SP_POOLS) {
+            landing.point = sp_add(landing.point, sp_times(sweep, 0.5));
+            landing.radius = sqrt(landing.radius * landing.radius + sp_dot(sweep, sweep) / 6);
+        }
+        sp_deliver(ledger, &(sp_delivery){.landing = landing,
                                           .stuff = sp_stuff_born(birth, then.fate, then.repose),
                                           .vessel = arrival->vessel,
                                           .sender = window->sender});

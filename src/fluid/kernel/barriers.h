@@ -176,10 +176,25 @@ INLINE mask hits_vessel(const sp_barrier *vessel, const flight *path) {
 }
 
 static mask sinks_in_shape(const sp_barrier *sink, const flight *path, bool moving) {
-    if (sink->vessel)
-        return hits_vessel(sink, path);
     if (sp_is_flat(sink->kind))
         return cross(sink, path, moving, false).crosses;
     const mask inside = in_volume(sink, apply(&sink->end, path->to));
     return sink->outside ? ~inside : inside;
+}
+
+// Most catches are far from most flights, and their bounds tell that quickly.
+static mask is_caught(const sp_conditions *conditions, const flight *path) {
+    const triple from = path->from;
+    const triple to = path->to;
+    const triple low = {least(from.x, to.x), least(from.y, to.y), least(from.z, to.z)};
+    const triple high = {most(from.x, to.x), most(from.y, to.y), most(from.z, to.z)};
+    mask caught = {0};
+    for (uint32_t i = conditions->sink_count - conditions->catch_count; i < conditions->sink_count; i++) {
+        const sp_barrier *sink = &conditions->sinks[i];
+        const mask near = path->active & (low.y <= sink->high[1]) & (high.x >= sink->low[0]) &
+                          (low.x <= sink->high[0]) & (high.z >= sink->low[2]) & (low.z <= sink->high[2]);
+        if (any(near))
+            caught |= near & (sink->vessel ? hits_vessel(sink, path) : in_volume(sink, apply(&sink->end, to)));
+    }
+    return caught;
 }

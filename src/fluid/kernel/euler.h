@@ -128,7 +128,13 @@ INLINE mask sink(const sp_conditions *conditions, const flight *path, form known
     mask sunk = path->to.y < conditions->floor;
     if (!known.plain && conditions->ground.heights)
         sunk |= path->to.y < ground_under(&conditions->ground, path->to);
-    for (uint32_t i = 0; i < (known.plain ? known.sink : conditions->sink_count); i++) {
+    if (!known.plain && conditions->catch_count > 0 &&
+        any(path->active & (path->to.y <= conditions->catch_top))) {
+        const flight copy = *path;
+        sunk |= is_caught(conditions, &copy) & (path->to.y <= conditions->catch_top);
+    }
+    const uint32_t count = known.plain ? known.sink : conditions->sink_count - conditions->catch_count;
+    for (uint32_t i = 0; i < count; i++) {
         const sp_barrier *barrier = &conditions->sinks[i];
         if (known.plain || barrier->kind == SP_PLANE) {
             sunk |= at_end(barrier, 2, path) > 0;

@@ -55,6 +55,7 @@ typedef struct sp_barrier {
     sp_domain_kind kind;
     bool outside, vessel;
     float level, skin; // of a vessel, along c: its contents, and the leeway given to them
+    float low[3], high[3]; // around a catch, all through the step
     int32_t floor_for[2]; // -1 if it is a level floor to particles in front, and to those behind
     float inner;
     float margin[2]; // of a and b, by which it overlaps its neighbours
@@ -90,6 +91,8 @@ typedef struct sp_conditions {
     bool moving;      // some barrier's `start` is not its `end`
     const sp_barrier *surfaces, *sinks;
     uint32_t surface_count, sink_count;
+    uint32_t catch_count; // the last of the sinks, which have bounds
+    float catch_top;      // the highest of those
 } sp_conditions;
 
 // A size and an alpha for each lane.
