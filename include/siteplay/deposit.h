@@ -31,6 +31,9 @@ struct sp_deposits {
     double heaped; // the volume between the ground and the cones
 };
 
+// The container with this name, or NULL. Any thread.
+const sp_container *sp_frame_container(const sp_frame *frame, const char *name);
+
 // The height of the heaps at a place, or of the ground where there are none. Any thread.
 double sp_heap_height(const sp_frame *frame, double x, double z);
 

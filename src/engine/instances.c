@@ -95,6 +95,12 @@ void sp_build_instances(sp_builder *builder, const sp_scene *scene, double time,
     builder->magnifiers.count = builder->magnifier_of.count = 0;
     for (size_t i = 0; i < frame->object_count; i++)
         *sp_push(&builder->magnifier_of) = NOT_YET_KNOWN;
+    // What an effect has drawn for an object, such as its load, grows with it.
+    sp_each(instance, &builder->instances) {
+        const sp_object *object = sp_frame_object(frame, instance->object);
+        if (object)
+            instance->magnifier = magnifier_of(&job, object);
+    }
     for (size_t i = 0; i < frame->object_count; i++)
         if (frame->objects[i].visible && frame->objects[i].class_name)
             draw_object(&job, &frame->objects[i], &builder->poses.items[i]);

@@ -6,12 +6,10 @@
 enum { SURVEY_SIDE = 251 };
 
 const sp_container *container_at(replay *run, double time, const char *name) {
-    const sp_deposits *deposits = frame_at(run, time)->deposits;
-    for (size_t i = 0; deposits && i < deposits->container_count; i++)
-        if (strcmp(deposits->containers[i].name, name) == 0)
-            return &deposits->containers[i];
-    fail_msg("there is no container %s at %g", name, time);
-    return NULL;
+    const sp_container *container = sp_frame_container(frame_at(run, time), name);
+    if (!container)
+        fail_msg("there is no container %s at %g", name, time);
+    return container;
 }
 
 double water_landed_by(replay *run, double time) {

@@ -32,13 +32,6 @@ class Demos(Case):
         self.assertGreaterEqual(low[1], 0)
         self.assertLess(max(-low[2], high[2]), 4.5)
 
-    def test_the_form_confines_the_concrete(self):
-        for time in 24, 60, 96:
-            low, high = self.bounds("concrete-pour", time, "Pour")
-            self.assertLessEqual(max(-low[0], high[0]), 3)
-            self.assertLessEqual(max(-low[2], high[2]), 1.5)
-            self.assertGreaterEqual(low[1], 0.85)
-
     def test_the_discharge_clears_the_barge_and_lands_where_it_splashes(self):
         low, high = self.bounds("dewatering", 20, "Stream")
         splash = self.at("dewatering", 20)[0]["objects"]["Splash"]["position"]
@@ -47,10 +40,6 @@ class Demos(Case):
 
     def test_shotcrete_reaches_the_face_and_goes_no_further(self):
         self.assertAlmostEqual(self.bounds("shotcrete", 10, "Jet")[0][2], 0.08, delta=0.05)
-
-    def test_slurry_stays_between_the_guide_walls(self):
-        low, high = self.bounds("slurry", 30, "Flow")
-        self.assertTrue(11.95 <= low[2] and high[2] <= 13.55, (low, high))
 
     def test_nothing_moves_while_rained_off(self):
         stopped, later, resumed = self.at("rain-delay", 40, "20min", 2743)

@@ -102,6 +102,14 @@ TEST(five_passes_fill_a_truck_and_a_plain_tip_leaves_nothing) {
     assert_near(container_at(run, 90, "T.load")->volume, 0.2 * capacity, 1e-9);
 }
 
+TEST(a_load_grows_with_a_truck_that_is_magnified) {
+    g_autoptr(replay) run = replay_of(PIT "SET CLASS T MINPIXELS 40; DIG E (7,0,2) T 10;");
+    const sp_id truck = object_at(run, 10, "T")->id;
+    const sp_instance *load = frame_at(run, 10)->instances;
+    assert_string_equal(load->part->name, "T.load");
+    assert_true(load->object == truck && load->magnifier == 0);
+}
+
 TEST(a_truck_with_a_model_for_its_load_gets_no_other) {
     g_autoptr(replay) run = replay_of(PIT "CLASS L truck-load; CREATE L L; ATTACH L T:load;\n"
                                           "DIG E (7,0,2) T 10;");
@@ -206,6 +214,7 @@ int main(void) {
         cmocka_unit_test(survey_coordinates_give_the_same_heap),
         cmocka_unit_test(a_truck_gains_each_pass_and_tips_it_as_a_heap),
         cmocka_unit_test(five_passes_fill_a_truck_and_a_plain_tip_leaves_nothing),
+        cmocka_unit_test(a_load_grows_with_a_truck_that_is_magnified),
         cmocka_unit_test(a_truck_with_a_model_for_its_load_gets_no_other),
         cmocka_unit_test(all_that_is_poured_is_found_again),
         cmocka_unit_test(deposits_are_the_same_by_seeking_stepping_and_piping),

@@ -135,14 +135,3 @@ uint64_t sp_hash_cone(uint64_t hash, const sp_cone *cone) {
         hash = sp_hash_number(hash, cone->apex[axis]);
     return sp_hash_number(sp_hash_number(hash, cone->slope), cone->reach);
 }
-
-double sp_heap_height(const sp_frame *frame, double x, double z) {
-    double height = sp_terrain_height(frame->terrain, x, z);
-    for (size_t i = 0; frame->deposits && i < frame->deposits->cone_count; i++) {
-        const sp_cone *cone = &frame->deposits->cones[i];
-        const double distance = sp_cone_distance(cone, x, z);
-        if (distance <= cone->reach)
-            height = fmax(height, cone->apex[1] - cone->slope * distance);
-    }
-    return height;
-}

@@ -28,13 +28,11 @@ sp_named_pond sp_named_pond_of(const sp_scene *scene, uint32_t pond) {
 
 // The frame is still being built, and its containers are the deposit simulator's to change.
 void sp_report_pond(const sp_assembly *assembly, uint32_t pond, double volume, double depth) {
-    const sp_deposits *deposits = assembly->frame->deposits;
-    for (size_t i = 0; deposits && i < deposits->container_count; i++) {
-        sp_container *container = (sp_container *)&deposits->containers[i];
-        if (container->name == pond_of(assembly->scene, pond)->name) {
-            container->volume = volume;
-            container->level = depth;
-        }
+    const char *name = pond_of(assembly->scene, pond)->name;
+    sp_container *container = (sp_container *)sp_frame_container(assembly->frame, name);
+    if (container) {
+        container->volume = volume;
+        container->level = depth;
     }
 }
 

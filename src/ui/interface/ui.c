@@ -1,3 +1,4 @@
+#include "siteplay/deposit.h"
 #include "ui/interface/panels.h"
 
 #include <string.h>
@@ -250,6 +251,11 @@ sp_shot sp_ui_shot(const sp_ui *ui) {
                      .selected = selected && !ui->rig.riding ? selected->id : SP_NO_ID};
 }
 
+static bool selection_exists(const sp_ui *ui) {
+    const sp_frame *frame = ui->subject.frame;
+    return ui->selection.object || (frame && sp_frame_container(frame, ui->selection.name));
+}
+
 char *sp_ui_title(const sp_ui *ui) {
     const sp_transport *transport = &ui->transport;
     const sp_progress *progress = &ui->subject.progress;
@@ -264,7 +270,7 @@ char *sp_ui_title(const sp_ui *ui) {
         g_string_append(title, " | simulating");
     if (ui->selection.name)
         g_string_append_printf(title, " | %.200s%s", ui->selection.name,
-                               ui->selection.object ? "" : " (absent)");
+                               selection_exists(ui) ? "" : " (absent)");
     if (*ui->link.text)
         g_string_append_printf(title, " | %s", ui->link.text);
     g_string_append(title, " | siteplay");
