@@ -2,7 +2,7 @@
 #include "app/network/protocol.h"
 #include "support/random_trace.h"
 
-enum { TRACES = 40 };
+enum { TRACES = 12, BLOCKS_APART = 4 };
 
 static void save(const char *folder, guint number, const char *bytes, gssize length) {
     g_autofree char *path = g_strdup_printf("%s/%u", folder, number);
@@ -31,11 +31,49 @@ static void save_conversation(void) {
     save("protocol", 0, bytes->str, (gssize)bytes->len);
 }
 
-int main(void) {
-    for (guint seed = 0; seed < TRACES; seed++) {
-        g_autofree char *text = random_trace(seed);
-        save("text", seed, text, -1);
+static void add_words(GHashTable *words, const char *text) {
+    g_auto(GStrv) found = g_strsplit_set(text, " :;\n", -1);
+    for (char **word = found; *word; word++)
+        g_hash_table_add(words, g_strdup(*word));
+}
+
+// A whole random trace takes too long to run. This puts before a few of its lines only those
+// statements of its preamble that are about what they name.
+static char *with_what_it_needs(const char *preamble, const char *lines) {
+    g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    // A DEFINE is a line to itself.
+    g_auto(GStrv) statements =
+        g_regex_split_simple("\\n|(?<=;) (?!.*}$)", preamble, G_REGEX_MULTILINE, 0);
+    GString *text = g_string_new(lines);
+    add_words(named, lines);
+    for (guint i = g_strv_length(statements); i-- > 0;) {
+        g_auto(GStrv) words = g_strsplit_set(statements[i], " ;", 3);
+        if (g_strv_length(words) == 3 && g_hash_table_contains(named, words[1])) {
+            add_words(named, words[2]);
+            g_string_prepend(g_string_prepend_c(text, '\n'), statements[i]);
+        }
     }
+    if (!g_regex_match_simple(":bed|TIP|DIG", text->str, 0, 0))
+        g_string_replace(text, "dump-truck", "box", 0); // which loads far sooner
+    return g_string_free(text, FALSE);
+}
+
+static void save_excerpts(guint32 seed, guint *number) {
+    g_autofree char *trace = random_trace(seed);
+    g_auto(GStrv) blocks = g_regex_split_simple("\\bTIME [0-9.]+;", trace, 0, 0);
+    const guint count = g_strv_length(blocks);
+    for (guint i = 1; i + 1 < count; i += BLOCKS_APART) {
+        g_autofree char *lines =
+            g_strconcat("TIME 0;", blocks[i], "TIME 0.2;", blocks[i + 1], NULL);
+        g_autofree char *text = with_what_it_needs(blocks[0], lines);
+        save("text", (*number)++, text, -1);
+    }
+}
+
+int main(void) {
+    guint number = 0;
+    for (guint32 seed = 0; seed < TRACES; seed++)
+        save_excerpts(seed, &number);
     save_conversation();
     return 0;
 }
