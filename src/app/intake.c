@@ -110,7 +110,8 @@ bool sp_intake_record(sp_intake *intake, const char *bytes, size_t length, GErro
         intake->recorded += length;
         return true;
     }
-    sp_fail(error, "the recording has stopped: %s", g_strerror(errno));
+    sp_fail(error, "the recording has stopped: %s; it keeps all that was written before that",
+            g_strerror(errno));
     sp_close(&intake->recording);
     return false;
 }

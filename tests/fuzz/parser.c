@@ -4,6 +4,7 @@
 #include "siteplay/siteplay.h"
 
 #include <glib.h>
+#include <string.h>
 
 static const double visits[] = {0, 0.26, 1.5}; // seconds from the start
 enum { VISITS = G_N_ELEMENTS(visits), MOST_PARTICLES = 20000 };
@@ -48,4 +49,34 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(GString) cut = play((const char *)data, size, 1 + size / 16, true);
     g_assert(g_string_equal(whole, cut));
     return 0;
+}
+
+static bool is_in_number(char c) {
+    return g_ascii_isdigit(c) || c == '.' || c == 'e';
+}
+
+static void change_number(GString *text, GRand *dice) {
+    static const char *const numbers[] = {"0",     "0",    "1",    "0.26", "1e-300", "1e-30",
+                                          "1e-12", "1e-5", "0.01", "300",  "1e6",    "1e12"};
+    size_t start = (size_t)g_rand_int_range(dice, 1, (gint32)text->len);
+    while (start < text->len &&
+           !(g_ascii_isdigit(text->str[start]) && strchr(" (,-", text->str[start - 1])))
+        start++;
+    size_t end = start;
+    while (is_in_number(text->str[end]))
+        end++;
+    g_string_erase(text, (gssize)start, (gssize)(end - start));
+    g_string_insert(text, (gssize)start, numbers[g_rand_int_range(dice, 0, G_N_ELEMENTS(numbers))]);
+}
+
+// Most changes of bytes only spoil a statement, so half of the changes keep it whole.
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed) {
+    g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
+    if (size < 2 || g_rand_boolean(dice))
+        return LLVMFuzzerMutate(data, size, capacity);
+    g_autoptr(GString) text = g_string_new_len((const char *)data, (gssize)size);
+    for (int left = g_rand_int_range(dice, 1, 6); left > 0 && text->len > 1; left--)
+        change_number(text, dice);
+    memcpy(data, text->str, MIN(text->len, capacity));
+    return MIN(text->len, capacity);
 }

@@ -44,6 +44,8 @@ FUZZYOBJECT J; PLACE J AT <at 0 3 70>; SETSIZE J <length 0.1>; PASTE J; BURST J 
 CREATE Ruin Box; PLACE Ruin AT <at 70 0 70>; DEMOLISH Ruin 1 PIECES 9 DUST 0.01 TOPPLE 30;
 BLAST Rock AT <at 90 0 9> VOLUME <volume 9> THROW <length 5> TOWARD 70 PIECES 9 DUST 0.01;
 CREATE T4 Truck; PLACE T4 AT <at 80 0 -30>; TIP T4 2 VOLUME <volume 4>;
+FUZZYOBJECT W; PLACE W AT <at 110 1 -40>; WATER W; SETRATE W 20; DEPOSIT W WATER;
+SETFLOW W <volume 1>; CREATE Raft Box; PLACE Raft AT <at 120 0 -40>; ABSORB Raft <volume 0.1> 1;
 TIME <time 1.5>;
 MOVETO A <at 9 1 -7> 1; TGTSLIDE T3:bed <point 1 2 3> 1; TGTSCALE C <factors 3 1 2> 1;
 AIM B <at 7 0 -30> 1; ROTATE A VERT 20 1; ROTATE A ROLL 30 1;
@@ -105,11 +107,15 @@ def rules_to_metres(unit, z_up):
         assert all(low <= high for low, high in zip(*corners))
         return [[pick(pair) for pair in zip(*map(point, corners))] for pick in (min, max)]
 
-    lengths = dict.fromkeys(["size", "level", "top"], lambda length: length * unit)
-    volumes = dict.fromkeys(["volume", "capacity", "overflowed", "poured", "standing", "flowing",
-                             "soaked", "lost"], lambda volume: volume * unit ** 3)
-    return {"position": point, "velocity": point, "bounds": bounds, **lengths, **volumes,
-            "scale": lambda v: [v[0], v[2], v[1]] if z_up else v}
+    def scaled(keys, power):
+        return dict.fromkeys(keys.split(), lambda value: value * unit ** power)
+
+    return {**dict.fromkeys(["position", "velocity", "bottom", "start", "end"], point),
+            **scaled("size level top depth length width speed drop draught", 1),
+            **scaled("area", 2),
+            **scaled("volume capacity overflowed poured standing flowing soaked lost rained "
+                     "evaporated pumped runoff overflow flow", 3),
+            "bounds": bounds, "scale": lambda v: [v[0], v[2], v[1]] if z_up else v}
 
 
 class Units(Case):
@@ -152,7 +158,12 @@ class Units(Case):
         def back(point):
             return [part - shift for part, shift in zip(point, far)]
 
-        rules = {"position": back, "bounds": lambda corners: [*map(back, corners)],
+        def pond(sunk):
+            return {**sunk, "bottom": back(sunk["bottom"]), "level": sunk["level"] - far[1]}
+
+        rules = {**dict.fromkeys(["position", "start", "end"], back),
+                 "bounds": lambda corners: [*map(back, corners)],
+                 "ponds": lambda ponds: [*map(pond, ponds)],
                  "top": lambda top: top - far[1], "time": lambda time: time - start, "hash": len}
         at_origin = converted(self.world(written(lambda _, numbers: numbers)), None, {"hash": len})
         self.assert_near(converted(self.world(written(moved), start), None, rules), at_origin, 1e-4)
