@@ -87,7 +87,7 @@ static sp_cone find_cone(sp_heaps *heaps, const sp_terrain *terrain, sp_vec3 axi
                          double volume) {
     double radius = 1.2 * fmax(aim(heaps, &axis), radius_for(volume, slope));
     radius = fmax(radius, FINEST * (fabs(axis.x) + fabs(axis.z)));
-    for (int round = 0;; round++, radius *= 1.5) {
+    for (int round = 0;; round++) {
         sp_sounding_open(heaps->nodes, axis, radius, terrain);
         find_near(heaps, axis, radius);
         sp_each(number, &heaps->near) {
@@ -96,6 +96,7 @@ static sp_cone find_cone(sp_heaps *heaps, const sp_terrain *terrain, sp_vec3 axi
         const sp_cone cone = sp_sounding_solve(heaps->nodes, slope, volume);
         if (cone.reach + heaps->nodes->spacing / 2 < radius || round == MOST_WIDENINGS)
             return cone;
+        radius *= 1.5;
     }
 }
 

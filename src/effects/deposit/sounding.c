@@ -53,7 +53,7 @@ void sp_sounding_lay(sp_sounding *nodes, const sp_cone *cone) {
             for (int i = 0; i < GROUP; i++) {
                 const float distance = sqrtf((along[i] - x) * (along[i] - x) + aside * aside);
                 const float height = apex - slope * distance;
-                heights[i] = (distance <= reach) & (height > heights[i]) ? height : heights[i];
+                heights[i] = ((distance <= reach) & (height > heights[i])) ? height : heights[i];
             }
         }
     }

@@ -10,7 +10,7 @@ const sp_material sp_materials[] = {
     {"SHOTCRETE", SP_FINISH_WET_CONCRETE, 0x949492, 40,     2200},
     {"DIRT",      SP_FINISH_EARTH,        0x70502F, 37,     0},
     {"SAND",      SP_FINISH_SAND,         0xD2B784, 33,     0},
-    {"SLURRY",    SP_FINISH_WATER,        0x8F8162, 3,      1100},
+    {"SLURRY",    SP_FINISH_PLAIN,        0x85754F, 3,      1100},
 };
 // clang-format on
 

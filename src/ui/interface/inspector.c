@@ -208,11 +208,15 @@ float sp_inspector_run(sp_ui *ui, sp_rect room) {
     sp_rect column = sp_inset(room, SP_MARGIN, SP_MARGIN);
     column = sp_cut_right(&column, width);
     const float height = ceilf(fill_sheet(ui, column, true));
-    const sp_rect card = sp_cut_top(&column, header_height + height + 10);
+    // The camera goes only by objects.
+    const bool buttons = ui->selection.object || !ui->subject.frame ||
+                         !sp_frame_container(ui->subject.frame, ui->selection.name);
+    const sp_rect card = sp_cut_top(&column, header_height + height + (buttons ? 10 : -16));
     sp_rect inside = card;
     sp_draw_fill(ui->canvas, card, SP_ROUNDING, SP_COLOR_PANEL);
     const bool closed = sp_widget_heading(ui, "close inspector", &inside, ui->selection.name);
-    run_buttons(ui, sp_inset(sp_cut_top(&inside, 26), SP_MARGIN, 0));
+    if (buttons)
+        run_buttons(ui, sp_inset(sp_cut_top(&inside, 26), SP_MARGIN, 0));
     sp_cut_top(&inside, 8);
     sp_cut_bottom(&inside, 10);
     fill_sheet(ui, sp_widget_begin_list(ui, "inspector", inside, 1, height).rect, false);
