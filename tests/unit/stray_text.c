@@ -86,8 +86,8 @@ TEST(a_second_replication_is_named_once_and_left_out) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
         g_autoptr(GString) text = g_string_new(models[i].once);
-        for (char number = '1'; number <= '3'; number++)
-            g_strdelimit(g_string_append(text, models[i].each)->str, "#", number);
+        for (const char *number = "123"; *number; number++)
+            g_strdelimit(g_string_append(text, models[i].each)->str, "#", *number);
         g_autoptr(replay) run = replay_bytewise(text->str);
         assert_int_equal(run->diagnostics.count, 1);
         assert_non_null(strstr(run->diagnostics.items[0].message, "second replication"));

@@ -34,10 +34,10 @@ typedef struct sp_playhead {
 // Each kind uses the members that name it. Clocks are in seconds.
 typedef struct sp_message {
     sp_message_kind kind;
+    bool realtime;        // TRACE
     uint64_t version;     // HELLO
     uint64_t trace;       // RESUME, TRACE: tells one trace from another; 0 for none
     uint64_t offset;      // RESUME, TEXT, END: how many of the trace's bytes come before
-    bool realtime;        // TRACE
     sp_slice text;        // TEXT; for TRACE, its name
     double asked;         // PING, PONG: the follower's clock
     double answered;      // PONG: the leader's
