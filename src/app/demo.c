@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#define FLAGSHIP "concrete-pour"
+#define FLAGSHIP "working-day"
 #define EXTENSION ".vtf"
 
 // A build folder has a link to them, and an install tree has them where it has its other data.
