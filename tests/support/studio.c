@@ -28,16 +28,20 @@ static void studio_close(studio *set) {
     g_free(set);
 }
 
+int studio_run_at(sp_quality quality, struct CMUnitTest *tests, size_t count) {
+    studio *set = studio_open(quality);
+    for (size_t i = 0; i < count; i++)
+        tests[i].initial_state = set;
+    print_message("quality %d\n", quality);
+    const int failures = _cmocka_run_group_tests("pictures", tests, count, NULL, NULL);
+    studio_close(set);
+    return failures;
+}
+
 int studio_run(struct CMUnitTest *tests, size_t count) {
     int failures = 0;
-    for (sp_quality quality = SP_QUALITY_LOW; quality <= SP_QUALITY_HIGH; quality++) {
-        studio *set = studio_open(quality);
-        for (size_t i = 0; i < count; i++)
-            tests[i].initial_state = set;
-        print_message("quality %d\n", quality);
-        failures += _cmocka_run_group_tests("pictures", tests, count, NULL, NULL);
-        studio_close(set);
-    }
+    for (sp_quality quality = SP_QUALITY_LOW; quality <= SP_QUALITY_HIGH; quality++)
+        failures += studio_run_at(quality, tests, count);
     return failures;
 }
 

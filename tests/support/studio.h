@@ -26,6 +26,7 @@ typedef struct photo {
 
 // Runs the tests at each quality, with a studio as their state, and counts those that fail.
 int studio_run(struct CMUnitTest *tests, size_t count);
+int studio_run_at(sp_quality quality, struct CMUnitTest *tests, size_t count);
 
 // Empties the frame, and looks from `eye` with a field of view of 45 degrees.
 void studio_reset(studio *set, sp_vec3 eye, sp_vec3 target);

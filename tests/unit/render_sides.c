@@ -97,5 +97,5 @@ int main(void) {
         cmocka_unit_test(faces_wound_the_wrong_way_are_drawn_and_lit),
         cmocka_unit_test(four_walls_with_no_top_or_bottom_are_seen_from_inside),
     };
-    return studio_run(tests, G_N_ELEMENTS(tests));
+    return studio_run_at(SP_QUALITY_MEDIUM, tests, G_N_ELEMENTS(tests));
 }

@@ -108,5 +108,5 @@ int main(void) {
         cmocka_unit_test(weather_is_the_same),
         cmocka_unit_test(a_pit_high_above_the_sea_is_the_same),
     };
-    return studio_run(tests, G_N_ELEMENTS(tests));
+    return studio_run_at(SP_QUALITY_MEDIUM, tests, G_N_ELEMENTS(tests));
 }
