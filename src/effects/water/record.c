@@ -9,7 +9,7 @@
 #define LONGEST_DRYING 86400.0 // a stain that does not evaporate is worn away
 
 const sp_liquid sp_clean_water = {1000, 1, 1, 0.001F, {0.13F, 0.27F, 0.29F}, 0.9F};
-const sp_liquid sp_muddy_water = {1000, 1, 1, 0.001F, {0.30F, 0.29F, 0.20F}, 0.35F};
+const sp_liquid sp_muddy_water = {1000, 1, 1, 0.001F, {0.36F, 0.32F, 0.20F}, 0.35F};
 
 static void free_map(gpointer map) {
     sp_drainage_free(map);

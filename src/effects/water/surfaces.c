@@ -15,7 +15,7 @@ enum {
 };
 
 #define PUDDLE_CELL 0.1 // metres of its radius for each quad of its side
-#define SLIGHTEST 1e-5 // cubic metres; less is not drawn
+#define SLIGHTEST 1e-5  // cubic metres; less is not drawn
 
 static void begin(sp_water_picture *picture, sp_vec3 origin, const sp_liquid *liquid) {
     sp_water_surface *surface = sp_push(&picture->surfaces);
@@ -81,7 +81,8 @@ static void draw_pond(sp_water_picture *picture, const sp_water_state *state, ui
                 depth = 0;
             }
             const sp_vec3 current = sp_pond_current(&openings, at, depth);
-            add_vertex(picture, at, depth, current, 3 * sp_length(current) - 0.2);
+            add_vertex(picture, at, depth, current,
+                       (3 * sp_length(current) - 0.2) * CLAMP(5 * depth, 0, 1));
         }
     finish(picture, (uint32_t)(last[0] - first[0] + 1));
 }
@@ -103,12 +104,15 @@ static void draw_puddle(sp_water_picture *picture, const sp_water_state *state,
     begin(picture, puddle->centre, &puddle->water.liquid);
     for (int row = 0; row <= side; row++)
         for (int column = 0; column <= side; column++) {
-            const sp_vec3 out = sp_times((sp_vec3){2 * column - side, 0, 2 * row - side}, 1.3 * radius / side);
+            const sp_vec3 out =
+                sp_times((sp_vec3){2 * column - side, 0, 2 * row - side}, 1.3 * radius / side);
             const double turn = (sp_heading_of(out) + 180) / 360 * SPOKES;
-            const double inside = 1 - sp_length(out) / sp_mix(edge[(int)turn], edge[(int)turn + 1], turn - floor(turn));
+            const double inside = 1 - sp_length(out) / sp_mix(edge[(int)turn], edge[(int)turn + 1],
+                                                              turn - floor(turn));
             sp_vec3 at = sp_add(puddle->centre, out);
             const double ground = sp_terrain_height(state->terrain, at.x, at.z);
-            const double depth = sp_puddle_depth(puddle) * (ground == at.y ? CLAMP(6 * inside, -1, 1) : -1);
+            const double depth =
+                sp_puddle_depth(puddle) * (ground == at.y ? CLAMP(6 * inside, -1, 1) : -1);
             at.y += fmax(depth, 0);
             add_vertex(picture, at, depth, (sp_vec3){0}, 0);
         }
@@ -132,7 +136,7 @@ static void draw_section(sp_water_picture *picture, const sp_water_state *state,
             CLAMP(section.point.y - ground, 0.6 * section.depth, 1.6 * section.depth) * profile;
         at.y = ground + depth;
         add_vertex(picture, at, depth, sp_times(section.velocity, 1 - out * out / 2),
-                   0.25 * (froude - 1) * fmin(speed, 1.5));
+                   fmin(0.2 * (froude - 1) * fmin(speed, 1.5), 0.5));
     }
 }
 
@@ -166,7 +170,8 @@ static void draw_still_water(sp_water_picture *picture, const sp_water_state *st
     sp_each(puddle, &state->puddles) {
         count += puddle->water.volume > SLIGHTEST;
     }
-    const int side = (int)CLAMP(sqrt((double)STILL_QUADS / MAX(count, 1)), SMALLEST_SIDE, LARGEST_SIDE);
+    const int side =
+        (int)CLAMP(sqrt((double)STILL_QUADS / MAX(count, 1)), SMALLEST_SIDE, LARGEST_SIDE);
     sp_each(puddle, &state->puddles) {
         if (puddle->water.volume > SLIGHTEST)
             draw_puddle(picture, state, puddle, side);
