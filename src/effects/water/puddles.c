@@ -90,7 +90,7 @@ static void join_touching(sp_water_state *state) {
     sp_each(puddle, &state->puddles) {
         const double radius = sp_puddle_radius(puddle);
         uint32_t met = radius > 0 ? 0 : kept;
-        while (met < kept && (radii[met] == 0 ||
+        while (met < kept && (radii[met] == 0 || fabs(puddles[met].centre.x - puddle->centre.x) > radii[met] + radius ||
                               distance_from(&puddles[met], puddle->centre) >= radii[met] + radius))
             met++;
         if (met == kept) {
@@ -128,20 +128,18 @@ static uint32_t cell_out(const sp_water_state *state, const sp_puddle *puddle, s
 }
 
 // What lies beyond the first way down that it covers runs off there, at about a metre a second.
-static void run_off_edge(const sp_water_step *step, uint32_t number) {
+static void run_off_edge(const sp_water_step *step, uint32_t number, const sp_sine_cosine *ways) {
     const sp_water_state *state = step->state;
     sp_puddle *puddle = &state->puddles.items[number];
     const double radius = sp_puddle_radius(puddle);
-    sp_sine_cosine ways[BEARINGS];
-    for (int i = 0; i < BEARINGS; i++)
-        ways[i] = sp_sincos(360.0 * i / BEARINGS);
-    for (int i = 0; i < BEARINGS * RINGS; i++) {
+    const int rings = (int)CLAMP(radius / sp_cell_side(state->map), 1, RINGS);
+    for (int i = 0; i < BEARINGS * rings; i++) {
         const sp_sine_cosine way = ways[i % BEARINGS];
         const int ring = i / BEARINGS + 1;
-        double lip = radius * ring / RINGS;
+        double lip = radius * ring / rings;
         if (room_below(state, cell_out(state, puddle, way, lip)) <= SP_LEAST_VOLUME)
             continue;
-        double back = radius / RINGS;
+        double back = radius / rings;
         for (int halving = 0; halving < HALVINGS; halving++) {
             back /= 2;
             if (room_below(state, cell_out(state, puddle, way, lip - back)) > SP_LEAST_VOLUME)
@@ -155,12 +153,22 @@ static void run_off_edge(const sp_water_step *step, uint32_t number) {
     }
 }
 
+static bool touches_terrain(const sp_drainage *map, const sp_puddle *puddle) {
+    const sp_vec3 low = sp_cell_point(map, 0);
+    const sp_vec3 high = sp_cell_point(map, (uint32_t)(map->columns * map->rows - 1));
+    return distance_from(puddle, sp_vec3_max(low, sp_vec3_min(puddle->centre, high))) < sp_puddle_radius(puddle);
+}
+
 void sp_spread_puddles(const sp_water_step *step) {
     sp_water_state *state = step->state;
     join_touching(state);
-    for (uint32_t i = 0; state->map && i < state->puddles.count; i++)
-        if (state->puddles.items[i].water.volume > SP_LEAST_VOLUME)
-            run_off_edge(step, i);
+    const bool may_run = state->pools.count > 0 && state->puddles.count > 0;
+    sp_sine_cosine ways[BEARINGS];
+    for (int i = 0; may_run && i < BEARINGS; i++)
+        ways[i] = sp_sincos(360.0 * i / BEARINGS);
+    for (uint32_t i = 0; may_run && i < state->puddles.count; i++)
+        if (touches_terrain(state->map, &state->puddles.items[i]))
+            run_off_edge(step, i, ways);
     sp_each(puddle, &state->puddles) {
         if (puddle->water.volume > 0)
             puddle->bed.wet = step->to;

@@ -5,23 +5,8 @@
 #include "fluid/fluids.h"
 #include "scene/clock.h"
 
-#define WIDEST 64.0 // metres; a wider splash wets no further than this
-#define SPREAD 1.6  // its film thins out to nothing at this many radii
-#define MEMORY 2.0  // drying times after its end, when it has no more bearing on later ones
+#define BRIMMING 1.5 // full films that the ground holds before water runs
 #define FARTHEST 1e15
-
-// The film on one spot: full at `dry` - `drying`, and gone at `dry`.
-typedef struct film {
-    double dry, drying;
-} film;
-
-// A splash as the film feels it at one time.
-typedef struct soaking {
-    const sp_splash *splash;
-    double reach;
-    double gain;    // the seconds of drying that it adds at its middle
-    double fullest; // when a film that it has filled is gone
-} soaking;
 
 static guint hash_square(gconstpointer key) {
     const sp_wet_square *square = key;
@@ -35,7 +20,7 @@ static gboolean same_square(gconstpointer left, gconstpointer right) {
 }
 
 static void free_square(gpointer square) {
-    sp_release(&((sp_wet_square *)square)->splashes);
+    sp_square_release(square);
     g_free(square);
 }
 
@@ -58,102 +43,10 @@ static int64_t square_number(double place) {
     return (int64_t)floor(CLAMP(place, -FARTHEST, FARTHEST) / SP_PATCH_SIDE);
 }
 
-static double reach_of(const sp_splash *splash) {
-    return CLAMP(SPREAD * splash->radius, SP_WET_CELL, WIDEST);
-}
-
-// The depth falls off as 1 - (d/reach)², so it is twice the mean at the middle.
-static bool soaks(const sp_scene *scene, const sp_splash *splash, double time, soaking *felt) {
-    const double end = fmin(splash->end, time);
-    if (time - end >= MEMORY * splash->drying)
-        return false;
-    const double reach = reach_of(splash);
-    const double depth = 2 * splash->rate * (end - splash->start) / (G_PI * reach * reach);
-    const double full = sp_liquid_at(scene, splash->fluid, splash->start)->film;
-    *felt = (soaking){splash, reach, splash->drying * depth / full, end + splash->drying};
-    return true;
-}
-
-static void soak(film *spot, const soaking *felt, double x, double z) {
-    const sp_vec3 away = {x - felt->splash->point.x, 0, z - felt->splash->point.z};
-    const double weight = 1 - sp_dot(away, away) / (felt->reach * felt->reach);
-    if (weight <= 0)
-        return;
-    const double from = MAX(spot->dry, felt->splash->start);
-    const double dry = MIN(from + felt->gain * weight, felt->fullest);
-    if (dry > spot->dry)
-        *spot = (film){dry, felt->splash->drying};
-}
-
-// The place in the square's list of the first splash that starts after a time.
-static uint32_t first_after(const sp_wetting *wetting, const sp_wet_square *square, double time) {
-    uint32_t low = 0;
-    for (uint32_t high = square->splashes.count; low < high;) {
-        const uint32_t middle = (low + high) / 2;
-        if (wetting->splashes.items[square->splashes.items[middle]].start <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static double film_share(const sp_scene *scene, double x, double z, double time) {
-    const sp_wetting *wetting = scene->water->wetting;
     const sp_wet_square key = {.column = square_number(x), .row = square_number(z)};
-    const sp_wet_square *square = g_hash_table_lookup(wetting->squares, &key);
-    if (!square)
-        return 0;
-    film spot = {-INFINITY, 1};
-    soaking felt;
-    const uint32_t end = first_after(wetting, square, time);
-    for (uint32_t i = first_after(wetting, square, time - square->lingers); i < end; i++) {
-        const sp_splash *splash = &wetting->splashes.items[square->splashes.items[i]];
-        if (fabs(splash->point.x - x) < reach_of(splash) && soaks(scene, splash, time, &felt))
-            soak(&spot, &felt, x, z);
-    }
-    return fmax((spot.dry - time) / spot.drying, 0);
-}
-
-// The first of a square's cells along one axis whose middle is past a place.
-static int cell_from(double place) {
-    return (int)CLAMP(ceil(place / SP_WET_CELL - 0.5), 0, SP_WET_SIDE);
-}
-
-bool sp_paint_square(const sp_scene *scene, const sp_wet_square *square, double time,
-                     sp_wet_patch *patch) {
-    const sp_wetting *wetting = scene->water->wetting;
-    const double west = (double)square->column * SP_PATCH_SIDE;
-    const double north = (double)square->row * SP_PATCH_SIDE;
-    const uint32_t first = first_after(wetting, square, time - square->lingers);
-    const uint32_t end = first_after(wetting, square, time);
-    if (first == end || time >= square->dry)
-        return false;
-    film spots[SP_WET_SIDE][SP_WET_SIDE];
-    for (int j = 0; j < SP_WET_SIDE; j++)
-        for (int i = 0; i < SP_WET_SIDE; i++)
-            spots[j][i] = (film){-INFINITY, 1};
-    soaking felt;
-    for (uint32_t k = first; k < end; k++) {
-        if (!soaks(scene, &wetting->splashes.items[square->splashes.items[k]], time, &felt))
-            continue;
-        const sp_vec3 at = sp_subtract(felt.splash->point, (sp_vec3){west, 0, north});
-        const int columns[2] = {cell_from(at.x - felt.reach), cell_from(at.x + felt.reach)};
-        const int rows[2] = {cell_from(at.z - felt.reach), cell_from(at.z + felt.reach)};
-        for (int j = rows[0]; j < rows[1]; j++)
-            for (int i = columns[0]; i < columns[1]; i++)
-                soak(&spots[j][i], &felt, west + (i + 0.5) * SP_WET_CELL,
-                     north + (j + 0.5) * SP_WET_CELL);
-    }
-    *patch = (sp_wet_patch){.column = square->column, .row = square->row};
-    bool wet = false;
-    for (int j = 0; j < SP_WET_SIDE; j++)
-        for (int i = 0; i < SP_WET_SIDE; i++) {
-            const double share = (spots[j][i].dry - time) / spots[j][i].drying;
-            patch->wetness[j][i] = (uint8_t)(UINT8_MAX * sp_wetness_of(share));
-            wet |= patch->wetness[j][i] > 0;
-        }
-    return wet;
+    const sp_wet_square *square = g_hash_table_lookup(scene->water->wetting->squares, &key);
+    return square ? sp_film_share(&scene->water->wetting->splashes, square, x, z, time) : 0;
 }
 
 static double shower_share(const sp_wetting *wetting, double time) {
@@ -200,10 +93,10 @@ static sp_wet_square *square_at(sp_wetting *wetting, int64_t column, int64_t row
 
 typedef enum filing { ENTER, RENEW, WITHDRAW } filing;
 
-// A square's two times only say how far to look, so it does no harm that they never shrink.
+// A square's `dry` only saves looking, so it does no harm that it never shrinks.
 static void file(sp_wetting *wetting, uint32_t number, filing how, double time) {
     const sp_splash *splash = &wetting->splashes.items[number];
-    const double reach = reach_of(splash);
+    const double reach = sp_splash_reach(splash);
     const double end = fmin(splash->end, time);
     const sp_vec3 at = splash->point;
     for (int64_t row = square_number(at.z - reach); row <= square_number(at.z + reach); row++)
@@ -213,9 +106,9 @@ static void file(sp_wetting *wetting, uint32_t number, filing how, double time) 
             if (how == ENTER)
                 *sp_push(&square->splashes) = number;
             square->splashes.count -= how == WITHDRAW;
-            square->lingers =
-                fmax(square->lingers, end - splash->start + MEMORY * splash->drying + 1);
             square->dry = fmax(square->dry, end + splash->drying);
+            if (how == ENTER)
+                sp_summarise_square(&wetting->splashes, square, wetting->reached);
         }
 }
 
@@ -223,8 +116,8 @@ static sp_splash splash_of(const sp_scene *scene, const sp_landing *landing) {
     const sp_liquid *liquid = sp_liquid_at(scene, landing->fluid, landing->start);
     const double full = fmax(film_share(scene, landing->point.x, landing->point.z, landing->start),
                              shower_share(scene->water->wetting, landing->start));
-    const double reach = SPREAD * landing->radius;
-    const double room = liquid->film * fmax(1 - full, 0) * G_PI * reach * reach;
+    const double reach = SP_SPLASH_SPREAD * landing->radius;
+    const double room = liquid->film * (BRIMMING - fmin(full, 1)) * G_PI * reach * reach;
     return (sp_splash){.start = landing->start,
                        .end = landing->end,
                        .runs = landing->rate > 0 ? landing->start + room / landing->rate : INFINITY,
@@ -233,7 +126,8 @@ static sp_splash splash_of(const sp_scene *scene, const sp_landing *landing) {
                        .point = landing->point,
                        .drying =
                            (float)sp_drying_time(liquid, sp_evaporation_at(scene, landing->start)),
-                       .fluid = landing->fluid};
+                       .depth = liquid->film,
+        .fluid = landing->fluid};
 }
 
 static void add_splashes(const sp_scene *scene, double time, double certain) {
@@ -249,6 +143,7 @@ static void add_splashes(const sp_scene *scene, double time, double certain) {
             wetting->open.items[kept++] = *number;
     }
     wetting->open.count = kept;
+    wetting->reached = certain;
     for (uint32_t i = wetting->splashes.count; i < landings.count; i++) {
         const sp_splash splash = splash_of(scene, &landings.items[i]);
         *sp_push(&wetting->splashes) = splash;
@@ -266,5 +161,4 @@ void sp_wet_until(const sp_scene *scene, double time) {
     const double certain = time < watermark ? time : sp_instant_before(watermark);
     add_showers(scene, time);
     add_splashes(scene, time, certain);
-    wetting->reached = certain;
 }
