@@ -10,6 +10,8 @@ enum { MOST_STRIDES = 256 };
 #define LEEWAY 0.03        // the share of the wind's speed at which it crosses a pond
 #define SLOWEST_DRIFT 1e-3 // m/s
 #define SLOWEST_SINKING 0.1
+#define SLIP 0.05 // metres, in one step of a slide
+#define STEEP_BANK 0.36 // 20 degrees
 
 // As the trace has it.
 typedef struct hull {
@@ -105,10 +107,34 @@ static sp_vec3 drifted(const hull *shape, const sp_body *body) {
     return holds ? sp_add(shape->keel, (sp_vec3){body->drift[0], 0, body->drift[1]}) : shape->keel;
 }
 
+// What has drifted onto a steep bank slides down it as the pond falls, until it floats again.
+static sp_vec3 slid(const sp_water_state *state, const hull *shape, sp_vec3 keel) {
+    const uint32_t cell = sp_cell_at(state->map, keel.x, keel.z);
+    if (cell == SP_NO_CELL || state->map->hollow[cell] == SP_NO_BASIN)
+        return keel;
+    const uint32_t hollow = state->map->hollow[cell];
+    const sp_parcel *pond = &state->pools.items[sp_pond_over(state, hollow)].water;
+    const double buoyed = pond->volume > 0 ? sp_level_over(state, hollow) - shape->height * shape->density / pond->liquid.density : -INFINITY;
+    for (int i = 0; i < MOST_STRIDES; i++) {
+        const double ground = ground_under(state->terrain, shape, keel);
+        const sp_vec3 fall = {ground - ground_under(state->terrain, shape, sp_add(keel, (sp_vec3){SLIP, 0, 0})), 0,
+                              ground - ground_under(state->terrain, shape, sp_add(keel, (sp_vec3){0, 0, SLIP}))};
+        const double drop = sp_length(fall);
+        if (ground <= buoyed || drop < STEEP_BANK * SLIP)
+            break;
+        keel = sp_add(keel, sp_times(fall, SLIP / drop * fmin((ground - buoyed) / drop + 1e-6, 1)));
+    }
+    return keel;
+}
+
 sp_berth sp_berth_of(const sp_water_state *state, const sp_scene *scene, const sp_body *body,
                      double time) {
     const hull shape = hull_of(scene, body, time);
-    return berth_at(state, scene, &shape, drifted(&shape, body), time);
+    const sp_vec3 keel = drifted(&shape, body);
+    const sp_berth berth = berth_at(state, scene, &shape, keel, time);
+    if (berth.afloat || sp_vec3_equal(keel, shape.keel))
+        return berth;
+    return berth_at(state, scene, &shape, slid(state, &shape, keel), time);
 }
 
 // It stops a stride short of where it would run aground. Says whether it is still under way.
