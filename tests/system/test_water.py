@@ -22,8 +22,9 @@ class Water(Case):
 
     def test_a_trace_with_no_water_reports_none(self):
         self.write("dry.vtf", "TIME 0; TIME 5; RAIN 1;")
-        self.assertEqual(["water" in state for state in self.states("dry.vtf", "--at", 4, "--at", 5)],
-                         [False, True])
+        before, after = self.states("dry.vtf", "--at", 4, "--at", 5)
+        self.assertNotIn("water", before)
+        self.assertIn("water", after)
 
     def test_the_storm_floods_the_excavation_and_the_pump_empties_it(self):
         self.assertEqual(self.siteplay("check", FOLDER / "storm.vtf", "--motion").stderr, "")

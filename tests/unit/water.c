@@ -322,6 +322,18 @@ TEST(the_ground_stays_wet_for_a_while_after_rain) {
     assert_near(water_at(run, 1500)->wetness, 0, 1e-3);
 }
 
+TEST(a_site_at_survey_coordinates_behaves_as_one_at_the_origin) {
+    g_autoptr(replay) run = replay_of(SEALED TAP
+        "PATH Ramp (452600,-1,-5411450) (452640,-3,-5411450); EXCAVATE PATH Ramp 12 CELL 0.25;"
+        "TAP T (452602,-1.09,-5411450) 0.04;");
+    g_autoptr(replay) home = replay_of(SEALED TAP RAMP "TAP T (2,-1.09,0) 0.04;");
+    const sp_waters *far = water_at(run, 100);
+    const sp_waters *near = water_at(home, 100);
+    assert_near(far->ponds[0].level, near->ponds[0].level, 1e-6);
+    assert_near(far->streams[0].length, near->streams[0].length, 1e-6);
+    assert_near(far->surfaces[0].vertices[7].position[0], near->surfaces[0].vertices[7].position[0], 1e-5);
+}
+
 TEST(bad_statements_are_refused) {
     static const struct {
         const char *text;
@@ -365,6 +377,7 @@ int main(void) {
         cmocka_unit_test(water_clings_to_what_it_hits_and_to_the_ground_until_they_dry),
         cmocka_unit_test(trucks_behind_a_water_truck_raise_less_dust_until_the_road_dries),
         cmocka_unit_test(the_ground_stays_wet_for_a_while_after_rain),
+        cmocka_unit_test(a_site_at_survey_coordinates_behaves_as_one_at_the_origin),
         cmocka_unit_test(bad_statements_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

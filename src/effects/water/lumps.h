@@ -41,9 +41,18 @@ void sp_spread_puddles(const sp_water_step *step);
 
 // Streams.
 
+enum {
+    SP_MOST_STREAMS = 256, // beyond these, water goes straight to where it would end
+    SP_MANY_STREAMS = 160, // beyond these, none splits and no dry one is kept
+};
+
 // These give water to whatever lump is at a place, or start one there.
 void sp_pour_at(const sp_water_step *step, sp_vec3 point, sp_parcel parcel);
 void sp_pour_on_cell(const sp_water_step *step, uint32_t cell, sp_parcel parcel);
+
+// Gives what has passed along a stream to what follows it. That may move the state's streams.
+void sp_hand_on(const sp_water_step *step, const sp_reach *reach, sp_parcel parcel);
+void sp_find_mouth(const sp_water_state *state, sp_reach *reach);
 
 // Moves on the water that they held at the start of the step.
 void sp_drain_streams(const sp_water_step *step);
@@ -51,6 +60,10 @@ void sp_drain_streams(const sp_water_step *step);
 // Moves on what has come since. Says whether there was any.
 bool sp_feed_streams(const sp_water_step *step);
 void sp_close_streams(const sp_water_step *step);
+
+static inline const sp_node *sp_start_of(const sp_reach *reach) {
+    return &reach->course->nodes.items[reach->first];
+}
 
 static inline double sp_effort_at(const sp_reach *reach, uint32_t node) {
     return reach->course->nodes.items[node].effort;

@@ -10,7 +10,7 @@ enum { MOST_PUDDLES = 256, BEARINGS = 24, RINGS = 8, HALVINGS = 8 };
 #define SHALLOWEST 0.002
 
 double sp_puddle_depth(const sp_puddle *puddle) {
-    const double thickness = sqrt(puddle->water.liquid.viscosity);
+    const double thickness = sqrt((double)puddle->water.liquid.viscosity);
     return fmax(DEPTH * sqrt(sqrt(puddle->water.volume * thickness)), SHALLOWEST);
 }
 

@@ -1,248 +1,9 @@
 // Dynamic lumps. Water takes a stream's whole travel time to pass along it, which gives the right
 // volumes and flows in a step of any length.
-#include "base/random.h"
 #include "effects/water/lumps.h"
-
-#include <stdlib.h>
-
-enum {
-    MOST_STREAMS = 256,    // beyond these, water goes straight to where it would end
-    MOST_THAT_SPLIT = 160, // and beyond these, a new one keeps to one way
-    FARTHEST_TOUCH = 6,    // cells
-};
-
-#define TOUCHING 0.4 // of its width, within which another stream takes it in
-#define NEARBY 1.5   // water that lands within this of a stream's start joins it there
-
-static const sp_node *start_of(const sp_reach *reach) {
-    return &reach->course->nodes.items[reach->first];
-}
 
 static bool is_dry(const sp_reach *reach) {
     return reach->water.volume == 0 && reach->waiting.volume == 0 && reach->received == 0;
-}
-
-static void find_mouth(const sp_water_state *state, sp_reach *reach) {
-    const double level = sp_level_over(state, reach->course->hollow);
-    reach->mouth = reach->first;
-    for (uint32_t high = reach->last; reach->mouth < high;) {
-        const uint32_t middle = (reach->mouth + high) / 2;
-        if (reach->course->nodes.items[middle].point.y < level)
-            high = middle;
-        else
-            reach->mouth = middle + 1;
-    }
-}
-
-// Adding one may move the others, but never to an earlier place.
-static sp_reach *add_reach(sp_water_state *state, sp_reach reach) {
-    find_mouth(state, &reach);
-    sp_reach *place = sp_push(&state->reaches);
-    for (; place > state->reaches.items && start_of(place - 1)->point.y < start_of(&reach)->point.y;
-         place--)
-        *place = place[-1];
-    *place = reach;
-    return place;
-}
-
-// Where two streams meet, both end and a new one begins.
-static sp_reach *cut(sp_water_state *state, sp_reach *upper, uint32_t node) {
-    const double effort = sp_effort_at(upper, node);
-    const double length = upper->head - upper->tail;
-    sp_reach lower = *upper;
-    lower.first = upper->last = node;
-    upper->joins = upper->course->nodes.items[node].cell;
-    lower.tail = fmax(lower.tail, effort);
-    lower.head = fmax(lower.head, effort);
-    upper->tail = fmin(upper->tail, effort);
-    upper->head = fmin(upper->head, effort);
-    upper->farthest = fmin(upper->farthest, effort);
-    upper->mouth = MIN(upper->mouth, node);
-    const double share = length > 0 ? (lower.head - lower.tail) / length : 0;
-    lower.water = sp_parcel_take(&upper->water, share * upper->water.volume);
-    lower.waiting.volume = 0;
-    lower.received *= share > 0;
-    lower.flow *= share > 0;
-    upper->thirst -= lower.thirst *= share;
-    upper->bed.area -= lower.bed.area *= share;
-    sp_course_keep(lower.course);
-    return add_reach(state, lower);
-}
-
-// The node at which it passes over a cell, or `last` if it does not.
-static uint32_t node_on(const sp_reach *reach, const sp_drainage *map, uint32_t cell) {
-    const sp_node *nodes = reach->course->nodes.items;
-    const double height = sp_cell_height(map, cell);
-    if (reach->stale || reach->course->hollow != map->hollow[cell])
-        return reach->last;
-    uint32_t node = reach->first;
-    for (uint32_t high = reach->last; node < high;) {
-        const uint32_t middle = (node + high) / 2;
-        if (nodes[middle].point.y > height)
-            node = middle + 1;
-        else
-            high = middle;
-    }
-    for (; node < reach->last && nodes[node].point.y == height; node++)
-        if (nodes[node].cell == cell)
-            return node;
-    return reach->last;
-}
-
-// The cell of another stream that a node is on, or that is lower and within so many cells of it.
-static uint32_t touched_cell(const sp_drainage *map, GHashTable *taken, uint32_t cell, int within) {
-    if (cell == SP_NO_CELL || g_hash_table_contains(taken, GUINT_TO_POINTER(cell)))
-        return cell;
-    const div_t place = div((int)cell, map->columns);
-    for (int row = MAX(place.quot - within, 0); row <= MIN(place.quot + within, map->rows - 1);
-         row++)
-        for (int column = MAX(place.rem - within, 0);
-             column <= MIN(place.rem + within, map->columns - 1); column++) {
-            const uint32_t other = (uint32_t)(row * map->columns + column);
-            if (map->heights[other] < map->heights[cell] &&
-                g_hash_table_contains(taken, GUINT_TO_POINTER(other)))
-                return other;
-        }
-    return SP_NO_CELL;
-}
-
-// Ends a new one where it first touches another.
-static void find_meeting(const sp_water_state *state, sp_reach *fresh, double width) {
-    const sp_course *course = fresh->course;
-    const int within = (int)fmin(TOUCHING * width / sp_cell_side(state->map), FARTHEST_TOUCH);
-    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-    sp_each(reach, &state->reaches) {
-        const bool may_meet = !reach->stale && reach->course->hollow == course->hollow;
-        for (uint32_t node = reach->first; may_meet && node < reach->last; node++)
-            g_hash_table_add(taken, GUINT_TO_POINTER(reach->course->nodes.items[node].cell));
-    }
-    fresh->last = course->nodes.count - 1;
-    fresh->joins = SP_NO_CELL;
-    for (uint32_t node = 0; node < fresh->last && g_hash_table_size(taken) > 0; node++) {
-        fresh->joins = touched_cell(state->map, taken, course->nodes.items[node].cell, within);
-        if (fresh->joins != SP_NO_CELL)
-            fresh->last = node;
-    }
-}
-
-static void settle(const sp_water_step *step, uint32_t cell, sp_parcel parcel) {
-    sp_water_state *state = step->state;
-    const sp_drainage *map = state->map;
-    if (map->hollow[cell] != SP_NO_BASIN) {
-        sp_add_to_pond(state, map->hollow[cell], parcel);
-    } else if (step->from < state->stormy_until) {
-        state->totals.runoff += parcel.volume;
-    } else {
-        while (map->ways[cell] != SP_NO_WAY)
-            cell = sp_neighbour(map, cell, map->ways[cell]);
-        sp_add_to_puddle(state, sp_cell_point(map, cell), parcel);
-    }
-}
-
-static void start_stream(const sp_water_step *step, const sp_branch *start, uint64_t key,
-                         sp_parcel parcel) {
-    sp_water_state *state = step->state;
-    if (state->reaches.count >= MOST_STREAMS || parcel.volume < SP_LEAST_VOLUME ||
-        step->duration == 0) {
-        settle(step, start->cell, parcel);
-        return;
-    }
-    const double flow = parcel.volume / step->duration;
-    const sp_channel_flow channel = sp_channel_for(flow, &parcel.liquid);
-    sp_reach fresh = {
-        .course = sp_course_trace(state->map, start, channel, flow,
-                                  state->reaches.count < MOST_THAT_SPLIT ? &step->obstacles : NULL),
-        .water.liquid = parcel.liquid,
-        .waiting = parcel};
-    fresh.course->key = key;
-    fresh.course->traced = step->from;
-    find_meeting(state, &fresh, channel.width);
-    add_reach(state, fresh);
-}
-
-static bool is_still(const sp_water_state *state, uint32_t cell) {
-    return state->map->ways[cell] == SP_NO_WAY ||
-           sp_cell_height(state->map, cell) < sp_level_over(state, state->map->hollow[cell]);
-}
-
-void sp_pour_on_cell(const sp_water_step *step, uint32_t cell, sp_parcel parcel) {
-    sp_water_state *state = step->state;
-    if (parcel.volume <= 0)
-        return;
-    if (is_still(state, cell)) {
-        settle(step, cell, parcel);
-        return;
-    }
-    sp_each(reach, &state->reaches) {
-        if (!reach->stale && start_of(reach)->cell == cell) {
-            sp_parcel_add(&reach->waiting, parcel);
-            return;
-        }
-    }
-    sp_each(reach, &state->reaches) {
-        const uint32_t node = node_on(reach, state->map, cell);
-        if (node < reach->last) {
-            sp_parcel_add(&cut(state, reach, node)->waiting, parcel);
-            return;
-        }
-    }
-    start_stream(step, &(sp_branch){.cell = cell}, 0, parcel);
-}
-
-void sp_pour_at(const sp_water_step *step, sp_vec3 point, sp_parcel parcel) {
-    sp_water_state *state = step->state;
-    const uint32_t cell = sp_cell_at(state->map, point.x, point.z);
-    if (parcel.volume <= 0)
-        return;
-    if (sp_is_level_ground(state->map, cell)) {
-        sp_add_to_puddle(state, point, parcel);
-        return;
-    }
-    sp_each(reach, &state->reaches) {
-        if (!reach->stale && reach->course->hollow == state->map->hollow[cell] &&
-            sp_level_length(sp_subtract(start_of(reach)->point, point)) < NEARBY &&
-            !is_still(state, cell)) {
-            sp_parcel_add(&reach->waiting, parcel);
-            return;
-        }
-    }
-    sp_pour_on_cell(step, cell, parcel);
-}
-
-static void follow(const sp_water_step *step, uint32_t from, const sp_branch *branch,
-                   sp_parcel parcel) {
-    if (branch->via_count == 0) {
-        sp_pour_on_cell(step, branch->cell, parcel);
-        return;
-    }
-    const uint64_t key = sp_hash_word(sp_hash_word(0, from), branch->cell);
-    sp_each(reach, &step->state->reaches) {
-        if (!reach->stale && reach->first == 0 && reach->course->key == key) {
-            sp_parcel_add(&reach->waiting, parcel);
-            return;
-        }
-    }
-    start_stream(step, branch, key, parcel);
-}
-
-// `reach` is not valid afterwards.
-static void hand_on(const sp_water_step *step, const sp_reach *reach, sp_parcel parcel) {
-    const sp_course *course = reach->course;
-    const uint32_t end = course->nodes.items[reach->last].cell;
-    const double whole = parcel.volume;
-    if (whole <= 0)
-        return;
-    if (reach->joins != SP_NO_CELL)
-        sp_pour_on_cell(step, reach->joins, parcel);
-    else if (course->branch_count == 0 || is_still(step->state, end))
-        sp_pour_on_cell(step, end, parcel);
-    else if (course->branch_count == 1)
-        follow(step, end, &course->branches[0], parcel);
-    else {
-        follow(step, end, &course->branches[0],
-               sp_parcel_take(&parcel, whole * course->branches[0].share));
-        follow(step, end, &course->branches[1], parcel);
-    }
 }
 
 static double pace_of(const sp_reach *reach, double flow) {
@@ -284,7 +45,7 @@ void sp_drain_streams(const sp_water_step *step) {
         if (reach->flow == 0 && reach->water.volume == 0)
             continue;
         const double area = wet_area(reach);
-        find_mouth(state, reach);
+        sp_find_mouth(state, reach);
         reach->loss = sp_loss_of(step, &reach->bed, area, &reach->water.liquid);
         reach->thirst = reach->loss.depth * area;
         quench(step, reach, &reach->water);
@@ -293,7 +54,7 @@ void sp_drain_streams(const sp_water_step *step) {
         *sp_push(&outflows) = (outflow){*reach, leaving};
     }
     sp_each(out, &outflows) {
-        hand_on(step, &out->reach, out->parcel);
+        sp_hand_on(step, &out->reach, out->parcel);
     }
     sp_release(&outflows);
 }
@@ -307,15 +68,15 @@ bool sp_feed_streams(const sp_water_step *step) {
             continue;
         fed = true;
         if (reach->flow == 0)
-            find_mouth(step->state, reach);
+            sp_find_mouth(step->state, reach);
         reach->received += coming.volume;
         quench(step, reach, &coming);
         const double flow = fmax(reach->flow, reach->received / step->duration);
         const double travel =
-            (sp_effort_at(reach, reach->mouth) - start_of(reach)->effort) / pace_of(reach, flow);
+            (sp_effort_at(reach, reach->mouth) - sp_start_of(reach)->effort) / pace_of(reach, flow);
         sp_parcel_add(&reach->water,
                       sp_parcel_take(&coming, coming.volume * travel / step->duration));
-        hand_on(step, reach, coming);
+        sp_hand_on(step, reach, coming);
     }
     return fed;
 }
@@ -326,7 +87,7 @@ static void move_ends(const sp_water_step *step, sp_reach *reach) {
     const double inflow = reach->received / step->duration;
     const double run = pace_of(reach, fmax(reach->flow, inflow)) * step->duration;
     reach->head = fmin(reach->head + (reach->water.volume > 0 ? run : 0), mouth);
-    reach->tail = inflow > 0 ? start_of(reach)->effort : fmin(reach->tail + run, reach->head);
+    reach->tail = inflow > 0 ? sp_start_of(reach)->effort : fmin(reach->tail + run, reach->head);
     const double length = reach->head - reach->tail;
     const double own = length > 0 ? reach->water.volume * run / step->duration / length : 0;
     reach->flow = fmax(inflow, fmin(own, reach->flow));
@@ -337,12 +98,12 @@ static void move_ends(const sp_water_step *step, sp_reach *reach) {
 // A dry one is kept while its stain shows, if there is room.
 void sp_close_streams(const sp_water_step *step) {
     sp_water_state *state = step->state;
-    const bool crowded = state->reaches.count >= MOST_THAT_SPLIT;
+    const bool crowded = state->reaches.count >= SP_MANY_STREAMS;
     uint32_t kept = 0;
     sp_each(reach, &state->reaches) {
         const bool dry = is_dry(reach);
         if (dry) {
-            reach->head = reach->tail = start_of(reach)->effort;
+            reach->head = reach->tail = sp_start_of(reach)->effort;
             reach->flow = 0;
         } else {
             move_ends(step, reach);
