@@ -233,8 +233,8 @@ sp_drainage *sp_drainage_make(const sp_terrain *terrain) {
     sp_drainage *map = g_new0(sp_drainage, 1);
     map->terrain = terrain;
     sample(map, terrain);
-    map->ways = g_new(uint8_t, size_of(map));
-    map->hollow = g_new(uint32_t, size_of(map));
+    map->ways = g_new0(uint8_t, size_of(map));
+    map->hollow = g_new0(uint32_t, size_of(map));
     find_hollows(map);
     if (fill_shallowest(map))
         find_hollows(map);
