@@ -2,6 +2,7 @@
 
 #include "ground/lands.h"
 #include "scene/drape.h"
+#include "trace/parser.h"
 
 enum {
     CELLS_ACROSS = 96,       // a pit, where the grid has room
@@ -144,8 +145,8 @@ static void make(const sp_call *call, const cut *work, const sp_terrain *old, co
     sp_land land = bounds_of(work, old, false);
     ruler rulers[2];
     if (level - land.low.y > SP_LARGEST_HEIGHT) {
-        sp_reject(call, &call->args[0], SP_CODE_LIMIT, "it is deeper than the limit of %.0f m",
-                  SP_LARGEST_HEIGHT);
+        sp_reject(call, &call->args[0], SP_CODE_LIMIT, "it is deeper than the limit of %.0f %s",
+                  SP_LENGTH(sp_parser_units(call->parser), SP_LARGEST_HEIGHT));
         return;
     }
     if (!lay_out(work, old, rulers)) {

@@ -132,8 +132,10 @@ static void find_hollows(sp_drainage *map) {
     settle_flats(map, &trail);
     for (uint32_t start = 0; start < size_of(map); start++) {
         uint32_t cell = start;
-        for (; map->hollow[cell] == UNLABELLED; cell = sp_neighbour(map, cell, map->ways[cell]))
+        while (map->ways[cell] < SP_NO_WAY && map->hollow[cell] == UNLABELLED) {
             *sp_push(&trail) = cell;
+            cell = sp_neighbour(map, cell, map->ways[cell]);
+        }
         for (; trail.count > 0; trail.count--)
             map->hollow[*sp_last(&trail)] = map->hollow[cell];
     }

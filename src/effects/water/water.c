@@ -11,7 +11,7 @@
 #include "fluid/fluids.h"
 #include "siteplay/siteplay.h"
 
-#define DARKENING_RAIN 3.0 // mm/h, under which everything looks half wet at once
+#define DARKENING_RAIN 3.0 // mm/h, from about which everything looks damp at once
 
 typedef struct simulator {
     sp_simulator base;
@@ -135,9 +135,9 @@ static void build(sp_simulator *base, const sp_assembly *assembly) {
         return;
     const sp_water_state *state = sp_water_at(&self->history, scene, time);
     const double rain = sp_number_at(&scene->fluids->rain, time, 0);
-    self->waters =
-        (sp_waters){.balance = sp_balance_of(state),
-                    .wetness = fmax(sp_rain_wetness(scene, time), rain / (rain + DARKENING_RAIN))};
+    self->waters = (sp_waters){
+        .balance = sp_balance_of(state),
+        .wetness = fmax(sp_rain_wetness(scene, time), 0.5 * rain / (rain + DARKENING_RAIN))};
     list_ponds(self, state);
     list_streams(self, state);
     list_objects(self, state, assembly);
