@@ -64,7 +64,8 @@ class Demolition(Case):
         self.assertAlmostEqual(after["T"]["volume"], 240_000, delta=1)
         self.assertEqual(after["T"]["debris"], round(200 * 0.3048 / 1.6))
         self.assertAlmostEqual(after["M"]["volume"], 900, delta=0.1)
-        self.assertEqual(list(self.states(trace, "--at", 1, "--only", "M")[0]["demolitions"]), ["M"])
+        only, = self.states(trace, "--at", 1, "--only", "M")
+        self.assertEqual(list(only["demolitions"]), ["M"])
 
     def test_the_demos_are_sound_and_all_comes_down(self):
         for demo, tops in (("demolition", {"Tower": 12, "Chimney": 4}),

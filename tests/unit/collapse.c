@@ -203,7 +203,7 @@ TEST(the_mound_has_the_papers_regions_and_grows_on_the_terrain) {
     assert_near(pile->nodes[middle + pile->side / 7].mound.height, 30 / 27.5, 0.25);
     assert_true(pile->nodes[middle + pile->side / 2].mound.height < 0);
     const sp_vec3 place = {8, 0, 3};
-    const double ground = 20 * (1 - hypot(22, 3) / 80) - 12;
+    const double ground = 20 * (1 - hypot(22, 3) / 80) - own->wreck->charge->origin.y;
     assert_near(sp_pile_level(pile, place, 0), ground, 0.1);
     for (int i = 1; i <= 10; i++)
         assert_true(sp_pile_level(pile, place, i * pile->grown / 10) >=

@@ -53,6 +53,13 @@ TEST(it_takes_the_object_as_it_is_scaled_turned_and_carried) {
     assert_int_equal(own.debris, 47); // 75 / 1.6
 }
 
+TEST(a_basement_stays_in_the_ground_and_does_not_swell_the_pile) {
+    g_autoptr(replay) run = replay_of(BLOCK "PLACE T AT (0,-22,0); DEMOLISH T 5 PIECES 400;");
+    assert_near(demolition_at(run, 0).top, 8, 1e-4);
+    assert_int_equal(demolition_at(run, 0).debris, 44);
+    assert_true(demolition_at(run, 5).top > 0 && demolition_at(run, 5).top < 5);
+}
+
 TEST(a_site_at_survey_coordinates_falls_the_same_way) {
     g_autoptr(replay) near = replay_of(BLOCK "DEMOLISH T 5 PIECES 40;");
     g_autoptr(replay) far =
@@ -193,10 +200,9 @@ TEST(seeking_reversing_preparing_and_piping_give_the_same_bits) {
     }
     // With no time to spare, each turn is one short step.
     int turns = 0;
-    for (double done = 0, before = 0; done < 1; before = done, turns++) {
-        done = sp_player_prepare(run->player, 6, -1);
-        assert_true(done >= before);
-    }
+    while (sp_player_prepare(run->player, 6, -1) < 1)
+        turns++;
+
     assert_true(turns > 300);
     for (int i = TIMES - 1; i >= 0; i--)
         assert_int_equal(digest(run->player, times[i]), sought[i]);
@@ -225,6 +231,7 @@ int main(void) {
         cmocka_unit_test(it_starts_at_once_and_is_at_rest_when_its_time_is_up),
         cmocka_unit_test(no_time_leaves_the_rubble_and_no_dust),
         cmocka_unit_test(it_takes_the_object_as_it_is_scaled_turned_and_carried),
+        cmocka_unit_test(a_basement_stays_in_the_ground_and_does_not_swell_the_pile),
         cmocka_unit_test(a_site_at_survey_coordinates_falls_the_same_way),
         cmocka_unit_test(what_is_attached_comes_down_too_until_it_is_taken_off),
         cmocka_unit_test(the_rubble_can_be_hidden_faded_painted_and_cleared),

@@ -2,6 +2,8 @@
 
 #include "scene/pose.h"
 
+#define MOST_DEBRIS 10000
+
 // A part's pose and looks, which those below it inherit.
 typedef struct node {
     sp_pose pose;
@@ -103,8 +105,14 @@ void sp_charge_centre(sp_charge *charge) {
             high = sp_vec3_max(high, corner);
         }
     }
-    const sp_vec3 foot = {(low.x + high.x) / 2, low.y, (low.z + high.z) / 2};
     charge->size = sp_subtract(high, low);
+    // The paper's Eq. 8.
+    charge->debris =
+        (uint32_t)fmin((charge->size.x + charge->size.y + charge->size.z) / 1.6 + 0.5, MOST_DEBRIS);
+    sp_vec3 foot = {(low.x + high.x) / 2, low.y, (low.z + high.z) / 2};
+    if (charge->manner != SP_BLAST)
+        foot.y = fmax(low.y, fmin(sp_charge_ground(charge, foot), high.y - 0.05 * charge->size.y));
+    charge->size.y = high.y - foot.y;
     charge->origin = sp_add(charge->origin, sp_apply(&charge->axes, foot));
     sp_each(standing, &charge->parts) {
         standing->position = sp_subtract(standing->position, foot);
@@ -118,9 +126,11 @@ static bool rides_on(const sp_charge *charge, const sp_entity *object) {
     if (object == charge->object)
         return true;
     const sp_entity *parent = object->live->parent;
+    if (!parent || !rides_on(charge, sp_whole_of(parent)))
+        return false;
     sp_each(rider, &charge->riders) {
         if (rider->id == object->id)
-            return parent && parent->id == rider->parent && rides_on(charge, sp_whole_of(parent));
+            return parent->id == rider->parent;
     }
     return false;
 }

@@ -22,14 +22,14 @@ typedef struct sp_charge {
     double start, duration;
     const sp_entity *object;
     sp_manner manner;
-    uint32_t pieces;
+    uint32_t pieces, debris;
     uint64_t key;
     double dust;    // a factor
     float paint[4]; // the object's
     const sp_terrain *terrain;
     sp_vec3 origin;
     sp_mat3 axes;
-    sp_vec3 size;
+    sp_vec3 size;   // without any basement, unless it is blasted
     sp_vec3 toward; // level, and 1 long; for a blast it may be 0
     sp_vec3 point;  // of a blast
     double range;   // likewise: how far the rock that is thrown hardest flies
@@ -47,7 +47,7 @@ struct sp_demolition_record {
 // Takes in the object as it stands now, with what is attached to it. Gives their triangles.
 size_t sp_charge_survey(sp_charge *charge, const sp_scene *scene);
 
-// Sets `size`, and moves the origin under the middle of the parts.
+// Sets `size` and `debris`, and moves the origin under the middle of the parts.
 void sp_charge_centre(sp_charge *charge);
 
 // Whether the object is rubble now, by a charge of its own or that of what it hangs from.
@@ -57,11 +57,6 @@ bool sp_is_demolished(const sp_scene *scene, const sp_entity *object);
 static inline double sp_charge_cleared(const sp_charge *charge) {
     return fmin(charge->object->destroyed,
                 sp_next_change(sp_setting_of(charge->object, SP_CLASS), charge->start));
-}
-
-// The paper's Eq. 8, up to a limit.
-static inline uint32_t sp_debris_count(const sp_charge *charge) {
-    return (uint32_t)fmin((charge->size.x + charge->size.y + charge->size.z) / 1.6 + 0.5, 10000);
 }
 
 // The height that sets the pace, which a flat model must have too.

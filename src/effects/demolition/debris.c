@@ -74,14 +74,14 @@ void sp_masters_release(sp_masters *masters) {
 // Half is rubble, and all of a blast's.
 static form form_of(const sp_charge *charge, uint32_t number) {
     static const form in_turn[] = {RUBBLE, SPLINTER, RUBBLE, PLATE};
-    return number >= sp_debris_count(charge) ? WALL
-           : charge->manner == SP_BLAST      ? RUBBLE
-                                             : in_turn[number % G_N_ELEMENTS(in_turn)];
+    return number >= charge->debris     ? WALL
+           : charge->manner == SP_BLAST ? RUBBLE
+                                        : in_turn[number % G_N_ELEMENTS(in_turn)];
 }
 
 // An implosion throws each stage from the walls of a higher storey than the last.
 static void aim(sp_rubble *piece, const sp_charge *charge, uint32_t number, sp_dice *dice) {
-    const uint32_t stages = (sp_debris_count(charge) + STAGE - 1) / STAGE;
+    const uint32_t stages = (charge->debris + STAGE - 1) / STAGE;
     const uint32_t stage = number / STAGE;
     const sp_vec3 half = sp_times(sp_level(charge->size), 0.5);
     const sp_vec3 spot = sp_roll_vector(dice);
@@ -92,12 +92,25 @@ static void aim(sp_rubble *piece, const sp_charge *charge, uint32_t number, sp_d
         charge->size.y * (piece->kind == SP_WALL ? (spot.y + 1) / 2 : (stage + 0.5) / stages);
 }
 
-void sp_debris_add(sp_rubbles *all, sp_masters *masters, const sp_charge *charge, sp_vec3 dust) {
-    const uint32_t fragments = all->count;
-    const uint32_t count = sp_debris_count(charge) + sp_wall_count(charge);
-    // The paper's Eqs. 3 and 4 size a cylinder, whose bulk the masters share.
+// The paper's Eqs. 3 and 4 size a cylinder from the bounds. A lattice or a crane has too little in
+// its bounds to yield that.
+static double master_size(const sp_rubbles *fragments, const sp_charge *charge) {
+    double volume = 0;
+    double area = 0;
+    sp_each(fragment, fragments) {
+        volume += fragment->shard->volume;
+        area += fragment->shard->area;
+    }
     const double radius = (charge->size.x + charge->size.z) / 16;
     const double size = MIN(radius, sqrt(radius * sp_charge_height(charge) / 18));
+    const double most = fmax(0.15 * sp_side_of_cube(MAX(volume, 0)), 0.015 * sqrt(area));
+    return MAX(MIN(size, most), 1e-3 * charge->size.y);
+}
+
+void sp_debris_add(sp_rubbles *all, sp_masters *masters, const sp_charge *charge, sp_vec3 dust) {
+    const uint32_t fragments = all->count;
+    const uint32_t count = charge->debris + sp_wall_count(charge);
+    const double size = master_size(all, charge);
     for (uint32_t i = 0; i < count; i++) {
         sp_dice dice = sp_dice_for(charge->key, (uint64_t)i << 8 | 'd');
         const form kind = form_of(charge, i);
@@ -110,8 +123,7 @@ void sp_debris_add(sp_rubbles *all, sp_masters *masters, const sp_charge *charge
                            .key = dice.key,
                            .home = source->home,
                            .paint[3] = 1};
-        piece.scale = MAX(size, 1e-3 * charge->size.y) *
-                      (kind == WALL ? sp_roll(&dice, 1.2, 2) : sp_roll(&dice, 0.2, 0.8));
+        piece.scale = size * (kind == WALL ? sp_roll(&dice, 1.2, 2) : sp_roll(&dice, 0.2, 0.8));
         const sp_vec3 own = kind == SPLINTER ? glass : kind == PLATE ? steel : source->shard->color;
         sp_vec3_store_floats(piece.paint, sp_vec3_mix(own, dust, kind == WALL ? 0.6 : 0.3));
         if (charge->manner == SP_IMPLOSION)

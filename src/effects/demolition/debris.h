@@ -12,7 +12,7 @@ typedef struct sp_masters {
 
 // The walls that go with the debris.
 static inline uint32_t sp_wall_count(const sp_charge *charge) {
-    return charge->manner == SP_BLAST ? 0 : (sp_debris_count(charge) + 3) / 4;
+    return charge->manner == SP_BLAST ? 0 : (charge->debris + 3) / 4;
 }
 
 // Adds them after the fragments, not yet released. Their colours are between those and the `dust`.

@@ -28,14 +28,27 @@ static void plan_implosion(sp_fall *fall) {
     fall->end = (1 + CLEARING) * crush + fall->sweep;
 }
 
-// A rod on a hinge: θ″ = (3g/2H)·sin θ. The undercut leaves its weight a little past the hinge.
-static void plan_topple(sp_fall *fall) {
-    const sp_charge *charge = fall->charge;
-    const sp_vec3 toward = charge->toward;
-    fall->depth = fabs(toward.x) * charge->size.x + fabs(toward.z) * charge->size.z;
-    fall->hinge = sp_times(toward, -0.4 * fall->depth);
-    fall->hinge.y = MAX(0, sp_charge_ground(charge, fall->hinge));
+// Near the back of what it stands on, which may be far less than what it spans.
+static void place_hinge(sp_fall *fall, const sp_solid *whole) {
+    const sp_vec3 toward = fall->charge->toward;
+    double back = INFINITY;
+    double front = -INFINITY;
+    sp_each(corner, &whole->corners) {
+        if (corner->y <= 0.15 * fall->height) {
+            back = MIN(back, sp_dot(*corner, toward));
+            front = MAX(front, sp_dot(*corner, toward));
+        }
+    }
+    fall->depth = back < front ? front - back : 0;
+    fall->hinge = sp_times(toward, back <= front ? back + 0.1 * fall->depth : 0);
+    fall->hinge.y = MAX(0, sp_charge_ground(fall->charge, fall->hinge));
     fall->axis = sp_cross(up, toward);
+}
+
+// A rod on a hinge: θ″ = (3g/2H)·sin θ. The undercut leaves its weight a little past the hinge.
+static void plan_topple(sp_fall *fall, const sp_solid *whole) {
+    place_hinge(fall, whole);
+
     const double rate = 1.5 * GRAVITY / fall->height;
     const double lean = 4 + 20 * MIN(fall->depth / fall->height, 1);
     const double step = 5 / sqrt(rate) / SP_TOPPLE_STEPS;
@@ -49,12 +62,12 @@ static void plan_topple(sp_fall *fall) {
     fall->end = step * SP_TOPPLE_STEPS;
 }
 
-void sp_fall_plan(sp_fall *fall, const sp_charge *charge) {
+void sp_fall_plan(sp_fall *fall, const sp_charge *charge, const sp_solid *whole) {
     *fall = (sp_fall){.charge = charge, .height = sp_charge_height(charge)};
     if (charge->manner == SP_IMPLOSION)
         plan_implosion(fall);
     else if (charge->manner == SP_TOPPLE)
-        plan_topple(fall);
+        plan_topple(fall, whole);
 }
 
 // The pieces work loose as it goes, so cracks open before anything leaves.
@@ -180,7 +193,8 @@ static void release_toppling(const sp_fall *fall, sp_rubble *rubble, sp_dice *di
     const double pace = sqrt(GRAVITY * girth);
     if (rubble->home.y - fall->hinge.y < MIN(0.7 * ahead, 0.2 * fall->height)) {
         let_go(fall, rubble, sp_roll(dice, 0, 0.03) * fall->end, 0);
-        const double push = pace * sp_roll(dice, 0.2, 0.9);
+        const double push =
+            sqrt(GRAVITY * MIN(girth, 0.25 * fall->height)) * sp_roll(dice, 0.2, 0.8);
         rubble->velocity =
             sp_times(sp_add(outward_of(fall, rubble->home), sp_times(up, 0.3)), push);
         return;
@@ -234,13 +248,4 @@ double sp_blast_duration(const sp_charge *charge) {
     const double height = sp_charge_height(charge);
     const double drop = height + MAX(0, -sp_charge_ground(charge, (sp_vec3){0}));
     return sp_instant(3.2 * sqrt(charge->range / GRAVITY) + 3 * sqrt(drop / GRAVITY));
-}
-
-// The bundled cone has 24 sides, so its volume is 4·sin 15°·r³. Newton's method finds the root.
-double sp_crater_depth(double volume) {
-    const double cube = volume / (4 * sp_sincos(15).sine);
-    double depth = MAX(cube, 1);
-    for (int i = 0; i < 100; i++)
-        depth = (2 * depth + cube / (depth * depth)) / 3;
-    return depth;
 }

@@ -14,11 +14,12 @@ typedef struct sp_fall {
     double sweep; // of an implosion: how long after its middle its ends fail
 
     sp_vec3 hinge, axis; // of a topple
-    double depth;        // the way that it topples
+    double depth;        // of its base, the way that it topples
     double angles[SP_TOPPLE_STEPS + 1];
 } sp_fall;
 
-void sp_fall_plan(sp_fall *fall, const sp_charge *charge);
+// `whole` is the structure before it is cut.
+void sp_fall_plan(sp_fall *fall, const sp_charge *charge, const sp_solid *whole);
 
 // Sets `released`, `start`, `velocity` and `spin`.
 void sp_fall_release(const sp_fall *fall, sp_rubble *rubble);
@@ -28,6 +29,3 @@ sp_stance sp_fall_stance(const sp_fall *fall, const sp_rubble *rubble, double ti
 
 // Time enough for its rock to come to rest on level ground.
 double sp_blast_duration(const sp_charge *charge);
-
-// That of a cone of this volume, as deep as its radius.
-double sp_crater_depth(double volume);

@@ -93,13 +93,12 @@ static sp_pile_layer layer_of(const sp_pile *pile, double height, double from, d
 }
 
 // A building is mostly air, even if its model is solid, so the heap is at most `highest`, and
-// no fragment counts for much more than the rest.
-static void heap_up(sp_pile *pile, const sp_rubble *fragments, uint32_t count, double highest) {
+// no fragment counts for much more than the `usual` bulk.
+static void heap_up(sp_pile *pile, const sp_rubble *fragments, uint32_t count, double usual,
+                    double highest) {
     const int nodes = pile->side * pile->side;
     const double cell = sp_length(pile->along) * sp_length(pile->across);
-    double usual = 0;
-    for (uint32_t i = 0; i < count; i++)
-        usual += bulk_of(pile, &fragments[i]) / count;
+
     g_autofree tally *tallies = g_new0(tally, nodes);
     for (const sp_rubble *fragment = fragments; fragment < fragments + count; fragment++) {
         double within[2];
@@ -178,16 +177,24 @@ void sp_pile_raise(sp_pile *pile, const sp_rubble *fragments, uint32_t count) {
     const double height = sp_charge_height(charge);
     const double girth = MAX(MIN(charge->size.x, charge->size.z), 0.02 * height);
     const double fallen = charge->manner == SP_TOPPLE ? MIN(height, 1.6 * girth) : height;
-    for (uint32_t i = 0; i < count; i++)
+    double bulk = 0;
+    for (uint32_t i = 0; i < count; i++) {
         pile->grown = MAX(pile->grown, (1 + SETTLING) * fragments[i].landed);
+        bulk += bulk_of(pile, &fragments[i]);
+    }
     if (pile->grown == 0)
         return;
     lay_out(pile, fragments, count);
     pile->nodes = g_new0(sp_pile_node, pile->side * pile->side);
-    pile->sunk = MIN(fallen, 6 * girth) / 150;
-    heap_up(pile, fragments, count,
+    // The mound of a building h high covers a ninth of its plane to about h/25. It holds no more
+    // than
+    // fell.
+    const double plane = sp_length(pile->along) * sp_length(pile->across) * pile->side * pile->side;
+    const double mound = MIN(MIN(fallen, 6 * girth), 9 * 25 * bulk / plane);
+    pile->sunk = mound / 150;
+    heap_up(pile, fragments, count, bulk / count,
             charge->manner == SP_BLAST ? 0.5 * height : MIN(0.16 * fallen, 0.9 * girth));
-    spread_mound(pile, MIN(fallen, 6 * girth));
+    spread_mound(pile, mound);
 }
 
 void sp_pile_release(sp_pile *pile) {

@@ -58,6 +58,14 @@ static inline sp_vec3 sp_level(sp_vec3 v) {
     return (sp_vec3){v.x, 0, v.z};
 }
 
+// By Newton's method, as libm's last bits differ between machines.
+static inline double sp_side_of_cube(double volume) {
+    double side = MAX(volume, 1);
+    for (int i = 0; i < 100; i++)
+        side = (2 * side + volume / (side * side)) / 3;
+    return side;
+}
+
 static inline double sp_saturate(double share) {
     return CLAMP(share, 0, 1);
 }

@@ -112,7 +112,15 @@ static void coat(float paint[4], const sp_wreck *wreck, const sp_rubble *piece, 
                    : 0;
 }
 
-// Debris and walls are inside the building until they are released. A later COLOR covers it all.
+// Debris and walls swell out of the structure as they are released.
+static double scale_at(const sp_rubble *piece, double time) {
+    if (piece->kind == SP_FRAGMENT)
+        return piece->scale;
+    return piece->scale *
+           sp_saturate(4 * (time - piece->released) / (piece->rested - piece->released));
+}
+
+// A later COLOR covers all but the pile.
 static void draw(sp_wreck *wreck, const sp_assembly *assembly, const sp_object *object,
                  double time) {
     const sp_charge *charge = wreck->charge;
@@ -135,7 +143,7 @@ static void draw(sp_wreck *wreck, const sp_assembly *assembly, const sp_object *
         if (piece->kind != SP_FRAGMENT && time <= piece->released)
             continue;
         sp_stance at = sp_rubble_stance(piece, &wreck->fall, &wreck->pile, time);
-        at.turn = sp_scaled_axes(&at.turn, piece->scale);
+        at.turn = sp_scaled_axes(&at.turn, scale_at(piece, time));
         at.position = sp_subtract(at.position, sp_apply(&at.turn, piece->shard->centre));
         instance.part = &piece->shard->part;
         if (!repainted)
@@ -149,7 +157,7 @@ static void add_rubble(demolisher *self, sp_wreck *wreck, const sp_assembly *ass
     const double time = sp_wreck_time(wreck, assembly->time);
     const size_t index = index_of(assembly, sp_frame_object(assembly->frame, charge->object->id));
     sp_object *object = &assembly->objects->items[index];
-    const uint32_t small = wreck->fragments > 0 ? sp_debris_count(charge) : 0;
+    const uint32_t small = wreck->fragments > 0 ? charge->debris : 0;
     object->top = charge->origin.y + sp_wreck_top(wreck, time);
     *sp_push(&self->items) =
         (sp_demolition){.id = object->id,

@@ -67,8 +67,8 @@ static bool admit(const sp_call *call, sp_charge *charge, size_t triangles) {
     const double size = sp_length(charge->size);
     if (size < SMALLEST_SIZE)
         charge->parts.count = 0;
-    charge->load = BASE_LOAD + charge->pieces + sp_debris_count(charge) +
-                   (double)triangles / TRIANGLES_PER_FRAGMENT;
+    charge->load =
+        BASE_LOAD + charge->pieces + charge->debris + (double)triangles / TRIANGLES_PER_FRAGMENT;
     if (!(size <= LARGEST_SIZE))
         sp_reject(call, &call->args[SUBJECT], SP_CODE_LIMIT,
                   "'%.*s' is past the limit of %g km across", SP_QUOTE(call->args[SUBJECT].text),
@@ -112,9 +112,9 @@ static sp_charge *charge_subject(const sp_call *call, sp_manner manner) {
 }
 
 static void aim(sp_charge *charge, const sp_value *heading) {
-    const sp_mat3 turn = sp_rotation((sp_angles){.heading = heading->number});
     if (heading->given)
-        charge->toward = sp_unapply(&charge->axes, turn.x);
+        charge->toward =
+            sp_unapply(&charge->axes, sp_rotation((sp_angles){.heading = heading->number}).x);
 }
 
 static void demolish(sp_call *call) {
@@ -160,7 +160,9 @@ static void blast_ground(sp_call *call) {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     const sp_model *cone =
         sp_library_model(scene->library, NULL, "cone", &(sp_fit){.scale = 1}, warnings);
-    const double depth = sp_crater_depth(sp_number_or(&args[VOLUME], 100));
+    // It has 24 sides, so its volume is 4·sin 15°·r³.
+    const double depth =
+        sp_side_of_cube(sp_number_or(&args[VOLUME], 100) / (4 * sp_sincos(15).sine));
     sp_charge *charge = new_charge(call, SP_BLAST);
     charge->origin = args[POINT].vector;
 

@@ -36,9 +36,9 @@ static double gather(sp_wreck *wreck) {
         sp_solid_add_part(&wreck->whole, &wreck->fabric, &charge->parts.items[wreck->done]);
         return (double)wreck->done / charge->parts.count;
     }
+    sp_fall_plan(&wreck->fall, charge, &wreck->whole);
     wreck->fracture =
         sp_fracture_create(&wreck->whole, &wreck->fabric, charge->pieces, charge->key);
-    sp_fall_plan(&wreck->fall, charge);
     return 1;
 }
 
@@ -80,7 +80,7 @@ static double heap(sp_wreck *wreck) {
     if (wreck->fragments == 0)
         return 1;
     const sp_vec3 color = mean_color(wreck);
-    wreck->pile.color = sp_vec3_mix(color, plaster, 0.45);
+    wreck->pile.color = sp_vec3_mix(color, plaster, 0.5);
     wreck->cloud.color = sp_vec3_mix(color, plaster, 0.7);
     sp_pile_raise(&wreck->pile, wreck->rubble.items, wreck->fragments);
     sp_debris_add(&wreck->rubble, wreck->masters, wreck->charge, wreck->pile.color);

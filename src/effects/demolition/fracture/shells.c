@@ -45,8 +45,8 @@ static void weld(soup *all, sighting *room, double grain) {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
     sp_each(one, &all->faces) {
         for (int i = 0; i < 3; i++) {
-            const sp_vec3 at = sp_times(sp_subtract(one->corners[i], *all->faces.items->corners),
-                                        1 / grain);
+            const sp_vec3 at =
+                sp_times(sp_subtract(one->corners[i], *all->faces.items->corners), 1 / grain);
             uint64_t key = sp_hash_double(0, floor(at.x + 0.4321));
             key = sp_hash_double(sp_hash_double(key, floor(at.y + 0.4321)), floor(at.z + 0.4321));
             one->points[i] = (uint32_t)(sighting_of(seen, room, key) - room);
@@ -255,7 +255,7 @@ void sp_solid_add_part(sp_solid *solid, sp_fabric *fabric, const sp_standing_par
     const double size = gather(&all, fabric, part);
     if (all.faces.count == 0)
         return;
-    g_autofree sighting *room = g_new(sighting, 3 * (size_t)all.faces.count);
+    g_autofree sighting *room = g_new0(sighting, 3 * (size_t)all.faces.count);
     weld(&all, room, 1e-6 * size);
     join_by_edges(&all, room);
     wind_alike(&all);
