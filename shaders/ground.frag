@@ -5,7 +5,7 @@
 flat in float height;
 #elif defined TERRAIN
 in vec2 on_grid;
-in vec2 elevation;
+in vec3 elevation;
 #else
 flat in vec3 surface_color;
 in vec3 on_road;
@@ -67,6 +67,7 @@ vec3 soil_color(Soil at) {
 #ifdef TERRAIN
 const vec3 ROCK = vec3(0.385, 0.315, 0.24);
 const vec3 SUBSOIL = vec3(0.35, 0.27, 0.195);
+const vec3 DUG = vec3(0.205, 0.12, 0.06);
 
 // Scrub takes to the heights and not to a pit, and steep faces are bare rock, bedded in strata.
 // Where it is level and at height 0 it is plain soil, so it meets the level ground unseen.
@@ -82,7 +83,9 @@ vec3 terrain_color(Soil at, vec4 slope) {
     vec3 strata = dot(beds, vec3(0.6, 1.0, 1.0)) * vec3(0.34, 0.38, 0.42);
     vec3 rock = ROCK * (1.5 * roughened(at) - 0.5 + 0.6 * at.yard.g + strata);
     float bare = ramp(0.14, 0.3, steep + 0.15 * at.yard.g + 0.1 * at.broad.g);
-    return mix(earth, rock, bare) * (1.0 - 0.35 * slope.w);
+    vec3 dug = DUG * (roughened(at) + 0.6 * at.yard.g + 1.2 * bare * strata);
+    float fresh = 0.85 * ramp(-0.1, -1.0, elevation.z * (1.0 + 6.0 * bare));
+    return mix(mix(earth, rock, bare), dug, fresh) * (1.0 - 0.35 * slope.w);
 }
 #endif
 
@@ -135,7 +138,7 @@ vec3 weathered(vec3 albedo, Soil at, float wet, float traffic) {
 // Wet soil mirrors the sky at a glance, and more so where water stands in hollows and ruts.
 vec3 with_sheen(vec3 color, Soil at, float wet, vec3 position, vec3 normal) {
     float hollow = 0.45 * at.yard.b + 0.75 * at.yard.g + 0.09 * ruts(at) + 0.06 * at.fine.g;
-    float puddle = ramp(0.17, 0.2, hollow) * ramp(0.98, 1.0, normal.y) * wetness;
+    float puddle = ramp(0.17, 0.2, hollow) * ramp(0.98, 1.0, normal.y) * ramp(0.5, 1.0, wetness);
     float facing = toward_eye(position).y;
     float mirror = mix(0.01 + 0.12 * grazing(facing), 0.14 + 0.7 * grazing(facing), puddle);
     return mix(color * (1.0 - 0.3 * puddle), horizon, mirror * wet * wet);

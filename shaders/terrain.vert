@@ -17,7 +17,7 @@ out vec2 place;
 out vec4 reach;
 out vec2 soil_places[3];
 flat out vec3 weights;
-out vec2 elevation; // in metres from the level ground, and from -1 to 1
+out vec3 elevation; // in metres from the level ground, from -1 to 1, and in depths of topsoil
 #endif
 
 void main() {
@@ -36,6 +36,8 @@ void main() {
     for (int i = 0; i < 3; i++)
         soil_places[i] = soil_place(i, reach);
     weights = soil_weights.xyz;
-    elevation = vec2(height, height / (height_range + 20.0));
+    // What is low among hills is a valley, and has not been dug.
+    float topsoil = 0.4 + 2.0 * max(height_range - 15.0, 0.0);
+    elevation = vec3(height, height / (height_range + 20.0), height / topsoil);
 #endif
 }

@@ -52,7 +52,8 @@ vec3 mirrored_sky(vec3 ray) {
     ray.y = max(ray.y, 0.02);
     // Ripples too small to draw blur it. Its full blue would turn a film on brown soil purple.
     vec3 sky = mix(sky_color(ray.y), horizon * vec3(0.8, 1.05, 1.0), 0.4);
-    return QUALITY > LOW ? with_clouds(sky, ray) : sky;
+    // An overcast sky is drawn dimmer than it is, beside the ground under it.
+    return (QUALITY > LOW ? with_clouds(sky, ray) : sky) * (1.0 + 0.6 * overcast);
 }
 
 // `body` is what the water itself sends back, multiplied by how much of the bottom it hides.
