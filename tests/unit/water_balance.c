@@ -87,6 +87,7 @@ static site random_site(guint32 seed) {
         add_point(&made, 0, 0);
         g_string_append(made.text, ";\n");
     }
+    g_string_append(made.text, "DUST D B0 AMOUNT 0.2; SETLIFE D 150;\n");
     g_string_append(made.text, "OBSTACLE B0; FLOAT B1 DENSITY 50; ABSORB B2 0.2; LIQUID T2 DIESEL; "
                                "WIND (1,0,1);\nCONTAINER Sump POND");
     add_point(&made, 0, 0);

@@ -93,11 +93,12 @@ static double nearest_effort(const sp_reach *reach, sp_vec3 point) {
                  arrived ? nodes[reach->last].effort : reach->head);
 }
 
-static void sound_streams(const sp_water_state *state, sp_vec3 point, sp_sounding *found) {
+static void sound_streams(const sp_water_state *state, sp_vec3 point, uint32_t hollow,
+                          sp_sounding *found) {
     double nearest = INFINITY;
     const double still = found->level;
     sp_each(reach, &state->reaches) {
-        if (reach->flow == 0 || reach->head <= reach->tail)
+        if (reach->flow == 0 || reach->head <= reach->tail || reach->course->hollow != hollow)
             continue;
         const sp_section section = sp_section_at(state, reach, nearest_effort(reach, point));
         const sp_vec3 inward = {section.point.x - point.x, 0, section.point.z - point.z};
@@ -128,6 +129,7 @@ sp_sounding sp_sound(const sp_water_state *state, sp_vec3 point) {
         found.density = state->pools.items[basin].water.liquid.density;
         found.velocity = sp_pond_current(&openings, point, found.level - ground);
     }
-    sound_streams(state, point, &found);
+    if (cell != SP_NO_CELL)
+        sound_streams(state, point, state->map->hollow[cell], &found);
     return found;
 }
