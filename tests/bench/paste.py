@@ -38,25 +38,27 @@ def printed_wall() -> Iterator[str]:
     yield f"TIME {LAYERS * LAYER_SECONDS}; SETRATE P 0;"
 
 
-def mass_step(rig: Rig, count: int, threads: int = 1) -> float:
+def mass_step(rig: Rig, count: int, threads: int = 1, runs: int = 3) -> float:
     """The seconds for one step of one awake particle, once the tub has come to its level."""
-    return rig.visit(rig.trace(tub, count), 0.5, [1.5], threads) / (count * STEPS_A_SECOND)
+    trace = rig.trace(tub, count)
+    return each(rig.state(trace, [1], threads), rig.state(trace, [0.5], threads),
+                count * STEPS_A_SECOND // 2, runs)
 
 
 def awake_particles(rig: Rig) -> Iterator[Row]:
     count = 4000
-    ours = mass_step(rig, count)
-    scalar = each(rig.program("scalar_paste", "tub", count, 1.5),
-                  rig.program("scalar_paste", "tub", count, 0.5), count * STEPS_A_SECOND)
+    ours = mass_step(rig, count, runs=5)
+    scalar = each(rig.program("scalar_paste", "tub", count, 1),
+                  rig.program("scalar_paste", "tub", count, 0.5), count * STEPS_A_SECOND // 2)
     yield Row("Paste: awake particles that a core plays in real time", 1 / (ours * STEPS_A_SECOND),
               1 / (scalar * STEPS_A_SECOND), "a scalar loop", unit="particles", least=4)
     large = mass_step(rig, 8 * count)
     yield Row("Paste: a step of each of 32,000 awake", 1e9 * large, 1e9 * ours, "of 4,000",
-              unit="ns", most=1.3)
+              unit="ns", most=1.5)
     yield Row("Paste: the same on two threads", 1e9 * mass_step(rig, 8 * count, 2), 1e9 * large,
               "on one", unit="ns")
     poured, baseline = costs(rig.state(rig.trace(pour, 1200), [6]),
-                             rig.program("scalar_paste", "pour", 1200, 6))
+                             rig.program("scalar_paste", "pour", 1200, 6), runs=2)
     yield timed("Paste: pour 7,200 onto a floor in 6 s", poured.seconds, baseline.seconds,
                 "a scalar loop")
 

@@ -239,13 +239,14 @@ static candidate find_room(const newborn *child, int *round) {
     return best;
 }
 
-static void bear(newborn *child, const sp_run *run, int *round) {
+// Returns whether there was room for it.
+static bool bear(newborn *child, const sp_run *run, int *round) {
     sp_body *body = child->body;
     const sp_grain grain = grain_of(child, run);
     child->radius = grain.size / 2;
     const candidate best = find_room(child, round);
     if (best.room < LEAST_ROOM)
-        return;
+        return false;
     body->state.touched = body->state.step;
     sp_mass mass = {.radius = child->radius,
                     .lightness = sp_lightness_of(child->birth),
@@ -262,6 +263,7 @@ static void bear(newborn *child, const sp_run *run, int *round) {
     sp_neighbours_add(&body->shop->awake, &member);
     body->shop->kernel->drift(&child->around, child->stride->link, &mass);
     *sp_push(&body->state.awake) = mass;
+    return true;
 }
 
 void sp_body_give_birth(sp_body *body, const sp_stride *stride) {
@@ -280,8 +282,8 @@ void sp_body_give_birth(sp_body *body, const sp_stride *stride) {
             const uint64_t key = sp_recipe_at(recipes, time)->key;
             child.time = time;
             child.key = sp_hash_word(key, run->first + births.particle);
-            if (child.source.pose.placed)
-                bear(&child, run, &round);
+            if (child.source.pose.placed && !bear(&child, run, &round))
+                break;
         }
     }
 }

@@ -21,4 +21,4 @@ typedef struct sp_paste_effort {
     size_t bytes;        // that its checkpoints hold now
 } sp_paste_effort;
 
-sp_paste_effort sp_paste_effort_of(const sp_simulator *simulator);
+sp_paste_effort sp_paste_effort_of(const sp_simulator *base);
