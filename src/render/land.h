@@ -12,8 +12,8 @@ void sp_terrain_draw(sp_relief *relief, const sp_drawing *drawing);
 void sp_terrain_draw_hole(const sp_drawing *drawing, sp_tiles *tiles);
 
 // The sky and the level ground fill every pixel that nothing nearer has. The ground is pushed back
-// a little in depth, so that what lies on it always shows. It looks for shadows in the marked tiles
-// alone.
+// a little in depth, so that what lies on it always shows. It looks for shadows and wet patches in
+// the marked tiles alone.
 void sp_land_draw(const sp_drawing *drawing, sp_tiles *shaded);
 
 // On the terrain, and on the level ground where the stencil is clear.

@@ -93,7 +93,8 @@ static bool link_stages(GLuint program, const char *name, GError **error) {
 }
 
 static bool is_wet_ground(const sp_programs *programs, const recipe *wanted) {
-    return programs->wet_ground && g_str_equal(wanted->fragment, "ground.frag");
+    return programs->wet_ground && g_str_equal(wanted->fragment, "ground.frag") &&
+           wanted != &recipes[SP_PROGRAM_OPEN_GROUND];
 }
 
 static char *prelude_for(const sp_programs *programs, const recipe *wanted) {

@@ -14,7 +14,7 @@ typedef enum sp_program {
     SP_PROGRAM_RIPPLES,
     SP_PROGRAM_LUMPS,
     SP_PROGRAM_SKY,
-    SP_PROGRAM_OPEN_GROUND, // where no shadow can fall
+    SP_PROGRAM_OPEN_GROUND, // where there is no shadow and no wet patch
     SP_PROGRAM_GROUND,
     SP_PROGRAM_TERRAIN,
     SP_PROGRAM_HOLE, // in the level ground, where the terrain is

@@ -143,15 +143,15 @@ static void bind_patterns(sp_renderer *renderer, const sp_frame *frame) {
         bind_pattern(renderer, SP_PATTERN_LUMPS);
 }
 
-// Leaves the tiles marked where shadows may fall on the ground.
+// Leaves the tiles marked where the ground may be in shadow or wet.
 static void light(sp_renderer *renderer, const sp_drawing *drawing) {
     sp_scene scene = sp_scene_for(drawing);
     sp_soil_place(&scene, drawing);
-    if (renderer->programs.wet_ground)
-        sp_wet_ground_prepare(&renderer->wet_ground, drawing, &scene);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->scene_buffer);
     bind_patterns(renderer, drawing->frame);
     sp_tiles_reset(&renderer->tiles, drawing->camera.size);
+    renderer->programs.wet_ground =
+        sp_wet_ground_prepare(&renderer->wet_ground, drawing, &renderer->tiles, &scene);
     sp_shadows_draw(&renderer->shadows, drawing, &renderer->pieces, &renderer->tiles, &scene);
     upload_scene(renderer, &scene);
 }
@@ -260,8 +260,8 @@ bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_sho
     if (!sp_film_resize(&renderer->film, shot->size, &renderer->tier, error))
         return false;
     sp_drawing drawing = drawing_for(renderer, frame, shot);
-    renderer->programs.weather = frame->rain > 0 || frame->snow > 0;
-    renderer->programs.wet_ground = sp_has_wet_ground(frame);
+    renderer->programs.weather =
+        frame->rain > 0 || frame->snow > 0 || sp_general_wetness(frame) > 0;
     set_state();
     gather(renderer, &drawing);
     light(renderer, &drawing);

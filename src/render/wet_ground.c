@@ -29,13 +29,19 @@ void sp_wet_ground_release(sp_wet_ground *wet) {
     sp_release(&wet->cells);
 }
 
+// On the level ground, from the eye.
+static sp_vec3 middle_of(const sp_drawing *drawing, const sp_wet_patch *patch) {
+    return sp_from_eye(drawing,
+                       (double[]){((double)patch->column + 0.5) * patch_side, drawing->level,
+                                  ((double)patch->row + 0.5) * patch_side});
+}
+
 // It is generous, as a patch may lie up a cliff or on an embankment.
 static bool may_show(const sp_drawing *drawing, const sp_wet_patch *patch) {
     const sp_camera *camera = &drawing->camera;
-    const double x = ((double)patch->column + 0.5) * patch_side;
-    const double z = ((double)patch->row + 0.5) * patch_side;
-    const sp_vec3 centre =
-        sp_from_eye(drawing, (double[]){x, sp_terrain_height(drawing->frame->terrain, x, z), z});
+    sp_vec3 centre = middle_of(drawing, patch);
+    const sp_vec3 place = sp_add(camera->eye, centre);
+    centre.y = sp_terrain_height(drawing->frame->terrain, place.x, place.z) - camera->eye.y;
     const sp_vec3 off_target = sp_subtract(centre, sp_times(camera->forward, camera->distance));
     return MAX(fabs(off_target.x), fabs(off_target.z)) < MAP_REACH * patch_side &&
            sp_camera_sees(camera, centre, 4 * patch_side);
@@ -44,14 +50,12 @@ static bool may_show(const sp_drawing *drawing, const sp_wet_patch *patch) {
 static void choose(sp_wet_ground *wet, const sp_drawing *drawing) {
     const sp_waters *waters = drawing->frame->waters;
     wet->shown.count = 0;
-    for (size_t i = 0; i < waters->patch_count && wet->shown.count + 1 < MOST_PAGES; i++)
+    for (size_t i = 0; waters && i < waters->patch_count && wet->shown.count + 1 < MOST_PAGES; i++)
         if (may_show(drawing, &waters->patches[i]))
             *sp_push(&wet->shown) = &waters->patches[i];
 }
 
 static extent extent_of(const sp_wet_ground *wet) {
-    if (wet->shown.count == 0)
-        return (extent){.columns = 1, .rows = 1};
     int64_t west = INT64_MAX;
     int64_t east = INT64_MIN;
     sp_each(patch, &wet->shown) {
@@ -102,8 +106,20 @@ static int fill_cells(sp_wet_ground *wet, extent area) {
     return rows;
 }
 
-void sp_wet_ground_prepare(sp_wet_ground *wet, const sp_drawing *drawing, sp_scene *scene) {
+static void mark(const sp_wet_ground *wet, const sp_drawing *drawing, sp_tiles *tiles) {
+    const double half = patch_side / 2 + 1.5; // ground.frag pushes its edge about
+    sp_each(patch, &wet->shown) {
+        const sp_block square = {middle_of(drawing, *patch), {{half, 0, 0}, {0, 0, half}}};
+        sp_tiles_mark(tiles, &drawing->camera, &square, 0);
+    }
+}
+
+bool sp_wet_ground_prepare(sp_wet_ground *wet, const sp_drawing *drawing, sp_tiles *tiles,
+                           sp_scene *scene) {
     choose(wet, drawing);
+    if (wet->shown.count == 0)
+        return false;
+    mark(wet, drawing, tiles);
     const extent area = extent_of(wet);
     fill_map(wet, area);
     const int rows = fill_cells(wet, area);
@@ -117,4 +133,5 @@ void sp_wet_ground_prepare(sp_wet_ground *wet, const sp_drawing *drawing, sp_sce
     glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
     scene->wet_place[0] = (float)(drawing->camera.eye.x / patch_side - (double)area.column);
     scene->wet_place[1] = (float)(drawing->camera.eye.z / patch_side - (double)area.row);
+    return true;
 }

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "render/scene.h"
+#include "render/tiles.h"
 #include "siteplay/water.h"
 
 typedef struct sp_wet_ground {
@@ -16,10 +17,7 @@ typedef struct sp_wet_ground {
 void sp_wet_ground_init(sp_wet_ground *wet);
 void sp_wet_ground_release(sp_wet_ground *wet);
 
-// Whether water has left any ground wet, as opposed to rain that is falling.
-static inline bool sp_has_wet_ground(const sp_frame *frame) {
-    return frame->waters && (frame->waters->patch_count > 0 || frame->waters->wetness > 0);
-}
-
-// Fills and binds the textures, and sets the scene's `wet_place`.
-void sp_wet_ground_prepare(sp_wet_ground *wet, const sp_drawing *drawing, sp_scene *scene);
+// False if no patch is in view. Otherwise it fills and binds the textures, sets the scene's
+// `wet_place`, and marks the tiles where the level ground may be wet.
+bool sp_wet_ground_prepare(sp_wet_ground *wet, const sp_drawing *drawing, sp_tiles *tiles,
+                           sp_scene *scene);
