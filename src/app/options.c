@@ -1,7 +1,7 @@
 #include "app/options.h"
 
-#include "base/os/sockets.h"
 #include "base/error.h"
+#include "base/os/sockets.h"
 #include "engine/language.h"
 #include "ui/stage.h"
 
@@ -256,7 +256,7 @@ static bool parse_words(sp_options *options, char **words, char ***subjects, GEr
                                                       .arg_data = subjects}};
     size_t count = 1;
     for (const sp_option *row = NULL; (row = sp_next_option(options->command, row));)
-            entries[count++] = entry_for(row, options);
+        entries[count++] = entry_for(row, options);
     GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, options, NULL);
     g_option_group_add_entries(group, entries);
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);

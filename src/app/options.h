@@ -60,11 +60,11 @@ typedef struct sp_options {
     unsigned overlays; // SP_OVERLAY_ bits
     sp_shard shard;
 
-    gboolean motion;          // check
-    gboolean particles, hash; // state
-    char *only;               // state and export
-    double origin[3];         // export
-    gboolean list; // demo
+    gboolean motion;                    // check
+    gboolean particles, hash;           // state
+    char *only;                         // state and export
+    double origin[3];                   // export
+    gboolean list;                      // demo
     gboolean markdown, man, completion; // help
 } sp_options;
 

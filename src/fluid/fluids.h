@@ -20,8 +20,8 @@ typedef struct sp_birth {
     sp_domain source, velocity, color;
     double inherit, alpha, size, largest_size, mass, life;
     sp_aging aging;
-    double own[3];  // an effect's
-    uint32_t paste; // above 0 if its particles are paste, which effects/paste simulates
+    double own[3];        // an effect's
+    uint32_t paste;       // above 0 if its particles are paste, which effects/paste simulates
     const char *material; // its keyword, or NULL
 } sp_birth;
 

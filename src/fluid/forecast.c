@@ -4,7 +4,7 @@
 
 enum { MOST_POSED = 1 << 15 };
 
-#define SEAM 2e-4               // metres by which a patch overlaps its neighbours
+#define SEAM 2e-4 // metres by which a patch overlaps its neighbours
 #define SKIN 1e-3 // metres over a vessel's floor or contents, so that a surface there hides neither
 #define FASTEST_REST 0.1        // metres a second
 #define LONGEST_LAST_SLIDE 1e-3 // metres
@@ -28,7 +28,8 @@ static sp_vec3 carry(const sp_pose *pose, sp_vec3 direction) {
 }
 
 // False if it has been scaled to nothing.
-static bool take_stance(const sp_domain *domain, sp_role role, const sp_pose *pose, sp_stance *stance) {
+static bool take_stance(const sp_domain *domain, sp_role role, const sp_pose *pose,
+                        sp_stance *stance) {
     sp_mat3 axes = {carry(pose, domain->axes.x), carry(pose, domain->axes.y),
                     carry(pose, domain->axes.z)};
     if (sp_is_flat(domain->kind)) {
@@ -111,7 +112,8 @@ static uint32_t pose_obstacles(sp_forecast *forecast, poser *poses, const sp_obs
 static uint32_t pose_catches(sp_forecast *forecast, poser *poses, const sp_fluid_record *record) {
     const sp_scene *scene = poses->scene;
     forecast->catches.count = 0;
-    const double until = scene->fluids->find_catches(scene, record, poses->from, &forecast->catches);
+    const double until =
+        scene->fluids->find_catches(scene, record, poses->from, &forecast->catches);
     poses->steady_until = fmin(poses->steady_until, until);
     uint32_t count = 0;
     sp_each(catch, &forecast->catches) {
@@ -149,7 +151,8 @@ static bool repeats(const sp_forecast *forecast, const sp_steps *span, const sp_
     for (uint32_t i = 0; i < span->surface_count + span->sink_count; i++) {
         const sp_posed_obstacle *a = &forecast->obstacles.items[span->first_obstacle + i];
         const sp_posed_obstacle *b = &forecast->obstacles.items[before->first_obstacle + i];
-        if (a->obstacle != b->obstacle || a->level != b->level || !same_stance(&a->start, &b->start))
+        if (a->obstacle != b->obstacle || a->level != b->level ||
+            !same_stance(&a->start, &b->start))
             return false;
     }
     return true;
@@ -241,8 +244,8 @@ static void widen_bounds(const sp_stance *stance, bool round, sp_vec3 *low, sp_v
     }
 }
 
-static void bound_catches(sp_conditions *conditions, const sp_forecast *forecast, const sp_steps *span,
-                          sp_vec3 origin, sp_barriers *barriers) {
+static void bound_catches(sp_conditions *conditions, const sp_forecast *forecast,
+                          const sp_steps *span, sp_vec3 origin, sp_barriers *barriers) {
     const sp_vec3 leeway = {2 * SKIN, 2 * SKIN, 2 * SKIN};
     conditions->catch_count = span->catch_count;
     conditions->catch_top = -INFINITY;

@@ -323,7 +323,8 @@ TEST(the_ground_stays_wet_for_a_while_after_rain) {
 }
 
 TEST(a_site_at_survey_coordinates_behaves_as_one_at_the_origin) {
-    g_autoptr(replay) run = replay_of(SEALED TAP
+    g_autoptr(replay) run = replay_of(
+        SEALED TAP
         "PATH Ramp (452600,-1,-5411450) (452640,-3,-5411450); EXCAVATE PATH Ramp 12 CELL 0.25;"
         "TAP T (452602,-1.09,-5411450) 0.04;");
     g_autoptr(replay) home = replay_of(SEALED TAP RAMP "TAP T (2,-1.09,0) 0.04;");
@@ -331,7 +332,8 @@ TEST(a_site_at_survey_coordinates_behaves_as_one_at_the_origin) {
     const sp_waters *near = water_at(home, 100);
     assert_near(far->ponds[0].level, near->ponds[0].level, 1e-6);
     assert_near(far->streams[0].length, near->streams[0].length, 1e-6);
-    assert_near(far->surfaces[0].vertices[7].position[0], near->surfaces[0].vertices[7].position[0], 1e-5);
+    assert_near(far->surfaces[0].vertices[7].position[0], near->surfaces[0].vertices[7].position[0],
+                1e-5);
 }
 
 TEST(bad_statements_are_refused) {

@@ -1,12 +1,12 @@
 #include "app/commands.h"
 #include "app/export/groups.h"
-#include "base/os/descriptors.h"
-#include "base/os/interrupt.h"
 #include "app/export/target.h"
 #include "app/input.h"
 #include "app/moment.h"
 #include "app/report.h"
 #include "base/error.h"
+#include "base/os/descriptors.h"
+#include "base/os/interrupt.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

@@ -56,7 +56,8 @@ static void begin(sp_collision_search *search) {
         mean += sp_rubble_radius(&search->fragments[i]) / search->count;
     for (uint32_t i = 0; i < search->count; i++) {
         search->spheres[i].centre = search->fragments[i].home;
-        search->spheres[i].radius = TIGHTNESS * MIN(sp_rubble_radius(&search->fragments[i]), 1.5 * mean);
+        search->spheres[i].radius =
+            TIGHTNESS * MIN(sp_rubble_radius(&search->fragments[i]), 1.5 * mean);
     }
 }
 
@@ -71,7 +72,8 @@ bool sp_collision_search_step(sp_collision_search *search, sp_collisions *found)
     for (uint32_t i = 0; i < search->count; i++) {
         const sp_rubble *fragment = &search->fragments[i];
         sp_bounding_sphere *sphere = &search->spheres[i];
-        const sp_vec3 centre = sp_rubble_stance(fragment, search->fall, search->pile, time).position;
+        const sp_vec3 centre =
+            sp_rubble_stance(fragment, search->fall, search->pile, time).position;
         sphere->velocity = sp_times(sp_subtract(centre, sphere->centre), 1 / step);
         sphere->centre = centre;
         sphere->armed =

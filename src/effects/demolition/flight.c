@@ -95,8 +95,8 @@ static clearances clearances_of(const sp_rubble *rubble, const sp_pile *pile, do
         for (size_t i = 0; i < mesh->vertex_count; i += 1 + mesh->vertex_count / ENOUGH_VERTICES) {
             const sp_vec3 own =
                 sp_subtract(sp_floats_to_vec3(mesh->vertices[i].position), shard->centre);
-            const sp_vec3 place = sp_add(rubble->rest.position,
-                                         sp_times(sp_apply(&rubble->rest.turn, own), rubble->scale));
+            const sp_vec3 place = sp_add(
+                rubble->rest.position, sp_times(sp_apply(&rubble->rest.turn, own), rubble->scale));
             const double above = place.y - sp_pile_level(pile, place, time);
             least = MIN(least, above);
             most = MAX(most, above);
@@ -124,8 +124,8 @@ static void bed_in(sp_rubble *rubble, const sp_pile *pile, sp_dice *dice) {
     rubble->bed = sp_pile_level(pile, rubble->rest.position, rubble->rested);
     const clearances own = clearances_of(rubble, pile, rubble->rested);
     const double middle = rubble->bed + own.range * sp_roll(dice, 0.03, 0.16);
-    const double buried =
-        sp_pile_level(pile, rubble->touchdown.position, rubble->landed) - rubble->touchdown.position.y;
+    const double buried = sp_pile_level(pile, rubble->touchdown.position, rubble->landed) -
+                          rubble->touchdown.position.y;
     rubble->rest.position.y =
         MIN(rubble->rest.position.y - own.least - EMBEDDED * own.range, middle) - MAX(buried, 0);
 }
@@ -148,8 +148,6 @@ void sp_rubble_settle(sp_rubble *rubble, const sp_pile *pile) {
     bed_in(rubble, pile, &dice);
     buoy(rubble, pile, &dice);
 }
-
-
 
 sp_stance sp_rubble_stance(const sp_rubble *rubble, const sp_fall *fall, const sp_pile *pile,
                            double time) {

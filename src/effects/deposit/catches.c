@@ -8,7 +8,8 @@
 // How many of the latest mounds are looked through for a fluid object's own.
 enum { RECENT_MOUNDS = 64 };
 
-const sp_obstacle sp_heap_obstacle = {.role = SP_SINK_INSIDE, .domain.kind = SP_CONE, .carrier = SP_NO_ID};
+const sp_obstacle sp_heap_obstacle = {
+    .role = SP_SINK_INSIDE, .domain.kind = SP_CONE, .carrier = SP_NO_ID};
 
 static double add_vessel(const sp_ledger *ledger, const sp_vessel *vessel, double time,
                          sp_catches *catches) {

@@ -15,7 +15,8 @@ typedef struct sp_sounding {
     int rows, columns; // the second is a multiple of 4
     float xs[SP_SOUNDING_SIDE], zs[SP_SOUNDING_SIDE];
     float heights[SP_SOUNDING_SIDE][SP_SOUNDING_SIDE];
-    float sills[SP_SOUNDING_SIDE * SP_SOUNDING_SIDE], distances[SP_SOUNDING_SIDE * SP_SOUNDING_SIDE];
+    float sills[SP_SOUNDING_SIDE * SP_SOUNDING_SIDE],
+        distances[SP_SOUNDING_SIDE * SP_SOUNDING_SIDE];
 } sp_sounding;
 
 // Starts with the bare ground. `terrain` may be NULL.

@@ -110,8 +110,8 @@ static void set_normal(sp_vertex *vertex, const sp_mesher *mesher, int cell, int
     float slope[3];
     for (int axis = 0; axis < 3; axis++) {
         const int step = strides[axis];
-        slope[axis] = (1 - share) * (float)(from[-step] - from[step]) +
-                      share * (float)(to[-step] - to[step]);
+        slope[axis] =
+            (1 - share) * (float)(from[-step] - from[step]) + share * (float)(to[-step] - to[step]);
     }
     const float outward = mesher->weights[cell] >= LEAST_INSIDE ? 1 : -1;
     slope[along] = outward * fmaxf(outward * slope[along], 1);
@@ -175,7 +175,8 @@ static void march(sp_mesher *mesher, sp_voxel_block *block) {
 }
 
 // An icosahedron's corner 4·a + s is (0, ±1, ±φ) turned a times about (1,1,1), with the signs in s.
-// Eight faces take a corner from each turn, and twelve take two from one turn and one from the next.
+// Eight faces take a corner from each turn, and twelve take two from one turn and one from the
+// next.
 static void add_sphere(sp_voxel_block *block, const float centre[3]) {
     const float radius = 0.7F;
     const uint32_t first = block->vertices.count;
@@ -212,9 +213,9 @@ static void add_spheres(const sp_mesher *mesher, sp_voxel_block *block) {
                                     mesher->full[z + 1][y];
             for (uint32_t bits = (uint16_t)((here & ~buried) >> SP_MESH_MARGIN); bits;
                  bits &= bits - 1)
-                add_sphere(block, (const float[]){(float)__builtin_ctz(bits),
-                                                  (float)(y - SP_MESH_MARGIN),
-                                                  (float)(z - SP_MESH_MARGIN)});
+                add_sphere(block,
+                           (const float[]){(float)__builtin_ctz(bits), (float)(y - SP_MESH_MARGIN),
+                                           (float)(z - SP_MESH_MARGIN)});
         }
 }
 

@@ -52,10 +52,12 @@ double sp_splash_reach(const sp_splash *splash);
 void sp_summarise_square(const sp_splashes *all, sp_wet_square *square, double certain);
 
 // How much of a full film there is at a place in the square.
-double sp_film_share(const sp_splashes *all, const sp_wet_square *square, double x, double z, double time);
+double sp_film_share(const sp_splashes *all, const sp_wet_square *square, double x, double z,
+                     double time);
 
 // Fills in the square's patch, and says whether any of it is wet.
-bool sp_paint_square(const sp_splashes *all, const sp_wet_square *square, double time, sp_wet_patch *patch);
+bool sp_paint_square(const sp_splashes *all, const sp_wet_square *square, double time,
+                     sp_wet_patch *patch);
 
 // How wet a surface looks and acts with this share of a full film on it.
 static inline double sp_wetness_of(double share) {

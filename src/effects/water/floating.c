@@ -10,7 +10,7 @@ enum { MOST_STRIDES = 256 };
 #define LEEWAY 0.03        // the share of the wind's speed at which it crosses a pond
 #define SLOWEST_DRIFT 1e-3 // m/s
 #define SLOWEST_SINKING 0.1
-#define SLIP 0.05 // metres, in one step of a slide
+#define SLIP 0.05       // metres, in one step of a slide
 #define STEEP_BANK 0.36 // 20 degrees
 
 // As the trace has it.
@@ -114,11 +114,15 @@ static sp_vec3 slid(const sp_water_state *state, const hull *shape, sp_vec3 keel
         return keel;
     const uint32_t hollow = state->map->hollow[cell];
     const sp_parcel *pond = &state->pools.items[sp_pond_over(state, hollow)].water;
-    const double buoyed = pond->volume > 0 ? sp_level_over(state, hollow) - shape->height * shape->density / pond->liquid.density : -INFINITY;
+    const double buoyed =
+        pond->volume > 0
+            ? sp_level_over(state, hollow) - shape->height * shape->density / pond->liquid.density
+            : -INFINITY;
     for (int i = 0; i < MOST_STRIDES; i++) {
         const double ground = ground_under(state->terrain, shape, keel);
-        const sp_vec3 fall = {ground - ground_under(state->terrain, shape, sp_add(keel, (sp_vec3){SLIP, 0, 0})), 0,
-                              ground - ground_under(state->terrain, shape, sp_add(keel, (sp_vec3){0, 0, SLIP}))};
+        const sp_vec3 fall = {
+            ground - ground_under(state->terrain, shape, sp_add(keel, (sp_vec3){SLIP, 0, 0})), 0,
+            ground - ground_under(state->terrain, shape, sp_add(keel, (sp_vec3){0, 0, SLIP}))};
         const double drop = sp_length(fall);
         if (ground <= buoyed || drop < STEEP_BANK * SLIP)
             break;

@@ -26,7 +26,8 @@ void sp_find_mouth(const sp_water_state *state, sp_reach *reach) {
 static sp_reach *add_reach(sp_water_state *state, sp_reach reach) {
     sp_find_mouth(state, &reach);
     sp_reach *place = sp_push(&state->reaches);
-    for (; place > state->reaches.items && sp_start_of(place - 1)->point.y < sp_start_of(&reach)->point.y;
+    for (; place > state->reaches.items &&
+           sp_start_of(place - 1)->point.y < sp_start_of(&reach)->point.y;
          place--)
         *place = place[-1];
     *place = reach;

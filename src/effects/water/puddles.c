@@ -90,8 +90,10 @@ static void join_touching(sp_water_state *state) {
     sp_each(puddle, &state->puddles) {
         const double radius = sp_puddle_radius(puddle);
         uint32_t met = radius > 0 ? 0 : kept;
-        while (met < kept && (radii[met] == 0 || fabs(puddles[met].centre.x - puddle->centre.x) > radii[met] + radius ||
-                              distance_from(&puddles[met], puddle->centre) >= radii[met] + radius))
+        while (met < kept &&
+               (radii[met] == 0 ||
+                fabs(puddles[met].centre.x - puddle->centre.x) > radii[met] + radius ||
+                distance_from(&puddles[met], puddle->centre) >= radii[met] + radius))
             met++;
         if (met == kept) {
             radii[kept] = radius;
@@ -148,7 +150,8 @@ static void run_off_edge(const sp_water_step *step, uint32_t number, const sp_si
         const uint32_t cell = cell_out(state, puddle, way, lip);
         const double beyond = puddle->water.volume * (1 - lip * lip / (radius * radius));
         const double leaving = beyond * fmin(step->duration / fmax(radius, 1), 1);
-        sp_pour_at(step, sp_cell_point(state->map, cell), sp_parcel_take(&puddle->water, fmin(leaving, room_below(state, cell))));
+        sp_pour_at(step, sp_cell_point(state->map, cell),
+                   sp_parcel_take(&puddle->water, fmin(leaving, room_below(state, cell))));
         return;
     }
 }
@@ -156,7 +159,8 @@ static void run_off_edge(const sp_water_step *step, uint32_t number, const sp_si
 static bool touches_terrain(const sp_drainage *map, const sp_puddle *puddle) {
     const sp_vec3 low = sp_cell_point(map, 0);
     const sp_vec3 high = sp_cell_point(map, (uint32_t)(map->columns * map->rows - 1));
-    return distance_from(puddle, sp_vec3_max(low, sp_vec3_min(puddle->centre, high))) < sp_puddle_radius(puddle);
+    return distance_from(puddle, sp_vec3_max(low, sp_vec3_min(puddle->centre, high))) <
+           sp_puddle_radius(puddle);
 }
 
 void sp_spread_puddles(const sp_water_step *step) {

@@ -41,7 +41,8 @@ const sp_liquid *sp_liquid_at(const sp_scene *scene, sp_id fluid, double time);
 // From open water, in m/s.
 double sp_evaporation_at(const sp_scene *scene, double time);
 
-// How fast a film of this liquid evaporates off the ground or an object, and how long a full one shows.
+// How fast a film of this liquid evaporates off the ground or an object, and how long a full one
+// shows.
 double sp_drying_rate(const sp_liquid *liquid, double evaporation);
 double sp_drying_time(const sp_liquid *liquid, double evaporation);
 

@@ -150,7 +150,8 @@ static void paint_film(sp_water_picture *picture, const sp_scene *scene, double 
     gpointer square = NULL;
     g_hash_table_iter_init(&squares, scene->water->wetting->squares);
     while (g_hash_table_iter_next(&squares, &square, NULL))
-        if (!sp_paint_square(&scene->water->wetting->splashes, square, time, sp_push(&picture->patches)))
+        if (!sp_paint_square(&scene->water->wetting->splashes, square, time,
+                             sp_push(&picture->patches)))
             picture->patches.count--;
 }
 

@@ -127,7 +127,7 @@ static sp_splash splash_of(const sp_scene *scene, const sp_landing *landing) {
                        .drying =
                            (float)sp_drying_time(liquid, sp_evaporation_at(scene, landing->start)),
                        .depth = liquid->film,
-        .fluid = landing->fluid};
+                       .fluid = landing->fluid};
 }
 
 static void add_splashes(const sp_scene *scene, double time, double certain) {

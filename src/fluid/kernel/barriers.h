@@ -172,7 +172,8 @@ INLINE mask hits_vessel(const sp_barrier *vessel, const flight *path) {
     const triple to = apply(&vessel->end, path->to);
     const mask inside = over_floor(vessel, to);
     const mask at_wall = (inside ^ over_floor(vessel, from)) & (from.z <= 1) & (to.z <= 1);
-    return (from.z >= -vessel->skin) & (at_wall | (inside & (to.z <= vessel->level + vessel->skin)));
+    return (from.z >= -vessel->skin) &
+           (at_wall | (inside & (to.z <= vessel->level + vessel->skin)));
 }
 
 static mask sinks_in_shape(const sp_barrier *sink, const flight *path, bool moving) {
@@ -189,12 +190,15 @@ static mask is_caught(const sp_conditions *conditions, const flight *path) {
     const triple low = {least(from.x, to.x), least(from.y, to.y), least(from.z, to.z)};
     const triple high = {most(from.x, to.x), most(from.y, to.y), most(from.z, to.z)};
     mask caught = {0};
-    for (uint32_t i = conditions->sink_count - conditions->catch_count; i < conditions->sink_count; i++) {
+    for (uint32_t i = conditions->sink_count - conditions->catch_count; i < conditions->sink_count;
+         i++) {
         const sp_barrier *sink = &conditions->sinks[i];
         const mask near = path->active & (low.y <= sink->high[1]) & (high.x >= sink->low[0]) &
-                          (low.x <= sink->high[0]) & (high.z >= sink->low[2]) & (low.z <= sink->high[2]);
+                          (low.x <= sink->high[0]) & (high.z >= sink->low[2]) &
+                          (low.z <= sink->high[2]);
         if (any(near))
-            caught |= near & (sink->vessel ? hits_vessel(sink, path) : in_volume(sink, apply(&sink->end, to)));
+            caught |= near & (sink->vessel ? hits_vessel(sink, path)
+                                           : in_volume(sink, apply(&sink->end, to)));
     }
     return caught;
 }

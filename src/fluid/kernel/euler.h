@@ -133,7 +133,8 @@ INLINE mask sink(const sp_conditions *conditions, const flight *path, form known
         const flight copy = *path;
         sunk |= is_caught(conditions, &copy) & (path->to.y <= conditions->catch_top);
     }
-    const uint32_t count = known.plain ? known.sink : conditions->sink_count - conditions->catch_count;
+    const uint32_t count =
+        known.plain ? known.sink : conditions->sink_count - conditions->catch_count;
     for (uint32_t i = 0; i < count; i++) {
         const sp_barrier *barrier = &conditions->sinks[i];
         if (known.plain || barrier->kind == SP_PLANE) {

@@ -54,9 +54,9 @@ typedef struct sp_placement {
 typedef struct sp_barrier {
     sp_domain_kind kind;
     bool outside, vessel;
-    float level, skin; // of a vessel, along c: its contents, and the leeway given to them
+    float level, skin;     // of a vessel, along c: its contents, and the leeway given to them
     float low[3], high[3]; // around a catch, all through the step
-    int32_t floor_for[2]; // -1 if it is a level floor to particles in front, and to those behind
+    int32_t floor_for[2];  // -1 if it is a level floor to particles in front, and to those behind
     float inner;
     float margin[2]; // of a and b, by which it overlaps its neighbours
     sp_affine start, end;
