@@ -28,7 +28,6 @@ VIEW_RATIO = 0.1  # minutes shown in a second
 
 LAYOUT = """
 CLASS Excavator excavator;  CLASS Truck dump-truck COLOR "#3572b0";
-CLASS Load stockpile SIZE (4.6,1.9,2.1);
 CLASS Heap stockpile;  CLASS Tree tree;  CLASS Cabin site-cabin;  CLASS Dozer dozer;
 CLASS Worker worker;
 SET CLASS Truck RGP 3;  SET CLASS Truck MAXSPEED 700;
@@ -93,12 +92,10 @@ class Excavator:
     def load(self, truck: str) -> Process:
         trace = self.site.trace
         trace("STATE {} loading; STATE {} loading", self.name, truck)
-        for bucket in range(1, PASSES + 1):
+        for _ in range(PASSES):
             minutes = self.site.random.triangular(0.3, 0.5, 0.36)
             trace("DIG {} {} {} {}", self.name, self.face, truck, minutes)
-            yield from self.work(0.7 * minutes, truck)
-            trace("TGTSCALE {} (1,{},1) {}", f"{truck}.load", bucket / PASSES, 0.15 * minutes)
-            yield from self.work(0.3 * minutes, truck)
+            yield from self.work(minutes, truck)
         trace("STATE {} waiting", self.name)
 
     def work(self, minutes: float, truck: str) -> Process:
@@ -152,10 +149,7 @@ class Site:
         self.trace('STAT Tipped 0 UNIT "t"')
 
     def truck(self, name: str) -> Process:
-        load = f"{name}.load"
         self.trace("CREATE {} Truck; LABEL {} {}; JOIN {} Cut", name, name, name, name)
-        self.trace("CREATE {} Load; ATTACH {} {}:load; TGTSCALE {} (0.1,0.1,0.1) 0",
-                   load, load, name, load)
         self.trace("STATE {} waiting", name)
         while self.env.now < self.shift:
             yield from self.fetch_load(name)
@@ -197,7 +191,6 @@ class Site:
             minutes = self.random.triangular(0.3, 0.6, 0.4)
             self.loads += 1
             self.trace("TIP {} {}", name, minutes)
-            self.trace("TGTSCALE {} (0.1,0.1,0.1) {}", f"{name}.load", 0.6 * minutes)
             self.trace("TGTSCALE Fill {} {}", [min(0.3 * self.loads ** (1 / 3), 1.4)] * 3, minutes)
             yield self.env.timeout(minutes)
             self.trace("STAT Tipped {}; STATE {} returning", self.loads * PASSES * BUCKET, name)
