@@ -63,14 +63,28 @@ set_target_properties(libsiteplay PROPERTIES OUTPUT_NAME siteplay)
 target_include_directories(libsiteplay PUBLIC include src)
 target_compile_definitions(libsiteplay PRIVATE SITEPLAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(libsiteplay PUBLIC PkgConfig::CORE m)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  # The particle kernels are chosen at run time, from these and the baseline.
-  foreach(kernel src/fluid/kernel src/effects/dust/kernel src/effects/paste/kernel)
-    set_source_files_properties(${kernel}/lanes_8.c PROPERTIES COMPILE_OPTIONS -mavx2)
-    set_source_files_properties(${kernel}/lanes_16.c PROPERTIES COMPILE_OPTIONS -mavx512dq)
-  endforeach()
-endif()
+foreach(kernel src/fluid/kernel src/effects/dust/kernel src/effects/paste/kernel)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    # The particle kernels are chosen at run time, from these and the baseline.
+    set_property(SOURCE ${kernel}/lanes_8.c PROPERTY COMPILE_OPTIONS -mavx2)
+    set_property(SOURCE ${kernel}/lanes_16.c PROPERTY COMPILE_OPTIONS -mavx512dq)
+  endif()
+  set(widths ${kernel}/lanes_4.c ${kernel}/lanes_8.c ${kernel}/lanes_16.c)
+  set_property(SOURCE ${widths} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+  if(SITEPLAY_SANITIZE MATCHES "address")
+    # These would keep every vector in memory. AddressSanitizer still checks each access.
+    set_property(SOURCE ${widths} APPEND PROPERTY COMPILE_OPTIONS
+                 -fno-sanitize=null,alignment,object-size,pointer-overflow
+                 -fno-sanitize-address-use-after-scope)
+  endif()
+endforeach()
 embed(libsiteplay sp_bundled_models models/*.glb)
+
+# Reading GLib's headers is a third of compiling a file. Those in os/ choose their own features.
+set(common_headers "$<$<COMPILE_LANGUAGE:C>:<glib.h$<ANGLE-R>;<math.h$<ANGLE-R>>")
+target_precompile_headers(libsiteplay PRIVATE "${common_headers}")
+sources_in(os_sources base/os)
+set_property(SOURCE ${os_sources} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
 # Reads a model file in a process of its own. Only this waits for Coin to load.
 add_executable(siteplay-import src/assets/importer/main.c)
@@ -95,6 +109,7 @@ sources_in(viewer_sources render ui app)
 list(FILTER viewer_sources EXCLUDE REGEX "src/app/main\\.c$")
 add_library(viewer STATIC ${viewer_sources})
 target_link_libraries(viewer PUBLIC libsiteplay glad PkgConfig::VIEW meshoptimizer::meshoptimizer)
+target_precompile_headers(viewer PRIVATE "${common_headers}")
 embed(viewer sp_shaders shaders/*)
 
 add_executable(siteplay src/app/main.c)

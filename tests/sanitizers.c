@@ -1,5 +1,5 @@
 // Linked into each program of a sanitized build.
-#define _GNU_SOURCE // for RTLD_NEXT
+#define _GNU_SOURCE // NOLINT: for RTLD_NEXT
 #include <dlfcn.h>
 
 // Once Mesa's driver is unloaded, what its globals held looks leaked, so keep it loaded.

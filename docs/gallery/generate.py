@@ -9,7 +9,7 @@ from typing import Iterable, NamedTuple, Sequence
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-TILE, WIDE = "640x440", "1280x720"
+TILE, HALF, WIDE = "640x440", "800x450", "1280x720"
 
 
 class Demo(NamedTuple):
@@ -19,16 +19,39 @@ class Demo(NamedTuple):
 
 
 DEMOS = (
-    Demo("dumping", 65.5, "An excavator loads two trucks, which haul, back in and tip."),
-    Demo("concrete-pour", 22, "A tower crane's bucket pours into a form that confines it."),
-    Demo("water-truck", 19, "A water truck damps down a haul road."),
-    Demo("dewatering", 16, "A pump empties a caisson, and the stream splashes into the river."),
+    Demo("dumping", 68, "An excavator loads two trucks, which haul, back in and tip."),
+    Demo("stockpile", 7500, "A stacker's sand and tipped topsoil, each at its angle of repose."),
+    Demo("concrete-pour", 94, "A tower crane pours a slab, bucket by bucket."),
+    Demo("slurry", 38, "A boom pump fills a cut-off trench."),
     Demo("shotcrete", 17, "Sprayed concrete lines a soil-nailed face, with some rebound."),
     Demo("sandblasting", 17, "Grit strips the rust from a girder."),
-    Demo("slurry", 28, "A boom pump fills a cut-off trench."),
+    Demo("dewatering", 16, "A pump empties a caisson, and the stream splashes into the river."),
     Demo("rain-delay", 45, "A storm stops the earthworks for 45 minutes."),
     Demo("haul-road", 27, "Trucks climb a hillside, and a crosswind carries off their dust. "
          "The hills are generated, not surveyed."),
+    Demo("coiling", 4.6, "900 masses of grout coil: as one surface, and as spheres."),
+    Demo("printed-wall", 150, "A gantry prints a concrete wall, layer by layer."),
+    Demo("quarry", 4, "A bench is blasted."),
+)
+
+
+class Strip(NamedTuple):
+    name: str
+    shows: str
+    moments: dict[float, str]
+
+
+STRIPS = (
+    Strip("working-day", "The main demo: one site from morning to evening, written by "
+          "[a SimPy model](../traces/working_day.py).",
+          {45: "Digging", 76: "Hauling", 3617: "Damping down", 10605: "The pour",
+           16000: "Rain", 32403: "Demolition"}),
+    Strip("storm", "A storm floods an excavation, and a pump empties it.",
+          {2: "Before", 900: "15 min", 3500: "58 min", 6000: "Pumping"}),
+    Strip("water-truck", "A water truck damps down a haul road, and the dust stays down.",
+          {2.5: "Dry", 19: "Spraying", 39: "Wet", 3606: "An hour later"}),
+    Strip("demolition", "`DEMOLISH Tower 7;`",
+          {1.9: "Before", 3.5: "1.5 s", 4.7: "2.7 s", 6: "4 s", 10: "8 s", 33: "31 s"}),
 )
 
 # What the camera looks at (x, y), and the radius that it takes in.
@@ -41,6 +64,7 @@ MODELS = {
     "water-pump": (0, 0.8, 1.8), "compressor": (0, 0.8, 1.8), "lance": (0, 0.05, 0.55),
     "caisson": (0, 1.1, 5), "girder": (0.5, 0.5, 4.7), "stockpile": (0, 0.8, 4.3),
     "truck-load": (0, 0.9, 2.8), "still-water": (0, 0, 7),
+    "chimney": (0, 25, 37), "rock-bench": (0, 5, 24),
     "fence": (0, 0.95, 2.1), "traffic-cone": (0, 0.35, 0.7),
 }
 # The passes of traces/dust.vtf, which are 40 s apart.
@@ -85,6 +109,11 @@ class Gallery:
         return self.still(f"INCLUDE stage.vtf; {statement};", name.lower(), 6)
 
     def demos(self) -> Iterable[str]:
+        for name, shows, moments in STRIPS:
+            trace = f"INCLUDE ../../traces/{name}.vtf;"
+            cells = [(self.still(trace, f"demo-{name}-{i}", time, HALF), caption)
+                     for i, (time, caption) in enumerate(moments.items(), 1)]
+            yield f"### [{name}](../traces/{name}.vtf)\n\n{shows}\n\n{table(cells, columns=2)}"
         for name, time, shows in DEMOS:
             picture = self.still(f"INCLUDE ../../traces/{name}.vtf;", f"demo-{name}", time, WIDE)
             yield f"### [{name}](../traces/{name}.vtf)\n\n{shows}\n\n{picture}"
@@ -139,7 +168,7 @@ def page(gallery: Gallery) -> str:
     return "\n\n".join([
         "# Gallery",
         "`./run gallery` writes this page, and draws its pictures with `siteplay render`.",
-        "## Demos", "Play one with `siteplay traces/NAME.vtf`.", *gallery.demos(),
+        "## Demos", "Play one with `siteplay demo NAME`.", *gallery.demos(),
         "## Dust", "[One truck](../traces/dust.vtf), at 30 miles an hour on the usual soil unless "
         "the caption differs. [Dust](dust.md) gives the equations.", gallery.dust(),
         "## Real relief", RELIEF, gallery.relief(),

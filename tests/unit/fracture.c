@@ -141,8 +141,7 @@ static void assert_sound(totals sum, uint32_t pieces, double volume) {
 }
 
 TEST(the_fragments_of_a_closed_mesh_are_closed_and_add_up_to_its_volume) {
-    const char *asked = g_getenv("SITEPLAY_SEEDS");
-    for (uint64_t seed = 0; seed < (asked ? g_ascii_strtoull(asked, NULL, 10) : 45); seed++) {
+    for (uint64_t seed = 0; seed < seeds(45); seed++) {
         sp_dice dice = {seed};
         g_auto(sp_draft_mesh) mesh = {0};
         const double own = add_random_shape(&mesh, (int)(seed % 3), &dice);

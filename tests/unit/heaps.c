@@ -152,7 +152,7 @@ static char *random_site(guint32 seed, double *poured) {
 }
 
 TEST(all_that_is_poured_is_found_again) {
-    for (guint32 seed = 1; seed <= 8; seed++) {
+    for (guint32 seed = 1; seed <= seeds(8); seed++) {
         double poured = 0;
         g_autofree char *text = random_site(seed, &poured);
         g_autoptr(replay) run = replay_of(text);
@@ -175,7 +175,7 @@ static uint64_t digest(replay *run, double time) {
 // Players share the ledger, so each route reads the trace afresh.
 TEST(deposits_are_the_same_by_seeking_stepping_and_piping) {
     enum { TIMES = 8 };
-    for (guint32 seed = 1; seed <= 2; seed++) {
+    for (guint32 seed = 1; seed <= seeds(2); seed++) {
         double poured = 0;
         g_autofree char *text = random_site(seed, &poured);
         uint64_t known[TIMES];

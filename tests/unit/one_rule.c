@@ -7,12 +7,6 @@
 
 enum { TIMES = 24 };
 
-// SITEPLAY_SEEDS asks for a longer search.
-static guint32 seeds(void) {
-    const char *asked = g_getenv("SITEPLAY_SEEDS");
-    return asked ? (guint32)g_ascii_strtoull(asked, NULL, 10) : 12;
-}
-
 // Half of them are times at which statements run.
 static double time_number(int i) {
     return i + (i % 2 == 0 ? 0 : 0.0437 * i - 0.3);
@@ -44,7 +38,7 @@ static void expect(const trial *known, sp_player *player, int i, const char *rou
 }
 
 static void for_each_trial(void (*check)(const trial *known)) {
-    for (guint32 seed = 1; seed <= seeds(); seed++) {
+    for (guint32 seed = 1; seed <= seeds(12); seed++) {
         trial known = {.seed = seed, .text = random_trace(seed)};
         known.run = replay_with((sp_trace_options){0}, known.text);
         for (int i = 0; i < TIMES; i++) {

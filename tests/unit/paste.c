@@ -97,7 +97,7 @@ static double mean_height(const lump *paste, size_t first, size_t count) {
 }
 
 TEST(it_piles_in_layers_and_sleeps_on_any_seed) {
-    for (int seed = 0; seed < 3; seed++) {
+    for (int seed = 0; seed < (int)seeds(3); seed++) {
         g_autofree char *text = g_strdup_printf("SEED %d;" PASTE_OF("") POUR, seed);
         g_autoptr(replay) run = replay_of(text);
         g_auto(lump) pile = lump_at(run, 9);

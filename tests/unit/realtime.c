@@ -93,7 +93,7 @@ static void check_seed(guint32 seed) {
 }
 
 TEST(a_frame_ahead_is_that_of_the_text_so_far_and_final_frames_are_the_files) {
-    for (guint32 seed = 1; seed <= 4; seed++)
+    for (guint32 seed = 1; seed <= seeds(4); seed++)
         check_seed(seed);
 }
 

@@ -42,7 +42,7 @@ static char *random_cloud(guint32 seed) {
 }
 
 TEST(a_surface_is_closed_and_manifold_and_encloses_every_particle) {
-    for (guint32 seed = 0; seed < 40; seed++) {
+    for (guint32 seed = 0; seed < seeds(40); seed++) {
         g_autofree char *text = random_cloud(seed);
         g_autoptr(replay) run = replay_of(text);
         g_autoptr(skin) surface = skin_at(run, 0);

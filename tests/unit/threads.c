@@ -83,8 +83,7 @@ TEST(leader_and_follower_show_the_frames_of_the_file) {
     g_autofree char *folder = g_dir_make_tmp("siteplay-XXXXXX", NULL);
     g_autofree char *fifo = g_build_filename(folder, "pipe", NULL);
     assert_int_equal(mkfifo(fifo, 0600), 0);
-    const char *asked = g_getenv("SITEPLAY_SEEDS");
-    for (guint32 seed = 1; seed <= (asked ? g_ascii_strtoull(asked, NULL, 10) : 1); seed++) {
+    for (guint32 seed = 1; seed <= seeds(1); seed++) {
         g_autofree char *text = random_trace(seed);
         g_autoptr(replay) whole = replay_with((sp_trace_options){0}, text);
         share_and_follow(fifo, text, sp_frame_hash(frame_at(whole, RANDOM_TRACE_LENGTH)));

@@ -5,12 +5,6 @@
 
 enum { TIMES = 16, LAST = 2400 };
 
-// SITEPLAY_SEEDS asks for a longer search.
-static guint32 seeds(guint32 usual) {
-    const char *asked = g_getenv("SITEPLAY_SEEDS");
-    return asked ? (guint32)g_ascii_strtoull(asked, NULL, 10) : usual;
-}
-
 typedef struct site {
     GRand *dice;
     GString *text;
