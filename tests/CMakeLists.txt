@@ -44,6 +44,12 @@ foreach(source IN LISTS system_tests)
     "SITEPLAY=$<TARGET_FILE:siteplay>;ASAN_OPTIONS=exitcode=99;UBSAN_OPTIONS=exitcode=99")
 endforeach()
 
+# These take minutes under a sanitizer, so CI runs them only in the optimised build.
+set_tests_properties(system.demolition system.export system.network system.paste system.stage
+                     PROPERTIES LABELS long)
+# With no times from an earlier run to go by, the longest must still start first.
+set_tests_properties(system.export system.network system.window unit.one_rule PROPERTIES COST 100)
+
 # The benchmark's yardsticks, each given every advantage. Only `./run bench` builds them.
 add_executable(ceiling EXCLUDE_FROM_ALL bench/ceiling.c)
 target_compile_options(ceiling PRIVATE -O3 -mavx2)

@@ -1,6 +1,7 @@
 // Times on the command line, in the unit of their trace.
 #pragma once
 
+#include "base/instant.h"
 #include "siteplay/siteplay.h"
 
 // Both are kept, because a number that is multiplied and then divided may not come back.
@@ -12,6 +13,12 @@ typedef struct sp_moment {
 
 // `text` is one of the options' times. If it is NULL, the moment is `otherwise` seconds.
 sp_moment sp_moment_read(const char *text, double otherwise, const sp_progress *progress);
+
+// Whether the trace's clock is past a time, so that no statement can still come for it.
+static inline bool sp_has_passed(const sp_progress *progress, double seconds) {
+    return progress->started &&
+           sp_since(progress->start, seconds) < sp_since(progress->start, progress->end);
+}
 
 // "s", "min", "h" or "d".
 const char *sp_time_unit_name(const sp_progress *progress);

@@ -17,6 +17,17 @@ static inline double sp_instant(double seconds) {
     return (seconds * 1e9 + rounder - rounder) / 1e9;
 }
 
+// The time from a trace's start. A start as large as a calendar's leaves a double no nanoseconds,
+// so the difference is kept on the finest decimal that it does have.
+static inline double sp_since(double start, double seconds) {
+    if (fabs(start) < 2.25e6)
+        return sp_instant(sp_instant(seconds) - start);
+    double ticks = 1e8;
+    while (fabs(start) * ticks > 2.25e15)
+        ticks /= 10;
+    return rint((seconds - start) * ticks) / ticks;
+}
+
 // The last time before this one that can be told from it.
 static inline double sp_instant_before(double seconds) {
     const double earlier = sp_instant(seconds - SP_TICK);

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-enum { MOST_THREADS = 256 };
+enum { MOST_THREADS = 1024 };
 
 // POSIX locks rather than GLib's, which ThreadSanitizer cannot see into.
 struct sp_jobs {

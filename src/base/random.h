@@ -18,6 +18,17 @@ static inline uint64_t sp_hash_number(uint64_t key, double number) {
     return sp_hash_word(key, bits);
 }
 
+// They must have no padding.
+static inline uint64_t sp_hash_bytes(uint64_t key, const void *bytes, size_t size) {
+    const char *at = bytes;
+    uint64_t word = 0;
+    for (; size >= sizeof word; size -= sizeof word, at += sizeof word) {
+        memcpy(&word, at, sizeof word);
+        key = sp_hash_word(key, word);
+    }
+    return size > 0 ? sp_hash_word(key, *(uint64_t *)memcpy(&word, at, size)) : key;
+}
+
 // NULL differs from every text, the empty one too.
 static inline uint64_t sp_hash_text(uint64_t key, const char *text) {
     if (!text)

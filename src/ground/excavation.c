@@ -167,6 +167,12 @@ static void make(const sp_call *call, const cut *work, const sp_terrain *old, co
         g_free(grid.values);
         return;
     }
+    if (old && rulers[0].spacing > old->spacing[0])
+        sp_warn(
+            call, &call->args[0], SP_CODE_LIMIT,
+            "to stay within %d heights the ground now has them %.3g %s apart, and loses what is "
+            "finer; earlier cuts may be shallower, or gone",
+            MOST_SAMPLES, SP_LENGTH(sp_parser_units(call->parser), rulers[0].spacing));
     land.terrain = sp_terrain_make(grid, (sp_vec3){rulers[0].start, level, rulers[1].start},
                                    (double[]){rulers[0].spacing, rulers[1].spacing});
     sp_keep_land(call->scene, recipe, &land);

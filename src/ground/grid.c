@@ -81,12 +81,6 @@ void sp_grid_fill(sp_grid *grid) {
     g_free(half.values);
 }
 
-static uint64_t hash_number(uint64_t hash, double number) {
-    uint64_t bits = 0;
-    memcpy(&bits, &number, sizeof bits);
-    return sp_hash_word(hash, bits);
-}
-
 sp_terrain *sp_terrain_make(sp_grid grid, sp_vec3 origin, const double spacing[2]) {
     sp_grid_set_border(&grid, 0);
     sp_terrain terrain = {.origin = {origin.x, origin.y, origin.z},
@@ -96,11 +90,11 @@ sp_terrain *sp_terrain_make(sp_grid grid, sp_vec3 origin, const double spacing[2
                           .heights = grid.values};
     const double layout[] = {origin.x, origin.y, origin.z, spacing[0], spacing[1], grid.columns};
     for (size_t i = 0; i < G_N_ELEMENTS(layout); i++)
-        terrain.digest = hash_number(terrain.digest, layout[i]);
+        terrain.digest = sp_hash_number(terrain.digest, layout[i]);
     for (size_t i = 0; i < sp_grid_size(&grid); i++) {
         terrain.lowest = MIN(terrain.lowest, grid.values[i]);
         terrain.highest = MAX(terrain.highest, grid.values[i]);
-        terrain.digest = hash_number(terrain.digest, grid.values[i]);
+        terrain.digest = sp_hash_number(terrain.digest, grid.values[i]);
     }
     return g_memdup2(&terrain, sizeof terrain);
 }

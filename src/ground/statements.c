@@ -1,6 +1,7 @@
 // The statements that shape the ground and say what it is made of.
 #include "scene/statements.h"
 #include "base/error.h"
+#include "base/random.h"
 #include "ground/earthworks.h"
 #include "ground/excavation.h"
 #include "ground/ground.h"
@@ -18,9 +19,13 @@
 static char *recipe_of(const sp_call *call, const sp_routes *routes) {
     GString *recipe = g_string_new(sp_call_folder(call));
     sp_call_write(call, g_string_append_c(recipe, '\n'));
-    for (uint32_t i = 0; routes && i < routes->count; i++)
-        g_string_append_printf(recipe, " %a %a %d", routes->items[i].line.length,
-                               routes->items[i].width, routes->items[i].is_road);
+    for (uint32_t i = 0; routes && i < routes->count; i++) {
+        const sp_route *route = &routes->items[i];
+        g_string_append_printf(
+            recipe, " %" G_GUINT64_FORMAT " %a %d",
+            sp_hash_bytes(0, route->line.points, route->line.count * sizeof *route->line.points),
+            route->width, route->is_road);
+    }
     return g_string_free(recipe, FALSE);
 }
 

@@ -28,6 +28,7 @@ static bool keep_repetition(sp_scene *scene, sp_appointment *appointment) {
             return false;
     } while (--self->left > 0 && self->period == 0);
     appointment->time = sp_clock_after(scene, self->period);
+    sp_agenda_renumber(&scene->agenda, appointment);
     return self->left > 0;
 }
 
@@ -100,6 +101,14 @@ static sp_appointment *first_concerning(const sp_scene *scene, const sp_entity *
     return concerning(entity, sp_agenda_about(&scene->agenda, sp_whole_of(entity)->name));
 }
 
+void sp_cancel_frozen(sp_scene *scene, const sp_entity *entity) {
+    for (sp_appointment *at = first_concerning(scene, entity), *next; at; at = next) {
+        next = concerning(entity, at->next);
+        if (at->frozen)
+            sp_agenda_cancel(&scene->agenda, at);
+    }
+}
+
 static void with_parts(sp_scene *scene, sp_entity *entity, void (*act)(sp_scene *, sp_entity *)) {
     act(scene, entity);
     for (uint32_t i = 0; entity->details && i < entity->details->parts.count; i++)
@@ -167,7 +176,8 @@ static sp_appointment *first_due(const sp_scene *scene, const sp_entity *entity)
     sp_appointment *first = NULL;
     for (sp_appointment *at = first_concerning(scene, entity); at;
          at = concerning(entity, at->next))
-        if (!at->frozen && at->time <= scene->clock.now && (!first || at->order < first->order))
+        if (!at->frozen && at->time <= scene->clock.now &&
+            (!first || sp_appointment_is_before(at, first)))
             first = at;
     return first;
 }

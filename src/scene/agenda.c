@@ -27,8 +27,10 @@ void sp_agenda_close(sp_agenda *agenda) {
     sp_release(&agenda->heap);
 }
 
-static bool is_before(const sp_appointment *a, const sp_appointment *b) {
-    return a->time != b->time ? a->time < b->time : a->order < b->order;
+bool sp_appointment_is_before(const sp_appointment *a, const sp_appointment *b) {
+    if (a->time != b->time)
+        return a->time < b->time;
+    return a->written != b->written ? a->written < b->written : a->order < b->order;
 }
 
 static void seat(sp_appointments *heap, uint32_t slot, sp_appointment *appointment) {
@@ -38,11 +40,13 @@ static void seat(sp_appointments *heap, uint32_t slot, sp_appointment *appointme
 
 // Puts an appointment in the heap, starting from an empty slot.
 static void settle(sp_appointments *heap, uint32_t slot, sp_appointment *appointment) {
-    for (; slot > 0 && is_before(appointment, heap->items[(slot - 1) / 2]); slot = (slot - 1) / 2)
+    for (; slot > 0 && sp_appointment_is_before(appointment, heap->items[(slot - 1) / 2]);
+         slot = (slot - 1) / 2)
         seat(heap, slot, heap->items[(slot - 1) / 2]);
     for (uint32_t child = 2 * slot + 1; child < heap->count; slot = child, child = 2 * slot + 1) {
-        child += child + 1 < heap->count && is_before(heap->items[child + 1], heap->items[child]);
-        if (!is_before(heap->items[child], appointment))
+        child += child + 1 < heap->count &&
+                 sp_appointment_is_before(heap->items[child + 1], heap->items[child]);
+        if (!sp_appointment_is_before(heap->items[child], appointment))
             break;
         seat(heap, slot, heap->items[child]);
     }
@@ -86,7 +90,8 @@ static void withdraw(sp_agenda *agenda, const sp_appointment *appointment) {
 }
 
 void sp_agenda_add(sp_agenda *agenda, sp_appointment *appointment) {
-    appointment->order = agenda->made++;
+    sp_agenda_renumber(agenda, appointment);
+    appointment->written = agenda->writing ? agenda->writing : appointment->order;
     file(agenda, appointment);
 }
 
@@ -97,7 +102,11 @@ void sp_agenda_cancel(sp_agenda *agenda, sp_appointment *appointment) {
 
 void sp_agenda_keep(sp_agenda *agenda, sp_scene *scene, sp_appointment *appointment) {
     withdraw(agenda, appointment);
-    if (appointment->keep(scene, appointment))
+    const uint64_t outer = agenda->writing;
+    agenda->writing = appointment->written;
+    const bool again = appointment->keep(scene, appointment);
+    agenda->writing = outer;
+    if (again)
         file(agenda, appointment);
     else
         dispose(appointment);

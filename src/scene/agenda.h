@@ -18,7 +18,7 @@ struct sp_appointment {
     sp_saved *statement;        // freed with it
     bool frozen;
     // The agenda's own.
-    uint64_t order;
+    uint64_t written, order; // of the statement of the text that led to it, and of its own filing
     uint32_t slot;
     sp_appointment *next, *previous; // with the same subject
 };
@@ -29,12 +29,21 @@ typedef struct sp_agenda {
     sp_appointments heap;
     GHashTable *by_subject;
     uint64_t made;
+    uint64_t writing; // the `written` of the one being kept, or 0
 } sp_agenda;
 
 void sp_agenda_open(sp_agenda *agenda);
 void sp_agenda_close(sp_agenda *agenda);
 
-// Takes it over. Ties are kept in the order of adding.
+// Ties go by the statements of the text that led to them, and then by the order of filing.
+bool sp_appointment_is_before(const sp_appointment *a, const sp_appointment *b);
+
+// Among its ties, puts the one being kept behind all that it has led to so far.
+static inline void sp_agenda_renumber(sp_agenda *agenda, sp_appointment *appointment) {
+    appointment->order = ++agenda->made;
+}
+
+// Takes it over.
 void sp_agenda_add(sp_agenda *agenda, sp_appointment *appointment);
 void sp_agenda_cancel(sp_agenda *agenda, sp_appointment *appointment);
 

@@ -69,7 +69,7 @@ static void set_time(sp_call *call) {
     if (!clock->started)
         clock->start = written;
     clock->started = true;
-    const double time = sp_instant(written - clock->start);
+    const double time = sp_recording_time(clock, written);
     if (time < clock->now) {
         sp_reject(call, &call->args[0], SP_CODE_TIME_GOES_BACK,
                   "time goes back, to '%.*s' from %.12g; if the model writes one object at a "

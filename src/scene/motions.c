@@ -49,8 +49,13 @@ static void aim_at_point(sp_call *call) {
 
 static void aim_at_object(sp_call *call) {
     const sp_entity *target = sp_entity_of(call->scene, &call->args[GOAL]);
-    call->args[GOAL].vector = sp_pose_now(call->scene, target).position;
-    aim_at_point(call);
+    const sp_pose pose = sp_pose_now(call->scene, target);
+    call->args[GOAL].vector = pose.position;
+    if (pose.placed)
+        aim_at_point(call);
+    else
+        sp_reject(call, &call->args[GOAL], SP_CODE_WRONG_OBJECT, "'%s' has not been placed",
+                  target->name);
 }
 
 static sp_channel axis_of(const sp_call *call) {

@@ -20,6 +20,8 @@ void sp_destroy(sp_scene *scene, sp_entity *entity) {
         sp_destroy(scene, entity->details->parts.items[i]);
     if (scene->watcher)
         sp_watch_destruction(scene, entity);
+    if (entity->live->paused)
+        sp_cancel_frozen(scene, entity);
     sp_let_go(scene, entity);
     sp_scene_retire(scene, entity);
     if (entity->kind != SP_PART)

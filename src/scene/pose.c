@@ -146,11 +146,6 @@ static sp_pose descend(const sp_scene *scene, const sp_entity *object, const sp_
                         sp_named_part(object, sp_slice_of(part->name)), moment);
 }
 
-sp_pose sp_node_pose(const sp_scene *scene, const sp_entity *object, int node, sp_moment moment) {
-    const sp_pose whole = sp_pose_at(scene, object, moment);
-    return descend(scene, object, &whole, node, moment);
-}
-
 // A part that the object's model lacks, after a swap or in a placeholder, hangs from its origin.
 static sp_pose pose_of_part(const sp_scene *scene, const sp_entity *part, sp_moment moment) {
     const sp_entity *owner = part->details->owner;

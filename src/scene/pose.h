@@ -38,9 +38,6 @@ sp_pose sp_pose_at(const sp_scene *scene, const sp_entity *entity, sp_moment mom
 sp_pose sp_part_pose(const sp_scene *scene, const sp_model *model, int node, const sp_pose *object,
                      const sp_pose *above, const sp_entity *named, sp_moment moment);
 
-// The pose of part number `node` of an object, whether or not a statement has named it.
-sp_pose sp_node_pose(const sp_scene *scene, const sp_entity *object, int node, sp_moment moment);
-
 // The way that a position segment on a path follows.
 sp_way sp_way_of(const sp_scene *scene, const sp_segment *segment, double time);
 

@@ -17,6 +17,9 @@ void sp_destroy(sp_scene *scene, sp_entity *entity);
 // Keeps the call until its subject is resumed.
 void sp_wait_for_resume(const sp_call *call);
 
+// Drops what waits for an entity's RESUME.
+void sp_cancel_frozen(sp_scene *scene, const sp_entity *entity);
+
 // Makes an appointment one that PAUSE and STOP on this entity will reach.
 void sp_appoint_about(sp_appointment *appointment, const sp_entity *entity);
 

@@ -70,8 +70,9 @@ static void site_plan(sp_call *call) {
     const sp_vec3 low = sp_vec3_min(call->args[1].vector, call->args[2].vector);
     const sp_vec3 high = sp_vec3_max(call->args[1].vector, call->args[2].vector);
     if (low.x == high.x || low.z == high.z) {
-        sp_reject(call, &call->args[2], SP_CODE_BAD_ARGUMENT,
-                  "expected opposite corners on the ground, which differ in both x and z");
+        sp_reject(
+            call, &call->args[2], SP_CODE_BAD_ARGUMENT,
+            "expected opposite corners on the ground, with a length and a width between them");
         return;
     }
     GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
@@ -156,7 +157,7 @@ static const sp_statement rows[] = {
     {"STATECOLOR", color_state, 0, "The colour of a state.", {NAME, SP_VALUE("c", sp_color)}},
     {"MARK", mark, 0, "A bookmark on the timeline.", {TEXT}},
     {"CAPTION", caption, 0, "A line of text over the picture. Empty text removes it.", {TEXT}},
-    {"SITEPLAN", site_plan, 0, "Drapes a drawing on the ground between two corners, its top to -Z.",
+    {"SITEPLAN", site_plan, 0, "Drapes a drawing on the ground between two corners, its top to the north (-Z).",
      {SP_VALUE("image", sp_file), SP_VALUE("p", sp_point), SP_VALUE("q", sp_point)}},
 };
 // clang-format on

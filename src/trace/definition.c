@@ -83,8 +83,14 @@ uint32_t sp_definition_statement_length(const sp_definition *definition, uint32_
     return end - first;
 }
 
-static double count_statements(sp_parser *parser, const sp_definition *definition) {
+static unsigned flags_of(const sp_keyword *keyword) {
+    return keyword->definition ? keyword->definition->flags : keyword->rows.items[0]->flags;
+}
+
+// It waits during a pause as a motion does, unless it may be what ends the pause.
+static void survey_body(sp_parser *parser, sp_definition *definition) {
     double count = 0;
+    definition->flags = SP_MOTION;
     for (uint32_t first = definition->body; first < definition->tokens.count;) {
         const uint32_t length = sp_definition_statement_length(definition, first);
         sp_cursor cursor;
@@ -92,9 +98,11 @@ static double count_statements(sp_parser *parser, const sp_definition *definitio
         cursor.failure.refused = true; // no reason is wanted
         const sp_keyword *keyword = sp_take_keyword(&cursor);
         count += keyword && keyword->definition ? keyword->definition->statement_count : length > 0;
+        if (keyword && flags_of(keyword) & SP_NEVER_PAUSED)
+            definition->flags = SP_NEVER_PAUSED;
         first += length + 1;
     }
-    return MAX(count, 1);
+    definition->statement_count = MAX(count, 1);
 }
 
 static sp_definition *keep_definition(const sp_call *call) {
@@ -113,7 +121,7 @@ static sp_definition *keep_definition(const sp_call *call) {
     for (uint32_t i = 0; i < call->args[1].count; i++)
         keep_formal(parser, definition, &cursor);
     definition->body = cursor.at + 1;
-    definition->statement_count = count_statements(parser, definition);
+    survey_body(parser, definition);
     return definition;
 }
 

@@ -19,6 +19,7 @@ struct sp_definition {
     sp_tokens tokens;       // those of the DEFINE
     uint32_t body;          // the first of them after '{'
     double statement_count; // that one use leads to, without counting repeats
+    unsigned flags;         // as a row's, for when it is put off
 };
 
 // The parameters and the body of a DEFINE.

@@ -53,7 +53,7 @@ static void describe(sp_cursor *cursor, const sp_match *match, const sp_value *a
     value->member = sp_slice_of("");
     if (sp_peek_kind(cursor, SP_TOKEN_COLON) && sp_advance(cursor))
         value->member = take_text(cursor);
-    value->choice = match->row ? (int)match->row->flags : SP_MOTION;
+    value->choice = (int)(match->row ? match->row->flags : match->definition->flags);
     value->number = match->row ? 1 : match->definition->statement_count;
     cursor->at = cursor->end;
 }

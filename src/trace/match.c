@@ -96,8 +96,16 @@ bool sp_skip_argument(sp_cursor *cursor) {
     return true;
 }
 
+// A statement on the next line is no optional argument: a ';' has been left out.
+static bool at_next_statement(const sp_cursor *cursor) {
+    return cursor->nesting == 0 && cursor->at < cursor->end &&
+           sp_can_resume(cursor->parser, cursor->tokens + cursor->at, cursor->end - cursor->at);
+}
+
 static bool match_definition(sp_cursor *cursor, const sp_definition *definition) {
     sp_each(parameter, &definition->parameters) {
+        if (parameter->default_count > 0 && at_next_statement(cursor))
+            continue;
         if (!sp_skip_argument(cursor) && parameter->default_count == 0)
             return sp_expect(cursor, parameter->wanted);
     }

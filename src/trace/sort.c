@@ -5,8 +5,18 @@
 
 enum { PIECE = 1 << 16 };
 
+// A last line that is a TIME is one, whatever log line or statement with no ';' runs into it.
+static uint32_t tokens_before_time(const sp_tokens *tokens) {
+    const uint32_t first = MAX(tokens->count, 2) - 2;
+    const sp_token *word = &tokens->items[first];
+    return word->flags & SP_TOKEN_STARTS_LINE && word->kind == SP_TOKEN_WORD &&
+                   sp_slice_is(word->text, "TIME")
+               ? first
+               : 0;
+}
+
 static void note_statement(sp_stream *stream, sp_slice text, sp_time_blocks *blocks) {
-    const sp_token *tokens = stream->tokens.items;
+    const sp_token *tokens = stream->tokens.items + tokens_before_time(&stream->tokens);
     double time = 0;
     const bool ends = stream->tokens.count == 1 && sp_slice_is(tokens[0].text, "END");
     const bool times = stream->tokens.count >= 2 && sp_slice_is(tokens[0].text, "TIME") &&

@@ -127,7 +127,7 @@ static const sp_statement rows[] = {
     {"UNITS", set_time_unit, SP_HEADER, "The unit of bare times and durations. Default s.",
      {SP_WORD("TIME"), SP_WORD("s|min|h|d")}},
     {"UNITS", set_length_unit, SP_HEADER,
-     "The unit of every length, position, speed and volume. Default m. Defaults stay in metres.",
+     "The unit of every length, position, speed and volume. Default m. Other defaults keep their real size.",
      {SP_WORD("LENGTH"), SP_WORD("m|ft")}},
     {"UP", set_up_axis, SP_HEADER,
      "With Z, vectors are (east, north, up), or (forward, left, up) in an object's frame. Default Y.",

@@ -237,7 +237,6 @@ const sp_type sp_positive_length = {"a length", sp_read_length, ABOVE_ZERO};
 const sp_type sp_speed = {"a speed", read_speed, ABOVE_ZERO};
 const sp_type sp_volume = {"a volume", sp_read_volume, ZERO_OR_MORE};
 const sp_type sp_volume_rate = {"a volume a second", sp_read_volume, ZERO_OR_MORE};
-const sp_type sp_length_rate = {"a length a second", sp_read_length, ZERO_OR_MORE};
 const sp_type sp_time = {"a time", sp_read_time, -SP_LONGEST_TIME, SP_LONGEST_TIME, NULL, NULL};
 const sp_type sp_duration = {"a duration", sp_read_time, 0, SP_LONGEST_TIME, "of 0 or more", NULL};
 const sp_type sp_point = {"a vector (x,y,z)", read_point, ANY_SIZE};

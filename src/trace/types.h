@@ -12,7 +12,6 @@ extern const sp_type sp_any_number, sp_angle, sp_share, sp_positive, sp_not_nega
 extern const sp_type sp_signed_length, sp_span, sp_positive_length;
 extern const sp_type sp_speed; // written in lengths a time unit; read as metres a second
 extern const sp_type sp_volume, sp_volume_rate; // cubic metres, and those a second
-extern const sp_type sp_length_rate;            // metres a second, whatever the time unit
 extern const sp_type sp_time, sp_duration;
 
 // These set `vector`: a place, an offset or a velocity; factors for each axis; a size; a colour.

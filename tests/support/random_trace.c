@@ -9,7 +9,7 @@
 
 // In these, a letter after @ stands for something random; see fill_in.
 static const char preamble[] =
-    "LOADADDON all; UNITS TIME s; TIMESTEP @h; SEED @n; EPOCH 2026-03-02;\n"
+    "LOADADDON all; UNITS TIME s; UP Y; TIMESTEP @h; SEED @n; EPOCH 2026-03-02;\n"
     "CLASS Box box; CLASS Truck dump-truck; CLASS Digger excavator; CLASS Crane tower-crane;\n"
     "SET CLASS Truck AFTCLEARANCE 3; SET CLASS Box FORECLEARANCE 1;\n"
     "PATH P0 @v @v @v; PATH P1 @v @v @v @v SMOOTH; QUEUE Q0 @v @v; QUEUE Q1 @v @v ABREAST 2 3;\n"
@@ -127,8 +127,9 @@ char *random_trace(guint32 seed) {
 }
 
 gboolean random_traces_use(const char *keyword) {
-    gboolean found = strstr(preamble, keyword) != NULL;
+    g_autofree char *word = g_strdup_printf("\\b%s\\b", keyword);
+    gboolean found = g_regex_match_simple(word, preamble, 0, 0);
     for (size_t i = 0; i < G_N_ELEMENTS(statements); i++)
-        found |= strstr(statements[i], keyword) != NULL;
+        found |= g_regex_match_simple(word, statements[i], 0, 0);
     return found;
 }

@@ -37,6 +37,13 @@ class State(Case):
                          {"live": 2, "bounds": [[5, 2, 3]] * 2, "particles": [particle] * 2})
         self.assertEqual(list(state["objects"]), ["Dirt"])
 
+    def test_a_name_that_is_taken_again_has_one_entry_for_all_its_particles(self):
+        burst = "FUZZYOBJECT F; SETGRAVITY F (0,0,0); PLACE F AT ({},0,0); BURST F {};"
+        trace = burst.format(1, 2) + "DESTROY F;" + burst.format(9, 1)
+        fluid = self.states("-", "--at", 1, "--particles", stdin=trace)[0]["fluids"]["F"]
+        self.assertEqual((fluid["live"], fluid["bounds"]), (3, [[1, 0, 0], [9, 0, 0]]))
+        self.assertEqual([each["position"][0] for each in fluid["particles"]], [1, 1, 9])
+
     def test_the_hash_is_the_same_by_any_route_and_whatever_is_shown(self):
         first, other, again = self.states("-", "--hash", "--at", "61s", "--at", "62s",
                                           "--at", "61s", stdin=STORY)

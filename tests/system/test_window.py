@@ -53,6 +53,15 @@ class Files(DesktopCase):
             window.press(*keys)
             window.expect(title)
 
+    def test_it_takes_keys_while_it_simulates_and_then_shows_what_a_seek_shows(self):
+        trace = self.write("paste.vtf", OPENING + """FUZZYOBJECT Grout; PLACE Grout AT (0,3,0);
+            PASTE Grout; SETSIZE Grout 0.3; SETLIFE Grout 2; SETRATE Grout 50; TIME 1e7;""")
+        window = self.play(trace, "--paused", "--at", 1e6)
+        window.expect("simulating")
+        window.enter("j3")
+        window.expect(r"0:03.000 paused(?!.*simulating)")
+        self.expect_scene(window, trace, 3)
+
     def test_pausing_a_fast_forward_shows_what_a_seek_shows(self):
         trace = self.write("long.vtf", SITE + "ROTATE Mover HOR 1e7 1e8; TIME 1e8;")
         window = self.play(trace, "--speed", 100000)

@@ -151,6 +151,45 @@ TEST(dirt_stops_while_the_tipper_is_paused) {
     assert_int_equal(fluid_at(run, 30, "A.dirt")->live, 0);
 }
 
+TEST(a_pass_of_a_repeat_ends_before_the_next_begins) {
+    g_autoptr(replay) run = replay_of(SETUP "DEFINE BLINK x { HIDE $x; AFTER 10 SHOW $x; }"
+                                            "REPEAT 3 10 BLINK A; AFTER 20 PLACE A AT (1,0,0);");
+    for (int time = 5; time < 40; time += 10)
+        assert_int_equal(object_at(run, time, "A")->visible, time > 30);
+}
+
+TEST(ties_go_by_the_text_however_many_times_they_were_put_off) {
+    g_autoptr(replay) run =
+        replay_of(SETUP "AFTER 5 AFTER 5 LABEL A first; AFTER 10 LABEL A second;"
+                        "REPEAT 3 10 PLACE A AT (1,0,0); AFTER 20 PLACE A AT (2,0,0);");
+    assert_string_equal(object_at(run, 10, "A")->label, "second");
+    assert_near(object_at(run, 20, "A")->position[0], 2, 0);
+}
+
+TEST(epoch_times_tie_as_small_ones_do) {
+    g_autoptr(replay) run = replay_of(
+        SETUP "FUZZYOBJECT F; PLACE F AT (0,0,0); TIME 1700000000; SETRATE F 10;"
+              "AFTER 0.3 LABEL A first; AFTER 0.3 HIDE A; TIME 1700000000.3; LABEL A second;");
+    assert_false(object_at(run, 1700000000.3, "A")->visible);
+    assert_string_equal(object_at(run, 1700000001, "A")->label, "second");
+    for (int tenth = 1; tenth < 10; tenth++)
+        assert_int_equal(fluid_at(run, 1700000000 + tenth / 10.0, "F")->live, tenth);
+}
+
+TEST(a_defined_repair_ends_the_pause_that_it_waits_in) {
+    g_autoptr(replay) run =
+        replay_of(SETUP "DEFINE GO x { RESUME $x; } DEFINE FIX x { GO $x; }"
+                        "TIME 0; MOVE A P 10; TIME 5; PAUSE A; AFTER 10 FIX A;");
+    assert_near(object_at(run, 17, "A")->position[0], 70, 1e-9);
+}
+
+TEST(what_a_pause_holds_is_destroyed_with_its_object) {
+    g_autoptr(replay) run =
+        replay_of(SETUP "TIME 0; PAUSE A; MOVE A P 10; DESTROY A; CREATE A C; PLACE A AT (0,0,5);"
+                        "TIME 1; PAUSE A; RESUME A;");
+    assert_near3(object_at(run, 9, "A")->position, 0, 0, 5, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ties_run_as_written_and_ahead_of_their_time),
@@ -162,6 +201,11 @@ int main(void) {
         cmocka_unit_test(a_pass_reaches_the_dirt_and_clears_the_ground_and_the_truck),
         cmocka_unit_test(what_is_out_of_reach_is_named),
         cmocka_unit_test(dirt_stops_while_the_tipper_is_paused),
+        cmocka_unit_test(a_pass_of_a_repeat_ends_before_the_next_begins),
+        cmocka_unit_test(ties_go_by_the_text_however_many_times_they_were_put_off),
+        cmocka_unit_test(epoch_times_tie_as_small_ones_do),
+        cmocka_unit_test(a_defined_repair_ends_the_pause_that_it_waits_in),
+        cmocka_unit_test(what_a_pause_holds_is_destroyed_with_its_object),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

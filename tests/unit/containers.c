@@ -144,9 +144,9 @@ TEST(rain_falls_into_open_water) {
     assert_near(container_at(run, 7200, "Tank")->level, 0.02, 1e-12);
     assert_near(container_at(run, 7200, "Form")->level, 0.01, 1e-12);
     sp_bath bath;
-    assert_true(sp_bath_at(run->trace->scene, (sp_vec3){6, 3, 1}, 7200, &bath));
+    assert_true(sp_bath_at(run->trace->scene, SP_NO_ID, (sp_vec3){6, 3, 1}, 7200, &bath));
     assert_near(bath.surface, 0.02, 1e-12);
-    assert_false(sp_bath_at(run->trace->scene, (sp_vec3){4, 3, 1}, 7200, &bath));
+    assert_false(sp_bath_at(run->trace->scene, SP_NO_ID, (sp_vec3){4, 3, 1}, 7200, &bath));
 }
 
 TEST(a_flow_that_is_never_turned_off_costs_little) {
@@ -181,6 +181,33 @@ TEST(bad_containers_are_named) {
     }
 }
 
+#define FULL_TANK                                                                                  \
+    "CLASS C box; CREATE Skip C; PLACE Skip AT (0,0,0); TIME 0; RAIN 36;"                          \
+    "CONTAINER Tank BOX (-1,0,-1) (1,1,1) ON Skip MATERIAL WATER; FILL Tank 4;\n"
+
+// 36 mm an hour on 4 m² is 0.04 litres a second.
+TEST(an_overflow_ends_with_its_container_even_when_that_is_told_live) {
+    g_autoptr(replay) run = replay_open((sp_trace_options){0});
+    replay_feed(run, FULL_TANK "TIME 50;");
+    assert_near(water_landed_by(run, 500.2), 0.02, 1e-9);
+    replay_feed(run, "TIME 100; DESTROY Skip; TIME 101;");
+    assert_near(water_landed_by(run, 86400), 0.004, 1e-9);
+}
+
+TEST(an_overflow_goes_along_with_its_container) {
+    g_autoptr(replay) run = replay_of(
+        FULL_TANK "CONTAINER Pit BOX (95,-1,-5) (110,0,5); TIME 10; SLIDE Skip (100,0,0) 5;");
+    assert_near(volume_at(run, 115, "Pit"), 0.004, 4e-5);
+}
+
+TEST(a_pour_is_judged_by_what_it_emits_and_paste_by_its_volume) {
+    g_autoptr(replay) run =
+        replay_of(FORM "SETLIFE F 10h; POUR F 1 2; FUZZYOBJECT P; PLACE P AT (5,0,0); PASTE P;"
+                       "SETSIZE P 0.1; SETLIFE P 10h; POUR P 0.0405 1;");
+    assert_int_equal(fluid_at(run, 2, "F")->live, 3000);
+    assert_int_equal(fluid_at(run, 2, "P")->live, 40);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_level_follows_what_has_landed),
@@ -198,6 +225,9 @@ int main(void) {
         cmocka_unit_test(rain_falls_into_open_water),
         cmocka_unit_test(a_flow_that_is_never_turned_off_costs_little),
         cmocka_unit_test(bad_containers_are_named),
+        cmocka_unit_test(an_overflow_ends_with_its_container_even_when_that_is_told_live),
+        cmocka_unit_test(an_overflow_goes_along_with_its_container),
+        cmocka_unit_test(a_pour_is_judged_by_what_it_emits_and_paste_by_its_volume),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

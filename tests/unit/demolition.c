@@ -182,8 +182,8 @@ static uint64_t digest(sp_player *player, double time) {
     uint64_t hash = bare;
     for (const sp_instance *at = frame->instances; at < frame->instances + frame->instance_count;
          at++) {
-        hash = sp_hash_double(sp_hash_double(hash, at->position[1]), at->axes[0][2]);
-        hash = sp_hash_word(sp_hash_double(hash, at->paint[3]), at->part->meshes->digest);
+        hash = sp_hash_number(sp_hash_number(hash, at->position[1]), at->axes[0][2]);
+        hash = sp_hash_word(sp_hash_number(hash, at->paint[3]), at->part->meshes->digest);
     }
     return hash;
 }

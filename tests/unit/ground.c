@@ -278,6 +278,21 @@ TEST(a_realtime_rehearsal_runs_on_the_same_ground) {
     assert_near(object_at(live, 5, "T")->position[1], 24, 1e-4);
 }
 
+TEST(paths_of_one_length_do_not_share_a_terrain) {
+    g_autoptr(replay) run = replay_of(
+        "PATH A (0,-10,0) (100,-10,0); PATH B (0,10,50) (100,10,50); TIME 0; SET PATH A WIDTH 8;"
+        "TERRAIN FROMPATHS ROADSONLY LEVEL 0; TIME 1; SET PATH A WIDTH 0; SET PATH B WIDTH 8;"
+        "TERRAIN FROMPATHS ROADSONLY LEVEL 0;");
+    assert_near(height_at(run, 1, 50, 50), 10, 1e-4);
+}
+
+TEST(a_far_cut_that_coarsens_the_ground_says_so) {
+    g_autoptr(replay) run =
+        replay_with((sp_trace_options){0},
+                    "EXCAVATE BOX (0,-1,0) (4,0,1);\nEXCAVATE BOX (9000,-2,0) (9020,0,20);");
+    assert_one_diagnostic(run, SP_CODE_LIMIT, 2, "earlier cuts");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cell_is_two_triangles_and_the_ground_beyond_is_level),
@@ -298,6 +313,8 @@ int main(void) {
         cmocka_unit_test(changes_under_a_parked_vehicle_end_its_stillness_with_a_jump),
         cmocka_unit_test(going_from_one_draped_path_to_the_next_is_no_jump),
         cmocka_unit_test(a_realtime_rehearsal_runs_on_the_same_ground),
+        cmocka_unit_test(paths_of_one_length_do_not_share_a_terrain),
+        cmocka_unit_test(a_far_cut_that_coarsens_the_ground_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

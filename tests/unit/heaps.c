@@ -205,6 +205,24 @@ TEST(deposits_are_the_same_by_seeking_stepping_and_piping) {
     }
 }
 
+TEST(a_truck_tips_what_it_holds_however_that_got_there) {
+    static const char *const loadings[] = {
+        "FILL T.load 3; AFTER 15 TIP T 10 HEAP;",
+        "FILL T.load 6 40;",
+        "FILL T.load 5; DRAIN T.load 0.2; AFTER 10 DRAIN T.load 0;",
+        "FUZZYOBJECT S; PLACE S AT (1,5,-6.5); POUR S 1 2 INTO T.load; AFTER 5 DIG E (7,0,2) T 10 "
+        "VOLUME 2;",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(loadings); i++) {
+        g_autofree char *text = g_strconcat(
+            PIT "CONTAINER T.load BOX (-2,1.5,-1) (2,2.5,1) ON T MATERIAL SAND; TIME 0;",
+            loadings[i], "TIME 20; TIP T 10 VOLUME 9 HEAP;", NULL);
+        g_autoptr(replay) run = replay_of(text);
+        assert_near(container_at(run, 50, "T.load")->volume, 0, 1e-9);
+        assert_near(frame_at(run, 50)->deposits->heaped, 3, 1e-6);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heap_stands_at_its_angle_of_repose),
@@ -218,6 +236,7 @@ int main(void) {
         cmocka_unit_test(a_truck_with_a_model_for_its_load_gets_no_other),
         cmocka_unit_test(all_that_is_poured_is_found_again),
         cmocka_unit_test(deposits_are_the_same_by_seeking_stepping_and_piping),
+        cmocka_unit_test(a_truck_tips_what_it_holds_however_that_got_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

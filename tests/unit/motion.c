@@ -142,6 +142,14 @@ TEST(survey_coordinates_and_epoch_times_lose_nothing) {
     assert_near(object_at(run, 1700000000.005, "A")->position[0], 500000.005, 1e-6);
 }
 
+TEST(nothing_aims_at_what_has_no_place) {
+    g_autoptr(replay) run =
+        replay_with((sp_trace_options){0},
+                    "CLASS C box; CREATE A C; CREATE B C; PLACE A AT (5,0,5);\nAIM A B 0;");
+    assert_one_diagnostic(run, SP_CODE_WRONG_OBJECT, 2, "'B' has not been placed");
+    assert_near(object_at(run, 0, "A")->heading, 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(angles_are_heading_then_pitch_then_roll),
@@ -156,6 +164,7 @@ int main(void) {
         cmocka_unit_test(aiming_goes_the_short_way_in_any_frame),
         cmocka_unit_test(wheels_roll_with_the_distance_travelled),
         cmocka_unit_test(survey_coordinates_and_epoch_times_lose_nothing),
+        cmocka_unit_test(nothing_aims_at_what_has_no_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -233,6 +233,9 @@ TEST(paste_that_can_never_land_is_lost_in_the_end) {
     g_autoptr(replay) drifting = pair("", 1, "(1,0,0)");
     assert_int_equal(fluid_at(drifting, 59, "P")->live, 2);
     assert_int_equal(fluid_at(drifting, 28800, "P")->live, 1);
+    g_autoptr(replay) sliding = replay_of(
+        PASTE_OF("") "PLACE P AT (0,0.1,0); ADDBOUNCE P PLANE (0,0,0) (1,0.8,0); BURST P 1;");
+    assert_int_equal(fluid_at(sliding, 28800, "P")->live, 0);
 }
 
 int main(void) {

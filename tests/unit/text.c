@@ -235,6 +235,24 @@ TEST(the_clock_starts_as_the_language_says) {
     assert_true(exists_at(ended, 0, "A"));
 }
 
+TEST(the_next_statement_is_no_optional_argument) {
+    g_autoptr(replay) run =
+        replay_with((sp_trace_options){0},
+                    SETUP "DEFINE PUT n x=3 z=4 { PLACE $n AT ($x,0,$z); }\nPUT A\nPUT B\n1;");
+    assert_one_diagnostic(run, SP_CODE_MISSING_SEMICOLON, 3, "expected ';'");
+    assert_near3(object_at(run, 0, "A")->position, 3, 0, 4, 0);
+    assert_near3(object_at(run, 0, "B")->position, 1, 0, 4, 0);
+}
+
+TEST(sorting_finds_a_time_after_a_log_line) {
+    static const char text[] =
+        SETUP "TIME 0; MOVE A P 5; TIME 10; HIDE A;\nnow truck B\nTIME 1; MOVE B P 10;";
+    g_autoptr(replay) run = replay_open(usual);
+    sp_trace_feed_sorted(run->trace, text, strlen(text));
+    assert_one_diagnostic(run, SP_CODE_UNKNOWN_STATEMENT, 3, "now");
+    assert_near(object_at(run, 2, "B")->position[0], 10, 1e-9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_writing_reads_alike),
@@ -249,6 +267,8 @@ int main(void) {
         cmocka_unit_test(included_files_are_found_beside_their_includer),
         cmocka_unit_test(sorting_is_stable_and_keeps_lines),
         cmocka_unit_test(the_clock_starts_as_the_language_says),
+        cmocka_unit_test(the_next_statement_is_no_optional_argument),
+        cmocka_unit_test(sorting_finds_a_time_after_a_log_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

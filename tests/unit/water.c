@@ -354,6 +354,14 @@ TEST(bad_statements_are_refused) {
     }
 }
 
+TEST(a_block_floats_over_a_sunken_form_and_with_a_hold_of_its_own) {
+    g_autoptr(replay) run =
+        replay_of(SEALED BLOCK "EXCAVATE BOX (-5,-3,-5) (5,0,5); CONTAINER Pit POND (0,0,0);"
+                               "CONTAINER Form BOX (-3,-3,-3) (3,-2.5,3); FILL Pit 300; FLOAT B;"
+                               "CONTAINER Hold BOX (-0.4,0.02,-0.4) (0.4,0.5,0.4) ON B;");
+    assert_near(object_at(run, 5, "B")->position[1], water_at(run, 5)->ponds[0].level - 0.25, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(water_is_poured_once_it_has_fallen_and_lands_downwind),
@@ -381,6 +389,7 @@ int main(void) {
         cmocka_unit_test(the_ground_stays_wet_for_a_while_after_rain),
         cmocka_unit_test(a_site_at_survey_coordinates_behaves_as_one_at_the_origin),
         cmocka_unit_test(bad_statements_are_refused),
+        cmocka_unit_test(a_block_floats_over_a_sunken_form_and_with_a_hold_of_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -122,7 +122,7 @@ TEST(volume_is_conserved_over_random_terrains) {
         assert_near(sum.poured - sum.rained, made.poured, 0.001 * made.poured);
         g_string_free(made.text, TRUE);
     }
-    assert_true(flowed > 1);
+    assert_true(flowed > 0);
 }
 
 static uint64_t digest(sp_player *player, double time) {

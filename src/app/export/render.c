@@ -50,8 +50,9 @@ static bool has_read_enough(const shoot *job) {
     if (!last || status.live || status.fed < LEAST_BYTES_READ || status.fed == status.size)
         return false;
     const sp_progress progress = sp_trace_progress(job->trace);
-    return progress.started && progress.bounds_settled &&
-           progress.end > sp_moment_read(last, 0, &progress).seconds && knows_view(job, NULL);
+    return progress.bounds_settled &&
+           sp_has_passed(&progress, sp_moment_read(last, 0, &progress).seconds) &&
+           knows_view(job, NULL);
 }
 
 static bool draw(shoot *job, uint64_t number, GError **error) {

@@ -57,29 +57,61 @@ static void describe_particle(sp_json *json, const double origin[3], const sp_pa
 }
 
 static void describe_particles(sp_json *json, const sp_fluid *fluid) {
-    sp_json_open(sp_json_key(json, "particles"), '[');
     for (size_t i = 0; i < fluid->batch_count; i++) {
         const sp_batch *batch = &fluid->batches[i];
         for (size_t k = 0; k < batch->count; k++)
             describe_particle(json, batch->origin, &batch->particles[k]);
     }
-    sp_json_close(json, ']');
 }
 
-static void describe_bounds(sp_json *json, const sp_fluid *fluid) {
-    sp_json_key(json, "bounds");
-    if (fluid->live == 0)
-        sp_json_text(json, NULL);
+static void describe_extent(sp_json *json, const GSList *namesakes) {
+    double live = 0;
+    double low[3] = {INFINITY, INFINITY, INFINITY};
+    double high[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (; namesakes; namesakes = namesakes->next) {
+        const sp_fluid *fluid = namesakes->data;
+        live += (double)fluid->live;
+        for (int axis = 0; axis < 3 && fluid->live > 0; axis++) {
+            low[axis] = fmin(low[axis], fluid->low[axis]);
+            high[axis] = fmax(high[axis], fluid->high[axis]);
+        }
+    }
+    sp_json_double(sp_json_key(json, "live"), live);
+    if (live == 0)
+        sp_json_text(sp_json_key(json, "bounds"), NULL);
     else
-        sp_json_box(json, fluid->low, fluid->high);
+        sp_json_box(sp_json_key(json, "bounds"), low, high);
 }
 
-static void describe_fluid(sp_json *json, const sp_fluid *fluid, bool with_particles) {
-    sp_json_open(sp_json_key(json, fluid->name), '{');
-    sp_json_double(sp_json_key(json, "live"), (double)fluid->live);
-    describe_bounds(json, fluid);
-    if (with_particles)
-        describe_particles(json, fluid);
+static void describe_fluid(sp_json *json, const GSList *namesakes, bool with_particles) {
+    sp_json_open(json, '{');
+    describe_extent(json, namesakes);
+    if (with_particles) {
+        sp_json_open(sp_json_key(json, "particles"), '[');
+        for (; namesakes; namesakes = namesakes->next)
+            describe_particles(json, namesakes->data);
+        sp_json_close(json, ']');
+    }
+    sp_json_close(json, '}');
+}
+
+// Particles outlive their object, whose name may be taken again. They then share its entry.
+static void describe_fluids(sp_json *json, const sp_frame *frame, const sp_options *options) {
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = frame->fluid_count; i-- > 0;) {
+        const sp_fluid *fluid = &frame->fluids[i];
+        if (sp_is_wanted(fluid->name, options->only))
+            g_hash_table_insert(
+                by_name, (char *)fluid->name,
+                g_slist_prepend(g_hash_table_lookup(by_name, fluid->name), (sp_fluid *)fluid));
+    }
+    sp_json_open(sp_json_key(json, "fluids"), '{');
+    for (size_t i = 0; i < frame->fluid_count; i++) {
+        const char *name = frame->fluids[i].name;
+        g_autoptr(GSList) namesakes = g_hash_table_lookup(by_name, name);
+        if (g_hash_table_remove(by_name, name))
+            describe_fluid(sp_json_key(json, name), namesakes, options->particles);
+    }
     sp_json_close(json, '}');
 }
 
@@ -102,12 +134,7 @@ void sp_describe_frame(sp_json *json, const sp_frame *frame, double time,
             describe_object(json, frame, &frame->objects[i]);
     sp_json_close(json, '}');
 
-    sp_json_open(sp_json_key(json, "fluids"), '{');
-    for (size_t i = 0; i < frame->fluid_count; i++)
-        if (sp_is_wanted(frame->fluids[i].name, options->only))
-            describe_fluid(json, &frame->fluids[i], options->particles);
-    sp_json_close(json, '}');
-
+    describe_fluids(json, frame, options);
     sp_describe_deposit(json, frame, options->only);
     sp_describe_water(json, frame, options->only);
     sp_describe_demolition(json, frame, options->only);

@@ -102,7 +102,7 @@ void sp_json_float(sp_json *json, float value) {
         json->length += (size_t)(sp_shortest_float(out, out + LONGEST_TOKEN, value) - out);
 }
 
-void sp_json_doubles(sp_json *json, const double values[3]) {
+static void write_doubles(sp_json *json, const double values[3]) {
     sp_json_open(json, '[');
     for (int i = 0; i < 3; i++)
         sp_json_double(json, values[i]);
@@ -172,7 +172,7 @@ void sp_json_box(sp_json *json, const double low[3], const double high[3]) {
 void sp_json_factors(sp_json *json, const double factors[3]) {
     double ordered[3];
     sp_vec3_store(ordered, sp_reorder_axes(json->units, sp_vec3_load(factors)));
-    sp_json_doubles(json, ordered);
+    write_doubles(json, ordered);
 }
 
 void sp_json_float_length(sp_json *json, float metres) {

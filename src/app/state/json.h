@@ -28,7 +28,6 @@ void sp_json_bool(sp_json *json, bool value);
 // What is not finite is null.
 void sp_json_double(sp_json *json, double value);
 void sp_json_float(sp_json *json, float value);
-void sp_json_doubles(sp_json *json, const double values[3]);
 void sp_json_floats(sp_json *json, const float values[3]);
 
 // These take metres and +Y up, and write in the trace's own units and axes.

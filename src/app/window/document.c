@@ -1,5 +1,6 @@
 #include "app/window/document.h"
 
+#include "app/moment.h"
 #include "base/os/paths.h"
 
 static const gint64 quiet_after = G_USEC_PER_SEC;
@@ -140,7 +141,7 @@ bool sp_document_take_change(sp_document *document) {
 }
 
 static bool is_final(const sp_progress *progress, double time) {
-    return progress->finished || (progress->started && time < progress->end);
+    return progress->finished || sp_has_passed(progress, time);
 }
 
 bool sp_document_has_reached(const sp_document *document, double time) {

@@ -29,11 +29,3 @@ static inline sp_vec3 sp_roll_level_direction(sp_dice *dice) {
     const sp_sine_cosine angle = sp_sincos(sp_roll(dice, 0, 360));
     return (sp_vec3){angle.cosine, 0, angle.sine};
 }
-
-static inline uint64_t sp_hash_double(uint64_t key, double number) {
-    const union {
-        double number;
-        uint64_t bits;
-    } both = {number};
-    return sp_hash_word(key, both.bits);
-}

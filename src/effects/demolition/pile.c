@@ -187,8 +187,7 @@ void sp_pile_raise(sp_pile *pile, const sp_rubble *fragments, uint32_t count) {
     lay_out(pile, fragments, count);
     pile->nodes = g_new0(sp_pile_node, pile->side * pile->side);
     // The mound of a building h high covers a ninth of its plane to about h/25. It holds no more
-    // than
-    // fell.
+    // than fell.
     const double plane = sp_length(pile->along) * sp_length(pile->across) * pile->side * pile->side;
     const double mound = MIN(MIN(fallen, 6 * girth), 9 * 25 * bulk / plane);
     pile->sunk = mound / 150;
@@ -276,7 +275,7 @@ static void add_if_it_shows(sp_pile *pile, const int corners[3]) {
 
 const sp_part *sp_pile_part(sp_pile *pile, double time, uint64_t digest) {
     const int side = pile->side;
-    digest = sp_hash_double(digest, MIN(time, pile->grown)) | 1;
+    digest = sp_hash_number(digest, MIN(time, pile->grown)) | 1;
     if (pile->nodes && digest != pile->mesh.digest) {
         pile->part =
             (sp_part){.name = "mound", .parent = -1, .meshes = &pile->mesh, .mesh_count = 1};

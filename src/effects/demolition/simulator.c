@@ -169,7 +169,7 @@ static void add_rubble(demolisher *self, sp_wreck *wreck, const sp_assembly *ass
                         .volume = wreck->volume,
                         .top = object->top};
     uint64_t *digest = &assembly->frame->effects_digest;
-    *digest = sp_hash_double(sp_hash_word(*digest, wreck->digest), time);
+    *digest = sp_hash_number(sp_hash_word(*digest, wreck->digest), time);
     if (time == 0 && wreck->end > 0)
         return;
     replace(self, assembly, charge);
@@ -185,10 +185,7 @@ static void add_cloud(demolisher *self, sp_wreck *wreck, const sp_assembly *asse
     cloud.visible = !object || object->visible;
     uint64_t *digest = &assembly->frame->effects_digest;
     sp_each(puff, &wreck->cloud.particles) {
-        uint64_t words[sizeof *puff / sizeof(uint64_t)];
-        memcpy(words, puff, sizeof words);
-        for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-            *digest = sp_hash_word(*digest, words[i]);
+        *digest = sp_hash_bytes(*digest, puff, sizeof *puff);
     }
     *sp_push(&self->clouds) = cloud;
 }

@@ -192,7 +192,7 @@ static const sp_type range = {"a distance", sp_read_length, 0, 1e4, "up to the l
 static const sp_statement rows[] = {
     {"DEMOLISH", demolish, 0,
      "Brings it down over d, with what is attached to it, and leaves the rubble. It implodes, or "
-     "topples toward a heading. Defaults: 600 pieces, and 1.",
+     "topples toward a heading. Defaults: PIECES 600, DUST 1.",
      {SP_VALUE("obj", sp_whole_object), SP_VALUE("d", sp_duration), OPTIONS, SP_FLAG("IMPLODE"),
       SP_OPTION("TOPPLE", "heading", sp_angle)}},
     {"BLAST", blast_ground, 0,

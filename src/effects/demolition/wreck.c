@@ -6,7 +6,7 @@ sp_wreck *sp_wreck_create(const sp_charge *charge, sp_masters *masters) {
     sp_wreck *wreck = g_new0(sp_wreck, 1);
     wreck->charge = wreck->pile.charge = wreck->cloud.charge = charge;
     wreck->masters = masters;
-    wreck->digest = sp_hash_double(sp_hash_word(charge->key, charge->object->id), charge->start);
+    wreck->digest = sp_hash_number(sp_hash_word(charge->key, charge->object->id), charge->start);
     return wreck;
 }
 
@@ -128,7 +128,7 @@ static double highest_point(const sp_wreck *wreck, double time) {
 }
 
 static uint64_t hash_vector(uint64_t hash, sp_vec3 v) {
-    return sp_hash_double(sp_hash_double(sp_hash_double(hash, v.x), v.y), v.z);
+    return sp_hash_number(sp_hash_number(sp_hash_number(hash, v.x), v.y), v.z);
 }
 
 static double finish(sp_wreck *wreck) {
@@ -141,7 +141,7 @@ static double finish(sp_wreck *wreck) {
     sp_each(piece, &wreck->rubble) {
         hash = hash_vector(hash_vector(hash, piece->home), piece->velocity);
         hash = hash_vector(hash_vector(hash, piece->rest.position), piece->rest.turn.x);
-        hash = sp_hash_double(sp_hash_double(hash, piece->rested), piece->shard->area);
+        hash = sp_hash_number(sp_hash_number(hash, piece->rested), piece->shard->area);
     }
     wreck->digest = hash_vector(hash_vector(hash, wreck->pile.color), wreck->charge->axes.x);
     return 1;

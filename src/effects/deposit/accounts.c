@@ -1,6 +1,7 @@
 #include "effects/deposit/accounts.h"
 
 #include "effects/deposit/hold.h"
+#include "effects/deposit/windows.h"
 #include "scene/drape.h"
 
 #define ROUNDING 1e-12  // of a container's capacity; this near to full or empty is taken for it
@@ -123,7 +124,7 @@ static uint32_t vessel_under(sp_ledger *ledger, const sp_hold *above, sp_vec3 po
 }
 
 static void overflow(sp_ledger *ledger, const sp_vessel *vessel, sp_entry *entry, double spill) {
-    if (spill == entry->spill)
+    if (spill == entry->spill && (spill == 0 || vessel->obstacle.carrier == SP_NO_ID))
         return;
     sp_stop_sending(ledger, entry->sender);
     entry->spill = spill;
@@ -155,6 +156,23 @@ static double alarm_for(const sp_vessel *vessel, const sp_entry *entry) {
     return fmax(time, nextafter(entry->time, INFINITY));
 }
 
+// When the overflow of one that is carried must be looked at again.
+static double alarm_for_moving(const sp_ledger *ledger, uint32_t number) {
+    const sp_scene *scene = ledger->scene;
+    const sp_entity *carrier = scene->entities.items[vessel_of(ledger, number)->obstacle.carrier];
+    const double since = sp_last(entries_of(ledger, number))->time;
+    const double still = sp_still_until(scene, carrier, since);
+    return fmin(still > since ? still : since + sp_window_of_movement(scene, since, 0),
+                carrier->destroyed);
+}
+
+void sp_accounts_review(sp_ledger *ledger) {
+    sp_each(alarm, &ledger->desk.alarms) {
+        if (alarm->for_moving)
+            alarm->time = alarm_for_moving(ledger, alarm->vessel);
+    }
+}
+
 static void settle(sp_ledger *ledger, const sp_vessel *vessel) {
     sp_entry *entry = sp_last(&ledger->accounts.items[vessel->number]);
     const double capacity = sp_capacity_of(vessel);
@@ -170,7 +188,10 @@ static void settle(sp_ledger *ledger, const sp_vessel *vessel) {
     overflow(ledger, vessel, entry, full ? rate : 0);
     const double time = alarm_for(vessel, entry);
     if (time < INFINITY)
-        *sp_push(&ledger->desk.alarms) = (sp_alarm){time, vessel->number};
+        *sp_push(&ledger->desk.alarms) = (sp_alarm){time, vessel->number, false};
+    if (full && vessel->obstacle.carrier != SP_NO_ID)
+        *sp_push(&ledger->desk.alarms) =
+            (sp_alarm){alarm_for_moving(ledger, vessel->number), vessel->number, true};
 }
 
 void sp_accounts_settle(sp_ledger *ledger) {
@@ -187,4 +208,10 @@ void sp_accounts_settle(sp_ledger *ledger) {
         settle(ledger, vessel_of(ledger, *number));
     }
     ledger->touched.count = 0;
+}
+
+// A statement that is under way is not counted yet, so the ledger is told that the recording grew.
+double sp_account_now(const sp_scene *scene, const sp_vessel *vessel) {
+    scene->deposit->ledger->statements = UINT64_MAX;
+    return sp_account_at(sp_ledger_at(scene, scene->clock.now), vessel, scene->clock.now).volume;
 }

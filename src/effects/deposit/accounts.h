@@ -17,3 +17,9 @@ void sp_account_receive(sp_ledger *ledger, const sp_delivery *delivery);
 
 // Touches those whose alarms are due, and works out the rates of all that are touched.
 void sp_accounts_settle(sp_ledger *ledger);
+
+// Looks again at what the recording has ahead, once it has grown.
+void sp_accounts_review(sp_ledger *ledger);
+
+// What it holds at the reader's clock, for a statement to go by.
+double sp_account_now(const sp_scene *scene, const sp_vessel *vessel);

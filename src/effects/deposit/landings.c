@@ -48,15 +48,24 @@ static bool find_bath(const sp_ledger *ledger, const sp_vessel *vessel, sp_vec3 
     return bath->density > 0 && point.y >= bath->floor - vessel->depth / 10;
 }
 
-bool sp_bath_at(const sp_scene *scene, sp_vec3 point, double time, sp_bath *bath) {
+static bool is_carried_by(const sp_scene *scene, const sp_vessel *vessel, sp_id object,
+                          double time) {
+    sp_id above = vessel->obstacle.carrier;
+    while (above != SP_NO_ID && (above = sp_whole_of(scene->entities.items[above])->id) != object)
+        above = sp_pose_at(scene, scene->entities.items[above], SP_AT(time)).parent;
+    return above != SP_NO_ID;
+}
+
+bool sp_bath_at(const sp_scene *scene, sp_id object, sp_vec3 point, double time, sp_bath *bath) {
     const sp_ledger *ledger = sp_ledger_at(scene, time);
     sp_numbers vessels = {0};
     sp_vessels_at(scene, time, &vessels);
     bool found = false;
     sp_each(number, &vessels) {
         sp_bath here;
-        if (find_bath(ledger, scene->deposit->vessels.items[*number], point, time, &here) &&
-            (!found || here.floor > bath->floor)) {
+        const sp_vessel *vessel = scene->deposit->vessels.items[*number];
+        if (find_bath(ledger, vessel, point, time, &here) &&
+            !is_carried_by(scene, vessel, object, time) && (!found || here.floor > bath->floor)) {
             *bath = here;
             found = true;
         }

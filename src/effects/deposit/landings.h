@@ -59,5 +59,6 @@ typedef struct sp_bath {
     double density; // kg/m³
 } sp_bath;
 
-// Finds the container of water or slurry that a point is in or over, if there is one.
-bool sp_bath_at(const sp_scene *scene, sp_vec3 point, double time, sp_bath *bath);
+// Finds the container of water or slurry that a point of an object is in or over, if there is one
+// that the object does not carry.
+bool sp_bath_at(const sp_scene *scene, sp_id object, sp_vec3 point, double time, sp_bath *bath);

@@ -202,6 +202,7 @@ static void follow_recording(sp_ledger *ledger) {
     if (ledger->provisional)
         take_back(ledger);
     sp_windows_review(ledger);
+    sp_accounts_review(ledger);
 }
 
 // How far ahead the volleys of an instant may read.

@@ -46,10 +46,11 @@ typedef struct sp_window {
     bool moving;
 } sp_window;
 
-// When a container will be full or empty, or its FILL over.
+// When a container will be full or empty, or its FILL over; or when, as it overflows, it has moved.
 typedef struct sp_alarm {
     double time;
     uint32_t vessel;
+    bool for_moving;
 } sp_alarm;
 
 // All that is not a track.

@@ -2,8 +2,7 @@
 
 #include "scene/statements.h"
 
-#define USUAL_RATE 1500.0  // particles a second, if none has ever been set
-#define SHORTEST_POUR 0.05 // seconds; one that is over at once still has particles to show
+#define USUAL_RATE 1500.0 // particles a second, if none has ever been set
 
 typedef struct pour {
     sp_appointment appointment;
@@ -13,10 +12,13 @@ typedef struct pour {
     bool running;
 } pour;
 
-double sp_pouring_rate(const sp_scene *scene, const sp_fluid_record *fluid) {
+double sp_pouring_rate(const sp_scene *scene, const sp_fluid_record *fluid, double flow) {
     const sp_outlet *outlet = sp_outlet_of(scene, fluid);
+    const double size = (fluid->birth.size + fluid->birth.largest_size) / 2;
     if (fluid->rate > 0)
         return fluid->rate;
+    if (fluid->birth.paste > 0)
+        return flow / (size * size * size);
     return outlet && outlet->rate > 0 ? outlet->rate : USUAL_RATE;
 }
 
@@ -28,7 +30,7 @@ static void hold(sp_scene *scene, sp_appointment *appointment, bool held) {
     self->running = !held;
     sp_feed_set(scene, self->feed, held ? 0 : self->flow);
     sp_outlet *outlet = sp_outlet_for(scene, fluid);
-    outlet->rate = sp_pouring_rate(scene, fluid);
+    outlet->rate = sp_pouring_rate(scene, fluid, self->flow);
     outlet->pours = held ? outlet->pours - 1 : outlet->pours + 1;
     sp_set_flow(scene, fluid, outlet->flow);
     const double rate = outlet->pours > 0 ? outlet->rate : 0;
@@ -45,7 +47,7 @@ static bool finish(sp_scene *scene, sp_appointment *appointment) {
 
 void sp_start_pour(sp_scene *scene, sp_fluid_record *fluid, double volume, double duration,
                    uint32_t into, uint32_t from) {
-    const double end = sp_clock_after(scene, fmax(duration, SHORTEST_POUR));
+    const double end = sp_clock_after(scene, duration);
     pour *self = g_new(pour, 1);
     *self = (pour){.appointment = {.time = end, .keep = finish, .hold = hold},
                    .fluid = fluid,

@@ -124,6 +124,7 @@ static void announce(const sp_scene *scene, const sp_vessel *vessel, sp_news_kin
 }
 
 void sp_vessel_drain(sp_scene *scene, sp_vessel *vessel, double rate) {
+    vessel->has_flows = true;
     sp_change_now(&vessel->orders.drains, scene->clock.now)->number = rate;
     announce(scene, vessel, SP_NEW_ORDER);
 }
@@ -138,6 +139,7 @@ void sp_vessel_catch_rain(sp_scene *scene, sp_vessel *vessel) {
     if (vessel->rained_on < INFINITY)
         return;
     vessel->rained_on = scene->clock.now;
+    vessel->has_flows = true;
     announce(scene, vessel, SP_NEW_ORDER);
 }
 
@@ -165,6 +167,8 @@ sp_grounding sp_grounding_at(const sp_scene *scene, const sp_fluid_record *fluid
 }
 
 uint32_t sp_feed_add(sp_scene *scene, const sp_fluid_record *fluid, uint32_t into, uint32_t from) {
+    if (from != SP_NO_VESSEL)
+        scene->deposit->vessels.items[from]->has_flows = true;
     *sp_push(&scene->deposit->feeds) =
         (sp_feed){.fluid = fluid, .into = into, .from = from, .ended = INFINITY};
     return scene->deposit->feeds.count - 1;
@@ -212,6 +216,7 @@ static void drop_spent_targets(const sp_scene *scene, const sp_fluid_record *flu
 
 void sp_add_target(sp_scene *scene, sp_fluid_record *fluid, sp_target target) {
     sp_outlet *outlet = sp_outlet_for(scene, fluid);
+    scene->deposit->vessels.items[target.vessel]->has_flows = true;
     const sp_range had = sp_last(&fluid->rules)->targets;
     for (uint32_t i = had.first; i < had.end; i++)
         if (outlet->targets.items[i].vessel == target.vessel &&

@@ -17,6 +17,7 @@ typedef struct sp_vessel {
     double created;
     bool is_pond;
     bool unlisted;               // it is only drawn
+    bool has_flows;              // more than FILL may change its contents
     double area, depth;          // with its carrier's scale when it was made
     const sp_material *material; // NULL leaves it to what lands in it
     double rained_on;            // from when; infinity for never

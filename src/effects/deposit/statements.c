@@ -144,7 +144,8 @@ static uint32_t vessel_or_none(const sp_value *argument) {
     return argument->given ? argument->index : SP_NO_VESSEL;
 }
 
-static bool may_pour(const sp_call *call, const sp_fluid_record *fluid) {
+static bool may_pour(const sp_call *call, const sp_fluid_record *fluid, double volume,
+                     double duration) {
     const sp_outlet *outlet = sp_outlet_of(call->scene, fluid);
     if (outlet && outlet->pours >= SP_MOST_POURS) {
         sp_reject(call, &call->args[0], SP_CODE_LIMIT,
@@ -152,19 +153,21 @@ static bool may_pour(const sp_call *call, const sp_fluid_record *fluid) {
                   SP_MOST_POURS);
         return false;
     }
-    return sp_allow_stream(call, &call->args[0], fluid, sp_pouring_rate(call->scene, fluid),
-                           fluid->birth.life);
+    return sp_allow_stream(call, &call->args[0], fluid,
+                           sp_pouring_rate(call->scene, fluid, volume / duration),
+                           fmin(fluid->birth.life, duration));
 }
 
 static void pour(sp_call *call) {
     enum { VOLUME = 1, DURATION, INTO, FROM };
     const sp_value *args = call->args;
     sp_fluid_record *fluid = sp_subject_fluid(call);
+    const double duration = fmax(args[DURATION].number, SP_SHORTEST_POUR);
     if (!carries(call) || !has_walls(call, INTO) || !has_walls(call, FROM) ||
-        !may_pour(call, fluid))
+        !may_pour(call, fluid, args[VOLUME].number, duration))
         return;
-    sp_start_pour(call->scene, fluid, args[VOLUME].number, args[DURATION].number,
-                  vessel_or_none(&args[INTO]), vessel_or_none(&args[FROM]));
+    sp_start_pour(call->scene, fluid, args[VOLUME].number, duration, vessel_or_none(&args[INTO]),
+                  vessel_or_none(&args[FROM]));
 }
 
 static const sp_type container = {.description = "a container", .read = read_container};

@@ -91,11 +91,10 @@ static void find_end(const sp_scene *scene, sp_window *window) {
         window->next = fmin(window->next, stillness_of(scene, feed->fluid, window->from).until);
 }
 
-static double moving_length(const sp_scene *scene, const stillness *all) {
-    const uint32_t count = sp_count_until(&scene->clock.moments, all->time);
-    const double quiet = all->time - (count > 0 ? scene->clock.moments.items[count - 1].time : 0);
-    return fmax(STRIDE / CLAMP(all->speed, STRIDE / LONGEST, STRIDE / BRIEFEST),
-                quiet / WINDOWS_AN_AGE);
+double sp_window_of_movement(const sp_scene *scene, double time, double speed) {
+    const uint32_t count = sp_count_until(&scene->clock.moments, time);
+    const double quiet = time - (count > 0 ? scene->clock.moments.items[count - 1].time : 0);
+    return fmax(STRIDE / CLAMP(speed, STRIDE / LONGEST, STRIDE / BRIEFEST), quiet / WINDOWS_AN_AGE);
 }
 
 // Sets how long it lasts if nothing changes, and gives the number of its tracers. A heap's
@@ -106,7 +105,7 @@ static uint32_t plan(const sp_scene *scene, sp_window *window, sp_fate fate) {
         return FEW_TRACERS;
     const stillness all = stillness_of(scene, feed->fluid, window->from);
     const bool heaps = fate == SP_HEAPS;
-    const double length = all.moving ? moving_length(scene, &all)
+    const double length = all.moving ? sp_window_of_movement(scene, all.time, all.speed)
                                      : ldexp(FIRST_WINDOW, (int)window->age * (heaps ? 1 : 2));
     window->moving = all.moving;
     window->planned = fmax(window->from + length, nextafter(window->from, INFINITY));

@@ -12,3 +12,6 @@ void sp_windows_turn(sp_ledger *ledger);
 
 // Looks again at when each ends, as the recording has grown.
 void sp_windows_review(sp_ledger *ledger);
+
+// For how long one look stands for something that moves at this speed.
+double sp_window_of_movement(const sp_scene *scene, double time, double speed);

@@ -192,6 +192,7 @@ void sp_dig(sp_call *call) {
         plan_cues(&plan, grip_now(scene, &plan));
         plan.routine.spill = spill_of(&plan);
         const sp_domain bowl = bowl_of(&plan.arm);
+        sp_end_routine(scene, excavator);
         plan.routine.transfer =
             sp_plan_loading(scene, excavator, &bowl, sp_object_of(scene, &call->args[TRUCK]),
                             sp_number_or(&call->args[VOLUME], NAN));

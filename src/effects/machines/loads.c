@@ -1,5 +1,7 @@
 #include "effects/machines/loads.h"
 
+#include "effects/deposit/accounts.h"
+
 enum { PASSES = 5 }; // that fill a truck
 
 #define USUAL_LOAD 12.0 // m³, of a truck whose bed is not known
@@ -68,10 +70,21 @@ static double load_in(const sp_vessel *bed) {
                : 0;
 }
 
+static bool is_being_filled(const sp_scene *scene, const sp_vessel *bed) {
+    return bed->orders.fillings.count > 0 && sp_last(&bed->orders.fillings)->end > scene->clock.now;
+}
+
+// Makes `load_in` true of a bed whose orders do not tell what it holds.
+static void weigh(sp_scene *scene, sp_vessel *bed) {
+    sp_vessel_fill(scene, bed, sp_account_now(scene, bed), 0);
+}
+
 sp_transfer sp_plan_loading(sp_scene *scene, sp_entity *excavator, const sp_domain *bucket,
                             sp_entity *truck, double volume) {
     sp_transfer transfer = {.bucket = bucket_of(scene, excavator, bucket),
                             .bed = bed_of(scene, truck, true)};
+    if (transfer.bed && transfer.bed->has_flows && !is_being_filled(scene, transfer.bed))
+        weigh(scene, transfer.bed);
     const double capacity = transfer.bed ? sp_capacity_of(transfer.bed) : USUAL_LOAD;
     transfer.volume = transfer.bed_change = isnan(volume) ? capacity / PASSES : volume;
     return transfer;
@@ -79,9 +92,13 @@ sp_transfer sp_plan_loading(sp_scene *scene, sp_entity *excavator, const sp_doma
 
 sp_transfer sp_plan_tipping(sp_scene *scene, sp_entity *truck, double volume) {
     sp_transfer transfer = {.bed = bed_of(scene, truck, false)};
-    const double load = transfer.bed ? load_in(transfer.bed) : USUAL_LOAD;
-    transfer.volume = isnan(volume) ? load : volume;
-    transfer.bed_change = -fmin(transfer.volume, load);
+    if (transfer.bed && (transfer.bed->has_flows || is_being_filled(scene, transfer.bed)))
+        weigh(scene, transfer.bed);
+    if (transfer.bed)
+        transfer.volume = fmin(volume, load_in(transfer.bed));
+    else
+        transfer.volume = isnan(volume) ? USUAL_LOAD : volume;
+    transfer.bed_change = -transfer.volume;
     return transfer;
 }
 

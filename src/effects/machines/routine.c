@@ -70,7 +70,7 @@ static bool keep(sp_scene *scene, sp_appointment *appointment) {
     return true;
 }
 
-static void end_earlier_routine(sp_scene *scene, const sp_entity *machine) {
+void sp_end_routine(sp_scene *scene, const sp_entity *machine) {
     sp_appointment *waiting = sp_agenda_about(&scene->agenda, machine->name);
     while (waiting && (waiting->keep != keep || ((performance *)waiting)->machine != machine))
         waiting = waiting->next;
@@ -142,7 +142,6 @@ static void prepare_transfer(sp_scene *scene, performance *self) {
 void sp_start_routine(const sp_call *call, const sp_routine *routine) {
     sp_scene *scene = call->scene;
     sp_entity *machine = scene->current.subject;
-    end_earlier_routine(scene, machine);
     sp_place place;
     sp_call_place(call, &place);
     performance *self = g_new(performance, 1);

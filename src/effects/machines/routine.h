@@ -38,6 +38,9 @@ typedef struct sp_routine {
     sp_transfer transfer;
 } sp_routine;
 
-// Sets the call's subject to work, in place of any routine that it is in. The dirt is the fluid
-// object NAME.dirt, made on first use.
+// Cuts short any routine that it is in. What that has not yet moved stays where it was.
+void sp_end_routine(sp_scene *scene, const sp_entity *machine);
+
+// Sets the call's subject to work, once any earlier routine is ended. The dirt is the fluid object
+// NAME.dirt, made on first use.
 void sp_start_routine(const sp_call *call, const sp_routine *routine);

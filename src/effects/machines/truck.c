@@ -31,6 +31,7 @@ void sp_tip(sp_call *call) {
     const sp_part *bed = NULL;
     if (!sp_find_joints(call, "dump-truck", (const char *const[]){"bed", NULL}, &bed))
         return;
+    sp_end_routine(call->scene, call->scene->current.subject);
     const sp_transfer transfer = sp_plan_tipping(call->scene, call->scene->current.subject,
                                                  sp_number_or(&call->args[VOLUME], NAN));
     sp_start_routine(call, &(sp_routine){.duration = call->args[DURATION].number,

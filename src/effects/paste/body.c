@@ -1,7 +1,8 @@
 #include "effects/paste/body.h"
 
-#define USUAL_SIZE                                                                                 \
-    0.025               // metres; the presets are for this, and finer pastes are scale models of it
+// In metres. The presets are for this, and finer pastes are scale models of it.
+#define USUAL_SIZE 0.025
+
 #define MOST_SWING 0.42 // h·√K
 #define MOST_DRAG 0.075 // h·Z
 #define MOST_GRIP 0.6F  // h·Z, summed over a mass's links

@@ -10,8 +10,8 @@ typedef struct sp_recipe {
     double viscosity, viscous_reach; // Z and Zs
     double setting_time;
     uint64_t key; // of its random stream
-    bool own_stiffness, own_viscosity,
-        own_setting_time; // the trace gave it, so it is not fitted to the size
+    // What the trace gave is not fitted to the size.
+    bool own_stiffness, own_viscosity, own_setting_time;
 } sp_recipe;
 
 // Its number is one less than the `paste` of its fluid object's births.

@@ -50,7 +50,7 @@ static bool is_ready(sp_body *body, const sp_stride *stride, sp_mass *mass) {
     unsigned felt = sp_feel_surfaces(body, stride, &own);
     if (!(felt & (SP_STIRRED | SP_RESTS)))
         felt |= sp_feel_sleepers(body, stride, &own);
-    if (felt)
+    if (felt & (SP_RESTS | SP_STIRRED))
         body->state.touched = body->state.step;
     if (felt & SP_STIRRED)
         return false;

@@ -45,7 +45,7 @@ typedef struct sp_paste_state {
     int64_t step;    // in SP_PASTE_TICKs
     int64_t work;    // how many of those it has gone through without skipping
     int64_t calm;    // if nothing stirred in the last step, the length of that step; else 0
-    int64_t touched; // the last step in which one was born, woke, or was felt to touch anything
+    int64_t touched; // the last step in which one was born, woke, or was felt to have a support
     sp_vec3 origin;
     int64_t origin_step; // when that was chosen
     uint64_t stillness;  // a digest of the rules, and of the surfaces and sinks that were still

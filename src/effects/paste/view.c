@@ -13,15 +13,6 @@ struct sp_sheet {
     sp_particle particles[];
 };
 
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t at = 0; at < size; at += sizeof hash) {
-        uint64_t word = 0;
-        memcpy(&word, (const char *)bytes + at, sizeof word);
-        hash = sp_hash_word(hash, word);
-    }
-    return hash;
-}
-
 // `age` is as a share of its life.
 static void dress(sp_particle *particle, const sp_grain *grain, const sp_birth *birth, double age) {
     const sp_aging *aging = &birth->aging;
@@ -62,7 +53,7 @@ static sp_sheet *sheet_of(const sp_page *page, const sp_birth *births) {
             sheet->low[axis] = MIN(sheet->low[axis], grain->position[axis]);
             sheet->high[axis] = MAX(sheet->high[axis], grain->position[axis]);
         }
-        sheet->digest += hash_bytes(i, particle, offsetof(sp_particle, velocity));
+        sheet->digest += sp_hash_bytes(i, particle, offsetof(sp_particle, velocity));
     }
     return sheet;
 }
@@ -116,7 +107,7 @@ static uint64_t show_awake(const sp_paste_state *state, sp_fluid *fluid) {
         sp_shift(particle->position, mass->position, state->origin, page->origin);
         memcpy(particle->velocity, mass->velocity, sizeof mass->velocity);
         take_in(fluid, page->origin, particle->position, particle->position);
-        digest += hash_bytes(0, mass, sizeof *mass);
+        digest += sp_hash_bytes(0, mass, sizeof *mass);
     }
     return digest;
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 // A mass is lost this many metres above, below or beside the origin; and all that are awake are,
-// once none has touched anything or been born for this many ticks.
+// once none has had a support or been born for this many ticks.
 #define DEEPEST 2e3F
 #define FURTHEST 1e5F
 #define LONGEST_ADRIFT (60 / SP_PASTE_TICK)

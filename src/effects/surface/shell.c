@@ -51,18 +51,6 @@ void sp_shell_destroy(sp_shell *shell) {
     g_free(shell);
 }
 
-static uint64_t digest_of(const void *data, size_t size) {
-    const char *bytes = data;
-    uint64_t digest = size;
-    uint64_t word = 0;
-    for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        digest = sp_hash_word(digest, word);
-    }
-    memcpy(&word, bytes, size);
-    return sp_hash_word(digest, word);
-}
-
 // Notes the digest of a step's inputs, and tells whether it is a new one.
 static bool is_news(uint64_t *known, uint64_t digest) {
     const bool news = *known != (digest | 1);
@@ -74,11 +62,11 @@ static void hold_block(void *context, size_t index, int worker) {
     (void)worker;
     sp_shell *shell = context;
     sp_voxel_block *block = shell->lattice.used.items[index];
-    if (is_news(&block->held_from, digest_of(block->footprints.items,
-                                             block->footprints.count * sizeof(sp_footprint)))) {
+    if (is_news(&block->held_from, sp_hash_bytes(1, block->footprints.items,
+                                                 block->footprints.count * sizeof(sp_footprint)))) {
         sp_hold_voxels(block);
-        block->held_digest = digest_of(block->held, sizeof block->held);
-        block->tint_digest = digest_of(block->tints, sizeof block->tints);
+        block->held_digest = sp_hash_bytes(1, block->held, sizeof block->held);
+        block->tint_digest = sp_hash_bytes(1, block->tints, sizeof block->tints);
     }
     shell->held += block->held_count;
 }
@@ -104,7 +92,7 @@ static void fill_block(void *context, size_t index, int worker) {
         if (!own->filler)
             own->filler = sp_filler_create();
         sp_fill_voxels(own->filler, block, around, settings->neighbourhood, settings->gap);
-        block->full_digest = digest_of(block->full, sizeof block->full);
+        block->full_digest = sp_hash_bytes(1, block->full, sizeof block->full);
     }
     shell->effort_left -= effort_for(shell, block->full_count);
 }

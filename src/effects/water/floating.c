@@ -15,6 +15,7 @@ enum { MOST_STRIDES = 256 };
 
 // As the trace has it.
 typedef struct hull {
+    sp_id id;
     sp_vec3 keel;
     sp_vec3 corners[4]; // from the keel
     double height, density;
@@ -35,7 +36,8 @@ static hull hull_of(const sp_scene *scene, const sp_body *body, double time) {
     const sp_mat3 *turn = &pose.rotation;
     const double volume = fabs(size.x * size.y * size.z);
     const double gained = body->held.volume * body->held.liquid.density;
-    hull shape = {.keel = sp_to_world(&pose, sp_vec3_mix(low, high, 0.5)),
+    hull shape = {.id = body->id,
+                  .keel = sp_to_world(&pose, sp_vec3_mix(low, high, 0.5)),
                   .height = fabs(turn->x.y * size.x) + fabs(turn->y.y * size.y) +
                             fabs(turn->z.y * size.z),
                   .density = body->traits[SP_FLOATS] + (volume > 0 ? gained / volume : 0),
@@ -78,7 +80,8 @@ static sp_berth berth_at(const sp_water_state *state, const sp_scene *scene, con
     sp_sounding water = sp_sound(state, keel);
     double floor = ground_under(state->terrain, shape, keel);
     sp_bath bath;
-    const bool in_container = sp_bath_at(scene, keel, time, &bath);
+    const bool in_container =
+        sp_bath_at(scene, shape->id, keel, time, &bath) && bath.surface >= water.level;
     if (in_container) {
         water = (sp_sounding){bath.surface, bath.density, {0, 0, 0}, UINT32_MAX};
         floor = bath.floor;

@@ -21,13 +21,3 @@ void sp_draw_stains(sp_water_picture *picture, const sp_water_state *state, cons
 
 // How far a stream's water is falling from its end; 0 if it is not.
 double sp_drop_of(const sp_water_state *state, const sp_reach *reach);
-
-// Folds in a whole number of 32-bit words.
-static inline uint64_t sp_hash_bytes(uint64_t hash, const uint8_t *bytes, size_t size) {
-    for (size_t at = 0; at < size; at += sizeof hash) {
-        uint64_t word = 0;
-        memcpy(&word, bytes + at, at + sizeof word <= size ? sizeof word : sizeof(uint32_t));
-        hash = sp_hash_word(hash, word);
-    }
-    return hash;
-}

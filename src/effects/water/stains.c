@@ -175,8 +175,7 @@ void sp_draw_stains(sp_water_picture *picture, const sp_water_state *state, cons
     if (picture->patches.count > 0)
         qsort(picture->patches.items, picture->patches.count, sizeof(sp_wet_patch), by_place);
     sp_each(patch, &picture->patches) {
-        patch->digest =
-            sp_hash_bytes(0, (const uint8_t *)patch->wetness, sizeof patch->wetness) | 1;
+        patch->digest = sp_hash_bytes(0, patch->wetness, sizeof patch->wetness) | 1;
     }
     waters->patches = picture->patches.items;
     waters->patch_count = picture->patches.count;

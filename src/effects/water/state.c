@@ -47,11 +47,7 @@ size_t sp_water_state_size(const sp_water_state *state, double since) {
 }
 
 static uint64_t hash_parcel(uint64_t hash, const sp_parcel *parcel) {
-    uint64_t words[sizeof *parcel / sizeof(uint64_t)];
-    memcpy(words, parcel, sizeof words);
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        hash = sp_hash_word(hash, words[i]);
-    return hash;
+    return sp_hash_bytes(hash, parcel, sizeof *parcel);
 }
 
 static uint64_t hash_lump(uint64_t hash, const sp_parcel *water, const sp_bed *bed) {

@@ -51,7 +51,7 @@ static void finish(sp_water_picture *picture, uint32_t width) {
                 *sp_push(&picture->indices) = corners[i];
             surface->index_count += G_N_ELEMENTS(corners);
         }
-    surface->digest = sp_hash_bytes(width, (const uint8_t *)own, count * sizeof *own) | 1;
+    surface->digest = sp_hash_bytes(width, own, count * sizeof *own) | 1;
     if (surface->index_count == 0) {
         picture->vertices.count -= count;
         picture->surfaces.count--;

@@ -47,8 +47,8 @@ static void weld(soup *all, sighting *room, double grain) {
         for (int i = 0; i < 3; i++) {
             const sp_vec3 at =
                 sp_times(sp_subtract(one->corners[i], *all->faces.items->corners), 1 / grain);
-            uint64_t key = sp_hash_double(0, floor(at.x + 0.4321));
-            key = sp_hash_double(sp_hash_double(key, floor(at.y + 0.4321)), floor(at.z + 0.4321));
+            uint64_t key = sp_hash_number(0, floor(at.x + 0.4321));
+            key = sp_hash_number(sp_hash_number(key, floor(at.y + 0.4321)), floor(at.z + 0.4321));
             one->points[i] = (uint32_t)(sighting_of(seen, room, key) - room);
         }
     }
