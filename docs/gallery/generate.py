@@ -30,7 +30,7 @@ DEMOS = (
     Demo("haul-road", 27, "Trucks climb a hillside, and a crosswind carries off their dust. "
          "The hills are generated, not surveyed."),
     Demo("coiling", 4.6, "900 masses of grout coil: as one surface, and as spheres."),
-    Demo("printed-wall", 150, "A gantry prints a concrete wall, layer by layer."),
+    Demo("printed-wall", 171.5, "A gantry prints a concrete wall, layer by layer."),
     Demo("quarry", 4, "A bench is blasted."),
 )
 
@@ -45,7 +45,7 @@ STRIPS = (
     Strip("working-day", "The main demo: one site from morning to evening, written by "
           "[a SimPy model](../traces/working_day.py).",
           {45: "Digging", 76: "Hauling", 3617: "Damping down", 10605: "The pour",
-           16000: "Rain", 32403: "Demolition"}),
+           21500: "Rain", 32403: "Demolition"}),
     Strip("storm", "A storm floods an excavation, and a pump empties it.",
           {2: "Before", 900: "15 min", 3500: "58 min", 6000: "Pumping"}),
     Strip("water-truck", "A water truck damps down a haul road, and the dust stays down.",

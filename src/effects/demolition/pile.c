@@ -292,7 +292,7 @@ const sp_part *sp_pile_part(sp_pile *pile, double time, uint64_t digest) {
                                .indices = pile->indices.items,
                                .index_count = pile->indices.count,
                                .digest = digest,
-                               .finish = SP_FINISH_EARTH};
+                               .finish = SP_FINISH_RUBBLE};
     }
     return pile->indices.count > 0 ? &pile->part : NULL;
 }
