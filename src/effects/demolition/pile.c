@@ -287,12 +287,14 @@ const sp_part *sp_pile_part(sp_pile *pile, double time, uint64_t digest) {
             add_if_it_shows(pile, (const int[]){i, i + side + 1, i + 1});
             add_if_it_shows(pile, (const int[]){i, i + side, i + side + 1});
         }
+        const bool is_large =
+            sp_length(pile->charge->size) > 25; // rubble's stones are a metre long
         pile->mesh = (sp_mesh){.vertices = pile->vertices.items,
                                .vertex_count = (size_t)side * (size_t)side,
                                .indices = pile->indices.items,
                                .index_count = pile->indices.count,
                                .digest = digest,
-                               .finish = SP_FINISH_RUBBLE};
+                               .finish = is_large ? SP_FINISH_RUBBLE : SP_FINISH_EARTH};
     }
     return pile->indices.count > 0 ? &pile->part : NULL;
 }
