@@ -128,6 +128,8 @@ static double add_span(sp_forecast *forecast, const sp_flow *flow, double from, 
     const sp_rules *rules = sp_rules_at(record, from);
     poser poses = {.scene = flow->scene, .from = from, .to = to};
     poses.steady_until = rules < sp_last(&record->rules) ? rules[1].time : INFINITY;
+    if (from < 0) // the first rules stand in for the time before the start, but nothing else does
+        poses.steady_until = 0;
     pose_carrier(&poses, SP_NO_ID);
     sp_steps *span = sp_push(&forecast->spans);
     *span = (sp_steps){.rules = rules, .first_obstacle = forecast->obstacles.count};

@@ -179,12 +179,22 @@ TEST(trying_settings_equals_writing_them) {
     assert_int_equal(digest(tried->player, 3), as_written);
 }
 
+TEST(a_heap_that_is_asked_for_at_the_start_catches_particles_in_a_seek) {
+    g_autoptr(replay) run = replay_of(
+        "FUZZYOBJECT F; PLACE F AT (0,2,0); SETVELOCITY F SPHERE (0,0,0) 2; SETRATE F 300;"
+        "ADDBOUNCE F PLANE (0,0,0) (0,1,0); SETFLOW F 0.3; DEPOSIT F HEAP;");
+    digest(run->player, 0.26);
+    assert_int_equal(digest(run->player, 3), by_seeking(run->trace, 3));
+    assert_true(fluid_at(run, 3, "F")->live < 900);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_traces_give_one_hash_by_every_route),
         cmocka_unit_test(random_traces_use_every_statement),
         cmocka_unit_test(long_lives_reverse_to_the_same_bits),
         cmocka_unit_test(trying_settings_equals_writing_them),
+        cmocka_unit_test(a_heap_that_is_asked_for_at_the_start_catches_particles_in_a_seek),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
