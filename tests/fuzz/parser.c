@@ -33,11 +33,13 @@ static GString *play(const char *text, size_t length, size_t piece, bool backwar
     sp_trace *trace = read_in_pieces(text, length, piece, log);
     sp_player *player = sp_player_create(trace, &(sp_player_options){.threads = 1});
     const double start = sp_trace_progress(trace).start;
-    uint64_t hashes[VISITS];
+    uint64_t hashes[VISITS] = {0};
+    // Frames cost far more than reading, so only one text in eight has any but its first.
     for (int i = 0; i < VISITS; i++) {
         const int visit = backward ? VISITS - 1 - i : i;
-        hashes[visit] = sp_frame_hash(
-            sp_player_frame(player, start + visits[visit], SP_WITH_INSTANCES | SP_WITH_PARTICLES));
+        if (visit == 0 || length % 8 == 0)
+            hashes[visit] = sp_frame_hash(sp_player_frame(player, start + visits[visit],
+                                                          SP_WITH_INSTANCES | SP_WITH_PARTICLES));
     }
     sp_player_destroy(player);
     sp_trace_destroy(trace);

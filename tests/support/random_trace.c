@@ -108,6 +108,14 @@ static void fill_in(GString *out, GRand *dice, const char *pattern) {
     }
 }
 
+// A change every moment hides what goes wrong in skipping a steady spell, so some traces have a
+// busy start and little after it.
+static int statements_at(int hundredths, guint32 seed, GRand *dice) {
+    if (seed % 4 != 0)
+        return g_rand_int_range(dice, 0, 5);
+    return hundredths == 0 ? 40 : g_rand_int_range(dice, 0, 20) == 0;
+}
+
 char *random_trace(guint32 seed) {
     GRand *dice = g_rand_new_with_seed(seed);
     GString *text = g_string_new(NULL);
@@ -117,7 +125,7 @@ char *random_trace(guint32 seed) {
          hundredths +=
          g_rand_boolean(dice) ? g_rand_int_range(dice, 0, 70) : 50 - hundredths % 50) {
         g_string_append_printf(text, "TIME %d.%02d;", hundredths / 100, hundredths % 100);
-        for (int left = g_rand_int_range(dice, 0, 5); left > 0; left--) {
+        for (int left = statements_at(hundredths, seed, dice); left > 0; left--) {
             fill_in(text, dice, statements[g_rand_int_range(dice, 0, G_N_ELEMENTS(statements))]);
             g_string_append(text, ";\n");
         }
