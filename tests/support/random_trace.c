@@ -1,10 +1,5 @@
 #include "support/random_trace.h"
 
-#include "support/random/demolition.h"
-#include "support/random/deposit.h"
-#include "support/random/paste.h"
-#include "support/random/water.h"
-
 #include <string.h>
 
 // In these, a letter after @ stands for something random; see fill_in.
@@ -21,8 +16,13 @@ static const char preamble[] =
     "FUZZYOBJECT F0; PLACE F0 AT (0,2,0); SETVELOCITY F0 SPHERE (0,0,0) 2; SETRATE F0 300;\n"
     "ADDBOUNCE F0 PLANE (0,0,0) (0,1,0); SETFRICTION F0 0.9;\n"
     "FUZZYOBJECT F1; ATTACH F1 O0:bed (0,3,0); SETRATE F1 40; FUZZYOBJECT F2; ATTACH F2 O3 @v;\n"
-    "DUST D0 O0 AMOUNT 0.5; DUST D1 O1 MODEL STAGES AMOUNT 0.5; SETLIFE D1 4;\n" DEPOSIT_PREAMBLE
-        WATER_PREAMBLE PASTE_PREAMBLE DEMOLITION_PREAMBLE;
+    "DUST D0 O0 AMOUNT 0.5; DUST D1 O1 MODEL STAGES AMOUNT 0.5; SETLIFE D1 4;\n"
+    "CONTAINER C0 BOX (-1,0,-1) (1,0.5,1); CONTAINER C1 CYLINDER (0,0,0) (0,1,0) 1.5 ON O0:bed "
+    "MATERIAL WATER; SETFLOW F0 0.3;\n"
+    "CONTAINER W0 POND (2,0,2); SOIL PERMEABILITY 0.00000001;\n"
+    "FUZZYOBJECT Putty; PLACE Putty AT (0,0.3,0); PASTE Putty SET 0.3; SETSIZE Putty 0.1;"
+    "SETLIFE Putty 60; ADDBOUNCE Putty PLANE (0,0,0) (0,1,0); BURST Putty 6;\n"
+    "CREATE Ruin Box; PLACE Ruin AT (9,0,9); CREATE Muck Box; SCALE Ruin (2,5,3) 0;\n";
 
 // clang-format off
 static const char *const statements[] = {
@@ -58,7 +58,17 @@ static const char *const statements[] = {
     "SETLOOK @f SURFACE", "SETLOOK @f SURFACE VOXEL 0.1 QUALITY HIGH",
     "TERRAIN NONE", "SET PATH @p DRAPE", "SET PATH @p DRAPE OFF", "SET CLASS Truck DRAPE",
     "SET CLASS Box DRAPE UPRIGHT", "SOIL MOISTURE @s HUMIDITY @s", "SOIL DENSITY 1@n GRAIN 0.00@n1",
-    DEPOSIT_STATEMENTS, WATER_STATEMENTS, PASTE_STATEMENTS, DEMOLITION_STATEMENTS,
+    "DEPOSIT @f INTO C0", "DEPOSIT @f INTO C1; SETFLOW @f @s", "DEPOSIT @f HEAP REPOSE 3@x",
+    "DEPOSIT @f WATER", "POUR @f @x @d INTO C0 FROM C1", "POUR @f @x @d", "FILL C1 @x @d",
+    "DRAIN C0 @s",
+    "EXCAVATE DISC (@x,-1,@x) @x CELL 1; FILL W0 @x @d", "DRAIN W0 @s", "FLOAT @o DENSITY 1@n",
+    "ABSORB @o @s @d; OBSTACLE @o", "DEPOSIT F0 WATER; LIQUID F0 OIL FILM 1@x; EVAPORATION @n",
+    "BURST Putty 3", "PASTE Putty PRESET GRANULAR SET @s", "ADDBOUNCE Putty @F ON @j",
+    "ADDSINK Putty INSIDE @V ON @j", "PASTE Putty Z 1@s ZS 1.5; SETLIFE Putty @d",
+    ("DEMOLISH Ruin @d PIECES 9 DUST 0.1; AFTER 5 DESTROY Ruin; AFTER 5 CREATE Ruin Box; "
+     "AFTER 5 ATTACH Ruin @j @v"),
+    "DEMOLISH O2 @d TOPPLE @a PIECES 5 DUST 0.1",
+    "DESTROY Muck; BLAST Muck AT @v VOLUME @x PIECES 7 DUST 0.1",
 };
 
 // clang-format on

@@ -210,13 +210,13 @@ TEST(a_truck_tips_what_it_holds_however_that_got_there) {
         "FILL T.load 3; AFTER 15 TIP T 10 HEAP;",
         "FILL T.load 6 40;",
         "FILL T.load 5; DRAIN T.load 0.2; AFTER 10 DRAIN T.load 0;",
-        "FUZZYOBJECT S; PLACE S AT (1,5,-6.5); POUR S 1 2 INTO T.load; AFTER 5 DIG E (7,0,2) T 10 "
-        "VOLUME 2;",
+        "POUR S 1 2 INTO T.load; AFTER 5 DIG E (7,0,2) T 10 VOLUME 2;",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(loadings); i++) {
-        g_autofree char *text = g_strconcat(
-            PIT "CONTAINER T.load BOX (-2,1.5,-1) (2,2.5,1) ON T MATERIAL SAND; TIME 0;",
-            loadings[i], "TIME 20; TIP T 10 VOLUME 9 HEAP;", NULL);
+        g_autofree char *text =
+            g_strconcat(PIT "CONTAINER T.load BOX (-2,1.5,-1) (2,2.5,1) ON T MATERIAL SAND;"
+                            "FUZZYOBJECT S; PLACE S AT (1,5,-6.5); TIME 0;",
+                        loadings[i], "TIME 20; TIP T 10 VOLUME 9 HEAP;", NULL);
         g_autoptr(replay) run = replay_of(text);
         assert_near(container_at(run, 50, "T.load")->volume, 0, 1e-9);
         assert_near(frame_at(run, 50)->deposits->heaped, 3, 1e-6);
