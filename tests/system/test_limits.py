@@ -82,3 +82,11 @@ class Limits(Case):
                 self.capped(SETUP + text, 0)
         self.capped("TIMESTEP 0.00001;" + SETUP + "SETRATE F 9; SETLIFE F 1;", 0)
         self.capped("TIMESTEP 0.00001;" + SETUP + "PASTE F; BURST F 500;", 0)
+
+    def test_a_surface_of_particles_that_are_all_far_apart_is_bounded(self):
+        spray = "SETLOOK F SURFACE; SETSOURCE F LINE (0,0,0) (1e12,0,0); BURST F 450;"
+        done = subprocess.run([SITEPLAY, "export", "-", "--at=0", "--only=F", "-o", "x.obj",
+                               "--threads=2"], input=SETUP + spray, text=True, cwd=self.folder,
+                              capture_output=True, preexec_fn=cap)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertGreater((self.folder / "x.obj").read_text().count("\nf "), 450)
