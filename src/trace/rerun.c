@@ -1,7 +1,5 @@
 #include "trace/rerun.h"
 
-#include "base/random.h"
-
 // A TIME that goes back is often a slip, after which the trace plays on. So nothing is skipped
 // until a few statements have matched.
 enum { AFTER_FIRST_TIME = 3, SURE_AFTER = 2 };
@@ -12,12 +10,8 @@ static uint32_t gist_of(const sp_token *tokens, uint32_t count) {
     uint32_t hash = (uint32_t)keyword.length << 8 | (uint8_t)*tokens[0].at;
     if (count < 2 || sp_slice_is(keyword, "SEED"))
         return hash;
-    const sp_slice argument = tokens[1].text;
-    if (argument.length >= sizeof(uint64_t)) // most times are, and their two ends tell them apart
-        return (uint32_t)sp_hash_bytes(sp_hash_bytes(hash, argument.text, sizeof(uint64_t)),
-                                       sp_slice_end(argument) - sizeof(uint64_t), sizeof(uint64_t));
-    for (size_t i = 0; i < argument.length; i++)
-        hash = 33 * hash + (uint8_t)argument.text[i];
+    for (size_t i = 0; i < tokens[1].text.length; i++)
+        hash = 33 * hash + (uint8_t)tokens[1].text.text[i];
     return hash;
 }
 

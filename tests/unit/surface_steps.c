@@ -206,7 +206,7 @@ static void assert_spheres_are_the_border(const skin *spheres, const paper *grid
 
 static void blocks_and_a_work_list_fill_what_the_recursion_does(void **state) {
     workplace *place = *state;
-    for (int gap = 1; gap <= (int)MIN(2 + seeds(4), 6); gap++) {
+    for (int gap = 1; gap <= 6; gap++) {
         g_autofree paper *grid = g_new0(paper, 1);
         grid->gap = gap;
         grid->neighbourhood = 1 + (gap + 1) % 4;

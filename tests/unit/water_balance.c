@@ -107,7 +107,7 @@ static double time_number(int i) {
 
 TEST(volume_is_conserved_over_random_terrains) {
     double flowed = 0;
-    for (guint32 seed = 1; seed <= seeds(12); seed++) {
+    for (guint32 seed = 1; seed <= MAX(seeds(12), 12); seed++) { // in fewer, too little flows
         const site made = random_site(seed);
         g_autoptr(replay) run = read_site(&made);
         sp_water_balance sum = {0};
@@ -122,7 +122,7 @@ TEST(volume_is_conserved_over_random_terrains) {
         assert_near(sum.poured - sum.rained, made.poured, 0.001 * made.poured);
         g_string_free(made.text, TRUE);
     }
-    assert_true(flowed > 0);
+    assert_true(flowed > 1);
 }
 
 static uint64_t digest(sp_player *player, double time) {
