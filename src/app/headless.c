@@ -6,7 +6,12 @@
 #include <EGL/eglext.h>
 #include <glad/gl.h>
 
-enum { MAX_DEVICES = 16 };
+enum { MAX_DEVICES = 64 };
+
+typedef struct device_list {
+    EGLDeviceEXT items[MAX_DEVICES];
+    EGLint count;
+} device_list;
 
 struct sp_headless {
     EGLDisplay display;
@@ -37,26 +42,70 @@ static bool make_current(sp_headless *headless, EGLDisplay display) {
     return true;
 }
 
-// Drivers list their GPUs first, and Mesa's software device last.
-static bool open_device(sp_headless *headless) {
-    const PFNEGLQUERYDEVICESEXTPROC query =
-        (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
-    EGLDeviceEXT devices[MAX_DEVICES];
-    EGLint count = 0;
-    if (!query || !query(MAX_DEVICES, devices, &count))
-        return false;
-    for (EGLint i = 0; i < count; i++)
-        if (make_current(headless,
-                         eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL)))
-            return true;
-    return false;
+static void close_context(sp_headless *headless) {
+    eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroyContext(headless->display, headless->context);
+    eglTerminate(headless->display);
+    eglReleaseThread();
 }
 
-static bool open_context(sp_headless *headless, GError **error) {
-    if (open_device(headless) ||
-        make_current(headless, eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA,
-                                                     EGL_DEFAULT_DISPLAY, NULL)))
+// Drivers list their GPUs first, and Mesa's software device last.
+static device_list list_devices(void) {
+    const PFNEGLQUERYDEVICESEXTPROC query =
+        (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+    device_list devices = {0};
+    if (query)
+        query(MAX_DEVICES, devices.items, &devices.count);
+    return devices;
+}
+
+static bool is_software(EGLDeviceEXT device) {
+    const PFNEGLQUERYDEVICESTRINGEXTPROC query =
+        (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
+    const char *extensions = query(device, EGL_EXTENSIONS);
+    return extensions && strstr(extensions, "EGL_MESA_device_software");
+}
+
+static bool open_device(sp_headless *headless, EGLDeviceEXT device) {
+    return make_current(headless, eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL));
+}
+
+static bool open_wanted(sp_headless *headless, const device_list *devices, sp_device wanted) {
+    for (EGLint i = 0; i < devices->count; i++) {
+        const bool suits = wanted.kind == SP_DEVICE_BEST ||
+                           (wanted.kind == SP_DEVICE_NUMBERED && i == wanted.number) ||
+                           (wanted.kind == SP_DEVICE_SOFTWARE && is_software(devices->items[i]));
+        if (suits && open_device(headless, devices->items[i]))
+            return true;
+    }
+    return wanted.kind == SP_DEVICE_BEST &&
+           make_current(headless, eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA,
+                                                        EGL_DEFAULT_DISPLAY, NULL));
+}
+
+// A line for each device, with its number and its renderer.
+static char *describe_devices(const device_list *devices) {
+    GString *lines = g_string_new(NULL);
+    for (EGLint i = 0; i < devices->count; i++) {
+        sp_headless trial = {0};
+        const bool works = open_device(&trial, devices->items[i]) && gladLoadGL(eglGetProcAddress);
+        g_string_append_printf(lines, "\n  %d  %s%s", i,
+                               works ? (const char *)glGetString(GL_RENDERER) : "no OpenGL 3.3",
+                               is_software(devices->items[i]) ? " (software)" : "");
+        if (trial.context)
+            close_context(&trial);
+    }
+    return g_string_free(lines, false);
+}
+
+static bool open_context(sp_headless *headless, sp_device wanted, GError **error) {
+    const device_list devices = list_devices();
+    if (open_wanted(headless, &devices, wanted))
         return gladLoadGL(eglGetProcAddress) || sp_fail(error, "cannot load OpenGL's functions");
+    if (wanted.kind != SP_DEVICE_BEST && devices.count > 0) {
+        g_autofree char *lines = describe_devices(&devices);
+        return sp_fail(error, "--device names no device that can draw; this machine has:%s", lines);
+    }
     if (headless->has_driver)
         return sp_fail(error, "the graphics driver is too old: OpenGL 3.3 is needed");
     return sp_fail(error, "there is no OpenGL driver to draw with; on Debian, install libegl-mesa0 "
@@ -80,21 +129,17 @@ static bool make_framebuffer(sp_headless *headless, sp_size size, GError **error
            sp_fail(error, "OpenGL has no room for a picture of %dx%d", size.width, size.height);
 }
 
-sp_headless *sp_headless_create(sp_size size, GError **error) {
+sp_headless *sp_headless_create(sp_size size, sp_device device, GError **error) {
     sp_headless *headless = g_new0(sp_headless, 1);
-    if (open_context(headless, error) && make_framebuffer(headless, size, error))
+    if (open_context(headless, device, error) && make_framebuffer(headless, size, error))
         return headless;
     sp_headless_destroy(headless);
     return NULL;
 }
 
 void sp_headless_destroy(sp_headless *headless) {
-    if (headless && headless->context) {
-        eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-        eglDestroyContext(headless->display, headless->context);
-        eglTerminate(headless->display);
-        eglReleaseThread();
-    }
+    if (headless && headless->context)
+        close_context(headless);
     g_free(headless);
 }
 

@@ -5,9 +5,15 @@
 
 typedef struct sp_headless sp_headless;
 
-// Makes the context current on this thread and loads glad. It prefers a GPU to software. Fails if
-// there is no OpenGL 3.3, or if `size` is more than it can draw.
-sp_headless *sp_headless_create(sp_size size, GError **error);
+// Which EGL device draws. The best is the first that works, and GPUs come before software.
+typedef struct sp_device {
+    enum { SP_DEVICE_BEST, SP_DEVICE_SOFTWARE, SP_DEVICE_NUMBERED } kind;
+    int number; // from 0, in EGL's order
+} sp_device;
+
+// Makes the context current on this thread and loads glad. Fails if the device has no OpenGL 3.3,
+// or if `size` is more than the device can draw.
+sp_headless *sp_headless_create(sp_size size, sp_device device, GError **error);
 void sp_headless_destroy(sp_headless *headless);
 
 // It has 8-bit sRGB and alpha, one sample and no depth. sp_picture_read reads it back.

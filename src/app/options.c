@@ -141,6 +141,14 @@ static bool read_quality(const char *text, void *field) {
     return false;
 }
 
+static bool read_device(const char *text, void *field) {
+    guint64 number = 0;
+    const bool numbered = g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT, &number, NULL);
+    *(sp_device *)field =
+        (sp_device){numbered ? SP_DEVICE_NUMBERED : SP_DEVICE_SOFTWARE, (int)number};
+    return numbered || g_ascii_strcasecmp(text, "software") == 0;
+}
+
 static bool read_overlays(const char *text, void *field) {
     return sp_stage_parse_overlays(text, field, NULL);
 }
@@ -165,6 +173,7 @@ static const value_kind a_size = {read_size, "a size in pixels, such as 1280x720
 static const value_kind a_place = {read_place, "a place X,Y,Z, such as 500000,0,-4100000"};
 static const value_kind a_shard = {read_shard, "a share I/N, with I from 1 to N"};
 static const value_kind a_quality = {read_quality, "low, medium or high"};
+static const value_kind a_device = {read_device, "a device's number, from 0, or software"};
 static const value_kind some_overlays = {read_overlays,
                                          "none, all, or some of clock,legend,stats,labels,caption"};
 
@@ -200,6 +209,8 @@ static const sp_option table[] = {
     {"follow", VALUE("OBJ", a_name, follow), VIEWERS, "Keep the camera beside an object"},
     {"quality", VALUE("Q", a_quality, quality), VIEWERS,
      "low, medium or high (default: to suit the graphics driver)"},
+    {"device", VALUE("N", a_device, device), RENDER | DEMO,
+     "An EGL device from 0, or software (default: the first GPU)"},
     {"overlay", VALUE("LIST", some_overlays, overlays), RENDER,
      "Any of clock,legend,stats,labels,caption, or all or none"},
     {"shard", VALUE("I/N", a_shard, shard), RENDER, "Make only the I-th of N shares of the frames"},
@@ -297,6 +308,8 @@ static bool check_together(const sp_options *options, GError **error) {
         return sp_fail(error, "say which time to export, with --at, and where to, with -o");
     if (options->command == SP_COMMAND_DEMO && !options->output && options->duration > 0)
         return sp_fail(error, "--duration is for video, so say where it goes, with -o");
+    if (!options->output && options->device.kind != SP_DEVICE_BEST)
+        return sp_fail(error, "--device is for pictures and video, so say where they go, with -o");
     if (options->at && (options->duration > 0 || options->shard.count > 1))
         return sp_fail(error, "--duration and --shard are for video, and --at is for one picture");
     if (options->duration > 0 && options->speed > 0)

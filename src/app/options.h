@@ -1,6 +1,7 @@
 // The command line, parsed and checked as far as it can be without the trace.
 #pragma once
 
+#include "app/headless.h"
 #include "app/network/tape.h"
 #include "render/renderer.h"
 
@@ -59,6 +60,7 @@ typedef struct sp_options {
     double duration;   // seconds of video; 0 unless given
     unsigned overlays; // SP_OVERLAY_ bits
     sp_shard shard;
+    sp_device device;
 
     gboolean motion;                    // check
     gboolean particles, hash;           // state

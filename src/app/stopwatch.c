@@ -1,5 +1,6 @@
 #include "app/stopwatch.h"
 
+#include <glad/gl.h>
 #include <glib.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -34,4 +35,9 @@ void sp_stopwatch_print(const sp_stopwatch *watch) {
                     (double)watch->longest[phase] / 1000);
         fputc('\n', stderr);
     }
+}
+
+void sp_print_renderer(void) {
+    fprintf(stderr, "renderer: %s, OpenGL %s\n", (const char *)glGetString(GL_RENDERER),
+            (const char *)glGetString(GL_VERSION));
 }

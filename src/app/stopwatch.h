@@ -28,3 +28,6 @@ void sp_stopwatch_lap(sp_stopwatch *watch, sp_phase phase);
 
 // A table on standard error.
 void sp_stopwatch_print(const sp_stopwatch *watch);
+
+// Names the current OpenGL context's renderer and version on standard error.
+void sp_print_renderer(void);

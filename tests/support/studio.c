@@ -12,7 +12,7 @@ static void require(bool succeeded, GError *const *error) {
 static studio *studio_open(sp_quality quality) {
     GError *error = NULL;
     studio *set = g_new0(studio, 1);
-    set->headless = sp_headless_create(size, &error);
+    set->headless = sp_headless_create(size, (sp_device){.kind = SP_DEVICE_BEST}, &error);
     require(set->headless, &error);
     set->stage = sp_stage_create(quality, &error);
     require(set->stage, &error);

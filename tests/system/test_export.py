@@ -2,6 +2,7 @@
 import json
 import os
 import pty
+import re
 import shlex
 import shutil
 import signal
@@ -66,6 +67,18 @@ class Pictures(Export):
         self.assertEqual(self.files(), ["f2.png", "f3.png", "t.vtf"])
         self.assertRegex(done.stderr, r"(?s)^2 frames.*simulate.*draw.*read back.*write")
 
+    def test_a_wrong_device_lists_those_that_can_be_chosen(self):
+        listed = self.render("x.png", "--at", 1, "--device", 999, status=1).stderr
+        self.assertEqual(self.files(), ["t.vtf"])
+        number, name = re.search(r"^  (\d+)  (.+) \(software\)$", listed, re.M).groups()
+        for device in number, "software":
+            done = self.render("x.png", "--at", 1, "--device", device, "--stats")
+            self.assertIn(f"renderer: {name}, OpenGL ", done.stderr)
+        self.assertIn("or software", self.render("x.png", "--device", "gpu", status=2).stderr)
+        self.assertIn("with -o", self.siteplay("demo", "--device", 0, status=2).stderr)
+        done = self.siteplay("demo", "-o", "x.png", "--at", 1, "--device", 999, status=1)
+        self.assertEqual(done.stderr, listed)
+
     def test_a_trace_with_errors_is_still_drawn(self):
         faulty = self.small_still(1, "-", stdin=SCENE + "HIDE nobody;", status=1)
         self.assertEqual(difference(faulty, self.small_still(1)), 0)
@@ -103,6 +116,13 @@ class Video(Export):
         self.assertEqual([float(video[key]) for key in ("start_time", "duration", "nb_frames")],
                          [0, 4, 20])
         self.assertEqual(self.files(), ["t.vtf", "x.mp4"])
+
+    def test_a_video_says_what_its_colours_mean(self):
+        for name in "x.mp4", "x.webm":
+            self.render(name, "--fps", 1)
+            video = self.probe(name)
+            tags = [video.get(f"color_{tag}") for tag in "space primaries transfer range".split()]
+            self.assertEqual(tags, ["bt709", "bt709", "iec61966-2-1", "tv"], name)
 
     def test_a_video_frame_looks_like_the_still(self):
         self.render("x.mp4", "--fps", 1)

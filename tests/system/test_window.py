@@ -81,6 +81,7 @@ class Files(DesktopCase):
         window.press("ctrl+q")
         report = window.process.communicate(timeout=PATIENCE)[1].decode()
         self.assertRegex(report, r"scene .* [123] times")
+        self.assertRegex(report, r"renderer: \w.*, OpenGL \d")
 
     def test_picking_and_the_inspector_after_a_rewind_past_creation(self):
         window = self.play(self.write("site.vtf", SITE), "--paused", "--at", 30)

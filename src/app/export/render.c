@@ -32,7 +32,7 @@ typedef struct shoot {
 // The driver's threads must not be the ones to take an interrupt.
 static bool start_gl(shoot *job, GError **error) {
     sp_interrupt_hold();
-    job->headless = sp_headless_create(job->options->size, error);
+    job->headless = sp_headless_create(job->options->size, job->options->device, error);
     job->stage = job->headless ? sp_stage_create(job->options->quality, error) : NULL;
     sp_interrupt_release();
     sp_stopwatch_lap(&job->watch, SP_PHASE_START_GL);
@@ -142,8 +142,10 @@ static int run(shoot *job) {
         return sp_give_up(SP_EXIT_FAILED, error);
     if (options->follow && !job->followed)
         sp_say("warning: no picture had an object '%s' to follow", options->follow);
-    if (options->stats)
+    if (options->stats) {
         sp_stopwatch_print(&job->watch);
+        sp_print_renderer();
+    }
     return SP_EXIT_OK;
 }
 

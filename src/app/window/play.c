@@ -4,6 +4,7 @@
 #include "app/network/link.h"
 #include "app/picture.h"
 #include "app/report.h"
+#include "app/stopwatch.h"
 #include "app/window/backdrop.h"
 #include "app/window/display.h"
 #include "app/window/document.h"
@@ -57,6 +58,7 @@ static void print_costs(const session *play) {
     for (sp_cost cost = 0; cost < SP_COST_COUNT; cost++)
         g_printerr("%-10s %8.2f ms each, %u times\n", names[cost],
                    1000 * play->totals[cost] / MAX(play->counts[cost], 1), play->counts[cost]);
+    sp_print_renderer();
 }
 
 static void show_document(session *play) {
