@@ -12,9 +12,10 @@
 enum { POLL_MICROSECONDS = 5000 };
 
 // 4:2:0 needs even sizes. Players guess the colour matrix from the size unless they are told.
+// The tags go on the frames, as ffmpeg 7 lets those overrule its options.
 #define TO_YUV                                                                                     \
-    "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p "               \
-    "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv "
+    "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p,"               \
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv "
 
 typedef struct video_format {
     const char *extension, *arguments;
