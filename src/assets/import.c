@@ -136,10 +136,9 @@ static sp_draft *convert(const struct aiScene *scene, const char *name, const sp
     }
     g_autofree sp_material *materials = sp_materials_read(scene, reading);
     importer in = {.scene = scene, .materials = materials, .draft = sp_draft_create()};
-    const sp_upright upright = sp_upright_of(scene);
-    in.draft->stood_up = upright.had_z_up;
+    in.draft->stood_up = sp_stand_up(scene);
     add_node(&in, scene->mRootNode, is_root_named(scene->mRootNode, name), 0,
-             &(placement){.axes = upright.turn});
+             &(placement){.axes = SP_IDENTITY});
     aiReleaseImport(scene);
     return sp_draft_finish(in.draft, error);
 }

@@ -18,15 +18,22 @@ static bool is_read_by(const struct aiScene *scene, const char *importer) {
     return name && strstr(name->data, importer);
 }
 
-// assimp only notes an FBX file's axis. DAE and IFC files it stands up, by turning the root.
-sp_upright sp_upright_of(const struct aiScene *scene) {
+static struct aiMatrix4x4 turn_to_y(int axis, ai_real sign) {
+    if (axis == Z)
+        return (struct aiMatrix4x4){.a1 = 1, .b3 = sign, .c2 = -sign, .d4 = 1};
+    if (axis == X)
+        return (struct aiMatrix4x4){.a2 = -sign, .b1 = sign, .c3 = 1, .d4 = 1};
+    return (struct aiMatrix4x4){.a1 = 1, .b2 = sign, .c3 = sign, .d4 = 1};
+}
+
+// assimp stands DAE and IFC files up, by turning the root. An FBX file has no root transform of its
+// own, and releases of assimp differ in what they put there, so ours replaces theirs.
+bool sp_stand_up(const struct aiScene *scene) {
+    struct aiMatrix4x4 *root = &scene->mRootNode->mTransformation;
+    if (!is_read_by(scene, "FBX"))
+        return is_read_by(scene, "IFC") || (is_read_by(scene, "Collada") && root->b3 > 0);
     const int32_t *axis = noted(scene, "UpAxis", AI_INT32);
     const int32_t *sign = noted(scene, "UpAxisSign", AI_INT32);
-    const double up = sign && *sign < 0 ? -1 : 1;
-    if (axis && *axis == Z)
-        return (sp_upright){true, {{1, 0, 0}, {0, 0, -up}, {0, up, 0}}};
-    if (axis && *axis == X)
-        return (sp_upright){false, {{0, up, 0}, {-up, 0, 0}, {0, 0, 1}}};
-    const bool turned = is_read_by(scene, "Collada") && scene->mRootNode->mTransformation.b3 > 0;
-    return (sp_upright){turned || is_read_by(scene, "IFC"), SP_IDENTITY};
+    *root = turn_to_y(axis ? *axis : Y, sign && *sign < 0 ? -1 : 1);
+    return axis && *axis == Z;
 }

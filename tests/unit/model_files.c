@@ -75,26 +75,42 @@ TEST(vertex_colours_stand_alone_and_zero_normals_are_mended) {
     "<visual_scene id='s'><node name='n'><instance_geometry url='#g'/></node></visual_scene>"      \
     "</library_visual_scenes><scene><instance_visual_scene url='#s'/></scene></COLLADA>"
 
-static const char z_up_fbx[] =
-    "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
-    "GlobalSettings: {\nProperties70: {\nP: \"UpAxis\", \"int\", \"Integer\", \"\",2\n"
-    "P: \"UnitScaleFactor\", \"double\", \"Number\", \"\",0.1\n}\n}\n"
-    "Objects: {\nGeometry: 1, \"Geometry::\", \"Mesh\" {\n"
-    "Vertices: *9 {\na: 0,0,0,1000,0,0,0,0,2000\n}\nPolygonVertexIndex: *3 {\na: 0,1,-3\n}\n"
-    "Layer: 0 {\n}\n}\nModel: 2, \"Model::n\", \"Mesh\" {\n}\n}\n"
-    "Connections: {\nC: \"OO\",2,0\nC: \"OO\",1,2\n}\n";
+// The same triangle, in a file with these axes, each 0, 1 or 2.
+#define FBX_SETTING(name, value) "P: \"" name "\", \"int\", \"Integer\", \"\"," #value "\n"
+#define FBX(up, up_sign, front, right)                                                             \
+    "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\n"                       \
+    "GlobalSettings: {\nProperties70: {\n" FBX_SETTING("UpAxis", up)                               \
+        FBX_SETTING("UpAxisSign", up_sign) FBX_SETTING("FrontAxis", front) FBX_SETTING(            \
+            "CoordAxis",                                                                           \
+            right) "P: \"UnitScaleFactor\", \"double\", \"Number\", \"\",0.1\n}\n}\n"              \
+                   "Objects: {\nGeometry: 1, \"Geometry::\", \"Mesh\" {\n"                         \
+                   "Vertices: *9 {\na: 0,0,0,1000,0,0,0,0,2000\n}\nPolygonVertexIndex: *3 {\na: "  \
+                   "0,1,-3\n}\n"                                                                   \
+                   "Layer: 0 {\n}\n}\nModel: 2, \"Model::n\", \"Mesh\" {\n}\n}\n"                  \
+                   "Connections: {\nC: \"OO\",2,0\nC: \"OO\",1,2\n}\n"
 
 TEST(a_file_that_states_its_axis_and_unit_is_converted_once) {
     const sp_fit z_up = {.z_up = true, .scale = 1};
     shelve(*state, "z.dae", DAE("Z_UP"));
     shelve(*state, "y.dae", DAE("Y_UP"));
-    shelve(*state, "z.fbx", z_up_fbx);
+    shelve(*state, "z.fbx", FBX(2, 1, 1, 0));
     assert_near3(take_quietly(*state, "z.dae", &as_is)->high, 1, 2, 0, 1e-6);
     assert_near3(take_quietly(*state, "z.dae", &z_up)->high, 1, 2, 0, 1e-6);
     assert_near3(take_quietly(*state, "z.fbx", &as_is)->high, 1, 2, 0, 1e-6);
     assert_near3(take_quietly(*state, "z.fbx", &z_up)->high, 1, 2, 0, 1e-6);
     assert_near3(take_quietly(*state, "y.dae", &as_is)->high, 1, 0, 2, 1e-6);
     assert_near3(take_quietly(*state, "y.dae", &z_up)->high, 1, 2, 0, 1e-6);
+}
+
+TEST(an_fbx_file_is_turned_by_its_up_axis_alone) {
+    shelve(*state, "x.fbx", FBX(0, 1, 1, 2));
+    shelve(*state, "y.fbx", FBX(1, 1, 0, 2));
+    shelve(*state, "down.fbx", FBX(2, -1, 1, 0));
+    shelve(*state, "frontless.fbx", FBX(2, 1, 2, 0));
+    assert_near3(take_quietly(*state, "x.fbx", &as_is)->high, 0, 1, 2, 1e-6);
+    assert_near3(take_quietly(*state, "y.fbx", &as_is)->high, 1, 0, 2, 1e-6);
+    assert_near3(take_quietly(*state, "down.fbx", &as_is)->low, 0, -2, 0, 1e-6);
+    assert_near3(take_quietly(*state, "frontless.fbx", &as_is)->high, 1, 2, 0, 1e-6);
 }
 
 // Its corners are at (0,0,0), (1,0,0) and (0,1,0), and their texture coordinates are their x and y.
@@ -164,6 +180,7 @@ int main(void) {
         ON_SHELF(an_image_too_big_to_hold_is_refused),
         ON_SHELF(vertex_colours_stand_alone_and_zero_normals_are_mended),
         ON_SHELF(a_file_that_states_its_axis_and_unit_is_converted_once),
+        ON_SHELF(an_fbx_file_is_turned_by_its_up_axis_alone),
         ON_SHELF(a_gltf_texture_is_scaled_then_turned_then_offset),
         ON_SHELF(a_spoilt_parcel_never_gives_an_index_out_of_range),
     };
