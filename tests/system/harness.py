@@ -1,4 +1,5 @@
 """What the system tests share: the program, a scratch folder, and pictures."""
+import importlib.util
 import json
 import os
 import subprocess
@@ -12,6 +13,8 @@ from PIL import Image, ImageChops, ImageStat
 ROOT = Path(__file__).resolve().parents[2]
 SITEPLAY = str(Path(os.environ.get("SITEPLAY", ROOT / "build/siteplay")).resolve())
 PATIENCE = 120  # seconds; only a hang should ever reach it
+
+needs_simpy = unittest.skipUnless(importlib.util.find_spec("simpy"), "SimPy is not installed")
 
 
 def picture(path):

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import ROOT, SITEPLAY, Case
+from harness import ROOT, SITEPLAY, Case, needs_simpy
 
 EARTHMOVING = [sys.executable, "-B", ROOT / "traces/earthmoving.py"]
 READYMIX = [Path(SITEPLAY).parent / "readymix"]
@@ -15,14 +15,28 @@ def run_model(*command):
     return subprocess.run(command, capture_output=True, text=True, check=True)
 
 
-class Examples(Case):
-    def test_their_motion_is_sound_and_depends_on_the_seed(self):
-        for model, crowded in [(EARTHMOVING, ["--trucks", "7"]), (READYMIX, ["--every", "1"])]:
-            traces = {run_model(*model, *options).stdout
-                      for options in [[], ["--seed", "2"], ["--seed", "3", *crowded]]}
-            self.assertEqual(len(traces), 3)
-            for trace in traces:
-                self.assertEqual(self.siteplay("check", "-", "--motion", stdin=trace).stderr, "")
+class ReadyMix(Case):
+    model, crowded = READYMIX, ["--every", "1"]
+
+    def test_its_motion_is_sound_and_depends_on_the_seed(self):
+        traces = {run_model(*self.model, *options).stdout
+                  for options in [[], ["--seed", "2"], ["--seed", "3", *self.crowded]]}
+        self.assertEqual(len(traces), 3)
+        for trace in traces:
+            self.assertEqual(self.siteplay("check", "-", "--motion", stdin=trace).stderr, "")
+
+    def test_a_live_model_finishes_when_its_viewer_closes(self):
+        with subprocess.Popen([*self.model, "--live"], stdout=subprocess.PIPE, text=True,
+                              stderr=subprocess.PIPE) as process:
+            next(line for line in process.stdout if re.match(r"TIME 0\.\d", line))
+            process.stdout.close()
+            self.assertEqual(process.stderr.read(), run_model(*self.model).stderr)
+        self.assertEqual(process.returncode, 0)
+
+
+@needs_simpy
+class Earthmoving(ReadyMix):
+    model, crowded = EARTHMOVING, ["--trucks", "7"]
 
     def test_time_in_state_is_the_model_s_own_utilisation(self):
         done = run_model(*EARTHMOVING)
@@ -35,16 +49,8 @@ class Examples(Case):
             self.assertAlmostEqual(100 * spent["loading"] / end, float(loading), delta=0.002)
             self.assertAlmostEqual(100 * spent["broken"] / end, float(broken), delta=0.002)
 
-    def test_a_live_model_finishes_when_its_viewer_closes(self):
-        for model in [EARTHMOVING, READYMIX]:
-            with subprocess.Popen([*model, "--live"], stdout=subprocess.PIPE, text=True,
-                                  stderr=subprocess.PIPE) as process:
-                next(line for line in process.stdout if re.match(r"TIME 0\.\d", line))
-                process.stdout.close()
-                self.assertEqual(process.stderr.read(), run_model(*model).stderr)
-            self.assertEqual(process.returncode, 0)
 
-
+@needs_simpy
 class Tutorial(Case):
     text = (ROOT / "docs/tutorial.md").read_text()
 

@@ -3,7 +3,7 @@ import re
 import subprocess
 import sys
 
-from harness import ROOT, Case
+from harness import ROOT, Case, needs_simpy
 
 DAY = ROOT / "traces/working-day.vtf"
 
@@ -19,9 +19,11 @@ class WorkingDay(Case):
         time = float(re.findall(r"^TIME (\S+);", before, re.M)[-1])
         return self.states(DAY, *(word for delay in delays for word in ("--at", time + delay)))
 
+    @needs_simpy
     def test_it_is_what_the_model_writes(self):
         self.assertTrue(model() == DAY.read_text(), "run working_day.py > working-day.vtf")
 
+    @needs_simpy
     def test_other_days_move_soundly(self):
         (self.folder / "common").symlink_to(DAY.with_name("common"))
         for seed in "123":
