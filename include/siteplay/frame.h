@@ -127,6 +127,10 @@ typedef struct sp_road {
     bool draped; // it lies on the terrain, whatever the heights of its points
 } sp_road;
 
+// The site is the ground that a trace has surveyed, cut or filled, and all that this encloses. An
+// apron leads from a survey's edge to the level ground.
+typedef enum sp_ground_kind { SP_GROUND_LEVEL, SP_GROUND_APRON, SP_GROUND_SITE } sp_ground_kind;
+
 // The ground as a grid of heights, which never changes. Sample (column, row) is at
 //     origin + (column·spacing[0], heights[row·columns + column], row·spacing[1]).
 // Each cell is two flat triangles that share the edge from (column, row) to (column + 1, row + 1).
@@ -137,7 +141,9 @@ typedef struct sp_terrain {
     int columns, rows; // 3 or more
     const float *heights;
     float lowest, highest; // of `heights`
-    uint64_t digest;       // of all the above
+    uint64_t digest;       // of all the other fields
+    const uint8_t *kinds;  // an sp_ground_kind for each of `heights`
+    double site_area;      // seen from above
 } sp_terrain;
 
 // A SITEPLAN: the image's left edge is at the lower x, and its top edge at the lower z.

@@ -1,9 +1,11 @@
 // The beds of the routes are fixed first. Slopes run out from them until they meet the untouched
-// ground, and all that those slopes enclose is dug out or filled in. Benches are cut last.
+// ground. On level ground, all that those slopes enclose is dug out or filled in; a terrain keeps
+// whatever they do not reach. Benches are cut last.
 #include "ground/earthworks.h"
 
 #include "base/error.h"
 #include "base/random.h"
+#include "ground/regrid.h"
 #include "ground/roadbed.h"
 
 enum { FEWEST_CELLS = 256, USUAL_CELLS = 1024, MOST_USUAL_CELLS = 2048, RIM_CELLS = 8 };
@@ -14,6 +16,7 @@ enum { FEWEST_CELLS = 256, USUAL_CELLS = 1024, MOST_USUAL_CELLS = 2048, RIM_CELL
 #define SPARE_RUN 1.1    // a slope ends a little past where a true cone would
 #define PAD_GRADE 0.25   // the steepest that a pad may stand above or below a road beside it
 #define FACE_SHARE 0.4   // of a bench's width that is face; the rest is berm
+#define BENCH_DEPTH 0.6  // benches; a cut or fill of a terrain that is less deep has lower ones
 
 typedef struct extent {
     sp_vec3 low, high;
@@ -67,36 +70,55 @@ static void widen(extent *all, const sp_routes *routes, double level, double gra
     }
 }
 
-static bool stake_out(sp_site *site, const extent *all, const sp_earthworks *works,
+static bool stake_out(sp_draft *site, const extent *all, const sp_earthworks *works,
                       GError **error) {
-    if (fmax(all->high.y - site->origin.y, site->origin.y - all->low.y) > SP_LARGEST_HEIGHT)
-        return sp_fail(error, "one is past the limit of %g %s from the level ground",
-                       SP_LENGTH(works->units, SP_LARGEST_HEIGHT));
     const sp_vec3 size = sp_subtract(all->high, all->low);
     const double side = fmax(size.x, size.z);
-    site->cell = works->cell > 0 ? works->cell : usual_cell(side, all->narrowest);
-    const double columns = ceil(size.x / site->cell) + 2 * RIM_CELLS;
-    const double rows = ceil(size.z / site->cell) + 2 * RIM_CELLS;
+    const double cell = works->cell > 0 ? works->cell : usual_cell(side, all->narrowest);
+    const double columns = ceil(size.x / cell) + 2 * RIM_CELLS;
+    const double rows = ceil(size.z / cell) + 2 * RIM_CELLS;
     if (fmax(columns, rows) > SP_LARGEST_GRID)
         return sp_fail(error, "%.4g by %.4g cells is past the limit of %d a side; try CELL %.2g",
                        columns, rows, SP_LARGEST_GRID,
                        1.1 * side / SP_LARGEST_GRID / works->units.length);
-    site->origin.x = all->low.x - RIM_CELLS * site->cell;
-    site->origin.z = all->low.z - RIM_CELLS * site->cell;
-    site->ground = sp_grid_make((int)columns, (int)rows, NAN);
+    site->origin.x = all->low.x - RIM_CELLS * cell;
+    site->origin.z = all->low.z - RIM_CELLS * cell;
+    site->spacing[0] = site->spacing[1] = cell;
+    sp_draft_open(site, (int)columns, (int)rows, NAN, SP_GROUND_SITE);
     return true;
 }
 
-// Lowers each sample to what a neighbour allows at `rise` a cell: forwards or backwards through the
-// grid, from the eight of its sixteen neighbours that have been passed.
-static void sweep(sp_grid *grid, float rise, int direction) {
+// The old terrain's heights go to `before`, and the site's are not known yet.
+static bool stake_out_terrain(sp_draft *site, sp_grid *before, const extent *all,
+                              const sp_earthworks *works, GError **error) {
+    const sp_regridding wanted = {
+        .low = all->low,
+        .high = all->high,
+        .margin = RIM_CELLS,
+        .cell = works->cell > 0 ? works->cell : fmax(all->narrowest / CELLS_A_ROAD, FINEST_CELL),
+        .is_cell_binding = works->cell > 0,
+        .usual_samples = MOST_USUAL_CELLS * MOST_USUAL_CELLS};
+    if (!sp_regrid(works->old, &wanted, site))
+        return sp_fail(error,
+                       "this CELL takes the ground past the limit of %d heights, or %d a side",
+                       SP_MOST_REGRIDDED, SP_LARGEST_GRID);
+    *before = site->ground;
+    site->ground = sp_grid_make(before->columns, before->rows, NAN);
+    return true;
+}
+
+// Lowers each sample to what a neighbour allows at `rise` a column: forwards or backwards through
+// the grid, from the eight of its sixteen neighbours that have been passed. `aspect` is the spacing
+// of the rows over that of the columns.
+static void sweep(sp_grid *grid, float rise, float aspect, int direction) {
     static const int steps[][2] = {{-1, 0},  {0, -1}, {-1, -1}, {1, -1},
                                    {-2, -1}, {2, -1}, {-1, -2}, {1, -2}};
     int offsets[G_N_ELEMENTS(steps)];
     float rises[G_N_ELEMENTS(steps)];
     for (size_t k = 0; k < G_N_ELEMENTS(steps); k++) {
         offsets[k] = direction * (steps[k][1] * grid->columns + steps[k][0]);
-        rises[k] = rise * sqrtf((float)(steps[k][0] * steps[k][0] + steps[k][1] * steps[k][1]));
+        const float down = (float)steps[k][1] * aspect;
+        rises[k] = rise * sqrtf((float)(steps[k][0] * steps[k][0]) + down * down);
     }
     for (int row = 2; row < grid->rows - 2; row++) {
         float *at = direction > 0 ? sp_grid_at(grid, 2, row)
@@ -113,13 +135,14 @@ static void sweep(sp_grid *grid, float rise, int direction) {
 // At each sample, the least over all known ones of factor·height + grade·distance. A factor of 1
 // gives the highest that the ground can be without standing steeper than `grade` over a bed, -1
 // gives minus the lowest, and 0 measures distance.
-static sp_grid cones(const sp_site *site, float factor, double grade) {
+static sp_grid cones(const sp_draft *site, float factor, double grade) {
     sp_grid least = sp_grid_make(site->ground.columns, site->ground.rows, INFINITY);
     for (size_t i = 0; i < sp_grid_size(&least); i++)
         if (!isnan(site->ground.values[i]))
             least.values[i] = factor * site->ground.values[i];
-    sweep(&least, (float)(grade * site->cell), 1);
-    sweep(&least, (float)(grade * site->cell), -1);
+    const float aspect = (float)(site->spacing[1] / site->spacing[0]);
+    sweep(&least, (float)(grade * site->spacing[0]), aspect, 1);
+    sweep(&least, (float)(grade * site->spacing[0]), aspect, -1);
     return least;
 }
 
@@ -128,7 +151,7 @@ typedef struct envelope {
     sp_grid highest, minus_lowest;
 } envelope;
 
-static envelope envelope_of(const sp_site *site, double grade) {
+static envelope envelope_of(const sp_draft *site, double grade) {
     return (envelope){cones(site, 1, grade), cones(site, -1, grade)};
 }
 
@@ -142,27 +165,25 @@ static void release_envelope(envelope *limits) {
     g_free(limits->minus_lowest.values);
 }
 
-static void lay_pad(sp_site *site, const envelope *limits, sp_vec3 end, double radius) {
+static void lay_pad(sp_draft *site, const envelope *limits, sp_vec3 end, double radius) {
     const sp_grid *ground = &site->ground;
     const sp_vec3 at = sp_subtract(end, site->origin);
-    const double cell = site->cell;
-    const sp_range columns =
-        sp_samples_between((at.x - radius) / cell, (at.x + radius) / cell, ground->columns);
-    const sp_range rows =
-        sp_samples_between((at.z - radius) / cell, (at.z + radius) / cell, ground->rows);
-    const float *middle = sp_grid_at(ground, (int)round(at.x / cell), (int)round(at.z / cell));
-    if (!(fabs(*middle - at.y) <= cell))
+    const sp_vec3 around = {radius, 0, radius};
+    const sp_window window = sp_samples_within(site, sp_subtract(at, around), sp_add(at, around));
+    const float *middle = sp_grid_at(ground, (int)round(at.x / site->spacing[0]),
+                                     (int)round(at.z / site->spacing[1]));
+    if (!(fabs(*middle - at.y) <= sp_draft_cell(site)))
         return; // this end is in the air
-    for (int row = rows.first; row <= rows.last; row++)
-        for (int column = columns.first; column <= columns.last; column++) {
+    for (int row = window.rows.first; row <= window.rows.last; row++)
+        for (int column = window.columns.first; column <= window.columns.last; column++) {
             float *height = sp_grid_at(ground, column, row);
             if (isnan(*height) && allows(limits, (size_t)(height - ground->values), at.y) &&
-                sp_level_length((sp_vec3){column * cell - at.x, 0, row * cell - at.z}) <= radius)
+                sp_level_length(sp_subtract(sp_sample_place(site, column, row), at)) <= radius)
                 *height = (float)at.y;
         }
 }
 
-static void lay_pads(sp_site *site, const sp_routes *routes) {
+static void lay_pads(sp_draft *site, const sp_routes *routes) {
     envelope limits = envelope_of(site, PAD_GRADE);
     sp_each(route, routes) {
         lay_pad(site, &limits, route->line.points[0], sp_pad_radius(route));
@@ -171,28 +192,67 @@ static void lay_pads(sp_site *site, const sp_routes *routes) {
     release_envelope(&limits);
 }
 
-// Floods in from the border, as far as the slopes. The flood crosses level roads too.
-static void leave_untouched(sp_site *site, double grade) {
-    const sp_grid *ground = &site->ground;
-    const size_t count = sp_grid_size(ground);
-    envelope limits = envelope_of(site, grade);
-    g_autofree bool *reached = g_new0(bool, count);
-    SP_ARRAY(uint32_t) front = {0};
-    *sp_push(&front) = 0;
-    while (front.count > 0) {
-        const uint32_t sample = front.items[--front.count];
-        if (isnan(ground->values[sample]))
-            ground->values[sample] = 0;
-        const uint32_t down = (uint32_t)ground->columns;
+typedef SP_ARRAY(uint32_t) samples;
+
+// Marks in `reached` all that is connected to the `front` by samples that are `open`. It releases
+// the front.
+static void flood(const sp_grid *grid, samples *front, const bool *open, bool *reached) {
+    const uint32_t down = (uint32_t)grid->columns;
+    while (front->count > 0) {
+        const uint32_t sample = front->items[--front->count];
         const uint32_t around[] = {sample - down, sample + down, sample - 1, sample + 1};
         for (const uint32_t *next = around; next < around + G_N_ELEMENTS(around); next++)
-            if (*next < count && !reached[*next] && allows(&limits, *next, 0)) {
+            if (*next < sp_grid_size(grid) && !reached[*next] && open[*next]) {
                 reached[*next] = true;
-                *sp_push(&front) = *next;
+                *sp_push(front) = *next;
             }
     }
-    sp_release(&front);
-    release_envelope(&limits);
+    sp_release(front);
+}
+
+// Floods in from the border, as far as the slopes. The flood crosses level roads too.
+static void meet_level_ground(sp_draft *site, const envelope *limits) {
+    const sp_grid *ground = &site->ground;
+    const size_t count = sp_grid_size(ground);
+    g_autofree bool *open = g_new0(bool, count);
+    g_autofree bool *reached = g_new0(bool, count);
+    for (size_t i = 0; i < count; i++)
+        open[i] = allows(limits, i, 0);
+    samples front = {0};
+    *sp_push(&front) = 0;
+    flood(ground, &front, open, reached);
+    for (size_t i = 0; i < count; i++)
+        if (reached[i] && isnan(ground->values[i])) {
+            ground->values[i] = 0;
+            site->kinds[i] = SP_GROUND_LEVEL;
+        }
+}
+
+// Floods out from the beds, over the ground that stands too high or lies too low for their slopes.
+// Between beds that are too close for the slopes, the heights stay unknown.
+static void meet_terrain(sp_draft *site, const envelope *limits, const sp_grid *before) {
+    float *heights = site->ground.values;
+    const size_t count = sp_grid_size(before);
+    g_autofree bool *open = g_new0(bool, count);
+    g_autofree bool *reached = g_new0(bool, count);
+    samples front = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        open[i] = !allows(limits, i, before->values[i]);
+        reached[i] = !isnan(heights[i]);
+        if (reached[i])
+            *sp_push(&front) = i;
+    }
+    flood(before, &front, open, reached);
+    for (size_t i = 0; i < count; i++) {
+        const float lowest = -limits->minus_lowest.values[i];
+        const float highest = limits->highest.values[i];
+        if (reached[i])
+            sp_add_to_site(site, i);
+        if (!reached[i])
+            heights[i] = before->values[i];
+        else if (isnan(heights[i]) && lowest <= highest)
+            heights[i] = CLAMP(before->values[i], lowest, highest);
+    }
 }
 
 // Smooth noise from -1 to 1, with a feature for each unit of x and z, which are not negative.
@@ -217,56 +277,86 @@ static double benched(double height, double x, double z, double bench) {
     return bench * (below + sp_fade(0.5 - FACE_SHARE / 2, 0.5 + FACE_SHARE / 2, flights - below));
 }
 
-// Benches fade out beside the beds, on gentle slopes and on low ones. `clear` is the distance from
-// the nearest bed.
-static void cut_benches(sp_site *site, const sp_grid *clear, double bench, double grade) {
+// Benches fade out beside the beds, on gentle slopes, on low ones, and towards the terrain that was
+// there `before`, if any. `clear` is the distance from the nearest bed.
+static void cut_benches(sp_draft *site, const sp_grid *clear, const sp_grid *before, double bench,
+                        double grade) {
     const sp_grid *ground = &site->ground;
     g_autofree float *even = g_memdup2(ground->values, sp_grid_size(ground) * sizeof *even);
     const int down = ground->columns;
+    const double aspect = site->spacing[1] / site->spacing[0];
     for (int row = 1; row < ground->rows - 1; row++)
         for (int column = 1; column < ground->columns - 1; column++) {
             float *height = sp_grid_at(ground, column, row);
             const float *at = even + (height - ground->values);
             const double steepness =
-                sp_level_length((sp_vec3){at[1] - at[-1], 0, at[down] - at[-down]}) /
-                (2 * site->cell);
+                sp_level_length((sp_vec3){at[1] - at[-1], 0, (at[down] - at[-down]) / aspect}) /
+                (2 * site->spacing[0]);
+            const double depth = before ? fabsf(*at - *sp_grid_at(before, column, row)) : INFINITY;
             const double share = sp_fade(0, bench / grade / 2, *sp_grid_at(clear, column, row)) *
-                                 sp_fade(0.1 * grade, 0.4 * grade, steepness);
+                                 sp_fade(0.1 * grade, 0.4 * grade, steepness) *
+                                 sp_fade(0, BENCH_DEPTH * bench, depth);
+            const sp_vec3 place = sp_sample_place(site, column, row);
             if (share > 0)
-                *height = (float)sp_mix(
-                    *at, benched(*at, column * site->cell, row * site->cell, bench), share);
+                *height = (float)sp_mix(*at, benched(*at, place.x, place.z, bench), share);
         }
 }
 
-static void shape(sp_site *site, const sp_routes *routes, double bench, double grade) {
+// `before` is NULL for level ground.
+static void shape(sp_draft *site, const sp_routes *routes, const sp_grid *before, double bench,
+                  double grade) {
     lay_pads(site, routes);
     const sp_grid clear = cones(site, 0, 1);
-    leave_untouched(site, grade);
+    envelope limits = envelope_of(site, grade);
+    if (before)
+        meet_terrain(site, &limits, before);
+    else
+        meet_level_ground(site, &limits);
+    release_envelope(&limits);
     sp_grid_set_border(&site->ground, 0);
     sp_grid_fill(&site->ground);
-    if (bench / grade >= 3 * site->cell) // the grid cannot show narrower ones
-        cut_benches(site, &clear, bench, grade);
+    if (bench / grade >= 3 * sp_draft_cell(site)) // the grid cannot show narrower ones
+        cut_benches(site, &clear, before, bench, grade);
     g_free(clear.values);
+}
+
+// Slopes on a terrain seldom run as far as the level ground, so the box is that of the routes.
+static sp_land land_of(sp_draft *site, const extent *paths, const extent *all, bool is_on_terrain) {
+    sp_terrain *terrain = sp_terrain_make(site);
+    if (is_on_terrain)
+        return (sp_land){terrain, paths->low, paths->high};
+    return (sp_land){terrain,
+                     {all->low.x, site->origin.y + terrain->lowest, all->low.z},
+                     {all->high.x, site->origin.y + terrain->highest, all->high.z}};
 }
 
 bool sp_fit_routes(const sp_routes *routes, const sp_earthworks *works, sp_land *land,
                    GError **error) {
-    extent all = extent_of(routes);
+    const extent paths = extent_of(routes);
     const sp_sine_cosine slope = sp_sincos(works->slope);
     const double grade = slope.sine / slope.cosine;
-    sp_site site = {.origin.y = isnan(works->level) ? usual_level(routes, &all) : works->level};
-    widen(&all, routes, site.origin.y, grade);
-    if (!stake_out(&site, &all, works, error))
+    const double level = works->old            ? works->old->origin[1]
+                         : isnan(works->level) ? usual_level(routes, &paths)
+                                               : works->level;
+    if (fmax(paths.high.y - level, level - paths.low.y) > SP_LARGEST_HEIGHT)
+        return sp_fail(error, "one is past the limit of %g %s from the level ground",
+                       SP_LENGTH(works->units, SP_LARGEST_HEIGHT));
+    extent all = paths;
+    widen(&all, routes, level, grade);
+    sp_draft site = {.origin.y = level};
+    sp_grid before = {0};
+    if (!(works->old ? stake_out_terrain(&site, &before, &all, works, error)
+                     : stake_out(&site, &all, works, error)))
         return false;
-    if (!sp_lay_beds(&site, routes)) {
-        g_free(site.ground.values);
-        return sp_fail(error, "they overlap past the limit for cells of %.2g %s; try a larger CELL",
-                       SP_LENGTH(works->units, site.cell));
+    const bool laid = sp_lay_beds(&site, routes);
+    if (laid) {
+        shape(&site, routes, works->old ? &before : NULL, works->bench, grade);
+        *land = land_of(&site, &paths, &all, works->old != NULL);
+    } else {
+        sp_fail(error, "they overlap past the limit for cells of %.2g %s; try a larger CELL",
+                SP_LENGTH(works->units, sp_draft_cell(&site)));
+        sp_draft_release(&site);
     }
-    shape(&site, routes, works->bench, grade);
-    const sp_terrain *terrain = land->terrain =
-        sp_terrain_make(site.ground, site.origin, (double[]){site.cell, site.cell});
-    land->low = (sp_vec3){all.low.x, site.origin.y + terrain->lowest, all.low.z};
-    land->high = (sp_vec3){all.high.x, site.origin.y + terrain->highest, all.high.z};
-    return true;
+    g_free(before.values);
+    return laid;
 }

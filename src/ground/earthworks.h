@@ -14,11 +14,12 @@ typedef struct sp_route {
 typedef SP_ARRAY(sp_route) sp_routes;
 
 typedef struct sp_earthworks {
-    double slope;   // of cuts and fills from toe to crest, in degrees
-    double bench;   // the height of one; 0 for none
-    double cell;    // between samples; 0 chooses
-    double level;   // of the untouched ground; NAN chooses
-    sp_units units; // for messages
+    double slope;          // of cuts and fills from toe to crest, in degrees
+    double bench;          // the height of one; 0 for none
+    double cell;           // between samples; 0 chooses
+    double level;          // of the untouched ground; NAN chooses
+    const sp_terrain *old; // the ground to cut and fill; NULL for level ground at `level`
+    sp_units units;        // for messages
 } sp_earthworks;
 
 // There must be a route. It fails where the options ask for too much.

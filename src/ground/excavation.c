@@ -1,13 +1,13 @@
 #include "ground/excavation.h"
 
 #include "ground/lands.h"
+#include "ground/regrid.h"
 #include "scene/drape.h"
 #include "trace/parser.h"
 
 enum {
     CELLS_ACROSS = 96,       // a pit, where the grid has room
     USUAL_SAMPLES = 1 << 20, // a grid is made finer only up to this
-    MOST_SAMPLES = 1 << 23,  // and coarser beyond this
     MARGIN = 3,              // cells of level ground round a cut
 };
 
@@ -25,11 +25,6 @@ typedef struct cut {
     double cell;  // 0 chooses
     double width; // of its narrowest feature
 } cut;
-
-// Where a grid's samples lie along one axis.
-typedef struct ruler {
-    double start, spacing, count;
-} ruler;
 
 static double cut_height(const stroke *floor, double grade, double x, double z) {
     const sp_vec3 way = sp_subtract(floor->to, floor->from);
@@ -62,101 +57,62 @@ static sp_land bounds_of(const cut *work, const sp_terrain *old, bool to_level) 
     return all;
 }
 
-// It keeps the old samples where it can, so that ground which is not cut stays as it was.
-static ruler extend(ruler old, double scale, double low, double high) {
-    const double spacing = old.spacing * scale;
-    const double first = fmin(floor((low - old.start) / spacing) - MARGIN, 0);
-    const double last =
-        fmax(ceil((high - old.start) / spacing) + MARGIN, ceil((old.count - 1) / scale));
-    return (ruler){old.start + first * spacing, spacing, last - first + 1};
-}
-
-static bool fits(const ruler rulers[2], double samples) {
-    return rulers[0].count * rulers[1].count <= samples &&
-           fmax(rulers[0].count, rulers[1].count) <= SP_LARGEST_GRID;
-}
-
-// The old spacing times a power of two.
-static bool lay_out(const cut *work, const sp_terrain *old, ruler rulers[2]) {
+static bool lay_out(const cut *work, const sp_terrain *old, sp_draft *draft) {
     const sp_land box = bounds_of(work, old, true);
-    const sp_vec3 middle = work->strokes.items[0].from;
-    const double wanted = fmax(work->cell > 0 ? work->cell : work->width / CELLS_ACROSS, 1e-3);
-    const ruler x = old ? (ruler){old->origin[0], old->spacing[0], old->columns}
-                        : (ruler){middle.x, work->cell > 0 ? wanted : 1, 1};
-    const ruler z =
-        old ? (ruler){old->origin[2], old->spacing[1], old->rows} : (ruler){middle.z, x.spacing, 1};
-    double scale = 1;
-    while (fmax(x.spacing, z.spacing) * scale > wanted)
-        scale /= 2;
-    while (true) {
-        rulers[0] = extend(x, scale, box.low.x, box.high.x);
-        rulers[1] = extend(z, scale, box.low.z, box.high.z);
-        const bool is_finer = (scale < 1 || !old) && work->cell == 0;
-        if (fits(rulers, is_finer ? USUAL_SAMPLES : MOST_SAMPLES))
-            return true;
-        if (work->cell > 0)
-            return false;
-        scale *= 2;
-    }
-}
-
-static sp_range samples_of(ruler along, double low, double high) {
-    return sp_samples_between((low - along.start) / along.spacing,
-                              (high - along.start) / along.spacing, (int)along.count);
+    const sp_regridding wanted = {
+        .low = box.low,
+        .high = box.high,
+        .anchor = work->strokes.items[0].from,
+        .margin = MARGIN,
+        .cell = fmax(work->cell > 0 ? work->cell : work->width / CELLS_ACROSS, 1e-3),
+        .is_cell_binding = work->cell > 0,
+        .usual_samples = USUAL_SAMPLES};
+    return sp_regrid(old, &wanted, draft);
 }
 
 // Gives how many samples it lowered, or -1 if it would have to visit too many.
-static double dig(sp_grid *grid, const ruler rulers[2], const cut *work, double level, double top) {
+static double dig(sp_draft *draft, const cut *work, double top) {
+    const sp_grid *grid = &draft->ground;
     double visits = 0;
     double lowered = 0;
     sp_each(floor, &work->strokes) {
         const sp_land box = reach_of(floor, work->grade, top);
-        const sp_range columns = samples_of(rulers[0], box.low.x, box.high.x);
-        const sp_range rows = samples_of(rulers[1], box.low.z, box.high.z);
-        visits += (columns.last - columns.first + 1.0) * (rows.last - rows.first + 1.0);
+        const sp_window window = sp_samples_within(draft, sp_subtract(box.low, draft->origin),
+                                                   sp_subtract(box.high, draft->origin));
+        visits += sp_window_size(window);
         if (visits > SP_MOST_VISITS)
             return -1;
-        for (int row = rows.first; row <= rows.last; row++)
-            for (int column = columns.first; column <= columns.last; column++) {
-                const double x = rulers[0].start + column * rulers[0].spacing;
-                const double z = rulers[1].start + row * rulers[1].spacing;
-                const float height = (float)(cut_height(floor, work->grade, x, z) - level);
+        for (int row = window.rows.first; row <= window.rows.last; row++)
+            for (int column = window.columns.first; column <= window.columns.last; column++) {
+                const sp_vec3 at = sp_add(draft->origin, sp_sample_place(draft, column, row));
+                const float height = (float)(cut_height(floor, work->grade, at.x, at.z) - at.y);
                 float *sample = sp_grid_at(grid, column, row);
-                lowered += height < *sample;
-                *sample = MIN(*sample, height);
+                if (height < *sample) {
+                    *sample = height;
+                    sp_add_to_site(draft, (size_t)(sample - grid->values));
+                    lowered++;
+                }
             }
     }
     return lowered;
 }
 
-static sp_grid resample(const sp_terrain *old, const ruler rulers[2]) {
-    const sp_grid grid = sp_grid_make((int)rulers[0].count, (int)rulers[1].count, 0);
-    for (int row = 0; old && row < grid.rows; row++)
-        for (int column = 0; column < grid.columns; column++)
-            *sp_grid_at(&grid, column, row) =
-                (float)(sp_terrain_height(old, rulers[0].start + column * rulers[0].spacing,
-                                          rulers[1].start + row * rulers[1].spacing) -
-                        old->origin[1]);
-    return grid;
-}
-
 static void make(const sp_call *call, const cut *work, const sp_terrain *old, const char *recipe) {
     const double level = old ? old->origin[1] : 0;
     sp_land land = bounds_of(work, old, false);
-    ruler rulers[2];
+    sp_draft draft;
     if (level - land.low.y > SP_LARGEST_HEIGHT) {
         sp_reject(call, &call->args[0], SP_CODE_LIMIT, "it is deeper than the limit of %.0f %s",
                   SP_LENGTH(sp_parser_units(call->parser), SP_LARGEST_HEIGHT));
         return;
     }
-    if (!lay_out(work, old, rulers)) {
+    if (!lay_out(work, old, &draft)) {
         sp_reject(call, &call->args[SP_EXCAVATION_CELL], SP_CODE_LIMIT,
                   "this CELL takes the ground past the limit of %d heights, or %d a side",
-                  MOST_SAMPLES, SP_LARGEST_GRID);
+                  SP_MOST_REGRIDDED, SP_LARGEST_GRID);
         return;
     }
-    sp_grid grid = resample(old, rulers);
-    const double lowered = dig(&grid, rulers, work, level, level + (old ? old->highest : 0));
+    const double lowered = dig(&draft, work, level + (old ? old->highest : 0));
     if (lowered < 0)
         sp_reject(call, &call->args[0], SP_CODE_LIMIT,
                   "cutting it would pass the limit of %.0f visits to heights", SP_MOST_VISITS);
@@ -164,17 +120,11 @@ static void make(const sp_call *call, const cut *work, const sp_terrain *old, co
         sp_warn(call, &call->args[0], SP_CODE_OUT_OF_REACH,
                 "nothing is dug: its floor is above the ground, or falls between the heights");
     if (lowered <= 0) {
-        g_free(grid.values);
+        sp_draft_release(&draft);
         return;
     }
-    if (old && rulers[0].spacing > old->spacing[0])
-        sp_warn(
-            call, &call->args[0], SP_CODE_LIMIT,
-            "to stay within %d heights the ground now has them %.3g %s apart, and loses what is "
-            "finer; earlier cuts may be shallower, or gone",
-            MOST_SAMPLES, SP_LENGTH(sp_parser_units(call->parser), rulers[0].spacing));
-    land.terrain = sp_terrain_make(grid, (sp_vec3){rulers[0].start, level, rulers[1].start},
-                                   (double[]){rulers[0].spacing, rulers[1].spacing});
+    land.terrain = sp_terrain_make(&draft);
+    sp_warn_if_coarser(call, old, land.terrain);
     sp_keep_land(call->scene, recipe, &land);
 }
 

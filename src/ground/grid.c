@@ -1,7 +1,5 @@
 #include "ground/grid.h"
 
-#include "base/random.h"
-
 enum { SWEEPS = 16 };
 
 sp_grid sp_grid_make(int columns, int rows, float value) {
@@ -79,27 +77,4 @@ void sp_grid_fill(sp_grid *grid) {
         relax(grid, unknown, sweep % 2);
     g_free(unknown);
     g_free(half.values);
-}
-
-sp_terrain *sp_terrain_make(sp_grid grid, sp_vec3 origin, const double spacing[2]) {
-    sp_grid_set_border(&grid, 0);
-    sp_terrain terrain = {.origin = {origin.x, origin.y, origin.z},
-                          .spacing = {spacing[0], spacing[1]},
-                          .columns = grid.columns,
-                          .rows = grid.rows,
-                          .heights = grid.values};
-    const double layout[] = {origin.x, origin.y, origin.z, spacing[0], spacing[1], grid.columns};
-    for (size_t i = 0; i < G_N_ELEMENTS(layout); i++)
-        terrain.digest = sp_hash_number(terrain.digest, layout[i]);
-    for (size_t i = 0; i < sp_grid_size(&grid); i++) {
-        terrain.lowest = MIN(terrain.lowest, grid.values[i]);
-        terrain.highest = MAX(terrain.highest, grid.values[i]);
-        terrain.digest = sp_hash_number(terrain.digest, grid.values[i]);
-    }
-    return g_memdup2(&terrain, sizeof terrain);
-}
-
-void sp_terrain_free(sp_terrain *terrain) {
-    g_free((float *)terrain->heights);
-    g_free(terrain);
 }

@@ -1,4 +1,4 @@
-// A terrain while it is being made. NAN marks a height that is not known yet.
+// A grid of heights. NAN marks a height that is not known yet.
 #pragma once
 
 #include "base/vector.h"
@@ -48,7 +48,3 @@ void sp_grid_set_border(sp_grid *grid, float value);
 // Stretches a skin between the known heights: each other height becomes the mean of its four
 // neighbours. The border must be known.
 void sp_grid_fill(sp_grid *grid);
-
-// Takes over the grid, whose heights count from origin.y. Free it with sp_terrain_free.
-sp_terrain *sp_terrain_make(sp_grid grid, sp_vec3 origin, const double spacing[2]);
-void sp_terrain_free(sp_terrain *terrain);

@@ -18,7 +18,8 @@ struct sp_ground {
     GHashTable *lands;       // each sp_land that has been made, by the text of its recipe
     size_t samples;          // in those
     const sp_ground *lender; // NULL, or that of a trace with the same text, which outlasts this
-    SP_ARRAY(sp_soil) soils; // the first has been there for ever
+    const sp_terrain *fitted, *unfitted; // the ground after and before the last FROMPATHS
+    SP_ARRAY(sp_soil) soils;             // the first has been there for ever
 };
 
 extern const sp_statement_group sp_ground_statements;

@@ -1,7 +1,9 @@
 #include "ground/lands.h"
 
 #include "ground/ground.h"
+#include "ground/regrid.h"
 #include "scene/layout.h"
+#include "trace/parser.h"
 
 enum { MOST_SAMPLES = 1 << 27 }; // in all of a trace's terrains
 
@@ -35,4 +37,13 @@ void sp_keep_land(sp_scene *scene, const char *recipe, const sp_land *land) {
     g_hash_table_insert(scene->ground->lands, g_strdup(recipe), g_memdup2(land, sizeof *land));
     scene->ground->samples += (size_t)land->terrain->columns * (size_t)land->terrain->rows;
     use_land(scene, land);
+}
+
+void sp_warn_if_coarser(const sp_call *call, const sp_terrain *old, const sp_terrain *made) {
+    if (old && made->spacing[0] > old->spacing[0])
+        sp_warn(
+            call, &call->args[0], SP_CODE_LIMIT,
+            "to stay within %d heights the ground now has them %.3g %s apart, and loses what is "
+            "finer; earlier cuts may be shallower, or gone",
+            SP_MOST_REGRIDDED, SP_LENGTH(sp_parser_units(call->parser), made->spacing[0]));
 }

@@ -10,7 +10,7 @@ typedef struct claim {
 } claim;
 
 typedef struct laying {
-    sp_site *site;
+    sp_draft *site;
     const sp_routes *routes;
     claim *claims;
     double visits;
@@ -38,18 +38,18 @@ static void offer(laying *work, size_t sample, claim newer, double height) {
 static void lay_piece(laying *work, uint32_t number, sp_vec3 from, sp_vec3 to) {
     const sp_route *route = &work->routes->items[number];
     const sp_grid *ground = &work->site->ground;
-    const double cell = work->site->cell;
-    const double reach = sp_bed_reach(route, cell);
-    const sp_range columns = sp_samples_between(
-        (fmin(from.x, to.x) - reach) / cell, (fmax(from.x, to.x) + reach) / cell, ground->columns);
-    const sp_range rows = sp_samples_between((fmin(from.z, to.z) - reach) / cell,
-                                             (fmax(from.z, to.z) + reach) / cell, ground->rows);
+    const double reach = sp_bed_reach(route, sp_draft_cell(work->site));
+    const sp_vec3 around = {reach, 0, reach};
+    const sp_window window =
+        sp_samples_within(work->site, sp_subtract(sp_vec3_min(from, to), around),
+                          sp_add(sp_vec3_max(from, to), around));
     const sp_vec3 along = {to.x - from.x, 0, to.z - from.z};
     const sp_vec3 to_share = sp_times(along, 1 / sp_dot(along, along));
-    work->visits += 4.0 * (columns.last - columns.first + 1) * (rows.last - rows.first + 1);
-    for (int row = rows.first; row <= rows.last; row++)
-        for (int column = columns.first; column <= columns.last; column++) {
-            const sp_vec3 away = {column * cell - from.x, 0, row * cell - from.z};
+    work->visits += 4 * sp_window_size(window);
+    for (int row = window.rows.first; row <= window.rows.last; row++)
+        for (int column = window.columns.first; column <= window.columns.last; column++) {
+            const sp_vec3 place = sp_sample_place(work->site, column, row);
+            const sp_vec3 away = {place.x - from.x, 0, place.z - from.z};
             const double projected = sp_dot(away, to_share);
             const double share = CLAMP(projected, 0, 1);
             const double distance = sp_distance(away, sp_times(along, share));
@@ -65,8 +65,8 @@ static void lay_leg(laying *work, uint32_t number, sp_vec3 from, sp_vec3 to) {
     const double run = sp_level_length(sp_subtract(to, from));
     if (run == 0 || fabs(to.y - from.y) > STEEPEST_GRADE * run)
         return;
-    const int pieces =
-        (int)ceil(run / (4 * sp_bed_reach(&work->routes->items[number], work->site->cell)));
+    const int pieces = (int)ceil(
+        run / (4 * sp_bed_reach(&work->routes->items[number], sp_draft_cell(work->site))));
     for (int i = 0; i < pieces && work->visits <= SP_MOST_VISITS; i++)
         lay_piece(work, number, sp_vec3_mix(from, to, (double)i / pieces),
                   sp_vec3_mix(from, to, (i + 1.0) / pieces));
@@ -78,14 +78,14 @@ static void lay_route(laying *work, uint32_t number) {
     sp_vec3 from = sp_subtract(line->points[0], work->site->origin);
     for (uint32_t i = 1; i < line->count; i++) {
         const sp_vec3 to = sp_subtract(line->points[i], work->site->origin);
-        if (i + 1 == line->count || sp_distance(from, to) >= work->site->cell) {
+        if (i + 1 == line->count || sp_distance(from, to) >= sp_draft_cell(work->site)) {
             lay_leg(work, number, from, to);
             from = to;
         }
     }
 }
 
-bool sp_lay_beds(sp_site *site, const sp_routes *routes) {
+bool sp_lay_beds(sp_draft *site, const sp_routes *routes) {
     laying work = {site, routes, g_new0(claim, sp_grid_size(&site->ground)), 0};
     for (uint32_t number = 0; number < routes->count; number++)
         lay_route(&work, number);

@@ -3,12 +3,6 @@
 
 #include "ground/earthworks.h"
 
-typedef struct sp_site {
-    sp_grid ground; // heights from origin.y, the level of the untouched ground
-    sp_vec3 origin;
-    double cell;
-} sp_site;
-
 // How far from its middle a route holds the ground: every cell that it touches, and a shoulder.
 static inline double sp_bed_reach(const sp_route *route, double cell) {
     return route->width / 2 + fmax(1.5 * cell, route->width / 10);
@@ -20,4 +14,4 @@ static inline double sp_pad_radius(const sp_route *route) {
 }
 
 // Sets the heights under the routes, level from side to side. False if that is too much work.
-bool sp_lay_beds(sp_site *site, const sp_routes *routes);
+bool sp_lay_beds(sp_draft *site, const sp_routes *routes);

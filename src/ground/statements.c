@@ -15,10 +15,12 @@
 #define USUAL_WIDTH 8.0  // metres of ground under a path that has no WIDTH
 #define USUAL_RELIEF 0.1 // an image's height from black to white, as a share of its longer side
 
-// All that a terrain is made from, so that none is made twice. `routes` is NULL for a file.
-static char *recipe_of(const sp_call *call, const sp_routes *routes) {
+// All that a terrain is made from, so that none is made twice. `routes` and `old` are NULL for a
+// file.
+static char *recipe_of(const sp_call *call, const sp_routes *routes, const sp_terrain *old) {
     GString *recipe = g_string_new(sp_call_folder(call));
     sp_call_write(call, g_string_append_c(recipe, '\n'));
+    g_string_append_printf(recipe, " %" G_GUINT64_FORMAT, old ? old->digest : 0);
     for (uint32_t i = 0; routes && i < routes->count; i++) {
         const sp_route *route = &routes->items[i];
         g_string_append_printf(
@@ -33,12 +35,15 @@ static void level_terrain(sp_call *call) {
     sp_change_now(&call->scene->terrains, call->scene->clock.now)->terrain = NULL;
 }
 
-static sp_routes routes_of(const sp_scene *scene, bool roads_only) {
+// A draped path lies on a terrain as it is, so it is no route there.
+static sp_routes routes_of(const sp_scene *scene, bool roads_only, bool is_on_terrain) {
     sp_routes routes = {0};
     sp_each(path, &scene->paths) {
         const double width = sp_number_at(&(*path)->width, scene->clock.now, 0);
         const double lanes = 2 * fabs(sp_number_at(&(*path)->offset, scene->clock.now, 0));
-        if (width > 0 || !roads_only)
+        const bool is_draped =
+            sp_number_at(&(*path)->draped, scene->clock.now, SP_NOT_DRAPED) != SP_NOT_DRAPED;
+        if ((width > 0 || !roads_only) && !(is_draped && is_on_terrain))
             *sp_push(&routes) =
                 (sp_route){(*path)->line, width > lanes ? width : lanes + USUAL_WIDTH, width > 0};
     }
@@ -47,38 +52,67 @@ static sp_routes routes_of(const sp_scene *scene, bool roads_only) {
     return routes;
 }
 
-// Frames go on being built meanwhile. The points of a path never move.
-static void fit_routes(const sp_call *call, const sp_routes *routes, const sp_earthworks *works) {
+// Says whether the ground has changed. Frames go on being built meanwhile: the points
+// of a path never move, and a terrain never changes.
+static bool fit_routes(const sp_call *call, const sp_routes *routes, const sp_earthworks *works) {
     sp_scene *scene = call->scene;
-    g_autofree char *recipe = recipe_of(call, routes);
+    g_autofree char *recipe = recipe_of(call, routes, works->old);
+    const sp_terrain *was = sp_terrain_at(scene, scene->clock.now);
     if (!sp_must_make_land(call, recipe))
-        return;
+        return sp_terrain_at(scene, scene->clock.now) != was;
     g_autoptr(GError) error = NULL;
     sp_land land;
     sp_lock_give(&scene->lock);
     const bool made = sp_fit_routes(routes, works, &land, &error);
     sp_lock_take(&scene->lock);
-    if (made)
+    if (made) {
+        sp_warn_if_coarser(call, works->old, land.terrain);
         sp_keep_land(scene, recipe, &land);
-    else
+    } else {
         sp_reject(call, &call->args[0], SP_CODE_LIMIT, "cannot fit the paths: %s", error->message);
+    }
+    return made;
+}
+
+// One FROMPATHS straight after another is a later stage of the same works, and replaces them.
+static const sp_terrain *ground_to_fit(const sp_scene *scene) {
+    const sp_terrain *now = sp_terrain_at(scene, scene->clock.now);
+    return now == scene->ground->fitted ? scene->ground->unfitted : now;
+}
+
+static void explain_no_routes(const sp_call *call, bool roads_only) {
+    sp_routes draped = routes_of(call->scene, roads_only, false);
+    if (draped.count > 0)
+        sp_warn(call, &call->args[0], SP_CODE_OUT_OF_REACH,
+                "nothing is cut or filled: the paths are draped, and lie on the terrain as it is");
+    else
+        sp_reject(call, &call->args[0], SP_CODE_OUT_OF_ORDER,
+                  "FROMPATHS fits the paths before it, and there is none%s",
+                  roads_only ? " with a WIDTH" : "");
+    sp_release(&draped);
 }
 
 static void fit_terrain(sp_call *call) {
     enum { FROMPATHS, SLOPE, BENCH, LEVEL, CELL, ROADSONLY };
     const sp_value *args = call->args;
+    sp_scene *scene = call->scene;
     const sp_earthworks works = {.slope = sp_number_or(&args[SLOPE], USUAL_SLOPE),
                                  .bench = sp_number_or(&args[BENCH], USUAL_BENCH),
                                  .level = sp_number_or(&args[LEVEL], NAN),
                                  .cell = sp_number_or(&args[CELL], 0),
+                                 .old = ground_to_fit(scene),
                                  .units = sp_parser_units(call->parser)};
-    sp_routes routes = routes_of(call->scene, args[ROADSONLY].given);
-    if (routes.count == 0)
-        sp_reject(call, &args[FROMPATHS], SP_CODE_OUT_OF_ORDER,
-                  "FROMPATHS fits the paths before it, and there is none%s",
-                  args[ROADSONLY].given ? " with a WIDTH" : "");
-    else
-        fit_routes(call, &routes, &works);
+    sp_routes routes = routes_of(scene, args[ROADSONLY].given, works.old != NULL);
+    if (routes.count == 0) {
+        explain_no_routes(call, args[ROADSONLY].given);
+    } else if (fit_routes(call, &routes, &works)) {
+        scene->ground->fitted = sp_terrain_at(scene, scene->clock.now);
+        scene->ground->unfitted = works.old;
+        if (works.old && args[LEVEL].given)
+            sp_warn(call, &args[LEVEL], SP_CODE_BAD_ARGUMENT,
+                    "LEVEL is not used: the slopes run out to the terrain that is there; for level "
+                    "ground, write TERRAIN NONE first");
+    }
     sp_release(&routes);
 }
 
@@ -141,7 +175,7 @@ static void load_terrain(sp_call *call) {
     const sp_value *name = &call->args[FILE_NAME];
     const char *file = sp_intern(scene, name->text);
     const bool is_image = sp_is_image_name(file);
-    g_autofree char *recipe = recipe_of(call, NULL);
+    g_autofree char *recipe = recipe_of(call, NULL, NULL);
     if (!options_suit(call, is_image) || !sp_must_make_land(call, recipe))
         return;
     g_autoptr(GError) error = NULL;
@@ -216,7 +250,8 @@ static const sp_type draping = {.description = "UPRIGHT|OFF", .read = sp_read_ch
 static const sp_statement rows[] = {
     {"TERRAIN", fit_terrain, 0,
      "Cuts and fills the ground to carry the paths so far, or only those with a WIDTH. Slopes (default "
-     "30 degrees) with benches (10 m high; 0 for none) run out to untouched ground at LEVEL.",
+     "30 degrees) with benches (10 m high; 0 for none) run out to the terrain that is there, or else to "
+     "level ground at LEVEL.",
      {SP_WORD("FROMPATHS"), SP_OPTION("SLOPE", "deg", side_slope), SP_OPTION("BENCH", "h", sp_span),
       GRID_OPTIONS, SP_FLAG("ROADSONLY")}},
     {"TERRAIN", level_terrain, 0, "Level ground at height 0, as at the start.", {SP_WORD("NONE")}},

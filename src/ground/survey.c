@@ -81,18 +81,23 @@ static sp_terrain *surround(const sheet *inner, double level) {
             fmax(inner->size.x, inner->size.z) / APRON_PARTS / inner->spacing[axis];
         apron[axis] = (int)CLAMP(cells, LEAST_APRON, (SP_LARGEST_GRID - MOST_CELLS - 1) / 2.0);
     }
-    sp_grid grid =
-        sp_grid_make(inner->grid.columns + 2 * apron[0], inner->grid.rows + 2 * apron[1], NAN);
+    sp_draft draft = {.origin = {inner->corner.x - apron[0] * inner->spacing[0], level,
+                                 inner->corner.z - apron[1] * inner->spacing[1]},
+                      .spacing = {inner->spacing[0], inner->spacing[1]}};
+    sp_draft_open(&draft, inner->grid.columns + 2 * apron[0], inner->grid.rows + 2 * apron[1], NAN,
+                  SP_GROUND_APRON);
+    sp_grid *grid = &draft.ground;
     for (int row = 0; row < inner->grid.rows; row++)
-        for (int column = 0; column < inner->grid.columns; column++)
-            *sp_grid_at(&grid, column + apron[0], row + apron[1]) =
-                (float)(*sp_grid_at(&inner->grid, column, row) + (inner->corner.y - level));
-    sp_grid_set_border(&grid, 0);
-    sp_grid_fill(&grid);
-    ease_rim(&grid, apron);
-    const sp_vec3 origin = {inner->corner.x - apron[0] * inner->spacing[0], level,
-                            inner->corner.z - apron[1] * inner->spacing[1]};
-    return sp_terrain_make(grid, origin, inner->spacing);
+        for (int column = 0; column < inner->grid.columns; column++) {
+            float *height = sp_grid_at(grid, column + apron[0], row + apron[1]);
+            *height = (float)(*sp_grid_at(&inner->grid, column, row) + (inner->corner.y - level));
+            if (!isnan(*height))
+                draft.kinds[height - grid->values] = SP_GROUND_SITE;
+        }
+    sp_grid_set_border(grid, 0);
+    sp_grid_fill(grid);
+    ease_rim(grid, apron);
+    return sp_terrain_make(&draft);
 }
 
 static bool finish(const sheet *inner, double level, sp_land *land, GError **error) {

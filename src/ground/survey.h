@@ -4,7 +4,7 @@
 
 #include "assets/relief.h"
 #include "base/units.h"
-#include "ground/grid.h"
+#include "ground/draft.h"
 
 typedef struct sp_survey {
     sp_vec3 at;     // where a model's origin goes, or the middle of an image at the height of black

@@ -53,6 +53,16 @@ class Terrain(Case):
         self.assert_heights("ramp.obj CELL 7", inside)
         self.assert_heights("ramp.obj SCALE 2 TURN 90 AT (0,5,0)", {(40, -60): 5 + 6 + 8})
 
+    def test_a_road_is_cut_into_an_image_whose_cells_are_not_square(self):
+        self.image("h.png", "L", [[255] * 201] * 101)
+        plateau = "h.png SIZE (200,20,200); PATH P {}; SET PATH P WIDTH 20;" \
+            "TERRAIN FROMPATHS SLOPE 45 BENCH 0 CELL 2"
+        section = {0: 10, 12: 10, 16: 14, 20: 18, 24: 20, 90: 20}
+        self.assert_heights(plateau.format("(-60,10,0) (60,10,0)"),
+                            {(0, z): y for z, y in section.items()})
+        self.assert_heights(plateau.format("(0.5,10,-60) (0.5,10,60)"),
+                            {(-x, 0): y for x, y in section.items()})
+
     def test_a_mesh_may_have_z_up(self):
         self.write("ramp.obj", "v 0 0 0\nv 100 0 10\nv 0 100 20\nf 1 2 3\n")
         self.assert_heights("ramp.obj UP Z", {(30, -20): 3 + 4})

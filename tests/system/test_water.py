@@ -32,7 +32,10 @@ class Water(Case):
         self.assertGreater(flooded["containers"]["Sump"]["level"], 1.5)
         self.assertTrue(flooded["water"]["objects"]["Drum"]["afloat"])
         self.assertLess(cleared["containers"]["Sump"]["volume"], 2)
-        self.assertAlmostEqual(cleared["objects"]["Drum"]["position"][1], -2.6, delta=0.3)
+        self.assertFalse(cleared["water"]["objects"]["Drum"]["afloat"])
+        _, height, z = cleared["objects"]["Drum"]["position"]
+        floor_or_ramp = -2.6 + max(-3 - z, 0) * 3.5 / 19
+        self.assertAlmostEqual(height, floor_or_ramp, delta=0.15)
 
     def test_the_water_truck_lays_the_dust_until_the_road_dries(self):
         wet, dry = self.at("water-truck", 40, 3609)

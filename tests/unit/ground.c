@@ -20,7 +20,7 @@ static const sp_entity *entity_of(const replay *run, const char *name) {
 
 TEST(a_cell_is_two_triangles_and_the_ground_beyond_is_level) {
     const float heights[] = {0, 0, 0, 0, 8, 0, 0, 0, 0};
-    const sp_terrain peak = {{100, 50, 200}, {2, 4}, 3, 3, heights, 0, 8, 0};
+    const sp_terrain peak = {{100, 50, 200}, {2, 4}, 3, 3, heights, .highest = 8};
     double rise[2];
     assert_near(sp_terrain_height(&peak, 102, 204), 58, 0);
     assert_near(sp_terrain_height(&peak, 101, 202), 54, 0); // on a diagonal that meets the peak
@@ -293,6 +293,83 @@ TEST(a_far_cut_that_coarsens_the_ground_says_so) {
     assert_one_diagnostic(run, SP_CODE_LIMIT, 2, "earlier cuts");
 }
 
+// A cone 200 m across and 50 m high, with its tip over the origin: its sides fall 1 in 2.
+#define HILL "TIME 0; TERRAIN cone SIZE (200,50,200) LEVEL 0 CELL 2; TIME 1;"
+
+// With cells of 1 m, a bed 20 m wide reaches 12 m from its middle.
+TEST(a_road_cuts_and_fills_a_terrain_as_far_as_its_slopes_run) {
+    g_autoptr(replay) run = replay_of(HILL "PATH P (-300,20,0) (300,20,0); SET PATH P WIDTH 20;"
+                                           "TERRAIN FROMPATHS SLOPE 45 BENCH 0 CELL 1;");
+    for (int x = -200; x <= 200; x += 25)
+        for (int z = -110; z <= 110; z += 2) {
+            const double before = height_at(run, 0, x, z);
+            const double beyond = fmax(abs(z) - 12, 0);
+            assert_near(height_at(run, 1, x, z), CLAMP(before, 20 - beyond, 20 + beyond), 1e-4);
+        }
+}
+
+TEST(a_ring_road_leaves_the_hill_inside_it_and_a_cliff_far_away) {
+    g_autoptr(replay) run = replay_of(
+        "TIME 0; TERRAIN cone SIZE (200,50,200) LEVEL 0 CELL 2;"
+        "EXCAVATE BOX (150,-200,-5) (160,0,5) SLOPE 80 CELL 2; TIME 1;"
+        "PATH P (-60,9,-60) (60,9,-60) (60,9,60) (-60,9,60) (-60,9,-60); TERRAIN FROMPATHS;");
+    assert_near(height_at(run, 1, 60, 0), 9, 0);
+    assert_near(height_at(run, 1, 156, 0), -200, 0);
+    for (int z = -100; z <= 100; z += 2)
+        assert_near(height_at(run, 1, 140, z), height_at(run, 0, 140, z), 0);
+    g_autoptr(replay) low =
+        replay_of(HILL "PATH P (-110,2,-110) (110,2,-110) (110,2,110) (-110,2,110) (-110,2,-110);"
+                       "TERRAIN FROMPATHS;");
+    assert_near(height_at(low, 1, 110, 0), 2, 0);
+    for (int x = -96; x <= 96; x += 2)
+        assert_near(height_at(low, 1, x, 4), height_at(low, 0, x, 4), 0);
+}
+
+TEST(benches_in_a_terrain_stay_between_the_road_and_the_old_ground) {
+    g_autoptr(replay) run =
+        replay_of(HILL "PATH P (-300,0,0) (300,0,0); TERRAIN FROMPATHS SLOPE 40 BENCH 8;");
+    int on_berm = 0;
+    for (int z = 0; z < 100; z++) {
+        assert_true(height_at(run, 1, 0, z) <= height_at(run, 0, 0, z) + 1e-5);
+        on_berm += fabs(height_at(run, 1, 0, z) - 16) < 0.05;
+    }
+    assert_in_range(on_berm, 4, 8); // three fifths of 8 / tan 40° is 5.7 m
+}
+
+TEST(a_later_stage_is_fitted_to_the_ground_before_the_first) {
+    const char *second =
+        "PATH B (0,5,-90) (0,5,90); SET PATH B WIDTH 8; TERRAIN FROMPATHS ROADSONLY;";
+    g_autofree char *direct = g_strconcat(HILL, second, NULL);
+    g_autofree char *staged =
+        g_strconcat(HILL "PATH A (-90,5,0) (90,5,0); TERRAIN FROMPATHS; TIME 2;", second, NULL);
+    g_autoptr(replay) once = replay_of(direct);
+    g_autoptr(replay) twice = replay_of(staged);
+    assert_near(height_at(twice, 1, 70, 0), 5, 0);
+    assert_int_equal(frame_at(twice, 2)->terrain->digest, frame_at(once, 1)->terrain->digest);
+}
+
+TEST(the_same_paths_on_other_ground_make_another_terrain) {
+    g_autoptr(replay) run = replay_of("PATH P (200,3,0) (260,3,0); TIME -1; TERRAIN FROMPATHS;" HILL
+                                      "TERRAIN FROMPATHS;");
+    assert_near(height_at(run, 1, 230, 0), 3, 0);
+    assert_near(height_at(run, 1, 0, 0), 50, 0.01);
+}
+
+TEST(draped_paths_and_a_level_shape_nothing_on_a_terrain) {
+    g_autoptr(replay) draped =
+        replay_with((sp_trace_options){0},
+                    HILL "PATH P (-90,0,0) (90,0,0); SET PATH P DRAPE;\nTERRAIN FROMPATHS;");
+    assert_one_diagnostic(draped, SP_CODE_OUT_OF_REACH, 2, "draped");
+    assert_near(height_at(draped, 1, 0, 0), 50, 0.01);
+    g_autoptr(replay) run = replay_with((sp_trace_options){0}, HILL
+                                        "PATH P (-90,0,0) (90,0,0); SET PATH P DRAPE;"
+                                        "PATH Q (200,3,0) (260,3,0);\nTERRAIN FROMPATHS LEVEL 7;");
+    assert_one_diagnostic(run, SP_CODE_BAD_ARGUMENT, 2, "LEVEL is not used");
+    assert_near(height_at(run, 1, 0, 0), 50, 0.01);
+    assert_near(height_at(run, 1, 230, 0), 3, 0);
+    assert_near(height_at(run, 1, 900, 0), 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cell_is_two_triangles_and_the_ground_beyond_is_level),
@@ -315,6 +392,12 @@ int main(void) {
         cmocka_unit_test(a_realtime_rehearsal_runs_on_the_same_ground),
         cmocka_unit_test(paths_of_one_length_do_not_share_a_terrain),
         cmocka_unit_test(a_far_cut_that_coarsens_the_ground_says_so),
+        cmocka_unit_test(a_road_cuts_and_fills_a_terrain_as_far_as_its_slopes_run),
+        cmocka_unit_test(a_ring_road_leaves_the_hill_inside_it_and_a_cliff_far_away),
+        cmocka_unit_test(benches_in_a_terrain_stay_between_the_road_and_the_old_ground),
+        cmocka_unit_test(a_later_stage_is_fitted_to_the_ground_before_the_first),
+        cmocka_unit_test(the_same_paths_on_other_ground_make_another_terrain),
+        cmocka_unit_test(draped_paths_and_a_level_shape_nothing_on_a_terrain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

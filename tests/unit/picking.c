@@ -83,7 +83,7 @@ TEST(a_miss_gives_the_ground) {
 // A peak 10 m high at z = 0, whose near side is y = 10 − 2z.
 TEST(a_hill_is_hit_and_hides_what_is_behind_it) {
     const float heights[] = {0, 0, 0, 0, 10, 0, 0, 0, 0};
-    const sp_terrain hill = {{-50, 0, -5}, {50, 5}, 3, 3, heights, 0, 10, 0};
+    const sp_terrain hill = {{-50, 0, -5}, {50, 5}, 3, 3, heights, .highest = 10};
     const sp_instance behind = placed(0, -10, 8);
     const sp_frame frame = {.instances = &behind, .instance_count = 1, .terrain = &hill};
     const sp_pick hit = pick(&frame, 0, -50); // along y = 5 − (10 − z) / 4

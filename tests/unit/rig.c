@@ -122,7 +122,7 @@ TEST(riding_looks_the_way_that_the_object_faces) {
 
 // A pit 100 m deep and 100 m across, in ground at height 20.
 static const float pit_heights[] = {0, 0, 0, 0, -100, 0, 0, 0, 0};
-static const sp_terrain pit = {{-50, 20, -50}, {50, 50}, 3, 3, pit_heights, -100, 0, 0};
+static const sp_terrain pit = {{-50, 20, -50}, {50, 50}, 3, 3, pit_heights, .lowest = -100};
 
 TEST(the_eye_goes_down_into_a_pit_and_never_into_its_wall) {
     const sp_frame frame = {.terrain = &pit};

@@ -1,6 +1,6 @@
 // Properties of water over random terrains: its volume is conserved, and it keeps the one rule.
 #include "effects/water/drainage.h"
-#include "ground/grid.h"
+#include "ground/draft.h"
 #include "support/replay.h"
 
 enum { TIMES = 16, LAST = 2400 };
@@ -67,6 +67,8 @@ static site random_site(guint32 seed) {
     site made = {g_rand_new_with_seed(seed), g_string_new("TIMESTEP 0.05; CLASS Box box;\n"), 0};
     if (seed % 2)
         g_string_append(made.text, "TERRAIN cone SIZE (50,4,50) CELL 0.5;\n");
+    if (seed % 4 == 1)
+        g_string_append(made.text, "PATH Road (-35,1,9) (9,2,-5); TERRAIN FROMPATHS CELL 0.5;\n");
     for (int i = 0; i < 3; i++) {
         dig(&made);
         dig(&made);
@@ -201,10 +203,12 @@ TEST(the_basins_of_rough_ground_hold_what_a_flood_leaves) {
     for (guint32 seed = 1; seed <= seeds(20); seed++) {
         g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
         const int side = 3 + (int)(seed % 21) * 4;
-        const sp_grid grid = sp_grid_make(side, side, 0);
+        sp_draft draft = {.origin.y = 100, .spacing = {1, 1}};
+        sp_draft_open(&draft, side, side, 0, SP_GROUND_SITE);
+        const sp_grid grid = draft.ground;
         for (size_t i = 0; i < sp_grid_size(&grid); i++)
             grid.values[i] = (float)g_rand_int_range(dice, -2, seed % 2 ? 3 : 200);
-        sp_terrain *terrain = sp_terrain_make(grid, (sp_vec3){0, 100, 0}, (double[]){1, 1});
+        sp_terrain *terrain = sp_terrain_make(&draft);
         sp_drainage *map = sp_drainage_make(terrain);
         double held = 0;
         for (size_t i = 0; i < sp_grid_size(&grid); i++)

@@ -1,16 +1,17 @@
 #include "effects/water/drainage.h"
 
+#include "ground/draft.h"
+
+#include <limits.h>
 #include <stdlib.h>
 
 enum {
     MOST_CELLS = 1 << 19, // a larger terrain is sampled more thinly
     MOST_HOLLOWS = 192,   // beyond these, the shallowest are filled
-    MOST_SPRINGS = 48,
     SPECK_CELLS = 24,
     UNDECIDED = SP_NO_WAY + 1,
 };
 
-#define LEAST_CATCHMENT 40.0 // square metres, for a spring
 #define SPECK_VOLUME 0.02
 #define UNLABELLED (SP_NO_BASIN - 1)
 
@@ -18,10 +19,6 @@ const int sp_neighbour_steps[SP_NEIGHBOURS][2] = {{1, 0},   {1, 1},  {0, 1},  {-
                                                   {-1, -1}, {0, -1}, {1, -1}, {-1, 1}};
 
 typedef SP_ARRAY(uint32_t) cells;
-
-static uint32_t size_of(const sp_drainage *map) {
-    return (uint32_t)(map->columns * map->rows);
-}
 
 uint32_t sp_cell_at(const sp_drainage *map, double x, double z) {
     if (!map)
@@ -40,22 +37,52 @@ sp_vec3 sp_cell_point(const sp_drainage *map, uint32_t cell) {
                      map->terrain->origin[2] + place.quot * map->spacing[1]};
 }
 
+// The sample whose height a cell takes. Where a wide stride steps over the site's edge on to the
+// apron, that is the nearest sample of the edge, so that the apron neither dams nor drains a
+// hollow.
+static int sample_for(const sp_terrain *terrain, int column, int row, int stride) {
+    int nearest = row * terrain->columns + column;
+    if (terrain->kinds[nearest] != SP_GROUND_APRON)
+        return nearest;
+    int least = INT_MAX;
+    for (int r = MAX(row - stride + 1, 0); r < MIN(row + stride, terrain->rows); r++)
+        for (int c = MAX(column - stride + 1, 0); c < MIN(column + stride, terrain->columns); c++) {
+            const int squared = (r - row) * (r - row) + (c - column) * (c - column);
+            if (terrain->kinds[r * terrain->columns + c] == SP_GROUND_SITE && squared < least) {
+                least = squared;
+                nearest = r * terrain->columns + c;
+            }
+        }
+    return nearest;
+}
+
+static bool is_exit(const sp_terrain *terrain, int column, int row) {
+    const uint8_t kind = terrain->kinds[row * terrain->columns + column];
+    return kind == SP_GROUND_APRON ||
+           (kind == SP_GROUND_SITE &&
+            sp_site_triangles(terrain, column, row) < SP_SAMPLE_TRIANGLES);
+}
+
 static void sample(sp_drainage *map, const sp_terrain *terrain) {
     int stride = 0;
     do {
         stride++;
         map->columns = (terrain->columns + stride - 2) / stride + 1;
         map->rows = (terrain->rows + stride - 2) / stride + 1;
-    } while (size_of(map) > MOST_CELLS);
+    } while (sp_cell_count(map) > MOST_CELLS);
+    map->stride = stride;
     map->spacing[0] = terrain->spacing[0] * stride;
     map->spacing[1] = terrain->spacing[1] * stride;
     map->cell_area = map->spacing[0] * map->spacing[1];
-    map->heights = g_new0(float, size_of(map));
-    for (int row = 0; row < map->rows - 1; row++)
-        for (int column = 0; column < map->columns - 1; column++)
-            map->heights[row * map->columns + column] =
-                terrain->heights[((size_t)row * (size_t)terrain->columns + (size_t)column) *
-                                 (size_t)stride];
+    map->heights = g_new0(float, sp_cell_count(map));
+    map->exits = g_new0(bool, sp_cell_count(map));
+    for (int row = 1; row < map->rows - 1; row++)
+        for (int column = 1; column < map->columns - 1; column++) {
+            const int cell = row * map->columns + column;
+            map->heights[cell] =
+                terrain->heights[sample_for(terrain, column * stride, row * stride, stride)];
+            map->exits[cell] = is_exit(terrain, column * stride, row * stride);
+        }
 }
 
 static void find_steepest_ways(sp_drainage *map) {
@@ -64,7 +91,7 @@ static void find_steepest_ways(sp_drainage *map) {
         nearness[way] =
             (float)(1 / sp_length((sp_vec3){sp_neighbour_steps[way][0] * map->spacing[0], 0,
                                             sp_neighbour_steps[way][1] * map->spacing[1]}));
-    memset(map->ways, SP_NO_WAY, size_of(map));
+    memset(map->ways, SP_NO_WAY, sp_cell_count(map));
     for (int row = 1; row < map->rows - 1; row++)
         for (int column = 1; column < map->columns - 1; column++) {
             const uint32_t cell = (uint32_t)(row * map->columns + column);
@@ -88,7 +115,7 @@ static void spread_over_flat(sp_drainage *map, cells *queue, bool still) {
         for (int way = 0; way < SP_EDGES; way++) {
             // A step off the border leaves the grid, or comes to the far border, which is decided.
             const uint32_t beside = sp_neighbour(map, cell, way);
-            if (beside >= size_of(map) || map->ways[beside] != UNDECIDED ||
+            if (beside >= sp_cell_count(map) || map->ways[beside] != UNDECIDED ||
                 map->heights[beside] != map->heights[cell])
                 continue;
             map->ways[beside] = still ? SP_NO_WAY : (uint8_t)((way + SP_EDGES / 2) % SP_EDGES);
@@ -99,19 +126,33 @@ static void spread_over_flat(sp_drainage *map, cells *queue, bool still) {
     queue->count = 0;
 }
 
-// A flat is the level ground, or it drains to its nearest way down, or it is a hollow's floor.
+// A flat drains to its nearest way down, or else to its nearest exit.
+static void drain_flats(sp_drainage *map, cells *queue) {
+    for (uint32_t cell = 0; cell < sp_cell_count(map); cell++) {
+        if (map->exits[cell]) {
+            map->ways[cell] = SP_NO_WAY;
+            map->hollow[cell] = SP_NO_BASIN;
+        }
+        if (map->ways[cell] < SP_NO_WAY)
+            *sp_push(queue) = cell;
+    }
+    spread_over_flat(map, queue, false);
+    for (uint32_t cell = 0; cell < sp_cell_count(map); cell++)
+        if (map->exits[cell])
+            *sp_push(queue) = cell;
+    spread_over_flat(map, queue, false);
+}
+
+// A flat is the level ground, or it drains, or it is a hollow's floor.
 static void settle_flats(sp_drainage *map, cells *queue) {
-    for (uint32_t cell = 0; cell < size_of(map); cell++) {
+    for (uint32_t cell = 0; cell < sp_cell_count(map); cell++) {
         map->hollow[cell] = map->ways[cell] == SP_NO_WAY ? SP_NO_BASIN : UNLABELLED;
         if (map->ways[cell] == SP_NO_WAY)
             *sp_push(queue) = cell;
     }
     spread_over_flat(map, queue, true);
-    for (uint32_t cell = 0; cell < size_of(map); cell++)
-        if (map->ways[cell] < SP_NO_WAY)
-            *sp_push(queue) = cell;
-    spread_over_flat(map, queue, false);
-    for (uint32_t cell = 0; cell < size_of(map); cell++) {
+    drain_flats(map, queue);
+    for (uint32_t cell = 0; cell < sp_cell_count(map); cell++) {
         if (map->ways[cell] != UNDECIDED)
             continue;
         map->ways[cell] = SP_NO_WAY;
@@ -130,7 +171,7 @@ static void find_hollows(sp_drainage *map) {
     map->basins.count = 0;
     find_steepest_ways(map);
     settle_flats(map, &trail);
-    for (uint32_t start = 0; start < size_of(map); start++) {
+    for (uint32_t start = 0; start < sp_cell_count(map); start++) {
         uint32_t cell = start;
         while (map->ways[cell] < SP_NO_WAY && map->hollow[cell] == UNLABELLED) {
             *sp_push(&trail) = cell;
@@ -195,52 +236,22 @@ static bool fill_shallowest(sp_drainage *map) {
         if (prominence_of(map, basin) <= slight)
             fills[i] = MAX(fills[i], lip_of(map, basin));
     }
-    for (uint32_t cell = 0; cell < size_of(map); cell++)
+    for (uint32_t cell = 0; cell < sp_cell_count(map); cell++)
         if (map->hollow[cell] != SP_NO_BASIN)
             map->heights[cell] = MAX(map->heights[cell], fills[map->hollow[cell]]);
     return true;
-}
-
-// Passes each cell's share of the rain downhill, once all that drains to it has arrived.
-static void find_springs(sp_drainage *map) {
-    g_autofree uint8_t *awaited = g_new0(uint8_t, size_of(map));
-    g_autofree uint32_t *gathered = g_new0(uint32_t, size_of(map));
-    double sloping = 0;
-    for (uint32_t cell = 0; cell < size_of(map); cell++)
-        if (map->ways[cell] != SP_NO_WAY) {
-            awaited[sp_neighbour(map, cell, map->ways[cell])]++;
-            sloping++;
-        }
-    const double enough = fmax(sloping / MOST_SPRINGS, LEAST_CATCHMENT / map->cell_area);
-    for (uint32_t start = 0; start < size_of(map); start++)
-        for (uint32_t cell = start; awaited[cell] == 0;) {
-            awaited[cell] = UINT8_MAX;
-            uint32_t passed = gathered[cell] + 1;
-            if (map->ways[cell] == SP_NO_WAY) {
-                if (map->hollow[cell] != SP_NO_BASIN)
-                    map->basins.items[map->hollow[cell]].sheet += passed;
-                break;
-            }
-            if (passed >= enough) {
-                *sp_push(&map->springs) = (sp_spring){cell, passed};
-                passed = 0;
-            }
-            cell = sp_neighbour(map, cell, map->ways[cell]);
-            gathered[cell] += passed;
-            awaited[cell]--;
-        }
 }
 
 sp_drainage *sp_drainage_make(const sp_terrain *terrain) {
     sp_drainage *map = g_new0(sp_drainage, 1);
     map->terrain = terrain;
     sample(map, terrain);
-    map->ways = g_new0(uint8_t, size_of(map));
-    map->hollow = g_new0(uint32_t, size_of(map));
+    map->ways = g_new0(uint8_t, sp_cell_count(map));
+    map->hollow = g_new0(uint32_t, sp_cell_count(map));
     find_hollows(map);
     if (fill_shallowest(map))
         find_hollows(map);
-    find_springs(map);
+    sp_find_springs(map);
     sp_measure_basins(map);
     return map;
 }
@@ -252,6 +263,7 @@ void sp_drainage_free(sp_drainage *map) {
     sp_release(&map->basins);
     sp_release(&map->springs);
     g_free(map->heights);
+    g_free(map->exits);
     g_free(map->ways);
     g_free(map->hollow);
     g_free(map);

@@ -119,13 +119,14 @@ static void settle(const sp_water_step *step, uint32_t cell, sp_parcel parcel) {
     const sp_drainage *map = state->map;
     if (map->hollow[cell] != SP_NO_BASIN) {
         sp_add_to_pond(state, map->hollow[cell], parcel);
-    } else if (step->from < state->stormy_until) {
-        state->totals.runoff += parcel.volume;
-    } else {
-        while (map->ways[cell] != SP_NO_WAY)
-            cell = sp_neighbour(map, cell, map->ways[cell]);
-        sp_add_to_puddle(state, sp_cell_point(map, cell), parcel);
+        return;
     }
+    while (map->ways[cell] != SP_NO_WAY)
+        cell = sp_neighbour(map, cell, map->ways[cell]);
+    if (map->exits[cell] || step->from < state->stormy_until)
+        state->totals.runoff += parcel.volume;
+    else
+        sp_add_to_puddle(state, sp_cell_point(map, cell), parcel);
 }
 
 static void start_stream(const sp_water_step *step, const sp_branch *start, uint64_t key,

@@ -123,18 +123,22 @@ static double gather_rain(const sp_water_step *step, double running, double soak
     sp_water_state *state = step->state;
     const sp_drainage *map = state->map;
     double gathered = 0;
+    double open = state->terrain->site_area; // whole cells of ponds may add up to a little more
     for (uint32_t i = 0; i < state->pools.count; i++) {
         sp_pool *pool = &state->pools.items[i];
         if (!pool->active)
             continue;
-        const double direct = pool->water.volume > 0 ? soaking * sp_pond_shape(state, i).area : 0;
-        const double sheet = running * map->basins.items[i].sheet * map->cell_area;
+        const double covered =
+            pool->water.volume > 0 ? fmin(sp_pond_shape(state, i).area, open) : 0;
+        const double direct = soaking * covered;
+        open -= covered;
+        const double sheet = running * map->basins.items[i].sheet;
         state->totals.soaked -= direct;
         gathered += sheet;
         sp_parcel_add(&pool->water, (sp_parcel){direct + sheet, sp_muddy_water});
     }
     sp_each(spring, &map->springs) {
-        const double volume = running * spring->cells * map->cell_area;
+        const double volume = running * spring->area;
         gathered += volume;
         sp_pour_on_cell(step, spring->cell, (sp_parcel){volume, sp_muddy_water});
     }
@@ -153,8 +157,7 @@ void sp_land_rain(const sp_water_step *step) {
         fallen > 0 ? state->rain_depth + soaking : sp_drained(step, state->rain_depth);
     if (fallen == 0 || !terrain)
         return;
-    const double area =
-        (terrain->columns - 1) * terrain->spacing[0] * (terrain->rows - 1) * terrain->spacing[1];
+    const double area = terrain->site_area;
     const double running = fallen - soaking;
     state->totals.poured += fallen * area;
     state->totals.rained += fallen * area;

@@ -1,0 +1,105 @@
+#include "ground/draft.h"
+
+#include "base/array.h"
+#include "base/random.h"
+
+#include <stdlib.h>
+
+void sp_draft_open(sp_draft *draft, int columns, int rows, float height, sp_ground_kind kind) {
+    draft->ground = sp_grid_make(columns, rows, height);
+    draft->kinds = g_new(uint8_t, sp_grid_size(&draft->ground));
+    memset(draft->kinds, (int)kind, sp_grid_size(&draft->ground));
+}
+
+void sp_draft_release(sp_draft *draft) {
+    g_free(draft->ground.values);
+    g_free(draft->kinds);
+}
+
+void sp_add_to_site(sp_draft *draft, size_t sample) {
+    draft->kinds[sample] = SP_GROUND_SITE;
+    const sp_grid *grid = &draft->ground;
+    const div_t place = div((int)sample, grid->columns);
+    for (int row = MAX(place.quot - 1, 0); row <= MIN(place.quot + 1, grid->rows - 1); row++)
+        for (int column = MAX(place.rem - 1, 0); column <= MIN(place.rem + 1, grid->columns - 1);
+             column++) {
+            uint8_t *kind = &draft->kinds[row * grid->columns + column];
+            *kind = *kind == SP_GROUND_APRON ? SP_GROUND_SITE : *kind;
+        }
+}
+
+// The border is level ground, and what cannot be reached from there without crossing the site is
+// site.
+static void enclose(sp_draft *draft) {
+    const uint32_t count = (uint32_t)sp_grid_size(&draft->ground);
+    const uint32_t down = (uint32_t)draft->ground.columns;
+    uint8_t *kinds = draft->kinds;
+    memset(kinds, SP_GROUND_LEVEL, down);
+    memset(kinds + count - down, SP_GROUND_LEVEL, down);
+    for (uint32_t first = 0; first < count; first += down)
+        kinds[first] = kinds[first + down - 1] = SP_GROUND_LEVEL;
+    draft->kinds = memset(g_new(uint8_t, count), SP_GROUND_SITE, count);
+    SP_ARRAY(uint32_t) front = {0};
+    *sp_push(&front) = 0;
+    while (front.count > 0) {
+        const uint32_t sample = front.items[--front.count];
+        const uint32_t around[] = {sample - down, sample + down, sample - 1, sample + 1};
+        for (const uint32_t *next = around; next < around + G_N_ELEMENTS(around); next++)
+            if (*next < count && draft->kinds[*next] != kinds[*next]) {
+                draft->kinds[*next] = kinds[*next];
+                *sp_push(&front) = *next;
+            }
+    }
+    sp_release(&front);
+    g_free(kinds);
+}
+
+int sp_site_triangles(const sp_terrain *terrain, int column, int row) {
+    const int down = terrain->columns;
+    const uint8_t *kind = &terrain->kinds[row * down + column];
+    if (*kind != SP_GROUND_SITE)
+        return 0;
+    const int ring[SP_SAMPLE_TRIANGLES + 1] = {1, down + 1, down, -1, -down - 1, -down, 1};
+    int count = 0;
+    for (int i = 0; i < SP_SAMPLE_TRIANGLES; i++)
+        count += kind[ring[i]] != SP_GROUND_APRON && kind[ring[i + 1]] != SP_GROUND_APRON;
+    return count;
+}
+
+static double area_of_site(const sp_terrain *terrain) {
+    double triangles = 0;
+    for (int row = 0; row < terrain->rows; row++)
+        for (int column = 0; column < terrain->columns; column++)
+            triangles += sp_site_triangles(terrain, column, row);
+    return triangles / SP_SAMPLE_TRIANGLES * terrain->spacing[0] * terrain->spacing[1];
+}
+
+sp_terrain *sp_terrain_make(sp_draft *draft) {
+    sp_grid *grid = &draft->ground;
+    sp_grid_set_border(grid, 0);
+    enclose(draft);
+    sp_terrain terrain = {.origin = {draft->origin.x, draft->origin.y, draft->origin.z},
+                          .spacing = {draft->spacing[0], draft->spacing[1]},
+                          .columns = grid->columns,
+                          .rows = grid->rows,
+                          .heights = grid->values,
+                          .kinds = draft->kinds};
+    terrain.site_area = area_of_site(&terrain);
+    const double layout[] = {draft->origin.x,   draft->origin.y,   draft->origin.z,
+                             draft->spacing[0], draft->spacing[1], grid->columns};
+    for (size_t i = 0; i < G_N_ELEMENTS(layout); i++)
+        terrain.digest = sp_hash_number(terrain.digest, layout[i]);
+    for (size_t i = 0; i < sp_grid_size(grid); i++) {
+        terrain.lowest = MIN(terrain.lowest, grid->values[i]);
+        terrain.highest = MAX(terrain.highest, grid->values[i]);
+        terrain.digest = sp_hash_number(terrain.digest, grid->values[i]);
+    }
+    terrain.digest = sp_hash_bytes(terrain.digest, terrain.kinds, sp_grid_size(grid));
+    return g_memdup2(&terrain, sizeof terrain);
+}
+
+void sp_terrain_free(sp_terrain *terrain) {
+    g_free((float *)terrain->heights);
+    g_free((uint8_t *)terrain->kinds);
+    g_free(terrain);
+}
