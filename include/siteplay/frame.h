@@ -44,7 +44,7 @@ typedef struct sp_object {
     double heading, pitch, roll;
     double scale[3];          // its own
     double centre[3], radius; // a sphere around it as it stands at rest
-    double top;               // the height of its highest point at rest, where a label goes
+    double top;               // the height of its highest point at rest
     const char *label;        // "" for none
     const sp_stat *stats;
     size_t stat_count;
@@ -54,7 +54,8 @@ typedef struct sp_object {
     uint32_t source; // the statement behind its latest motion, or 0
     float paint[4];  // its COLOR or its class's, as in sp_instance
     float opacity;
-    double rolled; // how far its wheels have turned, at the tread
+    double rolled;         // how far its wheels have turned, at the tread
+    double label_point[3]; // the top of its body, where a label goes
 } sp_object;
 
 // One part to draw: a vertex v is at position + v.x·axes[0] + v.y·axes[1] + v.z·axes[2].

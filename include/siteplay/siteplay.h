@@ -58,7 +58,7 @@ typedef struct sp_progress {
     uint64_t bytes, statements, errors, warnings;
     uint64_t objects, classes, paths, fluids;
     // A box around what the opening statements lay out, for a first view. It depends on the text
-    // alone, not on how that arrived, and stops growing once `bounds_settled`.
+    // alone, not on how that arrived, and stops changing once `bounds_settled`.
     double low[3], high[3];
     // What UNITS LENGTH and UP say. A frame is in metres with +Y up, whatever they say.
     double length_unit; // metres in one of the trace's lengths

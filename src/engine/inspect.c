@@ -2,6 +2,7 @@
 
 #include "engine/trace_state.h"
 #include "scene/clock.h"
+#include "scene/layout.h"
 #include "trace/parser.h"
 
 static void unlock(sp_scene *const *scene) {
@@ -15,6 +16,11 @@ static sp_scene *lock(const sp_trace *trace) {
 
 // Declares `scene`, locked until the function returns.
 #define LOCKED_SCENE(trace) __attribute__((cleanup(unlock))) sp_scene *const scene = lock(trace)
+
+sp_opening sp_trace_opening(sp_trace *trace) {
+    LOCKED_SCENE(trace);
+    return *sp_layout_opening(scene);
+}
 
 static size_t how_many(size_t count, size_t first, size_t capacity) {
     return first < count ? MIN(count - first, capacity) : 0;

@@ -4,7 +4,11 @@
 // strings last as long as the trace. A function that fills an array returns how many it wrote.
 #pragma once
 
+#include "scene/opening.h"
 #include "siteplay/siteplay.h"
+
+// What the opening statements show, or as many of them as have come.
+sp_opening sp_trace_opening(sp_trace *trace);
 
 typedef struct sp_mark {
     double time;

@@ -39,6 +39,15 @@ static void measure(const sp_model *model, const sp_pose *pose, sp_object *objec
         centre.y + fabs(turn->x.y * half.x) + fabs(turn->y.y * half.y) + fabs(turn->z.y * half.z);
 }
 
+// As an object tips over, its label moves from the top of its body to the top of its bounds.
+static void place_label(const sp_class *class, const sp_pose *pose, sp_object *object) {
+    const sp_vec3 top = {object->centre[0], object->top, object->centre[2]};
+    const double up = pose->stretch.y < 0 ? -pose->rotation.y.y : pose->rotation.y.y;
+    const double upright = CLAMP((up - 0.7) / 0.2, 0, 1);
+    sp_vec3_store(object->label_point,
+                  class ? sp_vec3_mix(top, sp_to_world(pose, class->label_point), upright) : top);
+}
+
 static void add_details(sp_builder *builder, const sp_entity *entity, double time,
                         sp_object *object) {
     object->label = sp_text_at(sp_setting_of(entity, SP_LABEL), time);
@@ -92,6 +101,7 @@ static void add_object(sp_builder *builder, const sp_scene *scene, const sp_enti
     sp_vec3_store(object->position, sp_add(pose->position, (sp_vec3){0})); // 0, never -0
     sp_vec3_store(object->scale, pose->scale);
     measure(class ? class->model : &nothing, pose, object);
+    place_label(class, pose, object);
     if (class)
         memcpy(object->paint, class->paint, sizeof object->paint);
     if (entity->details)

@@ -152,10 +152,9 @@ sp_progress sp_trace_progress(sp_trace *trace) {
         .fluids = scene->fluids->records.count,
         .bounds_settled = clock->finished || !sp_layout_is_open(scene),
     };
-    if (scene->low.x <= scene->high.x) {
-        sp_vec3_store(progress.low, scene->low);
-        sp_vec3_store(progress.high, scene->high);
-    }
+    const sp_outline *site = &sp_layout_opening(scene)->outline;
+    sp_vec3_store(progress.low, site->low);
+    sp_vec3_store(progress.high, site->high);
     sp_lock_give(&scene->lock);
     return progress;
 }

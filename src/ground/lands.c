@@ -7,17 +7,9 @@
 
 enum { MOST_SAMPLES = 1 << 27 }; // in all of a trace's terrains
 
-void sp_keep_view_above_ground(sp_scene *scene) {
-    const sp_terrain *terrain = sp_terrain_at(scene, scene->clock.now);
-    if (terrain && sp_layout_is_open(scene))
-        scene->low.y = fmax(scene->low.y, terrain->origin[1] + terrain->lowest);
-}
-
 static void use_land(sp_scene *scene, const sp_land *land) {
     sp_change_now(&scene->terrains, scene->clock.now)->terrain = land->terrain;
-    sp_layout_point(scene, land->low);
-    sp_layout_point(scene, land->high);
-    sp_keep_view_above_ground(scene);
+    sp_layout_ground(scene, land->terrain, land->low, land->high);
 }
 
 bool sp_must_make_land(const sp_call *call, const char *recipe) {

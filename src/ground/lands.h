@@ -12,6 +12,3 @@ void sp_keep_land(sp_scene *scene, const char *recipe, const sp_land *land);
 
 // Warns if new work has made the grid coarser. `old` is NULL for level ground.
 void sp_warn_if_coarser(const sp_call *call, const sp_terrain *old, const sp_terrain *made);
-
-// Draped paths are often written at height 0, far under a terrain at survey heights.
-void sp_keep_view_above_ground(sp_scene *scene);

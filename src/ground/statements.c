@@ -199,7 +199,6 @@ static void set_draping(const sp_call *call, sp_changes *draped) {
     const sp_draping chosen = how->choice == 0 ? SP_DRAPED_UPRIGHT : SP_NOT_DRAPED;
     sp_change_now(draped, call->scene->clock.now)->number = how->given ? chosen : SP_DRAPED;
     call->scene->drapes = true;
-    sp_keep_view_above_ground(call->scene);
 }
 
 static void drape_path(sp_call *call) {

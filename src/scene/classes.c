@@ -1,5 +1,6 @@
 // CLASS, and the settings that a class gives its objects.
 #include "scene/drape.h"
+#include "scene/label_point.h"
 #include "scene/references.h"
 #include "scene/statements.h"
 #include "scene/traffic.h"
@@ -49,6 +50,7 @@ static void define_class(sp_call *call) {
                       .max_speed = INFINITY};
     class.placeholder = sp_library_is_placeholder(scene->library, class.model);
     class.wheelbase = sp_wheelbase_of(class.model);
+    class.label_point = sp_label_point_of(class.model);
     for (size_t i = 0; i < class.model->part_count; i++)
         class.has_wheels |= class.model->parts[i].wheel_radius > 0;
     if (call->args[COLOR].given) {

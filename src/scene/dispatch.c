@@ -14,6 +14,7 @@ void sp_scene_run(sp_call *call) {
     sp_scene *scene = call->scene;
     const sp_current outer = scene->current;
     sp_entity *subject = subject_of(call);
+    sp_layout_before_statement(scene);
     scene->current = (sp_current){.call = call, .subject = subject};
     if (subject && call->row->flags & SP_MOTION && subject->live->paused)
         sp_wait_for_resume(call);
@@ -21,9 +22,8 @@ void sp_scene_run(sp_call *call) {
         sp_watch_statement(call);
     else
         call->row->run(call);
-    if (subject)
-        sp_layout_entity(scene, subject);
     sp_clock_count_statement(&scene->clock);
+    sp_layout_after_statement(scene, subject);
     scene->clock.last_work = scene->clock.now;
     scene->current = outer;
 }

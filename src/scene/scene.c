@@ -1,5 +1,6 @@
 #include "scene/scene.h"
 
+#include "scene/layout.h"
 #include "scene/lines.h"
 #include "scene/traffic.h"
 #include "scene/watcher.h"
@@ -19,8 +20,7 @@ sp_scene *sp_scene_create(const char *const *folders) {
     scene->story.stat_names = sp_names_create(false);
     scene->story.state_names = sp_names_create(false);
     scene->story.view_names = sp_names_create(false);
-    scene->low = (sp_vec3){INFINITY, INFINITY, INFINITY};
-    scene->high = sp_times(scene->low, -1);
+    scene->layout = sp_layout_create();
     return scene;
 }
 
@@ -87,6 +87,7 @@ static void release_things(sp_scene *scene) {
 void sp_scene_destroy(sp_scene *scene) {
     sp_agenda_close(&scene->agenda);
     sp_watcher_destroy(scene->watcher);
+    sp_layout_destroy(scene->layout);
     release_things(scene);
     release_story(&scene->story);
     sp_release(&scene->clock.view_ratio);

@@ -14,6 +14,7 @@
 typedef struct sp_fluids sp_fluids;
 typedef struct sp_ground sp_ground;
 typedef struct sp_watcher sp_watcher;
+typedef struct sp_site_layout sp_site_layout;
 typedef struct sp_deposit_record sp_deposit_record;
 typedef struct sp_water_record sp_water_record;
 typedef struct sp_paste_record sp_paste_record;
@@ -30,6 +31,7 @@ typedef struct sp_class {
     bool placeholder, has_wheels;
     float paint[4];
     sp_wheelbase wheelbase;
+    sp_vec3 label_point; // in the model's frame
     sp_changes guide_point, min_pixels, draped;
     double fore, aft, max_speed;
 } sp_class;
@@ -137,8 +139,7 @@ struct sp_scene {
     uint64_t object_count;
     sp_story story;
 
-    sp_vec3 low, high; // around what the opening statements lay out
-    sp_vec3 anchor;    // the first place that they lay out; 0 until there is one
+    sp_site_layout *layout;
     bool keeps_source;
     SP_ARRAY(sp_kept_source) sources;
     sp_watcher *watcher; // NULL unless motion is being checked

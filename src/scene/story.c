@@ -1,5 +1,6 @@
 // Labels, figures and states: what explains the operation to someone watching.
 #include "scene/layout.h"
+#include "scene/palette.h"
 #include "scene/references.h"
 #include "scene/statements.h"
 #include "trace/colors.h"
@@ -83,13 +84,10 @@ static void site_plan(sp_call *call) {
     sp_vec3_store(dated.plan.low, low);
     sp_vec3_store(dated.plan.high, high);
     *sp_push(&scene->story.plans) = dated;
-    sp_layout_point(scene, low);
-    sp_layout_point(scene, high);
+    sp_layout_box(scene, low, high);
 }
 
 static uint32_t state_number(const sp_call *call, int argument) {
-    static const uint32_t palette[] = {0x3D9BE9, 0xF2A93B, 0x4DBD74, 0xA884E0, 0x35C4C0,
-                                       0xE879B0, 0xC9C94A, 0xB08968, 0x8FA0B3, 0xE5604D};
     sp_story *story = &call->scene->story;
     uint32_t number = sp_names_find(story->state_names, call->args[argument].text);
     if (number != SP_NOT_FOUND)
@@ -97,8 +95,7 @@ static uint32_t state_number(const sp_call *call, int argument) {
     number = story->states.count;
     sp_state_kind *state = sp_push(&story->states);
     *state = (sp_state_kind){.met = call->scene->clock.now, .name = text_of(call, argument)};
-    sp_change_color(&state->color, state->met,
-                    sp_color_of(palette[number % G_N_ELEMENTS(palette)]));
+    sp_change_color(&state->color, state->met, sp_color_of(sp_state_palette(number)));
     sp_names_add(story->state_names, state->name, number);
     return number;
 }

@@ -2,15 +2,13 @@
 
 #include "base/error.h"
 #include "engine/inspect.h"
+#include "ui/clearing.h"
 
 #include <string.h>
 
 static const double field_of_view = 40;
 static const double radians = G_PI / 180;
-static const double least_extent = 4, headroom = 2; // metres
-
-// The share of the picture that the home view fills, leaving room for the window's bars.
-static const double fill_across = 0.92, fill_up = 0.74;
+static const double headroom = 2; // metres
 
 sp_view sp_director_look(sp_vec3 eye, sp_vec3 target) {
     return (sp_view){.eye = eye, .target = target, .field_of_view = field_of_view};
@@ -23,57 +21,86 @@ static sp_vec3 toward_eye(double bearing, double elevation) {
                      level * cos(bearing * radians)};
 }
 
-static sp_vec3 site_centre(const sp_progress *progress) {
-    return sp_vec3_mix(sp_vec3_load(progress->low), sp_vec3_load(progress->high), 0.5);
+static sp_vec3 site_centre(const sp_outline *site) {
+    return sp_vec3_mix(site->low, site->high, 0.5);
 }
 
-static sp_vec3 site_half_size(const sp_progress *progress) {
-    const sp_vec3 size = sp_subtract(sp_vec3_load(progress->high), sp_vec3_load(progress->low));
-    return sp_times(sp_vec3_max(size, (sp_vec3){least_extent, 0, least_extent}), 0.5);
+// How far the site reaches from its centre along `side` + `slope`·back.
+static double reach(const sp_outline *site, sp_vec3 side, double slope) {
+    const sp_vec3 normal = sp_add(side, sp_times(site->back, slope));
+    const sp_vec3 centre = site_centre(site);
+    double most = -INFINITY;
+    for (uint32_t i = 0; i < site->count; i++)
+        most = fmax(most, sp_dot(sp_subtract(site->points[i], centre), normal));
+    return most;
 }
 
-// How far a box about the origin reaches along `side` + `slope`·`back`.
-static double reach(sp_vec3 half, sp_vec3 side, double slope, sp_vec3 back) {
-    const sp_vec3 normal = sp_add(side, sp_times(back, slope));
-    return fabs(normal.x) * half.x + fabs(normal.y) * half.y + fabs(normal.z) * half.z;
-}
-
-// Pushes two opposite sides of the view's pyramid against the box. They meet `distance` back from
+// Pushes two opposite sides of the view's pyramid against the site. They meet `distance` back from
 // its centre and `shift` to the side.
 typedef struct apex {
     double distance, shift;
 } apex;
 
-static apex fit(sp_vec3 half, sp_vec3 side, double slope, sp_vec3 back) {
-    const double one = reach(half, side, slope, back);
-    const double other = reach(half, sp_times(side, -1), slope, back);
+static apex fit(const sp_outline *site, sp_vec3 side, double slope) {
+    const double one = reach(site, side, slope);
+    const double other = reach(site, sp_times(side, -1), slope);
     return (apex){(one + other) / (2 * slope), (one - other) / 2};
 }
 
-sp_view sp_director_home(const sp_progress *progress, sp_size size) {
-    const sp_vec3 half = site_half_size(progress);
-    // The long way of the site runs across the picture, and a flat site is seen from higher up.
-    const double bearing = sp_mix(18, 60, half.z / (half.x + half.z));
-    const double elevation = sp_mix(30, 16, fmin(2 * half.y / fmax(half.x, half.z), 1));
-    const sp_vec3 back = toward_eye(bearing, elevation);
-    const sp_vec3 right = toward_eye(bearing + 90, 0);
-    const sp_vec3 up = sp_cross(back, right);
-    const double slope = tan(field_of_view / 2 * radians);
-    const apex wide = fit(half, right, slope * fill_across * size.width / size.height, back);
-    const apex tall = fit(half, up, slope * fill_up, back);
-    const sp_vec3 shift = sp_add(sp_times(right, wide.shift), sp_times(up, tall.shift));
-    const sp_vec3 centre = site_centre(progress);
-    const double distance = fmax(wide.distance, tall.distance);
-    const sp_vec3 eye = sp_add(sp_add(centre, shift), sp_times(back, distance));
-    return sp_director_look(eye, sp_subtract(eye, sp_times(back, (eye.y - centre.y) / back.y)));
+// The shift that centres the site from this distance: that of the pyramid which just holds it.
+static double centring(const sp_outline *site, sp_vec3 side, double slope, double distance) {
+    double narrow = 0;
+    for (int halving = 0; halving < 30; halving++) {
+        const double middle = (narrow + slope) / 2;
+        *(fit(site, side, middle).distance > distance ? &narrow : &slope) = middle;
+    }
+    return fit(site, side, slope).shift;
 }
 
-sp_view sp_director_plan(const sp_progress *progress, sp_size size) {
-    const sp_vec3 half = site_half_size(progress);
-    const double shown = fmax(half.z / fill_up, half.x / fill_across * size.height / size.width);
-    const sp_vec3 centre = site_centre(progress);
-    const sp_vec3 above = {0, shown / tan(field_of_view / 2 * radians), 0};
-    sp_view view = sp_director_look(sp_add(centre, above), centre);
+// The slope of the sides of a pyramid that spans this many pixels.
+static double slope_of(double pixels, sp_size size) {
+    return tan(field_of_view / 2 * radians) * pixels / size.height;
+}
+
+static double home_distance(const sp_outline *site, sp_clearing room, sp_size size) {
+    if (room.height <= 0)
+        return INFINITY;
+    const sp_vec3 up = sp_cross(site->back, site->right);
+    const double nearest = reach(site, (sp_vec3){0}, 1) + headroom;
+    return fmax(nearest, fmax(fit(site, site->right, slope_of(room.width, size)).distance,
+                              fit(site, up, slope_of(room.height, size)).distance));
+}
+
+sp_view sp_director_home(const sp_opening *opening, sp_size size) {
+    const sp_outline *site = &opening->outline;
+    const sp_clearings rooms = sp_clearings_of(opening, size);
+    const double distance =
+        fmin(home_distance(site, rooms.between, size), home_distance(site, rooms.below, size));
+    const sp_vec3 back = site->back;
+    const sp_vec3 up = sp_cross(back, site->right);
+    const double across = centring(site, site->right, slope_of(size.width, size), distance);
+    const double upward = centring(site, up, slope_of(size.height, size), distance);
+    const sp_vec3 shift = sp_add(sp_times(site->right, across), sp_times(up, upward));
+    const sp_vec3 centre = site_centre(site);
+    const sp_vec3 eye = sp_add(sp_add(centre, shift), sp_times(back, distance));
+    const double to_target = fmax((eye.y - centre.y) / back.y, distance / 2);
+    return sp_director_look(eye, sp_subtract(eye, sp_times(back, to_target)));
+}
+
+static double plan_distance(const sp_outline *site, sp_clearing room, sp_size size) {
+    if (room.height <= 0)
+        return INFINITY;
+    return fmax(fmax(reach(site, (sp_vec3){1, 0, 0}, 0), headroom) / slope_of(room.width, size),
+                fmax(reach(site, (sp_vec3){0, 0, 1}, 0), headroom) / slope_of(room.height, size));
+}
+
+sp_view sp_director_plan(const sp_opening *opening, sp_size size) {
+    const sp_outline *site = &opening->outline;
+    const sp_clearings rooms = sp_clearings_of(opening, size);
+    const double distance =
+        fmin(plan_distance(site, rooms.between, size), plan_distance(site, rooms.below, size));
+    const sp_vec3 centre = site_centre(site);
+    sp_view view = sp_director_look(sp_add(centre, (sp_vec3){0, distance, 0}), centre);
     view.plan = true;
     return view;
 }
@@ -102,8 +129,7 @@ const sp_object *sp_director_find(const sp_frame *frame, const char *name) {
     return NULL;
 }
 
-static bool find_view(sp_trace *trace, const sp_progress *progress, const char *name, sp_size size,
-                      sp_view *view) {
+static bool find_view(sp_trace *trace, const char *name, sp_size size, sp_view *view) {
     sp_viewpoint point;
     for (size_t i = 0; sp_trace_viewpoints(trace, i, &point, 1); i++) {
         if (strcmp(point.name, name) == 0) {
@@ -112,13 +138,14 @@ static bool find_view(sp_trace *trace, const sp_progress *progress, const char *
         }
     }
     const bool plan = strcmp(name, "plan") == 0;
-    *view = plan ? sp_director_plan(progress, size) : sp_director_home(progress, size);
+    const sp_opening opening = sp_trace_opening(trace);
+    *view = plan ? sp_director_plan(&opening, size) : sp_director_home(&opening, size);
     return plan || strcmp(name, "home") == 0;
 }
 
 bool sp_director_check_view(sp_trace *trace, const char *name, GError **error) {
     sp_view view;
-    if (find_view(trace, &(sp_progress){0}, name, (sp_size){1, 1}, &view))
+    if (find_view(trace, name, (sp_size){1, 1}, &view))
         return true;
     g_autoptr(GString) names = g_string_new("home, plan");
     sp_viewpoint point;
@@ -139,13 +166,13 @@ static sp_view over_ground(sp_view view, const sp_terrain *terrain) {
     return view;
 }
 
-sp_view sp_director_view(sp_trace *trace, const sp_frame *frame, const sp_progress *progress,
-                         const sp_framing *framing, sp_size size) {
+sp_view sp_director_view(sp_trace *trace, const sp_frame *frame, const sp_framing *framing,
+                         sp_size size) {
     const sp_object *asked = framing->follow ? sp_director_find(frame, framing->follow) : NULL;
     if (asked && asked->visible)
         return over_ground(sp_director_chase(asked), frame->terrain);
     sp_view view;
-    if (framing->view && find_view(trace, progress, framing->view, size, &view))
+    if (framing->view && find_view(trace, framing->view, size, &view))
         return view;
     const sp_direction *direction = &frame->direction;
     const sp_object *followed = sp_frame_object(frame, direction->follow);
@@ -153,5 +180,6 @@ sp_view sp_director_view(sp_trace *trace, const sp_frame *frame, const sp_progre
         return over_ground(sp_director_chase(followed), frame->terrain);
     if (direction->has_view)
         return sp_director_look(sp_vec3_load(direction->eye), sp_vec3_load(direction->target));
-    return sp_director_home(progress, size);
+    const sp_opening opening = sp_trace_opening(trace);
+    return sp_director_home(&opening, size);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "render/view.h"
+#include "scene/opening.h"
 #include "siteplay/siteplay.h"
 
 #include <glib.h>
@@ -14,8 +15,8 @@ typedef struct sp_framing {
 } sp_framing;
 
 // The first of these that there is: --follow, --view, FOLLOW or CAMERA, the home view.
-sp_view sp_director_view(sp_trace *trace, const sp_frame *frame, const sp_progress *progress,
-                         const sp_framing *framing, sp_size size);
+sp_view sp_director_view(sp_trace *trace, const sp_frame *frame, const sp_framing *framing,
+                         sp_size size);
 
 // Fails, and names the views that there are, if the trace so far has no view of this name.
 bool sp_director_check_view(sp_trace *trace, const char *name, GError **error);
@@ -23,9 +24,10 @@ bool sp_director_check_view(sp_trace *trace, const char *name, GError **error);
 // The object of this name, or NULL.
 const sp_object *sp_director_find(const sp_frame *frame, const char *name);
 
-// Frames the box `low` to `high` of a trace's progress from the side, or from straight above.
-sp_view sp_director_home(const sp_progress *progress, sp_size size);
-sp_view sp_director_plan(const sp_progress *progress, sp_size size);
+// These put the site in the middle of the picture, as large as leaves it clear of the overlays:
+// from the side, and from straight above.
+sp_view sp_director_home(const sp_opening *opening, sp_size size);
+sp_view sp_director_plan(const sp_opening *opening, sp_size size);
 
 // Keeps beside an object. It does not swing when the object turns.
 sp_view sp_director_chase(const sp_object *object);

@@ -100,7 +100,7 @@ static void draw_tags(const layout *labels, size_t first) {
 
 static void label_object(layout *labels, const sp_object *object) {
     const sp_shot *shot = labels->overlay->shot;
-    const sp_vec3 top = {object->centre[0], object->top, object->centre[2]};
+    const sp_vec3 top = sp_vec3_load(object->label_point);
     double x = 0;
     double y = 0;
     if (!sp_view_project(&shot->view, shot->size, top, &x, &y))

@@ -1,74 +1,128 @@
-// Each class's states, with how many objects are in them now and their share of the time so far.
+#include "ui/legend.h"
+
+#include "base/array.h"
 #include "ui/chart.h"
-#include "ui/overlay.h"
-
-#include <string.h>
-
-enum { MOST_CLASSES = 6, MOST_STATES = 12 };
 
 static const float heading_height = 34, row_height = 18, padding = 6;
+static const float bar_height = 25,
+                   key_height = 16; // in the compact form, whose key has two columns
 
 typedef struct tally {
     const char *class_name;
     unsigned objects;
-    sp_state_time times[MOST_STATES]; // by rising state
-    unsigned now[MOST_STATES];
-    size_t count;
+    SP_ARRAY(sp_state_time) times; // by rising state
+    SP_ARRAY(unsigned) now;        // the objects in each of those
     double total;
 } tally;
 
 typedef struct legend {
-    tally classes[MOST_CLASSES];
-    size_t count;
+    SP_ARRAY(tally) classes;
+    GHashTable *numbers;       // of the classes, from 1, by name
+    SP_ARRAY(uint32_t) states; // those of any class, rising
+    size_t rows;
 } legend;
 
 static tally *tally_of(legend *all, const char *class_name) {
-    for (size_t i = 0; i < all->count; i++)
-        if (strcmp(all->classes[i].class_name, class_name) == 0)
-            return &all->classes[i];
-    if (all->count == MOST_CLASSES)
-        return NULL;
-    all->classes[all->count].class_name = class_name;
-    return &all->classes[all->count++];
+    const guint number = GPOINTER_TO_UINT(g_hash_table_lookup(all->numbers, class_name));
+    if (number > 0)
+        return &all->classes.items[number - 1];
+    *sp_push(&all->classes) = (tally){.class_name = class_name};
+    g_hash_table_insert(all->numbers, (char *)class_name, GUINT_TO_POINTER(all->classes.count));
+    return sp_last(&all->classes);
 }
 
 static void add_time(tally *sum, sp_state_time time, unsigned now) {
-    size_t at = 0;
-    while (at < sum->count && sum->times[at].state < time.state)
-        at++;
-    sum->total += time.seconds;
-    if (at == sum->count || sum->times[at].state != time.state) {
-        if (sum->count == MOST_STATES)
-            return;
-        for (size_t i = sum->count++; i > at; i--) {
-            sum->times[i] = sum->times[i - 1];
-            sum->now[i] = sum->now[i - 1];
+    uint32_t at = sum->times.count;
+    while (at > 0 && sum->times.items[at - 1].state >= time.state)
+        at--;
+    if (at == sum->times.count || sum->times.items[at].state != time.state) {
+        (void)sp_push(&sum->times);
+        (void)sp_push(&sum->now);
+        for (uint32_t i = sum->times.count - 1; i > at; i--) {
+            sum->times.items[i] = sum->times.items[i - 1];
+            sum->now.items[i] = sum->now.items[i - 1];
         }
-        sum->times[at] = (sp_state_time){time.state, 0};
-        sum->now[at] = 0;
+        sum->times.items[at] = (sp_state_time){time.state, 0};
+        sum->now.items[at] = 0;
     }
-    sum->times[at].seconds += time.seconds;
-    sum->now[at] += now;
+    sum->total += time.seconds;
+    sum->times.items[at].seconds += time.seconds;
+    sum->now.items[at] += now;
 }
 
 static void add_object(legend *all, const sp_object *object) {
     tally *sum = tally_of(all, object->class_name ? object->class_name : object->name);
-    if (!sum)
-        return;
     sum->objects++;
-    add_time(sum, (sp_state_time){(uint32_t)object->state, 0}, 1);
     for (size_t i = 0; i < object->state_time_count; i++)
         add_time(sum, object->state_times[i], 0);
+    add_time(sum, (sp_state_time){(uint32_t)object->state, 0}, 1);
 }
 
-static float height_of(const tally *sum) {
-    return heading_height + (float)sum->count * row_height + padding;
+static legend legend_of(const sp_frame *frame) {
+    legend all = {.numbers = g_hash_table_new(g_str_hash, g_str_equal)};
+    for (size_t i = 0; i < frame->object_count; i++)
+        if (frame->objects[i].state >= 0)
+            add_object(&all, &frame->objects[i]);
+    g_autofree bool *used = g_new0(bool, frame->state_count + 1);
+    sp_each(sum, &all.classes) {
+        all.rows += sum->times.count;
+        sp_each(time, &sum->times) {
+            used[time->state] = true;
+        }
+    }
+    for (uint32_t state = 0; state < frame->state_count; state++)
+        if (used[state])
+            *sp_push(&all.states) = state;
+    return all;
+}
+
+static void release(legend *all) {
+    sp_each(sum, &all->classes) {
+        sp_release(&sum->times);
+        sp_release(&sum->now);
+    }
+    sp_release(&all->classes);
+    sp_release(&all->states);
+    g_hash_table_unref(all->numbers);
+}
+
+float sp_legend_full_height(size_t classes, size_t rows) {
+    return 2 * padding + (float)classes * (heading_height + padding) + (float)rows * row_height;
+}
+
+// The height of the first `shown` of `count` items, with the line that counts the rest.
+static float list_height(size_t shown, size_t count, size_t columns, float height) {
+    const size_t lines = (shown + columns - 1) / columns;
+    return (float)lines * height + (shown < count ? key_height : 0);
+}
+
+static size_t most_shown(size_t count, size_t columns, float height, float room) {
+    if (list_height(count, count, columns, height) <= room)
+        return count;
+    return columns * (size_t)(fmaxf(room - key_height, 0) / height);
+}
+
+sp_legend_form sp_legend_form_for(size_t classes, size_t rows, size_t states, float room) {
+    if (sp_legend_full_height(classes, rows) <= room)
+        return (sp_legend_form){false, classes, states, sp_legend_full_height(classes, rows)};
+    // The key has what the classes leave, and at least half of the room if it needs that.
+    const float inside = room - 3 * padding;
+    const float for_key = fmaxf(inside - (float)classes * bar_height, inside / 2);
+    const size_t keyed = most_shown(states, 2, key_height, for_key);
+    const float key = list_height(keyed, states, 2, key_height);
+    const size_t barred = most_shown(classes, 1, bar_height, inside - key);
+    return (sp_legend_form){true, barred, keyed,
+                            3 * padding + key + list_height(barred, classes, 1, bar_height)};
+}
+
+static void draw_swatch(sp_canvas *canvas, sp_rect *row, const sp_state *state) {
+    sp_draw_disc(canvas, sp_middle(sp_cut_left(row, 8)), 4, sp_color_of(state->color));
+    sp_cut_left(row, 6);
 }
 
 static void draw_row(sp_canvas *canvas, sp_rect row, const sp_state *state, unsigned now,
                      double share) {
-    sp_draw_disc(canvas, sp_middle(sp_cut_left(&row, 8)), 4, sp_color_of(state->color));
-    sp_cut_left(&row, 7);
+    draw_swatch(canvas, &row, state);
     sp_draw_text(canvas, sp_cut_right(&row, 36), SP_PEN(SMALL, TEXT, RIGHT),
                  sp_print("%.0f%%", 100 * share).text);
     if (now > 0) {
@@ -80,34 +134,70 @@ static void draw_row(sp_canvas *canvas, sp_rect row, const sp_state *state, unsi
                  state->name);
 }
 
-static void draw_tally(sp_canvas *canvas, sp_rect rect, const sp_frame *frame, const tally *sum) {
-    sp_rect heading = sp_cut_top(&rect, heading_height);
-    sp_chart_shares(canvas, sp_inset(sp_cut_bottom(&heading, 12), 0, 4), frame, sum->times,
-                    sum->count);
-    sp_draw_text(canvas, sp_cut_right(&heading, 52), SP_PEN(SMALL, SOFT, RIGHT),
+static void draw_class(sp_canvas *canvas, sp_rect name, sp_rect bar, sp_face face,
+                       const sp_frame *frame, const tally *sum) {
+    sp_chart_shares(canvas, bar, frame, sum->times.items, sum->times.count);
+    sp_draw_text(canvas, sp_cut_right(&name, 52), SP_PEN(SMALL, SOFT, RIGHT),
                  sp_print("× %u", sum->objects).text);
-    sp_draw_text(canvas, heading, SP_PEN(STRONG, TEXT, LEFT), sum->class_name);
-    for (size_t i = 0; i < sum->count && rect.height >= row_height; i++)
-        draw_row(canvas, sp_cut_top(&rect, row_height), &frame->states[sum->times[i].state],
-                 sum->now[i], sum->total > 0 ? sum->times[i].seconds / sum->total : 0);
+    sp_draw_text(canvas, name, (sp_pen){face, SP_COLOR_TEXT, SP_ALIGN_LEFT}, sum->class_name);
+}
+
+static void draw_full(sp_canvas *canvas, sp_rect rect, const sp_frame *frame, const legend *all) {
+    sp_each(sum, &all->classes) {
+        sp_rect heading = sp_cut_top(&rect, heading_height);
+        const sp_rect bar = sp_inset(sp_cut_bottom(&heading, 12), 0, 4);
+        draw_class(canvas, heading, bar, SP_FACE_STRONG, frame, sum);
+        for (uint32_t i = 0; i < sum->times.count; i++) {
+            const sp_state_time *time = &sum->times.items[i];
+            draw_row(canvas, sp_cut_top(&rect, row_height), &frame->states[time->state],
+                     sum->now.items[i], sum->total > 0 ? time->seconds / sum->total : 0);
+        }
+        sp_cut_top(&rect, padding);
+    }
+}
+
+static void draw_rest(sp_canvas *canvas, sp_rect *rect, size_t count, const char *one,
+                      const char *many) {
+    if (count > 0)
+        sp_draw_text(canvas, sp_cut_top(rect, key_height), SP_PEN(SMALL, SOFT, LEFT),
+                     sp_print("+ %zu more %s", count, count == 1 ? one : many).text);
+}
+
+static void draw_compact(sp_canvas *canvas, sp_rect rect, const sp_frame *frame, const legend *all,
+                         const sp_legend_form *form) {
+    for (size_t i = 0; i < form->classes; i++) {
+        sp_rect name = sp_cut_top(&rect, bar_height);
+        const sp_rect bar = sp_inset(sp_cut_bottom(&name, 9), 0, 2);
+        draw_class(canvas, name, bar, SP_FACE_SMALL, frame, &all->classes.items[i]);
+    }
+    draw_rest(canvas, &rect, all->classes.count - form->classes, "class", "classes");
+    sp_cut_top(&rect, padding);
+    sp_rect line = {0};
+    for (size_t i = 0; i < form->states; i++) {
+        line = i % 2 == 0 ? sp_cut_top(&rect, key_height) : line;
+        sp_rect entry = sp_cut_left(&line, rect.width / 2 + 2);
+        const sp_state *state = &frame->states[all->states.items[i]];
+        draw_swatch(canvas, &entry, state);
+        sp_cut_right(&entry, i % 2 == 0 ? 4 : 0);
+        sp_draw_text(canvas, entry, SP_PEN(SMALL, TEXT, LEFT), state->name);
+    }
+    draw_rest(canvas, &rect, all->states.count - form->states, "state", "states");
 }
 
 sp_rect sp_legend_draw(sp_canvas *canvas, sp_rect room, const sp_frame *frame) {
-    legend all = {0};
-    for (size_t i = 0; i < frame->object_count; i++)
-        if (frame->objects[i].state >= 0)
-            add_object(&all, &frame->objects[i]);
-    if (all.count == 0 || room.height < heading_height + 2 * padding)
-        return (sp_rect){0};
-    // A class is shown whole or not at all, but for the first.
-    sp_rect card = {room.x, room.y, SP_CARD_WIDTH,
-                    fminf(2 * padding + height_of(&all.classes[0]), room.height)};
-    size_t shown = 1;
-    while (shown < all.count && card.height + height_of(&all.classes[shown]) <= room.height)
-        card.height += height_of(&all.classes[shown++]);
-    sp_draw_fill(canvas, card, SP_ROUNDING, SP_COLOR_CARD);
-    sp_rect inside = sp_inset(card, SP_MARGIN, padding);
-    for (size_t i = 0; i < shown; i++)
-        draw_tally(canvas, sp_cut_top(&inside, height_of(&all.classes[i])), frame, &all.classes[i]);
+    legend all = legend_of(frame);
+    sp_rect card = {0};
+    if (all.classes.count > 0) {
+        const sp_legend_form form =
+            sp_legend_form_for(all.classes.count, all.rows, all.states.count, room.height);
+        card = (sp_rect){room.x, room.y, SP_CARD_WIDTH, form.height};
+        sp_draw_fill(canvas, card, SP_ROUNDING, SP_COLOR_CARD);
+        const sp_rect inside = sp_inset(card, SP_MARGIN, padding);
+        if (form.compact)
+            draw_compact(canvas, inside, frame, &all, &form);
+        else
+            draw_full(canvas, inside, frame, &all);
+    }
+    release(&all);
     return card;
 }

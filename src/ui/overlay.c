@@ -3,7 +3,13 @@
 #include "engine/inspect.h"
 #include "ui/chart.h"
 
-static const float stat_height = 56;
+static const float stat_height = 56, stats_padding = 5;
+
+// Overlays take the same share of any picture, until they would be too small to read.
+float sp_overlay_scale(sp_size size) {
+    const float scale = fminf((float)size.width / 1120, (float)size.height / 630);
+    return CLAMP(scale, 0.75F, 12);
+}
 
 static sp_rect draw_clock(sp_canvas *canvas, sp_rect room, const sp_overlay *overlay) {
     const sp_progress progress = sp_trace_progress(overlay->trace);
@@ -34,21 +40,30 @@ static void draw_stat(sp_canvas *canvas, sp_rect rect, const sp_overlay *overlay
                       &(sp_chart){stat->name, start, now, now});
 }
 
-// When there are too many for each to have a chart, none has.
+float sp_stats_full_height(size_t count) {
+    return count > 0 ? (float)count * stat_height + 2 * stats_padding : 0;
+}
+
+// When there are too many for each to have a chart, none has. When there are too many even so, the
+// last row counts the rest.
 static sp_rect draw_stats(sp_canvas *canvas, sp_rect room, const sp_overlay *overlay) {
     const sp_frame *frame = overlay->frame;
-    const float most = room.height * 0.7F;
-    const float height = (float)frame->stat_count * stat_height <= most ? stat_height : SP_ROW;
-    const size_t count = MIN(frame->stat_count, (size_t)(most / height));
-    if (count == 0 || room.width < SP_CARD_WIDTH)
+    const size_t count = frame->stat_count;
+    if (count == 0)
         return (sp_rect){0};
-    const sp_rect card = {sp_right(room) - SP_CARD_WIDTH, room.y, SP_CARD_WIDTH,
-                          (float)count * height + 10};
+    const float height = (float)count * stat_height <= room.height * 0.7F ? stat_height : SP_ROW;
+    const size_t rows = MIN(count, (size_t)fmaxf((room.height - 2 * stats_padding) / height, 1));
+    const size_t shown = rows < count ? rows - 1 : count;
+    sp_rect card = sp_cut_right(&room, SP_CARD_WIDTH);
+    card.height = (float)rows * height + 2 * stats_padding;
     sp_draw_fill(canvas, card, SP_ROUNDING, SP_COLOR_CARD);
-    sp_rect inside = sp_inset(card, SP_MARGIN, 5);
+    sp_rect inside = sp_inset(card, SP_MARGIN, stats_padding);
     const double start = sp_trace_progress(overlay->trace).start;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < shown; i++)
         draw_stat(canvas, sp_cut_top(&inside, height), overlay, &frame->stats[i], start);
+    if (shown < count)
+        sp_draw_text(canvas, inside, SP_PEN(SMALL, SOFT, LEFT),
+                     sp_print("+ %zu more", count - shown).text);
     return card;
 }
 

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "ui/canvas.h"
+#include "ui/legend.h"
 #include "ui/stage.h"
 
-#define SP_CARD_WIDTH 192.0F
+// In a narrower window, the legend and the stats would hide the picture.
+#define SP_LEAST_WIDTH_FOR_CARDS (3.4F * SP_CARD_WIDTH)
 
 enum { SP_MOST_LABELS = 96 };
 
@@ -25,8 +27,11 @@ typedef struct sp_overlay {
 
 void sp_overlay_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_placed *placed);
 
-// Draws in the top left corner of `room`, and gives the place taken, which may be empty.
-sp_rect sp_legend_draw(sp_canvas *canvas, sp_rect room, const sp_frame *frame);
+// The pixels in a unit, for the overlays of a still or a video.
+float sp_overlay_scale(sp_size size);
+
+// The height of the stats' card when each has its chart.
+float sp_stats_full_height(size_t count);
 
 // Adds as many labels and state badges as stay clear of what is placed; the rest become dots.
 void sp_labels_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_placed *placed);

@@ -38,13 +38,12 @@ static void keep_up(sp_rig *rig, const sp_frame *frame) {
     }
 }
 
-void sp_rig_update(sp_rig *rig, sp_trace *trace, const sp_frame *frame, const sp_progress *progress,
-                   sp_size size) {
+void sp_rig_update(sp_rig *rig, sp_trace *trace, const sp_frame *frame, sp_size size) {
     sp_view *view = &rig->view;
     if (rig->taken || rig->riding)
         keep_up(rig, frame);
     else
-        *view = sp_director_view(trace, frame, progress, &rig->framing, size);
+        *view = sp_director_view(trace, frame, &rig->framing, size);
     rig->under_eye = sp_terrain_height(frame->terrain, view->eye.x, view->eye.z);
     rig->under_target = sp_terrain_height(frame->terrain, view->target.x, view->target.z);
     if (rig->taken && frame->terrain && !view->plan) // it may have been moved into a hillside

@@ -15,8 +15,7 @@ typedef struct sp_rig {
 void sp_rig_direct(sp_rig *rig, const char *view, const char *follow);
 
 // Brings `view` up to date with a frame.
-void sp_rig_update(sp_rig *rig, sp_trace *trace, const sp_frame *frame, const sp_progress *progress,
-                   sp_size size);
+void sp_rig_update(sp_rig *rig, sp_trace *trace, const sp_frame *frame, sp_size size);
 
 // Leaves it where it is, following nothing.
 void sp_rig_release(sp_rig *rig);

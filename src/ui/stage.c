@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "engine/trace_state.h"
+#include "scene/layout.h"
 #include "ui/overlay.h"
 
 struct sp_stage {
@@ -56,12 +57,6 @@ sp_renderer *sp_stage_renderer(sp_stage *stage) {
     return stage->renderer;
 }
 
-// Overlays take the same share of any picture, until they would be too small to read.
-static float scale_for(sp_size size) {
-    const float scale = fminf((float)size.width / 1120, (float)size.height / 630);
-    return CLAMP(scale, 0.75F, 12);
-}
-
 static bool has_overlays(const sp_frame *frame, unsigned overlays) {
     bool any = overlays & SP_OVERLAY_CLOCK || frame->stat_count > 0 || *frame->caption ||
                frame->state_count > 0;
@@ -73,7 +68,7 @@ static bool has_overlays(const sp_frame *frame, unsigned overlays) {
 static sp_shot tied_to(sp_trace *trace, sp_shot shot) {
     sp_scene *scene = trace->scene;
     sp_lock_take(&scene->lock);
-    shot.anchor = scene->anchor;
+    shot.anchor = sp_layout_opening(scene)->anchor;
     shot.start = scene->clock.start;
     sp_lock_give(&scene->lock);
     return shot;
@@ -91,7 +86,7 @@ bool sp_stage_draw(sp_stage *stage, sp_trace *trace, const sp_frame *frame, cons
     sp_canvas *canvas = stage->canvas;
     sp_placed placed;
     do {
-        sp_canvas_begin(canvas, shot->size, scale_for(shot->size), &(sp_controls){0});
+        sp_canvas_begin(canvas, shot->size, sp_overlay_scale(shot->size), &(sp_controls){0});
         sp_overlay_draw(canvas, &(sp_overlay){trace, frame, shot, overlays, canvas->bounds},
                         &placed);
     } while (!sp_canvas_end(canvas));

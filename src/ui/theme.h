@@ -25,6 +25,10 @@
 #define SP_ROUNDING 5.0F
 #define SP_MARGIN 12.0F
 #define SP_ROW 24.0F
+#define SP_CARD_WIDTH 192.0F
+#define SP_TOOLBAR_HEIGHT 38.0F
+#define SP_TIMELINE_HEIGHT 50.0F
+#define SP_PLAYBAR_HEIGHT 36.0F
 
 typedef enum sp_face {
     SP_FACE_BODY,

@@ -33,6 +33,30 @@ class Stage(Case):
         self.assertEqual(difference(self.draw(past, "--overlay", "all", at=4),
                                     self.draw(past + future, "--overlay", "all", at=4)), 0)
 
+    def test_no_class_state_or_stat_is_dropped_in_silence(self):
+        """One more changes the picture, be it shown in full, compactly or only counted."""
+        entries = {"legend": ["CLASS K{0} box; CREATE O{0} K{0}; STATE O{0} idle;",
+                              "STATE A s{0};"],
+                   "stats": ["STAT S{0} 1;"]}
+        for overlay, entry in [(name, each) for name in entries for each in entries[name]]:
+            for count in 6, 40:
+                fewer, more = (self.draw(FRONT + "".join(map(entry.format, range(n))),
+                                         "--overlay", overlay) for n in (count, count + 1))
+                self.assertGreater(difference(fewer, more), 0, (entry, count))
+
+    def test_a_model_far_from_its_origin_is_in_the_middle_of_the_first_view(self):
+        corners = "".join(f"v {x + 9000} {y} {z - 7000}\n"
+                          for x in (0, 30) for y in (0, 20) for z in (0, 30))
+        self.write("far.obj", corners + "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\n"
+                                        "f 1 3 7 5\nf 2 6 8 4\n")
+        trace = self.write("far.vtf", "CLASS Far far.obj COLOR red; CREATE F Far;"
+                                      "PLACE F AT (0,0,0);")
+        red, green, _ = self.still(trace, 0, "--quality", "low").split()
+        left, top, right, bottom = ImageChops.subtract(red, green, offset=-60).getbbox()
+        self.assertAlmostEqual((left + right) / 2, 160, delta=2)
+        self.assertAlmostEqual((top + bottom) / 2, 90, delta=2)
+        self.assertGreater(bottom - top, 60)
+
     def test_a_named_view_overrides_the_camera(self):
         named = self.draw("VIEWPOINT Gate (0,1,20) (0,1,0); CAMERA (9,9,9) (0,0,0);",
                           "--view", "Gate")

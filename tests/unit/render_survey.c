@@ -55,9 +55,8 @@ typedef struct seen {
 static seen look(const studio *set, const char *text, shift by, double time, const char *view) {
     g_autoptr(replay) run = shifted(text, by);
     const sp_frame *frame = frame_at(run, by.time + time);
-    const sp_progress progress = sp_trace_progress(run->trace);
     const sp_shot shot = {
-        .view = sp_director_view(run->trace, frame, &progress, &(sp_framing){.view = view}, size),
+        .view = sp_director_view(run->trace, frame, &(sp_framing){.view = view}, size),
         .size = size,
         .selected = SP_NO_ID,
         .framebuffer = sp_headless_framebuffer(set->headless)};

@@ -1,5 +1,5 @@
 #include "ui/rig.h"
-#include "support/check.h"
+#include "support/replay.h"
 
 static const sp_size size = {800, 450};
 
@@ -21,47 +21,20 @@ static void assert_vector(sp_vec3 got, double x, double y, double z) {
     assert_near(sp_distance(got, (sp_vec3){x, y, z}), 0, 1e-9);
 }
 
-// Every corner is in the picture, and the box takes most of its width or its height.
-static void assert_framed(const sp_view *view, const sp_progress *site, sp_size picture) {
-    pixel low = {INFINITY, INFINITY};
-    pixel high = {-INFINITY, -INFINITY};
-    for (int i = 0; i < 8; i++) {
-        const pixel at =
-            seen(view, picture,
-                 (sp_vec3){(i & 1 ? site->low : site->high)[0], (i & 2 ? site->low : site->high)[1],
-                           (i & 4 ? site->low : site->high)[2]});
-        low = (pixel){fmin(low.x, at.x), fmin(low.y, at.y)};
-        high = (pixel){fmax(high.x, at.x), fmax(high.y, at.y)};
-    }
-    assert_true(low.x > 0 && low.y > 0 && high.x < picture.width && high.y < picture.height);
-    assert_true(fmax((high.x - low.x) / picture.width, (high.y - low.y) / picture.height) > 0.7);
-}
-
-TEST(the_first_view_frames_a_pit_a_road_and_a_tower) {
-    const sp_progress sites[] = {{.low = {0, 0, 0}, .high = {5, 1, 5}},
-                                 {.low = {0, 0, 0}, .high = {20000, 40, 300}},
-                                 {.low = {5e5, 0, -5e6}, .high = {5e5 + 30, 4, -5e6 + 900}},
-                                 {.low = {-5, 0, -5}, .high = {5, 120, 5}}};
-    const sp_size pictures[] = {{1280, 720}, {400, 900}};
-    for (int i = 0; i < 8; i++) {
-        const sp_view home = sp_director_home(&sites[i / 2], pictures[i % 2]);
-        const sp_view plan = sp_director_plan(&sites[i / 2], pictures[i % 2]);
-        assert_framed(&home, &sites[i / 2], pictures[i % 2]);
-        assert_framed(&plan, &sites[i / 2], pictures[i % 2]);
-        assert_true(home.eye.y > 0);
-    }
-}
-
-TEST(the_home_view_follows_growing_bounds_until_the_user_takes_it) {
+TEST(the_home_view_follows_a_growing_site_until_the_user_takes_it) {
     const sp_frame frame = {.direction.follow = SP_NO_ID};
+    g_autoptr(replay) run = replay_open((sp_trace_options){0});
     sp_rig rig = {0};
-    sp_rig_update(&rig, NULL, &frame, &(sp_progress){.high = {10, 0, 10}}, size);
+    replay_feed(run, "PATH A (0,0,0) (10,0,0) (10,0,10);\n");
+    sp_rig_update(&rig, run->trace, &frame, size);
     const double near = sp_length(rig.view.eye);
-    sp_rig_update(&rig, NULL, &frame, &(sp_progress){.high = {100, 0, 100}}, size);
-    assert_near(sp_length(rig.view.eye), 10 * near, 1e-6);
+    replay_feed(run, "PATH B (0,0,0) (100,0,0) (100,0,100);\n");
+    sp_rig_update(&rig, run->trace, &frame, size);
+    assert_near(sp_length(rig.view.eye), 10 * near, 1e-4);
     sp_rig_orbit(&rig, 10, 0);
     const sp_vec3 eye = rig.view.eye;
-    sp_rig_update(&rig, NULL, &frame, &(sp_progress){.high = {900, 0, 900}}, size);
+    replay_feed(run, "PATH C (0,0,0) (900,0,900);\n");
+    sp_rig_update(&rig, run->trace, &frame, size);
     assert_vector(rig.view.eye, eye.x, eye.y, eye.z);
 }
 
@@ -104,12 +77,12 @@ TEST(following_keeps_the_angle_that_the_user_chose_however_the_object_turns) {
     const sp_frame frame = {.objects = &truck, .object_count = 1};
     sp_rig rig = {0};
     sp_rig_direct(&rig, NULL, "T1");
-    sp_rig_update(&rig, NULL, &frame, &(sp_progress){0}, size);
+    sp_rig_update(&rig, NULL, &frame, size);
     sp_rig_orbit(&rig, 50, 10);
     const sp_vec3 eye = rig.view.eye;
     truck.centre[0] = 100;
     truck.heading = 120;
-    sp_rig_update(&rig, NULL, &frame, &(sp_progress){0}, size);
+    sp_rig_update(&rig, NULL, &frame, size);
     assert_vector(rig.view.eye, eye.x + 100, eye.y, eye.z);
     assert_vector(rig.view.target, 100, 0, 0);
 }
@@ -128,19 +101,18 @@ TEST(the_eye_goes_down_into_a_pit_and_never_into_its_wall) {
     const sp_frame frame = {.terrain = &pit};
     sp_rig rig = rig_at((sp_vec3){0, 30, 5});
     sp_rig_release(&rig);
-    sp_rig_update(&rig, NULL, &frame, &(sp_progress){0}, size);
+    sp_rig_update(&rig, NULL, &frame, size);
     sp_rig_fly(&rig, (sp_vec3){0, -50, 0});
     assert_near(rig.view.eye.y, -70, 0.5);
     sp_rig_fly(&rig, (sp_vec3){50, 0, 0});
-    sp_rig_update(&rig, NULL, &frame, &(sp_progress){0}, size);
+    sp_rig_update(&rig, NULL, &frame, size);
     assert_near(rig.view.eye.y, 20, 0.5);
 }
 
 TEST(what_is_followed_into_a_pit_stays_in_sight) {
     const sp_object truck = {.name = "T", .visible = true, .centre = {0, -78, 0}, .radius = 4};
     const sp_frame frame = {.objects = &truck, .object_count = 1, .terrain = &pit};
-    const sp_view view =
-        sp_director_view(NULL, &frame, &(sp_progress){0}, &(sp_framing){.follow = "T"}, size);
+    const sp_view view = sp_director_view(NULL, &frame, &(sp_framing){.follow = "T"}, size);
     for (int i = 0; i <= 100; i++) {
         const sp_vec3 at = sp_vec3_mix(view.target, view.eye, i / 100.0);
         assert_true(at.y > sp_terrain_height(&pit, at.x, at.z));
@@ -149,8 +121,7 @@ TEST(what_is_followed_into_a_pit_stays_in_sight) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_first_view_frames_a_pit_a_road_and_a_tower),
-        cmocka_unit_test(the_home_view_follows_growing_bounds_until_the_user_takes_it),
+        cmocka_unit_test(the_home_view_follows_a_growing_site_until_the_user_takes_it),
         cmocka_unit_test(orbiting_keeps_its_distance_and_stays_above_ground),
         cmocka_unit_test(panning_and_zooming_hold_on_to_the_point_under_the_pointer),
         cmocka_unit_test(flight_is_level_and_in_proportion_to_the_view),

@@ -62,13 +62,11 @@ static bool draw(shoot *job, uint64_t number, GError **error) {
     sp_stopwatch_lap(&job->watch, SP_PHASE_SIMULATE);
 
     job->followed = job->followed || (options->follow && sp_director_find(frame, options->follow));
-    const sp_progress progress = sp_trace_progress(job->trace);
     const sp_framing framing = {.view = options->view, .follow = options->follow};
-    const sp_shot shot = {
-        .view = sp_director_view(job->trace, frame, &progress, &framing, options->size),
-        .size = options->size,
-        .selected = SP_NO_ID,
-        .framebuffer = sp_headless_framebuffer(job->headless)};
+    const sp_shot shot = {.view = sp_director_view(job->trace, frame, &framing, options->size),
+                          .size = options->size,
+                          .selected = SP_NO_ID,
+                          .framebuffer = sp_headless_framebuffer(job->headless)};
     const bool drawn =
         sp_stage_draw(job->stage, job->trace, frame, &shot, options->overlays, error);
     if (options->stats)

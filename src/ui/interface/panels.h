@@ -4,10 +4,6 @@
 #include "ui/interface/commands.h"
 #include "ui/interface/widgets.h"
 
-#define SP_TOOLBAR_HEIGHT 38.0F
-#define SP_TIMELINE_HEIGHT 50.0F
-#define SP_PLAYBAR_HEIGHT 36.0F
-
 void sp_toolbar_run(sp_ui *ui, sp_rect rect);
 void sp_playbar_run(sp_ui *ui, sp_rect rect);
 void sp_tree_run(sp_ui *ui, sp_rect rect);

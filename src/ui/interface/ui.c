@@ -122,7 +122,7 @@ static void draw_overlays(sp_ui *ui) {
         overlay.parts |= SP_OVERLAY_CLOCK;
     else if (ui->dock == SP_PANEL_CHARTS)
         overlay.parts &= ~SP_OVERLAY_STATS;
-    if (ui->free_area.width < 3.4F * SP_CARD_WIDTH) // they would hide the picture
+    if (ui->free_area.width < SP_LEAST_WIDTH_FOR_CARDS)
         overlay.parts &= ~(SP_OVERLAY_STATS | SP_OVERLAY_LEGEND);
     sp_overlay_draw(ui->canvas, &overlay, &ui->labels);
 }
@@ -236,7 +236,7 @@ void sp_ui_show(sp_ui *ui, const sp_frame *frame, bool is_new) {
         ui->tree.current = false;
         find_selection(selection, frame);
     }
-    sp_rig_update(&ui->rig, ui->subject.trace, frame, &ui->subject.progress, ui->size);
+    sp_rig_update(&ui->rig, ui->subject.trace, frame, ui->size);
     const sp_object *object = selection->object;
     if (selection->approach && object && object->visible &&
         (selection->approach == SP_APPROACH_FOCUS || !is_seen(ui, object)))
