@@ -1,7 +1,12 @@
 """emit.h and siteplay.py, each through the same small model."""
+import errno
+import io
 import os
+import runpy
+import socket
 import subprocess
 import sys
+from types import SimpleNamespace
 
 from harness import ROOT, Case
 
@@ -43,6 +48,49 @@ int main(int count, char **names) {
 """ % ", ".join(map(repr, NUMBERS))
 
 
+# A call's format, its arguments in C, and what it must write.
+CONVERSIONS = [
+    ("%u %i %lu %lld", "4000000000u, -1, 7ul, -9000000000ll", "4000000000 -1 7 -9000000000"),
+    ("%hhu %hd %zu %td %ju %llx", "257, -2, (size_t)3, (ptrdiff_t)-4, (uintmax_t)5, ~0ull",
+     "1 -2 3 -4 5 ffffffffffffffff"),
+    ("T%03d %#X %o %+d %-3d| %0*d %.*u", "7, 255u, 8u, 1, 2, 4, 5, 2, 6u",
+     "T007 0XFF 10 +1 2  | 0005 06"),
+    ("%e %lf %Lg %a %G", "0.1, 1.0 / 3, 2.5L, 0.75, 1e-7", "0.1 0.3333333333333333 2.5 0.75 1e-07"),
+    ("%.2f %.1e %07.*f %#.0f %s", '2.126, 1250.1, 1, -1.5, 3.0, "s"',
+     '2.13 1.3e+03 -0001.5 3. "s"'),
+    ("Bay%c %c %.*s %-9s 5%%", "'A', ';', 2, \"abc\", \"d\"", 'BayA ";" "ab" "d" 5%'),
+]
+
+Trace = runpy.run_path(str(ROOT / "traces/siteplay.py"))["Trace"]
+
+
+class Array:
+    """What the writer sees of a NumPy array. With no dimensions, iterating fails."""
+
+    def __init__(self, values):
+        self.values = values
+
+    def __iter__(self):
+        return iter(self.values)
+
+    def tolist(self):
+        return self.values
+
+
+class WindowsPipe(io.FileIO):
+    def seekable(self):
+        return True
+
+    def tell(self):
+        return 0
+
+    def write(self, data):
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            raise OSError(errno.EINVAL, "Invalid argument") from None
+
+
 class EitherWriter:
     def start_model(self, *names, env=None):
         return self.enterContext(subprocess.Popen(
@@ -80,6 +128,44 @@ class EitherWriter:
 class PythonWriter(EitherWriter, Case):
     command = [sys.executable, "-B", "-c", PYTHON_MODEL]
 
+    def test_clocks_and_arrays(self):
+        for clock in (SimpleNamespace(now=1.5), SimpleNamespace(now=lambda: 1.5),
+                      lambda: Array(1.5)):
+            file = io.StringIO()
+            Trace(clock, file=file)("X {} {}", Array(2), Array([1.0, 2.0, 3.0]))
+            self.assertEqual(file.getvalue(), "TIME 1.5;\nX 2 (1.0,2.0,3.0);\n")
+        for now in (None, "5", [1], Array([1])):
+            self.assertRaises(TypeError, Trace(lambda: now, file=io.StringIO()).tick)
+
+    def connect(self, kind):
+        """The model's end, and the viewer's."""
+        if kind in ("w", "rw"):
+            ours, theirs = socket.socketpair()
+            with ours, theirs:
+                return ours.makefile(kind), theirs.makefile("rb", buffering=0)
+        theirs, ours = os.pipe()
+        return io.TextIOWrapper(io.BufferedWriter(kind(ours, "w"))), io.FileIO(theirs)
+
+    def test_a_closed_viewer_stops_neither_the_trace_nor_the_model(self):
+        for kind in ("w", "rw", io.FileIO, WindowsPipe):
+            for first in range(3):
+                file, viewer = self.connect(kind)
+                traces = [Trace(lambda: 0, "SEED 1", file) for _ in range(2)]
+                self.assertEqual(viewer.read(8), b"SEED 1;\n")
+                viewer.close()
+                acts = [traces[1].tick, lambda: print("# own", file=file, flush=True)]
+                with file:
+                    file.write("# pending\n")
+                    for act in acts[first:] * 2:
+                        act()
+                self.assertEqual([file.closed, traces[0].watched, traces[1].watched],
+                                 [True, False, False])
+
+    def test_a_full_disk_raises(self):
+        with self.assertRaises(OSError) as caught, open("/dev/full", "w") as file:
+            Trace(lambda: 0, file=file).tick()
+        self.assertEqual(caught.exception.errno, errno.ENOSPC)
+
 
 class CWriter(EitherWriter, Case):
     def setUp(self):
@@ -87,9 +173,18 @@ class CWriter(EitherWriter, Case):
         self.command = [self.folder / "model"]
         self.compile("cc", "-std=c99", "-o", *self.command)
 
-    def compile(self, *words):
+    def compile(self, *words, source=C_MODEL):
         subprocess.run([*words, "-Wall", "-Wextra", "-pedantic", "-Werror", "-I", ROOT / "include",
-                        self.write("model.c", C_MODEL)], check=True)
+                        self.write("model.c", source)], check=True)
+
+    def test_every_conversion_takes_its_argument(self):
+        calls = "".join(f'sp_emit(&trace, 0, "{text}", {values});\n'
+                        for text, values, _ in CONVERSIONS)
+        self.compile("cc", "-std=c99", "-O2", "-o", *self.command, source=f"""
+            #include "siteplay/emit.h"
+            int main(void) {{ sp_emitter trace = sp_emit_start(stdout, NULL); {calls} }}""")
+        self.assertEqual(self.start_model().communicate()[0].decode().split(";\n")[1:-1],
+                         [written for _, _, written in CONVERSIONS])
 
     def test_it_is_c_plus_plus_too(self):
         self.compile("c++", "-fsyntax-only")
