@@ -55,7 +55,7 @@ static void feed_block(sp_trace *trace, const sp_time_block *block) {
 }
 
 void sp_trace_feed_sorted(sp_trace *trace, const char *bytes, size_t length) {
-    sp_time_blocks blocks = sp_find_time_blocks((sp_slice){bytes, length});
+    sp_time_blocks blocks = sp_find_time_blocks(trace->scene->parser, (sp_slice){bytes, length});
     feed_block(trace, &blocks.items[0]);
     sp_sort_time_blocks(&blocks, sp_parser_units(trace->scene->parser).time);
     for (uint32_t i = 1; i < blocks.count; i++)

@@ -1,5 +1,6 @@
 #include "trace/arithmetic.h"
 
+#include "trace/characters.h"
 #include "trace/definition.h"
 #include "trace/number.h"
 
@@ -13,14 +14,19 @@ typedef struct reader {
 } reader;
 
 static double fail(reader *in, const char *fault) {
+    if (sp_is_dash(in->at, in->end))
+        fault = "has an en dash, or the like, for a minus sign; write -";
     in->fault = in->fault ? in->fault : fault;
     in->at = in->end;
     return 0;
 }
 
 static bool take(reader *in, char mark) {
-    while (in->at < in->end && g_ascii_isspace(*in->at))
-        in->at++;
+    in->at = sp_skip_spaces(in->at, in->end);
+    if (mark == '-' && sp_starts_with(in->at, in->end, SP_MINUS_SIGN)) {
+        in->at += strlen(SP_MINUS_SIGN);
+        return true;
+    }
     const bool there = in->at < in->end && *in->at == mark;
     in->at += there;
     return there;

@@ -1,5 +1,7 @@
 #include "trace/cursor.h"
 
+#include "trace/notation.h"
+
 // Whether a reason found here is at least as good as the one held.
 static bool is_furthest(sp_cursor *cursor) {
     sp_failure *failure = &cursor->failure;
@@ -141,10 +143,14 @@ void sp_explain_failure(sp_cursor *cursor, GString *message) {
     const sp_token *found = sp_peek(cursor);
     if (failure->keyword.length > 0)
         g_string_append_printf(message, "%.*s: ", SP_QUOTE(failure->keyword));
+    sp_slice written;
+    const char *notation = cursor->at > 0 ? sp_foreign_notation(cursor, &written) : NULL;
     if (found && found->kind == SP_TOKEN_UNCLOSED) {
         failure->code = SP_CODE_SYNTAX;
-        g_string_append_printf(message, "the quote that opens %.*s is never closed",
-                               SP_QUOTE(found->text));
+        g_string_append_printf(message, SP_NEVER_CLOSED, SP_QUOTE(found->text));
+    } else if (notation) {
+        failure->code = SP_CODE_BAD_ARGUMENT;
+        g_string_append_printf(message, "'%.*s' %s", SP_QUOTE(written), notation);
     } else if (failure->refused) {
         g_string_append(message, cursor->workspace->refusal->str);
     } else {

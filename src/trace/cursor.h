@@ -77,5 +77,7 @@ int sp_take_word(sp_cursor *cursor, const char *words);
 // Reads parameters into `values`, as far as they go.
 bool sp_read_signature(sp_cursor *cursor, const sp_parameter *parameters, sp_value *values);
 
+#define SP_NEVER_CLOSED "the quote that opens %.*s is never closed"
+
 // Appends the reason for the failure.
 void sp_explain_failure(sp_cursor *cursor, GString *message);

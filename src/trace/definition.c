@@ -77,7 +77,7 @@ uint32_t sp_definition_statement_length(const sp_definition *definition, uint32_
     for (int depth = 0; end < definition->tokens.count - 1; end++) {
         const uint8_t kind = definition->tokens.items[end].kind;
         depth += (kind == SP_TOKEN_OPEN) - (kind == SP_TOKEN_CLOSE);
-        if (kind == SP_TOKEN_SEMICOLON && depth == 0)
+        if ((kind == SP_TOKEN_SEMICOLON || kind == SP_TOKEN_UNCLOSED) && depth == 0)
             break;
     }
     return end - first;
@@ -125,6 +125,14 @@ static sp_definition *keep_definition(const sp_call *call) {
     return definition;
 }
 
+// The definition stands, so that its uses cost no more errors. They skip these statements.
+static void report_unclosed_quotes(const sp_call *call) {
+    for (const sp_token *token = call->tokens; token < call->tokens + call->token_count; token++)
+        if (token->kind == SP_TOKEN_UNCLOSED)
+            sp_parser_complain(call->parser, token, false, SP_ERROR, SP_CODE_SYNTAX,
+                               "DEFINE: " SP_NEVER_CLOSED, SP_QUOTE(token->text));
+}
+
 void sp_define(sp_call *call) {
     sp_parser *parser = call->parser;
     const sp_value *name = &call->args[0];
@@ -138,6 +146,7 @@ void sp_define(sp_call *call) {
         sp_reject(call, name, SP_CODE_NAME_IN_USE, "there is already a statement '%.*s'",
                   SP_QUOTE(name->text));
     } else {
+        report_unclosed_quotes(call);
         sp_definition *definition = keep_definition(call);
         sp_names_add(parser->keyword_names, definition->name, parser->keywords.count);
         *sp_push(&parser->keywords) = (sp_keyword){.definition = definition};

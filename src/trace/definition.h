@@ -34,7 +34,8 @@ void sp_definition_free(sp_definition *definition);
 // Runs the body, with the arguments that start at the cursor.
 void sp_definition_expand(const sp_definition *definition, sp_cursor *arguments);
 
-// How many tokens of the body, from `first`, make one statement.
+// How many tokens of the body, from `first`, make one statement. A ';' or an unclosed quote
+// ends it.
 uint32_t sp_definition_statement_length(const sp_definition *definition, uint32_t first);
 
 static inline bool sp_is_parameter_character(char c) {

@@ -178,7 +178,7 @@ static void run_body(expansion *use) {
     for (uint32_t first = definition->body;
          first < definition->tokens.count && !counts->abandoned && !use->parser->ended;) {
         const uint32_t length = sp_definition_statement_length(definition, first);
-        if (length > 0)
+        if (length > 0 && definition->tokens.items[first + length].kind != SP_TOKEN_UNCLOSED)
             run_statement(use, &definition->tokens.items[first], length);
         first += length + 1;
     }

@@ -1,7 +1,7 @@
 #include "trace/lexer.h"
 
-// A quote that has run over a line end for longer than this is taken never to close.
-enum { LONGEST_SPANNING_QUOTE = 64 * 1024 };
+#include "trace/characters.h"
+#include "trace/quote.h"
 
 enum { ENDS_WORD = 32, NEEDS_LOOK = 64 };
 
@@ -11,10 +11,9 @@ static const uint8_t in_word[256] = {
     ['\t' ... '\r'] = ENDS_WORD, [' '] = ENDS_WORD, [';'] = ENDS_WORD, [':'] = ENDS_WORD,
     ['('] = ENDS_WORD, [')'] = ENDS_WORD, ['['] = ENDS_WORD, [']'] = ENDS_WORD,
     ['{'] = ENDS_WORD, ['}'] = ENDS_WORD, ['"'] = ENDS_WORD, ['\''] = ENDS_WORD,
-    [0] = NEEDS_LOOK, ['$'] = NEEDS_LOOK, [0xEF] = NEEDS_LOOK,
+    [0] = NEEDS_LOOK, ['$'] = NEEDS_LOOK, [0x80 ... 0xFF] = NEEDS_LOOK,
     [','] = SP_TOKEN_COMMA,
-    [1 ... 8] = SP_TOKEN_FOREIGN, [14 ... 31] = SP_TOKEN_FOREIGN,
-    [0x7F ... 0xEE] = SP_TOKEN_FOREIGN, [0xF0 ... 0xFF] = SP_TOKEN_FOREIGN,
+    [1 ... 8] = SP_TOKEN_FOREIGN, [14 ... 31] = SP_TOKEN_FOREIGN, [0x7F] = SP_TOKEN_FOREIGN,
 };
 // clang-format on
 
@@ -24,10 +23,6 @@ static uint8_t meaning(const char *at) {
 
 static bool ends_a_line(const char *at) {
     return *at == '\r' || (*at == '\n' && at[-1] != '\r');
-}
-
-static bool is_byte_order_mark(const char *at, const char *end) {
-    return *at == '\xEF' && end - at >= 3 && at[1] == '\xBB' && at[2] == '\xBF';
 }
 
 static bool starts_comment(const char *at, const char *end) {
@@ -51,8 +46,8 @@ const char *sp_skip_blank(const char *at, const char *end) {
     while (at < end) {
         if (*at == ' ' || (*at >= '\t' && *at <= '\r'))
             at++;
-        else if (is_byte_order_mark(at, end))
-            at += 3;
+        else if (*at & 0x80 && sp_wide_space(at, end))
+            at += sp_wide_space(at, end);
         else if (starts_comment(at, end))
             at = line_end(at, end);
         else
@@ -71,8 +66,8 @@ static inline uint8_t skip_to_token(sp_lexer *lexer, bool statement_begins, bool
         } else if (*at >= '\t' && *at <= '\r') {
             lexer->line += ends_a_line(at);
             flags |= sp_is_line_end(*at++) ? SP_TOKEN_STARTS_LINE : 0;
-        } else if (is_byte_order_mark(at, lexer->end)) {
-            at += 3;
+        } else if (*at & 0x80 && sp_wide_space(at, lexer->end)) {
+            at += sp_wide_space(at, lexer->end);
         } else if (starts_comment(at, lexer->end) || (*at == '/' && statement_begins)) {
             const char *after = line_end(at, lexer->end);
             *stopped = after == lexer->end && !lexer->final;
@@ -115,8 +110,13 @@ static inline const char *word_end(const char *at, const char *end, uint8_t *fla
         while (meaning(at) == 0)
             at++;
 
-        if (meaning(at) == ENDS_WORD || at == end || is_byte_order_mark(at, end))
+        if (meaning(at) == ENDS_WORD || at == end)
             return at;
+        if (*at & 0x80) {
+            if (sp_wide_space(at, end) || sp_is_curly_double(at, end))
+                return at;
+            *flags |= sp_starts_with(at, end, SP_MINUS_SIGN) ? SP_TOKEN_RESPELT : 0;
+        }
         *flags |= meaning(at) == SP_TOKEN_COMMA ? SP_TOKEN_COMMA : SP_TOKEN_FOREIGN;
         at = *at == '$' ? after_dollar(at, end) : at + 1;
     }
@@ -144,55 +144,8 @@ static const char *vector_end(const char *at, const char *end) {
     return end;
 }
 
-static bool is_escape(const char *at) {
-    return at[0] == '\\' && (at[1] == '\\' || at[1] == '"' || at[1] == '\'');
-}
-
-// Text may span lines. But if the quote that would close it runs straight into a word, that one
-// opens some later text, and this one was never closed.
-static const char *quote_end(const sp_lexer *lexer, sp_token *token) {
-    const char *first_break = NULL;
-    const char *at = token->at + 1;
-    for (; at < lexer->end && *at != *token->at; at++) {
-        if (is_escape(at)) {
-            token->flags |= SP_TOKEN_ESCAPED;
-            at++;
-        } else if (!first_break && sp_is_line_end(*at)) {
-            first_break = at;
-        } else if (first_break && at - first_break > LONGEST_SPANNING_QUOTE) {
-            break;
-        }
-    }
-    if (lexer->end - at <= 1 && !lexer->final)
-        return lexer->end;
-    const bool closed = at < lexer->end && *at == *token->at;
-    if (closed && (!first_break || meaning(at + 1) == ENDS_WORD || at[1] == '.'))
-        return at + 1;
-    token->kind = SP_TOKEN_UNCLOSED;
-    return first_break ? first_break : lexer->end;
-}
-
-// A mark at the end of a word, as in can't, trucks' or 6", must not swallow the lines after it.
-static bool opens_quote(const char *at, const char *end) {
-    if (*at != '"' && *at != '\'')
-        return false;
-    if (!g_ascii_isalnum(at[-1]))
-        return true;
-    if (*at == '\'' && g_ascii_isalpha(at[-1]) && g_ascii_isalpha(at[1]))
-        return false;
-    const char *next = at + 1;
-    while (next < end && *next != *at && !sp_is_line_end(*next))
-        next++;
-    return !sp_is_line_end(*next);
-}
-
 static const char *mark_end(const sp_lexer *lexer, sp_token *token) {
     const char *at = token->at;
-    if (opens_quote(at, lexer->end)) {
-        token->kind = SP_TOKEN_QUOTED;
-        token->flags |= SP_TOKEN_FOREIGN;
-        return quote_end(lexer, token);
-    }
     switch (*at) {
     case '(':
     case '[': token->kind = SP_TOKEN_VECTOR; return vector_end(at, lexer->end);
@@ -200,9 +153,20 @@ static const char *mark_end(const sp_lexer *lexer, sp_token *token) {
     case ';': token->kind = SP_TOKEN_SEMICOLON; break;
     case '{': token->kind = SP_TOKEN_OPEN; break;
     case '}': token->kind = SP_TOKEN_CLOSE; break;
-    default: token->kind = SP_TOKEN_STRAY;
+    default: token->kind = SP_TOKEN_STRAY; return at + (*at & 0x80 ? 3 : 1);
     }
     return at + 1;
+}
+
+static void pass_marks(sp_lexer *lexer, sp_token *token, const char *end) {
+    token->width = (uint32_t)(end - token->at);
+    lexer->at = end;
+    lexer->line = token->line + sp_count_lines(sp_slice_between(token->at, end));
+}
+
+static inline bool starts_word(const char *at, const char *end) {
+    return meaning(at) != ENDS_WORD &&
+           (*at != '\xE2' || !(sp_is_curly_double(at, end) || sp_is_curly_single(at, end)));
 }
 
 static inline void read_token(sp_lexer *lexer, sp_token *token, uint8_t flags) {
@@ -211,16 +175,17 @@ static inline void read_token(sp_lexer *lexer, sp_token *token, uint8_t flags) {
     token->line = lexer->line;
     token->kind = SP_TOKEN_WORD;
     token->flags = flags;
-    const bool word = meaning(at) != ENDS_WORD;
-    lexer->at = word ? word_end(at, lexer->end, &token->flags) : mark_end(lexer, token);
-    token->text = sp_slice_between(at, lexer->at);
-    token->width = (uint32_t)token->text.length;
+    if (starts_word(at, lexer->end)) {
+        lexer->at = word_end(at, lexer->end, &token->flags);
+        token->text = sp_slice_between(at, lexer->at);
+        token->width = (uint32_t)token->text.length;
+    } else if (*at != '(' && sp_opens_quote(at, lexer->end)) {
+        pass_marks(lexer, token, sp_read_quote(lexer, token));
+    } else {
+        pass_marks(lexer, token, mark_end(lexer, token));
+        token->text = sp_slice_between(at, lexer->at);
+    }
     lexer->flags |= token->flags;
-    if (word)
-        return;
-    lexer->line += sp_count_lines(token->text);
-    if (token->kind == SP_TOKEN_QUOTED && token->text.length >= 2)
-        token->text = sp_slice_between(at + 1, lexer->at - 1);
 }
 
 // Only a DEFINE has a body, so a stray brace elsewhere does not swallow what follows.
@@ -232,28 +197,60 @@ static bool opens_body(const sp_tokens *tokens) {
     return false;
 }
 
-// Follows the nesting of braces, and says whether the last token ends the statement.
-static bool closes(sp_tokens *tokens, int *depth) {
-    sp_token *token = sp_last(tokens);
-    if (token->kind == SP_TOKEN_OPEN && (*depth > 0 || opens_body(tokens)))
-        ++*depth;
-    else if (token->kind == SP_TOKEN_CLOSE && *depth > 0)
-        return --*depth == 0;
-    else if (token->kind == SP_TOKEN_OPEN || token->kind == SP_TOKEN_CLOSE)
-        token->kind = SP_TOKEN_STRAY;
-    return token->kind == SP_TOKEN_UNCLOSED && *depth == 0;
+// Drops the tokens after the doubted quote, and goes back to read its later lines as statements.
+static void unclose_doubted(sp_lexer *lexer, sp_tokens *tokens) {
+    tokens->count = lexer->doubted;
+    lexer->doubted = 0;
+    pass_marks(lexer, sp_last(tokens), sp_leave_unclosed(lexer, sp_last(tokens)));
 }
 
-bool sp_lex(sp_lexer *lexer, sp_tokens *tokens) {
-    tokens->count = 0;
-    lexer->flags = 0;
+// Judges the doubted quote by the first `count` tokens, and says whether it stands.
+static bool settle_doubt(sp_lexer *lexer, sp_tokens *tokens, uint32_t count, bool whole) {
+    const sp_doubt doubt = {tokens->items, count, lexer->doubted - 1, whole, lexer->depth > 0};
+    const bool stands = lexer->judge(lexer->parser, &doubt);
+    if (stands)
+        lexer->doubted = 0;
+    else
+        unclose_doubted(lexer, tokens);
+    return stands;
+}
+
+// A quote is judged where its statement ends, or sooner if another quote is in doubt.
+static void follow_doubt(sp_lexer *lexer, sp_tokens *tokens) {
+    const uint8_t kind = sp_last(tokens)->kind;
+    const bool ends = kind == SP_TOKEN_SEMICOLON || kind == SP_TOKEN_CLOSE;
+    if (lexer->doubted && (ends || (kind == SP_TOKEN_OPEN && lexer->depth == 0)))
+        settle_doubt(lexer, tokens, tokens->count - 1, ends);
+    else if (lexer->doubted &&
+             (sp_parts_statements(sp_last(tokens)) || sp_last(tokens)->flags & SP_TOKEN_DOUBTFUL))
+        settle_doubt(lexer, tokens, tokens->count, false);
+    if (sp_last(tokens)->flags & SP_TOKEN_DOUBTFUL)
+        lexer->doubted = tokens->count;
+}
+
+// Follows braces and quotes, and says whether the last token ends the statement.
+static bool closes(sp_lexer *lexer, sp_tokens *tokens) {
+    sp_token *token = sp_last(tokens);
+    if (lexer->depth == 0 &&
+        (token->kind == SP_TOKEN_CLOSE || (token->kind == SP_TOKEN_OPEN && !opens_body(tokens))))
+        token->kind = SP_TOKEN_STRAY;
+    if (lexer->flags & SP_TOKEN_DOUBTFUL)
+        follow_doubt(lexer, tokens);
+    const uint8_t kind = sp_last(tokens)->kind;
+    lexer->depth += (kind == SP_TOKEN_OPEN) - (kind == SP_TOKEN_CLOSE);
+    return lexer->depth == 0 && (kind == SP_TOKEN_CLOSE || kind == SP_TOKEN_UNCLOSED);
+}
+
+// Reads tokens to the end of a statement, or returns false where the text stops.
+static inline bool read_tokens(sp_lexer *lexer, sp_tokens *tokens) {
     bool stopped = false;
-    bool begins = true;
-    for (int depth = 0;;) {
+    for (bool begins = true;;) {
         const uint8_t flags = skip_to_token(lexer, begins, &stopped);
         if (stopped)
-            break;
-        if (*lexer->at == ';' && depth == 0) {
+            return false;
+        if (*lexer->at == ';' && lexer->depth == 0) {
+            if (lexer->doubted && !settle_doubt(lexer, tokens, tokens->count, true))
+                return true;
             lexer->at++;
             if (tokens->count > 0)
                 return true;
@@ -261,24 +258,48 @@ bool sp_lex(sp_lexer *lexer, sp_tokens *tokens) {
         }
         sp_token *token = sp_push(tokens);
         read_token(lexer, token, flags);
-        if (token->kind != SP_TOKEN_WORD && closes(tokens, &depth))
+        begins = false;
+        if (token->kind == SP_TOKEN_WORD)
+            continue;
+        if (closes(lexer, tokens))
             return true;
-        begins = token->kind == SP_TOKEN_SEMICOLON || token->kind == SP_TOKEN_OPEN;
+        begins = sp_parts_statements(sp_last(tokens));
     }
-    if (tokens->count > 0) {
-        lexer->at = tokens->items[0].at;
-        lexer->line = tokens->items[0].line;
-    }
-    return false;
 }
 
-void sp_unescape(sp_token *token, GStringChunk *store) {
+bool sp_lex(sp_lexer *lexer, sp_tokens *tokens) {
+    tokens->count = 0;
+    lexer->flags = 0;
+    lexer->depth = 0;
+    lexer->doubted = 0;
+    while (!read_tokens(lexer, tokens)) {
+        if (!lexer->doubted || !lexer->final) {
+            if (tokens->count > 0) {
+                lexer->at = tokens->items[0].at;
+                lexer->line = tokens->items[0].line;
+            }
+            return false;
+        }
+        unclose_doubted(lexer, tokens);
+        if (lexer->depth == 0)
+            break;
+    }
+    return true;
+}
+
+void sp_respell(sp_token *token, GStringChunk *store) {
     char *copy = g_string_chunk_insert_len(store, token->text.text, (gssize)token->text.length);
+    const char *end = copy + token->text.length;
     size_t length = 0;
-    for (size_t i = 0; i < token->text.length; i++) {
-        i += is_escape(copy + i);
-        copy[length++] = copy[i];
+    for (const char *at = copy; at < end; at++) {
+        if (token->kind == SP_TOKEN_WORD && sp_starts_with(at, end, SP_MINUS_SIGN)) {
+            at += strlen(SP_MINUS_SIGN) - 1;
+            copy[length++] = '-';
+        } else {
+            at += token->kind == SP_TOKEN_QUOTED && sp_is_escape(at);
+            copy[length++] = *at;
+        }
     }
     token->text = (sp_slice){copy, length};
-    token->flags &= ~SP_TOKEN_ESCAPED;
+    token->flags &= ~SP_TOKEN_RESPELT;
 }

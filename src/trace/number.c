@@ -1,15 +1,48 @@
 #include "trace/number.h"
 
 #include "base/instant.h"
+#include "trace/characters.h"
 #include "trace/decimal.h"
 #include "trace/lexer.h"
 
-const char *sp_scan_number(sp_slice text, double *number) {
+enum { LONGEST_COPY = 512 };
+
+static inline const char *scan_ascii(sp_slice text, double *number) {
     const bool plus = text.length > 1 && text.text[0] == '+' && text.text[1] != '-';
     const char *from = text.text + plus;
     *number = NAN; // stays, if it is beyond a double
     const char *end = sp_decimal(from, sp_slice_end(text), number);
     return end > from ? end : NULL;
+}
+
+static size_t character_width(const char *at, const char *end) {
+    return sp_starts_with(at, end, SP_MINUS_SIGN) ? strlen(SP_MINUS_SIGN) : 1;
+}
+
+// Reads a copy that has '-' for each U+2212.
+static const char *scan_with_minus_signs(sp_slice text, double *number) {
+    char copy[LONGEST_COPY];
+    const char *end = sp_slice_end(text);
+    size_t length = 0;
+    for (const char *at = text.text; at < end && length < sizeof copy;
+         at += character_width(at, end))
+        copy[length++] = (char)(character_width(at, end) > 1 ? '-' : *at);
+    const char *stop = scan_ascii((sp_slice){copy, length}, number);
+    if (!stop)
+        return NULL;
+    const char *at = text.text;
+    for (const char *copied = copy; copied < stop; copied++)
+        at += character_width(at, end);
+    return at;
+}
+
+const char *sp_scan_number(sp_slice text, double *number) {
+    const char *stop = scan_ascii(text, number);
+    const char *end = sp_slice_end(text);
+    if (stop == end || (stop && sp_upper(*stop) != 'E'))
+        return stop;
+    const char *sign = stop ? stop + 1 : text.text;
+    return sp_starts_with(sign, end, SP_MINUS_SIGN) ? scan_with_minus_signs(text, number) : stop;
 }
 
 double sp_time_unit(sp_slice word) {

@@ -5,6 +5,7 @@
 #include "base/vector.h"
 
 // Reads a decimal, NaN or infinity from the front of the text. Returns where it ends, or NULL.
+// U+2212 is a minus.
 const char *sp_scan_number(sp_slice text, double *number);
 
 // The seconds in "s", "min", "h" or "d"; 0 for any other word.

@@ -1,7 +1,9 @@
 #include "trace/parser.h"
 
 #include "trace/definition.h"
+#include "trace/doubt.h"
 #include "trace/match.h"
+#include "trace/stray.h"
 
 static void add_row(sp_parser *parser, const sp_statement *row) {
     uint32_t number = sp_names_find(parser->keyword_names, sp_slice_of(row->keyword));
@@ -26,7 +28,7 @@ sp_parser *sp_parser_create(const sp_parser_setup *setup) {
     parser->scope.visible = UINT32_MAX;
     parser->stream = &parser->main;
     sp_stream_open(&parser->main, g_string_chunk_insert(parser->strings, setup->file),
-                   g_string_chunk_insert(parser->strings, setup->folder));
+                   g_string_chunk_insert(parser->strings, setup->folder), sp_quote_fits, parser);
     for (const sp_statement_group *const *group = setup->groups; *group; group++)
         for (size_t i = 0; i < (*group)->count; i++)
             add_row(parser, &(*group)->rows[i]);
@@ -181,16 +183,49 @@ static bool run_without_semicolon(sp_parser *parser, const sp_token *tokens, uin
     return true;
 }
 
+// A block of a sorted trace ends where a TIME starts a line, so its last statement is not cut
+// short.
+static bool run_end_of_block(sp_parser *parser, const sp_token *last, attempt *read) {
+    if (!parser->reordered || parser->stream != &parser->main ||
+        !sp_stream_ends_line(&parser->main))
+        return false;
+    sp_parser_complain(parser, last, true, SP_ERROR, SP_CODE_MISSING_SEMICOLON,
+                       "%.*s: expected ';' at the end of the line", SP_QUOTE(read->cursor.keyword));
+    execute(parser, read);
+    return true;
+}
+
 uint32_t sp_parser_run_unended(sp_parser *parser, const sp_token *tokens, uint32_t count) {
     attempt read;
     uint32_t done = 0;
-    while (!parser->ended && !fits(parser, tokens + done, count - done, &read)) {
+    while (done < count && !parser->ended) {
+        if (fits(parser, tokens + done, count - done, &read))
+            return run_end_of_block(parser, &tokens[count - 1], &read) ? count : done;
         const uint32_t cut = likely_end(parser, &read);
         if (!run_without_semicolon(parser, tokens + done, cut, &read))
             break;
         done += cut;
+        done += sp_skip_stray(parser, tokens + done, count - done);
     }
     return done;
+}
+
+// Where to go on after a statement that is wrong, no sooner than `from`.
+static uint32_t resumption(sp_parser *parser, const sp_token *tokens, uint32_t count,
+                           uint32_t from) {
+    uint32_t cut = MAX(from, 1);
+    while (cut < count && !sp_can_resume(parser, tokens + cut, count - cut))
+        cut++;
+    return cut;
+}
+
+uint32_t sp_statement_length(sp_parser *parser, const sp_token *tokens, uint32_t count) {
+    attempt read;
+    if (tokens[count - 1].line == tokens->line || fits_any_names(parser, tokens, count, &read))
+        return count;
+    const uint32_t cut = likely_end(parser, &read);
+    return cut > 0 && sp_has_form(parser, tokens, cut) ? cut
+                                                       : resumption(parser, tokens, count, cut);
 }
 
 // Deals with tokens that are not one good statement, and returns how many it has dealt with.
@@ -198,9 +233,7 @@ static uint32_t recover(sp_parser *parser, const sp_token *tokens, uint32_t coun
     uint32_t cut = likely_end(parser, read);
     if (run_without_semicolon(parser, tokens, cut, read))
         return cut;
-    cut = MAX(cut, 1);
-    while (cut < count && !sp_can_resume(parser, tokens + cut, count - cut))
-        cut++;
+    cut = resumption(parser, tokens, count, cut);
     (void)fits(parser, tokens, cut, read);
     report_failure(parser, &read->cursor);
     if (parser->scope.use)
@@ -211,7 +244,9 @@ static uint32_t recover(sp_parser *parser, const sp_token *tokens, uint32_t coun
 void sp_parser_run(sp_parser *parser, const sp_token *tokens, uint32_t count) {
     attempt read;
     while (!fits(parser, tokens, count, &read)) {
-        const uint32_t done = recover(parser, tokens, count, &read);
+        uint32_t done = recover(parser, tokens, count, &read);
+        if (!parser->scope.use && !parser->ended)
+            done += sp_skip_stray(parser, tokens + done, count - done);
         tokens += done;
         count -= done;
         if (count == 0 || parser->ended)

@@ -17,6 +17,9 @@ typedef struct sp_parser_setup {
     void (*run)(sp_call *call); // calls the row's handler, with whatever goes around that
     void (*report)(void *context, sp_diagnostic *diagnostic);
     void (*echo)(void *context, sp_slice text); // see sp_echo_handler; may be NULL
+    // Hears each file name that is read, with the folder of the file that its statement stands in,
+    // even if the statement then fails or is only checked for form. May be NULL.
+    void (*names_file)(void *context, const char *folder, sp_slice name);
     void *context;
 } sp_parser_setup;
 

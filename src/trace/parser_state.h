@@ -28,6 +28,9 @@ typedef struct sp_keyword {
     sp_definition *definition;
 } sp_keyword;
 
+// How the trace's first keyword was written.
+typedef enum sp_lettering { SP_LETTERING_UNKNOWN, SP_CAPITALS, SP_SMALL_LETTERS } sp_lettering;
+
 struct sp_parser {
     sp_parser_setup setup;
     sp_workspace workspace;
@@ -42,9 +45,9 @@ struct sp_parser {
     uint64_t errors;
     uint32_t files_included; // by the outermost INCLUDE
     bool any_read, past_header, ended, echo_lacks_file;
-    bool reordered;     // the main text comes in blocks, out of the order of its file
-    bool deaf;          // it has said why it reads no more
-    bool small_letters; // the first keyword was not in capitals
+    bool reordered; // the main text comes in blocks, out of the order of its file
+    bool deaf;      // it has said why it reads no more
+    sp_lettering lettering;
     bool said_encoding, said_stray;
     sp_rerun rerun;
 };
@@ -52,9 +55,15 @@ struct sp_parser {
 // Runs the tokens up to a ';'. They hold several statements if one lacks its own.
 void sp_parser_run(sp_parser *parser, const sp_token *tokens, uint32_t count);
 
-// Of the tokens that the input ends in, runs those that lack only a ';' before a later line.
-// Returns how many they were, which is never all.
+// Of the tokens that the input ends in, runs those that lack only a ';' before a later line, and
+// skips log lines. Returns how many it has dealt with.
 uint32_t sp_parser_run_unended(sp_parser *parser, const sp_token *tokens, uint32_t count);
+
+// How many of the tokens before a ';' the first statement would take, if its names were right.
+uint32_t sp_statement_length(sp_parser *parser, const sp_token *tokens, uint32_t count);
+
+// The folder of the file that the current statement stands in.
+const char *sp_parser_folder(const sp_parser *parser);
 
 // Whether the tokens start with a keyword, and whether they make one statement, whatever its names.
 bool sp_begins_statement(sp_parser *parser, const sp_token *tokens, uint32_t count);

@@ -1,6 +1,8 @@
 // Takes statements from a stream, and keeps from the parser what is not meant for it.
 #include "trace/stray.h"
 
+#include <stdio.h>
+
 // The end of the input is echoed unfinished, but only where nothing can follow and run into it.
 static void echo_unfinished(const sp_parser *parser, const sp_token *first) {
     const sp_parser_setup *setup = &parser->setup;
@@ -45,33 +47,29 @@ static void refuse_stray(sp_parser *parser, const sp_token *tokens, uint32_t cou
     }
 }
 
-// Whether the tokens stop at the end of a line, and not at a ';' or in the middle of a line.
-static bool lacks_end(const sp_stream *stream, sp_reading reading) {
-    const sp_token *last = sp_last(&stream->tokens);
-    if (reading != SP_READ_CUT_SHORT)
-        return last->kind == SP_TOKEN_UNCLOSED;
-    return sp_count_lines(sp_slice_between(last->at, stream->lexer.end)) > 0;
-}
-
-// Returns how many of the stream's tokens it has skipped.
-static uint32_t skip_stray_lines(sp_parser *parser, sp_reading reading) {
-    const sp_tokens *tokens = &parser->stream->tokens;
-    const bool unended = lacks_end(parser->stream, reading);
+uint32_t sp_skip_stray(sp_parser *parser, const sp_token *tokens, uint32_t count) {
     uint32_t done = 0;
-    while (done < tokens->count) {
-        const sp_token *rest = tokens->items + done;
-        const uint32_t stray = sp_count_stray(parser, rest, tokens->count - done, unended);
-        if (stray == 0)
-            break;
-        refuse_stray(parser, rest, stray);
-        done += stray;
-    }
+    for (uint32_t stray; (stray = sp_count_stray(parser, tokens + done, count - done)) > 0;
+         done += stray)
+        refuse_stray(parser, tokens + done, stray);
     return done;
 }
 
+static void refuse_compression(sp_parser *parser) {
+    const sp_stream *stream = parser->stream;
+    char message[200];
+    snprintf(message, sizeof message,
+             "this is compressed with %s, and a trace is plain text; unpack it, or pipe it: "
+             "%s FILE | siteplay -",
+             stream->compression->name, stream->compression->unpacker);
+    const sp_place start = {.file = stream->file, .line = 1, .column = 1};
+    sp_parser_report(parser, &start, SP_ERROR, SP_CODE_ENCODING, UINT32_MAX, message);
+    parser->deaf = stream == &parser->main;
+}
+
 static void run(sp_parser *parser, const sp_token *tokens, uint32_t count) {
-    if (!parser->any_read)
-        parser->small_letters = !sp_is_in_capitals(tokens->text);
+    if (parser->lettering == SP_LETTERING_UNKNOWN)
+        sp_note_lettering(parser, tokens, count);
     parser->any_read = true;
     const bool in_order = parser->stream == &parser->main && !parser->reordered;
     const sp_rerun_verdict verdict =
@@ -83,7 +81,9 @@ static void run(sp_parser *parser, const sp_token *tokens, uint32_t count) {
 
 static void take_statement(sp_parser *parser, sp_reading reading) {
     const sp_stream *stream = parser->stream;
-    const uint32_t stray = skip_stray_lines(parser, reading);
+    const uint32_t stray = sp_may_be_stray(stream, stream->tokens.items)
+                               ? sp_skip_stray(parser, stream->tokens.items, stream->tokens.count)
+                               : 0;
     const sp_token *first = stream->tokens.items + stray;
     const uint32_t count = stream->tokens.count - stray;
     if (count == 0 || parser->deaf)
@@ -93,7 +93,10 @@ static void take_statement(sp_parser *parser, sp_reading reading) {
     if (foreign) {
         refuse_encoding(parser, foreign);
     } else if (reading == SP_READ_CUT_SHORT) {
-        first += sp_parser_run_unended(parser, first, count);
+        const uint32_t done = sp_parser_run_unended(parser, first, count);
+        if (done == count)
+            return;
+        first += done;
         echo_unfinished(parser, first);
         sp_parser_complain(parser, first, false, SP_ERROR, SP_CODE_CUT_SHORT,
                            "%.*s: the input ends inside this statement, before its ';'",
@@ -105,7 +108,9 @@ static void take_statement(sp_parser *parser, sp_reading reading) {
 
 static void take(sp_parser *parser, sp_reading reading) {
     const sp_token *first = parser->stream->tokens.items;
-    if (parser->ended) {
+    if (reading == SP_READ_COMPRESSED) {
+        refuse_compression(parser);
+    } else if (parser->ended) {
         sp_parser_complain(parser, first, false, SP_WARNING, SP_CODE_OUT_OF_ORDER,
                            "this comes after END, so it and the rest are ignored; a second "
                            "replication needs a file or pipe of its own");

@@ -105,9 +105,12 @@ void sp_call_place(const sp_call *call, sp_place *place) {
     find_place(call->parser, call->tokens, false, place);
 }
 
-const char *sp_call_folder(const sp_call *call) {
-    const sp_parser *parser = call->parser;
+const char *sp_parser_folder(const sp_parser *parser) {
     return parser->scope.use ? parser->scope.use->folder : parser->stream->folder;
+}
+
+const char *sp_call_folder(const sp_call *call) {
+    return sp_parser_folder(call->parser);
 }
 
 void sp_call_write(const sp_call *call, GString *out) {

@@ -1,56 +1,90 @@
 #include "trace/sort.h"
 
 #include "trace/number.h"
-#include "trace/stream.h"
+#include "trace/stray.h"
 
 enum { PIECE = 1 << 16 };
 
-// A last line that is a TIME is one, whatever log line or statement with no ';' runs into it.
-static uint32_t tokens_before_time(const sp_tokens *tokens) {
-    const uint32_t first = MAX(tokens->count, 2) - 2;
-    const sp_token *word = &tokens->items[first];
-    return word->flags & SP_TOKEN_STARTS_LINE && word->kind == SP_TOKEN_WORD &&
-                   sp_slice_is(word->text, "TIME")
-               ? first
-               : 0;
-}
-
-static void note_statement(sp_stream *stream, sp_slice text, sp_time_blocks *blocks) {
-    const sp_token *tokens = stream->tokens.items + tokens_before_time(&stream->tokens);
-    double time = 0;
-    const bool ends = stream->tokens.count == 1 && sp_slice_is(tokens[0].text, "END");
-    const bool times = stream->tokens.count >= 2 && sp_slice_is(tokens[0].text, "TIME") &&
-                       tokens[1].kind == SP_TOKEN_WORD && sp_scan_time(tokens[1].text, 1, &time) &&
-                       isfinite(time);
-    if ((!ends && !times) || sp_last(blocks)->time == INFINITY)
+// The block starts at `first`, which is the statement's keyword or a log line above it.
+static void start_block(sp_stream *stream, sp_slice text, const sp_token *first,
+                        const sp_token *time, sp_time_blocks *blocks) {
+    if (sp_last(blocks)->time == INFINITY)
         return;
     sp_place place;
-    sp_stream_place(stream, tokens, false, &place);
-    const char *start = text.text + sp_stream_offset(stream, tokens);
+    sp_stream_place(stream, first, false, &place);
+    const char *start = text.text + sp_stream_offset(stream, first);
     sp_last(blocks)->text = sp_slice_between(sp_last(blocks)->text.text, start);
-    *sp_push(blocks) =
-        (sp_time_block){.text = sp_slice_between(start, sp_slice_end(text)),
-                        .line = place.line,
-                        .column = place.column,
-                        .written = {times ? start + (tokens[1].at - tokens[0].at) : "",
-                                    times ? tokens[1].width : 0},
-                        .time = ends ? INFINITY : 0};
+    *sp_push(blocks) = (sp_time_block){
+        .text = sp_slice_between(start, sp_slice_end(text)),
+        .line = place.line,
+        .column = place.column,
+        .written = time ? (sp_slice){start + (time->at - first->at), time->width} : sp_slice_of(""),
+        .time = time ? 0 : INFINITY};
 }
 
-sp_time_blocks sp_find_time_blocks(sp_slice text) {
+static bool is_time(const sp_token *tokens, uint32_t count) {
+    double time = 0;
+    return count == 2 && sp_slice_is(tokens[0].text, "TIME") && tokens[1].kind == SP_TOKEN_WORD &&
+           sp_scan_time(tokens[1].text, 1, &time) && isfinite(time);
+}
+
+// The tokens before one ';' may hold log lines, and statements that lack their own.
+static void note_statements(sp_parser *scout, sp_slice text, sp_time_blocks *blocks) {
+    const sp_token *tokens = scout->main.tokens.items;
+    const sp_token *end = tokens + scout->main.tokens.count;
+    while (tokens < end) {
+        const sp_token *first = tokens;
+        tokens += sp_skip_stray(scout, tokens, (uint32_t)(end - tokens));
+        if (tokens == end)
+            return;
+        const uint32_t count = sp_statement_length(scout, tokens, (uint32_t)(end - tokens));
+        if (scout->lettering == SP_LETTERING_UNKNOWN)
+            sp_note_lettering(scout, tokens, count);
+        if (is_time(tokens, count))
+            start_block(&scout->main, text, first, &tokens[1], blocks);
+        else if (count == 1 && sp_slice_is(tokens->text, "END"))
+            start_block(&scout->main, text, first, NULL, blocks);
+        else if (sp_slice_is(tokens->text, "DEFINE") || sp_slice_is(tokens->text, "INCLUDE"))
+            sp_parser_run(scout, tokens, count);
+        tokens += count;
+    }
+}
+
+static void run_only_text_statements(sp_call *call) {
+    if (call->row->flags & SP_NEUTRAL)
+        call->row->run(call);
+}
+
+static void ignore_diagnostic(void *context, sp_diagnostic *diagnostic) {
+    (void)context;
+    (void)diagnostic;
+}
+
+// A parser that learns the trace's definitions, changes no scene, and says nothing.
+static sp_parser *create_scout(const sp_parser *parser) {
+    return sp_parser_create(&(sp_parser_setup){.groups = parser->setup.groups,
+                                               .file = parser->main.file,
+                                               .folder = parser->main.folder,
+                                               .confined = parser->setup.confined,
+                                               .scene = parser->setup.scene,
+                                               .run = run_only_text_statements,
+                                               .report = ignore_diagnostic});
+}
+
+sp_time_blocks sp_find_time_blocks(const sp_parser *parser, sp_slice text) {
     sp_time_blocks blocks = {0};
     *sp_push(&blocks) = (sp_time_block){.text = text, .line = 1, .column = 1};
-    sp_stream stream;
-    sp_stream_open(&stream, "", "");
-    for (size_t at = 0; at < text.length; at += PIECE) {
-        sp_stream_add(&stream, (sp_slice){text.text + at, MIN(PIECE, text.length - at)});
+    sp_parser *scout = create_scout(parser);
+    sp_stream *stream = &scout->main;
+    for (size_t at = 0; at < text.length && !stream->compression; at += PIECE) {
+        sp_stream_add(stream, (sp_slice){text.text + at, MIN(PIECE, text.length - at)});
         if (at + PIECE >= text.length)
-            sp_stream_end(&stream);
-        for (sp_reading reading; (reading = sp_stream_next(&stream)) != SP_READ_NOTHING;)
+            sp_stream_end(stream);
+        for (sp_reading reading; (reading = sp_stream_next(stream)) != SP_READ_NOTHING;)
             if (reading == SP_READ_STATEMENT)
-                note_statement(&stream, text, &blocks);
+                note_statements(scout, text, &blocks);
     }
-    sp_stream_close(&stream);
+    sp_parser_destroy(scout);
     return blocks;
 }
 

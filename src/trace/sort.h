@@ -1,8 +1,7 @@
 // Cuts a text into its TIME blocks, for logs that were written one object at a time.
 #pragma once
 
-#include "base/array.h"
-#include "base/slice.h"
+#include "trace/parser.h"
 
 typedef struct sp_time_block {
     sp_slice text;
@@ -14,8 +13,8 @@ typedef struct sp_time_block {
 
 typedef SP_ARRAY(sp_time_block) sp_time_blocks;
 
-// The first block is what comes before any TIME.
-sp_time_blocks sp_find_time_blocks(sp_slice text);
+// The first block is what comes before any TIME. The text is read as `parser` will read it.
+sp_time_blocks sp_find_time_blocks(const sp_parser *parser, sp_slice text);
 
 // Orders all but the first, stably. A bare time counts `unit` seconds.
 void sp_sort_time_blocks(sp_time_blocks *blocks, double unit);

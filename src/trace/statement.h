@@ -8,7 +8,6 @@
 #include "trace/stream.h"
 
 typedef struct sp_scene sp_scene; // passed through to types and handlers, and never looked into
-typedef struct sp_parser sp_parser;
 typedef struct sp_cursor sp_cursor;
 typedef struct sp_type sp_type;
 typedef struct sp_call sp_call;

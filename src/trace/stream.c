@@ -15,22 +15,25 @@ static void point_lexer(sp_stream *stream, size_t offset) {
     stream->lexer.end = stream->text->str + stream->text->len;
 }
 
-void sp_stream_open(sp_stream *stream, const char *file, const char *folder) {
+void sp_stream_open(sp_stream *stream, const char *file, const char *folder, sp_quote_judge *judge,
+                    sp_parser *parser) {
     *stream = (sp_stream){.file = file, .folder = folder, .text = g_string_new(NULL)};
-    stream->unescaped = g_string_chunk_new(256);
+    stream->lexer = (sp_lexer){.judge = judge, .parser = parser};
+    stream->respelt = g_string_chunk_new(256);
     sp_stream_jump(stream, 1, 1);
 }
 
 void sp_stream_close(sp_stream *stream) {
     g_string_free(stream->text, TRUE);
-    g_string_chunk_free(stream->unescaped);
+    g_string_chunk_free(stream->respelt);
     sp_release(&stream->tokens);
 }
 
 // The text starts with a byte that is not input, since the lexer looks one back.
 void sp_stream_jump(sp_stream *stream, uint32_t line, uint64_t column) {
     g_string_assign(stream->text, " ");
-    stream->lexer = (sp_lexer){.line = line};
+    stream->lexer.line = line;
+    stream->lexer.final = false;
     stream->first_column = stream->counted_column = column;
     stream->counted = 1;
     point_lexer(stream, 1);
@@ -109,16 +112,28 @@ static void shorten_comment(sp_stream *stream) {
     point_lexer(stream, unread);
 }
 
-static void unescape_all(sp_stream *stream) {
-    g_string_chunk_clear(stream->unescaped);
+static void respell_all(sp_stream *stream) {
+    g_string_chunk_clear(stream->respelt);
     sp_each(token, &stream->tokens) {
-        if (token->kind == SP_TOKEN_QUOTED && token->flags & SP_TOKEN_ESCAPED)
-            sp_unescape(token, stream->unescaped);
+        if (token->flags & SP_TOKEN_RESPELT)
+            sp_respell(token, stream->respelt);
     }
+}
+
+// Says whether the start of the text has just shown a compressed file.
+static bool finds_compression(sp_stream *stream) {
+    const sp_slice start = {stream->text->str + 1, stream->text->len - 1};
+    stream->compression = sp_find_compression(start);
+    stream->is_text = !stream->compression && start.length >= SP_LONGEST_SIGNATURE;
+    return stream->compression != NULL;
 }
 
 sp_reading sp_stream_next(sp_stream *stream) {
     sp_lexer *lexer = &stream->lexer;
+    if (!stream->is_text && stream->compression)
+        return SP_READ_NOTHING;
+    if (!stream->is_text && finds_compression(stream))
+        return SP_READ_COMPRESSED;
     if (stream->skipping)
         skip_to_semicolon(stream);
     if (stream->hopeless)
@@ -132,12 +147,18 @@ sp_reading sp_stream_next(sp_stream *stream) {
         return refuse_long_statement(stream);
     if (!whole && !lexer->final)
         return SP_READ_NOTHING;
-    if (lexer->flags & SP_TOKEN_ESCAPED)
-        unescape_all(stream);
+    if (lexer->flags & SP_TOKEN_RESPELT)
+        respell_all(stream);
+    stream->cut_short = !whole;
     if (whole)
         return SP_READ_STATEMENT;
     lexer->at = lexer->end;
     return SP_READ_CUT_SHORT;
+}
+
+bool sp_stream_ends_line(const sp_stream *stream) {
+    return stream->cut_short &&
+           sp_count_lines(sp_slice_between(sp_last(&stream->tokens)->at, stream->lexer.end)) > 0;
 }
 
 uint64_t sp_stream_offset(const sp_stream *stream, const sp_token *token) {

@@ -1,6 +1,7 @@
 // One stream of text: takes bytes cut anywhere, gives whole statements, and says where a token is.
 #pragma once
 
+#include "trace/compression.h"
 #include "trace/lexer.h"
 
 enum { SP_LONGEST_STATEMENT = 16 << 20, SP_EXCERPT_REACH = 100 };
@@ -15,10 +16,11 @@ typedef struct sp_place {
 } sp_place;
 
 typedef enum sp_reading {
-    SP_READ_NOTHING,   // it needs more text, or has given all
-    SP_READ_STATEMENT, // in `tokens`
-    SP_READ_TOO_LONG,  // `tokens` holds its start; the rest will be passed over
-    SP_READ_CUT_SHORT, // the input ended inside the statement in `tokens`
+    SP_READ_NOTHING,    // it needs more text, or has given all
+    SP_READ_STATEMENT,  // in `tokens`
+    SP_READ_TOO_LONG,   // `tokens` holds its start; the rest will be passed over
+    SP_READ_CUT_SHORT,  // the input ended inside the statement in `tokens`
+    SP_READ_COMPRESSED, // the input is no text, and gives nothing more
 } sp_reading;
 
 typedef struct sp_stream {
@@ -26,17 +28,21 @@ typedef struct sp_stream {
     sp_tokens tokens;
     GString *text; // what is unread, after enough of the past for an excerpt
     sp_lexer lexer;
-    GStringChunk *unescaped;
+    GStringChunk *respelt;
     uint64_t dropped; // bytes gone from the front of `text`
     bool skipping;    // the tail of a statement that was too long
     bool hopeless;    // nothing new could end the statement that is waiting
+    bool cut_short;   // the input ended inside `tokens`
+    bool is_text;     // enough has come to rule out compression
+    const sp_compression *compression;
     uint64_t first_column;
     size_t counted; // an offset whose column is known, to save recounting a long line
     uint64_t counted_column;
 } sp_stream;
 
 // The names must outlive every place that it gives.
-void sp_stream_open(sp_stream *stream, const char *file, const char *folder);
+void sp_stream_open(sp_stream *stream, const char *file, const char *folder, sp_quote_judge *judge,
+                    sp_parser *parser);
 void sp_stream_close(sp_stream *stream);
 
 void sp_stream_add(sp_stream *stream, sp_slice bytes);
@@ -47,6 +53,9 @@ void sp_stream_jump(sp_stream *stream, uint32_t line, uint64_t column);
 
 // The tokens last until the next call on the stream.
 sp_reading sp_stream_next(sp_stream *stream);
+
+// Whether the input ended inside the last tokens, after the end of their last line.
+bool sp_stream_ends_line(const sp_stream *stream);
 
 // How many bytes of input come before this token.
 uint64_t sp_stream_offset(const sp_stream *stream, const sp_token *token);

@@ -1,5 +1,6 @@
 // The statements about text itself.
 #include "trace/definition.h"
+#include "trace/doubt.h"
 #include "trace/number.h"
 #include "trace/types.h"
 
@@ -33,7 +34,8 @@ static void end(sp_call *call) {
 static int read_stream(sp_parser *parser, FILE *file) {
     char *bytes = g_malloc(READ_SIZE);
     size_t length = 0;
-    while (!parser->deaf && (length = fread(bytes, 1, READ_SIZE, file)) > 0) {
+    while (!parser->deaf && !parser->stream->compression &&
+           (length = fread(bytes, 1, READ_SIZE, file)) > 0) {
         sp_stream_add(parser->stream, (sp_slice){bytes, length});
         sp_parser_drain(parser);
     }
@@ -52,7 +54,7 @@ static int read_file(sp_parser *parser, const char *path) {
     char *folder = g_path_get_dirname(path);
     sp_stream stream;
     sp_stream_open(&stream, g_string_chunk_insert_const(parser->strings, path),
-                   g_string_chunk_insert_const(parser->strings, folder));
+                   g_string_chunk_insert_const(parser->strings, folder), sp_quote_fits, parser);
     g_free(folder);
     sp_stream *outer = parser->stream;
     parser->stream = &stream;

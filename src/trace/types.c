@@ -2,7 +2,9 @@
 
 #include "base/instant.h"
 #include "trace/colors.h"
+#include "trace/notation.h"
 #include "trace/number.h"
+#include "trace/parser_state.h"
 
 #include <float.h>
 
@@ -14,6 +16,10 @@ static bool has_decimal_comma(sp_slice text) {
 
 static bool refuse_as_number(sp_cursor *cursor, const sp_type *type) {
     const sp_token *token = sp_peek_kind(cursor, SP_TOKEN_WORD);
+    sp_slice written;
+    const char *notation = token ? sp_foreign_notation(cursor, &written) : NULL;
+    if (notation)
+        return sp_refuse(cursor, SP_CODE_BAD_ARGUMENT, "'%.*s' %s", SP_QUOTE(written), notation);
     if (!token || !has_decimal_comma(token->text))
         return sp_expect(cursor, type->description);
     return sp_refuse(cursor, SP_CODE_DECIMAL_COMMA,
@@ -171,7 +177,7 @@ static bool read_text(sp_cursor *cursor, const sp_type *type, sp_value *value) {
 }
 
 // A bare file name may hold colons, where the lexer has cut it.
-static bool read_file(sp_cursor *cursor, const sp_type *type, sp_value *value) {
+static bool read_file_name(sp_cursor *cursor, const sp_type *type, sp_value *value) {
     const sp_token *token = sp_peek_kind(cursor, SP_TOKEN_WORD);
     if (!token)
         return read_text(cursor, type, value);
@@ -184,6 +190,15 @@ static bool read_file(sp_cursor *cursor, const sp_type *type, sp_value *value) {
              (token->kind == SP_TOKEN_WORD || token->kind == SP_TOKEN_COLON));
     g_strdelimit(name->str, "\\", '/');
     value->text = (sp_slice){name->str, name->len};
+    return true;
+}
+
+static bool read_file(sp_cursor *cursor, const sp_type *type, sp_value *value) {
+    if (!read_file_name(cursor, type, value))
+        return false;
+    const sp_parser_setup *setup = &cursor->parser->setup;
+    if (setup->names_file)
+        setup->names_file(setup->context, sp_parser_folder(cursor->parser), value->text);
     return true;
 }
 

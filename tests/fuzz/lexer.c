@@ -26,6 +26,8 @@ static void note_token(GString *log, sp_stream *stream, const sp_token *token) {
 static void note_statements(GString *log, sp_stream *stream) {
     for (sp_reading reading; (reading = sp_stream_next(stream)) != SP_READ_NOTHING;) {
         note(log, reading);
+        if (reading == SP_READ_COMPRESSED)
+            return;
         note(log, sp_stream_offset(stream, stream->tokens.items));
         sp_each(token, &stream->tokens) {
             note_token(log, stream, token);
@@ -33,10 +35,16 @@ static void note_statements(GString *log, sp_stream *stream) {
     }
 }
 
+// Stands in for the parser's judgement of a quote, with either answer.
+static bool judge_by_count(sp_parser *parser, const sp_doubt *doubt) {
+    (void)parser;
+    return doubt->count % 2 == 0;
+}
+
 static GString *read_in_pieces(sp_slice text, size_t piece) {
     GString *log = g_string_new(NULL);
     sp_stream stream;
-    sp_stream_open(&stream, "", "");
+    sp_stream_open(&stream, "", "", judge_by_count, NULL);
     for (size_t at = 0; at < text.length; at += piece) {
         sp_stream_add(&stream, (sp_slice){text.text + at, MIN(piece, text.length - at)});
         note_statements(log, &stream);

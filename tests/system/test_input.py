@@ -1,4 +1,10 @@
 """Files as people have them."""
+import bz2
+import gzip
+import io
+import lzma
+import zipfile
+
 from harness import Case
 
 TRACE = """CLASS Plate "{model}" SCALE 1.5; # a comment
@@ -37,3 +43,20 @@ class Files(Case):
             self.assertRegex(said, rf"\Asiteplay: {name} is a model, not a trace.*CLASS.*\n\Z")
         said = self.siteplay("check", "-", stdin=PLATE * 99, status=1).stderr
         self.assertEqual(said.count("error:"), 1)
+
+    def test_a_compressed_trace_gets_one_message(self):
+        text = "".join(f"TIME {i * i}; MARK 'm{i}';\n" for i in range(999)).encode()
+        archive = io.BytesIO()
+        with zipfile.ZipFile(archive, "w") as writer:
+            writer.writestr("run.vtf", text)
+        # A Zstandard frame of one raw block, from RFC 8878.
+        zstd = b"\x28\xb5\x2f\xfd\x00\x58" + (len(text) << 3 | 1).to_bytes(3, "little") + text
+        self.write("outer.vtf", "INCLUDE packed; CLASS C box; CREATE A C;")
+        for name, packed in {"gzip": gzip.compress(text), "zip": archive.getvalue(), "zstd": zstd,
+                             "xz": lzma.compress(text), "bzip2": bz2.compress(text)}.items():
+            (self.folder / "packed").write_bytes(packed)
+            for words in (["packed"], ["-"], ["packed", "--sort"], ["outer.vtf"]):
+                said = self.siteplay("check", *words, stdin=packed, status=1).stderr
+                self.assertEqual(said.count("error:"), 1)
+                self.assertIn(f":1:1: error: this is compressed with {name},", said)
+        self.assertIn('"A"', self.siteplay("state", "outer.vtf", "--at", 0, status=1).stdout)

@@ -1,4 +1,5 @@
 // What gets into a trace by accident: a model's log, other encodings, and a second replication.
+#include "engine/language.h"
 #include "support/replay.h"
 
 #define SETUP "CLASS C box; CREATE A C; PATH P (0,0,0) (100,0,0);\n"
@@ -24,6 +25,11 @@ static const char *const log_lines[] = {
     "he said \"wait",
     "Time 12.5: truck 3 arrives",
     "End of the run",
+    "Time 500",
+    "Stop A",
+    "End",
+    "hide A\nTime 500\nStop\nend",
+    "Move A",
     "\x1B[32mdone\x1B[0m",
     "12.5",
     "-----",
@@ -42,9 +48,43 @@ TEST(log_lines_cost_one_message_and_no_statement) {
     }
 }
 
+TEST(a_log_line_that_could_be_a_statement_is_never_run) {
+    static const struct {
+        const char *text;
+        uint32_t errors;
+    } traces[] = {
+        {"Time 500\nEnd\n" SETUP "TIME 0; MOVE A P 10;", 1},
+        {"Time 500\nEnd\nTIME 0;" SETUP "MOVE A P 10;", 1},
+        {SETUP "TIME 0; MOVE A P 10;\nTime 500\nTIME 1; MARK a;\nTIME 2;", 1},
+        {SETUP "TIME 0; MOVE A P 10;\nStop A\nTime 500", 1},
+        {SETUP "TIME 0; MOVE A P 10;\nStop\nEND;", 1},
+        {SETUP "TIME 0; MOVE A P 10\nStop A\nTIME 1;", 2},
+        {SETUP "TIME 0; MOVE A P 10\nStop A\nEnd\n", 2},
+        {SETUP "TIME 0; MOVE A P 10; MOVE A\nStop A\nTIME 1;", 2},
+        {SETUP "TIME 0; MOVE A P 10;\nStop A\n  MOVE A P x;", 2},
+        {"LoadAddOn x;" SETUP "TIME 0; MOVE A P 10;\nStop A\nEnd\nTIME 1;", 1},
+        {"class C box\ncreate A C; path P (0,0,0) (100,0,0);\ntime 0\nmove A P 10\ntime 1;", 3},
+    };
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(traces); i++) {
+        const char *text = traces[i / 2].text;
+        g_autoptr(replay) run = i % 2 ? replay_open((sp_trace_options){0}) : replay_bytewise(text);
+        if (i % 2)
+            sp_trace_feed_sorted(run->trace, text, strlen(text));
+        assert_int_equal(run->diagnostics.count, traces[i / 2].errors);
+        assert_near(object_at(run, 5, "A")->position[0], 50, 1e-9);
+        assert_near(sp_trace_progress(run->trace).end, 10, 0);
+    }
+}
+
+TEST(a_statement_of_several_lines_is_no_log_line) {
+    g_autoptr(replay) run =
+        replay_of(SETUP "Class D box\nUP Z;\nMove A\nP 10;\nTime\n5;\nStop\nA;");
+    assert_near(object_at(run, 9, "A")->position[0], 50, 1e-9);
+}
+
 TEST(a_wrong_statement_is_never_taken_for_a_log_line) {
     static const char *const wrong[] = {"MOEV A P 5;", "MOEV A P 5",   "MOVE A P x;",
-                                        "MOVE A P",    "Move A P 5",   "A.Move P",
+                                        "MOVE A P",    "MOVE A P 5",   "A.Move P",
                                         "frobnicate;", "Move A\n P x;"};
     for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++) {
         g_autofree char *text = g_strdup_printf(SETUP "a log line\nMARK a;\n%s\nMARK b;", wrong[i]);
@@ -109,6 +149,8 @@ TEST(one_repeated_statement_is_only_a_slip) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(log_lines_cost_one_message_and_no_statement),
+        cmocka_unit_test(a_log_line_that_could_be_a_statement_is_never_run),
+        cmocka_unit_test(a_statement_of_several_lines_is_no_log_line),
         cmocka_unit_test(a_wrong_statement_is_never_taken_for_a_log_line),
         cmocka_unit_test(another_encoding_costs_one_message),
         cmocka_unit_test(a_second_replication_is_named_once_and_left_out),

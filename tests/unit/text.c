@@ -1,12 +1,21 @@
 // The text of a trace, and what is said about bad text.
 #include "engine/language.h"
 #include "support/replay.h"
+#include "trace/parser.h"
 
 #include <glib/gstdio.h>
 
 #define SETUP "CLASS C box; CREATE A C; CREATE B C; PATH P (0,0,0) (100,0,0); FUZZYOBJECT F;\n"
 
 static const sp_trace_options usual = {0};
+
+static replay *replay_bytewise(const char *text) {
+    replay *run = replay_open(usual);
+    for (; *text; text++)
+        sp_trace_feed(run->trace, text, 1);
+    sp_trace_finish(run->trace);
+    return run;
+}
 
 TEST(every_way_of_writing_reads_alike) {
     static const char *const ways[] = {
@@ -16,10 +25,16 @@ TEST(every_way_of_writing_reads_alike) {
         "A.Place AT(1, # east\n2,3);",
         "\"A\".PLACE AT (1,2,3)\xEF\xBB\xBF;",
         "DEFINE PUT o y=2 { $o.place at (1,$y,${(y + 4) / 2}) } put A;",
+        "PLACE\u00A0A\u2003AT\u3000(\u202F1,\u20092\u200B,\u20603)\xC2\x85\u2028\u1680\u205F;",
+        "PLACE “A” AT „(1,\u00A020e−1,3)“;",
+        "PLACE ‘A’ AT “(1,2,3)\";",
+        "“A”.PLACE AT (1,2,300E−2);",
+        "DEFINE PUT y=−2 { PLACE A AT (${−1\u00A0−\u00A0y},${−y},3) } PUT;",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
         g_autofree char *text = g_strconcat(SETUP, ways[i], NULL);
-        g_autoptr(replay) run = replay_of(text);
+        g_autoptr(replay) run = replay_bytewise(text);
+        assert_int_equal(run->diagnostics.count, 0);
         assert_near3(object_at(run, 0, "A")->position, 1, 2, 3, 0);
     }
 }
@@ -34,6 +49,117 @@ TEST(names_keep_every_character) {
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         assert_true(exists_at(run, 0, names[i]));
     assert_string_equal(object_at(run, 0, "x; y.left")->label, "x; y costs $5");
+}
+
+TEST(typographic_characters_count_only_outside_quoted_text) {
+    static const char *const labels[][2] = {{"\"“a”\u00A0−1 ‘b’\"", "“a”\u00A0−1 ‘b’"},
+                                            {"O’Brien", "O’Brien"},
+                                            {"‘O’Brien’", "O’Brien"},
+                                            {"“it’s\u00A0−1”", "it’s\u00A0−1"},
+                                            {"T−1\u200B", "T-1"},
+                                            {"“a;\nb”\u00A0", "a;\nb"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
+        g_autofree char *text =
+            g_strconcat(SETUP "LABEL A ", labels[i][0], ";PLACE A AT '(−5,0,0)';", NULL);
+        g_autoptr(replay) run = replay_bytewise(text);
+        assert_int_equal(run->diagnostics.count, 0);
+        assert_string_equal(object_at(run, 0, "A")->label, labels[i][1]);
+        assert_near3(object_at(run, 0, "A")->position, -5, 0, 0, 0);
+    }
+}
+
+// Returns the text read byte by byte, whole or sorted.
+static replay *replay_by_route(int route, const char *text) {
+    if (route < 2)
+        return route == 0 ? replay_bytewise(text) : replay_with(usual, text);
+    replay *run = replay_open(usual);
+    sp_trace_feed_sorted(run->trace, text, strlen(text));
+    return run;
+}
+
+TEST(an_unclosed_quote_is_blamed_on_its_line_whatever_quote_comes_next) {
+    static const char *const opens[] = {
+        "LABEL A \"open;", "LABEL A \"open", "LABEL A “open;",
+        "DEFINE D t { LABEL $t \"open; } D A;",
+        "DEFINE D t d { AFTER $d LABEL $t \"open;\nSHOW $t; }\nD A 1;"};
+    static const char *const nexts[] = {"",
+                                        "MARK \"\";",
+                                        "MARK \" x\";",
+                                        "MARK \" x \";",
+                                        "MARK \"(a)\";",
+                                        "MARK \"{a}\";",
+                                        "MARK \"x\";",
+                                        "MARK \".5\";",
+                                        "# a 6\" pipe",
+                                        "# 6\"",
+                                        "# 6\"\nMARK a;",
+                                        "MARK \"\nb\";",
+                                        "DEFINE E a=\" x\" { MARK \" $a\"; }"};
+    for (size_t i = 0; i < 3 * G_N_ELEMENTS(opens) * G_N_ELEMENTS(nexts); i++) {
+        g_autofree char *text =
+            g_strdup_printf(SETUP "%s\nTIME 1; MOVE B P 10;\n%s\n",
+                            opens[i / 3 % G_N_ELEMENTS(opens)], nexts[i / 3 / G_N_ELEMENTS(opens)]);
+        g_autoptr(replay) run = replay_by_route((int)(i % 3), text);
+        assert_one_diagnostic(run, SP_CODE_SYNTAX, 2, "never closed");
+        assert_near(object_at(run, 6, "B")->position[0], 50, 1e-9);
+    }
+}
+
+TEST(text_of_several_lines_may_hold_statements) {
+#define LINES "\"a;\nTIME 9;\nHIDE A; # \""
+    static const char *const ways[] = {"LABEL A " LINES ";",
+                                       "Label A\n" LINES "\n;",
+                                       "MARK " LINES "; AFTER 0 A.LABEL " LINES ";",
+                                       "DEFINE D t=" LINES " u=" LINES " { LABEL A $t }\nD;",
+                                       "DEFINE D t { LABEL A $t }\nD " LINES ";",
+                                       "DEFINE D d k { AFTER $d $k A " LINES "; CAPTION " LINES
+                                       " }\nD 0 LABEL;"};
+    for (size_t i = 0; i < 3 * G_N_ELEMENTS(ways); i++) {
+        g_autofree char *text = g_strconcat(SETUP "TIME 0;", ways[i / 3], "\nTIME 1;", NULL);
+        g_autoptr(replay) run = replay_by_route((int)(i % 3), text);
+        assert_int_equal(run->diagnostics.count, 0);
+        assert_string_equal(object_at(run, 1, "A")->label, "a;\nTIME 9;\nHIDE A; # ");
+    }
+}
+
+TEST(a_live_statement_runs_at_its_semicolon) {
+    g_autoptr(replay) run = replay_open(usual);
+    replay_feed(run, "TIME 0;");
+    assert_true(sp_trace_progress(run->trace).started);
+    replay_feed(run, SETUP "LABEL A “a;\nb”;");
+    assert_string_equal(object_at(run, 0, "A")->label, "a;\nb");
+    replay_feed(run, "\nDEFINE D { MARK \"open;\n}\nLABEL A \" x\";\n");
+    assert_string_equal(object_at(run, 0, "A")->label, " x");
+}
+
+typedef struct named_files {
+    char last[32];
+} named_files;
+
+static void hear_file(void *context, const char *folder, sp_slice name) {
+    named_files *files = context;
+    g_snprintf(files->last, sizeof files->last, "%s|%.*s", folder, SP_QUOTE(name));
+}
+
+static void hear_nothing(void *context, sp_diagnostic *diagnostic) {
+    (void)context;
+    (void)diagnostic;
+}
+
+TEST(a_file_name_is_heard_even_if_its_statement_fails) {
+    named_files files = {0};
+    const sp_statement_group *const groups[] = {&sp_text_statements, NULL};
+    sp_parser *parser = sp_parser_create(&(sp_parser_setup){.groups = groups,
+                                                            .file = "t",
+                                                            .folder = "site",
+                                                            .report = hear_nothing,
+                                                            .names_file = hear_file,
+                                                            .context = &files});
+    sp_parser_feed(parser, sp_slice_of("INCLUDE a\\b.vtf extra;"));
+    assert_string_equal(files.last, "site|a/b.vtf");
+    sp_parser_feed(parser, sp_slice_of("INCLUDE \"c d\" extra;"));
+    assert_string_equal(files.last, "site|c d");
+    sp_parser_destroy(parser);
 }
 
 typedef struct mistake {
@@ -73,6 +199,23 @@ static const mistake mistakes[] = {
     {"LABEL A \"open;", SP_CODE_SYNTAX, "never closed"},
     {"LABEL A \"Gr\xFA" "a\";", SP_CODE_ENCODING, "UTF-8"},
     {"OBJECTSTAT A load 1,5;", SP_CODE_DECIMAL_COMMA, "comma"},
+    {"MOVE A P np.float64(1.5);", SP_CODE_BAD_ARGUMENT, "'np.float64' is how NumPy"},
+    {"PLACE A AT (np.float64(1.5), 0, 0);", SP_CODE_BAD_ARGUMENT, "NumPy"},
+    {"PLACE A AT [0, np.float64(1.5), np.int64(2)];", SP_CODE_BAD_ARGUMENT, "NumPy"},
+    {"OBJECTSTAT A load np.float64(1.5);", SP_CODE_BAD_ARGUMENT, "NumPy"},
+    {"DEFINE D x { } D np.float64(1.5);", SP_CODE_BAD_ARGUMENT, "NumPy"},
+    {"PLACE A AT array([1., 2., 3.]);", SP_CODE_BAD_ARGUMENT, "tolist"},
+    {"COLOR A array([1., 0., 0.]);", SP_CODE_BAD_ARGUMENT, "tolist"},
+    {"PLACE A AT [1. 2. 3.];", SP_CODE_BAD_ARGUMENT, "no commas"},
+    {"PATH Q (0,0,0) (1,0,0) [ 1. -2.  3.];", SP_CODE_BAD_ARGUMENT, "no commas"},
+    {"STAT S 1.0D+02;", SP_CODE_BAD_ARGUMENT, "Fortran"},
+    {"TIME 1.0d+02;", SP_CODE_BAD_ARGUMENT, "Fortran"},
+    {"OBJECTSTAT A load 1.0D2;", SP_CODE_BAD_ARGUMENT, "Fortran"},
+    {"PLACE A AT (0,1.0D+02,0);", SP_CODE_BAD_ARGUMENT, "Fortran"},
+    {"PLACE A AT (0,–5,0);", SP_CODE_BAD_ARGUMENT, "en dash"},
+    {"OBJECTSTAT A load –5;", SP_CODE_BAD_ARGUMENT, "en dash"},
+    {"STAT S 1e–5;", SP_CODE_BAD_ARGUMENT, "en dash"},
+    {"DEFINE D x { STAT S ${x – 1} } D 1;", SP_CODE_BAD_ARGUMENT, "en dash"},
     {"CREATE A C;", SP_CODE_NAME_IN_USE, "'A'"},
     {"CREATE %s%n D;", SP_CODE_UNKNOWN_NAME, "no class 'D'"},
     {"PATH Q (1,1,1) (1,1,1);", SP_CODE_BAD_ARGUMENT, "different points"},
@@ -257,6 +400,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_writing_reads_alike),
         cmocka_unit_test(names_keep_every_character),
+        cmocka_unit_test(typographic_characters_count_only_outside_quoted_text),
+        cmocka_unit_test(an_unclosed_quote_is_blamed_on_its_line_whatever_quote_comes_next),
+        cmocka_unit_test(text_of_several_lines_may_hold_statements),
+        cmocka_unit_test(a_live_statement_runs_at_its_semicolon),
+        cmocka_unit_test(a_file_name_is_heard_even_if_its_statement_fails),
         cmocka_unit_test(a_mistake_costs_one_message_and_the_rest_plays),
         cmocka_unit_test(an_option_on_its_own_line_is_not_a_statement),
         cmocka_unit_test(statements_that_lack_a_semicolon_run_even_where_the_input_is_cut_short),
