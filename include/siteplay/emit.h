@@ -150,6 +150,7 @@ static inline void sp_emit_private_number(FILE *file, double value) {
 }
 
 static inline long long sp_emit_private_signed(char size, va_list *values) {
+    // NOLINTBEGIN(bugprone-branch-clone): types that are alike here differ on other systems
     switch (size) {
     case 'H': return (signed char)va_arg(*values, int);
     case 'h': return (short)va_arg(*values, int);
@@ -160,9 +161,11 @@ static inline long long sp_emit_private_signed(char size, va_list *values) {
     case 't': return va_arg(*values, ptrdiff_t);
     default: return va_arg(*values, int);
     }
+    // NOLINTEND(bugprone-branch-clone)
 }
 
 static inline unsigned long long sp_emit_private_unsigned(char size, va_list *values) {
+    // NOLINTBEGIN(bugprone-branch-clone): types that are alike here differ on other systems
     switch (size) {
     case 'H': return (unsigned char)va_arg(*values, unsigned);
     case 'h': return (unsigned short)va_arg(*values, unsigned);
@@ -173,6 +176,7 @@ static inline unsigned long long sp_emit_private_unsigned(char size, va_list *va
     case 't': return va_arg(*values, size_t);
     default: return va_arg(*values, unsigned);
     }
+    // NOLINTEND(bugprone-branch-clone)
 }
 
 static inline void sp_emit_private_whole(FILE *file, const sp_emit_private_conversion *how,
