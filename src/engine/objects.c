@@ -48,11 +48,11 @@ static void place_label(const sp_class *class, const sp_pose *pose, sp_object *o
                   class ? sp_vec3_mix(top, sp_to_world(pose, class->label_point), upright) : top);
 }
 
-static void add_details(sp_builder *builder, const sp_entity *entity, double time,
+static void add_details(sp_builder *builder, const sp_scene *scene, const sp_entity *entity, double time,
                         sp_object *object) {
     object->label = sp_text_at(sp_setting_of(entity, SP_LABEL), time);
     object->state = (int)sp_number_at(sp_setting_of(entity, SP_STATE), time, -1);
-    object->rolled = sp_odometer_at(entity, time);
+    object->rolled = sp_odometer_at(scene, entity, time);
     const sp_change *color = sp_change_at(sp_setting_of(entity, SP_COLOR), time);
     if (color && color->color[3] > 0)
         memcpy(object->paint, color->color, sizeof object->paint);
@@ -105,7 +105,7 @@ static void add_object(sp_builder *builder, const sp_scene *scene, const sp_enti
     if (class)
         memcpy(object->paint, class->paint, sizeof object->paint);
     if (entity->details)
-        add_details(builder, entity, time, object);
+        add_details(builder, scene, entity, time, object);
 }
 
 void sp_build_objects(sp_builder *builder, const sp_scene *scene, double time, sp_frame *frame) {

@@ -117,6 +117,8 @@ static void with_parts(sp_scene *scene, sp_entity *entity, void (*act)(sp_scene 
 
 static void freeze_motions(sp_scene *scene, sp_entity *entity) {
     const double now = scene->clock.now;
+    if (entity->live->queue)
+        sp_queue_single_out(scene, entity);
     for (sp_channel channel = 0; channel < SP_MOTION_CHANNELS; channel++) {
         const sp_segment *motion = sp_segment_at(sp_track_of(entity, channel), now);
         if (!motion || motion->end <= now)
@@ -148,10 +150,10 @@ static void cancel_motions(sp_scene *scene, sp_entity *entity) {
     const bool was_travelling = live->remainders[SP_POSITION].duration > 0;
     memset(live->remainders, 0, sizeof live->remainders);
     live->paused = false;
-    if (live->queue && was_travelling)
-        sp_queue_halt(scene, entity);
     if (live->line && was_travelling)
         sp_line_leave(scene, entity);
+    else if (live->queue && was_travelling)
+        sp_queue_halt(scene, entity);
 }
 
 static void tell(sp_scene *scene, sp_appointment *appointment, bool held) {

@@ -38,8 +38,10 @@ static void wind_odometer(sp_scene *scene, sp_entity *entity, const sp_segment *
     const sp_class *class = sp_class_at(scene, entity, scene->clock.now);
     if (!(class && class->has_wheels) && sp_setting_of(entity, SP_ODOMETER)->count == 0)
         return;
-    const double rolled = sp_odometer_at(entity, scene->clock.now);
+    double rolled = sp_odometer_at(scene, entity, scene->clock.now);
     const double slope = rolling_slope(scene, entity, next);
+    if (next->flags & SP_FOLLOWS)
+        rolled -= slope * (sp_travel_at(scene, next, SP_AT(scene->clock.now)) - next->from);
     sp_change *reading = sp_set(scene, entity, SP_ODOMETER);
     reading->number = rolled;
     reading->slope = slope;
@@ -60,7 +62,7 @@ static inline void record(sp_scene *scene, sp_entity *entity, sp_channel channel
     if (duration > 0)
         sp_clock_note_busy(&scene->clock, segment.end);
     if (scene->watcher && channel == SP_POSITION)
-        sp_watch_position(scene, entity, segment.end);
+        sp_watch_position(scene, entity);
 }
 
 static inline void take_over(sp_scene *scene, sp_entity *entity, sp_channel channel,
@@ -81,8 +83,24 @@ void sp_retime(sp_scene *scene, sp_entity *entity, sp_channel channel, double fr
     sp_segment segment = *sp_last(sp_track_of(entity, channel));
     segment.from = from;
     segment.to = to;
-    segment.flags &= ~SP_JUMPS;
+    segment.flags &= ~(SP_JUMPS | SP_FOLLOWS);
     record(scene, entity, channel, segment, duration);
+}
+
+void sp_drive_behind(sp_scene *scene, sp_entity *entity, const sp_entity *leader, double offset) {
+    sp_segment segment = *sp_last(&entity->tracks[SP_POSITION]);
+    segment.from = offset;
+    segment.leader = leader->id;
+    segment.flags = (segment.flags & ~SP_JUMPS) | SP_FOLLOWS;
+    record(scene, entity, SP_POSITION, segment, 0);
+}
+
+void sp_drive_onto_lane(sp_scene *scene, sp_entity *entity, uint32_t path, double distance) {
+    sp_segment segment = *sp_last(&entity->tracks[SP_POSITION]);
+    segment.from = segment.to = distance;
+    segment.way = path;
+    segment.flags = SP_ON_PATH | SP_REVERSED | STEERS;
+    record(scene, entity, SP_POSITION, segment, 0);
 }
 
 static uint32_t steering_flag(sp_channel channel) {
@@ -127,7 +145,10 @@ static void stop_steering(sp_scene *scene, sp_entity *entity, uint32_t flag) {
     sp_track *track = &entity->tracks[SP_POSITION];
     const sp_segment travel = *sp_last(track);
     const double now = scene->clock.now;
-    sp_retime(scene, entity, SP_POSITION, sp_segment_value(&travel, now), travel.to,
+    if (travel.flags & SP_FOLLOWS)
+        sp_drive_behind(scene, entity, scene->entities.items[travel.leader], travel.from);
+    else
+        sp_retime(scene, entity, SP_POSITION, sp_segment_value(&travel, now), travel.to,
               fmax(travel.end - now, 0));
     sp_last(track)->flags &= ~flag;
 }
@@ -192,10 +213,10 @@ static void keep_bearing(sp_scene *scene, sp_entity *entity) {
 }
 
 static void leave_queues(sp_scene *scene, sp_entity *entity) {
-    if (entity->live->queue)
-        sp_queue_leave(scene, entity);
     if (entity->live->line)
         sp_line_leave(scene, entity);
+    else if (entity->live->queue)
+        sp_queue_leave(scene, entity);
 }
 
 static void end_blend(sp_scene *scene, sp_entity *entity) {

@@ -52,5 +52,11 @@ void sp_drive_unhook(sp_scene *scene, sp_entity *entity);
 void sp_retime(sp_scene *scene, sp_entity *entity, sp_channel channel, double from, double to,
                double duration);
 
+// Carries on along its path at a fixed distance ahead of a leader on that path; below 0 is behind.
+void sp_drive_behind(sp_scene *scene, sp_entity *entity, const sp_entity *leader, double offset);
+
+// Puts an entity that has glided to a waiting line's lane on that lane's path, where it stands.
+void sp_drive_onto_lane(sp_scene *scene, sp_entity *entity, uint32_t path, double distance);
+
 // Takes it out of any queue or waiting line, and off its parent's list.
 void sp_let_go(sp_scene *scene, sp_entity *entity);

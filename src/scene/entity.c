@@ -25,6 +25,7 @@ void sp_entity_release(sp_entity *entity) {
     for (int i = 0; i < SP_COMMON_CHANNELS; i++)
         sp_release(&entity->tracks[i]);
     g_free(entity->live->watch);
+    g_free(entity->live->member);
     g_free(entity->live);
 }
 

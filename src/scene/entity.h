@@ -46,6 +46,7 @@ static inline double sp_tally_at(const sp_change *change, double time) {
 
 typedef struct sp_entity sp_entity;
 typedef struct sp_queue sp_queue;
+typedef struct sp_queue_member sp_queue_member;
 typedef struct sp_line sp_line;
 typedef struct sp_watch sp_watch;
 
@@ -70,12 +71,12 @@ typedef struct sp_remainder {
 typedef struct sp_live {
     sp_entity *parent, *first_child, *next_sibling, *previous_sibling;
     sp_queue *queue;
+    sp_queue_member *member; // its place in `queue`; kept for the next queue once it has left
     sp_line *line;
     sp_watch *watch;
     double fore, aft; // NAN leaves it to the class
     double speed;     // of its last travel
     sp_vec3 reach;    // how far its particles fly: down (x), up (y) and to the side (z)
-    uint32_t seat;    // its number among its queue's members
     bool paused;
     sp_remainder remainders[SP_MOTION_CHANNELS];
 } sp_live;

@@ -105,6 +105,7 @@ static void start_standing(sp_watcher *watcher, sp_entity *entity) {
         standing = g_ptr_array_new();
         g_hash_table_insert(watcher->cells, g_memdup2(&watch->cell, sizeof watch->cell), standing);
     }
+    watch->index = standing->len;
     g_ptr_array_add(standing, entity);
 }
 
@@ -117,7 +118,9 @@ void sp_stop_standing(sp_scene *scene, sp_entity *entity) {
         return;
     watch->standing = false;
     GPtrArray *standing = g_hash_table_lookup(scene->watcher->cells, &watch->cell);
-    g_ptr_array_remove_fast(standing, entity);
+    const sp_entity *last = standing->pdata[standing->len - 1];
+    last->live->watch->index = watch->index;
+    g_ptr_array_remove_index_fast(standing, watch->index);
     if (standing->len == 0)
         g_hash_table_remove(scene->watcher->cells, &watch->cell);
 }
@@ -139,13 +142,14 @@ static bool keep_arrival(sp_scene *scene, sp_appointment *appointment) {
     return false;
 }
 
-void sp_watch_position(sp_scene *scene, sp_entity *entity, double end) {
+void sp_watch_position(sp_scene *scene, sp_entity *entity) {
     sp_stop_standing(scene, entity);
     sp_watch *watch = entity->live->watch;
-    if (entity->kind != SP_SOLID || entity->live->parent || !watch->place.file)
+    const sp_segment *travel = sp_last(&entity->tracks[SP_POSITION]);
+    if (entity->kind != SP_SOLID || entity->live->parent || !watch->place.file || travel->flags & SP_FOLLOWS)
         return;
     arrival *next = g_new0(arrival, 1);
-    next->appointment.time = sp_instant(end + fmin(sp_time_rounding(scene), 1));
+    next->appointment.time = sp_instant(travel->end + fmin(sp_time_rounding(scene), 1));
     next->appointment.keep = keep_arrival;
     next->entity = entity;
     watch->arrival = &next->appointment;

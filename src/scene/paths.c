@@ -54,7 +54,7 @@ static double distance_here(const sp_scene *scene, const sp_entity *object,
     const sp_segment *last = sp_segment_at(&object->tracks[SP_POSITION], now);
     if (!last || !(last->flags & SP_ON_PATH) || last->way != travel->way)
         return sp_way_nearest(&way, sp_pose_now(scene, object).position);
-    const double distance = sp_segment_value(last, now);
+    const double distance = sp_travel_at(scene, last, SP_AT(now));
     return (last->flags ^ travel->flags) & SP_REVERSED ? way.line->length - distance : distance;
 }
 

@@ -18,6 +18,13 @@ sp_way sp_way_of(const sp_scene *scene, const sp_segment *segment, double time) 
                     sp_number_at(&path->offset, time, 0)};
 }
 
+double sp_travel_at(const sp_scene *scene, const sp_segment *segment, sp_moment moment) {
+    double offset = 0;
+    for (; segment->flags & SP_FOLLOWS; segment = sp_leader_travel(scene, segment, moment.time))
+        offset += segment->from;
+    return sp_segment_value(segment, moment.time + moment.lead) + offset;
+}
+
 static double guide_point_at(const sp_scene *scene, const sp_entity *entity, double time) {
     const sp_class *class = sp_class_at(scene, entity, time);
     return sp_number_at(sp_setting_of(entity, SP_GUIDE_POINT), time,
@@ -53,7 +60,7 @@ static void add_blend(const sp_scene *scene, const sp_entity *entity, const sp_s
 static void follow_path(const sp_scene *scene, const sp_entity *entity, const sp_segment *segment,
                         sp_moment moment, sp_local *local) {
     const sp_way way = sp_way_of(scene, segment, moment.time);
-    const double distance = sp_segment_value(segment, moment.time + moment.lead);
+    const double distance = sp_travel_at(scene, segment, moment);
     const sp_angles angles = body_angles(&way, distance, guide_point_at(scene, entity, moment.time),
                                          segment->flags & SP_TAIL_FIRST);
     local->position = sp_way_point(&way, distance);
@@ -188,10 +195,10 @@ sp_vec3 sp_to_local(const sp_pose *pose, sp_vec3 point) {
                      unstretch(offset.z, pose->stretch.z)};
 }
 
-double sp_odometer_at(const sp_entity *entity, double time) {
+double sp_odometer_at(const sp_scene *scene, const sp_entity *entity, double time) {
     const sp_change *reading = sp_change_at(sp_setting_of(entity, SP_ODOMETER), time);
     if (!reading)
         return 0;
     const sp_segment *segment = sp_segment_at(&entity->tracks[SP_POSITION], time);
-    return reading->number + reading->slope * (sp_segment_value(segment, time) - segment->from);
+    return reading->number + reading->slope * (sp_travel_at(scene, segment, SP_AT(time)) - segment->from);
 }

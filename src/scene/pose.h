@@ -41,8 +41,16 @@ sp_pose sp_part_pose(const sp_scene *scene, const sp_model *model, int node, con
 // The way that a position segment on a path follows.
 sp_way sp_way_of(const sp_scene *scene, const sp_segment *segment, double time);
 
+// The value of a position segment: a distance along its path, or a share of its leg.
+double sp_travel_at(const sp_scene *scene, const sp_segment *segment, sp_moment moment);
+
+// The position segment of the entity that a segment SP_FOLLOWS.
+static inline const sp_segment *sp_leader_travel(const sp_scene *scene, const sp_segment *segment, double time) {
+    return sp_segment_at(&scene->entities.items[segment->leader]->tracks[SP_POSITION], time);
+}
+
 // How far its wheels have rolled.
-double sp_odometer_at(const sp_entity *entity, double time);
+double sp_odometer_at(const sp_scene *scene, const sp_entity *entity, double time);
 
 // The entity's pose stays as it is at `time` until this, which is `time` if it is moving.
 double sp_still_until(const sp_scene *scene, const sp_entity *entity, double time);

@@ -132,6 +132,7 @@ sp_entity *sp_scene_add(sp_scene *scene, const char *name, sp_entity_kind kind) 
 void sp_scene_retire(sp_scene *scene, sp_entity *entity) {
     entity->destroyed = scene->clock.now;
     sp_lifetimes_end(&scene->lifetimes, entity->id, entity->destroyed);
+    g_free(entity->live->member);
     g_free(entity->live);
     entity->live = NULL;
     for (int i = 0; i < SP_COMMON_CHANNELS; i++) {

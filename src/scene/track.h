@@ -16,13 +16,18 @@ enum {
     SP_STEERS_PITCH = 128,
     SP_BLENDED = 256,
     SP_LEANING = 512, // a roll at rest that the ground gave it; `from` is its own
+    SP_FOLLOWS = 1024, // on a path, it stays `from` ahead of `leader`, which may be below 0
 };
 
 // One motion of a channel. It holds until the next starts, resting at `to` once it has ended.
 // The value is an angle, an opacity, a distance along a path, or a share of a leg.
 typedef struct sp_segment {
     double start, end;
-    double from, to;
+    double from;
+    union {
+        double to;
+        sp_id leader;
+    };
     uint32_t way; // the number of the path or the leg
     sp_id parent;
     uint32_t source;
@@ -46,6 +51,7 @@ static inline double sp_ease(double share) {
     return share * share * (3 - 2 * share);
 }
 
+// Not for a segment that SP_FOLLOWS; sp_travel_at takes those too.
 static inline double sp_segment_value(const sp_segment *segment, double time) {
     if (time >= segment->end)
         return segment->to;

@@ -1,40 +1,11 @@
 #include "scene/traffic.h"
 
-#include "scene/clock.h"
+#include "base/random.h"
 #include "scene/drive.h"
-
-#include <float.h>
+#include "scene/steering.h"
 
 // What came in no time closes up at this speed, in metres a second.
 #define SPEED_OF_INSTANT_MOVE 5.0
-
-typedef struct member {
-    sp_entity *entity;
-    double due;
-    double speed; // that it came with
-    double pace;  // that it has now
-    sp_clearance clearance;
-    uint64_t order; // of joining
-    bool held;      // it has met the queue, and no longer keeps to the model's timing
-} member;
-
-struct sp_queue {
-    SP_ARRAY(member) members; // the head first
-    double length;
-    uint64_t joined;
-    bool spaced; // until someone has a clearance, nobody is held, and members are in no order
-    sp_appointment *review;
-};
-
-typedef struct review {
-    sp_appointment appointment;
-    sp_queue *queue;
-} review;
-
-// How far a member may go for now, and how fast that limit is moving on.
-typedef struct limit {
-    double distance, speed;
-} limit;
 
 sp_clearance sp_clearance_of(const sp_scene *scene, const sp_entity *entity) {
     const sp_class *class = sp_class_at(scene, entity, scene->clock.now);
@@ -44,208 +15,204 @@ sp_clearance sp_clearance_of(const sp_scene *scene, const sp_entity *entity) {
                           isnan(live->aft) ? usual.aft : live->aft};
 }
 
-static const sp_segment *travel_of(const member *who) {
-    return sp_last(&who->entity->tracks[SP_POSITION]);
+static const sp_segment *travel_of(const sp_entity *entity) {
+    return sp_last(&entity->tracks[SP_POSITION]);
 }
 
-static void set_pace(sp_scene *scene, member *who, double here, double slot, double pace) {
-    const sp_segment *travel = travel_of(who);
-    const bool moving = scene->clock.now < travel->end;
-    if (pace == 0 && moving)
-        sp_retime(scene, who->entity, SP_POSITION, here, here, 0);
-    else if (pace > 0 && (!moving || pace != who->pace || travel->to != slot))
-        sp_retime(scene, who->entity, SP_POSITION, here, slot, (slot - here) / pace);
-    who->pace = pace;
-    who->held = true;
+static bool is_ahead(const sp_queue_member *a, const sp_queue_member *b) {
+    return a->due != b->due ? a->due < b->due : a->joined < b->joined;
 }
 
-// Sets a member going, and returns how long that holds good.
-static double steer(sp_scene *scene, member *who, double slot, limit ahead) {
-    const double here = sp_segment_value(travel_of(who), scene->clock.now);
-    const double room = ahead.distance - here;
-    // Times are rounded, and so a meeting is never exact.
-    const double slack = 1e-7 + who->speed * 4 * (SP_TICK + scene->clock.now * DBL_EPSILON);
-    if (who->entity->live->paused) {
-        who->pace = 0;
-        return INFINITY;
+static uint32_t rank_for(const sp_queue *queue, const sp_queue_member *newcomer) {
+    uint32_t rank = 0;
+    for (const sp_queue_node *node = queue->members; node;) {
+        const bool passes = is_ahead(newcomer, node->member);
+        rank += passes ? 0 : 1 + (node->ahead ? node->ahead->subtree.count : 0);
+        node = passes ? node->ahead : node->behind;
     }
-    if (room < -slack) {
-        set_pace(scene, who, here, slot, 0);
-        return here < slot - slack && ahead.speed > 0 ? -room / ahead.speed : INFINITY;
-    }
-    if (room <= slack) {
-        set_pace(scene, who, ahead.distance, slot, fmin(who->speed, ahead.speed));
-        return INFINITY;
-    }
-    const double to_slot = (slot - here) / who->speed;
-    const double to_meet = who->speed > ahead.speed ? room / (who->speed - ahead.speed) : INFINITY;
-    if (!who->held)
-        return fmin(to_slot, to_meet);
-    set_pace(scene, who, here, slot, who->speed);
-    return to_meet < to_slot ? to_meet : INFINITY;
+    return rank;
 }
 
-static double gap_before(const member *who) {
-    return who[-1].clearance.aft + who->clearance.fore;
+static void insert(sp_scene *scene, sp_queue *queue, sp_queue_member *member) {
+    const sp_queue_totals own = {1, member->clearance.fore + member->clearance.aft, member->speed,
+                                 -INFINITY, INFINITY};
+    member->in_queue = member->in_platoon = (sp_queue_node){
+        .priority = sp_hash_word(0, member->joined), .own = own, .subtree = own, .member = member};
+    sp_queue_node *front = NULL;
+    sp_queue_node *rear = NULL;
+    sp_queue_tree_split(queue->members, rank_for(queue, member), &front, &rear);
+    queue->members = sp_queue_tree_join(sp_queue_tree_join(front, &member->in_queue), rear);
+    sp_queue_unplan(queue, member);
+    sp_queue_split(scene, queue, sp_member_behind(member));
 }
 
-// Only a leader that has met the queue is in the way; on the road, objects pass each other.
-static limit limit_for(const sp_scene *scene, const sp_queue *queue, const member *who,
-                       double slot) {
-    if (who == queue->members.items || !who[-1].held)
-        return (limit){slot, 0};
-    const double behind = sp_segment_value(travel_of(who - 1), scene->clock.now) - gap_before(who);
-    return behind < slot ? (limit){behind, who[-1].pace} : (limit){slot, 0};
-}
-
-static void plan(sp_scene *scene, sp_queue *queue);
-
-static bool keep_review(sp_scene *scene, sp_appointment *appointment) {
-    sp_queue *queue = ((review *)appointment)->queue;
-    queue->review = NULL;
-    plan(scene, queue);
-    return false;
-}
-
-static void book_review(sp_scene *scene, sp_queue *queue, double wait) {
-    if (queue->review)
-        sp_agenda_cancel(&scene->agenda, queue->review);
-    queue->review = NULL;
-    if (!(wait < INFINITY))
-        return;
-    const double now = scene->clock.now;
-    const double soonest = fmax(sp_instant(now + SP_TICK), nextafter(now, INFINITY));
-    review *next = g_new0(review, 1);
-    next->appointment.time = fmax(sp_clock_after(scene, wait), soonest);
-    next->appointment.keep = keep_review;
-    next->queue = queue;
-    queue->review = &next->appointment;
-    sp_agenda_add(&scene->agenda, queue->review);
-}
-
-static void plan(sp_scene *scene, sp_queue *queue) {
+void sp_queue_single_out(sp_scene *scene, sp_entity *entity) {
+    sp_queue *queue = entity->live->queue;
     if (!queue->spaced)
         return;
-    double slot = queue->length;
-    double wait = INFINITY;
-    sp_each(who, &queue->members) {
-        slot -= who == queue->members.items ? 0 : gap_before(who);
-        wait = fmin(wait, steer(scene, who, slot, limit_for(scene, queue, who, slot)));
-    }
-    book_review(scene, queue, wait);
+    sp_queue_split(scene, queue, entity->live->member);
+    sp_queue_split(scene, queue, sp_member_behind(entity->live->member));
 }
 
-static bool is_ahead(const member *a, const member *b) {
-    return a->due != b->due ? a->due < b->due : a->order < b->order;
+static void extract(sp_scene *scene, sp_queue *queue, sp_queue_member *member) {
+    sp_queue_single_out(scene, member->entity);
+    sp_queue_cancel_plan(scene, member);
+    sp_queue_node *front = NULL;
+    sp_queue_node *rear = NULL;
+    sp_queue_node *alone = NULL;
+    sp_queue_tree_split(queue->members, sp_queue_tree_ahead_of(&member->in_queue).count, &front,
+                        &rear);
+    sp_queue_tree_split(rear, 1, &alone, &rear);
+    queue->members = sp_queue_tree_join(front, rear);
 }
 
-static int compare(const void *a, const void *b) {
-    return is_ahead(a, b) ? -1 : is_ahead(b, a);
-}
-
-static void seat(sp_queue *queue, uint32_t number, const member *who) {
-    queue->members.items[number] = *who;
-    who->entity->live->seat = number;
-}
-
-static void note_clearance(sp_queue *queue, sp_clearance clearance) {
+static void note_clearance(sp_scene *scene, sp_queue *queue, sp_clearance clearance) {
     if (queue->spaced || (clearance.fore == 0 && clearance.aft == 0))
         return;
     queue->spaced = true;
-    if (queue->members.count > 0)
-        qsort(queue->members.items, queue->members.count, sizeof(member), compare);
-    for (uint32_t i = 0; i < queue->members.count; i++)
-        queue->members.items[i].entity->live->seat = i;
+    sp_each(member, &queue->unordered) {
+        insert(scene, queue, *member);
+    }
+    sp_release(&queue->unordered);
 }
 
-static member *insert(sp_queue *queue, member newcomer) {
-    note_clearance(queue, newcomer.clearance);
-    newcomer.order = queue->joined++;
-    (void)sp_push(&queue->members);
-    member *members = queue->members.items;
-    uint32_t number = queue->members.count - 1;
-    for (; queue->spaced && number > 0 && is_ahead(&newcomer, &members[number - 1]); number--)
-        seat(queue, number, &members[number - 1]);
-    seat(queue, number, &newcomer);
-    return &members[number];
+static sp_queue_member *enrol(sp_scene *scene, sp_queue *queue, sp_entity *entity, double due,
+                              double speed) {
+    sp_live *live = entity->live;
+    sp_queue_member *member = live->member = live->member ? live->member : g_new0(sp_queue_member, 1);
+    member->entity = entity;
+    member->due = due;
+    member->joined = queue->joined++;
+    member->speed = member->pace = speed;
+    member->boarding = NAN;
+    member->clearance = sp_clearance_of(scene, entity);
+    member->held = false;
+    live->queue = queue;
+    note_clearance(scene, queue, member->clearance);
+    if (queue->spaced) {
+        insert(scene, queue, member);
+    } else {
+        member->index = queue->unordered.count;
+        *sp_push(&queue->unordered) = member;
+    }
+    return member;
 }
 
-static member *find(const sp_entity *entity) {
-    return &entity->live->queue->members.items[entity->live->seat];
-}
-
-static member extract(const sp_entity *entity) {
-    sp_queue *queue = entity->live->queue;
-    const member who = *find(entity);
-    const uint32_t last = --queue->members.count;
-    if (!queue->spaced)
-        seat(queue, entity->live->seat, &queue->members.items[last]);
-    for (uint32_t i = entity->live->seat; queue->spaced && i < last; i++)
-        seat(queue, i, &queue->members.items[i + 1]);
-    return who;
-}
-
-static void arrive_at_once(sp_scene *scene, const sp_queue *queue, member *newcomer) {
-    double slot = queue->length;
-    for (const member *who = queue->members.items + 1; queue->spaced && who <= newcomer; who++)
-        slot -= gap_before(who);
-    sp_retime(scene, newcomer->entity, SP_POSITION, fmax(slot, 0), fmax(slot, 0), 0);
-    newcomer->held = true;
+static sp_queue *create_queue(double end) {
+    sp_queue *queue = g_new(sp_queue, 1);
+    *queue = (sp_queue){.end = end, .top_speed = INFINITY};
+    return queue;
 }
 
 void sp_queue_join(sp_scene *scene, sp_entity *entity) {
-    const sp_segment *travel = sp_last(&entity->tracks[SP_POSITION]);
-    sp_path *path = scene->paths.items[travel->way];
-    sp_queue **queue = &path->queues[(travel->flags & SP_REVERSED) != 0];
-    if (!*queue) {
-        *queue = g_new0(sp_queue, 1);
-        (*queue)->length = path->line.length;
+    const sp_segment travel = *travel_of(entity);
+    sp_path *path = scene->paths.items[travel.way];
+    sp_queue **queue = &path->queues[(travel.flags & SP_REVERSED) != 0];
+    if (!*queue)
+        *queue = create_queue(path->line.length);
+    const bool instant = travel.end == travel.start;
+    const double speed =
+        instant ? SPEED_OF_INSTANT_MOVE : (travel.to - travel.from) / (travel.end - travel.start);
+    sp_queue_member *member = enrol(scene, *queue, entity, travel.end, speed);
+    if (instant) {
+        const double slot =
+            (*queue)->spaced ? fmax(sp_queue_slot(*queue, member), 0) : (*queue)->end;
+        sp_retime(scene, entity, SP_POSITION, slot, slot, 0);
+        member->held = true;
+        member->pace = 0;
     }
-    entity->live->queue = *queue;
-    const bool instant = travel->end == travel->start;
-    const double speed = instant ? SPEED_OF_INSTANT_MOVE
-                                 : (travel->to - travel->from) / (travel->end - travel->start);
-    member *newcomer = insert(*queue, (member){entity, travel->end, speed, speed,
-                                               sp_clearance_of(scene, entity), 0, false});
-    if (instant)
-        arrive_at_once(scene, *queue, newcomer);
-    plan(scene, *queue);
+    if ((*queue)->spaced)
+        sp_queue_plan(scene, *queue);
 }
 
 void sp_queue_leave(sp_scene *scene, sp_entity *entity) {
     sp_queue *queue = entity->live->queue;
-    extract(entity);
+    sp_queue_member *member = entity->live->member;
+    if (queue->spaced) {
+        extract(scene, queue, member);
+    } else {
+        sp_queue_member *last = queue->unordered.items[--queue->unordered.count];
+        queue->unordered.items[member->index] = last;
+        last->index = member->index;
+    }
     entity->live->queue = NULL;
-    plan(scene, queue);
+    if (queue->spaced)
+        sp_queue_plan(scene, queue);
+}
+
+// A member that is paused on its way is not due until it goes on.
+static double due_after_review(const sp_queue *queue, const sp_queue_member *member) {
+    if (member->held || queue->is_lane)
+        return member->due;
+    if (member->entity->live->remainders[SP_POSITION].duration > 0)
+        return INFINITY;
+    return member->due == INFINITY ? travel_of(member->entity)->end : member->due;
 }
 
 void sp_queue_review(sp_scene *scene, sp_entity *entity) {
     sp_queue *queue = entity->live->queue;
-    note_clearance(queue, sp_clearance_of(scene, entity));
-    member *who = find(entity);
-    who->clearance = sp_clearance_of(scene, entity);
-    // One that is paused on its way is not due until it goes on.
-    const bool halted = entity->live->remainders[SP_POSITION].duration > 0;
-    const double due = halted ? INFINITY : travel_of(who)->end;
-    if (!who->held && (halted || who->due == INFINITY) && due != who->due) {
-        member moved = extract(entity);
-        moved.due = due;
-        insert(queue, moved);
-    }
-    plan(scene, queue);
+    sp_queue_member *member = entity->live->member;
+    const sp_clearance clearance = sp_clearance_of(scene, entity);
+    const double due = due_after_review(queue, member);
+    note_clearance(scene, queue, clearance);
+    if (queue->spaced)
+        extract(scene, queue, member);
+    member->joined = due == member->due ? member->joined : queue->joined++;
+    member->due = due;
+    member->clearance = clearance;
+    if (!queue->spaced)
+        return;
+    insert(scene, queue, member);
+    sp_queue_plan(scene, queue);
 }
 
 void sp_queue_halt(sp_scene *scene, sp_entity *entity) {
-    member *who = find(entity);
-    who->speed = 0;
-    if (who->held)
-        plan(scene, entity->live->queue);
+    entity->live->member->speed = 0;
+    if (entity->live->member->held)
+        sp_queue_review(scene, entity);
     else
         sp_queue_leave(scene, entity);
 }
 
 void sp_queue_free(sp_queue *queue) {
-    if (queue)
-        sp_release(&queue->members);
+    if (!queue)
+        return;
+    sp_release(&queue->unordered);
+    sp_release(&queue->unplanned);
     g_free(queue);
+}
+
+sp_queue *sp_lane_create(sp_scene *scene, uint32_t path) {
+    sp_queue *lane = scene->paths.items[path]->queues[true] = create_queue(0);
+    lane->spaced = lane->is_lane = true;
+    lane->path = path;
+    return lane;
+}
+
+void sp_lane_set_front(sp_scene *scene, sp_queue *lane, double distance, double top_speed) {
+    if (lane->members && top_speed != lane->top_speed)
+        sp_queue_unplan(lane, sp_queue_tree_first(lane->members)->member);
+    lane->end = distance;
+    lane->top_speed = top_speed;
+    sp_queue_plan(scene, lane);
+}
+
+uint32_t sp_lane_count(const sp_queue *lane) {
+    return lane->members ? lane->members->subtree.count : 0;
+}
+
+sp_lane_place sp_lane_first(const sp_scene *scene, const sp_queue *lane) {
+    const sp_queue_member *first = sp_queue_tree_first(lane->members)->member;
+    return (sp_lane_place){first->entity, first->due, first->speed,
+                           first->held ? sp_member_distance(scene, first) : first->boarding};
+}
+
+double sp_lane_slot(const sp_queue *lane, sp_clearance clearance, bool at_front) {
+    const double taken = lane->members && !at_front ? lane->members->subtree.length : 0;
+    return lane->end - (taken + clearance.fore);
+}
+
+void sp_lane_join(sp_scene *scene, sp_queue *lane, sp_lane_place place) {
+    enrol(scene, lane, place.entity, place.ticket, place.speed)->boarding = place.distance;
+    sp_queue_plan(scene, lane);
 }

@@ -116,6 +116,15 @@ void sp_watch_takeover(sp_scene *scene, sp_entity *entity, sp_channel channel, d
     }
 }
 
+void sp_watch_own_timing(const sp_scene *scene, sp_entity *entity) {
+    sp_promise *promises = sp_watch_of(entity)->promises;
+    for (sp_channel channel = SP_POSITION; channel <= SP_PITCH; channel++) {
+        const sp_segment *motion = sp_segment_at(&entity->tracks[channel], scene->clock.now);
+        if (motion && motion->start == scene->clock.now)
+            promises[channel] = (sp_promise){.due = scene->clock.now};
+    }
+}
+
 void sp_watch_resumption(sp_scene *scene, sp_entity *entity, sp_channel channel, double left) {
     sp_promise *promise = &sp_watch_of(entity)->promises[channel];
     const double paused = sp_last(sp_track_of(entity, channel))->start;
@@ -126,6 +135,7 @@ void sp_watch_resumption(sp_scene *scene, sp_entity *entity, sp_channel channel,
 void sp_watch_destruction(sp_scene *scene, sp_entity *entity) {
     if (entity == scene->current.subject)
         check_cut_short(scene, entity, SP_POSITION);
+    sp_let_go(scene, entity); // leaving a queue may write its position once more
     sp_stop_standing(scene, entity);
     g_free(entity->live->watch);
 }
@@ -133,7 +143,6 @@ void sp_watch_destruction(sp_scene *scene, sp_entity *entity) {
 // Where it is before a statement, and where the model would think that it is.
 typedef struct whereabouts {
     sp_vec3 shown, believed;
-    double slack;
     bool seen;
 } whereabouts;
 
@@ -141,7 +150,7 @@ static whereabouts locate(const sp_scene *scene, const sp_entity *entity) {
     const sp_live *live = entity->live;
     const double now = scene->clock.now;
     const sp_pose pose = sp_pose_now(scene, entity);
-    whereabouts where = {pose.position, pose.position, JUMP_TOLERANCE,
+    whereabouts where = {pose.position, pose.position,
                          pose.placed && !pose.hidden && live->watch && live->watch->placed < now};
     if (!where.seen)
         return where;
@@ -149,14 +158,13 @@ static whereabouts locate(const sp_scene *scene, const sp_entity *entity) {
     const double left = time_left(scene, entity, SP_POSITION);
     if (left > grace(scene, live->watch->promises[SP_POSITION].duration))
         return where;
-    if (travel->flags & SP_ON_PATH) {
+    if (live->line) {
+        where.believed = sp_line_head(live->line);
+    } else if (travel->flags & SP_ON_PATH) {
         const sp_way way = sp_way_of(scene, travel, now);
         where.believed = sp_way_point(&way, live->queue ? way.line->length : travel->to);
-        where.slack += fabs(way.offset);
     } else {
-        where.believed = live->line
-                             ? sp_line_head(live->line)
-                             : sp_pose_at(scene, entity, (sp_moment){now, INFINITY}).position;
+        where.believed = sp_pose_at(scene, entity, (sp_moment){now, INFINITY}).position;
     }
     where.believed = sp_draped_point(scene, entity, travel, where.believed);
     return where;
@@ -172,17 +180,14 @@ static void check_jump(sp_scene *scene, const sp_entity *entity, const whereabou
     if (!(travel->flags & SP_JUMPS) || travel->start < scene->clock.now)
         return;
     const sp_vec3 here = sp_pose_now(scene, entity).position;
-    double slack = before->slack;
-    if (travel->flags & SP_ON_PATH)
-        slack += fabs(sp_way_of(scene, travel, scene->clock.now).offset);
-    if (entity->live->parent)
-        slack += PICK_UP_REACH + size_of(scene, entity);
+    const double slack = JUMP_TOLERANCE + (entity->live->parent ? PICK_UP_REACH + size_of(scene, entity) : 0);
+    const bool has_lanes = travel->flags & SP_ON_PATH && sp_way_of(scene, travel, scene->clock.now).offset != 0;
     const double distance = sp_distance(here, before->shown);
     const sp_units units = sp_parser_units(scene->parser);
     if (fmin(distance, sp_distance(here, before->believed)) > slack)
         sp_report_finding(scene, &entity->live->watch->place, entity, SP_CODE_JUMP,
-                          "%s: '%s' jumps %.4g %s", scene->current.call->row->keyword, entity->name,
-                          SP_LENGTH(units, distance));
+                          "%s: '%s' jumps %.4g %s%s", scene->current.call->row->keyword, entity->name,
+                          SP_LENGTH(units, distance), has_lanes ? " to its lane (BLEND eases it in)" : "");
 }
 
 static void check_speed(sp_scene *scene, const sp_entity *entity, double length) {

@@ -25,6 +25,7 @@ struct sp_watch {
     bool travelled, standing; // `footprint` holds while it is standing
     sp_footprint footprint;
     gint64 cell;
+    guint index; // among those in that cell
 };
 
 struct sp_watcher {
@@ -46,8 +47,12 @@ void sp_watch_takeover(sp_scene *scene, sp_entity *entity, sp_channel channel, d
 void sp_watch_cut(sp_scene *scene, const sp_entity *entity, const char *kind,
                   const sp_promise *promise, double left);
 
-// Its position has a new segment, which comes to rest at `end`.
-void sp_watch_position(sp_scene *scene, sp_entity *entity, double end);
+// Its position has a new segment.
+void sp_watch_position(sp_scene *scene, sp_entity *entity);
+
+// The glide that it has just begun is timed by siteplay. To the model it has already ended, so it
+// is never too fast or cut short.
+void sp_watch_own_timing(const sp_scene *scene, sp_entity *entity);
 
 // A paused motion is about to go on, for `left` more seconds.
 void sp_watch_resumption(sp_scene *scene, sp_entity *entity, sp_channel channel, double left);
