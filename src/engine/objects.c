@@ -48,8 +48,8 @@ static void place_label(const sp_class *class, const sp_pose *pose, sp_object *o
                   class ? sp_vec3_mix(top, sp_to_world(pose, class->label_point), upright) : top);
 }
 
-static void add_details(sp_builder *builder, const sp_scene *scene, const sp_entity *entity, double time,
-                        sp_object *object) {
+static void add_details(sp_builder *builder, const sp_scene *scene, const sp_entity *entity,
+                        double time, sp_object *object) {
     object->label = sp_text_at(sp_setting_of(entity, SP_LABEL), time);
     object->state = (int)sp_number_at(sp_setting_of(entity, SP_STATE), time, -1);
     object->rolled = sp_odometer_at(scene, entity, time);

@@ -43,7 +43,7 @@ static sp_routes routes_of(const sp_scene *scene, bool roads_only, bool is_on_te
         const double lanes = 2 * fabs(sp_number_at(&(*path)->offset, scene->clock.now, 0));
         const bool is_draped =
             sp_number_at(&(*path)->draped, scene->clock.now, SP_NOT_DRAPED) != SP_NOT_DRAPED;
-        if ((width > 0 || !roads_only) && !(is_draped && is_on_terrain))
+        if ((*path)->name && (width > 0 || !roads_only) && !(is_draped && is_on_terrain))
             *sp_push(&routes) =
                 (sp_route){(*path)->line, width > lanes ? width : lanes + USUAL_WIDTH, width > 0};
     }

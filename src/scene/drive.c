@@ -149,7 +149,7 @@ static void stop_steering(sp_scene *scene, sp_entity *entity, uint32_t flag) {
         sp_drive_behind(scene, entity, scene->entities.items[travel.leader], travel.from);
     else
         sp_retime(scene, entity, SP_POSITION, sp_segment_value(&travel, now), travel.to,
-              fmax(travel.end - now, 0));
+                  fmax(travel.end - now, 0));
     sp_last(track)->flags &= ~flag;
 }
 

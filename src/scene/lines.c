@@ -145,6 +145,7 @@ static void open_lanes(sp_scene *scene, sp_line *line) {
         sp_polyline_make(&path->line, line->shape.points, line->shape.count, false);
         sp_change_now(&path->offset, scene->clock.now)->number = way_to_head(line, lane).offset;
         *sp_push(&scene->paths) = path;
+        scene->lane_count++;
         *sp_push(&line->lanes) = sp_lane_create(scene, scene->paths.count - 1);
     }
 }

@@ -146,7 +146,8 @@ void sp_watch_position(sp_scene *scene, sp_entity *entity) {
     sp_stop_standing(scene, entity);
     sp_watch *watch = entity->live->watch;
     const sp_segment *travel = sp_last(&entity->tracks[SP_POSITION]);
-    if (entity->kind != SP_SOLID || entity->live->parent || !watch->place.file || travel->flags & SP_FOLLOWS)
+    if (entity->kind != SP_SOLID || entity->live->parent || !watch->place.file ||
+        travel->flags & SP_FOLLOWS)
         return;
     arrival *next = g_new0(arrival, 1);
     next->appointment.time = sp_instant(travel->end + fmin(sp_time_rounding(scene), 1));

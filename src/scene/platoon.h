@@ -16,10 +16,10 @@ struct sp_queue_member {
     double pace;     // the speed of its platoon now; kept only at the root
     double boarding; // while it glides to a lane, the distance at which it will arrive; else NAN
     sp_clearance clearance;
-    bool held;      // it has met the queue, and no longer keeps to the model's timing
-    bool unplanned; // it is listed to be steered
+    bool held;       // it has met the queue, and no longer keeps to the model's timing
+    bool unplanned;  // it is listed to be steered
     uint32_t splits; // of a platoon's head: how often slower members were left behind ahead of it
-    uint32_t index; // in a queue whose members are in no order
+    uint32_t index;  // in a queue whose members are in no order
     sp_appointment *review;
 };
 

@@ -200,5 +200,6 @@ double sp_odometer_at(const sp_scene *scene, const sp_entity *entity, double tim
     if (!reading)
         return 0;
     const sp_segment *segment = sp_segment_at(&entity->tracks[SP_POSITION], time);
-    return reading->number + reading->slope * (sp_travel_at(scene, segment, SP_AT(time)) - segment->from);
+    return reading->number +
+           reading->slope * (sp_travel_at(scene, segment, SP_AT(time)) - segment->from);
 }

@@ -45,7 +45,8 @@ sp_way sp_way_of(const sp_scene *scene, const sp_segment *segment, double time);
 double sp_travel_at(const sp_scene *scene, const sp_segment *segment, sp_moment moment);
 
 // The position segment of the entity that a segment SP_FOLLOWS.
-static inline const sp_segment *sp_leader_travel(const sp_scene *scene, const sp_segment *segment, double time) {
+static inline const sp_segment *sp_leader_travel(const sp_scene *scene, const sp_segment *segment,
+                                                 double time) {
     return sp_segment_at(&scene->entities.items[segment->leader]->tracks[SP_POSITION], time);
 }
 

@@ -85,6 +85,7 @@ typedef struct sp_interval {
 
 typedef struct sp_clock {
     bool started, finished;
+    bool has_flowed;  // a flow or a transfer has been started
     bool ahead;       // `now` has been run on past the last TIME
     bool overtaken;   // and a statement has come for a time that it had passed
     double start;     // on the trace's own clock
@@ -132,7 +133,8 @@ struct sp_scene {
     sp_lifetimes lifetimes;         // likewise
     SP_ARRAY(sp_class) classes;
     SP_ARRAY(sp_path *) paths;
-    sp_numbers roads; // the paths that have had a width
+    uint32_t lane_count; // of those paths, which are the lanes of waiting lines and have no name
+    sp_numbers roads;    // the paths that have had a width
     SP_ARRAY(sp_line *) lines;
     SP_ARRAY(sp_leg) legs;
     sp_names *entity_names, *class_names, *path_names, *line_names;

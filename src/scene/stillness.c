@@ -19,8 +19,10 @@ static double own_still_until(const sp_scene *scene, const sp_entity *entity, do
     const sp_segment *position = sp_segment_at(&entity->tracks[SP_POSITION], time);
     if (!position || !(position->flags & SP_ON_PATH))
         return until;
-    for (const sp_segment *link = position; link->flags & SP_FOLLOWS; link = sp_leader_travel(scene, link, time))
-        until = fmin(until, track_still_until(&scene->entities.items[link->leader]->tracks[SP_POSITION], time));
+    for (const sp_segment *link = position; link->flags & SP_FOLLOWS;
+         link = sp_leader_travel(scene, link, time))
+        until = fmin(until, track_still_until(
+                                &scene->entities.items[link->leader]->tracks[SP_POSITION], time));
     const sp_class *class = sp_class_at(scene, entity, time);
     until = fmin(until, sp_next_change(&scene->paths.items[position->way]->offset, time));
     until = fmin(until, sp_next_change(sp_setting_of(entity, SP_GUIDE_POINT), time));

@@ -15,7 +15,7 @@ enum {
     SP_STEERS_HEADING = 64, // the path overrides the object's own track
     SP_STEERS_PITCH = 128,
     SP_BLENDED = 256,
-    SP_LEANING = 512, // a roll at rest that the ground gave it; `from` is its own
+    SP_LEANING = 512,  // a roll at rest that the ground gave it; `from` is its own
     SP_FOLLOWS = 1024, // on a path, it stays `from` ahead of `leader`, which may be below 0
 };
 

@@ -79,7 +79,8 @@ static void note_clearance(sp_scene *scene, sp_queue *queue, sp_clearance cleara
 static sp_queue_member *enrol(sp_scene *scene, sp_queue *queue, sp_entity *entity, double due,
                               double speed) {
     sp_live *live = entity->live;
-    sp_queue_member *member = live->member = live->member ? live->member : g_new0(sp_queue_member, 1);
+    sp_queue_member *member = live->member =
+        live->member ? live->member : g_new0(sp_queue_member, 1);
     member->entity = entity;
     member->due = due;
     member->joined = queue->joined++;

@@ -20,7 +20,8 @@ sp_clearance sp_clearance_of(const sp_scene *scene, const sp_entity *entity);
 void sp_queue_join(sp_scene *scene, sp_entity *entity);
 void sp_queue_leave(sp_scene *scene, sp_entity *entity);
 
-// Gives a queue's member a motion of its own, which may then be frozen. sp_queue_review must follow.
+// Gives a queue's member a motion of its own, which may then be frozen. sp_queue_review must
+// follow.
 void sp_queue_single_out(sp_scene *scene, sp_entity *entity);
 
 // The entity has been paused or resumed, or has new clearances.

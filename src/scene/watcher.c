@@ -180,14 +180,17 @@ static void check_jump(sp_scene *scene, const sp_entity *entity, const whereabou
     if (!(travel->flags & SP_JUMPS) || travel->start < scene->clock.now)
         return;
     const sp_vec3 here = sp_pose_now(scene, entity).position;
-    const double slack = JUMP_TOLERANCE + (entity->live->parent ? PICK_UP_REACH + size_of(scene, entity) : 0);
-    const bool has_lanes = travel->flags & SP_ON_PATH && sp_way_of(scene, travel, scene->clock.now).offset != 0;
+    const double slack =
+        JUMP_TOLERANCE + (entity->live->parent ? PICK_UP_REACH + size_of(scene, entity) : 0);
+    const bool has_lanes =
+        travel->flags & SP_ON_PATH && sp_way_of(scene, travel, scene->clock.now).offset != 0;
     const double distance = sp_distance(here, before->shown);
     const sp_units units = sp_parser_units(scene->parser);
     if (fmin(distance, sp_distance(here, before->believed)) > slack)
         sp_report_finding(scene, &entity->live->watch->place, entity, SP_CODE_JUMP,
-                          "%s: '%s' jumps %.4g %s%s", scene->current.call->row->keyword, entity->name,
-                          SP_LENGTH(units, distance), has_lanes ? " to its lane (BLEND eases it in)" : "");
+                          "%s: '%s' jumps %.4g %s%s", scene->current.call->row->keyword,
+                          entity->name, SP_LENGTH(units, distance),
+                          has_lanes ? " to its lane (BLEND eases it in)" : "");
 }
 
 static void check_speed(sp_scene *scene, const sp_entity *entity, double length) {

@@ -8,7 +8,7 @@ from rig import Rig, costs, each, figure
 from row import Row, timed
 from surface import surface
 from water import water
-from workloads import churn, fleet, fountain, haulage, shift
+from workloads import churn, fleet, fountain, haulage, queue, shift
 
 MILLION = 1_000_000
 
@@ -94,7 +94,7 @@ def long_trace(rig: Rig) -> Iterator[Row]:
 
 def first_picture(rig: Rig) -> Iterator[Row]:
     huge, small = costs(*(rig.program("siteplay", "render", rig.trace(shift, count), "--at", 100,
-                                      "-o", rig.build / "workloads/first.png")
+                                      "-o", "-")
                           for count in (40 * MILLION, 1000)))
     yield timed("First picture of a 1 GB trace", huge.seconds, small.seconds, "a 25 kB one", most=2)
 
@@ -133,6 +133,17 @@ def growth(rig: Rig) -> Iterator[Row]:
                     smaller, most=12)
 
 
+def queues(rig: Rig) -> Iterator[Row]:
+    for way, name in (("line", "A waiting line of 30,000"), ("path", "A path's queue of 30,000")):
+        for options in ([], ["--motion"]):
+            big, small = costs(*(rig.program("siteplay", "check", rig.trace(queue, count, way),
+                                             *options) for count in (30_000, 3000)), runs=3)
+            yield timed(name + ", with `--motion`" * len(options), big.seconds, small.seconds,
+                        "a tenth of that", most=15)
+            yield Row("Memory for it", big.peak_bytes / 1e6, small.peak_bytes / 1e6,
+                      "a tenth of that", "MB", most=15)
+
+
 MEASURES: list[Callable[[Rig], Iterator[Row]]] = [
-    play, seek, reverse, dust, load, long_trace, first_picture, draw, growth, water, paste, surface,
-    demolition]
+    play, seek, reverse, dust, load, long_trace, first_picture, draw, growth, queues, water, paste,
+    surface, demolition]

@@ -57,6 +57,16 @@ def shift(count: int) -> Iterator[str]:
         yield f"TGTROTATE {trucks[slot]} ROLL {rng.uniform(-3, 3):.2f} 5;"
 
 
+def queue(count: int, way: str) -> Iterator[str]:
+    """`count` people join one waiting line, or the queue at a path's end, and then leave it."""
+    yield "CLASS W worker; SET CLASS W AFTCLEARANCE 1;"
+    yield f"QUEUE Q (0,0,0) (-10,0,0); PATH P ({-2 * count},0,0) (0,0,0);"
+    for i in range(count):
+        joining = f"JOIN W{i} Q" if way == "line" else f"MOVESPEED W{i} P 4"
+        yield f"TIME {i}; CREATE W{i} W; {joining};"
+    yield from (f"TIME {2 * count + 5 * i}; DESTROY W{i};" for i in range(count))
+
+
 def churn(count: int) -> Iterator[str]:
     """`count` objects made and destroyed, one a second, with ten alive."""
     yield "CLASS Load box; PATH Belt (0,0,0) (50,0,0);"

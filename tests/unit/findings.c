@@ -20,6 +20,9 @@ TEST(planted_faults_are_found) {
         {"TIME 1; CREATE A T;", SP_CODE_NAME_IN_USE, "'A'"},
         {"TIME 2; PLACE A AT (0,0,90);", SP_CODE_JUMP, "'A' jumps 508 m, at time 2"},
         {"TIME 2; MOVE A Out 1;", SP_CODE_JUMP, "jumps 500 m"},
+        {"HIDE E; SET PATH Out OFFSET 5; TIME 2; MOVE A Out 1 REVERSE;", SP_CODE_JUMP,
+         "jumps 10 m"},
+        {"TIME 1; QUEUE Q (900,0,0) (800,0,0); JOIN A Q 0.1;", SP_CODE_TOO_FAST, "speed of 4000"},
         {"TIME 0.5; MOVETO A (250,0,90) 1;", SP_CODE_MOTION_CUT_SHORT, "from line 1"},
         {"TIME 0.5; DESTROY A;", SP_CODE_MOTION_CUT_SHORT, "0.5 of its 1"},
         {"TIME 1; TIP A 1; TIME 1.5; TIP A 1;", SP_CODE_MOTION_CUT_SHORT, "work of 'A'"},
@@ -44,6 +47,11 @@ TEST(sound_work_draws_nothing) {
         "TIME 0.5; MOVE A Out 2 FROM HERE;",
         "TIME 0.5; PAUSE A; TIME 3; RESUME A; TIME 3.5; MOVE A Back 1;",
         "SET CLASS T AFTCLEARANCE 12; MOVE B Out 1.1; TIME 2; MOVE A Back 1; MOVE B Back 1.1;",
+        "HIDE E; SET PATH Out OFFSET 5; TIME 2; MOVE A Out 1 REVERSE BLEND 0.1;",
+        "TIME 1; QUEUE Q (0,0,0) (9,0,0); JOIN A Q;", // JOIN chose the speed
+        "TIME 1; QUEUE Q (0,0,0) (9,0,0); JOIN A Q; TIME 1.02; MOVE A Out 1;",
+        ("SET CLASS T AFTCLEARANCE 12; TIME 1; QUEUE Q (500,0,0) (400,0,0); JOIN A Q; JOIN B Q;"
+         "TIME 2; DESTROY A; TIME 2.01; MOVE B Back 1;"), // it leaves while closing up
         "TIME 1; HIDE A; PLACE A AT (0,0,90); SHOW A;",
         "PLACE B AT (9,0,9); PLACE B AT (0,0,0); REPEAT 3 0.4 DIG E (7,0,-9) B 0.4;",
         "TIME 1; MOVE B Out 1; TIME 2; MOVE A Back 1;", // one leaves as the other comes
