@@ -72,26 +72,41 @@ void sp_player_destroy(sp_player *player) {
 }
 
 static void add_effects(const sp_player *player, const sp_assembly *assembly, int first, int end) {
-    for (int i = first; i < end && !player->sketching; i++)
+    for (int i = first; i < end; i++)
         if (player->simulators[i])
             player->simulators[i]->build(player->simulators[i], assembly);
 }
 
+// Prepares the first `count` simulators in turn, and gives the share done of the last one reached.
+static double prepare(const sp_player *player, int count, double time, int64_t deadline) {
+    double done = 1;
+    for (int i = 0; i < count && done >= 1; i++)
+        if (player->simulators[i] && player->simulators[i]->prepare)
+            done = player->simulators[i]->prepare(player->simulators[i], player->scene, time,
+                                                  deadline);
+    return done;
+}
+
+// Particles meet heaps and wet ground, so a sketch has none until the early simulators are ready.
 static void build(sp_player *player, double time, unsigned extras) {
     const sp_scene *scene = player->scene;
     sp_frame *frame = &player->frame;
     sp_builder *builder = &player->builder;
     sp_assembly assembly = {
         scene, time, extras, frame, &builder->objects, &builder->poses, &builder->instances, NULL};
+    const bool ready = !player->sketching || prepare(player, EARLY_SIMULATORS, time, 0) >= 1;
     builder->instances.count = 0;
     sp_build_objects(builder, scene, time, frame);
     sp_build_story(builder, scene, time, frame);
-    add_effects(player, &assembly, 0, EARLY_SIMULATORS);
+    if (ready)
+        add_effects(player, &assembly, 0, EARLY_SIMULATORS);
     if (extras & SP_WITH_INSTANCES)
         sp_build_instances(builder, scene, time, frame);
-    assembly.fluids =
-        sp_simulate(player->simulation, scene, time, extras & SP_WITH_PARTICLES, frame);
-    add_effects(player, &assembly, EARLY_SIMULATORS, SIMULATORS);
+    if (ready)
+        assembly.fluids =
+            sp_simulate(player->simulation, scene, time, extras & SP_WITH_PARTICLES, frame);
+    if (!player->sketching)
+        add_effects(player, &assembly, EARLY_SIMULATORS, SIMULATORS);
     frame->instances = builder->instances.items;
     frame->instance_count = builder->instances.count;
 }
@@ -138,12 +153,8 @@ double sp_player_prepare(sp_player *player, double seconds, double budget) {
     sp_scene *scene = player->scene;
     const int64_t deadline =
         g_get_monotonic_time() + (int64_t)(fmin(budget, SP_LONGEST_STEP) * G_USEC_PER_SEC);
-    double done = 1;
     sp_lock_take(&scene->lock);
-    const double time = time_of(scene, seconds);
-    for (int i = 0; i < SIMULATORS && done >= 1; i++)
-        if (player->simulators[i] && player->simulators[i]->prepare)
-            done = player->simulators[i]->prepare(player->simulators[i], scene, time, deadline);
+    const double done = prepare(player, SIMULATORS, time_of(scene, seconds), deadline);
     sp_lock_give(&scene->lock);
     return done;
 }

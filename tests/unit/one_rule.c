@@ -61,21 +61,53 @@ static void check_worth(const trial *known) {
         assert_true(known->by_seeking[i] != known->by_seeking[i - 1] || known->seed > 3);
 }
 
+// Players share their trace's ledger and wet ground, so each route reads the text afresh.
+static replay *cold_trace(const trial *known) {
+    return replay_with((sp_trace_options){0}, known->text);
+}
+
 static void check_playing(const trial *known) {
+    g_autoptr(replay) cold = cold_trace(known);
     const sp_player_options options = {1 + (int)known->seed % 3, 4 << known->seed / 3 % 3};
-    sp_player *player = sp_player_create(known->run->trace, &options);
+    sp_player *player = sp_player_create(cold->trace, &options);
     for (int i = 0; i < TIMES; i++) {
         for (int frame = 7; frame > 0; frame--)
             sp_player_frame(player, time_number(i) - frame / 61.0, 0);
         expect(known, player, i, "played");
     }
-    for (int i = TIMES - 1; i >= 0; i--) {
-        sp_player_frame(player, time_number(i) + 0.02, 0);
-        expect(known, player, i, "reversed");
-    }
-    for (int i = 0; i < TIMES; i++)
-        expect(known, player, i * 11 % TIMES, "scrubbed");
     sp_player_destroy(player);
+}
+
+static void check_reversing(const trial *known) {
+    g_autoptr(replay) cold = cold_trace(known);
+    for (int i = TIMES - 1; i >= 0; i--) {
+        sp_player_frame(cold->player, time_number(i) + 0.02, 0);
+        expect(known, cold->player, i, "reversed");
+    }
+}
+
+static void check_scrubbing(const trial *known) {
+    g_autoptr(replay) cold = cold_trace(known);
+    for (int i = 1; i <= TIMES; i++)
+        expect(known, cold->player, i * 11 % TIMES, "scrubbed");
+}
+
+// The window shows sketches while a slow seek is prepared.
+static void seek_with_sketches(sp_player *player, double time) {
+    for (int turn = 0; turn < 3; turn++) {
+        sp_player_prepare(player, time, 0);
+        sp_player_sketch(player, time, SP_WITH_INSTANCES | SP_WITH_PARTICLES);
+    }
+    while (sp_player_prepare(player, time, 1) < 1)
+        continue;
+}
+
+static void check_sketching(const trial *known) {
+    g_autoptr(replay) cold = cold_trace(known);
+    for (int i = 5; i < TIMES; i += 6) {
+        seek_with_sketches(cold->player, time_number(i));
+        expect(known, cold->player, i, "sketched first");
+    }
 }
 
 // The viewer sits at the live edge, looks beyond it, and scrubs back, as the bytes arrive.
@@ -124,6 +156,9 @@ static void check_feeding_from_a_thread(const trial *known) {
 static void check_every_route(const trial *known) {
     check_worth(known);
     check_playing(known);
+    check_reversing(known);
+    check_scrubbing(known);
+    check_sketching(known);
     check_piping(known);
     check_feeding_from_a_thread(known);
 }
@@ -188,6 +223,16 @@ TEST(a_heap_that_is_asked_for_at_the_start_catches_particles_in_a_seek) {
     assert_true(fluid_at(run, 3, "F")->live < 900);
 }
 
+TEST(a_sketch_leaves_no_particles_that_missed_a_heap) {
+    static const char text[] =
+        "FUZZYOBJECT F; PLACE F AT (0,2,0); SETVELOCITY F SPHERE (0,0,0) 1; SETRATE F 300;"
+        "ADDBOUNCE F PLANE (0,0,0) (0,1,0); SETFLOW F 0.3; DEPOSIT F HEAP; TIME 0; TIME 30;";
+    g_autoptr(replay) direct = replay_of(text);
+    g_autoptr(replay) sketched = replay_of(text);
+    seek_with_sketches(sketched->player, 20);
+    assert_int_equal(digest(sketched->player, 20), digest(direct->player, 20));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_traces_give_one_hash_by_every_route),
@@ -195,6 +240,7 @@ int main(void) {
         cmocka_unit_test(long_lives_reverse_to_the_same_bits),
         cmocka_unit_test(trying_settings_equals_writing_them),
         cmocka_unit_test(a_heap_that_is_asked_for_at_the_start_catches_particles_in_a_seek),
+        cmocka_unit_test(a_sketch_leaves_no_particles_that_missed_a_heap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
