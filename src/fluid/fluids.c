@@ -158,6 +158,7 @@ void sp_fluid_emit(sp_scene *scene, sp_fluid_record *fluid, double rate, const s
     const bool settings_changed = birth != &fluid->birth;
     if (rate != fluid->rate && !fluid->effect)
         sp_change_now(&fluid->rates, scene->clock.now)->number = rate;
+    scene->clock.has_flowed |= rate > 0 && !fluid->effect;
     fluid->rate = rate;
     fluid->birth = *birth;
     start_stream(scene, fluid, settings_changed);

@@ -3,6 +3,8 @@
 #include "trace/parser.h"
 #include "trace/types.h"
 
+#define EARLIEST_DATE 1e8 // seconds; a first TIME from here on counts from a calendar's epoch
+
 void sp_clock_count_statement(sp_clock *clock) {
     clock->overtaken |= clock->ahead;
     if (clock->moments.count == 0 || sp_last(&clock->moments)->time < clock->now)
@@ -63,11 +65,16 @@ void sp_clock_finish(sp_scene *scene) {
     clock->finished = true;
 }
 
+// A flow that is started before the first TIME runs from 0, unless that TIME is a calendar's.
+static double start_for(const sp_clock *clock, double first_time) {
+    return clock->has_flowed && first_time < EARLIEST_DATE ? fmin(first_time, 0) : first_time;
+}
+
 static void set_time(sp_call *call) {
     sp_clock *clock = &call->scene->clock;
     const double written = call->args[0].number;
     if (!clock->started)
-        clock->start = written;
+        clock->start = start_for(clock, written);
     clock->started = true;
     const double time = sp_recording_time(clock, written);
     if (time < clock->now) {

@@ -119,6 +119,7 @@ static void deposit_water(sp_call *call) {
 }
 
 static void drain(sp_call *call) {
+    call->scene->clock.has_flowed |= call->args[1].number > 0;
     sp_vessel_drain(call->scene, vessel_of(call, 0), call->args[1].number);
 }
 
@@ -134,6 +135,7 @@ static void fill(sp_call *call) {
     sp_vessel_fill(scene, vessel_of(call, 0), call->args[1].number, duration);
     if (duration == 0)
         return;
+    scene->clock.has_flowed = true;
     sp_appointment *end = g_new(sp_appointment, 1);
     *end = (sp_appointment){.time = sp_clock_after(scene, duration), .keep = note_work};
     sp_agenda_add(&scene->agenda, end);
