@@ -1,5 +1,6 @@
 #include "app/options.h"
 
+#include "app/network/key.h"
 #include "base/error.h"
 #include "base/os/sockets.h"
 #include "engine/language.h"
@@ -157,6 +158,15 @@ static bool read_address(const char *text, void *field) {
     return sp_address_is_valid(text) && read_text(text, field);
 }
 
+static bool read_keyed_address(const char *text, void *field) {
+    g_autofree char *address = g_strdup(text);
+    const char *key = sp_key_cut_off(address);
+    return sp_address_is_valid(address) && (!key || sp_key_is_valid(key)) && read_text(text, field);
+}
+
+static const value_kind a_keyed_address = {read_keyed_address,
+                                           "a port or HOST:PORT, such as 7000 or 0.0.0.0:7000, and "
+                                           "perhaps /KEY with 16 to 64 letters and digits"};
 static const value_kind an_address = {read_address,
                                       "a port or HOST:PORT, such as 7000 or 0.0.0.0:7000"};
 static const value_kind a_name = {read_text, "a name"};
@@ -218,10 +228,10 @@ static const sp_option table[] = {
     {"quit-at-end", FLAG(quit_at_end), PLAY | DEMO, "Close the window when the trace has played"},
     {"listen", VALUE("ADDRESS", an_address, listen), READERS,
      "Take the trace from a TCP connection to [HOST:]PORT, in place of TRACE"},
-    {"share", VALUE("ADDRESS", an_address, share), PLAY,
-     "Serve the trace and the playhead on [HOST:]PORT"},
-    {"join", VALUE("ADDRESS", an_address, join), PLAY,
-     "Follow the viewer that shares on HOST:PORT, in place of TRACE"},
+    {"share", VALUE("ADDRESS", a_keyed_address, share), PLAY,
+     "Serve the trace and the playhead on [HOST:]PORT[/KEY]"},
+    {"join", VALUE("ADDRESS", a_keyed_address, join), PLAY,
+     "Follow the viewer that shares on HOST:PORT[/KEY], in place of TRACE"},
     {"realtime", FLAG(realtime), PLAY,
      "Let the clock run past the last TIME, at the wall clock's pace"},
     {"markdown", FLAG(markdown), HELP, "Print the reference tables in Markdown"},
@@ -288,6 +298,8 @@ static bool check_network(sp_options *options, GError **error) {
                           options->realtime || options->share))
         return sp_fail(error, "with --join, leave --at, --paused, --speed, --sort, --realtime and "
                               "--share to the leader");
+    if (options->share || options->join)
+        options->key = sp_key_cut_off(options->share ? options->share : options->join);
     if (!options->subject)
         options->subject = g_strdup(options->listen ? options->listen : options->join);
     return true;

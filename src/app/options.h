@@ -51,6 +51,7 @@ typedef struct sp_options {
 
     // The network. With `listen` or `join`, the subject is that address.
     char *listen, *share, *join;
+    const char *key; // what followed a slash in `share` or `join`, or NULL
     gboolean realtime;
     sp_tape *tape; // under --join, where the leader's trace arrives; NULL until there is one
 

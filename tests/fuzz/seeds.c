@@ -17,6 +17,8 @@ static void save_conversation(void) {
                                   .edge_speed = 1};
     const sp_message messages[] = {
         {SP_MESSAGE_HELLO, .version = SP_PROTOCOL_VERSION},
+        {SP_MESSAGE_KEY, .text = sp_slice_of("0123456789abcdef")},
+        {.kind = SP_MESSAGE_DENIAL},
         {SP_MESSAGE_RESUME, .trace = 1},
         {SP_MESSAGE_PING, .asked = 1},
         {SP_MESSAGE_PONG, .asked = 1, .answered = 2},

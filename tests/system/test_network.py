@@ -208,6 +208,37 @@ class Viewers(Peers, DesktopCase):
             self.assertEqual(window.process.wait(PATIENCE), status, window.log.text()[-2000:])
 
 
+class Keys(Viewers):
+    """The leader listens on every interface, and is reached only over the loopback."""
+
+    def lead_widely(self, key=""):
+        leader = self.view(self.write("site.vtf", SITE), "--paused", "--at", 9,
+                           "--share", f"0.0.0.0:0{key}")
+        leader.port, leader.key = leader.log.expect(r"siteplay --join \S+:(\d+)/(\w+)\n").groups()
+        return leader
+
+    def test_a_peer_without_the_key_gets_nothing(self):
+        leader = self.lead_widely()
+        self.assertRegex(leader.key, "^[0-9a-f]{32}$")
+        self.assertNotEqual(self.lead_widely().key, leader.key)
+        key = leader.key.encode()
+        wrong = [message(b"K", text) for text in [b"", key[:-1], key + b"0", key[::-1]]]
+        for opening in [b"", message(b"?", bytes(8)), *wrong]:
+            peer = self.connect(int(leader.port))
+            peer.sendall(hello() + opening + message(b"R", bytes(16)))
+            self.assertEqual(read_to_end(peer), hello() + message(b"D", b""))
+        self.view("--join", leader.port).log.expect("it needs a key")
+        self.view("--join", f"{leader.port}/{leader.key[::-1]}").log.expect("the key is wrong")
+
+    def test_a_follower_with_the_key_follows_and_never_shows_it(self):
+        leader = self.lead_widely("/a_key_of_our_own_choosing")
+        self.assertEqual(leader.key, "a_key_of_our_own_choosing")
+        follower = self.view("--join", f"{LOOPBACK}:{leader.port}/{leader.key}")
+        self.expect_still(follower, SITE, 9)
+        self.assertNotIn(leader.key, follower.title() + follower.log.text())
+        self.siteplay("site.vtf", "--share", "0.0.0.0:0/short", status=2)
+
+
 class InStep(Viewers):
     def assert_plays_in_step(self, leader, follower, state, speed):
         """Compares each of the follower's frames with where the leader was at that moment."""

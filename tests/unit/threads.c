@@ -59,9 +59,10 @@ static void write_slowly(const char *fifo, sp_slice text, sp_leader *leader, sp_
 
 static void share_and_follow(const char *fifo, const char *text, uint64_t hash) {
     sp_input *led = start(fifo, &(sp_options){.share = "0"});
-    sp_leader *leader = sp_leader_open("127.0.0.1:0", NULL);
+    sp_leader *leader = sp_leader_open("127.0.0.1:0", "0123456789abcdef", NULL);
     sp_leader_offer(leader, (sp_edition){.tape = sp_input_status_of(led).tape});
-    sp_follower *follower = sp_follower_open(sp_leader_address(leader), wake, NULL);
+    sp_follower *follower =
+        sp_follower_open(sp_leader_address(leader), "0123456789abcdef", wake, NULL);
     sp_tape *tape = await_tape(follower);
     sp_input *followed = start("-", &(sp_options){.join = "leader", .tape = tape});
     GThread *watchers[] = {g_thread_new(NULL, watch, led), g_thread_new(NULL, watch, led),

@@ -14,11 +14,11 @@ enum { EARLY_PINGS = 10 };
 // What has been learnt over one connection.
 typedef struct visit {
     sp_skew skew;
-    bool has_edition, has_playhead;
+    bool has_edition, has_playhead, denied;
 } visit;
 
 struct sp_follower {
-    char *address;
+    char *address, *key;
     void (*wake)(void);
     sp_bell alarm;
     GThread *thread;
@@ -72,6 +72,7 @@ static bool take(sp_follower *follower, const sp_message *message) {
     case SP_MESSAGE_PONG:
         sp_skew_add(&follower->visit.skew, message->asked, message->answered, own_clock(follower));
         return true;
+    case SP_MESSAGE_DENIAL: follower->visit.denied = true; return false;
     case SP_MESSAGE_TRACE: return take_edition(follower, message);
     case SP_MESSAGE_TEXT:
     case SP_MESSAGE_END: return take_text(follower, message);
@@ -104,7 +105,8 @@ static bool await_work(const sp_follower *follower, GPollFD wait, double seconds
 
 static void converse(sp_follower *follower, sp_channel *channel, GError **error) {
     const sp_edition *had = &follower->news.edition;
-    follower->visit = (visit){0};
+    if (follower->key)
+        sp_channel_queue(channel, (sp_message){SP_MESSAGE_KEY, .text = sp_slice_of(follower->key)});
     sp_channel_queue(channel, (sp_message){SP_MESSAGE_RESUME, .trace = had->id,
                                            .offset = had->tape ? sp_tape_length(had->tape) : 0});
     unsigned pings = 0;
@@ -124,6 +126,7 @@ static void converse(sp_follower *follower, sp_channel *channel, GError **error)
 // Says whether it got as far as following.
 static bool visit_leader(sp_follower *follower) {
     g_autoptr(GError) error = NULL;
+    follower->visit = (visit){0};
     const int descriptor = sp_socket_connect(follower->address, follower->alarm.heard, &error);
     if (descriptor >= 0) {
         sp_channel channel = sp_channel_open(descriptor);
@@ -134,7 +137,14 @@ static bool visit_leader(sp_follower *follower) {
     sp_news *news = &follower->news;
     const bool followed = news->state == SP_FOLLOWING;
     news->state = followed ? SP_LOST : news->state;
-    g_strlcpy(news->trouble, error ? error->message : "", sizeof news->trouble);
+    const char *denial = follower->key
+                             ? "the key is wrong; use the --join line that the leader printed"
+                             : "it needs a key; use the --join line that the leader printed";
+    g_strlcpy(news->trouble,
+              follower->visit.denied ? denial
+              : error                ? error->message
+                                     : "",
+              sizeof news->trouble);
     follower->wake();
     return followed;
 }
@@ -148,13 +158,17 @@ static gpointer follow(gpointer data) {
     return NULL;
 }
 
-sp_follower *sp_follower_open(const char *address, void (*wake)(void), GError **error) {
+sp_follower *sp_follower_open(const char *address, const char *key, void (*wake)(void),
+                              GError **error) {
     sp_bell alarm;
     if (!sp_bell_open(&alarm, error))
         return NULL;
     sp_follower *follower = g_new(sp_follower, 1);
-    *follower = (sp_follower){
-        .address = g_strdup(address), .wake = wake, .alarm = alarm, .epoch = sp_network_clock()};
+    *follower = (sp_follower){.address = g_strdup(address),
+                              .key = g_strdup(key),
+                              .wake = wake,
+                              .alarm = alarm,
+                              .epoch = sp_network_clock()};
     g_mutex_init(&follower->lock);
     follower->thread = g_thread_new("follower", follow, follower);
     return follower;
@@ -167,6 +181,7 @@ void sp_follower_close(sp_follower *follower) {
     g_clear_pointer(&follower->news.edition.tape, sp_tape_release);
     g_mutex_clear(&follower->lock);
     g_free(follower->address);
+    g_free(follower->key);
     g_free(follower);
 }
 

@@ -1,6 +1,7 @@
 #include "app/network/leader.h"
 
 #include "app/network/channel.h"
+#include "app/network/key.h"
 #include "app/network/locked.h"
 #include "base/array.h"
 #include "base/os/descriptors.h"
@@ -14,7 +15,8 @@ enum { MOST_PEERS = 64, LONGEST_WAIT_MILLISECONDS = 500 };
 // out whenever its queue is empty.
 typedef struct peer {
     sp_channel channel;
-    bool following; // it has said where to resume
+    const char *key; // that it has yet to give, or NULL
+    bool following;  // it has said where to resume
     bool wants_pong;
     double asked;
     uint64_t trace, offset;
@@ -26,6 +28,7 @@ struct sp_leader {
     int listener;
     sp_bell bell;
     char *address;
+    char *key;    // NULL if followers need none
     double epoch; // the clock that followers are told of starts here
     GThread *thread;
     atomic_bool stopping;
@@ -40,6 +43,15 @@ struct sp_leader {
 
 static bool hear(const sp_message *message, void *context) {
     peer *who = context;
+    if (message->kind == SP_MESSAGE_KEY && (!who->key || sp_key_matches(who->key, message->text))) {
+        who->key = NULL;
+        return true;
+    }
+    if (who->key) {
+        sp_channel_queue(&who->channel, (sp_message){.kind = SP_MESSAGE_DENIAL});
+        sp_channel_send(&who->channel, NULL);
+        return false;
+    }
     if (message->kind == SP_MESSAGE_PING) {
         who->wants_pong = true;
         who->asked = message->asked;
@@ -118,7 +130,7 @@ static void admit(sp_leader *leader) {
     const int descriptor = sp_socket_accept(leader->listener);
     if (descriptor < 0)
         return;
-    *sp_push(&leader->peers) = (peer){.channel = sp_channel_open(descriptor)};
+    *sp_push(&leader->peers) = (peer){.channel = sp_channel_open(descriptor), .key = leader->key};
     // The HELLO goes first, so that a peer of another version can say why it is turned away.
     sp_channel_send(&sp_last(&leader->peers)->channel, NULL);
     for (uint32_t i = 0; leader->peers.count > MOST_PEERS; i++)
@@ -155,10 +167,12 @@ static gpointer serve(gpointer data) {
     return NULL;
 }
 
-sp_leader *sp_leader_open(const char *address, GError **error) {
+sp_leader *sp_leader_open(const char *address, const char *key, GError **error) {
     int listener = sp_socket_listen(address, error);
+    const bool makes_key = !key && listener >= 0 && !sp_socket_is_loopback(listener);
+    g_autofree char *kept = makes_key ? sp_key_create(error) : g_strdup(key);
     sp_bell bell;
-    if (listener < 0 || !sp_bell_open(&bell, error)) {
+    if (listener < 0 || (makes_key && !kept) || !sp_bell_open(&bell, error)) {
         sp_close(&listener);
         return NULL;
     }
@@ -166,6 +180,7 @@ sp_leader *sp_leader_open(const char *address, GError **error) {
     *leader = (sp_leader){.listener = listener,
                           .bell = bell,
                           .address = sp_socket_address(listener),
+                          .key = g_steal_pointer(&kept),
                           .epoch = sp_network_clock()};
     g_mutex_init(&leader->lock);
     leader->thread = g_thread_new("leader", serve, leader);
@@ -182,11 +197,22 @@ void sp_leader_close(sp_leader *leader) {
     g_mutex_clear(&leader->lock);
     sp_release(&leader->peers);
     g_free(leader->address);
+    g_free(leader->key);
     g_free(leader);
 }
 
 const char *sp_leader_address(const sp_leader *leader) {
     return leader->address;
+}
+
+char **sp_leader_invitations(const sp_leader *leader) {
+    char **addresses =
+        leader->key ? sp_socket_public_addresses(leader->listener) : g_new0(char *, 1);
+    for (char **address = addresses; *address; address++) {
+        g_autofree char *bare = *address;
+        *address = g_strconcat(bare, "/", leader->key, NULL);
+    }
+    return addresses;
 }
 
 unsigned sp_leader_followers(sp_leader *leader) {

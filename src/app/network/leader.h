@@ -6,12 +6,16 @@
 
 typedef struct sp_leader sp_leader;
 
-// NULL if it cannot listen there.
-sp_leader *sp_leader_open(const char *address, GError **error);
+// NULL if it cannot listen there. Followers must give `key`. If that is NULL, they need none on the
+// loopback, and anywhere else the leader makes one.
+sp_leader *sp_leader_open(const char *address, const char *key, GError **error);
 void sp_leader_close(sp_leader *leader);
 
 // As HOST:PORT, with the port that it was given.
 const char *sp_leader_address(const sp_leader *leader);
+
+// Each HOST:PORT/KEY that --join may take; none if there is no key. Free them with g_strfreev.
+char **sp_leader_invitations(const sp_leader *leader);
 
 unsigned sp_leader_followers(sp_leader *leader);
 

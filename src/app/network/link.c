@@ -39,13 +39,16 @@ struct sp_link {
 sp_link *sp_link_open(const sp_options *options, void (*wake)(void), GError **error) {
     sp_link link = {.options = options};
     if (options->share) {
-        link.leader = sp_leader_open(options->share, error);
+        link.leader = sp_leader_open(options->share, options->key, error);
         if (!link.leader)
             return NULL;
         sp_say("sharing on %s", sp_leader_address(link.leader));
+        g_auto(GStrv) invitations = sp_leader_invitations(link.leader);
+        for (char **address = invitations; *address; address++)
+            sp_say("others can watch with: siteplay --join %s", *address);
     }
     if (options->join) {
-        link.follower = sp_follower_open(options->join, wake, error);
+        link.follower = sp_follower_open(options->join, options->key, wake, error);
         if (!link.follower)
             return NULL;
     }

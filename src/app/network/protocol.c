@@ -91,6 +91,8 @@ static void pass_body(codec *pass, sp_message *message) {
         pass_greeting(pass);
         pass_whole(pass, &message->version, 2);
         break;
+    case SP_MESSAGE_KEY: pass_text(pass, &message->text); break;
+    case SP_MESSAGE_DENIAL: break;
     case SP_MESSAGE_RESUME:
         pass_count(pass, &message->trace);
         pass_count(pass, &message->offset);

@@ -13,9 +13,11 @@ enum {
 
 typedef enum sp_message_kind {
     SP_MESSAGE_HELLO = 'H', // each side's first
+    SP_MESSAGE_KEY = 'K',
     SP_MESSAGE_RESUME = 'R',
     SP_MESSAGE_PING = '?',
     // The rest are the leader's.
+    SP_MESSAGE_DENIAL = 'D',
     SP_MESSAGE_PONG = '!',
     SP_MESSAGE_TRACE = 'T',
     SP_MESSAGE_TEXT = 'X',
@@ -38,7 +40,7 @@ typedef struct sp_message {
     uint64_t version;     // HELLO
     uint64_t trace;       // RESUME, TRACE: tells one trace from another; 0 for none
     uint64_t offset;      // RESUME, TEXT, END: how many of the trace's bytes come before
-    sp_slice text;        // TEXT; for TRACE, its name
+    sp_slice text;        // TEXT, KEY; for TRACE, its name
     double asked;         // PING, PONG: the follower's clock
     double answered;      // PONG: the leader's
     sp_playhead playhead; // PLAYHEAD

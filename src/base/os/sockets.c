@@ -5,10 +5,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ifaddrs.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
+#include <sys/random.h>
 #include <unistd.h>
 
 enum { CONNECT_MILLISECONDS = 5000, MOST_SILENT = 16, MOST_UNSENT = 64 << 10 };
@@ -159,15 +161,77 @@ int sp_socket_await_sender(int listener, int alarm) {
     return sender;
 }
 
-char *sp_socket_address(int descriptor) {
-    struct sockaddr_storage place = {0};
-    socklen_t size = sizeof place;
+typedef union socket_place {
+    struct sockaddr any;
+    struct sockaddr_in v4;
+    struct sockaddr_in6 v6;
+} socket_place;
+
+static socket_place place_of(int descriptor) {
+    socket_place place = {0};
+    getsockname(descriptor, &place.any, &(socklen_t){sizeof place});
+    return place;
+}
+
+static char *text_of(const socket_place *place) {
     char host[128] = "";
     char port[8] = "";
-    getsockname(descriptor, (struct sockaddr *)&place, &size);
-    getnameinfo((struct sockaddr *)&place, size, host, sizeof host, port, sizeof port,
+    getnameinfo(&place->any, sizeof *place, host, sizeof host, port, sizeof port,
                 NI_NUMERICHOST | NI_NUMERICSERV);
     return g_strdup_printf(strchr(host, ':') ? "[%s]:%s" : "%s:%s", host, port);
+}
+
+static bool is_loopback(const socket_place *place) {
+    return place->any.sa_family == AF_INET
+               ? ntohl(place->v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET
+               : IN6_IS_ADDR_LOOPBACK(&place->v6.sin6_addr);
+}
+
+static bool is_every_interface(const socket_place *place) {
+    return place->any.sa_family == AF_INET ? place->v4.sin_addr.s_addr == INADDR_ANY
+                                           : IN6_IS_ADDR_UNSPECIFIED(&place->v6.sin6_addr);
+}
+
+char *sp_socket_address(int descriptor) {
+    const socket_place place = place_of(descriptor);
+    return text_of(&place);
+}
+
+bool sp_socket_is_loopback(int descriptor) {
+    const socket_place place = place_of(descriptor);
+    return is_loopback(&place);
+}
+
+// Gives a place the host of an interface's address, and says whether other machines can use that.
+static bool take_host(socket_place *place, const struct sockaddr *address) {
+    if (!address || address->sa_family != place->any.sa_family)
+        return false;
+    if (address->sa_family == AF_INET)
+        place->v4.sin_addr = ((const struct sockaddr_in *)address)->sin_addr;
+    else
+        place->v6.sin6_addr = ((const struct sockaddr_in6 *)address)->sin6_addr;
+    return !is_loopback(place) &&
+           (address->sa_family == AF_INET || !IN6_IS_ADDR_LINKLOCAL(&place->v6.sin6_addr));
+}
+
+char **sp_socket_public_addresses(int descriptor) {
+    socket_place place = place_of(descriptor);
+    GPtrArray *found = g_ptr_array_new();
+    struct ifaddrs *interfaces = NULL;
+    if (is_every_interface(&place) && getifaddrs(&interfaces) == 0) {
+        for (const struct ifaddrs *each = interfaces; each; each = each->ifa_next)
+            if (take_host(&place, each->ifa_addr))
+                g_ptr_array_add(found, text_of(&place));
+        freeifaddrs(interfaces);
+    }
+    if (found->len == 0)
+        g_ptr_array_add(found, sp_socket_address(descriptor));
+    g_ptr_array_add(found, NULL);
+    return (char **)g_ptr_array_free(found, false);
+}
+
+bool sp_fill_with_secret(void *bytes, size_t length) {
+    return getentropy(bytes, length) == 0;
 }
 
 gssize sp_socket_send(int descriptor, const void *bytes, size_t length) {

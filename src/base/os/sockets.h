@@ -19,5 +19,14 @@ int sp_socket_await_sender(int listener, int alarm);
 // Where a socket is bound, as HOST:PORT. Free it with g_free.
 char *sp_socket_address(int descriptor);
 
+// Whether a socket is bound where only this machine can reach it.
+bool sp_socket_is_loopback(int descriptor);
+
+// Each HOST:PORT at which another machine may reach a socket; at least one. Free with g_strfreev.
+char **sp_socket_public_addresses(int descriptor);
+
+// Fills memory with bytes that nobody can guess. If it fails, it sets errno.
+bool sp_fill_with_secret(void *bytes, size_t length);
+
 // Gives the count, or -1. A peer that has gone raises no signal.
 gssize sp_socket_send(int descriptor, const void *bytes, size_t length);
