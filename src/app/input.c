@@ -1,8 +1,10 @@
 #include "app/input.h"
 
 #include "app/intake.h"
+#include "app/record_file.h"
 #include "app/report.h"
 #include "base/error.h"
+#include "engine/inspect.h"
 #include "engine/language.h"
 
 #include <stdatomic.h>
@@ -15,9 +17,11 @@ struct sp_input {
     sp_trace *trace;
     sp_input_listener listener;
     sp_report report;
-    sp_tape *shared;      // under --share
-    GString *unsorted;    // all the text so far, under --sort
-    GAsyncQueue *arrived; // of GBytes, from the drainer to the feeder; an empty one ends them
+    sp_record_file *record; // under --record
+    bool cut_short;         // the trace has ended inside a statement
+    sp_tape *shared;        // under --share
+    GString *unsorted;      // all the text so far, under --sort
+    GAsyncQueue *arrived;   // of GBytes, from the drainer to the feeder; an empty one ends them
     GThread *drainer, *feeder;
     atomic_bool stopping, ended;
     _Atomic uint64_t received, fed;
@@ -28,6 +32,7 @@ struct sp_input {
 static void on_diagnostic(const sp_diagnostic *diagnostic, void *context) {
     sp_input *input = context;
     sp_report_add(&input->report, diagnostic);
+    input->cut_short |= diagnostic->code == SP_CODE_CUT_SHORT;
     if (input->listener.on_diagnostic)
         input->listener.on_diagnostic(diagnostic, input->listener.context);
 }
@@ -66,12 +71,19 @@ static bool is_model_file(const char *path) {
 }
 
 static bool open_intake(sp_intake *intake, const char *path, const sp_options *options,
-                        const char *record, GError **error) {
+                        GError **error) {
     if (options->listen)
-        return sp_intake_listen(intake, options->listen, record, error);
+        return sp_intake_listen(intake, options->listen, error);
     if (options->join)
-        return sp_intake_follow(intake, options->tape, record, error);
-    return sp_intake_open(intake, path, record, error);
+        return sp_intake_follow(intake, options->tape, error);
+    return sp_intake_open(intake, path, error);
+}
+
+static bool open_record(sp_input *input, const char *path, GError **error) {
+    if (sp_is_same_file(sp_file_describe(path), input->intake.file))
+        return sp_fail(error, "cannot record to %s: it is the trace itself", path);
+    input->record = sp_record_file_open(path, error);
+    return input->record;
 }
 
 sp_input *sp_input_open(const char *path, const sp_options *options,
@@ -86,7 +98,8 @@ sp_input *sp_input_open(const char *path, const sp_options *options,
     // A file dropped on the window later must not overwrite the recording.
     const char *record = g_strcmp0(path, options->subject) == 0 ? options->record : NULL;
     sp_input *input = g_new0(sp_input, 1);
-    if (!open_intake(&input->intake, path, options, record, error)) {
+    if (!open_intake(&input->intake, path, options, error) ||
+        (record && !open_record(input, record, error))) {
         sp_intake_close(&input->intake);
         g_free(input);
         return NULL;
@@ -108,6 +121,7 @@ bool sp_input_close(sp_input *input) {
     const bool good = !input->failure && sp_trace_progress(input->trace).errors == 0;
     sp_trace_destroy(input->trace);
     sp_intake_close(&input->intake);
+    g_clear_pointer(&input->record, sp_record_file_close);
     if (input->unsorted)
         g_string_free(input->unsorted, true);
     g_clear_pointer(&input->shared, sp_tape_release);
@@ -124,11 +138,25 @@ sp_input_status sp_input_status_of(sp_input *input) {
     sp_input_status status = {.live = input->intake.live, .ended = input->ended};
     status.fed = input->fed;
     const uint64_t received = input->received;
-    status.size = MAX(input->intake.size, received);
+    status.size = MAX(status.live ? 0 : input->intake.file.size, received);
     status.failure = input->failure;
     status.address = input->intake.address;
     status.tape = input->shared;
     return status;
+}
+
+bool sp_input_spares(const sp_input *input, const char *const *outputs, GError **error) {
+    g_auto(GStrv) paths = sp_trace_files(input->trace);
+    for (; *outputs; outputs++) {
+        const sp_file_facts output = sp_file_describe(*outputs);
+        if (sp_is_same_file(output, input->intake.file))
+            return sp_fail(error, "cannot write %s: it is the trace itself", *outputs);
+        for (char **path = paths; output.is_regular && *path; path++)
+            if (sp_is_same_file(output, sp_file_describe(*path)))
+                return sp_fail(error, "cannot write %s: the trace reads that file, as %s", *outputs,
+                               *path);
+    }
+    return true;
 }
 
 static void note_failure(sp_input *input, const char *message) {
@@ -141,13 +169,21 @@ static void note_failure(sp_input *input, const char *message) {
 static size_t receive(sp_input *input) {
     g_autoptr(GError) error = NULL;
     const size_t length = sp_intake_read(&input->intake, input->chunk, CHUNK_BYTES, &error);
-    sp_intake_record(&input->intake, input->chunk, length, &error);
+    if (input->record && length > 0)
+        sp_record_file_write(input->record, input->chunk, length, &error);
     input->received += length;
     if (error)
         note_failure(input, error->message);
     else if (input->received == 0 && !input->stopping)
         note_failure(input, "the input is empty: it ended before its first byte");
     return length;
+}
+
+static void finish_record(sp_input *input) {
+    g_autoptr(GError) error = NULL;
+    const char *const replaced[] = {sp_record_file_replaces(input->record), NULL};
+    if (!sp_input_spares(input, replaced, &error) || !sp_record_file_finish(input->record, &error))
+        note_failure(input, error->message);
 }
 
 static void finish(sp_input *input) {
@@ -157,6 +193,8 @@ static void finish(sp_input *input) {
         sp_trace_finish(input->trace);
     if (input->shared)
         sp_tape_end(input->shared);
+    if (input->record && !input->failure && !input->cut_short)
+        finish_record(input);
     sp_report_close(&input->report);
     input->ended = true;
 }

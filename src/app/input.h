@@ -39,6 +39,10 @@ sp_trace *sp_input_trace(const sp_input *input);
 // Any thread.
 sp_input_status sp_input_status_of(sp_input *input);
 
+// Fails if one of these paths, which end with NULL, leads to the trace or to a file that the trace
+// has named so far. On the feeding thread.
+bool sp_input_spares(const sp_input *input, const char *const *outputs, GError **error);
+
 // Feeds the next stretch on this thread, waiting for it if need be. False once the input has ended.
 bool sp_input_step(sp_input *input);
 

@@ -2,47 +2,31 @@
 
 #include "app/report.h"
 #include "base/error.h"
-#include "base/os/paths.h"
 #include "base/os/sockets.h"
 
 #include <errno.h>
 
-// An old recording is left as it is until there is something to put in its place.
-static bool open_recording(sp_intake *intake, const char *path, const sp_file_facts *input,
-                           GError **error) {
-    const sp_file_facts old = sp_file_describe(path);
-    if (input && old.device == input->device && old.inode == input->inode)
-        return sp_fail(error, "cannot record to %s: it is the trace itself", path);
-    intake->recording = sp_open_to_write(path);
-    return intake->recording >= 0 ||
-           sp_fail(error, "cannot record to %s: %s", path, g_strerror(errno));
-}
-
-bool sp_intake_open(sp_intake *intake, const char *path, const char *record, GError **error) {
+bool sp_intake_open(sp_intake *intake, const char *path, GError **error) {
     const char *name = g_str_equal(path, "-") ? "standard input" : path;
-    *intake = (sp_intake){.recording = -1, .alarm = SP_NO_BELL};
+    *intake = (sp_intake){.alarm = SP_NO_BELL};
     intake->descriptor = sp_open_to_read(path);
-    sp_file_facts facts;
-    if (intake->descriptor < 0 || !sp_file_describe_open(intake->descriptor, &facts))
+    if (intake->descriptor < 0 || !sp_file_describe_open(intake->descriptor, &intake->file))
         return sp_fail(error, "cannot read %s: %s", name, g_strerror(errno));
-    if (facts.is_folder)
+    if (intake->file.is_folder)
         return sp_fail(error, "%s is a directory, not a trace", name);
-    intake->live = !facts.is_regular;
-    intake->size = intake->live ? 0 : facts.size;
-    if (!intake->live && intake->size == 0)
+    intake->live = !intake->file.is_regular;
+    if (!intake->live && intake->file.size == 0)
         return sp_fail(error, "%s is empty", name);
-    return (!record || open_recording(intake, record, &facts, error)) &&
-           sp_bell_open(&intake->alarm, error);
+    return sp_bell_open(&intake->alarm, error);
 }
 
-static bool open_remote(sp_intake *intake, const char *record, GError **error) {
-    *intake = (sp_intake){.descriptor = -1, .recording = -1, .alarm = SP_NO_BELL, .live = true};
-    return (!record || open_recording(intake, record, NULL, error)) &&
-           sp_bell_open(&intake->alarm, error);
+static bool open_remote(sp_intake *intake, GError **error) {
+    *intake = (sp_intake){.descriptor = -1, .alarm = SP_NO_BELL, .live = true};
+    return sp_bell_open(&intake->alarm, error);
 }
 
-bool sp_intake_listen(sp_intake *intake, const char *address, const char *record, GError **error) {
-    if (!open_remote(intake, record, error))
+bool sp_intake_listen(sp_intake *intake, const char *address, GError **error) {
+    if (!open_remote(intake, error))
         return false;
     intake->descriptor = sp_socket_listen(address, error);
     if (intake->descriptor < 0)
@@ -53,8 +37,8 @@ bool sp_intake_listen(sp_intake *intake, const char *address, const char *record
     return true;
 }
 
-bool sp_intake_follow(sp_intake *intake, sp_tape *tape, const char *record, GError **error) {
-    const bool opened = open_remote(intake, record, error);
+bool sp_intake_follow(sp_intake *intake, sp_tape *tape, GError **error) {
+    const bool opened = open_remote(intake, error);
     intake->tape = tape ? sp_tape_share(tape) : sp_tape_create();
     return opened;
 }
@@ -63,7 +47,6 @@ void sp_intake_close(sp_intake *intake) {
     g_clear_pointer(&intake->tape, sp_tape_release);
     g_free(intake->address);
     sp_close(&intake->descriptor);
-    sp_close(&intake->recording);
     sp_bell_close(&intake->alarm);
 }
 
@@ -100,20 +83,6 @@ size_t sp_intake_read(sp_intake *intake, char *bytes, size_t capacity, GError **
             return 0;
         }
     }
-}
-
-bool sp_intake_record(sp_intake *intake, const char *bytes, size_t length, GError **error) {
-    if (intake->recording < 0 || length == 0)
-        return true;
-    if ((intake->recorded > 0 || sp_empty_out(intake->recording)) &&
-        sp_write_all(intake->recording, bytes, length)) {
-        intake->recorded += length;
-        return true;
-    }
-    sp_fail(error, "the recording has stopped: %s; it keeps all that was written before that",
-            g_strerror(errno));
-    sp_close(&intake->recording);
-    return false;
 }
 
 void sp_intake_interrupt(const sp_intake *intake) {

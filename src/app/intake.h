@@ -1,8 +1,9 @@
-// The bytes of a trace, from a file, a pipe or the network, and their copy for --record.
+// The bytes of a trace, from a file, a pipe or the network.
 #pragma once
 
 #include "app/network/tape.h"
 #include "base/os/descriptors.h"
+#include "base/os/paths.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -10,33 +11,27 @@
 
 typedef struct sp_intake {
     int descriptor;
-    int recording; // -1 for none
     sp_bell alarm; // ends the wait for input
     bool live;     // not a regular file
-    uint64_t size; // of a regular file
-    uint64_t recorded;
+    sp_file_facts file;
     char *address;  // that it was bound to, or NULL
     bool listening; // the descriptor still waits for a connection
     sp_tape *tape;  // read in place of a descriptor, or NULL
     uint64_t taken; // from the tape
 } sp_intake;
 
-// `path` is "-" for standard input, and `record` may be NULL. Close the intake even if this fails.
-bool sp_intake_open(sp_intake *intake, const char *path, const char *record, GError **error);
+// `path` is "-" for standard input. Close the intake even if this fails.
+bool sp_intake_open(sp_intake *intake, const char *path, GError **error);
 
 // The same for the first connection to [HOST:]PORT that sends something, and for a tape, which
 // may be NULL for one that stays empty.
-bool sp_intake_listen(sp_intake *intake, const char *address, const char *record, GError **error);
-bool sp_intake_follow(sp_intake *intake, sp_tape *tape, const char *record, GError **error);
+bool sp_intake_listen(sp_intake *intake, const char *address, GError **error);
+bool sp_intake_follow(sp_intake *intake, sp_tape *tape, GError **error);
 
 void sp_intake_close(sp_intake *intake);
 
 // Waits for some bytes and gives their count: 0 at the end, on failure, or once interrupted.
 size_t sp_intake_read(sp_intake *intake, char *bytes, size_t capacity, GError **error);
-
-// Hands bytes to the system, which keeps them if the process is killed. After one failure it
-// records no more, so that the file has no hole.
-bool sp_intake_record(sp_intake *intake, const char *bytes, size_t length, GError **error);
 
 // Any thread.
 void sp_intake_interrupt(const sp_intake *intake);

@@ -1,6 +1,7 @@
 // Times on the command line, in the unit of their trace.
 #pragma once
 
+#include "app/options.h"
 #include "base/instant.h"
 #include "siteplay/siteplay.h"
 
@@ -19,6 +20,9 @@ static inline bool sp_has_passed(const sp_progress *progress, double seconds) {
     return progress->started &&
            sp_since(progress->start, seconds) < sp_since(progress->start, progress->end);
 }
+
+// Warns of an --at or a --from that lies outside the trace.
+void sp_warn_of_times(const sp_options *options, sp_trace *trace);
 
 // "s", "min", "h" or "d".
 const char *sp_time_unit_name(const sp_progress *progress);

@@ -25,6 +25,8 @@ struct sp_library {
     sp_album *album;
     GHashTable *sources;
     GHashTable *placeholders;
+    GHashTable *named;   // a set of keys
+    GPtrArray *referred; // the paths of the files that models refer to
 };
 
 static void destroy_source(gpointer data) {
@@ -46,13 +48,17 @@ sp_library *sp_library_create(const char *const *folders) {
     *library = (sp_library){.folders = g_strdupv((char **)folders),
                             .album = sp_album_create(),
                             .sources = table_by_bytes(destroy_source),
-                            .placeholders = g_hash_table_new(NULL, NULL)};
+                            .placeholders = g_hash_table_new(NULL, NULL),
+                            .named = table_by_bytes(NULL),
+                            .referred = g_ptr_array_new_with_free_func(g_free)};
     return library;
 }
 
 void sp_library_destroy(sp_library *library) {
     if (!library)
         return;
+    g_ptr_array_unref(library->referred);
+    g_hash_table_unref(library->named);
     g_hash_table_unref(library->placeholders);
     g_hash_table_unref(library->sources);
     sp_album_destroy(library->album);
@@ -91,8 +97,11 @@ static sp_draft *load(sp_library *library, const char *folder, const char *name,
                       GPtrArray *warnings, GError **error) {
     g_autofree char *path = find_file(library, folder, name);
     g_autoptr(GError) failure = NULL;
-    sp_reading reading = {
-        .path = path, .fence = library->fence, .album = library->album, .warnings = warnings};
+    sp_reading reading = {.path = path,
+                          .fence = library->fence,
+                          .album = library->album,
+                          .warnings = warnings,
+                          .files = library->referred};
     sp_draft *draft = path ? sp_quarantine_read(&reading, &failure) : NULL;
     if (draft)
         return draft;
@@ -126,10 +135,15 @@ static source *create_source(sp_library *library, const char *folder, const char
     return made;
 }
 
+// The folder and the name, each with its terminator.
+static GBytes *key_for(const char *folder, sp_slice name) {
+    GString *text = g_string_append_c(g_string_new(folder), '\0');
+    g_string_append_c(g_string_append_len(text, name.text, (gssize)name.length), '\0');
+    return g_string_free_to_bytes(text);
+}
+
 static source *source_for(sp_library *library, const char *folder, const char *name) {
-    GString *text = g_string_new(folder);
-    g_string_append(g_string_append_c(text, '\0'), name);
-    g_autoptr(GBytes) key = g_string_free_to_bytes(text);
+    g_autoptr(GBytes) key = key_for(folder, sp_slice_of(name));
     source *found = g_hash_table_lookup(library->sources, key);
     if (!found) {
         found = create_source(library, folder, name);
@@ -174,6 +188,24 @@ const sp_image *sp_library_image(sp_library *library, const char *folder, const 
         return image;
     g_ptr_array_add(warnings, describe_failure("image", name, error));
     return sp_album_placeholder(library->album);
+}
+
+void sp_library_note_name(sp_library *library, const char *folder, sp_slice name) {
+    g_hash_table_add(library->named, key_for(folder, name));
+}
+
+char **sp_library_files(const sp_library *library) {
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    g_autoptr(GList) keys = g_hash_table_get_keys(library->named);
+    for (const GList *key = keys; key; key = key->next) {
+        const char *folder = g_bytes_get_data(key->data, NULL);
+        g_autofree char *path = find_file(library, folder, folder + strlen(folder) + 1);
+        if (path)
+            g_strv_builder_add(paths, path);
+    }
+    for (guint i = 0; i < library->referred->len; i++)
+        g_strv_builder_add(paths, library->referred->pdata[i]);
+    return g_strv_builder_end(paths);
 }
 
 bool sp_library_is_placeholder(const sp_library *library, const sp_model *model) {

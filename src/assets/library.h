@@ -1,6 +1,7 @@
 // Finds, loads and keeps the models and images that a trace names.
 #pragma once
 
+#include "base/slice.h"
 #include "siteplay/model.h"
 
 #include <glib.h>
@@ -36,6 +37,12 @@ const sp_image *sp_library_image(sp_library *library, const char *folder, const 
 // The path of the file that those two would read, or NULL. Free it with g_free.
 char *sp_library_find(const sp_library *library, const char *folder, const char *name,
                       GError **error);
+
+// Remembers that a statement names a file, whether or not that is ever loaded.
+void sp_library_note_name(sp_library *library, const char *folder, sp_slice name);
+
+// The paths of the files so named, and of those that loaded models refer to. Free with g_strfreev.
+char **sp_library_files(const sp_library *library);
 
 // Whether the model stands in for one that could not be loaded.
 bool sp_library_is_placeholder(const sp_library *library, const sp_model *model);

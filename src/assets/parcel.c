@@ -4,12 +4,12 @@
 
 // As GVariant types. An image is its width, height and pixels. A mesh is the number of its image or
 // -1, whether it is translucent, its vertices and its indices. A part is its name, parent, pivot
-// and meshes. The whole is the error or "", the warnings, whether the file says which way is up,
-// the images and the parts.
+// and meshes. The whole is the error or "", the warnings, the files referred to, whether the file
+// says which way is up, the images and the parts.
 #define IMAGE "(iiay)"
 #define MESH "(ibayau)"
 #define PART "(si(ddd)a" MESH ")"
-#define WHOLE "(ayaayba" IMAGE "a" PART ")"
+#define WHOLE "(ayaayaayba" IMAGE "a" PART ")"
 
 typedef struct label {
     char release[24];
@@ -61,16 +61,18 @@ static GVariant *pack_images(const GPtrArray *images) {
     return g_variant_builder_end(&list);
 }
 
+static GVariant *pack_texts(const GPtrArray *texts) {
+    return g_variant_new_bytestring_array((const char *const *)texts->pdata, texts->len);
+}
+
 bool sp_parcel_write(FILE *output, const sp_draft *draft, const GError *error,
-                     const GPtrArray *warnings) {
+                     const sp_reading *reading) {
     draft = draft ? draft : &(const sp_draft){0};
     g_autoptr(GPtrArray) images = g_ptr_array_new();
     GVariant *parts = pack_parts(draft, images);
-    GVariant *sentences =
-        g_variant_new_bytestring_array((const char *const *)warnings->pdata, warnings->len);
     g_autoptr(GVariant) whole =
-        g_variant_new("(^ay@*b@*@*)", error ? error->message : "", sentences, draft->stood_up,
-                      pack_images(images), parts);
+        g_variant_new("(^ay@*@*b@*@*)", error ? error->message : "", pack_texts(reading->warnings),
+                      pack_texts(reading->files), draft->stood_up, pack_images(images), parts);
     const label head = label_for(g_variant_get_size(whole));
     return fwrite(&head, sizeof head, 1, output) == 1 &&
            fwrite(g_variant_get_data(whole), head.length, 1, output) == 1 && fflush(output) == 0;
@@ -123,24 +125,31 @@ static sp_draft *unpack_parts(GVariantIter *list, const GPtrArray *images) {
     return draft;
 }
 
-sp_draft *sp_parcel_open(GBytes *parcel, sp_album *album, GPtrArray *warnings, GError **error) {
+static void unpack_texts(GVariantIter *list, GPtrArray *texts) {
+    for (char *text; g_variant_iter_next(list, "^ay", &text);)
+        g_ptr_array_add(texts, text);
+}
+
+sp_draft *sp_parcel_open(GBytes *parcel, const sp_reading *reading, GError **error) {
     g_autoptr(GBytes) contents =
         g_bytes_new_from_bytes(parcel, sizeof(label), g_bytes_get_size(parcel) - sizeof(label));
     g_autoptr(GVariant) whole = g_variant_new_from_bytes(G_VARIANT_TYPE(WHOLE), contents, false);
     const char *failure = NULL;
     gboolean stood_up = false;
     g_autoptr(GVariantIter) sentences = NULL;
+    g_autoptr(GVariantIter) files = NULL;
     g_autoptr(GVariantIter) image_list = NULL;
     g_autoptr(GVariantIter) part_list = NULL;
-    g_variant_get(whole, "(^&aya*ba*a*)", &failure, &sentences, &stood_up, &image_list, &part_list);
+    g_variant_get(whole, "(^&aya*a*ba*a*)", &failure, &sentences, &files, &stood_up, &image_list,
+                  &part_list);
+    unpack_texts(files, reading->files);
     if (*failure) {
         sp_fail(error, "%s", failure);
         return NULL;
     }
-    for (char *sentence; g_variant_iter_next(sentences, "^ay", &sentence);)
-        g_ptr_array_add(warnings, sentence);
+    unpack_texts(sentences, reading->warnings);
     g_autoptr(GPtrArray) images = g_ptr_array_new();
-    unpack_images(image_list, album, images);
+    unpack_images(image_list, reading->album, images);
     sp_draft *draft = unpack_parts(part_list, images);
     draft->stood_up = stood_up;
     return sp_draft_if_sound(draft, error);

@@ -47,7 +47,7 @@ static sp_draft *read_apart(const char *importer, const sp_reading *reading, GEr
     sp_ending ending = {0};
     g_autoptr(GBytes) parcel = sp_process_run(arguments, &ending, error);
     if (parcel && sp_parcel_is_whole(parcel))
-        return sp_parcel_open(parcel, reading->album, reading->warnings, error);
+        return sp_parcel_open(parcel, reading, error);
     if (parcel)
         explain(&ending, importer, error);
     return NULL;

@@ -46,6 +46,7 @@ char *sp_reading_find(const sp_reading *reading, const char *from, const char *n
                 strstr(name, "://") ? ", and nothing is fetched from the network" : "");
     if (!path || !sp_file_check(path, error))
         return NULL;
+    g_ptr_array_add(reading->files, g_strdup(path));
     if (reading->on_file)
         reading->on_file(path);
     return g_steal_pointer(&path);

@@ -9,6 +9,7 @@ typedef struct sp_reading {
     const sp_fence *fence;             // NULL for none
     sp_album *album;                   // takes its textures
     GPtrArray *warnings;               // takes sentences, to be freed with g_free
+    GPtrArray *files;                  // takes the path of each file that the model refers to
     void (*on_file)(const char *path); // hears of each file before it is read; may be NULL
 } sp_reading;
 

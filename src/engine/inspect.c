@@ -225,3 +225,8 @@ sp_source sp_trace_source(sp_trace *trace, uint32_t source) {
     const sp_kept_source *kept = &scene->sources.items[source - 1];
     return (sp_source){kept->file, kept->line, kept->text};
 }
+
+char **sp_trace_files(sp_trace *trace) {
+    LOCKED_SCENE(trace);
+    return sp_library_files(scene->library);
+}

@@ -86,10 +86,14 @@ typedef struct sp_tryout {
     double timestep; // for every fluid object
 } sp_tryout;
 
+// The paths of the files that the trace so far names, and of their textures, materials and buffers.
+// On the feeding thread. Free them with g_strfreev.
+char **sp_trace_files(sp_trace *trace);
+
 // The player's frames become those of the trace with these settings written in; NULL ends that.
 // Returns false, and changes nothing, if the settings pass a limit.
 bool sp_player_try(sp_player *player, const sp_tryout *tryout);
 
 // As sp_player_frame, but without the effects that sp_player_prepare works on: something to show
-// meanwhile.
+// meanwhile. It has particles only once the heaps and the water that they meet are ready.
 const sp_frame *sp_player_sketch(sp_player *player, double seconds, unsigned extras);

@@ -30,6 +30,11 @@ static void echo(void *context, sp_slice text) {
     trace->on_echo(text.text, text.length, trace->context);
 }
 
+static void note_file(void *context, const char *folder, sp_slice name) {
+    const sp_trace *trace = context;
+    sp_library_note_name(trace->scene->library, folder, name);
+}
+
 static sp_scene *create_scene(const char *folder, const char *const *model_folders) {
     GPtrArray *folders = g_ptr_array_new();
     if (folder)
@@ -74,6 +79,7 @@ sp_trace *sp_trace_create(const sp_trace_options *options) {
                                             .run = sp_scene_run,
                                             .report = report,
                                             .echo = options->on_echo ? echo : NULL,
+                                            .names_file = note_file,
                                             .context = trace});
     return trace;
 }
@@ -148,7 +154,7 @@ sp_progress sp_trace_progress(sp_trace *trace) {
         .warnings = trace->warnings,
         .objects = scene->object_count,
         .classes = scene->classes.count,
-        .paths = scene->paths.count,
+        .paths = scene->paths.count - scene->lane_count,
         .fluids = scene->fluids->records.count,
         .bounds_settled = clock->finished || !sp_layout_is_open(scene),
     };

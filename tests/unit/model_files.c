@@ -138,11 +138,11 @@ TEST(a_gltf_texture_is_scaled_then_turned_then_offset) {
     }
 }
 
-static GBytes *parcel_of(sp_draft *draft, const GPtrArray *warnings) {
+static GBytes *parcel_of(sp_draft *draft, const sp_reading *reading) {
     char *bytes = NULL;
     size_t length = 0;
     FILE *stream = open_memstream(&bytes, &length);
-    assert_true(sp_parcel_write(stream, draft, NULL, warnings));
+    assert_true(sp_parcel_write(stream, draft, NULL, reading));
     fclose(stream);
     sp_draft_destroy(draft);
     return g_bytes_new_take(bytes, length);
@@ -151,17 +151,18 @@ static GBytes *parcel_of(sp_draft *draft, const GPtrArray *warnings) {
 TEST(a_spoilt_parcel_never_gives_an_index_out_of_range) {
     const shelf *at = *state;
     enum { LABEL = 32 };
-    g_autoptr(GBytes) sound = parcel_of(sp_shape_create("box"), at->warnings);
+    sp_album *album = sp_album_create();
+    const sp_reading reading = {.album = album, .warnings = at->warnings, .files = at->warnings};
+    g_autoptr(GBytes) sound = parcel_of(sp_shape_create("box"), &reading);
     const size_t length = g_bytes_get_size(sound);
     g_autoptr(GBytes) cut = g_bytes_new_from_bytes(sound, 0, length - 1);
     assert_true(sp_parcel_is_whole(sound) && !sp_parcel_is_whole(cut));
-    sp_album *album = sp_album_create();
     int refused = 0;
     for (size_t i = LABEL; i < length; i++) {
         uint8_t *bytes = g_memdup2(g_bytes_get_data(sound, NULL), length);
         bytes[i] ^= 0x7F;
         g_autoptr(GBytes) spoilt = g_bytes_new_take(bytes, length);
-        sp_draft *draft = sp_parcel_open(spoilt, album, at->warnings, NULL);
+        sp_draft *draft = sp_parcel_open(spoilt, &reading, NULL);
         refused += !draft;
         const sp_draft_mesh *mesh = draft ? draft->parts.items->meshes.items : NULL;
         for (uint32_t j = 0; mesh && j < mesh->indices.count; j++)

@@ -60,16 +60,11 @@ bool sp_encoder_is_installed(GError **error) {
                                      "write numbered pictures with -o frame%%05d.png");
 }
 
-// An empty file beside the video, such as site.partial-3FQ2ZA.mp4. NULL on failure.
 static char *create_partial(const char *path, GError **error) {
-    const char *extension = strrchr(path, '.');
-    g_autofree char *name =
-        g_strdup_printf("%.*s.partial-XXXXXX%s", (int)(extension - path), path, extension);
-    if (!sp_create_unique(name)) {
+    char *name = sp_create_partial(path);
+    if (!name)
         sp_fail(error, "cannot write %s: %s", path, g_strerror(errno));
-        return NULL;
-    }
-    return g_steal_pointer(&name);
+    return name;
 }
 
 static void add_words(GStrvBuilder *builder, const char *line) {

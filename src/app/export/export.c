@@ -29,12 +29,8 @@ static bool cannot_write(const draft *out, GError **error) {
 }
 
 static bool open_draft(draft *out, GError **error) {
-    g_autofree char *folder = g_path_get_dirname(out->path);
-    g_autofree char *name = g_build_filename(folder, ".siteplay-XXXXXX", NULL);
-    if (!sp_create_unique(name))
-        return cannot_write(out, error);
-    out->temporary = g_steal_pointer(&name);
-    out->file = fopen(out->temporary, "w");
+    out->temporary = sp_create_partial(out->path);
+    out->file = out->temporary ? fopen(out->temporary, "w") : NULL;
     return out->file || cannot_write(out, error);
 }
 
@@ -114,6 +110,7 @@ static bool write_frame(delivery *job, const sp_frame *frame, GError **error) {
 // The player's threads must not be the ones to take an interrupt.
 static bool export_trace(delivery *job, sp_trace *trace, GError **error) {
     job->progress = sp_trace_progress(trace);
+    sp_warn_of_times(job->options, trace);
     const double time = sp_moment_read(job->options->at[0], 0, &job->progress).seconds;
     sp_interrupt_hold();
     sp_player *player =
@@ -162,7 +159,9 @@ int sp_command_export(const sp_options *options) {
         return sp_give_up(SP_EXIT_FAILED, error);
     sp_input_read_all(input);
     const bool written =
-        !sp_input_status_of(input).failure && export_trace(&job, sp_input_trace(input), &error);
+        !sp_input_status_of(input).failure &&
+        sp_input_spares(input, (const char *const[]){options->output, materials, NULL}, &error) &&
+        export_trace(&job, sp_input_trace(input), &error);
     if (error)
         sp_say("%s", error->message);
     return sp_input_close(input) && written ? SP_EXIT_OK : SP_EXIT_FAILED;

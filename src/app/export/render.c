@@ -26,6 +26,7 @@ typedef struct shoot {
     sp_player *player;
     sp_writer *writer;
     sp_stopwatch watch;
+    bool replaces; // some file is there that it may write over
     bool followed; // some frame has had the object of --follow
 } shoot;
 
@@ -43,11 +44,13 @@ static bool knows_view(const shoot *job, GError **error) {
     return !job->options->view || sp_director_check_view(job->trace, job->options->view, error);
 }
 
-// No later statement can change a picture. A pipe is read to its end, for its writer's sake.
+// No later statement can change a picture. A pipe is read to its end, for its writer's sake; so is
+// a trace that might yet name a file that the pictures would replace.
 static bool has_read_enough(const shoot *job) {
     const char *last = job->options->at ? job->options->at[0] : job->options->to;
     const sp_input_status status = sp_input_status_of(job->input);
-    if (!last || status.live || status.fed < LEAST_BYTES_READ || status.fed == status.size)
+    if (!last || job->replaces || status.live || status.fed < LEAST_BYTES_READ ||
+        status.fed == status.size)
         return false;
     const sp_progress progress = sp_trace_progress(job->trace);
     return progress.bounds_settled &&
@@ -104,6 +107,10 @@ static bool write_frames(shoot *job, GError **error) {
 }
 
 static bool make_pictures(shoot *job, GError **error) {
+    g_auto(GStrv) replaced =
+        sp_target_existing(&job->target, job->schedule.first, job->schedule.end);
+    if (!sp_input_spares(job->input, (const char *const *)replaced, error))
+        return false;
     if (job->target.kind == SP_TARGET_VIDEO || job->target.kind == SP_TARGET_NUMBERED)
         sp_interrupt_hold();
     job->writer = sp_writer_create(&job->target, job->options, error);
@@ -117,14 +124,20 @@ static bool make_pictures(shoot *job, GError **error) {
     return written;
 }
 
+static void read_trace(shoot *job) {
+    g_auto(GStrv) existing = sp_target_existing(&job->target, 0, UINT64_MAX);
+    job->replaces = existing[0];
+    while (sp_input_step(job->input) && !has_read_enough(job))
+        continue;
+    sp_stopwatch_lap(&job->watch, SP_PHASE_READ);
+}
+
 static int run(shoot *job) {
     const sp_options *options = job->options;
     g_autoptr(GError) error = NULL;
     if (!sp_target_check(&job->target, &error) || !start_gl(job, &error))
         return sp_give_up(SP_EXIT_FAILED, error);
-    while (sp_input_step(job->input) && !has_read_enough(job))
-        continue;
-    sp_stopwatch_lap(&job->watch, SP_PHASE_READ);
+    read_trace(job);
     if (sp_input_status_of(job->input).failure)
         return SP_EXIT_FAILED;
     if (!knows_view(job, &error))
@@ -136,6 +149,7 @@ static int run(shoot *job) {
         sp_say("there are more shards than frames, and this one has none");
         return SP_EXIT_OK;
     }
+    sp_warn_of_times(options, job->trace);
     if (!make_pictures(job, &error))
         return sp_give_up(SP_EXIT_FAILED, error);
     if (options->follow && !job->followed)

@@ -57,3 +57,31 @@ char *sp_target_path(const sp_target *target, uint64_t frame) {
     return g_strdup_printf("%.*s%0*" PRIu64 "%s", target->number_start, target->path,
                            target->digits, frame, target->path + target->number_end);
 }
+
+static void add_if_there(GStrvBuilder *found, const sp_target *target, uint64_t frame) {
+    g_autofree char *path = sp_target_path(target, frame);
+    if (sp_file_describe(path).is_regular)
+        g_strv_builder_add(found, path);
+}
+
+char **sp_target_existing(const sp_target *target, uint64_t first, uint64_t end) {
+    g_autoptr(GStrvBuilder) found = g_strv_builder_new();
+    if (target->kind == SP_TARGET_STILL || target->kind == SP_TARGET_VIDEO)
+        add_if_there(found, target, 0);
+    if (target->kind != SP_TARGET_NUMBERED)
+        return g_strv_builder_end(found);
+    const char *slash = strrchr(target->path, '/');
+    const size_t before = (size_t)(target->number_start - (slash ? slash + 1 - target->path : 0));
+    const size_t around = before + strlen(target->path + target->number_end);
+    g_autofree char *folder = g_path_get_dirname(target->path);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
+        g_autofree char *digits = strlen(entry) > around
+                                      ? g_strndup(entry + before, strlen(entry) - around)
+                                      : g_strdup("");
+        guint64 frame = 0;
+        if (g_ascii_string_to_unsigned(digits, 10, first, end - 1, &frame, NULL))
+            add_if_there(found, target, frame);
+    }
+    return g_strv_builder_end(found);
+}

@@ -23,5 +23,8 @@ bool sp_target_read(sp_target *target, const sp_options *options, GError **error
 // Finds out before the work, as far as can be, whether it could be written.
 bool sp_target_check(const sp_target *target, GError **error);
 
+// The files that writing the frames from `first` up to `end` would replace. Free with g_strfreev.
+char **sp_target_existing(const sp_target *target, uint64_t first, uint64_t end);
+
 // The PNG for a frame. Free it with g_free.
 char *sp_target_path(const sp_target *target, uint64_t frame);

@@ -48,10 +48,11 @@ int main(int count, char **arguments) {
         .fence = count > 2 ? sp_fence_create((const char *const *)arguments + 3) : NULL,
         .album = sp_album_create(),
         .warnings = g_ptr_array_new_with_free_func(g_free),
+        .files = g_ptr_array_new_with_free_func(g_free),
         .on_file = allow_for};
     allow_for(reading.path);
     GError *error = NULL;
     const sp_draft *draft = read_model(&reading, &error);
     // The model's reader is not trusted even to clean up.
-    _Exit(sp_parcel_write(output, draft, error, reading.warnings) ? EXIT_SUCCESS : EXIT_FAILURE);
+    _Exit(sp_parcel_write(output, draft, error, &reading) ? EXIT_SUCCESS : EXIT_FAILURE);
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib-unix.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 int sp_open_to_read(const char *path) {
@@ -14,9 +15,20 @@ int sp_open_to_write(const char *path) {
     return open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
 }
 
-bool sp_create_unique(char *name) {
-    const int descriptor = g_mkstemp_full(name, O_WRONLY, 0666);
-    return descriptor >= 0 && close(descriptor) == 0;
+char *sp_create_partial(const char *path) {
+    const char *dot = strrchr(path, '.');
+    const char *extension = dot && !strchr(dot, '/') ? dot : "";
+    g_autofree char *name = g_strdup_printf(
+        "%.*s.partial-XXXXXX%s", (int)(strlen(path) - strlen(extension)), path, extension);
+    struct stat old;
+    const bool replaces = stat(path, &old) == 0;
+    int descriptor = g_mkstemp_full(name, O_WRONLY, replaces ? 0600 : 0666);
+    if (descriptor < 0)
+        return NULL;
+    if (replaces)
+        fchmod(descriptor, (old.st_mode & 0777) | S_IWUSR);
+    sp_close(&descriptor);
+    return g_steal_pointer(&name);
 }
 
 void sp_close(int *descriptor) {
@@ -43,8 +55,8 @@ bool sp_write_all(int descriptor, const void *bytes, size_t length) {
     return true;
 }
 
-bool sp_empty_out(int descriptor) {
-    return ftruncate(descriptor, 0) == 0 || errno == EINVAL;
+bool sp_write_through(int descriptor) {
+    return fsync(descriptor) == 0;
 }
 
 bool sp_is_busy(void) {

@@ -12,8 +12,9 @@ int sp_open_to_read(const char *path);
 // It makes the file if need be, and leaves what is in it.
 int sp_open_to_write(const char *path);
 
-// Makes an empty file, with other letters in place of the XXXXXX in its name.
-bool sp_create_unique(char *name);
+// Makes an empty file beside `path`, such as site.partial-3FQ2ZA.mp4, with the permissions of any
+// file that is there. Gives its name, to be freed with g_free, or NULL.
+char *sp_create_partial(const char *path);
 
 // Sets it to -1, which it may be already.
 void sp_close(int *descriptor);
@@ -26,8 +27,8 @@ gssize sp_read_some(int descriptor, void *bytes, size_t capacity);
 // Goes on through short writes and signals.
 bool sp_write_all(int descriptor, const void *bytes, size_t length);
 
-// Only a regular file can be emptied, and only that needs it.
-bool sp_empty_out(int descriptor);
+// Waits until what has been written to a regular file is on its disk.
+bool sp_write_through(int descriptor);
 
 // Whether the call that has just failed should only be made again later.
 bool sp_is_busy(void);

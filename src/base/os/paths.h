@@ -15,7 +15,12 @@ typedef struct sp_file_facts {
 // All 0 if nothing is there.
 sp_file_facts sp_file_describe(const char *path);
 
-// The same for a descriptor. If it fails, it sets errno.
+// Whether two descriptions are of one regular file, by whatever names and links.
+static inline bool sp_is_same_file(sp_file_facts a, sp_file_facts b) {
+    return a.is_regular && b.is_regular && a.device == b.device && a.inode == b.inode;
+}
+
+// The same as sp_file_describe, for a descriptor. If it fails, it sets errno.
 bool sp_file_describe_open(int descriptor, sp_file_facts *facts);
 
 // If it is not, it sets errno.
