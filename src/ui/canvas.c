@@ -79,14 +79,14 @@ static const char *line_end(const char *text) {
 
 float sp_text_width(sp_canvas *canvas, sp_face face, const char *text) {
     const char *end = line_end(text);
-    const sp_font *font = sp_fonts_for(canvas->fonts, face, text, end);
+    sp_font *font = sp_fonts_for(canvas->fonts, face, text, end);
     return sp_toolkit_measure(font, FLT_MAX, text, end, NULL) / canvas->scale;
 }
 
 // With `more`, the text goes on past `end`.
 static void draw_line(sp_canvas *canvas, sp_rect rect, sp_pen pen, const char *text,
                       const char *end, bool more) {
-    const sp_font *font = sp_fonts_for(canvas->fonts, pen.face, text, end);
+    sp_font *font = sp_fonts_for(canvas->fonts, pen.face, text, end);
     const sp_rect box = sp_canvas_pixels(canvas, rect);
     const char *stop = end;
     float width = sp_toolkit_measure(font, box.width + 2, text, end, &stop);
@@ -111,7 +111,7 @@ void sp_draw_text(sp_canvas *canvas, sp_rect rect, sp_pen pen, const char *text)
 }
 
 // Where to break a line: at the last space that fits, or failing that the last character.
-static const char *wrap(const sp_font *font, float width, const char *text, const char *end) {
+static const char *wrap(sp_font *font, float width, const char *text, const char *end) {
     const char *stop = end;
     sp_toolkit_measure(font, width, text, end, &stop);
     const char *space = stop < end ? g_strrstr_len(text, stop - text + 1, " ") : NULL;
@@ -124,7 +124,7 @@ sp_point sp_draw_paragraph(sp_canvas *canvas, sp_rect rect, sp_pen pen, const ch
     while (*text && rect.height + 0.5F >= pitch) {
         const sp_rect line = sp_cut_top(&rect, pitch);
         const char *end = line_end(text);
-        const sp_font *font = sp_fonts_for(canvas->fonts, pen.face, text, end);
+        sp_font *font = sp_fonts_for(canvas->fonts, pen.face, text, end);
         const char *stop = wrap(font, rect.width * canvas->scale, text, end);
         const char *next = stop + strspn(stop, " \t\r\n");
         if (pen.color)

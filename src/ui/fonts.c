@@ -3,7 +3,6 @@
 #include "base/array.h"
 
 #include <fontconfig/fontconfig.h>
-#include <glad/gl.h>
 #include <math.h>
 #include <stb_truetype.h>
 
@@ -148,9 +147,5 @@ void sp_fonts_update(sp_fonts *fonts, float scale) {
     sp_toolkit_clear_fonts();
     for (sp_face face = 0; face < SP_FACE_COUNT; face++)
         fonts->faces[face] = add_face(fonts, face, kept);
-    // Glyphs sit on whole pixels. Without filtering, their place in the atlas cannot show.
-    glBindTexture(GL_TEXTURE_2D, sp_toolkit_upload_fonts());
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glBindTexture(GL_TEXTURE_2D, 0);
+    sp_toolkit_upload_fonts();
 }

@@ -1,8 +1,38 @@
 #include "ui/toolkit.h"
 
 #include <backends/imgui_impl_opengl3.h>
+#include <glad/gl.h>
 #include <imgui.h>
 #include <imgui_internal.h>
+
+// Dear ImGui 1.86 reads input from fields that later releases replace with events.
+#define TAKES_EVENTS (IMGUI_VERSION_NUM >= 18900)
+// From 1.92 a font has no fixed size, and the backend uploads each glyph when text first uses it.
+#define LOADS_GLYPHS_ON_USE (IMGUI_VERSION_NUM >= 19200)
+
+struct sp_toolkit {
+    ImGuiContext *context;
+    GLuint nearest_sampler;
+};
+
+static const struct {
+    decltype(ImGuiKey_A) theirs;
+    int ours;
+} keys[] = {{ImGuiKey_LeftArrow, SP_KEY_LEFT},
+            {ImGuiKey_RightArrow, SP_KEY_RIGHT},
+            {ImGuiKey_Home, SP_KEY_HOME},
+            {ImGuiKey_End, SP_KEY_END},
+            {ImGuiKey_Delete, SP_KEY_DELETE},
+            {ImGuiKey_Backspace, SP_KEY_BACKSPACE},
+            {ImGuiKey_Enter, SP_KEY_ENTER},
+            {ImGuiKey_Escape, SP_KEY_ESCAPE},
+            {ImGuiKey_Space, ' '},
+            {ImGuiKey_A, 'a'},
+            {ImGuiKey_C, 'c'},
+            {ImGuiKey_V, 'v'},
+            {ImGuiKey_X, 'x'},
+            {ImGuiKey_Y, 'y'},
+            {ImGuiKey_Z, 'z'}};
 
 static ImVec2 vector(sp_point point) {
     return {point.x, point.y};
@@ -21,46 +51,41 @@ static const ImVec2 *vectors(const sp_point *points) {
     return reinterpret_cast<const ImVec2 *>(points);
 }
 
-static void map_keys(int *keys) {
-    keys[ImGuiKey_LeftArrow] = SP_KEY_LEFT;
-    keys[ImGuiKey_RightArrow] = SP_KEY_RIGHT;
-    keys[ImGuiKey_Home] = SP_KEY_HOME;
-    keys[ImGuiKey_End] = SP_KEY_END;
-    keys[ImGuiKey_Delete] = SP_KEY_DELETE;
-    keys[ImGuiKey_Backspace] = SP_KEY_BACKSPACE;
-    keys[ImGuiKey_Enter] = SP_KEY_ENTER;
-    keys[ImGuiKey_Escape] = SP_KEY_ESCAPE;
-    keys[ImGuiKey_Space] = ' ';
-    keys[ImGuiKey_A] = 'a';
-    keys[ImGuiKey_C] = 'c';
-    keys[ImGuiKey_V] = 'v';
-    keys[ImGuiKey_X] = 'x';
-    keys[ImGuiKey_Y] = 'y';
-    keys[ImGuiKey_Z] = 'z';
+static float size_of(const sp_font *font) {
+#if LOADS_GLYPHS_ON_USE
+    return font->LegacySize;
+#else
+    return font->FontSize;
+#endif
 }
 
 sp_toolkit *sp_toolkit_create() {
-    ImGuiContext *context = ImGui::CreateContext();
-    ImGui::SetCurrentContext(context);
+    sp_toolkit *toolkit = new sp_toolkit{ImGui::CreateContext(), 0};
+    sp_toolkit_select(toolkit);
     ImGuiIO &io = ImGui::GetIO();
+    io.UserData = toolkit;
     io.IniFilename = nullptr;
     io.ConfigInputTextCursorBlink = false;
     io.MouseDoubleClickTime = 0.5F;
     io.Fonts->Flags = ImFontAtlasFlags_NoBakedLines | ImFontAtlasFlags_NoMouseCursors;
-    map_keys(io.KeyMap);
     ImGui_ImplOpenGL3_Init("#version 330 core");
     ImGui_ImplOpenGL3_CreateDeviceObjects();
-    return context;
+    glGenSamplers(1, &toolkit->nearest_sampler);
+    glSamplerParameteri(toolkit->nearest_sampler, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glSamplerParameteri(toolkit->nearest_sampler, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    return toolkit;
 }
 
 void sp_toolkit_destroy(sp_toolkit *toolkit) {
-    ImGui::SetCurrentContext(toolkit);
+    sp_toolkit_select(toolkit);
+    glDeleteSamplers(1, &toolkit->nearest_sampler);
     ImGui_ImplOpenGL3_Shutdown();
-    ImGui::DestroyContext(toolkit);
+    ImGui::DestroyContext(toolkit->context);
+    delete toolkit;
 }
 
 void sp_toolkit_select(sp_toolkit *toolkit) {
-    ImGui::SetCurrentContext(toolkit);
+    ImGui::SetCurrentContext(toolkit->context);
 }
 
 void sp_toolkit_set_clipboard(const sp_clipboard *clipboard) {
@@ -86,8 +111,12 @@ void sp_toolkit_set_style(float scale, sp_color text, sp_color faint, sp_color s
 }
 
 void sp_toolkit_clear_fonts() {
+#if LOADS_GLYPHS_ON_USE
+    ImGui::GetIO().Fonts->ClearFonts();
+#else
     ImGui_ImplOpenGL3_DestroyFontsTexture();
     ImGui::GetIO().Fonts->Clear();
+#endif
 }
 
 sp_font *sp_toolkit_add_font(const sp_font_file *file, float size, const uint16_t *ranges,
@@ -99,33 +128,59 @@ sp_font *sp_toolkit_add_font(const sp_font_file *file, float size, const uint16_
     config.PixelSnapH = true;
     config.RasterizerMultiply = 1.15F;
     config.MergeMode = merge;
+    config.GlyphRanges = LOADS_GLYPHS_ON_USE ? nullptr : ranges;
     return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(
-        const_cast<char *>(file->bytes), static_cast<int>(file->length), size, &config, ranges);
+        const_cast<char *>(file->bytes), static_cast<int>(file->length), size, &config);
 }
 
 sp_font *sp_toolkit_add_builtin_font() {
     return ImGui::GetIO().Fonts->AddFontDefault();
 }
 
-unsigned sp_toolkit_upload_fonts() {
+void sp_toolkit_upload_fonts() {
+#if !LOADS_GLYPHS_ON_USE
     ImGui_ImplOpenGL3_CreateFontsTexture();
     ImGui::GetIO().Fonts->ClearInputData();
-    return static_cast<unsigned>(reinterpret_cast<uintptr_t>(ImGui::GetIO().Fonts->TexID));
+#endif
+}
+
+static void set_controls(ImGuiIO &io, const sp_controls *controls) {
+#if TAKES_EVENTS
+    io.ConfigInputTrickleEventQueue = false; // one pass takes all of its controls
+    io.AddMousePosEvent(controls->pointer.x, controls->pointer.y);
+    for (int button = 0; button < SP_BUTTON_COUNT; button++)
+        io.AddMouseButtonEvent(button, controls->buttons[button]);
+    io.AddMouseWheelEvent(0, controls->wheel);
+    io.AddKeyEvent(ImGuiMod_Shift, controls->shift);
+    io.AddKeyEvent(ImGuiMod_Ctrl, controls->control);
+    for (const auto &key : keys)
+        io.AddKeyEvent(key.theirs, key.ours == controls->key);
+#else
+    io.MousePos = vector(controls->pointer);
+    memcpy(io.MouseDown, controls->buttons, sizeof controls->buttons);
+    io.MouseWheel = controls->wheel;
+    io.KeyShift = controls->shift;
+    io.KeyCtrl = controls->control;
+    for (const auto &key : keys) {
+        io.KeyMap[key.theirs] = key.ours;
+        io.KeysDown[key.ours] = key.ours == controls->key;
+    }
+#endif
+    io.AddInputCharacter(controls->character);
+}
+
+// Glyphs sit on whole pixels. Without filtering, their place in the atlas cannot show.
+static void bind_nearest_sampler(const ImDrawList *, const ImDrawCmd *command) {
+    glBindSampler(0, static_cast<const sp_toolkit *>(command->UserCallbackData)->nearest_sampler);
 }
 
 void sp_toolkit_begin(sp_point size, const sp_controls *controls, float elapsed) {
     ImGuiIO &io = ImGui::GetIO();
     io.DisplaySize = vector(size);
     io.DeltaTime = elapsed;
-    io.MousePos = vector(controls->pointer);
-    memcpy(io.MouseDown, controls->buttons, sizeof controls->buttons);
-    io.MouseWheel = controls->wheel;
-    io.KeyShift = controls->shift;
-    io.KeyCtrl = controls->control;
-    memset(io.KeysDown, 0, sizeof io.KeysDown);
-    io.KeysDown[controls->key] = true;
-    io.AddInputCharacter(controls->character);
+    set_controls(io, controls);
     ImGui::NewFrame();
+    ImGui::GetBackgroundDrawList()->AddCallback(bind_nearest_sampler, io.UserData);
 }
 
 void sp_toolkit_end() {
@@ -196,7 +251,7 @@ sp_edit sp_toolkit_edit(const char *name, sp_rect rect, sp_font *font, const cha
     ImGui::SetCursorScreenPos(low(rect));
     ImGui::PushID(name);
     ImGui::PushFont(font);
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, (rect.height - font->FontSize) / 2});
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, (rect.height - size_of(font)) / 2});
     ImGui::SetNextItemWidth(rect.width);
     const bool entered = ImGui::InputTextWithHint("##", hint, text, capacity,
                                                   ImGuiInputTextFlags_EnterReturnsTrue |
@@ -232,12 +287,12 @@ void sp_toolkit_polygon(const sp_point *points, int count, sp_color color) {
     ImGui::GetWindowDrawList()->AddConvexPolyFilled(vectors(points), count, color);
 }
 
-void sp_toolkit_text(const sp_font *font, sp_point at, sp_color color, const char *text,
+void sp_toolkit_text(sp_font *font, sp_point at, sp_color color, const char *text,
                      const char *end) {
-    ImGui::GetWindowDrawList()->AddText(font, font->FontSize, vector(at), color, text, end);
+    ImGui::GetWindowDrawList()->AddText(font, size_of(font), vector(at), color, text, end);
 }
 
-float sp_toolkit_measure(const sp_font *font, float limit, const char *text, const char *end,
+float sp_toolkit_measure(sp_font *font, float limit, const char *text, const char *end,
                          const char **rest) {
-    return font->CalcTextSizeA(font->FontSize, limit, 0, text, end, rest).x;
+    return font->CalcTextSizeA(size_of(font), limit, 0, text, end, rest).x;
 }

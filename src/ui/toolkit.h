@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-typedef struct ImGuiContext sp_toolkit;
+typedef struct sp_toolkit sp_toolkit;
 typedef struct ImFont sp_font;
 typedef uint32_t sp_color; // red in the low byte, alpha in the high
 
@@ -90,12 +90,12 @@ void sp_toolkit_set_clipboard(const sp_clipboard *clipboard);
 void sp_toolkit_set_style(float scale, sp_color text, sp_color faint, sp_color selection);
 
 // `ranges` holds first and last characters, ends with 0, and lasts until the fonts are uploaded.
-// With `merge`, the glyphs join the font added before.
+// The file lasts until they are cleared. With `merge`, the glyphs join the font added before.
 void sp_toolkit_clear_fonts(void);
 sp_font *sp_toolkit_add_font(const sp_font_file *file, float size, const uint16_t *ranges,
                              bool merge);
 sp_font *sp_toolkit_add_builtin_font(void);
-unsigned sp_toolkit_upload_fonts(void); // gives the GL texture
+void sp_toolkit_upload_fonts(void);
 
 void sp_toolkit_begin(sp_point size, const sp_controls *controls, float elapsed);
 void sp_toolkit_end(void);
@@ -119,11 +119,10 @@ void sp_toolkit_disc(sp_point centre, float radius, sp_color color);
 void sp_toolkit_ring(sp_point centre, float radius, float width, sp_color color);
 void sp_toolkit_line(const sp_point *points, int count, bool closed, float width, sp_color color);
 void sp_toolkit_polygon(const sp_point *points, int count, sp_color color); // convex, clockwise
-void sp_toolkit_text(const sp_font *font, sp_point at, sp_color color, const char *text,
-                     const char *end);
+void sp_toolkit_text(sp_font *font, sp_point at, sp_color color, const char *text, const char *end);
 
 // The width of as much of the text as fits in `limit`; `rest` gets where that stops.
-float sp_toolkit_measure(const sp_font *font, float limit, const char *text, const char *end,
+float sp_toolkit_measure(sp_font *font, float limit, const char *text, const char *end,
                          const char **rest);
 
 #ifdef __cplusplus
