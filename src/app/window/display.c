@@ -6,10 +6,22 @@
 
 #include <GLFW/glfw3.h>
 
+enum { USUAL_REFRESH_RATE = 60 };
+
 static const char *last_failure(void) {
     const char *description = NULL;
     glfwGetError(&description);
     return description ? description : "no reason given";
+}
+
+// Wayland never asks a hidden window for a picture, so a swap that waited for the screen would
+// hang.
+static bool swap_may_wait(void) {
+#ifdef GLFW_PLATFORM_WAYLAND
+    return glfwGetPlatform() != GLFW_PLATFORM_WAYLAND;
+#else
+    return !strstr(glfwGetVersionString(), "Wayland");
+#endif
 }
 
 static GLFWwindow *create_window(sp_size size, GError **error) {
@@ -32,7 +44,7 @@ static GLFWwindow *create_window(sp_size size, GError **error) {
     }
     glfwMakeContextCurrent(window);
     gladLoadGL(glfwGetProcAddress);
-    glfwSwapInterval(1);
+    glfwSwapInterval(swap_may_wait());
     return window;
 }
 
@@ -103,7 +115,28 @@ bool sp_display_is_minimised(const sp_display *display) {
     return glfwGetWindowAttrib(display->window, GLFW_ICONIFIED);
 }
 
+// Wayland does not say which monitor a window is on.
+static int fastest_refresh_rate(void) {
+    int count = 0;
+    int rate = USUAL_REFRESH_RATE;
+    GLFWmonitor **monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count; i++) {
+        const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
+        rate = MAX(rate, mode ? mode->refreshRate : 0);
+    }
+    return rate;
+}
+
+static void keep_pace(sp_display *display) {
+    const double now = glfwGetTime();
+    const double due = fmax(display->next_present, now);
+    g_usleep((gulong)((due - now) * G_USEC_PER_SEC));
+    display->next_present = due + 1.0 / fastest_refresh_rate();
+}
+
 void sp_display_present(sp_display *display, const char *title) {
+    if (!swap_may_wait())
+        keep_pace(display);
     glfwSwapBuffers(display->window);
     display->damaged = false;
     if (g_strcmp0(title, display->title) == 0)

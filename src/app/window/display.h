@@ -15,8 +15,9 @@ typedef struct sp_display {
     sp_controls controls;
     int last_key; // where the last key pressed is on a US keyboard
     double polled;
-    bool damaged;  // the picture must be shown again
-    char *dropped; // a file, or NULL
+    double next_present; // where the swap does not wait for the screen, the time to wait for
+    bool damaged;        // the picture must be shown again
+    char *dropped;       // a file, or NULL
     char *title;
     sp_rect windowed; // where to go back to from full screen
 } sp_display;
