@@ -18,6 +18,8 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
                     $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>
                     $<$<BOOL:${SITEPLAY_WERROR}>:-Werror>)
 add_compile_definitions(_POSIX_C_SOURCE=200809L)
+# What later releases of GLib deprecate has no replacement in Debian 12's.
+add_compile_definitions(GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68)
 if(SITEPLAY_SANITIZE)
   add_compile_options(-fsanitize=${SITEPLAY_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${SITEPLAY_SANITIZE})
@@ -71,12 +73,6 @@ foreach(kernel src/fluid/kernel src/effects/dust/kernel src/effects/paste/kernel
   endif()
   set(widths ${kernel}/lanes_4.c ${kernel}/lanes_8.c ${kernel}/lanes_16.c)
   set_property(SOURCE ${widths} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
-  if(SITEPLAY_SANITIZE MATCHES "address")
-    # These would keep every vector in memory. AddressSanitizer still checks each access.
-    set_property(SOURCE ${widths} APPEND PROPERTY COMPILE_OPTIONS
-                 -fno-sanitize=null,alignment,object-size,pointer-overflow
-                 -fno-sanitize-address-use-after-scope)
-  endif()
 endforeach()
 embed(libsiteplay sp_bundled_models models/*.glb)
 

@@ -8,7 +8,6 @@ if(SITEPLAY_SANITIZE)
   add_library(sanitizers OBJECT sanitizers.c)
   target_link_libraries(sanitizers PRIVATE PkgConfig::CORE)
   target_sources(viewer INTERFACE $<TARGET_OBJECTS:sanitizers>)
-  add_compile_definitions(SITEPLAY_SANITIZED)
 endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
@@ -44,12 +43,6 @@ foreach(source IN LISTS system_tests)
     "SITEPLAY=$<TARGET_FILE:siteplay>;ASAN_OPTIONS=exitcode=99;UBSAN_OPTIONS=exitcode=99")
 endforeach()
 
-# Together these take minutes under a sanitizer, mostly in Mesa, Python and compilers. To stay within
-# ten minutes CI runs them only in the optimised build.
-set(long bundled_models demolition deposits examples export install manual network paste stage
-         terrain units window working_day writers)
-list(TRANSFORM long PREPEND system.)
-set_tests_properties(${long} PROPERTIES LABELS long)
 # With no times from an earlier run to go by, the longest must still start first.
 set_tests_properties(system.export system.network system.window unit.one_rule PROPERTIES COST 100)
 

@@ -4,6 +4,13 @@
 #include <glib.h>
 #include <stdint.h>
 
+// Tells clang's analyzer what it cannot work out, such as that an array with a count has items.
+#ifdef __clang_analyzer__
+#define sp_assume(condition) ((condition) ? (void)0 : __builtin_unreachable())
+#else
+#define sp_assume(condition) ((void)0)
+#endif
+
 #define SP_ARRAY(type)                                                                             \
     struct {                                                                                       \
         type *items;                                                                               \
@@ -22,9 +29,10 @@ void *sp_array_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_
 
 // Adds one item, not initialised, and gives its address.
 #define sp_push(array)                                                                             \
-    (sp_reserve(array, (size_t)(array)->count + 1), &(array)->items[(array)->count++])
+    (sp_reserve(array, (size_t)(array)->count + 1), sp_assume((array)->items),                     \
+     &(array)->items[(array)->count++])
 
-#define sp_last(array) (&(array)->items[(array)->count - 1])
+#define sp_last(array) (sp_assume((array)->items), &(array)->items[(array)->count - 1])
 
 #define sp_release(array)                                                                          \
     (g_free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
@@ -35,7 +43,8 @@ void *sp_array_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_
 
 // For items in time order whose first member is a double, their time: how many are at or before it.
 #define sp_count_until(array, time)                                                                \
-    sp_array_count_until((array)->items, (array)->count, sizeof *(array)->items, (time))
+    (sp_assume((array)->count == 0 || (array)->items),                                             \
+     sp_array_count_until((array)->items, (array)->count, sizeof *(array)->items, (time)))
 
 static inline uint32_t sp_array_count_until(const void *items, uint32_t count, size_t item_size,
                                             double time) {

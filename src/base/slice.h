@@ -26,7 +26,7 @@ static inline const char *sp_slice_end(sp_slice slice) {
 }
 
 static inline bool sp_slice_equal(sp_slice a, sp_slice b) {
-    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+    return a.length == b.length && (a.length == 0 || memcmp(a.text, b.text, a.length) == 0);
 }
 
 static inline char sp_upper(char c) {

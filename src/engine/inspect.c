@@ -52,6 +52,7 @@ typedef struct pace {
 // Stretch 0 comes before the first change.
 static pace pace_number(const sp_scene *scene, uint32_t number) {
     const sp_changes *changes = &scene->clock.view_ratio;
+    sp_assume(number == 0 || changes->items);
     const sp_change *last = number > 0 ? &changes->items[number - 1] : NULL;
     return (pace){last ? scene->clock.start + last->time : -INFINITY,
                   number < changes->count ? scene->clock.start + changes->items[number].time

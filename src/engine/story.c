@@ -31,7 +31,9 @@ static void build_lists(sp_builder *builder, const sp_story *story, double time)
         *sp_push(&builder->stats) = (sp_stat){series->name, NULL, change->number, change->text};
     }
     for (uint32_t i = 0; i < sp_count_until(&story->states, time); i++) {
-        const float *color = sp_change_at(&story->states.items[i].color, time)->color;
+        const sp_change *change = sp_change_at(&story->states.items[i].color, time);
+        sp_assume(change); // a state has a colour from its first use
+        const float *color = change->color;
         *sp_push(&builder->states) =
             (sp_state){story->states.items[i].name, {color[0], color[1], color[2]}};
     }

@@ -25,6 +25,7 @@ static const sp_signature forms[] = {
 
 // The outer radius, with the inner one after it, or NULL for a domain that has none.
 static const sp_value *radii_of(const sp_value *value) {
+    sp_assume(value->parts);
     switch (value->choice) {
     case SP_SPHERE: return &value->parts[1];
     case SP_DISC:

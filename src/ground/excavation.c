@@ -131,6 +131,7 @@ static void make(const sp_call *call, const cut *work, const sp_terrain *old, co
 // Releases the strokes.
 static void excavate(const sp_call *call, cut *work) {
     const sp_terrain *old = sp_terrain_at(call->scene, call->scene->clock.now);
+    sp_assume(work->strokes.items);
     const sp_sine_cosine slope =
         sp_sincos(sp_number_or(&call->args[SP_EXCAVATION_SLOPE], USUAL_SLOPE));
     work->grade = slope.sine / slope.cosine;

@@ -35,6 +35,7 @@ static int levels_below(const sp_entity *entity) {
 static bool may_attach(const sp_call *call) {
     const sp_entity *child = call->scene->current.subject;
     const sp_entity *parent = sp_object_of(call->scene, &call->args[1]);
+    sp_assume(parent);
     int levels = levels_below(child);
     for (const sp_entity *above = parent; above; levels++) {
         if (above == child) {

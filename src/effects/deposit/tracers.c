@@ -110,6 +110,7 @@ static void finish(flight *air, uint32_t lane, double time, bool stranded) {
     const sp_vec3 to = lane_of(block->lanes.position, lane);
     sp_touchdown down = {air->feed->into, sp_add(block->origin, to),
                          lane_of(block->lanes.velocity, lane)};
+    sp_assume(air->span);
     const double ground = sp_terrain_height(air->span->terrain, down.point.x, down.point.z);
     bool grounded = stranded || to.y < air->conditions.floor || down.point.y < ground + 2 * SKIN;
     if (down.vessel == SP_NO_VESSEL)

@@ -78,6 +78,7 @@ static bool plan_emptying(const sp_call *call, pass *plan) {
     sp_vec3 top = sp_vec3_mix(sp_vec3_load(model->low), sp_vec3_load(model->high), 0.5);
     top.y = model->high[1];
     const int node = sp_find_node(model, sp_slice_of("load"));
+    sp_assume(node <= 0 || model->parts);
     const sp_vec3 load =
         sp_to_world(&pose, node > 0 ? sp_vec3_load(model->parts[node].pivot) : top);
     const sp_grip seen = sight(plan, load);
