@@ -62,6 +62,15 @@ class OwnFiles(Case):
         self.assertIn("SCALE 0.001", self.siteplay("check", "-", stdin="CLASS T truck.obj;").stderr)
         self.assertEqual(self.siteplay("check", "-", stdin="CLASS T truck.obj SCALE 1;").stderr, "")
 
+    def test_an_unknown_vrml_node_loads_no_library_of_its_name(self):
+        self.write("odd.c", """#include <stdio.h>
+            __attribute__((constructor)) static void mark(void) { fopen("loaded", "w"); }""")
+        subprocess.run("cc -shared -fPIC odd.c -o Odd.so".split(), cwd=self.folder, check=True)
+        done = self.siteplay("models", self.write("odd.wrl", "#VRML V2.0 utf8\nOdd {}"), status=1,
+                             env={"LD_LIBRARY_PATH": str(self.folder)})
+        self.assertIn("not recognized", done.stderr)
+        self.assertFalse((self.folder / "loaded").exists())
+
     def test_gzipped_vrml_is_read_unless_it_is_cut_short(self):
         packed = gzip.compress(b"#VRML V2.0 utf8\nShape { geometry Box { size 1 2 3 } }")
         whole = self.write("whole.wrl", packed)

@@ -1,6 +1,5 @@
 #include "assets/importer/coin.h"
 
-#include <Inventor/C/tidbits.h>
 #include <Inventor/SoDB.h>
 #include <Inventor/SoInput.h>
 #include <Inventor/SoInteraction.h>
@@ -203,9 +202,8 @@ void on_error(const SoError *error, void *listener) {
                      error->getDebugString().getString());
 }
 
-// Left alone, Coin loads a library named for an unknown node, and any file that a node names.
+// Left alone, Coin loads any file that a node names.
 void start(sp_coin_listener *listener) {
-    coin_setenv("COIN_NO_SOTYPE_DYNLOAD", "1", true);
     SoInteraction::init();
     SoVRMLInline::setReadAsSoFile(false);
     SoType::overrideType(SoFile::getClassTypeId(), [] { return static_cast<void *>(new SoInfo); });
@@ -213,6 +211,12 @@ void start(sp_coin_listener *listener) {
 }
 
 } // namespace
+
+// Coin would load a library named for an unknown node, so in this program none can be loaded.
+// Coin's own switch for that, COIN_NO_SOTYPE_DYNLOAD, makes release 4.0.3 abort at each PROTO.
+extern "C" void *dlopen(const char *, int) {
+    return nullptr;
+}
 
 bool sp_coin_walk(sp_coin_listener *listener, const char *path) {
     start(listener);
