@@ -50,7 +50,8 @@ class Demolition(Case):
         first, last = self.wrecks(self.scene(HOUSE, "(-4,8,11)", "(6,2,-5)"), 1, 9)
         self.assertEqual(first["T"]["fragments"], 300)
         self.assertAlmostEqual(first["T"]["top"], 6.32, delta=0.01)
-        self.assertLess(last["T"]["top"], 3.2)
+        # The pile is 2.6 to 3.5 m high, by the seed and by how assimp triangulates the house.
+        self.assertLess(last["T"]["top"], 0.6 * first["T"]["top"])
         # Its two floors and its roof are some 25 m³ each, and its land alone is 288 m³.
         self.assertTrue(75 < first["T"]["volume"] < 200, first)
 
