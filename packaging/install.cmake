@@ -50,7 +50,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, so dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl-mesa0, libgl1, libgl1-mesa-dri, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "ffmpeg, fonts-roboto-unhinted, fonts-wqy-microhei, python3-simpy3")
+    "ffmpeg, fonts-roboto-unhinted, fonts-wqy-microhei, libdecor-0-plugin-1-cairo, python3-simpy3")
 # A program that links libsiteplay needs these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++, libassimp-dev, libglib2.0-dev, libstb-dev, pkg-config")
 include(CPack)

@@ -14,6 +14,8 @@ ROOT = Path(__file__).resolve().parents[2]
 SITEPLAY = str(Path(os.environ.get("SITEPLAY", ROOT / "build/siteplay")).resolve())
 PATIENCE = 120  # seconds; only a hang should ever reach it
 
+os.environ.pop("WAYLAND_DISPLAY", None)  # or the tests' windows would open on the user's desktop
+
 needs_simpy = unittest.skipUnless(importlib.util.find_spec("simpy"), "SimPy is not installed")
 
 

@@ -4,7 +4,8 @@ import shutil
 import subprocess
 import unittest
 
-from harness import PATIENCE, Case, wait_for
+from desktop import DesktopCase
+from harness import PATIENCE, wait_for
 
 SITE = "CLASS Block box; TIME 0; CREATE A Block; PLACE A AT (0,0,0); SLIDE A (9,0,0) 9999;"
 
@@ -15,15 +16,17 @@ def has_wayland():
 
 
 @unittest.skipUnless(has_wayland(), "needs Weston, and GLFW 3.4 or later")
-class Wayland(Case):
+class Wayland(DesktopCase):
+    """Weston runs on the virtual screen, as GLFW cannot start with no mouse and keyboard."""
+
     def setUp(self):
         super().setUp()
         self.desktop = {"XDG_RUNTIME_DIR": str(self.folder), "WAYLAND_DISPLAY": "screen",
                         "XDG_SESSION_TYPE": "wayland"}
         weston = self.enterContext(subprocess.Popen(
-            ["weston", "--backend=headless", "--renderer=pixman", "--shell=kiosk", "--no-config",
+            ["weston", "--backend=x11", "--renderer=pixman", "--shell=kiosk", "--no-config",
              "--socket=screen", "--width=320", "--height=200"],
-            env={**os.environ, **self.desktop}, stderr=subprocess.DEVNULL))
+            env={**os.environ, **self.desktop, "DISPLAY": self.display}, stderr=subprocess.DEVNULL))
         self.addCleanup(weston.terminate)
         wait_for((self.folder / "screen").exists, "Weston")
 
@@ -31,7 +34,8 @@ class Wayland(Case):
         """Starts a viewer. Gives it, and a function that counts the pictures it has presented."""
         log = self.folder / f"{name}.log"
         with log.open("w") as requests:
-            viewer = self.start(self.write("site.vtf", SITE), "--quality", "low", stderr=requests,
+            viewer = self.start(self.write("site.vtf", SITE), "--size", "320x200", "--quality",
+                                "low", stderr=requests,
                                 env={**self.desktop, "WAYLAND_DEBUG": "client"})
         return viewer, lambda: log.read_text().count(".attach(wl_buffer")
 

@@ -49,6 +49,11 @@ static GLFWwindow *create_window(sp_size size, GError **error) {
 }
 
 sp_display *sp_display_open(sp_size size, GError **error) {
+#ifdef GLFW_PLATFORM_X11
+    // Where there is no Wayland, looking for it prints an error.
+    glfwInitHint(GLFW_PLATFORM,
+                 g_getenv("WAYLAND_DISPLAY") ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_X11);
+#endif
     if (!glfwInit()) {
         sp_fail(error, "there is no display to open a window on (%s); `siteplay render` needs none",
                 last_failure());
