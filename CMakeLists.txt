@@ -73,6 +73,12 @@ foreach(kernel src/fluid/kernel src/effects/dust/kernel src/effects/paste/kernel
   endif()
   set(widths ${kernel}/lanes_4.c ${kernel}/lanes_8.c ${kernel}/lanes_16.c)
   set_property(SOURCE ${widths} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+  if(SITEPLAY_SANITIZE MATCHES "fuzzer")
+    # These keep every vector in memory, and slow the search. `./run sanitize` has them.
+    set_property(SOURCE ${widths} APPEND PROPERTY COMPILE_OPTIONS
+                 -fno-sanitize=null,alignment,object-size,pointer-overflow
+                 -fno-sanitize-address-use-after-scope)
+  endif()
 endforeach()
 embed(libsiteplay sp_bundled_models models/*.glb)
 

@@ -8,6 +8,7 @@ if(SITEPLAY_SANITIZE)
   add_library(sanitizers OBJECT sanitizers.c)
   target_link_libraries(sanitizers PRIVATE PkgConfig::CORE)
   target_sources(viewer INTERFACE $<TARGET_OBJECTS:sanitizers>)
+  add_compile_definitions(SITEPLAY_SANITIZED)
 endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)

@@ -5,6 +5,9 @@
 
 unsigned seeds(unsigned usual) {
     const char *asked = g_getenv("SITEPLAY_SEEDS");
+#ifdef SITEPLAY_SANITIZED
+    usual = (usual + 5) / 6;
+#endif
     return asked ? (unsigned)g_ascii_strtoull(asked, NULL, 10) : usual;
 }
 

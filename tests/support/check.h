@@ -17,7 +17,8 @@
     (assert_near((got)[0], x, within), assert_near((got)[1], y, within),                           \
      assert_near((got)[2], z, within))
 
-// How many seeds a property test tries: `usual`, unless SITEPLAY_SEEDS asks for a longer search.
+// How many seeds a property test tries: `usual`, or a sixth of that under a sanitizer, unless
+// SITEPLAY_SEEDS asks for a longer search.
 unsigned seeds(unsigned usual);
 
 void check_near(double got, double want, double within, const char *what, const char *file,
