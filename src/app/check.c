@@ -23,7 +23,7 @@ static void print_summary(const sp_progress *progress) {
 }
 
 int sp_command_check(const sp_options *options) {
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     sp_input *input = sp_input_open(options->subject, options, NULL, &error);
     if (!input)
         return sp_give_up(SP_EXIT_FAILED, error);

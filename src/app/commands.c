@@ -2,6 +2,8 @@
 
 #include "app/window/play.h"
 
+#include <glib.h>
+
 const sp_command_row sp_commands[] = {
     {"play", "TRACE", "Plays it in a window; the word 'play' may be left out", SP_COMMAND_PLAY,
      sp_command_play},

@@ -3,6 +3,7 @@
 #include "app/window/play.h"
 #include "assets/files.h"
 
+#include <glib.h>
 #include <stdio.h>
 
 #define FLAGSHIP "working-day"
@@ -10,17 +11,17 @@
 
 // A build folder has a link to them, and an install tree has them where it has its other data.
 static char *find_demos(void) {
-    g_autofree char *programs = sp_program_folder();
-    g_autofree char *linked = g_build_filename(programs, "siteplay-demos", NULL);
+    SP_AUTOFREE char *programs = sp_program_folder();
+    SP_AUTOFREE char *linked = g_build_filename(programs, "siteplay-demos", NULL);
     char *found = sp_real_path(linked);
     return found ? found : g_canonicalize_filename(SITEPLAY_DEMOS_FROM_PROGRAM, programs);
 }
 
 // The first sentence of the comment that a demo opens with.
 static char *describe(const char *path) {
-    g_autofree char *text = NULL;
+    SP_AUTOFREE char *text = NULL;
     if (!g_file_get_contents(path, &text, NULL, NULL) || !g_str_has_prefix(text, "# "))
-        return g_strdup("");
+        return sp_copy_text("");
     GString *sentence = g_string_new(text + strlen("# "));
     g_string_replace(sentence, "\n# ", " ", 0);
     const char *stop = strstr(sentence->str, ". ");
@@ -36,15 +37,15 @@ static int compare_names(gconstpointer a, gconstpointer b) {
 
 static void print_list(const char *folder) {
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(free);
     for (const char *entry; entries && (entry = g_dir_read_name(entries));)
         if (g_str_has_suffix(entry, EXTENSION))
             g_ptr_array_add(names, g_strndup(entry, strlen(entry) - strlen(EXTENSION)));
     g_ptr_array_sort(names, compare_names);
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
-        g_autofree char *path = g_strconcat(folder, "/", name, EXTENSION, NULL);
-        g_autofree char *sentence = describe(path);
+        SP_AUTOFREE char *path = g_strconcat(folder, "/", name, EXTENSION, NULL);
+        SP_AUTOFREE char *sentence = describe(path);
         printf("%-16s %s\n", name, sentence);
     }
     printf("\nWith no name it plays " FLAGSHIP ". Their traces are in %s\n", folder);
@@ -52,8 +53,8 @@ static void print_list(const char *folder) {
 
 static int show(const char *folder, const sp_options *options) {
     const char *name = options->subject ? options->subject : FLAGSHIP;
-    g_autofree char *file = g_strconcat(name, sp_file_is(name, EXTENSION) ? "" : EXTENSION, NULL);
-    g_autofree char *path = sp_file_find(NULL, folder, file);
+    SP_AUTOFREE char *file = g_strconcat(name, sp_file_is(name, EXTENSION) ? "" : EXTENSION, NULL);
+    SP_AUTOFREE char *path = sp_file_find(NULL, folder, file);
     if (!path) {
         sp_say("there is no demo '%s' (see 'siteplay demo --list')", name);
         return SP_EXIT_WRONG_CALL;
@@ -65,7 +66,7 @@ static int show(const char *folder, const sp_options *options) {
 }
 
 int sp_command_demo(const sp_options *options) {
-    g_autofree char *folder = find_demos();
+    SP_AUTOFREE char *folder = find_demos();
     if (!sp_file_describe(folder).is_folder) {
         sp_say("the demos are not in %s; was the program moved without its install tree?", folder);
         return SP_EXIT_FAILED;

@@ -5,6 +5,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <glad/gl.h>
+#include <glib.h>
 
 enum { MAX_DEVICES = 64 };
 
@@ -98,12 +99,12 @@ static char *describe_devices(const device_list *devices) {
     return g_string_free(lines, false);
 }
 
-static bool open_context(sp_headless *headless, sp_device wanted, GError **error) {
+static bool open_context(sp_headless *headless, sp_device wanted, char **error) {
     const device_list devices = list_devices();
     if (open_wanted(headless, &devices, wanted))
         return gladLoadGL(eglGetProcAddress) || sp_fail(error, "cannot load OpenGL's functions");
     if (wanted.kind != SP_DEVICE_BEST && devices.count > 0) {
-        g_autofree char *lines = describe_devices(&devices);
+        SP_AUTOFREE char *lines = describe_devices(&devices);
         return sp_fail(error, "--device names no device that can draw; this machine has:%s", lines);
     }
     if (headless->has_driver)
@@ -112,7 +113,7 @@ static bool open_context(sp_headless *headless, sp_device wanted, GError **error
                           "and libgl1-mesa-dri");
 }
 
-static bool make_framebuffer(sp_headless *headless, sp_size size, GError **error) {
+static bool make_framebuffer(sp_headless *headless, sp_size size, char **error) {
     GLint limit = 0;
     glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &limit);
     if (size.width > limit || size.height > limit)
@@ -129,8 +130,8 @@ static bool make_framebuffer(sp_headless *headless, sp_size size, GError **error
            sp_fail(error, "OpenGL has no room for a picture of %dx%d", size.width, size.height);
 }
 
-sp_headless *sp_headless_create(sp_size size, sp_device device, GError **error) {
-    sp_headless *headless = g_new0(sp_headless, 1);
+sp_headless *sp_headless_create(sp_size size, sp_device device, char **error) {
+    sp_headless *headless = sp_new_zeroed(sp_headless, 1);
     if (open_context(headless, device, error) && make_framebuffer(headless, size, error))
         return headless;
     sp_headless_destroy(headless);
@@ -140,7 +141,7 @@ sp_headless *sp_headless_create(sp_size size, sp_device device, GError **error) 
 void sp_headless_destroy(sp_headless *headless) {
     if (headless && headless->context)
         close_context(headless);
-    g_free(headless);
+    free(headless);
 }
 
 unsigned sp_headless_framebuffer(const sp_headless *headless) {

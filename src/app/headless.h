@@ -13,7 +13,7 @@ typedef struct sp_device {
 
 // Makes the context current on this thread and loads glad. Fails if the device has no OpenGL 3.3,
 // or if `size` is more than the device can draw.
-sp_headless *sp_headless_create(sp_size size, sp_device device, GError **error);
+sp_headless *sp_headless_create(sp_size size, sp_device device, char **error);
 void sp_headless_destroy(sp_headless *headless);
 
 // It has 8-bit sRGB and alpha, one sample and no depth. sp_picture_read reads it back.

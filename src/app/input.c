@@ -7,6 +7,7 @@
 #include "engine/inspect.h"
 #include "engine/language.h"
 
+#include <glib.h>
 #include <stdatomic.h>
 
 // Small enough to stay in the processor's cache between the read and the parse.
@@ -45,7 +46,7 @@ static void on_echo(const char *bytes, size_t length, void *context) {
 static sp_trace *create_trace(sp_input *input, const char *path, const sp_options *options) {
     const bool standard = g_str_equal(path, "-");
     const bool remote = options->listen || options->join;
-    g_autofree char *folder = g_path_get_dirname(path);
+    SP_AUTOFREE char *folder = g_path_get_dirname(path);
     return sp_trace_create(
         &(sp_trace_options){.name = remote     ? "<network>"
                                     : standard ? NULL
@@ -66,12 +67,12 @@ static bool is_model_file(const char *path) {
     static const char *const endings[] = {".glb", ".gltf", ".obj", ".fbx", ".dae",
                                           ".stl", ".ifc",  ".wrl", NULL};
     const char *dot = strrchr(path, '.');
-    g_autofree char *ending = g_ascii_strdown(dot ? dot : "", -1);
+    SP_AUTOFREE char *ending = g_ascii_strdown(dot ? dot : "", -1);
     return g_strv_contains(endings, ending);
 }
 
 static bool open_intake(sp_intake *intake, const char *path, const sp_options *options,
-                        GError **error) {
+                        char **error) {
     if (options->listen)
         return sp_intake_listen(intake, options->listen, error);
     if (options->join)
@@ -79,7 +80,7 @@ static bool open_intake(sp_intake *intake, const char *path, const sp_options *o
     return sp_intake_open(intake, path, error);
 }
 
-static bool open_record(sp_input *input, const char *path, GError **error) {
+static bool open_record(sp_input *input, const char *path, char **error) {
     if (sp_is_same_file(sp_file_describe(path), input->intake.file))
         return sp_fail(error, "cannot record to %s: it is the trace itself", path);
     input->record = sp_record_file_open(path, error);
@@ -87,7 +88,7 @@ static bool open_record(sp_input *input, const char *path, GError **error) {
 }
 
 sp_input *sp_input_open(const char *path, const sp_options *options,
-                        const sp_input_listener *listener, GError **error) {
+                        const sp_input_listener *listener, char **error) {
     if (is_model_file(path)) {
         sp_fail(error,
                 "%s is a model, not a trace. To see it, play a trace that says: "
@@ -97,11 +98,11 @@ sp_input *sp_input_open(const char *path, const sp_options *options,
     }
     // A file dropped on the window later must not overwrite the recording.
     const char *record = g_strcmp0(path, options->subject) == 0 ? options->record : NULL;
-    sp_input *input = g_new0(sp_input, 1);
+    sp_input *input = sp_new_zeroed(sp_input, 1);
     if (!open_intake(&input->intake, path, options, error) ||
         (record && !open_record(input, record, error))) {
         sp_intake_close(&input->intake);
-        g_free(input);
+        free(input);
         return NULL;
     }
     input->listener = listener ? *listener : (sp_input_listener){0};
@@ -114,19 +115,19 @@ sp_input *sp_input_open(const char *path, const sp_options *options,
 bool sp_input_close(sp_input *input) {
     input->stopping = true;
     sp_intake_interrupt(&input->intake);
-    g_clear_pointer(&input->drainer, g_thread_join);
-    g_clear_pointer(&input->feeder, g_thread_join);
-    g_clear_pointer(&input->arrived, g_async_queue_unref);
+    sp_dispose(&input->drainer, g_thread_join);
+    sp_dispose(&input->feeder, g_thread_join);
+    sp_dispose(&input->arrived, g_async_queue_unref);
     sp_report_close(&input->report);
     const bool good = !input->failure && sp_trace_progress(input->trace).errors == 0;
     sp_trace_destroy(input->trace);
     sp_intake_close(&input->intake);
-    g_clear_pointer(&input->record, sp_record_file_close);
+    sp_dispose(&input->record, sp_record_file_close);
     if (input->unsorted)
         g_string_free(input->unsorted, true);
-    g_clear_pointer(&input->shared, sp_tape_release);
-    g_free(input->failure);
-    g_free(input);
+    sp_dispose(&input->shared, sp_tape_release);
+    free(input->failure);
+    free(input);
     return good;
 }
 
@@ -145,7 +146,7 @@ sp_input_status sp_input_status_of(sp_input *input) {
     return status;
 }
 
-bool sp_input_spares(const sp_input *input, const char *const *outputs, GError **error) {
+bool sp_input_spares(const sp_input *input, const char *const *outputs, char **error) {
     g_auto(GStrv) paths = sp_trace_files(input->trace);
     for (; *outputs; outputs++) {
         const sp_file_facts output = sp_file_describe(*outputs);
@@ -162,28 +163,28 @@ bool sp_input_spares(const sp_input *input, const char *const *outputs, GError *
 static void note_failure(sp_input *input, const char *message) {
     sp_say("%s", message);
     if (!input->failure)
-        input->failure = g_strdup(message);
+        input->failure = sp_copy_text(message);
 }
 
 // Fills `chunk`, and gives its length. What it gives has been recorded.
 static size_t receive(sp_input *input) {
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     const size_t length = sp_intake_read(&input->intake, input->chunk, CHUNK_BYTES, &error);
     if (input->record && length > 0)
         sp_record_file_write(input->record, input->chunk, length, &error);
     input->received += length;
     if (error)
-        note_failure(input, error->message);
+        note_failure(input, error);
     else if (input->received == 0 && !input->stopping)
         note_failure(input, "the input is empty: it ended before its first byte");
     return length;
 }
 
 static void finish_record(sp_input *input) {
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     const char *const replaced[] = {sp_record_file_replaces(input->record), NULL};
     if (!sp_input_spares(input, replaced, &error) || !sp_record_file_finish(input->record, &error))
-        note_failure(input, error->message);
+        note_failure(input, error);
 }
 
 static void finish(sp_input *input) {

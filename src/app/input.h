@@ -28,7 +28,7 @@ typedef struct sp_input_status {
 // cannot be written. `listener` may be NULL. Under --listen or --join, it reads the network and not
 // `path`.
 sp_input *sp_input_open(const char *path, const sp_options *options,
-                        const sp_input_listener *listener, GError **error);
+                        const sp_input_listener *listener, char **error);
 
 // Stops reading at once, even if the pipe is silent, and destroys the trace: destroy its players
 // first. Returns false if the trace had errors or the input failed, both of which were printed.
@@ -41,7 +41,7 @@ sp_input_status sp_input_status_of(sp_input *input);
 
 // Fails if one of these paths, which end with NULL, leads to the trace or to a file that the trace
 // has named so far. On the feeding thread.
-bool sp_input_spares(const sp_input *input, const char *const *outputs, GError **error);
+bool sp_input_spares(const sp_input *input, const char *const *outputs, char **error);
 
 // Feeds the next stretch on this thread, waiting for it if need be. False once the input has ended.
 bool sp_input_step(sp_input *input);

@@ -5,8 +5,9 @@
 #include "base/os/sockets.h"
 
 #include <errno.h>
+#include <glib.h>
 
-bool sp_intake_open(sp_intake *intake, const char *path, GError **error) {
+bool sp_intake_open(sp_intake *intake, const char *path, char **error) {
     const char *name = g_str_equal(path, "-") ? "standard input" : path;
     *intake = (sp_intake){.alarm = SP_NO_BELL};
     intake->descriptor = sp_open_to_read(path);
@@ -20,12 +21,12 @@ bool sp_intake_open(sp_intake *intake, const char *path, GError **error) {
     return sp_bell_open(&intake->alarm, error);
 }
 
-static bool open_remote(sp_intake *intake, GError **error) {
+static bool open_remote(sp_intake *intake, char **error) {
     *intake = (sp_intake){.descriptor = -1, .alarm = SP_NO_BELL, .live = true};
     return sp_bell_open(&intake->alarm, error);
 }
 
-bool sp_intake_listen(sp_intake *intake, const char *address, GError **error) {
+bool sp_intake_listen(sp_intake *intake, const char *address, char **error) {
     if (!open_remote(intake, error))
         return false;
     intake->descriptor = sp_socket_listen(address, error);
@@ -37,15 +38,15 @@ bool sp_intake_listen(sp_intake *intake, const char *address, GError **error) {
     return true;
 }
 
-bool sp_intake_follow(sp_intake *intake, sp_tape *tape, GError **error) {
+bool sp_intake_follow(sp_intake *intake, sp_tape *tape, char **error) {
     const bool opened = open_remote(intake, error);
     intake->tape = tape ? sp_tape_share(tape) : sp_tape_create();
     return opened;
 }
 
 void sp_intake_close(sp_intake *intake) {
-    g_clear_pointer(&intake->tape, sp_tape_release);
-    g_free(intake->address);
+    sp_dispose(&intake->tape, sp_tape_release);
+    free(intake->address);
     sp_close(&intake->descriptor);
     sp_bell_close(&intake->alarm);
 }
@@ -64,7 +65,7 @@ static void take_connection(sp_intake *intake) {
     sp_close(&listener);
 }
 
-size_t sp_intake_read(sp_intake *intake, char *bytes, size_t capacity, GError **error) {
+size_t sp_intake_read(sp_intake *intake, char *bytes, size_t capacity, char **error) {
     if (intake->tape)
         return read_tape(intake, bytes, capacity);
     if (intake->listening)
@@ -72,7 +73,7 @@ size_t sp_intake_read(sp_intake *intake, char *bytes, size_t capacity, GError **
     for (;;) {
         GPollFD waits[] = {{.fd = intake->alarm.heard, .events = G_IO_IN},
                            {.fd = intake->descriptor, .events = G_IO_IN}};
-        const bool ready = g_poll(waits, G_N_ELEMENTS(waits), -1) > 0;
+        const bool ready = g_poll(waits, SP_COUNT_OF(waits), -1) > 0;
         if (ready && waits[0].revents)
             return 0;
         const gssize length = ready ? sp_read_some(intake->descriptor, bytes, capacity) : -1;

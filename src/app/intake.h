@@ -2,10 +2,10 @@
 #pragma once
 
 #include "app/network/tape.h"
+#include "base/memory.h"
 #include "base/os/descriptors.h"
 #include "base/os/paths.h"
 
-#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -21,17 +21,17 @@ typedef struct sp_intake {
 } sp_intake;
 
 // `path` is "-" for standard input. Close the intake even if this fails.
-bool sp_intake_open(sp_intake *intake, const char *path, GError **error);
+bool sp_intake_open(sp_intake *intake, const char *path, char **error);
 
 // The same for the first connection to [HOST:]PORT that sends something, and for a tape, which
 // may be NULL for one that stays empty.
-bool sp_intake_listen(sp_intake *intake, const char *address, GError **error);
-bool sp_intake_follow(sp_intake *intake, sp_tape *tape, GError **error);
+bool sp_intake_listen(sp_intake *intake, const char *address, char **error);
+bool sp_intake_follow(sp_intake *intake, sp_tape *tape, char **error);
 
 void sp_intake_close(sp_intake *intake);
 
 // Waits for some bytes and gives their count: 0 at the end, on failure, or once interrupted.
-size_t sp_intake_read(sp_intake *intake, char *bytes, size_t capacity, GError **error);
+size_t sp_intake_read(sp_intake *intake, char *bytes, size_t capacity, char **error);
 
 // Any thread.
 void sp_intake_interrupt(const sp_intake *intake);

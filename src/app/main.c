@@ -3,14 +3,15 @@
 #include "siteplay/siteplay.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <stdio.h>
 
 static int run_command(const sp_command_row *chosen, char **words) {
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     sp_options options;
     int status = SP_EXIT_OK;
     if (!sp_options_parse(&options, chosen->bit, words, &error)) {
-        sp_say("%s (see 'siteplay %s --help')", error->message, chosen->name);
+        sp_say("%s (see 'siteplay %s --help')", error, chosen->name);
         status = SP_EXIT_WRONG_CALL;
     } else if (options.help) {
         sp_print_command_help(chosen);

@@ -2,11 +2,12 @@
 #include "app/report.h"
 #include "assets/library.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdio.h>
 
 static const sp_model *load(sp_library *library, const char *name) {
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(free);
     const sp_model *model = sp_library_model(library, ".", name, &(sp_fit){.scale = 1}, warnings);
     for (guint i = 0; i < warnings->len; i++)
         sp_say("%s", (const char *)warnings->pdata[i]);
@@ -18,17 +19,16 @@ static double to_millimetre(double metres) {
 }
 
 static char *format_point(double x, double y, double z) {
-    return g_strdup_printf("(%.10g,%.10g,%.10g)", to_millimetre(x), to_millimetre(y),
-                           to_millimetre(z));
+    return sp_format("(%.10g,%.10g,%.10g)", to_millimetre(x), to_millimetre(y), to_millimetre(z));
 }
 
 static char *format_size(const sp_model *model) {
-    return g_strdup_printf("%.2f x %.2f x %.2f", model->high[0] - model->low[0],
-                           model->high[1] - model->low[1], model->high[2] - model->low[2]);
+    return sp_format("%.2f x %.2f x %.2f", model->high[0] - model->low[0],
+                     model->high[1] - model->low[1], model->high[2] - model->low[2]);
 }
 
 static void print_line(const char *name, const sp_model *model) {
-    g_autofree char *size = format_size(model);
+    SP_AUTOFREE char *size = format_size(model);
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "%-18s %-24s", name, size);
     size_t wheels = 0;
@@ -54,10 +54,10 @@ static void print_list(sp_library *library) {
 static void print_part(const sp_model *model, const sp_part *part) {
     const double *at = part->pivot;
     const char *parent = part->parent > 0 ? model->parts[part->parent].name : "-";
-    g_autofree char *pivot = format_point(at[0], at[1], at[2]);
-    g_autofree char *low =
+    SP_AUTOFREE char *pivot = format_point(at[0], at[1], at[2]);
+    SP_AUTOFREE char *low =
         format_point(at[0] + part->low[0], at[1] + part->low[1], at[2] + part->low[2]);
-    g_autofree char *high =
+    SP_AUTOFREE char *high =
         format_point(at[0] + part->high[0], at[1] + part->high[1], at[2] + part->high[2]);
     printf("%-18s %-12s %-24s ", part->name, parent, pivot);
     if (part->mesh_count > 0)
@@ -78,12 +78,12 @@ static bool print_model(sp_library *library, const char *name) {
     const sp_model *model = load(library, name);
     if (sp_library_is_placeholder(library, model))
         return false;
-    g_autofree char *doubt = sp_doubt_units(name, model);
+    SP_AUTOFREE char *doubt = sp_doubt_units(name, model);
     if (doubt)
         sp_say("%s", doubt);
-    g_autofree char *size = format_size(model);
-    g_autofree char *low = format_point(model->low[0], model->low[1], model->low[2]);
-    g_autofree char *high = format_point(model->high[0], model->high[1], model->high[2]);
+    SP_AUTOFREE char *size = format_size(model);
+    SP_AUTOFREE char *low = format_point(model->low[0], model->low[1], model->low[2]);
+    SP_AUTOFREE char *high = format_point(model->high[0], model->high[1], model->high[2]);
     printf("%s: %s m, %zu triangles\nBounds: %s to %s\n", name, size, count_triangles(model), low,
            high);
     if (model->part_count > 1)

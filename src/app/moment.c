@@ -3,6 +3,8 @@
 #include "app/report.h"
 #include "engine/language.h"
 
+#include <glib.h>
+
 sp_moment sp_moment_read(const char *text, double otherwise, const sp_progress *progress) {
     sp_moment moment = {.seconds = otherwise};
     if (text) {

@@ -6,6 +6,7 @@
 #include "engine/language.h"
 #include "ui/stage.h"
 
+#include <glib.h>
 #include <math.h>
 
 enum {
@@ -35,16 +36,16 @@ typedef struct sp_value_kind {
 
 static bool read_text(const char *text, void *field) {
     char **kept = field;
-    g_free(*kept);
-    *kept = g_strdup(text);
+    free(*kept);
+    *kept = sp_copy_text(text);
     return *text;
 }
 
 static bool read_another(const char *text, void *field) {
     char ***list = field;
     const guint count = *list ? g_strv_length(*list) : 0;
-    *list = g_renew(char *, *list, count + 2);
-    (*list)[count] = g_strdup(text);
+    *list = sp_renew(char *, *list, count + 2);
+    (*list)[count] = sp_copy_text(text);
     (*list)[count + 1] = NULL;
     return true;
 }
@@ -159,7 +160,7 @@ static bool read_address(const char *text, void *field) {
 }
 
 static bool read_keyed_address(const char *text, void *field) {
-    g_autofree char *address = g_strdup(text);
+    SP_AUTOFREE char *address = sp_copy_text(text);
     const char *key = sp_key_cut_off(address);
     return sp_address_is_valid(address) && (!key || sp_key_is_valid(key)) && read_text(text, field);
 }
@@ -252,8 +253,11 @@ static gboolean store(const char *typed, const char *text, gpointer options, GEr
     const sp_option *row = table;
     while (!g_str_equal(row->name, name))
         row++;
-    return row->kind->read(text, (char *)options + row->offset) ||
-           sp_fail(error, "%s takes %s, not '%s'", typed, row->kind->expected, text);
+    if (row->kind->read(text, (char *)options + row->offset))
+        return true;
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "%s takes %s, not '%s'", typed,
+                row->kind->expected, text);
+    return false;
 }
 
 // Values are taken as file names, which GLib leaves as they were typed whatever the locale.
@@ -271,10 +275,10 @@ static GOptionEntry entry_for(const sp_option *row, sp_options *options) {
     return entry;
 }
 
-static bool parse_words(sp_options *options, char **words, char ***subjects, GError **error) {
-    GOptionEntry entries[G_N_ELEMENTS(table) + 2] = {{.long_name = G_OPTION_REMAINING,
-                                                      .arg = G_OPTION_ARG_FILENAME_ARRAY,
-                                                      .arg_data = subjects}};
+static bool parse_words(sp_options *options, char **words, char ***subjects, char **error) {
+    GOptionEntry entries[SP_COUNT_OF(table) + 2] = {{.long_name = G_OPTION_REMAINING,
+                                                     .arg = G_OPTION_ARG_FILENAME_ARRAY,
+                                                     .arg_data = subjects}};
     size_t count = 1;
     for (const sp_option *row = NULL; (row = sp_next_option(options->command, row));)
         entries[count++] = entry_for(row, options);
@@ -288,10 +292,12 @@ static bool parse_words(sp_options *options, char **words, char ***subjects, GEr
     g_strv_builder_add(builder, "siteplay");
     g_strv_builder_addv(builder, (const char **)words);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    return g_option_context_parse_strv(context, &arguments, error);
+    g_autoptr(GError) failure = NULL;
+    return g_option_context_parse_strv(context, &arguments, &failure) ||
+           sp_fail(error, "%s", failure->message);
 }
 
-static bool check_network(sp_options *options, GError **error) {
+static bool check_network(sp_options *options, char **error) {
     if (!!options->subject + !!options->listen + !!options->join > 1)
         return sp_fail(error, "give only one of a trace, --listen and --join");
     if (options->join && (options->at || options->paused || options->speed > 0 || options->sort ||
@@ -301,11 +307,11 @@ static bool check_network(sp_options *options, GError **error) {
     if (options->share || options->join)
         options->key = sp_key_cut_off(options->share ? options->share : options->join);
     if (!options->subject)
-        options->subject = g_strdup(options->listen ? options->listen : options->join);
+        options->subject = sp_copy_text(options->listen ? options->listen : options->join);
     return true;
 }
 
-static bool check_together(const sp_options *options, GError **error) {
+static bool check_together(const sp_options *options, char **error) {
     if (options->command & READERS && !options->subject)
         return sp_fail(error, "name a trace, or - for standard input");
     if (options->at && options->at[1] && options->command != SP_COMMAND_STATE)
@@ -329,7 +335,7 @@ static bool check_together(const sp_options *options, GError **error) {
     return true;
 }
 
-bool sp_options_parse(sp_options *options, sp_command command, char **words, GError **error) {
+bool sp_options_parse(sp_options *options, sp_command command, char **words, char **error) {
     *options = (sp_options){.command = command,
                             .size = {1280, 720},
                             .fps = 30,
@@ -341,7 +347,7 @@ bool sp_options_parse(sp_options *options, sp_command command, char **words, GEr
     if (subjects && subjects[1])
         return sp_fail(error, "'%s' follows '%s', which is not a command or an option", subjects[1],
                        subjects[0]);
-    options->subject = subjects ? g_strdup(subjects[0]) : NULL;
+    options->subject = subjects ? sp_copy_text(subjects[0]) : NULL;
     if (!options->help && !(check_network(options, error) && check_together(options, error)))
         return false;
     options->speed = options->speed > 0 ? options->speed : 1;
@@ -352,15 +358,15 @@ void sp_options_clear(sp_options *options) {
     char *texts[] = {options->subject, options->from,   options->to,     options->every,
                      options->view,    options->follow, options->record, options->output,
                      options->only,    options->listen, options->share,  options->join};
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        g_free(texts[i]);
+    for (size_t i = 0; i < SP_COUNT_OF(texts); i++)
+        free(texts[i]);
     g_strfreev(options->model_folders);
     g_strfreev(options->at);
     *options = (sp_options){0};
 }
 
 const sp_option *sp_next_option(unsigned commands, const sp_option *after) {
-    for (const sp_option *row = after ? after + 1 : table; row < table + G_N_ELEMENTS(table); row++)
+    for (const sp_option *row = after ? after + 1 : table; row < table + SP_COUNT_OF(table); row++)
         if (row->commands & commands)
             return row;
     return NULL;

@@ -73,7 +73,7 @@ typedef struct sp_options {
 
 // Reads the words after the command's name, which end with NULL. Fails on a wrong call. Clear the
 // options either way.
-bool sp_options_parse(sp_options *options, sp_command command, char **words, GError **error);
+bool sp_options_parse(sp_options *options, sp_command command, char **words, char **error);
 void sp_options_clear(sp_options *options);
 
 typedef struct sp_option {

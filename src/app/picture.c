@@ -1,6 +1,9 @@
 #include "app/picture.h"
 
+#include "base/error.h"
+
 #include <glad/gl.h>
+#include <glib.h>
 #include <png.h>
 #include <zlib.h>
 
@@ -16,7 +19,7 @@ sp_picture sp_picture_create(sp_size size) {
 }
 
 void sp_picture_clear(sp_picture *picture) {
-    g_clear_pointer(&picture->pixels, g_free);
+    sp_dispose(&picture->pixels, free);
 }
 
 size_t sp_picture_bytes(const sp_picture *picture) {
@@ -32,7 +35,7 @@ static void copy_without_alpha(uint8_t *restrict to, const uint8_t *restrict fro
 void sp_picture_read(sp_picture *picture, unsigned framebuffer) {
     const size_t width = (size_t)picture->size.width;
     const size_t height = (size_t)picture->size.height;
-    g_autofree uint8_t *rows = g_malloc_n(width * height, 4);
+    SP_AUTOFREE uint8_t *rows = g_malloc_n(width * height, 4);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
     glReadPixels(0, 0, (GLsizei)width, (GLsizei)height, GL_RGBA, GL_UNSIGNED_BYTE, rows);
     for (size_t y = 0; y < height; y++)
@@ -63,8 +66,10 @@ static GString *encode(const sp_picture *picture) {
     return file;
 }
 
-bool sp_picture_save(const sp_picture *picture, const char *path, GError **error) {
+bool sp_picture_save(const sp_picture *picture, const char *path, char **error) {
     g_autoptr(GString) file = encode(picture);
+    g_autoptr(GError) failure = NULL;
     return g_file_set_contents_full(path, file->str, (gssize)file->len,
-                                    G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+                                    G_FILE_SET_CONTENTS_CONSISTENT, 0666, &failure) ||
+           sp_fail(error, "%s", failure->message);
 }

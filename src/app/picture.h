@@ -1,9 +1,9 @@
 // Pictures in memory and on disk.
 #pragma once
 
+#include "base/memory.h"
 #include "ui/stage.h"
 
-#include <glib.h>
 #include <stdint.h>
 
 enum { SP_PICTURE_CHANNELS = 3 };
@@ -25,4 +25,4 @@ size_t sp_picture_bytes(const sp_picture *picture);
 void sp_picture_read(sp_picture *picture, unsigned framebuffer);
 
 // Writes a PNG. The file is either whole or as it was before. Any thread.
-bool sp_picture_save(const sp_picture *picture, const char *path, GError **error);
+bool sp_picture_save(const sp_picture *picture, const char *path, char **error);

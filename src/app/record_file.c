@@ -22,9 +22,9 @@ static bool open_partial(sp_record_file *file, const char *path) {
     return file->descriptor >= 0;
 }
 
-sp_record_file *sp_record_file_open(const char *path, GError **error) {
+sp_record_file *sp_record_file_open(const char *path, char **error) {
     const sp_file_facts old = sp_file_describe(path);
-    sp_record_file *file = g_new0(sp_record_file, 1);
+    sp_record_file *file = sp_new_zeroed(sp_record_file, 1);
     file->descriptor = sp_open_to_write(path);
     if (file->descriptor >= 0 && (!old.is_regular || old.size == 0 || open_partial(file, path)))
         return file;
@@ -33,7 +33,7 @@ sp_record_file *sp_record_file_open(const char *path, GError **error) {
     return NULL;
 }
 
-bool sp_record_file_write(sp_record_file *file, const char *bytes, size_t length, GError **error) {
+bool sp_record_file_write(sp_record_file *file, const char *bytes, size_t length, char **error) {
     if (file->descriptor < 0 || sp_write_all(file->descriptor, bytes, length))
         return true;
     sp_fail(error, "the recording has stopped: %s; it keeps all that was written before that",
@@ -46,12 +46,12 @@ const char *sp_record_file_replaces(const sp_record_file *file) {
     return file->old;
 }
 
-bool sp_record_file_finish(sp_record_file *file, GError **error) {
+bool sp_record_file_finish(sp_record_file *file, char **error) {
     if (!file->partial || file->descriptor < 0)
         return true;
     if (!sp_write_through(file->descriptor) || g_rename(file->partial, file->old) != 0)
         return sp_fail(error, "cannot record to %s: %s", file->old, g_strerror(errno));
-    g_clear_pointer(&file->partial, g_free);
+    sp_dispose(&file->partial, free);
     return true;
 }
 
@@ -61,7 +61,7 @@ void sp_record_file_close(sp_record_file *file) {
         g_unlink(file->partial);
     else if (file->partial)
         sp_say("%s is as it was; what was received is in %s", file->old, file->partial);
-    g_free(file->partial);
-    g_free(file->old);
-    g_free(file);
+    free(file->partial);
+    free(file->old);
+    free(file);
 }

@@ -1,5 +1,6 @@
 #include "app/report.h"
 
+#include <glib.h>
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -17,21 +18,21 @@ static const char *const severities[] = {[SP_WARNING] = "warning", [SP_ERROR] = 
 void sp_say(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    SP_AUTOFREE char *text = sp_format_list(format, arguments);
     va_end(arguments);
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    SP_AUTOFREE char *valid = g_utf8_make_valid(text, -1);
     fprintf(stderr, "siteplay: %s\n", valid);
 }
 
-int sp_give_up(int status, const GError *error) {
-    sp_say("%s", error->message);
+int sp_give_up(int status, const char *error) {
+    sp_say("%s", error);
     return status;
 }
 
 static void free_kind(gpointer data) {
     kind *met = data;
-    g_free(met->example);
-    g_free(met);
+    free(met->example);
+    free(met);
 }
 
 static char *outline_of(const char *message) {
@@ -48,24 +49,24 @@ static char *outline_of(const char *message) {
 // NULL once there are too many kinds.
 static kind *kind_of(sp_report *report, const sp_diagnostic *diagnostic) {
     if (!report->kinds)
-        report->kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_kind);
-    g_autofree char *outline = outline_of(diagnostic->message);
+        report->kinds = g_hash_table_new_full(g_str_hash, g_str_equal, free, free_kind);
+    SP_AUTOFREE char *outline = outline_of(diagnostic->message);
     kind *met = g_hash_table_lookup(report->kinds, outline);
     if (!met && g_hash_table_size(report->kinds) < MOST_KINDS) {
-        met = g_new0(kind, 1);
+        met = sp_new_zeroed(kind, 1);
         met->number = g_hash_table_size(report->kinds);
-        g_hash_table_insert(report->kinds, g_steal_pointer(&outline), met);
+        g_hash_table_insert(report->kinds, sp_take(&outline), met);
     }
     return met;
 }
 
 static char *place_of(const sp_diagnostic *diagnostic) {
-    return g_strdup_printf("%s:%" PRIu64 ":%" PRIu64, diagnostic->file, diagnostic->line,
-                           diagnostic->column);
+    return sp_format("%s:%" PRIu64 ":%" PRIu64, diagnostic->file, diagnostic->line,
+                     diagnostic->column);
 }
 
 static void show(const sp_diagnostic *diagnostic) {
-    g_autofree char *place = place_of(diagnostic);
+    SP_AUTOFREE char *place = place_of(diagnostic);
     fprintf(stderr, "%s: %s: %s\n", place, severities[diagnostic->severity], diagnostic->message);
     if (diagnostic->excerpt && *diagnostic->excerpt)
         fprintf(stderr, "%s\n%*s^\n", diagnostic->excerpt, diagnostic->caret, "");
@@ -84,8 +85,8 @@ void sp_report_add(sp_report *report, const sp_diagnostic *diagnostic) {
     if (report->counts[severity] == report->shown[severity] + 1)
         sp_say("there are many %ss, so some are only counted from here on", severities[severity]);
     if (met && met->hidden++ == 0) {
-        g_autofree char *place = place_of(diagnostic);
-        met->example = g_strdup_printf("%s (%s)", place, diagnostic->message);
+        SP_AUTOFREE char *place = place_of(diagnostic);
+        met->example = sp_format("%s (%s)", place, diagnostic->message);
     }
 }
 
@@ -110,10 +111,10 @@ static void sum_up_kinds(GHashTable *kinds) {
 void sp_report_close(sp_report *report) {
     if (report->kinds)
         sum_up_kinds(report->kinds);
-    for (size_t i = 0; i < G_N_ELEMENTS(report->counts); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(report->counts); i++)
         if (report->counts[i] > report->shown[i])
             sp_say("%" PRIu64 " %ss in all, of which %" PRIu64 " are shown", report->counts[i],
                    severities[i], report->shown[i]);
-    g_clear_pointer(&report->kinds, g_hash_table_destroy);
+    sp_dispose(&report->kinds, g_hash_table_destroy);
     *report = (sp_report){0};
 }

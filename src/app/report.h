@@ -1,15 +1,16 @@
 // What the program says on standard error.
 #pragma once
 
+#include "base/memory.h"
 #include "siteplay/diagnostic.h"
 
 #include <glib.h>
 
 // Prints "siteplay: " and a line.
-G_GNUC_PRINTF(1, 2) void sp_say(const char *format, ...);
+SP_PRINTF(1, 2) void sp_say(const char *format, ...);
 
 // Says what went wrong, and gives back `status`.
-int sp_give_up(int status, const GError *error);
+int sp_give_up(int status, const char *error);
 
 // The diagnostics that have come. All zeros is a new one.
 typedef struct sp_report {

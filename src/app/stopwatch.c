@@ -1,16 +1,17 @@
 #include "app/stopwatch.h"
+#include "base/instant.h"
+#include "base/memory.h"
 
 #include <glad/gl.h>
-#include <glib.h>
 #include <inttypes.h>
 #include <stdio.h>
 
 sp_stopwatch sp_stopwatch_start(void) {
-    return (sp_stopwatch){.last = g_get_monotonic_time()};
+    return (sp_stopwatch){.last = sp_wall_microseconds()};
 }
 
 void sp_stopwatch_lap(sp_stopwatch *watch, sp_phase phase) {
-    const int64_t now = g_get_monotonic_time();
+    const int64_t now = sp_wall_microseconds();
     watch->totals[phase] += now - watch->last;
     watch->longest[phase] = MAX(watch->longest[phase], now - watch->last);
     watch->laps[phase]++;

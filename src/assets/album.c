@@ -3,6 +3,7 @@
 #include "assets/files.h"
 #include "base/error.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stb_image.h>
 
@@ -33,21 +34,21 @@ static gboolean are_alike(gconstpointer first, gconstpointer second) {
 
 // GLib allocates with malloc, as stb_image does.
 static void destroy_page(gpointer data) {
-    g_free((gpointer)((page *)data)->image.pixels);
-    g_free(data);
+    free((gpointer)((page *)data)->image.pixels);
+    free(data);
 }
 
 sp_album *sp_album_create(void) {
-    sp_album *album = g_new0(sp_album, 1);
+    sp_album *album = sp_new_zeroed(sp_album, 1);
     album->pages = g_hash_table_new_full(hash_page, are_alike, destroy_page, NULL);
-    album->by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    album->by_path = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     return album;
 }
 
 void sp_album_destroy(sp_album *album) {
     g_hash_table_unref(album->pages);
     g_hash_table_unref(album->by_path);
-    g_free(album);
+    free(album);
 }
 
 static void study(page *fresh) {
@@ -66,7 +67,7 @@ static void study(page *fresh) {
 
 // It takes the pixels.
 static const sp_image *keep(sp_album *album, const uint8_t *pixels, int width, int height) {
-    page *fresh = g_new(page, 1);
+    page *fresh = sp_new(page, 1);
     fresh->image = (sp_image){.width = width, .height = height, .pixels = pixels};
     study(fresh);
     const page *known = g_hash_table_lookup(album->pages, fresh);
@@ -79,7 +80,7 @@ static const sp_image *keep(sp_album *album, const uint8_t *pixels, int width, i
 }
 
 static const sp_image *keep_decoded(sp_album *album, uint8_t *pixels, int width, int height,
-                                    GError **error) {
+                                    char **error) {
     if (pixels && width > 0 && height > 0)
         return keep(album, pixels, width, height);
     stbi_image_free(pixels);
@@ -87,13 +88,13 @@ static const sp_image *keep_decoded(sp_album *album, uint8_t *pixels, int width,
     return NULL;
 }
 
-static bool check_size(int width, int height, GError **error) {
+static bool check_size(int width, int height, char **error) {
     return fabs((double)width * height) <= MOST_MEGAPIXELS * 1e6 ||
            sp_fail(error, "it is %d by %d pixels, and the limit is %d million in all", width,
                    height, MOST_MEGAPIXELS);
 }
 
-const sp_image *sp_album_load(sp_album *album, const char *path, GError **error) {
+const sp_image *sp_album_load(sp_album *album, const char *path, char **error) {
     const sp_image *image = g_hash_table_lookup(album->by_path, path);
     if (image || !sp_file_check(path, error))
         return image;
@@ -103,12 +104,12 @@ const sp_image *sp_album_load(sp_album *album, const char *path, GError **error)
         return NULL;
     uint8_t *pixels = stbi_load(path, &width, &height, NULL, CHANNELS);
     image = keep_decoded(album, pixels, width, height, error);
-    g_hash_table_insert(album->by_path, g_strdup(path), (gpointer)image);
+    g_hash_table_insert(album->by_path, sp_copy_text(path), (gpointer)image);
     return image;
 }
 
 const sp_image *sp_album_decode(sp_album *album, const uint8_t *bytes, size_t length,
-                                GError **error) {
+                                char **error) {
     const int count = (int)MIN(length, G_MAXINT);
     int width = 0;
     int height = 0;
@@ -120,13 +121,13 @@ const sp_image *sp_album_decode(sp_album *album, const uint8_t *bytes, size_t le
 }
 
 const sp_image *sp_album_copy(sp_album *album, const sp_image *image) {
-    return keep(album, g_memdup2(image->pixels, sp_image_length(image)), image->width,
+    return keep(album, sp_duplicate(image->pixels, sp_image_length(image)), image->width,
                 image->height);
 }
 
 const sp_image *sp_album_copy_bgra(sp_album *album, const uint8_t *pixels, int width, int height) {
     const size_t length = (size_t)width * (size_t)height * CHANNELS;
-    uint8_t *copy = g_memdup2(pixels, length);
+    uint8_t *copy = sp_duplicate(pixels, length);
     for (size_t i = 0; i < length; i += CHANNELS) {
         copy[i] = pixels[i + 2];
         copy[i + 2] = pixels[i];

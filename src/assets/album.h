@@ -1,9 +1,8 @@
 // Decodes images, and keeps them for as long as it lasts.
 #pragma once
 
+#include "base/memory.h"
 #include "siteplay/model.h"
-
-#include <glib.h>
 
 typedef struct sp_album sp_album;
 
@@ -11,11 +10,10 @@ sp_album *sp_album_create(void);
 void sp_album_destroy(sp_album *album);
 
 // Images that are alike give one pointer. NULL on failure.
-const sp_image *sp_album_load(sp_album *album, const char *path, GError **error);
+const sp_image *sp_album_load(sp_album *album, const char *path, char **error);
 
 // The same for an image file's contents.
-const sp_image *sp_album_decode(sp_album *album, const uint8_t *bytes, size_t length,
-                                GError **error);
+const sp_image *sp_album_decode(sp_album *album, const uint8_t *bytes, size_t length, char **error);
 
 const sp_image *sp_album_copy(sp_album *album, const sp_image *image);
 

@@ -2,6 +2,8 @@
 
 #include "assets/files.h"
 
+#include <glib.h>
+
 // assimp and Coin read text only as UTF-8 with no byte-order mark.
 static GBytes *as_plain_text(GBytes *contents) {
     size_t length = 0;

@@ -1,7 +1,9 @@
 #include "assets/draft.h"
 
+#include <glib.h>
+
 sp_draft *sp_draft_create(void) {
-    sp_draft *draft = g_new0(sp_draft, 1);
+    sp_draft *draft = sp_new_zeroed(sp_draft, 1);
     sp_draft_add_part(draft, "", -1, (sp_vec3){0, 0, 0});
     return draft;
 }
@@ -15,10 +17,10 @@ void sp_draft_destroy(sp_draft *draft) {
             sp_release(&mesh->indices);
         }
         sp_release(&part->meshes);
-        g_free(part->name);
+        free(part->name);
     }
     sp_release(&draft->parts);
-    g_free(draft);
+    free(draft);
 }
 
 int sp_draft_add_part(sp_draft *draft, const char *name, int parent, sp_vec3 pivot) {

@@ -38,12 +38,12 @@ sp_draft_mesh *sp_draft_mesh_for(sp_draft *draft, int part, const sp_image *text
 void sp_draft_add_triangle(sp_draft_mesh *mesh, uint32_t a, uint32_t b, uint32_t c);
 
 // Gives it back; or destroys it and fails, if it has no surfaces or they make no sense.
-sp_draft *sp_draft_if_sound(sp_draft *draft, GError **error);
+sp_draft *sp_draft_if_sound(sp_draft *draft, char **error);
 
 // The same, and then mends its normals and gives each part a name of its own.
-sp_draft *sp_draft_finish(sp_draft *draft, GError **error);
+sp_draft *sp_draft_finish(sp_draft *draft, char **error);
 
-// One block, to be freed with g_free. It borrows the draft's names and indices.
+// One block, to be freed with free. It borrows the draft's names and indices.
 sp_model *sp_draft_fit(const sp_draft *draft, const sp_fit *fit);
 
 // What turns the normals of a surface that `m` transforms. It does not keep their length.

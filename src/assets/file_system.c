@@ -3,6 +3,8 @@
 #include "assets/contents.h"
 #include "assets/files.h"
 
+#include <glib.h>
+
 typedef struct open_file {
     struct aiFile calls;
     GBytes *contents;
@@ -37,25 +39,25 @@ static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin orig
 }
 
 static void forget_missing(sp_file_system *system) {
-    g_clear_pointer(&system->missing_materials, g_free);
-    g_clear_error(&system->why_missing);
+    sp_dispose(&system->missing_materials, free);
+    sp_dispose(&system->why_missing, free);
 }
 
 // After the material file that an OBJ names, assimp tries others, and says nothing if all fail.
-static void note_materials(sp_file_system *system, const char *name, const GError *error) {
+static void note_materials(sp_file_system *system, const char *name, const char *error) {
     if (!error) {
         forget_missing(system);
     } else if (!system->missing_materials) {
-        system->missing_materials = g_strdup(sp_file_name(name));
-        system->why_missing = g_error_copy(error);
+        system->missing_materials = sp_copy_text(sp_file_name(name));
+        system->why_missing = sp_copy_text(error);
     }
 }
 
 static char *find(sp_file_system *system, const char *name) {
     const sp_reading *reading = system->reading;
     if (g_str_equal(name, system->name))
-        return g_strdup(reading->path);
-    g_autoptr(GError) error = NULL;
+        return sp_copy_text(reading->path);
+    SP_AUTOFREE char *error = NULL;
     char *path = sp_reading_find(reading, reading->path, name, &error);
     if (sp_file_is(name, ".mtl"))
         note_materials(system, name, error);
@@ -63,24 +65,24 @@ static char *find(sp_file_system *system, const char *name) {
 }
 
 static struct aiFile *open_named(struct aiFileIO *calls, const char *name, const char *mode) {
-    g_autofree char *path = mode[0] == 'r' ? find((sp_file_system *)calls, name) : NULL;
+    SP_AUTOFREE char *path = mode[0] == 'r' ? find((sp_file_system *)calls, name) : NULL;
     const open_file file = {.calls = {.ReadProc = read_items,
                                       .TellProc = tell,
                                       .FileSizeProc = size_of,
                                       .SeekProc = seek},
                             .contents = path ? sp_contents_of(path) : NULL};
-    return file.contents ? g_memdup2(&file, sizeof file) : NULL;
+    return file.contents ? sp_duplicate(&file, sizeof file) : NULL;
 }
 
 static void close_file(struct aiFileIO *calls, struct aiFile *file) {
     (void)calls;
     g_bytes_unref(((open_file *)file)->contents);
-    g_free(file);
+    free(file);
 }
 
 // assimp knows a binary glTF file by its extension alone, and by that only in lower case.
 static char *plain_name(const char *path) {
-    g_autofree char *lower = g_ascii_strdown(sp_file_name(path), -1);
+    SP_AUTOFREE char *lower = g_ascii_strdown(sp_file_name(path), -1);
     const bool misnamed = sp_file_starts(path, "glTF") && !sp_file_is(lower, ".glb");
     return g_strconcat(lower, misnamed ? ".glb" : "", NULL);
 }
@@ -96,5 +98,5 @@ void sp_file_system_close(sp_file_system *system) {
         sp_reading_lacks(system->reading, "materials", system->missing_materials,
                          system->why_missing, "the model is drawn in grey");
     forget_missing(system);
-    g_free(system->name);
+    free(system->name);
 }

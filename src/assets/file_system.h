@@ -10,7 +10,7 @@ typedef struct sp_file_system {
     const sp_reading *reading;
     char *name;              // what to ask assimp for: the model, without its folder
     char *missing_materials; // the first OBJ material file that was not found, or NULL
-    GError *why_missing;
+    char *why_missing;
 } sp_file_system;
 
 void sp_file_system_open(sp_file_system *system, const sp_reading *reading);

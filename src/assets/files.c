@@ -1,29 +1,30 @@
 #include "assets/files.h"
 
+#include <glib.h>
 #include <stdio.h>
 
 // macOS writes an accent as a character of its own. Old programs write Windows-1252.
 static char *folded(const char *name) {
-    g_autofree char *text = g_utf8_validate(name, -1, NULL)
-                                ? g_strdup(name)
-                                : g_convert(name, -1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
-    g_autofree char *caseless = text ? g_utf8_casefold(text, -1) : NULL;
+    SP_AUTOFREE char *text = g_utf8_validate(name, -1, NULL)
+                                 ? sp_copy_text(name)
+                                 : g_convert(name, -1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
+    SP_AUTOFREE char *caseless = text ? g_utf8_casefold(text, -1) : NULL;
     return caseless ? g_utf8_normalize(caseless, -1, G_NORMALIZE_NFD) : g_ascii_strdown(name, -1);
 }
 
 // Of several entries that match, the first in byte order, so that every run takes the same one.
 static char *find_entry(const char *folder, const char *name) {
-    g_autofree char *exact = g_build_filename(folder, name, NULL);
+    SP_AUTOFREE char *exact = g_build_filename(folder, name, NULL);
     if (g_file_test(exact, G_FILE_TEST_EXISTS))
-        return g_steal_pointer(&exact);
+        return sp_take(&exact);
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    g_autofree char *wanted = folded(name);
-    g_autofree char *best = NULL;
+    SP_AUTOFREE char *wanted = folded(name);
+    SP_AUTOFREE char *best = NULL;
     for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
-        g_autofree char *found = folded(entry);
+        SP_AUTOFREE char *found = folded(entry);
         if (g_str_equal(found, wanted) && (!best || strcmp(entry, best) < 0)) {
-            g_free(best);
-            best = g_strdup(entry);
+            free(best);
+            best = sp_copy_text(entry);
         }
     }
     return best ? g_build_filename(folder, best, NULL) : NULL;
@@ -31,13 +32,13 @@ static char *find_entry(const char *folder, const char *name) {
 
 char *sp_file_find(const sp_fence *fence, const char *folder, const char *name) {
     g_auto(GStrv) steps = g_strsplit_set(name, "/\\", -1);
-    char *path = g_strdup(g_path_is_absolute(name) ? "/" : folder);
+    char *path = sp_copy_text(g_path_is_absolute(name) ? "/" : folder);
     for (char **step = steps; path && *step; step++) {
-        g_autofree char *parent = path;
+        SP_AUTOFREE char *parent = path;
         path = find_entry(parent, *step);
     }
     if (path && !sp_fence_allows(fence, path))
-        g_clear_pointer(&path, g_free);
+        sp_dispose(&path, free);
     return path;
 }
 
@@ -49,7 +50,7 @@ const char *sp_file_name(const char *path) {
 }
 
 bool sp_file_is(const char *name, const char *extensions) {
-    g_autofree char *lower = g_ascii_strdown(name, -1);
+    SP_AUTOFREE char *lower = g_ascii_strdown(name, -1);
     g_auto(GStrv) known = g_strsplit(extensions, " ", -1);
     const char *extension = strrchr(lower, '.');
     return extension && g_strv_contains((const char *const *)known, extension);

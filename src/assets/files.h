@@ -6,7 +6,7 @@
 
 // The path of `name` from `folder`, or NULL if nothing is there. A backslash reads as a slash, and
 // letter case and the spelling of accents matter only where two files differ in nothing else. What
-// lies outside the fence, which may be NULL, is not there. Free it with g_free.
+// lies outside the fence, which may be NULL, is not there. Free it with free.
 char *sp_file_find(const sp_fence *fence, const char *folder, const char *name);
 
 // What follows the last slash or backslash.

@@ -2,6 +2,8 @@
 #include "assets/draft.h"
 #include "base/angles.h"
 
+#include <glib.h>
+
 typedef struct box {
     sp_vec3 low, high;
 } box;

@@ -10,6 +10,7 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
+#include <glib.h>
 
 // Where a file gives no normals, edges sharper than this many degrees stay sharp.
 #define CREASE_ANGLE 35
@@ -91,7 +92,7 @@ static bool is_named(const struct aiNode *node) {
     static const char *const made_up[] = {
         "",          "nodes[*]", "defaultobject", "<*>",           "*$Assimp*",
         "$Collada*", "$Rel*",    "IfcSite*",      "IfcMappedItem", "IfcOpeningElement_*"};
-    for (size_t i = 0; i < G_N_ELEMENTS(made_up); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(made_up); i++)
         if (g_pattern_match_simple(made_up[i], node->mName.data))
             return false;
     return true;
@@ -119,8 +120,8 @@ static bool is_root_named(const struct aiNode *root, const char *name) {
            !g_str_equal(root->mName.data, "ROOT");
 }
 
-static void explain(GError **error) {
-    g_autofree char *reason = g_strdup(aiGetErrorString());
+static void explain(char **error) {
+    SP_AUTOFREE char *reason = sp_copy_text(aiGetErrorString());
     if (strstr(reason, "bad_alloc"))
         sp_fail(error, "it is damaged, or " SP_IMPORT_NEEDS_MORE);
     else
@@ -129,12 +130,12 @@ static void explain(GError **error) {
 }
 
 static sp_draft *convert(const struct aiScene *scene, const char *name, const sp_reading *reading,
-                         GError **error) {
+                         char **error) {
     if (!scene || !scene->mRootNode) {
         explain(error);
         return NULL;
     }
-    g_autofree sp_material *materials = sp_materials_read(scene, reading);
+    SP_AUTOFREE sp_material *materials = sp_materials_read(scene, reading);
     importer in = {.scene = scene, .materials = materials, .draft = sp_draft_create()};
     in.draft->stood_up = sp_stand_up(scene);
     add_node(&in, scene->mRootNode, is_root_named(scene->mRootNode, name), 0,
@@ -157,7 +158,7 @@ static const struct aiScene *read_scene(sp_file_system *files) {
     return scene;
 }
 
-sp_draft *sp_import_file(const sp_reading *reading, GError **error) {
+sp_draft *sp_import_file(const sp_reading *reading, char **error) {
     if (sp_file_starts(reading->path, "glTF\1")) {
         sp_fail(error, "it is binary glTF of version 1, so save it again as version 2");
         return NULL;
@@ -169,7 +170,7 @@ sp_draft *sp_import_file(const sp_reading *reading, GError **error) {
     return draft;
 }
 
-sp_draft *sp_import_embedded(const sp_embedded *file, const sp_reading *reading, GError **error) {
+sp_draft *sp_import_embedded(const sp_embedded *file, const sp_reading *reading, char **error) {
     const struct aiScene *scene = aiImportFileFromMemory(
         (const char *)file->bytes, (unsigned)file->length, aiProcess_GenNormals, "glb");
     return convert(scene, file->name, reading, error);

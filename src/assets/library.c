@@ -6,6 +6,8 @@
 #include "assets/shapes.h"
 #include "base/error.h"
 
+#include <glib.h>
+
 extern const sp_embedded sp_bundled_models[];
 
 // No machine or building is so long, and most are longer in millimetres.
@@ -34,8 +36,8 @@ static void destroy_source(gpointer data) {
     g_hash_table_unref(found->models);
     g_ptr_array_unref(found->warnings);
     sp_draft_destroy(found->draft);
-    g_free(found->failure);
-    g_free(found);
+    free(found->failure);
+    free(found);
 }
 
 static GHashTable *table_by_bytes(GDestroyNotify destroy_value) {
@@ -44,13 +46,13 @@ static GHashTable *table_by_bytes(GDestroyNotify destroy_value) {
 }
 
 sp_library *sp_library_create(const char *const *folders) {
-    sp_library *library = g_new(sp_library, 1);
+    sp_library *library = sp_new(sp_library, 1);
     *library = (sp_library){.folders = g_strdupv((char **)folders),
                             .album = sp_album_create(),
                             .sources = table_by_bytes(destroy_source),
                             .placeholders = g_hash_table_new(NULL, NULL),
                             .named = table_by_bytes(NULL),
-                            .referred = g_ptr_array_new_with_free_func(g_free)};
+                            .referred = g_ptr_array_new_with_free_func(free)};
     return library;
 }
 
@@ -62,9 +64,9 @@ void sp_library_destroy(sp_library *library) {
     g_hash_table_unref(library->placeholders);
     g_hash_table_unref(library->sources);
     sp_album_destroy(library->album);
-    g_clear_pointer(&library->fence, sp_fence_destroy);
+    sp_dispose(&library->fence, sp_fence_destroy);
     g_strfreev(library->folders);
-    g_free(library);
+    free(library);
 }
 
 void sp_library_confine(sp_library *library) {
@@ -86,17 +88,17 @@ static char *find_file(const sp_library *library, const char *folder, const char
 }
 
 static sp_draft *load_built_in(const sp_reading *reading) {
-    g_autofree char *lower = g_ascii_strdown(reading->path, -1);
-    g_autofree char *bundled_name = g_strconcat(lower, ".glb", NULL);
+    SP_AUTOFREE char *lower = g_ascii_strdown(reading->path, -1);
+    SP_AUTOFREE char *bundled_name = g_strconcat(lower, ".glb", NULL);
     const sp_embedded *bundled = sp_embedded_find(sp_bundled_models, bundled_name);
     return bundled ? sp_import_embedded(bundled, reading, NULL) : sp_shape_create(lower);
 }
 
 // A file comes first. But a folder or a program called "excavator" does not hide the bundled one.
 static sp_draft *load(sp_library *library, const char *folder, const char *name,
-                      GPtrArray *warnings, GError **error) {
-    g_autofree char *path = find_file(library, folder, name);
-    g_autoptr(GError) failure = NULL;
+                      GPtrArray *warnings, char **error) {
+    SP_AUTOFREE char *path = find_file(library, folder, name);
+    SP_AUTOFREE char *failure = NULL;
     sp_reading reading = {.path = path,
                           .fence = library->fence,
                           .album = library->album,
@@ -109,28 +111,27 @@ static sp_draft *load(sp_library *library, const char *folder, const char *name,
     reading.path = name;
     draft = load_built_in(&reading);
     if (!draft && failure)
-        g_propagate_error(error, g_steal_pointer(&failure));
+        sp_fail(error, "%s", failure);
     else if (!draft)
         sp_fail(error, "there is no such file%s%s", where_it_is_not(library),
                 strchr(name, '.') ? "" : ", and `siteplay models` lists no such name");
     return draft;
 }
 
-static char *describe_failure(const char *kind, const char *name, const GError *error) {
-    return g_strdup_printf("cannot load the %s '%s': %s; a placeholder stands in", kind, name,
-                           error->message);
+static char *describe_failure(const char *kind, const char *name, const char *error) {
+    return sp_format("cannot load the %s '%s': %s; a placeholder stands in", kind, name, error);
 }
 
 static source *create_source(sp_library *library, const char *folder, const char *name) {
-    source *made = g_new0(source, 1);
-    made->warnings = g_ptr_array_new_with_free_func(g_free);
-    made->models = table_by_bytes(g_free);
-    g_autoptr(GError) error = NULL;
+    source *made = sp_new_zeroed(source, 1);
+    made->warnings = g_ptr_array_new_with_free_func(free);
+    made->models = table_by_bytes(free);
+    SP_AUTOFREE char *error = NULL;
     made->draft = load(library, folder, name, made->warnings, &error);
     if (!made->draft) {
         g_ptr_array_add(made->warnings, describe_failure("model", name, error));
         made->draft = sp_shape_create_placeholder();
-        made->failure = g_utf8_make_valid(error->message, -1);
+        made->failure = g_utf8_make_valid(error, -1);
     }
     return made;
 }
@@ -147,7 +148,7 @@ static source *source_for(sp_library *library, const char *folder, const char *n
     source *found = g_hash_table_lookup(library->sources, key);
     if (!found) {
         found = create_source(library, folder, name);
-        g_hash_table_insert(library->sources, g_steal_pointer(&key), found);
+        g_hash_table_insert(library->sources, sp_take(&key), found);
     }
     return found;
 }
@@ -164,7 +165,7 @@ const sp_model *sp_library_model(sp_library *library, const char *folder, const 
     sp_model *model = g_hash_table_lookup(found->models, key);
     if (!model) {
         model = sp_draft_fit(found->draft, fit);
-        g_hash_table_insert(found->models, g_steal_pointer(&key), model);
+        g_hash_table_insert(found->models, sp_take(&key), model);
         if (found->failure)
             g_hash_table_insert(library->placeholders, model, found->failure);
     }
@@ -172,7 +173,7 @@ const sp_model *sp_library_model(sp_library *library, const char *folder, const 
 }
 
 char *sp_library_find(const sp_library *library, const char *folder, const char *name,
-                      GError **error) {
+                      char **error) {
     char *path = find_file(library, folder, name);
     if (!path)
         sp_fail(error, "there is no such file%s", where_it_is_not(library));
@@ -181,8 +182,8 @@ char *sp_library_find(const sp_library *library, const char *folder, const char 
 
 const sp_image *sp_library_image(sp_library *library, const char *folder, const char *name,
                                  GPtrArray *warnings) {
-    g_autoptr(GError) error = NULL;
-    g_autofree char *path = sp_library_find(library, folder, name, &error);
+    SP_AUTOFREE char *error = NULL;
+    SP_AUTOFREE char *path = sp_library_find(library, folder, name, &error);
     const sp_image *image = path ? sp_album_load(library->album, path, &error) : NULL;
     if (image)
         return image;
@@ -199,7 +200,7 @@ char **sp_library_files(const sp_library *library) {
     g_autoptr(GList) keys = g_hash_table_get_keys(library->named);
     for (const GList *key = keys; key; key = key->next) {
         const char *folder = g_bytes_get_data(key->data, NULL);
-        g_autofree char *path = find_file(library, folder, folder + strlen(folder) + 1);
+        SP_AUTOFREE char *path = find_file(library, folder, folder + strlen(folder) + 1);
         if (path)
             g_strv_builder_add(paths, path);
     }
@@ -221,10 +222,9 @@ char *sp_doubt_units(const char *name, const sp_model *model) {
     const double across = fmax(size.x, fmax(size.y, size.z));
     if (across < SUSPECT_METRES)
         return NULL;
-    return g_strdup_printf(
-        "the model '%s' is %.6g m across; if it is in millimetres, give its CLASS "
-        "SCALE 0.001 (SCALE 1 says that it is in metres)",
-        name, across);
+    return sp_format("the model '%s' is %.6g m across; if it is in millimetres, give its CLASS "
+                     "SCALE 0.001 (SCALE 1 says that it is in metres)",
+                     name, across);
 }
 
 // The build lists the files in alphabetical order.

@@ -25,7 +25,7 @@ void sp_library_confine(sp_library *library);
 
 // A file (beside `folder`, which may be NULL, then in the library's folders), a bundled model or a
 // shape. Never NULL: a placeholder stands in for what cannot be loaded. Each thing that went wrong
-// adds a sentence, to be freed with g_free, to `warnings`. The model lasts as long as the library,
+// adds a sentence, to be freed with free, to `warnings`. The model lasts as long as the library,
 // and one request gives one pointer.
 const sp_model *sp_library_model(sp_library *library, const char *folder, const char *name,
                                  const sp_fit *fit, GPtrArray *warnings);
@@ -34,9 +34,9 @@ const sp_model *sp_library_model(sp_library *library, const char *folder, const 
 const sp_image *sp_library_image(sp_library *library, const char *folder, const char *name,
                                  GPtrArray *warnings);
 
-// The path of the file that those two would read, or NULL. Free it with g_free.
+// The path of the file that those two would read, or NULL. Free it with free.
 char *sp_library_find(const sp_library *library, const char *folder, const char *name,
-                      GError **error);
+                      char **error);
 
 // Remembers that a statement names a file, whether or not that is ever loaded.
 void sp_library_note_name(sp_library *library, const char *folder, sp_slice name);
@@ -50,7 +50,7 @@ bool sp_library_is_placeholder(const sp_library *library, const sp_model *model)
 // Why it could not be, or NULL.
 const char *sp_library_failure(const sp_library *library, const sp_model *model);
 
-// A sentence, to be freed with g_free, if the model is too big to be in metres. Otherwise NULL.
+// A sentence, to be freed with free, if the model is too big to be in metres. Otherwise NULL.
 char *sp_doubt_units(const char *name, const sp_model *model);
 
 // The bundled models' names in alphabetical order, without the shapes. Free with g_strfreev.

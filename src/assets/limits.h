@@ -1,6 +1,8 @@
 // What the reading of one model may use: so much, and more for each megabyte of its files.
 #pragma once
 
+#include "base/memory.h"
+
 #include <glib.h>
 
 #define SP_IMPORT_SECONDS 5

@@ -3,6 +3,7 @@
 #include "assets/files.h"
 
 #include <assimp/GltfMaterial.h>
+#include <glib.h>
 #include <math.h>
 
 // Where a file does not say.
@@ -34,14 +35,15 @@ static const sp_image *load_texture(const texture_finder *finder, const char *na
     if (embedded->mHeight > 0)
         return sp_album_copy_bgra(reading->album, bytes, (int)embedded->mWidth,
                                   (int)embedded->mHeight);
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     const sp_image *image = sp_album_decode(reading->album, bytes, embedded->mWidth, &error);
     return image ? image : sp_reading_lacks_texture(reading, name, error);
 }
 
 static const sp_image *texture_named(texture_finder *finder, const char *name) {
     if (!g_hash_table_contains(finder->by_name, name))
-        g_hash_table_insert(finder->by_name, g_strdup(name), (gpointer)load_texture(finder, name));
+        g_hash_table_insert(finder->by_name, sp_copy_text(name),
+                            (gpointer)load_texture(finder, name));
     return g_hash_table_lookup(finder->by_name, name);
 }
 
@@ -139,9 +141,9 @@ static sp_material read_material(texture_finder *finder, const struct aiMaterial
 }
 
 sp_material *sp_materials_read(const struct aiScene *scene, const sp_reading *reading) {
-    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     texture_finder finder = {scene, reading, by_name};
-    sp_material *materials = g_new(sp_material, scene->mNumMaterials);
+    sp_material *materials = sp_new(sp_material, scene->mNumMaterials);
     bool any_paint = false;
     for (unsigned i = 0; i < scene->mNumMaterials; i++) {
         materials[i] = read_material(&finder, scene->mMaterials[i]);

@@ -19,7 +19,7 @@ typedef struct sp_material {
     unsigned uv_set;  // which of a mesh's texture coordinates it uses
 } sp_material;
 
-// One for each of the scene's materials; free the array with g_free.
+// One for each of the scene's materials; free the array with free.
 sp_material *sp_materials_read(const struct aiScene *scene, const sp_reading *reading);
 
 // Whether COLOR changes a material of this name. In a model with none such, it changes all.

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <glib.h>
+
 // As GVariant types. An image is its width, height and pixels. A mesh is the number of its image or
 // -1, whether it is translucent, its vertices and its indices. A part is its name, parent, pivot
 // and meshes. The whole is the error or "", the warnings, the files referred to, whether the file
@@ -65,13 +67,13 @@ static GVariant *pack_texts(const GPtrArray *texts) {
     return g_variant_new_bytestring_array((const char *const *)texts->pdata, texts->len);
 }
 
-bool sp_parcel_write(FILE *output, const sp_draft *draft, const GError *error,
+bool sp_parcel_write(FILE *output, const sp_draft *draft, const char *error,
                      const sp_reading *reading) {
     draft = draft ? draft : &(const sp_draft){0};
     g_autoptr(GPtrArray) images = g_ptr_array_new();
     GVariant *parts = pack_parts(draft, images);
     g_autoptr(GVariant) whole =
-        g_variant_new("(^ay@*@*b@*@*)", error ? error->message : "", pack_texts(reading->warnings),
+        g_variant_new("(^ay@*@*b@*@*)", error ? error : "", pack_texts(reading->warnings),
                       pack_texts(reading->files), draft->stood_up, pack_images(images), parts);
     const label head = label_for(g_variant_get_size(whole));
     return fwrite(&head, sizeof head, 1, output) == 1 &&
@@ -97,7 +99,7 @@ static void unpack_images(GVariantIter *list, sp_album *album, GPtrArray *images
 
 #define UNPACK(array, value)                                                                       \
     ((array)->count = (array)->capacity = g_variant_get_size(value) / sizeof *(array)->items,      \
-     (array)->items = g_memdup2(g_variant_get_data(value), g_variant_get_size(value)))
+     (array)->items = sp_duplicate(g_variant_get_data(value), g_variant_get_size(value)))
 
 static void unpack_meshes(GVariantIter *list, const GPtrArray *images, sp_draft_part *part) {
     int image = 0;
@@ -113,7 +115,7 @@ static void unpack_meshes(GVariantIter *list, const GPtrArray *images, sp_draft_
 }
 
 static sp_draft *unpack_parts(GVariantIter *list, const GPtrArray *images) {
-    sp_draft *draft = g_new0(sp_draft, 1);
+    sp_draft *draft = sp_new_zeroed(sp_draft, 1);
     const char *name = NULL;
     int parent = 0;
     sp_vec3 at = {0};
@@ -130,7 +132,7 @@ static void unpack_texts(GVariantIter *list, GPtrArray *texts) {
         g_ptr_array_add(texts, text);
 }
 
-sp_draft *sp_parcel_open(GBytes *parcel, const sp_reading *reading, GError **error) {
+sp_draft *sp_parcel_open(GBytes *parcel, const sp_reading *reading, char **error) {
     g_autoptr(GBytes) contents =
         g_bytes_new_from_bytes(parcel, sizeof(label), g_bytes_get_size(parcel) - sizeof(label));
     g_autoptr(GVariant) whole = g_variant_new_from_bytes(G_VARIANT_TYPE(WHOLE), contents, false);

@@ -7,6 +7,8 @@
 #include "base/error.h"
 #include "base/os/process.h"
 
+#include <glib.h>
+
 #define IMPORTER "siteplay-import"
 
 bool sp_is_vrml(const char *path) {
@@ -14,8 +16,8 @@ bool sp_is_vrml(const char *path) {
 }
 
 static char *find_importer(void) {
-    g_autofree char *folder = sp_program_folder();
-    g_autofree char *beside = g_build_filename(folder, IMPORTER, NULL);
+    SP_AUTOFREE char *folder = sp_program_folder();
+    SP_AUTOFREE char *beside = g_build_filename(folder, IMPORTER, NULL);
     char *found = g_find_program_in_path(beside);
     return found ? found : g_find_program_in_path(IMPORTER);
 }
@@ -30,7 +32,7 @@ static char **arguments_for(const char *importer, const sp_reading *reading) {
     return g_strv_builder_end(words);
 }
 
-static void explain(const sp_ending *ending, const char *importer, GError **error) {
+static void explain(const sp_ending *ending, const char *importer, char **error) {
     if (ending->out_of_time)
         sp_fail(error, "it is damaged, or " SP_IMPORT_TAKES_LONGER);
     else if (ending->signal)
@@ -42,7 +44,7 @@ static void explain(const sp_ending *ending, const char *importer, GError **erro
         sp_fail(error, "%s is not of this release", importer);
 }
 
-static sp_draft *read_apart(const char *importer, const sp_reading *reading, GError **error) {
+static sp_draft *read_apart(const char *importer, const sp_reading *reading, char **error) {
     g_auto(GStrv) arguments = arguments_for(importer, reading);
     sp_ending ending = {0};
     g_autoptr(GBytes) parcel = sp_process_run(arguments, &ending, error);
@@ -53,10 +55,10 @@ static sp_draft *read_apart(const char *importer, const sp_reading *reading, GEr
     return NULL;
 }
 
-sp_draft *sp_quarantine_read(const sp_reading *reading, GError **error) {
+sp_draft *sp_quarantine_read(const sp_reading *reading, char **error) {
     if (!sp_file_check(reading->path, error))
         return NULL;
-    g_autofree char *importer = find_importer();
+    SP_AUTOFREE char *importer = find_importer();
     if (importer)
         return read_apart(importer, reading, error);
     if (!sp_is_vrml(reading->path))

@@ -11,7 +11,7 @@ bool sp_is_image_name(const char *name) {
     return sp_file_is(name, READABLE " .tif .tiff .pgm .asc .dem .hgt");
 }
 
-static bool decode(const char *path, sp_relief *relief, GError **error) {
+static bool decode(const char *path, sp_relief *relief, char **error) {
     const char *damaged = "it is damaged, or is not a PNG, JPEG, BMP or TGA image";
     if (!stbi_info(path, &relief->width, &relief->height, NULL))
         return sp_fail(error, "%s", damaged);
@@ -25,9 +25,9 @@ static bool decode(const char *path, sp_relief *relief, GError **error) {
 }
 
 bool sp_relief_load(const sp_library *library, const char *folder, const char *name,
-                    sp_relief *relief, GError **error) {
+                    sp_relief *relief, char **error) {
     if (!sp_file_is(name, READABLE))
         return sp_fail(error, "this format is not read, so convert it to a 16-bit PNG");
-    g_autofree char *path = sp_library_find(library, folder, name, error);
+    SP_AUTOFREE char *path = sp_library_find(library, folder, name, error);
     return path && sp_file_check(path, error) && decode(path, relief, error);
 }

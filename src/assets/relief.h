@@ -8,7 +8,7 @@ enum { SP_LARGEST_RELIEF = 8193 }; // pixels a side
 typedef struct sp_relief {
     int width, height;
     int greys;             // how many the file can tell apart: 256 or 65536
-    uint16_t (*pixels)[2]; // grey and alpha, top row first; free with g_free
+    uint16_t (*pixels)[2]; // grey and alpha, top row first; free with free
 } sp_relief;
 
 // Whether the name is that of an image rather than of a model.
@@ -16,4 +16,4 @@ bool sp_is_image_name(const char *name);
 
 // The file is looked for as sp_library_image does.
 bool sp_relief_load(const sp_library *library, const char *folder, const char *name,
-                    sp_relief *relief, GError **error);
+                    sp_relief *relief, char **error);

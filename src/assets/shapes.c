@@ -1,5 +1,7 @@
 #include "assets/shapes.h"
 
+#include <glib.h>
+
 enum { SIDES = 24, SPHERE_BANDS = 12 };
 
 // A point of an outline that is turned about +Y, and the outline's normal there.
@@ -38,8 +40,8 @@ static void add_box(sp_draft_mesh *mesh) {
 
 static void add_ring(sp_draft_mesh *mesh, outline_point point) {
     for (int side = 0; side < SIDES; side++) {
-        const double x = cos(2 * G_PI * side / SIDES);
-        const double z = -sin(2 * G_PI * side / SIDES);
+        const double x = cos(2 * SP_PI * side / SIDES);
+        const double z = -sin(2 * SP_PI * side / SIDES);
         add_vertex(mesh, (sp_vec3){x * point.radius, point.height, z * point.radius},
                    (sp_vec3){x * point.outward, point.upward, z * point.outward});
     }
@@ -80,8 +82,8 @@ static void add_cone(sp_draft_mesh *mesh) {
 static void add_sphere(sp_draft_mesh *mesh) {
     outline_point outline[SPHERE_BANDS + 1];
     for (int i = 0; i <= SPHERE_BANDS; i++) {
-        const double outward = i < SPHERE_BANDS ? sin(G_PI * i / SPHERE_BANDS) : 0;
-        const double upward = -cos(G_PI * i / SPHERE_BANDS);
+        const double outward = i < SPHERE_BANDS ? sin(SP_PI * i / SPHERE_BANDS) : 0;
+        const double upward = -cos(SP_PI * i / SPHERE_BANDS);
         outline[i] = (outline_point){outward / 2, (1 + upward) / 2, outward, upward};
     }
     add_turned(mesh, outline, SPHERE_BANDS + 1);
@@ -93,7 +95,7 @@ sp_draft *sp_shape_create(const char *name) {
         void (*add)(sp_draft_mesh *mesh);
     } shapes[] = {
         {"box", add_box}, {"cylinder", add_cylinder}, {"cone", add_cone}, {"sphere", add_sphere}};
-    for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(shapes); i++)
         if (g_str_equal(name, shapes[i].name)) {
             sp_draft *draft = sp_draft_create();
             shapes[i].add(sp_draft_mesh_for(draft, 0, NULL, false));

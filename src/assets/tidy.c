@@ -2,6 +2,8 @@
 #include "assets/draft.h"
 #include "base/error.h"
 
+#include <glib.h>
+
 static bool fits_a_float(sp_vec3 v) {
     return sp_length(v) < G_MAXFLOAT;
 }
@@ -39,7 +41,7 @@ static const char *fault_of(const sp_draft *draft) {
     return has_surfaces ? NULL : "it has no surfaces";
 }
 
-sp_draft *sp_draft_if_sound(sp_draft *draft, GError **error) {
+sp_draft *sp_draft_if_sound(sp_draft *draft, char **error) {
     const char *fault = fault_of(draft);
     if (!fault)
         return draft;
@@ -69,23 +71,23 @@ static void mend(sp_draft_mesh *mesh) {
 
 // A second "door" is "door.2", so that a statement can reach it; unless a node has that name.
 static void number_namesakes(sp_draft *draft) {
-    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     sp_each(part, &draft->parts) {
-        g_hash_table_insert(uses, g_strdup(part->name), NULL);
+        g_hash_table_insert(uses, sp_copy_text(part->name), NULL);
     }
     sp_each(part, &draft->parts) {
         char *name = part->name;
         guint use = GPOINTER_TO_UINT(g_hash_table_lookup(uses, name)) + 1;
-        part->name = use > 1 ? g_strdup_printf("%s.%u", name, use) : g_strdup(name);
+        part->name = use > 1 ? sp_format("%s.%u", name, use) : sp_copy_text(name);
         while (use > 1 && g_hash_table_contains(uses, part->name)) {
-            g_free(part->name);
-            part->name = g_strdup_printf("%s.%u", name, ++use);
+            free(part->name);
+            part->name = sp_format("%s.%u", name, ++use);
         }
         g_hash_table_insert(uses, name, GUINT_TO_POINTER(use));
     }
 }
 
-sp_draft *sp_draft_finish(sp_draft *draft, GError **error) {
+sp_draft *sp_draft_finish(sp_draft *draft, char **error) {
     if (!sp_draft_if_sound(draft, error))
         return NULL;
     number_namesakes(draft);

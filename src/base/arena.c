@@ -11,7 +11,7 @@ static void add_chunk(sp_arena *arena, size_t wanted) {
     const size_t unit = arena->chunks.count < SMALL_CHUNKS ? SMALL_CHUNK : SP_HUGE_PAGE;
     arena->left = (wanted + unit - 1) / unit * unit;
     arena->next =
-        g_aligned_alloc(1, arena->left, unit == SP_HUGE_PAGE ? SP_HUGE_PAGE : sizeof(double));
+        sp_allocate_aligned(1, arena->left, unit == SP_HUGE_PAGE ? SP_HUGE_PAGE : sizeof(double));
     if (unit == SP_HUGE_PAGE)
         sp_prefer_huge_pages(arena->next, arena->left);
     *sp_push(&arena->chunks) = arena->next;
@@ -29,7 +29,7 @@ void *sp_arena_copy(sp_arena *arena, const void *bytes, size_t size) {
 
 void sp_arena_release(sp_arena *arena) {
     sp_each(chunk, &arena->chunks) {
-        g_aligned_free(*chunk);
+        free(*chunk);
     }
     sp_release(&arena->chunks);
 }

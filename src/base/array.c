@@ -2,8 +2,8 @@
 
 void *sp_array_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_size) {
     if (wanted > UINT32_MAX)
-        g_error("an array cannot hold %zu items", wanted);
+        return sp_reallocate(items, SIZE_MAX, item_size); // which is out of memory
     const size_t grown = MIN((size_t)*capacity * 2, UINT32_MAX);
     *capacity = (uint32_t)MAX(wanted, grown);
-    return g_realloc_n(items, *capacity, item_size);
+    return sp_reallocate(items, *capacity, item_size);
 }

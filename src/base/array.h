@@ -1,7 +1,8 @@
 // A typed, growing array. All zeros is an empty one.
 #pragma once
 
-#include <glib.h>
+#include "base/memory.h"
+
 #include <stdint.h>
 
 // Tells clang's analyzer what it cannot work out, such as that an array with a count has items.
@@ -35,7 +36,7 @@ void *sp_array_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_
 #define sp_last(array) (sp_assume((array)->items), &(array)->items[(array)->count - 1])
 
 #define sp_release(array)                                                                          \
-    (g_free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
+    (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 
 #define sp_each(item, array)                                                                       \
     for (__typeof__(*(array)->items) *item = (array)->items;                                       \

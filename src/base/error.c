@@ -1,10 +1,10 @@
 #include "base/error.h"
 
-gboolean sp_fail(GError **error, const char *format, ...) {
+bool sp_fail(char **error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_propagate_error(
-        error, g_error_new_valist(g_quark_from_static_string("siteplay"), 0, format, arguments));
+    if (error && !*error)
+        *error = sp_format_list(format, arguments);
     va_end(arguments);
-    return FALSE;
+    return false;
 }

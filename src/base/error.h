@@ -1,7 +1,8 @@
-// The GError domain for failures outside a trace: files, GL, child processes.
+// Failures outside a trace's statements: of files, OpenGL and child processes. A function that can
+// fail takes `char **error`, which may be NULL, and there leaves a message for the caller to free.
 #pragma once
 
-#include <glib.h>
+#include "base/memory.h"
 
-// Sets `error` and returns false.
-G_GNUC_PRINTF(2, 3) gboolean sp_fail(GError **error, const char *format, ...);
+// Sets `error`, unless it holds an earlier message, and returns false.
+SP_PRINTF(2, 3) bool sp_fail(char **error, const char *format, ...);

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <math.h>
+#include <stdint.h>
+#include <time.h>
 
 #define SP_TICK 1e-9
 
@@ -32,4 +34,11 @@ static inline double sp_since(double start, double seconds) {
 static inline double sp_instant_before(double seconds) {
     const double earlier = sp_instant(seconds - SP_TICK);
     return earlier < seconds ? earlier : nextafter(seconds, -INFINITY);
+}
+
+// The wall clock, in microseconds from no particular moment. It never goes back.
+static inline int64_t sp_wall_microseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }

@@ -1,5 +1,7 @@
 #include "base/jobs.h"
 
+#include "base/memory.h"
+
 #include <glib.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -56,7 +58,7 @@ static void *help(void *pool) {
 }
 
 sp_jobs *sp_jobs_create(int threads) {
-    sp_jobs *jobs = g_new0(sp_jobs, 1);
+    sp_jobs *jobs = sp_new_zeroed(sp_jobs, 1);
     pthread_mutex_init(&jobs->lock, NULL);
     pthread_cond_init(&jobs->opened, NULL);
     pthread_cond_init(&jobs->emptied, NULL);
@@ -78,7 +80,7 @@ void sp_jobs_destroy(sp_jobs *jobs) {
     pthread_cond_destroy(&jobs->emptied);
     pthread_cond_destroy(&jobs->opened);
     pthread_mutex_destroy(&jobs->lock);
-    g_free(jobs);
+    free(jobs);
 }
 
 int sp_jobs_threads(const sp_jobs *jobs) {

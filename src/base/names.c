@@ -1,5 +1,7 @@
 #include "base/names.h"
 
+#include <glib.h>
+
 enum { LONGEST_GUESS = 48, MOST_SLOTS_TO_GUESS = 1 << 15 };
 
 typedef struct entry {
@@ -72,24 +74,24 @@ static void put(sp_names *names, entry added) {
 static void resize(sp_names *names, size_t size) {
     entry *old = names->slots;
     const size_t old_size = old ? names->mask + 1 : 0;
-    names->slots = g_new0(entry, size);
+    names->slots = sp_new_zeroed(entry, size);
     names->mask = size - 1;
     for (size_t i = 0; i < old_size; i++)
         if (old[i].name)
             put(names, old[i]);
-    g_free(old);
+    free(old);
 }
 
 sp_names *sp_names_create(bool ignore_case) {
-    sp_names *names = g_new0(sp_names, 1);
+    sp_names *names = sp_new_zeroed(sp_names, 1);
     names->ignore_case = ignore_case;
     resize(names, 16);
     return names;
 }
 
 void sp_names_destroy(sp_names *names) {
-    g_free(names->slots);
-    g_free(names);
+    free(names->slots);
+    free(names);
 }
 
 void sp_names_add(sp_names *names, const char *name, uint32_t number) {

@@ -3,6 +3,7 @@
 
 #include "base/slice.h"
 
+#include <glib.h>
 #include <stdint.h>
 
 #define SP_NOT_FOUND UINT32_MAX

@@ -1,9 +1,7 @@
 // A stretch of someone else's text, with no terminator.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-#include <string.h>
+#include "base/memory.h"
 
 typedef struct sp_slice {
     const char *text;

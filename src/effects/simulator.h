@@ -24,7 +24,7 @@ typedef struct sp_assembly {
 typedef struct sp_simulator sp_simulator;
 
 struct sp_simulator {
-    // Works towards the frame at `time` until g_get_monotonic_time() passes `deadline`, and gives
+    // Works towards the frame at `time` until sp_wall_microseconds() passes `deadline`, and gives
     // the share that is done, which is 1 once `build` will be quick. NULL if it always is.
     double (*prepare)(sp_simulator *self, const sp_scene *scene, double time, int64_t deadline);
     // Adds its part, whether or not `prepare` has run. What it adds lasts until its next call.

@@ -79,12 +79,12 @@ typedef struct sp_source {
 sp_source sp_trace_source(sp_trace *trace, uint32_t source);
 
 // Other settings for one fluid object, tried on one player. NAN leaves a setting as written.
-typedef struct sp_tryout {
+typedef struct sp_overrides {
     sp_id fluid;
     double rate; // stands in for each SETRATE above 0
     double restitution, friction;
     double timestep; // for every fluid object
-} sp_tryout;
+} sp_overrides;
 
 // The paths of the files that the trace so far names, and of their textures, materials and buffers.
 // On the feeding thread. Free them with g_strfreev.
@@ -92,8 +92,8 @@ char **sp_trace_files(sp_trace *trace);
 
 // The player's frames become those of the trace with these settings written in; NULL ends that.
 // Returns false, and changes nothing, if the settings pass a limit.
-bool sp_player_try(sp_player *player, const sp_tryout *tryout);
+bool sp_player_override(sp_player *player, const sp_overrides *overrides);
 
 // As sp_player_frame, but without the effects that sp_player_prepare works on: something to show
 // meanwhile. It has particles only once the heaps and the water that they meet are ready.
-const sp_frame *sp_player_sketch(sp_player *player, double seconds, unsigned extras);
+const sp_frame *sp_player_preview(sp_player *player, double seconds, unsigned extras);

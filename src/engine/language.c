@@ -15,6 +15,8 @@
 #include "trace/parser.h"
 #include "trace/sort.h"
 
+#include <glib.h>
+
 const sp_statement_group *const sp_statement_table[] = {
     &sp_text_statements,       &sp_clock_statements,
     &sp_class_statements,      &sp_object_statements,

@@ -6,9 +6,11 @@
 #include "fluid/fluids.h"
 #include "ground/ground.h"
 #include "scene/layout.h"
+#include "scene/motion_checker.h"
 #include "scene/statements.h"
-#include "scene/watcher.h"
 #include "trace/parser.h"
+
+#include <glib.h>
 
 enum { BYTES_A_TURN = 32 << 10, USUAL_MAX_PARTICLES = 20000000 };
 
@@ -51,11 +53,11 @@ sp_trace *sp_trace_create(const sp_trace_options *options) {
     static const sp_trace_options usual = {0};
     options = options ? options : &usual;
     const char *folder = options->folder ? options->folder : ".";
-    sp_trace *trace = g_new0(sp_trace, 1);
+    sp_trace *trace = sp_new_zeroed(sp_trace, 1);
     trace->on_diagnostic = options->on_diagnostic;
     trace->on_echo = options->on_echo;
     trace->context = options->context;
-    trace->folder = g_strdup(folder);
+    trace->folder = sp_copy_text(folder);
     trace->confined = options->confined;
     trace->text = options->realtime ? g_string_new(NULL) : NULL;
     sp_scene *scene = trace->scene =
@@ -63,7 +65,7 @@ sp_trace *sp_trace_create(const sp_trace_options *options) {
     if (options->confined)
         sp_library_confine(scene->library);
     scene->keeps_source = options->keep_source;
-    scene->watcher = options->check_motion ? sp_watcher_create() : NULL;
+    scene->motion_checker = options->check_motion ? sp_motion_checker_create() : NULL;
     sp_ground_open(scene);
     sp_fluids_open(scene, options->max_particles ? options->max_particles : USUAL_MAX_PARTICLES);
     sp_deposit_open(scene);
@@ -97,8 +99,8 @@ void sp_trace_destroy(sp_trace *trace) {
     sp_scene_destroy(trace->scene);
     if (trace->text)
         g_string_free(trace->text, TRUE);
-    g_free(trace->folder);
-    g_free(trace);
+    free(trace->folder);
+    free(trace);
 }
 
 void sp_trace_read(sp_trace *trace, sp_slice text) {

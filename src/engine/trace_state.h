@@ -4,6 +4,8 @@
 #include "scene/scene.h"
 #include "siteplay/siteplay.h"
 
+#include <glib.h>
+
 struct sp_trace {
     sp_scene *scene;
     sp_diagnostic_handler *on_diagnostic;

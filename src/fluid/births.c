@@ -53,7 +53,7 @@ static sp_placement placement_of(sp_block *block, const sp_birth *birth, const s
 
 // Places the lanes from `first` that share one pose of the source, and returns where they end.
 static uint32_t place_some(sp_block *block, const sp_flow *flow, const double *times,
-                           sp_range lanes, const sp_bench *bench) {
+                           sp_range lanes, const sp_scratch *scratch) {
     const sp_run *run = sp_run_of(block, flow);
     const sp_birth *birth = sp_birth_of(block, flow);
     const sp_entity *entity = flow->record->entity;
@@ -67,12 +67,12 @@ static uint32_t place_some(sp_block *block, const sp_flow *flow, const double *t
         end++;
     if (source.pose.placed) {
         const sp_placement placement = placement_of(block, birth, &source);
-        bench->kernel->place(&block->lanes, &bench->samples, &placement, lanes.first, end);
+        scratch->kernel->place(&block->lanes, &scratch->samples, &placement, lanes.first, end);
     }
     return end;
 }
 
-void sp_block_give_birth(sp_block *block, const sp_flow *flow, uint32_t end, sp_bench *bench) {
+void sp_block_give_birth(sp_block *block, const sp_flow *flow, uint32_t end, sp_scratch *scratch) {
     const uint32_t first = block->lanes.count;
     if (first >= end)
         return;
@@ -81,9 +81,9 @@ void sp_block_give_birth(sp_block *block, const sp_flow *flow, uint32_t end, sp_
     const sp_birth *birth = sp_birth_of(block, flow);
     const sp_shape source = sp_shape_of(&birth->source, (sp_vec3){0});
     const sp_shape velocity = sp_shape_of(&birth->velocity, birth->velocity.origin);
-    bench->kernel->sample(&source, &velocity, sp_draws_of(block, flow), first, end,
-                          &bench->samples);
+    scratch->kernel->sample(&source, &velocity, sp_draws_of(block, flow), first, end,
+                            &scratch->samples);
     for (uint32_t lane = first; lane < end;)
-        lane = place_some(block, flow, times, (sp_range){lane, end}, bench);
+        lane = place_some(block, flow, times, (sp_range){lane, end}, scratch);
     block->lanes.count = end;
 }

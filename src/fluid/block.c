@@ -2,6 +2,8 @@
 
 #include "fluid/effect.h"
 
+#include <glib.h>
+
 // The arrays that change as particles move come first, and are all that a checkpoint keeps.
 enum { CHANGING_ARRAYS = 7, ARRAYS = 9, ALIGNMENT = 64 };
 
@@ -9,28 +11,28 @@ enum { CHANGING_ARRAYS = 7, ARRAYS = 9, ALIGNMENT = 64 };
 enum { YOUNGEST_CHECKPOINT = 256, YOUNGEST_EFFECT_CHECKPOINT = SP_EFFECT_WINDOW };
 
 static float *allocate_floats(size_t count) {
-    return g_aligned_alloc(count, sizeof(float), ALIGNMENT);
+    return sp_allocate_aligned(count, sizeof(float), ALIGNMENT);
 }
 
-void sp_bench_open(sp_bench *bench, const sp_kernel *kernel, sp_allowance *allowance) {
-    *bench = (sp_bench){.kernel = kernel, .allowance = allowance};
+void sp_scratch_open(sp_scratch *scratch, const sp_kernel *kernel, sp_allowance *allowance) {
+    *scratch = (sp_scratch){.kernel = kernel, .allowance = allowance};
     for (int axis = 0; axis < 3; axis++) {
-        bench->samples.position[axis] = allocate_floats(SP_LARGEST_BLOCK);
-        bench->samples.velocity[axis] = allocate_floats(SP_LARGEST_BLOCK);
+        scratch->samples.position[axis] = allocate_floats(SP_LARGEST_BLOCK);
+        scratch->samples.velocity[axis] = allocate_floats(SP_LARGEST_BLOCK);
     }
-    bench->outfits =
+    scratch->outfits =
         (sp_outfits){allocate_floats(SP_LARGEST_BLOCK), allocate_floats(SP_LARGEST_BLOCK)};
 }
 
-void sp_bench_close(sp_bench *bench) {
+void sp_scratch_close(sp_scratch *scratch) {
     for (int axis = 0; axis < 3; axis++) {
-        g_aligned_free(bench->samples.position[axis]);
-        g_aligned_free(bench->samples.velocity[axis]);
+        free(scratch->samples.position[axis]);
+        free(scratch->samples.velocity[axis]);
     }
-    g_aligned_free(bench->outfits.size);
-    g_aligned_free(bench->outfits.alpha);
-    sp_forecast_release(&bench->short_step);
-    sp_release(&bench->barriers);
+    free(scratch->outfits.size);
+    free(scratch->outfits.alpha);
+    sp_collider_schedule_release(&scratch->short_step);
+    sp_release(&scratch->barriers);
 }
 
 uint32_t sp_block_size(const sp_run *run) {
@@ -67,7 +69,7 @@ static void allocate_lanes(sp_block *block, size_t width, bool for_effect) {
 }
 
 sp_block *sp_block_create(uint32_t size, bool for_effect) {
-    sp_block *block = g_new0(sp_block, 1);
+    sp_block *block = sp_new_zeroed(sp_block, 1);
     block->size = size;
     allocate_lanes(block, for_effect ? SP_WIDEST : MAX(size, SP_WIDEST), for_effect);
     return block;
@@ -92,20 +94,20 @@ void sp_block_reserve(sp_block *block, uint32_t lanes) {
     const uint32_t roomy = (lanes + lanes / 8) / SP_WIDEST * SP_WIDEST + SP_WIDEST;
     allocate_lanes(block, MIN(roomy, block->size), true);
     copy_lanes(block, &narrow);
-    g_aligned_free(narrow.lanes.position[0]);
-    g_clear_pointer(&block->particles, g_free);
+    free(narrow.lanes.position[0]);
+    sp_dispose(&block->particles, free);
 }
 
 void sp_block_destroy(sp_block *block) {
     sp_release(&block->checkpoints);
-    g_aligned_free(block->lanes.position[0]);
-    g_free(block->particles);
-    g_free(block);
+    free(block->lanes.position[0]);
+    free(block->particles);
+    free(block);
 }
 
 void sp_block_drop_checkpoints(sp_block *block, sp_allowance *allowance) {
     sp_each(checkpoint, &block->checkpoints) {
-        g_free(checkpoint->lanes);
+        free(checkpoint->lanes);
         atomic_fetch_add(&allowance->bytes_left, (long long)changing_bytes(block));
     }
     block->checkpoints.count = 0;
@@ -157,16 +159,16 @@ int64_t sp_block_aim(sp_block *block, int64_t step) {
     return block->first_step + block->step;
 }
 
-static void begin_effect_step(sp_block *block, const sp_flow *flow, const sp_bench *bench) {
+static void begin_effect_step(sp_block *block, const sp_flow *flow, const sp_scratch *scratch) {
     const bool fertile =
         block->step < SP_EFFECT_WINDOW &&
         sp_step_time(flow, block->first_step + block->step) < sp_run_of(block, flow)->end;
     block->quiet_from = block->step;
     if (fertile || block->lanes.count > 0)
-        flow->record->effect->begin_step(block, flow, fertile, bench->kernel->lanes);
+        flow->record->effect->begin_step(block, flow, fertile, scratch->kernel->lanes);
 }
 
-void sp_block_populate(sp_block *block, const sp_flow *flow, sp_bench *bench) {
+void sp_block_populate(sp_block *block, const sp_flow *flow, sp_scratch *scratch) {
     if (block->restore) {
         memcpy(block->lanes.position[0], block->restore->lanes, changing_bytes(block));
         block->lanes.count = block->restore->count;
@@ -176,9 +178,9 @@ void sp_block_populate(sp_block *block, const sp_flow *flow, sp_bench *bench) {
     }
     block->restore = NULL;
     if (!block->own)
-        sp_block_give_birth(block, flow, block->shown.end, bench);
+        sp_block_give_birth(block, flow, block->shown.end, scratch);
     else if (block->step == 0 && block->lanes.count == 0)
-        begin_effect_step(block, flow, bench);
+        begin_effect_step(block, flow, scratch);
 }
 
 static void take_checkpoint(sp_block *block, sp_allowance *allowance) {
@@ -191,53 +193,54 @@ static void take_checkpoint(sp_block *block, sp_allowance *allowance) {
     atomic_fetch_sub(&allowance->bytes_left, bytes);
     *sp_push(&block->checkpoints) =
         (sp_checkpoint){block->step, block->quiet_from, block->lanes.count,
-                        g_memdup2(block->lanes.position[0], (size_t)bytes)};
+                        sp_duplicate(block->lanes.position[0], (size_t)bytes)};
 }
 
 static sp_conditions conditions_for(const sp_block *block, const sp_flow *flow,
-                                    const sp_forecast *forecast, const sp_steps *span,
-                                    sp_bench *bench) {
-    return sp_conditions_of(flow, forecast, span, block->origin, sp_birth_of(block, flow)->mass,
-                            &bench->barriers);
+                                    const sp_collider_schedule *collider_schedule,
+                                    const sp_steps *span, sp_scratch *scratch) {
+    return sp_conditions_of(flow, collider_schedule, span, block->origin,
+                            sp_birth_of(block, flow)->mass, &scratch->barriers);
 }
 
 // Returns whether any lane was awake.
 static bool take_steps(sp_block *block, const sp_conditions *conditions, int32_t end,
-                       const sp_bench *bench) {
-    const int32_t interval = bench->allowance->interval;
+                       const sp_scratch *scratch) {
+    const int32_t interval = scratch->allowance->interval;
     const int32_t began = block->step;
     while (block->step < end) {
         const int32_t from = block->step;
         const bool pauses = interval > 0 && (from == began || block->quiet_from == from);
         block->step = pauses ? MIN(end, from - from % interval + interval) : end;
         const int32_t quiet_from =
-            bench->kernel->advance(&block->lanes, conditions, from, block->step);
+            scratch->kernel->advance(&block->lanes, conditions, from, block->step);
         if (quiet_from > from)
             block->quiet_from = quiet_from;
         if (interval > 0 && block->step % interval == 0)
-            take_checkpoint(block, bench->allowance);
+            take_checkpoint(block, scratch->allowance);
     }
     return block->quiet_from > began;
 }
 
 static void take_effect_steps(sp_block *block, const sp_flow *flow, const sp_conditions *conditions,
-                              int32_t end, const sp_bench *bench) {
+                              int32_t end, const sp_scratch *scratch) {
     // Its steps are fewer and dearer, so its checkpoints are closer.
-    const int32_t interval = bench->allowance->interval / 4;
+    const int32_t interval = scratch->allowance->interval / 4;
     while (block->step < end) {
-        bench->kernel->advance(&block->lanes, conditions, block->step, block->step + 1);
+        scratch->kernel->advance(&block->lanes, conditions, block->step, block->step + 1);
         block->step++;
-        begin_effect_step(block, flow, bench);
+        begin_effect_step(block, flow, scratch);
         if (interval > 0 && block->step % interval == 0)
-            take_checkpoint(block, bench->allowance);
+            take_checkpoint(block, scratch->allowance);
     }
 }
 
 // Until its first birth an effect's block has no origin, and nothing to move.
-static void await_births(sp_block *block, const sp_flow *flow, int32_t end, const sp_bench *bench) {
+static void await_births(sp_block *block, const sp_flow *flow, int32_t end,
+                         const sp_scratch *scratch) {
     while (block->lanes.count == 0 && block->step < end) {
         block->step = block->step < SP_EFFECT_WINDOW ? block->step + 1 : end;
-        begin_effect_step(block, flow, bench);
+        begin_effect_step(block, flow, scratch);
     }
 }
 
@@ -252,50 +255,51 @@ static bool starts_within_step(const sp_block *block, const sp_flow *flow) {
            sp_run_of(block, flow)->start > sp_step_time(flow, block->first_step);
 }
 
-static const sp_forecast *own_short_step(const sp_block *block, const sp_flow *flow, double end,
-                                         sp_bench *bench) {
-    sp_forecast_short_step(&bench->short_step, flow, sp_run_of(block, flow)->start, end);
-    return &bench->short_step;
+static const sp_collider_schedule *own_short_step(const sp_block *block, const sp_flow *flow,
+                                                  double end, sp_scratch *scratch) {
+    sp_collider_schedule_short_step(&scratch->short_step, flow, sp_run_of(block, flow)->start, end);
+    return &scratch->short_step;
 }
 
-static const sp_steps *span_at(const sp_forecast *forecast, int64_t step) {
+static const sp_steps *span_at(const sp_collider_schedule *collider_schedule, int64_t step) {
     uint32_t low = 0;
-    for (uint32_t high = forecast->spans.count - 1; low < high;) {
+    for (uint32_t high = collider_schedule->spans.count - 1; low < high;) {
         const uint32_t middle = (low + high + 1) / 2;
-        if (forecast->spans.items[middle].first_step <= step)
+        if (collider_schedule->spans.items[middle].first_step <= step)
             low = middle;
         else
             high = middle - 1;
     }
-    return &forecast->spans.items[low];
+    return &collider_schedule->spans.items[low];
 }
 
-void sp_block_advance(sp_block *block, const sp_flow *flow, const sp_forecast *forecast,
-                      sp_bench *bench) {
-    if (forecast->end_step <= block->first_step + block->step)
+void sp_block_advance(sp_block *block, const sp_flow *flow,
+                      const sp_collider_schedule *collider_schedule, sp_scratch *scratch) {
+    if (collider_schedule->end_step <= block->first_step + block->step)
         return;
-    const int32_t end = (int32_t)(forecast->end_step - block->first_step);
+    const int32_t end = (int32_t)(collider_schedule->end_step - block->first_step);
     if (block->own)
-        await_births(block, flow, end, bench);
+        await_births(block, flow, end, scratch);
     if (starts_within_step(block, flow)) {
-        const sp_forecast *first =
-            own_short_step(block, flow, sp_step_time(flow, block->first_step + 1), bench);
+        const sp_collider_schedule *first =
+            own_short_step(block, flow, sp_step_time(flow, block->first_step + 1), scratch);
         const sp_conditions conditions =
-            conditions_for(block, flow, first, first->spans.items, bench);
-        take_steps(block, &conditions, 1, bench);
+            conditions_for(block, flow, first, first->spans.items, scratch);
+        take_steps(block, &conditions, 1, scratch);
     }
-    for (const sp_steps *span = span_at(forecast, block->first_step + block->step);
+    for (const sp_steps *span = span_at(collider_schedule, block->first_step + block->step);
          block->step < end; span++) {
         const bool begins = span->first_step == block->first_step + block->step;
-        if (begins && !block->own && (span == forecast->spans.items || !span[-1].moving))
+        if (begins && !block->own && (span == collider_schedule->spans.items || !span[-1].moving))
             wake(block);
-        const sp_conditions conditions = conditions_for(block, flow, forecast, span, bench);
-        const int32_t until = span < sp_last(&forecast->spans)
+        const sp_conditions conditions =
+            conditions_for(block, flow, collider_schedule, span, scratch);
+        const int32_t until = span < sp_last(&collider_schedule->spans)
                                   ? (int32_t)(span[1].first_step - block->first_step)
                                   : end;
         if (block->own)
-            take_effect_steps(block, flow, &conditions, until, bench);
-        else if (!take_steps(block, &conditions, until, bench) && begins)
+            take_effect_steps(block, flow, &conditions, until, scratch);
+        else if (!take_steps(block, &conditions, until, scratch) && begins)
             block->step = end; // with all awake and none moving, all are dead
     }
 }
@@ -316,35 +320,35 @@ static sp_appearance appearance_of(const sp_birth *birth, double timestep) {
     return look;
 }
 
-void sp_block_show(sp_block *block, const sp_flow *flow, const sp_forecast *short_step, double time,
-                   bool with_particles, sp_bench *bench) {
+void sp_block_show(sp_block *block, const sp_flow *flow, const sp_collider_schedule *short_step,
+                   double time, bool with_particles, sp_scratch *scratch) {
     if (block->own)
         block->shown = (sp_showing){.end = block->lanes.count};
     if (block->shown.end == 0)
         return;
     if (starts_within_step(block, flow))
-        short_step = own_short_step(block, flow, time, bench);
+        short_step = own_short_step(block, flow, time, scratch);
     const sp_conditions conditions =
-        conditions_for(block, flow, short_step, short_step->spans.items, bench);
+        conditions_for(block, flow, short_step, short_step->spans.items, scratch);
     sp_appearance appearance;
     block->shown.step = block->step;
     block->shown.upcoming = block->upcoming ? &block->upcoming->lanes : NULL;
     block->shown.appearance = NULL;
     if (with_particles) {
         if (!block->particles)
-            block->particles = g_new(sp_particle, MIN(block->size, block->width) + 1);
+            block->particles = sp_new(sp_particle, MIN(block->size, block->width) + 1);
         appearance = appearance_of(sp_birth_of(block, flow), flow->timestep);
         const double gone = sp_run_of(block, flow)->start - sp_step_time(flow, block->first_step);
         appearance.head_start = block->step > 0 ? (float)fmax(gone, 0) : 0;
         if (block->own) {
-            flow->record->effect->dress(block, flow, conditions.duration, &bench->outfits,
-                                        bench->kernel->lanes);
-            appearance.outfits = &bench->outfits;
+            flow->record->effect->dress(block, flow, conditions.duration, &scratch->outfits,
+                                        scratch->kernel->lanes);
+            appearance.outfits = &scratch->outfits;
         }
         block->shown.appearance = &appearance;
         block->shown.draws = sp_draws_of(block, flow);
         block->shown.particles = block->particles;
     }
-    bench->kernel->show(&block->lanes, &conditions, &block->shown);
+    scratch->kernel->show(&block->lanes, &conditions, &block->shown);
     block->shown.appearance = NULL;
 }

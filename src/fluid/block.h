@@ -2,7 +2,7 @@
 // and made again, to the bit, from its run.
 #pragma once
 
-#include "fluid/forecast.h"
+#include "fluid/collider_schedule.h"
 
 #include <stdatomic.h>
 
@@ -46,17 +46,17 @@ typedef struct sp_block {
 } sp_block;
 
 // What one thread needs to work on blocks.
-typedef struct sp_bench {
+typedef struct sp_scratch {
     const sp_kernel *kernel;
     sp_allowance *allowance;
     sp_samples samples;
     sp_outfits outfits;
-    sp_forecast short_step;
+    sp_collider_schedule short_step;
     sp_barriers barriers;
-} sp_bench;
+} sp_scratch;
 
-void sp_bench_open(sp_bench *bench, const sp_kernel *kernel, sp_allowance *allowance);
-void sp_bench_close(sp_bench *bench);
+void sp_scratch_open(sp_scratch *scratch, const sp_kernel *kernel, sp_allowance *allowance);
+void sp_scratch_close(sp_scratch *scratch);
 
 // How many lanes a run's blocks have: a power of two, for about half a second of births.
 uint32_t sp_block_size(const sp_run *run);
@@ -80,15 +80,15 @@ void sp_block_copy(sp_block *to, const sp_block *from);
 int64_t sp_block_aim(sp_block *block, int64_t step);
 
 // Brings lanes up to `shown.end` to life. Call it after sp_block_aim, before stepping.
-void sp_block_populate(sp_block *block, const sp_flow *flow, sp_bench *bench);
+void sp_block_populate(sp_block *block, const sp_flow *flow, sp_scratch *scratch);
 
-// Steps to the end of the forecast.
-void sp_block_advance(sp_block *block, const sp_flow *flow, const sp_forecast *forecast,
-                      sp_bench *bench);
+// Steps to the end of the collider schedule.
+void sp_block_advance(sp_block *block, const sp_flow *flow,
+                      const sp_collider_schedule *collider_schedule, sp_scratch *scratch);
 
 // Fills in `shown` for a time within its step. `short_step` runs from that step's start.
-void sp_block_show(sp_block *block, const sp_flow *flow, const sp_forecast *short_step, double time,
-                   bool with_particles, sp_bench *bench);
+void sp_block_show(sp_block *block, const sp_flow *flow, const sp_collider_schedule *short_step,
+                   double time, bool with_particles, sp_scratch *scratch);
 
 // For the block's own files.
 static inline const sp_run *sp_run_of(const sp_block *block, const sp_flow *flow) {
@@ -101,4 +101,4 @@ static inline const sp_birth *sp_birth_of(const sp_block *block, const sp_flow *
 
 sp_draws sp_draws_of(const sp_block *block, const sp_flow *flow);
 sp_shape sp_shape_of(const sp_domain *domain, sp_vec3 origin);
-void sp_block_give_birth(sp_block *block, const sp_flow *flow, uint32_t end, sp_bench *bench);
+void sp_block_give_birth(sp_block *block, const sp_flow *flow, uint32_t end, sp_scratch *scratch);

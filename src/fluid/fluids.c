@@ -4,6 +4,8 @@
 #include "fluid/effect.h"
 #include "scene/clock.h"
 
+#include <glib.h>
+
 static bool shows_work(const sp_fluid_record *fluid) {
     return fluid->rate > 0 && fluid->tile == 0 && !fluid->effect;
 }
@@ -49,7 +51,7 @@ static void on_destroyed(sp_scene *scene, const sp_entity *entity) {
 }
 
 void sp_fluids_open(sp_scene *scene, uint64_t max_particles) {
-    scene->fluids = g_new0(sp_fluids, 1);
+    scene->fluids = sp_new_zeroed(sp_fluids, 1);
     scene->fluids->max_particles = (double)max_particles;
     scene->fluid_destroyed = on_destroyed;
 }
@@ -64,7 +66,7 @@ static void free_record(sp_fluid_record *fluid) {
     sp_release(&fluid->rates);
     sp_release(&fluid->looks);
     sp_release(&fluid->surfacings);
-    g_free(fluid);
+    free(fluid);
 }
 
 void sp_fluids_close(sp_scene *scene) {
@@ -77,7 +79,7 @@ void sp_fluids_close(sp_scene *scene) {
     sp_release(&fluids->rain);
     sp_release(&fluids->snow);
     sp_lifetimes_release(&fluids->lifetimes);
-    g_free(fluids);
+    free(fluids);
 }
 
 sp_fluid_record *sp_fluid_add(sp_scene *scene, sp_slice name) {
@@ -86,7 +88,7 @@ sp_fluid_record *sp_fluid_add(sp_scene *scene, sp_slice name) {
     sp_entity *entity = sp_scene_add(scene, sp_keep(scene, name), SP_FLUID);
     sp_name_entity(scene, entity);
     sp_details_of(entity)->fluid = fluids->records.count;
-    sp_fluid_record *fluid = g_new0(sp_fluid_record, 1);
+    sp_fluid_record *fluid = sp_new_zeroed(sp_fluid_record, 1);
     uint64_t created = 0;
     memcpy(&created, &now, sizeof now);
     fluid->entity = entity;

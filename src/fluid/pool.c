@@ -2,6 +2,8 @@
 
 #include "fluid/effect.h"
 
+#include <glib.h>
+
 static sp_blocks *spares_of(sp_pool *pool, uint32_t size, bool for_effect) {
     return &pool->spare[for_effect ? SP_BLOCK_SIZES : g_bit_storage(size) - 1];
 }

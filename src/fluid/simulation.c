@@ -14,7 +14,7 @@ typedef struct work {
     int64_t step;    // the one that the time falls in
     int64_t reached; // every block is at this step or past it
     bool done;
-    sp_forecast forecast, short_step;
+    sp_collider_schedule collider_schedule, short_step;
 } work;
 
 typedef struct task {
@@ -26,9 +26,9 @@ typedef enum output { NOTHING, BOUNDS, PARTICLES } output;
 
 struct sp_simulation {
     sp_jobs *jobs;
-    sp_bench *benches; // one for each thread
+    sp_scratch *benches; // one for each thread
     sp_pool pool;
-    sp_blocks kept;        // from before the watermark, where nothing can change
+    sp_blocks kept;        // from before the live edge, where nothing can change
     sp_blocks provisional; // copies, taken past it for one frame
     double last_time;
     sp_variation variation;
@@ -47,28 +47,28 @@ struct sp_simulation {
 };
 
 sp_simulation *sp_simulation_create(sp_jobs *jobs, int lanes) {
-    sp_simulation *simulation = g_new0(sp_simulation, 1);
+    sp_simulation *simulation = sp_new_zeroed(sp_simulation, 1);
     simulation->jobs = jobs;
     simulation->variation = SP_AS_WRITTEN;
     simulation->last_time = -INFINITY;
     atomic_init(&simulation->pool.allowance.bytes_left, CHECKPOINT_BYTES);
-    simulation->benches = g_new(sp_bench, sp_jobs_threads(jobs));
+    simulation->benches = sp_new(sp_scratch, sp_jobs_threads(jobs));
     for (int i = 0; i < sp_jobs_threads(jobs); i++)
-        sp_bench_open(&simulation->benches[i], sp_kernel_choose(lanes),
-                      &simulation->pool.allowance);
+        sp_scratch_open(&simulation->benches[i], sp_kernel_choose(lanes),
+                        &simulation->pool.allowance);
     return simulation;
 }
 
 void sp_simulation_destroy(sp_simulation *simulation) {
     for (int i = 0; i < sp_jobs_threads(simulation->jobs); i++)
-        sp_bench_close(&simulation->benches[i]);
-    g_free(simulation->benches);
+        sp_scratch_close(&simulation->benches[i]);
+    free(simulation->benches);
     sp_pool_return(&simulation->pool, &simulation->kept);
     sp_pool_return(&simulation->pool, &simulation->provisional);
     sp_pool_release(&simulation->pool);
     sp_each(share, &simulation->works) {
-        sp_forecast_release(&share->forecast);
-        sp_forecast_release(&share->short_step);
+        sp_collider_schedule_release(&share->collider_schedule);
+        sp_collider_schedule_release(&share->short_step);
     }
     sp_release(&simulation->kept);
     sp_release(&simulation->provisional);
@@ -78,7 +78,7 @@ void sp_simulation_destroy(sp_simulation *simulation) {
     sp_release(&simulation->tasks);
     sp_release(&simulation->fluids);
     sp_release(&simulation->batches);
-    g_free(simulation);
+    free(simulation);
 }
 
 static double longest_life(const sp_fluid_record *record) {
@@ -175,16 +175,16 @@ static int32_t checkpoint_interval(const sp_simulation *simulation, const sp_blo
 
 static void work_on_block(void *context, size_t index, int worker) {
     const sp_simulation *simulation = context;
-    sp_bench *bench = &simulation->benches[worker];
+    sp_scratch *scratch = &simulation->benches[worker];
     sp_block *block = simulation->tasks.items[index].block;
     const work *share = simulation->tasks.items[index].owner;
     const uint64_t float_mode = sp_kernel_enter();
     if (simulation->first_round)
-        sp_block_populate(block, &share->flow, bench);
-    sp_block_advance(block, &share->flow, &share->forecast, bench);
+        sp_block_populate(block, &share->flow, scratch);
+    sp_block_advance(block, &share->flow, &share->collider_schedule, scratch);
     if (share->done && simulation->wanted != NOTHING)
         sp_block_show(block, &share->flow, &share->short_step, simulation->time,
-                      simulation->wanted == PARTICLES, bench);
+                      simulation->wanted == PARTICLES, scratch);
     sp_kernel_leave(float_mode);
 }
 
@@ -205,12 +205,14 @@ static bool plan_round(sp_simulation *simulation, const sp_blocks *blocks) {
         work *share = &simulation->works.items[i];
         if (share->done)
             continue;
-        sp_forecast_steps(&share->forecast, &share->flow, share->reached, share->step);
-        share->reached = share->forecast.end_step;
+        sp_collider_schedule_steps(&share->collider_schedule, &share->flow, share->reached,
+                                   share->step);
+        share->reached = share->collider_schedule.end_step;
         share->done = share->reached == share->step;
         if (share->done)
-            sp_forecast_short_step(&share->short_step, &share->flow,
-                                   sp_step_time(&share->flow, share->step), simulation->time);
+            sp_collider_schedule_short_step(&share->short_step, &share->flow,
+                                            sp_step_time(&share->flow, share->step),
+                                            simulation->time);
         for (uint32_t b = share->blocks.first; b < share->blocks.end; b++)
             add_task(simulation, blocks->items[b], share);
     }
@@ -289,11 +291,11 @@ static void gather(sp_simulation *simulation, const sp_blocks *blocks) {
 
 sp_fluid *sp_simulate(sp_simulation *simulation, const sp_scene *scene, double time,
                       bool with_particles, sp_frame *frame) {
-    const double watermark = sp_watermark(&scene->clock);
+    const double live_edge = sp_live_edge(&scene->clock);
     sp_blocks *blocks = &simulation->kept;
     sp_pool_return(&simulation->pool, &simulation->provisional);
-    if (time >= watermark) {
-        bring_to(simulation, scene, blocks, sp_instant_before(watermark), NOTHING);
+    if (time >= live_edge) {
+        bring_to(simulation, scene, blocks, sp_instant_before(live_edge), NOTHING);
         sp_pool_copy(&simulation->pool, blocks, &simulation->provisional);
         blocks = &simulation->provisional;
     }

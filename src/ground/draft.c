@@ -7,13 +7,13 @@
 
 void sp_draft_open(sp_draft *draft, int columns, int rows, float height, sp_ground_kind kind) {
     draft->ground = sp_grid_make(columns, rows, height);
-    draft->kinds = g_new(uint8_t, sp_grid_size(&draft->ground));
+    draft->kinds = sp_new(uint8_t, sp_grid_size(&draft->ground));
     memset(draft->kinds, (int)kind, sp_grid_size(&draft->ground));
 }
 
 void sp_draft_release(sp_draft *draft) {
-    g_free(draft->ground.values);
-    g_free(draft->kinds);
+    free(draft->ground.values);
+    free(draft->kinds);
 }
 
 void sp_add_to_site(sp_draft *draft, size_t sample) {
@@ -38,20 +38,20 @@ static void enclose(sp_draft *draft) {
     memset(kinds + count - down, SP_GROUND_LEVEL, down);
     for (uint32_t first = 0; first < count; first += down)
         kinds[first] = kinds[first + down - 1] = SP_GROUND_LEVEL;
-    draft->kinds = memset(g_new(uint8_t, count), SP_GROUND_SITE, count);
+    draft->kinds = memset(sp_new(uint8_t, count), SP_GROUND_SITE, count);
     SP_ARRAY(uint32_t) front = {0};
     *sp_push(&front) = 0;
     while (front.count > 0) {
         const uint32_t sample = front.items[--front.count];
         const uint32_t around[] = {sample - down, sample + down, sample - 1, sample + 1};
-        for (const uint32_t *next = around; next < around + G_N_ELEMENTS(around); next++)
+        for (const uint32_t *next = around; next < around + SP_COUNT_OF(around); next++)
             if (*next < count && draft->kinds[*next] != kinds[*next]) {
                 draft->kinds[*next] = kinds[*next];
                 *sp_push(&front) = *next;
             }
     }
     sp_release(&front);
-    g_free(kinds);
+    free(kinds);
 }
 
 int sp_site_triangles(const sp_terrain *terrain, int column, int row) {
@@ -87,7 +87,7 @@ sp_terrain *sp_terrain_make(sp_draft *draft) {
     terrain.site_area = area_of_site(&terrain);
     const double layout[] = {draft->origin.x,   draft->origin.y,   draft->origin.z,
                              draft->spacing[0], draft->spacing[1], grid->columns};
-    for (size_t i = 0; i < G_N_ELEMENTS(layout); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(layout); i++)
         terrain.digest = sp_hash_number(terrain.digest, layout[i]);
     for (size_t i = 0; i < sp_grid_size(grid); i++) {
         terrain.lowest = MIN(terrain.lowest, grid->values[i]);
@@ -95,11 +95,11 @@ sp_terrain *sp_terrain_make(sp_draft *draft) {
         terrain.digest = sp_hash_number(terrain.digest, grid->values[i]);
     }
     terrain.digest = sp_hash_bytes(terrain.digest, terrain.kinds, sp_grid_size(grid));
-    return g_memdup2(&terrain, sizeof terrain);
+    return sp_duplicate(&terrain, sizeof terrain);
 }
 
 void sp_terrain_free(sp_terrain *terrain) {
-    g_free((float *)terrain->heights);
-    g_free((uint8_t *)terrain->kinds);
-    g_free(terrain);
+    free((float *)terrain->heights);
+    free((uint8_t *)terrain->kinds);
+    free(terrain);
 }

@@ -70,8 +70,7 @@ static void widen(extent *all, const sp_routes *routes, double level, double gra
     }
 }
 
-static bool stake_out(sp_draft *site, const extent *all, const sp_earthworks *works,
-                      GError **error) {
+static bool stake_out(sp_draft *site, const extent *all, const sp_earthworks *works, char **error) {
     const sp_vec3 size = sp_subtract(all->high, all->low);
     const double side = fmax(size.x, size.z);
     const double cell = works->cell > 0 ? works->cell : usual_cell(side, all->narrowest);
@@ -90,7 +89,7 @@ static bool stake_out(sp_draft *site, const extent *all, const sp_earthworks *wo
 
 // The old terrain's heights go to `before`, and the site's are not known yet.
 static bool stake_out_terrain(sp_draft *site, sp_grid *before, const extent *all,
-                              const sp_earthworks *works, GError **error) {
+                              const sp_earthworks *works, char **error) {
     const sp_regridding wanted = {
         .low = all->low,
         .high = all->high,
@@ -113,9 +112,9 @@ static bool stake_out_terrain(sp_draft *site, sp_grid *before, const extent *all
 static void sweep(sp_grid *grid, float rise, float aspect, int direction) {
     static const int steps[][2] = {{-1, 0},  {0, -1}, {-1, -1}, {1, -1},
                                    {-2, -1}, {2, -1}, {-1, -2}, {1, -2}};
-    int offsets[G_N_ELEMENTS(steps)];
-    float rises[G_N_ELEMENTS(steps)];
-    for (size_t k = 0; k < G_N_ELEMENTS(steps); k++) {
+    int offsets[SP_COUNT_OF(steps)];
+    float rises[SP_COUNT_OF(steps)];
+    for (size_t k = 0; k < SP_COUNT_OF(steps); k++) {
         offsets[k] = direction * (steps[k][1] * grid->columns + steps[k][0]);
         const float down = (float)steps[k][1] * aspect;
         rises[k] = rise * sqrtf((float)(steps[k][0] * steps[k][0]) + down * down);
@@ -125,7 +124,7 @@ static void sweep(sp_grid *grid, float rise, float aspect, int direction) {
                                   : sp_grid_at(grid, grid->columns - 3, grid->rows - 1 - row);
         for (int column = 2; column < grid->columns - 2; column++, at += direction) {
             float least = *at;
-            for (size_t k = G_N_ELEMENTS(steps); k-- > 0;)
+            for (size_t k = SP_COUNT_OF(steps); k-- > 0;)
                 least = MIN(least, at[offsets[k]] + rises[k]);
             *at = least;
         }
@@ -161,8 +160,8 @@ static bool allows(const envelope *limits, size_t sample, double height) {
 }
 
 static void release_envelope(envelope *limits) {
-    g_free(limits->highest.values);
-    g_free(limits->minus_lowest.values);
+    free(limits->highest.values);
+    free(limits->minus_lowest.values);
 }
 
 static void lay_pad(sp_draft *site, const envelope *limits, sp_vec3 end, double radius) {
@@ -201,7 +200,7 @@ static void flood(const sp_grid *grid, samples *front, const bool *open, bool *r
     while (front->count > 0) {
         const uint32_t sample = front->items[--front->count];
         const uint32_t around[] = {sample - down, sample + down, sample - 1, sample + 1};
-        for (const uint32_t *next = around; next < around + G_N_ELEMENTS(around); next++)
+        for (const uint32_t *next = around; next < around + SP_COUNT_OF(around); next++)
             if (*next < sp_grid_size(grid) && !reached[*next] && open[*next]) {
                 reached[*next] = true;
                 *sp_push(front) = *next;
@@ -214,8 +213,8 @@ static void flood(const sp_grid *grid, samples *front, const bool *open, bool *r
 static void meet_level_ground(sp_draft *site, const envelope *limits) {
     const sp_grid *ground = &site->ground;
     const size_t count = sp_grid_size(ground);
-    g_autofree bool *open = g_new0(bool, count);
-    g_autofree bool *reached = g_new0(bool, count);
+    SP_AUTOFREE bool *open = sp_new_zeroed(bool, count);
+    SP_AUTOFREE bool *reached = sp_new_zeroed(bool, count);
     for (size_t i = 0; i < count; i++)
         open[i] = allows(limits, i, 0);
     samples front = {0};
@@ -233,8 +232,8 @@ static void meet_level_ground(sp_draft *site, const envelope *limits) {
 static void meet_terrain(sp_draft *site, const envelope *limits, const sp_grid *before) {
     float *heights = site->ground.values;
     const size_t count = sp_grid_size(before);
-    g_autofree bool *open = g_new0(bool, count);
-    g_autofree bool *reached = g_new0(bool, count);
+    SP_AUTOFREE bool *open = sp_new_zeroed(bool, count);
+    SP_AUTOFREE bool *reached = sp_new_zeroed(bool, count);
     samples front = {0};
     for (uint32_t i = 0; i < count; i++) {
         open[i] = !allows(limits, i, before->values[i]);
@@ -282,7 +281,7 @@ static double benched(double height, double x, double z, double bench) {
 static void cut_benches(sp_draft *site, const sp_grid *clear, const sp_grid *before, double bench,
                         double grade) {
     const sp_grid *ground = &site->ground;
-    g_autofree float *even = g_memdup2(ground->values, sp_grid_size(ground) * sizeof *even);
+    SP_AUTOFREE float *even = sp_duplicate(ground->values, sp_grid_size(ground) * sizeof *even);
     const int down = ground->columns;
     const double aspect = site->spacing[1] / site->spacing[0];
     for (int row = 1; row < ground->rows - 1; row++)
@@ -317,7 +316,7 @@ static void shape(sp_draft *site, const sp_routes *routes, const sp_grid *before
     sp_grid_fill(&site->ground);
     if (bench / grade >= 3 * sp_draft_cell(site)) // the grid cannot show narrower ones
         cut_benches(site, &clear, before, bench, grade);
-    g_free(clear.values);
+    free(clear.values);
 }
 
 // Slopes on a terrain seldom run as far as the level ground, so the box is that of the routes.
@@ -331,7 +330,7 @@ static sp_land land_of(sp_draft *site, const extent *paths, const extent *all, b
 }
 
 bool sp_fit_routes(const sp_routes *routes, const sp_earthworks *works, sp_land *land,
-                   GError **error) {
+                   char **error) {
     const extent paths = extent_of(routes);
     const sp_sine_cosine slope = sp_sincos(works->slope);
     const double grade = slope.sine / slope.cosine;
@@ -357,6 +356,6 @@ bool sp_fit_routes(const sp_routes *routes, const sp_earthworks *works, sp_land 
                 SP_LENGTH(works->units, sp_draft_cell(&site)));
         sp_draft_release(&site);
     }
-    g_free(before.values);
+    free(before.values);
     return laid;
 }

@@ -24,4 +24,4 @@ typedef struct sp_earthworks {
 
 // There must be a route. It fails where the options ask for too much.
 bool sp_fit_routes(const sp_routes *routes, const sp_earthworks *works, sp_land *land,
-                   GError **error);
+                   char **error);

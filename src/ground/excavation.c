@@ -5,6 +5,8 @@
 #include "scene/drape.h"
 #include "trace/parser.h"
 
+#include <glib.h>
+
 enum {
     CELLS_ACROSS = 96,       // a pit, where the grid has room
     USUAL_SAMPLES = 1 << 20, // a grid is made finer only up to this

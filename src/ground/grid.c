@@ -4,7 +4,7 @@ enum { SWEEPS = 16 };
 
 sp_grid sp_grid_make(int columns, int rows, float value) {
     sp_grid grid = {columns, rows, NULL};
-    grid.values = g_new0(float, sp_grid_size(&grid));
+    grid.values = sp_new_zeroed(float, sp_grid_size(&grid));
     for (size_t i = 0; i < sp_grid_size(&grid); i++)
         grid.values[i] = value;
     return grid;
@@ -65,7 +65,7 @@ void sp_grid_fill(sp_grid *grid) {
         return;
     sp_grid half = halve(grid);
     sp_grid_fill(&half);
-    bool *unknown = g_new0(bool, sp_grid_size(grid));
+    bool *unknown = sp_new_zeroed(bool, sp_grid_size(grid));
     for (int row = 1; row < grid->rows - 1; row++)
         for (int column = 1; column < grid->columns - 1; column++) {
             float *at = sp_grid_at(grid, column, row);
@@ -75,6 +75,6 @@ void sp_grid_fill(sp_grid *grid) {
         }
     for (int sweep = 0; sweep < 2 * SWEEPS; sweep++)
         relax(grid, unknown, sweep % 2);
-    g_free(unknown);
-    g_free(half.values);
+    free(unknown);
+    free(half.values);
 }

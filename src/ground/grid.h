@@ -1,10 +1,9 @@
 // A grid of heights. NAN marks a height that is not known yet.
 #pragma once
 
+#include "base/memory.h"
 #include "base/vector.h"
 #include "siteplay/frame.h"
-
-#include <glib.h>
 
 enum { SP_LARGEST_GRID = 4096 }; // samples a side
 
@@ -40,7 +39,7 @@ static inline double sp_fade(double low, double high, double value) {
     return share * share * (3 - 2 * share);
 }
 
-// Free its values with g_free.
+// Free its values with free.
 sp_grid sp_grid_make(int columns, int rows, float value);
 
 void sp_grid_set_border(sp_grid *grid, float value);

@@ -2,6 +2,8 @@
 
 #include "ground/survey.h"
 
+#include <glib.h>
+
 // A dry, silty haul road.
 static const sp_soil usual_soil = {.time = -INFINITY,
                                    .density = 1600,
@@ -13,12 +15,12 @@ static const sp_soil usual_soil = {.time = -INFINITY,
 
 static void free_land(gpointer land) {
     sp_terrain_free(((sp_land *)land)->terrain);
-    g_free(land);
+    free(land);
 }
 
 void sp_ground_open(sp_scene *scene) {
-    scene->ground = g_new0(sp_ground, 1);
-    scene->ground->lands = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_land);
+    scene->ground = sp_new_zeroed(sp_ground, 1);
+    scene->ground->lands = g_hash_table_new_full(g_str_hash, g_str_equal, free, free_land);
     *sp_push(&scene->ground->soils) = usual_soil;
 }
 
@@ -26,7 +28,7 @@ void sp_ground_close(sp_scene *scene) {
     sp_ground *ground = scene->ground;
     g_hash_table_unref(ground->lands);
     sp_release(&ground->soils);
-    g_free(ground);
+    free(ground);
 }
 
 double sp_terrain_until(const sp_scene *scene, double time) {

@@ -4,6 +4,8 @@
 
 #include "scene/drape.h"
 
+#include <glib.h>
+
 typedef struct sp_soil {
     double time;         // from when
     double density;      // kg/m³, dry and as it lies

@@ -5,6 +5,8 @@
 #include "scene/layout.h"
 #include "trace/parser.h"
 
+#include <glib.h>
+
 enum { MOST_SAMPLES = 1 << 27 }; // in all of a trace's terrains
 
 static void use_land(sp_scene *scene, const sp_land *land) {
@@ -26,7 +28,8 @@ bool sp_must_make_land(const sp_call *call, const char *recipe) {
 }
 
 void sp_keep_land(sp_scene *scene, const char *recipe, const sp_land *land) {
-    g_hash_table_insert(scene->ground->lands, g_strdup(recipe), g_memdup2(land, sizeof *land));
+    g_hash_table_insert(scene->ground->lands, sp_copy_text(recipe),
+                        sp_duplicate(land, sizeof *land));
     scene->ground->samples += (size_t)land->terrain->columns * (size_t)land->terrain->rows;
     use_land(scene, land);
 }

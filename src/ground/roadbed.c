@@ -86,9 +86,9 @@ static void lay_route(laying *work, uint32_t number) {
 }
 
 bool sp_lay_beds(sp_draft *site, const sp_routes *routes) {
-    laying work = {site, routes, g_new0(claim, sp_grid_size(&site->ground)), 0};
+    laying work = {site, routes, sp_new_zeroed(claim, sp_grid_size(&site->ground)), 0};
     for (uint32_t number = 0; number < routes->count; number++)
         lay_route(&work, number);
-    g_free(work.claims);
+    free(work.claims);
     return work.visits <= SP_MOST_VISITS;
 }

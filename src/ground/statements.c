@@ -10,6 +10,8 @@
 #include "scene/references.h"
 #include "trace/parser.h"
 
+#include <glib.h>
+
 #define USUAL_SLOPE 30.0 // degrees
 #define USUAL_BENCH 10.0 // metres
 #define USUAL_WIDTH 8.0  // metres of ground under a path that has no WIDTH
@@ -56,11 +58,11 @@ static sp_routes routes_of(const sp_scene *scene, bool roads_only, bool is_on_te
 // of a path never move, and a terrain never changes.
 static bool fit_routes(const sp_call *call, const sp_routes *routes, const sp_earthworks *works) {
     sp_scene *scene = call->scene;
-    g_autofree char *recipe = recipe_of(call, routes, works->old);
+    SP_AUTOFREE char *recipe = recipe_of(call, routes, works->old);
     const sp_terrain *was = sp_terrain_at(scene, scene->clock.now);
     if (!sp_must_make_land(call, recipe))
         return sp_terrain_at(scene, scene->clock.now) != was;
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     sp_land land;
     sp_lock_give(&scene->lock);
     const bool made = sp_fit_routes(routes, works, &land, &error);
@@ -69,7 +71,7 @@ static bool fit_routes(const sp_call *call, const sp_routes *routes, const sp_ea
         sp_warn_if_coarser(call, works->old, land.terrain);
         sp_keep_land(scene, recipe, &land);
     } else {
-        sp_reject(call, &call->args[0], SP_CODE_LIMIT, "cannot fit the paths: %s", error->message);
+        sp_reject(call, &call->args[0], SP_CODE_LIMIT, "cannot fit the paths: %s", error);
     }
     return made;
 }
@@ -129,7 +131,7 @@ static sp_survey survey_of(const sp_call *call) {
 
 typedef enum outcome { MADE, UNREADABLE, UNUSABLE } outcome;
 
-static outcome read_image(const sp_call *call, const char *file, sp_land *land, GError **error) {
+static outcome read_image(const sp_call *call, const char *file, sp_land *land, char **error) {
     const sp_value *args = call->args;
     sp_relief image;
     if (!sp_relief_load(call->scene->library, sp_call_folder(call), file, &image, error))
@@ -140,16 +142,16 @@ static outcome read_image(const sp_call *call, const char *file, sp_land *land, 
     survey.size =
         sp_times(args[SIZE].given ? args[SIZE].vector : usual, sp_number_or(&args[SCALE], 1));
     const bool made = sp_survey_image(&image, &survey, land, error);
-    g_free(image.pixels);
+    free(image.pixels);
     return made ? MADE : UNUSABLE;
 }
 
 // Only its shape is used, so a missing texture does not matter.
-static outcome read_model(const sp_call *call, const char *file, sp_land *land, GError **error) {
+static outcome read_model(const sp_call *call, const char *file, sp_land *land, char **error) {
     const sp_value *args = call->args;
     sp_library *library = call->scene->library;
     const sp_fit fit = sp_fit_of(&args[SIZE], &args[SCALE], &args[UP], &args[TURN]);
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(free);
     const sp_model *model = sp_library_model(library, sp_call_folder(call), file, &fit, warnings);
     if (sp_library_is_placeholder(library, model)) {
         sp_fail(error, "%s", sp_library_failure(library, model));
@@ -175,10 +177,10 @@ static void load_terrain(sp_call *call) {
     const sp_value *name = &call->args[FILE_NAME];
     const char *file = sp_intern(scene, name->text);
     const bool is_image = sp_is_image_name(file);
-    g_autofree char *recipe = recipe_of(call, NULL, NULL);
+    SP_AUTOFREE char *recipe = recipe_of(call, NULL, NULL);
     if (!options_suit(call, is_image) || !sp_must_make_land(call, recipe))
         return;
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     sp_land land;
     sp_lock_give(&scene->lock);
     const outcome result = (is_image ? read_image : read_model)(call, file, &land, &error);
@@ -187,10 +189,9 @@ static void load_terrain(sp_call *call) {
         sp_keep_land(scene, recipe, &land);
     else if (result == UNREADABLE)
         sp_warn(call, name, SP_CODE_BAD_FILE, "cannot load '%.*s': %s; the ground stays as it is",
-                SP_QUOTE(name->text), error->message);
+                SP_QUOTE(name->text), error);
     else
-        sp_reject(call, name, SP_CODE_LIMIT, "cannot use '%.*s': %s", SP_QUOTE(name->text),
-                  error->message);
+        sp_reject(call, name, SP_CODE_LIMIT, "cannot use '%.*s': %s", SP_QUOTE(name->text), error);
 }
 
 // In SET PATH name DRAPE how, and likewise SET CLASS.

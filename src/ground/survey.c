@@ -23,7 +23,7 @@ typedef struct sheet {
 } sheet;
 
 // The cells are stretched a little, so that samples fall on the survey's edges.
-static bool lay_out(sheet *made, const double cell[2], GError **error) {
+static bool lay_out(sheet *made, const double cell[2], char **error) {
     const double sides[] = {made->size.x, made->size.z};
     if (!(fmin(sides[0], sides[1]) >= SMALLEST_SIDE))
         return sp_fail(error, "it covers no ground: seen from above it is %.4g by %.4g %s",
@@ -100,7 +100,7 @@ static sp_terrain *surround(const sheet *inner, double level) {
     return sp_terrain_make(&draft);
 }
 
-static bool finish(const sheet *inner, double level, sp_land *land, GError **error) {
+static bool finish(const sheet *inner, double level, sp_land *land, char **error) {
     const double edge = inner->corner.y + mean_of_edge(&inner->grid);
     if (isnan(edge))
         return sp_fail(error, "there is no ground in it, or the cells are too large to meet any");
@@ -132,7 +132,7 @@ static double grey_at(const sp_relief *image, double x, double y) {
 
 // Blurs, but keeps each height within the half step that rounding to a grey may have moved it.
 static void even_out(sp_grid *grid, float step) {
-    g_autofree float *read = g_memdup2(grid->values, sp_grid_size(grid) * sizeof *read);
+    SP_AUTOFREE float *read = sp_duplicate(grid->values, sp_grid_size(grid) * sizeof *read);
     const int down = grid->columns;
     for (int pass = 0; pass < SMOOTHINGS; pass++)
         for (int row = 1; row < grid->rows - 1; row++)
@@ -145,8 +145,7 @@ static void even_out(sp_grid *grid, float step) {
             }
 }
 
-bool sp_survey_image(const sp_relief *image, const sp_survey *survey, sp_land *land,
-                     GError **error) {
+bool sp_survey_image(const sp_relief *image, const sp_survey *survey, sp_land *land, char **error) {
     const sp_vec3 size = survey->size;
     sheet inner = {.units = survey->units,
                    .corner = sp_subtract(survey->at, (sp_vec3){size.x / 2, 0, size.z / 2}),
@@ -165,7 +164,7 @@ bool sp_survey_image(const sp_relief *image, const sp_survey *survey, sp_land *l
     if (survey->smooth)
         even_out(&inner.grid, (float)(size.y / (image->greys - 1)));
     const bool made = finish(&inner, survey->level, land, error);
-    g_free(inner.grid.values);
+    free(inner.grid.values);
     return made;
 }
 
@@ -222,7 +221,7 @@ static void lay_mesh(const sheet *inner, const sp_mesh *mesh, sp_vec3 offset, do
     }
 }
 
-static bool lay_model(const sheet *inner, const sp_model *model, GError **error) {
+static bool lay_model(const sheet *inner, const sp_model *model, char **error) {
     double visits = 0;
     for (const sp_part *part = model->parts; part < model->parts + model->part_count; part++)
         for (size_t i = 0; i < part->mesh_count; i++)
@@ -235,8 +234,7 @@ static bool lay_model(const sheet *inner, const sp_model *model, GError **error)
                    SP_LENGTH(inner->units, inner->spacing[0]));
 }
 
-bool sp_survey_model(const sp_model *model, const sp_survey *survey, sp_land *land,
-                     GError **error) {
+bool sp_survey_model(const sp_model *model, const sp_survey *survey, sp_land *land, char **error) {
     sheet inner = {.units = survey->units,
                    .corner = sp_add(survey->at, sp_vec3_load(model->low)),
                    .size = sp_subtract(sp_vec3_load(model->high), sp_vec3_load(model->low))};
@@ -245,6 +243,6 @@ bool sp_survey_model(const sp_model *model, const sp_survey *survey, sp_land *la
     if (!lay_out(&inner, (double[]){cell, cell}, error))
         return false;
     const bool made = lay_model(&inner, model, error) && finish(&inner, survey->level, land, error);
-    g_free(inner.grid.values);
+    free(inner.grid.values);
     return made;
 }

@@ -22,6 +22,5 @@ typedef struct sp_land {
 } sp_land;
 
 // These fail where the options ask for too much, or there is no ground in the survey.
-bool sp_survey_image(const sp_relief *image, const sp_survey *survey, sp_land *land,
-                     GError **error);
-bool sp_survey_model(const sp_model *model, const sp_survey *survey, sp_land *land, GError **error);
+bool sp_survey_image(const sp_relief *image, const sp_survey *survey, sp_land *land, char **error);
+bool sp_survey_model(const sp_model *model, const sp_survey *survey, sp_land *land, char **error);

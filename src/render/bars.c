@@ -1,8 +1,8 @@
 #include "render/bars.h"
 
+#include "base/memory.h"
 #include "render/triangle.h"
 
-#include <glib.h>
 #include <meshoptimizer.h>
 
 // A bar is at least this many times as long as it is thick.
@@ -69,11 +69,11 @@ static bool is_mostly_bars(const corner *corners, size_t count) {
 }
 
 sp_bar_vertex *sp_bars_find(const sp_mesh *mesh) {
-    uint32_t *welded = g_new(uint32_t, mesh->index_count);
+    uint32_t *welded = sp_new(uint32_t, mesh->index_count);
     meshopt_generateShadowIndexBuffer(welded, mesh->indices, mesh->index_count, mesh->vertices,
                                       mesh->vertex_count, sizeof mesh->vertices->position,
                                       sizeof(sp_vertex));
-    corner *corners = g_new(corner, mesh->vertex_count);
+    corner *corners = sp_new(corner, mesh->vertex_count);
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         const sp_vec3 position = sp_vertex_position(mesh, i);
         corners[i] = (corner){.parent = i, .low = position, .high = position};
@@ -81,14 +81,14 @@ sp_bar_vertex *sp_bars_find(const sp_mesh *mesh) {
     for (size_t i = 0; i < mesh->index_count; i += 3)
         add_triangle(corners, mesh, &welded[i]);
 
-    sp_bar_vertex *found = g_new0(sp_bar_vertex, mesh->vertex_count);
+    sp_bar_vertex *found = sp_new_zeroed(sp_bar_vertex, mesh->vertex_count);
     const bool wanted = is_mostly_bars(corners, mesh->vertex_count);
     for (size_t i = 0; wanted && i < mesh->index_count; i++) {
         sp_bar_vertex *vertex = &found[mesh->indices[i]];
         sp_vec3_store_floats(vertex->outward, sp_unit(corners[welded[i]].outward));
         vertex->thickness = (float)thickness_of(root_of(corners, welded[i]));
     }
-    g_free(corners);
-    g_free(welded);
+    free(corners);
+    free(welded);
     return found;
 }

@@ -9,5 +9,5 @@ typedef struct sp_bar_vertex {
     float thickness;  // of its bar, or 0 if it is not part of one
 } sp_bar_vertex;
 
-// One for each vertex of the mesh, to be freed with g_free.
+// One for each vertex of the mesh, to be freed with free.
 sp_bar_vertex *sp_bars_find(const sp_mesh *mesh);

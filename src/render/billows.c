@@ -24,7 +24,7 @@ static const sp_attribute billow_fields[] = {
 };
 
 static const sp_layout billow_layout = {.attributes = billow_fields,
-                                        .count = G_N_ELEMENTS(billow_fields),
+                                        .count = SP_COUNT_OF(billow_fields),
                                         .stride = sizeof(sp_billow),
                                         .per_instance = true};
 

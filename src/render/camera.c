@@ -1,6 +1,5 @@
 #include "render/camera.h"
-
-#include <glib.h>
+#include "base/memory.h"
 
 static const double closest_near = 0.01;
 
@@ -30,7 +29,7 @@ static void look_ahead(sp_camera *camera, const sp_view *view, double growth) {
 sp_camera sp_camera_from(const sp_view *view, sp_size size) {
     sp_camera camera = {.size = size, .plan = view->plan};
     camera.distance = MAX(sp_distance(view->eye, view->target), closest_near);
-    const double growth = 2 * tan(view->field_of_view * G_PI / 360) / size.height;
+    const double growth = 2 * tan(view->field_of_view * SP_PI / 360) / size.height;
     (view->plan ? look_down : look_ahead)(&camera, view, growth);
     return camera;
 }

@@ -8,7 +8,7 @@ static const sp_attribute spot_fields[] = {
 };
 
 static const sp_layout spot_layout = {
-    .attributes = spot_fields, .count = G_N_ELEMENTS(spot_fields), .stride = sizeof(sp_spot)};
+    .attributes = spot_fields, .count = SP_COUNT_OF(spot_fields), .stride = sizeof(sp_spot)};
 
 void sp_casters_init(sp_casters *casters) {
     glGenBuffers(1, &casters->buffer);

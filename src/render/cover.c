@@ -1,5 +1,6 @@
 #include "render/cover.h"
 
+#include <glib.h>
 #include <string.h>
 
 enum { BORDER = SP_COVER_RADIUS + 8 };

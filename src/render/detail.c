@@ -81,8 +81,8 @@ static welded weld(const sp_mesh *mesh) {
         {vertex->color, sizeof vertex->color, sizeof *vertex},
         {vertex->uv, sizeof vertex->uv, sizeof *vertex},
     };
-    const welded result = {mesh, g_new(uint32_t, mesh->index_count),
-                           g_new(uint32_t, mesh->vertex_count)};
+    const welded result = {mesh, sp_new(uint32_t, mesh->index_count),
+                           sp_new(uint32_t, mesh->vertex_count)};
     meshopt_generateShadowIndexBufferMulti(result.indices, mesh->indices, mesh->index_count,
                                            mesh->vertex_count, kept, mesh->texture ? 3 : 2);
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
@@ -164,9 +164,9 @@ sp_detail sp_detail_build(const sp_mesh *mesh) {
     const welded source = weld(mesh);
     static const float limits[SP_MAX_LEVELS - 1] = {0.002F, 0.008F, 0.025F, 0.06F,
                                                     0.12F,  0.19F,  0.27F,  0.4F};
-    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(limits); i++)
         try_level(&detail, &source, limits[i] * detail.radius, area);
-    g_free(source.indices);
-    g_free(source.next);
+    free(source.indices);
+    free(source.next);
     return detail;
 }

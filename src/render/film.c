@@ -59,7 +59,7 @@ static bool make_buffers(sp_film *film, int samples) {
     return is_complete();
 }
 
-bool sp_film_resize(sp_film *film, sp_size size, const sp_tier *tier, GError **error) {
+bool sp_film_resize(sp_film *film, sp_size size, const sp_tier *tier, char **error) {
     if (film->framebuffer && size.width == film->size.width && size.height == film->size.height)
         return true;
     sp_film_release(film);

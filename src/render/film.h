@@ -17,7 +17,7 @@ typedef struct sp_film {
 } sp_film;
 
 // Does nothing if it has that size already.
-bool sp_film_resize(sp_film *film, sp_size size, const sp_tier *tier, GError **error);
+bool sp_film_resize(sp_film *film, sp_size size, const sp_tier *tier, char **error);
 void sp_film_release(sp_film *film);
 
 // Binds it and clears its depth and stencil.

@@ -60,7 +60,7 @@ void sp_layers_stage(sp_layers *layers, const sp_drawing *drawing, const sp_spri
 static void draw_run(const sp_layers *layers, const sp_drawing *drawing, const sp_sprite_run *run) {
     const bool points = run->program == SP_PROGRAM_SPECK;
     const sp_layout layout = {.attributes = sprite_fields,
-                              .count = G_N_ELEMENTS(sprite_fields),
+                              .count = SP_COUNT_OF(sprite_fields),
                               .stride = sizeof(sp_sprite),
                               .per_instance = !points};
     sp_programs_use(drawing->programs, run->program);

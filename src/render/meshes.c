@@ -9,7 +9,7 @@ static const sp_attribute placement_fields[] = {
 };
 
 static const sp_layout placement_layout = {.attributes = placement_fields,
-                                           .count = G_N_ELEMENTS(placement_fields),
+                                           .count = SP_COUNT_OF(placement_fields),
                                            .first_location = 5,
                                            .stride = sizeof(sp_placement),
                                            .per_instance = true};

@@ -84,7 +84,7 @@ static int add_level(sp_patch_tree *tree) {
     const int level = tree->level_count++;
     const int across = patches_along(tree->terrain->columns, level);
     const int count = across * patches_along(tree->terrain->rows, level);
-    tree->levels[level] = g_new(sp_patch_bounds, count);
+    tree->levels[level] = sp_new(sp_patch_bounds, count);
     for (int i = 0; i < count; i++) {
         const node at = {level, i % across, i / across};
         tree->levels[level][i] =
@@ -102,7 +102,7 @@ sp_patch_tree sp_patch_tree_build(const sp_terrain *terrain) {
 
 void sp_patch_tree_release(sp_patch_tree *tree) {
     for (int i = 0; i < tree->level_count; i++)
-        g_free(tree->levels[i]);
+        free(tree->levels[i]);
     *tree = (sp_patch_tree){0};
 }
 

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "render/scene.h"
 
+#include <glib.h>
+
 extern const sp_embedded sp_shaders[];
 
 typedef struct recipe {
@@ -68,11 +70,11 @@ static const char *source_of(const char *name) {
 }
 
 static bool attach(GLuint program, GLenum stage, const char *prelude, const char *name,
-                   GError **error) {
+                   char **error) {
     const char *sources[] = {prelude, source_of("scene.glsl"), source_of("light.glsl"), "#line 1\n",
                              source_of(name)};
     const GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, G_N_ELEMENTS(sources), sources, NULL);
+    glShaderSource(shader, SP_COUNT_OF(sources), sources, NULL);
     glCompileShader(shader);
     GLint compiled = 0;
     char log[2048] = "";
@@ -83,7 +85,7 @@ static bool attach(GLuint program, GLenum stage, const char *prelude, const char
     return compiled || sp_fail(error, "OpenGL could not compile %s: %s", name, log);
 }
 
-static bool link_stages(GLuint program, const char *name, GError **error) {
+static bool link_stages(GLuint program, const char *name, char **error) {
     GLint linked = 0;
     char log[2048] = "";
     glLinkProgram(program);
@@ -99,17 +101,17 @@ static bool is_wet_ground(const sp_programs *programs, const recipe *wanted) {
 
 static char *prelude_for(const sp_programs *programs, const recipe *wanted) {
     const sp_tier *tier = programs->tier;
-    return g_strdup_printf(
-        "#version 330 core\n#define %s\n#define QUALITY %d\n#define WEATHER %d\n"
-        "#define WET_GROUND %d\n#define CASCADES %d\n#define SHADOW_TEXELS %d.0\n"
-        "#define SUN vec3(%d, %d, %d)\n",
-        wanted->variant, tier->quality, programs->weather, is_wet_ground(programs, wanted),
-        tier->cascades, tier->shadow_size, SP_SUN_X, SP_SUN_Y, SP_SUN_Z);
+    return sp_format("#version 330 core\n#define %s\n#define QUALITY %d\n#define WEATHER %d\n"
+                     "#define WET_GROUND %d\n#define CASCADES %d\n#define SHADOW_TEXELS %d.0\n"
+                     "#define SUN vec3(%d, %d, %d)\n",
+                     wanted->variant, tier->quality, programs->weather,
+                     is_wet_ground(programs, wanted), tier->cascades, tier->shadow_size, SP_SUN_X,
+                     SP_SUN_Y, SP_SUN_Z);
 }
 
 static GLuint build(sp_programs *programs, const recipe *wanted) {
-    g_autofree char *prelude = prelude_for(programs, wanted);
-    GError **error = programs->failure ? NULL : &programs->failure;
+    SP_AUTOFREE char *prelude = prelude_for(programs, wanted);
+    char **error = programs->failure ? NULL : &programs->failure;
     const GLuint program = glCreateProgram();
     if (attach(program, GL_VERTEX_SHADER, prelude, wanted->vertex, error) &&
         attach(program, GL_FRAGMENT_SHADER, prelude, wanted->fragment, error) &&
@@ -130,13 +132,13 @@ GLuint sp_programs_use(sp_programs *programs, sp_program which) {
     return *program;
 }
 
-bool sp_programs_check(const sp_programs *programs, GError **error) {
-    return !programs->failure || sp_fail(error, "%s", programs->failure->message);
+bool sp_programs_check(const sp_programs *programs, char **error) {
+    return !programs->failure || sp_fail(error, "%s", programs->failure);
 }
 
 void sp_programs_release(sp_programs *programs) {
     for (int i = 0; i < SP_PROGRAM_COUNT; i++)
         for (int set = 0; set < 4; set++)
             glDeleteProgram(programs->ids[i][set / 2][set % 2]);
-    g_clear_error(&programs->failure);
+    sp_dispose(&programs->failure, free);
 }

@@ -72,12 +72,12 @@ typedef struct sp_programs {
     const sp_tier *tier;
     bool weather, wet_ground;
     GLuint ids[SP_PROGRAM_COUNT][2][2]; // by those two
-    GError *failure;                    // the first
+    char *failure;                      // the first
 } sp_programs;
 
 // A program that does not compile draws nothing, and sets `failure`.
 GLuint sp_programs_use(sp_programs *programs, sp_program which);
 
 // False if any has failed.
-bool sp_programs_check(const sp_programs *programs, GError **error);
+bool sp_programs_check(const sp_programs *programs, char **error);
 void sp_programs_release(sp_programs *programs);

@@ -2,6 +2,8 @@
 
 #include "render/gpu.h"
 
+#include <glib.h>
+
 // The grid of a patch, with a ring round it that hangs down as its skirt.
 enum { SIDE = SP_PATCH_CELLS + 3, QUADS = (SIDE - 1) * (SIDE - 1) };
 
@@ -28,8 +30,8 @@ static void upload_patch_mesh(const sp_relief *relief) {
     uint32_t indices[QUADS * 6];
     for (uint32_t i = 0; i < QUADS * 6; i++)
         indices[i] = i / 6 + i / 6 / (SIDE - 1) + quad[i % 6];
-    sp_vertices_upload(relief->buffers[0], &vertex_layout, vertices, G_N_ELEMENTS(vertices));
-    sp_indices_upload(relief->buffers[1], indices, G_N_ELEMENTS(indices));
+    sp_vertices_upload(relief->buffers[0], &vertex_layout, vertices, SP_COUNT_OF(vertices));
+    sp_indices_upload(relief->buffers[1], indices, SP_COUNT_OF(indices));
 }
 
 void sp_relief_init(sp_relief *relief) {
@@ -83,7 +85,7 @@ static GLuint upload_slopes(const sp_terrain *terrain, const sp_tier *tier) {
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, terrain->columns, terrain->rows, 0, GL_RGBA,
                  GL_UNSIGNED_BYTE, texels);
     sp_texture_make_mipmaps(tier);
-    g_free(texels);
+    free(texels);
     return texture;
 }
 

@@ -38,9 +38,9 @@ static void set_state(void) {
                                       GL_STENCIL_TEST};
     static const GLenum wanted[] = {GL_DEPTH_TEST, GL_FRAMEBUFFER_SRGB, GL_POLYGON_OFFSET_FILL,
                                     GL_PROGRAM_POINT_SIZE};
-    for (size_t i = 0; i < G_N_ELEMENTS(unwanted); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(unwanted); i++)
         glDisable(unwanted[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(wanted); i++)
         glEnable(wanted[i]);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
@@ -68,8 +68,8 @@ static void bind_pattern(sp_renderer *renderer, sp_pattern which) {
     sp_patterns_bind(&renderer->patterns, which, &renderer->programs, &renderer->tiles);
 }
 
-sp_renderer *sp_renderer_create(sp_quality quality, GError **error) {
-    sp_renderer *renderer = g_new0(sp_renderer, 1);
+sp_renderer *sp_renderer_create(sp_quality quality, char **error) {
+    sp_renderer *renderer = sp_new_zeroed(sp_renderer, 1);
     renderer->tier = sp_tier_for(quality, (const char *)glGetString(GL_RENDERER));
     renderer->programs.tier = &renderer->tier;
     glGenBuffers(1, &renderer->scene_buffer);
@@ -88,7 +88,7 @@ sp_renderer *sp_renderer_create(sp_quality quality, GError **error) {
     bind_pattern(renderer, SP_PATTERN_SOIL);
     leave_state();
     if (!sp_programs_check(&renderer->programs, error))
-        g_clear_pointer(&renderer, sp_renderer_destroy);
+        sp_dispose(&renderer, sp_renderer_destroy);
     return renderer;
 }
 
@@ -111,7 +111,7 @@ void sp_renderer_destroy(sp_renderer *renderer) {
     sp_programs_release(&renderer->programs);
     sp_patterns_release(&renderer->patterns);
     glDeleteBuffers(1, &renderer->scene_buffer);
-    g_free(renderer);
+    free(renderer);
 }
 
 sp_quality sp_renderer_quality(const sp_renderer *renderer) {
@@ -256,7 +256,7 @@ static sp_drawing drawing_for(sp_renderer *renderer, const sp_frame *frame, cons
 }
 
 bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_shot *shot,
-                      GError **error) {
+                      char **error) {
     if (!sp_film_resize(&renderer->film, shot->size, &renderer->tier, error))
         return false;
     sp_drawing drawing = drawing_for(renderer, frame, shot);

@@ -2,10 +2,9 @@
 // drawn before. Every call needs the context current, with glad loaded.
 #pragma once
 
+#include "base/memory.h"
 #include "render/view.h"
 #include "siteplay/frame.h"
-
-#include <glib.h>
 
 typedef struct sp_renderer sp_renderer;
 
@@ -27,7 +26,7 @@ typedef struct sp_shot {
     double start;
 } sp_shot;
 
-sp_renderer *sp_renderer_create(sp_quality quality, GError **error);
+sp_renderer *sp_renderer_create(sp_quality quality, char **error);
 void sp_renderer_destroy(sp_renderer *renderer);
 sp_quality sp_renderer_quality(const sp_renderer *renderer);
 
@@ -37,4 +36,4 @@ void sp_renderer_forget(sp_renderer *renderer);
 // Leaves the shot's framebuffer bound. Fails if GL cannot make buffers of that size, or cannot
 // compile a shader.
 bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_shot *shot,
-                      GError **error);
+                      char **error);

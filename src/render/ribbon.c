@@ -3,7 +3,7 @@
 #include "render/triangle.h"
 
 // The most that the edge turns between two sections, in radians.
-static const double smooth_turn = G_PI / 10;
+static const double smooth_turn = SP_PI / 10;
 
 typedef struct leg {
     sp_vec3 from, to; // from the road's first point
@@ -36,7 +36,7 @@ static void add_section(builder *work, sp_vec3 middle, sp_vec3 left, sp_vec3 rig
 
 // The two edges close round the end: `sweep` is 1 to start a road and -1 to finish it.
 static void add_end(builder *work, sp_vec3 middle, double heading, int sweep) {
-    const int steps = (int)round(G_PI / 2 / smooth_turn);
+    const int steps = (int)round(SP_PI / 2 / smooth_turn);
     work->wear = 0;
     for (int i = 0; i <= steps; i++) {
         const double swing = smooth_turn * (sweep > 0 ? steps - i : -i);
@@ -63,7 +63,7 @@ static void add_straight(builder *work, const leg *way) {
 // The outer edge swings round the corner. The inner edges meet in a mitre, unless that would reach
 // past the middle of a leg: then they swing too, and the road overlaps itself.
 static void add_corner(builder *work, const leg *in, const leg *out) {
-    const double turn = remainder(out->heading - in->heading, 2 * G_PI);
+    const double turn = remainder(out->heading - in->heading, 2 * SP_PI);
     const sp_vec3 mitre = level_vector(in->heading + turn / 2, 1 / cos(turn / 2));
     if (fabs(turn) < smooth_turn) {
         add_section(work, in->to, sp_times(mitre, -1), mitre);
@@ -108,7 +108,7 @@ static void add_lanes(sp_ribbon *ribbon, uint32_t first_lane, uint32_t second_la
     enum { NEXT = SP_SECTION_VERTICES };
     static const uint32_t quad[] = {0, 1, NEXT, NEXT, 1, NEXT + 1};
     for (uint32_t section = 0; section + NEXT < ribbon->vertices.count; section += NEXT)
-        for (size_t i = 0; i < 2 * G_N_ELEMENTS(quad); i++)
+        for (size_t i = 0; i < 2 * SP_COUNT_OF(quad); i++)
             *sp_push(&ribbon->indices) = section + (i < 6 ? first_lane : second_lane) + quad[i % 6];
 }
 

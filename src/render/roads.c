@@ -3,6 +3,8 @@
 #include "render/gpu.h"
 #include "render/ribbon.h"
 
+#include <glib.h>
+
 typedef struct gpu_road {
     GLuint vertex_array, buffers[2];
     GLsizei surface_index_count, index_count;
@@ -18,7 +20,7 @@ static const sp_attribute vertex_fields[] = {
 };
 
 static const sp_layout vertex_layout = {.attributes = vertex_fields,
-                                        .count = G_N_ELEMENTS(vertex_fields),
+                                        .count = SP_COUNT_OF(vertex_fields),
                                         .stride = sizeof(sp_ribbon_vertex)};
 
 static const float gravel[3] = {0.45F, 0.43F, 0.40F};
@@ -27,7 +29,7 @@ static void delete_road(gpointer data) {
     gpu_road *road = data;
     glDeleteBuffers(2, road->buffers);
     glDeleteVertexArrays(1, &road->vertex_array);
-    g_free(road);
+    free(road);
 }
 
 void sp_roads_init(sp_roads *roads) {
@@ -35,7 +37,7 @@ void sp_roads_init(sp_roads *roads) {
 }
 
 void sp_roads_release(sp_roads *roads) {
-    g_clear_pointer(&roads->uploaded, g_hash_table_destroy);
+    sp_dispose(&roads->uploaded, g_hash_table_destroy);
 }
 
 void sp_roads_forget(sp_roads *roads) {
@@ -44,7 +46,7 @@ void sp_roads_forget(sp_roads *roads) {
 
 static gpu_road *upload(const sp_road *road, const sp_terrain *terrain) {
     sp_ribbon ribbon = sp_ribbon_build(road, terrain);
-    gpu_road *uploaded = g_new(gpu_road, 1);
+    gpu_road *uploaded = sp_new(gpu_road, 1);
     *uploaded = (gpu_road){.surface_index_count = (GLsizei)ribbon.surface_index_count,
                            .index_count = (GLsizei)ribbon.indices.count,
                            .width = road->width,

@@ -3,6 +3,8 @@
 
 #include "render/drawing.h"
 
+#include <glib.h>
+
 typedef struct sp_roads {
     GHashTable *uploaded; // by their points
 } sp_roads;

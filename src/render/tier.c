@@ -53,7 +53,7 @@ static const sp_tier tiers[] = {
 static bool is_software(const char *gl_renderer) {
     static const char *const marks[] = {"llvmpipe", "softpipe", "SwiftShader", "Software",
                                         "Basic Render"};
-    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(marks); i++)
         if (strstr(gl_renderer, marks[i]))
             return true;
     return false;

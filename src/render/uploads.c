@@ -2,6 +2,7 @@
 
 #include "render/bars.h"
 
+#include <glib.h>
 #include <stb_image_resize.h>
 
 static const sp_attribute vertex_fields[] = {
@@ -13,7 +14,7 @@ static const sp_attribute vertex_fields[] = {
 };
 
 static const sp_layout vertex_layout = {
-    .attributes = vertex_fields, .count = G_N_ELEMENTS(vertex_fields), .stride = sizeof(sp_vertex)};
+    .attributes = vertex_fields, .count = SP_COUNT_OF(vertex_fields), .stride = sizeof(sp_vertex)};
 
 static const sp_attribute bar_field = {4, GL_FLOAT, 0};
 
@@ -24,12 +25,12 @@ static void delete_mesh(gpointer data) {
     sp_gpu_mesh *mesh = data;
     glDeleteVertexArrays(1, &mesh->vertex_array);
     glDeleteBuffers(3, mesh->buffers);
-    g_free(mesh);
+    free(mesh);
 }
 
 static void delete_texture(gpointer data) {
     glDeleteTextures(1, data);
-    g_free(data);
+    free(data);
 }
 
 void sp_uploads_init(sp_uploads *uploads, const sp_tier *tier) {
@@ -40,9 +41,9 @@ void sp_uploads_init(sp_uploads *uploads, const sp_tier *tier) {
 }
 
 void sp_uploads_release(sp_uploads *uploads) {
-    g_clear_pointer(&uploads->meshes, g_hash_table_destroy);
-    g_clear_pointer(&uploads->made, g_hash_table_destroy);
-    g_clear_pointer(&uploads->images, g_hash_table_destroy);
+    sp_dispose(&uploads->meshes, g_hash_table_destroy);
+    sp_dispose(&uploads->made, g_hash_table_destroy);
+    sp_dispose(&uploads->images, g_hash_table_destroy);
 }
 
 void sp_uploads_forget(sp_uploads *uploads) {
@@ -58,7 +59,7 @@ static GLuint upload_image(const sp_image *image, const sp_tier *tier) {
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
     const int width = MIN(image->width, limit);
     const int height = MIN(image->height, limit);
-    g_autofree uint8_t *shrunk = NULL;
+    SP_AUTOFREE uint8_t *shrunk = NULL;
     if (width < image->width || height < image->height) {
         shrunk = g_malloc_n((size_t)width * height, 4);
         stbir_resize_uint8_srgb(image->pixels, image->width, image->height, 0, shrunk, width,
@@ -74,7 +75,7 @@ static GLuint upload_image(const sp_image *image, const sp_tier *tier) {
 GLuint sp_uploads_image(sp_uploads *uploads, const sp_image *image) {
     GLuint *texture = g_hash_table_lookup(uploads->images, image);
     if (!texture) {
-        texture = g_new(GLuint, 1);
+        texture = sp_new(GLuint, 1);
         *texture = upload_image(image, uploads->tier);
         g_hash_table_insert(uploads->images, (gpointer)image, texture);
     }
@@ -83,7 +84,7 @@ GLuint sp_uploads_image(sp_uploads *uploads, const sp_image *image) {
 
 // Leaves its vertex array bound, for the indices.
 static sp_gpu_mesh *upload_vertices(sp_uploads *uploads, const sp_mesh *mesh) {
-    sp_gpu_mesh *uploaded = g_new0(sp_gpu_mesh, 1);
+    sp_gpu_mesh *uploaded = sp_new_zeroed(sp_gpu_mesh, 1);
     uploaded->translucent = mesh->translucent;
     uploaded->finish = mesh->texture ? SP_FINISH_PLAIN : mesh->finish;
     uploaded->texture = mesh->texture ? sp_uploads_image(uploads, mesh->texture) : 0;
@@ -97,7 +98,7 @@ static sp_gpu_mesh *upload_vertices(sp_uploads *uploads, const sp_mesh *mesh) {
 static sp_gpu_mesh *upload_lasting(sp_uploads *uploads, const sp_mesh *mesh) {
     sp_gpu_mesh *uploaded = upload_vertices(uploads, mesh);
     uploaded->detail = sp_detail_build(mesh);
-    g_autofree sp_bar_vertex *bars = sp_bars_find(mesh);
+    SP_AUTOFREE sp_bar_vertex *bars = sp_bars_find(mesh);
     sp_vertices_upload(uploaded->buffers[1], &bar_layout, bars, mesh->vertex_count);
     sp_indices_upload(uploaded->buffers[2], uploaded->detail.indices.items,
                       uploaded->detail.indices.count);

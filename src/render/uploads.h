@@ -8,6 +8,8 @@
 #include "render/detail.h"
 #include "render/gpu.h"
 
+#include <glib.h>
+
 typedef struct sp_gpu_mesh {
     GLuint vertex_array, buffers[3]; // vertices, bars and indices
     GLuint texture;                  // 0 for none

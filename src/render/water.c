@@ -8,7 +8,7 @@ static const sp_attribute vertex_fields[] = {
 };
 
 static const sp_layout vertex_layout = {.attributes = vertex_fields,
-                                        .count = G_N_ELEMENTS(vertex_fields),
+                                        .count = SP_COUNT_OF(vertex_fields),
                                         .stride = sizeof(sp_water_vertex)};
 
 void sp_water_buffers_init(sp_water_buffers *water) {

@@ -1,34 +1,36 @@
 // Statements that run later, and the interruption of work under way.
 #include "scene/drive.h"
+#include "scene/motion_checker.h"
 #include "scene/references.h"
 #include "scene/statements.h"
 #include "scene/traffic.h"
-#include "scene/watcher.h"
 #include "trace/parser.h"
 
+#include <glib.h>
+
 typedef struct repetition {
-    sp_appointment appointment;
+    sp_event event;
     double period;
     uint32_t left;
 } repetition;
 
 // Whether what has been put off is about something that is paused now.
-static bool is_about_paused(const sp_scene *scene, const sp_appointment *appointment) {
+static bool is_about_paused(const sp_scene *scene, const sp_event *event) {
     const sp_entity *entity =
-        appointment->subject ? sp_scene_find(scene, sp_slice_of(appointment->subject)) : NULL;
+        event->subject ? sp_scene_find(scene, sp_slice_of(event->subject)) : NULL;
     const sp_entity *part =
-        entity && appointment->part ? sp_named_part(entity, sp_slice_of(appointment->part)) : NULL;
+        entity && event->part ? sp_named_part(entity, sp_slice_of(event->part)) : NULL;
     return entity && (part ? part : entity)->live->paused;
 }
 
-static bool keep_repetition(sp_scene *scene, sp_appointment *appointment) {
-    repetition *self = (repetition *)appointment;
+static bool keep_repetition(sp_scene *scene, sp_event *event) {
+    repetition *self = (repetition *)event;
     do {
-        if (!sp_saved_run(scene->parser, appointment->statement))
+        if (!sp_saved_run(scene->parser, event->statement))
             return false;
     } while (--self->left > 0 && self->period == 0);
-    appointment->time = sp_clock_after(scene, self->period);
-    sp_agenda_renumber(&scene->agenda, appointment);
+    event->time = sp_clock_after(scene, self->period);
+    sp_event_queue_renumber(&scene->event_queue, event);
     return self->left > 0;
 }
 
@@ -37,12 +39,11 @@ static repetition *put_off(const sp_call *call, const sp_value *inner, uint32_t 
     sp_saved *statement = sp_call_save(call, inner);
     if (!statement)
         return NULL;
-    repetition *later = g_new(repetition, 1);
-    *later = (repetition){{.keep = keep_repetition, .statement = statement}, period, count};
+    repetition *later = sp_new(repetition, 1);
+    *later = (repetition){{.run = keep_repetition, .statement = statement}, period, count};
     if (inner && inner->text.length > 0 && !(inner->choice & SP_NEVER_PAUSED)) {
-        later->appointment.subject = sp_intern(call->scene, inner->text);
-        later->appointment.part =
-            inner->member.length > 0 ? sp_intern(call->scene, inner->member) : NULL;
+        later->event.subject = sp_intern(call->scene, inner->text);
+        later->event.part = inner->member.length > 0 ? sp_intern(call->scene, inner->member) : NULL;
     }
     return later;
 }
@@ -53,13 +54,13 @@ static void schedule(const sp_call *call, const sp_value *inner, double wait, ui
     repetition *later = put_off(call, inner, count, period);
     if (!later)
         return;
-    sp_appointment *appointment = &later->appointment;
-    appointment->time = sp_clock_after(scene, wait);
-    sp_agenda_add(&scene->agenda, appointment);
-    if (inner->choice & SP_MOTION && is_about_paused(scene, appointment))
-        sp_agenda_freeze(&scene->agenda, appointment, scene->clock.now);
-    else if (appointment->time == scene->clock.now)
-        sp_agenda_keep(&scene->agenda, scene, appointment);
+    sp_event *event = &later->event;
+    event->time = sp_clock_after(scene, wait);
+    sp_event_queue_add(&scene->event_queue, event);
+    if (inner->choice & SP_MOTION && is_about_paused(scene, event))
+        sp_event_queue_freeze(&scene->event_queue, event, scene->clock.now);
+    else if (event->time == scene->clock.now)
+        sp_event_queue_run(&scene->event_queue, scene, event);
 }
 
 static void after(sp_call *call) {
@@ -75,37 +76,38 @@ static void repeat(sp_call *call) {
         schedule(call, &call->args[2], 0, (uint32_t)count, call->args[1].number);
 }
 
-void sp_appoint_about(sp_appointment *appointment, const sp_entity *entity) {
-    appointment->subject = sp_whole_of(entity)->name;
-    appointment->part = entity->kind == SP_PART ? entity->details->part_name : NULL;
+void sp_event_set_subject(sp_event *event, const sp_entity *entity) {
+    event->subject = sp_whole_of(entity)->name;
+    event->part = entity->kind == SP_PART ? entity->details->part_name : NULL;
 }
 
 void sp_wait_for_resume(const sp_call *call) {
     repetition *later = put_off(call, NULL, 1, 0);
     if (!later)
         return;
-    sp_appoint_about(&later->appointment, call->scene->current.subject);
-    later->appointment.frozen = true;
-    sp_agenda_add(&call->scene->agenda, &later->appointment);
+    sp_event_set_subject(&later->event, call->scene->current.subject);
+    later->event.frozen = true;
+    sp_event_queue_add(&call->scene->event_queue, &later->event);
 }
 
-// The next of an entity's appointments, from this one on. An object's include its parts'.
-static sp_appointment *concerning(const sp_entity *entity, sp_appointment *appointment) {
-    while (appointment && entity->kind == SP_PART &&
-           g_strcmp0(appointment->part, entity->details->part_name) != 0)
-        appointment = appointment->next;
-    return appointment;
+// The next of an entity's events, from this one on. An object's include its parts'.
+static sp_event *concerning(const sp_entity *entity, sp_event *event) {
+    while (event && entity->kind == SP_PART &&
+           g_strcmp0(event->part, entity->details->part_name) != 0)
+        event = event->next;
+    return event;
 }
 
-static sp_appointment *first_concerning(const sp_scene *scene, const sp_entity *entity) {
-    return concerning(entity, sp_agenda_about(&scene->agenda, sp_whole_of(entity)->name));
+static sp_event *first_concerning(const sp_scene *scene, const sp_entity *entity) {
+    return concerning(entity,
+                      sp_event_queue_first_about(&scene->event_queue, sp_whole_of(entity)->name));
 }
 
 void sp_cancel_frozen(sp_scene *scene, const sp_entity *entity) {
-    for (sp_appointment *at = first_concerning(scene, entity), *next; at; at = next) {
+    for (sp_event *at = first_concerning(scene, entity), *next; at; at = next) {
         next = concerning(entity, at->next);
         if (at->frozen)
-            sp_agenda_cancel(&scene->agenda, at);
+            sp_event_queue_cancel(&scene->event_queue, at);
     }
 }
 
@@ -136,7 +138,7 @@ static void continue_motions(sp_scene *scene, sp_entity *entity) {
         sp_remainder *left = &entity->live->remainders[channel];
         if (left->duration == 0)
             continue;
-        if (scene->watcher && channel < SP_BLEND)
+        if (scene->motion_checker && channel < SP_BLEND)
             sp_watch_resumption(scene, entity, channel, left->duration);
         sp_retime(scene, entity, channel, sp_last(sp_track_of(entity, channel))->to, left->to,
                   left->duration);
@@ -156,9 +158,9 @@ static void cancel_motions(sp_scene *scene, sp_entity *entity) {
         sp_queue_halt(scene, entity);
 }
 
-static void tell(sp_scene *scene, sp_appointment *appointment, bool held) {
-    if (appointment->hold)
-        appointment->hold(scene, appointment, held);
+static void tell(sp_scene *scene, sp_event *event, bool held) {
+    if (event->hold)
+        event->hold(scene, event, held);
 }
 
 static void pause_entity(sp_call *call) {
@@ -166,20 +168,18 @@ static void pause_entity(sp_call *call) {
     sp_entity *entity = scene->current.subject;
     with_parts(scene, entity, freeze_motions);
     sp_review_place(scene, entity);
-    for (sp_appointment *at = first_concerning(scene, entity); at;
-         at = concerning(entity, at->next)) {
-        sp_agenda_freeze(&scene->agenda, at, scene->clock.now);
+    for (sp_event *at = first_concerning(scene, entity); at; at = concerning(entity, at->next)) {
+        sp_event_queue_freeze(&scene->event_queue, at, scene->clock.now);
         tell(scene, at, true);
     }
 }
 
 // The earliest made of those that are due now, or NULL.
-static sp_appointment *first_due(const sp_scene *scene, const sp_entity *entity) {
-    sp_appointment *first = NULL;
-    for (sp_appointment *at = first_concerning(scene, entity); at;
-         at = concerning(entity, at->next))
+static sp_event *first_due(const sp_scene *scene, const sp_entity *entity) {
+    sp_event *first = NULL;
+    for (sp_event *at = first_concerning(scene, entity); at; at = concerning(entity, at->next))
         if (!at->frozen && at->time <= scene->clock.now &&
-            (!first || sp_appointment_is_before(at, first)))
+            (!first || sp_event_is_before(at, first)))
             first = at;
     return first;
 }
@@ -189,13 +189,12 @@ static void resume(sp_call *call) {
     sp_entity *entity = scene->current.subject;
     with_parts(scene, entity, continue_motions);
     sp_review_place(scene, entity);
-    for (sp_appointment *at = first_concerning(scene, entity); at;
-         at = concerning(entity, at->next)) {
-        sp_agenda_thaw(&scene->agenda, at, scene->clock.now);
+    for (sp_event *at = first_concerning(scene, entity); at; at = concerning(entity, at->next)) {
+        sp_event_queue_thaw(&scene->event_queue, at, scene->clock.now);
         tell(scene, at, false);
     }
-    for (sp_appointment *due; (due = first_due(scene, entity));)
-        sp_agenda_keep(&scene->agenda, scene, due);
+    for (sp_event *due; (due = first_due(scene, entity));)
+        sp_event_queue_run(&scene->event_queue, scene, due);
 }
 
 static void stop(sp_call *call) {
@@ -203,10 +202,10 @@ static void stop(sp_call *call) {
     sp_entity *entity = scene->current.subject;
     with_parts(scene, entity, cancel_motions);
     sp_review_place(scene, entity);
-    for (sp_appointment *at = first_concerning(scene, entity), *next; at; at = next) {
+    for (sp_event *at = first_concerning(scene, entity), *next; at; at = next) {
         next = concerning(entity, at->next);
         tell(scene, at, true);
-        sp_agenda_cancel(&scene->agenda, at);
+        sp_event_queue_cancel(&scene->event_queue, at);
     }
 }
 

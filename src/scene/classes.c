@@ -5,6 +5,8 @@
 #include "scene/statements.h"
 #include "scene/traffic.h"
 
+#include <glib.h>
+
 void sp_warn_of_file(const sp_call *call, const sp_value *argument, GPtrArray *warnings) {
     for (guint i = 0; i < warnings->len; i++)
         sp_warn(call, argument, SP_CODE_BAD_FILE, "%s", (const char *)warnings->pdata[i]);
@@ -29,7 +31,7 @@ static const sp_model *load_model(const sp_call *call) {
     const sp_fit fit = sp_fit_of(&args[SIZE], &args[SCALE], &args[UP], &args[TURN]);
     sp_scene *scene = call->scene;
     const char *file = sp_intern(scene, args[MODEL].text);
-    GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *warnings = g_ptr_array_new_with_free_func(free);
     sp_lock_give(&scene->lock);
     const sp_model *model =
         sp_library_model(scene->library, sp_call_folder(call), file, &fit, warnings);

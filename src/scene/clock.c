@@ -3,6 +3,8 @@
 #include "trace/parser.h"
 #include "trace/types.h"
 
+#include <glib.h>
+
 #define EARLIEST_DATE 1e8 // seconds; a first TIME from here on counts from a calendar's epoch
 
 void sp_clock_count_statement(sp_clock *clock) {
@@ -19,18 +21,19 @@ void sp_clock_note_busy(sp_clock *clock, double until) {
         sp_last(&clock->busy)->to = until;
 }
 
-static void keep_appointments(sp_scene *scene, double until) {
+static void keep_events(sp_scene *scene, double until) {
     const sp_current outer = scene->current;
-    for (sp_appointment *next; (next = sp_agenda_first(&scene->agenda)) && next->time <= until;) {
+    for (sp_event *next;
+         (next = sp_event_queue_first(&scene->event_queue)) && next->time <= until;) {
         scene->clock.now = next->time;
         scene->current = (sp_current){0};
-        sp_agenda_keep(&scene->agenda, scene, next);
+        sp_event_queue_run(&scene->event_queue, scene, next);
     }
     scene->current = outer;
 }
 
 bool sp_clock_has_due(const sp_scene *scene, double time) {
-    const sp_appointment *next = sp_agenda_first(&scene->agenda);
+    const sp_event *next = sp_event_queue_first(&scene->event_queue);
     return scene->clock.started && next && next->time <= time;
 }
 
@@ -38,7 +41,7 @@ void sp_clock_run_ahead(sp_scene *scene, double until) {
     if (!sp_clock_has_due(scene, until))
         return;
     scene->clock.ahead = false;
-    keep_appointments(scene, until);
+    keep_events(scene, until);
     scene->clock.ahead = true;
 }
 
@@ -55,7 +58,7 @@ static double end_of_motions(const sp_entity *entity) {
 void sp_clock_finish(sp_scene *scene) {
     sp_clock *clock = &scene->clock;
     clock->started = true;
-    keep_appointments(scene, INFINITY);
+    keep_events(scene, INFINITY);
     clock->end = fmax(clock->end, clock->last_work);
     sp_each(entity, &scene->entities) {
         clock->end = fmax(clock->end, end_of_motions(*entity));
@@ -86,7 +89,7 @@ static void set_time(sp_call *call) {
         return;
     }
     clock->ahead = false;
-    keep_appointments(call->scene, time);
+    keep_events(call->scene, time);
     clock->now = clock->last_work = time;
 }
 
@@ -109,11 +112,11 @@ static void set_epoch(sp_call *call) {
     const sp_slice text = call->args[0].text;
     // GLib wants the time of day in full.
     const char *rest = text.length == 10 ? "T00:00:00" : text.length == 16 ? ":00" : "";
-    char *whole = g_strdup_printf("%.*s%s", SP_QUOTE(text), rest);
+    char *whole = sp_format("%.*s%s", SP_QUOTE(text), rest);
     GTimeZone *utc = g_time_zone_new_utc();
     GDateTime *date = g_date_time_new_from_iso8601(whole, utc);
     g_time_zone_unref(utc);
-    g_free(whole);
+    free(whole);
     if (!date) {
         sp_reject(call, &call->args[0], SP_CODE_BAD_ARGUMENT,
                   "expected a date such as \"2026-03-02T07:00\", not '%.*s'", SP_QUOTE(text));

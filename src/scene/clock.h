@@ -24,7 +24,7 @@ static inline double sp_trace_time(const sp_clock *clock, double time) {
 }
 
 // The recording will not change before this time.
-static inline double sp_watermark(const sp_clock *clock) {
+static inline double sp_live_edge(const sp_clock *clock) {
     return clock->finished ? INFINITY : clock->now;
 }
 

@@ -1,7 +1,7 @@
 #include "scene/layout.h"
+#include "scene/motion_checker.h"
 #include "scene/references.h"
 #include "scene/statements.h"
-#include "scene/watcher.h"
 
 static sp_entity *subject_of(const sp_call *call) {
     const sp_type *type = call->row->parameters[0].type;
@@ -18,7 +18,7 @@ void sp_scene_run(sp_call *call) {
     scene->current = (sp_current){.call = call, .subject = subject};
     if (subject && call->row->flags & SP_MOTION && subject->live->paused)
         sp_wait_for_resume(call);
-    else if (subject && scene->watcher)
+    else if (subject && scene->motion_checker)
         sp_watch_statement(call);
     else
         call->row->run(call);

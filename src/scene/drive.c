@@ -3,8 +3,8 @@
 #include "scene/clock.h"
 #include "scene/drape.h"
 #include "scene/lines.h"
+#include "scene/motion_checker.h"
 #include "scene/traffic.h"
-#include "scene/watcher.h"
 
 enum { STEERS = SP_STEERS_HEADING | SP_STEERS_PITCH };
 
@@ -61,7 +61,7 @@ static inline void record(sp_scene *scene, sp_entity *entity, sp_channel channel
     *sp_push(track) = segment;
     if (duration > 0)
         sp_clock_note_busy(&scene->clock, segment.end);
-    if (scene->watcher && channel == SP_POSITION)
+    if (scene->motion_checker && channel == SP_POSITION)
         sp_watch_position(scene, entity);
 }
 
@@ -73,7 +73,7 @@ static inline void take_over(sp_scene *scene, sp_entity *entity, sp_channel chan
         // A motion that takes time, before any TIME, starts the clock at 0.
         scene->clock.started |= duration > 0;
     }
-    if (scene->watcher && channel < SP_BLEND)
+    if (scene->motion_checker && channel < SP_BLEND)
         sp_watch_takeover(scene, entity, channel, duration);
     record(scene, entity, channel, segment, duration);
 }

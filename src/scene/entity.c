@@ -1,9 +1,9 @@
 #include "scene/entity.h"
 
 static void free_details(sp_details *details) {
-    for (size_t i = 0; i < G_N_ELEMENTS(details->tracks); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(details->tracks); i++)
         sp_release(&details->tracks[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(details->settings); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(details->settings); i++)
         sp_release(&details->settings[i]);
     sp_each(series, &details->stats) {
         sp_release(&series->changes);
@@ -14,7 +14,7 @@ static void free_details(sp_details *details) {
     sp_release(&details->stats);
     sp_release(&details->tallies);
     sp_release(&details->parts);
-    g_free(details);
+    free(details);
 }
 
 void sp_entity_release(sp_entity *entity) {
@@ -24,14 +24,14 @@ void sp_entity_release(sp_entity *entity) {
         return;
     for (int i = 0; i < SP_COMMON_CHANNELS; i++)
         sp_release(&entity->tracks[i]);
-    g_free(entity->live->watch);
-    g_free(entity->live->member);
-    g_free(entity->live);
+    free(entity->live->watch);
+    free(entity->live->member);
+    free(entity->live);
 }
 
 sp_details *sp_details_of(sp_entity *entity) {
     if (!entity->details)
-        entity->details = g_new0(sp_details, 1);
+        entity->details = sp_new_zeroed(sp_details, 1);
     return entity->details;
 }
 

@@ -16,13 +16,13 @@ struct sp_site_layout {
 };
 
 sp_site_layout *sp_layout_create(void) {
-    return g_new0(sp_site_layout, 1);
+    return sp_new_zeroed(sp_site_layout, 1);
 }
 
 void sp_layout_destroy(sp_site_layout *layout) {
     sp_release(&layout->boxes);
     sp_release(&layout->subjects);
-    g_free(layout);
+    free(layout);
 }
 
 void sp_layout_box(sp_scene *scene, sp_vec3 low, sp_vec3 high) {
@@ -99,7 +99,7 @@ static void raise_buried(sp_site_boxes *boxes, const sp_terrain *terrain) {
 
 // A part or a fluid object counts as a class of its own, as it does in the legend.
 static uint32_t count_stated_classes(const sp_scene *scene) {
-    bool *counted = g_new0(bool, scene->classes.count + 1);
+    bool *counted = sp_new_zeroed(bool, scene->classes.count + 1);
     uint32_t count = 0;
     sp_each(id, &scene->story.stated) {
         const sp_class *class = sp_class_at(scene, scene->entities.items[*id], scene->clock.now);
@@ -107,7 +107,7 @@ static uint32_t count_stated_classes(const sp_scene *scene) {
         if (class)
             counted[class - scene->classes.items] = true;
     }
-    g_free(counted);
+    free(counted);
     return count;
 }
 

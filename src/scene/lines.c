@@ -3,9 +3,9 @@
 #include "scene/clock.h"
 #include "scene/drive.h"
 #include "scene/layout.h"
+#include "scene/motion_checker.h"
 #include "scene/references.h"
 #include "scene/traffic.h"
-#include "scene/watcher.h"
 
 #define SLOWEST_SPEED 2.0 // metres a second, for one that came slowly or not at all
 #define LONGEST_GLIDE 5.0 // seconds, when JOIN gives no duration
@@ -40,7 +40,7 @@ void sp_line_free(sp_line *line) {
     sp_polyline_release(&line->shape);
     sp_release(&line->members);
     sp_release(&line->lanes);
-    g_free(line);
+    free(line);
 }
 
 static sp_clearance clearance_of_row(const sp_scene *scene, const sp_line *line, uint32_t first) {
@@ -107,7 +107,7 @@ static double move_up(sp_scene *scene, sp_line *line, member *who, double least)
     const double duration = fmax(least, sp_distance(here, who->place) / who->speed);
     const double left = sp_last(&who->entity->tracks[SP_POSITION])->end - scene->clock.now;
     send(scene, line, who, fmax(duration, left));
-    if (scene->watcher)
+    if (scene->motion_checker)
         sp_watch_own_timing(scene, who->entity);
     return duration;
 }
@@ -141,7 +141,7 @@ void sp_line_review(sp_scene *scene, sp_line *line) {
 // Each lane has a path of its own, with no name.
 static void open_lanes(sp_scene *scene, sp_line *line) {
     for (uint32_t lane = line->lanes.count; lane < line->abreast; lane++) {
-        sp_path *path = g_new0(sp_path, 1);
+        sp_path *path = sp_new_zeroed(sp_path, 1);
         sp_polyline_make(&path->line, line->shape.points, line->shape.count, false);
         sp_change_now(&path->offset, scene->clock.now)->number = way_to_head(line, lane).offset;
         *sp_push(&scene->paths) = path;
@@ -224,7 +224,7 @@ static void glide_in(sp_scene *scene, sp_line *line, member *who, const sp_value
     if (duration > 0)
         who->speed = fmax(who->speed, distance / duration);
     send(scene, line, who, from.placed ? duration : 0);
-    if (scene->watcher && !asked->given)
+    if (scene->motion_checker && !asked->given)
         sp_watch_own_timing(scene, who->entity);
 }
 
@@ -268,7 +268,7 @@ static void define_line(sp_call *call) {
         line.spacing = args[ABREAST].parts[1].number;
     }
     sp_names_add(scene->line_names, sp_keep(scene, args[NAME].text), scene->lines.count);
-    *sp_push(&scene->lines) = g_memdup2(&line, sizeof line);
+    *sp_push(&scene->lines) = sp_duplicate(&line, sizeof line);
     sp_layout_polyline(scene, &line.shape);
 }
 

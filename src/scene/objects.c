@@ -1,8 +1,8 @@
 // The lives and looks of objects.
 #include "scene/drive.h"
+#include "scene/motion_checker.h"
 #include "scene/references.h"
 #include "scene/statements.h"
-#include "scene/watcher.h"
 
 static void create(sp_call *call) {
     sp_scene *scene = call->scene;
@@ -18,7 +18,7 @@ void sp_destroy(sp_scene *scene, sp_entity *entity) {
         sp_destroy(scene, entity->live->first_child);
     for (uint32_t i = 0; entity->details && i < entity->details->parts.count; i++)
         sp_destroy(scene, entity->details->parts.items[i]);
-    if (scene->watcher)
+    if (scene->motion_checker)
         sp_watch_destruction(scene, entity);
     if (entity->live->paused)
         sp_cancel_frozen(scene, entity);

@@ -2,7 +2,9 @@
 // comes to rest, against those already standing in the cells around it.
 #include "scene/clock.h"
 #include "scene/drive.h"
-#include "scene/watcher.h"
+#include "scene/motion_checker.h"
+
+#include <glib.h>
 
 // Only the middles count, as bounds are loose and neighbours may touch.
 #define CORE 0.7
@@ -12,7 +14,7 @@
 #define ALIKE 1.25
 
 typedef struct arrival {
-    sp_appointment appointment;
+    sp_event event;
     sp_entity *entity;
 } arrival;
 
@@ -82,11 +84,12 @@ static gint64 cell_of(const sp_footprint *box, int tier, int right, int down) {
     return ((gint64)tier * (1 << 27) + (gint64)column) * 134217689 + (gint64)row;
 }
 
-static const sp_entity *find_overlap(const sp_watcher *watcher, const sp_watch *watch) {
+static const sp_entity *find_overlap(const sp_motion_checker *motion_checker,
+                                     const sp_watch *watch) {
     for (int i = 0; i < 27; i++) {
         const sp_footprint *box = &watch->footprint;
         const gint64 cell = cell_of(box, tier_of(box) + i / 9 - 1, i / 3 % 3 - 1, i % 3 - 1);
-        const GPtrArray *standing = g_hash_table_lookup(watcher->cells, &cell);
+        const GPtrArray *standing = g_hash_table_lookup(motion_checker->cells, &cell);
         for (guint j = 0; standing && j < standing->len; j++) {
             const sp_entity *other = standing->pdata[j];
             if (overlap(watch, other->live->watch))
@@ -96,14 +99,15 @@ static const sp_entity *find_overlap(const sp_watcher *watcher, const sp_watch *
     return NULL;
 }
 
-static void start_standing(sp_watcher *watcher, sp_entity *entity) {
+static void start_standing(sp_motion_checker *motion_checker, sp_entity *entity) {
     sp_watch *watch = entity->live->watch;
     watch->standing = true;
     watch->cell = cell_of(&watch->footprint, tier_of(&watch->footprint), 0, 0);
-    GPtrArray *standing = g_hash_table_lookup(watcher->cells, &watch->cell);
+    GPtrArray *standing = g_hash_table_lookup(motion_checker->cells, &watch->cell);
     if (!standing) {
         standing = g_ptr_array_new();
-        g_hash_table_insert(watcher->cells, g_memdup2(&watch->cell, sizeof watch->cell), standing);
+        g_hash_table_insert(motion_checker->cells, sp_duplicate(&watch->cell, sizeof watch->cell),
+                            standing);
     }
     watch->index = standing->len;
     g_ptr_array_add(standing, entity);
@@ -112,33 +116,33 @@ static void start_standing(sp_watcher *watcher, sp_entity *entity) {
 void sp_stop_standing(sp_scene *scene, sp_entity *entity) {
     sp_watch *watch = sp_watch_of(entity);
     if (watch->arrival)
-        sp_agenda_cancel(&scene->agenda, watch->arrival);
+        sp_event_queue_cancel(&scene->event_queue, watch->arrival);
     watch->arrival = NULL;
     if (!watch->standing)
         return;
     watch->standing = false;
-    GPtrArray *standing = g_hash_table_lookup(scene->watcher->cells, &watch->cell);
+    GPtrArray *standing = g_hash_table_lookup(scene->motion_checker->cells, &watch->cell);
     const sp_entity *last = standing->pdata[standing->len - 1];
     last->live->watch->index = watch->index;
     g_ptr_array_remove_index_fast(standing, watch->index);
     if (standing->len == 0)
-        g_hash_table_remove(scene->watcher->cells, &watch->cell);
+        g_hash_table_remove(scene->motion_checker->cells, &watch->cell);
 }
 
-static bool keep_arrival(sp_scene *scene, sp_appointment *appointment) {
-    sp_entity *entity = ((arrival *)appointment)->entity;
+static bool keep_arrival(sp_scene *scene, sp_event *event) {
+    sp_entity *entity = ((arrival *)event)->entity;
     sp_watch *watch = entity->live->watch;
     watch->arrival = NULL;
     const sp_pose pose = sp_pose_now(scene, entity);
     watch->footprint = footprint_of(sp_class_at(scene, entity, scene->clock.now)->model, &pose);
     if (!pose.placed || pose.hidden || radius_of(&watch->footprint) < 1e-3)
         return false;
-    const sp_entity *other = find_overlap(scene->watcher, watch);
+    const sp_entity *other = find_overlap(scene->motion_checker, watch);
     if (other && !sp_pose_now(scene, other).hidden)
         sp_report_finding(scene, &watch->place, entity, SP_CODE_OVERLAP,
                           "'%s' and '%s' (line %u) overlap where they stand", entity->name,
                           other->name, other->live->watch->place.line);
-    start_standing(scene->watcher, entity);
+    start_standing(scene->motion_checker, entity);
     return false;
 }
 
@@ -149,10 +153,10 @@ void sp_watch_position(sp_scene *scene, sp_entity *entity) {
     if (entity->kind != SP_SOLID || entity->live->parent || !watch->place.file ||
         travel->flags & SP_FOLLOWS)
         return;
-    arrival *next = g_new0(arrival, 1);
-    next->appointment.time = sp_instant(travel->end + fmin(sp_time_rounding(scene), 1));
-    next->appointment.keep = keep_arrival;
+    arrival *next = sp_new_zeroed(arrival, 1);
+    next->event.time = sp_instant(travel->end + fmin(sp_time_rounding(scene), 1));
+    next->event.run = keep_arrival;
     next->entity = entity;
-    watch->arrival = &next->appointment;
-    sp_agenda_add(&scene->agenda, watch->arrival);
+    watch->arrival = &next->event;
+    sp_event_queue_add(&scene->event_queue, watch->arrival);
 }

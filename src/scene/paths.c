@@ -19,7 +19,7 @@ static void define_path(sp_call *call) {
     }
     path.name = sp_keep(scene, args[NAME].text);
     sp_names_add(scene->path_names, path.name, scene->paths.count);
-    *sp_push(&scene->paths) = g_memdup2(&path, sizeof path);
+    *sp_push(&scene->paths) = sp_duplicate(&path, sizeof path);
     sp_layout_point(scene, path.line.points[0]); // the rest goes in with its width
 }
 

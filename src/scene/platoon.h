@@ -20,7 +20,7 @@ struct sp_queue_member {
     bool unplanned;  // it is listed to be steered
     uint32_t splits; // of a platoon's head: how often slower members were left behind ahead of it
     uint32_t index;  // in a queue whose members are in no order
-    sp_appointment *review;
+    sp_event *review;
 };
 
 // How far a member is along its path now.

@@ -61,7 +61,7 @@ bool sp_polyline_make(sp_polyline *line, const sp_vec3 *points, uint32_t count, 
     }
     line->points = list.items;
     line->count = list.count;
-    line->distances = g_new0(double, list.count);
+    line->distances = sp_new_zeroed(double, list.count);
     for (uint32_t i = 1; i < list.count; i++) {
         const sp_vec3 leg = sp_subtract(list.items[i], list.items[i - 1]);
         line->length += sp_length(leg);
@@ -72,8 +72,8 @@ bool sp_polyline_make(sp_polyline *line, const sp_vec3 *points, uint32_t count, 
 }
 
 void sp_polyline_release(sp_polyline *line) {
-    g_free(line->points);
-    g_free(line->distances);
+    free(line->points);
+    free(line->distances);
 }
 
 // From here on, points and legs are numbered in the order of travel.

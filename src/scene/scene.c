@@ -2,17 +2,19 @@
 
 #include "scene/layout.h"
 #include "scene/lines.h"
+#include "scene/motion_checker.h"
 #include "scene/traffic.h"
-#include "scene/watcher.h"
+
+#include <glib.h>
 
 sp_scene *sp_scene_create(const char *const *folders) {
-    sp_scene *scene = g_new0(sp_scene, 1);
+    sp_scene *scene = sp_new_zeroed(sp_scene, 1);
     scene->lock = SP_LOCK_INITIALIZER;
     scene->library = sp_library_create(folders);
     scene->strings = g_string_chunk_new(1 << 14);
     scene->scratch = g_string_new(NULL);
     scene->clock.timestep = 1.0 / 120;
-    sp_agenda_open(&scene->agenda);
+    sp_event_queue_open(&scene->event_queue);
     scene->entity_names = sp_names_create(false);
     scene->class_names = sp_names_create(false);
     scene->path_names = sp_names_create(false);
@@ -52,7 +54,7 @@ static void free_path(sp_path *path) {
     sp_release(&path->draped);
     sp_queue_free(path->queues[0]);
     sp_queue_free(path->queues[1]);
-    g_free(path);
+    free(path);
 }
 
 static void release_things(sp_scene *scene) {
@@ -85,8 +87,8 @@ static void release_things(sp_scene *scene) {
 }
 
 void sp_scene_destroy(sp_scene *scene) {
-    sp_agenda_close(&scene->agenda);
-    sp_watcher_destroy(scene->watcher);
+    sp_event_queue_close(&scene->event_queue);
+    sp_motion_checker_destroy(scene->motion_checker);
     sp_layout_destroy(scene->layout);
     release_things(scene);
     release_story(&scene->story);
@@ -102,7 +104,7 @@ void sp_scene_destroy(sp_scene *scene) {
     g_string_free(scene->scratch, TRUE);
     g_string_chunk_free(scene->strings);
     sp_library_destroy(scene->library);
-    g_free(scene);
+    free(scene);
 }
 
 const char *sp_keep(sp_scene *scene, sp_slice text) {
@@ -120,7 +122,7 @@ sp_entity *sp_scene_add(sp_scene *scene, const char *name, sp_entity_kind kind) 
                              .kind = kind,
                              .created = scene->clock.now,
                              .destroyed = INFINITY,
-                             .live = g_new(sp_live, 1)};
+                             .live = sp_new(sp_live, 1)};
     sp_entity *entity = sp_arena_copy(&scene->arena, &fresh, sizeof fresh);
     *entity->live = (sp_live){.fore = NAN, .aft = NAN};
     *sp_push(&scene->entities) = entity;
@@ -132,8 +134,8 @@ sp_entity *sp_scene_add(sp_scene *scene, const char *name, sp_entity_kind kind) 
 void sp_scene_retire(sp_scene *scene, sp_entity *entity) {
     entity->destroyed = scene->clock.now;
     sp_lifetimes_end(&scene->lifetimes, entity->id, entity->destroyed);
-    g_free(entity->live->member);
-    g_free(entity->live);
+    free(entity->live->member);
+    free(entity->live);
     entity->live = NULL;
     for (int i = 0; i < SP_COMMON_CHANNELS; i++) {
         sp_track *track = &entity->tracks[i];

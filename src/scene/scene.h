@@ -6,14 +6,16 @@
 #include "base/arena.h"
 #include "base/lifetimes.h"
 #include "base/lock.h"
-#include "scene/agenda.h"
 #include "scene/entity.h"
+#include "scene/event_queue.h"
 #include "scene/polyline.h"
 #include "trace/statement.h"
 
+#include <glib.h>
+
 typedef struct sp_fluids sp_fluids;
 typedef struct sp_ground sp_ground;
-typedef struct sp_watcher sp_watcher;
+typedef struct sp_motion_checker sp_motion_checker;
 typedef struct sp_site_layout sp_site_layout;
 typedef struct sp_deposit_record sp_deposit_record;
 typedef struct sp_water_record sp_water_record;
@@ -111,7 +113,7 @@ typedef struct sp_kept_source {
 
 // The statement being run.
 typedef struct sp_current {
-    const sp_call *call; // NULL for an appointment that is not a statement
+    const sp_call *call; // NULL for an event that is not a statement
     sp_entity *subject;  // its first argument, or NULL
     uint32_t source;     // 0 until a motion needs it
     bool deliberate;     // it cuts motions short on purpose
@@ -126,7 +128,7 @@ struct sp_scene {
     GStringChunk *strings;
     GString *scratch;
     sp_clock clock;
-    sp_agenda agenda;
+    sp_event_queue event_queue;
     sp_current current;
 
     SP_ARRAY(sp_entity *) entities; // by id
@@ -144,7 +146,7 @@ struct sp_scene {
     sp_site_layout *layout;
     bool keeps_source;
     SP_ARRAY(sp_kept_source) sources;
-    sp_watcher *watcher; // NULL unless motion is being checked
+    sp_motion_checker *motion_checker; // NULL unless motion is being checked
 
     sp_ground *ground;
     sp_changes terrains; // the ground owns them

@@ -4,6 +4,8 @@
 #include "scene/clock.h"
 #include "scene/lines.h"
 
+#include <glib.h>
+
 extern const sp_statement_group sp_class_statements, sp_object_statements, sp_placing_statements,
     sp_path_statements, sp_motion_statements, sp_story_statements, sp_camera_statements,
     sp_activity_statements;
@@ -20,8 +22,8 @@ void sp_wait_for_resume(const sp_call *call);
 // Drops what waits for an entity's RESUME.
 void sp_cancel_frozen(sp_scene *scene, const sp_entity *entity);
 
-// Makes an appointment one that PAUSE and STOP on this entity will reach.
-void sp_appoint_about(sp_appointment *appointment, const sp_entity *entity);
+// Makes an event one that PAUSE and STOP on this entity will reach.
+void sp_event_set_subject(sp_event *event, const sp_entity *entity);
 
 // Has the queue or the line that it is in, if any, look again at its clearances and its pause.
 void sp_review_place(sp_scene *scene, sp_entity *entity);

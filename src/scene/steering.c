@@ -27,7 +27,7 @@ typedef struct validity {
 static const validity for_ever = {INFINITY, -INFINITY, INFINITY};
 
 typedef struct queue_review {
-    sp_appointment appointment;
+    sp_event event;
     sp_queue_member *member;
 } queue_review;
 
@@ -56,8 +56,8 @@ void sp_queue_split(sp_scene *scene, sp_queue *queue, sp_queue_member *head) {
 
 static void steer_listed(sp_scene *scene, sp_queue *queue);
 
-static bool keep_review(sp_scene *scene, sp_appointment *appointment) {
-    sp_queue_member *member = ((queue_review *)appointment)->member;
+static bool keep_review(sp_scene *scene, sp_event *event) {
+    sp_queue_member *member = ((queue_review *)event)->member;
     member->review = NULL;
     sp_queue_unplan(member->entity->live->queue, member);
     steer_listed(scene, member->entity->live->queue);
@@ -74,18 +74,18 @@ static void keep_plan_for(sp_scene *scene, sp_queue_member *head, validity valid
         sp_queue_tree_update(&head->in_queue);
     }
     if (head->review)
-        sp_agenda_cancel(&scene->agenda, head->review);
+        sp_event_queue_cancel(&scene->event_queue, head->review);
     head->review = NULL;
     if (!(valid.wait < INFINITY))
         return;
     const double now = scene->clock.now;
     const double soonest = fmax(sp_instant(now + SP_TICK), nextafter(now, INFINITY));
-    queue_review *next = g_new0(queue_review, 1);
-    next->appointment.time = fmax(sp_clock_after(scene, valid.wait), soonest);
-    next->appointment.keep = keep_review;
+    queue_review *next = sp_new_zeroed(queue_review, 1);
+    next->event.time = fmax(sp_clock_after(scene, valid.wait), soonest);
+    next->event.run = keep_review;
     next->member = head;
-    head->review = &next->appointment;
-    sp_agenda_add(&scene->agenda, head->review);
+    head->review = &next->event;
+    sp_event_queue_add(&scene->event_queue, head->review);
 }
 
 void sp_queue_cancel_plan(sp_scene *scene, sp_queue_member *member) {

@@ -5,6 +5,8 @@
 #include "scene/statements.h"
 #include "trace/colors.h"
 
+#include <glib.h>
+
 static const char *text_of(const sp_call *call, int argument) {
     return sp_intern(call->scene, call->args[argument].text);
 }
@@ -76,7 +78,7 @@ static void site_plan(sp_call *call) {
             "expected opposite corners on the ground, with a length and a width between them");
         return;
     }
-    GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *warnings = g_ptr_array_new_with_free_func(free);
     sp_dated_plan dated = {.time = scene->clock.now};
     dated.plan.image =
         sp_library_image(scene->library, sp_call_folder(call), text_of(call, 0), warnings);

@@ -80,7 +80,7 @@ static sp_queue_member *enrol(sp_scene *scene, sp_queue *queue, sp_entity *entit
                               double speed) {
     sp_live *live = entity->live;
     sp_queue_member *member = live->member =
-        live->member ? live->member : g_new0(sp_queue_member, 1);
+        live->member ? live->member : sp_new_zeroed(sp_queue_member, 1);
     member->entity = entity;
     member->due = due;
     member->joined = queue->joined++;
@@ -100,7 +100,7 @@ static sp_queue_member *enrol(sp_scene *scene, sp_queue *queue, sp_entity *entit
 }
 
 static sp_queue *create_queue(double end) {
-    sp_queue *queue = g_new(sp_queue, 1);
+    sp_queue *queue = sp_new(sp_queue, 1);
     *queue = (sp_queue){.end = end, .top_speed = INFINITY};
     return queue;
 }
@@ -180,7 +180,7 @@ void sp_queue_free(sp_queue *queue) {
         return;
     sp_release(&queue->unordered);
     sp_release(&queue->unplanned);
-    g_free(queue);
+    free(queue);
 }
 
 sp_queue *sp_lane_create(sp_scene *scene, uint32_t path) {

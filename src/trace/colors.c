@@ -1,5 +1,7 @@
 #include "trace/colors.h"
 
+#include <glib.h>
+
 // The named colours of CSS Color Module Level 4.
 static const struct {
     const char *name;
@@ -66,7 +68,7 @@ static bool scan_hex(sp_slice text, sp_vec3 *color) {
 bool sp_scan_color(sp_slice text, sp_vec3 *color) {
     if (text.length == 7 && text.text[0] == '#')
         return scan_hex(text, color);
-    for (size_t i = 0; i < G_N_ELEMENTS(colors); i++) {
+    for (size_t i = 0; i < SP_COUNT_OF(colors); i++) {
         if (sp_slice_is(text, colors[i].name)) {
             *color = sp_color_of(colors[i].rgb);
             return true;
@@ -76,6 +78,6 @@ bool sp_scan_color(sp_slice text, sp_vec3 *color) {
 }
 
 void sp_guess_color(sp_guess *guess) {
-    for (size_t i = 0; i < G_N_ELEMENTS(colors); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(colors); i++)
         sp_guess_consider(guess, sp_slice_of(colors[i].name));
 }

@@ -2,6 +2,8 @@
 
 #include "trace/notation.h"
 
+#include <glib.h>
+
 // Whether a reason found here is at least as good as the one held.
 static bool is_furthest(sp_cursor *cursor) {
     sp_failure *failure = &cursor->failure;

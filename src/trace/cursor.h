@@ -5,6 +5,8 @@
 #include "base/units.h"
 #include "trace/statement.h"
 
+#include <glib.h>
+
 enum { SP_MOST_EXPECTED = 24 };
 
 // What reading needs that outlasts one statement.
@@ -66,7 +68,7 @@ static inline bool sp_advance(sp_cursor *cursor) {
 bool sp_expect(sp_cursor *cursor, const char *what);
 
 // The token here is of the right kind, and still wrong.
-G_GNUC_PRINTF(3, 4) bool sp_refuse(sp_cursor *cursor, sp_code code, const char *format, ...);
+SP_PRINTF(3, 4) bool sp_refuse(sp_cursor *cursor, sp_code code, const char *format, ...);
 
 // There is no `kind` of this name; `names` holds those that there are.
 bool sp_refuse_name(sp_cursor *cursor, const char *kind, sp_slice name, const sp_names *names);

@@ -3,6 +3,8 @@
 #include "trace/match.h"
 #include "trace/types.h"
 
+#include <glib.h>
+
 enum { MOST_FORMALS = 256 };
 
 static sp_slice formal_name(sp_slice word) {
@@ -63,9 +65,9 @@ static void keep_formal(sp_parser *parser, sp_definition *definition, sp_cursor 
     const uint32_t start = cursor->at;
     sp_formal *formal = sp_push(&definition->parameters);
     read_formal(cursor, formal);
-    char *wanted = g_strdup_printf("an argument for %.*s", SP_QUOTE(formal->name));
+    char *wanted = sp_format("an argument for %.*s", SP_QUOTE(formal->name));
     formal->wanted = keep(parser, sp_slice_of(wanted));
-    g_free(wanted);
+    free(wanted);
     if (formal->default_count > 0 && formal->default_first == start) {
         sp_slice *word = &definition->tokens.items[start].text;
         *word = sp_slice_between(sp_slice_end(formal->name) + 1, sp_slice_end(*word));
@@ -107,7 +109,7 @@ static void survey_body(sp_parser *parser, sp_definition *definition) {
 
 static sp_definition *keep_definition(const sp_call *call) {
     sp_parser *parser = call->parser;
-    sp_definition *definition = g_new0(sp_definition, 1);
+    sp_definition *definition = sp_new_zeroed(sp_definition, 1);
     definition->name = keep(parser, call->args[0].text);
     definition->number = parser->definition_count++;
     for (uint32_t i = 0; i < call->token_count; i++) {
@@ -158,5 +160,5 @@ void sp_definition_free(sp_definition *definition) {
         return;
     sp_release(&definition->parameters);
     sp_release(&definition->tokens);
-    g_free(definition);
+    free(definition);
 }

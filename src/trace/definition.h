@@ -3,6 +3,8 @@
 
 #include "trace/parser_state.h"
 
+#include <glib.h>
+
 // A long statement counts against SP_MOST_STATEMENTS once for each this many bytes.
 enum { SP_BYTES_A_STATEMENT = 1024 };
 

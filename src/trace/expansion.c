@@ -4,6 +4,8 @@
 #include "trace/definition.h"
 #include "trace/match.h"
 
+#include <glib.h>
+
 typedef struct argument {
     uint32_t first, count;
 } argument;

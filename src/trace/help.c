@@ -2,6 +2,8 @@
 
 #include "trace/types.h"
 
+#include <glib.h>
+
 static void append_signature(const sp_parameter *parameters, GString *out) {
     for (const sp_parameter *parameter = parameters; sp_parameter_exists(parameter); parameter++) {
         const bool optional = parameter->presence != SP_REQUIRED;

@@ -3,6 +3,8 @@
 
 #include "trace/statement.h"
 
+#include <glib.h>
+
 void sp_help_list(const sp_statement_group *const *groups, GString *out);
 bool sp_help_explain(const sp_statement_group *const *groups, const char *keyword, GString *out);
 void sp_help_reference(const sp_statement_group *const *groups, GString *out);

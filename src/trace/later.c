@@ -3,6 +3,8 @@
 #include "trace/definition.h"
 #include "trace/match.h"
 
+#include <glib.h>
+
 // The tokens' text follows them, in one allocation.
 struct sp_saved {
     sp_scope scope;
@@ -120,5 +122,5 @@ bool sp_saved_run(sp_parser *parser, const sp_saved *saved) {
 void sp_saved_free(sp_saved *saved) {
     if (saved)
         g_rc_box_release(saved->scope.use);
-    g_free(saved);
+    free(saved);
 }

@@ -3,6 +3,8 @@
 #include "trace/characters.h"
 #include "trace/quote.h"
 
+#include <glib.h>
+
 enum { ENDS_WORD = 32, NEEDS_LOOK = 64 };
 
 // What each byte means inside a word; SP_TOKEN_ flags among them.

@@ -4,6 +4,8 @@
 #include "base/array.h"
 #include "base/slice.h"
 
+#include <glib.h>
+
 typedef enum sp_token_kind {
     SP_TOKEN_WORD,
     SP_TOKEN_QUOTED, // its text is what stands between the quotes

@@ -3,6 +3,8 @@
 #include "trace/characters.h"
 #include "trace/number.h"
 
+#include <glib.h>
+
 #define NUMPY_SCALAR "is how NumPy shows a value; print float(x), or x.tolist() for an array"
 
 static bool is_numpy_name(const char *at, const char *end) {

@@ -50,7 +50,7 @@ double sp_time_unit(sp_slice word) {
         const char *name;
         double seconds;
     } units[] = {{"s", 1}, {"min", 60}, {"h", 3600}, {"d", 86400}};
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(units); i++)
         if (sp_slice_is(word, units[i].name))
             return units[i].seconds;
     return 0;

@@ -5,6 +5,8 @@
 #include "trace/match.h"
 #include "trace/stray.h"
 
+#include <glib.h>
+
 static void add_row(sp_parser *parser, const sp_statement *row) {
     uint32_t number = sp_names_find(parser->keyword_names, sp_slice_of(row->keyword));
     if (number == SP_NOT_FOUND) {
@@ -17,7 +19,7 @@ static void add_row(sp_parser *parser, const sp_statement *row) {
 }
 
 sp_parser *sp_parser_create(const sp_parser_setup *setup) {
-    sp_parser *parser = g_new0(sp_parser, 1);
+    sp_parser *parser = sp_new_zeroed(sp_parser, 1);
     parser->setup = *setup;
     parser->workspace = (sp_workspace){.units = SP_PLAIN_UNITS,
                                        .refusal = g_string_new(NULL),
@@ -49,7 +51,7 @@ void sp_parser_destroy(sp_parser *parser) {
     sp_names_destroy(parser->keyword_names);
     sp_stream_close(&parser->main);
     g_string_chunk_free(parser->strings);
-    g_free(parser);
+    free(parser);
 }
 
 bool sp_parser_ended(const sp_parser *parser) {

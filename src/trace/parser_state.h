@@ -4,6 +4,8 @@
 #include "trace/parser.h"
 #include "trace/rerun.h"
 
+#include <glib.h>
+
 typedef struct sp_definition sp_definition;
 
 // A written statement that leads to others, now or later. They all report at its place.
@@ -80,7 +82,7 @@ void sp_parser_echo(const sp_parser *parser, const sp_token *tokens, uint32_t co
 void sp_parser_drain(sp_parser *parser);
 
 // Reports at a token, or just past it; in a use, at that use.
-G_GNUC_PRINTF(6, 7)
+SP_PRINTF(6, 7)
 void sp_parser_complain(sp_parser *parser, const sp_token *token, bool past, sp_severity severity,
                         sp_code code, const char *format, ...);
 

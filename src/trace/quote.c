@@ -2,6 +2,8 @@
 
 #include "trace/characters.h"
 
+#include <glib.h>
+
 // A quote that has run over a line end for longer than this is taken never to close.
 enum { LONGEST_SPANNING_QUOTE = 64 * 1024, WIDEST_MARK = 3 };
 

@@ -1,6 +1,7 @@
 // Takes statements from a stream, and keeps from the parser what is not meant for it.
 #include "trace/stray.h"
 
+#include <glib.h>
 #include <stdio.h>
 
 // The end of the input is echoed unfinished, but only where nothing can follow and run into it.

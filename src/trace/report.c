@@ -1,6 +1,8 @@
 // Turns a complaint and its place into a diagnostic.
 #include "trace/parser_state.h"
 
+#include <glib.h>
+
 // After this many errors, nobody is reading the suggestions.
 enum { MOST_GUESSES = 1000 };
 
@@ -76,14 +78,14 @@ void sp_parser_complain(sp_parser *parser, const sp_token *token, bool past, sp_
     g_string_free(message, TRUE);
 }
 
-G_GNUC_PRINTF(5, 0)
+SP_PRINTF(5, 0)
 static void complain_of_call(const sp_call *call, const sp_value *argument, sp_severity severity,
                              sp_code code, const char *format, va_list arguments) {
-    char *message = g_strdup_vprintf(format, arguments);
+    char *message = sp_format_list(format, arguments);
     const uint32_t token = argument && argument->given ? argument->token : 0;
     sp_parser_complain(call->parser, &call->tokens[token], false, severity, code, "%s: %s",
                        call->row->keyword, message);
-    g_free(message);
+    free(message);
 }
 
 void sp_reject(const sp_call *call, const sp_value *argument, sp_code code, const char *format,

@@ -7,6 +7,8 @@
 #include "siteplay/diagnostic.h"
 #include "trace/stream.h"
 
+#include <glib.h>
+
 typedef struct sp_scene sp_scene; // passed through to types and handlers, and never looked into
 typedef struct sp_cursor sp_cursor;
 typedef struct sp_type sp_type;
@@ -50,7 +52,7 @@ typedef struct sp_parameter {
 #define SP_NAMED(words, name, type) {words, name, &(type), SP_REQUIRED}
 #define SP_FLAG(word)               {word, NULL, NULL, SP_ANY_ORDER}
 #define SP_OPTION(word, name, type) {word, name, &(type), SP_ANY_ORDER}
-#define SP_GROUP(title, rows)       {title, rows, G_N_ELEMENTS(rows)}
+#define SP_GROUP(title, rows)       {title, rows, SP_COUNT_OF(rows)}
 // clang-format on
 
 // The first unused parameter is all zeros.
@@ -108,10 +110,10 @@ static inline double sp_number_or(const sp_value *value, double otherwise) {
 }
 
 // These report at an argument, or at the keyword when it is NULL, and put the keyword first.
-G_GNUC_PRINTF(4, 5)
+SP_PRINTF(4, 5)
 void sp_reject(const sp_call *call, const sp_value *argument, sp_code code, const char *format,
                ...);
-G_GNUC_PRINTF(4, 5)
+SP_PRINTF(4, 5)
 void sp_warn(const sp_call *call, const sp_value *argument, sp_code code, const char *format, ...);
 
 // Where the statement stands; for one inside a definition, its outermost use.

@@ -2,6 +2,8 @@
 
 #include "trace/match.h"
 
+#include <glib.h>
+
 // How far back from a ';' its statement's keyword is looked for, which bounds the cost of a log
 // line.
 enum { MOST_TOKENS_BACK = 4096 };

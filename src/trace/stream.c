@@ -1,5 +1,7 @@
 #include "trace/stream.h"
 
+#include <glib.h>
+
 // A waiting statement longer than this is scanned again only when it might have ended.
 enum { CHEAP_TO_RESCAN = 4096 };
 

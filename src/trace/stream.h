@@ -4,6 +4,8 @@
 #include "trace/compression.h"
 #include "trace/lexer.h"
 
+#include <glib.h>
+
 enum { SP_LONGEST_STATEMENT = 16 << 20, SP_EXCERPT_REACH = 100 };
 
 // A place in a trace, kept with the text around it.

@@ -5,6 +5,7 @@
 #include "trace/types.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <stdio.h>
 
 enum { READ_SIZE = 1 << 16, MOST_FILES = 100000 };
@@ -40,7 +41,7 @@ static int read_stream(sp_parser *parser, FILE *file) {
         sp_parser_drain(parser);
     }
     const int fault = ferror(file) ? errno : 0;
-    g_free(bytes);
+    free(bytes);
     sp_stream_end(parser->stream);
     sp_parser_drain(parser);
     return fault;
@@ -55,7 +56,7 @@ static int read_file(sp_parser *parser, const char *path) {
     sp_stream stream;
     sp_stream_open(&stream, g_string_chunk_insert_const(parser->strings, path),
                    g_string_chunk_insert_const(parser->strings, folder), sp_quote_fits, parser);
-    g_free(folder);
+    free(folder);
     sp_stream *outer = parser->stream;
     parser->stream = &stream;
     const int fault = read_stream(parser, file);
@@ -82,7 +83,7 @@ static char *path_beside(const char *folder, sp_slice name) {
     if (g_path_is_absolute(text) || strcmp(folder, ".") == 0)
         return text;
     char *path = g_build_filename(folder, text, NULL);
-    g_free(text);
+    free(text);
     return path;
 }
 
@@ -113,8 +114,8 @@ static bool try_to_include(sp_call *call) {
             sp_reject(call, &call->args[0], SP_CODE_BAD_FILE, "cannot read '%s': %s", path,
                       g_strerror(fault));
     }
-    g_free(whole_path);
-    g_free(path);
+    free(whole_path);
+    free(path);
     return whole;
 }
 

@@ -7,6 +7,7 @@
 #include "trace/parser_state.h"
 
 #include <float.h>
+#include <glib.h>
 
 static bool has_decimal_comma(sp_slice text) {
     double number = 0;

@@ -72,7 +72,7 @@ double sp_axis_tick_step(const sp_axis *axis, double spacing) {
     const double least = length_of(axis) * spacing / axis->width;
     if (least < 1)
         return sp_round_step(least);
-    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(steps); i++)
         if (steps[i] >= least)
             return steps[i];
     return day * sp_round_step(fmax(least / day, 1));

@@ -10,7 +10,7 @@ enum { LONGEST_TEXT = 2048 }; // bytes; more than any picture has room for
 static const char ellipsis[] = "…";
 
 sp_canvas *sp_canvas_create(void) {
-    sp_canvas *canvas = g_new0(sp_canvas, 1);
+    sp_canvas *canvas = sp_new_zeroed(sp_canvas, 1);
     canvas->toolkit = sp_toolkit_create();
     canvas->fonts = sp_fonts_create();
     return canvas;
@@ -19,7 +19,7 @@ sp_canvas *sp_canvas_create(void) {
 void sp_canvas_destroy(sp_canvas *canvas) {
     sp_toolkit_destroy(canvas->toolkit);
     sp_fonts_destroy(canvas->fonts);
-    g_free(canvas);
+    free(canvas);
 }
 
 void sp_canvas_begin(sp_canvas *canvas, sp_size size, float scale, const sp_controls *controls) {

@@ -2,6 +2,8 @@
 
 #include "engine/inspect.h"
 
+#include <glib.h>
+
 enum { MOST_SAMPLES = 1024 };
 
 // It takes in 0, so that heights can be compared.
@@ -69,6 +71,6 @@ void sp_chart_shares(const sp_canvas *canvas, sp_rect rect, const sp_frame *fram
 
 char *sp_stat_text(const sp_stat *stat) {
     if (stat->text)
-        return g_strdup(stat->text);
+        return sp_copy_text(stat->text);
     return g_strconcat(sp_number(stat->number).text, *stat->unit ? " " : "", stat->unit, NULL);
 }

@@ -24,5 +24,5 @@ void sp_chart_shares(const sp_canvas *canvas, sp_rect rect, const sp_frame *fram
 
 double sp_state_times_total(const sp_state_time *times, size_t count);
 
-// The value and its unit. Free it with g_free.
+// The value and its unit. Free it with free.
 char *sp_stat_text(const sp_stat *stat);

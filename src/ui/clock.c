@@ -2,6 +2,7 @@
 
 #include "engine/language.h"
 
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -48,7 +49,7 @@ static sp_text format_date(const sp_progress *progress, double time, const char 
         return (sp_text){""};
     g_autoptr(GDateTime) date =
         g_date_time_new_from_unix_utc((gint64)floor(progress->epoch + time));
-    g_autofree char *text = date ? g_date_time_format(date, format) : NULL;
+    SP_AUTOFREE char *text = date ? g_date_time_format(date, format) : NULL;
     return sp_print("%s", text ? text : "");
 }
 
@@ -83,7 +84,7 @@ sp_text sp_clock_duration(double seconds) {
         double large, small;
         const char *large_name, *small_name;
     } units[] = {{DAY, HOUR, "d", "h"}, {HOUR, MINUTE, "h", "min"}, {MINUTE, 1, "min", "s"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
+    for (size_t i = 0; i < SP_COUNT_OF(units); i++) {
         const double rounded = round(seconds / units[i].small) * units[i].small;
         const double large = floor(rounded / units[i].large);
         const double small = fmod(rounded, units[i].large) / units[i].small;
@@ -112,7 +113,7 @@ static bool parse_fields(const char *text, bool hours_first, double *seconds) {
 static bool parse_day(const sp_progress *progress, const char *text, double *time) {
     if (g_str_has_suffix(text, "d"))
         return sp_language_time(text, DAY, time);
-    g_autofree char *midnight = g_strconcat(text, "T00:00:00Z", NULL);
+    SP_AUTOFREE char *midnight = g_strconcat(text, "T00:00:00Z", NULL);
     g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(midnight, NULL);
     if (!date || !progress->has_epoch)
         return false;
@@ -131,7 +132,7 @@ static bool parse_dated(const sp_progress *progress, const char *text, double *t
 }
 
 bool sp_clock_parse(const sp_progress *progress, const char *text, double now, double *time) {
-    g_autofree char *copy = g_strdup(text);
+    SP_AUTOFREE char *copy = sp_copy_text(text);
     const char *word = g_strstrip(copy);
     // Where the trace has negative times, "-5" is one of them.
     const bool relative = *word == '+' || (*word == '-' && progress->start >= 0);

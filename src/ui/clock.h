@@ -1,15 +1,14 @@
 // Times and quantities as people read and type them.
 #pragma once
 
+#include "base/memory.h"
 #include "siteplay/siteplay.h"
-
-#include <glib.h>
 
 typedef struct sp_text {
     char text[96];
 } sp_text;
 
-G_GNUC_PRINTF(1, 2) sp_text sp_print(const char *format, ...);
+SP_PRINTF(1, 2) sp_text sp_print(const char *format, ...);
 
 // "4:05.2", "1:04:05.2" or "3d 01:04:05.2"; with an EPOCH, the time of day. Up to 3 decimals,
 // rounded down as a clock does.

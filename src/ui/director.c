@@ -4,10 +4,11 @@
 #include "engine/inspect.h"
 #include "ui/clearing.h"
 
+#include <glib.h>
 #include <string.h>
 
 static const double field_of_view = 40;
-static const double radians = G_PI / 180;
+static const double radians = SP_PI / 180;
 static const double headroom = 2; // metres
 
 sp_view sp_director_look(sp_vec3 eye, sp_vec3 target) {
@@ -143,7 +144,7 @@ static bool find_view(sp_trace *trace, const char *name, sp_size size, sp_view *
     return plan || strcmp(name, "home") == 0;
 }
 
-bool sp_director_check_view(sp_trace *trace, const char *name, GError **error) {
+bool sp_director_check_view(sp_trace *trace, const char *name, char **error) {
     sp_view view;
     if (find_view(trace, name, (sp_size){1, 1}, &view))
         return true;

@@ -2,11 +2,10 @@
 // arguments alone, so the window, a still and a video agree.
 #pragma once
 
+#include "base/memory.h"
 #include "render/view.h"
 #include "scene/opening.h"
 #include "siteplay/siteplay.h"
-
-#include <glib.h>
 
 // What --view and --follow ask for. With both, the object is followed while it is visible.
 typedef struct sp_framing {
@@ -19,7 +18,7 @@ sp_view sp_director_view(sp_trace *trace, const sp_frame *frame, const sp_framin
                          sp_size size);
 
 // Fails, and names the views that there are, if the trace so far has no view of this name.
-bool sp_director_check_view(sp_trace *trace, const char *name, GError **error);
+bool sp_director_check_view(sp_trace *trace, const char *name, char **error);
 
 // The object of this name, or NULL.
 const sp_object *sp_director_find(const sp_frame *frame, const char *name);

@@ -3,6 +3,7 @@
 #include "base/array.h"
 
 #include <fontconfig/fontconfig.h>
+#include <glib.h>
 #include <math.h>
 #include <stb_truetype.h>
 
@@ -26,7 +27,7 @@ struct sp_fonts {
 };
 
 static fallbacks find_fallbacks(FcConfig *config, const char *weight) {
-    g_autofree char *name = g_strconcat("Roboto,Noto Sans,DejaVu Sans,sans-serif:", weight, NULL);
+    SP_AUTOFREE char *name = g_strconcat("Roboto,Noto Sans,DejaVu Sans,sans-serif:", weight, NULL);
     FcPattern *pattern = FcNameParse((const FcChar8 *)name);
     FcConfigSubstitute(config, pattern, FcMatchPattern);
     FcDefaultSubstitute(pattern);
@@ -34,18 +35,18 @@ static fallbacks find_fallbacks(FcConfig *config, const char *weight) {
     FcFontSet *set = FcFontSort(config, pattern, FcFalse, NULL, &result);
     FcPatternDestroy(pattern);
     set = set ? set : FcFontSetCreate();
-    return (fallbacks){set, g_new0(GMappedFile *, set->nfont)};
+    return (fallbacks){set, sp_new_zeroed(GMappedFile *, set->nfont)};
 }
 
 static void release_fallbacks(fallbacks *list) {
     for (int i = 0; i < list->set->nfont; i++)
-        g_clear_pointer(&list->files[i], g_mapped_file_unref);
-    g_free(list->files);
+        sp_dispose(&list->files[i], g_mapped_file_unref);
+    free(list->files);
     FcFontSetDestroy(list->set);
 }
 
 sp_fonts *sp_fonts_create(void) {
-    sp_fonts *fonts = g_new0(sp_fonts, 1);
+    sp_fonts *fonts = sp_new_zeroed(sp_fonts, 1);
     fonts->config = FcInitLoadConfigAndFonts();
     fonts->regular = find_fallbacks(fonts->config, "regular");
     fonts->medium = find_fallbacks(fonts->config, "medium");
@@ -59,7 +60,7 @@ void sp_fonts_destroy(sp_fonts *fonts) {
     release_fallbacks(&fonts->regular);
     release_fallbacks(&fonts->medium);
     FcConfigDestroy(fonts->config);
-    g_free(fonts);
+    free(fonts);
 }
 
 sp_font *sp_fonts_for(sp_fonts *fonts, sp_face face, const char *text, const char *end) {
@@ -124,7 +125,7 @@ static void share_out(const sp_fonts *fonts, sp_face face, fallbacks *list, rang
 static sp_font *add_face(sp_fonts *fonts, sp_face face, GPtrArray *kept) {
     fallbacks *list = face >= SP_FACE_STRONG ? &fonts->medium : &fonts->regular;
     const float size = roundf(sp_face_height(face) * fonts->scale);
-    g_autofree ranges *shares = g_new0(ranges, list->set->nfont + 1);
+    SP_AUTOFREE ranges *shares = sp_new_zeroed(ranges, list->set->nfont + 1);
     share_out(fonts, face, list, shares);
     sp_font *font = NULL;
     sp_font_file file;
@@ -143,7 +144,7 @@ void sp_fonts_update(sp_fonts *fonts, float scale) {
         return;
     fonts->lacking = false;
     fonts->scale = scale;
-    g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(free);
     sp_toolkit_clear_fonts();
     for (sp_face face = 0; face < SP_FACE_COUNT; face++)
         fonts->faces[face] = add_face(fonts, face, kept);

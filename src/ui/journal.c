@@ -1,5 +1,6 @@
 #include "ui/journal.h"
 
+#include <glib.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -7,7 +8,7 @@
 enum { MOST_OF_EACH_SEVERITY = 5000, PAGE = 256 };
 
 sp_journal *sp_journal_create(void) {
-    sp_journal *journal = g_new0(sp_journal, 1);
+    sp_journal *journal = sp_new_zeroed(sp_journal, 1);
     journal->arriving = g_async_queue_new();
     return journal;
 }
@@ -20,38 +21,38 @@ static void take_problems(sp_journal *journal) {
         sp_problem *slot = &journal->problems.items[at];
         memmove(slot + 1, slot, (size_t)(end - slot) * sizeof *slot);
         *slot = *problem;
-        g_free(problem);
+        free(problem);
     }
 }
 
 void sp_journal_destroy(sp_journal *journal) {
     take_problems(journal);
     sp_each(problem, &journal->problems) {
-        g_free(problem->place);
-        g_free(problem->message);
-        g_free(problem->excerpt);
+        free(problem->place);
+        free(problem->message);
+        free(problem->excerpt);
     }
     sp_release(&journal->problems);
     sp_release(&journal->marks);
     sp_release(&journal->viewpoints);
     sp_release(&journal->rows);
     g_async_queue_unref(journal->arriving);
-    g_free(journal);
+    free(journal);
 }
 
 void sp_journal_report(sp_journal *journal, const sp_diagnostic *diagnostic) {
     if (journal->reported[diagnostic->severity] == MOST_OF_EACH_SEVERITY)
         return;
     journal->reported[diagnostic->severity]++;
-    g_autofree char *file = g_filename_display_basename(diagnostic->file);
-    sp_problem *problem = g_new(sp_problem, 1);
+    SP_AUTOFREE char *file = g_filename_display_basename(diagnostic->file);
+    sp_problem *problem = sp_new(sp_problem, 1);
     *problem = (sp_problem){
         .time = diagnostic->time,
         .severity = diagnostic->severity,
         .object = diagnostic->object,
-        .place = g_strdup_printf("%s:%" PRIu64, file, diagnostic->line),
-        .message = g_strdup(diagnostic->message),
-        .excerpt = g_strstrip(g_strdup(diagnostic->excerpt ? diagnostic->excerpt : "")),
+        .place = sp_format("%s:%" PRIu64, file, diagnostic->line),
+        .message = sp_copy_text(diagnostic->message),
+        .excerpt = g_strstrip(sp_copy_text(diagnostic->excerpt ? diagnostic->excerpt : "")),
     };
     g_async_queue_push(journal->arriving, problem);
 }

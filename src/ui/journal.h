@@ -4,6 +4,8 @@
 #include "base/array.h"
 #include "engine/inspect.h"
 
+#include <glib.h>
+
 typedef struct sp_problem {
     double time;
     sp_severity severity;

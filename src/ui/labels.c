@@ -71,7 +71,7 @@ static bool place_tag(layout *labels, const sp_object *object, sp_point anchor) 
     const float lefts[] = {width / 2, padding, width - padding};
     for (int storey = 0; storey < STOREYS; storey++) {
         const float top = roundf(anchor.y - stem - height - (float)storey * (height + 3));
-        for (size_t side = 0; side < G_N_ELEMENTS(lefts); side++) {
+        for (size_t side = 0; side < SP_COUNT_OF(lefts); side++) {
             const sp_rect rect = {roundf(anchor.x - lefts[side]), top, width, height};
             if (!is_free(labels, rect))
                 continue;

@@ -3,6 +3,8 @@
 #include "base/array.h"
 #include "ui/chart.h"
 
+#include <glib.h>
+
 static const float heading_height = 34, row_height = 18, padding = 6;
 static const float bar_height = 25,
                    key_height = 16; // in the compact form, whose key has two columns
@@ -63,7 +65,7 @@ static legend legend_of(const sp_frame *frame) {
     for (size_t i = 0; i < frame->object_count; i++)
         if (frame->objects[i].state >= 0)
             add_object(&all, &frame->objects[i]);
-    g_autofree bool *used = g_new0(bool, frame->state_count + 1);
+    SP_AUTOFREE bool *used = sp_new_zeroed(bool, frame->state_count + 1);
     sp_each(sum, &all.classes) {
         all.rows += sum->times.count;
         sp_each(time, &sum->times) {

@@ -1,6 +1,8 @@
 #include "ui/rig.h"
 
-static const double radians = G_PI / 180;
+#include <glib.h>
+
+static const double radians = SP_PI / 180;
 static const double nearest = 0.3, farthest = 2e5; // metres from the eye to the target
 static const double lowest_eye = 0.3;
 

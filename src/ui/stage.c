@@ -5,12 +5,14 @@
 #include "scene/layout.h"
 #include "ui/overlay.h"
 
+#include <glib.h>
+
 struct sp_stage {
     sp_renderer *renderer;
     sp_canvas *canvas; // made on first use, as finding fonts takes time
 };
 
-bool sp_stage_parse_overlays(const char *list, unsigned *overlays, GError **error) {
+bool sp_stage_parse_overlays(const char *list, unsigned *overlays, char **error) {
     static const struct {
         const char *name;
         unsigned bits;
@@ -26,7 +28,7 @@ bool sp_stage_parse_overlays(const char *list, unsigned *overlays, GError **erro
     for (char **word = words; *word; word++) {
         size_t i = 0;
         while (g_ascii_strcasecmp(g_strstrip(*word), choices[i].name) != 0)
-            if (++i == G_N_ELEMENTS(choices))
+            if (++i == SP_COUNT_OF(choices))
                 return sp_fail(error,
                                "there is no overlay \"%s\"; the overlays are clock, legend, stats, "
                                "labels, caption, all and none",
@@ -36,11 +38,11 @@ bool sp_stage_parse_overlays(const char *list, unsigned *overlays, GError **erro
     return true;
 }
 
-sp_stage *sp_stage_create(sp_quality quality, GError **error) {
+sp_stage *sp_stage_create(sp_quality quality, char **error) {
     sp_renderer *renderer = sp_renderer_create(quality, error);
     if (!renderer)
         return NULL;
-    sp_stage *stage = g_new0(sp_stage, 1);
+    sp_stage *stage = sp_new_zeroed(sp_stage, 1);
     stage->renderer = renderer;
     return stage;
 }
@@ -48,9 +50,9 @@ sp_stage *sp_stage_create(sp_quality quality, GError **error) {
 void sp_stage_destroy(sp_stage *stage) {
     if (!stage)
         return;
-    g_clear_pointer(&stage->canvas, sp_canvas_destroy);
+    sp_dispose(&stage->canvas, sp_canvas_destroy);
     sp_renderer_destroy(stage->renderer);
-    g_free(stage);
+    free(stage);
 }
 
 sp_renderer *sp_stage_renderer(sp_stage *stage) {
@@ -75,7 +77,7 @@ static sp_shot tied_to(sp_trace *trace, sp_shot shot) {
 }
 
 bool sp_stage_draw(sp_stage *stage, sp_trace *trace, const sp_frame *frame, const sp_shot *shot,
-                   unsigned overlays, GError **error) {
+                   unsigned overlays, char **error) {
     const sp_shot anchored = tied_to(trace, *shot);
     if (!sp_renderer_draw(stage->renderer, frame, &anchored, error))
         return false;

@@ -17,9 +17,9 @@ enum {
 };
 
 // Reads a list such as "clock,legend", "all" or "none". The error names the choices.
-bool sp_stage_parse_overlays(const char *list, unsigned *overlays, GError **error);
+bool sp_stage_parse_overlays(const char *list, unsigned *overlays, char **error);
 
-sp_stage *sp_stage_create(sp_quality quality, GError **error);
+sp_stage *sp_stage_create(sp_quality quality, char **error);
 void sp_stage_destroy(sp_stage *stage);
 
 // The stage owns it.
@@ -29,4 +29,4 @@ sp_renderer *sp_stage_renderer(sp_stage *stage);
 // sp_director_view gives the shot's view, and the trace its anchor and start. Leaves the shot's
 // framebuffer bound.
 bool sp_stage_draw(sp_stage *stage, sp_trace *trace, const sp_frame *frame, const sp_shot *shot,
-                   unsigned overlays, GError **error);
+                   unsigned overlays, char **error);

@@ -1,8 +1,8 @@
 #include "ui/transport.h"
 
+#include "base/memory.h"
 #include "engine/inspect.h"
 
-#include <glib.h>
 #include <math.h>
 
 static const double speeds[] = {1.0 / 64, 1.0 / 32, 1.0 / 16, 1.0 / 8, 1.0 / 4, 1.0 / 2, 1,
@@ -155,7 +155,7 @@ void sp_transport_turn(sp_transport *transport) {
 }
 
 void sp_transport_shift_speed(sp_transport *transport, int direction) {
-    const size_t count = G_N_ELEMENTS(speeds);
+    const size_t count = SP_COUNT_OF(speeds);
     for (size_t i = 0; i < count; i++) {
         const double speed = speeds[direction > 0 ? i : count - 1 - i];
         if ((speed - transport->speed) * direction > 0) {

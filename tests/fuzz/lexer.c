@@ -3,6 +3,8 @@
 #include "trace/number.h"
 #include "trace/stream.h"
 
+#include <glib.h>
+
 static void note(GString *log, uint64_t number) {
     g_string_append_len(log, (const char *)&number, sizeof number);
 }

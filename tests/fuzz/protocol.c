@@ -3,6 +3,7 @@
 #include "app/network/skew.h"
 #include "fuzz.h"
 
+#include <glib.h>
 #include <math.h>
 
 // One trace that has ended and one that has not, each with idle spells and two view ratios.

@@ -2,6 +2,8 @@
 #include "app/network/protocol.h"
 #include "support/random_trace.h"
 
+#include <glib.h>
+
 enum { TRACES = 12, BLOCKS_APART = 4 };
 
 static void save(const char *folder, guint number, const char *bytes, gssize length) {

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include <cmocka.h>
+#include <glib.h>
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 

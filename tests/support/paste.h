@@ -3,6 +3,8 @@
 
 #include "support/replay.h"
 
+#include <glib.h>
+
 // The fluid object P: 25 mm paste that lasts, with a floor, and a nozzle for 150 a second.
 #define PASTE_OF(options) "FUZZYOBJECT P; PASTE P " options "; SETSIZE P 0.025; SETLIFE P 10h;"
 #define FLOOR "ADDBOUNCE P PLANE (0,0,0) (0,1,0);"

@@ -6,6 +6,8 @@
 #include "siteplay/siteplay.h"
 #include "support/check.h"
 
+#include <glib.h>
+
 typedef struct heard {
     sp_severity severity;
     sp_code code;

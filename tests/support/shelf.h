@@ -4,6 +4,8 @@
 #include "assets/draft.h"
 #include "support/check.h"
 
+#include <glib.h>
+
 typedef struct shelf {
     char *folder;
     sp_library *library;

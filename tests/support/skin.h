@@ -3,6 +3,8 @@
 
 #include "support/replay.h"
 
+#include <glib.h>
+
 typedef struct skin {
     SP_ARRAY(sp_vec3) places;
     SP_ARRAY(sp_vertex) vertices; // one for each place

@@ -4,13 +4,13 @@
 
 static const sp_size size = {STUDIO_WIDTH, STUDIO_HEIGHT};
 
-static void require(bool succeeded, GError *const *error) {
+static void require(bool succeeded, char *const *error) {
     if (!succeeded)
-        g_error("%s", (*error)->message);
+        g_error("%s", *error);
 }
 
 static studio *studio_open(sp_quality quality) {
-    GError *error = NULL;
+    char *error = NULL;
     studio *set = g_new0(studio, 1);
     set->headless = sp_headless_create(size, (sp_device){.kind = SP_DEVICE_BEST}, &error);
     require(set->headless, &error);
@@ -90,7 +90,7 @@ sp_fluid *studio_pour(studio *set, sp_look look, const sp_particle *particles, s
 }
 
 photo studio_shoot(studio *set) {
-    GError *error = NULL;
+    char *error = NULL;
     require(sp_renderer_draw(set->renderer, &set->frame, &set->shot, &error), &error);
     photo picture;
     glReadPixels(0, 0, STUDIO_WIDTH, STUDIO_HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, picture.pixels);

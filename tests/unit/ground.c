@@ -269,7 +269,7 @@ TEST(going_from_one_draped_path_to_the_next_is_no_jump) {
     assert_one_diagnostic(run, SP_CODE_JUMP, 2, "jumps 28 m");
 }
 
-TEST(a_realtime_rehearsal_runs_on_the_same_ground) {
+TEST(a_realtime_speculation_runs_on_the_same_ground) {
     const char *text = HILLSIDE "AFTER 1 MOVE T Across 8; TIME 0.5;";
     g_autoptr(replay) live = replay_open((sp_trace_options){.realtime = true});
     g_autoptr(replay) whole = replay_of(text);
@@ -389,7 +389,7 @@ int main(void) {
         cmocka_unit_test(a_draped_class_stands_on_the_ground_anywhere),
         cmocka_unit_test(changes_under_a_parked_vehicle_end_its_stillness_with_a_jump),
         cmocka_unit_test(going_from_one_draped_path_to_the_next_is_no_jump),
-        cmocka_unit_test(a_realtime_rehearsal_runs_on_the_same_ground),
+        cmocka_unit_test(a_realtime_speculation_runs_on_the_same_ground),
         cmocka_unit_test(paths_of_one_length_do_not_share_a_terrain),
         cmocka_unit_test(a_far_cut_that_coarsens_the_ground_says_so),
         cmocka_unit_test(a_road_cuts_and_fills_a_terrain_as_far_as_its_slopes_run),

@@ -107,9 +107,9 @@ TEST(a_trace_is_not_recorded_over_itself) {
     rig *at = *state;
     assert_true(g_file_set_contents(at->record, "TIME 1;", -1, NULL));
     at->options.subject = at->record;
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     assert_null(sp_input_open(at->record, &at->options, NULL, &error));
-    assert_non_null(strstr(error->message, "the trace itself"));
+    assert_non_null(strstr(error, "the trace itself"));
     assert_recorded(at, "TIME 1;");
 }
 

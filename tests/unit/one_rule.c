@@ -96,13 +96,13 @@ static void check_scrubbing(const trial *known) {
 static void seek_with_sketches(sp_player *player, double time) {
     for (int turn = 0; turn < 3; turn++) {
         sp_player_prepare(player, time, 0);
-        sp_player_sketch(player, time, SP_WITH_INSTANCES | SP_WITH_PARTICLES);
+        sp_player_preview(player, time, SP_WITH_INSTANCES | SP_WITH_PARTICLES);
     }
     while (sp_player_prepare(player, time, 1) < 1)
         continue;
 }
 
-static void check_sketching(const trial *known) {
+static void check_previewing(const trial *known) {
     g_autoptr(replay) cold = cold_trace(known);
     for (int i = 5; i < TIMES; i += 6) {
         seek_with_sketches(cold->player, time_number(i));
@@ -158,7 +158,7 @@ static void check_every_route(const trial *known) {
     check_playing(known);
     check_reversing(known);
     check_scrubbing(known);
-    check_sketching(known);
+    check_previewing(known);
     check_piping(known);
     check_feeding_from_a_thread(known);
 }
@@ -183,7 +183,7 @@ static uint64_t by_seeking(sp_trace *trace, double time) {
     return hash;
 }
 
-// Long lives reach checkpoints and rest, and the panel needs more than one forecast.
+// Long lives reach checkpoints and rest, and the panel needs more than one collider schedule.
 TEST(long_lives_reverse_to_the_same_bits) {
     g_autoptr(replay) run =
         replay_of("CLASS P empty; CREATE Panel P; PLACE Panel AT (0,-1,0);"
@@ -207,10 +207,10 @@ TEST(trying_settings_equals_writing_them) {
     g_autoptr(replay) tried = replay_of(first);
     g_autoptr(replay) written = replay_of(second);
     const uint64_t as_written = digest(tried->player, 3);
-    assert_false(sp_player_try(tried->player, &(sp_tryout){0, 1e8, NAN, NAN, NAN}));
-    assert_true(sp_player_try(tried->player, &(sp_tryout){0, 333, 0.8, 0.5, 0.03}));
+    assert_false(sp_player_override(tried->player, &(sp_overrides){0, 1e8, NAN, NAN, NAN}));
+    assert_true(sp_player_override(tried->player, &(sp_overrides){0, 333, 0.8, 0.5, 0.03}));
     assert_int_equal(digest(tried->player, 3), digest(written->player, 3));
-    assert_true(sp_player_try(tried->player, NULL));
+    assert_true(sp_player_override(tried->player, NULL));
     assert_int_equal(digest(tried->player, 3), as_written);
 }
 
@@ -223,14 +223,14 @@ TEST(a_heap_that_is_asked_for_at_the_start_catches_particles_in_a_seek) {
     assert_true(fluid_at(run, 3, "F")->live < 900);
 }
 
-TEST(a_sketch_leaves_no_particles_that_missed_a_heap) {
+TEST(a_preview_leaves_no_particles_that_missed_a_heap) {
     static const char text[] =
         "FUZZYOBJECT F; PLACE F AT (0,2,0); SETVELOCITY F SPHERE (0,0,0) 1; SETRATE F 300;"
         "ADDBOUNCE F PLANE (0,0,0) (0,1,0); SETFLOW F 0.3; DEPOSIT F HEAP; TIME 0; TIME 30;";
     g_autoptr(replay) direct = replay_of(text);
-    g_autoptr(replay) sketched = replay_of(text);
-    seek_with_sketches(sketched->player, 20);
-    assert_int_equal(digest(sketched->player, 20), digest(direct->player, 20));
+    g_autoptr(replay) previewed = replay_of(text);
+    seek_with_sketches(previewed->player, 20);
+    assert_int_equal(digest(previewed->player, 20), digest(direct->player, 20));
 }
 
 int main(void) {
@@ -240,7 +240,7 @@ int main(void) {
         cmocka_unit_test(long_lives_reverse_to_the_same_bits),
         cmocka_unit_test(trying_settings_equals_writing_them),
         cmocka_unit_test(a_heap_that_is_asked_for_at_the_start_catches_particles_in_a_seek),
-        cmocka_unit_test(a_sketch_leaves_no_particles_that_missed_a_heap),
+        cmocka_unit_test(a_preview_leaves_no_particles_that_missed_a_heap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -467,11 +467,11 @@ static void a_site_at_survey_coordinates_looks_the_same(void **state) {
 static void a_size_beyond_gl_fails_and_does_no_harm(void **state) {
     studio *set = from_above(state, 20);
     const photo before = studio_shoot(set);
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     sp_shot huge = set->shot;
     huge.size = (sp_size){1000000, 1};
     assert_false(sp_renderer_draw(set->renderer, &set->frame, &huge, &error));
-    assert_non_null(strstr(error->message, "1000000x1"));
+    assert_non_null(strstr(error, "1000000x1"));
     const photo after = studio_shoot(set);
     assert_memory_equal(&before, &after, sizeof before);
 }

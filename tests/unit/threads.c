@@ -65,11 +65,11 @@ static void share_and_follow(const char *fifo, const char *text, uint64_t hash) 
         sp_follower_open(sp_leader_address(leader), "0123456789abcdef", wake, NULL);
     sp_tape *tape = await_tape(follower);
     sp_input *followed = start("-", &(sp_options){.join = "leader", .tape = tape});
-    GThread *watchers[] = {g_thread_new(NULL, watch, led), g_thread_new(NULL, watch, led),
-                           g_thread_new(NULL, watch, followed)};
+    GThread *motion_checkers[] = {g_thread_new(NULL, watch, led), g_thread_new(NULL, watch, led),
+                                  g_thread_new(NULL, watch, followed)};
     write_slowly(fifo, sp_slice_of(text), leader, led);
-    for (size_t i = 0; i < G_N_ELEMENTS(watchers); i++) {
-        g_autofree uint64_t *seen = g_thread_join(watchers[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(motion_checkers); i++) {
+        g_autofree uint64_t *seen = g_thread_join(motion_checkers[i]);
         assert_int_equal(*seen, hash);
     }
     sp_follower_close(follower);

@@ -44,7 +44,7 @@ struct sp_encoder {
 
 static const video_format *find_format(const char *path) {
     const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < G_N_ELEMENTS(formats); i++)
+    for (size_t i = 0; extension && i < SP_COUNT_OF(formats); i++)
         if (g_ascii_strcasecmp(extension, formats[i].extension) == 0)
             return &formats[i];
     return NULL;
@@ -54,13 +54,13 @@ bool sp_encoder_takes(const char *path) {
     return find_format(path);
 }
 
-bool sp_encoder_is_installed(GError **error) {
-    g_autofree char *program = g_find_program_in_path("ffmpeg");
+bool sp_encoder_is_installed(char **error) {
+    SP_AUTOFREE char *program = g_find_program_in_path("ffmpeg");
     return program || sp_fail(error, "video needs ffmpeg, which is not on the PATH; install it, or "
                                      "write numbered pictures with -o frame%%05d.png");
 }
 
-static char *create_partial(const char *path, GError **error) {
+static char *create_partial(const char *path, char **error) {
     char *name = sp_create_partial(path);
     if (!name)
         sp_fail(error, "cannot write %s: %s", path, g_strerror(errno));
@@ -74,14 +74,14 @@ static void add_words(GStrvBuilder *builder, const char *line) {
 
 // A path is an argument of its own, and "file:" keeps it from reading as an option or a URL.
 static void add_path(GStrvBuilder *builder, const char *path) {
-    g_autofree char *word = g_strconcat("file:", path, NULL);
+    SP_AUTOFREE char *word = g_strconcat("file:", path, NULL);
     g_strv_builder_add(builder, word);
 }
 
 // `from` is a file for `input` to end with, or NULL. Without -xerror, ffmpeg succeeds even if the
 // disk has no room for the end of the video.
 static bool spawn(sp_encoder *encoder, const char *input, const char *from, const char *output,
-                  const char *to, GError **error) {
+                  const char *to, char **error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     add_words(builder, "ffmpeg -loglevel error -xerror -nostdin -y");
     add_words(builder, input);
@@ -93,13 +93,13 @@ static bool spawn(sp_encoder *encoder, const char *input, const char *from, cons
     return sp_process_start(arguments, &encoder->process, &encoder->pipe, error);
 }
 
-sp_encoder *sp_encoder_start(const char *path, sp_size size, double fps, GError **error) {
-    sp_encoder *encoder = g_new(sp_encoder, 1);
-    *encoder =
-        (sp_encoder){.path = g_strdup(path), .partial = create_partial(path, error), .pipe = -1};
-    g_autofree char *input = g_strdup_printf(
-        "-f rawvideo -pixel_format rgb24 -video_size %dx%d -framerate %.10g -i pipe:0", size.width,
-        size.height, fps);
+sp_encoder *sp_encoder_start(const char *path, sp_size size, double fps, char **error) {
+    sp_encoder *encoder = sp_new(sp_encoder, 1);
+    *encoder = (sp_encoder){
+        .path = sp_copy_text(path), .partial = create_partial(path, error), .pipe = -1};
+    SP_AUTOFREE char *input =
+        sp_format("-f rawvideo -pixel_format rgb24 -video_size %dx%d -framerate %.10g -i pipe:0",
+                  size.width, size.height, fps);
     if (encoder->partial &&
         spawn(encoder, input, NULL, find_format(path)->arguments, encoder->partial, error))
         return encoder;
@@ -133,7 +133,7 @@ static bool has_content(const char *path) {
     return sp_file_describe(path).size > 0;
 }
 
-static bool await_success(sp_encoder *encoder, const char *output, GError **error) {
+static bool await_success(sp_encoder *encoder, const char *output, char **error) {
     const sp_ending ending = wait_for_exit(encoder);
     if (sp_interrupt_is_waiting())
         return sp_fail(error, "interrupted");
@@ -144,15 +144,15 @@ static bool await_success(sp_encoder *encoder, const char *output, GError **erro
     return (!encoder->refused && has_content(output)) || sp_fail(error, "ffmpeg stopped early");
 }
 
-static bool move(const char *from, const char *to, GError **error) {
+static bool move(const char *from, const char *to, char **error) {
     return g_rename(from, to) == 0 || sp_fail(error, "renaming failed (%s)", g_strerror(errno));
 }
 
-static bool put_in_place(sp_encoder *encoder, GError **error) {
+static bool put_in_place(sp_encoder *encoder, char **error) {
     const char *repacking = find_format(encoder->path)->repacking;
     if (!repacking)
         return move(encoder->partial, encoder->path, error);
-    g_autofree char *packed = create_partial(encoder->path, error);
+    SP_AUTOFREE char *packed = create_partial(encoder->path, error);
     if (!packed)
         return false;
     const bool placed = spawn(encoder, "-i", encoder->partial, repacking, packed, error) &&
@@ -161,14 +161,14 @@ static bool put_in_place(sp_encoder *encoder, GError **error) {
     return placed;
 }
 
-bool sp_encoder_finish(sp_encoder *encoder, GError **error) {
-    g_autoptr(GError) reason = NULL;
+bool sp_encoder_finish(sp_encoder *encoder, char **error) {
+    SP_AUTOFREE char *reason = NULL;
     if (await_success(encoder, encoder->partial, &reason) && put_in_place(encoder, &reason))
         return true;
     if (!has_content(encoder->partial))
-        return sp_fail(error, "%s, so %s was not written", reason->message, encoder->path);
-    g_autofree char *kept = g_steal_pointer(&encoder->partial);
-    return sp_fail(error, "%s, so %s was not written; the video so far is in %s", reason->message,
+        return sp_fail(error, "%s, so %s was not written", reason, encoder->path);
+    SP_AUTOFREE char *kept = sp_take(&encoder->partial);
+    return sp_fail(error, "%s, so %s was not written; the video so far is in %s", reason,
                    encoder->path, kept);
 }
 
@@ -177,7 +177,7 @@ void sp_encoder_destroy(sp_encoder *encoder) {
     wait_for_exit(encoder);
     if (encoder->partial)
         g_unlink(encoder->partial);
-    g_free(encoder->partial);
-    g_free(encoder->path);
-    g_free(encoder);
+    free(encoder->partial);
+    free(encoder->path);
+    free(encoder);
 }

@@ -24,25 +24,25 @@ typedef struct draft {
     FILE *file;
 } draft;
 
-static bool cannot_write(const draft *out, GError **error) {
+static bool cannot_write(const draft *out, char **error) {
     return sp_fail(error, "cannot write %s: %s", out->path, g_strerror(errno));
 }
 
-static bool open_draft(draft *out, GError **error) {
+static bool open_draft(draft *out, char **error) {
     out->temporary = sp_create_partial(out->path);
     out->file = out->temporary ? fopen(out->temporary, "w") : NULL;
     return out->file || cannot_write(out, error);
 }
 
-static bool close_draft(draft *out, GError **error) {
+static bool close_draft(draft *out, char **error) {
     const bool failed = ferror(out->file);
-    return (fclose(g_steal_pointer(&out->file)) == 0 && !failed) || cannot_write(out, error);
+    return (fclose(sp_take(&out->file)) == 0 && !failed) || cannot_write(out, error);
 }
 
-static bool keep_draft(draft *out, GError **error) {
+static bool keep_draft(draft *out, char **error) {
     if (g_rename(out->temporary, out->path) != 0)
         return cannot_write(out, error);
-    g_clear_pointer(&out->temporary, g_free);
+    sp_dispose(&out->temporary, free);
     return true;
 }
 
@@ -51,7 +51,7 @@ static void drop_draft(draft *out) {
         fclose(out->file);
     if (out->temporary)
         g_unlink(out->temporary);
-    g_free(out->temporary);
+    free(out->temporary);
 }
 
 typedef struct delivery {
@@ -60,15 +60,15 @@ typedef struct delivery {
     draft shapes, materials;
 } delivery;
 
-static bool may_go_on(const delivery *job, GError **error) {
+static bool may_go_on(const delivery *job, char **error) {
     return !sp_interrupt_is_waiting() ||
            sp_fail(error, "interrupted before %s was complete", job->shapes.path);
 }
 
-static bool write_groups(delivery *job, const sp_groups *groups, GError **error) {
+static bool write_groups(delivery *job, const sp_groups *groups, char **error) {
     if (!open_draft(&job->shapes, error) || !open_draft(&job->materials, error))
         return false;
-    g_autofree char *library = g_path_get_basename(job->materials.path);
+    SP_AUTOFREE char *library = g_path_get_basename(job->materials.path);
     sp_obj *obj = sp_obj_create(job->shapes.file, job->materials.file, library,
                                 SP_UNITS_OF(&job->progress), sp_vec3_load(job->options->origin));
     for (uint32_t i = 0; i < groups->list.count; i++)
@@ -84,7 +84,7 @@ static bool write_groups(delivery *job, const sp_groups *groups, GError **error)
            keep_draft(&job->shapes, error);
 }
 
-static bool check_size(const sp_groups *groups, const sp_options *options, GError **error) {
+static bool check_size(const sp_groups *groups, const sp_options *options, char **error) {
     if (groups->triangles > MOST_TRIANGLES)
         return sp_fail(error, "there are %" PRIu64 " triangles, and the limit is %d; try --only",
                        groups->triangles, MOST_TRIANGLES);
@@ -95,7 +95,7 @@ static bool check_size(const sp_groups *groups, const sp_options *options, GErro
                : sp_fail(error, "nothing has a mesh at time %s", options->at[0]);
 }
 
-static bool write_frame(delivery *job, const sp_frame *frame, GError **error) {
+static bool write_frame(delivery *job, const sp_frame *frame, char **error) {
     for (const sp_fluid *each = frame->fluids; each && each < frame->fluids + frame->fluid_count;
          each++)
         if (each->look == SP_LOOK_SURFACE && each->visible && each->live > 0 && !each->surfaced)
@@ -108,7 +108,7 @@ static bool write_frame(delivery *job, const sp_frame *frame, GError **error) {
 }
 
 // The player's threads must not be the ones to take an interrupt.
-static bool export_trace(delivery *job, sp_trace *trace, GError **error) {
+static bool export_trace(delivery *job, sp_trace *trace, char **error) {
     job->progress = sp_trace_progress(trace);
     sp_warn_of_times(job->options, trace);
     const double time = sp_moment_read(job->options->at[0], 0, &job->progress).seconds;
@@ -134,18 +134,18 @@ static char *materials_path(const char *path) {
         return NULL;
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
-    g_autofree char *stem = g_strndup(name, (gsize)(extension - name));
-    g_autofree char *word = sp_obj_word(stem);
-    return g_strdup_printf("%.*s%s.mtl", (int)(name - path), path, word);
+    SP_AUTOFREE char *stem = g_strndup(name, (gsize)(extension - name));
+    SP_AUTOFREE char *word = sp_obj_word(stem);
+    return sp_format("%.*s%s.mtl", (int)(name - path), path, word);
 }
 
-static bool could_write(const draft *out, GError **error) {
+static bool could_write(const draft *out, char **error) {
     return sp_target_check(&(sp_target){.kind = SP_TARGET_STILL, .path = out->path}, error);
 }
 
 int sp_command_export(const sp_options *options) {
-    g_autoptr(GError) error = NULL;
-    g_autofree char *materials = materials_path(options->output);
+    SP_AUTOFREE char *error = NULL;
+    SP_AUTOFREE char *materials = materials_path(options->output);
     if (!materials) {
         sp_say("export writes OBJ, so '%s' should end in .obj", options->output);
         return SP_EXIT_WRONG_CALL;
@@ -163,6 +163,6 @@ int sp_command_export(const sp_options *options) {
         sp_input_spares(input, (const char *const[]){options->output, materials, NULL}, &error) &&
         export_trace(&job, sp_input_trace(input), &error);
     if (error)
-        sp_say("%s", error->message);
+        sp_say("%s", error);
     return sp_input_close(input) && written ? SP_EXIT_OK : SP_EXIT_FAILED;
 }

@@ -2,6 +2,8 @@
 
 #include "siteplay/water.h"
 
+#include <glib.h>
+
 // A mesh that is not among the frame's instances.
 typedef struct sheet {
     sp_instance instance;
@@ -13,9 +15,9 @@ typedef struct sheet {
 
 static void free_sheet(gpointer data) {
     sheet *made = data;
-    g_free(made->vertices);
+    free(made->vertices);
     sp_release(&made->indices);
-    g_free(made);
+    free(made);
 }
 
 static bool is_wanted(const char *only, const char *name) {
@@ -56,8 +58,8 @@ static bool belong_together(const sp_instance *a, const sp_instance *b) {
 }
 
 static sheet *new_sheet(sp_groups *groups, const double origin[3], size_t vertex_count) {
-    sheet *made = g_new0(sheet, 1);
-    made->vertices = g_new(sp_vertex, vertex_count);
+    sheet *made = sp_new_zeroed(sheet, 1);
+    made->vertices = sp_new(sp_vertex, vertex_count);
     made->mesh = (sp_mesh){.vertices = made->vertices, .vertex_count = vertex_count};
     made->part = (sp_part){.meshes = &made->mesh, .mesh_count = 1};
     made->instance = (sp_instance){.part = &made->part,
@@ -96,7 +98,7 @@ static void add_terrain(sp_groups *groups, const sp_terrain *terrain) {
         }
     made->mesh.indices = made->indices.items;
     made->mesh.index_count = made->indices.count;
-    add_group(groups, (sp_obj_group){g_strdup("terrain"), &made->instance, 1, false});
+    add_group(groups, (sp_obj_group){sp_copy_text("terrain"), &made->instance, 1, false});
 }
 
 static void add_water(sp_groups *groups, const sp_water_surface *water) {
@@ -110,7 +112,7 @@ static void add_water(sp_groups *groups, const sp_water_surface *water) {
     }
     made->mesh.indices = water->indices;
     made->mesh.index_count = water->index_count;
-    add_group(groups, (sp_obj_group){g_strdup("water"), &made->instance, 1, false});
+    add_group(groups, (sp_obj_group){sp_copy_text("water"), &made->instance, 1, false});
 }
 
 sp_groups sp_groups_of(const sp_frame *frame, const char *only) {
@@ -131,7 +133,7 @@ sp_groups sp_groups_of(const sp_frame *frame, const char *only) {
 
 void sp_groups_clear(sp_groups *groups) {
     sp_each(group, &groups->list) {
-        g_free(group->name);
+        free(group->name);
     }
     sp_release(&groups->list);
     g_ptr_array_unref(groups->sheets);

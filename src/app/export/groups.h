@@ -4,6 +4,8 @@
 #include "app/export/obj.h"
 #include "base/array.h"
 
+#include <glib.h>
+
 typedef struct sp_groups {
     SP_ARRAY(sp_obj_group) list;
     GPtrArray *sheets; // the meshes made here, for the terrain and the water

@@ -1,8 +1,9 @@
 #include "app/export/meter.h"
 
+#include "base/instant.h"
+#include "base/memory.h"
 #include "base/os/descriptors.h"
 
-#include <glib.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -13,11 +14,11 @@ static const char bar[] = "##############################";
 sp_meter sp_meter_start(uint64_t total) {
     return (sp_meter){.visible = total > 1 && sp_is_terminal(SP_STANDARD_ERROR),
                       .total = total,
-                      .started = g_get_monotonic_time()};
+                      .started = sp_wall_microseconds()};
 }
 
 void sp_meter_show(sp_meter *meter, uint64_t done) {
-    const int64_t now = g_get_monotonic_time();
+    const int64_t now = sp_wall_microseconds();
     if (!meter->visible || (done < meter->total && now - meter->shown < REDRAW_MICROSECONDS))
         return;
     meter->shown = now;

@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "siteplay/siteplay.h"
 
+#include <glib.h>
 #include <inttypes.h>
 
 enum { LONGEST_WORD = 200, MOST_MATERIALS = 32 };
@@ -47,14 +48,14 @@ static gboolean is_same_place(gconstpointer a, gconstpointer b) {
 
 sp_obj *sp_obj_create(FILE *shapes, FILE *materials, const char *library, sp_units units,
                       sp_vec3 origin) {
-    sp_obj *obj = g_new(sp_obj, 1);
+    sp_obj *obj = sp_new(sp_obj, 1);
     *obj = (sp_obj){.shapes = shapes,
                     .materials = materials,
                     .units = units,
                     .origin = origin,
-                    .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                    .looks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                    .textures = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                    .names = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL),
+                    .looks = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL),
+                    .textures = g_hash_table_new_full(NULL, NULL, NULL, free),
                     .welded = g_hash_table_new(hash_place, is_same_place)};
     fprintf(shapes, "# siteplay %s. Lengths in %s, %s up, from (%.15g,%.15g,%.15g).\nmtllib %s\n",
             sp_version(), sp_length_name(units), units.z_up ? "Z" : "Y", origin.x, origin.y,
@@ -70,7 +71,7 @@ void sp_obj_destroy(sp_obj *obj) {
     sp_release(&obj->places);
     sp_release(&obj->place_of_vertex);
     sp_release(&obj->faces);
-    g_free(obj);
+    free(obj);
 }
 
 double sp_obj_extent(const sp_obj *obj) {
@@ -78,7 +79,7 @@ double sp_obj_extent(const sp_obj *obj) {
 }
 
 char *sp_obj_word(const char *name) {
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    SP_AUTOFREE char *valid = g_utf8_make_valid(name, -1);
     GString *word = g_string_new(*name ? "" : "_");
     for (const char *at = valid; *at && word->len < LONGEST_WORD; at = g_utf8_next_char(at)) {
         const gunichar letter = g_utf8_get_char(at);
@@ -90,16 +91,16 @@ char *sp_obj_word(const char *name) {
 }
 
 static void write_name(sp_obj *obj, const char *name) {
-    g_autofree char *word = sp_obj_word(name);
+    SP_AUTOFREE char *word = sp_obj_word(name);
     size_t uses = GPOINTER_TO_SIZE(g_hash_table_lookup(obj->names, word));
-    g_autofree char *unique = g_strdup(word);
+    SP_AUTOFREE char *unique = sp_copy_text(word);
     while (g_hash_table_contains(obj->names, unique)) {
-        g_free(unique);
-        unique = g_strdup_printf("%s.%zu", word, ++uses);
+        free(unique);
+        unique = sp_format("%s.%zu", word, ++uses);
     }
     fprintf(obj->shapes, "g %s\no %s\n", unique, unique);
-    g_hash_table_insert(obj->names, g_steal_pointer(&word), GSIZE_TO_POINTER(uses));
-    g_hash_table_insert(obj->names, g_steal_pointer(&unique), GSIZE_TO_POINTER(1));
+    g_hash_table_insert(obj->names, sp_take(&word), GSIZE_TO_POINTER(uses));
+    g_hash_table_insert(obj->names, sp_take(&unique), GSIZE_TO_POINTER(1));
 }
 
 static sp_vec3 widened(const float v[3]) {
@@ -142,7 +143,7 @@ static const double *mean_of(sp_obj *obj, const sp_image *texture) {
     const double *known = texture ? g_hash_table_lookup(obj->textures, texture) : white;
     if (known)
         return known;
-    double *mean = g_new0(double, 3);
+    double *mean = sp_new_zeroed(double, 3);
     const size_t count = (size_t)texture->width * (size_t)texture->height;
     for (size_t i = 0; i < count; i++)
         for (int channel = 0; channel < 3; channel++)
@@ -221,7 +222,7 @@ static void use_material(sp_obj *obj, const face *first, const face *end) {
         look = look << 8 | mean;
         shares[channel] = (double)mean / UINT8_MAX;
     }
-    char *name = g_strdup_printf("look-%010" PRIx64, look);
+    char *name = sp_format("look-%010" PRIx64, look);
     const double smoothness = 1 - shares[ROUGHNESS];
     fprintf(obj->shapes, "usemtl %s\n", name);
     if (g_hash_table_add(obj->looks, name))

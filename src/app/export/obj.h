@@ -27,5 +27,5 @@ void sp_obj_write(sp_obj *obj, const sp_obj_group *group);
 // The furthest from 0 of any coordinate written so far.
 double sp_obj_extent(const sp_obj *obj);
 
-// A name as one word that no reader takes for anything else. Free it with g_free.
+// A name as one word that no reader takes for anything else. Free it with free.
 char *sp_obj_word(const char *name);

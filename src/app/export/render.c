@@ -11,6 +11,7 @@
 #include "ui/stage.h"
 
 #include <glad/gl.h>
+#include <glib.h>
 
 // A file of up to this size is always read whole, so that all its errors are reported.
 enum { LEAST_BYTES_READ = 4 * 1024 * 1024 };
@@ -31,7 +32,7 @@ typedef struct shoot {
 } shoot;
 
 // The driver's threads must not be the ones to take an interrupt.
-static bool start_gl(shoot *job, GError **error) {
+static bool start_gl(shoot *job, char **error) {
     sp_interrupt_hold();
     job->headless = sp_headless_create(job->options->size, job->options->device, error);
     job->stage = job->headless ? sp_stage_create(job->options->quality, error) : NULL;
@@ -40,7 +41,7 @@ static bool start_gl(shoot *job, GError **error) {
     return job->stage;
 }
 
-static bool knows_view(const shoot *job, GError **error) {
+static bool knows_view(const shoot *job, char **error) {
     return !job->options->view || sp_director_check_view(job->trace, job->options->view, error);
 }
 
@@ -58,7 +59,7 @@ static bool has_read_enough(const shoot *job) {
            knows_view(job, NULL);
 }
 
-static bool draw(shoot *job, uint64_t number, GError **error) {
+static bool draw(shoot *job, uint64_t number, char **error) {
     const sp_options *options = job->options;
     const double time = sp_schedule_time(&job->schedule, job->trace, number);
     const sp_frame *frame = sp_player_frame(job->player, time, sp_picture_extras(job->stage));
@@ -90,7 +91,7 @@ static bool hand_over(shoot *job, uint64_t number) {
     return true;
 }
 
-static bool write_frames(shoot *job, GError **error) {
+static bool write_frames(shoot *job, char **error) {
     const sp_schedule *schedule = &job->schedule;
     sp_meter meter = sp_meter_start(schedule->end - schedule->first);
     bool drawn = true;
@@ -106,7 +107,7 @@ static bool write_frames(shoot *job, GError **error) {
     return written;
 }
 
-static bool make_pictures(shoot *job, GError **error) {
+static bool make_pictures(shoot *job, char **error) {
     g_auto(GStrv) replaced =
         sp_target_existing(&job->target, job->schedule.first, job->schedule.end);
     if (!sp_input_spares(job->input, (const char *const *)replaced, error))
@@ -134,7 +135,7 @@ static void read_trace(shoot *job) {
 
 static int run(shoot *job) {
     const sp_options *options = job->options;
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     if (!sp_target_check(&job->target, &error) || !start_gl(job, &error))
         return sp_give_up(SP_EXIT_FAILED, error);
     read_trace(job);
@@ -163,7 +164,7 @@ static int run(shoot *job) {
 
 int sp_command_render(const sp_options *options) {
     shoot job = {.options = options, .watch = sp_stopwatch_start()};
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     if (!sp_target_read(&job.target, options, &error))
         return sp_give_up(SP_EXIT_WRONG_CALL, error);
     job.input = sp_input_open(options->subject, options, NULL, &error);
@@ -174,7 +175,7 @@ int sp_command_render(const sp_options *options) {
 
     const int status = run(&job);
     sp_interrupt_release();
-    g_clear_pointer(&job.stage, sp_stage_destroy);
+    sp_dispose(&job.stage, sp_stage_destroy);
     sp_headless_destroy(job.headless);
     const bool clean = sp_input_close(job.input);
     return status == SP_EXIT_OK && !clean ? SP_EXIT_FAILED : status;

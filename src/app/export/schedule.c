@@ -12,7 +12,7 @@
 #define ROUNDING 1e-4
 
 bool sp_schedule_make(sp_schedule *schedule, sp_trace *trace, const sp_options *options,
-                      GError **error) {
+                      char **error) {
     const sp_progress progress = sp_trace_progress(trace);
     const sp_moment from =
         sp_moment_read(options->at ? options->at[0] : options->from, progress.start, &progress);

@@ -12,6 +12,6 @@ typedef struct sp_schedule {
 
 // Fails if the times asked for hold no frame, or far too many.
 bool sp_schedule_make(sp_schedule *schedule, sp_trace *trace, const sp_options *options,
-                      GError **error);
+                      char **error);
 
 double sp_schedule_time(const sp_schedule *schedule, sp_trace *trace, uint64_t frame);

@@ -6,6 +6,7 @@
 #include "base/os/paths.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <inttypes.h>
 
 // The last %d or %05d in the file's own name. Every other character stands for itself.
@@ -20,7 +21,7 @@ static bool find_number(sp_target *target) {
     return true;
 }
 
-bool sp_target_read(sp_target *target, const sp_options *options, GError **error) {
+bool sp_target_read(sp_target *target, const sp_options *options, char **error) {
     const char *path = options->output;
     const char *extension = strrchr(path, '.');
     *target = (sp_target){.kind = SP_TARGET_STREAM, .path = path};
@@ -40,10 +41,10 @@ bool sp_target_read(sp_target *target, const sp_options *options, GError **error
            sp_fail(error, "--at is for one picture; a video starts at --from and ends at --to");
 }
 
-bool sp_target_check(const sp_target *target, GError **error) {
+bool sp_target_check(const sp_target *target, char **error) {
     if (target->kind == SP_TARGET_STREAM)
         return true;
-    g_autofree char *folder = g_path_get_dirname(target->path);
+    SP_AUTOFREE char *folder = g_path_get_dirname(target->path);
     if (g_file_test(target->path, G_FILE_TEST_IS_DIR))
         return sp_fail(error, "cannot write %s: it is a directory", target->path);
     if (!sp_folder_is_writable(folder))
@@ -53,13 +54,13 @@ bool sp_target_check(const sp_target *target, GError **error) {
 
 char *sp_target_path(const sp_target *target, uint64_t frame) {
     if (target->kind != SP_TARGET_NUMBERED)
-        return g_strdup(target->path);
-    return g_strdup_printf("%.*s%0*" PRIu64 "%s", target->number_start, target->path,
-                           target->digits, frame, target->path + target->number_end);
+        return sp_copy_text(target->path);
+    return sp_format("%.*s%0*" PRIu64 "%s", target->number_start, target->path, target->digits,
+                     frame, target->path + target->number_end);
 }
 
 static void add_if_there(GStrvBuilder *found, const sp_target *target, uint64_t frame) {
-    g_autofree char *path = sp_target_path(target, frame);
+    SP_AUTOFREE char *path = sp_target_path(target, frame);
     if (sp_file_describe(path).is_regular)
         g_strv_builder_add(found, path);
 }
@@ -73,12 +74,12 @@ char **sp_target_existing(const sp_target *target, uint64_t first, uint64_t end)
     const char *slash = strrchr(target->path, '/');
     const size_t before = (size_t)(target->number_start - (slash ? slash + 1 - target->path : 0));
     const size_t around = before + strlen(target->path + target->number_end);
-    g_autofree char *folder = g_path_get_dirname(target->path);
+    SP_AUTOFREE char *folder = g_path_get_dirname(target->path);
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
-        g_autofree char *digits = strlen(entry) > around
-                                      ? g_strndup(entry + before, strlen(entry) - around)
-                                      : g_strdup("");
+        SP_AUTOFREE char *digits = strlen(entry) > around
+                                       ? g_strndup(entry + before, strlen(entry) - around)
+                                       : sp_copy_text("");
         guint64 frame = 0;
         if (g_ascii_string_to_unsigned(digits, 10, first, end - 1, &frame, NULL))
             add_if_there(found, target, frame);

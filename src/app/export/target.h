@@ -18,13 +18,13 @@ typedef struct sp_target {
 } sp_target;
 
 // Fails on a wrong call. The target borrows the options' path.
-bool sp_target_read(sp_target *target, const sp_options *options, GError **error);
+bool sp_target_read(sp_target *target, const sp_options *options, char **error);
 
 // Finds out before the work, as far as can be, whether it could be written.
-bool sp_target_check(const sp_target *target, GError **error);
+bool sp_target_check(const sp_target *target, char **error);
 
 // The files that writing the frames from `first` up to `end` would replace. Free with g_strfreev.
 char **sp_target_existing(const sp_target *target, uint64_t first, uint64_t end);
 
-// The PNG for a frame. Free it with g_free.
+// The PNG for a frame. Free it with free.
 char *sp_target_path(const sp_target *target, uint64_t frame);

@@ -6,6 +6,7 @@
 #include "base/os/interrupt.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <stdatomic.h>
 
 enum { MOST_THREADS = 8, POLL_MICROSECONDS = 50000 };
@@ -26,33 +27,33 @@ struct sp_writer {
     sheet *borrowed;
     atomic_uint written;
     atomic_bool failed;
-    GError *error; // set by the one thread that sets `failed`
+    char *error; // set by the one thread that sets `failed`
 };
 
-static bool write_ppm(const sp_picture *picture, GError **error) {
-    g_autofree char *header =
-        g_strdup_printf("P6\n%d %d\n255\n", picture->size.width, picture->size.height);
+static bool write_ppm(const sp_picture *picture, char **error) {
+    SP_AUTOFREE char *header =
+        sp_format("P6\n%d %d\n255\n", picture->size.width, picture->size.height);
     return (sp_write_all(SP_STANDARD_OUTPUT, header, strlen(header)) &&
             sp_write_all(SP_STANDARD_OUTPUT, picture->pixels, sp_picture_bytes(picture))) ||
            sp_fail(error, "cannot write to standard output: %s", g_strerror(errno));
 }
 
-static bool write_sheet(const sp_writer *writer, const sheet *full, GError **error) {
+static bool write_sheet(const sp_writer *writer, const sheet *full, char **error) {
     if (writer->encoder)
         return sp_encoder_write(writer->encoder, &full->picture);
     if (writer->target.kind == SP_TARGET_STREAM)
         return write_ppm(&full->picture, error);
-    g_autofree char *path = sp_target_path(&writer->target, full->frame);
+    SP_AUTOFREE char *path = sp_target_path(&writer->target, full->frame);
     return sp_picture_save(&full->picture, path, error);
 }
 
 static void work(gpointer full, gpointer data) {
     sp_writer *writer = data;
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     if (!writer->failed && write_sheet(writer, full, &error))
         writer->written++;
     else if (!atomic_exchange(&writer->failed, true))
-        writer->error = g_steal_pointer(&error);
+        writer->error = sp_take(&error);
     g_async_queue_push(writer->spare, full);
 }
 
@@ -62,7 +63,7 @@ static int count_threads(const sp_target *target, const sp_options *options) {
     return target->kind == SP_TARGET_NUMBERED ? MIN(wanted, MOST_THREADS) : 1;
 }
 
-sp_writer *sp_writer_create(const sp_target *target, const sp_options *options, GError **error) {
+sp_writer *sp_writer_create(const sp_target *target, const sp_options *options, char **error) {
     sp_encoder *encoder = NULL;
     if (target->kind == SP_TARGET_VIDEO) {
         encoder = sp_encoder_start(target->path, options->size, options->fps, error);
@@ -70,7 +71,7 @@ sp_writer *sp_writer_create(const sp_target *target, const sp_options *options, 
             return NULL;
     }
     const int threads = count_threads(target, options);
-    sp_writer *writer = g_new(sp_writer, 1);
+    sp_writer *writer = sp_new(sp_writer, 1);
     *writer = (sp_writer){.target = *target,
                           .size = options->size,
                           .encoder = encoder,
@@ -100,7 +101,7 @@ sp_picture *sp_writer_borrow(sp_writer *writer) {
 
 void sp_writer_submit(sp_writer *writer, uint64_t frame) {
     writer->borrowed->frame = frame;
-    g_thread_pool_push(writer->pool, g_steal_pointer(&writer->borrowed), NULL);
+    g_thread_pool_push(writer->pool, sp_take(&writer->borrowed), NULL);
 }
 
 // Killing an encoder that has hung frees the thread that writes to it.
@@ -112,13 +113,13 @@ static void drain(sp_writer *writer) {
     }
 }
 
-bool sp_writer_finish(sp_writer *writer, GError **error) {
+bool sp_writer_finish(sp_writer *writer, char **error) {
     drain(writer);
     if (writer->encoder)
         return sp_encoder_finish(writer->encoder, error);
     if (!writer->failed && !sp_interrupt_is_waiting())
         return true;
-    const char *reason = writer->failed ? writer->error->message : "interrupted";
+    const char *reason = writer->failed ? writer->error : "interrupted";
     if (writer->target.kind != SP_TARGET_NUMBERED)
         return sp_fail(error, "%s", reason);
     return sp_fail(error, "%s; whole pictures written: %u", reason, (unsigned)writer->written);
@@ -128,10 +129,10 @@ void sp_writer_destroy(sp_writer *writer) {
     if (writer->encoder)
         sp_encoder_kill(writer->encoder);
     g_thread_pool_free(writer->pool, true, true);
-    g_clear_pointer(&writer->encoder, sp_encoder_destroy);
+    sp_dispose(&writer->encoder, sp_encoder_destroy);
     for (int i = 0; i < writer->sheet_count; i++)
         sp_picture_clear(&writer->sheets[i].picture);
     g_async_queue_unref(writer->spare);
-    g_clear_error(&writer->error);
-    g_free(writer);
+    sp_dispose(&writer->error, free);
+    free(writer);
 }

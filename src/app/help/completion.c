@@ -1,5 +1,7 @@
 #include "app/help/help.h"
 
+#include <glib.h>
+
 // Names that change with the release are asked of the program that is being completed.
 static const char script[] =
     "_siteplay() {\n"
@@ -49,8 +51,8 @@ static void append_case(GString *out, const char *pattern, sp_command command) {
 static void append_paths(GString *out) {
     for (const sp_option *row = NULL; (row = sp_next_option(~0U, row));) {
         const bool file = g_strcmp0(row->value, "FILE") == 0;
-        g_autofree char *line = g_strdup_printf("        --%s%s) files=-%c ;;\n", row->name,
-                                                is_output(row) ? " | -o" : "", file ? 'f' : 'd');
+        SP_AUTOFREE char *line = sp_format("        --%s%s) files=-%c ;;\n", row->name,
+                                           is_output(row) ? " | -o" : "", file ? 'f' : 'd');
         if ((file || g_strcmp0(row->value, "FOLDER") == 0) && !strstr(out->str, line))
             g_string_append(out, line);
     }

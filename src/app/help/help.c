@@ -3,6 +3,8 @@
 #include "app/report.h"
 #include "engine/language.h"
 
+#include <glib.h>
+
 void sp_print_usage(FILE *out) {
     fputs("siteplay turns a construction simulation's trace into a 3D animation.\n\nUsage:\n", out);
     for (const sp_command_row *each = sp_commands; each->name; each++)
@@ -18,7 +20,7 @@ void sp_print_command_help(const sp_command_row *command) {
     printf("Usage: siteplay %s %s [OPTION...]\n%s.\n\n", command->name, command->subject,
            command->purpose);
     for (const sp_option *row = NULL; (row = sp_next_option(command->bit, row));) {
-        g_autofree char *form = g_strjoin(" ", row->name, row->value, NULL);
+        SP_AUTOFREE char *form = g_strjoin(" ", row->name, row->value, NULL);
         printf("  --%-17s%s\n", form, row->help);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "app/commands.h"
 
+#include <glib.h>
 #include <stdio.h>
 
 void sp_print_usage(FILE *out);

@@ -1,6 +1,8 @@
 #include "app/help/help.h"
 #include "siteplay/siteplay.h"
 
+#include <glib.h>
+
 static const char description[] =
     ".SH DESCRIPTION\n"
     "A simulation model prints text statements, and\n.B siteplay\n"
@@ -40,7 +42,7 @@ static void append(GString *out, char font, const char *text) {
 
 static void append_options(GString *out, sp_command command) {
     for (const sp_option *row = NULL; (row = sp_next_option(command, row));) {
-        g_autofree char *flag = g_strconcat("--", row->name, NULL);
+        SP_AUTOFREE char *flag = g_strconcat("--", row->name, NULL);
         append(g_string_append(out, ".TP\n"), 'B', flag);
         if (row->value)
             append(g_string_append_c(out, ' '), 'I', row->value);

@@ -5,6 +5,7 @@
 #include "base/os/sockets.h"
 
 #include <errno.h>
+#include <glib.h>
 
 static const double longest_silence = 10; // followers ping far more often
 static const char garbled[] = "what it sends is not siteplay's protocol";
@@ -31,11 +32,11 @@ GPollFD sp_channel_wait(const sp_channel *channel) {
                      .events = G_IO_IN | (channel->unsent->len > 0 ? G_IO_OUT : 0)};
 }
 
-static bool forgive_if_busy(GError **error) {
+static bool forgive_if_busy(char **error) {
     return sp_is_busy() || sp_fail(error, "%s", g_strerror(errno));
 }
 
-bool sp_channel_send(sp_channel *channel, GError **error) {
+bool sp_channel_send(sp_channel *channel, char **error) {
     if (channel->unsent->len == 0)
         return true;
     const gssize sent =
@@ -46,7 +47,7 @@ bool sp_channel_send(sp_channel *channel, GError **error) {
     return true;
 }
 
-static bool read_more(sp_channel *channel, GError **error) {
+static bool read_more(sp_channel *channel, char **error) {
     char bytes[SP_LONGEST_MESSAGE];
     const gssize length = sp_read_some(channel->descriptor, bytes, sizeof bytes);
     if (length < 0)
@@ -55,7 +56,7 @@ static bool read_more(sp_channel *channel, GError **error) {
     return length > 0 || sp_fail(error, "it closed the connection");
 }
 
-static bool greet(sp_channel *channel, const sp_message *message, GError **error) {
+static bool greet(sp_channel *channel, const sp_message *message, char **error) {
     if (message->kind != SP_MESSAGE_HELLO)
         return sp_fail(error, "%s", garbled);
     channel->greeted = message->version == SP_PROTOCOL_VERSION;
@@ -65,7 +66,7 @@ static bool greet(sp_channel *channel, const sp_message *message, GError **error
 }
 
 bool sp_channel_receive(sp_channel *channel, sp_message_handler *handler, void *context,
-                        GError **error) {
+                        char **error) {
     if (!read_more(channel, error))
         return false;
     sp_slice rest = {channel->unread->str, channel->unread->len};

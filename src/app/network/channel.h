@@ -2,6 +2,9 @@
 #pragma once
 
 #include "app/network/protocol.h"
+#include "base/instant.h"
+
+#include <glib.h>
 
 typedef struct sp_channel {
     int descriptor;
@@ -15,7 +18,7 @@ typedef bool sp_message_handler(const sp_message *message, void *context);
 
 // Seconds, from no particular moment.
 static inline double sp_network_clock(void) {
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+    return (double)sp_wall_microseconds() / G_USEC_PER_SEC;
 }
 
 // Takes over the socket, and queues the HELLO.
@@ -28,8 +31,8 @@ void sp_channel_queue(sp_channel *channel, sp_message message);
 GPollFD sp_channel_wait(const sp_channel *channel);
 
 // Sends some of the queue. These two fail, with the reason, when the connection is of no more use.
-bool sp_channel_send(sp_channel *channel, GError **error);
+bool sp_channel_send(sp_channel *channel, char **error);
 
 // Reads some of what has come, and hands on each message after the HELLO. A long silence fails too.
 bool sp_channel_receive(sp_channel *channel, sp_message_handler *handler, void *context,
-                        GError **error);
+                        char **error);

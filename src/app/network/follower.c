@@ -5,6 +5,7 @@
 #include "base/os/descriptors.h"
 #include "base/os/sockets.h"
 
+#include <glib.h>
 #include <math.h>
 
 // Seconds. The first pings come quickly, so that the estimate of the clock settles soon.
@@ -34,7 +35,7 @@ static double own_clock(const sp_follower *follower) {
 
 // The name goes in the window's title and in messages.
 static void copy_name(sp_slice name, char *copy, size_t capacity) {
-    g_autofree char *valid = g_utf8_make_valid(name.text, (gssize)name.length);
+    SP_AUTOFREE char *valid = g_utf8_make_valid(name.text, (gssize)name.length);
     for (char *at = valid; *at; at++)
         *at = g_ascii_iscntrl(*at) ? ' ' : *at;
     g_strlcpy(copy, valid, capacity);
@@ -49,7 +50,7 @@ static bool take_edition(sp_follower *follower, const sp_message *message) {
         return true;
     follower->visit.has_playhead = false;
     follower->news.playhead = (sp_playhead){.transport = sp_transport_create(1, false)};
-    g_clear_pointer(&edition->tape, sp_tape_release);
+    sp_dispose(&edition->tape, sp_tape_release);
     *edition =
         (sp_edition){.id = message->trace, .realtime = message->realtime, .tape = sp_tape_create()};
     copy_name(message->text, edition->name, sizeof edition->name);
@@ -99,11 +100,11 @@ static bool hear(const sp_message *message, void *context) {
 // False on the alarm.
 static bool await_work(const sp_follower *follower, GPollFD wait, double seconds) {
     GPollFD waits[] = {{.fd = follower->alarm.heard, .events = G_IO_IN}, wait};
-    g_poll(waits, G_N_ELEMENTS(waits), (int)ceil(1000 * fmax(seconds, 0)));
+    g_poll(waits, SP_COUNT_OF(waits), (int)ceil(1000 * fmax(seconds, 0)));
     return !waits[0].revents;
 }
 
-static void converse(sp_follower *follower, sp_channel *channel, GError **error) {
+static void converse(sp_follower *follower, sp_channel *channel, char **error) {
     const sp_edition *had = &follower->news.edition;
     if (follower->key)
         sp_channel_queue(channel, (sp_message){SP_MESSAGE_KEY, .text = sp_slice_of(follower->key)});
@@ -125,7 +126,7 @@ static void converse(sp_follower *follower, sp_channel *channel, GError **error)
 
 // Says whether it got as far as following.
 static bool visit_leader(sp_follower *follower) {
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     follower->visit = (visit){0};
     const int descriptor = sp_socket_connect(follower->address, follower->alarm.heard, &error);
     if (descriptor >= 0) {
@@ -142,7 +143,7 @@ static bool visit_leader(sp_follower *follower) {
                              : "it needs a key; use the --join line that the leader printed";
     g_strlcpy(news->trouble,
               follower->visit.denied ? denial
-              : error                ? error->message
+              : error                ? error
                                      : "",
               sizeof news->trouble);
     follower->wake();
@@ -159,13 +160,13 @@ static gpointer follow(gpointer data) {
 }
 
 sp_follower *sp_follower_open(const char *address, const char *key, void (*wake)(void),
-                              GError **error) {
+                              char **error) {
     sp_bell alarm;
     if (!sp_bell_open(&alarm, error))
         return NULL;
-    sp_follower *follower = g_new(sp_follower, 1);
-    *follower = (sp_follower){.address = g_strdup(address),
-                              .key = g_strdup(key),
+    sp_follower *follower = sp_new(sp_follower, 1);
+    *follower = (sp_follower){.address = sp_copy_text(address),
+                              .key = sp_copy_text(key),
                               .wake = wake,
                               .alarm = alarm,
                               .epoch = sp_network_clock()};
@@ -178,11 +179,11 @@ void sp_follower_close(sp_follower *follower) {
     sp_bell_ring(&follower->alarm);
     g_thread_join(follower->thread);
     sp_bell_close(&follower->alarm);
-    g_clear_pointer(&follower->news.edition.tape, sp_tape_release);
+    sp_dispose(&follower->news.edition.tape, sp_tape_release);
     g_mutex_clear(&follower->lock);
-    g_free(follower->address);
-    g_free(follower->key);
-    g_free(follower);
+    free(follower->address);
+    free(follower->key);
+    free(follower);
 }
 
 sp_news sp_follower_news(sp_follower *follower) {

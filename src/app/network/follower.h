@@ -20,7 +20,7 @@ typedef struct sp_news {
 
 // `key` may be NULL. `wake` is called on the follower's thread when there is news. NULL on failure.
 sp_follower *sp_follower_open(const char *address, const char *key, void (*wake)(void),
-                              GError **error);
+                              char **error);
 void sp_follower_close(sp_follower *follower);
 
 // The caller gets a share of the edition's tape, if there is one.

@@ -4,14 +4,15 @@
 #include "base/os/sockets.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <inttypes.h>
 
 enum { SHORTEST = 16, LONGEST = 64 };
 
-char *sp_key_create(GError **error) {
+char *sp_key_create(char **error) {
     uint64_t bits[2];
     if (sp_fill_with_secret(bits, sizeof bits))
-        return g_strdup_printf("%016" PRIx64 "%016" PRIx64, bits[0], bits[1]);
+        return sp_format("%016" PRIx64 "%016" PRIx64, bits[0], bits[1]);
     sp_fail(error, "cannot make a key: %s", g_strerror(errno));
     return NULL;
 }

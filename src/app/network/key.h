@@ -4,8 +4,8 @@
 
 #include "base/slice.h"
 
-// 128 random bits, as hexadecimal digits. NULL on failure. Free it with g_free.
-char *sp_key_create(GError **error);
+// 128 random bits, as hexadecimal digits. NULL on failure. Free it with free.
+char *sp_key_create(char **error);
 
 // Whether a text may serve as a key: 16 to 64 letters, digits, '-' and '_'.
 bool sp_key_is_valid(const char *text);

@@ -7,6 +7,7 @@
 #include "base/os/descriptors.h"
 #include "base/os/sockets.h"
 
+#include <glib.h>
 #include <stdatomic.h>
 
 enum { MOST_PEERS = 64, LONGEST_WAIT_MILLISECONDS = 500 };
@@ -167,20 +168,20 @@ static gpointer serve(gpointer data) {
     return NULL;
 }
 
-sp_leader *sp_leader_open(const char *address, const char *key, GError **error) {
+sp_leader *sp_leader_open(const char *address, const char *key, char **error) {
     int listener = sp_socket_listen(address, error);
     const bool makes_key = !key && listener >= 0 && !sp_socket_is_loopback(listener);
-    g_autofree char *kept = makes_key ? sp_key_create(error) : g_strdup(key);
+    SP_AUTOFREE char *kept = makes_key ? sp_key_create(error) : sp_copy_text(key);
     sp_bell bell;
     if (listener < 0 || (makes_key && !kept) || !sp_bell_open(&bell, error)) {
         sp_close(&listener);
         return NULL;
     }
-    sp_leader *leader = g_new(sp_leader, 1);
+    sp_leader *leader = sp_new(sp_leader, 1);
     *leader = (sp_leader){.listener = listener,
                           .bell = bell,
                           .address = sp_socket_address(listener),
-                          .key = g_steal_pointer(&kept),
+                          .key = sp_take(&kept),
                           .epoch = sp_network_clock()};
     g_mutex_init(&leader->lock);
     leader->thread = g_thread_new("leader", serve, leader);
@@ -193,12 +194,12 @@ void sp_leader_close(sp_leader *leader) {
     g_thread_join(leader->thread);
     sp_close(&leader->listener);
     sp_bell_close(&leader->bell);
-    g_clear_pointer(&leader->edition.tape, sp_tape_release);
+    sp_dispose(&leader->edition.tape, sp_tape_release);
     g_mutex_clear(&leader->lock);
     sp_release(&leader->peers);
-    g_free(leader->address);
-    g_free(leader->key);
-    g_free(leader);
+    free(leader->address);
+    free(leader->key);
+    free(leader);
 }
 
 const char *sp_leader_address(const sp_leader *leader) {
@@ -207,9 +208,9 @@ const char *sp_leader_address(const sp_leader *leader) {
 
 char **sp_leader_invitations(const sp_leader *leader) {
     char **addresses =
-        leader->key ? sp_socket_public_addresses(leader->listener) : g_new0(char *, 1);
+        leader->key ? sp_socket_public_addresses(leader->listener) : sp_new_zeroed(char *, 1);
     for (char **address = addresses; *address; address++) {
-        g_autofree char *bare = *address;
+        SP_AUTOFREE char *bare = *address;
         *address = g_strconcat(bare, "/", leader->key, NULL);
     }
     return addresses;
@@ -222,7 +223,7 @@ unsigned sp_leader_followers(sp_leader *leader) {
 void sp_leader_offer(sp_leader *leader, sp_edition edition) {
     SP_LOCKED(&leader->lock);
     sp_tape_share(edition.tape);
-    g_clear_pointer(&leader->edition.tape, sp_tape_release);
+    sp_dispose(&leader->edition.tape, sp_tape_release);
     leader->edition = edition;
     leader->edition.id = (uint64_t)g_random_int() << 32 | g_random_int() | 1;
     leader->playhead_number = 0;

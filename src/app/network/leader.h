@@ -8,7 +8,7 @@ typedef struct sp_leader sp_leader;
 
 // NULL if it cannot listen there. Followers must give `key`. If that is NULL, they need none on the
 // loopback, and anywhere else the leader makes one.
-sp_leader *sp_leader_open(const char *address, const char *key, GError **error);
+sp_leader *sp_leader_open(const char *address, const char *key, char **error);
 void sp_leader_close(sp_leader *leader);
 
 // As HOST:PORT, with the port that it was given.

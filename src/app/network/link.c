@@ -5,6 +5,7 @@
 #include "app/network/playhead.h"
 #include "app/report.h"
 
+#include <glib.h>
 #include <inttypes.h>
 
 // Seconds. News is repeated so that a late follower learns how much there is to read.
@@ -36,7 +37,7 @@ struct sp_link {
     report reported;
 };
 
-sp_link *sp_link_open(const sp_options *options, void (*wake)(void), GError **error) {
+sp_link *sp_link_open(const sp_options *options, void (*wake)(void), char **error) {
     sp_link link = {.options = options};
     if (options->share) {
         link.leader = sp_leader_open(options->share, options->key, error);
@@ -52,14 +53,14 @@ sp_link *sp_link_open(const sp_options *options, void (*wake)(void), GError **er
         if (!link.follower)
             return NULL;
     }
-    return g_memdup2(&link, sizeof link);
+    return sp_duplicate(&link, sizeof link);
 }
 
 void sp_link_close(sp_link *link) {
-    g_clear_pointer(&link->leader, sp_leader_close);
-    g_clear_pointer(&link->follower, sp_follower_close);
-    g_clear_pointer(&link->news.edition.tape, sp_tape_release);
-    g_free(link);
+    sp_dispose(&link->leader, sp_leader_close);
+    sp_dispose(&link->follower, sp_follower_close);
+    sp_dispose(&link->news.edition.tape, sp_tape_release);
+    free(link);
 }
 
 const sp_options *sp_link_take_trace(sp_link *link, bool *reload) {
@@ -67,7 +68,7 @@ const sp_options *sp_link_take_trace(sp_link *link, bool *reload) {
         return NULL;
     sp_edition old = link->news.edition;
     link->news = sp_follower_news(link->follower);
-    g_clear_pointer(&old.tape, sp_tape_release);
+    sp_dispose(&old.tape, sp_tape_release);
     sp_edition *edition = &link->news.edition;
     if (edition->id == old.id)
         return NULL;
@@ -178,18 +179,18 @@ static char *describe_connection(const sp_link *link) {
     const char *address = link->options->join;
     const sp_news *news = &link->news;
     if (news->state == SP_FOLLOWING)
-        return g_strdup_printf("following %s", address);
+        return sp_format("following %s", address);
     if (!*news->trouble)
-        return g_strdup_printf("connecting to %s", address);
-    return g_strdup_printf("%s %s (%s); trying again",
-                           news->state == SP_LOST ? "lost" : "cannot join", address, news->trouble);
+        return sp_format("connecting to %s", address);
+    return sp_format("%s %s (%s); trying again", news->state == SP_LOST ? "lost" : "cannot join",
+                     address, news->trouble);
 }
 
 static bool tell_of_connection(sp_link *link, sp_ui *ui) {
     static const char *const labels[] = {
         [SP_CONNECTING] = "connecting", [SP_FOLLOWING] = "following", [SP_LOST] = "lost"};
     const bool down = link->news.state != SP_FOLLOWING;
-    g_autofree char *text = describe_connection(link);
+    SP_AUTOFREE char *text = describe_connection(link);
     const sp_text told = sp_print("%s", text);
     set_label(ui, sp_print("%s", labels[link->news.state]), down);
     if (g_str_equal(told.text, link->connection.text))

@@ -8,7 +8,7 @@
 typedef struct sp_link sp_link;
 
 // `wake` ends the window's wait for events, from any thread. NULL on failure.
-sp_link *sp_link_open(const sp_options *options, void (*wake)(void), GError **error);
+sp_link *sp_link_open(const sp_options *options, void (*wake)(void), char **error);
 void sp_link_close(sp_link *link);
 
 // The options with which to open a new trace from the leader, once for each; otherwise NULL.

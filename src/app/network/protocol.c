@@ -1,5 +1,6 @@
 #include "app/network/protocol.h"
 
+#include <glib.h>
 #include <math.h>
 
 enum { LENGTH_BYTES = 2, HEADER_BYTES = 1 + LENGTH_BYTES };
@@ -74,12 +75,12 @@ static void pass_playhead(codec *pass, sp_playhead *playhead) {
     double *const reals[] = {&playhead->stamp, &transport->time,      &transport->speed,
                              &transport->goal, &transport->loop.from, &transport->loop.to,
                              &playhead->edge,  &playhead->edge_speed};
-    for (size_t i = 0; i < G_N_ELEMENTS(reals); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(reals); i++)
         pass_real(pass, reals[i]);
     pass_count(pass, &playhead->bytes);
     bool *const flags[] = {&transport->playing, &transport->reverse, &transport->looping,
                            &transport->skipping_idle, &transport->held};
-    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(flags); i++)
         pass_flag(pass, flags[i]);
     transport->anchor = pass_choice(pass, transport->anchor, SP_ANCHOR_EDGE);
     pass->garbled |= transport->speed <= 0 || playhead->edge_speed < 0;

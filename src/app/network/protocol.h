@@ -5,6 +5,8 @@
 #include "base/slice.h"
 #include "ui/transport.h"
 
+#include <glib.h>
+
 enum {
     SP_PROTOCOL_VERSION = 2,
     SP_LONGEST_TEXT = 32 << 10, // in one message

@@ -2,6 +2,8 @@
 
 #include "app/network/locked.h"
 
+#include <glib.h>
+
 struct sp_tape {
     GMutex lock;
     GCond grown;

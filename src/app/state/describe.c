@@ -1,5 +1,6 @@
 #include "app/state/describe.h"
 
+#include <glib.h>
 #include <inttypes.h>
 
 static void describe_stats(sp_json *json, const sp_stat *stats, size_t count, const char *only) {

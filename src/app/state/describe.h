@@ -5,6 +5,8 @@
 #include "app/state/json.h"
 #include "siteplay/frame.h"
 
+#include <glib.h>
+
 // Writes one line, as --particles, --hash and --only ask. `time` is in the trace's unit.
 void sp_describe_frame(sp_json *json, const sp_frame *frame, double time,
                        const sp_options *options);

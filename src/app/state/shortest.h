@@ -1,6 +1,8 @@
 // The fewest digits that read back as the same number, which C's printf cannot give.
 #pragma once
 
+#include "base/memory.h"
+
 #include <glib.h>
 #include <stdbool.h>
 

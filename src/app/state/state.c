@@ -65,7 +65,7 @@ static int visit_range(tour *run) {
 
 int sp_command_state(const sp_options *options) {
     tour run = {.options = options, .watch = sp_stopwatch_start(), .json.file = stdout};
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     sp_input *input = sp_input_open(options->subject, options, NULL, &error);
     if (!input)
         return sp_give_up(SP_EXIT_FAILED, error);

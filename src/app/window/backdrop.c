@@ -32,7 +32,7 @@ static void resize(sp_backdrop *backdrop, sp_size size) {
 }
 
 bool sp_backdrop_draw(sp_backdrop *backdrop, sp_stage *stage, sp_trace *trace,
-                      const sp_frame *frame, sp_shot shot, unsigned overlays, GError **error) {
+                      const sp_frame *frame, sp_shot shot, unsigned overlays, char **error) {
     if (!same_size(backdrop->shot.size, shot.size))
         resize(backdrop, shot.size);
     shot.framebuffer = backdrop->shot.framebuffer;

@@ -15,7 +15,7 @@ bool sp_backdrop_shows(const sp_backdrop *backdrop, const sp_shot *shot);
 
 // As sp_stage_draw, into its own buffer.
 bool sp_backdrop_draw(sp_backdrop *backdrop, sp_stage *stage, sp_trace *trace,
-                      const sp_frame *frame, sp_shot shot, unsigned overlays, GError **error);
+                      const sp_frame *frame, sp_shot shot, unsigned overlays, char **error);
 
 // Copies it to the window, and leaves the window bound.
 void sp_backdrop_show(const sp_backdrop *backdrop);

@@ -5,6 +5,7 @@
 #include <glad/gl.h>
 
 #include <GLFW/glfw3.h>
+#include <glib.h>
 
 enum { USUAL_REFRESH_RATE = 60 };
 
@@ -24,7 +25,7 @@ static bool swap_may_wait(void) {
 #endif
 }
 
-static GLFWwindow *create_window(sp_size size, GError **error) {
+static GLFWwindow *create_window(sp_size size, char **error) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -48,7 +49,7 @@ static GLFWwindow *create_window(sp_size size, GError **error) {
     return window;
 }
 
-sp_display *sp_display_open(sp_size size, GError **error) {
+sp_display *sp_display_open(sp_size size, char **error) {
 #ifdef GLFW_PLATFORM_X11
     // Where there is no Wayland, looking for it prints an error.
     glfwInitHint(GLFW_PLATFORM,
@@ -64,7 +65,7 @@ sp_display *sp_display_open(sp_size size, GError **error) {
         glfwTerminate();
         return NULL;
     }
-    sp_display *display = g_new0(sp_display, 1);
+    sp_display *display = sp_new_zeroed(sp_display, 1);
     display->window = window;
     display->controls.pointer = (sp_point){-1, -1};
     sp_display_listen(display);
@@ -75,9 +76,9 @@ sp_display *sp_display_open(sp_size size, GError **error) {
 void sp_display_close(sp_display *display) {
     glfwTerminate();
     sp_release(&display->events);
-    g_free(display->dropped);
-    g_free(display->title);
-    g_free(display);
+    free(display->dropped);
+    free(display->title);
+    free(display);
 }
 
 void sp_display_poll(sp_display *display, double seconds) {
@@ -105,7 +106,7 @@ void sp_display_wake(void) {
     glfwPostEmptyEvent();
 }
 
-const sp_event *sp_display_next_event(sp_display *display) {
+const sp_input_event *sp_display_next_event(sp_display *display) {
     if (display->next_event < display->events.count)
         return &display->events.items[display->next_event++];
     display->next_event = display->events.count = 0;
@@ -146,8 +147,8 @@ void sp_display_present(sp_display *display, const char *title) {
     display->damaged = false;
     if (g_strcmp0(title, display->title) == 0)
         return;
-    g_free(display->title);
-    display->title = g_strdup(title);
+    free(display->title);
+    display->title = sp_copy_text(title);
     glfwSetWindowTitle(display->window, title);
 }
 

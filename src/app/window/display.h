@@ -9,7 +9,7 @@ typedef struct sp_display {
     GLFWwindow *window;
     sp_size size; // in pixels
     float scale;  // pixels in a unit of the interface
-    SP_ARRAY(sp_event) events;
+    SP_ARRAY(sp_input_event) events;
     uint32_t next_event;
     bool last_was_motion;
     sp_controls controls;
@@ -23,7 +23,7 @@ typedef struct sp_display {
 } sp_display;
 
 // Makes its context current, and loads glad. There can be one at a time.
-sp_display *sp_display_open(sp_size size, GError **error);
+sp_display *sp_display_open(sp_size size, char **error);
 void sp_display_close(sp_display *display);
 
 // Waits for the user for up to `seconds`, and brings the fields up to date.
@@ -33,7 +33,7 @@ void sp_display_poll(sp_display *display, double seconds);
 void sp_display_wake(void);
 
 // The oldest event not yet taken, or NULL.
-const sp_event *sp_display_next_event(sp_display *display);
+const sp_input_event *sp_display_next_event(sp_display *display);
 
 bool sp_display_is_closed(const sp_display *display);
 bool sp_display_is_minimised(const sp_display *display);

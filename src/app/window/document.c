@@ -1,12 +1,15 @@
 #include "app/window/document.h"
 
 #include "app/moment.h"
+#include "base/instant.h"
 #include "base/os/paths.h"
+
+#include <glib.h>
 
 static const gint64 quiet_after = G_USEC_PER_SEC;
 static const gint64 settled_after = G_USEC_PER_SEC / 5;
 
-// Seconds of work on a frame before a sketch stands in for it, and then between looks at the user.
+// Seconds of work on a frame before a preview stands in for it, and then between looks at the user.
 static const double first_turn = 0.3, later_turns = 0.08;
 
 struct sp_document {
@@ -36,7 +39,7 @@ static void on_diagnostic(const sp_diagnostic *diagnostic, void *journal) {
     sp_journal_report(journal, diagnostic);
 }
 
-sp_document *sp_document_open(const char *path, const sp_options *options, GError **error) {
+sp_document *sp_document_open(const char *path, const sp_options *options, char **error) {
     sp_options reading = *options;
     reading.motion = TRUE;
     const sp_file_facts opened = sp_file_describe(path);
@@ -50,10 +53,10 @@ sp_document *sp_document_open(const char *path, const sp_options *options, GErro
     }
     const bool standard_input = g_str_equal(path, "-");
     const char *address = sp_input_status_of(input).address;
-    sp_document *document = g_new(sp_document, 1);
+    sp_document *document = sp_new(sp_document, 1);
     *document = (sp_document){
-        .path = standard_input || sp_input_status_of(input).live ? NULL : g_strdup(path),
-        .name = standard_input ? g_strdup("standard input")
+        .path = standard_input || sp_input_status_of(input).live ? NULL : sp_copy_text(path),
+        .name = standard_input ? sp_copy_text("standard input")
                                : g_filename_display_basename(address ? address : path),
         .input = input,
         .player = sp_player_create(sp_input_trace(input),
@@ -73,9 +76,9 @@ bool sp_document_close(sp_document *document) {
     sp_player_destroy(document->player);
     const bool clean = sp_input_close(document->input);
     sp_journal_destroy(document->journal);
-    g_free(document->path);
-    g_free(document->name);
-    g_free(document);
+    free(document->path);
+    free(document->name);
+    free(document);
     return clean;
 }
 
@@ -96,7 +99,7 @@ bool sp_document_update(sp_document *document, sp_subject *subject) {
     sp_trace *trace = sp_input_trace(document->input);
     const sp_input_status status = sp_input_status_of(document->input);
     const sp_progress progress = sp_trace_progress(trace);
-    const gint64 now = g_get_monotonic_time();
+    const gint64 now = sp_wall_microseconds();
     const bool grown = !same_progress(&progress, &document->progress);
     document->progress = progress;
     document->heard = grown ? now : document->heard;
@@ -127,7 +130,7 @@ bool sp_document_take_change(sp_document *document) {
     if (!document->path)
         return false;
     const sp_file_facts latest = sp_file_describe(document->path);
-    const gint64 now = g_get_monotonic_time();
+    const gint64 now = sp_wall_microseconds();
     if (!same_version(latest, document->seen)) {
         document->seen = latest;
         document->seen_since = now;
@@ -152,19 +155,19 @@ bool sp_document_has_reached(const sp_document *document, double time) {
 const sp_frame *sp_document_frame(sp_document *document, double time, unsigned extras,
                                   bool *is_new) {
     const sp_progress *progress = &document->progress;
-    const bool sketched = document->unprepared > 0;
+    const bool previewed = document->unprepared > 0;
     *is_new =
         !document->frame || document->frame->time != time ||
         (document->provisional && (progress->revision != document->revision || progress->finished));
-    if (!*is_new && !sketched)
+    if (!*is_new && !previewed)
         return document->frame;
     document->unprepared =
-        1 - sp_player_prepare(document->player, time, sketched ? later_turns : first_turn);
+        1 - sp_player_prepare(document->player, time, previewed ? later_turns : first_turn);
     *is_new |= document->unprepared <= 0;
     if (*is_new) {
         document->revision = progress->revision;
         document->provisional = !is_final(progress, time);
-        document->frame = (document->unprepared > 0 ? sp_player_sketch : sp_player_frame)(
+        document->frame = (document->unprepared > 0 ? sp_player_preview : sp_player_frame)(
             document->player, time, extras);
     }
     return document->frame;
@@ -174,7 +177,7 @@ double sp_document_unprepared(const sp_document *document) {
     return document->unprepared;
 }
 
-bool sp_document_try(sp_document *document, const sp_tryout *tryout) {
+bool sp_document_try(sp_document *document, const sp_overrides *overrides) {
     document->frame = NULL;
-    return sp_player_try(document->player, tryout);
+    return sp_player_override(document->player, overrides);
 }

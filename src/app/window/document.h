@@ -7,7 +7,7 @@
 typedef struct sp_document sp_document;
 
 // Opens a file or "-". Nothing is read until sp_document_start.
-sp_document *sp_document_open(const char *path, const sp_options *options, GError **error);
+sp_document *sp_document_open(const char *path, const sp_options *options, char **error);
 void sp_document_start(sp_document *document);
 
 // False if the trace had errors or the input failed.
@@ -32,12 +32,12 @@ bool sp_document_take_change(sp_document *document);
 bool sp_document_has_reached(const sp_document *document, double time);
 
 // Builds the frame for a time, unless the last one still holds. `is_new` says which. If it
-// would take long, each call does some of the work, and gives a sketch until all is done.
+// would take long, each call does some of the work, and gives a preview until all is done.
 const sp_frame *sp_document_frame(sp_document *document, double time, unsigned extras,
                                   bool *is_new);
 
-// The share of that work which is left; 0 unless the last frame was a sketch.
+// The share of that work which is left; 0 unless the last frame was a preview.
 double sp_document_unprepared(const sp_document *document);
 
-// As sp_player_try.
-bool sp_document_try(sp_document *document, const sp_tryout *tryout);
+// As sp_player_override.
+bool sp_document_try(sp_document *document, const sp_overrides *overrides);

@@ -4,13 +4,14 @@
 #include <glad/gl.h>
 
 #include <GLFW/glfw3.h>
+#include <glib.h>
 
 enum { LAST_LATIN = 0x24F };
 
-static sp_event *add_event(GLFWwindow *window) {
+static sp_input_event *add_event(GLFWwindow *window) {
     sp_display *display = glfwGetWindowUserPointer(window);
-    sp_event *event = sp_push(&display->events);
-    *event = (sp_event){.controls = display->controls};
+    sp_input_event *event = sp_push(&display->events);
+    *event = (sp_input_event){.controls = display->controls};
     display->last_was_motion = false;
     return event;
 }
@@ -55,7 +56,7 @@ static void on_button(GLFWwindow *window, int button, int action, int modifiers)
     add_event(window);
 }
 
-static void on_scroll(GLFWwindow *window, double x G_GNUC_UNUSED, double y) {
+static void on_scroll(GLFWwindow *window, double x SP_UNUSED, double y) {
     add_event(window)->controls.wheel = (float)y;
 }
 
@@ -106,13 +107,12 @@ static int modifiers_after(int key, int action, int modifiers) {
 }
 
 // A key that types something becomes a shortcut by what it types, in on_character.
-static void on_key(GLFWwindow *window, int key, int scancode G_GNUC_UNUSED, int action,
-                   int modifiers) {
+static void on_key(GLFWwindow *window, int key, int scancode SP_UNUSED, int action, int modifiers) {
     sp_display *display = glfwGetWindowUserPointer(window);
     const int named = named_key(key);
     const int ours = named ? named : key_character(key);
     set_modifiers(window, modifiers_after(key, action, modifiers));
-    sp_event *event = add_event(window);
+    sp_input_event *event = add_event(window);
     if (action == GLFW_RELEASE) {
         event->released = ours;
         return;
@@ -125,7 +125,7 @@ static void on_key(GLFWwindow *window, int key, int scancode G_GNUC_UNUSED, int 
 // A layout with another script has no R or [ to type, so there the key's place counts.
 static void on_character(GLFWwindow *window, unsigned character) {
     const sp_display *display = glfwGetWindowUserPointer(window);
-    sp_event *event = add_event(window);
+    sp_input_event *event = add_event(window);
     event->controls.character = character;
     if (character <= '~')
         event->shortcut = (unsigned char)g_ascii_tolower((char)character);
@@ -136,8 +136,8 @@ static void on_character(GLFWwindow *window, unsigned character) {
 
 static void on_drop(GLFWwindow *window, int count, const char **paths) {
     sp_display *display = glfwGetWindowUserPointer(window);
-    g_free(display->dropped);
-    display->dropped = count > 0 ? g_strdup(paths[0]) : NULL;
+    free(display->dropped);
+    display->dropped = count > 0 ? sp_copy_text(paths[0]) : NULL;
 }
 
 static void on_refresh(GLFWwindow *window) {

@@ -9,9 +9,11 @@
 #include "app/window/display.h"
 #include "app/window/document.h"
 #include "app/window/snapshot.h"
+#include "base/instant.h"
 #include "base/os/interrupt.h"
 
 #include <glad/gl.h>
+#include <glib.h>
 
 // Seconds between looks at the input, the file and signals, while nothing moves.
 static const double short_rest = 0.04, long_rest = 0.2;
@@ -27,7 +29,7 @@ typedef struct session {
     sp_ui *ui;
     sp_link *link;
     sp_backdrop backdrop;
-    sp_tryout tried;
+    sp_overrides tried;
     const char *at;        // --at, until the trace's unit of time is known
     const char *view;      // --view, until it is known whether the trace has it
     double ticked, marked; // when the playhead last moved, and a cost was last counted
@@ -38,7 +40,7 @@ typedef struct session {
 } session;
 
 static double seconds_now(void) {
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+    return (double)sp_wall_microseconds() / G_USEC_PER_SEC;
 }
 
 // GL works behind our back, so its time falls to the right step only if we wait for it.
@@ -77,13 +79,13 @@ static void replace_document(session *play, sp_document *document, bool reload) 
 
 // NULL if it cannot be opened, which the user is told.
 static sp_document *open_with(session *play, const char *path, const sp_options *options) {
-    g_autoptr(GError) error = NULL;
-    g_clear_pointer(&play->successor, sp_document_close);
+    SP_AUTOFREE char *error = NULL;
+    sp_dispose(&play->successor, sp_document_close);
     sp_document *document = sp_document_open(path, options, &error);
     if (document)
         sp_document_start(document);
     else
-        sp_ui_notify(play->ui, "%s", error->message);
+        sp_ui_notify(play->ui, "%s", error);
     play->stale = true;
     return document;
 }
@@ -117,7 +119,7 @@ static void reload(session *play) {
 
 static void follow_files(session *play) {
     sp_ui *ui = play->ui;
-    g_autofree char *dropped = g_steal_pointer(&play->display->dropped);
+    SP_AUTOFREE char *dropped = sp_take(&play->display->dropped);
     sp_document *document = dropped ? open_another(play, dropped) : NULL;
     if (document) {
         play->at = play->view = NULL;
@@ -126,7 +128,7 @@ static void follow_files(session *play) {
     if (sp_document_take_change(play->document))
         reload(play);
     if (play->successor && sp_document_has_reached(play->successor, ui->transport.time)) {
-        replace_document(play, g_steal_pointer(&play->successor), true);
+        replace_document(play, sp_take(&play->successor), true);
         sp_transport_await(&ui->transport, &ui->subject.progress, ui->transport.time);
         sp_ui_notify(ui, "Reloaded %s", ui->subject.name);
     }
@@ -139,11 +141,11 @@ static void apply_options(session *play) {
         sp_transport_await(&ui->transport, progress, sp_moment_read(play->at, 0, progress).seconds);
         play->at = NULL;
     }
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     if (play->view && progress->finished &&
-        !sp_director_check_view(ui->subject.trace, g_steal_pointer(&play->view), &error)) {
-        sp_say("%s", error->message);
-        sp_ui_notify(ui, "--view: %s", error->message);
+        !sp_director_check_view(ui->subject.trace, sp_take(&play->view), &error)) {
+        sp_say("%s", error);
+        sp_ui_notify(ui, "--view: %s", error);
     }
 }
 
@@ -162,23 +164,23 @@ static void follow_input(session *play) {
         play->stale = true;
     }
     if (ui->notice && play->display->controls.now > ui->notice_until) {
-        g_clear_pointer(&ui->notice, g_free);
+        sp_dispose(&ui->notice, free);
         play->stale = true;
     }
 }
 
 static void try_settings(session *play) {
-    sp_tryout *tryout = &play->ui->tryout;
-    if (!sp_document_try(play->document, tryout->fluid == SP_NO_ID ? NULL : tryout)) {
+    sp_overrides *overrides = &play->ui->overrides;
+    if (!sp_document_try(play->document, overrides->fluid == SP_NO_ID ? NULL : overrides)) {
         sp_ui_notify(play->ui, "Those settings would pass the limit on particles");
-        *tryout = play->tried;
+        *overrides = play->tried;
     }
-    play->tried = *tryout;
+    play->tried = *overrides;
 }
 
 // Events wait behind a request, so that a picture is saved as things stood when it was asked for.
 static void handle_events(session *play) {
-    const sp_event *event = NULL;
+    const sp_input_event *event = NULL;
     while (!play->ui->requests && (event = sp_display_next_event(play->display))) {
         sp_ui_handle(play->ui, event);
         play->stale = true;
@@ -197,7 +199,7 @@ static void serve_requests(session *play) {
         sp_display_toggle_fullscreen(play->display);
     if (take_request(play->ui, SP_REQUEST_RELOAD))
         reload(play);
-    if (take_request(play->ui, SP_REQUEST_TRYOUT))
+    if (take_request(play->ui, SP_REQUEST_OVERRIDES))
         try_settings(play);
 }
 
@@ -205,15 +207,15 @@ static void present(session *play) {
     sp_backdrop_show(&play->backdrop);
     sp_ui_draw(play->ui, play->display->controls.now);
     count_cost(play, SP_COST_INTERFACE);
-    g_autofree char *raw = sp_ui_title(play->ui);
-    g_autofree char *title = g_utf8_make_valid(raw, -1);
+    SP_AUTOFREE char *raw = sp_ui_title(play->ui);
+    SP_AUTOFREE char *title = g_utf8_make_valid(raw, -1);
     sp_display_present(play->display, title);
     count_cost(play, SP_COST_PRESENT);
     play->stale = false;
 }
 
 // Does only the steps whose results have changed.
-static bool draw(session *play, GError **error) {
+static bool draw(session *play, char **error) {
     sp_ui *ui = play->ui;
     play->stale |= ui->scale != play->display->scale || play->display->damaged;
     ui->size = play->display->size;
@@ -259,7 +261,7 @@ static bool is_over(const session *play) {
             sp_transport_state(&ui->transport, &ui->subject.progress) == SP_ENDED);
 }
 
-static bool run(session *play, GError **error) {
+static bool run(session *play, char **error) {
     show_document(play);
     play->ticked = seconds_now();
     do {
@@ -280,7 +282,7 @@ static bool run(session *play, GError **error) {
     return true;
 }
 
-static bool run_with_interface(session *play, GError **error) {
+static bool run_with_interface(session *play, char **error) {
     const sp_options *options = play->options;
     const sp_clipboard clipboard = sp_display_clipboard(play->display);
     play->ui = sp_ui_create(sp_transport_create(options->speed, !options->paused),
@@ -288,7 +290,7 @@ static bool run_with_interface(session *play, GError **error) {
     play->ui->showing_costs = options->stats;
     play->link = sp_link_open(options, sp_display_wake, error);
     const bool done = play->link && run(play, error);
-    g_clear_pointer(&play->link, sp_link_close);
+    sp_dispose(&play->link, sp_link_close);
     if (options->stats)
         print_costs(play);
     sp_backdrop_clear(&play->backdrop);
@@ -296,7 +298,7 @@ static bool run_with_interface(session *play, GError **error) {
     return done;
 }
 
-static bool run_in_window(session *play, GError **error) {
+static bool run_in_window(session *play, char **error) {
     play->display = sp_display_open(play->options->size, error);
     if (!play->display)
         return false;
@@ -315,7 +317,7 @@ static gboolean on_signal(void *play) {
 }
 
 int sp_command_play(const sp_options *options) {
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     session play = {.options = options,
                     .at = options->at ? options->at[0] : NULL,
                     .view = options->view,
@@ -327,7 +329,7 @@ int sp_command_play(const sp_options *options) {
         done = run_in_window(&play, &error);
         while (g_source_remove_by_user_data(&play))
             continue;
-        g_clear_pointer(&play.successor, sp_document_close);
+        sp_dispose(&play.successor, sp_document_close);
         done &= sp_document_close(play.document);
     }
     if (error)

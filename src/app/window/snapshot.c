@@ -3,22 +3,23 @@
 #include "app/picture.h"
 #include "app/window/backdrop.h"
 
+#include <glib.h>
 #include <string.h>
 
 static char *unused_name(const sp_subject *subject) {
-    g_autofree char *stem = g_strdup(subject->live ? "siteplay" : subject->name);
+    SP_AUTOFREE char *stem = sp_copy_text(subject->live ? "siteplay" : subject->name);
     char *dot = strrchr(stem, '.');
     if (dot && dot > stem)
         *dot = '\0';
     for (unsigned number = 1;; number++) {
-        char *name = g_strdup_printf("%s-%04u.png", stem, number);
+        char *name = sp_format("%s-%04u.png", stem, number);
         if (!g_file_test(name, G_FILE_TEST_EXISTS))
             return name;
-        g_free(name);
+        free(name);
     }
 }
 
-static bool save(const sp_ui *ui, sp_stage *stage, const char *path, GError **error) {
+static bool save(const sp_ui *ui, sp_stage *stage, const char *path, char **error) {
     sp_shot shot = sp_ui_shot(ui);
     shot.selected = SP_NO_ID;
     sp_backdrop target = {0};
@@ -35,13 +36,13 @@ static bool save(const sp_ui *ui, sp_stage *stage, const char *path, GError **er
 }
 
 void sp_snapshot_save(sp_ui *ui, sp_stage *stage) {
-    g_autoptr(GError) error = NULL;
-    g_autofree char *name = unused_name(&ui->subject);
-    g_autofree char *path = g_canonicalize_filename(name, NULL);
+    SP_AUTOFREE char *error = NULL;
+    SP_AUTOFREE char *name = unused_name(&ui->subject);
+    SP_AUTOFREE char *path = g_canonicalize_filename(name, NULL);
     if (ui->unprepared > 0)
         sp_ui_notify(ui, "No picture was saved: this moment is still being simulated");
     else if (save(ui, stage, name, &error))
         sp_ui_notify(ui, "Saved %s", path);
     else
-        sp_ui_notify(ui, "%s", error->message);
+        sp_ui_notify(ui, "%s", error);
 }

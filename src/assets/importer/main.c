@@ -9,13 +9,14 @@
 #include "base/error.h"
 #include "base/os/process.h"
 
+#include <glib.h>
 #include <stdlib.h>
 
 // Each file raises the limits once, however often it is read.
 static void allow_for(const char *path) {
     static GHashTable *counted;
     static double megabytes;
-    counted = counted ? counted : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    counted = counted ? counted : g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     char *real = sp_real_path(path);
     if (real && g_hash_table_add(counted, real))
         megabytes += (double)sp_file_describe(path).size / 1e6;
@@ -24,7 +25,7 @@ static void allow_for(const char *path) {
         (uint64_t)(1e6 * (SP_IMPORT_MEGABYTES + SP_IMPORT_MEGABYTES_A_MEGABYTE * megabytes)));
 }
 
-static sp_draft *read_model(const sp_reading *reading, GError **error) {
+static sp_draft *read_model(const sp_reading *reading, char **error) {
     if (!sp_file_check(reading->path, error))
         return NULL;
     if (!sp_is_vrml(reading->path))
@@ -47,11 +48,11 @@ int main(int count, char **arguments) {
         .path = arguments[1],
         .fence = count > 2 ? sp_fence_create((const char *const *)arguments + 3) : NULL,
         .album = sp_album_create(),
-        .warnings = g_ptr_array_new_with_free_func(g_free),
-        .files = g_ptr_array_new_with_free_func(g_free),
+        .warnings = g_ptr_array_new_with_free_func(free),
+        .files = g_ptr_array_new_with_free_func(free),
         .on_file = allow_for};
     allow_for(reading.path);
-    GError *error = NULL;
+    char *error = NULL;
     const sp_draft *draft = read_model(&reading, &error);
     // The model's reader is not trusted even to clean up.
     _Exit(sp_parcel_write(output, draft, error, &reading) ? EXIT_SUCCESS : EXIT_FAILURE);

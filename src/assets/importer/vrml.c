@@ -6,6 +6,7 @@
 #include "assets/material.h"
 #include "base/error.h"
 
+#include <glib.h>
 #include <meshoptimizer.h>
 #include <zlib.h>
 
@@ -38,27 +39,27 @@ static bool is_open(const sp_coin_listener *in, const char *path) {
 
 // One file gives one pointer.
 static const char *identify(const char *path) {
-    g_autofree char *real = sp_real_path(path);
+    SP_AUTOFREE char *real = sp_real_path(path);
     return g_intern_string(real);
 }
 
 // The first alternative that is here, else the first of all.
 static const char *choose(const sp_coin_listener *in, const char *const *urls) {
     for (const char *const *url = urls; *url; url++) {
-        g_autofree char *path = sp_reading_find(in->reading, *sp_last(&in->files), *url, NULL);
+        SP_AUTOFREE char *path = sp_reading_find(in->reading, *sp_last(&in->files), *url, NULL);
         if (path)
             return *url;
     }
     return *urls && **urls ? *urls : NULL;
 }
 
-static void leave_out(const sp_coin_listener *in, const char *name, const GError *error) {
+static void leave_out(const sp_coin_listener *in, const char *name, const char *error) {
     sp_reading_lacks(in->reading, "file", name, error, "it is left out");
 }
 
 const char *sp_coin_find(sp_coin_listener *in, const char *from, const char *url) {
-    g_autoptr(GError) error = NULL;
-    g_autofree char *path = sp_reading_find(in->reading, from, url, &error);
+    SP_AUTOFREE char *error = NULL;
+    SP_AUTOFREE char *path = sp_reading_find(in->reading, from, url, &error);
     if (path && is_open(in, identify(path)))
         sp_fail(&error, "it includes itself");
     if (error)
@@ -92,26 +93,26 @@ void sp_coin_complain(sp_coin_listener *in, const char *message) {
     const char *what = strstr(message, ": ");
     const char *where = strstr(message, "at line");
     what = what ? what + strlen(": ") : message;
-    in->complaint = g_strdup_printf(
-        "line %d: %.*s", where ? (int)g_ascii_strtoll(where + strlen("at line"), NULL, 10) : 1,
-        (int)MIN(strcspn(what, "\n"), 160), what);
+    in->complaint = sp_format("line %d: %.*s",
+                              where ? (int)g_ascii_strtoll(where + strlen("at line"), NULL, 10) : 1,
+                              (int)MIN(strcspn(what, "\n"), 160), what);
 }
 
-static void say_damaged(const sp_coin_listener *in, GError **error) {
+static void say_damaged(const sp_coin_listener *in, char **error) {
     sp_fail(error, "it is damaged (%s)", in->complaint ? in->complaint : "it is not VRML");
 }
 
 const char *sp_coin_begin_inline(sp_coin_listener *in, const char *const *urls) {
     const char *url = choose(in, urls);
     const char *path = url ? sp_coin_find(in, *sp_last(&in->files), url) : NULL;
-    g_clear_pointer(&in->complaint, g_free);
+    sp_dispose(&in->complaint, free);
     *sp_push(&in->files) = path;
     return path;
 }
 
 void sp_coin_end_inline(sp_coin_listener *in, bool damaged) {
     const char *path = in->files.items[--in->files.count];
-    g_autoptr(GError) error = NULL;
+    SP_AUTOFREE char *error = NULL;
     if (damaged) {
         say_damaged(in, &error);
         leave_out(in, sp_file_name(path), error);
@@ -184,7 +185,7 @@ void sp_coin_use_pixels(sp_coin_listener *in, const uint8_t *from_the_bottom, in
     if (!from_the_bottom || width <= 0 || height <= 0 || channels < 1 || channels > 4)
         return;
     sp_image image = {.width = width, .height = height};
-    g_autofree uint8_t *pixels = g_malloc(sp_image_length(&image));
+    SP_AUTOFREE uint8_t *pixels = g_malloc(sp_image_length(&image));
     uint8_t *to = pixels;
     for (int row = height - 1; row >= 0; row--)
         for (int column = 0; column < width; column++, to += 4) {
@@ -245,7 +246,7 @@ static void weld(sp_draft_mesh *mesh) {
     uint32_t *indices = mesh->indices.items;
     sp_vertex *vertices = mesh->vertices.items;
     const size_t count = mesh->vertices.count;
-    g_autofree unsigned *places = g_new(unsigned, count);
+    SP_AUTOFREE unsigned *places = sp_new(unsigned, count);
     mesh->vertices.count =
         meshopt_generateVertexRemap(places, indices, count, vertices, count, sizeof *vertices);
     meshopt_remapIndexBuffer(indices, indices, count, places);
@@ -262,7 +263,7 @@ static void finish(const sp_coin_listener *in) {
     }
 }
 
-sp_draft *sp_vrml_read(const sp_reading *reading, GError **error) {
+sp_draft *sp_vrml_read(const sp_reading *reading, char **error) {
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     sp_coin_listener in = {.reading = reading, .texts = texts, .draft = sp_draft_create()};
     *sp_push(&in.files) = identify(reading->path);
@@ -276,8 +277,8 @@ sp_draft *sp_vrml_read(const sp_reading *reading, GError **error) {
     else
         finish(&in);
     if (!parsed || in.overrun)
-        g_clear_pointer(&in.draft, sp_draft_destroy);
+        sp_dispose(&in.draft, sp_draft_destroy);
     sp_release(&in.files);
-    g_free(in.complaint);
+    free(in.complaint);
     return in.draft ? sp_draft_finish(in.draft, error) : NULL;
 }

@@ -1,5 +1,7 @@
 #include "base/os/descriptors.h"
 
+#include "base/error.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib-unix.h>
@@ -18,8 +20,8 @@ int sp_open_to_write(const char *path) {
 char *sp_create_partial(const char *path) {
     const char *dot = strrchr(path, '.');
     const char *extension = dot && !strchr(dot, '/') ? dot : "";
-    g_autofree char *name = g_strdup_printf(
-        "%.*s.partial-XXXXXX%s", (int)(strlen(path) - strlen(extension)), path, extension);
+    SP_AUTOFREE char *name = sp_format("%.*s.partial-XXXXXX%s",
+                                       (int)(strlen(path) - strlen(extension)), path, extension);
     struct stat old;
     const bool replaces = stat(path, &old) == 0;
     int descriptor = g_mkstemp_full(name, O_WRONLY, replaces ? 0600 : 0666);
@@ -28,7 +30,7 @@ char *sp_create_partial(const char *path) {
     if (replaces)
         fchmod(descriptor, (old.st_mode & 0777) | S_IWUSR);
     sp_close(&descriptor);
-    return g_steal_pointer(&name);
+    return sp_take(&name);
 }
 
 void sp_close(int *descriptor) {
@@ -63,11 +65,11 @@ bool sp_is_busy(void) {
     return errno == EAGAIN || errno == EINTR;
 }
 
-bool sp_bell_open(sp_bell *bell, GError **error) {
+bool sp_bell_open(sp_bell *bell, char **error) {
     int ends[2];
-    if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
-        return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
+    if (!g_unix_open_pipe(ends, FD_CLOEXEC, NULL))
+        return sp_fail(error, "cannot make a pipe: %s", g_strerror(errno));
+    for (size_t i = 0; i < SP_COUNT_OF(ends); i++)
         g_unix_set_fd_nonblocking(ends[i], true, NULL);
     *bell = (sp_bell){ends[0], ends[1]};
     return true;

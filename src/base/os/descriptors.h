@@ -1,6 +1,8 @@
 // Files and pipes by their descriptors. One that is not open is -1. A failure sets errno.
 #pragma once
 
+#include "base/memory.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -13,7 +15,7 @@ int sp_open_to_read(const char *path);
 int sp_open_to_write(const char *path);
 
 // Makes an empty file beside `path`, such as site.partial-3FQ2ZA.mp4, with the permissions of any
-// file that is there. Gives its name, to be freed with g_free, or NULL.
+// file that is there. Gives its name, to be freed with free, or NULL.
 char *sp_create_partial(const char *path);
 
 // Sets it to -1, which it may be already.
@@ -40,7 +42,7 @@ typedef struct sp_bell {
 
 #define SP_NO_BELL ((sp_bell){-1, -1})
 
-bool sp_bell_open(sp_bell *bell, GError **error);
+bool sp_bell_open(sp_bell *bell, char **error);
 void sp_bell_close(sp_bell *bell);
 void sp_bell_ring(const sp_bell *bell);
 void sp_bell_hush(const sp_bell *bell);

@@ -1,4 +1,5 @@
 #include "base/os/interrupt.h"
+#include "base/instant.h"
 
 #include <glib-unix.h>
 #include <signal.h>
@@ -11,7 +12,7 @@ static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static void mask(int how) {
     sigset_t set;
     sigemptyset(&set);
-    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) {
+    for (size_t i = 0; i < SP_COUNT_OF(stop_signals); i++) {
         struct sigaction action;
         if (sigaction(stop_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
             sigaddset(&set, stop_signals[i]);
@@ -26,7 +27,7 @@ void sp_interrupt_hold(void) {
 bool sp_interrupt_is_waiting(void) {
     sigset_t waiting;
     sigpending(&waiting);
-    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(stop_signals); i++)
         if (sigismember(&waiting, stop_signals[i]))
             return true;
     return false;
@@ -35,8 +36,8 @@ bool sp_interrupt_is_waiting(void) {
 bool sp_interrupt_is_overdue(void) {
     static gint64 deadline;
     if (deadline == 0 && sp_interrupt_is_waiting())
-        deadline = g_get_monotonic_time() + GRACE_SECONDS * G_TIME_SPAN_SECOND;
-    return deadline != 0 && g_get_monotonic_time() > deadline;
+        deadline = sp_wall_microseconds() + GRACE_SECONDS * G_TIME_SPAN_SECOND;
+    return deadline != 0 && sp_wall_microseconds() > deadline;
 }
 
 void sp_interrupt_release(void) {

@@ -1,6 +1,8 @@
 // Puts off Ctrl-C and its like until what has been drawn is safe.
 #pragma once
 
+#include "base/memory.h"
+
 #include <glib.h>
 #include <stdbool.h>
 

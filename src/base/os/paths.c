@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
@@ -37,7 +38,7 @@ bool sp_folder_is_writable(const char *path) {
     return access(path, W_OK | X_OK) == 0;
 }
 
-bool sp_file_check(const char *path, GError **error) {
+bool sp_file_check(const char *path, char **error) {
     struct stat status;
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
         return sp_fail(error, "%s", g_strerror(errno));
@@ -55,7 +56,7 @@ char *sp_real_path(const char *path) {
 
 // A chroot may have no /proc. Failing both, it is the root, and never the working folder.
 char *sp_program_folder(void) {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    SP_AUTOFREE char *program = g_file_read_link("/proc/self/exe", NULL);
     if (!program)
         program = sp_real_path((const char *)getauxval(AT_EXECFN));
     return g_path_get_dirname(program ? program : "/");

@@ -1,7 +1,8 @@
 // What the file system says of a path.
 #pragma once
 
-#include <glib.h>
+#include "base/memory.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -27,11 +28,11 @@ bool sp_file_describe_open(int descriptor, sp_file_facts *facts);
 bool sp_folder_is_writable(const char *path);
 
 // Fails on what is not a file with something in it. Opening a FIFO would wait for ever.
-bool sp_file_check(const char *path, GError **error);
+bool sp_file_check(const char *path, char **error);
 
 // The path once links and ".." have been followed, or NULL if nothing is there. Free it with
-// g_free.
+// free.
 char *sp_real_path(const char *path);
 
-// The folder that holds the running program. Free it with g_free.
+// The folder that holds the running program. Free it with free.
 char *sp_program_folder(void);

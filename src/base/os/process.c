@@ -1,6 +1,9 @@
 #include "base/os/process.h"
 
+#include "base/error.h"
+
 #include <errno.h>
+#include <glib.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -28,10 +31,12 @@ static sp_ending ending_of(int status) {
     return (sp_ending){.signal = signal, .out_of_time = signal == SIGXCPU || signal == SIGALRM};
 }
 
-bool sp_process_start(char **arguments, GPid *process, int *input, GError **error) {
+bool sp_process_start(char **arguments, GPid *process, int *input, char **error) {
+    g_autoptr(GError) failure = NULL;
     return g_spawn_async_with_pipes(NULL, arguments, NULL,
                                     G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
-                                    process, input, NULL, NULL, error);
+                                    process, input, NULL, NULL, &failure) ||
+           sp_fail(error, "%s", failure->message);
 }
 
 bool sp_process_has_ended(GPid process, sp_ending *ending) {
@@ -45,13 +50,15 @@ void sp_process_kill(GPid process) {
     kill(process, SIGKILL);
 }
 
-GBytes *sp_process_run(char **arguments, sp_ending *ending, GError **error) {
+GBytes *sp_process_run(char **arguments, sp_ending *ending, char **error) {
     GPid process = 0;
     int output = -1;
     if (!g_spawn_async_with_pipes(NULL, arguments, NULL,
                                   G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
-                                  NULL, &process, NULL, &output, NULL, error))
+                                  NULL, &process, NULL, &output, NULL, NULL)) {
+        sp_fail(error, "cannot run %s", arguments[0]);
         return NULL;
+    }
     GBytes *written = read_to_end(output);
     close(output);
     int status = 0;
@@ -74,7 +81,7 @@ static void limit(int resource, rlim_t most) {
     setrlimit(resource, &limits);
 }
 
-void sp_process_limit(unsigned seconds, G_GNUC_UNUSED uint64_t bytes) {
+void sp_process_limit(unsigned seconds, SP_UNUSED uint64_t bytes) {
     limit(RLIMIT_CORE, 0);
     limit(RLIMIT_CPU, seconds);
     alarm(WAIT_FOR_EACH_SECOND * seconds);

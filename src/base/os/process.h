@@ -1,6 +1,8 @@
 // Child processes, and the limits that one sets on itself.
 #pragma once
 
+#include "base/memory.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -13,7 +15,7 @@ typedef struct sp_ending {
 } sp_ending;
 
 // Starts a program from the PATH, and gives the descriptor that writes to its standard input.
-bool sp_process_start(char **arguments, GPid *process, int *input, GError **error);
+bool sp_process_start(char **arguments, GPid *process, int *input, char **error);
 
 // Does not wait. Once it has said so, the process is no more.
 bool sp_process_has_ended(GPid process, sp_ending *ending);
@@ -22,7 +24,7 @@ void sp_process_kill(GPid process);
 
 // Runs a program to its end, with no input and its errors unseen, and gives all that it wrote. NULL
 // if it cannot be started.
-GBytes *sp_process_run(char **arguments, sp_ending *ending, GError **error);
+GBytes *sp_process_run(char **arguments, sp_ending *ending, char **error);
 
 // Gives standard output as a stream of the caller's own, and sends what others print to standard
 // error.

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <ifaddrs.h>
 #include <netdb.h>
 #include <netinet/in.h>
@@ -29,20 +30,20 @@ static const char *port_of(const char *address) {
 static char *host_of(const char *address) {
     const char *port = port_of(address);
     if (port == address)
-        return g_strdup("127.0.0.1");
+        return sp_copy_text("127.0.0.1");
     const size_t length = (size_t)(port - 1 - address);
     const bool bracketed = address[0] == '[' && port[-2] == ']';
     return bracketed ? g_strndup(address + 1, length - 2) : g_strndup(address, length);
 }
 
 bool sp_address_is_valid(const char *address) {
-    g_autofree char *host = host_of(address);
+    SP_AUTOFREE char *host = host_of(address);
     return *host && (address[0] == '[' || !strchr(host, ':')) &&
            g_ascii_string_to_unsigned(port_of(address), 10, 0, G_MAXUINT16, NULL, NULL);
 }
 
-static addrinfo *resolve(const char *address, GError **error) {
-    g_autofree char *host = host_of(address);
+static addrinfo *resolve(const char *address, char **error) {
+    SP_AUTOFREE char *host = host_of(address);
     const addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
     addrinfo *found = NULL;
     const int fault = getaddrinfo(host, port_of(address), &hints, &found);
@@ -86,14 +87,14 @@ static int connect_to(int descriptor, const addrinfo *place, int alarm) {
         return errno;
     struct pollfd waits[] = {{.fd = descriptor, .events = POLLOUT},
                              {.fd = alarm, .events = POLLIN}};
-    poll(waits, G_N_ELEMENTS(waits), CONNECT_MILLISECONDS);
+    poll(waits, SP_COUNT_OF(waits), CONNECT_MILLISECONDS);
     int fault = ETIMEDOUT;
     if (waits[0].revents)
         getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &fault, &(socklen_t){sizeof fault});
     return fault;
 }
 
-static int open_socket(const char *address, opener *attempt, int alarm, GError **error) {
+static int open_socket(const char *address, opener *attempt, int alarm, char **error) {
     g_autoptr(addrinfo) places = resolve(address, error);
     int fault = 0;
     for (const addrinfo *place = places; place; place = place->ai_next) {
@@ -109,10 +110,11 @@ static int open_socket(const char *address, opener *attempt, int alarm, GError *
     return -1;
 }
 
-int sp_socket_listen(const char *address, GError **error) {
-    const int listener = open_socket(address, listen_at, -1, error);
+int sp_socket_listen(const char *address, char **error) {
+    SP_AUTOFREE char *reason = NULL;
+    const int listener = open_socket(address, listen_at, -1, &reason);
     if (listener < 0)
-        g_prefix_error(error, "cannot listen on %s: ", address);
+        sp_fail(error, "cannot listen on %s: %s", address, reason);
     return listener;
 }
 
@@ -120,7 +122,7 @@ int sp_socket_accept(int listener) {
     return prepare(accept(listener, NULL, NULL));
 }
 
-int sp_socket_connect(const char *address, int alarm, GError **error) {
+int sp_socket_connect(const char *address, int alarm, char **error) {
     return open_socket(address, connect_to, alarm, error);
 }
 
@@ -178,7 +180,7 @@ static char *text_of(const socket_place *place) {
     char port[8] = "";
     getnameinfo(&place->any, sizeof *place, host, sizeof host, port, sizeof port,
                 NI_NUMERICHOST | NI_NUMERICSERV);
-    return g_strdup_printf(strchr(host, ':') ? "[%s]:%s" : "%s:%s", host, port);
+    return sp_format(strchr(host, ':') ? "[%s]:%s" : "%s:%s", host, port);
 }
 
 static bool is_loopback(const socket_place *place) {

@@ -2,21 +2,23 @@
 // with no host, it is the loopback. An alarm is a descriptor that ends a wait once it can be read.
 #pragma once
 
+#include "base/memory.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
 bool sp_address_is_valid(const char *address);
 
 // These give a descriptor, or -1.
-int sp_socket_listen(const char *address, GError **error);
+int sp_socket_listen(const char *address, char **error);
 int sp_socket_accept(int listener);
-int sp_socket_connect(const char *address, int alarm, GError **error);
+int sp_socket_connect(const char *address, int alarm, char **error);
 
 // Waits for the first connection that sends something, so that one that is silent or only tries
 // the port keeps nobody out. Gives -1 on the alarm.
 int sp_socket_await_sender(int listener, int alarm);
 
-// Where a socket is bound, as HOST:PORT. Free it with g_free.
+// Where a socket is bound, as HOST:PORT. Free it with free.
 char *sp_socket_address(int descriptor);
 
 // Whether a socket is bound where only this machine can reach it.

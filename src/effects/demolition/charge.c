@@ -2,6 +2,8 @@
 
 #include "scene/pose.h"
 
+#include <glib.h>
+
 #define MOST_DEBRIS 10000
 
 // A part's pose and looks, which those below it inherit.
@@ -47,7 +49,7 @@ static size_t add_model(sp_charge *charge, const sp_scene *scene, const sp_entit
     const sp_class *class = sp_class_at(scene, object, now);
     const sp_model *model = class->model;
 
-    g_autofree node *nodes = g_new(node, model->part_count);
+    SP_AUTOFREE node *nodes = sp_new(node, model->part_count);
     nodes[0] = (node){sp_pose_at(scene, object, SP_AT(now)), paint_of(object, now, class->paint),
                       object == charge->object ? 1 : opacity_of(object, now)};
     nodes[0].pose.hidden = false;
@@ -147,5 +149,5 @@ void sp_charge_destroy(sp_charge *charge) {
     sp_release(&charge->parts);
     sp_release(&charge->land);
     sp_release(&charge->riders);
-    g_free(charge);
+    free(charge);
 }

@@ -29,8 +29,8 @@ static uint32_t bucket_of(sp_vec3 place, double cell, int neighbour, uint32_t bu
 void sp_find_collisions(const sp_bounding_sphere *spheres, uint32_t count, double largest,
                         double speed, uint32_t *partners) {
     const uint32_t buckets = 2 * count + 1;
-    g_autofree uint32_t *heads = g_new(uint32_t, buckets);
-    g_autofree uint32_t *next = g_new(uint32_t, count);
+    SP_AUTOFREE uint32_t *heads = sp_new(uint32_t, buckets);
+    SP_AUTOFREE uint32_t *next = sp_new(uint32_t, count);
     memset(heads, 0xFF, buckets * sizeof *heads);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t *head = &heads[bucket_of(spheres[i].centre, 2 * largest, 0, buckets)];
@@ -49,8 +49,8 @@ void sp_find_collisions(const sp_bounding_sphere *spheres, uint32_t count, doubl
 }
 
 static void begin(sp_collision_search *search) {
-    search->spheres = g_new0(sp_bounding_sphere, search->count);
-    search->spent = g_new0(bool, search->count);
+    search->spheres = sp_new_zeroed(sp_bounding_sphere, search->count);
+    search->spent = sp_new_zeroed(bool, search->count);
     double mean = 0;
     for (uint32_t i = 0; i < search->count; i++)
         mean += sp_rubble_radius(&search->fragments[i]) / search->count;
@@ -80,7 +80,7 @@ bool sp_collision_search_step(sp_collision_search *search, sp_collisions *found)
             !search->spent[i] && fragment->released < time && time - step < fragment->landed;
         largest = MAX(largest, sphere->radius);
     }
-    g_autofree uint32_t *partners = g_new(uint32_t, search->count);
+    SP_AUTOFREE uint32_t *partners = sp_new(uint32_t, search->count);
     sp_find_collisions(search->spheres, search->count, largest,
                        0.12 * sqrt(SP_FALL_GRAVITY * search->fall->height), partners);
     for (uint32_t i = 0; i < search->count; i++) {
@@ -97,6 +97,6 @@ bool sp_collision_search_step(sp_collision_search *search, sp_collisions *found)
 }
 
 void sp_collision_search_release(sp_collision_search *search) {
-    g_clear_pointer(&search->spheres, g_free);
-    g_clear_pointer(&search->spent, g_free);
+    sp_dispose(&search->spheres, free);
+    sp_dispose(&search->spent, free);
 }

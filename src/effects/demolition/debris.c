@@ -68,7 +68,7 @@ static sp_shard *make_master(int number) {
 
 void sp_masters_release(sp_masters *masters) {
     for (int i = 0; i < SP_MASTERS; i++)
-        g_clear_pointer(&masters->shards[i], sp_shard_destroy);
+        sp_dispose(&masters->shards[i], sp_shard_destroy);
 }
 
 // Half is rubble, and all of a blast's.
@@ -76,7 +76,7 @@ static form form_of(const sp_charge *charge, uint32_t number) {
     static const form in_turn[] = {RUBBLE, SPLINTER, RUBBLE, PLATE};
     return number >= charge->debris     ? WALL
            : charge->manner == SP_BLAST ? RUBBLE
-                                        : in_turn[number % G_N_ELEMENTS(in_turn)];
+                                        : in_turn[number % SP_COUNT_OF(in_turn)];
 }
 
 // An implosion throws each stage from the walls of a higher storey than the last.

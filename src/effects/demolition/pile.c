@@ -99,7 +99,7 @@ static void heap_up(sp_pile *pile, const sp_rubble *fragments, uint32_t count, d
     const int nodes = pile->side * pile->side;
     const double cell = sp_length(pile->along) * sp_length(pile->across);
 
-    g_autofree tally *tallies = g_new0(tally, nodes);
+    SP_AUTOFREE tally *tallies = sp_new_zeroed(tally, nodes);
     for (const sp_rubble *fragment = fragments; fragment < fragments + count; fragment++) {
         double within[2];
         const int first = cell_of(pile, fragment->rest.position, within);
@@ -154,7 +154,7 @@ static sp_pile_layer mound_layer(const sp_pile *pile, int node, double height) {
 // The steps between the regions are smoothed to slopes.
 static void spread_mound(sp_pile *pile, double height) {
     const int side = pile->side;
-    g_autofree tally *tallies = g_new0(tally, side * side);
+    SP_AUTOFREE tally *tallies = sp_new_zeroed(tally, side * side);
     for (int i = 0; i < side * side; i++) {
         sp_dice dice = sp_dice_for(pile->charge->key, (uint64_t)i << 8 | 'm');
         tallies[i].bulk = mound_height(height, distance_out(i, side), &dice);
@@ -185,7 +185,7 @@ void sp_pile_raise(sp_pile *pile, const sp_rubble *fragments, uint32_t count) {
     if (pile->grown == 0)
         return;
     lay_out(pile, fragments, count);
-    pile->nodes = g_new0(sp_pile_node, pile->side * pile->side);
+    pile->nodes = sp_new_zeroed(sp_pile_node, pile->side * pile->side);
     // The mound of a building h high covers a ninth of its plane to about h/25. It holds no more
     // than fell.
     const double plane = sp_length(pile->along) * sp_length(pile->across) * pile->side * pile->side;
@@ -197,7 +197,7 @@ void sp_pile_raise(sp_pile *pile, const sp_rubble *fragments, uint32_t count) {
 }
 
 void sp_pile_release(sp_pile *pile) {
-    g_free(pile->nodes);
+    free(pile->nodes);
     sp_release(&pile->vertices);
     sp_release(&pile->indices);
 }

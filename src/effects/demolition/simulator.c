@@ -37,7 +37,7 @@ static void drop_spare_wrecks(demolisher *self, double time) {
         sp_wreck **wreck = &self->wrecks.items[i];
         if (*wreck && !shows_at((*wreck)->charge, time) &&
             (load += (*wreck)->charge->load) > SPARE_LOAD)
-            g_clear_pointer(wreck, sp_wreck_destroy);
+            sp_dispose(wreck, sp_wreck_destroy);
     }
 }
 
@@ -220,19 +220,19 @@ static void build(sp_simulator *base, const sp_assembly *assembly) {
 static void destroy(sp_simulator *base) {
     demolisher *self = (demolisher *)base;
     sp_each(wreck, &self->wrecks) {
-        g_clear_pointer(wreck, sp_wreck_destroy);
+        sp_dispose(wreck, sp_wreck_destroy);
     }
     sp_masters_release(&self->masters);
     sp_release(&self->wrecks);
     sp_release(&self->items);
     sp_release(&self->clouds);
     sp_release(&self->replaced);
-    g_free(self);
+    free(self);
 }
 
 sp_simulator *sp_demolition_simulator(sp_resources resources) {
     (void)resources;
-    demolisher *self = g_new0(demolisher, 1);
+    demolisher *self = sp_new_zeroed(demolisher, 1);
     self->base = (sp_simulator){.prepare = prepare, .build = build, .destroy = destroy};
     return &self->base;
 }

@@ -8,6 +8,8 @@
 #include "scene/drive.h"
 #include "scene/references.h"
 
+#include <glib.h>
+
 #define USUAL_PIECES 600
 #define LARGEST_SIZE 1e5
 #define SMALLEST_SIZE 1e-6
@@ -19,7 +21,7 @@
 #define TRIANGLES_PER_FRAGMENT 100.0
 
 void sp_demolition_open(sp_scene *scene) {
-    scene->demolition = g_new0(sp_demolition_record, 1);
+    scene->demolition = sp_new_zeroed(sp_demolition_record, 1);
 }
 
 void sp_demolition_close(sp_scene *scene) {
@@ -28,7 +30,7 @@ void sp_demolition_close(sp_scene *scene) {
     }
     sp_release(&scene->demolition->charges);
     sp_release(&scene->demolition->showing);
-    g_clear_pointer(&scene->demolition, g_free);
+    sp_dispose(&scene->demolition, free);
 }
 
 // Both statements begin their options with these.
@@ -36,7 +38,7 @@ enum { SUBJECT, PIECES = 2, DUST, FIRST_OWN };
 
 static sp_charge *new_charge(const sp_call *call, sp_manner manner) {
     const sp_scene *scene = call->scene;
-    sp_charge *charge = g_new(sp_charge, 1);
+    sp_charge *charge = sp_new(sp_charge, 1);
     *charge = (sp_charge){.start = scene->clock.now,
                           .object = scene->current.subject,
                           .manner = manner,
@@ -157,7 +159,7 @@ static void blast_ground(sp_call *call) {
     const sp_value *args = call->args;
     if (!sp_claim_name(call, &args[SUBJECT], "an object", scene->entity_names))
         return;
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(free);
     const sp_model *cone =
         sp_library_model(scene->library, NULL, "cone", &(sp_fit){.scale = 1}, warnings);
     // It has 24 sides, so its volume is 4·sin 15°·r³.

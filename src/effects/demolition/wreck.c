@@ -1,9 +1,10 @@
 #include "effects/demolition/wreck.h"
+#include "base/instant.h"
 
 static const sp_vec3 plaster = {0.79, 0.73, 0.64};
 
 sp_wreck *sp_wreck_create(const sp_charge *charge, sp_masters *masters) {
-    sp_wreck *wreck = g_new0(sp_wreck, 1);
+    sp_wreck *wreck = sp_new_zeroed(sp_wreck, 1);
     wreck->charge = wreck->pile.charge = wreck->cloud.charge = charge;
     wreck->masters = masters;
     wreck->digest = sp_hash_number(sp_hash_word(charge->key, charge->object->id), charge->start);
@@ -11,7 +12,7 @@ sp_wreck *sp_wreck_create(const sp_charge *charge, sp_masters *masters) {
 }
 
 static void drop_scaffolding(sp_wreck *wreck) {
-    g_clear_pointer(&wreck->fracture, sp_fracture_destroy);
+    sp_dispose(&wreck->fracture, sp_fracture_destroy);
     sp_solid_release(&wreck->whole);
     sp_fabric_release(&wreck->fabric);
     sp_collision_search_release(&wreck->search);
@@ -25,7 +26,7 @@ void sp_wreck_destroy(sp_wreck *wreck) {
     sp_release(&wreck->collisions);
     sp_pile_release(&wreck->pile);
     sp_cloud_release(&wreck->cloud);
-    g_free(wreck);
+    free(wreck);
 }
 
 // Each stage takes its step number `done`, and gives the share of it that is then done.
@@ -153,12 +154,12 @@ double sp_wreck_generate(sp_wreck *wreck, int64_t deadline) {
         double from, to; // its share of the whole
     } stages[] = {{gather, 0, 0.05},  {cut, 0.05, 0.55},     {shape, 0.55, 0.8}, {heap, 0.8, 0.82},
                   {drop, 0.82, 0.88}, {collide, 0.88, 0.99}, {finish, 0.99, 1}};
-    while (wreck->stage < (int)G_N_ELEMENTS(stages)) {
+    while (wreck->stage < (int)SP_COUNT_OF(stages)) {
         const double share = stages[wreck->stage].step(wreck);
         const double overall = sp_mix(stages[wreck->stage].from, stages[wreck->stage].to, share);
         wreck->done = share < 1 ? wreck->done + 1 : 0;
         wreck->stage += share >= 1;
-        if (g_get_monotonic_time() > deadline)
+        if (sp_wall_microseconds() > deadline)
             return overall;
     }
     return 1;

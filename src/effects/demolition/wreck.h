@@ -32,7 +32,7 @@ typedef struct sp_wreck {
 sp_wreck *sp_wreck_create(const sp_charge *charge, sp_masters *masters);
 void sp_wreck_destroy(sp_wreck *wreck);
 
-// Takes at least one step, and more until g_get_monotonic_time() passes `deadline`. Gives the share
+// Takes at least one step, and more until sp_wall_microseconds() passes `deadline`. Gives the share
 // that is done.
 double sp_wreck_generate(sp_wreck *wreck, int64_t deadline);
 

@@ -116,7 +116,7 @@ static uint64_t digest_of(const body *shape) {
     const double numbers[] = {shape->half[0], shape->half[1], shape->depth,
                               shape->level,   shape->tilt[0], shape->tilt[1]};
     uint64_t digest = sp_hash_look(sp_hash_text(shape->round, shape->name), shape->stuff);
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(numbers); i++)
         digest = sp_hash_number(digest, numbers[i]);
     return digest;
 }

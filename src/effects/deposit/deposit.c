@@ -118,12 +118,12 @@ static void destroy(sp_simulator *base) {
     sp_heaps_release(&self->heaps);
     sp_forms_release(&self->contents);
     sp_slopes_release(&self->slopes);
-    g_free(self);
+    free(self);
 }
 
 sp_simulator *sp_deposit_simulator(sp_resources resources) {
     (void)resources;
-    simulator *self = g_new0(simulator, 1);
+    simulator *self = sp_new_zeroed(simulator, 1);
     self->base = (sp_simulator){prepare, build, destroy};
     return &self->base;
 }

@@ -2,15 +2,17 @@
 
 #include "base/random.h"
 
+#include <glib.h>
+
 static void free_form(gpointer data) {
     sp_form *form = data;
     sp_release(&form->vertices);
     sp_release(&form->indices);
-    g_free(form);
+    free(form);
 }
 
 void sp_forms_release(sp_forms *forms) {
-    g_clear_pointer(&forms->by_digest, g_hash_table_unref);
+    sp_dispose(&forms->by_digest, g_hash_table_unref);
 }
 
 sp_form *sp_forms_get(sp_forms *forms, uint64_t digest) {
@@ -19,7 +21,7 @@ sp_form *sp_forms_get(sp_forms *forms, uint64_t digest) {
     digest |= 1;
     sp_form *form = g_hash_table_lookup(forms->by_digest, &digest);
     if (!form) {
-        form = g_new0(sp_form, 1);
+        form = sp_new_zeroed(sp_form, 1);
         form->mesh.digest = digest;
         g_hash_table_insert(forms->by_digest, &form->mesh.digest, form);
     }
@@ -27,8 +29,7 @@ sp_form *sp_forms_get(sp_forms *forms, uint64_t digest) {
     return form;
 }
 
-static gboolean is_unwanted(G_GNUC_UNUSED gpointer key, gpointer value,
-                            G_GNUC_UNUSED gpointer data) {
+static gboolean is_unwanted(SP_UNUSED gpointer key, gpointer value, SP_UNUSED gpointer data) {
     sp_form *form = value;
     const bool wanted = form->wanted;
     form->wanted = false;
@@ -52,7 +53,7 @@ void sp_form_add_vertex(sp_form *form, sp_vec3 position, sp_vec3 normal, const f
 
 void sp_form_add_quad(sp_form *form, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
     const uint32_t corners[] = {a, b, c, a, c, d};
-    for (size_t i = 0; i < G_N_ELEMENTS(corners); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(corners); i++)
         *sp_push(&form->indices) = corners[i];
 }
 

@@ -3,6 +3,8 @@
 
 #include "effects/deposit/stuff.h"
 
+#include <glib.h>
+
 typedef struct sp_form {
     sp_part part;
     sp_mesh mesh;

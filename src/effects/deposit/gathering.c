@@ -83,8 +83,8 @@ static void count_patch(sp_gathering *gathering, sp_touchdown *downs, uint32_t c
     } else if (isfinite(spread + middle.y)) {
         // An even disc has a radius of √2 times its spread.
         *sp_push(&gathering->arrivals) =
-            (sp_arrival){time,     (double)count / gathering->count,     SP_NO_VESSEL, middle,
-                         velocity, fmax(G_SQRT2 * spread, SMALLEST_SPOT)};
+            (sp_arrival){time,     (double)count / gathering->count,      SP_NO_VESSEL, middle,
+                         velocity, fmax(SP_SQRT2 * spread, SMALLEST_SPOT)};
     }
 }
 

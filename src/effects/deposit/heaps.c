@@ -14,13 +14,13 @@ void sp_heaps_release(sp_heaps *heaps) {
     sp_release(&heaps->mounds);
     sp_release(&heaps->showing);
     sp_release(&heaps->near);
-    g_clear_pointer(&heaps->nodes, g_free);
+    sp_dispose(&heaps->nodes, free);
 }
 
 // Of the cone that a volume makes on level ground, to within a quarter.
 static double radius_for(double volume, double slope) {
     double radius = 1e-5;
-    while (G_PI / 3 * slope * radius * radius * radius < volume)
+    while (SP_PI / 3 * slope * radius * radius * radius < volume)
         radius *= 1.25;
     return radius;
 }
@@ -106,7 +106,7 @@ void sp_heaps_tip(sp_heaps *heaps, const sp_scene *scene, const sp_landing *land
     if (!(volume > SMALLEST_LOAD))
         return;
     if (!heaps->nodes)
-        heaps->nodes = g_new(sp_sounding, 1);
+        heaps->nodes = sp_new(sp_sounding, 1);
     const sp_mound mound = {
         .born = time,
         .buried = INFINITY,

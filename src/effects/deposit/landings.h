@@ -21,7 +21,7 @@ typedef struct sp_landings {
     uint32_t count;
 } sp_landings;
 
-// Those that have started by a time. One that starts before the watermark keeps its number.
+// Those that have started by a time. One that starts before the live edge keeps its number.
 sp_landings sp_water_landings(const sp_scene *scene, double time);
 
 // Whether a DEPOSIT … WATER has been given by a time.

@@ -1,5 +1,6 @@
 #include "effects/deposit/ledger.h"
 
+#include "base/instant.h"
 #include "effects/deposit/accounts.h"
 #include "effects/deposit/windows.h"
 #include "scene/clock.h"
@@ -14,7 +15,7 @@
     } while (0)
 
 sp_ledger *sp_ledger_create(const sp_scene *scene) {
-    sp_ledger *ledger = g_new0(sp_ledger, 1);
+    sp_ledger *ledger = sp_new_zeroed(sp_ledger, 1);
     ledger->scene = scene;
     ledger->desk.now = -1;
     return ledger;
@@ -40,8 +41,8 @@ void sp_ledger_destroy(sp_ledger *ledger) {
     sp_release(&ledger->saved_showing);
     sp_release(&ledger->changed);
     sp_heaps_release(&ledger->heaps);
-    g_clear_pointer(&ledger->tracers, sp_tracers_destroy);
-    g_free(ledger);
+    sp_dispose(&ledger->tracers, sp_tracers_destroy);
+    free(ledger);
 }
 
 // Where one that has started is written down, or NULL.
@@ -195,10 +196,10 @@ static void take_back(sp_ledger *ledger) {
 
 static void follow_recording(sp_ledger *ledger) {
     const sp_clock *clock = &ledger->scene->clock;
-    if (ledger->statements == clock->statements && ledger->watermark == sp_watermark(clock))
+    if (ledger->statements == clock->statements && ledger->live_edge == sp_live_edge(clock))
         return;
     ledger->statements = clock->statements;
-    ledger->watermark = sp_watermark(clock);
+    ledger->live_edge = sp_live_edge(clock);
     if (ledger->provisional)
         take_back(ledger);
     sp_windows_review(ledger);
@@ -224,7 +225,7 @@ static double lookahead(const sp_ledger *ledger, double time) {
 }
 
 static void take_instant(sp_ledger *ledger, double time) {
-    if (!ledger->provisional && time + lookahead(ledger, time) >= ledger->watermark)
+    if (!ledger->provisional && time + lookahead(ledger, time) >= ledger->live_edge)
         save(ledger);
     ledger->desk.now = time;
     read_news(ledger);
@@ -239,7 +240,7 @@ double sp_ledger_work(sp_ledger *ledger, double time, int64_t deadline) {
     follow_recording(ledger);
     for (double next; (next = next_event(ledger)) <= time;) {
         take_instant(ledger, next);
-        if (deadline < INT64_MAX && !ledger->provisional && g_get_monotonic_time() > deadline)
+        if (deadline < INT64_MAX && !ledger->provisional && sp_wall_microseconds() > deadline)
             return next < time ? fmin(next / time, 0.999) : 1;
     }
     return 1;

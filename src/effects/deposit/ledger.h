@@ -74,18 +74,18 @@ struct sp_ledger {
     sp_numbers touched; // the containers whose rates the present instant has changed
     sp_numbers found;   // room to work in
 
-    // What is worked out from the watermark on is taken back when the recording grows.
+    // What is worked out from the live edge on is taken back when the recording grows.
     bool provisional;
     sp_desk saved;
     sp_numbers saved_showing, changed; // the mounds then, and the containers with entries since
     uint64_t statements;
-    double watermark;
+    double live_edge;
 };
 
 sp_ledger *sp_ledger_create(const sp_scene *scene);
 void sp_ledger_destroy(sp_ledger *ledger);
 
-// Works towards a time until g_get_monotonic_time() passes `deadline`. Gives the share done.
+// Works towards a time until sp_wall_microseconds() passes `deadline`. Gives the share done.
 double sp_ledger_work(sp_ledger *ledger, double time, int64_t deadline);
 
 // The scene's, worked out as far as a time.

@@ -5,7 +5,7 @@
 #define USUAL_RATE 1500.0 // particles a second, if none has ever been set
 
 typedef struct pour {
-    sp_appointment appointment;
+    sp_event event;
     sp_fluid_record *fluid;
     uint32_t feed;
     double flow;
@@ -22,8 +22,8 @@ double sp_pouring_rate(const sp_scene *scene, const sp_fluid_record *fluid, doub
     return outlet && outlet->rate > 0 ? outlet->rate : USUAL_RATE;
 }
 
-static void hold(sp_scene *scene, sp_appointment *appointment, bool held) {
-    pour *self = (pour *)appointment;
+static void hold(sp_scene *scene, sp_event *event, bool held) {
+    pour *self = (pour *)event;
     sp_fluid_record *fluid = self->fluid;
     if (self->running != held)
         return;
@@ -38,9 +38,9 @@ static void hold(sp_scene *scene, sp_appointment *appointment, bool held) {
         sp_fluid_emit(scene, fluid, rate, &fluid->birth);
 }
 
-static bool finish(sp_scene *scene, sp_appointment *appointment) {
-    hold(scene, appointment, true);
-    scene->deposit->feeds.items[((pour *)appointment)->feed].ended = scene->clock.now;
+static bool finish(sp_scene *scene, sp_event *event) {
+    hold(scene, event, true);
+    scene->deposit->feeds.items[((pour *)event)->feed].ended = scene->clock.now;
     scene->clock.last_work = scene->clock.now;
     return false;
 }
@@ -48,14 +48,14 @@ static bool finish(sp_scene *scene, sp_appointment *appointment) {
 void sp_start_pour(sp_scene *scene, sp_fluid_record *fluid, double volume, double duration,
                    uint32_t into, uint32_t from) {
     const double end = sp_clock_after(scene, duration);
-    pour *self = g_new(pour, 1);
-    *self = (pour){.appointment = {.time = end, .keep = finish, .hold = hold},
+    pour *self = sp_new(pour, 1);
+    *self = (pour){.event = {.time = end, .run = finish, .hold = hold},
                    .fluid = fluid,
                    .feed = sp_feed_add(scene, fluid, into, from),
                    .flow = volume / (end - scene->clock.now)};
     if (into != SP_NO_VESSEL)
         sp_add_target(scene, fluid, (sp_target){into, self->feed});
-    sp_appoint_about(&self->appointment, fluid->entity);
-    sp_agenda_add(&scene->agenda, &self->appointment);
-    hold(scene, &self->appointment, false);
+    sp_event_set_subject(&self->event, fluid->entity);
+    sp_event_queue_add(&scene->event_queue, &self->event);
+    hold(scene, &self->event, false);
 }

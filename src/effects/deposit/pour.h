@@ -1,4 +1,4 @@
-// A POUR under way. It waits in the agenda, so PAUSE and STOP on its fluid object reach it.
+// A POUR under way. It waits in the event queue, so PAUSE and STOP on its fluid object reach it.
 #pragma once
 
 #include "effects/deposit/record.h"

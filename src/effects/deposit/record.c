@@ -3,7 +3,7 @@
 #include "scene/clock.h"
 
 void sp_deposit_record_open(sp_scene *scene) {
-    scene->deposit = g_new0(sp_deposit_record, 1);
+    scene->deposit = sp_new_zeroed(sp_deposit_record, 1);
     scene->deposit->names = sp_names_create(false);
     scene->deposit->water_from = INFINITY;
 }
@@ -13,7 +13,7 @@ void sp_deposit_record_close(sp_scene *scene) {
     sp_each(vessel, &record->vessels) {
         sp_release(&(*vessel)->orders.drains);
         sp_release(&(*vessel)->orders.fillings);
-        g_free(*vessel);
+        free(*vessel);
     }
     sp_each(feed, &record->feeds) {
         sp_release(&feed->flow);
@@ -23,7 +23,7 @@ void sp_deposit_record_close(sp_scene *scene) {
             continue;
         sp_release(&(*outlet)->targets);
         sp_release(&(*outlet)->groundings);
-        g_free(*outlet);
+        free(*outlet);
     }
     sp_release(&record->vessels);
     sp_release(&record->carried);
@@ -33,7 +33,7 @@ void sp_deposit_record_close(sp_scene *scene) {
     sp_release(&record->news);
     sp_lifetimes_release(&record->lifetimes);
     sp_names_destroy(record->names);
-    g_free(record);
+    free(record);
 }
 
 static double end_of(const sp_scene *scene, const sp_vessel *vessel) {
@@ -85,14 +85,14 @@ static void measure(const sp_scene *scene, sp_vessel *vessel, const sp_entity *c
         stretch = (sp_vec3){1, 1, 1};
     const sp_vec3 floor =
         sp_cross(sp_stretch(shape->axes.x, stretch), sp_stretch(shape->axes.y, stretch));
-    vessel->area = sp_length(floor) * (shape->kind == SP_CYLINDER ? G_PI : 1);
+    vessel->area = sp_length(floor) * (shape->kind == SP_CYLINDER ? SP_PI : 1);
     vessel->depth = fabs(sp_dot(sp_unit(floor), sp_stretch(shape->axes.z, stretch)));
 }
 
 sp_vessel *sp_vessel_add(sp_scene *scene, sp_slice name, sp_domain shape, const sp_entity *carrier,
                          const sp_material *material) {
     sp_deposit_record *record = scene->deposit;
-    sp_vessel *vessel = g_new(sp_vessel, 1);
+    sp_vessel *vessel = sp_new(sp_vessel, 1);
     *vessel = (sp_vessel){.obstacle = {shape, SP_VESSEL, carrier ? carrier->id : SP_NO_ID},
                           .name = sp_intern(scene, name),
                           .number = record->vessels.count,
@@ -149,7 +149,7 @@ sp_outlet *sp_outlet_for(sp_scene *scene, const sp_fluid_record *fluid) {
     while (record->outlets.count <= number)
         *sp_push(&record->outlets) = NULL;
     if (!record->outlets.items[number]) {
-        record->outlets.items[number] = g_new0(sp_outlet, 1);
+        record->outlets.items[number] = sp_new_zeroed(sp_outlet, 1);
         record->outlets.items[number]->feed = SP_NOT_FOUND;
     }
     return record->outlets.items[number];

@@ -1,6 +1,5 @@
 #include "effects/deposit/sounding.h"
-
-#include <glib.h>
+#include "base/memory.h"
 
 // Rows are worked on this many nodes at a time, which the compiler turns into one vector.
 enum { GROUP = 4 };

@@ -124,8 +124,8 @@ static void drain(sp_call *call) {
 }
 
 // The animation lasts until a filling is over.
-static bool note_work(sp_scene *scene, sp_appointment *appointment) {
-    scene->clock.last_work = appointment->time;
+static bool note_work(sp_scene *scene, sp_event *event) {
+    scene->clock.last_work = event->time;
     return false;
 }
 
@@ -136,9 +136,9 @@ static void fill(sp_call *call) {
     if (duration == 0)
         return;
     scene->clock.has_flowed = true;
-    sp_appointment *end = g_new(sp_appointment, 1);
-    *end = (sp_appointment){.time = sp_clock_after(scene, duration), .keep = note_work};
-    sp_agenda_add(&scene->agenda, end);
+    sp_event *end = sp_new(sp_event, 1);
+    *end = (sp_event){.time = sp_clock_after(scene, duration), .run = note_work};
+    sp_event_queue_add(&scene->event_queue, end);
     sp_clock_note_busy(&scene->clock, end->time);
 }
 

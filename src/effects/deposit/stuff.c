@@ -2,6 +2,8 @@
 
 #include "trace/colors.h"
 
+#include <glib.h>
+
 // clang-format off
 const sp_material sp_materials[] = {
     //            finish                  colour    repose  density
@@ -22,7 +24,7 @@ static double tangent(double degrees) {
 }
 
 const sp_material *sp_material_named(const char *keyword) {
-    for (size_t i = 0; i < G_N_ELEMENTS(sp_materials); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(sp_materials); i++)
         if (g_strcmp0(sp_materials[i].keyword, keyword) == 0)
             return &sp_materials[i];
     return NULL;

@@ -6,16 +6,16 @@
 #include "effects/deposit/hold.h"
 #include "fluid/effect.h"
 
-enum { STEPS_A_FORECAST = 32 };
+enum { STEPS_A_COLLIDER_SCHEDULE = 32 };
 
 #define FINEST_STEP (1.0 / 120)
 #define COARSEST_STEP 0.1
 #define SKIN 1e-3F // metres over the ground, so that a surface that lies on it does not hide it
 
 struct sp_tracers {
-    sp_bench bench;
+    sp_scratch scratch;
     sp_block *block;
-    sp_forecast forecast;
+    sp_collider_schedule collider_schedule;
     float before[3][SP_LARGEST_BLOCK]; // where each was a step ago
     bool flying[SP_LARGEST_BLOCK];
     sp_gathering gathering;
@@ -34,18 +34,18 @@ typedef struct flight {
 } flight;
 
 sp_tracers *sp_tracers_create(void) {
-    sp_tracers *tracers = g_new0(sp_tracers, 1);
-    sp_bench_open(&tracers->bench, sp_kernel_choose(0), NULL);
+    sp_tracers *tracers = sp_new_zeroed(sp_tracers, 1);
+    sp_scratch_open(&tracers->scratch, sp_kernel_choose(0), NULL);
     tracers->block = sp_block_create(SP_LARGEST_BLOCK, false);
     return tracers;
 }
 
 void sp_tracers_destroy(sp_tracers *tracers) {
-    sp_bench_close(&tracers->bench);
+    sp_scratch_close(&tracers->scratch);
     sp_block_destroy(tracers->block);
-    sp_forecast_release(&tracers->forecast);
+    sp_collider_schedule_release(&tracers->collider_schedule);
     sp_gathering_release(&tracers->gathering);
-    g_free(tracers);
+    free(tracers);
 }
 
 double sp_flight_time(const sp_fluid_record *fluid, double time) {
@@ -80,7 +80,8 @@ static bool is_credited(const flight *air, uint32_t vessel) {
 static uint32_t find_vessel(const flight *air, sp_vec3 from, sp_vec3 to, bool *grounded) {
     const uint32_t first = air->span->first_obstacle + air->span->surface_count;
     for (uint32_t i = 0; i < air->conditions.sink_count; i++) {
-        const sp_obstacle *obstacle = air->tracers->forecast.obstacles.items[first + i].obstacle;
+        const sp_obstacle *obstacle =
+            air->tracers->collider_schedule.obstacles.items[first + i].obstacle;
         const sp_barrier *sink = &air->conditions.sinks[i];
         const sp_vec3 start = mapped(&sink->start, from);
         const sp_vec3 end = mapped(&sink->end, to);
@@ -126,7 +127,7 @@ static void take_step(flight *air, int32_t step, double time) {
     for (int axis = 0; axis < 3; axis++)
         memcpy(tracers->before[axis], lanes->position[axis], lanes->count * sizeof(float));
     const uint64_t float_mode = sp_kernel_enter();
-    tracers->bench.kernel->advance(lanes, &air->conditions, step, step + 1);
+    tracers->scratch.kernel->advance(lanes, &air->conditions, step, step + 1);
     sp_kernel_leave(float_mode);
     for (uint32_t lane = 0; lane < lanes->count; lane++)
         if (tracers->flying[lane] && !(lanes->status[lane] & SP_AWAKE))
@@ -137,8 +138,8 @@ static void begin_span(flight *air, const sp_steps *span) {
     sp_tracers *tracers = air->tracers;
     const sp_vec3 origin = tracers->block->origin;
     air->span = span;
-    air->conditions = sp_conditions_of(&air->flow, &tracers->forecast, span, origin,
-                                       air->birth->mass, &tracers->bench.barriers);
+    air->conditions = sp_conditions_of(&air->flow, &tracers->collider_schedule, span, origin,
+                                       air->birth->mass, &tracers->scratch.barriers);
     if (span->rules->lands) {
         air->conditions.floor += SKIN;
         air->conditions.ground.level += SKIN;
@@ -181,7 +182,7 @@ static bool give_birth(flight *air, const sp_volley *volley) {
     sp_block_start(tracers->block, &flow, (sp_block_id){0});
     memset(tracers->block->lanes.status, 0, SP_LARGEST_BLOCK * sizeof(int32_t));
     const uint64_t float_mode = sp_kernel_enter();
-    sp_block_give_birth(tracers->block, &flow, volley->count, &tracers->bench);
+    sp_block_give_birth(tracers->block, &flow, volley->count, &tracers->scratch);
     sp_kernel_leave(float_mode);
     memset(tracers->flying, true, volley->count);
     air->left = volley->count;
@@ -190,14 +191,16 @@ static bool give_birth(flight *air, const sp_volley *volley) {
 
 // Returns the time at which the last came down, or the steps ran out.
 static double follow(flight *air, int64_t steps) {
-    sp_forecast *forecast = &air->tracers->forecast;
+    sp_collider_schedule *collider_schedule = &air->tracers->collider_schedule;
     const int64_t first = air->tracers->block->first_step;
     int64_t step = first;
     while (step < first + steps && air->left > 0) {
-        sp_forecast_steps(forecast, &air->flow, step, MIN(step + STEPS_A_FORECAST, first + steps));
-        sp_each(span, &forecast->spans) {
-            const int64_t end =
-                span < sp_last(&forecast->spans) ? span[1].first_step : forecast->end_step;
+        sp_collider_schedule_steps(collider_schedule, &air->flow, step,
+                                   MIN(step + STEPS_A_COLLIDER_SCHEDULE, first + steps));
+        sp_each(span, &collider_schedule->spans) {
+            const int64_t end = span < sp_last(&collider_schedule->spans)
+                                    ? span[1].first_step
+                                    : collider_schedule->end_step;
             if (step < end && air->left > 0)
                 begin_span(air, span);
             for (; step < end && air->left > 0; step++) {

@@ -53,7 +53,7 @@ static bool plan_bite(const sp_call *call, pass *plan) {
     static const double curls[] = {-75, -50, -30, -105};
     const sp_grip teeth = sight(plan, call->args[POINT].vector);
     plan->ground = teeth.wrist.y;
-    for (size_t i = 0; i < G_N_ELEMENTS(curls) && teeth.wrist.x > plan->body; i++) {
+    for (size_t i = 0; i < SP_COUNT_OF(curls) && teeth.wrist.x > plan->body; i++) {
         const sp_vec3 wrist = {teeth.wrist.x - sp_polar(plan->arm.bucket.length, curls[i]).x,
                                plan->ground + sp_arm_hang(&plan->arm, curls[i]) +
                                    CUT_MARGIN * plan->arm.bucket.length,

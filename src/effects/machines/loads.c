@@ -2,6 +2,8 @@
 
 #include "effects/deposit/accounts.h"
 
+#include <glib.h>
+
 enum { PASSES = 5 }; // that fill a truck
 
 #define USUAL_LOAD 12.0 // m³, of a truck whose bed is not known
@@ -39,7 +41,7 @@ static bool has_own_load(const sp_scene *scene, const sp_entity *truck) {
 }
 
 static sp_vessel *bed_of(sp_scene *scene, sp_entity *truck, bool make) {
-    g_autofree char *name = g_strconcat(truck->name, ".load", NULL);
+    SP_AUTOFREE char *name = g_strconcat(truck->name, ".load", NULL);
     sp_vessel *bed = sp_vessel_find(scene, sp_slice_of(name));
     sp_domain shape;
     if (bed || !make || !measure_bed(scene, truck, &shape) || has_own_load(scene, truck))
@@ -51,7 +53,7 @@ static sp_vessel *bed_of(sp_scene *scene, sp_entity *truck, bool make) {
 
 // The line's end keeps its name apart from those that a trace gives.
 static sp_vessel *bucket_of(sp_scene *scene, sp_entity *excavator, const sp_domain *shape) {
-    g_autofree char *name = g_strconcat(excavator->name, "\nbucket", NULL);
+    SP_AUTOFREE char *name = g_strconcat(excavator->name, "\nbucket", NULL);
     sp_vessel *bucket = sp_vessel_find(scene, sp_slice_of(name));
     if (bucket || !sp_domain_has_extent(shape))
         return bucket;

@@ -2,11 +2,13 @@
 
 #include "fluid/limits.h"
 #include "scene/drive.h"
+#include "scene/motion_checker.h"
 #include "scene/statements.h"
-#include "scene/watcher.h"
+
+#include <glib.h>
 
 typedef struct performance {
-    sp_appointment appointment;
+    sp_event event;
     sp_routine routine;
     int next; // cue
     const sp_entity *machine;
@@ -20,8 +22,8 @@ static double time_of(const sp_routine *routine, int cue) {
     return sp_instant(routine->duration * (cue < routine->cue_count ? routine->cues[cue].from : 1));
 }
 
-static void hold(sp_scene *scene, sp_appointment *appointment, bool held) {
-    performance *self = (performance *)appointment;
+static void hold(sp_scene *scene, sp_event *event, bool held) {
+    performance *self = (performance *)event;
     const bool pours = !held && self->next > 0 && self->routine.cues[self->next - 1].pours;
     const double rate = pours ? self->routine.spill.rate : 0;
     sp_transfer_run(scene, &self->routine.transfer, pours);
@@ -46,12 +48,12 @@ static void move_joints(sp_scene *scene, const performance *self, const sp_cue *
     }
 }
 
-static bool keep(sp_scene *scene, sp_appointment *appointment) {
-    performance *self = (performance *)appointment;
+static bool keep(sp_scene *scene, sp_event *event) {
+    performance *self = (performance *)event;
     const sp_routine *routine = &self->routine;
     do {
         if (!self->machine->live || self->next == routine->cue_count) {
-            hold(scene, appointment, true);
+            hold(scene, event, true);
             return false;
         }
         const sp_cue *cue = &routine->cues[self->next];
@@ -63,27 +65,28 @@ static bool keep(sp_scene *scene, sp_appointment *appointment) {
         if (cue->pours)
             sp_transfer_run(scene, &self->routine.transfer, true);
         self->next++;
-        appointment->time =
+        event->time =
             sp_clock_after(scene, time_of(routine, self->next) - time_of(routine, self->next - 1));
-    } while (appointment->time == scene->clock.now);
-    hold(scene, appointment, false);
+    } while (event->time == scene->clock.now);
+    hold(scene, event, false);
     return true;
 }
 
 void sp_end_routine(sp_scene *scene, const sp_entity *machine) {
-    sp_appointment *waiting = sp_agenda_about(&scene->agenda, machine->name);
-    while (waiting && (waiting->keep != keep || ((performance *)waiting)->machine != machine))
+    sp_event *waiting = sp_event_queue_first_about(&scene->event_queue, machine->name);
+    while (waiting && (waiting->run != keep || ((performance *)waiting)->machine != machine))
         waiting = waiting->next;
     if (!waiting)
         return;
     const performance *earlier = (const performance *)waiting;
-    const sp_promise promise = {.duration = earlier->routine.duration, .line = earlier->line};
+    const sp_planned_motion promise = {.duration = earlier->routine.duration,
+                                       .line = earlier->line};
     const double after_next = promise.duration - time_of(&earlier->routine, earlier->next);
-    if (scene->watcher)
-        sp_watch_cut(scene, machine, "work", &promise,
-                     waiting->time - scene->clock.now + after_next);
+    if (scene->motion_checker)
+        sp_check_cut_short(scene, machine, "work", &promise,
+                           waiting->time - scene->clock.now + after_next);
     hold(scene, waiting, true);
-    sp_agenda_cancel(&scene->agenda, waiting);
+    sp_event_queue_cancel(&scene->event_queue, waiting);
 }
 
 // A fluid object that the trace has already made under the name keeps its own material.
@@ -95,7 +98,7 @@ static sp_fluid_record *dirt_of(sp_scene *scene, const sp_entity *machine) {
         dirt = sp_fluid_add(scene, sp_slice_of(name));
         sp_fluid_make_of(scene, dirt, "DIRT");
     }
-    g_free(name);
+    free(name);
     return dirt;
 }
 
@@ -144,8 +147,8 @@ void sp_start_routine(const sp_call *call, const sp_routine *routine) {
     sp_entity *machine = scene->current.subject;
     sp_place place;
     sp_call_place(call, &place);
-    performance *self = g_new(performance, 1);
-    *self = (performance){.appointment = {.time = scene->clock.now, .keep = keep, .hold = hold},
+    performance *self = sp_new(performance, 1);
+    *self = (performance){.event = {.time = scene->clock.now, .run = keep, .hold = hold},
                           .routine = *routine,
                           .machine = machine,
                           .source = sp_current_source(scene),
@@ -155,7 +158,7 @@ void sp_start_routine(const sp_call *call, const sp_routine *routine) {
     self->dirt = prepare_dirt(call, &routine->spill);
     prepare_transfer(scene, self);
     scene->clock.started |= routine->duration > 0;
-    sp_appoint_about(&self->appointment, machine);
-    sp_agenda_add(&scene->agenda, &self->appointment);
-    sp_agenda_keep(&scene->agenda, scene, &self->appointment);
+    sp_event_set_subject(&self->event, machine);
+    sp_event_queue_add(&scene->event_queue, &self->event);
+    sp_event_queue_run(&scene->event_queue, scene, &self->event);
 }

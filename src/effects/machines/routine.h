@@ -1,5 +1,5 @@
-// A machine's work as a list of cues. They wait in the agenda, so PAUSE and STOP reach them, and
-// the dirt stops when the machine does.
+// A machine's work as a list of cues. They wait in the event queue, so PAUSE and STOP reach them,
+// and the dirt stops when the machine does.
 #pragma once
 
 #include "effects/machines/loads.h"

@@ -26,9 +26,9 @@ sp_law sp_law_at(const sp_body *body, double time) {
 
 sp_surroundings sp_surroundings_of(const sp_body *body, double from, double to) {
     sp_workshop *shop = body->shop;
-    sp_forecast_short_step(&shop->forecast, &body->flow, from, to);
-    const sp_steps *span = shop->forecast.spans.items;
-    sp_surroundings around = {sp_conditions_of(&body->flow, &shop->forecast, span,
+    sp_collider_schedule_short_step(&shop->collider_schedule, &body->flow, from, to);
+    const sp_steps *span = shop->collider_schedule.spans.items;
+    sp_surroundings around = {sp_conditions_of(&body->flow, &shop->collider_schedule, span,
                                                body->state.origin, 1, &shop->barriers),
                               .drag = (float)fmin(span->rules->drag, SP_MOST_FORCE)};
     sp_vec3_store_floats(around.gravity, span->rules->gravity);

@@ -4,7 +4,7 @@
 #include "base/jobs.h"
 #include "effects/paste/recipe.h"
 #include "effects/paste/state.h"
-#include "fluid/forecast.h"
+#include "fluid/collider_schedule.h"
 
 // A step is a power of two of these seconds, and starts at a multiple of its length.
 #define SP_PASTE_TICK (1.0 / 15360)
@@ -21,7 +21,7 @@ typedef struct sp_workshop {
     const sp_kernel *sampler;
     const sp_paste_kernel *kernel;
     sp_spots *spots; // one for each thread
-    sp_forecast forecast;
+    sp_collider_schedule collider_schedule;
     sp_barriers barriers;
     sp_neighbours awake;
     sp_numbers order, doubted;

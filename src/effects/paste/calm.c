@@ -15,7 +15,7 @@ static interval span_of(const sp_barrier *barrier, int axis, const float middle[
                         const float half[3]) {
     interval span = {INFINITY, -INFINITY};
     const float *rows[] = {barrier->start.rows[axis], barrier->end.rows[axis]};
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+    for (size_t i = 0; i < SP_COUNT_OF(rows); i++) {
         const float *row = rows[i];
         const float value = row[0] * middle[0] + row[1] * middle[1] + row[2] * middle[2] + row[3];
         const float spread =
@@ -59,11 +59,11 @@ static double still_until(const sp_scene *scene, const sp_obstacle *obstacle, do
 bool sp_body_is_calm(const sp_body *body, const sp_stride *stride) {
     const sp_paste_state *state = &body->state;
     const sp_conditions *conditions = &stride->around.conditions;
-    const sp_forecast *forecast = &body->shop->forecast;
+    const sp_collider_schedule *collider_schedule = &body->shop->collider_schedule;
     if (state->awake.count > 0)
         return false;
-    for (uint32_t i = 0; i < forecast->obstacles.count; i++) {
-        const sp_obstacle *obstacle = forecast->obstacles.items[i].obstacle;
+    for (uint32_t i = 0; i < collider_schedule->obstacles.count; i++) {
+        const sp_obstacle *obstacle = collider_schedule->obstacles.items[i].obstacle;
         if (still_until(body->flow.scene, obstacle, stride->from) > stride->from)
             continue;
         sp_each(page, &state->pages) {

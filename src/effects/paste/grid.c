@@ -1,20 +1,21 @@
 #include "effects/paste/grid.h"
 
+#include <glib.h>
 #include <string.h>
 
 // The table is kept this many times emptier than full, as most look-ups are of empty cells.
 enum { SPARSENESS = 8, FEWEST_CELLS = 64 };
 
 void sp_neighbours_release(sp_neighbours *grid) {
-    g_free(grid->cells);
-    g_aligned_free(grid->bunches);
+    free(grid->cells);
+    free(grid->bunches);
     *grid = (sp_neighbours){0};
 }
 
 static void empty_table(sp_neighbours *grid, uint32_t expected) {
     const uint32_t room = 1U << g_bit_storage(MAX(SPARSENESS * 3 / 2 * expected, FEWEST_CELLS) - 1);
     if (!grid->cells || room != grid->cell_room)
-        grid->cells = g_renew(sp_cell, grid->cells, room);
+        grid->cells = sp_renew(sp_cell, grid->cells, room);
     for (uint32_t i = 0; i < room; i++)
         grid->cells[i] = (sp_cell){0, SP_NO_BUNCH};
     grid->cell_room = room;
@@ -30,7 +31,7 @@ void sp_neighbours_clear(sp_neighbours *grid, float cells_a_metre) {
 
 // Cells that have been emptied are left behind.
 static void renew_table(sp_neighbours *grid) {
-    g_autofree sp_cell *old = g_steal_pointer(&grid->cells);
+    SP_AUTOFREE sp_cell *old = sp_take(&grid->cells);
     const uint32_t old_room = grid->cell_room;
     uint32_t used = 0;
     for (uint32_t i = 0; i < old_room; i++)
@@ -53,7 +54,7 @@ static uint32_t new_bunch(sp_neighbours *grid) {
         sp_bunch *roomier = g_aligned_alloc0(grid->bunch_room, sizeof *roomier, _Alignof(sp_bunch));
         if (grid->bunches)
             memcpy(roomier, grid->bunches, grid->bunch_count * sizeof *roomier);
-        g_aligned_free(grid->bunches);
+        free(grid->bunches);
         grid->bunches = roomier;
     }
     return grid->bunch_count++;

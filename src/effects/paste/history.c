@@ -47,7 +47,7 @@ void sp_history_aim(sp_history *history, double time) {
     sp_body *body = &history->body;
     const sp_clock *clock = &body->flow.scene->clock;
     if (history->provisional &&
-        (history->statements != clock->statements || history->watermark != sp_watermark(clock) ||
+        (history->statements != clock->statements || history->live_edge != sp_live_edge(clock) ||
          sp_tick_time(body->state.step) > time)) {
         sp_body_adopt(body, history->edge);
         history->provisional = false;
@@ -60,21 +60,21 @@ void sp_history_aim(sp_history *history, double time) {
 bool sp_history_step(sp_history *history, double time) {
     sp_body *body = &history->body;
     const sp_clock *clock = &body->flow.scene->clock;
-    const double watermark = sp_watermark(clock);
+    const double live_edge = sp_live_edge(clock);
     if (history->provisional)
         return sp_body_step(body, time);
-    if (sp_body_step(body, time < watermark ? time : sp_instant_before(watermark))) {
+    if (sp_body_step(body, time < live_edge ? time : sp_instant_before(live_edge))) {
         const int64_t interval = history->shelf->interval;
         if (body->state.work / interval > sp_last(&history->checkpoints)->work / interval)
             keep(history);
         return true;
     }
-    if (time < watermark || sp_body_is_at(body, time))
+    if (time < live_edge || sp_body_is_at(body, time))
         return false;
     history->provisional = true;
     history->edge = sp_paste_state_copy(&body->state);
     history->statements = clock->statements;
-    history->watermark = watermark;
+    history->live_edge = live_edge;
     return sp_body_step(body, time);
 }
 

@@ -17,12 +17,12 @@ typedef struct sp_history {
     sp_shelf *shelf;
     SP_ARRAY(sp_paste_state) checkpoints; // in order, from the empty start
 
-    // While the body is past the watermark: its last state before that, and the recording as it
+    // While the body is past the live edge: its last state before that, and the recording as it
     // was.
     bool provisional;
     sp_paste_state edge;
     uint64_t statements;
-    double watermark;
+    double live_edge;
 } sp_history;
 
 void sp_history_open(sp_history *history, sp_workshop *shop, sp_shelf *shelf, sp_flow flow);

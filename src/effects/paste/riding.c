@@ -11,7 +11,7 @@
 enum { NO_SURFACE = INT32_MAX };
 
 static const sp_posed_obstacle *posed(const sp_body *body, uint32_t surface) {
-    return &body->shop->forecast.obstacles.items[surface];
+    return &body->shop->collider_schedule.obstacles.items[surface];
 }
 
 static uint32_t mount_of(const sp_body *body, uint32_t surface) {
@@ -26,11 +26,11 @@ static uint32_t surface_of(const sp_body *body, const sp_stride *stride, uint32_
 }
 
 void sp_mount(const sp_body *body, sp_mass *mass, uint32_t surface, bool from_start) {
-    const sp_stance *stance =
+    const sp_transform *transform =
         from_start ? &posed(body, surface)->start : &posed(body, surface)->end;
     const sp_vec3 place = {mass->position[0], mass->position[1], mass->position[2]};
-    const sp_vec3 away = sp_add(sp_subtract(body->state.origin, stance->origin), place);
-    sp_vec3_store_floats(mass->anchor, sp_unapply(&stance->inverse, away));
+    const sp_vec3 away = sp_add(sp_subtract(body->state.origin, transform->origin), place);
+    sp_vec3_store_floats(mass->anchor, sp_unapply(&transform->inverse, away));
     mass->mount = mount_of(body, surface);
     mass->links = SP_UNCOUNTED_LINKS;
 }
@@ -38,7 +38,7 @@ void sp_mount(const sp_body *body, sp_mass *mass, uint32_t surface, bool from_st
 // The rider at the end of the step.
 static sp_member carried(const sp_body *body, const sp_stride *stride, const sp_mass *mass,
                          uint32_t surface) {
-    const sp_stance *end = &posed(body, surface)->end;
+    const sp_transform *end = &posed(body, surface)->end;
     const sp_vec3 unit = {mass->anchor[0], mass->anchor[1], mass->anchor[2]};
     sp_member rider = {.radius = mass->radius};
     sp_vec3_store_floats(rider.position, sp_add(sp_subtract(end->origin, body->state.origin),

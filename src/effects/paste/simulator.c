@@ -1,3 +1,4 @@
+#include "base/instant.h"
 #include "base/random.h"
 #include "effects/paste/history.h"
 #include "effects/paste/paste.h"
@@ -26,7 +27,7 @@ static paste *paste_of(simulator *self, const sp_scene *scene, const sp_fluid_re
         *sp_push(&self->pastes) = NULL;
     paste **found = &self->pastes.items[fluid->birth.paste - 1];
     if (!*found) {
-        *found = g_new0(paste, 1);
+        *found = sp_new_zeroed(paste, 1);
         sp_history_open(&(*found)->history, &self->shop, &self->shelf,
                         (sp_flow){.scene = scene,
                                   .record = fluid,
@@ -69,7 +70,7 @@ static bool bring_to(simulator *self, sp_history *history, double time, int64_t 
         if (self->shelf.count > count)
             keep_within_budget(self);
         stepped = true;
-        late = deadline < INT64_MAX && g_get_monotonic_time() > deadline;
+        late = deadline < INT64_MAX && sp_wall_microseconds() > deadline;
     }
     if (stepped)
         keep_within_budget(self);
@@ -145,29 +146,29 @@ static void destroy(sp_simulator *base) {
             continue;
         sp_paste_view_release(&(*one)->view);
         sp_history_close(&(*one)->history);
-        g_free(*one);
+        free(*one);
     }
     for (int i = 0; i < sp_jobs_threads(shop->jobs); i++)
         sp_release(&shop->spots[i]);
-    g_free(shop->spots);
-    sp_forecast_release(&shop->forecast);
+    free(shop->spots);
+    sp_collider_schedule_release(&shop->collider_schedule);
     sp_release(&shop->barriers);
     sp_neighbours_release(&shop->awake);
     sp_release(&shop->order);
     sp_release(&shop->doubted);
     sp_release(&self->pastes);
     sp_release(&self->living);
-    g_free(self);
+    free(self);
 }
 
 sp_simulator *sp_paste_simulator_within(sp_resources resources, size_t budget) {
-    simulator *self = g_new(simulator, 1);
+    simulator *self = sp_new(simulator, 1);
     const sp_kernel *sampler = sp_kernel_choose(resources.lanes);
     *self = (simulator){.base = {.prepare = prepare, .build = build, .destroy = destroy},
                         .shop = {.jobs = resources.jobs,
                                  .sampler = sampler,
                                  .kernel = sp_paste_kernel_of(sampler->lanes),
-                                 .spots = g_new0(sp_spots, sp_jobs_threads(resources.jobs))},
+                                 .spots = sp_new_zeroed(sp_spots, sp_jobs_threads(resources.jobs))},
                         .shelf = SP_NEW_SHELF,
                         .budget = budget};
     return &self->base;

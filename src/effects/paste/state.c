@@ -12,14 +12,14 @@ void sp_page_drop(sp_page *page) {
     if (!page || --page->holders > 0)
         return;
     *page->tally -= sizeof *page;
-    g_free(page);
+    free(page);
 }
 
 sp_paste_state sp_paste_state_copy(const sp_paste_state *state) {
     sp_paste_state copy = *state;
-    copy.pages.items = g_memdup2(state->pages.items, state->pages.count * sizeof(sp_page *));
+    copy.pages.items = sp_duplicate(state->pages.items, state->pages.count * sizeof(sp_page *));
     copy.pages.capacity = copy.pages.count;
-    copy.awake.items = g_memdup2(state->awake.items, state->awake.count * sizeof(sp_mass));
+    copy.awake.items = sp_duplicate(state->awake.items, state->awake.count * sizeof(sp_mass));
     copy.awake.capacity = copy.awake.count;
     sp_each(page, &copy.pages) {
         sp_page_hold(*page);
@@ -44,7 +44,7 @@ sp_page *sp_page_to_change(sp_paste_state *state, uint32_t number) {
     sp_page **page = &state->pages.items[number / SP_PAGE - state->first_page];
     if ((*page)->holders > 1) {
         (*page)->holders--;
-        *page = g_memdup2(*page, sizeof **page);
+        *page = sp_duplicate(*page, sizeof **page);
         (*page)->holders = 1;
         (*page)->sheet = NULL;
         *(*page)->tally += sizeof **page;
@@ -63,7 +63,7 @@ static sp_extremes extremes_of(const sp_grain *grain) {
 }
 
 static void open_page(sp_paste_state *state, size_t *tally) {
-    sp_page *page = g_new0(sp_page, 1);
+    sp_page *page = sp_new_zeroed(sp_page, 1);
     page->holders = 1;
     page->tally = tally;
     page->origin = state->origin;
@@ -102,7 +102,7 @@ void sp_paste_state_tidy(sp_paste_state *state) {
     state->extremes = SP_NO_EXTREMES;
     sp_each(page, pages) {
         if (*page && (*page)->alive == 0)
-            g_clear_pointer(page, sp_page_drop);
+            sp_dispose(page, sp_page_drop);
         if (*page && (*page)->extremes.largest == 0)
             measure(*page);
         if (*page)

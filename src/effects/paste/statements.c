@@ -14,7 +14,7 @@ static const sp_recipe presets[] = {
 // clang-format on
 
 void sp_paste_open(sp_scene *scene) {
-    scene->paste = g_new0(sp_paste_record, 1);
+    scene->paste = sp_new_zeroed(sp_paste_record, 1);
 }
 
 void sp_paste_close(sp_scene *scene) {
@@ -22,7 +22,7 @@ void sp_paste_close(sp_scene *scene) {
         sp_release(recipes);
     }
     sp_release(&scene->paste->pastes);
-    g_free(scene->paste);
+    free(scene->paste);
 }
 
 enum { FLUID, PRESET, K, KS, Z, ZS, SET, SEED };

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 
+#include <glib.h>
 #include <string.h>
 
 struct sp_sheet {
@@ -61,7 +62,7 @@ static sp_sheet *sheet_of(const sp_page *page, const sp_birth *births) {
 static void let_go(sp_pages *pages, uint64_t showing) {
     sp_each(page, pages) {
         if ((*page)->sheet->showing != showing)
-            g_clear_pointer(&(*page)->sheet, g_free);
+            sp_dispose(&(*page)->sheet, free);
         sp_page_drop(*page);
     }
     sp_release(pages);

@@ -78,11 +78,11 @@ static uint64_t hash_floats(uint64_t hash, const float *numbers, size_t count) {
 // Of all that is still and bears on who may sleep.
 static uint64_t digest_stillness(const sp_body *body, const sp_stride *stride) {
     const sp_conditions *conditions = &stride->around.conditions;
-    const sp_terrain *terrain = body->shop->forecast.spans.items->terrain;
+    const sp_terrain *terrain = body->shop->collider_schedule.spans.items->terrain;
     const sp_recipes *recipes = sp_recipes_of(body->flow.scene, body->flow.record);
     const float rules[] = {conditions->floor,
                            (float)(sp_recipe_at(recipes, stride->from) - recipes->items)};
-    uint64_t hash = hash_floats(terrain ? terrain->digest : 0, rules, G_N_ELEMENTS(rules));
+    uint64_t hash = hash_floats(terrain ? terrain->digest : 0, rules, SP_COUNT_OF(rules));
     hash = hash_floats(hash, stride->around.up, 3);
     for (uint32_t i = 0; i < conditions->surface_count + conditions->sink_count; i++) {
         const sp_barrier *barrier = &conditions->surfaces[i];
@@ -90,7 +90,7 @@ static uint64_t digest_stillness(const sp_body *body, const sp_stride *stride) {
             continue;
         const float form[] = {barrier->kind, barrier->outside, barrier->inner,
                               i < conditions->surface_count};
-        hash = hash_floats(hash, form, G_N_ELEMENTS(form));
+        hash = hash_floats(hash, form, SP_COUNT_OF(form));
         for (int row = 0; row < 3; row++)
             hash = hash_floats(hash, barrier->end.rows[row], 4);
     }

@@ -48,7 +48,7 @@ struct sp_filler {
 };
 
 sp_filler *sp_filler_create(void) {
-    return g_new0(sp_filler, 1);
+    return sp_new_zeroed(sp_filler, 1);
 }
 
 // A shortest path never steps back, and always steps along the axis with furthest to go.

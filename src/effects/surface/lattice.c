@@ -1,5 +1,7 @@
 #include "effects/surface/lattice.h"
 
+#include <glib.h>
+
 enum { BLOCK_STEPS = SP_BLOCK_SIDE * SP_VOXEL_STEPS, LARGEST_RADIUS = 6 * SP_VOXEL_STEPS };
 
 enum { BLOCK_EFFORT = 1000 };
@@ -26,7 +28,7 @@ static void free_block(gpointer data) {
     sp_release(&block->footprints);
     sp_release(&block->vertices);
     sp_release(&block->indices);
-    g_free(block);
+    free(block);
 }
 
 void sp_lattice_open(sp_lattice *lattice) {
@@ -46,7 +48,7 @@ static sp_voxel_block *use(sp_lattice *lattice, const int64_t place[3]) {
         return *recent;
     sp_voxel_block *block = g_hash_table_lookup(lattice->by_place, place);
     if (!block) {
-        block = g_new0(sp_voxel_block, 1);
+        block = sp_new_zeroed(sp_voxel_block, 1);
         memcpy(block->place, place, sizeof block->place);
         g_hash_table_add(lattice->by_place, block);
     }

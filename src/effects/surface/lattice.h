@@ -4,6 +4,8 @@
 #include "effects/surface/shell.h"
 #include "effects/surface/voxels.h"
 
+#include <glib.h>
+
 typedef struct sp_lattice {
     GHashTable *by_place;
     SP_ARRAY(sp_voxel_block *) used; // by this build, in the order in which it first needed them

@@ -32,7 +32,7 @@ struct sp_mesher {
 static const int strides[3] = {1, ROW, LAYER};
 
 sp_mesher *sp_mesher_create(void) {
-    sp_mesher *mesher = g_new0(sp_mesher, 1);
+    sp_mesher *mesher = sp_new_zeroed(sp_mesher, 1);
     for (unsigned inside = 0; inside < SP_CUBE_CASES; inside++)
         mesher->cases[inside] = sp_cube_case_of(inside);
     return mesher;

@@ -26,29 +26,29 @@ struct sp_shell {
 };
 
 sp_workshop *sp_workshop_create(sp_jobs *jobs) {
-    sp_workshop *workshop = g_new(sp_workshop, 1);
-    *workshop = (sp_workshop){jobs, g_new0(bench, sp_jobs_threads(jobs))};
+    sp_workshop *workshop = sp_new(sp_workshop, 1);
+    *workshop = (sp_workshop){jobs, sp_new_zeroed(bench, sp_jobs_threads(jobs))};
     return workshop;
 }
 
 void sp_workshop_destroy(sp_workshop *workshop) {
     for (int i = 0; i < sp_jobs_threads(workshop->jobs); i++) {
-        g_free(workshop->benches[i].filler);
-        g_free(workshop->benches[i].mesher);
+        free(workshop->benches[i].filler);
+        free(workshop->benches[i].mesher);
     }
-    g_free(workshop->benches);
-    g_free(workshop);
+    free(workshop->benches);
+    free(workshop);
 }
 
 sp_shell *sp_shell_create(void) {
-    sp_shell *shell = g_new0(sp_shell, 1);
+    sp_shell *shell = sp_new_zeroed(sp_shell, 1);
     sp_lattice_open(&shell->lattice);
     return shell;
 }
 
 void sp_shell_destroy(sp_shell *shell) {
     sp_lattice_close(&shell->lattice);
-    g_free(shell);
+    free(shell);
 }
 
 // Notes the digest of a step's inputs, and tells whether it is a new one.

@@ -5,6 +5,8 @@
 #include "fluid/fluids.h"
 #include "siteplay/siteplay.h"
 
+#include <glib.h>
+
 // For all the surfaces of a frame: a few seconds of one core, and under a gigabyte.
 static const sp_shell_cost frame_budget = {
     .blocks = 20000, .effort = 600000000, .triangles = 10000000};
@@ -141,11 +143,11 @@ static void destroy(sp_simulator *simulator) {
     drop_undrawn(self);
     sp_release(&self->kept);
     sp_workshop_destroy(self->workshop);
-    g_free(self);
+    free(self);
 }
 
 sp_simulator *sp_surface_simulator(sp_resources resources) {
-    surfaces *self = g_new0(surfaces, 1);
+    surfaces *self = sp_new_zeroed(surfaces, 1);
     self->simulator = (sp_simulator){.build = build, .destroy = destroy};
     self->workshop = sp_workshop_create(resources.jobs);
     return &self->simulator;

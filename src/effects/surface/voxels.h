@@ -70,7 +70,7 @@ void sp_hold_voxels(sp_voxel_block *block);
 typedef struct sp_filler sp_filler;
 typedef struct sp_mesher sp_mesher;
 
-// Free either with g_free.
+// Free either with free.
 sp_filler *sp_filler_create(void);
 sp_mesher *sp_mesher_create(void);
 

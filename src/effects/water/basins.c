@@ -55,7 +55,7 @@ static uint32_t largest_whole(uint32_t *joined, uint32_t basin) {
 // Kruskal's method: the lowest pass out of a basin is its lip.
 void sp_join_basins(sp_drainage *map) {
     spots passes = passes_of(map);
-    g_autofree uint32_t *joined = g_new(uint32_t, 2 * (size_t)map->basins.count + 1);
+    SP_AUTOFREE uint32_t *joined = sp_new(uint32_t, 2 * (size_t)map->basins.count + 1);
     for (uint32_t i = 0; i <= 2 * map->basins.count; i++)
         joined[i] = i;
     sp_each(pass, &passes) {
@@ -100,8 +100,8 @@ static sp_cell_box box_of(const sp_drainage *map, uint32_t cell) {
 // Gives each cell that can be under water to the first basin whose lip is above it.
 static void list_stages(sp_drainage *map) {
     sp_basin *basins = map->basins.items;
-    g_autofree double *highest = g_new(double, map->basins.count + 1);
-    g_autofree uint32_t *filling = g_new(uint32_t, map->basins.count + 1);
+    SP_AUTOFREE double *highest = sp_new(double, map->basins.count + 1);
+    SP_AUTOFREE uint32_t *filling = sp_new(uint32_t, map->basins.count + 1);
     for (uint32_t i = map->basins.count; i-- > 0;) {
         highest[i] = basins[i].whole == SP_NO_BASIN ? basins[i].lip : highest[basins[i].whole];
         filling[i] = i;

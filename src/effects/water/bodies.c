@@ -193,7 +193,7 @@ void sp_adhere(const sp_water_step *step, const sp_targets *targets, sp_vec3 poi
             !sp_footprint_holds(footprint, point, radius))
             continue;
         sp_body *body = body_of(step->state, target->id);
-        const double hit = fmin(top_area(footprint) / (G_PI * radius * radius), 1);
+        const double hit = fmin(top_area(footprint) / (SP_PI * radius * radius), 1);
         const double share = body->traits[SP_ABSORBS] > 0 ? hit : CLINGING * hit;
         const double room = capacity_of(body, footprint) - body->held.volume;
         sp_parcel_add(&body->held, sp_parcel_take(parcel, fmin(share * parcel->volume, room)));

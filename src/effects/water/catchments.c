@@ -24,10 +24,10 @@ static uint32_t inwards_from(const sp_drainage *map, const uint32_t *sixths, uin
     return best;
 }
 
-// The area of the site whose rain each cell takes. Free it with g_free.
+// The area of the site whose rain each cell takes. Free it with free.
 static uint32_t *share_out_site(const sp_drainage *map) {
     const int stride = map->stride;
-    uint32_t *sixths = g_new0(uint32_t, sp_cell_count(map));
+    uint32_t *sixths = sp_new_zeroed(uint32_t, sp_cell_count(map));
     for (int row = 0; row < map->terrain->rows; row++)
         for (int column = 0; column < map->terrain->columns; column++)
             sixths[(row + stride / 2) / stride * map->columns + (column + stride / 2) / stride] +=
@@ -45,8 +45,8 @@ static uint32_t *share_out_site(const sp_drainage *map) {
 // Passes each cell's share of the rain downhill, once all that drains to it has arrived.
 void sp_find_springs(sp_drainage *map) {
     const double sixth = map->terrain->spacing[0] * map->terrain->spacing[1] / SP_SAMPLE_TRIANGLES;
-    g_autofree uint8_t *awaited = g_new0(uint8_t, sp_cell_count(map));
-    g_autofree uint32_t *gathered = share_out_site(map);
+    SP_AUTOFREE uint8_t *awaited = sp_new_zeroed(uint8_t, sp_cell_count(map));
+    SP_AUTOFREE uint32_t *gathered = share_out_site(map);
     double sloping = 0;
     for (uint32_t cell = 0; cell < sp_cell_count(map); cell++)
         if (map->ways[cell] != SP_NO_WAY) {

@@ -2,6 +2,8 @@
 
 #include "base/angles.h"
 
+#include <glib.h>
+
 enum { WINDOW = 2, STRAIGHT_START = 3 }; // nodes to each side in the average; before any fork
 
 #define LEAST_SLOPE 0.001 // of a stream's surface, over a flat
@@ -80,7 +82,7 @@ static void lead_in(sp_course *course, const sp_drainage *map, const sp_branch *
 static void smooth(sp_course *course) {
     const int count = (int)course->nodes.count;
     sp_node *nodes = course->nodes.items;
-    g_autofree sp_node *raw = g_memdup2(nodes, course->nodes.count * sizeof *nodes);
+    SP_AUTOFREE sp_node *raw = sp_duplicate(nodes, course->nodes.count * sizeof *nodes);
     sp_vec3 before = raw[0].point;
     for (int i = 1; i < count; i++) {
         const int window = MIN(WINDOW, MIN(i, count - 1 - i));

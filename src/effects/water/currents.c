@@ -46,7 +46,7 @@ sp_vec3 sp_pond_current(const sp_openings *openings, sp_vec3 point, double depth
     for (int i = 0; i < openings->count; i++) {
         const sp_opening *opening = &openings->items[i];
         const sp_vec3 away = {point.x - opening->point.x, 0, point.z - opening->point.z};
-        const double spread = G_PI * (sp_dot(away, away) + 0.1) * CLAMP(depth, 0.05, 0.5);
+        const double spread = SP_PI * (sp_dot(away, away) + 0.1) * CLAMP(depth, 0.05, 0.5);
         velocity = sp_add(velocity, sp_times(away, opening->flow / spread));
     }
     const double speed = sp_length(velocity);

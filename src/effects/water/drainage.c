@@ -74,8 +74,8 @@ static void sample(sp_drainage *map, const sp_terrain *terrain) {
     map->spacing[0] = terrain->spacing[0] * stride;
     map->spacing[1] = terrain->spacing[1] * stride;
     map->cell_area = map->spacing[0] * map->spacing[1];
-    map->heights = g_new0(float, sp_cell_count(map));
-    map->exits = g_new0(bool, sp_cell_count(map));
+    map->heights = sp_new_zeroed(float, sp_cell_count(map));
+    map->exits = sp_new_zeroed(bool, sp_cell_count(map));
     for (int row = 1; row < map->rows - 1; row++)
         for (int column = 1; column < map->columns - 1; column++) {
             const int cell = row * map->columns + column;
@@ -219,7 +219,7 @@ static int by_falling_size(const void *a, const void *b) {
 
 // Says whether there were specks, or too many hollows.
 static bool fill_shallowest(sp_drainage *map) {
-    g_autofree float *numbers = g_new(float, map->basins.count + 1);
+    SP_AUTOFREE float *numbers = sp_new(float, map->basins.count + 1);
     uint32_t count = 0;
     sp_each(basin, &map->basins) {
         numbers[count] = prominence_of(map, basin);
@@ -243,11 +243,11 @@ static bool fill_shallowest(sp_drainage *map) {
 }
 
 sp_drainage *sp_drainage_make(const sp_terrain *terrain) {
-    sp_drainage *map = g_new0(sp_drainage, 1);
+    sp_drainage *map = sp_new_zeroed(sp_drainage, 1);
     map->terrain = terrain;
     sample(map, terrain);
-    map->ways = g_new0(uint8_t, sp_cell_count(map));
-    map->hollow = g_new0(uint32_t, sp_cell_count(map));
+    map->ways = sp_new_zeroed(uint8_t, sp_cell_count(map));
+    map->hollow = sp_new_zeroed(uint32_t, sp_cell_count(map));
     find_hollows(map);
     if (fill_shallowest(map))
         find_hollows(map);
@@ -262,9 +262,9 @@ void sp_drainage_free(sp_drainage *map) {
     }
     sp_release(&map->basins);
     sp_release(&map->springs);
-    g_free(map->heights);
-    g_free(map->exits);
-    g_free(map->ways);
-    g_free(map->hollow);
-    g_free(map);
+    free(map->heights);
+    free(map->exits);
+    free(map->ways);
+    free(map->hollow);
+    free(map);
 }

@@ -16,7 +16,7 @@ typedef struct soaking {
 
 void sp_square_release(sp_wet_square *square) {
     sp_each(summary, &square->summaries) {
-        g_free(summary->films);
+        free(summary->films);
     }
     sp_release(&square->summaries);
     sp_release(&square->splashes);
@@ -34,7 +34,7 @@ static double in_cells(double place, int64_t square) {
 static soaking soaking_of(const sp_wet_square *square, const sp_splash *splash, double time) {
     const double end = MIN(splash->end, time);
     const double reach = sp_splash_reach(splash);
-    const double depth = 2 * splash->rate * (end - splash->start) / (G_PI * reach * reach);
+    const double depth = 2 * splash->rate * (end - splash->start) / (SP_PI * reach * reach);
     return (soaking){splash,
                      in_cells(splash->point.x, square->column),
                      in_cells(splash->point.z, square->row),
@@ -95,7 +95,7 @@ void sp_summarise_square(const sp_splashes *all, sp_wet_square *square, double c
             ready = fmax(ready, all->items[square->splashes.items[place]].end);
         if (ready > certain)
             return;
-        sp_films *films = g_new(sp_films, 1);
+        sp_films *films = sp_new(sp_films, 1);
         work_out(all, square, end, ready, films);
         *sp_push(&square->summaries) = (sp_film_summary){ready, films};
     }

@@ -1,5 +1,6 @@
 #include "effects/water/history.h"
 
+#include "base/instant.h"
 #include "effects/water/step.h"
 #include "effects/water/wetting.h"
 #include "scene/clock.h"
@@ -58,8 +59,8 @@ static bool step_towards(sp_water_history *history, const sp_scene *scene, doubl
 // Starts from the last state that is known before a time, and gives how far steps may be kept.
 static double aim(sp_water_history *history, const sp_scene *scene, double time) {
     static const sp_water_state start;
-    const double watermark = sp_watermark(&scene->clock);
-    const double limit = time < watermark ? time : sp_instant_before(watermark);
+    const double live_edge = sp_live_edge(&scene->clock);
+    const double limit = time < live_edge ? time : sp_instant_before(live_edge);
     const uint32_t count = sp_count_until(&history->checkpoints, limit);
     const sp_water_state *best = count > 0 ? &history->checkpoints.items[count - 1] : &start;
     if (history->latest.time > limit || history->latest.time < best->time)
@@ -74,11 +75,11 @@ double sp_water_history_prepare(sp_water_history *history, const sp_scene *scene
     const double limit = aim(history, scene, time);
     while (wetting->reached < limit) {
         sp_wet_until(scene, fmin(fmax(wetting->reached, 0) + fmax(limit / SLICES, 1), limit));
-        if (wetting->reached < limit && g_get_monotonic_time() > deadline)
+        if (wetting->reached < limit && sp_wall_microseconds() > deadline)
             return wetting->reached / limit / 2;
     }
     while (step_towards(history, scene, limit))
-        if (history->latest.time < limit && g_get_monotonic_time() > deadline)
+        if (history->latest.time < limit && sp_wall_microseconds() > deadline)
             return fmin((1 + history->latest.time / limit) / 2, 0.999);
     return 1;
 }

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "effects/water/lumps.h"
 
+#include <glib.h>
 #include <stdlib.h>
 
 enum { FARTHEST_TOUCH = 6 }; // cells

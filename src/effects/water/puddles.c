@@ -15,7 +15,7 @@ double sp_puddle_depth(const sp_puddle *puddle) {
 }
 
 double sp_puddle_radius(const sp_puddle *puddle) {
-    return sqrt(puddle->water.volume / (G_PI * sp_puddle_depth(puddle)));
+    return sqrt(puddle->water.volume / (SP_PI * sp_puddle_depth(puddle)));
 }
 
 static double distance_from(const sp_puddle *puddle, sp_vec3 point) {

@@ -4,6 +4,8 @@
 #include "effects/water/wetting.h"
 #include "ground/ground.h"
 
+#include <glib.h>
+
 #define DRY_AIR_EVAPORATION (0.35 * SP_MM_AN_HOUR)
 #define FILM_HASTE 4.0         // a film on warm ground dries this much faster than a pond
 #define LONGEST_DRYING 86400.0 // a stain that does not evaporate is worn away
@@ -16,7 +18,7 @@ static void free_map(gpointer map) {
 }
 
 void sp_water_open(sp_scene *scene) {
-    scene->water = g_new0(sp_water_record, 1);
+    scene->water = sp_new_zeroed(sp_water_record, 1);
     scene->water->maps = g_hash_table_new_full(NULL, NULL, NULL, free_map);
     scene->water->wetting = sp_wetting_create();
 }
@@ -31,7 +33,7 @@ void sp_water_close(sp_scene *scene) {
     sp_release(&record->evaporation);
     g_hash_table_unref(record->maps);
     sp_wetting_destroy(record->wetting);
-    g_free(record);
+    free(record);
 }
 
 const sp_liquid *sp_liquid_at(const sp_scene *scene, sp_id fluid, double time) {

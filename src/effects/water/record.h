@@ -5,6 +5,8 @@
 #include "effects/water/liquid.h"
 #include "scene/scene.h"
 
+#include <glib.h>
+
 typedef struct sp_wetting sp_wetting;
 
 typedef enum sp_trait { SP_FLOATS, SP_ABSORBS, SP_OBSTRUCTS, SP_TRAITS } sp_trait;

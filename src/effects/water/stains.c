@@ -4,6 +4,7 @@
 #include "effects/water/picture.h"
 #include "effects/water/wetting.h"
 
+#include <glib.h>
 #include <stdlib.h>
 
 enum { MOST_PATCHES = 512, MOST_VISITS = 300000 }; // to cells; beyond these, lumps leave no stain
@@ -163,7 +164,7 @@ void sp_draw_stains(sp_water_picture *picture, const sp_water_state *state, cons
         return;
     paint_film(picture, scene, state->time);
     sp_each(puddle, &state->puddles) {
-        stain_disc(&on, puddle->centre, sqrt(puddle->bed.area / G_PI),
+        stain_disc(&on, puddle->centre, sqrt(puddle->bed.area / SP_PI),
                    wetness_since(&on, puddle->bed.wet, &puddle->water.liquid));
     }
     for (uint32_t i = 0; i < state->pools.count; i++)

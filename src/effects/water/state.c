@@ -3,7 +3,7 @@
 #define DRAINING_TIME (3 * 86400.0) // for saturated ground to make room again
 
 #define COPY(to, from, array)                                                                      \
-    ((to)->array.items = g_memdup2((from)->array.items, BYTES(from, array)),                       \
+    ((to)->array.items = sp_duplicate((from)->array.items, BYTES(from, array)),                    \
      (to)->array.capacity = (from)->array.count)
 
 #define BYTES(state, array) ((state)->array.count * sizeof *(state)->array.items)

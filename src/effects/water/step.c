@@ -47,7 +47,7 @@ static double next_statement(const sp_water_step *step) {
                             sp_bodies_next_change(step),
                             next_wind(step)};
     double next = INFINITY;
-    for (size_t i = 0; i < G_N_ELEMENTS(times); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(times); i++)
         next = fmin(next, times[i]);
     return next;
 }

@@ -47,9 +47,9 @@ static void finish(sp_water_picture *picture, uint32_t width) {
                     MAX(own[far].depth, own[far + 1].depth)) <= 0)
                 continue;
             const uint32_t corners[] = {near, far + 1, near + 1, near, far, far + 1};
-            for (size_t i = 0; i < G_N_ELEMENTS(corners); i++)
+            for (size_t i = 0; i < SP_COUNT_OF(corners); i++)
                 *sp_push(&picture->indices) = corners[i];
-            surface->index_count += G_N_ELEMENTS(corners);
+            surface->index_count += SP_COUNT_OF(corners);
         }
     surface->digest = sp_hash_bytes(width, own, count * sizeof *own) | 1;
     if (surface->index_count == 0) {

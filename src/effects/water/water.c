@@ -171,12 +171,12 @@ static void destroy(sp_simulator *base) {
     sp_release(&self->streams);
     sp_release(&self->objects);
     sp_release(&self->offsets);
-    g_free(self);
+    free(self);
 }
 
 sp_simulator *sp_water_simulator(sp_resources resources) {
     (void)resources;
-    simulator *self = g_new0(simulator, 1);
+    simulator *self = sp_new_zeroed(simulator, 1);
     self->base = (sp_simulator){prepare, build, destroy};
     return &self->base;
 }

@@ -5,6 +5,8 @@
 #include "fluid/fluids.h"
 #include "scene/clock.h"
 
+#include <glib.h>
+
 #define BRIMMING 1.5 // full films that the ground holds before water runs
 #define FARTHEST 1e15
 
@@ -21,11 +23,11 @@ static gboolean same_square(gconstpointer left, gconstpointer right) {
 
 static void free_square(gpointer square) {
     sp_square_release(square);
-    g_free(square);
+    free(square);
 }
 
 sp_wetting *sp_wetting_create(void) {
-    sp_wetting *wetting = g_new0(sp_wetting, 1);
+    sp_wetting *wetting = sp_new_zeroed(sp_wetting, 1);
     wetting->reached = -INFINITY;
     wetting->squares = g_hash_table_new_full(hash_square, same_square, free_square, NULL);
     return wetting;
@@ -36,7 +38,7 @@ void sp_wetting_destroy(sp_wetting *wetting) {
     sp_release(&wetting->open);
     sp_release(&wetting->showers);
     g_hash_table_unref(wetting->squares);
-    g_free(wetting);
+    free(wetting);
 }
 
 static int64_t square_number(double place) {
@@ -85,7 +87,7 @@ static sp_wet_square *square_at(sp_wetting *wetting, int64_t column, int64_t row
     const sp_wet_square key = {.column = column, .row = row, .dry = -INFINITY};
     sp_wet_square *square = g_hash_table_lookup(wetting->squares, &key);
     if (!square) {
-        square = g_memdup2(&key, sizeof key);
+        square = sp_duplicate(&key, sizeof key);
         g_hash_table_add(wetting->squares, square);
     }
     return square;
@@ -117,7 +119,7 @@ static sp_splash splash_of(const sp_scene *scene, const sp_landing *landing) {
     const double full = fmax(film_share(scene, landing->point.x, landing->point.z, landing->start),
                              shower_share(scene->water->wetting, landing->start));
     const double reach = SP_SPLASH_SPREAD * landing->radius;
-    const double room = liquid->film * (BRIMMING - fmin(full, 1)) * G_PI * reach * reach;
+    const double room = liquid->film * (BRIMMING - fmin(full, 1)) * SP_PI * reach * reach;
     return (sp_splash){.start = landing->start,
                        .end = landing->end,
                        .runs = landing->rate > 0 ? landing->start + room / landing->rate : INFINITY,
@@ -157,8 +159,8 @@ void sp_wet_until(const sp_scene *scene, double time) {
     sp_wetting *wetting = scene->water->wetting;
     if (time <= wetting->reached)
         return;
-    const double watermark = sp_watermark(&scene->clock);
-    const double certain = time < watermark ? time : sp_instant_before(watermark);
+    const double live_edge = sp_live_edge(&scene->clock);
+    const double certain = time < live_edge ? time : sp_instant_before(live_edge);
     add_showers(scene, time);
     add_splashes(scene, time, certain);
 }

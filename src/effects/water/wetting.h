@@ -5,6 +5,8 @@
 #include "effects/water/film.h"
 #include "effects/water/record.h"
 
+#include <glib.h>
+
 // How much of a full film the rain has left.
 typedef struct sp_shower {
     double time, share, rate;

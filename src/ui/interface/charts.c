@@ -21,7 +21,7 @@ static void describe_pointer(sp_ui *ui, sp_rect track, const sp_stat *stat) {
 static void run_row(sp_ui *ui, sp_rect rect, size_t index) {
     const sp_stat *stat = &ui->subject.frame->stats[index];
     sp_lane lane = sp_timeline_lane(ui, sp_inset(rect, 0, 4));
-    g_autofree char *value = sp_stat_text(stat);
+    SP_AUTOFREE char *value = sp_stat_text(stat);
     sp_draw_text(ui->canvas, sp_cut_top(&lane.before, 20), SP_PEN(SMALL, SOFT, LEFT), stat->name);
     sp_draw_text(ui->canvas, sp_cut_top(&lane.before, 26), SP_PEN(LARGE, TEXT, LEFT), value);
     sp_draw_fill(ui->canvas, lane.track, 2, SP_COLOR_WELL);

@@ -1,5 +1,7 @@
 #include "ui/interface/commands.h"
 
+#include <glib.h>
+
 static const double one_frame = 1.0 / 30; // seconds
 
 typedef struct command {
@@ -8,11 +10,11 @@ typedef struct command {
     const char *keys, *tip; // NULL where it has no button
 } command;
 
-static void toggle_play(sp_ui *ui, int amount G_GNUC_UNUSED) {
+static void toggle_play(sp_ui *ui, int amount SP_UNUSED) {
     sp_transport_toggle(&ui->transport, &ui->subject.progress);
 }
 
-static void turn(sp_ui *ui, int amount G_GNUC_UNUSED) {
+static void turn(sp_ui *ui, int amount SP_UNUSED) {
     sp_transport_turn(&ui->transport);
 }
 
@@ -56,7 +58,7 @@ static void shift_speed(sp_ui *ui, int direction) {
         sp_transport_shift_speed(&ui->transport, direction);
 }
 
-static void toggle_loop(sp_ui *ui, int amount G_GNUC_UNUSED) {
+static void toggle_loop(sp_ui *ui, int amount SP_UNUSED) {
     ui->transport.looping = !ui->transport.looping;
     ui->transport.loop = (sp_span){0};
 }
@@ -73,7 +75,7 @@ static void set_loop_end(sp_ui *ui, int side) {
     transport->looping = true;
 }
 
-static void toggle_idle(sp_ui *ui, int amount G_GNUC_UNUSED) {
+static void toggle_idle(sp_ui *ui, int amount SP_UNUSED) {
     ui->transport.skipping_idle = !ui->transport.skipping_idle;
 }
 
@@ -85,13 +87,13 @@ static void zoom_axis(sp_ui *ui, int direction) {
                      pow(2, -direction));
 }
 
-static void ask_time(sp_ui *ui, int amount G_GNUC_UNUSED) {
+static void ask_time(sp_ui *ui, int amount SP_UNUSED) {
     ui->hidden = false;
     ui->jumping = true;
     ui->jump = (sp_field){.wants_focus = true};
 }
 
-static void search(sp_ui *ui, int amount G_GNUC_UNUSED) {
+static void search(sp_ui *ui, int amount SP_UNUSED) {
     ui->hidden = false;
     ui->side = SP_PANEL_OBJECTS;
     ui->tree.search.wants_focus = true;
@@ -103,17 +105,17 @@ static void toggle_panel(sp_ui *ui, int panel) {
     ui->hidden = false;
 }
 
-static void toggle_help(sp_ui *ui, int amount G_GNUC_UNUSED) {
+static void toggle_help(sp_ui *ui, int amount SP_UNUSED) {
     ui->menu = ui->menu == SP_MENU_HELP ? SP_MENU_NONE : SP_MENU_HELP;
 }
 
-static void toggle_interface(sp_ui *ui, int amount G_GNUC_UNUSED) {
+static void toggle_interface(sp_ui *ui, int amount SP_UNUSED) {
     ui->hidden = !ui->hidden;
     if (ui->hidden)
         sp_ui_notify(ui, "Tab brings the controls back");
 }
 
-static void toggle_costs(sp_ui *ui, int amount G_GNUC_UNUSED) {
+static void toggle_costs(sp_ui *ui, int amount SP_UNUSED) {
     ui->showing_costs = !ui->showing_costs;
 }
 
@@ -121,7 +123,7 @@ static void toggle_overlay(sp_ui *ui, int overlay) {
     ui->overlays ^= (unsigned)overlay;
 }
 
-static void back_out(sp_ui *ui, int amount G_GNUC_UNUSED) {
+static void back_out(sp_ui *ui, int amount SP_UNUSED) {
     if (ui->menu)
         ui->menu = SP_MENU_NONE;
     else if (ui->selection.id != SP_NO_ID)
@@ -132,11 +134,11 @@ static void back_out(sp_ui *ui, int amount G_GNUC_UNUSED) {
         ui->side = ui->dock = SP_PANEL_NONE;
 }
 
-static void go_home(sp_ui *ui, int amount G_GNUC_UNUSED) {
+static void go_home(sp_ui *ui, int amount SP_UNUSED) {
     sp_rig_direct(&ui->rig, "home", NULL);
 }
 
-static void toggle_plan(sp_ui *ui, int amount G_GNUC_UNUSED) {
+static void toggle_plan(sp_ui *ui, int amount SP_UNUSED) {
     sp_rig_toggle_plan(&ui->rig);
 }
 
@@ -218,7 +220,7 @@ static const command commands[] = {
 };
 
 static const command *find(int shortcut) {
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+    for (size_t i = 0; i < SP_COUNT_OF(commands); i++)
         if (commands[i].shortcut == shortcut)
             return &commands[i];
     return shortcut & SP_SHIFT ? find(shortcut & ~SP_SHIFT) : NULL;

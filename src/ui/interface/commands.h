@@ -3,7 +3,7 @@
 
 #include "ui/interface/widgets.h"
 
-// A command is named by its shortcut, as in sp_event. These are added for the modifiers.
+// A command is named by its shortcut, as in sp_input_event. These are added for the modifiers.
 enum { SP_SHIFT = 0x100, SP_CONTROL = 0x200 };
 
 // Does nothing if the shortcut has no command. Shift is ignored where it has no meaning.

@@ -1,6 +1,6 @@
 // Tries other settings on a fluid object, and gives the statements that would make them so.
 #include "ui/interface/panels.h"
-#include "ui/tryout.h"
+#include "ui/overrides.h"
 
 typedef struct setting {
     const char *name, *unit;
@@ -47,7 +47,7 @@ static bool run_setting(sp_ui *ui, sp_rect *rect, const setting *kind, double wr
 }
 
 static void run_statements(sp_ui *ui, sp_rect rect, const sp_fluid *fluid) {
-    g_autofree char *statements = sp_tryout_statements(&ui->tryout, fluid->name);
+    SP_AUTOFREE char *statements = sp_overrides_statements(&ui->overrides, fluid->name);
     rect = sp_inset(rect, SP_MARGIN, 8);
     const sp_rect well = sp_cut_top(&rect, 86);
     sp_draw_fill(ui->canvas, well, SP_ROUNDING, SP_COLOR_WELL);
@@ -59,26 +59,28 @@ static void run_statements(sp_ui *ui, sp_rect rect, const sp_fluid *fluid) {
             .clicked) {
         ui->clipboard.set(ui->clipboard.context, statements);
         sp_ui_notify(ui, "Copied. Paste them in place of the trace's own%s",
-                     isnan(ui->tryout.timestep) ? "" : ", with TIMESTEP first in the file");
+                     isnan(ui->overrides.timestep) ? "" : ", with TIMESTEP first in the file");
     }
     if (sp_widget_button(ui, "reset", bar, &(sp_button){.label = "Reset"}).clicked) {
-        ui->tryout.fluid = SP_NO_ID;
-        ui->requests |= SP_REQUEST_TRYOUT;
+        ui->overrides.fluid = SP_NO_ID;
+        ui->requests |= SP_REQUEST_OVERRIDES;
     }
 }
 
 static void run_settings(sp_ui *ui, sp_rect rect, const sp_fluid *fluid) {
-    sp_tryout tryout =
-        ui->tryout.fluid == fluid->id ? ui->tryout : (sp_tryout){fluid->id, NAN, NAN, NAN, NAN};
-    bool changed = run_setting(ui, &rect, &rate, fluid->rate, &tryout.rate);
-    changed |= run_setting(ui, &rect, &restitution, fluid->restitution, &tryout.restitution);
-    changed |= run_setting(ui, &rect, &friction, fluid->friction, &tryout.friction);
-    changed |= run_setting(ui, &rect, &timestep, ui->subject.progress.timestep, &tryout.timestep);
+    sp_overrides overrides = ui->overrides.fluid == fluid->id
+                                 ? ui->overrides
+                                 : (sp_overrides){fluid->id, NAN, NAN, NAN, NAN};
+    bool changed = run_setting(ui, &rect, &rate, fluid->rate, &overrides.rate);
+    changed |= run_setting(ui, &rect, &restitution, fluid->restitution, &overrides.restitution);
+    changed |= run_setting(ui, &rect, &friction, fluid->friction, &overrides.friction);
+    changed |=
+        run_setting(ui, &rect, &timestep, ui->subject.progress.timestep, &overrides.timestep);
     if (changed) {
-        ui->tryout = tryout;
-        ui->requests |= SP_REQUEST_TRYOUT;
+        ui->overrides = overrides;
+        ui->requests |= SP_REQUEST_OVERRIDES;
     }
-    if (ui->tryout.fluid == fluid->id)
+    if (ui->overrides.fluid == fluid->id)
         run_statements(ui, rect, fluid);
     else
         sp_widget_explain(ui, rect, "Move a slider to see the trace as if it had been written so.");

@@ -1,6 +1,8 @@
 // The sheet that lists the keys.
 #include "ui/interface/panels.h"
 
+#include <glib.h>
+
 enum { ROWS = 18, COLUMNS = 3 };
 
 static const float column_width = 350, row_height = 25, keys_width = 128;

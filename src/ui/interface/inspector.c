@@ -4,6 +4,7 @@
 #include "ui/chart.h"
 #include "ui/interface/panels.h"
 
+#include <glib.h>
 #include <inttypes.h>
 
 static const float width = 272, line_height = 20, header_height = 72, name_width = 76;
@@ -106,7 +107,7 @@ static void add_stats(sheet *page, const sp_object *object) {
     if (object->stat_count > 0)
         add_section(page, "Stats");
     for (size_t i = 0; i < object->stat_count; i++) {
-        g_autofree char *value = sp_stat_text(&object->stats[i]);
+        SP_AUTOFREE char *value = sp_stat_text(&object->stats[i]);
         const float room = sp_text_width(page->ui->canvas, SP_FACE_BODY, object->stats[i].name) + 8;
         add_line(page, object->stats[i].name, value, fminf(room, width / 2));
     }
@@ -116,9 +117,8 @@ static void add_source(sheet *page, const sp_object *object) {
     if (!object->source)
         return;
     const sp_source source = sp_trace_source(page->ui->subject.trace, object->source);
-    g_autofree char *file = g_filename_display_basename(source.file ? source.file : "");
-    g_autofree char *title =
-        g_strdup_printf("Motion, from line %" PRIu64 " of %s", source.line, file);
+    SP_AUTOFREE char *file = g_filename_display_basename(source.file ? source.file : "");
+    SP_AUTOFREE char *title = sp_format("Motion, from line %" PRIu64 " of %s", source.line, file);
     add_section(page, title);
     add_paragraph(page, SP_COLOR_ACCENT, source.text ? source.text : "");
 }
@@ -137,8 +137,9 @@ static void add_container(sheet *page, const sp_container *container) {
     const sp_units units = SP_UNITS_OF(&page->ui->subject.progress);
     const char *unit = sp_length_name(units);
     const double cube = sp_volume_unit(units);
-    g_autofree char *material = g_ascii_strdown(container->material ? container->material : "", -1);
-    g_autofree char *title = g_strconcat(container->name, *material ? ", " : "", material, NULL);
+    SP_AUTOFREE char *material =
+        g_ascii_strdown(container->material ? container->material : "", -1);
+    SP_AUTOFREE char *title = g_strconcat(container->name, *material ? ", " : "", material, NULL);
     add_section(page, title);
     add_line(page, "Volume", sp_print("%.2f %s³", container->volume / cube, unit).text, name_width);
     add_line(page, "Level", sp_print("%.3f %s", container->level / units.length, unit).text,

@@ -14,7 +14,7 @@ void sp_help_run(sp_ui *ui);
 
 // The scene takes what the mouse does anywhere else, so it goes last.
 void sp_viewport_run(sp_ui *ui);
-void sp_viewport_note_key(sp_ui *ui, const sp_event *event);
+void sp_viewport_note_key(sp_ui *ui, const sp_input_event *event);
 void sp_viewport_fly(sp_ui *ui, double elapsed);
 
 // Takes the top right corner of `room`, and gives the width used.

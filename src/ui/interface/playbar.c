@@ -1,6 +1,8 @@
 // The buttons under the timeline, and what the playhead is doing.
 #include "ui/interface/panels.h"
 
+#include <glib.h>
+
 typedef struct status {
     sp_text text;
     sp_color color;

@@ -59,7 +59,7 @@ void sp_status_draw(sp_ui *ui) {
         draw_preparation(ui);
     if (ui->notice)
         draw_message(ui, ui->free_area.y + SP_MARGIN, ui->notice);
-    else if (ui->tryout.fluid != SP_NO_ID && ui->side != SP_PANEL_FLUIDS)
+    else if (ui->overrides.fluid != SP_NO_ID && ui->side != SP_PANEL_FLUIDS)
         draw_message(ui, ui->free_area.y + SP_MARGIN,
                      "Fluid settings are being tried: this is not the trace as written");
     if (ui->subject.live && !progress->finished && progress->statements == 0 && !ui->link_down)

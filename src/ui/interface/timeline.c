@@ -111,7 +111,7 @@ static float draw_pin(const sp_ui *ui, sp_rect row, double time, sp_color color,
                                     {(x + 4) * scale, (tip - 4) * scale},
                                     {x * scale, tip * scale},
                                     {(x - 4) * scale, (tip - 4) * scale}};
-        sp_toolkit_polygon(corners, G_N_ELEMENTS(corners), color);
+        sp_toolkit_polygon(corners, SP_COUNT_OF(corners), color);
         *last = x;
     }
     const sp_point pointer = ui->controls.pointer;

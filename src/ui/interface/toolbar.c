@@ -1,6 +1,7 @@
 // The bar along the top: panels on the left, the camera on the right, and their menus.
 #include "ui/interface/panels.h"
 
+#include <glib.h>
 #include <inttypes.h>
 
 static const float roomy = 980; // with less, buttons lose their words
@@ -35,7 +36,7 @@ static void run_panel_buttons(sp_ui *ui, sp_rect *bar) {
                    {'c', SP_ICON_CHART, "Charts", SP_PANEL_CHARTS},
                    {'u', SP_ICON_DROP, "Fluids", SP_PANEL_FLUIDS}};
     const bool words = ui->canvas->bounds.width >= roomy;
-    for (size_t i = 0; i < G_N_ELEMENTS(buttons); i++) {
+    for (size_t i = 0; i < SP_COUNT_OF(buttons); i++) {
         const bool on = ui->side == buttons[i].panel || ui->dock == buttons[i].panel;
         sp_command_at_left(ui, bar, buttons[i].shortcut,
                            &(sp_button){buttons[i].icon, words ? buttons[i].label : NULL, on, 0});
@@ -129,7 +130,7 @@ static void run_camera_menu(sp_ui *ui) {
                           {"Plan", "P", rig->view.plan},
                           {"Follow the selection", "F", rig->framing.follow && !rig->riding},
                           {"Ride on the selection", "V", rig->riding}};
-    const size_t fixed = G_N_ELEMENTS(items);
+    const size_t fixed = SP_COUNT_OF(items);
     const sp_list list = begin_menu(ui, fixed + journal->viewpoints.count);
     for (size_t i = list.first; i < list.end; i++) {
         const char *name = i < fixed ? NULL : journal->viewpoints.items[i - fixed].name;
@@ -154,8 +155,8 @@ static void run_overlay_menu(sp_ui *ui) {
                  {"Stats", "", SP_OVERLAY_STATS},
                  {"Captions", "", SP_OVERLAY_CAPTION},
                  {"Clock", "", SP_OVERLAY_CLOCK}};
-    const sp_list list = begin_menu(ui, G_N_ELEMENTS(items));
-    for (size_t i = 0; i < G_N_ELEMENTS(items); i++)
+    const sp_list list = begin_menu(ui, SP_COUNT_OF(items));
+    for (size_t i = 0; i < SP_COUNT_OF(items); i++)
         if (run_item(ui, &list, i,
                      (item){items[i].label, items[i].keys, ui->overlays & items[i].bit}))
             ui->overlays ^= items[i].bit;

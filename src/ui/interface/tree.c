@@ -3,6 +3,7 @@
 #include "siteplay/deposit.h"
 #include "ui/interface/panels.h"
 
+#include <glib.h>
 #include <string.h>
 
 // Entry 0 is the root, and entry i is the frame's object i - 1. A link of 0 is none.
@@ -38,11 +39,11 @@ static void link_objects(links *all, const sp_frame *frame, bool told_of) {
 
 // The machines that a model tells of come before its scenery.
 static void list_all(sp_tree *tree, const sp_frame *frame) {
-    links *all = g_new0(links, frame->object_count + 1);
+    links *all = sp_new_zeroed(links, frame->object_count + 1);
     link_objects(all, frame, false);
     link_objects(all, frame, true);
     add_rows(tree, frame, all, all[0].child, 0);
-    g_free(all);
+    free(all);
 }
 
 static bool has(const GRegex *pattern, const char *text) {
@@ -50,7 +51,7 @@ static bool has(const GRegex *pattern, const char *text) {
 }
 
 static GRegex *pattern_of(const sp_tree *tree) {
-    g_autofree char *literal = g_regex_escape_string(tree->search.text, -1);
+    SP_AUTOFREE char *literal = g_regex_escape_string(tree->search.text, -1);
     return g_regex_new(literal, G_REGEX_CASELESS, 0, NULL);
 }
 

@@ -1,13 +1,14 @@
 #include "siteplay/deposit.h"
 #include "ui/interface/panels.h"
 
+#include <glib.h>
 #include <string.h>
 
 static const double notice_seconds = 4;
 static const float side_width = 292;
 
 sp_ui *sp_ui_create(sp_transport transport, sp_framing framing, const sp_clipboard *clipboard) {
-    sp_ui *ui = g_new0(sp_ui, 1);
+    sp_ui *ui = sp_new_zeroed(sp_ui, 1);
     ui->canvas = sp_canvas_create();
     ui->clipboard = *clipboard;
     ui->overlays = SP_OVERLAY_ALL & ~SP_OVERLAY_CLOCK;
@@ -25,14 +26,14 @@ void sp_ui_destroy(sp_ui *ui) {
     sp_canvas_destroy(ui->canvas);
     g_hash_table_unref(ui->tree.open);
     sp_release(&ui->tree.rows);
-    g_free(ui->notice);
-    g_free(ui);
+    free(ui->notice);
+    free(ui);
 }
 
 void sp_ui_change_trace(sp_ui *ui, bool reload) {
     ui->subject.frame = NULL;
     ui->selection.object = NULL;
-    ui->tryout.fluid = ui->chosen_fluid = ui->tree.shown = SP_NO_ID;
+    ui->overrides.fluid = ui->chosen_fluid = ui->tree.shown = SP_NO_ID;
     ui->labels.count = 0;
     if (reload)
         return;
@@ -57,9 +58,9 @@ void sp_ui_visit(sp_ui *ui, double time) {
 void sp_ui_notify(sp_ui *ui, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    SP_AUTOFREE char *text = sp_format_list(format, arguments);
     va_end(arguments);
-    g_free(ui->notice);
+    free(ui->notice);
     ui->notice = g_utf8_make_valid(text, -1);
     ui->notice_until = ui->controls.now + notice_seconds;
 }
@@ -179,7 +180,7 @@ static sp_controls at_rest(const sp_ui *ui, double now) {
 }
 
 // Each event has passes of its own, so that none is lost however slowly pictures come.
-void sp_ui_handle(sp_ui *ui, const sp_event *event) {
+void sp_ui_handle(sp_ui *ui, const sp_input_event *event) {
     const bool editing = ui->editing;
     sp_viewport_note_key(ui, event);
     run_pass(ui, &event->controls, false);

@@ -7,12 +7,14 @@
 #include "ui/overlay.h"
 #include "ui/rig.h"
 
+#include <glib.h>
+
 // One change to the mouse or keyboard, and how they stand after it.
-typedef struct sp_event {
+typedef struct sp_input_event {
     sp_controls controls; // the pointer is in pixels
     int shortcut;         // an sp_key or a lower-case ASCII character, whatever the layout; or 0
     int released;         // an sp_key that has come up, or 0
-} sp_event;
+} sp_input_event;
 
 // What only the window can do.
 enum {
@@ -20,7 +22,7 @@ enum {
     SP_REQUEST_RELOAD = 2,
     SP_REQUEST_SNAPSHOT = 4,
     SP_REQUEST_FULLSCREEN = 8,
-    SP_REQUEST_TRYOUT = 16, // `tryout` has changed
+    SP_REQUEST_OVERRIDES = 16, // `overrides` has changed
 };
 
 typedef enum sp_panel {
@@ -104,7 +106,7 @@ typedef struct sp_ui {
     sp_transport transport;
     sp_rig rig;
     sp_selection selection;
-    sp_tryout tryout; // its fluid is SP_NO_ID when there is none
+    sp_overrides overrides; // its fluid is SP_NO_ID when there is none
     unsigned overlays, requests;
     double costs[SP_COST_COUNT]; // seconds
     double unprepared; // above 0, the share of the frame's work that the playhead waits for
@@ -147,7 +149,7 @@ void sp_ui_destroy(sp_ui *ui);
 void sp_ui_change_trace(sp_ui *ui, bool reload);
 
 // Acts on one event. It needs a frame to have been shown.
-void sp_ui_handle(sp_ui *ui, const sp_event *event);
+void sp_ui_handle(sp_ui *ui, const sp_input_event *event);
 
 // Moves the playhead and the camera on by `elapsed` seconds.
 void sp_ui_advance(sp_ui *ui, double elapsed);
@@ -163,9 +165,9 @@ sp_shot sp_ui_shot(const sp_ui *ui);
 void sp_ui_draw(sp_ui *ui, double now);
 
 // Shows a message for a few seconds.
-G_GNUC_PRINTF(2, 3) void sp_ui_notify(sp_ui *ui, const char *format, ...);
+SP_PRINTF(2, 3) void sp_ui_notify(sp_ui *ui, const char *format, ...);
 
-// The trace, the clock, the play state and the selection. Free it with g_free.
+// The trace, the clock, the play state and the selection. Free it with free.
 char *sp_ui_title(const sp_ui *ui);
 
 // With an id of SP_NO_ID, selects nothing.

@@ -50,7 +50,7 @@ static unsigned flight_bit(int key) {
     return found ? 1U << (found - flight_keys) : 0;
 }
 
-void sp_viewport_note_key(sp_ui *ui, const sp_event *event) {
+void sp_viewport_note_key(sp_ui *ui, const sp_input_event *event) {
     const unsigned pressed =
         ui->editing || event->controls.control ? 0 : flight_bit(event->controls.key);
     ui->tapped |= pressed & ~ui->flying;

@@ -1,5 +1,6 @@
 #include "ui/interface/widgets.h"
 
+#include <glib.h>
 #include <string.h>
 
 static const float icon_button = 30, scrollbar = 10;

@@ -46,6 +46,6 @@ void sp_list_reveal(const sp_ui *ui, const sp_list *list, size_t index);
 void sp_widget_end_list(void);
 
 // Asks for a tip beside a rectangle. `keys` may be NULL.
-G_GNUC_PRINTF(4, 5)
+SP_PRINTF(4, 5)
 void sp_widget_tip(sp_ui *ui, sp_rect about, const char *keys, const char *format, ...);
 void sp_widget_draw_tip(sp_ui *ui);

@@ -2,6 +2,8 @@
 // traced, so holes, islands, overlaps, T-junctions and small gaps are all the same to it.
 #include "effects/demolition/fracture/cut.h"
 
+#include <glib.h>
+
 enum { MOST_STATIONS = 6 };
 
 enum { LOW, HIGH };

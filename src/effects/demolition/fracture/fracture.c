@@ -2,6 +2,8 @@
 
 #include "effects/demolition/fracture/cut.h"
 
+#include <glib.h>
+
 #define ROUGHNESS 0.11
 #define TILT 0.3
 
@@ -74,16 +76,16 @@ static void add_piece(sp_fracture *fracture, const sp_solid *solid, uint64_t key
     static const sp_vec3 across[] = {{0, 1, 0},
                                      {1, 0, 0},
                                      {0, 0, 1},
-                                     {G_SQRT2 / 2, 0, G_SQRT2 / 2},
-                                     {G_SQRT2 / 2, 0, -G_SQRT2 / 2}};
-    piece *one = g_new(piece, 1);
+                                     {SP_SQRT2 / 2, 0, SP_SQRT2 / 2},
+                                     {SP_SQRT2 / 2, 0, -SP_SQRT2 / 2}};
+    piece *one = sp_new(piece, 1);
     *one = (piece){*solid, key, .low = *solid->corners.items, .high = *solid->corners.items};
     sp_each(corner, &solid->corners) {
         one->low = sp_vec3_min(one->low, *corner);
         one->high = sp_vec3_max(one->high, *corner);
     }
     bool parted = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(across) && !parted; i++)
+    for (size_t i = 0; i < SP_COUNT_OF(across) && !parted; i++)
         parted = find_gap(one, across[i]);
     sp_dice dice = sp_dice_for(key, 'u');
     one->urgency =
@@ -94,7 +96,7 @@ static void add_piece(sp_fracture *fracture, const sp_solid *solid, uint64_t key
 
 sp_fracture *sp_fracture_create(sp_solid *whole, const sp_fabric *fabric, uint32_t pieces,
                                 uint64_t key) {
-    sp_fracture *fracture = g_new(sp_fracture, 1);
+    sp_fracture *fracture = sp_new(sp_fracture, 1);
     *fracture = (sp_fracture){fabric, g_sequence_new(NULL), 0, pieces, 2 * pieces + 8};
     if (whole->facets.count > 0)
         add_piece(fracture, whole, key);
@@ -104,7 +106,7 @@ sp_fracture *sp_fracture_create(sp_solid *whole, const sp_fabric *fabric, uint32
 
 static piece pop(sp_fracture *fracture) {
     GSequenceIter *first = g_sequence_get_begin_iter(fracture->pieces);
-    g_autofree piece *taken = g_sequence_get(first);
+    SP_AUTOFREE piece *taken = g_sequence_get(first);
     g_sequence_remove(first);
     fracture->count--;
     return *taken;
@@ -156,5 +158,5 @@ void sp_fracture_destroy(sp_fracture *fracture) {
         sp_solid_release(&left);
     }
     g_sequence_free(fracture->pieces);
-    g_free(fracture);
+    free(fracture);
 }

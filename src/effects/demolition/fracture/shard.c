@@ -186,19 +186,19 @@ sp_shard *sp_shard_create(const sp_solid *solid, const sp_fabric *fabric, uint64
     sp_each(facet, &solid->facets) {
         add_facet(&all, fabric, facet, solid->corners.items + facet->first);
     }
-    sp_mesh *meshes = g_new(sp_mesh, all.count);
+    sp_mesh *meshes = sp_new(sp_mesh, all.count);
     for (uint32_t i = 0; i < all.count; i++) {
         const skin *one = &all.items[i];
         meshes[i] =
-            (sp_mesh){.vertices = g_renew(sp_vertex, one->vertices.items, one->vertices.count),
+            (sp_mesh){.vertices = sp_renew(sp_vertex, one->vertices.items, one->vertices.count),
                       .vertex_count = one->vertices.count,
-                      .indices = g_renew(uint32_t, one->indices.items, one->indices.count),
+                      .indices = sp_renew(uint32_t, one->indices.items, one->indices.count),
                       .index_count = one->indices.count,
                       .texture = one->texture,
                       .translucent = one->translucent,
                       .digest = sp_hash_word(digest, i) | 1};
     }
-    sp_shard *shard = g_new0(sp_shard, 1);
+    sp_shard *shard = sp_new_zeroed(sp_shard, 1);
     shard->part =
         (sp_part){.name = "fragment", .parent = -1, .meshes = meshes, .mesh_count = all.count};
     measure(shard, solid, fabric);
@@ -209,11 +209,11 @@ sp_shard *sp_shard_create(const sp_solid *solid, const sp_fabric *fabric, uint64
 
 void sp_shard_destroy(sp_shard *shard) {
     for (size_t i = 0; i < shard->part.mesh_count; i++) {
-        g_free((sp_vertex *)shard->part.meshes[i].vertices);
-        g_free((uint32_t *)shard->part.meshes[i].indices);
+        free((sp_vertex *)shard->part.meshes[i].vertices);
+        free((uint32_t *)shard->part.meshes[i].indices);
     }
-    g_free((sp_mesh *)shard->part.meshes);
-    g_free(shard);
+    free((sp_mesh *)shard->part.meshes);
+    free(shard);
 }
 
 double sp_shard_reach(const sp_shard *shard, sp_vec3 direction) {

@@ -3,6 +3,8 @@
 #include "effects/demolition/dice.h"
 #include "effects/demolition/fracture/solid.h"
 
+#include <glib.h>
+
 typedef struct face {
     sp_vec3 corners[3];
     uint32_t points[3]; // equal for corners that are in one place
@@ -215,8 +217,8 @@ static void add_shells(sp_solid *solid, sp_fabric *fabric, soup *all, uint32_t f
                            (sp_facet){0, 3, first_shell + one->group, first_triangle + i});
     }
     // A counting sort by shell, in which each group's count becomes its next free place.
-    g_autofree sp_facet *unsorted =
-        g_memdup2(solid->facets.items + first_facet, all->faces.count * sizeof(sp_facet));
+    SP_AUTOFREE sp_facet *unsorted =
+        sp_duplicate(solid->facets.items + first_facet, all->faces.count * sizeof(sp_facet));
     uint32_t place = first_facet;
     sp_each(group, &all->groups) {
         place += group->count;
@@ -255,7 +257,7 @@ void sp_solid_add_part(sp_solid *solid, sp_fabric *fabric, const sp_standing_par
     const double size = gather(&all, fabric, part);
     if (all.faces.count == 0)
         return;
-    g_autofree sighting *room = g_new0(sighting, 3 * (size_t)all.faces.count);
+    SP_AUTOFREE sighting *room = sp_new_zeroed(sighting, 3 * (size_t)all.faces.count);
     weld(&all, room, 1e-6 * size);
     join_by_edges(&all, room);
     wind_alike(&all);

@@ -70,7 +70,7 @@ INLINE triple velocity_in_vortex(const grain *dust, vortex *whirl, triple air, t
     const triple away = minus(dust->position, whirl->centre);
     const triple arm = minus(away, scaled(whirl->axis, dot(away, whirl->axis)));
     const triple turn =
-        on_circle(0.5F + turn_in_step(whirl, root(dot(arm, arm))) * (float)(0.5 / G_PI));
+        on_circle(0.5F + turn_in_step(whirl, root(dot(arm, arm))) * (float)(0.5 / SP_PI));
     const triple turned =
         plus(scaled(arm, turn.x), scaled(cross_product(whirl->axis, arm), turn.y));
     const triple next_arm =

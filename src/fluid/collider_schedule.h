@@ -30,14 +30,14 @@ static inline double sp_friction_of(const sp_flow *flow, const sp_rules *rules) 
 int64_t sp_step_at(const sp_flow *flow, double time);
 
 // A domain in the world. The columns of `inverse` are the rows of the inverse of `axes`.
-typedef struct sp_stance {
+typedef struct sp_transform {
     sp_vec3 origin;
     sp_mat3 axes, inverse;
-} sp_stance;
+} sp_transform;
 
 typedef struct sp_posed_obstacle {
     const sp_obstacle *obstacle;
-    sp_stance start, end;
+    sp_transform start, end;
     double level; // of a vessel
 } sp_posed_obstacle;
 
@@ -52,25 +52,27 @@ typedef struct sp_steps {
     bool moving, whole;
 } sp_steps;
 
-typedef struct sp_forecast {
+typedef struct sp_collider_schedule {
     SP_ARRAY(sp_steps) spans;
     SP_ARRAY(sp_posed_obstacle) obstacles;
     int64_t end_step;
     sp_catches catches; // room to work in
-} sp_forecast;
+} sp_collider_schedule;
 
 typedef SP_ARRAY(sp_barrier) sp_barriers;
 
-void sp_forecast_release(sp_forecast *forecast);
+void sp_collider_schedule_release(sp_collider_schedule *collider_schedule);
 
 // Covers steps from `from` up to `to`, or as many as fit in a bounded memory.
-void sp_forecast_steps(sp_forecast *forecast, const sp_flow *flow, int64_t from, int64_t to);
+void sp_collider_schedule_steps(sp_collider_schedule *collider_schedule, const sp_flow *flow,
+                                int64_t from, int64_t to);
 
 // Makes it one span, of one short step between two times.
-void sp_forecast_short_step(sp_forecast *forecast, const sp_flow *flow, double from, double to);
+void sp_collider_schedule_short_step(sp_collider_schedule *collider_schedule, const sp_flow *flow,
+                                     double from, double to);
 
 // A span as the kernel needs it, for particles of one mass and origin. It points into `barriers`.
-sp_conditions sp_conditions_of(const sp_flow *flow, const sp_forecast *forecast,
+sp_conditions sp_conditions_of(const sp_flow *flow, const sp_collider_schedule *collider_schedule,
                                const sp_steps *span, sp_vec3 origin, double mass,
                                sp_barriers *barriers);
 

@@ -4,11 +4,13 @@
 
 #include "scene/scene.h"
 
+#include <glib.h>
+
 // A motion as the model gave it, whatever queues and pauses then make of it.
-typedef struct sp_promise {
+typedef struct sp_planned_motion {
     double due, duration;
     uint32_t line;
-} sp_promise;
+} sp_planned_motion;
 
 // A box on the ground, turned to a heading.
 typedef struct sp_footprint {
@@ -17,10 +19,10 @@ typedef struct sp_footprint {
 } sp_footprint;
 
 struct sp_watch {
-    sp_promise promises[SP_BLEND];
+    sp_planned_motion promises[SP_BLEND];
     sp_place place;           // of the statement that last set its position
     double placed;            // when it was first given a position
-    sp_appointment *arrival;  // when it will next be looked at, standing
+    sp_event *arrival;        // when it will next be looked at, standing
     bool moved;               // by the statement being watched
     bool travelled, standing; // `footprint` holds while it is standing
     sp_footprint footprint;
@@ -28,14 +30,14 @@ struct sp_watch {
     guint index; // among those in that cell
 };
 
-struct sp_watcher {
+struct sp_motion_checker {
     GHashTable *cells; // of those standing: a GPtrArray of entities for each occupied cell
 };
 
-sp_watcher *sp_watcher_create(void);
+sp_motion_checker *sp_motion_checker_create(void);
 
 // NULL is ignored.
-void sp_watcher_destroy(sp_watcher *watcher);
+void sp_motion_checker_destroy(sp_motion_checker *motion_checker);
 
 // Runs a statement that has a subject, and sees whether that jumped or went too fast.
 void sp_watch_statement(sp_call *call);
@@ -44,8 +46,8 @@ void sp_watch_statement(sp_call *call);
 void sp_watch_takeover(sp_scene *scene, sp_entity *entity, sp_channel channel, double duration);
 
 // The statement being run ends a `kind` of work that had `left` seconds to go.
-void sp_watch_cut(sp_scene *scene, const sp_entity *entity, const char *kind,
-                  const sp_promise *promise, double left);
+void sp_check_cut_short(sp_scene *scene, const sp_entity *entity, const char *kind,
+                        const sp_planned_motion *promise, double left);
 
 // Its position has a new segment.
 void sp_watch_position(sp_scene *scene, sp_entity *entity);
@@ -60,7 +62,7 @@ void sp_watch_resumption(sp_scene *scene, sp_entity *entity, sp_channel channel,
 // It is about to be destroyed.
 void sp_watch_destruction(sp_scene *scene, sp_entity *entity);
 
-// For the watcher's own files.
+// For the motion checker's own files.
 sp_watch *sp_watch_of(sp_entity *entity);
 void sp_stop_standing(sp_scene *scene, sp_entity *entity);
 
@@ -68,6 +70,6 @@ void sp_stop_standing(sp_scene *scene, sp_entity *entity);
 double sp_time_rounding(const sp_scene *scene);
 
 // Reports at a place, and adds the time.
-G_GNUC_PRINTF(5, 6)
+SP_PRINTF(5, 6)
 void sp_report_finding(sp_scene *scene, const sp_place *place, const sp_entity *entity,
                        sp_code code, const char *format, ...);

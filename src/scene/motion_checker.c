@@ -1,4 +1,4 @@
-#include "scene/watcher.h"
+#include "scene/motion_checker.h"
 
 #include "scene/clock.h"
 #include "scene/drape.h"
@@ -6,26 +6,28 @@
 #include "scene/lines.h"
 #include "trace/parser.h"
 
+#include <glib.h>
+
 #define JUMP_TOLERANCE 0.25 // metres
 #define PICK_UP_REACH 2.0   // metres that ATTACH may snap a load by, beyond its own size
 #define SPEED_TOLERANCE 1.01
 
-sp_watcher *sp_watcher_create(void) {
-    sp_watcher *watcher = g_new0(sp_watcher, 1);
-    watcher->cells = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
-                                           (GDestroyNotify)g_ptr_array_unref);
-    return watcher;
+sp_motion_checker *sp_motion_checker_create(void) {
+    sp_motion_checker *motion_checker = sp_new_zeroed(sp_motion_checker, 1);
+    motion_checker->cells =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, free, (GDestroyNotify)g_ptr_array_unref);
+    return motion_checker;
 }
 
-void sp_watcher_destroy(sp_watcher *watcher) {
-    if (watcher)
-        g_hash_table_destroy(watcher->cells);
-    g_free(watcher);
+void sp_motion_checker_destroy(sp_motion_checker *motion_checker) {
+    if (motion_checker)
+        g_hash_table_destroy(motion_checker->cells);
+    free(motion_checker);
 }
 
 sp_watch *sp_watch_of(sp_entity *entity) {
     if (!entity->live->watch) {
-        entity->live->watch = g_new0(sp_watch, 1);
+        entity->live->watch = sp_new_zeroed(sp_watch, 1);
         entity->live->watch->placed = INFINITY;
     }
     return entity->live->watch;
@@ -71,8 +73,8 @@ static double time_left(const sp_scene *scene, const sp_entity *entity, sp_chann
     return (queuing ? due : fmin(due, motion->end)) - scene->clock.now;
 }
 
-void sp_watch_cut(sp_scene *scene, const sp_entity *entity, const char *kind,
-                  const sp_promise *promise, double left) {
+void sp_check_cut_short(sp_scene *scene, const sp_entity *entity, const char *kind,
+                        const sp_planned_motion *promise, double left) {
     sp_current *current = &scene->current;
     if (current->deliberate || promise->duration == 0 || left <= grace(scene, promise->duration))
         return;
@@ -87,8 +89,8 @@ void sp_watch_cut(sp_scene *scene, const sp_entity *entity, const char *kind,
 
 static void check_cut_short(sp_scene *scene, sp_entity *entity, sp_channel channel) {
     static const char *const kinds[] = {"move", "turn", "pitching", "rolling", "scaling"};
-    sp_watch_cut(scene, entity, kinds[channel], &sp_watch_of(entity)->promises[channel],
-                 time_left(scene, entity, channel));
+    sp_check_cut_short(scene, entity, kinds[channel], &sp_watch_of(entity)->promises[channel],
+                       time_left(scene, entity, channel));
 }
 
 static bool is_subject(const sp_scene *scene, const sp_entity *entity) {
@@ -98,7 +100,7 @@ static bool is_subject(const sp_scene *scene, const sp_entity *entity) {
 
 void sp_watch_takeover(sp_scene *scene, sp_entity *entity, sp_channel channel, double duration) {
     sp_watch *watch = sp_watch_of(entity);
-    sp_promise promise = {.due = sp_clock_after(scene, duration)};
+    sp_planned_motion promise = {.due = sp_clock_after(scene, duration)};
     if (is_subject(scene, entity)) {
         check_cut_short(scene, entity, channel);
         sp_place place;
@@ -117,16 +119,16 @@ void sp_watch_takeover(sp_scene *scene, sp_entity *entity, sp_channel channel, d
 }
 
 void sp_watch_own_timing(const sp_scene *scene, sp_entity *entity) {
-    sp_promise *promises = sp_watch_of(entity)->promises;
+    sp_planned_motion *promises = sp_watch_of(entity)->promises;
     for (sp_channel channel = SP_POSITION; channel <= SP_PITCH; channel++) {
         const sp_segment *motion = sp_segment_at(&entity->tracks[channel], scene->clock.now);
         if (motion && motion->start == scene->clock.now)
-            promises[channel] = (sp_promise){.due = scene->clock.now};
+            promises[channel] = (sp_planned_motion){.due = scene->clock.now};
     }
 }
 
 void sp_watch_resumption(sp_scene *scene, sp_entity *entity, sp_channel channel, double left) {
-    sp_promise *promise = &sp_watch_of(entity)->promises[channel];
+    sp_planned_motion *promise = &sp_watch_of(entity)->promises[channel];
     const double paused = sp_last(sp_track_of(entity, channel))->start;
     if (promise->due > paused)
         promise->due = sp_clock_after(scene, left);
@@ -137,7 +139,7 @@ void sp_watch_destruction(sp_scene *scene, sp_entity *entity) {
         check_cut_short(scene, entity, SP_POSITION);
     sp_let_go(scene, entity); // leaving a queue may write its position once more
     sp_stop_standing(scene, entity);
-    g_free(entity->live->watch);
+    free(entity->live->watch);
 }
 
 // Where it is before a statement, and where the model would think that it is.

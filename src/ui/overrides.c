@@ -1,4 +1,4 @@
-#include "ui/tryout.h"
+#include "ui/overrides.h"
 
 #include <glib.h>
 #include <math.h>
@@ -27,11 +27,11 @@ static void append_setting(GString *out, const char *keyword, const char *name, 
     g_string_append_printf(out, " %s;\n", g_ascii_formatd(digits, sizeof digits, "%.15g", value));
 }
 
-char *sp_tryout_statements(const sp_tryout *tryout, const char *fluid) {
+char *sp_overrides_statements(const sp_overrides *overrides, const char *fluid) {
     GString *out = g_string_new(NULL);
-    append_setting(out, "TIMESTEP", NULL, tryout->timestep);
-    append_setting(out, "SETRATE", fluid, tryout->rate);
-    append_setting(out, "SETRESTITUTION", fluid, tryout->restitution);
-    append_setting(out, "SETFRICTION", fluid, tryout->friction);
+    append_setting(out, "TIMESTEP", NULL, overrides->timestep);
+    append_setting(out, "SETRATE", fluid, overrides->rate);
+    append_setting(out, "SETRESTITUTION", fluid, overrides->restitution);
+    append_setting(out, "SETFRICTION", fluid, overrides->friction);
     return g_string_free(out, FALSE);
 }

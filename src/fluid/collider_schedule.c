@@ -1,4 +1,4 @@
-#include "fluid/forecast.h"
+#include "fluid/collider_schedule.h"
 
 #include "ground/ground.h"
 
@@ -17,10 +17,10 @@ int64_t sp_step_at(const sp_flow *flow, double time) {
                                                 : step - (sp_step_time(flow, step) > time);
 }
 
-void sp_forecast_release(sp_forecast *forecast) {
-    sp_release(&forecast->spans);
-    sp_release(&forecast->obstacles);
-    sp_release(&forecast->catches);
+void sp_collider_schedule_release(sp_collider_schedule *collider_schedule) {
+    sp_release(&collider_schedule->spans);
+    sp_release(&collider_schedule->obstacles);
+    sp_release(&collider_schedule->catches);
 }
 
 static sp_vec3 carry(const sp_pose *pose, sp_vec3 direction) {
@@ -28,8 +28,8 @@ static sp_vec3 carry(const sp_pose *pose, sp_vec3 direction) {
 }
 
 // False if it has been scaled to nothing.
-static bool take_stance(const sp_domain *domain, sp_role role, const sp_pose *pose,
-                        sp_stance *stance) {
+static bool take_transform(const sp_domain *domain, sp_role role, const sp_pose *pose,
+                           sp_transform *transform) {
     sp_mat3 axes = {carry(pose, domain->axes.x), carry(pose, domain->axes.y),
                     carry(pose, domain->axes.z)};
     if (sp_is_flat(domain->kind)) {
@@ -43,15 +43,15 @@ static bool take_stance(const sp_domain *domain, sp_role role, const sp_pose *po
     const double volume = sp_dot(sp_cross(axes.x, axes.y), axes.z);
     if (fabs(volume) < 1e-100)
         return false;
-    *stance = (sp_stance){sp_to_world(pose, domain->origin),
-                          axes,
-                          {sp_times(sp_cross(axes.y, axes.z), 1 / volume),
-                           sp_times(sp_cross(axes.z, axes.x), 1 / volume),
-                           sp_times(sp_cross(axes.x, axes.y), 1 / volume)}};
+    *transform = (sp_transform){sp_to_world(pose, domain->origin),
+                                axes,
+                                {sp_times(sp_cross(axes.y, axes.z), 1 / volume),
+                                 sp_times(sp_cross(axes.z, axes.x), 1 / volume),
+                                 sp_times(sp_cross(axes.x, axes.y), 1 / volume)}};
     return true;
 }
 
-static bool same_stance(const sp_stance *a, const sp_stance *b) {
+static bool same_transform(const sp_transform *a, const sp_transform *b) {
     return sp_vec3_equal(a->origin, b->origin) && sp_vec3_equal(a->axes.x, b->axes.x) &&
            sp_vec3_equal(a->axes.y, b->axes.y) && sp_vec3_equal(a->axes.z, b->axes.z);
 }
@@ -87,43 +87,48 @@ static void pose_carrier(poser *poses, sp_id id) {
 }
 
 // Returns whether it is there to be met.
-static bool pose_obstacle(sp_forecast *forecast, poser *poses, const sp_obstacle *obstacle,
-                          const sp_domain *domain, double level) {
+static bool pose_obstacle(sp_collider_schedule *collider_schedule, poser *poses,
+                          const sp_obstacle *obstacle, const sp_domain *domain, double level) {
     sp_posed_obstacle posed = {.obstacle = obstacle, .level = level};
     if (obstacle->carrier != poses->carrier)
         pose_carrier(poses, obstacle->carrier);
-    if (!poses->start.placed || !take_stance(domain, obstacle->role, &poses->start, &posed.start))
+    if (!poses->start.placed ||
+        !take_transform(domain, obstacle->role, &poses->start, &posed.start))
         return false;
-    if (!take_stance(domain, obstacle->role, &poses->end, &posed.end))
+    if (!take_transform(domain, obstacle->role, &poses->end, &posed.end))
         posed.end = posed.start;
-    sp_last(&forecast->spans)->moving |= !same_stance(&posed.start, &posed.end);
-    *sp_push(&forecast->obstacles) = posed;
+    sp_last(&collider_schedule->spans)->moving |= !same_transform(&posed.start, &posed.end);
+    *sp_push(&collider_schedule->obstacles) = posed;
     return true;
 }
 
-static uint32_t pose_obstacles(sp_forecast *forecast, poser *poses, const sp_obstacles *list,
-                               sp_range range) {
+static uint32_t pose_obstacles(sp_collider_schedule *collider_schedule, poser *poses,
+                               const sp_obstacles *list, sp_range range) {
     uint32_t count = 0;
     for (uint32_t i = range.first; i < range.end; i++)
-        count += pose_obstacle(forecast, poses, &list->items[i], &list->items[i].domain, 0);
+        count +=
+            pose_obstacle(collider_schedule, poses, &list->items[i], &list->items[i].domain, 0);
     return count;
 }
 
-static uint32_t pose_catches(sp_forecast *forecast, poser *poses, const sp_fluid_record *record) {
+static uint32_t pose_catches(sp_collider_schedule *collider_schedule, poser *poses,
+                             const sp_fluid_record *record) {
     const sp_scene *scene = poses->scene;
-    forecast->catches.count = 0;
+    collider_schedule->catches.count = 0;
     const double until =
-        scene->fluids->find_catches(scene, record, poses->from, &forecast->catches);
+        scene->fluids->find_catches(scene, record, poses->from, &collider_schedule->catches);
     poses->steady_until = fmin(poses->steady_until, until);
     uint32_t count = 0;
-    sp_each(catch, &forecast->catches) {
-        count += pose_obstacle(forecast, poses, catch->obstacle, &catch->domain, catch->level);
+    sp_each(catch, &collider_schedule->catches) {
+        count +=
+            pose_obstacle(collider_schedule, poses, catch->obstacle, &catch->domain, catch->level);
     }
     return count;
 }
 
 // Adds a span for the step between two times. Returns the time until which nothing changes.
-static double add_span(sp_forecast *forecast, const sp_flow *flow, double from, double to) {
+static double add_span(sp_collider_schedule *collider_schedule, const sp_flow *flow, double from,
+                       double to) {
     const sp_fluid_record *record = flow->record;
     const sp_rules *rules = sp_rules_at(record, from);
     poser poses = {.scene = flow->scene, .from = from, .to = to};
@@ -131,63 +136,69 @@ static double add_span(sp_forecast *forecast, const sp_flow *flow, double from, 
     if (from < 0) // the first rules stand in for the time before the start, but nothing else does
         poses.steady_until = 0;
     pose_carrier(&poses, SP_NO_ID);
-    sp_steps *span = sp_push(&forecast->spans);
-    *span = (sp_steps){.rules = rules, .first_obstacle = forecast->obstacles.count};
+    sp_steps *span = sp_push(&collider_schedule->spans);
+    *span = (sp_steps){.rules = rules, .first_obstacle = collider_schedule->obstacles.count};
     if (rules->grounded || rules->lands) {
         span->terrain = sp_terrain_at(flow->scene, from);
         poses.steady_until = fmin(poses.steady_until, sp_terrain_until(flow->scene, from));
     }
-    span->surface_count = pose_obstacles(forecast, &poses, &record->bounces, rules->bounces);
-    span->sink_count = pose_obstacles(forecast, &poses, &record->sinks, rules->sinks);
+    span->surface_count =
+        pose_obstacles(collider_schedule, &poses, &record->bounces, rules->bounces);
+    span->sink_count = pose_obstacles(collider_schedule, &poses, &record->sinks, rules->sinks);
     if (rules->lands || rules->targets.first < rules->targets.end)
-        span->catch_count = pose_catches(forecast, &poses, record);
+        span->catch_count = pose_catches(collider_schedule, &poses, record);
     span->sink_count += span->catch_count;
     return poses.steady_until;
 }
 
-static bool repeats(const sp_forecast *forecast, const sp_steps *span, const sp_steps *before) {
+static bool repeats(const sp_collider_schedule *collider_schedule, const sp_steps *span,
+                    const sp_steps *before) {
     if (span->moving || before->moving || span->rules != before->rules ||
         span->terrain != before->terrain || span->surface_count != before->surface_count ||
         span->sink_count != before->sink_count)
         return false;
     for (uint32_t i = 0; i < span->surface_count + span->sink_count; i++) {
-        const sp_posed_obstacle *a = &forecast->obstacles.items[span->first_obstacle + i];
-        const sp_posed_obstacle *b = &forecast->obstacles.items[before->first_obstacle + i];
+        const sp_posed_obstacle *a = &collider_schedule->obstacles.items[span->first_obstacle + i];
+        const sp_posed_obstacle *b =
+            &collider_schedule->obstacles.items[before->first_obstacle + i];
         if (a->obstacle != b->obstacle || a->level != b->level ||
-            !same_stance(&a->start, &b->start))
+            !same_transform(&a->start, &b->start))
             return false;
     }
     return true;
 }
 
 // Spans are cut by comparing neighbouring steps, from the one before `from`, so where they fall,
-// and so when particles wake, does not depend on where a forecast begins.
-void sp_forecast_steps(sp_forecast *forecast, const sp_flow *flow, int64_t from, int64_t to) {
-    forecast->spans.count = forecast->obstacles.count = 0;
+// and so when particles wake, does not depend on where a collider schedule begins.
+void sp_collider_schedule_steps(sp_collider_schedule *collider_schedule, const sp_flow *flow,
+                                int64_t from, int64_t to) {
+    collider_schedule->spans.count = collider_schedule->obstacles.count = 0;
     int64_t step = from < to ? from - 1 : to;
     while (step < to &&
-           (step <= from || forecast->spans.count + forecast->obstacles.count < MOST_POSED)) {
-        const double steady_until =
-            add_span(forecast, flow, sp_step_time(flow, step), sp_step_time(flow, step + 1));
-        sp_steps *span = sp_last(&forecast->spans);
+           (step <= from ||
+            collider_schedule->spans.count + collider_schedule->obstacles.count < MOST_POSED)) {
+        const double steady_until = add_span(collider_schedule, flow, sp_step_time(flow, step),
+                                             sp_step_time(flow, step + 1));
+        sp_steps *span = sp_last(&collider_schedule->spans);
         span->first_step = step;
         span->duration = flow->timestep;
         span->whole = true;
-        if (forecast->spans.count > 1 && repeats(forecast, span, span - 1)) {
-            forecast->obstacles.count = span->first_obstacle;
-            forecast->spans.count--;
+        if (collider_schedule->spans.count > 1 && repeats(collider_schedule, span, span - 1)) {
+            collider_schedule->obstacles.count = span->first_obstacle;
+            collider_schedule->spans.count--;
         }
         const int64_t changes =
             steady_until > sp_step_time(flow, to) ? to : sp_step_at(flow, steady_until) - 1;
         step = MAX(step + 1, changes);
     }
-    forecast->end_step = MIN(step, to);
+    collider_schedule->end_step = MIN(step, to);
 }
 
-void sp_forecast_short_step(sp_forecast *forecast, const sp_flow *flow, double from, double to) {
-    forecast->spans.count = forecast->obstacles.count = 0;
-    add_span(forecast, flow, from, to);
-    forecast->spans.items->duration = fmax(to - from, 0);
+void sp_collider_schedule_short_step(sp_collider_schedule *collider_schedule, const sp_flow *flow,
+                                     double from, double to) {
+    collider_schedule->spans.count = collider_schedule->obstacles.count = 0;
+    add_span(collider_schedule, flow, from, to);
+    collider_schedule->spans.items->duration = fmax(to - from, 0);
 }
 
 static void set_row(float row[4], sp_vec3 factors, double constant) {
@@ -203,18 +214,18 @@ sp_affine sp_affine_of(const sp_mat3 *axes, sp_vec3 offset) {
     return map;
 }
 
-static sp_affine into_unit_shape(const sp_stance *stance, sp_vec3 origin) {
-    const sp_vec3 away = sp_subtract(origin, stance->origin);
+static sp_affine into_unit_shape(const sp_transform *transform, sp_vec3 origin) {
+    const sp_vec3 away = sp_subtract(origin, transform->origin);
     sp_affine map;
-    set_row(map.rows[0], stance->inverse.x, sp_dot(stance->inverse.x, away));
-    set_row(map.rows[1], stance->inverse.y, sp_dot(stance->inverse.y, away));
-    set_row(map.rows[2], stance->inverse.z, sp_dot(stance->inverse.z, away));
+    set_row(map.rows[0], transform->inverse.x, sp_dot(transform->inverse.x, away));
+    set_row(map.rows[1], transform->inverse.y, sp_dot(transform->inverse.y, away));
+    set_row(map.rows[2], transform->inverse.z, sp_dot(transform->inverse.z, away));
     return map;
 }
 
 static sp_barrier barrier_of(const sp_posed_obstacle *posed, const sp_steps *span, sp_vec3 origin) {
-    const sp_stance *start = &posed->start;
-    const sp_stance *end = &posed->end;
+    const sp_transform *start = &posed->start;
+    const sp_transform *end = &posed->end;
     sp_barrier barrier = {.kind = posed->obstacle->domain.kind,
                           .outside = posed->obstacle->role == SP_SINK_OUTSIDE,
                           .vessel = posed->obstacle->role == SP_VESSEL,
@@ -236,23 +247,24 @@ static sp_barrier barrier_of(const sp_posed_obstacle *posed, const sp_steps *spa
 }
 
 // Of the unit square from -1 or 0 to 1, and from 0 to 1 along c.
-static void widen_bounds(const sp_stance *stance, bool round, sp_vec3 *low, sp_vec3 *high) {
+static void widen_bounds(const sp_transform *transform, bool round, sp_vec3 *low, sp_vec3 *high) {
     const double least = round ? -1 : 0;
     for (int corner = 0; corner < 8; corner++) {
         const sp_vec3 unit = {corner & 1 ? 1 : least, corner & 2 ? 1 : least, corner & 4 ? 1 : 0};
-        const sp_vec3 place = sp_add(stance->origin, sp_apply(&stance->axes, unit));
+        const sp_vec3 place = sp_add(transform->origin, sp_apply(&transform->axes, unit));
         *low = sp_vec3_min(*low, place);
         *high = sp_vec3_max(*high, place);
     }
 }
 
-static void bound_catches(sp_conditions *conditions, const sp_forecast *forecast,
+static void bound_catches(sp_conditions *conditions, const sp_collider_schedule *collider_schedule,
                           const sp_steps *span, sp_vec3 origin, sp_barriers *barriers) {
     const sp_vec3 leeway = {2 * SKIN, 2 * SKIN, 2 * SKIN};
     conditions->catch_count = span->catch_count;
     conditions->catch_top = -INFINITY;
     for (uint32_t i = barriers->count - span->catch_count; i < barriers->count; i++) {
-        const sp_posed_obstacle *posed = &forecast->obstacles.items[span->first_obstacle + i];
+        const sp_posed_obstacle *posed =
+            &collider_schedule->obstacles.items[span->first_obstacle + i];
         sp_barrier *barrier = &barriers->items[i];
         sp_vec3 low = posed->end.origin;
         sp_vec3 high = low;
@@ -298,14 +310,14 @@ static void allow_rest(sp_conditions *conditions, sp_barriers *barriers, sp_vec3
     }
 }
 
-sp_conditions sp_conditions_of(const sp_flow *flow, const sp_forecast *forecast,
+sp_conditions sp_conditions_of(const sp_flow *flow, const sp_collider_schedule *collider_schedule,
                                const sp_steps *span, sp_vec3 origin, double mass,
                                sp_barriers *barriers) {
     barriers->count = 0;
     sp_reserve(barriers, span->surface_count + span->sink_count + 1);
     for (uint32_t i = 0; i < span->surface_count + span->sink_count; i++)
         *sp_push(barriers) =
-            barrier_of(&forecast->obstacles.items[span->first_obstacle + i], span, origin);
+            barrier_of(&collider_schedule->obstacles.items[span->first_obstacle + i], span, origin);
     const sp_rules *rules = span->rules;
     const sp_vec3 gravity = flow->record->effect ? (sp_vec3){0} : rules->gravity;
     const bool level_ground = (rules->grounded || rules->lands) && !span->terrain;
@@ -323,7 +335,7 @@ sp_conditions sp_conditions_of(const sp_flow *flow, const sp_forecast *forecast,
                                 .sinks = barriers->items + span->surface_count,
                                 .surface_count = span->surface_count,
                                 .sink_count = span->sink_count};
-    bound_catches(&conditions, forecast, span, origin, barriers);
+    bound_catches(&conditions, collider_schedule, span, origin, barriers);
     const sp_vec3 pull = sp_add(gravity, sp_times(rules->wind, damping));
     sp_vec3_store_floats(conditions.pull, pull);
     if (span->whole && !span->moving)

@@ -1,0 +1,59 @@
+#include "base/memory.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+static void *checked(void *memory) {
+    if (memory)
+        return memory;
+    fputs("siteplay: out of memory\n", stderr);
+    abort();
+}
+
+// A size that overflows is one that no allocation can have.
+static size_t size_of(size_t count, size_t item_size) {
+    size_t size = 0;
+    return __builtin_mul_overflow(count, item_size, &size) ? PTRDIFF_MAX : size;
+}
+
+void *sp_reallocate(void *items, size_t count, size_t item_size) {
+    if (count > 0 && item_size > 0)
+        return checked(realloc(items, size_of(count, item_size)));
+    free(items);
+    return NULL;
+}
+
+void *sp_allocate_zeros(size_t count, size_t item_size) {
+    return count > 0 && item_size > 0 ? checked(calloc(count, item_size)) : NULL;
+}
+
+void *sp_allocate_aligned(size_t count, size_t item_size, size_t alignment) {
+    const size_t size = size_of(count, item_size);
+    void *memory = NULL;
+    return size > 0 ? checked(posix_memalign(&memory, alignment, size) ? NULL : memory) : NULL;
+}
+
+void *sp_duplicate(const void *bytes, size_t size) {
+    return bytes && size > 0 ? memcpy(checked(malloc(size)), bytes, size) : NULL;
+}
+
+char *sp_copy_text(const char *text) {
+    return text ? checked(strdup(text)) : NULL;
+}
+
+char *sp_format_list(const char *format, va_list arguments) {
+    char *text = NULL;
+    size_t length = 0;
+    FILE *stream = checked(open_memstream(&text, &length));
+    vfprintf(stream, format, arguments);
+    fclose(stream);
+    return checked(text);
+}
+
+char *sp_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = sp_format_list(format, arguments);
+    va_end(arguments);
+    return text;
+}
