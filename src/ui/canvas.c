@@ -1,5 +1,7 @@
 #include "ui/canvas.h"
 
+#include "base/memory.h"
+
 #include <float.h>
 #include <glad/gl.h>
 #include <glib.h>
