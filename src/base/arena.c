@@ -2,8 +2,6 @@
 
 #include "base/os/memory.h"
 
-#include <string.h>
-
 enum { SMALL_CHUNK = 64 << 10, SMALL_CHUNKS = 32 };
 
 // A long trace would otherwise spend a tenth of its loading time on page faults.
@@ -17,14 +15,23 @@ static void add_chunk(sp_arena *arena, size_t wanted) {
     *sp_push(&arena->chunks) = arena->next;
 }
 
-void *sp_arena_copy(sp_arena *arena, const void *bytes, size_t size) {
+static char *allocate(sp_arena *arena, size_t size) {
     const size_t taken = (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
     if (taken > arena->left)
         add_chunk(arena, taken);
-    void *copy = memcpy(arena->next, bytes, size);
     arena->next += taken;
     arena->left -= taken;
-    return copy;
+    return arena->next - taken;
+}
+
+void *sp_arena_copy(sp_arena *arena, const void *bytes, size_t size) {
+    return memcpy(allocate(arena, size), bytes, size);
+}
+
+const char *sp_arena_copy_text(sp_arena *arena, sp_slice text) {
+    char *copy = allocate(arena, text.length + 1);
+    copy[text.length] = '\0';
+    return text.length > 0 ? memcpy(copy, text.text, text.length) : copy;
 }
 
 void sp_arena_release(sp_arena *arena) {

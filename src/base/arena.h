@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/slice.h"
 
 // All zeros is an empty one.
 typedef struct sp_arena {
@@ -12,4 +13,6 @@ typedef struct sp_arena {
 
 // A copy, aligned for a double or a pointer.
 void *sp_arena_copy(sp_arena *arena, const void *bytes, size_t size);
+// A copy that ends in '\0'.
+const char *sp_arena_copy_text(sp_arena *arena, sp_slice text);
 void sp_arena_release(sp_arena *arena);

@@ -119,6 +119,16 @@ uint32_t sp_names_find(const sp_names *names, sp_slice name) {
     return slot->name ? slot->number : SP_NOT_FOUND;
 }
 
+const char *sp_names_intern(sp_names *names, sp_arena *arena, sp_slice text) {
+    text.length = text.length > 0 ? strnlen(text.text, text.length) : 0;
+    const char *name = slot_for(names, text, key_of(names, text))->name;
+    if (!name) {
+        name = sp_arena_copy_text(arena, text);
+        sp_names_add(names, name, 0);
+    }
+    return name;
+}
+
 // Edits between two words, ignoring case. Swapping two neighbours counts as one.
 static size_t edit_distance(sp_slice a, sp_slice b) {
     uint8_t edits[LONGEST_GUESS + 1][LONGEST_GUESS + 1];
@@ -159,7 +169,7 @@ void sp_guess_among(sp_guess *guess, const sp_names *names) {
             sp_guess_consider(guess, (sp_slice){names->slots[i].name, names->slots[i].length});
 }
 
-void sp_guess_append(const sp_guess *guess, GString *message) {
+void sp_guess_append(const sp_guess *guess, sp_string *message) {
     if (guess->best.text)
-        g_string_append_printf(message, "; did you mean '%.*s'?", SP_QUOTE(guess->best));
+        sp_string_append_format(message, "; did you mean '%.*s'?", SP_QUOTE(guess->best));
 }

@@ -35,15 +35,15 @@ bool sp_language_time(const char *text, double time_unit, double *seconds) {
     return sp_scan_time(sp_slice_of(text), time_unit, seconds) && isfinite(*seconds);
 }
 
-void sp_language_list(GString *out) {
+void sp_language_list(sp_string *out) {
     sp_help_list(sp_statement_table, out);
 }
 
-bool sp_language_explain(const char *keyword, GString *out) {
+bool sp_language_explain(const char *keyword, sp_string *out) {
     return sp_help_explain(sp_statement_table, keyword, out);
 }
 
-void sp_language_reference(GString *out) {
+void sp_language_reference(sp_string *out) {
     sp_help_reference(sp_statement_table, out);
 }
 

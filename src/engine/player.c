@@ -40,7 +40,7 @@ sp_player *sp_player_create(sp_trace *trace, const sp_player_options *options) {
     player->simulation = sp_simulation_create(resources.jobs, resources.lanes);
     for (int i = 0; i < SIMULATORS; i++)
         player->simulators[i] = makers[i](resources);
-    if (trace->text)
+    if (trace->realtime)
         player->speculation =
             sp_speculation_create(trace, options ? *options : (sp_player_options){0});
     return player;

@@ -56,16 +56,16 @@ static void start_copy(sp_speculation *speculation) {
     speculation->copy->scene->library = original->scene->library;
     speculation->copy->scene->ground->lender = original->scene->ground;
     speculation->player = sp_player_create(speculation->copy, &speculation->options);
-    sp_trace_feed(speculation->copy, original->text->str, original->text->len);
+    sp_trace_feed(speculation->copy, sp_string_text(&original->text), original->text.count);
     if (speculation->trying)
         sp_player_override(speculation->player, &speculation->overrides);
 }
 
 static void catch_up(sp_speculation *speculation) {
-    const GString *text = speculation->original->text;
+    const sp_string *text = &speculation->original->text;
     sp_trace *copy = speculation->copy;
     if (copy)
-        sp_trace_feed(copy, text->str + copy->bytes, text->len - copy->bytes);
+        sp_trace_feed(copy, sp_string_text(text) + copy->bytes, text->count - copy->bytes);
     if (!copy || copy->scene->clock.overtaken)
         start_copy(speculation);
 }

@@ -59,7 +59,7 @@ sp_trace *sp_trace_create(const sp_trace_options *options) {
     trace->context = options->context;
     trace->folder = sp_copy_text(folder);
     trace->confined = options->confined;
-    trace->text = options->realtime ? g_string_new(NULL) : NULL;
+    trace->realtime = options->realtime;
     sp_scene *scene = trace->scene =
         create_scene(options->confined ? NULL : folder, options->model_folders);
     if (options->confined)
@@ -97,8 +97,7 @@ void sp_trace_destroy(sp_trace *trace) {
     sp_fluids_close(trace->scene);
     sp_ground_close(trace->scene);
     sp_scene_destroy(trace->scene);
-    if (trace->text)
-        g_string_free(trace->text, TRUE);
+    sp_release(&trace->text);
     free(trace->folder);
     free(trace);
 }
@@ -110,8 +109,8 @@ void sp_trace_read(sp_trace *trace, sp_slice text) {
         sp_lock_take(&scene->lock);
         sp_parser_feed(scene->parser, turn);
         trace->bytes += turn.length;
-        if (trace->text)
-            g_string_append_len(trace->text, turn.text, (gssize)turn.length);
+        if (trace->realtime)
+            sp_string_append_slice(&trace->text, turn);
         if (sp_parser_ended(scene->parser) && !scene->clock.finished)
             sp_clock_finish(scene);
         sp_lock_give(&scene->lock);

@@ -12,7 +12,8 @@ struct sp_trace {
     sp_echo_handler *on_echo;
     void *context;
     uint64_t bytes, errors, warnings;
-    GString *text; // all that has been read, if it is `realtime`; otherwise NULL
+    sp_string text; // all that has been read, if `realtime`
+    bool realtime;
     char *folder;
     bool confined;
     bool closed; // by sp_trace_finish

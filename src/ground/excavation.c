@@ -142,11 +142,12 @@ static void excavate(const sp_call *call, cut *work) {
         const sp_land box = bounds_of(work, old, false);
         work->width = fmin(box.high.x - box.low.x, box.high.z - box.low.z);
     }
-    g_autoptr(GString) recipe = g_string_new(NULL);
-    g_string_printf(recipe, "%" G_GUINT64_FORMAT "\n", old ? old->digest : 0);
-    sp_call_write(call, recipe);
-    if (sp_must_make_land(call, recipe->str))
-        make(call, work, old, recipe->str);
+    sp_string recipe = {0};
+    sp_string_append_format(&recipe, "%llu\n", (unsigned long long)(old ? old->digest : 0));
+    sp_call_write(call, &recipe);
+    if (sp_must_make_land(call, recipe.items))
+        make(call, work, old, recipe.items);
+    sp_release(&recipe);
     sp_release(&work->strokes);
 }
 

@@ -20,17 +20,19 @@
 // All that a terrain is made from, so that none is made twice. `routes` and `old` are NULL for a
 // file.
 static char *recipe_of(const sp_call *call, const sp_routes *routes, const sp_terrain *old) {
-    GString *recipe = g_string_new(sp_call_folder(call));
-    sp_call_write(call, g_string_append_c(recipe, '\n'));
-    g_string_append_printf(recipe, " %" G_GUINT64_FORMAT, old ? old->digest : 0);
+    sp_string recipe = {0};
+    sp_string_append_format(&recipe, "%s\n", sp_call_folder(call));
+    sp_call_write(call, &recipe);
+    sp_string_append_format(&recipe, " %llu", (unsigned long long)(old ? old->digest : 0));
     for (uint32_t i = 0; routes && i < routes->count; i++) {
         const sp_route *route = &routes->items[i];
-        g_string_append_printf(
-            recipe, " %" G_GUINT64_FORMAT " %a %d",
-            sp_hash_bytes(0, route->line.points, route->line.count * sizeof *route->line.points),
+        sp_string_append_format(
+            &recipe, " %llu %a %d",
+            (unsigned long long)sp_hash_bytes(0, route->line.points,
+                                              route->line.count * sizeof *route->line.points),
             route->width, route->is_road);
     }
-    return g_string_free(recipe, FALSE);
+    return recipe.items;
 }
 
 static void level_terrain(sp_call *call) {

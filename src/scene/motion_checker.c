@@ -43,15 +43,14 @@ double sp_time_rounding(const sp_scene *scene) {
 
 void sp_report_finding(sp_scene *scene, const sp_place *place, const sp_entity *entity,
                        sp_code code, const char *format, ...) {
-    GString *message = g_string_new(NULL);
     va_list arguments;
     va_start(arguments, format);
-    g_string_append_vprintf(message, format, arguments);
+    SP_AUTOFREE char *finding = sp_format_list(format, arguments);
     va_end(arguments);
-    g_string_append_printf(message, ", at time %.10g",
-                           sp_trace_time(&scene->clock, scene->clock.now) / time_unit(scene));
-    sp_parser_report(scene->parser, place, SP_WARNING, code, sp_whole_of(entity)->id, message->str);
-    g_string_free(message, TRUE);
+    SP_AUTOFREE char *message =
+        sp_format("%s, at time %.10g", finding,
+                  sp_trace_time(&scene->clock, scene->clock.now) / time_unit(scene));
+    sp_parser_report(scene->parser, place, SP_WARNING, code, sp_whole_of(entity)->id, message);
 }
 
 // How early a motion may be cut off, and still count as having ended.

@@ -10,11 +10,11 @@ static bool refuse_part(sp_cursor *cursor, const sp_entity *object, const sp_cla
     sp_guess guess = {.word = name};
     for (size_t i = 1; i < class->model->part_count; i++)
         sp_guess_consider(&guess, sp_slice_of(class->model->parts[i].name));
-    GString *hint = g_string_new(NULL);
-    sp_guess_append(&guess, hint);
+    sp_string hint = {0};
+    sp_guess_append(&guess, &hint);
     sp_refuse(cursor, SP_CODE_UNKNOWN_NAME, "'%s' has no part '%.*s'%s", object->name,
-              SP_QUOTE(name), guess.best.text ? hint->str : "; `siteplay models` lists parts");
-    g_string_free(hint, TRUE);
+              SP_QUOTE(name), guess.best.text ? hint.items : "; `siteplay models` lists parts");
+    sp_release(&hint);
     return false;
 }
 

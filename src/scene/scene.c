@@ -11,8 +11,7 @@ sp_scene *sp_scene_create(const char *const *folders) {
     sp_scene *scene = sp_new_zeroed(sp_scene, 1);
     scene->lock = SP_LOCK_INITIALIZER;
     scene->library = sp_library_create(folders);
-    scene->strings = g_string_chunk_new(1 << 14);
-    scene->scratch = g_string_new(NULL);
+    scene->interned = sp_names_create(false);
     scene->clock.timestep = 1.0 / 120;
     sp_event_queue_open(&scene->event_queue);
     scene->entity_names = sp_names_create(false);
@@ -65,7 +64,6 @@ static void release_things(sp_scene *scene) {
         sp_release(track);
     }
     sp_release(&scene->spare_tracks);
-    sp_arena_release(&scene->arena);
     sp_each(class, &scene->classes) {
         sp_release(&class->guide_point);
         sp_release(&class->min_pixels);
@@ -101,19 +99,19 @@ void sp_scene_destroy(sp_scene *scene) {
     sp_names_destroy(scene->class_names);
     sp_names_destroy(scene->path_names);
     sp_names_destroy(scene->line_names);
-    g_string_free(scene->scratch, TRUE);
-    g_string_chunk_free(scene->strings);
+    sp_release(&scene->scratch);
+    sp_names_destroy(scene->interned);
+    sp_arena_release(&scene->arena);
     sp_library_destroy(scene->library);
     free(scene);
 }
 
 const char *sp_keep(sp_scene *scene, sp_slice text) {
-    return g_string_chunk_insert_len(scene->strings, text.text, (gssize)text.length);
+    return sp_arena_copy_text(&scene->arena, text);
 }
 
 const char *sp_intern(sp_scene *scene, sp_slice text) {
-    g_string_append_len(g_string_truncate(scene->scratch, 0), text.text, (gssize)text.length);
-    return g_string_chunk_insert_const(scene->strings, scene->scratch->str);
+    return sp_names_intern(scene->interned, &scene->arena, text);
 }
 
 sp_entity *sp_scene_add(sp_scene *scene, const char *name, sp_entity_kind kind) {
@@ -155,8 +153,9 @@ sp_entity *sp_scene_part(sp_scene *scene, sp_entity *owner, sp_slice name) {
     sp_entity *part = sp_named_part(owner, name);
     if (part)
         return part;
-    g_string_printf(scene->scratch, "%s:%.*s", owner->name, (int)name.length, name.text);
-    part = sp_scene_add(scene, sp_keep(scene, sp_slice_of(scene->scratch->str)), SP_PART);
+    sp_string_append_format(sp_string_clear(&scene->scratch), "%s:%.*s", owner->name,
+                            (int)name.length, name.text);
+    part = sp_scene_add(scene, sp_keep(scene, sp_string_slice(&scene->scratch)), SP_PART);
     sp_details_of(part)->owner = owner;
     part->details->part_name = part->name + strlen(owner->name) + 1;
     part->live->paused = owner->live->paused;
@@ -176,10 +175,9 @@ uint32_t sp_current_source(sp_scene *scene) {
         return current->source;
     sp_place place;
     sp_call_place(current->call, &place);
-    sp_call_write(current->call, g_string_truncate(scene->scratch, 0));
-    *sp_push(&scene->sources) = (sp_kept_source){
-        place.file, sp_keep(scene, (sp_slice){scene->scratch->str, scene->scratch->len}),
-        place.line};
+    sp_call_write(current->call, sp_string_clear(&scene->scratch));
+    *sp_push(&scene->sources) =
+        (sp_kept_source){place.file, sp_keep(scene, sp_string_slice(&scene->scratch)), place.line};
     current->source = scene->sources.count;
     return current->source;
 }

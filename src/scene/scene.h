@@ -125,8 +125,8 @@ struct sp_scene {
     sp_library *library;
     sp_arena arena;
     SP_ARRAY(sp_track) spare_tracks; // empty, with the room that destroyed objects had
-    GStringChunk *strings;
-    GString *scratch;
+    sp_names *interned;              // texts in `arena`
+    sp_string scratch;
     sp_clock clock;
     sp_event_queue event_queue;
     sp_current current;

@@ -34,8 +34,9 @@ bool sp_refuse(sp_cursor *cursor, sp_code code, const char *format, ...) {
     cursor->failure.code = code;
     va_list arguments;
     va_start(arguments, format);
-    g_string_vprintf(cursor->workspace->refusal, format, arguments);
+    SP_AUTOFREE char *refusal = sp_format_list(format, arguments);
     va_end(arguments);
+    sp_string_append(sp_string_clear(&cursor->workspace->refusal), refusal);
     return false;
 }
 
@@ -46,7 +47,7 @@ bool sp_refuse_name(sp_cursor *cursor, const char *kind, sp_slice name, const sp
     sp_guess guess = {.word = name};
     if (cursor->workspace->guessing)
         sp_guess_among(&guess, names);
-    sp_guess_append(&guess, cursor->workspace->refusal);
+    sp_guess_append(&guess, &cursor->workspace->refusal);
     return false;
 }
 
@@ -117,44 +118,44 @@ static void add_once(slices *list, sp_slice slice) {
     *sp_push(list) = slice;
 }
 
-static void explain_expected(const sp_failure *failure, const sp_token *found, GString *message) {
+static void explain_expected(const sp_failure *failure, const sp_token *found, sp_string *message) {
     slices choices = {0};
     for (int i = 0; i < failure->expected_count; i++)
         for (const char *rest = failure->expected[i]; rest;)
             add_once(&choices, next_word(&rest));
     sp_guess guess = {.word = found ? found->text : sp_slice_of("")};
     for (uint32_t i = 0; i < choices.count; i++) {
-        g_string_append(message, i == 0 ? "expected " : i + 1 < choices.count ? ", " : " or ");
-        g_string_append_len(message, choices.items[i].text, (gssize)choices.items[i].length);
+        sp_string_append(message, i == 0 ? "expected " : i + 1 < choices.count ? ", " : " or ");
+        sp_string_append_slice(message, choices.items[i]);
         if (!sp_slice_equal_folded(guess.word, choices.items[i]))
             sp_guess_consider(&guess, choices.items[i]);
     }
     sp_release(&choices);
     if (!found) {
-        g_string_append(message, ", but the statement ends");
+        sp_string_append(message, ", but the statement ends");
         return;
     }
     const char *quote = found->kind == SP_TOKEN_QUOTED ? "\"" : "";
-    g_string_append_printf(message, ", not '%s%.*s%s'", quote, SP_QUOTE(found->text), quote);
+    sp_string_append_format(message, ", not '%s%.*s%s'", quote, SP_QUOTE(found->text), quote);
     sp_guess_append(&guess, message);
 }
 
-void sp_explain_failure(sp_cursor *cursor, GString *message) {
+void sp_explain_failure(sp_cursor *cursor, sp_string *message) {
     sp_failure *failure = &cursor->failure;
     cursor->at = failure->at;
     const sp_token *found = sp_peek(cursor);
     if (failure->keyword.length > 0)
-        g_string_append_printf(message, "%.*s: ", SP_QUOTE(failure->keyword));
+        sp_string_append_format(message, "%.*s: ", SP_QUOTE(failure->keyword));
     sp_slice written;
     const char *notation = cursor->at > 0 ? sp_foreign_notation(cursor, &written) : NULL;
     if (found && found->kind == SP_TOKEN_UNCLOSED) {
         failure->code = SP_CODE_SYNTAX;
-        g_string_append_printf(message, SP_NEVER_CLOSED, SP_QUOTE(found->text));
+        sp_string_append_format(message, SP_NEVER_CLOSED, SP_QUOTE(found->text));
     } else if (notation) {
         failure->code = SP_CODE_BAD_ARGUMENT;
-        g_string_append_printf(message, "'%.*s' %s", SP_QUOTE(written), notation);
+        sp_string_append_format(message, "'%.*s' %s", SP_QUOTE(written), notation);
     } else if (failure->refused) {
-        g_string_append(message, cursor->workspace->refusal->str);
+        sp_string_append(message, sp_string_text(&cursor->workspace->refusal));
     } else {
         explain_expected(failure, found, message);
     }

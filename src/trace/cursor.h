@@ -12,8 +12,8 @@ enum { SP_MOST_EXPECTED = 24 };
 // What reading needs that outlasts one statement.
 typedef struct sp_workspace {
     sp_units units;
-    GString *refusal;
-    GString *joined;
+    sp_string refusal;
+    sp_string joined;
     SP_ARRAY(sp_vec3) points;
     bool guessing; // whether a near miss is worth looking for
 } sp_workspace;
@@ -82,4 +82,4 @@ bool sp_read_signature(sp_cursor *cursor, const sp_parameter *parameters, sp_val
 #define SP_NEVER_CLOSED "the quote that opens %.*s is never closed"
 
 // Appends the reason for the failure.
-void sp_explain_failure(sp_cursor *cursor, GString *message);
+void sp_explain_failure(sp_cursor *cursor, sp_string *message);

@@ -58,7 +58,7 @@ static bool read_rest(sp_cursor *cursor, const sp_type *type, sp_value *value) {
 const sp_type sp_definition_rest = {.description = "parameters and a body", .read = read_rest};
 
 static const char *keep(sp_parser *parser, sp_slice text) {
-    return g_string_chunk_insert_len(parser->strings, text.text, (gssize)text.length);
+    return sp_arena_copy_text(&parser->strings, text);
 }
 
 static void keep_formal(sp_parser *parser, sp_definition *definition, sp_cursor *cursor) {

@@ -17,7 +17,7 @@ typedef struct expansion {
     SP_ARRAY(argument) arguments;
     SP_ARRAY(sp_binding) bindings;
     sp_tokens statement;
-    GString *text; // of the statement's tokens that were rewritten, end to end
+    sp_string text; // of the statement's tokens that were rewritten, end to end
 } expansion;
 
 static void bind(expansion *use, const sp_formal *formal, sp_cursor *cursor) {
@@ -48,14 +48,10 @@ static const argument *take_parameter(const expansion *use, const char **at, con
     return NULL;
 }
 
-static void append(GString *text, sp_slice more) {
-    g_string_append_len(text, more.text, (gssize)more.length);
-}
-
 static void append_argument(expansion *use, const argument *given, sp_token *into) {
     for (uint32_t i = 0; i < given->count; i++) {
         const sp_token *token = &use->given.items[given->first + i];
-        append(use->text, token->text);
+        sp_string_append_slice(&use->text, token->text);
         into->flags |= token->flags & SP_TOKEN_FOREIGN;
         if (token->kind == SP_TOKEN_QUOTED && into->kind == SP_TOKEN_WORD)
             into->kind = SP_TOKEN_QUOTED;
@@ -63,12 +59,12 @@ static void append_argument(expansion *use, const argument *given, sp_token *int
 }
 
 // With as few digits as give the number back, since it may end up in a name.
-static void append_number(GString *text, double number) {
+static void append_number(sp_string *text, double number) {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(digits, sizeof digits, "%.15g", number);
     if (g_ascii_strtod(digits, NULL) != number)
         g_ascii_dtostr(digits, sizeof digits, number);
-    g_string_append(text, digits);
+    sp_string_append(text, digits);
 }
 
 // `*at` is on the '{'.
@@ -84,7 +80,7 @@ static bool append_result(expansion *use, const char **at, const char *end) {
                            "the expression '%.*s' %s", SP_QUOTE(expression), fault);
         return false;
     }
-    append_number(use->text, result);
+    append_number(&use->text, result);
     *at = close + 1;
     return true;
 }
@@ -100,7 +96,7 @@ static bool append_dollar(expansion *use, const char **at, const char *end, bool
     if (given)
         append_argument(use, given, into);
     else if (quoted || written.length == 1)
-        append(use->text, written);
+        sp_string_append_slice(&use->text, written);
     else
         sp_parser_complain(use->parser, NULL, false, SP_ERROR, SP_CODE_UNKNOWN_NAME,
                            "there is no parameter '%.*s'", SP_QUOTE(written));
@@ -110,21 +106,21 @@ static bool append_dollar(expansion *use, const char **at, const char *end, bool
 // Leaves the token's text NULL, as `use->text` may yet move.
 static bool rewrite(expansion *use, const sp_token *written) {
     sp_token token = *written;
-    const size_t start = use->text->len;
+    const size_t start = use->text.count;
     const char *end = sp_slice_end(written->text);
     for (const char *at = written->text.text; at < end;) {
         if (*at != '$')
-            g_string_append_c(use->text, *at++);
+            sp_string_append_slice(&use->text, (sp_slice){at++, 1});
         else if (!append_dollar(use, &at, end, written->kind == SP_TOKEN_QUOTED, &token))
             return false;
-        if (use->text->len > SP_LONGEST_STATEMENT) {
+        if (use->text.count > SP_LONGEST_STATEMENT) {
             sp_parser_complain(use->parser, NULL, false, SP_ERROR, SP_CODE_LIMIT,
                                "a statement grows past the limit of 16 MiB");
             use->parser->scope.use->abandoned = true;
             return false;
         }
     }
-    token.text = (sp_slice){NULL, use->text->len - start};
+    token.text = (sp_slice){NULL, use->text.count - start};
     *sp_push(&use->statement) = token;
     return true;
 }
@@ -153,14 +149,14 @@ static bool substitute(expansion *use, const sp_token *written) {
 static void run_statement(expansion *use, const sp_token *written, uint32_t count) {
     sp_parser *parser = use->parser;
     use->statement.count = 0;
-    g_string_truncate(use->text, 0);
+    sp_string_clear(&use->text);
     for (uint32_t i = 0; i < count; i++) {
         if (!substitute(use, &written[i])) {
             sp_parser_spend(parser, &parser->scope.use->statements, 1);
             return;
         }
     }
-    const char *text = use->text->str;
+    const char *text = use->text.items;
     size_t bytes = 0;
     sp_each(token, &use->statement) {
         bytes += token->text.length;
@@ -211,7 +207,7 @@ void sp_definition_expand(const sp_definition *definition, sp_cursor *arguments)
             outer.use->abandoned |= outer.depth >= SP_DEEPEST_NESTING;
         return;
     }
-    expansion use = {.parser = parser, .definition = definition, .text = g_string_new(NULL)};
+    expansion use = {.parser = parser, .definition = definition};
     sp_each(formal, &definition->parameters) {
         bind(&use, formal, arguments);
     }
@@ -224,5 +220,5 @@ void sp_definition_expand(const sp_definition *definition, sp_cursor *arguments)
     sp_release(&use.arguments);
     sp_release(&use.bindings);
     sp_release(&use.statement);
-    g_string_free(use.text, TRUE);
+    sp_release(&use.text);
 }

@@ -289,8 +289,9 @@ bool sp_lex(sp_lexer *lexer, sp_tokens *tokens) {
     return true;
 }
 
-void sp_respell(sp_token *token, GStringChunk *store) {
-    char *copy = g_string_chunk_insert_len(store, token->text.text, (gssize)token->text.length);
+void sp_respell(sp_token *token, sp_string *store) {
+    char *copy = store->items + store->count;
+    sp_string_append_slice(store, token->text);
     const char *end = copy + token->text.length;
     size_t length = 0;
     for (const char *at = copy; at < end; at++) {

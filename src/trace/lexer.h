@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/slice.h"
+#include "base/string.h"
 
 #include <glib.h>
 
@@ -75,7 +75,7 @@ uint32_t sp_count_lines(sp_slice text);
 
 // Replaces a token's text with a copy in `store`: quoted text with no escapes, or a word with '-'
 // for each U+2212.
-void sp_respell(sp_token *token, GStringChunk *store);
+void sp_respell(sp_token *token, sp_string *store);
 
 // Whether a new statement of a DEFINE's body starts after this token.
 static inline bool sp_parts_statements(const sp_token *token) {

@@ -21,16 +21,14 @@ static void add_row(sp_parser *parser, const sp_statement *row) {
 sp_parser *sp_parser_create(const sp_parser_setup *setup) {
     sp_parser *parser = sp_new_zeroed(sp_parser, 1);
     parser->setup = *setup;
-    parser->workspace = (sp_workspace){.units = SP_PLAIN_UNITS,
-                                       .refusal = g_string_new(NULL),
-                                       .joined = g_string_new(NULL),
-                                       .guessing = true};
+    parser->workspace = (sp_workspace){.units = SP_PLAIN_UNITS, .guessing = true};
     parser->keyword_names = sp_names_create(true);
-    parser->strings = g_string_chunk_new(1024);
+    parser->file_names = sp_names_create(false);
     parser->scope.visible = UINT32_MAX;
     parser->stream = &parser->main;
-    sp_stream_open(&parser->main, g_string_chunk_insert(parser->strings, setup->file),
-                   g_string_chunk_insert(parser->strings, setup->folder), sp_quote_fits, parser);
+    sp_stream_open(&parser->main, sp_arena_copy_text(&parser->strings, sp_slice_of(setup->file)),
+                   sp_arena_copy_text(&parser->strings, sp_slice_of(setup->folder)), sp_quote_fits,
+                   parser);
     for (const sp_statement_group *const *group = setup->groups; *group; group++)
         for (size_t i = 0; i < (*group)->count; i++)
             add_row(parser, &(*group)->rows[i]);
@@ -46,11 +44,12 @@ void sp_parser_destroy(sp_parser *parser) {
     sp_release(&parser->reading);
     sp_release(&parser->rerun.opening);
     sp_release(&parser->workspace.points);
-    g_string_free(parser->workspace.refusal, TRUE);
-    g_string_free(parser->workspace.joined, TRUE);
+    sp_release(&parser->workspace.refusal);
+    sp_release(&parser->workspace.joined);
     sp_names_destroy(parser->keyword_names);
     sp_stream_close(&parser->main);
-    g_string_chunk_free(parser->strings);
+    sp_names_destroy(parser->file_names);
+    sp_arena_release(&parser->strings);
     free(parser);
 }
 
@@ -120,14 +119,14 @@ static bool has_bare_color_after(const sp_parser *parser, const sp_token *token)
 }
 
 static void report_failure(sp_parser *parser, sp_cursor *cursor) {
-    GString *message = g_string_new(NULL);
-    sp_explain_failure(cursor, message);
+    sp_string message = {0};
+    sp_explain_failure(cursor, &message);
     const bool past = cursor->failure.at >= cursor->end;
     if (past && has_bare_color_after(parser, &cursor->tokens[cursor->end - 1]))
-        g_string_append(message, "; # starts a comment, so put the colour in quotes");
+        sp_string_append(&message, "; # starts a comment, so put the colour in quotes");
     sp_parser_complain(parser, &cursor->tokens[past ? cursor->end - 1 : cursor->failure.at], past,
-                       SP_ERROR, cursor->failure.code, "%s", message->str);
-    g_string_free(message, TRUE);
+                       SP_ERROR, cursor->failure.code, "%s", message.items);
+    sp_release(&message);
 }
 
 bool sp_begins_statement(sp_parser *parser, const sp_token *tokens, uint32_t count) {

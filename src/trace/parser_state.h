@@ -39,7 +39,8 @@ struct sp_parser {
     sp_names *keyword_names;
     SP_ARRAY(sp_keyword) keywords;
     uint32_t definition_count;
-    GStringChunk *strings;
+    sp_arena strings;
+    sp_names *file_names; // interned in `strings`
     sp_stream main;
     sp_stream *stream;        // the main one, or the file being included
     SP_ARRAY(char *) reading; // the files being included, outermost first

@@ -7,7 +7,7 @@
 enum { MOST_GUESSES = 1000 };
 
 // Appends text that is safe on a terminal, and returns how many cells it takes there.
-static int append_printable(GString *out, sp_slice text) {
+static int append_printable(sp_string *out, sp_slice text) {
     int cells = 0;
     for (const char *at = text.text; at < sp_slice_end(text);) {
         gunichar c = g_utf8_get_char_validated(at, sp_slice_end(text) - at);
@@ -19,7 +19,8 @@ static int append_printable(GString *out, sp_slice text) {
             c = ' ';
         else if (!valid || g_unichar_iscntrl(c))
             c = 0xFFFD;
-        g_string_append_unichar(out, c);
+        char bytes[6];
+        sp_string_append_slice(out, (sp_slice){bytes, (size_t)g_unichar_to_utf8(c, bytes)});
         cells += g_unichar_iswide(c) ? 2 : !g_unichar_iszerowidth(c);
     }
     return cells;
@@ -29,24 +30,24 @@ void sp_parser_report(sp_parser *parser, const sp_place *place, sp_severity seve
                       uint32_t object, const char *message) {
     parser->errors += severity == SP_ERROR;
     parser->workspace.guessing = parser->errors < MOST_GUESSES;
-    GString *printable = g_string_new(NULL);
-    GString *excerpt = g_string_new(NULL);
-    append_printable(printable, sp_slice_of(message));
-    const int caret = append_printable(excerpt, (sp_slice){place->excerpt, place->caret});
+    sp_string printable = {0};
+    sp_string excerpt = {0};
+    append_printable(&printable, sp_slice_of(message));
+    const int caret = append_printable(&excerpt, (sp_slice){place->excerpt, place->caret});
     append_printable(
-        excerpt, sp_slice_between(place->excerpt + place->caret, place->excerpt + place->length));
+        &excerpt, sp_slice_between(place->excerpt + place->caret, place->excerpt + place->length));
     sp_diagnostic diagnostic = {.severity = severity,
                                 .code = code,
                                 .file = place->file,
                                 .line = place->line,
                                 .column = place->column,
-                                .message = printable->str,
-                                .excerpt = excerpt->str,
+                                .message = sp_string_text(&printable),
+                                .excerpt = sp_string_text(&excerpt),
                                 .caret = caret,
                                 .object = object};
     parser->setup.report(parser->setup.context, &diagnostic);
-    g_string_free(printable, TRUE);
-    g_string_free(excerpt, TRUE);
+    sp_release(&printable);
+    sp_release(&excerpt);
 }
 
 static void find_place(sp_parser *parser, const sp_token *token, bool past, sp_place *place) {
@@ -62,20 +63,21 @@ void sp_parser_complain(sp_parser *parser, const sp_token *token, bool past, sp_
     if (repeated && parser->rerun.clashed)
         return;
     parser->rerun.clashed |= repeated;
-    GString *message = g_string_new(NULL);
     va_list arguments;
     va_start(arguments, format);
-    g_string_append_vprintf(message, format, arguments);
+    SP_AUTOFREE char *reason = sp_format_list(format, arguments);
     va_end(arguments);
+    sp_string message = {0};
+    sp_string_append(&message, reason);
     if (parser->scope.inside)
-        g_string_append_printf(message, " (inside %s)", parser->scope.inside);
+        sp_string_append_format(&message, " (inside %s)", parser->scope.inside);
     if (repeated)
-        g_string_append(message, ". The trace began like this; if a second replication starts "
-                                 "here, it is left out, and needs a file or pipe of its own");
+        sp_string_append(&message, ". The trace began like this; if a second replication starts "
+                                   "here, it is left out, and needs a file or pipe of its own");
     sp_place place;
     find_place(parser, token, past, &place);
-    sp_parser_report(parser, &place, severity, code, UINT32_MAX, message->str);
-    g_string_free(message, TRUE);
+    sp_parser_report(parser, &place, severity, code, UINT32_MAX, message.items);
+    sp_release(&message);
 }
 
 SP_PRINTF(5, 0)
@@ -115,18 +117,18 @@ const char *sp_call_folder(const sp_call *call) {
     return sp_parser_folder(call->parser);
 }
 
-void sp_call_write(const sp_call *call, GString *out) {
+void sp_call_write(const sp_call *call, sp_string *out) {
     for (uint32_t i = 0; i < call->token_count; i++) {
         const sp_token *token = &call->tokens[i];
         const char *quote = token->kind == SP_TOKEN_QUOTED ? "\"" : "";
         if (i > 0 && !(token->flags & SP_TOKEN_JOINED))
-            g_string_append_c(out, ' ');
-        g_string_append(out, quote);
+            sp_string_append(out, " ");
+        sp_string_append(out, quote);
         if (token->kind == SP_TOKEN_WORD && !(token->flags & SP_TOKEN_FOREIGN))
-            g_string_append_len(out, token->text.text, (gssize)token->text.length);
+            sp_string_append_slice(out, token->text);
         else
             append_printable(out, token->text);
-        g_string_append(out, quote);
+        sp_string_append(out, quote);
     }
-    g_string_append_c(out, ';');
+    sp_string_append(out, ";");
 }

@@ -123,4 +123,4 @@ void sp_call_place(const sp_call *call, sp_place *place);
 const char *sp_call_folder(const sp_call *call);
 
 // Appends the statement as it runs, with any parameters filled in.
-void sp_call_write(const sp_call *call, GString *out);
+void sp_call_write(const sp_call *call, sp_string *out);

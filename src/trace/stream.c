@@ -11,29 +11,28 @@ static bool continues_character(char c) {
 
 static void point_lexer(sp_stream *stream, size_t offset) {
     static const char zeros[SP_LEXER_OVERREAD];
-    g_string_append_len(stream->text, zeros, sizeof zeros);
-    stream->text->len -= sizeof zeros;
-    stream->lexer.at = stream->text->str + offset;
-    stream->lexer.end = stream->text->str + stream->text->len;
+    sp_string_append_slice(&stream->text, (sp_slice){zeros, sizeof zeros});
+    stream->text.count -= sizeof zeros;
+    stream->lexer.at = stream->text.items + offset;
+    stream->lexer.end = stream->text.items + stream->text.count;
 }
 
 void sp_stream_open(sp_stream *stream, const char *file, const char *folder, sp_quote_judge *judge,
                     sp_parser *parser) {
-    *stream = (sp_stream){.file = file, .folder = folder, .text = g_string_new(NULL)};
+    *stream = (sp_stream){.file = file, .folder = folder};
     stream->lexer = (sp_lexer){.judge = judge, .parser = parser};
-    stream->respelt = g_string_chunk_new(256);
     sp_stream_jump(stream, 1, 1);
 }
 
 void sp_stream_close(sp_stream *stream) {
-    g_string_free(stream->text, TRUE);
-    g_string_chunk_free(stream->respelt);
+    sp_release(&stream->text);
+    sp_release(&stream->respelt);
     sp_release(&stream->tokens);
 }
 
 // The text starts with a byte that is not input, since the lexer looks one back.
 void sp_stream_jump(sp_stream *stream, uint32_t line, uint64_t column) {
-    g_string_assign(stream->text, " ");
+    sp_string_append(sp_string_clear(&stream->text), " ");
     stream->lexer.line = line;
     stream->lexer.final = false;
     stream->first_column = stream->counted_column = column;
@@ -44,7 +43,7 @@ void sp_stream_jump(sp_stream *stream, uint32_t line, uint64_t column) {
 static uint64_t column_at(sp_stream *stream, size_t offset) {
     const bool onward = offset >= stream->counted;
     const size_t known = onward ? stream->counted : 1;
-    const char *text = stream->text->str;
+    const char *text = stream->text.items;
     uint64_t characters = 0;
     size_t at = offset;
     for (; at > known && !sp_is_line_end(text[at - 1]); at--)
@@ -61,19 +60,20 @@ static bool might_end_statement(sp_slice bytes) {
 }
 
 void sp_stream_add(sp_stream *stream, sp_slice bytes) {
-    size_t unread = (size_t)(stream->lexer.at - stream->text->str);
+    size_t unread = (size_t)(stream->lexer.at - stream->text.items);
     if (unread > 4 * (size_t)SP_EXCERPT_REACH) {
         const size_t gone = unread - SP_EXCERPT_REACH - 1;
         stream->first_column = column_at(stream, gone + 1);
         stream->counted = 1;
         stream->dropped += gone;
         unread -= gone;
-        g_string_erase(stream->text, 0, (gssize)gone);
+        stream->text.count -= (uint32_t)gone;
+        memmove(stream->text.items, stream->text.items + gone, stream->text.count);
     }
-    const size_t waiting = stream->text->len - unread;
+    const size_t waiting = stream->text.count - unread;
     stream->hopeless = waiting > CHEAP_TO_RESCAN && !might_end_statement(bytes) &&
                        waiting + bytes.length <= SP_LONGEST_STATEMENT;
-    g_string_append_len(stream->text, bytes.text, (gssize)bytes.length);
+    sp_string_append_slice(&stream->text, bytes);
     point_lexer(stream, unread);
 }
 
@@ -106,25 +106,27 @@ static sp_reading refuse_long_statement(sp_stream *stream) {
 
 // Of a comment that goes on and on, only the mark that opens it is needed.
 static void shorten_comment(sp_stream *stream) {
-    const size_t unread = (size_t)(stream->lexer.at - stream->text->str);
-    if (stream->text->len - unread <= CHEAP_TO_RESCAN)
+    const size_t unread = (size_t)(stream->lexer.at - stream->text.items);
+    if (stream->text.count - unread <= CHEAP_TO_RESCAN)
         return;
-    stream->dropped += stream->text->len - unread - 1;
-    g_string_truncate(stream->text, unread + 1);
+    stream->dropped += stream->text.count - unread - 1;
+    stream->text.count = (uint32_t)unread + 1;
     point_lexer(stream, unread);
 }
 
 static void respell_all(sp_stream *stream) {
-    g_string_chunk_clear(stream->respelt);
+    // The copies are no longer than the statement, so they never move.
+    stream->respelt.count = 0;
+    sp_reserve(&stream->respelt, (size_t)(stream->lexer.end - stream->tokens.items->at) + 1);
     sp_each(token, &stream->tokens) {
         if (token->flags & SP_TOKEN_RESPELT)
-            sp_respell(token, stream->respelt);
+            sp_respell(token, &stream->respelt);
     }
 }
 
 // Says whether the start of the text has just shown a compressed file.
 static bool finds_compression(sp_stream *stream) {
-    const sp_slice start = {stream->text->str + 1, stream->text->len - 1};
+    const sp_slice start = {stream->text.items + 1, stream->text.count - 1};
     stream->compression = sp_find_compression(start);
     stream->is_text = !stream->compression && start.length >= SP_LONGEST_SIGNATURE;
     return stream->compression != NULL;
@@ -164,14 +166,14 @@ bool sp_stream_ends_line(const sp_stream *stream) {
 }
 
 uint64_t sp_stream_offset(const sp_stream *stream, const sp_token *token) {
-    return stream->dropped + (uint64_t)(token->at - stream->text->str) - 1;
+    return stream->dropped + (uint64_t)(token->at - stream->text.items) - 1;
 }
 
 void sp_stream_place(sp_stream *stream, const sp_token *token, bool past, sp_place *place) {
     const char *at = token->at + (past ? token->width : 0);
     const char *from = at;
     const char *to = at;
-    while (from > stream->text->str + 1 && at - from < SP_EXCERPT_REACH &&
+    while (from > stream->text.items + 1 && at - from < SP_EXCERPT_REACH &&
            !sp_is_line_end(from[-1]))
         from--;
     while (from < at && continues_character(*from))
@@ -182,7 +184,7 @@ void sp_stream_place(sp_stream *stream, const sp_token *token, bool past, sp_pla
         to--;
     place->file = stream->file;
     place->line = token->line + sp_count_lines(sp_slice_between(token->at, at));
-    place->column = column_at(stream, (size_t)(at - stream->text->str));
+    place->column = column_at(stream, (size_t)(at - stream->text.items));
     place->caret = (uint8_t)(at - from);
     place->length = (uint8_t)(to - from);
     memcpy(place->excerpt, from, place->length);

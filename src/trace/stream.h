@@ -28,9 +28,9 @@ typedef enum sp_reading {
 typedef struct sp_stream {
     const char *file, *folder;
     sp_tokens tokens;
-    GString *text; // what is unread, after enough of the past for an excerpt
+    sp_string text; // what is unread, after enough of the past for an excerpt
     sp_lexer lexer;
-    GStringChunk *respelt;
+    sp_string respelt;
     uint64_t dropped; // bytes gone from the front of `text`
     bool skipping;    // the tail of a statement that was too long
     bool hopeless;    // nothing new could end the statement that is waiting

@@ -54,8 +54,10 @@ static int read_file(sp_parser *parser, const char *path) {
     parser->echo_lacks_file |= parser->scope.use != NULL;
     char *folder = g_path_get_dirname(path);
     sp_stream stream;
-    sp_stream_open(&stream, g_string_chunk_insert_const(parser->strings, path),
-                   g_string_chunk_insert_const(parser->strings, folder), sp_quote_fits, parser);
+    sp_stream_open(&stream,
+                   sp_names_intern(parser->file_names, &parser->strings, sp_slice_of(path)),
+                   sp_names_intern(parser->file_names, &parser->strings, sp_slice_of(folder)),
+                   sp_quote_fits, parser);
     free(folder);
     sp_stream *outer = parser->stream;
     parser->stream = &stream;

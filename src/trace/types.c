@@ -182,15 +182,15 @@ static bool read_file_name(sp_cursor *cursor, const sp_type *type, sp_value *val
     const sp_token *token = sp_peek_kind(cursor, SP_TOKEN_WORD);
     if (!token)
         return read_text(cursor, type, value);
-    GString *name = g_string_truncate(cursor->workspace->joined, 0);
+    sp_string *name = sp_string_clear(&cursor->workspace->joined);
     do {
-        g_string_append_len(name, token->text.text, (gssize)token->text.length);
+        sp_string_append_slice(name, token->text);
         sp_advance(cursor);
         token = sp_peek(cursor);
     } while (token && token->flags & SP_TOKEN_JOINED &&
              (token->kind == SP_TOKEN_WORD || token->kind == SP_TOKEN_COLON));
-    g_strdelimit(name->str, "\\", '/');
-    value->text = (sp_slice){name->str, name->len};
+    g_strdelimit(name->items, "\\", '/');
+    value->text = (sp_slice){name->items, name->count};
     return true;
 }
 

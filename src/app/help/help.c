@@ -26,23 +26,26 @@ void sp_print_command_help(const sp_command_row *command) {
 }
 
 int sp_command_help(const sp_options *options) {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) page = g_string_new(NULL);
+    sp_string text = {0};
     if (options->markdown) {
-        sp_language_reference(text);
+        sp_language_reference(&text);
     } else if (options->man) {
-        sp_write_man_page(text);
+        sp_write_man_page(page);
     } else if (options->completion) {
-        sp_write_bash_completion(text);
+        sp_write_bash_completion(page);
     } else if (!options->subject) {
-        sp_language_list(text);
-    } else if (!sp_language_explain(options->subject, text)) {
+        sp_language_list(&text);
+    } else if (!sp_language_explain(options->subject, &text)) {
         const sp_command_row *meant = sp_command_named(options->subject);
         if (meant)
             sp_print_command_help(meant);
         else
-            sp_say("%s", g_strchomp(text->str));
+            sp_say("%s", g_strchomp(text.items));
+        sp_release(&text);
         return meant ? SP_EXIT_OK : SP_EXIT_WRONG_CALL;
     }
-    fputs(text->str, stdout);
+    fputs(text.items ? text.items : page->str, stdout);
+    sp_release(&text);
     return SP_EXIT_OK;
 }
