@@ -7,10 +7,11 @@
 #include <stdio.h>
 
 static const sp_model *load(sp_library *library, const char *name) {
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(free);
-    const sp_model *model = sp_library_model(library, ".", name, &(sp_fit){.scale = 1}, warnings);
-    for (guint i = 0; i < warnings->len; i++)
-        sp_say("%s", (const char *)warnings->pdata[i]);
+    sp_text_list warnings = {0};
+    const sp_model *model = sp_library_model(library, ".", name, &(sp_fit){.scale = 1}, &warnings);
+    for (uint32_t i = 0; i < warnings.count; i++)
+        sp_say("%s", warnings.items[i]);
+    sp_text_list_release(&warnings);
     return model;
 }
 

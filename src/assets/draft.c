@@ -45,10 +45,3 @@ void sp_draft_add_triangle(sp_draft_mesh *mesh, uint32_t a, uint32_t b, uint32_t
     *sp_push(&mesh->indices) = b;
     *sp_push(&mesh->indices) = c;
 }
-
-// The cofactors: the inverse transpose times |det m|, which a flattening transform has too.
-sp_mat3 sp_normal_matrix(const sp_mat3 *m) {
-    const double sign = sp_is_mirror(m) ? -1 : 1;
-    return (sp_mat3){sp_times(sp_cross(m->y, m->z), sign), sp_times(sp_cross(m->z, m->x), sign),
-                     sp_times(sp_cross(m->x, m->y), sign)};
-}

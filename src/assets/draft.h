@@ -45,14 +45,3 @@ sp_draft *sp_draft_finish(sp_draft *draft, char **error);
 
 // One block, to be freed with free. It borrows the draft's names and indices.
 sp_model *sp_draft_fit(const sp_draft *draft, const sp_fit *fit);
-
-// What turns the normals of a surface that `m` transforms. It does not keep their length.
-sp_mat3 sp_normal_matrix(const sp_mat3 *m);
-
-static inline sp_vec3 sp_vec3_of_floats(const float v[3]) {
-    return (sp_vec3){v[0], v[1], v[2]};
-}
-
-static inline bool sp_is_mirror(const sp_mat3 *m) {
-    return sp_dot(m->x, sp_cross(m->y, m->z)) < 0;
-}

@@ -154,10 +154,10 @@ static source *source_for(sp_library *library, const char *folder, const char *n
 }
 
 const sp_model *sp_library_model(sp_library *library, const char *folder, const char *name,
-                                 const sp_fit *fit, GPtrArray *warnings) {
+                                 const sp_fit *fit, sp_text_list *warnings) {
     source *found = source_for(library, folder, name);
-    for (guint i = 0; i < found->warnings->len; i++)
-        g_ptr_array_add(warnings, g_utf8_make_valid(found->warnings->pdata[i], -1));
+    for (guint i = 0; warnings && i < found->warnings->len; i++)
+        *sp_push(warnings) = g_utf8_make_valid(found->warnings->pdata[i], -1);
 
     const double numbers[] = {fit->z_up,    fit->turn,    fit->size[0],
                               fit->size[1], fit->size[2], fit->scale};
@@ -181,13 +181,13 @@ char *sp_library_find(const sp_library *library, const char *folder, const char 
 }
 
 const sp_image *sp_library_image(sp_library *library, const char *folder, const char *name,
-                                 GPtrArray *warnings) {
+                                 sp_text_list *warnings) {
     SP_AUTOFREE char *error = NULL;
     SP_AUTOFREE char *path = sp_library_find(library, folder, name, &error);
     const sp_image *image = path ? sp_album_load(library->album, path, &error) : NULL;
     if (image)
         return image;
-    g_ptr_array_add(warnings, describe_failure("image", name, error));
+    *sp_push(warnings) = describe_failure("image", name, error);
     return sp_album_placeholder(library->album);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/slice.h"
+#include "base/text_list.h"
 #include "siteplay/model.h"
 
 #include <glib.h>
@@ -25,14 +26,14 @@ void sp_library_confine(sp_library *library);
 
 // A file (beside `folder`, which may be NULL, then in the library's folders), a bundled model or a
 // shape. Never NULL: a placeholder stands in for what cannot be loaded. Each thing that went wrong
-// adds a sentence, to be freed with free, to `warnings`. The model lasts as long as the library,
+// adds a sentence to `warnings`, unless that is NULL. The model lasts as long as the library,
 // and one request gives one pointer.
 const sp_model *sp_library_model(sp_library *library, const char *folder, const char *name,
-                                 const sp_fit *fit, GPtrArray *warnings);
+                                 const sp_fit *fit, sp_text_list *warnings);
 
 // The same for an image.
 const sp_image *sp_library_image(sp_library *library, const char *folder, const char *name,
-                                 GPtrArray *warnings);
+                                 sp_text_list *warnings);
 
 // The path of the file that those two would read, or NULL. Free it with free.
 char *sp_library_find(const sp_library *library, const char *folder, const char *name,

@@ -19,6 +19,10 @@ static inline sp_vec3 sp_vec3_load(const double v[3]) {
     return (sp_vec3){v[0], v[1], v[2]};
 }
 
+static inline sp_vec3 sp_vec3_of_floats(const float v[3]) {
+    return (sp_vec3){v[0], v[1], v[2]};
+}
+
 static inline void sp_vec3_store(double out[3], sp_vec3 v) {
     out[0] = v.x;
     out[1] = v.y;
@@ -110,4 +114,16 @@ static inline sp_mat3 sp_rate_of_change(const sp_mat3 *before, const sp_mat3 *af
     return (sp_mat3){sp_times(sp_subtract(after->x, before->x), rate),
                      sp_times(sp_subtract(after->y, before->y), rate),
                      sp_times(sp_subtract(after->z, before->z), rate)};
+}
+
+static inline bool sp_is_mirror(const sp_mat3 *m) {
+    return sp_dot(m->x, sp_cross(m->y, m->z)) < 0;
+}
+
+// The matrix for the normals of a surface that `m` transforms; their length is not kept. It is the
+// cofactors: the inverse transpose times |det m|, which a flattening transform has too.
+static inline sp_mat3 sp_normal_matrix(const sp_mat3 *m) {
+    const double sign = sp_is_mirror(m) ? -1 : 1;
+    return (sp_mat3){sp_times(sp_cross(m->y, m->z), sign), sp_times(sp_cross(m->z, m->x), sign),
+                     sp_times(sp_cross(m->x, m->y), sign)};
 }

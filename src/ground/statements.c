@@ -135,8 +135,8 @@ typedef enum outcome { MADE, UNREADABLE, UNUSABLE } outcome;
 
 static outcome read_image(const sp_call *call, const char *file, sp_land *land, char **error) {
     const sp_value *args = call->args;
-    sp_relief image;
-    if (!sp_relief_load(call->scene->library, sp_call_folder(call), file, &image, error))
+    sp_height_image image;
+    if (!sp_height_image_load(call->scene->library, sp_call_folder(call), file, &image, error))
         return UNREADABLE;
     const sp_vec3 usual = {image.width - 1, USUAL_RELIEF * (MAX(image.width, image.height) - 1),
                            image.height - 1};
@@ -153,8 +153,7 @@ static outcome read_model(const sp_call *call, const char *file, sp_land *land, 
     const sp_value *args = call->args;
     sp_library *library = call->scene->library;
     const sp_fit fit = sp_fit_of(&args[SIZE], &args[SCALE], &args[UP], &args[TURN]);
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(free);
-    const sp_model *model = sp_library_model(library, sp_call_folder(call), file, &fit, warnings);
+    const sp_model *model = sp_library_model(library, sp_call_folder(call), file, &fit, NULL);
     if (sp_library_is_placeholder(library, model)) {
         sp_fail(error, "%s", sp_library_failure(library, model));
         return UNREADABLE;

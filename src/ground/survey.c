@@ -116,7 +116,7 @@ static bool finish(const sheet *inner, double level, sp_land *land, char **error
 }
 
 // Bilinear, from 0 to 1. A transparent pixel is a gap in the survey.
-static double grey_at(const sp_relief *image, double x, double y) {
+static double grey_at(const sp_height_image *image, double x, double y) {
     double grey = 0;
     for (int corner = 0; corner < 4; corner++) {
         const int column = (int)x + corner % 2;
@@ -145,7 +145,8 @@ static void even_out(sp_grid *grid, float step) {
             }
 }
 
-bool sp_survey_image(const sp_relief *image, const sp_survey *survey, sp_land *land, char **error) {
+bool sp_survey_image(const sp_height_image *image, const sp_survey *survey, sp_land *land,
+                     char **error) {
     const sp_vec3 size = survey->size;
     sheet inner = {.units = survey->units,
                    .corner = sp_subtract(survey->at, (sp_vec3){size.x / 2, 0, size.z / 2}),

@@ -2,7 +2,7 @@
 // leads to the level ground beyond.
 #pragma once
 
-#include "assets/relief.h"
+#include "assets/height_image.h"
 #include "base/units.h"
 #include "ground/draft.h"
 
@@ -22,5 +22,6 @@ typedef struct sp_land {
 } sp_land;
 
 // These fail where the options ask for too much, or there is no ground in the survey.
-bool sp_survey_image(const sp_relief *image, const sp_survey *survey, sp_land *land, char **error);
+bool sp_survey_image(const sp_height_image *image, const sp_survey *survey, sp_land *land,
+                     char **error);
 bool sp_survey_model(const sp_model *model, const sp_survey *survey, sp_land *land, char **error);

@@ -7,10 +7,10 @@
 
 #include <glib.h>
 
-void sp_warn_of_file(const sp_call *call, const sp_value *argument, GPtrArray *warnings) {
-    for (guint i = 0; i < warnings->len; i++)
-        sp_warn(call, argument, SP_CODE_BAD_FILE, "%s", (const char *)warnings->pdata[i]);
-    g_ptr_array_free(warnings, TRUE);
+void sp_warn_of_file(const sp_call *call, const sp_value *argument, sp_text_list *warnings) {
+    for (uint32_t i = 0; i < warnings->count; i++)
+        sp_warn(call, argument, SP_CODE_BAD_FILE, "%s", warnings->items[i]);
+    sp_text_list_release(warnings);
 }
 
 sp_fit sp_fit_of(const sp_value *size, const sp_value *scale, const sp_value *up,
@@ -31,15 +31,15 @@ static const sp_model *load_model(const sp_call *call) {
     const sp_fit fit = sp_fit_of(&args[SIZE], &args[SCALE], &args[UP], &args[TURN]);
     sp_scene *scene = call->scene;
     const char *file = sp_intern(scene, args[MODEL].text);
-    GPtrArray *warnings = g_ptr_array_new_with_free_func(free);
+    sp_text_list warnings = {0};
     sp_lock_give(&scene->lock);
     const sp_model *model =
-        sp_library_model(scene->library, sp_call_folder(call), file, &fit, warnings);
+        sp_library_model(scene->library, sp_call_folder(call), file, &fit, &warnings);
     sp_lock_take(&scene->lock);
     char *doubt = args[SIZE].given || args[SCALE].given ? NULL : sp_doubt_units(file, model);
     if (doubt)
-        g_ptr_array_add(warnings, doubt);
-    sp_warn_of_file(call, &args[MODEL], warnings);
+        *sp_push(&warnings) = doubt;
+    sp_warn_of_file(call, &args[MODEL], &warnings);
     return model;
 }
 

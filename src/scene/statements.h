@@ -29,7 +29,7 @@ void sp_event_set_subject(sp_event *event, const sp_entity *entity);
 void sp_review_place(sp_scene *scene, sp_entity *entity);
 
 // Reports what went wrong with a file as warnings at an argument, and frees the list.
-void sp_warn_of_file(const sp_call *call, const sp_value *argument, GPtrArray *warnings);
+void sp_warn_of_file(const sp_call *call, const sp_value *argument, sp_text_list *warnings);
 
 // How the options SIZE, SCALE, UP and TURN fit a model. UP is of the type sp_up_axis.
 sp_fit sp_fit_of(const sp_value *size, const sp_value *scale, const sp_value *up,

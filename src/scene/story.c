@@ -78,11 +78,11 @@ static void site_plan(sp_call *call) {
             "expected opposite corners on the ground, with a length and a width between them");
         return;
     }
-    GPtrArray *warnings = g_ptr_array_new_with_free_func(free);
+    sp_text_list warnings = {0};
     sp_dated_plan dated = {.time = scene->clock.now};
     dated.plan.image =
-        sp_library_image(scene->library, sp_call_folder(call), text_of(call, 0), warnings);
-    sp_warn_of_file(call, &call->args[0], warnings);
+        sp_library_image(scene->library, sp_call_folder(call), text_of(call, 0), &warnings);
+    sp_warn_of_file(call, &call->args[0], &warnings);
     sp_vec3_store(dated.plan.low, low);
     sp_vec3_store(dated.plan.high, high);
     *sp_push(&scene->story.plans) = dated;

@@ -6,7 +6,7 @@ int put_up_shelf(void **state) {
     shelf *at = g_new(shelf, 1);
     at->folder = g_dir_make_tmp("siteplay Grúa 現場 %20-XXXXXX", NULL);
     at->library = sp_library_create((const char *[]){at->folder, NULL});
-    at->warnings = g_ptr_array_new_with_free_func(g_free);
+    at->warnings = g_new0(sp_text_list, 1);
     *state = at;
     return 0;
 }
@@ -25,7 +25,8 @@ int take_down_shelf(void **state) {
     remove_all(at->folder);
     g_free(at->folder);
     sp_library_destroy(at->library);
-    g_ptr_array_unref(at->warnings);
+    sp_text_list_release(at->warnings);
+    g_free(at->warnings);
     g_free(at);
     return 0;
 }
@@ -55,7 +56,7 @@ double enclosed_volume(const sp_mesh *mesh) {
 }
 
 void assert_warning(const shelf *at, unsigned number, const char *words) {
-    const char *warning = number < at->warnings->len ? at->warnings->pdata[number] : "";
+    const char *warning = number < at->warnings->count ? at->warnings->items[number] : "";
     if (!strstr(warning, words))
         fail_msg("warning %u is \"%s\", which lacks \"%s\"", number, warning, words);
 }

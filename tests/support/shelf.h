@@ -9,7 +9,7 @@
 typedef struct shelf {
     char *folder;
     sp_library *library;
-    GPtrArray *warnings;
+    sp_text_list *warnings;
 } shelf;
 
 static const sp_fit as_is = {.scale = 1};

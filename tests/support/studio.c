@@ -54,10 +54,10 @@ void studio_reset(studio *set, sp_vec3 eye, sp_vec3 target) {
 }
 
 const sp_model *studio_model(studio *set, const char *name) {
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    sp_text_list warnings = {0};
     const sp_model *model =
-        sp_library_model(set->library, NULL, name, &(sp_fit){.scale = 1}, warnings);
-    assert_int_equal(warnings->len, 0);
+        sp_library_model(set->library, NULL, name, &(sp_fit){.scale = 1}, &warnings);
+    assert_int_equal(warnings.count, 0);
     return model;
 }
 

@@ -22,7 +22,7 @@ static const sp_model *load_nodes(const shelf *at, const char *nodes, const sp_f
     g_autofree char *text = g_strdup_printf("{'nodes':[%s],%s", nodes, gltf_tail);
     shelve(at, "nodes.gltf", g_strdelimit(text, "'", '"'));
     const sp_model *model = take(at, "nodes.gltf", fit);
-    assert_int_equal(at->warnings->len, 0);
+    assert_int_equal(at->warnings->count, 0);
     return model;
 }
 
@@ -132,7 +132,7 @@ TEST(a_texture_is_found_beside_its_model) {
     g_autofree char *path = g_build_filename(at->folder, "face.png", NULL);
     assert_true(sp_picture_save(&(sp_picture){{1, 2}, (uint8_t[]){9, 8, 7, 1, 2, 3}}, path, NULL));
     const sp_mesh *mesh = load_textured(at);
-    assert_int_equal(at->warnings->len, 0);
+    assert_int_equal(at->warnings->count, 0);
     assert_memory_equal(mesh->texture->pixels, ((uint8_t[]){9, 8, 7, 255, 1, 2, 3, 255}), 8);
     assert_near(mesh->vertices[2].uv[1], 0, 0);
     assert_int_equal(mesh->vertices[0].paint, 255);
@@ -142,8 +142,8 @@ TEST(a_texture_is_found_beside_its_model) {
 TEST(a_missing_texture_costs_a_warning) {
     const shelf *at = *state;
     assert_non_null(load_textured(at)->texture);
-    assert_int_equal(at->warnings->len, 1);
-    assert_non_null(strstr(at->warnings->pdata[0], "FACE.PNG"));
+    assert_int_equal(at->warnings->count, 1);
+    assert_non_null(strstr(at->warnings->items[0], "FACE.PNG"));
 }
 
 TEST(what_cannot_be_loaded_gets_a_placeholder) {
@@ -157,8 +157,8 @@ TEST(what_cannot_be_loaded_gets_a_placeholder) {
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         assert_true(sp_library_is_placeholder(at->library, take(at, names[i], &as_is)));
         assert_true(sp_library_image(at->library, NULL, names[i], at->warnings)->width > 0);
-        assert_int_equal(at->warnings->len, 2 * (i + 1));
-        assert_non_null(strstr(at->warnings->pdata[2 * i], names[i]));
+        assert_int_equal(at->warnings->count, 2 * (i + 1));
+        assert_non_null(strstr(at->warnings->items[2 * i], names[i]));
     }
     assert_false(sp_library_is_placeholder(at->library, take(at, "box", &as_is)));
 }

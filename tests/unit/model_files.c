@@ -15,8 +15,8 @@ static const sp_mesh *first_mesh(const sp_model *model) {
 
 static const sp_model *take_quietly(const shelf *at, const char *name, const sp_fit *fit) {
     const sp_model *model = take(at, name, fit);
-    if (at->warnings->len > 0)
-        fail_msg("%s", (const char *)at->warnings->pdata[0]);
+    if (at->warnings->count > 0)
+        fail_msg("%s", (const char *)at->warnings->items[0]);
     return model;
 }
 
@@ -149,10 +149,10 @@ static GBytes *parcel_of(sp_draft *draft, const sp_reading *reading) {
 }
 
 TEST(a_spoilt_parcel_never_gives_an_index_out_of_range) {
-    const shelf *at = *state;
     enum { LABEL = 32 };
     sp_album *album = sp_album_create();
-    const sp_reading reading = {.album = album, .warnings = at->warnings, .files = at->warnings};
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    const sp_reading reading = {.album = album, .warnings = texts, .files = texts};
     g_autoptr(GBytes) sound = parcel_of(sp_shape_create("box"), &reading);
     const size_t length = g_bytes_get_size(sound);
     g_autoptr(GBytes) cut = g_bytes_new_from_bytes(sound, 0, length - 1);

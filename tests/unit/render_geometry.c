@@ -140,8 +140,7 @@ TEST(a_disc_is_hidden_when_all_its_pixels_are) {
 }
 
 static const sp_mesh *shape(sp_library *library, const char *name, const sp_fit *fit) {
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    return sp_library_model(library, NULL, name, fit, warnings)->parts->meshes;
+    return sp_library_model(library, NULL, name, fit, NULL)->parts->meshes;
 }
 
 // How far the middles of a level's triangles sink into a ball of radius one half, on average.

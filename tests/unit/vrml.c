@@ -64,7 +64,7 @@ TEST(a_grey_texture_shades_the_colour_and_another_replaces_it) {
             at, VRML TEXTURED(
                     "PixelTexture { image 1 2 1 0x10 0x20 }") "Inline { url \"Parts\\\\Cab.wrl\" }")
             ->parts;
-    assert_int_equal(at->warnings->len, 0);
+    assert_int_equal(at->warnings->count, 0);
     assert_memory_equal(root->meshes[0].texture->pixels, "\x20\x20\x20\xFF\x10\x10\x10\xFF", 8);
     assert_memory_equal(root->meshes[0].vertices->color, "\xFF\0\0", 3);
     assert_memory_equal(root->meshes[1].texture->pixels, "abc\xFF", 4);
@@ -125,7 +125,7 @@ TEST(a_confined_model_reaches_nothing_outside) {
     shelve(at, "in/c.wrl", VRML "File { name \"../outside.wrl\" }");
     assert_near(take(at, "in/a.wrl", &as_is)->high[0], 9, 0.2);
     assert_near(take(at, "in/b.wrl", &as_is)->high[0], 9, 0.2);
-    assert_int_equal(at->warnings->len, 0);
+    assert_int_equal(at->warnings->count, 0);
 
     g_autofree char *inside = g_build_filename(at->folder, "in", NULL);
     sp_library_destroy(at->library);

@@ -159,9 +159,8 @@ static void blast_ground(sp_call *call) {
     const sp_value *args = call->args;
     if (!sp_claim_name(call, &args[SUBJECT], "an object", scene->entity_names))
         return;
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(free);
     const sp_model *cone =
-        sp_library_model(scene->library, NULL, "cone", &(sp_fit){.scale = 1}, warnings);
+        sp_library_model(scene->library, NULL, "cone", &(sp_fit){.scale = 1}, NULL);
     // It has 24 sides, so its volume is 4·sin 15°·r³.
     const double depth =
         sp_side_of_cube(sp_number_or(&args[VOLUME], 100) / (4 * sp_sincos(15).sine));

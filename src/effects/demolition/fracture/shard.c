@@ -1,6 +1,5 @@
 #include "effects/demolition/fracture/shard.h"
 
-#include "assets/draft.h"
 #include "effects/demolition/dice.h"
 
 // A break shows this much of the dull stuff that a wall is made of, and the rest of its face.

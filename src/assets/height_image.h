@@ -3,17 +3,17 @@
 
 #include "assets/library.h"
 
-enum { SP_LARGEST_RELIEF = 8193 }; // pixels a side
+enum { SP_LARGEST_HEIGHT_IMAGE = 8193 }; // pixels a side
 
-typedef struct sp_relief {
+typedef struct sp_height_image {
     int width, height;
     int greys;             // how many the file can tell apart: 256 or 65536
     uint16_t (*pixels)[2]; // grey and alpha, top row first; free with free
-} sp_relief;
+} sp_height_image;
 
 // Whether the name is that of an image rather than of a model.
 bool sp_is_image_name(const char *name);
 
 // The file is looked for as sp_library_image does.
-bool sp_relief_load(const sp_library *library, const char *folder, const char *name,
-                    sp_relief *relief, char **error);
+bool sp_height_image_load(const sp_library *library, const char *folder, const char *name,
+                          sp_height_image *image, char **error);
