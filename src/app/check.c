@@ -1,6 +1,6 @@
 #include "app/commands.h"
 #include "app/input.h"
-#include "app/moment.h"
+#include "app/options.h"
 #include "app/report.h"
 
 #include <inttypes.h>
@@ -24,9 +24,9 @@ static void print_summary(const sp_progress *progress) {
 
 int sp_command_check(const sp_options *options) {
     SP_AUTOFREE char *error = NULL;
-    sp_input *input = sp_input_open(options->subject, options, NULL, &error);
+    sp_input *input = sp_input_open(options->operand, options, NULL, &error);
     if (!input)
-        return sp_give_up(SP_EXIT_FAILED, error);
+        return sp_log_failure(SP_EXIT_FAILED, error);
     sp_input_read_all(input);
     const sp_progress progress = sp_trace_progress(sp_input_trace(input));
     if (!sp_input_status_of(input).failure)

@@ -1,12 +1,11 @@
 #include "app/commands.h"
 #include "app/report.h"
-#include "app/window/play.h"
 #include "assets/files.h"
 
 #include <glib.h>
 #include <stdio.h>
 
-#define FLAGSHIP "working-day"
+#define DEFAULT_DEMO "working-day"
 #define EXTENSION ".vtf"
 
 // A build folder has a link to them, and an install tree has them where it has its other data.
@@ -48,19 +47,19 @@ static void print_list(const char *folder) {
         SP_AUTOFREE char *sentence = describe(path);
         printf("%-16s %s\n", name, sentence);
     }
-    printf("\nWith no name it plays " FLAGSHIP ". Their traces are in %s\n", folder);
+    printf("\nWith no name it plays " DEFAULT_DEMO ". Their traces are in %s\n", folder);
 }
 
 static int show(const char *folder, const sp_options *options) {
-    const char *name = options->subject ? options->subject : FLAGSHIP;
+    const char *name = options->operand ? options->operand : DEFAULT_DEMO;
     SP_AUTOFREE char *file = g_strconcat(name, sp_file_is(name, EXTENSION) ? "" : EXTENSION, NULL);
     SP_AUTOFREE char *path = sp_file_find(NULL, folder, file);
     if (!path) {
-        sp_say("there is no demo '%s' (see 'siteplay demo --list')", name);
-        return SP_EXIT_WRONG_CALL;
+        sp_log("there is no demo '%s' (see 'siteplay demo --list')", name);
+        return SP_EXIT_USAGE;
     }
     sp_options chosen = *options;
-    chosen.subject = path;
+    chosen.operand = path;
     chosen.command = options->output ? SP_COMMAND_RENDER : SP_COMMAND_PLAY;
     return options->output ? sp_command_render(&chosen) : sp_command_play(&chosen);
 }
@@ -68,7 +67,7 @@ static int show(const char *folder, const sp_options *options) {
 int sp_command_demo(const sp_options *options) {
     SP_AUTOFREE char *folder = find_demos();
     if (!sp_file_describe(folder).is_folder) {
-        sp_say("the demos are not in %s; was the program moved without its install tree?", folder);
+        sp_log("the demos are not in %s; was the program moved without its install tree?", folder);
         return SP_EXIT_FAILED;
     }
     if (!options->list)

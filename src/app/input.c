@@ -1,26 +1,134 @@
 #include "app/input.h"
 
-#include "app/intake.h"
+#include "app/network/byte_log.h"
 #include "app/record_file.h"
 #include "app/report.h"
 #include "base/error.h"
+#include "base/memory.h"
+#include "base/os/descriptors.h"
+#include "base/os/paths.h"
+#include "base/os/sockets.h"
 #include "engine/inspect.h"
 #include "engine/language.h"
 
+#include <errno.h>
 #include <glib.h>
 #include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct byte_source {
+    int descriptor;
+    sp_bell wakeup; // ends the wait for input
+    bool live;      // not a regular file
+    sp_file_facts file;
+    char *address;         // that it was bound to, or NULL
+    bool listening;        // the descriptor still waits for a connection
+    sp_byte_log *byte_log; // read in place of a descriptor, or NULL
+    uint64_t offset;       // from the tape
+} byte_source;
+
+// `path` is "-" for standard input. Close the intake even if this fails.
+static bool open_path(byte_source *source, const char *path, char **error) {
+    const char *name = g_str_equal(path, "-") ? "standard input" : path;
+    *source = (byte_source){.wakeup = SP_NO_BELL};
+    source->descriptor = sp_open_to_read(path);
+    if (source->descriptor < 0 || !sp_file_describe_open(source->descriptor, &source->file))
+        return sp_fail(error, "cannot read %s: %s", name, g_strerror(errno));
+    if (source->file.is_folder)
+        return sp_fail(error, "%s is a directory, not a trace", name);
+    source->live = !source->file.is_regular;
+    if (!source->live && source->file.size == 0)
+        return sp_fail(error, "%s is empty", name);
+    return sp_bell_open(&source->wakeup, error);
+}
+
+static bool open_remote(byte_source *source, char **error) {
+    *source = (byte_source){.descriptor = -1, .wakeup = SP_NO_BELL, .live = true};
+    return sp_bell_open(&source->wakeup, error);
+}
+
+// The same for the first connection to [HOST:]PORT that sends something, and for a tape, which
+// may be NULL for one that stays empty.
+static bool open_listener(byte_source *source, const char *address, char **error) {
+    if (!open_remote(source, error))
+        return false;
+    source->descriptor = sp_socket_listen(address, error);
+    if (source->descriptor < 0)
+        return false;
+    source->listening = true;
+    source->address = sp_socket_address(source->descriptor);
+    sp_log("listening on %s", source->address);
+    return true;
+}
+
+static bool open_byte_log(byte_source *source, sp_byte_log *byte_log, char **error) {
+    const bool opened = open_remote(source, error);
+    source->byte_log = byte_log ? sp_byte_log_retain(byte_log) : sp_byte_log_create();
+    return opened;
+}
+
+static void close_source(byte_source *source) {
+    sp_dispose(&source->byte_log, sp_byte_log_release);
+    free(source->address);
+    sp_close(&source->descriptor);
+    sp_bell_close(&source->wakeup);
+}
+
+static size_t read_byte_log(byte_source *source, char *bytes, size_t capacity) {
+    sp_byte_log_wait(source->byte_log, source->offset);
+    const size_t length = sp_byte_log_read(source->byte_log, source->offset, bytes, capacity);
+    source->offset += length;
+    return length;
+}
+
+static void accept_sender(byte_source *source) {
+    int listener = source->descriptor;
+    source->descriptor = sp_socket_await_sender(listener, source->wakeup.heard);
+    source->listening = false;
+    sp_close(&listener);
+}
+
+// Waits for some bytes and gives their count: 0 at the end, on failure, or once interrupted.
+static size_t read_source(byte_source *source, char *bytes, size_t capacity, char **error) {
+    if (source->byte_log)
+        return read_byte_log(source, bytes, capacity);
+    if (source->listening)
+        accept_sender(source);
+    for (;;) {
+        GPollFD waits[] = {{.fd = source->wakeup.heard, .events = G_IO_IN},
+                           {.fd = source->descriptor, .events = G_IO_IN}};
+        const bool ready = g_poll(waits, SP_COUNT_OF(waits), -1) > 0;
+        if (ready && waits[0].revents)
+            return 0;
+        const gssize length = ready ? sp_read_some(source->descriptor, bytes, capacity) : -1;
+        if (length >= 0)
+            return (size_t)length;
+        if (!sp_is_busy()) {
+            sp_fail(error, "cannot read the trace: %s", g_strerror(errno));
+            return 0;
+        }
+    }
+}
+
+// Any thread.
+static void interrupt_source(const byte_source *source) {
+    sp_bell_ring(&source->wakeup);
+    if (source->byte_log)
+        sp_byte_log_end(source->byte_log);
+}
 
 // Small enough to stay in the processor's cache between the read and the parse.
 enum { CHUNK_BYTES = 128 * 1024 };
 
 struct sp_input {
-    sp_intake intake;
+    byte_source source;
     sp_trace *trace;
     sp_input_listener listener;
     sp_report report;
     sp_record_file *record; // under --record
     bool cut_short;         // the trace has ended inside a statement
-    sp_tape *shared;        // under --share
+    sp_byte_log *shared;    // under --share
     GString *unsorted;      // all the text so far, under --sort
     GAsyncQueue *arrived;   // of GBytes, from the drainer to the feeder; an empty one ends them
     GThread *drainer, *feeder;
@@ -40,7 +148,7 @@ static void on_diagnostic(const sp_diagnostic *diagnostic, void *context) {
 
 static void on_echo(const char *bytes, size_t length, void *context) {
     const sp_input *input = context;
-    sp_tape_append(input->shared, (sp_slice){bytes, length});
+    sp_byte_log_append(input->shared, (sp_slice){bytes, length});
 }
 
 static sp_trace *create_trace(sp_input *input, const char *path, const sp_options *options) {
@@ -51,7 +159,7 @@ static sp_trace *create_trace(sp_input *input, const char *path, const sp_option
         &(sp_trace_options){.name = remote     ? "<network>"
                                     : standard ? NULL
                                                : path,
-                            .folder = input->intake.live ? NULL : folder,
+                            .folder = input->source.live ? NULL : folder,
                             .model_folders = (const char *const *)options->model_folders,
                             .max_particles = options->max_particles,
                             .check_motion = options->motion,
@@ -71,17 +179,17 @@ static bool is_model_file(const char *path) {
     return g_strv_contains(endings, ending);
 }
 
-static bool open_intake(sp_intake *intake, const char *path, const sp_options *options,
+static bool open_source(byte_source *source, const char *path, const sp_options *options,
                         char **error) {
     if (options->listen)
-        return sp_intake_listen(intake, options->listen, error);
+        return open_listener(source, options->listen, error);
     if (options->join)
-        return sp_intake_follow(intake, options->tape, error);
-    return sp_intake_open(intake, path, error);
+        return open_byte_log(source, options->byte_log, error);
+    return open_path(source, path, error);
 }
 
 static bool open_record(sp_input *input, const char *path, char **error) {
-    if (sp_is_same_file(sp_file_describe(path), input->intake.file))
+    if (sp_is_same_file(sp_file_describe(path), input->source.file))
         return sp_fail(error, "cannot record to %s: it is the trace itself", path);
     input->record = sp_record_file_open(path, error);
     return input->record;
@@ -97,16 +205,16 @@ sp_input *sp_input_open(const char *path, const sp_options *options,
         return NULL;
     }
     // A file dropped on the window later must not overwrite the recording.
-    const char *record = g_strcmp0(path, options->subject) == 0 ? options->record : NULL;
+    const char *record = g_strcmp0(path, options->operand) == 0 ? options->record : NULL;
     sp_input *input = sp_new_zeroed(sp_input, 1);
-    if (!open_intake(&input->intake, path, options, error) ||
+    if (!open_source(&input->source, path, options, error) ||
         (record && !open_record(input, record, error))) {
-        sp_intake_close(&input->intake);
+        close_source(&input->source);
         free(input);
         return NULL;
     }
     input->listener = listener ? *listener : (sp_input_listener){0};
-    input->shared = options->share ? sp_tape_create() : NULL;
+    input->shared = options->share ? sp_byte_log_create() : NULL;
     input->unsorted = options->sort ? g_string_new(NULL) : NULL;
     input->trace = create_trace(input, path, options);
     return input;
@@ -114,18 +222,18 @@ sp_input *sp_input_open(const char *path, const sp_options *options,
 
 bool sp_input_close(sp_input *input) {
     input->stopping = true;
-    sp_intake_interrupt(&input->intake);
+    interrupt_source(&input->source);
     sp_dispose(&input->drainer, g_thread_join);
     sp_dispose(&input->feeder, g_thread_join);
     sp_dispose(&input->arrived, g_async_queue_unref);
     sp_report_close(&input->report);
     const bool good = !input->failure && sp_trace_progress(input->trace).errors == 0;
     sp_trace_destroy(input->trace);
-    sp_intake_close(&input->intake);
+    close_source(&input->source);
     sp_dispose(&input->record, sp_record_file_close);
     if (input->unsorted)
         g_string_free(input->unsorted, true);
-    sp_dispose(&input->shared, sp_tape_release);
+    sp_dispose(&input->shared, sp_byte_log_release);
     free(input->failure);
     free(input);
     return good;
@@ -136,21 +244,21 @@ sp_trace *sp_input_trace(const sp_input *input) {
 }
 
 sp_input_status sp_input_status_of(sp_input *input) {
-    sp_input_status status = {.live = input->intake.live, .ended = input->ended};
+    sp_input_status status = {.live = input->source.live, .ended = input->ended};
     status.fed = input->fed;
     const uint64_t received = input->received;
-    status.size = MAX(status.live ? 0 : input->intake.file.size, received);
+    status.size = MAX(status.live ? 0 : input->source.file.size, received);
     status.failure = input->failure;
-    status.address = input->intake.address;
-    status.tape = input->shared;
+    status.address = input->source.address;
+    status.byte_log = input->shared;
     return status;
 }
 
-bool sp_input_spares(const sp_input *input, const char *const *outputs, char **error) {
+bool sp_input_check_outputs(const sp_input *input, const char *const *outputs, char **error) {
     g_auto(GStrv) paths = sp_trace_files(input->trace);
     for (; *outputs; outputs++) {
         const sp_file_facts output = sp_file_describe(*outputs);
-        if (sp_is_same_file(output, input->intake.file))
+        if (sp_is_same_file(output, input->source.file))
             return sp_fail(error, "cannot write %s: it is the trace itself", *outputs);
         for (char **path = paths; output.is_regular && *path; path++)
             if (sp_is_same_file(output, sp_file_describe(*path)))
@@ -161,7 +269,7 @@ bool sp_input_spares(const sp_input *input, const char *const *outputs, char **e
 }
 
 static void note_failure(sp_input *input, const char *message) {
-    sp_say("%s", message);
+    sp_log("%s", message);
     if (!input->failure)
         input->failure = sp_copy_text(message);
 }
@@ -169,7 +277,7 @@ static void note_failure(sp_input *input, const char *message) {
 // Fills `chunk`, and gives its length. What it gives has been recorded.
 static size_t receive(sp_input *input) {
     SP_AUTOFREE char *error = NULL;
-    const size_t length = sp_intake_read(&input->intake, input->chunk, CHUNK_BYTES, &error);
+    const size_t length = read_source(&input->source, input->chunk, CHUNK_BYTES, &error);
     if (input->record && length > 0)
         sp_record_file_write(input->record, input->chunk, length, &error);
     input->received += length;
@@ -183,7 +291,8 @@ static size_t receive(sp_input *input) {
 static void finish_record(sp_input *input) {
     SP_AUTOFREE char *error = NULL;
     const char *const replaced[] = {sp_record_file_replaces(input->record), NULL};
-    if (!sp_input_spares(input, replaced, &error) || !sp_record_file_finish(input->record, &error))
+    if (!sp_input_check_outputs(input, replaced, &error) ||
+        !sp_record_file_finish(input->record, &error))
         note_failure(input, error);
 }
 
@@ -193,7 +302,7 @@ static void finish(sp_input *input) {
     else
         sp_trace_finish(input->trace);
     if (input->shared)
-        sp_tape_end(input->shared);
+        sp_byte_log_end(input->shared);
     if (input->record && !input->failure && !input->cut_short)
         finish_record(input);
     sp_report_close(&input->report);
@@ -251,9 +360,9 @@ static gpointer feed_drained(gpointer data) {
 }
 
 void sp_input_start(sp_input *input) {
-    if (input->intake.live) {
+    if (input->source.live) {
         input->arrived = g_async_queue_new_full((GDestroyNotify)g_bytes_unref);
         input->drainer = g_thread_new("drainer", drain_pipe, input);
     }
-    input->feeder = g_thread_new("feeder", input->intake.live ? feed_drained : feed_file, input);
+    input->feeder = g_thread_new("feeder", input->source.live ? feed_drained : feed_file, input);
 }

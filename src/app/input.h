@@ -19,7 +19,7 @@ typedef struct sp_input_status {
     uint64_t fed, size;  // in bytes; a live input's size is what has arrived so far
     const char *failure; // why reading or recording failed, or NULL; it lasts as long as the input
     const char *address; // where --listen is bound, or NULL
-    sp_tape *tape;       // under --share, the trace's echo so far; otherwise NULL
+    sp_byte_log *byte_log; // under --share, the trace's echo so far; otherwise NULL
 } sp_input_status;
 
 // Opens `path`, or standard input for "-", and reads nothing yet. It follows the options that bear
@@ -41,7 +41,7 @@ sp_input_status sp_input_status_of(sp_input *input);
 
 // Fails if one of these paths, which end with NULL, leads to the trace or to a file that the trace
 // has named so far. On the feeding thread.
-bool sp_input_spares(const sp_input *input, const char *const *outputs, char **error);
+bool sp_input_check_outputs(const sp_input *input, const char *const *outputs, char **error);
 
 // Feeds the next stretch on this thread, waiting for it if need be. False once the input has ended.
 bool sp_input_step(sp_input *input);

@@ -1,4 +1,4 @@
-#include "app/help/help.h"
+#include "app/commands.h"
 #include "app/report.h"
 #include "siteplay/siteplay.h"
 
@@ -11,8 +11,8 @@ static int run_command(const sp_command_row *chosen, char **words) {
     sp_options options;
     int status = SP_EXIT_OK;
     if (!sp_options_parse(&options, chosen->bit, words, &error)) {
-        sp_say("%s (see 'siteplay %s --help')", error, chosen->name);
-        status = SP_EXIT_WRONG_CALL;
+        sp_log("%s (see 'siteplay %s --help')", error, chosen->name);
+        status = SP_EXIT_USAGE;
     } else if (options.help) {
         sp_print_command_help(chosen);
     } else {
@@ -25,7 +25,7 @@ static int run_command(const sp_command_row *chosen, char **words) {
 static int run(char **words) {
     if (!*words) {
         sp_print_usage(stderr);
-        return SP_EXIT_WRONG_CALL;
+        return SP_EXIT_USAGE;
     }
     if (g_str_equal(*words, "--help") || g_str_equal(*words, "-h")) {
         sp_print_usage(stdout);
@@ -43,6 +43,6 @@ int main(int count, char **arguments) {
     const int status = run(arguments + (count > 0));
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
-    sp_say("cannot write to standard output: %s", g_strerror(errno));
+    sp_log("cannot write to standard output: %s", g_strerror(errno));
     return SP_EXIT_FAILED;
 }

@@ -10,7 +10,7 @@ static const sp_model *load(sp_library *library, const char *name) {
     sp_text_list warnings = {0};
     const sp_model *model = sp_library_model(library, ".", name, &(sp_fit){.scale = 1}, &warnings);
     for (uint32_t i = 0; i < warnings.count; i++)
-        sp_say("%s", warnings.items[i]);
+        sp_log("%s", warnings.items[i]);
     sp_text_list_release(&warnings);
     return model;
 }
@@ -81,7 +81,7 @@ static bool print_model(sp_library *library, const char *name) {
         return false;
     SP_AUTOFREE char *doubt = sp_doubt_units(name, model);
     if (doubt)
-        sp_say("%s", doubt);
+        sp_log("%s", doubt);
     SP_AUTOFREE char *size = format_size(model);
     SP_AUTOFREE char *low = format_point(model->low[0], model->low[1], model->low[2]);
     SP_AUTOFREE char *high = format_point(model->high[0], model->high[1], model->high[2]);
@@ -97,8 +97,8 @@ static bool print_model(sp_library *library, const char *name) {
 int sp_command_models(const sp_options *options) {
     sp_library *library = sp_library_create((const char *const *)options->model_folders);
     bool found = true;
-    if (options->subject)
-        found = print_model(library, options->subject);
+    if (options->operand)
+        found = print_model(library, options->operand);
     else
         print_list(library);
     sp_library_destroy(library);

@@ -1,10 +1,11 @@
 #include "app/options.h"
 
 #include "app/network/key.h"
+#include "app/report.h"
 #include "base/error.h"
 #include "base/os/sockets.h"
-#include "engine/language.h"
-#include "ui/stage.h"
+#include "engine/inspect.h"
+#include "ui/compositor.h"
 
 #include <glib.h>
 #include <math.h>
@@ -115,7 +116,7 @@ static bool read_size(const char *text, void *field) {
 }
 
 static bool read_shard(const char *text, void *field) {
-    sp_shard *shard = field;
+    sp_frame_shard *shard = field;
     return read_pair(text, "/", MAX_SHARDS, &shard->number, &shard->count) &&
            shard->number <= shard->count;
 }
@@ -132,15 +133,18 @@ static bool read_place(const char *text, void *field) {
     return good;
 }
 
+// The index of a word among names, ignoring case, or -1.
+static int find_name(const char *word, const char *const *names, int count) {
+    while (count-- > 0 && g_ascii_strcasecmp(word, names[count]) != 0)
+        continue;
+    return count;
+}
+
 static bool read_quality(const char *text, void *field) {
-    static const char *const names[] = {
-        [SP_QUALITY_LOW] = "low", [SP_QUALITY_MEDIUM] = "medium", [SP_QUALITY_HIGH] = "high"};
-    for (sp_quality quality = SP_QUALITY_LOW; quality <= SP_QUALITY_HIGH; quality++)
-        if (g_ascii_strcasecmp(text, names[quality]) == 0) {
-            *(sp_quality *)field = quality;
-            return true;
-        }
-    return false;
+    static const char *const names[] = {"low", "medium", "high"}; // as in sp_quality
+    const int found = find_name(text, names, SP_COUNT_OF(names));
+    *(sp_quality *)field = SP_QUALITY_LOW + found;
+    return found >= 0;
 }
 
 static bool read_device(const char *text, void *field) {
@@ -152,7 +156,25 @@ static bool read_device(const char *text, void *field) {
 }
 
 static bool read_overlays(const char *text, void *field) {
-    return sp_stage_parse_overlays(text, field, NULL);
+    static const char *const names[] = {"clock",   "legend", "stats", "labels",
+                                        "caption", "all",    "none"};
+    static const unsigned bits[] = {SP_OVERLAY_CLOCK,
+                                    SP_OVERLAY_LEGEND,
+                                    SP_OVERLAY_STATS,
+                                    SP_OVERLAY_LABELS,
+                                    SP_OVERLAY_CAPTION,
+                                    SP_OVERLAY_ALL,
+                                    0};
+    g_auto(GStrv) words = g_strsplit(text, ",", -1);
+    unsigned *overlays = field;
+    *overlays = 0;
+    for (char **word = words; *word; word++) {
+        const int found = find_name(g_strstrip(*word), names, SP_COUNT_OF(names));
+        if (found < 0)
+            return false;
+        *overlays |= bits[found];
+    }
+    return true;
 }
 
 static bool read_address(const char *text, void *field) {
@@ -161,7 +183,7 @@ static bool read_address(const char *text, void *field) {
 
 static bool read_keyed_address(const char *text, void *field) {
     SP_AUTOFREE char *address = sp_copy_text(text);
-    const char *key = sp_key_cut_off(address);
+    const char *key = sp_key_split(address);
     return sp_address_is_valid(address) && (!key || sp_key_is_valid(key)) && read_text(text, field);
 }
 
@@ -275,10 +297,10 @@ static GOptionEntry entry_for(const sp_option *row, sp_options *options) {
     return entry;
 }
 
-static bool parse_words(sp_options *options, char **words, char ***subjects, char **error) {
+static bool parse_words(sp_options *options, char **words, char ***operands, char **error) {
     GOptionEntry entries[SP_COUNT_OF(table) + 2] = {{.long_name = G_OPTION_REMAINING,
                                                      .arg = G_OPTION_ARG_FILENAME_ARRAY,
-                                                     .arg_data = subjects}};
+                                                     .arg_data = operands}};
     size_t count = 1;
     for (const sp_option *row = NULL; (row = sp_next_option(options->command, row));)
         entries[count++] = entry_for(row, options);
@@ -298,21 +320,21 @@ static bool parse_words(sp_options *options, char **words, char ***subjects, cha
 }
 
 static bool check_network(sp_options *options, char **error) {
-    if (!!options->subject + !!options->listen + !!options->join > 1)
+    if (!!options->operand + !!options->listen + !!options->join > 1)
         return sp_fail(error, "give only one of a trace, --listen and --join");
     if (options->join && (options->at || options->paused || options->speed > 0 || options->sort ||
                           options->realtime || options->share))
         return sp_fail(error, "with --join, leave --at, --paused, --speed, --sort, --realtime and "
                               "--share to the leader");
     if (options->share || options->join)
-        options->key = sp_key_cut_off(options->share ? options->share : options->join);
-    if (!options->subject)
-        options->subject = sp_copy_text(options->listen ? options->listen : options->join);
+        options->key = sp_key_split(options->share ? options->share : options->join);
+    if (!options->operand)
+        options->operand = sp_copy_text(options->listen ? options->listen : options->join);
     return true;
 }
 
 static bool check_together(const sp_options *options, char **error) {
-    if (options->command & READERS && !options->subject)
+    if (options->command & READERS && !options->operand)
         return sp_fail(error, "name a trace, or - for standard input");
     if (options->at && options->at[1] && options->command != SP_COMMAND_STATE)
         return sp_fail(error, "--at is given more than once");
@@ -341,13 +363,13 @@ bool sp_options_parse(sp_options *options, sp_command command, char **words, cha
                             .fps = 30,
                             .overlays = SP_OVERLAY_LABELS | SP_OVERLAY_CAPTION,
                             .shard = {1, 1}};
-    g_auto(GStrv) subjects = NULL;
-    if (!parse_words(options, words, &subjects, error))
+    g_auto(GStrv) operands = NULL;
+    if (!parse_words(options, words, &operands, error))
         return false;
-    if (subjects && subjects[1])
-        return sp_fail(error, "'%s' follows '%s', which is not a command or an option", subjects[1],
-                       subjects[0]);
-    options->subject = subjects ? sp_copy_text(subjects[0]) : NULL;
+    if (operands && operands[1])
+        return sp_fail(error, "'%s' follows '%s', which is not a command or an option", operands[1],
+                       operands[0]);
+    options->operand = operands ? sp_copy_text(operands[0]) : NULL;
     if (!options->help && !(check_network(options, error) && check_together(options, error)))
         return false;
     options->speed = options->speed > 0 ? options->speed : 1;
@@ -355,7 +377,7 @@ bool sp_options_parse(sp_options *options, sp_command command, char **words, cha
 }
 
 void sp_options_clear(sp_options *options) {
-    char *texts[] = {options->subject, options->from,   options->to,     options->every,
+    char *texts[] = {options->operand, options->from,   options->to,     options->every,
                      options->view,    options->follow, options->record, options->output,
                      options->only,    options->listen, options->share,  options->join};
     for (size_t i = 0; i < SP_COUNT_OF(texts); i++)
@@ -370,4 +392,39 @@ const sp_option *sp_next_option(unsigned commands, const sp_option *after) {
         if (row->commands & commands)
             return row;
     return NULL;
+}
+
+sp_time_option sp_time_option_read(const char *text, double otherwise,
+                                   const sp_progress *progress) {
+    sp_time_option moment = {.seconds = otherwise};
+    if (text) {
+        sp_language_time(text, progress->time_unit, &moment.seconds);
+        sp_language_time(text, 1, &moment.number);
+        moment.bare = !g_ascii_isalpha(text[strlen(text) - 1]);
+    }
+    if (!moment.bare)
+        moment.number = moment.seconds / progress->time_unit;
+    return moment;
+}
+
+const char *sp_time_unit_name(const sp_progress *progress) {
+    const double seconds = progress->time_unit;
+    return seconds == 60 ? "min" : seconds == 3600 ? "h" : seconds == 86400 ? "d" : "s";
+}
+
+static void warn_if_outside(const char *option, const char *text, const sp_progress *progress) {
+    const double time =
+        sp_since(progress->start, sp_time_option_read(text, progress->start, progress).seconds);
+    const bool late = progress->finished && time > sp_since(progress->start, progress->end);
+    if (time < 0 || late)
+        sp_log("warning: %s %s is outside the trace, which %s at %.12g %s%s", option, text,
+               late ? "ends" : "starts",
+               (late ? progress->end : progress->start) / progress->time_unit,
+               sp_time_unit_name(progress), late ? "" : "; the world is empty before that");
+}
+
+void sp_warn_of_times(const sp_options *options, sp_trace *trace) {
+    const sp_progress progress = sp_trace_progress(trace);
+    warn_if_outside("--at", options->at ? options->at[0] : NULL, &progress);
+    warn_if_outside("--from", options->from, &progress);
 }

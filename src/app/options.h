@@ -2,12 +2,14 @@
 #pragma once
 
 #include "app/headless.h"
-#include "app/network/tape.h"
+#include "app/network/byte_log.h"
+#include "base/instant.h"
 #include "render/renderer.h"
+#include "siteplay/siteplay.h"
 
 #include <glib.h>
 
-enum { SP_EXIT_OK = 0, SP_EXIT_FAILED = 1, SP_EXIT_WRONG_CALL = 2 };
+enum { SP_EXIT_OK = 0, SP_EXIT_FAILED = 1, SP_EXIT_USAGE = 2 };
 
 // The commands, as bits, so that an option can say which of them take it.
 typedef enum sp_command {
@@ -21,15 +23,15 @@ typedef enum sp_command {
     SP_COMMAND_DEMO = 128,
 } sp_command;
 
-typedef struct sp_shard {
+typedef struct sp_frame_shard {
     int number, count; // from 1
-} sp_shard;
+} sp_frame_shard;
 
 // A string is NULL when its option was not given. Times stay as they were typed, because their
 // unit is the trace's: sp_language_time reads them, and will not fail.
 typedef struct sp_options {
     sp_command command;
-    char *subject;        // the trace or "-"; for `demo`, `models` and `help`, a name or NULL
+    char *operand;        // the trace or "-"; for `demo`, `models` and `help`, a name or NULL
     char **model_folders; // ends with NULL
     uint64_t max_particles;
     int threads; // 0 for one on each processor
@@ -53,14 +55,15 @@ typedef struct sp_options {
     char *listen, *share, *join;
     const char *key; // what followed a slash in `share` or `join`, or NULL
     gboolean realtime;
-    sp_tape *tape; // under --join, where the leader's trace arrives; NULL until there is one
+    sp_byte_log
+        *byte_log; // under --join, where the leader's trace arrives; NULL until there is one
 
     // render
     char *output; // `export` too
     double fps;
     double duration;   // seconds of video; 0 unless given
     unsigned overlays; // SP_OVERLAY_ bits
-    sp_shard shard;
+    sp_frame_shard shard;
     sp_device device;
 
     gboolean motion;                    // check
@@ -86,3 +89,25 @@ typedef struct sp_option {
 
 // Walks the options that any of these commands takes, starting and ending with NULL.
 const sp_option *sp_next_option(unsigned commands, const sp_option *after);
+
+// Both are kept, because a number that is multiplied and then divided may not come back.
+typedef struct sp_time_option {
+    double seconds;
+    double number; // in the trace's unit
+    bool bare;     // it was typed with no suffix
+} sp_time_option;
+
+// `text` is one of the options' times. If it is NULL, the moment is `otherwise` seconds.
+sp_time_option sp_time_option_read(const char *text, double otherwise, const sp_progress *progress);
+
+// Whether the trace's clock is past a time, so that no statement can still come for it.
+static inline bool sp_has_passed(const sp_progress *progress, double seconds) {
+    return progress->started &&
+           sp_since(progress->start, seconds) < sp_since(progress->start, progress->end);
+}
+
+// Warns of an --at or a --from that lies outside the trace.
+void sp_warn_of_times(const sp_options *options, sp_trace *trace);
+
+// "s", "min", "h" or "d".
+const char *sp_time_unit_name(const sp_progress *progress);

@@ -7,11 +7,6 @@
 #include <png.h>
 #include <zlib.h>
 
-unsigned sp_picture_extras(sp_stage *stage) {
-    const bool fine = sp_renderer_quality(sp_stage_renderer(stage)) == SP_QUALITY_HIGH;
-    return SP_WITH_INSTANCES | SP_WITH_PARTICLES | (fine ? SP_WITH_DETAIL : 0);
-}
-
 sp_picture sp_picture_create(sp_size size) {
     sp_picture picture = {.size = size};
     picture.pixels = g_malloc(sp_picture_bytes(&picture));

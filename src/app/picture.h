@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "ui/stage.h"
+#include "render/view.h"
 
 #include <stdint.h>
 
@@ -12,9 +12,6 @@ typedef struct sp_picture {
     sp_size size;
     uint8_t *pixels; // red, green and blue bytes, top row first, with no padding
 } sp_picture;
-
-// The SP_WITH_ extras that a frame needs, to be drawn on this stage.
-unsigned sp_picture_extras(sp_stage *stage);
 
 sp_picture sp_picture_create(sp_size size);
 void sp_picture_clear(sp_picture *picture);

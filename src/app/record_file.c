@@ -60,7 +60,7 @@ void sp_record_file_close(sp_record_file *file) {
     if (file->partial && sp_file_describe(file->partial).size == 0)
         g_unlink(file->partial);
     else if (file->partial)
-        sp_say("%s is as it was; what was received is in %s", file->old, file->partial);
+        sp_log("%s is as it was; what was received is in %s", file->old, file->partial);
     free(file->partial);
     free(file->old);
     free(file);

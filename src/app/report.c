@@ -7,15 +7,15 @@
 
 enum { MOST_SHOWN = 200, MOST_OF_A_KIND = 20, MOST_KINDS = 1000, KINDS_SUMMED_UP = 10 };
 
-typedef struct kind {
+typedef struct message_kind {
     uint64_t shown, hidden;
     guint number;  // in the order met
     char *example; // the first that was hidden
-} kind;
+} message_kind;
 
 static const char *const severities[] = {[SP_WARNING] = "warning", [SP_ERROR] = "error"};
 
-void sp_say(const char *format, ...) {
+void sp_log(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     SP_AUTOFREE char *text = sp_format_list(format, arguments);
@@ -24,40 +24,40 @@ void sp_say(const char *format, ...) {
     fprintf(stderr, "siteplay: %s\n", valid);
 }
 
-int sp_give_up(int status, const char *error) {
-    sp_say("%s", error);
+int sp_log_failure(int status, const char *error) {
+    sp_log("%s", error);
     return status;
 }
 
 static void free_kind(gpointer data) {
-    kind *met = data;
-    free(met->example);
-    free(met);
+    message_kind *kind = data;
+    free(kind->example);
+    free(kind);
 }
 
-static char *outline_of(const char *message) {
-    GString *outline = g_string_new(NULL);
+static char *pattern_of(const char *message) {
+    GString *pattern = g_string_new(NULL);
     bool quoted = false;
     for (const char *at = message; *at; at++) {
         quoted ^= *at == '\'' && (quoted || at == message || at[-1] == ' ');
         if (!quoted && g_ascii_isalpha(*at))
-            g_string_append_c(outline, *at);
+            g_string_append_c(pattern, *at);
     }
-    return g_string_free(outline, FALSE);
+    return g_string_free(pattern, FALSE);
 }
 
 // NULL once there are too many kinds.
-static kind *kind_of(sp_report *report, const sp_diagnostic *diagnostic) {
+static message_kind *kind_of(sp_report *report, const sp_diagnostic *diagnostic) {
     if (!report->kinds)
         report->kinds = g_hash_table_new_full(g_str_hash, g_str_equal, free, free_kind);
-    SP_AUTOFREE char *outline = outline_of(diagnostic->message);
-    kind *met = g_hash_table_lookup(report->kinds, outline);
-    if (!met && g_hash_table_size(report->kinds) < MOST_KINDS) {
-        met = sp_new_zeroed(kind, 1);
-        met->number = g_hash_table_size(report->kinds);
-        g_hash_table_insert(report->kinds, sp_take(&outline), met);
+    SP_AUTOFREE char *pattern = pattern_of(diagnostic->message);
+    message_kind *kind = g_hash_table_lookup(report->kinds, pattern);
+    if (!kind && g_hash_table_size(report->kinds) < MOST_KINDS) {
+        kind = sp_new_zeroed(message_kind, 1);
+        kind->number = g_hash_table_size(report->kinds);
+        g_hash_table_insert(report->kinds, sp_take(&pattern), kind);
     }
-    return met;
+    return kind;
 }
 
 static char *place_of(const sp_diagnostic *diagnostic) {
@@ -74,46 +74,46 @@ static void show(const sp_diagnostic *diagnostic) {
 
 void sp_report_add(sp_report *report, const sp_diagnostic *diagnostic) {
     const sp_severity severity = diagnostic->severity;
-    kind *met = kind_of(report, diagnostic);
+    message_kind *kind = kind_of(report, diagnostic);
     report->counts[severity]++;
-    if (met && met->shown < MOST_OF_A_KIND && report->shown[severity] < MOST_SHOWN) {
-        met->shown++;
+    if (kind && kind->shown < MOST_OF_A_KIND && report->shown[severity] < MOST_SHOWN) {
+        kind->shown++;
         report->shown[severity]++;
         show(diagnostic);
         return;
     }
     if (report->counts[severity] == report->shown[severity] + 1)
-        sp_say("there are many %ss, so some are only counted from here on", severities[severity]);
-    if (met && met->hidden++ == 0) {
+        sp_log("there are many %ss, so some are only counted from here on", severities[severity]);
+    if (kind && kind->hidden++ == 0) {
         SP_AUTOFREE char *place = place_of(diagnostic);
-        met->example = sp_format("%s (%s)", place, diagnostic->message);
+        kind->example = sp_format("%s (%s)", place, diagnostic->message);
     }
 }
 
 static gint commonest_first(gconstpointer first, gconstpointer second) {
-    const kind *a = first;
-    const kind *b = second;
+    const message_kind *a = first;
+    const message_kind *b = second;
     if (a->hidden != b->hidden)
         return a->hidden > b->hidden ? -1 : 1;
     return a->number < b->number ? -1 : 1;
 }
 
-static void sum_up_kinds(GHashTable *kinds) {
+static void summarize_kinds(GHashTable *kinds) {
     g_autoptr(GList) list = g_list_sort(g_hash_table_get_values(kinds), commonest_first);
     int left = KINDS_SUMMED_UP;
     for (const GList *link = list; link && left-- > 0; link = link->next) {
-        const kind *met = link->data;
-        if (met->hidden > 0)
-            sp_say("%" PRIu64 " more like %s", met->hidden, met->example);
+        const message_kind *kind = link->data;
+        if (kind->hidden > 0)
+            sp_log("%" PRIu64 " more like %s", kind->hidden, kind->example);
     }
 }
 
 void sp_report_close(sp_report *report) {
     if (report->kinds)
-        sum_up_kinds(report->kinds);
+        summarize_kinds(report->kinds);
     for (size_t i = 0; i < SP_COUNT_OF(report->counts); i++)
         if (report->counts[i] > report->shown[i])
-            sp_say("%" PRIu64 " %ss in all, of which %" PRIu64 " are shown", report->counts[i],
+            sp_log("%" PRIu64 " %ss in all, of which %" PRIu64 " are shown", report->counts[i],
                    severities[i], report->shown[i]);
     sp_dispose(&report->kinds, g_hash_table_destroy);
     *report = (sp_report){0};

@@ -7,10 +7,10 @@
 #include <glib.h>
 
 // Prints "siteplay: " and a line.
-SP_PRINTF(1, 2) void sp_say(const char *format, ...);
+SP_PRINTF(1, 2) void sp_log(const char *format, ...);
 
 // Says what went wrong, and gives back `status`.
-int sp_give_up(int status, const char *error);
+int sp_log_failure(int status, const char *error);
 
 // The diagnostics that have come. All zeros is a new one.
 typedef struct sp_report {

@@ -3,28 +3,28 @@
 
 #include <stdint.h>
 
-typedef enum sp_phase {
+typedef enum sp_lap {
     // Once in a run.
-    SP_PHASE_START_GL,
-    SP_PHASE_READ,
+    SP_LAP_START_GL,
+    SP_LAP_READ,
     // For each frame.
-    SP_PHASE_SIMULATE,
-    SP_PHASE_DRAW,
-    SP_PHASE_READ_BACK,
-    SP_PHASE_WRITE,
-    SP_PHASE_COUNT,
-} sp_phase;
+    SP_LAP_SIMULATE,
+    SP_LAP_DRAW,
+    SP_LAP_READ_BACK,
+    SP_LAP_WRITE,
+    SP_LAP_COUNT,
+} sp_lap;
 
 typedef struct sp_stopwatch {
     int64_t last; // all in microseconds
-    int64_t totals[SP_PHASE_COUNT], longest[SP_PHASE_COUNT];
-    uint64_t laps[SP_PHASE_COUNT];
+    int64_t totals[SP_LAP_COUNT], longest[SP_LAP_COUNT];
+    uint64_t laps[SP_LAP_COUNT];
 } sp_stopwatch;
 
 sp_stopwatch sp_stopwatch_start(void);
 
 // Charges the time since the last lap to this phase.
-void sp_stopwatch_lap(sp_stopwatch *watch, sp_phase phase);
+void sp_stopwatch_lap(sp_stopwatch *watch, sp_lap lap);
 
 // A table on standard error.
 void sp_stopwatch_print(const sp_stopwatch *watch);

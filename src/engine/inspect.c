@@ -3,6 +3,7 @@
 #include "engine/trace_state.h"
 #include "scene/clock.h"
 #include "scene/layout.h"
+#include "trace/number.h"
 #include "trace/parser.h"
 
 static void unlock(sp_scene *const *scene) {
@@ -230,4 +231,8 @@ sp_source sp_trace_source(sp_trace *trace, uint32_t source) {
 char **sp_trace_files(sp_trace *trace) {
     LOCKED_SCENE(trace);
     return sp_library_files(scene->library);
+}
+
+bool sp_language_time(const char *text, double time_unit, double *seconds) {
+    return sp_scan_time(sp_slice_of(text), time_unit, seconds) && isfinite(*seconds);
 }

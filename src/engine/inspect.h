@@ -97,3 +97,6 @@ bool sp_player_override(sp_player *player, const sp_overrides *overrides);
 // As sp_player_frame, but without the effects that sp_player_prepare works on: something to show
 // meanwhile. It has particles only once the heaps and the water that they meet are ready.
 const sp_frame *sp_player_preview(sp_player *player, double seconds, unsigned extras);
+
+// A time as a trace writes it: "90", "1.5min". A bare number counts `time_unit` seconds.
+bool sp_language_time(const char *text, double time_unit, double *seconds);

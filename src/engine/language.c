@@ -11,7 +11,6 @@
 #include "ground/ground.h"
 #include "scene/statements.h"
 #include "trace/help.h"
-#include "trace/number.h"
 #include "trace/parser.h"
 #include "trace/sort.h"
 
@@ -30,10 +29,6 @@ const sp_statement_group *const sp_statement_table[] = {
     &sp_water_statements,      &sp_paste_statements,
     &sp_demolition_statements, NULL,
 };
-
-bool sp_language_time(const char *text, double time_unit, double *seconds) {
-    return sp_scan_time(sp_slice_of(text), time_unit, seconds) && isfinite(*seconds);
-}
 
 void sp_language_list(sp_string *out) {
     sp_help_list(sp_statement_table, out);

@@ -4,9 +4,6 @@
 #include "base/string.h"
 #include "siteplay/siteplay.h"
 
-// A time as a trace writes it: "90", "1.5min". A bare number counts `time_unit` seconds.
-bool sp_language_time(const char *text, double time_unit, double *seconds);
-
 // Appends every statement's form, by group.
 void sp_language_list(sp_string *out);
 

@@ -53,7 +53,7 @@ void sp_canvas_render(const sp_canvas *canvas) {
 sp_rect sp_canvas_pixels(const sp_canvas *canvas, sp_rect rect) {
     const float x = roundf(rect.x * canvas->scale);
     const float y = roundf(rect.y * canvas->scale);
-    return (sp_rect){x, y, fmaxf(roundf(sp_right(rect) * canvas->scale) - x, 1),
+    return (sp_rect){x, y, fmaxf(roundf(sp_navigatorht(rect) * canvas->scale) - x, 1),
                      fmaxf(roundf(sp_bottom(rect) * canvas->scale) - y, 1)};
 }
 

@@ -7,25 +7,26 @@
 enum { MOST_SAMPLES = 1024 };
 
 // It takes in 0, so that heights can be compared.
-static sp_range range_of(const sp_sample *samples, size_t count) {
-    sp_range range = {NAN, NAN};
+static sp_chart_range range_of(const sp_sample *samples, size_t count) {
+    sp_chart_range range = {NAN, NAN};
     for (size_t i = 0; i < count; i++)
-        range = (sp_range){fmin(range.low, samples[i].low), fmax(range.high, samples[i].high)};
+        range =
+            (sp_chart_range){fmin(range.low, samples[i].low), fmax(range.high, samples[i].high)};
     if (isnan(range.low))
         return range;
-    range = (sp_range){fmin(range.low, 0), fmax(range.high, 0)};
-    return range.low < range.high ? range : (sp_range){0, 1};
+    range = (sp_chart_range){fmin(range.low, 0), fmax(range.high, 0)};
+    return range.low < range.high ? range : (sp_chart_range){0, 1};
 }
 
-static float height_of(sp_rect rect, sp_range range, double value) {
+static float height_of(sp_rect rect, sp_chart_range range, double value) {
     return rect.y + rect.height * (float)((range.high - value) / (range.high - range.low));
 }
 
-sp_range sp_chart_draw(const sp_canvas *canvas, sp_rect rect, sp_trace *trace,
-                       const sp_chart *chart) {
+sp_chart_range sp_chart_draw(const sp_canvas *canvas, sp_rect rect, sp_trace *trace,
+                             const sp_chart *chart) {
     const double until = fmin(chart->until, chart->to);
     if (until <= chart->from || rect.width < 1)
-        return (sp_range){NAN, NAN};
+        return (sp_chart_range){NAN, NAN};
     // Columns keep their stretches of time as the playhead moves, so that they do not shimmer.
     const double columns = fmin(floorf(rect.width), MOST_SAMPLES);
     const double stretch = (chart->to - chart->from) / columns;
@@ -35,7 +36,7 @@ sp_range sp_chart_draw(const sp_canvas *canvas, sp_rect rect, sp_trace *trace,
     if (whole > 0)
         sp_trace_series(trace, chart->name, chart->from, split, samples, whole);
     sp_trace_series(trace, chart->name, fmin(split, until), until, samples + whole, 1);
-    const sp_range range = range_of(samples, whole + 1);
+    const sp_chart_range range = range_of(samples, whole + 1);
     const float width = rect.width / (float)columns;
     for (size_t i = 0; i <= whole; i++) {
         if (isnan(samples[i].low))

@@ -10,13 +10,13 @@ typedef struct sp_chart {
     double until;     // nothing is drawn past this time
 } sp_chart;
 
-typedef struct sp_range {
+typedef struct sp_chart_range {
     double low, high;
-} sp_range;
+} sp_chart_range;
 
 // Gives the values at the bottom and top edges, or NANs if there was nothing to draw.
-sp_range sp_chart_draw(const sp_canvas *canvas, sp_rect rect, sp_trace *trace,
-                       const sp_chart *chart);
+sp_chart_range sp_chart_draw(const sp_canvas *canvas, sp_rect rect, sp_trace *trace,
+                             const sp_chart *chart);
 
 // One bar, divided among the states in proportion to their times.
 void sp_chart_shares(const sp_canvas *canvas, sp_rect rect, const sp_frame *frame,

@@ -1,6 +1,6 @@
 #include "ui/clock.h"
 
-#include "engine/language.h"
+#include "engine/inspect.h"
 
 #include <glib.h>
 #include <math.h>

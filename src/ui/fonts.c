@@ -9,24 +9,24 @@
 
 enum { CHARACTERS = 0x10000, REPLACEMENT = 0xFFFD }; // Dear ImGui's characters have 16 bits
 
-typedef SP_ARRAY(uint16_t) ranges;
+typedef SP_ARRAY(uint16_t) glyph_ranges;
 
 // Every installed font, best first, for one weight.
-typedef struct fallbacks {
+typedef struct font_fallbacks {
     FcFontSet *set;
     GMappedFile **files; // each opened on first use
-} fallbacks;
+} font_fallbacks;
 
 struct sp_fonts {
     FcConfig *config;
-    fallbacks regular, medium;
+    font_fallbacks regular, medium;
     uint8_t wanted[CHARACTERS]; // a bit for each face
     sp_font *faces[SP_FACE_COUNT];
     float scale;
     bool lacking;
 };
 
-static fallbacks find_fallbacks(FcConfig *config, const char *weight) {
+static font_fallbacks find_fallbacks(FcConfig *config, const char *weight) {
     SP_AUTOFREE char *name = g_strconcat("Roboto,Noto Sans,DejaVu Sans,sans-serif:", weight, NULL);
     FcPattern *pattern = FcNameParse((const FcChar8 *)name);
     FcConfigSubstitute(config, pattern, FcMatchPattern);
@@ -35,10 +35,10 @@ static fallbacks find_fallbacks(FcConfig *config, const char *weight) {
     FcFontSet *set = FcFontSort(config, pattern, FcFalse, NULL, &result);
     FcPatternDestroy(pattern);
     set = set ? set : FcFontSetCreate();
-    return (fallbacks){set, sp_new_zeroed(GMappedFile *, set->nfont)};
+    return (font_fallbacks){set, sp_new_zeroed(GMappedFile *, set->nfont)};
 }
 
-static void release_fallbacks(fallbacks *list) {
+static void release_fallbacks(font_fallbacks *list) {
     for (int i = 0; i < list->set->nfont; i++)
         sp_dispose(&list->files[i], g_mapped_file_unref);
     free(list->files);
@@ -87,7 +87,7 @@ static bool covers(const FcPattern *font, uint16_t character) {
 }
 
 // False for the kinds that Dear ImGui cannot read, such as Type 1 and bitmap fonts.
-static bool open_font(fallbacks *list, int number, sp_font_file *file) {
+static bool open_font(font_fallbacks *list, int number, sp_font_file *file) {
     FcChar8 *path = NULL;
     int index = 0;
     FcPatternGetString(list->set->fonts[number], FC_FILE, 0, &path);
@@ -106,16 +106,17 @@ static bool open_font(fallbacks *list, int number, sp_font_file *file) {
 }
 
 // Gives each wanted character to the best font that has it, which no other text can change.
-static void share_out(const sp_fonts *fonts, sp_face face, fallbacks *list, ranges *shares) {
+static void assign_characters(const sp_fonts *fonts, sp_face face, font_fallbacks *list,
+                              glyph_ranges *ranges) {
     sp_font_file file;
     for (int character = ' '; character < CHARACTERS; character++) {
         if (!(fonts->wanted[character] >> face & 1))
             continue;
         for (int i = 0; i < list->set->nfont; i++) {
             if (covers(list->set->fonts[i], character) &&
-                (shares[i].count > 0 || open_font(list, i, &file))) {
-                *sp_push(&shares[i]) = character;
-                *sp_push(&shares[i]) = character;
+                (ranges[i].count > 0 || open_font(list, i, &file))) {
+                *sp_push(&ranges[i]) = character;
+                *sp_push(&ranges[i]) = character;
                 break;
             }
         }
@@ -123,18 +124,18 @@ static void share_out(const sp_fonts *fonts, sp_face face, fallbacks *list, rang
 }
 
 static sp_font *add_face(sp_fonts *fonts, sp_face face, GPtrArray *kept) {
-    fallbacks *list = face >= SP_FACE_STRONG ? &fonts->medium : &fonts->regular;
+    font_fallbacks *list = face >= SP_FACE_STRONG ? &fonts->medium : &fonts->regular;
     const float size = roundf(sp_face_height(face) * fonts->scale);
-    SP_AUTOFREE ranges *shares = sp_new_zeroed(ranges, list->set->nfont + 1);
-    share_out(fonts, face, list, shares);
+    SP_AUTOFREE glyph_ranges *ranges = sp_new_zeroed(glyph_ranges, list->set->nfont + 1);
+    assign_characters(fonts, face, list, ranges);
     sp_font *font = NULL;
     sp_font_file file;
     for (int i = 0; i < list->set->nfont; i++) {
-        if (shares[i].count > 0 && open_font(list, i, &file)) {
-            *sp_push(&shares[i]) = 0;
-            font = sp_toolkit_add_font(&file, size, shares[i].items, font != NULL);
+        if (ranges[i].count > 0 && open_font(list, i, &file)) {
+            *sp_push(&ranges[i]) = 0;
+            font = sp_toolkit_add_font(&file, size, ranges[i].items, font != NULL);
         }
-        g_ptr_array_add(kept, shares[i].items);
+        g_ptr_array_add(kept, ranges[i].items);
     }
     return font ? font : sp_toolkit_add_builtin_font();
 }

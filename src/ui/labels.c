@@ -2,33 +2,33 @@
 // not trade places from one frame to the next.
 #include "ui/overlay.h"
 
-enum { MOST_DOTS = 20000, MOST_ATTEMPTS = 400, CROWD = 200, STOREYS = 3 };
+enum { MOST_DOTS = 20000, MOST_ATTEMPTS = 400, CROWD = 200, LEVELS = 3 };
 
 static const float height = 20, padding = 7, stem = 7, widest = 240;
 static const double near_radius = 10; // of an object on the canvas that is labelled before the rest
 
-typedef struct tag {
+typedef struct label_tag {
     const char *text;
     const sp_state *state; // NULL for none
     float text_width, state_width;
     sp_point anchor;
-} tag;
+} label_tag;
 
-typedef struct layout {
+typedef struct label_layout {
     sp_canvas *canvas;
     const sp_overlay *overlay;
-    sp_placed *placed;
-    tag tags[SP_MOST_LABELS]; // numbered as in `placed`
+    sp_label_rects *placed;
+    label_tag tags[SP_MOST_LABELS]; // numbered as in `placed`
     int attempts, dots;
-} layout;
+} label_layout;
 
 static float padded_width(sp_canvas *canvas, const char *text) {
     return *text ? fminf(sp_text_width(canvas, SP_FACE_SMALL, text), widest) + 2 * padding : 0;
 }
 
-static tag tag_of(const layout *labels, const sp_object *object, sp_point anchor) {
+static label_tag tag_of(const label_layout *labels, const sp_object *object, sp_point anchor) {
     const bool named = !*object->label && object->id == labels->overlay->shot->selected;
-    tag result = {.text = named ? object->name : object->label, .anchor = anchor};
+    label_tag result = {.text = named ? object->name : object->label, .anchor = anchor};
     result.text_width = padded_width(labels->canvas, result.text);
     if (object->state >= 0) {
         result.state = &labels->overlay->frame->states[object->state];
@@ -37,15 +37,15 @@ static tag tag_of(const layout *labels, const sp_object *object, sp_point anchor
     return result;
 }
 
-static bool is_free(const layout *labels, sp_rect rect) {
+static bool is_free(const label_layout *labels, sp_rect rect) {
     for (size_t i = 0; i < labels->placed->count; i++)
         if (sp_overlap(labels->placed->rects[i], sp_inset(rect, -1, -1)))
             return false;
     const sp_rect area = labels->overlay->area;
-    return rect.y >= area.y && rect.x >= area.x && sp_right(rect) <= sp_right(area);
+    return rect.y >= area.y && rect.x >= area.x && sp_navigatorht(rect) <= sp_navigatorht(area);
 }
 
-static void draw_tag(sp_canvas *canvas, sp_rect rect, const tag *label, bool selected) {
+static void draw_tag(sp_canvas *canvas, sp_rect rect, const label_tag *label, bool selected) {
     sp_rect rest = rect;
     sp_draw_fill(canvas, rect, 4, SP_COLOR_CARD);
     sp_draw_text(canvas, sp_inset(sp_cut_left(&rest, label->text_width), padding, 0),
@@ -62,15 +62,15 @@ static void draw_tag(sp_canvas *canvas, sp_rect rect, const tag *label, bool sel
 }
 
 // Tries just above the object, then to either side, and then higher up on a longer stem.
-static bool place_tag(layout *labels, const sp_object *object, sp_point anchor) {
-    sp_placed *placed = labels->placed;
+static bool place_tag(label_layout *labels, const sp_object *object, sp_point anchor) {
+    sp_label_rects *placed = labels->placed;
     if (placed->count == SP_MOST_LABELS || labels->attempts++ >= MOST_ATTEMPTS)
         return false;
-    const tag label = tag_of(labels, object, anchor);
+    const label_tag label = tag_of(labels, object, anchor);
     const float width = label.text_width + label.state_width;
     const float lefts[] = {width / 2, padding, width - padding};
-    for (int storey = 0; storey < STOREYS; storey++) {
-        const float top = roundf(anchor.y - stem - height - (float)storey * (height + 3));
+    for (int level = 0; level < LEVELS; level++) {
+        const float top = roundf(anchor.y - stem - height - (float)level * (height + 3));
         for (size_t side = 0; side < SP_COUNT_OF(lefts); side++) {
             const sp_rect rect = {roundf(anchor.x - lefts[side]), top, width, height};
             if (!is_free(labels, rect))
@@ -85,8 +85,8 @@ static bool place_tag(layout *labels, const sp_object *object, sp_point anchor) 
 }
 
 // Stems go first, to pass behind the labels that they cross.
-static void draw_tags(const layout *labels, size_t first) {
-    const sp_placed *placed = labels->placed;
+static void draw_tags(const label_layout *labels, size_t first) {
+    const sp_label_rects *placed = labels->placed;
     for (size_t i = first; i < placed->count; i++) {
         const sp_point foot = labels->tags[i].anchor;
         const float top = sp_bottom(placed->rects[i]);
@@ -98,7 +98,7 @@ static void draw_tags(const layout *labels, size_t first) {
                  placed->objects[i] == labels->overlay->shot->selected);
 }
 
-static void label_object(layout *labels, const sp_object *object) {
+static void label_object(label_layout *labels, const sp_object *object) {
     const sp_shot *shot = labels->overlay->shot;
     const sp_vec3 top = sp_vec3_load(object->label_point);
     double x = 0;
@@ -114,7 +114,7 @@ static void label_object(layout *labels, const sp_object *object) {
                      sp_color_of(labels->overlay->frame->states[object->state].color));
 }
 
-static bool is_near(const layout *labels, const sp_object *object) {
+static bool is_near(const label_layout *labels, const sp_object *object) {
     const sp_shot *shot = labels->overlay->shot;
     const double pixels =
         sp_view_pixels_per_metre(&shot->view, shot->size, sp_vec3_load(object->centre));
@@ -122,7 +122,7 @@ static bool is_near(const layout *labels, const sp_object *object) {
 }
 
 // Gives how many it passed over for being near, or far.
-static size_t label_objects(layout *labels, bool near) {
+static size_t label_objects(label_layout *labels, bool near) {
     const sp_frame *frame = labels->overlay->frame;
     size_t others = 0;
     for (size_t i = 0; i < frame->object_count && labels->dots < MOST_DOTS; i++) {
@@ -138,8 +138,8 @@ static size_t label_objects(layout *labels, bool near) {
     return others;
 }
 
-void sp_labels_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_placed *placed) {
-    layout labels = {.canvas = canvas, .overlay = overlay, .placed = placed};
+void sp_labels_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rects *placed) {
+    label_layout labels = {.canvas = canvas, .overlay = overlay, .placed = placed};
     const size_t first = placed->count;
     const sp_object *selected = sp_frame_object(overlay->frame, overlay->shot->selected);
     if (selected && selected->visible)

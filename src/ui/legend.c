@@ -1,4 +1,5 @@
-#include "ui/legend.h"
+// The legend: each class's states, with how many objects are in each now and its share of the time.
+#include "ui/overlay.h"
 
 #include "base/array.h"
 #include "ui/chart.h"
@@ -9,31 +10,31 @@ static const float heading_height = 34, row_height = 18, padding = 6;
 static const float bar_height = 25,
                    key_height = 16; // in the compact form, whose key has two columns
 
-typedef struct tally {
+typedef struct class_totals {
     const char *class_name;
     unsigned objects;
     SP_ARRAY(sp_state_time) times; // by rising state
     SP_ARRAY(unsigned) now;        // the objects in each of those
     double total;
-} tally;
+} class_totals;
 
-typedef struct legend {
-    SP_ARRAY(tally) classes;
+typedef struct legend_data {
+    SP_ARRAY(class_totals) classes;
     GHashTable *numbers;       // of the classes, from 1, by name
     SP_ARRAY(uint32_t) states; // those of any class, rising
     size_t rows;
-} legend;
+} legend_data;
 
-static tally *tally_of(legend *all, const char *class_name) {
+static class_totals *totals_of(legend_data *all, const char *class_name) {
     const guint number = GPOINTER_TO_UINT(g_hash_table_lookup(all->numbers, class_name));
     if (number > 0)
         return &all->classes.items[number - 1];
-    *sp_push(&all->classes) = (tally){.class_name = class_name};
+    *sp_push(&all->classes) = (class_totals){.class_name = class_name};
     g_hash_table_insert(all->numbers, (char *)class_name, GUINT_TO_POINTER(all->classes.count));
     return sp_last(&all->classes);
 }
 
-static void add_time(tally *sum, sp_state_time time, unsigned now) {
+static void add_time(class_totals *sum, sp_state_time time, unsigned now) {
     uint32_t at = sum->times.count;
     while (at > 0 && sum->times.items[at - 1].state >= time.state)
         at--;
@@ -52,16 +53,16 @@ static void add_time(tally *sum, sp_state_time time, unsigned now) {
     sum->now.items[at] += now;
 }
 
-static void add_object(legend *all, const sp_object *object) {
-    tally *sum = tally_of(all, object->class_name ? object->class_name : object->name);
+static void add_object(legend_data *all, const sp_object *object) {
+    class_totals *sum = totals_of(all, object->class_name ? object->class_name : object->name);
     sum->objects++;
     for (size_t i = 0; i < object->state_time_count; i++)
         add_time(sum, object->state_times[i], 0);
     add_time(sum, (sp_state_time){(uint32_t)object->state, 0}, 1);
 }
 
-static legend legend_of(const sp_frame *frame) {
-    legend all = {.numbers = g_hash_table_new(g_str_hash, g_str_equal)};
+static legend_data legend_of(const sp_frame *frame) {
+    legend_data all = {.numbers = g_hash_table_new(g_str_hash, g_str_equal)};
     for (size_t i = 0; i < frame->object_count; i++)
         if (frame->objects[i].state >= 0)
             add_object(&all, &frame->objects[i]);
@@ -78,7 +79,7 @@ static legend legend_of(const sp_frame *frame) {
     return all;
 }
 
-static void release(legend *all) {
+static void release(legend_data *all) {
     sp_each(sum, &all->classes) {
         sp_release(&sum->times);
         sp_release(&sum->now);
@@ -104,17 +105,17 @@ static size_t most_shown(size_t count, size_t columns, float height, float room)
     return columns * (size_t)(fmaxf(room - key_height, 0) / height);
 }
 
-sp_legend_form sp_legend_form_for(size_t classes, size_t rows, size_t states, float room) {
+sp_legend_layout sp_legend_layout_for(size_t classes, size_t rows, size_t states, float room) {
     if (sp_legend_full_height(classes, rows) <= room)
-        return (sp_legend_form){false, classes, states, sp_legend_full_height(classes, rows)};
+        return (sp_legend_layout){false, classes, states, sp_legend_full_height(classes, rows)};
     // The key has what the classes leave, and at least half of the room if it needs that.
     const float inside = room - 3 * padding;
     const float for_key = fmaxf(inside - (float)classes * bar_height, inside / 2);
     const size_t keyed = most_shown(states, 2, key_height, for_key);
     const float key = list_height(keyed, states, 2, key_height);
     const size_t barred = most_shown(classes, 1, bar_height, inside - key);
-    return (sp_legend_form){true, barred, keyed,
-                            3 * padding + key + list_height(barred, classes, 1, bar_height)};
+    return (sp_legend_layout){true, barred, keyed,
+                              3 * padding + key + list_height(barred, classes, 1, bar_height)};
 }
 
 static void draw_swatch(sp_canvas *canvas, sp_rect *row, const sp_state *state) {
@@ -137,14 +138,15 @@ static void draw_row(sp_canvas *canvas, sp_rect row, const sp_state *state, unsi
 }
 
 static void draw_class(sp_canvas *canvas, sp_rect name, sp_rect bar, sp_face face,
-                       const sp_frame *frame, const tally *sum) {
+                       const sp_frame *frame, const class_totals *sum) {
     sp_chart_shares(canvas, bar, frame, sum->times.items, sum->times.count);
     sp_draw_text(canvas, sp_cut_right(&name, 52), SP_PEN(SMALL, SOFT, RIGHT),
                  sp_print("× %u", sum->objects).text);
     sp_draw_text(canvas, name, (sp_pen){face, SP_COLOR_TEXT, SP_ALIGN_LEFT}, sum->class_name);
 }
 
-static void draw_full(sp_canvas *canvas, sp_rect rect, const sp_frame *frame, const legend *all) {
+static void draw_full(sp_canvas *canvas, sp_rect rect, const sp_frame *frame,
+                      const legend_data *all) {
     sp_each(sum, &all->classes) {
         sp_rect heading = sp_cut_top(&rect, heading_height);
         const sp_rect bar = sp_inset(sp_cut_bottom(&heading, 12), 0, 4);
@@ -165,17 +167,17 @@ static void draw_rest(sp_canvas *canvas, sp_rect *rect, size_t count, const char
                      sp_print("+ %zu more %s", count, count == 1 ? one : many).text);
 }
 
-static void draw_compact(sp_canvas *canvas, sp_rect rect, const sp_frame *frame, const legend *all,
-                         const sp_legend_form *form) {
-    for (size_t i = 0; i < form->classes; i++) {
+static void draw_compact(sp_canvas *canvas, sp_rect rect, const sp_frame *frame,
+                         const legend_data *all, const sp_legend_layout *layout) {
+    for (size_t i = 0; i < layout->classes; i++) {
         sp_rect name = sp_cut_top(&rect, bar_height);
         const sp_rect bar = sp_inset(sp_cut_bottom(&name, 9), 0, 2);
         draw_class(canvas, name, bar, SP_FACE_SMALL, frame, &all->classes.items[i]);
     }
-    draw_rest(canvas, &rect, all->classes.count - form->classes, "class", "classes");
+    draw_rest(canvas, &rect, all->classes.count - layout->classes, "class", "classes");
     sp_cut_top(&rect, padding);
     sp_rect line = {0};
-    for (size_t i = 0; i < form->states; i++) {
+    for (size_t i = 0; i < layout->states; i++) {
         line = i % 2 == 0 ? sp_cut_top(&rect, key_height) : line;
         sp_rect entry = sp_cut_left(&line, rect.width / 2 + 2);
         const sp_state *state = &frame->states[all->states.items[i]];
@@ -183,20 +185,20 @@ static void draw_compact(sp_canvas *canvas, sp_rect rect, const sp_frame *frame,
         sp_cut_right(&entry, i % 2 == 0 ? 4 : 0);
         sp_draw_text(canvas, entry, SP_PEN(SMALL, TEXT, LEFT), state->name);
     }
-    draw_rest(canvas, &rect, all->states.count - form->states, "state", "states");
+    draw_rest(canvas, &rect, all->states.count - layout->states, "state", "states");
 }
 
 sp_rect sp_legend_draw(sp_canvas *canvas, sp_rect room, const sp_frame *frame) {
-    legend all = legend_of(frame);
+    legend_data all = legend_of(frame);
     sp_rect card = {0};
     if (all.classes.count > 0) {
-        const sp_legend_form form =
-            sp_legend_form_for(all.classes.count, all.rows, all.states.count, room.height);
-        card = (sp_rect){room.x, room.y, SP_CARD_WIDTH, form.height};
+        const sp_legend_layout layout =
+            sp_legend_layout_for(all.classes.count, all.rows, all.states.count, room.height);
+        card = (sp_rect){room.x, room.y, SP_CARD_WIDTH, layout.height};
         sp_draw_fill(canvas, card, SP_ROUNDING, SP_COLOR_CARD);
         const sp_rect inside = sp_inset(card, SP_MARGIN, padding);
-        if (form.compact)
-            draw_compact(canvas, inside, frame, &all, &form);
+        if (layout.compact)
+            draw_compact(canvas, inside, frame, &all, &layout);
         else
             draw_full(canvas, inside, frame, &all);
     }

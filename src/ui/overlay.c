@@ -78,13 +78,13 @@ static sp_rect draw_caption(sp_canvas *canvas, sp_rect room, const char *caption
     return card;
 }
 
-static sp_rect take(sp_placed *placed, sp_rect card) {
+static sp_rect take(sp_label_rects *placed, sp_rect card) {
     placed->rects[placed->count] = card;
     placed->objects[placed->count++] = SP_NO_ID;
     return card;
 }
 
-void sp_overlay_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_placed *placed) {
+void sp_overlay_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rects *placed) {
     const sp_frame *frame = overlay->frame;
     const sp_rect room = sp_inset(overlay->area, SP_MARGIN, SP_MARGIN);
     sp_rect left = room;
@@ -102,4 +102,42 @@ void sp_overlay_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_placed *pl
         take(placed, sp_legend_draw(canvas, left, frame));
     if (overlay->parts & SP_OVERLAY_LABELS)
         sp_labels_draw(canvas, overlay, placed);
+}
+
+static const sp_size usual_window = {1280, 720};
+static const double least_share = 0.4; // of each side of the picture, however small that is
+static const double gap = 8;           // from the site to a bar or a card
+static const double label_height = 30, half_label_width = 44;
+static const double caption_height = 64, clock_height = 62; // each with its margins
+
+static double tallest_card(const sp_opening *opening, double clock) {
+    const size_t classes = opening->stated_classes;
+    const double legend = sp_legend_full_height(classes, classes * opening->states);
+    return fmax(classes > 0 ? clock + legend : clock, sp_stats_full_height(opening->stats));
+}
+
+static sp_safe_area inside(sp_size size, double side, double end) {
+    return (sp_safe_area){size.width - 2 * side, size.height - 2 * end};
+}
+
+// The window draws bars and no clock at the desktop's scale, which is taken to give the usual
+// window this size. A still has a clock and no bars, at a scale that goes by its size.
+sp_safe_areas sp_safe_areas_of(const sp_opening *opening, sp_size size) {
+    const double window = fmax(1, fmin((double)size.width / usual_window.width,
+                                       (double)size.height / usual_window.height));
+    const double still = sp_overlay_scale(size);
+    const double scale = size.width < SP_LEAST_WIDTH_FOR_CARDS ? still : fmax(window, still);
+    const double bottom = SP_TIMELINE_HEIGHT + SP_PLAYBAR_HEIGHT;
+    const double end = fmin(fmax(window * (bottom + (opening->has_caption ? caption_height : gap)),
+                                 still * (clock_height + SP_MARGIN + gap)),
+                            size.height * (1 - least_share) / 2);
+    const double cards_end =
+        fmax(window * (SP_TOOLBAR_HEIGHT + SP_MARGIN + tallest_card(opening, 0) + label_height),
+             still * (SP_MARGIN + tallest_card(opening, clock_height) + label_height));
+    const bool has_cards = opening->stated_classes > 0 || opening->stats > 0;
+    const double widest = size.width * (1 - least_share) / 2;
+    const double edge = fmin(scale * half_label_width, widest);
+    const double cards_side = scale * (SP_MARGIN + SP_CARD_WIDTH + 2 * gap);
+    return (sp_safe_areas){inside(size, has_cards ? fmin(cards_side, widest) : edge, end),
+                           inside(size, edge, has_cards ? fmax(cards_end, end) : end)};
 }

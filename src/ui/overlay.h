@@ -1,21 +1,31 @@
 // What is written over the scene: the clock, the legend, stats, labels and the caption.
 #pragma once
 
+#include "engine/inspect.h"
+#include "render/renderer.h"
+#include "render/view.h"
 #include "ui/canvas.h"
-#include "ui/legend.h"
-#include "ui/stage.h"
 
 // In a narrower window, the legend and the stats would hide the picture.
 #define SP_LEAST_WIDTH_FOR_CARDS (3.4F * SP_CARD_WIDTH)
 
+enum {
+    SP_OVERLAY_CLOCK = 1,
+    SP_OVERLAY_LEGEND = 2,
+    SP_OVERLAY_STATS = 4,
+    SP_OVERLAY_LABELS = 8,
+    SP_OVERLAY_CAPTION = 16,
+    SP_OVERLAY_ALL = 31,
+};
+
 enum { SP_MOST_LABELS = 96 };
 
 // The places that are taken, each with the object whose label is there, or SP_NO_ID for a card.
-typedef struct sp_placed {
+typedef struct sp_label_rects {
     sp_rect rects[SP_MOST_LABELS];
     sp_id objects[SP_MOST_LABELS];
     size_t count;
-} sp_placed;
+} sp_label_rects;
 
 typedef struct sp_overlay {
     sp_trace *trace;
@@ -25,7 +35,7 @@ typedef struct sp_overlay {
     sp_rect area;   // the part of the canvas that is free
 } sp_overlay;
 
-void sp_overlay_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_placed *placed);
+void sp_overlay_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rects *placed);
 
 // The pixels in a unit, for the overlays of a still or a video.
 float sp_overlay_scale(sp_size size);
@@ -34,4 +44,32 @@ float sp_overlay_scale(sp_size size);
 float sp_stats_full_height(size_t count);
 
 // Adds as many labels and state badges as stay clear of what is placed; the rest become dots.
-void sp_labels_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_placed *placed);
+void sp_labels_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rects *placed);
+
+// In pixels, about the middle of the picture.
+typedef struct sp_safe_area {
+    double width, height;
+} sp_safe_area;
+
+// A site is clear of the cards in the top corners if it is between them, or if it is below them.
+typedef struct sp_safe_areas {
+    sp_safe_area between, below;
+} sp_safe_areas;
+
+// They do not depend on which overlays are on, so the window, a still and a video agree.
+sp_safe_areas sp_safe_areas_of(const sp_opening *opening, sp_size size);
+
+// In full, each class has a row for each of its states. The compact form has a bar for each class,
+// and one key to the states. A list that is cut short ends by saying how many more there are.
+typedef struct sp_legend_layout {
+    bool compact;
+    size_t classes, states; // how many are shown
+    float height;
+} sp_legend_layout;
+
+// `rows` counts each state once for each class that has been in it.
+float sp_legend_full_height(size_t classes, size_t rows);
+sp_legend_layout sp_legend_layout_for(size_t classes, size_t rows, size_t states, float room);
+
+// Draws in the top left corner of `room`, and gives the place taken, which may be empty.
+sp_rect sp_legend_draw(sp_canvas *canvas, sp_rect room, const sp_frame *frame);

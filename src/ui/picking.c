@@ -2,10 +2,10 @@
 
 static const double farthest_ground = 1e6; // metres
 
-typedef struct hit {
+typedef struct ray_hit {
     sp_id object;
     double distance;
-} hit;
+} ray_hit;
 
 static sp_vec3 widened(const float v[3]) {
     return (sp_vec3){v[0], v[1], v[2]};
@@ -76,8 +76,8 @@ static double part_distance(const sp_part *part, sp_ray ray) {
     return nearest;
 }
 
-static hit nearer(hit best, sp_id object, double distance) {
-    return distance < best.distance ? (hit){object, distance} : best;
+static ray_hit nearer(ray_hit best, sp_id object, double distance) {
+    return distance < best.distance ? (ray_hit){object, distance} : best;
 }
 
 // Rain and snow are fluid objects that stand nowhere.
@@ -90,7 +90,7 @@ static bool is_weather(const sp_frame *frame, sp_id id) {
 
 static sp_id nearest_centre(const sp_frame *frame, const sp_view *view, sp_size size, double x,
                             double y, double slack) {
-    hit best = {SP_NO_ID, slack};
+    ray_hit best = {SP_NO_ID, slack};
     for (size_t i = 0; i < frame->object_count; i++) {
         const sp_object *object = &frame->objects[i];
         double at_x = 0;
@@ -98,7 +98,7 @@ static sp_id nearest_centre(const sp_frame *frame, const sp_view *view, sp_size 
         if (object->visible && !object->is_part &&
             sp_view_project(view, size, sp_vec3_load(object->centre), &at_x, &at_y) &&
             hypot(at_x - x, at_y - y) < best.distance && !is_weather(frame, object->id))
-            best = (hit){object->id, hypot(at_x - x, at_y - y)};
+            best = (ray_hit){object->id, hypot(at_x - x, at_y - y)};
     }
     return best.object;
 }
@@ -129,7 +129,7 @@ static double ground_distance(const sp_terrain *terrain, sp_ray ray) {
 }
 
 // Near the horizon the ground is too far off to steer by.
-static double backdrop_distance(const sp_view *view, double ground) {
+static double background_distance(const sp_view *view, double ground) {
     const double target = sp_distance(view->eye, view->target);
     return isfinite(ground) ? fmin(ground, 4 * target) : target;
 }
@@ -138,8 +138,9 @@ sp_pick sp_pick_at(const sp_frame *frame, const sp_view *view, sp_size size, dou
                    double slack) {
     const sp_ray ray = sp_view_ray(view, size, x, y);
     const double ground = ground_distance(frame->terrain, ray);
-    hit solid = {SP_NO_ID, frame->terrain ? ground : INFINITY}; // a hill hides what is behind it
-    hit boxed = solid;
+    ray_hit solid = {SP_NO_ID,
+                     frame->terrain ? ground : INFINITY}; // a hill hides what is behind it
+    ray_hit boxed = solid;
     for (size_t i = 0; i < frame->instance_count; i++) {
         const sp_instance *instance = &frame->instances[i];
         const sp_ray local = local_ray(frame, instance, view, size, ray);
@@ -154,8 +155,8 @@ sp_pick sp_pick_at(const sp_frame *frame, const sp_view *view, sp_size size, dou
         // What belongs to no object, such as rubble, is ground.
         const sp_id near = nearest_centre(frame, view, size, x, y, slack);
         const sp_id around = boxed.distance < solid.distance ? boxed.object : SP_NO_ID;
-        solid = (hit){near != SP_NO_ID ? near : around,
-                      backdrop_distance(view, fmin(ground, solid.distance))};
+        solid = (ray_hit){near != SP_NO_ID ? near : around,
+                          background_distance(view, fmin(ground, solid.distance))};
     }
     const sp_object *object = sp_frame_object(frame, solid.object);
     return (sp_pick){object && object->is_part ? object->parent : solid.object,

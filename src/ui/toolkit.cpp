@@ -227,7 +227,7 @@ void sp_toolkit_end_scroll() {
     ImGui::EndChild();
 }
 
-sp_touch sp_toolkit_touch(const char *name, int index, sp_rect rect) {
+sp_mouse sp_toolkit_mouse(const char *name, int index, sp_rect rect) {
     ImGui::SetCursorScreenPos(low(rect));
     ImGui::PushID(index);
     const bool clicked =

@@ -58,11 +58,11 @@ typedef struct sp_controls {
 } sp_controls;
 
 // What the mouse did to a rectangle in this pass.
-typedef struct sp_touch {
+typedef struct sp_mouse {
     bool hovered;
     bool pressed, held, released, clicked; // of any button; a click is a release while hovered
     bool double_clicked;
-} sp_touch;
+} sp_mouse;
 
 typedef struct sp_edit {
     bool editing, entered;
@@ -108,7 +108,7 @@ void sp_toolkit_scroll_to(float offset);
 void sp_toolkit_end_scroll(void);
 
 // Where rectangles overlap, the one asked about first has the mouse. It must not be empty.
-sp_touch sp_toolkit_touch(const char *name, int index, sp_rect rect);
+sp_mouse sp_toolkit_mouse(const char *name, int index, sp_rect rect);
 void sp_toolkit_focus_next(void);
 sp_edit sp_toolkit_edit(const char *name, sp_rect rect, sp_font *font, const char *hint, char *text,
                         size_t capacity);

@@ -147,7 +147,7 @@ void sp_transport_toggle(sp_transport *transport, const sp_progress *progress) {
     transport->playing = transport->placed = true;
 }
 
-void sp_transport_turn(sp_transport *transport) {
+void sp_transport_reverse(sp_transport *transport) {
     if (transport->anchor != SP_ANCHOR_START)
         transport->anchor = SP_ANCHOR_NONE;
     transport->reverse = !transport->reverse;

@@ -63,7 +63,7 @@ void sp_transport_pause(sp_transport *transport, const sp_progress *progress);
 // Pauses or plays. With nothing left to play, it starts again from the other end.
 void sp_transport_toggle(sp_transport *transport, const sp_progress *progress);
 
-void sp_transport_turn(sp_transport *transport);
+void sp_transport_reverse(sp_transport *transport);
 
 // One rung up or down, between 1/64 and 100,000.
 void sp_transport_shift_speed(sp_transport *transport, int direction);

@@ -13,7 +13,7 @@ endforeach()
 # Naming these saves building the whole viewer.
 set(src ${PROJECT_SOURCE_DIR}/src)
 target_sources(fuzz_protocol PRIVATE ${src}/app/network/playhead.c ${src}/app/network/protocol.c
-                                     ${src}/app/network/skew.c ${src}/ui/transport.c)
+                                     ${src}/ui/transport.c)
 
 add_executable(fuzz_seeds seeds.c ../support/random_trace.c ${src}/app/network/protocol.c)
 target_include_directories(fuzz_seeds PRIVATE ..)

@@ -1,6 +1,5 @@
 // Any bytes decode to messages that encode to the same bytes, and whose playheads can be followed.
 #include "app/network/playhead.h"
-#include "app/network/skew.h"
 #include "fuzz.h"
 
 #include <glib.h>
@@ -46,7 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         check_round_trip(&message, sp_slice_between(from, rest.text));
         from = rest.text;
         if (message.kind == SP_MESSAGE_PONG)
-            sp_skew_add(&skew, message.asked, message.answered, 2);
+            sp_skew_add(&skew, message.ping_time, message.pong_time, 2);
         for (int finished = 0; message.kind == SP_MESSAGE_PLAYHEAD && finished < 2; finished++)
             follow(&message.playhead, &skew, trace_to_follow(finished));
     }

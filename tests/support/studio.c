@@ -14,15 +14,15 @@ static studio *studio_open(sp_quality quality) {
     studio *set = g_new0(studio, 1);
     set->headless = sp_headless_create(size, (sp_device){.kind = SP_DEVICE_BEST}, &error);
     require(set->headless, &error);
-    set->stage = sp_stage_create(quality, &error);
-    require(set->stage, &error);
-    set->renderer = sp_stage_renderer(set->stage);
+    set->compositor = sp_compositor_create(quality, &error);
+    require(set->compositor, &error);
+    set->renderer = sp_compositor_renderer(set->compositor);
     set->library = sp_library_create((const char *const[]){NULL});
     return set;
 }
 
 static void studio_close(studio *set) {
-    sp_stage_destroy(set->stage);
+    sp_compositor_destroy(set->compositor);
     sp_headless_destroy(set->headless);
     sp_library_destroy(set->library);
     g_free(set);

@@ -4,13 +4,13 @@
 #include "app/headless.h"
 #include "assets/library.h"
 #include "support/check.h"
-#include "ui/stage.h"
+#include "ui/compositor.h"
 
 enum { STUDIO_WIDTH = 240, STUDIO_HEIGHT = 160, STUDIO_CAPACITY = 16 };
 
 typedef struct studio {
     sp_headless *headless;
-    sp_stage *stage;
+    sp_compositor *compositor;
     sp_renderer *renderer; // the stage's
     sp_library *library;
     sp_frame frame;

@@ -1,8 +1,8 @@
 // The home and plan views, checked against the vertices and road edges that frames really hold.
 #include "engine/inspect.h"
 #include "support/replay.h"
-#include "ui/clearing.h"
-#include "ui/director.h"
+#include "ui/auto_camera.h"
+#include "ui/overlay.h"
 
 #define CLASSES "CLASS Truck dump-truck; CLASS Crane tower-crane; CLASS Box box SIZE (8,5,6);\n"
 #define SURVEY "PATH P (500000,0,-4000000) (500090,0,-4000020); SET PATH P WIDTH 8;\n"
@@ -55,11 +55,11 @@ static span span_of(const sp_frame *frame, const sp_view *view, sp_size size) {
 }
 
 static sp_view view_of(replay *run, const char *name, sp_size size) {
-    return sp_director_view(run->trace, frame_at(run, 9), &(sp_framing){.view = name}, size);
+    return sp_auto_camera_view(run->trace, frame_at(run, 9), &(sp_framing){.view = name}, size);
 }
 
 // The greater of the shares of a clearing's width and height that the site reaches out to.
-static double share_of(span seen, sp_clearing room, sp_size size) {
+static double share_of(span seen, sp_safe_area room, sp_size size) {
     const double across = 2 * fmax(size.width / 2.0 - seen.left, seen.right - size.width / 2.0);
     const double up = 2 * fmax(size.height / 2.0 - seen.top, seen.bottom - size.height / 2.0);
     return room.height > 0 ? fmax(across / room.width, up / room.height) : INFINITY;
@@ -74,7 +74,7 @@ static void assert_framed(const char *text, double slack) {
         const sp_size size = sizes[i / 2];
         const sp_view view = view_of(run, i % 2 ? "plan" : "home", size);
         const span seen = span_of(frame_at(run, 9), &view, size);
-        const sp_clearings rooms = sp_clearings_of(&opening, size);
+        const sp_safe_areas rooms = sp_safe_areas_of(&opening, size);
         const double share =
             fmin(share_of(seen, rooms.between, size), share_of(seen, rooms.below, size));
         assert_near(share, 1.005 - slack, slack);

@@ -1,6 +1,6 @@
 // Reading in the background, as the window does it.
 #include "app/input.h"
-#include "app/intake.h"
+#include "base/os/descriptors.h"
 #include "support/check.h"
 
 #include <fcntl.h>
@@ -8,19 +8,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct rig {
+typedef struct camera {
     char *folder, *fifo, *record;
     sp_options options;
     GAsyncQueue *wakes;
     GMutex gate; // holds the feeding thread while it is locked
-} rig;
+} camera;
 
 static int set_up(void **state) {
-    rig *at = g_new0(rig, 1);
+    camera *at = g_new0(camera, 1);
     at->folder = g_dir_make_tmp("siteplay-XXXXXX", NULL);
     at->fifo = g_build_filename(at->folder, "pipe", NULL);
     at->record = g_build_filename(at->folder, "record.vtf", NULL);
-    at->options = (sp_options){.subject = at->fifo, .record = at->record};
+    at->options = (sp_options){.operand = at->fifo, .record = at->record};
     at->wakes = g_async_queue_new();
     *state = at;
     alarm(120); // a hang fails
@@ -28,7 +28,7 @@ static int set_up(void **state) {
 }
 
 static int tear_down(void **state) {
-    rig *at = *state;
+    camera *at = *state;
     char *paths[] = {at->fifo, at->record, at->folder};
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
         g_remove(paths[i]);
@@ -40,33 +40,33 @@ static int tear_down(void **state) {
 }
 
 static void on_progress(void *context) {
-    rig *at = context;
+    camera *at = context;
     g_mutex_lock(&at->gate);
     g_mutex_unlock(&at->gate);
     g_async_queue_push(at->wakes, at);
 }
 
-static sp_input *start(rig *at) {
+static sp_input *start(camera *at) {
     const sp_input_listener listener = {.on_progress = on_progress, .context = at};
-    sp_input *input = sp_input_open(at->options.subject, &at->options, &listener, NULL);
+    sp_input *input = sp_input_open(at->options.operand, &at->options, &listener, NULL);
     assert_non_null(input);
     sp_input_start(input);
     return input;
 }
 
-static void wait_for_end(const rig *at, sp_input *input) {
+static void wait_for_end(const camera *at, sp_input *input) {
     while (!sp_input_status_of(input).ended)
         g_async_queue_pop(at->wakes);
 }
 
-static void assert_recorded(const rig *at, const char *text) {
+static void assert_recorded(const camera *at, const char *text) {
     g_autofree char *recorded = NULL;
     assert_true(g_file_get_contents(at->record, &recorded, NULL, NULL));
     assert_true(g_str_equal(recorded, text));
 }
 
 TEST(the_writer_is_not_held_up_by_a_stalled_feeder) {
-    rig *at = *state;
+    camera *at = *state;
     g_autoptr(GString) text = g_string_new(NULL);
     for (int i = 1; i <= 200000; i++)
         g_string_append_printf(text, "TIME %d;\n", i);
@@ -85,7 +85,7 @@ TEST(the_writer_is_not_held_up_by_a_stalled_feeder) {
 }
 
 TEST(half_a_statement_is_recorded_at_once_and_a_silent_pipe_can_be_left) {
-    rig *at = *state;
+    camera *at = *state;
     sp_input *input = start(at);
     const int writer = open(at->fifo, O_WRONLY);
     assert_true(sp_write_all(writer, "TIME 3; TI", strlen("TIME 3; TI")));
@@ -97,16 +97,16 @@ TEST(half_a_statement_is_recorded_at_once_and_a_silent_pipe_can_be_left) {
 }
 
 TEST(an_old_recording_stays_until_bytes_come) {
-    rig *at = *state;
+    camera *at = *state;
     assert_true(g_file_set_contents(at->record, "TIME 1;", -1, NULL));
     assert_true(sp_input_close(start(at)));
     assert_recorded(at, "TIME 1;");
 }
 
 TEST(a_trace_is_not_recorded_over_itself) {
-    rig *at = *state;
+    camera *at = *state;
     assert_true(g_file_set_contents(at->record, "TIME 1;", -1, NULL));
-    at->options.subject = at->record;
+    at->options.operand = at->record;
     SP_AUTOFREE char *error = NULL;
     assert_null(sp_input_open(at->record, &at->options, NULL, &error));
     assert_non_null(strstr(error, "the trace itself"));
@@ -114,9 +114,9 @@ TEST(a_trace_is_not_recorded_over_itself) {
 }
 
 TEST(a_file_plays_on_when_its_recording_fails) {
-    rig *at = *state;
+    camera *at = *state;
     assert_true(g_file_set_contents(at->record, "TIME 1; TIME 7;", -1, NULL));
-    at->options = (sp_options){.subject = at->record, .record = "/dev/full"};
+    at->options = (sp_options){.operand = at->record, .record = "/dev/full"};
     sp_input *input = start(at);
     wait_for_end(at, input);
     const sp_input_status status = sp_input_status_of(input);

@@ -1,17 +1,17 @@
 // The legend's forms, the states' colours, and where labels point.
-#include "ui/legend.h"
 #include "support/replay.h"
+#include "ui/overlay.h"
 
 TEST(the_legend_is_full_then_compact_then_cut_and_always_fits) {
-    assert_false(sp_legend_form_for(8, 8, 1, 500).compact);
-    assert_false(sp_legend_form_for(1, 20, 20, 500).compact);
-    const sp_legend_form many = sp_legend_form_for(12, 72, 14, 500);
+    assert_false(sp_legend_layout_for(8, 8, 1, 500).compact);
+    assert_false(sp_legend_layout_for(1, 20, 20, 500).compact);
+    const sp_legend_layout many = sp_legend_layout_for(12, 72, 14, 500);
     assert_true(many.compact && many.classes == 12 && many.states == 14);
     for (size_t classes = 1; classes < 60; classes += 3)
         for (size_t states = 1; states < 90; states += 4)
             for (int room = 100; room < 900; room += 37) {
-                const sp_legend_form form =
-                    sp_legend_form_for(classes, classes * states, states, (float)room);
+                const sp_legend_layout form =
+                    sp_legend_layout_for(classes, classes * states, states, (float)room);
                 assert_true(form.height <= room);
                 assert_in_range(form.classes, 1, classes);
                 assert_in_range(form.states, 1, states);

@@ -1,6 +1,5 @@
 // The protocol, the estimate of the leader's clock, and dead reckoning.
 #include "app/network/playhead.h"
-#include "app/network/skew.h"
 #include "base/os/sockets.h"
 #include "support/replay.h"
 
@@ -24,8 +23,8 @@ typedef struct example {
 static const example examples[] = {
     {{SP_MESSAGE_HELLO, .version = 1}, BYTES("H\0\12siteplay\0\1")},
     {{SP_MESSAGE_RESUME, .trace = 7, .offset = 258}, BYTES("R\0\20" SEVEN "\0\0\0\0\0\0\1\2")},
-    {{SP_MESSAGE_PING, .asked = 1}, BYTES("?\0\10" ONE)},
-    {{SP_MESSAGE_PONG, .asked = 1, .answered = 2}, BYTES("!\0\20" ONE TWO)},
+    {{SP_MESSAGE_PING, .ping_time = 1}, BYTES("?\0\10" ONE)},
+    {{SP_MESSAGE_PONG, .ping_time = 1, .pong_time = 2}, BYTES("!\0\20" ONE TWO)},
     {{SP_MESSAGE_TRACE, .trace = 7, .realtime = true, .text = BYTES("x.vtf")},
      BYTES("T\0\16" SEVEN "\1x.vtf")},
     {{SP_MESSAGE_TEXT, .offset = 7, .text = BYTES("TIME")}, BYTES("X\0\14" SEVEN "TIME")},
@@ -74,7 +73,7 @@ TEST(messages_have_the_documented_bytes_and_wait_for_all_of_them) {
 }
 
 TEST(what_is_not_the_protocol_is_garbled) {
-    const sp_slice garbled[] = {
+    const sp_slice malformed[] = {
         BYTES("Z\0\0"),
         BYTES("X\xff\xff"),
         BYTES("H\0\12SITEPLAY\0\1"),
@@ -86,13 +85,13 @@ TEST(what_is_not_the_protocol_is_garbled) {
         BYTES("P\0\116" ONE ONE REAL("\xbf", "\xf0") ONE ONE ONE ONE ONE SEVEN "\0\0\0\0\0\0"),
         BYTES("P\0\116" ONE ONE ONE ONE ONE ONE ONE ONE SEVEN "\0\0\0\0\0\4"),
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(garbled); i++)
-        assert_int_equal(decode_and_check(garbled[i]), SP_GARBLED);
+    for (size_t i = 0; i < G_N_ELEMENTS(malformed); i++)
+        assert_int_equal(decode_and_check(malformed[i]), SP_MALFORMED);
 }
 
 TEST(damaged_messages_are_refused_or_read_as_they_are) {
     g_autoptr(GRand) random = g_rand_new_with_seed(6);
-    int outcomes[SP_GARBLED + 1] = {0};
+    int outcomes[SP_MALFORMED + 1] = {0};
     for (size_t i = 0; i < 20000; i++) {
         const sp_slice sound = examples[i % G_N_ELEMENTS(examples)].bytes;
         g_autofree char *bytes = g_memdup2(sound.text, sound.length);
@@ -104,8 +103,8 @@ TEST(damaged_messages_are_refused_or_read_as_they_are) {
         assert_true(outcomes[i] > 0);
 }
 
-static void add_trip(sp_skew *skew, double asked, double offset, double out, double back) {
-    sp_skew_add(skew, asked, asked + out + offset, asked + out + back);
+static void add_trip(sp_skew *skew, double ping_time, double offset, double out, double back) {
+    sp_skew_add(skew, ping_time, ping_time + out + offset, ping_time + out + back);
 }
 
 TEST(the_quickest_round_trip_gives_the_offset_and_the_delay) {
@@ -142,14 +141,14 @@ TEST(only_what_was_not_foretold_is_news) {
     const sp_progress progress = sp_trace_progress(run->trace);
     sp_playhead told = {.stamp = 50, .transport = {.time = 8, .speed = 1, .playing = true}};
     sp_playhead actual = {.stamp = 53, .transport = {.time = 11.0001, .speed = 1, .playing = true}};
-    assert_true(sp_playhead_foretells(&told, &actual, run->trace, &progress));
+    assert_true(sp_playhead_is_predicted(&told, &actual, run->trace, &progress));
     actual.transport.time = 11.01;
-    assert_false(sp_playhead_foretells(&told, &actual, run->trace, &progress));
+    assert_false(sp_playhead_is_predicted(&told, &actual, run->trace, &progress));
     told.transport.playing = actual.transport.playing = false;
     actual.transport.time = 8;
-    assert_true(sp_playhead_foretells(&told, &actual, run->trace, &progress));
+    assert_true(sp_playhead_is_predicted(&told, &actual, run->trace, &progress));
     actual.transport.time = 8.0001;
-    assert_false(sp_playhead_foretells(&told, &actual, run->trace, &progress));
+    assert_false(sp_playhead_is_predicted(&told, &actual, run->trace, &progress));
 }
 
 TEST(addresses_have_a_port_and_may_have_a_host) {

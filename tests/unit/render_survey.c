@@ -1,8 +1,8 @@
 // One trace at the origin, and again at UTM coordinates with epoch times.
 #include "support/replay.h"
 #include "support/studio.h"
+#include "ui/compositor.h"
 #include "ui/picking.h"
-#include "ui/stage.h"
 
 #include <glad/gl.h>
 
@@ -56,12 +56,12 @@ static seen look(const studio *set, const char *text, shift by, double time, con
     g_autoptr(replay) run = shifted(text, by);
     const sp_frame *frame = frame_at(run, by.time + time);
     const sp_shot shot = {
-        .view = sp_director_view(run->trace, frame, &(sp_framing){.view = view}, size),
+        .view = sp_auto_camera_view(run->trace, frame, &(sp_framing){.view = view}, size),
         .size = size,
         .selected = SP_NO_ID,
         .framebuffer = sp_headless_framebuffer(set->headless)};
     seen found;
-    assert_true(sp_stage_draw(set->stage, run->trace, frame, &shot, 0, NULL));
+    assert_true(sp_compositor_draw(set->compositor, run->trace, frame, &shot, 0, NULL));
     glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, found.picture.pixels);
     sp_renderer_forget(set->renderer);
     for (int i = 0; i < PICKS * PICKS; i++) {

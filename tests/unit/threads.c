@@ -1,9 +1,9 @@
 // Every thread at once, as in a shared window that reads a pipe. `./run threads` runs this under
 // ThreadSanitizer.
 #include "app/input.h"
-#include "app/intake.h"
 #include "app/network/follower.h"
 #include "app/network/leader.h"
+#include "base/os/descriptors.h"
 #include "support/random_trace.h"
 #include "support/replay.h"
 
@@ -38,11 +38,11 @@ static gpointer watch(gpointer input) {
     return g_memdup2(&hash, sizeof hash);
 }
 
-static sp_tape *await_tape(sp_follower *follower) {
-    sp_tape *tape = NULL;
-    while (!(tape = sp_follower_news(follower).edition.tape))
+static sp_byte_log *await_byte_log(sp_follower *follower) {
+    sp_byte_log *byte_log = NULL;
+    while (!(byte_log = sp_follower_status(follower).revision.byte_log))
         g_usleep(NAP_MICROSECONDS);
-    return tape;
+    return byte_log;
 }
 
 static void write_slowly(const char *fifo, sp_slice text, sp_leader *leader, sp_input *input) {
@@ -50,7 +50,7 @@ static void write_slowly(const char *fifo, sp_slice text, sp_leader *leader, sp_
     for (size_t at = 0, piece = text.length / PIECES; at < text.length; at += piece) {
         assert_true(sp_write_all(model, text.text + at, MIN(piece, text.length - at)));
         sp_leader_announce(leader, (sp_playhead){.transport = sp_transport_create(1, true)});
-        sp_leader_nudge(leader);
+        sp_leader_wake(leader);
         while (sp_input_status_of(input).fed < at)
             g_usleep(NAP_MICROSECONDS);
     }
@@ -60,11 +60,11 @@ static void write_slowly(const char *fifo, sp_slice text, sp_leader *leader, sp_
 static void share_and_follow(const char *fifo, const char *text, uint64_t hash) {
     sp_input *led = start(fifo, &(sp_options){.share = "0"});
     sp_leader *leader = sp_leader_open("127.0.0.1:0", "0123456789abcdef", NULL);
-    sp_leader_offer(leader, (sp_edition){.tape = sp_input_status_of(led).tape});
+    sp_leader_set_trace(leader, (sp_trace_revision){.byte_log = sp_input_status_of(led).byte_log});
     sp_follower *follower =
         sp_follower_open(sp_leader_address(leader), "0123456789abcdef", wake, NULL);
-    sp_tape *tape = await_tape(follower);
-    sp_input *followed = start("-", &(sp_options){.join = "leader", .tape = tape});
+    sp_byte_log *byte_log = await_byte_log(follower);
+    sp_input *followed = start("-", &(sp_options){.join = "leader", .byte_log = byte_log});
     GThread *motion_checkers[] = {g_thread_new(NULL, watch, led), g_thread_new(NULL, watch, led),
                                   g_thread_new(NULL, watch, followed)};
     write_slowly(fifo, sp_slice_of(text), leader, led);
@@ -74,7 +74,7 @@ static void share_and_follow(const char *fifo, const char *text, uint64_t hash) 
     }
     sp_follower_close(follower);
     sp_leader_close(leader);
-    sp_tape_release(tape);
+    sp_byte_log_release(byte_log);
     sp_input_close(followed);
     sp_input_close(led);
 }

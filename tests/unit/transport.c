@@ -43,7 +43,7 @@ TEST(it_plays_at_the_view_ratio_times_the_speed) {
     b.transport.speed = 4;
     advance(&b, 0.5);
     assert_at(b, 106, SP_PLAYING);
-    sp_transport_turn(&b.transport);
+    sp_transport_reverse(&b.transport);
     advance(&b, 0);
     advance(&b, 0.25);
     assert_at(b, 103, SP_REVERSING);

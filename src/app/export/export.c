@@ -1,16 +1,161 @@
 #include "app/commands.h"
-#include "app/export/groups.h"
-#include "app/export/target.h"
+#include "app/export/obj.h"
+#include "app/export/output.h"
 #include "app/input.h"
-#include "app/moment.h"
+#include "app/options.h"
 #include "app/report.h"
+#include "base/array.h"
 #include "base/error.h"
 #include "base/os/descriptors.h"
 #include "base/os/interrupt.h"
+#include "siteplay/water.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <glib/gstdio.h>
 #include <inttypes.h>
+
+typedef struct mesh_groups {
+    SP_ARRAY(sp_obj_group) list;
+    GPtrArray *generated; // the meshes made here, for the terrain and the water
+    uint64_t triangles;
+} mesh_groups;
+
+// A mesh that is not among the frame's instances.
+typedef struct generated_mesh {
+    sp_instance instance;
+    sp_part part;
+    sp_mesh mesh;
+    sp_vertex *vertices;
+    SP_ARRAY(uint32_t) indices;
+} generated_mesh;
+
+static void free_mesh(gpointer data) {
+    generated_mesh *made = data;
+    free(made->vertices);
+    sp_release(&made->indices);
+    free(made);
+}
+
+static bool is_wanted(const char *only, const char *name) {
+    return !only || g_str_equal(only, name);
+}
+
+static void add_group(mesh_groups *groups, sp_obj_group group) {
+    *sp_push(&groups->list) = group;
+    for (size_t i = 0; i < group.count; i++)
+        for (size_t m = 0; m < group.instances[i].part->mesh_count; m++)
+            groups->triangles += group.instances[i].part->meshes[m].index_count / 3;
+}
+
+// A fluid's particles may outlive its object.
+static const sp_fluid *fluid_of(const sp_frame *frame, sp_id id) {
+    for (size_t i = 0; i < frame->fluid_count; i++)
+        if (frame->fluids[i].id == id)
+            return &frame->fluids[i];
+    return NULL;
+}
+
+static void add_instances(mesh_groups *groups, const sp_frame *frame, const sp_instance *first,
+                          size_t count, const char *only) {
+    const sp_object *object = sp_frame_object(frame, first->object);
+    const sp_fluid *fluid = !object || object->is_fluid ? fluid_of(frame, first->object) : NULL;
+    const char *part = first->part->name && *first->part->name ? first->part->name : NULL;
+    const char *owner = object ? object->name : fluid ? fluid->name : NULL;
+    const bool surface = fluid && fluid->surfaced && g_strcmp0(part, "surface") == 0;
+    const char *name = owner ? owner : part ? part : "site";
+    if (is_wanted(only, name))
+        add_group(groups,
+                  (sp_obj_group){g_strjoin(":", name, owner && !surface ? part : NULL, NULL), first,
+                                 count, surface});
+}
+
+static bool belong_together(const sp_instance *a, const sp_instance *b) {
+    return a->object == b->object && g_strcmp0(a->part->name, b->part->name) == 0;
+}
+
+static generated_mesh *new_mesh(mesh_groups *groups, const double origin[3], size_t vertex_count) {
+    generated_mesh *made = sp_new_zeroed(generated_mesh, 1);
+    made->vertices = sp_new(sp_vertex, vertex_count);
+    made->mesh = (sp_mesh){.vertices = made->vertices, .vertex_count = vertex_count};
+    made->part = (sp_part){.meshes = &made->mesh, .mesh_count = 1};
+    made->instance = (sp_instance){.part = &made->part,
+                                   .position = {origin[0], origin[1], origin[2]},
+                                   .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                                   .opacity = 1};
+    g_ptr_array_add(groups->generated, made);
+    return made;
+}
+
+static sp_vertex terrain_vertex(const sp_terrain *terrain, int column, int row) {
+    const float *height = &terrain->heights[(size_t)row * terrain->columns + column];
+    const int west = column > 0 ? -1 : 0;
+    const int east = column + 1 < terrain->columns ? 1 : 0;
+    const int north = row > 0 ? -terrain->columns : 0;
+    const int south = row + 1 < terrain->rows ? terrain->columns : 0;
+    return (sp_vertex){.position = {(float)(column * terrain->spacing[0]), *height,
+                                    (float)(row * terrain->spacing[1])},
+                       .normal = {(float)((height[west] - height[east]) / terrain->spacing[0]), 2,
+                                  (float)((height[north] - height[south]) / terrain->spacing[1])},
+                       .color = {158, 132, 98, UINT8_MAX},
+                       .roughness = UINT8_MAX};
+}
+
+static void add_terrain(mesh_groups *groups, const sp_terrain *terrain) {
+    const uint32_t columns = (uint32_t)terrain->columns;
+    const uint32_t cell[6] = {0, columns + 1, 1, 0, columns, columns + 1};
+    generated_mesh *made = new_mesh(groups, terrain->origin, (size_t)columns * terrain->rows);
+    for (int row = 0; row < terrain->rows; row++)
+        for (int column = 0; column < terrain->columns; column++) {
+            const uint32_t at = row * columns + column;
+            const bool has_cell = column + 1 < terrain->columns && row + 1 < terrain->rows;
+            made->vertices[at] = terrain_vertex(terrain, column, row);
+            for (int corner = 0; corner < 6 && has_cell; corner++)
+                *sp_push(&made->indices) = at + cell[corner];
+        }
+    made->mesh.indices = made->indices.items;
+    made->mesh.index_count = made->indices.count;
+    add_group(groups, (sp_obj_group){sp_copy_text("terrain"), &made->instance, 1, false});
+}
+
+static void add_water(mesh_groups *groups, const sp_water_surface *water) {
+    generated_mesh *made = new_mesh(groups, water->origin, water->vertex_count);
+    sp_vertex vertex = {.normal = {0, 1, 0}, .color = {[3] = 190}, .roughness = 20};
+    for (int channel = 0; channel < 3; channel++)
+        vertex.color[channel] = (uint8_t)lroundf(water->color[channel] * UINT8_MAX);
+    for (size_t i = 0; i < water->vertex_count; i++) {
+        memcpy(vertex.position, water->vertices[i].position, sizeof vertex.position);
+        made->vertices[i] = vertex;
+    }
+    made->mesh.indices = water->indices;
+    made->mesh.index_count = water->index_count;
+    add_group(groups, (sp_obj_group){sp_copy_text("water"), &made->instance, 1, false});
+}
+
+// `only` is an object's name, "terrain", "water", or NULL for all. They last as long as the frame.
+static mesh_groups groups_of(const sp_frame *frame, const char *only) {
+    mesh_groups groups = {.generated = g_ptr_array_new_with_free_func(free_mesh)};
+    for (size_t first = 0, end = 0; first < frame->instance_count; first = end) {
+        while (end < frame->instance_count &&
+               belong_together(&frame->instances[first], &frame->instances[end]))
+            end++;
+        add_instances(&groups, frame, &frame->instances[first], end - first, only);
+    }
+    if (frame->terrain && is_wanted(only, "terrain"))
+        add_terrain(&groups, frame->terrain);
+    if (frame->waters && is_wanted(only, "water"))
+        for (size_t i = 0; i < frame->waters->surface_count; i++)
+            add_water(&groups, &frame->waters->surfaces[i]);
+    return groups;
+}
+
+static void clear_groups(mesh_groups *groups) {
+    sp_each(group, &groups->list) {
+        free(group->name);
+    }
+    sp_release(&groups->list);
+    g_ptr_array_unref(groups->generated);
+}
 
 enum { MOST_TRIANGLES = 15000000 };
 
@@ -18,35 +163,35 @@ enum { MOST_TRIANGLES = 15000000 };
 #define FAR_AWAY 131072
 
 // A file that takes its name only once it is whole.
-typedef struct draft {
+typedef struct partial_file {
     const char *path;
     char *temporary;
     FILE *file;
-} draft;
+} partial_file;
 
-static bool cannot_write(const draft *out, char **error) {
+static bool cannot_write(const partial_file *out, char **error) {
     return sp_fail(error, "cannot write %s: %s", out->path, g_strerror(errno));
 }
 
-static bool open_draft(draft *out, char **error) {
+static bool open_partial(partial_file *out, char **error) {
     out->temporary = sp_create_partial(out->path);
     out->file = out->temporary ? fopen(out->temporary, "w") : NULL;
     return out->file || cannot_write(out, error);
 }
 
-static bool close_draft(draft *out, char **error) {
+static bool close_partial(partial_file *out, char **error) {
     const bool failed = ferror(out->file);
     return (fclose(sp_take(&out->file)) == 0 && !failed) || cannot_write(out, error);
 }
 
-static bool keep_draft(draft *out, char **error) {
+static bool commit_partial(partial_file *out, char **error) {
     if (g_rename(out->temporary, out->path) != 0)
         return cannot_write(out, error);
     sp_dispose(&out->temporary, free);
     return true;
 }
 
-static void drop_draft(draft *out) {
+static void discard_partial(partial_file *out) {
     if (out->file)
         fclose(out->file);
     if (out->temporary)
@@ -54,19 +199,19 @@ static void drop_draft(draft *out) {
     free(out->temporary);
 }
 
-typedef struct delivery {
+typedef struct export_job {
     const sp_options *options;
     sp_progress progress;
-    draft shapes, materials;
-} delivery;
+    partial_file shapes, materials;
+} export_job;
 
-static bool may_go_on(const delivery *job, char **error) {
+static bool check_interrupt(const export_job *job, char **error) {
     return !sp_interrupt_is_waiting() ||
            sp_fail(error, "interrupted before %s was complete", job->shapes.path);
 }
 
-static bool write_groups(delivery *job, const sp_groups *groups, char **error) {
-    if (!open_draft(&job->shapes, error) || !open_draft(&job->materials, error))
+static bool write_groups(export_job *job, const mesh_groups *groups, char **error) {
+    if (!open_partial(&job->shapes, error) || !open_partial(&job->materials, error))
         return false;
     SP_AUTOFREE char *library = g_path_get_basename(job->materials.path);
     sp_obj *obj = sp_obj_create(job->shapes.file, job->materials.file, library,
@@ -75,16 +220,16 @@ static bool write_groups(delivery *job, const sp_groups *groups, char **error) {
         if (!ferror(job->shapes.file) && !sp_interrupt_is_waiting())
             sp_obj_write(obj, &groups->list.items[i]);
     if (sp_obj_extent(obj) > FAR_AWAY)
-        sp_say("warning: many programs round coordinates as large as %.0f; --origin X,Y,Z brings "
+        sp_log("warning: many programs round coordinates as large as %.0f; --origin X,Y,Z brings "
                "the site nearer",
                sp_obj_extent(obj));
     sp_obj_destroy(obj);
-    return may_go_on(job, error) && close_draft(&job->shapes, error) &&
-           close_draft(&job->materials, error) && keep_draft(&job->materials, error) &&
-           keep_draft(&job->shapes, error);
+    return check_interrupt(job, error) && close_partial(&job->shapes, error) &&
+           close_partial(&job->materials, error) && commit_partial(&job->materials, error) &&
+           commit_partial(&job->shapes, error);
 }
 
-static bool check_size(const sp_groups *groups, const sp_options *options, char **error) {
+static bool check_size(const mesh_groups *groups, const sp_options *options, char **error) {
     if (groups->triangles > MOST_TRIANGLES)
         return sp_fail(error, "there are %" PRIu64 " triangles, and the limit is %d; try --only",
                        groups->triangles, MOST_TRIANGLES);
@@ -95,23 +240,23 @@ static bool check_size(const sp_groups *groups, const sp_options *options, char 
                : sp_fail(error, "nothing has a mesh at time %s", options->at[0]);
 }
 
-static bool write_frame(delivery *job, const sp_frame *frame, char **error) {
+static bool write_frame(export_job *job, const sp_frame *frame, char **error) {
     for (const sp_fluid *each = frame->fluids; each && each < frame->fluids + frame->fluid_count;
          each++)
         if (each->look == SP_LOOK_SURFACE && each->visible && each->live > 0 && !each->surfaced)
-            sp_say("warning: the particles of '%s' are too scattered for a surface", each->name);
-    sp_groups groups = sp_groups_of(frame, job->options->only);
+            sp_log("warning: the particles of '%s' are too scattered for a surface", each->name);
+    mesh_groups groups = groups_of(frame, job->options->only);
     const bool written =
         check_size(&groups, job->options, error) && write_groups(job, &groups, error);
-    sp_groups_clear(&groups);
+    clear_groups(&groups);
     return written;
 }
 
 // The player's threads must not be the ones to take an interrupt.
-static bool export_trace(delivery *job, sp_trace *trace, char **error) {
+static bool export_trace(export_job *job, sp_trace *trace, char **error) {
     job->progress = sp_trace_progress(trace);
     sp_warn_of_times(job->options, trace);
-    const double time = sp_moment_read(job->options->at[0], 0, &job->progress).seconds;
+    const double time = sp_time_option_read(job->options->at[0], 0, &job->progress).seconds;
     sp_interrupt_hold();
     sp_player *player =
         sp_player_create(trace, &(sp_player_options){.threads = job->options->threads});
@@ -120,8 +265,8 @@ static bool export_trace(delivery *job, sp_trace *trace, char **error) {
         sp_player_frame(player, time, SP_WITH_INSTANCES | SP_WITH_PARTICLES | SP_WITH_DETAIL);
     sp_interrupt_hold();
     const bool written = write_frame(job, frame, error);
-    drop_draft(&job->shapes);
-    drop_draft(&job->materials);
+    discard_partial(&job->shapes);
+    discard_partial(&job->materials);
     sp_interrupt_release();
     sp_player_destroy(player);
     return written;
@@ -139,30 +284,31 @@ static char *materials_path(const char *path) {
     return sp_format("%.*s%s.mtl", (int)(name - path), path, word);
 }
 
-static bool could_write(const draft *out, char **error) {
-    return sp_target_check(&(sp_target){.kind = SP_TARGET_STILL, .path = out->path}, error);
+static bool could_write(const partial_file *out, char **error) {
+    return sp_output_check(&(sp_output){.kind = SP_OUTPUT_STILL, .path = out->path}, error);
 }
 
 int sp_command_export(const sp_options *options) {
     SP_AUTOFREE char *error = NULL;
     SP_AUTOFREE char *materials = materials_path(options->output);
     if (!materials) {
-        sp_say("export writes OBJ, so '%s' should end in .obj", options->output);
-        return SP_EXIT_WRONG_CALL;
+        sp_log("export writes OBJ, so '%s' should end in .obj", options->output);
+        return SP_EXIT_USAGE;
     }
-    delivery job = {
+    export_job job = {
         .options = options, .shapes.path = options->output, .materials.path = materials};
     sp_input *input = could_write(&job.shapes, &error) && could_write(&job.materials, &error)
-                          ? sp_input_open(options->subject, options, NULL, &error)
+                          ? sp_input_open(options->operand, options, NULL, &error)
                           : NULL;
     if (!input)
-        return sp_give_up(SP_EXIT_FAILED, error);
+        return sp_log_failure(SP_EXIT_FAILED, error);
     sp_input_read_all(input);
     const bool written =
         !sp_input_status_of(input).failure &&
-        sp_input_spares(input, (const char *const[]){options->output, materials, NULL}, &error) &&
+        sp_input_check_outputs(input, (const char *const[]){options->output, materials, NULL},
+                               &error) &&
         export_trace(&job, sp_input_trace(input), &error);
     if (error)
-        sp_say("%s", error);
+        sp_log("%s", error);
     return sp_input_close(input) && written ? SP_EXIT_OK : SP_EXIT_FAILED;
 }

@@ -11,38 +11,38 @@ enum { LONGEST_WORD = 200, MOST_MATERIALS = 32 };
 
 // Red, green, blue, alpha and roughness, a byte each from the lowest.
 enum { CHANNELS = 5, ALPHA = 3, ROUGHNESS = 4 };
-#define EVERY_SHADE UINT64_MAX
-#define MAIN_SHADES 0xC0C0C0C0C0U
+#define ALL_BITS UINT64_MAX
+#define HIGH_BITS 0xC0C0C0C0C0U
 
-typedef struct face {
-    uint32_t places[3], normals[3]; // the file's numbers for them
-    uint64_t look;
-} face;
+typedef struct obj_face {
+    uint32_t positions[3], normals[3]; // the file's numbers for them
+    uint64_t material;
+} obj_face;
 
 struct sp_obj {
     FILE *shapes, *materials;
     sp_units units;
     sp_vec3 origin;
     double extent;
-    uint32_t place_count, normal_count;
-    GHashTable *names;    // to how often each has been asked for
-    GHashTable *looks;    // those that are in the file of materials
-    GHashTable *textures; // to their mean colour
+    uint32_t position_count, normal_count;
+    GHashTable *names;             // to how often each has been asked for
+    GHashTable *written_materials; // those that are in the file of materials
+    GHashTable *textures;          // to their mean colour
 
     // For the group in hand.
-    SP_ARRAY(sp_vec3) places;
-    GHashTable *welded; // some of `places`
-    SP_ARRAY(uint32_t) place_of_vertex;
-    SP_ARRAY(face) faces;
+    SP_ARRAY(sp_vec3) positions;
+    GHashTable *welded; // some of `positions`
+    SP_ARRAY(uint32_t) position_index;
+    SP_ARRAY(obj_face) faces;
 };
 
-static guint hash_place(gconstpointer place) {
+static guint hash_point(gconstpointer point) {
     uint64_t words[3];
-    memcpy(words, place, sizeof words);
+    memcpy(words, point, sizeof words);
     return (guint)sp_hash_word(sp_hash_word(sp_hash_word(0, words[0]), words[1]), words[2]);
 }
 
-static gboolean is_same_place(gconstpointer a, gconstpointer b) {
+static gboolean is_same_point(gconstpointer a, gconstpointer b) {
     return sp_vec3_equal(*(const sp_vec3 *)a, *(const sp_vec3 *)b);
 }
 
@@ -54,9 +54,9 @@ sp_obj *sp_obj_create(FILE *shapes, FILE *materials, const char *library, sp_uni
                     .units = units,
                     .origin = origin,
                     .names = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL),
-                    .looks = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL),
+                    .written_materials = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL),
                     .textures = g_hash_table_new_full(NULL, NULL, NULL, free),
-                    .welded = g_hash_table_new(hash_place, is_same_place)};
+                    .welded = g_hash_table_new(hash_point, is_same_point)};
     fprintf(shapes, "# siteplay %s. Lengths in %s, %s up, from (%.15g,%.15g,%.15g).\nmtllib %s\n",
             sp_version(), sp_length_name(units), units.z_up ? "Z" : "Y", origin.x, origin.y,
             origin.z, library);
@@ -65,11 +65,11 @@ sp_obj *sp_obj_create(FILE *shapes, FILE *materials, const char *library, sp_uni
 
 void sp_obj_destroy(sp_obj *obj) {
     g_hash_table_destroy(obj->names);
-    g_hash_table_destroy(obj->looks);
+    g_hash_table_destroy(obj->written_materials);
     g_hash_table_destroy(obj->textures);
     g_hash_table_destroy(obj->welded);
-    sp_release(&obj->places);
-    sp_release(&obj->place_of_vertex);
+    sp_release(&obj->positions);
+    sp_release(&obj->position_index);
     sp_release(&obj->faces);
     free(obj);
 }
@@ -107,30 +107,30 @@ static sp_vec3 widened(const float v[3]) {
     return (sp_vec3){v[0], v[1], v[2]};
 }
 
-// `places` has room, so the table's keys do not move.
-static uint32_t write_place(sp_obj *obj, sp_vec3 place) {
-    sp_vec3 *kept = &obj->places.items[obj->places.count];
-    *kept = sp_add(place, (sp_vec3){0}); // -0 would hash apart from 0
+// `positions` has room, so the table's keys do not move.
+static uint32_t write_position(sp_obj *obj, sp_vec3 point) {
+    sp_vec3 *kept = &obj->positions.items[obj->positions.count];
+    *kept = sp_add(point, (sp_vec3){0}); // -0 would hash apart from 0
     const sp_vec3 *known = g_hash_table_lookup(obj->welded, kept);
     if (known)
-        return obj->place_count - (uint32_t)(kept - known) + 1;
-    obj->places.count++;
+        return obj->position_count - (uint32_t)(kept - known) + 1;
+    obj->positions.count++;
     g_hash_table_add(obj->welded, kept);
-    const sp_vec3 at = sp_subtract(sp_point_to_trace(obj->units, place), obj->origin);
+    const sp_vec3 at = sp_subtract(sp_point_to_trace(obj->units, point), obj->origin);
     obj->extent = fmax(fmax(obj->extent, fabs(at.x)), fmax(fabs(at.y), fabs(at.z)));
     fprintf(obj->shapes, "v %.6f %.6f %.6f\n", at.x, at.y, at.z);
-    return ++obj->place_count;
+    return ++obj->position_count;
 }
 
 static void write_vertices(sp_obj *obj, const sp_mesh *mesh, const sp_mat3 *axes, sp_vec3 position,
                            bool mirrored) {
     const sp_mat3 cofactors = {sp_cross(axes->y, axes->z), sp_cross(axes->z, axes->x),
                                sp_cross(axes->x, axes->y)};
-    obj->place_of_vertex.count = 0;
+    obj->position_index.count = 0;
     for (const sp_vertex *each = mesh->vertices; each < mesh->vertices + mesh->vertex_count;
          each++) {
-        *sp_push(&obj->place_of_vertex) =
-            write_place(obj, sp_add(position, sp_apply(axes, widened(each->position))));
+        *sp_push(&obj->position_index) =
+            write_position(obj, sp_add(position, sp_apply(axes, widened(each->position))));
         const sp_vec3 turned = sp_unit(sp_apply(&cofactors, widened(each->normal)));
         const sp_vec3 normal = sp_axes_to_trace(obj->units, sp_times(turned, mirrored ? -1 : 1));
         fprintf(obj->shapes, "vn %.4f %.4f %.4f\n", normal.x, normal.y, normal.z);
@@ -152,17 +152,17 @@ static const double *mean_of(sp_obj *obj, const sp_image *texture) {
     return mean;
 }
 
-static uint64_t look_of(const sp_vertex *vertex, const sp_instance *instance,
-                        const double texture[3]) {
+static uint64_t material_of(const sp_vertex *vertex, const sp_instance *instance,
+                            const double texture[3]) {
     const double painted = instance->paint[3] * (double)vertex->paint / UINT8_MAX;
-    uint64_t look = (uint64_t)vertex->roughness << 8 * ROUGHNESS |
-                    (uint64_t)lround(vertex->color[3] * (double)instance->opacity) << 8 * ALPHA;
+    uint64_t material = (uint64_t)vertex->roughness << 8 * ROUGHNESS |
+                        (uint64_t)lround(vertex->color[3] * (double)instance->opacity) << 8 * ALPHA;
     for (int channel = 0; channel < 3; channel++)
-        look |= (uint64_t)lround(texture[channel] * sp_mix(vertex->color[channel],
-                                                           instance->paint[channel] * UINT8_MAX,
-                                                           painted))
-                << 8 * channel;
-    return look;
+        material |= (uint64_t)lround(texture[channel] * sp_mix(vertex->color[channel],
+                                                               instance->paint[channel] * UINT8_MAX,
+                                                               painted))
+                    << 8 * channel;
+    return material;
 }
 
 static void add_mesh(sp_obj *obj, const sp_instance *instance, const sp_mesh *mesh) {
@@ -172,60 +172,61 @@ static void add_mesh(sp_obj *obj, const sp_instance *instance, const sp_mesh *me
     const double *texture = mean_of(obj, mesh->texture);
     write_vertices(obj, mesh, &axes, sp_vec3_load(instance->position), mirrored);
     for (size_t i = 0; i < mesh->index_count; i += 3) {
-        face added = {.look = look_of(&mesh->vertices[mesh->indices[i]], instance, texture)};
+        obj_face added = {.material =
+                              material_of(&mesh->vertices[mesh->indices[i]], instance, texture)};
         for (size_t corner = 0; corner < 3; corner++) {
             const uint32_t vertex = mesh->indices[i + (mirrored ? 2 - corner : corner)];
-            added.places[corner] = obj->place_of_vertex.items[vertex];
+            added.positions[corner] = obj->position_index.items[vertex];
             added.normals[corner] = obj->normal_count + vertex + 1;
         }
-        if (added.places[0] != added.places[1] && added.places[1] != added.places[2] &&
-            added.places[2] != added.places[0])
+        if (added.positions[0] != added.positions[1] && added.positions[1] != added.positions[2] &&
+            added.positions[2] != added.positions[0])
             *sp_push(&obj->faces) = added;
     }
     obj->normal_count += (uint32_t)mesh->vertex_count;
 }
 
-static int compare_looks(gconstpointer a, gconstpointer b, gpointer shades) {
-    const uint64_t first = ((const face *)a)->look & *(const uint64_t *)shades;
-    const uint64_t second = ((const face *)b)->look & *(const uint64_t *)shades;
+static int compare_materials(gconstpointer a, gconstpointer b, gpointer mask) {
+    const uint64_t first = ((const obj_face *)a)->material & *(const uint64_t *)mask;
+    const uint64_t second = ((const obj_face *)b)->material & *(const uint64_t *)mask;
     return (first > second) - (first < second);
 }
 
 // The end of the faces that look like the first.
-static const face *end_of_run(const sp_obj *obj, const face *first, uint64_t shades) {
-    const face *end = first;
-    while (end < obj->faces.items + obj->faces.count && !((end->look ^ first->look) & shades))
+static const obj_face *end_of_run(const sp_obj *obj, const obj_face *first, uint64_t mask) {
+    const obj_face *end = first;
+    while (end < obj->faces.items + obj->faces.count && !((end->material ^ first->material) & mask))
         end++;
     return end;
 }
 
 // Gives how many looks there are.
-static size_t sort_faces(sp_obj *obj, uint64_t shades) {
-    g_qsort_with_data(obj->faces.items, (int)obj->faces.count, sizeof(face), compare_looks,
-                      &shades);
+static size_t sort_faces(sp_obj *obj, uint64_t mask) {
+    g_qsort_with_data(obj->faces.items, (int)obj->faces.count, sizeof(obj_face), compare_materials,
+                      &mask);
     size_t count = 0;
-    for (const face *run = obj->faces.items; run < obj->faces.items + obj->faces.count; count++)
-        run = end_of_run(obj, run, shades);
+    for (const obj_face *run = obj->faces.items; run < obj->faces.items + obj->faces.count; count++)
+        run = end_of_run(obj, run, mask);
     return count;
 }
 
 // Ns runs from 0 to 1000, and is read back as 1000·(1 − roughness)².
-static void use_material(sp_obj *obj, const face *first, const face *end) {
+static void use_material(sp_obj *obj, const obj_face *first, const obj_face *end) {
     uint64_t sums[CHANNELS] = {0};
-    for (const face *each = first; each < end; each++)
+    for (const obj_face *each = first; each < end; each++)
         for (int channel = 0; channel < CHANNELS; channel++)
-            sums[channel] += each->look >> 8 * channel & UINT8_MAX;
-    uint64_t look = 0;
+            sums[channel] += each->material >> 8 * channel & UINT8_MAX;
+    uint64_t material = 0;
     double shares[CHANNELS];
     for (int channel = 0; channel < CHANNELS; channel++) {
         const uint64_t mean = sums[channel] / (uint64_t)MAX(end - first, 1);
-        look = look << 8 | mean;
+        material = material << 8 | mean;
         shares[channel] = (double)mean / UINT8_MAX;
     }
-    char *name = sp_format("look-%010" PRIx64, look);
+    char *name = sp_format("look-%010" PRIx64, material);
     const double smoothness = 1 - shares[ROUGHNESS];
     fprintf(obj->shapes, "usemtl %s\n", name);
-    if (g_hash_table_add(obj->looks, name))
+    if (g_hash_table_add(obj->written_materials, name))
         fprintf(obj->materials, "newmtl %s\nKd %.4f %.4f %.4f\nKs 0.2 0.2 0.2\nNs %.1f\nd %.4f\n\n",
                 name, shares[0], shares[1], shares[2], 1000 * smoothness * smoothness,
                 shares[ALPHA]);
@@ -233,15 +234,14 @@ static void use_material(sp_obj *obj, const face *first, const face *end) {
 
 // A material for each look, unless colours vary freely: then one for each main shade.
 static void write_faces(sp_obj *obj) {
-    const uint64_t shades =
-        sort_faces(obj, EVERY_SHADE) > MOST_MATERIALS ? MAIN_SHADES : EVERY_SHADE;
-    if (shades != EVERY_SHADE)
-        sort_faces(obj, shades);
-    for (const face *each = obj->faces.items; each < obj->faces.items + obj->faces.count;) {
-        const face *end = end_of_run(obj, each, shades);
+    const uint64_t mask = sort_faces(obj, ALL_BITS) > MOST_MATERIALS ? HIGH_BITS : ALL_BITS;
+    if (mask != ALL_BITS)
+        sort_faces(obj, mask);
+    for (const obj_face *each = obj->faces.items; each < obj->faces.items + obj->faces.count;) {
+        const obj_face *end = end_of_run(obj, each, mask);
         for (use_material(obj, each, end); each < end; each++)
-            fprintf(obj->shapes, "f %u//%u %u//%u %u//%u\n", each->places[0], each->normals[0],
-                    each->places[1], each->normals[1], each->places[2], each->normals[2]);
+            fprintf(obj->shapes, "f %u//%u %u//%u %u//%u\n", each->positions[0], each->normals[0],
+                    each->positions[1], each->normals[1], each->positions[2], each->normals[2]);
     }
 }
 
@@ -251,8 +251,8 @@ void sp_obj_write(sp_obj *obj, const sp_obj_group *group) {
     for (const sp_instance *each = group->instances; each < end; each++)
         for (size_t i = 0; i < each->part->mesh_count; i++)
             vertices += each->part->meshes[i].vertex_count;
-    obj->places.count = obj->faces.count = 0;
-    sp_reserve(&obj->places, vertices);
+    obj->positions.count = obj->faces.count = 0;
+    sp_reserve(&obj->positions, vertices);
     write_name(obj, group->name);
     for (const sp_instance *each = group->instances; each < end; each++) {
         for (size_t i = 0; i < each->part->mesh_count; i++)

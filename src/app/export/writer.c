@@ -11,20 +11,20 @@
 
 enum { MOST_THREADS = 8, POLL_MICROSECONDS = 50000 };
 
-typedef struct sheet {
+typedef struct picture_slot {
     sp_picture picture; // without pixels until it is first borrowed
     uint64_t frame;
-} sheet;
+} picture_slot;
 
 struct sp_writer {
-    sp_target target;
+    sp_output output;
     sp_size size;
     sp_encoder *encoder;
     GThreadPool *pool;
     GAsyncQueue *spare;
-    sheet sheets[MOST_THREADS + 1];
-    int sheet_count;
-    sheet *borrowed;
+    picture_slot slots[MOST_THREADS + 1];
+    int slot_count;
+    picture_slot *borrowed;
     atomic_uint written;
     atomic_bool failed;
     char *error; // set by the one thread that sets `failed`
@@ -38,19 +38,19 @@ static bool write_ppm(const sp_picture *picture, char **error) {
            sp_fail(error, "cannot write to standard output: %s", g_strerror(errno));
 }
 
-static bool write_sheet(const sp_writer *writer, const sheet *full, char **error) {
+static bool write_slot(const sp_writer *writer, const picture_slot *full, char **error) {
     if (writer->encoder)
         return sp_encoder_write(writer->encoder, &full->picture);
-    if (writer->target.kind == SP_TARGET_STREAM)
+    if (writer->output.kind == SP_OUTPUT_STREAM)
         return write_ppm(&full->picture, error);
-    SP_AUTOFREE char *path = sp_target_path(&writer->target, full->frame);
+    SP_AUTOFREE char *path = sp_output_path(&writer->output, full->frame);
     return sp_picture_save(&full->picture, path, error);
 }
 
 static void work(gpointer full, gpointer data) {
     sp_writer *writer = data;
     SP_AUTOFREE char *error = NULL;
-    if (!writer->failed && write_sheet(writer, full, &error))
+    if (!writer->failed && write_slot(writer, full, &error))
         writer->written++;
     else if (!atomic_exchange(&writer->failed, true))
         writer->error = sp_take(&error);
@@ -58,40 +58,40 @@ static void work(gpointer full, gpointer data) {
 }
 
 // One thread keeps a stream's frames in order. Files need none.
-static int count_threads(const sp_target *target, const sp_options *options) {
+static int count_threads(const sp_output *output, const sp_options *options) {
     const int wanted = options->threads > 0 ? options->threads : (int)g_get_num_processors();
-    return target->kind == SP_TARGET_NUMBERED ? MIN(wanted, MOST_THREADS) : 1;
+    return output->kind == SP_OUTPUT_NUMBERED ? MIN(wanted, MOST_THREADS) : 1;
 }
 
-sp_writer *sp_writer_create(const sp_target *target, const sp_options *options, char **error) {
+sp_writer *sp_writer_create(const sp_output *output, const sp_options *options, char **error) {
     sp_encoder *encoder = NULL;
-    if (target->kind == SP_TARGET_VIDEO) {
-        encoder = sp_encoder_start(target->path, options->size, options->fps, error);
+    if (output->kind == SP_OUTPUT_VIDEO) {
+        encoder = sp_encoder_start(output->path, options->size, options->fps, error);
         if (!encoder)
             return NULL;
     }
-    const int threads = count_threads(target, options);
+    const int threads = count_threads(output, options);
     sp_writer *writer = sp_new(sp_writer, 1);
-    *writer = (sp_writer){.target = *target,
+    *writer = (sp_writer){.output = *output,
                           .size = options->size,
                           .encoder = encoder,
                           .pool = g_thread_pool_new(work, writer, threads, true, NULL),
                           .spare = g_async_queue_new(),
-                          .sheet_count = threads + 1};
-    for (int i = 0; i < writer->sheet_count; i++)
-        g_async_queue_push(writer->spare, &writer->sheets[i]);
+                          .slot_count = threads + 1};
+    for (int i = 0; i < writer->slot_count; i++)
+        g_async_queue_push(writer->spare, &writer->slots[i]);
     return writer;
 }
 
-static sheet *wait_for_sheet(sp_writer *writer) {
-    sheet *spare = NULL;
+static picture_slot *wait_for_slot(sp_writer *writer) {
+    picture_slot *spare = NULL;
     while (!spare && !sp_interrupt_is_waiting())
         spare = g_async_queue_timeout_pop(writer->spare, POLL_MICROSECONDS);
     return spare;
 }
 
 sp_picture *sp_writer_borrow(sp_writer *writer) {
-    writer->borrowed = wait_for_sheet(writer);
+    writer->borrowed = wait_for_slot(writer);
     if (!writer->borrowed || writer->failed)
         return NULL;
     if (!writer->borrowed->picture.pixels)
@@ -106,7 +106,7 @@ void sp_writer_submit(sp_writer *writer, uint64_t frame) {
 
 // Killing an encoder that has hung frees the thread that writes to it.
 static void drain(sp_writer *writer) {
-    for (int left = writer->sheet_count - (writer->borrowed != NULL); left > 0;) {
+    for (int left = writer->slot_count - (writer->borrowed != NULL); left > 0;) {
         if (writer->encoder && sp_interrupt_is_overdue())
             sp_encoder_kill(writer->encoder);
         left -= g_async_queue_timeout_pop(writer->spare, POLL_MICROSECONDS) != NULL;
@@ -120,7 +120,7 @@ bool sp_writer_finish(sp_writer *writer, char **error) {
     if (!writer->failed && !sp_interrupt_is_waiting())
         return true;
     const char *reason = writer->failed ? writer->error : "interrupted";
-    if (writer->target.kind != SP_TARGET_NUMBERED)
+    if (writer->output.kind != SP_OUTPUT_NUMBERED)
         return sp_fail(error, "%s", reason);
     return sp_fail(error, "%s; whole pictures written: %u", reason, (unsigned)writer->written);
 }
@@ -130,8 +130,8 @@ void sp_writer_destroy(sp_writer *writer) {
         sp_encoder_kill(writer->encoder);
     g_thread_pool_free(writer->pool, true, true);
     sp_dispose(&writer->encoder, sp_encoder_destroy);
-    for (int i = 0; i < writer->sheet_count; i++)
-        sp_picture_clear(&writer->sheets[i].picture);
+    for (int i = 0; i < writer->slot_count; i++)
+        sp_picture_clear(&writer->slots[i].picture);
     g_async_queue_unref(writer->spare);
     sp_dispose(&writer->error, free);
     free(writer);

@@ -1,12 +1,12 @@
 // Writes pictures to their target on other threads, while the next ones are drawn.
 #pragma once
 
-#include "app/export/target.h"
+#include "app/export/output.h"
 #include "app/picture.h"
 
 typedef struct sp_writer sp_writer;
 
-sp_writer *sp_writer_create(const sp_target *target, const sp_options *options, char **error);
+sp_writer *sp_writer_create(const sp_output *output, const sp_options *options, char **error);
 
 // Waits for a picture to fill. NULL once writing has failed or an interrupt is waiting.
 sp_picture *sp_writer_borrow(sp_writer *writer);

@@ -58,11 +58,11 @@ static void append_paths(GString *out) {
     }
 }
 
-void sp_write_bash_completion(GString *out) {
+void sp_write_bash_completion(GString *out, const sp_command_row *commands) {
     g_autoptr(GString) cases = g_string_new(NULL);
     g_autoptr(GString) paths = g_string_new(NULL);
     g_autoptr(GString) names = g_string_new(NULL);
-    for (const sp_command_row *command = sp_commands; command->name; command++) {
+    for (const sp_command_row *command = commands; command->name; command++) {
         g_string_append_printf(names, " %s", command->name);
         if (command->bit != SP_COMMAND_PLAY)
             append_case(cases, command->name, command->bit);

@@ -51,20 +51,20 @@ static void append_options(GString *out, sp_command command) {
     }
 }
 
-void sp_write_man_page(GString *out) {
+void sp_write_man_page(GString *out, const sp_command_row *commands) {
     g_string_append_printf(out,
                            ".TH SITEPLAY 1 \"\" \"siteplay %s\" \"User Commands\"\n.nh\n.ad l\n"
                            ".SH NAME\nsiteplay \\- play a construction simulation's trace in 3D\n"
                            ".SH SYNOPSIS\n.nf\n",
                            sp_version());
-    for (const sp_command_row *command = sp_commands; command->name; command++) {
+    for (const sp_command_row *command = commands; command->name; command++) {
         g_string_append_printf(out, "\\fBsiteplay %s\\fR ", command->name);
-        append(out, 'I', command->subject);
+        append(out, 'I', command->operand);
         g_string_append(out, " [\\fIOPTION\\fR...]\n");
     }
     g_string_append(out, ".B siteplay \\-\\-version\n.fi\n");
     g_string_append(g_string_append(out, description), ".SH COMMANDS\n");
-    for (const sp_command_row *command = sp_commands; command->name; command++) {
+    for (const sp_command_row *command = commands; command->name; command++) {
         g_string_append_printf(out, ".SS %s\n", command->name);
         append(out, 'R', command->purpose);
         g_string_append(out, ".\n");

@@ -29,7 +29,7 @@ bool sp_key_matches(const char *key, sp_slice given) {
     return difference == 0;
 }
 
-char *sp_key_cut_off(char *address) {
+char *sp_key_split(char *address) {
     char *slash = strchr(address, '/');
     if (!slash)
         return NULL;

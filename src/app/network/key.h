@@ -14,4 +14,4 @@ bool sp_key_is_valid(const char *text);
 bool sp_key_matches(const char *key, sp_slice given);
 
 // Ends an address before its key, and gives the key, which stays in the same memory; or NULL.
-char *sp_key_cut_off(char *address);
+char *sp_key_split(char *address);

@@ -35,14 +35,28 @@ static bool is_near(sp_trace *trace, double a, double b, double speed) {
 }
 
 // A playhead at rest must be exact, so that all show the very same frame.
-bool sp_playhead_foretells(const sp_playhead *told, const sp_playhead *actual, sp_trace *trace,
-                           const sp_progress *progress) {
+bool sp_playhead_is_predicted(const sp_playhead *announced, const sp_playhead *actual,
+                              sp_trace *trace, const sp_progress *progress) {
     const sp_transport *truth = &actual->transport;
-    const sp_transport guess = sp_playhead_predict(told, trace, progress, actual->stamp);
+    const sp_transport guess = sp_playhead_predict(announced, trace, progress, actual->stamp);
     const double speed = sp_transport_is_moving(truth, progress) ? truth->speed : 0;
     return sp_transports_agree(&guess, truth) && guess.held == truth->held &&
            is_near(trace, guess.time, truth->time, speed) &&
-           told->edge_speed == actual->edge_speed &&
-           is_near(trace, sp_playhead_edge(told, trace, actual->stamp), actual->edge,
+           announced->edge_speed == actual->edge_speed &&
+           is_near(trace, sp_playhead_edge(announced, trace, actual->stamp), actual->edge,
                    actual->edge_speed);
+}
+
+void sp_skew_add(sp_skew *skew, double ping_time, double pong_time, double received) {
+    if (received >= ping_time)
+        skew->samples[skew->count++ % SP_SKEW_SAMPLES] =
+            (sp_skew_estimate){pong_time - (ping_time + received) / 2, (received - ping_time) / 2};
+}
+
+sp_skew_estimate sp_skew_best(const sp_skew *skew) {
+    sp_skew_estimate best = skew->samples[0];
+    for (unsigned i = 1; i < skew->count && i < SP_SKEW_SAMPLES; i++)
+        if (skew->samples[i].delay < best.delay)
+            best = skew->samples[i];
+    return best;
 }

@@ -2,6 +2,7 @@
 // format.
 #pragma once
 
+#include "app/network/byte_log.h"
 #include "base/slice.h"
 #include "ui/transport.h"
 
@@ -43,12 +44,12 @@ typedef struct sp_message {
     uint64_t trace;       // RESUME, TRACE: tells one trace from another; 0 for none
     uint64_t offset;      // RESUME, TEXT, END: how many of the trace's bytes come before
     sp_slice text;        // TEXT, KEY; for TRACE, its name
-    double asked;         // PING, PONG: the follower's clock
-    double answered;      // PONG: the leader's
+    double ping_time;     // PING, PONG: the follower's clock
+    double pong_time;     // PONG: the leader's
     sp_playhead playhead; // PLAYHEAD
 } sp_message;
 
-typedef enum sp_decoding { SP_DECODED, SP_INCOMPLETE, SP_GARBLED } sp_decoding;
+typedef enum sp_decoding { SP_DECODED, SP_INCOMPLETE, SP_MALFORMED } sp_decoding;
 
 // Appends a message, whose text is no longer than SP_LONGEST_TEXT.
 void sp_message_encode(sp_message message, GString *bytes);
@@ -56,3 +57,11 @@ void sp_message_encode(sp_message message, GString *bytes);
 // Takes one message off the front of any bytes at all. Its text points into them, and its numbers
 // are finite. Only fewer than SP_LONGEST_MESSAGE bytes can be incomplete.
 sp_decoding sp_message_decode(sp_slice *bytes, sp_message *message);
+
+// One version of the leader's trace: reloading or replacing the trace makes another.
+typedef struct sp_trace_revision {
+    uint64_t id; // 0 for none
+    char name[256];
+    bool realtime; // how the leader reads it
+    sp_byte_log *byte_log;
+} sp_trace_revision;

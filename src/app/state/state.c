@@ -1,6 +1,6 @@
 #include "app/commands.h"
 #include "app/input.h"
-#include "app/moment.h"
+#include "app/options.h"
 #include "app/report.h"
 #include "app/state/describe.h"
 #include "app/stopwatch.h"
@@ -18,41 +18,42 @@ typedef struct tour {
     sp_json json;
 } tour;
 
-static void visit(tour *run, sp_moment moment) {
+static void visit(tour *run, sp_time_option moment) {
     const sp_options *options = run->options;
     const unsigned extras = options->particles || options->hash ? SP_WITH_PARTICLES : 0;
     const sp_frame *frame = sp_player_frame(run->player, moment.seconds, extras);
-    sp_stopwatch_lap(&run->watch, SP_PHASE_SIMULATE);
+    sp_stopwatch_lap(&run->watch, SP_LAP_SIMULATE);
     sp_describe_frame(&run->json, frame, moment.number, options);
-    sp_stopwatch_lap(&run->watch, SP_PHASE_WRITE);
+    sp_stopwatch_lap(&run->watch, SP_LAP_WRITE);
 }
 
 static int visit_listed(tour *run) {
     for (char **text = run->options->at; *text && !ferror(stdout); text++)
-        visit(run, sp_moment_read(*text, 0, &run->progress));
+        visit(run, sp_time_option_read(*text, 0, &run->progress));
     return SP_EXIT_OK;
 }
 
 // The sum is done in the unit that was typed, so that it meets the trace's own times exactly.
-static sp_moment advance(sp_moment from, sp_moment every, double steps, double time_unit) {
+static sp_time_option advance(sp_time_option from, sp_time_option every, double steps,
+                              double time_unit) {
     if (every.bare) {
         const double number = from.number + steps * every.number;
-        return (sp_moment){.seconds = number * time_unit, .number = number};
+        return (sp_time_option){.seconds = number * time_unit, .number = number};
     }
     const double seconds = from.seconds + steps * every.seconds;
-    return (sp_moment){.seconds = seconds, .number = seconds / time_unit};
+    return (sp_time_option){.seconds = seconds, .number = seconds / time_unit};
 }
 
 static int visit_range(tour *run) {
     const sp_progress *progress = &run->progress;
-    const sp_moment from = sp_moment_read(run->options->from, progress->start, progress);
-    const sp_moment to = sp_moment_read(run->options->to, progress->end, progress);
-    const sp_moment every = sp_moment_read(run->options->every, 0, progress);
+    const sp_time_option from = sp_time_option_read(run->options->from, progress->start, progress);
+    const sp_time_option to = sp_time_option_read(run->options->to, progress->end, progress);
+    const sp_time_option every = sp_time_option_read(run->options->every, 0, progress);
     const double steps = (to.seconds - from.seconds) / every.seconds;
     if (!(steps >= 0 && steps < MOST_VISITS)) {
-        sp_say("cannot go from %.12g to %.12g %s in steps of %.12g", from.number, to.number,
+        sp_log("cannot go from %.12g to %.12g %s in steps of %.12g", from.number, to.number,
                sp_time_unit_name(progress), every.number);
-        return SP_EXIT_WRONG_CALL;
+        return SP_EXIT_USAGE;
     }
     const double rounding = 4 * DBL_EPSILON * (fabs(from.seconds) + fabs(to.seconds));
     const bool reaches_to = fabs(steps - round(steps)) <= rounding / every.seconds + 1e-9;
@@ -66,11 +67,11 @@ static int visit_range(tour *run) {
 int sp_command_state(const sp_options *options) {
     tour run = {.options = options, .watch = sp_stopwatch_start(), .json.file = stdout};
     SP_AUTOFREE char *error = NULL;
-    sp_input *input = sp_input_open(options->subject, options, NULL, &error);
+    sp_input *input = sp_input_open(options->operand, options, NULL, &error);
     if (!input)
-        return sp_give_up(SP_EXIT_FAILED, error);
+        return sp_log_failure(SP_EXIT_FAILED, error);
     sp_input_read_all(input);
-    sp_stopwatch_lap(&run.watch, SP_PHASE_READ);
+    sp_stopwatch_lap(&run.watch, SP_LAP_READ);
 
     sp_trace *trace = sp_input_trace(input);
     run.progress = sp_trace_progress(trace);

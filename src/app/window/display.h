@@ -40,6 +40,3 @@ bool sp_display_is_minimised(const sp_display *display);
 void sp_display_present(sp_display *display, const char *title);
 void sp_display_toggle_fullscreen(sp_display *display);
 sp_clipboard sp_display_clipboard(sp_display *display);
-
-// Sets the callbacks that fill the queue.
-void sp_display_listen(sp_display *display);

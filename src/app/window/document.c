@@ -1,6 +1,6 @@
 #include "app/window/document.h"
 
-#include "app/moment.h"
+#include "app/options.h"
 #include "base/instant.h"
 #include "base/os/paths.h"
 
@@ -10,17 +10,17 @@ static const gint64 quiet_after = G_USEC_PER_SEC;
 static const gint64 settled_after = G_USEC_PER_SEC / 5;
 
 // Seconds of work on a frame before a preview stands in for it, and then between looks at the user.
-static const double first_turn = 0.3, later_turns = 0.08;
+static const double first_slice = 0.3, later_slices = 0.08;
 
 struct sp_document {
     char *path, *name;
     sp_input *input;
     sp_player *player;
-    sp_journal *journal;
-    bool failure_told;
+    sp_trace_lists *lists;
+    bool failure_reported;
 
     sp_progress progress;
-    gint64 heard; // when the progress last changed
+    gint64 last_growth; // when the progress last changed
 
     sp_file_facts opened, seen;
     gint64 seen_since;
@@ -35,20 +35,20 @@ static bool same_version(sp_file_facts a, sp_file_facts b) {
     return a.changed == b.changed && a.size == b.size && a.inode == b.inode;
 }
 
-static void on_diagnostic(const sp_diagnostic *diagnostic, void *journal) {
-    sp_journal_report(journal, diagnostic);
+static void on_diagnostic(const sp_diagnostic *diagnostic, void *lists) {
+    sp_trace_lists_report(lists, diagnostic);
 }
 
 sp_document *sp_document_open(const char *path, const sp_options *options, char **error) {
     sp_options reading = *options;
     reading.motion = TRUE;
     const sp_file_facts opened = sp_file_describe(path);
-    sp_journal *journal = sp_journal_create();
+    sp_trace_lists *lists = sp_trace_lists_create();
     sp_input *input = sp_input_open(
-        path, &reading, &(sp_input_listener){.on_diagnostic = on_diagnostic, .context = journal},
+        path, &reading, &(sp_input_listener){.on_diagnostic = on_diagnostic, .context = lists},
         error);
     if (!input) {
-        sp_journal_destroy(journal);
+        sp_trace_lists_destroy(lists);
         return NULL;
     }
     const bool standard_input = g_str_equal(path, "-");
@@ -61,7 +61,7 @@ sp_document *sp_document_open(const char *path, const sp_options *options, char 
         .input = input,
         .player = sp_player_create(sp_input_trace(input),
                                    &(sp_player_options){.threads = options->threads}),
-        .journal = journal,
+        .lists = lists,
         .opened = opened,
         .seen = opened,
     };
@@ -75,7 +75,7 @@ void sp_document_start(sp_document *document) {
 bool sp_document_close(sp_document *document) {
     sp_player_destroy(document->player);
     const bool clean = sp_input_close(document->input);
-    sp_journal_destroy(document->journal);
+    sp_trace_lists_destroy(document->lists);
     free(document->path);
     free(document->name);
     free(document);
@@ -86,8 +86,8 @@ const char *sp_document_path(const sp_document *document) {
     return document->path;
 }
 
-sp_tape *sp_document_tape(const sp_document *document) {
-    return sp_input_status_of(document->input).tape;
+sp_byte_log *sp_document_byte_log(const sp_document *document) {
+    return sp_input_status_of(document->input).byte_log;
 }
 
 static bool same_progress(const sp_progress *a, const sp_progress *b) {
@@ -95,23 +95,23 @@ static bool same_progress(const sp_progress *a, const sp_progress *b) {
            a->errors == b->errors && a->warnings == b->warnings && a->finished == b->finished;
 }
 
-bool sp_document_update(sp_document *document, sp_subject *subject) {
+bool sp_document_update(sp_document *document, sp_shown_trace *shown) {
     sp_trace *trace = sp_input_trace(document->input);
     const sp_input_status status = sp_input_status_of(document->input);
     const sp_progress progress = sp_trace_progress(trace);
     const gint64 now = sp_wall_microseconds();
     const bool grown = !same_progress(&progress, &document->progress);
     document->progress = progress;
-    document->heard = grown ? now : document->heard;
-    const bool quiet = !progress.finished && now - document->heard > quiet_after;
-    const bool changed = grown || quiet != subject->quiet;
-    sp_journal_update(document->journal, trace);
-    *subject = (sp_subject){
+    document->last_growth = grown ? now : document->last_growth;
+    const bool quiet = !progress.finished && now - document->last_growth > quiet_after;
+    const bool changed = grown || quiet != shown->quiet;
+    sp_trace_lists_update(document->lists, trace);
+    *shown = (sp_shown_trace){
         .name = document->name,
         .trace = trace,
-        .journal = document->journal,
+        .lists = document->lists,
         .progress = progress,
-        .frame = subject->frame,
+        .frame = shown->frame,
         .live = status.live,
         .quiet = quiet,
         .loaded = status.size > 0 ? (double)status.fed / (double)status.size : 0,
@@ -121,8 +121,8 @@ bool sp_document_update(sp_document *document, sp_subject *subject) {
 
 const char *sp_document_take_failure(sp_document *document) {
     const char *failure =
-        document->failure_told ? NULL : sp_input_status_of(document->input).failure;
-    document->failure_told |= failure != NULL;
+        document->failure_reported ? NULL : sp_input_status_of(document->input).failure;
+    document->failure_reported |= failure != NULL;
     return failure;
 }
 
@@ -162,7 +162,7 @@ const sp_frame *sp_document_frame(sp_document *document, double time, unsigned e
     if (!*is_new && !previewed)
         return document->frame;
     document->unprepared =
-        1 - sp_player_prepare(document->player, time, previewed ? later_turns : first_turn);
+        1 - sp_player_prepare(document->player, time, previewed ? later_slices : first_slice);
     *is_new |= document->unprepared <= 0;
     if (*is_new) {
         document->revision = progress->revision;
@@ -177,7 +177,7 @@ double sp_document_unprepared(const sp_document *document) {
     return document->unprepared;
 }
 
-bool sp_document_try(sp_document *document, const sp_overrides *overrides) {
+bool sp_document_set_overrides(sp_document *document, const sp_overrides *overrides) {
     document->frame = NULL;
     return sp_player_override(document->player, overrides);
 }

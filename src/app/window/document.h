@@ -17,10 +17,10 @@ bool sp_document_close(sp_document *document);
 const char *sp_document_path(const sp_document *document);
 
 // What --share serves; otherwise NULL.
-sp_tape *sp_document_tape(const sp_document *document);
+sp_byte_log *sp_document_byte_log(const sp_document *document);
 
-// Brings all of `subject` but its frame up to date, and says whether that changed it.
-bool sp_document_update(sp_document *document, sp_subject *subject);
+// Brings all of `shown` but its frame up to date, and says whether that changed it.
+bool sp_document_update(sp_document *document, sp_shown_trace *shown);
 
 // Why reading or recording has failed, given once; otherwise NULL.
 const char *sp_document_take_failure(sp_document *document);
@@ -40,4 +40,4 @@ const sp_frame *sp_document_frame(sp_document *document, double time, unsigned e
 double sp_document_unprepared(const sp_document *document);
 
 // As sp_player_override.
-bool sp_document_try(sp_document *document, const sp_overrides *overrides);
+bool sp_document_set_overrides(sp_document *document, const sp_overrides *overrides);

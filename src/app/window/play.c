@@ -1,14 +1,13 @@
-#include "app/window/play.h"
+#include "app/commands.h"
 
-#include "app/moment.h"
-#include "app/network/link.h"
+#include "app/network/sync.h"
+#include "app/options.h"
 #include "app/picture.h"
 #include "app/report.h"
 #include "app/stopwatch.h"
-#include "app/window/backdrop.h"
 #include "app/window/display.h"
 #include "app/window/document.h"
-#include "app/window/snapshot.h"
+#include "app/window/scene_cache.h"
 #include "base/instant.h"
 #include "base/os/interrupt.h"
 
@@ -16,20 +15,20 @@
 #include <glib.h>
 
 // Seconds between looks at the input, the file and signals, while nothing moves.
-static const double short_rest = 0.04, long_rest = 0.2;
+static const double short_wait = 0.04, long_wait = 0.2;
 static const double shortest_frame = 1.0 / 240; // for displays that do not wait for the screen
 static const double longest_step = 2;           // a longer gap is a stopped process
 
-typedef struct session {
+typedef struct play_session {
     const sp_options *options;
     sp_document *document;
-    sp_document *successor; // the changed file, until it has been read as far as the playhead
+    sp_document *reloading; // the changed file, until it has been read as far as the playhead
     sp_display *display;
-    sp_stage *stage;
+    sp_compositor *compositor;
     sp_ui *ui;
-    sp_link *link;
-    sp_backdrop backdrop;
-    sp_overrides tried;
+    sp_sync *sync;
+    sp_scene_cache cache;
+    sp_overrides applied;
     const char *at;        // --at, until the trace's unit of time is known
     const char *view;      // --view, until it is known whether the trace has it
     double ticked, marked; // when the playhead last moved, and a cost was last counted
@@ -37,14 +36,14 @@ typedef struct session {
     unsigned counts[SP_COST_COUNT];
     bool stale; // the window does not show the present state
     bool stopped;
-} session;
+} play_session;
 
 static double seconds_now(void) {
     return (double)sp_wall_microseconds() / G_USEC_PER_SEC;
 }
 
 // GL works behind our back, so its time falls to the right step only if we wait for it.
-static void count_cost(session *play, sp_cost cost) {
+static void count_cost(play_session *play, sp_cost cost) {
     if (play->ui->showing_costs)
         glFinish();
     const double now = seconds_now();
@@ -55,7 +54,7 @@ static void count_cost(session *play, sp_cost cost) {
     play->marked = now;
 }
 
-static void print_costs(const session *play) {
+static void print_costs(const play_session *play) {
     static const char *const names[] = {"frame", "scene", "interface", "present"};
     for (sp_cost cost = 0; cost < SP_COST_COUNT; cost++)
         g_printerr("%-10s %8.2f ms each, %u times\n", names[cost],
@@ -63,24 +62,24 @@ static void print_costs(const session *play) {
     sp_print_renderer();
 }
 
-static void show_document(session *play) {
-    sp_document_update(play->document, &play->ui->subject);
-    sp_link_show_trace(play->link, play->ui->subject.name, sp_document_tape(play->document));
+static void show_document(play_session *play) {
+    sp_document_update(play->document, &play->ui->shown);
+    sp_sync_show_trace(play->sync, play->ui->shown.name, sp_document_byte_log(play->document));
 }
 
-static void replace_document(session *play, sp_document *document, bool reload) {
+static void replace_document(play_session *play, sp_document *document, bool reload) {
     sp_ui_change_trace(play->ui, reload);
-    sp_renderer_forget(sp_stage_renderer(play->stage));
+    sp_renderer_forget(sp_compositor_renderer(play->compositor));
     sp_document_close(play->document);
     play->document = document;
-    play->tried.fluid = SP_NO_ID;
+    play->applied.fluid = SP_NO_ID;
     show_document(play);
 }
 
 // NULL if it cannot be opened, which the user is told.
-static sp_document *open_with(session *play, const char *path, const sp_options *options) {
+static sp_document *open_with(play_session *play, const char *path, const sp_options *options) {
     SP_AUTOFREE char *error = NULL;
-    sp_dispose(&play->successor, sp_document_close);
+    sp_dispose(&play->reloading, sp_document_close);
     sp_document *document = sp_document_open(path, options, &error);
     if (document)
         sp_document_start(document);
@@ -91,7 +90,7 @@ static sp_document *open_with(session *play, const char *path, const sp_options 
 }
 
 // Only the first input is recorded.
-static sp_document *open_another(session *play, const char *path) {
+static sp_document *open_another(play_session *play, const char *path) {
     if (play->options->join) {
         sp_ui_notify(play->ui, "The leader chooses the trace");
         return NULL;
@@ -101,23 +100,23 @@ static sp_document *open_another(session *play, const char *path) {
     return open_with(play, path, &options);
 }
 
-static void follow_leader(session *play) {
+static void poll_leader(play_session *play) {
     bool reload = false;
-    const sp_options *options = sp_link_take_trace(play->link, &reload);
-    sp_document *document = options ? open_with(play, options->subject, options) : NULL;
+    const sp_options *options = sp_sync_take_trace(play->sync, &reload);
+    sp_document *document = options ? open_with(play, options->operand, options) : NULL;
     if (document)
         replace_document(play, document, reload);
 }
 
-static void reload(session *play) {
+static void reload(play_session *play) {
     const char *path = sp_document_path(play->document);
     if (!path)
         sp_ui_notify(play->ui, "A pipe cannot be read again");
-    else if ((play->successor = open_another(play, path)))
-        sp_ui_notify(play->ui, "Reading %s again", play->ui->subject.name);
+    else if ((play->reloading = open_another(play, path)))
+        sp_ui_notify(play->ui, "Reading %s again", play->ui->shown.name);
 }
 
-static void follow_files(session *play) {
+static void poll_files(play_session *play) {
     sp_ui *ui = play->ui;
     SP_AUTOFREE char *dropped = sp_take(&play->display->dropped);
     sp_document *document = dropped ? open_another(play, dropped) : NULL;
@@ -127,35 +126,36 @@ static void follow_files(session *play) {
     }
     if (sp_document_take_change(play->document))
         reload(play);
-    if (play->successor && sp_document_has_reached(play->successor, ui->transport.time)) {
-        replace_document(play, sp_take(&play->successor), true);
-        sp_transport_await(&ui->transport, &ui->subject.progress, ui->transport.time);
-        sp_ui_notify(ui, "Reloaded %s", ui->subject.name);
+    if (play->reloading && sp_document_has_reached(play->reloading, ui->transport.time)) {
+        replace_document(play, sp_take(&play->reloading), true);
+        sp_transport_await(&ui->transport, &ui->shown.progress, ui->transport.time);
+        sp_ui_notify(ui, "Reloaded %s", ui->shown.name);
     }
 }
 
-static void apply_options(session *play) {
+static void apply_options(play_session *play) {
     sp_ui *ui = play->ui;
-    const sp_progress *progress = &ui->subject.progress;
+    const sp_progress *progress = &ui->shown.progress;
     if (play->at && (progress->started || progress->finished)) {
-        sp_transport_await(&ui->transport, progress, sp_moment_read(play->at, 0, progress).seconds);
+        sp_transport_await(&ui->transport, progress,
+                           sp_time_option_read(play->at, 0, progress).seconds);
         play->at = NULL;
     }
     SP_AUTOFREE char *error = NULL;
     if (play->view && progress->finished &&
-        !sp_director_check_view(ui->subject.trace, sp_take(&play->view), &error)) {
-        sp_say("%s", error);
+        !sp_auto_camera_check_view(ui->shown.trace, sp_take(&play->view), &error)) {
+        sp_log("%s", error);
         sp_ui_notify(ui, "--view: %s", error);
     }
 }
 
-static void follow_input(session *play) {
+static void poll_input(play_session *play) {
     sp_ui *ui = play->ui;
     ui->controls.now =
         play->display->controls.now; // a notice lasts from now, however long it idled
-    follow_files(play);
-    follow_leader(play);
-    play->stale |= sp_document_update(play->document, &ui->subject);
+    poll_files(play);
+    poll_leader(play);
+    play->stale |= sp_document_update(play->document, &ui->shown);
     apply_options(play);
     const char *failure = sp_document_take_failure(play->document);
     if (failure) {
@@ -169,17 +169,18 @@ static void follow_input(session *play) {
     }
 }
 
-static void try_settings(session *play) {
+static void apply_overrides(play_session *play) {
     sp_overrides *overrides = &play->ui->overrides;
-    if (!sp_document_try(play->document, overrides->fluid == SP_NO_ID ? NULL : overrides)) {
+    if (!sp_document_set_overrides(play->document,
+                                   overrides->fluid == SP_NO_ID ? NULL : overrides)) {
         sp_ui_notify(play->ui, "Those settings would pass the limit on particles");
-        *overrides = play->tried;
+        *overrides = play->applied;
     }
-    play->tried = *overrides;
+    play->applied = *overrides;
 }
 
 // Events wait behind a request, so that a picture is saved as things stood when it was asked for.
-static void handle_events(session *play) {
+static void handle_events(play_session *play) {
     const sp_input_event *event = NULL;
     while (!play->ui->requests && (event = sp_display_next_event(play->display))) {
         sp_ui_handle(play->ui, event);
@@ -193,18 +194,62 @@ static bool take_request(sp_ui *ui, unsigned request) {
     return asked;
 }
 
-static void serve_requests(session *play) {
+static void serve_requests(play_session *play) {
     play->stopped |= take_request(play->ui, SP_REQUEST_QUIT);
     if (take_request(play->ui, SP_REQUEST_FULLSCREEN))
         sp_display_toggle_fullscreen(play->display);
     if (take_request(play->ui, SP_REQUEST_RELOAD))
         reload(play);
     if (take_request(play->ui, SP_REQUEST_OVERRIDES))
-        try_settings(play);
+        apply_overrides(play);
 }
 
-static void present(session *play) {
-    sp_backdrop_show(&play->backdrop);
+static char *unused_snapshot_name(const sp_shown_trace *shown) {
+    SP_AUTOFREE char *stem = sp_copy_text(shown->live ? "siteplay" : shown->name);
+    char *dot = strrchr(stem, '.');
+    if (dot && dot > stem)
+        *dot = '\0';
+    for (unsigned number = 1;; number++) {
+        char *name = sp_format("%s-%04u.png", stem, number);
+        if (!g_file_test(name, G_FILE_TEST_EXISTS))
+            return name;
+        free(name);
+    }
+}
+
+static bool write_snapshot(const sp_ui *ui, sp_compositor *compositor, const char *path,
+                           char **error) {
+    sp_shot shot = sp_ui_shot(ui);
+    shot.selected = SP_NO_ID;
+    sp_scene_cache target = {0};
+    sp_picture picture = sp_picture_create(shot.size);
+    bool done = sp_scene_cache_draw(&target, compositor, ui->shown.trace, ui->shown.frame, shot,
+                                    ui->overlays, error);
+    if (done) {
+        sp_picture_read(&picture, target.shot.framebuffer);
+        done = sp_picture_save(&picture, path, error);
+    }
+    sp_picture_clear(&picture);
+    sp_scene_cache_clear(&target);
+    return done;
+}
+
+// Saves the scene and its overlays, as `render` would draw them, under a new name in the current
+// folder. A notice gives that name, or the failure.
+static void save_snapshot(sp_ui *ui, sp_compositor *compositor) {
+    SP_AUTOFREE char *error = NULL;
+    SP_AUTOFREE char *name = unused_snapshot_name(&ui->shown);
+    SP_AUTOFREE char *path = g_canonicalize_filename(name, NULL);
+    if (ui->unprepared > 0)
+        sp_ui_notify(ui, "No picture was saved: this moment is still being simulated");
+    else if (write_snapshot(ui, compositor, name, &error))
+        sp_ui_notify(ui, "Saved %s", path);
+    else
+        sp_ui_notify(ui, "%s", error);
+}
+
+static void present(play_session *play) {
+    sp_scene_cache_show(&play->cache);
     sp_ui_draw(play->ui, play->display->controls.now);
     count_cost(play, SP_COST_INTERFACE);
     SP_AUTOFREE char *raw = sp_ui_title(play->ui);
@@ -215,7 +260,7 @@ static void present(session *play) {
 }
 
 // Does only the steps whose results have changed.
-static bool draw(session *play, char **error) {
+static bool draw(play_session *play, char **error) {
     sp_ui *ui = play->ui;
     play->stale |= ui->scale != play->display->scale || play->display->damaged;
     ui->size = play->display->size;
@@ -223,18 +268,18 @@ static bool draw(session *play, char **error) {
     play->marked = seconds_now();
     bool is_new = false;
     const sp_frame *frame = sp_document_frame(play->document, ui->transport.time,
-                                              sp_picture_extras(play->stage), &is_new);
+                                              sp_compositor_extras(play->compositor), &is_new);
     ui->unprepared = sp_document_unprepared(play->document);
     play->stale |= ui->unprepared > 0;
     sp_ui_show(ui, frame, is_new);
     if (is_new)
         count_cost(play, SP_COST_FRAME);
     if (take_request(ui, SP_REQUEST_SNAPSHOT))
-        sp_snapshot_save(ui, play->stage);
+        save_snapshot(ui, play->compositor);
     const sp_shot shot = sp_ui_shot(ui);
-    if (is_new || !sp_backdrop_shows(&play->backdrop, &shot)) {
-        if (!sp_backdrop_draw(&play->backdrop, play->stage, ui->subject.trace, frame, shot, 0,
-                              error))
+    if (is_new || !sp_scene_cache_shows(&play->cache, &shot)) {
+        if (!sp_scene_cache_draw(&play->cache, play->compositor, ui->shown.trace, frame, shot, 0,
+                                 error))
             return false;
         count_cost(play, SP_COST_SCENE);
         play->stale = true;
@@ -244,37 +289,37 @@ static bool draw(session *play, char **error) {
     return true;
 }
 
-static double rest_for(const session *play) {
-    const bool moving = sp_ui_is_moving(play->ui) || sp_link_is_moving(play->link, play->ui);
+static double wait_time(const play_session *play) {
+    const bool moving = sp_ui_is_moving(play->ui) || sp_sync_is_moving(play->sync, play->ui);
     if (moving && !sp_display_is_minimised(play->display))
         return shortest_frame - (seconds_now() - play->ticked);
     // Pictures of a file's progress would take time from reading it.
-    const sp_subject *subject = &play->ui->subject;
-    const bool eager = subject->live || play->ui->transport.anchor != SP_ANCHOR_NONE;
-    return (eager && !subject->progress.finished) || play->successor ? short_rest : long_rest;
+    const sp_shown_trace *shown = &play->ui->shown;
+    const bool eager = shown->live || play->ui->transport.anchor != SP_ANCHOR_NONE;
+    return (eager && !shown->progress.finished) || play->reloading ? short_wait : long_wait;
 }
 
-static bool is_over(const session *play) {
+static bool is_over(const play_session *play) {
     const sp_ui *ui = play->ui;
     return play->stopped || sp_display_is_closed(play->display) ||
            (play->options->quit_at_end &&
-            sp_transport_state(&ui->transport, &ui->subject.progress) == SP_ENDED);
+            sp_transport_state(&ui->transport, &ui->shown.progress) == SP_ENDED);
 }
 
-static bool run(session *play, char **error) {
+static bool run(play_session *play, char **error) {
     show_document(play);
     play->ticked = seconds_now();
     do {
-        follow_input(play);
+        poll_input(play);
         const double now = seconds_now();
-        play->stale |= sp_link_prepare(play->link, play->ui, now);
+        play->stale |= sp_sync_prepare(play->sync, play->ui, now);
         sp_ui_advance(play->ui, fmin(now - play->ticked, longest_step));
-        play->stale |= sp_link_keep_step(play->link, play->ui, now);
+        play->stale |= sp_sync_update(play->sync, play->ui, now);
         play->ticked = now;
         if (!draw(play, error))
             return false;
-        sp_link_report(play->link, play->ui, now);
-        sp_display_poll(play->display, rest_for(play));
+        sp_sync_report(play->sync, play->ui, now);
+        sp_display_poll(play->display, wait_time(play));
         handle_events(play);
         serve_requests(play);
         g_main_context_iteration(NULL, FALSE); // for signals
@@ -282,57 +327,57 @@ static bool run(session *play, char **error) {
     return true;
 }
 
-static bool run_with_interface(session *play, char **error) {
+static bool run_with_interface(play_session *play, char **error) {
     const sp_options *options = play->options;
     const sp_clipboard clipboard = sp_display_clipboard(play->display);
     play->ui = sp_ui_create(sp_transport_create(options->speed, !options->paused),
                             (sp_framing){options->view, options->follow}, &clipboard);
     play->ui->showing_costs = options->stats;
-    play->link = sp_link_open(options, sp_display_wake, error);
-    const bool done = play->link && run(play, error);
-    sp_dispose(&play->link, sp_link_close);
+    play->sync = sp_sync_open(options, sp_display_wake, error);
+    const bool done = play->sync && run(play, error);
+    sp_dispose(&play->sync, sp_sync_close);
     if (options->stats)
         print_costs(play);
-    sp_backdrop_clear(&play->backdrop);
+    sp_scene_cache_clear(&play->cache);
     sp_ui_destroy(play->ui);
     return done;
 }
 
-static bool run_in_window(session *play, char **error) {
+static bool run_in_window(play_session *play, char **error) {
     play->display = sp_display_open(play->options->size, error);
     if (!play->display)
         return false;
     sp_document_start(play->document);
-    play->stage = sp_stage_create(play->options->quality, error);
-    const bool done = play->stage && run_with_interface(play, error);
-    sp_stage_destroy(play->stage);
+    play->compositor = sp_compositor_create(play->options->quality, error);
+    const bool done = play->compositor && run_with_interface(play, error);
+    sp_compositor_destroy(play->compositor);
     sp_display_close(play->display);
     return done;
 }
 
 // A second signal ends the process at once, as GLib puts back the default action.
 static gboolean on_signal(void *play) {
-    ((session *)play)->stopped = true;
+    ((play_session *)play)->stopped = true;
     return G_SOURCE_REMOVE;
 }
 
 int sp_command_play(const sp_options *options) {
     SP_AUTOFREE char *error = NULL;
-    session play = {.options = options,
-                    .at = options->at ? options->at[0] : NULL,
-                    .view = options->view,
-                    .tried.fluid = SP_NO_ID};
-    play.document = sp_document_open(options->subject, options, &error);
+    play_session play = {.options = options,
+                         .at = options->at ? options->at[0] : NULL,
+                         .view = options->view,
+                         .applied.fluid = SP_NO_ID};
+    play.document = sp_document_open(options->operand, options, &error);
     bool done = play.document != NULL;
     if (done) {
         sp_interrupt_watch(on_signal, &play);
         done = run_in_window(&play, &error);
         while (g_source_remove_by_user_data(&play))
             continue;
-        sp_dispose(&play.successor, sp_document_close);
+        sp_dispose(&play.reloading, sp_document_close);
         done &= sp_document_close(play.document);
     }
     if (error)
-        return sp_give_up(SP_EXIT_FAILED, error);
+        return sp_log_failure(SP_EXIT_FAILED, error);
     return done ? SP_EXIT_OK : SP_EXIT_FAILED;
 }

@@ -5,45 +5,45 @@
 static const float row_height = 60, padding = 4;
 
 float sp_charts_height(const sp_ui *ui) {
-    return fmaxf((float)ui->subject.frame->stat_count, 1) * row_height + 2 * padding + 1;
+    return fmaxf((float)ui->shown.frame->stat_count, 1) * row_height + 2 * padding + 1;
 }
 
 static void describe_pointer(sp_ui *ui, sp_rect track, const sp_stat *stat) {
     const double time = sp_axis_time(&ui->axis, ui->controls.pointer.x);
     sp_sample sample;
-    sp_trace_series(ui->subject.trace, stat->name, ui->subject.progress.start, time, &sample, 1);
+    sp_trace_series(ui->shown.trace, stat->name, ui->shown.progress.start, time, &sample, 1);
     if (!isnan(sample.last))
         sp_widget_tip(ui, (sp_rect){ui->controls.pointer.x, track.y, 0, track.height}, NULL,
                       "%s %.60s at %s", sp_number(sample.last).text, stat->unit,
-                      sp_clock_time(&ui->subject.progress, time, 0).text);
+                      sp_clock_time(&ui->shown.progress, time, 0).text);
 }
 
 static void run_row(sp_ui *ui, sp_rect rect, size_t index) {
-    const sp_stat *stat = &ui->subject.frame->stats[index];
+    const sp_stat *stat = &ui->shown.frame->stats[index];
     sp_lane lane = sp_timeline_lane(ui, sp_inset(rect, 0, 4));
     SP_AUTOFREE char *value = sp_stat_text(stat);
     sp_draw_text(ui->canvas, sp_cut_top(&lane.before, 20), SP_PEN(SMALL, SOFT, LEFT), stat->name);
     sp_draw_text(ui->canvas, sp_cut_top(&lane.before, 26), SP_PEN(LARGE, TEXT, LEFT), value);
     sp_draw_fill(ui->canvas, lane.track, 2, SP_COLOR_WELL);
     const sp_chart chart = {stat->name, ui->axis.span.from, ui->axis.span.to,
-                            ui->subject.frame->time};
-    const sp_range range =
-        sp_chart_draw(ui->canvas, sp_inset(lane.track, 0, 3), ui->subject.trace, &chart);
+                            ui->shown.frame->time};
+    const sp_chart_range range =
+        sp_chart_draw(ui->canvas, sp_inset(lane.track, 0, 3), ui->shown.trace, &chart);
     if (!isnan(range.low)) {
         sp_draw_text(ui->canvas, sp_cut_top(&lane.after, 14), SP_PEN(SMALL, FAINT, LEFT),
                      sp_number(range.high).text);
         sp_draw_text(ui->canvas, sp_cut_bottom(&lane.after, 14), SP_PEN(SMALL, FAINT, LEFT),
                      sp_number(range.low).text);
     }
-    const sp_touch touch = sp_widget_touch(ui, "chart", index, lane.track);
-    if (touch.hovered && !touch.held)
+    const sp_mouse mouse = sp_widget_mouse(ui, "chart", index, lane.track);
+    if (mouse.hovered && !mouse.held)
         describe_pointer(ui, lane.track, stat);
-    sp_timeline_scrub(ui, touch);
-    sp_timeline_wheel(ui, touch, true);
+    sp_timeline_scrub(ui, mouse);
+    sp_timeline_wheel(ui, mouse, true);
 }
 
 void sp_charts_run(sp_ui *ui, sp_rect rect) {
-    const size_t count = ui->subject.frame->stat_count;
+    const size_t count = ui->shown.frame->stat_count;
     if (count == 0) {
         sp_widget_explain(ui, rect,
                           "There are no stats up to this time. STAT Hauled 60; starts one.");

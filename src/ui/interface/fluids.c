@@ -2,25 +2,25 @@
 #include "ui/interface/panels.h"
 #include "ui/overrides.h"
 
-typedef struct setting {
+typedef struct fluid_setting {
     const char *name, *unit;
     double low, high;
     bool logarithmic;
-} setting;
+} fluid_setting;
 
-static const setting rate = {"Rate", " /s", 10, 1e6, true};
-static const setting restitution = {"Restitution", "", 0, 1, false};
-static const setting friction = {"Friction", "", 0, 1, false};
-static const setting timestep = {"Step, for every fluid", " s", 0.001, 0.1, true};
+static const fluid_setting rate = {"Rate", " /s", 10, 1e6, true};
+static const fluid_setting restitution = {"Restitution", "", 0, 1, false};
+static const fluid_setting friction = {"Friction", "", 0, 1, false};
+static const fluid_setting timestep = {"Step, for every fluid", " s", 0.001, 0.1, true};
 
-static double share_of(const setting *kind, double value) {
+static double share_of(const fluid_setting *kind, double value) {
     if (kind->logarithmic)
         return log(fmax(value, kind->low) / kind->low) / log(kind->high / kind->low);
     return (value - kind->low) / (kind->high - kind->low);
 }
 
 // Two digits, so that the statement says just what was tried.
-static double value_at(const setting *kind, double share) {
+static double value_at(const fluid_setting *kind, double share) {
     const sp_text digits = kind->logarithmic
                                ? sp_print("%.1e", kind->low * pow(kind->high / kind->low, share))
                                : sp_print("%.2f", sp_mix(kind->low, kind->high, share));
@@ -28,7 +28,7 @@ static double value_at(const setting *kind, double share) {
 }
 
 // `tried` is NAN while the setting is as written.
-static bool run_setting(sp_ui *ui, sp_rect *rect, const setting *kind, double written,
+static bool run_setting(sp_ui *ui, sp_rect *rect, const fluid_setting *kind, double written,
                         double *tried) {
     const double value = isnan(*tried) ? written : *tried;
     sp_rect line = sp_inset(sp_cut_top(rect, 22), SP_MARGIN, 0);
@@ -74,8 +74,7 @@ static void run_settings(sp_ui *ui, sp_rect rect, const sp_fluid *fluid) {
     bool changed = run_setting(ui, &rect, &rate, fluid->rate, &overrides.rate);
     changed |= run_setting(ui, &rect, &restitution, fluid->restitution, &overrides.restitution);
     changed |= run_setting(ui, &rect, &friction, fluid->friction, &overrides.friction);
-    changed |=
-        run_setting(ui, &rect, &timestep, ui->subject.progress.timestep, &overrides.timestep);
+    changed |= run_setting(ui, &rect, &timestep, ui->shown.progress.timestep, &overrides.timestep);
     if (changed) {
         ui->overrides = overrides;
         ui->requests |= SP_REQUEST_OVERRIDES;
@@ -87,7 +86,7 @@ static void run_settings(sp_ui *ui, sp_rect rect, const sp_fluid *fluid) {
 }
 
 static const sp_fluid *chosen_fluid(const sp_ui *ui) {
-    const sp_frame *frame = ui->subject.frame;
+    const sp_frame *frame = ui->shown.frame;
     const sp_fluid *fullest = frame->fluids;
     for (const sp_fluid *fluid = frame->fluids; fluid < frame->fluids + frame->fluid_count;
          fluid++) {
@@ -108,7 +107,7 @@ static void run_choice(sp_ui *ui, sp_rect rect, const sp_fluid *fluid) {
 }
 
 void sp_fluids_run(sp_ui *ui, sp_rect rect) {
-    const sp_frame *frame = ui->subject.frame;
+    const sp_frame *frame = ui->shown.frame;
     if (frame->fluid_count == 0) {
         sp_widget_explain(ui, rect, "There are no fluid objects at this time.");
         return;

@@ -9,12 +9,12 @@ enum { MOST_BARS = 2048 };
 static const float row_height = 20, padding = 6;
 
 float sp_gantt_height(const sp_ui *ui) {
-    return fmaxf((float)ui->subject.journal->rows.count * row_height + 2 * padding + 1, 46);
+    return fmaxf((float)ui->shown.lists->rows.count * row_height + 2 * padding + 1, 46);
 }
 
 static void draw_bar(sp_ui *ui, sp_rect track, const sp_gantt_bar *bar) {
     const float from = fmaxf(sp_axis_x(&ui->axis, bar->from), track.x);
-    const float to = fminf(sp_axis_x(&ui->axis, bar->to), sp_right(track));
+    const float to = fminf(sp_axis_x(&ui->axis, bar->to), sp_navigatorht(track));
     const sp_rect rect = {from, track.y, to - from - (to - from > 6 ? 1 : 0), track.height};
     const sp_color color = sp_color_of(bar->state.color);
     sp_draw_fill(ui->canvas, rect, 0, color);
@@ -26,7 +26,7 @@ static void draw_bar(sp_ui *ui, sp_rect track, const sp_gantt_bar *bar) {
 
 static void describe_bar(sp_ui *ui, sp_rect track, const sp_gantt_row *row,
                          const sp_gantt_bar *bar) {
-    const sp_progress *progress = &ui->subject.progress;
+    const sp_progress *progress = &ui->shown.progress;
     sp_widget_tip(ui, (sp_rect){ui->controls.pointer.x, track.y, 0, track.height}, NULL,
                   "%.100s: %.100s for %s\n%s to %s", row->name, bar->state.name,
                   sp_clock_duration(bar->to - bar->from).text,
@@ -34,22 +34,22 @@ static void describe_bar(sp_ui *ui, sp_rect track, const sp_gantt_row *row,
                   sp_clock_time(progress, bar->to, 0).text);
 }
 
-static void run_bars(sp_ui *ui, sp_rect track, const sp_gantt_row *row, sp_touch touch) {
+static void run_bars(sp_ui *ui, sp_rect track, const sp_gantt_row *row, sp_mouse mouse) {
     sp_gantt_bar bars[MOST_BARS];
     const size_t count =
-        sp_trace_gantt_bars(ui->subject.trace, row->object, ui->axis.span.from, ui->axis.span.to,
+        sp_trace_gantt_bars(ui->shown.trace, row->object, ui->axis.span.from, ui->axis.span.to,
                             bars, (size_t)CLAMP(track.width, 1, MOST_BARS));
     const double time = sp_axis_time(&ui->axis, ui->controls.pointer.x);
     for (size_t i = 0; i < count; i++) {
-        bars[i].to = fmin(bars[i].to, ui->subject.progress.end);
+        bars[i].to = fmin(bars[i].to, ui->shown.progress.end);
         draw_bar(ui, track, &bars[i]);
-        if (touch.hovered && !touch.held && time >= bars[i].from && time < bars[i].to)
+        if (mouse.hovered && !mouse.held && time >= bars[i].from && time < bars[i].to)
             describe_bar(ui, track, row, &bars[i]);
     }
 }
 
 static void run_shares(sp_ui *ui, sp_rect rect, const sp_object *object, bool hovered) {
-    const sp_frame *frame = ui->subject.frame;
+    const sp_frame *frame = ui->shown.frame;
     const double total = sp_state_times_total(object->state_times, object->state_time_count);
     sp_chart_shares(ui->canvas, sp_inset(rect, 0, 6), frame, object->state_times,
                     object->state_time_count);
@@ -65,11 +65,11 @@ static void run_shares(sp_ui *ui, sp_rect rect, const sp_object *object, bool ho
 }
 
 static void run_row(sp_ui *ui, sp_rect rect, size_t index) {
-    const sp_gantt_row *row = &ui->subject.journal->rows.items[index];
-    const sp_object *object = sp_frame_object(ui->subject.frame, row->object);
+    const sp_gantt_row *row = &ui->shown.lists->rows.items[index];
+    const sp_object *object = sp_frame_object(ui->shown.frame, row->object);
     const sp_lane lane = sp_timeline_lane(ui, rect);
-    const sp_touch track = sp_widget_touch(ui, "bars", index, lane.track);
-    const sp_touch rest = sp_widget_row(ui, "row", index, rect, row->object == ui->selection.id);
+    const sp_mouse track = sp_widget_mouse(ui, "bars", index, lane.track);
+    const sp_mouse rest = sp_widget_row(ui, "row", index, rect, row->object == ui->selection.id);
     sp_draw_text(ui->canvas, lane.before,
                  object ? SP_PEN(BODY, TEXT, LEFT) : SP_PEN(BODY, FAINT, LEFT), row->name);
     run_bars(ui, sp_inset(lane.track, 0, 2), row, track);
@@ -88,7 +88,7 @@ static void run_row(sp_ui *ui, sp_rect rect, size_t index) {
 }
 
 void sp_gantt_run(sp_ui *ui, sp_rect rect) {
-    const size_t count = ui->subject.journal->rows.count;
+    const size_t count = ui->shown.lists->rows.count;
     if (count == 0) {
         sp_widget_explain(ui, rect, "No object has a state yet. STATE Truck1 hauling; gives one.");
         return;

@@ -104,8 +104,8 @@ void sp_help_run(sp_ui *ui) {
         sp_cut_left(&rect, 24 + (float)(column % across) * column_width);
         draw_column(ui, sp_cut_left(&rect, column_width), column);
     }
-    const bool clicked = sp_widget_touch(ui, "sheet", 0, list.rect).clicked;
+    const bool clicked = sp_widget_mouse(ui, "sheet", 0, list.rect).clicked;
     sp_widget_end_list();
-    if (sp_widget_touch(ui, "outside", 0, ui->canvas->bounds).clicked || clicked)
+    if (sp_widget_mouse(ui, "outside", 0, ui->canvas->bounds).clicked || clicked)
         ui->menu = SP_MENU_NONE;
 }

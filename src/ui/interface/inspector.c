@@ -45,7 +45,7 @@ static double tidy(double value, double steps) {
 }
 
 static void add_pose(sheet *page, const sp_object *object) {
-    const sp_units units = SP_UNITS_OF(&page->ui->subject.progress);
+    const sp_units units = SP_UNITS_OF(&page->ui->shown.progress);
     const sp_vec3 at = sp_point_to_trace(units, sp_vec3_load(object->position));
     const sp_vec3 scale = sp_reorder_axes(units, sp_vec3_load(object->scale));
     add_line(
@@ -62,7 +62,7 @@ static void add_pose(sheet *page, const sp_object *object) {
 }
 
 static void add_identity(sheet *page, const sp_object *object) {
-    const sp_frame *frame = page->ui->subject.frame;
+    const sp_frame *frame = page->ui->shown.frame;
     if (object->class_name)
         add_line(page, "Class", object->class_name, name_width);
     if (*object->label)
@@ -86,7 +86,7 @@ static void add_states(sheet *page, const sp_object *object) {
     const double total = sp_state_times_total(object->state_times, object->state_time_count);
     for (size_t i = 0; i < object->state_time_count; i++) {
         const sp_state_time *time = &object->state_times[i];
-        const sp_state *state = &page->ui->subject.frame->states[time->state];
+        const sp_state *state = &page->ui->shown.frame->states[time->state];
         if (i == 0)
             add_section(page, "Time in each state");
         sp_rect line = sp_cut_top(&page->rect, line_height);
@@ -116,7 +116,7 @@ static void add_stats(sheet *page, const sp_object *object) {
 static void add_source(sheet *page, const sp_object *object) {
     if (!object->source)
         return;
-    const sp_source source = sp_trace_source(page->ui->subject.trace, object->source);
+    const sp_source source = sp_trace_source(page->ui->shown.trace, object->source);
     SP_AUTOFREE char *file = g_filename_display_basename(source.file ? source.file : "");
     SP_AUTOFREE char *title = sp_format("Motion, from line %" PRIu64 " of %s", source.line, file);
     add_section(page, title);
@@ -134,7 +134,7 @@ static void add_gauge(sheet *page, double share) {
 }
 
 static void add_container(sheet *page, const sp_container *container) {
-    const sp_units units = SP_UNITS_OF(&page->ui->subject.progress);
+    const sp_units units = SP_UNITS_OF(&page->ui->shown.progress);
     const char *unit = sp_length_name(units);
     const double cube = sp_volume_unit(units);
     SP_AUTOFREE char *material =
@@ -159,7 +159,7 @@ static void add_container(sheet *page, const sp_container *container) {
 // Those on the selected object, or with its name. Gives how many there are.
 static int add_containers(sheet *page) {
     const sp_selection *selection = &page->ui->selection;
-    const sp_frame *frame = page->ui->subject.frame;
+    const sp_frame *frame = page->ui->shown.frame;
     int count = 0;
     for (size_t i = 0; frame && frame->deposits && i < frame->deposits->container_count; i++) {
         const sp_container *container = &frame->deposits->containers[i];
@@ -190,19 +190,19 @@ static float fill_sheet(sp_ui *ui, sp_rect rect, bool dry) {
 }
 
 static void run_buttons(sp_ui *ui, sp_rect bar) {
-    const bool followed = ui->rig.framing.follow == ui->selection.name;
+    const bool followed = ui->camera.framing.follow == ui->selection.name;
     const float third = bar.width / 3;
     sp_draw_fill(ui->canvas, bar, SP_ROUNDING, SP_COLOR_HOVER);
     const sp_rect focus = sp_cut_left(&bar, third);
-    const sp_touch touch = sp_widget_button(ui, "focus", focus, &(sp_button){.label = "Focus"});
-    if (touch.hovered)
+    const sp_mouse mouse = sp_widget_button(ui, "focus", focus, &(sp_button){.label = "Focus"});
+    if (mouse.hovered)
         sp_widget_tip(ui, focus, "Double-click", "Close in on it");
-    if (touch.clicked)
+    if (mouse.clicked)
         ui->selection.approach = SP_APPROACH_FOCUS;
-    sp_command_button(ui, sp_cut_left(&bar, third), 'f',
-                      &(sp_button){.label = "Follow", .on = followed && !ui->rig.riding});
-    sp_command_button(ui, bar, 'v',
-                      &(sp_button){.label = "Ride", .on = followed && ui->rig.riding});
+    sp_shortcut_button(ui, sp_cut_left(&bar, third), 'f',
+                       &(sp_button){.label = "Follow", .on = followed && !ui->camera.riding});
+    sp_shortcut_button(ui, bar, 'v',
+                       &(sp_button){.label = "Ride", .on = followed && ui->camera.riding});
 }
 
 float sp_inspector_run(sp_ui *ui, sp_rect room) {
@@ -210,8 +210,8 @@ float sp_inspector_run(sp_ui *ui, sp_rect room) {
     column = sp_cut_right(&column, width);
     const float height = ceilf(fill_sheet(ui, column, true));
     // The camera goes only by objects.
-    const bool buttons = ui->selection.object || !ui->subject.frame ||
-                         !sp_frame_container(ui->subject.frame, ui->selection.name);
+    const bool buttons = ui->selection.object || !ui->shown.frame ||
+                         !sp_frame_container(ui->shown.frame, ui->selection.name);
     const sp_rect card = sp_cut_top(&column, header_height + height + (buttons ? 10 : -16));
     sp_rect inside = card;
     sp_draw_fill(ui->canvas, card, SP_ROUNDING, SP_COLOR_PANEL);
@@ -222,7 +222,7 @@ float sp_inspector_run(sp_ui *ui, sp_rect room) {
     sp_cut_bottom(&inside, 10);
     fill_sheet(ui, sp_widget_begin_list(ui, "inspector", inside, 1, height).rect, false);
     sp_widget_end_list();
-    sp_widget_touch(ui, "inspector card", 0, card);
+    sp_widget_mouse(ui, "inspector card", 0, card);
     if (closed)
         sp_ui_select(ui, SP_NO_ID, NULL, SP_APPROACH_NONE);
     return card.width + SP_MARGIN;

@@ -9,40 +9,40 @@ sp_color sp_problem_color(const sp_problem *problem) {
     return problem->severity == SP_ERROR ? SP_COLOR_ERROR : SP_COLOR_WARNING;
 }
 
-void sp_messages_visit(sp_ui *ui, const sp_problem *problem) {
-    sp_ui_visit(ui, problem->time);
+void sp_ui_go_to_problem(sp_ui *ui, const sp_problem *problem) {
+    sp_ui_pause_at(ui, problem->time);
     if (problem->object != SP_NO_ID)
         sp_ui_select(ui, problem->object, NULL, SP_APPROACH_FOCUS);
 }
 
 static void run_problem(sp_ui *ui, sp_rect rect, size_t index) {
-    const sp_problem *problem = &ui->subject.journal->problems.items[index];
+    const sp_problem *problem = &ui->shown.lists->problems.items[index];
     const sp_color color = sp_problem_color(problem);
-    const sp_touch touch =
+    const sp_mouse mouse =
         sp_widget_row(ui, "problem", index, rect, problem->time == ui->transport.time);
     sp_rect inside = sp_inset(rect, SP_MARGIN, 6);
     sp_draw_fill(ui->canvas, sp_cut_left(&inside, 2), 0, color);
     sp_cut_left(&inside, 8);
     sp_rect line = sp_cut_top(&inside, 18);
     sp_draw_text(ui->canvas, sp_cut_right(&line, 76), SP_PEN(SMALL, FAINT, RIGHT),
-                 sp_clock_time(&ui->subject.progress, problem->time, 0).text);
+                 sp_clock_time(&ui->shown.progress, problem->time, 0).text);
     sp_draw_text(ui->canvas, line, (sp_pen){SP_FACE_SMALL, color, SP_ALIGN_LEFT}, problem->place);
     const sp_point used =
         sp_draw_paragraph(ui->canvas, inside, SP_PEN(SMALL, TEXT, LEFT), problem->message);
     sp_cut_top(&inside, used.y);
     sp_draw_paragraph(ui->canvas, inside, SP_PEN(SMALL, FAINT, LEFT), problem->excerpt);
-    if (touch.hovered && inside.height < 16)
+    if (mouse.hovered && inside.height < 16)
         sp_widget_tip(ui, rect, NULL, "%s\n%s", problem->message, problem->excerpt);
-    if (touch.clicked)
-        sp_messages_visit(ui, problem);
+    if (mouse.clicked)
+        sp_ui_go_to_problem(ui, problem);
 }
 
 static void run_mark(sp_ui *ui, sp_rect rect, size_t index) {
-    const sp_mark *mark = &ui->subject.journal->marks.items[index];
+    const sp_mark *mark = &ui->shown.lists->marks.items[index];
     if (sp_widget_row(ui, "mark", index, rect, mark->time == ui->transport.time).clicked)
-        sp_ui_visit(ui, mark->time);
+        sp_ui_pause_at(ui, mark->time);
     sp_rect inside = sp_inset(rect, SP_MARGIN, 0);
-    const sp_text time = sp_clock_time(&ui->subject.progress, mark->time, 0);
+    const sp_text time = sp_clock_time(&ui->shown.progress, mark->time, 0);
     sp_draw_text(ui->canvas,
                  sp_cut_right(&inside, sp_text_width(ui->canvas, SP_FACE_SMALL, time.text) + 8),
                  SP_PEN(SMALL, DATA, RIGHT), time.text);
@@ -62,19 +62,19 @@ static void run_section(sp_ui *ui, sp_rect rect, const char *name, const char *t
 }
 
 void sp_messages_run(sp_ui *ui, sp_rect rect) {
-    const sp_journal *journal = ui->subject.journal;
-    const uint64_t all = ui->subject.progress.errors + ui->subject.progress.warnings;
-    const uint32_t count = journal->problems.count;
+    const sp_trace_lists *lists = ui->shown.lists;
+    const uint64_t all = ui->shown.progress.errors + ui->shown.progress.warnings;
+    const uint32_t count = lists->problems.count;
     const sp_text title = count == 0 ? (sp_text){"No errors or warnings"}
                           : count < all
                               ? sp_print("%u of %" PRIu64 " errors and warnings", count, all)
                               : (sp_text){"Errors and warnings"};
     const float for_marks =
-        fminf(SP_ROW + (float)journal->marks.count * mark_height, rect.height * 0.4F);
+        fminf(SP_ROW + (float)lists->marks.count * mark_height, rect.height * 0.4F);
     const float for_problems =
         fminf(SP_ROW + (float)count * problem_height, rect.height - for_marks);
     run_section(ui, sp_cut_top(&rect, for_problems), "problems", title.text, count, problem_height,
                 run_problem);
-    run_section(ui, rect, "marks", journal->marks.count ? "Marks" : "No marks",
-                journal->marks.count, mark_height, run_mark);
+    run_section(ui, rect, "marks", lists->marks.count ? "Marks" : "No marks", lists->marks.count,
+                mark_height, run_mark);
 }

@@ -1,7 +1,7 @@
 // The pieces of the interface. Each acts on the mouse and draws itself, in one pass.
 #pragma once
 
-#include "ui/interface/commands.h"
+#include "ui/interface/shortcuts.h"
 #include "ui/interface/widgets.h"
 
 void sp_toolbar_run(sp_ui *ui, sp_rect rect);
@@ -39,9 +39,9 @@ sp_lane sp_timeline_lane(const sp_ui *ui, sp_rect row);
 void sp_timeline_draw_playhead(const sp_ui *ui, sp_rect rect);
 
 // Dragging moves the playhead, and the wheel with Ctrl zooms.
-void sp_timeline_scrub(sp_ui *ui, sp_touch touch);
-void sp_timeline_wheel(sp_ui *ui, sp_touch touch, bool needs_control);
+void sp_timeline_scrub(sp_ui *ui, sp_mouse mouse);
+void sp_timeline_wheel(sp_ui *ui, sp_mouse mouse, bool needs_control);
 
 // Pauses at a problem, and closes in on its object.
-void sp_messages_visit(sp_ui *ui, const sp_problem *problem);
+void sp_ui_go_to_problem(sp_ui *ui, const sp_problem *problem);
 sp_color sp_problem_color(const sp_problem *problem);

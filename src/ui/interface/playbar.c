@@ -3,61 +3,61 @@
 
 #include <glib.h>
 
-typedef struct status {
+typedef struct play_status {
     sp_text text;
     sp_color color;
-} status;
+} play_status;
 
-static status status_of(const sp_ui *ui) {
-    const sp_subject *subject = &ui->subject;
+static play_status status_of(const sp_ui *ui) {
+    const sp_shown_trace *shown = &ui->shown;
     const sp_transport *transport = &ui->transport;
-    switch (sp_transport_state(transport, &subject->progress)) {
-    case SP_PLAYING: return (status){{"Playing"}, SP_COLOR_SOFT};
-    case SP_REVERSING: return (status){{"Playing backward"}, SP_COLOR_SOFT};
-    case SP_PAUSED: return (status){{"Paused"}, SP_COLOR_SOFT};
-    case SP_ENDED: return (status){{"Ended"}, SP_COLOR_SOFT};
+    switch (sp_transport_state(transport, &shown->progress)) {
+    case SP_PLAYING: return (play_status){{"Playing"}, SP_COLOR_SOFT};
+    case SP_REVERSING: return (play_status){{"Playing backward"}, SP_COLOR_SOFT};
+    case SP_PAUSED: return (play_status){{"Paused"}, SP_COLOR_SOFT};
+    case SP_ENDED: return (play_status){{"Ended"}, SP_COLOR_SOFT};
     case SP_LIVE:
-        if (!subject->quiet)
-            return (status){{"At the newest time"}, SP_COLOR_GOOD};
+        if (!shown->quiet)
+            return (play_status){{"At the newest time"}, SP_COLOR_GOOD};
         break;
     case SP_WAITING: break;
     }
     if (transport->anchor == SP_ANCHOR_GOAL)
-        return (status){
-            sp_print("Waiting for %s", sp_clock_time(&subject->progress, transport->goal, 0).text),
+        return (play_status){
+            sp_print("Waiting for %s", sp_clock_time(&shown->progress, transport->goal, 0).text),
             SP_COLOR_ACCENT};
-    return (status){sp_print("Waiting for the %s", subject->live ? "model" : "file"),
-                    SP_COLOR_ACCENT};
+    return (play_status){sp_print("Waiting for the %s", shown->live ? "model" : "file"),
+                         SP_COLOR_ACCENT};
 }
 
 static void run_input_status(sp_ui *ui, sp_rect *bar) {
-    const sp_subject *subject = &ui->subject;
-    if (subject->progress.finished)
+    const sp_shown_trace *shown = &ui->shown;
+    if (shown->progress.finished)
         return;
-    if (subject->live) {
+    if (shown->live) {
         const bool on_edge = ui->transport.anchor == SP_ANCHOR_EDGE;
         const sp_button button = {SP_ICON_FOCUS, on_edge ? "Live" : "Go live", false,
                                   on_edge ? SP_COLOR_GOOD : 0};
         const sp_rect rect = sp_cut_right(bar, sp_widget_button_width(ui, &button));
-        const sp_touch touch = sp_widget_button(ui, "live", rect, &button);
-        if (touch.hovered)
+        const sp_mouse mouse = sp_widget_button(ui, "live", rect, &button);
+        if (mouse.hovered)
             sp_widget_tip(ui, rect, "End", "Go to the live edge and stay on it");
-        if (touch.clicked)
-            sp_command_run(ui, SP_KEY_END);
+        if (mouse.clicked)
+            sp_shortcut_run(ui, SP_KEY_END);
         return;
     }
     sp_rect gauge = sp_inset(sp_cut_right(bar, 96), 8, bar->height / 2 - 2);
     sp_draw_fill(ui->canvas, gauge, 2, SP_COLOR_RULE);
-    sp_draw_fill(ui->canvas, sp_cut_left(&gauge, gauge.width * (float)subject->loaded), 2,
+    sp_draw_fill(ui->canvas, sp_cut_left(&gauge, gauge.width * (float)shown->loaded), 2,
                  SP_COLOR_DATA);
     sp_draw_text(ui->canvas, sp_cut_right(bar, 90), SP_PEN(BODY, DATA, RIGHT),
-                 sp_print("Loading %.0f%%", floor(100 * subject->loaded)).text);
+                 sp_print("Loading %.0f%%", floor(100 * shown->loaded)).text);
 }
 
-static void draw_link(sp_ui *ui, sp_rect *bar) {
-    sp_text text = ui->link;
+static void draw_sync_label(sp_ui *ui, sp_rect *bar) {
+    sp_text text = ui->sync_label;
     text.text[0] = g_ascii_toupper(text.text[0]);
-    const sp_pen pen = {SP_FACE_BODY, ui->link_down ? SP_COLOR_ACCENT : SP_COLOR_GOOD,
+    const sp_pen pen = {SP_FACE_BODY, ui->disconnected ? SP_COLOR_ACCENT : SP_COLOR_GOOD,
                         SP_ALIGN_RIGHT};
     if (*text.text)
         sp_draw_text(
@@ -68,36 +68,36 @@ static void draw_link(sp_ui *ui, sp_rect *bar) {
 
 static void run_transport(sp_ui *ui, sp_rect *bar) {
     const sp_icon icon = ui->transport.playing ? SP_ICON_PAUSE : SP_ICON_PLAY;
-    sp_command_at_left(ui, bar, SP_KEY_HOME, &(sp_button){.icon = SP_ICON_START});
-    sp_command_at_left(ui, bar, SP_KEY_LEFT | SP_CONTROL, &(sp_button){.icon = SP_ICON_PREVIOUS});
-    sp_command_button(ui, sp_cut_left(bar, 38), ' ',
-                      &(sp_button){.icon = icon, .color = SP_COLOR_TEXT});
-    sp_command_at_left(ui, bar, SP_KEY_RIGHT | SP_CONTROL, &(sp_button){.icon = SP_ICON_NEXT});
-    sp_command_at_left(ui, bar, SP_KEY_END, &(sp_button){.icon = SP_ICON_END});
+    sp_shortcut_at_left(ui, bar, SP_KEY_HOME, &(sp_button){.icon = SP_ICON_START});
+    sp_shortcut_at_left(ui, bar, SP_KEY_LEFT | SP_CONTROL, &(sp_button){.icon = SP_ICON_PREVIOUS});
+    sp_shortcut_button(ui, sp_cut_left(bar, 38), ' ',
+                       &(sp_button){.icon = icon, .color = SP_COLOR_TEXT});
+    sp_shortcut_at_left(ui, bar, SP_KEY_RIGHT | SP_CONTROL, &(sp_button){.icon = SP_ICON_NEXT});
+    sp_shortcut_at_left(ui, bar, SP_KEY_END, &(sp_button){.icon = SP_ICON_END});
 }
 
 static void run_speed(sp_ui *ui, sp_rect *bar) {
     const sp_text speed = sp_speed_text(ui->transport.speed);
-    sp_command_at_left(ui, bar, '[', &(sp_button){.icon = SP_ICON_MINUS});
-    sp_command_button(ui, sp_cut_left(bar, 80), SP_KEY_BACKSPACE,
-                      &(sp_button){.label = speed.text, .color = SP_COLOR_TEXT});
-    sp_command_at_left(ui, bar, ']', &(sp_button){.icon = SP_ICON_PLUS});
+    sp_shortcut_at_left(ui, bar, '[', &(sp_button){.icon = SP_ICON_MINUS});
+    sp_shortcut_button(ui, sp_cut_left(bar, 80), SP_KEY_BACKSPACE,
+                       &(sp_button){.label = speed.text, .color = SP_COLOR_TEXT});
+    sp_shortcut_at_left(ui, bar, ']', &(sp_button){.icon = SP_ICON_PLUS});
 }
 
 static void run_modes(sp_ui *ui, sp_rect *bar) {
     const sp_transport *transport = &ui->transport;
     const bool words = ui->canvas->bounds.width >= 980;
-    sp_command_at_left(
+    sp_shortcut_at_left(
         ui, bar, 'r',
         &(sp_button){SP_ICON_REVERSE, words ? "Reverse" : NULL, transport->reverse, 0});
-    sp_command_at_left(ui, bar, 'l',
-                       &(sp_button){SP_ICON_LOOP, words ? "Loop" : NULL, transport->looping, 0});
-    sp_command_at_left(
+    sp_shortcut_at_left(ui, bar, 'l',
+                        &(sp_button){SP_ICON_LOOP, words ? "Loop" : NULL, transport->looping, 0});
+    sp_shortcut_at_left(
         ui, bar, 'k',
         &(sp_button){SP_ICON_SKIP, words ? "Skip idle" : NULL, transport->skipping_idle, 0});
     if (ui->axis.zoomed)
-        sp_command_at_left(ui, bar, 'z',
-                           &(sp_button){.icon = SP_ICON_FIT, .label = words ? "Fit" : NULL});
+        sp_shortcut_at_left(ui, bar, 'z',
+                            &(sp_button){.icon = SP_ICON_FIT, .label = words ? "Fit" : NULL});
 }
 
 void sp_playbar_run(sp_ui *ui, sp_rect rect) {
@@ -107,10 +107,10 @@ void sp_playbar_run(sp_ui *ui, sp_rect rect) {
     run_speed(ui, &bar);
     sp_draw_fill(ui->canvas, sp_inset(sp_cut_left(&bar, 13), 6, 5), 0, SP_COLOR_RULE);
     run_modes(ui, &bar);
-    draw_link(ui, &bar);
-    if (!ui->link_down)
+    draw_sync_label(ui, &bar);
+    if (!ui->disconnected)
         run_input_status(ui, &bar);
-    const status shown = status_of(ui);
+    const play_status status = status_of(ui);
     sp_draw_text(ui->canvas, sp_inset(bar, 8, 0),
-                 (sp_pen){SP_FACE_BODY, shown.color, SP_ALIGN_RIGHT}, shown.text.text);
+                 (sp_pen){SP_FACE_BODY, status.color, SP_ALIGN_RIGHT}, status.text.text);
 }

@@ -20,7 +20,7 @@ static void draw_figure(sp_ui *ui, sp_rect *card, const char *name, sp_text valu
 static void draw_costs(sp_ui *ui) {
     static const char *const names[] = {"Build the frame", "Draw the scene", "Draw the interface",
                                         "Show it"};
-    const sp_frame *frame = ui->subject.frame;
+    const sp_frame *frame = ui->shown.frame;
     sp_rect card = sp_inset(ui->free_area, SP_MARGIN, SP_MARGIN);
     card = (sp_rect){card.x, sp_bottom(card) - 160, 210, 160};
     sp_draw_fill(ui->canvas, card, SP_ROUNDING, SP_COLOR_PANEL);
@@ -52,7 +52,7 @@ static void draw_preparation(sp_ui *ui) {
 }
 
 void sp_status_draw(sp_ui *ui) {
-    const sp_progress *progress = &ui->subject.progress;
+    const sp_progress *progress = &ui->shown.progress;
     if (ui->showing_costs)
         draw_costs(ui);
     if (ui->unprepared > 0)
@@ -62,7 +62,7 @@ void sp_status_draw(sp_ui *ui) {
     else if (ui->overrides.fluid != SP_NO_ID && ui->side != SP_PANEL_FLUIDS)
         draw_message(ui, ui->free_area.y + SP_MARGIN,
                      "Fluid settings are being tried: this is not the trace as written");
-    if (ui->subject.live && !progress->finished && progress->statements == 0 && !ui->link_down)
+    if (ui->shown.live && !progress->finished && progress->statements == 0 && !ui->disconnected)
         draw_message(ui, sp_middle(ui->free_area).y - 20,
                      "Waiting for the model to write its first statement.\n"
                      "If it has, make it flush its output.");

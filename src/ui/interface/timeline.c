@@ -6,11 +6,11 @@ enum { MOST_COLUMNS = 1024 };
 static const float clock_width = 158, end_width = 92, pin_row = 13, tick_row = 15, pin_reach = 5;
 
 // A mark or a problem under the pointer.
-typedef struct pin {
+typedef struct timeline_pin {
     const sp_mark *mark;
     const sp_problem *problem;
     float distance;
-} pin;
+} timeline_pin;
 
 sp_lane sp_timeline_lane(const sp_ui *ui, sp_rect row) {
     sp_lane lane;
@@ -21,7 +21,7 @@ sp_lane sp_timeline_lane(const sp_ui *ui, sp_rect row) {
 }
 
 static void run_jump(sp_ui *ui, sp_rect rect) {
-    const sp_progress *progress = &ui->subject.progress;
+    const sp_progress *progress = &ui->shown.progress;
     const sp_edit edit = sp_widget_field(ui, "jump", rect, "Go to time", &ui->jump);
     double time = 0;
     ui->jumping = edit.editing;
@@ -40,13 +40,13 @@ static void run_clock(sp_ui *ui, sp_rect rect) {
         run_jump(ui, sp_inset(rect, 4, 8));
         return;
     }
-    const sp_progress *progress = &ui->subject.progress;
+    const sp_progress *progress = &ui->shown.progress;
     const double now = ui->transport.time;
-    const double pace = sp_trace_view_ratio(ui->subject.trace, now) * ui->transport.speed;
+    const double pace = sp_trace_view_ratio(ui->shown.trace, now) * ui->transport.speed;
     const bool fast = pace > 4 && sp_transport_is_moving(&ui->transport, progress);
     const sp_text time = sp_clock_time(progress, now, fast || fabs(now) >= 86400 ? 0 : 2);
     const sp_text statement = sp_clock_statement(progress, now);
-    sp_command_button(ui, rect, 'j', &(sp_button){0});
+    sp_shortcut_button(ui, rect, 'j', &(sp_button){0});
     sp_rect inside = sp_inset(rect, 8, 2);
     sp_draw_text(ui->canvas, sp_cut_top(&inside, 25), SP_PEN(LARGE, TEXT, LEFT), time.text);
     sp_draw_text(ui->canvas, inside, SP_PEN(SMALL, FAINT, LEFT),
@@ -56,7 +56,7 @@ static void run_clock(sp_ui *ui, sp_rect rect) {
 static void draw_busyness(const sp_ui *ui, sp_rect track) {
     float counts[MOST_COLUMNS];
     const size_t columns = (size_t)CLAMP(track.width / 4, 1, MOST_COLUMNS);
-    sp_trace_busyness(ui->subject.trace, ui->axis.span.from, ui->axis.span.to, counts, columns);
+    sp_trace_busyness(ui->shown.trace, ui->axis.span.from, ui->axis.span.to, counts, columns);
     float most = 1;
     for (size_t i = 1; i < columns; i++) // the opening statements would flatten all the rest
         most = fmaxf(most, counts[i]);
@@ -71,7 +71,7 @@ static void draw_busyness(const sp_ui *ui, sp_rect track) {
 }
 
 static void draw_ticks(sp_ui *ui, sp_rect row) {
-    const sp_progress *progress = &ui->subject.progress;
+    const sp_progress *progress = &ui->shown.progress;
     const double step = sp_axis_tick_step(&ui->axis, 84);
     const double shift = progress->has_epoch ? fmod(progress->epoch, 86400) : 0;
     const double first = ceil((ui->axis.span.from + shift) / step);
@@ -79,7 +79,7 @@ static void draw_ticks(sp_ui *ui, sp_rect row) {
         const double time = (first + i) * step - shift;
         const float x = sp_axis_x(&ui->axis, time);
         const sp_text label = sp_clock_tick(progress, time, step);
-        if (x + 4 + sp_text_width(ui->canvas, SP_FACE_SMALL, label.text) > sp_right(row))
+        if (x + 4 + sp_text_width(ui->canvas, SP_FACE_SMALL, label.text) > sp_navigatorht(row))
             break;
         sp_draw_fill(ui->canvas, (sp_rect){x, row.y, 1, 6}, 0, SP_COLOR_FAINT);
         sp_draw_text(ui->canvas, (sp_rect){x + 4, row.y + 1, 100, row.height},
@@ -88,9 +88,9 @@ static void draw_ticks(sp_ui *ui, sp_rect row) {
 }
 
 static void draw_loop(const sp_ui *ui, sp_rect track) {
-    const sp_span loop = sp_transport_loop(&ui->transport, &ui->subject.progress);
+    const sp_span loop = sp_transport_loop(&ui->transport, &ui->shown.progress);
     const float from = fmaxf(sp_axis_x(&ui->axis, loop.from), track.x);
-    const float to = fminf(sp_axis_x(&ui->axis, loop.to), sp_right(track));
+    const float to = fminf(sp_axis_x(&ui->axis, loop.to), sp_navigatorht(track));
     if (!ui->transport.looping || from >= to)
         return;
     const sp_rect rect = {from, track.y, to - from, track.height};
@@ -119,24 +119,24 @@ static float draw_pin(const sp_ui *ui, sp_rect row, double time, sp_color color,
 }
 
 // Errors are drawn last, to lie on top.
-static pin draw_pins(const sp_ui *ui, sp_rect row) {
-    sp_journal *journal = ui->subject.journal;
-    pin nearest = {.distance = pin_reach};
+static timeline_pin draw_pins(const sp_ui *ui, sp_rect row) {
+    sp_trace_lists *lists = ui->shown.lists;
+    timeline_pin nearest = {.distance = pin_reach};
     float last = -INFINITY;
-    sp_each(mark, &journal->marks) {
+    sp_each(mark, &lists->marks) {
         const float distance = draw_pin(ui, row, mark->time, SP_COLOR_DATA, &last);
         if (distance < nearest.distance)
-            nearest = (pin){mark, NULL, distance};
+            nearest = (timeline_pin){mark, NULL, distance};
     }
     for (sp_severity severity = SP_WARNING; severity <= SP_ERROR; severity++) {
         last = -INFINITY;
-        sp_each(problem, &journal->problems) {
-            const double time = fmax(problem->time, ui->subject.progress.start);
+        sp_each(problem, &lists->problems) {
+            const double time = fmax(problem->time, ui->shown.progress.start);
             if (problem->severity != severity)
                 continue;
             const float distance = draw_pin(ui, row, time, sp_problem_color(problem), &last);
             if (distance <= nearest.distance)
-                nearest = (pin){NULL, problem, distance};
+                nearest = (timeline_pin){NULL, problem, distance};
         }
     }
     return nearest;
@@ -156,36 +156,36 @@ static void drag_loop(sp_ui *ui, double time) {
     ui->transport.looping = true;
 }
 
-void sp_timeline_scrub(sp_ui *ui, sp_touch touch) {
+void sp_timeline_scrub(sp_ui *ui, sp_mouse mouse) {
     const double time = sp_axis_time(&ui->axis, ui->controls.pointer.x);
-    if (touch.pressed)
+    if (mouse.pressed)
         ui->drag.time = time;
-    if (!touch.held || isnan(ui->drag.time))
+    if (!mouse.held || isnan(ui->drag.time))
         return;
     ui->axis_held = true;
     if (ui->drag.button != SP_BUTTON_LEFT) {
-        sp_axis_pan(&ui->axis, &ui->subject.progress, ui->motion.x);
+        sp_axis_pan(&ui->axis, &ui->shown.progress, ui->motion.x);
     } else if (ui->drag.shift) {
         drag_loop(ui, time);
     } else {
-        sp_transport_seek(&ui->transport, &ui->subject.progress, time);
+        sp_transport_seek(&ui->transport, &ui->shown.progress, time);
         ui->transport.held = true;
     }
 }
 
-void sp_timeline_wheel(sp_ui *ui, sp_touch touch, bool needs_control) {
+void sp_timeline_wheel(sp_ui *ui, sp_mouse mouse, bool needs_control) {
     const sp_controls *controls = &ui->controls;
-    if (!touch.hovered || controls->wheel == 0 || (needs_control && !controls->control))
+    if (!mouse.hovered || controls->wheel == 0 || (needs_control && !controls->control))
         return;
     if (controls->shift)
-        sp_axis_pan(&ui->axis, &ui->subject.progress, controls->wheel * 80);
+        sp_axis_pan(&ui->axis, &ui->shown.progress, controls->wheel * 80);
     else
-        sp_axis_zoom(&ui->axis, &ui->subject.progress, controls->pointer.x,
+        sp_axis_zoom(&ui->axis, &ui->shown.progress, controls->pointer.x,
                      pow(0.75, controls->wheel));
 }
 
-static void describe_pointer(sp_ui *ui, sp_rect rect, pin near) {
-    const sp_progress *progress = &ui->subject.progress;
+static void describe_pointer(sp_ui *ui, sp_rect rect, timeline_pin near) {
+    const sp_progress *progress = &ui->shown.progress;
     const sp_rect about = {ui->controls.pointer.x, rect.y, 0, rect.height};
     const int decimals = sp_axis_tick_step(&ui->axis, 1) < 0.5 ? 2 : 0;
     if (near.problem)
@@ -198,20 +198,20 @@ static void describe_pointer(sp_ui *ui, sp_rect rect, pin near) {
                       sp_clock_time(progress, sp_axis_time(&ui->axis, about.x), decimals).text);
 }
 
-static void run_pointer(sp_ui *ui, sp_rect rect, pin near) {
-    sp_touch touch = sp_widget_touch(ui, "timeline", 0, sp_inset(rect, -6, 0));
-    if (touch.hovered && !touch.held)
+static void run_pointer(sp_ui *ui, sp_rect rect, timeline_pin near) {
+    sp_mouse mouse = sp_widget_mouse(ui, "timeline", 0, sp_inset(rect, -6, 0));
+    if (mouse.hovered && !mouse.held)
         describe_pointer(ui, rect, near);
-    if (touch.pressed && ui->drag.button == SP_BUTTON_LEFT && (near.mark || near.problem)) {
+    if (mouse.pressed && ui->drag.button == SP_BUTTON_LEFT && (near.mark || near.problem)) {
         if (near.problem)
-            sp_messages_visit(ui, near.problem);
+            sp_ui_go_to_problem(ui, near.problem);
         else
-            sp_ui_visit(ui, near.mark->time);
+            sp_ui_pause_at(ui, near.mark->time);
         ui->drag.time = NAN; // this press does not scrub
-        touch.pressed = false;
+        mouse.pressed = false;
     }
-    sp_timeline_scrub(ui, touch);
-    sp_timeline_wheel(ui, touch, false);
+    sp_timeline_scrub(ui, mouse);
+    sp_timeline_wheel(ui, mouse, false);
 }
 
 static void update_axis(sp_ui *ui, sp_rect rect) {
@@ -219,21 +219,21 @@ static void update_axis(sp_ui *ui, sp_rect rect) {
     ui->axis.left = rect.x + clock_width;
     ui->axis.width = fmaxf(rect.width - clock_width - (roomy ? end_width : SP_MARGIN), 1);
     if (!ui->axis_held) {
-        sp_axis_fit(&ui->axis, &ui->subject.progress);
+        sp_axis_fit(&ui->axis, &ui->shown.progress);
         if (ui->transport.time != ui->revealed)
-            sp_axis_reveal(&ui->axis, &ui->subject.progress, ui->transport.time);
+            sp_axis_reveal(&ui->axis, &ui->shown.progress, ui->transport.time);
     }
     ui->revealed = ui->transport.time;
     ui->axis_held = false;
 }
 
 void sp_timeline_run(sp_ui *ui, sp_rect rect) {
-    const sp_progress *progress = &ui->subject.progress;
+    const sp_progress *progress = &ui->shown.progress;
     update_axis(ui, rect);
     sp_lane lane = sp_timeline_lane(ui, rect);
     run_clock(ui, (sp_rect){rect.x + 6, rect.y + 5, clock_width - 16, rect.height - 5});
     sp_rect track = lane.track;
-    const pin near = draw_pins(ui, sp_cut_top(&track, pin_row));
+    const timeline_pin near = draw_pins(ui, sp_cut_top(&track, pin_row));
     draw_ticks(ui, sp_cut_bottom(&track, tick_row));
     sp_draw_fill(ui->canvas, track, 2, SP_COLOR_HOVER);
     draw_busyness(ui, track);

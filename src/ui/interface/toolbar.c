@@ -7,13 +7,13 @@
 static const float roomy = 980; // with less, buttons lose their words
 static const float menu_width = 250, menu_row = 28;
 
-typedef struct item {
+typedef struct menu_item {
     const char *label, *keys;
     bool checked;
-} item;
+} menu_item;
 
 static sp_button messages_button(const sp_ui *ui, sp_text *label) {
-    const sp_progress *progress = &ui->subject.progress;
+    const sp_progress *progress = &ui->shown.progress;
     const uint64_t count = progress->errors ? progress->errors : progress->warnings;
     sp_button button = {SP_ICON_FLAG, ui->canvas->bounds.width >= roomy ? "Messages" : NULL,
                         ui->side == SP_PANEL_MESSAGES, 0};
@@ -38,40 +38,43 @@ static void run_panel_buttons(sp_ui *ui, sp_rect *bar) {
     const bool words = ui->canvas->bounds.width >= roomy;
     for (size_t i = 0; i < SP_COUNT_OF(buttons); i++) {
         const bool on = ui->side == buttons[i].panel || ui->dock == buttons[i].panel;
-        sp_command_at_left(ui, bar, buttons[i].shortcut,
-                           &(sp_button){buttons[i].icon, words ? buttons[i].label : NULL, on, 0});
+        sp_shortcut_at_left(ui, bar, buttons[i].shortcut,
+                            &(sp_button){buttons[i].icon, words ? buttons[i].label : NULL, on, 0});
     }
     sp_text label;
     const sp_button messages = messages_button(ui, &label);
-    sp_command_at_left(ui, bar, 'm', &messages);
+    sp_shortcut_at_left(ui, bar, 'm', &messages);
 }
 
-static bool is_directed(const sp_rig *rig) {
-    return !rig->taken && !rig->framing.view && !rig->framing.follow;
+static bool is_automatic(const sp_navigator *camera) {
+    return !camera->manual && !camera->framing.view && !camera->framing.follow;
 }
 
-static bool is_view(const sp_rig *rig, const char *name) {
-    return g_strcmp0(rig->framing.view, name) == 0;
+static bool is_view(const sp_navigator *camera, const char *name) {
+    return g_strcmp0(camera->framing.view, name) == 0;
 }
 
-static sp_text camera_label(const sp_rig *rig) {
-    if (rig->framing.follow)
-        return sp_print("%s %.40s", rig->riding ? "Riding" : "Following", rig->framing.follow);
-    if (rig->view.plan)
+static sp_text camera_label(const sp_navigator *camera) {
+    if (camera->framing.follow)
+        return sp_print("%s %.40s", camera->riding ? "Riding" : "Following",
+                        camera->framing.follow);
+    if (camera->view.plan)
         return (sp_text){"Plan"};
-    if (is_view(rig, "home"))
+    if (is_view(camera, "home"))
         return (sp_text){"Whole site"};
-    return sp_print("%.40s", rig->framing.view ? rig->framing.view : rig->taken ? "Free" : "Auto");
+    return sp_print("%.40s", camera->framing.view ? camera->framing.view
+                             : camera->manual     ? "Free"
+                                                  : "Auto");
 }
 
 static void run_menu_button(sp_ui *ui, sp_rect *bar, sp_menu menu, sp_button button,
                             const char *tip) {
     button.on = ui->menu == menu;
     const sp_rect rect = sp_cut_right(bar, sp_widget_button_width(ui, &button));
-    const sp_touch touch = sp_widget_button(ui, tip, rect, &button);
-    if (touch.hovered)
+    const sp_mouse mouse = sp_widget_button(ui, tip, rect, &button);
+    if (mouse.hovered)
         sp_widget_tip(ui, rect, NULL, "%s", tip);
-    if (touch.clicked) {
+    if (mouse.clicked) {
         ui->menu = menu;
         ui->menu_button = rect;
     }
@@ -80,23 +83,24 @@ static void run_menu_button(sp_ui *ui, sp_rect *bar, sp_menu menu, sp_button but
 void sp_toolbar_run(sp_ui *ui, sp_rect rect) {
     sp_rect bar = sp_inset(rect, 6, 5);
     run_panel_buttons(ui, &bar);
-    sp_command_at_right(ui, &bar, '?', &(sp_button){.icon = SP_ICON_HELP});
-    sp_command_at_right(ui, &bar, SP_KEY_F11, &(sp_button){.icon = SP_ICON_FULLSCREEN});
-    sp_command_at_right(ui, &bar, SP_KEY_F12, &(sp_button){.icon = SP_ICON_PICTURE});
+    sp_shortcut_at_right(ui, &bar, '?', &(sp_button){.icon = SP_ICON_HELP});
+    sp_shortcut_at_right(ui, &bar, SP_KEY_F11, &(sp_button){.icon = SP_ICON_FULLSCREEN});
+    sp_shortcut_at_right(ui, &bar, SP_KEY_F12, &(sp_button){.icon = SP_ICON_PICTURE});
     run_menu_button(ui, &bar, SP_MENU_OVERLAYS, (sp_button){.icon = SP_ICON_LABEL},
                     "What is written over the picture");
     sp_draw_fill(ui->canvas, sp_inset(sp_cut_right(&bar, 13), 6, 5), 0, SP_COLOR_RULE);
-    sp_command_at_right(ui, &bar, 'p', &(sp_button){.icon = SP_ICON_PLAN, .on = ui->rig.view.plan});
-    sp_command_at_right(ui, &bar, 'h', &(sp_button){.icon = SP_ICON_HOME});
-    const sp_text label = camera_label(&ui->rig);
+    sp_shortcut_at_right(ui, &bar, 'p',
+                         &(sp_button){.icon = SP_ICON_PLAN, .on = ui->camera.view.plan});
+    sp_shortcut_at_right(ui, &bar, 'h', &(sp_button){.icon = SP_ICON_HOME});
+    const sp_text label = camera_label(&ui->camera);
     run_menu_button(
         ui, &bar, SP_MENU_CAMERA,
         (sp_button){.icon = SP_ICON_CAMERA, .label = bar.width > 150 ? label.text : NULL},
         "Cameras and viewpoints");
-    const float half = fminf(sp_middle(rect).x - bar.x, sp_right(bar) - sp_middle(rect).x);
-    if (2 * half > sp_text_width(ui->canvas, SP_FACE_BODY, ui->subject.name) + 24)
+    const float half = fminf(sp_middle(rect).x - bar.x, sp_navigatorht(bar) - sp_middle(rect).x);
+    if (2 * half > sp_text_width(ui->canvas, SP_FACE_BODY, ui->shown.name) + 24)
         bar = sp_centred(sp_middle(rect), 2 * half, bar.height);
-    sp_draw_text(ui->canvas, sp_inset(bar, 8, 0), SP_PEN(BODY, FAINT, CENTRE), ui->subject.name);
+    sp_draw_text(ui->canvas, sp_inset(bar, 8, 0), SP_PEN(BODY, FAINT, CENTRE), ui->shown.name);
 }
 
 static sp_list begin_menu(sp_ui *ui, size_t count) {
@@ -111,38 +115,39 @@ static sp_list begin_menu(sp_ui *ui, size_t count) {
     return sp_widget_begin_list(ui, "menu", sp_inset(card, 1, 5), count, menu_row);
 }
 
-static bool run_item(sp_ui *ui, const sp_list *list, size_t index, item shown) {
+static bool run_item(sp_ui *ui, const sp_list *list, size_t index, menu_item shown) {
     sp_rect row = sp_list_row(list, index);
-    const sp_touch touch = sp_widget_row(ui, "item", index, row, false);
+    const sp_mouse mouse = sp_widget_row(ui, "item", index, row, false);
     row = sp_inset(row, 10, 0);
     sp_draw_icon(ui->canvas, sp_middle(sp_cut_left(&row, 16)),
                  shown.checked ? SP_ICON_CHECK : SP_ICON_NONE, SP_COLOR_ACCENT);
     sp_draw_text(ui->canvas, sp_cut_right(&row, 24), SP_PEN(SMALL, FAINT, RIGHT), shown.keys);
     sp_draw_text(ui->canvas, sp_inset(row, 8, 0), SP_PEN(BODY, TEXT, LEFT), shown.label);
-    return touch.clicked;
+    return mouse.clicked;
 }
 
 static void run_camera_menu(sp_ui *ui) {
-    const sp_rig *rig = &ui->rig;
-    const sp_journal *journal = ui->subject.journal;
-    const item items[] = {{"Auto, as the trace directs", "0", is_directed(rig)},
-                          {"Whole site", "H", is_view(rig, "home")},
-                          {"Plan", "P", rig->view.plan},
-                          {"Follow the selection", "F", rig->framing.follow && !rig->riding},
-                          {"Ride on the selection", "V", rig->riding}};
+    const sp_navigator *camera = &ui->camera;
+    const sp_trace_lists *lists = ui->shown.lists;
+    const menu_item items[] = {
+        {"Auto, as the trace directs", "0", is_automatic(camera)},
+        {"Whole site", "H", is_view(camera, "home")},
+        {"Plan", "P", camera->view.plan},
+        {"Follow the selection", "F", camera->framing.follow && !camera->riding},
+        {"Ride on the selection", "V", camera->riding}};
     const size_t fixed = SP_COUNT_OF(items);
-    const sp_list list = begin_menu(ui, fixed + journal->viewpoints.count);
+    const sp_list list = begin_menu(ui, fixed + lists->viewpoints.count);
     for (size_t i = list.first; i < list.end; i++) {
-        const char *name = i < fixed ? NULL : journal->viewpoints.items[i - fixed].name;
+        const char *name = i < fixed ? NULL : lists->viewpoints.items[i - fixed].name;
         const sp_text keys = name && i - fixed < 9 ? sp_print("%zu", i - fixed + 1) : (sp_text){""};
         if (!run_item(ui, &list, i,
-                      i < fixed ? items[i] : (item){name, keys.text, is_view(rig, name)}))
+                      i < fixed ? items[i] : (menu_item){name, keys.text, is_view(camera, name)}))
             continue;
         ui->menu = SP_MENU_NONE;
         if (i < fixed)
-            sp_command_run(ui, g_ascii_tolower(*items[i].keys));
+            sp_shortcut_run(ui, g_ascii_tolower(*items[i].keys));
         else
-            sp_rig_direct(&ui->rig, name, NULL);
+            sp_navigator_automate(&ui->camera, name, NULL);
     }
 }
 
@@ -158,13 +163,13 @@ static void run_overlay_menu(sp_ui *ui) {
     const sp_list list = begin_menu(ui, SP_COUNT_OF(items));
     for (size_t i = 0; i < SP_COUNT_OF(items); i++)
         if (run_item(ui, &list, i,
-                     (item){items[i].label, items[i].keys, ui->overlays & items[i].bit}))
+                     (menu_item){items[i].label, items[i].keys, ui->overlays & items[i].bit}))
             ui->overlays ^= items[i].bit;
 }
 
 void sp_menu_run(sp_ui *ui) {
     (ui->menu == SP_MENU_CAMERA ? run_camera_menu : run_overlay_menu)(ui);
     sp_widget_end_list();
-    if (sp_widget_touch(ui, "outside", 0, ui->canvas->bounds).clicked)
+    if (sp_widget_mouse(ui, "outside", 0, ui->canvas->bounds).clicked)
         ui->menu = SP_MENU_NONE;
 }

@@ -7,15 +7,15 @@
 #include <string.h>
 
 // Entry 0 is the root, and entry i is the frame's object i - 1. A link of 0 is none.
-typedef struct links {
+typedef struct tree_links {
     uint32_t child, sibling;
-} links;
+} tree_links;
 
 static bool is_open(const sp_tree *tree, sp_id id) {
     return g_hash_table_contains(tree->open, GUINT_TO_POINTER(id));
 }
 
-static void add_rows(sp_tree *tree, const sp_frame *frame, const links *all, uint32_t first,
+static void add_rows(sp_tree *tree, const sp_frame *frame, const tree_links *all, uint32_t first,
                      int depth) {
     for (uint32_t i = first; i != 0; i = all[i].sibling) {
         *sp_push(&tree->rows) = (sp_tree_row){i - 1, depth, all[i].child != 0};
@@ -25,13 +25,13 @@ static void add_rows(sp_tree *tree, const sp_frame *frame, const links *all, uin
 }
 
 // Puts the objects that do, or do not, have a state or a label ahead of those linked already.
-static void link_objects(links *all, const sp_frame *frame, bool told_of) {
+static void link_objects(tree_links *all, const sp_frame *frame, bool annotated) {
     for (uint32_t i = (uint32_t)frame->object_count; i > 0; i--) {
         const sp_object *object = &frame->objects[i - 1];
-        if ((object->state >= 0 || *object->label) != told_of)
+        if ((object->state >= 0 || *object->label) != annotated)
             continue;
         const sp_object *parent = sp_frame_object(frame, object->parent);
-        links *above = &all[parent ? parent - frame->objects + 1 : 0];
+        tree_links *above = &all[parent ? parent - frame->objects + 1 : 0];
         all[i].sibling = above->child;
         above->child = i;
     }
@@ -39,7 +39,7 @@ static void link_objects(links *all, const sp_frame *frame, bool told_of) {
 
 // The machines that a model tells of come before its scenery.
 static void list_all(sp_tree *tree, const sp_frame *frame) {
-    links *all = sp_new_zeroed(links, frame->object_count + 1);
+    tree_links *all = sp_new_zeroed(tree_links, frame->object_count + 1);
     link_objects(all, frame, false);
     link_objects(all, frame, true);
     add_rows(tree, frame, all, all[0].child, 0);
@@ -85,7 +85,7 @@ static const sp_container *container_of(const sp_frame *frame, const sp_tree_row
 }
 
 static void select_row(sp_ui *ui, const sp_tree_row *row, sp_approach approach) {
-    const sp_frame *frame = ui->subject.frame;
+    const sp_frame *frame = ui->shown.frame;
     const sp_container *container = container_of(frame, row);
     if (container)
         sp_ui_select(ui, SP_NO_ID, container->name, SP_APPROACH_NONE);
@@ -109,7 +109,7 @@ static void update_rows(sp_tree *tree, const sp_frame *frame) {
 }
 
 static void draw_row(sp_ui *ui, sp_rect rect, const sp_object *object) {
-    const sp_state *state = object->state >= 0 ? &ui->subject.frame->states[object->state] : NULL;
+    const sp_state *state = object->state >= 0 ? &ui->shown.frame->states[object->state] : NULL;
     const char *kind = object->is_fluid ? "fluid" : object->is_part ? "part" : object->class_name;
     const char *note = state ? state->name : kind ? kind : "";
     if (state)
@@ -123,7 +123,7 @@ static void draw_row(sp_ui *ui, sp_rect rect, const sp_object *object) {
 }
 
 static void run_container_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
-    const sp_container *container = container_of(ui->subject.frame, row);
+    const sp_container *container = container_of(ui->shown.frame, row);
     const bool chosen = g_strcmp0(container->name, ui->selection.name) == 0;
     if (sp_widget_row(ui, "container", row->object, rect, chosen).pressed)
         select_row(ui, row, SP_APPROACH_NONE);
@@ -136,23 +136,23 @@ static void run_container_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
 
 static void run_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
     sp_tree *tree = &ui->tree;
-    const sp_object *object = &ui->subject.frame->objects[row->object];
+    const sp_object *object = &ui->shown.frame->objects[row->object];
     sp_rect inside = sp_inset(rect, 8, 0);
     sp_cut_left(&inside, 14 * (float)MIN(row->depth, 8));
     const sp_rect arrow = sp_cut_left(&inside, 20);
-    if (row->has_children && sp_widget_touch(ui, "arrow", object->id, arrow).clicked) {
+    if (row->has_children && sp_widget_mouse(ui, "arrow", object->id, arrow).clicked) {
         if (!g_hash_table_remove(tree->open, GUINT_TO_POINTER(object->id)))
             g_hash_table_add(tree->open, GUINT_TO_POINTER(object->id));
         tree->current = false;
     }
-    const sp_touch touch =
+    const sp_mouse mouse =
         sp_widget_row(ui, "row", object->id, rect, object == ui->selection.object);
     if (row->has_children)
         sp_draw_icon(ui->canvas, sp_middle(arrow),
                      is_open(tree, object->id) ? SP_ICON_OPEN : SP_ICON_CLOSED, SP_COLOR_SOFT);
     draw_row(ui, inside, object);
-    if (touch.pressed)
-        select_row(ui, row, touch.double_clicked ? SP_APPROACH_FOCUS : SP_APPROACH_NONE);
+    if (mouse.pressed)
+        select_row(ui, row, mouse.double_clicked ? SP_APPROACH_FOCUS : SP_APPROACH_NONE);
 }
 
 // Says whether Enter was pressed.
@@ -169,7 +169,7 @@ static bool run_search(sp_ui *ui, sp_rect rect) {
 
 void sp_tree_run(sp_ui *ui, sp_rect rect) {
     sp_tree *tree = &ui->tree;
-    const sp_frame *frame = ui->subject.frame;
+    const sp_frame *frame = ui->shown.frame;
     const bool entered = run_search(ui, sp_inset(sp_cut_top(&rect, 28), SP_MARGIN, 0));
     const sp_object *fresh = ui->selection.id != tree->shown ? ui->selection.object : NULL;
     tree->shown = ui->selection.id;

@@ -3,9 +3,9 @@
 
 #include "ui/axis.h"
 #include "ui/clock.h"
-#include "ui/journal.h"
+#include "ui/navigator.h"
 #include "ui/overlay.h"
-#include "ui/rig.h"
+#include "ui/trace_lists.h"
 
 #include <glib.h>
 
@@ -48,16 +48,16 @@ typedef enum sp_cost {
 } sp_cost;
 
 // What is being shown. The window keeps it up to date.
-typedef struct sp_subject {
+typedef struct sp_shown_trace {
     const char *name;
     sp_trace *trace;
-    sp_journal *journal;
+    sp_trace_lists *lists;
     sp_progress progress;
     const sp_frame *frame;
     bool live;     // it comes from a pipe
     bool quiet;    // nothing has come for a while
     double loaded; // the share of a file that has been read
-} sp_subject;
+} sp_shown_trace;
 
 // It keeps its name, so that it can be found again after a reload.
 typedef struct sp_selection {
@@ -102,9 +102,9 @@ typedef struct sp_tip {
 } sp_tip;
 
 typedef struct sp_ui {
-    sp_subject subject;
+    sp_shown_trace shown;
     sp_transport transport;
-    sp_rig rig;
+    sp_navigator camera;
     sp_selection selection;
     sp_overrides overrides; // its fluid is SP_NO_ID when there is none
     unsigned overlays, requests;
@@ -125,7 +125,7 @@ typedef struct sp_ui {
     sp_panel side, dock;
     sp_menu menu;
     sp_rect menu_button, free_area;
-    sp_placed labels;
+    sp_label_rects labels;
     sp_axis axis;
     double revealed; // the time that the axis last turned to
     bool axis_held;  // it must not grow under the pointer
@@ -137,8 +137,8 @@ typedef struct sp_ui {
     sp_tip tip;
     char *notice; // NULL for none
     double notice_until;
-    sp_text link; // a word or two on other viewers, such as "following"; "" when alone
-    bool link_down;
+    sp_text sync_label; // a word or two on other viewers, such as "following"; "" when alone
+    bool disconnected;
 } sp_ui;
 
 // These two need the GL context current.
@@ -174,4 +174,4 @@ char *sp_ui_title(const sp_ui *ui);
 void sp_ui_select(sp_ui *ui, sp_id id, const char *name, sp_approach approach);
 
 // Pauses at a time.
-void sp_ui_visit(sp_ui *ui, double time);
+void sp_ui_pause_at(sp_ui *ui, double time);

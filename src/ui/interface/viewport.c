@@ -9,7 +9,7 @@ static const double degrees_a_unit = 0.3, zoom_a_notch = 0.82, slack = 12;
 
 static sp_pick pick(const sp_ui *ui) {
     const sp_point at = ui->controls.pointer;
-    return sp_pick_at(ui->subject.frame, &ui->rig.view, ui->size, at.x * ui->scale,
+    return sp_pick_at(ui->shown.frame, &ui->camera.view, ui->size, at.x * ui->scale,
                       at.y * ui->scale, slack * ui->scale);
 }
 
@@ -22,26 +22,26 @@ static sp_id object_under_pointer(const sp_ui *ui) {
 
 static void drag(sp_ui *ui) {
     const sp_point motion = ui->motion;
-    if (ui->drag.button == SP_BUTTON_LEFT && !ui->drag.shift && !ui->rig.view.plan)
-        sp_rig_orbit(&ui->rig, -motion.x * degrees_a_unit, motion.y * degrees_a_unit);
+    if (ui->drag.button == SP_BUTTON_LEFT && !ui->drag.shift && !ui->camera.view.plan)
+        sp_navigator_orbit(&ui->camera, -motion.x * degrees_a_unit, motion.y * degrees_a_unit);
     else
-        sp_rig_pan(&ui->rig, ui->size, ui->drag.grabbed, motion.x * ui->scale,
-                   motion.y * ui->scale);
+        sp_navigator_pan(&ui->camera, ui->size, ui->drag.grabbed, motion.x * ui->scale,
+                         motion.y * ui->scale);
 }
 
 void sp_viewport_run(sp_ui *ui) {
-    const sp_touch touch = sp_widget_touch(ui, "scene", 0, ui->canvas->bounds);
-    if (touch.pressed)
+    const sp_mouse mouse = sp_widget_mouse(ui, "scene", 0, ui->canvas->bounds);
+    if (mouse.pressed)
         ui->drag.grabbed = pick(ui).point;
-    if (touch.held && ui->drag.moved && hypotf(ui->motion.x, ui->motion.y) > 0.01F)
+    if (mouse.held && ui->drag.moved && hypotf(ui->motion.x, ui->motion.y) > 0.01F)
         drag(ui);
-    if (touch.hovered && ui->controls.wheel != 0)
-        sp_rig_zoom(&ui->rig, pick(ui).point, pow(zoom_a_notch, ui->controls.wheel));
-    if (touch.double_clicked) {
+    if (mouse.hovered && ui->controls.wheel != 0)
+        sp_navigator_zoom(&ui->camera, pick(ui).point, pow(zoom_a_notch, ui->controls.wheel));
+    if (mouse.double_clicked) {
         ui->selection.approach = SP_APPROACH_FOCUS;
         ui->drag.button = SP_BUTTON_COUNT; // its release is no click
     }
-    if (touch.clicked && !ui->drag.moved && ui->drag.button == SP_BUTTON_LEFT)
+    if (mouse.clicked && !ui->drag.moved && ui->drag.button == SP_BUTTON_LEFT)
         sp_ui_select(ui, object_under_pointer(ui), NULL, SP_APPROACH_NONE);
 }
 
@@ -61,12 +61,11 @@ void sp_viewport_fly(sp_ui *ui, double elapsed) {
     const unsigned keys = ui->flying | ui->tapped;
     // A key that has only just gone down was not held for the whole of `elapsed`.
     const double seconds = ui->tapped ? 1.0 / 30 : fmin(elapsed, 0.25);
-    const double stride = seconds * (ui->controls.shift ? 2.4 : 0.6);
+    const double step = seconds * (ui->controls.shift ? 2.4 : 0.6);
     double way[3];
     for (int axis = 0; axis < 3; axis++)
-        way[axis] =
-            stride * ((double)(keys >> 2 * axis & 1) - (double)(keys >> (2 * axis + 1) & 1));
+        way[axis] = step * ((double)(keys >> 2 * axis & 1) - (double)(keys >> (2 * axis + 1) & 1));
     if (keys)
-        sp_rig_fly(&ui->rig, sp_vec3_load(way));
+        sp_navigator_fly(&ui->camera, sp_vec3_load(way));
     ui->tapped = 0;
 }

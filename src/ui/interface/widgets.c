@@ -5,8 +5,8 @@
 
 static const float icon_button = 30, scrollbar = 10;
 
-sp_touch sp_widget_touch(const sp_ui *ui, const char *name, size_t index, sp_rect rect) {
-    return sp_toolkit_touch(name, (int)index, sp_canvas_pixels(ui->canvas, rect));
+sp_mouse sp_widget_mouse(const sp_ui *ui, const char *name, size_t index, sp_rect rect) {
+    return sp_toolkit_mouse(name, (int)index, sp_canvas_pixels(ui->canvas, rect));
 }
 
 float sp_widget_button_width(const sp_ui *ui, const sp_button *button) {
@@ -15,20 +15,20 @@ float sp_widget_button_width(const sp_ui *ui, const sp_button *button) {
     return ceilf(sp_text_width(ui->canvas, SP_FACE_BODY, button->label)) + (button->icon ? 40 : 20);
 }
 
-sp_touch sp_widget_button(sp_ui *ui, const char *name, sp_rect rect, const sp_button *button) {
+sp_mouse sp_widget_button(sp_ui *ui, const char *name, sp_rect rect, const sp_button *button) {
     if (rect.width < 16)
-        return (sp_touch){0};
-    const sp_touch touch = sp_widget_touch(ui, name, 0, rect);
-    const sp_color usual = touch.hovered ? SP_COLOR_TEXT : SP_COLOR_SOFT;
+        return (sp_mouse){0};
+    const sp_mouse mouse = sp_widget_mouse(ui, name, 0, rect);
+    const sp_color usual = mouse.hovered ? SP_COLOR_TEXT : SP_COLOR_SOFT;
     const sp_color color = button->color ? button->color : button->on ? SP_COLOR_ACCENT : usual;
     if (button->on)
         sp_draw_fill(ui->canvas, sp_inset(rect, 1, 0), SP_ROUNDING,
                      sp_color_faded(SP_COLOR_ACCENT, 30));
-    if (touch.hovered)
+    if (mouse.hovered)
         sp_draw_fill(ui->canvas, sp_inset(rect, 1, 0), SP_ROUNDING, SP_COLOR_HOVER);
     if (!button->label) {
         sp_draw_icon(ui->canvas, sp_middle(rect), button->icon, color);
-        return touch;
+        return mouse;
     }
     sp_rect inside = sp_inset(rect, 9, 0);
     if (button->icon)
@@ -36,21 +36,21 @@ sp_touch sp_widget_button(sp_ui *ui, const char *name, sp_rect rect, const sp_bu
     sp_draw_text(ui->canvas, inside,
                  (sp_pen){SP_FACE_BODY, color, button->icon ? SP_ALIGN_RIGHT : SP_ALIGN_CENTRE},
                  button->label);
-    return touch;
+    return mouse;
 }
 
-sp_touch sp_widget_row(sp_ui *ui, const char *name, size_t index, sp_rect rect, bool chosen) {
-    const sp_touch touch = sp_widget_touch(ui, name, index, rect);
-    if (chosen || touch.hovered)
+sp_mouse sp_widget_row(sp_ui *ui, const char *name, size_t index, sp_rect rect, bool chosen) {
+    const sp_mouse mouse = sp_widget_mouse(ui, name, index, rect);
+    if (chosen || mouse.hovered)
         sp_draw_fill(ui->canvas, sp_inset(rect, 4, 0), 4,
                      chosen ? sp_color_faded(SP_COLOR_ACCENT, 36) : SP_COLOR_HOVER);
-    return touch;
+    return mouse;
 }
 
 bool sp_widget_slider(sp_ui *ui, const char *name, sp_rect rect, double *share) {
-    const sp_touch touch = sp_widget_touch(ui, name, 0, rect);
+    const sp_mouse mouse = sp_widget_mouse(ui, name, 0, rect);
     sp_rect groove = sp_inset(rect, 6, rect.height / 2 - 2);
-    const bool changed = touch.held && (touch.pressed || ui->motion.x != 0) && groove.width > 0;
+    const bool changed = mouse.held && (mouse.pressed || ui->motion.x != 0) && groove.width > 0;
     if (changed)
         *share = (ui->controls.pointer.x - groove.x) / groove.width;
     *share = CLAMP(*share, 0, 1);
@@ -58,7 +58,7 @@ bool sp_widget_slider(sp_ui *ui, const char *name, sp_rect rect, double *share) 
     sp_draw_fill(ui->canvas, sp_cut_left(&groove, groove.width * (float)*share), 2,
                  SP_COLOR_ACCENT);
     sp_draw_disc(ui->canvas, (sp_point){groove.x, sp_middle(rect).y},
-                 touch.hovered || touch.held ? 7 : 6, SP_COLOR_TEXT);
+                 mouse.hovered || mouse.held ? 7 : 6, SP_COLOR_TEXT);
     return changed;
 }
 
@@ -80,7 +80,7 @@ sp_edit sp_widget_field(sp_ui *ui, const char *name, sp_rect rect, const char *h
 
 bool sp_widget_heading(sp_ui *ui, const char *name, sp_rect *panel, const char *title) {
     sp_rect row = sp_inset(sp_cut_top(panel, 38), 6, 6);
-    const sp_touch close =
+    const sp_mouse close =
         sp_widget_button(ui, name, sp_cut_right(&row, 28), &(sp_button){.icon = SP_ICON_CLOSE});
     sp_draw_text(ui->canvas, sp_inset(row, 6, 0), SP_PEN(STRONG, TEXT, LEFT), title);
     return close.clicked;

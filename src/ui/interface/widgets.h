@@ -19,13 +19,13 @@ typedef struct sp_list {
 } sp_list;
 
 // Where rectangles overlap, the one asked about first has the mouse.
-sp_touch sp_widget_touch(const sp_ui *ui, const char *name, size_t index, sp_rect rect);
+sp_mouse sp_widget_mouse(const sp_ui *ui, const char *name, size_t index, sp_rect rect);
 
 float sp_widget_button_width(const sp_ui *ui, const sp_button *button);
-sp_touch sp_widget_button(sp_ui *ui, const char *name, sp_rect rect, const sp_button *button);
+sp_mouse sp_widget_button(sp_ui *ui, const char *name, sp_rect rect, const sp_button *button);
 
 // A row of a list, lit when it is hovered or chosen.
-sp_touch sp_widget_row(sp_ui *ui, const char *name, size_t index, sp_rect rect, bool chosen);
+sp_mouse sp_widget_row(sp_ui *ui, const char *name, size_t index, sp_rect rect, bool chosen);
 
 // Changes `share`, from 0 to 1, and says whether it did.
 bool sp_widget_slider(sp_ui *ui, const char *name, sp_rect rect, double *share);

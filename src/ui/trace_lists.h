@@ -14,23 +14,23 @@ typedef struct sp_problem {
     char *message, *excerpt;
 } sp_problem;
 
-typedef struct sp_journal {
+typedef struct sp_trace_lists {
     SP_ARRAY(sp_problem) problems; // in time order
     SP_ARRAY(sp_mark) marks;       // in time order
     SP_ARRAY(sp_viewpoint) viewpoints;
     SP_ARRAY(sp_gantt_row) rows;
     GAsyncQueue *arriving;
     unsigned reported[2]; // by severity; the feeding thread's
-} sp_journal;
+} sp_trace_lists;
 
-sp_journal *sp_journal_create(void);
-void sp_journal_destroy(sp_journal *journal);
+sp_trace_lists *sp_trace_lists_create(void);
+void sp_trace_lists_destroy(sp_trace_lists *lists);
 
 // For the thread that feeds the trace. Of a flood, only the first few thousand are kept.
-void sp_journal_report(sp_journal *journal, const sp_diagnostic *diagnostic);
+void sp_trace_lists_report(sp_trace_lists *lists, const sp_diagnostic *diagnostic);
 
 // Brings the lists up to date.
-void sp_journal_update(sp_journal *journal, sp_trace *trace);
+void sp_trace_lists_update(sp_trace_lists *lists, sp_trace *trace);
 
 // The nearest mark or problem after `time` (before it, if `direction` is negative), or NAN.
-double sp_journal_next(const sp_journal *journal, double time, int direction);
+double sp_trace_lists_next(const sp_trace_lists *lists, double time, int direction);

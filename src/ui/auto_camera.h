@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/memory.h"
+#include "engine/inspect.h"
 #include "render/view.h"
-#include "scene/opening.h"
 #include "siteplay/siteplay.h"
 
 // What --view and --follow ask for. With both, the object is followed while it is visible.
@@ -14,24 +14,24 @@ typedef struct sp_framing {
 } sp_framing;
 
 // The first of these that there is: --follow, --view, FOLLOW or CAMERA, the home view.
-sp_view sp_director_view(sp_trace *trace, const sp_frame *frame, const sp_framing *framing,
-                         sp_size size);
+sp_view sp_auto_camera_view(sp_trace *trace, const sp_frame *frame, const sp_framing *framing,
+                            sp_size size);
 
 // Fails, and names the views that there are, if the trace so far has no view of this name.
-bool sp_director_check_view(sp_trace *trace, const char *name, char **error);
+bool sp_auto_camera_check_view(sp_trace *trace, const char *name, char **error);
 
 // The object of this name, or NULL.
-const sp_object *sp_director_find(const sp_frame *frame, const char *name);
+const sp_object *sp_find_object(const sp_frame *frame, const char *name);
 
 // These put the site in the middle of the picture, as large as leaves it clear of the overlays:
 // from the side, and from straight above.
-sp_view sp_director_home(const sp_opening *opening, sp_size size);
-sp_view sp_director_plan(const sp_opening *opening, sp_size size);
+sp_view sp_auto_camera_home(const sp_opening *opening, sp_size size);
+sp_view sp_auto_camera_plan(const sp_opening *opening, sp_size size);
 
 // Keeps beside an object. It does not swing when the object turns.
-sp_view sp_director_chase(const sp_object *object);
+sp_view sp_auto_camera_chase(const sp_object *object);
 
 // Looks ahead from on top of an object.
-sp_view sp_director_ride(const sp_object *object);
+sp_view sp_auto_camera_ride(const sp_object *object);
 
-sp_view sp_director_look(sp_vec3 eye, sp_vec3 target);
+sp_view sp_look_at(sp_vec3 eye, sp_vec3 target);

@@ -1,8 +1,8 @@
-#include "ui/director.h"
+#include "ui/auto_camera.h"
 
 #include "base/error.h"
 #include "engine/inspect.h"
-#include "ui/clearing.h"
+#include "ui/overlay.h"
 
 #include <glib.h>
 #include <string.h>
@@ -11,7 +11,7 @@ static const double field_of_view = 40;
 static const double radians = SP_PI / 180;
 static const double headroom = 2; // metres
 
-sp_view sp_director_look(sp_vec3 eye, sp_vec3 target) {
+sp_view sp_look_at(sp_vec3 eye, sp_vec3 target) {
     return (sp_view){.eye = eye, .target = target, .field_of_view = field_of_view};
 }
 
@@ -38,14 +38,14 @@ static double reach(const sp_outline *site, sp_vec3 side, double slope) {
 
 // Pushes two opposite sides of the view's pyramid against the site. They meet `distance` back from
 // its centre and `shift` to the side.
-typedef struct apex {
+typedef struct frustum_apex {
     double distance, shift;
-} apex;
+} frustum_apex;
 
-static apex fit(const sp_outline *site, sp_vec3 side, double slope) {
+static frustum_apex fit(const sp_outline *site, sp_vec3 side, double slope) {
     const double one = reach(site, side, slope);
     const double other = reach(site, sp_times(side, -1), slope);
-    return (apex){(one + other) / (2 * slope), (one - other) / 2};
+    return (frustum_apex){(one + other) / (2 * slope), (one - other) / 2};
 }
 
 // The shift that centres the site from this distance: that of the pyramid which just holds it.
@@ -63,7 +63,7 @@ static double slope_of(double pixels, sp_size size) {
     return tan(field_of_view / 2 * radians) * pixels / size.height;
 }
 
-static double home_distance(const sp_outline *site, sp_clearing room, sp_size size) {
+static double home_distance(const sp_outline *site, sp_safe_area room, sp_size size) {
     if (room.height <= 0)
         return INFINITY;
     const sp_vec3 up = sp_cross(site->back, site->right);
@@ -72,11 +72,11 @@ static double home_distance(const sp_outline *site, sp_clearing room, sp_size si
                               fit(site, up, slope_of(room.height, size)).distance));
 }
 
-sp_view sp_director_home(const sp_opening *opening, sp_size size) {
+sp_view sp_auto_camera_home(const sp_opening *opening, sp_size size) {
     const sp_outline *site = &opening->outline;
-    const sp_clearings rooms = sp_clearings_of(opening, size);
+    const sp_safe_areas areas = sp_safe_areas_of(opening, size);
     const double distance =
-        fmin(home_distance(site, rooms.between, size), home_distance(site, rooms.below, size));
+        fmin(home_distance(site, areas.between, size), home_distance(site, areas.below, size));
     const sp_vec3 back = site->back;
     const sp_vec3 up = sp_cross(back, site->right);
     const double across = centring(site, site->right, slope_of(size.width, size), distance);
@@ -85,45 +85,45 @@ sp_view sp_director_home(const sp_opening *opening, sp_size size) {
     const sp_vec3 centre = site_centre(site);
     const sp_vec3 eye = sp_add(sp_add(centre, shift), sp_times(back, distance));
     const double to_target = fmax((eye.y - centre.y) / back.y, distance / 2);
-    return sp_director_look(eye, sp_subtract(eye, sp_times(back, to_target)));
+    return sp_look_at(eye, sp_subtract(eye, sp_times(back, to_target)));
 }
 
-static double plan_distance(const sp_outline *site, sp_clearing room, sp_size size) {
+static double plan_distance(const sp_outline *site, sp_safe_area room, sp_size size) {
     if (room.height <= 0)
         return INFINITY;
     return fmax(fmax(reach(site, (sp_vec3){1, 0, 0}, 0), headroom) / slope_of(room.width, size),
                 fmax(reach(site, (sp_vec3){0, 0, 1}, 0), headroom) / slope_of(room.height, size));
 }
 
-sp_view sp_director_plan(const sp_opening *opening, sp_size size) {
+sp_view sp_auto_camera_plan(const sp_opening *opening, sp_size size) {
     const sp_outline *site = &opening->outline;
-    const sp_clearings rooms = sp_clearings_of(opening, size);
+    const sp_safe_areas areas = sp_safe_areas_of(opening, size);
     const double distance =
-        fmin(plan_distance(site, rooms.between, size), plan_distance(site, rooms.below, size));
+        fmin(plan_distance(site, areas.between, size), plan_distance(site, areas.below, size));
     const sp_vec3 centre = site_centre(site);
-    sp_view view = sp_director_look(sp_add(centre, (sp_vec3){0, distance, 0}), centre);
+    sp_view view = sp_look_at(sp_add(centre, (sp_vec3){0, distance, 0}), centre);
     view.plan = true;
     return view;
 }
 
-sp_view sp_director_chase(const sp_object *object) {
+sp_view sp_auto_camera_chase(const sp_object *object) {
     const sp_vec3 target = sp_vec3_load(object->centre);
     const double radius = object->radius > 0 ? object->radius : 2;
     const double distance = 3.6 * radius + fmin(2 * radius, 12);
-    return sp_director_look(sp_add(target, sp_times(toward_eye(35, 18), distance)), target);
+    return sp_look_at(sp_add(target, sp_times(toward_eye(35, 18), distance)), target);
 }
 
-sp_view sp_director_ride(const sp_object *object) {
+sp_view sp_auto_camera_ride(const sp_object *object) {
     const double radius = fmax(object->radius, 0.5);
     const sp_vec3 ahead = toward_eye(object->heading + 90, object->pitch - 8);
     const sp_vec3 roof = {object->centre[0], object->top + 0.2 * radius, object->centre[2]};
-    sp_view view = sp_director_look(sp_subtract(roof, sp_times(ahead, 0.5 * radius)),
-                                    sp_add(roof, sp_times(ahead, 4 * radius)));
+    sp_view view = sp_look_at(sp_subtract(roof, sp_times(ahead, 0.5 * radius)),
+                              sp_add(roof, sp_times(ahead, 4 * radius)));
     view.field_of_view = 60;
     return view;
 }
 
-const sp_object *sp_director_find(const sp_frame *frame, const char *name) {
+const sp_object *sp_find_object(const sp_frame *frame, const char *name) {
     for (size_t i = 0; i < frame->object_count; i++)
         if (strcmp(frame->objects[i].name, name) == 0)
             return &frame->objects[i];
@@ -134,17 +134,17 @@ static bool find_view(sp_trace *trace, const char *name, sp_size size, sp_view *
     sp_viewpoint point;
     for (size_t i = 0; sp_trace_viewpoints(trace, i, &point, 1); i++) {
         if (strcmp(point.name, name) == 0) {
-            *view = sp_director_look(sp_vec3_load(point.eye), sp_vec3_load(point.target));
+            *view = sp_look_at(sp_vec3_load(point.eye), sp_vec3_load(point.target));
             return true;
         }
     }
     const bool plan = strcmp(name, "plan") == 0;
     const sp_opening opening = sp_trace_opening(trace);
-    *view = plan ? sp_director_plan(&opening, size) : sp_director_home(&opening, size);
+    *view = plan ? sp_auto_camera_plan(&opening, size) : sp_auto_camera_home(&opening, size);
     return plan || strcmp(name, "home") == 0;
 }
 
-bool sp_director_check_view(sp_trace *trace, const char *name, char **error) {
+bool sp_auto_camera_check_view(sp_trace *trace, const char *name, char **error) {
     sp_view view;
     if (find_view(trace, name, (sp_size){1, 1}, &view))
         return true;
@@ -167,20 +167,20 @@ static sp_view over_ground(sp_view view, const sp_terrain *terrain) {
     return view;
 }
 
-sp_view sp_director_view(sp_trace *trace, const sp_frame *frame, const sp_framing *framing,
-                         sp_size size) {
-    const sp_object *asked = framing->follow ? sp_director_find(frame, framing->follow) : NULL;
+sp_view sp_auto_camera_view(sp_trace *trace, const sp_frame *frame, const sp_framing *framing,
+                            sp_size size) {
+    const sp_object *asked = framing->follow ? sp_find_object(frame, framing->follow) : NULL;
     if (asked && asked->visible)
-        return over_ground(sp_director_chase(asked), frame->terrain);
+        return over_ground(sp_auto_camera_chase(asked), frame->terrain);
     sp_view view;
     if (framing->view && find_view(trace, framing->view, size, &view))
         return view;
     const sp_direction *direction = &frame->direction;
     const sp_object *followed = sp_frame_object(frame, direction->follow);
     if (followed && followed->visible)
-        return over_ground(sp_director_chase(followed), frame->terrain);
+        return over_ground(sp_auto_camera_chase(followed), frame->terrain);
     if (direction->has_view)
-        return sp_director_look(sp_vec3_load(direction->eye), sp_vec3_load(direction->target));
+        return sp_look_at(sp_vec3_load(direction->eye), sp_vec3_load(direction->target));
     const sp_opening opening = sp_trace_opening(trace);
-    return sp_director_home(&opening, size);
+    return sp_auto_camera_home(&opening, size);
 }

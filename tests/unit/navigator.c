@@ -1,4 +1,4 @@
-#include "ui/rig.h"
+#include "ui/navigator.h"
 #include "support/replay.h"
 
 static const sp_size size = {800, 450};
@@ -13,8 +13,8 @@ static pixel seen(const sp_view *view, sp_size picture, sp_vec3 point) {
     return at;
 }
 
-static sp_rig rig_at(sp_vec3 eye) {
-    return (sp_rig){.view = sp_director_look(eye, (sp_vec3){0, 0, 0})};
+static sp_navigator rig_at(sp_vec3 eye) {
+    return (sp_navigator){.view = sp_look_at(eye, (sp_vec3){0, 0, 0})};
 }
 
 static void assert_vector(sp_vec3 got, double x, double y, double z) {
@@ -24,71 +24,71 @@ static void assert_vector(sp_vec3 got, double x, double y, double z) {
 TEST(the_home_view_follows_a_growing_site_until_the_user_takes_it) {
     const sp_frame frame = {.direction.follow = SP_NO_ID};
     g_autoptr(replay) run = replay_open((sp_trace_options){0});
-    sp_rig rig = {0};
+    sp_navigator camera = {0};
     replay_feed(run, "PATH A (0,0,0) (10,0,0) (10,0,10);\n");
-    sp_rig_update(&rig, run->trace, &frame, size);
-    const double near = sp_length(rig.view.eye);
+    sp_navigator_update(&camera, run->trace, &frame, size);
+    const double near = sp_length(camera.view.eye);
     replay_feed(run, "PATH B (0,0,0) (100,0,0) (100,0,100);\n");
-    sp_rig_update(&rig, run->trace, &frame, size);
-    assert_near(sp_length(rig.view.eye), 10 * near, 1e-4);
-    sp_rig_orbit(&rig, 10, 0);
-    const sp_vec3 eye = rig.view.eye;
+    sp_navigator_update(&camera, run->trace, &frame, size);
+    assert_near(sp_length(camera.view.eye), 10 * near, 1e-4);
+    sp_navigator_orbit(&camera, 10, 0);
+    const sp_vec3 eye = camera.view.eye;
     replay_feed(run, "PATH C (0,0,0) (900,0,900);\n");
-    sp_rig_update(&rig, run->trace, &frame, size);
-    assert_vector(rig.view.eye, eye.x, eye.y, eye.z);
+    sp_navigator_update(&camera, run->trace, &frame, size);
+    assert_vector(camera.view.eye, eye.x, eye.y, eye.z);
 }
 
 TEST(orbiting_keeps_its_distance_and_stays_above_ground) {
-    sp_rig rig = rig_at((sp_vec3){0, 30, 40});
-    sp_rig_orbit(&rig, 90, 0);
-    assert_vector(rig.view.eye, 40, 30, 0);
-    sp_rig_orbit(&rig, 0, -170);
-    assert_true(rig.view.eye.y > 0);
-    sp_rig_orbit(&rig, 0, 400);
-    assert_true(rig.view.eye.x > 0);
-    assert_near(sp_length(rig.view.eye), 50, 1e-9);
+    sp_navigator camera = rig_at((sp_vec3){0, 30, 40});
+    sp_navigator_orbit(&camera, 90, 0);
+    assert_vector(camera.view.eye, 40, 30, 0);
+    sp_navigator_orbit(&camera, 0, -170);
+    assert_true(camera.view.eye.y > 0);
+    sp_navigator_orbit(&camera, 0, 400);
+    assert_true(camera.view.eye.x > 0);
+    assert_near(sp_length(camera.view.eye), 50, 1e-9);
 }
 
 TEST(panning_and_zooming_hold_on_to_the_point_under_the_pointer) {
     const sp_vec3 point = {7, 0, -4};
     for (int plan = 0; plan < 2; plan++) {
-        sp_rig rig = rig_at(plan ? (sp_vec3){0, 50, 0} : (sp_vec3){10, 30, 40});
-        rig.view.plan = plan;
-        const pixel before = seen(&rig.view, size, point);
-        sp_rig_pan(&rig, size, point, 35, -20);
-        const double scale = sp_view_pixels_per_metre(&rig.view, size, point);
-        sp_rig_zoom(&rig, point, 0.5);
-        assert_near(seen(&rig.view, size, point).x, before.x + 35, 1e-6);
-        assert_near(seen(&rig.view, size, point).y, before.y - 20, 1e-6);
-        assert_near(sp_view_pixels_per_metre(&rig.view, size, point), 2 * scale, 1e-6);
+        sp_navigator camera = rig_at(plan ? (sp_vec3){0, 50, 0} : (sp_vec3){10, 30, 40});
+        camera.view.plan = plan;
+        const pixel before = seen(&camera.view, size, point);
+        sp_navigator_pan(&camera, size, point, 35, -20);
+        const double scale = sp_view_pixels_per_metre(&camera.view, size, point);
+        sp_navigator_zoom(&camera, point, 0.5);
+        assert_near(seen(&camera.view, size, point).x, before.x + 35, 1e-6);
+        assert_near(seen(&camera.view, size, point).y, before.y - 20, 1e-6);
+        assert_near(sp_view_pixels_per_metre(&camera.view, size, point), 2 * scale, 1e-6);
     }
 }
 
 TEST(flight_is_level_and_in_proportion_to_the_view) {
     for (int scale = 1; scale <= 100; scale *= 100) {
-        sp_rig rig = rig_at((sp_vec3){0, 30 * scale, 40 * scale});
-        sp_rig_fly(&rig, (sp_vec3){0.1, 0, 0.2});
-        assert_vector(rig.view.eye, 5 * scale, 30 * scale, 30 * scale);
+        sp_navigator camera = rig_at((sp_vec3){0, 30 * scale, 40 * scale});
+        sp_navigator_fly(&camera, (sp_vec3){0.1, 0, 0.2});
+        assert_vector(camera.view.eye, 5 * scale, 30 * scale, 30 * scale);
     }
 }
 
 TEST(following_keeps_the_angle_that_the_user_chose_however_the_object_turns) {
     sp_object truck = {.name = "T1", .visible = true, .radius = 4};
     const sp_frame frame = {.objects = &truck, .object_count = 1};
-    sp_rig rig = {0};
-    sp_rig_direct(&rig, NULL, "T1");
-    sp_rig_update(&rig, NULL, &frame, size);
-    sp_rig_orbit(&rig, 50, 10);
-    const sp_vec3 eye = rig.view.eye;
+    sp_navigator camera = {0};
+    sp_navigator_automate(&camera, NULL, "T1");
+    sp_navigator_update(&camera, NULL, &frame, size);
+    sp_navigator_orbit(&camera, 50, 10);
+    const sp_vec3 eye = camera.view.eye;
     truck.centre[0] = 100;
     truck.heading = 120;
-    sp_rig_update(&rig, NULL, &frame, size);
-    assert_vector(rig.view.eye, eye.x + 100, eye.y, eye.z);
-    assert_vector(rig.view.target, 100, 0, 0);
+    sp_navigator_update(&camera, NULL, &frame, size);
+    assert_vector(camera.view.eye, eye.x + 100, eye.y, eye.z);
+    assert_vector(camera.view.target, 100, 0, 0);
 }
 
 TEST(riding_looks_the_way_that_the_object_faces) {
-    const sp_view view = sp_director_ride(&(sp_object){.heading = 90, .radius = 4, .top = 3});
+    const sp_view view = sp_auto_camera_ride(&(sp_object){.heading = 90, .radius = 4, .top = 3});
     assert_true(view.eye.y > 3 && view.target.z < view.eye.z);
     assert_near(view.target.x, view.eye.x, 1e-9);
 }
@@ -99,20 +99,20 @@ static const sp_terrain pit = {{-50, 20, -50}, {50, 50}, 3, 3, pit_heights, .low
 
 TEST(the_eye_goes_down_into_a_pit_and_never_into_its_wall) {
     const sp_frame frame = {.terrain = &pit};
-    sp_rig rig = rig_at((sp_vec3){0, 30, 5});
-    sp_rig_release(&rig);
-    sp_rig_update(&rig, NULL, &frame, size);
-    sp_rig_fly(&rig, (sp_vec3){0, -50, 0});
-    assert_near(rig.view.eye.y, -70, 0.5);
-    sp_rig_fly(&rig, (sp_vec3){50, 0, 0});
-    sp_rig_update(&rig, NULL, &frame, size);
-    assert_near(rig.view.eye.y, 20, 0.5);
+    sp_navigator camera = rig_at((sp_vec3){0, 30, 5});
+    sp_navigator_release(&camera);
+    sp_navigator_update(&camera, NULL, &frame, size);
+    sp_navigator_fly(&camera, (sp_vec3){0, -50, 0});
+    assert_near(camera.view.eye.y, -70, 0.5);
+    sp_navigator_fly(&camera, (sp_vec3){50, 0, 0});
+    sp_navigator_update(&camera, NULL, &frame, size);
+    assert_near(camera.view.eye.y, 20, 0.5);
 }
 
 TEST(what_is_followed_into_a_pit_stays_in_sight) {
     const sp_object truck = {.name = "T", .visible = true, .centre = {0, -78, 0}, .radius = 4};
     const sp_frame frame = {.objects = &truck, .object_count = 1, .terrain = &pit};
-    const sp_view view = sp_director_view(NULL, &frame, &(sp_framing){.follow = "T"}, size);
+    const sp_view view = sp_auto_camera_view(NULL, &frame, &(sp_framing){.follow = "T"}, size);
     for (int i = 0; i <= 100; i++) {
         const sp_vec3 at = sp_vec3_mix(view.target, view.eye, i / 100.0);
         assert_true(at.y > sp_terrain_height(&pit, at.x, at.z));

@@ -1,54 +1,53 @@
-#include "ui/interface/commands.h"
+#include "ui/interface/shortcuts.h"
 
 #include <glib.h>
 
 static const double one_frame = 1.0 / 30; // seconds
 
-typedef struct command {
+typedef struct key_binding {
     int shortcut, amount;
     void (*run)(sp_ui *ui, int amount);
     const char *keys, *tip; // NULL where it has no button
-} command;
+} key_binding;
 
 static void toggle_play(sp_ui *ui, int amount SP_UNUSED) {
-    sp_transport_toggle(&ui->transport, &ui->subject.progress);
+    sp_transport_toggle(&ui->transport, &ui->shown.progress);
 }
 
-static void turn(sp_ui *ui, int amount SP_UNUSED) {
-    sp_transport_turn(&ui->transport);
+static void reverse(sp_ui *ui, int amount SP_UNUSED) {
+    sp_transport_reverse(&ui->transport);
 }
 
 static void skip(sp_ui *ui, int seconds) {
-    sp_transport_skip(&ui->transport, ui->subject.trace, &ui->subject.progress, seconds);
+    sp_transport_skip(&ui->transport, ui->shown.trace, &ui->shown.progress, seconds);
 }
 
 static void step(sp_ui *ui, int direction) {
-    sp_transport_pause(&ui->transport, &ui->subject.progress);
-    sp_transport_skip(&ui->transport, ui->subject.trace, &ui->subject.progress,
-                      direction * one_frame);
+    sp_transport_pause(&ui->transport, &ui->shown.progress);
+    sp_transport_skip(&ui->transport, ui->shown.trace, &ui->shown.progress, direction * one_frame);
 }
 
 static void to_end(sp_ui *ui, int direction) {
     if (direction > 0)
-        sp_transport_to_end(&ui->transport, &ui->subject.progress);
+        sp_transport_to_end(&ui->transport, &ui->shown.progress);
     else
-        sp_transport_seek(&ui->transport, &ui->subject.progress, ui->subject.progress.start);
+        sp_transport_seek(&ui->transport, &ui->shown.progress, ui->shown.progress.start);
 }
 
 static void to_event(sp_ui *ui, int direction) {
-    const double time = sp_trace_next_event(ui->subject.trace, ui->transport.time, direction);
+    const double time = sp_trace_next_event(ui->shown.trace, ui->transport.time, direction);
     if (isnan(time))
         sp_ui_notify(ui, "There is no %s event", direction > 0 ? "later" : "earlier");
     else
-        sp_ui_visit(ui, time);
+        sp_ui_pause_at(ui, time);
 }
 
 static void to_mark(sp_ui *ui, int direction) {
-    const double time = sp_journal_next(ui->subject.journal, ui->transport.time, direction);
+    const double time = sp_trace_lists_next(ui->shown.lists, ui->transport.time, direction);
     if (isnan(time))
         sp_ui_notify(ui, "There is no %s mark or problem", direction > 0 ? "later" : "earlier");
     else
-        sp_ui_visit(ui, time);
+        sp_ui_pause_at(ui, time);
 }
 
 static void shift_speed(sp_ui *ui, int direction) {
@@ -83,7 +82,7 @@ static void zoom_axis(sp_ui *ui, int direction) {
     if (direction == 0)
         ui->axis.zoomed = false;
     else
-        sp_axis_zoom(&ui->axis, &ui->subject.progress, sp_axis_x(&ui->axis, ui->transport.time),
+        sp_axis_zoom(&ui->axis, &ui->shown.progress, sp_axis_x(&ui->axis, ui->transport.time),
                      pow(2, -direction));
 }
 
@@ -135,41 +134,41 @@ static void back_out(sp_ui *ui, int amount SP_UNUSED) {
 }
 
 static void go_home(sp_ui *ui, int amount SP_UNUSED) {
-    sp_rig_direct(&ui->rig, "home", NULL);
+    sp_navigator_automate(&ui->camera, "home", NULL);
 }
 
 static void toggle_plan(sp_ui *ui, int amount SP_UNUSED) {
-    sp_rig_toggle_plan(&ui->rig);
+    sp_navigator_toggle_plan(&ui->camera);
 }
 
 static void follow(sp_ui *ui, int riding) {
-    const char *name = ui->selection.name ? ui->selection.name : ui->rig.framing.follow;
+    const char *name = ui->selection.name ? ui->selection.name : ui->camera.framing.follow;
     if (!name) {
         sp_ui_notify(ui, "Click an object first");
-    } else if (g_intern_string(name) == ui->rig.framing.follow && ui->rig.riding == riding) {
-        sp_rig_release(&ui->rig);
+    } else if (g_intern_string(name) == ui->camera.framing.follow && ui->camera.riding == riding) {
+        sp_navigator_release(&ui->camera);
     } else {
-        sp_rig_direct(&ui->rig, NULL, name);
-        ui->rig.riding = riding;
+        sp_navigator_automate(&ui->camera, NULL, name);
+        ui->camera.riding = riding;
     }
 }
 
 static void to_viewpoint(sp_ui *ui, int number) {
-    const sp_journal *journal = ui->subject.journal;
-    if ((uint32_t)number > journal->viewpoints.count)
+    const sp_trace_lists *lists = ui->shown.lists;
+    if ((uint32_t)number > lists->viewpoints.count)
         sp_ui_notify(ui, "The trace has no viewpoint %d", number);
     else
-        sp_rig_direct(&ui->rig, number > 0 ? journal->viewpoints.items[number - 1].name : NULL,
-                      NULL);
+        sp_navigator_automate(&ui->camera,
+                              number > 0 ? lists->viewpoints.items[number - 1].name : NULL, NULL);
 }
 
 static void request(sp_ui *ui, int what) {
     ui->requests |= (unsigned)what;
 }
 
-static const command commands[] = {
+static const key_binding bindings[] = {
     {' ', 0, toggle_play, "Space", "Play or pause"},
-    {'r', 0, turn, "R", "Play backward"},
+    {'r', 0, reverse, "R", "Play backward"},
     {SP_KEY_LEFT, -5, skip, NULL, NULL},
     {SP_KEY_RIGHT, 5, skip, NULL, NULL},
     {SP_KEY_LEFT | SP_SHIFT, -1, skip, NULL, NULL},
@@ -219,15 +218,15 @@ static const command commands[] = {
     {'q' | SP_CONTROL, SP_REQUEST_QUIT, request, NULL, NULL},
 };
 
-static const command *find(int shortcut) {
-    for (size_t i = 0; i < SP_COUNT_OF(commands); i++)
-        if (commands[i].shortcut == shortcut)
-            return &commands[i];
+static const key_binding *find(int shortcut) {
+    for (size_t i = 0; i < SP_COUNT_OF(bindings); i++)
+        if (bindings[i].shortcut == shortcut)
+            return &bindings[i];
     return shortcut & SP_SHIFT ? find(shortcut & ~SP_SHIFT) : NULL;
 }
 
-void sp_command_run(sp_ui *ui, int shortcut) {
-    const command *found = find(shortcut);
+void sp_shortcut_run(sp_ui *ui, int shortcut) {
+    const key_binding *found = find(shortcut);
     const int digit = (shortcut & ~SP_SHIFT) - '0';
     if (found)
         found->run(ui, found->amount);
@@ -235,19 +234,19 @@ void sp_command_run(sp_ui *ui, int shortcut) {
         to_viewpoint(ui, digit);
 }
 
-void sp_command_button(sp_ui *ui, sp_rect rect, int shortcut, const sp_button *button) {
-    const command *found = find(shortcut);
-    const sp_touch touch = sp_widget_button(ui, found->tip, rect, button);
-    if (touch.hovered && !touch.held)
+void sp_shortcut_button(sp_ui *ui, sp_rect rect, int shortcut, const sp_button *button) {
+    const key_binding *found = find(shortcut);
+    const sp_mouse mouse = sp_widget_button(ui, found->tip, rect, button);
+    if (mouse.hovered && !mouse.held)
         sp_widget_tip(ui, rect, found->keys, "%s", found->tip);
-    if (touch.clicked)
+    if (mouse.clicked)
         found->run(ui, found->amount);
 }
 
-void sp_command_at_left(sp_ui *ui, sp_rect *bar, int shortcut, const sp_button *button) {
-    sp_command_button(ui, sp_cut_left(bar, sp_widget_button_width(ui, button)), shortcut, button);
+void sp_shortcut_at_left(sp_ui *ui, sp_rect *bar, int shortcut, const sp_button *button) {
+    sp_shortcut_button(ui, sp_cut_left(bar, sp_widget_button_width(ui, button)), shortcut, button);
 }
 
-void sp_command_at_right(sp_ui *ui, sp_rect *bar, int shortcut, const sp_button *button) {
-    sp_command_button(ui, sp_cut_right(bar, sp_widget_button_width(ui, button)), shortcut, button);
+void sp_shortcut_at_right(sp_ui *ui, sp_rect *bar, int shortcut, const sp_button *button) {
+    sp_shortcut_button(ui, sp_cut_right(bar, sp_widget_button_width(ui, button)), shortcut, button);
 }

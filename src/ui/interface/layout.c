@@ -1,0 +1,146 @@
+// One pass over the interface: lays out the bars and panels, and gives them the input.
+#include "ui/interface/panels.h"
+
+static const float side_width = 292;
+
+static void run_dock(sp_ui *ui, sp_rect *room) {
+    const bool states = ui->dock == SP_PANEL_STATES;
+    const float wanted = states ? sp_gantt_height(ui) : sp_charts_height(ui);
+    sp_rect dock = sp_cut_bottom(room, fminf(wanted, floorf(room->height * 0.45F)));
+    sp_draw_fill(ui->canvas, dock, 0, SP_COLOR_PANEL);
+    sp_draw_fill(ui->canvas, sp_cut_bottom(&dock, 1), 0, SP_COLOR_RULE);
+    (states ? sp_gantt_run : sp_charts_run)(ui, dock);
+    sp_widget_mouse(ui, "dock", 0, dock);
+}
+
+static void run_side(sp_ui *ui, sp_rect *room) {
+    static const struct {
+        const char *title;
+        void (*run)(sp_ui *ui, sp_rect rect);
+    } panels[] = {
+        {"Objects", sp_tree_run}, {"Fluids", sp_fluids_run}, {"Messages", sp_messages_run}};
+    const int panel = (int)ui->side - SP_PANEL_OBJECTS;
+    const sp_rect side = sp_cut_left(room, fminf(side_width, room->width / 2));
+    sp_rect inside = side;
+    sp_draw_fill(ui->canvas, side, 0, SP_COLOR_PANEL);
+    sp_draw_fill(ui->canvas, sp_cut_top(&inside, 1), 0, SP_COLOR_RULE);
+    sp_draw_fill(ui->canvas, sp_cut_bottom(&inside, 1), 0, SP_COLOR_RULE);
+    if (sp_widget_heading(ui, "close side", &inside, panels[panel].title))
+        ui->side = SP_PANEL_NONE;
+    else
+        panels[panel].run(ui, inside);
+    sp_widget_mouse(ui, "side", 0, side);
+}
+
+// Gives what is left for the picture.
+static sp_rect run_panels(sp_ui *ui, sp_rect room) {
+    const sp_rect toolbar = sp_cut_top(&room, SP_TOOLBAR_HEIGHT);
+    const sp_rect bottom = sp_cut_bottom(&room, SP_TIMELINE_HEIGHT + SP_PLAYBAR_HEIGHT);
+    sp_rect timeline = bottom;
+    sp_draw_fill(ui->canvas, toolbar, 0, SP_COLOR_PANEL);
+    sp_draw_fill(ui->canvas, bottom, 0, SP_COLOR_PANEL);
+    sp_toolbar_run(ui, toolbar);
+    sp_playbar_run(ui, sp_cut_bottom(&timeline, SP_PLAYBAR_HEIGHT));
+    sp_timeline_run(ui, timeline);
+    sp_widget_mouse(ui, "toolbar", 0, toolbar);
+    sp_widget_mouse(ui, "bottom", 0, bottom);
+    if (ui->dock)
+        run_dock(ui, &room);
+    if (ui->side)
+        run_side(ui, &room);
+    if (ui->selection.name)
+        sp_cut_right(&room, sp_inspector_run(ui, room));
+    return room;
+}
+
+// The overlays lie under the panels, and so go by the room that those left in the last pass.
+static void draw_overlays(sp_ui *ui) {
+    const sp_shot shot = sp_ui_shot(ui);
+    sp_overlay overlay = {ui->shown.trace, ui->shown.frame, &shot, ui->overlays, ui->free_area};
+    if (ui->hidden)
+        overlay.parts |= SP_OVERLAY_CLOCK;
+    else if (ui->dock == SP_PANEL_CHARTS)
+        overlay.parts &= ~SP_OVERLAY_STATS;
+    if (ui->free_area.width < SP_LEAST_WIDTH_FOR_CARDS)
+        overlay.parts &= ~(SP_OVERLAY_STATS | SP_OVERLAY_LEGEND);
+    sp_overlay_draw(ui->canvas, &overlay, &ui->labels);
+}
+
+static void take_controls(sp_ui *ui, const sp_controls *controls) {
+    const sp_point pointer = {controls->pointer.x / ui->scale, controls->pointer.y / ui->scale};
+    sp_drag *drag = &ui->drag;
+    for (int button = 0; button < SP_BUTTON_COUNT; button++)
+        if (controls->buttons[button] && !ui->controls.buttons[button])
+            *drag = (sp_drag){.start = pointer, .button = button, .shift = controls->shift};
+    drag->moved |= hypotf(pointer.x - drag->start.x, pointer.y - drag->start.y) > 4;
+    ui->motion = (sp_point){pointer.x - ui->controls.pointer.x, pointer.y - ui->controls.pointer.y};
+    ui->pointer_pixels = controls->pointer;
+    ui->controls = *controls;
+    ui->controls.pointer = pointer;
+}
+
+// False if it must be run again before it is shown.
+static bool run_pass(sp_ui *ui, const sp_controls *controls, bool with_overlays) {
+    const sp_rect before = ui->free_area;
+    const sp_id scrolled_to = ui->tree.shown;
+    take_controls(ui, controls);
+    ui->editing = ui->transport.held = false;
+    ui->tip.text[0] = '\0';
+    sp_canvas_begin(ui->canvas, ui->size, ui->scale, controls);
+    if (with_overlays)
+        draw_overlays(ui);
+    ui->free_area = ui->hidden ? ui->canvas->bounds : run_panels(ui, ui->canvas->bounds);
+    sp_viewport_run(ui);
+    if (ui->menu) {
+        sp_toolkit_begin_layer(SP_LAYER_MENU);
+        (ui->menu == SP_MENU_HELP ? sp_help_run : sp_menu_run)(ui);
+        sp_toolkit_end_layer();
+    } else {
+        sp_toolkit_begin_layer(SP_LAYER_TIP);
+        sp_status_draw(ui);
+        sp_widget_draw_tip(ui);
+        sp_toolkit_end_layer();
+    }
+    return sp_canvas_end(ui->canvas) && scrolled_to == ui->tree.shown &&
+           before.x == ui->free_area.x && before.width == ui->free_area.width &&
+           before.height == ui->free_area.height;
+}
+
+// The mouse and keyboard as they stand, with nothing happening.
+static sp_controls at_rest(const sp_ui *ui, double now) {
+    sp_controls controls = ui->controls;
+    controls.now = now;
+    controls.pointer = ui->pointer_pixels;
+    controls.wheel = 0;
+    controls.key = SP_KEY_NONE;
+    controls.character = 0;
+    return controls;
+}
+
+// Each event has passes of its own, so that none is lost however slowly pictures come.
+void sp_ui_handle(sp_ui *ui, const sp_input_event *event) {
+    const bool editing = ui->editing;
+    sp_viewport_note_key(ui, event);
+    run_pass(ui, &event->controls, false);
+    if (event->shortcut && !editing)
+        sp_shortcut_run(ui, event->shortcut | (event->controls.shift ? SP_SHIFT : 0) |
+                                (event->controls.control && event->controls.key ? SP_CONTROL : 0));
+    const sp_controls rest = at_rest(ui, event->controls.now);
+    run_pass(ui, &rest, false);
+    if (ui->editing != editing)
+        run_pass(ui, &rest, false);
+}
+
+void sp_ui_draw(sp_ui *ui, double now) {
+    const sp_controls rest = at_rest(ui, now);
+    int passes = 0;
+    while (!run_pass(ui, &rest, true) && passes < 3)
+        passes++;
+    sp_canvas_render(ui->canvas);
+}
+
+void sp_ui_advance(sp_ui *ui, double elapsed) {
+    sp_transport_advance(&ui->transport, ui->shown.trace, &ui->shown.progress,
+                         ui->unprepared > 0 ? 0 : elapsed);
+    sp_viewport_fly(ui, elapsed);
+}

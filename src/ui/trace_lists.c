@@ -1,0 +1,82 @@
+#include "ui/trace_lists.h"
+
+#include <glib.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum { MOST_OF_EACH_SEVERITY = 5000, PAGE = 256 };
+
+sp_trace_lists *sp_trace_lists_create(void) {
+    sp_trace_lists *lists = sp_new_zeroed(sp_trace_lists, 1);
+    lists->arriving = g_async_queue_new();
+    return lists;
+}
+
+static void take_problems(sp_trace_lists *lists) {
+    sp_problem *problem = NULL;
+    while ((problem = g_async_queue_try_pop(lists->arriving))) {
+        const uint32_t at = sp_count_until(&lists->problems, problem->time);
+        const sp_problem *end = sp_push(&lists->problems);
+        sp_problem *slot = &lists->problems.items[at];
+        memmove(slot + 1, slot, (size_t)(end - slot) * sizeof *slot);
+        *slot = *problem;
+        free(problem);
+    }
+}
+
+void sp_trace_lists_destroy(sp_trace_lists *lists) {
+    take_problems(lists);
+    sp_each(problem, &lists->problems) {
+        free(problem->place);
+        free(problem->message);
+        free(problem->excerpt);
+    }
+    sp_release(&lists->problems);
+    sp_release(&lists->marks);
+    sp_release(&lists->viewpoints);
+    sp_release(&lists->rows);
+    g_async_queue_unref(lists->arriving);
+    free(lists);
+}
+
+void sp_trace_lists_report(sp_trace_lists *lists, const sp_diagnostic *diagnostic) {
+    if (lists->reported[diagnostic->severity] == MOST_OF_EACH_SEVERITY)
+        return;
+    lists->reported[diagnostic->severity]++;
+    SP_AUTOFREE char *file = g_filename_display_basename(diagnostic->file);
+    sp_problem *problem = sp_new(sp_problem, 1);
+    *problem = (sp_problem){
+        .time = diagnostic->time,
+        .severity = diagnostic->severity,
+        .object = diagnostic->object,
+        .place = sp_format("%s:%" PRIu64, file, diagnostic->line),
+        .message = sp_copy_text(diagnostic->message),
+        .excerpt = g_strstrip(sp_copy_text(diagnostic->excerpt ? diagnostic->excerpt : "")),
+    };
+    g_async_queue_push(lists->arriving, problem);
+}
+
+#define READ_ON(list, query, trace)                                                                \
+    for (size_t got = PAGE; got == PAGE; (list)->count += got) {                                   \
+        sp_reserve(list, (list)->count + PAGE);                                                    \
+        got = query(trace, (list)->count, (list)->items + (list)->count, PAGE);                    \
+    }
+
+void sp_trace_lists_update(sp_trace_lists *lists, sp_trace *trace) {
+    take_problems(lists);
+    READ_ON(&lists->marks, sp_trace_marks, trace)
+    READ_ON(&lists->viewpoints, sp_trace_viewpoints, trace)
+    READ_ON(&lists->rows, sp_trace_gantt_rows, trace)
+}
+
+double sp_trace_lists_next(const sp_trace_lists *lists, double time, int direction) {
+    const double until = direction > 0 ? time : nextafter(time, -INFINITY);
+    // Before the first item, the index wraps to one that is out of range.
+    const uint32_t mark = sp_count_until(&lists->marks, until) - (direction < 0);
+    const uint32_t problem = sp_count_until(&lists->problems, until) - (direction < 0);
+    const double one = mark < lists->marks.count ? lists->marks.items[mark].time : NAN;
+    const double other =
+        problem < lists->problems.count ? lists->problems.items[problem].time : NAN;
+    return direction > 0 ? fmin(one, other) : fmax(one, other);
+}
