@@ -60,27 +60,34 @@ endfunction()
 # libsiteplay: text in, frames out. It needs no GL.
 sources_in(core_sources base trace assets frame scene ground fluid effects engine)
 list(FILTER core_sources EXCLUDE REGEX "src/assets/importer/")
+set(kernel_sources ${core_sources})
+list(FILTER kernel_sources INCLUDE REGEX "/kernel\\.c$")
+list(REMOVE_ITEM core_sources ${kernel_sources})
 add_library(libsiteplay STATIC ${core_sources})
 set_target_properties(libsiteplay PROPERTIES OUTPUT_NAME siteplay)
 target_include_directories(libsiteplay PUBLIC include src)
 target_compile_definitions(libsiteplay PRIVATE SITEPLAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(libsiteplay PUBLIC PkgConfig::CORE m)
-foreach(kernel src/fluid/kernel src/effects/dust/kernel src/effects/paste/kernel)
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    # The particle kernels are chosen at run time, from these and the baseline.
-    set_property(SOURCE ${kernel}/lanes_8.c PROPERTY COMPILE_OPTIONS -mavx2)
-    set_property(SOURCE ${kernel}/lanes_16.c PROPERTY COMPILE_OPTIONS -mavx512dq)
-  endif()
-  set(widths ${kernel}/lanes_4.c ${kernel}/lanes_8.c ${kernel}/lanes_16.c)
-  set_property(SOURCE ${widths} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
-  if(SITEPLAY_SANITIZE MATCHES "fuzzer")
-    # These keep every vector in memory, and slow the search. `./run sanitize` has them.
-    set_property(SOURCE ${widths} APPEND PROPERTY COMPILE_OPTIONS
-                 -fno-sanitize=null,alignment,object-size,pointer-overflow
-                 -fno-sanitize-address-use-after-scope)
-  endif()
-endforeach()
 embed(libsiteplay sp_bundled_models models/*.glb)
+
+# Compiles every kernel.c for one vector width, with these flags. See src/fluid/kernel/dispatch.h.
+function(add_kernels lanes)
+  add_library(kernels_${lanes} OBJECT ${kernel_sources})
+  target_include_directories(kernels_${lanes} PRIVATE
+                             $<TARGET_PROPERTY:libsiteplay,INCLUDE_DIRECTORIES>)
+  target_compile_options(kernels_${lanes} PRIVATE -DLANES=${lanes} ${ARGN})
+  if(SITEPLAY_SANITIZE MATCHES "fuzzer")
+    # These checks keep every vector in memory, and slow the search. `./run sanitize` has them.
+    target_compile_options(kernels_${lanes} PRIVATE -fno-sanitize-address-use-after-scope
+                           -fno-sanitize=null,alignment,object-size,pointer-overflow)
+  endif()
+  target_sources(libsiteplay PRIVATE $<TARGET_OBJECTS:kernels_${lanes}>)
+endfunction()
+add_kernels(4)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_kernels(8 -mavx2)
+  add_kernels(16 -mavx512dq)
+endif()
 
 # Reading GLib's headers is a third of compiling a file. Those in os/ choose their own features.
 set(common_headers "$<$<COMPILE_LANGUAGE:C>:<glib.h$<ANGLE-R>;<math.h$<ANGLE-R>>")

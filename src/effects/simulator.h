@@ -35,5 +35,5 @@ struct sp_simulator {
 // What a player lends its simulators.
 typedef struct sp_resources {
     sp_jobs *jobs;
-    int lanes; // as in sp_player_options
+    int lanes; // from sp_choose_lanes
 } sp_resources;

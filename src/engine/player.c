@@ -8,6 +8,7 @@
 #include "engine/inspect.h"
 #include "engine/speculation.h"
 #include "engine/trace_state.h"
+#include "fluid/kernel/dispatch.h"
 #include "fluid/simulation.h"
 #include "scene/clock.h"
 
@@ -36,7 +37,7 @@ sp_player *sp_player_create(sp_trace *trace, const sp_player_options *options) {
     sp_player *player = sp_new_zeroed(sp_player, 1);
     player->scene = trace->scene;
     player->jobs = sp_jobs_create(options ? options->threads : 0);
-    const sp_resources resources = {player->jobs, options ? options->lanes : 0};
+    const sp_resources resources = {player->jobs, sp_choose_lanes(options ? options->lanes : 0)};
     player->simulation = sp_simulation_create(resources.jobs, resources.lanes);
     for (int i = 0; i < SIMULATORS; i++)
         player->simulators[i] = makers[i](resources);

@@ -54,7 +54,7 @@ sp_simulation *sp_simulation_create(sp_jobs *jobs, int lanes) {
     atomic_init(&simulation->pool.allowance.bytes_left, CHECKPOINT_BYTES);
     simulation->benches = sp_new(sp_scratch, sp_jobs_threads(jobs));
     for (int i = 0; i < sp_jobs_threads(jobs); i++)
-        sp_scratch_open(&simulation->benches[i], sp_kernel_choose(lanes),
+        sp_scratch_open(&simulation->benches[i], SP_KERNEL_FOR(sp_kernel, lanes),
                         &simulation->pool.allowance);
     return simulation;
 }

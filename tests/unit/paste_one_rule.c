@@ -1,6 +1,7 @@
 // Paste is a function of the trace and the time, and getting to a time costs little.
 #include "effects/paste/paste.h"
 #include "engine/trace_state.h"
+#include "fluid/kernel/dispatch.h"
 #include "support/paste.h"
 
 // It pours, bursts, dies, rides, is pushed, falls, idles, moves house and changes its kind.
@@ -83,7 +84,7 @@ typedef struct rig {
 static rig rig_of(const char *text, size_t budget) {
     sp_jobs *jobs = sp_jobs_create(1);
     return (rig){replay_of(text), jobs,
-                 sp_paste_simulator_within((sp_resources){.jobs = jobs}, budget), 0};
+                 sp_paste_simulator_within((sp_resources){jobs, sp_choose_lanes(0)}, budget), 0};
 }
 
 static void rig_clear(rig *own) {

@@ -35,7 +35,7 @@ typedef struct flight {
 
 sp_tracers *sp_tracers_create(void) {
     sp_tracers *tracers = sp_new_zeroed(sp_tracers, 1);
-    sp_scratch_open(&tracers->scratch, sp_kernel_choose(0), NULL);
+    sp_scratch_open(&tracers->scratch, SP_KERNEL_FOR(sp_kernel, sp_choose_lanes(0)), NULL);
     tracers->block = sp_block_create(SP_LARGEST_BLOCK, false);
     return tracers;
 }

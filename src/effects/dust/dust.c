@@ -19,15 +19,6 @@ enum { MOST_IN_A_STEP = SP_LARGEST_BLOCK / SP_EFFECT_WINDOW, STEPS_AN_EDDY = 7 }
 
 _Static_assert((int)SP_GRAIN_ARRAYS <= (int)SP_EFFECT_ARRAYS, "a block has room for them");
 
-static const sp_dust_kernel *kernel_of(int lanes) {
-#if defined(__x86_64__)
-    if (lanes > 4)
-        return lanes == 8 ? &sp_dust_kernel_8 : &sp_dust_kernel_16;
-#endif
-    (void)lanes;
-    return &sp_dust_kernel_4;
-}
-
 static sp_grains grains_of(const sp_block *block, const sp_flow *flow) {
     const sp_block *next = block->upcoming ? block->upcoming : block;
     return (sp_grains){&block->lanes, block->own,  block->width,
@@ -138,6 +129,7 @@ static bool feels_wake(const sp_block *block, const sp_flow *flow) {
 }
 
 static void begin_step(sp_block *block, const sp_flow *flow, bool fertile, int lanes) {
+    const sp_dust_kernel *kernel = SP_KERNEL_FOR(sp_dust_kernel, lanes);
     const double time = sp_step_time(flow, block->first_step + block->step);
     const sp_vehicle vehicle = fertile || feels_wake(block, flow)
                                    ? sp_vehicle_at(flow->scene, flow->record->entity, time)
@@ -150,11 +142,11 @@ static void begin_step(sp_block *block, const sp_flow *flow, bool fertile, int l
     if (fertile && vehicle.speed > 0) {
         const sp_raising raising = plan_births(block, flow, &vehicle, time);
         sp_block_reserve(block, raising.end);
-        kernel_of(lanes)->raise(grains_of(block, flow), &around, &raising);
+        kernel->raise(grains_of(block, flow), &around, &raising);
         block->lanes.count = raising.end;
         block->has_origin |= raising.end > 0;
     }
-    kernel_of(lanes)->steer(grains_of(block, flow), &around);
+    kernel->steer(grains_of(block, flow), &around);
 }
 
 static void dress(const sp_block *block, const sp_flow *flow, double elapsed,
@@ -166,7 +158,7 @@ static void dress(const sp_block *block, const sp_flow *flow, double elapsed,
         .growth = (float)birth->aging.growth,
         .alpha = (float)birth->alpha,
         .last_alpha = (float)(birth->aging.fades ? birth->aging.alpha : birth->alpha)};
-    kernel_of(lanes)->dress(grains_of(block, flow), &puffing, outfits);
+    SP_KERNEL_FOR(sp_dust_kernel, lanes)->dress(grains_of(block, flow), &puffing, outfits);
 }
 
 static double idle_until(const sp_flow *flow, double time) {

@@ -1,8 +1,5 @@
 #include "effects/paste/grid.h"
 
-#include <glib.h>
-#include <string.h>
-
 // The table is kept this many times emptier than full, as most look-ups are of empty cells.
 enum { SPARSENESS = 8, FEWEST_CELLS = 64 };
 
@@ -13,7 +10,9 @@ void sp_neighbours_release(sp_neighbours *grid) {
 }
 
 static void empty_table(sp_neighbours *grid, uint32_t expected) {
-    const uint32_t room = 1U << g_bit_storage(MAX(SPARSENESS * 3 / 2 * expected, FEWEST_CELLS) - 1);
+    uint32_t room = FEWEST_CELLS;
+    while (room < SPARSENESS * 3 / 2 * expected)
+        room *= 2;
     if (!grid->cells || room != grid->cell_room)
         grid->cells = sp_renew(sp_cell, grid->cells, room);
     for (uint32_t i = 0; i < room; i++)
@@ -51,7 +50,8 @@ static uint32_t new_bunch(sp_neighbours *grid) {
     }
     if (grid->bunch_count == grid->bunch_room) {
         grid->bunch_room += grid->bunch_room / 2 + 4;
-        sp_bunch *roomier = g_aligned_alloc0(grid->bunch_room, sizeof *roomier, _Alignof(sp_bunch));
+        sp_bunch *roomier =
+            sp_allocate_aligned(grid->bunch_room, sizeof *roomier, _Alignof(sp_bunch));
         if (grid->bunches)
             memcpy(roomier, grid->bunches, grid->bunch_count * sizeof *roomier);
         free(grid->bunches);

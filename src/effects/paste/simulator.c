@@ -163,11 +163,10 @@ static void destroy(sp_simulator *base) {
 
 sp_simulator *sp_paste_simulator_within(sp_resources resources, size_t budget) {
     simulator *self = sp_new(simulator, 1);
-    const sp_kernel *sampler = sp_kernel_choose(resources.lanes);
     *self = (simulator){.base = {.prepare = prepare, .build = build, .destroy = destroy},
                         .shop = {.jobs = resources.jobs,
-                                 .sampler = sampler,
-                                 .kernel = sp_paste_kernel_of(sampler->lanes),
+                                 .sampler = SP_KERNEL_FOR(sp_kernel, resources.lanes),
+                                 .kernel = SP_KERNEL_FOR(sp_paste_kernel, resources.lanes),
                                  .spots = sp_new_zeroed(sp_spots, sp_jobs_threads(resources.jobs))},
                         .shelf = SP_NEW_SHELF,
                         .budget = budget};

@@ -2,9 +2,6 @@
 
 #include "base/random.h"
 
-#include <glib.h>
-#include <string.h>
-
 struct sp_sheet {
     uint64_t showing; // the last that it was part of
     uint64_t digest;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fluid/domain.h"
+#include "fluid/kernel/dispatch.h"
 #include "siteplay/frame.h"
 
 enum { SP_WIDEST = 16, SP_LARGEST_BLOCK = 1024 };
@@ -137,8 +138,7 @@ typedef struct sp_kernel {
     int lanes;
 } sp_kernel;
 
-// The widest that this processor runs, up to `lanes`; 0 sets no bound.
-const sp_kernel *sp_kernel_choose(int lanes);
+SP_DECLARE_KERNEL(sp_kernel);
 
 // Numbers too small to be normal cost a hundred times more on some processors, and drag makes
 // them. The kernel runs with them flushed to zero, between these two calls.

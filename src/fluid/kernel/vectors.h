@@ -4,9 +4,9 @@
 
 #include "fluid/kernel/kernel.h"
 
-#if defined(__x86_64__)
+#if defined(__SSE2__)
 #include <immintrin.h>
-#else
+#elif defined(__aarch64__)
 #include <arm_neon.h>
 #endif
 
@@ -21,19 +21,38 @@ typedef struct triple {
     floats x, y, z;
 } triple;
 
+INLINE floats pick(mask m, floats a, floats b) {
+    return (floats)((m & (ints)a) | (~m & (ints)b));
+}
+
+// The x86 instruction for an operation on this width.
+#if LANES == 16
+#define X86(operation) _mm512_##operation##_ps
+#elif LANES == 8
+#define X86(operation) _mm256_##operation##_ps
+#elif defined(__SSE2__)
+#define X86(operation) _mm_##operation##_ps
+#endif
+
 // clang-format off
 #if LANES == 16
 INLINE bool any(mask m) { return _mm512_movepi32_mask((__m512i)m) != 0; }
-INLINE floats root(floats v) { return _mm512_sqrt_ps(v); }
-#elif LANES == 8
-INLINE bool any(mask m) { return _mm256_movemask_ps((__m256)m) != 0; }
-INLINE floats root(floats v) { return _mm256_sqrt_ps(v); }
-#elif defined(__x86_64__)
-INLINE bool any(mask m) { return _mm_movemask_ps((__m128)m) != 0; }
-INLINE floats root(floats v) { return _mm_sqrt_ps(v); }
-#else
+#elif defined(X86)
+INLINE bool any(mask m) { return X86(movemask)((floats)m) != 0; }
+#elif defined(__aarch64__)
 INLINE bool any(mask m) { return vminvq_s32(m) < 0; }
-INLINE floats root(floats v) { return vsqrtq_f32(v); }
+#else
+INLINE bool any(mask m) { return (m[0] | m[1] | m[2] | m[3]) != 0; }
+#endif
+
+#if defined(X86)
+INLINE floats root(floats v) { return X86(sqrt)(v); }
+INLINE floats least(floats a, floats b) { return X86(min)(a, b); }
+INLINE floats most(floats a, floats b) { return X86(max)(a, b); }
+#else
+INLINE floats root(floats v) { return (floats){sqrtf(v[0]), sqrtf(v[1]), sqrtf(v[2]), sqrtf(v[3])}; }
+INLINE floats least(floats a, floats b) { return pick(a < b, a, b); }
+INLINE floats most(floats a, floats b) { return pick(a > b, a, b); }
 #endif
 // clang-format on
 
@@ -59,18 +78,6 @@ INLINE floats to_floats(ints v) {
 
 INLINE floats only(mask m, floats v) {
     return (floats)(m & (ints)v);
-}
-
-INLINE floats pick(mask m, floats a, floats b) {
-    return (floats)((m & (ints)a) | (~m & (ints)b));
-}
-
-INLINE floats least(floats a, floats b) {
-    return pick(a < b, a, b);
-}
-
-INLINE floats most(floats a, floats b) {
-    return pick(a > b, a, b);
 }
 
 INLINE floats magnitude(floats v) {

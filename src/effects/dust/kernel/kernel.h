@@ -83,5 +83,4 @@ typedef struct sp_dust_kernel {
     void (*dress)(sp_grains grains, const sp_puffing *puffing, const sp_outfits *outfits);
 } sp_dust_kernel;
 
-// The last two exist only on x86-64.
-extern const sp_dust_kernel sp_dust_kernel_4, sp_dust_kernel_8, sp_dust_kernel_16;
+SP_DECLARE_KERNEL(sp_dust_kernel);

@@ -65,8 +65,7 @@ typedef struct sp_paste_kernel {
     bool (*parted)(const sp_surroundings *around, const float from[3], const float to[3]);
 } sp_paste_kernel;
 
-// The one of this width, which sp_kernel_choose has found that the processor runs.
-const sp_paste_kernel *sp_paste_kernel_of(int lanes);
+SP_DECLARE_KERNEL(sp_paste_kernel);
 
 static inline bool sp_barrier_moves(const sp_barrier *barrier) {
     bool moves = false;

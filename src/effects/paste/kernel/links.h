@@ -42,16 +42,16 @@ INLINE void add_link(kicks *sum, const linked *own, const float *other, sp_link 
         relative =
             (triple){relative.x - FIELD(other, velocity[0]), relative.y - FIELD(other, velocity[1]),
                      relative.z - FIELD(other, velocity[2])};
-        grip = lesser(grip, all(FIELD(other, grip)));
+        grip = least(grip, all(FIELD(other, grip)));
     }
     const floats diameter = own->radius + FIELD(other, radius);
-    const floats squared = may_push ? greater(dot(apart, apart), all(1e-20F)) : dot(apart, apart);
+    const floats squared = may_push ? most(dot(apart, apart), all(1e-20F)) : dot(apart, apart);
     const floats reach = link.viscous_reach * diameter;
     const mask drags = squared < reach * reach;
     floats pull = only(drags, grip * dot(relative, apart));
     if (may_push) {
         const floats distance = root(squared);
-        pull -= greater(link.elastic_reach * diameter - distance, all(0)) * (link.push * distance);
+        pull -= most(link.elastic_reach * diameter - distance, all(0)) * (link.push * distance);
     }
     const triple kick = scaled(apart, pull * (-WHOLE_SPEED / squared));
     sum->x += whole_part(kick.x);

@@ -10,7 +10,7 @@
 #define STIRRING 3.F  // likewise for one that moves to keep it awake
 
 INLINE floats within_speed(floats speed) {
-    return greater(lesser(speed, all(FASTEST)), all(-FASTEST));
+    return most(least(speed, all(FASTEST)), all(-FASTEST));
 }
 
 // Where h·k/m > 1, v' is the terminal velocity.
@@ -19,9 +19,9 @@ INLINE triple accelerated(const sp_surroundings *around, triple velocity, floats
     floats falling = all(duration);
     if (around->drag > 0) {
         const floats damping = lightness * around->drag;
-        falling = lesser(falling, 1 / damping);
+        falling = least(falling, 1 / damping);
         velocity = plus(velocity, scaled(minus(triple_of(around->wind), velocity),
-                                         lesser(damping * duration, all(1))));
+                                         least(damping * duration, all(1))));
     }
     velocity = plus(velocity, scaled(triple_of(around->gravity), falling));
     return (triple){within_speed(velocity.x), within_speed(velocity.y), within_speed(velocity.z)};
@@ -55,7 +55,7 @@ INLINE void hold_off(const sp_barrier *surface, const sp_conditions *conditions,
     path->to = pick3(closing, plus(path->to, scaled(change, path->duration)), path->to);
 
     const floats depth = reach - negate_where(behind, at_end(surface, 2, path));
-    const floats out = lesser(depth, reach * (EASING_OUT * conditions->duration));
+    const floats out = least(depth, reach * (EASING_OUT * conditions->duration));
     path->to = pick3(meets & (depth > 0), plus(path->to, scaled(normal, out)), path->to);
 }
 

@@ -19,23 +19,6 @@ INLINE triple triple_at(const float rows[3][SP_WIDEST], uint32_t first) {
     return (triple){lanes_at(rows[0], first), lanes_at(rows[1], first), lanes_at(rows[2], first)};
 }
 
-// `least` and `most` as one instruction, which the compiler does not find for itself.
-// clang-format off
-#if LANES == 16
-INLINE floats lesser(floats a, floats b) { return _mm512_min_ps(a, b); }
-INLINE floats greater(floats a, floats b) { return _mm512_max_ps(a, b); }
-#elif LANES == 8
-INLINE floats lesser(floats a, floats b) { return _mm256_min_ps(a, b); }
-INLINE floats greater(floats a, floats b) { return _mm256_max_ps(a, b); }
-#elif defined(__x86_64__)
-INLINE floats lesser(floats a, floats b) { return _mm_min_ps(a, b); }
-INLINE floats greater(floats a, floats b) { return _mm_max_ps(a, b); }
-#else
-INLINE floats lesser(floats a, floats b) { return least(a, b); }
-INLINE floats greater(floats a, floats b) { return most(a, b); }
-#endif
-// clang-format on
-
 INLINE bool any_below(floats values, float bound) {
 #if LANES == 16
     return _mm512_cmp_ps_mask(values, all(bound), _CMP_LT_OQ) != 0;
@@ -61,7 +44,7 @@ INLINE uint32_t *pack(uint32_t *out, ints values, mask chosen) {
 }
 
 INLINE floats outside(floats place, float low, float high) {
-    return greater(greater(low - place, place - high), all(0));
+    return most(most(low - place, place - high), all(0));
 }
 
 INLINE uint32_t *search_bunch(const sp_neighbours *grid, uint32_t number, box near, float range,

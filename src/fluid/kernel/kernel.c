@@ -1,4 +1,4 @@
-// The kernel's entry points. The including file defines LANES, and KERNEL as the name to give it.
+// The kernel's entry points, compiled once for each vector width.
 #include "fluid/kernel/euler.h"
 #include "fluid/kernel/sampling.h"
 
@@ -198,4 +198,4 @@ static void show(const sp_lanes *lanes, const sp_conditions *conditions, sp_show
     IN_FORM(known, show_as, lanes, conditions, showing);
 }
 
-const sp_kernel KERNEL = {sample, place, advance, show, LANES};
+const sp_kernel SP_KERNEL_NAME(sp_kernel) = {sample, place, advance, show, LANES};

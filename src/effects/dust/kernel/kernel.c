@@ -1,4 +1,4 @@
-// The kernel's entry points. The including file defines LANES, and KERNEL as the name to give it.
+// The kernel's entry points, compiled once for each vector width.
 #include "effects/dust/kernel/births.h"
 
 #define GUST_SECONDS 4.0F // after which a gust has lost half its speed
@@ -141,4 +141,4 @@ static void dress(sp_grains grains, const sp_puffing *given, const sp_outfits *o
     }
 }
 
-const sp_dust_kernel KERNEL = {raise_grains, steer, dress};
+const sp_dust_kernel SP_KERNEL_NAME(sp_dust_kernel) = {raise_grains, steer, dress};

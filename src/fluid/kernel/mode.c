@@ -1,18 +1,7 @@
 #include "fluid/kernel/kernel.h"
 
-extern const sp_kernel sp_kernel_4;
-
 #if defined(__x86_64__)
 #include <xmmintrin.h>
-
-extern const sp_kernel sp_kernel_8, sp_kernel_16;
-
-const sp_kernel *sp_kernel_choose(int lanes) {
-    if ((lanes == 0 || lanes >= 16) && __builtin_cpu_supports("avx512dq"))
-        return &sp_kernel_16;
-    return (lanes == 0 || lanes >= 8) && __builtin_cpu_supports("avx2") ? &sp_kernel_8
-                                                                        : &sp_kernel_4;
-}
 
 uint64_t sp_kernel_enter(void) {
     enum { FLUSH_RESULTS = 0x8000, FLUSH_OPERANDS = 0x40 };
@@ -26,11 +15,6 @@ void sp_kernel_leave(uint64_t saved) {
 }
 
 #elif defined(__aarch64__)
-
-const sp_kernel *sp_kernel_choose(int lanes) {
-    (void)lanes;
-    return &sp_kernel_4;
-}
 
 uint64_t sp_kernel_enter(void) {
     enum { FLUSH = 1 << 24 };

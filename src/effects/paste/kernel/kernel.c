@@ -1,4 +1,4 @@
-// The kernel's entry points. The including file defines LANES, and KERNEL as the name to give it.
+// The kernel's entry points, compiled once for each vector width.
 #include "effects/paste/kernel/links.h"
 #include "effects/paste/kernel/motion.h"
 
@@ -88,4 +88,4 @@ static bool parted(const sp_surroundings *around, const float from[3], const flo
     return first_met(&around->conditions, &path, false)[0] >= 0;
 }
 
-const sp_paste_kernel KERNEL = {step, drift, find, feel, sinks, parted};
+const sp_paste_kernel SP_KERNEL_NAME(sp_paste_kernel) = {step, drift, find, feel, sinks, parted};
