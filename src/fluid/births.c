@@ -36,7 +36,8 @@ static void time_births(sp_block *block, const sp_flow *flow, uint32_t end, doub
 }
 
 // Samples are taken about the source domain's own origin, which stays in doubles.
-static sp_placement placement_of(sp_block *block, const sp_birth *birth, const sp_origin *source) {
+static sp_birth_transform placement_of(sp_block *block, const sp_birth *birth,
+                                       const sp_origin *source) {
     const sp_vec3 anchor = sp_to_world(&source->pose, birth->source.origin);
     if (!block->has_origin)
         block->origin = anchor;
@@ -46,9 +47,9 @@ static sp_placement placement_of(sp_block *block, const sp_birth *birth, const s
     const double rate = birth->inherit / SP_VELOCITY_LEAD;
     const sp_mat3 spin = sp_rate_of_change(&axes, &later_axes, rate);
     const sp_vec3 drift = sp_subtract(sp_to_world(&source->later, birth->source.origin), anchor);
-    return (sp_placement){sp_affine_of(&axes, sp_subtract(anchor, block->origin)),
-                          sp_affine_of(&source->pose.rotation, (sp_vec3){0}),
-                          sp_affine_of(&spin, sp_times(drift, rate))};
+    return (sp_birth_transform){sp_affine_of(&axes, sp_subtract(anchor, block->origin)),
+                                sp_affine_of(&source->pose.rotation, (sp_vec3){0}),
+                                sp_affine_of(&spin, sp_times(drift, rate))};
 }
 
 // Places the lanes from `first` that share one pose of the source, and returns where they end.
@@ -66,7 +67,7 @@ static uint32_t place_some(sp_block *block, const sp_flow *flow, const double *t
     while (end < lanes.end && times[end] < still_until)
         end++;
     if (source.pose.placed) {
-        const sp_placement placement = placement_of(block, birth, &source);
+        const sp_birth_transform placement = placement_of(block, birth, &source);
         scratch->kernel->place(&block->lanes, &scratch->samples, &placement, lanes.first, end);
     }
     return end;

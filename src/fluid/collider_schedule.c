@@ -284,14 +284,14 @@ static sp_grid_axis grid_axis_of(int samples, double spacing, double origin) {
     return (sp_grid_axis){samples - 1, base, (float)(cell - base), (float)(1 / spacing)};
 }
 
-sp_relief sp_relief_of(const sp_terrain *terrain, sp_vec3 origin) {
+sp_heightfield sp_heightfield_of(const sp_terrain *terrain, sp_vec3 origin) {
     if (!terrain)
-        return (sp_relief){.level = (float)-origin.y};
+        return (sp_heightfield){.level = (float)-origin.y};
     const sp_vec3 from_corner = sp_subtract(origin, sp_vec3_load(terrain->origin));
-    return (sp_relief){terrain->heights,
-                       {grid_axis_of(terrain->columns, terrain->spacing[0], from_corner.x),
-                        grid_axis_of(terrain->rows, terrain->spacing[1], from_corner.z)},
-                       (float)-from_corner.y};
+    return (sp_heightfield){terrain->heights,
+                            {grid_axis_of(terrain->columns, terrain->spacing[0], from_corner.x),
+                             grid_axis_of(terrain->rows, terrain->spacing[1], from_corner.z)},
+                            (float)-from_corner.y};
 }
 
 // Euler never quite stops a particle on a floor: it hops at about one step's worth of its pull,
@@ -329,7 +329,7 @@ sp_conditions sp_conditions_of(const sp_flow *flow, const sp_collider_schedule *
                                 .restitution = (float)sp_restitution_of(flow, rules),
                                 .slip = (float)(1 - sp_friction_of(flow, rules)),
                                 .floor = (float)(floor - origin.y),
-                                .ground = sp_relief_of(span->terrain, origin),
+                                .ground = sp_heightfield_of(span->terrain, origin),
                                 .moving = span->moving,
                                 .surfaces = barriers->items,
                                 .sinks = barriers->items + span->surface_count,

@@ -77,7 +77,7 @@ sp_conditions sp_conditions_of(const sp_flow *flow, const sp_collider_schedule *
                                sp_barriers *barriers);
 
 // `terrain` may be NULL.
-sp_relief sp_relief_of(const sp_terrain *terrain, sp_vec3 origin);
+sp_heightfield sp_heightfield_of(const sp_terrain *terrain, sp_vec3 origin);
 
 // The map whose columns are `axes` and `offset`.
 sp_affine sp_affine_of(const sp_mat3 *axes, sp_vec3 offset);

@@ -7,7 +7,7 @@
 #include "effects/dust/vehicle.h"
 #include "effects/water/wetting.h"
 
-enum { MOST_IN_A_STEP = SP_LARGEST_BLOCK / SP_EFFECT_WINDOW, STEPS_AN_EDDY = 7 };
+enum { MOST_PER_STEP = SP_LARGEST_BLOCK / SP_EFFECT_WINDOW, STEPS_PER_EDDY = 7 };
 
 #define FASTEST_WAKE 30.0 // metres a second; a faster vehicle stirs the air no harder
 #define WAKE_SECONDS 1.5  // the box is as long as this much travel
@@ -19,11 +19,11 @@ enum { MOST_IN_A_STEP = SP_LARGEST_BLOCK / SP_EFFECT_WINDOW, STEPS_AN_EDDY = 7 }
 
 _Static_assert((int)SP_GRAIN_ARRAYS <= (int)SP_EFFECT_ARRAYS, "a block has room for them");
 
-static sp_grains grains_of(const sp_block *block, const sp_flow *flow) {
+static sp_dust_block dust_block_of(const sp_block *block, const sp_flow *flow) {
     const sp_block *next = block->upcoming ? block->upcoming : block;
-    return (sp_grains){&block->lanes, block->own,  block->width,
-                       next->own,     next->width, sp_draws_of(block, flow),
-                       block->step};
+    return (sp_dust_block){&block->lanes, block->own,  block->width,
+                           next->own,     next->width, sp_draws_of(block, flow),
+                           block->step};
 }
 
 static double bulk_of(const sp_vehicle *vehicle, const sp_birth *birth) {
@@ -47,25 +47,25 @@ static sp_wake wake_of(const sp_vehicle *vehicle, double bulk, sp_vec3 origin) {
     return wake;
 }
 
-static sp_surroundings surroundings_of(const sp_block *block, const sp_flow *flow, double time) {
+static sp_dust_environment environment_of(const sp_block *block, const sp_flow *flow, double time) {
     const sp_rules *rules = sp_rules_at(flow->record, time);
-    sp_surroundings around = {.model = (sp_dust_model)sp_birth_of(block, flow)->own[SP_DUST_MODEL],
-                              .humidity = (float)sp_soil_at(flow->scene, time).humidity,
-                              .restitution = (float)sp_restitution_of(flow, rules),
-                              .slip = (float)(1 - sp_friction_of(flow, rules)),
-                              .life = (float)sp_birth_of(block, flow)->life,
-                              .ground =
-                                  sp_relief_of(sp_terrain_at(flow->scene, time), block->origin)};
-    sp_vec3_store_floats(around.wind, rules->wind);
-    sp_vec3_store_floats(around.gravity, rules->gravity);
-    return around;
+    sp_dust_environment environment = {
+        .model = (sp_dust_model)sp_birth_of(block, flow)->own[SP_DUST_MODEL],
+        .humidity = (float)sp_soil_at(flow->scene, time).humidity,
+        .restitution = (float)sp_restitution_of(flow, rules),
+        .slip = (float)(1 - sp_friction_of(flow, rules)),
+        .life = (float)sp_birth_of(block, flow)->life,
+        .ground = sp_heightfield_of(sp_terrain_at(flow->scene, time), block->origin)};
+    sp_vec3_store_floats(environment.wind, rules->wind);
+    sp_vec3_store_floats(environment.gravity, rules->gravity);
+    return environment;
 }
 
 // The fraction of a grain left over is settled by the golden ratio's sequence, which is even over
 // any few steps and needs no memory of them.
 static uint32_t count_births(const sp_flow *flow, int64_t step, double rate) {
     const uint64_t turn = flow->record->key + (uint64_t)step * 0x9E3779B97F4A7C15U;
-    return (uint32_t)fmin(rate * SP_EFFECT_STEP + (double)(turn >> 11) * 0x1p-53, MOST_IN_A_STEP);
+    return (uint32_t)fmin(rate * SP_EFFECT_STEP + (double)(turn >> 11) * 0x1p-53, MOST_PER_STEP);
 }
 
 // Each part is from -1 to 1. Eddies come in opposite pairs, so the plume as a whole stays put.
@@ -77,9 +77,9 @@ static sp_vec3 eddy_number(const sp_flow *flow, int64_t number) {
 
 // Grains raised at about one time share an eddy, which makes the plume billow.
 static sp_vec3 eddy_at(const sp_flow *flow, int64_t step) {
-    const int64_t number = step / STEPS_AN_EDDY;
+    const int64_t number = step / STEPS_PER_EDDY;
     return sp_vec3_mix(eddy_number(flow, number), eddy_number(flow, number + 1),
-                       sp_ease((double)(step % STEPS_AN_EDDY) / STEPS_AN_EDDY));
+                       sp_ease((double)(step % STEPS_PER_EDDY) / STEPS_PER_EDDY));
 }
 
 // The count says only how much dust lies along each metre. A faster vehicle or a dustier soil also
@@ -102,8 +102,8 @@ static sp_soil soil_under(const sp_scene *scene, const sp_vehicle *vehicle, doub
     return soil;
 }
 
-static sp_raising plan_births(const sp_block *block, const sp_flow *flow, const sp_vehicle *vehicle,
-                              double time) {
+static sp_dust_emission plan_births(const sp_block *block, const sp_flow *flow,
+                                    const sp_vehicle *vehicle, double time) {
     const int64_t step = block->first_step + block->step;
     const sp_birth *birth = sp_birth_of(block, flow);
     const sp_soil soil = soil_under(flow->scene, vehicle, time);
@@ -112,14 +112,14 @@ static sp_raising plan_births(const sp_block *block, const sp_flow *flow, const 
                         sp_dust_rate(vehicle->speed, bulk_of(vehicle, birth), &soil, rain);
     const double coarseness = sqrt(sqrt(soil.grain / USUAL_GRAIN));
     const double puff = usual_puff(vehicle, &soil);
-    sp_raising raising = {.puff = (float)(birth->size > 0 ? birth->size : 0.7 * puff),
-                          .largest_puff =
-                              (float)(birth->size > 0 ? birth->largest_size : 1.3 * puff),
-                          .end = block->lanes.count + count_births(flow, step, rate),
-                          .length = (float)vehicle->extent.x,
-                          .coarseness = (float)CLAMP(coarseness, 0.75, 2)};
-    sp_vec3_store_floats(raising.eddy, eddy_at(flow, step));
-    return raising;
+    sp_dust_emission emission = {.puff = (float)(birth->size > 0 ? birth->size : 0.7 * puff),
+                                 .largest_puff =
+                                     (float)(birth->size > 0 ? birth->largest_size : 1.3 * puff),
+                                 .end = block->lanes.count + count_births(flow, step, rate),
+                                 .length = (float)vehicle->extent.x,
+                                 .coarseness = (float)CLAMP(coarseness, 0.75, 2)};
+    sp_vec3_store_floats(emission.eddy, eddy_at(flow, step));
+    return emission;
 }
 
 // The box is felt only by young grains, and under MODEL STAGES only at birth.
@@ -128,37 +128,39 @@ static bool feels_wake(const sp_block *block, const sp_flow *flow) {
            (block->step - SP_EFFECT_WINDOW) * SP_EFFECT_STEP < SP_WAKE_AGE;
 }
 
-static void begin_step(sp_block *block, const sp_flow *flow, bool fertile, int lanes) {
+static void begin_step(sp_block *block, const sp_flow *flow, bool emitting, int lanes) {
     const sp_dust_kernel *kernel = SP_KERNEL_FOR(sp_dust_kernel, lanes);
     const double time = sp_step_time(flow, block->first_step + block->step);
-    const sp_vehicle vehicle = fertile || feels_wake(block, flow)
+    const sp_vehicle vehicle = emitting || feels_wake(block, flow)
                                    ? sp_vehicle_at(flow->scene, flow->record->entity, time)
                                    : (sp_vehicle){0};
     if (!block->has_origin)
         block->origin = vehicle.tail;
-    sp_surroundings around = surroundings_of(block, flow, time);
+    sp_dust_environment environment = environment_of(block, flow, time);
     if (vehicle.speed > 0)
-        around.wake = wake_of(&vehicle, bulk_of(&vehicle, sp_birth_of(block, flow)), block->origin);
-    if (fertile && vehicle.speed > 0) {
-        const sp_raising raising = plan_births(block, flow, &vehicle, time);
-        sp_block_reserve(block, raising.end);
-        kernel->raise(grains_of(block, flow), &around, &raising);
-        block->lanes.count = raising.end;
-        block->has_origin |= raising.end > 0;
+        environment.wake =
+            wake_of(&vehicle, bulk_of(&vehicle, sp_birth_of(block, flow)), block->origin);
+    if (emitting && vehicle.speed > 0) {
+        const sp_dust_emission emission = plan_births(block, flow, &vehicle, time);
+        sp_block_reserve(block, emission.end);
+        kernel->emit(dust_block_of(block, flow), &environment, &emission);
+        block->lanes.count = emission.end;
+        block->has_origin |= emission.end > 0;
     }
-    kernel->steer(grains_of(block, flow), &around);
+    kernel->set_velocities(dust_block_of(block, flow), &environment);
 }
 
-static void dress(const sp_block *block, const sp_flow *flow, double elapsed,
-                  const sp_outfits *outfits, int lanes) {
+static void set_appearance(const sp_block *block, const sp_flow *flow, double elapsed,
+                           const sp_outfits *outfits, int lanes) {
     const sp_birth *birth = sp_birth_of(block, flow);
-    const sp_puffing puffing = {
+    const sp_puff_parameters parameters = {
         .elapsed = (float)elapsed,
         .life = (float)birth->life,
         .growth = (float)birth->aging.growth,
         .alpha = (float)birth->alpha,
         .last_alpha = (float)(birth->aging.fades ? birth->aging.alpha : birth->alpha)};
-    SP_KERNEL_FOR(sp_dust_kernel, lanes)->dress(grains_of(block, flow), &puffing, outfits);
+    SP_KERNEL_FOR(sp_dust_kernel, lanes)
+        ->set_appearance(dust_block_of(block, flow), &parameters, outfits);
 }
 
 static double idle_until(const sp_flow *flow, double time) {
@@ -172,4 +174,4 @@ const sp_effect sp_dust_effect = {
     .reason = "whose grains come from its vehicle and the SOIL; SETDUST changes how many",
     .idle_until = idle_until,
     .begin_step = begin_step,
-    .dress = dress};
+    .dress = set_appearance};

@@ -5,7 +5,7 @@
 
 #define SLOWEST 1e-3 // metres a second; below it a velocity is mostly rounding
 #define SMALLEST 0.5 // metres each way, so that an empty model raises some
-#define TONNES_A_CUBIC_METRE 0.3
+#define TONNES_PER_CUBIC_METRE 0.3
 
 // How long a box with these edges is along a direction.
 static double span_along(const sp_mat3 *edges, sp_vec3 direction) {
@@ -55,5 +55,5 @@ sp_vehicle sp_vehicle_at(const sp_scene *scene, const sp_entity *dust, double ti
 }
 
 double sp_usual_weight(const sp_vehicle *vehicle) {
-    return TONNES_A_CUBIC_METRE * vehicle->extent.x * vehicle->extent.y * vehicle->extent.z;
+    return TONNES_PER_CUBIC_METRE * vehicle->extent.x * vehicle->extent.y * vehicle->extent.z;
 }

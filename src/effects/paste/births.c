@@ -1,9 +1,9 @@
-// Brings paste to life, each particle at the roomiest of several places in its source.
+#include "effects/paste/births.h"
+
 #include "base/random.h"
-#include "effects/paste/body.h"
 #include "fluid/block.h"
 
-enum { CANDIDATES = 8, MOST_DEALS = 6, MOST_ROUNDS = 32 };
+enum { CANDIDATES = 8, MOST_BATCHES = 6, MOST_ROUNDS = 32 };
 
 // In spacings: the room that is enough in the source, that around it, and the least that will do.
 #define ENOUGH_ROOM 0.6F
@@ -16,7 +16,7 @@ enum { CANDIDATES = 8, MOST_DEALS = 6, MOST_ROUNDS = 32 };
 enum { ORIGIN_TICKS = 150000 };
 
 // What draws are for. Each deal of candidates has two numbers from FOR_PLACES on.
-enum { FOR_LOOKS, FOR_PLACES };
+enum { FOR_APPEARANCE, FOR_PLACES };
 
 static const sp_birth *birth_of(const sp_flow *flow, const sp_run *run) {
     return &flow->record->births.items[run->birth];
@@ -36,20 +36,20 @@ static uint32_t first_run_from(const sp_emitter *emitter, double time) {
 }
 
 // Runs through the births of paste from one time to another.
-typedef struct brood {
+typedef struct birth_cursor {
     const sp_flow *flow;
     double from, last;
     uint32_t next_run;
     const sp_run *run;
     uint64_t particle, end;
-} brood;
+} birth_cursor;
 
-static brood brood_of(const sp_flow *flow, double from, double last) {
-    return (brood){flow, from, last, .next_run = first_run_from(flow->emitter, from)};
+static birth_cursor births_between(const sp_flow *flow, double from, double last) {
+    return (birth_cursor){flow, from, last, .next_run = first_run_from(flow->emitter, from)};
 }
 
 // Goes to the first birth of the next run that has any.
-static bool next_run(brood *births) {
+static bool next_run(birth_cursor *births) {
     const sp_emitter *emitter = births->flow->emitter;
     while (births->next_run < emitter->runs.count) {
         births->run = &emitter->runs.items[births->next_run++];
@@ -63,7 +63,7 @@ static bool next_run(brood *births) {
     return false;
 }
 
-static sp_origin source_of(const brood *births) {
+static sp_origin source_of(const birth_cursor *births) {
     const sp_flow *flow = births->flow;
     const sp_run *run = births->run;
     return run->burst != SP_NO_BURST ? flow->record->bursts.items[run->burst]
@@ -72,8 +72,8 @@ static sp_origin source_of(const brood *births) {
                                                     birth_of(flow, run)->inherit != 0);
 }
 
-double sp_next_birth(const sp_flow *flow, double from, double horizon) {
-    brood births = brood_of(flow, from, horizon);
+double sp_paste_next_birth(const sp_flow *flow, double from, double horizon) {
+    birth_cursor births = births_between(flow, from, horizon);
     if (!next_run(&births))
         return INFINITY;
     const double time = sp_birth_time(births.run, births.particle);
@@ -82,10 +82,11 @@ double sp_next_birth(const sp_flow *flow, double from, double horizon) {
                : fmin(sp_still_until(flow->scene, flow->record->entity, time), births.run->end);
 }
 
-float sp_body_expect(sp_body *body, const sp_stride *stride) {
+float sp_paste_prepare_births(sp_paste_body *body, const sp_paste_step *step) {
     const sp_paste_state *state = &body->state;
     float largest = 0;
-    for (brood births = brood_of(&body->flow, stride->from, stride->last); next_run(&births);) {
+    for (birth_cursor births = births_between(&body->flow, step->from, step->last);
+         next_run(&births);) {
         const sp_birth *birth = birth_of(&body->flow, births.run);
         const bool first = largest == 0;
         largest = MAX(largest, (float)birth->largest_size);
@@ -96,54 +97,56 @@ float sp_body_expect(sp_body *body, const sp_stride *stride) {
         const sp_vec3 place = sp_to_world(&source.pose, birth->source.origin);
         if (source.pose.placed &&
             (state->pages.count == 0 || sp_distance(place, state->origin) > FAR))
-            sp_body_move_origin(body, place);
+            sp_paste_move_origin(body, place);
     }
     return largest;
 }
 
 // One draw from each of two domains, about their own origins, for each candidate.
-typedef struct draws {
+typedef struct candidate_samples {
     _Alignas(64) float first[3][SP_WIDEST], second[3][SP_WIDEST];
-} draws;
+} candidate_samples;
 
-static sp_vec3 drawn(const float parts[3][SP_WIDEST], int candidate) {
-    return (sp_vec3){parts[0][candidate], parts[1][candidate], parts[2][candidate]};
+static sp_vec3 drawn(const float parts[3][SP_WIDEST], int number) {
+    return (sp_vec3){parts[0][number], parts[1][number], parts[2][number]};
 }
 
 // A particle that is being born.
-typedef struct newborn {
-    sp_body *body;
-    const sp_stride *stride;
+typedef struct paste_emission {
+    sp_paste_body *body;
+    const sp_paste_step *step;
     const sp_birth *birth;
     uint64_t key;
     double time;
     sp_origin source;
-    sp_surroundings around; // from its birth on
+    sp_paste_environment environment; // from its birth on
     float radius;
-} newborn;
+} paste_emission;
 
-static draws draw(const newborn *child, int purpose, const sp_domain *first,
-                  const sp_domain *second) {
-    draws got;
+static candidate_samples sample_candidates(const paste_emission *emission, int purpose,
+                                           const sp_domain *first, const sp_domain *second) {
+    candidate_samples got;
     const sp_shape shapes[] = {sp_shape_of(first, (sp_vec3){0}), sp_shape_of(second, (sp_vec3){0})};
-    child->body->shop->sampler->sample(
-        &shapes[0], &shapes[1], (sp_draws){sp_hash_word(child->key, (uint64_t)purpose), 0}, 0,
+    emission->body->scratch->sampler->sample(
+        &shapes[0], &shapes[1], (sp_draws){sp_hash_word(emission->key, (uint64_t)purpose), 0}, 0,
         CANDIDATES,
         &(sp_samples){{got.first[0], got.first[1], got.first[2]},
                       {got.second[0], got.second[1], got.second[2]}});
     return got;
 }
 
-static sp_grain grain_of(const newborn *child, const sp_run *run) {
-    const sp_birth *birth = child->birth;
-    const sp_domain dice = {.kind = SP_BOX, .axes = SP_IDENTITY};
-    const draws got = draw(child, FOR_LOOKS, &birth->color, &dice);
-    sp_grain grain = {.born = child->time,
-                      .dies = sp_instant(child->time + run->life),
-                      .size = (float)sp_mix(birth->size, birth->largest_size, got.second[0][0]),
-                      .variety = got.second[1][0],
-                      .birth = run->birth,
-                      .status = SP_STIRRING};
+static sp_paste_grain grain_of(const paste_emission *emission, const sp_run *run) {
+    const sp_birth *birth = emission->birth;
+    const sp_domain unit_box = {.kind = SP_BOX, .axes = SP_IDENTITY};
+    const candidate_samples got =
+        sample_candidates(emission, FOR_APPEARANCE, &birth->color, &unit_box);
+    sp_paste_grain grain = {.born = emission->time,
+                            .dies = sp_instant(emission->time + run->life),
+                            .size =
+                                (float)sp_mix(birth->size, birth->largest_size, got.second[0][0]),
+                            .variety = got.second[1][0],
+                            .birth = run->birth,
+                            .status = SP_PASTE_AWAKE};
     const sp_vec3 color = sp_add(birth->color.origin, drawn(got.first, 0));
     sp_vec3_store_floats(grain.color,
                          sp_vec3_min(sp_vec3_max(color, (sp_vec3){0}), (sp_vec3){1, 1, 1}));
@@ -151,73 +154,78 @@ static sp_grain grain_of(const newborn *child, const sp_run *run) {
 }
 
 // The distance to the nearest in a grid, in their spacing, up to `room`.
-static float room_in(const newborn *child, const sp_neighbours *grid, const float place[3],
+static float room_in(const paste_emission *emission, const sp_hash_grid *grid, const float place[3],
                      float room) {
-    sp_workshop *shop = child->body->shop;
-    const float spacing = child->stride->link.elastic_reach;
-    const float largest = child->body->state.extremes.largest;
-    shop->kernel->find(grid, place, room * spacing * (child->radius + largest / 2), shop->spots);
-    sp_each(spot, shop->spots) {
-        const sp_member other = sp_member_at(grid, *spot);
+    sp_paste_scratch *scratch = emission->body->scratch;
+    const float spacing = emission->step->link.elastic_reach;
+    const float largest = emission->body->state.extremes.largest;
+    scratch->kernel->find(grid, place, room * spacing * (emission->radius + largest / 2),
+                          scratch->slots);
+    sp_each(slot, scratch->slots) {
+        const sp_grid_member other = sp_member_at(grid, *slot);
         const float distance = sqrtf(sp_squared_distance(place, other.position));
-        room = MIN(room, distance / (spacing * (child->radius + other.radius)));
+        room = MIN(room, distance / (spacing * (emission->radius + other.radius)));
     }
     return room;
 }
 
-typedef struct candidate {
+typedef struct birth_candidate {
     float position[3], velocity[3];
     float earlier[3]; // where it would have been at the step's start, as those in the grids are
     float room;
-} candidate;
+} birth_candidate;
 
 // The two large terms cancel first, so that a far site gives the same bits as a near one.
-static sp_vec3 from_origin(const sp_body *body, const sp_pose *pose, sp_vec3 local) {
+static sp_vec3 from_origin(const sp_paste_body *body, const sp_pose *pose, sp_vec3 local) {
     const sp_mat3 axes = sp_axes_of(pose);
     return sp_add(sp_subtract(pose->position, body->state.origin), sp_apply(&axes, local));
 }
 
-static candidate candidate_of(const newborn *child, const draws *got, int number, sp_vec3 aside,
-                              float to_beat) {
-    const sp_birth *birth = child->birth;
-    const sp_body *body = child->body;
+static birth_candidate candidate_of(const paste_emission *emission, const candidate_samples *got,
+                                    int number, sp_vec3 aside, float to_beat) {
+    const sp_birth *birth = emission->birth;
+    const sp_paste_body *body = emission->body;
     const sp_vec3 local = sp_add(birth->source.origin, drawn(got->first, number));
-    const sp_vec3 spot = from_origin(body, &child->source.pose, local);
-    const sp_vec3 carried = sp_subtract(from_origin(body, &child->source.later, local), spot);
+    const sp_vec3 point = from_origin(body, &emission->source.pose, local);
+    const sp_vec3 carried = sp_subtract(from_origin(body, &emission->source.later, local), point);
     const sp_vec3 own = sp_add(birth->velocity.origin, drawn(got->second, number));
-    const sp_vec3 velocity = sp_add(sp_apply(&child->source.pose.rotation, own),
+    const sp_vec3 velocity = sp_add(sp_apply(&emission->source.pose.rotation, own),
                                     sp_times(carried, birth->inherit / SP_VELOCITY_LEAD));
-    const sp_vec3 position = sp_add(spot, aside);
-    candidate tried = {.room = BEYOND_A_SURFACE};
+    const sp_vec3 position = sp_add(point, aside);
+    birth_candidate tried = {.room = BEYOND_A_SURFACE};
     float in_source[3];
-    sp_vec3_store_floats(in_source, spot);
+    sp_vec3_store_floats(in_source, point);
     sp_vec3_store_floats(tried.position, position);
     sp_vec3_store_floats(tried.velocity, velocity);
-    sp_vec3_store_floats(tried.earlier,
-                         sp_add(position, sp_times(velocity, child->stride->from - child->time)));
+    sp_vec3_store_floats(
+        tried.earlier, sp_add(position, sp_times(velocity, emission->step->from - emission->time)));
     if (sp_dot(aside, aside) > 0 &&
-        body->shop->kernel->parted(&child->around, in_source, tried.position))
+        body->scratch->kernel->separated(&emission->environment, in_source, tried.position))
         return tried;
-    tried.room = room_in(child, &body->shop->awake, tried.earlier, 1);
+    tried.room = room_in(emission, &body->scratch->awake, tried.earlier, 1);
     if (tried.room > to_beat)
-        tried.room = room_in(child, &body->asleep, tried.earlier, tried.room);
+        tried.room = room_in(emission, &body->asleep, tried.earlier, tried.room);
     return tried;
 }
 
 // Round 0 tries the source itself, and each later one a wider ball about it. Candidates that are
 // beyond a surface are dealt again.
-static void try_round(const newborn *child, int round, candidate *best) {
-    double spread = child->radius;
+static void try_round(const paste_emission *emission, int round, birth_candidate *best) {
+    double spread = emission->radius;
     for (int i = 0; i < round; i++)
         spread *= 1.2;
     const sp_domain ball = {.kind = SP_SPHERE, .axes = SP_IDENTITY};
-    for (int deal = 0, open = 0; deal < MOST_DEALS && open < CANDIDATES && best->room < 1; deal++) {
-        const int purpose = FOR_PLACES + 2 * (round * MOST_DEALS + deal);
-        const draws got = draw(child, purpose, &child->birth->source, &child->birth->velocity);
-        const draws aside = round > 0 ? draw(child, purpose + 1, &ball, &ball) : (draws){0};
+    for (int batch = 0, open = 0; batch < MOST_BATCHES && open < CANDIDATES && best->room < 1;
+         batch++) {
+        const int purpose = FOR_PLACES + 2 * (round * MOST_BATCHES + batch);
+        const candidate_samples got = sample_candidates(emission, purpose, &emission->birth->source,
+                                                        &emission->birth->velocity);
+        const candidate_samples aside = round > 0
+                                            ? sample_candidates(emission, purpose + 1, &ball, &ball)
+                                            : (candidate_samples){0};
         for (int i = 0; i < CANDIDATES && best->room < 1; i++) {
-            const candidate tried =
-                candidate_of(child, &got, i, sp_times(drawn(aside.first, i), spread), best->room);
+            const birth_candidate tried = candidate_of(
+                emission, &got, i, sp_times(drawn(aside.first, i), spread), best->room);
             open += tried.room != BEYOND_A_SURFACE;
             if (tried.room > best->room)
                 *best = tried;
@@ -226,63 +234,64 @@ static void try_round(const newborn *child, int round, candidate *best) {
 }
 
 // A source that is full swells, rather than exploding. `round` is how far its last birth went.
-static candidate find_room(const newborn *child, int *round) {
-    candidate best = {.room = BEYOND_A_SURFACE};
-    try_round(child, 0, &best);
+static birth_candidate find_room(const paste_emission *emission, int *round) {
+    birth_candidate best = {.room = BEYOND_A_SURFACE};
+    try_round(emission, 0, &best);
     if (best.room >= (*round > 0 ? ENOUGH_ROOM_AROUND : ENOUGH_ROOM))
         return best;
     const int first = MAX(*round - 3, 0);
     for (int tries = 0; tries < MOST_ROUNDS && best.room < ENOUGH_ROOM_AROUND; tries++) {
         *round = (first + tries) % MOST_ROUNDS + 1;
-        try_round(child, *round, &best);
+        try_round(emission, *round, &best);
     }
     return best;
 }
 
 // Returns whether there was room for it.
-static bool bear(newborn *child, const sp_run *run, int *round) {
-    sp_body *body = child->body;
-    const sp_grain grain = grain_of(child, run);
-    child->radius = grain.size / 2;
-    const candidate best = find_room(child, round);
+static bool emit_particle(paste_emission *emission, const sp_run *run, int *round) {
+    sp_paste_body *body = emission->body;
+    const sp_paste_grain grain = grain_of(emission, run);
+    emission->radius = grain.size / 2;
+    const birth_candidate best = find_room(emission, round);
     if (best.room < LEAST_ROOM)
         return false;
-    body->state.touched = body->state.step;
-    sp_mass mass = {.radius = child->radius,
-                    .lightness = sp_lightness_of(child->birth),
+    body->state.last_active = body->state.step;
+    sp_mass mass = {.radius = emission->radius,
+                    .inverse_mass = sp_inverse_mass_of(emission->birth),
                     .links = SP_UNCOUNTED_LINKS,
-                    .number = sp_paste_state_add(&body->state, &grain, &body->shop->page_bytes),
-                    .anchored = child->time,
-                    .born = child->time};
-    sp_member member = {.radius = mass.radius};
+                    .number = sp_paste_state_add(&body->state, &grain, &body->scratch->page_bytes),
+                    .anchored = emission->time,
+                    .born = emission->time};
+    sp_grid_member member = {.radius = mass.radius};
     for (int axis = 0; axis < 3; axis++) {
         mass.position[axis] = mass.anchor[axis] = best.position[axis];
         mass.velocity[axis] = best.velocity[axis];
         member.position[axis] = best.earlier[axis];
     }
-    sp_neighbours_add(&body->shop->awake, &member);
-    body->shop->kernel->drift(&child->around, child->stride->link, &mass);
+    sp_hash_grid_add(&body->scratch->awake, &member);
+    body->scratch->kernel->drift(&emission->environment, emission->step->link, &mass);
     *sp_push(&body->state.awake) = mass;
     return true;
 }
 
-void sp_body_give_birth(sp_body *body, const sp_stride *stride) {
-    const sp_recipes *recipes = sp_recipes_of(body->flow.scene, body->flow.record);
-    newborn child = {.body = body, .stride = stride};
-    for (brood births = brood_of(&body->flow, stride->from, stride->last); next_run(&births);) {
+void sp_paste_emit(sp_paste_body *body, const sp_paste_step *step) {
+    const sp_rheology_track *track = sp_rheology_track_of(body->flow.scene, body->flow.record);
+    paste_emission emission = {.body = body, .step = step};
+    for (birth_cursor births = births_between(&body->flow, step->from, step->last);
+         next_run(&births);) {
         const sp_run *run = births.run;
-        child.birth = birth_of(&body->flow, run);
-        child.time = NAN;
+        emission.birth = birth_of(&body->flow, run);
+        emission.time = NAN;
         for (int round = 0; births.particle < births.end; births.particle++) {
             const double time = sp_birth_time(run, births.particle);
-            if (time != child.time) {
-                child.source = source_of(&births);
-                child.around = sp_surroundings_of(body, time, stride->to);
+            if (time != emission.time) {
+                emission.source = source_of(&births);
+                emission.environment = sp_paste_environment_of(body, time, step->to);
             }
-            const uint64_t key = sp_recipe_at(recipes, time)->key;
-            child.time = time;
-            child.key = sp_hash_word(key, run->first + births.particle);
-            if (child.source.pose.placed && !bear(&child, run, &round))
+            const uint64_t key = sp_rheology_at(track, time)->key;
+            emission.time = time;
+            emission.key = sp_hash_word(key, run->first + births.particle);
+            if (emission.source.pose.placed && !emit_particle(&emission, run, &round))
                 break;
         }
     }

@@ -15,9 +15,10 @@ static void discard(const sp_history *history, sp_paste_state *checkpoint) {
     sp_paste_state_release(checkpoint);
 }
 
-void sp_history_open(sp_history *history, sp_workshop *shop, sp_shelf *shelf, sp_flow flow) {
-    *history =
-        (sp_history){.body = {.shop = shop, .flow = flow, .state = SP_NEW_PASTE}, .shelf = shelf};
+void sp_history_open(sp_history *history, sp_paste_scratch *scratch, sp_shelf *shelf,
+                     sp_flow flow) {
+    *history = (sp_history){.body = {.scratch = scratch, .flow = flow, .state = SP_NEW_PASTE},
+                            .shelf = shelf};
     *sp_push(&history->checkpoints) = SP_NEW_PASTE;
 }
 
@@ -28,7 +29,7 @@ void sp_history_close(sp_history *history) {
     if (history->provisional)
         sp_paste_state_release(&history->edge);
     sp_paste_state_release(&history->body.state);
-    sp_neighbours_release(&history->body.asleep);
+    sp_hash_grid_release(&history->body.asleep);
 }
 
 static const sp_paste_state *checkpoint_before(const sp_history *history, double time) {
@@ -44,38 +45,38 @@ static const sp_paste_state *checkpoint_before(const sp_history *history, double
 }
 
 void sp_history_aim(sp_history *history, double time) {
-    sp_body *body = &history->body;
+    sp_paste_body *body = &history->body;
     const sp_clock *clock = &body->flow.scene->clock;
     if (history->provisional &&
         (history->statements != clock->statements || history->live_edge != sp_live_edge(clock) ||
          sp_tick_time(body->state.step) > time)) {
-        sp_body_adopt(body, history->edge);
+        sp_paste_set_state(body, history->edge);
         history->provisional = false;
     }
     const sp_paste_state *checkpoint = checkpoint_before(history, time);
     if (sp_tick_time(body->state.step) > time || checkpoint->step > body->state.step)
-        sp_body_adopt(body, sp_paste_state_copy(checkpoint));
+        sp_paste_set_state(body, sp_paste_state_copy(checkpoint));
 }
 
 bool sp_history_step(sp_history *history, double time) {
-    sp_body *body = &history->body;
+    sp_paste_body *body = &history->body;
     const sp_clock *clock = &body->flow.scene->clock;
     const double live_edge = sp_live_edge(clock);
     if (history->provisional)
-        return sp_body_step(body, time);
-    if (sp_body_step(body, time < live_edge ? time : sp_instant_before(live_edge))) {
+        return sp_paste_advance(body, time);
+    if (sp_paste_advance(body, time < live_edge ? time : sp_instant_before(live_edge))) {
         const int64_t interval = history->shelf->interval;
         if (body->state.work / interval > sp_last(&history->checkpoints)->work / interval)
             keep(history);
         return true;
     }
-    if (time < live_edge || sp_body_is_at(body, time))
+    if (time < live_edge || sp_paste_is_at(body, time))
         return false;
     history->provisional = true;
     history->edge = sp_paste_state_copy(&body->state);
     history->statements = clock->statements;
     history->live_edge = live_edge;
-    return sp_body_step(body, time);
+    return sp_paste_advance(body, time);
 }
 
 void sp_history_thin(sp_history *history) {

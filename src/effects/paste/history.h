@@ -1,7 +1,7 @@
 // Gets a paste to any time, by way of checkpoints.
 #pragma once
 
-#include "effects/paste/body.h"
+#include "effects/paste/step.h"
 
 // What all of a player's checkpoints share.
 typedef struct sp_shelf {
@@ -13,7 +13,7 @@ typedef struct sp_shelf {
 #define SP_NEW_SHELF ((sp_shelf){.interval = (int64_t)(0.25 / SP_PASTE_TICK + 0.5)})
 
 typedef struct sp_history {
-    sp_body body;
+    sp_paste_body body;
     sp_shelf *shelf;
     SP_ARRAY(sp_paste_state) checkpoints; // in order, from the empty start
 
@@ -25,7 +25,7 @@ typedef struct sp_history {
     double live_edge;
 } sp_history;
 
-void sp_history_open(sp_history *history, sp_workshop *shop, sp_shelf *shelf, sp_flow flow);
+void sp_history_open(sp_history *history, sp_paste_scratch *scratch, sp_shelf *shelf, sp_flow flow);
 void sp_history_close(sp_history *history);
 
 // Goes back or ahead to the best state from which to reach a time.

@@ -14,7 +14,7 @@ typedef struct paste {
 
 typedef struct simulator {
     sp_simulator base;
-    sp_workshop shop;
+    sp_paste_scratch scratch;
     sp_shelf shelf;
     size_t budget;
     SP_ARRAY(paste *) pastes; // as in the recording; NULL until one is needed
@@ -28,7 +28,7 @@ static paste *paste_of(simulator *self, const sp_scene *scene, const sp_fluid_re
     paste **found = &self->pastes.items[fluid->birth.paste - 1];
     if (!*found) {
         *found = sp_new_zeroed(paste, 1);
-        sp_history_open(&(*found)->history, &self->shop, &self->shelf,
+        sp_history_open(&(*found)->history, &self->scratch, &self->shelf,
                         (sp_flow){.scene = scene,
                                   .record = fluid,
                                   .emitter = &fluid->emitter,
@@ -46,7 +46,7 @@ static size_t checkpoint_bytes(const simulator *self) {
         if (*one)
             needed += (*one)->history.body.state.pages.count * sizeof(sp_page);
     }
-    return self->shelf.bytes + self->shop.page_bytes - MIN(needed, self->shop.page_bytes);
+    return self->shelf.bytes + self->scratch.page_bytes - MIN(needed, self->scratch.page_bytes);
 }
 
 // When the budget is full, every other checkpoint goes.
@@ -102,16 +102,16 @@ static double prepare(sp_simulator *base, const sp_scene *scene, double time, in
 
 // Between whole steps it is shown by a short step that is not kept.
 static uint64_t show(paste *one, const sp_assembly *assembly, sp_fluid *fluid) {
-    sp_body *body = &one->history.body;
+    sp_paste_body *body = &one->history.body;
     const bool with_particles = assembly->extras & SP_WITH_PARTICLES;
-    if (sp_body_is_at(body, assembly->time))
+    if (sp_paste_is_at(body, assembly->time))
         return sp_paste_show(&one->view, body, assembly->time, with_particles, fluid);
     const sp_paste_state whole = sp_paste_state_copy(&body->state);
     const uint64_t float_mode = sp_kernel_enter();
-    sp_body_lean(body, assembly->time);
+    sp_paste_partial_step(body, assembly->time);
     sp_kernel_leave(float_mode);
     const uint64_t digest = sp_paste_show(&one->view, body, assembly->time, with_particles, fluid);
-    sp_body_adopt(body, whole);
+    sp_paste_set_state(body, whole);
     return digest;
 }
 
@@ -140,7 +140,7 @@ static void build(sp_simulator *base, const sp_assembly *assembly) {
 
 static void destroy(sp_simulator *base) {
     simulator *self = (simulator *)base;
-    sp_workshop *shop = &self->shop;
+    sp_paste_scratch *scratch = &self->scratch;
     sp_each(one, &self->pastes) {
         if (!*one)
             continue;
@@ -148,14 +148,14 @@ static void destroy(sp_simulator *base) {
         sp_history_close(&(*one)->history);
         free(*one);
     }
-    for (int i = 0; i < sp_jobs_threads(shop->jobs); i++)
-        sp_release(&shop->spots[i]);
-    free(shop->spots);
-    sp_collider_schedule_release(&shop->collider_schedule);
-    sp_release(&shop->barriers);
-    sp_neighbours_release(&shop->awake);
-    sp_release(&shop->order);
-    sp_release(&shop->doubted);
+    for (int i = 0; i < sp_jobs_threads(scratch->jobs); i++)
+        sp_release(&scratch->slots[i]);
+    free(scratch->slots);
+    sp_collider_schedule_release(&scratch->collider_schedule);
+    sp_release(&scratch->barriers);
+    sp_hash_grid_release(&scratch->awake);
+    sp_release(&scratch->order);
+    sp_release(&scratch->support_checks);
     sp_release(&self->pastes);
     sp_release(&self->living);
     free(self);
@@ -163,13 +163,14 @@ static void destroy(sp_simulator *base) {
 
 sp_simulator *sp_paste_simulator_within(sp_resources resources, size_t budget) {
     simulator *self = sp_new(simulator, 1);
-    *self = (simulator){.base = {.prepare = prepare, .build = build, .destroy = destroy},
-                        .shop = {.jobs = resources.jobs,
-                                 .sampler = SP_KERNEL_FOR(sp_kernel, resources.lanes),
-                                 .kernel = SP_KERNEL_FOR(sp_paste_kernel, resources.lanes),
-                                 .spots = sp_new_zeroed(sp_spots, sp_jobs_threads(resources.jobs))},
-                        .shelf = SP_NEW_SHELF,
-                        .budget = budget};
+    *self = (simulator){
+        .base = {.prepare = prepare, .build = build, .destroy = destroy},
+        .scratch = {.jobs = resources.jobs,
+                    .sampler = SP_KERNEL_FOR(sp_kernel, resources.lanes),
+                    .kernel = SP_KERNEL_FOR(sp_paste_kernel, resources.lanes),
+                    .slots = sp_new_zeroed(sp_grid_slots, sp_jobs_threads(resources.jobs))},
+        .shelf = SP_NEW_SHELF,
+        .budget = budget};
     return &self->base;
 }
 
@@ -179,6 +180,6 @@ sp_simulator *sp_paste_simulator(sp_resources resources) {
 
 sp_paste_effort sp_paste_effort_of(const sp_simulator *base) {
     const simulator *self = (const simulator *)base;
-    return (sp_paste_effort){(double)self->shop.ticks * SP_PASTE_TICK, self->shop.mass_steps,
+    return (sp_paste_effort){(double)self->scratch.ticks * SP_PASTE_TICK, self->scratch.mass_steps,
                              checkpoint_bytes(self)};
 }

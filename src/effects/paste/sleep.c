@@ -1,99 +1,444 @@
-// Falling asleep.
-#include "effects/paste/body.h"
+#include "effects/paste/sleep.h"
 
-#include <string.h>
+#include "base/random.h"
+#include "effects/paste/contacts.h"
 
-#define LEASH 0.6F     // in radii: a mass that stays within this is still
-#define PATIENCE 0.125 // the share of its setting time that it must be still for
-#define WEDGED 0.5     // and that after which it needs nothing beneath it
+#define STILL_RADIUS 0.6F // in radii: a mass that stays within this is still
+#define STILL_SHARE 0.125 // the share of its setting time that it must be still for
+#define WEDGED_SHARE 0.5  // and that after which it needs nothing beneath it
 
-void sp_body_lull(sp_body *body, const sp_mass *mass) {
-    sp_page *page = sp_page_to_change(&body->state, mass->number);
-    sp_grain *grain = &page->grains[mass->number % SP_PAGE];
+// Sudden changes of velocity that shake a rider off, in metres a second.
+#define HARDEST_DROP 1.F
+#define HARDEST_JOLT 20.F
+
+enum { NO_SURFACE = INT32_MAX };
+
+// A mass is lost this many metres above, below or beside the origin; and all that are awake are,
+// once none has had a support or been born for this many ticks.
+#define DEEPEST 2e3F
+#define FURTHEST 1e5F
+#define LONGEST_ADRIFT (60 / SP_PASTE_TICK)
+
+static void put_to_sleep(sp_paste_body *body, const sp_mass *mass) {
+    sp_page *page = sp_page_for_writing(&body->state, mass->number);
+    sp_paste_grain *grain = &page->grains[mass->number % SP_PAGE];
     sp_shift(grain->position, mass->position, body->state.origin, page->origin);
-    grain->status = SP_ASLEEP;
+    grain->status = SP_PASTE_ASLEEP;
     page->asleep++;
     for (int axis = 0; axis < 3; axis++) {
         page->low[axis] = MIN(page->low[axis], grain->position[axis]);
         page->high[axis] = MAX(page->high[axis], grain->position[axis]);
     }
-    const sp_member sleeper = sp_sleeper(&body->state, page, mass->number);
-    sp_neighbours_add(&body->asleep, &sleeper);
+    const sp_grid_member sleeper = sp_sleeper(&body->state, page, mass->number);
+    sp_hash_grid_add(&body->asleep, &sleeper);
 }
 
-void sp_body_drop_idle(sp_body *body) {
+static void compact_awake(sp_paste_body *body) {
     sp_paste_state *state = &body->state;
     uint32_t kept = 0;
     sp_each(mass, &state->awake) {
-        if (sp_page_of(state, mass->number)->grains[mass->number % SP_PAGE].status == SP_STIRRING)
+        if (sp_page_of(state, mass->number)->grains[mass->number % SP_PAGE].status ==
+            SP_PASTE_AWAKE)
             state->awake.items[kept++] = *mass;
     }
     state->awake.count = kept;
 }
 
-// For how long it has been still.
-static double watch(const sp_stride *stride, sp_mass *mass) {
-    const float leash = LEASH * mass->radius;
-    if (sp_squared_distance(mass->position, mass->anchor) > leash * leash) {
-        memcpy(mass->anchor, mass->position, sizeof mass->anchor);
-        mass->anchored = stride->to;
-    }
-    return stride->to - mass->anchored;
+static const sp_posed_obstacle *posed(const sp_paste_body *body, uint32_t surface) {
+    return &body->scratch->collider_schedule.obstacles.items[surface];
 }
 
-static bool is_ready(sp_body *body, const sp_stride *stride, sp_mass *mass) {
-    const double setting_time = stride->law.recipe.setting_time;
-    const double still = watch(stride, mass);
-    if (still < PATIENCE * setting_time && !sp_has_set(stride, mass->born))
+static uint32_t mount_of(const sp_paste_body *body, uint32_t surface) {
+    return (uint32_t)(posed(body, surface)->obstacle - body->flow.record->bounces.items) + 1;
+}
+
+static uint32_t surface_of(const sp_paste_body *body, const sp_paste_step *step, uint32_t mount) {
+    for (uint32_t i = 0; i < step->environment.conditions.surface_count; i++)
+        if (mount_of(body, i) == mount)
+            return i;
+    return NO_SURFACE;
+}
+
+static void mount_on(const sp_paste_body *body, sp_mass *mass, uint32_t surface, bool from_start) {
+    const sp_transform *transform =
+        from_start ? &posed(body, surface)->start : &posed(body, surface)->end;
+    const sp_vec3 place = {mass->position[0], mass->position[1], mass->position[2]};
+    const sp_vec3 away = sp_add(sp_subtract(body->state.origin, transform->origin), place);
+    sp_vec3_store_floats(mass->anchor, sp_unapply(&transform->inverse, away));
+    mass->mount = mount_of(body, surface);
+    mass->links = SP_UNCOUNTED_LINKS;
+}
+
+// The rider at the end of the step.
+static sp_grid_member carried(const sp_paste_body *body, const sp_paste_step *step,
+                              const sp_mass *mass, uint32_t surface) {
+    const sp_transform *end = &posed(body, surface)->end;
+    const sp_vec3 unit = {mass->anchor[0], mass->anchor[1], mass->anchor[2]};
+    sp_grid_member rider = {.radius = mass->radius};
+    sp_vec3_store_floats(rider.position, sp_add(sp_subtract(end->origin, body->state.origin),
+                                                sp_apply(&end->axes, unit)));
+    for (int axis = 0; axis < 3; axis++) {
+        const float *row = step->environment.conditions.surfaces[surface].motion.rows[axis];
+        rider.velocity[axis] =
+            row[0] * mass->anchor[0] + row[1] * mass->anchor[1] + row[2] * mass->anchor[2] + row[3];
+    }
+    return rider;
+}
+
+static bool meets_another(const sp_paste_body *body, const sp_paste_step *step,
+                          const sp_grid_member *rider, uint32_t surface) {
+    const sp_id carrier = posed(body, surface)->obstacle->carrier;
+    for (uint32_t i = 0; i < step->environment.conditions.surface_count; i++)
+        if (posed(body, i)->obstacle->carrier != carrier &&
+            (sp_surface_contact(body, step, i, rider) != 0))
+            return true;
+    return false;
+}
+
+static bool can_ride(const sp_paste_body *body, const sp_paste_step *step, const sp_mass *mass,
+                     uint32_t surface) {
+    const sp_grid_member rider = carried(body, step, mass, surface);
+    const float *normal = step->environment.conditions.surfaces[surface].end.rows[2];
+    float level = 0;
+    float drop = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        level += normal[axis] * step->environment.up[axis];
+        drop += (mass->velocity[axis] - rider.velocity[axis]) * step->environment.up[axis];
+    }
+    return fabsf(level) > SP_STEEPEST_REST && drop < HARDEST_DROP &&
+           sp_squared_distance(mass->velocity, rider.velocity) < HARDEST_JOLT * HARDEST_JOLT &&
+           !meets_another(body, step, &rider, surface);
+}
+
+static void release_rider(sp_mass *mass, double time) {
+    mass->mount = 0;
+    mass->anchored = time;
+    memcpy(mass->anchor, mass->position, sizeof mass->anchor);
+}
+
+static void try_mounting(const sp_paste_body *body, const sp_paste_step *step, sp_mass *mass) {
+    const sp_grid_member own = sp_member_from(mass);
+    uint32_t surface = NO_SURFACE;
+    for (uint32_t i = 0; i < step->environment.conditions.surface_count; i++)
+        if (sp_surface_contact(body, step, i, &own) & SP_CONTACT_CARRIED)
+            surface = MIN(surface, i);
+    sp_find_touching(body, step, &body->scratch->awake, &own);
+    sp_each(slot, body->scratch->slots) {
+        const sp_grid_member rider = sp_member_at(&body->scratch->awake, *slot);
+        if (sp_mass_contact(step, &own, &rider) & SP_CONTACT_RESTING)
+            surface = MIN(surface, surface_of(body, step, rider.number));
+    }
+    if (surface == NO_SURFACE || meets_another(body, step, &own, surface))
+        return;
+    mount_on(body, mass, surface, false);
+    memcpy(mass->velocity, carried(body, step, mass, surface).velocity, sizeof mass->velocity);
+}
+
+static void dismount_riders(sp_paste_body *body, const sp_paste_step *step) {
+    bool any_slept = false;
+    sp_each(mass, &body->state.awake) {
+        if (!mass->mount)
+            continue;
+        const uint32_t surface = surface_of(body, step, mass->mount);
+        if (surface != NO_SURFACE &&
+            !sp_collider_moves(&step->environment.conditions.surfaces[surface])) {
+            put_to_sleep(body, mass);
+            any_slept = true;
+        } else if (surface == NO_SURFACE || !can_ride(body, step, mass, surface)) {
+            release_rider(mass, step->from);
+        }
+    }
+    if (any_slept)
+        compact_awake(body);
+}
+
+void sp_paste_move_riders(sp_paste_body *body, const sp_paste_step *step) {
+    sp_each(mass, &body->state.awake) {
+        if (!mass->mount)
+            continue;
+        const sp_grid_member rider = carried(body, step, mass, surface_of(body, step, mass->mount));
+        body->state.last_active = body->state.step;
+        mass->sunk =
+            body->scratch->kernel->sinks(&step->environment, mass->position, rider.position);
+        memcpy(mass->position, rider.position, sizeof mass->position);
+        memcpy(mass->velocity, rider.velocity, sizeof mass->velocity);
+    }
+}
+
+// For how long it has been still.
+static double time_still(const sp_paste_step *step, sp_mass *mass) {
+    const float still_radius = STILL_RADIUS * mass->radius;
+    if (sp_squared_distance(mass->position, mass->anchor) > still_radius * still_radius) {
+        memcpy(mass->anchor, mass->position, sizeof mass->anchor);
+        mass->anchored = step->to;
+    }
+    return step->to - mass->anchored;
+}
+
+static bool is_ready(sp_paste_body *body, const sp_paste_step *step, sp_mass *mass) {
+    const double setting_time = step->parameters.rheology.setting_time;
+    const double still = time_still(step, mass);
+    if (still < STILL_SHARE * setting_time && !sp_has_set(step, mass->born))
         return false;
-    const sp_member own = sp_member_from(mass);
-    unsigned felt = sp_feel_surfaces(body, stride, &own);
-    if (!(felt & (SP_STIRRED | SP_RESTS)))
-        felt |= sp_feel_sleepers(body, stride, &own);
-    if (felt & (SP_RESTS | SP_STIRRED))
-        body->state.touched = body->state.step;
-    if (felt & SP_STIRRED)
+    const sp_grid_member own = sp_member_from(mass);
+    unsigned contact = sp_surfaces_contact(body, step, &own);
+    if (!(contact & (SP_CONTACT_NEAR_MOTION | SP_CONTACT_RESTING)))
+        contact |= sp_sleepers_contact(body, step, &own);
+    if (contact & (SP_CONTACT_RESTING | SP_CONTACT_NEAR_MOTION))
+        body->state.last_active = body->state.step;
+    if (contact & SP_CONTACT_NEAR_MOTION)
         return false;
-    const bool afloat = sp_squared_distance(stride->around.up, (float[3]){0}) == 0;
-    return felt & SP_RESTS || (still >= WEDGED * setting_time && (felt & SP_TOUCHES || afloat));
+    const bool weightless = sp_squared_distance(step->environment.up, (float[3]){0}) == 0;
+    return contact & SP_CONTACT_RESTING ||
+           (still >= WEDGED_SHARE * setting_time && (contact & SP_CONTACT_TOUCHING || weightless));
 }
 
 // The grid of the awake is done with for this step, and now holds the riders, by their mounts.
-static void mount_set(sp_body *body, const sp_stride *stride) {
+static void mount_set(sp_paste_body *body, const sp_paste_step *step) {
     sp_masses *masses = &body->state.awake;
-    sp_neighbours *riders = &body->shop->awake;
+    sp_hash_grid *riders = &body->scratch->awake;
     bool any_loose = false;
     sp_each(mass, masses) {
-        any_loose |= !mass->mount && sp_has_set(stride, mass->born);
+        any_loose |= !mass->mount && sp_has_set(step, mass->born);
     }
     if (!any_loose)
         return;
-    sp_neighbours_clear(riders, body->asleep.cells_a_metre);
+    sp_hash_grid_clear(riders, body->asleep.cells_per_metre);
     sp_each(mass, masses) {
-        sp_member rider = sp_member_from(mass);
+        sp_grid_member rider = sp_member_from(mass);
         rider.number = mass->mount;
         if (mass->mount)
-            sp_neighbours_add(riders, &rider);
+            sp_hash_grid_add(riders, &rider);
     }
     sp_each(mass, masses) {
-        if (!mass->mount && sp_has_set(stride, mass->born))
-            sp_try_mounting(body, stride, mass);
+        if (!mass->mount && sp_has_set(step, mass->born))
+            try_mounting(body, step, mass);
     }
 }
 
 // All are judged before any sleeps, so their order does not matter.
-void sp_body_settle(sp_body *body, const sp_stride *stride) {
+void sp_paste_update_sleep(sp_paste_body *body, const sp_paste_step *step) {
     const sp_masses *masses = &body->state.awake;
-    sp_numbers *ready = &body->shop->order;
+    sp_numbers *ready = &body->scratch->order;
     ready->count = 0;
     for (uint32_t i = 0; i < masses->count; i++)
-        if (!masses->items[i].mount && is_ready(body, stride, &masses->items[i]))
+        if (!masses->items[i].mount && is_ready(body, step, &masses->items[i]))
             *sp_push(ready) = i;
     sp_each(place, ready) {
-        sp_body_lull(body, &masses->items[*place]);
+        put_to_sleep(body, &masses->items[*place]);
     }
     if (ready->count > 0)
-        sp_body_drop_idle(body);
-    if (stride->around.conditions.moving)
-        mount_set(body, stride);
+        compact_awake(body);
+    if (step->environment.conditions.moving)
+        mount_set(body, step);
+}
+
+// Takes a sleeper out of the grid, and casts doubt on those that it may have held.
+static sp_grid_member remove_sleeper(sp_paste_body *body, const sp_paste_step *step,
+                                     uint32_t number) {
+    sp_page *page = sp_page_for_writing(&body->state, number);
+    const sp_grid_member own = sp_sleeper(&body->state, page, number);
+    sp_hash_grid_remove(&body->asleep, own.position, number);
+    page->asleep--;
+    page->grains[number % SP_PAGE].status = SP_PASTE_AWAKE;
+    sp_find_touching(body, step, &body->asleep, &own);
+    sp_each(slot, body->scratch->slots) {
+        const sp_grid_member other = sp_member_at(&body->asleep, *slot);
+        if (sp_mass_contact(step, &other, &own))
+            *sp_push(&body->scratch->support_checks) = other.number;
+    }
+    return own;
+}
+
+static void wake(sp_paste_body *body, const sp_paste_step *step, uint32_t number) {
+    const sp_grid_member own = remove_sleeper(body, step, number);
+    const sp_paste_grain *grain = &sp_page_of(&body->state, number)->grains[number % SP_PAGE];
+    body->state.last_active = body->state.step;
+    sp_mass *mass = sp_push(&body->state.awake);
+    *mass = (sp_mass){.radius = own.radius,
+                      .inverse_mass =
+                          sp_inverse_mass_of(&body->flow.record->births.items[grain->birth]),
+                      .links = SP_UNCOUNTED_LINKS,
+                      .number = number,
+                      .anchored = step->from,
+                      .born = grain->born};
+    memcpy(mass->position, own.position, sizeof own.position);
+    memcpy(mass->anchor, own.position, sizeof own.position);
+}
+
+static void kill_particle(sp_paste_body *body, const sp_paste_step *step, uint32_t number) {
+    if (sp_page_of(&body->state, number)->grains[number % SP_PAGE].status == SP_PASTE_ASLEEP)
+        remove_sleeper(body, step, number);
+    sp_page *page = sp_page_for_writing(&body->state, number);
+    page->grains[number % SP_PAGE].status = SP_PASTE_DEAD;
+    page->alive--;
+    page->extremes.largest = 0;
+}
+
+// Who wakes does not depend on the order: waking one never gives another a support.
+static void wake_unsupported(sp_paste_body *body, const sp_paste_step *step) {
+    sp_numbers *support_checks = &body->scratch->support_checks;
+    while (support_checks->count > 0) {
+        const uint32_t number = support_checks->items[--support_checks->count];
+        const sp_page *page = sp_page_of(&body->state, number);
+        if (page->grains[number % SP_PAGE].status != SP_PASTE_ASLEEP)
+            continue;
+        const sp_grid_member own = sp_sleeper(&body->state, page, number);
+        if (!(sp_surfaces_contact(body, step, &own) & SP_CONTACT_RESTING) &&
+            !(sp_sleepers_contact(body, step, &own) & SP_CONTACT_RESTING))
+            wake(body, step, number);
+    }
+}
+
+static uint64_t hash_floats(uint64_t hash, const float *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits = 0;
+        memcpy(&bits, &numbers[i], sizeof bits);
+        hash = sp_hash_word(hash, bits);
+    }
+    return hash;
+}
+
+// Of all that is still and bears on who may sleep.
+static uint64_t hash_static_scene(const sp_paste_body *body, const sp_paste_step *step) {
+    const sp_conditions *conditions = &step->environment.conditions;
+    const sp_terrain *terrain = body->scratch->collider_schedule.spans.items->terrain;
+    const sp_rheology_track *track = sp_rheology_track_of(body->flow.scene, body->flow.record);
+    const float rules[] = {conditions->floor,
+                           (float)(sp_rheology_at(track, step->from) - track->items)};
+    uint64_t hash = hash_floats(terrain ? terrain->digest : 0, rules, SP_COUNT_OF(rules));
+    hash = hash_floats(hash, step->environment.up, 3);
+    for (uint32_t i = 0; i < conditions->surface_count + conditions->sink_count; i++) {
+        const sp_barrier *collider = &conditions->surfaces[i];
+        if (sp_collider_moves(collider))
+            continue;
+        const float shape[] = {collider->kind, collider->outside, collider->inner,
+                               i < conditions->surface_count};
+        hash = hash_floats(hash, shape, SP_COUNT_OF(shape));
+        for (int row = 0; row < 3; row++)
+            hash = hash_floats(hash, collider->end.rows[row], 4);
+    }
+    return hash;
+}
+
+static bool moves_near(const sp_paste_body *body, const sp_paste_step *step, uint32_t collider,
+                       const sp_page *page) {
+    const sp_conditions *conditions = &step->environment.conditions;
+    const float margin = 2 * step->link.elastic_reach * body->state.extremes.largest;
+    return sp_collider_nears_page(conditions, &conditions->surfaces[collider], page,
+                                  body->state.origin, margin) &&
+           sp_collider_moves(&conditions->surfaces[collider]);
+}
+
+static bool is_near_motion(const sp_paste_body *body, const sp_paste_step *step,
+                           const sp_page *page) {
+    const sp_conditions *conditions = &step->environment.conditions;
+    for (uint32_t i = 0; i < conditions->surface_count + conditions->sink_count; i++)
+        if (moves_near(body, step, i, page))
+            return true;
+    return false;
+}
+
+// All that has set, and has no support but a moving surface, goes with it in one piece.
+static void mount_sleepers(sp_paste_body *body, const sp_paste_step *step, uint32_t surface) {
+    sp_paste_state *state = &body->state;
+    const uint32_t first_woken = state->awake.count;
+    for (uint32_t i = 0; i < state->pages.count; i++) {
+        sp_page *const *page = &state->pages.items[i];
+        if (!moves_near(body, step, surface, *page))
+            continue;
+        for (uint32_t place = 0; place < (*page)->count; place++) {
+            const sp_grid_member own =
+                sp_sleeper(state, *page, (state->first_page + i) * SP_PAGE + place);
+            if ((*page)->grains[place].status == SP_PASTE_ASLEEP &&
+                sp_surface_contact(body, step, surface, &own) & SP_CONTACT_CARRIED)
+                wake(body, step, own.number);
+        }
+    }
+    wake_unsupported(body, step);
+    for (uint32_t i = first_woken; i < state->awake.count; i++)
+        if (sp_has_set(step, state->awake.items[i].born))
+            mount_on(body, &state->awake.items[i], surface, true);
+}
+
+// After a change every sleeper is doubted, and those that have not set wake whatever holds them.
+// Returns whether any sank.
+static bool disturb_page(sp_paste_body *body, const sp_paste_step *step, uint32_t first,
+                         bool changed) {
+    bool sank = false;
+    for (uint32_t number = first; number < first + SP_PAGE; number++) {
+        const sp_page *page = sp_page_of(&body->state, first);
+        const sp_paste_grain *grain = &page->grains[number % SP_PAGE];
+        if (grain->status != SP_PASTE_ASLEEP)
+            continue;
+        const sp_grid_member own = sp_sleeper(&body->state, page, number);
+        const unsigned contact = sp_surfaces_contact(body, step, &own);
+        const bool sinks =
+            body->scratch->kernel->sinks(&step->environment, own.position, own.position);
+        sank |= sinks;
+        if (sinks)
+            kill_particle(body, step, number);
+        else if (contact & SP_CONTACT_NEAR_MOTION || (changed && !sp_has_set(step, grain->born)))
+            wake(body, step, number);
+        else if (changed && !(contact & SP_CONTACT_RESTING))
+            *sp_push(&body->scratch->support_checks) = number;
+    }
+    return sank;
+}
+
+void sp_paste_wake_disturbed(sp_paste_body *body, const sp_paste_step *step) {
+    sp_paste_state *state = &body->state;
+    const uint64_t static_hash = hash_static_scene(body, step);
+    const bool changed = static_hash != state->static_hash;
+    state->static_hash = static_hash;
+    const sp_conditions *conditions = &step->environment.conditions;
+    for (uint32_t i = 0; i < conditions->surface_count && conditions->moving; i++)
+        mount_sleepers(body, step, i);
+    dismount_riders(body, step);
+    if (!changed && !conditions->moving)
+        return;
+    bool sank = false;
+    for (uint32_t i = 0; i < state->pages.count; i++)
+        if (state->pages.items[i] && (changed || is_near_motion(body, step, state->pages.items[i])))
+            sank |= disturb_page(body, step, (state->first_page + i) * SP_PAGE, changed);
+    wake_unsupported(body, step);
+    if (sank)
+        sp_paste_state_compact(state);
+}
+
+static void kill_expired(sp_paste_body *body, const sp_paste_step *step) {
+    const sp_paste_state *state = &body->state;
+    for (uint32_t i = 0; i < state->pages.count; i++) {
+        sp_page *const *page = &state->pages.items[i];
+        if (!*page || (*page)->extremes.next_death > step->last)
+            continue;
+        for (uint32_t place = 0; place < (*page)->count; place++) {
+            const sp_paste_grain *grain = &(*page)->grains[place];
+            if (grain->status != SP_PASTE_DEAD && grain->dies <= step->last)
+                kill_particle(body, step, (state->first_page + i) * SP_PAGE + place);
+        }
+    }
+}
+
+static bool is_lost(const sp_mass *mass) {
+    return fabsf(mass->position[1]) > DEEPEST ||
+           MAX(fabsf(mass->position[0]), fabsf(mass->position[2])) > FURTHEST;
+}
+
+void sp_paste_remove_dead(sp_paste_body *body, const sp_paste_step *step) {
+    sp_paste_state *state = &body->state;
+    const bool adrift = (double)(state->step - state->last_active) > LONGEST_ADRIFT;
+    bool any = state->extremes.next_death <= step->last;
+    sp_each(mass, &state->awake) {
+        if (mass->sunk || adrift || is_lost(mass)) {
+            kill_particle(body, step, mass->number);
+            any = true;
+        }
+    }
+    if (!any)
+        return;
+    kill_expired(body, step);
+    wake_unsupported(body, step);
+    compact_awake(body);
+    sp_paste_state_compact(state);
 }

@@ -1,17 +1,15 @@
 #include "effects/paste/state.h"
 
-#include <string.h>
-
-sp_page *sp_page_hold(sp_page *page) {
+sp_page *sp_page_retain(sp_page *page) {
     if (page)
-        page->holders++;
+        page->references++;
     return page;
 }
 
-void sp_page_drop(sp_page *page) {
-    if (!page || --page->holders > 0)
+void sp_page_release(sp_page *page) {
+    if (!page || --page->references > 0)
         return;
-    *page->tally -= sizeof *page;
+    *page->total_bytes -= sizeof *page;
     free(page);
 }
 
@@ -22,14 +20,14 @@ sp_paste_state sp_paste_state_copy(const sp_paste_state *state) {
     copy.awake.items = sp_duplicate(state->awake.items, state->awake.count * sizeof(sp_mass));
     copy.awake.capacity = copy.awake.count;
     sp_each(page, &copy.pages) {
-        sp_page_hold(*page);
+        sp_page_retain(*page);
     }
     return copy;
 }
 
 void sp_paste_state_release(sp_paste_state *state) {
     sp_each(page, &state->pages) {
-        sp_page_drop(*page);
+        sp_page_release(*page);
     }
     sp_release(&state->pages);
     sp_release(&state->awake);
@@ -40,14 +38,14 @@ size_t sp_paste_state_bytes(const sp_paste_state *state) {
            state->awake.count * sizeof(sp_mass);
 }
 
-sp_page *sp_page_to_change(sp_paste_state *state, uint32_t number) {
+sp_page *sp_page_for_writing(sp_paste_state *state, uint32_t number) {
     sp_page **page = &state->pages.items[number / SP_PAGE - state->first_page];
-    if ((*page)->holders > 1) {
-        (*page)->holders--;
+    if ((*page)->references > 1) {
+        (*page)->references--;
         *page = sp_duplicate(*page, sizeof **page);
-        (*page)->holders = 1;
-        (*page)->sheet = NULL;
-        *(*page)->tally += sizeof **page;
+        (*page)->references = 1;
+        (*page)->cache = NULL;
+        *(*page)->total_bytes += sizeof **page;
     }
     return *page;
 }
@@ -58,30 +56,31 @@ static void widen(sp_extremes *extremes, sp_extremes more) {
     extremes->largest = MAX(extremes->largest, more.largest);
 }
 
-static sp_extremes extremes_of(const sp_grain *grain) {
+static sp_extremes extremes_of(const sp_paste_grain *grain) {
     return (sp_extremes){grain->dies, grain->size, grain->size};
 }
 
-static void open_page(sp_paste_state *state, size_t *tally) {
+static void open_page(sp_paste_state *state, size_t *total_bytes) {
     sp_page *page = sp_new_zeroed(sp_page, 1);
-    page->holders = 1;
-    page->tally = tally;
+    page->references = 1;
+    page->total_bytes = total_bytes;
     page->origin = state->origin;
     page->extremes = SP_NO_EXTREMES;
     for (int axis = 0; axis < 3; axis++) {
         page->low[axis] = INFINITY;
         page->high[axis] = -INFINITY;
     }
-    *tally += sizeof *page;
+    *total_bytes += sizeof *page;
     *sp_push(&state->pages) = page;
 }
 
-uint32_t sp_paste_state_add(sp_paste_state *state, const sp_grain *grain, size_t *tally) {
+uint32_t sp_paste_state_add(sp_paste_state *state, const sp_paste_grain *grain,
+                            size_t *total_bytes) {
     const sp_page *last = state->pages.count > 0 ? *sp_last(&state->pages) : NULL;
     if (!last || last->count == SP_PAGE || !sp_vec3_equal(last->origin, state->origin))
-        open_page(state, tally);
+        open_page(state, total_bytes);
     const uint32_t first = (state->first_page + state->pages.count - 1) * SP_PAGE;
-    sp_page *page = sp_page_to_change(state, first);
+    sp_page *page = sp_page_for_writing(state, first);
     page->grains[page->count] = *grain;
     page->alive++;
     widen(&page->extremes, extremes_of(grain));
@@ -93,16 +92,16 @@ uint32_t sp_paste_state_add(sp_paste_state *state, const sp_grain *grain, size_t
 static void measure(sp_page *page) {
     page->extremes = SP_NO_EXTREMES;
     for (uint32_t i = 0; i < page->count; i++)
-        if (page->grains[i].status != SP_GONE)
+        if (page->grains[i].status != SP_PASTE_DEAD)
             widen(&page->extremes, extremes_of(&page->grains[i]));
 }
 
-void sp_paste_state_tidy(sp_paste_state *state) {
+void sp_paste_state_compact(sp_paste_state *state) {
     sp_pages *pages = &state->pages;
     state->extremes = SP_NO_EXTREMES;
     sp_each(page, pages) {
         if (*page && (*page)->alive == 0)
-            sp_dispose(page, sp_page_drop);
+            sp_dispose(page, sp_page_release);
         if (*page && (*page)->extremes.largest == 0)
             measure(*page);
         if (*page)

@@ -1,12 +1,12 @@
 #include "base/random.h"
 #include "effects/paste/paste.h"
-#include "effects/paste/recipe.h"
+#include "effects/paste/record.h"
 #include "fluid/effect.h"
 #include "fluid/limits.h"
 #include "scene/references.h"
 
 // clang-format off
-static const sp_recipe presets[] = {
+static const sp_rheology presets[] = {
     {.stiffness = 20000, .elastic_reach = 1, .viscosity = 25, .viscous_reach = 2,   .setting_time = 2},
     {.stiffness = 40000, .elastic_reach = 1, .viscosity = 30, .viscous_reach = 1.1, .setting_time = 2},
     {.stiffness = 20000, .elastic_reach = 1, .viscosity = 5,  .viscous_reach = 1.5, .setting_time = 12},
@@ -18,8 +18,8 @@ void sp_paste_open(sp_scene *scene) {
 }
 
 void sp_paste_close(sp_scene *scene) {
-    sp_each(recipes, &scene->paste->pastes) {
-        sp_release(recipes);
+    sp_each(track, &scene->paste->pastes) {
+        sp_release(track);
     }
     sp_release(&scene->paste->pastes);
     free(scene->paste);
@@ -27,18 +27,18 @@ void sp_paste_close(sp_scene *scene) {
 
 enum { FLUID, PRESET, K, KS, Z, ZS, SET, SEED };
 
-static sp_recipe amended(sp_recipe recipe, const sp_value *args) {
+static sp_rheology amended(sp_rheology rheology, const sp_value *args) {
     if (args[PRESET].given)
-        recipe = presets[args[PRESET].choice];
-    recipe.stiffness = sp_number_or(&args[K], recipe.stiffness);
-    recipe.elastic_reach = sp_number_or(&args[KS], recipe.elastic_reach);
-    recipe.viscosity = sp_number_or(&args[Z], recipe.viscosity);
-    recipe.viscous_reach = sp_number_or(&args[ZS], recipe.viscous_reach);
-    recipe.setting_time = sp_number_or(&args[SET], recipe.setting_time);
-    recipe.own_stiffness |= args[K].given;
-    recipe.own_viscosity |= args[Z].given;
-    recipe.own_setting_time |= args[SET].given;
-    return recipe;
+        rheology = presets[args[PRESET].choice];
+    rheology.stiffness = sp_number_or(&args[K], rheology.stiffness);
+    rheology.elastic_reach = sp_number_or(&args[KS], rheology.elastic_reach);
+    rheology.viscosity = sp_number_or(&args[Z], rheology.viscosity);
+    rheology.viscous_reach = sp_number_or(&args[ZS], rheology.viscous_reach);
+    rheology.setting_time = sp_number_or(&args[SET], rheology.setting_time);
+    rheology.own_stiffness |= args[K].given;
+    rheology.own_viscosity |= args[Z].given;
+    rheology.own_setting_time |= args[SET].given;
+    return rheology;
 }
 
 static bool turn_to_paste(const sp_call *call, sp_fluid_record *fluid) {
@@ -52,7 +52,7 @@ static bool turn_to_paste(const sp_call *call, sp_fluid_record *fluid) {
     birth.paste = record->pastes.count + 1;
     if (!sp_allow_birth(call, &call->args[FLUID], fluid, &birth))
         return false;
-    *sp_push(&record->pastes) = (sp_recipes){0};
+    *sp_push(&record->pastes) = (sp_rheology_track){0};
     sp_fluid_emit(call->scene, fluid, fluid->rate, &birth);
     return true;
 }
@@ -61,16 +61,16 @@ static void paste(sp_call *call) {
     sp_fluid_record *fluid = sp_subject_fluid(call);
     if (fluid->birth.paste == 0 && !turn_to_paste(call, fluid))
         return;
-    sp_recipes *recipes = &call->scene->paste->pastes.items[fluid->birth.paste - 1];
+    sp_rheology_track *track = &call->scene->paste->pastes.items[fluid->birth.paste - 1];
     const sp_value *seed = &call->args[SEED];
-    sp_recipe recipe = amended(recipes->count > 0 ? *sp_last(recipes) : presets[0], call->args);
-    recipe.key = recipes->count > 0 ? sp_last(recipes)->key : fluid->key;
+    sp_rheology rheology = amended(track->count > 0 ? *sp_last(track) : presets[0], call->args);
+    rheology.key = track->count > 0 ? sp_last(track)->key : fluid->key;
     if (seed->given)
-        recipe.key = sp_hash_word(call->scene->clock.seed, (uint64_t)seed->number);
-    recipe.time = call->scene->clock.now;
-    if (recipes->count > 0 && sp_last(recipes)->time == recipe.time)
-        recipes->count--;
-    *sp_push(recipes) = recipe;
+        rheology.key = sp_hash_word(call->scene->clock.seed, (uint64_t)seed->number);
+    rheology.time = call->scene->clock.now;
+    if (track->count > 0 && sp_last(track)->time == rheology.time)
+        track->count--;
+    *sp_push(track) = rheology;
 }
 
 // clang-format off

@@ -1,41 +1,49 @@
-// One step of a paste.
-#include "effects/paste/body.h"
+#include "effects/paste/step.h"
+
+#include "effects/paste/births.h"
+#include "effects/paste/contacts.h"
+#include "effects/paste/sleep.h"
+#include "ground/ground.h"
 
 // Ticks between looks at who may sleep.
 enum { SETTLING_TICKS = 128 };
 
 // Fewer bunches than this are done sooner than another thread wakes.
-enum { BUNCHES_A_TASK = 16, FEWEST_SHARED_BUNCHES = 96 };
+enum { BUCKETS_PER_TASK = 16, FEWEST_SHARED_BUCKETS = 96 };
 
-typedef struct shared_step {
-    const sp_workshop *shop;
-    sp_stepping stepping;
-} shared_step;
+// A surface or sink that moves this many metres away is looked at only after this many ticks.
+#define FAR 2.F
+enum { IDLE_CHECK_TICKS = 1024 };
 
-static void step_bunches(void *context, size_t task, int worker) {
-    const shared_step *shared = context;
-    const sp_workshop *shop = shared->shop;
+typedef struct step_job {
+    const sp_paste_scratch *scratch;
+    sp_paste_step_input input;
+} step_job;
+
+static void step_buckets(void *context, size_t task, int worker) {
+    const step_job *shared = context;
+    const sp_paste_scratch *scratch = shared->scratch;
     const uint64_t float_mode = sp_kernel_enter();
-    sp_spots spots = shop->spots[worker]; // a copy, as threads' would share a cache line
-    const size_t end = MIN((task + 1) * BUNCHES_A_TASK, shop->awake.bunch_count);
-    for (size_t i = task * BUNCHES_A_TASK; i < end; i++)
-        shop->kernel->step(&shared->stepping, &shop->awake.bunches[i], &spots);
-    shop->spots[worker] = spots;
+    sp_grid_slots slots = scratch->slots[worker]; // a copy, as threads' would share a cache line
+    const size_t end = MIN((task + 1) * BUCKETS_PER_TASK, scratch->awake.bucket_count);
+    for (size_t i = task * BUCKETS_PER_TASK; i < end; i++)
+        scratch->kernel->step(&shared->input, &scratch->awake.buckets[i], &slots);
+    scratch->slots[worker] = slots;
     sp_kernel_leave(float_mode);
 }
 
-static void move_masses(sp_body *body, const sp_stride *stride) {
-    sp_workshop *shop = body->shop;
-    shared_step shared = {
-        shop,
-        {&shop->awake, &body->asleep, stride->link, &stride->around, body->state.awake.items}};
-    const size_t tasks = (shop->awake.bunch_count + BUNCHES_A_TASK - 1) / BUNCHES_A_TASK;
-    if (shop->awake.bunch_count >= FEWEST_SHARED_BUNCHES)
-        sp_jobs_run(shop->jobs, step_bunches, &shared, tasks);
+static void move_masses(sp_paste_body *body, const sp_paste_step *step) {
+    sp_paste_scratch *scratch = body->scratch;
+    step_job shared = {
+        scratch,
+        {&scratch->awake, &body->asleep, step->link, &step->environment, body->state.awake.items}};
+    const size_t tasks = (scratch->awake.bucket_count + BUCKETS_PER_TASK - 1) / BUCKETS_PER_TASK;
+    if (scratch->awake.bucket_count >= FEWEST_SHARED_BUCKETS)
+        sp_jobs_run(scratch->jobs, step_buckets, &shared, tasks);
     else
         for (size_t task = 0; task < tasks; task++)
-            step_bunches(&shared, task, 0);
-    shop->mass_steps += body->state.awake.count;
+            step_buckets(&shared, task, 0);
+    scratch->mass_steps += body->state.awake.count;
 }
 
 static bool any_loose(const sp_masses *masses) {
@@ -47,75 +55,138 @@ static bool any_loose(const sp_masses *masses) {
 }
 
 // The stride comes with its times and its law.
-static void take_stride(sp_body *body, sp_stride *stride) {
-    const float expected = sp_body_expect(body, stride);
+static void take_step(sp_paste_body *body, sp_paste_step *step) {
+    const float expected = sp_paste_prepare_births(body, step);
     const float largest = MAX(body->state.extremes.largest, expected);
-    stride->around = sp_surroundings_of(body, stride->from, stride->to);
+    step->environment = sp_paste_environment_of(body, step->from, step->to);
     if (largest == 0)
         return;
-    const sp_recipe *recipe = &stride->law.recipe;
-    stride->link = (sp_link){(float)recipe->stiffness * stride->around.conditions.duration,
-                             (float)recipe->elastic_reach, (float)recipe->viscous_reach,
-                             (float)recipe->elastic_reach * largest,
-                             (float)fmax(recipe->elastic_reach, recipe->viscous_reach) * largest};
-    sp_body_fit_grid(body, &stride->law, largest);
-    const bool lasts = stride->to > stride->from;
+    const sp_rheology *rheology = &step->parameters.rheology;
+    step->link =
+        (sp_paste_link){(float)rheology->stiffness * step->environment.conditions.duration,
+                        (float)rheology->elastic_reach, (float)rheology->viscous_reach,
+                        (float)rheology->elastic_reach * largest,
+                        (float)fmax(rheology->elastic_reach, rheology->viscous_reach) * largest};
+    sp_paste_fit_grid(body, &step->parameters, largest);
+    const bool lasts = step->to > step->from;
     if (lasts)
-        sp_body_disturb(body, stride);
+        sp_paste_wake_disturbed(body, step);
     const bool pushes = lasts && any_loose(&body->state.awake);
     if (pushes || expected > 0)
-        sp_body_sort(body, stride);
+        sp_paste_fill_grid(body, step);
     if (pushes)
-        move_masses(body, stride);
-    if (lasts && stride->around.conditions.moving)
-        sp_body_carry(body, stride);
+        move_masses(body, step);
+    if (lasts && step->environment.conditions.moving)
+        sp_paste_move_riders(body, step);
     if (expected > 0) {
-        sp_body_give_birth(body, stride);
-        stride->around = sp_surroundings_of(body, stride->from, stride->to);
+        sp_paste_emit(body, step);
+        step->environment = sp_paste_environment_of(body, step->from, step->to);
     }
-    sp_body_reap(body, stride);
+    sp_paste_remove_dead(body, step);
 }
 
-// Past a calm, the step in which it ends, which must be by `time`.
-static int64_t next_step(const sp_body *body, double time) {
+static double still_until(const sp_scene *scene, const sp_obstacle *obstacle, double time) {
+    if (obstacle->carrier == SP_NO_ID)
+        return INFINITY;
+    const sp_entity *carrier = scene->entities.items[obstacle->carrier];
+    return carrier->destroyed <= time ? INFINITY : sp_still_until(scene, carrier, time);
+}
+
+// Whether nothing can move after this step, until there is a birth, a death or a change.
+static bool is_idle(const sp_paste_body *body, const sp_paste_step *step) {
     const sp_paste_state *state = &body->state;
-    if (!state->calm)
-        return state->step;
-    const double end = sp_calm_until(body, time);
-    int64_t step = ((int64_t)(end / SP_PASTE_TICK) / state->calm + 1) * state->calm;
-    while (step > state->step && sp_tick_time(step) >= end)
-        step -= state->calm;
-    return MAX(step, state->step);
-}
-
-bool sp_body_step(sp_body *body, double time) {
-    sp_paste_state *state = &body->state;
-    if (sp_body_is_at(body, time))
+    const sp_conditions *conditions = &step->environment.conditions;
+    const sp_collider_schedule *collider_schedule = &body->scratch->collider_schedule;
+    if (state->awake.count > 0)
         return false;
-    const int64_t step = next_step(body, time);
-    sp_stride stride = {.from = sp_tick_time(step)};
-    stride.law = sp_law_at(body, stride.from);
-    const int64_t ticks = stride.law.ticks - step % stride.law.ticks;
-    stride.to = sp_tick_time(step + ticks);
-    if (stride.to > time)
-        return false;
-    stride.last = sp_instant_before(stride.to);
-    state->step = step + ticks;
-    state->work += ticks;
-    body->shop->ticks += (uint64_t)ticks;
-    take_stride(body, &stride);
-    if (state->step % SETTLING_TICKS == 0)
-        sp_body_settle(body, &stride);
-    state->calm = ticks == stride.law.ticks && sp_body_is_calm(body, &stride) ? ticks : 0;
+    for (uint32_t i = 0; i < collider_schedule->obstacles.count; i++) {
+        const sp_obstacle *obstacle = collider_schedule->obstacles.items[i].obstacle;
+        if (still_until(body->flow.scene, obstacle, step->from) > step->from)
+            continue;
+        sp_each(page, &state->pages) {
+            if (sp_collider_nears_page(conditions, &conditions->surfaces[i], *page, state->origin,
+                                       FAR))
+                return false;
+        }
+    }
     return true;
 }
 
-bool sp_body_is_at(const sp_body *body, double time) {
-    return body->state.calm && sp_calm_until(body, time) > time;
+static double obstacles_until(const sp_scene *scene, const sp_obstacles *obstacles, sp_range range,
+                              int64_t step) {
+    const double time = sp_tick_time(step);
+    double until = INFINITY;
+    for (uint32_t i = range.first; i < range.end; i++) {
+        const double still = still_until(scene, &obstacles->items[i], time);
+        until = fmin(until, still > time ? still : sp_tick_time(step + IDLE_CHECK_TICKS));
+    }
+    return until;
 }
 
-void sp_body_lean(sp_body *body, double time) {
-    sp_stride stride = {.from = sp_tick_time(next_step(body, time)), .to = time, .last = time};
-    stride.law = sp_law_at(body, stride.from);
-    take_stride(body, &stride);
+// The next change to what held at the start of the last step.
+static double unchanged_until(const sp_flow *flow, int64_t step) {
+    const double time = sp_tick_time(step);
+    const sp_fluid_record *record = flow->record;
+    const sp_rules *rules = sp_rules_at(record, time);
+    const sp_rheology_track *track = sp_rheology_track_of(flow->scene, record);
+    const sp_rheology *rheology = sp_rheology_at(track, time);
+    double until = rules < sp_last(&record->rules) ? rules[1].time : INFINITY;
+    until = fmin(until, rheology < sp_last(track) ? rheology[1].time : INFINITY);
+    until = fmin(until, rules->grounded ? sp_terrain_until(flow->scene, time) : INFINITY);
+    until = fmin(until, obstacles_until(flow->scene, &record->bounces, rules->bounces, step));
+    return fmin(until, obstacles_until(flow->scene, &record->sinks, rules->sinks, step));
+}
+
+// When an idle paste next has a birth, death or change. A time past `horizon` may be inexact.
+static double idle_until(const sp_paste_body *body, double horizon) {
+    const sp_paste_state *state = &body->state;
+    double until = state->extremes.next_death;
+    if (state->pages.count > 0)
+        until = fmin(until, unchanged_until(&body->flow, state->step - state->idle_ticks));
+    return fmin(until,
+                sp_paste_next_birth(&body->flow, sp_tick_time(state->step), fmin(horizon, until)));
+}
+
+// Past a calm, the step in which it ends, which must be by `time`.
+static int64_t next_step(const sp_paste_body *body, double time) {
+    const sp_paste_state *state = &body->state;
+    if (!state->idle_ticks)
+        return state->step;
+    const double end = idle_until(body, time);
+    int64_t step = ((int64_t)(end / SP_PASTE_TICK) / state->idle_ticks + 1) * state->idle_ticks;
+    while (step > state->step && sp_tick_time(step) >= end)
+        step -= state->idle_ticks;
+    return MAX(step, state->step);
+}
+
+bool sp_paste_advance(sp_paste_body *body, double time) {
+    sp_paste_state *state = &body->state;
+    if (sp_paste_is_at(body, time))
+        return false;
+    const int64_t start = next_step(body, time);
+    sp_paste_step step = {.from = sp_tick_time(start)};
+    step.parameters = sp_paste_parameters_at(body, step.from);
+    const int64_t ticks = step.parameters.ticks - start % step.parameters.ticks;
+    step.to = sp_tick_time(start + ticks);
+    if (step.to > time)
+        return false;
+    step.last = sp_instant_before(step.to);
+    state->step = start + ticks;
+    state->work += ticks;
+    body->scratch->ticks += (uint64_t)ticks;
+    take_step(body, &step);
+    if (state->step % SETTLING_TICKS == 0)
+        sp_paste_update_sleep(body, &step);
+    state->idle_ticks = ticks == step.parameters.ticks && is_idle(body, &step) ? ticks : 0;
+    return true;
+}
+
+bool sp_paste_is_at(const sp_paste_body *body, double time) {
+    return body->state.idle_ticks && idle_until(body, time) > time;
+}
+
+void sp_paste_partial_step(sp_paste_body *body, double time) {
+    sp_paste_step step = {.from = sp_tick_time(next_step(body, time)), .to = time, .last = time};
+    step.parameters = sp_paste_parameters_at(body, step.from);
+    take_step(body, &step);
 }

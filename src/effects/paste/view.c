@@ -2,8 +2,8 @@
 
 #include "base/random.h"
 
-struct sp_sheet {
-    uint64_t showing; // the last that it was part of
+struct sp_page_cache {
+    uint64_t frame_number; // the last that it was part of
     uint64_t digest;
     bool ages;
     float low[3], high[3];   // around the sleepers
@@ -12,7 +12,8 @@ struct sp_sheet {
 };
 
 // `age` is as a share of its life.
-static void dress(sp_particle *particle, const sp_grain *grain, const sp_birth *birth, double age) {
+static void set_appearance(sp_particle *particle, const sp_paste_grain *grain,
+                           const sp_birth *birth, double age) {
     const sp_aging *aging = &birth->aging;
     const sp_vec3 color = {grain->color[0], grain->color[1], grain->color[2]};
     sp_vec3_store_floats(particle->color,
@@ -21,71 +22,73 @@ static void dress(sp_particle *particle, const sp_grain *grain, const sp_birth *
     particle->size = (float)(grain->size * sp_mix(1, aging->growth, age));
 }
 
-static void show_age(const sp_page *page, const sp_birth *births, double time) {
+static void apply_aging(const sp_page *page, const sp_birth *births, double time) {
     for (uint32_t i = 0; i < page->count; i++) {
-        const sp_grain *grain = &page->grains[i];
-        if (grain->status != SP_GONE)
-            dress(&page->sheet->particles[page->sheet->places[i]], grain, &births[grain->birth],
-                  (time - grain->born) / (grain->dies - grain->born));
+        const sp_paste_grain *grain = &page->grains[i];
+        if (grain->status != SP_PASTE_DEAD)
+            set_appearance(&page->cache->particles[page->cache->places[i]], grain,
+                           &births[grain->birth],
+                           (time - grain->born) / (grain->dies - grain->born));
     }
 }
 
-static sp_sheet *sheet_of(const sp_page *page, const sp_birth *births) {
-    sp_sheet *sheet = g_malloc(sizeof *sheet + page->alive * sizeof(sp_particle));
-    *sheet = (sp_sheet){.low = {INFINITY, INFINITY, INFINITY},
-                        .high = {-INFINITY, -INFINITY, -INFINITY}};
+static sp_page_cache *cache_of(const sp_page *page, const sp_birth *births) {
+    sp_page_cache *cache =
+        sp_reallocate(NULL, 1, sizeof *cache + page->alive * sizeof(sp_particle));
+    *cache = (sp_page_cache){.low = {INFINITY, INFINITY, INFINITY},
+                             .high = {-INFINITY, -INFINITY, -INFINITY}};
     for (uint32_t i = 0, count = 0; i < page->count; i++) {
-        const sp_grain *grain = &page->grains[i];
-        if (grain->status == SP_GONE)
+        const sp_paste_grain *grain = &page->grains[i];
+        if (grain->status == SP_PASTE_DEAD)
             continue;
         const sp_aging *aging = &births[grain->birth].aging;
-        sheet->ages |= aging->growth != 1 || aging->recolors || aging->fades;
-        sheet->places[i] = (uint8_t)count;
-        sp_particle *particle = &sheet->particles[count++];
+        cache->ages |= aging->growth != 1 || aging->recolors || aging->fades;
+        cache->places[i] = (uint8_t)count;
+        sp_particle *particle = &cache->particles[count++];
         *particle = (sp_particle){.variety = grain->variety};
-        dress(particle, grain, &births[grain->birth], 0);
-        if (grain->status != SP_ASLEEP)
+        set_appearance(particle, grain, &births[grain->birth], 0);
+        if (grain->status != SP_PASTE_ASLEEP)
             continue;
         for (int axis = 0; axis < 3; axis++) {
             particle->position[axis] = grain->position[axis];
-            sheet->low[axis] = MIN(sheet->low[axis], grain->position[axis]);
-            sheet->high[axis] = MAX(sheet->high[axis], grain->position[axis]);
+            cache->low[axis] = MIN(cache->low[axis], grain->position[axis]);
+            cache->high[axis] = MAX(cache->high[axis], grain->position[axis]);
         }
-        sheet->digest += sp_hash_bytes(i, particle, offsetof(sp_particle, velocity));
+        cache->digest += sp_hash_bytes(i, particle, offsetof(sp_particle, velocity));
     }
-    return sheet;
+    return cache;
 }
 
-static void let_go(sp_pages *pages, uint64_t showing) {
+static void release_pages(sp_pages *pages, uint64_t frame_number) {
     sp_each(page, pages) {
-        if ((*page)->sheet->showing != showing)
-            sp_dispose(&(*page)->sheet, free);
-        sp_page_drop(*page);
+        if ((*page)->cache->frame_number != frame_number)
+            sp_dispose(&(*page)->cache, free);
+        sp_page_release(*page);
     }
     sp_release(pages);
 }
 
 void sp_paste_view_release(sp_paste_view *view) {
-    let_go(&view->shown, 0);
+    release_pages(&view->shown, 0);
     sp_release(&view->batches);
 }
 
-static void hold_pages(sp_paste_view *view, const sp_body *body) {
+static void retain_pages(sp_paste_view *view, const sp_paste_body *body) {
     sp_pages old = view->shown;
     view->shown = (sp_pages){0};
-    view->showings++;
+    view->frame_number++;
     sp_each(page, &body->state.pages) {
         if (!*page)
             continue;
-        if (!(*page)->sheet)
-            (*page)->sheet = sheet_of(*page, body->flow.record->births.items);
-        (*page)->sheet->showing = view->showings;
-        *sp_push(&view->shown) = sp_page_hold(*page);
+        if (!(*page)->cache)
+            (*page)->cache = cache_of(*page, body->flow.record->births.items);
+        (*page)->cache->frame_number = view->frame_number;
+        *sp_push(&view->shown) = sp_page_retain(*page);
     }
-    let_go(&old, view->showings);
+    release_pages(&old, view->frame_number);
 }
 
-static void take_in(sp_fluid *fluid, sp_vec3 origin, const float low[3], const float high[3]) {
+static void widen_bounds(sp_fluid *fluid, sp_vec3 origin, const float low[3], const float high[3]) {
     double from[3];
     sp_vec3_store(from, origin);
     for (int axis = 0; axis < 3; axis++) {
@@ -101,34 +104,35 @@ static uint64_t show_awake(const sp_paste_state *state, sp_fluid *fluid) {
     sp_each(mass, &state->awake) {
         const sp_page *page = sp_page_of(state, mass->number);
         sp_particle *particle =
-            &page->sheet->particles[page->sheet->places[mass->number % SP_PAGE]];
+            &page->cache->particles[page->cache->places[mass->number % SP_PAGE]];
         sp_shift(particle->position, mass->position, state->origin, page->origin);
         memcpy(particle->velocity, mass->velocity, sizeof mass->velocity);
-        take_in(fluid, page->origin, particle->position, particle->position);
+        widen_bounds(fluid, page->origin, particle->position, particle->position);
         digest += sp_hash_bytes(0, mass, sizeof *mass);
     }
     return digest;
 }
 
 // Any that the fluid object had before it became paste are the oldest.
-static void list_batches(sp_paste_view *view, const sp_body *body, double time, sp_fluid *fluid) {
+static void list_batches(sp_paste_view *view, const sp_paste_body *body, double time,
+                         sp_fluid *fluid) {
     view->batches.count = 0;
     for (size_t i = 0; i < fluid->batch_count; i++)
         *sp_push(&view->batches) = fluid->batches[i];
     sp_each(page, &view->shown) {
-        if ((*page)->sheet->ages)
-            show_age(*page, body->flow.record->births.items, time);
+        if ((*page)->cache->ages)
+            apply_aging(*page, body->flow.record->births.items, time);
         sp_batch *batch = sp_push(&view->batches);
-        *batch = (sp_batch){.particles = (*page)->sheet->particles, .count = (*page)->alive};
+        *batch = (sp_batch){.particles = (*page)->cache->particles, .count = (*page)->alive};
         sp_vec3_store(batch->origin, (*page)->origin);
     }
     fluid->batches = view->batches.items;
     fluid->batch_count = view->batches.count;
 }
 
-uint64_t sp_paste_show(sp_paste_view *view, const sp_body *body, double time, bool with_particles,
-                       sp_fluid *fluid) {
-    hold_pages(view, body);
+uint64_t sp_paste_show(sp_paste_view *view, const sp_paste_body *body, double time,
+                       bool with_particles, sp_fluid *fluid) {
+    retain_pages(view, body);
     if (view->shown.count == 0)
         return 0;
     for (int axis = 0; axis < 3 && fluid->live == 0; axis++) {
@@ -137,9 +141,9 @@ uint64_t sp_paste_show(sp_paste_view *view, const sp_body *body, double time, bo
     }
     uint64_t digest = show_awake(&body->state, fluid);
     sp_each(page, &view->shown) {
-        take_in(fluid, (*page)->origin, (*page)->sheet->low, (*page)->sheet->high);
+        widen_bounds(fluid, (*page)->origin, (*page)->cache->low, (*page)->cache->high);
         fluid->live += (*page)->alive;
-        digest = sp_hash_word(digest, (*page)->sheet->digest);
+        digest = sp_hash_word(digest, (*page)->cache->digest);
     }
     if (with_particles)
         list_batches(view, body, time, fluid);

@@ -7,11 +7,11 @@
 typedef struct sp_paste_view {
     sp_pages shown;
     SP_ARRAY(sp_batch) batches;
-    uint64_t showings;
+    uint64_t frame_number;
 } sp_paste_view;
 
 void sp_paste_view_release(sp_paste_view *view);
 
 // Adds the body's particles to a fluid's, and returns a digest of its state.
-uint64_t sp_paste_show(sp_paste_view *view, const sp_body *body, double time, bool with_particles,
-                       sp_fluid *fluid);
+uint64_t sp_paste_show(sp_paste_view *view, const sp_paste_body *body, double time,
+                       bool with_particles, sp_fluid *fluid);

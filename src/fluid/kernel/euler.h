@@ -1,41 +1,41 @@
 // Forward Euler: x' = x + h·v, and v' = v + h·(G - (k/m)(v - w)).
 #pragma once
 
-#include "fluid/kernel/barriers.h"
-#include "fluid/kernel/relief.h"
+#include "fluid/kernel/colliders.h"
+#include "fluid/kernel/heightfield.h"
 
-typedef struct group {
+typedef struct particle_group {
     triple position, velocity;
     mask alive;
     // One at rest has no velocity, and takes no kick. The dead fly on unseen, so that a step's
     // arithmetic never waits for the last one's sinks.
     mask resting;
-} group;
+} particle_group;
 
 // One step for each lane, as v' = v·keep + kick.
-typedef struct stride {
+typedef struct euler_step {
     floats duration, late, keep;
     triple kick;
     mask begun; // lanes that are born by the step's end
     mask whole; // lanes that take all of it
-} stride;
+} euler_step;
 
 // What is known of the conditions at compile time, so that the usual ones get a loop of their own.
-typedef struct form {
+typedef struct loop_variant {
     bool plain; // nothing moves, no terrain, and at most one surface and one sink, both planes
     bool surface, sink;
-} form;
+} loop_variant;
 
-#define ANY_FORM ((form){0})
+#define GENERAL_LOOP ((loop_variant){0})
 
-INLINE mask awake(const group *particles) {
+INLINE mask awake(const particle_group *particles) {
     return particles->alive & ~particles->resting;
 }
 
-INLINE group load_group(const sp_lanes *lanes, uint32_t first) {
+INLINE particle_group load_group(const sp_lanes *lanes, uint32_t first) {
     const ints status = *(const ints *)(lanes->status + first);
-    return (group){load3(lanes->position, first), load3(lanes->velocity, first), status > SP_DEAD,
-                   status == SP_ALIVE};
+    return (particle_group){load3(lanes->position, first), load3(lanes->velocity, first),
+                            status > SP_DEAD, status == SP_ALIVE};
 }
 
 // In play a group takes only a step or two, and would spend half its time waiting for memory.
@@ -50,7 +50,7 @@ INLINE void prefetch_group(const sp_lanes *lanes, uint32_t first) {
     }
 }
 
-INLINE void store_group(const sp_lanes *lanes, uint32_t first, const group *particles) {
+INLINE void store_group(const sp_lanes *lanes, uint32_t first, const particle_group *particles) {
     store3(lanes->position, first, particles->position);
     store3(lanes->velocity, first, particles->velocity);
     *(ints *)(lanes->status + first) =
@@ -58,33 +58,34 @@ INLINE void store_group(const sp_lanes *lanes, uint32_t first, const group *part
 }
 
 // Where h·k/m > 1, Euler would overshoot, and v' is the terminal velocity.
-INLINE stride stride_of(const sp_conditions *conditions, floats duration) {
+INLINE euler_step euler_step_of(const sp_conditions *conditions, floats duration) {
     const floats damped = duration * conditions->damping;
     const mask stable = damped <= 1;
     const mask every = (mask){0} - 1;
-    return (stride){.duration = duration,
-                    .keep = only(stable, 1 - damped),
-                    .kick = pick3(stable, scaled(triple_of(conditions->pull), duration),
-                                  triple_of(conditions->terminal)),
-                    .begun = every,
-                    .whole = every};
+    return (euler_step){.duration = duration,
+                        .keep = masked(stable, 1 - damped),
+                        .kick = blend3(stable, scaled(triple_of(conditions->pull), duration),
+                                       triple_of(conditions->terminal)),
+                        .begun = every,
+                        .whole = every};
 }
 
 // For a group in which some are born during this step, or after it.
-INLINE stride ragged_stride(const sp_conditions *conditions, const sp_lanes *lanes, uint32_t first,
-                            int32_t step) {
+INLINE euler_step newborn_step(const sp_conditions *conditions, const sp_lanes *lanes,
+                               uint32_t first, int32_t step) {
     const ints born = *(const ints *)(lanes->birth_step + first);
-    const floats lag = least(only(born == step, *(const floats *)(lanes->birth_lag + first)),
-                             all(conditions->duration));
-    stride ragged = stride_of(conditions, only(born <= step, conditions->duration - lag));
-    ragged.late = only(lag > 0, lag / conditions->duration);
-    ragged.begun = born <= step;
-    ragged.whole = born < step;
-    return ragged;
+    const floats lag = minimum(masked(born == step, *(const floats *)(lanes->birth_lag + first)),
+                               splat(conditions->duration));
+    euler_step partial =
+        euler_step_of(conditions, masked(born <= step, conditions->duration - lag));
+    partial.late = masked(lag > 0, lag / conditions->duration);
+    partial.begun = born <= step;
+    partial.whole = born < step;
+    return partial;
 }
 
 // A landing that leaves hardly any speed, and next to none sideways, is the last.
-INLINE void settle(group *particles, const sp_conditions *conditions, mask landed) {
+INLINE void settle(particle_group *particles, const sp_conditions *conditions, mask landed) {
     const triple velocity = particles->velocity;
     const floats squared = dot(velocity, velocity);
     const floats vertical = dot(velocity, triple_of(conditions->down));
@@ -93,19 +94,20 @@ INLINE void settle(group *particles, const sp_conditions *conditions, mask lande
         (squared - vertical * vertical <= conditions->rest_creep * conditions->rest_creep);
     if (__builtin_expect(any(rests), 0)) {
         particles->resting |= rests;
-        particles->velocity = only3(~rests, velocity);
+        particles->velocity = masked3(~rests, velocity);
     }
 }
 
 // Returns whether any may have bounced, and sets those that landed. The functions that are not
 // inlined work on a copy, so that `path` can stay in registers.
-INLINE bool bounce(const sp_conditions *conditions, flight *path, form known, mask *landed) {
-    const bool moving = !known.plain && conditions->moving;
-    if (known.plain || (conditions->surface_count == 1 && !moving)) {
-        if (known.plain && !known.surface)
+INLINE bool bounce(const sp_conditions *conditions, particle_path *path, loop_variant variant,
+                   mask *landed) {
+    const bool moving = !variant.plain && conditions->moving;
+    if (variant.plain || (conditions->surface_count == 1 && !moving)) {
+        if (variant.plain && !variant.surface)
             return false;
-        const crossing at = known.plain ? cross_plane(conditions->surfaces, path, false)
-                                        : cross(conditions->surfaces, path, false, false);
+        const plane_crossing at = variant.plain ? cross_plane(conditions->surfaces, path, false)
+                                                : cross(conditions->surfaces, path, false, false);
         if (!any(at.crosses))
             return false;
         rebound(conditions->surfaces, conditions, &at, path, false);
@@ -117,48 +119,49 @@ INLINE bool bounce(const sp_conditions *conditions, flight *path, form known, ma
         suspect |= cross_plane(&conditions->surfaces[i], path, moving).crosses;
     if (!any(suspect))
         return false;
-    flight copy = *path;
+    particle_path copy = *path;
     *landed = bounce_among(conditions, &copy);
     *path = copy;
     return true;
 }
 
 // A plane is turned so that its normal points to where particles die.
-INLINE mask sink(const sp_conditions *conditions, const flight *path, form known) {
+INLINE mask sink(const sp_conditions *conditions, const particle_path *path, loop_variant variant) {
     mask sunk = path->to.y < conditions->floor;
-    if (!known.plain && conditions->ground.heights)
+    if (!variant.plain && conditions->ground.heights)
         sunk |= path->to.y < ground_under(&conditions->ground, path->to);
-    if (!known.plain && conditions->catch_count > 0 &&
+    if (!variant.plain && conditions->catch_count > 0 &&
         any(path->active & (path->to.y <= conditions->catch_top))) {
-        const flight copy = *path;
+        const particle_path copy = *path;
         sunk |= is_caught(conditions, &copy) & (path->to.y <= conditions->catch_top);
     }
     const uint32_t count =
-        known.plain ? known.sink : conditions->sink_count - conditions->catch_count;
+        variant.plain ? variant.sink : conditions->sink_count - conditions->catch_count;
     for (uint32_t i = 0; i < count; i++) {
-        const sp_barrier *barrier = &conditions->sinks[i];
-        if (known.plain || barrier->kind == SP_PLANE) {
-            sunk |= at_end(barrier, 2, path) > 0;
+        const sp_barrier *collider = &conditions->sinks[i];
+        if (variant.plain || collider->kind == SP_PLANE) {
+            sunk |= at_end(collider, 2, path) > 0;
         } else {
-            const flight copy = *path;
-            sunk |= sinks_in_shape(barrier, &copy, conditions->moving);
+            const particle_path copy = *path;
+            sunk |= sinks_in_shape(collider, &copy, conditions->moving);
         }
     }
     return sunk;
 }
 
-INLINE void take_step(group *particles, const sp_conditions *conditions, const stride *step,
-                      form known) {
-    flight path = {.from = particles->position,
-                   .to = plus(particles->position, scaled(particles->velocity, step->duration)),
-                   .velocity = plus(scaled(particles->velocity, step->keep),
-                                    only3(~particles->resting, step->kick)),
-                   .duration = step->duration,
-                   .late = step->late,
-                   .active = awake(particles) & step->begun};
+INLINE void take_step(particle_group *particles, const sp_conditions *conditions,
+                      const euler_step *step, loop_variant variant) {
+    particle_path path = {
+        .from = particles->position,
+        .to = plus(particles->position, scaled(particles->velocity, step->duration)),
+        .velocity =
+            plus(scaled(particles->velocity, step->keep), masked3(~particles->resting, step->kick)),
+        .duration = step->duration,
+        .late = step->late,
+        .active = awake(particles) & step->begun};
     mask landed = {0};
-    const bool bounced = bounce(conditions, &path, known, &landed);
-    const mask sunk = sink(conditions, &path, known) & step->begun;
+    const bool bounced = bounce(conditions, &path, variant, &landed);
+    const mask sunk = sink(conditions, &path, variant) & step->begun;
     particles->position = path.to;
     particles->velocity = path.velocity;
     particles->alive &= ~sunk;

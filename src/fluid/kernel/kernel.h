@@ -45,11 +45,11 @@ typedef struct sp_samples {
 } sp_samples;
 
 // A source's pose, as maps of the samples.
-typedef struct sp_placement {
+typedef struct sp_birth_transform {
     sp_affine position;
     sp_affine velocity;  // of the sampled velocity
     sp_affine inherited; // of the sampled position
-} sp_placement;
+} sp_birth_transform;
 
 // A surface or a sink through one step, as maps into its unit coordinates.
 typedef struct sp_barrier {
@@ -71,11 +71,11 @@ typedef struct sp_grid_axis {
 } sp_grid_axis;
 
 // The ground, from a block's origin.
-typedef struct sp_relief {
+typedef struct sp_heightfield {
     const float *heights; // above `level`; NULL where it is all level
     sp_grid_axis axes[2];
     float level;
-} sp_relief;
+} sp_heightfield;
 
 // All that acts on a block through steps that are alike.
 typedef struct sp_conditions {
@@ -88,8 +88,8 @@ typedef struct sp_conditions {
     float rest_creep;  // and the most that it may have sideways
     float restitution, slip;
     float floor;
-    sp_relief ground; // if it has heights, particles die below it too
-    bool moving;      // some barrier's `start` is not its `end`
+    sp_heightfield ground; // if it has heights, particles die below it too
+    bool moving;           // some barrier's `start` is not its `end`
     const sp_barrier *surfaces, *sinks;
     uint32_t surface_count, sink_count;
     uint32_t catch_count; // the last of the sinks, which have bounds
@@ -129,12 +129,12 @@ typedef struct sp_kernel {
     void (*sample)(const sp_shape *source, const sp_shape *velocity, sp_draws draws, uint32_t first,
                    uint32_t end, const sp_samples *samples);
     // Brings exactly lanes [first, end) to life.
-    void (*place)(const sp_lanes *lanes, const sp_samples *samples, const sp_placement *placement,
-                  uint32_t first, uint32_t end);
+    void (*place)(const sp_lanes *lanes, const sp_samples *samples,
+                  const sp_birth_transform *transform, uint32_t first, uint32_t end);
     // Takes steps [from, to). Returns the step from which no lane changed any more.
     int32_t (*advance)(const sp_lanes *lanes, const sp_conditions *conditions, int32_t from,
                        int32_t to);
-    void (*show)(const sp_lanes *lanes, const sp_conditions *conditions, sp_showing *showing);
+    void (*show)(const sp_lanes *lanes, const sp_conditions *conditions, sp_showing *output);
     int lanes;
 } sp_kernel;
 

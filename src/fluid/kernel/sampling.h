@@ -7,21 +7,21 @@
 // What draws are for. A domain takes up to four.
 enum { FOR_POSITION, FOR_VELOCITY, FOR_COLOR, FOR_SIZE };
 
-typedef struct dice {
+typedef struct lane_random {
     uint32_t keys[4];
     uint32_t first;
-} dice;
+} lane_random;
 
-INLINE dice dice_for(sp_draws draws, int purpose) {
+INLINE lane_random random_for(sp_draws draws, int purpose) {
     const uint64_t one = sp_hash_word(draws.key, (uint64_t)purpose);
     const uint64_t two = sp_hash_word(one, 0);
-    return (dice){{(uint32_t)one, (uint32_t)(one >> 32), (uint32_t)two, (uint32_t)(two >> 32)},
-                  draws.first};
+    return (lane_random){
+        {(uint32_t)one, (uint32_t)(one >> 32), (uint32_t)two, (uint32_t)(two >> 32)}, draws.first};
 }
 
 // In [0, 1). The mixing is MurmurHash3's finaliser.
-INLINE floats draw(const dice *die, uint32_t first, int which) {
-    words bits = ((words)lane_numbers(first) + die->first) * 0x9E3779B9U + die->keys[which];
+INLINE floats uniform(const lane_random *random, uint32_t first, int which) {
+    words bits = ((words)lane_numbers(first) + random->first) * 0x9E3779B9U + random->keys[which];
     bits = (bits ^ bits >> 16) * 0x85EBCA6BU;
     bits = (bits ^ bits >> 13) * 0xC2B2AE35U;
     return to_floats((ints)(bits >> 8)) * 0x1p-24F;
@@ -40,18 +40,18 @@ INLINE triple on_circle(floats turn) {
         cosine = (cosine - sine) * (cosine + sine);
         sine = doubled;
     }
-    return (triple){cosine, sine, all(0)};
+    return (triple){cosine, sine, splat(0)};
 }
 
 // Halley's method, from a third of the exponent.
 INLINE floats cube_root(floats v) {
-    v = most(v, all(1e-20F));
+    v = maximum(v, splat(1e-20F));
     floats r = (floats)(__builtin_convertvector(to_floats((ints)v) * (1.F / 3), ints) + 0x2A510000);
     for (int i = 0; i < 2; i++) {
         const floats cube = r * r * r;
         r *= (cube + 2 * v) / (2 * cube + v);
     }
-    return least(r, all(1));
+    return minimum(r, splat(1));
 }
 
 // ln v = e·ln 2 + 2·artanh((m - 1)/(m + 1)), for v = m·2^e with m near 1.
@@ -65,50 +65,51 @@ INLINE floats logarithm(floats v) {
 
 // Two standard normals, by Box and Muller's transform.
 INLINE triple normal_pair(floats radial, floats turn) {
-    return scaled(on_circle(turn), root(magnitude(2 * logarithm(1 - radial))));
+    return scaled(on_circle(turn), square_root(absolute(2 * logarithm(1 - radial))));
 }
 
 INLINE triple in_ring(floats radial, floats turn, float inner) {
-    return scaled(on_circle(turn), root(inner * inner + radial * (1 - inner * inner)));
+    return scaled(on_circle(turn), square_root(inner * inner + radial * (1 - inner * inner)));
 }
 
 INLINE triple in_shell(triple draws, float inner) {
     const floats height = 2 * draws.z - 1;
-    triple direction = scaled(on_circle(draws.y), root(1 - height * height));
+    triple direction = scaled(on_circle(draws.y), square_root(1 - height * height));
     direction.z = height;
     const float hollow = inner * inner * inner;
     return scaled(direction, cube_root(hollow + draws.x * (1 - hollow)));
 }
 
-INLINE triple in_unit_shape(const sp_shape *shape, const dice *die, uint32_t first) {
-    const floats zero = all(0);
-    const floats a = draw(die, first, 0);
+INLINE triple in_unit_shape(const sp_shape *shape, const lane_random *random, uint32_t first) {
+    const floats zero = splat(0);
+    const floats a = uniform(random, first, 0);
     if (shape->kind == SP_LINE)
         return (triple){a, zero, zero};
-    const floats b = draw(die, first, 1);
+    const floats b = uniform(random, first, 1);
     switch (shape->kind) {
-    case SP_TRIANGLE: return pick3(a + b > 1, (triple){1 - a, 1 - b, zero}, (triple){a, b, zero});
+    case SP_TRIANGLE: return blend3(a + b > 1, (triple){1 - a, 1 - b, zero}, (triple){a, b, zero});
     case SP_RECTANGLE: return (triple){a, b, zero};
     case SP_DISC: return in_ring(a, b, shape->inner);
     default: break;
     }
-    const floats c = draw(die, first, 2);
-    const triple axis = {zero, zero, all(1)};
+    const floats c = uniform(random, first, 2);
+    const triple axis = {zero, zero, splat(1)};
     switch (shape->kind) {
     case SP_SPHERE: return in_shell((triple){a, b, c}, shape->inner);
     case SP_CYLINDER: return plus(in_ring(a, b, shape->inner), scaled(axis, c));
     case SP_CONE: return scaled(plus(in_ring(a, b, shape->inner), axis), cube_root(c));
     case SP_BLOB:
-        return plus(normal_pair(a, b), scaled(axis, normal_pair(c, draw(die, first, 3)).x));
+        return plus(normal_pair(a, b), scaled(axis, normal_pair(c, uniform(random, first, 3)).x));
     default: return (triple){a, b, c};
     }
 }
 
-static inline triple sample_shape(const sp_shape *shape, const dice *die, uint32_t first) {
+static inline triple sample_shape(const sp_shape *shape, const lane_random *random,
+                                  uint32_t first) {
     const triple origin = triple_of(shape->origin);
     if (shape->kind == SP_POINT || shape->kind == SP_PLANE)
         return origin;
-    const triple unit = in_unit_shape(shape, die, first);
+    const triple unit = in_unit_shape(shape, random, first);
     return plus(
         plus(origin, scaled(triple_of(shape->axes[0]), unit.x)),
         plus(scaled(triple_of(shape->axes[1]), unit.y), scaled(triple_of(shape->axes[2]), unit.z)));

@@ -21,7 +21,7 @@ typedef struct triple {
     floats x, y, z;
 } triple;
 
-INLINE floats pick(mask m, floats a, floats b) {
+INLINE floats blend(mask m, floats a, floats b) {
     return (floats)((m & (ints)a) | (~m & (ints)b));
 }
 
@@ -46,17 +46,17 @@ INLINE bool any(mask m) { return (m[0] | m[1] | m[2] | m[3]) != 0; }
 #endif
 
 #if defined(X86)
-INLINE floats root(floats v) { return X86(sqrt)(v); }
-INLINE floats least(floats a, floats b) { return X86(min)(a, b); }
-INLINE floats most(floats a, floats b) { return X86(max)(a, b); }
+INLINE floats square_root(floats v) { return X86(sqrt)(v); }
+INLINE floats minimum(floats a, floats b) { return X86(min)(a, b); }
+INLINE floats maximum(floats a, floats b) { return X86(max)(a, b); }
 #else
-INLINE floats root(floats v) { return (floats){sqrtf(v[0]), sqrtf(v[1]), sqrtf(v[2]), sqrtf(v[3])}; }
-INLINE floats least(floats a, floats b) { return pick(a < b, a, b); }
-INLINE floats most(floats a, floats b) { return pick(a > b, a, b); }
+INLINE floats square_root(floats v) { return (floats){sqrtf(v[0]), sqrtf(v[1]), sqrtf(v[2]), sqrtf(v[3])}; }
+INLINE floats minimum(floats a, floats b) { return blend(a < b, a, b); }
+INLINE floats maximum(floats a, floats b) { return blend(a > b, a, b); }
 #endif
 // clang-format on
 
-INLINE floats all(float value) {
+INLINE floats splat(float value) {
     return value - (floats){0};
 }
 
@@ -66,9 +66,9 @@ INLINE ints lane_numbers(uint32_t first) {
     return *(const ints *)numbers + (int32_t)first;
 }
 
-// The lanes of the group at `group` whose numbers are in [first, end).
-INLINE mask within(uint32_t group, uint32_t first, uint32_t end) {
-    const ints numbers = lane_numbers(group);
+// The lanes of the group at `first_lane` whose numbers are in [first, end).
+INLINE mask within(uint32_t first_lane, uint32_t first, uint32_t end) {
+    const ints numbers = lane_numbers(first_lane);
     return (numbers >= (int32_t)first) & (numbers < (int32_t)end);
 }
 
@@ -76,11 +76,15 @@ INLINE floats to_floats(ints v) {
     return __builtin_convertvector(v, floats);
 }
 
-INLINE floats only(mask m, floats v) {
+INLINE floats masked(mask m, floats v) {
     return (floats)(m & (ints)v);
 }
 
-INLINE floats magnitude(floats v) {
+INLINE floats saturate(floats v) {
+    return minimum(maximum(v, splat(0)), splat(1));
+}
+
+INLINE floats absolute(floats v) {
     return (floats)((ints)v & INT32_MAX);
 }
 
@@ -89,7 +93,7 @@ INLINE floats negate_where(mask m, floats v) {
 }
 
 INLINE triple triple_of(const float v[3]) {
-    return (triple){all(v[0]), all(v[1]), all(v[2])};
+    return (triple){splat(v[0]), splat(v[1]), splat(v[2])};
 }
 
 INLINE triple plus(triple a, triple b) {
@@ -108,12 +112,12 @@ INLINE floats dot(triple a, triple b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-INLINE triple pick3(mask m, triple a, triple b) {
-    return (triple){pick(m, a.x, b.x), pick(m, a.y, b.y), pick(m, a.z, b.z)};
+INLINE triple blend3(mask m, triple a, triple b) {
+    return (triple){blend(m, a.x, b.x), blend(m, a.y, b.y), blend(m, a.z, b.z)};
 }
 
-INLINE triple only3(mask m, triple v) {
-    return (triple){only(m, v.x), only(m, v.y), only(m, v.z)};
+INLINE triple masked3(mask m, triple v) {
+    return (triple){masked(m, v.x), masked(m, v.y), masked(m, v.z)};
 }
 
 INLINE floats apply_row(const float row[4], triple v) {
@@ -125,13 +129,14 @@ INLINE triple apply(const sp_affine *map, triple v) {
                     apply_row(map->rows[2], v)};
 }
 
-INLINE triple load3(float *const arrays[3], uint32_t group) {
-    return (triple){*(const floats *)(arrays[0] + group), *(const floats *)(arrays[1] + group),
-                    *(const floats *)(arrays[2] + group)};
+INLINE triple load3(float *const arrays[3], uint32_t first_lane) {
+    return (triple){*(const floats *)(arrays[0] + first_lane),
+                    *(const floats *)(arrays[1] + first_lane),
+                    *(const floats *)(arrays[2] + first_lane)};
 }
 
-INLINE void store3(float *const arrays[3], uint32_t group, triple v) {
-    *(floats *)(arrays[0] + group) = v.x;
-    *(floats *)(arrays[1] + group) = v.y;
-    *(floats *)(arrays[2] + group) = v.z;
+INLINE void store3(float *const arrays[3], uint32_t first_lane, triple v) {
+    *(floats *)(arrays[0] + first_lane) = v.x;
+    *(floats *)(arrays[1] + first_lane) = v.y;
+    *(floats *)(arrays[2] + first_lane) = v.z;
 }

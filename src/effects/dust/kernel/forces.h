@@ -13,63 +13,65 @@
 #define SUSPENSION 0.02F
 
 // Where a grain is in the wake box. d_s and d_t point from it to the box's axis.
-typedef struct offsets {
+typedef struct wake_offsets {
     floats behind; // l
     floats d_s, d_t;
     mask inside;
-} offsets;
+} wake_offsets;
 
-INLINE offsets offsets_in(const sp_wake *wake, triple position) {
+INLINE wake_offsets offsets_in(const sp_wake *wake, triple position) {
     const triple to_centre = minus(triple_of(wake->centre), position);
-    offsets found = {.behind = dot(to_centre, triple_of(wake->forward)),
-                     .d_s = dot(to_centre, triple_of(wake->right)),
-                     .d_t = dot(to_centre, triple_of(wake->up))};
+    wake_offsets found = {.behind = dot(to_centre, triple_of(wake->forward)),
+                          .d_s = dot(to_centre, triple_of(wake->right)),
+                          .d_t = dot(to_centre, triple_of(wake->up))};
     found.inside = (found.behind >= 0) & (found.behind < wake->length) &
-                   (magnitude(found.d_s) <= wake->width / 2) &
-                   (magnitude(found.d_t) <= wake->height / 2);
+                   (absolute(found.d_s) <= wake->width / 2) &
+                   (absolute(found.d_t) <= wake->height / 2);
     return found;
 }
 
 // V_car/l, as Eqs. 4 to 6 share it. Dust is born at l = 0, so S_car is added to l.
-INLINE floats suction(const sp_wake *wake, const offsets *at) {
-    return only(at->inside, wake->speed / (at->behind + wake->bulk));
+INLINE floats suction(const sp_wake *wake, const wake_offsets *at) {
+    return masked(at->inside, wake->speed / (at->behind + wake->bulk));
 }
 
 // Eq. 4
-INLINE triple attraction(const sp_wake *wake, const offsets *at) {
+INLINE triple attraction(const sp_wake *wake, const wake_offsets *at) {
     return scaled(triple_of(wake->forward), ZETA * wake->bulk * suction(wake, at));
 }
 
 // Eq. 5
-INLINE triple side_pressure(const sp_wake *wake, const offsets *at) {
+INLINE triple side_pressure(const sp_wake *wake, const wake_offsets *at) {
     return scaled(triple_of(wake->right), PHI_SIDES * at->d_s * suction(wake, at));
 }
 
 // Eq. 6
-INLINE triple top_pressure(const sp_wake *wake, const offsets *at) {
+INLINE triple top_pressure(const sp_wake *wake, const wake_offsets *at) {
     return scaled(triple_of(wake->up), PHI_TOP * at->d_t * suction(wake, at));
 }
 
 // Eq. 7, with δ₁ = δ₂ = 1. It is capped where one step would overshoot the air's velocity.
-INLINE triple air_damping(const grain *dust, triple air, float humidity) {
+INLINE triple air_damping(const grain_group *dust, triple air, float humidity) {
     const floats drag = ETA_SIZE * dust->size + ETA_HUMIDITY * humidity;
-    return scaled(minus(air, dust->velocity), least(drag, dust->mass * (1 / STEP)));
+    return scaled(minus(air, dust->velocity), minimum(drag, dust->mass * (1 / STEP)));
 }
 
-INLINE triple weight(const grain *dust, const float gravity[3]) {
+INLINE triple weight(const grain_group *dust, const float gravity[3]) {
     return scaled(triple_of(gravity),
-                  pick(is_stone(dust->size), dust->mass, SUSPENSION * dust->mass));
+                  blend(is_stone(dust->size), dust->mass, SUSPENSION * dust->mass));
 }
 
 // Eqs. 8, 9 and 12. The particle kernel then moves the grain at this velocity, which is Eq. 13.
-INLINE triple velocity_by_forces(const grain *dust, triple air, const sp_surroundings *around) {
-    triple force = plus(weight(dust, around->gravity), air_damping(dust, air, around->humidity));
-    const sp_wake *wake = &around->wake;
+INLINE triple velocity_by_forces(const grain_group *dust, triple air,
+                                 const sp_dust_environment *environment) {
+    triple force =
+        plus(weight(dust, environment->gravity), air_damping(dust, air, environment->humidity));
+    const sp_wake *wake = &environment->wake;
     if (wake->speed > 0) {
-        const offsets at = offsets_in(wake, dust->position);
+        const wake_offsets at = offsets_in(wake, dust->position);
         const triple pressure = plus(side_pressure(wake, &at), top_pressure(wake, &at));
-        force = pick3(at.inside & (dust->age < SP_WAKE_AGE),
-                      plus(force, plus(attraction(wake, &at), pressure)), force);
+        force = blend3(at.inside & (dust->age < SP_WAKE_AGE),
+                       plus(force, plus(attraction(wake, &at), pressure)), force);
     }
     return plus(dust->velocity, scaled(force, STEP / dust->mass));
 }

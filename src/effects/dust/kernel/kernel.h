@@ -30,7 +30,7 @@ typedef enum sp_grain_array {
 } sp_grain_array;
 
 // A block at the start of a step.
-typedef struct sp_grains {
+typedef struct sp_dust_block {
     const sp_lanes *lanes;
     float *arrays;
     uint32_t width;
@@ -38,7 +38,7 @@ typedef struct sp_grains {
     uint32_t upcoming_width;
     sp_draws draws;
     int32_t step;
-} sp_grains;
+} sp_dust_block;
 
 // The box behind a vehicle. It is all zeros where there is none.
 typedef struct sp_wake {
@@ -48,39 +48,41 @@ typedef struct sp_wake {
     float speed, bulk; // V_car and S_car
 } sp_wake;
 
-typedef struct sp_surroundings {
+typedef struct sp_dust_environment {
     sp_dust_model model;
     sp_wake wake;
-    sp_relief ground;
+    sp_heightfield ground;
     float wind[3], gravity[3];
     float humidity;
     float restitution, slip;
     float life; // the longest
-} sp_surroundings;
+} sp_dust_environment;
 
 // The births of one step.
-typedef struct sp_raising {
+typedef struct sp_dust_emission {
     uint32_t end;     // of the lanes
     float length;     // of the vehicle
     float coarseness; // the size of the soil's typical grain
     float puff, largest_puff;
     float eddy[3];
-} sp_raising;
+} sp_dust_emission;
 
 // How the puff that stands for a grain looks through its life.
-typedef struct sp_puffing {
+typedef struct sp_puff_parameters {
     float elapsed; // since the step began
     float life;
     float growth;
     float alpha, last_alpha; // as shares of the usual
-} sp_puffing;
+} sp_puff_parameters;
 
 typedef struct sp_dust_kernel {
     // Brings to life the lanes from the block's count up to `end`.
-    void (*raise)(sp_grains grains, const sp_surroundings *around, const sp_raising *raising);
+    void (*emit)(sp_dust_block grains, const sp_dust_environment *environment,
+                 const sp_dust_emission *emission);
     // Sets the velocities for this step, and ends the grains that are too old to take it.
-    void (*steer)(sp_grains grains, const sp_surroundings *around);
-    void (*dress)(sp_grains grains, const sp_puffing *puffing, const sp_outfits *outfits);
+    void (*set_velocities)(sp_dust_block grains, const sp_dust_environment *environment);
+    void (*set_appearance)(sp_dust_block grains, const sp_puff_parameters *parameters,
+                           const sp_outfits *outfits);
 } sp_dust_kernel;
 
 SP_DECLARE_KERNEL(sp_dust_kernel);

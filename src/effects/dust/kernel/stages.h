@@ -28,24 +28,24 @@ static inline float vigour_of(const sp_wake *wake) {
 }
 
 // m/S: how long the grain takes to answer the air, in seconds.
-INLINE floats response_of(const grain *dust) {
+INLINE floats response_of(const grain_group *dust) {
     return dust->mass / (ETA_SIZE * dust->size);
 }
 
 // The ages at which the first two stages end. Heavy grains are flung out of the vortex sooner.
-INLINE floats vortex_ends(const grain *dust) {
+INLINE floats vortex_ends(const grain_group *dust) {
     return SP_WAKE_AGE / (1 + response_of(dust));
 }
 
-INLINE floats momentum_ends(const grain *dust) {
+INLINE floats momentum_ends(const grain_group *dust) {
     return vortex_ends(dust) + RESPONSES * response_of(dust);
 }
 
 // Eq. 14, in radians, with a tightness of 1.5 as the exponent of |R| in cores.
 INLINE floats turn_in_step(const vortex *whirl, floats radius) {
-    const floats cores = most(radius / whirl->core, all(0.25F));
-    const floats turn = whirl->swirl * STEP / (whirl->core * cores * root(cores));
-    return least(most(turn, all(-1)), all(1));
+    const floats cores = maximum(radius / whirl->core, splat(0.25F));
+    const floats turn = whirl->swirl * STEP / (whirl->core * cores * square_root(cores));
+    return minimum(maximum(turn, splat(-1)), splat(1));
 }
 
 // myRandom(-1, 0, 1), of a draw from -1 to 1.
@@ -54,8 +54,8 @@ INLINE floats one_of_three(floats drawn) {
 }
 
 // 1 + Δ, as in Eqs. 15 and 16, 18 and 19, and 20 and 21.
-INLINE floats change_in_step(float trend, float k, floats unrest, floats picked) {
-    return 1 + STEP * (trend + k * unrest * picked);
+INLINE floats change_in_step(float trend, float k, floats agitation, floats picked) {
+    return 1 + STEP * (trend + k * agitation * picked);
 }
 
 INLINE triple cross_product(triple a, triple b) {
@@ -63,30 +63,31 @@ INLINE triple cross_product(triple a, triple b) {
 }
 
 // Moves the vortex on a step, with the air, and gives the velocity that keeps the grain in it.
-INLINE triple velocity_in_vortex(const grain *dust, vortex *whirl, triple air, triple drawn) {
-    const floats unrest = response_of(dust) * whirl->vigour;
-    whirl->swirl *= change_in_step(SWIRL_TREND, K_SWIRL, unrest, one_of_three(drawn.y));
-    whirl->advance *= change_in_step(ADVANCE_TREND, K_ADVANCE, unrest, only(drawn.z > 0, all(1)));
+INLINE triple velocity_in_vortex(const grain_group *dust, vortex *whirl, triple air, triple drawn) {
+    const floats agitation = response_of(dust) * whirl->vigour;
+    whirl->swirl *= change_in_step(SWIRL_TREND, K_SWIRL, agitation, one_of_three(drawn.y));
+    whirl->advance *=
+        change_in_step(ADVANCE_TREND, K_ADVANCE, agitation, masked(drawn.z > 0, splat(1)));
     const triple away = minus(dust->position, whirl->centre);
     const triple arm = minus(away, scaled(whirl->axis, dot(away, whirl->axis)));
     const triple turn =
-        on_circle(0.5F + turn_in_step(whirl, root(dot(arm, arm))) * (float)(0.5 / SP_PI));
+        on_circle(0.5F + turn_in_step(whirl, square_root(dot(arm, arm))) * (float)(0.5 / SP_PI));
     const triple turned =
         plus(scaled(arm, turn.x), scaled(cross_product(whirl->axis, arm), turn.y));
     const triple next_arm =
-        scaled(turned, change_in_step(RADIUS_TREND, K_RADIUS, unrest, one_of_three(drawn.x)));
-    whirl->centre = plus(whirl->centre, scaled(air, all(STEP)));
+        scaled(turned, change_in_step(RADIUS_TREND, K_RADIUS, agitation, one_of_three(drawn.x)));
+    whirl->centre = plus(whirl->centre, scaled(air, splat(STEP)));
     return plus(plus(air, scaled(whirl->axis, whirl->advance)),
-                scaled(minus(next_arm, arm), all(1 / STEP)));
+                scaled(minus(next_arm, arm), splat(1 / STEP)));
 }
 
 // Eqs. 22 and 23, with Λ = -(V - air)·S/m and gravity.
-INLINE triple velocity_by_momentum(const grain *dust, triple air, const float gravity[3]) {
+INLINE triple velocity_by_momentum(const grain_group *dust, triple air, const float gravity[3]) {
     const triple force = plus(weight(dust, gravity), air_damping(dust, air, 0));
     return plus(dust->velocity, scaled(force, STEP / dust->mass));
 }
 
 // The velocity at which the forces of the second stage balance.
-INLINE triple velocity_adrift(const grain *dust, triple air, const float gravity[3]) {
+INLINE triple drift_velocity(const grain_group *dust, triple air, const float gravity[3]) {
     return plus(air, scaled(triple_of(gravity), SUSPENSION * response_of(dust)));
 }

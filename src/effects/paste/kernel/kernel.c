@@ -2,23 +2,23 @@
 #include "effects/paste/kernel/links.h"
 #include "effects/paste/kernel/motion.h"
 
-INLINE box box_of(const sp_bunch *bunch, uint32_t first, uint32_t end) {
-    box around;
+INLINE search_box box_of(const sp_bucket *bucket, uint32_t first, uint32_t end) {
+    search_box bounds;
     for (int axis = 0; axis < 3; axis++) {
-        const float *places = bunch->position[axis];
+        const float *places = bucket->position[axis];
         float low = places[first];
         float high = low;
         for (uint32_t lane = first + 1; lane < end; lane++) {
             low = MIN(low, places[lane]);
             high = MAX(high, places[lane]);
         }
-        around.low[axis] = low;
-        around.high[axis] = high;
+        bounds.low[axis] = low;
+        bounds.high[axis] = high;
     }
-    return around;
+    return bounds;
 }
 
-INLINE void store_lane(sp_mass *mass, const flight *path, mask sunk, uint32_t lane) {
+INLINE void store_lane(sp_mass *mass, const particle_path *path, mask sunk, uint32_t lane) {
     mass->position[0] = path->to.x[lane];
     mass->position[1] = path->to.y[lane];
     mass->position[2] = path->to.z[lane];
@@ -28,31 +28,31 @@ INLINE void store_lane(sp_mass *mass, const flight *path, mask sunk, uint32_t la
     mass->sunk = sunk[lane] & 1;
 }
 
-INLINE void step_lanes(const sp_stepping *stepping, const sp_bunch *bunch, uint32_t first,
-                       sp_spots *spots) {
-    const uint32_t end = MIN(first + LANES, bunch->count);
-    const sp_link link = stepping->link;
+INLINE void step_lanes(const sp_paste_step_input *input, const sp_bucket *bucket, uint32_t first,
+                       sp_grid_slots *slots) {
+    const uint32_t end = MIN(first + LANES, bucket->count);
+    const sp_paste_link link = input->link;
     const mask active = within(first, first, end);
     // Spare lanes stand where the first does, so that they draw in no more neighbours.
-    const triple places = triple_at(bunch->position, first);
-    const triple spare = {all(places.x[0]), all(places.y[0]), all(places.z[0])};
-    const linked own = {pick3(active, places, spare), triple_at(bunch->velocity, first),
-                        lanes_at(bunch->radius, first), lanes_at(bunch->grip, first)};
-    const box around = box_of(bunch, first, end);
-    kicks sum = {0};
-    search(stepping->awake, around, link.range, spots);
-    add_links(&sum, &own, stepping->awake, spots, link, false);
-    search(stepping->asleep, around, link.range, spots);
-    add_links(&sum, &own, stepping->asleep, spots, link, true);
+    const triple places = triple_at(bucket->position, first);
+    const triple spare = {splat(places.x[0]), splat(places.y[0]), splat(places.z[0])};
+    const mass_group own = {blend3(active, places, spare), triple_at(bucket->velocity, first),
+                            lanes_at(bucket->radius, first), lanes_at(bucket->link_damping, first)};
+    const search_box bounds = box_of(bucket, first, end);
+    impulse_sum sum = {0};
+    search(input->awake, bounds, link.range, slots);
+    add_links(&sum, &own, input->awake, slots, link, false);
+    search(input->asleep, bounds, link.range, slots);
+    add_links(&sum, &own, input->asleep, slots, link, true);
 
-    flight path = {
+    particle_path path = {
         .from = own.position, .velocity = plus(own.velocity, velocity_of(&sum)), .active = active};
-    const mask sunk = move(stepping->around, own.radius * link.elastic_reach,
-                           lanes_at(bunch->lightness, first), &path);
-    const flight moved = path;
+    const mask sunk = move(input->environment, own.radius * link.elastic_reach,
+                           lanes_at(bucket->inverse_mass, first), &path);
+    const particle_path moved = path;
     const ints links = sum.links;
     for (uint32_t lane = 0; lane < end - first; lane++) {
-        sp_mass *mass = &stepping->masses[bunch->number[first + lane]];
+        sp_mass *mass = &input->masses[bucket->number[first + lane]];
         if (mass->mount)
             continue;
         store_lane(mass, &moved, sunk, lane);
@@ -60,32 +60,36 @@ INLINE void step_lanes(const sp_stepping *stepping, const sp_bunch *bunch, uint3
     }
 }
 
-static void step(const sp_stepping *stepping, const sp_bunch *bunch, sp_spots *spots) {
-    for (uint32_t first = 0; first < bunch->count; first += LANES)
-        step_lanes(stepping, bunch, first, spots);
+static void step_bucket(const sp_paste_step_input *input, const sp_bucket *bucket,
+                        sp_grid_slots *slots) {
+    for (uint32_t first = 0; first < bucket->count; first += LANES)
+        step_lanes(input, bucket, first, slots);
 }
 
-static void drift(const sp_surroundings *around, sp_link link, sp_mass *mass) {
-    flight path = flight_between(mass->position, mass->position);
+static void drift(const sp_paste_environment *environment, sp_paste_link link, sp_mass *mass) {
+    particle_path path = path_between(mass->position, mass->position);
     path.velocity = triple_of(mass->velocity);
-    const mask sunk =
-        move(around, all(mass->radius * link.elastic_reach), all(mass->lightness), &path);
+    const mask sunk = move(environment, splat(mass->radius * link.elastic_reach),
+                           splat(mass->inverse_mass), &path);
     store_lane(mass, &path, sunk, 0);
 }
 
-static void find(const sp_neighbours *grid, const float place[3], float range, sp_spots *spots) {
-    search(grid, (box){{place[0], place[1], place[2]}, {place[0], place[1], place[2]}}, range,
-           spots);
+static void find(const sp_hash_grid *grid, const float place[3], float range,
+                 sp_grid_slots *slots) {
+    search(grid, (search_box){{place[0], place[1], place[2]}, {place[0], place[1], place[2]}},
+           range, slots);
 }
 
-static bool sinks(const sp_surroundings *around, const float from[3], const float to[3]) {
-    const flight path = flight_between(from, to);
-    return sink(&around->conditions, &path, ANY_FORM)[0];
+static bool sinks(const sp_paste_environment *environment, const float from[3], const float to[3]) {
+    const particle_path path = path_between(from, to);
+    return sink(&environment->conditions, &path, GENERAL_LOOP)[0];
 }
 
-static bool parted(const sp_surroundings *around, const float from[3], const float to[3]) {
-    const flight path = flight_between(from, to);
-    return first_met(&around->conditions, &path, false)[0] >= 0;
+static bool separated(const sp_paste_environment *environment, const float from[3],
+                      const float to[3]) {
+    const particle_path path = path_between(from, to);
+    return first_hit(&environment->conditions, &path, false)[0] >= 0;
 }
 
-const sp_paste_kernel SP_KERNEL_NAME(sp_paste_kernel) = {step, drift, find, feel, sinks, parted};
+const sp_paste_kernel SP_KERNEL_NAME(sp_paste_kernel) = {step_bucket, drift, find,
+                                                         contact,     sinks, separated};

@@ -6,79 +6,80 @@
 #include "effects/paste/kernel/search.h"
 
 // Changes of velocity are summed in these fractions of a metre a second.
-#define WHOLE_SPEED 262144.F
+#define FIXED_POINT_SCALE 262144.F
 
 // The masses in the lanes.
-typedef struct linked {
+typedef struct mass_group {
     triple position, velocity;
-    floats radius, grip;
-} linked;
+    floats radius, link_damping;
+} mass_group;
 
-typedef struct kicks {
+typedef struct impulse_sum {
     words x, y, z;
     ints links;
-} kicks;
+} impulse_sum;
 
 // A field of the member at a spot.
-#define FIELD(member, name) (member)[offsetof(sp_bunch, name) / sizeof(float)]
+#define FIELD(member, name) (member)[offsetof(sp_bucket, name) / sizeof(float)]
 
-INLINE words whole_part(floats v) {
+INLINE words truncated(floats v) {
     return (words) __builtin_convertvector(v, ints);
 }
 
-INLINE triple apart_from(const linked *own, const float *other) {
+INLINE triple apart_from(const mass_group *own, const float *other) {
     return (triple){own->position.x - FIELD(other, position[0]),
                     own->position.y - FIELD(other, position[1]),
                     own->position.z - FIELD(other, position[2])};
 }
 
 // A link that cannot push gives the same bits without the root.
-INLINE void add_link(kicks *sum, const linked *own, const float *other, sp_link link, bool asleep,
-                     bool may_push) {
+INLINE void add_link(impulse_sum *sum, const mass_group *own, const float *other,
+                     sp_paste_link link, bool asleep, bool may_push) {
     const triple apart = apart_from(own, other);
     triple relative = own->velocity;
-    floats grip = own->grip;
+    floats link_damping = own->link_damping;
     if (!asleep) {
         relative =
             (triple){relative.x - FIELD(other, velocity[0]), relative.y - FIELD(other, velocity[1]),
                      relative.z - FIELD(other, velocity[2])};
-        grip = least(grip, all(FIELD(other, grip)));
+        link_damping = minimum(link_damping, splat(FIELD(other, link_damping)));
     }
     const floats diameter = own->radius + FIELD(other, radius);
-    const floats squared = may_push ? most(dot(apart, apart), all(1e-20F)) : dot(apart, apart);
+    const floats squared = may_push ? maximum(dot(apart, apart), splat(1e-20F)) : dot(apart, apart);
     const floats reach = link.viscous_reach * diameter;
     const mask drags = squared < reach * reach;
-    floats pull = only(drags, grip * dot(relative, apart));
+    floats pull = masked(drags, link_damping * dot(relative, apart));
     if (may_push) {
-        const floats distance = root(squared);
-        pull -= most(link.elastic_reach * diameter - distance, all(0)) * (link.push * distance);
+        const floats distance = square_root(squared);
+        pull -=
+            maximum(link.elastic_reach * diameter - distance, splat(0)) * (link.push * distance);
     }
-    const triple kick = scaled(apart, pull * (-WHOLE_SPEED / squared));
-    sum->x += whole_part(kick.x);
-    sum->y += whole_part(kick.y);
-    sum->z += whole_part(kick.z);
+    const triple impulse = scaled(apart, pull * (-FIXED_POINT_SCALE / squared));
+    sum->x += truncated(impulse.x);
+    sum->y += truncated(impulse.y);
+    sum->z += truncated(impulse.z);
     sum->links -= drags;
 }
 
 // Sorts the spots into those that may push some lane, those that can only drag, and the rest.
-INLINE void add_links(kicks *sum, const linked *own, const sp_neighbours *grid, sp_spots *spots,
-                      sp_link link, bool asleep) {
-    const float *members = (const float *)grid->bunches;
-    const uint32_t count = spots->count;
+INLINE void add_links(impulse_sum *sum, const mass_group *own, const sp_hash_grid *grid,
+                      sp_grid_slots *slots, sp_paste_link link, bool asleep) {
+    const float *members = (const float *)grid->buckets;
+    const uint32_t count = slots->count;
     if (count == 0)
         return;
-    sp_reserve(spots, 2 * count);
-    uint32_t *const far = spots->items;
+    sp_reserve(slots, 2 * count);
+    uint32_t *const far = slots->items;
     uint32_t *const near = far + count;
     const float touch = link.elastic_range * link.elastic_range * SEARCH_MARGIN;
     const float range = link.range * link.range * SEARCH_MARGIN;
     uint32_t linked_count = 0;
     uint32_t near_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t spot = far[i];
-        const triple apart = apart_from(own, members + spot);
+        const uint32_t slot = far[i];
+        const triple apart = apart_from(own, members + slot);
         const floats squared = dot(apart, apart);
-        near[near_count] = far[linked_count - near_count] = spot;
+        near[near_count] = far[linked_count - near_count] = slot;
         near_count += any_below(squared, touch);
         linked_count += any_below(squared, range);
     }
@@ -88,8 +89,8 @@ INLINE void add_links(kicks *sum, const linked *own, const sp_neighbours *grid, 
         add_link(sum, own, members + far[i], link, asleep, false);
 }
 
-INLINE triple velocity_of(const kicks *sum) {
+INLINE triple velocity_of(const impulse_sum *sum) {
     const triple whole = {to_floats((ints)sum->x), to_floats((ints)sum->y),
                           to_floats((ints)sum->z)};
-    return scaled(whole, all(1 / WHOLE_SPEED));
+    return scaled(whole, splat(1 / FIXED_POINT_SCALE));
 }

@@ -5,26 +5,28 @@
 #include "fluid/kernel/euler.h"
 
 #define FASTEST 300.F // metres a second along an axis, which keeps sums of kicks within 32 bits
-#define EASING_OUT 48 // how fast a mass leaves a surface that it is too near, in its reach a second
+#define SEPARATION_RATE                                                                            \
+    48                // how fast a mass leaves a surface that it is too near, in its reach a second
 #define TOUCHING 1.2F // how near a surface a mass touches it, in its reach
-#define STIRRING 3.F  // likewise for one that moves to keep it awake
+#define WAKING 3.F    // likewise for one that moves to keep it awake
 
-INLINE floats within_speed(floats speed) {
-    return most(least(speed, all(FASTEST)), all(-FASTEST));
+INLINE floats limit_speed(floats speed) {
+    return maximum(minimum(speed, splat(FASTEST)), splat(-FASTEST));
 }
 
 // Where h·k/m > 1, v' is the terminal velocity.
-INLINE triple accelerated(const sp_surroundings *around, triple velocity, floats lightness) {
-    const float duration = around->conditions.duration;
-    floats falling = all(duration);
-    if (around->drag > 0) {
-        const floats damping = lightness * around->drag;
-        falling = least(falling, 1 / damping);
-        velocity = plus(velocity, scaled(minus(triple_of(around->wind), velocity),
-                                         least(damping * duration, all(1))));
+INLINE triple accelerated(const sp_paste_environment *environment, triple velocity,
+                          floats inverse_mass) {
+    const float duration = environment->conditions.duration;
+    floats falling = splat(duration);
+    if (environment->drag > 0) {
+        const floats damping = inverse_mass * environment->drag;
+        falling = minimum(falling, 1 / damping);
+        velocity = plus(velocity, scaled(minus(triple_of(environment->wind), velocity),
+                                         minimum(damping * duration, splat(1))));
     }
-    velocity = plus(velocity, scaled(triple_of(around->gravity), falling));
-    return (triple){within_speed(velocity.x), within_speed(velocity.y), within_speed(velocity.z)};
+    velocity = plus(velocity, scaled(triple_of(environment->gravity), falling));
+    return (triple){limit_speed(velocity.x), limit_speed(velocity.y), limit_speed(velocity.z)};
 }
 
 INLINE mask covers(const sp_barrier *surface, triple unit) {
@@ -34,61 +36,62 @@ INLINE mask covers(const sp_barrier *surface, triple unit) {
 }
 
 // A mass bounces when its skin meets a surface, where a free particle bounces at its centre.
-INLINE void hold_off(const sp_barrier *surface, const sp_conditions *conditions, floats reach,
-                     flight *path) {
+INLINE void collide_skin(const sp_barrier *surface, const sp_conditions *conditions, floats reach,
+                         particle_path *path) {
     const mask behind = apply_row(surface->start.rows[2], path->from) < 0;
     const mask near = negate_where(behind, at_end(surface, 2, path)) < reach;
     if (!any(near))
         return;
     const triple unit = apply(&surface->end, path->to);
     const mask meets = near & covers(surface, unit);
-    const triple normal = scaled(triple_of(surface->end.rows[2]), negate_where(behind, all(1)));
+    const triple normal = scaled(triple_of(surface->end.rows[2]), negate_where(behind, splat(1)));
     const triple carried = apply(&surface->motion, unit);
     const triple relative = minus(path->velocity, carried);
     const floats speed = dot(relative, normal);
     const triple turned =
-        minus(scaled(relative, all(conditions->slip)),
+        minus(scaled(relative, splat(conditions->slip)),
               scaled(normal, speed * (conditions->slip + conditions->restitution)));
     const triple change = minus(turned, relative);
     const mask closing = meets & (speed < 0);
-    path->velocity = pick3(closing, plus(path->velocity, change), path->velocity);
-    path->to = pick3(closing, plus(path->to, scaled(change, path->duration)), path->to);
+    path->velocity = blend3(closing, plus(path->velocity, change), path->velocity);
+    path->to = blend3(closing, plus(path->to, scaled(change, path->duration)), path->to);
 
     const floats depth = reach - negate_where(behind, at_end(surface, 2, path));
-    const floats out = least(depth, reach * (EASING_OUT * conditions->duration));
-    path->to = pick3(meets & (depth > 0), plus(path->to, scaled(normal, out)), path->to);
+    const floats out = minimum(depth, reach * (SEPARATION_RATE * conditions->duration));
+    path->to = blend3(meets & (depth > 0), plus(path->to, scaled(normal, out)), path->to);
 }
 
 // Takes `path` from its start and velocity to the step's end. Returns the lanes that sank.
-INLINE mask move(const sp_surroundings *around, floats reach, floats lightness, flight *path) {
-    const sp_conditions *conditions = &around->conditions;
-    path->duration = all(conditions->duration);
-    path->velocity = accelerated(around, path->velocity, lightness);
+INLINE mask move(const sp_paste_environment *environment, floats reach, floats inverse_mass,
+                 particle_path *path) {
+    const sp_conditions *conditions = &environment->conditions;
+    path->duration = splat(conditions->duration);
+    path->velocity = accelerated(environment, path->velocity, inverse_mass);
     path->to = plus(path->from, scaled(path->velocity, path->duration));
     for (uint32_t i = 0; i < conditions->surface_count; i++)
-        hold_off(&conditions->surfaces[i], conditions, reach, path);
+        collide_skin(&conditions->surfaces[i], conditions, reach, path);
     mask landed = {0};
-    bounce(conditions, path, ANY_FORM, &landed);
-    path->velocity = (triple){within_speed(path->velocity.x), within_speed(path->velocity.y),
-                              within_speed(path->velocity.z)};
-    return sink(conditions, path, ANY_FORM);
+    bounce(conditions, path, GENERAL_LOOP, &landed);
+    path->velocity = (triple){limit_speed(path->velocity.x), limit_speed(path->velocity.y),
+                              limit_speed(path->velocity.z)};
+    return sink(conditions, path, GENERAL_LOOP);
 }
 
-INLINE flight flight_between(const float from[3], const float to[3]) {
-    return (flight){.from = triple_of(from), .to = triple_of(to), .active = (mask){0} - 1};
+INLINE particle_path path_between(const float from[3], const float to[3]) {
+    return (particle_path){.from = triple_of(from), .to = triple_of(to), .active = (mask){0} - 1};
 }
 
-static unsigned feel(const sp_barrier *surface, const float up[3], const float place[3],
-                     float reach) {
+static unsigned contact(const sp_barrier *surface, const float up[3], const float place[3],
+                        float reach) {
     const triple unit = apply(&surface->end, triple_of(place));
     const float before = apply_row(surface->start.rows[2], triple_of(place))[0];
     const float gap = (before < 0) != (unit.z[0] < 0) ? 0 : MIN(fabsf(before), fabsf(unit.z[0]));
-    if (gap > STIRRING * reach || !covers(surface, unit)[0])
+    if (gap > WAKING * reach || !covers(surface, unit)[0])
         return 0;
     const float level = dot(triple_of(surface->end.rows[2]), triple_of(up))[0];
     const bool touches = gap <= TOUCHING * reach;
     const bool rests = touches && (before < 0 ? -level : level) > SP_STEEPEST_REST;
-    if (sp_barrier_moves(surface))
-        return SP_STIRRED | (rests ? SP_CARRIED : 0);
-    return (touches ? SP_TOUCHES : 0) | (rests ? SP_RESTS : 0);
+    if (sp_collider_moves(surface))
+        return SP_CONTACT_NEAR_MOTION | (rests ? SP_CONTACT_CARRIED : 0);
+    return (touches ? SP_CONTACT_TOUCHING : 0) | (rests ? SP_CONTACT_RESTING : 0);
 }

@@ -7,9 +7,9 @@
 // A search goes this much further than it is asked to, so that rounding loses nobody.
 #define SEARCH_MARGIN 1.001F
 
-typedef struct box {
+typedef struct search_box {
     float low[3], high[3];
-} box;
+} search_box;
 
 INLINE floats lanes_at(const float row[SP_WIDEST], uint32_t first) {
     return *(const floats *)(row + first);
@@ -21,7 +21,7 @@ INLINE triple triple_at(const float rows[3][SP_WIDEST], uint32_t first) {
 
 INLINE bool any_below(floats values, float bound) {
 #if LANES == 16
-    return _mm512_cmp_ps_mask(values, all(bound), _CMP_LT_OQ) != 0;
+    return _mm512_cmp_ps_mask(values, splat(bound), _CMP_LT_OQ) != 0;
 #else
     return any(values < bound);
 #endif
@@ -44,20 +44,20 @@ INLINE uint32_t *pack(uint32_t *out, ints values, mask chosen) {
 }
 
 INLINE floats outside(floats place, float low, float high) {
-    return most(most(low - place, place - high), all(0));
+    return maximum(maximum(low - place, place - high), splat(0));
 }
 
-INLINE uint32_t *search_bunch(const sp_neighbours *grid, uint32_t number, box near, float range,
-                              uint32_t *out) {
-    const sp_bunch *bunch = &grid->bunches[number];
-    const uint32_t count = bunch->count;
+INLINE uint32_t *search_bucket(const sp_hash_grid *grid, uint32_t number, search_box near,
+                               float range, uint32_t *out) {
+    const sp_bucket *bucket = &grid->buckets[number];
+    const uint32_t count = bucket->count;
     for (uint32_t first = 0; first == 0 || (LANES < SP_WIDEST && first < count); first += LANES) {
-        const triple place = triple_at(bunch->position, first);
+        const triple place = triple_at(bucket->position, first);
         const triple gap = {outside(place.x, near.low[0], near.high[0]),
                             outside(place.y, near.low[1], near.high[1]),
                             outside(place.z, near.low[2], near.high[2])};
         const ints lanes = lane_numbers(first);
-        out = pack(out, lanes + (int32_t)(number * SP_SPOTS_A_BUNCH),
+        out = pack(out, lanes + (int32_t)(number * SP_SLOTS_PER_BUCKET),
                    (dot(gap, gap) <= range * range) & (lanes < (int32_t)count));
     }
     return out;
@@ -67,7 +67,8 @@ INLINE uint32_t *search_bunch(const sp_neighbours *grid, uint32_t number, box ne
 enum { MOST_CELLS = 4 * 4 * 4 };
 
 // Gives the first bunch of each cell near the box that has any. Empty cells cost no branch.
-INLINE uint32_t list_cells(const sp_neighbours *grid, box near, float range, uint32_t *bunches) {
+INLINE uint32_t list_cells(const sp_hash_grid *grid, search_box near, float range,
+                           uint32_t *buckets) {
     uint32_t from[3];
     uint32_t to[3];
 #pragma GCC unroll 3
@@ -79,30 +80,30 @@ INLINE uint32_t list_cells(const sp_neighbours *grid, box near, float range, uin
     for (uint32_t x = from[0]; x <= to[0]; x++)
         for (uint32_t y = from[1]; y <= to[1]; y++)
             for (uint32_t z = from[2]; z <= to[2]; z++) {
-                bunches[count] = sp_cell_of(grid, sp_cell_key(x, y, z))->bunch;
-                count += bunches[count] != SP_NO_BUNCH;
+                buckets[count] = sp_cell_of(grid, sp_cell_key(x, y, z))->bucket;
+                count += buckets[count] != SP_NO_BUCKET;
             }
     return count;
 }
 
 // Takes a bunch from each cell in turn, until all have run out.
-static void search(const sp_neighbours *grid, box near, float range, sp_spots *spots) {
-    spots->count = 0;
+static void search(const sp_hash_grid *grid, search_box near, float range, sp_grid_slots *slots) {
+    slots->count = 0;
     if (grid->cell_count == 0)
         return;
     range *= SEARCH_MARGIN;
-    uint32_t bunches[MOST_CELLS + 1];
-    const sp_neighbours copy = *grid; // which the stores to the spots cannot alias
-    for (uint32_t count = list_cells(&copy, near, range, bunches); count > 0;) {
-        sp_reserve(spots, spots->count + count * SP_WIDEST);
-        uint32_t *end = spots->items + spots->count;
+    uint32_t buckets[MOST_CELLS + 1];
+    const sp_hash_grid copy = *grid; // which the stores to the spots cannot alias
+    for (uint32_t count = list_cells(&copy, near, range, buckets); count > 0;) {
+        sp_reserve(slots, slots->count + count * SP_WIDEST);
+        uint32_t *end = slots->items + slots->count;
         uint32_t left = 0;
         for (uint32_t i = 0; i < count; i++) {
-            end = search_bunch(&copy, bunches[i], near, range, end);
-            bunches[left] = copy.bunches[bunches[i]].next;
-            left += bunches[left] != SP_NO_BUNCH;
+            end = search_bucket(&copy, buckets[i], near, range, end);
+            buckets[left] = copy.buckets[buckets[i]].next;
+            left += buckets[left] != SP_NO_BUCKET;
         }
-        spots->count = (uint32_t)(end - spots->items);
+        slots->count = (uint32_t)(end - slots->items);
         count = left;
     }
 }

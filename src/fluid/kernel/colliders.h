@@ -7,116 +7,120 @@
 enum { MOST_BOUNCES = 4 };
 
 // One step of a group of particles, as it would be with nothing in the way.
-typedef struct flight {
+typedef struct particle_path {
     triple from, to, velocity;
     floats duration;
     floats late; // the share of the step that had passed when it began
     mask active;
-} flight;
+} particle_path;
 
 // A unit coordinate of where the flight began, with the barrier as it was then.
-INLINE floats at_start(const sp_barrier *barrier, int axis, const flight *path, bool moving) {
-    const floats early = apply_row(barrier->start.rows[axis], path->from);
+INLINE floats at_start(const sp_barrier *collider, int axis, const particle_path *path,
+                       bool moving) {
+    const floats early = apply_row(collider->start.rows[axis], path->from);
     if (!moving)
         return early;
-    return early + (apply_row(barrier->end.rows[axis], path->from) - early) * path->late;
+    return early + (apply_row(collider->end.rows[axis], path->from) - early) * path->late;
 }
 
-INLINE floats at_end(const sp_barrier *barrier, int axis, const flight *path) {
-    return apply_row(barrier->end.rows[axis], path->to);
+INLINE floats at_end(const sp_barrier *collider, int axis, const particle_path *path) {
+    return apply_row(collider->end.rows[axis], path->to);
 }
 
-INLINE mask in_patch(const sp_barrier *barrier, floats a, floats b) {
-    const float across = barrier->margin[0];
-    const float along = barrier->margin[1];
-    if (barrier->kind == SP_DISC) {
+INLINE mask in_patch(const sp_barrier *collider, floats a, floats b) {
+    const float across = collider->margin[0];
+    const float along = collider->margin[1];
+    if (collider->kind == SP_DISC) {
         const float outer = 1 + across;
-        const float inner = barrier->inner > across ? barrier->inner - across : 0;
+        const float inner = collider->inner > across ? collider->inner - across : 0;
         return (a * a + b * b <= outer * outer) & (a * a + b * b >= inner * inner);
     }
     const mask in_corner = (a >= -across) & (b >= -along);
-    return in_corner & (barrier->kind == SP_TRIANGLE ? a + b <= 1 + across + along
-                                                     : (a <= 1 + across) & (b <= 1 + along));
+    return in_corner & (collider->kind == SP_TRIANGLE ? a + b <= 1 + across + along
+                                                      : (a <= 1 + across) & (b <= 1 + along));
 }
 
 // Where a flight meets a flat barrier.
-typedef struct crossing {
+typedef struct plane_crossing {
     mask crosses;
     mask from_behind;
     floats height, depth; // of the flight's start and end, along the normal
     floats share;         // of the flight; these two are worked out only where they are needed
     triple unit;
-} crossing;
+} plane_crossing;
 
 // With the whole plane that the barrier lies in.
-INLINE crossing cross_plane(const sp_barrier *barrier, const flight *path, bool moving) {
-    crossing at = {.height = at_start(barrier, 2, path, moving), .depth = at_end(barrier, 2, path)};
+INLINE plane_crossing cross_plane(const sp_barrier *collider, const particle_path *path,
+                                  bool moving) {
+    plane_crossing at = {.height = at_start(collider, 2, path, moving),
+                         .depth = at_end(collider, 2, path)};
     at.from_behind = at.height < 0;
     at.crosses = (at.from_behind ^ (at.depth < 0)) & path->active;
     return at;
 }
 
-INLINE crossing cross(const sp_barrier *barrier, const flight *path, bool moving, bool locate) {
-    crossing at = cross_plane(barrier, path, moving);
-    if (!(locate || moving || barrier->kind != SP_PLANE) || !any(at.crosses))
+INLINE plane_crossing cross(const sp_barrier *collider, const particle_path *path, bool moving,
+                            bool locate) {
+    plane_crossing at = cross_plane(collider, path, moving);
+    if (!(locate || moving || collider->kind != SP_PLANE) || !any(at.crosses))
         return at;
     at.share = at.height / (at.height - at.depth);
-    if (barrier->kind == SP_PLANE && !moving)
+    if (collider->kind == SP_PLANE && !moving)
         return at;
-    const floats a = at_start(barrier, 0, path, moving);
-    const floats b = at_start(barrier, 1, path, moving);
-    at.unit.x = a + (at_end(barrier, 0, path) - a) * at.share;
-    at.unit.y = b + (at_end(barrier, 1, path) - b) * at.share;
-    if (barrier->kind != SP_PLANE)
-        at.crosses &= in_patch(barrier, at.unit.x, at.unit.y);
+    const floats a = at_start(collider, 0, path, moving);
+    const floats b = at_start(collider, 1, path, moving);
+    at.unit.x = a + (at_end(collider, 0, path) - a) * at.share;
+    at.unit.y = b + (at_end(collider, 1, path) - b) * at.share;
+    if (collider->kind != SP_PLANE)
+        at.crosses &= in_patch(collider, at.unit.x, at.unit.y);
     return at;
 }
 
 // Those that cross a level floor from above: only there can one come to rest.
-INLINE mask lands(const sp_barrier *surface, const crossing *at) {
+INLINE mask lands(const sp_barrier *surface, const plane_crossing *at) {
     return at->crosses &
            ((at->from_behind & surface->floor_for[1]) | (~at->from_behind & surface->floor_for[0]));
 }
 
 // Leaves each particle that crosses just short of the surface, with the velocity
 // (1 - kf)·vt - kr·vn relative to it.
-INLINE void rebound(const sp_barrier *surface, const sp_conditions *conditions, const crossing *at,
-                    flight *path, bool moving) {
+INLINE void rebound(const sp_barrier *surface, const sp_conditions *conditions,
+                    const plane_crossing *at, particle_path *path, bool moving) {
     const triple normal = triple_of(surface->end.rows[2]);
     // Far enough that rounding cannot put it on the other side.
-    const floats size = magnitude(path->to.x) + magnitude(path->to.y) + magnitude(path->to.z);
+    const floats size = absolute(path->to.x) + absolute(path->to.y) + absolute(path->to.z);
     const floats gap = negate_where(at->from_behind, 1e-5F + 5e-7F * size);
-    path->to = pick3(at->crosses, plus(path->to, scaled(normal, gap - at->depth)), path->to);
+    path->to = blend3(at->crosses, plus(path->to, scaled(normal, gap - at->depth)), path->to);
 
     const triple carried = moving ? apply(&surface->motion, at->unit) : (triple){0};
     const triple relative = moving ? minus(path->velocity, carried) : path->velocity;
     const floats speed = dot(relative, normal);
     const mask closing = at->crosses & (negate_where(at->from_behind, speed) < 0);
-    triple turned = minus(scaled(relative, all(conditions->slip)),
+    triple turned = minus(scaled(relative, splat(conditions->slip)),
                           scaled(normal, speed * (conditions->slip + conditions->restitution)));
     if (moving)
         turned = plus(turned, carried);
-    path->velocity = pick3(closing, turned, path->velocity);
+    path->velocity = blend3(closing, turned, path->velocity);
 }
 
-INLINE void hold_back(const sp_barrier *surface, mask held, flight *path, bool moving) {
+INLINE void hold_back(const sp_barrier *surface, mask held, particle_path *path, bool moving) {
     triple place = path->from;
     if (moving) {
         const triple unit = {at_start(surface, 0, path, true), at_start(surface, 1, path, true),
                              at_start(surface, 2, path, true)};
         place = plus(place, scaled(apply(&surface->motion, unit), path->duration));
     }
-    path->to = pick3(held, place, path->to);
+    path->to = blend3(held, place, path->to);
 }
 
 // The number of the first surface that each flight meets, or -1.
-INLINE ints first_met(const sp_conditions *conditions, const flight *path, bool moving) {
+INLINE ints first_hit(const sp_conditions *conditions, const particle_path *path, bool moving) {
     ints first = (ints){0} - 1;
-    floats soonest = all(2);
+    floats soonest = splat(2);
     for (uint32_t i = 0; i < conditions->surface_count; i++) {
-        const crossing at = cross(&conditions->surfaces[i], path, moving, true);
+        const plane_crossing at = cross(&conditions->surfaces[i], path, moving, true);
         const mask sooner = at.crosses & (at.share < soonest);
-        soonest = pick(sooner, at.share, soonest);
+        soonest = blend(sooner, at.share, soonest);
         first = (sooner & (int32_t)i) | (~sooner & first);
     }
     return first;
@@ -124,18 +128,18 @@ INLINE ints first_met(const sp_conditions *conditions, const flight *path, bool 
 
 // Bounces until the straight line from start to end crosses nothing, so no corner can leak.
 // Returns the lanes that landed.
-static mask bounce_among(const sp_conditions *conditions, flight *path) {
+static mask bounce_among(const sp_conditions *conditions, particle_path *path) {
     const bool moving = conditions->moving;
     mask landed = {0};
     for (int round = 0; round <= MOST_BOUNCES; round++) {
-        const ints first = first_met(conditions, path, moving);
+        const ints first = first_hit(conditions, path, moving);
         if (!any(first >= 0))
             break;
 
         for (uint32_t i = 0; i < conditions->surface_count; i++) {
             if (!any(first == (int32_t)i))
                 continue;
-            crossing at = cross(&conditions->surfaces[i], path, moving, false);
+            plane_crossing at = cross(&conditions->surfaces[i], path, moving, false);
             at.crosses = first == (int32_t)i;
             landed |= lands(&conditions->surfaces[i], &at);
             if (round < MOST_BOUNCES)
@@ -161,22 +165,22 @@ INLINE mask in_volume(const sp_barrier *sink, triple unit) {
     }
 }
 
-INLINE mask over_floor(const sp_barrier *vessel, triple unit) {
-    unit.z = all(0);
-    return in_volume(vessel, unit);
+INLINE mask over_floor(const sp_barrier *container, triple unit) {
+    unit.z = splat(0);
+    return in_volume(container, unit);
 }
 
 // Those that reach its contents from above, or a wall from either side.
-INLINE mask hits_vessel(const sp_barrier *vessel, const flight *path) {
-    const triple from = apply(&vessel->start, path->from);
-    const triple to = apply(&vessel->end, path->to);
-    const mask inside = over_floor(vessel, to);
-    const mask at_wall = (inside ^ over_floor(vessel, from)) & (from.z <= 1) & (to.z <= 1);
-    return (from.z >= -vessel->skin) &
-           (at_wall | (inside & (to.z <= vessel->level + vessel->skin)));
+INLINE mask hits_container(const sp_barrier *container, const particle_path *path) {
+    const triple from = apply(&container->start, path->from);
+    const triple to = apply(&container->end, path->to);
+    const mask inside = over_floor(container, to);
+    const mask at_wall = (inside ^ over_floor(container, from)) & (from.z <= 1) & (to.z <= 1);
+    return (from.z >= -container->skin) &
+           (at_wall | (inside & (to.z <= container->level + container->skin)));
 }
 
-static mask sinks_in_shape(const sp_barrier *sink, const flight *path, bool moving) {
+static mask sinks_in_shape(const sp_barrier *sink, const particle_path *path, bool moving) {
     if (sp_is_flat(sink->kind))
         return cross(sink, path, moving, false).crosses;
     const mask inside = in_volume(sink, apply(&sink->end, path->to));
@@ -184,11 +188,11 @@ static mask sinks_in_shape(const sp_barrier *sink, const flight *path, bool movi
 }
 
 // Most catches are far from most flights, and their bounds tell that quickly.
-static mask is_caught(const sp_conditions *conditions, const flight *path) {
+static mask is_caught(const sp_conditions *conditions, const particle_path *path) {
     const triple from = path->from;
     const triple to = path->to;
-    const triple low = {least(from.x, to.x), least(from.y, to.y), least(from.z, to.z)};
-    const triple high = {most(from.x, to.x), most(from.y, to.y), most(from.z, to.z)};
+    const triple low = {minimum(from.x, to.x), minimum(from.y, to.y), minimum(from.z, to.z)};
+    const triple high = {maximum(from.x, to.x), maximum(from.y, to.y), maximum(from.z, to.z)};
     mask caught = {0};
     for (uint32_t i = conditions->sink_count - conditions->catch_count; i < conditions->sink_count;
          i++) {
@@ -197,7 +201,7 @@ static mask is_caught(const sp_conditions *conditions, const flight *path) {
                           (low.x <= sink->high[0]) & (high.z >= sink->low[2]) &
                           (low.z <= sink->high[2]);
         if (any(near))
-            caught |= near & (sink->vessel ? hits_vessel(sink, path)
+            caught |= near & (sink->vessel ? hits_container(sink, path)
                                            : in_volume(sink, apply(&sink->end, to)));
     }
     return caught;

@@ -6,10 +6,10 @@
 // Along one axis of the grid. The rim is level, so a place beyond it counts as on it.
 INLINE ints cell_of(const sp_grid_axis *axis, floats place, floats *share) {
     const floats from_base =
-        least(most(place * axis->cells_a_metre + axis->offset, all((float)-axis->base)),
-              all((float)(axis->cells - axis->base)));
-    const floats last = all((float)(axis->cells - 1));
-    const ints cell = __builtin_convertvector(least(from_base + (float)axis->base, last), ints);
+        minimum(maximum(place * axis->cells_a_metre + axis->offset, splat((float)-axis->base)),
+                splat((float)(axis->cells - axis->base)));
+    const floats last = splat((float)(axis->cells - 1));
+    const ints cell = __builtin_convertvector(minimum(from_base + (float)axis->base, last), ints);
     *share = from_base - to_floats(cell - axis->base);
     return cell;
 }
@@ -22,9 +22,9 @@ INLINE floats heights_at(const float *heights, ints places) {
     return found;
 }
 
-INLINE floats ground_under(const sp_relief *ground, triple place) {
+INLINE floats ground_under(const sp_heightfield *ground, triple place) {
     if (!ground->heights)
-        return all(ground->level);
+        return splat(ground->level);
     const int32_t row = ground->axes[0].cells + 1;
     floats u;
     floats v;
@@ -33,5 +33,6 @@ INLINE floats ground_under(const sp_relief *ground, triple place) {
     const floats first = heights_at(ground->heights, corner);
     const floats middle = heights_at(ground->heights, corner + 1 + ((u < v) & (row - 1)));
     const floats last = heights_at(ground->heights, corner + row + 1);
-    return ground->level + (first + most(u, v) * (middle - first) + least(u, v) * (last - middle));
+    return ground->level +
+           (first + maximum(u, v) * (middle - first) + minimum(u, v) * (last - middle));
 }
