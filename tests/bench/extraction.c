@@ -1,6 +1,6 @@
 // Times the surface around a wall of beads: extraction PARTICLES THREADS.
 #include "base/random.h"
-#include "effects/surface/shell.h"
+#include "effects/surface/voxel_surface.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,12 +31,13 @@ static sp_particle *wall_of(size_t count) {
     return particles;
 }
 
-static double milliseconds_for(sp_shell *shell, const sp_workshop *workshop, sp_batch batch) {
+static double milliseconds_for(sp_voxel_surface *surface, const sp_mesh_workers *workers,
+                               sp_batch batch) {
     const sp_fluid fluid = {.batches = &batch, .batch_count = 1};
-    const sp_shell_settings settings = {.voxel = SIZE / 2.5F, .neighbourhood = 2, .gap = 3};
-    sp_shell_cost budget = {INT64_MAX, INT64_MAX, INT64_MAX};
+    const sp_voxel_settings settings = {.voxel = SIZE / 2.5F, .neighbourhood = 2, .gap = 3};
+    sp_surface_cost budget = {INT64_MAX, INT64_MAX, INT64_MAX};
     const int64_t began = g_get_monotonic_time();
-    sp_shell_build(shell, workshop, &fluid, &settings, &budget);
+    sp_voxel_surface_build(surface, workers, &fluid, &settings, &budget);
     return (double)(g_get_monotonic_time() - began) / 1000;
 }
 
@@ -46,20 +47,20 @@ int main(int count, char **arguments) {
     const size_t total = strtoul(arguments[1], NULL, 10);
     g_autofree sp_particle *particles = wall_of(total);
     sp_jobs *jobs = sp_jobs_create((int)strtol(arguments[2], NULL, 10));
-    sp_workshop *workshop = sp_workshop_create(jobs);
+    sp_mesh_workers *workers = sp_mesh_workers_create(jobs);
     double fresh = INFINITY;
     double grown = INFINITY;
     uint64_t voxels = 0;
     for (int run = 0; run < RUNS; run++) {
-        sp_shell *shell = sp_shell_create();
+        sp_voxel_surface *surface = sp_voxel_surface_create();
         fresh = fmin(fresh,
-                     milliseconds_for(shell, workshop, (sp_batch){{0}, particles, total - BEAD}));
-        grown = fmin(grown, milliseconds_for(shell, workshop, (sp_batch){{0}, particles, total}));
-        voxels = sp_shell_count(shell).held;
-        sp_shell_destroy(shell);
+                     milliseconds_for(surface, workers, (sp_batch){{0}, particles, total - BEAD}));
+        grown = fmin(grown, milliseconds_for(surface, workers, (sp_batch){{0}, particles, total}));
+        voxels = sp_voxel_surface_count(surface).occupied;
+        sp_voxel_surface_destroy(surface);
     }
     printf("voxels %" G_GUINT64_FORMAT " fresh_ms %.3f grown_ms %.3f\n", voxels, fresh, grown);
-    sp_workshop_destroy(workshop);
+    sp_mesh_workers_destroy(workers);
     sp_jobs_destroy(jobs);
     return 0;
 }

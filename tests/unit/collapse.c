@@ -1,5 +1,5 @@
 // How things fall and lie, and what the dust does.
-#include "effects/demolition/wreck.h"
+#include "effects/demolition/collapse.h"
 #include "engine/trace_state.h"
 #include "siteplay/demolition.h"
 #include "support/replay.h"
@@ -11,42 +11,42 @@
 // The wreck of a trace's first charge.
 typedef struct site {
     replay *run;
-    sp_masters masters;
-    sp_wreck *wreck;
+    sp_debris_shapes prototypes;
+    sp_collapse *collapse;
 } site;
 
 static site *site_of(const char *text) {
     site *own = g_new0(site, 1);
     own->run = replay_of(text);
-    own->wreck =
-        sp_wreck_create(own->run->trace->scene->demolition->charges.items[0], &own->masters);
-    sp_wreck_generate(own->wreck, INT64_MAX);
+    own->collapse =
+        sp_collapse_create(own->run->trace->scene->demolition->specs.items[0], &own->prototypes);
+    sp_collapse_generate(own->collapse, INT64_MAX);
     return own;
 }
 
 static void site_close(site *own) {
-    sp_wreck_destroy(own->wreck);
-    sp_masters_release(&own->masters);
+    sp_collapse_destroy(own->collapse);
+    sp_debris_shapes_release(&own->prototypes);
     replay_close(own->run);
     g_free(own);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(site, site_close)
 
-static sp_vec3 place_at(const sp_wreck *wreck, const sp_rubble *piece, double time) {
-    return sp_rubble_stance(piece, &wreck->fall, &wreck->pile, time).position;
+static sp_vec3 place_at(const sp_collapse *collapse, const sp_rubble_piece *piece, double time) {
+    return sp_rubble_pose(piece, &collapse->fall, &collapse->pile, time).position;
 }
 
 TEST(the_base_fails_first_and_the_storeys_follow_in_turn) {
     g_autoptr(site) own = site_of(TOWER "DEMOLISH T 8 PIECES 400;");
     double times[5] = {0};
     int counts[5] = {0};
-    sp_each(piece, &own->wreck->rubble) {
+    sp_each(piece, &own->collapse->rubble) {
         const int band = MIN((int)(piece->home.y / 6.4), 4);
         times[band] += piece->released;
         counts[band]++;
         if (piece->home.y > 10)
-            assert_true(sp_vec3_equal(place_at(own->wreck, piece, 0.1), piece->home));
+            assert_true(sp_vec3_equal(place_at(own->collapse, piece, 0.1), piece->home));
     }
     for (int band = 1; band < 5; band++)
         assert_true(times[band] / counts[band] > times[band - 1] / counts[band - 1] + 0.25);
@@ -54,22 +54,22 @@ TEST(the_base_fails_first_and_the_storeys_follow_in_turn) {
 
 TEST(loose_pieces_tumble_under_gravity_and_never_jump) {
     g_autoptr(site) own = site_of(TOWER "DEMOLISH T 8 PIECES 200;");
-    const sp_wreck *wreck = own->wreck;
-    sp_each(piece, &wreck->rubble) {
+    const sp_collapse *collapse = own->collapse;
+    sp_each(piece, &collapse->rubble) {
         const double joints[] = {piece->released, piece->landed, piece->rested};
         for (int i = 0; i < 3; i++)
-            assert_near(sp_distance(place_at(wreck, piece, joints[i] - 1e-6),
-                                    place_at(wreck, piece, joints[i] + 1e-6)),
+            assert_near(sp_distance(place_at(collapse, piece, joints[i] - 1e-6),
+                                    place_at(collapse, piece, joints[i] + 1e-6)),
                         0, 1e-3);
         const double step = (piece->landed - piece->released) / 4;
         if (step < 0.02)
             continue;
         const double middle = piece->released + 2 * step;
-        const double bend = place_at(wreck, piece, middle - step).y +
-                            place_at(wreck, piece, middle + step).y -
-                            2 * place_at(wreck, piece, middle).y;
+        const double bend = place_at(collapse, piece, middle - step).y +
+                            place_at(collapse, piece, middle + step).y -
+                            2 * place_at(collapse, piece, middle).y;
         assert_near(bend / (step * step), -9.81, 1e-6);
-        assert_true(sp_distance(piece->start.turn.x, piece->touchdown.turn.x) > 1e-4);
+        assert_true(sp_distance(piece->start.rotation.x, piece->touchdown.rotation.x) > 1e-4);
     }
 }
 
@@ -78,8 +78,8 @@ static double height_on(const sp_mesh *mesh, sp_vec3 at) {
     for (size_t i = 0; i < mesh->index_count; i += 3) {
         sp_vec3 from[3];
         for (int k = 0; k < 3; k++)
-            from[k] = sp_subtract(sp_floats_to_vec3(mesh->vertices[mesh->indices[i + k]].position),
-                                  sp_level(at));
+            from[k] = sp_subtract(sp_vec3_of_floats(mesh->vertices[mesh->indices[i + k]].position),
+                                  sp_horizontal(at));
         const double a = sp_cross(from[1], from[2]).y;
         const double b = sp_cross(from[2], from[0]).y;
         const double c = sp_cross(from[0], from[1]).y;
@@ -90,11 +90,11 @@ static double height_on(const sp_mesh *mesh, sp_vec3 at) {
 }
 
 static sp_vec3 world_vertex(const sp_instance *instance, const sp_vertex *vertex) {
-    const sp_mat3 axes = {sp_floats_to_vec3(instance->axes[0]),
-                          sp_floats_to_vec3(instance->axes[1]),
-                          sp_floats_to_vec3(instance->axes[2])};
+    const sp_mat3 axes = {sp_vec3_of_floats(instance->axes[0]),
+                          sp_vec3_of_floats(instance->axes[1]),
+                          sp_vec3_of_floats(instance->axes[2])};
     return sp_add(sp_vec3_load(instance->position),
-                  sp_apply(&axes, sp_floats_to_vec3(vertex->position)));
+                  sp_apply(&axes, sp_vec3_of_floats(vertex->position)));
 }
 
 // The pile is the first instance, and is not turned in these scenes.
@@ -135,7 +135,7 @@ TEST(nothing_that_is_drawn_hangs_in_the_air) {
 // Energy gives ω² = (3g/H)·(cos θ₀ − cos θ), for a rod that leans by θ₀ at the start.
 TEST(a_chimney_swings_as_a_hinged_rod) {
     g_autoptr(site) own = site_of(CHIMNEY "DEMOLISH T 8 PIECES 20 TOPPLE 0;");
-    const sp_fall *fall = &own->wreck->fall;
+    const sp_fall *fall = &own->collapse->fall;
     const double lean = 4 + 20 * fall->depth / 50;
     int step = 0;
     while (fall->angles[step] < 60)
@@ -171,15 +171,15 @@ TEST(headings_are_in_the_world_however_the_object_is_turned) {
 TEST(debris_has_the_papers_count_scatter_and_stages) {
     g_autoptr(site) own = site_of("CLASS B box SIZE (100,120,100); CREATE T B; PLACE T AT (0,0,0);"
                                   "DEMOLISH T 15 PIECES 20;");
-    const sp_wreck *wreck = own->wreck;
+    const sp_collapse *collapse = own->collapse;
     int count = 0;
     int outside = 0;
     double first = INFINITY;
     double last = 0;
-    sp_each(piece, &wreck->rubble) {
+    sp_each(piece, &collapse->rubble) {
         if (piece->kind != SP_DEBRIS)
             continue;
-        const sp_vec3 at = place_at(wreck, piece, wreck->end);
+        const sp_vec3 at = place_at(collapse, piece, collapse->end);
         assert_true(MAX(fabs(at.x), fabs(at.z)) <= 50 * sqrt(1.7));
         outside += MAX(fabs(at.x), fabs(at.z)) > 50;
         count++;
@@ -188,14 +188,14 @@ TEST(debris_has_the_papers_count_scatter_and_stages) {
     }
     assert_int_equal(count, 200);
     assert_near(outside / 200.0, 0.7 / 1.7, 0.1);
-    assert_true(last - first > wreck->end / 2);
-    assert_int_equal(wreck->rubble.count, 20 + 200 + 50);
+    assert_true(last - first > collapse->end / 2);
+    assert_int_equal(collapse->rubble.count, 20 + 200 + 50);
 }
 
 TEST(the_mound_has_the_papers_regions_and_grows_on_the_terrain) {
     g_autoptr(site) own = site_of(HILL "CLASS B box SIZE (20,30,20); CREATE T B;"
                                        "PLACE T AT (0,12,0); DEMOLISH T 8 PIECES 300;");
-    const sp_pile *pile = &own->wreck->pile;
+    const sp_pile *pile = &own->collapse->pile;
     const int middle = pile->side / 2 * (pile->side + 1);
     assert_near(sp_length(pile->along) * (pile->side - 1), 100, 1e-9);
     // A region's height is drawn from h/23 to h/20 in the first, and h/29 to h/26 in the fourth.
@@ -203,23 +203,24 @@ TEST(the_mound_has_the_papers_regions_and_grows_on_the_terrain) {
     assert_near(pile->nodes[middle + pile->side / 7].mound.height, 30 / 27.5, 0.25);
     assert_true(pile->nodes[middle + pile->side / 2].mound.height < 0);
     const sp_vec3 place = {8, 0, 3};
-    const double ground = 20 * (1 - hypot(22, 3) / 80) - own->wreck->charge->origin.y;
-    assert_near(sp_pile_level(pile, place, 0), ground, 0.1);
+    const double ground = 20 * (1 - hypot(22, 3) / 80) - own->collapse->spec->origin.y;
+    assert_near(sp_pile_height(pile, place, 0), ground, 0.1);
     for (int i = 1; i <= 10; i++)
-        assert_true(sp_pile_level(pile, place, i * pile->grown / 10) >=
-                    sp_pile_level(pile, place, (i - 1) * pile->grown / 10));
-    assert_true(sp_pile_level(pile, place, pile->grown) > ground + 1.3);
+        assert_true(sp_pile_height(pile, place, i * pile->growth_end / 10) >=
+                    sp_pile_height(pile, place, (i - 1) * pile->growth_end / 10));
+    assert_true(sp_pile_height(pile, place, pile->growth_end) > ground + 1.3);
 }
 
 TEST(the_grid_finds_the_collisions_that_testing_every_pair_does) {
     enum { COUNT = 400 };
-    sp_dice dice = {3};
+    sp_random_stream rng = {3};
     sp_bounding_sphere spheres[COUNT];
     uint32_t partners[COUNT];
     for (int i = 0; i < COUNT; i++) {
-        spheres[i] = (sp_bounding_sphere){sp_times(sp_roll_vector(&dice), 8), .armed = i % 4 > 0};
-        spheres[i].velocity = sp_roll_vector(&dice);
-        spheres[i].radius = sp_roll(&dice, 0.1, 1);
+        spheres[i] =
+            (sp_bounding_sphere){sp_times(sp_uniform_vector(&rng), 8), .can_hit = i % 4 > 0};
+        spheres[i].velocity = sp_uniform_vector(&rng);
+        spheres[i].radius = sp_uniform(&rng, 0.1, 1);
     }
     sp_find_collisions(spheres, COUNT, 1, 0.3, partners);
     int found = 0;
@@ -231,7 +232,7 @@ TEST(the_grid_finds_the_collisions_that_testing_every_pair_does) {
             const bool hits =
                 sp_length(apart) < spheres[i].radius + spheres[k].radius &&
                 sp_dot(sp_subtract(spheres[i].velocity, spheres[k].velocity), sp_unit(apart)) > 0.3;
-            any |= hits && spheres[i].armed;
+            any |= hits && spheres[i].can_hit;
             named |= hits && partners[i] == k;
         }
         assert_true(any ? named : partners[i] == UINT32_MAX);
@@ -242,12 +243,12 @@ TEST(the_grid_finds_the_collisions_that_testing_every_pair_does) {
 
 TEST(collisions_raise_puffs_where_they_happen) {
     g_autoptr(site) own = site_of(TOWER "DEMOLISH T 8 PIECES 300;");
-    assert_true(own->wreck->collisions.count > 50);
-    sp_each(collision, &own->wreck->collisions) {
+    assert_true(own->collapse->collisions.count > 50);
+    sp_each(collision, &own->collapse->collisions) {
         bool raised = false;
-        sp_each(puff, &own->wreck->cloud.puffs) {
+        sp_each(puff, &own->collapse->cloud.puffs) {
             raised |= sp_vec3_equal(puff->start, collision->position) &&
-                      fabs(puff->born / 8 - collision->time / own->wreck->end) < 1e-9;
+                      fabs(puff->born / 8 - collision->time / own->collapse->end) < 1e-9;
         }
         assert_true(raised);
     }

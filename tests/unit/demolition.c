@@ -1,6 +1,6 @@
 // DEMOLISH and BLAST among the other statements, and the one rule.
 #include "siteplay/demolition.h"
-#include "effects/demolition/dice.h"
+#include "base/random.h"
 #include "support/replay.h"
 
 #define BLOCK "CLASS B box SIZE (20,30,20); CREATE T B; PLACE T AT (0,0,0); TIME 0;\n"

@@ -1,8 +1,6 @@
 // Cutting meshes up. Volumes are measured on the triangles that would be drawn.
 #include "effects/demolition/fracture/fracture.h"
 #include "assets/draft.h"
-#include "effects/demolition/dice.h"
-#include "effects/demolition/fracture/shard.h"
 #include "support/check.h"
 
 typedef struct totals {
@@ -13,15 +11,15 @@ typedef struct totals {
 } totals;
 
 static sp_vec3 corner_of(const sp_mesh *mesh, size_t index) {
-    return sp_floats_to_vec3(mesh->vertices[mesh->indices[index]].position);
+    return sp_vec3_of_floats(mesh->vertices[mesh->indices[index]].position);
 }
 
 // The meshes built here are smooth, so what is rough is a cut face.
-static void add_up(totals *sum, const sp_shard *shard) {
+static void add_up(totals *sum, const sp_piece_shape *shape) {
     sp_vec3 gape = {0};
     double volume = 0;
-    for (size_t m = 0; m < shard->part.mesh_count; m++) {
-        const sp_mesh *mesh = &shard->part.meshes[m];
+    for (size_t m = 0; m < shape->part.mesh_count; m++) {
+        const sp_mesh *mesh = &shape->part.meshes[m];
         for (size_t i = 0; i < mesh->index_count; i += 3) {
             const sp_vec3 a = corner_of(mesh, i);
             const sp_vec3 twice = sp_cross(sp_subtract(corner_of(mesh, i + 1), a),
@@ -29,13 +27,13 @@ static void add_up(totals *sum, const sp_shard *shard) {
             const bool cut = mesh->vertices[mesh->indices[i]].roughness == UINT8_MAX;
             *(cut ? &sum->cut_area : &sum->outer_area) += sp_length(twice) / 2;
             gape = sp_add(gape, twice);
-            volume += sp_dot(twice, sp_subtract(a, shard->centre)) / 6;
+            volume += sp_dot(twice, sp_subtract(a, shape->centre)) / 6;
         }
     }
     sum->pieces++;
-    sum->leaky += sp_length(gape) > 2e-3 * shard->area;
+    sum->leaky += sp_length(gape) > 2e-3 * shape->area;
     sum->volume += volume;
-    sum->reported_volume += shard->volume;
+    sum->reported_volume += shape->volume;
     sum->least_volume = MIN(sum->least_volume, volume);
 }
 
@@ -44,23 +42,23 @@ static totals break_up(const sp_draft_mesh *draft, sp_mat3 axes, uint32_t pieces
                           .indices = draft->indices.items,
                           .index_count = draft->indices.count};
     const sp_part part = {.meshes = &mesh, .mesh_count = 1};
-    const sp_standing_part standing = {.part = &part, .axes = axes, .opacity = 1};
+    const sp_posed_part standing = {.part = &part, .axes = axes, .opacity = 1};
     sp_solid whole = {0};
-    sp_fabric fabric = {0};
-    sp_solid_add_part(&whole, &fabric, &standing);
-    sp_fracture *fracture = sp_fracture_create(&whole, &fabric, pieces, key);
+    sp_source_model model = {0};
+    sp_solid_add_part(&whole, &model, &standing);
+    sp_fracture *fracture = sp_fracture_create(&whole, &model, pieces, key);
     while (sp_fracture_cut(fracture)) {
     }
     totals sum = {0};
     while (sp_fracture_count(fracture) > 0) {
         sp_solid piece = sp_fracture_take(fracture);
-        sp_shard *shard = sp_shard_create(&piece, &fabric, 1);
-        add_up(&sum, shard);
-        sp_shard_destroy(shard);
+        sp_piece_shape *shape = sp_piece_shape_create(&piece, &model, 1);
+        add_up(&sum, shape);
+        sp_piece_shape_destroy(shape);
         sp_solid_release(&piece);
     }
     sp_fracture_destroy(fracture);
-    sp_fabric_release(&fabric);
+    sp_source_model_release(&model);
     return sum;
 }
 
@@ -95,13 +93,13 @@ static void add_box(sp_draft_mesh *mesh, sp_vec3 low, sp_vec3 sides) {
 
 // A ring whose section is a star, so its cuts have holes, islands and dents. Gives its volume,
 // which is that of `sides` wedges: sides·sin(2π/sides)·∬r dA.
-static double add_ring(sp_draft_mesh *mesh, sp_dice *dice) {
+static double add_ring(sp_draft_mesh *mesh, sp_random_stream *rng) {
     enum { POINTS = 9 };
-    const int sides = (int)sp_roll(dice, 3, 14);
+    const int sides = (int)sp_uniform(rng, 3, 14);
     double r[POINTS];
     double y[POINTS];
     for (int i = 0; i < POINTS; i++) {
-        const double reach = sp_roll(dice, 0.2, 1);
+        const double reach = sp_uniform(rng, 0.2, 1);
         r[i] = 1.2 + reach * cos(2 * G_PI * i / POINTS);
         y[i] = reach * sin(2 * G_PI * i / POINTS);
     }
@@ -121,10 +119,10 @@ static double add_ring(sp_draft_mesh *mesh, sp_dice *dice) {
 }
 
 // Gives its volume.
-static double add_random_shape(sp_draft_mesh *mesh, int kind, sp_dice *dice) {
+static double add_random_shape(sp_draft_mesh *mesh, int kind, sp_random_stream *rng) {
     if (kind == 0)
-        return add_ring(mesh, dice);
-    const double wall = sp_roll(dice, 0.01, 0.4);
+        return add_ring(mesh, rng);
+    const double wall = sp_uniform(rng, 0.01, 0.4);
     const double inside = 1 - 2 * wall;
     add_box(mesh, (sp_vec3){0}, (sp_vec3){1, 1, 1});
     if (kind == 2)
@@ -142,18 +140,18 @@ static void assert_sound(totals sum, uint32_t pieces, double volume) {
 
 TEST(the_fragments_of_a_closed_mesh_are_closed_and_add_up_to_its_volume) {
     for (uint64_t seed = 0; seed < seeds(45); seed++) {
-        sp_dice dice = {seed};
+        sp_random_stream rng = {seed};
         g_auto(sp_draft_mesh) mesh = {0};
-        const double own = add_random_shape(&mesh, (int)(seed % 3), &dice);
-        const sp_vec3 angles = sp_times(sp_roll_vector(&dice), seed % 2 ? 180 : 0);
+        const double own = add_random_shape(&mesh, (int)(seed % 3), &rng);
+        const sp_vec3 angles = sp_times(sp_uniform_vector(&rng), seed % 2 ? 180 : 0);
         const sp_mat3 turn = sp_rotation((sp_angles){angles.x, angles.y, angles.z});
-        const sp_vec3 powers = sp_roll_vector(&dice);
-        const double size = pow(10, sp_roll(&dice, -2, 3));
+        const sp_vec3 powers = sp_uniform_vector(&rng);
+        const double size = pow(10, sp_uniform(&rng, -2, 3));
         const sp_vec3 sides = {size * pow(4, powers.x), size * pow(4, powers.y),
                                (seed % 5 ? size : -size) * pow(4, powers.z)};
         const sp_mat3 axes = {sp_times(turn.x, sides.x), sp_times(turn.y, sides.y),
                               sp_times(turn.z, sides.z)};
-        const uint32_t pieces = (uint32_t)pow(300, sp_roll(&dice, 0, 1));
+        const uint32_t pieces = (uint32_t)pow(300, sp_uniform(&rng, 0, 1));
         assert_sound(break_up(&mesh, axes, pieces, seed), pieces,
                      own * fabs(sides.x * sides.y * sides.z));
     }
@@ -191,11 +189,11 @@ TEST(solids_that_overlap_or_share_faces_and_edges_each_count) {
 
 TEST(faces_that_are_wound_at_random_are_put_right) {
     for (uint64_t seed = 0; seed < 6; seed++) {
-        sp_dice dice = {seed};
+        sp_random_stream rng = {seed};
         g_auto(sp_draft_mesh) mesh = {0};
-        const double volume = add_ring(&mesh, &dice);
+        const double volume = add_ring(&mesh, &rng);
         for (uint32_t *face = mesh.indices.items; face <= sp_last(&mesh.indices); face += 3)
-            if (sp_roll(&dice, 0, 5) < (double)seed) {
+            if (sp_uniform(&rng, 0, 5) < (double)seed) {
                 const uint32_t first = face[0];
                 face[0] = face[1];
                 face[1] = first;
@@ -235,15 +233,15 @@ TEST(an_open_mesh_is_cut_and_not_capped) {
 }
 
 TEST(a_soup_of_triangles_keeps_its_area) {
-    sp_dice dice = {7};
+    sp_random_stream rng = {7};
     g_auto(sp_draft_mesh) mesh = {0};
     sp_vec3 points[12];
     for (int i = 0; i < 12; i++)
-        points[i] = sp_roll_vector(&dice);
+        points[i] = sp_uniform_vector(&rng);
     for (int i = 0; i < 60; i++) {
         sp_vec3 picked[4];
         for (int k = 0; k < 4; k++)
-            picked[k] = points[(int)sp_roll(&dice, 0, 12)];
+            picked[k] = points[(int)sp_uniform(&rng, 0, 12)];
         add_quad(&mesh, picked[0], picked[1], picked[2], picked[3]);
     }
     const totals sum = break_up(&mesh, SP_IDENTITY, 80, 1);

@@ -1,6 +1,6 @@
 // The steps from particles to a surface, one at a time.
-#include "effects/surface/cases.h"
-#include "effects/surface/shell.h"
+#include "effects/surface/voxel_surface.h"
+#include "effects/surface/voxels.h"
 #include "support/skin.h"
 
 enum { SIDE = 44, CELLS = SIDE * SIDE * SIDE, MARGIN = 12 };
@@ -52,7 +52,7 @@ TEST(all_256_cases_fit_together) {
 // Algorithm 1 as the paper has it: one dense grid, and recursion.
 typedef struct paper {
     int neighbourhood, gap;
-    bool held[CELLS];
+    bool occupied[CELLS];
     int density[CELLS];
     int left[CELLS]; // 0 if empty, or else 1 more than the steps that may follow
 } paper;
@@ -72,11 +72,11 @@ static int moves_for(int x, int y, int z) {
     return MAX(abs(x), MAX(abs(y), abs(z)));
 }
 
-// 0 unless it is a held voxel in this region.
+// 0 unless the voxel is occupied and in this region.
 static int rank_of(const paper *grid, int cell, int region, const int to[3]) {
     const int square = to[0] * to[0] + to[1] * to[1] + to[2] * to[2];
     const int ahead = region % 2 ? to[region / 2] : -to[region / 2];
-    return grid->held[cell] && square > 0 && square <= grid->gap * grid->gap &&
+    return grid->occupied[cell] && square > 0 && square <= grid->gap * grid->gap &&
                    ahead == moves_for(to[0], to[1], to[2])
                ? 100 * grid->density[cell] - square
                : 0;
@@ -104,7 +104,7 @@ static void detect(paper *grid, int cell, int left) {
         for (int i = 0; offset_within(grid->gap, i, to, &apart); i++)
             if (rank_of(grid, cell + apart, region, to) == best)
                 for (int s = 0; offset_within(1, s, step, &apart); s++)
-                    if (starts_a_path(step, to) && !grid->held[cell + apart])
+                    if (starts_a_path(step, to) && !grid->occupied[cell + apart])
                         detect(grid, cell + apart, left - 1);
     }
 }
@@ -114,11 +114,12 @@ static void construct(paper *grid) {
     int to[3];
     int apart = 0;
     for (int cell = 0; cell < CELLS; cell++)
-        for (int i = 0; grid->held[cell] && offset_within(grid->neighbourhood, i, to, &apart); i++)
+        for (int i = 0; grid->occupied[cell] && offset_within(grid->neighbourhood, i, to, &apart);
+             i++)
             grid->density[cell + apart] +=
                 (top - abs(to[0])) * (top - abs(to[1])) * (top - abs(to[2]));
     for (int cell = 0; cell < CELLS; cell++)
-        if (grid->held[cell])
+        if (grid->occupied[cell])
             detect(grid, cell, grid->gap);
 }
 
@@ -131,23 +132,23 @@ static bool is_on_the_border(const paper *grid, int cell) {
 
 typedef struct workplace {
     sp_jobs *jobs;
-    sp_workshop *workshop;
-    sp_shell *shell;
+    sp_mesh_workers *workers;
+    sp_voxel_surface *surface;
     SP_ARRAY(sp_particle) particles;
 } workplace;
 
 static int open_workplace(void **state) {
     workplace *place = *state = g_new0(workplace, 1);
     place->jobs = sp_jobs_create(3);
-    place->workshop = sp_workshop_create(place->jobs);
-    place->shell = sp_shell_create();
+    place->workers = sp_mesh_workers_create(place->jobs);
+    place->surface = sp_voxel_surface_create();
     return 0;
 }
 
 static int close_workplace(void **state) {
     workplace *place = *state;
-    sp_shell_destroy(place->shell);
-    sp_workshop_destroy(place->workshop);
+    sp_voxel_surface_destroy(place->surface);
+    sp_mesh_workers_destroy(place->workers);
     sp_jobs_destroy(place->jobs);
     sp_release(&place->particles);
     g_free(place);
@@ -160,18 +161,19 @@ static void add_particle(workplace *place, int x, int y, int z) {
         .position = {(float)x + 0.5F, (float)y + 0.5F, (float)z + 0.5F}, .color = {1, 1, 1, 1}};
 }
 
-static bool build_within(workplace *place, sp_shell_settings settings, sp_shell_cost *budget) {
+static bool build_within(workplace *place, sp_voxel_settings settings, sp_surface_cost *budget) {
     const sp_batch batch = {{0}, place->particles.items, place->particles.count};
     settings.voxel = 1;
-    return sp_shell_build(place->shell, place->workshop,
-                          &(sp_fluid){.batches = &batch, .batch_count = 1}, &settings, budget);
+    return sp_voxel_surface_build(place->surface, place->workers,
+                                  &(sp_fluid){.batches = &batch, .batch_count = 1}, &settings,
+                                  budget);
 }
 
-#define PLENTY ((sp_shell_cost){INT32_MAX, INT32_MAX, INT32_MAX})
+#define PLENTY ((sp_surface_cost){INT32_MAX, INT32_MAX, INT32_MAX})
 
-static sp_shell_counts build(workplace *place, sp_shell_settings settings) {
+static sp_surface_counts build(workplace *place, sp_voxel_settings settings) {
     assert_true(build_within(place, settings, &PLENTY));
-    return sp_shell_count(place->shell);
+    return sp_voxel_surface_count(place->surface);
 }
 
 static void scatter(workplace *place, paper *grid, guint32 seed) {
@@ -183,7 +185,7 @@ static void scatter(workplace *place, paper *grid, guint32 seed) {
             continue;
         add_particle(place, coordinate(cell, 0), coordinate(cell, 1), coordinate(cell, 2));
         for (int corner = 0; corner < 8; corner++)
-            grid->held[corner_of(cell, corner)] = true;
+            grid->occupied[corner_of(cell, corner)] = true;
     }
 }
 
@@ -212,17 +214,17 @@ static void blocks_and_a_work_list_fill_what_the_recursion_does(void **state) {
         grid->neighbourhood = 1 + (gap + 1) % 4;
         scatter(place, grid, (guint32)gap);
         construct(grid);
-        build(place, (sp_shell_settings){
+        build(place, (sp_voxel_settings){
                          .neighbourhood = grid->neighbourhood, .gap = gap, .spheres = true});
         sp_instances instances = {0};
-        sp_shell_draw(place->shell, 0, &instances);
+        sp_voxel_surface_draw(place->surface, 0, &instances);
         g_autoptr(skin) spheres = skin_of(instances.items, instances.count);
         sp_release(&instances);
         assert_spheres_are_the_border(spheres, grid);
     }
 }
 
-static const sp_shell_settings usual = {.neighbourhood = 2, .gap = 3};
+static const sp_voxel_settings usual = {.neighbourhood = 2, .gap = 3};
 
 // Down the middle of a row of blocks.
 static void lay_bead(workplace *place, int blocks) {
@@ -233,8 +235,8 @@ static void lay_bead(workplace *place, int blocks) {
 static void only_blocks_near_a_change_are_meshed_again(void **state) {
     workplace *place = *state;
     lay_bead(place, 50);
-    const sp_shell_counts first = build(place, usual);
-    assert_int_equal(first.held, 8 * place->particles.count);
+    const sp_surface_counts first = build(place, usual);
+    assert_int_equal(first.occupied, 8 * place->particles.count);
     assert_int_equal(first.blocks, 50);
     assert_int_equal(first.meshed, 50);
     assert_int_equal(build(place, usual).meshed, 0);
@@ -247,19 +249,19 @@ static void only_blocks_near_a_change_are_meshed_again(void **state) {
 static void a_build_takes_its_cost_from_the_budget_or_up_to_half(void **state) {
     workplace *place = *state;
     lay_bead(place, 5);
-    sp_shell_cost left = PLENTY;
+    sp_surface_cost left = PLENTY;
     assert_true(build_within(place, usual, &left));
-    const sp_shell_cost cost = {INT32_MAX - left.blocks, INT32_MAX - left.effort,
-                                INT32_MAX - left.triangles};
+    const sp_surface_cost cost = {INT32_MAX - left.blocks, INT32_MAX - left.work,
+                                  INT32_MAX - left.triangles};
     for (int lacking = 0; lacking < 3; lacking++) {
-        const sp_shell_cost mean = {cost.blocks - (lacking == 0), cost.effort - (lacking == 1),
-                                    cost.triangles - (lacking == 2)};
+        const sp_surface_cost mean = {cost.blocks - (lacking == 0), cost.work - (lacking == 1),
+                                      cost.triangles - (lacking == 2)};
         left = mean;
         assert_false(build_within(place, usual, &left));
-        assert_in_range(left.effort, mean.effort / 2, mean.effort - 1);
+        assert_in_range(left.work, mean.work / 2, mean.work - 1);
         left = cost;
         assert_true(build_within(place, usual, &left));
-        assert_memory_equal(&left, &(sp_shell_cost){0}, sizeof left);
+        assert_memory_equal(&left, &(sp_surface_cost){0}, sizeof left);
     }
 }
 

@@ -1,31 +1,36 @@
-// How the structure moves while it still hangs together, and when and how each piece leaves it.
+// The motion of each piece: with the structure, then in flight, then sliding to rest on the pile.
 #pragma once
 
-#include "effects/demolition/charge.h"
-#include "effects/demolition/rubble.h"
+#include "effects/demolition/pile.h"
 
 enum { SP_TOPPLE_STEPS = 256 };
 
 typedef struct sp_fall {
-    const sp_charge *charge;
+    const sp_demolition_spec *spec;
     double height;
-    double end; // all has been released by then
+    double end; // every piece has been released by this time
 
-    double sweep; // of an implosion: how long after its middle its ends fail
+    double end_delay; // of an implosion: how long after the middle the two ends fail
 
     sp_vec3 hinge, axis; // of a topple
-    double depth;        // of its base, the way that it topples
+    double depth;        // of the structure's base, in the direction of the topple
     double angles[SP_TOPPLE_STEPS + 1];
 } sp_fall;
 
 // `whole` is the structure before it is cut.
-void sp_fall_plan(sp_fall *fall, const sp_charge *charge, const sp_solid *whole);
+void sp_fall_plan(sp_fall *fall, const sp_demolition_spec *spec, const sp_solid *whole);
 
 // Sets `released`, `start`, `velocity` and `spin`.
-void sp_fall_release(const sp_fall *fall, sp_rubble *rubble);
+void sp_fall_release(const sp_fall *fall, sp_rubble_piece *piece);
 
-// Before it is released.
-sp_stance sp_fall_stance(const sp_fall *fall, const sp_rubble *rubble, double time);
+// After sp_fall_release: sets when the piece lands, and where the piece slides to.
+void sp_rubble_land(sp_rubble_piece *piece, const sp_pile *pile);
 
-// Time enough for its rock to come to rest on level ground.
-double sp_blast_duration(const sp_charge *charge);
+// After sp_rubble_land: lays the piece on its flat side, and embeds it in the pile.
+void sp_rubble_settle(sp_rubble_piece *piece, const sp_pile *pile);
+
+sp_piece_pose sp_rubble_pose(const sp_rubble_piece *piece, const sp_fall *fall, const sp_pile *pile,
+                             double time);
+
+// Time enough for a blast's rock to come to rest on level ground.
+double sp_blast_duration(const sp_demolition_spec *spec);

@@ -1,10 +1,9 @@
-// What the pieces land in: the paper's mound of dust, and on it a heap where they come down.
+// The pile that the pieces land in: the paper's mound of dust, plus a heap where they come down.
 #pragma once
 
-#include "effects/demolition/charge.h"
 #include "effects/demolition/rubble.h"
 
-// It grows to its height between two times.
+// A layer grows to its height between two times.
 typedef struct sp_pile_layer {
     float height, from, to;
 } sp_pile_layer;
@@ -15,14 +14,14 @@ typedef struct sp_pile_node {
     float shade;
 } sp_pile_node;
 
-// A grid of `side` by `side` nodes. All zeros but for `charge` is bare ground.
+// A grid of `side` by `side` nodes. A pile with only `spec` set is bare ground.
 typedef struct sp_pile {
-    const sp_charge *charge;
+    const sp_demolition_spec *spec;
     sp_vec3 corner, along, across; // the last two are the sides of a cell
     int side;
     sp_pile_node *nodes;
-    double sunk;  // how far under the ground it starts
-    double grown; // when it stops growing
+    double initial_depth; // how far under the ground the pile starts
+    double growth_end;
     sp_vec3 color;
 
     SP_ARRAY(sp_vertex) vertices;
@@ -31,12 +30,12 @@ typedef struct sp_pile {
     sp_part part;
 } sp_pile;
 
-// Raises it where and when these fragments would come to rest on bare ground.
-void sp_pile_raise(sp_pile *pile, const sp_rubble *fragments, uint32_t count);
+// Builds the pile where and when the fragments would come to rest on bare ground.
+void sp_pile_build(sp_pile *pile, const sp_rubble_piece *fragments, uint32_t count);
 void sp_pile_release(sp_pile *pile);
 
 // The height of the pile or the ground over a place.
-double sp_pile_level(const sp_pile *pile, sp_vec3 place, double time);
+double sp_pile_height(const sp_pile *pile, sp_vec3 place, double time);
 
-// What shows of it, until the next call, or NULL. `digest` tells this pile from others.
+// The visible part of the pile, valid until the next call, or NULL. `digest` identifies the pile.
 const sp_part *sp_pile_part(sp_pile *pile, double time, uint64_t digest);

@@ -1,44 +1,43 @@
-// One thing that falls, and its whole motion in closed form. Times count from the charge, as they
-// would run under true gravity; the statement's duration stretches them later.
+// A falling piece, and its whole motion in closed form. Times count from the start of the
+// demolition under true gravity; the statement's duration stretches them later.
 #pragma once
 
-#include "effects/demolition/dice.h"
-#include "effects/demolition/fracture/shard.h"
+#include "effects/demolition/spec.h"
 
-// Where a shard's centre is, and how it is turned about it.
-typedef struct sp_stance {
+// The position of a piece's centre, and the piece's rotation about that centre.
+typedef struct sp_piece_pose {
     sp_vec3 position;
-    sp_mat3 turn;
-} sp_stance;
+    sp_mat3 rotation;
+} sp_piece_pose;
 
 typedef enum sp_rubble_kind { SP_FRAGMENT, SP_DEBRIS, SP_WALL } sp_rubble_kind;
 
-// It stands with the structure, is released, flies, lands, and slides and rolls to rest.
-typedef struct sp_rubble {
-    const sp_shard *shard;
+// A piece moves with the structure, is released, flies, lands, and slides and rolls to rest.
+typedef struct sp_rubble_piece {
+    const sp_piece_shape *shape;
     sp_rubble_kind kind;
     uint64_t key;
     sp_vec3 home;
     double scale;
-    float paint[4]; // of what is not a fragment
-    bool founded;   // it is in the ground, and stays there
-    bool aimed;     // it lands on `aim`
-    sp_vec3 aim;
+    float paint[4];  // of debris or a wall
+    bool in_ground;  // the piece is part of the foundations, and never moves
+    bool has_target; // the piece lands on `target`
+    sp_vec3 target;
 
     double released, landed, rested;
-    sp_stance start, touchdown, rest;
+    sp_piece_pose start, touchdown, rest;
     sp_vec3 velocity;
-    sp_vec3 spin;    // an axis, as long as the degrees turned in a second
-    sp_vec3 roll;    // likewise, from `touchdown` to `rest`
-    double hop;      // the height of its bounce
-    double buoyancy; // the share of the pile's later growth that lifts it
-    double bed;      // the level of the pile where it rests, when it comes to rest
-} sp_rubble;
+    sp_vec3 spin;      // a rotation vector, in degrees per second
+    sp_vec3 roll;      // a rotation vector in degrees, from `touchdown` to `rest`
+    double bounce;     // a height
+    double lift_share; // the share of the pile's later growth that lifts the piece
+    double rest_level; // the pile's height at `rest`, at the time `rested`
+} sp_rubble_piece;
 
-typedef SP_ARRAY(sp_rubble) sp_rubbles;
+typedef SP_ARRAY(sp_rubble_piece) sp_rubble_pieces;
 
-// The turn about a vector by as many degrees as it is long, after `first`.
-static inline sp_mat3 sp_turned_about(sp_vec3 vector, const sp_mat3 *first) {
+// Applies a rotation vector, whose length is in degrees, after the rotation `first`.
+static inline sp_mat3 sp_rotated_by(sp_vec3 vector, const sp_mat3 *first) {
     const sp_vec3 axis = sp_unit(vector);
     const sp_sine_cosine angle = sp_sincos(sp_length(vector));
     sp_vec3 columns[3] = {first->x, first->y, first->z};
@@ -50,16 +49,16 @@ static inline sp_mat3 sp_turned_about(sp_vec3 vector, const sp_mat3 *first) {
     return (sp_mat3){columns[0], columns[1], columns[2]};
 }
 
-static inline double sp_rubble_radius(const sp_rubble *rubble) {
-    return rubble->shard->radius * rubble->scale;
+static inline double sp_rubble_radius(const sp_rubble_piece *piece) {
+    return piece->shape->radius * piece->scale;
 }
 
-static inline sp_vec3 sp_level(sp_vec3 v) {
+static inline sp_vec3 sp_horizontal(sp_vec3 v) {
     return (sp_vec3){v.x, 0, v.z};
 }
 
 // By Newton's method, as libm's last bits differ between machines.
-static inline double sp_side_of_cube(double volume) {
+static inline double sp_cube_root(double volume) {
     double side = MAX(volume, 1);
     for (int i = 0; i < 100; i++)
         side = (2 * side + volume / (side * side)) / 3;

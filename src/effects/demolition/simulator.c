@@ -1,81 +1,85 @@
-// Puts each charge's wreck in the frame, in place of what stood there.
+// Puts each demolition's collapse in the frame, in place of the objects that stood there.
+#include "effects/demolition/collapse.h"
 #include "effects/demolition/demolition.h"
-#include "effects/demolition/wreck.h"
 #include "siteplay/demolition.h"
 #include "siteplay/siteplay.h"
 
-// Wrecks that do not show are kept for scrubbing, until they hold this many fragments.
-#define SPARE_LOAD 20000
+// Collapses that do not show are cached for scrubbing, up to this many fragments in all.
+#define CACHED_COST 20000
 
-typedef struct demolisher {
+typedef struct collapse_cache {
     sp_simulator base;
-    sp_masters masters;
-    SP_ARRAY(sp_wreck *) wrecks; // by charge; NULL until it is needed
+    sp_debris_shapes prototypes;
+    SP_ARRAY(sp_collapse *) collapses; // by spec; NULL until needed
     SP_ARRAY(sp_demolition) items;
     SP_ARRAY(sp_fluid) clouds;
     SP_ARRAY(bool) replaced; // by the frame's object
     sp_demolitions published;
-} demolisher;
+} collapse_cache;
 
-static bool shows_at(const sp_charge *charge, double time) {
-    return charge->start <= time && time < fmax(sp_charge_cleared(charge), sp_cloud_gone(charge));
+static bool is_active(const sp_demolition_spec *spec, double time) {
+    return spec->start <= time && time < fmax(sp_rubble_end_time(spec), sp_cloud_end_time(spec));
 }
 
-// The wreck of a charge that shows, however far its generation has got.
-static sp_wreck *wreck_of(demolisher *self, const sp_scene *scene, uint32_t number) {
-    while (self->wrecks.count <= number)
-        *sp_push(&self->wrecks) = NULL;
-    sp_wreck **wreck = &self->wrecks.items[number];
-    if (!*wreck)
-        *wreck = sp_wreck_create(scene->demolition->charges.items[number], &self->masters);
-    return *wreck;
+// The collapse of spec `number`, whose generation may be unfinished.
+static sp_collapse *collapse_of(collapse_cache *self, const sp_scene *scene, uint32_t number) {
+    while (self->collapses.count <= number)
+        *sp_push(&self->collapses) = NULL;
+    sp_collapse **collapse = &self->collapses.items[number];
+    if (!*collapse)
+        *collapse = sp_collapse_create(scene->demolition->specs.items[number], &self->prototypes);
+    return *collapse;
 }
 
-static void drop_spare_wrecks(demolisher *self, double time) {
-    double load = 0;
-    for (uint32_t i = self->wrecks.count; i-- > 0;) {
-        sp_wreck **wreck = &self->wrecks.items[i];
-        if (*wreck && !shows_at((*wreck)->charge, time) &&
-            (load += (*wreck)->charge->load) > SPARE_LOAD)
-            sp_dispose(wreck, sp_wreck_destroy);
+static void trim_cache(collapse_cache *self, double time) {
+    double cost = 0;
+    for (uint32_t i = self->collapses.count; i-- > 0;) {
+        sp_collapse **collapse = &self->collapses.items[i];
+        if (*collapse && !is_active((*collapse)->spec, time) &&
+            (cost += (*collapse)->spec->cost) > CACHED_COST)
+            sp_dispose(collapse, sp_collapse_destroy);
     }
 }
 
 static double prepare(sp_simulator *base, const sp_scene *scene, double time, int64_t deadline) {
-    double load = 0;
+    double cost = 0;
     double left = 0;
-    for (uint32_t i = 0; i < scene->demolition->charges.count; i++) {
-        const sp_charge *charge = scene->demolition->charges.items[i];
-        if (!shows_at(charge, time))
+    for (uint32_t i = 0; i < scene->demolition->specs.count; i++) {
+        const sp_demolition_spec *spec = scene->demolition->specs.items[i];
+        if (!is_active(spec, time))
             continue;
         const double done =
-            left > 0 ? 0 : sp_wreck_generate(wreck_of((demolisher *)base, scene, i), deadline);
-        load += charge->load;
-        left += charge->load * (1 - done);
+            left > 0
+                ? 0
+                : sp_collapse_generate(collapse_of((collapse_cache *)base, scene, i), deadline);
+        cost += spec->cost;
+        left += spec->cost * (1 - done);
     }
-    return left > 0 ? 1 - left / load : 1;
+    return left > 0 ? 1 - left / cost : 1;
 }
 
 static size_t index_of(const sp_assembly *assembly, const sp_object *object) {
     return (size_t)(object - assembly->frame->objects);
 }
 
-// A rider that has since been taken off is drawn whole again.
-static void replace(demolisher *self, const sp_assembly *assembly, const sp_charge *charge) {
+// An attached object that has since been detached is drawn whole again.
+static void mark_replaced(collapse_cache *self, const sp_assembly *assembly,
+                          const sp_demolition_spec *spec) {
     const sp_frame *frame = assembly->frame;
-    self->replaced.items[index_of(assembly, sp_frame_object(frame, charge->object->id))] = true;
-    sp_each(rider, &charge->riders) {
-        const sp_object *object = sp_frame_object(frame, rider->id);
-        if (!object || object->parent != rider->parent)
+    self->replaced.items[index_of(assembly, sp_frame_object(frame, spec->object->id))] = true;
+    sp_each(child, &spec->attached) {
+        const sp_object *object = sp_frame_object(frame, child->id);
+        if (!object || object->parent != child->parent)
             continue;
-        const sp_entity *carrier = sp_whole_of(assembly->scene->entities.items[rider->parent]);
+        const sp_entity *carrier = sp_whole_of(assembly->scene->entities.items[child->parent]);
         self->replaced.items[index_of(assembly, object)] |=
             self->replaced.items[index_of(assembly, sp_frame_object(frame, carrier->id))];
     }
 }
 
-// Of the first `count` instances.
-static void remove_replaced(const demolisher *self, const sp_assembly *assembly, uint32_t count) {
+// Removes the instances of replaced objects from among the first `count`.
+static void remove_replaced(const collapse_cache *self, const sp_assembly *assembly,
+                            uint32_t count) {
     sp_instances *instances = assembly->instances;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < instances->count; i++) {
@@ -87,33 +91,35 @@ static void remove_replaced(const demolisher *self, const sp_assembly *assembly,
     instances->count = kept;
 }
 
-// `at` places the part's own origin in the charge's frame.
-static void add_instance(const sp_assembly *assembly, const sp_charge *charge, sp_instance instance,
-                         const sp_stance *at) {
-    const sp_mat3 axes = sp_compose(&charge->axes, &at->turn);
-    sp_vec3_store(instance.position, sp_add(charge->origin, sp_apply(&charge->axes, at->position)));
+// `at` places the part's own origin in the local frame.
+static void add_instance(const sp_assembly *assembly, const sp_demolition_spec *spec,
+                         sp_instance instance, const sp_piece_pose *at) {
+    const sp_mat3 axes = sp_compose(&spec->axes, &at->rotation);
+    sp_vec3_store(instance.position, sp_add(spec->origin, sp_apply(&spec->axes, at->position)));
     sp_vec3_store_floats(instance.axes[0], axes.x);
     sp_vec3_store_floats(instance.axes[1], axes.y);
     sp_vec3_store_floats(instance.axes[2], axes.z);
     *sp_push(assembly->instances) = instance;
 }
 
-// A fragment greys with dust once it is loose.
-static void coat(float paint[4], const sp_wreck *wreck, const sp_rubble *piece, double time) {
+// A fragment greys with dust after its release.
+static void set_dust_coat(float paint[4], const sp_collapse *collapse, const sp_rubble_piece *piece,
+                          double time) {
     if (piece->kind != SP_FRAGMENT) {
         memcpy(paint, piece->paint, sizeof piece->paint);
         return;
     }
-    sp_dice dice = sp_dice_for(piece->key, 'g');
-    const double thickness = sp_roll(&dice, 0.2, 0.6);
-    sp_vec3_store_floats(paint, sp_times(wreck->pile.color, sp_roll(&dice, 0.75, 1)));
-    paint[3] = time > piece->released
-                   ? (float)(thickness * (time - piece->released) / (wreck->end - piece->released))
-                   : 0;
+    sp_random_stream rng = sp_random_for(piece->key, 'g');
+    const double thickness = sp_uniform(&rng, 0.2, 0.6);
+    sp_vec3_store_floats(paint, sp_times(collapse->pile.color, sp_uniform(&rng, 0.75, 1)));
+    paint[3] =
+        time > piece->released
+            ? (float)(thickness * (time - piece->released) / (collapse->end - piece->released))
+            : 0;
 }
 
 // Debris and walls swell out of the structure as they are released.
-static double scale_at(const sp_rubble *piece, double time) {
+static double scale_at(const sp_rubble_piece *piece, double time) {
     if (piece->kind == SP_FRAGMENT)
         return piece->scale;
     return piece->scale *
@@ -121,109 +127,109 @@ static double scale_at(const sp_rubble *piece, double time) {
 }
 
 // A later COLOR covers all but the pile.
-static void draw(sp_wreck *wreck, const sp_assembly *assembly, const sp_object *object,
+static void draw(sp_collapse *collapse, const sp_assembly *assembly, const sp_object *object,
                  double time) {
-    const sp_charge *charge = wreck->charge;
-    sp_instance instance = {.part = sp_pile_part(&wreck->pile, time, wreck->digest),
+    const sp_demolition_spec *spec = collapse->spec;
+    sp_instance instance = {.part = sp_pile_part(&collapse->pile, time, collapse->digest),
                             .opacity = object->opacity,
                             .object = object->id,
                             .magnifier = -1};
     if (instance.part)
-        add_instance(assembly, charge, instance, &(sp_stance){.turn = SP_IDENTITY});
-    sp_each(land, &charge->land) {
-        instance.part = land->part;
-        memcpy(instance.paint, land->paint, sizeof instance.paint);
-        add_instance(assembly, charge, instance, &(sp_stance){land->position, land->axes});
+        add_instance(assembly, spec, instance, &(sp_piece_pose){.rotation = SP_IDENTITY});
+    sp_each(site, &spec->site_parts) {
+        instance.part = site->part;
+        memcpy(instance.paint, site->paint, sizeof instance.paint);
+        add_instance(assembly, spec, instance, &(sp_piece_pose){site->position, site->axes});
     }
     bool repainted = false;
     for (int i = 0; i < 4; i++)
-        repainted |= object->paint[3] > 0 && object->paint[i] != charge->paint[i];
+        repainted |= object->paint[3] > 0 && object->paint[i] != spec->paint[i];
     memcpy(instance.paint, object->paint, sizeof instance.paint);
-    sp_each(piece, &wreck->rubble) {
+    sp_each(piece, &collapse->rubble) {
         if (piece->kind != SP_FRAGMENT && time <= piece->released)
             continue;
-        sp_stance at = sp_rubble_stance(piece, &wreck->fall, &wreck->pile, time);
-        at.turn = sp_scaled_axes(&at.turn, scale_at(piece, time));
-        at.position = sp_subtract(at.position, sp_apply(&at.turn, piece->shard->centre));
-        instance.part = &piece->shard->part;
+        sp_piece_pose at = sp_rubble_pose(piece, &collapse->fall, &collapse->pile, time);
+        at.rotation = sp_scaled_axes(&at.rotation, scale_at(piece, time));
+        at.position = sp_subtract(at.position, sp_apply(&at.rotation, piece->shape->centre));
+        instance.part = &piece->shape->part;
         if (!repainted)
-            coat(instance.paint, wreck, piece, time);
-        add_instance(assembly, charge, instance, &at);
+            set_dust_coat(instance.paint, collapse, piece, time);
+        add_instance(assembly, spec, instance, &at);
     }
 }
 
-static void add_rubble(demolisher *self, sp_wreck *wreck, const sp_assembly *assembly) {
-    const sp_charge *charge = wreck->charge;
-    const double time = sp_wreck_time(wreck, assembly->time);
-    const size_t index = index_of(assembly, sp_frame_object(assembly->frame, charge->object->id));
+static void add_rubble(collapse_cache *self, sp_collapse *collapse, const sp_assembly *assembly) {
+    const sp_demolition_spec *spec = collapse->spec;
+    const double time = sp_collapse_time(collapse, assembly->time);
+    const size_t index = index_of(assembly, sp_frame_object(assembly->frame, spec->object->id));
     sp_object *object = &assembly->objects->items[index];
-    const uint32_t small = wreck->fragments > 0 ? charge->debris : 0;
-    object->top = charge->origin.y + sp_wreck_top(wreck, time);
+    const uint32_t debris = collapse->fragments > 0 ? spec->debris : 0;
+    object->top = spec->origin.y + sp_collapse_top(collapse, time);
     *sp_push(&self->items) =
         (sp_demolition){.id = object->id,
                         .name = object->name,
-                        .fragments = wreck->fragments,
-                        .debris = small,
-                        .walls = wreck->rubble.count - wreck->fragments - small,
-                        .collisions = sp_count_until(&wreck->collisions, time),
-                        .volume = wreck->volume,
+                        .fragments = collapse->fragments,
+                        .debris = debris,
+                        .walls = collapse->rubble.count - collapse->fragments - debris,
+                        .collisions = sp_count_until(&collapse->collisions, time),
+                        .volume = collapse->volume,
                         .top = object->top};
     uint64_t *digest = &assembly->frame->effects_digest;
-    *digest = sp_hash_number(sp_hash_word(*digest, wreck->digest), time);
-    if (time == 0 && wreck->end > 0)
+    *digest = sp_hash_number(sp_hash_word(*digest, collapse->digest), time);
+    if (time == 0 && collapse->end > 0)
         return;
-    replace(self, assembly, charge);
+    mark_replaced(self, assembly, spec);
     if (assembly->extras & SP_WITH_INSTANCES && object->visible && object->opacity > 0)
-        draw(wreck, assembly, object, time);
+        draw(collapse, assembly, object, time);
 }
 
-static void add_cloud(demolisher *self, sp_wreck *wreck, const sp_assembly *assembly) {
-    sp_fluid cloud = sp_cloud_at(&wreck->cloud, assembly->scene, assembly->time);
+static void add_cloud(collapse_cache *self, sp_collapse *collapse, const sp_assembly *assembly) {
+    sp_fluid cloud = sp_cloud_at(&collapse->cloud, assembly->scene, assembly->time);
     if (cloud.live == 0)
         return;
     const sp_object *object = sp_frame_object(assembly->frame, cloud.id);
     cloud.visible = !object || object->visible;
     uint64_t *digest = &assembly->frame->effects_digest;
-    sp_each(puff, &wreck->cloud.particles) {
+    sp_each(puff, &collapse->cloud.particles) {
         *digest = sp_hash_bytes(*digest, puff, sizeof *puff);
     }
     *sp_push(&self->clouds) = cloud;
 }
 
 static void build(sp_simulator *base, const sp_assembly *assembly) {
-    demolisher *self = (demolisher *)base;
+    collapse_cache *self = (collapse_cache *)base;
     const sp_demolition_record *record = assembly->scene->demolition;
-    if (record->charges.count == 0)
+    if (record->specs.count == 0)
         return;
-    const uint32_t standing = assembly->instances->count;
-    drop_spare_wrecks(self, assembly->time);
+    const uint32_t earlier = assembly->instances->count;
+    trim_cache(self, assembly->time);
     self->items.count = self->clouds.count = self->replaced.count = 0;
     while (self->replaced.count < assembly->frame->object_count)
         *sp_push(&self->replaced) = false;
-    for (uint32_t i = 0; i < record->charges.count; i++) {
-        if (!shows_at(record->charges.items[i], assembly->time))
+    for (uint32_t i = 0; i < record->specs.count; i++) {
+        if (!is_active(record->specs.items[i], assembly->time))
             continue;
-        sp_wreck *wreck = wreck_of(self, assembly->scene, i);
-        sp_wreck_generate(wreck, INT64_MAX);
-        if (assembly->time < sp_charge_cleared(wreck->charge))
-            add_rubble(self, wreck, assembly);
-        add_cloud(self, wreck, assembly);
+        sp_collapse *collapse = collapse_of(self, assembly->scene, i);
+        sp_collapse_generate(collapse, INT64_MAX);
+        if (assembly->time < sp_rubble_end_time(collapse->spec))
+            add_rubble(self, collapse, assembly);
+        add_cloud(self, collapse, assembly);
     }
     if (self->items.count + self->clouds.count == 0)
         return;
-    remove_replaced(self, assembly, standing);
+    remove_replaced(self, assembly, earlier);
     self->published = (sp_demolitions){self->items.count, self->items.items, self->clouds.items,
                                        self->clouds.count};
     assembly->frame->demolitions = &self->published;
 }
 
 static void destroy(sp_simulator *base) {
-    demolisher *self = (demolisher *)base;
-    sp_each(wreck, &self->wrecks) {
-        sp_dispose(wreck, sp_wreck_destroy);
+    collapse_cache *self = (collapse_cache *)base;
+    sp_each(collapse, &self->collapses) {
+        sp_dispose(collapse, sp_collapse_destroy);
     }
-    sp_masters_release(&self->masters);
-    sp_release(&self->wrecks);
+    sp_debris_shapes_release(&self->prototypes);
+    sp_release(&self->collapses);
     sp_release(&self->items);
     sp_release(&self->clouds);
     sp_release(&self->replaced);
@@ -232,7 +238,7 @@ static void destroy(sp_simulator *base) {
 
 sp_simulator *sp_demolition_simulator(sp_resources resources) {
     (void)resources;
-    demolisher *self = sp_new_zeroed(demolisher, 1);
+    collapse_cache *self = sp_new_zeroed(collapse_cache, 1);
     self->base = (sp_simulator){.prepare = prepare, .build = build, .destroy = destroy};
     return &self->base;
 }

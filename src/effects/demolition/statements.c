@@ -1,107 +1,257 @@
-// DEMOLISH and BLAST only record a charge. Each player generates what comes of it.
+// DEMOLISH and BLAST only record a spec. Each player generates the collapse from the spec.
 #include "effects/demolition/cloud.h"
 #include "effects/demolition/demolition.h"
-#include "effects/demolition/fall.h"
 #include "fluid/fluids.h"
 #include "scene/clock.h"
 #include "scene/drape.h"
 #include "scene/drive.h"
 #include "scene/references.h"
 
-#include <glib.h>
+#define DEFAULT_PIECES 600
+#define MAX_DEBRIS 10000
+#define MAX_SIZE 1e5
+#define MIN_SIZE 1e-6
 
-#define USUAL_PIECES 600
-#define LARGEST_SIZE 1e5
-#define SMALLEST_SIZE 1e-6
-
-// The limit on all that shows at once is in fragments. The pile and the cloud of one demolition
-// cost as much as a hundred, and so do this many triangles of its model.
-#define MOST_LOAD 60000
-#define BASE_LOAD 100
+// The cost of all that shows at once is limited, and counted in fragments. A demolition's pile and
+// cloud cost BASE_COST, and its model costs 1 for every TRIANGLES_PER_FRAGMENT.
+#define MAX_COST 60000
+#define BASE_COST 100
 #define TRIANGLES_PER_FRAGMENT 100.0
+
+static void destroy_spec(sp_demolition_spec *spec) {
+    sp_release(&spec->parts);
+    sp_release(&spec->site_parts);
+    sp_release(&spec->attached);
+    free(spec);
+}
 
 void sp_demolition_open(sp_scene *scene) {
     scene->demolition = sp_new_zeroed(sp_demolition_record, 1);
 }
 
 void sp_demolition_close(sp_scene *scene) {
-    sp_each(charge, &scene->demolition->charges) {
-        sp_charge_destroy(*charge);
+    sp_each(spec, &scene->demolition->specs) {
+        destroy_spec(*spec);
     }
-    sp_release(&scene->demolition->charges);
-    sp_release(&scene->demolition->showing);
+    sp_release(&scene->demolition->specs);
+    sp_release(&scene->demolition->active);
     sp_dispose(&scene->demolition, free);
 }
 
-// Both statements begin their options with these.
-enum { SUBJECT, PIECES = 2, DUST, FIRST_OWN };
-
-static sp_charge *new_charge(const sp_call *call, sp_manner manner) {
-    const sp_scene *scene = call->scene;
-    sp_charge *charge = sp_new(sp_charge, 1);
-    *charge = (sp_charge){.start = scene->clock.now,
-                          .object = scene->current.subject,
-                          .manner = manner,
-                          .pieces = (uint32_t)sp_number_or(&call->args[PIECES], USUAL_PIECES),
-                          .dust = sp_number_or(&call->args[DUST], 1),
-                          .terrain = sp_terrain_at(scene, scene->clock.now),
-                          .axes = SP_IDENTITY};
-    return charge;
-}
-
-static double load_now(sp_scene *scene) {
-    sp_demolition_record *record = scene->demolition;
-    double load = 0;
-    uint32_t kept = 0;
-    sp_each(charge, &record->showing) {
-        if (scene->clock.now < fmax(sp_charge_cleared(*charge), sp_cloud_gone(*charge))) {
-            load += (*charge)->load;
-            record->showing.items[kept++] = *charge;
-        }
-    }
-    record->showing.count = kept;
-    return load;
-}
-
-// Measures it. If it is past a limit, rejects the call and destroys the charge.
-static bool admit(const sp_call *call, sp_charge *charge, size_t triangles) {
-    sp_charge_centre(charge);
-    const double size = sp_length(charge->size);
-    if (size < SMALLEST_SIZE)
-        charge->parts.count = 0;
-    charge->load =
-        BASE_LOAD + charge->pieces + charge->debris + (double)triangles / TRIANGLES_PER_FRAGMENT;
-    if (!(size <= LARGEST_SIZE))
-        sp_reject(call, &call->args[SUBJECT], SP_CODE_LIMIT,
-                  "'%.*s' is past the limit of %g km across", SP_QUOTE(call->args[SUBJECT].text),
-                  LARGEST_SIZE / 1000);
-    else if (load_now(call->scene) + charge->load > MOST_LOAD)
-        sp_reject(call, &call->args[SUBJECT], SP_CODE_LIMIT,
-                  "this would pass the limit of %d fragments at once; ask for fewer PIECES, or "
-                  "DESTROY old rubble",
-                  MOST_LOAD);
-    else
+static bool is_included(const sp_demolition_spec *spec, const sp_entity *object) {
+    if (object == spec->object)
         return true;
-    sp_charge_destroy(charge);
+    const sp_entity *parent = object->live->parent;
+    if (!parent || !is_included(spec, sp_whole_of(parent)))
+        return false;
+    sp_each(child, &spec->attached) {
+        if (child->id == object->id)
+            return parent->id == child->parent;
+    }
     return false;
 }
 
-static void fire(sp_scene *scene, sp_charge *charge) {
-    sp_clock *clock = &scene->clock;
-    charge->key = sp_hash_text(sp_hash_word(clock->seed, 'D'), charge->object->name);
-    *sp_push(&scene->demolition->charges) = charge;
-    *sp_push(&scene->demolition->showing) = charge;
-    clock->started |= charge->duration > 0;
-    clock->end = fmax(clock->end, sp_clock_after(scene, charge->duration));
-    sp_clock_note_busy(clock, sp_clock_after(scene, charge->duration));
+// Whether the object is rubble now, by its own demolition or that of an object above it.
+static bool is_demolished(const sp_scene *scene, const sp_entity *object) {
+    sp_each(spec, &scene->demolition->active) {
+        if (scene->clock.now < sp_rubble_end_time(*spec) && is_included(*spec, object))
+            return true;
+    }
+    return false;
 }
 
-// A charge on the call's subject, or NULL once the call is rejected.
-static sp_charge *charge_subject(const sp_call *call, sp_manner manner) {
+// A part's pose and appearance, which its children inherit.
+typedef struct part_state {
+    sp_pose pose;
+    const float *paint;
+    double opacity;
+} part_state;
+
+static const float *paint_of(const sp_entity *entity, double now, const float *otherwise) {
+    const sp_change *color = entity ? sp_change_at(sp_setting_of(entity, SP_COLOR), now) : NULL;
+    return color && color->color[3] > 0 ? color->color : otherwise;
+}
+
+static double opacity_of(const sp_entity *entity, double now) {
+    const sp_segment *fade = entity ? sp_segment_at(sp_track_of(entity, SP_OPACITY), now) : NULL;
+    return fade ? sp_segment_value(fade, now) : 1;
+}
+
+static size_t add_part(sp_demolition_spec *spec, const sp_part *part, const part_state *at) {
+    if (part->mesh_count == 0 || at->pose.hidden || at->opacity <= 0)
+        return 0;
+    const sp_mat3 *own = &spec->axes;
+    const sp_mat3 axes = sp_axes_of(&at->pose);
+    sp_posed_parts *list =
+        strncmp(part->name, "IfcSite", strlen("IfcSite")) == 0 ? &spec->site_parts : &spec->parts;
+    sp_posed_part *posed = sp_push(list);
+    *posed = (sp_posed_part){
+        .part = part,
+        .position = sp_unapply(own, sp_subtract(at->pose.position, spec->origin)),
+        .axes = {sp_unapply(own, axes.x), sp_unapply(own, axes.y), sp_unapply(own, axes.z)},
+        .opacity = (float)at->opacity};
+    memcpy(posed->paint, at->paint, sizeof posed->paint);
+    size_t triangles = 0;
+    for (size_t i = 0; i < part->mesh_count; i++)
+        triangles += part->meshes[i].index_count / 3;
+    return triangles;
+}
+
+// The demolished object's own OPACITY and HIDE are left out, as they go on applying to its rubble.
+static size_t add_model(sp_demolition_spec *spec, const sp_scene *scene, const sp_entity *object) {
+    const double now = scene->clock.now;
+    const sp_class *class = sp_class_at(scene, object, now);
+    const sp_model *model = class->model;
+
+    SP_AUTOFREE part_state *states = sp_new(part_state, model->part_count);
+    states[0] =
+        (part_state){sp_pose_at(scene, object, SP_AT(now)), paint_of(object, now, class->paint),
+                     object == spec->object ? 1 : opacity_of(object, now)};
+    states[0].pose.hidden = false;
+    size_t triangles = add_part(spec, &model->parts[0], &states[0]);
+    for (size_t i = 1; i < model->part_count; i++) {
+        const part_state *above = &states[model->parts[i].parent];
+        const sp_entity *named = sp_named_part(object, sp_slice_of(model->parts[i].name));
+        states[i] = (part_state){
+            sp_part_pose(scene, model, (int)i, &states[0].pose, &above->pose, named, SP_AT(now)),
+            paint_of(named, now, above->paint), above->opacity * opacity_of(named, now)};
+        triangles += add_part(spec, &model->parts[i], &states[i]);
+    }
+    return triangles;
+}
+
+static size_t add_attached(sp_demolition_spec *spec, const sp_scene *scene,
+                           const sp_entity *parent) {
+    size_t triangles = 0;
+    for (const sp_entity *child = parent->live->first_child; child;
+         child = child->live->next_sibling) {
+        if (child->kind != SP_SOLID || is_demolished(scene, child) ||
+            sp_number_at(sp_setting_of(child, SP_HIDDEN), scene->clock.now, 0) != 0)
+            continue;
+        *sp_push(&spec->attached) = (sp_attached_object){child->id, parent->id};
+        triangles += add_model(spec, scene, child);
+        triangles += add_attached(spec, scene, child);
+    }
+    for (uint32_t i = 0; parent->details && i < parent->details->parts.count; i++)
+        triangles += add_attached(spec, scene, parent->details->parts.items[i]);
+    return triangles;
+}
+
+// Records the object as it stands now, with its attached objects. Returns their triangle count.
+static size_t capture_object(sp_demolition_spec *spec, const sp_scene *scene) {
+    const double now = scene->clock.now;
+    const sp_entity *object = spec->object;
+    const sp_pose pose = sp_pose_at(scene, object, SP_AT(now));
+    spec->origin = pose.position;
+    spec->axes = sp_rotation((sp_angles){.heading = pose.angles.heading});
+    memcpy(spec->paint, paint_of(object, now, sp_class_at(scene, object, now)->paint),
+           sizeof spec->paint);
+    const size_t triangles = add_model(spec, scene, object);
+    return triangles + add_attached(spec, scene, object);
+}
+
+// Sets `size` and `debris`, and moves the origin under the middle of the parts.
+static void centre_origin(sp_demolition_spec *spec) {
+    if (spec->parts.count == 0)
+        return;
+    sp_vec3 low = {INFINITY, INFINITY, INFINITY};
+    sp_vec3 high = sp_times(low, -1);
+    sp_each(posed, &spec->parts) {
+        const float *ends[2] = {posed->part->low, posed->part->high};
+        for (int i = 0; i < 8; i++) {
+            const sp_vec3 own = {ends[i & 1][0], ends[i >> 1 & 1][1], ends[i >> 2][2]};
+            const sp_vec3 corner = sp_add(posed->position, sp_apply(&posed->axes, own));
+            low = sp_vec3_min(low, corner);
+            high = sp_vec3_max(high, corner);
+        }
+    }
+    spec->size = sp_subtract(high, low);
+    // The paper's Eq. 8.
+    spec->debris =
+        (uint32_t)fmin((spec->size.x + spec->size.y + spec->size.z) / 1.6 + 0.5, MAX_DEBRIS);
+    sp_vec3 foot = {(low.x + high.x) / 2, low.y, (low.z + high.z) / 2};
+    if (spec->mode != SP_BLAST)
+        foot.y = fmax(low.y, fmin(sp_ground_under(spec, foot), high.y - 0.05 * spec->size.y));
+    spec->size.y = high.y - foot.y;
+    spec->origin = sp_add(spec->origin, sp_apply(&spec->axes, foot));
+    sp_each(posed, &spec->parts) {
+        posed->position = sp_subtract(posed->position, foot);
+    }
+    sp_each(posed, &spec->site_parts) {
+        posed->position = sp_subtract(posed->position, foot);
+    }
+}
+
+// Both statements begin their options with these.
+enum { SUBJECT, PIECES = 2, DUST, FIRST_SPECIFIC };
+
+static sp_demolition_spec *new_spec(const sp_call *call, sp_collapse_mode mode) {
+    const sp_scene *scene = call->scene;
+    sp_demolition_spec *spec = sp_new(sp_demolition_spec, 1);
+    *spec =
+        (sp_demolition_spec){.start = scene->clock.now,
+                             .object = scene->current.subject,
+                             .mode = mode,
+                             .pieces = (uint32_t)sp_number_or(&call->args[PIECES], DEFAULT_PIECES),
+                             .dust = sp_number_or(&call->args[DUST], 1),
+                             .terrain = sp_terrain_at(scene, scene->clock.now),
+                             .axes = SP_IDENTITY};
+    return spec;
+}
+
+static double active_cost(sp_scene *scene) {
+    sp_demolition_record *record = scene->demolition;
+    double cost = 0;
+    uint32_t kept = 0;
+    sp_each(spec, &record->active) {
+        if (scene->clock.now < fmax(sp_rubble_end_time(*spec), sp_cloud_end_time(*spec))) {
+            cost += (*spec)->cost;
+            record->active.items[kept++] = *spec;
+        }
+    }
+    record->active.count = kept;
+    return cost;
+}
+
+// Measures the spec. If the spec is past a limit, rejects the call and destroys the spec.
+static bool check_limits(const sp_call *call, sp_demolition_spec *spec, size_t triangles) {
+    centre_origin(spec);
+    const double size = sp_length(spec->size);
+    if (size < MIN_SIZE)
+        spec->parts.count = 0;
+    spec->cost =
+        BASE_COST + spec->pieces + spec->debris + (double)triangles / TRIANGLES_PER_FRAGMENT;
+    if (!(size <= MAX_SIZE))
+        sp_reject(call, &call->args[SUBJECT], SP_CODE_LIMIT,
+                  "'%.*s' is past the limit of %g km across", SP_QUOTE(call->args[SUBJECT].text),
+                  MAX_SIZE / 1000);
+    else if (active_cost(call->scene) + spec->cost > MAX_COST)
+        sp_reject(call, &call->args[SUBJECT], SP_CODE_LIMIT,
+                  "this would pass the limit of %d fragments at once; ask for fewer PIECES, or "
+                  "DESTROY old rubble",
+                  MAX_COST);
+    else
+        return true;
+    destroy_spec(spec);
+    return false;
+}
+
+static void record_spec(sp_scene *scene, sp_demolition_spec *spec) {
+    sp_clock *clock = &scene->clock;
+    spec->key = sp_hash_text(sp_hash_word(clock->seed, 'D'), spec->object->name);
+    *sp_push(&scene->demolition->specs) = spec;
+    *sp_push(&scene->demolition->active) = spec;
+    clock->started |= spec->duration > 0;
+    clock->end = fmax(clock->end, sp_clock_after(scene, spec->duration));
+    sp_clock_note_busy(clock, sp_clock_after(scene, spec->duration));
+}
+
+// A spec for the call's subject, or NULL if the call was rejected.
+static sp_demolition_spec *spec_for_subject(const sp_call *call, sp_collapse_mode mode) {
     const sp_scene *scene = call->scene;
     const sp_entity *object = scene->current.subject;
-    const char *fault = object->kind != SP_SOLID          ? "is a fluid object, and has no model"
-                        : sp_is_demolished(scene, object) ? "has already been demolished"
+    const char *fault = object->kind != SP_SOLID       ? "is a fluid object, and has no model"
+                        : is_demolished(scene, object) ? "has already been demolished"
                         : !sp_pose_at(scene, object, SP_AT(scene->clock.now)).placed
                             ? "has not been placed"
                             : NULL;
@@ -109,74 +259,72 @@ static sp_charge *charge_subject(const sp_call *call, sp_manner manner) {
         sp_reject(call, &call->args[SUBJECT], SP_CODE_WRONG_OBJECT, "'%s' %s", object->name, fault);
         return NULL;
     }
-    sp_charge *charge = new_charge(call, manner);
-    return admit(call, charge, sp_charge_survey(charge, scene)) ? charge : NULL;
+    sp_demolition_spec *spec = new_spec(call, mode);
+    return check_limits(call, spec, capture_object(spec, scene)) ? spec : NULL;
 }
 
-static void aim(sp_charge *charge, const sp_value *heading) {
+static void set_direction(sp_demolition_spec *spec, const sp_value *heading) {
     if (heading->given)
-        charge->toward =
-            sp_unapply(&charge->axes, sp_rotation((sp_angles){.heading = heading->number}).x);
+        spec->toward =
+            sp_unapply(&spec->axes, sp_rotation((sp_angles){.heading = heading->number}).x);
 }
 
 static void demolish(sp_call *call) {
-    enum { DURATION = 1, IMPLODE = FIRST_OWN, TOPPLE };
+    enum { DURATION = 1, IMPLODE = FIRST_SPECIFIC, TOPPLE };
     const sp_value *args = call->args;
     if (args[IMPLODE].given && args[TOPPLE].given) {
         sp_reject(call, &args[TOPPLE], SP_CODE_BAD_ARGUMENT,
                   "expected IMPLODE or TOPPLE, not both");
         return;
     }
-    sp_charge *charge = charge_subject(call, args[TOPPLE].given ? SP_TOPPLE : SP_IMPLOSION);
-    if (!charge)
+    sp_demolition_spec *spec =
+        spec_for_subject(call, args[TOPPLE].given ? SP_TOPPLE : SP_IMPLOSION);
+    if (!spec)
         return;
-    aim(charge, &args[TOPPLE]);
-    charge->duration = args[DURATION].number;
-    fire(call->scene, charge);
+    set_direction(spec, &args[TOPPLE]);
+    spec->duration = args[DURATION].number;
+    record_spec(call->scene, spec);
 }
 
-enum { POINT = 1, THROW = FIRST_OWN, TOWARD, VOLUME };
+enum { POINT = 1, THROW = FIRST_SPECIFIC, TOWARD, VOLUME };
 
-static void fire_blast(const sp_call *call, sp_charge *charge, sp_vec3 point) {
-    aim(charge, &call->args[TOWARD]);
-    charge->point = sp_unapply(&charge->axes, sp_subtract(point, charge->origin));
-    charge->range = sp_number_or(&call->args[THROW], 2.5 * sp_charge_height(charge));
-    charge->duration = sp_blast_duration(charge);
-    fire(call->scene, charge);
+static void record_blast(const sp_call *call, sp_demolition_spec *spec, sp_vec3 point) {
+    set_direction(spec, &call->args[TOWARD]);
+    spec->point = sp_unapply(&spec->axes, sp_subtract(point, spec->origin));
+    spec->range = sp_number_or(&call->args[THROW], 2.5 * sp_structure_height(spec));
+    spec->duration = sp_blast_duration(spec);
+    record_spec(call->scene, spec);
 }
 
 static void blast_object(sp_call *call) {
-    sp_charge *charge = charge_subject(call, SP_BLAST);
-    if (charge)
-        fire_blast(call, charge, call->args[POINT].vector);
+    sp_demolition_spec *spec = spec_for_subject(call, SP_BLAST);
+    if (spec)
+        record_blast(call, spec, call->args[POINT].vector);
 }
 
-// The rock of a crater is a cone, as deep as its radius, that hangs from the point. The statement
-// has no model to break, so it makes a fluid object to bear the name.
+// The rock of a crater is a cone, as deep as its radius, below the point. The statement has no
+// object to break, so it makes a fluid object to carry the name.
 static void blast_ground(sp_call *call) {
-
     sp_scene *scene = call->scene;
     const sp_value *args = call->args;
     if (!sp_claim_name(call, &args[SUBJECT], "an object", scene->entity_names))
         return;
     const sp_model *cone =
         sp_library_model(scene->library, NULL, "cone", &(sp_fit){.scale = 1}, NULL);
-    // It has 24 sides, so its volume is 4·sin 15°·r³.
-    const double depth =
-        sp_side_of_cube(sp_number_or(&args[VOLUME], 100) / (4 * sp_sincos(15).sine));
-    sp_charge *charge = new_charge(call, SP_BLAST);
-    charge->origin = args[POINT].vector;
-
-    *sp_push(&charge->parts) =
-        (sp_standing_part){.part = cone->parts,
-                           .axes = {{2 * depth, 0, 0}, {0, -depth, 0}, {0, 0, 2 * depth}},
-                           .paint = {0.56F, 0.53F, 0.48F, 1},
-                           .opacity = 1};
-    if (!admit(call, charge, 0))
+    // The cone has 24 sides, so its volume is 4·sin 15°·r³.
+    const double depth = sp_cube_root(sp_number_or(&args[VOLUME], 100) / (4 * sp_sincos(15).sine));
+    sp_demolition_spec *spec = new_spec(call, SP_BLAST);
+    spec->origin = args[POINT].vector;
+    *sp_push(&spec->parts) =
+        (sp_posed_part){.part = cone->parts,
+                        .axes = {{2 * depth, 0, 0}, {0, -depth, 0}, {0, 0, 2 * depth}},
+                        .paint = {0.56F, 0.53F, 0.48F, 1},
+                        .opacity = 1};
+    if (!check_limits(call, spec, 0))
         return;
-    charge->object = sp_fluid_add(scene, args[SUBJECT].text)->entity;
-    sp_drive_place(scene, scene->entities.items[charge->object->id], NULL, args[POINT].vector, 0);
-    fire_blast(call, charge, charge->origin);
+    spec->object = sp_fluid_add(scene, args[SUBJECT].text)->entity;
+    sp_drive_place(scene, scene->entities.items[spec->object->id], NULL, args[POINT].vector, 0);
+    record_blast(call, spec, spec->origin);
 }
 
 static const sp_type pieces = {

@@ -1,3 +1,4 @@
+#include "effects/machines/cycle.h"
 #include "effects/machines/machines.h"
 #include "scene/drive.h"
 #include "trace/parser.h"
@@ -34,7 +35,7 @@ static bool can_reach(const sp_call *call, const sp_part *const *parts, double r
     return false;
 }
 
-void sp_hook_to(sp_call *call) {
+void sp_crane_hook_to(sp_call *call) {
     static const char *const names[] = {"jib", "trolley", "cable", "hook", NULL};
     sp_scene *scene = call->scene;
     sp_entity *crane = scene->current.subject;

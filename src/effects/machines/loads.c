@@ -2,11 +2,9 @@
 
 #include "effects/deposit/accounts.h"
 
-#include <glib.h>
-
 enum { PASSES = 5 }; // that fill a truck
 
-#define USUAL_LOAD 12.0 // m³, of a truck whose bed is not known
+#define DEFAULT_LOAD 12.0 // m³, of a truck whose bed is not known
 
 // False unless the model has a `bed` with a point `load` in the middle of its floor.
 static bool measure_bed(const sp_scene *scene, const sp_entity *truck, sp_domain *shape) {
@@ -41,7 +39,7 @@ static bool has_own_load(const sp_scene *scene, const sp_entity *truck) {
 }
 
 static sp_vessel *bed_of(sp_scene *scene, sp_entity *truck, bool make) {
-    SP_AUTOFREE char *name = g_strconcat(truck->name, ".load", NULL);
+    SP_AUTOFREE char *name = sp_format("%s.load", truck->name);
     sp_vessel *bed = sp_vessel_find(scene, sp_slice_of(name));
     sp_domain shape;
     if (bed || !make || !measure_bed(scene, truck, &shape) || has_own_load(scene, truck))
@@ -51,9 +49,9 @@ static sp_vessel *bed_of(sp_scene *scene, sp_entity *truck, bool make) {
                          sp_material_named("DIRT"));
 }
 
-// The line's end keeps its name apart from those that a trace gives.
+// The name contains '\n', so it cannot clash with a container named in the trace.
 static sp_vessel *bucket_of(sp_scene *scene, sp_entity *excavator, const sp_domain *shape) {
-    SP_AUTOFREE char *name = g_strconcat(excavator->name, "\nbucket", NULL);
+    SP_AUTOFREE char *name = sp_format("%s\nbucket", excavator->name);
     sp_vessel *bucket = sp_vessel_find(scene, sp_slice_of(name));
     if (bucket || !sp_domain_has_extent(shape))
         return bucket;
@@ -64,7 +62,7 @@ static sp_vessel *bucket_of(sp_scene *scene, sp_entity *excavator, const sp_doma
     return bucket;
 }
 
-// What it has last been filled to.
+// The volume that a container was last filled to.
 static double load_in(const sp_vessel *bed) {
     const sp_orders *orders = &bed->orders;
     return orders->fillings.count > 0
@@ -76,8 +74,8 @@ static bool is_being_filled(const sp_scene *scene, const sp_vessel *bed) {
     return bed->orders.fillings.count > 0 && sp_last(&bed->orders.fillings)->end > scene->clock.now;
 }
 
-// Makes `load_in` true of a bed whose orders do not tell what it holds.
-static void weigh(sp_scene *scene, sp_vessel *bed) {
+// Makes `load_in` right for a bed whose recorded fillings do not give its contents.
+static void sync_with_ledger(sp_scene *scene, sp_vessel *bed) {
     sp_vessel_fill(scene, bed, sp_account_now(scene, bed), 0);
 }
 
@@ -86,8 +84,8 @@ sp_transfer sp_plan_loading(sp_scene *scene, sp_entity *excavator, const sp_doma
     sp_transfer transfer = {.bucket = bucket_of(scene, excavator, bucket),
                             .bed = bed_of(scene, truck, true)};
     if (transfer.bed && transfer.bed->has_flows && !is_being_filled(scene, transfer.bed))
-        weigh(scene, transfer.bed);
-    const double capacity = transfer.bed ? sp_capacity_of(transfer.bed) : USUAL_LOAD;
+        sync_with_ledger(scene, transfer.bed);
+    const double capacity = transfer.bed ? sp_capacity_of(transfer.bed) : DEFAULT_LOAD;
     transfer.volume = transfer.bed_change = isnan(volume) ? capacity / PASSES : volume;
     return transfer;
 }
@@ -95,16 +93,16 @@ sp_transfer sp_plan_loading(sp_scene *scene, sp_entity *excavator, const sp_doma
 sp_transfer sp_plan_tipping(sp_scene *scene, sp_entity *truck, double volume) {
     sp_transfer transfer = {.bed = bed_of(scene, truck, false)};
     if (transfer.bed && (transfer.bed->has_flows || is_being_filled(scene, transfer.bed)))
-        weigh(scene, transfer.bed);
+        sync_with_ledger(scene, transfer.bed);
     if (transfer.bed)
         transfer.volume = fmin(volume, load_in(transfer.bed));
     else
-        transfer.volume = isnan(volume) ? USUAL_LOAD : volume;
+        transfer.volume = isnan(volume) ? DEFAULT_LOAD : volume;
     transfer.bed_change = -transfer.volume;
     return transfer;
 }
 
-void sp_transfer_by(sp_scene *scene, sp_transfer *transfer, const sp_fluid_record *dirt) {
+void sp_transfer_add_feed(sp_scene *scene, sp_transfer *transfer, const sp_fluid_record *dirt) {
     const sp_outlet *outlet = dirt ? sp_outlet_of(scene, dirt) : NULL;
     transfer->feed = outlet && outlet->flow == 0 && transfer->duration > 0
                          ? sp_feed_add(scene, dirt, SP_NO_VESSEL, SP_NO_VESSEL)
@@ -121,7 +119,7 @@ static void change_load(sp_scene *scene, sp_vessel *bed, double change, double d
         sp_vessel_fill(scene, bed, CLAMP(load_in(bed) + change, 0, sp_capacity_of(bed)), duration);
 }
 
-// Each start orders all that is left, and a stop that comes early takes the rest back.
+// Each start records a filling for all that is left, and an early stop takes the rest back.
 void sp_transfer_run(sp_scene *scene, sp_transfer *transfer, bool running) {
     if (transfer->running == running)
         return;

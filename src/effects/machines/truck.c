@@ -1,5 +1,5 @@
+#include "effects/machines/cycle.h"
 #include "effects/machines/machines.h"
-#include "effects/machines/routine.h"
 #include "scene/drive.h"
 
 enum { DURATION = 1, VOLUME, HEAP };
@@ -7,7 +7,7 @@ enum { DURATION = 1, VOLUME, HEAP };
 #define TIPPED 50.0 // degrees
 
 // Dirt leaves over the part named `lip`, or else over the back of the bed.
-static sp_spill spill_from(const sp_call *call, const sp_part *bed) {
+static sp_dirt_emitter emitter_of(const sp_call *call, const sp_part *bed) {
     const sp_scene *scene = call->scene;
     const sp_entity *truck = scene->current.subject;
     const sp_model *model = sp_class_at(scene, truck, scene->clock.now)->model;
@@ -16,31 +16,31 @@ static sp_spill spill_from(const sp_call *call, const sp_part *bed) {
         node > 0 ? sp_subtract(sp_vec3_load(model->parts[node].pivot), sp_vec3_load(bed->pivot))
                  : (sp_vec3){bed->low[0], 0, 0};
     const double half = 0.4 * (bed->high[2] - bed->low[2]);
-    return (sp_spill){.part = "bed",
-                      .source = sp_box_domain(sp_add(lip, (sp_vec3){0, 0, -half}),
-                                              sp_add(lip, (sp_vec3){0.3 * half, 0.4 * half, half})),
-                      .velocity =
-                          sp_box_domain((sp_vec3){-2.2, 0, -0.3}, (sp_vec3){-0.8, 0.6, 0.3}),
-                      .rate = 6000,
-                      .life = 1.5,
-                      .floor = sp_pose_now(scene, truck).position.y,
-                      .heaps = call->args[HEAP].given};
+    return (sp_dirt_emitter){
+        .part = "bed",
+        .source = sp_box_domain(sp_add(lip, (sp_vec3){0, 0, -half}),
+                                sp_add(lip, (sp_vec3){0.3 * half, 0.4 * half, half})),
+        .velocity = sp_box_domain((sp_vec3){-2.2, 0, -0.3}, (sp_vec3){-0.8, 0.6, 0.3}),
+        .rate = 6000,
+        .life = 1.5,
+        .floor = sp_pose_now(scene, truck).position.y,
+        .heaps = call->args[HEAP].given};
 }
 
-void sp_tip(sp_call *call) {
+void sp_truck_tip(sp_call *call) {
     const sp_part *bed = NULL;
     if (!sp_find_joints(call, "dump-truck", (const char *const[]){"bed", NULL}, &bed))
         return;
-    sp_end_routine(call->scene, call->scene->current.subject);
+    sp_end_cycle(call->scene, call->scene->current.subject);
     const sp_transfer transfer = sp_plan_tipping(call->scene, call->scene->current.subject,
                                                  sp_number_or(&call->args[VOLUME], NAN));
-    sp_start_routine(call, &(sp_routine){.duration = call->args[DURATION].number,
-                                         .joints = {{"bed", SP_PITCH}},
-                                         .joint_count = 1,
-                                         .cues = {{.from = 0, .to = 0.4, .angles = {TIPPED}},
-                                                  {.from = 0.2, .pours = true},
-                                                  {.from = 0.65, .to = 1, .angles = {0}}},
-                                         .cue_count = 3,
-                                         .spill = spill_from(call, bed),
-                                         .transfer = transfer});
+    sp_start_cycle(call, &(sp_work_cycle){.duration = call->args[DURATION].number,
+                                          .joints = {{"bed", SP_PITCH}},
+                                          .joint_count = 1,
+                                          .steps = {{.from = 0, .to = 0.4, .angles = {TIPPED}},
+                                                    {.from = 0.2, .pours = true},
+                                                    {.from = 0.65, .to = 1, .angles = {0}}},
+                                          .step_count = 3,
+                                          .emitter = emitter_of(call, bed),
+                                          .transfer = transfer});
 }

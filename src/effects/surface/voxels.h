@@ -6,39 +6,40 @@
 
 enum {
     SP_BLOCK_SIDE = 16,
-    SP_VOXEL_STEPS = 256, // a place is kept in these parts of a voxel
-    SP_WIDEST_NEIGHBOURHOOD = 4,
-    SP_WIDEST_GAP = 6,
-    SP_APRON = SP_WIDEST_GAP - 1, // how far a fill can stray from the block where it began
+    SP_VOXEL_STEPS = 256, // positions are in these fractions of a voxel
+    SP_MAX_NEIGHBOURHOOD = 4,
+    SP_MAX_GAP = 6,
+    SP_APRON = SP_MAX_GAP - 1, // how far a fill can spread outside its own block
     SP_APRON_SIDE = SP_BLOCK_SIDE + 2 * SP_APRON,
-    SP_MESH_MARGIN = 4, // how far from its block a mesh looks at voxels
-    SP_TINT_SIDE = SP_BLOCK_SIDE / 2,
-    SP_AROUND = 27, // a block or a voxel and its neighbours, x fastest
+    SP_MESH_MARGIN = 4, // how far outside its block a mesh reads voxels
+    SP_COLOR_SIDE = SP_BLOCK_SIDE / 2,
+    SP_ADJACENT = 27, // a block or a voxel and its neighbours, x fastest
 };
 
 // A particle that touches a block. The centre of the block's voxel i is at i·SP_VOXEL_STEPS.
-typedef struct sp_footprint {
+typedef struct sp_voxel_splat {
     int16_t centre[3];
     int16_t radius; // a voxel or more
     uint8_t color[4];
-} sp_footprint;
+} sp_voxel_splat;
 
-// Each step's result is kept with a digest of what it was made from, which starts as 0.
-// Voxels are bits: [z][y] is a row, and x counts from its lowest bit.
+// Each step's result is cached with a digest of its inputs (the fields `*_from`), which starts as
+// 0. Voxels are bits: [z][y] is a row, and x counts from the row's lowest bit.
 typedef struct sp_voxel_block {
     int64_t place[3]; // in blocks
-    uint64_t used;    // the last build that needed it
-    SP_ARRAY(sp_footprint) footprints;
+    uint64_t used;    // the last build that needed the block
+    SP_ARRAY(sp_voxel_splat) splats;
 
-    uint64_t held_from, held_digest, tint_digest;
-    uint32_t held_count;
-    uint16_t held[SP_BLOCK_SIDE][SP_BLOCK_SIDE];                // those with a particle in them
-    uint8_t tints[SP_TINT_SIDE][SP_TINT_SIDE][SP_TINT_SIDE][4]; // of 2³ voxels; no alpha if empty
+    uint64_t occupied_from, occupied_digest, color_digest;
+    uint32_t occupied_count;
+    uint16_t occupied[SP_BLOCK_SIDE][SP_BLOCK_SIDE]; // voxels with a particle in them
+    uint8_t colors[SP_COLOR_SIDE][SP_COLOR_SIDE][SP_COLOR_SIDE]
+                  [4]; // per cell of 2³ voxels; alpha 0 if empty
 
-    uint64_t full_from, full_digest;
-    uint32_t full_count;
-    uint32_t full[SP_APRON_SIDE][SP_APRON_SIDE]; // `held`, and all that was filled in from there
-    uint32_t reach;                              // a bit for each block around whose mesh sees them
+    uint64_t filled_from, filled_digest;
+    uint32_t filled_count;
+    uint32_t filled[SP_APRON_SIDE][SP_APRON_SIDE]; // `occupied`, plus the gaps filled from there
+    uint32_t seen_by; // a bit for each adjacent block whose mesh reads `filled`
 
     SP_ARRAY(sp_vertex) vertices; // in voxels
     SP_ARRAY(uint32_t) indices;
@@ -46,15 +47,15 @@ typedef struct sp_voxel_block {
     sp_part part;
 } sp_voxel_block;
 
-// NULL where there is none that matters.
-typedef const sp_voxel_block *sp_blocks_around[SP_AROUND];
+// An entry is NULL where no block affects the result.
+typedef const sp_voxel_block *sp_adjacent_blocks[SP_ADJACENT];
 
-// -1, 0 or 1: how one of SP_AROUND lies from the middle one.
-static inline int sp_around_offset(int which, int axis) {
+// -1, 0 or 1: the offset of entry `which` of SP_ADJACENT from the middle entry.
+static inline int sp_adjacent_offset(int which, int axis) {
     return (axis == 0 ? which : axis == 1 ? which / 3 : which / 9) % 3 - 1;
 }
 
-// The voxels that a particle may hold, along one axis, from first to last.
+// The first and last voxels that a particle may occupy along one axis.
 static inline int64_t sp_first_voxel(int64_t centre, int64_t radius) {
     return ((centre - radius) >> 8) + 1;
 }
@@ -63,22 +64,33 @@ static inline int64_t sp_last_voxel(int64_t centre, int64_t radius) {
     return (centre + radius) >> 8;
 }
 
-// Sets `held` and `tints` from the footprints.
-void sp_hold_voxels(sp_voxel_block *block);
+// Sets `occupied` and `colors` from the splats.
+void sp_voxelize(sp_voxel_block *block);
 
-// The working memory of one thread, for each of the other two steps.
-typedef struct sp_filler sp_filler;
-typedef struct sp_mesher sp_mesher;
+// One thread's working memory. The fill and mesh steps each allocate their member on first use,
+// and the owner frees both with free().
+typedef struct sp_voxel_scratch {
+    struct sp_filler *filler;
+    struct sp_mesher *mesher;
+} sp_voxel_scratch;
 
-// Free either with free.
-sp_filler *sp_filler_create(void);
-sp_mesher *sp_mesher_create(void);
+// Sets `filled` and `seen_by` from the adjacent blocks' `occupied`. The two sizes are in voxels.
+void sp_fill_voxels(sp_voxel_scratch *scratch, sp_voxel_block *block,
+                    const sp_adjacent_blocks adjacent, int neighbourhood, int gap);
 
-// Sets `full` and `reach` from what is held around. The two sizes are in voxels.
-void sp_fill_voxels(sp_filler *filler, sp_voxel_block *block, const sp_blocks_around around,
-                    int neighbourhood, int gap);
+// Sets `vertices` and `indices` from the adjacent blocks' `filled`: a surface, or a sphere for each
+// voxel on the border.
+void sp_mesh_voxels(sp_voxel_scratch *scratch, sp_voxel_block *block,
+                    const sp_adjacent_blocks adjacent, bool spheres);
 
-// Sets `vertices` and `indices` from what is full around: a surface, or a sphere for each voxel on
-// its border.
-void sp_mesh_voxels(sp_mesher *mesher, sp_voxel_block *block, const sp_blocks_around around,
-                    bool spheres);
+enum { SP_CUBE_CASES = 256, SP_MAX_CUBE_TRIANGLES = 5 };
+
+// The triangles of marching cubes for one set of inside corners. Corner c is at
+// (c & 1, c >> 1 & 1, c >> 2). The edge that runs from corner c along an axis is 3·c + axis.
+typedef struct sp_cube_case {
+    uint8_t count;                            // of edges: three for each triangle
+    uint8_t edges[3 * SP_MAX_CUBE_TRIANGLES]; // anticlockwise seen from outside
+} sp_cube_case;
+
+// `inside` has a bit set for each corner that is inside the surface.
+sp_cube_case sp_cube_case_of(unsigned inside);
