@@ -93,7 +93,7 @@ endif()
 set(common_headers "$<$<COMPILE_LANGUAGE:C>:<glib.h$<ANGLE-R>;<math.h$<ANGLE-R>>")
 target_precompile_headers(libsiteplay PRIVATE "${common_headers}")
 sources_in(os_sources base/os)
-set_property(SOURCE ${os_sources} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+set_property(SOURCE ${os_sources} src/trace/characters.c PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
 # Reads a model file in a process of its own. Only this waits for Coin to load.
 add_executable(siteplay-import src/assets/importer/main.c)

@@ -1,7 +1,7 @@
 #include "base/angles.h"
 
-// Taylor's series, nested: 1 - s/(n(n+1))·(1 - s/((n+2)(n+3))·(…)), with s = x². From n = 1 it is
-// cos x, and from n = 2 it is sin(x)/x. Eight terms reach the last bit for |x| ≤ π/4.
+// Taylor's series, nested: 1 - s/(n(n+1))·(1 - s/((n+2)(n+3))·(…)), with s = x². From n = 1 the sum
+// is cos x, and from n = 2 sin(x)/x. Eight terms reach the last bit for |x| ≤ π/4.
 static inline double alternating_series(double square, int first) {
     double sum = 1;
 #pragma GCC unroll 8
@@ -71,7 +71,7 @@ sp_mat3 sp_rotation(sp_angles angles) {
 
 sp_angles sp_angles_of(const sp_mat3 *rotation) {
     const double pitch = sp_pitch_of(rotation->x);
-    // Pointing straight up or down, heading and roll are one turn: call it all heading.
+    // Pointing straight up or down, heading and roll share an axis, so the roll is taken as 0.
     if (sp_level_length(rotation->x) < 1e-9)
         return (sp_angles){sp_atan2(rotation->z.x, rotation->z.z), pitch, 0};
     return (sp_angles){sp_heading_of(rotation->x), pitch, sp_atan2(-rotation->z.y, rotation->y.y)};

@@ -1,5 +1,5 @@
-// Trigonometry in degrees. It is our own, as libm's last bits differ between machines, and it is
-// exact at right angles.
+// Trigonometry in degrees. These functions avoid libm, whose last bits differ between machines, and
+// are exact at right angles.
 #pragma once
 
 #include "base/vector.h"

@@ -4,7 +4,7 @@
 
 enum { SMALL_CHUNK = 64 << 10, SMALL_CHUNKS = 32 };
 
-// A long trace would otherwise spend a tenth of its loading time on page faults.
+// Without huge pages, a long trace would spend a tenth of its loading time on page faults.
 static void add_chunk(sp_arena *arena, size_t wanted) {
     const size_t unit = arena->chunks.count < SMALL_CHUNKS ? SMALL_CHUNK : SP_HUGE_PAGE;
     arena->left = (wanted + unit - 1) / unit * unit;

@@ -1,10 +1,10 @@
-// Memory for what lasts as long as a recording. It is never freed piece by piece.
+// An arena: many small allocations that are all freed together.
 #pragma once
 
 #include "base/array.h"
 #include "base/slice.h"
 
-// All zeros is an empty one.
+// All zeros is an empty arena.
 typedef struct sp_arena {
     SP_ARRAY(char *) chunks;
     char *next;

@@ -1,11 +1,11 @@
-// A typed, growing array. All zeros is an empty one.
+// A typed, growing array. All zeros is an empty array.
 #pragma once
 
 #include "base/memory.h"
 
 #include <stdint.h>
 
-// Tells clang's analyzer what it cannot work out, such as that an array with a count has items.
+// Tells clang's analyzer a fact that it cannot infer, such as that an array with a count has items.
 #ifdef __clang_analyzer__
 #define sp_assume(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #else
@@ -21,7 +21,7 @@
 // Returns `items` moved to room for at least `wanted`, and updates `capacity`.
 void *sp_array_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_size);
 
-// These evaluate `array`, a pointer, more than once.
+// These macros evaluate `array`, a pointer, more than once.
 #define sp_reserve(array, wanted)                                                                  \
     ((size_t)(wanted) > (array)->capacity                                                          \
          ? (void)((array)->items = sp_array_grow((array)->items, &(array)->capacity, (wanted),     \
@@ -42,7 +42,7 @@ void *sp_array_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_
     for (__typeof__(*(array)->items) *item = (array)->items;                                       \
          (array)->count > 0 && item < (array)->items + (array)->count; item++)
 
-// For items in time order whose first member is a double, their time: how many are at or before it.
+// How many items are at or before `time`. Items are sorted by their first member, a double time.
 #define sp_count_until(array, time)                                                                \
     (sp_assume((array)->count == 0 || (array)->items),                                             \
      sp_array_count_until((array)->items, (array)->count, sizeof *(array)->items, (time)))
@@ -50,7 +50,7 @@ void *sp_array_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_
 static inline uint32_t sp_array_count_until(const void *items, uint32_t count, size_t item_size,
                                             double time) {
     const char *bytes = items;
-    // The reader always asks about the newest item.
+    // While a trace loads, every query is about the newest item.
     if (count == 0 || *(const double *)(bytes + (count - 1) * item_size) <= time)
         return count;
     uint32_t low = 0;

@@ -15,12 +15,12 @@ static inline double sp_instant(double seconds) {
     // Past 26 days a double is nearly as coarse as a nanosecond.
     if (!(fabs(seconds) < 2.25e6))
         return seconds;
-    const double rounder = 0x1.8p52; // adding it leaves no bits for a fraction
+    const double rounder = 0x1.8p52; // adding this number leaves no bits for a fraction
     return (seconds * 1e9 + rounder - rounder) / 1e9;
 }
 
 // The time from a trace's start. A start as large as a calendar's leaves a double no nanoseconds,
-// so the difference is kept on the finest decimal that it does have.
+// so the difference is rounded to the finest decimal that the double can hold.
 static inline double sp_since(double start, double seconds) {
     if (fabs(start) < 2.25e6)
         return sp_instant(sp_instant(seconds) - start);
@@ -30,13 +30,13 @@ static inline double sp_since(double start, double seconds) {
     return rint((seconds - start) * ticks) / ticks;
 }
 
-// The last time before this one that can be told from it.
+// The latest distinct time before `seconds`.
 static inline double sp_instant_before(double seconds) {
     const double earlier = sp_instant(seconds - SP_TICK);
     return earlier < seconds ? earlier : nextafter(seconds, -INFINITY);
 }
 
-// The wall clock, in microseconds from no particular moment. It never goes back.
+// A monotonic clock, in microseconds from an arbitrary start.
 static inline int64_t sp_wall_microseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

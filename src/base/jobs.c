@@ -1,22 +1,20 @@
 #include "base/jobs.h"
 
 #include "base/memory.h"
+#include "base/os/memory.h"
 
-#include <glib.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 
 enum { MOST_THREADS = 1024 };
 
-// POSIX locks rather than GLib's, which ThreadSanitizer cannot see into.
 struct sp_jobs {
     pthread_mutex_t lock;
-    pthread_cond_t opened, emptied;
-    pthread_t helpers[MOST_THREADS];
-    int threads, numbered;
-    int inside;     // helpers at work on the loop
-    unsigned round; // counts loops, so that a helper joins each only once
+    pthread_cond_t loop_opened, loop_finished;
+    pthread_t workers[MOST_THREADS];
+    int threads, started;
+    int active;          // workers inside the current loop
+    unsigned generation; // counts loops, so that a worker joins each loop only once
     bool open, closing;
     sp_task *task;
     void *context;
@@ -24,8 +22,8 @@ struct sp_jobs {
     atomic_size_t next;
 };
 
-// Takes a stretch that shrinks as the loop ends, to finish together with few trips to `next`.
-static void work(sp_jobs *jobs, int worker) {
+// Claims ranges that shrink as the loop ends, so threads finish together with little contention.
+static void run_tasks(sp_jobs *jobs, int worker) {
     size_t first = atomic_load(&jobs->next);
     while (first < jobs->count) {
         const size_t end = first + (jobs->count - first) / (8 * (size_t)jobs->threads) + 1;
@@ -36,22 +34,22 @@ static void work(sp_jobs *jobs, int worker) {
     }
 }
 
-static void *help(void *pool) {
+static void *run_worker(void *pool) {
     sp_jobs *jobs = pool;
     pthread_mutex_lock(&jobs->lock);
-    const int worker = ++jobs->numbered;
+    const int worker = ++jobs->started;
     for (unsigned done = 0; !jobs->closing;) {
-        if (!jobs->open || jobs->round == done) {
-            pthread_cond_wait(&jobs->opened, &jobs->lock);
+        if (!jobs->open || jobs->generation == done) {
+            pthread_cond_wait(&jobs->loop_opened, &jobs->lock);
             continue;
         }
-        done = jobs->round;
-        jobs->inside++;
+        done = jobs->generation;
+        jobs->active++;
         pthread_mutex_unlock(&jobs->lock);
-        work(jobs, worker);
+        run_tasks(jobs, worker);
         pthread_mutex_lock(&jobs->lock);
-        if (--jobs->inside == 0)
-            pthread_cond_signal(&jobs->emptied);
+        if (--jobs->active == 0)
+            pthread_cond_signal(&jobs->loop_finished);
     }
     pthread_mutex_unlock(&jobs->lock);
     return NULL;
@@ -60,12 +58,12 @@ static void *help(void *pool) {
 sp_jobs *sp_jobs_create(int threads) {
     sp_jobs *jobs = sp_new_zeroed(sp_jobs, 1);
     pthread_mutex_init(&jobs->lock, NULL);
-    pthread_cond_init(&jobs->opened, NULL);
-    pthread_cond_init(&jobs->emptied, NULL);
-    const int wanted = MIN(threads > 0 ? threads : (int)g_get_num_processors(), MOST_THREADS);
+    pthread_cond_init(&jobs->loop_opened, NULL);
+    pthread_cond_init(&jobs->loop_finished, NULL);
+    const int wanted = MIN(threads > 0 ? threads : sp_processor_count(), MOST_THREADS);
     jobs->threads = 1;
     while (jobs->threads < wanted &&
-           pthread_create(&jobs->helpers[jobs->threads], NULL, help, jobs) == 0)
+           pthread_create(&jobs->workers[jobs->threads], NULL, run_worker, jobs) == 0)
         jobs->threads++;
     return jobs;
 }
@@ -73,12 +71,12 @@ sp_jobs *sp_jobs_create(int threads) {
 void sp_jobs_destroy(sp_jobs *jobs) {
     pthread_mutex_lock(&jobs->lock);
     jobs->closing = true;
-    pthread_cond_broadcast(&jobs->opened);
+    pthread_cond_broadcast(&jobs->loop_opened);
     pthread_mutex_unlock(&jobs->lock);
     for (int i = 1; i < jobs->threads; i++)
-        pthread_join(jobs->helpers[i], NULL);
-    pthread_cond_destroy(&jobs->emptied);
-    pthread_cond_destroy(&jobs->opened);
+        pthread_join(jobs->workers[i], NULL);
+    pthread_cond_destroy(&jobs->loop_finished);
+    pthread_cond_destroy(&jobs->loop_opened);
     pthread_mutex_destroy(&jobs->lock);
     free(jobs);
 }
@@ -93,18 +91,18 @@ void sp_jobs_run(sp_jobs *jobs, sp_task *task, void *context, size_t count) {
     jobs->context = context;
     jobs->count = count;
     atomic_store(&jobs->next, 0);
-    jobs->round++;
+    jobs->generation++;
     jobs->open = count > 1;
     if (jobs->open)
-        pthread_cond_broadcast(&jobs->opened);
+        pthread_cond_broadcast(&jobs->loop_opened);
     pthread_mutex_unlock(&jobs->lock);
 
-    work(jobs, 0);
+    run_tasks(jobs, 0);
 
-    // A helper that has not woken yet is not waited for.
+    // A worker that has not woken yet is not waited for.
     pthread_mutex_lock(&jobs->lock);
     jobs->open = false;
-    while (jobs->inside > 0)
-        pthread_cond_wait(&jobs->emptied, &jobs->lock);
+    while (jobs->active > 0)
+        pthread_cond_wait(&jobs->loop_finished, &jobs->lock);
     pthread_mutex_unlock(&jobs->lock);
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { BITS = 4, FAN = 1 << BITS };
+enum { BITS = 4, FANOUT = 1 << BITS };
 
 void sp_lifetimes_release(sp_lifetimes *index) {
     sp_release(&index->starts);
@@ -26,28 +26,28 @@ void sp_lifetimes_end(sp_lifetimes *index, uint32_t number, double end) {
         if (ends[number] == end)
             return;
         ends[number] = end;
-        const uint32_t first = number - number % FAN;
-        for (uint32_t i = first; i < MIN(first + FAN, index->ends[level].count); i++)
+        const uint32_t first = number - number % FANOUT;
+        for (uint32_t i = first; i < MIN(first + FANOUT, index->ends[level].count); i++)
             end = MAX(end, ends[i]);
     }
 }
 
-typedef struct search {
+typedef struct lifetime_query {
     const sp_lifetimes *index;
     double time;
-    uint32_t last; // the last to have started
+    uint32_t last; // the last lifetime to have started
     sp_numbers *found;
-} search;
+} lifetime_query;
 
-static void descend(const search *query, int level, uint32_t first) {
-    const uint32_t last = MIN(first + FAN - 1, query->last >> (BITS * level));
+static void descend(const lifetime_query *query, int level, uint32_t first) {
+    const uint32_t last = MIN(first + FANOUT - 1, query->last >> (BITS * level));
     for (uint32_t i = first; i <= last; i++) {
         if (query->index->ends[level].items[i] <= query->time)
             continue;
         if (level == 0)
             *sp_push(query->found) = i;
         else
-            descend(query, level - 1, i * FAN);
+            descend(query, level - 1, i * FANOUT);
     }
 }
 
@@ -55,5 +55,5 @@ void sp_lifetimes_at(const sp_lifetimes *index, double time, sp_numbers *found) 
     const uint32_t started = sp_count_until(&index->starts, time);
     found->count = 0;
     if (started > 0)
-        descend(&(search){index, time, started - 1, found}, SP_LIFETIME_LEVELS - 1, 0);
+        descend(&(lifetime_query){index, time, started - 1, found}, SP_LIFETIME_LEVELS - 1, 0);
 }

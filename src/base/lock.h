@@ -1,5 +1,5 @@
-// A lock that takes turns: a thread that lets go and asks again waits behind one already asking.
-// With a plain mutex, a reader at full speed would starve the picture.
+// A fair lock: a thread that releases and acquires again waits behind a thread already waiting.
+// With a plain mutex, a thread that reads a trace at full speed would starve the drawing thread.
 #pragma once
 
 #include <pthread.h>

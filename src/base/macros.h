@@ -1,8 +1,7 @@
 // Small macros that every folder uses.
 #pragma once
 
-// These evaluate their arguments more than once. They are spelt as GLib and <sys/param.h> have
-// them.
+// MIN, MAX and CLAMP evaluate arguments more than once. GLib and <sys/param.h> define the same.
 #ifndef MIN
 #define MIN(a, b) (((a) < (b)) ? (a) : (b))
 #define MAX(a, b) (((a) > (b)) ? (a) : (b))

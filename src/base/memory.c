@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <locale.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -10,7 +11,7 @@ static void *checked(void *memory) {
     abort();
 }
 
-// A size that overflows is one that no allocation can have.
+// An overflow gives a size that no allocation can have.
 static size_t size_of(size_t count, size_t item_size) {
     size_t size = 0;
     return __builtin_mul_overflow(count, item_size, &size) ? PTRDIFF_MAX : size;
@@ -42,12 +43,18 @@ char *sp_copy_text(const char *text) {
 }
 
 char *sp_format_list(const char *format, va_list arguments) {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *stream = checked(open_memstream(&text, &length));
-    vfprintf(stream, format, arguments);
-    fclose(stream);
-    return checked(text);
+    const locale_t plain = checked(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    const locale_t previous = uselocale(plain);
+    va_list again;
+    va_copy(again, arguments);
+    char start[256];
+    const size_t size = (size_t)vsnprintf(start, sizeof start, format, arguments) + 1;
+    char *text = checked(size <= sizeof start ? sp_duplicate(start, size) : malloc(size));
+    if (size > sizeof start)
+        vsnprintf(text, size, format, again);
+    va_end(again);
+    freelocale(uselocale(previous));
+    return text;
 }
 
 char *sp_format(const char *format, ...) {

@@ -18,7 +18,7 @@ void *sp_duplicate(const void *bytes, size_t size);
 #define sp_new_zeroed(type, count) ((type *)sp_allocate_zeros((count), sizeof(type)))
 #define sp_renew(type, items, count) ((type *)sp_reallocate((items), (count), sizeof(type)))
 
-// A copy of a text, or NULL for NULL; and the text that printf would print.
+// A copy of a text, or NULL for NULL; and the text that printf would print in the C locale.
 char *sp_copy_text(const char *text);
 SP_PRINTF(1, 2) char *sp_format(const char *format, ...);
 SP_PRINTF(1, 0) char *sp_format_list(const char *format, va_list arguments);

@@ -1,19 +1,17 @@
 #include "base/names.h"
 
-#include <glib.h>
+enum { LONGEST_SUGGESTION = 48, MOST_SLOTS_TO_SEARCH = 1 << 15 };
 
-enum { LONGEST_GUESS = 48, MOST_SLOTS_TO_GUESS = 1 << 15 };
-
-typedef struct entry {
+typedef struct name_slot {
     const char *name; // NULL in an empty slot
     uint32_t length, number;
     uint64_t key;
-} entry;
+} name_slot;
 
-// Open addressing, at most a quarter full. A statement looks up three names, and GHashTable's
-// callbacks made that a sixth of the time to load a trace.
+// Open addressing, at most a quarter full. A statement looks up three names, and with a general
+// hash table's callbacks the look-ups took a sixth of the time to load a trace.
 struct sp_names {
-    entry *slots;
+    name_slot *slots;
     size_t mask, count;
     bool ignore_case;
 };
@@ -24,7 +22,7 @@ static inline uint64_t load(const char *bytes, size_t count) {
     return word;
 }
 
-// Eight bytes at once: clears bit 5 of those from 'a' to 'z'.
+// Eight bytes at once: clears bit 5 of each byte from 'a' to 'z'.
 static inline uint64_t upper(uint64_t word) {
     const uint64_t each = 0x0101010101010101U;
     const uint64_t low = word & 0x7F * each;
@@ -32,7 +30,7 @@ static inline uint64_t upper(uint64_t word) {
     return word ^ (small & 0x80 * each) >> 2;
 }
 
-// With its length, a name of up to 8 bytes is its own key, so one comparison matches it.
+// With its length, a name of up to 8 bytes is its own key, so one comparison is enough.
 static inline uint64_t key_of(const sp_names *names, sp_slice name) {
     const char *at = name.text;
     const char *end = sp_slice_end(name);
@@ -47,11 +45,12 @@ static inline uint64_t key_of(const sp_names *names, sp_slice name) {
     return key ^ (names->ignore_case ? upper(last) : last);
 }
 
-static size_t home_of(const sp_names *names, uint64_t key) {
+static size_t first_slot(const sp_names *names, uint64_t key) {
     return ((key ^ key >> 29) * 0xBF58476D1CE4E5B9U >> 32) & names->mask;
 }
 
-static inline bool holds(const sp_names *names, const entry *slot, sp_slice name, uint64_t key) {
+static inline bool holds(const sp_names *names, const name_slot *slot, sp_slice name,
+                         uint64_t key) {
     if (slot->key != key || slot->length != name.length)
         return false;
     const sp_slice held = {slot->name, slot->length};
@@ -59,22 +58,22 @@ static inline bool holds(const sp_names *names, const entry *slot, sp_slice name
            (names->ignore_case ? sp_slice_equal_folded(held, name) : sp_slice_equal(held, name));
 }
 
-// The slot that has the name, or the empty one where it would go.
-static inline entry *slot_for(const sp_names *names, sp_slice name, uint64_t key) {
-    size_t at = home_of(names, key);
+// The slot that has the name, or the empty slot where the name would go.
+static inline name_slot *slot_for(const sp_names *names, sp_slice name, uint64_t key) {
+    size_t at = first_slot(names, key);
     while (names->slots[at].name && !holds(names, &names->slots[at], name, key))
         at = (at + 1) & names->mask;
     return &names->slots[at];
 }
 
-static void put(sp_names *names, entry added) {
+static void put(sp_names *names, name_slot added) {
     *slot_for(names, (sp_slice){added.name, added.length}, added.key) = added;
 }
 
 static void resize(sp_names *names, size_t size) {
-    entry *old = names->slots;
+    name_slot *old = names->slots;
     const size_t old_size = old ? names->mask + 1 : 0;
-    names->slots = sp_new_zeroed(entry, size);
+    names->slots = sp_new_zeroed(name_slot, size);
     names->mask = size - 1;
     for (size_t i = 0; i < old_size; i++)
         if (old[i].name)
@@ -98,24 +97,24 @@ void sp_names_add(sp_names *names, const char *name, uint32_t number) {
     if (++names->count > names->mask / 4)
         resize(names, 2 * (names->mask + 1));
     const sp_slice text = sp_slice_of(name);
-    put(names, (entry){name, (uint32_t)text.length, number, key_of(names, text)});
+    put(names, (name_slot){name, (uint32_t)text.length, number, key_of(names, text)});
 }
 
-// Those that follow are put in again, as they may have stepped over the slot that is now empty.
+// The entries that follow are inserted again, as their probes may have passed the emptied slot.
 void sp_names_remove(sp_names *names, const char *name) {
-    entry *slot = slot_for(names, sp_slice_of(name), key_of(names, sp_slice_of(name)));
+    name_slot *slot = slot_for(names, sp_slice_of(name), key_of(names, sp_slice_of(name)));
     names->count -= slot->name != NULL;
     slot->name = NULL;
     for (size_t at = (size_t)(slot - names->slots);
          names->slots[at = (at + 1) & names->mask].name;) {
-        const entry moved = names->slots[at];
+        const name_slot moved = names->slots[at];
         names->slots[at].name = NULL;
         put(names, moved);
     }
 }
 
 uint32_t sp_names_find(const sp_names *names, sp_slice name) {
-    const entry *slot = slot_for(names, name, key_of(names, name));
+    const name_slot *slot = slot_for(names, name, key_of(names, name));
     return slot->name ? slot->number : SP_NOT_FOUND;
 }
 
@@ -129,9 +128,9 @@ const char *sp_names_intern(sp_names *names, sp_arena *arena, sp_slice text) {
     return name;
 }
 
-// Edits between two words, ignoring case. Swapping two neighbours counts as one.
+// Edits between two words, ignoring case. Swapping two neighbours counts as one edit.
 static size_t edit_distance(sp_slice a, sp_slice b) {
-    uint8_t edits[LONGEST_GUESS + 1][LONGEST_GUESS + 1];
+    uint8_t edits[LONGEST_SUGGESTION + 1][LONGEST_SUGGESTION + 1];
     for (size_t i = 0; i <= a.length; i++) {
         for (size_t j = 0; j <= b.length; j++) {
             if (i == 0 || j == 0) {
@@ -150,26 +149,26 @@ static size_t edit_distance(sp_slice a, sp_slice b) {
     return edits[a.length][b.length];
 }
 
-void sp_guess_consider(sp_guess *guess, sp_slice candidate) {
-    const size_t longer = MAX(guess->word.length, candidate.length);
-    const size_t shorter = MIN(guess->word.length, candidate.length);
+void sp_guess_consider(sp_guess *suggestion, sp_slice candidate) {
+    const size_t longer = MAX(suggestion->word.length, candidate.length);
+    const size_t shorter = MIN(suggestion->word.length, candidate.length);
     const size_t allowed = (longer + 1) / 3;
-    if (longer > LONGEST_GUESS || longer - shorter > allowed)
+    if (longer > LONGEST_SUGGESTION || longer - shorter > allowed)
         return;
-    const size_t distance = edit_distance(guess->word, candidate);
-    if (distance <= allowed && (!guess->best.text || distance < guess->distance)) {
-        guess->best = candidate;
-        guess->distance = distance;
+    const size_t distance = edit_distance(suggestion->word, candidate);
+    if (distance <= allowed && (!suggestion->best.text || distance < suggestion->distance)) {
+        suggestion->best = candidate;
+        suggestion->distance = distance;
     }
 }
 
-void sp_guess_among(sp_guess *guess, const sp_names *names) {
-    for (size_t i = 0; i <= MIN(names->mask, MOST_SLOTS_TO_GUESS); i++)
+void sp_suggestion_search(sp_guess *suggestion, const sp_names *names) {
+    for (size_t i = 0; i <= MIN(names->mask, MOST_SLOTS_TO_SEARCH); i++)
         if (names->slots[i].name)
-            sp_guess_consider(guess, (sp_slice){names->slots[i].name, names->slots[i].length});
+            sp_guess_consider(suggestion, (sp_slice){names->slots[i].name, names->slots[i].length});
 }
 
-void sp_guess_append(const sp_guess *guess, sp_string *message) {
-    if (guess->best.text)
-        sp_string_append_format(message, "; did you mean '%.*s'?", SP_QUOTE(guess->best));
+void sp_guess_append(const sp_guess *suggestion, sp_string *message) {
+    if (suggestion->best.text)
+        sp_string_append_format(message, "; did you mean '%.*s'?", SP_QUOTE(suggestion->best));
 }

@@ -1,10 +1,9 @@
-// A name space: numbers by name, and the name that a misspelt one probably meant.
+// A symbol table from names to numbers, and "did you mean" suggestions for misspelt names.
 #pragma once
 
 #include "base/arena.h"
 #include "base/string.h"
 
-#include <glib.h>
 #define SP_NOT_FOUND UINT32_MAX
 
 typedef struct sp_names sp_names;
@@ -20,15 +19,15 @@ uint32_t sp_names_find(const sp_names *names, sp_slice name);
 // The table's copy of `text`, made in `arena` on first use, so equal texts give equal pointers.
 const char *sp_names_intern(sp_names *names, sp_arena *arena, sp_slice text);
 
-// Finds the nearest of the candidates shown to it. Start with only `word` set.
+// The candidate nearest to a misspelt word. Start with only `word` set.
 typedef struct sp_guess {
     sp_slice word;
-    sp_slice best; // its text is NULL while none is a near miss
+    sp_slice best; // `best.text` is NULL while no candidate is near enough
     size_t distance;
 } sp_guess;
 
-void sp_guess_consider(sp_guess *guess, sp_slice candidate);
-void sp_guess_among(sp_guess *guess, const sp_names *names);
+void sp_guess_consider(sp_guess *suggestion, sp_slice candidate);
+void sp_suggestion_search(sp_guess *suggestion, const sp_names *names);
 
-// Appends "; did you mean 'x'?" if there was a near miss.
-void sp_guess_append(const sp_guess *guess, sp_string *message);
+// Appends "; did you mean 'x'?" if a candidate was near enough.
+void sp_guess_append(const sp_guess *suggestion, sp_string *message);

@@ -1,4 +1,4 @@
-// Counter-based randomness: a draw is a hash of what it is for, so none depends on another.
+// Counter-based randomness: each draw is a hash of its purpose, so no draw depends on another.
 #pragma once
 
 #include <stdint.h>
@@ -18,7 +18,7 @@ static inline uint64_t sp_hash_number(uint64_t key, double number) {
     return sp_hash_word(key, bits);
 }
 
-// They must have no padding.
+// The bytes must include no padding.
 static inline uint64_t sp_hash_bytes(uint64_t key, const void *bytes, size_t size) {
     const char *at = bytes;
     uint64_t word = 0;
@@ -29,7 +29,7 @@ static inline uint64_t sp_hash_bytes(uint64_t key, const void *bytes, size_t siz
     return size > 0 ? sp_hash_word(key, *(uint64_t *)memcpy(&word, at, size)) : key;
 }
 
-// NULL differs from every text, the empty one too.
+// NULL differs from every text, including "".
 static inline uint64_t sp_hash_text(uint64_t key, const char *text) {
     if (!text)
         return sp_hash_word(key, UINT64_MAX);

@@ -1,4 +1,4 @@
-// A stretch of someone else's text, with no terminator.
+// A view of text that is owned elsewhere, with no terminator.
 #pragma once
 
 #include "base/memory.h"
@@ -40,7 +40,7 @@ static inline bool sp_slice_equal_folded(sp_slice a, sp_slice b) {
     return true;
 }
 
-// Whether it is this keyword, in any case.
+// Whether the slice is this keyword, in any case.
 static inline bool sp_slice_is(sp_slice slice, const char *keyword) {
     return sp_slice_equal_folded(slice, sp_slice_of(keyword));
 }

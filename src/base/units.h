@@ -31,7 +31,7 @@ static inline double sp_volume_unit(sp_units units) {
     return units.length * units.length * units.length;
 }
 
-// These turn the axes and keep the size. They subtract from 0 so as never to give -0.
+// Convert between the trace's axes and the engine's. Subtracting from 0 never gives -0.
 static inline sp_vec3 sp_axes_from_trace(sp_units units, sp_vec3 v) {
     return units.z_up ? (sp_vec3){v.x, v.z, 0 - v.y} : v;
 }
@@ -40,12 +40,12 @@ static inline sp_vec3 sp_axes_to_trace(sp_units units, sp_vec3 v) {
     return units.z_up ? (sp_vec3){v.x, 0 - v.z, v.y} : v;
 }
 
-// For sizes and scale factors, which have no direction. It is its own inverse.
+// For sizes and scale factors, which have no direction. The function is its own inverse.
 static inline sp_vec3 sp_reorder_axes(sp_units units, sp_vec3 v) {
     return units.z_up ? (sp_vec3){v.x, v.z, v.y} : v;
 }
 
-// A place, an offset or a velocity, as the trace would write it.
+// A position, an offset or a velocity, in the trace's units and axes.
 static inline sp_vec3 sp_point_to_trace(sp_units units, sp_vec3 v) {
     const double unit = units.length;
     return sp_axes_to_trace(units, (sp_vec3){v.x / unit, v.y / unit, v.z / unit});

@@ -2,14 +2,9 @@
 #include "base/random.h"
 #include "siteplay/frame.h"
 
-#include <string.h>
-
 static uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        uint64_t bits = 0;
-        memcpy(&bits, &numbers[i], sizeof bits);
-        hash = sp_hash_word(hash, bits);
-    }
+    for (size_t i = 0; i < count; i++)
+        hash = sp_hash_number(hash, numbers[i]);
     return hash;
 }
 
@@ -38,7 +33,7 @@ static uint64_t hash_object(uint64_t hash, const sp_object *object) {
     return hash_stats(hash, object->stats, object->stat_count);
 }
 
-// A particle is six words. Each has its own chain, so that the six are worked out side by side.
+// A particle is six words. Each word has its own hash chain, so that the six run in parallel.
 static uint64_t hash_batch(uint64_t hash, const sp_batch *batch) {
     enum { WORDS = 6 };
     _Static_assert(sizeof(sp_particle) == WORDS * sizeof(uint64_t), "a particle has no padding");

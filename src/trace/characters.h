@@ -1,19 +1,33 @@
-// The characters beyond ASCII that have a meaning in a trace, as UTF-8.
+// Character classes and UTF-8. Nothing here depends on the program's locale.
 #pragma once
 
-#include "base/slice.h"
-
-#include <stdint.h>
+#include "base/string.h"
 
 #define SP_MINUS_SIGN "\xE2\x88\x92"
 
-// How many bytes the space beyond ASCII at `at` has, or 0. Spaces of no width count.
-size_t sp_wide_space(const char *at, const char *end);
+// The length in bytes of the non-ASCII space at `at`, or 0. Zero-width spaces count.
+size_t sp_unicode_space(const char *at, const char *end);
 
-// The next place that is not white space.
 const char *sp_skip_spaces(const char *at, const char *end);
 
-// Whether the text from `at` starts with `prefix`.
+// Whether the text is valid UTF-8 with no '\0'.
+bool sp_is_utf8(sp_slice text);
+
+// Appends the text in a form that is safe on a terminal, and returns its width in cells.
+int sp_append_printable(sp_string *out, sp_slice text);
+
+static inline bool sp_is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static inline bool sp_is_letter(char c) {
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+static inline bool sp_is_continuation_byte(char c) {
+    return ((uint8_t)c & 0xC0) == 0x80;
+}
+
 static inline bool sp_starts_with(const char *at, const char *end, const char *prefix) {
     return (size_t)(end - at) >= strlen(prefix) && memcmp(at, prefix, strlen(prefix)) == 0;
 }

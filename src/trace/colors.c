@@ -1,6 +1,6 @@
 #include "trace/colors.h"
 
-#include <glib.h>
+#include "trace/characters.h"
 
 // The named colours of CSS Color Module Level 4.
 static const struct {
@@ -57,9 +57,10 @@ static const struct {
 static bool scan_hex(sp_slice text, sp_vec3 *color) {
     uint32_t rgb = 0;
     for (size_t i = 1; i < text.length; i++) {
-        if (!g_ascii_isxdigit(text.text[i]))
+        const char c = sp_upper(text.text[i]);
+        if (!sp_is_digit(c) && (c < 'A' || c > 'F'))
             return false;
-        rgb = rgb << 4 | (uint32_t)g_ascii_xdigit_value(text.text[i]);
+        rgb = rgb << 4 | (uint32_t)(sp_is_digit(c) ? c - '0' : c - 'A' + 10);
     }
     *color = sp_color_of(rgb);
     return true;
@@ -77,7 +78,7 @@ bool sp_scan_color(sp_slice text, sp_vec3 *color) {
     return false;
 }
 
-void sp_guess_color(sp_guess *guess) {
+void sp_suggest_color(sp_guess *suggestion) {
     for (size_t i = 0; i < SP_COUNT_OF(colors); i++)
-        sp_guess_consider(guess, sp_slice_of(colors[i].name));
+        sp_guess_consider(suggestion, sp_slice_of(colors[i].name));
 }

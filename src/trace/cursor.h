@@ -1,27 +1,25 @@
-// Walks a statement's tokens while its arguments are read, and remembers the best reason for
-// failing: the one furthest along.
+// A position in a statement's tokens while arguments are read. Of all the forms that are tried, the
+// cursor remembers the failure at the furthest token, which gives the best message.
 #pragma once
 
 #include "base/units.h"
 #include "trace/statement.h"
 
-#include <glib.h>
-
 enum { SP_MOST_EXPECTED = 24 };
 
-// What reading needs that outlasts one statement.
+// State and buffers that last from one statement to the next.
 typedef struct sp_workspace {
     sp_units units;
     sp_string refusal;
-    sp_string joined;
+    sp_string file_name;
     SP_ARRAY(sp_vec3) points;
-    bool guessing; // whether a near miss is worth looking for
+    bool suggests; // whether to look for "did you mean" suggestions
 } sp_workspace;
 
 typedef struct sp_failure {
     uint32_t at;
     sp_slice keyword;
-    bool refused; // the workspace has the message; otherwise it comes from `expected`
+    bool refused; // the message is the workspace's `refusal`, and not built from `expected`
     sp_code code;
     int expected_count;
     const char *expected[SP_MOST_EXPECTED];
@@ -45,7 +43,7 @@ struct sp_cursor {
     sp_value parts[SP_MOST_PARTS];
 };
 
-// The token here, or NULL at the end.
+// The current token, or NULL at the end.
 static inline const sp_token *sp_peek(const sp_cursor *cursor) {
     if (cursor->at >= cursor->end)
         return NULL;
@@ -57,27 +55,32 @@ static inline const sp_token *sp_peek_kind(const sp_cursor *cursor, sp_token_kin
     return token && token->kind == kind ? token : NULL;
 }
 
-// Returns true, for a reader to end on.
+// Returns true, so that a reader can end with `return sp_advance(cursor)`.
 static inline bool sp_advance(sp_cursor *cursor) {
     cursor->at++;
     cursor->at += cursor->at == cursor->stem_at && cursor->stem.text.length == 0;
     return true;
 }
 
-// These three return false. The first says that `what` would have fitted here.
+// sp_expect, sp_refuse and sp_refuse_name record a failure at the current token, and return false.
+// `what` describes a token that would have fitted.
 bool sp_expect(sp_cursor *cursor, const char *what);
 
-// The token here is of the right kind, and still wrong.
+// For a token of the right kind with a wrong value.
 SP_PRINTF(3, 4) bool sp_refuse(sp_cursor *cursor, sp_code code, const char *format, ...);
 
-// There is no `kind` of this name; `names` holds those that there are.
+// There is no `kind` of this name; the suggestion comes from `names`.
 bool sp_refuse_name(sp_cursor *cursor, const char *kind, sp_slice name, const sp_names *names);
 
-// Takes one of the '|'-separated words, and returns which, or -1.
+// Takes one of the '|'-separated words, and returns its index, or -1.
 int sp_take_word(sp_cursor *cursor, const char *words);
 
-// Reads parameters into `values`, as far as they go.
+// Reads an argument for each parameter into `values`. Tokens may remain afterwards.
 bool sp_read_signature(sp_cursor *cursor, const sp_parameter *parameters, sp_value *values);
+
+// If the current token is a number or vector in another program's notation, returns the words that
+// follow the token in a message, and sets `written` to the text to quote. Otherwise NULL.
+const char *sp_foreign_notation(const sp_cursor *cursor, sp_slice *written);
 
 #define SP_NEVER_CLOSED "the quote that opens %.*s is never closed"
 

@@ -1,11 +1,11 @@
-// fast_float, for C.
+// fast_float, for C. Unlike strtod, fast_float ignores the locale.
 #pragma once
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-// Returns where the number ends, which is `from` if there is none.
+// Returns where the number ends, or `from` if there is no number.
 const char *sp_decimal(const char *from, const char *to, double *number);
 
 #ifdef __cplusplus

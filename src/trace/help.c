@@ -2,8 +2,6 @@
 
 #include "trace/types.h"
 
-#include <glib.h>
-
 static void append_signature(const sp_parameter *parameters, sp_string *out) {
     for (const sp_parameter *parameter = parameters; sp_parameter_exists(parameter); parameter++) {
         const bool optional = parameter->presence != SP_REQUIRED;
@@ -55,13 +53,13 @@ static void explain(const sp_statement *row, sp_string *out) {
 }
 
 bool sp_help_explain(const sp_statement_group *const *groups, const char *keyword, sp_string *out) {
-    sp_guess guess = {.word = sp_slice_of(keyword)};
+    sp_guess suggestion = {.word = sp_slice_of(keyword)};
     bool found = false;
     for (; *groups; groups++) {
         for (size_t i = 0; i < (*groups)->count; i++) {
             const sp_statement *row = &(*groups)->rows[i];
-            sp_guess_consider(&guess, sp_slice_of(row->keyword));
-            if (sp_slice_is(guess.word, row->keyword)) {
+            sp_guess_consider(&suggestion, sp_slice_of(row->keyword));
+            if (sp_slice_is(suggestion.word, row->keyword)) {
                 sp_string_append(out, found ? "\n" : "");
                 explain(row, out);
                 found = true;
@@ -70,7 +68,7 @@ bool sp_help_explain(const sp_statement_group *const *groups, const char *keywor
     }
     if (!found) {
         sp_string_append_format(out, "there is no statement '%s'", keyword);
-        sp_guess_append(&guess, out);
+        sp_guess_append(&suggestion, out);
     }
     return found;
 }

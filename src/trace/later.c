@@ -1,37 +1,13 @@
 #include "trace/later.h"
 
-#include "trace/definition.h"
 #include "trace/match.h"
 
-#include <glib.h>
-
-// The tokens' text follows them, in one allocation.
+// The tokens' text follows the tokens, in one allocation.
 struct sp_saved {
     sp_scope scope;
     uint32_t count;
     sp_token tokens[];
 };
-
-sp_use *sp_parser_use(sp_parser *parser, const sp_token *token) {
-    if (parser->scope.use)
-        return g_rc_box_acquire(parser->scope.use);
-    sp_use *use = g_rc_box_alloc0(sizeof *use);
-    sp_stream_place(parser->stream, token, false, &use->place);
-    use->folder = parser->stream->folder;
-    return use;
-}
-
-bool sp_parser_spend(sp_parser *parser, uint64_t *count, uint64_t more) {
-    sp_use *use = parser->scope.use;
-    *count += more;
-    if (*count > SP_MOST_STATEMENTS && !use->abandoned) {
-        sp_parser_complain(parser, NULL, false, SP_ERROR, SP_CODE_LIMIT,
-                           "this leads past the limit of 1,000,000 statements; the rest of them "
-                           "are skipped");
-        use->abandoned = true;
-    }
-    return !use->abandoned;
-}
 
 static sp_slice take_text(sp_cursor *cursor) {
     const sp_token *token = sp_peek(cursor);
@@ -39,8 +15,8 @@ static sp_slice take_text(sp_cursor *cursor) {
 }
 
 // Looks through AFTER and REPEAT to the statement that does the work.
-static void describe(sp_cursor *cursor, const sp_match *match, const sp_value *args,
-                     sp_value *value) {
+static void describe_inner(sp_cursor *cursor, const sp_match *match, const sp_value *args,
+                           sp_value *value) {
     for (int i = 0; match->row && sp_parameter_exists(&match->row->parameters[i]); i++) {
         if (match->row->parameters[i].type == &sp_inner_statement) {
             value->text = args[i].text;
@@ -79,7 +55,7 @@ static bool read_inner(sp_cursor *cursor, const sp_type *type, sp_value *value) 
                          match.row->keyword);
     }
     if (matched)
-        describe(cursor, &match, args, value);
+        describe_inner(cursor, &match, args, value);
     return matched;
 }
 
@@ -92,14 +68,14 @@ sp_saved *sp_call_save(const sp_call *call, const sp_value *inner) {
     size_t size = sizeof(sp_saved) + count * sizeof(sp_token);
     for (uint32_t i = 0; i < count; i++)
         size += tokens[i].text.length;
-    if (parser->scope.use) {
-        parser->scope.use->statements--; // it is counted when it runs
-        if (!sp_parser_spend(parser, &parser->scope.use->saved, 1 + size / SP_BYTES_A_STATEMENT))
+    if (parser->scope.root) {
+        parser->scope.root->statements--; // the statement is counted when it runs
+        if (!sp_root_charge(parser, &parser->scope.root->deferred, 1 + size / SP_BYTES_A_STATEMENT))
             return NULL;
     }
-    sp_saved *saved = g_malloc(size);
+    sp_saved *saved = sp_reallocate(NULL, size, 1);
     saved->scope = parser->scope;
-    saved->scope.use = sp_parser_use(parser, tokens);
+    saved->scope.root = sp_root_acquire(parser, tokens);
     saved->count = count;
     char *text = (char *)&saved->tokens[count];
     for (uint32_t i = 0; i < count; i++) {
@@ -113,14 +89,14 @@ sp_saved *sp_call_save(const sp_call *call, const sp_value *inner) {
 bool sp_saved_run(sp_parser *parser, const sp_saved *saved) {
     const sp_scope outer = parser->scope;
     parser->scope = saved->scope;
-    if (!saved->scope.use->abandoned)
+    if (!saved->scope.root->abandoned)
         sp_parser_run(parser, saved->tokens, saved->count);
     parser->scope = outer;
-    return !saved->scope.use->abandoned;
+    return !saved->scope.root->abandoned;
 }
 
 void sp_saved_free(sp_saved *saved) {
     if (saved)
-        g_rc_box_release(saved->scope.use);
+        sp_root_release(saved->scope.root);
     free(saved);
 }

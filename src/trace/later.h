@@ -1,20 +1,20 @@
-// Statements kept to be run later.
+// Deferred statements, which are kept to be run later.
 #pragma once
 
 #include "trace/statement.h"
 
 typedef struct sp_saved sp_saved;
 
-// The rest of a statement, as a statement of its own. Only its form is checked now. `text` and
-// `member` are its first argument, `choice` has its row's flags, and `number` is how many
-// statements it stands for.
+// The rest of a statement, as an inner statement of which only the form is checked now. The value's
+// `text` and `member` are the inner statement's first argument, `choice` is its flags, and `number`
+// is how many statements it expands to.
 extern const sp_type sp_inner_statement;
 
-// Keeps an sp_inner_statement argument, or the call itself when that is NULL. Returns NULL, having
-// reported it, if that passes a limit.
+// Keeps an sp_inner_statement argument, or the call itself if `inner` is NULL. Past the limit
+// on statements, reports an error and returns NULL.
 sp_saved *sp_call_save(const sp_call *call, const sp_value *inner);
 
-// Returns false if it has passed a limit, and will never run again.
+// Returns false if the statement has passed a limit, and will never run again.
 bool sp_saved_run(sp_parser *parser, const sp_saved *saved);
 
 // NULL is ignored.

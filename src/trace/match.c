@@ -1,7 +1,9 @@
 #include "trace/match.h"
 
-#include "trace/definition.h"
 #include "trace/types.h"
+
+// How many lines above an ambiguous quote are tried as the start of its statement.
+enum { MOST_LINES_BACK = 256 };
 
 void sp_cursor_start(sp_cursor *cursor, sp_parser *parser, const sp_token *tokens, uint32_t count) {
     cursor->scene = parser->setup.scene;
@@ -54,7 +56,8 @@ static sp_slice split_at_dot(sp_cursor *cursor) {
     return sp_slice_between(text.text + stem, sp_slice_end(text));
 }
 
-const sp_keyword *sp_take_keyword(sp_cursor *cursor) {
+// Leaves the cursor at the first argument, which in Name.Keyword is the name.
+static const sp_keyword *take_keyword(sp_cursor *cursor) {
     const sp_token *first = sp_peek_name(cursor);
     cursor->keyword.length = 0;
     if (!first) {
@@ -96,7 +99,7 @@ bool sp_skip_argument(sp_cursor *cursor) {
     return true;
 }
 
-// A statement on the next line is no optional argument: a ';' has been left out.
+// A statement on the next line is not an optional argument, but the sign of a missing ';'.
 static bool at_next_statement(const sp_cursor *cursor) {
     return cursor->nesting == 0 && cursor->at < cursor->end &&
            sp_can_resume(cursor->parser, cursor->tokens + cursor->at, cursor->end - cursor->at);
@@ -113,7 +116,7 @@ static bool match_definition(sp_cursor *cursor, const sp_definition *definition)
 }
 
 bool sp_match_statement(sp_cursor *cursor, sp_value *args, sp_match *match) {
-    const sp_keyword *keyword = sp_take_keyword(cursor);
+    const sp_keyword *keyword = take_keyword(cursor);
     if (!keyword)
         return false;
     *match = (sp_match){.definition = keyword->definition, .first_argument = cursor->at};
@@ -130,4 +133,123 @@ bool sp_match_statement(sp_cursor *cursor, sp_value *args, sp_match *match) {
             return true;
     }
     return false;
+}
+
+const sp_keyword *sp_leading_keyword(sp_parser *parser, const sp_token *tokens, uint32_t count) {
+    sp_cursor cursor;
+    sp_cursor_start(&cursor, parser, tokens, count);
+    cursor.failure.refused = true; // so that no message is built
+    return take_keyword(&cursor);
+}
+
+static bool starts_line_with_keyword(sp_parser *parser, const sp_token *tokens, uint32_t count) {
+    return tokens->flags & SP_TOKEN_STARTS_LINE && sp_leading_keyword(parser, tokens, count);
+}
+
+// Matches without looking names up, and leaves any failure in `cursor`.
+static bool match_form(sp_parser *parser, const sp_token *tokens, uint32_t count,
+                       sp_cursor *cursor) {
+    sp_value args[SP_MOST_PARAMETERS];
+    sp_match match;
+    sp_cursor_start(cursor, parser, tokens, count);
+    cursor->nesting = 1;
+    return sp_match_statement(cursor, args, &match);
+}
+
+bool sp_has_form(sp_parser *parser, const sp_token *tokens, uint32_t count) {
+    sp_cursor cursor;
+    return match_form(parser, tokens, count, &cursor);
+}
+
+bool sp_can_resume(sp_parser *parser, const sp_token *tokens, uint32_t count) {
+    if (!starts_line_with_keyword(parser, tokens, count))
+        return false;
+    sp_cursor cursor;
+    if (match_form(parser, tokens, count, &cursor))
+        return true;
+    const uint32_t stop = cursor.failure.at;
+    return stop > 0 && stop < count &&
+           starts_line_with_keyword(parser, tokens + stop, count - stop);
+}
+
+uint32_t sp_likely_end(const sp_cursor *failed) {
+    uint32_t cut = MIN(failed->failure.at, failed->end - 1);
+    while (cut > 0 &&
+           !starts_line_with_keyword(failed->parser, failed->tokens + cut, failed->end - cut))
+        cut--;
+    return cut;
+}
+
+uint32_t sp_resume_point(sp_parser *parser, const sp_token *tokens, uint32_t count, uint32_t from) {
+    uint32_t cut = MAX(from, 1);
+    while (cut < count && !sp_can_resume(parser, tokens + cut, count - cut))
+        cut++;
+    return cut;
+}
+
+uint32_t sp_statement_length(sp_parser *parser, const sp_token *tokens, uint32_t count) {
+    sp_cursor cursor;
+    if (tokens[count - 1].line == tokens->line || match_form(parser, tokens, count, &cursor))
+        return count;
+    const uint32_t cut = sp_likely_end(&cursor);
+    return cut > 0 && sp_has_form(parser, tokens, cut)
+               ? cut
+               : sp_resume_point(parser, tokens, count, cut);
+}
+
+static bool wants_only_the_end(const sp_failure *failure) {
+    for (int i = 0; i < failure->expected_count; i++)
+        if (strcmp(failure->expected[i], "';'") != 0)
+            return false;
+    return !failure->refused;
+}
+
+static bool has_parameter(const sp_token *token) {
+    return memchr(token->text.text, '$', token->text.length) != NULL;
+}
+
+// In a DEFINE's body, a number and then a vector stand in for each parameter that stops the match.
+// If a parameter must be something else, as a keyword, the unknown form counts as valid.
+static bool could_fit(sp_parser *parser, sp_token *tokens, uint32_t count,
+                      const sp_ambiguous_quote *ambiguity) {
+    static const char number[] = "1", vector[] = "(1,1,1)";
+    sp_cursor cursor;
+    for (int tries = 0; tries < 2 * SP_MOST_PARTS; tries++) {
+        if (match_form(parser, tokens, count, &cursor))
+            return true;
+        if (cursor.failure.at >= count)
+            return !ambiguity->whole;
+        sp_token *token = &tokens[cursor.failure.at];
+        if (!ambiguity->in_body || wants_only_the_end(&cursor.failure))
+            return false;
+        if (token->text.text == number)
+            *token = (sp_token){.text = sp_slice_of(vector), .kind = SP_TOKEN_VECTOR};
+        else if (has_parameter(token))
+            *token = (sp_token){.text = sp_slice_of(number), .kind = SP_TOKEN_WORD};
+        else
+            return token->text.text == vector;
+    }
+    return true;
+}
+
+static bool fits_from(sp_parser *parser, const sp_ambiguous_quote *ambiguity, uint32_t first) {
+    const sp_token *tokens = ambiguity->tokens + first;
+    const uint32_t count = ambiguity->count - first;
+    if (!sp_leading_keyword(parser, tokens, count) &&
+        !(ambiguity->in_body && has_parameter(tokens)))
+        return false;
+    SP_AUTOFREE sp_token *copy = sp_duplicate(tokens, count * sizeof *tokens);
+    return could_fit(parser, copy, count, ambiguity);
+}
+
+// Log lines, and statements that lack a ';', may come before the quote's own statement.
+bool sp_quote_fits(sp_parser *parser, const sp_ambiguous_quote *ambiguity) {
+    uint32_t first = ambiguity->quote;
+    int lines = 0;
+    for (; first > 0 && !sp_is_separator(&ambiguity->tokens[first - 1]); first--) {
+        if (ambiguity->tokens[first].flags & SP_TOKEN_STARTS_LINE && lines++ < MOST_LINES_BACK &&
+            fits_from(parser, ambiguity, first))
+            return true;
+    }
+    return fits_from(parser, ambiguity, first);
 }

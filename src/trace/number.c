@@ -10,7 +10,7 @@ enum { LONGEST_COPY = 512 };
 static inline const char *scan_ascii(sp_slice text, double *number) {
     const bool plus = text.length > 1 && text.text[0] == '+' && text.text[1] != '-';
     const char *from = text.text + plus;
-    *number = NAN; // stays, if it is beyond a double
+    *number = NAN; // unchanged if the number is out of a double's range
     const char *end = sp_decimal(from, sp_slice_end(text), number);
     return end > from ? end : NULL;
 }

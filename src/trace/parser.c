@@ -1,11 +1,8 @@
 #include "trace/parser.h"
 
 #include "trace/definition.h"
-#include "trace/doubt.h"
+#include "trace/log_lines.h"
 #include "trace/match.h"
-#include "trace/stray.h"
-
-#include <glib.h>
 
 static void add_row(sp_parser *parser, const sp_statement *row) {
     uint32_t number = sp_names_find(parser->keyword_names, sp_slice_of(row->keyword));
@@ -21,7 +18,7 @@ static void add_row(sp_parser *parser, const sp_statement *row) {
 sp_parser *sp_parser_create(const sp_parser_setup *setup) {
     sp_parser *parser = sp_new_zeroed(sp_parser, 1);
     parser->setup = *setup;
-    parser->workspace = (sp_workspace){.units = SP_PLAIN_UNITS, .guessing = true};
+    parser->workspace = (sp_workspace){.units = SP_PLAIN_UNITS, .suggests = true};
     parser->keyword_names = sp_names_create(true);
     parser->file_names = sp_names_create(false);
     parser->scope.visible = UINT32_MAX;
@@ -41,11 +38,10 @@ void sp_parser_destroy(sp_parser *parser) {
         sp_definition_free(keyword->definition);
     }
     sp_release(&parser->keywords);
-    sp_release(&parser->reading);
-    sp_release(&parser->rerun.opening);
+    sp_release(&parser->replication.opening);
     sp_release(&parser->workspace.points);
     sp_release(&parser->workspace.refusal);
-    sp_release(&parser->workspace.joined);
+    sp_release(&parser->workspace.file_name);
     sp_names_destroy(parser->keyword_names);
     sp_stream_close(&parser->main);
     sp_names_destroy(parser->file_names);
@@ -65,42 +61,44 @@ sp_units sp_parser_units(const sp_parser *parser) {
     return parser->workspace.units;
 }
 
-// A statement being read: its tokens, how far they fitted, and what they gave.
-typedef struct attempt {
+// A statement being read: its tokens, how far the tokens matched, and the arguments.
+typedef struct parse_attempt {
     sp_cursor cursor;
     sp_match match;
     sp_call call;
-} attempt;
+} parse_attempt;
 
-static inline bool fits(sp_parser *parser, const sp_token *tokens, uint32_t count, attempt *read) {
-    sp_cursor_start(&read->cursor, parser, tokens, count);
-    return sp_match_statement(&read->cursor, read->call.args, &read->match);
+static inline bool fits(sp_parser *parser, const sp_token *tokens, uint32_t count,
+                        parse_attempt *attempt) {
+    sp_cursor_start(&attempt->cursor, parser, tokens, count);
+    return sp_match_statement(&attempt->cursor, attempt->call.args, &attempt->match);
 }
 
 void sp_parser_echo(const sp_parser *parser, const sp_token *tokens, uint32_t count) {
     const sp_parser_setup *setup = &parser->setup;
-    if (!setup->echo || parser->scope.use)
+    if (!setup->echo || parser->scope.root)
         return;
     const sp_token *last = &tokens[count - 1];
     setup->echo(setup->context, sp_slice_between(tokens->at, last->at + last->width));
     setup->echo(setup->context, sp_slice_of(";\n"));
 }
 
-static inline void execute(sp_parser *parser, attempt *read) {
-    if (parser->setup.echo && (read->match.definition || !(read->match.row->flags & SP_NOT_ECHOED)))
-        sp_parser_echo(parser, read->cursor.tokens, read->cursor.end);
-    if (read->match.definition) {
-        read->cursor.at = read->match.first_argument;
-        sp_definition_expand(read->match.definition, &read->cursor);
+static inline void execute(sp_parser *parser, parse_attempt *attempt) {
+    if (parser->setup.echo &&
+        (attempt->match.definition || !(attempt->match.row->flags & SP_NOT_ECHOED)))
+        sp_parser_echo(parser, attempt->cursor.tokens, attempt->cursor.end);
+    if (attempt->match.definition) {
+        attempt->cursor.at = attempt->match.first_argument;
+        sp_definition_expand(attempt->match.definition, &attempt->cursor, sp_parser_run);
         return;
     }
-    sp_call *call = &read->call;
+    sp_call *call = &attempt->call;
     call->scene = parser->setup.scene;
     call->parser = parser;
-    call->row = read->match.row;
-    call->tokens = read->cursor.tokens;
-    call->token_count = read->cursor.end;
-    if (parser->scope.use && !sp_parser_spend(parser, &parser->scope.use->statements, 1))
+    call->row = attempt->match.row;
+    call->tokens = attempt->cursor.tokens;
+    call->token_count = attempt->cursor.end;
+    if (parser->scope.root && !sp_root_charge(parser, &parser->scope.root->statements, 1))
         return;
     if (call->row->flags & SP_HEADER && parser->past_header) {
         sp_reject(call, NULL, SP_CODE_OUT_OF_ORDER, "must come before all other statements");
@@ -111,7 +109,7 @@ static inline void execute(sp_parser *parser, attempt *read) {
 }
 
 static bool has_bare_color_after(const sp_parser *parser, const sp_token *token) {
-    if (parser->scope.use)
+    if (parser->scope.root)
         return false;
     const char *at = token->at + token->width;
     at += strspn(at, " \t");
@@ -124,134 +122,174 @@ static void report_failure(sp_parser *parser, sp_cursor *cursor) {
     const bool past = cursor->failure.at >= cursor->end;
     if (past && has_bare_color_after(parser, &cursor->tokens[cursor->end - 1]))
         sp_string_append(&message, "; # starts a comment, so put the colour in quotes");
-    sp_parser_complain(parser, &cursor->tokens[past ? cursor->end - 1 : cursor->failure.at], past,
-                       SP_ERROR, cursor->failure.code, "%s", message.items);
+    sp_diagnose(parser, &cursor->tokens[past ? cursor->end - 1 : cursor->failure.at], past,
+                SP_ERROR, cursor->failure.code, "%s", message.items);
     sp_release(&message);
 }
 
-bool sp_begins_statement(sp_parser *parser, const sp_token *tokens, uint32_t count) {
-    sp_cursor cursor;
-    sp_cursor_start(&cursor, parser, tokens, count);
-    cursor.failure.refused = true; // no reason is wanted
-    return sp_take_keyword(&cursor) != NULL;
-}
-
-// Whether a new line starts here, with a keyword.
-static bool could_begin(sp_parser *parser, const sp_token *tokens, uint32_t count) {
-    return tokens->flags & SP_TOKEN_STARTS_LINE && sp_begins_statement(parser, tokens, count);
-}
-
-static bool fits_any_names(sp_parser *parser, const sp_token *tokens, uint32_t count,
-                           attempt *read) {
-    sp_cursor_start(&read->cursor, parser, tokens, count);
-    read->cursor.nesting = 1;
-    return sp_match_statement(&read->cursor, read->call.args, &read->match);
-}
-
-bool sp_has_form(sp_parser *parser, const sp_token *tokens, uint32_t count) {
-    attempt read;
-    return fits_any_names(parser, tokens, count, &read);
-}
-
-bool sp_can_resume(sp_parser *parser, const sp_token *tokens, uint32_t count) {
-    if (!could_begin(parser, tokens, count))
-        return false;
-    attempt read;
-    if (fits_any_names(parser, tokens, count, &read))
-        return true;
-    const uint32_t stop = read.cursor.failure.at;
-    return stop > 0 && stop < count && could_begin(parser, tokens + stop, count - stop);
-}
-
-// The last line that starts with a keyword, no later than where the attempt failed; or 0.
-static uint32_t likely_end(sp_parser *parser, const attempt *read) {
-    const sp_cursor *cursor = &read->cursor;
-    uint32_t cut = MIN(cursor->failure.at, cursor->end - 1);
-    while (cut > 0 && !could_begin(parser, cursor->tokens + cut, cursor->end - cut))
-        cut--;
-    return cut;
-}
-
-// Runs the tokens before `cut` if they lack only a ';', and says whether they did.
+// Runs the tokens before `cut` if only a ';' is missing, and returns whether they ran.
 static bool run_without_semicolon(sp_parser *parser, const sp_token *tokens, uint32_t cut,
-                                  attempt *read) {
-    if (cut == 0 || !fits(parser, tokens, cut, read))
+                                  parse_attempt *attempt) {
+    if (cut == 0 || !fits(parser, tokens, cut, attempt))
         return false;
-    sp_parser_complain(parser, &tokens[cut - 1], true, SP_ERROR, SP_CODE_MISSING_SEMICOLON,
-                       "%.*s: expected ';' before '%.*s' on the next line",
-                       SP_QUOTE(read->cursor.keyword), SP_QUOTE(tokens[cut].text));
-    execute(parser, read);
+    sp_diagnose(parser, &tokens[cut - 1], true, SP_ERROR, SP_CODE_MISSING_SEMICOLON,
+                "%.*s: expected ';' before '%.*s' on the next line",
+                SP_QUOTE(attempt->cursor.keyword), SP_QUOTE(tokens[cut].text));
+    execute(parser, attempt);
     return true;
 }
 
-// A block of a sorted trace ends where a TIME starts a line, so its last statement is not cut
-// short.
-static bool run_end_of_block(sp_parser *parser, const sp_token *last, attempt *read) {
-    if (!parser->reordered || parser->stream != &parser->main ||
-        !sp_stream_ends_line(&parser->main))
-        return false;
-    sp_parser_complain(parser, last, true, SP_ERROR, SP_CODE_MISSING_SEMICOLON,
-                       "%.*s: expected ';' at the end of the line", SP_QUOTE(read->cursor.keyword));
-    execute(parser, read);
-    return true;
-}
-
-uint32_t sp_parser_run_unended(sp_parser *parser, const sp_token *tokens, uint32_t count) {
-    attempt read;
-    uint32_t done = 0;
-    while (done < count && !parser->ended) {
-        if (fits(parser, tokens + done, count - done, &read))
-            return run_end_of_block(parser, &tokens[count - 1], &read) ? count : done;
-        const uint32_t cut = likely_end(parser, &read);
-        if (!run_without_semicolon(parser, tokens + done, cut, &read))
-            break;
-        done += cut;
-        done += sp_skip_stray(parser, tokens + done, count - done);
-    }
-    return done;
-}
-
-// Where to go on after a statement that is wrong, no sooner than `from`.
-static uint32_t resumption(sp_parser *parser, const sp_token *tokens, uint32_t count,
-                           uint32_t from) {
-    uint32_t cut = MAX(from, 1);
-    while (cut < count && !sp_can_resume(parser, tokens + cut, count - cut))
-        cut++;
-    return cut;
-}
-
-uint32_t sp_statement_length(sp_parser *parser, const sp_token *tokens, uint32_t count) {
-    attempt read;
-    if (tokens[count - 1].line == tokens->line || fits_any_names(parser, tokens, count, &read))
-        return count;
-    const uint32_t cut = likely_end(parser, &read);
-    return cut > 0 && sp_has_form(parser, tokens, cut) ? cut
-                                                       : resumption(parser, tokens, count, cut);
-}
-
-// Deals with tokens that are not one good statement, and returns how many it has dealt with.
-static uint32_t recover(sp_parser *parser, const sp_token *tokens, uint32_t count, attempt *read) {
-    uint32_t cut = likely_end(parser, read);
-    if (run_without_semicolon(parser, tokens, cut, read))
+// Recovers from tokens that are not one valid statement. Returns the count of tokens consumed.
+static uint32_t recover(sp_parser *parser, const sp_token *tokens, uint32_t count,
+                        parse_attempt *attempt) {
+    uint32_t cut = sp_likely_end(&attempt->cursor);
+    if (run_without_semicolon(parser, tokens, cut, attempt))
         return cut;
-    cut = resumption(parser, tokens, count, cut);
-    (void)fits(parser, tokens, cut, read);
-    report_failure(parser, &read->cursor);
-    if (parser->scope.use)
-        sp_parser_spend(parser, &parser->scope.use->statements, 1);
+    cut = sp_resume_point(parser, tokens, count, cut);
+    (void)fits(parser, tokens, cut, attempt);
+    report_failure(parser, &attempt->cursor);
+    if (parser->scope.root)
+        sp_root_charge(parser, &parser->scope.root->statements, 1);
     return cut;
 }
 
 void sp_parser_run(sp_parser *parser, const sp_token *tokens, uint32_t count) {
-    attempt read;
-    while (!fits(parser, tokens, count, &read)) {
-        uint32_t done = recover(parser, tokens, count, &read);
-        if (!parser->scope.use && !parser->ended)
-            done += sp_skip_stray(parser, tokens + done, count - done);
+    parse_attempt attempt;
+    while (!fits(parser, tokens, count, &attempt)) {
+        uint32_t done = recover(parser, tokens, count, &attempt);
+        if (!parser->scope.root && !parser->ended)
+            done += sp_skip_log_lines(parser, tokens + done, count - done);
         tokens += done;
         count -= done;
         if (count == 0 || parser->ended)
             return;
     }
-    execute(parser, &read);
+    execute(parser, &attempt);
+}
+
+// A block of a sorted trace ends where a TIME starts a line, so the input is not cut short there.
+static bool run_end_of_block(sp_parser *parser, const sp_token *last, parse_attempt *attempt) {
+    if (!parser->reordered || parser->stream != &parser->main ||
+        !sp_stream_ends_line(&parser->main))
+        return false;
+    sp_diagnose(parser, last, true, SP_ERROR, SP_CODE_MISSING_SEMICOLON,
+                "%.*s: expected ';' at the end of the line", SP_QUOTE(attempt->cursor.keyword));
+    execute(parser, attempt);
+    return true;
+}
+
+// For the tokens that the input ends in: runs each statement that lacks only a ';' before a later
+// line, and skips log lines. Returns the count of tokens consumed.
+static uint32_t run_unterminated(sp_parser *parser, const sp_token *tokens, uint32_t count) {
+    parse_attempt attempt;
+    uint32_t done = 0;
+    while (done < count && !parser->ended) {
+        if (fits(parser, tokens + done, count - done, &attempt))
+            return run_end_of_block(parser, &tokens[count - 1], &attempt) ? count : done;
+        const uint32_t cut = sp_likely_end(&attempt.cursor);
+        if (!run_without_semicolon(parser, tokens + done, cut, &attempt))
+            break;
+        done += cut;
+        done += sp_skip_log_lines(parser, tokens + done, count - done);
+    }
+    return done;
+}
+
+// An unfinished last statement is echoed only if no more text can follow and merge with it.
+static void echo_unfinished(const sp_parser *parser, const sp_token *first) {
+    const sp_parser_setup *setup = &parser->setup;
+    if (setup->echo && parser->stream == &parser->main && !parser->reordered)
+        setup->echo(setup->context, sp_slice_between(first->at, parser->main.lexer.end));
+}
+
+static void refuse_compression(sp_parser *parser) {
+    const sp_stream *stream = parser->stream;
+    SP_AUTOFREE char *message =
+        sp_format("this is compressed with %s, and a trace is plain text; unpack it, or pipe it: "
+                  "%s FILE | siteplay -",
+                  stream->compression->name, stream->compression->unpacker);
+    const sp_place start = {.file = stream->file, .line = 1, .column = 1};
+    sp_parser_report(parser, &start, SP_ERROR, SP_CODE_ENCODING, UINT32_MAX, message);
+    parser->stopped = stream == &parser->main;
+}
+
+static void run_unless_repeated(sp_parser *parser, const sp_token *tokens, uint32_t count) {
+    if (parser->keyword_case == SP_CASE_UNKNOWN)
+        sp_detect_keyword_case(parser, tokens, count);
+    parser->any_read = true;
+    const bool in_order = parser->stream == &parser->main && !parser->reordered;
+    const sp_replication_action action =
+        in_order ? sp_replication_check(&parser->replication, tokens, count) : SP_REPLICATION_RUN;
+    if (action == SP_REPLICATION_RUN)
+        sp_parser_run(parser, tokens, count);
+    parser->stopped |= action == SP_REPLICATION_STOP;
+}
+
+static void handle_statement(sp_parser *parser, sp_stream_status status) {
+    const sp_stream *stream = parser->stream;
+    const uint32_t skipped =
+        sp_may_be_log_line(stream, stream->tokens.items)
+            ? sp_skip_log_lines(parser, stream->tokens.items, stream->tokens.count)
+            : 0;
+    const sp_token *first = stream->tokens.items + skipped;
+    const uint32_t count = stream->tokens.count - skipped;
+    if (count == 0 || parser->stopped ||
+        (stream->lexer.flags & SP_TOKEN_NON_ASCII && sp_refuse_encoding(parser, first, count)))
+        return;
+    if (status == SP_READ_CUT_SHORT) {
+        const uint32_t done = run_unterminated(parser, first, count);
+        if (done == count)
+            return;
+        first += done;
+        echo_unfinished(parser, first);
+        sp_diagnose(parser, first, false, SP_ERROR, SP_CODE_CUT_SHORT,
+                    "%.*s: the input ends inside this statement, before its ';'",
+                    SP_QUOTE(first->text));
+    } else {
+        run_unless_repeated(parser, first, count);
+    }
+}
+
+static void handle_status(sp_parser *parser, sp_stream_status status) {
+    const sp_token *first = parser->stream->tokens.items;
+    if (status == SP_READ_COMPRESSED) {
+        refuse_compression(parser);
+    } else if (parser->ended) {
+        sp_diagnose(parser, first, false, SP_WARNING, SP_CODE_OUT_OF_ORDER,
+                    "this comes after END, so it and the rest are ignored; a second "
+                    "replication needs a file or pipe of its own");
+        parser->stopped = true;
+    } else if (status == SP_READ_TOO_LONG) {
+        sp_diagnose(parser, first, false, SP_ERROR, SP_CODE_LIMIT,
+                    "%.*s: the statement is past the limit of 16 MiB", SP_QUOTE(first->text));
+    } else {
+        handle_statement(parser, status);
+    }
+}
+
+void sp_parser_drain(sp_parser *parser) {
+    sp_stream *stream = parser->stream;
+    while (!parser->stopped) {
+        const sp_stream_status status = sp_stream_next(stream);
+        if (status == SP_READ_NOTHING)
+            return;
+        handle_status(parser, status);
+    }
+}
+
+void sp_parser_feed(sp_parser *parser, sp_slice bytes) {
+    if (parser->stopped)
+        return;
+    sp_stream_add(&parser->main, bytes);
+    sp_parser_drain(parser);
+}
+
+void sp_parser_flush(sp_parser *parser) {
+    sp_stream_end(&parser->main);
+    sp_parser_drain(parser);
+}
+
+void sp_parser_jump(sp_parser *parser, uint32_t line, uint64_t column) {
+    parser->reordered = true;
+    sp_stream_jump(&parser->main, line, column);
 }

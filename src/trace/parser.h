@@ -1,4 +1,4 @@
-// Reads text and runs its statements. It knows them only through the table.
+// Reads text and runs its statements. The parser knows statements only through the table.
 #pragma once
 
 #include "trace/cursor.h"
@@ -14,10 +14,10 @@ typedef struct sp_parser_setup {
     const char *file, *folder;
     bool confined; // INCLUDE is refused
     sp_scene *scene;
-    void (*run)(sp_call *call); // calls the row's handler, with whatever goes around that
+    void (*run)(sp_call *call); // calls the row's handler, with any work before and after
     void (*report)(void *context, sp_diagnostic *diagnostic);
     void (*echo)(void *context, sp_slice text); // see sp_echo_handler; may be NULL
-    // Hears each file name that is read, with the folder of the file that its statement stands in,
+    // Called for each file name that is read, with the folder of the file that holds the statement,
     // even if the statement then fails or is only checked for form. May be NULL.
     void (*names_file)(void *context, const char *folder, sp_slice name);
     void *context;
@@ -28,20 +28,20 @@ void sp_parser_destroy(sp_parser *parser);
 
 void sp_parser_feed(sp_parser *parser, sp_slice bytes);
 
-// Reads what is left, as no more text follows it.
+// Reads the remaining input, as no more text follows.
 void sp_parser_flush(sp_parser *parser);
 
-// After a flush, says where in the file the next text stands.
+// After a flush, sets the line and column of the next text.
 void sp_parser_jump(sp_parser *parser, uint32_t line, uint64_t column);
 
 // Whether END has been read.
 bool sp_parser_ended(const sp_parser *parser);
 
-// Whether a definition has included a file. The echo has the definition, and so not the file.
+// Whether a definition has included a file. The echo then has the definition, but not the file.
 bool sp_parser_echo_lacks_file(const sp_parser *parser);
 
 sp_units sp_parser_units(const sp_parser *parser);
 
-// Reports at a place kept from earlier. `object` is an sp_id.
-void sp_parser_report(sp_parser *parser, const sp_place *place, sp_severity severity, sp_code code,
-                      uint32_t object, const char *message);
+// Reports at a location that was kept earlier. `object` is an sp_id.
+void sp_parser_report(sp_parser *parser, const sp_place *location, sp_severity severity,
+                      sp_code code, uint32_t object, const char *message);

@@ -7,20 +7,18 @@
 #include "siteplay/diagnostic.h"
 #include "trace/stream.h"
 
-#include <glib.h>
-
-typedef struct sp_scene sp_scene; // passed through to types and handlers, and never looked into
+typedef struct sp_scene sp_scene; // passed through to types and handlers, and opaque to src/trace
 typedef struct sp_cursor sp_cursor;
 typedef struct sp_type sp_type;
 typedef struct sp_call sp_call;
 
 enum { SP_MOST_PARAMETERS = 9 };
 
-// An argument as read, in metres and seconds. Its type says which fields are set.
+// An argument as read, in metres and seconds. The argument's type says which fields are set.
 typedef struct sp_value {
     bool given;
-    uint32_t token; // where it starts
-    int word;       // which of the parameter's words led it
+    uint32_t token; // the index of the argument's first token
+    int word;       // which of the parameter's words was written
     int choice;
     uint32_t index, count;
     double number;
@@ -34,7 +32,7 @@ typedef struct sp_value {
 typedef enum sp_presence {
     SP_REQUIRED,
     SP_OPTIONAL,
-    SP_ANY_ORDER, // optional too; these come last, and each has a word
+    SP_ANY_ORDER, // optional too; such parameters come last, and each has a word
 } sp_presence;
 
 // A word, a value, or a word and then a value.
@@ -64,23 +62,24 @@ static inline bool sp_parameter_exists(const sp_parameter *parameter) {
 
 struct sp_type {
     const char *description; // "a duration"
-    // Moves the cursor past the value, or records why it cannot. It changes nothing else.
+    // Moves the cursor past the value, or records a failure, with no other side effect.
     bool (*read)(sp_cursor *cursor, const sp_type *type, sp_value *value);
     double low, high;
     const char *range;         // "of 0 or more"
-    const sp_signature *forms; // of a compound type; they end with an empty one
+    const sp_signature *forms; // of a compound type, ended by an empty signature
 };
 
+// The flags of a statement.
 enum {
-    SP_MOTION = 1,       // it moves its first argument, and so waits while that is paused
-    SP_HEADER = 2,       // it comes before all other statements
-    SP_NEUTRAL = 4,      // header statements may still follow it
-    SP_NEVER_PAUSED = 8, // while it waits, PAUSE leaves it alone
-    SP_NOT_LATER = 16,   // AFTER and REPEAT cannot run it
-    SP_NOT_ECHOED = 32,  // what it reads is echoed in its place
+    SP_MOTION = 1,       // moves its first argument, and so waits while that object is paused
+    SP_HEADER = 2,       // must come before all other statements
+    SP_NEUTRAL = 4,      // may come before header statements
+    SP_NEVER_PAUSED = 8, // when deferred, is not delayed by PAUSE
+    SP_NOT_LATER = 16,   // cannot be deferred by AFTER or REPEAT
+    SP_NOT_ECHOED = 32,  // is replaced in the echo by the text that it reads
 };
 
-// Rows with one keyword are its forms, and are tried in order.
+// Rows that share a keyword are that keyword's forms, and are tried in order.
 typedef struct sp_statement {
     const char *keyword;
     void (*run)(sp_call *call);
@@ -95,7 +94,7 @@ typedef struct sp_statement_group {
     size_t count;
 } sp_statement_group;
 
-// One statement being run. A handler that rejects it must have changed nothing.
+// One statement being run. A handler that rejects the statement must have changed nothing.
 struct sp_call {
     sp_scene *scene;
     sp_parser *parser;
@@ -109,18 +108,19 @@ static inline double sp_number_or(const sp_value *value, double otherwise) {
     return value->given ? value->number : otherwise;
 }
 
-// These report at an argument, or at the keyword when it is NULL, and put the keyword first.
+// Report an error or a warning at `argument`, or at the keyword if `argument` is NULL. The message
+// starts with the keyword.
 SP_PRINTF(4, 5)
 void sp_reject(const sp_call *call, const sp_value *argument, sp_code code, const char *format,
                ...);
 SP_PRINTF(4, 5)
 void sp_warn(const sp_call *call, const sp_value *argument, sp_code code, const char *format, ...);
 
-// Where the statement stands; for one inside a definition, its outermost use.
-void sp_call_place(const sp_call *call, sp_place *place);
+// The statement's location. Inside a definition, the location of the outermost use.
+void sp_call_place(const sp_call *call, sp_place *location);
 
-// The folder of the file that it stands in.
+// The folder of the file that holds the statement.
 const char *sp_call_folder(const sp_call *call);
 
-// Appends the statement as it runs, with any parameters filled in.
+// Appends the statement's text, with a definition's parameters substituted.
 void sp_call_write(const sp_call *call, sp_string *out);

@@ -1,14 +1,22 @@
 // The statements about text itself.
+#include "base/os/paths.h"
 #include "trace/definition.h"
-#include "trace/doubt.h"
+#include "trace/match.h"
 #include "trace/number.h"
 #include "trace/types.h"
 
 #include <errno.h>
-#include <glib.h>
+#include <libgen.h>
 #include <stdio.h>
 
 enum { READ_SIZE = 1 << 16, MOST_FILES = 100000 };
+
+// A file being included. Its folder decides what the file's own INCLUDEs name.
+typedef struct sp_include {
+    sp_file_facts file, folder;
+    int depth;
+    const struct sp_include *outer;
+} sp_include;
 
 static void set_time_unit(sp_call *call) {
     const sp_token *unit = &call->tokens[call->args[1].token];
@@ -31,97 +39,87 @@ static void end(sp_call *call) {
     call->parser->ended = true;
 }
 
-// Returns 0, or the errno that stopped it.
-static int read_stream(sp_parser *parser, FILE *file) {
-    char *bytes = g_malloc(READ_SIZE);
-    size_t length = 0;
-    while (!parser->deaf && !parser->stream->compression &&
-           (length = fread(bytes, 1, READ_SIZE, file)) > 0) {
-        sp_stream_add(parser->stream, (sp_slice){bytes, length});
-        sp_parser_drain(parser);
-    }
-    const int fault = ferror(file) ? errno : 0;
-    free(bytes);
-    sp_stream_end(parser->stream);
-    sp_parser_drain(parser);
-    return fault;
+static const char *intern(sp_parser *parser, const char *path) {
+    return sp_names_intern(parser->file_names, &parser->strings, sp_slice_of(path));
 }
 
-static int read_file(sp_parser *parser, const char *path) {
+// Returns 0, or the errno that stopped the reading.
+static int read_file(sp_parser *parser, const char *path, const char *folder) {
     FILE *file = fopen(path, "rb");
     if (!file)
         return errno;
-    parser->echo_lacks_file |= parser->scope.use != NULL;
-    char *folder = g_path_get_dirname(path);
+    parser->echo_lacks_file |= parser->scope.root != NULL;
     sp_stream stream;
-    sp_stream_open(&stream,
-                   sp_names_intern(parser->file_names, &parser->strings, sp_slice_of(path)),
-                   sp_names_intern(parser->file_names, &parser->strings, sp_slice_of(folder)),
-                   sp_quote_fits, parser);
-    free(folder);
+    sp_stream_open(&stream, intern(parser, path), intern(parser, folder), sp_quote_fits, parser);
     sp_stream *outer = parser->stream;
     parser->stream = &stream;
-    const int fault = read_stream(parser, file);
+    SP_AUTOFREE char *bytes = sp_new(char, READ_SIZE);
+    size_t length = 0;
+    while (!parser->stopped && !stream.compression &&
+           (length = fread(bytes, 1, READ_SIZE, file)) > 0) {
+        sp_stream_add(&stream, (sp_slice){bytes, length});
+        sp_parser_drain(parser);
+    }
+    const int fault = ferror(file) ? errno : 0;
+    sp_stream_end(&stream);
+    sp_parser_drain(parser);
     parser->stream = outer;
     sp_stream_close(&stream);
     (void)fclose(file);
     return fault;
 }
 
-static const char *refusal(const sp_parser *parser, const char *whole_path) {
-    sp_each(open, &parser->reading) {
-        if (strcmp(*open, whole_path) == 0)
+static const char *refusal(const sp_parser *parser, const sp_include *next) {
+    for (const sp_include *open = next->outer; open; open = open->outer)
+        if (sp_is_same_file(open->file, next->file) && open->folder.inode == next->folder.inode)
             return "includes itself, and would pass the limit of 32 levels";
-    }
-    if (parser->reading.count >= SP_DEEPEST_NESTING)
+    if (next->depth >= SP_DEEPEST_NESTING)
         return "is past the limit of 32 levels of INCLUDE";
     if (parser->files_included >= MOST_FILES)
         return "is past the limit of 100,000 files from one INCLUDE";
     return NULL;
 }
 
-static char *path_beside(const char *folder, sp_slice name) {
-    char *text = g_strndup(name.text, name.length);
-    if (g_path_is_absolute(text) || strcmp(folder, ".") == 0)
-        return text;
-    char *path = g_build_filename(folder, text, NULL);
-    free(text);
-    return path;
+static char *resolve_path(const char *folder, sp_slice name) {
+    if (!*folder || strcmp(folder, ".") == 0 || (name.length > 0 && name.text[0] == '/'))
+        return sp_format("%.*s", (int)name.length, name.text);
+    const bool needs_slash = name.length > 0 && folder[strlen(folder) - 1] != '/';
+    return sp_format("%s%s%.*s", folder, needs_slash ? "/" : "", (int)name.length, name.text);
 }
 
-// Says whether the whole file was read.
+// Returns whether the whole file was read.
 static bool try_to_include(sp_call *call) {
     sp_parser *parser = call->parser;
+    const sp_value *name = &call->args[0];
     if (parser->setup.confined) {
-        sp_reject(call, &call->args[0], SP_CODE_BAD_FILE,
-                  "a trace from the network may not include files");
+        sp_reject(call, name, SP_CODE_BAD_FILE, "a trace from the network may not include files");
         return false;
     }
-    char *path = path_beside(sp_call_folder(call), call->args[0].text);
-    char *whole_path = g_canonicalize_filename(path, NULL);
-    parser->files_included = parser->reading.count > 0 ? parser->files_included + 1 : 0;
-    const char *refused = refusal(parser, whole_path);
-    bool whole = false;
+    SP_AUTOFREE char *path = resolve_path(sp_call_folder(call), name->text);
+    SP_AUTOFREE char *copy = sp_copy_text(path);
+    const char *folder = dirname(copy);
+    const sp_include *outer = parser->include;
+    const sp_include next = {sp_file_describe(path), sp_file_describe(folder),
+                             outer ? outer->depth + 1 : 0, outer};
+    parser->files_included = outer ? parser->files_included + 1 : 0;
+    const char *refused = refusal(parser, &next);
     if (refused) {
-        sp_reject(call, &call->args[0], SP_CODE_LIMIT, "'%s' %s", path, refused);
-    } else if (g_file_test(path, G_FILE_TEST_EXISTS) &&
-               !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        sp_reject(call, &call->args[0], SP_CODE_BAD_FILE, "'%s' is not a plain file", path);
-    } else {
-        *sp_push(&parser->reading) = whole_path;
-        const int fault = read_file(parser, path);
-        parser->reading.count--;
-        whole = fault == 0;
-        if (fault)
-            sp_reject(call, &call->args[0], SP_CODE_BAD_FILE, "cannot read '%s': %s", path,
-                      g_strerror(fault));
+        sp_reject(call, name, SP_CODE_LIMIT, "'%s' %s", path, refused);
+        return false;
     }
-    free(whole_path);
-    free(path);
-    return whole;
+    if (next.file.inode && !next.file.is_regular) {
+        sp_reject(call, name, SP_CODE_BAD_FILE, "'%s' is not a plain file", path);
+        return false;
+    }
+    parser->include = &next;
+    const int fault = read_file(parser, path, folder);
+    parser->include = outer;
+    if (fault)
+        sp_reject(call, name, SP_CODE_BAD_FILE, "cannot read '%s': %s", path, strerror(fault));
+    return fault == 0;
 }
 
-// One that fails is echoed as it stands, so that it is an error to the echo's reader too.
+// A failed INCLUDE is echoed as written, so that the echo's reader gets the error too.
 static void include(sp_call *call) {
     if (!try_to_include(call))
         sp_parser_echo(call->parser, call->tokens, call->token_count);

@@ -1,18 +1,17 @@
 #include "trace/types.h"
 
 #include "base/instant.h"
+#include "trace/characters.h"
 #include "trace/colors.h"
-#include "trace/notation.h"
 #include "trace/number.h"
 #include "trace/parser_state.h"
 
 #include <float.h>
-#include <glib.h>
 
 static bool has_decimal_comma(sp_slice text) {
     double number = 0;
     const char *comma = sp_scan_number(text, &number);
-    return comma && sp_slice_end(text) - comma > 1 && *comma == ',' && g_ascii_isdigit(comma[1]);
+    return comma && sp_slice_end(text) - comma > 1 && *comma == ',' && sp_is_digit(comma[1]);
 }
 
 static bool refuse_as_number(sp_cursor *cursor, const sp_type *type) {
@@ -157,16 +156,16 @@ static bool read_color(sp_cursor *cursor, const sp_type *type, sp_value *value) 
     const sp_token *token = sp_peek_name(cursor);
     if (token && sp_scan_color(token->text, &value->vector))
         return sp_advance(cursor);
-    sp_guess guess = {0};
-    if (token && token->kind == SP_TOKEN_WORD && cursor->workspace->guessing) {
-        guess.word = token->text;
-        sp_guess_color(&guess);
+    sp_guess suggestion = {0};
+    if (token && token->kind == SP_TOKEN_WORD && cursor->workspace->suggests) {
+        suggestion.word = token->text;
+        sp_suggest_color(&suggestion);
     }
-    if (!guess.best.text)
+    if (!suggestion.best.text)
         return sp_read_vector(cursor, type, value);
     return sp_refuse(cursor, SP_CODE_BAD_ARGUMENT,
-                     "there is no colour '%.*s'; did you mean '%.*s'?", SP_QUOTE(guess.word),
-                     SP_QUOTE(guess.best));
+                     "there is no colour '%.*s'; did you mean '%.*s'?", SP_QUOTE(suggestion.word),
+                     SP_QUOTE(suggestion.best));
 }
 
 static bool read_text(sp_cursor *cursor, const sp_type *type, sp_value *value) {
@@ -177,20 +176,21 @@ static bool read_text(sp_cursor *cursor, const sp_type *type, sp_value *value) {
     return sp_advance(cursor);
 }
 
-// A bare file name may hold colons, where the lexer has cut it.
+// A bare file name may hold colons, at which the lexer has split the name.
 static bool read_file_name(sp_cursor *cursor, const sp_type *type, sp_value *value) {
     const sp_token *token = sp_peek_kind(cursor, SP_TOKEN_WORD);
     if (!token)
         return read_text(cursor, type, value);
-    sp_string *name = sp_string_clear(&cursor->workspace->joined);
+    sp_string *name = sp_string_clear(&cursor->workspace->file_name);
     do {
         sp_string_append_slice(name, token->text);
         sp_advance(cursor);
         token = sp_peek(cursor);
     } while (token && token->flags & SP_TOKEN_JOINED &&
              (token->kind == SP_TOKEN_WORD || token->kind == SP_TOKEN_COLON));
-    g_strdelimit(name->items, "\\", '/');
-    value->text = (sp_slice){name->items, name->count};
+    for (char *slash = name->items; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+    value->text = sp_string_slice(name);
     return true;
 }
 
@@ -210,7 +210,8 @@ bool sp_read_choice(sp_cursor *cursor, const sp_type *type, sp_value *value) {
 
 bool sp_read_compound(sp_cursor *cursor, const sp_type *type, sp_value *value) {
     const uint32_t start = cursor->at;
-    g_assert(cursor->part_count < SP_MOST_PARTS);
+    if (cursor->part_count >= SP_MOST_PARTS)
+        abort(); // the statement table nests compound types too deeply
     sp_value *parts = &cursor->parts[cursor->part_count];
     cursor->part_count += SP_MOST_PARAMETERS;
     for (int i = 0; sp_parameter_exists(type->forms[i]); i++) {

@@ -1,30 +1,30 @@
-// The types of arguments that need no scene. Each says what kind of quantity it is, so that
+// The types of arguments that need no scene. Each type names a kind of quantity, so that
 // units are converted in one place.
 #pragma once
 
 #include "trace/cursor.h"
 
-// The largest size of any plain number. It keeps every sum and product that follows finite.
+// The largest magnitude of a plain number. The limit keeps later sums and products finite.
 #define SP_LARGEST 1e12
 
-// These set `number`.
+// Types that set `number`.
 extern const sp_type sp_any_number, sp_angle, sp_share, sp_positive, sp_not_negative, sp_count;
 extern const sp_type sp_signed_length, sp_span, sp_positive_length;
 extern const sp_type sp_speed; // written in lengths a time unit; read as metres a second
-extern const sp_type sp_volume, sp_volume_rate; // cubic metres, and those a second
+extern const sp_type sp_volume, sp_volume_rate; // cubic metres, and cubic metres a second
 extern const sp_type sp_time, sp_duration;
 
-// These set `vector`: a place, an offset or a velocity; factors for each axis; a size; a colour.
+// Types that set `vector`: a position, offset or velocity; scale factors; a size; a colour.
 extern const sp_type sp_point, sp_factors, sp_extents, sp_color;
 
 // Two or more of sp_point, in `points` and `count`.
 extern const sp_type sp_points;
 
-// These set `text`, which lasts for the call.
+// Types that set `text`, which lasts for the call.
 extern const sp_type sp_name, sp_text, sp_file;
 
-// Readers for types declared elsewhere. They keep within the type's `low` and `high`, which are in
-// seconds, metres and cubic metres.
+// Readers for types declared elsewhere. Each reader enforces the type's `low` and `high`, which are
+// in seconds, metres and cubic metres.
 bool sp_read_number(sp_cursor *cursor, const sp_type *type, sp_value *value);
 bool sp_read_length(sp_cursor *cursor, const sp_type *type, sp_value *value);
 bool sp_read_volume(sp_cursor *cursor, const sp_type *type, sp_value *value);
@@ -41,7 +41,7 @@ bool sp_read_choice(sp_cursor *cursor, const sp_type *type, sp_value *value);
 // Sets `choice` to the first of the type's forms that fits, and `parts` to its values.
 bool sp_read_compound(sp_cursor *cursor, const sp_type *type, sp_value *value);
 
-// The token here if it can be a name, or NULL.
+// The current token, or NULL if the token cannot be a name.
 static inline const sp_token *sp_peek_name(const sp_cursor *cursor) {
     const sp_token *token = sp_peek(cursor);
     const bool fits = token && (token->kind == SP_TOKEN_QUOTED ||

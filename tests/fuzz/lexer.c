@@ -11,7 +11,7 @@ static void note(GString *log, uint64_t number) {
 
 static void note_token(GString *log, sp_stream *stream, const sp_token *token) {
     sp_place place;
-    sp_stream_place(stream, token, false, &place);
+    sp_stream_locate(stream, token, false, &place);
     g_assert(token->width > 0 && place.caret <= place.length);
     note(log, token->kind);
     note(log, place.line);
@@ -26,9 +26,9 @@ static void note_token(GString *log, sp_stream *stream, const sp_token *token) {
 }
 
 static void note_statements(GString *log, sp_stream *stream) {
-    for (sp_reading reading; (reading = sp_stream_next(stream)) != SP_READ_NOTHING;) {
-        note(log, reading);
-        if (reading == SP_READ_COMPRESSED)
+    for (sp_stream_status status; (status = sp_stream_next(stream)) != SP_READ_NOTHING;) {
+        note(log, status);
+        if (status == SP_READ_COMPRESSED)
             return;
         note(log, sp_stream_offset(stream, stream->tokens.items));
         sp_each(token, &stream->tokens) {
@@ -38,15 +38,15 @@ static void note_statements(GString *log, sp_stream *stream) {
 }
 
 // Stands in for the parser's judgement of a quote, with either answer.
-static bool judge_by_count(sp_parser *parser, const sp_doubt *doubt) {
+static bool resolve_by_count(sp_parser *parser, const sp_ambiguous_quote *ambiguity) {
     (void)parser;
-    return doubt->count % 2 == 0;
+    return ambiguity->count % 2 == 0;
 }
 
 static GString *read_in_pieces(sp_slice text, size_t piece) {
     GString *log = g_string_new(NULL);
     sp_stream stream;
-    sp_stream_open(&stream, "", "", judge_by_count, NULL);
+    sp_stream_open(&stream, "", "", resolve_by_count, NULL);
     for (size_t at = 0; at < text.length; at += piece) {
         sp_stream_add(&stream, (sp_slice){text.text + at, MIN(piece, text.length - at)});
         note_statements(log, &stream);

@@ -1,19 +1,19 @@
-#include "trace/arithmetic.h"
+#include "trace/expression.h"
 
 #include "trace/characters.h"
-#include "trace/definition.h"
 #include "trace/number.h"
 
-enum { DEEPEST = 64 };
+enum { DEEPEST_EXPRESSION = 64 };
 
-typedef struct reader {
+typedef struct expression_reader {
     const char *at, *end;
-    const sp_terms *terms;
+    const sp_bindings *bindings;
+    double time_unit;
     const char *fault;
     int depth;
-} reader;
+} expression_reader;
 
-static double fail(reader *in, const char *fault) {
+static double fail(expression_reader *in, const char *fault) {
     if (sp_is_dash(in->at, in->end))
         fault = "has an en dash, or the like, for a minus sign; write -";
     in->fault = in->fault ? in->fault : fault;
@@ -21,7 +21,7 @@ static double fail(reader *in, const char *fault) {
     return 0;
 }
 
-static bool take(reader *in, char mark) {
+static bool take(expression_reader *in, char mark) {
     in->at = sp_skip_spaces(in->at, in->end);
     if (mark == '-' && sp_starts_with(in->at, in->end, SP_MINUS_SIGN)) {
         in->at += strlen(SP_MINUS_SIGN);
@@ -32,38 +32,47 @@ static bool take(reader *in, char mark) {
     return there;
 }
 
-static const char *name_end(const char *at, const char *end) {
-    while (at < end && sp_is_parameter_character(*at))
+const char *sp_skip_identifier(const char *at, const char *end) {
+    while (at < end && (sp_is_letter(*at) || sp_is_digit(*at) || *at == '_'))
         at++;
     return at;
 }
 
-static double value_of(reader *in, sp_slice text, const char *fault) {
+const sp_binding *sp_take_binding(const sp_bindings *bindings, const char **at, const char *end) {
+    const sp_slice name = sp_slice_between(*at, sp_skip_identifier(*at, end));
+    *at += name.length;
+    sp_each(binding, bindings) {
+        if (sp_slice_equal(binding->name, name))
+            return binding;
+    }
+    return NULL;
+}
+
+static double value_of(expression_reader *in, sp_slice text, const char *fault) {
     double number = 0;
     if (sp_scan_number(text, &number) == sp_slice_end(text))
         return number;
-    return sp_scan_time(text, 1, &number) ? number / in->terms->time_unit : fail(in, fault);
+    return sp_scan_time(text, 1, &number) ? number / in->time_unit : fail(in, fault);
 }
 
-static double atom(reader *in) {
+static double atom(expression_reader *in) {
     take(in, '$');
     const char *start = in->at;
-    in->at = name_end(start, in->end);
-    for (size_t i = 0; i < in->terms->count; i++)
-        if (sp_slice_equal(in->terms->bindings[i].name, sp_slice_between(start, in->at)))
-            return value_of(in, in->terms->bindings[i].text, "has an argument that is no number");
+    const sp_binding *binding = sp_take_binding(in->bindings, &in->at, in->end);
+    if (binding)
+        return value_of(in, binding->text, "has an argument that is no number");
     double number = 0;
     const char *suffix = sp_scan_number(sp_slice_between(start, in->end), &number);
     if (!suffix)
         return fail(in, in->at > start ? "names no parameter" : "lacks a number");
-    in->at = name_end(suffix, in->end);
+    in->at = sp_skip_identifier(suffix, in->end);
     return value_of(in, sp_slice_between(start, in->at), "has an unknown suffix");
 }
 
-static double sum(reader *in);
+static double sum(expression_reader *in);
 
-static double factor(reader *in) {
-    if (++in->depth > DEEPEST)
+static double factor(expression_reader *in) {
+    if (++in->depth > DEEPEST_EXPRESSION)
         return fail(in, "is past the limit of 64 levels");
     double value = 0;
     if (take(in, '-')) {
@@ -80,7 +89,7 @@ static double factor(reader *in) {
     return value;
 }
 
-static double product(reader *in) {
+static double product(expression_reader *in) {
     for (double value = factor(in);;) {
         if (take(in, '*')) {
             value *= factor(in);
@@ -93,7 +102,7 @@ static double product(reader *in) {
     }
 }
 
-static double sum(reader *in) {
+static double sum(expression_reader *in) {
     for (double value = product(in);;) {
         if (take(in, '+'))
             value += product(in);
@@ -104,8 +113,10 @@ static double sum(reader *in) {
     }
 }
 
-const char *sp_evaluate(sp_slice expression, const sp_terms *terms, double *result) {
-    reader in = {expression.text, sp_slice_end(expression), terms, NULL, 0};
+const char *sp_evaluate(sp_slice expression, const sp_bindings *bindings, double time_unit,
+                        double *result) {
+    expression_reader in = {
+        expression.text, sp_slice_end(expression), bindings, time_unit, NULL, 0};
     *result = sum(&in);
     if (in.at < in.end)
         fail(&in, "lacks an operator");
