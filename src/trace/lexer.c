@@ -185,7 +185,7 @@ static inline bool closes_quote(const char *opener, const char *at, const char *
 
 // Whether quoted text starts here. A quote mark that follows a word, as in can't, trucks' or 6",
 // must not swallow the following lines.
-static bool opens_quote(const char *at, const char *end) {
+__attribute__((noinline)) static bool opens_quote(const char *at, const char *end) {
     if (!is_straight(at) && !sp_is_curly_double(at, end) && !sp_is_curly_single(at, end))
         return false;
     if (!sp_is_letter(at[-1]) && !sp_is_digit(at[-1]))
@@ -232,7 +232,8 @@ static bool has_arrived(const sp_lexer *lexer, const char *at) {
 
 // Sets the token's kind and text, and returns its end. Quoted text may span lines. But if the
 // closing mark runs straight into a word, that mark opens a later text, and this token is unclosed.
-static const char *read_quote(const sp_lexer *lexer, sp_token *token) {
+// Inlined, this rare path would take registers from the loop over words.
+__attribute__((noinline)) static const char *read_quote(const sp_lexer *lexer, sp_token *token) {
     const char *const opener = token->at;
     const char *const end = lexer->end;
     const char *first_break = NULL;

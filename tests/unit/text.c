@@ -1,9 +1,11 @@
 // The text of a trace, and what is said about bad text.
 #include "engine/language.h"
 #include "support/replay.h"
+#include "trace/characters.h"
 #include "trace/parser.h"
 
 #include <glib/gstdio.h>
+#include <locale.h>
 
 #define SETUP "CLASS C box; CREATE A C; CREATE B C; PATH P (0,0,0) (100,0,0); FUZZYOBJECT F;\n"
 
@@ -136,24 +138,24 @@ typedef struct named_files {
     char last[32];
 } named_files;
 
-static void hear_file(void *context, const char *folder, sp_slice name) {
+static void note_file(void *context, const char *folder, sp_slice name) {
     named_files *files = context;
     g_snprintf(files->last, sizeof files->last, "%s|%.*s", folder, SP_QUOTE(name));
 }
 
-static void hear_nothing(void *context, sp_diagnostic *diagnostic) {
+static void ignore_diagnostic(void *context, sp_diagnostic *diagnostic) {
     (void)context;
     (void)diagnostic;
 }
 
-TEST(a_file_name_is_heard_even_if_its_statement_fails) {
+TEST(a_file_name_is_reported_even_if_its_statement_fails) {
     named_files files = {0};
     const sp_statement_group *const groups[] = {&sp_text_statements, NULL};
     sp_parser *parser = sp_parser_create(&(sp_parser_setup){.groups = groups,
                                                             .file = "t",
                                                             .folder = "site",
-                                                            .report = hear_nothing,
-                                                            .names_file = hear_file,
+                                                            .report = ignore_diagnostic,
+                                                            .names_file = note_file,
                                                             .context = &files});
     sp_parser_feed(parser, sp_slice_of("INCLUDE a\\b.vtf extra;"));
     assert_string_equal(files.last, "site|a/b.vtf");
@@ -324,6 +326,41 @@ static replay *replay_of_nest(int levels, const char *first_body, const char *bo
     return replay_with(usual, text->str);
 }
 
+TEST(utf_8_is_validated_as_glib_does) {
+    static const char tails[][2] = {"aa", {'\x80', 'a'}, {'\x80', '\x80'}, {'\xBF', '\xBF'}};
+    for (int i = 0; i < 1 << 20; i++) {
+        const char bytes[] = {(char)i, (char)(i >> 8), tails[i >> 16 & 3][0],
+                              tails[i >> 16 & 3][1]};
+        const size_t length = 1 + (size_t)(i >> 18);
+        assert_int_equal(sp_is_utf8((sp_slice){bytes, length}),
+                         g_utf8_validate_len(bytes, length, NULL));
+    }
+}
+
+TEST(excerpts_are_safe_and_measured_in_cells) {
+    sp_string out = {0};
+    assert_int_equal(sp_append_printable(&out, sp_slice_of("\uFEFF工e\u0301\t\u3000\x1B\xFF")), 7);
+    assert_string_equal(out.items, "工e\u0301  \uFFFD\uFFFD");
+    sp_release(&out);
+}
+
+TEST(a_decimal_comma_locale_changes_nothing) {
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *make = g_strdup_printf("localedef -i de_DE -f ISO-8859-1 '%s/comma'", folder);
+    g_autofree char *clean = g_strdup_printf("rm -r '%s'", folder);
+    assert_true(g_spawn_command_line_sync(make, NULL, NULL, NULL, NULL));
+    g_setenv("LOCPATH", folder, true);
+    assert_non_null(setlocale(LC_ALL, "comma"));
+    assert_string_equal(localeconv()->decimal_point, ",");
+    g_autoptr(replay) run = replay_bytewise(
+        SETUP "DEFINE PUT x { PLACE A AT (${x/2},${x/3},0.25); } PUT 1; TIME 1.5; TIME 0.5;");
+    setlocale(LC_ALL, "C");
+    g_unsetenv("LOCPATH");
+    g_spawn_command_line_sync(clean, NULL, NULL, NULL, NULL);
+    assert_near3(object_at(run, 1.5, "A")->position, 0.5, 1.0 / 3, 0.25, 0);
+    assert_one_diagnostic(run, SP_CODE_TIME_GOES_BACK, 2, "1.5");
+}
+
 TEST(definitions_stop_at_their_limits) {
     g_autoptr(replay) deepest = replay_of_nest(32, "LABEL $x in;", "INNER $x;");
     assert_string_equal(object_at(deepest, 0, "A")->label, "in");
@@ -404,13 +441,16 @@ int main(void) {
         cmocka_unit_test(an_unclosed_quote_is_blamed_on_its_line_whatever_quote_comes_next),
         cmocka_unit_test(text_of_several_lines_may_hold_statements),
         cmocka_unit_test(a_live_statement_runs_at_its_semicolon),
-        cmocka_unit_test(a_file_name_is_heard_even_if_its_statement_fails),
+        cmocka_unit_test(a_file_name_is_reported_even_if_its_statement_fails),
         cmocka_unit_test(a_mistake_costs_one_message_and_the_rest_plays),
         cmocka_unit_test(an_option_on_its_own_line_is_not_a_statement),
         cmocka_unit_test(statements_that_lack_a_semicolon_run_even_where_the_input_is_cut_short),
         cmocka_unit_test(places_count_lines_and_characters_however_the_text_is_cut),
         cmocka_unit_test(a_statement_past_16_mib_is_refused),
         cmocka_unit_test(utf_16_is_named_once),
+        cmocka_unit_test(utf_8_is_validated_as_glib_does),
+        cmocka_unit_test(excerpts_are_safe_and_measured_in_cells),
+        cmocka_unit_test(a_decimal_comma_locale_changes_nothing),
         cmocka_unit_test(definitions_stop_at_their_limits),
         cmocka_unit_test(included_files_are_found_beside_their_includer),
         cmocka_unit_test(sorting_is_stable_and_keeps_lines),
