@@ -1,10 +1,8 @@
 #include "app/commands.h"
 #include "app/input.h"
-#include "app/options.h"
 #include "app/report.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 static void print_count(uint64_t count, const char *noun, const char *ending, const char *after) {
     printf("%" PRIu64 " %s%s%s", count, noun, count == 1 ? "" : ending, after);

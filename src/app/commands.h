@@ -1,4 +1,4 @@
-// The commands. Each gives its exit status.
+// The commands. Each function returns its exit status.
 #pragma once
 
 #include "app/options.h"
@@ -11,7 +11,7 @@ typedef struct sp_command_row {
     int (*run)(const sp_options *options);
 } sp_command_row;
 
-// NULL if there is none.
+// NULL if no command has this name.
 const sp_command_row *sp_command_named(const char *name);
 
 void sp_print_usage(FILE *out);
@@ -20,7 +20,6 @@ void sp_print_command_help(const sp_command_row *command);
 int sp_command_check(const sp_options *options);
 int sp_command_demo(const sp_options *options);
 int sp_command_export(const sp_options *options);
-int sp_command_help(const sp_options *options);
 int sp_command_models(const sp_options *options);
 int sp_command_play(const sp_options *options);
 int sp_command_render(const sp_options *options);

@@ -2,13 +2,10 @@
 #include "app/report.h"
 #include "assets/files.h"
 
-#include <glib.h>
-#include <stdio.h>
-
 #define DEFAULT_DEMO "working-day"
 #define EXTENSION ".vtf"
 
-// A build folder has a link to them, and an install tree has them where it has its other data.
+// A build folder has a link to the demos, and an install tree has them with its other data.
 static char *find_demos(void) {
     SP_AUTOFREE char *programs = sp_program_folder();
     SP_AUTOFREE char *linked = g_build_filename(programs, "siteplay-demos", NULL);

@@ -17,7 +17,7 @@ typedef struct device_list {
 struct sp_headless {
     EGLDisplay display;
     EGLContext context;
-    bool has_driver; // some display opened, whether or not its OpenGL would do
+    bool has_driver; // some EGL display opened, even if its OpenGL is too old
     GLuint framebuffer, color;
 };
 

@@ -16,5 +16,5 @@ typedef struct sp_device {
 sp_headless *sp_headless_create(sp_size size, sp_device device, char **error);
 void sp_headless_destroy(sp_headless *headless);
 
-// It has 8-bit sRGB and alpha, one sample and no depth. sp_picture_read reads it back.
+// The framebuffer has 8-bit sRGB and alpha, one sample and no depth.
 unsigned sp_headless_framebuffer(const sp_headless *headless);

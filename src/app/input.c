@@ -1,8 +1,8 @@
 #include "app/input.h"
 
 #include "app/network/byte_log.h"
-#include "app/record_file.h"
 #include "app/report.h"
+#include "assets/files.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/os/descriptors.h"
@@ -12,47 +12,95 @@
 #include "engine/language.h"
 
 #include <errno.h>
-#include <glib.h>
+#include <glib/gstdio.h>
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <stdint.h>
 
+// The file that --record writes. An existing recording is kept until the new trace is complete;
+// meanwhile the new bytes go to a partial file in the same folder.
+typedef struct recording {
+    int descriptor;      // -1 once writing has failed
+    char *old, *partial; // both NULL unless there is an old file to replace
+} recording;
+
+// Symbolic links are resolved, so that they will lead to the new file.
+static bool open_partial(recording *file, const char *path) {
+    sp_close(&file->descriptor);
+    file->old = sp_real_path(path);
+    file->partial = file->old ? sp_create_partial(file->old) : NULL;
+    file->descriptor = file->partial ? sp_open_to_write(file->partial) : -1;
+    return file->descriptor >= 0;
+}
+
+// If the recording was not finished, logs where the bytes so far are.
+static void close_recording(recording *file) {
+    sp_close(&file->descriptor);
+    if (file->partial && sp_file_describe(file->partial).size == 0)
+        g_unlink(file->partial);
+    else if (file->partial)
+        sp_log("%s is as it was; what was received is in %s", file->old, file->partial);
+    free(file->partial);
+    free(file->old);
+    free(file);
+}
+
+static recording *open_recording(const char *path, char **error) {
+    const sp_file_facts old = sp_file_describe(path);
+    recording *file = sp_new_zeroed(recording, 1);
+    file->descriptor = sp_open_to_write(path);
+    if (file->descriptor >= 0 && (!old.is_regular || old.size == 0 || open_partial(file, path)))
+        return file;
+    sp_fail(error, "cannot record to %s: %s", path, g_strerror(errno));
+    close_recording(file);
+    return NULL;
+}
+
+// Writes unbuffered, so that the bytes survive a killed process. Nothing is written after a
+// failure, so that the file has no hole.
+static bool write_recording(recording *file, const char *bytes, size_t length, char **error) {
+    if (file->descriptor < 0 || sp_write_all(file->descriptor, bytes, length))
+        return true;
+    sp_fail(error, "the recording has stopped: %s; it keeps all that was written before that",
+            g_strerror(errno));
+    sp_close(&file->descriptor);
+    return false;
+}
+
+// Renames the partial file over the old recording, unless writing has failed.
+static bool commit_recording(recording *file, char **error) {
+    if (!file->partial || file->descriptor < 0)
+        return true;
+    if (!sp_write_through(file->descriptor) || g_rename(file->partial, file->old) != 0)
+        return sp_fail(error, "cannot record to %s: %s", file->old, g_strerror(errno));
+    sp_dispose(&file->partial, free);
+    return true;
+}
+
+// Where a trace's bytes come from: a file, a pipe, a socket or a leader.
 typedef struct byte_source {
     int descriptor;
     sp_bell wakeup; // ends the wait for input
     bool live;      // not a regular file
     sp_file_facts file;
-    char *address;         // that it was bound to, or NULL
+    char *address;         // where the listener is bound, or NULL
     bool listening;        // the descriptor still waits for a connection
     sp_byte_log *byte_log; // read in place of a descriptor, or NULL
-    uint64_t offset;       // from the tape
+    uint64_t offset;       // of the next byte in the byte log
 } byte_source;
 
-// `path` is "-" for standard input. Close the intake even if this fails.
 static bool open_path(byte_source *source, const char *path, char **error) {
     const char *name = g_str_equal(path, "-") ? "standard input" : path;
-    *source = (byte_source){.wakeup = SP_NO_BELL};
     source->descriptor = sp_open_to_read(path);
     if (source->descriptor < 0 || !sp_file_describe_open(source->descriptor, &source->file))
         return sp_fail(error, "cannot read %s: %s", name, g_strerror(errno));
     if (source->file.is_folder)
         return sp_fail(error, "%s is a directory, not a trace", name);
     source->live = !source->file.is_regular;
-    if (!source->live && source->file.size == 0)
-        return sp_fail(error, "%s is empty", name);
-    return sp_bell_open(&source->wakeup, error);
+    return source->live || source->file.size > 0 || sp_fail(error, "%s is empty", name);
 }
 
-static bool open_remote(byte_source *source, char **error) {
-    *source = (byte_source){.descriptor = -1, .wakeup = SP_NO_BELL, .live = true};
-    return sp_bell_open(&source->wakeup, error);
-}
-
-// The same for the first connection to [HOST:]PORT that sends something, and for a tape, which
-// may be NULL for one that stays empty.
+// The source will be the first connection to [HOST:]PORT that sends something.
 static bool open_listener(byte_source *source, const char *address, char **error) {
-    if (!open_remote(source, error))
-        return false;
     source->descriptor = sp_socket_listen(address, error);
     if (source->descriptor < 0)
         return false;
@@ -62,10 +110,16 @@ static bool open_listener(byte_source *source, const char *address, char **error
     return true;
 }
 
-static bool open_byte_log(byte_source *source, sp_byte_log *byte_log, char **error) {
-    const bool opened = open_remote(source, error);
-    source->byte_log = byte_log ? sp_byte_log_retain(byte_log) : sp_byte_log_create();
-    return opened;
+// `path` is "-" for standard input. Close the source even if this fails.
+static bool open_source(byte_source *source, const char *path, const sp_options *options,
+                        char **error) {
+    *source = (byte_source){.descriptor = -1, .wakeup = SP_NO_BELL, .live = true};
+    if (options->join)
+        source->byte_log =
+            options->byte_log ? sp_byte_log_retain(options->byte_log) : sp_byte_log_create();
+    return sp_bell_open(&source->wakeup, error) &&
+           (options->join || (options->listen ? open_listener(source, options->listen, error)
+                                              : open_path(source, path, error)));
 }
 
 static void close_source(byte_source *source) {
@@ -89,7 +143,7 @@ static void accept_sender(byte_source *source) {
     sp_close(&listener);
 }
 
-// Waits for some bytes and gives their count: 0 at the end, on failure, or once interrupted.
+// Waits for some bytes and returns their count: 0 at the end, on failure, or once interrupted.
 static size_t read_source(byte_source *source, char *bytes, size_t capacity, char **error) {
     if (source->byte_log)
         return read_byte_log(source, bytes, capacity);
@@ -111,13 +165,6 @@ static size_t read_source(byte_source *source, char *bytes, size_t capacity, cha
     }
 }
 
-// Any thread.
-static void interrupt_source(const byte_source *source) {
-    sp_bell_ring(&source->wakeup);
-    if (source->byte_log)
-        sp_byte_log_end(source->byte_log);
-}
-
 // Small enough to stay in the processor's cache between the read and the parse.
 enum { CHUNK_BYTES = 128 * 1024 };
 
@@ -126,11 +173,11 @@ struct sp_input {
     sp_trace *trace;
     sp_input_listener listener;
     sp_report report;
-    sp_record_file *record; // under --record
-    bool cut_short;         // the trace has ended inside a statement
-    sp_byte_log *shared;    // under --share
-    GString *unsorted;      // all the text so far, under --sort
-    GAsyncQueue *arrived;   // of GBytes, from the drainer to the feeder; an empty one ends them
+    recording *record;    // under --record
+    bool cut_short;       // the trace has ended inside a statement
+    sp_byte_log *shared;  // under --share
+    GString *unsorted;    // all the text so far, under --sort
+    GAsyncQueue *arrived; // of GBytes, from the drainer to the feeder; empty bytes mean the end
     GThread *drainer, *feeder;
     atomic_bool stopping, ended;
     _Atomic uint64_t received, fed;
@@ -171,33 +218,16 @@ static sp_trace *create_trace(sp_input *input, const char *path, const sp_option
                             .context = input});
 }
 
-static bool is_model_file(const char *path) {
-    static const char *const endings[] = {".glb", ".gltf", ".obj", ".fbx", ".dae",
-                                          ".stl", ".ifc",  ".wrl", NULL};
-    const char *dot = strrchr(path, '.');
-    SP_AUTOFREE char *ending = g_ascii_strdown(dot ? dot : "", -1);
-    return g_strv_contains(endings, ending);
-}
-
-static bool open_source(byte_source *source, const char *path, const sp_options *options,
-                        char **error) {
-    if (options->listen)
-        return open_listener(source, options->listen, error);
-    if (options->join)
-        return open_byte_log(source, options->byte_log, error);
-    return open_path(source, path, error);
-}
-
 static bool open_record(sp_input *input, const char *path, char **error) {
     if (sp_is_same_file(sp_file_describe(path), input->source.file))
         return sp_fail(error, "cannot record to %s: it is the trace itself", path);
-    input->record = sp_record_file_open(path, error);
+    input->record = open_recording(path, error);
     return input->record;
 }
 
 sp_input *sp_input_open(const char *path, const sp_options *options,
                         const sp_input_listener *listener, char **error) {
-    if (is_model_file(path)) {
+    if (sp_file_is(path, ".glb .gltf .obj .fbx .dae .stl .ifc .wrl")) {
         sp_fail(error,
                 "%s is a model, not a trace. To see it, play a trace that says: "
                 "CLASS C \"%s\"; CREATE A C; PLACE A AT (0,0,0);",
@@ -222,7 +252,9 @@ sp_input *sp_input_open(const char *path, const sp_options *options,
 
 bool sp_input_close(sp_input *input) {
     input->stopping = true;
-    interrupt_source(&input->source);
+    sp_bell_ring(&input->source.wakeup);
+    if (input->source.byte_log)
+        sp_byte_log_end(input->source.byte_log);
     sp_dispose(&input->drainer, g_thread_join);
     sp_dispose(&input->feeder, g_thread_join);
     sp_dispose(&input->arrived, g_async_queue_unref);
@@ -230,7 +262,7 @@ bool sp_input_close(sp_input *input) {
     const bool good = !input->failure && sp_trace_progress(input->trace).errors == 0;
     sp_trace_destroy(input->trace);
     close_source(&input->source);
-    sp_dispose(&input->record, sp_record_file_close);
+    sp_dispose(&input->record, close_recording);
     if (input->unsorted)
         g_string_free(input->unsorted, true);
     sp_dispose(&input->shared, sp_byte_log_release);
@@ -274,12 +306,12 @@ static void note_failure(sp_input *input, const char *message) {
         input->failure = sp_copy_text(message);
 }
 
-// Fills `chunk`, and gives its length. What it gives has been recorded.
+// Reads into `chunk`, records the bytes under --record, and returns their count.
 static size_t receive(sp_input *input) {
     SP_AUTOFREE char *error = NULL;
     const size_t length = read_source(&input->source, input->chunk, CHUNK_BYTES, &error);
     if (input->record && length > 0)
-        sp_record_file_write(input->record, input->chunk, length, &error);
+        write_recording(input->record, input->chunk, length, &error);
     input->received += length;
     if (error)
         note_failure(input, error);
@@ -290,9 +322,9 @@ static size_t receive(sp_input *input) {
 
 static void finish_record(sp_input *input) {
     SP_AUTOFREE char *error = NULL;
-    const char *const replaced[] = {sp_record_file_replaces(input->record), NULL};
+    const char *const replaced[] = {input->record->old, NULL};
     if (!sp_input_check_outputs(input, replaced, &error) ||
-        !sp_record_file_finish(input->record, &error))
+        !commit_recording(input->record, &error))
         note_failure(input, error);
 }
 
@@ -309,7 +341,7 @@ static void finish(sp_input *input) {
     input->ended = true;
 }
 
-// No bytes means the end. Gives whether more may follow.
+// A length of 0 means the end. Returns whether more may follow.
 static bool feed(sp_input *input, const char *bytes, size_t length) {
     if (input->stopping)
         return false;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "app/options.h"
-#include "siteplay/siteplay.h"
 
 typedef struct sp_input sp_input;
 
@@ -14,19 +13,18 @@ typedef struct sp_input_listener {
 } sp_input_listener;
 
 typedef struct sp_input_status {
-    bool live;           // a pipe or a terminal, whose size is not known
-    bool ended;          // the trace is finished
-    uint64_t fed, size;  // in bytes; a live input's size is what has arrived so far
-    const char *failure; // why reading or recording failed, or NULL; it lasts as long as the input
-    const char *address; // where --listen is bound, or NULL
+    bool live;             // a pipe or a terminal, whose size is not known
+    bool ended;            // the trace is finished
+    uint64_t fed, size;    // in bytes; a live input's size is what has arrived so far
+    const char *failure;   // why reading or recording failed, or NULL; lasts as long as the input
+    const char *address;   // where --listen is bound, or NULL
     sp_byte_log *byte_log; // under --share, the trace's echo so far; otherwise NULL
 } sp_input_status;
 
-// Opens `path`, or standard input for "-", and reads nothing yet. It follows the options that bear
-// on reading (--models, --max-particles, --sort, --motion, --record), and keeps the source of
+// Opens `path`, standard input for "-", or the network under --listen or --join, and reads nothing
+// yet. Applies --models, --max-particles, --sort, --motion and --record, and keeps the source of
 // motions for `play`. Fails on an unreadable or empty file, a directory, or a --record file that
-// cannot be written. `listener` may be NULL. Under --listen or --join, it reads the network and not
-// `path`.
+// cannot be written. `listener` may be NULL.
 sp_input *sp_input_open(const char *path, const sp_options *options,
                         const sp_input_listener *listener, char **error);
 
@@ -36,19 +34,19 @@ bool sp_input_close(sp_input *input);
 
 sp_trace *sp_input_trace(const sp_input *input);
 
-// Any thread.
+// May be called on any thread.
 sp_input_status sp_input_status_of(sp_input *input);
 
-// Fails if one of these paths, which end with NULL, leads to the trace or to a file that the trace
-// has named so far. On the feeding thread.
+// Fails if a path in `outputs`, which ends with NULL, leads to the trace or to a file that the
+// trace has named so far. Call this on the feeding thread.
 bool sp_input_check_outputs(const sp_input *input, const char *const *outputs, char **error);
 
-// Feeds the next stretch on this thread, waiting for it if need be. False once the input has ended.
+// Waits for the next chunk, and feeds the trace on this thread. False once the input has ended.
 bool sp_input_step(sp_input *input);
 
-// Feeds all the rest on this thread.
+// Feeds the rest of the input on this thread.
 void sp_input_read_all(sp_input *input);
 
-// Feeds all the rest in the background. A pipe is drained as fast as it is written, however
-// slowly it is fed. Do not call sp_input_step after this.
+// Feeds the rest of the input in the background. A pipe is drained as fast as the model writes,
+// however slow the parser is. Do not call sp_input_step afterwards.
 void sp_input_start(sp_input *input);

@@ -1,10 +1,7 @@
 #include "app/commands.h"
 #include "app/report.h"
-#include "siteplay/siteplay.h"
 
 #include <errno.h>
-#include <glib.h>
-#include <stdio.h>
 
 static int run_command(const sp_command_row *chosen, char **words) {
     SP_AUTOFREE char *error = NULL;

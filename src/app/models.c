@@ -2,9 +2,7 @@
 #include "app/report.h"
 #include "assets/library.h"
 
-#include <glib.h>
 #include <math.h>
-#include <stdio.h>
 
 static const sp_model *load(sp_library *library, const char *name) {
     sp_text_list warnings = {0};

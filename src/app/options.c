@@ -1,14 +1,10 @@
 #include "app/options.h"
 
-#include "app/network/key.h"
+#include "app/network/protocol.h"
 #include "app/report.h"
 #include "base/error.h"
 #include "base/os/sockets.h"
-#include "engine/inspect.h"
-#include "ui/compositor.h"
-
-#include <glib.h>
-#include <math.h>
+#include "ui/overlay.h"
 
 enum {
     PLAY = SP_COMMAND_PLAY,
@@ -183,8 +179,9 @@ static bool read_address(const char *text, void *field) {
 
 static bool read_keyed_address(const char *text, void *field) {
     SP_AUTOFREE char *address = sp_copy_text(text);
-    const char *key = sp_key_split(address);
-    return sp_address_is_valid(address) && (!key || sp_key_is_valid(key)) && read_text(text, field);
+    const char *key = sp_access_key_split(address);
+    return sp_address_is_valid(address) && (!key || sp_access_key_is_valid(key)) &&
+           read_text(text, field);
 }
 
 static const value_kind a_keyed_address = {read_keyed_address,
@@ -282,7 +279,7 @@ static gboolean store(const char *typed, const char *text, gpointer options, GEr
     return false;
 }
 
-// Values are taken as file names, which GLib leaves as they were typed whatever the locale.
+// Values are parsed as file names, which GLib leaves as typed whatever the locale.
 static GOptionEntry entry_for(const sp_option *row, sp_options *options) {
     GOptionEntry entry = {.long_name = row->name,
                           .arg = G_OPTION_ARG_NONE,
@@ -327,7 +324,7 @@ static bool check_network(sp_options *options, char **error) {
         return sp_fail(error, "with --join, leave --at, --paused, --speed, --sort, --realtime and "
                               "--share to the leader");
     if (options->share || options->join)
-        options->key = sp_key_split(options->share ? options->share : options->join);
+        options->key = sp_access_key_split(options->share ? options->share : options->join);
     if (!options->operand)
         options->operand = sp_copy_text(options->listen ? options->listen : options->join);
     return true;

@@ -1,4 +1,4 @@
-// The command line, parsed and checked as far as it can be without the trace.
+// The command line, parsed and checked as far as possible without the trace.
 #pragma once
 
 #include "app/headless.h"
@@ -7,11 +7,9 @@
 #include "render/renderer.h"
 #include "siteplay/siteplay.h"
 
-#include <glib.h>
-
 enum { SP_EXIT_OK = 0, SP_EXIT_FAILED = 1, SP_EXIT_USAGE = 2 };
 
-// The commands, as bits, so that an option can say which of them take it.
+// The commands, as bits, so that an option can list the commands that take it.
 typedef enum sp_command {
     SP_COMMAND_PLAY = 1,
     SP_COMMAND_RENDER = 2,
@@ -27,8 +25,8 @@ typedef struct sp_frame_shard {
     int number, count; // from 1
 } sp_frame_shard;
 
-// A string is NULL when its option was not given. Times stay as they were typed, because their
-// unit is the trace's: sp_language_time reads them, and will not fail.
+// A string is NULL when its option was not given. Times stay as typed, because their unit is the
+// trace's; they have been checked, so sp_time_option_read cannot fail.
 typedef struct sp_options {
     sp_command command;
     char *operand;        // the trace or "-"; for `demo`, `models` and `help`, a name or NULL
@@ -51,12 +49,11 @@ typedef struct sp_options {
     gboolean paused, quit_at_end;
     char *record;
 
-    // The network. With `listen` or `join`, the subject is that address.
+    // The network. With `listen` or `join`, the operand is that address.
     char *listen, *share, *join;
     const char *key; // what followed a slash in `share` or `join`, or NULL
     gboolean realtime;
-    sp_byte_log
-        *byte_log; // under --join, where the leader's trace arrives; NULL until there is one
+    sp_byte_log *byte_log; // under --join, receives the leader's trace; NULL until one comes
 
     // render
     char *output; // `export` too
@@ -74,7 +71,7 @@ typedef struct sp_options {
     gboolean markdown, man, completion; // help
 } sp_options;
 
-// Reads the words after the command's name, which end with NULL. Fails on a wrong call. Clear the
+// Parses the words after the command's name, which end with NULL. Fails on a usage error. Clear the
 // options either way.
 bool sp_options_parse(sp_options *options, sp_command command, char **words, char **error);
 void sp_options_clear(sp_options *options);
@@ -87,17 +84,17 @@ typedef struct sp_option {
     const char *help;
 } sp_option;
 
-// Walks the options that any of these commands takes, starting and ending with NULL.
+// Iterates over the options that any of these commands takes, starting and ending with NULL.
 const sp_option *sp_next_option(unsigned commands, const sp_option *after);
 
-// Both are kept, because a number that is multiplied and then divided may not come back.
+// A time on the command line, in two units, as converting to seconds and back may change a number.
 typedef struct sp_time_option {
     double seconds;
     double number; // in the trace's unit
-    bool bare;     // it was typed with no suffix
+    bool bare;     // typed with no suffix
 } sp_time_option;
 
-// `text` is one of the options' times. If it is NULL, the moment is `otherwise` seconds.
+// `text` is one of the options' times. If `text` is NULL, the time is `otherwise` seconds.
 sp_time_option sp_time_option_read(const char *text, double otherwise, const sp_progress *progress);
 
 // Whether the trace's clock is past a time, so that no statement can still come for it.

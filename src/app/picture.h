@@ -1,4 +1,3 @@
-// Pictures in memory and on disk.
 #pragma once
 
 #include "base/memory.h"
@@ -17,9 +16,9 @@ sp_picture sp_picture_create(sp_size size);
 void sp_picture_clear(sp_picture *picture);
 size_t sp_picture_bytes(const sp_picture *picture);
 
-// Fills the picture from the lower left of a framebuffer (0 is the window's back buffer), and
-// leaves that bound for reading. It needs the context current.
+// Fills the picture from the lower left of a framebuffer (0 is the window's back buffer), which
+// stays bound for reading. The GL context must be current.
 void sp_picture_read(sp_picture *picture, unsigned framebuffer);
 
-// Writes a PNG. The file is either whole or as it was before. Any thread.
+// Writes a PNG atomically. May be called on any thread.
 bool sp_picture_save(const sp_picture *picture, const char *path, char **error);

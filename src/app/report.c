@@ -1,6 +1,5 @@
 #include "app/report.h"
 
-#include <glib.h>
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -9,8 +8,8 @@ enum { MOST_SHOWN = 200, MOST_OF_A_KIND = 20, MOST_KINDS = 1000, KINDS_SUMMED_UP
 
 typedef struct message_kind {
     uint64_t shown, hidden;
-    guint number;  // in the order met
-    char *example; // the first that was hidden
+    guint number;  // in order of first appearance
+    char *example; // the first hidden message
 } message_kind;
 
 static const char *const severities[] = {[SP_WARNING] = "warning", [SP_ERROR] = "error"};

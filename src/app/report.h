@@ -1,4 +1,4 @@
-// What the program says on standard error.
+// Messages and diagnostics on standard error.
 #pragma once
 
 #include "base/memory.h"
@@ -9,10 +9,10 @@
 // Prints "siteplay: " and a line.
 SP_PRINTF(1, 2) void sp_log(const char *format, ...);
 
-// Says what went wrong, and gives back `status`.
+// Logs `error`, and returns `status`.
 int sp_log_failure(int status, const char *error);
 
-// The diagnostics that have come. All zeros is a new one.
+// Counts of the diagnostics so far. All zeros is an empty report.
 typedef struct sp_report {
     uint64_t counts[SP_ERROR + 1], shown[SP_ERROR + 1];
     GHashTable *kinds;
@@ -22,5 +22,5 @@ typedef struct sp_report {
 // words that they quote and in their numbers.
 void sp_report_add(sp_report *report, const sp_diagnostic *diagnostic);
 
-// Sums up those left out, if any, and starts afresh.
+// Prints a summary of any hidden diagnostics, and empties the report.
 void sp_report_close(sp_report *report);

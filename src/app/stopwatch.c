@@ -1,5 +1,4 @@
 #include "app/stopwatch.h"
-#include "base/instant.h"
 #include "base/memory.h"
 
 #include <glad/gl.h>

@@ -1,7 +1,7 @@
 // Adds up where the time goes, for --stats.
 #pragma once
 
-#include <stdint.h>
+#include "base/instant.h"
 
 typedef enum sp_lap {
     // Once in a run.
@@ -23,11 +23,16 @@ typedef struct sp_stopwatch {
 
 sp_stopwatch sp_stopwatch_start(void);
 
-// Charges the time since the last lap to this phase.
+// Adds the time since the last call to this lap's total.
 void sp_stopwatch_lap(sp_stopwatch *watch, sp_lap lap);
 
-// A table on standard error.
+// Prints a table on standard error.
 void sp_stopwatch_print(const sp_stopwatch *watch);
 
 // Names the current OpenGL context's renderer and version on standard error.
 void sp_print_renderer(void);
+
+// The wall clock in seconds, from no particular moment.
+static inline double sp_wall_seconds(void) {
+    return (double)sp_wall_microseconds() / 1e6;
+}

@@ -1,7 +1,6 @@
 #include "ui/auto_camera.h"
 
 #include "base/error.h"
-#include "engine/inspect.h"
 #include "ui/overlay.h"
 
 #include <glib.h>
@@ -36,8 +35,8 @@ static double reach(const sp_outline *site, sp_vec3 side, double slope) {
     return most;
 }
 
-// Pushes two opposite sides of the view's pyramid against the site. They meet `distance` back from
-// its centre and `shift` to the side.
+// The apex of a view frustum whose two opposite sides touch the site: `distance` back from the
+// site's centre, and `shift` to the side.
 typedef struct frustum_apex {
     double distance, shift;
 } frustum_apex;
@@ -48,7 +47,7 @@ static frustum_apex fit(const sp_outline *site, sp_vec3 side, double slope) {
     return (frustum_apex){(one + other) / (2 * slope), (one - other) / 2};
 }
 
-// The shift that centres the site from this distance: that of the pyramid which just holds it.
+// The shift that centres the site from this distance: that of the narrowest frustum that fits.
 static double centring(const sp_outline *site, sp_vec3 side, double slope, double distance) {
     double narrow = 0;
     for (int halving = 0; halving < 30; halving++) {
@@ -58,7 +57,7 @@ static double centring(const sp_outline *site, sp_vec3 side, double slope, doubl
     return fit(site, side, slope).shift;
 }
 
-// The slope of the sides of a pyramid that spans this many pixels.
+// The slope of the sides of a frustum that spans this many pixels.
 static double slope_of(double pixels, sp_size size) {
     return tan(field_of_view / 2 * radians) * pixels / size.height;
 }
@@ -72,7 +71,8 @@ static double home_distance(const sp_outline *site, sp_safe_area room, sp_size s
                               fit(site, up, slope_of(room.height, size)).distance));
 }
 
-sp_view sp_auto_camera_home(const sp_opening *opening, sp_size size) {
+// Centres the site, seen from the side, as large as fits in a safe area.
+static sp_view home_view(const sp_opening *opening, sp_size size) {
     const sp_outline *site = &opening->outline;
     const sp_safe_areas areas = sp_safe_areas_of(opening, size);
     const double distance =
@@ -95,7 +95,8 @@ static double plan_distance(const sp_outline *site, sp_safe_area room, sp_size s
                 fmax(reach(site, (sp_vec3){0, 0, 1}, 0), headroom) / slope_of(room.height, size));
 }
 
-sp_view sp_auto_camera_plan(const sp_opening *opening, sp_size size) {
+// Centres the site, seen from straight above, as large as fits in a safe area.
+static sp_view plan_view(const sp_opening *opening, sp_size size) {
     const sp_outline *site = &opening->outline;
     const sp_safe_areas areas = sp_safe_areas_of(opening, size);
     const double distance =
@@ -140,7 +141,7 @@ static bool find_view(sp_trace *trace, const char *name, sp_size size, sp_view *
     }
     const bool plan = strcmp(name, "plan") == 0;
     const sp_opening opening = sp_trace_opening(trace);
-    *view = plan ? sp_auto_camera_plan(&opening, size) : sp_auto_camera_home(&opening, size);
+    *view = plan ? plan_view(&opening, size) : home_view(&opening, size);
     return plan || strcmp(name, "home") == 0;
 }
 
@@ -182,5 +183,5 @@ sp_view sp_auto_camera_view(sp_trace *trace, const sp_frame *frame, const sp_fra
     if (direction->has_view)
         return sp_look_at(sp_vec3_load(direction->eye), sp_vec3_load(direction->target));
     const sp_opening opening = sp_trace_opening(trace);
-    return sp_auto_camera_home(&opening, size);
+    return home_view(&opening, size);
 }

@@ -1,5 +1,5 @@
-// Where the camera stands when the user is not holding it. Each view is a function of the
-// arguments alone, so the window, a still and a video agree.
+// The camera's view while the user is not steering. Each view is a function of the arguments alone,
+// so the window, a still and a video agree.
 #pragma once
 
 #include "base/memory.h"
@@ -13,7 +13,7 @@ typedef struct sp_framing {
     const char *follow; // an object's name or NULL
 } sp_framing;
 
-// The first of these that there is: --follow, --view, FOLLOW or CAMERA, the home view.
+// The first view that applies: --follow, --view, FOLLOW or CAMERA, the home view.
 sp_view sp_auto_camera_view(sp_trace *trace, const sp_frame *frame, const sp_framing *framing,
                             sp_size size);
 
@@ -23,15 +23,10 @@ bool sp_auto_camera_check_view(sp_trace *trace, const char *name, char **error);
 // The object of this name, or NULL.
 const sp_object *sp_find_object(const sp_frame *frame, const char *name);
 
-// These put the site in the middle of the picture, as large as leaves it clear of the overlays:
-// from the side, and from straight above.
-sp_view sp_auto_camera_home(const sp_opening *opening, sp_size size);
-sp_view sp_auto_camera_plan(const sp_opening *opening, sp_size size);
-
-// Keeps beside an object. It does not swing when the object turns.
+// A view beside an object, which does not swing when the object turns.
 sp_view sp_auto_camera_chase(const sp_object *object);
 
-// Looks ahead from on top of an object.
+// A view ahead from on top of an object.
 sp_view sp_auto_camera_ride(const sp_object *object);
 
 sp_view sp_look_at(sp_vec3 eye, sp_vec3 target);

@@ -24,14 +24,14 @@ typedef struct sp_pen {
 
 #define SP_PEN(face, color, align) ((sp_pen){SP_FACE_##face, SP_COLOR_##color, SP_ALIGN_##align})
 
-// These two need the GL context current.
+// Creating and destroying need the GL context current.
 sp_canvas *sp_canvas_create(void);
 void sp_canvas_destroy(sp_canvas *canvas);
 
 // Starts a pass. The pointer in `controls` is in pixels.
 void sp_canvas_begin(sp_canvas *canvas, sp_size size, float scale, const sp_controls *controls);
 
-// False if the pass met new glyphs: the next pass will have them.
+// False if the pass needed glyphs that are not loaded. The next pass will have them.
 bool sp_canvas_end(sp_canvas *canvas);
 
 // Lays the last pass over the bound framebuffer.
@@ -44,10 +44,10 @@ void sp_draw_fill(const sp_canvas *canvas, sp_rect rect, float rounding, sp_colo
 void sp_draw_outline(const sp_canvas *canvas, sp_rect rect, float rounding, sp_color color);
 void sp_draw_disc(const sp_canvas *canvas, sp_point centre, float radius, sp_color color);
 
-// One line, centred on the rectangle's height, and cut short with "…" if it is too wide.
+// Draws one line, centred on the rectangle's height, and cut short with "…" if too wide.
 void sp_draw_text(sp_canvas *canvas, sp_rect rect, sp_pen pen, const char *text);
 float sp_text_width(sp_canvas *canvas, sp_face face, const char *text);
 
-// Wrapped to the rectangle's width, from its top, in as many lines as its height holds.
-// Gives the size taken. With a colour of 0 it only measures.
+// Draws text wrapped to the rectangle's width, from the top, in as many lines as fit. Returns the
+// size used. A colour of 0 only measures.
 sp_point sp_draw_paragraph(sp_canvas *canvas, sp_rect rect, sp_pen pen, const char *text);

@@ -6,7 +6,7 @@
 
 enum { MOST_SAMPLES = 1024 };
 
-// It takes in 0, so that heights can be compared.
+// The range includes 0, so that heights can be compared.
 static sp_chart_range range_of(const sp_sample *samples, size_t count) {
     sp_chart_range range = {NAN, NAN};
     for (size_t i = 0; i < count; i++)

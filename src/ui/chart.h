@@ -1,4 +1,4 @@
-// Pictures of numbers, shared by the overlays and the panels.
+// Charts of STATs and of time in states, shared by the overlays and the panels.
 #pragma once
 
 #include "ui/canvas.h"
@@ -14,7 +14,7 @@ typedef struct sp_chart_range {
     double low, high;
 } sp_chart_range;
 
-// Gives the values at the bottom and top edges, or NANs if there was nothing to draw.
+// Returns the values at the bottom and top edges, or NANs if there was nothing to draw.
 sp_chart_range sp_chart_draw(const sp_canvas *canvas, sp_rect rect, sp_trace *trace,
                              const sp_chart *chart);
 
@@ -24,5 +24,5 @@ void sp_chart_shares(const sp_canvas *canvas, sp_rect rect, const sp_frame *fram
 
 double sp_state_times_total(const sp_state_time *times, size_t count);
 
-// The value and its unit. Free it with free.
+// A STAT's value and unit. The caller frees the text.
 char *sp_stat_text(const sp_stat *stat);

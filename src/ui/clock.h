@@ -20,7 +20,7 @@ sp_text sp_clock_date(const sp_progress *progress, double time);
 // The time as the trace would write it: "TIME 12.5".
 sp_text sp_clock_statement(const sp_progress *progress, double time);
 
-// No more of the time than tells ticks `step` seconds apart.
+// A tick's label: only the fields that distinguish ticks `step` seconds apart.
 sp_text sp_clock_tick(const sp_progress *progress, double time, double step);
 
 // The two largest units: "45 s", "3 min 20 s", "2 h 5 min".

@@ -1,7 +1,5 @@
 #include "ui/compositor.h"
 
-#include <glib.h>
-
 struct sp_compositor {
     sp_renderer *renderer;
     sp_canvas *canvas; // made on first use, as finding fonts takes time
@@ -11,9 +9,7 @@ sp_compositor *sp_compositor_create(sp_quality quality, char **error) {
     sp_renderer *renderer = sp_renderer_create(quality, error);
     if (!renderer)
         return NULL;
-    sp_compositor *compositor = sp_new_zeroed(sp_compositor, 1);
-    compositor->renderer = renderer;
-    return compositor;
+    return sp_duplicate(&(sp_compositor){.renderer = renderer}, sizeof(sp_compositor));
 }
 
 void sp_compositor_destroy(sp_compositor *compositor) {

@@ -1,5 +1,5 @@
-// Makes a whole picture: the scene and what is written over it. It needs a current GL context with
-// glad loaded, and no window. The pixels depend on the arguments alone.
+// Composes a whole picture from the scene and its overlays. Needs a current GL context with glad
+// loaded, and no window. The pixels depend on the arguments alone.
 #pragma once
 
 #include "ui/auto_camera.h"
@@ -10,12 +10,11 @@ typedef struct sp_compositor sp_compositor;
 sp_compositor *sp_compositor_create(sp_quality quality, char **error);
 void sp_compositor_destroy(sp_compositor *compositor);
 
-// The stage owns it.
+// The compositor owns the renderer.
 sp_renderer *sp_compositor_renderer(sp_compositor *compositor);
 
 // Draws a frame of `trace`, built with instances and particles, and the SP_OVERLAY_ bits asked for.
-// sp_auto_camera_view gives the shot's view, and the trace its anchor and start. Leaves the shot's
-// framebuffer bound.
+// The shot's anchor and start are taken from the trace. Leaves the shot's framebuffer bound.
 bool sp_compositor_draw(sp_compositor *compositor, sp_trace *trace, const sp_frame *frame,
                         const sp_shot *shot, unsigned overlays, char **error);
 

@@ -105,7 +105,7 @@ static bool open_font(font_fallbacks *list, int number, sp_font_file *file) {
     return offset >= 0 && stbtt_InitFont(&info, bytes, offset);
 }
 
-// Gives each wanted character to the best font that has it, which no other text can change.
+// Assigns each wanted character to the best font that has it, whatever other text is shown.
 static void assign_characters(const sp_fonts *fonts, sp_face face, font_fallbacks *list,
                               glyph_ranges *ranges) {
     sp_font_file file;

@@ -1,5 +1,5 @@
-// Labels and state badges. They are placed in order of creation, not of distance, so that they do
-// not trade places from one frame to the next.
+// Labels and state badges, placed in order of creation, not of distance, so that labels do not
+// trade places from one frame to the next.
 #include "ui/overlay.h"
 
 enum { MOST_DOTS = 20000, MOST_ATTEMPTS = 400, CROWD = 200, LEVELS = 3 };
@@ -121,7 +121,7 @@ static bool is_near(const label_layout *labels, const sp_object *object) {
     return object->radius * pixels >= near_radius * labels->canvas->scale;
 }
 
-// Gives how many it passed over for being near, or far.
+// Labels the near objects or the far objects, and returns how many of the other kind there are.
 static size_t label_objects(label_layout *labels, bool near) {
     const sp_frame *frame = labels->overlay->frame;
     size_t others = 0;

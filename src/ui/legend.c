@@ -14,14 +14,14 @@ typedef struct class_totals {
     const char *class_name;
     unsigned objects;
     SP_ARRAY(sp_state_time) times; // by rising state
-    SP_ARRAY(unsigned) now;        // the objects in each of those
+    SP_ARRAY(unsigned) now;        // how many objects are in each state of `times`
     double total;
 } class_totals;
 
 typedef struct legend_data {
     SP_ARRAY(class_totals) classes;
-    GHashTable *numbers;       // of the classes, from 1, by name
-    SP_ARRAY(uint32_t) states; // those of any class, rising
+    GHashTable *numbers;       // maps a class's name to its index plus 1
+    SP_ARRAY(uint32_t) states; // the states of all classes, rising
     size_t rows;
 } legend_data;
 

@@ -10,7 +10,7 @@ static sp_vec3 offset_of(const sp_view *view) {
     return sp_subtract(view->eye, view->target);
 }
 
-// Level, and toward the top of the picture.
+// The level direction toward the top of the picture.
 static sp_vec3 ahead_of(const sp_view *view) {
     const sp_vec3 offset = offset_of(view);
     const sp_vec3 level = {-offset.x, 0, -offset.z};
@@ -49,7 +49,7 @@ void sp_navigator_update(sp_navigator *camera, sp_trace *trace, const sp_frame *
         *view = sp_auto_camera_view(trace, frame, &camera->framing, size);
     camera->under_eye = sp_terrain_height(frame->terrain, view->eye.x, view->eye.z);
     camera->under_target = sp_terrain_height(frame->terrain, view->target.x, view->target.z);
-    if (camera->manual && frame->terrain && !view->plan) // it may have been moved into a hillside
+    if (camera->manual && frame->terrain && !view->plan) // the eye may be inside a hill
         view->eye.y = fmax(view->eye.y, camera->under_eye + lowest_eye);
 }
 

@@ -1,30 +1,30 @@
-// The window's camera: the director's until the user takes it.
+// The window's camera navigation: automatic until the user orbits, pans, zooms or flies.
 #pragma once
 
 #include "ui/auto_camera.h"
 
 typedef struct sp_navigator {
     sp_view view;
-    sp_framing framing;             // its strings are interned
-    bool manual;                    // the user has moved it; it may still be following an object
-    bool riding;                    // on the object that it follows
+    sp_framing framing; // its strings are interned
+    bool manual;        // the user has moved the camera, which may still follow an object
+    bool riding;        // on the followed object
     double under_eye, under_target; // the heights of the ground there, at the last update
 } sp_navigator;
 
-// Gives the camera back to the director. With neither name, the trace directs it.
+// Returns to the automatic camera. With neither name, the trace chooses the view.
 void sp_navigator_automate(sp_navigator *camera, const char *view, const char *follow);
 
 // Brings `view` up to date with a frame.
 void sp_navigator_update(sp_navigator *camera, sp_trace *trace, const sp_frame *frame,
                          sp_size size);
 
-// Leaves it where it is, following nothing.
+// Leaves the camera in place, under manual control and following nothing.
 void sp_navigator_release(sp_navigator *camera);
 
 // In degrees about the target: anticlockwise seen from above, and up.
 void sp_navigator_orbit(sp_navigator *camera, double around, double up);
 
-// Slides it so that `grabbed` moves by this many pixels to the right and down.
+// Slides the camera so that `grabbed` moves by this many pixels to the right and down.
 void sp_navigator_pan(sp_navigator *camera, sp_size size, sp_vec3 grabbed, double x, double y);
 
 // Multiplies the distance to `point`, which stays where it is in the picture.

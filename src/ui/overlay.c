@@ -1,6 +1,5 @@
 #include "ui/overlay.h"
 
-#include "engine/inspect.h"
 #include "ui/chart.h"
 
 static const float stat_height = 56, stats_padding = 5;
@@ -40,12 +39,13 @@ static void draw_stat(sp_canvas *canvas, sp_rect rect, const sp_overlay *overlay
                       &(sp_chart){stat->name, start, now, now});
 }
 
-float sp_stats_full_height(size_t count) {
+// The height of the stats' card when each stat has its chart.
+static float stats_full_height(size_t count) {
     return count > 0 ? (float)count * stat_height + 2 * stats_padding : 0;
 }
 
-// When there are too many for each to have a chart, none has. When there are too many even so, the
-// last row counts the rest.
+// If the stats are too many for each to have a chart, none has a chart. If the rows still do not
+// fit, the last row counts the rest.
 static sp_rect draw_stats(sp_canvas *canvas, sp_rect room, const sp_overlay *overlay) {
     const sp_frame *frame = overlay->frame;
     const size_t count = frame->stat_count;
@@ -105,7 +105,7 @@ void sp_overlay_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rect
 }
 
 static const sp_size usual_window = {1280, 720};
-static const double least_share = 0.4; // of each side of the picture, however small that is
+static const double least_share = 0.4; // of each side of even the smallest picture
 static const double gap = 8;           // from the site to a bar or a card
 static const double label_height = 30, half_label_width = 44;
 static const double caption_height = 64, clock_height = 62; // each with its margins
@@ -113,7 +113,7 @@ static const double caption_height = 64, clock_height = 62; // each with its mar
 static double tallest_card(const sp_opening *opening, double clock) {
     const size_t classes = opening->stated_classes;
     const double legend = sp_legend_full_height(classes, classes * opening->states);
-    return fmax(classes > 0 ? clock + legend : clock, sp_stats_full_height(opening->stats));
+    return fmax(classes > 0 ? clock + legend : clock, stats_full_height(opening->stats));
 }
 
 static sp_safe_area inside(sp_size size, double side, double end) {

@@ -1,9 +1,8 @@
-// What is written over the scene: the clock, the legend, stats, labels and the caption.
+// The overlays on the scene: the clock, the legend, stats, labels and the caption.
 #pragma once
 
 #include "engine/inspect.h"
 #include "render/renderer.h"
-#include "render/view.h"
 #include "ui/canvas.h"
 
 // In a narrower window, the legend and the stats would hide the picture.
@@ -20,7 +19,7 @@ enum {
 
 enum { SP_MOST_LABELS = 96 };
 
-// The places that are taken, each with the object whose label is there, or SP_NO_ID for a card.
+// The occupied rectangles, each with the object whose label is there, or SP_NO_ID for a card.
 typedef struct sp_label_rects {
     sp_rect rects[SP_MOST_LABELS];
     sp_id objects[SP_MOST_LABELS];
@@ -40,23 +39,20 @@ void sp_overlay_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rect
 // The pixels in a unit, for the overlays of a still or a video.
 float sp_overlay_scale(sp_size size);
 
-// The height of the stats' card when each has its chart.
-float sp_stats_full_height(size_t count);
-
 // Adds as many labels and state badges as stay clear of what is placed; the rest become dots.
 void sp_labels_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rects *placed);
 
-// In pixels, about the middle of the picture.
+// The part of a picture that the bars and overlays leave clear: pixels, about the picture's middle.
 typedef struct sp_safe_area {
     double width, height;
 } sp_safe_area;
 
-// A site is clear of the cards in the top corners if it is between them, or if it is below them.
+// A site is clear of the cards in the top corners if it lies between the cards, or below the cards.
 typedef struct sp_safe_areas {
     sp_safe_area between, below;
 } sp_safe_areas;
 
-// They do not depend on which overlays are on, so the window, a still and a video agree.
+// The areas do not depend on which overlays are on, so the window, a still and a video agree.
 sp_safe_areas sp_safe_areas_of(const sp_opening *opening, sp_size size);
 
 // In full, each class has a row for each of its states. The compact form has a bar for each class,
@@ -71,5 +67,5 @@ typedef struct sp_legend_layout {
 float sp_legend_full_height(size_t classes, size_t rows);
 sp_legend_layout sp_legend_layout_for(size_t classes, size_t rows, size_t states, float room);
 
-// Draws in the top left corner of `room`, and gives the place taken, which may be empty.
+// Draws the legend in the top left corner of `room`, and returns its rectangle, which may be empty.
 sp_rect sp_legend_draw(sp_canvas *canvas, sp_rect room, const sp_frame *frame);

@@ -138,8 +138,7 @@ sp_pick sp_pick_at(const sp_frame *frame, const sp_view *view, sp_size size, dou
                    double slack) {
     const sp_ray ray = sp_view_ray(view, size, x, y);
     const double ground = ground_distance(frame->terrain, ray);
-    ray_hit solid = {SP_NO_ID,
-                     frame->terrain ? ground : INFINITY}; // a hill hides what is behind it
+    ray_hit solid = {SP_NO_ID, frame->terrain ? ground : INFINITY}; // a hill hides what is behind
     ray_hit boxed = solid;
     for (size_t i = 0; i < frame->instance_count; i++) {
         const sp_instance *instance = &frame->instances[i];

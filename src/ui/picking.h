@@ -9,7 +9,8 @@ typedef struct sp_pick {
     sp_vec3 point; // on the object, or the ground, or in the air as far off as the target
 } sp_pick;
 
-// `x` and `y` are pixels from the top left. Where they are on no triangle, an object whose centre
-// is within `slack` pixels will do, and then one seen through, such as a lattice.
+// `x` and `y` are pixels from the top left. If the ray hits no triangle, picks an object whose
+// centre is within `slack` pixels, or else an object whose bounds the ray crosses, such as a
+// lattice.
 sp_pick sp_pick_at(const sp_frame *frame, const sp_view *view, sp_size size, double x, double y,
                    double slack);

@@ -17,7 +17,7 @@ static inline sp_point sp_middle(sp_rect rect) {
     return (sp_point){rect.x + rect.width / 2, rect.y + rect.height / 2};
 }
 
-// Each gives the piece, which is smaller than asked if the rectangle is, and leaves the rest.
+// Each cut returns the piece, which is no larger than the rectangle, and leaves the rest in `rect`.
 static inline sp_rect sp_cut_left(sp_rect *rect, float width) {
     const sp_rect piece = {rect->x, rect->y, fminf(width, rect->width), rect->height};
     rect->x += piece.width;
@@ -53,7 +53,7 @@ static inline sp_rect sp_centred(sp_point centre, float width, float height) {
     return (sp_rect){centre.x - width / 2, centre.y - height / 2, width, height};
 }
 
-// Moved as little as will bring it inside `bounds`.
+// The rectangle, moved as little as is needed to lie inside `bounds`.
 static inline sp_rect sp_kept_inside(sp_rect rect, sp_rect bounds) {
     rect.x = fmaxf(bounds.x, fminf(rect.x, sp_navigatorht(bounds) - rect.width));
     rect.y = fmaxf(bounds.y, fminf(rect.y, sp_bottom(bounds) - rect.height));

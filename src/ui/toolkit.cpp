@@ -169,7 +169,7 @@ static void set_controls(ImGuiIO &io, const sp_controls *controls) {
     io.AddInputCharacter(controls->character);
 }
 
-// Glyphs sit on whole pixels. Without filtering, their place in the atlas cannot show.
+// Glyphs sit on whole pixels. Without filtering, a glyph's position in the atlas cannot show.
 static void bind_nearest_sampler(const ImDrawList *, const ImDrawCmd *command) {
     glBindSampler(0, static_cast<const sp_toolkit *>(command->UserCallbackData)->nearest_sampler);
 }
@@ -234,20 +234,15 @@ sp_mouse sp_toolkit_mouse(const char *name, int index, sp_rect rect) {
         ImGui::InvisibleButton(name, {rect.width, rect.height}, ImGuiButtonFlags_MouseButtonMask_);
     const bool hovered = ImGui::GetHoveredID() == ImGui::GetID(name);
     ImGui::PopID();
-    return {hovered,
-            ImGui::IsItemActivated(),
-            ImGui::IsItemActive(),
-            ImGui::IsItemDeactivated(),
-            clicked,
-            hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)};
-}
+    return {hovered, ImGui::IsItemActivated(), ImGui::IsItemActive(),
 
-void sp_toolkit_focus_next() {
-    ImGui::SetKeyboardFocusHere();
+            clicked, hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)};
 }
 
 sp_edit sp_toolkit_edit(const char *name, sp_rect rect, sp_font *font, const char *hint, char *text,
-                        size_t capacity) {
+                        size_t capacity, bool focus) {
+    if (focus)
+        ImGui::SetKeyboardFocusHere();
     ImGui::SetCursorScreenPos(low(rect));
     ImGui::PushID(name);
     ImGui::PushFont(font);

@@ -60,7 +60,7 @@ typedef struct sp_controls {
 // What the mouse did to a rectangle in this pass.
 typedef struct sp_mouse {
     bool hovered;
-    bool pressed, held, released, clicked; // of any button; a click is a release while hovered
+    bool pressed, held, clicked; // of any button; a click is a release while hovered
     bool double_clicked;
 } sp_mouse;
 
@@ -82,15 +82,16 @@ typedef struct sp_font_file {
 
 typedef enum sp_layer { SP_LAYER_BASE, SP_LAYER_MENU, SP_LAYER_TIP } sp_layer;
 
-// Creating one selects it. The other calls work on the one selected.
+// Creating a toolkit selects it. The other calls work on the selected toolkit.
 sp_toolkit *sp_toolkit_create(void);
 void sp_toolkit_destroy(sp_toolkit *toolkit);
 void sp_toolkit_select(sp_toolkit *toolkit);
 void sp_toolkit_set_clipboard(const sp_clipboard *clipboard);
 void sp_toolkit_set_style(float scale, sp_color text, sp_color faint, sp_color selection);
 
-// `ranges` holds first and last characters, ends with 0, and lasts until the fonts are uploaded.
-// The file lasts until they are cleared. With `merge`, the glyphs join the font added before.
+// `ranges` holds first and last characters, ends with 0, and must last until the fonts are
+// uploaded. The file must last until the fonts are cleared. With `merge`, the glyphs join the last
+// font.
 void sp_toolkit_clear_fonts(void);
 sp_font *sp_toolkit_add_font(const sp_font_file *file, float size, const uint16_t *ranges,
                              bool merge);
@@ -107,11 +108,10 @@ float sp_toolkit_begin_scroll(const char *name, sp_rect rect, float height, bool
 void sp_toolkit_scroll_to(float offset);
 void sp_toolkit_end_scroll(void);
 
-// Where rectangles overlap, the one asked about first has the mouse. It must not be empty.
+// Where rectangles overlap, the first to be asked about gets the mouse. `rect` must not be empty.
 sp_mouse sp_toolkit_mouse(const char *name, int index, sp_rect rect);
-void sp_toolkit_focus_next(void);
 sp_edit sp_toolkit_edit(const char *name, sp_rect rect, sp_font *font, const char *hint, char *text,
-                        size_t capacity);
+                        size_t capacity, bool focus);
 
 void sp_toolkit_fill(sp_rect rect, float rounding, sp_color color);
 void sp_toolkit_outline(sp_rect rect, float rounding, float width, sp_color color);

@@ -1,6 +1,5 @@
 #include "ui/trace_lists.h"
 
-#include <glib.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-// The window's own lists of what a trace holds: problems, marks, viewpoints and Gantt rows.
+// The window's copies of a trace's lists: problems, marks, viewpoints and Gantt rows.
 #pragma once
 
 #include "base/array.h"
@@ -20,16 +20,15 @@ typedef struct sp_trace_lists {
     SP_ARRAY(sp_viewpoint) viewpoints;
     SP_ARRAY(sp_gantt_row) rows;
     GAsyncQueue *arriving;
-    unsigned reported[2]; // by severity; the feeding thread's
+    unsigned reported[2]; // by severity; only the feeding thread uses these
 } sp_trace_lists;
 
 sp_trace_lists *sp_trace_lists_create(void);
 void sp_trace_lists_destroy(sp_trace_lists *lists);
 
-// For the thread that feeds the trace. Of a flood, only the first few thousand are kept.
+// Call this on the feeding thread. Only the first few thousand of each severity are kept.
 void sp_trace_lists_report(sp_trace_lists *lists, const sp_diagnostic *diagnostic);
 
-// Brings the lists up to date.
 void sp_trace_lists_update(sp_trace_lists *lists, sp_trace *trace);
 
 // The nearest mark or problem after `time` (before it, if `direction` is negative), or NAN.

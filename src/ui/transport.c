@@ -83,7 +83,7 @@ static double played(const sp_transport *transport, sp_trace *trace, const sp_pr
     return transport->reverse ? fmin(time, progress->start) : fmax(time, progress->end);
 }
 
-// A playhead that ran off the loop comes in at the other end; one that was outside starts it.
+// A playhead that ran off the loop enters at the other end. A playhead outside goes to the entry.
 static double wrapped(const sp_transport *transport, sp_span loop, double time) {
     const double entry = transport->reverse ? loop.to : loop.from;
     const double exit = transport->reverse ? loop.from : loop.to;

@@ -1,4 +1,4 @@
-// The playhead: where it is, and how it moves through a trace that may still be arriving.
+// The transport controls: the playhead's time and motion, in a trace that may still be arriving.
 #pragma once
 
 #include "siteplay/siteplay.h"
@@ -29,7 +29,7 @@ typedef struct sp_transport {
     bool playing, reverse;
     bool looping, skipping_idle;
     bool held;   // by the mouse
-    bool placed; // it has just been put here, so the next advance shows this very time
+    bool placed; // just set by a seek, so the next advance shows this very time
     sp_anchor anchor;
     double goal;
     sp_span loop; // empty for the whole trace
@@ -47,26 +47,26 @@ void sp_transport_advance(sp_transport *transport, sp_trace *trace, const sp_pro
 // Goes as near to a time as has been read.
 void sp_transport_seek(sp_transport *transport, const sp_progress *progress, double time);
 
-// Goes to a time, waiting for it if it has not been read yet.
+// Goes to a time, waiting if the trace has not been read that far.
 void sp_transport_await(sp_transport *transport, const sp_progress *progress, double time);
 
 // Goes by `shown` seconds of playing at the present speed; back if negative.
 void sp_transport_skip(sp_transport *transport, sp_trace *trace, const sp_progress *progress,
                        double shown);
 
-// Goes to the end, and stays on it while the trace grows.
+// Goes to the end, and stays at the end while the trace grows.
 void sp_transport_to_end(sp_transport *transport, const sp_progress *progress);
 
 // Stops on a whole millisecond, so that the clock tells exactly which moment is shown.
 void sp_transport_pause(sp_transport *transport, const sp_progress *progress);
 
-// Pauses or plays. With nothing left to play, it starts again from the other end.
+// Pauses or plays. With nothing left to play, starts again from the other end.
 void sp_transport_toggle(sp_transport *transport, const sp_progress *progress);
 
 void sp_transport_reverse(sp_transport *transport);
 
-// One rung up or down, between 1/64 and 100,000.
+// Steps to the next faster or slower speed, between 1/64 and 100,000.
 void sp_transport_shift_speed(sp_transport *transport, int direction);
 
-// The stretch that looping repeats.
+// The span that looping repeats.
 sp_span sp_transport_loop(const sp_transport *transport, const sp_progress *progress);

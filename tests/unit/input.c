@@ -8,15 +8,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct camera {
+typedef struct fixture {
     char *folder, *fifo, *record;
     sp_options options;
     GAsyncQueue *wakes;
     GMutex gate; // holds the feeding thread while it is locked
-} camera;
+} fixture;
 
 static int set_up(void **state) {
-    camera *at = g_new0(camera, 1);
+    fixture *at = g_new0(fixture, 1);
     at->folder = g_dir_make_tmp("siteplay-XXXXXX", NULL);
     at->fifo = g_build_filename(at->folder, "pipe", NULL);
     at->record = g_build_filename(at->folder, "record.vtf", NULL);
@@ -28,7 +28,7 @@ static int set_up(void **state) {
 }
 
 static int tear_down(void **state) {
-    camera *at = *state;
+    fixture *at = *state;
     char *paths[] = {at->fifo, at->record, at->folder};
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
         g_remove(paths[i]);
@@ -40,13 +40,13 @@ static int tear_down(void **state) {
 }
 
 static void on_progress(void *context) {
-    camera *at = context;
+    fixture *at = context;
     g_mutex_lock(&at->gate);
     g_mutex_unlock(&at->gate);
     g_async_queue_push(at->wakes, at);
 }
 
-static sp_input *start(camera *at) {
+static sp_input *start(fixture *at) {
     const sp_input_listener listener = {.on_progress = on_progress, .context = at};
     sp_input *input = sp_input_open(at->options.operand, &at->options, &listener, NULL);
     assert_non_null(input);
@@ -54,19 +54,19 @@ static sp_input *start(camera *at) {
     return input;
 }
 
-static void wait_for_end(const camera *at, sp_input *input) {
+static void wait_for_end(const fixture *at, sp_input *input) {
     while (!sp_input_status_of(input).ended)
         g_async_queue_pop(at->wakes);
 }
 
-static void assert_recorded(const camera *at, const char *text) {
+static void assert_recorded(const fixture *at, const char *text) {
     g_autofree char *recorded = NULL;
     assert_true(g_file_get_contents(at->record, &recorded, NULL, NULL));
     assert_true(g_str_equal(recorded, text));
 }
 
 TEST(the_writer_is_not_held_up_by_a_stalled_feeder) {
-    camera *at = *state;
+    fixture *at = *state;
     g_autoptr(GString) text = g_string_new(NULL);
     for (int i = 1; i <= 200000; i++)
         g_string_append_printf(text, "TIME %d;\n", i);
@@ -85,7 +85,7 @@ TEST(the_writer_is_not_held_up_by_a_stalled_feeder) {
 }
 
 TEST(half_a_statement_is_recorded_at_once_and_a_silent_pipe_can_be_left) {
-    camera *at = *state;
+    fixture *at = *state;
     sp_input *input = start(at);
     const int writer = open(at->fifo, O_WRONLY);
     assert_true(sp_write_all(writer, "TIME 3; TI", strlen("TIME 3; TI")));
@@ -97,14 +97,14 @@ TEST(half_a_statement_is_recorded_at_once_and_a_silent_pipe_can_be_left) {
 }
 
 TEST(an_old_recording_stays_until_bytes_come) {
-    camera *at = *state;
+    fixture *at = *state;
     assert_true(g_file_set_contents(at->record, "TIME 1;", -1, NULL));
     assert_true(sp_input_close(start(at)));
     assert_recorded(at, "TIME 1;");
 }
 
 TEST(a_trace_is_not_recorded_over_itself) {
-    camera *at = *state;
+    fixture *at = *state;
     assert_true(g_file_set_contents(at->record, "TIME 1;", -1, NULL));
     at->options.operand = at->record;
     SP_AUTOFREE char *error = NULL;
@@ -114,7 +114,7 @@ TEST(a_trace_is_not_recorded_over_itself) {
 }
 
 TEST(a_file_plays_on_when_its_recording_fails) {
-    camera *at = *state;
+    fixture *at = *state;
     assert_true(g_file_set_contents(at->record, "TIME 1; TIME 7;", -1, NULL));
     at->options = (sp_options){.operand = at->record, .record = "/dev/full"};
     sp_input *input = start(at);

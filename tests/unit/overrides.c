@@ -1,5 +1,5 @@
-#include "ui/overrides.h"
 #include "support/check.h"
+#include "ui/interface/panels.h"
 
 #include <glib.h>
 #include <math.h>

@@ -11,18 +11,19 @@
 
 enum { POLL_MICROSECONDS = 5000 };
 
-// 4:2:0 needs even sizes. Players guess the colour matrix from the size unless they are told.
-// The tags go on the frames, as ffmpeg 7 lets those overrule its options.
+// YUV 4:2:0 needs even sizes. A video player guesses an untagged colour matrix from the size. The
+// tags go on the frames, as ffmpeg 7 lets a frame's tags overrule its options.
 #define TO_YUV                                                                                     \
     "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p,"               \
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv "
 
 typedef struct video_format {
     const char *extension, *arguments;
-    const char *repacking; // for a second pass that copies it, or NULL
+    const char *repacking; // arguments of a second pass that copies the video, or NULL
 } video_format;
 
-// An MP4 that is cut short plays only if it is in fragments, which not every player can seek in.
+// An MP4 that is cut short plays only if fragmented, and some video players cannot seek in
+// fragments.
 static const video_format formats[] = {
     {".mp4",
      TO_YUV "-c:v libx264 -preset faster -crf 19 -movflags +delay_moov -frag_duration 1000000 "
@@ -37,9 +38,9 @@ static const video_format formats[] = {
 
 struct sp_encoder {
     char *path, *partial;
-    GPid process; // 0 once it has been waited for
+    GPid process; // 0 once the process has been waited for
     int pipe;
-    bool refused; // it stopped reading
+    bool refused; // ffmpeg stopped reading
 };
 
 static const video_format *find_format(const char *path) {
@@ -72,14 +73,14 @@ static void add_words(GStrvBuilder *builder, const char *line) {
     g_strv_builder_addv(builder, (const char **)words);
 }
 
-// A path is an argument of its own, and "file:" keeps it from reading as an option or a URL.
+// The prefix "file:" keeps ffmpeg from taking a path for an option or a URL.
 static void add_path(GStrvBuilder *builder, const char *path) {
     SP_AUTOFREE char *word = g_strconcat("file:", path, NULL);
     g_strv_builder_add(builder, word);
 }
 
-// `from` is a file for `input` to end with, or NULL. Without -xerror, ffmpeg succeeds even if the
-// disk has no room for the end of the video.
+// `from` is a path to follow the `input` arguments, or NULL. Without -xerror, ffmpeg succeeds even
+// if the disk has no room for the end of the video.
 static bool spawn(sp_encoder *encoder, const char *input, const char *from, const char *output,
                   const char *to, char **error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();

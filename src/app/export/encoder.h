@@ -11,18 +11,18 @@ bool sp_encoder_takes(const char *path);
 // Fails if there is no ffmpeg to run.
 bool sp_encoder_is_installed(char **error);
 
-// Until it is finished, it writes to a partial file beside `path`.
+// The video goes to a partial file beside `path` until sp_encoder_finish.
 sp_encoder *sp_encoder_start(const char *path, sp_size size, double fps, char **error);
 
-// False if ffmpeg has stopped reading; finishing says why.
+// False if ffmpeg has stopped reading; sp_encoder_finish gives the reason.
 bool sp_encoder_write(sp_encoder *encoder, const sp_picture *picture);
 
-// Waits for ffmpeg, and puts the video in its place if all went well. If not, the error names the
-// partial file, which stays. An interrupt ends the wait after a few seconds.
+// Waits for ffmpeg, and renames the partial file. On failure that file stays, and the error names
+// it. An interrupt ends the wait after a few seconds.
 bool sp_encoder_finish(sp_encoder *encoder, char **error);
 
-// Ends ffmpeg, and so any write that waits for it. Another thread may be writing.
+// Kills ffmpeg, which ends any blocked write. Another thread may be writing.
 void sp_encoder_kill(const sp_encoder *encoder);
 
-// A video that sp_encoder_finish has not seen is removed.
+// Removes the partial video, unless sp_encoder_finish was called.
 void sp_encoder_destroy(sp_encoder *encoder);

@@ -2,7 +2,6 @@
 #include "app/export/obj.h"
 #include "app/export/output.h"
 #include "app/input.h"
-#include "app/options.h"
 #include "app/report.h"
 #include "base/array.h"
 #include "base/error.h"
@@ -11,13 +10,12 @@
 #include "siteplay/water.h"
 
 #include <errno.h>
-#include <glib.h>
 #include <glib/gstdio.h>
 #include <inttypes.h>
 
 typedef struct mesh_groups {
     SP_ARRAY(sp_obj_group) list;
-    GPtrArray *generated; // the meshes made here, for the terrain and the water
+    GPtrArray *generated; // the terrain's and the water's meshes
     uint64_t triangles;
 } mesh_groups;
 
@@ -132,7 +130,8 @@ static void add_water(mesh_groups *groups, const sp_water_surface *water) {
     add_group(groups, (sp_obj_group){sp_copy_text("water"), &made->instance, 1, false});
 }
 
-// `only` is an object's name, "terrain", "water", or NULL for all. They last as long as the frame.
+// Every mesh of a frame, in named groups that last as long as the frame. `only` is an object's
+// name, "terrain", "water", or NULL for all.
 static mesh_groups groups_of(const sp_frame *frame, const char *only) {
     mesh_groups groups = {.generated = g_ptr_array_new_with_free_func(free_mesh)};
     for (size_t first = 0, end = 0; first < frame->instance_count; first = end) {
@@ -159,10 +158,10 @@ static void clear_groups(mesh_groups *groups) {
 
 enum { MOST_TRIANGLES = 15000000 };
 
-// Beyond this, a program that reads single precision loses more than a hundredth of a unit.
+// Beyond this coordinate, single precision loses more than a hundredth of a unit.
 #define FAR_AWAY 131072
 
-// A file that takes its name only once it is whole.
+// A file that is written under a temporary name, and renamed once complete.
 typedef struct partial_file {
     const char *path;
     char *temporary;
@@ -252,7 +251,7 @@ static bool write_frame(export_job *job, const sp_frame *frame, char **error) {
     return written;
 }
 
-// The player's threads must not be the ones to take an interrupt.
+// Interrupts are held while the player starts its threads, so that those threads receive none.
 static bool export_trace(export_job *job, sp_trace *trace, char **error) {
     job->progress = sp_trace_progress(trace);
     sp_warn_of_times(job->options, trace);
@@ -272,7 +271,8 @@ static bool export_trace(export_job *job, sp_trace *trace, char **error) {
     return written;
 }
 
-// Beside the shapes, with a name that `mtllib` can hold. NULL unless the path ends in .obj.
+// The MTL file's path: beside the OBJ, with a name that `mtllib` can hold. NULL unless `path` ends
+// in .obj.
 static char *materials_path(const char *path) {
     const char *extension = strrchr(path, '.');
     if (!extension || g_ascii_strcasecmp(extension, ".obj") != 0)

@@ -9,13 +9,13 @@
 
 enum { LONGEST_WORD = 200, MOST_MATERIALS = 32 };
 
-// Red, green, blue, alpha and roughness, a byte each from the lowest.
+// A material is packed as red, green, blue, alpha and roughness, a byte each from the lowest.
 enum { CHANNELS = 5, ALPHA = 3, ROUGHNESS = 4 };
 #define ALL_BITS UINT64_MAX
 #define HIGH_BITS 0xC0C0C0C0C0U
 
 typedef struct obj_face {
-    uint32_t positions[3], normals[3]; // the file's numbers for them
+    uint32_t positions[3], normals[3]; // indices in the file
     uint64_t material;
 } obj_face;
 
@@ -25,13 +25,13 @@ struct sp_obj {
     sp_vec3 origin;
     double extent;
     uint32_t position_count, normal_count;
-    GHashTable *names;             // to how often each has been asked for
-    GHashTable *written_materials; // those that are in the file of materials
-    GHashTable *textures;          // to their mean colour
+    GHashTable *names;             // maps each name to its number of uses
+    GHashTable *written_materials; // the names in the MTL file
+    GHashTable *textures;          // maps each texture to its mean colour
 
-    // For the group in hand.
+    // For the group being written.
     SP_ARRAY(sp_vec3) positions;
-    GHashTable *welded; // some of `positions`
+    GHashTable *welded; // pointers into `positions`
     SP_ARRAY(uint32_t) position_index;
     SP_ARRAY(obj_face) faces;
 };
@@ -107,7 +107,7 @@ static sp_vec3 widened(const float v[3]) {
     return (sp_vec3){v[0], v[1], v[2]};
 }
 
-// `positions` has room, so the table's keys do not move.
+// `positions` was reserved beforehand, so the keys of `welded` do not move.
 static uint32_t write_position(sp_obj *obj, sp_vec3 point) {
     sp_vec3 *kept = &obj->positions.items[obj->positions.count];
     *kept = sp_add(point, (sp_vec3){0}); // -0 would hash apart from 0
@@ -137,7 +137,7 @@ static void write_vertices(sp_obj *obj, const sp_mesh *mesh, const sp_mat3 *axes
     }
 }
 
-// From 0 to 1; white for no texture.
+// A texture's mean colour, from 0 to 1; white for no texture.
 static const double *mean_of(sp_obj *obj, const sp_image *texture) {
     static const double white[3] = {1, 1, 1};
     const double *known = texture ? g_hash_table_lookup(obj->textures, texture) : white;
@@ -192,7 +192,7 @@ static int compare_materials(gconstpointer a, gconstpointer b, gpointer mask) {
     return (first > second) - (first < second);
 }
 
-// The end of the faces that look like the first.
+// The end of the run of faces whose material matches the first face's, under the mask.
 static const obj_face *end_of_run(const sp_obj *obj, const obj_face *first, uint64_t mask) {
     const obj_face *end = first;
     while (end < obj->faces.items + obj->faces.count && !((end->material ^ first->material) & mask))
@@ -200,7 +200,7 @@ static const obj_face *end_of_run(const sp_obj *obj, const obj_face *first, uint
     return end;
 }
 
-// Gives how many looks there are.
+// Returns how many materials differ under the mask.
 static size_t sort_faces(sp_obj *obj, uint64_t mask) {
     g_qsort_with_data(obj->faces.items, (int)obj->faces.count, sizeof(obj_face), compare_materials,
                       &mask);
@@ -232,7 +232,7 @@ static void use_material(sp_obj *obj, const obj_face *first, const obj_face *end
                 shares[ALPHA]);
 }
 
-// A material for each look, unless colours vary freely: then one for each main shade.
+// Writes each distinct material, or if there are too many, merges those with the same high bits.
 static void write_faces(sp_obj *obj) {
     const uint64_t mask = sort_faces(obj, ALL_BITS) > MOST_MATERIALS ? HIGH_BITS : ALL_BITS;
     if (mask != ALL_BITS)

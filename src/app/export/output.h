@@ -1,7 +1,9 @@
-// What the -o of `render` names.
+// The output of `render`, as -o names it, and the threads that write pictures there while the next
+// are drawn.
 #pragma once
 
 #include "app/options.h"
+#include "app/picture.h"
 
 typedef enum sp_output_kind {
     SP_OUTPUT_STILL,
@@ -17,14 +19,27 @@ typedef struct sp_output {
     int number_start, number_end, digits;
 } sp_output;
 
-// Fails on a wrong call. The target borrows the options' path.
+// Fails on a usage error. The output borrows the options' path.
 bool sp_output_read(sp_output *output, const sp_options *options, char **error);
 
-// Finds out before the work, as far as can be, whether it could be written.
+// Checks before the work starts, as far as possible, that the output can be written.
 bool sp_output_check(const sp_output *output, char **error);
 
 // The files that writing the frames from `first` up to `end` would replace. Free with g_strfreev.
 char **sp_output_existing(const sp_output *output, uint64_t first, uint64_t end);
 
-// The PNG for a frame. Free it with free.
-char *sp_output_path(const sp_output *output, uint64_t frame);
+typedef struct sp_writer sp_writer;
+
+sp_writer *sp_writer_create(const sp_output *output, const sp_options *options, char **error);
+
+// Waits for a picture to fill. NULL once writing has failed or an interrupt is waiting.
+sp_picture *sp_writer_borrow(sp_writer *writer);
+
+// Queues the picture last borrowed for writing. Frames must come in order.
+void sp_writer_submit(sp_writer *writer, uint64_t frame);
+
+// Waits for every picture, and fails if any was not written. Only now is an old video replaced.
+bool sp_writer_finish(sp_writer *writer, char **error);
+
+// Removes a partial video, unless sp_writer_finish was called.
+void sp_writer_destroy(sp_writer *writer);

@@ -1,27 +1,17 @@
 #include "app/commands.h"
-#include "app/export/writer.h"
-#include "app/headless.h"
+#include "app/export/output.h"
 #include "app/input.h"
-#include "app/options.h"
 #include "app/report.h"
 #include "app/stopwatch.h"
 #include "base/error.h"
-#include "base/instant.h"
-#include "base/memory.h"
 #include "base/os/descriptors.h"
 #include "base/os/interrupt.h"
-#include "engine/inspect.h"
-#include "siteplay/siteplay.h"
 #include "ui/compositor.h"
 
 #include <glad/gl.h>
-#include <glib.h>
 #include <inttypes.h>
-#include <math.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
 
+// Which frames `render` makes, and the time that each frame shows.
 typedef struct frame_schedule {
     double from; // the time of frame 0, in seconds on the trace's clock
     double speed, fps;
@@ -30,7 +20,7 @@ typedef struct frame_schedule {
 
 #define MOST_FRAMES 1e9
 
-// A frame this close to --to, as a share of the time between frames, is at it but for rounding.
+// A frame this close to --to, as a share of the time between frames, counts as being at --to.
 #define ROUNDING 1e-4
 
 // Fails if the times asked for hold no frame, or far too many.
@@ -66,6 +56,7 @@ static double frame_time(const frame_schedule *schedule, sp_trace *trace, uint64
     return frame == 0 ? schedule->from : sp_trace_play(trace, schedule->from, shown);
 }
 
+// A progress bar on standard error, when that is a terminal.
 typedef struct progress_bar {
     bool visible;
     uint64_t total;
@@ -97,12 +88,6 @@ static void show_progress(progress_bar *progress, uint64_t done) {
             (int)(left % 60));
 }
 
-// Ends its line.
-static void stop_progress(const progress_bar *progress) {
-    if (progress->shown)
-        fputc('\n', stderr);
-}
-
 // A file of up to this size is always read whole, so that all its errors are reported.
 enum { LEAST_BYTES_READ = 4 * 1024 * 1024 };
 
@@ -117,11 +102,11 @@ typedef struct render_job {
     sp_player *player;
     sp_writer *writer;
     sp_stopwatch watch;
-    bool replaces; // some file is there that it may write over
+    bool replaces; // the output may overwrite an existing file
     bool followed; // some frame has had the object of --follow
 } render_job;
 
-// The driver's threads must not be the ones to take an interrupt.
+// Interrupts are held while the driver starts its threads, so that those threads receive none.
 static bool start_gl(render_job *job, char **error) {
     sp_interrupt_hold();
     job->headless = sp_headless_create(job->options->size, job->options->device, error);
@@ -135,8 +120,8 @@ static bool check_view(const render_job *job, char **error) {
     return !job->options->view || sp_auto_camera_check_view(job->trace, job->options->view, error);
 }
 
-// No later statement can change a picture. A pipe is read to its end, for its writer's sake; so is
-// a trace that might yet name a file that the pictures would replace.
+// Whether no later statement can change a picture. A pipe is read to its end, for its writer's
+// sake; so is a trace that might yet name a file that the pictures would replace.
 static bool has_read_enough(const render_job *job) {
     const char *last = job->options->at ? job->options->at[0] : job->options->to;
     const sp_input_status status = sp_input_status_of(job->input);
@@ -170,7 +155,7 @@ static bool draw(render_job *job, uint64_t number, char **error) {
     return drawn;
 }
 
-// False if the writer will take no more; finishing it says why.
+// False if the writer has failed; sp_writer_finish gives the reason.
 static bool submit_frame(render_job *job, uint64_t number) {
     sp_picture *picture = sp_writer_borrow(job->writer);
     sp_stopwatch_lap(&job->watch, SP_LAP_WRITE);
@@ -192,7 +177,8 @@ static bool write_frames(render_job *job, char **error) {
             break;
         show_progress(&progress, number + 1 - schedule->first);
     }
-    stop_progress(&progress);
+    if (progress.shown)
+        fputc('\n', stderr);
     const bool written = drawn && sp_writer_finish(job->writer, error);
     sp_stopwatch_lap(&job->watch, SP_LAP_WRITE);
     return written;

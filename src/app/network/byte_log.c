@@ -1,7 +1,5 @@
 #include "app/network/byte_log.h"
 
-#include <glib.h>
-
 struct sp_byte_log {
     GMutex lock;
     GCond grown;

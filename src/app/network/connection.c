@@ -5,14 +5,13 @@
 #include "base/os/sockets.h"
 
 #include <errno.h>
-#include <glib.h>
 
 static const double longest_silence = 10; // followers ping far more often
 static const char malformed[] = "what it sends is not siteplay's protocol";
 
 sp_connection sp_connection_open(int descriptor) {
     sp_connection connection = {descriptor, g_string_new(NULL), g_string_new(NULL),
-                                sp_network_clock(), false};
+                                sp_wall_seconds(), false};
     sp_connection_queue(&connection,
                         (sp_message){SP_MESSAGE_HELLO, .version = SP_PROTOCOL_VERSION});
     return connection;
@@ -73,13 +72,13 @@ bool sp_connection_receive(sp_connection *connection, sp_message_handler *handle
     sp_slice rest = {connection->unread->str, connection->unread->len};
     sp_message message;
     for (sp_decoding got; (got = sp_message_decode(&rest, &message)) != SP_INCOMPLETE;) {
-        connection->last_received = sp_network_clock();
+        connection->last_received = sp_wall_seconds();
         if (got == SP_MALFORMED || (connection->has_hello && !handler(&message, context)))
             return sp_fail(error, "%s", malformed);
         if (!connection->has_hello && !accept_hello(connection, &message, error))
             return false;
     }
     g_string_erase(connection->unread, 0, rest.text - connection->unread->str);
-    return sp_network_clock() - connection->last_received < longest_silence ||
+    return sp_wall_seconds() - connection->last_received < longest_silence ||
            sp_fail(error, "it has been silent for %g seconds", longest_silence);
 }

@@ -5,14 +5,13 @@
 #include "base/os/descriptors.h"
 #include "base/os/sockets.h"
 
-#include <glib.h>
 #include <math.h>
 
 // Seconds. The first pings come quickly, so that the estimate of the clock settles soon.
 static const double early_ping = 0.1, usual_ping = 0.5, first_retry = 0.1, longest_retry = 2;
 enum { EARLY_PINGS = 10 };
 
-// What has been learnt over one connection.
+// What the follower has learnt over one connection.
 typedef struct leader_session {
     sp_skew skew;
     bool has_revision, has_playhead, denied;
@@ -23,14 +22,14 @@ struct sp_follower {
     void (*wake)(void);
     sp_bell wakeup;
     GThread *thread;
-    double epoch; // the clock that the leader is told of starts here
+    double epoch; // zero of the clock in pings
     leader_session session;
-    GMutex lock;             // over the news, which only the follower's thread writes
-    sp_leader_status status; // with the playhead's stamp as it came
+    GMutex lock;             // guards `status`, which only the follower's thread writes
+    sp_leader_status status; // the playhead's stamp is still on the leader's clock
 };
 
 static double own_clock(const sp_follower *follower) {
-    return sp_network_clock() - follower->epoch;
+    return sp_wall_seconds() - follower->epoch;
 }
 
 // The name goes in the window's title and in messages.
@@ -98,7 +97,7 @@ static bool on_message(const sp_message *message, void *context) {
     return true;
 }
 
-// False on the alarm.
+// False once sp_follower_close has been called.
 static bool wait_for_events(const sp_follower *follower, GPollFD wait, double seconds) {
     GPollFD waits[] = {{.fd = follower->wakeup.heard, .events = G_IO_IN}, wait};
     g_poll(waits, SP_COUNT_OF(waits), (int)ceil(1000 * fmax(seconds, 0)));
@@ -128,7 +127,7 @@ static void exchange_messages(sp_follower *follower, sp_connection *connection, 
              sp_connection_receive(connection, on_message, follower, error));
 }
 
-// Says whether it got as far as following.
+// Connects, and exchanges messages until a failure. Returns whether SP_FOLLOWING was reached.
 static bool run_session(sp_follower *follower) {
     SP_AUTOFREE char *error = NULL;
     follower->session = (leader_session){0};
@@ -145,11 +144,8 @@ static bool run_session(sp_follower *follower) {
     const char *denial = follower->key
                              ? "the key is wrong; use the --join line that the leader printed"
                              : "it needs a key; use the --join line that the leader printed";
-    g_strlcpy(status->failure,
-              follower->session.denied ? denial
-              : error                  ? error
-                                       : "",
-              sizeof status->failure);
+    const char *failure = follower->session.denied ? denial : error;
+    g_strlcpy(status->failure, failure ? failure : "", sizeof status->failure);
     follower->wake();
     return followed;
 }
@@ -173,7 +169,7 @@ sp_follower *sp_follower_open(const char *address, const char *key, void (*wake)
                               .key = sp_copy_text(key),
                               .wake = wake,
                               .wakeup = wakeup,
-                              .epoch = sp_network_clock()};
+                              .epoch = sp_wall_seconds()};
     g_mutex_init(&follower->lock);
     follower->thread = g_thread_new("follower", follow, follower);
     return follower;

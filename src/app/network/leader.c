@@ -2,22 +2,21 @@
 
 #include "app/network/byte_log.h"
 #include "app/network/connection.h"
-#include "app/network/key.h"
+#include "app/network/protocol.h"
 #include "base/array.h"
 #include "base/os/descriptors.h"
 #include "base/os/sockets.h"
 
-#include <glib.h>
 #include <stdatomic.h>
 
 enum { MOST_PEERS = 64, LONGEST_WAIT_MILLISECONDS = 500 };
 
-// Nothing piles up for a peer: this says how far it has been told, and what it is owed is worked
-// out whenever its queue is empty.
+// A follower's connection. No backlog is stored: these fields record what has been sent, and the
+// next messages are worked out whenever the queue is empty.
 typedef struct leader_peer {
     sp_connection connection;
-    const char *key; // that it has yet to give, or NULL
-    bool following;  // it has said where to resume
+    const char *key; // that the peer has yet to send, or NULL
+    bool following;  // the peer has sent RESUME
     bool wants_pong;
     double ping_time;
     uint64_t trace, offset;
@@ -30,22 +29,22 @@ struct sp_leader {
     sp_bell wakeup;
     char *address;
     char *key;    // NULL if followers need none
-    double epoch; // the clock that followers are told of starts here
+    double epoch; // zero of the clock that followers are sent
     GThread *thread;
     atomic_bool stopping;
     atomic_uint followers;
     SP_ARRAY(leader_peer) peers; // oldest first
 
-    GMutex lock; // over the rest
+    GMutex lock; // guards the fields below
     sp_trace_revision revision;
     sp_playhead playhead;
-    uint64_t playhead_number; // from 1 in each edition
+    uint64_t playhead_number; // from 1 in each revision
 };
 
 static bool on_message(const sp_message *message, void *context) {
     leader_peer *peer = context;
     if (message->kind == SP_MESSAGE_KEY &&
-        (!peer->key || sp_key_matches(peer->key, message->text))) {
+        (!peer->key || sp_access_key_matches(peer->key, message->text))) {
         peer->key = NULL;
         return true;
     }
@@ -92,14 +91,14 @@ static void queue_text(sp_byte_log *byte_log, leader_peer *peer) {
     }
 }
 
-// The most urgent comes first.
+// Refills an empty send queue, with the most urgent message first.
 static void refill(sp_leader *leader, leader_peer *peer) {
     if (peer->connection.unsent->len > 0)
         return;
     if (peer->wants_pong)
         sp_connection_queue(&peer->connection,
                             (sp_message){SP_MESSAGE_PONG, .ping_time = peer->ping_time,
-                                         .pong_time = sp_network_clock() - leader->epoch});
+                                         .pong_time = sp_wall_seconds() - leader->epoch});
     peer->wants_pong = false;
     SP_LOCKED(&leader->lock);
     if (!peer->following || !leader->revision.byte_log)
@@ -112,7 +111,7 @@ static void refill(sp_leader *leader, leader_peer *peer) {
     queue_text(leader->revision.byte_log, peer);
 }
 
-// One turn, of bounded work. Whatever is left in the queue brings the next.
+// Does a bounded amount of work. Bytes left in the send queue end the next poll.
 static bool serve_peer(sp_leader *leader, leader_peer *peer) {
     if (!sp_connection_receive(&peer->connection, on_message, peer, NULL))
         return false;
@@ -129,14 +128,14 @@ static void close_peer(sp_leader *leader, uint32_t number) {
     memmove(peer, peer + 1, (--leader->peers.count - number) * sizeof *peer);
 }
 
-// When there is no room, the one that has longest failed to follow goes, which may be the newcomer.
+// When there is no room, closes the oldest peer that is not following, which may be the new peer.
 static void accept_peer(sp_leader *leader) {
     const int descriptor = sp_socket_accept(leader->listener);
     if (descriptor < 0)
         return;
     *sp_push(&leader->peers) =
         (leader_peer){.connection = sp_connection_open(descriptor), .key = leader->key};
-    // The HELLO goes first, so that a peer of another version can say why it is turned away.
+    // The HELLO goes first, so that a peer of another version can report why it was refused.
     sp_connection_send(&sp_last(&leader->peers)->connection, NULL);
     for (uint32_t i = 0; leader->peers.count > MOST_PEERS; i++)
         if (!leader->peers.items[i].following)
@@ -175,7 +174,7 @@ static gpointer serve(gpointer data) {
 sp_leader *sp_leader_open(const char *address, const char *key, char **error) {
     int listener = sp_socket_listen(address, error);
     const bool makes_key = !key && listener >= 0 && !sp_socket_is_loopback(listener);
-    SP_AUTOFREE char *kept = makes_key ? sp_key_create(error) : sp_copy_text(key);
+    SP_AUTOFREE char *kept = makes_key ? sp_access_key_create(error) : sp_copy_text(key);
     sp_bell wakeup;
     if (listener < 0 || (makes_key && !kept) || !sp_bell_open(&wakeup, error)) {
         sp_close(&listener);
@@ -186,7 +185,7 @@ sp_leader *sp_leader_open(const char *address, const char *key, char **error) {
                           .wakeup = wakeup,
                           .address = sp_socket_address(listener),
                           .key = sp_take(&kept),
-                          .epoch = sp_network_clock()};
+                          .epoch = sp_wall_seconds()};
     g_mutex_init(&leader->lock);
     leader->thread = g_thread_new("leader", serve, leader);
     return leader;

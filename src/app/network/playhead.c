@@ -14,7 +14,7 @@ sp_transport sp_playhead_predict(const sp_playhead *playhead, sp_trace *trace,
                                  const sp_progress *progress, double now) {
     sp_transport transport = playhead->transport;
     transport.placed = false;
-    // The end of a --realtime trace may come before the news that the edge is gone.
+    // The end of a --realtime trace may arrive before the playhead that says the edge has stopped.
     if (transport.anchor == SP_ANCHOR_EDGE && playhead->edge_speed > 0 && progress->finished)
         transport.anchor = SP_ANCHOR_NONE;
     sp_transport_advance(&transport, trace, progress, now - playhead->stamp);
@@ -34,7 +34,7 @@ static bool is_near(sp_trace *trace, double a, double b, double speed) {
     return fabs(sp_trace_playing_time(trace, a, b)) <= tolerance * speed;
 }
 
-// A playhead at rest must be exact, so that all show the very same frame.
+// A playhead at rest must be exact, so that all viewers show the very same frame.
 bool sp_playhead_is_predicted(const sp_playhead *announced, const sp_playhead *actual,
                               sp_trace *trace, const sp_progress *progress) {
     const sp_transport *truth = &actual->transport;

@@ -1,6 +1,11 @@
 #include "app/network/protocol.h"
 
+#include "base/error.h"
+#include "base/os/sockets.h"
+
+#include <errno.h>
 #include <glib.h>
+#include <inttypes.h>
 #include <math.h>
 
 enum { LENGTH_BYTES = 2, HEADER_BYTES = 1 + LENGTH_BYTES };
@@ -144,4 +149,34 @@ sp_decoding sp_message_decode(sp_slice *bytes, sp_message *message) {
         return SP_MALFORMED;
     *bytes = sp_slice_between(body.unread.text, sp_slice_end(*bytes));
     return SP_DECODED;
+}
+
+enum { SHORTEST_KEY = 16, LONGEST_KEY = 64 };
+
+char *sp_access_key_create(char **error) {
+    uint64_t bits[2];
+    if (sp_fill_with_secret(bits, sizeof bits))
+        return sp_format("%016" PRIx64 "%016" PRIx64, bits[0], bits[1]);
+    sp_fail(error, "cannot make a key: %s", g_strerror(errno));
+    return NULL;
+}
+
+bool sp_access_key_is_valid(const char *text) {
+    const size_t length = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
+    return !text[length] && length >= SHORTEST_KEY && length <= LONGEST_KEY;
+}
+
+bool sp_access_key_matches(const char *key, sp_slice given) {
+    size_t difference = strlen(key) ^ given.length;
+    for (size_t i = 0; key[i] && i < given.length; i++)
+        difference |= (unsigned char)(key[i] ^ given.text[i]);
+    return difference == 0;
+}
+
+char *sp_access_key_split(char *address) {
+    char *slash = strchr(address, '/');
+    if (!slash)
+        return NULL;
+    *slash = '\0';
+    return slash + 1;
 }

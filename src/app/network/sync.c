@@ -2,21 +2,19 @@
 
 #include "app/network/follower.h"
 #include "app/network/leader.h"
-#include "app/network/playhead.h"
 #include "app/report.h"
 
-#include <glib.h>
 #include <inttypes.h>
 
-// Seconds. News is repeated so that a late follower learns how much there is to read.
+// Seconds. Announcements repeat so that a late follower learns how much there is to read.
 static const double between_announcements = 1, between_reports = 0.1;
 
-// What is known of the trace that the window shows.
+// State that is reset whenever the window shows another trace.
 typedef struct sync_state {
     sp_playhead playhead;  // our own, or the leader's while we follow
-    sp_playhead announced; // the last that followers were sent
-    sp_transport imposed;  // the last that was taken from the leader
-    sp_byte_log *byte_log; // what followers are sent; the document owns it
+    sp_playhead announced; // the playhead last sent to followers
+    sp_transport imposed;  // the transport last taken from the leader
+    sp_byte_log *byte_log; // what followers are sent; owned by the document
     bool has_imposed, caught_up, warned_of_include;
 } sync_state;
 
@@ -30,9 +28,9 @@ struct sp_sync {
     const sp_options *options;
     sp_leader *leader;
     sp_follower *follower;
-    sp_leader_status leader_status; // it holds a share of its tape
+    sp_leader_status leader_status; // holds a reference to its byte log
     sp_options joined;              // for the leader's latest trace
-    sp_text connection_text;        // what the user was last told of it
+    sp_text connection_text;        // the connection's state, as last reported
     sync_state state;
     step_report reported;
 };
@@ -76,7 +74,7 @@ const sp_options *sp_sync_take_trace(sp_sync *sync, bool *reload) {
     sync->joined = *sync->options;
     sync->joined.operand = revision->name;
     sync->joined.byte_log = revision->byte_log;
-    sync->joined.sort = false; // it comes in the order that the leader read it
+    sync->joined.sort = false; // the bytes come in the order that the leader read them
     sync->joined.realtime = revision->realtime;
     sync->joined.record = old.id == 0 ? sync->options->record : NULL;
     return &sync->joined;
@@ -92,7 +90,7 @@ void sp_sync_show_trace(sp_sync *sync, const char *name, sp_byte_log *byte_log) 
     sp_leader_set_trace(sync->leader, revision);
 }
 
-// The edge never falls behind the model, and never waits for it.
+// The live edge never falls behind the model, and never waits for the model.
 static void run_own_edge(sp_sync *sync, const sp_shown_trace *shown, double now) {
     sp_playhead *own = &sync->state.playhead;
     const sp_progress *progress = &shown->progress;
@@ -103,7 +101,7 @@ static void run_own_edge(sp_sync *sync, const sp_shown_trace *shown, double now)
                          .edge_speed = running ? sync->options->speed : 0};
 }
 
-// Until a follower has read what the leader had, the rest of the trace is not late but on its way.
+// A follower has a moving edge only once it has read all the bytes that the leader had.
 static bool has_edge(sync_state *state, const sp_progress *progress) {
     const bool running = state->playhead.edge_speed > 0 && progress->started && !progress->finished;
     state->caught_up = running && (state->caught_up || progress->bytes >= state->playhead.bytes);
@@ -160,7 +158,7 @@ static bool lead_followers(sp_sync *sync, sp_ui *ui) {
     sp_playhead *own = &state->playhead;
     own->transport = ui->transport;
     own->bytes = sp_byte_log_length(state->byte_log);
-    // A follower may get more of the trace before it hears that the wait for that is over.
+    // A follower may receive more of the trace before the announcement that the wait is over.
     own->transport.held |= sp_transport_state(&ui->transport, progress) == SP_WAITING;
     const bool must_announce =
         own->stamp - state->announced.stamp > between_announcements ||
@@ -205,7 +203,7 @@ static bool report_connection(sp_sync *sync, sp_ui *ui) {
     return true;
 }
 
-// Without a leader the playhead is the user's, and goes on as it was going.
+// Without a leader the user controls the playhead, which keeps its motion.
 static bool follow_leader(sp_sync *sync, sp_ui *ui, double now) {
     sync_state *state = &sync->state;
     const sp_transport before = ui->transport;

@@ -1,5 +1,5 @@
-// What --share, --join and --realtime do to the window's playhead, and what the window says of it.
-// With none of them, it does nothing. `now` is GLib's monotonic clock, in seconds.
+// Synchronizes the window's playhead under --share, --join and --realtime, and reports the state of
+// the connection. Does nothing without those options. `now` is by sp_wall_seconds.
 #pragma once
 
 #include "app/options.h"
@@ -9,21 +9,21 @@ typedef struct sp_sync sp_sync;
 
 // `wake` ends the window's wait for events, from any thread. NULL on failure.
 sp_sync *sp_sync_open(const sp_options *options, void (*wake)(void), char **error);
-void sp_sync_close(sp_sync *link);
+void sp_sync_close(sp_sync *sync);
 
-// The options with which to open a new trace from the leader, once for each; otherwise NULL.
-// `reload` says whether it takes the place of one of the same name, or of none.
-const sp_options *sp_sync_take_trace(sp_sync *link, bool *reload);
+// The options with which to open a new trace from the leader, once for each revision; otherwise
+// NULL. `reload` is set if the trace is the first, or replaces a trace of the same name.
+const sp_options *sp_sync_take_trace(sp_sync *sync, bool *reload);
 
-// Says that the window shows another trace. Its tape is needed under --share.
-void sp_sync_show_trace(sp_sync *link, const char *name, sp_byte_log *byte_log);
+// Call this when the window shows another trace. `byte_log` is needed only under --share.
+void sp_sync_show_trace(sp_sync *sync, const char *name, sp_byte_log *byte_log);
 
-// These go before and after sp_ui_advance. Each says whether it changed what should be shown.
-bool sp_sync_prepare(sp_sync *link, sp_ui *ui, double now);
-bool sp_sync_update(sp_sync *link, sp_ui *ui, double now);
+// Call these before and after sp_ui_advance. Each returns whether the window needs redrawing.
+bool sp_sync_prepare(sp_sync *sync, sp_ui *ui, double now);
+bool sp_sync_update(sp_sync *sync, sp_ui *ui, double now);
 
-// Whether the playhead rides an edge that moves with the wall clock.
-bool sp_sync_is_moving(const sp_sync *link, const sp_ui *ui);
+// Whether the playhead is anchored to a live edge that moves with the wall clock.
+bool sp_sync_is_moving(const sp_sync *sync, const sp_ui *ui);
 
 // Under --stats, prints the time and hash of the frame that was chosen at `now`.
-void sp_sync_report(sp_sync *link, const sp_ui *ui, double now);
+void sp_sync_report(sp_sync *sync, const sp_ui *ui, double now);

@@ -5,7 +5,6 @@
 #include <glad/gl.h>
 
 #include <GLFW/glfw3.h>
-#include <glib.h>
 
 enum { LAST_LATIN = 0x24F };
 
@@ -91,7 +90,7 @@ static int us_character(int key) {
     return key >= GLFW_KEY_SPACE && key <= GLFW_KEY_GRAVE_ACCENT ? g_ascii_tolower((char)key) : 0;
 }
 
-// The character on the key, if that is ASCII, and otherwise the one that a US keyboard has there.
+// The character on the key if that is ASCII, and otherwise the US keyboard's character there.
 static int key_character(int key) {
     const char *name = us_character(key) ? glfwGetKeyName(key, 0) : NULL;
     return name && g_ascii_isgraph(*name) ? g_ascii_tolower(*name) : us_character(key);
@@ -123,7 +122,7 @@ static void on_key(GLFWwindow *window, int key, int scancode SP_UNUSED, int acti
     event->shortcut = (named || event->controls.control) && !(modifiers & GLFW_MOD_ALT) ? ours : 0;
 }
 
-// A layout with another script has no R or [ to type, so there the key's place counts.
+// A layout with another script has no R or [ to type, so the key's position counts instead.
 static void on_character(GLFWwindow *window, unsigned character) {
     const sp_display *display = glfwGetWindowUserPointer(window);
     sp_input_event *event = add_event(window);
@@ -202,7 +201,7 @@ static GLFWwindow *create_window(sp_size size, char **error) {
 
 sp_display *sp_display_open(sp_size size, char **error) {
 #ifdef GLFW_PLATFORM_X11
-    // Where there is no Wayland, looking for it prints an error.
+    // Where there is no Wayland, probing for Wayland prints an error.
     glfwInitHint(GLFW_PLATFORM,
                  g_getenv("WAYLAND_DISPLAY") ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_X11);
 #endif
@@ -238,8 +237,8 @@ void sp_display_poll(sp_display *display, double seconds) {
         glfwWaitEventsTimeout(seconds);
     else
         glfwPollEvents();
-    // GLFW does not say when an event happened. Lest a slow picture part the halves of a double
-    // click, the interface's clock counts only so much of it.
+    // GLFW does not say when an event happened. The interface's clock counts only part of a slow
+    // frame, so that the two clicks of a double click stay close in time.
     const double now = glfwGetTime();
     display->controls.now += fmin(now - display->polled, 0.25);
     display->polled = now;

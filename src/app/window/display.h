@@ -1,4 +1,4 @@
-// The window itself: its GL context, size and title, and a queue of what the user did in it.
+// The window: its GL context, size and title, and a queue of input events.
 #pragma once
 
 #include "ui/interface/ui.h"
@@ -13,23 +13,23 @@ typedef struct sp_display {
     uint32_t next_event;
     bool last_was_motion;
     sp_controls controls;
-    int last_key; // where the last key pressed is on a US keyboard
+    int last_key; // the last key pressed, as a US keyboard's character
     double polled;
-    double next_present; // where the swap does not wait for the screen, the time to wait for
+    double next_present; // when to swap next, on systems whose swap does not wait
     bool damaged;        // the picture must be shown again
-    char *dropped;       // a file, or NULL
+    char *dropped;       // the path of a dropped file, or NULL
     char *title;
     sp_rect windowed; // where to go back to from full screen
 } sp_display;
 
-// Makes its context current, and loads glad. There can be one at a time.
+// Makes the window's context current, and loads glad. Only one display can be open at a time.
 sp_display *sp_display_open(sp_size size, char **error);
 void sp_display_close(sp_display *display);
 
-// Waits for the user for up to `seconds`, and brings the fields up to date.
+// Waits for input for up to `seconds`, and brings the display's fields up to date.
 void sp_display_poll(sp_display *display, double seconds);
 
-// Ends that wait. Any thread.
+// Ends the wait in sp_display_poll, from any thread.
 void sp_display_wake(void);
 
 // The oldest event not yet taken, or NULL.

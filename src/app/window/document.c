@@ -1,15 +1,12 @@
 #include "app/window/document.h"
 
 #include "app/options.h"
-#include "base/instant.h"
 #include "base/os/paths.h"
-
-#include <glib.h>
 
 static const gint64 quiet_after = G_USEC_PER_SEC;
 static const gint64 settled_after = G_USEC_PER_SEC / 5;
 
-// Seconds of work on a frame before a preview stands in for it, and then between looks at the user.
+// Seconds of work on a frame before a preview is shown instead, and then between polls for input.
 static const double first_slice = 0.3, later_slices = 0.08;
 
 struct sp_document {
@@ -25,8 +22,8 @@ struct sp_document {
     sp_file_facts opened, seen;
     gint64 seen_since;
 
-    const sp_frame *frame; // NULL when it must be built
-    uint64_t revision;     // of the trace when it was built
+    const sp_frame *frame; // NULL when a frame must be built
+    uint64_t revision;     // of the trace when the frame was built
     bool provisional;
     double unprepared;
 };

@@ -19,7 +19,7 @@ const char *sp_document_path(const sp_document *document);
 // What --share serves; otherwise NULL.
 sp_byte_log *sp_document_byte_log(const sp_document *document);
 
-// Brings all of `shown` but its frame up to date, and says whether that changed it.
+// Brings all of `shown` but its frame up to date, and returns whether anything changed.
 bool sp_document_update(sp_document *document, sp_shown_trace *shown);
 
 // Why reading or recording has failed, given once; otherwise NULL.
@@ -31,12 +31,12 @@ bool sp_document_take_change(sp_document *document);
 // Whether the frame at a time can no longer change.
 bool sp_document_has_reached(const sp_document *document, double time);
 
-// Builds the frame for a time, unless the last one still holds. `is_new` says which. If it
-// would take long, each call does some of the work, and gives a preview until all is done.
+// Builds the frame for a time, unless the last frame still holds; `is_new` says which. For a slow
+// frame, each call does part of the work, and returns a preview until the work is done.
 const sp_frame *sp_document_frame(sp_document *document, double time, unsigned extras,
                                   bool *is_new);
 
-// The share of that work which is left; 0 unless the last frame was a preview.
+// The share of the frame's work that is left; 0 unless the last frame was a preview.
 double sp_document_unprepared(const sp_document *document);
 
 // As sp_player_override.

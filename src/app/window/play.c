@@ -1,20 +1,72 @@
 #include "app/commands.h"
 
 #include "app/network/sync.h"
-#include "app/options.h"
 #include "app/picture.h"
 #include "app/report.h"
 #include "app/stopwatch.h"
 #include "app/window/display.h"
 #include "app/window/document.h"
-#include "app/window/scene_cache.h"
-#include "base/instant.h"
 #include "base/os/interrupt.h"
+#include "ui/compositor.h"
 
 #include <glad/gl.h>
-#include <glib.h>
 
-// Seconds between looks at the input, the file and signals, while nothing moves.
+// The drawn scene behind the interface, kept so that the scene is redrawn only on a change.
+typedef struct scene_cache {
+    unsigned buffer;
+    sp_shot shot; // what the buffer holds
+} scene_cache;
+
+static void clear_cache(scene_cache *cache) {
+    glDeleteFramebuffers(1, &cache->shot.framebuffer);
+    glDeleteRenderbuffers(1, &cache->buffer);
+    *cache = (scene_cache){0};
+}
+
+static bool same_size(sp_size a, sp_size b) {
+    return a.width == b.width && a.height == b.height;
+}
+
+// Whether the cache was last drawn with this view, size and selection.
+static bool cache_holds(const scene_cache *cache, const sp_shot *shot) {
+    const sp_view *held = &cache->shot.view;
+    return same_size(cache->shot.size, shot->size) && cache->shot.selected == shot->selected &&
+           sp_vec3_equal(held->eye, shot->view.eye) &&
+           sp_vec3_equal(held->target, shot->view.target) &&
+           held->field_of_view == shot->view.field_of_view && held->plan == shot->view.plan;
+}
+
+static void resize_cache(scene_cache *cache, sp_size size) {
+    clear_cache(cache);
+    glGenRenderbuffers(1, &cache->buffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, cache->buffer);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, size.width, size.height);
+    glGenFramebuffers(1, &cache->shot.framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, cache->shot.framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, cache->buffer);
+}
+
+// As sp_compositor_draw, into the cache's buffer.
+static bool draw_to_cache(scene_cache *cache, sp_compositor *compositor, sp_trace *trace,
+                          const sp_frame *frame, sp_shot shot, unsigned overlays, char **error) {
+    if (!same_size(cache->shot.size, shot.size))
+        resize_cache(cache, shot.size);
+    shot.framebuffer = cache->shot.framebuffer;
+    cache->shot = shot;
+    return sp_compositor_draw(compositor, trace, frame, &shot, overlays, error);
+}
+
+// Copies the cache to the window, and leaves the window bound.
+static void show_cache(const scene_cache *cache) {
+    const sp_size size = cache->shot.size;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, cache->shot.framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+// Seconds between polls of the input, the file and signals, while nothing moves.
 static const double short_wait = 0.04, long_wait = 0.2;
 static const double shortest_frame = 1.0 / 240; // for displays that do not wait for the screen
 static const double longest_step = 2;           // a longer gap is a stopped process
@@ -22,15 +74,15 @@ static const double longest_step = 2;           // a longer gap is a stopped pro
 typedef struct play_session {
     const sp_options *options;
     sp_document *document;
-    sp_document *reloading; // the changed file, until it has been read as far as the playhead
+    sp_document *reloading; // the changed file, until read as far as the playhead
     sp_display *display;
     sp_compositor *compositor;
     sp_ui *ui;
     sp_sync *sync;
-    sp_scene_cache cache;
+    scene_cache cache;
     sp_overrides applied;
     const char *at;        // --at, until the trace's unit of time is known
-    const char *view;      // --view, until it is known whether the trace has it
+    const char *view;      // --view, until the trace is known to have or lack that view
     double ticked, marked; // when the playhead last moved, and a cost was last counted
     double totals[SP_COST_COUNT];
     unsigned counts[SP_COST_COUNT];
@@ -38,15 +90,11 @@ typedef struct play_session {
     bool stopped;
 } play_session;
 
-static double seconds_now(void) {
-    return (double)sp_wall_microseconds() / G_USEC_PER_SEC;
-}
-
-// GL works behind our back, so its time falls to the right step only if we wait for it.
+// GL is asynchronous, so its time is charged to the right step only after glFinish.
 static void count_cost(play_session *play, sp_cost cost) {
     if (play->ui->showing_costs)
         glFinish();
-    const double now = seconds_now();
+    const double now = sp_wall_seconds();
     const double taken = now - play->marked;
     play->ui->costs[cost] = sp_mix(play->ui->costs[cost], taken, play->counts[cost] ? 0.25 : 1);
     play->totals[cost] += taken;
@@ -76,7 +124,7 @@ static void replace_document(play_session *play, sp_document *document, bool rel
     show_document(play);
 }
 
-// NULL if it cannot be opened, which the user is told.
+// NULL, with a notice, if the trace cannot be opened.
 static sp_document *open_with(play_session *play, const char *path, const sp_options *options) {
     SP_AUTOFREE char *error = NULL;
     sp_dispose(&play->reloading, sp_document_close);
@@ -151,8 +199,7 @@ static void apply_options(play_session *play) {
 
 static void poll_input(play_session *play) {
     sp_ui *ui = play->ui;
-    ui->controls.now =
-        play->display->controls.now; // a notice lasts from now, however long it idled
+    ui->controls.now = play->display->controls.now; // a notice lasts from now, even after idling
     poll_files(play);
     poll_leader(play);
     play->stale |= sp_document_update(play->document, &ui->shown);
@@ -179,7 +226,7 @@ static void apply_overrides(play_session *play) {
     play->applied = *overrides;
 }
 
-// Events wait behind a request, so that a picture is saved as things stood when it was asked for.
+// Events wait behind a request, so that a snapshot shows the state at its key press.
 static void handle_events(play_session *play) {
     const sp_input_event *event = NULL;
     while (!play->ui->requests && (event = sp_display_next_event(play->display))) {
@@ -221,16 +268,16 @@ static bool write_snapshot(const sp_ui *ui, sp_compositor *compositor, const cha
                            char **error) {
     sp_shot shot = sp_ui_shot(ui);
     shot.selected = SP_NO_ID;
-    sp_scene_cache target = {0};
+    scene_cache target = {0};
     sp_picture picture = sp_picture_create(shot.size);
-    bool done = sp_scene_cache_draw(&target, compositor, ui->shown.trace, ui->shown.frame, shot,
-                                    ui->overlays, error);
+    bool done = draw_to_cache(&target, compositor, ui->shown.trace, ui->shown.frame, shot,
+                              ui->overlays, error);
     if (done) {
         sp_picture_read(&picture, target.shot.framebuffer);
         done = sp_picture_save(&picture, path, error);
     }
     sp_picture_clear(&picture);
-    sp_scene_cache_clear(&target);
+    clear_cache(&target);
     return done;
 }
 
@@ -249,7 +296,7 @@ static void save_snapshot(sp_ui *ui, sp_compositor *compositor) {
 }
 
 static void present(play_session *play) {
-    sp_scene_cache_show(&play->cache);
+    show_cache(&play->cache);
     sp_ui_draw(play->ui, play->display->controls.now);
     count_cost(play, SP_COST_INTERFACE);
     SP_AUTOFREE char *raw = sp_ui_title(play->ui);
@@ -265,7 +312,7 @@ static bool draw(play_session *play, char **error) {
     play->stale |= ui->scale != play->display->scale || play->display->damaged;
     ui->size = play->display->size;
     ui->scale = play->display->scale;
-    play->marked = seconds_now();
+    play->marked = sp_wall_seconds();
     bool is_new = false;
     const sp_frame *frame = sp_document_frame(play->document, ui->transport.time,
                                               sp_compositor_extras(play->compositor), &is_new);
@@ -277,9 +324,8 @@ static bool draw(play_session *play, char **error) {
     if (take_request(ui, SP_REQUEST_SNAPSHOT))
         save_snapshot(ui, play->compositor);
     const sp_shot shot = sp_ui_shot(ui);
-    if (is_new || !sp_scene_cache_shows(&play->cache, &shot)) {
-        if (!sp_scene_cache_draw(&play->cache, play->compositor, ui->shown.trace, frame, shot, 0,
-                                 error))
+    if (is_new || !cache_holds(&play->cache, &shot)) {
+        if (!draw_to_cache(&play->cache, play->compositor, ui->shown.trace, frame, shot, 0, error))
             return false;
         count_cost(play, SP_COST_SCENE);
         play->stale = true;
@@ -292,8 +338,8 @@ static bool draw(play_session *play, char **error) {
 static double wait_time(const play_session *play) {
     const bool moving = sp_ui_is_moving(play->ui) || sp_sync_is_moving(play->sync, play->ui);
     if (moving && !sp_display_is_minimised(play->display))
-        return shortest_frame - (seconds_now() - play->ticked);
-    // Pictures of a file's progress would take time from reading it.
+        return shortest_frame - (sp_wall_seconds() - play->ticked);
+    // Redrawing often while a file loads would slow the loading.
     const sp_shown_trace *shown = &play->ui->shown;
     const bool eager = shown->live || play->ui->transport.anchor != SP_ANCHOR_NONE;
     return (eager && !shown->progress.finished) || play->reloading ? short_wait : long_wait;
@@ -308,10 +354,10 @@ static bool is_over(const play_session *play) {
 
 static bool run(play_session *play, char **error) {
     show_document(play);
-    play->ticked = seconds_now();
+    play->ticked = sp_wall_seconds();
     do {
         poll_input(play);
-        const double now = seconds_now();
+        const double now = sp_wall_seconds();
         play->stale |= sp_sync_prepare(play->sync, play->ui, now);
         sp_ui_advance(play->ui, fmin(now - play->ticked, longest_step));
         play->stale |= sp_sync_update(play->sync, play->ui, now);
@@ -338,7 +384,7 @@ static bool run_with_interface(play_session *play, char **error) {
     sp_dispose(&play->sync, sp_sync_close);
     if (options->stats)
         print_costs(play);
-    sp_scene_cache_clear(&play->cache);
+    clear_cache(&play->cache);
     sp_ui_destroy(play->ui);
     return done;
 }

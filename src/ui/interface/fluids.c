@@ -1,6 +1,38 @@
-// Tries other settings on a fluid object, and gives the statements that would make them so.
+// The fluids panel: overrides a fluid object's settings, and shows the equivalent statements.
 #include "ui/interface/panels.h"
-#include "ui/overrides.h"
+
+static void append_name(GString *out, const char *name) {
+    if (g_regex_match_simple("^\\w[\\w.-]*$", name, G_REGEX_DOLLAR_ENDONLY, 0)) {
+        g_string_append(out, name);
+        return;
+    }
+    g_string_append_c(out, '"');
+    for (const char *at = name; *at; at++) {
+        if (*at == '"' || *at == '\\')
+            g_string_append_c(out, '\\');
+        g_string_append_c(out, *at);
+    }
+    g_string_append_c(out, '"');
+}
+
+static void append_setting(GString *out, const char *keyword, const char *name, double value) {
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    if (isnan(value))
+        return;
+    g_string_append(out, keyword);
+    if (name)
+        append_name(g_string_append_c(out, ' '), name);
+    g_string_append_printf(out, " %s;\n", g_ascii_formatd(digits, sizeof digits, "%.15g", value));
+}
+
+char *sp_overrides_statements(const sp_overrides *overrides, const char *fluid) {
+    GString *out = g_string_new(NULL);
+    append_setting(out, "TIMESTEP", NULL, overrides->timestep);
+    append_setting(out, "SETRATE", fluid, overrides->rate);
+    append_setting(out, "SETRESTITUTION", fluid, overrides->restitution);
+    append_setting(out, "SETFRICTION", fluid, overrides->friction);
+    return g_string_free(out, FALSE);
+}
 
 typedef struct fluid_setting {
     const char *name, *unit;
@@ -19,7 +51,7 @@ static double share_of(const fluid_setting *kind, double value) {
     return (value - kind->low) / (kind->high - kind->low);
 }
 
-// Two digits, so that the statement says just what was tried.
+// Rounds to two digits, so that the statement has exactly the value that was shown.
 static double value_at(const fluid_setting *kind, double share) {
     const sp_text digits = kind->logarithmic
                                ? sp_print("%.1e", kind->low * pow(kind->high / kind->low, share))

@@ -2,8 +2,6 @@
 #include "ui/chart.h"
 #include "ui/interface/panels.h"
 
-#include <glib.h>
-
 enum { MOST_BARS = 2048 };
 
 static const float row_height = 20, padding = 6;

@@ -1,13 +1,11 @@
-// The sheet that lists the keys.
+// The help page, which lists the keys.
 #include "ui/interface/panels.h"
-
-#include <glib.h>
 
 enum { ROWS = 18, COLUMNS = 3 };
 
 static const float column_width = 350, row_height = 25, keys_width = 128;
 
-// Two spaces part one key from the next. A row with no keys is a heading.
+// Two spaces separate keys. A row with no keys is a heading.
 static const struct {
     const char *keys, *action;
 } rows[COLUMNS][ROWS] = {

@@ -1,4 +1,3 @@
-// Small drawings for buttons.
 #pragma once
 
 #include "ui/canvas.h"
@@ -38,5 +37,5 @@ typedef enum sp_icon {
     SP_ICON_FOCUS,
 } sp_icon;
 
-// It is 16 units square.
+// An icon is 16 units square.
 void sp_draw_icon(const sp_canvas *canvas, sp_point centre, sp_icon icon, sp_color color);

@@ -32,7 +32,7 @@ static void run_side(sp_ui *ui, sp_rect *room) {
     sp_widget_mouse(ui, "side", 0, side);
 }
 
-// Gives what is left for the picture.
+// Returns the area that is left for the scene.
 static sp_rect run_panels(sp_ui *ui, sp_rect room) {
     const sp_rect toolbar = sp_cut_top(&room, SP_TOOLBAR_HEIGHT);
     const sp_rect bottom = sp_cut_bottom(&room, SP_TIMELINE_HEIGHT + SP_PLAYBAR_HEIGHT);
@@ -53,7 +53,7 @@ static sp_rect run_panels(sp_ui *ui, sp_rect room) {
     return room;
 }
 
-// The overlays lie under the panels, and so go by the room that those left in the last pass.
+// The overlays lie under the panels, and so use the area that the panels left in the last pass.
 static void draw_overlays(sp_ui *ui) {
     const sp_shot shot = sp_ui_shot(ui);
     sp_overlay overlay = {ui->shown.trace, ui->shown.frame, &shot, ui->overlays, ui->free_area};
@@ -79,7 +79,7 @@ static void take_controls(sp_ui *ui, const sp_controls *controls) {
     ui->controls.pointer = pointer;
 }
 
-// False if it must be run again before it is shown.
+// False if the pass must be run again before its result is shown.
 static bool run_pass(sp_ui *ui, const sp_controls *controls, bool with_overlays) {
     const sp_rect before = ui->free_area;
     const sp_id scrolled_to = ui->tree.shown;
@@ -106,7 +106,7 @@ static bool run_pass(sp_ui *ui, const sp_controls *controls, bool with_overlays)
            before.height == ui->free_area.height;
 }
 
-// The mouse and keyboard as they stand, with nothing happening.
+// The present mouse and keyboard state, with no new event.
 static sp_controls at_rest(const sp_ui *ui, double now) {
     sp_controls controls = ui->controls;
     controls.now = now;
@@ -117,7 +117,7 @@ static sp_controls at_rest(const sp_ui *ui, double now) {
     return controls;
 }
 
-// Each event has passes of its own, so that none is lost however slowly pictures come.
+// Each event has passes of its own, so that no event is lost however low the frame rate.
 void sp_ui_handle(sp_ui *ui, const sp_input_event *event) {
     const bool editing = ui->editing;
     sp_viewport_note_key(ui, event);

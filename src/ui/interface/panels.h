@@ -1,8 +1,7 @@
-// The pieces of the interface. Each acts on the mouse and draws itself, in one pass.
+// The bars and panels. Each handles the mouse and draws itself, in one pass.
 #pragma once
 
 #include "ui/interface/shortcuts.h"
-#include "ui/interface/widgets.h"
 
 void sp_toolbar_run(sp_ui *ui, sp_rect rect);
 void sp_playbar_run(sp_ui *ui, sp_rect rect);
@@ -12,18 +11,18 @@ void sp_messages_run(sp_ui *ui, sp_rect rect);
 void sp_menu_run(sp_ui *ui);
 void sp_help_run(sp_ui *ui);
 
-// The scene takes what the mouse does anywhere else, so it goes last.
+// The viewport gets the mouse wherever no panel has it, and so runs last.
 void sp_viewport_run(sp_ui *ui);
 void sp_viewport_note_key(sp_ui *ui, const sp_input_event *event);
 void sp_viewport_fly(sp_ui *ui, double elapsed);
 
-// Takes the top right corner of `room`, and gives the width used.
+// Uses the top right corner of `room`, and returns the width used.
 float sp_inspector_run(sp_ui *ui, sp_rect room);
 
-// Notices, and what there is to say about waiting and about the cost of a frame.
+// Draws notices, the progress of waits, and the cost of a frame.
 void sp_status_draw(sp_ui *ui);
 
-// The dock's panels share the timeline's axis, and so go after it.
+// The dock's panels share the timeline's axis, and so run after the timeline.
 void sp_timeline_run(sp_ui *ui, sp_rect rect);
 float sp_gantt_height(const sp_ui *ui);
 void sp_gantt_run(sp_ui *ui, sp_rect rect);
@@ -42,6 +41,9 @@ void sp_timeline_draw_playhead(const sp_ui *ui, sp_rect rect);
 void sp_timeline_scrub(sp_ui *ui, sp_mouse mouse);
 void sp_timeline_wheel(sp_ui *ui, sp_mouse mouse, bool needs_control);
 
-// Pauses at a problem, and closes in on its object.
+// Pauses at a problem, and focuses the camera on the problem's object.
 void sp_ui_go_to_problem(sp_ui *ui, const sp_problem *problem);
 sp_color sp_problem_color(const sp_problem *problem);
+
+// The overrides as statements, a line for each setting that is not NAN. The caller frees the text.
+char *sp_overrides_statements(const sp_overrides *overrides, const char *fluid);

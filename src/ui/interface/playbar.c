@@ -1,8 +1,6 @@
 // The buttons under the timeline, and what the playhead is doing.
 #include "ui/interface/panels.h"
 
-#include <glib.h>
-
 typedef struct play_status {
     sp_text text;
     sp_color color;

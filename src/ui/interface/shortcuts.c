@@ -1,13 +1,11 @@
 #include "ui/interface/shortcuts.h"
 
-#include <glib.h>
-
 static const double one_frame = 1.0 / 30; // seconds
 
 typedef struct key_binding {
     int shortcut, amount;
     void (*run)(sp_ui *ui, int amount);
-    const char *keys, *tip; // NULL where it has no button
+    const char *keys, *tip; // NULL for a shortcut with no button
 } key_binding;
 
 static void toggle_play(sp_ui *ui, int amount SP_UNUSED) {

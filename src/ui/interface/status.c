@@ -1,4 +1,4 @@
-// What is said over the picture: notices, waits, and a frame's cost.
+// Status messages over the scene: notices, waits, and a frame's cost.
 #include "ui/interface/panels.h"
 
 static void draw_message(sp_ui *ui, float top, const char *text) {

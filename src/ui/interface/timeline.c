@@ -98,7 +98,7 @@ static void draw_loop(const sp_ui *ui, sp_rect track) {
     sp_draw_outline(ui->canvas, rect, 2, sp_color_faded(SP_COLOR_ACCENT, 170));
 }
 
-// Draws a pin unless one is there already, and gives how far the pointer is from it.
+// Draws a pin unless another pin is there already, and returns the pin's distance from the pointer.
 static float draw_pin(const sp_ui *ui, sp_rect row, double time, sp_color color, float *last) {
     const float x = sp_axis_x(&ui->axis, time);
     if (time < ui->axis.span.from || time > ui->axis.span.to)

@@ -1,10 +1,9 @@
 // The bar along the top: panels on the left, the camera on the right, and their menus.
 #include "ui/interface/panels.h"
 
-#include <glib.h>
 #include <inttypes.h>
 
-static const float roomy = 980; // with less, buttons lose their words
+static const float roomy = 980; // in a narrower window, buttons lose their labels
 static const float menu_width = 250, menu_row = 28;
 
 typedef struct menu_item {

@@ -1,9 +1,8 @@
-// The objects at the playhead, under what they are attached to; or those that match a search.
+// The object tree: the objects at the playhead under their parents, or the matches of a search.
 // Containers come last, numbered on from the objects.
 #include "siteplay/deposit.h"
 #include "ui/interface/panels.h"
 
-#include <glib.h>
 #include <string.h>
 
 // Entry 0 is the root, and entry i is the frame's object i - 1. A link of 0 is none.
@@ -37,7 +36,7 @@ static void link_objects(tree_links *all, const sp_frame *frame, bool annotated)
     }
 }
 
-// The machines that a model tells of come before its scenery.
+// Objects with a state or a label, such as machines, come before scenery.
 static void list_all(sp_tree *tree, const sp_frame *frame) {
     tree_links *all = sp_new_zeroed(tree_links, frame->object_count + 1);
     link_objects(all, frame, false);
@@ -66,7 +65,7 @@ static void list_matches(sp_tree *tree, const sp_frame *frame) {
     }
 }
 
-// One on an object is shown by that object's inspector, and so is listed only when searched for.
+// A container on an object is shown in that object's inspector, so only a search lists it.
 static void list_containers(sp_tree *tree, const sp_frame *frame) {
     g_autoptr(GRegex) pattern = pattern_of(tree);
     for (size_t i = 0; frame->deposits && i < frame->deposits->container_count; i++) {
@@ -155,7 +154,7 @@ static void run_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
         select_row(ui, row, mouse.double_clicked ? SP_APPROACH_FOCUS : SP_APPROACH_NONE);
 }
 
-// Says whether Enter was pressed.
+// Returns whether Enter was pressed.
 static bool run_search(sp_ui *ui, sp_rect rect) {
     const sp_field before = ui->tree.search;
     const sp_edit edit =

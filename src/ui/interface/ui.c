@@ -2,7 +2,6 @@
 
 #include "siteplay/deposit.h"
 
-#include <glib.h>
 #include <string.h>
 
 static const double notice_seconds = 4;

@@ -7,16 +7,14 @@
 #include "ui/overlay.h"
 #include "ui/trace_lists.h"
 
-#include <glib.h>
-
-// One change to the mouse or keyboard, and how they stand after it.
+// One change to the mouse or keyboard, and their state afterwards.
 typedef struct sp_input_event {
     sp_controls controls; // the pointer is in pixels
     int shortcut;         // an sp_key or a lower-case ASCII character, whatever the layout; or 0
     int released;         // an sp_key that has come up, or 0
 } sp_input_event;
 
-// What only the window can do.
+// Requests for the actions that only the window can perform.
 enum {
     SP_REQUEST_QUIT = 1,
     SP_REQUEST_RELOAD = 2,
@@ -47,19 +45,19 @@ typedef enum sp_cost {
     SP_COST_COUNT
 } sp_cost;
 
-// What is being shown. The window keeps it up to date.
+// The trace that is shown. The window keeps these fields up to date.
 typedef struct sp_shown_trace {
     const char *name;
     sp_trace *trace;
     sp_trace_lists *lists;
     sp_progress progress;
     const sp_frame *frame;
-    bool live;     // it comes from a pipe
-    bool quiet;    // nothing has come for a while
+    bool live;     // the trace comes from a pipe
+    bool quiet;    // no input has arrived for a while
     double loaded; // the share of a file that has been read
 } sp_shown_trace;
 
-// It keeps its name, so that it can be found again after a reload.
+// The selection keeps its object's name, so that the object can be found again after a reload.
 typedef struct sp_selection {
     sp_id id;
     const char *name;        // NULL for no selection, or until a frame has had the id
@@ -73,7 +71,7 @@ typedef struct sp_field {
 } sp_field;
 
 typedef struct sp_tree_row {
-    uint32_t object; // an index into the frame's
+    uint32_t object; // an index into the frame's objects
     int depth;
     bool has_children;
 } sp_tree_row;
@@ -82,7 +80,7 @@ typedef struct sp_tree {
     sp_field search;
     SP_ARRAY(sp_tree_row) rows;
     GHashTable *open; // the ids of the rows that show their children
-    bool current;     // the rows are those of this frame, search and set of open rows
+    bool current;     // the rows match this frame, search and set of open rows
     sp_id shown;      // the selection that the list last scrolled to
 } sp_tree;
 
@@ -106,7 +104,7 @@ typedef struct sp_ui {
     sp_transport transport;
     sp_navigator camera;
     sp_selection selection;
-    sp_overrides overrides; // its fluid is SP_NO_ID when there is none
+    sp_overrides overrides; // `fluid` is SP_NO_ID when there are none
     unsigned overlays, requests;
     double costs[SP_COST_COUNT]; // seconds
     double unprepared; // above 0, the share of the frame's work that the playhead waits for
@@ -119,7 +117,7 @@ typedef struct sp_ui {
     sp_point pointer_pixels;
     sp_point motion; // since the last pass
     sp_drag drag;
-    unsigned flying, tapped; // bits for the flight keys that are down, and that have been
+    unsigned flying, tapped; // bits for the flight keys that are down, and newly pressed
     bool editing;            // a field has the keyboard
 
     sp_panel side, dock;
@@ -127,8 +125,8 @@ typedef struct sp_ui {
     sp_rect menu_button, free_area;
     sp_label_rects labels;
     sp_axis axis;
-    double revealed; // the time that the axis last turned to
-    bool axis_held;  // it must not grow under the pointer
+    double revealed; // the time that the axis last scrolled to
+    bool axis_held;  // the axis must not grow under the pointer
     sp_tree tree;
     sp_field jump;
     bool jumping;
@@ -141,21 +139,21 @@ typedef struct sp_ui {
     bool disconnected;
 } sp_ui;
 
-// These two need the GL context current.
+// Creating and destroying need the GL context current.
 sp_ui *sp_ui_create(sp_transport transport, sp_framing framing, const sp_clipboard *clipboard);
 void sp_ui_destroy(sp_ui *ui);
 
-// Drops what belonged to the last trace. For a reload it keeps the time, camera and selection.
+// Drops what belonged to the last trace. A reload keeps the time, camera and selection.
 void sp_ui_change_trace(sp_ui *ui, bool reload);
 
-// Acts on one event. It needs a frame to have been shown.
+// Handles one event. sp_ui_show must have been called first.
 void sp_ui_handle(sp_ui *ui, const sp_input_event *event);
 
 // Moves the playhead and the camera on by `elapsed` seconds.
 void sp_ui_advance(sp_ui *ui, double elapsed);
 bool sp_ui_is_moving(const sp_ui *ui);
 
-// Takes the frame for the playhead's time; `is_new` if it has been built since the last call.
+// Sets the frame for the playhead's time; `is_new` if the frame was built since the last call.
 void sp_ui_show(sp_ui *ui, const sp_frame *frame, bool is_new);
 
 // How the scene should be drawn, but for the framebuffer.
@@ -167,11 +165,10 @@ void sp_ui_draw(sp_ui *ui, double now);
 // Shows a message for a few seconds.
 SP_PRINTF(2, 3) void sp_ui_notify(sp_ui *ui, const char *format, ...);
 
-// The trace, the clock, the play state and the selection. Free it with free.
+// The window's title: trace, clock, play state and selection. The caller frees the text.
 char *sp_ui_title(const sp_ui *ui);
 
 // With an id of SP_NO_ID, selects nothing.
 void sp_ui_select(sp_ui *ui, sp_id id, const char *name, sp_approach approach);
 
-// Pauses at a time.
 void sp_ui_pause_at(sp_ui *ui, double time);

@@ -39,7 +39,7 @@ void sp_viewport_run(sp_ui *ui) {
         sp_navigator_zoom(&ui->camera, pick(ui).point, pow(zoom_a_notch, ui->controls.wheel));
     if (mouse.double_clicked) {
         ui->selection.approach = SP_APPROACH_FOCUS;
-        ui->drag.button = SP_BUTTON_COUNT; // its release is no click
+        ui->drag.button = SP_BUTTON_COUNT; // the button's release is no click
     }
     if (mouse.clicked && !ui->drag.moved && ui->drag.button == SP_BUTTON_LEFT)
         sp_ui_select(ui, object_under_pointer(ui), NULL, SP_APPROACH_NONE);

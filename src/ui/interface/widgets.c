@@ -1,6 +1,5 @@
 #include "ui/interface/widgets.h"
 
-#include <glib.h>
 #include <string.h>
 
 static const float icon_button = 30, scrollbar = 10;
@@ -67,10 +66,8 @@ sp_edit sp_widget_field(sp_ui *ui, const char *name, sp_rect rect, const char *h
     sp_draw_fill(ui->canvas, rect, SP_ROUNDING, SP_COLOR_WELL);
     sp_font *font = sp_fonts_for(ui->canvas->fonts, SP_FACE_BODY, field->text,
                                  field->text + strlen(field->text));
-    if (field->wants_focus)
-        sp_toolkit_focus_next();
     sp_edit edit = sp_toolkit_edit(name, sp_canvas_pixels(ui->canvas, sp_inset(rect, 8, 0)), font,
-                                   hint, field->text, sizeof field->text);
+                                   hint, field->text, sizeof field->text, field->wants_focus);
     edit.editing |= field->wants_focus; // focus comes in the next pass
     field->wants_focus = false;
     sp_draw_outline(ui->canvas, rect, SP_ROUNDING, edit.editing ? SP_COLOR_ACCENT : SP_COLOR_RULE);
@@ -89,6 +86,10 @@ bool sp_widget_heading(sp_ui *ui, const char *name, sp_rect *panel, const char *
 void sp_widget_explain(sp_ui *ui, sp_rect rect, const char *text) {
     sp_draw_paragraph(ui->canvas, sp_inset(rect, SP_MARGIN, SP_MARGIN), SP_PEN(BODY, FAINT, LEFT),
                       text);
+}
+
+void sp_widget_end_list(void) {
+    sp_toolkit_end_scroll();
 }
 
 sp_list sp_widget_begin_list(const sp_ui *ui, const char *name, sp_rect rect, size_t count,
@@ -117,10 +118,6 @@ void sp_list_reveal(const sp_ui *ui, const sp_list *list, size_t index) {
     if (index < list->first || index >= list->end)
         sp_toolkit_scroll_to(fmaxf((float)index * list->row_height - list->visible_height / 2, 0) *
                              ui->scale);
-}
-
-void sp_widget_end_list(void) {
-    sp_toolkit_end_scroll();
 }
 
 void sp_widget_tip(sp_ui *ui, sp_rect about, const char *keys, const char *format, ...) {

@@ -6,37 +6,37 @@
 
 typedef struct sp_button {
     sp_icon icon;
-    const char *label; // NULL for none
+    const char *label;
     bool on;
     sp_color color; // 0 for the usual
 } sp_button;
 
 // The rows of a scrolling list that can be seen.
 typedef struct sp_list {
-    sp_rect rect; // its top is that of row 0
+    sp_rect rect; // the top is that of row 0
     float row_height, visible_height;
     size_t first, end;
 } sp_list;
 
-// Where rectangles overlap, the one asked about first has the mouse.
+// Where rectangles overlap, the rectangle that is asked about first gets the mouse.
 sp_mouse sp_widget_mouse(const sp_ui *ui, const char *name, size_t index, sp_rect rect);
 
 float sp_widget_button_width(const sp_ui *ui, const sp_button *button);
 sp_mouse sp_widget_button(sp_ui *ui, const char *name, sp_rect rect, const sp_button *button);
 
-// A row of a list, lit when it is hovered or chosen.
+// A row of a list, highlighted when hovered or chosen.
 sp_mouse sp_widget_row(sp_ui *ui, const char *name, size_t index, sp_rect rect, bool chosen);
 
-// Changes `share`, from 0 to 1, and says whether it did.
+// Edits `share`, from 0 to 1, and returns whether the value changed.
 bool sp_widget_slider(sp_ui *ui, const char *name, sp_rect rect, double *share);
 
 sp_edit sp_widget_field(sp_ui *ui, const char *name, sp_rect rect, const char *hint,
                         sp_field *field);
 
-// Cuts a title and a close button off the top of a panel, and says whether that was clicked.
+// Cuts a title and a close button off the top of a panel. Returns whether the button was clicked.
 bool sp_widget_heading(sp_ui *ui, const char *name, sp_rect *panel, const char *title);
 
-// Says why a panel is empty.
+// Draws the reason that a panel is empty.
 void sp_widget_explain(sp_ui *ui, sp_rect rect, const char *text);
 
 sp_list sp_widget_begin_list(const sp_ui *ui, const char *name, sp_rect rect, size_t count,
