@@ -178,14 +178,13 @@ static block_key adjacent_key(const sp_voxel_block *block, int which) {
     return key;
 }
 
-// Finds the adjacent blocks that have particles in them. Any thread may call this function.
-static void find_adjacent(const sp_voxel_surface *surface, const sp_voxel_block *block,
-                          sp_adjacent_blocks adjacent) {
+// Sets `block->adjacent`, once in a build. Any thread may call this function.
+static void find_adjacent(const sp_voxel_surface *surface, sp_voxel_block *block) {
     block_entry *blocks = surface->blocks; // stb_ds's look-up assigns to the map's pointer
     for (int which = 0; which < SP_ADJACENT; which++) {
         ptrdiff_t index = 0;
         const sp_voxel_block *found = hmget_ts(blocks, adjacent_key(block, which), index);
-        adjacent[which] =
+        block->adjacent[which] =
             found && found->used == surface->build && found->splats.count > 0 ? found : NULL;
     }
 }
@@ -221,8 +220,8 @@ static void fill_block(void *context, size_t index, int worker) {
     sp_voxel_block *block = surface->used_blocks.items[index];
     if (surface->work_left < 0)
         return;
-    sp_adjacent_blocks adjacent;
-    find_adjacent(surface, block, adjacent);
+    find_adjacent(surface, block);
+    const sp_voxel_block **adjacent = block->adjacent;
     uint64_t digest = sp_hash_word(sp_hash_word(0, settings->neighbourhood), settings->gap);
     for (int which = 0; which < SP_ADJACENT; which++)
         digest = sp_hash_word(digest, adjacent[which] ? adjacent[which]->occupied_digest : 0);
@@ -282,8 +281,9 @@ static void mesh_block(void *context, size_t index, int worker) {
     sp_voxel_block *block = surface->used_blocks.items[index];
     if (surface->triangles_left < 0)
         return;
-    sp_adjacent_blocks adjacent;
-    find_adjacent(surface, block, adjacent);
+    if (block->splats.count == 0) // the fill step has not seen the block
+        find_adjacent(surface, block);
+    const sp_voxel_block **adjacent = block->adjacent;
     uint64_t digest =
         sp_hash_word(sp_hash_word(0, surface->settings.spheres), surface->settings.finish);
     for (int axis = 0; axis < 3; axis++)
@@ -303,9 +303,12 @@ static void run(sp_voxel_surface *surface, sp_task *step) {
 
 // The surface may pass through blocks that have no particles.
 static void use_reached_blocks(sp_voxel_surface *surface) {
-    for (uint32_t i = 0, count = surface->used_blocks.count; i < count; i++)
-        for (uint32_t bits = surface->used_blocks.items[i]->seen_by; bits; bits &= bits - 1)
-            use_block(surface, adjacent_key(surface->used_blocks.items[i], __builtin_ctz(bits)));
+    for (uint32_t i = 0, count = surface->used_blocks.count; i < count; i++) {
+        const sp_voxel_block *block = surface->used_blocks.items[i];
+        for (uint32_t bits = block->seen_by; bits; bits &= bits - 1)
+            if (!block->adjacent[__builtin_ctz(bits)])
+                use_block(surface, adjacent_key(block, __builtin_ctz(bits)));
+    }
 }
 
 // A cached block costs as much as a fresh one, so that the cache never decides the outcome.

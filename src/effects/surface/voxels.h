@@ -29,6 +29,7 @@ typedef struct sp_voxel_block {
     int64_t place[3]; // in blocks
     uint64_t used;    // the last build that needed the block
     SP_ARRAY(sp_voxel_splat) splats;
+    const struct sp_voxel_block *adjacent[SP_ADJACENT]; // the blocks around that have splats
 
     uint64_t occupied_from, occupied_digest, color_digest;
     uint32_t occupied_count;

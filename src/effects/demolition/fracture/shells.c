@@ -1,6 +1,5 @@
 // Finds the solids in a soup of triangles. CAD exports have faces wound at random, T-junctions,
 // sheets, and edges that many faces share, so whether a shell is closed is judged by its moments.
-#include "base/map.h"
 #include "base/random.h"
 #include "effects/demolition/fracture/solid.h"
 
@@ -25,35 +24,43 @@ typedef struct triangle_soup {
     SP_ARRAY(face_group) groups;
 } triangle_soup;
 
-// A hash map's entry for a point or an edge. An edge also has two of the faces that share it.
+// A point or an edge. An edge also has two of the faces that share the edge.
 typedef struct soup_entry {
-    uint64_t key;
-    uint32_t number; // in order of insertion, which is also the order of the map's array
+    uint64_t key;  // a hash
+    uint32_t next; // 1 + the next entry in the same bucket, or 0
     uint32_t count, faces[2];
     bool rising[2]; // the face runs from the edge's lower point number to the higher
 } soup_entry;
 
-static soup_entry *entry_for(soup_entry **map, uint64_t key) {
-    const ptrdiff_t found = hmgeti(*map, key);
-    soup_entry fresh = {key, .number = (uint32_t)hmlen(*map)};
-    if (found < 0)
-        hmputs(*map, fresh);
-    return *map + (found < 0 ? fresh.number : found);
+// Entries in order of insertion. The size is known beforehand, so the table never rehashes.
+typedef struct soup_table {
+    soup_entry *entries;
+    uint32_t *buckets; // 1 + the first entry, or 0
+    uint32_t size, count;
+} soup_table;
+
+static soup_entry *entry_for(soup_table *table, uint64_t key) {
+    uint32_t *link = &table->buckets[key % table->size];
+    while (*link && table->entries[*link - 1].key != key)
+        link = &table->entries[*link - 1].next;
+    if (!*link) {
+        table->entries[table->count] = (soup_entry){.key = key};
+        *link = ++table->count;
+    }
+    return &table->entries[*link - 1];
 }
 
 // Numbers the corners' points. Corners within one cell of side `tolerance` share a point.
-static void weld(triangle_soup *soup, double tolerance) {
-    soup_entry *cells = NULL;
+static void weld(triangle_soup *soup, soup_table cells, double tolerance) {
     sp_each(face, &soup->faces) {
         for (int i = 0; i < 3; i++) {
             const sp_vec3 at =
                 sp_times(sp_subtract(face->corners[i], *soup->faces.items->corners), 1 / tolerance);
             uint64_t key = sp_hash_number(0, floor(at.x + 0.4321));
             key = sp_hash_number(sp_hash_number(key, floor(at.y + 0.4321)), floor(at.z + 0.4321));
-            face->points[i] = entry_for(&cells, key)->number;
+            face->points[i] = (uint32_t)(entry_for(&cells, key) - cells.entries);
         }
     }
-    hmfree(cells);
 }
 
 // Afterwards the face's `opposed` is measured against the root.
@@ -80,8 +87,7 @@ static void join(soup_face *faces, uint32_t a, uint32_t b, bool opposed) {
 }
 
 // The only two faces on an edge are wound alike if they run along the edge in opposite directions.
-static void join_by_edges(triangle_soup *soup) {
-    soup_entry *edges = NULL;
+static void join_by_edges(triangle_soup *soup, soup_table edges) {
     for (uint32_t i = 0; i < 3 * soup->faces.count; i++) {
         const uint32_t *points = soup->faces.items[i / 3].points;
         const uint64_t from = points[i % 3];
@@ -90,11 +96,10 @@ static void join_by_edges(triangle_soup *soup) {
         edge->faces[edge->count % 2] = i / 3;
         edge->rising[edge->count++ % 2] = from < to;
     }
-    for (const soup_entry *edge = edges; edge < edges + hmlen(edges); edge++)
+    for (const soup_entry *edge = edges.entries; edge < edges.entries + edges.count; edge++)
         if (edge->count == 2)
             join(soup->faces.items, edge->faces[0], edge->faces[1],
                  edge->rising[0] == edge->rising[1]);
-    hmfree(edges);
 }
 
 static void add_moments(face_group *group, const soup_face *faces, uint32_t index) {
@@ -258,8 +263,11 @@ void sp_solid_add_part(sp_solid *solid, sp_source_model *model, const sp_posed_p
     const double size = gather_faces(&soup, model, part);
     if (soup.faces.count == 0)
         return;
-    weld(&soup, 1e-6 * size);
-    join_by_edges(&soup);
+    const uint32_t corners = 3 * soup.faces.count;
+    SP_AUTOFREE soup_entry *entries = sp_new(soup_entry, corners);
+    SP_AUTOFREE uint32_t *buckets = sp_new_zeroed(uint32_t, 2 * (size_t)corners);
+    weld(&soup, (soup_table){entries, buckets, corners, 0}, 1e-6 * size);
+    join_by_edges(&soup, (soup_table){entries, buckets + corners, corners, 0});
     unify_winding(&soup);
     join_open_groups(&soup);
     fix_inverted_groups(&soup);
