@@ -27,8 +27,11 @@ if(SITEPLAY_SANITIZE)
 endif()
 
 find_package(PkgConfig REQUIRED)
-set(core_modules glib-2.0 assimp stb)
+set(core_modules stb)
+list(APPEND core_modules glib-2.0) # DELETE THIS LINE once libsiteplay uses no GLib
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET ${core_modules})
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET imgui glfw3 egl cglm fontconfig libpng)
 find_package(meshoptimizer REQUIRED)
 find_package(Coin CONFIG)
@@ -44,9 +47,9 @@ function(sources_in result)
   set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
-# Compiles the files that match `pattern` into `target`, as the sp_embedded list `symbol`.
-function(embed target symbol pattern)
-  file(GLOB files CONFIGURE_DEPENDS ${pattern})
+# Compiles the files that follow into `target`, as the sp_embedded list `symbol`.
+function(embed target symbol)
+  set(files ${ARGN})
   set(script ${PROJECT_SOURCE_DIR}/src/base/embed.cmake)
   set(output ${PROJECT_BINARY_DIR}/${symbol}.c)
   add_custom_command(
@@ -57,18 +60,20 @@ function(embed target symbol pattern)
   target_sources(${target} PRIVATE ${output})
 endfunction()
 
-# libsiteplay: text in, frames out. It needs no GL.
+# Only the commands use these calls of the operating system, and they may use GLib.
+set(app_os_sources src/base/os/descriptors.c src/base/os/interrupt.c src/base/os/sockets.c)
+list(TRANSFORM app_os_sources PREPEND ${PROJECT_SOURCE_DIR}/)
+
+# libsiteplay: text in, frames out. It needs no GL, GLib or assimp.
 sources_in(core_sources base trace assets frame scene ground fluid effects engine)
-list(FILTER core_sources EXCLUDE REGEX "src/assets/importer/")
 set(kernel_sources ${core_sources})
 list(FILTER kernel_sources INCLUDE REGEX "/kernel\\.c$")
-list(REMOVE_ITEM core_sources ${kernel_sources})
+list(REMOVE_ITEM core_sources ${kernel_sources} ${app_os_sources})
 add_library(libsiteplay STATIC ${core_sources})
 set_target_properties(libsiteplay PROPERTIES OUTPUT_NAME siteplay)
 target_include_directories(libsiteplay PUBLIC include src)
 target_compile_definitions(libsiteplay PRIVATE SITEPLAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(libsiteplay PUBLIC PkgConfig::CORE m)
-embed(libsiteplay sp_bundled_models models/*.glb)
 
 # Compiles every kernel.c for one vector width, with these flags. See src/fluid/kernel/dispatch.h.
 function(add_kernels lanes)
@@ -89,20 +94,34 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_kernels(16 -mavx512dq)
 endif()
 
-# Reading GLib's headers is a third of compiling a file. Those in os/ choose their own features.
-set(common_headers "$<$<COMPILE_LANGUAGE:C>:<glib.h$<ANGLE-R>;<math.h$<ANGLE-R>>")
-target_precompile_headers(libsiteplay PRIVATE "${common_headers}")
-sources_in(os_sources base/os)
-set_property(SOURCE ${os_sources} src/trace/characters.c PROPERTY SKIP_PRECOMPILE_HEADERS ON)
-
-# Reads a model file in a process of its own. Only this waits for Coin to load.
-add_executable(siteplay-import src/assets/importer/main.c)
-target_link_libraries(siteplay-import PRIVATE libsiteplay)
+# Reads a model file in a process of its own. The build runs it to make libsiteplay's bundled models,
+# so it compiles the few files that it shares with the library for itself.
+sources_in(importer_sources importer)
+if(NOT Coin_FOUND)
+  list(FILTER importer_sources EXCLUDE REGEX "/(vrml.c|coin.cpp)$")
+endif()
+add_executable(siteplay-import ${importer_sources}
+  src/assets/files.c src/assets/image_cache.c src/assets/import_process.c src/assets/raw_model.c
+  src/assets/serialized_model.c src/base/array.c src/base/error.c src/base/memory.c
+  src/base/os/paths.c src/base/os/process.c)
+target_include_directories(siteplay-import PRIVATE include src)
+target_compile_definitions(siteplay-import PRIVATE SITEPLAY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(siteplay-import PRIVATE PkgConfig::CORE PkgConfig::GLIB PkgConfig::ASSIMP m)
 if(Coin_FOUND)
-  target_sources(siteplay-import PRIVATE src/assets/importer/vrml.c src/assets/importer/coin.cpp)
   target_compile_definitions(siteplay-import PRIVATE SITEPLAY_VRML)
   target_link_libraries(siteplay-import PRIVATE Coin::Coin meshoptimizer::meshoptimizer z)
 endif()
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/models)
+file(GLOB models CONFIGURE_DEPENDS models/*.glb)
+foreach(model IN LISTS models)
+  get_filename_component(name ${model} NAME_WE)
+  set(serialized ${PROJECT_BINARY_DIR}/models/${name})
+  add_custom_command(OUTPUT ${serialized} COMMAND siteplay-import --bundled ${model} > ${serialized}
+                     DEPENDS ${model} siteplay-import VERBATIM)
+  list(APPEND serialized_models ${serialized})
+endforeach()
+embed(libsiteplay sp_bundled_models ${serialized_models})
 
 # Without --reproducible glad downloads the GL specification.
 add_custom_command(
@@ -116,14 +135,20 @@ target_include_directories(glad SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/glad/include
 # Everything else but main(), so that tests can link it.
 sources_in(viewer_sources render ui app)
 list(FILTER viewer_sources EXCLUDE REGEX "src/app/main\\.c$")
-add_library(viewer STATIC ${viewer_sources})
-target_link_libraries(viewer PUBLIC libsiteplay glad PkgConfig::VIEW meshoptimizer::meshoptimizer)
+add_library(viewer STATIC ${viewer_sources} ${app_os_sources})
+target_link_libraries(viewer PUBLIC libsiteplay glad PkgConfig::GLIB PkgConfig::VIEW
+                                    meshoptimizer::meshoptimizer)
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
+embed(viewer sp_shaders ${shaders})
+
+# Reading GLib's headers is a third of compiling a file. Only ui/ and app/ use GLib.
+set(common_headers "$<$<COMPILE_LANGUAGE:C>:<glib.h$<ANGLE-R>;<math.h$<ANGLE-R>>")
 target_precompile_headers(viewer PRIVATE "${common_headers}")
-embed(viewer sp_shaders shaders/*)
+sources_in(render_sources render)
+set_property(SOURCE ${render_sources} ${app_os_sources} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(siteplay src/app/main.c)
 target_link_libraries(siteplay PRIVATE viewer)
-add_dependencies(siteplay siteplay-import)
 
 # An example model, which needs only emit.h.
 add_executable(readymix traces/readymix.c)
@@ -137,7 +162,7 @@ set_source_files_properties(src/app/demo.c PROPERTIES
                             COMPILE_DEFINITIONS SITEPLAY_DEMOS_FROM_PROGRAM="${demos}")
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/traces ${PROJECT_BINARY_DIR}/siteplay-demos SYMBOLIC)
 
-include(packaging/install.cmake)
+include(src/packaging/install.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -1,45 +1,80 @@
 #include "assets/files.h"
 
-#include <glib.h>
+#include "assets/import_process.h"
+
 #include <stdio.h>
 
-// macOS writes an accent as a character of its own. Old programs write Windows-1252.
-static char *folded(const char *name) {
-    SP_AUTOFREE char *text = g_utf8_validate(name, -1, NULL)
-                                 ? sp_copy_text(name)
-                                 : g_convert(name, -1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
-    SP_AUTOFREE char *caseless = text ? g_utf8_casefold(text, -1) : NULL;
-    return caseless ? g_utf8_normalize(caseless, -1, G_NORMALIZE_NFD) : g_ascii_strdown(name, -1);
+char **sp_allowed_folders(const char *const *folders) {
+    sp_text_list allowed = {0};
+    for (; *folders; folders++) {
+        SP_AUTOFREE char *real = sp_real_path(*folders);
+        if (real)
+            *sp_push(&allowed) = sp_path_join(real, ""); // which ends in a slash
+    }
+    return sp_text_list_terminate(&allowed);
 }
 
-// Of several entries that match, the first in byte order, so that every run takes the same one.
-static char *find_entry(const char *folder, const char *name) {
-    SP_AUTOFREE char *exact = g_build_filename(folder, name, NULL);
-    if (g_file_test(exact, G_FILE_TEST_EXISTS))
+static bool is_allowed(char *const *allowed, const char *path) {
+    SP_AUTOFREE char *real = sp_real_path(path);
+    for (; real && *allowed; allowed++)
+        if (strncmp(real, *allowed, strlen(*allowed)) == 0)
+            return true;
+    return false;
+}
+
+char *sp_lower_case_name(const char *name) {
+    char *lower = sp_copy_text(name);
+    for (char *at = lower; *at; at++)
+        *at = (char)(*at >= 'A' && *at <= 'Z' ? *at + ('a' - 'A') : *at);
+    return lower;
+}
+
+char *sp_match_entry(const char *folder, const char *name, char *(*fold)(const char *name)) {
+    sp_text_list entries = sp_folder_entries(folder);
+    SP_AUTOFREE char *wanted = fold(name);
+    const char *best = NULL;
+    sp_each(entry, &entries) {
+        SP_AUTOFREE char *folded = fold(*entry);
+        if (strcmp(folded, wanted) == 0 && (!best || strcmp(*entry, best) < 0))
+            best = *entry;
+    }
+    char *match = sp_copy_text(best);
+    sp_text_list_release(&entries);
+    return match;
+}
+
+// Only the importer has the Unicode tables that a name beyond ASCII needs.
+static char *match_caseless(const char *folder, const char *name) {
+    const char *at = name;
+    while (*at && (unsigned char)*at < 0x80)
+        at++;
+    char *entry = *at ? sp_importer_match_entry(folder, name) : NULL;
+    return entry ? entry : sp_match_entry(folder, name, sp_lower_case_name);
+}
+
+static char *find_entry(sp_entry_matcher *match, const char *folder, const char *name) {
+    SP_AUTOFREE char *exact = sp_path_join(folder, name);
+    if (sp_path_exists(exact))
         return sp_take(&exact);
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    SP_AUTOFREE char *wanted = folded(name);
-    SP_AUTOFREE char *best = NULL;
-    for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
-        SP_AUTOFREE char *found = folded(entry);
-        if (g_str_equal(found, wanted) && (!best || strcmp(entry, best) < 0)) {
-            free(best);
-            best = sp_copy_text(entry);
-        }
-    }
-    return best ? g_build_filename(folder, best, NULL) : NULL;
+    SP_AUTOFREE char *entry = match(folder, name);
+    return entry ? sp_path_join(folder, entry) : NULL;
 }
 
-char *sp_file_find(const sp_fence *fence, const char *folder, const char *name) {
-    g_auto(GStrv) steps = g_strsplit_set(name, "/\\", -1);
-    char *path = sp_copy_text(g_path_is_absolute(name) ? "/" : folder);
-    for (char **step = steps; path && *step; step++) {
+char *sp_file_find_by(sp_entry_matcher *match, char *const *allowed, const char *folder,
+                      const char *name) {
+    SP_AUTOFREE char *steps = sp_copy_text(name);
+    SP_AUTOFREE char *path = sp_copy_text(name[0] == '/' ? "/" : folder);
+    char *rest = NULL;
+    for (char *step = strtok_r(steps, "/\\", &rest); path && step;
+         step = strtok_r(NULL, "/\\", &rest)) {
         SP_AUTOFREE char *parent = path;
-        path = find_entry(parent, *step);
+        path = find_entry(match, parent, step);
     }
-    if (path && !sp_fence_allows(fence, path))
-        sp_dispose(&path, free);
-    return path;
+    return path && (!allowed || is_allowed(allowed, path)) ? sp_take(&path) : NULL;
+}
+
+char *sp_file_find(char *const *allowed, const char *folder, const char *name) {
+    return sp_file_find_by(match_caseless, allowed, folder, name);
 }
 
 const char *sp_file_name(const char *path) {
@@ -50,10 +85,11 @@ const char *sp_file_name(const char *path) {
 }
 
 bool sp_file_is(const char *name, const char *extensions) {
-    SP_AUTOFREE char *lower = g_ascii_strdown(name, -1);
-    g_auto(GStrv) known = g_strsplit(extensions, " ", -1);
-    const char *extension = strrchr(lower, '.');
-    return extension && g_strv_contains((const char *const *)known, extension);
+    const char *extension = strrchr(name, '.');
+    for (const char *at = extensions; extension && at; at = strchr(at + 1, '.'))
+        if (sp_slice_is((sp_slice){at, strcspn(at, " ")}, extension))
+            return true;
+    return false;
 }
 
 bool sp_file_starts(const char *path, const char *start) {

@@ -1,42 +1,41 @@
-// Turns a draft into the model that a class asks for.
-#include "assets/draft.h"
+// Turns a raw model into the model that a class asks for.
+#include "assets/raw_model.h"
 #include "base/angles.h"
 
-#include <glib.h>
-
-typedef struct box {
+typedef struct model_bounds {
     sp_vec3 low, high;
-} box;
+} model_bounds;
 
-#define NO_BOX ((box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+#define NO_BOUNDS                                                                                  \
+    ((model_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
 // Where the next mesh and vertex go in the model's block, and how they are transformed.
-typedef struct fitting {
+typedef struct fit_state {
     sp_mat3 points, normals;
     sp_mesh *next_mesh;
     sp_vertex *next_vertex;
-    box whole;
-} fitting;
+    model_bounds whole;
+} fit_state;
 
-static void enclose(box *bounds, sp_vec3 point) {
+static void enclose(model_bounds *bounds, sp_vec3 point) {
     bounds->low = sp_vec3_min(bounds->low, point);
     bounds->high = sp_vec3_max(bounds->high, point);
 }
 
-static box or_nothing(box bounds) {
-    return bounds.low.x <= bounds.high.x ? bounds : (box){{0, 0, 0}, {0, 0, 0}};
+static model_bounds zero_if_empty(model_bounds bounds) {
+    return bounds.low.x <= bounds.high.x ? bounds : (model_bounds){{0, 0, 0}, {0, 0, 0}};
 }
 
-static sp_mat3 orientation(const sp_draft *draft, const sp_fit *fit) {
+static sp_mat3 orientation(const sp_raw_model *raw, const sp_fit *fit) {
     const sp_mat3 upright =
-        fit->z_up && !draft->stood_up ? (sp_mat3){{1, 0, 0}, {0, 0, -1}, {0, 1, 0}} : SP_IDENTITY;
+        fit->z_up && !raw->was_z_up ? (sp_mat3){{1, 0, 0}, {0, 0, -1}, {0, 1, 0}} : SP_IDENTITY;
     const sp_mat3 turn = sp_rotation((sp_angles){.heading = fit->turn});
     return sp_compose(&turn, &upright);
 }
 
-static sp_vec3 extents(const sp_draft *draft, const sp_mat3 *turn) {
-    box bounds = NO_BOX;
-    sp_each(part, &draft->parts) {
+static sp_vec3 extents(const sp_raw_model *raw, const sp_mat3 *turn) {
+    model_bounds bounds = NO_BOUNDS;
+    sp_each(part, &raw->parts) {
         sp_each(mesh, &part->meshes) {
             sp_each(vertex, &mesh->vertices) {
                 enclose(&bounds,
@@ -44,7 +43,7 @@ static sp_vec3 extents(const sp_draft *draft, const sp_mat3 *turn) {
             }
         }
     }
-    bounds = or_nothing(bounds);
+    bounds = zero_if_empty(bounds);
     return sp_subtract(bounds.high, bounds.low);
 }
 
@@ -53,12 +52,12 @@ static double stretch_factor(double wanted, double extent) {
     return extent > 0 ? wanted / extent : 1;
 }
 
-static sp_mat3 transform(const sp_draft *draft, const sp_fit *fit) {
-    const sp_mat3 turn = orientation(draft, fit);
+static sp_mat3 transform(const sp_raw_model *raw, const sp_fit *fit) {
+    const sp_mat3 turn = orientation(raw, fit);
     const sp_vec3 size = sp_vec3_load(fit->size);
     sp_vec3 factors = {1, 1, 1};
     if (sp_length(size) > 0) {
-        const sp_vec3 extent = extents(draft, &turn);
+        const sp_vec3 extent = extents(raw, &turn);
         factors = (sp_vec3){stretch_factor(size.x, extent.x), stretch_factor(size.y, extent.y),
                             stretch_factor(size.z, extent.z)};
     }
@@ -67,7 +66,7 @@ static sp_mat3 transform(const sp_draft *draft, const sp_fit *fit) {
                      sp_stretch(turn.z, factors)};
 }
 
-static void fit_mesh(fitting *work, const sp_draft_mesh *mesh, box *bounds) {
+static void fit_mesh(fit_state *work, const sp_raw_mesh *mesh, model_bounds *bounds) {
     *work->next_mesh++ = (sp_mesh){.vertices = work->next_vertex,
                                    .vertex_count = mesh->vertices.count,
                                    .indices = mesh->indices.items,
@@ -85,28 +84,30 @@ static void fit_mesh(fitting *work, const sp_draft_mesh *mesh, box *bounds) {
     }
 }
 
-// Formats without pivots leave a wheel's at the model's origin, where it would orbit, not roll.
-static double wheel_radius(const char *name, box bounds) {
+// Formats without pivots put a wheel's pivot at the model's origin, so it would orbit, not roll.
+static double wheel_radius(const char *name, model_bounds bounds) {
     const double radius = (bounds.high.y - bounds.low.y) / 2;
     const sp_vec3 centre = sp_vec3_mix(bounds.low, bounds.high, 0.5);
     const bool on_its_axle = hypot(centre.x, centre.y) < radius / 5;
-    return on_its_axle && g_ascii_strncasecmp(name, "wheel", strlen("wheel")) == 0 ? radius : 0;
+    return on_its_axle && sp_slice_is((sp_slice){name, strnlen(name, strlen("wheel"))}, "wheel")
+               ? radius
+               : 0;
 }
 
-static sp_part fit_part(fitting *work, const sp_draft_part *part) {
+static sp_part fit_part(fit_state *work, const sp_raw_part *part) {
     sp_part fitted = {.name = part->name,
                       .parent = part->parent,
                       .meshes = work->next_mesh,
                       .mesh_count = part->meshes.count};
     const sp_vec3 pivot = sp_apply(&work->points, part->pivot);
-    box bounds = NO_BOX;
+    model_bounds bounds = NO_BOUNDS;
     for (uint32_t i = 0; i < part->meshes.count; i++)
         fit_mesh(work, &part->meshes.items[i], &bounds);
     if (part->meshes.count > 0) {
         enclose(&work->whole, sp_add(pivot, bounds.low));
         enclose(&work->whole, sp_add(pivot, bounds.high));
     }
-    bounds = or_nothing(bounds);
+    bounds = zero_if_empty(bounds);
     sp_vec3_store(fitted.pivot, pivot);
     sp_vec3_store_floats(fitted.low, bounds.low);
     sp_vec3_store_floats(fitted.high, bounds.high);
@@ -114,29 +115,31 @@ static sp_part fit_part(fitting *work, const sp_draft_part *part) {
     return fitted;
 }
 
-sp_model *sp_draft_fit(const sp_draft *draft, const sp_fit *fit) {
+sp_model *sp_raw_model_fit(const sp_raw_model *raw, const sp_fit *fit) {
     size_t mesh_count = 0;
     size_t vertex_count = 0;
-    sp_each(part, &draft->parts) {
+    sp_each(part, &raw->parts) {
         mesh_count += part->meshes.count;
         sp_each(mesh, &part->meshes) {
             vertex_count += mesh->vertices.count;
         }
     }
-    sp_model *model = g_malloc(sizeof(sp_model) + draft->parts.count * sizeof(sp_part) +
-                               mesh_count * sizeof(sp_mesh) + vertex_count * sizeof(sp_vertex));
+    sp_model *model =
+        sp_reallocate(NULL, 1,
+                      sizeof(sp_model) + raw->parts.count * sizeof(sp_part) +
+                          mesh_count * sizeof(sp_mesh) + vertex_count * sizeof(sp_vertex));
     sp_part *parts = (sp_part *)(model + 1);
-    sp_mesh *meshes = (sp_mesh *)(parts + draft->parts.count);
-    fitting work = {.points = transform(draft, fit),
-                    .next_mesh = meshes,
-                    .next_vertex = (sp_vertex *)(meshes + mesh_count),
-                    .whole = NO_BOX};
+    sp_mesh *meshes = (sp_mesh *)(parts + raw->parts.count);
+    fit_state work = {.points = transform(raw, fit),
+                      .next_mesh = meshes,
+                      .next_vertex = (sp_vertex *)(meshes + mesh_count),
+                      .whole = NO_BOUNDS};
     work.normals = sp_normal_matrix(&work.points);
-    for (uint32_t i = 0; i < draft->parts.count; i++)
-        parts[i] = fit_part(&work, &draft->parts.items[i]);
+    for (uint32_t i = 0; i < raw->parts.count; i++)
+        parts[i] = fit_part(&work, &raw->parts.items[i]);
 
-    *model = (sp_model){.parts = parts, .part_count = draft->parts.count};
-    const box whole = or_nothing(work.whole);
+    *model = (sp_model){.parts = parts, .part_count = raw->parts.count};
+    const model_bounds whole = zero_if_empty(work.whole);
     sp_vec3_store(model->low, whole.low);
     sp_vec3_store(model->high, whole.high);
     return model;

@@ -1,220 +1,204 @@
 #include "assets/library.h"
 
 #include "assets/files.h"
-#include "assets/import.h"
-#include "assets/quarantine.h"
-#include "assets/shapes.h"
+#include "assets/import_process.h"
+#include "base/embedded.h"
 #include "base/error.h"
+#include "base/map.h"
 
-#include <glib.h>
-
+// Serialized by the build, each under its model's name, in alphabetical order.
 extern const sp_embedded sp_bundled_models[];
 
 // No machine or building is so long, and most are longer in millimetres.
 #define SUSPECT_METRES 1000
 
-// What one name in one folder came to.
-typedef struct source {
-    sp_draft *draft;
-    char *failure; // why the draft is a placeholder, or NULL
-    GPtrArray *warnings;
-    GHashTable *models; // by the bytes of their fit
-} source;
+// An sp_fit without its padding.
+typedef struct fit_key {
+    double z_up, turn, size[3], scale;
+} fit_key;
+
+// What the library knows of one name in one folder.
+typedef struct library_entry {
+    char *key;
+    char *folder, *name;     // NULL unless sp_library_note_name was called
+    sp_import_result loaded; // on failure its model is a placeholder; all zeros until first use
+    struct {
+        fit_key key;
+        sp_model *value;
+    } * fitted;
+} library_entry;
+
+typedef struct placeholder_model {
+    const sp_model *model;
+    const char *failure;
+} placeholder_model;
 
 struct sp_library {
     char **folders;
-    sp_fence *fence; // NULL unless it is confined
-    sp_album *album;
-    GHashTable *sources;
-    GHashTable *placeholders;
-    GHashTable *named;   // a set of keys
-    GPtrArray *referred; // the paths of the files that models refer to
+    char **allowed; // NULL unless the library is confined
+    sp_image_cache *images;
+    library_entry *entries; // a map
+    SP_ARRAY(placeholder_model) placeholders;
 };
 
-static void destroy_source(gpointer data) {
-    source *found = data;
-    g_hash_table_unref(found->models);
-    g_ptr_array_unref(found->warnings);
-    sp_draft_destroy(found->draft);
-    free(found->failure);
-    free(found);
-}
-
-static GHashTable *table_by_bytes(GDestroyNotify destroy_value) {
-    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
-                                 destroy_value);
-}
-
 sp_library *sp_library_create(const char *const *folders) {
+    sp_text_list copies = {0};
+    while (folders && *folders)
+        *sp_push(&copies) = sp_copy_text(*folders++);
     sp_library *library = sp_new(sp_library, 1);
-    *library = (sp_library){.folders = g_strdupv((char **)folders),
-                            .album = sp_album_create(),
-                            .sources = table_by_bytes(destroy_source),
-                            .placeholders = g_hash_table_new(NULL, NULL),
-                            .named = table_by_bytes(NULL),
-                            .referred = g_ptr_array_new_with_free_func(free)};
+    *library =
+        (sp_library){.folders = sp_text_list_terminate(&copies), .images = sp_image_cache_create()};
+    sh_new_strdup(library->entries);
     return library;
 }
 
 void sp_library_destroy(sp_library *library) {
     if (!library)
         return;
-    g_ptr_array_unref(library->referred);
-    g_hash_table_unref(library->named);
-    g_hash_table_unref(library->placeholders);
-    g_hash_table_unref(library->sources);
-    sp_album_destroy(library->album);
-    sp_dispose(&library->fence, sp_fence_destroy);
-    g_strfreev(library->folders);
+    for (ptrdiff_t i = 0; i < shlen(library->entries); i++) {
+        library_entry *entry = &library->entries[i];
+        for (ptrdiff_t j = 0; j < hmlen(entry->fitted); j++)
+            free(entry->fitted[j].value);
+        hmfree(entry->fitted);
+        sp_import_result_release(&entry->loaded);
+        free(entry->folder);
+        free(entry->name);
+    }
+    shfree(library->entries);
+    sp_release(&library->placeholders);
+    sp_image_cache_destroy(library->images);
+    sp_texts_free(library->allowed);
+    sp_texts_free(library->folders);
     free(library);
 }
 
 void sp_library_confine(sp_library *library) {
-    library->fence = sp_fence_create((const char *const *)library->folders);
+    library->allowed = sp_allowed_folders((const char *const *)library->folders);
 }
 
-static const char *where_it_is_not(const sp_library *library) {
-    return library->fence
-               ? " in the --models folders, and a trace from the network may use no others"
-               : "";
-}
-
-static char *find_file(const sp_library *library, const char *folder, const char *name) {
-    char *path =
-        folder || g_path_is_absolute(name) ? sp_file_find(library->fence, folder, name) : NULL;
-    for (char **next = library->folders; !path && next && *next; next++)
-        path = sp_file_find(library->fence, *next, name);
+char *sp_library_find(const sp_library *library, const char *folder, const char *name,
+                      char **error) {
+    char *path = folder || name[0] == '/' ? sp_file_find(library->allowed, folder, name) : NULL;
+    for (char **next = library->folders; !path && *next; next++)
+        path = sp_file_find(library->allowed, *next, name);
+    if (!path)
+        sp_fail(error, "there is no such file%s",
+                library->allowed
+                    ? " in the --models folders, and a trace from the network may use no others"
+                    : "");
     return path;
 }
 
-static sp_draft *load_built_in(const sp_reading *reading) {
-    SP_AUTOFREE char *lower = g_ascii_strdown(reading->path, -1);
-    SP_AUTOFREE char *bundled_name = g_strconcat(lower, ".glb", NULL);
-    const sp_embedded *bundled = sp_embedded_find(sp_bundled_models, bundled_name);
-    return bundled ? sp_import_embedded(bundled, reading, NULL) : sp_shape_create(lower);
-}
-
-// A file comes first. But a folder or a program called "excavator" does not hide the bundled one.
-static sp_draft *load(sp_library *library, const char *folder, const char *name,
-                      GPtrArray *warnings, char **error) {
-    SP_AUTOFREE char *path = find_file(library, folder, name);
-    SP_AUTOFREE char *failure = NULL;
-    sp_reading reading = {.path = path,
-                          .fence = library->fence,
-                          .album = library->album,
-                          .warnings = warnings,
-                          .files = library->referred};
-    sp_draft *draft = path ? sp_quarantine_read(&reading, &failure) : NULL;
-    if (draft)
-        return draft;
-    g_ptr_array_set_size(warnings, 0);
-    reading.path = name;
-    draft = load_built_in(&reading);
-    if (!draft && failure)
-        sp_fail(error, "%s", failure);
-    else if (!draft)
-        sp_fail(error, "there is no such file%s%s", where_it_is_not(library),
-                strchr(name, '.') ? "" : ", and `siteplay models` lists no such name");
-    return draft;
+static sp_raw_model *load_built_in(sp_library *library, const char *name) {
+    SP_AUTOFREE char *lower = sp_lower_case_name(name);
+    const sp_embedded *bundled = sp_embedded_find(sp_bundled_models, lower);
+    if (!bundled)
+        return sp_shape_create(lower);
+    sp_import_result result = {0};
+    sp_deserialize_model((sp_slice){(const char *)bundled->bytes, bundled->length}, library->images,
+                         &result);
+    return result.model;
 }
 
 static char *describe_failure(const char *kind, const char *name, const char *error) {
     return sp_format("cannot load the %s '%s': %s; a placeholder stands in", kind, name, error);
 }
 
-static source *create_source(sp_library *library, const char *folder, const char *name) {
-    source *made = sp_new_zeroed(source, 1);
-    made->warnings = g_ptr_array_new_with_free_func(free);
-    made->models = table_by_bytes(free);
-    SP_AUTOFREE char *error = NULL;
-    made->draft = load(library, folder, name, made->warnings, &error);
-    if (!made->draft) {
-        g_ptr_array_add(made->warnings, describe_failure("model", name, error));
-        made->draft = sp_shape_create_placeholder();
-        made->failure = g_utf8_make_valid(error, -1);
+// A file comes first. But a folder or a program called "excavator" does not hide the bundled model.
+static void load(sp_library *library, const char *folder, const char *name,
+                 sp_import_result *result) {
+    SP_AUTOFREE char *missing = NULL;
+    SP_AUTOFREE char *path = sp_library_find(library, folder, name, &missing);
+    if (path)
+        sp_importer_read(path, library->allowed, library->images, result);
+    if (result->model)
+        return;
+    sp_text_list_release(&result->warnings);
+    result->model = load_built_in(library, name);
+    if (result->model) {
+        sp_dispose(&result->error, free);
+        return;
     }
-    return made;
+    if (!path)
+        sp_fail(&result->error, "%s%s", missing,
+                strchr(name, '.') ? "" : ", and `siteplay models` lists no such name");
+    *sp_push(&result->warnings) = describe_failure("model", name, result->error);
+    result->model = sp_shape_create_placeholder();
 }
 
-// The folder and the name, each with its terminator.
-static GBytes *key_for(const char *folder, sp_slice name) {
-    GString *text = g_string_append_c(g_string_new(folder), '\0');
-    g_string_append_c(g_string_append_len(text, name.text, (gssize)name.length), '\0');
-    return g_string_free_to_bytes(text);
-}
-
-static source *source_for(sp_library *library, const char *folder, const char *name) {
-    g_autoptr(GBytes) key = key_for(folder, sp_slice_of(name));
-    source *found = g_hash_table_lookup(library->sources, key);
-    if (!found) {
-        found = create_source(library, folder, name);
-        g_hash_table_insert(library->sources, sp_take(&key), found);
-    }
-    return found;
+// The pointer lasts until the next call.
+static library_entry *entry_for(sp_library *library, const char *folder, sp_slice name) {
+    folder = folder ? folder : "";
+    SP_AUTOFREE char *key =
+        sp_format("%zu:%s%.*s", strlen(folder), folder, (int)name.length, name.text);
+    if (shgeti(library->entries, key) < 0)
+        shputs(library->entries, (library_entry){.key = key});
+    return shgetp(library->entries, key);
 }
 
 const sp_model *sp_library_model(sp_library *library, const char *folder, const char *name,
                                  const sp_fit *fit, sp_text_list *warnings) {
-    source *found = source_for(library, folder, name);
-    for (guint i = 0; warnings && i < found->warnings->len; i++)
-        *sp_push(warnings) = g_utf8_make_valid(found->warnings->pdata[i], -1);
+    library_entry *entry = entry_for(library, folder, sp_slice_of(name));
+    if (!entry->loaded.model)
+        load(library, folder, name, &entry->loaded);
+    for (uint32_t i = 0; warnings && i < entry->loaded.warnings.count; i++)
+        *sp_push(warnings) = sp_copy_text(entry->loaded.warnings.items[i]);
 
-    const double numbers[] = {fit->z_up,    fit->turn,    fit->size[0],
-                              fit->size[1], fit->size[2], fit->scale};
-    g_autoptr(GBytes) key = g_bytes_new(numbers, sizeof numbers);
-    sp_model *model = g_hash_table_lookup(found->models, key);
-    if (!model) {
-        model = sp_draft_fit(found->draft, fit);
-        g_hash_table_insert(found->models, sp_take(&key), model);
-        if (found->failure)
-            g_hash_table_insert(library->placeholders, model, found->failure);
-    }
+    const fit_key key = {
+        fit->z_up, fit->turn, {fit->size[0], fit->size[1], fit->size[2]}, fit->scale};
+    sp_model *model = hmget(entry->fitted, key);
+    if (model)
+        return model;
+    model = sp_raw_model_fit(entry->loaded.model, fit);
+    hmput(entry->fitted, key, model);
+    if (entry->loaded.error)
+        *sp_push(&library->placeholders) = (placeholder_model){model, entry->loaded.error};
     return model;
-}
-
-char *sp_library_find(const sp_library *library, const char *folder, const char *name,
-                      char **error) {
-    char *path = find_file(library, folder, name);
-    if (!path)
-        sp_fail(error, "there is no such file%s", where_it_is_not(library));
-    return path;
 }
 
 const sp_image *sp_library_image(sp_library *library, const char *folder, const char *name,
                                  sp_text_list *warnings) {
     SP_AUTOFREE char *error = NULL;
     SP_AUTOFREE char *path = sp_library_find(library, folder, name, &error);
-    const sp_image *image = path ? sp_album_load(library->album, path, &error) : NULL;
-    if (image)
-        return image;
-    *sp_push(warnings) = describe_failure("image", name, error);
-    return sp_album_placeholder(library->album);
+    const sp_image *image = path ? sp_image_cache_load(library->images, path, &error) : NULL;
+    if (!image && warnings)
+        *sp_push(warnings) = describe_failure("image", name, error);
+    return image ? image : sp_image_cache_placeholder(library->images);
 }
 
 void sp_library_note_name(sp_library *library, const char *folder, sp_slice name) {
-    g_hash_table_add(library->named, key_for(folder, name));
+    library_entry *entry = entry_for(library, folder, name);
+    if (entry->name)
+        return;
+    entry->folder = sp_copy_text(folder ? folder : "");
+    entry->name = sp_format("%.*s", (int)name.length, name.text);
 }
 
 char **sp_library_files(const sp_library *library) {
-    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
-    g_autoptr(GList) keys = g_hash_table_get_keys(library->named);
-    for (const GList *key = keys; key; key = key->next) {
-        const char *folder = g_bytes_get_data(key->data, NULL);
-        SP_AUTOFREE char *path = find_file(library, folder, folder + strlen(folder) + 1);
+    sp_text_list paths = {0};
+    for (ptrdiff_t i = 0; i < shlen(library->entries); i++) {
+        const library_entry *entry = &library->entries[i];
+        char *path =
+            entry->name ? sp_library_find(library, entry->folder, entry->name, NULL) : NULL;
         if (path)
-            g_strv_builder_add(paths, path);
+            *sp_push(&paths) = path;
+        sp_each(file, &entry->loaded.files) {
+            *sp_push(&paths) = sp_copy_text(*file);
+        }
     }
-    for (guint i = 0; i < library->referred->len; i++)
-        g_strv_builder_add(paths, library->referred->pdata[i]);
-    return g_strv_builder_end(paths);
-}
-
-bool sp_library_is_placeholder(const sp_library *library, const sp_model *model) {
-    return g_hash_table_contains(library->placeholders, model);
+    return sp_text_list_terminate(&paths);
 }
 
 const char *sp_library_failure(const sp_library *library, const sp_model *model) {
-    return g_hash_table_lookup(library->placeholders, model);
+    sp_each(placeholder, &library->placeholders) {
+        if (placeholder->model == model)
+            return placeholder->failure;
+    }
+    return NULL;
+}
+
+bool sp_library_is_placeholder(const sp_library *library, const sp_model *model) {
+    return sp_library_failure(library, model);
 }
 
 char *sp_doubt_units(const char *name, const sp_model *model) {
@@ -227,11 +211,9 @@ char *sp_doubt_units(const char *name, const sp_model *model) {
                      name, across);
 }
 
-// The build lists the files in alphabetical order.
 char **sp_library_bundled_names(void) {
-    GPtrArray *names = g_ptr_array_new();
+    sp_text_list names = {0};
     for (const sp_embedded *file = sp_bundled_models; file->name; file++)
-        g_ptr_array_add(names, g_strndup(file->name, strlen(file->name) - strlen(".glb")));
-    g_ptr_array_add(names, NULL);
-    return (char **)g_ptr_array_free(names, false);
+        *sp_push(&names) = sp_copy_text(file->name);
+    return sp_text_list_terminate(&names);
 }

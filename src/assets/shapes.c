@@ -1,23 +1,22 @@
-#include "assets/shapes.h"
-
-#include <glib.h>
+// The plain shapes: box, cylinder, cone, sphere and empty.
+#include "assets/raw_model.h"
 
 enum { SIDES = 24, SPHERE_BANDS = 12 };
 
-// A point of an outline that is turned about +Y, and the outline's normal there.
-typedef struct outline_point {
+// A point of a profile that is revolved about +Y, and the profile's normal there.
+typedef struct profile_point {
     double radius, height;
     double outward, upward;
-} outline_point;
+} profile_point;
 
-static void add_vertex(sp_draft_mesh *mesh, sp_vec3 position, sp_vec3 normal) {
+static void add_vertex(sp_raw_mesh *mesh, sp_vec3 position, sp_vec3 normal) {
     sp_vertex *vertex = sp_push(&mesh->vertices);
     *vertex = (sp_vertex){.color = {200, 200, 196, 255}, .roughness = 180, .paint = 255};
     sp_vec3_store_floats(vertex->position, position);
     sp_vec3_store_floats(vertex->normal, normal);
 }
 
-static void add_face(sp_draft_mesh *mesh, sp_vec3 across, sp_vec3 along) {
+static void add_face(sp_raw_mesh *mesh, sp_vec3 across, sp_vec3 along) {
     static const double corners[4][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
     const sp_vec3 normal = sp_cross(across, along);
     const uint32_t first = mesh->vertices.count;
@@ -26,11 +25,11 @@ static void add_face(sp_draft_mesh *mesh, sp_vec3 across, sp_vec3 along) {
             sp_add(normal, sp_add(sp_times(across, corners[i][0]), sp_times(along, corners[i][1])));
         add_vertex(mesh, sp_add(sp_times(corner, 0.5), (sp_vec3){0, 0.5, 0}), normal);
     }
-    sp_draft_add_triangle(mesh, first, first + 1, first + 2);
-    sp_draft_add_triangle(mesh, first, first + 2, first + 3);
+    sp_raw_mesh_add_triangle(mesh, first, first + 1, first + 2);
+    sp_raw_mesh_add_triangle(mesh, first, first + 2, first + 3);
 }
 
-static void add_box(sp_draft_mesh *mesh) {
+static void add_box(sp_raw_mesh *mesh) {
     static const sp_vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     for (int i = 0; i < 3; i++) {
         add_face(mesh, axes[i], axes[(i + 1) % 3]);
@@ -38,7 +37,7 @@ static void add_box(sp_draft_mesh *mesh) {
     }
 }
 
-static void add_ring(sp_draft_mesh *mesh, outline_point point) {
+static void add_ring(sp_raw_mesh *mesh, profile_point point) {
     for (int side = 0; side < SIDES; side++) {
         const double x = cos(2 * SP_PI * side / SIDES);
         const double z = -sin(2 * SP_PI * side / SIDES);
@@ -47,69 +46,69 @@ static void add_ring(sp_draft_mesh *mesh, outline_point point) {
     }
 }
 
-// The outline runs from the bottom of the axis, round the outside, to the top.
-static void add_turned(sp_draft_mesh *mesh, const outline_point *outline, int count) {
-    add_ring(mesh, outline[0]);
+// The profile runs from the bottom of the axis, round the outside, to the top.
+static void add_revolved(sp_raw_mesh *mesh, const profile_point *profile, int count) {
+    add_ring(mesh, profile[0]);
     for (int i = 1; i < count; i++) {
         const uint32_t upper = mesh->vertices.count;
         const uint32_t lower = upper - SIDES;
-        add_ring(mesh, outline[i]);
+        add_ring(mesh, profile[i]);
         for (uint32_t side = 0; side < SIDES; side++) {
             const uint32_t next = (side + 1) % SIDES;
-            if (outline[i - 1].radius > 0)
-                sp_draft_add_triangle(mesh, lower + side, lower + next, upper + next);
-            if (outline[i].radius > 0)
-                sp_draft_add_triangle(mesh, lower + side, upper + next, upper + side);
+            if (profile[i - 1].radius > 0)
+                sp_raw_mesh_add_triangle(mesh, lower + side, lower + next, upper + next);
+            if (profile[i].radius > 0)
+                sp_raw_mesh_add_triangle(mesh, lower + side, upper + next, upper + side);
         }
     }
 }
 
-static void add_base(sp_draft_mesh *mesh) {
-    add_turned(mesh, (outline_point[]){{0, 0, 0, -1}, {0.5, 0, 0, -1}}, 2);
+static void add_base(sp_raw_mesh *mesh) {
+    add_revolved(mesh, (profile_point[]){{0, 0, 0, -1}, {0.5, 0, 0, -1}}, 2);
 }
 
-static void add_cylinder(sp_draft_mesh *mesh) {
+static void add_cylinder(sp_raw_mesh *mesh) {
     add_base(mesh);
-    add_turned(mesh, (outline_point[]){{0.5, 0, 1, 0}, {0.5, 1, 1, 0}}, 2);
-    add_turned(mesh, (outline_point[]){{0.5, 1, 0, 1}, {0, 1, 0, 1}}, 2);
+    add_revolved(mesh, (profile_point[]){{0.5, 0, 1, 0}, {0.5, 1, 1, 0}}, 2);
+    add_revolved(mesh, (profile_point[]){{0.5, 1, 0, 1}, {0, 1, 0, 1}}, 2);
 }
 
-static void add_cone(sp_draft_mesh *mesh) {
+static void add_cone(sp_raw_mesh *mesh) {
     add_base(mesh);
-    add_turned(mesh, (outline_point[]){{0.5, 0, 1, 0.5}, {0, 1, 1, 0.5}}, 2);
+    add_revolved(mesh, (profile_point[]){{0.5, 0, 1, 0.5}, {0, 1, 1, 0.5}}, 2);
 }
 
-static void add_sphere(sp_draft_mesh *mesh) {
-    outline_point outline[SPHERE_BANDS + 1];
+static void add_sphere(sp_raw_mesh *mesh) {
+    profile_point profile[SPHERE_BANDS + 1];
     for (int i = 0; i <= SPHERE_BANDS; i++) {
         const double outward = i < SPHERE_BANDS ? sin(SP_PI * i / SPHERE_BANDS) : 0;
         const double upward = -cos(SP_PI * i / SPHERE_BANDS);
-        outline[i] = (outline_point){outward / 2, (1 + upward) / 2, outward, upward};
+        profile[i] = (profile_point){outward / 2, (1 + upward) / 2, outward, upward};
     }
-    add_turned(mesh, outline, SPHERE_BANDS + 1);
+    add_revolved(mesh, profile, SPHERE_BANDS + 1);
 }
 
-sp_draft *sp_shape_create(const char *name) {
+sp_raw_model *sp_shape_create(const char *name) {
     static const struct {
         const char *name;
-        void (*add)(sp_draft_mesh *mesh);
+        void (*add)(sp_raw_mesh *mesh);
     } shapes[] = {
         {"box", add_box}, {"cylinder", add_cylinder}, {"cone", add_cone}, {"sphere", add_sphere}};
     for (size_t i = 0; i < SP_COUNT_OF(shapes); i++)
-        if (g_str_equal(name, shapes[i].name)) {
-            sp_draft *draft = sp_draft_create();
-            shapes[i].add(sp_draft_mesh_for(draft, 0, NULL, false));
-            return draft;
+        if (strcmp(name, shapes[i].name) == 0) {
+            sp_raw_model *model = sp_raw_model_create();
+            shapes[i].add(sp_raw_mesh_for(model, 0, NULL, false));
+            return model;
         }
-    return g_str_equal(name, "empty") ? sp_draft_create() : NULL;
+    return strcmp(name, "empty") == 0 ? sp_raw_model_create() : NULL;
 }
 
-sp_draft *sp_shape_create_placeholder(void) {
+sp_raw_model *sp_shape_create_placeholder(void) {
     static const uint8_t magenta[4] = {225, 60, 200, 255};
-    sp_draft *draft = sp_shape_create("box");
-    sp_draft_mesh *mesh = sp_draft_mesh_for(draft, 0, NULL, false);
+    sp_raw_model *model = sp_shape_create("box");
+    sp_raw_mesh *mesh = sp_raw_mesh_for(model, 0, NULL, false);
     sp_each(vertex, &mesh->vertices) {
         memcpy(vertex->color, magenta, sizeof magenta);
     }
-    return draft;
+    return model;
 }

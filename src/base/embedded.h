@@ -9,5 +9,5 @@ typedef struct sp_embedded {
     size_t length;
 } sp_embedded;
 
-// The file of that name in a list that ends with a NULL name, or NULL.
+// Looks in a list that ends with a NULL name. NULL if no file has this name.
 const sp_embedded *sp_embedded_find(const sp_embedded *files, const char *name);

@@ -11,3 +11,15 @@ static inline void sp_text_list_release(sp_text_list *list) {
     }
     sp_release(list);
 }
+
+// Turns the list into an array that ends with NULL, which sp_texts_free frees.
+static inline char **sp_text_list_terminate(sp_text_list *list) {
+    *sp_push(list) = NULL;
+    return list->items;
+}
+
+static inline void sp_texts_free(char **texts) {
+    for (char **text = texts; text && *text; text++)
+        free(*text);
+    free(texts);
+}

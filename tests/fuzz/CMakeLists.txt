@@ -7,7 +7,7 @@ foreach(name lexer parser protocol)
   else()
     add_library(fuzz_${name} OBJECT ${name}.c)
   endif()
-  target_link_libraries(fuzz_${name} PRIVATE libsiteplay)
+  target_link_libraries(fuzz_${name} PRIVATE libsiteplay PkgConfig::GLIB)
 endforeach()
 
 # Naming these saves building the whole viewer.
@@ -17,4 +17,4 @@ target_sources(fuzz_protocol PRIVATE ${src}/app/network/playhead.c ${src}/app/ne
 
 add_executable(fuzz_seeds seeds.c ../support/random_trace.c ${src}/app/network/protocol.c)
 target_include_directories(fuzz_seeds PRIVATE ..)
-target_link_libraries(fuzz_seeds PRIVATE libsiteplay)
+target_link_libraries(fuzz_seeds PRIVATE libsiteplay PkgConfig::GLIB)

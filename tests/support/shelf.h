@@ -1,7 +1,7 @@
 // A scratch folder of model files, and a library that reads it.
 #pragma once
 
-#include "assets/draft.h"
+#include "assets/raw_model.h"
 #include "support/check.h"
 
 #include <glib.h>

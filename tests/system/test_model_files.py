@@ -78,16 +78,20 @@ class OwnFiles(Case):
         cut = self.write("cut.wrl", packed[:-4])
         self.assertIn("damaged", self.siteplay("models", cut, status=1).stderr)
 
+    def test_only_the_importer_links_assimp(self):
+        self.assertNotIn("assimp", subprocess.check_output(["ldd", SITEPLAY], text=True))
+
     def test_the_program_copes_with_no_importer_or_one_that_fails(self):
         self.write("truck.obj", TRIANGLE)
         alone = shutil.copy(SITEPLAY, self.folder)
 
-        def report():
-            return subprocess.run([alone, "models", "truck.obj"], cwd=self.folder, text=True,
+        def report(name="truck.obj"):
+            return subprocess.run([alone, "models", name], cwd=self.folder, text=True,
                                   env={"PATH": "/nowhere"}, stdout=subprocess.PIPE,
                                   stderr=subprocess.STDOUT).stdout
 
-        self.assertIn("8300.00 x 2.00 x 0.00 m", report())
+        self.assertIn("siteplay-import, which is neither beside", report())
+        self.assertIn("triangles", report("excavator"))
         for act, said in [("ulimit -c 0; kill -XCPU $$", "takes longer to read than the limit"),
                           ("ulimit -c 0; kill -SEGV $$", "its reader died (Segmentation fault)"),
                           ("echo other", "is not of this release"), ("exit 3", "status 3")]:

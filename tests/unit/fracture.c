@@ -1,6 +1,6 @@
 // Cutting meshes up. Volumes are measured on the triangles that would be drawn.
 #include "effects/demolition/fracture/fracture.h"
-#include "assets/draft.h"
+#include "assets/raw_model.h"
 #include "support/check.h"
 
 typedef struct totals {
@@ -37,10 +37,10 @@ static void add_up(totals *sum, const sp_piece_shape *shape) {
     sum->least_volume = MIN(sum->least_volume, volume);
 }
 
-static totals break_up(const sp_draft_mesh *draft, sp_mat3 axes, uint32_t pieces, uint64_t key) {
-    const sp_mesh mesh = {.vertices = draft->vertices.items,
-                          .indices = draft->indices.items,
-                          .index_count = draft->indices.count};
+static totals break_up(const sp_raw_mesh *raw, sp_mat3 axes, uint32_t pieces, uint64_t key) {
+    const sp_mesh mesh = {.vertices = raw->vertices.items,
+                          .indices = raw->indices.items,
+                          .index_count = raw->indices.count};
     const sp_part part = {.meshes = &mesh, .mesh_count = 1};
     const sp_posed_part standing = {.part = &part, .axes = axes, .opacity = 1};
     sp_solid whole = {0};
@@ -62,26 +62,26 @@ static totals break_up(const sp_draft_mesh *draft, sp_mat3 axes, uint32_t pieces
     return sum;
 }
 
-static void discard(sp_draft_mesh *mesh) {
+static void discard(sp_raw_mesh *mesh) {
     sp_release(&mesh->vertices);
     sp_release(&mesh->indices);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sp_draft_mesh, discard)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sp_raw_mesh, discard)
 
-static void add_quad(sp_draft_mesh *mesh, sp_vec3 a, sp_vec3 b, sp_vec3 c, sp_vec3 d) {
+static void add_quad(sp_raw_mesh *mesh, sp_vec3 a, sp_vec3 b, sp_vec3 c, sp_vec3 d) {
     const uint32_t first = mesh->vertices.count;
     for (int i = 0; i < 4; i++) {
         sp_vertex *vertex = sp_push(&mesh->vertices);
         *vertex = (sp_vertex){.normal = {0, 1, 0}};
         sp_vec3_store_floats(vertex->position, (sp_vec3[]){a, b, c, d}[i]);
     }
-    sp_draft_add_triangle(mesh, first, first + 1, first + 2);
-    sp_draft_add_triangle(mesh, first, first + 2, first + 3);
+    sp_raw_mesh_add_triangle(mesh, first, first + 1, first + 2);
+    sp_raw_mesh_add_triangle(mesh, first, first + 2, first + 3);
 }
 
 // The top is its last face. A negative side turns it inside out.
-static void add_box(sp_draft_mesh *mesh, sp_vec3 low, sp_vec3 sides) {
+static void add_box(sp_raw_mesh *mesh, sp_vec3 low, sp_vec3 sides) {
     static const int faces[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 2, 3, 1},
                                     {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}};
     sp_vec3 at[8];
@@ -93,7 +93,7 @@ static void add_box(sp_draft_mesh *mesh, sp_vec3 low, sp_vec3 sides) {
 
 // A ring whose section is a star, so its cuts have holes, islands and dents. Gives its volume,
 // which is that of `sides` wedges: sides·sin(2π/sides)·∬r dA.
-static double add_ring(sp_draft_mesh *mesh, sp_random_stream *rng) {
+static double add_ring(sp_raw_mesh *mesh, sp_random_stream *rng) {
     enum { POINTS = 9 };
     const int sides = (int)sp_uniform(rng, 3, 14);
     double r[POINTS];
@@ -119,7 +119,7 @@ static double add_ring(sp_draft_mesh *mesh, sp_random_stream *rng) {
 }
 
 // Gives its volume.
-static double add_random_shape(sp_draft_mesh *mesh, int kind, sp_random_stream *rng) {
+static double add_random_shape(sp_raw_mesh *mesh, int kind, sp_random_stream *rng) {
     if (kind == 0)
         return add_ring(mesh, rng);
     const double wall = sp_uniform(rng, 0.01, 0.4);
@@ -141,7 +141,7 @@ static void assert_sound(totals sum, uint32_t pieces, double volume) {
 TEST(the_fragments_of_a_closed_mesh_are_closed_and_add_up_to_its_volume) {
     for (uint64_t seed = 0; seed < seeds(45); seed++) {
         sp_random_stream rng = {seed};
-        g_auto(sp_draft_mesh) mesh = {0};
+        g_auto(sp_raw_mesh) mesh = {0};
         const double own = add_random_shape(&mesh, (int)(seed % 3), &rng);
         const sp_vec3 angles = sp_times(sp_uniform_vector(&rng), seed % 2 ? 180 : 0);
         const sp_mat3 turn = sp_rotation((sp_angles){angles.x, angles.y, angles.z});
@@ -158,7 +158,7 @@ TEST(the_fragments_of_a_closed_mesh_are_closed_and_add_up_to_its_volume) {
 }
 
 TEST(the_outer_faces_are_all_kept) {
-    g_auto(sp_draft_mesh) mesh = {0};
+    g_auto(sp_raw_mesh) mesh = {0};
     add_box(&mesh, (sp_vec3){0}, (sp_vec3){2, 3, 5});
     assert_near(break_up(&mesh, SP_IDENTITY, 100, 1).outer_area, 62, 1e-3);
 }
@@ -166,7 +166,7 @@ TEST(the_outer_faces_are_all_kept) {
 // A plane through a bar that tilts as far as one can, by 0.3 each way in 0.7, has a section
 // of 1.17.
 TEST(cuts_are_rougher_than_planes) {
-    g_auto(sp_draft_mesh) mesh = {0};
+    g_auto(sp_raw_mesh) mesh = {0};
     add_box(&mesh, (sp_vec3){0}, (sp_vec3){1, 20, 1});
     double roughest = 0;
     for (uint64_t key = 0; key < 20; key++)
@@ -175,7 +175,7 @@ TEST(cuts_are_rougher_than_planes) {
 }
 
 TEST(solids_that_overlap_or_share_faces_and_edges_each_count) {
-    g_auto(sp_draft_mesh) mesh = {0};
+    g_auto(sp_raw_mesh) mesh = {0};
     const sp_vec3 unit = {1, 1, 1};
     add_box(&mesh, (sp_vec3){0}, unit);
     add_box(&mesh, (sp_vec3){0}, unit);
@@ -190,7 +190,7 @@ TEST(solids_that_overlap_or_share_faces_and_edges_each_count) {
 TEST(faces_that_are_wound_at_random_are_put_right) {
     for (uint64_t seed = 0; seed < 6; seed++) {
         sp_random_stream rng = {seed};
-        g_auto(sp_draft_mesh) mesh = {0};
+        g_auto(sp_raw_mesh) mesh = {0};
         const double volume = add_ring(&mesh, &rng);
         for (uint32_t *face = mesh.indices.items; face <= sp_last(&mesh.indices); face += 3)
             if (sp_uniform(&rng, 0, 5) < (double)seed) {
@@ -203,7 +203,7 @@ TEST(faces_that_are_wound_at_random_are_put_right) {
 }
 
 TEST(a_lid_with_t_junctions_still_closes_a_box) {
-    g_auto(sp_draft_mesh) mesh = {0};
+    g_auto(sp_raw_mesh) mesh = {0};
     add_box(&mesh, (sp_vec3){0}, (sp_vec3){3, 1, 1});
     mesh.indices.count -= 6;
     for (int x = 0; x < 3; x++)
@@ -213,7 +213,7 @@ TEST(a_lid_with_t_junctions_still_closes_a_box) {
 }
 
 TEST(a_fin_does_not_open_the_solid_that_it_grows_from) {
-    g_auto(sp_draft_mesh) mesh = {0};
+    g_auto(sp_raw_mesh) mesh = {0};
     add_box(&mesh, (sp_vec3){0}, (sp_vec3){1, 1, 1});
     add_quad(&mesh, (sp_vec3){1, 1, 0}, (sp_vec3){1, 1, 1}, (sp_vec3){2, 2, 1}, (sp_vec3){2, 2, 0});
     const totals sum = break_up(&mesh, SP_IDENTITY, 50, 1);
@@ -223,7 +223,7 @@ TEST(a_fin_does_not_open_the_solid_that_it_grows_from) {
 
 // Caps in an open tank would show as walls across it.
 TEST(an_open_mesh_is_cut_and_not_capped) {
-    g_auto(sp_draft_mesh) mesh = {0};
+    g_auto(sp_raw_mesh) mesh = {0};
     add_box(&mesh, (sp_vec3){0}, (sp_vec3){1, 1, 1});
     mesh.indices.count -= 6;
     const totals sum = break_up(&mesh, SP_IDENTITY, 50, 1);
@@ -234,7 +234,7 @@ TEST(an_open_mesh_is_cut_and_not_capped) {
 
 TEST(a_soup_of_triangles_keeps_its_area) {
     sp_random_stream rng = {7};
-    g_auto(sp_draft_mesh) mesh = {0};
+    g_auto(sp_raw_mesh) mesh = {0};
     sp_vec3 points[12];
     for (int i = 0; i < 12; i++)
         points[i] = sp_uniform_vector(&rng);
@@ -250,7 +250,7 @@ TEST(a_soup_of_triangles_keeps_its_area) {
 }
 
 TEST(parts_that_do_not_touch_are_parted_without_a_cut) {
-    g_auto(sp_draft_mesh) mesh = {0};
+    g_auto(sp_raw_mesh) mesh = {0};
     for (int floor = 0; floor < 4; floor++)
         add_box(&mesh, (sp_vec3){0, 3 * floor, 0}, (sp_vec3){4, 0.3, 4});
     const totals sum = break_up(&mesh, SP_IDENTITY, 4, 1);

@@ -1,6 +1,6 @@
 // Model files as people have them.
-#include "assets/parcel.h"
-#include "assets/shapes.h"
+#include "assets/files.h"
+#include "assets/serialized_model.h"
 #include "support/shelf.h"
 
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 2 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
@@ -39,6 +39,19 @@ TEST(files_are_found_by_the_ends_of_windows_paths) {
     shelve(*state, "Planta/maps/hormigo\xCC\x81n.pgm", GREY_IMAGE);
     const sp_mesh *mesh = first_mesh(take_quietly(*state, "planta\\grúa.obj", &as_is));
     assert_memory_equal(mesh->texture->pixels, "aaa\xFFzzz\xFF", 8);
+}
+
+TEST(a_name_beyond_ascii_is_matched_only_within_the_allowed_folders) {
+    const shelf *at = *state;
+    shelve(at, "in/GRU\xCC\x81\x41.pgm", GREY_IMAGE);
+    shelve(at, "ÑANDÚ.pgm", GREY_IMAGE);
+    g_autofree char *inside = g_build_filename(at->folder, "in", NULL);
+    g_auto(GStrv) allowed = sp_allowed_folders((const char *[]){inside, NULL});
+    g_autofree char *within = sp_file_find(allowed, inside, "grúa.pgm");
+    g_autofree char *beyond = sp_file_find(NULL, inside, "../ñandú.pgm");
+    assert_true(within && beyond);
+    assert_null(sp_file_find(allowed, inside, "../ñandú.pgm"));
+    assert_null(sp_file_find(allowed, inside, "grüa.pgm"));
 }
 
 TEST(missing_materials_cost_a_warning) {
@@ -138,52 +151,79 @@ TEST(a_gltf_texture_is_scaled_then_turned_then_offset) {
     }
 }
 
-static GBytes *parcel_of(sp_draft *draft, const sp_reading *reading) {
+// A textured box, with a warning and a file.
+static sp_slice serialized_box(sp_image_cache *images) {
+    sp_import_result result = {.model = sp_shape_create("box")};
+    result.model->parts.items->meshes.items->texture =
+        sp_image_cache_copy(images, &(sp_image){2, 1, (const uint8_t *)"abcdefgh"});
+    *sp_push(&result.warnings) = sp_copy_text("a warning");
+    *sp_push(&result.files) = sp_copy_text("a file");
     char *bytes = NULL;
     size_t length = 0;
     FILE *stream = open_memstream(&bytes, &length);
-    assert_true(sp_parcel_write(stream, draft, NULL, reading));
+    assert_true(sp_serialize_model(stream, &result));
     fclose(stream);
-    sp_draft_destroy(draft);
-    return g_bytes_new_take(bytes, length);
+    sp_import_result_release(&result);
+    return (sp_slice){bytes, length};
 }
 
-TEST(a_spoilt_parcel_never_gives_an_index_out_of_range) {
-    enum { LABEL = 32 };
-    sp_album *album = sp_album_create();
-    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    const sp_reading reading = {.album = album, .warnings = texts, .files = texts};
-    g_autoptr(GBytes) sound = parcel_of(sp_shape_create("box"), &reading);
-    const size_t length = g_bytes_get_size(sound);
-    g_autoptr(GBytes) cut = g_bytes_new_from_bytes(sound, 0, length - 1);
-    assert_true(sp_parcel_is_whole(sound) && !sp_parcel_is_whole(cut));
+TEST(a_serialized_model_is_read_back_whole_or_not_at_all) {
+    sp_image_cache *images = sp_image_cache_create();
+    const sp_slice whole = serialized_box(images);
+    sp_import_result result = {0};
+    for (size_t length = 0; length < whole.length; length++) {
+        g_autofree char *cut = g_memdup2(whole.text, length);
+        const bool is_ours = sp_deserialize_model((sp_slice){cut, length}, images, &result);
+        assert_true(!result.model && (!is_ours || result.error));
+        sp_import_result_release(&result);
+    }
+    assert_true(sp_deserialize_model(whole, images, &result));
+    const sp_raw_mesh *mesh = result.model->parts.items->meshes.items;
+    assert_int_equal(mesh->indices.count, 36);
+    assert_memory_equal(mesh->texture->pixels, "abcdefgh", 8);
+    assert_string_equal(*result.warnings.items, "a warning");
+    assert_string_equal(*result.files.items, "a file");
+    sp_import_result_release(&result);
+    free((char *)whole.text);
+    sp_image_cache_destroy(images);
+}
+
+TEST(a_spoilt_serialized_model_never_gives_an_index_out_of_range) {
+    sp_image_cache *images = sp_image_cache_create();
+    const sp_slice sound = serialized_box(images);
     int refused = 0;
-    for (size_t i = LABEL; i < length; i++) {
-        uint8_t *bytes = g_memdup2(g_bytes_get_data(sound, NULL), length);
-        bytes[i] ^= 0x7F;
-        g_autoptr(GBytes) spoilt = g_bytes_new_take(bytes, length);
-        sp_draft *draft = sp_parcel_open(spoilt, &reading, NULL);
-        refused += !draft;
-        const sp_draft_mesh *mesh = draft ? draft->parts.items->meshes.items : NULL;
+    for (size_t i = 0; i < 2 * sound.length; i++) {
+        g_autofree uint8_t *bytes = g_memdup2(sound.text, sound.length);
+        bytes[i / 2] ^= i % 2 ? 0x7F : 0xFF;
+        sp_import_result result = {0};
+        sp_deserialize_model((sp_slice){(char *)bytes, sound.length}, images, &result);
+        refused += !result.model;
+        const sp_raw_mesh *mesh = result.model ? result.model->parts.items->meshes.items : NULL;
         for (uint32_t j = 0; mesh && j < mesh->indices.count; j++)
             assert_true(mesh->indices.items[j] < mesh->vertices.count);
-        sp_draft_destroy(draft);
+        sp_each(warning, &result.warnings) {
+            assert_true(g_utf8_validate(*warning, -1, NULL));
+        }
+        sp_import_result_release(&result);
     }
-    assert_true(refused >= 36 * 4);
-    sp_album_destroy(album);
+    assert_true(refused >= 2 * 36 * 4);
+    free((char *)sound.text);
+    sp_image_cache_destroy(images);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_SHELF(a_file_comes_before_a_bundled_model_unless_it_is_no_model),
         ON_SHELF(files_are_found_by_the_ends_of_windows_paths),
+        ON_SHELF(a_name_beyond_ascii_is_matched_only_within_the_allowed_folders),
         ON_SHELF(missing_materials_cost_a_warning),
         ON_SHELF(an_image_too_big_to_hold_is_refused),
         ON_SHELF(vertex_colours_stand_alone_and_zero_normals_are_mended),
         ON_SHELF(a_file_that_states_its_axis_and_unit_is_converted_once),
         ON_SHELF(an_fbx_file_is_turned_by_its_up_axis_alone),
         ON_SHELF(a_gltf_texture_is_scaled_then_turned_then_offset),
-        ON_SHELF(a_spoilt_parcel_never_gives_an_index_out_of_range),
+        cmocka_unit_test(a_serialized_model_is_read_back_whole_or_not_at_all),
+        cmocka_unit_test(a_spoilt_serialized_model_never_gives_an_index_out_of_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

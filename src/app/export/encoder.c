@@ -118,9 +118,9 @@ void sp_encoder_kill(const sp_encoder *encoder) {
         sp_process_kill(encoder->process);
 }
 
-static sp_ending wait_for_exit(sp_encoder *encoder) {
+static sp_exit_status wait_for_exit(sp_encoder *encoder) {
     sp_close(&encoder->pipe);
-    sp_ending ending = {0};
+    sp_exit_status ending = {0};
     while (encoder->process && !sp_process_has_ended(encoder->process, &ending)) {
         if (sp_interrupt_is_overdue())
             sp_encoder_kill(encoder);
@@ -135,7 +135,7 @@ static bool has_content(const char *path) {
 }
 
 static bool await_success(sp_encoder *encoder, const char *output, char **error) {
-    const sp_ending ending = wait_for_exit(encoder);
+    const sp_exit_status ending = wait_for_exit(encoder);
     if (sp_interrupt_is_waiting())
         return sp_fail(error, "interrupted");
     if (ending.signal)

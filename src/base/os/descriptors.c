@@ -43,7 +43,7 @@ bool sp_is_terminal(int descriptor) {
     return isatty(descriptor);
 }
 
-gssize sp_read_some(int descriptor, void *bytes, size_t capacity) {
+ptrdiff_t sp_read_some(int descriptor, void *bytes, size_t capacity) {
     return read(descriptor, bytes, capacity);
 }
 

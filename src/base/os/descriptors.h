@@ -1,30 +1,29 @@
-// Files and pipes by their descriptors. One that is not open is -1. A failure sets errno.
+// Files and pipes by their descriptors. A closed descriptor is -1. A failure sets errno.
 #pragma once
 
 #include "base/memory.h"
 
-#include <glib.h>
-#include <stdbool.h>
+#include <stddef.h>
 
 enum { SP_STANDARD_OUTPUT = 1, SP_STANDARD_ERROR = 2 };
 
-// "-" is standard input. It does not wait for a FIFO's writer.
+// "-" is standard input. Opening does not wait for a FIFO's writer.
 int sp_open_to_read(const char *path);
 
-// It makes the file if need be, and leaves what is in it.
+// Creates the file if need be, and does not truncate it.
 int sp_open_to_write(const char *path);
 
 // Makes an empty file beside `path`, such as site.partial-3FQ2ZA.mp4, with the permissions of any
-// file that is there. Gives its name, to be freed with free, or NULL.
+// file that is there. Gives its name, for the caller to free, or NULL.
 char *sp_create_partial(const char *path);
 
-// Sets it to -1, which it may be already.
+// Sets the descriptor to -1, which it may be already.
 void sp_close(int *descriptor);
 
 bool sp_is_terminal(int descriptor);
 
 // Gives the count: 0 at the end, and -1 on failure.
-gssize sp_read_some(int descriptor, void *bytes, size_t capacity);
+ptrdiff_t sp_read_some(int descriptor, void *bytes, size_t capacity);
 
 // Goes on through short writes and signals.
 bool sp_write_all(int descriptor, const void *bytes, size_t length);

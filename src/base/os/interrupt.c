@@ -1,6 +1,8 @@
 #include "base/os/interrupt.h"
 #include "base/instant.h"
 
+#include "base/macros.h"
+
 #include <glib-unix.h>
 #include <signal.h>
 
@@ -8,7 +10,7 @@ enum { GRACE_SECONDS = 3 };
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
-// One that is ignored, as under nohup, would wait too if it were held.
+// An ignored signal, as under nohup, is left alone: blocking would make it pending.
 static void mask(int how) {
     sigset_t set;
     sigemptyset(&set);

@@ -1,6 +1,7 @@
 #define _DEFAULT_SOURCE // NOLINT: for madvise
 #include "base/os/memory.h"
-#include "base/memory.h"
+
+#include "base/macros.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

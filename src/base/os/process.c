@@ -1,10 +1,12 @@
+#define _GNU_SOURCE // NOLINT: for pipe2 and posix_spawn_file_actions_addclosefrom_np
 #include "base/os/process.h"
 
 #include "base/error.h"
 
 #include <errno.h>
-#include <glib.h>
+#include <fcntl.h>
 #include <signal.h>
+#include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,59 +14,82 @@
 // A busy machine gives a process only a share of the wall clock.
 enum { WAIT_FOR_EACH_SECOND = 30 };
 
-static GBytes *read_to_end(int descriptor) {
-    GString *all = g_string_new(NULL);
-    char bytes[64 << 10];
-    for (ssize_t length; (length = read(descriptor, bytes, sizeof bytes)) != 0;) {
-        if (length > 0)
-            g_string_append_len(all, bytes, length);
-        else if (errno != EINTR)
-            break;
+// Starts a program with a pipe as its `piped` descriptor, standard input or output. Gives this end
+// of the pipe, or -1 and errno. A program whose output is piped gets /dev/null as its other two.
+static int spawn(const char *const *arguments, int piped, pid_t *process) {
+    int ends[2]; // to read and to write, so the program's end is ends[piped]
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return -1;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[piped], piped);
+    if (piped == STDOUT_FILENO) {
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     }
-    return g_string_free_to_bytes(all);
+    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+    const int fault =
+        posix_spawnp(process, arguments[0], &actions, NULL, (char *const *)arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[piped]);
+    if (fault)
+        close(ends[!piped]);
+    errno = fault;
+    return fault ? -1 : ends[!piped];
 }
 
-static sp_ending ending_of(int status) {
+static char *read_to_end(int descriptor, size_t *length) {
+    char *all = NULL;
+    size_t capacity = 0;
+    for (*length = 0;;) {
+        if (*length == capacity) {
+            capacity = 2 * capacity + (64 << 10);
+            all = sp_renew(char, all, capacity);
+        }
+        const ssize_t count = read(descriptor, all + *length, capacity - *length);
+        if (count == 0 || (count < 0 && errno != EINTR))
+            break;
+        *length += (size_t)MAX(count, 0);
+    }
+    all[*length] = 0;
+    return all;
+}
+
+static sp_exit_status decode_status(int status) {
     if (!WIFSIGNALED(status))
-        return (sp_ending){.status = WEXITSTATUS(status)};
+        return (sp_exit_status){.status = WEXITSTATUS(status)};
     const int signal = WTERMSIG(status);
-    return (sp_ending){.signal = signal, .out_of_time = signal == SIGXCPU || signal == SIGALRM};
+    return (sp_exit_status){.signal = signal,
+                            .out_of_time = signal == SIGXCPU || signal == SIGALRM};
 }
 
-bool sp_process_start(char **arguments, GPid *process, int *input, char **error) {
-    g_autoptr(GError) failure = NULL;
-    return g_spawn_async_with_pipes(NULL, arguments, NULL,
-                                    G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
-                                    process, input, NULL, NULL, &failure) ||
-           sp_fail(error, "%s", failure->message);
+bool sp_process_start(char **arguments, int *process, int *input, char **error) {
+    *input = spawn((const char *const *)arguments, STDIN_FILENO, process);
+    return *input >= 0 || sp_fail(error, "cannot run %s: %s", arguments[0], strerror(errno));
 }
 
-bool sp_process_has_ended(GPid process, sp_ending *ending) {
+bool sp_process_has_ended(int process, sp_exit_status *ending) {
     int status = 0;
     const bool ended = waitpid(process, &status, WNOHANG) != 0;
-    *ending = ending_of(status);
+    *ending = decode_status(status);
     return ended;
 }
 
-void sp_process_kill(GPid process) {
+void sp_process_kill(int process) {
     kill(process, SIGKILL);
 }
 
-GBytes *sp_process_run(char **arguments, sp_ending *ending, char **error) {
-    GPid process = 0;
-    int output = -1;
-    if (!g_spawn_async_with_pipes(NULL, arguments, NULL,
-                                  G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
-                                  NULL, &process, NULL, &output, NULL, NULL)) {
-        sp_fail(error, "cannot run %s", arguments[0]);
+char *sp_process_run(const char *const *arguments, size_t *length, sp_exit_status *ending) {
+    pid_t process = 0;
+    const int output = spawn(arguments, STDOUT_FILENO, &process);
+    if (output < 0)
         return NULL;
-    }
-    GBytes *written = read_to_end(output);
+    char *written = read_to_end(output, length);
     close(output);
     int status = 0;
     while (waitpid(process, &status, 0) < 0 && errno == EINTR)
         continue;
-    *ending = ending_of(status);
+    *ending = decode_status(status);
     return written;
 }
 

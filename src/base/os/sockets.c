@@ -56,7 +56,7 @@ static void set_option(int descriptor, int level, int option, int value) {
     setsockopt(descriptor, level, option, &value, sizeof value);
 }
 
-// News of the playhead goes out at once, and does not queue behind megabytes of the trace.
+// An update of the playhead goes out at once, and does not queue behind megabytes of the trace.
 static int prepare(int descriptor) {
     if (descriptor < 0)
         return -1;
@@ -71,22 +71,21 @@ static int prepare(int descriptor) {
     return descriptor;
 }
 
-// Each of these returns 0, or the errno that stopped it.
-typedef int opener(int descriptor, const addrinfo *place, int alarm);
+// Returns 0, or the errno that stopped the attempt.
+typedef int socket_opener(int descriptor, const addrinfo *endpoint, int cancel);
 
-static int listen_at(int descriptor, const addrinfo *place, int alarm) {
-    (void)alarm;
+static int listen_at(int descriptor, const addrinfo *endpoint, SP_UNUSED int cancel) {
     set_option(descriptor, SOL_SOCKET, SO_REUSEADDR, true);
-    const bool done = bind(descriptor, place->ai_addr, place->ai_addrlen) == 0 &&
+    const bool done = bind(descriptor, endpoint->ai_addr, endpoint->ai_addrlen) == 0 &&
                       listen(descriptor, SOMAXCONN) == 0;
     return done ? 0 : errno;
 }
 
-static int connect_to(int descriptor, const addrinfo *place, int alarm) {
-    if (connect(descriptor, place->ai_addr, place->ai_addrlen) != 0 && errno != EINPROGRESS)
+static int connect_to(int descriptor, const addrinfo *endpoint, int cancel) {
+    if (connect(descriptor, endpoint->ai_addr, endpoint->ai_addrlen) != 0 && errno != EINPROGRESS)
         return errno;
     struct pollfd waits[] = {{.fd = descriptor, .events = POLLOUT},
-                             {.fd = alarm, .events = POLLIN}};
+                             {.fd = cancel, .events = POLLIN}};
     poll(waits, SP_COUNT_OF(waits), CONNECT_MILLISECONDS);
     int fault = ETIMEDOUT;
     if (waits[0].revents)
@@ -94,18 +93,18 @@ static int connect_to(int descriptor, const addrinfo *place, int alarm) {
     return fault;
 }
 
-static int open_socket(const char *address, opener *attempt, int alarm, char **error) {
-    g_autoptr(addrinfo) places = resolve(address, error);
+static int open_socket(const char *address, socket_opener *attempt, int cancel, char **error) {
+    g_autoptr(addrinfo) endpoints = resolve(address, error);
     int fault = 0;
-    for (const addrinfo *place = places; place; place = place->ai_next) {
-        const int descriptor = prepare(socket(place->ai_family, SOCK_STREAM, 0));
-        fault = descriptor < 0 ? errno : attempt(descriptor, place, alarm);
+    for (const addrinfo *endpoint = endpoints; endpoint; endpoint = endpoint->ai_next) {
+        const int descriptor = prepare(socket(endpoint->ai_family, SOCK_STREAM, 0));
+        fault = descriptor < 0 ? errno : attempt(descriptor, endpoint, cancel);
         if (fault == 0)
             return descriptor;
         if (descriptor >= 0)
             close(descriptor);
     }
-    if (places)
+    if (endpoints)
         sp_fail(error, "%s", g_strerror(fault));
     return -1;
 }
@@ -122,8 +121,8 @@ int sp_socket_accept(int listener) {
     return prepare(accept(listener, NULL, NULL));
 }
 
-int sp_socket_connect(const char *address, int alarm, char **error) {
-    return open_socket(address, connect_to, alarm, error);
+int sp_socket_connect(const char *address, int cancel, char **error) {
+    return open_socket(address, connect_to, cancel, error);
 }
 
 static void replace_wait(struct pollfd *wait, int descriptor) {
@@ -132,7 +131,7 @@ static void replace_wait(struct pollfd *wait, int descriptor) {
     *wait = (struct pollfd){.fd = descriptor, .events = POLLIN};
 }
 
-// Takes the connection out of its wait if it has a byte, and closes it if it has ended without.
+// Takes a connection out of the poll set if it has sent a byte, and closes it if it ended silently.
 static int take_if_sending(struct pollfd *wait) {
     const int descriptor = wait->fd;
     const ssize_t length = recv(descriptor, &(char){0}, 1, MSG_PEEK);
@@ -143,15 +142,15 @@ static int take_if_sending(struct pollfd *wait) {
     return length > 0 ? descriptor : -1;
 }
 
-int sp_socket_await_sender(int listener, int alarm) {
-    enum { ALARM = MOST_SILENT, LISTENER, WAITS };
+int sp_socket_await_sender(int listener, int cancel) {
+    enum { CANCEL = MOST_SILENT, LISTENER, WAITS };
     struct pollfd waits[WAITS];
     for (int i = 0; i < WAITS; i++)
         waits[i] = (struct pollfd){.fd = -1, .events = POLLIN};
-    waits[ALARM].fd = alarm;
+    waits[CANCEL].fd = cancel;
     waits[LISTENER].fd = listener;
     int sender = -1;
-    for (unsigned accepted = 0; sender < 0 && !waits[ALARM].revents;) {
+    for (unsigned accepted = 0; sender < 0 && !waits[CANCEL].revents;) {
         if (waits[LISTENER].revents)
             replace_wait(&waits[accepted++ % MOST_SILENT], sp_socket_accept(listener));
         poll(waits, WAITS, -1);
@@ -163,79 +162,79 @@ int sp_socket_await_sender(int listener, int alarm) {
     return sender;
 }
 
-typedef union socket_place {
+typedef union socket_address {
     struct sockaddr any;
     struct sockaddr_in v4;
     struct sockaddr_in6 v6;
-} socket_place;
+} socket_address;
 
-static socket_place place_of(int descriptor) {
-    socket_place place = {0};
-    getsockname(descriptor, &place.any, &(socklen_t){sizeof place});
-    return place;
+static socket_address local_address(int descriptor) {
+    socket_address endpoint = {0};
+    getsockname(descriptor, &endpoint.any, &(socklen_t){sizeof endpoint});
+    return endpoint;
 }
 
-static char *text_of(const socket_place *place) {
+static char *text_of(const socket_address *endpoint) {
     char host[128] = "";
     char port[8] = "";
-    getnameinfo(&place->any, sizeof *place, host, sizeof host, port, sizeof port,
+    getnameinfo(&endpoint->any, sizeof *endpoint, host, sizeof host, port, sizeof port,
                 NI_NUMERICHOST | NI_NUMERICSERV);
     return sp_format(strchr(host, ':') ? "[%s]:%s" : "%s:%s", host, port);
 }
 
-static bool is_loopback(const socket_place *place) {
-    return place->any.sa_family == AF_INET
-               ? ntohl(place->v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET
-               : IN6_IS_ADDR_LOOPBACK(&place->v6.sin6_addr);
+static bool is_loopback(const socket_address *endpoint) {
+    return endpoint->any.sa_family == AF_INET
+               ? ntohl(endpoint->v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET
+               : IN6_IS_ADDR_LOOPBACK(&endpoint->v6.sin6_addr);
 }
 
-static bool is_every_interface(const socket_place *place) {
-    return place->any.sa_family == AF_INET ? place->v4.sin_addr.s_addr == INADDR_ANY
-                                           : IN6_IS_ADDR_UNSPECIFIED(&place->v6.sin6_addr);
+static bool is_every_interface(const socket_address *endpoint) {
+    return endpoint->any.sa_family == AF_INET ? endpoint->v4.sin_addr.s_addr == INADDR_ANY
+                                              : IN6_IS_ADDR_UNSPECIFIED(&endpoint->v6.sin6_addr);
 }
 
 char *sp_socket_address(int descriptor) {
-    const socket_place place = place_of(descriptor);
-    return text_of(&place);
+    const socket_address endpoint = local_address(descriptor);
+    return text_of(&endpoint);
 }
 
 bool sp_socket_is_loopback(int descriptor) {
-    const socket_place place = place_of(descriptor);
-    return is_loopback(&place);
+    const socket_address endpoint = local_address(descriptor);
+    return is_loopback(&endpoint);
 }
 
-// Gives a place the host of an interface's address, and says whether other machines can use that.
-static bool take_host(socket_place *place, const struct sockaddr *address) {
-    if (!address || address->sa_family != place->any.sa_family)
+// Gives an endpoint the host of an interface's address, and says whether other machines can use
+// that.
+static bool take_host(socket_address *endpoint, const struct sockaddr *address) {
+    if (!address || address->sa_family != endpoint->any.sa_family)
         return false;
     if (address->sa_family == AF_INET)
-        place->v4.sin_addr = ((const struct sockaddr_in *)address)->sin_addr;
+        endpoint->v4.sin_addr = ((const struct sockaddr_in *)address)->sin_addr;
     else
-        place->v6.sin6_addr = ((const struct sockaddr_in6 *)address)->sin6_addr;
-    return !is_loopback(place) &&
-           (address->sa_family == AF_INET || !IN6_IS_ADDR_LINKLOCAL(&place->v6.sin6_addr));
+        endpoint->v6.sin6_addr = ((const struct sockaddr_in6 *)address)->sin6_addr;
+    return !is_loopback(endpoint) &&
+           (address->sa_family == AF_INET || !IN6_IS_ADDR_LINKLOCAL(&endpoint->v6.sin6_addr));
 }
 
 char **sp_socket_public_addresses(int descriptor) {
-    socket_place place = place_of(descriptor);
-    GPtrArray *found = g_ptr_array_new();
+    socket_address endpoint = local_address(descriptor);
+    sp_text_list found = {0};
     struct ifaddrs *interfaces = NULL;
-    if (is_every_interface(&place) && getifaddrs(&interfaces) == 0) {
+    if (is_every_interface(&endpoint) && getifaddrs(&interfaces) == 0) {
         for (const struct ifaddrs *each = interfaces; each; each = each->ifa_next)
-            if (take_host(&place, each->ifa_addr))
-                g_ptr_array_add(found, text_of(&place));
+            if (take_host(&endpoint, each->ifa_addr))
+                *sp_push(&found) = text_of(&endpoint);
         freeifaddrs(interfaces);
     }
-    if (found->len == 0)
-        g_ptr_array_add(found, sp_socket_address(descriptor));
-    g_ptr_array_add(found, NULL);
-    return (char **)g_ptr_array_free(found, false);
+    if (found.count == 0)
+        *sp_push(&found) = sp_socket_address(descriptor);
+    return sp_text_list_terminate(&found);
 }
 
 bool sp_fill_with_secret(void *bytes, size_t length) {
     return getentropy(bytes, length) == 0;
 }
 
-gssize sp_socket_send(int descriptor, const void *bytes, size_t length) {
+ptrdiff_t sp_socket_send(int descriptor, const void *bytes, size_t length) {
     return send(descriptor, bytes, length, MSG_NOSIGNAL);
 }

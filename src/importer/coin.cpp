@@ -1,4 +1,4 @@
-#include "assets/importer/coin.h"
+#include "importer/coin.h"
 
 #include <Inventor/SoDB.h>
 #include <Inventor/SoInput.h>
@@ -31,13 +31,13 @@ namespace {
 // A node's own copy of its name has underscores for all but ASCII letters.
 std::map<const SoBase *, SbName> written_names;
 
-// Coin pushes the file of an EXTERNPROTO.
+// Coin calls pushFile for the file of an EXTERNPROTO.
 struct Input : SoInput {
     sp_coin_listener *listener = nullptr;
     const char *path = nullptr;
 
     void addReference(const SbName &name, SoBase *node, SbBool everywhere) override {
-        node->ref(); // so that no other takes its address
+        node->ref(); // so that no other node takes its address
         written_names[node] = name;
         SoInput::addReference(name, node, everywhere);
     }
@@ -107,7 +107,7 @@ void use_pixels(sp_coin_listener *listener, const SoSFImage &image) {
     sp_coin_use_pixels(listener, pixels, size[0], size[1], channels);
 }
 
-// Each of these nodes has one field of many values.
+// A node of points, colours, normals or texture coordinates has one field of many values.
 int length_of(const SoSFNode &holder) {
     SoFieldList fields;
     if (holder.getValue())
@@ -174,10 +174,10 @@ SoCallbackAction::Response after(void *listener, SoCallbackAction *, const SoNod
     return SoCallbackAction::CONTINUE;
 }
 
-sp_coin_corner corner_of(const SoCallbackAction *action, const SoPrimitiveVertex *vertex) {
+sp_coin_vertex vertex_of(const SoCallbackAction *action, const SoPrimitiveVertex *vertex) {
     SbColor unused, color;
-    float shininess = 0, clearness = 0;
-    action->getMaterial(unused, color, unused, unused, shininess, clearness,
+    float shininess = 0, transparency = 0;
+    action->getMaterial(unused, color, unused, unused, shininess, transparency,
                         vertex->getMaterialIndex());
     SbVec4f uv;
     action->getTextureMatrix().multVecMatrix(vertex->getTextureCoords(), uv);
@@ -185,21 +185,21 @@ sp_coin_corner corner_of(const SoCallbackAction *action, const SoPrimitiveVertex
     return {{at[0], at[1], at[2]},
             {normal[0], normal[1], normal[2]},
             {uv[0], uv[1]},
-            {color[0], color[1], color[2], 1 - clearness},
+            {color[0], color[1], color[2], 1 - transparency},
             shininess};
 }
 
 void on_triangle(void *listener, SoCallbackAction *action, const SoPrimitiveVertex *a,
                  const SoPrimitiveVertex *b, const SoPrimitiveVertex *c) {
-    const sp_coin_corner corners[] = {corner_of(action, a), corner_of(action, b),
-                                      corner_of(action, c)};
+    const sp_coin_vertex corners[] = {vertex_of(action, a), vertex_of(action, b),
+                                      vertex_of(action, c)};
     sp_coin_add_triangle(static_cast<sp_coin_listener *>(listener),
                          action->getModelMatrix().getValue(), corners);
 }
 
 void on_error(const SoError *error, void *listener) {
-    sp_coin_complain(static_cast<sp_coin_listener *>(listener),
-                     error->getDebugString().getString());
+    sp_coin_report_error(static_cast<sp_coin_listener *>(listener),
+                         error->getDebugString().getString());
 }
 
 // Left alone, Coin loads any file that a node names.
@@ -212,7 +212,7 @@ void start(sp_coin_listener *listener) {
 
 } // namespace
 
-// Coin would load a library named for an unknown node, so in this program none can be loaded.
+// Coin would load a library named for an unknown node, so this program can load no library.
 // Coin's own switch for that, COIN_NO_SOTYPE_DYNLOAD, makes release 4.0.3 abort at each PROTO.
 extern "C" void *dlopen(const char *, int) {
     return nullptr;

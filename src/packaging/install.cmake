@@ -12,7 +12,7 @@ install(FILES traces/siteplay.py DESTINATION lib/python3/dist-packages)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN *.py EXCLUDE PATTERN __pycache__ EXCLUDE)
 
-# Installs what `siteplay help OPTION` prints. Not at build time, so that a build runs nothing.
+# Installs what `siteplay help OPTION` prints. Not at build time, so that no build runs siteplay.
 function(install_help option name destination)
   install(CODE "execute_process(COMMAND \"$<TARGET_FILE:siteplay>\" help ${option}
                 OUTPUT_FILE \"${made}/${name}\" COMMAND_ERROR_IS_FATAL ANY)")
@@ -26,11 +26,11 @@ set(package ${CMAKE_INSTALL_LIBDIR}/cmake/siteplay)
 list(JOIN core_modules " " modules)
 file(RELATIVE_PATH includes_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR}
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_package_config_file(packaging/siteplay-config.cmake.in ${made}/siteplay-config.cmake
+configure_package_config_file(src/packaging/siteplay-config.cmake.in ${made}/siteplay-config.cmake
   INSTALL_DESTINATION ${package} PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(${made}/siteplay-config-version.cmake
   COMPATIBILITY SameMajorVersion)
-configure_file(packaging/siteplay.pc.in ${made}/siteplay.pc @ONLY)
+configure_file(src/packaging/siteplay.pc.in ${made}/siteplay.pc @ONLY)
 install(TARGETS libsiteplay)
 install(DIRECTORY include/siteplay TYPE INCLUDE)
 install(FILES ${made}/siteplay-config.cmake ${made}/siteplay-config-version.cmake
@@ -52,5 +52,5 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl-mesa0, libgl1, libgl1-mesa-dri, fonts-d
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "ffmpeg, fonts-roboto-unhinted, fonts-wqy-microhei, libdecor-0-plugin-1-cairo, python3-simpy3")
 # A program that links libsiteplay needs these.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++, libassimp-dev, libglib2.0-dev, libstb-dev, pkg-config")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++, libstb-dev, pkg-config")
 include(CPack)

@@ -1,8 +1,5 @@
-#include "assets/contents.h"
-
-#include "assets/files.h"
-
-#include <glib.h>
+// Prepares a model file's bytes for assimp or Coin.
+#include "importer/importer.h"
 
 // assimp and Coin read text only as UTF-8 with no byte-order mark.
 static GBytes *as_plain_text(GBytes *contents) {
@@ -17,7 +14,7 @@ static GBytes *as_plain_text(GBytes *contents) {
     return narrow ? g_bytes_new_take(narrow, length) : g_bytes_ref(contents);
 }
 
-// It takes the contents, and gives them without what matches the pattern.
+// Takes ownership of the contents, and gives them without what matches the pattern.
 static GBytes *without(const char *pattern, GBytes *contents) {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     size_t length = 0;
@@ -32,7 +29,7 @@ static GBytes *without(const char *pattern, GBytes *contents) {
 }
 
 // assimp refuses a whole DAE file for a space before a number, and an STL file for an empty solid.
-GBytes *sp_contents_of(const char *path) {
+GBytes *sp_model_file_contents(const char *path) {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
     if (!file)
         return NULL;

@@ -1,32 +1,24 @@
-#include "assets/importer/vrml.h"
+// Reads VRML97, and VRML 1.0, through Coin.
+#include "importer/coin.h"
+#include "importer/material.h"
 
-#include "assets/contents.h"
-#include "assets/files.h"
-#include "assets/importer/coin.h"
-#include "assets/material.h"
-#include "base/error.h"
-
-#include <glib.h>
 #include <meshoptimizer.h>
 #include <zlib.h>
 
 // VRML's shininess is a share of this Phong exponent.
 #define GREATEST_EXPONENT 128
 
-// The file that is being walked, or NULL in place of one that was not found.
-typedef const char *open_file;
-
 struct sp_coin_listener {
-    const sp_reading *reading;
-    sp_draft *draft;
+    sp_import_context *context;
+    sp_raw_model *model;
     int part;
-    SP_ARRAY(open_file) files;
+    SP_ARRAY(const char *) files; // the nested files being walked; NULL for a file not found
     GPtrArray *texts;
-    sp_material material; // of the shape that is being walked
+    sp_imported_material material; // of the shape that is being walked
     bool texture_is_grey;
     bool any_paint;
-    bool overrun;    // a mesh refers to more than it has
-    char *complaint; // the first about the latest file
+    bool overrun;      // a mesh refers to more than it has
+    char *parse_error; // Coin's first error in the latest file
 };
 
 static bool is_open(const sp_coin_listener *in, const char *path) {
@@ -37,37 +29,37 @@ static bool is_open(const sp_coin_listener *in, const char *path) {
     return false;
 }
 
-// One file gives one pointer.
-static const char *identify(const char *path) {
+// Every path to one file gives the same pointer.
+static const char *canonical_path(const char *path) {
     SP_AUTOFREE char *real = sp_real_path(path);
     return g_intern_string(real);
 }
 
-// The first alternative that is here, else the first of all.
+// The first URL whose file is found, or else the first of all.
 static const char *choose(const sp_coin_listener *in, const char *const *urls) {
     for (const char *const *url = urls; *url; url++) {
-        SP_AUTOFREE char *path = sp_reading_find(in->reading, *sp_last(&in->files), *url, NULL);
+        SP_AUTOFREE char *path = sp_import_find(in->context, *sp_last(&in->files), *url, NULL);
         if (path)
             return *url;
     }
     return *urls && **urls ? *urls : NULL;
 }
 
-static void leave_out(const sp_coin_listener *in, const char *name, const char *error) {
-    sp_reading_lacks(in->reading, "file", name, error, "it is left out");
+static void warn_left_out(const sp_coin_listener *in, const char *name, const char *error) {
+    sp_import_warn(in->context, "file", name, error, "it is left out");
 }
 
 const char *sp_coin_find(sp_coin_listener *in, const char *from, const char *url) {
     SP_AUTOFREE char *error = NULL;
-    SP_AUTOFREE char *path = sp_reading_find(in->reading, from, url, &error);
-    if (path && is_open(in, identify(path)))
+    SP_AUTOFREE char *path = sp_import_find(in->context, from, url, &error);
+    if (path && is_open(in, canonical_path(path)))
         sp_fail(&error, "it includes itself");
     if (error)
-        leave_out(in, url, error);
-    return error ? NULL : identify(path);
+        warn_left_out(in, url, error);
+    return error ? NULL : canonical_path(path);
 }
 
-// Coin would do this itself only where zlib's development files are installed.
+// Coin decompresses a file itself only where zlib's development files are installed.
 static GBytes *unzip(const char *path) {
     gzFile file = gzopen(path, "rb");
     GString *text = g_string_new(NULL);
@@ -79,33 +71,33 @@ static GBytes *unzip(const char *path) {
 }
 
 const char *sp_coin_read(sp_coin_listener *in, const char *path, size_t *length) {
-    GBytes *text = sp_file_starts(path, "\x1F\x8B") ? unzip(path) : sp_contents_of(path);
+    GBytes *text = sp_file_starts(path, "\x1F\x8B") ? unzip(path) : sp_model_file_contents(path);
     if (text)
         g_ptr_array_add(in->texts, text);
     return text ? g_bytes_get_data(text, length) : NULL;
 }
 
 // Coin writes "Coin read error: WHAT\n\tOccurred at line N in FILE". It has no decoder for images,
-// and says so of each.
-void sp_coin_complain(sp_coin_listener *in, const char *message) {
-    if (in->complaint || strstr(message, "Could not read texture"))
+// and says so of each image.
+void sp_coin_report_error(sp_coin_listener *in, const char *message) {
+    if (in->parse_error || strstr(message, "Could not read texture"))
         return;
     const char *what = strstr(message, ": ");
     const char *where = strstr(message, "at line");
     what = what ? what + strlen(": ") : message;
-    in->complaint = sp_format("line %d: %.*s",
-                              where ? (int)g_ascii_strtoll(where + strlen("at line"), NULL, 10) : 1,
-                              (int)MIN(strcspn(what, "\n"), 160), what);
+    in->parse_error = sp_format(
+        "line %d: %.*s", where ? (int)g_ascii_strtoll(where + strlen("at line"), NULL, 10) : 1,
+        (int)MIN(strcspn(what, "\n"), 160), what);
 }
 
-static void say_damaged(const sp_coin_listener *in, char **error) {
-    sp_fail(error, "it is damaged (%s)", in->complaint ? in->complaint : "it is not VRML");
+static void fail_as_damaged(const sp_coin_listener *in, char **error) {
+    sp_fail(error, "it is damaged (%s)", in->parse_error ? in->parse_error : "it is not VRML");
 }
 
 const char *sp_coin_begin_inline(sp_coin_listener *in, const char *const *urls) {
     const char *url = choose(in, urls);
     const char *path = url ? sp_coin_find(in, *sp_last(&in->files), url) : NULL;
-    sp_dispose(&in->complaint, free);
+    sp_dispose(&in->parse_error, free);
     *sp_push(&in->files) = path;
     return path;
 }
@@ -114,17 +106,17 @@ void sp_coin_end_inline(sp_coin_listener *in, bool damaged) {
     const char *path = in->files.items[--in->files.count];
     SP_AUTOFREE char *error = NULL;
     if (damaged) {
-        say_damaged(in, &error);
-        leave_out(in, sp_file_name(path), error);
+        fail_as_damaged(in, &error);
+        warn_left_out(in, sp_file_name(path), error);
     }
 }
 
 void sp_coin_begin_part(sp_coin_listener *in, const char *name, const float pivot[3]) {
-    in->part = sp_draft_add_part(in->draft, name, in->part, sp_vec3_of_floats(pivot));
+    in->part = sp_raw_model_add_part(in->model, name, in->part, sp_vec3_of_floats(pivot));
 }
 
 void sp_coin_end_part(sp_coin_listener *in) {
-    in->part = in->draft->parts.items[in->part].parent;
+    in->part = in->model->parts.items[in->part].parent;
 }
 
 static bool has_item(const sp_coin_list *list, int corner, int face, int point) {
@@ -159,7 +151,7 @@ bool sp_coin_check_grid(sp_coin_listener *in, const sp_coin_list lists[SP_COIN_L
 }
 
 void sp_coin_begin_shape(sp_coin_listener *in) {
-    in->material = (sp_material){.color = {1, 1, 1, 1}, .blended = true};
+    in->material = (sp_imported_material){.color = {1, 1, 1, 1}, .blended = true};
 }
 
 void sp_coin_name_material(sp_coin_listener *in, const char *name) {
@@ -168,16 +160,16 @@ void sp_coin_name_material(sp_coin_listener *in, const char *name) {
 }
 
 static void use_texture(sp_coin_listener *in, const sp_image *image) {
-    const sp_image_traits traits = sp_album_traits(image);
+    const sp_image_traits traits = sp_cached_image_traits(image);
     in->material.texture = image;
-    in->material.texture_has_holes = traits.has_holes;
+    in->material.texture_has_transparency = traits.has_transparency;
     in->texture_is_grey = traits.grey;
 }
 
 void sp_coin_use_image(sp_coin_listener *in, const char *const *urls) {
     const char *url = choose(in, urls);
     if (url)
-        use_texture(in, sp_reading_texture(in->reading, *sp_last(&in->files), url));
+        use_texture(in, sp_import_texture(in->context, *sp_last(&in->files), url));
 }
 
 void sp_coin_use_pixels(sp_coin_listener *in, const uint8_t *from_the_bottom, int width, int height,
@@ -185,7 +177,7 @@ void sp_coin_use_pixels(sp_coin_listener *in, const uint8_t *from_the_bottom, in
     if (!from_the_bottom || width <= 0 || height <= 0 || channels < 1 || channels > 4)
         return;
     sp_image image = {.width = width, .height = height};
-    SP_AUTOFREE uint8_t *pixels = g_malloc(sp_image_length(&image));
+    SP_AUTOFREE uint8_t *pixels = sp_new(uint8_t, sp_image_length(&image));
     uint8_t *to = pixels;
     for (int row = height - 1; row >= 0; row--)
         for (int column = 0; column < width; column++, to += 4) {
@@ -195,39 +187,39 @@ void sp_coin_use_pixels(sp_coin_listener *in, const uint8_t *from_the_bottom, in
             to[3] = channels % 2 ? 255 : from[channels - 1];
         }
     image.pixels = pixels;
-    use_texture(in, sp_album_copy(in->reading->album, &image));
+    use_texture(in, sp_image_cache_copy(in->context->images, &image));
 }
 
-// A grey texture shades the material's colour, and any other replaces it.
-static sp_vertex painted(sp_coin_listener *in, const sp_coin_corner *corner) {
+// A grey texture shades the material's colour, and any other texture replaces that colour.
+static sp_vertex bake_vertex(sp_coin_listener *in, const sp_coin_vertex *corner) {
     const float *own = corner->color;
     const struct aiColor4D color = in->material.texture && !in->texture_is_grey
                                        ? (struct aiColor4D){1, 1, 1, own[3]}
                                        : (struct aiColor4D){own[0], own[1], own[2], own[3]};
     sp_vertex vertex = {0};
-    in->material.roughness = sp_roughness_of(GREATEST_EXPONENT * corner->shininess);
-    sp_material_apply(&in->material, &color, &vertex);
+    in->material.roughness = sp_phong_roughness(GREATEST_EXPONENT * corner->shininess);
+    sp_bake_material(&in->material, &color, &vertex);
     if (in->material.texture)
         memcpy(vertex.uv, (float[]){corner->uv[0], 1 - corner->uv[1]}, sizeof vertex.uv);
     return vertex;
 }
 
 // The normals say which side is the outside, whichever way the corners run and the frame mirrors.
-void sp_coin_add_triangle(sp_coin_listener *in, const sp_coin_frame frame,
-                          const sp_coin_corner corners[3]) {
+void sp_coin_add_triangle(sp_coin_listener *in, const sp_coin_matrix frame,
+                          const sp_coin_vertex corners[3]) {
     const sp_mat3 axes = {sp_vec3_of_floats(frame[0]), sp_vec3_of_floats(frame[1]),
                           sp_vec3_of_floats(frame[2])};
     const sp_mat3 normal_axes = sp_normal_matrix(&axes);
     const sp_vec3 origin =
-        sp_subtract(sp_vec3_of_floats(frame[3]), in->draft->parts.items[in->part].pivot);
-    sp_draft_mesh *mesh =
-        sp_draft_mesh_for(in->draft, in->part, in->material.texture,
-                          corners->color[3] < 1 || in->material.texture_has_holes);
+        sp_subtract(sp_vec3_of_floats(frame[3]), in->model->parts.items[in->part].pivot);
+    sp_raw_mesh *mesh =
+        sp_raw_mesh_for(in->model, in->part, in->material.texture,
+                        corners->color[3] < 1 || in->material.texture_has_transparency);
     const uint32_t first = mesh->vertices.count;
     sp_vec3 points[3];
     sp_vec3 outward = {0, 0, 0};
     for (int i = 0; i < 3; i++) {
-        sp_vertex vertex = painted(in, &corners[i]);
+        sp_vertex vertex = bake_vertex(in, &corners[i]);
         const sp_vec3 normal =
             sp_unit(sp_apply(&normal_axes, sp_vec3_of_floats(corners[i].normal)));
         points[i] = sp_add(origin, sp_apply(&axes, sp_vec3_of_floats(corners[i].position)));
@@ -238,11 +230,11 @@ void sp_coin_add_triangle(sp_coin_listener *in, const sp_coin_frame frame,
     }
     const bool clockwise = sp_dot(outward, sp_cross(sp_subtract(points[1], points[0]),
                                                     sp_subtract(points[2], points[0]))) < 0;
-    sp_draft_add_triangle(mesh, first, first + (clockwise ? 2 : 1), first + (clockwise ? 1 : 2));
+    sp_raw_mesh_add_triangle(mesh, first, first + (clockwise ? 2 : 1), first + (clockwise ? 1 : 2));
 }
 
-// Coin gives each triangle corners of its own.
-static void weld(sp_draft_mesh *mesh) {
+// Coin gives each triangle vertices of its own, so equal vertices are joined.
+static void weld(sp_raw_mesh *mesh) {
     uint32_t *indices = mesh->indices.items;
     sp_vertex *vertices = mesh->vertices.items;
     const size_t count = mesh->vertices.count;
@@ -254,7 +246,7 @@ static void weld(sp_draft_mesh *mesh) {
 }
 
 static void finish(const sp_coin_listener *in) {
-    sp_each(part, &in->draft->parts) {
+    sp_each(part, &in->model->parts) {
         sp_each(mesh, &part->meshes) {
             weld(mesh);
             for (uint32_t i = 0; !in->any_paint && i < mesh->vertices.count; i++)
@@ -263,22 +255,19 @@ static void finish(const sp_coin_listener *in) {
     }
 }
 
-sp_draft *sp_vrml_read(const sp_reading *reading, char **error) {
+void sp_read_vrml(sp_import_context *context) {
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    sp_coin_listener in = {.reading = reading, .texts = texts, .draft = sp_draft_create()};
-    *sp_push(&in.files) = identify(reading->path);
+    sp_coin_listener in = {.context = context, .texts = texts, .model = sp_raw_model_create()};
+    context->result.model = in.model;
+    *sp_push(&in.files) = canonical_path(context->path);
     sp_coin_begin_shape(&in);
-    const bool parsed = sp_coin_walk(&in, *in.files.items);
-    if (!parsed)
-        say_damaged(&in, error);
+    if (!sp_coin_walk(&in, *in.files.items))
+        fail_as_damaged(&in, &context->result.error);
     else if (in.overrun)
-        sp_fail(error, "it is damaged (a mesh uses more points, colours, normals or texture "
-                       "coordinates than it lists)");
+        sp_fail(&context->result.error, "it is damaged (a mesh uses more points, colours, normals "
+                                        "or texture coordinates than it lists)");
     else
         finish(&in);
-    if (!parsed || in.overrun)
-        sp_dispose(&in.draft, sp_draft_destroy);
     sp_release(&in.files);
-    free(in.complaint);
-    return in.draft ? sp_draft_finish(in.draft, error) : NULL;
+    free(in.parse_error);
 }

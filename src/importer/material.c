@@ -1,21 +1,18 @@
-#include "assets/material.h"
-
-#include "assets/files.h"
+#include "importer/material.h"
 
 #include <assimp/GltfMaterial.h>
-#include <glib.h>
-#include <math.h>
 
-// Where a file does not say.
+// The roughness of a material whose file gives none.
 #define USUAL_ROUGHNESS 0.7f
 
 typedef struct texture_finder {
     const struct aiScene *scene;
-    const sp_reading *reading;
+    sp_import_context *context;
     GHashTable *by_name;
 } texture_finder;
 
-// Some formats refer to one as "*index", and others by the name of the file that it was.
+// Some formats refer to an embedded texture as "*index", and others by the name of the file that it
+// was.
 static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *name) {
     guint64 index = 0;
     if (name[0] == '*' && g_ascii_string_to_unsigned(name + 1, 10, 0, G_MAXUINT, &index, NULL))
@@ -26,18 +23,27 @@ static const struct aiTexture *find_embedded(const struct aiScene *scene, const 
     return NULL;
 }
 
+static const sp_image *copy_bgra(sp_image_cache *images, sp_image image) {
+    SP_AUTOFREE uint8_t *rgba = sp_duplicate(image.pixels, sp_image_length(&image));
+    for (size_t i = 0; i < sp_image_length(&image); i += 4) {
+        rgba[i] = image.pixels[i + 2];
+        rgba[i + 2] = image.pixels[i];
+    }
+    return sp_image_cache_copy(images, &(sp_image){image.width, image.height, rgba});
+}
+
 static const sp_image *load_texture(const texture_finder *finder, const char *name) {
-    const sp_reading *reading = finder->reading;
+    sp_import_context *context = finder->context;
     const struct aiTexture *embedded = find_embedded(finder->scene, name);
     if (!embedded)
-        return sp_reading_texture(reading, reading->path, name);
+        return sp_import_texture(context, context->path, name);
     const uint8_t *bytes = (const uint8_t *)embedded->pcData;
     if (embedded->mHeight > 0)
-        return sp_album_copy_bgra(reading->album, bytes, (int)embedded->mWidth,
-                                  (int)embedded->mHeight);
+        return copy_bgra(context->images,
+                         (sp_image){(int)embedded->mWidth, (int)embedded->mHeight, bytes});
     SP_AUTOFREE char *error = NULL;
-    const sp_image *image = sp_album_decode(reading->album, bytes, embedded->mWidth, &error);
-    return image ? image : sp_reading_lacks_texture(reading, name, error);
+    const sp_image *image = sp_image_cache_decode(context->images, bytes, embedded->mWidth, &error);
+    return image ? image : sp_import_missing_texture(context, name, error);
 }
 
 static const sp_image *texture_named(texture_finder *finder, const char *name) {
@@ -71,7 +77,7 @@ static uint8_t to_byte(float share) {
     return (uint8_t)lrintf(fminf(fmaxf(share, 0), 1) * 255);
 }
 
-static void read_color(sp_material *material, const struct aiMaterial *source) {
+static void read_color(sp_imported_material *material, const struct aiMaterial *source) {
     struct aiColor4D color = {0.8f, 0.8f, 0.8f, 1};
     material->linear = aiGetMaterialColor(source, AI_MATKEY_BASE_COLOR, &color) == AI_SUCCESS;
     if (!material->linear && material->texture)
@@ -85,33 +91,34 @@ static void read_color(sp_material *material, const struct aiMaterial *source) {
     material->blended = !g_str_equal(text_of(source, AI_MATKEY_GLTF_ALPHAMODE).data, "OPAQUE");
 }
 
-uint8_t sp_roughness_of(float exponent) {
+uint8_t sp_phong_roughness(float exponent) {
     return to_byte(exponent > 0 ? powf(2 / (exponent + 2), 0.25f) : USUAL_ROUGHNESS);
 }
 
-static void read_finish(sp_material *material, const struct aiMaterial *source) {
+static void read_finish(sp_imported_material *material, const struct aiMaterial *source) {
     const float roughness = number_or(NAN, source, AI_MATKEY_ROUGHNESS_FACTOR);
     const float metallic = number_or(0, source, AI_MATKEY_METALLIC_FACTOR);
-    // glTF leaves both at 1 when it says nothing, or says it in a texture.
+    // Both factors are 1 when a glTF file gives none, or gives them in a texture.
     const bool unstated = roughness == 1 && metallic == 1;
     material->roughness = isnan(roughness)
-                              ? sp_roughness_of(number_or(0, source, AI_MATKEY_SHININESS))
+                              ? sp_phong_roughness(number_or(0, source, AI_MATKEY_SHININESS))
                               : to_byte(unstated ? USUAL_ROUGHNESS : roughness);
     material->metallic = to_byte(unstated ? 0 : metallic);
 }
 
-// assimp's own step for this misplaces a texture that is scaled or turned. For glTF's offset, which
-// comes after the scale and the turn, it notes one as if the turn were about the texture's middle.
-static void read_placing(sp_material *material, const struct aiMaterial *source) {
-    struct aiUVTransform noted = {.mScaling = {1, 1}};
-    aiGetMaterialFloatArray(source, AI_MATKEY_UVTRANSFORM_DIFFUSE(0), &noted.mTranslation.x,
-                            &(unsigned){sizeof noted / sizeof(float)});
-    const double x = noted.mScaling.x;
-    const double y = noted.mScaling.y;
-    const double c = cos((double)noted.mRotation);
-    const double s = -sin((double)noted.mRotation);
-    double right = noted.mTranslation.x;
-    double down = 1 - noted.mTranslation.y;
+// aiProcess_TransformUVCoords misplaces a texture that is scaled or turned. glTF's offset comes
+// after the scale and the turn, but assimp restates it as if the turn were about the texture's
+// middle.
+static void read_uv_transform(sp_imported_material *material, const struct aiMaterial *source) {
+    struct aiUVTransform stated = {.mScaling = {1, 1}};
+    aiGetMaterialFloatArray(source, AI_MATKEY_UVTRANSFORM_DIFFUSE(0), &stated.mTranslation.x,
+                            &(unsigned){sizeof stated / sizeof(float)});
+    const double x = stated.mScaling.x;
+    const double y = stated.mScaling.y;
+    const double c = cos((double)stated.mRotation);
+    const double s = -sin((double)stated.mRotation);
+    double right = stated.mTranslation.x;
+    double down = 1 - stated.mTranslation.y;
     if (text_of(source, AI_MATKEY_GLTF_ALPHAMODE).length > 0) {
         right += y * s - x * (s - c + 1) / 2;
         down += y * c + y * (s + c - 3) / 2;
@@ -120,12 +127,12 @@ static void read_placing(sp_material *material, const struct aiMaterial *source)
            sizeof material->uv_map);
 }
 
-static sp_material read_material(texture_finder *finder, const struct aiMaterial *source) {
+static sp_imported_material read_material(texture_finder *finder, const struct aiMaterial *source) {
     const struct aiString title = text_of(source, AI_MATKEY_NAME);
     const float uv_set = number_or(0, source, AI_MATKEY_UVWSRC_DIFFUSE(0));
-    sp_material material = {
+    sp_imported_material material = {
         .paint = sp_is_paint(title.data),
-        .made_up = g_str_equal(title.data, AI_DEFAULT_MATERIAL_NAME),
+        .is_default = g_str_equal(title.data, AI_DEFAULT_MATERIAL_NAME),
         .uv_set = uv_set > 0 && uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? (unsigned)uv_set : 0};
     struct aiString name = text_of(source, AI_MATKEY_TEXTURE_DIFFUSE(0));
     if (name.length == 0)
@@ -134,16 +141,16 @@ static sp_material read_material(texture_finder *finder, const struct aiMaterial
         material.texture = texture_named(finder, name.data);
     read_color(&material, source);
     read_finish(&material, source);
-    read_placing(&material, source);
-    material.texture_has_holes =
-        material.texture && material.blended && sp_album_traits(material.texture).has_holes;
+    read_uv_transform(&material, source);
+    material.texture_has_transparency = material.texture && material.blended &&
+                                        sp_cached_image_traits(material.texture).has_transparency;
     return material;
 }
 
-sp_material *sp_materials_read(const struct aiScene *scene, const sp_reading *reading) {
+sp_imported_material *sp_read_materials(const struct aiScene *scene, sp_import_context *context) {
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
-    texture_finder finder = {scene, reading, by_name};
-    sp_material *materials = sp_new(sp_material, scene->mNumMaterials);
+    texture_finder finder = {scene, context, by_name};
+    sp_imported_material *materials = sp_new(sp_imported_material, scene->mNumMaterials);
     bool any_paint = false;
     for (unsigned i = 0; i < scene->mNumMaterials; i++) {
         materials[i] = read_material(&finder, scene->mMaterials[i]);
@@ -158,9 +165,10 @@ static float to_srgb(float linear) {
     return linear <= 0.0031308f ? 12.92f * linear : 1.055f * powf(linear, 1 / 2.4f) - 0.055f;
 }
 
-void sp_material_apply(const sp_material *material, const struct aiColor4D *tint,
-                       sp_vertex *vertex) {
-    const float *base = tint && material->made_up ? (const float[]){1, 1, 1, 1} : material->color;
+void sp_bake_material(const sp_imported_material *material, const struct aiColor4D *tint,
+                      sp_vertex *vertex) {
+    const float *base =
+        tint && material->is_default ? (const float[]){1, 1, 1, 1} : material->color;
     const float color[4] = {base[0] * (tint ? tint->r : 1), base[1] * (tint ? tint->g : 1),
                             base[2] * (tint ? tint->b : 1), base[3] * (tint ? tint->a : 1)};
     for (int i = 0; i < 3; i++)

@@ -1,0 +1,23 @@
+// Runs the program siteplay-import, so that a model file that crashes its reader, hangs it or fills
+// its memory ends only that process. The program is looked for beside this one, then on the PATH.
+#pragma once
+
+#include "assets/serialized_model.h"
+
+// What importing one model may use: a fixed amount, and more for each megabyte of its files.
+enum {
+    SP_IMPORT_SECONDS = 5,
+    SP_IMPORT_SECONDS_A_MEGABYTE = 3,
+    SP_IMPORT_MEGABYTES = 1000,
+    SP_IMPORT_MEGABYTES_A_MEGABYTE = 100,
+};
+
+#define SP_IMPORT_NEEDS_MORE "needs more memory than the limit of %d MB plus %d times its size"
+
+// Imports a model file into `result`. `allowed` is as for sp_file_find.
+void sp_importer_read(const char *path, char *const *allowed, sp_image_cache *images,
+                      sp_import_result *result);
+
+// The folder's entry that equals `name` but for letter case, accents' spelling or encoding; or
+// NULL.
+char *sp_importer_match_entry(const char *folder, const char *name);

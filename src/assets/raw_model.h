@@ -1,0 +1,49 @@
+// A model as its file or a plain shape gives it, before a class fits it.
+#pragma once
+
+#include "assets/library.h"
+#include "base/vector.h"
+
+typedef struct sp_raw_mesh {
+    SP_ARRAY(sp_vertex) vertices; // from the part's pivot
+    SP_ARRAY(uint32_t) indices;
+    const sp_image *texture;
+    bool translucent;
+} sp_raw_mesh;
+
+typedef struct sp_raw_part {
+    char *name;
+    int parent;
+    sp_vec3 pivot;
+    SP_ARRAY(sp_raw_mesh) meshes;
+} sp_raw_part;
+
+typedef struct sp_raw_model {
+    SP_ARRAY(sp_raw_part) parts;
+    bool was_z_up; // the file said that +Z was up, so the importer has already turned the model
+} sp_raw_model;
+
+// A new model has only its root, part 0.
+sp_raw_model *sp_raw_model_create(void);
+void sp_raw_model_destroy(sp_raw_model *model);
+
+// Gives the new part's index.
+int sp_raw_model_add_part(sp_raw_model *model, const char *name, int parent, sp_vec3 pivot);
+
+// The part's one mesh of this kind, made on first use. The pointer lasts until the next call.
+sp_raw_mesh *sp_raw_mesh_for(sp_raw_model *model, int part, const sp_image *texture,
+                             bool translucent);
+
+void sp_raw_mesh_add_triangle(sp_raw_mesh *mesh, uint32_t a, uint32_t b, uint32_t c);
+
+// Fails on a model with no surfaces, an index out of range or a coordinate that is not finite.
+bool sp_raw_model_check(const sp_raw_model *model, char **error);
+
+// Gives one block, for the caller to free. The block borrows the raw model's names and indices.
+sp_model *sp_raw_model_fit(const sp_raw_model *raw, const sp_fit *fit);
+
+// A plain shape: 1 m each way, standing on the origin, and all paint. NULL for an unknown name.
+sp_raw_model *sp_shape_create(const char *name);
+
+// A box in a colour that no real machine has.
+sp_raw_model *sp_shape_create_placeholder(void);
