@@ -79,8 +79,8 @@ static bool commit_recording(recording *file, char **error) {
 // Where a trace's bytes come from: a file, a pipe, a socket or a leader.
 typedef struct byte_source {
     int descriptor;
-    sp_bell wakeup; // ends the wait for input
-    bool live;      // not a regular file
+    sp_wakeup wakeup; // ends the wait for input
+    bool live;        // not a regular file
     sp_file_facts file;
     char *address;         // where the listener is bound, or NULL
     bool listening;        // the descriptor still waits for a connection
@@ -113,11 +113,11 @@ static bool open_listener(byte_source *source, const char *address, char **error
 // `path` is "-" for standard input. Close the source even if this fails.
 static bool open_source(byte_source *source, const char *path, const sp_options *options,
                         char **error) {
-    *source = (byte_source){.descriptor = -1, .wakeup = SP_NO_BELL, .live = true};
+    *source = (byte_source){.descriptor = -1, .wakeup = SP_NO_WAKEUP, .live = true};
     if (options->join)
         source->byte_log =
             options->byte_log ? sp_byte_log_retain(options->byte_log) : sp_byte_log_create();
-    return sp_bell_open(&source->wakeup, error) &&
+    return sp_wakeup_open(&source->wakeup, error) &&
            (options->join || (options->listen ? open_listener(source, options->listen, error)
                                               : open_path(source, path, error)));
 }
@@ -126,7 +126,7 @@ static void close_source(byte_source *source) {
     sp_dispose(&source->byte_log, sp_byte_log_release);
     free(source->address);
     sp_close(&source->descriptor);
-    sp_bell_close(&source->wakeup);
+    sp_wakeup_close(&source->wakeup);
 }
 
 static size_t read_byte_log(byte_source *source, char *bytes, size_t capacity) {
@@ -138,7 +138,7 @@ static size_t read_byte_log(byte_source *source, char *bytes, size_t capacity) {
 
 static void accept_sender(byte_source *source) {
     int listener = source->descriptor;
-    source->descriptor = sp_socket_await_sender(listener, source->wakeup.heard);
+    source->descriptor = sp_socket_await_sender(listener, source->wakeup.descriptor);
     source->listening = false;
     sp_close(&listener);
 }
@@ -150,7 +150,7 @@ static size_t read_source(byte_source *source, char *bytes, size_t capacity, cha
     if (source->listening)
         accept_sender(source);
     for (;;) {
-        GPollFD waits[] = {{.fd = source->wakeup.heard, .events = G_IO_IN},
+        GPollFD waits[] = {{.fd = source->wakeup.descriptor, .events = G_IO_IN},
                            {.fd = source->descriptor, .events = G_IO_IN}};
         const bool ready = g_poll(waits, SP_COUNT_OF(waits), -1) > 0;
         if (ready && waits[0].revents)
@@ -252,7 +252,7 @@ sp_input *sp_input_open(const char *path, const sp_options *options,
 
 bool sp_input_close(sp_input *input) {
     input->stopping = true;
-    sp_bell_ring(&input->source.wakeup);
+    sp_wakeup_signal(&input->source.wakeup);
     if (input->source.byte_log)
         sp_byte_log_end(input->source.byte_log);
     sp_dispose(&input->drainer, g_thread_join);

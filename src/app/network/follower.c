@@ -20,7 +20,7 @@ typedef struct leader_session {
 struct sp_follower {
     char *address, *key;
     void (*wake)(void);
-    sp_bell wakeup;
+    sp_wakeup wakeup;
     GThread *thread;
     double epoch; // zero of the clock in pings
     leader_session session;
@@ -99,7 +99,7 @@ static bool on_message(const sp_message *message, void *context) {
 
 // False once sp_follower_close has been called.
 static bool wait_for_events(const sp_follower *follower, GPollFD wait, double seconds) {
-    GPollFD waits[] = {{.fd = follower->wakeup.heard, .events = G_IO_IN}, wait};
+    GPollFD waits[] = {{.fd = follower->wakeup.descriptor, .events = G_IO_IN}, wait};
     g_poll(waits, SP_COUNT_OF(waits), (int)ceil(1000 * fmax(seconds, 0)));
     return !waits[0].revents;
 }
@@ -131,7 +131,8 @@ static void exchange_messages(sp_follower *follower, sp_connection *connection, 
 static bool run_session(sp_follower *follower) {
     SP_AUTOFREE char *error = NULL;
     follower->session = (leader_session){0};
-    const int descriptor = sp_socket_connect(follower->address, follower->wakeup.heard, &error);
+    const int descriptor =
+        sp_socket_connect(follower->address, follower->wakeup.descriptor, &error);
     if (descriptor >= 0) {
         sp_connection connection = sp_connection_open(descriptor);
         exchange_messages(follower, &connection, &error);
@@ -161,8 +162,8 @@ static gpointer follow(gpointer data) {
 
 sp_follower *sp_follower_open(const char *address, const char *key, void (*wake)(void),
                               char **error) {
-    sp_bell wakeup;
-    if (!sp_bell_open(&wakeup, error))
+    sp_wakeup wakeup;
+    if (!sp_wakeup_open(&wakeup, error))
         return NULL;
     sp_follower *follower = sp_new(sp_follower, 1);
     *follower = (sp_follower){.address = sp_copy_text(address),
@@ -176,9 +177,9 @@ sp_follower *sp_follower_open(const char *address, const char *key, void (*wake)
 }
 
 void sp_follower_close(sp_follower *follower) {
-    sp_bell_ring(&follower->wakeup);
+    sp_wakeup_signal(&follower->wakeup);
     g_thread_join(follower->thread);
-    sp_bell_close(&follower->wakeup);
+    sp_wakeup_close(&follower->wakeup);
     sp_dispose(&follower->status.revision.byte_log, sp_byte_log_release);
     g_mutex_clear(&follower->lock);
     free(follower->address);

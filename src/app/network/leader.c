@@ -26,7 +26,7 @@ typedef struct leader_peer {
 
 struct sp_leader {
     int listener;
-    sp_bell wakeup;
+    sp_wakeup wakeup;
     char *address;
     char *key;    // NULL if followers need none
     double epoch; // zero of the clock that followers are sent
@@ -144,12 +144,13 @@ static void accept_peer(sp_leader *leader) {
 
 static void wait_for_events(sp_leader *leader) {
     enum { WAKEUP, LISTENER, PEERS };
-    GPollFD waits[PEERS + MOST_PEERS] = {[WAKEUP] = {.fd = leader->wakeup.heard, .events = G_IO_IN},
-                                         [LISTENER] = {.fd = leader->listener, .events = G_IO_IN}};
+    GPollFD waits[PEERS + MOST_PEERS] = {
+        [WAKEUP] = {.fd = leader->wakeup.descriptor, .events = G_IO_IN},
+        [LISTENER] = {.fd = leader->listener, .events = G_IO_IN}};
     for (uint32_t i = 0; i < leader->peers.count; i++)
         waits[PEERS + i] = sp_connection_wait(&leader->peers.items[i].connection);
     g_poll(waits, PEERS + leader->peers.count, LONGEST_WAIT_MILLISECONDS);
-    sp_bell_hush(&leader->wakeup);
+    sp_wakeup_reset(&leader->wakeup);
     if (waits[LISTENER].revents)
         accept_peer(leader);
 }
@@ -175,8 +176,8 @@ sp_leader *sp_leader_open(const char *address, const char *key, char **error) {
     int listener = sp_socket_listen(address, error);
     const bool makes_key = !key && listener >= 0 && !sp_socket_is_loopback(listener);
     SP_AUTOFREE char *kept = makes_key ? sp_access_key_create(error) : sp_copy_text(key);
-    sp_bell wakeup;
-    if (listener < 0 || (makes_key && !kept) || !sp_bell_open(&wakeup, error)) {
+    sp_wakeup wakeup;
+    if (listener < 0 || (makes_key && !kept) || !sp_wakeup_open(&wakeup, error)) {
         sp_close(&listener);
         return NULL;
     }
@@ -196,7 +197,7 @@ void sp_leader_close(sp_leader *leader) {
     sp_leader_wake(leader);
     g_thread_join(leader->thread);
     sp_close(&leader->listener);
-    sp_bell_close(&leader->wakeup);
+    sp_wakeup_close(&leader->wakeup);
     sp_dispose(&leader->revision.byte_log, sp_byte_log_release);
     g_mutex_clear(&leader->lock);
     sp_release(&leader->peers);
@@ -240,5 +241,5 @@ void sp_leader_announce(sp_leader *leader, sp_playhead playhead) {
 }
 
 void sp_leader_wake(sp_leader *leader) {
-    sp_bell_ring(&leader->wakeup);
+    sp_wakeup_signal(&leader->wakeup);
 }

@@ -4,7 +4,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glib-unix.h>
+#include <glib.h>
+#include <sys/eventfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -65,28 +66,19 @@ bool sp_is_busy(void) {
     return errno == EAGAIN || errno == EINTR;
 }
 
-bool sp_bell_open(sp_bell *bell, char **error) {
-    int ends[2];
-    if (!g_unix_open_pipe(ends, FD_CLOEXEC, NULL))
-        return sp_fail(error, "cannot make a pipe: %s", g_strerror(errno));
-    for (size_t i = 0; i < SP_COUNT_OF(ends); i++)
-        g_unix_set_fd_nonblocking(ends[i], true, NULL);
-    *bell = (sp_bell){ends[0], ends[1]};
-    return true;
+bool sp_wakeup_open(sp_wakeup *wakeup, char **error) {
+    wakeup->descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    return wakeup->descriptor >= 0 || sp_fail(error, "%s", strerror(errno));
 }
 
-void sp_bell_close(sp_bell *bell) {
-    sp_close(&bell->heard);
-    sp_close(&bell->rope);
+void sp_wakeup_close(sp_wakeup *wakeup) {
+    sp_close(&wakeup->descriptor);
 }
 
-// A full pipe has been rung already.
-void sp_bell_ring(const sp_bell *bell) {
-    sp_write_all(bell->rope, "", 1);
+void sp_wakeup_signal(const sp_wakeup *wakeup) {
+    eventfd_write(wakeup->descriptor, 1);
 }
 
-void sp_bell_hush(const sp_bell *bell) {
-    char rings[64];
-    while (read(bell->heard, rings, sizeof rings) > 0)
-        continue;
+void sp_wakeup_reset(const sp_wakeup *wakeup) {
+    eventfd_read(wakeup->descriptor, &(eventfd_t){0});
 }

@@ -34,14 +34,14 @@ bool sp_write_through(int descriptor);
 // Whether the call that has just failed should only be made again later.
 bool sp_is_busy(void);
 
-// Lets any thread end another's g_poll: once it is rung, `heard` can be read until it is hushed.
-typedef struct sp_bell {
-    int heard, rope;
-} sp_bell;
+// An eventfd, by which any thread ends another's poll: it is readable from a signal until a reset.
+typedef struct sp_wakeup {
+    int descriptor;
+} sp_wakeup;
 
-#define SP_NO_BELL ((sp_bell){-1, -1})
+#define SP_NO_WAKEUP ((sp_wakeup){-1})
 
-bool sp_bell_open(sp_bell *bell, char **error);
-void sp_bell_close(sp_bell *bell);
-void sp_bell_ring(const sp_bell *bell);
-void sp_bell_hush(const sp_bell *bell);
+bool sp_wakeup_open(sp_wakeup *wakeup, char **error);
+void sp_wakeup_close(sp_wakeup *wakeup);
+void sp_wakeup_signal(const sp_wakeup *wakeup);
+void sp_wakeup_reset(const sp_wakeup *wakeup);

@@ -5,15 +5,15 @@
 #define CORE_SHARE 0.45
 static const uint8_t core_color[3] = {158, 152, 142};
 
-typedef SP_ARRAY(sp_draft_mesh) piece_submeshes;
+typedef SP_ARRAY(sp_raw_mesh) piece_submeshes;
 
-static sp_draft_mesh *submesh_for(piece_submeshes *submeshes, const sp_image *texture,
-                                  bool translucent) {
+static sp_raw_mesh *submesh_for(piece_submeshes *submeshes, const sp_image *texture,
+                                bool translucent) {
     sp_each(submesh, submeshes) {
         if (submesh->texture == texture && submesh->translucent == translucent)
             return submesh;
     }
-    *sp_push(submeshes) = (sp_draft_mesh){.texture = texture, .translucent = translucent};
+    *sp_push(submeshes) = (sp_raw_mesh){.texture = texture, .translucent = translucent};
     return sp_last(submeshes);
 }
 
@@ -47,7 +47,7 @@ static sp_vertex interpolate_vertex(const sp_source_triangle *source, const doub
     return vertex;
 }
 
-static void add_outer_vertices(sp_draft_mesh *to, const sp_source_triangle *source,
+static void add_outer_vertices(sp_raw_mesh *to, const sp_source_triangle *source,
                                const sp_vec3 *corners, uint32_t count) {
     const sp_vec3 triangle[3] = {sp_source_corner(source, 0), sp_source_corner(source, 1),
                                  sp_source_corner(source, 2)};
@@ -87,7 +87,7 @@ static sp_vertex cut_face_vertex(const sp_source_triangle *source) {
     return vertex;
 }
 
-static void add_cut_vertices(sp_draft_mesh *to, const sp_source_triangle *source,
+static void add_cut_vertices(sp_raw_mesh *to, const sp_source_triangle *source,
                              const sp_vec3 *corners, uint32_t count) {
     sp_vertex vertex = cut_face_vertex(source);
     sp_vec3_store_floats(vertex.normal, sp_unit(sp_area_vector(corners, count)));
@@ -107,12 +107,12 @@ static void add_facet(piece_submeshes *submeshes, const sp_source_model *model,
                       const sp_facet *facet, const sp_vec3 *corners) {
     const bool cut = facet->triangle == SP_CUT_FACE;
     const sp_source_triangle *source = source_of(model, facet);
-    sp_draft_mesh *to = submesh_for(submeshes, cut ? NULL : source->mesh->texture,
-                                    source->mesh->translucent || source->part->opacity < 1);
+    sp_raw_mesh *to = submesh_for(submeshes, cut ? NULL : source->mesh->texture,
+                                  source->mesh->translucent || source->part->opacity < 1);
     const uint32_t first = to->vertices.count;
     (cut ? add_cut_vertices : add_outer_vertices)(to, source, corners, facet->count);
     for (uint32_t i = 2; i < facet->count; i++)
-        sp_draft_add_triangle(to, first, first + i - 1, first + i);
+        sp_raw_mesh_add_triangle(to, first, first + i - 1, first + i);
 }
 
 // The principal axis of ∮n nᵀ dA, by repeated squaring.
@@ -178,7 +178,7 @@ sp_piece_shape *sp_piece_shape_create(const sp_solid *solid, const sp_source_mod
     }
     sp_mesh *meshes = sp_new(sp_mesh, submeshes.count);
     for (uint32_t i = 0; i < submeshes.count; i++) {
-        const sp_draft_mesh *submesh = &submeshes.items[i];
+        const sp_raw_mesh *submesh = &submeshes.items[i];
         meshes[i] = (sp_mesh){
             .vertices = sp_renew(sp_vertex, submesh->vertices.items, submesh->vertices.count),
             .vertex_count = submesh->vertices.count,

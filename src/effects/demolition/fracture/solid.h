@@ -1,7 +1,7 @@
 // Solids as convex facets, the form in which solids are cut. Facets need not share corners.
 #pragma once
 
-#include "assets/draft.h"
+#include "assets/raw_model.h"
 
 #define SP_CUT_FACE UINT32_MAX
 
