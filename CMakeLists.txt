@@ -94,8 +94,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_kernels(16 -mavx512dq)
 endif()
 
-# Reads a model file in a process of its own. The build runs it to make libsiteplay's bundled models,
-# so it compiles the few files that it shares with the library for itself.
+# The importer reads a model file in a process of its own. It makes libsiteplay's bundled models, so
+# it cannot link libsiteplay, and compiles the few files that the two share.
 sources_in(importer_sources importer)
 if(NOT Coin_FOUND)
   list(FILTER importer_sources EXCLUDE REGEX "/(vrml.c|coin.cpp)$")
@@ -103,7 +103,7 @@ endif()
 add_executable(siteplay-import ${importer_sources}
   src/assets/files.c src/assets/image_cache.c src/assets/import_process.c src/assets/raw_model.c
   src/assets/serialized_model.c src/base/array.c src/base/error.c src/base/memory.c
-  src/base/os/paths.c src/base/os/process.c)
+  src/base/os/paths.c src/base/os/process.c src/base/string.c src/trace/characters.c)
 target_include_directories(siteplay-import PRIVATE include src)
 target_compile_definitions(siteplay-import PRIVATE SITEPLAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(siteplay-import PRIVATE PkgConfig::CORE PkgConfig::GLIB PkgConfig::ASSIMP m)

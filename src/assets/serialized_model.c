@@ -9,6 +9,7 @@
 #include "assets/serialized_model.h"
 
 #include "base/error.h"
+#include "trace/characters.h"
 
 #define SIGNATURE "siteplay model " SITEPLAY_VERSION
 #define NO_IMAGE UINT32_MAX
@@ -87,7 +88,7 @@ bool sp_serialize_model(FILE *output, const sp_import_result *result) {
     return fflush(output) == 0 && !ferror(output);
 }
 
-// The unread bytes. After an overrun their text is NULL, and each read gives nothing or 0.
+// The unread bytes. Once damage is found their text is NULL, and each read gives nothing or 0.
 typedef sp_slice unread_bytes;
 
 static const void *read_items(unread_bytes *in, uint64_t count, size_t item_size) {
@@ -122,15 +123,18 @@ static void *read_list(unread_bytes *in, uint32_t *count, uint32_t *capacity, si
 #define READ_ARRAY(in, array)                                                                      \
     ((array)->items = read_list(in, &(array)->count, &(array)->capacity, sizeof *(array)->items))
 
-static char *read_text(unread_bytes *in) {
+// A path may be any bytes, but a name or a message must be UTF-8.
+static char *read_text(unread_bytes *in, bool is_path) {
     const uint32_t length = read_number(in);
     const char *text = read_items(in, length, 1);
-    return sp_format("%.*s", (int)MIN(length, INT32_MAX), text ? text : "");
+    if (text && !is_path && !sp_is_utf8((sp_slice){text, length}))
+        *in = (unread_bytes){0};
+    return sp_format("%.*s", (int)MIN(length, INT32_MAX), in->text ? text : "");
 }
 
-static void read_texts(unread_bytes *in, sp_text_list *texts) {
+static void read_texts(unread_bytes *in, bool are_paths, sp_text_list *texts) {
     for (uint32_t left = read_number(in); left > 0 && in->text; left--)
-        *sp_push(texts) = read_text(in);
+        *sp_push(texts) = read_text(in, are_paths);
 }
 
 static const sp_image *read_image(unread_bytes *in, sp_image_cache *images) {
@@ -142,7 +146,7 @@ static const sp_image *read_image(unread_bytes *in, sp_image_cache *images) {
 }
 
 static void read_part(unread_bytes *in, const texture_list *textures, sp_raw_part *part) {
-    *part = (sp_raw_part){.name = read_text(in)};
+    *part = (sp_raw_part){.name = read_text(in, false)};
     part->parent = (int)read_number(in);
     read_value(in, &part->pivot, sizeof part->pivot);
     for (uint32_t left = read_number(in); left > 0 && in->text; left--) {
@@ -171,9 +175,9 @@ bool sp_deserialize_model(sp_slice bytes, sp_image_cache *images, sp_import_resu
     const char *signature = read_items(&bytes, 1, sizeof SIGNATURE);
     if (!signature || memcmp(signature, SIGNATURE, sizeof SIGNATURE) != 0)
         return false;
-    read_texts(&bytes, &result->files);
-    SP_AUTOFREE char *error = read_text(&bytes);
-    read_texts(&bytes, &result->warnings);
+    read_texts(&bytes, true, &result->files);
+    SP_AUTOFREE char *error = read_text(&bytes, false);
+    read_texts(&bytes, false, &result->warnings);
     result->model = *error ? NULL : read_model(&bytes, images);
     if (!bytes.text || bytes.length > 0)
         sp_fail(&result->error, "it is damaged");

@@ -69,8 +69,7 @@ static struct aiFile *open_named(struct aiFileIO *calls, const char *name, const
     return file.contents ? sp_duplicate(&file, sizeof file) : NULL;
 }
 
-static void close_file(struct aiFileIO *calls, struct aiFile *file) {
-    (void)calls;
+static void close_file(SP_UNUSED struct aiFileIO *calls, struct aiFile *file) {
     g_bytes_unref(((assimp_file *)file)->contents);
     free(file);
 }

@@ -139,7 +139,7 @@ static struct aiMatrix4x4 turn_to_y(int axis, ai_real sign) {
 
 // Turns the root so that +Y is up, and says whether the file had Z up. assimp has turned a DAE or
 // IFC root already. An FBX file has no root transform of its own, and releases of assimp differ in
-// what they put there, so this replaces it.
+// what they put there, so the root is replaced.
 static bool turn_upright(const struct aiScene *scene) {
     struct aiMatrix4x4 *root = &scene->mRootNode->mTransformation;
     if (!is_read_by(scene, "FBX"))

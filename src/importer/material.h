@@ -7,7 +7,7 @@
 
 typedef struct sp_imported_material {
     float color[4];
-    bool linear;     // its and its vertices' colours are linear, as in glTF, and not sRGB
+    bool linear;     // this colour and the vertices' are linear, as in glTF, and not sRGB
     bool is_default; // the file has no material, so the vertices' own colours stand alone
     bool blended;    // alpha counts
     bool paint;

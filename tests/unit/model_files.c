@@ -201,6 +201,9 @@ TEST(a_spoilt_serialized_model_never_gives_an_index_out_of_range) {
         const sp_raw_mesh *mesh = result.model ? result.model->parts.items->meshes.items : NULL;
         for (uint32_t j = 0; mesh && j < mesh->indices.count; j++)
             assert_true(mesh->indices.items[j] < mesh->vertices.count);
+        sp_each(warning, &result.warnings) {
+            assert_true(g_utf8_validate(*warning, -1, NULL));
+        }
         sp_import_result_release(&result);
     }
     assert_true(refused >= 2 * 36 * 4);

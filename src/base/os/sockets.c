@@ -97,12 +97,11 @@ static int open_socket(const char *address, socket_opener *attempt, int cancel, 
     g_autoptr(addrinfo) endpoints = resolve(address, error);
     int fault = 0;
     for (const addrinfo *endpoint = endpoints; endpoint; endpoint = endpoint->ai_next) {
-        const int descriptor = prepare(socket(endpoint->ai_family, SOCK_STREAM, 0));
+        int descriptor = prepare(socket(endpoint->ai_family, SOCK_STREAM, 0));
         fault = descriptor < 0 ? errno : attempt(descriptor, endpoint, cancel);
         if (fault == 0)
             return descriptor;
-        if (descriptor >= 0)
-            close(descriptor);
+        sp_close(&descriptor);
     }
     if (endpoints)
         sp_fail(error, "%s", g_strerror(fault));
@@ -126,8 +125,7 @@ int sp_socket_connect(const char *address, int cancel, char **error) {
 }
 
 static void replace_wait(struct pollfd *wait, int descriptor) {
-    if (wait->fd >= 0)
-        close(wait->fd);
+    sp_close(&wait->fd);
     *wait = (struct pollfd){.fd = descriptor, .events = POLLIN};
 }
 
@@ -203,8 +201,7 @@ bool sp_socket_is_loopback(int descriptor) {
     return is_loopback(&endpoint);
 }
 
-// Gives an endpoint the host of an interface's address, and says whether other machines can use
-// that.
+// Sets an endpoint's host to an interface's, and says whether other machines can reach that host.
 static bool take_host(socket_address *endpoint, const struct sockaddr *address) {
     if (!address || address->sa_family != endpoint->any.sa_family)
         return false;
