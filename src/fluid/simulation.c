@@ -178,14 +178,12 @@ static void work_on_block(void *context, size_t index, int worker) {
     sp_scratch *scratch = &simulation->benches[worker];
     sp_block *block = simulation->tasks.items[index].block;
     const work *share = simulation->tasks.items[index].owner;
-    const uint64_t float_mode = sp_kernel_enter();
     if (simulation->first_round)
         sp_block_populate(block, &share->flow, scratch);
     sp_block_advance(block, &share->flow, &share->collider_schedule, scratch);
     if (share->done && simulation->wanted != NOTHING)
         sp_block_show(block, &share->flow, &share->short_step, simulation->time,
                       simulation->wanted == PARTICLES, scratch);
-    sp_kernel_leave(float_mode);
 }
 
 // Each block fetches the lanes of the next while it works, unless those may move meanwhile.

@@ -126,9 +126,7 @@ static void take_step(flight *air, int32_t step, double time) {
     const sp_lanes *lanes = &tracers->block->lanes;
     for (int axis = 0; axis < 3; axis++)
         memcpy(tracers->before[axis], lanes->position[axis], lanes->count * sizeof(float));
-    const uint64_t float_mode = sp_kernel_enter();
     tracers->scratch.kernel->advance(lanes, &air->conditions, step, step + 1);
-    sp_kernel_leave(float_mode);
     for (uint32_t lane = 0; lane < lanes->count; lane++)
         if (tracers->flying[lane] && !(lanes->status[lane] & SP_AWAKE))
             finish(air, lane, time, lanes->status[lane] == SP_ALIVE);
@@ -181,9 +179,7 @@ static bool give_birth(flight *air, const sp_volley *volley) {
     flow.emitter = &(sp_emitter){.runs = {&run, 1, 1}};
     sp_block_start(tracers->block, &flow, (sp_block_id){0});
     memset(tracers->block->lanes.status, 0, SP_LARGEST_BLOCK * sizeof(int32_t));
-    const uint64_t float_mode = sp_kernel_enter();
     sp_block_give_birth(tracers->block, &flow, volley->count, &tracers->scratch);
-    sp_kernel_leave(float_mode);
     memset(tracers->flying, true, volley->count);
     air->left = volley->count;
     return true;

@@ -62,7 +62,6 @@ static void keep_within_budget(simulator *self) {
 
 // Returns whether it got there before the deadline.
 static bool bring_to(simulator *self, sp_history *history, double time, int64_t deadline) {
-    const uint64_t float_mode = sp_kernel_enter();
     bool late = false;
     bool stepped = false;
     for (size_t count = self->shelf.count; !late && sp_history_step(history, time);
@@ -74,7 +73,6 @@ static bool bring_to(simulator *self, sp_history *history, double time, int64_t 
     }
     if (stepped)
         keep_within_budget(self);
-    sp_kernel_leave(float_mode);
     return !late;
 }
 
@@ -107,9 +105,7 @@ static uint64_t show(paste *one, const sp_assembly *assembly, sp_fluid *fluid) {
     if (sp_paste_is_at(body, assembly->time))
         return sp_paste_show(&one->view, body, assembly->time, with_particles, fluid);
     const sp_paste_state whole = sp_paste_state_copy(&body->state);
-    const uint64_t float_mode = sp_kernel_enter();
     sp_paste_partial_step(body, assembly->time);
-    sp_kernel_leave(float_mode);
     const uint64_t digest = sp_paste_show(&one->view, body, assembly->time, with_particles, fluid);
     sp_paste_set_state(body, whole);
     return digest;

@@ -23,13 +23,11 @@ typedef struct step_job {
 static void step_buckets(void *context, size_t task, int worker) {
     const step_job *shared = context;
     const sp_paste_scratch *scratch = shared->scratch;
-    const uint64_t float_mode = sp_kernel_enter();
     sp_grid_slots slots = scratch->slots[worker]; // a copy, as threads' would share a cache line
     const size_t end = MIN((task + 1) * BUCKETS_PER_TASK, scratch->awake.bucket_count);
     for (size_t i = task * BUCKETS_PER_TASK; i < end; i++)
         scratch->kernel->step(&shared->input, &scratch->awake.buckets[i], &slots);
     scratch->slots[worker] = slots;
-    sp_kernel_leave(float_mode);
 }
 
 static void move_masses(sp_paste_body *body, const sp_paste_step *step) {

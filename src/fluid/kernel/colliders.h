@@ -189,10 +189,8 @@ static mask sinks_in_shape(const sp_barrier *sink, const particle_path *path, bo
 
 // Most catches are far from most flights, and their bounds tell that quickly.
 static mask is_caught(const sp_conditions *conditions, const particle_path *path) {
-    const triple from = path->from;
-    const triple to = path->to;
-    const triple low = {minimum(from.x, to.x), minimum(from.y, to.y), minimum(from.z, to.z)};
-    const triple high = {maximum(from.x, to.x), maximum(from.y, to.y), maximum(from.z, to.z)};
+    const triple low = minimum3(path->from, path->to);
+    const triple high = maximum3(path->from, path->to);
     mask caught = {0};
     for (uint32_t i = conditions->sink_count - conditions->catch_count; i < conditions->sink_count;
          i++) {
@@ -202,7 +200,7 @@ static mask is_caught(const sp_conditions *conditions, const particle_path *path
                           (low.z <= sink->high[2]);
         if (any(near))
             caught |= near & (sink->vessel ? hits_container(sink, path)
-                                           : in_volume(sink, apply(&sink->end, to)));
+                                           : in_volume(sink, apply(&sink->end, path->to)));
     }
     return caught;
 }

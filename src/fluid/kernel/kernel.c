@@ -2,8 +2,9 @@
 #include "fluid/kernel/euler.h"
 #include "fluid/kernel/sampling.h"
 
-// How many steps a group takes between looks at whether any of it is still awake.
-enum { STEPS_BETWEEN_CHECKS = 8 };
+// The most steps between checks of whether a group is still awake, and between flushes of its tiny
+// velocities. Both are powers of two.
+enum { CHECK_PERIOD = 8, LONGEST_FLUSH_PERIOD = 64 };
 
 INLINE uint32_t group_of(uint32_t lane) {
     return lane - lane % LANES;
@@ -19,7 +20,8 @@ static void sample(const sp_shape *source, const sp_shape *velocity, sp_draws dr
     }
 }
 
-// Adding 0 turns -0 into 0, so that an idle lane's bits do not depend on how long it idles.
+// How long a lane waits for its birth depends on the route, so the wait must change no bit. Hence
+// -0 becomes 0 here, and a tiny velocity is flushed.
 static void place(const sp_lanes *lanes, const sp_samples *samples,
                   const sp_birth_transform *transform, uint32_t first, uint32_t end) {
     for (uint32_t at = group_of(first); at < end; at += LANES) {
@@ -30,21 +32,39 @@ static void place(const sp_lanes *lanes, const sp_samples *samples,
                                      apply(&transform->inherited, point));
         particle_group particles = load_group(lanes, at);
         particles.position = blend3(born, plus(position, (triple){0}), particles.position);
-        particles.velocity = blend3(born, plus(velocity, (triple){0}), particles.velocity);
+        particles.velocity = blend3(born, flush_tiny(velocity), particles.velocity);
         particles.alive |= born;
         particles.resting &= ~born;
         store_group(lanes, at, &particles);
     }
 }
 
+// The steps between flushes: a power of two, within which drag and friction shrink a velocity by
+// at most 2^-32. A flush begins each step whose number is a multiple, whatever the route.
+static int32_t flush_period(const sp_conditions *conditions) {
+    const float keep = 1 - conditions->duration * conditions->damping;
+    const float slip = conditions->surface_count > 0 ? conditions->slip : 1;
+    float decay = (keep > 0 ? keep : 1) * (slip > 0 ? slip : 1);
+    int32_t period = 1;
+    for (; period < LONGEST_FLUSH_PERIOD && decay > 0x1p-16F; period *= 2)
+        decay *= decay;
+    return period;
+}
+
+INLINE void flush_if_due(particle_group *particles, int32_t step, int32_t period) {
+    if (__builtin_expect((step & (period - 1)) == 0, 0))
+        particles->velocity = flush_tiny(particles->velocity);
+}
+
 // The steps in which a group is still being born. Returns the first step after them.
 static int32_t advance_newborn(const sp_lanes *lanes, const sp_conditions *conditions, uint32_t at,
-                               int32_t from, int32_t to) {
+                               int32_t from, int32_t to, int32_t period) {
     const int32_t all_born = lanes->birth_step[MIN(at + LANES, lanes->count) - 1] + 1;
     int32_t step = MAX(from, lanes->birth_step[at]);
     particle_group particles = load_group(lanes, at);
     for (; step < MIN(all_born, to); step++) {
         const euler_step partial = newborn_step(conditions, lanes, at, step);
+        flush_if_due(&particles, step, period);
         take_step(&particles, conditions, &partial, GENERAL_LOOP);
     }
     store_group(lanes, at, &particles);
@@ -56,14 +76,17 @@ INLINE int32_t advance_as(const sp_lanes *lanes, const sp_conditions *given, int
     const sp_conditions conditions = *given; // a copy, which stores to the lanes cannot alias
     const euler_step whole = euler_step_of(&conditions, splat(conditions.duration));
     const bool any_newborn = lanes->birth_step[lanes->count - 1] >= from;
+    const int32_t period = flush_period(given);
+    const int32_t check_mask = MIN(period, CHECK_PERIOD) - 1;
     int32_t quiet_from = from;
     for (uint32_t at = 0; at < lanes->count; at += LANES) {
-
-        int32_t step = any_newborn ? advance_newborn(lanes, given, at, from, to) : from;
+        int32_t step = any_newborn ? advance_newborn(lanes, given, at, from, to, period) : from;
         particle_group particles = load_group(lanes, at);
-        while (step < to && any(awake(&particles)))
-            for (const int32_t check = MIN(to, step + STEPS_BETWEEN_CHECKS); step < check; step++)
+        while (step < to && any(awake(&particles))) {
+            flush_if_due(&particles, step, period);
+            for (const int32_t check = MIN(to, (step | check_mask) + 1); step < check; step++)
                 take_step(&particles, variant.plain ? &conditions : given, &whole, variant);
+        }
         store_group(lanes, at, &particles);
         quiet_from = MAX(quiet_from, step);
     }
@@ -158,8 +181,8 @@ INLINE void show_as(const sp_lanes *lanes, const sp_conditions *given, sp_showin
     const sp_conditions conditions = *given;
     const euler_step whole = euler_step_of(&conditions, splat(conditions.duration));
     const bool any_newborn = lanes->birth_step[output->end - 1] >= output->step;
-    triple low = {splat(INFINITY), splat(INFINITY), splat(INFINITY)};
-    triple high = scaled(low, splat(-1));
+    triple low = splat3(INFINITY);
+    triple high = splat3(-INFINITY);
     ints counts = {0};
     for (uint32_t at = group_of(output->first); at < output->end; at += LANES) {
         if (output->upcoming)
@@ -170,14 +193,8 @@ INLINE void show_as(const sp_lanes *lanes, const sp_conditions *given, sp_showin
         const euler_step step = any_newborn ? newborn_step(given, lanes, at, output->step) : whole;
         take_step(&particles, variant.plain ? &conditions : given, &step, variant);
         const mask shown = particles.alive & within(at, output->first, output->end);
-        const triple here = particles.position;
-        low = blend3(
-            shown, (triple){minimum(here.x, low.x), minimum(here.y, low.y), minimum(here.z, low.z)},
-            low);
-        high = blend3(
-            shown,
-            (triple){maximum(here.x, high.x), maximum(here.y, high.y), maximum(here.z, high.z)},
-            high);
+        low = blend3(shown, minimum3(particles.position, low), low);
+        high = blend3(shown, maximum3(particles.position, high), high);
         counts -= shown;
         if (output->appearance && any(shown)) {
             const particle_group copy = particles;

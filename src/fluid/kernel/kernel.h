@@ -139,8 +139,3 @@ typedef struct sp_kernel {
 } sp_kernel;
 
 SP_DECLARE_KERNEL(sp_kernel);
-
-// Numbers too small to be normal cost a hundred times more on some processors, and drag makes
-// them. The kernel runs with them flushed to zero, between these two calls.
-uint64_t sp_kernel_enter(void);
-void sp_kernel_leave(uint64_t saved);

@@ -96,6 +96,18 @@ INLINE triple triple_of(const float v[3]) {
     return (triple){splat(v[0]), splat(v[1]), splat(v[2])};
 }
 
+INLINE triple splat3(float value) {
+    return (triple){splat(value), splat(value), splat(value)};
+}
+
+INLINE triple minimum3(triple a, triple b) {
+    return (triple){minimum(a.x, b.x), minimum(a.y, b.y), minimum(a.z, b.z)};
+}
+
+INLINE triple maximum3(triple a, triple b) {
+    return (triple){maximum(a.x, b.x), maximum(a.y, b.y), maximum(a.z, b.z)};
+}
+
 INLINE triple plus(triple a, triple b) {
     return (triple){a.x + b.x, a.y + b.y, a.z + b.z};
 }
@@ -118,6 +130,15 @@ INLINE triple blend3(mask m, triple a, triple b) {
 
 INLINE triple masked3(mask m, triple v) {
     return (triple){masked(m, v.x), masked(m, v.y), masked(m, v.z)};
+}
+
+// Drag and friction shrink a velocity for ever, and a subnormal number costs some processors a
+// hundred times more than a normal one. This zeroes each component that is under 2^-60 m/s (about
+// 1e-18), a speed whose square is still normal.
+INLINE triple flush_tiny(triple v) {
+    const float tiny = 0x1p-60F;
+    return (triple){masked(~(absolute(v.x) < tiny), v.x), masked(~(absolute(v.y) < tiny), v.y),
+                    masked(~(absolute(v.z) < tiny), v.z)};
 }
 
 INLINE floats apply_row(const float row[4], triple v) {

@@ -94,6 +94,7 @@ INLINE mask collide_with_ground(const sp_dust_block *grains, uint32_t at, grain_
     return touches & (rise > CLIFF);
 }
 
+// No velocity needs a flush: the jitter keeps every component from decaying towards zero.
 static void set_velocities(sp_dust_block grains, const sp_dust_environment *given) {
     const sp_dust_environment environment =
         *given; // a copy, which stores to the lanes cannot alias

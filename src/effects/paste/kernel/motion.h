@@ -10,8 +10,8 @@
 #define TOUCHING 1.2F // how near a surface a mass touches it, in its reach
 #define WAKING 3.F    // likewise for one that moves to keep it awake
 
-INLINE floats limit_speed(floats speed) {
-    return maximum(minimum(speed, splat(FASTEST)), splat(-FASTEST));
+INLINE triple limit_speed(triple velocity) {
+    return maximum3(minimum3(velocity, splat3(FASTEST)), splat3(-FASTEST));
 }
 
 // Where h·k/m > 1, v' is the terminal velocity.
@@ -26,7 +26,7 @@ INLINE triple accelerated(const sp_paste_environment *environment, triple veloci
                                          minimum(damping * duration, splat(1))));
     }
     velocity = plus(velocity, scaled(triple_of(environment->gravity), falling));
-    return (triple){limit_speed(velocity.x), limit_speed(velocity.y), limit_speed(velocity.z)};
+    return limit_speed(velocity);
 }
 
 INLINE mask covers(const sp_barrier *surface, triple unit) {
@@ -72,8 +72,7 @@ INLINE mask move(const sp_paste_environment *environment, floats reach, floats i
         collide_skin(&conditions->surfaces[i], conditions, reach, path);
     mask landed = {0};
     bounce(conditions, path, GENERAL_LOOP, &landed);
-    path->velocity = (triple){limit_speed(path->velocity.x), limit_speed(path->velocity.y),
-                              limit_speed(path->velocity.z)};
+    path->velocity = flush_tiny(limit_speed(path->velocity));
     return sink(conditions, path, GENERAL_LOOP);
 }
 
