@@ -1,23 +1,81 @@
-// Reads the recording at the start of each step, and hands the kernel what it needs in floats.
+// Reads the recording at the start of each step, and converts the kernel's inputs to floats.
 #include "effects/dust/dust.h"
 
 #include "base/random.h"
 #include "effects/dust/generation.h"
 #include "effects/dust/kernel/kernel.h"
-#include "effects/dust/vehicle.h"
 #include "effects/water/wetting.h"
 
 enum { MOST_PER_STEP = SP_LARGEST_BLOCK / SP_EFFECT_WINDOW, STEPS_PER_EDDY = 7 };
 
 #define FASTEST_WAKE 30.0 // metres a second; a faster vehicle stirs the air no harder
-#define WAKE_SECONDS 1.5  // the box is as long as this much travel
+#define WAKE_SECONDS 1.5  // the wake's box is as long as this much travel
 #define USUAL_GRAIN 1e-4
 #define USUAL_DUSTINESS 18.0
 #define USUAL_SPEED 12.0
-#define WATERED 0.8 // the moisture of a road that is fully wet
-#define TRACK 0.35  // of its width, from the middle to the wheels
+#define WATERED 0.8  // the moisture of a road that is fully wet
+#define TRACK 0.35   // from the middle to the wheels, as a share of the vehicle's width
+#define SLOWEST 1e-3 // metres a second; a smaller velocity is mostly rounding
+#define SMALLEST 0.5 // metres each way, so that an empty model raises some dust
+#define TONNES_PER_CUBIC_METRE 0.3
 
-_Static_assert((int)SP_GRAIN_ARRAYS <= (int)SP_EFFECT_ARRAYS, "a block has room for them");
+_Static_assert((int)SP_GRAIN_ARRAYS <= (int)SP_EFFECT_ARRAYS, "a block holds the grain arrays");
+
+// The vehicle that a dust object is attached to, as a box that moves over the ground.
+// The box is aligned with the travel, so the wake also trails a vehicle that backs or slides.
+typedef struct vehicle_box {
+    double speed;   // over the supporting surface; if 0, the other fields are not set
+    sp_vec3 tail;   // the middle of the trailing face's bottom edge, or the ground if higher
+    sp_mat3 axes;   // forward, up and to the right
+    sp_vec3 extent; // length, height and width
+} vehicle_box;
+
+// How long a box with these edges is along a direction.
+static double span_along(const sp_mat3 *edges, sp_vec3 direction) {
+    const sp_vec3 spans = sp_unapply(edges, direction);
+    return fmax(fabs(spans.x) + fabs(spans.y) + fabs(spans.z), SMALLEST);
+}
+
+static void measure(vehicle_box *vehicle, const sp_pose *pose, const sp_model *model) {
+    const sp_vec3 low = sp_vec3_load(model->low);
+    const sp_vec3 high = sp_vec3_load(model->high);
+    sp_pose box = *pose;
+    box.stretch = sp_stretch(pose->stretch, sp_subtract(high, low));
+    const sp_mat3 edges = sp_axes_of(&box);
+    const sp_mat3 *axes = &vehicle->axes;
+    vehicle->extent = (sp_vec3){span_along(&edges, axes->x), span_along(&edges, axes->y),
+                                span_along(&edges, axes->z)};
+    const sp_vec3 to_tail = {-vehicle->extent.x / 2, -vehicle->extent.y / 2, 0};
+    vehicle->tail = sp_add(sp_to_world(pose, sp_vec3_mix(low, high, 0.5)), sp_apply(axes, to_tail));
+}
+
+// A slide up a ramp leaves the body level, so "up" is square to the travel. Being hoisted is not
+// travel, so the speed is over the floor of the body.
+static vehicle_box vehicle_at(const sp_scene *scene, const sp_entity *dust, double time) {
+    vehicle_box vehicle = {0};
+    const sp_segment *mount = sp_segment_at(&dust->tracks[SP_POSITION], time);
+    if (!mount || mount->parent == SP_NO_ID)
+        return vehicle;
+    const sp_entity *body = sp_whole_of(scene->entities.items[mount->parent]);
+    const sp_class *class = sp_class_at(scene, body, time);
+    if (!class || !sp_exists_at(body, time))
+        return vehicle;
+    const sp_origin motion = sp_origin_at(scene, body, time, true);
+    const sp_vec3 velocity =
+        sp_times(sp_subtract(motion.later.position, motion.pose.position), 1 / SP_VELOCITY_LEAD);
+    const sp_vec3 aside = sp_cross(velocity, motion.pose.rotation.y);
+    if (!motion.pose.placed || fmin(sp_length(aside), sp_level_length(velocity)) < SLOWEST)
+        return vehicle;
+    vehicle.speed = sp_length(aside);
+    vehicle.axes.x = sp_unit(velocity);
+    vehicle.axes.z = sp_unit(aside);
+    vehicle.axes.y = sp_cross(vehicle.axes.z, vehicle.axes.x);
+    measure(&vehicle, &motion.pose, class->model);
+    const double ground =
+        sp_terrain_height(sp_terrain_at(scene, time), vehicle.tail.x, vehicle.tail.z);
+    vehicle.tail.y = fmax(vehicle.tail.y, ground);
+    return vehicle;
+}
 
 static sp_dust_block dust_block_of(const sp_block *block, const sp_flow *flow) {
     const sp_block *next = block->upcoming ? block->upcoming : block;
@@ -26,13 +84,14 @@ static sp_dust_block dust_block_of(const sp_block *block, const sp_flow *flow) {
                            block->step};
 }
 
-static double bulk_of(const sp_vehicle *vehicle, const sp_birth *birth) {
+static double bulk_of(const vehicle_box *vehicle, const sp_birth *birth) {
+    const double usual =
+        TONNES_PER_CUBIC_METRE * vehicle->extent.x * vehicle->extent.y * vehicle->extent.z;
     const double weight = birth->own[SP_DUST_WEIGHT];
-    return sp_bulk(weight > 0 ? weight : sp_usual_weight(vehicle), vehicle->extent.y,
-                   vehicle->extent.z);
+    return sp_bulk(weight > 0 ? weight : usual, vehicle->extent.y, vehicle->extent.z);
 }
 
-static sp_wake wake_of(const sp_vehicle *vehicle, double bulk, sp_vec3 origin) {
+static sp_wake wake_of(const vehicle_box *vehicle, double bulk, sp_vec3 origin) {
     const double speed = fmin(vehicle->speed, FASTEST_WAKE);
     sp_wake wake = {.speed = (float)speed,
                     .bulk = (float)bulk,
@@ -61,14 +120,14 @@ static sp_dust_environment environment_of(const sp_block *block, const sp_flow *
     return environment;
 }
 
-// The fraction of a grain left over is settled by the golden ratio's sequence, which is even over
-// any few steps and needs no memory of them.
+// A fraction of a grain is rounded by the golden ratio's sequence, which is even over any few steps
+// and needs no state.
 static uint32_t count_births(const sp_flow *flow, int64_t step, double rate) {
     const uint64_t turn = flow->record->key + (uint64_t)step * 0x9E3779B97F4A7C15U;
     return (uint32_t)fmin(rate * SP_EFFECT_STEP + (double)(turn >> 11) * 0x1p-53, MOST_PER_STEP);
 }
 
-// Each part is from -1 to 1. Eddies come in opposite pairs, so the plume as a whole stays put.
+// Each component is from -1 to 1. Eddies come in opposite pairs, so the whole plume stays put.
 static sp_vec3 eddy_number(const sp_flow *flow, int64_t number) {
     const uint64_t bits = sp_hash_word(~flow->record->key, (uint64_t)number / 2);
     return sp_times((sp_vec3){(int16_t)bits, (int16_t)(bits >> 16), (int16_t)(bits >> 32)},
@@ -82,15 +141,15 @@ static sp_vec3 eddy_at(const sp_flow *flow, int64_t step) {
                        sp_ease((double)(step % STEPS_PER_EDDY) / STEPS_PER_EDDY));
 }
 
-// The count says only how much dust lies along each metre. A faster vehicle or a dustier soil also
-// makes each puff larger.
-static double usual_puff(const sp_vehicle *vehicle, const sp_soil *soil) {
+// The count of grains says only how much dust lies along each metre. A faster vehicle or a dustier
+// soil also makes each puff larger.
+static double usual_puff(const vehicle_box *vehicle, const sp_soil *soil) {
     const double vigour = vehicle->speed / USUAL_SPEED * sqrt(sp_dustiness(soil) / USUAL_DUSTINESS);
     return 0.3 * vehicle->extent.y * sqrt(CLAMP(vigour, 0.4, 2.5));
 }
 
-// Water and rain that have landed on it moisten it, until they dry.
-static sp_soil soil_under(const sp_scene *scene, const sp_vehicle *vehicle, double time) {
+// Water and rain that have landed moisten the soil, until the ground dries.
+static sp_soil soil_under(const sp_scene *scene, const vehicle_box *vehicle, double time) {
     double wetness = 0;
     for (int side = -1; side <= 1; side += 2) {
         const sp_vec3 wheel =
@@ -103,7 +162,7 @@ static sp_soil soil_under(const sp_scene *scene, const sp_vehicle *vehicle, doub
 }
 
 static sp_dust_emission plan_births(const sp_block *block, const sp_flow *flow,
-                                    const sp_vehicle *vehicle, double time) {
+                                    const vehicle_box *vehicle, double time) {
     const int64_t step = block->first_step + block->step;
     const sp_birth *birth = sp_birth_of(block, flow);
     const sp_soil soil = soil_under(flow->scene, vehicle, time);
@@ -122,7 +181,7 @@ static sp_dust_emission plan_births(const sp_block *block, const sp_flow *flow,
     return emission;
 }
 
-// The box is felt only by young grains, and under MODEL STAGES only at birth.
+// The wake acts only on young grains, and under MODEL STAGES only at birth.
 static bool feels_wake(const sp_block *block, const sp_flow *flow) {
     return sp_birth_of(block, flow)->own[SP_DUST_MODEL] == SP_DUST_FORCES &&
            (block->step - SP_EFFECT_WINDOW) * SP_EFFECT_STEP < SP_WAKE_AGE;
@@ -131,9 +190,9 @@ static bool feels_wake(const sp_block *block, const sp_flow *flow) {
 static void begin_step(sp_block *block, const sp_flow *flow, bool emitting, int lanes) {
     const sp_dust_kernel *kernel = SP_KERNEL_FOR(sp_dust_kernel, lanes);
     const double time = sp_step_time(flow, block->first_step + block->step);
-    const sp_vehicle vehicle = emitting || feels_wake(block, flow)
-                                   ? sp_vehicle_at(flow->scene, flow->record->entity, time)
-                                   : (sp_vehicle){0};
+    const vehicle_box vehicle = emitting || feels_wake(block, flow)
+                                    ? vehicle_at(flow->scene, flow->record->entity, time)
+                                    : (vehicle_box){0};
     if (!block->has_origin)
         block->origin = vehicle.tail;
     sp_dust_environment environment = environment_of(block, flow, time);

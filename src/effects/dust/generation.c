@@ -1,6 +1,6 @@
 #include "effects/dust/generation.h"
 
-#define ALPHA_GRAIN 0.8 // of millimetres
+#define ALPHA_GRAIN 0.8 // weighs the grain size in millimetres
 #define ALPHA_MOISTURE 0.2
 #define LEAST_BINDING 0.03 // Eq. 1 would divide by zero for a dry powder
 
@@ -10,7 +10,7 @@
 
 #define GAMMA_SOIL 0.25
 #define GAMMA_VEHICLE 0.75
-#define GRAINS 3.0 // simulated for each metre, at unit factors
+#define GRAINS 3.0 // grains simulated for each metre, at unit factors
 
 double sp_dustiness(const sp_soil *soil) {
     const double binding = ALPHA_GRAIN * soil->grain * 1000 + ALPHA_MOISTURE * soil->moisture;

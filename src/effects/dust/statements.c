@@ -25,7 +25,7 @@ static void create(sp_call *call) {
                   "expected a vehicle, not the fluid object '%s'", vehicle->name);
         return;
     }
-    // Its size is left at 0, for the vehicle and the soil to settle.
+    // The size is left at 0, so that the vehicle and the soil decide the size.
     sp_birth birth = {.color = sp_line_domain(sp_color_of(0xB7A78F), sp_color_of(0xE2D7C2)),
                       .alpha = 1,
                       .mass = 1,

@@ -5,7 +5,7 @@
 
 enum { CANDIDATES = 8, MOST_BATCHES = 6, MOST_ROUNDS = 32 };
 
-// In spacings: the room that is enough in the source, that around it, and the least that will do.
+// Clearances, in spacings: enough within the source, enough around the source, and the least.
 #define ENOUGH_ROOM 0.6F
 #define ENOUGH_ROOM_AROUND 0.9F
 #define LEAST_ROOM 0.3F
@@ -15,7 +15,7 @@ enum { CANDIDATES = 8, MOST_BATCHES = 6, MOST_ROUNDS = 32 };
 #define FAR 256.0
 enum { ORIGIN_TICKS = 150000 };
 
-// What draws are for. Each deal of candidates has two numbers from FOR_PLACES on.
+// Purposes of random numbers. Each batch of candidates has two purposes, from FOR_PLACES on.
 enum { FOR_APPEARANCE, FOR_PLACES };
 
 static const sp_birth *birth_of(const sp_flow *flow, const sp_run *run) {
@@ -35,7 +35,7 @@ static uint32_t first_run_from(const sp_emitter *emitter, double time) {
     return low;
 }
 
-// Runs through the births of paste from one time to another.
+// Iterates over the births of paste between two times.
 typedef struct birth_cursor {
     const sp_flow *flow;
     double from, last;
@@ -48,7 +48,7 @@ static birth_cursor births_between(const sp_flow *flow, double from, double last
     return (birth_cursor){flow, from, last, .next_run = first_run_from(flow->emitter, from)};
 }
 
-// Goes to the first birth of the next run that has any.
+// Goes to the first birth of the next run that has births of paste.
 static bool next_run(birth_cursor *births) {
     const sp_emitter *emitter = births->flow->emitter;
     while (births->next_run < emitter->runs.count) {
@@ -102,7 +102,7 @@ float sp_paste_prepare_births(sp_paste_body *body, const sp_paste_step *step) {
     return largest;
 }
 
-// One draw from each of two domains, about their own origins, for each candidate.
+// For each candidate, a sample of each of two domains, about the domains' own origins.
 typedef struct candidate_samples {
     _Alignas(64) float first[3][SP_WIDEST], second[3][SP_WIDEST];
 } candidate_samples;
@@ -119,7 +119,7 @@ typedef struct paste_emission {
     uint64_t key;
     double time;
     sp_origin source;
-    sp_paste_environment environment; // from its birth on
+    sp_paste_environment environment; // from the birth to the step's end
     float radius;
 } paste_emission;
 
@@ -153,7 +153,7 @@ static sp_paste_grain grain_of(const paste_emission *emission, const sp_run *run
     return grain;
 }
 
-// The distance to the nearest in a grid, in their spacing, up to `room`.
+// The distance to a grid's nearest member, in units of the pair's spacing, up to `room`.
 static float room_in(const paste_emission *emission, const sp_hash_grid *grid, const float place[3],
                      float room) {
     sp_paste_scratch *scratch = emission->body->scratch;
@@ -171,11 +171,11 @@ static float room_in(const paste_emission *emission, const sp_hash_grid *grid, c
 
 typedef struct birth_candidate {
     float position[3], velocity[3];
-    float earlier[3]; // where it would have been at the step's start, as those in the grids are
+    float earlier[3]; // extrapolated back to the step's start, the time of the grids
     float room;
 } birth_candidate;
 
-// The two large terms cancel first, so that a far site gives the same bits as a near one.
+// The two large terms cancel first, so that a far site gives the same bits as a near site.
 static sp_vec3 from_origin(const sp_paste_body *body, const sp_pose *pose, sp_vec3 local) {
     const sp_mat3 axes = sp_axes_of(pose);
     return sp_add(sp_subtract(pose->position, body->state.origin), sp_apply(&axes, local));
@@ -208,8 +208,8 @@ static birth_candidate candidate_of(const paste_emission *emission, const candid
     return tried;
 }
 
-// Round 0 tries the source itself, and each later one a wider ball about it. Candidates that are
-// beyond a surface are dealt again.
+// Round 0 tries the source itself, and each later round a wider ball about the source. Candidates
+// that are beyond a surface are replaced by further batches.
 static void try_round(const paste_emission *emission, int round, birth_candidate *best) {
     double spread = emission->radius;
     for (int i = 0; i < round; i++)
@@ -233,7 +233,7 @@ static void try_round(const paste_emission *emission, int round, birth_candidate
     }
 }
 
-// A source that is full swells, rather than exploding. `round` is how far its last birth went.
+// A full source swells, rather than exploding. `round` is the round that the last birth reached.
 static birth_candidate find_room(const paste_emission *emission, int *round) {
     birth_candidate best = {.room = BEYOND_A_SURFACE};
     try_round(emission, 0, &best);
@@ -247,7 +247,7 @@ static birth_candidate find_room(const paste_emission *emission, int *round) {
     return best;
 }
 
-// Returns whether there was room for it.
+// Returns whether there was room for the particle.
 static bool emit_particle(paste_emission *emission, const sp_run *run, int *round) {
     sp_paste_body *body = emission->body;
     const sp_paste_grain grain = grain_of(emission, run);
@@ -255,22 +255,13 @@ static bool emit_particle(paste_emission *emission, const sp_run *run, int *roun
     const birth_candidate best = find_room(emission, round);
     if (best.room < LEAST_ROOM)
         return false;
-    body->state.last_active = body->state.step;
-    sp_mass mass = {.radius = emission->radius,
-                    .inverse_mass = sp_inverse_mass_of(emission->birth),
-                    .links = SP_UNCOUNTED_LINKS,
-                    .number = sp_paste_state_add(&body->state, &grain, &body->scratch->page_bytes),
-                    .anchored = emission->time,
-                    .born = emission->time};
-    sp_grid_member member = {.radius = mass.radius};
-    for (int axis = 0; axis < 3; axis++) {
-        mass.position[axis] = mass.anchor[axis] = best.position[axis];
-        mass.velocity[axis] = best.velocity[axis];
-        member.position[axis] = best.earlier[axis];
-    }
+    const uint32_t number = sp_paste_state_add(&body->state, &grain, &body->scratch->page_bytes);
+    sp_mass *mass = sp_paste_add_mass(body, number, best.position, emission->time);
+    memcpy(mass->velocity, best.velocity, sizeof mass->velocity);
+    sp_grid_member member = {.radius = mass->radius};
+    memcpy(member.position, best.earlier, sizeof member.position);
     sp_hash_grid_add(&body->scratch->awake, &member);
-    body->scratch->kernel->drift(&emission->environment, emission->step->link, &mass);
-    *sp_push(&body->state.awake) = mass;
+    body->scratch->kernel->drift(&emission->environment, emission->step->link, mass);
     return true;
 }
 

@@ -1,12 +1,14 @@
 #include "effects/paste/body.h"
 
-// In metres. The presets are for this, and finer pastes are scale models of it.
+#define MOST_FORCE 1e18 // caps a drag and a 1/m, so that their product fits a float
+
+// The particle size that the presets are for, in metres. Finer pastes are scale models.
 #define USUAL_SIZE 0.025
 
 #define MAX_SPRING_STEP 0.42   // h·√K
 #define MAX_VISCOUS_STEP 0.075 // h·Z
 #define MAX_TOTAL_DAMPING 0.6F // h·Z, summed over a mass's links
-#define AXIAL_FACTOR 3         // a drag along a link is a third as much, taken over all directions
+#define AXIAL_FACTOR 3         // a drag along a link is a third as strong, over all directions
 
 sp_paste_parameters sp_paste_parameters_at(const sp_paste_body *body, double time) {
     const sp_flow *flow = &body->flow;
@@ -32,11 +34,28 @@ sp_paste_environment sp_paste_environment_of(const sp_paste_body *body, double f
     sp_paste_environment environment = {sp_conditions_of(&body->flow, &scratch->collider_schedule,
                                                          span, body->state.origin, 1,
                                                          &scratch->barriers),
-                                        .drag = (float)fmin(span->rules->drag, SP_MOST_FORCE)};
+                                        .drag = (float)fmin(span->rules->drag, MOST_FORCE)};
     sp_vec3_store_floats(environment.gravity, span->rules->gravity);
     sp_vec3_store_floats(environment.wind, span->rules->wind);
     sp_vec3_store_floats(environment.up, sp_times(sp_unit(span->rules->gravity), -1));
     return environment;
+}
+
+sp_mass *sp_paste_add_mass(sp_paste_body *body, uint32_t number, const float position[3],
+                           double time) {
+    const sp_paste_grain *grain = sp_grain_of(&body->state, number);
+    const sp_birth *birth = &body->flow.record->births.items[grain->birth];
+    sp_mass *mass = sp_push(&body->state.awake);
+    *mass = (sp_mass){.position = {position[0], position[1], position[2]},
+                      .radius = grain->size / 2,
+                      .inverse_mass = (float)fmin(1 / birth->mass, MOST_FORCE),
+                      .number = number,
+                      .links = SP_UNCOUNTED_LINKS,
+                      .anchor = {position[0], position[1], position[2]},
+                      .anchored = time,
+                      .born = grain->born};
+    body->state.last_active = body->state.step;
+    return mass;
 }
 
 sp_grid_member sp_sleeper(const sp_paste_state *state, const sp_page *page, uint32_t number) {
@@ -50,7 +69,7 @@ static bool sleeps_in(const sp_page *page, uint32_t place) {
     return page && page->grains[place].status == SP_PASTE_ASLEEP;
 }
 
-// Changes the grid from holding the sleepers of one version of a page to those of another.
+// Replaces the sleepers of a page's old version in the grid with the sleepers of the new version.
 static void update_grid_page(sp_paste_body *body, uint32_t number, const sp_page *old,
                              const sp_page *new) {
     for (uint32_t i = 0; i < SP_PAGE && old != new; i++) {
@@ -103,7 +122,7 @@ void sp_paste_move_origin(sp_paste_body *body, sp_vec3 origin) {
     sp_hash_grid_release(&body->asleep);
 }
 
-// A cell is as wide as two links or four masses. One that is nearly so is left as it is.
+// A cell is as wide as two links or four masses. A grid that is near that width is not rebuilt.
 void sp_paste_fit_grid(sp_paste_body *body, const sp_paste_parameters *parameters, float largest) {
     const double diameters =
         2 * fmax(fmax(parameters->rheology.elastic_reach, parameters->rheology.viscous_reach), 2);
@@ -126,7 +145,7 @@ static uint32_t subcell_of(const sp_hash_grid *grid, const sp_mass *mass) {
                  sp_place_along(grid, mass->position[2]) % 4];
 }
 
-// A counting sort, which leaves the masses' places in the state in the workshop's `order`.
+// A counting sort, which leaves the masses' indices in the scratch's `order`.
 static void order_by_subcell(sp_paste_scratch *scratch, const sp_masses *masses) {
     const uint32_t count = masses->count;
     sp_reserve(&scratch->order, 2 * (size_t)count + 1);
@@ -143,7 +162,7 @@ static void order_by_subcell(sp_paste_scratch *scratch, const sp_masses *masses)
     scratch->order.count = count;
 }
 
-// Filling the cells a nook at a time makes each bunch compact, so that it has few neighbours.
+// Filling the cells a subcell at a time makes each bucket compact, with few neighbours.
 void sp_paste_fill_grid(sp_paste_body *body, const sp_paste_step *step) {
     sp_paste_scratch *scratch = body->scratch;
     sp_hash_grid_clear(&scratch->awake, body->asleep.cells_per_metre);

@@ -1,4 +1,4 @@
-// One fluid object's paste as a player simulates it: a state, and the grids that go with it.
+// One fluid object's paste as a player simulates it: a state, and the grids that index the state.
 #pragma once
 
 #include "base/jobs.h"
@@ -6,13 +6,11 @@
 #include "effects/paste/state.h"
 #include "fluid/collider_schedule.h"
 
-// A step is a power of two of these seconds, and starts at a multiple of its length.
+// A step lasts a power of two of ticks, and starts at a multiple of its own length.
 #define SP_PASTE_TICK (1.0 / 15360)
 enum { SP_LONGEST_PASTE_STEP = 32 };
 
-#define SP_MOST_FORCE 1e18 // a drag or a 1/m; it keeps their product within a float
-
-// The links that a mass is taken to have until they have been counted.
+// The count of links that a mass is assumed to have, until a step has counted the links.
 enum { SP_UNCOUNTED_LINKS = 48 };
 
 // What all of a player's pastes share.
@@ -26,26 +24,26 @@ typedef struct sp_paste_scratch {
     sp_hash_grid awake;
     sp_numbers order, support_checks;
     size_t page_bytes;
-    uint64_t ticks, mass_steps; // of effort
+    uint64_t ticks, mass_steps; // totals, for sp_paste_effort
 } sp_paste_scratch;
 
 typedef struct sp_paste_body {
     sp_paste_scratch *scratch;
     sp_flow flow;
     sp_paste_state state;
-    sp_hash_grid asleep; // those of `state`, numbered by birth
+    sp_hash_grid asleep; // the sleepers of `state`, numbered by birth
 } sp_paste_body;
 
-// The recipe as it applies to the particles that there are.
+// The rheology, scaled for the smallest living particle, and the step length that keeps it stable.
 typedef struct sp_paste_parameters {
     sp_rheology rheology;
     int64_t ticks; // in a step
 } sp_paste_parameters;
 
-// A step, or the first part of one.
+// A whole step, or the first part of a step.
 typedef struct sp_paste_step {
     double from, to;
-    double last; // the last instant whose births and deaths it takes in
+    double last; // the last instant whose births and deaths belong to the step
     sp_paste_parameters parameters;
     sp_paste_link link;
     sp_paste_environment environment;
@@ -53,10 +51,6 @@ typedef struct sp_paste_step {
 
 static inline double sp_tick_time(int64_t ticks) {
     return sp_instant((double)ticks * SP_PASTE_TICK);
-}
-
-static inline float sp_inverse_mass_of(const sp_birth *birth) {
-    return (float)fmin(1 / birth->mass, SP_MOST_FORCE);
 }
 
 static inline sp_grid_member sp_member_from(const sp_mass *mass) {
@@ -77,18 +71,22 @@ static inline float sp_squared_distance(const float a[3], const float b[3]) {
 
 sp_paste_parameters sp_paste_parameters_at(const sp_paste_body *body, double time);
 
-// It points into the workshop, and lasts until the next.
+// The result points into the scratch, and lasts until the next call.
 sp_paste_environment sp_paste_environment_of(const sp_paste_body *body, double from, double to);
 
-// Makes a state the body's own, in place of the one that it has.
+// Takes ownership of `state`, and releases the body's previous state.
 void sp_paste_set_state(sp_paste_body *body, sp_paste_state state);
 void sp_paste_move_origin(sp_paste_body *body, sp_vec3 origin);
 
-// Makes the grid of sleepers, or fits it to particles of up to this size.
+// Creates the grid of sleepers, or resizes its cells for particles of up to this size.
 void sp_paste_fit_grid(sp_paste_body *body, const sp_paste_parameters *parameters, float largest);
 
-// Puts those awake in the workshop's grid, numbered by their places in the state.
+// Puts the awake masses in the scratch's grid, numbered by their indices in the state.
 void sp_paste_fill_grid(sp_paste_body *body, const sp_paste_step *step);
 
-// A particle of a page that is asleep, as the grid holds it.
+// Adds a living particle to the state's awake masses, at rest at `position` since `time`.
+sp_mass *sp_paste_add_mass(sp_paste_body *body, uint32_t number, const float position[3],
+                           double time);
+
+// A sleeping particle of a page, as a member of the grid.
 sp_grid_member sp_sleeper(const sp_paste_state *state, const sp_page *page, uint32_t number);

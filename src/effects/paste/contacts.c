@@ -2,7 +2,7 @@
 
 #define SUPPORT_SINE 0.25F // the sine of the least angle by which a support is below
 
-// In diameters. A long drag holds masses apart for many seconds, and so counts as a touch.
+// In diameters. A long viscous reach holds masses apart for many seconds, so it counts as contact.
 static float contact_distance(const sp_paste_step *step) {
     return MAX(1.1F * step->link.elastic_reach, 0.55F * step->link.viscous_reach);
 }
@@ -54,7 +54,7 @@ typedef struct coordinate_range {
     float low, high;
 } coordinate_range;
 
-// What one unit coordinate runs through, within a box and through a step.
+// The range of one unit coordinate, within a box and through a step.
 static coordinate_range span_of(const sp_barrier *collider, int axis, const float middle[3],
                                 const float half[3]) {
     coordinate_range span = {INFINITY, -INFINITY};

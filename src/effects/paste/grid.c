@@ -1,6 +1,6 @@
 #include "effects/paste/grid.h"
 
-// The table is kept this many times emptier than full, as most look-ups are of empty cells.
+// The table has this many entries for each cell in use, as most look-ups are of empty cells.
 enum { SPARSENESS = 8, FEWEST_CELLS = 64 };
 
 void sp_hash_grid_release(sp_hash_grid *grid) {
@@ -28,7 +28,7 @@ void sp_hash_grid_clear(sp_hash_grid *grid, float cells_per_metre) {
     grid->spare = SP_NO_BUCKET;
 }
 
-// Cells that have been emptied are left behind.
+// Rebuilds the table without the cells that have become empty.
 static void rehash(sp_hash_grid *grid) {
     SP_AUTOFREE sp_cell *old = sp_take(&grid->cells);
     const uint32_t old_room = grid->cell_capacity;

@@ -1,21 +1,21 @@
-// A sparse grid of masses, for finding neighbours. It is only a cache: nothing simulated depends on
-// its cells' size, or on the order of what they hold.
+// A spatial hash grid of masses, for finding neighbours. The grid is only a cache: no result
+// depends on the size of the cells, or on the order of their members.
 #pragma once
 
 #include "fluid/kernel/kernel.h"
 
 #define SP_NO_BUCKET UINT32_MAX
 
-// A mass as its neighbours see it.
+// The properties of a mass that its neighbours need.
 typedef struct sp_grid_member {
     float position[3], radius;
     float velocity[3];
-    float link_damping; // the most of a difference in velocity that one link takes in a step
-    float inverse_mass; // 1/m
-    uint32_t number;    // its owner's
+    float link_damping; // the largest share of a relative velocity that a link removes in a step
+    float inverse_mass;
+    uint32_t number; // chosen by the grid's owner
 } sp_grid_member;
 
-// Members of one cell, side by side. Only the first of a cell's bunches may have room.
+// Members of one cell, as arrays for the vector lanes. Only a cell's first bucket may have room.
 typedef struct sp_bucket {
     _Alignas(64) float position[3][SP_WIDEST];
     float radius[SP_WIDEST];
@@ -31,27 +31,27 @@ typedef struct sp_cell {
     uint32_t bucket;
 } sp_cell;
 
-// All zeros is one that is ready for sp_hash_grid_clear.
+// A grid of all zeros is ready for sp_hash_grid_clear.
 typedef struct sp_hash_grid {
     float cells_per_metre;
-    sp_cell *cells; // a hash table, of a power of two
+    sp_cell *cells; // a hash table, whose capacity is a power of two
     uint32_t cell_capacity, cell_count;
     sp_bucket *buckets;
     uint32_t bucket_capacity, bucket_count;
-    uint32_t spare; // the first of a list of empty bunches
+    uint32_t spare; // the head of the list of free buckets
 } sp_hash_grid;
 
 void sp_hash_grid_release(sp_hash_grid *grid);
 void sp_hash_grid_clear(sp_hash_grid *grid, float cells_per_metre);
 void sp_hash_grid_add(sp_hash_grid *grid, const sp_grid_member *member);
 
-// The member must be there, at this position.
+// The member must be in the grid, at this position.
 void sp_hash_grid_remove(sp_hash_grid *grid, const float position[3], uint32_t number);
 
-// Cells count from a corner, in 21 bits. The outermost take in all that lies beyond.
+// A cell's coordinates count from a corner, in 21 bits. The outermost cells extend without end.
 enum { SP_CELL_BITS = 21 };
 
-// In quarters of a cell.
+// A coordinate in quarters of a cell.
 static inline uint32_t sp_place_along(const sp_hash_grid *grid, float coordinate) {
     const float half = 2 << SP_CELL_BITS;
     const float quarters = coordinate * (4 * grid->cells_per_metre) + half;
@@ -66,17 +66,17 @@ static inline uint64_t sp_cell_key(uint64_t x, uint64_t y, uint64_t z) {
     return (((1 << SP_CELL_BITS | x) << SP_CELL_BITS | y) << SP_CELL_BITS) | z;
 }
 
-// The cell with this key, or else the empty place for it, which has no bunch.
+// The cell with this key, or else the empty entry for the key, which has no bucket.
 static inline sp_cell *sp_cell_of(const sp_hash_grid *grid, uint64_t key) {
     const uint32_t last = grid->cell_capacity - 1;
     uint32_t place = (uint32_t)((key ^ key >> 29) * 0x9E3779B97F4A7C15U >> 37) & last;
-    // One branch, and seldom taken, whether or not the cell is there.
+    // The test is a single branch, seldom taken, whether or not the cell exists.
     while (MIN(grid->cells[place].key ^ key, grid->cells[place].key) != 0)
         place = (place + 1) & last;
     return &grid->cells[place];
 }
 
-// A spot is where a member's first float is, counted in floats from the first bunch.
+// A slot is the offset of a member's first float, counted in floats from the first bucket.
 enum { SP_SLOTS_PER_BUCKET = sizeof(sp_bucket) / sizeof(float) };
 
 typedef SP_ARRAY(uint32_t) sp_grid_slots;

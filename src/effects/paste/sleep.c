@@ -3,9 +3,9 @@
 #include "base/random.h"
 #include "effects/paste/contacts.h"
 
-#define STILL_RADIUS 0.6F // in radii: a mass that stays within this is still
-#define STILL_SHARE 0.125 // the share of its setting time that it must be still for
-#define WEDGED_SHARE 0.5  // and that after which it needs nothing beneath it
+#define STILL_RADIUS 0.6F // in radii: a mass that stays this near its anchor is still
+#define STILL_SHARE 0.125 // of the setting time: how long a supported mass must be still
+#define WEDGED_SHARE 0.5  // of the setting time: after this, any contact will do
 
 // Sudden changes of velocity that shake a rider off, in metres a second.
 #define HARDEST_DROP 1.F
@@ -13,12 +13,13 @@
 
 enum { NO_SURFACE = INT32_MAX };
 
-// A mass is lost this many metres above, below or beside the origin; and all that are awake are,
-// once none has had a support or been born for this many ticks.
+// A mass is lost DEEPEST metres above or below the origin, or FURTHEST metres beside it. All awake
+// masses are lost once no mass has had a support or been born for LONGEST_ADRIFT ticks.
 #define DEEPEST 2e3F
 #define FURTHEST 1e5F
 #define LONGEST_ADRIFT (60 / SP_PASTE_TICK)
 
+// The mass stays in the state's `awake` until compact_awake.
 static void put_to_sleep(sp_paste_body *body, const sp_mass *mass) {
     sp_page *page = sp_page_for_writing(&body->state, mass->number);
     sp_paste_grain *grain = &page->grains[mass->number % SP_PAGE];
@@ -37,8 +38,7 @@ static void compact_awake(sp_paste_body *body) {
     sp_paste_state *state = &body->state;
     uint32_t kept = 0;
     sp_each(mass, &state->awake) {
-        if (sp_page_of(state, mass->number)->grains[mass->number % SP_PAGE].status ==
-            SP_PASTE_AWAKE)
+        if (sp_grain_of(state, mass->number)->status == SP_PASTE_AWAKE)
             state->awake.items[kept++] = *mass;
     }
     state->awake.count = kept;
@@ -116,6 +116,7 @@ static void release_rider(sp_mass *mass, double time) {
     memcpy(mass->anchor, mass->position, sizeof mass->anchor);
 }
 
+// Mounts a mass at the step's end if the mass rests on a moving surface, or on a rider.
 static void try_mounting(const sp_paste_body *body, const sp_paste_step *step, sp_mass *mass) {
     const sp_grid_member own = sp_member_from(mass);
     uint32_t surface = NO_SURFACE;
@@ -134,6 +135,7 @@ static void try_mounting(const sp_paste_body *body, const sp_paste_step *step, s
     memcpy(mass->velocity, carried(body, step, mass, surface).velocity, sizeof mass->velocity);
 }
 
+// A rider that cannot ride through the step sleeps if its surface has stopped, or else comes loose.
 static void dismount_riders(sp_paste_body *body, const sp_paste_step *step) {
     bool any_slept = false;
     sp_each(mass, &body->state.awake) {
@@ -165,7 +167,7 @@ void sp_paste_move_riders(sp_paste_body *body, const sp_paste_step *step) {
     }
 }
 
-// For how long it has been still.
+// How long a mass has been still. A mass that has moved gets a new anchor.
 static double time_still(const sp_paste_step *step, sp_mass *mass) {
     const float still_radius = STILL_RADIUS * mass->radius;
     if (sp_squared_distance(mass->position, mass->anchor) > still_radius * still_radius) {
@@ -193,7 +195,7 @@ static bool is_ready(sp_paste_body *body, const sp_paste_step *step, sp_mass *ma
            (still >= WEDGED_SHARE * setting_time && (contact & SP_CONTACT_TOUCHING || weightless));
 }
 
-// The grid of the awake is done with for this step, and now holds the riders, by their mounts.
+// Mounts the masses that have set. The awake grid is reused for the riders, numbered by mount.
 static void mount_set(sp_paste_body *body, const sp_paste_step *step) {
     sp_masses *masses = &body->state.awake;
     sp_hash_grid *riders = &body->scratch->awake;
@@ -216,7 +218,7 @@ static void mount_set(sp_paste_body *body, const sp_paste_step *step) {
     }
 }
 
-// All are judged before any sleeps, so their order does not matter.
+// All masses are tested before any sleeps, so their order does not matter.
 void sp_paste_update_sleep(sp_paste_body *body, const sp_paste_step *step) {
     const sp_masses *masses = &body->state.awake;
     sp_numbers *ready = &body->scratch->order;
@@ -233,7 +235,7 @@ void sp_paste_update_sleep(sp_paste_body *body, const sp_paste_step *step) {
         mount_set(body, step);
 }
 
-// Takes a sleeper out of the grid, and casts doubt on those that it may have held.
+// Takes a sleeper out of the grid, and queues a support check for each sleeper in contact.
 static sp_grid_member remove_sleeper(sp_paste_body *body, const sp_paste_step *step,
                                      uint32_t number) {
     sp_page *page = sp_page_for_writing(&body->state, number);
@@ -252,22 +254,11 @@ static sp_grid_member remove_sleeper(sp_paste_body *body, const sp_paste_step *s
 
 static void wake(sp_paste_body *body, const sp_paste_step *step, uint32_t number) {
     const sp_grid_member own = remove_sleeper(body, step, number);
-    const sp_paste_grain *grain = &sp_page_of(&body->state, number)->grains[number % SP_PAGE];
-    body->state.last_active = body->state.step;
-    sp_mass *mass = sp_push(&body->state.awake);
-    *mass = (sp_mass){.radius = own.radius,
-                      .inverse_mass =
-                          sp_inverse_mass_of(&body->flow.record->births.items[grain->birth]),
-                      .links = SP_UNCOUNTED_LINKS,
-                      .number = number,
-                      .anchored = step->from,
-                      .born = grain->born};
-    memcpy(mass->position, own.position, sizeof own.position);
-    memcpy(mass->anchor, own.position, sizeof own.position);
+    sp_paste_add_mass(body, number, own.position, step->from);
 }
 
 static void kill_particle(sp_paste_body *body, const sp_paste_step *step, uint32_t number) {
-    if (sp_page_of(&body->state, number)->grains[number % SP_PAGE].status == SP_PASTE_ASLEEP)
+    if (sp_grain_of(&body->state, number)->status == SP_PASTE_ASLEEP)
         remove_sleeper(body, step, number);
     sp_page *page = sp_page_for_writing(&body->state, number);
     page->grains[number % SP_PAGE].status = SP_PASTE_DEAD;
@@ -275,7 +266,7 @@ static void kill_particle(sp_paste_body *body, const sp_paste_step *step, uint32
     page->extremes.largest = 0;
 }
 
-// Who wakes does not depend on the order: waking one never gives another a support.
+// The order of the checks does not matter: waking a sleeper never gives another a support.
 static void wake_unsupported(sp_paste_body *body, const sp_paste_step *step) {
     sp_numbers *support_checks = &body->scratch->support_checks;
     while (support_checks->count > 0) {
@@ -290,33 +281,23 @@ static void wake_unsupported(sp_paste_body *body, const sp_paste_step *step) {
     }
 }
 
-static uint64_t hash_floats(uint64_t hash, const float *numbers, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        uint32_t bits = 0;
-        memcpy(&bits, &numbers[i], sizeof bits);
-        hash = sp_hash_word(hash, bits);
-    }
-    return hash;
-}
-
-// Of all that is still and bears on who may sleep.
+// A hash of the rules and the still colliders, which decide where a mass may sleep.
 static uint64_t hash_static_scene(const sp_paste_body *body, const sp_paste_step *step) {
     const sp_conditions *conditions = &step->environment.conditions;
     const sp_terrain *terrain = body->scratch->collider_schedule.spans.items->terrain;
     const sp_rheology_track *track = sp_rheology_track_of(body->flow.scene, body->flow.record);
     const float rules[] = {conditions->floor,
                            (float)(sp_rheology_at(track, step->from) - track->items)};
-    uint64_t hash = hash_floats(terrain ? terrain->digest : 0, rules, SP_COUNT_OF(rules));
-    hash = hash_floats(hash, step->environment.up, 3);
+    uint64_t hash = sp_hash_bytes(terrain ? terrain->digest : 0, rules, sizeof rules);
+    hash = sp_hash_bytes(hash, step->environment.up, sizeof step->environment.up);
     for (uint32_t i = 0; i < conditions->surface_count + conditions->sink_count; i++) {
         const sp_barrier *collider = &conditions->surfaces[i];
         if (sp_collider_moves(collider))
             continue;
         const float shape[] = {collider->kind, collider->outside, collider->inner,
                                i < conditions->surface_count};
-        hash = hash_floats(hash, shape, SP_COUNT_OF(shape));
-        for (int row = 0; row < 3; row++)
-            hash = hash_floats(hash, collider->end.rows[row], 4);
+        hash = sp_hash_bytes(hash, shape, sizeof shape);
+        hash = sp_hash_bytes(hash, &collider->end, sizeof collider->end);
     }
     return hash;
 }
@@ -339,7 +320,7 @@ static bool is_near_motion(const sp_paste_body *body, const sp_paste_step *step,
     return false;
 }
 
-// All that has set, and has no support but a moving surface, goes with it in one piece.
+// Set paste whose only support is a moving surface rides that surface in one piece.
 static void mount_sleepers(sp_paste_body *body, const sp_paste_step *step, uint32_t surface) {
     sp_paste_state *state = &body->state;
     const uint32_t first_woken = state->awake.count;
@@ -361,8 +342,8 @@ static void mount_sleepers(sp_paste_body *body, const sp_paste_step *step, uint3
             mount_on(body, &state->awake.items[i], surface, true);
 }
 
-// After a change every sleeper is doubted, and those that have not set wake whatever holds them.
-// Returns whether any sank.
+// If the static scene has `changed`, every sleeper's support is checked, and sleepers that have not
+// set wake regardless. Returns whether any sleeper sank.
 static bool disturb_page(sp_paste_body *body, const sp_paste_step *step, uint32_t first,
                          bool changed) {
     bool sank = false;

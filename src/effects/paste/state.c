@@ -61,15 +61,13 @@ static sp_extremes extremes_of(const sp_paste_grain *grain) {
 }
 
 static void open_page(sp_paste_state *state, size_t *total_bytes) {
-    sp_page *page = sp_new_zeroed(sp_page, 1);
-    page->references = 1;
-    page->total_bytes = total_bytes;
-    page->origin = state->origin;
-    page->extremes = SP_NO_EXTREMES;
-    for (int axis = 0; axis < 3; axis++) {
-        page->low[axis] = INFINITY;
-        page->high[axis] = -INFINITY;
-    }
+    sp_page *page = sp_new(sp_page, 1);
+    *page = (sp_page){.references = 1,
+                      .total_bytes = total_bytes,
+                      .origin = state->origin,
+                      .extremes = SP_NO_EXTREMES,
+                      .low = {INFINITY, INFINITY, INFINITY},
+                      .high = {-INFINITY, -INFINITY, -INFINITY}};
     *total_bytes += sizeof *page;
     *sp_push(&state->pages) = page;
 }
@@ -88,7 +86,7 @@ uint32_t sp_paste_state_add(sp_paste_state *state, const sp_paste_grain *grain,
     return first + page->count++;
 }
 
-// A page that has lost a particle has no `largest` until now.
+// A page that has lost a particle is marked by a `largest` of 0, until it is measured again.
 static void measure(sp_page *page) {
     page->extremes = SP_NO_EXTREMES;
     for (uint32_t i = 0; i < page->count; i++)

@@ -5,13 +5,13 @@
 #include "effects/paste/sleep.h"
 #include "ground/ground.h"
 
-// Ticks between looks at who may sleep.
-enum { SETTLING_TICKS = 128 };
+// Ticks between checks of which masses may sleep.
+enum { SLEEP_CHECK_TICKS = 128 };
 
-// Fewer bunches than this are done sooner than another thread wakes.
+// One thread steps fewer buckets than FEWEST_SHARED_BUCKETS sooner than another thread wakes.
 enum { BUCKETS_PER_TASK = 16, FEWEST_SHARED_BUCKETS = 96 };
 
-// A surface or sink that moves this many metres away is looked at only after this many ticks.
+// A surface or sink that moves FAR metres from the sleepers is checked only every IDLE_CHECK_TICKS.
 #define FAR 2.F
 enum { IDLE_CHECK_TICKS = 1024 };
 
@@ -23,7 +23,7 @@ typedef struct step_job {
 static void step_buckets(void *context, size_t task, int worker) {
     const step_job *shared = context;
     const sp_paste_scratch *scratch = shared->scratch;
-    sp_grid_slots slots = scratch->slots[worker]; // a copy, as threads' would share a cache line
+    sp_grid_slots slots = scratch->slots[worker]; // a copy, to avoid false sharing
     const size_t end = MIN((task + 1) * BUCKETS_PER_TASK, scratch->awake.bucket_count);
     for (size_t i = task * BUCKETS_PER_TASK; i < end; i++)
         scratch->kernel->step(&shared->input, &scratch->awake.buckets[i], &slots);
@@ -52,7 +52,7 @@ static bool any_loose(const sp_masses *masses) {
     return false;
 }
 
-// The stride comes with its times and its law.
+// The caller has set the step's times and parameters.
 static void take_step(sp_paste_body *body, sp_paste_step *step) {
     const float expected = sp_paste_prepare_births(body, step);
     const float largest = MAX(body->state.extremes.largest, expected);
@@ -121,7 +121,7 @@ static double obstacles_until(const sp_scene *scene, const sp_obstacles *obstacl
     return until;
 }
 
-// The next change to what held at the start of the last step.
+// The time of the first change to the rules, rheology, terrain or colliders that held at `step`.
 static double unchanged_until(const sp_flow *flow, int64_t step) {
     const double time = sp_tick_time(step);
     const sp_fluid_record *record = flow->record;
@@ -145,7 +145,7 @@ static double idle_until(const sp_paste_body *body, double horizon) {
                 sp_paste_next_birth(&body->flow, sp_tick_time(state->step), fmin(horizon, until)));
 }
 
-// Past a calm, the step in which it ends, which must be by `time`.
+// The start of the next step. An idle paste skips to the step that ends its idling, by `time`.
 static int64_t next_step(const sp_paste_body *body, double time) {
     const sp_paste_state *state = &body->state;
     if (!state->idle_ticks)
@@ -173,7 +173,7 @@ bool sp_paste_advance(sp_paste_body *body, double time) {
     state->work += ticks;
     body->scratch->ticks += (uint64_t)ticks;
     take_step(body, &step);
-    if (state->step % SETTLING_TICKS == 0)
+    if (state->step % SLEEP_CHECK_TICKS == 0)
         sp_paste_update_sleep(body, &step);
     state->idle_ticks = ticks == step.parameters.ticks && is_idle(body, &step) ? ticks : 0;
     return true;

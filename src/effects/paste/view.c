@@ -3,15 +3,15 @@
 #include "base/random.h"
 
 struct sp_page_cache {
-    uint64_t frame_number; // the last that it was part of
+    uint64_t frame_number; // of the last frame that showed the page
     uint64_t digest;
     bool ages;
     float low[3], high[3];   // around the sleepers
-    uint8_t places[SP_PAGE]; // of the page's grains among the particles
+    uint8_t places[SP_PAGE]; // the index in `particles` of each of the page's grains
     sp_particle particles[];
 };
 
-// `age` is as a share of its life.
+// `age` is a share of the particle's life.
 static void set_appearance(sp_particle *particle, const sp_paste_grain *grain,
                            const sp_birth *birth, double age) {
     const sp_aging *aging = &birth->aging;
@@ -97,9 +97,9 @@ static void widen_bounds(sp_fluid *fluid, sp_vec3 origin, const float low[3], co
     }
 }
 
-// The digest is a sum, as the order of those awake means nothing.
+// The digest is a sum, as the order of the awake masses means nothing.
 static uint64_t show_awake(const sp_paste_state *state, sp_fluid *fluid) {
-    _Static_assert(sizeof(sp_mass) == 14 * sizeof(float) + 2 * sizeof(double), "it has no padding");
+    _Static_assert(sizeof(sp_mass) == 14 * sizeof(float) + 2 * sizeof(double), "no padding");
     uint64_t digest = 0;
     sp_each(mass, &state->awake) {
         const sp_page *page = sp_page_of(state, mass->number);
@@ -113,7 +113,7 @@ static uint64_t show_awake(const sp_paste_state *state, sp_fluid *fluid) {
     return digest;
 }
 
-// Any that the fluid object had before it became paste are the oldest.
+// Batches that the fluid object had before it became paste are the oldest, and come first.
 static void list_batches(sp_paste_view *view, const sp_paste_body *body, double time,
                          sp_fluid *fluid) {
     view->batches.count = 0;

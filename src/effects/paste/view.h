@@ -3,7 +3,7 @@
 
 #include "effects/paste/body.h"
 
-// All zeros is an empty one.
+// All zeros is an empty view.
 typedef struct sp_paste_view {
     sp_pages shown;
     SP_ARRAY(sp_batch) batches;
@@ -12,6 +12,6 @@ typedef struct sp_paste_view {
 
 void sp_paste_view_release(sp_paste_view *view);
 
-// Adds the body's particles to a fluid's, and returns a digest of its state.
+// Adds the body's particles to a fluid's, and returns a digest of the body's state.
 uint64_t sp_paste_show(sp_paste_view *view, const sp_paste_body *body, double time,
                        bool with_particles, sp_fluid *fluid);

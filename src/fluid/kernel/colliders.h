@@ -1,20 +1,20 @@
-// Surfaces and sinks.
+// Collision of particles with bounce surfaces, sinks and containers.
 #pragma once
 
 #include "fluid/kernel/vectors.h"
 
-// A corner sharper than this many bounces can resolve holds the particle where it was.
+// A particle that still crosses a surface after this many bounces in a step stays where it was.
 enum { MOST_BOUNCES = 4 };
 
 // One step of a group of particles, as it would be with nothing in the way.
 typedef struct particle_path {
     triple from, to, velocity;
     floats duration;
-    floats late; // the share of the step that had passed when it began
+    floats late; // the share of the step that had passed when the path began
     mask active;
 } particle_path;
 
-// A unit coordinate of where the flight began, with the barrier as it was then.
+// A unit coordinate of the path's start, with the collider as it was at that time.
 INLINE floats at_start(const sp_barrier *collider, int axis, const particle_path *path,
                        bool moving) {
     const floats early = apply_row(collider->start.rows[axis], path->from);
@@ -40,16 +40,16 @@ INLINE mask in_patch(const sp_barrier *collider, floats a, floats b) {
                                                       : (a <= 1 + across) & (b <= 1 + along));
 }
 
-// Where a flight meets a flat barrier.
+// Where a path crosses a flat collider.
 typedef struct plane_crossing {
     mask crosses;
     mask from_behind;
-    floats height, depth; // of the flight's start and end, along the normal
-    floats share;         // of the flight; these two are worked out only where they are needed
+    floats height, depth; // of the path's start and end, along the normal
+    floats share;         // of the path; `share` and `unit` are computed only where needed
     triple unit;
 } plane_crossing;
 
-// With the whole plane that the barrier lies in.
+// The crossing of the whole plane that the collider lies in.
 INLINE plane_crossing cross_plane(const sp_barrier *collider, const particle_path *path,
                                   bool moving) {
     plane_crossing at = {.height = at_start(collider, 2, path, moving),
@@ -76,18 +76,18 @@ INLINE plane_crossing cross(const sp_barrier *collider, const particle_path *pat
     return at;
 }
 
-// Those that cross a level floor from above: only there can one come to rest.
+// The lanes that cross a level floor from above. Only these particles can come to rest.
 INLINE mask lands(const sp_barrier *surface, const plane_crossing *at) {
     return at->crosses &
            ((at->from_behind & surface->floor_for[1]) | (~at->from_behind & surface->floor_for[0]));
 }
 
-// Leaves each particle that crosses just short of the surface, with the velocity
-// (1 - kf)·vt - kr·vn relative to it.
+// Leaves each crossing particle just short of the surface, with the velocity (1 - kf)·vt - kr·vn
+// relative to the surface.
 INLINE void rebound(const sp_barrier *surface, const sp_conditions *conditions,
                     const plane_crossing *at, particle_path *path, bool moving) {
     const triple normal = triple_of(surface->end.rows[2]);
-    // Far enough that rounding cannot put it on the other side.
+    // The gap is wide enough that rounding cannot put the particle on the other side.
     const floats size = absolute(path->to.x) + absolute(path->to.y) + absolute(path->to.z);
     const floats gap = negate_where(at->from_behind, 1e-5F + 5e-7F * size);
     path->to = blend3(at->crosses, plus(path->to, scaled(normal, gap - at->depth)), path->to);
@@ -113,7 +113,7 @@ INLINE void hold_back(const sp_barrier *surface, mask held, particle_path *path,
     path->to = blend3(held, place, path->to);
 }
 
-// The number of the first surface that each flight meets, or -1.
+// The number of the first surface that each path hits, or -1.
 INLINE ints first_hit(const sp_conditions *conditions, const particle_path *path, bool moving) {
     ints first = (ints){0} - 1;
     floats soonest = splat(2);
@@ -170,7 +170,7 @@ INLINE mask over_floor(const sp_barrier *container, triple unit) {
     return in_volume(container, unit);
 }
 
-// Those that reach its contents from above, or a wall from either side.
+// The lanes that reach the container's contents from above, or a wall from either side.
 INLINE mask hits_container(const sp_barrier *container, const particle_path *path) {
     const triple from = apply(&container->start, path->from);
     const triple to = apply(&container->end, path->to);
@@ -187,7 +187,7 @@ static mask sinks_in_shape(const sp_barrier *sink, const particle_path *path, bo
     return sink->outside ? ~inside : inside;
 }
 
-// Most catches are far from most flights, and their bounds tell that quickly.
+// Most catches are far from most paths, so their bounding boxes are tested first.
 static mask is_caught(const sp_conditions *conditions, const particle_path *path) {
     const triple low = minimum3(path->from, path->to);
     const triple high = maximum3(path->from, path->to);

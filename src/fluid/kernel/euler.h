@@ -7,8 +7,8 @@
 typedef struct particle_group {
     triple position, velocity;
     mask alive;
-    // One at rest has no velocity, and takes no kick. The dead fly on unseen, so that a step's
-    // arithmetic never waits for the last one's sinks.
+    // A resting particle has no velocity, and takes no kick. Dead particles fly on unseen, so that
+    // a step's arithmetic never waits for the previous step's sinks.
     mask resting;
 } particle_group;
 
@@ -17,10 +17,10 @@ typedef struct euler_step {
     floats duration, late, keep;
     triple kick;
     mask begun; // lanes that are born by the step's end
-    mask whole; // lanes that take all of it
+    mask whole; // lanes that take the whole step
 } euler_step;
 
-// What is known of the conditions at compile time, so that the usual ones get a loop of their own.
+// What is known of the conditions at compile time, so that each common case gets its own loop.
 typedef struct loop_variant {
     bool plain; // nothing moves, no terrain, and at most one surface and one sink, both planes
     bool surface, sink;
@@ -70,7 +70,7 @@ INLINE euler_step euler_step_of(const sp_conditions *conditions, floats duration
                         .whole = every};
 }
 
-// For a group in which some are born during this step, or after it.
+// The step of a group in which some particles are born during this step, or later.
 INLINE euler_step newborn_step(const sp_conditions *conditions, const sp_lanes *lanes,
                                uint32_t first, int32_t step) {
     const ints born = *(const ints *)(lanes->birth_step + first);
@@ -84,7 +84,7 @@ INLINE euler_step newborn_step(const sp_conditions *conditions, const sp_lanes *
     return partial;
 }
 
-// A landing that leaves hardly any speed, and next to none sideways, is the last.
+// A particle comes to rest if its landing leaves hardly any speed, and next to none sideways.
 INLINE void settle(particle_group *particles, const sp_conditions *conditions, mask landed) {
     const triple velocity = particles->velocity;
     const floats squared = dot(velocity, velocity);
@@ -98,8 +98,8 @@ INLINE void settle(particle_group *particles, const sp_conditions *conditions, m
     }
 }
 
-// Returns whether any may have bounced, and sets those that landed. The functions that are not
-// inlined work on a copy, so that `path` can stay in registers.
+// Returns whether any particle may have bounced, and sets the lanes that landed. Functions that are
+// not inlined work on a copy, so that `path` can stay in registers.
 INLINE bool bounce(const sp_conditions *conditions, particle_path *path, loop_variant variant,
                    mask *landed) {
     const bool moving = !variant.plain && conditions->moving;
@@ -125,7 +125,7 @@ INLINE bool bounce(const sp_conditions *conditions, particle_path *path, loop_va
     return true;
 }
 
-// A plane is turned so that its normal points to where particles die.
+// Returns the lanes that die. The normal of a sink's plane points to the side where particles die.
 INLINE mask sink(const sp_conditions *conditions, const particle_path *path, loop_variant variant) {
     mask sunk = path->to.y < conditions->floor;
     if (!variant.plain && conditions->ground.heights)

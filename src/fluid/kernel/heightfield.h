@@ -3,7 +3,7 @@
 
 #include "fluid/kernel/vectors.h"
 
-// Along one axis of the grid. The rim is level, so a place beyond it counts as on it.
+// The cell along one axis. The ground is level beyond the grid, so a place is clamped to the edge.
 INLINE ints cell_of(const sp_grid_axis *axis, floats place, floats *share) {
     const floats from_base =
         minimum(maximum(place * axis->cells_a_metre + axis->offset, splat((float)-axis->base)),

@@ -1,4 +1,4 @@
-// The kernel's entry points, compiled once for each vector width.
+// The particle kernel's entry points.
 #include "fluid/kernel/euler.h"
 #include "fluid/kernel/sampling.h"
 
@@ -56,7 +56,7 @@ INLINE void flush_if_due(particle_group *particles, int32_t step, int32_t period
         particles->velocity = flush_tiny(particles->velocity);
 }
 
-// The steps in which a group is still being born. Returns the first step after them.
+// Takes the steps in which a group is still being born. Returns the first step after those.
 static int32_t advance_newborn(const sp_lanes *lanes, const sp_conditions *conditions, uint32_t at,
                                int32_t from, int32_t to, int32_t period) {
     const int32_t all_born = lanes->birth_step[MIN(at + LANES, lanes->count) - 1] + 1;
@@ -103,7 +103,7 @@ static loop_variant variant_of(const sp_conditions *conditions) {
                           surface, sink};
 }
 
-// Calls a function whose last argument is a form, with that form as a constant.
+// Calls a function whose last argument is a loop_variant, with that variant as a constant.
 #define CALL_VARIANT(variant, function, ...)                                                       \
     (!(variant).plain ? function(__VA_ARGS__, GENERAL_LOOP)                                        \
      : (variant).surface                                                                           \
@@ -137,7 +137,7 @@ static void write_particles(const particle_group *particles, mask shown, floats 
     const floats variety = uniform(&for_size, at, 1);
     const triple position = plus(particles->position, (triple){0});
     const triple velocity = plus(particles->velocity, (triple){0});
-    // The dead are written and then written over, as a branch on them would often be guessed wrong.
+    // A dead particle is written and then overwritten, as a branch would often be mispredicted.
     sp_particle *next = output->particles + output->live;
     for (int i = 0; i < LANES; i++) {
         *next = (sp_particle){{position.x[i], position.y[i], position.z[i]},

@@ -1,5 +1,5 @@
-// The particle kernel: plain floats in, plain floats out, and no knowledge of the scene. It is
-// compiled once for each vector width, with the same arithmetic in every lane.
+// The particle kernel: plain floats in, plain floats out, and no knowledge of the scene. The kernel
+// is compiled once for each vector width, with the same arithmetic in every lane.
 #pragma once
 
 #include "fluid/domain.h"
@@ -11,17 +11,17 @@ enum { SP_WIDEST = 16, SP_LARGEST_BLOCK = 1024 };
 // A lane's status, as a mask.
 enum { SP_DEAD = 0, SP_ALIVE = 1, SP_AWAKE = 2 };
 
-// Particles of one run, from an origin near their birth. Each array is aligned, and as long as a
-// multiple of SP_WIDEST. Steps count from the one in which the first was born.
+// Particles of one run, from an origin near their birth. Each array is aligned, and its length is a
+// multiple of SP_WIDEST. Step 0 is the step in which the first particle was born.
 typedef struct sp_lanes {
     float *position[3], *velocity[3];
     int32_t *status;
-    int32_t *birth_step; // rising
-    float *birth_lag;    // how long after that step began
+    int32_t *birth_step; // in ascending order
+    float *birth_lag;    // seconds from the start of that step to the birth
     uint32_t count;      // born so far; the rest are dead
 } sp_lanes;
 
-// Each particle's draws are a hash of this key, its number and what the draw is for.
+// A particle's random numbers are hashes of this key, the particle's number and their purpose.
 typedef struct sp_draws {
     uint64_t key;
     uint32_t first; // the low half of the number of lane 0
@@ -39,7 +39,7 @@ typedef struct sp_affine {
     float rows[3][4];
 } sp_affine;
 
-// What newborn particles are in their source's frame.
+// The positions and velocities of newborn particles, in their source's frame.
 typedef struct sp_samples {
     float *position[3], *velocity[3];
 } sp_samples;
@@ -55,11 +55,11 @@ typedef struct sp_birth_transform {
 typedef struct sp_barrier {
     sp_domain_kind kind;
     bool outside, vessel;
-    float level, skin;     // of a vessel, along c: its contents, and the leeway given to them
-    float low[3], high[3]; // around a catch, all through the step
-    int32_t floor_for[2];  // -1 if it is a level floor to particles in front, and to those behind
+    float level, skin;     // along a container's c: the top of its contents, and a tolerance
+    float low[3], high[3]; // the bounds of a catch, through the whole step
+    int32_t floor_for[2];  // -1 for a level floor, to particles in front [0] and behind [1]
     float inner;
-    float margin[2]; // of a and b, by which it overlaps its neighbours
+    float margin[2]; // along a and b, by which a patch overlaps its neighbours
     sp_affine start, end;
     sp_affine motion; // from unit coordinates to the velocity there
 } sp_barrier;
@@ -77,7 +77,7 @@ typedef struct sp_heightfield {
     float level;
 } sp_heightfield;
 
-// All that acts on a block through steps that are alike.
+// All that acts on a block through a span of identical steps.
 typedef struct sp_conditions {
     float duration;    // of each step
     float damping;     // k/m
@@ -85,15 +85,15 @@ typedef struct sp_conditions {
     float terminal[3]; // w + G·m/k
     float down[3];     // the direction of `pull`
     float rest_speed;  // a slower bounce off a floor is the last; 0 when nothing may rest
-    float rest_creep;  // and the most that it may have sideways
+    float rest_creep;  // the most sideways speed that such a last bounce may have
     float restitution, slip;
     float floor;
-    sp_heightfield ground; // if it has heights, particles die below it too
-    bool moving;           // some barrier's `start` is not its `end`
+    sp_heightfield ground; // if the ground has heights, particles die below those too
+    bool moving;           // some collider's `start` differs from its `end`
     const sp_barrier *surfaces, *sinks;
     uint32_t surface_count, sink_count;
-    uint32_t catch_count; // the last of the sinks, which have bounds
-    float catch_top;      // the highest of those
+    uint32_t catch_count; // catches are the last of the sinks, and have bounds
+    float catch_top;      // the top of the highest catch
 } sp_conditions;
 
 // A size and an alpha for each lane.
@@ -101,26 +101,26 @@ typedef struct sp_outfits {
     float *size, *alpha;
 } sp_outfits;
 
-// How particles look, as they do not change it by moving.
+// The colour and size of particles, which depend on age and not on motion.
 typedef struct sp_appearance {
     sp_shape color;
     float alpha, size, size_range;
     float growth;
-    float last_color[4], change[4]; // what each part turns to, and 1 if it does
-    float step_share, second_share; // of a life
-    float head_start; // seconds of step 0 that had gone when the run began, once that step is over
-    const sp_outfits *outfits; // if not NULL, these replace the sizes and alphas above
+    float last_color[4], change[4]; // each component's final value, and 1 if it changes
+    float step_share, second_share; // a step and a second, as shares of a life
+    float head_start;          // seconds of step 0 before the run began; 0 until that step is over
+    const sp_outfits *outfits; // if not NULL, replaces the sizes and alphas above
 } sp_appearance;
 
-// A short step that is not kept, to see particles between two whole ones.
+// A request for the particles between two whole steps, by a partial step that is not kept.
 typedef struct sp_showing {
     int32_t step;
     uint32_t first, end; // the lanes that are born and not too old
     sp_draws draws;
     const sp_appearance *appearance; // NULL if only the count and bounds are wanted
-    sp_particle *particles;          // with room for one more than can be shown
-    const sp_lanes *upcoming; // as many lanes, to fetch from memory meanwhile; it may be NULL
-    uint32_t live;            // these three are the answer
+    sp_particle *particles;          // with room for one particle more than can be shown
+    const sp_lanes *upcoming;        // the next block's lanes, to prefetch: as many, or NULL
+    uint32_t live;                   // `live`, `low` and `high` are the result
     float low[3], high[3];
 } sp_showing;
 
@@ -128,7 +128,7 @@ typedef struct sp_kernel {
     // Samples lanes [first, end), and perhaps their neighbours.
     void (*sample)(const sp_shape *source, const sp_shape *velocity, sp_draws draws, uint32_t first,
                    uint32_t end, const sp_samples *samples);
-    // Brings exactly lanes [first, end) to life.
+    // Starts the particles of exactly lanes [first, end).
     void (*place)(const sp_lanes *lanes, const sp_samples *samples,
                   const sp_birth_transform *transform, uint32_t first, uint32_t end);
     // Takes steps [from, to). Returns the step from which no lane changed any more.

@@ -1,10 +1,10 @@
-// Uniform samples of a domain, from counter-based draws.
+// Uniform samples of a domain, from counter-based random numbers.
 #pragma once
 
 #include "base/random.h"
 #include "fluid/kernel/vectors.h"
 
-// What draws are for. A domain takes up to four.
+// The purposes of random numbers. Each purpose gives a particle up to four numbers.
 enum { FOR_POSITION, FOR_VELOCITY, FOR_COLOR, FOR_SIZE };
 
 typedef struct lane_random {
@@ -19,7 +19,7 @@ INLINE lane_random random_for(sp_draws draws, int purpose) {
         {(uint32_t)one, (uint32_t)(one >> 32), (uint32_t)two, (uint32_t)(two >> 32)}, draws.first};
 }
 
-// In [0, 1). The mixing is MurmurHash3's finaliser.
+// A random number in [0, 1) for each lane. The mixing is MurmurHash3's finaliser.
 INLINE floats uniform(const lane_random *random, uint32_t first, int which) {
     words bits = ((words)lane_numbers(first) + random->first) * 0x9E3779B9U + random->keys[which];
     bits = (bits ^ bits >> 16) * 0x85EBCA6BU;

@@ -4,7 +4,7 @@
 #include "effects/dust/kernel/stages.h"
 #include "fluid/kernel/heightfield.h"
 
-// No grain's centre comes closer to the ground, in metres.
+// The least height of a grain's centre above the ground, in metres.
 #define CLEARANCE 0.02F
 
 // Shares of the births. The rest are thrown from behind the rear wheels.
@@ -17,7 +17,7 @@ INLINE triple along_wake(const sp_wake *wake, floats forward, floats up, floats 
                 scaled(triple_of(wake->right), right));
 }
 
-// Which grains are stones, and which side of the vehicle each comes from.
+// Which grains are stones, and which part of the vehicle each grain comes from.
 typedef struct grain_kinds {
     mask stone, lifted, front, left;
 } grain_kinds;
@@ -60,14 +60,14 @@ INLINE triple first_velocity(const sp_wake *wake, const grain_kinds *kind,
     return along_wake(wake, forward, up, negate_where(kind->left, right));
 }
 
-// Turbulence grows with the vehicle's speed and height, and on the whole it lifts.
+// Turbulence grows with the vehicle's speed and height, and on average lifts the dust.
 INLINE triple first_gust(const sp_wake *wake, const float eddy[3], triple drawn) {
     const triple mixed = plus(scaled(triple_of(eddy), splat(0.8F)), scaled(drawn, splat(0.8F)));
     return scaled((triple){mixed.x, 0.75F * mixed.y + 0.3F, mixed.z},
                   splat(0.032F * (mixing_speed(wake) + 4) * sqrtf(wake->height)));
 }
 
-// The size comes from the draw that the frame gives as the particle's `variety`.
+// The size comes from the random number that the frame gives as the particle's `variety`.
 INLINE void set_properties(const sp_dust_block *grains, uint32_t at, mask born, mask stone,
                            const sp_dust_emission *emission, float life) {
     const lane_random for_size = random_for(grains->draws, FOR_SIZE);

@@ -9,10 +9,10 @@
 #define ETA_SIZE 1.6F
 #define ETA_HUMIDITY 0.5F
 
-// Eddies hold dust up, which this stands for: it feels only this share of gravity.
+// Eddies hold dust up, so dust feels only this share of gravity.
 #define SUSPENSION 0.02F
 
-// Where a grain is in the wake box. d_s and d_t point from it to the box's axis.
+// Where a grain is in the wake box. d_s and d_t point from the grain to the box's axis.
 typedef struct wake_offsets {
     floats behind; // l
     floats d_s, d_t;
@@ -30,7 +30,7 @@ INLINE wake_offsets offsets_in(const sp_wake *wake, triple position) {
     return found;
 }
 
-// V_car/l, as Eqs. 4 to 6 share it. Dust is born at l = 0, so S_car is added to l.
+// V_car/l, the common factor of Eqs. 4 to 6. Dust is born at l = 0, so S_car is added to l.
 INLINE floats suction(const sp_wake *wake, const wake_offsets *at) {
     return masked(at->inside, wake->speed / (at->behind + wake->bulk));
 }
@@ -50,7 +50,7 @@ INLINE triple top_pressure(const sp_wake *wake, const wake_offsets *at) {
     return scaled(triple_of(wake->up), PHI_TOP * at->d_t * suction(wake, at));
 }
 
-// Eq. 7, with δ₁ = δ₂ = 1. It is capped where one step would overshoot the air's velocity.
+// Eq. 7, with δ₁ = δ₂ = 1. The drag is capped where a step would overshoot the air's velocity.
 INLINE triple air_damping(const grain_group *dust, triple air, float humidity) {
     const floats drag = ETA_SIZE * dust->size + ETA_HUMIDITY * humidity;
     return scaled(minus(air, dust->velocity), minimum(drag, dust->mass * (1 / STEP)));

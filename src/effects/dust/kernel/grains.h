@@ -1,4 +1,4 @@
-// A group of grains, as the forces and the stages see them.
+// A vector of grains, and access to their arrays.
 #pragma once
 
 #include "effects/dust/kernel/kernel.h"
@@ -8,11 +8,11 @@
 #define STEP ((float)SP_EFFECT_STEP)
 #define SMALLEST_STONE 8.0F
 
-// In seconds. No grain is gone sooner, unless SETLIFE says so, and each fades for its last one.
+// In seconds: a grain's shortest life, unless SETLIFE gives less, and the fade that ends a life.
 #define SHORTEST_LIFE 3.1F
 #define FADING 1.0F
 
-// More purposes for draws. Those from FOR_STEPS on are one for each step.
+// More purposes of random numbers. From FOR_STEPS on there is a purpose for each step.
 enum { FOR_GRAIN = FOR_SIZE + 1, FOR_GUST, FOR_STEPS };
 
 typedef struct grain_group {
@@ -29,14 +29,14 @@ INLINE triple vector_of(const sp_dust_block *grains, sp_grain_array array, uint3
                     *grain_array(grains, array + 2, at)};
 }
 
-// A block is too short for the processor to see what is coming.
+// A block is too short for the processor's own prefetcher.
 INLINE void prefetch_arrays(const sp_dust_block *grains, sp_grain_array end, uint32_t at) {
     if (at % SP_WIDEST == 0 && at < grains->upcoming_width)
         for (size_t array = 0; array < end; array++)
             __builtin_prefetch(grains->upcoming + array * grains->upcoming_width + at, 0, 2);
 }
 
-// These two change only the lanes of the mask.
+// A masked store changes only the lanes of the mask.
 INLINE void store_masked(floats *place, mask lanes, floats value) {
     *place = blend(lanes, value, *place);
 }
@@ -61,7 +61,7 @@ INLINE floats between(float low, float high, floats share) {
     return low + (high - low) * share;
 }
 
-// Each part is from -1 to 1.
+// Each component is from -1 to 1.
 INLINE triple uniform_vector(const lane_random *random, uint32_t at) {
     return (triple){2 * uniform(random, at, 0) - 1, 2 * uniform(random, at, 1) - 1,
                     2 * uniform(random, at, 2) - 1};

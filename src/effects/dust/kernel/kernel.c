@@ -1,7 +1,7 @@
-// The kernel's entry points, compiled once for each vector width.
+// The dust kernel's entry points.
 #include "effects/dust/kernel/births.h"
 
-#define GUST_SECONDS 4.0F // after which a gust has lost half its speed
+#define GUST_SECONDS 4.0F // the age at which a gust has lost half its speed
 #define JITTER 0.15F      // metres a second, drawn afresh for each step
 #define CLODS 0.5F        // the share of stones that break into dust where they land
 #define SETTLING_IN 0.6F  // seconds for which new dust may graze the ground
@@ -50,7 +50,7 @@ INLINE triple velocity_by_stages(const sp_dust_block *grains, uint32_t at, const
     return velocity;
 }
 
-// The stones that came down in the last step bounce, and the clods among them turn into dust.
+// The stones that landed in the last step bounce, and those that are clods break into dust.
 INLINE void bounce_stones(const sp_dust_block *grains, uint32_t at, grain_group *dust,
                           const sp_dust_environment *environment) {
     const floats speed = *grain_array(grains, SP_STONE_REBOUND, at);
@@ -69,8 +69,8 @@ INLINE void bounce_stones(const sp_dust_block *grains, uint32_t at, grain_group 
     store_masked(life, breaks, maximum(*life, splat(environment->life / 2)));
 }
 
-// Bends a step that would end in the ground to end on it. There a stone bounces and dust starts to
-// fade. Returns the lanes that are lost in it.
+// Bends a step that would end below the ground to end at its surface, where a stone bounces and
+// dust starts to fade. Returns the lanes that hit a cliff.
 INLINE mask collide_with_ground(const sp_dust_block *grains, uint32_t at, grain_group *dust,
                                 const sp_dust_environment *environment) {
     const mask stone = is_stone(dust->size);
@@ -122,7 +122,7 @@ static void set_velocities(sp_dust_block grains, const sp_dust_environment *give
     }
 }
 
-// A puff spreads as the root of its age, as a diffusing cloud does, and thins as it spreads.
+// A puff spreads as the square root of its age, like a diffusing cloud, and thins meanwhile.
 static void set_appearance(sp_dust_block grains, const sp_puff_parameters *given,
                            const sp_outfits *outfits) {
     const sp_puff_parameters look = *given;

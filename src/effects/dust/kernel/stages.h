@@ -27,7 +27,7 @@ static inline float vigour_of(const sp_wake *wake) {
     return (DELTA_BULK * wake->bulk + DELTA_SPEED * wake->speed) / (wake->bulk + wake->speed);
 }
 
-// m/S: how long the grain takes to answer the air, in seconds.
+// m/S: the grain's response time to the air, in seconds.
 INLINE floats response_of(const grain_group *dust) {
     return dust->mass / (ETA_SIZE * dust->size);
 }
@@ -48,7 +48,7 @@ INLINE floats turn_in_step(const vortex *whirl, floats radius) {
     return minimum(maximum(turn, splat(-1)), splat(1));
 }
 
-// myRandom(-1, 0, 1), of a draw from -1 to 1.
+// The paper's myRandom(-1, 0, 1), from a random number between -1 and 1.
 INLINE floats one_of_three(floats drawn) {
     return to_floats((drawn < -1.F / 3) - (drawn > 1.F / 3));
 }
@@ -62,7 +62,7 @@ INLINE triple cross_product(triple a, triple b) {
     return (triple){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-// Moves the vortex on a step, with the air, and gives the velocity that keeps the grain in it.
+// Moves the vortex a step with the air, and gives the velocity that keeps the grain in the vortex.
 INLINE triple velocity_in_vortex(const grain_group *dust, vortex *whirl, triple air, triple drawn) {
     const floats agitation = response_of(dust) * whirl->vigour;
     whirl->swirl *= change_in_step(SWIRL_TREND, K_SWIRL, agitation, one_of_three(drawn.y));

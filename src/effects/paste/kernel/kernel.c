@@ -1,4 +1,4 @@
-// The kernel's entry points, compiled once for each vector width.
+// The paste kernel's entry points.
 #include "effects/paste/kernel/links.h"
 #include "effects/paste/kernel/motion.h"
 
@@ -33,7 +33,7 @@ INLINE void step_lanes(const sp_paste_step_input *input, const sp_bucket *bucket
     const uint32_t end = MIN(first + LANES, bucket->count);
     const sp_paste_link link = input->link;
     const mask active = within(first, first, end);
-    // Spare lanes stand where the first does, so that they draw in no more neighbours.
+    // Spare lanes take the first lane's position, so that they add no neighbours.
     const triple places = triple_at(bucket->position, first);
     const triple spare = {splat(places.x[0]), splat(places.y[0]), splat(places.z[0])};
     const mass_group own = {blend3(active, places, spare), triple_at(bucket->velocity, first),

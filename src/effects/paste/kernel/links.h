@@ -1,6 +1,6 @@
-// The link between two masses, r apart and of mean diameter d. For each unit of mass it pushes them
-// apart by K·(Ks·d - r) within Ks·d, and by -3Z·dr/dt within Zs·d. As both act along the link, a
-// rope is free to turn, and so to buckle and coil.
+// The link between two masses, r apart and of mean diameter d. Its force for each unit of mass is
+// K·(Ks·d - r) within Ks·d, plus -3Z·dr/dt within Zs·d. As both terms act along the link, a rope
+// of paste is free to turn, and so to buckle and coil.
 #pragma once
 
 #include "effects/paste/kernel/search.h"
@@ -19,7 +19,7 @@ typedef struct impulse_sum {
     ints links;
 } impulse_sum;
 
-// A field of the member at a spot.
+// A field of the grid's member at a slot.
 #define FIELD(member, name) (member)[offsetof(sp_bucket, name) / sizeof(float)]
 
 INLINE words truncated(floats v) {
@@ -32,7 +32,7 @@ INLINE triple apart_from(const mass_group *own, const float *other) {
                     own->position.z - FIELD(other, position[2])};
 }
 
-// A link that cannot push gives the same bits without the root.
+// A link that cannot push gives the same bits without the square root.
 INLINE void add_link(impulse_sum *sum, const mass_group *own, const float *other,
                      sp_paste_link link, bool asleep, bool may_push) {
     const triple apart = apart_from(own, other);
@@ -61,7 +61,7 @@ INLINE void add_link(impulse_sum *sum, const mass_group *own, const float *other
     sum->links -= drags;
 }
 
-// Sorts the spots into those that may push some lane, those that can only drag, and the rest.
+// Sorts the slots into members that may push some lane, members that can only drag, and the rest.
 INLINE void add_links(impulse_sum *sum, const mass_group *own, const sp_hash_grid *grid,
                       sp_grid_slots *slots, sp_paste_link link, bool asleep) {
     const float *members = (const float *)grid->buckets;

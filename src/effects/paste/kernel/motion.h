@@ -4,11 +4,10 @@
 #include "effects/paste/kernel/search.h"
 #include "fluid/kernel/euler.h"
 
-#define FASTEST 300.F // metres a second along an axis, which keeps sums of kicks within 32 bits
-#define SEPARATION_RATE                                                                            \
-    48                // how fast a mass leaves a surface that it is too near, in its reach a second
-#define TOUCHING 1.2F // how near a surface a mass touches it, in its reach
-#define WAKING 3.F    // likewise for one that moves to keep it awake
+#define FASTEST 300.F      // metres a second along an axis; keeps sums of impulses within 32 bits
+#define SEPARATION_RATE 48 // reaches a second, at which a mass leaves too near a surface
+#define TOUCHING 1.2F      // in reaches: a mass this near a surface touches the surface
+#define WAKING 3.F         // in reaches: a moving surface this near keeps a mass awake
 
 INLINE triple limit_speed(triple velocity) {
     return maximum3(minimum3(velocity, splat3(FASTEST)), splat3(-FASTEST));

@@ -4,7 +4,7 @@
 #include "effects/paste/kernel/kernel.h"
 #include "fluid/kernel/vectors.h"
 
-// A search goes this much further than it is asked to, so that rounding loses nobody.
+// A search widens its range by this factor, so that rounding loses no member.
 #define SEARCH_MARGIN 1.001F
 
 typedef struct search_box {
@@ -27,7 +27,7 @@ INLINE bool any_below(floats values, float bound) {
 #endif
 }
 
-// Writes the chosen lanes one after another, and returns where they end. It may write all LANES.
+// Writes the chosen lanes one after another, and returns their end. All LANES may be written.
 INLINE uint32_t *pack(uint32_t *out, ints values, mask chosen) {
 #if LANES == 16
     const __mmask16 bits = _mm512_movepi32_mask((__m512i)chosen);
@@ -63,10 +63,10 @@ INLINE uint32_t *search_bucket(const sp_hash_grid *grid, uint32_t number, search
     return out;
 }
 
-// No box is wider than a cell, and no range is as wide, so a search looks into at most this many.
+// No box is wider than a cell, and no range is as wide, so a search visits at most this many cells.
 enum { MOST_CELLS = 4 * 4 * 4 };
 
-// Gives the first bunch of each cell near the box that has any. Empty cells cost no branch.
+// Lists the first bucket of each occupied cell near the box. Empty cells cost no branch.
 INLINE uint32_t list_cells(const sp_hash_grid *grid, search_box near, float range,
                            uint32_t *buckets) {
     uint32_t from[3];
@@ -86,14 +86,14 @@ INLINE uint32_t list_cells(const sp_hash_grid *grid, search_box near, float rang
     return count;
 }
 
-// Takes a bunch from each cell in turn, until all have run out.
+// Takes a bucket from each cell in turn, until every cell has run out.
 static void search(const sp_hash_grid *grid, search_box near, float range, sp_grid_slots *slots) {
     slots->count = 0;
     if (grid->cell_count == 0)
         return;
     range *= SEARCH_MARGIN;
     uint32_t buckets[MOST_CELLS + 1];
-    const sp_hash_grid copy = *grid; // which the stores to the spots cannot alias
+    const sp_hash_grid copy = *grid; // a copy, which stores to the slots cannot alias
     for (uint32_t count = list_cells(&copy, near, range, buckets); count > 0;) {
         sp_reserve(slots, slots->count + count * SP_WIDEST);
         uint32_t *end = slots->items + slots->count;
