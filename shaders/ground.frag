@@ -1,28 +1,28 @@
-// Soil: the level GROUND, OPEN_GROUND with no shadows, the TERRAIN, an EARTHWORK, or the surface of
-// a ROAD.
-#if defined GROUND || defined OPEN_GROUND
-#define LEVEL
+// Soil: the GROUND plane, UNSHADOWED_GROUND, the TERRAIN, an EARTHWORK, or the surface of a ROAD.
+#if defined GROUND || defined UNSHADOWED_GROUND
+#define PLANE
 flat in float height;
 #elif defined TERRAIN
-in vec2 on_grid;
+in vec2 grid_uv;
 in vec3 elevation;
 #else
 flat in vec3 surface_color;
 in vec3 on_road;
 #endif
-in vec4 reach;
-in vec2 soil_places[3];
+in vec4 point;
+in vec2 soil_uvs[3];
 flat in vec3 weights;
-out vec4 pixel;
+out vec4 frag_color;
 
 const vec3 DRY = vec3(0.42, 0.315, 0.20);
 const vec3 DAMP = vec3(0.265, 0.18, 0.11);
 const vec3 SCRUB = vec3(0.19, 0.20, 0.085);
 const vec3 SNOW = vec3(1.0, 1.02, 1.05);
 
-// Centred on 0. The bias makes up for the blur of looking along the ground.
-vec4 layer(vec2 place) {
-    return texture(soil, place, -0.75) - vec4(0.5, 0.5, 0.5, 0.0);
+// A sample of the soil texture, centred on 0. The mipmap bias makes up for the blur of looking
+// along the ground.
+vec4 layer(vec2 uv) {
+    return texture(soil, uv, -0.75) - vec4(0.5, 0.5, 0.5, 0.0);
 }
 
 // The texture at the scale of stones, of a yard, and of the country round about.
@@ -30,19 +30,19 @@ struct Soil {
     vec4 fine, yard, broad;
 };
 
-// The first two slots hold a fine layer where their weight is negative, and a broad one where it is
-// positive: see soil.c. A coarser layer pushes a fine one about, so that it is not seen to repeat.
+// The first two slots hold a fine layer where their weight is negative, and a broad layer where it
+// is positive: see uniforms.c. A coarser layer warps a finer layer, to hide the repeats.
 Soil soil_at(float scale) {
 #if QUALITY == LOW || (QUALITY == MEDIUM && defined ROAD)
     vec4 third = vec4(0.0);
 #else
-    vec4 third = layer(soil_places[2] * scale);
+    vec4 third = layer(soil_uvs[2] * scale);
 #endif
-    vec4 second = layer(soil_places[1] * scale + third.bb * (weights.y < 0.0 ? 0.3 : 0.0));
-    vec4 first = layer(soil_places[0] * scale + second.bb * (weights.x < 0.0 ? 0.3 : 0.0));
+    vec4 second = layer(soil_uvs[1] * scale + third.bb * (weights.y < 0.0 ? 0.3 : 0.0));
+    vec4 first = layer(soil_uvs[0] * scale + second.bb * (weights.x < 0.0 ? 0.3 : 0.0));
     vec2 fine = max(-weights.xy, 0.0);
-    // Once its tile is only some tens of pixels wide, the finest would show as a pattern.
-    fine.x *= ramp(0.024, 0.008, length(dFdx(soil_places[0] * scale)));
+    // The finest layer fades before its tile is some tens of pixels wide and shows as a pattern.
+    fine.x *= ramp(0.024, 0.008, length(dFdx(soil_uvs[0] * scale)));
     vec2 broad = max(weights.xy, 0.0);
     broad *= QUALITY > LOW ? vec2(0.8, 0.6) : vec2(1.0 - 0.7 * broad.y, 1.0);
     return Soil(first * fine.x, second * fine.y,
@@ -69,8 +69,8 @@ const vec3 ROCK = vec3(0.385, 0.315, 0.24);
 const vec3 SUBSOIL = vec3(0.35, 0.27, 0.195);
 const vec3 DUG = vec3(0.205, 0.12, 0.06);
 
-// Scrub takes to the heights and not to a pit, and steep faces are bare rock, bedded in strata.
-// Where it is level and at height 0 it is plain soil, so it meets the level ground unseen.
+// Scrub grows on high ground and not in a pit, and steep faces are bare rock, bedded in strata.
+// Level terrain at height 0 is plain soil, so it meets the ground plane with no seam.
 vec3 terrain_color(Soil at, vec4 slope) {
     float steep = 1.0 - slope.y;
     at.broad.b += 0.22 * elevation.y - 0.5 * steep;
@@ -112,12 +112,12 @@ vec4 road_surface(Soil at) {
 uniform usampler2D wet_pages;
 uniform sampler2D wet_cells;
 
-// The soil pushes the place about, so that the edge of a wet patch is ragged and not square.
+// The soil texture warps the look-up, so that the edge of a wet patch is ragged and not square.
 float wetness_at(vec3 position, Soil at) {
-    vec2 place = wet_place + (position.xz + 1.2 * at.fine.gb + 1.5 * at.yard.rg) / 16.0;
-    place = clamp(place, vec2(0.0), vec2(textureSize(wet_pages, 0)) - 0.5);
-    uint page = texelFetch(wet_pages, ivec2(place), 0).r;
-    vec2 cell = vec2(page & 63u, page >> 6) * 34.0 + 1.0 + 32.0 * fract(place);
+    vec2 uv = wet_origin + (position.xz + 1.2 * at.fine.gb + 1.5 * at.yard.rg) / 16.0;
+    uv = clamp(uv, vec2(0.0), vec2(textureSize(wet_pages, 0)) - 0.5);
+    uint page = texelFetch(wet_pages, ivec2(uv), 0).r;
+    vec2 cell = vec2(page & 63u, page >> 6) * 34.0 + 1.0 + 32.0 * fract(uv);
     return max(wetness, textureLod(wet_cells, cell / vec2(textureSize(wet_cells, 0)), 0.0).r);
 }
 #else
@@ -130,29 +130,29 @@ float wetness_at(vec3 position, Soil at) {
 vec3 weathered(vec3 albedo, Soil at, float wet, float traffic) {
     float drifts = 0.6 * at.yard.g + 0.5 * at.fine.g - 0.25 * ruts(at);
     float lying = ramp(0.3, 0.85, snow_cover * (1.0 - traffic) + drifts);
-    // An overcast sky has dimmed it already.
+    // An overcast sky has dimmed the soil already.
     float darkening = wet * (2.0 - wet) * mix(0.56, 0.42, overcast);
     return mix(albedo * (1.0 - darkening), SNOW, lying * saturate(4.0 * snow_cover));
 }
 
-// Wet soil mirrors the sky at a glance, and more so where water stands in hollows and ruts.
+// Wet soil reflects the sky at grazing angles, and more so where water stands in hollows and ruts.
 vec3 with_sheen(vec3 color, Soil at, float wet, vec3 position, vec3 normal) {
     float hollow = 0.45 * at.yard.b + 0.75 * at.yard.g + 0.09 * ruts(at) + 0.06 * at.fine.g;
     float puddle = ramp(0.17, 0.2, hollow) * ramp(0.98, 1.0, normal.y) * ramp(0.5, 1.0, wetness);
     float facing = toward_eye(position).y;
-    float mirror = mix(0.01 + 0.12 * grazing(facing), 0.14 + 0.7 * grazing(facing), puddle);
+    float mirror = mix(0.01 + 0.12 * schlick(facing), 0.14 + 0.7 * schlick(facing), puddle);
     return mix(color * (1.0 - 0.3 * puddle), horizon, mirror * wet * wet);
 }
 
 void main() {
-    float scale = 1.0 / max(reach.w, 1e-7);
-    vec3 position = reach.xyz * scale;
+    float scale = 1.0 / max(point.w, 1e-7);
+    vec3 position = point.xyz * scale;
     Soil at = soil_at(scale);
-#ifdef LEVEL
+#ifdef PLANE
     vec3 normal = vec3(0.0, 1.0, 0.0);
     float depth = height * scale;
 #elif defined TERRAIN
-    vec4 slope = slope_from(texture(slopes, on_grid, -0.75));
+    vec4 slope = decode_slope(texture(slopes, grid_uv, -0.75));
     vec3 normal = slope.xyz;
     float depth = 1.0 / gl_FragCoord.w;
 #else
@@ -163,7 +163,7 @@ void main() {
 #ifdef ROAD
     vec4 surface = road_surface(at);
     float traffic = 0.6;
-    // Its facets follow every bump of a terrain, and would show.
+    // A road's facets follow every bump of a terrain, and would show.
     normal = normalize(normal + vec3(0.0, 1.5, 0.0));
 #elif defined TERRAIN
     vec4 surface = vec4(terrain_color(at, slope), 1.0);
@@ -176,12 +176,12 @@ void main() {
     // Fresh fill is darker, which shows the bank from any side.
     surface.rgb *= mix(1.0, 0.78, ramp(0.5, 0.3, abs(abs(on_road.x) - 1.5)));
 #endif
-#ifdef OPEN_GROUND
+#ifdef UNSHADOWED_GROUND
     vec3 light = diffuse_light(normal, 1.0);
 #elif defined TERRAIN && QUALITY < HIGH
-    vec3 light = diffuse_light(normal, sun_reaching(position, depth, 1));
+    vec3 light = diffuse_light(normal, sun_visibility(position, depth, 1));
 #else
-    vec3 light = diffuse_light(normal, sun_reaching(position, depth, SHADOW_TAPS));
+    vec3 light = diffuse_light(normal, sun_visibility(position, depth, SHADOW_TAPS));
 #endif
 #if WEATHER || WET_GROUND
     float wet = wetness_at(position, at);
@@ -190,5 +190,5 @@ void main() {
 #else
     vec3 color = surface.rgb * light;
 #endif
-    pixel = vec4(mix(color, horizon, haze_at(depth)), 1.0) * surface.a;
+    frag_color = vec4(mix(color, horizon, haze_at(depth)), 1.0) * surface.a;
 }

@@ -1,4 +1,4 @@
-// Sun, sky and haze, in linear light. It follows scene.glsl in every shader.
+// Sun, sky and haze, in linear light. This file follows common.glsl in every shader.
 // A `depth` here is the w of clip space: metres along `forward`, or 1 all over a plan.
 uniform sampler2DShadow shadow_map;
 
@@ -24,14 +24,15 @@ vec4 cascade_at(float depth, out float index) {
     return cascade;
 }
 
-// A point moved out along its normal by a texel or two, so that a surface does not shade itself.
-vec3 lifted(vec3 position, float depth, vec3 normal) {
+// A point moved out along its normal by a texel or two, against shadow acne.
+vec3 normal_offset(vec3 position, float depth, vec3 normal) {
     float index;
     float texel = 1.0 / (SHADOW_TEXELS * cascade_at(depth, index).z);
     return position + normal * texel * (0.7 + 0.5 * float(QUALITY));
 }
 
-// In texels: one in the middle, three in a triangle, or nine in a square.
+// The offset of a filter tap, in texels: one tap in the middle, three in a triangle, or nine in a
+// square.
 vec2 tap_offset(int tap, int taps) {
     float angle = 0.26 + 2.094 * float(tap);
     return taps == 9 ? vec2(tap % 3, tap / 3) - 1.0
@@ -39,16 +40,16 @@ vec2 tap_offset(int tap, int taps) {
 }
 
 // The share of the sun that reaches a point: the mean of `taps` filtered comparisons.
-float sun_reaching(vec3 position, float depth, int taps) {
+float sun_visibility(vec3 position, float depth, int taps) {
     float index;
     vec4 cascade = cascade_at(depth, index);
-    vec2 place = vec2(dot(across_rays, position), dot(cross(to_sun, across_rays), position));
-    place = clamp(place * cascade.z + cascade.xy, 3.0 / SHADOW_TEXELS, 1.0 - 3.0 / SHADOW_TEXELS);
+    vec2 uv = vec2(dot(across_rays, position), dot(cross(to_sun, across_rays), position));
+    uv = clamp(uv * cascade.z + cascade.xy, 3.0 / SHADOW_TEXELS, 1.0 - 3.0 / SHADOW_TEXELS);
     float reference = min(shadow_depth.y - dot(to_sun, position) * shadow_depth.x, 1.0);
 
     float lit = 0.0;
     for (int i = 0; i < taps; i++) {
-        vec2 tap = place + tap_offset(i, taps) / SHADOW_TEXELS;
+        vec2 tap = uv + tap_offset(i, taps) / SHADOW_TEXELS;
         tap.x = (tap.x + index) / float(CASCADES);
         lit += textureLod(shadow_map, vec3(tap, reference), 0.0);
     }
@@ -60,13 +61,13 @@ const int SHADOW_TAPS = QUALITY == HIGH ? 9 : QUALITY == MEDIUM ? 3 : 1;
 
 // Light is scattered from grain to grain, so a stream is never in full shade.
 float sun_on_particle(vec3 position, float depth) {
-    return mix(0.3, 1.0, sun_reaching(position, depth, min(SHADOW_TAPS, 3)));
+    return mix(0.3, 1.0, sun_visibility(position, depth, min(SHADOW_TAPS, 3)));
 }
 
-// The terrain's normal, and how far the place lies in a hollow, from -1 to 1.
+// The terrain's normal, and its concavity from -1 to 1.
 uniform sampler2D slopes;
 
-vec4 slope_from(vec4 texel) {
+vec4 decode_slope(vec4 texel) {
     vec4 slope = (texel * 255.0 - 128.0) / 127.0;
     return vec4(normalize(slope.xyz), slope.w);
 }
@@ -88,7 +89,7 @@ vec3 light_in_air(float sunlit) {
     return 1.5 * sky_light + sun_light * 0.6 * sunlit;
 }
 
-// Without clouds. `rise` is the sine of the angle above the horizon.
+// The sky without clouds. `rise` is the sine of the angle above the horizon.
 vec3 sky_color(float rise) {
     return mix(horizon, zenith, 1.25 * rise / (rise + 0.25));
 }
@@ -104,19 +105,19 @@ vec3 with_clouds(vec3 color, vec3 ray) {
 }
 
 // What a mirror shows in this direction.
-vec3 surroundings(vec3 direction) {
+vec3 environment(vec3 direction) {
     return mix(ground_light, sky_color(max(direction.y, 0.0)), ramp(-0.12, 0.05, direction.y));
 }
 
 // Schlick's approximation of how reflection grows toward a grazing angle.
-float grazing(float cosine) {
+float schlick(float cosine) {
     float rest = 1.0 - saturate(cosine);
     return rest * rest * rest * rest * rest;
 }
 
 // The sun's highlight: the GGX distribution with Kelemen's visibility, times the cosine, and scaled
-// by pi as diffuse light is. Multiply it by the surface's reflectance.
-float highlight(vec3 normal, vec3 to_eye, float roughness) {
+// by pi as diffuse light is. Multiply the result by the surface's reflectance.
+float specular(vec3 normal, vec3 to_eye, float roughness) {
     vec3 halfway = normalize(to_eye + to_sun);
     float alpha = max(roughness * roughness, 0.03);
     float facing = dot(normal, halfway);
@@ -126,30 +127,30 @@ float highlight(vec3 normal, vec3 to_eye, float roughness) {
     return lobe * lobe * max(dot(normal, to_sun), 0.0) * (1.0 - overcast);
 }
 
-// It starts slowly, which keeps the subject crisp.
+// Haze builds up slowly at first, which keeps the subject crisp.
 float haze_at(float depth) {
     float share = depth / (depth + visibility);
     return share * share;
 }
 
 // Light too bright to show keeps its hue.
-vec3 exposed(vec3 color) {
+vec3 tone_map(vec3 color) {
     return color / max(1.0, max(color.r, max(color.g, color.b)));
 }
 
-vec3 through_air(vec3 color, float depth) {
-    return mix(exposed(color), horizon, haze_at(depth));
+vec3 apply_haze(vec3 color, float depth) {
+    return mix(tone_map(color), horizon, haze_at(depth));
 }
 
 const vec3 SELECTION = vec3(0.1, 0.62, 1.0);
 
-// A mesh's colour as seen, out of the sun and in it.
-struct Shades {
+// A mesh's final colour, in shadow and in sunlight.
+struct LitColors {
     vec3 shaded, sunlit;
 };
 
-// `material` is the roughness, the metalness and whether it is selected.
-Shades shade_surface(vec3 albedo, vec3 material, vec3 position, float depth, vec3 normal) {
+// `material` is the roughness, the metalness and whether the mesh is selected.
+LitColors shade_surface(vec3 albedo, vec3 material, vec3 position, float depth, vec3 normal) {
     vec3 to_eye = toward_eye(position);
     float gloss = QUALITY > LOW ? 1.0 - material.x : 0.0;
     float metallic = QUALITY > LOW ? material.y : 0.0;
@@ -159,17 +160,17 @@ Shades shade_surface(vec3 albedo, vec3 material, vec3 position, float depth, vec
     vec3 reflectance = mix(vec3(0.04), albedo * 0.6, metallic);
     vec3 diffuse = albedo * (1.0 - 0.6 * metallic);
 
-    vec3 mirrored = mix(ambient * 2.0, surroundings(reflect(-to_eye, normal)) * 1.4, gloss);
-    float fresnel = 0.5 * gloss * gloss * grazing(dot(normal, to_eye));
+    vec3 mirrored = mix(ambient * 2.0, environment(reflect(-to_eye, normal)) * 1.4, gloss);
+    float fresnel = 0.5 * gloss * gloss * schlick(dot(normal, to_eye));
     vec3 mirror = reflectance * max(2.0 * gloss * gloss, metallic) + fresnel;
     vec3 shaded = diffuse * ambient + mirrored * mirror;
     // A sharp highlight would fall between vertices.
     float roughness = max(material.x, QUALITY == HIGH ? 0.0 : 0.5);
     vec3 direct = sun_light * (diffuse * max(dot(normal, to_sun), 0.0) +
-                               reflectance * (gloss * highlight(normal, to_eye, roughness)));
+                               reflectance * (gloss * specular(normal, to_eye, roughness)));
 
     float rim = 1.0 - abs(dot(normal, to_eye));
     float tint = material.z * (0.2 + 0.6 * rim * rim);
-    return Shades(through_air(mix(shaded, SELECTION, tint), depth),
-                  through_air(mix(shaded + direct, SELECTION, tint), depth));
+    return LitColors(apply_haze(mix(shaded, SELECTION, tint), depth),
+                  apply_haze(mix(shaded + direct, SELECTION, tint), depth));
 }

@@ -1,5 +1,5 @@
-// The surface of a ROAD, the EARTHWORK that joins it to the ground, or the OPENING over that where
-// it is sunken. See sp_ribbon_vertex.
+// The surface of a ROAD, the EARTHWORK that joins the road to the ground, or the OPENING over a
+// sunken road. See sp_road_vertex.
 layout(location = 0) in vec4 middle_and_across;
 layout(location = 1) in vec4 aside_along_and_wear;
 layout(location = 2) in float above_ground;
@@ -11,8 +11,8 @@ uniform vec3 road_color;
 uniform float slack; // see roads.c
 
 out float height;
-out vec4 reach;
-out vec2 soil_places[3];
+out vec4 point;
+out vec2 soil_uvs[3];
 flat out vec3 weights;
 flat out vec3 surface_color;
 out vec3 on_road; // across, from -1 to 1, along in metres, and wear
@@ -23,20 +23,20 @@ void main() {
     height = above_ground;
     // From far off, a road is still a line on the map, however foreshortened.
     float slant = max(toward_eye(position).y, 0.3);
-    float spread = max(half_width * 1.1, 1.3 * pixel_at(position) / slant);
+    float spread = max(half_width * 1.1, 1.3 * pixel_size(position) / slant);
     spread += abs(across) > 1.5 ? bank_spread * abs(height) : 0.0;
 #ifdef OPENING
     position.y = -eye_height;
 #endif
     position.xz += aside_along_and_wear.xy * spread;
-    reach = vec4(position, 1.0);
+    point = vec4(position, 1.0);
     for (int i = 0; i < 3; i++)
-        soil_places[i] = soil_place(i, reach);
+        soil_uvs[i] = soil_uv(i, point);
     weights = soil_weights.xyz;
     surface_color = from_srgb(road_color);
     on_road = vec3(across, aside_along_and_wear.zw);
-    gl_Position = to_clip * reach;
-    // In depth alone, it comes toward the eye by its slack and by a few pixels' worth.
-    float advance = slack * (1.0 + 12.0 * abs(pixel_at(position))) / slant;
-    gl_Position.z -= depth_shift(position, advance);
+    gl_Position = to_clip * point;
+    // A depth bias toward the eye, of `slack` and a few pixels' worth.
+    float advance = slack * (1.0 + 12.0 * abs(pixel_size(position))) / slant;
+    gl_Position.z -= depth_bias(position, advance);
 }

@@ -1,8 +1,8 @@
-in vec4 reach;
-out vec4 pixel;
+in vec4 point;
+out vec4 frag_color;
 
 void main() {
-    vec3 ray = normalize(reach.xyz);
+    vec3 ray = normalize(point.xyz);
     float rise = max(ray.y, 0.0);
     vec3 color = sky_color(rise);
 #if QUALITY > LOW
@@ -10,5 +10,5 @@ void main() {
     color += (1.0 - overcast) * (0.25 * pow(sunward, 12.0) + ramp(0.9994, 0.9998, sunward));
     color = with_clouds(color, ray);
 #endif
-    pixel = vec4(color, 1.0);
+    frag_color = vec4(color, 1.0);
 }

@@ -1,16 +1,16 @@
 // Each look gives a lit colour and how much of the pixel it covers.
 uniform sampler2D scene_depth;
 
-in vec2 place;
+in vec2 offset;
 flat in vec4 color;
 flat in vec4 traits;
 flat in vec3 sunward, skyward;
 flat in float radius, distance_ahead, haze;
-out vec4 pixel;
+out vec4 frag_color;
 
-// Its own patch of the soil texture, `zoom` of a tile in radius, centred on 0.
+// The particle's own patch of the soil texture, `zoom` of a tile in radius, centred on 0.
 vec4 mottle(float zoom) {
-    return texture(soil, traits.xy * vec2(7.13, 3.71) + place * zoom) - 0.5;
+    return texture(soil, traits.xy * vec2(7.13, 3.71) + offset * zoom) - 0.5;
 }
 
 // 1 inside an outline and 0 outside, where `extent` is 1, blended over one pixel or `softness`.
@@ -18,8 +18,8 @@ float inside(float extent, float softness) {
     return saturate((1.0 - extent) * min(traits.z, 1.0 / softness));
 }
 
-// The normal of a dome, tipped toward the sky as the top of a heap is. It is a ball when `flatness`
-// is 0. Its axes are those of `sunward`.
+// The normal of a dome, tipped toward the sky as the top of a heap is, in the axes of `sunward`.
+// The dome is a ball when `flatness` is 0.
 vec3 dome(vec2 at, float flatness) {
     return normalize(vec3(at, sqrt(max(1.0 - dot(at, at), 0.0)) + flatness) + 0.45 * skyward);
 }
@@ -30,10 +30,10 @@ vec3 light_on(vec3 normal) {
 }
 
 #if defined DROPLET
-// Clear in the middle and bright at the rim, with the sun glinting in it.
+// A droplet: clear in the middle and bright at the rim, with a glint of sun.
 vec4 look() {
-    float extent = length(place);
-    vec2 from_glint = place - vec2(traits.y - 0.5, -0.35);
+    float extent = length(offset);
+    vec2 from_glint = offset - vec2(traits.y - 0.5, -0.35);
     float glint = ramp(0.2, 0.0, dot(from_glint, from_glint)) * traits.w * (1.0 - 0.7 * overcast);
     float rim = extent * extent;
     vec3 body = mix(color.rgb, vec3(1.0), 0.08 + 0.3 * rim) * light_in_water(traits.w);
@@ -42,46 +42,46 @@ vec4 look() {
 }
 
 #elif defined BLOB
-// Its lumps are smaller than itself and its edge is soft, so that neighbours run together into one
-// wet mass. Bits of aggregate catch the sun.
+// A blob has small lumps and a soft edge, so that neighbours run together into one wet mass. Bits
+// of aggregate catch the sun.
 vec4 look() {
     vec4 lumps = mottle(0.06);
-    float extent = length(place) * (1.15 + 0.9 * lumps.b + 0.6 * lumps.g);
-    vec3 normal = dome(place * 0.4 + lumps.gr * vec2(1.7, 1.9), 0.2);
+    float extent = length(offset) * (1.15 + 0.9 * lumps.b + 0.6 * lumps.g);
+    vec3 normal = dome(offset * 0.4 + lumps.gr * vec2(1.7, 1.9), 0.2);
     vec3 albedo = color.rgb * (0.72 + 0.08 * traits.y + 0.5 * lumps.r + 0.35 * lumps.b);
     float sheen = ramp(0.985, 1.0, dot(normal, normalize(sunward + vec3(0.0, 0.0, 1.0))));
     sheen *= sheen * saturate(0.3 + 9.0 * lumps.r);
     return vec4(albedo * light_on(normal) + sun_light * (0.3 * sheen * traits.w),
-                inside(max(extent, length(place)), 0.3));
+                inside(max(extent, length(offset)), 0.3));
 }
 
 #elif defined GRAIN
 // A crumb: ragged, matt and speckled.
 vec4 look() {
     vec4 crumbs = mottle(0.09);
-    float extent = length(place) * (1.2 + 1.8 * crumbs.g + 1.0 * crumbs.b);
-    vec3 normal = dome(place * 0.6 + crumbs.gr * 2.0, 0.15);
+    float extent = length(offset) * (1.2 + 1.8 * crumbs.g + 1.0 * crumbs.b);
+    vec3 normal = dome(offset * 0.6 + crumbs.gr * 2.0, 0.15);
     vec3 albedo = color.rgb * (0.75 + 0.5 * traits.y) * (1.0 + 0.9 * crumbs.r);
-    return vec4(albedo * light_on(normal), inside(max(extent, length(place)), 0.01));
+    return vec4(albedo * light_on(normal), inside(max(extent, length(offset)), 0.01));
 }
 
 #elif defined SMOKE || defined DUST
 #ifdef DUST
 in float trail;
-const float GLOW = 1.08; // fine dust passes light on, and looks paler than the soil it came from
+const float GLOW = 1.08; // fine dust passes light on, and looks paler than its soil
 #else
 const float trail = 1.0, GLOW = 1.0;
 #endif
 
-// A billow, lit on the sun's side, that thins where it meets something solid or the eye.
+// A soft particle, lit on the sun's side, that thins near opaque surfaces and near the eye.
 vec4 look() {
-    vec4 billows = mottle(0.13);
-    float core = saturate(1.0 - dot(place, place));
-    float density = core * saturate(core * (1.0 + 2.6 * billows.b + 1.2 * billows.g) - 0.08);
-    float solid = depth_from(texelFetch(scene_depth, ivec2(gl_FragCoord.xy), 0).r);
-    density *= smoothstep(-0.6, 0.9, (solid - distance_ahead) / radius);
+    vec4 noise = mottle(0.13);
+    float core = saturate(1.0 - dot(offset, offset));
+    float density = core * saturate(core * (1.0 + 2.6 * noise.b + 1.2 * noise.g) - 0.08);
+    float opaque = linear_depth(texelFetch(scene_depth, ivec2(gl_FragCoord.xy), 0).r);
+    density *= smoothstep(-0.6, 0.9, (opaque - distance_ahead) / radius);
     density *= pixel_growth > 0.0 ? ramp(0.3, 2.0, distance_ahead / radius) : 1.0;
-    float facing = dot(place, sunward.xy) + 1.8 * billows.b;
+    float facing = dot(offset, sunward.xy) + 1.8 * noise.b;
     vec3 light = mix(ground_light, sky_light, 0.8) + sun_light * traits.w * (0.6 + 0.42 * facing);
     return vec4(color.rgb * light * GLOW, saturate(density * trail));
 }
@@ -89,21 +89,21 @@ vec4 look() {
 #elif defined FLAKE
 // A tuft of crystals, brighter than the sky behind it.
 vec4 look() {
-    float extent = length(place) * (1.15 + 1.2 * mottle(0.05).g);
+    float extent = length(offset) * (1.15 + 1.2 * mottle(0.05).g);
     vec3 light = light_in_air(traits.w);
-    return vec4(color.rgb * light, inside(max(extent, length(place)), 0.5));
+    return vec4(color.rgb * light, inside(max(extent, length(offset)), 0.5));
 }
 
 #else
 // A line that fades toward its tail.
 vec4 look() {
     vec3 light = light_in_air(traits.w);
-    float taper = ramp(-1.0, 0.4, place.y) * ramp(1.0, 0.8, place.y);
-    return vec4(color.rgb * light, saturate(1.5 * (1.0 - place.x * place.x)) * taper);
+    float taper = ramp(-1.0, 0.4, offset.y) * ramp(1.0, 0.8, offset.y);
+    return vec4(color.rgb * light, saturate(1.5 * (1.0 - offset.x * offset.x)) * taper);
 }
 #endif
 
 void main() {
-    vec4 seen = look();
-    pixel = vec4(mix(exposed(seen.rgb), horizon, haze), 1.0) * (seen.a * color.a);
+    vec4 lit = look();
+    frag_color = vec4(mix(tone_map(lit.rgb), horizon, haze), 1.0) * (lit.a * color.a);
 }

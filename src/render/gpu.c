@@ -4,9 +4,9 @@ const void *sp_buffer_offset(size_t bytes) {
     return (const void *)bytes; // NOLINT(performance-no-int-to-ptr)
 }
 
-void sp_layout_apply(const sp_layout *layout, size_t first) {
+void sp_layout_apply(const sp_vertex_layout *layout, size_t first) {
     for (GLuint i = 0; i < layout->count; i++) {
-        const sp_attribute *field = &layout->attributes[i];
+        const sp_vertex_attribute *field = &layout->attributes[i];
         const GLuint location = layout->first_location + i;
         glEnableVertexAttribArray(location);
         glVertexAttribPointer(location, field->count, field->type, field->type != GL_FLOAT,
@@ -16,7 +16,29 @@ void sp_layout_apply(const sp_layout *layout, size_t first) {
     }
 }
 
-void sp_vertices_upload(GLuint buffer, const sp_layout *layout, const void *vertices,
+sp_vertex_array sp_vertex_array_create(const sp_vertex_layout *layout) {
+    GLuint id = 0;
+    GLuint buffers[3];
+    glGenVertexArrays(1, &id);
+    glGenBuffers(3, buffers);
+    glBindVertexArray(id);
+    glBindBuffer(GL_ARRAY_BUFFER, buffers[0]);
+    if (layout)
+        sp_layout_apply(layout, 0);
+    return (sp_vertex_array){id, buffers[0], buffers[1], buffers[2]};
+}
+
+void sp_vertex_array_release(const sp_vertex_array *array) {
+    glDeleteVertexArrays(1, &array->id);
+    glDeleteBuffers(3, (GLuint[]){array->vertices, array->indices, array->extra});
+}
+
+void sp_vertex_array_stream(const sp_vertex_array *array, const void *bytes, size_t length) {
+    glBindVertexArray(array->id);
+    sp_buffer_stream(GL_ARRAY_BUFFER, array->vertices, bytes, length);
+}
+
+void sp_vertices_upload(GLuint buffer, const sp_vertex_layout *layout, const void *vertices,
                         size_t count) {
     glBindBuffer(GL_ARRAY_BUFFER, buffer);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * layout->stride), vertices, GL_STATIC_DRAW);
@@ -50,13 +72,13 @@ GLuint sp_texture_create(GLenum filter, GLenum wrap) {
     return texture;
 }
 
-void sp_texture_make_mipmaps(const sp_tier *tier) {
+void sp_texture_make_mipmaps(const sp_quality_preset *preset) {
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
-                    tier->quality == SP_QUALITY_HIGH ? GL_LINEAR_MIPMAP_LINEAR
-                                                     : GL_LINEAR_MIPMAP_NEAREST);
+                    preset->quality == SP_QUALITY_HIGH ? GL_LINEAR_MIPMAP_LINEAR
+                                                       : GL_LINEAR_MIPMAP_NEAREST);
     if (GLAD_GL_EXT_texture_filter_anisotropic)
-        glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, tier->anisotropy);
+        glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, preset->anisotropy);
 }
 
 GLuint sp_framebuffer_create(GLenum attachment, GLuint texture) {

@@ -1,34 +1,71 @@
-// Small conveniences over OpenGL's buffers and textures.
+// Helpers for OpenGL's vertex arrays, buffers and textures.
 #pragma once
 
-#include "render/programs.h"
+#include "base/array.h"
+#include "base/vector.h"
+#include "render/quality.h"
+
+#include <glad/gl.h>
+
+// Each sampler has one texture unit in every program.
+typedef enum sp_texture_unit {
+    SP_UNIT_IMAGE,
+    SP_UNIT_SOIL,
+    SP_UNIT_SHADOW,
+    SP_UNIT_DEPTH,
+    SP_UNIT_HEIGHTS,
+    SP_UNIT_SLOPES,
+    SP_UNIT_STONES,
+    SP_UNIT_RIPPLES,
+    SP_UNIT_LUMPS,
+    SP_UNIT_WET_PAGES,
+    SP_UNIT_WET_CELLS,
+    SP_UNIT_COUNT,
+} sp_texture_unit;
 
 // One field of a vertex. Bytes reach the shader as 0 to 1.
-typedef struct sp_attribute {
+typedef struct sp_vertex_attribute {
     GLint count;
     GLenum type;
     size_t offset;
-} sp_attribute;
+} sp_vertex_attribute;
 
-typedef struct sp_layout {
-    const sp_attribute *attributes;
+typedef struct sp_vertex_layout {
+    const sp_vertex_attribute *attributes;
     GLuint count;
     GLuint first_location;
     size_t stride;
     bool per_instance;
-} sp_layout;
+} sp_vertex_layout;
 
-// Points the bound vertex array at the bound array buffer, from its item `first` on.
-void sp_layout_apply(const sp_layout *layout, size_t first);
+// Designated initializers of a layout for items of `type`, from an array of their attributes.
+#define SP_LAYOUT(type, fields)                                                                    \
+    .attributes = (fields), .count = SP_COUNT_OF(fields), .stride = sizeof(type)
 
-// These fill a buffer once and for all, and make it part of the bound vertex array.
-void sp_vertices_upload(GLuint buffer, const sp_layout *layout, const void *vertices, size_t count);
+// A vertex array object with its buffers. `extra` is for a second stream of attributes.
+typedef struct sp_vertex_array {
+    GLuint id, vertices, indices, extra;
+} sp_vertex_array;
+
+// Leaves the array bound. `layout` describes `vertices`, and is NULL if it is to be applied later.
+sp_vertex_array sp_vertex_array_create(const sp_vertex_layout *layout);
+void sp_vertex_array_release(const sp_vertex_array *array);
+
+// Binds the array, and replaces the contents of `vertices` as sp_buffer_stream does.
+void sp_vertex_array_stream(const sp_vertex_array *array, const void *bytes, size_t length);
+
+// Points the bound vertex array at the bound array buffer, starting at item `first`.
+void sp_layout_apply(const sp_vertex_layout *layout, size_t first);
+
+// These two fill a static buffer, and attach it to the bound vertex array.
+void sp_vertices_upload(GLuint buffer, const sp_vertex_layout *layout, const void *vertices,
+                        size_t count);
 void sp_indices_upload(GLuint buffer, const uint32_t *indices, size_t count);
 
 // GL takes an offset into a buffer as a pointer.
 const void *sp_buffer_offset(size_t bytes);
 
-// Binds a buffer and gives it fresh storage, so that draws in flight need not finish first.
+// Binds a buffer, orphans its storage and fills it, so that draws in flight need not finish first.
 void sp_buffer_stream(GLenum target, GLuint buffer, const void *bytes, size_t length);
 
 void sp_texture_bind(sp_texture_unit unit, GLuint texture);
@@ -36,8 +73,12 @@ void sp_texture_bind(sp_texture_unit unit, GLuint texture);
 // A texture with no levels yet, bound to SP_UNIT_IMAGE.
 GLuint sp_texture_create(GLenum filter, GLenum wrap);
 
-// Fills in the smaller levels of the bound texture, and filters between them.
-void sp_texture_make_mipmaps(const sp_tier *tier);
+// Generates the mipmaps of the bound texture, and turns on their filtering.
+void sp_texture_make_mipmaps(const sp_quality_preset *preset);
 
 // A bound framebuffer whose only attachment is this texture.
 GLuint sp_framebuffer_create(GLenum attachment, GLuint texture);
+
+static inline void sp_uniform_vec3(GLuint program, const char *name, sp_vec3 v) {
+    glUniform3f(glGetUniformLocation(program, name), (float)v.x, (float)v.y, (float)v.z);
+}

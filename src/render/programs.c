@@ -2,51 +2,48 @@
 
 #include "base/embedded.h"
 #include "base/error.h"
-#include "render/scene.h"
-
-#include <glib.h>
 
 extern const sp_embedded sp_shaders[];
 
-typedef struct recipe {
+typedef struct program_source {
     const char *vertex, *fragment;
-    const char *variant; // defined as a macro in both
-} recipe;
+    const char *variant; // defined as a macro in both stages
+} program_source;
 
-static const recipe recipes[SP_PROGRAM_COUNT] = {
-    [SP_PROGRAM_SOIL] = {"tile.vert", "pattern.frag", "SOIL"},
-    [SP_PROGRAM_STONES] = {"tile.vert", "pattern.frag", "STONES"},
-    [SP_PROGRAM_RIPPLES] = {"tile.vert", "pattern.frag", "RIPPLES"},
-    [SP_PROGRAM_LUMPS] = {"tile.vert", "pattern.frag", "LUMPS"},
-    [SP_PROGRAM_SKY] = {"backdrop.vert", "sky.frag", "SKY"},
-    [SP_PROGRAM_OPEN_GROUND] = {"backdrop.vert", "ground.frag", "OPEN_GROUND"},
-    [SP_PROGRAM_GROUND] = {"backdrop.vert", "ground.frag", "GROUND"},
+static const program_source program_sources[SP_PROGRAM_COUNT] = {
+    [SP_PROGRAM_SOIL] = {"screen.vert", "procedural.frag", "SOIL"},
+    [SP_PROGRAM_STONES] = {"screen.vert", "procedural.frag", "STONES"},
+    [SP_PROGRAM_RIPPLES] = {"screen.vert", "procedural.frag", "RIPPLES"},
+    [SP_PROGRAM_LUMPS] = {"screen.vert", "procedural.frag", "LUMPS"},
+    [SP_PROGRAM_SKY] = {"background.vert", "sky.frag", "SKY"},
+    [SP_PROGRAM_UNSHADOWED_GROUND] = {"background.vert", "ground.frag", "UNSHADOWED_GROUND"},
+    [SP_PROGRAM_GROUND] = {"background.vert", "ground.frag", "GROUND"},
     [SP_PROGRAM_TERRAIN] = {"terrain.vert", "ground.frag", "TERRAIN"},
-    [SP_PROGRAM_HOLE] = {"plan.vert", "caster.frag", "HOLE"},
+    [SP_PROGRAM_HOLE] = {"site_plan.vert", "depth_only.frag", "HOLE"},
     [SP_PROGRAM_EARTHWORK] = {"road.vert", "ground.frag", "EARTHWORK"},
-    [SP_PROGRAM_OPENING] = {"road.vert", "opening.frag", "OPENING"},
+    [SP_PROGRAM_OPENING] = {"road.vert", "road_opening.frag", "OPENING"},
     [SP_PROGRAM_ROAD] = {"road.vert", "ground.frag", "ROAD"},
-    [SP_PROGRAM_PLAN] = {"plan.vert", "plan.frag", "PLAN"},
-    [SP_PROGRAM_DRAPED_PLAN] = {"terrain.vert", "plan.frag", "DRAPED"},
-    [SP_PROGRAM_MESH] = {"mesh.vert", "mesh.frag", "MIDDLING"},
+    [SP_PROGRAM_PLAN] = {"site_plan.vert", "site_plan.frag", "PLAN"},
+    [SP_PROGRAM_DRAPED_PLAN] = {"terrain.vert", "site_plan.frag", "DRAPED"},
+    [SP_PROGRAM_MESH] = {"mesh.vert", "mesh.frag", "MIDSIZE"},
     [SP_PROGRAM_SMALL_MESH] = {"mesh.vert", "mesh.frag", "SMALL"},
     [SP_PROGRAM_LARGE_MESH] = {"mesh.vert", "mesh.frag", "LARGE"},
     [SP_PROGRAM_TEXTURED_MESH] = {"mesh.vert", "mesh.frag", "TEXTURED"},
-    [SP_PROGRAM_EARTH] = {"mesh.vert", "grain.frag", "EARTH"},
-    [SP_PROGRAM_RUBBLE] = {"mesh.vert", "grain.frag", "RUBBLE"},
-    [SP_PROGRAM_WET_CONCRETE] = {"mesh.vert", "grain.frag", "WET_CONCRETE"},
-    [SP_PROGRAM_HELD_WATER] = {"mesh.vert", "water.frag", "HELD_WATER"},
-    [SP_PROGRAM_SAND] = {"mesh.vert", "grain.frag", "SAND"},
+    [SP_PROGRAM_EARTH] = {"mesh.vert", "granular.frag", "EARTH"},
+    [SP_PROGRAM_RUBBLE] = {"mesh.vert", "granular.frag", "RUBBLE"},
+    [SP_PROGRAM_WET_CONCRETE] = {"mesh.vert", "granular.frag", "WET_CONCRETE"},
+    [SP_PROGRAM_CONTAINED_WATER] = {"mesh.vert", "water.frag", "CONTAINED_WATER"},
+    [SP_PROGRAM_SAND] = {"mesh.vert", "granular.frag", "SAND"},
     [SP_PROGRAM_OPEN_WATER] = {"water.vert", "water.frag", "OPEN_WATER"},
-    [SP_PROGRAM_MESH_CASTER] = {"caster.vert", "caster.frag", "MESH"},
-    [SP_PROGRAM_SPECK_CASTER] = {"caster.vert", "caster.frag", "SPECK"},
-    [SP_PROGRAM_OCCLUSION] = {"tile.vert", "occlusion.frag", "OCCLUSION"},
-    [SP_PROGRAM_DARKEN] = {"tile.vert", "darken.frag", "DARKEN"},
-    [SP_PROGRAM_SMOOTH] = {"tile.vert", "smooth.frag", "SMOOTH"},
-    [SP_PROGRAM_LAYER] = {"tile.vert", "layer.frag", "LAYER"},
-    [SP_PROGRAM_BILLOW] = {"billow.vert", "billow.frag", "BILLOW"},
-    [SP_PROGRAM_BILLOW_SHADOW] = {"billow_shadow.vert", "billow_shadow.frag", "SHADOW"},
-    [SP_PROGRAM_SPECK] = {"speck.vert", "speck.frag", "SPECK"},
+    [SP_PROGRAM_MESH_CASTER] = {"shadow.vert", "depth_only.frag", "MESH"},
+    [SP_PROGRAM_SPLAT_CASTER] = {"shadow.vert", "depth_only.frag", "SPLAT"},
+    [SP_PROGRAM_SSAO] = {"screen.vert", "ssao.frag", "SSAO"},
+    [SP_PROGRAM_SSAO_BLUR] = {"screen.vert", "ssao_blur.frag", "SSAO_BLUR"},
+    [SP_PROGRAM_FXAA] = {"screen.vert", "fxaa.frag", "FXAA"},
+    [SP_PROGRAM_UPSAMPLE] = {"screen.vert", "upsample.frag", "UPSAMPLE"},
+    [SP_PROGRAM_CLOUD] = {"dust_cloud.vert", "dust_cloud.frag", "CLOUD"},
+    [SP_PROGRAM_CLOUD_SHADOW] = {"cloud_shadow.vert", "cloud_shadow.frag", "SHADOW"},
+    [SP_PROGRAM_POINT_SPRITE] = {"point_sprite.vert", "point_sprite.frag", "POINT"},
     [SP_PROGRAM_DUST] = {"sprite.vert", "sprite.frag", "DUST"},
     [SP_PROGRAM_DROPLET] = {"sprite.vert", "sprite.frag", "DROPLET"},
     [SP_PROGRAM_BLOB] = {"sprite.vert", "sprite.frag", "BLOB"},
@@ -71,8 +68,8 @@ static const char *source_of(const char *name) {
 
 static bool attach(GLuint program, GLenum stage, const char *prelude, const char *name,
                    char **error) {
-    const char *sources[] = {prelude, source_of("scene.glsl"), source_of("light.glsl"), "#line 1\n",
-                             source_of(name)};
+    const char *sources[] = {prelude, source_of("common.glsl"), source_of("light.glsl"),
+                             "#line 1\n", source_of(name)};
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, SP_COUNT_OF(sources), sources, NULL);
     glCompileShader(shader);
@@ -94,28 +91,28 @@ static bool link_stages(GLuint program, const char *name, char **error) {
     return linked || sp_fail(error, "OpenGL could not link %s: %s", name, log);
 }
 
-static bool is_wet_ground(const sp_programs *programs, const recipe *wanted) {
-    return programs->wet_ground && g_str_equal(wanted->fragment, "ground.frag") &&
-           wanted != &recipes[SP_PROGRAM_OPEN_GROUND];
+static bool is_wet_ground(const sp_programs *programs, const program_source *source) {
+    return programs->wet_ground && strcmp(source->fragment, "ground.frag") == 0 &&
+           source != &program_sources[SP_PROGRAM_UNSHADOWED_GROUND];
 }
 
-static char *prelude_for(const sp_programs *programs, const recipe *wanted) {
-    const sp_tier *tier = programs->tier;
+static char *prelude_for(const sp_programs *programs, const program_source *source) {
+    const sp_quality_preset *preset = programs->preset;
     return sp_format("#version 330 core\n#define %s\n#define QUALITY %d\n#define WEATHER %d\n"
                      "#define WET_GROUND %d\n#define CASCADES %d\n#define SHADOW_TEXELS %d.0\n"
                      "#define SUN vec3(%d, %d, %d)\n",
-                     wanted->variant, tier->quality, programs->weather,
-                     is_wet_ground(programs, wanted), tier->cascades, tier->shadow_size, SP_SUN_X,
-                     SP_SUN_Y, SP_SUN_Z);
+                     source->variant, preset->quality, programs->weather,
+                     is_wet_ground(programs, source), preset->cascades, preset->shadow_size,
+                     SP_SUN_X, SP_SUN_Y, SP_SUN_Z);
 }
 
-static GLuint build(sp_programs *programs, const recipe *wanted) {
-    SP_AUTOFREE char *prelude = prelude_for(programs, wanted);
-    char **error = programs->failure ? NULL : &programs->failure;
+static GLuint build(sp_programs *programs, const program_source *source) {
+    SP_AUTOFREE char *prelude = prelude_for(programs, source);
+    char **error = &programs->failure;
     const GLuint program = glCreateProgram();
-    if (attach(program, GL_VERTEX_SHADER, prelude, wanted->vertex, error) &&
-        attach(program, GL_FRAGMENT_SHADER, prelude, wanted->fragment, error) &&
-        link_stages(program, wanted->fragment, error)) {
+    if (attach(program, GL_VERTEX_SHADER, prelude, source->vertex, error) &&
+        attach(program, GL_FRAGMENT_SHADER, prelude, source->fragment, error) &&
+        link_stages(program, source->fragment, error)) {
         glUseProgram(program);
         for (int unit = 0; unit < SP_UNIT_COUNT; unit++)
             glUniform1i(glGetUniformLocation(program, samplers[unit]), unit);
@@ -124,10 +121,10 @@ static GLuint build(sp_programs *programs, const recipe *wanted) {
 }
 
 GLuint sp_programs_use(sp_programs *programs, sp_program which) {
-    const recipe *wanted = &recipes[which];
-    GLuint *program = &programs->ids[which][programs->weather][is_wet_ground(programs, wanted)];
+    const program_source *source = &program_sources[which];
+    GLuint *program = &programs->ids[which][programs->weather][is_wet_ground(programs, source)];
     if (!*program)
-        *program = build(programs, wanted);
+        *program = build(programs, source);
     glUseProgram(*program);
     return *program;
 }
@@ -140,5 +137,5 @@ void sp_programs_release(sp_programs *programs) {
     for (int i = 0; i < SP_PROGRAM_COUNT; i++)
         for (int set = 0; set < 4; set++)
             glDeleteProgram(programs->ids[i][set / 2][set % 2]);
-    sp_dispose(&programs->failure, free);
+    free(programs->failure);
 }

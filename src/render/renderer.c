@@ -1,55 +1,50 @@
 #include "render/renderer.h"
 
-#include "render/billows.h"
-#include "render/film.h"
-#include "render/land.h"
-#include "render/layers.h"
-#include "render/patterns.h"
+#include "render/dust_clouds.h"
+#include "render/ground.h"
 #include "render/roads.h"
 #include "render/shadows.h"
-#include "render/soil.h"
-#include "render/water.h"
+#include "render/transparency.h"
 #include "render/wet_ground.h"
 
 struct sp_renderer {
-    sp_tier tier;
+    sp_quality_preset preset;
     sp_programs programs;
-    GLuint scene_buffer;
-    sp_patterns patterns;
-    sp_film film;
+    GLuint uniform_buffer;
+    GLuint procedurals[SP_UNIT_COUNT];
+    sp_render_targets targets;
     sp_shadows shadows;
-    sp_uploads uploads;
-    sp_roads roads;
-    sp_relief relief;
-    // These are filled afresh for each picture, and kept only for their memory.
-    sp_pieces pieces;
+    sp_gpu_cache cache;
+    sp_gpu_roads roads;
+    sp_gpu_terrain terrain;
+    // The rest are filled afresh for each picture, and kept only for their memory.
+    sp_mesh_instances instances;
     sp_mesh_queue queue;
     sp_sprites sprites;
-    sp_billows billows;
-    sp_layers layers;
-    sp_tiles tiles;
-    sp_water_buffers water;
+    sp_dust_clouds clouds;
+    sp_transparency transparency;
+    sp_tile_mask tiles;
     sp_wet_ground wet_ground;
 };
 
-// The caller shares the context, and may have left anything set.
+// The caller shares the GL context, and may have left any state set.
 static void set_state(void) {
-    static const GLenum unwanted[] = {GL_BLEND, GL_CULL_FACE, GL_DITHER, GL_SCISSOR_TEST,
+    static const GLenum disabled[] = {GL_BLEND, GL_CULL_FACE, GL_DITHER, GL_SCISSOR_TEST,
                                       GL_STENCIL_TEST};
-    static const GLenum wanted[] = {GL_DEPTH_TEST, GL_FRAMEBUFFER_SRGB, GL_POLYGON_OFFSET_FILL,
-                                    GL_PROGRAM_POINT_SIZE};
-    for (size_t i = 0; i < SP_COUNT_OF(unwanted); i++)
-        glDisable(unwanted[i]);
-    for (size_t i = 0; i < SP_COUNT_OF(wanted); i++)
-        glEnable(wanted[i]);
+    static const GLenum enabled[] = {GL_DEPTH_TEST, GL_FRAMEBUFFER_SRGB, GL_POLYGON_OFFSET_FILL,
+                                     GL_PROGRAM_POINT_SIZE};
+    for (size_t i = 0; i < SP_COUNT_OF(disabled); i++)
+        glDisable(disabled[i]);
+    for (size_t i = 0; i < SP_COUNT_OF(enabled); i++)
+        glEnable(enabled[i]);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
     glBlendEquation(GL_FUNC_ADD);
-    // Colours come multiplied by their alpha, and the picture's own alpha stays 1.
+    // Colours are premultiplied by alpha, and the picture's own alpha stays 1.
     glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
 }
 
-static void leave_state(void) {
+static void reset_state(void) {
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_FRAMEBUFFER_SRGB);
     glDisable(GL_POLYGON_OFFSET_FILL);
@@ -58,35 +53,52 @@ static void leave_state(void) {
     glActiveTexture(GL_TEXTURE0);
 }
 
-// Every program has the scene's block, which needs storage even where it is not read.
-static void upload_scene(const sp_renderer *renderer, const sp_scene *scene) {
-    sp_buffer_stream(GL_UNIFORM_BUFFER, renderer->scene_buffer, scene, sizeof *scene);
-    glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->scene_buffer);
+// Every program has the uniform block, which needs storage even where it is not read.
+static void upload_uniforms(const sp_renderer *renderer, const sp_frame_uniforms *uniforms) {
+    sp_buffer_stream(GL_UNIFORM_BUFFER, renderer->uniform_buffer, uniforms, sizeof *uniforms);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->uniform_buffer);
 }
 
-static void bind_pattern(sp_renderer *renderer, sp_pattern which) {
-    sp_patterns_bind(&renderer->patterns, which, &renderer->programs, &renderer->tiles);
+// Binds a tiling texture of procedural.frag to its unit. The first call for a unit generates the
+// texture, which changes the framebuffer and the viewport.
+static void bind_procedural(sp_renderer *renderer, sp_texture_unit unit, sp_program program,
+                            int side) {
+    GLuint *texture = &renderer->procedurals[unit];
+    if (!*texture) {
+        *texture = sp_texture_create(GL_LINEAR, GL_REPEAT);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        const GLuint framebuffer = sp_framebuffer_create(GL_COLOR_ATTACHMENT0, *texture);
+        glViewport(0, 0, side, side);
+        sp_programs_use(&renderer->programs, program);
+        sp_tiles_draw_fullscreen(&renderer->tiles);
+        glDeleteFramebuffers(1, &framebuffer);
+        sp_texture_make_mipmaps(&renderer->preset);
+    }
+    sp_texture_bind(unit, *texture);
+}
+
+// The soil texture also serves for the sky's clouds and for sprites.
+static void bind_soil(sp_renderer *renderer) {
+    bind_procedural(renderer, SP_UNIT_SOIL, SP_PROGRAM_SOIL, 512);
 }
 
 sp_renderer *sp_renderer_create(sp_quality quality, char **error) {
     sp_renderer *renderer = sp_new_zeroed(sp_renderer, 1);
-    renderer->tier = sp_tier_for(quality, (const char *)glGetString(GL_RENDERER));
-    renderer->programs.tier = &renderer->tier;
-    glGenBuffers(1, &renderer->scene_buffer);
-    sp_shadows_init(&renderer->shadows, &renderer->tier);
-    sp_uploads_init(&renderer->uploads, &renderer->tier);
-    sp_roads_init(&renderer->roads);
-    sp_relief_init(&renderer->relief);
-    sp_mesh_queue_init(&renderer->queue);
-    sp_billows_init(&renderer->billows);
-    sp_layers_init(&renderer->layers);
+    renderer->preset = sp_preset_for(quality, (const char *)glGetString(GL_RENDERER));
+    renderer->programs.preset = &renderer->preset;
+    glGenBuffers(1, &renderer->uniform_buffer);
+    sp_shadows_init(&renderer->shadows, &renderer->preset);
+    renderer->cache.preset = &renderer->preset;
+    sp_gpu_terrain_init(&renderer->terrain);
+    glGenBuffers(1, &renderer->queue.buffer);
+    sp_dust_clouds_init(&renderer->clouds);
+    sp_transparency_init(&renderer->transparency);
     sp_tiles_init(&renderer->tiles);
-    sp_water_buffers_init(&renderer->water);
     sp_wet_ground_init(&renderer->wet_ground);
     set_state();
-    upload_scene(renderer, &(sp_scene){0});
-    bind_pattern(renderer, SP_PATTERN_SOIL);
-    leave_state();
+    upload_uniforms(renderer, &(sp_frame_uniforms){0});
+    bind_soil(renderer);
+    reset_state();
     if (!sp_programs_check(&renderer->programs, error))
         sp_dispose(&renderer, sp_renderer_destroy);
     return renderer;
@@ -95,65 +107,63 @@ sp_renderer *sp_renderer_create(sp_quality quality, char **error) {
 void sp_renderer_destroy(sp_renderer *renderer) {
     if (!renderer)
         return;
+    sp_renderer_forget(renderer);
     sp_wet_ground_release(&renderer->wet_ground);
-    sp_water_buffers_release(&renderer->water);
     sp_tiles_release(&renderer->tiles);
-    sp_billows_release(&renderer->billows);
-    sp_layers_release(&renderer->layers);
+    sp_dust_clouds_release(&renderer->clouds);
+    sp_transparency_release(&renderer->transparency);
     sp_sprites_release(&renderer->sprites);
     sp_mesh_queue_release(&renderer->queue);
-    sp_release(&renderer->pieces.all);
-    sp_relief_release(&renderer->relief);
-    sp_roads_release(&renderer->roads);
-    sp_uploads_release(&renderer->uploads);
+    sp_release(&renderer->instances.all);
+    sp_gpu_terrain_release(&renderer->terrain);
     sp_shadows_release(&renderer->shadows);
-    sp_film_release(&renderer->film);
+    sp_targets_release(&renderer->targets);
     sp_programs_release(&renderer->programs);
-    sp_patterns_release(&renderer->patterns);
-    glDeleteBuffers(1, &renderer->scene_buffer);
+    glDeleteTextures(SP_UNIT_COUNT, renderer->procedurals);
+    glDeleteBuffers(1, &renderer->uniform_buffer);
     free(renderer);
 }
 
 sp_quality sp_renderer_quality(const sp_renderer *renderer) {
-    return renderer->tier.quality;
+    return renderer->preset.quality;
 }
 
 void sp_renderer_forget(sp_renderer *renderer) {
-    sp_uploads_forget(&renderer->uploads);
-    sp_relief_forget(&renderer->relief);
-    sp_roads_forget(&renderer->roads);
+    sp_gpu_cache_clear(&renderer->cache);
+    sp_gpu_terrain_clear(&renderer->terrain);
+    sp_roads_clear(&renderer->roads);
 }
 
-static void gather(sp_renderer *renderer, sp_drawing *drawing) {
-    sp_camera_admit(&drawing->camera, fabs(drawing->altitude) / 4);
-    sp_pieces_gather(&renderer->pieces, drawing, &renderer->uploads);
-    sp_sprites_gather(&renderer->sprites, drawing);
-    sp_billows_gather(&renderer->billows, drawing);
-    sp_camera_admit(&drawing->camera, MIN(renderer->pieces.nearest, renderer->sprites.nearest));
+static void gather(sp_renderer *renderer, sp_draw_context *context) {
+    sp_camera_fit_near(&context->camera, fabs(context->altitude) / 4);
+    sp_instances_gather(&renderer->instances, context, &renderer->cache);
+    sp_sprites_gather(&renderer->sprites, context);
+    sp_dust_clouds_gather(&renderer->clouds, context);
+    sp_camera_fit_near(&context->camera,
+                       MIN(renderer->instances.nearest, renderer->sprites.nearest));
 }
 
-static void bind_patterns(sp_renderer *renderer, const sp_frame *frame) {
+static void bind_procedurals(sp_renderer *renderer, const sp_frame *frame) {
     const unsigned water = 1U << SP_FINISH_WATER;
-    bind_pattern(renderer, SP_PATTERN_SOIL);
-    if (renderer->pieces.finishes & ~(water | 1U << SP_FINISH_PLAIN))
-        bind_pattern(renderer, SP_PATTERN_STONES);
-    if (renderer->pieces.finishes & water || sp_has_water(frame))
-        bind_pattern(renderer, SP_PATTERN_RIPPLES);
-    if (renderer->billows.shown.count > 0)
-        bind_pattern(renderer, SP_PATTERN_LUMPS);
+    bind_soil(renderer);
+    if (renderer->instances.finishes & ~(water | 1U << SP_FINISH_PLAIN))
+        bind_procedural(renderer, SP_UNIT_STONES, SP_PROGRAM_STONES, 512);
+    if (renderer->instances.finishes & water || sp_has_water(frame))
+        bind_procedural(renderer, SP_UNIT_RIPPLES, SP_PROGRAM_RIPPLES, 256);
+    if (renderer->clouds.shown.count > 0)
+        bind_procedural(renderer, SP_UNIT_LUMPS, SP_PROGRAM_LUMPS, 256);
 }
 
-// Leaves the tiles marked where the ground may be in shadow or wet.
-static void light(sp_renderer *renderer, const sp_drawing *drawing) {
-    sp_scene scene = sp_scene_for(drawing);
-    sp_soil_place(&scene, drawing);
-    glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->scene_buffer);
-    bind_patterns(renderer, drawing->frame);
-    sp_tiles_reset(&renderer->tiles, drawing->camera.size);
+// Also uploads the uniforms, and leaves the tiles marked where the ground may be in shadow or wet.
+static void draw_shadows(sp_renderer *renderer, const sp_draw_context *context) {
+    sp_frame_uniforms uniforms = sp_uniforms_for(context);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->uniform_buffer);
+    bind_procedurals(renderer, context->frame);
+    sp_tiles_reset(&renderer->tiles, context->camera.size);
     renderer->programs.wet_ground =
-        sp_wet_ground_prepare(&renderer->wet_ground, drawing, &renderer->tiles, &scene);
-    sp_shadows_draw(&renderer->shadows, drawing, &renderer->pieces, &renderer->tiles, &scene);
-    upload_scene(renderer, &scene);
+        sp_wet_ground_prepare(&renderer->wet_ground, context, &renderer->tiles, &uniforms);
+    sp_shadows_draw(&renderer->shadows, context, &renderer->instances, &renderer->tiles, &uniforms);
+    upload_uniforms(renderer, &uniforms);
 }
 
 static void set_blending(bool on) {
@@ -161,114 +171,117 @@ static void set_blending(bool on) {
     glDepthMask(!on);
 }
 
-// Marks in the stencil where the level ground is missing, and sets the test to keep out of there.
-static void cut_holes(sp_renderer *renderer, const sp_drawing *drawing) {
+// Marks the holes of the ground plane in the stencil, and sets the stencil test to skip the holes.
+static void cut_holes(sp_renderer *renderer, const sp_draw_context *context) {
     glStencilFunc(GL_NEVER, 1, 1);
     glStencilOp(GL_REPLACE, GL_KEEP, GL_KEEP);
     glEnable(GL_DEPTH_CLAMP);
-    // From inside a hole, it is the sky that shows through its mouth.
-    if (drawing->camera.eye.y > drawing->level) {
-        sp_roads_draw_openings(&renderer->roads, drawing);
-        sp_terrain_draw_hole(drawing, &renderer->tiles);
+    // From inside a hole, the sky shows through the opening.
+    if (context->camera.eye.y > context->level) {
+        sp_roads_draw_openings(&renderer->roads, context);
+        sp_terrain_draw_hole(context, &renderer->tiles);
     }
     glDisable(GL_DEPTH_CLAMP);
     glStencilFunc(GL_EQUAL, 0, 1);
     glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
 }
 
-static void draw_ground(sp_renderer *renderer, const sp_drawing *drawing) {
-    sp_roads_draw_earthworks(&renderer->roads, drawing);
-    sp_terrain_draw(&renderer->relief, drawing);
+static void draw_ground(sp_renderer *renderer, const sp_draw_context *context) {
+    sp_roads_draw_earthworks(&renderer->roads, context);
+    sp_terrain_draw(&renderer->terrain, context);
     glEnable(GL_STENCIL_TEST);
-    cut_holes(renderer, drawing);
-    sp_land_draw(drawing, &renderer->tiles);
+    cut_holes(renderer, context);
+    sp_background_draw(context, &renderer->tiles);
     glDisable(GL_STENCIL_TEST);
     set_blending(true);
-    sp_plans_draw(drawing, &renderer->uploads, &renderer->relief, &renderer->tiles);
-    sp_roads_draw_surfaces(&renderer->roads, drawing);
+    sp_site_plans_draw(context, &renderer->cache, &renderer->terrain, &renderer->tiles);
+    sp_roads_draw_surfaces(&renderer->roads, context);
     set_blending(false);
 }
 
-// Drawing meshes first saves shading the ground behind them. But on a terrain, roads come forward
-// in depth, and would be painted over wheels.
-static void draw_opaque(sp_renderer *renderer, const sp_drawing *drawing) {
-    if (drawing->frame->terrain)
-        draw_ground(renderer, drawing);
-    sp_meshes_draw_opaque(&renderer->queue, drawing, &renderer->pieces);
-    if (!drawing->frame->terrain)
-        draw_ground(renderer, drawing);
+// Drawing meshes first saves shading the ground behind them. But on a terrain, roads are biased
+// forward in depth, and would be drawn over wheels.
+static void draw_opaque(sp_renderer *renderer, const sp_draw_context *context) {
+    if (context->frame->terrain)
+        draw_ground(renderer, context);
+    sp_mesh_queue_draw_opaque(&renderer->queue, context, &renderer->instances);
+    if (!context->frame->terrain)
+        draw_ground(renderer, context);
 }
 
 // Marks the tiles within `margin` pixels of a mesh.
 static void mark_meshes(sp_renderer *renderer, const sp_camera *camera, double margin) {
     sp_tiles_reset(&renderer->tiles, camera->size);
-    sp_each(piece, &renderer->pieces.all) {
-        const sp_block block = sp_piece_block(piece);
-        sp_tiles_mark(&renderer->tiles, camera, &block,
-                      margin * sp_camera_pixel(camera, piece->depth + piece->radius));
+    sp_each(instance, &renderer->instances.all) {
+        const sp_culling_box box = sp_instance_box(instance);
+        sp_tiles_mark(&renderer->tiles, camera, &box,
+                      margin * sp_camera_pixel(camera, instance->depth + instance->radius));
     }
 }
 
-static void draw_blended(sp_renderer *renderer, const sp_drawing *drawing) {
-    const bool water = sp_has_water(drawing->frame);
-    const bool billows = renderer->billows.shown.count > 0;
-    if (renderer->sprites.puff_count > 0 || water || billows || renderer->tier.occlusion)
-        sp_film_copy_depth(&renderer->film);
+static void draw_transparent(sp_renderer *renderer, const sp_draw_context *context) {
+    const bool water = sp_has_water(context->frame);
+    const bool clouds = renderer->clouds.shown.count > 0;
+    if (renderer->sprites.puff_count > 0 || water || clouds || renderer->preset.ssao)
+        sp_targets_copy_depth(&renderer->targets);
     set_blending(true);
-    if (renderer->tier.occlusion) {
-        mark_meshes(renderer, &drawing->camera, 0.09 * drawing->camera.size.height);
-        sp_film_occlude(&renderer->film, drawing->programs, &renderer->tiles);
+    if (renderer->preset.ssao) {
+        mark_meshes(renderer, &context->camera, 0.09 * context->camera.size.height);
+        sp_targets_apply_ssao(&renderer->targets, context->programs, &renderer->tiles);
     }
     if (water)
-        sp_water_surfaces_draw(&renderer->water, drawing);
-    sp_meshes_queue_translucent(&renderer->queue, drawing, &renderer->pieces);
-    sp_layers_stage(&renderer->layers, drawing, &renderer->sprites);
-    if (billows) {
-        sp_layers_draw(&renderer->layers, drawing, &renderer->queue, renderer->billows.depth);
-        sp_billows_draw(&renderer->billows, drawing, &renderer->film);
+        sp_transparency_draw_water(&renderer->transparency, context);
+    sp_mesh_queue_add_translucent(&renderer->queue, context, &renderer->instances);
+    sp_transparency_upload(&renderer->transparency, context, &renderer->sprites);
+    if (clouds) {
+        sp_transparency_draw(&renderer->transparency, context, &renderer->queue,
+                             renderer->clouds.depth);
+        sp_dust_clouds_draw(&renderer->clouds, context, &renderer->targets);
     }
-    sp_layers_draw(&renderer->layers, drawing, &renderer->queue, -INFINITY);
+    sp_transparency_draw(&renderer->transparency, context, &renderer->queue, -INFINITY);
     set_blending(false);
 }
 
-static void finish(sp_renderer *renderer, const sp_drawing *drawing, GLuint framebuffer) {
-    if (renderer->tier.smoothing) {
-        mark_meshes(renderer, &drawing->camera, 2);
-        sp_film_smooth(&renderer->film, drawing->programs, &renderer->tiles);
+static void post_process(sp_renderer *renderer, const sp_draw_context *context,
+                         GLuint framebuffer) {
+    if (renderer->preset.fxaa) {
+        mark_meshes(renderer, &context->camera, 2);
+        sp_targets_apply_fxaa(&renderer->targets, context->programs, &renderer->tiles);
     }
-    sp_film_finish(&renderer->film, framebuffer);
+    sp_targets_resolve(&renderer->targets, framebuffer);
 }
 
-static sp_drawing drawing_for(sp_renderer *renderer, const sp_frame *frame, const sp_shot *shot) {
-    const sp_camera camera = sp_camera_from(&shot->view, shot->size);
+static sp_draw_context context_for(sp_renderer *renderer, const sp_frame *frame,
+                                   const sp_shot *params) {
+    const sp_camera camera = sp_camera_from(&params->view, params->size);
     const double level = frame->terrain ? frame->terrain->origin[1] : 0;
-    return (sp_drawing){
+    return (sp_draw_context){
         .frame = frame,
         .camera = camera,
         .level = level,
         .altitude = camera.eye.y - sp_terrain_height(frame->terrain, camera.eye.x, camera.eye.z),
-        .anchor = {shot->anchor.x, level, shot->anchor.z},
-        .elapsed = frame->time - shot->start,
-        .selected = shot->selected,
-        .tier = &renderer->tier,
+        .anchor = {params->anchor.x, level, params->anchor.z},
+        .elapsed = frame->time - params->start,
+        .selected = params->selected,
+        .preset = &renderer->preset,
         .programs = &renderer->programs,
     };
 }
 
-bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_shot *shot,
+bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_shot *params,
                       char **error) {
-    if (!sp_film_resize(&renderer->film, shot->size, &renderer->tier, error))
+    if (!sp_targets_resize(&renderer->targets, params->size, &renderer->preset, error))
         return false;
-    sp_drawing drawing = drawing_for(renderer, frame, shot);
+    sp_draw_context context = context_for(renderer, frame, params);
     renderer->programs.weather =
         frame->rain > 0 || frame->snow > 0 || sp_general_wetness(frame) > 0;
     set_state();
-    gather(renderer, &drawing);
-    light(renderer, &drawing);
-    sp_film_begin(&renderer->film);
-    draw_opaque(renderer, &drawing);
-    draw_blended(renderer, &drawing);
-    finish(renderer, &drawing, shot->framebuffer);
-    leave_state();
+    gather(renderer, &context);
+    draw_shadows(renderer, &context);
+    sp_targets_begin(&renderer->targets);
+    draw_opaque(renderer, &context);
+    draw_transparent(renderer, &context);
+    post_process(renderer, &context, params->framebuffer);
+    reset_state();
     return sp_programs_check(&renderer->programs, error);
 }

@@ -1,24 +1,21 @@
 // Draws the paths that have a width.
 #pragma once
 
-#include "render/drawing.h"
+#include "render/context.h"
 
-#include <glib.h>
+// The roads that are on the GPU. All zeros is an empty set.
+typedef struct sp_gpu_roads {
+    struct sp_gpu_road *uploaded; // a hash map
+} sp_gpu_roads;
 
-typedef struct sp_roads {
-    GHashTable *uploaded; // by their points
-} sp_roads;
-
-void sp_roads_init(sp_roads *roads);
-void sp_roads_release(sp_roads *roads);
-void sp_roads_forget(sp_roads *roads);
+// Frees everything, and leaves the set empty.
+void sp_roads_clear(sp_gpu_roads *roads);
 
 // The opaque earth of embankments and cuttings.
-void sp_roads_draw_earthworks(sp_roads *roads, const sp_drawing *drawing);
+void sp_roads_draw_earthworks(sp_gpu_roads *roads, const sp_draw_context *context);
 
-// The mouths of cuttings, for the stencil.
-void sp_roads_draw_openings(sp_roads *roads, const sp_drawing *drawing);
+// The openings that cuttings make in the ground plane, for the stencil.
+void sp_roads_draw_openings(sp_gpu_roads *roads, const sp_draw_context *context);
 
-// Surfaces are blended on and write no depth, so where two meet the later one simply covers the
-// earlier.
-void sp_roads_draw_surfaces(sp_roads *roads, const sp_drawing *drawing);
+// Surfaces are blended and write no depth, so where two roads meet the later covers the earlier.
+void sp_roads_draw_surfaces(sp_gpu_roads *roads, const sp_draw_context *context);

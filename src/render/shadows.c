@@ -1,77 +1,177 @@
 #include "render/shadows.h"
 
-// Light space is measured from the eye: x and y across the sun's rays, and z along them.
-typedef struct box {
+typedef struct shadow_box {
     sp_vec3 low, high;
-} box;
+} shadow_box;
 
-// A square of light space.
-typedef struct cascade {
-    box reach; // what could shade its band of the view
+// One shadow map: a square of light space.
+typedef struct shadow_cascade {
+    shadow_box reach; // holds all that could shade the cascade's slice of the view
     double x, y, side;
-    double end; // the depth at which its band ends
+    double end; // the depth at which the slice ends
     bool has_casters;
-} cascade;
+} shadow_cascade;
 
-typedef struct casting {
+typedef struct shadow_pass {
     sp_shadows *shadows;
-    sp_tiles *shaded;
-    const sp_drawing *drawing;
-    const sp_pieces *pieces;
+    sp_tile_mask *shaded;
+    const sp_draw_context *context;
+    const sp_mesh_instances *instances;
     sp_mat3 light;
-    box casters; // of all cascades
-} casting;
+    shadow_box casters; // of all cascades
+} shadow_pass;
 
-static const box nothing = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+static const shadow_box empty_box = {{INFINITY, INFINITY, INFINITY},
+                                     {-INFINITY, -INFINITY, -INFINITY}};
 
 // Texels left empty round the casters, for the filter and for snapping.
 enum { MARGIN = 6 };
 
-void sp_shadows_init(sp_shadows *shadows, const sp_tier *tier) {
+static const sp_vertex_attribute splat_fields[] = {
+    {4, GL_FLOAT, offsetof(sp_shadow_splat, centre)},
+    {1, GL_FLOAT, offsetof(sp_shadow_splat, variety)},
+};
+static const sp_vertex_layout splat_layout = {SP_LAYOUT(sp_shadow_splat, splat_fields)};
+
+void sp_shadows_init(sp_shadows *shadows, const sp_quality_preset *preset) {
     shadows->texture = sp_texture_create(GL_LINEAR, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, tier->shadow_size * tier->cascades,
-                 tier->shadow_size, 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, preset->shadow_size * preset->cascades,
+                 preset->shadow_size, 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
     shadows->framebuffer = sp_framebuffer_create(GL_DEPTH_ATTACHMENT, shadows->texture);
-    sp_mesh_queue_init(&shadows->meshes);
-    sp_casters_init(&shadows->spotted);
+    glGenBuffers(1, &shadows->meshes.buffer);
+    shadows->splats.array = sp_vertex_array_create(&splat_layout);
 }
 
 void sp_shadows_release(sp_shadows *shadows) {
-    sp_casters_release(&shadows->spotted);
+    sp_release(&shadows->splats.points);
+    sp_release(&shadows->splats.boxes);
+    sp_vertex_array_release(&shadows->splats.array);
     sp_mesh_queue_release(&shadows->meshes);
     glDeleteFramebuffers(1, &shadows->framebuffer);
     glDeleteTextures(1, &shadows->texture);
 }
 
-// light.glsl has the same axes.
+// Light space is relative to the eye: x and y across the sun's rays, and z along them. light.glsl
+// has the same axes.
 static sp_mat3 light_axes(void) {
     const sp_vec3 sun = sp_sun_direction();
     const sp_vec3 across = sp_unit(sp_cross((sp_vec3){0, 1, 0}, sun));
     return (sp_mat3){across, sp_cross(sun, across), sp_times(sun, -1)};
 }
 
-static box around(sp_vec3 centre, double radius) {
+static shadow_box box_around(sp_vec3 centre, double radius) {
     const sp_vec3 reach = {radius, radius, radius};
-    return (box){sp_subtract(centre, reach), sp_add(centre, reach)};
+    return (shadow_box){sp_subtract(centre, reach), sp_add(centre, reach)};
 }
 
-static box joined(box a, box b) {
-    return (box){sp_vec3_min(a.low, b.low), sp_vec3_max(a.high, b.high)};
+static shadow_box box_union(shadow_box a, shadow_box b) {
+    return (shadow_box){sp_vec3_min(a.low, b.low), sp_vec3_max(a.high, b.high)};
 }
 
-static box shared(box a, box b) {
-    return (box){sp_vec3_max(a.low, b.low), sp_vec3_min(a.high, b.high)};
+static shadow_box box_intersection(shadow_box a, shadow_box b) {
+    return (shadow_box){sp_vec3_max(a.low, b.low), sp_vec3_min(a.high, b.high)};
 }
 
-static bool is_empty(box a) {
+static bool is_empty(shadow_box a) {
     return a.low.x > a.high.x || a.low.y > a.high.y || a.low.z > a.high.z;
 }
 
-// Around the view between two depths, and on from there to the sun.
-static box reach_of(const casting *work, double from, double to) {
-    const sp_camera *camera = &work->drawing->camera;
-    box reach = nothing;
+static bool casts_shadow(const sp_fluid *fluid) {
+    return fluid->visible && !fluid->surfaced && fluid->tile == 0 &&
+           sp_look_is_opaque(sp_look_drawn(fluid));
+}
+
+// A particle's variety is fixed at birth, so the same particles are sampled in every frame.
+static void splat_batch(sp_shadow_splats *splats, const sp_batch *batch, sp_vec3 origin,
+                        float share) {
+    const float growth = 1 / sqrtf(share);
+    for (size_t i = 0; i < batch->count; i++) {
+        const sp_particle *particle = &batch->particles[i];
+        if (!(particle->variety < share * particle->color[3]))
+            continue;
+        sp_shadow_splat *splat = sp_push(&splats->points);
+        *splat = (sp_shadow_splat){.size = particle->size * growth,
+                                   .variety = particle->variety / share};
+        // A splat is set back from the sun, so a stream is shaded in bulk and not grain by grain.
+        const sp_vec3 back = sp_times(sp_sun_direction(), -2 * splat->size);
+        sp_vec3_store_floats(splat->centre,
+                             sp_add(sp_add(origin, back), sp_vec3_widen(particle->position)));
+    }
+}
+
+static void bound_splats(sp_shadow_splats *splats, uint32_t first) {
+    shadow_box box = empty_box;
+    for (uint32_t i = first; i < splats->points.count; i++) {
+        const sp_shadow_splat *splat = &splats->points.items[i];
+        box = box_union(box, box_around(sp_vec3_widen(splat->centre), splat->size));
+    }
+    const sp_vec3 half = sp_times(sp_subtract(box.high, box.low), 0.5);
+    *sp_push(&splats->boxes) =
+        (sp_culling_box){sp_add(box.low, half), {{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}}};
+}
+
+static void splat_fluid(sp_shadow_splats *splats, const sp_draw_context *context,
+                        const sp_fluid *fluid, float share) {
+    const uint32_t first = splats->points.count;
+    for (size_t i = 0; i < fluid->batch_count; i++)
+        splat_batch(splats, &fluid->batches[i], sp_from_eye(context, fluid->batches[i].origin),
+                    share);
+    if (splats->points.count > first)
+        bound_splats(splats, first);
+}
+
+static bool blocks_light(const sp_mesh_instance *instance) {
+    return !instance->mesh->translucent && instance->mesh->finish != SP_FINISH_WATER &&
+           instance->data.opacity > UINT8_MAX * 2 / 3;
+}
+
+// Whether an instance goes into the shadow map as triangles.
+static bool casts_triangles(const sp_mesh_instance *instance, const sp_quality_preset *preset) {
+    return blocks_light(instance) && instance->radius > 5 * preset->tolerance * instance->pixel;
+}
+
+// Few meshes fill their box, so the splat has about half the area that the box shows to the sun.
+static void splat_instance(sp_shadow_splats *splats, const sp_mesh_instance *instance) {
+    const sp_culling_box box = sp_instance_box(instance);
+    const sp_vec3 *edges = box.half_edges;
+    double area = 0;
+    for (int i = 0; i < 3; i++)
+        area += 2 * fabs(sp_dot(sp_cross(edges[i], edges[(i + 1) % 3]), sp_sun_direction()));
+    const float size = MIN((float)sqrt(area), 2 * instance->radius);
+    const float *at = instance->centre;
+    *sp_push(&splats->points) = (sp_shadow_splat){{at[0], at[1], at[2]}, size, 0.3F};
+    *sp_push(&splats->boxes) = box;
+}
+
+static void splat_particles(sp_shadow_splats *splats, const sp_draw_context *context) {
+    const sp_frame *frame = context->frame;
+    const size_t budget = context->preset->particle_casters;
+    size_t solid = 0;
+    for (size_t i = 0; i < frame->fluid_count; i++)
+        solid += casts_shadow(&frame->fluids[i]) ? frame->fluids[i].live : 0;
+    for (size_t i = 0; i < frame->fluid_count && budget > 0; i++)
+        if (casts_shadow(&frame->fluids[i]))
+            splat_fluid(splats, context, &frame->fluids[i],
+                        (float)budget / (float)MAX(solid, budget));
+}
+
+static void gather_splats(sp_shadow_splats *splats, const sp_draw_context *context,
+                          const sp_mesh_instances *instances) {
+    splats->points.count = splats->boxes.count = 0;
+    splat_particles(splats, context);
+    sp_each(instance, &instances->all) {
+        if (blocks_light(instance) && !casts_triangles(instance, context->preset))
+            splat_instance(splats, instance);
+    }
+    sp_vertex_array_stream(&splats->array, splats->points.items,
+                           splats->points.count * sizeof(sp_shadow_splat));
+}
+
+// The bounds of the view frustum between two depths, extended to the sun.
+static shadow_box reach_of(const shadow_pass *pass, double from, double to) {
+    const sp_camera *camera = &pass->context->camera;
+    shadow_box reach = empty_box;
     for (int corner = 0; corner < 8; corner++) {
         const double depth = corner & 4 ? to : from;
         const double half = sp_camera_pixel(camera, depth) / 2;
@@ -79,71 +179,73 @@ static box reach_of(const casting *work, double from, double to) {
                                  camera->size.height * (corner & 2 ? half : -half), depth};
         const sp_vec3 point =
             sp_apply(&(sp_mat3){camera->right, camera->up, camera->forward}, in_view);
-        reach = joined(reach, around(sp_unapply(&work->light, point), 0));
+        reach = box_union(reach, box_around(sp_unapply(&pass->light, point), 0));
     }
     reach.low.z = -INFINITY;
     return reach;
 }
 
-// A sphere's box in light space, or nothing if its shadow misses `reach`.
-static box shading_box(const casting *work, const float centre[3], float radius, box reach) {
-    const box own = around(sp_unapply(&work->light, sp_vec3_widen(centre)), radius);
-    return is_empty(shared(own, reach)) ? nothing : own;
+// A sphere's box in light space, or an empty box if the sphere's shadow misses `reach`.
+static shadow_box shading_box(const shadow_pass *pass, const float centre[3], float radius,
+                              shadow_box reach) {
+    const shadow_box own = box_around(sp_unapply(&pass->light, sp_vec3_widen(centre)), radius);
+    return is_empty(box_intersection(own, reach)) ? empty_box : own;
 }
 
-static box caster_box(const casting *work, const sp_piece *piece, box reach) {
-    const bool casts = sp_casts_outline(piece, work->drawing->tier);
-    return casts ? shading_box(work, piece->centre, piece->radius, reach) : nothing;
+static shadow_box caster_box(const shadow_pass *pass, const sp_mesh_instance *instance,
+                             shadow_box reach) {
+    const bool casts = casts_triangles(instance, pass->context->preset);
+    return casts ? shading_box(pass, instance->centre, instance->radius, reach) : empty_box;
 }
 
-// Sizes go in steps and corners lie on a fixed grid of texels, so that the edges of shadows
-// hold still while things and the camera move.
-static void frame_square(cascade *map, const casting *work, box wanted) {
-    const int texels = work->drawing->tier->shadow_size;
+// Sizes go in steps and corners snap to a fixed grid of texels, so that the edges of shadows hold
+// still while objects and the camera move.
+static void snap_cascade(shadow_cascade *map, const shadow_pass *pass, shadow_box wanted) {
+    const int texels = pass->context->preset->shadow_size;
     const double extent = MAX(wanted.high.x - wanted.low.x, wanted.high.y - wanted.low.y);
     // A map much finer than the picture gains nothing, and would change size for every movement.
-    const sp_camera *camera = &work->drawing->camera;
+    const sp_camera *camera = &pass->context->camera;
     const double finest = sp_camera_pixel(camera, MIN(map->end * 0.7, camera->distance));
     const double texel = exp2(ceil(2 * log2(MAX(extent / (texels - 2 * MARGIN), finest))) / 2);
-    const sp_vec3 eye = sp_unapply(&work->light, sp_eye_from_anchor(work->drawing));
+    const sp_vec3 eye = sp_unapply(&pass->light, sp_eye_from_anchor(pass->context));
     map->side = texel * texels;
     map->x = (round((eye.x + wanted.low.x) / texel) - MARGIN) * texel - eye.x;
     map->y = (round((eye.y + wanted.low.y) / texel) - MARGIN) * texel - eye.y;
 }
 
-static cascade fit(casting *work, double from, double to) {
-    cascade map = {.reach = reach_of(work, from, to), .side = 1, .end = to};
-    box casters = nothing;
-    for (uint32_t i = 0; i < work->pieces->all.count; i++)
-        casters = joined(casters, caster_box(work, &work->pieces->all.items[i], map.reach));
-    sp_each(spot, &work->shadows->spotted.spots) casters =
-        joined(casters, shading_box(work, spot->centre, spot->size, map.reach));
+static shadow_cascade fit(shadow_pass *pass, double from, double to) {
+    shadow_cascade map = {.reach = reach_of(pass, from, to), .side = 1, .end = to};
+    shadow_box casters = empty_box;
+    for (uint32_t i = 0; i < pass->instances->all.count; i++)
+        casters = box_union(casters, caster_box(pass, &pass->instances->all.items[i], map.reach));
+    sp_each(splat, &pass->shadows->splats.points) casters =
+        box_union(casters, shading_box(pass, splat->centre, splat->size, map.reach));
     map.has_casters = !is_empty(casters);
     if (map.has_casters)
-        frame_square(&map, work, shared(casters, map.reach));
-    work->casters = joined(work->casters, casters);
+        snap_cascade(&map, pass, box_intersection(casters, map.reach));
+    pass->casters = box_union(pass->casters, casters);
     return map;
 }
 
-// A plan looks alike at every depth, so its first map covers the lot, from the ground up.
-static void fit_plan(casting *work, cascade maps[]) {
-    const sp_camera *camera = &work->drawing->camera;
-    const double top = MAX(work->pieces->nearest, -camera->distance);
-    const sp_terrain *terrain = work->drawing->frame->terrain;
-    const double ground = camera->eye.y - work->drawing->level;
-    maps[0] = fit(work, MIN(top, ground - (terrain ? terrain->highest : 0)),
+// A plan has one scale at every depth, so the first cascade covers everything, from the ground up.
+static void fit_plan(shadow_pass *pass, shadow_cascade maps[]) {
+    const sp_camera *camera = &pass->context->camera;
+    const double top = MAX(pass->instances->nearest, -camera->distance);
+    const sp_terrain *terrain = pass->context->frame->terrain;
+    const double ground = camera->eye.y - pass->context->level;
+    maps[0] = fit(pass, MIN(top, ground - (terrain ? terrain->highest : 0)),
                   MAX(camera->distance, ground - (terrain ? terrain->lowest : 0)));
     maps[0].end = 2 * camera->far;
     for (int i = 1; i < SP_MAX_CASCADES; i++)
-        maps[i] = (cascade){.side = 1, .end = maps[0].end};
+        maps[i] = (shadow_cascade){.side = 1, .end = maps[0].end};
 }
 
-static void fit_perspective(casting *work, cascade maps[]) {
-    const sp_tier *tier = work->drawing->tier;
-    for (int i = 0; i < tier->cascades; i++) {
-        // However close the target is, the rest of the site is in view behind it.
-        const double scale = MAX(sp_view_scale(work->drawing), i + 1 < tier->cascades ? 3 : 12);
-        maps[i] = fit(work, i > 0 ? maps[i - 1].end : 0, tier->cascade_ends[i] * scale);
+static void fit_perspective(shadow_pass *pass, shadow_cascade maps[]) {
+    const sp_quality_preset *preset = pass->context->preset;
+    for (int i = 0; i < preset->cascades; i++) {
+        // However close the target is, the rest of the site is in view behind the target.
+        const double scale = MAX(sp_view_scale(pass->context), i + 1 < preset->cascades ? 3 : 12);
+        maps[i] = fit(pass, i > 0 ? maps[i - 1].end : 0, preset->cascade_ends[i] * scale);
     }
 }
 
@@ -152,92 +254,95 @@ static void set_row(vec4 row, sp_vec3 axis, double start, double length) {
     row[3] = (float)(-start / length);
 }
 
-static void describe(const casting *work, const cascade maps[], sp_scene *scene) {
-    const box all = work->casters;
-    scene->shadow_depth[0] = (float)(1 / (all.high.z - all.low.z));
-    scene->shadow_depth[1] = (float)(-all.low.z / (all.high.z - all.low.z));
-    for (int i = 0; i < work->drawing->tier->cascades; i++) {
-        float *described = scene->cascades[i];
-        described[0] = (float)(-maps[i].x / maps[i].side);
-        described[1] = (float)(-maps[i].y / maps[i].side);
-        described[2] = (float)(1 / maps[i].side);
-        described[3] = (float)maps[i].end;
+static void set_uniforms(const shadow_pass *pass, const shadow_cascade maps[],
+                         sp_frame_uniforms *uniforms) {
+    const shadow_box all = pass->casters;
+    uniforms->shadow_depth[0] = (float)(1 / (all.high.z - all.low.z));
+    uniforms->shadow_depth[1] = (float)(-all.low.z / (all.high.z - all.low.z));
+    for (int i = 0; i < pass->context->preset->cascades; i++) {
+        float *uniform = uniforms->cascades[i];
+        uniform[0] = (float)(-maps[i].x / maps[i].side);
+        uniform[1] = (float)(-maps[i].y / maps[i].side);
+        uniform[2] = (float)(1 / maps[i].side);
+        uniform[3] = (float)maps[i].end;
     }
 }
 
-static sp_vec3 along_rays_to_level(sp_vec3 point, double level) {
+static sp_vec3 project_along_sun(sp_vec3 point, double level) {
     const double rise = (point.y - level) / SP_SUN_Y;
     return (sp_vec3){point.x - SP_SUN_X * rise, level, point.z - SP_SUN_Z * rise};
 }
 
-static void mark_shadow(const casting *work, sp_block block, double texel) {
-    const sp_camera *camera = &work->drawing->camera;
-    block.centre = along_rays_to_level(block.centre, work->drawing->level - camera->eye.y);
+static void mark_shadow(const shadow_pass *pass, sp_culling_box box, double texel) {
+    const sp_camera *camera = &pass->context->camera;
+    box.centre = project_along_sun(box.centre, pass->context->level - camera->eye.y);
     for (int i = 0; i < 3; i++)
-        block.half_edges[i] = along_rays_to_level(block.half_edges[i], 0);
-    sp_tiles_mark(work->shaded, camera, &block, MARGIN * texel);
+        box.half_edges[i] = project_along_sun(box.half_edges[i], 0);
+    sp_tiles_mark(pass->shaded, camera, &box, MARGIN * texel);
 }
 
-static void use_caster(const casting *work, sp_program which, const cascade *map) {
+static void use_caster(const shadow_pass *pass, sp_program which, const shadow_cascade *map) {
     vec4 rows[3];
-    set_row(rows[0], work->light.x, map->x, map->side);
-    set_row(rows[1], work->light.y, map->y, map->side);
-    set_row(rows[2], work->light.z, work->casters.low.z,
-            work->casters.high.z - work->casters.low.z);
-    const GLuint program = sp_programs_use(work->drawing->programs, which);
+    set_row(rows[0], pass->light.x, map->x, map->side);
+    set_row(rows[1], pass->light.y, map->y, map->side);
+    set_row(rows[2], pass->light.z, pass->casters.low.z,
+            pass->casters.high.z - pass->casters.low.z);
+    const GLuint program = sp_programs_use(pass->context->programs, which);
     glUniformMatrix3x4fv(glGetUniformLocation(program, "to_map"), 1, GL_FALSE, rows[0]);
 }
 
-static void draw_meshes(const casting *work, const cascade *map, double texel) {
-    const float tolerance = 2 * work->drawing->tier->tolerance;
-    for (uint32_t i = 0; i < work->pieces->all.count; i++) {
-        const sp_piece *piece = &work->pieces->all.items[i];
-        if (is_empty(caster_box(work, piece, map->reach)))
+static void draw_meshes(const shadow_pass *pass, const shadow_cascade *map, double texel) {
+    const float tolerance = 2 * pass->context->preset->tolerance;
+    sp_each(instance, &pass->instances->all) {
+        if (is_empty(caster_box(pass, instance, map->reach)))
             continue;
-        sp_mesh_queue_add_caster(&work->shadows->meshes, piece,
-                                 tolerance * MAX(texel, piece->pixel));
-        mark_shadow(work, sp_piece_block(piece), texel);
+        sp_mesh_queue_add_caster(&pass->shadows->meshes, instance,
+                                 tolerance * MAX(texel, instance->pixel));
+        mark_shadow(pass, sp_instance_box(instance), texel);
     }
-    use_caster(work, SP_PROGRAM_MESH_CASTER, map);
-    sp_mesh_queue_draw_casters(&work->shadows->meshes);
+    use_caster(pass, SP_PROGRAM_MESH_CASTER, map);
+    sp_mesh_queue_flush(&pass->shadows->meshes, pass->context);
 }
 
-static void draw_spots(const casting *work, const cascade *map, double texel) {
-    sp_casters *spotted = &work->shadows->spotted;
-    if (spotted->spots.count == 0)
+static void draw_splats(const shadow_pass *pass, const shadow_cascade *map, double texel) {
+    sp_shadow_splats *splats = &pass->shadows->splats;
+    if (splats->points.count == 0)
         return;
-    sp_each(block, &spotted->blocks) mark_shadow(work, *block, texel);
-    use_caster(work, SP_PROGRAM_SPECK_CASTER, map);
-    sp_casters_draw(spotted);
+    sp_each(box, &splats->boxes) mark_shadow(pass, *box, texel);
+    use_caster(pass, SP_PROGRAM_SPLAT_CASTER, map);
+    glBindVertexArray(splats->array.id);
+    glDrawArrays(GL_POINTS, 0, (GLsizei)splats->points.count);
 }
 
-static void draw_maps(const casting *work, const cascade maps[]) {
-    const int size = work->drawing->tier->shadow_size;
+static void draw_maps(const shadow_pass *pass, const shadow_cascade maps[]) {
+    const int size = pass->context->preset->shadow_size;
     glClear(GL_DEPTH_BUFFER_BIT);
     glPolygonOffset(1.5F, 4);
     glEnable(GL_SCISSOR_TEST); // a point may spill over its viewport
-    for (int i = 0; i < work->drawing->tier->cascades; i++) {
+    for (int i = 0; i < pass->context->preset->cascades; i++) {
         if (!maps[i].has_casters)
             continue;
         glViewport(i * size, 0, size, size);
         glScissor(i * size, 0, size, size);
-        draw_meshes(work, &maps[i], maps[i].side / size);
-        draw_spots(work, &maps[i], maps[i].side / size);
+        draw_meshes(pass, &maps[i], maps[i].side / size);
+        draw_splats(pass, &maps[i], maps[i].side / size);
     }
     glDisable(GL_SCISSOR_TEST);
     glPolygonOffset(0, 0);
 }
 
-void sp_shadows_draw(sp_shadows *shadows, const sp_drawing *drawing, const sp_pieces *pieces,
-                     sp_tiles *shaded, sp_scene *scene) {
+void sp_shadows_draw(sp_shadows *shadows, const sp_draw_context *context,
+                     const sp_mesh_instances *instances, sp_tile_mask *shaded,
+                     sp_frame_uniforms *uniforms) {
     // Starting from the eye keeps the range of depths from ever being empty.
-    casting work = {shadows, shaded, drawing, pieces, light_axes(), around((sp_vec3){0}, 1)};
-    cascade maps[SP_MAX_CASCADES] = {0};
-    sp_casters_gather(&shadows->spotted, drawing, pieces);
-    (drawing->camera.plan ? fit_plan : fit_perspective)(&work, maps);
-    describe(&work, maps, scene);
+    shadow_pass pass = {shadows,   shaded,       context,
+                        instances, light_axes(), box_around((sp_vec3){0}, 1)};
+    shadow_cascade maps[SP_MAX_CASCADES] = {0};
+    gather_splats(&shadows->splats, context, instances);
+    (context->camera.plan ? fit_plan : fit_perspective)(&pass, maps);
+    set_uniforms(&pass, maps, uniforms);
     sp_texture_bind(SP_UNIT_SHADOW, 0);
     glBindFramebuffer(GL_FRAMEBUFFER, shadows->framebuffer);
-    draw_maps(&work, maps);
+    draw_maps(&pass, maps);
     sp_texture_bind(SP_UNIT_SHADOW, shadows->texture);
 }

@@ -1,11 +1,10 @@
 // The parts of the renderer that need no GL.
 #include "assets/library.h"
-#include "render/bars.h"
-#include "render/cover.h"
-#include "render/detail.h"
-#include "render/order.h"
-#include "render/ribbon.h"
-#include "render/weather.h"
+#include "render/coverage.h"
+#include "render/draw_order.h"
+#include "render/lod.h"
+#include "render/road_mesh.h"
+#include "render/sprites.h"
 #include "support/check.h"
 
 static const sp_size size = {800, 600};
@@ -78,21 +77,21 @@ TEST(a_sphere_just_clear_of_the_view_is_culled) {
 }
 
 TEST(quality_follows_the_renderer_unless_it_is_given) {
-    assert_int_equal(sp_tier_for(SP_QUALITY_AUTO, "llvmpipe (LLVM 15.0.6, 256 bits)").quality,
+    assert_int_equal(sp_preset_for(SP_QUALITY_AUTO, "llvmpipe (LLVM 15.0.6, 256 bits)").quality,
                      SP_QUALITY_MEDIUM);
-    assert_int_equal(sp_tier_for(SP_QUALITY_AUTO, "Mesa Intel(R) Xe Graphics").quality,
+    assert_int_equal(sp_preset_for(SP_QUALITY_AUTO, "Mesa Intel(R) Xe Graphics").quality,
                      SP_QUALITY_HIGH);
-    assert_int_equal(sp_tier_for(SP_QUALITY_LOW, "Mesa Intel(R) Xe Graphics").quality,
+    assert_int_equal(sp_preset_for(SP_QUALITY_LOW, "Mesa Intel(R) Xe Graphics").quality,
                      SP_QUALITY_LOW);
 }
 
 TEST(depths_sort_farthest_first_and_ties_keep_their_order) {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     float depths[5000];
-    sp_order order = {0};
+    sp_draw_order order = {0};
     for (uint32_t i = 0; i < G_N_ELEMENTS(depths); i++) {
         depths[i] = (float)g_rand_int_range(random, -900, 900) / 7;
-        *sp_push(&order.entries) = (sp_ranked){sp_key_for_depth(depths[i]), i};
+        *sp_push(&order.entries) = (sp_draw_key){sp_key_for_depth(depths[i]), i};
     }
     sp_order_sort(&order);
     assert_int_equal(order.entries.count, G_N_ELEMENTS(depths));
@@ -107,7 +106,7 @@ TEST(depths_sort_farthest_first_and_ties_keep_their_order) {
 enum { SIDE = 64 };
 
 // Paints the pixels whose centres are in the disc, and says whether all were painted already.
-static bool paint(bool pixels[2 * SIDE][2 * SIDE], sp_disc disc) {
+static bool paint(bool pixels[2 * SIDE][2 * SIDE], sp_screen_disc disc) {
     bool hidden = true;
     for (int y = 0; y < 2 * SIDE; y++) {
         for (int x = 0; x < 2 * SIDE; x++) {
@@ -123,20 +122,21 @@ static bool paint(bool pixels[2 * SIDE][2 * SIDE], sp_disc disc) {
 TEST(a_disc_is_hidden_when_all_its_pixels_are) {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     bool pixels[2 * SIDE][2 * SIDE] = {0};
-    sp_cover cover = {0};
-    sp_cover_reset(&cover, (sp_size){SIDE, SIDE});
+    sp_coverage coverage = {0};
+    sp_coverage_reset(&coverage, (sp_size){SIDE, SIDE});
     int hidden = 0;
     for (int i = 0; i < 300; i++) {
         const sp_vec3 at = random_point(random, SIDE / 2.0);
-        const sp_disc disc = {(float)(at.x + SIDE / 2.0), (float)(at.y + SIDE / 2.0),
-                              i % 100 == 0 ? SP_COVER_RADIUS : (float)(1 + fabs(at.z) / 8)};
+        const sp_screen_disc disc = {(float)(at.x + SIDE / 2.0), (float)(at.y + SIDE / 2.0),
+                                     i % 100 == 0 ? SP_COVERAGE_RADIUS
+                                                  : (float)(1 + fabs(at.z) / 8)};
         const bool expected = paint(pixels, disc);
-        assert_int_equal(sp_cover_hides(&cover, disc), expected);
-        sp_cover_add(&cover, disc);
+        assert_int_equal(sp_coverage_hides(&coverage, disc), expected);
+        sp_coverage_add(&coverage, disc);
         hidden += expected;
     }
     assert_in_range(hidden, 30, 270);
-    sp_release(&cover.bits);
+    sp_release(&coverage.bits);
 }
 
 static const sp_mesh *shape(sp_library *library, const char *name, const sp_fit *fit) {
@@ -144,13 +144,13 @@ static const sp_mesh *shape(sp_library *library, const char *name, const sp_fit 
 }
 
 // How far the middles of a level's triangles sink into a ball of radius one half, on average.
-static double mean_sag(const sp_mesh *ball, const sp_detail *detail, const sp_level *level) {
+static double mean_sag(const sp_mesh *ball, const sp_lod *lod, const sp_lod_level *level) {
     double sum = 0;
     for (uint32_t i = level->first; i < level->first + level->count; i += 3) {
         sp_vec3 middle = {0, -0.5, 0};
         for (uint32_t corner = i; corner < i + 3; corner++)
             middle = sp_add(
-                middle, sp_times(sp_vertex_position(ball, detail->indices.items[corner]), 1.0 / 3));
+                middle, sp_times(sp_vertex_position(ball, lod->indices.items[corner]), 1.0 / 3));
         sum += 0.5 - sp_length(middle);
     }
     return 3 * sum / level->count;
@@ -159,35 +159,38 @@ static double mean_sag(const sp_mesh *ball, const sp_detail *detail, const sp_le
 TEST(levels_of_a_ball_stray_no_more_than_they_say) {
     sp_library *library = sp_library_create((const char *const[]){NULL});
     const sp_mesh *ball = shape(library, "sphere", &(sp_fit){.scale = 1});
-    sp_detail detail = sp_detail_build(ball);
-    assert_true(detail.closed);
-    assert_near(detail.radius, 0.5, 1e-3);
-    assert_true(detail.levels[detail.level_count - 1].count < ball->index_count / 8);
-    const double own_sag = mean_sag(ball, &detail, &detail.levels[0]);
-    for (int i = 1; i < detail.level_count; i++)
-        assert_true(mean_sag(ball, &detail, &detail.levels[i]) <= own_sag + detail.levels[i].error);
-    assert_int_equal(sp_detail_level(&detail, 0), 0);
-    assert_int_equal(sp_detail_level(&detail, 1), detail.level_count - 1);
-    sp_release(&detail.indices);
+    const sp_mesh_info info = sp_mesh_info_of(ball);
+    sp_lod lod = sp_lod_build(ball, info.radius);
+    assert_true(info.closed);
+    assert_near(info.radius, 0.5, 1e-3);
+    assert_true(lod.levels[lod.level_count - 1].count < ball->index_count / 8);
+    const double own_sag = mean_sag(ball, &lod, &lod.levels[0]);
+    for (int i = 1; i < lod.level_count; i++)
+        assert_true(mean_sag(ball, &lod, &lod.levels[i]) <= own_sag + lod.levels[i].error);
+    assert_int_equal(sp_lod_select(&lod, 0), 0);
+    assert_int_equal(sp_lod_select(&lod, 1), lod.level_count - 1);
+    sp_lod_release(&lod);
     sp_library_destroy(library);
 }
 
-TEST(a_pole_is_a_bar_and_a_block_is_not) {
+TEST(a_pole_is_a_wire_and_a_block_is_not) {
     sp_library *library = sp_library_create((const char *const[]){NULL});
-    g_autofree sp_bar_vertex *pole =
-        sp_bars_find(shape(library, "box", &(sp_fit){.size = {0.1, 9, 0.1}, .scale = 1}));
-    g_autofree sp_bar_vertex *block = sp_bars_find(shape(library, "box", &(sp_fit){.scale = 1}));
-    assert_near(pole->thickness, 0.1, 0.001);
-    assert_near(block->thickness, 0, 0);
+    sp_lod pole =
+        sp_lod_build(shape(library, "box", &(sp_fit){.size = {0.1, 9, 0.1}, .scale = 1}), 1);
+    sp_lod block = sp_lod_build(shape(library, "box", &(sp_fit){.scale = 1}), 1);
+    assert_near(pole.wires->thickness, 0.1, 0.001);
+    assert_near(block.wires->thickness, 0, 0);
+    sp_lod_release(&pole);
+    sp_lod_release(&block);
     sp_library_destroy(library);
 }
 
-static double surface_area(const sp_ribbon *ribbon, double half_width) {
+static double surface_area(const sp_road_mesh *mesh, double half_width) {
     double area = 0;
-    for (uint32_t i = 0; i < ribbon->surface_index_count; i += 3) {
+    for (uint32_t i = 0; i < mesh->surface_index_count; i += 3) {
         sp_vec3 corners[3];
         for (uint32_t j = 0; j < 3; j++) {
-            const sp_ribbon_vertex *vertex = &ribbon->vertices.items[ribbon->indices.items[i + j]];
+            const sp_road_vertex *vertex = &mesh->vertices.items[mesh->indices.items[i + j]];
             corners[j] = (sp_vec3){vertex->middle[0] + vertex->aside[0] * half_width, 0,
                                    vertex->middle[2] + vertex->aside[1] * half_width};
         }
@@ -204,20 +207,20 @@ TEST(a_road_covers_its_ground_once_through_any_turn) {
     for (int degrees = -140; degrees <= 140; degrees += 10) {
         const double turn = degrees * G_PI / 180;
         const double points[][3] = {{-50, 0, 0}, {0, 0, 0}, {50 * cos(turn), 0, 50 * sin(turn)}};
-        sp_ribbon ribbon =
-            sp_ribbon_build(&(sp_road){.points = points, .point_count = 3, .width = 4}, NULL);
-        assert_near(surface_area(&ribbon, 2),
-                    400 + 4 * (G_PI + fabs(turn) / 2 - tan(fabs(turn) / 2)), 0.35);
-        sp_ribbon_release(&ribbon);
+        sp_road_mesh mesh =
+            sp_road_mesh_build(&(sp_road){.points = points, .point_count = 3, .width = 4}, NULL);
+        assert_near(surface_area(&mesh, 2), 400 + 4 * (G_PI + fabs(turn) / 2 - tan(fabs(turn) / 2)),
+                    0.35);
+        sp_road_mesh_release(&mesh);
     }
 }
 
 TEST(an_upright_road_has_no_surface) {
     static const double points[][3] = {{1, 0, 1}, {1, 9, 1}};
-    sp_ribbon ribbon =
-        sp_ribbon_build(&(sp_road){.points = points, .point_count = 2, .width = 4}, NULL);
-    assert_int_equal(ribbon.indices.count, 0);
-    sp_ribbon_release(&ribbon);
+    sp_road_mesh mesh =
+        sp_road_mesh_build(&(sp_road){.points = points, .point_count = 2, .width = 4}, NULL);
+    assert_int_equal(mesh.indices.count, 0);
+    sp_road_mesh_release(&mesh);
 }
 
 TEST(weather_is_repeated_above_the_ground_within_its_budget) {
@@ -232,13 +235,13 @@ TEST(weather_is_repeated_above_the_ground_within_its_budget) {
                            .batches = &(sp_batch){.particles = drops, .count = COUNT},
                            .batch_count = 1,
                            .tile = TILE};
-    const sp_tier tier = {.weather_budget = 2000};
+    const sp_quality_preset preset = {.weather_budget = 2000};
     const sp_view level = {.eye = {5e5, 0, 4e6}, .field_of_view = 45};
-    sp_particles copies = {0};
+    sp_weather_particles copies = {0};
     sp_weather_repeat(&copies,
-                      &(sp_drawing){.frame = &(sp_frame){0},
-                                    .camera = sp_camera_from(&level, size),
-                                    .tier = &tier},
+                      &(sp_draw_context){.frame = &(sp_frame){0},
+                                         .camera = sp_camera_from(&level, size),
+                                         .preset = &preset},
                       &rain);
     assert_near(copies.count, 1000, 250); // the lower half of the view is underground
     sp_each(copy, &copies) {
@@ -259,7 +262,7 @@ int main(void) {
         cmocka_unit_test(depths_sort_farthest_first_and_ties_keep_their_order),
         cmocka_unit_test(a_disc_is_hidden_when_all_its_pixels_are),
         cmocka_unit_test(levels_of_a_ball_stray_no_more_than_they_say),
-        cmocka_unit_test(a_pole_is_a_bar_and_a_block_is_not),
+        cmocka_unit_test(a_pole_is_a_wire_and_a_block_is_not),
         cmocka_unit_test(a_road_covers_its_ground_once_through_any_turn),
         cmocka_unit_test(an_upright_road_has_no_surface),
         cmocka_unit_test(weather_is_repeated_above_the_ground_within_its_budget),

@@ -1,6 +1,7 @@
 // What effects make: meshes that last for one frame, their finishes, and clouds of dust.
-#include "render/scene.h"
-#include "render/uploads.h"
+#include "base/map.h"
+#include "render/gpu_cache.h"
+#include "render/programs.h"
 #include "siteplay/demolition.h"
 #include "support/studio.h"
 
@@ -12,7 +13,7 @@ typedef struct square {
     sp_part part;
 } square;
 
-// Level and red, and reaching `half` each way.
+// A level red square that reaches `half` each way.
 static void make_square(square *made, float half) {
     for (int i = 0; i < 4; i++)
         made->corners[i] = (sp_vertex){.position = {i & 1 ? half : -half, 0, i & 2 ? half : -half},
@@ -50,7 +51,7 @@ static void a_mesh_is_known_by_its_digest_and_not_its_address(void **state) {
     }
 }
 
-static void it_is_lit_and_throws_a_shadow_as_a_lasting_one_does(void **state) {
+static void a_transient_mesh_is_lit_and_casts_a_shadow_as_a_static_mesh_does(void **state) {
     static square lasting;
     make_square(&lasting, 1.5F);
     lasting.mesh.digest = 0;
@@ -61,23 +62,22 @@ static void it_is_lit_and_throws_a_shadow_as_a_lasting_one_does(void **state) {
     assert_int_equal(photo_differences(&wanted, &picture, 0), 0);
 }
 
-static void the_least_lately_used_go_first_and_never_those_in_use(void **state) {
+static void the_least_recently_used_meshes_are_evicted_unless_in_use(void **state) {
     (void)state;
-    sp_uploads uploads = {0};
-    sp_uploads_init(&uploads, NULL);
+    sp_gpu_cache cache = {0};
     square made;
     static const float halves[] = {1, 2, 3, 1, 4};
     for (uint64_t picture = 0; picture < G_N_ELEMENTS(halves); picture++) {
         make_square(&made, halves[picture]);
-        sp_uploads_mesh(&uploads, &made.mesh)->ranked_in = picture;
+        sp_gpu_cache_mesh(&cache, &made.mesh)->last_frame = picture;
     }
-    sp_uploads_trim(&uploads, 4, uploads.made_bytes / 2);
-    assert_int_equal(g_hash_table_size(uploads.made), 2);
-    assert_true(g_hash_table_contains(uploads.made, &(uint64_t){1000}));
-    sp_uploads_trim(&uploads, 4, 0);
-    assert_int_equal(g_hash_table_size(uploads.made), 1);
-    assert_true(g_hash_table_contains(uploads.made, &(uint64_t){4000}));
-    sp_uploads_release(&uploads);
+    sp_gpu_cache_trim(&cache, 4, cache.transient_bytes / 2);
+    assert_int_equal(hmlen(cache.transient), 2);
+    assert_non_null(hmget(cache.transient, 1000));
+    sp_gpu_cache_trim(&cache, 4, 0);
+    assert_int_equal(hmlen(cache.transient), 1);
+    assert_non_null(hmget(cache.transient, 4000));
+    sp_gpu_cache_clear(&cache);
 }
 
 // The mean and the standard deviation of red, in linear light, over the middle of the picture.
@@ -129,7 +129,7 @@ static photo shoot_cloud(studio *set, const sp_particle *puffs, size_t count) {
     return picture;
 }
 
-static void a_billow_is_lit_from_the_sun_and_shades_the_ground(void **state) {
+static void a_cloud_puff_is_lit_from_the_sun_and_shades_the_ground(void **state) {
     studio *set = *state;
     studio_reset(set, (sp_vec3){0, 60, 0}, (sp_vec3){0});
     set->shot.view.plan = true;
@@ -166,10 +166,10 @@ static void a_deep_cloud_hides_what_is_behind_it_and_not_what_is_before(void **s
 int main(void) {
     struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_is_known_by_its_digest_and_not_its_address),
-        cmocka_unit_test(it_is_lit_and_throws_a_shadow_as_a_lasting_one_does),
-        cmocka_unit_test(the_least_lately_used_go_first_and_never_those_in_use),
+        cmocka_unit_test(a_transient_mesh_is_lit_and_casts_a_shadow_as_a_static_mesh_does),
+        cmocka_unit_test(the_least_recently_used_meshes_are_evicted_unless_in_use),
         cmocka_unit_test(a_finish_adds_grain_and_keeps_the_colour),
-        cmocka_unit_test(a_billow_is_lit_from_the_sun_and_shades_the_ground),
+        cmocka_unit_test(a_cloud_puff_is_lit_from_the_sun_and_shades_the_ground),
         cmocka_unit_test(a_deep_cloud_hides_what_is_behind_it_and_not_what_is_before),
     };
     return studio_run(tests, G_N_ELEMENTS(tests));

@@ -1,5 +1,5 @@
 // Whole pictures of hand-built frames, at each quality, against geometry and the sRGB curve.
-#include "render/scene.h"
+#include "render/programs.h"
 #include "support/check.h"
 #include "support/studio.h"
 

@@ -1,5 +1,5 @@
-// Boxes with the faults that CAD exports have, each against a sound one.
-#include "render/detail.h"
+// Boxes with the faults that CAD exports have, each against a sound box.
+#include "render/mesh_info.h"
 #include "support/studio.h"
 
 enum { CORNERS = 24, INDICES = 36 };
@@ -11,7 +11,7 @@ typedef struct box {
     sp_part part;
 } box;
 
-// A copy of the built-in one. Any change must come before it is first drawn.
+// A copy of the built-in box. Any change must come before the box is first drawn.
 static void copy_box(studio *set, box *copy) {
     static uint64_t copies;
     const sp_mesh *sound = studio_model(set, "box")->parts->meshes;
@@ -31,7 +31,7 @@ static void scale_normals(box *faulty, float factor) {
         faulty->vertices[i / 3].normal[i % 3] *= factor;
 }
 
-// Of the two faces that are square to this axis.
+// Acts on the two faces that are square to this axis.
 static void reverse_winding(box *faulty, int axis) {
     for (uint32_t *corner = faulty->indices; corner < faulty->indices + INDICES; corner += 3) {
         const uint32_t first = corner[0];
@@ -82,7 +82,7 @@ static void faces_wound_the_wrong_way_are_drawn_and_lit(void **state) {
 static void four_walls_with_no_top_or_bottom_are_seen_from_inside(void **state) {
     box walls;
     copy_box(*state, &walls);
-    assert_true(sp_detail_measure(&walls.mesh).closed);
+    assert_true(sp_mesh_info_of(&walls.mesh).closed);
     walls.mesh.index_count = 0;
     for (int i = 0; i < INDICES; i++)
         if (walls.vertices[walls.indices[i]].normal[1] == 0)

@@ -1,7 +1,7 @@
 // Pictures of terrain and dust, at each quality.
-#include "render/dust.h"
-#include "render/patches.h"
-#include "render/scene.h"
+#include "render/programs.h"
+#include "render/sprites.h"
+#include "render/terrain_lod.h"
 #include "support/check.h"
 #include "support/studio.h"
 
@@ -196,12 +196,12 @@ TEST(the_puffs_of_a_grain_share_its_cloud) {
 TEST(patches_cover_each_cell_once_and_are_fine_at_the_apex) {
     const sp_view view = {
         .eye = {0, LEVEL + 200, 0}, .target = centre, .field_of_view = 45, .plan = true};
-    const sp_tier tier = {.terrain_tolerance = 1, .patch_budget = 1000};
-    const sp_drawing drawing = {.camera = sp_camera_from(&view, (sp_size){800, 800}),
-                                .tier = &tier};
+    const sp_quality_preset preset = {.terrain_tolerance = 1, .patch_budget = 1000};
+    const sp_draw_context context = {.camera = sp_camera_from(&view, (sp_size){800, 800}),
+                                     .preset = &preset};
     sp_patch_tree tree = sp_patch_tree_build(&hill.terrain);
-    sp_patches patches = {0};
-    sp_patches_choose(&patches, &tree, &drawing);
+    sp_terrain_patches patches = {0};
+    sp_patches_select(&patches, &tree, &context);
     double cells = 0;
     float widest = 0;
     sp_each(patch, &patches) {

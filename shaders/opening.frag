@@ -1,7 +1,0 @@
-// The mouth of a cutting, which goes to the stencil alone.
-in float height;
-
-void main() {
-    if (height >= 0.0)
-        discard;
-}

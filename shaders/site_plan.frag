@@ -1,0 +1,24 @@
+// A site plan, level or DRAPED on the terrain.
+uniform sampler2D image;
+
+in vec3 position;
+in vec2 uv;
+#ifdef DRAPED
+in vec2 grid_uv;
+#endif
+out vec4 frag_color;
+
+void main() {
+    // The texture repeats, so samples stay half a texel inside its edge.
+    vec2 inset = 0.5 / vec2(textureSize(image, 0));
+    vec4 albedo = texture(image, clamp(uv, inset, 1.0 - inset), -0.6);
+#ifdef DRAPED
+    vec3 normal = decode_slope(texture(slopes, grid_uv)).xyz;
+    albedo.a *= float(uv == clamp(uv, 0.0, 1.0));
+#else
+    vec3 normal = vec3(0.0, 1.0, 0.0);
+#endif
+    float depth = 1.0 / gl_FragCoord.w;
+    vec3 light = diffuse_light(normal, sun_visibility(position, depth, SHADOW_TAPS));
+    frag_color = vec4(apply_haze(albedo.rgb * light, depth), 1.0) * albedo.a;
+}

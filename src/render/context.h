@@ -1,0 +1,47 @@
+// What every pass of one picture shares.
+#pragma once
+
+#include "render/mesh_info.h"
+#include "render/programs.h"
+#include "render/view.h"
+#include "siteplay/frame.h"
+
+typedef struct sp_draw_context {
+    const sp_frame *frame;
+    sp_camera camera;
+    double level;    // the height of the ground plane
+    double altitude; // of the eye, above the terrain or the ground plane
+    sp_vec3 anchor;  // sp_shot.anchor, on the ground plane
+    double elapsed;  // since sp_shot.start
+    sp_id selected;
+    const sp_quality_preset *preset;
+    sp_programs *programs;
+} sp_draw_context;
+
+// A world position relative to the eye, which floats can hold with no visible loss.
+static inline sp_vec3 sp_from_eye(const sp_draw_context *context, const double position[3]) {
+    return sp_subtract(sp_vec3_load(position), context->camera.eye);
+}
+
+static inline sp_vec3 sp_eye_from_anchor(const sp_draw_context *context) {
+    return sp_subtract(context->camera.eye, context->anchor);
+}
+
+// About how many metres the view spans. Haze, soil and the range of shadows scale with this.
+static inline double sp_view_scale(const sp_draw_context *context) {
+    return MAX(context->camera.distance, context->altitude);
+}
+
+// Converts 0 to 1 into a normalized byte.
+static inline uint8_t sp_unorm8(float share) {
+    return (uint8_t)(CLAMP(share, 0.0F, 1.0F) * 255 + 0.5F);
+}
+
+// Particles that are too scattered to make a surface are drawn as blobs.
+static inline sp_look sp_look_drawn(const sp_fluid *fluid) {
+    return fluid->look == SP_LOOK_SURFACE ? SP_LOOK_BLOB : fluid->look;
+}
+
+static inline bool sp_look_is_opaque(sp_look look) {
+    return look == SP_LOOK_BLOB || look == SP_LOOK_GRAIN;
+}

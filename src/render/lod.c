@@ -1,0 +1,201 @@
+#include "render/lod.h"
+
+#include "render/mesh_info.h"
+
+#include <meshoptimizer.h>
+
+// No level is simpler than an octahedron.
+enum { FEWEST_INDICES = 24 };
+
+// meshoptimizer will not move a seam, and every crease of a flat-shaded mesh is a seam. So vertices
+// that differ only in their normals are welded, and each new triangle then picks normals again.
+typedef struct welded_mesh {
+    const sp_mesh *mesh;
+    uint32_t *indices; // the mesh's triangles, over one vertex of each welded group
+    uint32_t *next;    // a circular list of the vertices in each group
+} welded_mesh;
+
+static double area_of(const sp_mesh *mesh, const uint32_t *indices, size_t count) {
+    double area = 0;
+    for (size_t i = 0; i < count; i += 3)
+        area += sp_length(sp_face_vector(mesh, &indices[i])) / 2;
+    return area;
+}
+
+static welded_mesh weld(const sp_mesh *mesh) {
+    const sp_vertex *vertex = mesh->vertices;
+    const struct meshopt_Stream kept[] = {
+        {vertex->position, sizeof vertex->position, sizeof *vertex},
+        {vertex->color, sizeof vertex->color, sizeof *vertex},
+        {vertex->uv, sizeof vertex->uv, sizeof *vertex},
+    };
+    const welded_mesh result = {mesh, sp_new(uint32_t, mesh->index_count),
+                                sp_new(uint32_t, mesh->vertex_count)};
+    meshopt_generateShadowIndexBufferMulti(result.indices, mesh->indices, mesh->index_count,
+                                           mesh->vertex_count, kept, mesh->texture ? 3 : 2);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        result.next[i] = i;
+    for (size_t i = 0; i < mesh->index_count; i++) {
+        const uint32_t own = mesh->indices[i];
+        const uint32_t first = result.indices[i];
+        if (own != first && result.next[own] == own) {
+            result.next[own] = result.next[first];
+            result.next[first] = own;
+        }
+    }
+    return result;
+}
+
+static uint32_t best_facing(const welded_mesh *source, uint32_t first, sp_vec3 face) {
+    const sp_vertex *vertices = source->mesh->vertices;
+    uint32_t best = first;
+    for (uint32_t i = source->next[first]; i != first; i = source->next[i])
+        if (sp_dot(face, sp_vec3_widen(vertices[i].normal)) >
+            sp_dot(face, sp_vec3_widen(vertices[best].normal)))
+            best = i;
+    return best;
+}
+
+static void restore_creases(const welded_mesh *source, uint32_t *indices, size_t count) {
+    for (size_t i = 0; i < count; i += 3) {
+        const sp_vec3 face = sp_face_vector(source->mesh, &indices[i]);
+        for (size_t corner = i; corner < i + 3; corner++)
+            indices[corner] = best_facing(source, indices[corner], face);
+    }
+}
+
+static void keep_level(sp_lod *lod, size_t count, double error) {
+    lod->levels[lod->level_count++] =
+        (sp_lod_level){lod->indices.count, (uint32_t)count, (float)error};
+    lod->indices.count += (uint32_t)count;
+}
+
+// Adds a level whose error is at most `limit` radii, if the level saves enough triangles.
+static void try_level(sp_lod *lod, const welded_mesh *source, float limit, float radius,
+                      double whole_area) {
+    const sp_mesh *mesh = source->mesh;
+    const float *positions = mesh->vertices->position;
+    const float scale = meshopt_simplifyScale(positions, mesh->vertex_count, sizeof(sp_vertex));
+    sp_reserve(&lod->indices, lod->indices.count + mesh->index_count);
+    uint32_t *indices = lod->indices.items + lod->indices.count;
+    float deviation = 0;
+    const size_t count =
+        meshopt_simplify(indices, source->indices, mesh->index_count, positions, mesh->vertex_count,
+                         sizeof(sp_vertex), FEWEST_INDICES, limit * radius / scale, 0, &deviation);
+    const sp_lod_level *finer = &lod->levels[lod->level_count - 1];
+    if (count == 0 || count * 4 > (size_t)finer->count * 3)
+        return;
+    restore_creases(source, indices, count);
+    // Wires vanish with little geometric error, and a lattice is all wires: count the lost area.
+    const double lost = 1 - area_of(mesh, indices, count) / whole_area;
+    const double error = MAX(deviation * scale, lost * lost * radius);
+    keep_level(lod, count, MAX(error, finer->error));
+}
+
+// A wire is at least this many times as long as it is thick.
+static const double slenderness = 10;
+
+// A position that vertices share. Union-find joins the positions into connected components, and the
+// root of each component holds its totals.
+typedef struct wire_node {
+    uint32_t parent;
+    sp_vec3 outward;
+    sp_vec3 low, high;
+    double area;
+} wire_node;
+
+static wire_node *root_of(wire_node *nodes, uint32_t index) {
+    while (nodes[index].parent != index) {
+        nodes[index].parent = nodes[nodes[index].parent].parent;
+        index = nodes[index].parent;
+    }
+    return &nodes[index];
+}
+
+static void join(wire_node *root, wire_node *other) {
+    if (root == other)
+        return;
+    other->parent = root->parent;
+    root->low = sp_vec3_min(root->low, other->low);
+    root->high = sp_vec3_max(root->high, other->high);
+    root->area += other->area;
+}
+
+// Each face is weighted by its angle at the corner, so that the triangulation does not matter.
+static void add_triangle(wire_node *nodes, const sp_mesh *mesh, const uint32_t triangle[3]) {
+    const sp_vec3 face = sp_face_vector(mesh, triangle);
+    wire_node *root = root_of(nodes, triangle[0]);
+    root->area += sp_length(face) / 2;
+    for (int i = 0; i < 3; i++) {
+        const sp_vec3 here = sp_vertex_position(mesh, triangle[i]);
+        const sp_vec3 next = sp_subtract(sp_vertex_position(mesh, triangle[(i + 1) % 3]), here);
+        const sp_vec3 last = sp_subtract(sp_vertex_position(mesh, triangle[(i + 2) % 3]), here);
+        const double angle = atan2(sp_length(face), sp_dot(next, last));
+        wire_node *own = &nodes[triangle[i]];
+        own->outward = sp_add(own->outward, sp_times(sp_unit(face), angle));
+        join(root, root_of(nodes, triangle[i]));
+    }
+}
+
+// The thickness of a square wire with the component's length and area, or 0 if not slender.
+static double thickness_of(const wire_node *component) {
+    const double length = sp_distance(component->low, component->high);
+    return 4 * length * length > slenderness * component->area ? component->area / (4 * length) : 0;
+}
+
+// The mullions of a building are wires too, but thickening them would only hide the windows.
+static bool is_mostly_wires(const wire_node *nodes, size_t count) {
+    double wires = 0;
+    double all = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const double area = nodes[i].parent == i ? nodes[i].area : 0;
+        all += area;
+        wires += thickness_of(&nodes[i]) > 0 ? area : 0;
+    }
+    return wires > all / 4;
+}
+
+static sp_wire_vertex *find_wires(const sp_mesh *mesh) {
+    uint32_t *shared = sp_new(uint32_t, mesh->index_count);
+    meshopt_generateShadowIndexBuffer(shared, mesh->indices, mesh->index_count, mesh->vertices,
+                                      mesh->vertex_count, sizeof mesh->vertices->position,
+                                      sizeof(sp_vertex));
+    wire_node *nodes = sp_new(wire_node, mesh->vertex_count);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        const sp_vec3 position = sp_vertex_position(mesh, i);
+        nodes[i] = (wire_node){.parent = i, .low = position, .high = position};
+    }
+    for (size_t i = 0; i < mesh->index_count; i += 3)
+        add_triangle(nodes, mesh, &shared[i]);
+
+    sp_wire_vertex *found = sp_new_zeroed(sp_wire_vertex, mesh->vertex_count);
+    const bool wanted = is_mostly_wires(nodes, mesh->vertex_count);
+    for (size_t i = 0; wanted && i < mesh->index_count; i++) {
+        sp_wire_vertex *vertex = &found[mesh->indices[i]];
+        sp_vec3_store_floats(vertex->outward, sp_unit(nodes[shared[i]].outward));
+        vertex->thickness = (float)thickness_of(root_of(nodes, shared[i]));
+    }
+    free(nodes);
+    free(shared);
+    return found;
+}
+
+sp_lod sp_lod_build(const sp_mesh *mesh, float radius) {
+    sp_lod lod = {.wires = find_wires(mesh)};
+    sp_reserve(&lod.indices, mesh->index_count);
+    meshopt_optimizeVertexCache(lod.indices.items, mesh->indices, mesh->index_count,
+                                mesh->vertex_count);
+    keep_level(&lod, mesh->index_count, 0);
+
+    const double area = area_of(mesh, mesh->indices, mesh->index_count);
+    if (mesh->index_count <= FEWEST_INDICES || mesh->vertex_count == 0 || !(area > 0))
+        return lod;
+    const welded_mesh source = weld(mesh);
+    static const float limits[SP_MAX_LODS - 1] = {0.002F, 0.008F, 0.025F, 0.06F,
+                                                  0.12F,  0.19F,  0.27F,  0.4F};
+    for (size_t i = 0; i < SP_COUNT_OF(limits); i++)
+        try_level(&lod, &source, limits[i], radius, area);
+    free(source.indices);
+    free(source.next);
+    return lod;
+}

@@ -1,0 +1,153 @@
+#include "render/targets.h"
+
+#include "base/error.h"
+
+static void release_target(const sp_render_texture *target) {
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteTextures(1, &target->texture);
+}
+
+void sp_targets_release(sp_render_targets *targets) {
+    glDeleteFramebuffers(1, &targets->framebuffer);
+    glDeleteRenderbuffers(2, targets->renderbuffers);
+    release_target(&targets->color);
+    release_target(&targets->depth);
+    release_target(&targets->scratch);
+    *targets = (sp_render_targets){0};
+}
+
+static bool is_within_limits(sp_size size) {
+    GLint texture = 0;
+    GLint renderbuffer = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &texture);
+    glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderbuffer);
+    return MIN(size.width, size.height) > 0 &&
+           MAX(size.width, size.height) <= MIN(texture, renderbuffer);
+}
+
+static bool is_complete(void) {
+    return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+}
+
+static bool make_target(sp_render_texture *target, sp_size size, GLint format) {
+    const bool depth = format == GL_DEPTH24_STENCIL8;
+    target->texture = sp_texture_create(depth ? GL_NEAREST : GL_LINEAR, GL_CLAMP_TO_EDGE);
+    glTexImage2D(GL_TEXTURE_2D, 0, format, size.width, size.height, 0,
+                 depth ? GL_DEPTH_STENCIL : GL_RGBA,
+                 depth ? GL_UNSIGNED_INT_24_8 : GL_UNSIGNED_BYTE, NULL);
+    target->framebuffer = sp_framebuffer_create(
+        depth ? GL_DEPTH_STENCIL_ATTACHMENT : GL_COLOR_ATTACHMENT0, target->texture);
+    return is_complete();
+}
+
+static GLuint attach_renderbuffer(GLenum attachment, GLenum format, sp_size size, int samples) {
+    GLuint renderbuffer = 0;
+    glGenRenderbuffers(1, &renderbuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, size.width, size.height);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
+    return renderbuffer;
+}
+
+static bool make_buffers(sp_render_targets *targets, int samples) {
+    targets->framebuffer = sp_framebuffer_create(GL_COLOR_ATTACHMENT0, targets->color.texture);
+    if (samples > 0)
+        targets->renderbuffers[0] =
+            attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8, targets->size, samples);
+    targets->renderbuffers[1] = attach_renderbuffer(GL_DEPTH_STENCIL_ATTACHMENT,
+                                                    GL_DEPTH24_STENCIL8, targets->size, samples);
+    return is_complete();
+}
+
+bool sp_targets_resize(sp_render_targets *targets, sp_size size, const sp_quality_preset *preset,
+                       char **error) {
+    if (targets->framebuffer && size.width == targets->size.width &&
+        size.height == targets->size.height)
+        return true;
+    sp_targets_release(targets);
+    targets->size = size;
+    if (is_within_limits(size) && make_target(&targets->color, size, GL_SRGB8_ALPHA8) &&
+        make_target(&targets->depth, size, GL_DEPTH24_STENCIL8) &&
+        make_target(&targets->scratch, size, GL_RGBA8) && make_buffers(targets, preset->samples))
+        return true;
+    sp_targets_release(targets);
+    return sp_fail(error, "OpenGL cannot draw a picture of %dx%d at this quality", size.width,
+                   size.height);
+}
+
+void sp_targets_begin(const sp_render_targets *targets) {
+    glBindFramebuffer(GL_FRAMEBUFFER, targets->framebuffer);
+    glViewport(0, 0, targets->size.width, targets->size.height);
+    glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+}
+
+static void blit(sp_size size, GLuint from, GLuint to, GLbitfield what) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
+    glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height, what,
+                      GL_NEAREST);
+}
+
+void sp_targets_copy_depth(const sp_render_targets *targets) {
+    // With the stencil included, the blit is a plain copy of memory.
+    blit(targets->size, targets->framebuffer, targets->depth.framebuffer,
+         GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    glBindFramebuffer(GL_FRAMEBUFFER, targets->framebuffer);
+    sp_texture_bind(SP_UNIT_DEPTH, targets->depth.texture);
+}
+
+void sp_targets_apply_ssao(const sp_render_targets *targets, sp_programs *programs,
+                           sp_tile_mask *tiles) {
+    glDisable(GL_DEPTH_TEST);
+    glBindFramebuffer(GL_FRAMEBUFFER, targets->scratch.framebuffer);
+    glClearBufferfv(GL_COLOR, 0, (const float[4]){0});
+    sp_programs_use(programs, SP_PROGRAM_SSAO);
+    sp_tiles_draw(tiles, true);
+    glBindFramebuffer(GL_FRAMEBUFFER, targets->framebuffer);
+    sp_texture_bind(SP_UNIT_IMAGE, targets->scratch.texture);
+    sp_programs_use(programs, SP_PROGRAM_SSAO_BLUR);
+    sp_tiles_draw(tiles, true);
+    glEnable(GL_DEPTH_TEST);
+}
+
+void sp_targets_begin_layer(const sp_render_targets *targets, sp_size size) {
+    glDisable(GL_DEPTH_TEST);
+    glBindFramebuffer(GL_FRAMEBUFFER, targets->scratch.framebuffer);
+    glClearBufferfv(GL_COLOR, 0, (const float[4]){0});
+    glViewport(0, 0, size.width, size.height);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+}
+
+void sp_targets_end_layer(const sp_render_targets *targets, sp_size size, sp_programs *programs,
+                          sp_tile_mask *tiles) {
+    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glBindFramebuffer(GL_FRAMEBUFFER, targets->framebuffer);
+    glViewport(0, 0, targets->size.width, targets->size.height);
+    sp_texture_bind(SP_UNIT_IMAGE, targets->scratch.texture);
+    const GLuint program = sp_programs_use(programs, SP_PROGRAM_UPSAMPLE);
+    glUniform2f(glGetUniformLocation(program, "layer_size"), (float)size.width, (float)size.height);
+    sp_tiles_draw(tiles, true);
+    glEnable(GL_DEPTH_TEST);
+}
+
+void sp_targets_apply_fxaa(const sp_render_targets *targets, sp_programs *programs,
+                           sp_tile_mask *tiles) {
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    blit(targets->size, targets->color.framebuffer, targets->scratch.framebuffer,
+         GL_COLOR_BUFFER_BIT);
+    glBindFramebuffer(GL_FRAMEBUFFER, targets->color.framebuffer);
+    sp_texture_bind(SP_UNIT_IMAGE, targets->scratch.texture);
+    sp_programs_use(programs, SP_PROGRAM_FXAA);
+    sp_tiles_draw(tiles, true);
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    glBindFramebuffer(GL_FRAMEBUFFER, targets->framebuffer);
+}
+
+void sp_targets_resolve(const sp_render_targets *targets, GLuint framebuffer) {
+    if (targets->renderbuffers[0])
+        blit(targets->size, targets->framebuffer, targets->color.framebuffer, GL_COLOR_BUFFER_BIT);
+    // The bytes are sRGB already, and must be copied unchanged.
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    blit(targets->size, targets->color.framebuffer, framebuffer, GL_COLOR_BUFFER_BIT);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+}
