@@ -5,18 +5,19 @@
 
 #include <stdlib.h>
 
-void sp_draft_open(sp_draft *draft, int columns, int rows, float height, sp_ground_kind kind) {
+void sp_terrain_draft_open(sp_terrain_draft *draft, int columns, int rows, float height,
+                           sp_ground_kind kind) {
     draft->ground = sp_grid_make(columns, rows, height);
     draft->kinds = sp_new(uint8_t, sp_grid_size(&draft->ground));
     memset(draft->kinds, (int)kind, sp_grid_size(&draft->ground));
 }
 
-void sp_draft_release(sp_draft *draft) {
+void sp_terrain_draft_release(sp_terrain_draft *draft) {
     free(draft->ground.values);
     free(draft->kinds);
 }
 
-void sp_add_to_site(sp_draft *draft, size_t sample) {
+void sp_add_to_site(sp_terrain_draft *draft, size_t sample) {
     draft->kinds[sample] = SP_GROUND_SITE;
     const sp_grid *grid = &draft->ground;
     const div_t place = div((int)sample, grid->columns);
@@ -30,7 +31,7 @@ void sp_add_to_site(sp_draft *draft, size_t sample) {
 
 // The border is level ground, and what cannot be reached from there without crossing the site is
 // site.
-static void enclose(sp_draft *draft) {
+static void enclose(sp_terrain_draft *draft) {
     const uint32_t count = (uint32_t)sp_grid_size(&draft->ground);
     const uint32_t down = (uint32_t)draft->ground.columns;
     uint8_t *kinds = draft->kinds;
@@ -74,7 +75,7 @@ static double area_of_site(const sp_terrain *terrain) {
     return triangles / SP_SAMPLE_TRIANGLES * terrain->spacing[0] * terrain->spacing[1];
 }
 
-sp_terrain *sp_terrain_make(sp_draft *draft) {
+sp_terrain *sp_terrain_make(sp_terrain_draft *draft) {
     sp_grid *grid = &draft->ground;
     sp_grid_set_border(grid, 0);
     enclose(draft);

@@ -1,6 +1,6 @@
-// The beds of the routes are fixed first. Slopes run out from them until they meet the untouched
-// ground. On level ground, all that those slopes enclose is dug out or filled in; a terrain keeps
-// whatever they do not reach. Benches are cut last.
+// The beds of the routes are fixed first. Slopes run out from the beds to the untouched ground. On
+// level ground, all that the slopes enclose is dug out or filled in; a terrain keeps whatever the
+// slopes do not reach. Benches are cut last.
 #include "ground/earthworks.h"
 
 #include "base/error.h"
@@ -10,22 +10,22 @@
 
 enum { FEWEST_CELLS = 256, USUAL_CELLS = 1024, MOST_USUAL_CELLS = 2048, RIM_CELLS = 8 };
 
-#define CELLS_A_ROAD 8.0 // across the narrowest
+#define CELLS_A_ROAD 8.0 // cells across the narrowest road
 #define FINEST_CELL 0.25 // metres, unless CELL is given
 #define NEAR_ZERO 2.0    // metres; routes that come this near to height 0 lie on ground at 0
 #define SPARE_RUN 1.1    // a slope ends a little past where a true cone would
 #define PAD_GRADE 0.25   // the steepest that a pad may stand above or below a road beside it
 #define FACE_SHARE 0.4   // of a bench's width that is face; the rest is berm
-#define BENCH_DEPTH 0.6  // benches; a cut or fill of a terrain that is less deep has lower ones
+#define BENCH_DEPTH 0.6  // in bench heights; a shallower cut or fill of a terrain has lower benches
 
-typedef struct extent {
+typedef struct route_extent {
     sp_vec3 low, high;
     double narrowest;
-} extent;
+} route_extent;
 
-static extent extent_of(const sp_routes *routes) {
+static route_extent extent_of(const sp_routes *routes) {
     const sp_vec3 first = routes->items[0].line.points[0];
-    extent all = {first, first, INFINITY};
+    route_extent all = {first, first, INFINITY};
     sp_each(route, routes) {
         all.narrowest = fmin(all.narrowest, route->width);
         for (uint32_t i = 0; i < route->line.count; i++) {
@@ -38,7 +38,7 @@ static extent extent_of(const sp_routes *routes) {
 
 // With survey heights, the outermost point is taken to be on untouched ground: the rim of a pit,
 // the toe of a dump, or the gate.
-static double usual_level(const sp_routes *routes, const extent *all) {
+static double usual_level(const sp_routes *routes, const route_extent *all) {
     if (all->low.y <= NEAR_ZERO && all->high.y >= -NEAR_ZERO)
         return 0;
     const sp_vec3 middle = sp_vec3_mix(all->low, all->high, 0.5);
@@ -58,8 +58,8 @@ static double usual_cell(double side, double narrowest) {
     return fmax(CLAMP(cell, side / MOST_USUAL_CELLS, side / FEWEST_CELLS), FINEST_CELL);
 }
 
-// Takes in the slopes, as far as they run before they meet the level.
-static void widen(extent *all, const sp_routes *routes, double level, double grade) {
+// Widens an extent to where the routes' slopes meet the level.
+static void widen(route_extent *all, const sp_routes *routes, double level, double grade) {
     sp_each(route, routes) {
         for (uint32_t i = 0; i < route->line.count; i++) {
             const sp_vec3 point = route->line.points[i];
@@ -70,7 +70,8 @@ static void widen(extent *all, const sp_routes *routes, double level, double gra
     }
 }
 
-static bool stake_out(sp_draft *site, const extent *all, const sp_earthworks *works, char **error) {
+static bool lay_out_level(sp_terrain_draft *site, const route_extent *all,
+                          const sp_earthworks *works, char **error) {
     const sp_vec3 size = sp_subtract(all->high, all->low);
     const double side = fmax(size.x, size.z);
     const double cell = works->cell > 0 ? works->cell : usual_cell(side, all->narrowest);
@@ -83,13 +84,13 @@ static bool stake_out(sp_draft *site, const extent *all, const sp_earthworks *wo
     site->origin.x = all->low.x - RIM_CELLS * cell;
     site->origin.z = all->low.z - RIM_CELLS * cell;
     site->spacing[0] = site->spacing[1] = cell;
-    sp_draft_open(site, (int)columns, (int)rows, NAN, SP_GROUND_SITE);
+    sp_terrain_draft_open(site, (int)columns, (int)rows, NAN, SP_GROUND_SITE);
     return true;
 }
 
 // The old terrain's heights go to `before`, and the site's are not known yet.
-static bool stake_out_terrain(sp_draft *site, sp_grid *before, const extent *all,
-                              const sp_earthworks *works, char **error) {
+static bool lay_out_on_terrain(sp_terrain_draft *site, sp_grid *before, const route_extent *all,
+                               const sp_earthworks *works, char **error) {
     const sp_regridding wanted = {
         .low = all->low,
         .high = all->high,
@@ -131,10 +132,10 @@ static void sweep(sp_grid *grid, float rise, float aspect, int direction) {
     }
 }
 
-// At each sample, the least over all known ones of factor·height + grade·distance. A factor of 1
+// At each sample, the least over all known samples of factor·height + grade·distance. A factor of 1
 // gives the highest that the ground can be without standing steeper than `grade` over a bed, -1
 // gives minus the lowest, and 0 measures distance.
-static sp_grid cones(const sp_draft *site, float factor, double grade) {
+static sp_grid cones(const sp_terrain_draft *site, float factor, double grade) {
     sp_grid least = sp_grid_make(site->ground.columns, site->ground.rows, INFINITY);
     for (size_t i = 0; i < sp_grid_size(&least); i++)
         if (!isnan(site->ground.values[i]))
@@ -145,12 +146,12 @@ static sp_grid cones(const sp_draft *site, float factor, double grade) {
     return least;
 }
 
-// Between which heights the ground can lie at a grade from every bed.
+// The heights between which the ground can lie, within a grade of every bed.
 typedef struct envelope {
     sp_grid highest, minus_lowest;
 } envelope;
 
-static envelope envelope_of(const sp_draft *site, double grade) {
+static envelope envelope_of(const sp_terrain_draft *site, double grade) {
     return (envelope){cones(site, 1, grade), cones(site, -1, grade)};
 }
 
@@ -164,17 +165,18 @@ static void release_envelope(envelope *limits) {
     free(limits->minus_lowest.values);
 }
 
-static void lay_pad(sp_draft *site, const envelope *limits, sp_vec3 end, double radius) {
+static void lay_pad(sp_terrain_draft *site, const envelope *limits, sp_vec3 end, double radius) {
     const sp_grid *ground = &site->ground;
     const sp_vec3 at = sp_subtract(end, site->origin);
     const sp_vec3 around = {radius, 0, radius};
-    const sp_window window = sp_samples_within(site, sp_subtract(at, around), sp_add(at, around));
+    const sp_sample_rect rect =
+        sp_samples_within(site, sp_subtract(at, around), sp_add(at, around));
     const float *middle = sp_grid_at(ground, (int)round(at.x / site->spacing[0]),
                                      (int)round(at.z / site->spacing[1]));
-    if (!(fabs(*middle - at.y) <= sp_draft_cell(site)))
+    if (!(fabs(*middle - at.y) <= sp_widest_spacing(site)))
         return; // this end is in the air
-    for (int row = window.rows.first; row <= window.rows.last; row++)
-        for (int column = window.columns.first; column <= window.columns.last; column++) {
+    for (int row = rect.rows.first; row <= rect.rows.last; row++)
+        for (int column = rect.columns.first; column <= rect.columns.last; column++) {
             float *height = sp_grid_at(ground, column, row);
             if (isnan(*height) && allows(limits, (size_t)(height - ground->values), at.y) &&
                 sp_level_length(sp_subtract(sp_sample_place(site, column, row), at)) <= radius)
@@ -182,7 +184,7 @@ static void lay_pad(sp_draft *site, const envelope *limits, sp_vec3 end, double 
         }
 }
 
-static void lay_pads(sp_draft *site, const sp_routes *routes) {
+static void lay_pads(sp_terrain_draft *site, const sp_routes *routes) {
     envelope limits = envelope_of(site, PAD_GRADE);
     sp_each(route, routes) {
         lay_pad(site, &limits, route->line.points[0], sp_pad_radius(route));
@@ -191,11 +193,10 @@ static void lay_pads(sp_draft *site, const sp_routes *routes) {
     release_envelope(&limits);
 }
 
-typedef SP_ARRAY(uint32_t) samples;
+typedef SP_ARRAY(uint32_t) sample_list;
 
-// Marks in `reached` all that is connected to the `front` by samples that are `open`. It releases
-// the front.
-static void flood(const sp_grid *grid, samples *front, const bool *open, bool *reached) {
+// Flood fill: marks in `reached` all that `open` samples connect to `front`, and releases `front`.
+static void flood(const sp_grid *grid, sample_list *front, const bool *open, bool *reached) {
     const uint32_t down = (uint32_t)grid->columns;
     while (front->count > 0) {
         const uint32_t sample = front->items[--front->count];
@@ -210,14 +211,14 @@ static void flood(const sp_grid *grid, samples *front, const bool *open, bool *r
 }
 
 // Floods in from the border, as far as the slopes. The flood crosses level roads too.
-static void meet_level_ground(sp_draft *site, const envelope *limits) {
+static void meet_level_ground(sp_terrain_draft *site, const envelope *limits) {
     const sp_grid *ground = &site->ground;
     const size_t count = sp_grid_size(ground);
     SP_AUTOFREE bool *open = sp_new_zeroed(bool, count);
     SP_AUTOFREE bool *reached = sp_new_zeroed(bool, count);
     for (size_t i = 0; i < count; i++)
         open[i] = allows(limits, i, 0);
-    samples front = {0};
+    sample_list front = {0};
     *sp_push(&front) = 0;
     flood(ground, &front, open, reached);
     for (size_t i = 0; i < count; i++)
@@ -229,12 +230,12 @@ static void meet_level_ground(sp_draft *site, const envelope *limits) {
 
 // Floods out from the beds, over the ground that stands too high or lies too low for their slopes.
 // Between beds that are too close for the slopes, the heights stay unknown.
-static void meet_terrain(sp_draft *site, const envelope *limits, const sp_grid *before) {
+static void meet_terrain(sp_terrain_draft *site, const envelope *limits, const sp_grid *before) {
     float *heights = site->ground.values;
     const size_t count = sp_grid_size(before);
     SP_AUTOFREE bool *open = sp_new_zeroed(bool, count);
     SP_AUTOFREE bool *reached = sp_new_zeroed(bool, count);
-    samples front = {0};
+    sample_list front = {0};
     for (uint32_t i = 0; i < count; i++) {
         open[i] = !allows(limits, i, before->values[i]);
         reached[i] = !isnan(heights[i]);
@@ -276,10 +277,10 @@ static double benched(double height, double x, double z, double bench) {
     return bench * (below + sp_fade(0.5 - FACE_SHARE / 2, 0.5 + FACE_SHARE / 2, flights - below));
 }
 
-// Benches fade out beside the beds, on gentle slopes, on low ones, and towards the terrain that was
-// there `before`, if any. `clear` is the distance from the nearest bed.
-static void cut_benches(sp_draft *site, const sp_grid *clear, const sp_grid *before, double bench,
-                        double grade) {
+// Benches fade out beside the beds, on gentle or low slopes, and towards the terrain that was there
+// `before`, if any. `clear` is the distance from the nearest bed.
+static void cut_benches(sp_terrain_draft *site, const sp_grid *clear, const sp_grid *before,
+                        double bench, double grade) {
     const sp_grid *ground = &site->ground;
     SP_AUTOFREE float *even = sp_duplicate(ground->values, sp_grid_size(ground) * sizeof *even);
     const int down = ground->columns;
@@ -302,8 +303,8 @@ static void cut_benches(sp_draft *site, const sp_grid *clear, const sp_grid *bef
 }
 
 // `before` is NULL for level ground.
-static void shape(sp_draft *site, const sp_routes *routes, const sp_grid *before, double bench,
-                  double grade) {
+static void shape(sp_terrain_draft *site, const sp_routes *routes, const sp_grid *before,
+                  double bench, double grade) {
     lay_pads(site, routes);
     const sp_grid clear = cones(site, 0, 1);
     envelope limits = envelope_of(site, grade);
@@ -314,13 +315,14 @@ static void shape(sp_draft *site, const sp_routes *routes, const sp_grid *before
     release_envelope(&limits);
     sp_grid_set_border(&site->ground, 0);
     sp_grid_fill(&site->ground);
-    if (bench / grade >= 3 * sp_draft_cell(site)) // the grid cannot show narrower ones
+    if (bench / grade >= 3 * sp_widest_spacing(site)) // the grid cannot show narrower benches
         cut_benches(site, &clear, before, bench, grade);
     free(clear.values);
 }
 
 // Slopes on a terrain seldom run as far as the level ground, so the box is that of the routes.
-static sp_land land_of(sp_draft *site, const extent *paths, const extent *all, bool is_on_terrain) {
+static sp_land land_of(sp_terrain_draft *site, const route_extent *paths, const route_extent *all,
+                       bool is_on_terrain) {
     sp_terrain *terrain = sp_terrain_make(site);
     if (is_on_terrain)
         return (sp_land){terrain, paths->low, paths->high};
@@ -331,7 +333,7 @@ static sp_land land_of(sp_draft *site, const extent *paths, const extent *all, b
 
 bool sp_fit_routes(const sp_routes *routes, const sp_earthworks *works, sp_land *land,
                    char **error) {
-    const extent paths = extent_of(routes);
+    const route_extent paths = extent_of(routes);
     const sp_sine_cosine slope = sp_sincos(works->slope);
     const double grade = slope.sine / slope.cosine;
     const double level = works->old            ? works->old->origin[1]
@@ -340,12 +342,12 @@ bool sp_fit_routes(const sp_routes *routes, const sp_earthworks *works, sp_land 
     if (fmax(paths.high.y - level, level - paths.low.y) > SP_LARGEST_HEIGHT)
         return sp_fail(error, "one is past the limit of %g %s from the level ground",
                        SP_LENGTH(works->units, SP_LARGEST_HEIGHT));
-    extent all = paths;
+    route_extent all = paths;
     widen(&all, routes, level, grade);
-    sp_draft site = {.origin.y = level};
+    sp_terrain_draft site = {.origin.y = level};
     sp_grid before = {0};
-    if (!(works->old ? stake_out_terrain(&site, &before, &all, works, error)
-                     : stake_out(&site, &all, works, error)))
+    if (!(works->old ? lay_out_on_terrain(&site, &before, &all, works, error)
+                     : lay_out_level(&site, &all, works, error)))
         return false;
     const bool laid = sp_lay_beds(&site, routes);
     if (laid) {
@@ -353,8 +355,8 @@ bool sp_fit_routes(const sp_routes *routes, const sp_earthworks *works, sp_land 
         *land = land_of(&site, &paths, &all, works->old != NULL);
     } else {
         sp_fail(error, "they overlap past the limit for cells of %.2g %s; try a larger CELL",
-                SP_LENGTH(works->units, sp_draft_cell(&site)));
-        sp_draft_release(&site);
+                SP_LENGTH(works->units, sp_widest_spacing(&site)));
+        sp_terrain_draft_release(&site);
     }
     free(before.values);
     return laid;

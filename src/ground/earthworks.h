@@ -7,7 +7,7 @@
 
 typedef struct sp_route {
     sp_polyline line; // borrowed
-    double width;     // of the ground that must carry it
+    double width;     // of the ground that must carry the route
     bool is_road;     // where routes overlap, a road shapes the ground and any other does not
 } sp_route;
 
@@ -15,13 +15,13 @@ typedef SP_ARRAY(sp_route) sp_routes;
 
 typedef struct sp_earthworks {
     double slope;          // of cuts and fills from toe to crest, in degrees
-    double bench;          // the height of one; 0 for none
+    double bench;          // the height of a bench; 0 for no benches
     double cell;           // between samples; 0 chooses
     double level;          // of the untouched ground; NAN chooses
     const sp_terrain *old; // the ground to cut and fill; NULL for level ground at `level`
     sp_units units;        // for messages
 } sp_earthworks;
 
-// There must be a route. It fails where the options ask for too much.
+// Cuts and fills a terrain for one or more routes. Fails where the options ask for too much.
 bool sp_fit_routes(const sp_routes *routes, const sp_earthworks *works, sp_land *land,
                    char **error);

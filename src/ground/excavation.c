@@ -5,10 +5,8 @@
 #include "scene/drape.h"
 #include "trace/parser.h"
 
-#include <glib.h>
-
 enum {
-    CELLS_ACROSS = 96,       // a pit, where the grid has room
+    CELLS_ACROSS = 96,       // cells across a pit, where the grid has room
     USUAL_SAMPLES = 1 << 20, // a grid is made finer only up to this
     MARGIN = 3,              // cells of level ground round a cut
 };
@@ -21,12 +19,12 @@ typedef struct stroke {
     double half_x, half_z, radius;
 } stroke;
 
-typedef struct cut {
+typedef struct excavation_shape {
     SP_ARRAY(stroke) strokes;
     double grade; // of the sides
     double cell;  // 0 chooses
-    double width; // of its narrowest feature
-} cut;
+    double width; // of the cut's narrowest feature
+} excavation_shape;
 
 static double cut_height(const stroke *floor, double grade, double x, double z) {
     const sp_vec3 way = sp_subtract(floor->to, floor->from);
@@ -48,7 +46,7 @@ static sp_land reach_of(const stroke *floor, double grade, double height) {
                      sp_add(sp_vec3_max(floor->from, floor->to), around)};
 }
 
-static sp_land bounds_of(const cut *work, const sp_terrain *old, bool to_level) {
+static sp_land bounds_of(const excavation_shape *work, const sp_terrain *old, bool to_level) {
     sp_land all = {NULL, work->strokes.items[0].from, work->strokes.items[0].from};
     sp_each(floor, &work->strokes) {
         const double above = sp_terrain_height(to_level ? NULL : old, floor->from.x, floor->from.z);
@@ -59,7 +57,7 @@ static sp_land bounds_of(const cut *work, const sp_terrain *old, bool to_level) 
     return all;
 }
 
-static bool lay_out(const cut *work, const sp_terrain *old, sp_draft *draft) {
+static bool lay_out(const excavation_shape *work, const sp_terrain *old, sp_terrain_draft *draft) {
     const sp_land box = bounds_of(work, old, true);
     const sp_regridding wanted = {
         .low = box.low,
@@ -72,20 +70,20 @@ static bool lay_out(const cut *work, const sp_terrain *old, sp_draft *draft) {
     return sp_regrid(old, &wanted, draft);
 }
 
-// Gives how many samples it lowered, or -1 if it would have to visit too many.
-static double dig(sp_draft *draft, const cut *work, double top) {
+// Returns how many samples were lowered, or -1 if too many would have to be visited.
+static double dig(sp_terrain_draft *draft, const excavation_shape *work, double top) {
     const sp_grid *grid = &draft->ground;
     double visits = 0;
     double lowered = 0;
     sp_each(floor, &work->strokes) {
         const sp_land box = reach_of(floor, work->grade, top);
-        const sp_window window = sp_samples_within(draft, sp_subtract(box.low, draft->origin),
-                                                   sp_subtract(box.high, draft->origin));
-        visits += sp_window_size(window);
+        const sp_sample_rect rect = sp_samples_within(draft, sp_subtract(box.low, draft->origin),
+                                                      sp_subtract(box.high, draft->origin));
+        visits += sp_sample_count(rect);
         if (visits > SP_MOST_VISITS)
             return -1;
-        for (int row = window.rows.first; row <= window.rows.last; row++)
-            for (int column = window.columns.first; column <= window.columns.last; column++) {
+        for (int row = rect.rows.first; row <= rect.rows.last; row++)
+            for (int column = rect.columns.first; column <= rect.columns.last; column++) {
                 const sp_vec3 at = sp_add(draft->origin, sp_sample_place(draft, column, row));
                 const float height = (float)(cut_height(floor, work->grade, at.x, at.z) - at.y);
                 float *sample = sp_grid_at(grid, column, row);
@@ -99,10 +97,11 @@ static double dig(sp_draft *draft, const cut *work, double top) {
     return lowered;
 }
 
-static void make(const sp_call *call, const cut *work, const sp_terrain *old, const char *recipe) {
+static void make(const sp_call *call, const excavation_shape *work, const sp_terrain *old,
+                 const char *recipe) {
     const double level = old ? old->origin[1] : 0;
     sp_land land = bounds_of(work, old, false);
-    sp_draft draft;
+    sp_terrain_draft draft;
     if (level - land.low.y > SP_LARGEST_HEIGHT) {
         sp_reject(call, &call->args[0], SP_CODE_LIMIT, "it is deeper than the limit of %.0f %s",
                   SP_LENGTH(sp_parser_units(call->parser), SP_LARGEST_HEIGHT));
@@ -122,7 +121,7 @@ static void make(const sp_call *call, const cut *work, const sp_terrain *old, co
         sp_warn(call, &call->args[0], SP_CODE_OUT_OF_REACH,
                 "nothing is dug: its floor is above the ground, or falls between the heights");
     if (lowered <= 0) {
-        sp_draft_release(&draft);
+        sp_terrain_draft_release(&draft);
         return;
     }
     land.terrain = sp_terrain_make(&draft);
@@ -131,7 +130,7 @@ static void make(const sp_call *call, const cut *work, const sp_terrain *old, co
 }
 
 // Releases the strokes.
-static void excavate(const sp_call *call, cut *work) {
+static void excavate(const sp_call *call, excavation_shape *work) {
     const sp_terrain *old = sp_terrain_at(call->scene, call->scene->clock.now);
     sp_assume(work->strokes.items);
     const sp_sine_cosine slope =
@@ -155,14 +154,14 @@ void sp_excavate_box(sp_call *call) {
     const sp_vec3 low = sp_vec3_min(call->args[0].vector, call->args[1].vector);
     const sp_vec3 high = sp_vec3_max(call->args[0].vector, call->args[1].vector);
     const sp_vec3 middle = {(low.x + high.x) / 2, low.y, (low.z + high.z) / 2};
-    cut work = {0};
+    excavation_shape work = {0};
     *sp_push(&work.strokes) = (stroke){middle, middle, high.x - middle.x, high.z - middle.z, 0};
     excavate(call, &work);
 }
 
 void sp_excavate_disc(sp_call *call) {
     const sp_vec3 centre = call->args[0].vector;
-    cut work = {0};
+    excavation_shape work = {0};
     *sp_push(&work.strokes) = (stroke){centre, centre, .radius = call->args[1].number};
     excavate(call, &work);
 }
@@ -171,7 +170,7 @@ void sp_excavate_disc(sp_call *call) {
 void sp_excavate_path(sp_call *call) {
     const sp_polyline *line = &call->scene->paths.items[call->args[0].index]->line;
     const double width = call->args[1].number;
-    cut work = {.width = width * CELLS_ACROSS / 6};
+    excavation_shape work = {.width = width * CELLS_ACROSS / 6};
     for (uint32_t i = 1; i < line->count; i++)
         *sp_push(&work.strokes) =
             (stroke){line->points[i - 1], line->points[i], .radius = width / 2};

@@ -38,7 +38,8 @@ static sp_grid halve(const sp_grid *grid) {
     return half;
 }
 
-// A sample lies a quarter of the way from the middle of its square to that of the next.
+// Interpolates a sample from the half-size grid. The sample lies a quarter of the way from the
+// middle of its square to the middle of the next.
 static float guess_from(const sp_grid *half, int column, int row) {
     const int c = column / 2;
     const int r = row / 2;
@@ -48,7 +49,7 @@ static float guess_from(const sp_grid *half, int column, int row) {
     return (9 * *sp_grid_at(half, c, r) + 3 * beside + *sp_grid_at(half, next_c, next_r)) / 16;
 }
 
-// One sweep of Gauss and Seidel's method, over the black or the white squares of a chessboard.
+// One red-black Gauss-Seidel sweep, over the samples of one colour.
 static void relax(sp_grid *grid, const bool *unknown, int color) {
     const int down = grid->columns;
     for (int row = 1; row < grid->rows - 1; row++)

@@ -2,8 +2,6 @@
 
 #include "ground/survey.h"
 
-#include <glib.h>
-
 // A dry, silty haul road.
 static const sp_soil usual_soil = {.time = -INFINITY,
                                    .density = 1600,
@@ -13,20 +11,19 @@ static const sp_soil usual_soil = {.time = -INFINITY,
                                    .permeability = 1e-5,
                                    .humidity = 0.4};
 
-static void free_land(gpointer land) {
-    sp_terrain_free(((sp_land *)land)->terrain);
-    free(land);
-}
-
 void sp_ground_open(sp_scene *scene) {
     scene->ground = sp_new_zeroed(sp_ground, 1);
-    scene->ground->lands = g_hash_table_new_full(g_str_hash, g_str_equal, free, free_land);
+    scene->ground->recipes = sp_names_create(false);
     *sp_push(&scene->ground->soils) = usual_soil;
 }
 
 void sp_ground_close(sp_scene *scene) {
     sp_ground *ground = scene->ground;
-    g_hash_table_unref(ground->lands);
+    sp_each(land, &ground->lands) {
+        sp_terrain_free(land->terrain);
+    }
+    sp_release(&ground->lands);
+    sp_names_destroy(ground->recipes);
     sp_release(&ground->soils);
     free(ground);
 }

@@ -5,8 +5,6 @@
 #include "scene/layout.h"
 #include "trace/parser.h"
 
-#include <glib.h>
-
 enum { MOST_SAMPLES = 1 << 27 }; // in all of a trace's terrains
 
 static void use_land(sp_scene *scene, const sp_land *land) {
@@ -14,11 +12,16 @@ static void use_land(sp_scene *scene, const sp_land *land) {
     sp_layout_ground(scene, land->terrain, land->low, land->high);
 }
 
+static const sp_land *find_land(const sp_ground *ground, const char *recipe) {
+    const uint32_t number = sp_names_find(ground->recipes, sp_slice_of(recipe));
+    if (number != SP_NOT_FOUND)
+        return &ground->lands.items[number];
+    return ground->lender ? find_land(ground->lender, recipe) : NULL;
+}
+
 bool sp_must_make_land(const sp_call *call, const char *recipe) {
     const sp_ground *ground = call->scene->ground;
-    const sp_land *land = g_hash_table_lookup(ground->lands, recipe);
-    if (!land && ground->lender)
-        land = g_hash_table_lookup(ground->lender->lands, recipe);
+    const sp_land *land = find_land(ground, recipe);
     if (land)
         use_land(call->scene, land);
     else if (ground->samples >= MOST_SAMPLES)
@@ -28,8 +31,9 @@ bool sp_must_make_land(const sp_call *call, const char *recipe) {
 }
 
 void sp_keep_land(sp_scene *scene, const char *recipe, const sp_land *land) {
-    g_hash_table_insert(scene->ground->lands, sp_copy_text(recipe),
-                        sp_duplicate(land, sizeof *land));
+    sp_names_add(scene->ground->recipes, sp_keep(scene, sp_slice_of(recipe)),
+                 scene->ground->lands.count);
+    *sp_push(&scene->ground->lands) = *land;
     scene->ground->samples += (size_t)land->terrain->columns * (size_t)land->terrain->rows;
     use_land(scene, land);
 }

@@ -1,10 +1,12 @@
-// The terrains that a trace has made. A recipe is text that says all that one is made from.
+// The cache of the terrains that a trace has made. The key is a recipe: text that lists all of a
+// terrain's inputs.
 #pragma once
 
 #include "ground/survey.h"
 #include "scene/scene.h"
 
-// Uses the terrain if it has been made before. Otherwise, says whether there is room to make it.
+// Makes a cached terrain the ground, and returns false. Otherwise returns whether there is room for
+// a new terrain, and rejects the call if not.
 bool sp_must_make_land(const sp_call *call, const char *recipe);
 
 // Takes over a new terrain, which is the ground from now on.

@@ -1,4 +1,4 @@
-// The grid on which new work is cut into a terrain: wider and finer, but aligned with the old one,
+// The grid on which new work is cut into a terrain: wider and finer, but aligned with the old grid,
 // so that ground which the work does not reach stays as it was.
 #pragma once
 
@@ -16,5 +16,5 @@ typedef struct sp_regridding {
 } sp_regridding;
 
 // Fills `draft` with the heights and kinds of `old`, which is NULL for level ground. The spacing is
-// the old one times a power of two. False if a binding cell needs too many samples.
-bool sp_regrid(const sp_terrain *old, const sp_regridding *wanted, sp_draft *draft);
+// the old spacing times a power of two. False if a binding cell needs too many samples.
+bool sp_regrid(const sp_terrain *old, const sp_regridding *wanted, sp_terrain_draft *draft);

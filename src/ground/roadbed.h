@@ -3,7 +3,7 @@
 
 #include "ground/earthworks.h"
 
-// How far from its middle a route holds the ground: every cell that it touches, and a shoulder.
+// How far a route's bed reaches from the centreline: every cell that is touched, and a shoulder.
 static inline double sp_bed_reach(const sp_route *route, double cell) {
     return route->width / 2 + fmax(1.5 * cell, route->width / 10);
 }
@@ -13,5 +13,5 @@ static inline double sp_pad_radius(const sp_route *route) {
     return 1.5 * route->width;
 }
 
-// Sets the heights under the routes, level from side to side. False if that is too much work.
-bool sp_lay_beds(sp_draft *site, const sp_routes *routes);
+// Sets the heights under the routes, level from side to side. False past SP_MOST_VISITS.
+bool sp_lay_beds(sp_terrain_draft *site, const sp_routes *routes);

@@ -6,11 +6,8 @@
 #include "ground/excavation.h"
 #include "ground/ground.h"
 #include "ground/lands.h"
-#include "scene/lines.h"
 #include "scene/references.h"
 #include "trace/parser.h"
-
-#include <glib.h>
 
 #define USUAL_SLOPE 30.0 // degrees
 #define USUAL_BENCH 10.0 // metres
@@ -39,7 +36,7 @@ static void level_terrain(sp_call *call) {
     sp_change_now(&call->scene->terrains, call->scene->clock.now)->terrain = NULL;
 }
 
-// A draped path lies on a terrain as it is, so it is no route there.
+// A draped path follows an existing terrain, so it is not a route to fit that terrain to.
 static sp_routes routes_of(const sp_scene *scene, bool roads_only, bool is_on_terrain) {
     sp_routes routes = {0};
     sp_each(path, &scene->paths) {
@@ -52,12 +49,12 @@ static sp_routes routes_of(const sp_scene *scene, bool roads_only, bool is_on_te
                 (sp_route){(*path)->line, width > lanes ? width : lanes + USUAL_WIDTH, width > 0};
     }
     for (uint32_t i = 0; i < scene->lines.count && !roads_only; i++)
-        *sp_push(&routes) = (sp_route){*sp_line_shape(scene->lines.items[i]), USUAL_WIDTH, false};
+        *sp_push(&routes) = (sp_route){scene->lines.items[i]->shape, USUAL_WIDTH, false};
     return routes;
 }
 
-// Says whether the ground has changed. Frames go on being built meanwhile: the points
-// of a path never move, and a terrain never changes.
+// Returns whether the ground has changed. The lock is released meanwhile, which is safe because the
+// points of a path never move and a terrain never changes.
 static bool fit_routes(const sp_call *call, const sp_routes *routes, const sp_earthworks *works) {
     sp_scene *scene = call->scene;
     SP_AUTOFREE char *recipe = recipe_of(call, routes, works->old);
@@ -78,7 +75,7 @@ static bool fit_routes(const sp_call *call, const sp_routes *routes, const sp_ea
     return made;
 }
 
-// One FROMPATHS straight after another is a later stage of the same works, and replaces them.
+// A FROMPATHS straight after another is a later stage of the same works, and replaces the earlier.
 static const sp_terrain *ground_to_fit(const sp_scene *scene) {
     const sp_terrain *now = sp_terrain_at(scene, scene->clock.now);
     return now == scene->ground->fitted ? scene->ground->unfitted : now;
@@ -148,7 +145,7 @@ static outcome read_image(const sp_call *call, const char *file, sp_land *land, 
     return made ? MADE : UNUSABLE;
 }
 
-// Only its shape is used, so a missing texture does not matter.
+// Only the model's shape is used, so a missing texture does not matter.
 static outcome read_model(const sp_call *call, const char *file, sp_land *land, char **error) {
     const sp_value *args = call->args;
     sp_library *library = call->scene->library;
@@ -172,7 +169,7 @@ static bool options_suit(const sp_call *call, bool is_image) {
     return !stray->given;
 }
 
-// Frames go on being built while a big file loads: they never touch the library.
+// The lock is released while a file loads. Frames are built meanwhile, and never use the library.
 static void load_terrain(sp_call *call) {
     sp_scene *scene = call->scene;
     const sp_value *name = &call->args[FILE_NAME];
@@ -195,7 +192,7 @@ static void load_terrain(sp_call *call) {
         sp_reject(call, name, SP_CODE_LIMIT, "cannot use '%.*s': %s", SP_QUOTE(name->text), error);
 }
 
-// In SET PATH name DRAPE how, and likewise SET CLASS.
+// Handles SET PATH name DRAPE how, and likewise SET CLASS.
 static void set_draping(const sp_call *call, sp_changes *draped) {
     const sp_value *how = &call->args[2];
     const sp_draping chosen = how->choice == 0 ? SP_DRAPED_UPRIGHT : SP_NOT_DRAPED;

@@ -15,15 +15,15 @@ enum {
 #define ON_EDGE 1e-3       // cells by which a sample may miss a triangle
 
 // The survey's own samples, before the apron. Their heights count from corner.y.
-typedef struct sheet {
+typedef struct survey_grid {
     sp_grid grid;
     sp_vec3 corner, size;
     double spacing[2];
     sp_units units;
-} sheet;
+} survey_grid;
 
 // The cells are stretched a little, so that samples fall on the survey's edges.
-static bool lay_out(sheet *made, const double cell[2], char **error) {
+static bool lay_out(survey_grid *made, const double cell[2], char **error) {
     const double sides[] = {made->size.x, made->size.z};
     if (!(fmin(sides[0], sides[1]) >= SMALLEST_SIDE))
         return sp_fail(error, "it covers no ground: seen from above it is %.4g by %.4g %s",
@@ -50,7 +50,7 @@ static bool is_known(const sp_grid *grid, int column, int row) {
            !isnan(*sp_grid_at(grid, column, row));
 }
 
-// Of the known heights that border on unknown ones; NAN if none is known.
+// The mean of the known heights that border on unknown heights; NAN if no height is known.
 static double mean_of_edge(const sp_grid *grid) {
     double sum = 0;
     double count = 0;
@@ -65,7 +65,7 @@ static double mean_of_edge(const sp_grid *grid) {
     return count > 0 ? sum / count : NAN;
 }
 
-// A stretched skin meets the level ground at an angle, so it is eased out over the apron's rim.
+// The interpolated apron would meet the level ground at an angle, so its outer half is eased out.
 static void ease_rim(sp_grid *grid, const int apron[2]) {
     for (int row = 0; row < grid->rows; row++)
         for (int column = 0; column < grid->columns; column++)
@@ -74,18 +74,18 @@ static void ease_rim(sp_grid *grid, const int apron[2]) {
                         sp_fade(0, apron[1] / 2.0, MIN(row, grid->rows - 1 - row)));
 }
 
-static sp_terrain *surround(const sheet *inner, double level) {
+static sp_terrain *add_apron(const survey_grid *inner, double level) {
     int apron[2];
     for (int axis = 0; axis < 2; axis++) {
         const double cells =
             fmax(inner->size.x, inner->size.z) / APRON_PARTS / inner->spacing[axis];
         apron[axis] = (int)CLAMP(cells, LEAST_APRON, (SP_LARGEST_GRID - MOST_CELLS - 1) / 2.0);
     }
-    sp_draft draft = {.origin = {inner->corner.x - apron[0] * inner->spacing[0], level,
-                                 inner->corner.z - apron[1] * inner->spacing[1]},
-                      .spacing = {inner->spacing[0], inner->spacing[1]}};
-    sp_draft_open(&draft, inner->grid.columns + 2 * apron[0], inner->grid.rows + 2 * apron[1], NAN,
-                  SP_GROUND_APRON);
+    sp_terrain_draft draft = {.origin = {inner->corner.x - apron[0] * inner->spacing[0], level,
+                                         inner->corner.z - apron[1] * inner->spacing[1]},
+                              .spacing = {inner->spacing[0], inner->spacing[1]}};
+    sp_terrain_draft_open(&draft, inner->grid.columns + 2 * apron[0],
+                          inner->grid.rows + 2 * apron[1], NAN, SP_GROUND_APRON);
     sp_grid *grid = &draft.ground;
     for (int row = 0; row < inner->grid.rows; row++)
         for (int column = 0; column < inner->grid.columns; column++) {
@@ -100,14 +100,14 @@ static sp_terrain *surround(const sheet *inner, double level) {
     return sp_terrain_make(&draft);
 }
 
-static bool finish(const sheet *inner, double level, sp_land *land, char **error) {
+static bool finish(const survey_grid *inner, double level, sp_land *land, char **error) {
     const double edge = inner->corner.y + mean_of_edge(&inner->grid);
     if (isnan(edge))
         return sp_fail(error, "there is no ground in it, or the cells are too large to meet any");
     if (fabs(level - edge) > SP_LARGEST_HEIGHT)
         return sp_fail(error, "LEVEL is past the limit of %g %s from its edge",
                        SP_LENGTH(inner->units, SP_LARGEST_HEIGHT));
-    const sp_terrain *terrain = land->terrain = surround(inner, isnan(level) ? edge : level);
+    const sp_terrain *terrain = land->terrain = add_apron(inner, isnan(level) ? edge : level);
     land->low = inner->corner;
     land->high = sp_add(inner->corner, inner->size);
     land->low.y = terrain->origin[1] + terrain->lowest;
@@ -115,7 +115,8 @@ static bool finish(const sheet *inner, double level, sp_land *land, char **error
     return true;
 }
 
-// Bilinear, from 0 to 1. A transparent pixel is a gap in the survey.
+// An image's grey from 0 to 1, interpolated bilinearly. A transparent pixel is a gap, and gives
+// NAN.
 static double grey_at(const sp_height_image *image, double x, double y) {
     double grey = 0;
     for (int corner = 0; corner < 4; corner++) {
@@ -131,7 +132,7 @@ static double grey_at(const sp_height_image *image, double x, double y) {
 }
 
 // Blurs, but keeps each height within the half step that rounding to a grey may have moved it.
-static void even_out(sp_grid *grid, float step) {
+static void smooth_steps(sp_grid *grid, float step) {
     SP_AUTOFREE float *read = sp_duplicate(grid->values, sp_grid_size(grid) * sizeof *read);
     const int down = grid->columns;
     for (int pass = 0; pass < SMOOTHINGS; pass++)
@@ -148,9 +149,9 @@ static void even_out(sp_grid *grid, float step) {
 bool sp_survey_image(const sp_height_image *image, const sp_survey *survey, sp_land *land,
                      char **error) {
     const sp_vec3 size = survey->size;
-    sheet inner = {.units = survey->units,
-                   .corner = sp_subtract(survey->at, (sp_vec3){size.x / 2, 0, size.z / 2}),
-                   .size = size};
+    survey_grid inner = {.units = survey->units,
+                         .corner = sp_subtract(survey->at, (sp_vec3){size.x / 2, 0, size.z / 2}),
+                         .size = size};
     const double pixels[] = {image->width - 1, image->height - 1};
     const double stride = ceil(fmax(pixels[0], pixels[1]) / IMAGE_CELLS);
     const double usual[] = {stride * size.x / pixels[0], stride * size.z / pixels[1]};
@@ -163,14 +164,14 @@ bool sp_survey_image(const sp_height_image *image, const sp_survey *survey, sp_l
                 (float)(size.y * grey_at(image, column * pixels[0] / (grid->columns - 1),
                                          row * pixels[1] / (grid->rows - 1)));
     if (survey->smooth)
-        even_out(&inner.grid, (float)(size.y / (image->greys - 1)));
+        smooth_steps(&inner.grid, (float)(size.y / (image->greys - 1)));
     const bool made = finish(&inner, survey->level, land, error);
     free(inner.grid.values);
     return made;
 }
 
 // Where a row of samples enters and leaves a triangle, whose corners' x and z count cells.
-static bool cross(const sp_vec3 corners[3], int row, sp_vec3 *enters, sp_vec3 *leaves) {
+static bool cross_row(const sp_vec3 corners[3], int row, sp_vec3 *enters, sp_vec3 *leaves) {
     *enters = (sp_vec3){.x = INFINITY};
     *leaves = (sp_vec3){.x = -INFINITY};
     for (int i = 0; i < 3; i++) {
@@ -186,18 +187,19 @@ static bool cross(const sp_vec3 corners[3], int row, sp_vec3 *enters, sp_vec3 *l
     return enters->x <= leaves->x;
 }
 
-// Raises the samples under a triangle to it, and returns how many it visited.
+// Raises the samples under a triangle to the triangle, and returns how many were visited.
 static double lay_triangle(const sp_grid *grid, const sp_vec3 corners[3]) {
-    const sp_range rows = sp_samples_between(
+    const sp_sample_range rows = sp_samples_between(
         fmin(corners[0].z, fmin(corners[1].z, corners[2].z)) - ON_EDGE,
         fmax(corners[0].z, fmax(corners[1].z, corners[2].z)) + ON_EDGE, grid->rows);
     double visits = 0;
     for (int row = rows.first; row <= rows.last; row++) {
         sp_vec3 from;
         sp_vec3 to;
-        if (!cross(corners, row, &from, &to))
+        if (!cross_row(corners, row, &from, &to))
             continue;
-        const sp_range span = sp_samples_between(from.x - ON_EDGE, to.x + ON_EDGE, grid->columns);
+        const sp_sample_range span =
+            sp_samples_between(from.x - ON_EDGE, to.x + ON_EDGE, grid->columns);
         const double rise = (to.y - from.y) / fmax(to.x - from.x, ON_EDGE);
         for (int column = span.first; column <= span.last; column++) {
             float *at = sp_grid_at(grid, column, row);
@@ -209,8 +211,9 @@ static double lay_triangle(const sp_grid *grid, const sp_vec3 corners[3]) {
     return visits;
 }
 
-// `offset` leads from the sheet's corner to the mesh's pivot.
-static void lay_mesh(const sheet *inner, const sp_mesh *mesh, sp_vec3 offset, double *visits) {
+// `offset` leads from the survey's corner to the mesh's pivot.
+static void lay_mesh(const survey_grid *inner, const sp_mesh *mesh, sp_vec3 offset,
+                     double *visits) {
     const sp_vec3 to_cells = {1 / inner->spacing[0], 1, 1 / inner->spacing[1]};
     for (size_t i = 0; i + 2 < mesh->index_count && *visits <= SP_MOST_VISITS; i += 3) {
         sp_vec3 corners[3];
@@ -222,7 +225,7 @@ static void lay_mesh(const sheet *inner, const sp_mesh *mesh, sp_vec3 offset, do
     }
 }
 
-static bool lay_model(const sheet *inner, const sp_model *model, char **error) {
+static bool lay_model(const survey_grid *inner, const sp_model *model, char **error) {
     double visits = 0;
     for (const sp_part *part = model->parts; part < model->parts + model->part_count; part++)
         for (size_t i = 0; i < part->mesh_count; i++)
@@ -236,9 +239,9 @@ static bool lay_model(const sheet *inner, const sp_model *model, char **error) {
 }
 
 bool sp_survey_model(const sp_model *model, const sp_survey *survey, sp_land *land, char **error) {
-    sheet inner = {.units = survey->units,
-                   .corner = sp_add(survey->at, sp_vec3_load(model->low)),
-                   .size = sp_subtract(sp_vec3_load(model->high), sp_vec3_load(model->low))};
+    survey_grid inner = {.units = survey->units,
+                         .corner = sp_add(survey->at, sp_vec3_load(model->low)),
+                         .size = sp_subtract(sp_vec3_load(model->high), sp_vec3_load(model->low))};
     const double cell =
         survey->cell > 0 ? survey->cell : fmax(inner.size.x, inner.size.z) / MESH_CELLS;
     if (!lay_out(&inner, (double[]){cell, cell}, error))

@@ -1,5 +1,5 @@
-// Terrain from a survey: a mesh or a height image. Gaps in it are filled, and an apron around it
-// leads to the level ground beyond.
+// Terrain from a survey: a mesh or a height image. Gaps in the survey are filled, and an apron
+// around the survey leads to the level ground beyond.
 #pragma once
 
 #include "assets/height_image.h"

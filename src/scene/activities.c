@@ -3,19 +3,16 @@
 #include "scene/motion_checker.h"
 #include "scene/references.h"
 #include "scene/statements.h"
-#include "scene/traffic.h"
 #include "trace/parser.h"
 
-#include <glib.h>
-
-typedef struct repetition {
+typedef struct deferred_statement {
     sp_event event;
     double period;
     uint32_t left;
-} repetition;
+} deferred_statement;
 
-// Whether what has been put off is about something that is paused now.
-static bool is_about_paused(const sp_scene *scene, const sp_event *event) {
+// Whether an event's subject is paused now.
+static bool subject_is_paused(const sp_scene *scene, const sp_event *event) {
     const sp_entity *entity =
         event->subject ? sp_scene_find(scene, sp_slice_of(event->subject)) : NULL;
     const sp_entity *part =
@@ -23,8 +20,8 @@ static bool is_about_paused(const sp_scene *scene, const sp_event *event) {
     return entity && (part ? part : entity)->live->paused;
 }
 
-static bool keep_repetition(sp_scene *scene, sp_event *event) {
-    repetition *self = (repetition *)event;
+static bool run_repetition(sp_scene *scene, sp_event *event) {
+    deferred_statement *self = (deferred_statement *)event;
     do {
         if (!sp_saved_run(scene->parser, event->statement))
             return false;
@@ -34,31 +31,33 @@ static bool keep_repetition(sp_scene *scene, sp_event *event) {
     return self->left > 0;
 }
 
-static repetition *put_off(const sp_call *call, const sp_value *inner, uint32_t count,
-                           double period) {
+static deferred_statement *defer(const sp_call *call, const sp_value *inner, uint32_t count,
+                                 double period) {
     sp_saved *statement = sp_call_save(call, inner);
     if (!statement)
         return NULL;
-    repetition *later = sp_new(repetition, 1);
-    *later = (repetition){{.run = keep_repetition, .statement = statement}, period, count};
+    deferred_statement *deferred = sp_new(deferred_statement, 1);
+    *deferred =
+        (deferred_statement){{.run = run_repetition, .statement = statement}, period, count};
     if (inner && inner->text.length > 0 && !(inner->choice & SP_NEVER_PAUSED)) {
-        later->event.subject = sp_intern(call->scene, inner->text);
-        later->event.part = inner->member.length > 0 ? sp_intern(call->scene, inner->member) : NULL;
+        deferred->event.subject = sp_intern(call->scene, inner->text);
+        deferred->event.part =
+            inner->member.length > 0 ? sp_intern(call->scene, inner->member) : NULL;
     }
-    return later;
+    return deferred;
 }
 
 static void schedule(const sp_call *call, const sp_value *inner, double wait, uint32_t count,
                      double period) {
     sp_scene *scene = call->scene;
-    repetition *later = put_off(call, inner, count, period);
-    if (!later)
+    deferred_statement *deferred = defer(call, inner, count, period);
+    if (!deferred)
         return;
-    sp_event *event = &later->event;
+    sp_event *event = &deferred->event;
     event->time = sp_clock_after(scene, wait);
     sp_event_queue_add(&scene->event_queue, event);
-    if (inner->choice & SP_MOTION && is_about_paused(scene, event))
-        sp_event_queue_freeze(&scene->event_queue, event, scene->clock.now);
+    if (inner->choice & SP_MOTION && subject_is_paused(scene, event))
+        sp_event_queue_set_frozen(&scene->event_queue, event, true, scene->clock.now);
     else if (event->time == scene->clock.now)
         sp_event_queue_run(&scene->event_queue, scene, event);
 }
@@ -82,45 +81,48 @@ void sp_event_set_subject(sp_event *event, const sp_entity *entity) {
 }
 
 void sp_wait_for_resume(const sp_call *call) {
-    repetition *later = put_off(call, NULL, 1, 0);
-    if (!later)
+    deferred_statement *deferred = defer(call, NULL, 1, 0);
+    if (!deferred)
         return;
-    sp_event_set_subject(&later->event, call->scene->current.subject);
-    later->event.frozen = true;
-    sp_event_queue_add(&call->scene->event_queue, &later->event);
+    sp_event_set_subject(&deferred->event, call->scene->current.subject);
+    deferred->event.frozen = true;
+    sp_event_queue_add(&call->scene->event_queue, &deferred->event);
 }
 
-// The next of an entity's events, from this one on. An object's include its parts'.
-static sp_event *concerning(const sp_entity *entity, sp_event *event) {
+// The entity's first event in a list from `event` on. An object's events include its parts'.
+static sp_event *next_event_of(const sp_entity *entity, sp_event *event) {
     while (event && entity->kind == SP_PART &&
-           g_strcmp0(event->part, entity->details->part_name) != 0)
+           !(event->part && strcmp(event->part, entity->details->part_name) == 0))
         event = event->next;
     return event;
 }
 
-static sp_event *first_concerning(const sp_scene *scene, const sp_entity *entity) {
-    return concerning(entity,
-                      sp_event_queue_first_about(&scene->event_queue, sp_whole_of(entity)->name));
+static sp_event *first_event_of(const sp_scene *scene, const sp_entity *entity) {
+    return next_event_of(
+        entity, sp_event_queue_first_about(&scene->event_queue, sp_whole_of(entity)->name));
 }
 
 void sp_cancel_frozen(sp_scene *scene, const sp_entity *entity) {
-    for (sp_event *at = first_concerning(scene, entity), *next; at; at = next) {
-        next = concerning(entity, at->next);
+    for (sp_event *at = first_event_of(scene, entity), *next; at; at = next) {
+        next = next_event_of(entity, at->next);
         if (at->frozen)
             sp_event_queue_cancel(&scene->event_queue, at);
     }
 }
 
-static void with_parts(sp_scene *scene, sp_entity *entity, void (*act)(sp_scene *, sp_entity *)) {
-    act(scene, entity);
+// Applies `change` to an entity and its parts, and then updates the entity's queue.
+static void change_motions(sp_scene *scene, sp_entity *entity,
+                           void (*change)(sp_scene *, sp_entity *)) {
+    change(scene, entity);
     for (uint32_t i = 0; entity->details && i < entity->details->parts.count; i++)
-        act(scene, entity->details->parts.items[i]);
+        change(scene, entity->details->parts.items[i]);
+    sp_update_queues(scene, entity);
 }
 
 static void freeze_motions(sp_scene *scene, sp_entity *entity) {
     const double now = scene->clock.now;
     if (entity->live->queue)
-        sp_queue_single_out(scene, entity);
+        sp_queue_isolate(scene, entity);
     for (sp_channel channel = 0; channel < SP_MOTION_CHANNELS; channel++) {
         const sp_segment *motion = sp_segment_at(sp_track_of(entity, channel), now);
         if (!motion || motion->end <= now)
@@ -139,7 +141,7 @@ static void continue_motions(sp_scene *scene, sp_entity *entity) {
         if (left->duration == 0)
             continue;
         if (scene->motion_checker && channel < SP_BLEND)
-            sp_watch_resumption(scene, entity, channel, left->duration);
+            sp_checker_resume_motion(scene, entity, channel, left->duration);
         sp_retime(scene, entity, channel, sp_last(sp_track_of(entity, channel))->to, left->to,
                   left->duration);
         left->duration = 0;
@@ -158,26 +160,23 @@ static void cancel_motions(sp_scene *scene, sp_entity *entity) {
         sp_queue_halt(scene, entity);
 }
 
-static void tell(sp_scene *scene, sp_event *event, bool held) {
-    if (event->hold)
-        event->hold(scene, event, held);
-}
-
-static void pause_entity(sp_call *call) {
-    sp_scene *scene = call->scene;
-    sp_entity *entity = scene->current.subject;
-    with_parts(scene, entity, freeze_motions);
-    sp_review_place(scene, entity);
-    for (sp_event *at = first_concerning(scene, entity); at; at = concerning(entity, at->next)) {
-        sp_event_queue_freeze(&scene->event_queue, at, scene->clock.now);
-        tell(scene, at, true);
+static void set_events_paused(sp_scene *scene, const sp_entity *entity, bool paused) {
+    for (sp_event *at = first_event_of(scene, entity); at; at = next_event_of(entity, at->next)) {
+        sp_event_queue_set_frozen(&scene->event_queue, at, paused, scene->clock.now);
+        if (at->set_paused)
+            at->set_paused(scene, at, paused);
     }
 }
 
-// The earliest made of those that are due now, or NULL.
+static void pause_entity(sp_call *call) {
+    change_motions(call->scene, call->scene->current.subject, freeze_motions);
+    set_events_paused(call->scene, call->scene->current.subject, true);
+}
+
+// The first in order of an entity's events that are due now, or NULL.
 static sp_event *first_due(const sp_scene *scene, const sp_entity *entity) {
     sp_event *first = NULL;
-    for (sp_event *at = first_concerning(scene, entity); at; at = concerning(entity, at->next))
+    for (sp_event *at = first_event_of(scene, entity); at; at = next_event_of(entity, at->next))
         if (!at->frozen && at->time <= scene->clock.now &&
             (!first || sp_event_is_before(at, first)))
             first = at;
@@ -187,12 +186,8 @@ static sp_event *first_due(const sp_scene *scene, const sp_entity *entity) {
 static void resume(sp_call *call) {
     sp_scene *scene = call->scene;
     sp_entity *entity = scene->current.subject;
-    with_parts(scene, entity, continue_motions);
-    sp_review_place(scene, entity);
-    for (sp_event *at = first_concerning(scene, entity); at; at = concerning(entity, at->next)) {
-        sp_event_queue_thaw(&scene->event_queue, at, scene->clock.now);
-        tell(scene, at, false);
-    }
+    change_motions(scene, entity, continue_motions);
+    set_events_paused(scene, entity, false);
     for (sp_event *due; (due = first_due(scene, entity));)
         sp_event_queue_run(&scene->event_queue, scene, due);
 }
@@ -200,11 +195,11 @@ static void resume(sp_call *call) {
 static void stop(sp_call *call) {
     sp_scene *scene = call->scene;
     sp_entity *entity = scene->current.subject;
-    with_parts(scene, entity, cancel_motions);
-    sp_review_place(scene, entity);
-    for (sp_event *at = first_concerning(scene, entity), *next; at; at = next) {
-        next = concerning(entity, at->next);
-        tell(scene, at, true);
+    change_motions(scene, entity, cancel_motions);
+    for (sp_event *at = first_event_of(scene, entity), *next; at; at = next) {
+        next = next_event_of(entity, at->next);
+        if (at->set_paused)
+            at->set_paused(scene, at, true);
         sp_event_queue_cancel(&scene->event_queue, at);
     }
 }

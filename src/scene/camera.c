@@ -25,7 +25,7 @@ sp_direction sp_direction_at(const sp_scene *scene, double time) {
     return direction;
 }
 
-static bool sees_something(const sp_call *call, const sp_value *eye, const sp_value *target) {
+static bool check_view(const sp_call *call, const sp_value *eye, const sp_value *target) {
     if (sp_vec3_equal(eye->vector, target->vector))
         sp_reject(call, target, SP_CODE_BAD_ARGUMENT, "expected a target apart from the eye");
     return !sp_vec3_equal(eye->vector, target->vector);
@@ -35,11 +35,11 @@ static void aim_camera(sp_call *call) {
     enum { EYE, TARGET, DURATION };
     sp_scene *scene = call->scene;
     const sp_value *args = call->args;
-    if (!sees_something(call, &args[EYE], &args[TARGET]))
+    if (!check_view(call, &args[EYE], &args[TARGET]))
         return;
     const double now = scene->clock.now;
     const sp_camera_move old = move_at(scene, now);
-    // With no view to glide from, it is there at once.
+    // With no earlier view to glide from, the camera cuts to the new view.
     const double duration = old.has_view ? sp_number_or(&args[DURATION], 0) : 0;
     *sp_push(&scene->story.camera) =
         (sp_camera_move){.start = now,
@@ -62,7 +62,7 @@ static void follow(sp_call *call) {
 static void add_viewpoint(sp_call *call) {
     sp_story *story = &call->scene->story;
     if (!sp_claim_name(call, &call->args[0], "a viewpoint", story->view_names) ||
-        !sees_something(call, &call->args[1], &call->args[2]))
+        !check_view(call, &call->args[1], &call->args[2]))
         return;
     sp_viewpoint view = {.name = sp_keep(call->scene, call->args[0].text)};
     sp_vec3_store(view.eye, call->args[1].vector);

@@ -1,11 +1,6 @@
 // CLASS, and the settings that a class gives its objects.
-#include "scene/drape.h"
-#include "scene/label_point.h"
 #include "scene/references.h"
 #include "scene/statements.h"
-#include "scene/traffic.h"
-
-#include <glib.h>
 
 void sp_warn_of_file(const sp_call *call, const sp_value *argument, sp_text_list *warnings) {
     for (uint32_t i = 0; i < warnings->count; i++)
@@ -23,9 +18,81 @@ sp_fit sp_fit_of(const sp_value *size, const sp_value *scale, const sp_value *up
     return fit;
 }
 
+static const double low_share = 0.05; // of a model's height: what is below this is the base
+
+typedef struct vertex_bounds {
+    sp_vec3 low, high;
+} vertex_bounds;
+
+static const vertex_bounds empty_bounds = {{INFINITY, INFINITY, INFINITY},
+                                           {-INFINITY, -INFINITY, -INFINITY}};
+
+static void enclose(vertex_bounds *box, sp_vec3 point) {
+    *box = (vertex_bounds){sp_vec3_min(box->low, point), sp_vec3_max(box->high, point)};
+}
+
+static sp_vec3 place_of(const sp_part *part, const sp_vertex *vertex) {
+    const float *at = vertex->position;
+    return sp_add(sp_vec3_load(part->pivot), (sp_vec3){at[0], at[1], at[2]});
+}
+
+static void widen_base(vertex_bounds *base, const sp_part *part, double base_top) {
+    for (const sp_mesh *mesh = part->meshes; mesh < part->meshes + part->mesh_count; mesh++)
+        for (size_t i = 0; i < mesh->vertex_count; i++) {
+            const sp_vec3 place = place_of(part, &mesh->vertices[i]);
+            if (place.y <= base_top)
+                enclose(base, place);
+        }
+}
+
+static double top_over(const vertex_bounds *base, const sp_part *part, const sp_mesh *mesh) {
+    double top = -INFINITY;
+    for (size_t i = 0; i + 2 < mesh->index_count; i += 3) {
+        vertex_bounds triangle = empty_bounds;
+        for (size_t corner = i; corner < i + 3; corner++)
+            enclose(&triangle, place_of(part, &mesh->vertices[mesh->indices[corner]]));
+        if (triangle.high.y > top && triangle.low.x <= base->high.x &&
+            triangle.high.x >= base->low.x && triangle.low.z <= base->high.z &&
+            triangle.high.z >= base->low.z)
+            top = triangle.high.y;
+    }
+    return top;
+}
+
+// Where a label points to, in the model's frame: over the middle of the base, at the top of what is
+// above the base. For a crane this is the top of the mast, wherever the jib is.
+static sp_vec3 label_point_of(const sp_model *model) {
+    const sp_part *const end = model->parts + model->part_count;
+    vertex_bounds base = empty_bounds;
+    for (const sp_part *part = model->parts; part < end; part++)
+        widen_base(&base, part, sp_mix(model->low[1], model->high[1], low_share));
+    if (base.low.x > base.high.x) // the model has no meshes, or is flat
+        return sp_vec3_mix(sp_vec3_load(model->low), sp_vec3_load(model->high), 0.5);
+    sp_vec3 point = sp_vec3_mix(base.low, base.high, 0.5);
+    for (const sp_part *part = model->parts; part < end; part++)
+        for (size_t i = 0; i < part->mesh_count; i++)
+            point.y = fmax(point.y, top_over(&base, part, &part->meshes[i]));
+    return point;
+}
+
+static sp_wheelbase wheelbase_of(const sp_model *model) {
+    const double base_top = sp_mix(model->low[1], model->high[1], low_share);
+    sp_wheelbase contact = {INFINITY, -INFINITY, INFINITY, -INFINITY};
+    for (const sp_part *part = model->parts; part < model->parts + model->part_count; part++) {
+        if (part->mesh_count == 0 || part->pivot[1] + part->low[1] > base_top)
+            continue;
+        const bool wheel = part->wheel_radius > 0; // a wheel touches only under its axle
+        contact.rear = fmin(contact.rear, part->pivot[0] + (wheel ? 0 : part->low[0]));
+        contact.front = fmax(contact.front, part->pivot[0] + (wheel ? 0 : part->high[0]));
+        contact.left = fmin(contact.left, part->pivot[2] + part->low[2]);
+        contact.right = fmax(contact.right, part->pivot[2] + part->high[2]);
+    }
+    return contact.rear <= contact.front ? contact : (sp_wheelbase){0};
+}
+
 enum { NAME, MODEL, SIZE, SCALE, UP, TURN, COLOR };
 
-// Frames go on being built while a big file loads: they never touch the library.
+// The lock is released while a file loads. Frames are built meanwhile, and never use the library.
 static const sp_model *load_model(const sp_call *call) {
     const sp_value *args = call->args;
     const sp_fit fit = sp_fit_of(&args[SIZE], &args[SCALE], &args[UP], &args[TURN]);
@@ -51,8 +118,8 @@ static void define_class(sp_call *call) {
                       .model = load_model(call),
                       .max_speed = INFINITY};
     class.placeholder = sp_library_is_placeholder(scene->library, class.model);
-    class.wheelbase = sp_wheelbase_of(class.model);
-    class.label_point = sp_label_point_of(class.model);
+    class.wheelbase = wheelbase_of(class.model);
+    class.label_point = label_point_of(class.model);
     for (size_t i = 0; i < class.model->part_count; i++)
         class.has_wheels |= class.model->parts[i].wheel_radius > 0;
     if (call->args[COLOR].given) {
@@ -63,14 +130,7 @@ static void define_class(sp_call *call) {
     *sp_push(&scene->classes) = class;
 }
 
-void sp_review_place(sp_scene *scene, sp_entity *entity) {
-    if (entity->live->queue)
-        sp_queue_review(scene, entity);
-    if (entity->live->line)
-        sp_line_review(scene, entity->live->line);
-}
-
-// In SET CLASS name WORD value, and likewise SET OBJECT.
+// The arguments of SET CLASS name WORD value, and likewise of SET OBJECT.
 enum { TARGET, SETTING };
 
 static sp_class *class_to_set(const sp_call *call) {
@@ -99,7 +159,7 @@ static void set_class_clearance(sp_call *call) {
     sp_lifetimes_at(&scene->lifetimes, scene->clock.now, &alive);
     sp_each(id, &alive) {
         if (sp_class_at(scene, scene->entities.items[*id], scene->clock.now) == class)
-            sp_review_place(scene, scene->entities.items[*id]);
+            sp_update_queues(scene, scene->entities.items[*id]);
     }
     sp_release(&alive);
 }
@@ -113,7 +173,7 @@ static void set_object_clearance(sp_call *call) {
     sp_entity *object = sp_object_of(call->scene, &call->args[TARGET]);
     sp_live *live = object->live;
     *(call->args[SETTING].word == 0 ? &live->fore : &live->aft) = call->args[SETTING].number;
-    sp_review_place(call->scene, object);
+    sp_update_queues(call->scene, object);
 }
 
 static void swap_class(sp_call *call) {
@@ -124,7 +184,7 @@ static void swap_class(sp_call *call) {
         return;
     }
     sp_set(call->scene, object, SP_CLASS)->number = call->args[SETTING].index;
-    sp_review_place(call->scene, object);
+    sp_update_queues(call->scene, object);
 }
 
 const sp_type sp_up_axis = {.description = "Y|Z", .read = sp_read_choice};

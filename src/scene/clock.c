@@ -3,8 +3,6 @@
 #include "trace/parser.h"
 #include "trace/types.h"
 
-#include <glib.h>
-
 #define EARLIEST_DATE 1e8 // seconds; a first TIME from here on counts from a calendar's epoch
 
 void sp_clock_count_statement(sp_clock *clock) {
@@ -21,10 +19,17 @@ void sp_clock_note_busy(sp_clock *clock, double until) {
         sp_last(&clock->busy)->to = until;
 }
 
-static void keep_events(sp_scene *scene, double until) {
+sp_event *sp_schedule_for(sp_scene *scene, sp_entity *entity, double time,
+                          bool (*run)(sp_scene *, sp_event *)) {
+    sp_entity_event *added = sp_new(sp_entity_event, 1);
+    *added = (sp_entity_event){{.time = time, .run = run}, entity};
+    sp_event_queue_add(&scene->event_queue, &added->event);
+    return &added->event;
+}
+
+static void run_events(sp_scene *scene, double until) {
     const sp_current outer = scene->current;
-    for (sp_event *next;
-         (next = sp_event_queue_first(&scene->event_queue)) && next->time <= until;) {
+    for (sp_event *next; (next = sp_event_queue_due(&scene->event_queue, until));) {
         scene->clock.now = next->time;
         scene->current = (sp_current){0};
         sp_event_queue_run(&scene->event_queue, scene, next);
@@ -33,15 +38,14 @@ static void keep_events(sp_scene *scene, double until) {
 }
 
 bool sp_clock_has_due(const sp_scene *scene, double time) {
-    const sp_event *next = sp_event_queue_first(&scene->event_queue);
-    return scene->clock.started && next && next->time <= time;
+    return scene->clock.started && sp_event_queue_due(&scene->event_queue, time);
 }
 
 void sp_clock_run_ahead(sp_scene *scene, double until) {
     if (!sp_clock_has_due(scene, until))
         return;
     scene->clock.ahead = false;
-    keep_events(scene, until);
+    run_events(scene, until);
     scene->clock.ahead = true;
 }
 
@@ -58,7 +62,7 @@ static double end_of_motions(const sp_entity *entity) {
 void sp_clock_finish(sp_scene *scene) {
     sp_clock *clock = &scene->clock;
     clock->started = true;
-    keep_events(scene, INFINITY);
+    run_events(scene, INFINITY);
     clock->end = fmax(clock->end, clock->last_work);
     sp_each(entity, &scene->entities) {
         clock->end = fmax(clock->end, end_of_motions(*entity));
@@ -89,7 +93,7 @@ static void set_time(sp_call *call) {
         return;
     }
     clock->ahead = false;
-    keep_events(call->scene, time);
+    run_events(call->scene, time);
     clock->now = clock->last_work = time;
 }
 
@@ -108,27 +112,91 @@ static void set_view_ratio(sp_call *call) {
         call->args[0].number * sp_parser_units(call->parser).time;
 }
 
+// The numbers in a date's text, by the letters that stand for their digits in a pattern.
+typedef struct date_fields {
+    int of['z' + 1];
+} date_fields;
+
+// Reads past the first of the patterns, which spaces separate, that the text starts with. A small
+// letter matches a digit. Returns the pattern's number, or -1.
+static int read_pattern(const char **text, const char *patterns, date_fields *fields) {
+    for (int number = 0; *patterns; number++) {
+        date_fields read = *fields;
+        const char *at = *text;
+        for (; *patterns >= 'a' ? *at >= '0' && *at <= '9' : *patterns > ' ' && *at == *patterns;
+             at++, patterns++)
+            read.of[(int)*patterns] = 10 * read.of[(int)*patterns] + *at - '0';
+        if (*patterns <= ' ') {
+            *fields = read;
+            *text = at;
+            return number;
+        }
+        patterns += strcspn(patterns, " ");
+        patterns += *patterns == ' ';
+    }
+    return -1;
+}
+
+// The days from Monday 1 January of year 1 to the start of a month, which may be the 13th.
+static int days_before(int year, int month) {
+    const int years = year - (month < 3); // counted from March, so that a leap day comes last
+    return 365 * years + years / 4 - years / 100 + years / 400 +
+           (153 * ((month + 9) % 12) + 2) / 5 - 306;
+}
+
+// Reads a calendar, ordinal or week date as days from year 1, or returns -1.
+static int read_day(const char **text) {
+    enum { CALENDAR = 0, WEEK = 2, ORDINAL = 4 };
+    date_fields date = {0};
+    const int form =
+        read_pattern(text, "yyyy-mm-dd yyyymmdd yyyy-Www-d yyyyWwwd yyyy-ddd yyyyddd", &date);
+    const int year = date.of['y'];
+    const int month = form < WEEK ? date.of['m'] : 1;
+    const int day = date.of['d'];
+    if (form < CALENDAR || year < 1 || month < 1 || month > 12 || day < 1)
+        return -1;
+    const int first = days_before(year, month);
+    const int end = days_before(year, form < WEEK ? month + 1 : 13);
+    if (form < WEEK || form >= ORDINAL)
+        return first + day <= end ? first + day - 1 : -1;
+    const int monday = (first + 3) / 7 * 7 + 7 * (date.of['w'] - 1); // 4 January is in week 1
+    return date.of['w'] >= 1 && day <= 7 && monday + 3 < end ? monday + day - 1 : -1;
+}
+
+// An ISO 8601 date and time as whole seconds from 1970, or NAN. A time zone is read and ignored.
+static double parse_date(const char *text) {
+    const int day = read_day(&text);
+    date_fields time = {0};
+    if (*text && strchr("Tt ", *text)) {
+        text++;
+        const int form = read_pattern(&text, "hh:mm:ss hhmmss hh:mm hhmm", &time);
+        if (form < 0)
+            return NAN;
+        if (form < 2 && read_pattern(&text, ".f ,f", &time) >= 0)
+            text += strspn(text, "0123456789");
+        read_pattern(&text, "Z +zz:nn -zz:nn +zznn -zznn +zz -zz", &time);
+    }
+    const int *of = time.of;
+    if (*text || day < 0 || of['h'] > 23 || of['m'] > 59 || of['s'] > 61 || of['z'] > 24 ||
+        of['n'] > 59)
+        return NAN;
+    return 86400.0 * (day - days_before(1970, 1)) + 3600 * of['h'] + 60 * of['m'] +
+           MIN(of['s'], 59);
+}
+
 static void set_epoch(sp_call *call) {
     const sp_slice text = call->args[0].text;
-    // GLib wants the time of day in full.
-    const char *rest = text.length == 10 ? "T00:00:00" : text.length == 16 ? ":00" : "";
-    char *whole = sp_format("%.*s%s", SP_QUOTE(text), rest);
-    GTimeZone *utc = g_time_zone_new_utc();
-    GDateTime *date = g_date_time_new_from_iso8601(whole, utc);
-    g_time_zone_unref(utc);
-    free(whole);
-    if (!date) {
+    const double epoch = parse_date(sp_intern(call->scene, text));
+    if (isnan(epoch)) {
         sp_reject(call, &call->args[0], SP_CODE_BAD_ARGUMENT,
                   "expected a date such as \"2026-03-02T07:00\", not '%.*s'", SP_QUOTE(text));
         return;
     }
-    const gint64 ahead_of_utc = g_date_time_get_utc_offset(date) / G_TIME_SPAN_SECOND;
     call->scene->clock.has_epoch = true;
-    call->scene->clock.epoch = (double)(g_date_time_to_unix(date) + ahead_of_utc);
-    g_date_time_unref(date);
+    call->scene->clock.epoch = epoch;
 }
 
-// A step is in seconds whatever the trace's unit, though it may have a suffix.
+// A step is in seconds whatever the trace's unit, unless the number has a unit's suffix.
 static bool read_step(sp_cursor *cursor, const sp_type *type, sp_value *value) {
     return sp_read_number(cursor, type, value) ||
            (!cursor->failure.refused && sp_read_time(cursor, type, value));

@@ -14,7 +14,7 @@ static inline double sp_clock_after(const sp_scene *scene, double duration) {
     return sp_instant(scene->clock.now + duration);
 }
 
-// Between the trace's own clock and the recording's.
+// Conversions between the trace's own clock and the recording's.
 static inline double sp_recording_time(const sp_clock *clock, double seconds) {
     return sp_since(clock->start, seconds);
 }
@@ -30,15 +30,24 @@ static inline double sp_live_edge(const sp_clock *clock) {
 
 void sp_clock_count_statement(sp_clock *clock);
 
-// Notes that there is something to see from now until then.
+// Notes that there is something to see from now to `until`.
 void sp_clock_note_busy(sp_clock *clock, double until);
 
-// Whether something waits for a time up to this one.
+typedef struct sp_entity_event {
+    sp_event event;
+    sp_entity *entity;
+} sp_entity_event;
+
+// Adds an sp_entity_event, which PAUSE and STOP do not affect.
+sp_event *sp_schedule_for(sp_scene *scene, sp_entity *entity, double time,
+                          bool (*run)(sp_scene *, sp_event *));
+
+// Whether an event is due at or before `time`.
 bool sp_clock_has_due(const sp_scene *scene, double time);
 
-// Runs what waits up to a time that no TIME has reached. The recording is true only for as long
-// as the clock is not `overtaken`.
+// Runs the events up to a time that no TIME has reached. The recording is then true only for as
+// long as the clock is not `overtaken`.
 void sp_clock_run_ahead(sp_scene *scene, double until);
 
-// Runs all that still waits, and works out when the animation ends.
+// Runs all remaining events, and works out when the animation ends.
 void sp_clock_finish(sp_scene *scene);

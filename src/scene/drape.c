@@ -1,22 +1,6 @@
 #include "scene/drape.h"
 
-#define LEAST_SPREAD 0.5 // metres between the places where the ground is felt
-#define LOW_SHARE 0.05   // of a model's height: parts that reach below this stand on the ground
-
-sp_wheelbase sp_wheelbase_of(const sp_model *model) {
-    const double sole = sp_mix(model->low[1], model->high[1], LOW_SHARE);
-    sp_wheelbase feet = {INFINITY, -INFINITY, INFINITY, -INFINITY};
-    for (const sp_part *part = model->parts; part < model->parts + model->part_count; part++) {
-        if (part->mesh_count == 0 || part->pivot[1] + part->low[1] > sole)
-            continue;
-        const bool wheel = part->wheel_radius > 0; // it touches only under its axle
-        feet.rear = fmin(feet.rear, part->pivot[0] + (wheel ? 0 : part->low[0]));
-        feet.front = fmax(feet.front, part->pivot[0] + (wheel ? 0 : part->high[0]));
-        feet.left = fmin(feet.left, part->pivot[2] + part->low[2]);
-        feet.right = fmax(feet.right, part->pivot[2] + part->high[2]);
-    }
-    return feet.rear <= feet.front ? feet : (sp_wheelbase){0};
-}
+#define LEAST_SPREAD 0.5 // metres between the places where the ground is sampled
 
 static const sp_changes *draping_of_class(const sp_scene *scene, const sp_entity *entity,
                                           double time) {
@@ -35,17 +19,18 @@ static sp_draping draping_of(const sp_scene *scene, const sp_entity *entity,
     return (sp_draping)sp_number_at(&scene->paths.items[position->way]->draped, time, own);
 }
 
-// The plane that best fits the ground under four corners: its height under the object's origin,
-// and how much it rises for each metre forward and to the right.
-typedef struct plane {
+// The plane that best fits the ground under an object's four corners: the height under the object's
+// origin, and the rise for each metre forward and to the right.
+typedef struct ground_plane {
     double height, forward, right;
-} plane;
+} ground_plane;
 
-static plane plane_under(const sp_terrain *terrain, const sp_local *local, sp_wheelbase feet) {
-    const double length = fmax(fabs((feet.front - feet.rear) * local->scale.x), LEAST_SPREAD);
-    const double width = fmax(fabs((feet.right - feet.left) * local->scale.z), LEAST_SPREAD);
-    const double middle_x = (feet.front + feet.rear) / 2 * local->scale.x;
-    const double middle_z = (feet.right + feet.left) / 2 * local->scale.z;
+static ground_plane plane_under(const sp_terrain *terrain, const sp_local *local,
+                                sp_wheelbase contact) {
+    const double length = fmax(fabs((contact.front - contact.rear) * local->scale.x), LEAST_SPREAD);
+    const double width = fmax(fabs((contact.right - contact.left) * local->scale.z), LEAST_SPREAD);
+    const double middle_x = (contact.front + contact.rear) / 2 * local->scale.x;
+    const double middle_z = (contact.right + contact.left) / 2 * local->scale.z;
     const sp_sine_cosine turn = sp_sincos(local->angles.heading);
     double heights[2][2]; // rear and front, left and right
     for (int front = 0; front < 2; front++)
@@ -59,15 +44,15 @@ static plane plane_under(const sp_terrain *terrain, const sp_local *local, sp_wh
     const double rear = (heights[0][0] + heights[0][1]) / 2;
     const double front = (heights[1][0] + heights[1][1]) / 2;
     const double across = ((heights[0][1] - heights[0][0]) + (heights[1][1] - heights[1][0])) / 2;
-    plane fit = {.forward = (front - rear) / length, .right = across / width};
+    ground_plane fit = {.forward = (front - rear) / length, .right = across / width};
     fit.height = (rear + front) / 2 - fit.forward * middle_x - fit.right * middle_z;
     return fit;
 }
 
-// Its roll without any lean that it has kept from the ground where it last left a path.
+// An entity's roll, without the roll kept from the ground where the entity last left a path.
 static double own_roll(const sp_entity *entity, const sp_local *local, double time) {
     const sp_segment *roll = sp_segment_at(&entity->tracks[SP_ROLL], time);
-    return roll && roll->flags & SP_LEANING ? roll->from : local->angles.roll;
+    return roll && roll->flags & SP_GROUND_ROLL ? roll->from : local->angles.roll;
 }
 
 void sp_drape(const sp_scene *scene, const sp_entity *entity, const sp_segment *position,
@@ -77,14 +62,15 @@ void sp_drape(const sp_scene *scene, const sp_entity *entity, const sp_segment *
         return;
     const sp_terrain *terrain = sp_terrain_at(scene, time);
     const sp_class *class = sp_class_at(scene, entity, time);
-    const plane ground =
+    const ground_plane ground =
         draping == SP_DRAPED && class ? plane_under(terrain, local, class->wheelbase)
-                                      : (plane){.height = sp_terrain_height(
-                                                    terrain, local->position.x, local->position.z)};
+                                      : (ground_plane){
+                                            .height = sp_terrain_height(terrain, local->position.x,
+                                                                        local->position.z)};
     local->position.y = ground.height;
     if ((position->flags & (SP_ON_PATH | SP_STEERS_PITCH)) == SP_ON_PATH)
-        return; // a statement has taken over its pitch
-    // Its up is the plane's normal, (−forward, 1, −right), with its heading unchanged.
+        return; // a statement has taken over the pitch
+    // The entity's up becomes the plane's normal, (−forward, 1, −right), and the heading stays.
     local->angles.pitch = sp_atan2(ground.forward, 1);
     local->angles.roll = own_roll(entity, local, time) -
                          sp_atan2(ground.right, sqrt(1 + ground.forward * ground.forward));

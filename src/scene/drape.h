@@ -5,13 +5,11 @@
 
 typedef enum sp_draping { SP_NOT_DRAPED, SP_DRAPED, SP_DRAPED_UPRIGHT } sp_draping;
 
-// NULL for level ground at height 0. It lasts as long as the scene.
+// The terrain at a time, which lasts as long as the scene; NULL for level ground at height 0.
 static inline const sp_terrain *sp_terrain_at(const sp_scene *scene, double time) {
     const sp_change *change = sp_change_at(&scene->terrains, time);
     return change ? change->terrain : NULL;
 }
-
-sp_wheelbase sp_wheelbase_of(const sp_model *model);
 
 // Stands `local` on the ground, if the entity is draped on this segment of its position.
 void sp_drape(const sp_scene *scene, const sp_entity *entity, const sp_segment *position,
@@ -21,8 +19,8 @@ void sp_drape(const sp_scene *scene, const sp_entity *entity, const sp_segment *
 sp_vec3 sp_draped_point(const sp_scene *scene, const sp_entity *entity, const sp_segment *position,
                         sp_vec3 point);
 
-// The first time after `time` at which draping or the ground may move it, or infinity.
+// The first time after `time` at which draping or the ground may move the entity, or infinity.
 double sp_drape_until(const sp_scene *scene, const sp_entity *entity, double time);
 
-// Whether a change of draping or of the ground has put it elsewhere between two times.
+// Whether a change of draping or of the ground has made the entity jump between two times.
 bool sp_drape_jumped(const sp_scene *scene, const sp_entity *entity, double from, double to);

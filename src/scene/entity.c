@@ -1,4 +1,5 @@
-#include "scene/entity.h"
+// Entities: their lifetimes, memory, names and parts.
+#include "scene/scene.h"
 
 static void free_details(sp_details *details) {
     for (size_t i = 0; i < SP_COUNT_OF(details->tracks); i++)
@@ -17,6 +18,12 @@ static void free_details(sp_details *details) {
     free(details);
 }
 
+static void free_live(sp_entity *entity) {
+    free(entity->live->checked);
+    free(entity->live->member);
+    sp_dispose(&entity->live, free);
+}
+
 void sp_entity_release(sp_entity *entity) {
     if (entity->details)
         free_details(entity->details);
@@ -24,9 +31,7 @@ void sp_entity_release(sp_entity *entity) {
         return;
     for (int i = 0; i < SP_COMMON_CHANNELS; i++)
         sp_release(&entity->tracks[i]);
-    free(entity->live->watch);
-    free(entity->live->member);
-    free(entity->live);
+    free_live(entity);
 }
 
 sp_details *sp_details_of(sp_entity *entity) {
@@ -56,4 +61,57 @@ int sp_find_node(const sp_model *model, sp_slice name) {
         if (sp_slice_equal(sp_slice_of(model->parts[i].name), name))
             return (int)i;
     return -1;
+}
+
+sp_entity *sp_scene_add(sp_scene *scene, const char *name, sp_entity_kind kind) {
+    const sp_entity fresh = {.name = name,
+                             .id = scene->entities.count,
+                             .kind = kind,
+                             .created = scene->clock.now,
+                             .destroyed = INFINITY,
+                             .live = sp_new(sp_live, 1)};
+    sp_entity *entity = sp_arena_copy(&scene->arena, &fresh, sizeof fresh);
+    *entity->live = (sp_live){.fore = NAN, .aft = NAN};
+    *sp_push(&scene->entities) = entity;
+    sp_lifetimes_begin(&scene->lifetimes, scene->clock.now);
+    scene->object_count += kind == SP_SOLID;
+    return entity;
+}
+
+void sp_scene_retire(sp_scene *scene, sp_entity *entity) {
+    entity->destroyed = scene->clock.now;
+    sp_lifetimes_end(&scene->lifetimes, entity->id, entity->destroyed);
+    free_live(entity);
+    for (int i = 0; i < SP_COMMON_CHANNELS; i++) {
+        sp_track *track = &entity->tracks[i];
+        if (track->count == 0)
+            continue;
+        *sp_push(&scene->spare_tracks) = (sp_track){track->items, 0, track->capacity};
+        track->items =
+            sp_arena_copy(&scene->arena, track->items, track->count * sizeof(sp_segment));
+    }
+}
+
+void sp_name_entity(sp_scene *scene, const sp_entity *entity) {
+    sp_names_add(scene->entity_names, entity->name, entity->id);
+}
+
+sp_entity *sp_scene_part(sp_scene *scene, sp_entity *owner, sp_slice name) {
+    sp_entity *part = sp_named_part(owner, name);
+    if (part)
+        return part;
+    sp_string_append_format(sp_string_clear(&scene->scratch), "%s:%.*s", owner->name,
+                            (int)name.length, name.text);
+    part = sp_scene_add(scene, sp_keep(scene, sp_string_slice(&scene->scratch)), SP_PART);
+    sp_details_of(part)->owner = owner;
+    part->details->part_name = part->name + strlen(owner->name) + 1;
+    part->live->paused = owner->live->paused;
+    sp_details *details = sp_details_of(owner);
+    *sp_push(&details->parts) = part;
+    return part;
+}
+
+sp_entity *sp_scene_find(const sp_scene *scene, sp_slice name) {
+    const uint32_t id = sp_names_find(scene->entity_names, name);
+    return id == SP_NOT_FOUND ? NULL : scene->entities.items[id];
 }

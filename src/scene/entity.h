@@ -34,7 +34,7 @@ typedef struct sp_series {
     sp_changes changes;
 } sp_series;
 
-// The time in one state is number + slope·(the time since the change).
+// An entity's total time in one state: number + slope·(the time since the change).
 typedef struct sp_tally {
     uint32_t state;
     sp_changes changes;
@@ -48,35 +48,35 @@ typedef struct sp_entity sp_entity;
 typedef struct sp_queue sp_queue;
 typedef struct sp_queue_member sp_queue_member;
 typedef struct sp_line sp_line;
-typedef struct sp_watch sp_watch;
+typedef struct sp_checked_entity sp_checked_entity;
 
-// What most objects of a long trace never need.
+// The rarely used members of an entity, which are allocated on first use.
 typedef struct sp_details {
     sp_track tracks[SP_CHANNELS - SP_COMMON_CHANNELS];
     sp_changes settings[SP_SETTINGS];
     SP_ARRAY(sp_series) stats;
     SP_ARRAY(sp_tally) tallies;
-    SP_ARRAY(sp_entity *) parts; // those that statements have named
+    SP_ARRAY(sp_entity *) parts; // the parts that statements have named
     sp_entity *owner;            // of a part
     const char *part_name;
-    uint32_t fluid; // its number among the fluid objects
+    uint32_t fluid; // the entity's number among the fluid objects
 } sp_details;
 
-// What is left of a motion under PAUSE.
+// The rest of a motion that PAUSE has interrupted.
 typedef struct sp_remainder {
     double to, duration; // the duration is 0 for none
 } sp_remainder;
 
-// What only the reader needs, and only until the object is destroyed.
+// The state that only statements need. It is freed when the entity is destroyed.
 typedef struct sp_live {
     sp_entity *parent, *first_child, *next_sibling, *previous_sibling;
     sp_queue *queue;
-    sp_queue_member *member; // its place in `queue`; kept for the next queue once it has left
+    sp_queue_member *member; // the entity's place in `queue`; reused for the next queue
     sp_line *line;
-    sp_watch *watch;
-    double fore, aft; // NAN leaves it to the class
-    double speed;     // of its last travel
-    sp_vec3 reach;    // how far its particles fly: down (x), up (y) and to the side (z)
+    sp_checked_entity *checked;
+    double fore, aft; // clearances; NAN takes the class's
+    double speed;     // of the entity's last travel
+    sp_vec3 reach;    // how far a fluid's particles fly: down (x), up (y) and sideways (z)
     bool paused;
     sp_remainder remainders[SP_MOTION_CHANNELS];
 } sp_live;
@@ -93,10 +93,10 @@ struct sp_entity {
     sp_live *live;
 };
 
-// The entity itself, and its tracks once it is destroyed, belong to the scene's arena.
+// Frees all but what the scene's arena owns: the entity itself, and a destroyed entity's tracks.
 void sp_entity_release(sp_entity *entity);
 
-// For writing; made on first use.
+// These give an entity's details and tracks for writing, and allocate the details on first use.
 sp_details *sp_details_of(sp_entity *entity);
 sp_track *sp_track_to_write(sp_entity *entity, sp_channel channel);
 
@@ -105,6 +105,11 @@ static inline const sp_track *sp_track_of(const sp_entity *entity, sp_channel ch
     if (channel < SP_COMMON_CHANNELS)
         return &entity->tracks[channel];
     return entity->details ? &entity->details->tracks[channel - SP_COMMON_CHANNELS] : &none;
+}
+
+// The newest segment of the position of an entity that has been given a position.
+static inline const sp_segment *sp_last_travel(const sp_entity *entity) {
+    return sp_last(&entity->tracks[SP_POSITION]);
 }
 
 static inline const sp_changes *sp_setting_of(const sp_entity *entity, sp_setting setting) {

@@ -1,86 +1,85 @@
 #include "scene/event_queue.h"
 
 #include "base/instant.h"
+#include "base/map.h"
 
-#include <glib.h>
+struct sp_subject_events {
+    char *key;       // a subject's name, which the scene owns
+    sp_event *value; // the head of the subject's list, or NULL
+};
 
-void sp_event_queue_open(sp_event_queue *event_queue) {
-    *event_queue = (sp_event_queue){.by_subject = g_hash_table_new(g_str_hash, g_str_equal)};
+// With a default, the map is never NULL, so a look-up does not allocate it.
+void sp_event_queue_open(sp_event_queue *queue) {
+    *queue = (sp_event_queue){0};
+    shdefault(queue->by_subject, NULL);
 }
 
-static void dispose(sp_event *event) {
+static void free_event(sp_event *event) {
     sp_saved_free(event->statement);
     free(event);
 }
 
-void sp_event_queue_close(sp_event_queue *event_queue) {
-    while (event_queue->heap.count > 0)
-        sp_event_queue_cancel(event_queue, *sp_last(&event_queue->heap));
-    GHashTableIter iterator;
-    gpointer first = NULL;
-    g_hash_table_iter_init(&iterator, event_queue->by_subject);
-    while (g_hash_table_iter_next(&iterator, NULL, &first)) {
-        for (sp_event *frozen = first, *next = NULL; frozen; frozen = next) {
-            next = frozen->next;
-            dispose(frozen);
-        }
-    }
-    g_hash_table_destroy(event_queue->by_subject);
-    sp_release(&event_queue->heap);
+void sp_event_queue_close(sp_event_queue *queue) {
+    while (queue->heap.count > 0)
+        sp_event_queue_cancel(queue, *sp_last(&queue->heap));
+    for (ptrdiff_t i = 0; i < shlen(queue->by_subject); i++)
+        while (queue->by_subject[i].value)
+            sp_event_queue_cancel(queue, queue->by_subject[i].value);
+    shfree(queue->by_subject);
+    sp_release(&queue->heap);
 }
 
 bool sp_event_is_before(const sp_event *a, const sp_event *b) {
     if (a->time != b->time)
         return a->time < b->time;
-    return a->written != b->written ? a->written < b->written : a->order < b->order;
+    return a->origin != b->origin ? a->origin < b->origin : a->sequence < b->sequence;
 }
 
-static void seat(sp_events *heap, uint32_t slot, sp_event *event) {
-    heap->items[slot] = event;
-    event->slot = slot;
+static void put_in_heap(sp_event **heap, uint32_t index, sp_event *event) {
+    heap[index] = event;
+    event->heap_index = index;
 }
 
-// Puts an event in the heap, starting from an empty slot.
-static void settle(sp_events *heap, uint32_t slot, sp_event *event) {
-    for (; slot > 0 && sp_event_is_before(event, heap->items[(slot - 1) / 2]);
-         slot = (slot - 1) / 2)
-        seat(heap, slot, heap->items[(slot - 1) / 2]);
-    for (uint32_t child = 2 * slot + 1; child < heap->count; slot = child, child = 2 * slot + 1) {
-        child += child + 1 < heap->count &&
-                 sp_event_is_before(heap->items[child + 1], heap->items[child]);
-        if (!sp_event_is_before(heap->items[child], event))
+// Sifts an event up or down the heap, from the vacant index `at`.
+static void sift(sp_event_queue *queue, uint32_t at, sp_event *event) {
+    sp_event **heap = queue->heap.items;
+    for (; at > 0 && sp_event_is_before(event, heap[(at - 1) / 2]); at = (at - 1) / 2)
+        put_in_heap(heap, at, heap[(at - 1) / 2]);
+    for (uint32_t child = 2 * at + 1; child < queue->heap.count; at = child, child = 2 * at + 1) {
+        child += child + 1 < queue->heap.count && sp_event_is_before(heap[child + 1], heap[child]);
+        if (!sp_event_is_before(heap[child], event))
             break;
-        seat(heap, slot, heap->items[child]);
+        put_in_heap(heap, at, heap[child]);
     }
-    seat(heap, slot, event);
+    put_in_heap(heap, at, event);
 }
 
-static void enter_heap(sp_events *heap, sp_event *event) {
-    (void)sp_push(heap);
-    settle(heap, heap->count - 1, event);
+static void add_to_heap(sp_event_queue *queue, sp_event *event) {
+    (void)sp_push(&queue->heap);
+    sift(queue, queue->heap.count - 1, event);
 }
 
-static void leave_heap(sp_events *heap, const sp_event *event) {
-    sp_event *last = heap->items[--heap->count];
+static void remove_from_heap(sp_event_queue *queue, const sp_event *event) {
+    sp_event *last = queue->heap.items[--queue->heap.count];
     if (last != event)
-        settle(heap, event->slot, last);
+        sift(queue, event->heap_index, last);
 }
 
-static void file(sp_event_queue *event_queue, sp_event *event) {
+static void link_event(sp_event_queue *queue, sp_event *event) {
     if (!event->frozen)
-        enter_heap(&event_queue->heap, event);
+        add_to_heap(queue, event);
     if (!event->subject)
         return;
     event->previous = NULL;
-    event->next = sp_event_queue_first_about(event_queue, event->subject);
+    event->next = sp_event_queue_first_about(queue, event->subject);
     if (event->next)
         event->next->previous = event;
-    g_hash_table_insert(event_queue->by_subject, (char *)event->subject, event);
+    shput(queue->by_subject, (char *)event->subject, event);
 }
 
-static void withdraw(sp_event_queue *event_queue, const sp_event *event) {
+static void unlink_event(sp_event_queue *queue, const sp_event *event) {
     if (!event->frozen)
-        leave_heap(&event_queue->heap, event);
+        remove_from_heap(queue, event);
     if (!event->subject)
         return;
     if (event->next)
@@ -88,48 +87,44 @@ static void withdraw(sp_event_queue *event_queue, const sp_event *event) {
     if (event->previous)
         event->previous->next = event->next;
     else
-        g_hash_table_insert(event_queue->by_subject, (char *)event->subject, event->next);
+        shput(queue->by_subject, (char *)event->subject, event->next);
 }
 
-void sp_event_queue_add(sp_event_queue *event_queue, sp_event *event) {
-    sp_event_queue_renumber(event_queue, event);
-    event->written = event_queue->writing ? event_queue->writing : event->order;
-    file(event_queue, event);
+void sp_event_queue_add(sp_event_queue *queue, sp_event *event) {
+    sp_event_queue_renumber(queue, event);
+    event->origin = queue->running_origin ? queue->running_origin : event->sequence;
+    link_event(queue, event);
 }
 
-void sp_event_queue_cancel(sp_event_queue *event_queue, sp_event *event) {
-    withdraw(event_queue, event);
-    dispose(event);
+void sp_event_queue_cancel(sp_event_queue *queue, sp_event *event) {
+    unlink_event(queue, event);
+    free_event(event);
 }
 
-void sp_event_queue_run(sp_event_queue *event_queue, sp_scene *scene, sp_event *event) {
-    withdraw(event_queue, event);
-    const uint64_t outer = event_queue->writing;
-    event_queue->writing = event->written;
+void sp_event_queue_run(sp_event_queue *queue, sp_scene *scene, sp_event *event) {
+    unlink_event(queue, event);
+    const uint64_t outer = queue->running_origin;
+    queue->running_origin = event->origin;
     const bool again = event->run(scene, event);
-    event_queue->writing = outer;
+    queue->running_origin = outer;
     if (again)
-        file(event_queue, event);
+        link_event(queue, event);
     else
-        dispose(event);
+        free_event(event);
 }
 
-sp_event *sp_event_queue_first_about(const sp_event_queue *event_queue, const char *subject) {
-    return g_hash_table_lookup(event_queue->by_subject, subject);
+sp_event *sp_event_queue_first_about(const sp_event_queue *queue, const char *subject) {
+    struct sp_subject_events *map = queue->by_subject;
+    return shget(map, subject);
 }
 
-void sp_event_queue_freeze(sp_event_queue *event_queue, sp_event *event, double now) {
-    if (event->frozen)
+void sp_event_queue_set_frozen(sp_event_queue *queue, sp_event *event, bool frozen, double now) {
+    if (event->frozen == frozen)
         return;
-    leave_heap(&event_queue->heap, event);
-    event->frozen = true;
-    event->time = sp_instant(event->time - now);
-}
-
-void sp_event_queue_thaw(sp_event_queue *event_queue, sp_event *event, double now) {
-    if (!event->frozen)
-        return;
-    event->frozen = false;
-    event->time = sp_instant(now + event->time);
-    enter_heap(&event_queue->heap, event);
+    event->frozen = frozen;
+    event->time = sp_instant(frozen ? event->time - now : now + event->time);
+    if (frozen)
+        remove_from_heap(queue, event);
+    else
+        add_to_heap(queue, event);
 }

@@ -1,64 +1,62 @@
-// What waits for the clock. It enters the recording only as the clock passes it, so that a later
-// statement can still put it off or cancel it.
+// The events that wait for the clock. An event enters the recording only as the clock passes it, so
+// that a later statement can still postpone or cancel the event.
 #pragma once
 
 #include "base/array.h"
 #include "trace/later.h"
 
-#include <glib.h>
-
 typedef struct sp_event sp_event;
 
-// The first member of a struct from sp_new_zeroed that says what to do.
+// The first member of an allocated struct, whose other members say what the event does.
 struct sp_event {
-    double time; // while frozen, how long it has left to wait
-    // Returns true to be kept, at its new `time`.
+    double time; // while frozen, how long the event has left to wait
+    // Returns true to run again, at the new `time`.
     bool (*run)(sp_scene *scene, sp_event *event);
-    // Told when it is frozen or stopped, and when it goes on. It may be NULL.
-    void (*hold)(sp_scene *scene, sp_event *event, bool held);
-    const char *subject, *part; // what PAUSE and STOP know it by; NULL for nothing
-    sp_saved *statement;        // freed with it
+    // Called with true by PAUSE and STOP, and with false by RESUME. It may be NULL.
+    void (*set_paused)(sp_scene *scene, sp_event *event, bool paused);
+    const char *subject, *part; // the names that PAUSE and STOP find the event by, or NULL
+    sp_saved *statement;        // freed with the event
     bool frozen;
-    // The event queue's own.
-    uint64_t written, order; // of the statement of the text that led to it, and of its own filing
-    uint32_t slot;
+    // The queue sets the rest. An event that another event adds inherits that event's `origin`.
+    uint64_t sequence; // counts the events in the order of adding
+    uint64_t origin;   // the `sequence` of the event that the trace's text added
+    uint32_t heap_index;
     sp_event *next, *previous; // with the same subject
 };
 
-typedef SP_ARRAY(sp_event *) sp_events;
-
 typedef struct sp_event_queue {
-    sp_events heap;
-    GHashTable *by_subject;
-    uint64_t made;
-    uint64_t writing; // the `written` of the one being kept, or 0
+    SP_ARRAY(sp_event *) heap; // a binary heap of the events that are not frozen
+    struct sp_subject_events *by_subject;
+    uint64_t last_sequence;
+    uint64_t running_origin; // the `origin` of the running event, or 0
 } sp_event_queue;
 
-void sp_event_queue_open(sp_event_queue *event_queue);
-void sp_event_queue_close(sp_event_queue *event_queue);
+void sp_event_queue_open(sp_event_queue *queue);
+void sp_event_queue_close(sp_event_queue *queue);
 
-// Ties go by the statements of the text that led to them, and then by the order of filing.
+// Events are ordered by `time`, then `origin`, then `sequence`.
 bool sp_event_is_before(const sp_event *a, const sp_event *b);
 
-// Among its ties, puts the one being kept behind all that it has led to so far.
-static inline void sp_event_queue_renumber(sp_event_queue *event_queue, sp_event *event) {
-    event->order = ++event_queue->made;
+// Among events that tie, puts the running event after all that it has added so far.
+static inline void sp_event_queue_renumber(sp_event_queue *queue, sp_event *event) {
+    event->sequence = ++queue->last_sequence;
 }
 
-// Takes it over.
-void sp_event_queue_add(sp_event_queue *event_queue, sp_event *event);
-void sp_event_queue_cancel(sp_event_queue *event_queue, sp_event *event);
+// The queue owns an added event, and frees the event when it is cancelled or has run.
+void sp_event_queue_add(sp_event_queue *queue, sp_event *event);
+void sp_event_queue_cancel(sp_event_queue *queue, sp_event *event);
 
-// The earliest, or NULL.
-static inline sp_event *sp_event_queue_first(const sp_event_queue *event_queue) {
-    return event_queue->heap.count > 0 ? event_queue->heap.items[0] : NULL;
+// The earliest event that is due at or before `time`, or NULL.
+static inline sp_event *sp_event_queue_due(const sp_event_queue *queue, double time) {
+    return queue->heap.count > 0 && queue->heap.items[0]->time <= time ? queue->heap.items[0]
+                                                                       : NULL;
 }
 
-// Keeps an event that is not frozen, and then frees it or files it again.
-void sp_event_queue_run(sp_event_queue *event_queue, sp_scene *scene, sp_event *event);
+// Runs an event that is not frozen.
+void sp_event_queue_run(sp_event_queue *queue, sp_scene *scene, sp_event *event);
 
 // The first of a subject's events, frozen or not, or NULL.
-sp_event *sp_event_queue_first_about(const sp_event_queue *event_queue, const char *subject);
+sp_event *sp_event_queue_first_about(const sp_event_queue *queue, const char *subject);
 
-void sp_event_queue_freeze(sp_event_queue *event_queue, sp_event *event, double now);
-void sp_event_queue_thaw(sp_event_queue *event_queue, sp_event *event, double now);
+// Stops or restarts the wait of an event.
+void sp_event_queue_set_frozen(sp_event_queue *queue, sp_event *event, bool frozen, double now);

@@ -1,5 +1,5 @@
-// Gathers what a trace's opening statements show, for a first view. It stops at a fixed count of
-// statements, so a first picture need not wait for the last byte.
+// The site's layout: boxes around what a trace's first statements show, for the first view. A fixed
+// number of statements count, so the first picture need not wait for the last byte.
 #pragma once
 
 #include "scene/opening.h"
@@ -14,18 +14,18 @@ static inline bool sp_layout_is_open(const sp_scene *scene) {
 sp_site_layout *sp_layout_create(void);
 void sp_layout_destroy(sp_site_layout *layout);
 
-// These take in something that never moves. A box is given by its lowest and highest corners.
+// These add something that never moves. A box is given by its lowest and highest corners.
 void sp_layout_box(sp_scene *scene, sp_vec3 low, sp_vec3 high);
 void sp_layout_point(sp_scene *scene, sp_vec3 point);
 void sp_layout_polyline(sp_scene *scene, const sp_polyline *line);
 
-// Takes in the surface of a terrain, within a box.
+// Adds the surface of a terrain, within a box.
 void sp_layout_ground(sp_scene *scene, const sp_terrain *terrain, sp_vec3 low, sp_vec3 high);
 
-// Before each statement, and after it has run and been counted. The statement's subject, which may
-// be NULL, is taken in as it is at the end of the instant, and as its motions will leave it.
+// Call these before each statement, and after the statement has run and been counted. The subject,
+// which may be NULL, is added as it is at the end of the instant, and as its motions will leave it.
 void sp_layout_before_statement(sp_scene *scene);
 void sp_layout_after_statement(sp_scene *scene, const sp_entity *subject);
 
-// Of the opening statements that have come so far. It lasts until the scene's lock is given up.
+// Sums up the first statements that have come so far. Valid until the scene's lock is released.
 const sp_opening *sp_layout_opening(sp_scene *scene);

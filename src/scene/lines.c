@@ -1,47 +1,13 @@
 #include "scene/lines.h"
 
+#include "scene/channels.h"
 #include "scene/clock.h"
-#include "scene/drive.h"
 #include "scene/layout.h"
 #include "scene/motion_checker.h"
 #include "scene/references.h"
-#include "scene/traffic.h"
 
-#define SLOWEST_SPEED 2.0 // metres a second, for one that came slowly or not at all
+#define SLOWEST_SPEED 2.0 // metres a second, for a member that came slowly or never moved
 #define LONGEST_GLIDE 5.0 // seconds, when JOIN gives no duration
-
-typedef struct member {
-    sp_entity *entity;
-    double speed;
-    double back; // from the head to its place
-    sp_vec3 place, sent_to;
-} member;
-
-// The front rows glide from place to place. Behind them each lane is a queue that closes up along
-// the line, and whose first member moves to the front rows when they have room.
-struct sp_line {
-    sp_polyline shape;
-    uint32_t abreast;
-    double spacing;
-    SP_ARRAY(member) members;   // of the front rows
-    SP_ARRAY(sp_queue *) lanes; // none until the front rows are first full
-    double tickets;
-};
-
-const sp_polyline *sp_line_shape(const sp_line *line) {
-    return &line->shape;
-}
-
-sp_vec3 sp_line_head(const sp_line *line) {
-    return line->shape.points[0];
-}
-
-void sp_line_free(sp_line *line) {
-    sp_polyline_release(&line->shape);
-    sp_release(&line->members);
-    sp_release(&line->lanes);
-    free(line);
-}
 
 static sp_clearance clearance_of_row(const sp_scene *scene, const sp_line *line, uint32_t first) {
     sp_clearance most = {0};
@@ -57,43 +23,46 @@ static sp_way way_to_head(const sp_line *line, uint32_t lane) {
     return (sp_way){&line->shape, true, (lane - (line->abreast - 1) / 2.0) * line->spacing};
 }
 
-static uint32_t room_in_front(const sp_line *line) {
+static uint32_t front_capacity(const sp_line *line) {
     return (SP_SINGLE_MEMBERS + line->abreast - 1) / line->abreast * line->abreast;
 }
 
-static void set_place(const sp_line *line, member *who, uint32_t lane, double back) {
+static void set_place(const sp_line *line, sp_line_member *member, uint32_t lane, double back) {
     const sp_way way = way_to_head(line, lane);
-    who->back = back;
-    who->place = sp_way_point(&way, line->shape.length - back);
+    member->back = back;
+    member->place = sp_way_point(&way, line->shape.length - back);
 }
 
-// A paused member keeps its place, and those behind it wait. Gives where the front rows end.
+// A paused member keeps its place, and the members behind wait. Returns where the front rows end.
 static double assign_places(const sp_scene *scene, sp_line *line) {
     double back = 0;
     double aft = 0;
     for (uint32_t i = 0; i < line->members.count; i++) {
-        member *who = &line->members.items[i];
+        sp_line_member *member = &line->members.items[i];
         if (i % line->abreast == 0) {
             const sp_clearance row = clearance_of_row(scene, line, i);
             back += i > 0 ? aft + row.fore : 0;
             aft = row.aft;
         }
-        if (who->entity->live->paused)
-            back = fmax(back, who->back);
+        if (member->entity->live->paused)
+            back = fmax(back, member->back);
         else
-            set_place(line, who, i % line->abreast, back);
+            set_place(line, member, i % line->abreast, back);
     }
     return back + aft;
 }
 
-static void send(sp_scene *scene, sp_line *line, member *who, double duration) {
+static void glide_to_place(sp_scene *scene, sp_line *line, sp_line_member *member,
+                           double duration) {
     const sp_way way = way_to_head(line, 0);
-    const sp_angles facing = sp_way_angles(&way, line->shape.length - who->back);
-    sp_entity *entity = who->entity;
-    entity->live->line = NULL; // so that this motion does not count as leaving
-    sp_drive_position(scene, entity, who->place, SP_OVER(duration));
+    const sp_angles facing = sp_way_angles(&way, line->shape.length - member->back);
+    sp_entity *entity = member->entity;
+    const sp_vec3 from = sp_local_now(scene, entity).position;
+    if (entity->live->queue)
+        sp_queue_leave(scene, entity);
+    sp_record_leg(scene, entity, (sp_leg){from, member->place}, SP_OVER(duration));
     entity->live->line = line;
-    who->sent_to = who->place;
+    member->sent_to = member->place;
     if (!isnan(facing.heading) &&
         sp_wrap(facing.heading - sp_number_now(scene, entity, SP_HEADING)) != 0)
         sp_drive_heading(scene, entity, facing.heading, SP_OVER(duration));
@@ -101,41 +70,48 @@ static void send(sp_scene *scene, sp_line *line, member *who, double duration) {
         sp_drive_number(scene, entity, SP_PITCH, facing.pitch, SP_OVER(duration));
 }
 
-// Sends a member on to a new place, taking `least` seconds or more. Gives the time that it needs.
-static double move_up(sp_scene *scene, sp_line *line, member *who, double least) {
-    const sp_vec3 here = sp_local_now(scene, who->entity).position;
-    const double duration = fmax(least, sp_distance(here, who->place) / who->speed);
-    const double left = sp_last(&who->entity->tracks[SP_POSITION])->end - scene->clock.now;
-    send(scene, line, who, fmax(duration, left));
+// Sends a member to a new place, in `least` seconds or more. Returns the time that the move needs.
+static double move_up(sp_scene *scene, sp_line *line, sp_line_member *member, double least) {
+    const sp_vec3 here = sp_local_now(scene, member->entity).position;
+    const double duration = fmax(least, sp_distance(here, member->place) / member->speed);
+    const double left = sp_last_travel(member->entity)->end - scene->clock.now;
+    glide_to_place(scene, line, member, fmax(duration, left));
     if (scene->motion_checker)
-        sp_watch_own_timing(scene, who->entity);
+        sp_checker_exempt_glide(scene, member->entity);
     return duration;
 }
 
-// Each arrives no sooner than the one ahead, so none comes inside another's clearance.
+// No member arrives sooner than the member ahead, so none comes inside another's clearance.
 static void close_up(sp_scene *scene, sp_line *line) {
     double duration = 0;
-    sp_each(who, &line->members) {
-        const sp_live *live = who->entity->live;
-        if (live->line && !live->paused && !sp_vec3_equal(who->sent_to, who->place))
-            duration = move_up(scene, line, who, duration);
+    sp_each(member, &line->members) {
+        const sp_live *live = member->entity->live;
+        if (live->line && !live->paused && !sp_vec3_equal(member->sent_to, member->place))
+            duration = move_up(scene, line, member, duration);
     }
 }
 
 static void place_lanes(sp_scene *scene, sp_line *line) {
     const double front = line->shape.length - assign_places(scene, line);
     double slowest = INFINITY;
-    sp_each(who, &line->members) {
-        slowest = fmin(slowest, who->speed);
+    sp_each(member, &line->members) {
+        slowest = fmin(slowest, member->speed);
     }
     sp_each(lane, &line->lanes) {
         sp_lane_set_front(scene, *lane, front, slowest);
     }
 }
 
-void sp_line_review(sp_scene *scene, sp_line *line) {
+static void update_line(sp_scene *scene, sp_line *line) {
     place_lanes(scene, line);
     close_up(scene, line);
+}
+
+void sp_update_queues(sp_scene *scene, sp_entity *entity) {
+    if (entity->live->queue)
+        sp_queue_update(scene, entity);
+    if (entity->live->line)
+        update_line(scene, entity->live->line);
 }
 
 // Each lane has a path of its own, with no name.
@@ -150,8 +126,9 @@ static void open_lanes(sp_scene *scene, sp_line *line) {
     }
 }
 
-// Finds a member a place in the shortest lane, at its front or its end, and gives that lane.
-static sp_queue *place_in_lane(sp_scene *scene, sp_line *line, member *who, bool at_front) {
+// Gives a member a place at the front or the end of the shortest lane, and returns that lane.
+static sp_queue *place_in_lane(sp_scene *scene, sp_line *line, sp_line_member *member,
+                               bool at_front) {
     open_lanes(scene, line);
     place_lanes(scene, line);
     uint32_t shortest = 0;
@@ -159,25 +136,25 @@ static sp_queue *place_in_lane(sp_scene *scene, sp_line *line, member *who, bool
         if (sp_lane_count(line->lanes.items[lane]) < sp_lane_count(line->lanes.items[shortest]))
             shortest = lane;
     sp_queue *lane = line->lanes.items[shortest];
-    set_place(line, who, shortest,
+    set_place(line, member, shortest,
               line->shape.length -
-                  sp_lane_slot(lane, sp_clearance_of(scene, who->entity), at_front));
+                  sp_lane_slot(lane, sp_clearance_of(scene, member->entity), at_front));
     return lane;
 }
 
-static void enter_lane(sp_scene *scene, sp_line *line, sp_queue *lane, const member *who,
+static void enter_lane(sp_scene *scene, sp_line *line, sp_queue *lane, const sp_line_member *member,
                        bool at_front) {
-    line->tickets++;
+    line->last_ticket++;
     sp_lane_join(scene, lane,
-                 (sp_lane_place){who->entity, at_front ? -line->tickets : line->tickets, who->speed,
-                                 line->shape.length - who->back});
+                 (sp_lane_place){member->entity, at_front ? -line->last_ticket : line->last_ticket,
+                                 member->speed, line->shape.length - member->back});
 }
 
-// Moves back to the lanes those whom FRONT has pushed out of the front rows.
-static void make_room_in_front(sp_scene *scene, sp_line *line) {
-    while (line->members.count > room_in_front(line) &&
+// Moves the members that FRONT has pushed out of the front rows back to the lanes.
+static void trim_front(sp_scene *scene, sp_line *line) {
+    while (line->members.count > front_capacity(line) &&
            !sp_last(&line->members)->entity->live->paused) {
-        member last = line->members.items[--line->members.count];
+        sp_line_member last = line->members.items[--line->members.count];
         sp_queue *lane = place_in_lane(scene, line, &last, true);
         move_up(scene, line, &last, 0);
         enter_lane(scene, line, lane, &last, true);
@@ -191,12 +168,12 @@ static void fill_front(sp_scene *scene, sp_line *line) {
         if (sp_lane_count(*lane) > 0 && sp_lane_first(scene, *lane).ticket < next.ticket)
             next = sp_lane_first(scene, *lane);
     }
-    if (!next.entity || line->members.count >= room_in_front(line))
+    if (!next.entity || line->members.count >= front_capacity(line))
         return;
-    *sp_push(&line->members) = (member){.entity = next.entity,
-                                        .speed = next.speed,
-                                        .back = line->shape.length - next.distance,
-                                        .sent_to.x = NAN};
+    *sp_push(&line->members) = (sp_line_member){.entity = next.entity,
+                                                .speed = next.speed,
+                                                .back = line->shape.length - next.distance,
+                                                .sent_to.x = NAN};
     sp_queue_leave(scene, next.entity);
 }
 
@@ -208,24 +185,25 @@ void sp_line_leave(sp_scene *scene, sp_entity *entity) {
         return;
     }
     uint32_t kept = 0;
-    sp_each(who, &line->members) {
-        if (who->entity != entity)
-            line->members.items[kept++] = *who;
+    sp_each(member, &line->members) {
+        if (member->entity != entity)
+            line->members.items[kept++] = *member;
     }
     line->members.count = kept;
     fill_front(scene, line);
-    sp_line_review(scene, line);
+    update_line(scene, line);
 }
 
-static void glide_in(sp_scene *scene, sp_line *line, member *who, const sp_value *asked) {
-    const sp_local from = sp_local_now(scene, who->entity);
-    const double distance = from.placed ? sp_distance(from.position, who->place) : 0;
-    const double duration = sp_number_or(asked, fmin(distance / who->speed, LONGEST_GLIDE));
+static void glide_in(sp_scene *scene, sp_line *line, sp_line_member *member,
+                     const sp_value *asked) {
+    const sp_local from = sp_local_now(scene, member->entity);
+    const double distance = from.placed ? sp_distance(from.position, member->place) : 0;
+    const double duration = sp_number_or(asked, fmin(distance / member->speed, LONGEST_GLIDE));
     if (duration > 0)
-        who->speed = fmax(who->speed, distance / duration);
-    send(scene, line, who, from.placed ? duration : 0);
+        member->speed = fmax(member->speed, distance / duration);
+    glide_to_place(scene, line, member, from.placed ? duration : 0);
     if (scene->motion_checker && !asked->given)
-        sp_watch_own_timing(scene, who->entity);
+        sp_checker_exempt_glide(scene, member->entity);
 }
 
 static void join(sp_call *call) {
@@ -233,23 +211,23 @@ static void join(sp_call *call) {
     sp_scene *scene = call->scene;
     sp_entity *entity = scene->current.subject;
     sp_line *line = scene->lines.items[call->args[LINE].index];
-    sp_drive_unhook(scene, entity);
+    sp_drive_detach(scene, entity);
     if (entity->live->line)
         sp_line_leave(scene, entity);
-    member newcomer = {.entity = entity, .speed = fmax(entity->live->speed, SLOWEST_SPEED)};
-    if (!call->args[FRONT].given && line->members.count >= room_in_front(line)) {
+    sp_line_member newcomer = {.entity = entity, .speed = fmax(entity->live->speed, SLOWEST_SPEED)};
+    if (!call->args[FRONT].given && line->members.count >= front_capacity(line)) {
         sp_queue *lane = place_in_lane(scene, line, &newcomer, false);
         glide_in(scene, line, &newcomer, &call->args[DURATION]);
         enter_lane(scene, line, lane, &newcomer, false);
         return;
     }
-    member *who = sp_push(&line->members);
-    for (; call->args[FRONT].given && who > line->members.items; who--)
-        *who = who[-1];
-    *who = newcomer;
-    make_room_in_front(scene, line);
-    sp_line_review(scene, line);
-    glide_in(scene, line, who, &call->args[DURATION]);
+    sp_line_member *member = sp_push(&line->members);
+    for (; call->args[FRONT].given && member > line->members.items; member--)
+        *member = member[-1];
+    *member = newcomer;
+    trim_front(scene, line);
+    update_line(scene, line);
+    glide_in(scene, line, member, &call->args[DURATION]);
 }
 
 static void define_line(sp_call *call) {

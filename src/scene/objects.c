@@ -1,4 +1,4 @@
-// The lives and looks of objects.
+// Statements that create, destroy, colour and hide objects.
 #include "scene/drive.h"
 #include "scene/motion_checker.h"
 #include "scene/references.h"
@@ -13,16 +13,18 @@ static void create(sp_call *call) {
     sp_name_entity(scene, object);
 }
 
-void sp_destroy(sp_scene *scene, sp_entity *entity) {
+// Ends an object, with its parts and all that is attached to the object or the parts.
+static void destroy_entity(sp_scene *scene, sp_entity *entity) {
     while (entity->live->first_child)
-        sp_destroy(scene, entity->live->first_child);
+        destroy_entity(scene, entity->live->first_child);
     for (uint32_t i = 0; entity->details && i < entity->details->parts.count; i++)
-        sp_destroy(scene, entity->details->parts.items[i]);
-    if (scene->motion_checker)
-        sp_watch_destruction(scene, entity);
+        destroy_entity(scene, entity->details->parts.items[i]);
     if (entity->live->paused)
         sp_cancel_frozen(scene, entity);
-    sp_let_go(scene, entity);
+    sp_leave_queues(scene, entity); // this may write the position once more
+    sp_set_parent(entity, NULL);
+    if (scene->motion_checker)
+        sp_checker_stop_standing(scene, entity);
     sp_scene_retire(scene, entity);
     if (entity->kind != SP_PART)
         sp_names_remove(scene->entity_names, entity->name);
@@ -31,7 +33,9 @@ void sp_destroy(sp_scene *scene, sp_entity *entity) {
 }
 
 static void destroy(sp_call *call) {
-    sp_destroy(call->scene, call->scene->current.subject);
+    if (call->scene->motion_checker)
+        sp_check_channel_cut_short(call->scene, call->scene->current.subject, SP_POSITION);
+    destroy_entity(call->scene, call->scene->current.subject);
 }
 
 static sp_change *set(const sp_call *call, sp_setting setting) {

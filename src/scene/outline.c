@@ -7,12 +7,12 @@
 static const double least_extent = 4;       // metres
 static const double tolerance = 1.0 / 2000; // of the site's size
 
-typedef struct hull {
+typedef struct quickhull_state {
     sp_outline *outline;
     sp_site_box *boxes;
     sp_vec3 axis; // of the projection
     double slack; // metres that the site may stick out
-} hull;
+} quickhull_state;
 
 static sp_vec3 farthest_corner(const sp_site_box *box, sp_vec3 direction) {
     const sp_vec3 along = sp_unapply(&box->half, direction);
@@ -49,8 +49,8 @@ static sp_vec3 add_end(sp_outline *outline, sp_site_boxes *boxes, sp_vec3 direct
     return outline->points[outline->count++] = end;
 }
 
-// Adds the hull's corners between two that are known, by quickhull over the first `count` boxes.
-static void add_between(const hull *work, uint32_t count, sp_vec3 from, sp_vec3 to) {
+// Adds the hull's corners between two known corners, by quickhull over the first `count` boxes.
+static void add_between(const quickhull_state *work, uint32_t count, sp_vec3 from, sp_vec3 to) {
     const sp_vec3 out = sp_unit(sp_cross(work->axis, sp_subtract(to, from)));
     sp_vec3 corner = from;
     count = boxes_past(work->boxes, count, out, sp_dot(from, out) + work->slack, &corner);
@@ -80,7 +80,7 @@ static void choose_side(sp_outline *outline, sp_vec3 size) {
 }
 
 // A very small site is shown with some ground around it.
-static void add_surroundings(const sp_outline *outline, sp_site_boxes *boxes) {
+static void pad_small_site(const sp_outline *outline, sp_site_boxes *boxes) {
     const sp_vec3 size = sp_subtract(outline->high, outline->low);
     sp_site_box ground = {.centre = sp_vec3_mix(outline->low, outline->high, 0.5),
                           .half = {.x.x = least_extent / 2, .z.z = least_extent / 2}};
@@ -90,7 +90,7 @@ static void add_surroundings(const sp_outline *outline, sp_site_boxes *boxes) {
 
 void sp_outline_make(sp_outline *outline, sp_site_boxes *boxes) {
     find_bounds(outline, boxes);
-    add_surroundings(outline, boxes);
+    pad_small_site(outline, boxes);
     const sp_vec3 size = sp_vec3_max(sp_subtract(outline->high, outline->low),
                                      (sp_vec3){least_extent, 0, least_extent});
     choose_side(outline, size);
@@ -104,8 +104,8 @@ void sp_outline_make(sp_outline *outline, sp_site_boxes *boxes) {
     }
     // Only the half of each hull that faces the eye can touch the sides of the view.
     for (int i = 0; i < 2; i++) {
-        const hull work = {outline, boxes->items, sp_cross(sides[i], outline->back),
-                           tolerance * sp_length(size)};
+        const quickhull_state work = {outline, boxes->items, sp_cross(sides[i], outline->back),
+                                      tolerance * sp_length(size)};
         add_between(&work, boxes->count, ends[i][0], ends[i][1]);
     }
 }

@@ -1,4 +1,4 @@
-// The outline of a site: the few points that decide whether all of it is in a picture.
+// The outline of a site: the few points that decide whether the whole site is in a picture.
 #pragma once
 
 #include "base/array.h"
@@ -8,15 +8,15 @@
 typedef struct sp_site_box {
     sp_vec3 centre;
     sp_mat3 half;
-    bool parked; // it is of an object that stands at the origin
+    bool parked; // the box belongs to an object that stands at the origin
 } sp_site_box;
 
 typedef SP_ARRAY(sp_site_box) sp_site_boxes;
 
 enum { SP_MOST_OUTLINE_POINTS = 256 };
 
-// A picture from straight above, or from the side that `back` points to, that holds `points`
-// holds the whole site.
+// If a picture from straight above, or from the side that `back` points to, holds `points`, then
+// the picture holds the whole site.
 typedef struct sp_outline {
     sp_vec3 low, high;   // the bounds; all 0 for an empty site
     sp_vec3 right, back; // of the home view, with length 1
@@ -24,7 +24,7 @@ typedef struct sp_outline {
     uint32_t count; // never 0
 } sp_outline;
 
-// Reorders the boxes.
+// Finds the outline of the boxes, and reorders them.
 void sp_outline_make(sp_outline *outline, sp_site_boxes *boxes);
 
 // Half the size of a box along each axis of the world.

@@ -3,7 +3,6 @@
 #include "scene/layout.h"
 #include "scene/references.h"
 #include "scene/statements.h"
-#include "scene/traffic.h"
 
 static void define_path(sp_call *call) {
     enum { NAME, POINTS, SMOOTH };
@@ -20,7 +19,7 @@ static void define_path(sp_call *call) {
     path.name = sp_keep(scene, args[NAME].text);
     sp_names_add(scene->path_names, path.name, scene->paths.count);
     *sp_push(&scene->paths) = sp_duplicate(&path, sizeof path);
-    sp_layout_point(scene, path.line.points[0]); // the rest goes in with its width
+    sp_layout_point(scene, path.line.points[0]); // the legs are added later, with the width
 }
 
 static sp_path *path_to_set(const sp_call *call) {
@@ -46,7 +45,7 @@ static void set_offset(sp_call *call) {
 enum { OBJECT, PATH, PACE, REVERSE, FROM, TO, BACKWARD, BLEND };
 enum { FROM_SHARE, FROM_HERE };
 
-// How far along the way it is: exactly, if it is on that path, or else at the nearest point.
+// How far along the way an object is: exactly if it is on that path, or else at the nearest point.
 static double distance_here(const sp_scene *scene, const sp_entity *object,
                             const sp_segment *travel) {
     const double now = scene->clock.now;
@@ -68,7 +67,7 @@ static bool plan_travel(const sp_call *call, sp_segment *travel) {
                                     (args[BACKWARD].given ? SP_TAIL_FIRST : 0)};
     if (!args[FROM].given)
         return true;
-    scene->current.deliberate = args[FROM].choice == FROM_HERE;
+    scene->current.allows_cut_short = args[FROM].choice == FROM_HERE;
     travel->from = args[FROM].choice == FROM_HERE
                        ? distance_here(scene, scene->current.subject, travel)
                        : length * args[FROM].parts[0].number;
@@ -82,7 +81,7 @@ static bool plan_travel(const sp_call *call, sp_segment *travel) {
     return true;
 }
 
-static void set_off(const sp_call *call, const sp_segment *travel, double duration) {
+static void start_travel(const sp_call *call, const sp_segment *travel, double duration) {
     sp_scene *scene = call->scene;
     sp_entity *object = scene->current.subject;
     sp_drive_path(scene, object, *travel, duration, sp_number_or(&call->args[BLEND], 0));
@@ -95,7 +94,7 @@ static void set_off(const sp_call *call, const sp_segment *travel, double durati
 static void move(sp_call *call) {
     sp_segment travel;
     if (plan_travel(call, &travel))
-        set_off(call, &travel, call->args[PACE].number);
+        start_travel(call, &travel, call->args[PACE].number);
 }
 
 static void move_at_speed(sp_call *call) {
@@ -107,7 +106,7 @@ static void move_at_speed(sp_call *call) {
         sp_reject(call, &call->args[PACE], SP_CODE_LIMIT,
                   "at this speed the move would pass the limit of %g seconds", SP_LONGEST_TIME);
     else
-        set_off(call, &travel, duration);
+        start_travel(call, &travel, duration);
 }
 
 static const sp_signature start_forms[] = {

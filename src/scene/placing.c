@@ -8,7 +8,7 @@ enum { DEEPEST_ATTACHMENT = 256 };
 static void place_at(sp_call *call) {
     sp_scene *scene = call->scene;
     sp_entity *object = scene->current.subject;
-    sp_drive_unhook(scene, object);
+    sp_drive_detach(scene, object);
     sp_drive_position(scene, object, call->args[1].vector, SP_OVER(0));
 }
 
@@ -17,7 +17,7 @@ static void place_on(sp_call *call) {
                   (sp_segment){.way = call->args[1].index}, 0, 0);
 }
 
-// How many levels of attachment hang below it.
+// How many levels of attachment are below an entity.
 static int levels_below(const sp_entity *entity) {
     int levels = 0;
     for (const sp_entity *child = entity->live->first_child; child;
@@ -79,7 +79,7 @@ static void attach_in_place(sp_call *call) {
 }
 
 static void detach(sp_call *call) {
-    sp_drive_unhook(call->scene, call->scene->current.subject);
+    sp_drive_detach(call->scene, call->scene->current.subject);
 }
 
 #define OBJECT SP_VALUE("obj", sp_whole_object)

@@ -1,18 +1,14 @@
 #include "scene/platoon.h"
 
-#include "scene/drive.h"
+#include "scene/channels.h"
 
 // What is left of a platoon's motion.
 typedef struct platoon_motion {
-    double pace, distance, duration;
+    double velocity, distance, duration;
 } platoon_motion;
 
-static const sp_segment *travel_of(const sp_queue_member *member) {
-    return sp_last(&member->entity->tracks[SP_POSITION]);
-}
-
 double sp_member_distance(const sp_scene *scene, const sp_queue_member *member) {
-    return sp_travel_at(scene, travel_of(member), SP_AT(scene->clock.now));
+    return sp_travel_at(scene, sp_last_travel(member->entity), SP_AT(scene->clock.now));
 }
 
 double sp_member_setback(const sp_queue_member *member) {
@@ -32,22 +28,22 @@ sp_queue_member *sp_platoon_tail(sp_queue_member *member) {
 }
 
 static platoon_motion motion_of(const sp_scene *scene, const sp_queue_member *root) {
-    const sp_segment *travel = travel_of(root);
-    return (platoon_motion){root->pace, travel->to - sp_member_distance(scene, root),
+    const sp_segment *travel = sp_last_travel(root->entity);
+    return (platoon_motion){root->velocity, travel->to - sp_member_distance(scene, root),
                             fmax(travel->end - scene->clock.now, 0)};
 }
 
 static void record_motion(sp_scene *scene, sp_queue_member *root, platoon_motion motion) {
     const double here = sp_member_distance(scene, root);
-    root->pace = motion.pace;
+    root->velocity = motion.velocity;
     sp_retime(scene, root->entity, SP_POSITION, here, here + motion.distance, motion.duration);
 }
 
-// Splitting or joining gives new parents only to the members beside the cut and those above them.
+// A split or a join gives new parents only to the members beside the cut, and to their ancestors.
 static void record_parents(sp_scene *scene, const sp_queue_member *beside_cut) {
     for (const sp_queue_node *node = &beside_cut->in_platoon; node->parent; node = node->parent) {
         const sp_queue_member *leader = node->parent->member;
-        const sp_segment *travel = travel_of(node->member);
+        const sp_segment *travel = sp_last_travel(node->member->entity);
         if (!(travel->flags & SP_FOLLOWS) || travel->leader != leader->entity->id)
             sp_drive_behind(scene, node->member->entity, leader->entity,
                             sp_member_setback(leader) - sp_member_setback(node->member));

@@ -112,8 +112,8 @@ static sp_vec3 right_of(const sp_way *way, uint32_t leg) {
     return sp_unit((sp_vec3){0 - along.z, 0, along.x});
 }
 
-// One metre to the right of the way. Near a corner it swings round to the mitre, so that traffic
-// does not jump there.
+// The offset of one metre to the right of the way. Near a corner the offset swings round to the
+// mitre, so that traffic does not jump there.
 static sp_vec3 sideways(const sp_way *way, uint32_t leg, double distance) {
     const sp_vec3 right = right_of(way, leg);
     const double behind = distance - distance_to(way, leg);

@@ -14,13 +14,13 @@ typedef struct sp_polyline {
     bool climbs_straight; // some leg has no horizontal part
 } sp_polyline;
 
-// Drops repeated points. If `smooth`, it follows a curve through the rest. False, with nothing to
-// release, if fewer than two remain.
+// Drops repeated points. A `smooth` line follows a curve through the rest. Returns false, with
+// nothing to release, if fewer than two points remain.
 bool sp_polyline_make(sp_polyline *line, const sp_vec3 *points, uint32_t count, bool smooth);
 void sp_polyline_release(sp_polyline *line);
 
-// A polyline as one travels it. Distances count from where the travel starts, and past either end
-// it runs on straight.
+// A polyline with a direction of travel and a sideways offset. Distances count from where the
+// travel starts, and past either end the way runs on straight.
 typedef struct sp_way {
     const sp_polyline *line;
     bool reversed;
@@ -29,7 +29,7 @@ typedef struct sp_way {
 
 sp_vec3 sp_way_point(const sp_way *way, double distance);
 
-// The heading and pitch of the way. On a vertical leg the heading is the last that it had, or NAN.
+// The heading and pitch of the way. A vertical leg has the last heading before it, or NAN.
 sp_angles sp_way_angles(const sp_way *way, double distance);
 
 // The distance at which the way comes nearest to a point.

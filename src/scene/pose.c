@@ -2,6 +2,8 @@
 
 #include "scene/drape.h"
 
+#define SMALLEST_JUMP 0.05 // metres
+
 static double number_at(const sp_entity *entity, sp_channel channel, sp_moment moment) {
     const sp_segment *segment = sp_segment_at(sp_track_of(entity, channel), moment.time);
     return segment ? sp_segment_value(segment, moment.time + moment.lead) : 0;
@@ -31,7 +33,7 @@ static double guide_point_at(const sp_scene *scene, const sp_entity *entity, dou
                         class ? sp_number_at(&class->guide_point, time, 0) : 0);
 }
 
-// The body lies from its rear guide point to its own, or else along the way.
+// A body points from its rear guide point to its position, or along the way if `guide` is 0.
 static sp_angles body_angles(const sp_way *way, double distance, double guide, bool tail_first) {
     if (guide > 0) {
         const sp_vec3 rear = sp_way_point(way, tail_first ? distance + guide : distance - guide);
@@ -110,7 +112,7 @@ static sp_angles combine(sp_angles outer, sp_angles inner, const sp_mat3 *rotati
                                outer.roll + inner.roll});
 }
 
-static sp_pose hang(const sp_pose *parent, const sp_local *local) {
+static sp_pose child_pose(const sp_pose *parent, const sp_local *local) {
     sp_pose pose = *parent;
     pose.position = sp_to_world(parent, local->position);
     pose.scale = pose.stretch = local->scale;
@@ -136,30 +138,30 @@ sp_pose sp_part_pose(const sp_scene *scene, const sp_model *model, int node, con
             sp_add(local.position, sp_subtract(sp_vec3_load(part->pivot),
                                                sp_vec3_load(model->parts[part->parent].pivot)));
     }
-    sp_pose pose = hang(above, &local);
+    sp_pose pose = child_pose(above, &local);
     pose.stretch = sp_stretch(local.scale, object->scale);
     pose.hidden |= named && is_hidden(named, moment.time);
     return pose;
 }
 
-static sp_pose descend(const sp_scene *scene, const sp_entity *object, const sp_pose *whole,
-                       int node, sp_moment moment) {
+static sp_pose pose_of_node(const sp_scene *scene, const sp_entity *object, const sp_pose *whole,
+                            int node, sp_moment moment) {
     if (node == 0)
         return *whole;
     const sp_model *model = sp_class_at(scene, object, moment.time)->model;
     const sp_part *part = &model->parts[node];
-    const sp_pose above = descend(scene, object, whole, part->parent, moment);
+    const sp_pose above = pose_of_node(scene, object, whole, part->parent, moment);
     return sp_part_pose(scene, model, node, whole, &above,
                         sp_named_part(object, sp_slice_of(part->name)), moment);
 }
 
-// A part that the object's model lacks, after a swap or in a placeholder, hangs from its origin.
+// A part that the model lacks, after a swap or in a placeholder, is posed at the object's origin.
 static sp_pose pose_of_part(const sp_scene *scene, const sp_entity *part, sp_moment moment) {
     const sp_entity *owner = part->details->owner;
     const sp_model *model = sp_class_at(scene, owner, moment.time)->model;
     const int node = sp_find_node(model, sp_slice_of(part->details->part_name));
     const sp_pose whole = sp_pose_at(scene, owner, moment);
-    sp_pose pose = node > 0 ? descend(scene, owner, &whole, node, moment)
+    sp_pose pose = node > 0 ? pose_of_node(scene, owner, &whole, node, moment)
                             : sp_part_pose(scene, model, 0, &whole, &whole, part, moment);
     pose.parent = owner->id;
     return pose;
@@ -179,7 +181,7 @@ sp_pose sp_pose_at(const sp_scene *scene, const sp_entity *entity, sp_moment mom
                          .placed = local.placed,
                          .hidden = is_hidden(entity, moment.time)};
     const sp_pose parent = sp_pose_at(scene, scene->entities.items[local.parent], moment);
-    sp_pose pose = hang(&parent, &local);
+    sp_pose pose = child_pose(&parent, &local);
     pose.parent = local.parent;
     pose.hidden |= is_hidden(entity, moment.time);
     return pose;
@@ -202,4 +204,91 @@ double sp_odometer_at(const sp_scene *scene, const sp_entity *entity, double tim
     const sp_segment *segment = sp_segment_at(&entity->tracks[SP_POSITION], time);
     return reading->number +
            reading->slope * (sp_travel_at(scene, segment, SP_AT(time)) - segment->from);
+}
+
+static double track_still_until(const sp_track *track, double time) {
+    const uint32_t next = sp_count_until(track, time);
+    if (next > 0 && time < track->items[next - 1].end)
+        return time;
+    return next < track->count ? track->items[next].start : INFINITY;
+}
+
+static double own_still_until(const sp_scene *scene, const sp_entity *entity, double time) {
+    double until = fmin(entity->destroyed, sp_next_change(sp_setting_of(entity, SP_CLASS), time));
+    for (sp_channel channel = 0; channel < SP_MOTION_CHANNELS; channel++)
+        until = fmin(until, track_still_until(sp_track_of(entity, channel), time));
+    if (scene->drapes)
+        until = fmin(until, sp_drape_until(scene, entity, time));
+    const sp_segment *position = sp_segment_at(&entity->tracks[SP_POSITION], time);
+    if (!position || !(position->flags & SP_ON_PATH))
+        return until;
+    for (const sp_segment *link = position; link->flags & SP_FOLLOWS;
+         link = sp_leader_travel(scene, link, time))
+        until = fmin(until, track_still_until(
+                                &scene->entities.items[link->leader]->tracks[SP_POSITION], time));
+    const sp_class *class = sp_class_at(scene, entity, time);
+    until = fmin(until, sp_next_change(&scene->paths.items[position->way]->offset, time));
+    until = fmin(until, sp_next_change(sp_setting_of(entity, SP_GUIDE_POINT), time));
+    return class ? fmin(until, sp_next_change(&class->guide_point, time)) : until;
+}
+
+// The nearest ancestor whose channels can move an entity. A part's ancestors are the named parts
+// above it in the model, and then its object.
+static const sp_entity *moving_ancestor_of(const sp_scene *scene, const sp_entity *entity,
+                                           double time) {
+    if (entity->kind != SP_PART) {
+        const sp_segment *position = sp_segment_at(&entity->tracks[SP_POSITION], time);
+        return position && position->parent != SP_NO_ID ? scene->entities.items[position->parent]
+                                                        : NULL;
+    }
+    const sp_entity *owner = entity->details->owner;
+    const sp_model *model = sp_class_at(scene, owner, time)->model;
+    int node = sp_find_node(model, sp_slice_of(entity->details->part_name));
+    while (node > 0 && (node = model->parts[node].parent) > 0) {
+        const sp_entity *named = sp_named_part(owner, sp_slice_of(model->parts[node].name));
+        if (named && named != entity)
+            return named;
+    }
+    return owner;
+}
+
+double sp_still_until(const sp_scene *scene, const sp_entity *entity, double time) {
+    double until = INFINITY;
+    for (; entity && until > time; entity = moving_ancestor_of(scene, entity, time))
+        until = fmin(until, own_still_until(scene, entity, time));
+    return until;
+}
+
+// A move onto a path that starts where the entity stands is no jump.
+static bool is_real_jump(const sp_scene *scene, const sp_entity *entity,
+                         const sp_segment *segment) {
+    if (!(segment->flags & SP_ON_PATH))
+        return true;
+    const sp_pose before = sp_pose_at(scene, entity, SP_AT(sp_instant_before(segment->start)));
+    const sp_pose after = sp_pose_at(scene, entity, SP_AT(segment->start));
+    return sp_distance(before.position, after.position) > SMALLEST_JUMP;
+}
+
+static bool channel_jumps(const sp_scene *scene, const sp_entity *entity, sp_channel channel,
+                          sp_interval during) {
+    const sp_track *track = sp_track_of(entity, channel);
+    for (uint32_t i = sp_count_until(track, during.from); i < track->count; i++) {
+        const sp_segment *segment = &track->items[i];
+        if (segment->start > during.to)
+            break;
+        if (segment->flags & SP_JUMPS && is_real_jump(scene, entity, segment))
+            return true;
+    }
+    return false;
+}
+
+bool sp_jumped(const sp_scene *scene, const sp_entity *entity, double from, double to) {
+    for (; entity; entity = moving_ancestor_of(scene, entity, from)) {
+        for (sp_channel channel = 0; channel < SP_MOTION_CHANNELS; channel++)
+            if (channel_jumps(scene, entity, channel, (sp_interval){from, to}))
+                return true;
+        if (scene->drapes && sp_drape_jumped(scene, entity, from, to))
+            return true;
+    }
+    return false;
 }

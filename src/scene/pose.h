@@ -24,17 +24,25 @@ typedef struct sp_pose {
     sp_vec3 position;
     sp_mat3 rotation;
     sp_angles angles;
-    sp_vec3 scale;   // its own
-    sp_vec3 stretch; // of its shape and its offsets: for a part, its object's scale as well
+    sp_vec3 scale;   // the entity's own
+    sp_vec3 stretch; // of the shape and offsets: for a part, times its object's scale
     sp_id parent;
-    bool placed, hidden; // these two take in everything that it hangs from
+    bool placed, hidden; // both take account of the entity's ancestors
 } sp_pose;
 
 sp_local sp_local_at(const sp_scene *scene, const sp_entity *entity, sp_moment moment);
 sp_pose sp_pose_at(const sp_scene *scene, const sp_entity *entity, sp_moment moment);
 
+static inline sp_local sp_local_now(const sp_scene *scene, const sp_entity *entity) {
+    return sp_local_at(scene, entity, SP_AT(scene->clock.now));
+}
+
+static inline sp_pose sp_pose_now(const sp_scene *scene, const sp_entity *entity) {
+    return sp_pose_at(scene, entity, SP_AT(scene->clock.now));
+}
+
 // The pose of part number `node` of an object's model, given the poses of the object and of the
-// part above it. `named` is the part's entity, or NULL if it has none.
+// parent part. `named` is the part's entity, or NULL if no statement has named the part.
 sp_pose sp_part_pose(const sp_scene *scene, const sp_model *model, int node, const sp_pose *object,
                      const sp_pose *above, const sp_entity *named, sp_moment moment);
 
@@ -50,25 +58,26 @@ static inline const sp_segment *sp_leader_travel(const sp_scene *scene, const sp
     return sp_segment_at(&scene->entities.items[segment->leader]->tracks[SP_POSITION], time);
 }
 
-// How far its wheels have rolled.
+// How far an entity's wheels have rolled.
 double sp_odometer_at(const sp_scene *scene, const sp_entity *entity, double time);
 
-// The entity's pose stays as it is at `time` until this, which is `time` if it is moving.
+// The time until which the entity's pose stays as it is at `time`; `time` for a moving entity.
+// Particles skip work while a pose is still.
 double sp_still_until(const sp_scene *scene, const sp_entity *entity, double time);
 
-// Whether it was put somewhere else, rather than moved there, after `from` and by `to`.
+// Whether the entity jumped to another pose, rather than moved there, after `from` and by `to`.
 bool sp_jumped(const sp_scene *scene, const sp_entity *entity, double from, double to);
 
 static inline sp_vec3 sp_to_world(const sp_pose *pose, sp_vec3 offset) {
     return sp_add(pose->position, sp_apply(&pose->rotation, sp_stretch(offset, pose->stretch)));
 }
 
-// Where its unit x, y and z go, stretched and turned.
+// A pose's x, y and z axes in the world, stretched and turned.
 static inline sp_mat3 sp_axes_of(const sp_pose *pose) {
     return (sp_mat3){sp_times(pose->rotation.x, pose->stretch.x),
                      sp_times(pose->rotation.y, pose->stretch.y),
                      sp_times(pose->rotation.z, pose->stretch.z)};
 }
 
-// Along an axis that is scaled to nothing, the offset is 0.
+// A point's offset in a pose's frame. Along an axis that is scaled to nothing, the offset is 0.
 sp_vec3 sp_to_local(const sp_pose *pose, sp_vec3 point);

@@ -11,7 +11,7 @@ static sp_queue_totals add(sp_queue_totals front, const sp_queue_totals *rear) {
                              front.most_front < most ? front.most_front : most};
 }
 
-// Makes a node the parent of its two children, and a root until it is adopted in turn.
+// Makes a node the parent of its two children, and updates its totals. The node becomes a root.
 static sp_queue_node *adopt_children(sp_queue_node *node) {
     node->parent = NULL;
     node->subtree = node->own;

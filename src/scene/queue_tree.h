@@ -7,12 +7,12 @@
 
 typedef struct sp_queue_member sp_queue_member;
 
-// What a run of neighbouring members comes to.
+// The totals of a run of neighbouring members.
 typedef struct sp_queue_totals {
     uint32_t count;
-    double length;  // their clearances, added up
-    double slowest; // the least of their speeds
-    // Their planned motions hold while the front of the run's slots stays between these distances.
+    double length;  // the sum of the members' clearances
+    double slowest; // the least of the members' speeds
+    // The members' plans hold while the front of the run's slots stays between these distances.
     double least_front, most_front;
 } sp_queue_totals;
 
@@ -26,7 +26,7 @@ typedef struct sp_queue_node {
 // Brings the totals above a node up to date, after a change to its `own`.
 void sp_queue_tree_update(sp_queue_node *node);
 
-// Puts one tree behind another, and gives the root.
+// Puts one tree behind another, and returns the root.
 sp_queue_node *sp_queue_tree_join(sp_queue_node *front, sp_queue_node *rear);
 
 // Cuts a tree after its first `count` nodes.
@@ -41,8 +41,8 @@ sp_queue_node *sp_queue_tree_last(sp_queue_node *root);
 sp_queue_node *sp_queue_tree_previous(const sp_queue_node *node);
 sp_queue_node *sp_queue_tree_next(const sp_queue_node *node);
 
-// The count and the length of all the nodes ahead of this one.
+// The count and the length of all the nodes ahead of a node.
 sp_queue_totals sp_queue_tree_ahead_of(const sp_queue_node *node);
 
-// The first node whose speed is less than `speed`. There must be one.
+// The first node whose speed is less than `speed`. There must be such a node.
 sp_queue_node *sp_queue_tree_first_slower(sp_queue_node *root, double speed);

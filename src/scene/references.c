@@ -1,7 +1,5 @@
 #include "scene/references.h"
 
-#include <glib.h>
-
 static bool refuse_part(sp_cursor *cursor, const sp_entity *object, const sp_class *class,
                         sp_slice name) {
     if (!class)

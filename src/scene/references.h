@@ -14,7 +14,7 @@ static inline sp_entity *sp_object_of(const sp_scene *scene, const sp_value *val
     return scene->entities.items[value->index];
 }
 
-// What an argument names. A part exists from here on, so call it only once nothing can fail.
+// The object or part that an argument names. This creates a part, so call it once nothing can fail.
 static inline sp_entity *sp_entity_of(sp_scene *scene, const sp_value *value) {
     sp_entity *object = sp_object_of(scene, value);
     return value->member.length > 0 ? sp_scene_part(scene, object, value->member) : object;

@@ -1,11 +1,9 @@
 #include "scene/scene.h"
 
 #include "scene/layout.h"
-#include "scene/lines.h"
 #include "scene/motion_checker.h"
-#include "scene/traffic.h"
-
-#include <glib.h>
+#include "scene/references.h"
+#include "scene/statements.h"
 
 sp_scene *sp_scene_create(const char *const *folders) {
     sp_scene *scene = sp_new_zeroed(sp_scene, 1);
@@ -56,7 +54,7 @@ static void free_path(sp_path *path) {
     free(path);
 }
 
-static void release_things(sp_scene *scene) {
+static void release_objects(sp_scene *scene) {
     sp_each(entity, &scene->entities) {
         sp_entity_release(*entity);
     }
@@ -73,7 +71,10 @@ static void release_things(sp_scene *scene) {
         free_path(*path);
     }
     sp_each(line, &scene->lines) {
-        sp_line_free(*line);
+        sp_polyline_release(&(*line)->shape);
+        sp_release(&(*line)->members);
+        sp_release(&(*line)->lanes);
+        free(*line);
     }
     sp_release(&scene->entities);
     sp_release(&scene->classes);
@@ -88,7 +89,7 @@ void sp_scene_destroy(sp_scene *scene) {
     sp_event_queue_close(&scene->event_queue);
     sp_motion_checker_destroy(scene->motion_checker);
     sp_layout_destroy(scene->layout);
-    release_things(scene);
+    release_objects(scene);
     release_story(&scene->story);
     sp_release(&scene->clock.view_ratio);
     sp_release(&scene->clock.moments);
@@ -106,78 +107,27 @@ void sp_scene_destroy(sp_scene *scene) {
     free(scene);
 }
 
-const char *sp_keep(sp_scene *scene, sp_slice text) {
-    return sp_arena_copy_text(&scene->arena, text);
+static sp_entity *subject_of(const sp_call *call) {
+    const sp_type *type = call->row->parameters[0].type;
+    if (type == &sp_object_or_part || type == &sp_whole_object || type == &sp_fluid_object)
+        return sp_entity_of(call->scene, &call->args[0]);
+    return NULL;
 }
 
-const char *sp_intern(sp_scene *scene, sp_slice text) {
-    return sp_names_intern(scene->interned, &scene->arena, text);
-}
-
-sp_entity *sp_scene_add(sp_scene *scene, const char *name, sp_entity_kind kind) {
-    const sp_entity fresh = {.name = name,
-                             .id = scene->entities.count,
-                             .kind = kind,
-                             .created = scene->clock.now,
-                             .destroyed = INFINITY,
-                             .live = sp_new(sp_live, 1)};
-    sp_entity *entity = sp_arena_copy(&scene->arena, &fresh, sizeof fresh);
-    *entity->live = (sp_live){.fore = NAN, .aft = NAN};
-    *sp_push(&scene->entities) = entity;
-    sp_lifetimes_begin(&scene->lifetimes, scene->clock.now);
-    scene->object_count += kind == SP_SOLID;
-    return entity;
-}
-
-void sp_scene_retire(sp_scene *scene, sp_entity *entity) {
-    entity->destroyed = scene->clock.now;
-    sp_lifetimes_end(&scene->lifetimes, entity->id, entity->destroyed);
-    free(entity->live->member);
-    free(entity->live);
-    entity->live = NULL;
-    for (int i = 0; i < SP_COMMON_CHANNELS; i++) {
-        sp_track *track = &entity->tracks[i];
-        if (track->count == 0)
-            continue;
-        *sp_push(&scene->spare_tracks) = (sp_track){track->items, 0, track->capacity};
-        track->items =
-            sp_arena_copy(&scene->arena, track->items, track->count * sizeof(sp_segment));
-    }
-}
-
-void sp_name_entity(sp_scene *scene, const sp_entity *entity) {
-    sp_names_add(scene->entity_names, entity->name, entity->id);
-}
-
-sp_entity *sp_scene_part(sp_scene *scene, sp_entity *owner, sp_slice name) {
-    sp_entity *part = sp_named_part(owner, name);
-    if (part)
-        return part;
-    sp_string_append_format(sp_string_clear(&scene->scratch), "%s:%.*s", owner->name,
-                            (int)name.length, name.text);
-    part = sp_scene_add(scene, sp_keep(scene, sp_string_slice(&scene->scratch)), SP_PART);
-    sp_details_of(part)->owner = owner;
-    part->details->part_name = part->name + strlen(owner->name) + 1;
-    part->live->paused = owner->live->paused;
-    sp_details *details = sp_details_of(owner);
-    *sp_push(&details->parts) = part;
-    return part;
-}
-
-sp_entity *sp_scene_find(const sp_scene *scene, sp_slice name) {
-    const uint32_t id = sp_names_find(scene->entity_names, name);
-    return id == SP_NOT_FOUND ? NULL : scene->entities.items[id];
-}
-
-uint32_t sp_current_source(sp_scene *scene) {
-    sp_current *current = &scene->current;
-    if (!scene->keeps_source || current->source || !current->call)
-        return current->source;
-    sp_place place;
-    sp_call_place(current->call, &place);
-    sp_call_write(current->call, sp_string_clear(&scene->scratch));
-    *sp_push(&scene->sources) =
-        (sp_kept_source){place.file, sp_keep(scene, sp_string_slice(&scene->scratch)), place.line};
-    current->source = scene->sources.count;
-    return current->source;
+void sp_scene_run(sp_call *call) {
+    sp_scene *scene = call->scene;
+    const sp_current outer = scene->current;
+    sp_entity *subject = subject_of(call);
+    sp_layout_before_statement(scene);
+    scene->current = (sp_current){.call = call, .subject = subject};
+    if (subject && call->row->flags & SP_MOTION && subject->live->paused)
+        sp_wait_for_resume(call);
+    else if (subject && scene->motion_checker)
+        sp_checker_run_statement(call);
+    else
+        call->row->run(call);
+    sp_clock_count_statement(&scene->clock);
+    sp_layout_after_statement(scene, subject);
+    scene->clock.last_work = scene->clock.now;
+    scene->current = outer;
 }

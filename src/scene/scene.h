@@ -11,8 +11,6 @@
 #include "scene/polyline.h"
 #include "trace/statement.h"
 
-#include <glib.h>
-
 typedef struct sp_fluids sp_fluids;
 typedef struct sp_ground sp_ground;
 typedef struct sp_motion_checker sp_motion_checker;
@@ -22,7 +20,7 @@ typedef struct sp_water_record sp_water_record;
 typedef struct sp_paste_record sp_paste_record;
 typedef struct sp_demolition_record sp_demolition_record;
 
-// Where a model meets the ground, along its x and its z.
+// The extent of a model's contact with the ground, along the model's x and z.
 typedef struct sp_wheelbase {
     double rear, front, left, right;
 } sp_wheelbase;
@@ -45,7 +43,7 @@ typedef struct sp_path {
     sp_queue *queues[2]; // by direction; made on first use
 } sp_path;
 
-// What CAMERA and FOLLOW ask for from one time on.
+// The view that CAMERA and FOLLOW ask for, from `start` on.
 typedef struct sp_camera_move {
     double start, end;
     sp_leg eye, target;
@@ -59,13 +57,13 @@ typedef struct sp_dated_plan {
 } sp_dated_plan;
 
 typedef struct sp_state_kind {
-    double met;
+    double first_used;
     const char *name;
     sp_changes color;
 } sp_state_kind;
 
 typedef struct sp_story {
-    SP_ARRAY(sp_series) stats; // the text of a change is its unit
+    SP_ARRAY(sp_series) stats; // the `text` of each change is the stat's unit
     SP_ARRAY(sp_state_kind) states;
     sp_names *stat_names, *state_names, *view_names;
     sp_numbers stated; // the objects that have had a STATE
@@ -76,10 +74,10 @@ typedef struct sp_story {
 } sp_story;
 
 // How many statements had run by the end of an instant.
-typedef struct sp_moment_count {
+typedef struct sp_instant_count {
     double time;
     uint64_t statements;
-} sp_moment_count;
+} sp_instant_count;
 
 typedef struct sp_interval {
     double from, to;
@@ -89,10 +87,10 @@ typedef struct sp_clock {
     bool started, finished;
     bool has_flowed;  // a flow or a transfer has been started
     bool ahead;       // `now` has been run on past the last TIME
-    bool overtaken;   // and a statement has come for a time that it had passed
-    double start;     // on the trace's own clock
-    double now;       // the recording is complete before this
-    double end;       // once finished
+    bool overtaken;   // while `ahead`, a statement came for a time already passed
+    double start;     // the start of the recording, on the trace's own clock
+    double now;       // the recording is complete before this time
+    double end;       // the end of the animation, once `finished`
     double last_work; // the time of the last statement
     double timestep;
     uint64_t seed;
@@ -100,8 +98,8 @@ typedef struct sp_clock {
     double epoch;
     sp_changes view_ratio;
     uint64_t statements;
-    SP_ARRAY(sp_moment_count) moments;
-    SP_ARRAY(sp_interval) busy; // apart, and in order
+    SP_ARRAY(sp_instant_count) moments;
+    SP_ARRAY(sp_interval) busy; // when there is something to see; disjoint and in order
     int flows;                  // while above 0, the last busy interval has no end
 } sp_clock;
 
@@ -113,10 +111,10 @@ typedef struct sp_kept_source {
 
 // The statement being run.
 typedef struct sp_current {
-    const sp_call *call; // NULL for an event that is not a statement
-    sp_entity *subject;  // its first argument, or NULL
-    uint32_t source;     // 0 until a motion needs it
-    bool deliberate;     // it cuts motions short on purpose
+    const sp_call *call;   // NULL for an event that is not a statement
+    sp_entity *subject;    // the entity that the first argument names, or NULL
+    uint32_t source;       // see sp_current_source; 0 until a motion needs the text
+    bool allows_cut_short; // the motion checker is not to report a motion as cut short
 } sp_current;
 
 struct sp_scene {
@@ -124,7 +122,7 @@ struct sp_scene {
     sp_parser *parser;
     sp_library *library;
     sp_arena arena;
-    SP_ARRAY(sp_track) spare_tracks; // empty, with the room that destroyed objects had
+    SP_ARRAY(sp_track) spare_tracks; // empty tracks that reuse the memory of destroyed objects
     sp_names *interned;              // texts in `arena`
     sp_string scratch;
     sp_clock clock;
@@ -132,10 +130,10 @@ struct sp_scene {
     sp_current current;
 
     SP_ARRAY(sp_entity *) entities; // by id
-    sp_lifetimes lifetimes;         // likewise
+    sp_lifetimes lifetimes;         // by id
     SP_ARRAY(sp_class) classes;
     SP_ARRAY(sp_path *) paths;
-    uint32_t lane_count; // of those paths, which are the lanes of waiting lines and have no name
+    uint32_t lane_count; // how many of the paths are unnamed lanes of waiting lines
     sp_numbers roads;    // the paths that have had a width
     SP_ARRAY(sp_line *) lines;
     SP_ARRAY(sp_leg) legs;
@@ -149,8 +147,8 @@ struct sp_scene {
     sp_motion_checker *motion_checker; // NULL unless motion is being checked
 
     sp_ground *ground;
-    sp_changes terrains; // the ground owns them
-    bool drapes;         // false until the first DRAPE, which saves looking for one
+    sp_changes terrains; // sp_ground owns each terrain
+    bool drapes;         // false until the first DRAPE, so that poses can skip draping
 
     // The fluid objects' own records, which the scene tells when one of them is destroyed.
     sp_fluids *fluids;
@@ -168,10 +166,15 @@ sp_scene *sp_scene_create(const char *const *folders);
 void sp_scene_destroy(sp_scene *scene);
 
 // Copies that last as long as the scene. Equal texts share one from sp_intern.
-const char *sp_keep(sp_scene *scene, sp_slice text);
-const char *sp_intern(sp_scene *scene, sp_slice text);
+static inline const char *sp_keep(sp_scene *scene, sp_slice text) {
+    return sp_arena_copy_text(&scene->arena, text);
+}
 
-// Adds an entity that exists from now on. Statements cannot name it until sp_name_entity.
+static inline const char *sp_intern(sp_scene *scene, sp_slice text) {
+    return sp_names_intern(scene->interned, &scene->arena, text);
+}
+
+// Adds an entity that exists from now on. Statements find its name only after sp_name_entity.
 sp_entity *sp_scene_add(sp_scene *scene, const char *name, sp_entity_kind kind);
 void sp_name_entity(sp_scene *scene, const sp_entity *entity);
 
@@ -184,7 +187,7 @@ sp_entity *sp_scene_part(sp_scene *scene, sp_entity *owner, sp_slice name);
 // The object that has this name now, or NULL.
 sp_entity *sp_scene_find(const sp_scene *scene, sp_slice name);
 
-// NULL for a fluid object or a part.
+// An object's class at a time; NULL for a fluid object or a part.
 static inline const sp_class *sp_class_at(const sp_scene *scene, const sp_entity *entity,
                                           double time) {
     if (entity->kind != SP_SOLID)

@@ -1,32 +1,24 @@
-// The scene's rows of the statement table, and what goes around every handler.
+// The scene's rows of the statement table, and the helpers that handlers share.
 #pragma once
 
 #include "scene/clock.h"
 #include "scene/lines.h"
 
-#include <glib.h>
-
 extern const sp_statement_group sp_class_statements, sp_object_statements, sp_placing_statements,
     sp_path_statements, sp_motion_statements, sp_story_statements, sp_camera_statements,
     sp_activity_statements;
 
-// Runs a statement, or puts it off if it moves something that is paused.
+// Runs a statement, or defers a statement that moves a paused entity.
 void sp_scene_run(sp_call *call);
 
-// Ends an object, with its parts and all that is attached to them.
-void sp_destroy(sp_scene *scene, sp_entity *entity);
-
-// Keeps the call until its subject is resumed.
+// Defers the call until its subject is resumed.
 void sp_wait_for_resume(const sp_call *call);
 
-// Drops what waits for an entity's RESUME.
+// Cancels the events that wait for an entity's RESUME.
 void sp_cancel_frozen(sp_scene *scene, const sp_entity *entity);
 
-// Makes an event one that PAUSE and STOP on this entity will reach.
+// Makes PAUSE, RESUME and STOP on an entity apply to an event.
 void sp_event_set_subject(sp_event *event, const sp_entity *entity);
-
-// Has the queue or the line that it is in, if any, look again at its clearances and its pause.
-void sp_review_place(sp_scene *scene, sp_entity *entity);
 
 // Reports what went wrong with a file as warnings at an argument, and frees the list.
 void sp_warn_of_file(const sp_call *call, const sp_value *argument, sp_text_list *warnings);

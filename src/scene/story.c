@@ -1,11 +1,10 @@
-// Labels, figures and states: what explains the operation to someone watching.
+// Labels, statistics, captions and states: the annotations that explain the operation.
 #include "scene/layout.h"
-#include "scene/palette.h"
 #include "scene/references.h"
 #include "scene/statements.h"
 #include "trace/colors.h"
 
-#include <glib.h>
+#include <limits.h>
 
 static const char *text_of(const sp_call *call, int argument) {
     return sp_intern(call->scene, call->args[argument].text);
@@ -89,6 +88,67 @@ static void site_plan(sp_call *call) {
     sp_layout_box(scene, low, high);
 }
 
+enum { CHOSEN = 10, SPREAD = 64 }; // counts of colours: picked by hand, and kept far apart
+enum { LEVELS = 10, CANDIDATES = LEVELS * LEVELS * LEVELS, DARKEST = 90, LIGHTEST = 225 };
+
+static const uint32_t chosen[CHOSEN] = {0x3D9BE9, 0xF2A93B, 0x4DBD74, 0xA884E0, 0x35C4C0,
+                                        0xE879B0, 0xC9C94A, 0xB08968, 0x8FA0B3, 0xE5604D};
+
+static int component(uint32_t rgb, int number) {
+    return (int)(rgb >> (16 - 8 * number) & 255);
+}
+
+// The squared distance, weighted roughly as the eye weighs red, green and blue.
+static int color_distance(uint32_t a, uint32_t b) {
+    static const int weights[] = {3, 4, 2};
+    int sum = 0;
+    for (int i = 0; i < 3; i++)
+        sum +=
+            weights[i] * (component(a, i) - component(b, i)) * (component(a, i) - component(b, i));
+    return sum;
+}
+
+static uint32_t candidate(uint32_t number) {
+    const uint32_t steps =
+        number / (LEVELS * LEVELS) << 16 | number / LEVELS % LEVELS << 8 | number % LEVELS;
+    return 0x1E1E1E + 24 * steps;
+}
+
+// Each colour after the hand-picked colours is the candidate farthest from all earlier colours.
+static uint32_t spread_color(uint32_t number) {
+    int nearest[CANDIDATES]; // 0 for a candidate that would not show on a card, or passes for text
+    for (uint32_t i = 0; i < CANDIDATES; i++) {
+        const uint32_t rgb = candidate(i);
+        const int luma = (3 * component(rgb, 0) + 6 * component(rgb, 1) + component(rgb, 2)) / 10;
+        nearest[i] = luma >= DARKEST && luma <= LIGHTEST ? INT_MAX : 0;
+    }
+    uint32_t farthest = 0;
+    for (uint32_t earlier = 0; earlier < number; earlier++) {
+        const uint32_t taken = earlier < CHOSEN ? chosen[earlier] : candidate(farthest);
+        farthest = 0;
+        for (uint32_t i = 0; i < CANDIDATES; i++) {
+            const int distance = color_distance(candidate(i), taken);
+            nearest[i] = distance < nearest[i] ? distance : nearest[i];
+            farthest = nearest[i] > nearest[farthest] ? i : farthest;
+        }
+    }
+    return candidate(farthest);
+}
+
+// Multiplying by an odd number visits each of 2²¹ light colours before any comes again.
+static uint32_t scattered_color(uint32_t number) {
+    const uint32_t bits = number * 0x13C6EFU;
+    return 0x606060 + ((bits >> 14 & 127) << 16 | (bits >> 7 & 127) << 8 | (bits & 127));
+}
+
+// The colour, as 0xRRGGBB, that a state has until STATECOLOR gives it another. States are numbered
+// in order of first appearance.
+static uint32_t default_state_color(uint32_t number) {
+    return number < CHOSEN   ? chosen[number]
+           : number < SPREAD ? spread_color(number)
+                             : scattered_color(number);
+}
+
 static uint32_t state_number(const sp_call *call, int argument) {
     sp_story *story = &call->scene->story;
     uint32_t number = sp_names_find(story->state_names, call->args[argument].text);
@@ -96,8 +156,8 @@ static uint32_t state_number(const sp_call *call, int argument) {
         return number;
     number = story->states.count;
     sp_state_kind *state = sp_push(&story->states);
-    *state = (sp_state_kind){.met = call->scene->clock.now, .name = text_of(call, argument)};
-    sp_change_color(&state->color, state->met, sp_color_of(sp_state_palette(number)));
+    *state = (sp_state_kind){.first_used = call->scene->clock.now, .name = text_of(call, argument)};
+    sp_change_color(&state->color, state->first_used, sp_color_of(default_state_color(number)));
     sp_names_add(story->state_names, state->name, number);
     return number;
 }

@@ -6,20 +6,20 @@
 #include "siteplay/frame.h"
 
 enum {
-    SP_EASED = 1,    // it starts and stops gently
-    SP_JUMPS = 2,    // it does not start where the last one was; on a path, it may not
-    SP_UNPLACED = 4, // the rest are for positions
+    SP_EASED = 1,    // the motion starts and stops gently
+    SP_JUMPS = 2,    // starts away from the last motion's end; on a path, perhaps not
+    SP_UNPLACED = 4, // this flag and the rest, but for SP_GROUND_ROLL, are for positions
     SP_ON_PATH = 8,
     SP_REVERSED = 16,
     SP_TAIL_FIRST = 32,
     SP_STEERS_HEADING = 64, // the path overrides the object's own track
     SP_STEERS_PITCH = 128,
     SP_BLENDED = 256,
-    SP_LEANING = 512,  // a roll at rest that the ground gave it; `from` is its own
-    SP_FOLLOWS = 1024, // on a path, it stays `from` ahead of `leader`, which may be below 0
+    SP_GROUND_ROLL = 512, // `to` is a roll kept from the ground, and `from` the entity's own
+    SP_FOLLOWS = 1024,    // on a path, stays `from` ahead of `leader`; below 0 is behind
 };
 
-// One motion of a channel. It holds until the next starts, resting at `to` once it has ended.
+// One motion of a channel. A segment holds until the next starts, and rests at `to` after `end`.
 // The value is an angle, an opacity, a distance along a path, or a share of a leg.
 typedef struct sp_segment {
     double start, end;
@@ -41,7 +41,7 @@ typedef struct sp_leg {
     sp_vec3 from, to;
 } sp_leg;
 
-// NULL before the first.
+// The segment in force at a time; NULL before the first.
 static inline const sp_segment *sp_segment_at(const sp_track *track, double time) {
     const uint32_t count = sp_count_until(track, time);
     return count > 0 ? &track->items[count - 1] : NULL;
@@ -51,7 +51,7 @@ static inline double sp_ease(double share) {
     return share * share * (3 - 2 * share);
 }
 
-// Not for a segment that SP_FOLLOWS; sp_travel_at takes those too.
+// A segment's value at a time. For a segment that SP_FOLLOWS, use sp_travel_at.
 static inline double sp_segment_value(const sp_segment *segment, double time) {
     if (time >= segment->end)
         return segment->to;
@@ -77,7 +77,7 @@ typedef struct sp_change {
 
 typedef SP_ARRAY(sp_change) sp_changes;
 
-// NULL before the first.
+// The change in force at a time; NULL before the first.
 static inline const sp_change *sp_change_at(const sp_changes *changes, double time) {
     const uint32_t count = sp_count_until(changes, time);
     return count > 0 ? &changes->items[count - 1] : NULL;
@@ -99,7 +99,7 @@ static inline const char *sp_text_at(const sp_changes *changes, double time) {
     return change ? change->text : "";
 }
 
-// Of several changes at one instant, only the last is kept.
+// Adds a change at `now`, for the caller to fill. It replaces another change at the same instant.
 static inline sp_change *sp_change_now(sp_changes *changes, double now) {
     sp_change *change =
         changes->count > 0 && sp_last(changes)->time == now ? sp_last(changes) : sp_push(changes);

@@ -1,10 +1,10 @@
 #include "scene/traffic.h"
 
 #include "base/random.h"
-#include "scene/drive.h"
+#include "scene/channels.h"
 #include "scene/steering.h"
 
-// What came in no time closes up at this speed, in metres a second.
+// A member whose move took no time closes up at this speed, in metres a second.
 #define SPEED_OF_INSTANT_MOVE 5.0
 
 sp_clearance sp_clearance_of(const sp_scene *scene, const sp_entity *entity) {
@@ -13,10 +13,6 @@ sp_clearance sp_clearance_of(const sp_scene *scene, const sp_entity *entity) {
     const sp_live *live = entity->live;
     return (sp_clearance){isnan(live->fore) ? usual.fore : live->fore,
                           isnan(live->aft) ? usual.aft : live->aft};
-}
-
-static const sp_segment *travel_of(const sp_entity *entity) {
-    return sp_last(&entity->tracks[SP_POSITION]);
 }
 
 static bool is_ahead(const sp_queue_member *a, const sp_queue_member *b) {
@@ -42,11 +38,11 @@ static void insert(sp_scene *scene, sp_queue *queue, sp_queue_member *member) {
     sp_queue_node *rear = NULL;
     sp_queue_tree_split(queue->members, rank_for(queue, member), &front, &rear);
     queue->members = sp_queue_tree_join(sp_queue_tree_join(front, &member->in_queue), rear);
-    sp_queue_unplan(queue, member);
+    sp_queue_mark_dirty(queue, member);
     sp_queue_split(scene, queue, sp_member_behind(member));
 }
 
-void sp_queue_single_out(sp_scene *scene, sp_entity *entity) {
+void sp_queue_isolate(sp_scene *scene, sp_entity *entity) {
     sp_queue *queue = entity->live->queue;
     if (!queue->spaced)
         return;
@@ -55,7 +51,7 @@ void sp_queue_single_out(sp_scene *scene, sp_entity *entity) {
 }
 
 static void extract(sp_scene *scene, sp_queue *queue, sp_queue_member *member) {
-    sp_queue_single_out(scene, member->entity);
+    sp_queue_isolate(scene, member->entity);
     sp_queue_cancel_plan(scene, member);
     sp_queue_node *front = NULL;
     sp_queue_node *rear = NULL;
@@ -76,18 +72,18 @@ static void note_clearance(sp_scene *scene, sp_queue *queue, sp_clearance cleara
     sp_release(&queue->unordered);
 }
 
-static sp_queue_member *enrol(sp_scene *scene, sp_queue *queue, sp_entity *entity, double due,
-                              double speed) {
+static sp_queue_member *add_member(sp_scene *scene, sp_queue *queue, sp_entity *entity, double due,
+                                   double speed) {
     sp_live *live = entity->live;
     sp_queue_member *member = live->member =
         live->member ? live->member : sp_new_zeroed(sp_queue_member, 1);
     member->entity = entity;
     member->due = due;
     member->joined = queue->joined++;
-    member->speed = member->pace = speed;
-    member->boarding = NAN;
+    member->speed = member->velocity = speed;
+    member->lane_entry = NAN;
     member->clearance = sp_clearance_of(scene, entity);
-    member->held = false;
+    member->has_queued = false;
     live->queue = queue;
     note_clearance(scene, queue, member->clearance);
     if (queue->spaced) {
@@ -106,7 +102,7 @@ static sp_queue *create_queue(double end) {
 }
 
 void sp_queue_join(sp_scene *scene, sp_entity *entity) {
-    const sp_segment travel = *travel_of(entity);
+    const sp_segment travel = *sp_last_travel(entity);
     sp_path *path = scene->paths.items[travel.way];
     sp_queue **queue = &path->queues[(travel.flags & SP_REVERSED) != 0];
     if (!*queue)
@@ -114,13 +110,13 @@ void sp_queue_join(sp_scene *scene, sp_entity *entity) {
     const bool instant = travel.end == travel.start;
     const double speed =
         instant ? SPEED_OF_INSTANT_MOVE : (travel.to - travel.from) / (travel.end - travel.start);
-    sp_queue_member *member = enrol(scene, *queue, entity, travel.end, speed);
+    sp_queue_member *member = add_member(scene, *queue, entity, travel.end, speed);
     if (instant) {
         const double slot =
             (*queue)->spaced ? fmax(sp_queue_slot(*queue, member), 0) : (*queue)->end;
         sp_retime(scene, entity, SP_POSITION, slot, slot, 0);
-        member->held = true;
-        member->pace = 0;
+        member->has_queued = true;
+        member->velocity = 0;
     }
     if ((*queue)->spaced)
         sp_queue_plan(scene, *queue);
@@ -142,19 +138,19 @@ void sp_queue_leave(sp_scene *scene, sp_entity *entity) {
 }
 
 // A member that is paused on its way is not due until it goes on.
-static double due_after_review(const sp_queue *queue, const sp_queue_member *member) {
-    if (member->held || queue->is_lane)
+static double updated_due(const sp_queue *queue, const sp_queue_member *member) {
+    if (member->has_queued || queue->is_lane)
         return member->due;
     if (member->entity->live->remainders[SP_POSITION].duration > 0)
         return INFINITY;
-    return member->due == INFINITY ? travel_of(member->entity)->end : member->due;
+    return member->due == INFINITY ? sp_last_travel(member->entity)->end : member->due;
 }
 
-void sp_queue_review(sp_scene *scene, sp_entity *entity) {
+void sp_queue_update(sp_scene *scene, sp_entity *entity) {
     sp_queue *queue = entity->live->queue;
     sp_queue_member *member = entity->live->member;
     const sp_clearance clearance = sp_clearance_of(scene, entity);
-    const double due = due_after_review(queue, member);
+    const double due = updated_due(queue, member);
     note_clearance(scene, queue, clearance);
     if (queue->spaced)
         extract(scene, queue, member);
@@ -169,8 +165,8 @@ void sp_queue_review(sp_scene *scene, sp_entity *entity) {
 
 void sp_queue_halt(sp_scene *scene, sp_entity *entity) {
     entity->live->member->speed = 0;
-    if (entity->live->member->held)
-        sp_queue_review(scene, entity);
+    if (entity->live->member->has_queued)
+        sp_queue_update(scene, entity);
     else
         sp_queue_leave(scene, entity);
 }
@@ -179,7 +175,7 @@ void sp_queue_free(sp_queue *queue) {
     if (!queue)
         return;
     sp_release(&queue->unordered);
-    sp_release(&queue->unplanned);
+    sp_release(&queue->dirty);
     free(queue);
 }
 
@@ -192,7 +188,7 @@ sp_queue *sp_lane_create(sp_scene *scene, uint32_t path) {
 
 void sp_lane_set_front(sp_scene *scene, sp_queue *lane, double distance, double top_speed) {
     if (lane->members && top_speed != lane->top_speed)
-        sp_queue_unplan(lane, sp_queue_tree_first(lane->members)->member);
+        sp_queue_mark_dirty(lane, sp_queue_tree_first(lane->members)->member);
     lane->end = distance;
     lane->top_speed = top_speed;
     sp_queue_plan(scene, lane);
@@ -205,7 +201,8 @@ uint32_t sp_lane_count(const sp_queue *lane) {
 sp_lane_place sp_lane_first(const sp_scene *scene, const sp_queue *lane) {
     const sp_queue_member *first = sp_queue_tree_first(lane->members)->member;
     return (sp_lane_place){first->entity, first->due, first->speed,
-                           first->held ? sp_member_distance(scene, first) : first->boarding};
+                           first->has_queued ? sp_member_distance(scene, first)
+                                             : first->lane_entry};
 }
 
 double sp_lane_slot(const sp_queue *lane, sp_clearance clearance, bool at_front) {
@@ -214,6 +211,6 @@ double sp_lane_slot(const sp_queue *lane, sp_clearance clearance, bool at_front)
 }
 
 void sp_lane_join(sp_scene *scene, sp_queue *lane, sp_lane_place place) {
-    enrol(scene, lane, place.entity, place.ticket, place.speed)->boarding = place.distance;
+    add_member(scene, lane, place.entity, place.ticket, place.speed)->lane_entry = place.distance;
     sp_queue_plan(scene, lane);
 }

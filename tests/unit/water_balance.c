@@ -203,8 +203,8 @@ TEST(the_basins_of_rough_ground_hold_what_a_flood_leaves) {
     for (guint32 seed = 1; seed <= seeds(20); seed++) {
         g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
         const int side = 3 + (int)(seed % 21) * 4;
-        sp_draft draft = {.origin.y = 100, .spacing = {1, 1}};
-        sp_draft_open(&draft, side, side, 0, SP_GROUND_SITE);
+        sp_terrain_draft draft = {.origin.y = 100, .spacing = {1, 1}};
+        sp_terrain_draft_open(&draft, side, side, 0, SP_GROUND_SITE);
         const sp_grid grid = draft.ground;
         for (size_t i = 0; i < sp_grid_size(&grid); i++)
             grid.values[i] = (float)g_rand_int_range(dice, -2, seed % 2 ? 3 : 200);

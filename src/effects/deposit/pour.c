@@ -49,7 +49,7 @@ void sp_start_pour(sp_scene *scene, sp_fluid_record *fluid, double volume, doubl
                    uint32_t into, uint32_t from) {
     const double end = sp_clock_after(scene, duration);
     pour *self = sp_new(pour, 1);
-    *self = (pour){.event = {.time = end, .run = finish, .hold = hold},
+    *self = (pour){.event = {.time = end, .run = finish, .set_paused = hold},
                    .fluid = fluid,
                    .feed = sp_feed_add(scene, fluid, into, from),
                    .flow = volume / (end - scene->clock.now)};

@@ -160,12 +160,12 @@ void sp_start_cycle(const sp_call *call, const sp_work_cycle *cycle) {
     sp_place place;
     sp_call_place(call, &place);
     running_cycle *self = sp_new(running_cycle, 1);
-    *self =
-        (running_cycle){.event = {.time = scene->clock.now, .run = run_steps, .hold = set_paused},
-                        .cycle = *cycle,
-                        .machine = machine,
-                        .source = sp_current_source(scene),
-                        .line = place.line};
+    *self = (running_cycle){
+        .event = {.time = scene->clock.now, .run = run_steps, .set_paused = set_paused},
+        .cycle = *cycle,
+        .machine = machine,
+        .source = sp_current_source(scene),
+        .line = place.line};
     for (int i = 0; i < cycle->joint_count; i++)
         self->joints[i] = sp_scene_part(scene, machine, sp_slice_of(cycle->joints[i].part));
     self->dirt = prepare_dirt(call, &cycle->emitter);
