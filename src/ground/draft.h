@@ -42,8 +42,7 @@ static inline double sp_sample_count(sp_sample_rect rect) {
            (rect.rows.last - rect.rows.first + 1.0);
 }
 
-// Makes a sample that has been cut or filled part of the site. The apron beside the sample joins
-// the site too, as it is the work's rim.
+// Adds a cut or filled sample to the site, with the apron beside the sample, as the work's rim.
 void sp_add_to_site(sp_terrain_draft *draft, size_t sample);
 
 // Takes over the draft. Whatever the site encloses joins the site. Free with sp_terrain_free.

@@ -1,5 +1,4 @@
-// The shape of the ground and its soil, through the recording's time. The scene needs the shape
-// too, so sp_terrain_at is in scene/drape.h.
+// The ground's shape and soil through the recording's time. sp_terrain_at is in scene/drape.h.
 #pragma once
 
 #include "scene/drape.h"

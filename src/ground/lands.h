@@ -1,5 +1,4 @@
-// The cache of the terrains that a trace has made. The key is a recipe: text that lists all of a
-// terrain's inputs.
+// The cache of a trace's terrains. The key is a recipe: text that lists all of a terrain's inputs.
 #pragma once
 
 #include "ground/survey.h"

@@ -14,8 +14,7 @@
 #define USUAL_WIDTH 8.0  // metres of ground under a path that has no WIDTH
 #define USUAL_RELIEF 0.1 // an image's height from black to white, as a share of its longer side
 
-// All that a terrain is made from, so that none is made twice. `routes` and `old` are NULL for a
-// file.
+// The cache key of a terrain: all of its inputs. `routes` and `old` are NULL for a file.
 static char *recipe_of(const sp_call *call, const sp_routes *routes, const sp_terrain *old) {
     sp_string recipe = {0};
     sp_string_append_format(&recipe, "%s\n", sp_call_folder(call));
@@ -23,11 +22,9 @@ static char *recipe_of(const sp_call *call, const sp_routes *routes, const sp_te
     sp_string_append_format(&recipe, " %llu", (unsigned long long)(old ? old->digest : 0));
     for (uint32_t i = 0; routes && i < routes->count; i++) {
         const sp_route *route = &routes->items[i];
-        sp_string_append_format(
-            &recipe, " %llu %a %d",
-            (unsigned long long)sp_hash_bytes(0, route->line.points,
-                                              route->line.count * sizeof *route->line.points),
-            route->width, route->is_road);
+        const unsigned long long hash =
+            sp_hash_bytes(0, route->line.points, route->line.count * sizeof(sp_vec3));
+        sp_string_append_format(&recipe, " %llu %a %d", hash, route->width, route->is_road);
     }
     return recipe.items;
 }

@@ -115,8 +115,7 @@ static bool finish(const survey_grid *inner, double level, sp_land *land, char *
     return true;
 }
 
-// An image's grey from 0 to 1, interpolated bilinearly. A transparent pixel is a gap, and gives
-// NAN.
+// An image's grey from 0 to 1, bilinear. A transparent pixel is a gap in the survey, and gives NAN.
 static double grey_at(const sp_height_image *image, double x, double y) {
     double grey = 0;
     for (int corner = 0; corner < 4; corner++) {

@@ -1,5 +1,5 @@
 // Statements that run later, and the interruption of work under way.
-#include "scene/drive.h"
+#include "scene/channels.h"
 #include "scene/motion_checker.h"
 #include "scene/references.h"
 #include "scene/statements.h"

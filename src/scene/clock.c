@@ -5,13 +5,6 @@
 
 #define EARLIEST_DATE 1e8 // seconds; a first TIME from here on counts from a calendar's epoch
 
-void sp_clock_count_statement(sp_clock *clock) {
-    clock->overtaken |= clock->ahead;
-    if (clock->moments.count == 0 || sp_last(&clock->moments)->time < clock->now)
-        sp_push(&clock->moments)->time = clock->now;
-    sp_last(&clock->moments)->statements = ++clock->statements;
-}
-
 void sp_clock_note_busy(sp_clock *clock, double until) {
     if (clock->busy.count == 0 || (clock->flows == 0 && sp_last(&clock->busy)->to < clock->now))
         *sp_push(&clock->busy) = (sp_interval){clock->now, until};
@@ -49,23 +42,14 @@ void sp_clock_run_ahead(sp_scene *scene, double until) {
     scene->clock.ahead = true;
 }
 
-static double end_of_motions(const sp_entity *entity) {
-    double end = 0;
-    for (sp_channel channel = 0; entity->live && channel < SP_CHANNELS; channel++) {
-        const sp_track *track = sp_track_of(entity, channel);
-        if (track->count > 0)
-            end = fmax(end, sp_last(track)->end);
-    }
-    return end;
-}
-
 void sp_clock_finish(sp_scene *scene) {
     sp_clock *clock = &scene->clock;
     clock->started = true;
     run_events(scene, INFINITY);
     clock->end = fmax(clock->end, clock->last_work);
     sp_each(entity, &scene->entities) {
-        clock->end = fmax(clock->end, end_of_motions(*entity));
+        if ((*entity)->live)
+            clock->end = fmax(clock->end, sp_end_of_motions(*entity, INFINITY, 0, SP_CHANNELS - 1));
     }
     if (scene->story.camera.count > 0)
         clock->end = fmax(clock->end, sp_last(&scene->story.camera)->end);

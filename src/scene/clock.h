@@ -28,8 +28,6 @@ static inline double sp_live_edge(const sp_clock *clock) {
     return clock->finished ? INFINITY : clock->now;
 }
 
-void sp_clock_count_statement(sp_clock *clock);
-
 // Notes that there is something to see from now to `until`.
 void sp_clock_note_busy(sp_clock *clock, double until);
 
@@ -45,8 +43,7 @@ sp_event *sp_schedule_for(sp_scene *scene, sp_entity *entity, double time,
 // Whether an event is due at or before `time`.
 bool sp_clock_has_due(const sp_scene *scene, double time);
 
-// Runs the events up to a time that no TIME has reached. The recording is then true only for as
-// long as the clock is not `overtaken`.
+// Runs events past the last TIME. The recording then holds only until the clock is `overtaken`.
 void sp_clock_run_ahead(sp_scene *scene, double until);
 
 // Runs all remaining events, and works out when the animation ends.

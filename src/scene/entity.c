@@ -115,3 +115,14 @@ sp_entity *sp_scene_find(const sp_scene *scene, sp_slice name) {
     const uint32_t id = sp_names_find(scene->entity_names, name);
     return id == SP_NOT_FOUND ? NULL : scene->entities.items[id];
 }
+
+double sp_end_of_motions(const sp_entity *entity, double time, sp_channel first, sp_channel last) {
+    double end = 0;
+    for (sp_channel channel = first; channel <= last; channel++) {
+        const sp_segment *segment = sp_segment_at(sp_track_of(entity, channel), time);
+        end = segment ? fmax(end, segment->end) : end;
+    }
+    for (uint32_t i = 0; entity->details && i < entity->details->parts.count; i++)
+        end = fmax(end, sp_end_of_motions(entity->details->parts.items[i], time, first, last));
+    return end;
+}

@@ -126,6 +126,10 @@ static inline const sp_entity *sp_whole_of(const sp_entity *entity) {
     return entity->kind == SP_PART ? entity->details->owner : entity;
 }
 
+// When the motions in force at `time` end, for an entity and its parts, on the channels from
+// `first` to `last`; 0 for none.
+double sp_end_of_motions(const sp_entity *entity, double time, sp_channel first, sp_channel last);
+
 // The part of this name, if a statement has ever named it.
 sp_entity *sp_named_part(const sp_entity *owner, sp_slice name);
 

@@ -147,19 +147,6 @@ static void add_subtree(box_collector *collector, const sp_entity *object) {
         add_children(collector, object->details->parts.items[i]);
 }
 
-// When the present motions of an object and its parts end, on the channels from `first` to `last`.
-static double end_of_motions(const sp_entity *entity, double time, sp_channel first,
-                             sp_channel last) {
-    double end = time;
-    for (sp_channel channel = first; channel <= last; channel++) {
-        const sp_segment *segment = sp_segment_at(sp_track_of(entity, channel), time);
-        end = segment ? fmax(end, segment->end) : end;
-    }
-    for (uint32_t i = 0; entity->details && i < entity->details->parts.count; i++)
-        end = fmax(end, end_of_motions(entity->details->parts.items[i], time, first, last));
-    return end;
-}
-
 static bool is_parked(const sp_scene *scene, const sp_entity *object, sp_moment moment) {
     while (object->live->parent)
         object = sp_whole_of(object->live->parent);
@@ -178,15 +165,14 @@ static void add_object_at(sp_site_boxes *boxes, const sp_scene *scene, const sp_
     add_subtree(&collector, object);
 }
 
-// Adds a whole object and what is attached to the object, as they are at `time` and as the motions
-// then under way will take them.
+// Adds an object and its attachments, as they are at `time` and as their motions will take them.
 static void add_object(sp_site_boxes *boxes, const sp_scene *scene, const sp_entity *object,
                        double time) {
     add_object_at(boxes, scene, object, SP_AT(time));
-    if (object->live->parent || end_of_motions(object, time, 0, SP_CHANNELS - 1) > time)
+    if (object->live->parent || sp_end_of_motions(object, time, 0, SP_CHANNELS - 1) > time)
         add_object_at(boxes, scene, object, (sp_moment){time, INFINITY});
     // A jib that slews reaches farther on the way than at either end.
-    const double turn = end_of_motions(object, time, SP_HEADING, SP_ROLL) - time;
+    const double turn = sp_end_of_motions(object, time, SP_HEADING, SP_ROLL) - time;
     for (int step = 1; turn > 0 && step < TURN_STEPS && boxes->count < DETAILED_BOXES; step++)
         add_object_at(boxes, scene, object, (sp_moment){time, turn * step / TURN_STEPS});
 }

@@ -1,7 +1,6 @@
 #include "scene/lines.h"
 
 #include "scene/channels.h"
-#include "scene/clock.h"
 #include "scene/layout.h"
 #include "scene/motion_checker.h"
 #include "scene/references.h"

@@ -15,8 +15,7 @@ typedef SP_ARRAY(sp_site_box) sp_site_boxes;
 
 enum { SP_MOST_OUTLINE_POINTS = 256 };
 
-// If a picture from straight above, or from the side that `back` points to, holds `points`, then
-// the picture holds the whole site.
+// A picture from above, or from the side that `back` points to, that holds `points` holds the site.
 typedef struct sp_outline {
     sp_vec3 low, high;   // the bounds; all 0 for an empty site
     sp_vec3 right, back; // of the home view, with length 1

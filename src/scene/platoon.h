@@ -2,6 +2,9 @@
 // motion for it, that of the member at the root of its tree. Every other member's position is
 // recorded as a fixed distance from its parent's in that tree. So closing up costs one segment
 // however long the platoon is, and splitting or joining costs log(members).
+//
+// Each platoon is steered by its slot and by the member ahead, and is planned again only when
+// either changes or the platoon arrives.
 #pragma once
 
 #include "scene/queue_tree.h"
@@ -23,20 +26,40 @@ struct sp_queue_member {
     sp_event *replan;
 };
 
+struct sp_queue {
+    sp_queue_node *members;
+    SP_ARRAY(sp_queue_member *)
+    unordered; // all the members while none has a clearance, as none can queue
+    SP_ARRAY(sp_queue_member *) dirty;
+    bool spaced;
+    uint64_t joined;
+    double end; // the distance of the first slot; in a lane, of the front of that clearance
+    // For a lane of a waiting line, whose members glide to the lane, and step back to make room.
+    bool is_lane;
+    uint32_t path;
+    double top_speed; // the limit for the first member
+};
+
 // How far a member is along its path now.
 double sp_member_distance(const sp_scene *scene, const sp_queue_member *member);
 
-// The distance from the front of the first member's clearance back to a member, once closed up.
-double sp_member_setback(const sp_queue_member *member);
+// The distance at which a member stands once the queue has closed up.
+double sp_queue_slot(const sp_queue *queue, const sp_queue_member *member);
 
-// The member of a platoon whose motion is recorded, and the first and last members.
-sp_queue_member *sp_platoon_root(sp_queue_member *member);
-sp_queue_member *sp_platoon_head(sp_queue_member *member);
-sp_queue_member *sp_platoon_tail(sp_queue_member *member);
+// Marks a member, which may be NULL, to be steered by the next sp_queue_plan.
+void sp_queue_mark_dirty(sp_queue *queue, sp_queue_member *member);
 
-// Makes a member the head of a new platoon, with the members behind it. Both parts move on as the
-// whole platoon did.
-void sp_platoon_split(sp_scene *scene, sp_queue_member *head);
+// Makes a member, which may be NULL, the head of a platoon, and marks that head as dirty.
+void sp_queue_split(sp_scene *scene, sp_queue *queue, sp_queue_member *head);
 
-// Joins the platoon that `head` leads to the platoon that ends with `tail`, whose motion both take.
-void sp_platoon_join(sp_scene *scene, sp_queue_member *tail, sp_queue_member *head);
+// Cancels the plan of a member that is about to leave its place in the order.
+void sp_queue_cancel_plan(sp_scene *scene, sp_queue_member *member);
+
+// Steers the dirty members, the members whose slots have moved, and all that these affect.
+void sp_queue_plan(sp_scene *scene, sp_queue *queue);
+
+// The next member back in the queue, or NULL.
+static inline sp_queue_member *sp_member_behind(const sp_queue_member *member) {
+    const sp_queue_node *next = sp_queue_tree_next(&member->in_queue);
+    return next ? next->member : NULL;
+}

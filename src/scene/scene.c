@@ -114,6 +114,13 @@ static sp_entity *subject_of(const sp_call *call) {
     return NULL;
 }
 
+static void count_statement(sp_clock *clock) {
+    clock->overtaken |= clock->ahead;
+    if (clock->moments.count == 0 || sp_last(&clock->moments)->time < clock->now)
+        sp_push(&clock->moments)->time = clock->now;
+    sp_last(&clock->moments)->statements = ++clock->statements;
+}
+
 void sp_scene_run(sp_call *call) {
     sp_scene *scene = call->scene;
     const sp_current outer = scene->current;
@@ -126,7 +133,7 @@ void sp_scene_run(sp_call *call) {
         sp_checker_run_statement(call);
     else
         call->row->run(call);
-    sp_clock_count_statement(&scene->clock);
+    count_statement(&scene->clock);
     sp_layout_after_statement(scene, subject);
     scene->clock.last_work = scene->clock.now;
     scene->current = outer;

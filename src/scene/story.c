@@ -141,8 +141,7 @@ static uint32_t scattered_color(uint32_t number) {
     return 0x606060 + ((bits >> 14 & 127) << 16 | (bits >> 7 & 127) << 8 | (bits & 127));
 }
 
-// The colour, as 0xRRGGBB, that a state has until STATECOLOR gives it another. States are numbered
-// in order of first appearance.
+// A state's colour before any STATECOLOR, as 0xRRGGBB. States are numbered as they first appear.
 static uint32_t default_state_color(uint32_t number) {
     return number < CHOSEN   ? chosen[number]
            : number < SPREAD ? spread_color(number)

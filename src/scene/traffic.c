@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 #include "scene/channels.h"
-#include "scene/steering.h"
+#include "scene/platoon.h"
 
 // A member whose move took no time closes up at this speed, in metres a second.
 #define SPEED_OF_INSTANT_MOVE 5.0
