@@ -101,14 +101,17 @@ typedef struct date_fields {
     int of['z' + 1];
 } date_fields;
 
+static bool matches(char c, char pattern) {
+    return pattern >= 'a' ? c >= '0' && c <= '9' : c == pattern;
+}
+
 // Reads past the first of the patterns, which spaces separate, that the text starts with. A small
 // letter matches a digit. Returns the pattern's number, or -1.
 static int read_pattern(const char **text, const char *patterns, date_fields *fields) {
     for (int number = 0; *patterns; number++) {
         date_fields read = *fields;
         const char *at = *text;
-        for (; *patterns >= 'a' ? *at >= '0' && *at <= '9' : *patterns > ' ' && *at == *patterns;
-             at++, patterns++)
+        for (; *patterns > ' ' && matches(*at, *patterns); at++, patterns++)
             read.of[(int)*patterns] = 10 * read.of[(int)*patterns] + *at - '0';
         if (*patterns <= ' ') {
             *fields = read;

@@ -129,40 +129,43 @@ static void add_shape(const box_collector *collector, const sp_entity *object,
         add_box(collector, pose, sp_vec3_load(class->model->low), sp_vec3_load(class->model->high));
 }
 
-static void add_subtree(box_collector *collector, const sp_entity *object);
-
-static void add_children(box_collector *collector, const sp_entity *parent) {
-    for (const sp_entity *child = parent->live->first_child;
-         child && collector->children_left-- > 0; child = child->live->next_sibling)
-        add_subtree(collector, child);
-}
-
-static void add_subtree(box_collector *collector, const sp_entity *object) {
-    const sp_pose pose = sp_pose_at(collector->scene, object, collector->moment);
-    if (!pose.placed || pose.hidden)
+// Adds an object, at its pose, and all that is attached to the object or to its parts.
+static void add_subtree(box_collector *collector, const sp_entity *object, const sp_pose *pose) {
+    if (!pose->placed || pose->hidden)
         return;
-    add_shape(collector, object, &pose);
-    add_children(collector, object);
-    for (uint32_t i = 0; object->details && i < object->details->parts.count; i++)
-        add_children(collector, object->details->parts.items[i]);
+    add_shape(collector, object, pose);
+    const uint32_t parts = object->details ? object->details->parts.count : 0;
+    for (uint32_t i = 0; i <= parts; i++) {
+        const sp_entity *parent = i == 0 ? object : object->details->parts.items[i - 1];
+        for (const sp_entity *child = parent->live->first_child;
+             child && collector->children_left-- > 0; child = child->live->next_sibling) {
+            const sp_pose attached = sp_pose_at(collector->scene, child, collector->moment);
+            add_subtree(collector, child, &attached);
+        }
+    }
 }
 
-static bool is_parked(const sp_scene *scene, const sp_entity *object, sp_moment moment) {
-    while (object->live->parent)
-        object = sp_whole_of(object->live->parent);
-    if (sp_level_length(sp_pose_at(scene, object, moment).position) >= at_origin)
+static bool is_parked(const sp_scene *scene, const sp_entity *object, sp_vec3 position,
+                      sp_moment moment) {
+    const sp_entity *root = object;
+    while (root->live->parent)
+        root = sp_whole_of(root->live->parent);
+    if (sp_level_length(root == object ? position : sp_pose_at(scene, root, moment).position) >=
+        at_origin)
         return false;
-    const sp_vec3 from = sp_pose_at(scene, object, SP_AT(moment.time)).position;
-    const sp_vec3 to = sp_pose_at(scene, object, (sp_moment){moment.time, INFINITY}).position;
+    const sp_vec3 from = sp_pose_at(scene, root, SP_AT(moment.time)).position;
+    const sp_vec3 to = sp_pose_at(scene, root, (sp_moment){moment.time, INFINITY}).position;
     const double journey = sp_level_length(sp_subtract(to, from));
     return journey < at_origin || journey > longest_journey;
 }
 
 static void add_object_at(sp_site_boxes *boxes, const sp_scene *scene, const sp_entity *object,
                           sp_moment moment) {
-    box_collector collector = {boxes, scene, moment, is_parked(scene, object, moment),
+    const sp_pose pose = sp_pose_at(scene, object, moment);
+    box_collector collector = {boxes, scene, moment,
+                               is_parked(scene, object, pose.position, moment),
                                DETAILED_BOXES - (int)MIN(boxes->count, DETAILED_BOXES)};
-    add_subtree(&collector, object);
+    add_subtree(&collector, object, &pose);
 }
 
 // Adds an object and its attachments, as they are at `time` and as their motions will take them.

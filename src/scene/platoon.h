@@ -28,10 +28,9 @@ struct sp_queue_member {
 
 struct sp_queue {
     sp_queue_node *members;
-    SP_ARRAY(sp_queue_member *)
-    unordered; // all the members while none has a clearance, as none can queue
+    SP_ARRAY(sp_queue_member *) unordered; // all the members, until the queue is `spaced`
     SP_ARRAY(sp_queue_member *) dirty;
-    bool spaced;
+    bool spaced; // a member has had a clearance; before that, nobody is held up
     uint64_t joined;
     double end; // the distance of the first slot; in a lane, of the front of that clearance
     // For a lane of a waiting line, whose members glide to the lane, and step back to make room.
