@@ -14,7 +14,9 @@ endforeach()
 set(src ${PROJECT_SOURCE_DIR}/src)
 target_sources(fuzz_protocol PRIVATE ${src}/app/network/playhead.c ${src}/app/network/protocol.c
                                      ${src}/ui/transport.c)
+target_sources(fuzz_protocol PRIVATE ${app_os_sources})
 
 add_executable(fuzz_seeds seeds.c ../support/random_trace.c ${src}/app/network/protocol.c)
+target_sources(fuzz_seeds PRIVATE ${app_os_sources})
 target_include_directories(fuzz_seeds PRIVATE ..)
 target_link_libraries(fuzz_seeds PRIVATE libsiteplay PkgConfig::GLIB)
