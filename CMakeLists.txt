@@ -28,7 +28,6 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 set(core_modules stb)
-list(APPEND core_modules glib-2.0) # DELETE THIS LINE once libsiteplay uses no GLib
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET ${core_modules})
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)

@@ -196,7 +196,8 @@ typedef struct sp_frame {
     const sp_deposits *deposits; // each of these three is NULL while there are none
     const sp_waters *waters;
     const sp_demolitions *demolitions;
-    uint64_t effects_digest; // of the state behind them
+    uint64_t effects_digest;                  // of the state behind them
+    const struct sp_description *description; // for siteplay's own commands; otherwise NULL
 } sp_frame;
 
 // The object with this id, or NULL. Any thread.

@@ -410,9 +410,9 @@ const char *sp_time_unit_name(const sp_progress *progress) {
 }
 
 static void warn_if_outside(const char *option, const char *text, const sp_progress *progress) {
-    const double time =
-        sp_since(progress->start, sp_time_option_read(text, progress->start, progress).seconds);
-    const bool late = progress->finished && time > sp_since(progress->start, progress->end);
+    const double time = sp_time_since(progress->start,
+                                      sp_time_option_read(text, progress->start, progress).seconds);
+    const bool late = progress->finished && time > sp_time_since(progress->start, progress->end);
     if (time < 0 || late)
         sp_log("warning: %s %s is outside the trace, which %s at %.12g %s%s", option, text,
                late ? "ends" : "starts",

@@ -100,7 +100,7 @@ sp_time_option sp_time_option_read(const char *text, double otherwise, const sp_
 // Whether the trace's clock is past a time, so that no statement can still come for it.
 static inline bool sp_has_passed(const sp_progress *progress, double seconds) {
     return progress->started &&
-           sp_since(progress->start, seconds) < sp_since(progress->start, progress->end);
+           sp_time_since(progress->start, seconds) < sp_time_since(progress->start, progress->end);
 }
 
 // Warns of an --at or a --from that lies outside the trace.

@@ -78,8 +78,9 @@ static void fit_mesh(fit_state *work, const sp_raw_mesh *mesh, model_bounds *bou
         const sp_vec3 position = sp_apply(&work->points, sp_vec3_of_floats(vertex->position));
         *fitted = *vertex;
         sp_vec3_store_floats(fitted->position, position);
-        sp_vec3_store_floats(fitted->normal,
-                             sp_unit(sp_apply(&work->normals, sp_vec3_of_floats(vertex->normal))));
+        sp_vec3_store_floats(
+            fitted->normal,
+            sp_normalize(sp_apply(&work->normals, sp_vec3_of_floats(vertex->normal))));
         enclose(bounds, position);
     }
 }

@@ -72,7 +72,7 @@ sp_mat3 sp_rotation(sp_angles angles) {
 sp_angles sp_angles_of(const sp_mat3 *rotation) {
     const double pitch = sp_pitch_of(rotation->x);
     // Pointing straight up or down, heading and roll share an axis, so the roll is taken as 0.
-    if (sp_level_length(rotation->x) < 1e-9)
+    if (sp_length_xz(rotation->x) < 1e-9)
         return (sp_angles){sp_atan2(rotation->z.x, rotation->z.z), pitch, 0};
     return (sp_angles){sp_heading_of(rotation->x), pitch, sp_atan2(-rotation->z.y, rotation->y.y)};
 }

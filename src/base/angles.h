@@ -32,10 +32,10 @@ static inline double sp_heading_of(sp_vec3 direction) {
     return sp_atan2(-direction.z, direction.x);
 }
 
-static inline double sp_level_length(sp_vec3 v) {
+static inline double sp_length_xz(sp_vec3 v) {
     return sqrt(v.x * v.x + v.z * v.z);
 }
 
 static inline double sp_pitch_of(sp_vec3 direction) {
-    return sp_atan2(direction.y, sp_level_length(direction));
+    return sp_atan2(direction.y, sp_length_xz(direction));
 }

@@ -21,7 +21,7 @@ static inline double sp_instant(double seconds) {
 
 // The time from a trace's start. A start as large as a calendar's leaves a double no nanoseconds,
 // so the difference is rounded to the finest decimal that the double can hold.
-static inline double sp_since(double start, double seconds) {
+static inline double sp_time_since(double start, double seconds) {
     if (fabs(start) < 2.25e6)
         return sp_instant(sp_instant(seconds) - start);
     double ticks = 1e8;

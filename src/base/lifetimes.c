@@ -36,7 +36,7 @@ typedef struct lifetime_query {
     const sp_lifetimes *index;
     double time;
     uint32_t last; // the last lifetime to have started
-    sp_numbers *found;
+    sp_indices *found;
 } lifetime_query;
 
 static void descend(const lifetime_query *query, int level, uint32_t first) {
@@ -51,7 +51,7 @@ static void descend(const lifetime_query *query, int level, uint32_t first) {
     }
 }
 
-void sp_lifetimes_at(const sp_lifetimes *index, double time, sp_numbers *found) {
+void sp_lifetimes_at(const sp_lifetimes *index, double time, sp_indices *found) {
     const uint32_t started = sp_count_until(&index->starts, time);
     found->count = 0;
     if (started > 0)

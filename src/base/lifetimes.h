@@ -12,7 +12,7 @@ typedef struct sp_lifetimes {
     SP_ARRAY(double) ends[SP_LIFETIME_LEVELS];
 } sp_lifetimes;
 
-typedef SP_ARRAY(uint32_t) sp_numbers;
+typedef SP_ARRAY(uint32_t) sp_indices;
 
 void sp_lifetimes_release(sp_lifetimes *index);
 
@@ -21,4 +21,4 @@ void sp_lifetimes_begin(sp_lifetimes *index, double start);
 void sp_lifetimes_end(sp_lifetimes *index, uint32_t number, double end);
 
 // Replaces `found` with the lifetimes for which start ≤ time < end, in order.
-void sp_lifetimes_at(const sp_lifetimes *index, double time, sp_numbers *found);
+void sp_lifetimes_at(const sp_lifetimes *index, double time, sp_indices *found);

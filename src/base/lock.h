@@ -10,12 +10,12 @@ typedef struct sp_lock {
 
 #define SP_LOCK_INITIALIZER ((sp_lock){PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER})
 
-static inline void sp_lock_take(sp_lock *lock) {
+static inline void sp_lock_acquire(sp_lock *lock) {
     pthread_mutex_lock(&lock->next_in_line);
     pthread_mutex_lock(&lock->held);
     pthread_mutex_unlock(&lock->next_in_line);
 }
 
-static inline void sp_lock_give(sp_lock *lock) {
+static inline void sp_lock_release(sp_lock *lock) {
     pthread_mutex_unlock(&lock->held);
 }

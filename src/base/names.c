@@ -149,7 +149,7 @@ static size_t edit_distance(sp_slice a, sp_slice b) {
     return edits[a.length][b.length];
 }
 
-void sp_guess_consider(sp_guess *suggestion, sp_slice candidate) {
+void sp_suggestion_consider(sp_suggestion *suggestion, sp_slice candidate) {
     const size_t longer = MAX(suggestion->word.length, candidate.length);
     const size_t shorter = MIN(suggestion->word.length, candidate.length);
     const size_t allowed = (longer + 1) / 3;
@@ -162,13 +162,14 @@ void sp_guess_consider(sp_guess *suggestion, sp_slice candidate) {
     }
 }
 
-void sp_suggestion_search(sp_guess *suggestion, const sp_names *names) {
+void sp_suggestion_search(sp_suggestion *suggestion, const sp_names *names) {
     for (size_t i = 0; i <= MIN(names->mask, MOST_SLOTS_TO_SEARCH); i++)
         if (names->slots[i].name)
-            sp_guess_consider(suggestion, (sp_slice){names->slots[i].name, names->slots[i].length});
+            sp_suggestion_consider(suggestion,
+                                   (sp_slice){names->slots[i].name, names->slots[i].length});
 }
 
-void sp_guess_append(const sp_guess *suggestion, sp_string *message) {
+void sp_suggestion_append(const sp_suggestion *suggestion, sp_string *message) {
     if (suggestion->best.text)
         sp_string_append_format(message, "; did you mean '%.*s'?", SP_QUOTE(suggestion->best));
 }

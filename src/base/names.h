@@ -20,14 +20,14 @@ uint32_t sp_names_find(const sp_names *names, sp_slice name);
 const char *sp_names_intern(sp_names *names, sp_arena *arena, sp_slice text);
 
 // The candidate nearest to a misspelt word. Start with only `word` set.
-typedef struct sp_guess {
+typedef struct sp_suggestion {
     sp_slice word;
     sp_slice best; // `best.text` is NULL while no candidate is near enough
     size_t distance;
-} sp_guess;
+} sp_suggestion;
 
-void sp_guess_consider(sp_guess *suggestion, sp_slice candidate);
-void sp_suggestion_search(sp_guess *suggestion, const sp_names *names);
+void sp_suggestion_consider(sp_suggestion *suggestion, sp_slice candidate);
+void sp_suggestion_search(sp_suggestion *suggestion, const sp_names *names);
 
 // Appends "; did you mean 'x'?" if a candidate was near enough.
-void sp_guess_append(const sp_guess *suggestion, sp_string *message);
+void sp_suggestion_append(const sp_suggestion *suggestion, sp_string *message);

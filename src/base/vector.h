@@ -68,7 +68,7 @@ static inline double sp_distance(sp_vec3 a, sp_vec3 b) {
 }
 
 // The zero vector stays zero.
-static inline sp_vec3 sp_unit(sp_vec3 v) {
+static inline sp_vec3 sp_normalize(sp_vec3 v) {
     const double length = sp_length(v);
     return length > 0 ? (sp_vec3){v.x / length, v.y / length, v.z / length} : v;
 }
@@ -99,7 +99,7 @@ static inline sp_vec3 sp_apply(const sp_mat3 *m, sp_vec3 v) {
 }
 
 // The inverse of sp_apply, for a rotation.
-static inline sp_vec3 sp_unapply(const sp_mat3 *m, sp_vec3 v) {
+static inline sp_vec3 sp_apply_inverse(const sp_mat3 *m, sp_vec3 v) {
     return (sp_vec3){sp_dot(m->x, v), sp_dot(m->y, v), sp_dot(m->z, v)};
 }
 

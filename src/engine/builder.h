@@ -1,7 +1,7 @@
 // Builds a frame's objects, instances and story from the recording.
 #pragma once
 
-#include "effects/simulator.h"
+#include "effects/effect.h"
 
 // A part of the model being drawn, with what it has from the parts above it.
 typedef struct sp_drawn_part {
@@ -12,7 +12,7 @@ typedef struct sp_drawn_part {
 
 // The arrays that a frame points into. They are kept from frame to frame. All zeros is empty.
 typedef struct sp_builder {
-    sp_numbers alive;
+    sp_indices alive;
     sp_objects objects;
     sp_poses poses; // of `objects`
     SP_ARRAY(sp_stat) object_stats, stats;
@@ -25,8 +25,6 @@ typedef struct sp_builder {
     SP_ARRAY(int) magnifier_of; // for each of `objects`
     SP_ARRAY(sp_drawn_part) parts;
 } sp_builder;
-
-void sp_builder_release(sp_builder *builder);
 
 // Each sets its own fields of the frame. Times are the recording's. Instances need objects,
 // and are added to the builder's.

@@ -7,20 +7,20 @@
 #include "trace/parser.h"
 
 static void unlock(sp_scene *const *scene) {
-    sp_lock_give(&(*scene)->lock);
+    sp_lock_release(&(*scene)->lock);
 }
 
 static sp_scene *lock(const sp_trace *trace) {
-    sp_lock_take(&trace->scene->lock);
+    sp_lock_acquire(&trace->scene->lock);
     return trace->scene;
 }
 
 // Declares `scene`, locked until the function returns.
 #define LOCKED_SCENE(trace) __attribute__((cleanup(unlock))) sp_scene *const scene = lock(trace)
 
-sp_opening sp_trace_opening(sp_trace *trace) {
+sp_site_summary sp_trace_site_summary(sp_trace *trace) {
     LOCKED_SCENE(trace);
-    return *sp_layout_opening(scene);
+    return *sp_layout_summary(scene);
 }
 
 static size_t how_many(size_t count, size_t first, size_t capacity) {

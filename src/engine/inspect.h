@@ -4,11 +4,12 @@
 // strings last as long as the trace. A function that fills an array returns how many it wrote.
 #pragma once
 
-#include "scene/opening.h"
+#include "frame/description.h"
+#include "scene/site_summary.h"
 #include "siteplay/siteplay.h"
 
 // What the opening statements show, or as many of them as have come.
-sp_opening sp_trace_opening(sp_trace *trace);
+sp_site_summary sp_trace_site_summary(sp_trace *trace);
 
 typedef struct sp_mark {
     double time;
@@ -94,8 +95,8 @@ char **sp_trace_files(sp_trace *trace);
 // Returns false, and changes nothing, if the settings pass a limit.
 bool sp_player_override(sp_player *player, const sp_overrides *overrides);
 
-// As sp_player_frame, but without the effects that sp_player_prepare works on: something to show
-// meanwhile. It has particles only once the heaps and the water that they meet are ready.
+// As sp_player_frame, but it stops at the first effect that sp_player_prepare has not finished:
+// something to show meanwhile. A preview that stops has no description.
 const sp_frame *sp_player_preview(sp_player *player, double seconds, unsigned extras);
 
 // A time as a trace writes it: "90", "1.5min". A bare number counts `time_unit` seconds.

@@ -1,9 +1,4 @@
 #include "base/instant.h"
-#include "effects/demolition/demolition.h"
-#include "effects/deposit/deposit.h"
-#include "effects/paste/paste.h"
-#include "effects/surface/surface.h"
-#include "effects/water/water.h"
 #include "engine/builder.h"
 #include "engine/inspect.h"
 #include "engine/speculation.h"
@@ -12,42 +7,38 @@
 #include "fluid/simulation.h"
 #include "scene/clock.h"
 
-#include <glib.h>
-
-// In the order in which they build. The first two go before the instances and the particles, as
-// water carries objects.
-static sp_simulator *(*const makers[])(sp_resources resources) = {
-    sp_deposit_simulator, sp_water_simulator, sp_paste_simulator, sp_demolition_simulator,
-    sp_surface_simulator};
-
-enum { EARLY_SIMULATORS = 2, SIMULATORS = SP_COUNT_OF(makers) };
-
 struct sp_player {
     sp_scene *scene;
+    sp_world *world;
     sp_jobs *jobs;
+    sp_checkpoint_store checkpoints;
     sp_simulation *simulation;
-    sp_simulator *simulators[SIMULATORS];
-    sp_speculation *speculation; // NULL unless the trace is `realtime`
+    sp_simulator *simulators[SP_EFFECT_COUNT]; // NULL for an effect that has none
+    sp_speculation *speculation;               // NULL unless the trace is `realtime`
     sp_builder builder;
+    sp_description description;
     sp_frame frame;
-    bool previewing;
 };
 
 sp_player *sp_player_create(sp_trace *trace, const sp_player_options *options) {
+    const sp_player_options given = options ? *options : (sp_player_options){0};
     sp_player *player = sp_new_zeroed(sp_player, 1);
     player->scene = trace->scene;
-    player->jobs = sp_jobs_create(options ? options->threads : 0);
-    const sp_resources resources = {player->jobs, sp_choose_lanes(options ? options->lanes : 0)};
-    player->simulation = sp_simulation_create(resources.jobs, resources.lanes);
-    for (int i = 0; i < SIMULATORS; i++)
-        player->simulators[i] = makers[i](resources);
+    player->world = &trace->world;
+    player->jobs = sp_jobs_create(given.threads);
+    player->checkpoints = SP_CHECKPOINT_STORE(SP_CHECKPOINT_BUDGET);
+    const sp_resources resources = {player->jobs, sp_choose_lanes(given.lanes),
+                                    &player->checkpoints};
+    player->simulation = sp_simulation_create(player->jobs, resources.lanes, &player->checkpoints);
+    for (size_t i = 0; i < SP_EFFECT_COUNT; i++)
+        if (SP_ALL_EFFECTS[i]->create_simulator)
+            player->simulators[i] = SP_ALL_EFFECTS[i]->create_simulator(resources);
     if (trace->realtime)
-        player->speculation =
-            sp_speculation_create(trace, options ? *options : (sp_player_options){0});
+        player->speculation = sp_speculation_create(trace, given);
     return player;
 }
 
-void sp_builder_release(sp_builder *builder) {
+static void release_builder(sp_builder *builder) {
     sp_release(&builder->alive);
     sp_release(&builder->objects);
     sp_release(&builder->poses);
@@ -67,53 +58,92 @@ void sp_player_destroy(sp_player *player) {
     if (!player)
         return;
     sp_dispose(&player->speculation, sp_speculation_destroy);
-    for (int i = 0; i < SIMULATORS; i++)
+    for (size_t i = 0; i < SP_EFFECT_COUNT; i++)
         if (player->simulators[i])
             player->simulators[i]->destroy(player->simulators[i]);
     sp_simulation_destroy(player->simulation);
     sp_jobs_destroy(player->jobs);
-    sp_builder_release(&player->builder);
+    release_builder(&player->builder);
+    sp_release(&player->checkpoints.series);
+    sp_release(&player->description.rows);
     free(player);
 }
 
-static void add_effects(const sp_player *player, const sp_assembly *assembly, int first, int end) {
-    for (int i = first; i < end; i++)
-        if (player->simulators[i])
-            player->simulators[i]->build(player->simulators[i], assembly);
+// One run through the phases. It stops at the first effect that is not prepared by the deadline.
+typedef struct pipeline {
+    sp_player *player;
+    sp_assembly assembly; // with no `frame` if the run only prepares
+    int64_t deadline;
+    double done; // the share that the last effect has prepared
+} pipeline;
+
+// Returns whether the engine is to build its own part of the phase.
+static bool begin_phase(const pipeline *run, sp_phase phase) {
+    if (run->done >= 1)
+        run->player->world->phase = phase;
+    return run->done >= 1 && run->assembly.frame;
 }
 
-// Prepares the first `count` simulators in turn, and gives the share done of the last one reached.
-static double prepare(const sp_player *player, int count, double time, int64_t deadline) {
-    double done = 1;
-    for (int i = 0; i < count && done >= 1; i++)
-        if (player->simulators[i] && player->simulators[i]->prepare)
-            done = player->simulators[i]->prepare(player->simulators[i], player->scene, time,
-                                                  deadline);
-    return done;
+static void run_effects(pipeline *run, sp_phase phase) {
+    begin_phase(run, phase);
+    for (size_t i = 0; i < SP_EFFECT_COUNT && run->done >= 1; i++) {
+        sp_simulator *simulator = run->player->simulators[i];
+        if (!simulator || SP_ALL_EFFECTS[i]->phase != phase)
+            continue;
+        if (simulator->prepare)
+            run->done = simulator->prepare(simulator, run->player->world, run->deadline);
+        if (simulator->build && run->done >= 1 && run->assembly.frame)
+            simulator->build(simulator, &run->assembly);
+    }
 }
 
-// Particles meet heaps and wet ground, so a preview has none until the early simulators are ready.
-static void build(sp_player *player, double time, unsigned extras) {
+// Derives the world at a time, and builds `frame` unless that is NULL. Returns the share prepared.
+static double run_phases(sp_player *player, double time, int64_t deadline, sp_frame *frame,
+                         unsigned extras) {
     const sp_scene *scene = player->scene;
-    sp_frame *frame = &player->frame;
     sp_builder *builder = &player->builder;
-    sp_assembly assembly = {
-        scene, time, extras, frame, &builder->objects, &builder->poses, &builder->instances, NULL};
-    const bool ready = !player->previewing || prepare(player, EARLY_SIMULATORS, time, 0) >= 1;
-    builder->instances.count = 0;
-    sp_build_objects(builder, scene, time, frame);
-    sp_build_story(builder, scene, time, frame);
-    if (ready)
-        add_effects(player, &assembly, 0, EARLY_SIMULATORS);
-    if (extras & SP_WITH_INSTANCES)
+    pipeline run = {player,
+                    {scene, player->world, time, extras, frame, &builder->objects, &builder->poses,
+                     &builder->instances, NULL},
+                    deadline,
+                    1};
+    player->world->time = time;
+
+    if (begin_phase(&run, SP_PHASE_GROUND)) {
+        sp_build_story(builder, scene, time, frame);
+        sp_build_objects(builder, scene, time, frame);
+    }
+    run_effects(&run, SP_PHASE_GROUND);
+    run_effects(&run, SP_PHASE_MATERIAL);
+    run_effects(&run, SP_PHASE_WATER);
+    if (extras & SP_WITH_INSTANCES) // after the water has moved the objects that float
         sp_build_instances(builder, scene, time, frame);
-    if (ready)
-        assembly.fluids =
-            sp_simulate(player->simulation, scene, time, extras & SP_WITH_PARTICLES, frame);
-    if (!player->previewing)
-        add_effects(player, &assembly, EARLY_SIMULATORS, SIMULATORS);
-    frame->instances = builder->instances.items;
-    frame->instance_count = builder->instances.count;
+    if (begin_phase(&run, SP_PHASE_PARTICLES))
+        run.assembly.fluids =
+            sp_simulate(player->simulation, player->world, extras & SP_WITH_PARTICLES, frame);
+    run_effects(&run, SP_PHASE_PARTICLES);
+    run_effects(&run, SP_PHASE_MESHES);
+    return run.done;
+}
+
+static const sp_description *describe(sp_player *player) {
+    player->description.rows.count = 0;
+    for (size_t i = 0; i < SP_EFFECT_COUNT; i++) {
+        const sp_simulator *simulator = player->simulators[i];
+        if (simulator && simulator->describe)
+            simulator->describe(simulator, &player->frame, &player->description);
+    }
+    return &player->description;
+}
+
+static void build(sp_player *player, double time, int64_t deadline, unsigned extras) {
+    sp_frame *frame = &player->frame;
+    player->builder.instances.count = 0;
+    const bool whole = run_phases(player, time, deadline, frame, extras) >= 1;
+    frame->instances = player->builder.instances.items;
+    frame->instance_count = player->builder.instances.count;
+    if (whole && extras & SP_WITH_DESCRIPTION)
+        frame->description = describe(player);
 }
 
 // Nothing happens beyond these, and within them step numbers fit 64 bits.
@@ -131,36 +161,38 @@ static void adopt(sp_player *player, double time, const sp_frame *speculated) {
     player->frame.terrain = own.terrain;
 }
 
-const sp_frame *sp_player_frame(sp_player *player, double seconds, unsigned extras) {
+static const sp_frame *frame_by(sp_player *player, double seconds, unsigned extras,
+                                int64_t deadline) {
     sp_scene *scene = player->scene;
     player->frame = (sp_frame){.time = seconds};
-    sp_lock_take(&scene->lock);
+    sp_lock_acquire(&scene->lock);
     const double time = time_of(scene, seconds);
-    const sp_frame *speculated = player->speculation && !player->previewing
+    const sp_frame *speculated = player->speculation && deadline == INT64_MAX
                                      ? sp_speculation_frame(player->speculation, seconds, extras)
                                      : NULL;
     if (speculated)
         adopt(player, time, speculated);
     else
-        build(player, time, extras);
-    sp_lock_give(&scene->lock);
+        build(player, time, deadline, extras);
+    sp_lock_release(&scene->lock);
     return &player->frame;
 }
 
+const sp_frame *sp_player_frame(sp_player *player, double seconds, unsigned extras) {
+    return frame_by(player, seconds, extras, INT64_MAX);
+}
+
 const sp_frame *sp_player_preview(sp_player *player, double seconds, unsigned extras) {
-    player->previewing = true;
-    const sp_frame *frame = sp_player_frame(player, seconds, extras);
-    player->previewing = false;
-    return frame;
+    return frame_by(player, seconds, extras, 0);
 }
 
 double sp_player_prepare(sp_player *player, double seconds, double budget) {
     sp_scene *scene = player->scene;
     const int64_t deadline =
-        sp_wall_microseconds() + (int64_t)(fmin(budget, SP_LONGEST_STEP) * G_USEC_PER_SEC);
-    sp_lock_take(&scene->lock);
-    const double done = prepare(player, SIMULATORS, time_of(scene, seconds), deadline);
-    sp_lock_give(&scene->lock);
+        sp_wall_microseconds() + (int64_t)(fmin(budget, SP_LONGEST_STEP) * 1e6);
+    sp_lock_acquire(&scene->lock);
+    const double done = run_phases(player, time_of(scene, seconds), deadline, NULL, 0);
+    sp_lock_release(&scene->lock);
     return done;
 }
 
@@ -169,10 +201,10 @@ bool sp_player_override(sp_player *player, const sp_overrides *overrides) {
         overrides ? (sp_variation){overrides->fluid, overrides->rate, overrides->restitution,
                                    overrides->friction, overrides->timestep}
                   : SP_AS_WRITTEN;
-    sp_lock_take(&player->scene->lock);
+    sp_lock_acquire(&player->scene->lock);
     const bool accepted = sp_simulation_vary(player->simulation, player->scene, variation);
     if (accepted && player->speculation)
         sp_speculation_override(player->speculation, overrides);
-    sp_lock_give(&player->scene->lock);
+    sp_lock_release(&player->scene->lock);
     return accepted;
 }

@@ -5,8 +5,6 @@
 #include "ground/ground.h"
 #include "scene/clock.h"
 
-#include <glib.h>
-
 struct sp_speculation {
     sp_trace *original;
     sp_player_options options;

@@ -1,7 +1,3 @@
-#include "effects/demolition/demolition.h"
-#include "effects/deposit/deposit.h"
-#include "effects/paste/paste.h"
-#include "effects/water/water.h"
 #include "engine/trace_state.h"
 #include "fluid/fluids.h"
 #include "ground/ground.h"
@@ -9,8 +5,6 @@
 #include "scene/motion_checker.h"
 #include "scene/statements.h"
 #include "trace/parser.h"
-
-#include <glib.h>
 
 enum { BYTES_A_TURN = 32 << 10, USUAL_MAX_PARTICLES = 20000000 };
 
@@ -38,14 +32,14 @@ static void note_file(void *context, const char *folder, sp_slice name) {
 }
 
 static sp_scene *create_scene(const char *folder, const char *const *model_folders) {
-    GPtrArray *folders = g_ptr_array_new();
+    SP_ARRAY(const char *) folders = {0};
     if (folder)
-        g_ptr_array_add(folders, (char *)folder);
+        *sp_push(&folders) = folder;
     for (; model_folders && *model_folders; model_folders++)
-        g_ptr_array_add(folders, (char *)*model_folders);
-    g_ptr_array_add(folders, NULL);
-    sp_scene *scene = sp_scene_create((const char *const *)folders->pdata);
-    g_ptr_array_free(folders, TRUE);
+        *sp_push(&folders) = *model_folders;
+    *sp_push(&folders) = NULL;
+    sp_scene *scene = sp_scene_create(folders.items);
+    sp_release(&folders);
     return scene;
 }
 
@@ -68,12 +62,14 @@ sp_trace *sp_trace_create(const sp_trace_options *options) {
     scene->motion_checker = options->check_motion ? sp_motion_checker_create() : NULL;
     sp_ground_open(scene);
     sp_fluids_open(scene, options->max_particles ? options->max_particles : USUAL_MAX_PARTICLES);
-    sp_deposit_open(scene);
-    sp_water_open(scene);
-    sp_paste_open(scene);
-    sp_demolition_open(scene);
+    scene->effects = &trace->effect_records;
+    trace->world.scene = scene;
+    for (size_t i = 0; i < SP_EFFECT_COUNT; i++)
+        if (SP_ALL_EFFECTS[i]->open)
+            SP_ALL_EFFECTS[i]->open(scene, &trace->world);
+    trace->statements = sp_all_statements();
     scene->parser =
-        sp_parser_create(&(sp_parser_setup){.groups = sp_statement_table,
+        sp_parser_create(&(sp_parser_setup){.groups = trace->statements.groups,
                                             .file = options->name ? options->name : "<stdin>",
                                             .folder = folder,
                                             .confined = options->confined,
@@ -90,10 +86,9 @@ void sp_trace_destroy(sp_trace *trace) {
     if (!trace)
         return;
     sp_parser_destroy(trace->scene->parser);
-    sp_demolition_close(trace->scene);
-    sp_paste_close(trace->scene);
-    sp_water_close(trace->scene);
-    sp_deposit_close(trace->scene);
+    for (size_t i = SP_EFFECT_COUNT; i-- > 0;)
+        if (SP_ALL_EFFECTS[i]->close)
+            SP_ALL_EFFECTS[i]->close(trace->scene, &trace->world);
     sp_fluids_close(trace->scene);
     sp_ground_close(trace->scene);
     sp_scene_destroy(trace->scene);
@@ -106,14 +101,14 @@ void sp_trace_read(sp_trace *trace, sp_slice text) {
     sp_scene *scene = trace->scene;
     for (size_t at = 0; at < text.length; at += BYTES_A_TURN) {
         const sp_slice turn = {text.text + at, MIN(BYTES_A_TURN, text.length - at)};
-        sp_lock_take(&scene->lock);
+        sp_lock_acquire(&scene->lock);
         sp_parser_feed(scene->parser, turn);
         trace->bytes += turn.length;
         if (trace->realtime)
             sp_string_append_slice(&trace->text, turn);
         if (sp_parser_ended(scene->parser) && !scene->clock.finished)
             sp_clock_finish(scene);
-        sp_lock_give(&scene->lock);
+        sp_lock_release(&scene->lock);
     }
 }
 
@@ -124,18 +119,18 @@ void sp_trace_feed(sp_trace *trace, const char *bytes, size_t length) {
 
 void sp_trace_finish(sp_trace *trace) {
     sp_scene *scene = trace->scene;
-    sp_lock_take(&scene->lock);
+    sp_lock_acquire(&scene->lock);
     sp_parser_flush(scene->parser);
     if (!scene->clock.finished)
         sp_clock_finish(scene);
     trace->closed = true;
-    sp_lock_give(&scene->lock);
+    sp_lock_release(&scene->lock);
 }
 
 sp_progress sp_trace_progress(sp_trace *trace) {
     sp_scene *scene = trace->scene;
     const sp_clock *clock = &scene->clock;
-    sp_lock_take(&scene->lock);
+    sp_lock_acquire(&scene->lock);
     sp_progress progress = {
         .started = clock->started,
         .finished = clock->finished,
@@ -159,9 +154,9 @@ sp_progress sp_trace_progress(sp_trace *trace) {
         .fluids = scene->fluids->records.count,
         .bounds_settled = clock->finished || !sp_layout_is_open(scene),
     };
-    const sp_outline *site = &sp_layout_opening(scene)->outline;
+    const sp_outline *site = &sp_layout_summary(scene)->outline;
     sp_vec3_store(progress.low, site->low);
     sp_vec3_store(progress.high, site->high);
-    sp_lock_give(&scene->lock);
+    sp_lock_release(&scene->lock);
     return progress;
 }

@@ -113,7 +113,7 @@ static const sp_type factor = {"a number", sp_read_number, -1000, 1000, "from -1
 
 #define F SP_VALUE("f", sp_fluid_object)
 #define DOMAIN SP_VALUE("domain", sp_domain_type)
-#define ALPHA SP_MAYBE("alpha", sp_share)
+#define ALPHA SP_MAYBE("alpha", sp_fraction)
 
 // clang-format off
 static const sp_statement rows[] = {
@@ -140,7 +140,7 @@ static const sp_statement rows[] = {
      {F, SP_VALUE("duration", sp_duration)}},
     {"SETAGING", set_aging, 0, "What they have turned into, steadily, by the end of their life.",
      {F, SP_OPTION("SIZE", "factor", sp_not_negative), SP_OPTION("COLOR", "c", sp_color),
-      SP_OPTION("ALPHA", "a", sp_share)}},
+      SP_OPTION("ALPHA", "a", sp_fraction)}},
 };
 // clang-format on
 

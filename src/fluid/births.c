@@ -2,9 +2,9 @@
 #include "base/random.h"
 #include "fluid/block.h"
 
-sp_draws sp_draws_of(const sp_block *block, const sp_flow *flow) {
+sp_random_key sp_random_key_of(const sp_block *block, const sp_flow *flow) {
     const uint64_t first = sp_run_of(block, flow)->first + block->id.index * block->size;
-    return (sp_draws){sp_hash_word(flow->record->key, first >> 32), (uint32_t)first};
+    return (sp_random_key){sp_hash_word(flow->record->key, first >> 32), (uint32_t)first};
 }
 
 sp_shape sp_shape_of(const sp_domain *domain, sp_vec3 origin) {
@@ -82,7 +82,7 @@ void sp_block_give_birth(sp_block *block, const sp_flow *flow, uint32_t end, sp_
     const sp_birth *birth = sp_birth_of(block, flow);
     const sp_shape source = sp_shape_of(&birth->source, (sp_vec3){0});
     const sp_shape velocity = sp_shape_of(&birth->velocity, birth->velocity.origin);
-    scratch->kernel->sample(&source, &velocity, sp_draws_of(block, flow), first, end,
+    scratch->kernel->sample(&source, &velocity, sp_random_key_of(block, flow), first, end,
                             &scratch->samples);
     for (uint32_t lane = first; lane < end;)
         lane = place_some(block, flow, times, (sp_range){lane, end}, scratch);

@@ -1,27 +1,40 @@
 #include "fluid/block.h"
 
-#include "fluid/effect.h"
-
-#include <glib.h>
+#include "fluid/driver.h"
 
 // The arrays that change as particles move come first, and are all that a checkpoint keeps.
 enum { CHANGING_ARRAYS = 7, ARRAYS = 9, ALIGNMENT = 64 };
 
 // A younger block is replayed from birth about as fast as it could be restored.
-enum { YOUNGEST_CHECKPOINT = 256, YOUNGEST_EFFECT_CHECKPOINT = SP_EFFECT_WINDOW };
+enum { YOUNGEST_CHECKPOINT = 256, YOUNGEST_EFFECT_CHECKPOINT = SP_DRIVER_WINDOW };
+
+// A checkpoint's state: the arrays of a block that change.
+typedef struct sp_saved_lanes {
+    size_t bytes;
+    int32_t quiet_from;
+    uint32_t count;
+    float arrays[];
+} sp_saved_lanes;
+
+static size_t saved_size(const void *state, double previous) {
+    (void)previous;
+    return ((const sp_saved_lanes *)state)->bytes;
+}
+
+static const sp_checkpoint_type saved_lanes_type = {saved_size, free};
 
 static float *allocate_floats(size_t count) {
     return sp_allocate_aligned(count, sizeof(float), ALIGNMENT);
 }
 
-void sp_scratch_open(sp_scratch *scratch, const sp_kernel *kernel, sp_allowance *allowance) {
-    *scratch = (sp_scratch){.kernel = kernel, .allowance = allowance};
+void sp_scratch_open(sp_scratch *scratch, const sp_kernel *kernel, sp_checkpoint_plan *plan) {
+    *scratch = (sp_scratch){.kernel = kernel, .plan = plan};
     for (int axis = 0; axis < 3; axis++) {
         scratch->samples.position[axis] = allocate_floats(SP_LARGEST_BLOCK);
         scratch->samples.velocity[axis] = allocate_floats(SP_LARGEST_BLOCK);
     }
-    scratch->outfits =
-        (sp_outfits){allocate_floats(SP_LARGEST_BLOCK), allocate_floats(SP_LARGEST_BLOCK)};
+    scratch->lane_appearance =
+        (sp_lane_appearance){allocate_floats(SP_LARGEST_BLOCK), allocate_floats(SP_LARGEST_BLOCK)};
 }
 
 void sp_scratch_close(sp_scratch *scratch) {
@@ -29,8 +42,8 @@ void sp_scratch_close(sp_scratch *scratch) {
         free(scratch->samples.position[axis]);
         free(scratch->samples.velocity[axis]);
     }
-    free(scratch->outfits.size);
-    free(scratch->outfits.alpha);
+    free(scratch->lane_appearance.size);
+    free(scratch->lane_appearance.alpha);
     sp_collider_schedule_release(&scratch->short_step);
     sp_release(&scratch->barriers);
 }
@@ -47,7 +60,7 @@ uint32_t sp_block_size(const sp_run *run) {
 }
 
 static size_t array_count(const sp_block *block) {
-    return block->own ? ARRAYS + SP_EFFECT_ARRAYS : ARRAYS;
+    return block->own ? ARRAYS + SP_DRIVER_ARRAYS : ARRAYS;
 }
 
 static size_t changing_bytes(const sp_block *block) {
@@ -55,8 +68,8 @@ static size_t changing_bytes(const sp_block *block) {
 }
 
 static void allocate_lanes(sp_block *block, size_t width, bool for_effect) {
-    const size_t arrays = for_effect ? ARRAYS + SP_EFFECT_ARRAYS : ARRAYS;
-    float *memory = g_aligned_alloc0(arrays * width, sizeof(float), ALIGNMENT);
+    const size_t arrays = for_effect ? ARRAYS + SP_DRIVER_ARRAYS : ARRAYS;
+    float *memory = memset(allocate_floats(arrays * width), 0, arrays * width * sizeof(float));
     for (size_t axis = 0; axis < 3; axis++) {
         block->lanes.position[axis] = memory + axis * width;
         block->lanes.velocity[axis] = memory + (3 + axis) * width;
@@ -84,7 +97,7 @@ static void copy_lanes(sp_block *to, const sp_block *from) {
 
 // An effect's block stops widening when its window has passed, which is before any checkpoint.
 bool sp_block_is_full_width(const sp_block *block) {
-    return !block->own || block->step >= SP_EFFECT_WINDOW;
+    return !block->own || block->step >= SP_DRIVER_WINDOW;
 }
 
 void sp_block_reserve(sp_block *block, uint32_t lanes) {
@@ -99,18 +112,9 @@ void sp_block_reserve(sp_block *block, uint32_t lanes) {
 }
 
 void sp_block_destroy(sp_block *block) {
-    sp_release(&block->checkpoints);
     free(block->lanes.position[0]);
     free(block->particles);
     free(block);
-}
-
-void sp_block_drop_checkpoints(sp_block *block, sp_allowance *allowance) {
-    sp_each(checkpoint, &block->checkpoints) {
-        free(checkpoint->lanes);
-        atomic_fetch_add(&allowance->bytes_left, (long long)changing_bytes(block));
-    }
-    block->checkpoints.count = 0;
 }
 
 static void go_back_to_birth(sp_block *block) {
@@ -124,7 +128,7 @@ void sp_block_start(sp_block *block, const sp_flow *flow, sp_block_id id) {
     block->origin = (sp_vec3){0};
     const sp_run *run = sp_run_of(block, flow);
     block->first_step = block->own
-                            ? sp_step_from(flow, run->start) + (int64_t)id.index * SP_EFFECT_WINDOW
+                            ? sp_step_from(flow, run->start) + (int64_t)id.index * SP_DRIVER_WINDOW
                             : sp_step_at(flow, sp_birth_time(run, id.index * block->size));
     go_back_to_birth(block);
 }
@@ -147,13 +151,14 @@ int64_t sp_block_aim(sp_block *block, int64_t step) {
         go_back_to_birth(block);
     block->step = MIN(block->step, target);
     block->restore = NULL;
-    for (uint32_t i = block->checkpoints.count; i-- > 0 && !block->restore;) {
-        const sp_checkpoint *checkpoint = &block->checkpoints.items[i];
-        if (checkpoint->step <= block->step)
+    for (uint32_t i = block->history.checkpoints.count; i-- > 0 && !block->restore;) {
+        const sp_checkpoint *checkpoint = &block->history.checkpoints.items[i];
+        const sp_saved_lanes *saved = checkpoint->state;
+        if (checkpoint->time <= block->step)
             break;
-        if (checkpoint->quiet_from <= target) {
-            block->restore = checkpoint;
-            block->step = MIN(checkpoint->step, target);
+        if (saved->quiet_from <= target) {
+            block->restore = saved;
+            block->step = MIN((int32_t)checkpoint->time, target);
         }
     }
     return block->first_step + block->step;
@@ -161,16 +166,16 @@ int64_t sp_block_aim(sp_block *block, int64_t step) {
 
 static void begin_effect_step(sp_block *block, const sp_flow *flow, const sp_scratch *scratch) {
     const bool fertile =
-        block->step < SP_EFFECT_WINDOW &&
+        block->step < SP_DRIVER_WINDOW &&
         sp_step_time(flow, block->first_step + block->step) < sp_run_of(block, flow)->end;
     block->quiet_from = block->step;
     if (fertile || block->lanes.count > 0)
-        flow->record->effect->begin_step(block, flow, fertile, scratch->kernel->lanes);
+        flow->record->driver->begin_step(block, flow, fertile, scratch->kernel->lanes);
 }
 
 void sp_block_populate(sp_block *block, const sp_flow *flow, sp_scratch *scratch) {
     if (block->restore) {
-        memcpy(block->lanes.position[0], block->restore->lanes, changing_bytes(block));
+        memcpy(block->lanes.position[0], block->restore->arrays, changing_bytes(block));
         block->lanes.count = block->restore->count;
         block->quiet_from = block->restore->quiet_from;
     } else if (block->lanes.count == 0) {
@@ -183,17 +188,20 @@ void sp_block_populate(sp_block *block, const sp_flow *flow, sp_scratch *scratch
         begin_effect_step(block, flow, scratch);
 }
 
-static void take_checkpoint(sp_block *block, sp_allowance *allowance) {
-    const sp_checkpoint *last = block->checkpoints.count > 0 ? sp_last(&block->checkpoints) : NULL;
-    const long long bytes = (long long)changing_bytes(block);
+static void take_checkpoint(sp_block *block, sp_checkpoint_store *store, int32_t interval) {
+    sp_checkpoint_series *series = &block->history;
     const int32_t youngest = block->own ? YOUNGEST_EFFECT_CHECKPOINT : YOUNGEST_CHECKPOINT;
-    if (block->step < youngest || (last && last->step >= block->quiet_from) ||
-        atomic_load(&allowance->bytes_left) < bytes)
+    if (block->step < youngest ||
+        (series->checkpoints.count > 0 && sp_last(&series->checkpoints)->time >= block->quiet_from))
         return;
-    atomic_fetch_sub(&allowance->bytes_left, bytes);
-    *sp_push(&block->checkpoints) =
-        (sp_checkpoint){block->step, block->quiet_from, block->lanes.count,
-                        sp_duplicate(block->lanes.position[0], (size_t)bytes)};
+    const size_t bytes = changing_bytes(block);
+    sp_saved_lanes *saved = (sp_saved_lanes *)sp_new(char, sizeof *saved + bytes);
+    *saved = (sp_saved_lanes){bytes, block->quiet_from, block->lanes.count};
+    memcpy(saved->arrays, block->lanes.position[0], bytes);
+    series->type = &saved_lanes_type;
+    series->interval = (uint64_t)interval;
+    sp_checkpoint_try_add(store, series,
+                          (sp_checkpoint){block->step, (uint64_t)block->step, saved, 0});
 }
 
 static sp_conditions conditions_for(const sp_block *block, const sp_flow *flow,
@@ -206,7 +214,7 @@ static sp_conditions conditions_for(const sp_block *block, const sp_flow *flow,
 // Returns whether any lane was awake.
 static bool take_steps(sp_block *block, const sp_conditions *conditions, int32_t end,
                        const sp_scratch *scratch) {
-    const int32_t interval = scratch->allowance->interval;
+    const int32_t interval = scratch->plan->interval;
     const int32_t began = block->step;
     while (block->step < end) {
         const int32_t from = block->step;
@@ -217,7 +225,7 @@ static bool take_steps(sp_block *block, const sp_conditions *conditions, int32_t
         if (quiet_from > from)
             block->quiet_from = quiet_from;
         if (interval > 0 && block->step % interval == 0)
-            take_checkpoint(block, scratch->allowance);
+            take_checkpoint(block, scratch->plan->store, interval);
     }
     return block->quiet_from > began;
 }
@@ -225,13 +233,13 @@ static bool take_steps(sp_block *block, const sp_conditions *conditions, int32_t
 static void take_effect_steps(sp_block *block, const sp_flow *flow, const sp_conditions *conditions,
                               int32_t end, const sp_scratch *scratch) {
     // Its steps are fewer and dearer, so its checkpoints are closer.
-    const int32_t interval = scratch->allowance->interval / 4;
+    const int32_t interval = scratch->plan->interval / 4;
     while (block->step < end) {
         scratch->kernel->advance(&block->lanes, conditions, block->step, block->step + 1);
         block->step++;
         begin_effect_step(block, flow, scratch);
         if (interval > 0 && block->step % interval == 0)
-            take_checkpoint(block, scratch->allowance);
+            take_checkpoint(block, scratch->plan->store, interval);
     }
 }
 
@@ -239,7 +247,7 @@ static void take_effect_steps(sp_block *block, const sp_flow *flow, const sp_con
 static void await_births(sp_block *block, const sp_flow *flow, int32_t end,
                          const sp_scratch *scratch) {
     while (block->lanes.count == 0 && block->step < end) {
-        block->step = block->step < SP_EFFECT_WINDOW ? block->step + 1 : end;
+        block->step = block->step < SP_DRIVER_WINDOW ? block->step + 1 : end;
         begin_effect_step(block, flow, scratch);
     }
 }
@@ -323,7 +331,7 @@ static sp_appearance appearance_of(const sp_birth *birth, double timestep) {
 void sp_block_show(sp_block *block, const sp_flow *flow, const sp_collider_schedule *short_step,
                    double time, bool with_particles, sp_scratch *scratch) {
     if (block->own)
-        block->shown = (sp_showing){.end = block->lanes.count};
+        block->shown = (sp_particle_output){.end = block->lanes.count};
     if (block->shown.end == 0)
         return;
     if (starts_within_step(block, flow))
@@ -341,12 +349,12 @@ void sp_block_show(sp_block *block, const sp_flow *flow, const sp_collider_sched
         const double gone = sp_run_of(block, flow)->start - sp_step_time(flow, block->first_step);
         appearance.head_start = block->step > 0 ? (float)fmax(gone, 0) : 0;
         if (block->own) {
-            flow->record->effect->dress(block, flow, conditions.duration, &scratch->outfits,
+            flow->record->driver->dress(block, flow, conditions.duration, &scratch->lane_appearance,
                                         scratch->kernel->lanes);
-            appearance.outfits = &scratch->outfits;
+            appearance.lane_appearance = &scratch->lane_appearance;
         }
         block->shown.appearance = &appearance;
-        block->shown.draws = sp_draws_of(block, flow);
+        block->shown.draws = sp_random_key_of(block, flow);
         block->shown.particles = block->particles;
     }
     scratch->kernel->show(&block->lanes, &conditions, &block->shown);

@@ -2,30 +2,22 @@
 // and made again, to the bit, from its run.
 #pragma once
 
+#include "base/checkpoints.h"
 #include "fluid/collider_schedule.h"
-
-#include <stdatomic.h>
 
 typedef struct sp_block_id {
     uint32_t fluid, run;
     uint64_t index;
 } sp_block_id;
 
-// A block's lanes at an earlier step, to go back to.
-typedef struct sp_checkpoint {
-    int32_t step, quiet_from;
-    uint32_t count;
-    float *lanes;
-} sp_checkpoint;
-
-// What checkpoints may cost, across all blocks.
-typedef struct sp_allowance {
-    int32_t interval; // steps between them; 0 to take none
-    atomic_llong bytes_left;
-} sp_allowance;
+// Where blocks keep their checkpoints, and how often they take one.
+typedef struct sp_checkpoint_plan {
+    sp_checkpoint_store *store;
+    int32_t interval; // in steps; 0 to take none
+} sp_checkpoint_plan;
 
 // The arrays that a block keeps for an effect, beside the usual ones.
-enum { SP_EFFECT_ARRAYS = 18 };
+enum { SP_DRIVER_ARRAYS = 18 };
 
 typedef struct sp_block {
     sp_block_id id;
@@ -36,26 +28,26 @@ typedef struct sp_block {
     sp_vec3 origin;
     bool has_origin;
     int64_t first_step;
-    int32_t step;       // counted from `first_step`
-    int32_t quiet_from; // its lanes have not changed since this step
-    SP_ARRAY(sp_checkpoint) checkpoints;
-    const sp_checkpoint *restore; // to be loaded before the next step
-    sp_particle *particles;       // made on first use
-    sp_showing shown;
+    int32_t step;                         // counted from `first_step`
+    int32_t quiet_from;                   // its lanes have not changed since this step
+    sp_checkpoint_series history;         // its times count steps
+    const struct sp_saved_lanes *restore; // to be loaded before the next step
+    sp_particle *particles;               // made on first use
+    sp_particle_output shown;
     const struct sp_block *upcoming; // one like it, to fetch from memory meanwhile; it may be NULL
 } sp_block;
 
 // What one thread needs to work on blocks.
 typedef struct sp_scratch {
     const sp_kernel *kernel;
-    sp_allowance *allowance;
+    sp_checkpoint_plan *plan;
     sp_samples samples;
-    sp_outfits outfits;
+    sp_lane_appearance lane_appearance;
     sp_collider_schedule short_step;
-    sp_barriers barriers;
+    sp_colliders barriers;
 } sp_scratch;
 
-void sp_scratch_open(sp_scratch *scratch, const sp_kernel *kernel, sp_allowance *allowance);
+void sp_scratch_open(sp_scratch *scratch, const sp_kernel *kernel, sp_checkpoint_plan *plan);
 void sp_scratch_close(sp_scratch *scratch);
 
 // How many lanes a run's blocks have: a power of two, for about half a second of births.
@@ -71,7 +63,6 @@ bool sp_block_is_full_width(const sp_block *block);
 
 // Makes it the block of this id, with nobody born yet.
 void sp_block_start(sp_block *block, const sp_flow *flow, sp_block_id id);
-void sp_block_drop_checkpoints(sp_block *block, sp_allowance *allowance);
 
 // Copies all but the checkpoints into a block of the same size and kind.
 void sp_block_copy(sp_block *to, const sp_block *from);
@@ -99,6 +90,6 @@ static inline const sp_birth *sp_birth_of(const sp_block *block, const sp_flow *
     return &flow->record->births.items[sp_run_of(block, flow)->birth];
 }
 
-sp_draws sp_draws_of(const sp_block *block, const sp_flow *flow);
+sp_random_key sp_random_key_of(const sp_block *block, const sp_flow *flow);
 sp_shape sp_shape_of(const sp_domain *domain, sp_vec3 origin);
 void sp_block_give_birth(sp_block *block, const sp_flow *flow, uint32_t end, sp_scratch *scratch);

@@ -36,7 +36,7 @@ static bool take_transform(const sp_domain *domain, sp_role role, const sp_pose 
         const sp_vec3 signs = {copysign(1, pose->stretch.x), copysign(1, pose->stretch.y),
                                copysign(1, pose->stretch.z)};
         const sp_vec3 side = sp_apply(&pose->rotation, sp_stretch(domain->axes.z, signs));
-        const sp_vec3 normal = sp_unit(sp_cross(axes.x, axes.y));
+        const sp_vec3 normal = sp_normalize(sp_cross(axes.x, axes.y));
         const bool flipped = (sp_dot(normal, side) < 0) != (role == SP_SINK_OUTSIDE);
         axes.z = sp_times(normal, flipped ? -1 : 1);
     }
@@ -112,11 +112,10 @@ static uint32_t pose_obstacles(sp_collider_schedule *collider_schedule, poser *p
 }
 
 static uint32_t pose_catches(sp_collider_schedule *collider_schedule, poser *poses,
-                             const sp_fluid_record *record) {
-    const sp_scene *scene = poses->scene;
+                             const sp_flow *flow) {
     collider_schedule->catches.count = 0;
-    const double until =
-        scene->fluids->find_catches(scene, record, poses->from, &collider_schedule->catches);
+    const double until = flow->scene->fluids->find_catches(flow->world, flow->record, poses->from,
+                                                           &collider_schedule->catches);
     poses->steady_until = fmin(poses->steady_until, until);
     uint32_t count = 0;
     sp_each(catch, &collider_schedule->catches) {
@@ -146,7 +145,7 @@ static double add_span(sp_collider_schedule *collider_schedule, const sp_flow *f
         pose_obstacles(collider_schedule, &poses, &record->bounces, rules->bounces);
     span->sink_count = pose_obstacles(collider_schedule, &poses, &record->sinks, rules->sinks);
     if (rules->lands || rules->targets.first < rules->targets.end)
-        span->catch_count = pose_catches(collider_schedule, &poses, record);
+        span->catch_count = pose_catches(collider_schedule, &poses, flow);
     span->sink_count += span->catch_count;
     return poses.steady_until;
 }
@@ -223,18 +222,19 @@ static sp_affine into_unit_shape(const sp_transform *transform, sp_vec3 origin) 
     return map;
 }
 
-static sp_barrier barrier_of(const sp_posed_obstacle *posed, const sp_steps *span, sp_vec3 origin) {
+static sp_collider barrier_of(const sp_posed_obstacle *posed, const sp_steps *span,
+                              sp_vec3 origin) {
     const sp_transform *start = &posed->start;
     const sp_transform *end = &posed->end;
-    sp_barrier barrier = {.kind = posed->obstacle->domain.kind,
-                          .outside = posed->obstacle->role == SP_SINK_OUTSIDE,
-                          .vessel = posed->obstacle->role == SP_VESSEL,
-                          .level = (float)posed->level,
-                          .inner = (float)posed->obstacle->domain.inner,
-                          .margin = {(float)(SEAM * sp_length(end->inverse.x)),
-                                     (float)(SEAM * sp_length(end->inverse.y))},
-                          .start = into_unit_shape(start, origin),
-                          .end = into_unit_shape(end, origin)};
+    sp_collider barrier = {.kind = posed->obstacle->domain.kind,
+                           .outside = posed->obstacle->role == SP_SINK_OUTSIDE,
+                           .vessel = posed->obstacle->role == SP_VESSEL,
+                           .level = (float)posed->level,
+                           .inner = (float)posed->obstacle->domain.inner,
+                           .margin = {(float)(SEAM * sp_length(end->inverse.x)),
+                                      (float)(SEAM * sp_length(end->inverse.y))},
+                           .start = into_unit_shape(start, origin),
+                           .end = into_unit_shape(end, origin)};
     if (barrier.vessel)
         barrier.skin = (float)(SKIN * sp_length(end->inverse.z));
     if (span->moving && span->duration > 0) {
@@ -258,14 +258,14 @@ static void widen_bounds(const sp_transform *transform, bool round, sp_vec3 *low
 }
 
 static void bound_catches(sp_conditions *conditions, const sp_collider_schedule *collider_schedule,
-                          const sp_steps *span, sp_vec3 origin, sp_barriers *barriers) {
+                          const sp_steps *span, sp_vec3 origin, sp_colliders *barriers) {
     const sp_vec3 leeway = {2 * SKIN, 2 * SKIN, 2 * SKIN};
     conditions->catch_count = span->catch_count;
     conditions->catch_top = -INFINITY;
     for (uint32_t i = barriers->count - span->catch_count; i < barriers->count; i++) {
         const sp_posed_obstacle *posed =
             &collider_schedule->obstacles.items[span->first_obstacle + i];
-        sp_barrier *barrier = &barriers->items[i];
+        sp_collider *barrier = &barriers->items[i];
         sp_vec3 low = posed->end.origin;
         sp_vec3 high = low;
         widen_bounds(&posed->end, barrier->kind != SP_BOX, &low, &high);
@@ -296,9 +296,9 @@ sp_heightfield sp_heightfield_of(const sp_terrain *terrain, sp_vec3 origin) {
 
 // Euler never quite stops a particle on a floor: it hops at about one step's worth of its pull,
 // every third step or so, and each hop takes the share kf of its sliding.
-static void allow_rest(sp_conditions *conditions, sp_barriers *barriers, sp_vec3 pull) {
+static void allow_rest(sp_conditions *conditions, sp_colliders *barriers, sp_vec3 pull) {
     const double step = conditions->duration;
-    const sp_vec3 down = sp_unit(pull);
+    const sp_vec3 down = sp_normalize(pull);
     sp_vec3_store_floats(conditions->down, down);
     conditions->rest_speed = (float)fmin(FASTEST_REST, 1.5 * sp_length(pull) * step);
     conditions->rest_creep = (float)(LONGEST_LAST_SLIDE * (1 - conditions->slip) / (3 * step));
@@ -312,14 +312,14 @@ static void allow_rest(sp_conditions *conditions, sp_barriers *barriers, sp_vec3
 
 sp_conditions sp_conditions_of(const sp_flow *flow, const sp_collider_schedule *collider_schedule,
                                const sp_steps *span, sp_vec3 origin, double mass,
-                               sp_barriers *barriers) {
+                               sp_colliders *barriers) {
     barriers->count = 0;
     sp_reserve(barriers, span->surface_count + span->sink_count + 1);
     for (uint32_t i = 0; i < span->surface_count + span->sink_count; i++)
         *sp_push(barriers) =
             barrier_of(&collider_schedule->obstacles.items[span->first_obstacle + i], span, origin);
     const sp_rules *rules = span->rules;
-    const sp_vec3 gravity = flow->record->effect ? (sp_vec3){0} : rules->gravity;
+    const sp_vec3 gravity = flow->record->driver ? (sp_vec3){0} : rules->gravity;
     const bool level_ground = (rules->grounded || rules->lands) && !span->terrain;
     const double floor = level_ground ? fmax(rules->floor, 0) : rules->floor;
     const double damping = fmin(rules->drag / mass, MOST_DAMPING);

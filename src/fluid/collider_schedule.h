@@ -8,6 +8,7 @@
 // A fluid object as one player simulates it.
 typedef struct sp_flow {
     const sp_scene *scene;
+    const sp_world *world;
     const sp_fluid_record *record;
     const sp_emitter *emitter;
     double timestep;
@@ -59,7 +60,7 @@ typedef struct sp_collider_schedule {
     sp_catches catches; // room to work in
 } sp_collider_schedule;
 
-typedef SP_ARRAY(sp_barrier) sp_barriers;
+typedef SP_ARRAY(sp_collider) sp_colliders;
 
 void sp_collider_schedule_release(sp_collider_schedule *collider_schedule);
 
@@ -74,7 +75,7 @@ void sp_collider_schedule_short_step(sp_collider_schedule *collider_schedule, co
 // A span as the kernel needs it, for particles of one mass and origin. It points into `barriers`.
 sp_conditions sp_conditions_of(const sp_flow *flow, const sp_collider_schedule *collider_schedule,
                                const sp_steps *span, sp_vec3 origin, double mass,
-                               sp_barriers *barriers);
+                               sp_colliders *barriers);
 
 // `terrain` may be NULL.
 sp_heightfield sp_heightfield_of(const sp_terrain *terrain, sp_vec3 origin);

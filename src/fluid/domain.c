@@ -3,7 +3,7 @@
 #include "trace/types.h"
 
 #define AT(name) SP_VALUE(name, sp_point)
-#define RADII SP_VALUE("r", sp_span), SP_MAYBE("rInner", sp_span)
+#define RADII SP_VALUE("r", sp_length_or_zero), SP_MAYBE("rInner", sp_length_or_zero)
 
 enum { BARE_POINT = SP_BLOB + 1 };
 
@@ -18,7 +18,7 @@ static const sp_signature forms[] = {
     [SP_SPHERE] = {SP_NAMED("SPHERE", "centre", sp_point), RADII},
     [SP_CYLINDER] = {SP_NAMED("CYLINDER", "p", sp_point), AT("q"), RADII},
     [SP_CONE] = {SP_NAMED("CONE", "apex", sp_point), AT("baseCentre"), RADII},
-    [SP_BLOB] = {SP_NAMED("BLOB", "centre", sp_point), SP_VALUE("sigma", sp_span)},
+    [SP_BLOB] = {SP_NAMED("BLOB", "centre", sp_point), SP_VALUE("sigma", sp_length_or_zero)},
     [BARE_POINT] = {AT("p")},
     {{0}},
 };
@@ -93,9 +93,9 @@ sp_domain sp_box_domain(sp_vec3 corner, sp_vec3 opposite) {
 }
 
 static sp_mat3 about_axis(sp_vec3 axis, double radius) {
-    const sp_vec3 along = sp_unit(axis);
+    const sp_vec3 along = sp_normalize(axis);
     const sp_vec3 aside = fabs(along.x) < 0.9 ? (sp_vec3){1, 0, 0} : (sp_vec3){0, 1, 0};
-    const sp_vec3 across = sp_unit(sp_cross(along, aside));
+    const sp_vec3 across = sp_normalize(sp_cross(along, aside));
     return (sp_mat3){sp_times(sp_cross(across, along), radius), sp_times(across, radius), axis};
 }
 
@@ -111,7 +111,7 @@ sp_domain sp_upright_box(sp_vec3 corner, sp_vec3 opposite) {
 
 // A particle born on a surface is on its normal's side, so a floor's normal must point up.
 static sp_mat3 from_edges(sp_vec3 u, sp_vec3 v) {
-    const sp_vec3 normal = sp_unit(sp_cross(u, v));
+    const sp_vec3 normal = sp_normalize(sp_cross(u, v));
     return (sp_mat3){u, v, normal.y < 0 ? sp_times(normal, -1) : normal};
 }
 
@@ -123,7 +123,7 @@ static sp_mat3 axes_of(const sp_value *value, double radius) {
                           sp_subtract(parts[2].vector, parts[0].vector));
     case SP_RECTANGLE: return from_edges(parts[1].vector, parts[2].vector);
     case SP_DISC:
-    case SP_PLANE: return about_axis(sp_unit(axis_of(value)), radius);
+    case SP_PLANE: return about_axis(sp_normalize(axis_of(value)), radius);
     case SP_CYLINDER:
     case SP_CONE: return about_axis(axis_of(value), radius);
     default: return diagonal((sp_vec3){parts[1].number, parts[1].number, parts[1].number});

@@ -1,13 +1,11 @@
 #include "fluid/fluids.h"
 
 #include "base/random.h"
-#include "fluid/effect.h"
+#include "fluid/driver.h"
 #include "scene/clock.h"
 
-#include <glib.h>
-
 static bool shows_work(const sp_fluid_record *fluid) {
-    return fluid->rate > 0 && fluid->tile == 0 && !fluid->effect;
+    return fluid->rate > 0 && fluid->tile == 0 && !fluid->driver;
 }
 
 static void stop_stream(sp_scene *scene, sp_fluid_record *fluid) {
@@ -85,7 +83,7 @@ void sp_fluids_close(sp_scene *scene) {
 sp_fluid_record *sp_fluid_add(sp_scene *scene, sp_slice name) {
     sp_fluids *fluids = scene->fluids;
     const double now = scene->clock.now;
-    sp_entity *entity = sp_scene_add(scene, sp_keep(scene, name), SP_FLUID);
+    sp_entity *entity = sp_scene_add(scene, sp_keep_text(scene, name), SP_FLUID);
     sp_name_entity(scene, entity);
     sp_details_of(entity)->fluid = fluids->records.count;
     sp_fluid_record *fluid = sp_new_zeroed(sp_fluid_record, 1);
@@ -114,10 +112,13 @@ sp_fluid_record *sp_fluid_add(sp_scene *scene, sp_slice name) {
 
 bool sp_fluid_accepts(const sp_call *call) {
     const sp_fluid_record *fluid = sp_subject_fluid(call);
-    if (!fluid->effect || !g_strv_contains(fluid->effect->refused, call->row->keyword))
+    const char *const *refused = fluid->driver ? fluid->driver->refused : NULL;
+    while (refused && *refused && strcmp(*refused, call->row->keyword) != 0)
+        refused++;
+    if (!refused || !*refused)
         return true;
     sp_reject(call, &call->args[0], SP_CODE_WRONG_OBJECT, "cannot apply to '%s', %s",
-              fluid->entity->name, fluid->effect->reason);
+              fluid->entity->name, fluid->driver->reason);
     return false;
 }
 
@@ -131,7 +132,7 @@ sp_rules *sp_new_rules(sp_scene *scene, sp_fluid_record *fluid) {
     sp_rules rules = *sp_last(&fluid->rules);
     if (rules.time == scene->clock.now)
         return sp_last(&fluid->rules);
-    if (fluid->emitter.open && !fluid->effect) {
+    if (fluid->emitter.open && !fluid->driver) {
         stop_stream(scene, fluid);
         start_stream(scene, fluid, false);
     }
@@ -150,7 +151,7 @@ static void estimate_reach(const sp_fluid_record *fluid) {
     const double aloft = fmin(birth->life, gravity > 0 ? 2 * rising / gravity + 0.5 : 5);
     const double flight = rules->drag > 0 ? fmin(aloft, birth->mass / rules->drag) : aloft;
     const double size = sp_domain_reach(&birth->source) + fmin(sp_length(birth->source.origin), 50);
-    const double aside = (sp_level_length(birth->velocity.origin) + spread) * flight;
+    const double aside = (sp_length_xz(birth->velocity.origin) + spread) * flight;
     fluid->entity->live->reach = (sp_vec3){size + gravity * birth->life * birth->life / 2,
                                            size + rising * flight / 4, size + aside};
 }
@@ -158,9 +159,9 @@ static void estimate_reach(const sp_fluid_record *fluid) {
 void sp_fluid_emit(sp_scene *scene, sp_fluid_record *fluid, double rate, const sp_birth *birth) {
     stop_stream(scene, fluid);
     const bool settings_changed = birth != &fluid->birth;
-    if (rate != fluid->rate && !fluid->effect)
+    if (rate != fluid->rate && !fluid->driver)
         sp_change_now(&fluid->rates, scene->clock.now)->number = rate;
-    scene->clock.has_flowed |= rate > 0 && !fluid->effect;
+    scene->clock.has_flowed |= rate > 0 && !fluid->driver;
     fluid->rate = rate;
     fluid->birth = *birth;
     start_stream(scene, fluid, settings_changed);

@@ -4,8 +4,9 @@
 #include "fluid/domain.h"
 #include "fluid/emitter.h"
 #include "scene/pose.h"
+#include "scene/world.h"
 
-typedef struct sp_effect sp_effect;
+typedef struct sp_particle_driver sp_particle_driver;
 
 // What a particle has turned into by the end of its life.
 typedef struct sp_aging {
@@ -78,9 +79,9 @@ typedef struct sp_surfacing {
 
 typedef struct sp_fluid_record {
     const sp_entity *entity;
-    const sp_effect *effect; // NULL for an ordinary one
-    uint64_t key;            // of its random stream
-    double tile;             // above 0 for weather
+    const sp_particle_driver *driver; // NULL for an ordinary one
+    uint64_t key;                     // of its random stream
+    double tile;                      // above 0 for weather
     sp_emitter emitter;
     SP_ARRAY(sp_birth) births;
     SP_ARRAY(sp_origin) bursts;
@@ -105,8 +106,8 @@ struct sp_fluids {
     sp_changes rain, snow;
     double max_particles;
     // Adds what catches a fluid object's particles at a time, and gives the time until which that
-    // holds. Any thread, once the deposits have been worked out that far.
-    double (*find_catches)(const sp_scene *scene, const sp_fluid_record *fluid, double time,
+    // holds. Any thread. The deposit effect supplies it.
+    double (*find_catches)(const sp_world *world, const sp_fluid_record *fluid, double time,
                            sp_catches *catches);
     double claimed; // no fewer than the particles that can be alive from now on
 };

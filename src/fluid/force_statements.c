@@ -27,7 +27,7 @@ static void set_wind(sp_call *call) {
     sp_scene *scene = call->scene;
     sp_fluids *fluids = scene->fluids;
     *sp_push(&fluids->winds) = (sp_wind){scene->clock.now, call->args[0].vector};
-    sp_numbers living = {0};
+    sp_indices living = {0};
     sp_lifetimes_at(&fluids->lifetimes, scene->clock.now, &living);
     sp_each(number, &living) {
         sp_new_rules(scene, fluids->records.items[*number])->wind = call->args[0].vector;
@@ -165,9 +165,9 @@ static const sp_statement rows[] = {
     {"CLEARSINKS", clear_sinks, 0, "Removes the sinks added.", {F}},
     {"CLEARBOUNCES", clear_bounces, 0, "Removes the surfaces added.", {F}},
     {"SETRESTITUTION", set_restitution, 0, "The share of the normal speed that a bounce keeps. Default 0.3.",
-     {F, SP_VALUE("kr", sp_share)}},
+     {F, SP_VALUE("kr", sp_fraction)}},
     {"SETFRICTION", set_friction, 0, "The share of the sliding speed that a bounce takes. Default 0.2.",
-     {F, SP_VALUE("kf", sp_share)}},
+     {F, SP_VALUE("kf", sp_fraction)}},
     {"SETLOOK", set_look, 0, "How a particle is drawn. Default GRAIN.",
      {F, SP_WORD("DROPLET|BLOB|GRAIN|SMOKE|FLAKE|STREAK")}},
     {"SETLOOK", set_model_look, 0, "Draws each as a class's model.",

@@ -1,6 +1,6 @@
 #include "fluid/limits.h"
 
-#include "fluid/effect.h"
+#include "fluid/driver.h"
 #include "trace/parser.h"
 
 // Paste costs hundreds of steps for each particle, and more where sizes differ.
@@ -28,7 +28,7 @@ static double count_claims(const sp_scene *scene, const sp_fluid_record *changin
                            double life) {
     const sp_fluids *fluids = scene->fluids;
     const double now = scene->clock.now;
-    sp_numbers living = {0};
+    sp_indices living = {0};
     sp_lifetimes_at(&fluids->lifetimes, now, &living);
     double total = 0;
     sp_each(number, &living) {
@@ -117,7 +117,7 @@ static bool allow_paste_sizes(const sp_call *call, const sp_value *argument,
 
 static bool can_stop_early(const sp_fluid_record *fluid) {
     const sp_rules *rules = sp_last(&fluid->rules);
-    return fluid->effect || fluid->birth.paste > 0 || isfinite(rules->floor) || rules->grounded ||
+    return fluid->driver || fluid->birth.paste > 0 || isfinite(rules->floor) || rules->grounded ||
            rules->lands || rules->bounces.end > rules->bounces.first ||
            rules->sinks.end > rules->sinks.first || rules->targets.end > rules->targets.first;
 }
@@ -135,7 +135,7 @@ static void warn_of_slow_seeks(const sp_call *call, const sp_value *argument,
 
 bool sp_allow_stream(const sp_call *call, const sp_value *argument, const sp_fluid_record *fluid,
                      double rate, double life) {
-    if (life > SP_LONGEST_LIFE * (fluid->effect ? SP_EFFECT_STEP : call->scene->clock.timestep)) {
+    if (life > SP_LONGEST_LIFE * (fluid->driver ? SP_DRIVER_STEP : call->scene->clock.timestep)) {
         sp_reject(call, argument, SP_CODE_LIMIT,
                   "a life of %g s is past the limit of %.0f steps; a longer TIMESTEP allows more",
                   life, SP_LONGEST_LIFE);

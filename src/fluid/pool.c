@@ -1,11 +1,9 @@
 #include "fluid/pool.h"
 
-#include "fluid/effect.h"
-
-#include <glib.h>
+#include "fluid/driver.h"
 
 static sp_blocks *spares_of(sp_pool *pool, uint32_t size, bool for_effect) {
-    return &pool->spare[for_effect ? SP_BLOCK_SIZES : g_bit_storage(size) - 1];
+    return &pool->spare[for_effect ? SP_BLOCK_SIZES : __builtin_ctz(size)];
 }
 
 static sp_block *take(sp_pool *pool, uint32_t size, bool for_effect) {
@@ -14,7 +12,7 @@ static sp_block *take(sp_pool *pool, uint32_t size, bool for_effect) {
 }
 
 static void give_back(sp_pool *pool, sp_block *block) {
-    sp_block_drop_checkpoints(block, &pool->allowance);
+    sp_checkpoints_clear(pool->plan.store, &block->history);
     sp_blocks *spare = spares_of(pool, block->size, block->own);
     *sp_push(spare) = block;
 }
@@ -73,7 +71,7 @@ static bool holds(sp_pool *pool, sp_block_id id) {
 static sp_block *find(sp_pool *pool, const sp_flow *flow, sp_block_id id, uint32_t size) {
     if (holds(pool, id))
         return pool->old.items[pool->next_old++];
-    sp_block *block = take(pool, size, flow->record->effect);
+    sp_block *block = take(pool, size, flow->record->driver);
     sp_block_start(block, flow, id);
     return block;
 }
@@ -100,15 +98,15 @@ static void select_windows(sp_pool *pool, const sp_flow *flow, sp_block_id id, d
     const int64_t first = sp_step_from(flow, run->start);
     const int64_t end = run->end > time ? sp_step_at(flow, time) + 1 : sp_step_from(flow, run->end);
     for (int64_t step = MAX(first, sp_step_at(flow, time - run->life)); step < end;) {
-        id.index = (uint64_t)(step - first) / SP_EFFECT_WINDOW;
+        id.index = (uint64_t)(step - first) / SP_DRIVER_WINDOW;
         const double now = sp_step_time(flow, step);
-        const double busy = holds(pool, id) ? now : flow->record->effect->idle_until(flow, now);
+        const double busy = holds(pool, id) ? now : flow->record->driver->idle_until(flow, now);
         if (busy > now) {
             step = busy > time ? end : sp_step_from(flow, busy);
             continue;
         }
         *sp_push(blocks) = find(pool, flow, id, SP_LARGEST_BLOCK);
-        step = first + (int64_t)(id.index + 1) * SP_EFFECT_WINDOW;
+        step = first + (int64_t)(id.index + 1) * SP_DRIVER_WINDOW;
     }
 }
 
@@ -117,5 +115,5 @@ void sp_pool_select(sp_pool *pool, const sp_flow *flow, double time, sp_blocks *
     sp_block_id id = {flow->record->entity->details->fluid, sp_first_living_run(emitter, time), 0};
     for (; id.run < emitter->runs.count && emitter->runs.items[id.run].start <= time; id.run++)
         if (flow->record->births.items[emitter->runs.items[id.run].birth].paste == 0)
-            (flow->record->effect ? select_windows : select_births)(pool, flow, id, time, blocks);
+            (flow->record->driver ? select_windows : select_births)(pool, flow, id, time, blocks);
 }

@@ -12,7 +12,7 @@ typedef struct sp_pool {
     sp_blocks spare[SP_BLOCK_SIZES + 1]; // the last are effects'
     sp_blocks old;                       // during a selection, the last one
     uint32_t next_old;
-    sp_allowance allowance;
+    sp_checkpoint_plan plan;
 } sp_pool;
 
 void sp_pool_release(sp_pool *pool);

@@ -1,11 +1,11 @@
 #include "fluid/simulation.h"
 
-#include "fluid/effect.h"
+#include "fluid/driver.h"
 #include "fluid/limits.h"
 #include "fluid/pool.h"
-#include "scene/clock.h"
+#include "scene/lookahead.h"
 
-enum { CHECKPOINT_BYTES = 256 << 20, BYTES_A_LANE = 28, SHORTEST_INTERVAL = 64 };
+enum { BYTES_A_LANE = 28, SHORTEST_INTERVAL = 64 };
 
 // One fluid object's share of a frame's work.
 typedef struct work {
@@ -29,13 +29,14 @@ struct sp_simulation {
     sp_scratch *benches; // one for each thread
     sp_pool pool;
     sp_blocks kept;        // from before the live edge, where nothing can change
-    sp_blocks provisional; // copies, taken past it for one frame
+    sp_blocks provisional; // copies, taken past the live edge
+    sp_lookahead lookahead;
     double last_time;
     sp_variation variation;
     sp_emitter varied_emitter;
     uint64_t varied_at; // how many statements had run when that was made
 
-    sp_numbers living;
+    sp_indices living;
     SP_ARRAY(work) works; // those past `living.count` only keep their memory
     SP_ARRAY(task) tasks;
     double time;
@@ -46,16 +47,16 @@ struct sp_simulation {
     SP_ARRAY(sp_batch) batches;
 };
 
-sp_simulation *sp_simulation_create(sp_jobs *jobs, int lanes) {
+sp_simulation *sp_simulation_create(sp_jobs *jobs, int lanes, sp_checkpoint_store *store) {
     sp_simulation *simulation = sp_new_zeroed(sp_simulation, 1);
     simulation->jobs = jobs;
     simulation->variation = SP_AS_WRITTEN;
     simulation->last_time = -INFINITY;
-    atomic_init(&simulation->pool.allowance.bytes_left, CHECKPOINT_BYTES);
+    simulation->pool.plan.store = store;
     simulation->benches = sp_new(sp_scratch, sp_jobs_threads(jobs));
     for (int i = 0; i < sp_jobs_threads(jobs); i++)
         sp_scratch_open(&simulation->benches[i], SP_KERNEL_FOR(sp_kernel, lanes),
-                        &simulation->pool.allowance);
+                        &simulation->pool.plan);
     return simulation;
 }
 
@@ -99,7 +100,7 @@ static bool is_within_limits(const sp_scene *scene, const sp_variation *tried) {
         if (life > SP_LONGEST_LIFE * tried->timestep ||
             ((*record)->entity->id == tried->fluid &&
              (tried->rate * life > scene->fluids->max_particles || (*record)->birth.paste > 0 ||
-              ((*record)->effect && !isnan(tried->rate)))))
+              ((*record)->driver && !isnan(tried->rate)))))
             return false;
     }
     return true;
@@ -111,15 +112,18 @@ bool sp_simulation_vary(sp_simulation *simulation, const sp_scene *scene, sp_var
     simulation->variation = variation;
     simulation->varied_at = 0;
     sp_pool_return(&simulation->pool, &simulation->kept);
+    sp_pool_return(&simulation->pool, &simulation->provisional);
+    simulation->lookahead.provisional = false;
     return true;
 }
 
-static sp_flow flow_of(sp_simulation *simulation, const sp_scene *scene, uint32_t number) {
+static sp_flow flow_of(sp_simulation *simulation, const sp_world *world, uint32_t number) {
+    const sp_scene *scene = world->scene;
     const sp_variation *tried = &simulation->variation;
     const sp_fluid_record *record = scene->fluids->records.items[number];
-    sp_flow flow = {scene, record, &record->emitter, scene->clock.timestep, NAN, NAN};
-    if (record->effect)
-        flow.timestep = SP_EFFECT_STEP;
+    sp_flow flow = {scene, world, record, &record->emitter, scene->clock.timestep, NAN, NAN};
+    if (record->driver)
+        flow.timestep = SP_DRIVER_STEP;
     else if (!isnan(tried->timestep))
         flow.timestep = tried->timestep;
     if (record->entity->id != tried->fluid)
@@ -137,14 +141,14 @@ static sp_flow flow_of(sp_simulation *simulation, const sp_scene *scene, uint32_
     return flow;
 }
 
-static void select_blocks(sp_simulation *simulation, const sp_scene *scene, sp_blocks *blocks) {
-    sp_lifetimes_at(&scene->fluids->lifetimes, simulation->time, &simulation->living);
+static void select_blocks(sp_simulation *simulation, const sp_world *world, sp_blocks *blocks) {
+    sp_lifetimes_at(&world->scene->fluids->lifetimes, simulation->time, &simulation->living);
     while (simulation->works.count < simulation->living.count)
         *sp_push(&simulation->works) = (work){0};
     sp_pool_begin_selection(&simulation->pool, blocks);
     for (uint32_t i = 0; i < simulation->living.count; i++) {
         work *share = &simulation->works.items[i];
-        share->flow = flow_of(simulation, scene, simulation->living.items[i]);
+        share->flow = flow_of(simulation, world, simulation->living.items[i]);
         share->blocks.first = blocks->count;
         sp_pool_select(&simulation->pool, &share->flow, simulation->time, blocks);
         share->blocks.end = blocks->count;
@@ -158,7 +162,7 @@ static void select_blocks(sp_simulation *simulation, const sp_scene *scene, sp_b
     sp_pool_end_selection(&simulation->pool);
 }
 
-// Checkpoints are taken only on the way back, spaced so that all of them fit the allowance.
+// Checkpoints are taken only on the way back, spaced so that they fit half the budget.
 static int32_t checkpoint_interval(const sp_simulation *simulation, const sp_blocks *blocks) {
     double lane_steps = 0;
     for (uint32_t i = 0; i < simulation->living.count; i++) {
@@ -168,7 +172,8 @@ static int32_t checkpoint_interval(const sp_simulation *simulation, const sp_blo
                           (double)(share->step - blocks->items[b]->first_step);
     }
     int32_t interval = SHORTEST_INTERVAL;
-    while (lane_steps / interval * BYTES_A_LANE > CHECKPOINT_BYTES && interval < 1 << 28)
+    const double budget = (double)simulation->pool.plan.store->budget / 2;
+    while (lane_steps / interval * BYTES_A_LANE > budget && interval < 1 << 28)
         interval *= 2;
     return interval;
 }
@@ -217,13 +222,13 @@ static bool plan_round(sp_simulation *simulation, const sp_blocks *blocks) {
     return simulation->tasks.count > 0;
 }
 
-static void bring_to(sp_simulation *simulation, const sp_scene *scene, sp_blocks *blocks,
+static void bring_to(sp_simulation *simulation, const sp_world *world, sp_blocks *blocks,
                      double time, output wanted) {
     simulation->time = time;
     simulation->wanted = wanted;
-    select_blocks(simulation, scene, blocks);
+    select_blocks(simulation, world, blocks);
     const bool rewinds = blocks == &simulation->kept && time < simulation->last_time;
-    simulation->pool.allowance.interval = rewinds ? checkpoint_interval(simulation, blocks) : 0;
+    simulation->pool.plan.interval = rewinds ? checkpoint_interval(simulation, blocks) : 0;
     if (blocks == &simulation->kept)
         simulation->last_time = time;
     for (simulation->first_round = true; plan_round(simulation, blocks);
@@ -252,7 +257,7 @@ static sp_fluid describe(const sp_flow *flow, double time) {
 }
 
 static void add_block(sp_simulation *simulation, const sp_block *block, sp_fluid *fluid) {
-    const sp_showing *shown = &block->shown;
+    const sp_particle_output *shown = &block->shown;
     sp_batch batch = {.particles = block->particles, .count = shown->live};
     sp_vec3_store(batch.origin, block->origin);
     for (int axis = 0; axis < 3; axis++) {
@@ -287,17 +292,18 @@ static void gather(sp_simulation *simulation, const sp_blocks *blocks) {
     }
 }
 
-sp_fluid *sp_simulate(sp_simulation *simulation, const sp_scene *scene, double time,
-                      bool with_particles, sp_frame *frame) {
-    const double live_edge = sp_live_edge(&scene->clock);
-    sp_blocks *blocks = &simulation->kept;
-    sp_pool_return(&simulation->pool, &simulation->provisional);
-    if (time >= live_edge) {
-        bring_to(simulation, scene, blocks, sp_instant_before(live_edge), NOTHING);
-        sp_pool_copy(&simulation->pool, blocks, &simulation->provisional);
-        blocks = &simulation->provisional;
+sp_fluid *sp_simulate(sp_simulation *simulation, const sp_world *world, bool with_particles,
+                      sp_frame *frame) {
+    const sp_clock *clock = &world->scene->clock;
+    const double final_time = sp_final_time(clock, world->time);
+    if (sp_lookahead_must_restore(&simulation->lookahead, clock))
+        sp_pool_return(&simulation->pool, &simulation->provisional);
+    if (sp_lookahead_must_save(&simulation->lookahead, world->time)) {
+        bring_to(simulation, world, &simulation->kept, final_time, NOTHING);
+        sp_pool_copy(&simulation->pool, &simulation->kept, &simulation->provisional);
     }
-    bring_to(simulation, scene, blocks, time, with_particles ? PARTICLES : BOUNDS);
+    sp_blocks *blocks = final_time < world->time ? &simulation->provisional : &simulation->kept;
+    bring_to(simulation, world, blocks, world->time, with_particles ? PARTICLES : BOUNDS);
     gather(simulation, blocks);
     frame->fluids = simulation->fluids.items;
     frame->fluid_count = simulation->fluids.count;

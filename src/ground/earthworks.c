@@ -45,8 +45,8 @@ static double usual_level(const sp_routes *routes, const route_extent *all) {
     sp_vec3 outermost = routes->items[0].line.points[0];
     sp_each(route, routes) {
         for (const sp_vec3 *p = route->line.points; p < route->line.points + route->line.count; p++)
-            if (sp_level_length(sp_subtract(*p, middle)) >
-                sp_level_length(sp_subtract(outermost, middle)))
+            if (sp_length_xz(sp_subtract(*p, middle)) >
+                sp_length_xz(sp_subtract(outermost, middle)))
                 outermost = *p;
     }
     return outermost.y;
@@ -179,7 +179,7 @@ static void lay_pad(sp_terrain_draft *site, const envelope *limits, sp_vec3 end,
         for (int column = rect.columns.first; column <= rect.columns.last; column++) {
             float *height = sp_grid_at(ground, column, row);
             if (isnan(*height) && allows(limits, (size_t)(height - ground->values), at.y) &&
-                sp_level_length(sp_subtract(sp_sample_place(site, column, row), at)) <= radius)
+                sp_length_xz(sp_subtract(sp_sample_place(site, column, row), at)) <= radius)
                 *height = (float)at.y;
         }
 }
@@ -290,7 +290,7 @@ static void cut_benches(sp_terrain_draft *site, const sp_grid *clear, const sp_g
             float *height = sp_grid_at(ground, column, row);
             const float *at = even + (height - ground->values);
             const double steepness =
-                sp_level_length((sp_vec3){at[1] - at[-1], 0, (at[down] - at[-down]) / aspect}) /
+                sp_length_xz((sp_vec3){at[1] - at[-1], 0, (at[down] - at[-down]) / aspect}) /
                 (2 * site->spacing[0]);
             const double depth = before ? fabsf(*at - *sp_grid_at(before, column, row)) : INFINITY;
             const double share = sp_fade(0, bench / grade / 2, *sp_grid_at(clear, column, row)) *

@@ -31,7 +31,7 @@ bool sp_must_make_land(const sp_call *call, const char *recipe) {
 }
 
 void sp_keep_land(sp_scene *scene, const char *recipe, const sp_land *land) {
-    sp_names_add(scene->ground->recipes, sp_keep(scene, sp_slice_of(recipe)),
+    sp_names_add(scene->ground->recipes, sp_keep_text(scene, sp_slice_of(recipe)),
                  scene->ground->lands.count);
     *sp_push(&scene->ground->lands) = *land;
     scene->ground->samples += (size_t)land->terrain->columns * (size_t)land->terrain->rows;

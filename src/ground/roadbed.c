@@ -62,7 +62,7 @@ static void lay_piece(bed_raster *work, uint32_t number, sp_vec3 from, sp_vec3 t
 
 // Rasterises a leg in short pieces, as the box around a long slanting leg is most of the grid.
 static void lay_leg(bed_raster *work, uint32_t number, sp_vec3 from, sp_vec3 to) {
-    const double run = sp_level_length(sp_subtract(to, from));
+    const double run = sp_length_xz(sp_subtract(to, from));
     if (run == 0 || fabs(to.y - from.y) > STEEPEST_GRADE * run)
         return;
     const int pieces = (int)ceil(

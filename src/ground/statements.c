@@ -60,9 +60,9 @@ static bool fit_routes(const sp_call *call, const sp_routes *routes, const sp_ea
         return sp_terrain_at(scene, scene->clock.now) != was;
     SP_AUTOFREE char *error = NULL;
     sp_land land;
-    sp_lock_give(&scene->lock);
+    sp_lock_release(&scene->lock);
     const bool made = sp_fit_routes(routes, works, &land, &error);
-    sp_lock_take(&scene->lock);
+    sp_lock_acquire(&scene->lock);
     if (made) {
         sp_warn_if_coarser(call, works->old, land.terrain);
         sp_keep_land(scene, recipe, &land);
@@ -177,9 +177,9 @@ static void load_terrain(sp_call *call) {
         return;
     SP_AUTOFREE char *error = NULL;
     sp_land land;
-    sp_lock_give(&scene->lock);
+    sp_lock_release(&scene->lock);
     const outcome result = (is_image ? read_image : read_model)(call, file, &land, &error);
-    sp_lock_take(&scene->lock);
+    sp_lock_acquire(&scene->lock);
     if (result == MADE)
         sp_keep_land(scene, recipe, &land);
     else if (result == UNREADABLE)
@@ -247,7 +247,7 @@ static const sp_statement rows[] = {
      "Cuts and fills the ground to carry the paths so far, or only those with a WIDTH. Slopes (default "
      "30 degrees) with benches (10 m high; 0 for none) run out to the terrain that is there, or else to "
      "level ground at LEVEL.",
-     {SP_WORD("FROMPATHS"), SP_OPTION("SLOPE", "deg", side_slope), SP_OPTION("BENCH", "h", sp_span),
+     {SP_WORD("FROMPATHS"), SP_OPTION("SLOPE", "deg", side_slope), SP_OPTION("BENCH", "h", sp_length_or_zero),
       GRID_OPTIONS, SP_FLAG("ROADSONLY")}},
     {"TERRAIN", level_terrain, 0, "Level ground at height 0, as at the start.", {SP_WORD("NONE")}},
     {"TERRAIN", load_terrain, 0,
@@ -261,7 +261,7 @@ static const sp_statement rows[] = {
      "SLOPE (default 40 degrees) until they meet the ground.",
      {SP_NAMED("BOX", "p", sp_point), SP_VALUE("q", sp_point), CUT_OPTIONS}},
     {"EXCAVATE", sp_excavate_disc, 0, "The same with a round floor; a radius of 0 makes a cone.",
-     {SP_NAMED("DISC", "centre", sp_point), SP_VALUE("r", sp_span), CUT_OPTIONS}},
+     {SP_NAMED("DISC", "centre", sp_point), SP_VALUE("r", sp_length_or_zero), CUT_OPTIONS}},
     {"EXCAVATE", sp_excavate_path, 0, "Digs a trench or a ramp whose floor follows a path.",
      {SP_NAMED("PATH", "name", sp_path_name), SP_VALUE("width", sp_positive_length), CUT_OPTIONS}},
     {"SET", drape_path, 0,
@@ -273,10 +273,10 @@ static const sp_statement rows[] = {
     {"SOIL", set_soil, 0,
      "What the ground is made of from now on, and the humidity of the air. Options left out stay. "
      "Defaults: 1600 kg/m³, 0.05, 0.0001 m, 0.35, 0.00001 m/s and 0.4.",
-     {SP_OPTION("DENSITY", "d", sp_positive), SP_OPTION("MOISTURE", "m", sp_share),
-      SP_OPTION("GRAIN", "s", sp_positive_length), SP_OPTION("POROSITY", "p", sp_share),
+     {SP_OPTION("DENSITY", "d", sp_positive), SP_OPTION("MOISTURE", "m", sp_fraction),
+      SP_OPTION("GRAIN", "s", sp_positive_length), SP_OPTION("POROSITY", "p", sp_fraction),
       SP_OPTION("PERMEABILITY", "mPerSecond", sp_not_negative),
-      SP_OPTION("HUMIDITY", "h", sp_share)}},
+      SP_OPTION("HUMIDITY", "h", sp_fraction)}},
 };
 // clang-format on
 

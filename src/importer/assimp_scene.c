@@ -49,7 +49,7 @@ static void add_vertices(scene_walk *in, sp_raw_mesh *mesh, const struct aiMesh 
         *vertex = plain;
         const sp_vec3 position =
             sp_add(from_pivot->origin, sp_apply(&from_pivot->axes, widen(source->mVertices[i])));
-        const sp_vec3 normal = sp_unit(sp_apply(&normal_axes, widen(source->mNormals[i])));
+        const sp_vec3 normal = sp_normalize(sp_apply(&normal_axes, widen(source->mNormals[i])));
         sp_vec3_store_floats(vertex->position, position);
         sp_vec3_store_floats(vertex->normal, normal);
         for (int axis = 0; uv && axis < 2; axis++) {

@@ -16,7 +16,7 @@ static void mend_vertices(sp_raw_mesh *mesh) {
             sp_cross(sp_subtract(sp_vec3_of_floats(all[corners[1]].position), first),
                      sp_subtract(sp_vec3_of_floats(all[corners[2]].position), first));
         sp_vec3_store_floats(vertex->normal,
-                             sp_length(face) > 0 ? sp_unit(face) : (sp_vec3){0, 1, 0});
+                             sp_length(face) > 0 ? sp_normalize(face) : (sp_vec3){0, 1, 0});
     }
 }
 

@@ -221,7 +221,7 @@ void sp_coin_add_triangle(sp_coin_listener *in, const sp_coin_matrix frame,
     for (int i = 0; i < 3; i++) {
         sp_vertex vertex = bake_vertex(in, &corners[i]);
         const sp_vec3 normal =
-            sp_unit(sp_apply(&normal_axes, sp_vec3_of_floats(corners[i].normal)));
+            sp_normalize(sp_apply(&normal_axes, sp_vec3_of_floats(corners[i].normal)));
         points[i] = sp_add(origin, sp_apply(&axes, sp_vec3_of_floats(corners[i].position)));
         outward = sp_add(outward, normal);
         sp_vec3_store_floats(vertex.position, points[i]);

@@ -11,8 +11,8 @@ typedef struct sp_draw_context {
     sp_camera camera;
     double level;    // the height of the ground plane
     double altitude; // of the eye, above the terrain or the ground plane
-    sp_vec3 anchor;  // sp_shot.anchor, on the ground plane
-    double elapsed;  // since sp_shot.start
+    sp_vec3 anchor;  // sp_render_params.anchor, on the ground plane
+    double elapsed;  // since sp_render_params.start
     sp_id selected;
     const sp_quality_preset *preset;
     sp_programs *programs;

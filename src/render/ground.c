@@ -51,7 +51,7 @@ static void encode_slope(uint8_t texel[4], const sp_terrain *terrain, const floa
     const double east = height[1];
     const double north = height[-terrain->columns];
     const double south = height[terrain->columns];
-    const sp_vec3 normal = sp_unit(
+    const sp_vec3 normal = sp_normalize(
         (sp_vec3){(west - east) / terrain->spacing[0], 2, (north - south) / terrain->spacing[1]});
     const double concavity =
         (west + east + north + south - 4.0 * *height) / (terrain->spacing[0] + terrain->spacing[1]);

@@ -132,7 +132,7 @@ static void add_triangle(wire_node *nodes, const sp_mesh *mesh, const uint32_t t
         const sp_vec3 last = sp_subtract(sp_vertex_position(mesh, triangle[(i + 2) % 3]), here);
         const double angle = atan2(sp_length(face), sp_dot(next, last));
         wire_node *own = &nodes[triangle[i]];
-        own->outward = sp_add(own->outward, sp_times(sp_unit(face), angle));
+        own->outward = sp_add(own->outward, sp_times(sp_normalize(face), angle));
         join(root, root_of(nodes, triangle[i]));
     }
 }
@@ -172,7 +172,7 @@ static sp_wire_vertex *find_wires(const sp_mesh *mesh) {
     const bool wanted = is_mostly_wires(nodes, mesh->vertex_count);
     for (size_t i = 0; wanted && i < mesh->index_count; i++) {
         sp_wire_vertex *vertex = &found[mesh->indices[i]];
-        sp_vec3_store_floats(vertex->outward, sp_unit(nodes[shared[i]].outward));
+        sp_vec3_store_floats(vertex->outward, sp_normalize(nodes[shared[i]].outward));
         vertex->thickness = (float)thickness_of(root_of(nodes, shared[i]));
     }
     free(nodes);

@@ -10,7 +10,7 @@
 enum { SP_SUN_X = -5, SP_SUN_Y = 7, SP_SUN_Z = 5 };
 
 static inline sp_vec3 sp_sun_direction(void) {
-    return sp_unit((sp_vec3){SP_SUN_X, SP_SUN_Y, SP_SUN_Z});
+    return sp_normalize((sp_vec3){SP_SUN_X, SP_SUN_Y, SP_SUN_Z});
 }
 
 typedef enum sp_program {

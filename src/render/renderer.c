@@ -107,7 +107,7 @@ sp_renderer *sp_renderer_create(sp_quality quality, char **error) {
 void sp_renderer_destroy(sp_renderer *renderer) {
     if (!renderer)
         return;
-    sp_renderer_forget(renderer);
+    sp_renderer_clear_caches(renderer);
     sp_wet_ground_release(&renderer->wet_ground);
     sp_tiles_release(&renderer->tiles);
     sp_dust_clouds_release(&renderer->clouds);
@@ -128,7 +128,7 @@ sp_quality sp_renderer_quality(const sp_renderer *renderer) {
     return renderer->preset.quality;
 }
 
-void sp_renderer_forget(sp_renderer *renderer) {
+void sp_renderer_clear_caches(sp_renderer *renderer) {
     sp_gpu_cache_clear(&renderer->cache);
     sp_gpu_terrain_clear(&renderer->terrain);
     sp_roads_clear(&renderer->roads);
@@ -252,7 +252,7 @@ static void post_process(sp_renderer *renderer, const sp_draw_context *context,
 }
 
 static sp_draw_context context_for(sp_renderer *renderer, const sp_frame *frame,
-                                   const sp_shot *params) {
+                                   const sp_render_params *params) {
     const sp_camera camera = sp_camera_from(&params->view, params->size);
     const double level = frame->terrain ? frame->terrain->origin[1] : 0;
     return (sp_draw_context){
@@ -268,7 +268,7 @@ static sp_draw_context context_for(sp_renderer *renderer, const sp_frame *frame,
     };
 }
 
-bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_shot *params,
+bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_render_params *params,
                       char **error) {
     if (!sp_targets_resize(&renderer->targets, params->size, &renderer->preset, error))
         return false;

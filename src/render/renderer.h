@@ -8,7 +8,7 @@
 
 typedef struct sp_renderer sp_renderer;
 
-typedef struct sp_shot {
+typedef struct sp_render_params {
     sp_view view;
     sp_size size;
     sp_id selected;       // highlighted; SP_NO_ID for none
@@ -17,15 +17,15 @@ typedef struct sp_shot {
     // move with a site, the site's picture stays the same.
     sp_vec3 anchor;
     double start;
-} sp_shot;
+} sp_render_params;
 
 sp_renderer *sp_renderer_create(sp_quality quality, char **error);
 void sp_renderer_destroy(sp_renderer *renderer);
 sp_quality sp_renderer_quality(const sp_renderer *renderer);
 
 // Drops the uploaded meshes, images, terrain and roads. Call when their trace is closed.
-void sp_renderer_forget(sp_renderer *renderer);
+void sp_renderer_clear_caches(sp_renderer *renderer);
 
 // Leaves `params->framebuffer` bound. Fails if GL cannot allocate that size, or compile a shader.
-bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_shot *params,
+bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_render_params *params,
                       char **error);

@@ -56,7 +56,7 @@ void sp_shadows_release(sp_shadows *shadows) {
 // has the same axes.
 static sp_mat3 light_axes(void) {
     const sp_vec3 sun = sp_sun_direction();
-    const sp_vec3 across = sp_unit(sp_cross((sp_vec3){0, 1, 0}, sun));
+    const sp_vec3 across = sp_normalize(sp_cross((sp_vec3){0, 1, 0}, sun));
     return (sp_mat3){across, sp_cross(sun, across), sp_times(sun, -1)};
 }
 
@@ -179,7 +179,7 @@ static shadow_box reach_of(const shadow_pass *pass, double from, double to) {
                                  camera->size.height * (corner & 2 ? half : -half), depth};
         const sp_vec3 point =
             sp_apply(&(sp_mat3){camera->right, camera->up, camera->forward}, in_view);
-        reach = box_union(reach, box_around(sp_unapply(&pass->light, point), 0));
+        reach = box_union(reach, box_around(sp_apply_inverse(&pass->light, point), 0));
     }
     reach.low.z = -INFINITY;
     return reach;
@@ -188,7 +188,8 @@ static shadow_box reach_of(const shadow_pass *pass, double from, double to) {
 // A sphere's box in light space, or an empty box if the sphere's shadow misses `reach`.
 static shadow_box shading_box(const shadow_pass *pass, const float centre[3], float radius,
                               shadow_box reach) {
-    const shadow_box own = box_around(sp_unapply(&pass->light, sp_vec3_widen(centre)), radius);
+    const shadow_box own =
+        box_around(sp_apply_inverse(&pass->light, sp_vec3_widen(centre)), radius);
     return is_empty(box_intersection(own, reach)) ? empty_box : own;
 }
 
@@ -207,7 +208,7 @@ static void snap_cascade(shadow_cascade *map, const shadow_pass *pass, shadow_bo
     const sp_camera *camera = &pass->context->camera;
     const double finest = sp_camera_pixel(camera, MIN(map->end * 0.7, camera->distance));
     const double texel = exp2(ceil(2 * log2(MAX(extent / (texels - 2 * MARGIN), finest))) / 2);
-    const sp_vec3 eye = sp_unapply(&pass->light, sp_eye_from_anchor(pass->context));
+    const sp_vec3 eye = sp_apply_inverse(&pass->light, sp_eye_from_anchor(pass->context));
     map->side = texel * texels;
     map->x = (round((eye.x + wanted.low.x) / texel) - MARGIN) * texel - eye.x;
     map->y = (round((eye.y + wanted.low.y) / texel) - MARGIN) * texel - eye.y;

@@ -16,10 +16,10 @@ static void look_down(sp_camera *camera, const sp_view *view, double growth) {
 }
 
 static void look_ahead(sp_camera *camera, const sp_view *view, double growth) {
-    const sp_vec3 ahead = sp_unit(sp_subtract(view->target, view->eye));
+    const sp_vec3 ahead = sp_normalize(sp_subtract(view->target, view->eye));
     camera->eye = view->eye;
     camera->forward = sp_length(ahead) > 0 ? ahead : (sp_vec3){0, 0, -1};
-    const sp_vec3 side = sp_unit(sp_cross(camera->forward, (sp_vec3){0, 1, 0}));
+    const sp_vec3 side = sp_normalize(sp_cross(camera->forward, (sp_vec3){0, 1, 0}));
     camera->right = sp_length(side) > 0 ? side : (sp_vec3){1, 0, 0};
     camera->up = sp_cross(camera->right, camera->forward);
     camera->pixel_growth = growth;
@@ -82,7 +82,7 @@ sp_ray sp_view_ray(const sp_view *view, sp_size size, double x, double y) {
     const sp_vec3 aside = sp_add(sp_times(camera.right, (x - size.width / 2.0) * pixel),
                                  sp_times(camera.up, (size.height / 2.0 - y) * pixel));
     if (!camera.plan)
-        return (sp_ray){camera.eye, sp_unit(sp_add(camera.forward, aside))};
+        return (sp_ray){camera.eye, sp_normalize(sp_add(camera.forward, aside))};
     const sp_vec3 top = sp_add(camera.eye, sp_times(camera.forward, camera.near));
     return (sp_ray){sp_add(top, aside), camera.forward};
 }

@@ -23,7 +23,7 @@ static bool subject_is_paused(const sp_scene *scene, const sp_event *event) {
 static bool run_repetition(sp_scene *scene, sp_event *event) {
     deferred_statement *self = (deferred_statement *)event;
     do {
-        if (!sp_saved_run(scene->parser, event->statement))
+        if (!sp_deferred_run(scene->parser, event->statement))
             return false;
     } while (--self->left > 0 && self->period == 0);
     event->time = sp_clock_after(scene, self->period);
@@ -33,7 +33,7 @@ static bool run_repetition(sp_scene *scene, sp_event *event) {
 
 static deferred_statement *defer(const sp_call *call, const sp_value *inner, uint32_t count,
                                  double period) {
-    sp_saved *statement = sp_call_save(call, inner);
+    sp_deferred *statement = sp_call_defer(call, inner);
     if (!statement)
         return NULL;
     deferred_statement *deferred = sp_new(deferred_statement, 1);
@@ -76,7 +76,7 @@ static void repeat(sp_call *call) {
 }
 
 void sp_event_set_subject(sp_event *event, const sp_entity *entity) {
-    event->subject = sp_whole_of(entity)->name;
+    event->subject = sp_whole_object_of(entity)->name;
     event->part = entity->kind == SP_PART ? entity->details->part_name : NULL;
 }
 
@@ -99,7 +99,7 @@ static sp_event *next_event_of(const sp_entity *entity, sp_event *event) {
 
 static sp_event *first_event_of(const sp_scene *scene, const sp_entity *entity) {
     return next_event_of(
-        entity, sp_event_queue_first_about(&scene->event_queue, sp_whole_of(entity)->name));
+        entity, sp_event_queue_first_about(&scene->event_queue, sp_whole_object_of(entity)->name));
 }
 
 void sp_cancel_frozen(sp_scene *scene, const sp_entity *entity) {

@@ -64,7 +64,7 @@ static void add_viewpoint(sp_call *call) {
     if (!sp_claim_name(call, &call->args[0], "a viewpoint", story->view_names) ||
         !check_view(call, &call->args[1], &call->args[2]))
         return;
-    sp_viewpoint view = {.name = sp_keep(call->scene, call->args[0].text)};
+    sp_viewpoint view = {.name = sp_keep_text(call->scene, call->args[0].text)};
     sp_vec3_store(view.eye, call->args[1].vector);
     sp_vec3_store(view.target, call->args[2].vector);
     sp_names_add(story->view_names, view.name, story->viewpoints.count);

@@ -29,7 +29,7 @@ static double rolling_slope(const sp_scene *scene, const sp_entity *entity,
     const sp_leg *leg = &scene->legs.items[segment->way];
     const sp_vec3 travel = sp_subtract(leg->to, leg->from);
     const sp_mat3 rotation = sp_rotation(sp_local_now(scene, entity).angles);
-    return copysign(sp_level_length(travel), sp_dot(travel, rotation.x));
+    return copysign(sp_length_xz(travel), sp_dot(travel, rotation.x));
 }
 
 static void update_odometer(sp_scene *scene, sp_entity *entity, const sp_segment *next) {
@@ -67,11 +67,11 @@ uint32_t sp_current_source(sp_scene *scene) {
     sp_current *current = &scene->current;
     if (!scene->keeps_source || current->source || !current->call)
         return current->source;
-    sp_place place;
-    sp_call_place(current->call, &place);
+    sp_location place;
+    sp_call_location(current->call, &place);
     sp_call_write(current->call, sp_string_clear(&scene->scratch));
-    *sp_push(&scene->sources) =
-        (sp_kept_source){place.file, sp_keep(scene, sp_string_slice(&scene->scratch)), place.line};
+    *sp_push(&scene->sources) = (sp_kept_source){
+        place.file, sp_keep_text(scene, sp_string_slice(&scene->scratch)), place.line};
     current->source = scene->sources.count;
     return current->source;
 }

@@ -99,10 +99,10 @@ static const sp_model *load_model(const sp_call *call) {
     sp_scene *scene = call->scene;
     const char *file = sp_intern(scene, args[MODEL].text);
     sp_text_list warnings = {0};
-    sp_lock_give(&scene->lock);
+    sp_lock_release(&scene->lock);
     const sp_model *model =
         sp_library_model(scene->library, sp_call_folder(call), file, &fit, &warnings);
-    sp_lock_take(&scene->lock);
+    sp_lock_acquire(&scene->lock);
     char *doubt = args[SIZE].given || args[SCALE].given ? NULL : sp_doubt_units(file, model);
     if (doubt)
         *sp_push(&warnings) = doubt;
@@ -114,7 +114,7 @@ static void define_class(sp_call *call) {
     sp_scene *scene = call->scene;
     if (!sp_claim_name(call, &call->args[NAME], "a class", scene->class_names))
         return;
-    sp_class class = {.name = sp_keep(scene, call->args[NAME].text),
+    sp_class class = {.name = sp_keep_text(scene, call->args[NAME].text),
                       .model = load_model(call),
                       .max_speed = INFINITY};
     class.placeholder = sp_library_is_placeholder(scene->library, class.model);
@@ -155,7 +155,7 @@ static void set_class_clearance(sp_call *call) {
     sp_scene *scene = call->scene;
     sp_class *class = class_to_set(call);
     *(call->args[SETTING].word == 0 ? &class->fore : &class->aft) = call->args[SETTING].number;
-    sp_numbers alive = {0};
+    sp_indices alive = {0};
     sp_lifetimes_at(&scene->lifetimes, scene->clock.now, &alive);
     sp_each(id, &alive) {
         if (sp_class_at(scene, scene->entities.items[*id], scene->clock.now) == class)
@@ -191,7 +191,7 @@ const sp_type sp_up_axis = {.description = "Y|Z", .read = sp_read_choice};
 
 #define OF_CLASS SP_NAMED("CLASS", "name", sp_class_name)
 #define OF_OBJECT SP_NAMED("OBJECT", "name", sp_whole_object)
-#define CLEARANCE SP_NAMED("FORECLEARANCE|AFTCLEARANCE", "c", sp_span)
+#define CLEARANCE SP_NAMED("FORECLEARANCE|AFTCLEARANCE", "c", sp_length_or_zero)
 
 // clang-format off
 static const sp_statement rows[] = {
@@ -202,7 +202,7 @@ static const sp_statement rows[] = {
       SP_OPTION("TURN", "deg", sp_angle), SP_OPTION("COLOR", "c", sp_color)}},
     {"SET", set_class_guide_point, 0,
      "Rear guide point: on a path the body lies from the point r back along it, and swings through corners.",
-     {OF_CLASS, SP_NAMED("RGP", "r", sp_span)}},
+     {OF_CLASS, SP_NAMED("RGP", "r", sp_length_or_zero)}},
     {"SET", set_class_clearance, 0, "Room kept ahead or behind in a queue. Default 0.",
      {OF_CLASS, CLEARANCE}},
     {"SET", set_min_pixels, 0, "Never drawn smaller than this, so that a truck shows on a mine.",
@@ -210,7 +210,7 @@ static const sp_statement rows[] = {
     {"SET", set_max_speed, 0, "The speed above which check --motion warns, in lengths a time unit.",
      {OF_CLASS, SP_NAMED("MAXSPEED", "v", sp_speed)}},
     {"SET", set_object_guide_point, 0, "One object's own rear guide point.",
-     {OF_OBJECT, SP_NAMED("RGP", "r", sp_span)}},
+     {OF_OBJECT, SP_NAMED("RGP", "r", sp_length_or_zero)}},
     {"SET", set_object_clearance, 0, "One object's own clearance.",
      {OF_OBJECT, CLEARANCE}},
     {"SET", swap_class, 0, "Swaps an object's model.",

@@ -200,7 +200,7 @@ static const sp_type ratio = {"a number", sp_read_number, 1e-9, 1e9, "from 1e-9 
 
 // clang-format off
 static const sp_statement rows[] = {
-    {"TIME", set_time, SP_NOT_LATER, "What follows happens at t, in order. Time never goes back.",
+    {"TIME", set_time, SP_NO_DEFER, "What follows happens at t, in order. Time never goes back.",
      {SP_VALUE("t", sp_time)}},
     {"TIMESTEP", set_timestep, SP_HEADER, "The Euler step of particles. Default 1/120.",
      {SP_VALUE("seconds", step)}},
@@ -210,7 +210,7 @@ static const sp_statement rows[] = {
      "From here on, the time units shown in one second at speed 1. Default 1.",
      {SP_VALUE("r", ratio)}},
     {"EPOCH", set_epoch, 0, "The date of time 0, such as \"2026-03-02T07:00\", for the clock on screen.",
-     {SP_VALUE("date", sp_text)}},
+     {SP_VALUE("date", sp_any_text)}},
 };
 // clang-format on
 

@@ -16,7 +16,7 @@ static inline double sp_clock_after(const sp_scene *scene, double duration) {
 
 // Conversions between the trace's own clock and the recording's.
 static inline double sp_recording_time(const sp_clock *clock, double seconds) {
-    return sp_since(clock->start, seconds);
+    return sp_time_since(clock->start, seconds);
 }
 
 static inline double sp_trace_time(const sp_clock *clock, double time) {

@@ -102,7 +102,7 @@ sp_entity *sp_scene_part(sp_scene *scene, sp_entity *owner, sp_slice name) {
         return part;
     sp_string_append_format(sp_string_clear(&scene->scratch), "%s:%.*s", owner->name,
                             (int)name.length, name.text);
-    part = sp_scene_add(scene, sp_keep(scene, sp_string_slice(&scene->scratch)), SP_PART);
+    part = sp_scene_add(scene, sp_keep_text(scene, sp_string_slice(&scene->scratch)), SP_PART);
     sp_details_of(part)->owner = owner;
     part->details->part_name = part->name + strlen(owner->name) + 1;
     part->live->paused = owner->live->paused;

@@ -122,7 +122,7 @@ static inline bool sp_exists_at(const sp_entity *entity, double time) {
 }
 
 // A part's object, or else the entity itself.
-static inline const sp_entity *sp_whole_of(const sp_entity *entity) {
+static inline const sp_entity *sp_whole_object_of(const sp_entity *entity) {
     return entity->kind == SP_PART ? entity->details->owner : entity;
 }
 

@@ -15,7 +15,7 @@ void sp_event_queue_open(sp_event_queue *queue) {
 }
 
 static void free_event(sp_event *event) {
-    sp_saved_free(event->statement);
+    sp_deferred_free(event->statement);
     free(event);
 }
 

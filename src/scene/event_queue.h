@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "trace/later.h"
+#include "trace/deferred.h"
 
 typedef struct sp_event sp_event;
 
@@ -15,7 +15,7 @@ struct sp_event {
     // Called with true by PAUSE and STOP, and with false by RESUME. It may be NULL.
     void (*set_paused)(sp_scene *scene, sp_event *event, bool paused);
     const char *subject, *part; // the names that PAUSE and STOP find the event by, or NULL
-    sp_saved *statement;        // freed with the event
+    sp_deferred *statement;     // freed with the event
     bool frozen;
     // The queue sets the rest. An event that another event adds inherits that event's `origin`.
     uint64_t sequence; // counts the events in the order of adding

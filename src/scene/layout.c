@@ -11,9 +11,9 @@ static const double least_gap = 500, least_gap_in_sizes = 8;
 
 struct sp_site_layout {
     sp_site_boxes boxes; // of what never moves, and of objects in the instants that are over
-    sp_numbers subjects; // the objects that statements have named at `instant`
+    sp_indices subjects; // the objects that statements have named at `instant`
     double instant;
-    sp_opening opening;
+    sp_site_summary opening;
     uint64_t revision; // of the recording when `opening` was worked out; 0 for never
 };
 
@@ -79,7 +79,7 @@ static void add_box(const box_collector *collector, const sp_pose *pose, sp_vec3
     *sp_push(collector->boxes) = (sp_site_box){
         centre,
         {sp_times(axes.x, half.x), sp_times(axes.y, half.y), sp_times(axes.z, half.z)},
-        collector->parked && sp_level_length(centre) < near_origin};
+        collector->parked && sp_length_xz(centre) < near_origin};
 }
 
 static void add_parts(const box_collector *collector, const sp_entity *object,
@@ -149,13 +149,13 @@ static bool is_parked(const sp_scene *scene, const sp_entity *object, sp_vec3 po
                       sp_moment moment) {
     const sp_entity *root = object;
     while (root->live->parent)
-        root = sp_whole_of(root->live->parent);
-    if (sp_level_length(root == object ? position : sp_pose_at(scene, root, moment).position) >=
+        root = sp_whole_object_of(root->live->parent);
+    if (sp_length_xz(root == object ? position : sp_pose_at(scene, root, moment).position) >=
         at_origin)
         return false;
     const sp_vec3 from = sp_pose_at(scene, root, SP_AT(moment.time)).position;
     const sp_vec3 to = sp_pose_at(scene, root, (sp_moment){moment.time, INFINITY}).position;
-    const double journey = sp_level_length(sp_subtract(to, from));
+    const double journey = sp_length_xz(sp_subtract(to, from));
     return journey < at_origin || journey > longest_journey;
 }
 
@@ -193,7 +193,7 @@ static void add_path(sp_site_boxes *boxes, const sp_scene *scene, const sp_path 
         for (int end = 0; draped && end < 2; end++)
             ends[end].y = sp_terrain_height(terrain, ends[end].x, ends[end].z);
         const sp_vec3 along = sp_times(sp_subtract(ends[1], ends[0]), 0.5);
-        const sp_vec3 across = sp_times(sp_unit((sp_vec3){-along.z, 0, along.x}), width / 2);
+        const sp_vec3 across = sp_times(sp_normalize((sp_vec3){-along.z, 0, along.x}), width / 2);
         *sp_push(boxes) =
             (sp_site_box){.centre = sp_add(ends[0], along), .half = {.x = along, .z = across}};
     }
@@ -218,10 +218,10 @@ static void leave_out_parked(sp_site_boxes *boxes) {
         high[box->parked] = sp_vec3_max(high[box->parked], sp_add(box->centre, reach));
     }
     const sp_vec3 nearest = sp_vec3_max(low[REST], sp_vec3_min(high[REST], (sp_vec3){0}));
-    const double sizes = sp_level_length(sp_subtract(high[REST], low[REST])) +
-                         sp_level_length(sp_subtract(high[PARKED], low[PARKED]));
+    const double sizes = sp_length_xz(sp_subtract(high[REST], low[REST])) +
+                         sp_length_xz(sp_subtract(high[PARKED], low[PARKED]));
     if (low[REST].x > high[REST].x ||
-        sp_level_length(nearest) < fmax(least_gap, least_gap_in_sizes * sizes))
+        sp_length_xz(nearest) < fmax(least_gap, least_gap_in_sizes * sizes))
         return;
     uint32_t kept = 0;
     sp_each(box, boxes) {
@@ -255,7 +255,7 @@ static uint32_t count_classes_with_state(const sp_scene *scene) {
     return count;
 }
 
-static void summarize(const sp_scene *scene, sp_opening *opening) {
+static void summarize(const sp_scene *scene, sp_site_summary *opening) {
     sp_site_boxes boxes = {0};
     sp_reserve(&boxes, scene->layout->boxes.count);
     sp_each(box, &scene->layout->boxes) {
@@ -272,7 +272,7 @@ static void summarize(const sp_scene *scene, sp_opening *opening) {
     opening->anchor = boxes.count > 0 ? boxes.items[0].centre : (sp_vec3){0};
     sp_outline_make(&opening->outline, &boxes);
     sp_release(&boxes);
-    opening->stated_classes = count_classes_with_state(scene);
+    opening->classes_with_state = count_classes_with_state(scene);
     opening->states = scene->story.states.count;
     opening->stats = scene->story.stats.count;
     opening->has_caption = scene->story.captions.count > 0;
@@ -291,7 +291,7 @@ void sp_layout_after_statement(sp_scene *scene, const sp_entity *subject) {
     sp_site_layout *layout = scene->layout;
     if (scene->clock.statements > SP_OPENING_STATEMENTS)
         return;
-    const sp_id id = subject ? sp_whole_of(subject)->id : SP_NO_ID;
+    const sp_id id = subject ? sp_whole_object_of(subject)->id : SP_NO_ID;
     if (subject && (layout->subjects.count == 0 || *sp_last(&layout->subjects) != id))
         *sp_push(&layout->subjects) = id;
     if (sp_layout_is_open(scene))
@@ -301,7 +301,7 @@ void sp_layout_after_statement(sp_scene *scene, const sp_entity *subject) {
     sp_release(&layout->subjects);
 }
 
-const sp_opening *sp_layout_opening(sp_scene *scene) {
+const sp_site_summary *sp_layout_summary(sp_scene *scene) {
     sp_site_layout *layout = scene->layout;
     const uint64_t revision = 1 + scene->clock.statements + scene->clock.finished;
     if (sp_layout_is_open(scene) && layout->revision != revision)

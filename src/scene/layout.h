@@ -2,8 +2,8 @@
 // number of statements count, so the first picture need not wait for the last byte.
 #pragma once
 
-#include "scene/opening.h"
 #include "scene/scene.h"
+#include "scene/site_summary.h"
 
 enum { SP_OPENING_STATEMENTS = 20000 };
 
@@ -28,4 +28,4 @@ void sp_layout_before_statement(sp_scene *scene);
 void sp_layout_after_statement(sp_scene *scene, const sp_entity *subject);
 
 // Sums up the first statements that have come so far. Valid until the scene's lock is released.
-const sp_opening *sp_layout_opening(sp_scene *scene);
+const sp_site_summary *sp_layout_summary(sp_scene *scene);

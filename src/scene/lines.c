@@ -244,14 +244,14 @@ static void define_line(sp_call *call) {
         line.abreast = (uint32_t)args[ABREAST].parts[0].number;
         line.spacing = args[ABREAST].parts[1].number;
     }
-    sp_names_add(scene->line_names, sp_keep(scene, args[NAME].text), scene->lines.count);
+    sp_names_add(scene->line_names, sp_keep_text(scene, args[NAME].text), scene->lines.count);
     *sp_push(&scene->lines) = sp_duplicate(&line, sizeof line);
     sp_layout_polyline(scene, &line.shape);
 }
 
 static const sp_type lanes = {"a whole number", sp_read_whole_number, 1, 1000, "from 1 to 1000", 0};
-static const sp_signature row_forms[] = {{SP_VALUE("n", lanes), SP_VALUE("spacing", sp_span)},
-                                         {{0}}};
+static const sp_signature row_forms[] = {
+    {SP_VALUE("n", lanes), SP_VALUE("spacing", sp_length_or_zero)}, {{0}}};
 static const sp_type row = {.description = "a row", .read = sp_read_compound, .forms = row_forms};
 
 // clang-format off

@@ -26,7 +26,7 @@ typedef struct standing_box {
 // What the checker knows of a live entity.
 struct sp_checked_entity {
     sp_planned_motion planned[SP_BLEND]; // by channel
-    sp_place place;                      // of the statement that last set the position
+    sp_location place;                   // of the statement that last set the position
     double placed;                       // when the entity was first given a position
     sp_event *arrival;                   // the check for overlaps at the end of the present move
     bool moved;                          // by the current statement
@@ -77,7 +77,7 @@ static double time_rounding(const sp_scene *scene) {
 
 // Warns at a place in the text, and adds the time.
 SP_PRINTF(5, 6)
-static void report_finding(sp_scene *scene, const sp_place *place, const sp_entity *entity,
+static void report_finding(sp_scene *scene, const sp_location *place, const sp_entity *entity,
                            sp_code code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -86,7 +86,8 @@ static void report_finding(sp_scene *scene, const sp_place *place, const sp_enti
     SP_AUTOFREE char *message =
         sp_format("%s, at time %.10g", finding,
                   sp_trace_time(&scene->clock, scene->clock.now) / time_unit(scene));
-    sp_parser_report(scene->parser, place, SP_WARNING, code, sp_whole_of(entity)->id, message);
+    sp_parser_report(scene->parser, place, SP_WARNING, code, sp_whole_object_of(entity)->id,
+                     message);
 }
 
 // How early a motion may be cut off, and still count as having ended.
@@ -115,8 +116,8 @@ void sp_check_cut_short(sp_scene *scene, const sp_entity *entity, const char *ki
         left <= end_tolerance(scene, planned->duration))
         return;
     current->allows_cut_short = true; // one finding is enough for one statement
-    sp_place place;
-    sp_call_place(current->call, &place);
+    sp_location place;
+    sp_call_location(current->call, &place);
     report_finding(scene, &place, entity, SP_CODE_MOTION_CUT_SHORT,
                    "%s: the %s of '%s' from line %u is cut short, with %.4g of its %.4g to go",
                    current->call->row->keyword, kind, entity->name, planned->line,
@@ -131,7 +132,7 @@ void sp_check_channel_cut_short(sp_scene *scene, sp_entity *entity, sp_channel c
 
 static bool is_subject(const sp_scene *scene, const sp_entity *entity) {
     const sp_entity *subject = scene->current.subject;
-    return subject && (entity == subject || sp_whole_of(entity) == subject);
+    return subject && (entity == subject || sp_whole_object_of(entity) == subject);
 }
 
 void sp_checker_start_motion(sp_scene *scene, sp_entity *entity, sp_channel channel,
@@ -140,8 +141,8 @@ void sp_checker_start_motion(sp_scene *scene, sp_entity *entity, sp_channel chan
     sp_planned_motion planned = {.due = sp_clock_after(scene, duration)};
     if (is_subject(scene, entity)) {
         sp_check_channel_cut_short(scene, entity, channel);
-        sp_place place;
-        sp_call_place(scene->current.call, &place);
+        sp_location place;
+        sp_call_location(scene->current.call, &place);
         planned.duration = duration;
         planned.line = place.line;
         if (channel == SP_POSITION)
@@ -284,7 +285,7 @@ static standing_box standing_box_of(const sp_model *model, const sp_pose *pose) 
 }
 
 static double radius_of(const standing_box *box) {
-    return sp_level_length(box->half);
+    return sp_length_xz(box->half);
 }
 
 // The separating axis test, on `a`'s two horizontal axes.

@@ -25,7 +25,7 @@ static void slide_by(sp_call *call) {
 
 // With no horizontal part to the direction, the heading stays.
 static void face(const sp_call *call, sp_vec3 direction, sp_timing timing) {
-    if (sp_level_length(direction) > 1e-9)
+    if (sp_length_xz(direction) > 1e-9)
         sp_drive_heading(call->scene, call->scene->current.subject, sp_heading_of(direction),
                          timing);
 }
@@ -43,7 +43,7 @@ static void aim_at_point(sp_call *call) {
     const sp_mat3 own = sp_rotation(subject_now(call).angles);
     const sp_vec3 in_world = sp_subtract(call->args[GOAL].vector, pose.position);
     const bool has_frame = pose.parent != SP_NO_ID;
-    face(call, has_frame ? sp_apply(&own, sp_unapply(&pose.rotation, in_world)) : in_world,
+    face(call, has_frame ? sp_apply(&own, sp_apply_inverse(&pose.rotation, in_world)) : in_world,
          timing_of(call));
 }
 

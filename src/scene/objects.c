@@ -8,7 +8,7 @@ static void create(sp_call *call) {
     sp_scene *scene = call->scene;
     if (!sp_claim_name(call, &call->args[0], "an object", scene->entity_names))
         return;
-    sp_entity *object = sp_scene_add(scene, sp_keep(scene, call->args[0].text), SP_SOLID);
+    sp_entity *object = sp_scene_add(scene, sp_keep_text(scene, call->args[0].text), SP_SOLID);
     object->first_class = call->args[1].index;
     sp_name_entity(scene, object);
 }
@@ -76,7 +76,7 @@ static const sp_statement rows[] = {
     {"COLOR", unpaint, 0, "Gives it back its class's colour.", {OBJECT, SP_WORD("NONE")}},
     {"COLOR", paint, 0, "Repaints it.", {OBJECT, SP_VALUE("c", sp_color)}},
     {"OPACITY", fade, 0, "Fades it to a, from 0 (clear) to 1 (solid), over d.",
-     {OBJECT, SP_VALUE("a", sp_share), SP_MAYBE("d", sp_duration)}},
+     {OBJECT, SP_VALUE("a", sp_fraction), SP_MAYBE("d", sp_duration)}},
     {"HIDE", hide, 0, "Hides it, and what is attached to it.", {OBJECT}},
     {"SHOW", show, 0, "Undoes HIDE.", {OBJECT}},
 };

@@ -15,7 +15,7 @@ typedef struct quickhull_state {
 } quickhull_state;
 
 static sp_vec3 farthest_corner(const sp_site_box *box, sp_vec3 direction) {
-    const sp_vec3 along = sp_unapply(&box->half, direction);
+    const sp_vec3 along = sp_apply_inverse(&box->half, direction);
     const sp_vec3 signs = {copysign(1, along.x), copysign(1, along.y), copysign(1, along.z)};
     return sp_add(box->centre, sp_apply(&box->half, signs));
 }
@@ -27,7 +27,7 @@ static uint32_t boxes_past(sp_site_box *boxes, uint32_t count, sp_vec3 direction
     uint32_t past = 0;
     double most = limit;
     for (uint32_t i = 0; i < count; i++) {
-        const sp_vec3 along = sp_unapply(&boxes[i].half, direction);
+        const sp_vec3 along = sp_apply_inverse(&boxes[i].half, direction);
         const double reach =
             sp_dot(boxes[i].centre, direction) + fabs(along.x) + fabs(along.y) + fabs(along.z);
         if (reach > most) {
@@ -51,7 +51,7 @@ static sp_vec3 add_end(sp_outline *outline, sp_site_boxes *boxes, sp_vec3 direct
 
 // Adds the hull's corners between two known corners, by quickhull over the first `count` boxes.
 static void add_between(const quickhull_state *work, uint32_t count, sp_vec3 from, sp_vec3 to) {
-    const sp_vec3 out = sp_unit(sp_cross(work->axis, sp_subtract(to, from)));
+    const sp_vec3 out = sp_normalize(sp_cross(work->axis, sp_subtract(to, from)));
     sp_vec3 corner = from;
     count = boxes_past(work->boxes, count, out, sp_dot(from, out) + work->slack, &corner);
     if (count == 0 || work->outline->count == SP_MOST_OUTLINE_POINTS)

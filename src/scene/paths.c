@@ -16,7 +16,7 @@ static void define_path(sp_call *call) {
         sp_reject(call, &args[POINTS], SP_CODE_BAD_ARGUMENT, "expected two different points");
         return;
     }
-    path.name = sp_keep(scene, args[NAME].text);
+    path.name = sp_keep_text(scene, args[NAME].text);
     sp_names_add(scene->path_names, path.name, scene->paths.count);
     *sp_push(&scene->paths) = sp_duplicate(&path, sizeof path);
     sp_layout_point(scene, path.line.points[0]); // the legs are added later, with the width
@@ -110,21 +110,21 @@ static void move_at_speed(sp_call *call) {
 }
 
 static const sp_signature start_forms[] = {
-    [FROM_SHARE] = {SP_VALUE("f", sp_share)}, [FROM_HERE] = {SP_WORD("HERE")}, {{0}}};
+    [FROM_SHARE] = {SP_VALUE("f", sp_fraction)}, [FROM_HERE] = {SP_WORD("HERE")}, {{0}}};
 static const sp_type start = {
     .description = "where it starts", .read = sp_read_compound, .forms = start_forms};
 
 #define OF_PATH SP_NAMED("PATH", "name", sp_path_name)
 #define ALONG SP_VALUE("obj", sp_whole_object), SP_VALUE("path", sp_path_name)
 #define MOVE_OPTIONS                                                                               \
-    SP_FLAG("REVERSE"), SP_OPTION("FROM", "f|HERE", start), SP_OPTION("TO", "f", sp_share),        \
+    SP_FLAG("REVERSE"), SP_OPTION("FROM", "f|HERE", start), SP_OPTION("TO", "f", sp_fraction),     \
         SP_FLAG("BACKWARD"), SP_OPTION("BLEND", "d", sp_duration)
 
 // clang-format off
 static const sp_statement rows[] = {
     {"PATH", define_path, 0, "A polyline through two or more points, or a curve through them.",
      {SP_VALUE("name", sp_name), SP_VALUE("p1 p2 ...", sp_points), SP_FLAG("SMOOTH")}},
-    {"SET", set_width, 0, "Draws the path as a road.", {OF_PATH, SP_NAMED("WIDTH", "w", sp_span)}},
+    {"SET", set_width, 0, "Draws the path as a road.", {OF_PATH, SP_NAMED("WIDTH", "w", sp_length_or_zero)}},
     {"SET", set_color, 0, "Colours the road.", {OF_PATH, SP_NAMED("COLOR", "c", sp_color)}},
     {"SET", set_offset, 0, "Keeps traffic o to the right of its way.",
      {OF_PATH, SP_NAMED("OFFSET", "o", sp_signed_length)}},

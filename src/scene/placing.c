@@ -44,7 +44,7 @@ static bool may_attach(const sp_call *call) {
                       parent->name);
             return false;
         }
-        above = above->live->parent ? sp_whole_of(above->live->parent) : NULL;
+        above = above->live->parent ? sp_whole_object_of(above->live->parent) : NULL;
     }
     if (levels > DEEPEST_ATTACHMENT)
         sp_reject(call, &call->args[1], SP_CODE_LIMIT,
@@ -71,9 +71,9 @@ static void attach_in_place(sp_call *call) {
     sp_entity *parent = sp_entity_of(scene, &call->args[1]);
     const sp_pose inner = sp_pose_now(scene, child);
     const sp_pose outer = sp_pose_now(scene, parent);
-    const sp_mat3 turn = {sp_unapply(&outer.rotation, inner.rotation.x),
-                          sp_unapply(&outer.rotation, inner.rotation.y),
-                          sp_unapply(&outer.rotation, inner.rotation.z)};
+    const sp_mat3 turn = {sp_apply_inverse(&outer.rotation, inner.rotation.x),
+                          sp_apply_inverse(&outer.rotation, inner.rotation.y),
+                          sp_apply_inverse(&outer.rotation, inner.rotation.z)};
     sp_drive_angles(scene, child, sp_angles_of(&turn));
     sp_drive_place(scene, child, parent, sp_to_local(&outer, inner.position), 0);
 }

@@ -66,7 +66,7 @@ bool sp_polyline_make(sp_polyline *line, const sp_vec3 *points, uint32_t count, 
         const sp_vec3 leg = sp_subtract(list.items[i], list.items[i - 1]);
         line->length += sp_length(leg);
         line->distances[i] = line->length;
-        line->climbs_straight |= sp_level_length(leg) <= NOTHING;
+        line->climbs_straight |= sp_length_xz(leg) <= NOTHING;
     }
     return true;
 }
@@ -109,7 +109,7 @@ static double share_of_leg(const sp_way *way, uint32_t leg, double distance) {
 
 static sp_vec3 right_of(const sp_way *way, uint32_t leg) {
     const sp_vec3 along = leg_vector(way, leg);
-    return sp_unit((sp_vec3){0 - along.z, 0, along.x});
+    return sp_normalize((sp_vec3){0 - along.z, 0, along.x});
 }
 
 // The offset of one metre to the right of the way. Near a corner the offset swings round to the
@@ -139,7 +139,7 @@ sp_vec3 sp_way_point(const sp_way *way, double distance) {
 static sp_vec3 tangent_at_corner(const sp_way *way, uint32_t i) {
     const sp_vec3 in = leg_vector(way, i > 0 ? i - 1 : 0);
     const sp_vec3 out = leg_vector(way, MIN(i, way->line->count - 2));
-    return sp_unit(sp_add(sp_unit(in), sp_unit(out)));
+    return sp_normalize(sp_add(sp_normalize(in), sp_normalize(out)));
 }
 
 sp_angles sp_way_angles(const sp_way *way, double distance) {
@@ -151,9 +151,9 @@ sp_angles sp_way_angles(const sp_way *way, double distance) {
                             CLAMP(share, 0, 1));
     }
     const double pitch = sp_pitch_of(along);
-    while (sp_level_length(along) <= NOTHING && leg > 0)
+    while (sp_length_xz(along) <= NOTHING && leg > 0)
         along = leg_vector(way, --leg);
-    return (sp_angles){sp_level_length(along) > NOTHING ? sp_heading_of(along) : NAN, pitch, 0};
+    return (sp_angles){sp_length_xz(along) > NOTHING ? sp_heading_of(along) : NAN, pitch, 0};
 }
 
 double sp_way_nearest(const sp_way *way, sp_vec3 point) {

@@ -38,7 +38,7 @@ static sp_angles body_angles(const sp_way *way, double distance, double guide, b
     if (guide > 0) {
         const sp_vec3 rear = sp_way_point(way, tail_first ? distance + guide : distance - guide);
         const sp_vec3 body = sp_subtract(sp_way_point(way, distance), rear);
-        if (sp_level_length(body) > 1e-9)
+        if (sp_length_xz(body) > 1e-9)
             return (sp_angles){sp_heading_of(body), sp_pitch_of(body), 0};
     }
     const sp_angles along = sp_way_angles(way, distance);
@@ -192,7 +192,7 @@ static double unstretch(double length, double factor) {
 }
 
 sp_vec3 sp_to_local(const sp_pose *pose, sp_vec3 point) {
-    const sp_vec3 offset = sp_unapply(&pose->rotation, sp_subtract(point, pose->position));
+    const sp_vec3 offset = sp_apply_inverse(&pose->rotation, sp_subtract(point, pose->position));
     return (sp_vec3){unstretch(offset.x, pose->stretch.x), unstretch(offset.y, pose->stretch.y),
                      unstretch(offset.z, pose->stretch.z)};
 }

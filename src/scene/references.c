@@ -5,11 +5,11 @@ static bool refuse_part(sp_cursor *cursor, const sp_entity *object, const sp_cla
     if (!class)
         return sp_refuse(cursor, SP_CODE_WRONG_OBJECT, "the fluid object '%s' has no part '%.*s'",
                          object->name, SP_QUOTE(name));
-    sp_guess guess = {.word = name};
+    sp_suggestion guess = {.word = name};
     for (size_t i = 1; i < class->model->part_count; i++)
-        sp_guess_consider(&guess, sp_slice_of(class->model->parts[i].name));
+        sp_suggestion_consider(&guess, sp_slice_of(class->model->parts[i].name));
     sp_string hint = {0};
-    sp_guess_append(&guess, &hint);
+    sp_suggestion_append(&guess, &hint);
     sp_refuse(cursor, SP_CODE_UNKNOWN_NAME, "'%s' has no part '%.*s'%s", object->name,
               SP_QUOTE(name), guess.best.text ? hint.items : "; `siteplay models` lists parts");
     sp_release(&hint);

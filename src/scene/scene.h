@@ -15,10 +15,6 @@ typedef struct sp_fluids sp_fluids;
 typedef struct sp_ground sp_ground;
 typedef struct sp_motion_checker sp_motion_checker;
 typedef struct sp_site_layout sp_site_layout;
-typedef struct sp_deposit_record sp_deposit_record;
-typedef struct sp_water_record sp_water_record;
-typedef struct sp_paste_record sp_paste_record;
-typedef struct sp_demolition_record sp_demolition_record;
 
 // The extent of a model's contact with the ground, along the model's x and z.
 typedef struct sp_wheelbase {
@@ -66,7 +62,7 @@ typedef struct sp_story {
     SP_ARRAY(sp_series) stats; // the `text` of each change is the stat's unit
     SP_ARRAY(sp_state_kind) states;
     sp_names *stat_names, *state_names, *view_names;
-    sp_numbers stated; // the objects that have had a STATE
+    sp_indices stated; // the objects that have had a STATE
     sp_changes captions, marks;
     SP_ARRAY(sp_dated_plan) plans;
     SP_ARRAY(sp_viewpoint) viewpoints;
@@ -134,7 +130,7 @@ struct sp_scene {
     SP_ARRAY(sp_class) classes;
     SP_ARRAY(sp_path *) paths;
     uint32_t lane_count; // how many of the paths are unnamed lanes of waiting lines
-    sp_numbers roads;    // the paths that have had a width
+    sp_indices roads;    // the paths that have had a width
     SP_ARRAY(sp_line *) lines;
     SP_ARRAY(sp_leg) legs;
     sp_names *entity_names, *class_names, *path_names, *line_names;
@@ -154,11 +150,7 @@ struct sp_scene {
     sp_fluids *fluids;
     void (*fluid_destroyed)(sp_scene *scene, const sp_entity *entity);
 
-    // What the effects record.
-    sp_deposit_record *deposit;
-    sp_water_record *water;
-    sp_paste_record *paste;
-    sp_demolition_record *demolition;
+    struct sp_effect_records *effects; // see effects/effect.h
 };
 
 // `folders` is where models are looked for, and ends with NULL.
@@ -166,7 +158,7 @@ sp_scene *sp_scene_create(const char *const *folders);
 void sp_scene_destroy(sp_scene *scene);
 
 // Copies that last as long as the scene. Equal texts share one from sp_intern.
-static inline const char *sp_keep(sp_scene *scene, sp_slice text) {
+static inline const char *sp_keep_text(sp_scene *scene, sp_slice text) {
     return sp_arena_copy_text(&scene->arena, text);
 }
 

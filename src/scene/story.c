@@ -37,7 +37,7 @@ static void object_text(sp_call *call) {
 static bool read_stat_text(sp_cursor *cursor, const sp_type *type, sp_value *value) {
     (void)type;
     const bool refused = cursor->failure.refused && cursor->failure.at == cursor->at;
-    return !refused && sp_text.read(cursor, &sp_text, value);
+    return !refused && sp_any_text.read(cursor, &sp_any_text, value);
 }
 
 static void stat(sp_call *call) {
@@ -199,7 +199,7 @@ static const sp_type stat_text = {.description = "a text", .read = read_stat_tex
 
 #define OBJECT SP_VALUE("obj", sp_object_or_part)
 #define NAME SP_VALUE("name", sp_name)
-#define TEXT SP_VALUE("\"text\"", sp_text)
+#define TEXT SP_VALUE("\"text\"", sp_any_text)
 
 // clang-format off
 static const sp_statement rows[] = {
@@ -209,7 +209,7 @@ static const sp_statement rows[] = {
     {"OBJECTSTAT", object_text, 0, "A text, likewise.",
      {OBJECT, NAME, SP_VALUE("\"text\"", stat_text)}},
     {"STAT", stat, 0, "A series, shown as a value and a chart up to the playhead. It keeps its unit.",
-     {NAME, SP_VALUE("number", sp_any_number), SP_OPTION("UNIT", "\"text\"", sp_text)}},
+     {NAME, SP_VALUE("number", sp_any_number), SP_OPTION("UNIT", "\"text\"", sp_any_text)}},
     {"STATE", set_state, 0,
      "What it is doing: a badge, a legend, a Gantt strip and time in each state.", {OBJECT, NAME}},
     {"STATECOLOR", color_state, 0, "The colour of a state.", {NAME, SP_VALUE("c", sp_color)}},

@@ -84,6 +84,7 @@ static sp_queue_member *add_member(sp_scene *scene, sp_queue *queue, sp_entity *
     member->lane_entry = NAN;
     member->clearance = sp_clearance_of(scene, entity);
     member->has_queued = false;
+    member->splits = 0;
     live->queue = queue;
     note_clearance(scene, queue, member->clearance);
     if (queue->spaced) {

@@ -78,7 +78,7 @@ bool sp_scan_color(sp_slice text, sp_vec3 *color) {
     return false;
 }
 
-void sp_suggest_color(sp_guess *suggestion) {
+void sp_suggest_color(sp_suggestion *suggestion) {
     for (size_t i = 0; i < SP_COUNT_OF(colors); i++)
-        sp_guess_consider(suggestion, sp_slice_of(colors[i].name));
+        sp_suggestion_consider(suggestion, sp_slice_of(colors[i].name));
 }

@@ -5,7 +5,7 @@
 #include "base/vector.h"
 
 bool sp_scan_color(sp_slice text, sp_vec3 *color);
-void sp_suggest_color(sp_guess *suggestion);
+void sp_suggest_color(sp_suggestion *suggestion);
 
 // 0xRRGGBB as components from 0 to 1.
 static inline sp_vec3 sp_color_of(uint32_t rgb) {

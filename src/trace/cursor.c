@@ -43,10 +43,10 @@ bool sp_refuse_name(sp_cursor *cursor, const char *kind, sp_slice name, const sp
     if (!is_furthest(cursor))
         return false;
     sp_refuse(cursor, SP_CODE_UNKNOWN_NAME, "there is no %s '%.*s'", kind, SP_QUOTE(name));
-    sp_guess suggestion = {.word = name};
+    sp_suggestion suggestion = {.word = name};
     if (cursor->workspace->suggests)
         sp_suggestion_search(&suggestion, names);
-    sp_guess_append(&suggestion, &cursor->workspace->refusal);
+    sp_suggestion_append(&suggestion, &cursor->workspace->refusal);
     return false;
 }
 
@@ -201,12 +201,12 @@ static void explain_expected(const sp_failure *failure, const sp_token *found, s
     for (int i = 0; i < failure->expected_count; i++)
         for (const char *rest = failure->expected[i]; rest;)
             add_once(&choices, next_word(&rest));
-    sp_guess suggestion = {.word = found ? found->text : sp_slice_of("")};
+    sp_suggestion suggestion = {.word = found ? found->text : sp_slice_of("")};
     for (uint32_t i = 0; i < choices.count; i++) {
         sp_string_append(message, i == 0 ? "expected " : i + 1 < choices.count ? ", " : " or ");
         sp_string_append_slice(message, choices.items[i]);
         if (!sp_slice_equal_folded(suggestion.word, choices.items[i]))
-            sp_guess_consider(&suggestion, choices.items[i]);
+            sp_suggestion_consider(&suggestion, choices.items[i]);
     }
     sp_release(&choices);
     if (!found) {
@@ -215,7 +215,7 @@ static void explain_expected(const sp_failure *failure, const sp_token *found, s
     }
     const char *quote = found->kind == SP_TOKEN_QUOTED ? "\"" : "";
     sp_string_append_format(message, ", not '%s%.*s%s'", quote, SP_QUOTE(found->text), quote);
-    sp_guess_append(&suggestion, message);
+    sp_suggestion_append(&suggestion, message);
 }
 
 void sp_explain_failure(sp_cursor *cursor, sp_string *message) {

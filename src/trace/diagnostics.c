@@ -5,7 +5,7 @@
 // After this many errors, no more time is spent on suggestions.
 enum { MOST_SUGGESTIONS = 1000 };
 
-void sp_parser_report(sp_parser *parser, const sp_place *location, sp_severity severity,
+void sp_parser_report(sp_parser *parser, const sp_location *location, sp_severity severity,
                       sp_code code, uint32_t object, const char *message) {
     parser->errors += severity == SP_ERROR;
     parser->workspace.suggests = parser->errors < MOST_SUGGESTIONS;
@@ -29,7 +29,7 @@ void sp_parser_report(sp_parser *parser, const sp_place *location, sp_severity s
     sp_release(&excerpt);
 }
 
-static void locate(sp_parser *parser, const sp_token *token, bool past, sp_place *location) {
+static void locate(sp_parser *parser, const sp_token *token, bool past, sp_location *location) {
     if (parser->scope.root)
         *location = parser->scope.root->location;
     else
@@ -53,7 +53,7 @@ void sp_diagnose(sp_parser *parser, const sp_token *token, bool past, sp_severit
     if (repeated)
         sp_string_append(&message, ". The trace began like this; if a second replication starts "
                                    "here, it is left out, and needs a file or pipe of its own");
-    sp_place location;
+    sp_location location;
     locate(parser, token, past, &location);
     sp_parser_report(parser, &location, severity, code, UINT32_MAX, message.items);
     sp_release(&message);
@@ -83,7 +83,7 @@ void sp_warn(const sp_call *call, const sp_value *argument, sp_code code, const 
     va_end(arguments);
 }
 
-void sp_call_place(const sp_call *call, sp_place *location) {
+void sp_call_location(const sp_call *call, sp_location *location) {
     locate(call->parser, call->tokens, false, location);
 }
 

@@ -53,12 +53,12 @@ static void explain(const sp_statement *row, sp_string *out) {
 }
 
 bool sp_help_explain(const sp_statement_group *const *groups, const char *keyword, sp_string *out) {
-    sp_guess suggestion = {.word = sp_slice_of(keyword)};
+    sp_suggestion suggestion = {.word = sp_slice_of(keyword)};
     bool found = false;
     for (; *groups; groups++) {
         for (size_t i = 0; i < (*groups)->count; i++) {
             const sp_statement *row = &(*groups)->rows[i];
-            sp_guess_consider(&suggestion, sp_slice_of(row->keyword));
+            sp_suggestion_consider(&suggestion, sp_slice_of(row->keyword));
             if (sp_slice_is(suggestion.word, row->keyword)) {
                 sp_string_append(out, found ? "\n" : "");
                 explain(row, out);
@@ -68,7 +68,7 @@ bool sp_help_explain(const sp_statement_group *const *groups, const char *keywor
     }
     if (!found) {
         sp_string_append_format(out, "there is no statement '%s'", keyword);
-        sp_guess_append(&suggestion, out);
+        sp_suggestion_append(&suggestion, out);
     }
     return found;
 }

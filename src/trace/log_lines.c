@@ -19,7 +19,7 @@ static bool is_in_capitals(sp_slice word) {
 static bool is_misspelt_keyword(const sp_parser *parser, const sp_token *token) {
     if (token->kind != SP_TOKEN_WORD || !is_in_capitals(token->text))
         return false;
-    sp_guess suggestion = {.word = token->text};
+    sp_suggestion suggestion = {.word = token->text};
     sp_suggestion_search(&suggestion, parser->keyword_names);
     return suggestion.best.text != NULL;
 }

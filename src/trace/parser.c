@@ -208,7 +208,7 @@ static void refuse_compression(sp_parser *parser) {
         sp_format("this is compressed with %s, and a trace is plain text; unpack it, or pipe it: "
                   "%s FILE | siteplay -",
                   stream->compression->name, stream->compression->unpacker);
-    const sp_place start = {.file = stream->file, .line = 1, .column = 1};
+    const sp_location start = {.file = stream->file, .line = 1, .column = 1};
     sp_parser_report(parser, &start, SP_ERROR, SP_CODE_ENCODING, UINT32_MAX, message);
     parser->stopped = stream == &parser->main;
 }

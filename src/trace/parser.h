@@ -43,5 +43,5 @@ bool sp_parser_echo_lacks_file(const sp_parser *parser);
 sp_units sp_parser_units(const sp_parser *parser);
 
 // Reports at a location that was kept earlier. `object` is an sp_id.
-void sp_parser_report(sp_parser *parser, const sp_place *location, sp_severity severity,
+void sp_parser_report(sp_parser *parser, const sp_location *location, sp_severity severity,
                       sp_code code, uint32_t object, const char *message);

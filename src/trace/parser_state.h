@@ -28,7 +28,7 @@ typedef struct sp_definition {
 // A statement written in the trace that leads to other statements, by expanding a definition or by
 // deferring a statement. All their diagnostics are reported at the root's location.
 typedef struct sp_root_statement {
-    sp_place location;
+    sp_location location;
     const char *folder;
     uint64_t statements, deferred;
     uint32_t references;

@@ -11,7 +11,7 @@ static void start_block(sp_stream *stream, sp_slice text, const sp_token *first,
                         const sp_token *time, sp_time_blocks *blocks) {
     if (sp_last(blocks)->time == INFINITY)
         return;
-    sp_place location;
+    sp_location location;
     sp_stream_locate(stream, first, false, &location);
     const char *start = text.text + sp_stream_offset(stream, first);
     sp_last(blocks)->text = sp_slice_between(sp_last(blocks)->text.text, start);

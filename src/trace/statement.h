@@ -75,7 +75,7 @@ enum {
     SP_HEADER = 2,       // must come before all other statements
     SP_NEUTRAL = 4,      // may come before header statements
     SP_NEVER_PAUSED = 8, // when deferred, is not delayed by PAUSE
-    SP_NOT_LATER = 16,   // cannot be deferred by AFTER or REPEAT
+    SP_NO_DEFER = 16,    // cannot be deferred by AFTER or REPEAT
     SP_NOT_ECHOED = 32,  // is replaced in the echo by the text that it reads
 };
 
@@ -117,7 +117,7 @@ SP_PRINTF(4, 5)
 void sp_warn(const sp_call *call, const sp_value *argument, sp_code code, const char *format, ...);
 
 // The statement's location. Inside a definition, the location of the outermost use.
-void sp_call_place(const sp_call *call, sp_place *location);
+void sp_call_location(const sp_call *call, sp_location *location);
 
 // The folder of the file that holds the statement.
 const char *sp_call_folder(const sp_call *call);

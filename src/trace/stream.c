@@ -194,7 +194,7 @@ uint64_t sp_stream_offset(const sp_stream *stream, const sp_token *token) {
     return stream->dropped + (uint64_t)(token->at - stream->text.items) - 1;
 }
 
-void sp_stream_locate(sp_stream *stream, const sp_token *token, bool past, sp_place *location) {
+void sp_stream_locate(sp_stream *stream, const sp_token *token, bool past, sp_location *location) {
     const char *at = token->at + (past ? token->width : 0);
     const char *from = at;
     const char *to = at;

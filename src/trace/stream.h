@@ -6,13 +6,13 @@
 enum { SP_LONGEST_STATEMENT = 16 << 20, SP_EXCERPT_REACH = 100 };
 
 // A location in a trace, with a copy of the surrounding text.
-typedef struct sp_place {
+typedef struct sp_location {
     const char *file;
     uint32_t line;
     uint64_t column;
     uint8_t caret, length; // in bytes of the excerpt, which is raw
     char excerpt[2 * SP_EXCERPT_REACH];
-} sp_place;
+} sp_location;
 
 typedef enum sp_stream_status {
     SP_READ_NOTHING,    // the stream needs more text, or has ended
@@ -65,4 +65,4 @@ bool sp_stream_ends_line(const sp_stream *stream);
 uint64_t sp_stream_offset(const sp_stream *stream, const sp_token *token);
 
 // Locates a token's first character, or with `past` the character after the token.
-void sp_stream_locate(sp_stream *stream, const sp_token *token, bool past, sp_place *location);
+void sp_stream_locate(sp_stream *stream, const sp_token *token, bool past, sp_location *location);

@@ -135,14 +135,14 @@ static const sp_statement rows[] = {
     {"UP", set_up_axis, SP_HEADER,
      "With Z, vectors are (east, north, up), or (forward, left, up) in an object's frame. Default Y.",
      {SP_WORD("Y|Z")}},
-    {"INCLUDE", include, SP_NEUTRAL | SP_NOT_LATER | SP_NOT_ECHOED,
+    {"INCLUDE", include, SP_NEUTRAL | SP_NO_DEFER | SP_NOT_ECHOED,
      "Reads another file, relative to this one.", {SP_VALUE("file", sp_file)}},
-    {"DEFINE", sp_define, SP_NEUTRAL | SP_NOT_LATER,
+    {"DEFINE", sp_define, SP_NEUTRAL | SP_NO_DEFER,
      "Makes a new statement. In its body, $p is an argument and ${...} is arithmetic.",
      {SP_VALUE("KEYWORD", sp_name), SP_VALUE("p q=default ... { statements }", sp_definition_rest)}},
     {"LOADADDON", ignore, SP_NEUTRAL, "Accepted and ignored: every add-on is built in.",
      {SP_VALUE("name", sp_file)}},
-    {"END", end, SP_NOT_LATER, "Ends the trace. Optional.", {{0}}},
+    {"END", end, SP_NO_DEFER, "Ends the trace. Optional.", {{0}}},
 };
 // clang-format on
 

@@ -156,7 +156,7 @@ static bool read_color(sp_cursor *cursor, const sp_type *type, sp_value *value) 
     const sp_token *token = sp_peek_name(cursor);
     if (token && sp_scan_color(token->text, &value->vector))
         return sp_advance(cursor);
-    sp_guess suggestion = {0};
+    sp_suggestion suggestion = {0};
     if (token && token->kind == SP_TOKEN_WORD && cursor->workspace->suggests) {
         suggestion.word = token->text;
         sp_suggest_color(&suggestion);
@@ -244,12 +244,12 @@ bool sp_read_known_name(sp_cursor *cursor, const sp_type *type, const char *kind
 
 const sp_type sp_any_number = {"a number", sp_read_number, -DBL_MAX, DBL_MAX, NULL, NULL};
 const sp_type sp_angle = {"an angle", sp_read_number, ANY_SIZE};
-const sp_type sp_share = {"a number", sp_read_number, 0, 1, "from 0 to 1", NULL};
+const sp_type sp_fraction = {"a number", sp_read_number, 0, 1, "from 0 to 1", NULL};
 const sp_type sp_positive = {"a number", sp_read_number, ABOVE_ZERO};
 const sp_type sp_not_negative = {"a number", sp_read_number, ZERO_OR_MORE};
 const sp_type sp_count = {"a whole number", sp_read_whole_number, 0, DBL_MAX, "of 0 or more", NULL};
 const sp_type sp_signed_length = {"a length", sp_read_length, ANY_SIZE};
-const sp_type sp_span = {"a length", sp_read_length, ZERO_OR_MORE};
+const sp_type sp_length_or_zero = {"a length", sp_read_length, ZERO_OR_MORE};
 const sp_type sp_positive_length = {"a length", sp_read_length, ABOVE_ZERO};
 const sp_type sp_speed = {"a speed", read_speed, ABOVE_ZERO};
 const sp_type sp_volume = {"a volume", sp_read_volume, ZERO_OR_MORE};
@@ -262,5 +262,5 @@ const sp_type sp_extents = {"a vector of lengths", read_extents, ABOVE_ZERO};
 const sp_type sp_color = {"a colour", read_color, 0, 1, "with parts from 0 to 1", NULL};
 const sp_type sp_points = {.description = "two or more vectors (x,y,z)", .read = read_points};
 const sp_type sp_name = {.description = "a name", .read = read_text};
-const sp_type sp_text = {.description = "a text", .read = read_text};
+const sp_type sp_any_text = {.description = "a text", .read = read_text};
 const sp_type sp_file = {.description = "a file name", .read = read_file};

@@ -8,8 +8,8 @@
 #define SP_LARGEST 1e12
 
 // Types that set `number`.
-extern const sp_type sp_any_number, sp_angle, sp_share, sp_positive, sp_not_negative, sp_count;
-extern const sp_type sp_signed_length, sp_span, sp_positive_length;
+extern const sp_type sp_any_number, sp_angle, sp_fraction, sp_positive, sp_not_negative, sp_count;
+extern const sp_type sp_signed_length, sp_length_or_zero, sp_positive_length;
 extern const sp_type sp_speed; // written in lengths a time unit; read as metres a second
 extern const sp_type sp_volume, sp_volume_rate; // cubic metres, and cubic metres a second
 extern const sp_type sp_time, sp_duration;
@@ -21,7 +21,7 @@ extern const sp_type sp_point, sp_factors, sp_extents, sp_color;
 extern const sp_type sp_points;
 
 // Types that set `text`, which lasts for the call.
-extern const sp_type sp_name, sp_text, sp_file;
+extern const sp_type sp_name, sp_any_text, sp_file;
 
 // Readers for types declared elsewhere. Each reader enforces the type's `low` and `high`, which are
 // in seconds, metres and cubic metres.

@@ -72,7 +72,7 @@ static double home_distance(const sp_outline *site, sp_safe_area room, sp_size s
 }
 
 // Centres the site, seen from the side, as large as fits in a safe area.
-static sp_view home_view(const sp_opening *opening, sp_size size) {
+static sp_view home_view(const sp_site_summary *opening, sp_size size) {
     const sp_outline *site = &opening->outline;
     const sp_safe_areas areas = sp_safe_areas_of(opening, size);
     const double distance =
@@ -96,7 +96,7 @@ static double plan_distance(const sp_outline *site, sp_safe_area room, sp_size s
 }
 
 // Centres the site, seen from straight above, as large as fits in a safe area.
-static sp_view plan_view(const sp_opening *opening, sp_size size) {
+static sp_view plan_view(const sp_site_summary *opening, sp_size size) {
     const sp_outline *site = &opening->outline;
     const sp_safe_areas areas = sp_safe_areas_of(opening, size);
     const double distance =
@@ -140,7 +140,7 @@ static bool find_view(sp_trace *trace, const char *name, sp_size size, sp_view *
         }
     }
     const bool plan = strcmp(name, "plan") == 0;
-    const sp_opening opening = sp_trace_opening(trace);
+    const sp_site_summary opening = sp_trace_site_summary(trace);
     *view = plan ? plan_view(&opening, size) : home_view(&opening, size);
     return plan || strcmp(name, "home") == 0;
 }
@@ -182,6 +182,6 @@ sp_view sp_auto_camera_view(sp_trace *trace, const sp_frame *frame, const sp_fra
         return over_ground(sp_auto_camera_chase(followed), frame->terrain);
     if (direction->has_view)
         return sp_look_at(sp_vec3_load(direction->eye), sp_vec3_load(direction->target));
-    const sp_opening opening = sp_trace_opening(trace);
+    const sp_site_summary opening = sp_trace_site_summary(trace);
     return home_view(&opening, size);
 }

@@ -4,7 +4,7 @@
 #include "ui/transport.h"
 
 typedef struct sp_axis {
-    sp_span span;
+    sp_length_or_zero span;
     bool zoomed;
     double left, width; // on the canvas
 } sp_axis;

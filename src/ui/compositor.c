@@ -33,9 +33,9 @@ static bool has_overlays(const sp_frame *frame, unsigned overlays) {
 }
 
 bool sp_compositor_draw(sp_compositor *compositor, sp_trace *trace, const sp_frame *frame,
-                        const sp_shot *shot, unsigned overlays, char **error) {
-    sp_shot anchored = *shot;
-    anchored.anchor = sp_trace_opening(trace).anchor;
+                        const sp_render_params *shot, unsigned overlays, char **error) {
+    sp_render_params anchored = *shot;
+    anchored.anchor = sp_trace_site_summary(trace).anchor;
     anchored.start = sp_trace_progress(trace).start;
     if (!sp_renderer_draw(compositor->renderer, frame, &anchored, error))
         return false;

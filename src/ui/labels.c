@@ -99,7 +99,7 @@ static void draw_tags(const label_layout *labels, size_t first) {
 }
 
 static void label_object(label_layout *labels, const sp_object *object) {
-    const sp_shot *shot = labels->overlay->shot;
+    const sp_render_params *shot = labels->overlay->shot;
     const sp_vec3 top = sp_vec3_load(object->label_point);
     double x = 0;
     double y = 0;
@@ -115,7 +115,7 @@ static void label_object(label_layout *labels, const sp_object *object) {
 }
 
 static bool is_near(const label_layout *labels, const sp_object *object) {
-    const sp_shot *shot = labels->overlay->shot;
+    const sp_render_params *shot = labels->overlay->shot;
     const double pixels =
         sp_view_pixels_per_metre(&shot->view, shot->size, sp_vec3_load(object->centre));
     return object->radius * pixels >= near_radius * labels->canvas->scale;

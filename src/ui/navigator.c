@@ -14,7 +14,7 @@ static sp_vec3 offset_of(const sp_view *view) {
 static sp_vec3 ahead_of(const sp_view *view) {
     const sp_vec3 offset = offset_of(view);
     const sp_vec3 level = {-offset.x, 0, -offset.z};
-    return view->plan || sp_length(level) == 0 ? (sp_vec3){0, 0, -1} : sp_unit(level);
+    return view->plan || sp_length(level) == 0 ? (sp_vec3){0, 0, -1} : sp_normalize(level);
 }
 
 static sp_vec3 right_of(const sp_view *view) {
@@ -96,7 +96,7 @@ void sp_navigator_pan(sp_navigator *camera, sp_size size, sp_vec3 grabbed, doubl
     const sp_view *view = &camera->view;
     const double pixels = sp_view_pixels_per_metre(view, size, grabbed);
     const sp_vec3 right = right_of(view);
-    const sp_vec3 up = sp_cross(sp_unit(offset_of(view)), right);
+    const sp_vec3 up = sp_cross(sp_normalize(offset_of(view)), right);
     if (pixels > 0)
         move(camera, sp_add(sp_times(right, -x / pixels), sp_times(up, y / pixels)));
 }
@@ -122,7 +122,7 @@ void sp_navigator_fly(sp_navigator *camera, sp_vec3 way) {
 
 void sp_navigator_focus(sp_navigator *camera, const sp_object *object) {
     sp_view close = sp_auto_camera_chase(object);
-    const sp_vec3 back = sp_unit(offset_of(&camera->view));
+    const sp_vec3 back = sp_normalize(offset_of(&camera->view));
     if (back.y > 0.1) {
         close.eye = sp_add(close.target, sp_times(back, 1.3 * sp_length(offset_of(&close))));
         close.plan = camera->view.plan;

@@ -110,8 +110,8 @@ static const double gap = 8;           // from the site to a bar or a card
 static const double label_height = 30, half_label_width = 44;
 static const double caption_height = 64, clock_height = 62; // each with its margins
 
-static double tallest_card(const sp_opening *opening, double clock) {
-    const size_t classes = opening->stated_classes;
+static double tallest_card(const sp_site_summary *opening, double clock) {
+    const size_t classes = opening->classes_with_state;
     const double legend = sp_legend_full_height(classes, classes * opening->states);
     return fmax(classes > 0 ? clock + legend : clock, stats_full_height(opening->stats));
 }
@@ -122,7 +122,7 @@ static sp_safe_area inside(sp_size size, double side, double end) {
 
 // The window draws bars and no clock at the desktop's scale, which is taken to give the usual
 // window this size. A still has a clock and no bars, at a scale that goes by its size.
-sp_safe_areas sp_safe_areas_of(const sp_opening *opening, sp_size size) {
+sp_safe_areas sp_safe_areas_of(const sp_site_summary *opening, sp_size size) {
     const double window = fmax(1, fmin((double)size.width / usual_window.width,
                                        (double)size.height / usual_window.height));
     const double still = sp_overlay_scale(size);
@@ -134,7 +134,7 @@ sp_safe_areas sp_safe_areas_of(const sp_opening *opening, sp_size size) {
     const double cards_end =
         fmax(window * (SP_TOOLBAR_HEIGHT + SP_MARGIN + tallest_card(opening, 0) + label_height),
              still * (SP_MARGIN + tallest_card(opening, clock_height) + label_height));
-    const bool has_cards = opening->stated_classes > 0 || opening->stats > 0;
+    const bool has_cards = opening->classes_with_state > 0 || opening->stats > 0;
     const double widest = size.width * (1 - least_share) / 2;
     const double edge = fmin(scale * half_label_width, widest);
     const double cards_side = scale * (SP_MARGIN + SP_CARD_WIDTH + 2 * gap);

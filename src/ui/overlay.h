@@ -29,7 +29,7 @@ typedef struct sp_label_rects {
 typedef struct sp_overlay {
     sp_trace *trace;
     const sp_frame *frame;
-    const sp_shot *shot;
+    const sp_render_params *shot;
     unsigned parts; // SP_OVERLAY_ bits
     sp_rect area;   // the part of the canvas that is free
 } sp_overlay;
@@ -53,7 +53,7 @@ typedef struct sp_safe_areas {
 } sp_safe_areas;
 
 // The areas do not depend on which overlays are on, so the window, a still and a video agree.
-sp_safe_areas sp_safe_areas_of(const sp_opening *opening, sp_size size);
+sp_safe_areas sp_safe_areas_of(const sp_site_summary *opening, sp_size size);
 
 // In full, each class has a row for each of its states. The compact form has a bar for each class,
 // and one key to the states. A list that is cut short ends by saying how many more there are.

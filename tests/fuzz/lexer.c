@@ -10,7 +10,7 @@ static void note(GString *log, uint64_t number) {
 }
 
 static void note_token(GString *log, sp_stream *stream, const sp_token *token) {
-    sp_place place;
+    sp_location place;
     sp_stream_locate(stream, token, false, &place);
     g_assert(token->width > 0 && place.caret <= place.length);
     note(log, token->kind);

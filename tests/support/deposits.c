@@ -13,7 +13,8 @@ const sp_container *container_at(replay *run, double time, const char *name) {
 }
 
 double water_landed_by(replay *run, double time) {
-    const sp_landings landings = sp_water_landings(run->trace->scene, time);
+    sp_player_frame(run->player, time, 0);
+    const sp_landings landings = sp_water_landings(&run->trace->world, time);
     double volume = 0;
     for (const sp_landing *at = landings.items; at && at < landings.items + landings.count; at++)
         volume += at->rate * (fmin(at->end, time) - at->start);

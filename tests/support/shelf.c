@@ -48,7 +48,7 @@ double enclosed_volume(const sp_mesh *mesh) {
         const sp_vec3 a = sp_vec3_of_floats(mesh->vertices[i[0]].position);
         const sp_vec3 b = sp_vec3_of_floats(mesh->vertices[i[1]].position);
         const sp_vec3 c = sp_vec3_of_floats(mesh->vertices[i[2]].position);
-        const sp_vec3 facing = sp_unit(sp_cross(sp_subtract(b, a), sp_subtract(c, a)));
+        const sp_vec3 facing = sp_normalize(sp_cross(sp_subtract(b, a), sp_subtract(c, a)));
         assert_true(sp_dot(facing, sp_vec3_of_floats(mesh->vertices[i[0]].normal)) > 0.9);
         volume += sp_dot(a, sp_cross(b, c)) / 6;
     }

@@ -47,10 +47,10 @@ int studio_run(struct CMUnitTest *tests, size_t count) {
 
 void studio_reset(studio *set, sp_vec3 eye, sp_vec3 target) {
     set->frame = (sp_frame){.instances = set->instances, .fluids = set->fluids};
-    set->shot = (sp_shot){.view = {.eye = eye, .target = target, .field_of_view = 45},
-                          .size = size,
-                          .selected = SP_NO_ID,
-                          .framebuffer = sp_headless_framebuffer(set->headless)};
+    set->shot = (sp_render_params){.view = {.eye = eye, .target = target, .field_of_view = 45},
+                                   .size = size,
+                                   .selected = SP_NO_ID,
+                                   .framebuffer = sp_headless_framebuffer(set->headless)};
 }
 
 const sp_model *studio_model(studio *set, const char *name) {

@@ -18,8 +18,8 @@ typedef struct site {
 static site *site_of(const char *text) {
     site *own = g_new0(site, 1);
     own->run = replay_of(text);
-    own->collapse =
-        sp_collapse_create(own->run->trace->scene->demolition->specs.items[0], &own->prototypes);
+    own->collapse = sp_collapse_create(own->run->trace->scene->effects->demolition->specs.items[0],
+                                       &own->prototypes);
     sp_collapse_generate(own->collapse, INT64_MAX);
     return own;
 }
@@ -229,9 +229,9 @@ TEST(the_grid_finds_the_collisions_that_testing_every_pair_does) {
         bool named = false;
         for (uint32_t k = 0; k < COUNT; k++) {
             const sp_vec3 apart = sp_subtract(spheres[k].centre, spheres[i].centre);
-            const bool hits =
-                sp_length(apart) < spheres[i].radius + spheres[k].radius &&
-                sp_dot(sp_subtract(spheres[i].velocity, spheres[k].velocity), sp_unit(apart)) > 0.3;
+            const bool hits = sp_length(apart) < spheres[i].radius + spheres[k].radius &&
+                              sp_dot(sp_subtract(spheres[i].velocity, spheres[k].velocity),
+                                     sp_normalize(apart)) > 0.3;
             any |= hits && spheres[i].can_hit;
             named |= hits && partners[i] == k;
         }
@@ -269,7 +269,7 @@ static fog fog_at(replay *run, double time) {
         const sp_vec3 at = sp_vec3_load(puff.position);
         assert_true(at.y > sp_terrain_height(frame->terrain, at.x, at.z));
         mean.middle = sp_add(mean.middle, sp_times(at, 1.0 / (double)cloud->live));
-        mean.radius += sp_level_length(at) / (double)cloud->live;
+        mean.radius += sp_length_xz(at) / (double)cloud->live;
         mean.alpha += puff.own.color[3] / (double)cloud->live;
     }
     return mean;

@@ -144,15 +144,15 @@ TEST(rain_falls_into_open_water) {
     assert_near(container_at(run, 7200, "Tank")->level, 0.02, 1e-12);
     assert_near(container_at(run, 7200, "Form")->level, 0.01, 1e-12);
     sp_bath bath;
-    assert_true(sp_bath_at(run->trace->scene, SP_NO_ID, (sp_vec3){6, 3, 1}, 7200, &bath));
+    assert_true(sp_bath_at(&run->trace->world, SP_NO_ID, (sp_vec3){6, 3, 1}, 7200, &bath));
     assert_near(bath.surface, 0.02, 1e-12);
-    assert_false(sp_bath_at(run->trace->scene, SP_NO_ID, (sp_vec3){4, 3, 1}, 7200, &bath));
+    assert_false(sp_bath_at(&run->trace->world, SP_NO_ID, (sp_vec3){4, 3, 1}, 7200, &bath));
 }
 
 TEST(a_flow_that_is_never_turned_off_costs_little) {
     g_autoptr(replay) run = replay_of(FORM "DEPOSIT F WATER; PLACE F AT (5,1,0);" STREAM);
     assert_near(water_landed_by(run, 1e9), 1e8, 1);
-    assert_true(sp_water_landings(run->trace->scene, 1e9).count < 20);
+    assert_true(sp_water_landings(&run->trace->world, 1e9).count < 20);
 }
 
 TEST(bad_containers_are_named) {

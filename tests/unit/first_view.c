@@ -47,7 +47,7 @@ static span span_of(const sp_frame *frame, const sp_view *view, sp_size size) {
         for (size_t i = 0; i < 4 * (road->point_count - 1); i++) {
             const sp_vec3 from = sp_vec3_load(road->points[i / 4]);
             const sp_vec3 to = sp_vec3_load(road->points[i / 4 + 1]);
-            const sp_vec3 side = sp_unit((sp_vec3){from.z - to.z, 0, to.x - from.x});
+            const sp_vec3 side = sp_normalize((sp_vec3){from.z - to.z, 0, to.x - from.x});
             take_in(&seen, view, size,
                     sp_add(i & 1 ? from : to, sp_times(side, road->width * (i & 2 ? 0.5 : -0.5))));
         }
@@ -69,7 +69,7 @@ static double share_of(span seen, sp_safe_area room, sp_size size) {
 static void assert_framed(const char *text, double slack) {
     static const sp_size sizes[] = {{1280, 720}, {720, 1280}, {3840, 1080}, {320, 180}};
     g_autoptr(replay) run = replay_of(text);
-    const sp_opening opening = sp_trace_opening(run->trace);
+    const sp_site_summary opening = sp_trace_site_summary(run->trace);
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(sizes); i++) {
         const sp_size size = sizes[i / 2];
         const sp_view view = view_of(run, i % 2 ? "plan" : "home", size);
@@ -142,7 +142,8 @@ TEST(what_is_never_seen_or_is_parked_far_away_is_left_out) {
 TEST(the_anchor_is_on_the_site) {
     g_autoptr(replay) run = replay_of(CLASSES "CREATE T Truck; PLACE T AT (0,0,0); TIME 0; TIME 1;"
                                               "PLACE T AT (500000,0,-4000000);");
-    assert_near(sp_distance(sp_trace_opening(run->trace).anchor, (sp_vec3){5e5, 0, -4e6}), 0, 10);
+    assert_near(sp_distance(sp_trace_site_summary(run->trace).anchor, (sp_vec3){5e5, 0, -4e6}), 0,
+                10);
 }
 
 TEST(the_origin_counts_when_it_is_part_of_the_site) {
@@ -159,7 +160,7 @@ TEST(a_pit_is_framed_by_its_rim_and_its_floor) {
     g_autoptr(replay) run = replay_of("PATH P (0,-30,0) (200,-30,0); SET PATH P WIDTH 20;"
                                       "TERRAIN FROMPATHS LEVEL 0; TIME 9;");
     const sp_terrain *terrain = frame_at(run, 9)->terrain;
-    const sp_outline site = sp_trace_opening(run->trace).outline;
+    const sp_outline site = sp_trace_site_summary(run->trace).outline;
     for (const sp_vec3 *point = site.points; point < site.points + site.count; point++)
         assert_near(point->y, sp_terrain_height(terrain, point->x, point->z), 0.5);
     assert_true(site.low.y <= -30 && site.high.y > -0.5 && site.high.x > 230);
@@ -191,7 +192,7 @@ TEST(the_view_depends_on_the_opening_text_and_not_on_how_it_came) {
         g_autoptr(replay) piped = replay_open((sp_trace_options){0});
         for (size_t at = 0, piece = text->len / 40; at < text->len; at += piece) {
             sp_trace_feed(piped->trace, text->str + at, MIN(piece, text->len - at));
-            sp_trace_opening(piped->trace);
+            sp_trace_site_summary(piped->trace);
         }
         sp_trace_finish(piped->trace);
         const sp_view views[] = {view_of(whole, NULL, usual), view_of(piped, NULL, usual)};

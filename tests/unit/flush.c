@@ -13,9 +13,9 @@ typedef struct test_particles {
 } test_particles;
 
 // The plane y = 0, which is not marked as a floor, so that no particle comes to rest on it.
-static const sp_barrier plane = {.kind = SP_PLANE,
-                                 .start.rows = {{1, 0, 0, 0}, {0, 0, 1, 0}, {0, 1, 0, 0}},
-                                 .end.rows = {{1, 0, 0, 0}, {0, 0, 1, 0}, {0, 1, 0, 0}}};
+static const sp_collider plane = {.kind = SP_PLANE,
+                                  .start.rows = {{1, 0, 0, 0}, {0, 0, 1, 0}, {0, 1, 0, 0}},
+                                  .end.rows = {{1, 0, 0, 0}, {0, 0, 1, 0}, {0, 1, 0, 0}}};
 
 static sp_conditions with_drag(float share_lost) {
     return (sp_conditions){.duration = STEP, .damping = share_lost / STEP, .floor = -INFINITY};

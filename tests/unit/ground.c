@@ -72,7 +72,7 @@ TEST(a_ramp_lies_on_the_ground_across_its_whole_width) {
             const double *p = road->points[i];
             const sp_vec3 ahead =
                 sp_subtract(sp_vec3_load(road->points[i + 1]), sp_vec3_load(road->points[i - 1]));
-            const sp_vec3 right = sp_unit((sp_vec3){-ahead.z, 0, ahead.x});
+            const sp_vec3 right = sp_normalize((sp_vec3){-ahead.z, 0, ahead.x});
             for (int side = -8; side <= 8; side += 4)
                 assert_near(
                     sp_terrain_height(frame->terrain, p[0] + side * right.x, p[2] + side * right.z),
@@ -209,7 +209,7 @@ TEST(its_up_is_the_normal_of_the_ground) {
     const sp_mat3 turn = sp_rotation((sp_angles){truck->heading, truck->pitch, truck->roll});
     assert_near3(truck->position, 20, 24, -20, 1e-4);
     assert_near(truck->heading, -45, 1e-9);
-    assert_near(sp_distance(turn.y, sp_unit((sp_vec3){-0.2, 1, 0})), 0, 1e-5);
+    assert_near(sp_distance(turn.y, sp_normalize((sp_vec3){-0.2, 1, 0})), 0, 1e-5);
     assert_true(frame_at(run, 0)->roads[1].draped);
 }
 

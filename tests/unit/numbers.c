@@ -53,7 +53,7 @@ TEST(lifetimes_match_a_plain_search) {
         if (ends[other] == INFINITY)
             sp_lifetimes_end(&index, other, ends[other] = i + 0.5);
     }
-    sp_numbers found = {0};
+    sp_indices found = {0};
     for (int time = -1; time < COUNT + 50; time += 41) {
         sp_lifetimes_at(&index, time, &found);
         uint32_t matched = 0;

@@ -169,7 +169,8 @@ TEST(random_traces_give_one_hash_by_every_route) {
 
 TEST(random_traces_use_every_statement) {
     const char *const needs_files_or_ends[] = {"INCLUDE", "SITEPLAN", "END", "TIME", NULL};
-    for (const sp_statement_group *const *group = sp_statement_table; *group; group++)
+    const sp_statement_table table = sp_all_statements();
+    for (const sp_statement_group *const *group = table.groups; *group; group++)
         for (size_t i = 0; i < (*group)->count; i++)
             if (!random_traces_use((*group)->rows[i].keyword) &&
                 !g_strv_contains(needs_files_or_ends, (*group)->rows[i].keyword))

@@ -77,20 +77,35 @@ TEST(a_crowd_is_the_same_on_any_threads_and_lanes) {
 typedef struct rig {
     replay *run;
     sp_jobs *jobs;
+    sp_checkpoint_store *store;
     sp_simulator *simulator;
     uint64_t digest; // of the last visit
 } rig;
 
 static rig rig_of(const char *text, size_t budget) {
     sp_jobs *jobs = sp_jobs_create(1);
-    return (rig){replay_of(text), jobs,
-                 sp_paste_simulator_within((sp_resources){jobs, sp_choose_lanes(0)}, budget), 0};
+    sp_checkpoint_store *store = sp_new(sp_checkpoint_store, 1);
+    *store = SP_CHECKPOINT_STORE(budget);
+    return (rig){replay_of(text), jobs, store,
+                 sp_paste_effect.create_simulator((sp_resources){jobs, sp_choose_lanes(0), store}),
+                 0};
 }
 
 static void rig_clear(rig *own) {
     own->simulator->destroy(own->simulator);
+    assert_int_equal(own->store->bytes, 0);
+    sp_release(&own->store->series);
+    free(own->store);
     sp_jobs_destroy(own->jobs);
     replay_close(own->run);
+}
+
+// These traces deposit nothing, so the earlier phases have no work.
+static double prepare(rig *own, double time, int64_t deadline) {
+    sp_world *world = &own->run->trace->world;
+    world->time = time;
+    world->phase = SP_PHASE_PARTICLES;
+    return own->simulator->prepare(own->simulator, world, deadline);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rig, rig_clear)
@@ -98,9 +113,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rig, rig_clear)
 // Returns the seconds that it simulated. P must be the trace's first object.
 static double visit(rig *own, double time) {
     const double before = sp_paste_effort_of(own->simulator).seconds;
+    prepare(own, time, INT64_MAX);
     sp_fluid fluid = {0};
     sp_frame frame = {.fluid_count = 1};
     own->simulator->build(own->simulator, &(sp_assembly){.scene = own->run->trace->scene,
+                                                         .world = &own->run->trace->world,
                                                          .time = time,
                                                          .frame = &frame,
                                                          .fluids = &fluid});
@@ -129,8 +146,8 @@ TEST(checkpoints_thin_to_their_budget_and_change_nothing) {
     g_auto(rig) tight = rig_of(wall, BUDGET);
     visit(&roomy, 12);
     visit(&tight, 12);
-    assert_true(sp_paste_effort_of(roomy.simulator).bytes > 2 * BUDGET);
-    assert_true(sp_paste_effort_of(tight.simulator).bytes <= BUDGET);
+    assert_true(roomy.store->bytes > 2 * BUDGET);
+    assert_true(tight.store->bytes <= BUDGET);
     for (int i = 5; i > 0; i--) {
         visit(&roomy, i * 1.9);
         assert_true(visit(&tight, i * 1.9) <= 2);
@@ -144,7 +161,7 @@ TEST(preparing_makes_headway_past_its_deadline_and_changes_nothing) {
     int turns = 0;
     for (double done = 0; done < 1; turns++) {
         const double before = done;
-        done = prepared.simulator->prepare(prepared.simulator, prepared.run->trace->scene, 1, 0);
+        done = prepare(&prepared, 1, 0);
         assert_true(done >= before && turns <= 480);
     }
     assert_true(turns > 400);

@@ -441,7 +441,7 @@ static photo shoot_site(studio *set, sp_vec3 at) {
     sp_vec3_store(set->batches[0].origin, at);
     sp_vec3_store(set->batches[1].origin, at);
     const photo picture = studio_shoot(set);
-    sp_renderer_forget(set->renderer);
+    sp_renderer_clear_caches(set->renderer);
     return picture;
 }
 
@@ -468,7 +468,7 @@ static void a_size_beyond_gl_fails_and_does_no_harm(void **state) {
     studio *set = from_above(state, 20);
     const photo before = studio_shoot(set);
     SP_AUTOFREE char *error = NULL;
-    sp_shot huge = set->shot;
+    sp_render_params huge = set->shot;
     huge.size = (sp_size){1000000, 1};
     assert_false(sp_renderer_draw(set->renderer, &set->frame, &huge, &error));
     assert_non_null(strstr(error, "1000000x1"));

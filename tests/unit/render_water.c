@@ -164,7 +164,7 @@ static void wet_cells_darken_ground_and_road_with_no_seam(void **state) {
     for (int x = -35; x < 55; x++)
         assert_true(darkening(&wet, &dry, set, (sp_vec3){x * 0.2, 0, -8}) > 0.4);
     assert_near(photo_differences(&dry, &wet, 15), 20 * 8 / (0.2 * 0.2), 300);
-    sp_renderer_forget(set->renderer);
+    sp_renderer_clear_caches(set->renderer);
 }
 
 static void a_wet_object_darkens_with_its_parts_and_rain_darkens_all(void **state) {

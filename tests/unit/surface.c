@@ -125,7 +125,7 @@ TEST(a_ball_is_shaded_smoothly) {
         const sp_vec3 normal = {own[0], own[1], own[2]};
         assert_near(sp_length(surface->places.items[i]), 0.55, 0.04);
         assert_near(sp_length(normal), 1, 1e-6);
-        assert_true(sp_dot(normal, sp_unit(surface->places.items[i])) > 0.97);
+        assert_true(sp_dot(normal, sp_normalize(surface->places.items[i])) > 0.97);
     }
 }
 

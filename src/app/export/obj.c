@@ -131,7 +131,7 @@ static void write_vertices(sp_obj *obj, const sp_mesh *mesh, const sp_mat3 *axes
          each++) {
         *sp_push(&obj->position_index) =
             write_position(obj, sp_add(position, sp_apply(axes, widened(each->position))));
-        const sp_vec3 turned = sp_unit(sp_apply(&cofactors, widened(each->normal)));
+        const sp_vec3 turned = sp_normalize(sp_apply(&cofactors, widened(each->normal)));
         const sp_vec3 normal = sp_axes_to_trace(obj->units, sp_times(turned, mirrored ? -1 : 1));
         fprintf(obj->shapes, "vn %.4f %.4f %.4f\n", normal.x, normal.y, normal.z);
     }

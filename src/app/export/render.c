@@ -143,10 +143,11 @@ static bool draw(render_job *job, uint64_t number, char **error) {
 
     job->followed = job->followed || (options->follow && sp_find_object(frame, options->follow));
     const sp_framing framing = {.view = options->view, .follow = options->follow};
-    const sp_shot shot = {.view = sp_auto_camera_view(job->trace, frame, &framing, options->size),
-                          .size = options->size,
-                          .selected = SP_NO_ID,
-                          .framebuffer = sp_headless_framebuffer(job->headless)};
+    const sp_render_params shot = {
+        .view = sp_auto_camera_view(job->trace, frame, &framing, options->size),
+        .size = options->size,
+        .selected = SP_NO_ID,
+        .framebuffer = sp_headless_framebuffer(job->headless)};
     const bool drawn =
         sp_compositor_draw(job->compositor, job->trace, frame, &shot, options->overlays, error);
     if (options->stats)

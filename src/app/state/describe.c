@@ -1,12 +1,45 @@
 #include "app/state/describe.h"
 
+#include "frame/description.h"
+
 #include <glib.h>
 #include <inttypes.h>
+
+// `only` is the name that --only gives, or NULL.
+static bool is_wanted(const char *name, const char *only) {
+    return !only || g_strcmp0(name, only) == 0;
+}
+
+static void describe_value(sp_json *json, const sp_row *row) {
+    const double value = row->value[0];
+    if (row->kind == SP_ROW_POINT)
+        sp_json_point(json, row->value);
+    else if (row->kind == SP_ROW_FLAG)
+        sp_json_bool(json, value != 0);
+    else
+        sp_json_double(json, value / sp_unit_size(row->kind, json->units));
+}
+
+static void describe_rows(sp_json *json, const sp_row *row, const sp_row *end, const char *only) {
+    for (; row < end; row = sp_next_row(row)) {
+        if (row->kind == SP_ROW_ITEM && !is_wanted(row->name, only))
+            continue;
+        if (row->name)
+            sp_json_key(json, row->name);
+        if (row->kind > SP_ROW_END) {
+            describe_value(json, row);
+            continue;
+        }
+        sp_json_open(json, row->kind == SP_ROW_LIST ? '[' : '{');
+        describe_rows(json, row + 1, sp_next_row(row) - 1, only);
+        sp_json_close(json, row->kind == SP_ROW_LIST ? ']' : '}');
+    }
+}
 
 static void describe_stats(sp_json *json, const sp_stat *stats, size_t count, const char *only) {
     sp_json_open(sp_json_key(json, "stats"), '{');
     for (size_t i = 0; i < count; i++) {
-        if (!sp_is_wanted(stats[i].name, only))
+        if (!is_wanted(stats[i].name, only))
             continue;
         sp_json_key(json, stats[i].name);
         if (stats[i].text)
@@ -101,7 +134,7 @@ static void describe_fluids(sp_json *json, const sp_frame *frame, const sp_optio
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = frame->fluid_count; i-- > 0;) {
         const sp_fluid *fluid = &frame->fluids[i];
-        if (sp_is_wanted(fluid->name, options->only))
+        if (is_wanted(fluid->name, options->only))
             g_hash_table_insert(
                 by_name, (char *)fluid->name,
                 g_slist_prepend(g_hash_table_lookup(by_name, fluid->name), (sp_fluid *)fluid));
@@ -131,14 +164,13 @@ void sp_describe_frame(sp_json *json, const sp_frame *frame, double time,
 
     sp_json_open(sp_json_key(json, "objects"), '{');
     for (size_t i = 0; i < frame->object_count; i++)
-        if (sp_is_wanted(frame->objects[i].name, options->only))
+        if (is_wanted(frame->objects[i].name, options->only))
             describe_object(json, frame, &frame->objects[i]);
     sp_json_close(json, '}');
 
     describe_fluids(json, frame, options);
-    sp_describe_deposit(json, frame, options->only);
-    sp_describe_water(json, frame, options->only);
-    sp_describe_demolition(json, frame, options->only);
+    const sp_row *rows = frame->description->rows.items;
+    describe_rows(json, rows, rows + frame->description->rows.count, options->only);
     describe_stats(json, frame->stats, frame->stat_count, options->only);
     sp_json_close(json, '}');
     sp_json_end_line(json);

@@ -4,6 +4,7 @@
 #include "app/report.h"
 #include "app/state/describe.h"
 #include "app/stopwatch.h"
+#include "frame/description.h"
 
 #include <float.h>
 #include <math.h>
@@ -20,7 +21,8 @@ typedef struct tour {
 
 static void visit(tour *run, sp_time_option moment) {
     const sp_options *options = run->options;
-    const unsigned extras = options->particles || options->hash ? SP_WITH_PARTICLES : 0;
+    const unsigned extras =
+        SP_WITH_DESCRIPTION | (options->particles || options->hash ? SP_WITH_PARTICLES : 0);
     const sp_frame *frame = sp_player_frame(run->player, moment.seconds, extras);
     sp_stopwatch_lap(&run->watch, SP_LAP_SIMULATE);
     sp_describe_frame(&run->json, frame, moment.number, options);

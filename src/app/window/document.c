@@ -165,7 +165,7 @@ const sp_frame *sp_document_frame(sp_document *document, double time, unsigned e
         document->revision = progress->revision;
         document->provisional = !is_final(progress, time);
         document->frame = (document->unprepared > 0 ? sp_player_preview : sp_player_frame)(
-            document->player, time, extras);
+            document->player, time, extras | SP_WITH_DESCRIPTION);
     }
     return document->frame;
 }

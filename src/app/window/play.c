@@ -14,7 +14,7 @@
 // The drawn scene behind the interface, kept so that the scene is redrawn only on a change.
 typedef struct scene_cache {
     unsigned buffer;
-    sp_shot shot; // what the buffer holds
+    sp_render_params shot; // what the buffer holds
 } scene_cache;
 
 static void clear_cache(scene_cache *cache) {
@@ -28,7 +28,7 @@ static bool same_size(sp_size a, sp_size b) {
 }
 
 // Whether the cache was last drawn with this view, size and selection.
-static bool cache_holds(const scene_cache *cache, const sp_shot *shot) {
+static bool cache_holds(const scene_cache *cache, const sp_render_params *shot) {
     const sp_view *held = &cache->shot.view;
     return same_size(cache->shot.size, shot->size) && cache->shot.selected == shot->selected &&
            sp_vec3_equal(held->eye, shot->view.eye) &&
@@ -48,7 +48,8 @@ static void resize_cache(scene_cache *cache, sp_size size) {
 
 // As sp_compositor_draw, into the cache's buffer.
 static bool draw_to_cache(scene_cache *cache, sp_compositor *compositor, sp_trace *trace,
-                          const sp_frame *frame, sp_shot shot, unsigned overlays, char **error) {
+                          const sp_frame *frame, sp_render_params shot, unsigned overlays,
+                          char **error) {
     if (!same_size(cache->shot.size, shot.size))
         resize_cache(cache, shot.size);
     shot.framebuffer = cache->shot.framebuffer;
@@ -117,7 +118,7 @@ static void show_document(play_session *play) {
 
 static void replace_document(play_session *play, sp_document *document, bool reload) {
     sp_ui_change_trace(play->ui, reload);
-    sp_renderer_forget(sp_compositor_renderer(play->compositor));
+    sp_renderer_clear_caches(sp_compositor_renderer(play->compositor));
     sp_document_close(play->document);
     play->document = document;
     play->applied.fluid = SP_NO_ID;
@@ -266,7 +267,7 @@ static char *unused_snapshot_name(const sp_shown_trace *shown) {
 
 static bool write_snapshot(const sp_ui *ui, sp_compositor *compositor, const char *path,
                            char **error) {
-    sp_shot shot = sp_ui_shot(ui);
+    sp_render_params shot = sp_ui_shot(ui);
     shot.selected = SP_NO_ID;
     scene_cache target = {0};
     sp_picture picture = sp_picture_create(shot.size);
@@ -323,7 +324,7 @@ static bool draw(play_session *play, char **error) {
         count_cost(play, SP_COST_FRAME);
     if (take_request(ui, SP_REQUEST_SNAPSHOT))
         save_snapshot(ui, play->compositor);
-    const sp_shot shot = sp_ui_shot(ui);
+    const sp_render_params shot = sp_ui_shot(ui);
     if (is_new || !cache_holds(&play->cache, &shot)) {
         if (!draw_to_cache(&play->cache, play->compositor, ui->shown.trace, frame, shot, 0, error))
             return false;

@@ -31,7 +31,7 @@ static sp_vec3 outflow_direction(const sp_demolition_spec *spec, sp_vec3 place,
     if (spec->mode == SP_TOPPLE)
         direction =
             sp_subtract(direction, sp_times(spec->toward, 0.95 * sp_dot(direction, spec->toward)));
-    return sp_unit(sp_add(sp_unit(direction), sp_times(sp_uniform_heading(rng), 0.6)));
+    return sp_normalize(sp_add(sp_normalize(direction), sp_times(sp_uniform_heading(rng), 0.6)));
 }
 
 // Most of the fog surges out along the ground, and the rest rises over the pile. Puffs that start
@@ -44,7 +44,7 @@ static sp_puff fog_puff(const sp_demolition_spec *spec, const sp_rubble_piece *f
     sp_puff puff = {.born = fragment->landed, .start = fragment->touchdown.position, .alpha = 0.9};
     const sp_vec3 direction = outflow_direction(spec, puff.start, rng);
     const int sector = (int)((sp_heading_of(direction) + 180) / 360 * (rises ? LOBES / 3 : LOBES));
-    const int ring = (int)(sp_level_length(puff.start) / scale);
+    const int ring = (int)(sp_length_xz(puff.start) / scale);
     sp_random_stream lobe =
         sp_random_for(spec->key, (uint64_t)(ring * LOBES + sector) << 9 | rises << 8);
     const double strength = sp_uniform(&lobe, 0.6, 1.1);
@@ -72,7 +72,7 @@ static sp_puff jet_puff(const sp_demolition_spec *spec, const sp_rubble_piece *f
     const double scale = length_scale_of(spec);
     sp_puff puff = {.born = fragment->released, .start = fragment->start.position, .alpha = 0.85};
     const sp_vec3 direction =
-        sp_unit(sp_add(sp_unit(fragment->velocity), sp_times(UP, blasted ? 2 : 0.15)));
+        sp_normalize(sp_add(sp_normalize(fragment->velocity), sp_times(UP, blasted ? 2 : 0.15)));
     const double strength = sp_uniform(rng, 0, 1);
     puff.travel =
         sp_times(direction,
@@ -143,7 +143,7 @@ static void integrate_wind(sp_cloud *cloud, const sp_fluids *fluids, double time
     uint32_t next = sp_count_until(&fluids->winds, spec->start);
     for (double from = spec->start; from <= time; next++) {
         const double since = from - spec->start;
-        const sp_vec3 wind = sp_unapply(&spec->axes, sp_wind_at(fluids, from));
+        const sp_vec3 wind = sp_apply_inverse(&spec->axes, sp_wind_at(fluids, from));
         const sp_wind_drift drift = {since, since > 0 ? drift_by(cloud, since) : (sp_vec3){0},
                                      sp_times(wind, slowed)};
         *sp_push(&cloud->drifts) = drift;
@@ -161,7 +161,7 @@ static sp_particle particle_of(const sp_cloud *cloud, const sp_puff *puff, doubl
     const double size =
         sp_mix(puff->first_size, puff->last_size, travelled * (2 - travelled)) * (1 + 0.7 * aged);
     const sp_sine_cosine eddy = sp_sincos(360 * puff->variety + 620 * travelled);
-    const sp_vec3 swirl = sp_add(sp_times(sp_unit(sp_horizontal(puff->travel)), eddy.sine),
+    const sp_vec3 swirl = sp_add(sp_times(sp_normalize(sp_horizontal(puff->travel)), eddy.sine),
                                  sp_times(UP, 1 + eddy.cosine));
     const sp_vec3 wind = sp_subtract(drift_by(cloud, since), drift_by(cloud, puff->born));
     sp_vec3 place = sp_add(

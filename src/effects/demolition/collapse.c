@@ -123,7 +123,7 @@ static double highest_point(const sp_collapse *collapse, double time) {
     for (uint32_t i = 0; i < collapse->fragments; i++) {
         const sp_rubble_piece *fragment = &collapse->rubble.items[i];
         const sp_piece_pose pose = sp_rubble_pose(fragment, &collapse->fall, &collapse->pile, time);
-        const sp_vec3 up = sp_unapply(&pose.rotation, UP);
+        const sp_vec3 up = sp_apply_inverse(&pose.rotation, UP);
         if (pose.position.y + fragment->shape->radius > top)
             top = fmax(top, pose.position.y + sp_piece_shape_support(fragment->shape, up));
     }

@@ -48,7 +48,7 @@ static sp_piece_shape *make_prototype(int number) {
         const sp_sine_cosine angle = sp_sincos(360.0 / 7 * (i + sp_uniform(&rng, 0, 0.7)));
         const double tilt = sp_uniform(&rng, 0.3, 1.2) * (i % 2 ? 1 : -1);
         const sp_vec3 direction =
-            sp_unit((sp_vec3){angle.cosine, kind == RUBBLE ? tilt : 0, angle.sine});
+            sp_normalize((sp_vec3){angle.cosine, kind == RUBBLE ? tilt : 0, angle.sine});
         const sp_vec3 origin = sp_times(sp_stretch(direction, half), sp_uniform(&rng, 0.7, 1.05));
         const sp_vec3 normal = {direction.x / half.x, direction.y / half.y, direction.z / half.z};
         const sp_cutter cutter = sp_cutter_through(origin, normal, 2 * half.z, 0.08, &rng);

@@ -166,7 +166,7 @@ static sp_vec3 outward_of(const sp_fall *fall, sp_vec3 home) {
     const double least = 1e-3 * fall->height;
     const double x = 2 * home.x / MAX(size.x, least);
     const double z = 2 * home.z / MAX(size.z, least);
-    return sp_times(sp_unit((sp_vec3){x * fabs(x), 0, z * fabs(z)}), MAX(fabs(x), fabs(z)));
+    return sp_times(sp_normalize((sp_vec3){x * fabs(x), 0, z * fabs(z)}), MAX(fabs(x), fabs(z)));
 }
 
 // The bottom storey is blown out. Each higher storey bursts as it nears the top of the growing
@@ -175,7 +175,7 @@ static void release_imploding(const sp_fall *fall, sp_rubble_piece *piece, sp_ra
     const double height = fall->height;
     const double share = sp_saturate(piece->home.y / height);
     const sp_vec3 outward = outward_of(fall, piece->home);
-    const double thickness = MIN(height, sp_level_length(fall->spec->size));
+    const double thickness = MIN(height, sp_length_xz(fall->spec->size));
     const double base_speed = sqrt(GRAVITY * thickness);
     const double chance = sp_uniform(rng, 0, 1);
     const bool peels = piece->kind == SP_FRAGMENT && sp_length(outward) > 0.75 && chance > 0.86;
@@ -223,12 +223,12 @@ static void release_blasted(const sp_fall *fall, sp_rubble_piece *piece, sp_rand
     const double chance = sp_uniform(rng, 0, 1);
     const double strength = piece->kind == SP_FRAGMENT ? 0.45 + 0.55 * chance * chance * chance : 1;
     const sp_vec3 direction =
-        sp_add(sp_add(sp_unit(away), sp_times(spec->toward, 1.2)),
+        sp_add(sp_add(sp_normalize(away), sp_times(spec->toward, 1.2)),
                sp_add(sp_times(UP, 1.1), sp_times(sp_uniform_vector(rng), 0.25)));
     piece->released = 0.45 * distance * sqrt(fall->height / GRAVITY);
     piece->start = (sp_piece_pose){piece->home, SP_IDENTITY};
-    piece->velocity =
-        sp_times(sp_unit(direction), sqrt(GRAVITY * spec->range) * strength * (1 - 0.3 * distance));
+    piece->velocity = sp_times(sp_normalize(direction),
+                               sqrt(GRAVITY * spec->range) * strength * (1 - 0.3 * distance));
     // A piece under the ground needs extra speed to reach the surface.
     const double cover = MAX(0, -clearance(fall, piece->home));
     const double rise = MAX(piece->velocity.y, 0);
@@ -250,7 +250,7 @@ void sp_fall_release(const sp_fall *fall, sp_rubble_piece *piece) {
                           : release_blasted)(fall, piece, &rng);
     // A piece tumbles forward, and a small piece faster than a large one.
     const double radius = MAX(sp_rubble_radius(piece), 0.01 * fall->height);
-    const sp_vec3 forward = sp_unit(sp_cross(UP, piece->velocity));
+    const sp_vec3 forward = sp_normalize(sp_cross(UP, piece->velocity));
     piece->spin = sp_times(sp_add(sp_times(forward, 0.6), sp_uniform_vector(&rng)),
                            (mode == SP_BLAST ? 50 : 32) * sqrt(GRAVITY / radius));
 }
@@ -300,11 +300,11 @@ static double time_of_flight(const sp_rubble_piece *piece, const sp_pile *pile) 
 static sp_vec3 normal_under(const sp_pile *pile, sp_vec3 place, double size, double time) {
     const sp_vec3 x = {size, 0, 0};
     const sp_vec3 z = {0, 0, size};
-    return sp_unit((sp_vec3){sp_pile_height(pile, sp_subtract(place, x), time) -
-                                 sp_pile_height(pile, sp_add(place, x), time),
-                             2 * size,
-                             sp_pile_height(pile, sp_subtract(place, z), time) -
-                                 sp_pile_height(pile, sp_add(place, z), time)});
+    return sp_normalize((sp_vec3){sp_pile_height(pile, sp_subtract(place, x), time) -
+                                      sp_pile_height(pile, sp_add(place, x), time),
+                                  2 * size,
+                                  sp_pile_height(pile, sp_subtract(place, z), time) -
+                                      sp_pile_height(pile, sp_add(place, z), time)});
 }
 
 void sp_rubble_land(sp_rubble_piece *piece, const sp_pile *pile) {
@@ -323,7 +323,7 @@ void sp_rubble_land(sp_rubble_piece *piece, const sp_pile *pile) {
     piece->landed = piece->released + seconds;
     piece->touchdown = flight_pose(piece, seconds);
 
-    const double speed = sp_level_length(piece->velocity);
+    const double speed = sp_length_xz(piece->velocity);
     const double sliding =
         sp_uniform(&rng, 0.7, 1.2) *
         MIN(0.2 * time_scale + sqrt(radius / GRAVITY) + SKID * speed / GRAVITY, time_scale);
@@ -368,13 +368,14 @@ static clearance_range vertex_clearances(const sp_rubble_piece *piece, const sp_
 static void lay_flat(sp_rubble_piece *piece, const sp_pile *pile, sp_random_stream *rng) {
     const sp_vec3 normal =
         normal_under(pile, piece->rest.position, sp_rubble_radius(piece), piece->rested);
-    const double disorder = sp_saturate(0.12 + 4 * sp_level_length(normal)) * 0.45;
+    const double disorder = sp_saturate(0.12 + 4 * sp_length_xz(normal)) * 0.45;
     const sp_vec3 resting_normal =
-        sp_unit(sp_add(normal, sp_times(sp_horizontal(sp_uniform_vector(rng)), disorder)));
+        sp_normalize(sp_add(normal, sp_times(sp_horizontal(sp_uniform_vector(rng)), disorder)));
     sp_vec3 flat = sp_apply(&piece->touchdown.rotation, piece->shape->flat);
     flat = sp_times(flat, sp_dot(flat, resting_normal) < 0 ? -1 : 1);
     const sp_vec3 axis = sp_cross(flat, resting_normal);
-    piece->roll = sp_times(sp_unit(axis), sp_atan2(sp_length(axis), sp_dot(flat, resting_normal)));
+    piece->roll =
+        sp_times(sp_normalize(axis), sp_atan2(sp_length(axis), sp_dot(flat, resting_normal)));
     piece->rest.rotation = sp_rotated_by(piece->roll, &piece->touchdown.rotation);
 }
 

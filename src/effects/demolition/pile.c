@@ -259,7 +259,7 @@ static void set_vertices(sp_pile *pile, double time) {
     for (int i = side; i < side * (side - 1); i++) {
         const sp_vec3 along = sp_add(pile->along, rise_per_step(&vertices[i], 1));
         const sp_vec3 across = sp_add(pile->across, rise_per_step(&vertices[i], side));
-        sp_vec3_store_floats(vertices[i].normal, sp_unit(sp_cross(across, along)));
+        sp_vec3_store_floats(vertices[i].normal, sp_normalize(sp_cross(across, along)));
     }
     sp_vec3_store_floats(pile->part.low, low);
     sp_vec3_store_floats(pile->part.high, high);

@@ -38,7 +38,7 @@ typedef SP_ARRAY(sp_rubble_piece) sp_rubble_pieces;
 
 // Applies a rotation vector, whose length is in degrees, after the rotation `first`.
 static inline sp_mat3 sp_rotated_by(sp_vec3 vector, const sp_mat3 *first) {
-    const sp_vec3 axis = sp_unit(vector);
+    const sp_vec3 axis = sp_normalize(vector);
     const sp_sine_cosine angle = sp_sincos(sp_length(vector));
     sp_vec3 columns[3] = {first->x, first->y, first->z};
     for (int i = 0; i < 3; i++) {

@@ -1,6 +1,5 @@
 // Puts each demolition's collapse in the frame, in place of the objects that stood there.
 #include "effects/demolition/collapse.h"
-#include "effects/demolition/demolition.h"
 #include "siteplay/demolition.h"
 #include "siteplay/siteplay.h"
 
@@ -27,7 +26,8 @@ static sp_collapse *collapse_of(collapse_cache *self, const sp_scene *scene, uin
         *sp_push(&self->collapses) = NULL;
     sp_collapse **collapse = &self->collapses.items[number];
     if (!*collapse)
-        *collapse = sp_collapse_create(scene->demolition->specs.items[number], &self->prototypes);
+        *collapse =
+            sp_collapse_create(scene->effects->demolition->specs.items[number], &self->prototypes);
     return *collapse;
 }
 
@@ -41,12 +41,13 @@ static void trim_cache(collapse_cache *self, double time) {
     }
 }
 
-static double prepare(sp_simulator *base, const sp_scene *scene, double time, int64_t deadline) {
+static double prepare(sp_simulator *base, sp_world *world, int64_t deadline) {
+    const sp_scene *scene = world->scene;
     double cost = 0;
     double left = 0;
-    for (uint32_t i = 0; i < scene->demolition->specs.count; i++) {
-        const sp_demolition_spec *spec = scene->demolition->specs.items[i];
-        if (!is_active(spec, time))
+    for (uint32_t i = 0; i < scene->effects->demolition->specs.count; i++) {
+        const sp_demolition_spec *spec = scene->effects->demolition->specs.items[i];
+        if (!is_active(spec, world->time))
             continue;
         const double done =
             left > 0
@@ -71,7 +72,8 @@ static void mark_replaced(collapse_cache *self, const sp_assembly *assembly,
         const sp_object *object = sp_frame_object(frame, child->id);
         if (!object || object->parent != child->parent)
             continue;
-        const sp_entity *carrier = sp_whole_of(assembly->scene->entities.items[child->parent]);
+        const sp_entity *carrier =
+            sp_whole_object_of(assembly->scene->entities.items[child->parent]);
         self->replaced.items[index_of(assembly, object)] |=
             self->replaced.items[index_of(assembly, sp_frame_object(frame, carrier->id))];
     }
@@ -198,7 +200,7 @@ static void add_cloud(collapse_cache *self, sp_collapse *collapse, const sp_asse
 
 static void build(sp_simulator *base, const sp_assembly *assembly) {
     collapse_cache *self = (collapse_cache *)base;
-    const sp_demolition_record *record = assembly->scene->demolition;
+    const sp_demolition_record *record = assembly->scene->effects->demolition;
     if (record->specs.count == 0)
         return;
     const uint32_t earlier = assembly->instances->count;
@@ -210,7 +212,6 @@ static void build(sp_simulator *base, const sp_assembly *assembly) {
         if (!is_active(record->specs.items[i], assembly->time))
             continue;
         sp_collapse *collapse = collapse_of(self, assembly->scene, i);
-        sp_collapse_generate(collapse, INT64_MAX);
         if (assembly->time < sp_rubble_end_time(collapse->spec))
             add_rubble(self, collapse, assembly);
         add_cloud(self, collapse, assembly);
@@ -221,6 +222,21 @@ static void build(sp_simulator *base, const sp_assembly *assembly) {
     self->published = (sp_demolitions){self->items.count, self->items.items, self->clouds.items,
                                        self->clouds.count};
     assembly->frame->demolitions = &self->published;
+}
+
+static void describe(const sp_simulator *base, const sp_frame *frame, sp_description *out) {
+    (void)base;
+    sp_describe_open(out, SP_ROW_GROUP, "demolitions", NULL, SP_NO_ID);
+    for (size_t i = 0; frame->demolitions && i < frame->demolitions->count; i++) {
+        const sp_demolition *demolition = &frame->demolitions->items[i];
+        sp_describe_open(out, SP_ROW_ITEM, demolition->name, "rubble", demolition->id);
+        sp_describe(out, "fragments", (double)demolition->fragments, SP_ROW_NUMBER);
+        sp_describe(out, "debris", (double)demolition->debris, SP_ROW_NUMBER);
+        sp_describe(out, "volume", demolition->volume, SP_ROW_VOLUME);
+        sp_describe(out, "top", demolition->top, SP_ROW_LENGTH);
+        sp_describe_close(out);
+    }
+    sp_describe_close(out);
 }
 
 static void destroy(sp_simulator *base) {
@@ -236,9 +252,12 @@ static void destroy(sp_simulator *base) {
     free(self);
 }
 
-sp_simulator *sp_demolition_simulator(sp_resources resources) {
+static sp_simulator *create_simulator(sp_resources resources) {
     (void)resources;
     collapse_cache *self = sp_new_zeroed(collapse_cache, 1);
-    self->base = (sp_simulator){.prepare = prepare, .build = build, .destroy = destroy};
+    self->base = (sp_simulator){prepare, build, describe, destroy};
     return &self->base;
 }
+
+const sp_effect sp_demolition_effect = {&sp_demolition_statements, sp_demolition_open,
+                                        sp_demolition_close, create_simulator, SP_PHASE_MESHES};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "effects/demolition/fracture/fracture.h"
+#include "effects/effect.h"
 #include "scene/scene.h"
 
 #define GRAVITY 9.81
@@ -61,3 +62,8 @@ static inline double sp_ground_under(const sp_demolition_spec *spec, sp_vec3 pla
     const sp_vec3 at = sp_add(spec->origin, sp_apply(&spec->axes, place));
     return sp_terrain_height(spec->terrain, at.x, at.z) - spec->origin.y;
 }
+
+extern const sp_statement_group sp_demolition_statements;
+
+void sp_demolition_open(sp_scene *scene, sp_world *world);
+void sp_demolition_close(sp_scene *scene, sp_world *world);

@@ -1,6 +1,5 @@
 // DEMOLISH and BLAST only record a spec. Each player generates the collapse from the spec.
 #include "effects/demolition/cloud.h"
-#include "effects/demolition/demolition.h"
 #include "fluid/fluids.h"
 #include "scene/clock.h"
 #include "scene/drape.h"
@@ -25,24 +24,26 @@ static void destroy_spec(sp_demolition_spec *spec) {
     free(spec);
 }
 
-void sp_demolition_open(sp_scene *scene) {
-    scene->demolition = sp_new_zeroed(sp_demolition_record, 1);
+void sp_demolition_open(sp_scene *scene, sp_world *world) {
+    (void)world;
+    scene->effects->demolition = sp_new_zeroed(sp_demolition_record, 1);
 }
 
-void sp_demolition_close(sp_scene *scene) {
-    sp_each(spec, &scene->demolition->specs) {
+void sp_demolition_close(sp_scene *scene, sp_world *world) {
+    (void)world;
+    sp_each(spec, &scene->effects->demolition->specs) {
         destroy_spec(*spec);
     }
-    sp_release(&scene->demolition->specs);
-    sp_release(&scene->demolition->active);
-    sp_dispose(&scene->demolition, free);
+    sp_release(&scene->effects->demolition->specs);
+    sp_release(&scene->effects->demolition->active);
+    sp_dispose(&scene->effects->demolition, free);
 }
 
 static bool is_included(const sp_demolition_spec *spec, const sp_entity *object) {
     if (object == spec->object)
         return true;
     const sp_entity *parent = object->live->parent;
-    if (!parent || !is_included(spec, sp_whole_of(parent)))
+    if (!parent || !is_included(spec, sp_whole_object_of(parent)))
         return false;
     sp_each(child, &spec->attached) {
         if (child->id == object->id)
@@ -53,7 +54,7 @@ static bool is_included(const sp_demolition_spec *spec, const sp_entity *object)
 
 // Whether the object is rubble now, by its own demolition or that of an object above it.
 static bool is_demolished(const sp_scene *scene, const sp_entity *object) {
-    sp_each(spec, &scene->demolition->active) {
+    sp_each(spec, &scene->effects->demolition->active) {
         if (scene->clock.now < sp_rubble_end_time(*spec) && is_included(*spec, object))
             return true;
     }
@@ -87,8 +88,9 @@ static size_t add_part(sp_demolition_spec *spec, const sp_part *part, const part
     sp_posed_part *posed = sp_push(list);
     *posed = (sp_posed_part){
         .part = part,
-        .position = sp_unapply(own, sp_subtract(at->pose.position, spec->origin)),
-        .axes = {sp_unapply(own, axes.x), sp_unapply(own, axes.y), sp_unapply(own, axes.z)},
+        .position = sp_apply_inverse(own, sp_subtract(at->pose.position, spec->origin)),
+        .axes = {sp_apply_inverse(own, axes.x), sp_apply_inverse(own, axes.y),
+                 sp_apply_inverse(own, axes.z)},
         .opacity = (float)at->opacity};
     memcpy(posed->paint, at->paint, sizeof posed->paint);
     size_t triangles = 0;
@@ -200,7 +202,7 @@ static sp_demolition_spec *new_spec(const sp_call *call, sp_collapse_mode mode) 
 }
 
 static double active_cost(sp_scene *scene) {
-    sp_demolition_record *record = scene->demolition;
+    sp_demolition_record *record = scene->effects->demolition;
     double cost = 0;
     uint32_t kept = 0;
     sp_each(spec, &record->active) {
@@ -239,8 +241,8 @@ static bool check_limits(const sp_call *call, sp_demolition_spec *spec, size_t t
 static void record_spec(sp_scene *scene, sp_demolition_spec *spec) {
     sp_clock *clock = &scene->clock;
     spec->key = sp_hash_text(sp_hash_word(clock->seed, 'D'), spec->object->name);
-    *sp_push(&scene->demolition->specs) = spec;
-    *sp_push(&scene->demolition->active) = spec;
+    *sp_push(&scene->effects->demolition->specs) = spec;
+    *sp_push(&scene->effects->demolition->active) = spec;
     clock->started |= spec->duration > 0;
     clock->end = fmax(clock->end, sp_clock_after(scene, spec->duration));
     sp_clock_note_busy(clock, sp_clock_after(scene, spec->duration));
@@ -266,7 +268,7 @@ static sp_demolition_spec *spec_for_subject(const sp_call *call, sp_collapse_mod
 static void set_direction(sp_demolition_spec *spec, const sp_value *heading) {
     if (heading->given)
         spec->toward =
-            sp_unapply(&spec->axes, sp_rotation((sp_angles){.heading = heading->number}).x);
+            sp_apply_inverse(&spec->axes, sp_rotation((sp_angles){.heading = heading->number}).x);
 }
 
 static void demolish(sp_call *call) {
@@ -290,7 +292,7 @@ enum { POINT = 1, THROW = FIRST_SPECIFIC, TOWARD, VOLUME };
 
 static void record_blast(const sp_call *call, sp_demolition_spec *spec, sp_vec3 point) {
     set_direction(spec, &call->args[TOWARD]);
-    spec->point = sp_unapply(&spec->axes, sp_subtract(point, spec->origin));
+    spec->point = sp_apply_inverse(&spec->axes, sp_subtract(point, spec->origin));
     spec->range = sp_number_or(&call->args[THROW], 2.5 * sp_structure_height(spec));
     spec->duration = sp_blast_duration(spec);
     record_spec(call->scene, spec);

@@ -9,7 +9,7 @@
 #define SPILL_RADIUS 0.2
 
 static const sp_vessel *vessel_of(const sp_ledger *ledger, uint32_t number) {
-    return ledger->scene->deposit->vessels.items[number];
+    return ledger->scene->effects->deposit->vessels.items[number];
 }
 
 static const sp_entries *entries_of(const sp_ledger *ledger, uint32_t number) {
@@ -59,7 +59,7 @@ sp_entry *sp_account_touch(sp_ledger *ledger, uint32_t vessel) {
         take_to(&entry, filling->volume, sp_capacity_of(own));
     *sp_push(entries) = entry;
     *sp_push(&ledger->touched) = vessel;
-    if (ledger->provisional)
+    if (ledger->lookahead.provisional)
         *sp_push(&ledger->changed) = vessel;
     return sp_last(entries);
 }
@@ -98,7 +98,7 @@ static double net_inflow(const sp_ledger *ledger, const sp_vessel *vessel) {
             rate += delivery->landing.rate;
     }
     sp_each(window, &desk->windows) {
-        if (scene->deposit->feeds.items[window->feed].from == vessel->number)
+        if (scene->effects->deposit->feeds.items[window->feed].from == vessel->number)
             rate -= window->flow;
     }
     return rate;
@@ -211,7 +211,9 @@ void sp_accounts_settle(sp_ledger *ledger) {
 }
 
 // A statement that is under way is not counted yet, so the ledger is told that the recording grew.
-double sp_account_now(const sp_scene *scene, const sp_vessel *vessel) {
-    scene->deposit->ledger->statements = UINT64_MAX;
-    return sp_account_at(sp_ledger_at(scene, scene->clock.now), vessel, scene->clock.now).volume;
+double sp_account_now(sp_scene *scene, const sp_vessel *vessel) {
+    sp_ledger *ledger = scene->effects->deposit->ledger;
+    ledger->lookahead.statements = UINT64_MAX;
+    sp_ledger_work(ledger, scene->clock.now, INT64_MAX);
+    return sp_account_at(ledger, vessel, scene->clock.now).volume;
 }

@@ -22,4 +22,4 @@ void sp_accounts_settle(sp_ledger *ledger);
 void sp_accounts_review(sp_ledger *ledger);
 
 // What it holds at the reader's clock, for a statement to go by.
-double sp_account_now(const sp_scene *scene, const sp_vessel *vessel);
+double sp_account_now(sp_scene *scene, const sp_vessel *vessel);

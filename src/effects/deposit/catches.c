@@ -35,17 +35,18 @@ static double add_heap(const sp_mounds *mounds, sp_id fluid, double time, sp_cat
     return born < mounds->count ? mounds->items[born].born : INFINITY;
 }
 
-double sp_find_catches(const sp_scene *scene, const sp_fluid_record *fluid, double time,
+double sp_find_catches(const sp_world *world, const sp_fluid_record *fluid, double time,
                        sp_catches *catches) {
-    const sp_ledger *ledger = scene->deposit->ledger;
+    const sp_scene *scene = world->scene;
+    const sp_ledger *ledger = sp_ledger_at(world, time);
     const sp_outlet *outlet = sp_outlet_of(scene, fluid);
     const sp_rules *rules = sp_rules_at(fluid, time);
     double until = INFINITY;
     for (uint32_t i = rules->targets.first; i < rules->targets.end; i++) {
         const uint32_t number = outlet->targets.items[i].vessel;
         if (i == rules->targets.first || number != outlet->targets.items[i - 1].vessel)
-            until = fmin(until,
-                         add_vessel(ledger, scene->deposit->vessels.items[number], time, catches));
+            until = fmin(until, add_vessel(ledger, scene->effects->deposit->vessels.items[number],
+                                           time, catches));
     }
     if (sp_grounding_at(scene, fluid, time).fate == SP_HEAPS)
         until = fmin(until, add_heap(&ledger->heaps.mounds, fluid->entity->id, time, catches));

@@ -7,5 +7,5 @@
 extern const sp_obstacle sp_heap_obstacle;
 
 // As in sp_fluids.
-double sp_find_catches(const sp_scene *scene, const sp_fluid_record *fluid, double time,
+double sp_find_catches(const sp_world *world, const sp_fluid_record *fluid, double time,
                        sp_catches *catches);

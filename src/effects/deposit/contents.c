@@ -123,7 +123,8 @@ static uint64_t digest_of(const body *shape) {
 
 void sp_draw_contents(sp_forms *forms, const sp_hold *hold, double share, const sp_stuff *stuff,
                       sp_instances *instances) {
-    const sp_mat3 axes = {sp_unit(hold->axes.y), sp_unit(hold->axes.z), sp_unit(hold->axes.x)};
+    const sp_mat3 axes = {sp_normalize(hold->axes.y), sp_normalize(hold->axes.z),
+                          sp_normalize(hold->axes.x)};
     const body shape = body_of(hold, &axes, share, stuff);
     if (!hold->pose.placed || hold->pose.hidden || shape.level < THINNEST ||
         fmin(shape.half[0], shape.half[1]) < THINNEST)

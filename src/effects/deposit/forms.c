@@ -1,44 +1,42 @@
 #include "effects/deposit/forms.h"
 
+#include "base/map.h"
 #include "base/random.h"
 
-#include <glib.h>
-
-static void free_form(gpointer data) {
-    sp_form *form = data;
+static void free_form(sp_form *form) {
     sp_release(&form->vertices);
     sp_release(&form->indices);
     free(form);
 }
 
 void sp_forms_release(sp_forms *forms) {
-    sp_dispose(&forms->by_digest, g_hash_table_unref);
+    for (ptrdiff_t i = 0; i < hmlen(forms->by_digest); i++)
+        free_form(forms->by_digest[i].value);
+    hmfree(forms->by_digest);
 }
 
 sp_form *sp_forms_get(sp_forms *forms, uint64_t digest) {
-    if (!forms->by_digest)
-        forms->by_digest = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_form);
     digest |= 1;
-    sp_form *form = g_hash_table_lookup(forms->by_digest, &digest);
+    sp_form *form = hmget(forms->by_digest, digest);
     if (!form) {
         form = sp_new_zeroed(sp_form, 1);
         form->mesh.digest = digest;
-        g_hash_table_insert(forms->by_digest, &form->mesh.digest, form);
+        hmput(forms->by_digest, digest, form);
     }
     form->wanted = true;
     return form;
 }
 
-static gboolean is_unwanted(SP_UNUSED gpointer key, gpointer value, SP_UNUSED gpointer data) {
-    sp_form *form = value;
-    const bool wanted = form->wanted;
-    form->wanted = false;
-    return !wanted;
-}
-
 void sp_forms_sweep(sp_forms *forms) {
-    if (forms->by_digest)
-        g_hash_table_foreach_remove(forms->by_digest, is_unwanted, NULL);
+    for (ptrdiff_t i = hmlen(forms->by_digest); i-- > 0;) {
+        sp_form *form = forms->by_digest[i].value;
+        if (form->wanted) {
+            form->wanted = false;
+            continue;
+        }
+        (void)hmdel(forms->by_digest, form->mesh.digest);
+        free_form(form);
+    }
 }
 
 void sp_form_add_vertex(sp_form *form, sp_vec3 position, sp_vec3 normal, const float color[3],
@@ -46,7 +44,7 @@ void sp_form_add_vertex(sp_form *form, sp_vec3 position, sp_vec3 normal, const f
     sp_vertex *vertex = sp_push(&form->vertices);
     *vertex = (sp_vertex){.color[3] = 255, .roughness = sp_is_loose(finish) ? 245 : 90};
     sp_vec3_store_floats(vertex->position, position);
-    sp_vec3_store_floats(vertex->normal, sp_unit(normal));
+    sp_vec3_store_floats(vertex->normal, sp_normalize(normal));
     for (int i = 0; i < 3; i++)
         vertex->color[i] = (uint8_t)lroundf(255 * CLAMP(color[i], 0, 1));
 }

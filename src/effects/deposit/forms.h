@@ -3,8 +3,6 @@
 
 #include "effects/deposit/stuff.h"
 
-#include <glib.h>
-
 typedef struct sp_form {
     sp_part part;
     sp_mesh mesh;
@@ -15,7 +13,10 @@ typedef struct sp_form {
 
 // All zeros is an empty one.
 typedef struct sp_forms {
-    GHashTable *by_digest;
+    struct {
+        uint64_t key;
+        sp_form *value;
+    } * by_digest; // an stb_ds map
 } sp_forms;
 
 void sp_forms_release(sp_forms *forms);

@@ -12,7 +12,7 @@ typedef struct sp_touchdown {
 typedef struct sp_gathering {
     uint32_t count;  // of the whole volley
     uint32_t fewest; // in a patch on the ground, on average
-    sp_numbers vessels;
+    sp_indices vessels;
     SP_ARRAY(sp_touchdown) grounded;
     double vessels_due, grounded_due; // when each list is counted
     sp_arrivals arrivals;

@@ -19,8 +19,8 @@ typedef SP_ARRAY(sp_mound) sp_mounds;
 
 typedef struct sp_heaps {
     sp_mounds mounds;   // in order of birth
-    sp_numbers showing; // those that are not buried, in order
-    sp_numbers near;    // these two are room to work in
+    sp_indices showing; // those that are not buried, in order
+    sp_indices near;    // these two are room to work in
     sp_sounding *nodes;
 } sp_heaps;
 
@@ -40,5 +40,5 @@ uint64_t sp_hash_cone(uint64_t hash, const sp_cone *cone);
 void sp_heaps_copy_at(sp_heaps *to, const sp_heaps *from, double time);
 
 static inline double sp_cone_distance(const sp_cone *cone, double x, double z) {
-    return sp_level_length((sp_vec3){x - cone->apex[0], 0, z - cone->apex[2]});
+    return sp_length_xz((sp_vec3){x - cone->apex[0], 0, z - cone->apex[2]});
 }

@@ -8,7 +8,7 @@ sp_hold sp_hold_at(const sp_scene *scene, const sp_vessel *vessel, double time) 
     if (object != SP_NO_ID) {
         const sp_entity *carrier = scene->entities.items[object];
         pose = sp_pose_at(scene, carrier, SP_AT(time));
-        object = sp_whole_of(carrier)->id;
+        object = sp_whole_object_of(carrier)->id;
     }
     const sp_domain *shape = &vessel->obstacle.domain;
     const sp_mat3 frame = sp_axes_of(&pose);
@@ -42,5 +42,5 @@ sp_vec3 sp_hold_lip(const sp_hold *hold) {
         down = (sp_vec3){0, 1, 0};
     const double to_rim = is_box(hold) ? 2 * fmax(fabs(down.x), fabs(down.y)) : sp_length(down);
     const sp_vec3 out = sp_apply(&hold->axes, sp_times(down, 1 / to_rim));
-    return sp_add(sp_add(sp_hold_centre(hold, 1), out), sp_times(sp_unit(out), BEYOND_RIM));
+    return sp_add(sp_add(sp_hold_centre(hold, 1), out), sp_times(sp_normalize(out), BEYOND_RIM));
 }

@@ -4,21 +4,21 @@
 #include "effects/deposit/hold.h"
 #include "siteplay/deposit.h"
 
-sp_landings sp_water_landings(const sp_scene *scene, double time) {
-    const sp_ledger *ledger = sp_ledger_at(scene, time);
+sp_landings sp_water_landings(const sp_world *world, double time) {
+    const sp_ledger *ledger = sp_ledger_at(world, time);
     return (sp_landings){ledger->landings.items, sp_count_until(&ledger->landings, time)};
 }
 
 bool sp_deposits_water(const sp_scene *scene, double time) {
-    return scene->deposit->water_from <= time;
+    return scene->effects->deposit->water_from <= time;
 }
 
 uint32_t sp_named_pond_count(const sp_scene *scene) {
-    return scene->deposit->ponds.count;
+    return scene->effects->deposit->ponds.count;
 }
 
 static const sp_vessel *pond_of(const sp_scene *scene, uint32_t pond) {
-    return scene->deposit->vessels.items[scene->deposit->ponds.items[pond]];
+    return scene->effects->deposit->vessels.items[scene->effects->deposit->ponds.items[pond]];
 }
 
 sp_named_pond sp_named_pond_of(const sp_scene *scene, uint32_t pond) {
@@ -51,19 +51,21 @@ static bool find_bath(const sp_ledger *ledger, const sp_vessel *vessel, sp_vec3 
 static bool is_carried_by(const sp_scene *scene, const sp_vessel *vessel, sp_id object,
                           double time) {
     sp_id above = vessel->obstacle.carrier;
-    while (above != SP_NO_ID && (above = sp_whole_of(scene->entities.items[above])->id) != object)
+    while (above != SP_NO_ID &&
+           (above = sp_whole_object_of(scene->entities.items[above])->id) != object)
         above = sp_pose_at(scene, scene->entities.items[above], SP_AT(time)).parent;
     return above != SP_NO_ID;
 }
 
-bool sp_bath_at(const sp_scene *scene, sp_id object, sp_vec3 point, double time, sp_bath *bath) {
-    const sp_ledger *ledger = sp_ledger_at(scene, time);
-    sp_numbers vessels = {0};
+bool sp_bath_at(const sp_world *world, sp_id object, sp_vec3 point, double time, sp_bath *bath) {
+    const sp_ledger *ledger = sp_ledger_at(world, time);
+    const sp_scene *scene = world->scene;
+    sp_indices vessels = {0};
     sp_vessels_at(scene, time, &vessels);
     bool found = false;
     sp_each(number, &vessels) {
         sp_bath here;
-        const sp_vessel *vessel = scene->deposit->vessels.items[*number];
+        const sp_vessel *vessel = scene->effects->deposit->vessels.items[*number];
         if (find_bath(ledger, vessel, point, time, &here) &&
             !is_carried_by(scene, vessel, object, time) && (!found || here.floor > bath->floor)) {
             *bath = here;

@@ -2,7 +2,7 @@
 // Times are the recording's. Each answer is a function of the recording up to the time asked about.
 #pragma once
 
-#include "effects/simulator.h"
+#include "effects/effect.h"
 
 // A steady flow onto one spot, from DEPOSIT … WATER or over a container's rim. A still source
 // makes a few for each fourfold rise in its age, and a moving one a few for each metre.
@@ -17,12 +17,12 @@ typedef struct sp_landing {
 } sp_landing;
 
 typedef struct sp_landings {
-    const sp_landing *items; // by rising start; they last until the next call of this header
+    const sp_landing *items; // by rising start; they last until the ledger next works
     uint32_t count;
 } sp_landings;
 
 // Those that have started by a time. One that starts before the live edge keeps its number.
-sp_landings sp_water_landings(const sp_scene *scene, double time);
+sp_landings sp_water_landings(const sp_world *world, double time);
 
 // Whether a DEPOSIT … WATER has been given by a time.
 bool sp_deposits_water(const sp_scene *scene, double time);
@@ -61,4 +61,4 @@ typedef struct sp_bath {
 
 // Finds the container of water or slurry that a point of an object is in or over, if there is one
 // that the object does not carry.
-bool sp_bath_at(const sp_scene *scene, sp_id object, sp_vec3 point, double time, sp_bath *bath);
+bool sp_bath_at(const sp_world *world, sp_id object, sp_vec3 point, double time, sp_bath *bath);

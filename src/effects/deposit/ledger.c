@@ -14,9 +14,10 @@
         }                                                                                          \
     } while (0)
 
-sp_ledger *sp_ledger_create(const sp_scene *scene) {
+sp_ledger *sp_ledger_create(const sp_world *world) {
     sp_ledger *ledger = sp_new_zeroed(sp_ledger, 1);
-    ledger->scene = scene;
+    ledger->scene = world->scene;
+    ledger->world = world;
     ledger->desk.now = -1;
     return ledger;
 }
@@ -109,7 +110,7 @@ static void turn_deliveries(sp_ledger *ledger) {
 }
 
 static void read_news(sp_ledger *ledger) {
-    const sp_deposit_record *record = ledger->scene->deposit;
+    const sp_deposit_record *record = ledger->scene->effects->deposit;
     sp_desk *desk = &ledger->desk;
     for (; desk->news < record->news.count; desk->news++) {
         const sp_news *news = &record->news.items[desk->news];
@@ -132,14 +133,14 @@ static void read_rain(sp_ledger *ledger) {
     ledger->desk.rains = rains;
     sp_vessels_at(scene, ledger->desk.now, &ledger->found);
     sp_each(number, &ledger->found) {
-        if (scene->deposit->vessels.items[*number]->rained_on <= ledger->desk.now)
+        if (scene->effects->deposit->vessels.items[*number]->rained_on <= ledger->desk.now)
             sp_account_touch(ledger, *number);
     }
 }
 
 static double next_event(const sp_ledger *ledger) {
     const sp_desk *desk = &ledger->desk;
-    const sp_deposit_record *record = ledger->scene->deposit;
+    const sp_deposit_record *record = ledger->scene->effects->deposit;
     double next = sp_next_change(&ledger->scene->fluids->rain, desk->now);
     if (desk->news < record->news.count)
         next = MIN(next, record->news.items[desk->news].time);
@@ -166,14 +167,12 @@ static void copy_desk(sp_desk *to, const sp_desk *from) {
 }
 
 static void save(sp_ledger *ledger) {
-    ledger->provisional = true;
     copy_desk(&ledger->saved, &ledger->desk);
     copy_array(&ledger->saved_showing, &ledger->heaps.showing);
 }
 
 static void take_back(sp_ledger *ledger) {
     const double then = ledger->saved.now;
-    ledger->provisional = false;
     copy_desk(&ledger->desk, &ledger->saved);
     sp_each(number, &ledger->changed) {
         sp_entries *entries = &ledger->accounts.items[*number];
@@ -196,19 +195,17 @@ static void take_back(sp_ledger *ledger) {
 
 static void follow_recording(sp_ledger *ledger) {
     const sp_clock *clock = &ledger->scene->clock;
-    if (ledger->statements == clock->statements && ledger->live_edge == sp_live_edge(clock))
+    if (!sp_recording_has_grown(&ledger->lookahead, clock))
         return;
-    ledger->statements = clock->statements;
-    ledger->live_edge = sp_live_edge(clock);
-    if (ledger->provisional)
+    if (sp_lookahead_must_restore(&ledger->lookahead, clock))
         take_back(ledger);
     sp_windows_review(ledger);
     sp_accounts_review(ledger);
 }
 
 // How far ahead the volleys of an instant may read.
-static double lookahead(const sp_ledger *ledger, double time) {
-    const sp_deposit_record *record = ledger->scene->deposit;
+static double tracer_reach(const sp_ledger *ledger, double time) {
+    const sp_deposit_record *record = ledger->scene->effects->deposit;
     double ahead = 0;
     for (uint32_t i = ledger->desk.news; i < record->news.count; i++) {
         const sp_news *news = &record->news.items[i];
@@ -225,7 +222,8 @@ static double lookahead(const sp_ledger *ledger, double time) {
 }
 
 static void take_instant(sp_ledger *ledger, double time) {
-    if (!ledger->provisional && time + lookahead(ledger, time) >= ledger->live_edge)
+    if (!ledger->lookahead.provisional &&
+        sp_lookahead_must_save(&ledger->lookahead, time + tracer_reach(ledger, time)))
         save(ledger);
     ledger->desk.now = time;
     read_news(ledger);
@@ -237,16 +235,15 @@ static void take_instant(sp_ledger *ledger, double time) {
 
 // What is provisional would be taken back between turns, so it is done in one.
 double sp_ledger_work(sp_ledger *ledger, double time, int64_t deadline) {
+    double done = 1;
+    ledger->working = true;
     follow_recording(ledger);
-    for (double next; (next = next_event(ledger)) <= time;) {
+    for (double next; done >= 1 && (next = next_event(ledger)) <= time;) {
         take_instant(ledger, next);
-        if (deadline < INT64_MAX && !ledger->provisional && sp_wall_microseconds() > deadline)
-            return next < time ? fmin(next / time, 0.999) : 1;
+        if (deadline < INT64_MAX && next < time && !ledger->lookahead.provisional &&
+            sp_wall_microseconds() > deadline)
+            done = fmin(next / time, 0.999);
     }
-    return 1;
-}
-
-const sp_ledger *sp_ledger_at(const sp_scene *scene, double time) {
-    sp_ledger_work(scene->deposit->ledger, time, INT64_MAX);
-    return scene->deposit->ledger;
+    ledger->working = false;
+    return done;
 }

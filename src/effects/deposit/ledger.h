@@ -4,6 +4,7 @@
 
 #include "effects/deposit/heaps.h"
 #include "effects/deposit/tracers.h"
+#include "scene/lookahead.h"
 
 // A container's contents, which change steadily from `time` until its next entry.
 typedef struct sp_entry {
@@ -65,31 +66,35 @@ typedef struct sp_desk {
 
 struct sp_ledger {
     const sp_scene *scene;
+    const sp_world *world;
+    bool working; // in sp_ledger_work, whose tracers land on the ledger as it stands
     sp_desk desk;
     SP_ARRAY(sp_entries) accounts; // by container
     SP_ARRAY(sp_landing) landings;
     SP_ARRAY(sp_tipping) tippings;
     sp_heaps heaps;
     sp_tracers *tracers;
-    sp_numbers touched; // the containers whose rates the present instant has changed
-    sp_numbers found;   // room to work in
+    sp_indices touched; // the containers whose rates the present instant has changed
+    sp_indices found;   // room to work in
 
     // What is worked out from the live edge on is taken back when the recording grows.
-    bool provisional;
+    sp_lookahead lookahead;
     sp_desk saved;
-    sp_numbers saved_showing, changed; // the mounds then, and the containers with entries since
-    uint64_t statements;
-    double live_edge;
+    sp_indices saved_showing, changed; // the mounds then, and the containers with entries since
 };
 
-sp_ledger *sp_ledger_create(const sp_scene *scene);
+sp_ledger *sp_ledger_create(const sp_world *world);
 void sp_ledger_destroy(sp_ledger *ledger);
 
 // Works towards a time until sp_wall_microseconds() passes `deadline`. Gives the share done.
 double sp_ledger_work(sp_ledger *ledger, double time, int64_t deadline);
 
-// The scene's, worked out as far as a time.
-const sp_ledger *sp_ledger_at(const sp_scene *scene, double time);
+// The ledger, for a later phase to read as far as a time.
+static inline const sp_ledger *sp_ledger_at(const sp_world *world, double time) {
+    if (!world->ledger->working)
+        sp_assert_derived(world, SP_PHASE_MATERIAL, time);
+    return world->ledger;
+}
 
 // Never 0.
 static inline uint64_t sp_new_sender(sp_ledger *ledger) {

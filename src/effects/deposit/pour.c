@@ -40,7 +40,7 @@ static void hold(sp_scene *scene, sp_event *event, bool held) {
 
 static bool finish(sp_scene *scene, sp_event *event) {
     hold(scene, event, true);
-    scene->deposit->feeds.items[((pour *)event)->feed].ended = scene->clock.now;
+    scene->effects->deposit->feeds.items[((pour *)event)->feed].ended = scene->clock.now;
     scene->clock.last_work = scene->clock.now;
     return false;
 }

@@ -3,13 +3,13 @@
 #include "scene/clock.h"
 
 void sp_deposit_record_open(sp_scene *scene) {
-    scene->deposit = sp_new_zeroed(sp_deposit_record, 1);
-    scene->deposit->names = sp_names_create(false);
-    scene->deposit->water_from = INFINITY;
+    scene->effects->deposit = sp_new_zeroed(sp_deposit_record, 1);
+    scene->effects->deposit->names = sp_names_create(false);
+    scene->effects->deposit->water_from = INFINITY;
 }
 
 void sp_deposit_record_close(sp_scene *scene) {
-    sp_deposit_record *record = scene->deposit;
+    sp_deposit_record *record = scene->effects->deposit;
     sp_each(vessel, &record->vessels) {
         sp_release(&(*vessel)->orders.drains);
         sp_release(&(*vessel)->orders.fillings);
@@ -45,25 +45,26 @@ bool sp_vessel_exists(const sp_scene *scene, const sp_vessel *vessel, double tim
     return vessel->created <= time && time < end_of(scene, vessel);
 }
 
-void sp_vessels_at(const sp_scene *scene, double time, sp_numbers *found) {
-    sp_lifetimes_at(&scene->deposit->lifetimes, time, found);
+void sp_vessels_at(const sp_scene *scene, double time, sp_indices *found) {
+    sp_lifetimes_at(&scene->effects->deposit->lifetimes, time, found);
     uint32_t kept = 0;
     sp_each(number, found) {
-        if (sp_vessel_exists(scene, scene->deposit->vessels.items[*number], time))
+        if (sp_vessel_exists(scene, scene->effects->deposit->vessels.items[*number], time))
             found->items[kept++] = *number;
     }
     found->count = kept;
 }
 
 sp_vessel *sp_vessel_find(const sp_scene *scene, sp_slice name) {
-    const uint32_t number = sp_names_find(scene->deposit->names, name);
-    sp_vessel *vessel = number == SP_NOT_FOUND ? NULL : scene->deposit->vessels.items[number];
+    const uint32_t number = sp_names_find(scene->effects->deposit->names, name);
+    sp_vessel *vessel =
+        number == SP_NOT_FOUND ? NULL : scene->effects->deposit->vessels.items[number];
     return vessel && sp_vessel_exists(scene, vessel, scene->clock.now) ? vessel : NULL;
 }
 
 // Nobody says when a carrier is destroyed, so the list is looked through each time it has doubled.
 static void note_ends(const sp_scene *scene) {
-    sp_deposit_record *record = scene->deposit;
+    sp_deposit_record *record = scene->effects->deposit;
     uint32_t kept = 0;
     sp_each(number, &record->carried) {
         const double end = end_of(scene, record->vessels.items[*number]);
@@ -86,12 +87,12 @@ static void measure(const sp_scene *scene, sp_vessel *vessel, const sp_entity *c
     const sp_vec3 floor =
         sp_cross(sp_stretch(shape->axes.x, stretch), sp_stretch(shape->axes.y, stretch));
     vessel->area = sp_length(floor) * (shape->kind == SP_CYLINDER ? SP_PI : 1);
-    vessel->depth = fabs(sp_dot(sp_unit(floor), sp_stretch(shape->axes.z, stretch)));
+    vessel->depth = fabs(sp_dot(sp_normalize(floor), sp_stretch(shape->axes.z, stretch)));
 }
 
 sp_vessel *sp_vessel_add(sp_scene *scene, sp_slice name, sp_domain shape, const sp_entity *carrier,
                          const sp_material *material) {
-    sp_deposit_record *record = scene->deposit;
+    sp_deposit_record *record = scene->effects->deposit;
     sp_vessel *vessel = sp_new(sp_vessel, 1);
     *vessel = (sp_vessel){.obstacle = {shape, SP_VESSEL, carrier ? carrier->id : SP_NO_ID},
                           .name = sp_intern(scene, name),
@@ -119,8 +120,8 @@ sp_vessel *sp_vessel_add(sp_scene *scene, sp_slice name, sp_domain shape, const 
 
 static void announce(const sp_scene *scene, const sp_vessel *vessel, sp_news_kind kind) {
     if (!vessel->is_pond)
-        *sp_push(&scene->deposit->news) = (sp_news){scene->clock.now, kind, vessel->number,
-                                                    MAX(vessel->orders.fillings.count, 1) - 1};
+        *sp_push(&scene->effects->deposit->news) = (sp_news){
+            scene->clock.now, kind, vessel->number, MAX(vessel->orders.fillings.count, 1) - 1};
 }
 
 void sp_vessel_drain(sp_scene *scene, sp_vessel *vessel, double rate) {
@@ -144,7 +145,7 @@ void sp_vessel_catch_rain(sp_scene *scene, sp_vessel *vessel) {
 }
 
 sp_outlet *sp_outlet_for(sp_scene *scene, const sp_fluid_record *fluid) {
-    sp_deposit_record *record = scene->deposit;
+    sp_deposit_record *record = scene->effects->deposit;
     const uint32_t number = fluid->entity->details->fluid;
     while (record->outlets.count <= number)
         *sp_push(&record->outlets) = NULL;
@@ -157,7 +158,9 @@ sp_outlet *sp_outlet_for(sp_scene *scene, const sp_fluid_record *fluid) {
 
 const sp_outlet *sp_outlet_of(const sp_scene *scene, const sp_fluid_record *fluid) {
     const uint32_t number = fluid->entity->details->fluid;
-    return number < scene->deposit->outlets.count ? scene->deposit->outlets.items[number] : NULL;
+    return number < scene->effects->deposit->outlets.count
+               ? scene->effects->deposit->outlets.items[number]
+               : NULL;
 }
 
 sp_grounding sp_grounding_at(const sp_scene *scene, const sp_fluid_record *fluid, double time) {
@@ -168,18 +171,18 @@ sp_grounding sp_grounding_at(const sp_scene *scene, const sp_fluid_record *fluid
 
 uint32_t sp_feed_add(sp_scene *scene, const sp_fluid_record *fluid, uint32_t into, uint32_t from) {
     if (from != SP_NO_VESSEL)
-        scene->deposit->vessels.items[from]->has_flows = true;
-    *sp_push(&scene->deposit->feeds) =
+        scene->effects->deposit->vessels.items[from]->has_flows = true;
+    *sp_push(&scene->effects->deposit->feeds) =
         (sp_feed){.fluid = fluid, .into = into, .from = from, .ended = INFINITY};
-    return scene->deposit->feeds.count - 1;
+    return scene->effects->deposit->feeds.count - 1;
 }
 
 void sp_feed_set(sp_scene *scene, uint32_t feed, double flow) {
-    sp_changes *flows = &scene->deposit->feeds.items[feed].flow;
+    sp_changes *flows = &scene->effects->deposit->feeds.items[feed].flow;
     if (sp_number_at(flows, scene->clock.now, 0) == flow)
         return;
     sp_change_now(flows, scene->clock.now)->number = flow;
-    *sp_push(&scene->deposit->news) = (sp_news){scene->clock.now, SP_NEW_FLOW, feed, 0};
+    *sp_push(&scene->effects->deposit->news) = (sp_news){scene->clock.now, SP_NEW_FLOW, feed, 0};
 }
 
 void sp_set_flow(sp_scene *scene, const sp_fluid_record *fluid, double flow) {
@@ -191,7 +194,7 @@ void sp_set_flow(sp_scene *scene, const sp_fluid_record *fluid, double flow) {
 }
 
 static bool is_spent(const sp_scene *scene, const sp_fluid_record *fluid, sp_target target) {
-    const sp_deposit_record *record = scene->deposit;
+    const sp_deposit_record *record = scene->effects->deposit;
     const double now = scene->clock.now;
     return !sp_vessel_exists(scene, record->vessels.items[target.vessel], now) ||
            (target.pour != SP_NOT_FOUND &&
@@ -216,7 +219,7 @@ static void drop_spent_targets(const sp_scene *scene, const sp_fluid_record *flu
 
 void sp_add_target(sp_scene *scene, sp_fluid_record *fluid, sp_target target) {
     sp_outlet *outlet = sp_outlet_for(scene, fluid);
-    scene->deposit->vessels.items[target.vessel]->has_flows = true;
+    scene->effects->deposit->vessels.items[target.vessel]->has_flows = true;
     const sp_range had = sp_last(&fluid->rules)->targets;
     for (uint32_t i = had.first; i < had.end; i++)
         if (outlet->targets.items[i].vessel == target.vessel &&

@@ -68,15 +68,17 @@ struct sp_deposit_record {
     SP_ARRAY(sp_vessel *) vessels;
     sp_names *names;
     sp_lifetimes lifetimes; // an end may be noted late
-    sp_numbers carried;     // those on an object, whose ends are not noted yet
+    sp_indices carried;     // those on an object, whose ends are not noted yet
     uint32_t sweep_at;      // the length of that list at which it is looked through
-    sp_numbers ponds;
+    sp_indices ponds;
     SP_ARRAY(sp_feed) feeds;
     SP_ARRAY(sp_outlet *) outlets; // by the fluid object's number; NULL for none
     SP_ARRAY(sp_news) news;
     double water_from; // the first DEPOSIT … WATER
-    sp_ledger *ledger; // a cache that all players share, under the scene's lock
+    sp_ledger *ledger; // the world's, for sp_account_now alone
 };
+
+extern const sp_statement_group sp_deposit_statements;
 
 void sp_deposit_record_open(sp_scene *scene);
 void sp_deposit_record_close(sp_scene *scene);
@@ -91,7 +93,7 @@ sp_vessel *sp_vessel_find(const sp_scene *scene, sp_slice name);
 bool sp_vessel_exists(const sp_scene *scene, const sp_vessel *vessel, double time);
 
 // Replaces `found` with the numbers of those that exist at a time, in order.
-void sp_vessels_at(const sp_scene *scene, double time, sp_numbers *found);
+void sp_vessels_at(const sp_scene *scene, double time, sp_indices *found);
 
 static inline double sp_capacity_of(const sp_vessel *vessel) {
     return vessel->area * vessel->depth;

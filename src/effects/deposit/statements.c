@@ -1,4 +1,3 @@
-#include "effects/deposit/deposit.h"
 #include "effects/deposit/pour.h"
 #include "fluid/limits.h"
 #include "scene/clock.h"
@@ -8,7 +7,8 @@
 
 static bool read_container(sp_cursor *cursor, const sp_type *type, sp_value *value) {
     const uint32_t start = cursor->at;
-    if (!sp_read_known_name(cursor, type, "container", cursor->scene->deposit->names, value))
+    if (!sp_read_known_name(cursor, type, "container", cursor->scene->effects->deposit->names,
+                            value))
         return false;
     if (cursor->nesting > 0 || sp_vessel_find(cursor->scene, value->text))
         return true;
@@ -19,13 +19,13 @@ static bool read_container(sp_cursor *cursor, const sp_type *type, sp_value *val
 }
 
 static sp_vessel *vessel_of(const sp_call *call, int argument) {
-    return call->scene->deposit->vessels.items[call->args[argument].index];
+    return call->scene->effects->deposit->vessels.items[call->args[argument].index];
 }
 
 static bool claim_name(const sp_call *call) {
     const sp_value *name = &call->args[0];
     return (name->text.length > 0 && !sp_vessel_find(call->scene, name->text)) ||
-           sp_claim_name(call, name, "a container", call->scene->deposit->names);
+           sp_claim_name(call, name, "a container", call->scene->effects->deposit->names);
 }
 
 // `options` are ON and MATERIAL.
@@ -49,7 +49,7 @@ static void add_cylinder(sp_call *call) {
     const bool rises = call->args[1].vector.y <= call->args[2].vector.y;
     const sp_vec3 base = call->args[rises ? 1 : 2].vector;
     const sp_vec3 axis = sp_subtract(call->args[rises ? 2 : 1].vector, base);
-    if (axis.y < sp_level_length(axis))
+    if (axis.y < sp_length_xz(axis))
         sp_reject(call, &call->args[1], SP_CODE_BAD_ARGUMENT,
                   "'%.*s' lies on its side; a container is open at the top, so its axis must be "
                   "within 45 degrees of upright",
@@ -80,10 +80,10 @@ static bool is_rain(const sp_fluid_record *fluid) {
 // Whether its particles can carry material. If not, rejects the call.
 static bool carries(const sp_call *call) {
     const sp_fluid_record *fluid = sp_subject_fluid(call);
-    if (!fluid->effect && fluid->tile == 0)
+    if (!fluid->driver && fluid->tile == 0)
         return true;
     sp_reject(call, &call->args[0], SP_CODE_WRONG_OBJECT, "cannot apply to '%s', which is %s",
-              fluid->entity->name, fluid->effect ? "dust" : "weather");
+              fluid->entity->name, fluid->driver ? "dust" : "weather");
     return false;
 }
 
@@ -115,7 +115,8 @@ static void deposit_water(sp_call *call) {
         return;
     if (!rain)
         sp_set_grounding(scene, sp_subject_fluid(call), SP_POOLS, 0);
-    scene->deposit->water_from = fmin(scene->deposit->water_from, scene->clock.now);
+    scene->effects->deposit->water_from =
+        fmin(scene->effects->deposit->water_from, scene->clock.now);
 }
 
 static void drain(sp_call *call) {

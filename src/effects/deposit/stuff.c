@@ -2,8 +2,6 @@
 
 #include "trace/colors.h"
 
-#include <glib.h>
-
 // clang-format off
 const sp_material sp_materials[] = {
     //            finish                  colour    repose  density
@@ -25,7 +23,7 @@ static double tangent(double degrees) {
 
 const sp_material *sp_material_named(const char *keyword) {
     for (size_t i = 0; i < SP_COUNT_OF(sp_materials); i++)
-        if (g_strcmp0(sp_materials[i].keyword, keyword) == 0)
+        if (keyword && strcmp(sp_materials[i].keyword, keyword) == 0)
             return &sp_materials[i];
     return NULL;
 }

@@ -4,7 +4,7 @@
 #include "effects/deposit/catches.h"
 #include "effects/deposit/gathering.h"
 #include "effects/deposit/hold.h"
-#include "fluid/effect.h"
+#include "fluid/driver.h"
 
 enum { STEPS_A_COLLIDER_SCHEDULE = 32 };
 
@@ -82,7 +82,7 @@ static uint32_t find_vessel(const flight *air, sp_vec3 from, sp_vec3 to, bool *g
     for (uint32_t i = 0; i < air->conditions.sink_count; i++) {
         const sp_obstacle *obstacle =
             air->tracers->collider_schedule.obstacles.items[first + i].obstacle;
-        const sp_barrier *sink = &air->conditions.sinks[i];
+        const sp_collider *sink = &air->conditions.sinks[i];
         const sp_vec3 start = mapped(&sink->start, from);
         const sp_vec3 end = mapped(&sink->end, to);
         if (obstacle == &sp_heap_obstacle)
@@ -152,7 +152,8 @@ static double lowest_of_use(const flight *air, double time) {
     const sp_range targets = sp_rules_at(air->feed->fluid, time)->targets;
     double lowest = air->tracers->block->origin.y - sp_domain_reach(&air->birth->source);
     for (uint32_t i = targets.first; i < targets.end; i++) {
-        const sp_vessel *vessel = scene->deposit->vessels.items[outlet->targets.items[i].vessel];
+        const sp_vessel *vessel =
+            scene->effects->deposit->vessels.items[outlet->targets.items[i].vessel];
         if (!sp_vessel_exists(scene, vessel, time))
             continue;
         const sp_hold hold = sp_hold_at(scene, vessel, time);
@@ -209,13 +210,13 @@ static double follow(flight *air, int64_t steps) {
     return sp_step_time(&air->flow, step);
 }
 
-const sp_arrivals *sp_tracers_fly(sp_tracers *tracers, const sp_scene *scene,
+const sp_arrivals *sp_tracers_fly(sp_tracers *tracers, const sp_world *world,
                                   const sp_volley *volley) {
     const sp_fluid_record *fluid = volley->feed->fluid;
-    const double step = CLAMP(scene->clock.timestep, FINEST_STEP, COARSEST_STEP);
+    const double step = CLAMP(world->scene->clock.timestep, FINEST_STEP, COARSEST_STEP);
     flight air = {.tracers = tracers,
                   .feed = volley->feed,
-                  .flow = {scene, fluid, &fluid->emitter, step, NAN, NAN},
+                  .flow = {world->scene, world, fluid, &fluid->emitter, step, NAN, NAN},
                   .birth = &fluid->births.items[volley->run->birth]};
     sp_gathering_begin(&tracers->gathering, volley);
     double time = volley->time;

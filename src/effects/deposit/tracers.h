@@ -34,5 +34,5 @@ void sp_tracers_destroy(sp_tracers *tracers);
 double sp_flight_time(const sp_fluid_record *fluid, double time);
 
 // The answer lasts until the next call. What never lands is left out.
-const sp_arrivals *sp_tracers_fly(sp_tracers *tracers, const sp_scene *scene,
+const sp_arrivals *sp_tracers_fly(sp_tracers *tracers, const sp_world *world,
                                   const sp_volley *volley);

@@ -67,8 +67,8 @@ static stillness stillness_of(const sp_scene *scene, const sp_fluid_record *flui
     for (uint32_t i = rules->sinks.first; i < rules->sinks.end; i++)
         consider(&all, fluid->sinks.items[i].carrier);
     for (uint32_t i = rules->targets.first; i < rules->targets.end; i++)
-        consider(&all,
-                 scene->deposit->vessels.items[outlet->targets.items[i].vessel]->obstacle.carrier);
+        consider(&all, scene->effects->deposit->vessels.items[outlet->targets.items[i].vessel]
+                           ->obstacle.carrier);
     return all;
 }
 
@@ -84,7 +84,7 @@ static bool follows_movement(const sp_feed *feed, const sp_window *window) {
 }
 
 static void find_end(const sp_scene *scene, sp_window *window) {
-    const sp_feed *feed = &scene->deposit->feeds.items[window->feed];
+    const sp_feed *feed = &scene->effects->deposit->feeds.items[window->feed];
     window->next = fmin(fmin(window->planned, sp_next_change(&feed->flow, window->from)),
                         run_changes(feed->fluid, window->from));
     if (follows_movement(feed, window))
@@ -100,7 +100,7 @@ double sp_window_of_movement(const sp_scene *scene, double time, double speed) {
 // Sets how long it lasts if nothing changes, and gives the number of its tracers. A heap's
 // windows grow more slowly, as particles land on the heap that the last one left.
 static uint32_t plan(const sp_scene *scene, sp_window *window, sp_fate fate) {
-    const sp_feed *feed = &scene->deposit->feeds.items[window->feed];
+    const sp_feed *feed = &scene->effects->deposit->feeds.items[window->feed];
     if (!follows_movement(feed, window))
         return FEW_TRACERS;
     const stillness all = stillness_of(scene, feed->fluid, window->from);
@@ -127,12 +127,12 @@ static sp_vec3 sweep_of(const sp_scene *scene, const sp_fluid_record *fluid,
 
 static void send(sp_ledger *ledger, sp_window *window, const sp_run *run) {
     const sp_scene *scene = ledger->scene;
-    const sp_feed *feed = &scene->deposit->feeds.items[window->feed];
+    const sp_feed *feed = &scene->effects->deposit->feeds.items[window->feed];
     const sp_fate fate = sp_grounding_at(scene, feed->fluid, window->from).fate;
     const sp_volley volley = {feed, run, window->from, plan(scene, window, fate), fate == SP_HEAPS};
     if (!ledger->tracers)
         ledger->tracers = sp_tracers_create();
-    const sp_arrivals *arrivals = sp_tracers_fly(ledger->tracers, scene, &volley);
+    const sp_arrivals *arrivals = sp_tracers_fly(ledger->tracers, ledger->world, &volley);
     const sp_birth *birth = &feed->fluid->births.items[run->birth];
     const sp_vec3 sweep = sweep_of(scene, feed->fluid, window);
     sp_each(arrival, arrivals) {
@@ -154,7 +154,7 @@ static void send(sp_ledger *ledger, sp_window *window, const sp_run *run) {
 // Returns false if the feed has run dry.
 static bool open_window(sp_ledger *ledger, sp_window *window) {
     const double now = ledger->desk.now;
-    const sp_feed *feed = &ledger->scene->deposit->feeds.items[window->feed];
+    const sp_feed *feed = &ledger->scene->effects->deposit->feeds.items[window->feed];
     const double flow = sp_number_at(&feed->flow, now, 0);
     if (flow == 0 || feed->fluid->entity->destroyed <= now)
         return false;
@@ -185,7 +185,7 @@ void sp_windows_turn(sp_ledger *ledger) {
     uint32_t kept = 0;
     sp_each(window, &desk->windows) {
         if (window->next <= desk->now) {
-            const uint32_t from = ledger->scene->deposit->feeds.items[window->feed].from;
+            const uint32_t from = ledger->scene->effects->deposit->feeds.items[window->feed].from;
             if (from != SP_NO_VESSEL)
                 sp_account_touch(ledger, from);
             sp_stop_sending(ledger, window->sender);

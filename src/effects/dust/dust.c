@@ -6,7 +6,7 @@
 #include "effects/dust/kernel/kernel.h"
 #include "effects/water/wetting.h"
 
-enum { MOST_PER_STEP = SP_LARGEST_BLOCK / SP_EFFECT_WINDOW, STEPS_PER_EDDY = 7 };
+enum { MOST_PER_STEP = SP_LARGEST_BLOCK / SP_DRIVER_WINDOW, STEPS_PER_EDDY = 7 };
 
 #define FASTEST_WAKE 30.0 // metres a second; a faster vehicle stirs the air no harder
 #define WAKE_SECONDS 1.5  // the wake's box is as long as this much travel
@@ -19,7 +19,7 @@ enum { MOST_PER_STEP = SP_LARGEST_BLOCK / SP_EFFECT_WINDOW, STEPS_PER_EDDY = 7 }
 #define SMALLEST 0.5 // metres each way, so that an empty model raises some dust
 #define TONNES_PER_CUBIC_METRE 0.3
 
-_Static_assert((int)SP_GRAIN_ARRAYS <= (int)SP_EFFECT_ARRAYS, "a block holds the grain arrays");
+_Static_assert((int)SP_GRAIN_ARRAYS <= (int)SP_DRIVER_ARRAYS, "a block holds the grain arrays");
 
 // The vehicle that a dust object is attached to, as a box that moves over the ground.
 // The box is aligned with the travel, so the wake also trails a vehicle that backs or slides.
@@ -32,7 +32,7 @@ typedef struct vehicle_box {
 
 // How long a box with these edges is along a direction.
 static double span_along(const sp_mat3 *edges, sp_vec3 direction) {
-    const sp_vec3 spans = sp_unapply(edges, direction);
+    const sp_vec3 spans = sp_apply_inverse(edges, direction);
     return fmax(fabs(spans.x) + fabs(spans.y) + fabs(spans.z), SMALLEST);
 }
 
@@ -56,7 +56,7 @@ static vehicle_box vehicle_at(const sp_scene *scene, const sp_entity *dust, doub
     const sp_segment *mount = sp_segment_at(&dust->tracks[SP_POSITION], time);
     if (!mount || mount->parent == SP_NO_ID)
         return vehicle;
-    const sp_entity *body = sp_whole_of(scene->entities.items[mount->parent]);
+    const sp_entity *body = sp_whole_object_of(scene->entities.items[mount->parent]);
     const sp_class *class = sp_class_at(scene, body, time);
     if (!class || !sp_exists_at(body, time))
         return vehicle;
@@ -64,11 +64,11 @@ static vehicle_box vehicle_at(const sp_scene *scene, const sp_entity *dust, doub
     const sp_vec3 velocity =
         sp_times(sp_subtract(motion.later.position, motion.pose.position), 1 / SP_VELOCITY_LEAD);
     const sp_vec3 aside = sp_cross(velocity, motion.pose.rotation.y);
-    if (!motion.pose.placed || fmin(sp_length(aside), sp_level_length(velocity)) < SLOWEST)
+    if (!motion.pose.placed || fmin(sp_length(aside), sp_length_xz(velocity)) < SLOWEST)
         return vehicle;
     vehicle.speed = sp_length(aside);
-    vehicle.axes.x = sp_unit(velocity);
-    vehicle.axes.z = sp_unit(aside);
+    vehicle.axes.x = sp_normalize(velocity);
+    vehicle.axes.z = sp_normalize(aside);
     vehicle.axes.y = sp_cross(vehicle.axes.z, vehicle.axes.x);
     measure(&vehicle, &motion.pose, class->model);
     const double ground =
@@ -80,7 +80,7 @@ static vehicle_box vehicle_at(const sp_scene *scene, const sp_entity *dust, doub
 static sp_dust_block dust_block_of(const sp_block *block, const sp_flow *flow) {
     const sp_block *next = block->upcoming ? block->upcoming : block;
     return (sp_dust_block){&block->lanes, block->own,  block->width,
-                           next->own,     next->width, sp_draws_of(block, flow),
+                           next->own,     next->width, sp_random_key_of(block, flow),
                            block->step};
 }
 
@@ -124,7 +124,7 @@ static sp_dust_environment environment_of(const sp_block *block, const sp_flow *
 // and needs no state.
 static uint32_t count_births(const sp_flow *flow, int64_t step, double rate) {
     const uint64_t turn = flow->record->key + (uint64_t)step * 0x9E3779B97F4A7C15U;
-    return (uint32_t)fmin(rate * SP_EFFECT_STEP + (double)(turn >> 11) * 0x1p-53, MOST_PER_STEP);
+    return (uint32_t)fmin(rate * SP_DRIVER_STEP + (double)(turn >> 11) * 0x1p-53, MOST_PER_STEP);
 }
 
 // Each component is from -1 to 1. Eddies come in opposite pairs, so the whole plume stays put.
@@ -149,14 +149,14 @@ static double usual_puff(const vehicle_box *vehicle, const sp_soil *soil) {
 }
 
 // Water and rain that have landed moisten the soil, until the ground dries.
-static sp_soil soil_under(const sp_scene *scene, const vehicle_box *vehicle, double time) {
+static sp_soil soil_under(const sp_world *world, const vehicle_box *vehicle, double time) {
     double wetness = 0;
     for (int side = -1; side <= 1; side += 2) {
         const sp_vec3 wheel =
             sp_add(vehicle->tail, sp_times(vehicle->axes.z, side * TRACK * vehicle->extent.z));
-        wetness += sp_ground_wetness(scene, wheel.x, wheel.z, time) / 2;
+        wetness += sp_ground_wetness(world, wheel.x, wheel.z, time) / 2;
     }
-    sp_soil soil = sp_soil_at(scene, time);
+    sp_soil soil = sp_soil_at(world->scene, time);
     soil.moisture += fmax(WATERED - soil.moisture, 0) * wetness;
     return soil;
 }
@@ -165,7 +165,7 @@ static sp_dust_emission plan_births(const sp_block *block, const sp_flow *flow,
                                     const vehicle_box *vehicle, double time) {
     const int64_t step = block->first_step + block->step;
     const sp_birth *birth = sp_birth_of(block, flow);
-    const sp_soil soil = soil_under(flow->scene, vehicle, time);
+    const sp_soil soil = soil_under(flow->world, vehicle, time);
     const double rain = sp_number_at(&flow->scene->fluids->rain, time, 0);
     const double rate = birth->own[SP_DUST_AMOUNT] *
                         sp_dust_rate(vehicle->speed, bulk_of(vehicle, birth), &soil, rain);
@@ -184,7 +184,7 @@ static sp_dust_emission plan_births(const sp_block *block, const sp_flow *flow,
 // The wake acts only on young grains, and under MODEL STAGES only at birth.
 static bool feels_wake(const sp_block *block, const sp_flow *flow) {
     return sp_birth_of(block, flow)->own[SP_DUST_MODEL] == SP_DUST_FORCES &&
-           (block->step - SP_EFFECT_WINDOW) * SP_EFFECT_STEP < SP_WAKE_AGE;
+           (block->step - SP_DRIVER_WINDOW) * SP_DRIVER_STEP < SP_WAKE_AGE;
 }
 
 static void begin_step(sp_block *block, const sp_flow *flow, bool emitting, int lanes) {
@@ -210,7 +210,7 @@ static void begin_step(sp_block *block, const sp_flow *flow, bool emitting, int 
 }
 
 static void set_appearance(const sp_block *block, const sp_flow *flow, double elapsed,
-                           const sp_outfits *outfits, int lanes) {
+                           const sp_lane_appearance *lane_appearance, int lanes) {
     const sp_birth *birth = sp_birth_of(block, flow);
     const sp_puff_parameters parameters = {
         .elapsed = (float)elapsed,
@@ -219,14 +219,14 @@ static void set_appearance(const sp_block *block, const sp_flow *flow, double el
         .alpha = (float)birth->alpha,
         .last_alpha = (float)(birth->aging.fades ? birth->aging.alpha : birth->alpha)};
     SP_KERNEL_FOR(sp_dust_kernel, lanes)
-        ->set_appearance(dust_block_of(block, flow), &parameters, outfits);
+        ->set_appearance(dust_block_of(block, flow), &parameters, lane_appearance);
 }
 
 static double idle_until(const sp_flow *flow, double time) {
     return sp_still_until(flow->scene, flow->record->entity, time);
 }
 
-const sp_effect sp_dust_effect = {
+const sp_particle_driver sp_dust_driver = {
     .refused = (const char *const[]){"SETRATE", "BURST", "SETSOURCE", "SETVELOCITY", "SETINHERIT",
                                      "SETMASS", "SETDRAG", "WATER", "CONCRETE", "SHOTCRETE", "DIRT",
                                      "SAND", "SLURRY", NULL},

@@ -2,10 +2,9 @@
 // docs/dust.md gives each as it is used here.
 #pragma once
 
-#include "fluid/effect.h"
+#include "fluid/driver.h"
 
 // What DUST and SETDUST keep in an sp_birth's `own`. A weight of 0 is left to the vehicle's size.
 enum { SP_DUST_MODEL, SP_DUST_WEIGHT, SP_DUST_AMOUNT };
 
-extern const sp_effect sp_dust_effect;
-extern const sp_statement_group sp_dust_statements;
+extern const sp_particle_driver sp_dust_driver;

@@ -1,4 +1,5 @@
 #include "effects/dust/dust.h"
+#include "effects/effect.h"
 #include "fluid/limits.h"
 #include "scene/drive.h"
 #include "scene/references.h"
@@ -12,7 +13,7 @@ static double take_options(sp_birth *birth, const sp_value *options) {
         birth->own[SP_DUST_MODEL] = options[SP_DUST_MODEL].choice;
     for (int i = SP_DUST_WEIGHT; i <= SP_DUST_AMOUNT; i++)
         birth->own[i] = sp_number_or(&options[i], birth->own[i]);
-    return birth->own[SP_DUST_AMOUNT] > 0 ? SP_EFFECT_RATE : 0;
+    return birth->own[SP_DUST_AMOUNT] > 0 ? SP_DRIVER_RATE : 0;
 }
 
 static void create(sp_call *call) {
@@ -37,7 +38,7 @@ static void create(sp_call *call) {
         !sp_allow_new_stream(call, &args[NAME], rate, LIFE))
         return;
     sp_fluid_record *dust = sp_fluid_add(scene, args[NAME].text);
-    dust->effect = &sp_dust_effect;
+    dust->driver = &sp_dust_driver;
     sp_drive_place(scene, scene->entities.items[dust->entity->id], vehicle, (sp_vec3){0}, 0);
     sp_change_now(&dust->looks, scene->clock.now)->number = SP_LOOK_DUST;
     sp_fluid_emit(scene, dust, rate, &birth);
@@ -45,7 +46,7 @@ static void create(sp_call *call) {
 
 static void set_dust(sp_call *call) {
     sp_fluid_record *dust = sp_subject_fluid(call);
-    if (dust->effect != &sp_dust_effect) {
+    if (dust->driver != &sp_dust_driver) {
         sp_reject(call, &call->args[0], SP_CODE_WRONG_OBJECT, "'%s' is not dust; DUST makes some",
                   dust->entity->name);
         return;
@@ -73,4 +74,7 @@ static const sp_statement rows[] = {
 };
 // clang-format on
 
-const sp_statement_group sp_dust_statements = SP_GROUP("Dust", rows);
+static const sp_statement_group statements = SP_GROUP("Dust", rows);
+
+// Dust needs no simulator: the particles' own simulation calls sp_dust_driver.
+const sp_effect sp_dust_effect = {.statements = &statements};

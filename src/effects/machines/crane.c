@@ -46,7 +46,7 @@ void sp_crane_hook_to(sp_call *call) {
     const sp_vec3 mast = sp_vec3_load(parts[JIB]->pivot);
     const sp_vec3 goal = sp_to_local(&pose, call->args[POINT].vector);
     const sp_vec3 out = sp_subtract(goal, mast);
-    const double radius = sp_level_length(out);
+    const double radius = sp_length_xz(out);
     if (!can_reach(call, parts, radius, goal.y))
         return;
 
@@ -59,7 +59,7 @@ void sp_crane_hook_to(sp_call *call) {
     const double stretch = (top - goal.y) / fmax(top - parts[HOOK]->pivot[1], 1e-3);
     const sp_timing timing = {call->args[DURATION].number, SP_EASED};
     sp_drive_heading(scene, joints[JIB], sp_heading_of(out) - sp_heading_of(along), timing);
-    sp_drive_position(scene, joints[TROLLEY], sp_times(sp_unit(along), radius - sp_length(along)),
-                      timing);
+    sp_drive_position(scene, joints[TROLLEY],
+                      sp_times(sp_normalize(along), radius - sp_length(along)), timing);
     sp_drive_scale(scene, joints[CABLE], (sp_vec3){1, stretch, 1}, timing);
 }

@@ -116,7 +116,7 @@ static sp_fluid_record *dirt_of(sp_scene *scene, const sp_entity *machine) {
 
 static bool is_attached_to(const sp_entity *entity, const sp_entity *above) {
     while (entity && entity != above)
-        entity = entity->live->parent ? sp_whole_of(entity->live->parent) : NULL;
+        entity = entity->live->parent ? sp_whole_object_of(entity->live->parent) : NULL;
     return entity != NULL;
 }
 
@@ -157,8 +157,8 @@ static void prepare_transfer(sp_scene *scene, running_cycle *self) {
 void sp_start_cycle(const sp_call *call, const sp_work_cycle *cycle) {
     sp_scene *scene = call->scene;
     sp_entity *machine = scene->current.subject;
-    sp_place place;
-    sp_call_place(call, &place);
+    sp_location place;
+    sp_call_location(call, &place);
     running_cycle *self = sp_new(running_cycle, 1);
     *self = (running_cycle){
         .event = {.time = scene->clock.now, .run = run_steps, .set_paused = set_paused},

@@ -30,7 +30,7 @@ typedef struct dig_plan {
 // Converts a point of the world to a slew and a place in the arm's plane.
 static sp_bucket_pose to_arm_plane(const dig_plan *plan, sp_vec3 point) {
     const sp_vec3 out = sp_subtract(sp_to_local(&plan->pose, point), plan->arm.axis);
-    return (sp_bucket_pose){sp_heading_of(out), {sp_level_length(out), out.y, 0}, 0};
+    return (sp_bucket_pose){sp_heading_of(out), {sp_length_xz(out), out.y, 0}, 0};
 }
 
 static bool reject_unreachable(const sp_call *call, int argument, const dig_plan *plan,

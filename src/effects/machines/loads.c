@@ -30,9 +30,9 @@ static bool has_own_load(const sp_scene *scene, const sp_entity *truck) {
          child = child->live->next_sibling)
         if (child->kind == SP_SOLID)
             return true;
-    sp_each(number, &scene->deposit->carried) {
-        const sp_id carrier = scene->deposit->vessels.items[*number]->obstacle.carrier;
-        if (sp_whole_of(scene->entities.items[carrier]) == truck)
+    sp_each(number, &scene->effects->deposit->carried) {
+        const sp_id carrier = scene->effects->deposit->vessels.items[*number]->obstacle.carrier;
+        if (sp_whole_object_of(scene->entities.items[carrier]) == truck)
             return true;
     }
     return false;

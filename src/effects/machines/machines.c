@@ -1,5 +1,6 @@
 #include "effects/machines/machines.h"
 
+#include "effects/effect.h"
 #include "scene/references.h"
 
 #define D SP_VALUE("d", sp_duration)
@@ -20,4 +21,6 @@ static const sp_statement rows[] = {
 };
 // clang-format on
 
-const sp_statement_group sp_machine_statements = SP_GROUP("Machines", rows);
+static const sp_statement_group statements = SP_GROUP("Machines", rows);
+
+const sp_effect sp_machines_effect = {.statements = &statements};

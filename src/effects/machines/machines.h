@@ -3,8 +3,6 @@
 
 #include "scene/scene.h"
 
-extern const sp_statement_group sp_machine_statements;
-
 // The handlers of HOOKTO, DIG and TIP.
 void sp_crane_hook_to(sp_call *call);
 void sp_excavator_dig(sp_call *call);

@@ -128,8 +128,8 @@ static candidate_samples sample_candidates(const paste_emission *emission, int p
     candidate_samples got;
     const sp_shape shapes[] = {sp_shape_of(first, (sp_vec3){0}), sp_shape_of(second, (sp_vec3){0})};
     emission->body->scratch->sampler->sample(
-        &shapes[0], &shapes[1], (sp_draws){sp_hash_word(emission->key, (uint64_t)purpose), 0}, 0,
-        CANDIDATES,
+        &shapes[0], &shapes[1], (sp_random_key){sp_hash_word(emission->key, (uint64_t)purpose), 0},
+        0, CANDIDATES,
         &(sp_samples){{got.first[0], got.first[1], got.first[2]},
                       {got.second[0], got.second[1], got.second[2]}});
     return got;
@@ -255,7 +255,8 @@ static bool emit_particle(paste_emission *emission, const sp_run *run, int *roun
     const birth_candidate best = find_room(emission, round);
     if (best.room < LEAST_ROOM)
         return false;
-    const uint32_t number = sp_paste_state_add(&body->state, &grain, &body->scratch->page_bytes);
+    const uint32_t number =
+        sp_paste_state_add(&body->state, &grain, &body->scratch->checkpoints->bytes);
     sp_mass *mass = sp_paste_add_mass(body, number, best.position, emission->time);
     memcpy(mass->velocity, best.velocity, sizeof mass->velocity);
     sp_grid_member member = {.radius = mass->radius};

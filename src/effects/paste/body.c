@@ -37,7 +37,7 @@ sp_paste_environment sp_paste_environment_of(const sp_paste_body *body, double f
                                         .drag = (float)fmin(span->rules->drag, MOST_FORCE)};
     sp_vec3_store_floats(environment.gravity, span->rules->gravity);
     sp_vec3_store_floats(environment.wind, span->rules->wind);
-    sp_vec3_store_floats(environment.up, sp_times(sp_unit(span->rules->gravity), -1));
+    sp_vec3_store_floats(environment.up, sp_times(sp_normalize(span->rules->gravity), -1));
     return environment;
 }
 

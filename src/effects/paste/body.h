@@ -20,11 +20,11 @@ typedef struct sp_paste_scratch {
     const sp_paste_kernel *kernel;
     sp_grid_slots *slots; // one for each thread
     sp_collider_schedule collider_schedule;
-    sp_barriers barriers;
+    sp_colliders barriers;
     sp_hash_grid awake;
-    sp_numbers order, support_checks;
-    size_t page_bytes;
-    uint64_t ticks, mass_steps; // totals, for sp_paste_effort
+    sp_indices order, support_checks;
+    sp_checkpoint_store *checkpoints; // pages count against its budget, as checkpoints share them
+    uint64_t ticks, mass_steps;       // totals, for sp_paste_effort
 } sp_paste_scratch;
 
 typedef struct sp_paste_body {

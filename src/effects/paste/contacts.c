@@ -55,7 +55,7 @@ typedef struct coordinate_range {
 } coordinate_range;
 
 // The range of one unit coordinate, within a box and through a step.
-static coordinate_range span_of(const sp_barrier *collider, int axis, const float middle[3],
+static coordinate_range span_of(const sp_collider *collider, int axis, const float middle[3],
                                 const float half[3]) {
     coordinate_range span = {INFINITY, -INFINITY};
     const float *rows[] = {collider->start.rows[axis], collider->end.rows[axis]};
@@ -73,7 +73,7 @@ static bool overlaps(coordinate_range span, float reach) {
     return span.low <= reach && span.high >= -reach;
 }
 
-bool sp_collider_nears_page(const sp_conditions *conditions, const sp_barrier *collider,
+bool sp_collider_nears_page(const sp_conditions *conditions, const sp_collider *collider,
                             const sp_page *page, sp_vec3 origin, float margin) {
     if (!page || page->asleep == 0)
         return false;

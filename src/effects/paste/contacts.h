@@ -17,5 +17,5 @@ void sp_find_touching(const sp_paste_body *body, const sp_paste_step *step,
                       const sp_hash_grid *grid, const sp_grid_member *own);
 
 // Whether a surface or sink may come within `margin` of a page's sleepers.
-bool sp_collider_nears_page(const sp_conditions *conditions, const sp_barrier *collider,
+bool sp_collider_nears_page(const sp_conditions *conditions, const sp_collider *collider,
                             const sp_page *page, sp_vec3 origin, float margin);

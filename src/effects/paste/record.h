@@ -1,6 +1,7 @@
 // The recording of pastes: each paste's rheology through time.
 #pragma once
 
+#include "effects/effect.h"
 #include "fluid/fluids.h"
 
 // What holds from `time` on. K and Z are per unit mass, and the reaches are in diameters.
@@ -23,7 +24,7 @@ struct sp_paste_record {
 
 static inline const sp_rheology_track *sp_rheology_track_of(const sp_scene *scene,
                                                             const sp_fluid_record *fluid) {
-    return &scene->paste->pastes.items[fluid->birth.paste - 1];
+    return &scene->effects->paste->pastes.items[fluid->birth.paste - 1];
 }
 
 // The first rheology also applies before its own time.

@@ -64,7 +64,7 @@ static void mount_on(const sp_paste_body *body, sp_mass *mass, uint32_t surface,
         from_start ? &posed(body, surface)->start : &posed(body, surface)->end;
     const sp_vec3 place = {mass->position[0], mass->position[1], mass->position[2]};
     const sp_vec3 away = sp_add(sp_subtract(body->state.origin, transform->origin), place);
-    sp_vec3_store_floats(mass->anchor, sp_unapply(&transform->inverse, away));
+    sp_vec3_store_floats(mass->anchor, sp_apply_inverse(&transform->inverse, away));
     mass->mount = mount_of(body, surface);
     mass->links = SP_UNCOUNTED_LINKS;
 }
@@ -221,7 +221,7 @@ static void mount_set(sp_paste_body *body, const sp_paste_step *step) {
 // All masses are tested before any sleeps, so their order does not matter.
 void sp_paste_update_sleep(sp_paste_body *body, const sp_paste_step *step) {
     const sp_masses *masses = &body->state.awake;
-    sp_numbers *ready = &body->scratch->order;
+    sp_indices *ready = &body->scratch->order;
     ready->count = 0;
     for (uint32_t i = 0; i < masses->count; i++)
         if (!masses->items[i].mount && is_ready(body, step, &masses->items[i]))
@@ -268,7 +268,7 @@ static void kill_particle(sp_paste_body *body, const sp_paste_step *step, uint32
 
 // The order of the checks does not matter: waking a sleeper never gives another a support.
 static void wake_unsupported(sp_paste_body *body, const sp_paste_step *step) {
-    sp_numbers *support_checks = &body->scratch->support_checks;
+    sp_indices *support_checks = &body->scratch->support_checks;
     while (support_checks->count > 0) {
         const uint32_t number = support_checks->items[--support_checks->count];
         const sp_page *page = sp_page_of(&body->state, number);
@@ -291,7 +291,7 @@ static uint64_t hash_static_scene(const sp_paste_body *body, const sp_paste_step
     uint64_t hash = sp_hash_bytes(terrain ? terrain->digest : 0, rules, sizeof rules);
     hash = sp_hash_bytes(hash, step->environment.up, sizeof step->environment.up);
     for (uint32_t i = 0; i < conditions->surface_count + conditions->sink_count; i++) {
-        const sp_barrier *collider = &conditions->surfaces[i];
+        const sp_collider *collider = &conditions->surfaces[i];
         if (sp_collider_moves(collider))
             continue;
         const float shape[] = {collider->kind, collider->outside, collider->inner,

@@ -1,7 +1,7 @@
 #include "base/random.h"
 #include "effects/paste/paste.h"
 #include "effects/paste/record.h"
-#include "fluid/effect.h"
+#include "fluid/driver.h"
 #include "fluid/limits.h"
 #include "scene/references.h"
 
@@ -12,18 +12,6 @@ static const sp_rheology presets[] = {
     {.stiffness = 20000, .elastic_reach = 1, .viscosity = 5,  .viscous_reach = 1.5, .setting_time = 12},
 };
 // clang-format on
-
-void sp_paste_open(sp_scene *scene) {
-    scene->paste = sp_new_zeroed(sp_paste_record, 1);
-}
-
-void sp_paste_close(sp_scene *scene) {
-    sp_each(track, &scene->paste->pastes) {
-        sp_release(track);
-    }
-    sp_release(&scene->paste->pastes);
-    free(scene->paste);
-}
 
 enum { FLUID, PRESET, K, KS, Z, ZS, SET, SEED };
 
@@ -42,12 +30,12 @@ static sp_rheology amended(sp_rheology rheology, const sp_value *args) {
 }
 
 static bool turn_to_paste(const sp_call *call, sp_fluid_record *fluid) {
-    if (fluid->effect || fluid->tile > 0) {
+    if (fluid->driver || fluid->tile > 0) {
         sp_reject(call, &call->args[FLUID], SP_CODE_WRONG_OBJECT, "cannot apply to '%s', %s",
-                  fluid->entity->name, fluid->effect ? fluid->effect->reason : "which is weather");
+                  fluid->entity->name, fluid->driver ? fluid->driver->reason : "which is weather");
         return false;
     }
-    sp_paste_record *record = call->scene->paste;
+    sp_paste_record *record = call->scene->effects->paste;
     sp_birth birth = fluid->birth;
     birth.paste = record->pastes.count + 1;
     if (!sp_allow_birth(call, &call->args[FLUID], fluid, &birth))
@@ -61,7 +49,7 @@ static void paste(sp_call *call) {
     sp_fluid_record *fluid = sp_subject_fluid(call);
     if (fluid->birth.paste == 0 && !turn_to_paste(call, fluid))
         return;
-    sp_rheology_track *track = &call->scene->paste->pastes.items[fluid->birth.paste - 1];
+    sp_rheology_track *track = &call->scene->effects->paste->pastes.items[fluid->birth.paste - 1];
     const sp_value *seed = &call->args[SEED];
     sp_rheology rheology = amended(track->count > 0 ? *sp_last(track) : presets[0], call->args);
     rheology.key = track->count > 0 ? sp_last(track)->key : fluid->key;

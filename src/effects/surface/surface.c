@@ -1,5 +1,4 @@
-#include "effects/surface/surface.h"
-
+// The surface effect: draws a fluid object as one closed surface.
 #include "effects/surface/voxel_surface.h"
 #include "effects/surface/voxels.h"
 #include "fluid/fluids.h"
@@ -145,9 +144,12 @@ static void destroy(sp_simulator *simulator) {
     free(self);
 }
 
-sp_simulator *sp_surface_simulator(sp_resources resources) {
+static sp_simulator *create_simulator(sp_resources resources) {
     surface_simulator *self = sp_new_zeroed(surface_simulator, 1);
     self->simulator = (sp_simulator){.build = build, .destroy = destroy};
     self->workers = sp_mesh_workers_create(resources.jobs);
     return &self->simulator;
 }
+
+const sp_effect sp_surface_effect = {.create_simulator = create_simulator,
+                                     .phase = SP_PHASE_MESHES};

@@ -1,7 +1,7 @@
 // The surface around one fluid's particles, kept from frame to frame in sparse blocks of voxels.
 #pragma once
 
-#include "effects/simulator.h"
+#include "effects/effect.h"
 
 // The paper's three parameters, and where the voxels lie.
 typedef struct sp_voxel_settings {

@@ -118,13 +118,13 @@ static void find_obstacles(sp_water_step *step) {
 
 void sp_declare_bodies(sp_water_step *step) {
     sp_water_state *state = step->state;
-    const sp_water_record *record = step->scene->water;
+    const sp_water_record *record = step->scene->effects->water;
     while (state->declarations_seen < sp_count_until(&record->declarations, step->from)) {
         const sp_declaration *said = &record->declarations.items[state->declarations_seen++];
         sp_body *body = body_of(state, said->object);
         if (said->trait == SP_FLOATS &&
             sp_exists_at(entity_of(step->scene, body->id), step->from)) {
-            body->height = sp_berth_of(state, step->scene, body, step->from).keel.y;
+            body->height = sp_berth_of(state, step->world, body, step->from).keel.y;
             body->afloat = said->time;
         }
         if (said->trait == SP_ABSORBS)
@@ -145,7 +145,7 @@ static double next_move(const sp_entity *entity, double time) {
 
 double sp_bodies_next_change(const sp_water_step *step) {
     const sp_water_state *state = step->state;
-    const sp_water_record *record = step->scene->water;
+    const sp_water_record *record = step->scene->effects->water;
     const uint32_t seen = sp_count_until(&record->declarations, step->from);
     double next =
         seen < record->declarations.count ? record->declarations.items[seen].time : INFINITY;
@@ -165,7 +165,7 @@ double sp_bodies_next_change(const sp_water_step *step) {
 
 sp_targets sp_targets_within(const sp_water_step *step, sp_vec3 low, sp_vec3 high) {
     sp_targets targets = {0};
-    sp_numbers alive = {0};
+    sp_indices alive = {0};
     sp_lifetimes_at(&step->scene->lifetimes, step->from, &alive);
     if (alive.count > MOST_SEARCHED) {
         alive.count = 0;
@@ -174,7 +174,7 @@ sp_targets sp_targets_within(const sp_water_step *step, sp_vec3 low, sp_vec3 hig
         }
     }
     const sp_vec3 middle = sp_vec3_mix(low, high, 0.5);
-    const double radius = sp_level_length(sp_subtract(high, middle));
+    const double radius = sp_length_xz(sp_subtract(high, middle));
     sp_footprint footprint;
     sp_each(id, &alive) {
         if (stands(step, *id, &footprint) && top_area(&footprint) <= LARGEST_TOP &&
@@ -218,7 +218,7 @@ static sp_parcel draw_up(const sp_water_step *step, const sp_berth *berth, doubl
 
 // Says whether it is in water or rain.
 static bool absorb(const sp_water_step *step, sp_body *body, const sp_footprint *footprint) {
-    const sp_berth berth = sp_berth_of(step->state, step->scene, body, step->from);
+    const sp_berth berth = sp_berth_of(step->state, step->world, body, step->from);
     const double capacity = body->traits[SP_ABSORBS];
     const double rain = fmin(step->rain * step->duration * top_area(footprint),
                              fmax(capacity - body->held.volume, 0));

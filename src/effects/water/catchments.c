@@ -16,8 +16,8 @@ static uint32_t inwards_from(const sp_drainage *map, const uint32_t *sixths, uin
     for (int way = 0; way < SP_NEIGHBOURS; way++) {
         const uint32_t beside = sp_neighbour(map, exit, way);
         const sp_vec3 step = sp_subtract(sp_cell_point(map, beside), sp_cell_point(map, exit));
-        if (sixths[beside] > 0 && -step.y / sp_level_length(step) > steepest) {
-            steepest = -step.y / sp_level_length(step);
+        if (sixths[beside] > 0 && -step.y / sp_length_xz(step) > steepest) {
+            steepest = -step.y / sp_length_xz(step);
             best = beside;
         }
     }

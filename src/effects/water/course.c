@@ -2,8 +2,6 @@
 
 #include "base/angles.h"
 
-#include <glib.h>
-
 enum { WINDOW = 2, STRAIGHT_START = 3 }; // nodes to each side in the average; before any fork
 
 #define LEAST_SLOPE 0.001 // of a stream's surface, over a flat
@@ -35,8 +33,8 @@ sp_channel_flow sp_channel_for(double flow, const sp_liquid *liquid) {
 
 static sp_vec3 downhill_at(const sp_drainage *map, uint32_t cell) {
     const float *at = &map->heights[cell];
-    return sp_unit((sp_vec3){(at[-1] - at[1]) / map->spacing[0], 0,
-                             (at[-map->columns] - at[map->columns]) / map->spacing[1]});
+    return sp_normalize((sp_vec3){(at[-1] - at[1]) / map->spacing[0], 0,
+                                  (at[-map->columns] - at[map->columns]) / map->spacing[1]});
 }
 
 // The steepest neighbour alone would bend every stream to the grid. So of those that are nearly as
@@ -46,13 +44,13 @@ static uint32_t next_cell(const sp_drainage *map, uint32_t cell, double *strayed
     const sp_vec3 downhill = downhill_at(map, cell);
     uint32_t best = sp_neighbour(map, cell, map->ways[cell]);
     const sp_vec3 steepest = sp_subtract(sp_cell_point(map, best), here);
-    const double enough = 0.7 * steepest.y / sp_level_length(steepest);
+    const double enough = 0.7 * steepest.y / sp_length_xz(steepest);
     double least = *strayed + sp_cross(downhill, steepest).y;
     for (int way = 0; way < SP_NEIGHBOURS && enough < 0; way++) {
         const uint32_t beside = sp_neighbour(map, cell, way);
         const sp_vec3 step = sp_subtract(sp_cell_point(map, beside), here);
         const double off = *strayed + sp_cross(downhill, step).y;
-        if (map->hollow[beside] == map->hollow[cell] && step.y < enough * sp_level_length(step) &&
+        if (map->hollow[beside] == map->hollow[cell] && step.y < enough * sp_length_xz(step) &&
             fabs(off) < fabs(least)) {
             best = beside;
             least = off;
@@ -67,7 +65,7 @@ static void lead_in(sp_course *course, const sp_drainage *map, const sp_branch *
     double height = INFINITY;
     for (uint32_t i = 0; i < start->via_count; i++) {
         const sp_vec3 to = i + 1 < start->via_count ? start->via[i + 1] : goal;
-        const double length = sp_level_length(sp_subtract(to, start->via[i]));
+        const double length = sp_length_xz(sp_subtract(to, start->via[i]));
         const int count = (int)fmin(floor(length / sp_cell_side(map) + 0.75), 256);
         for (int k = 0; k < count; k++) {
             sp_vec3 point = sp_vec3_mix(start->via[i], to, (double)k / count);
@@ -101,7 +99,8 @@ static void smooth(sp_course *course) {
 
 sp_course *sp_course_trace(const sp_drainage *map, const sp_branch *start, sp_channel_flow channel,
                            double flow, const sp_footprints *obstacles) {
-    sp_course *course = g_rc_box_new0(sp_course);
+    sp_course *course = sp_new_zeroed(sp_course, 1);
+    course->references = 1;
     course->hollow = map->hollow[start->cell];
     lead_in(course, map, start);
     const double depth = flow / (channel.width * channel.pace * USUAL_EASE);
@@ -122,15 +121,14 @@ sp_course *sp_course_trace(const sp_drainage *map, const sp_branch *start, sp_ch
 }
 
 void sp_course_keep(sp_course *course) {
-    g_rc_box_acquire(course);
-}
-
-static void clear(gpointer course) {
-    sp_release(&((sp_course *)course)->nodes);
+    course->references++;
 }
 
 void sp_course_drop(sp_course *course) {
-    g_rc_box_release_full(course, clear);
+    if (--course->references > 0)
+        return;
+    sp_release(&course->nodes);
+    free(course);
 }
 
 sp_station sp_station_at(const sp_course *course, double effort) {
@@ -142,7 +140,7 @@ sp_station sp_station_at(const sp_course *course, double effort) {
     const double share = (effort - from->effort) / (to->effort - from->effort);
     return (sp_station){
         sp_vec3_mix(from->point, to->point, share),
-        sp_unit((sp_vec3){to->point.x - from->point.x, 0, to->point.z - from->point.z}),
+        sp_normalize((sp_vec3){to->point.x - from->point.x, 0, to->point.z - from->point.z}),
         sp_mix(from->along, to->along, share),
         (to->along - from->along) / (to->effort - from->effort)};
 }

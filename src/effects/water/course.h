@@ -25,7 +25,7 @@ typedef struct sp_course {
     SP_ARRAY(sp_node) nodes; // at least one
     uint64_t key;            // of the branch that it follows, or 0
     double traced;           // when
-    uint32_t hollow;
+    uint32_t references, hollow;
     sp_branch branches[2];
     uint32_t branch_count;
     bool falls; // through the air, to its one branch

@@ -9,8 +9,8 @@ enum { SAMPLES = 2 }; // to each side, in the moving average
 #define FASTEST_POND 1.0 // m/s
 #define CENTRING 0.5     // a second: how a stream draws what it carries to its middle
 
-static void add_opening(sp_openings *openings, sp_opening opening) {
-    sp_opening *place = &openings->items[MIN(openings->count, SP_MOST_OPENINGS - 1)];
+static void add_opening(sp_openings *openings, sp_basin_opening opening) {
+    sp_basin_opening *place = &openings->items[MIN(openings->count, SP_MOST_OPENINGS - 1)];
     if (openings->count == SP_MOST_OPENINGS && fabs(place->flow) >= fabs(opening.flow))
         return;
     openings->count = MIN(openings->count + 1, SP_MOST_OPENINGS);
@@ -24,9 +24,10 @@ sp_openings sp_openings_of(const sp_water_state *state, uint32_t basin) {
     const double overflow = state->pools.items[basin].overflow;
     const double level = sp_pond_shape(state, basin).level;
     if (overflow > 0)
-        add_opening(&openings,
-                    (sp_opening){sp_cell_point(state->map, state->map->basins.items[basin].outlet),
-                                 -overflow});
+        add_opening(
+            &openings,
+            (sp_basin_opening){sp_cell_point(state->map, state->map->basins.items[basin].outlet),
+                               -overflow});
     sp_each(reach, &state->reaches) {
         const sp_course *course = reach->course;
         const sp_node *mouth = &course->nodes.items[reach->mouth];
@@ -35,7 +36,7 @@ sp_openings sp_openings_of(const sp_water_state *state, uint32_t basin) {
             falls ? sp_cell_point(state->map, course->branches[0].cell) : mouth->point;
         if (reach->flow > 0 && reach->head >= mouth->effort && end.y < level &&
             course->hollow != SP_NO_BASIN && sp_pond_over(state, course->hollow) == basin)
-            add_opening(&openings, (sp_opening){end, reach->flow});
+            add_opening(&openings, (sp_basin_opening){end, reach->flow});
     }
     return openings;
 }
@@ -44,7 +45,7 @@ sp_openings sp_openings_of(const sp_water_state *state, uint32_t basin) {
 sp_vec3 sp_pond_current(const sp_openings *openings, sp_vec3 point, double depth) {
     sp_vec3 velocity = {0};
     for (int i = 0; i < openings->count; i++) {
-        const sp_opening *opening = &openings->items[i];
+        const sp_basin_opening *opening = &openings->items[i];
         const sp_vec3 away = {point.x - opening->point.x, 0, point.z - opening->point.z};
         const double spread = SP_PI * (sp_dot(away, away) + 0.1) * CLAMP(depth, 0.05, 0.5);
         velocity = sp_add(velocity, sp_times(away, opening->flow / spread));

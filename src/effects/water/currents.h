@@ -6,13 +6,13 @@
 enum { SP_MOST_OPENINGS = 6 };
 
 // Where water enters a pond, or leaves it if the flow is negative.
-typedef struct sp_opening {
+typedef struct sp_basin_opening {
     sp_vec3 point;
     double flow;
-} sp_opening;
+} sp_basin_opening;
 
 typedef struct sp_openings {
-    sp_opening items[SP_MOST_OPENINGS]; // the strongest
+    sp_basin_opening items[SP_MOST_OPENINGS]; // the strongest
     int count;
 } sp_openings;
 

@@ -33,7 +33,7 @@ static void draw_fall(sp_water_picture *picture, const sp_water_state *state, co
         sp_subtract(sp_cell_point(state->map, reach->course->branches[0].cell), lip->point);
     const double duration = sqrt(-2 * way.y / SP_GRAVITY);
     const sp_vec3 launch = {way.x / duration, 0, way.z / duration};
-    const sp_vec3 across = sp_times(sp_unit((sp_vec3){way.z, 0, -way.x}), section.width / 2);
+    const sp_vec3 across = sp_times(sp_normalize((sp_vec3){way.z, 0, -way.x}), section.width / 2);
     const sp_vec3 pull = sp_add((sp_vec3){0, -SP_GRAVITY, 0}, sp_times(wind, DAMPING));
     const double lasts = sqrt(2 * sp_drop_of(state, reach) / SP_GRAVITY);
     const int count = (int)fmin(DROPS * sqrt(reach->flow) * duration + 1, MOST_DROPS);

@@ -38,7 +38,7 @@ typedef struct sp_film_summary {
 // The splashes that reach one square of the ground.
 typedef struct sp_wet_square {
     int64_t column, row;
-    sp_numbers splashes;
+    sp_indices splashes;
     SP_ARRAY(sp_film_summary) summaries;
     double dry; // none of them shows after this
 } sp_wet_square;

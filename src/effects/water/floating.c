@@ -75,13 +75,13 @@ static double height_while_falling(const hull *shape, const sp_sounding *water, 
 }
 
 // Archimedes: its draught is its height times its density over the liquid's.
-static sp_berth berth_at(const sp_water_state *state, const sp_scene *scene, const hull *shape,
+static sp_berth berth_at(const sp_water_state *state, const sp_world *world, const hull *shape,
                          sp_vec3 keel, double time) {
     sp_sounding water = sp_sound(state, keel);
     double floor = ground_under(state->terrain, shape, keel);
     sp_bath bath;
     const bool in_container =
-        sp_bath_at(scene, shape->id, keel, time, &bath) && bath.surface >= water.level;
+        sp_bath_at(world, shape->id, keel, time, &bath) && bath.surface >= water.level;
     if (in_container) {
         water = (sp_sounding){bath.surface, bath.density, {0, 0, 0}, UINT32_MAX};
         floor = bath.floor;
@@ -94,7 +94,8 @@ static sp_berth berth_at(const sp_water_state *state, const sp_scene *scene, con
     if (shape->free && shape->resting)
         keel.y = fmax(keel.y, height_while_falling(shape, &water, time - shape->since));
     if (!in_container && water.stream == UINT32_MAX)
-        water.velocity = sp_add(water.velocity, sp_times(sp_wind_at(scene->fluids, time), LEEWAY));
+        water.velocity =
+            sp_add(water.velocity, sp_times(sp_wind_at(world->scene->fluids, time), LEEWAY));
     water.velocity.y = 0;
     return (sp_berth){.offset = sp_subtract(keel, shape->keel),
                       .keel = keel,
@@ -134,26 +135,26 @@ static sp_vec3 slid(const sp_water_state *state, const hull *shape, sp_vec3 keel
     return keel;
 }
 
-sp_berth sp_berth_of(const sp_water_state *state, const sp_scene *scene, const sp_body *body,
+sp_berth sp_berth_of(const sp_water_state *state, const sp_world *world, const sp_body *body,
                      double time) {
-    const hull shape = hull_of(scene, body, time);
+    const hull shape = hull_of(world->scene, body, time);
     const sp_vec3 keel = drifted(&shape, body);
-    const sp_berth berth = berth_at(state, scene, &shape, keel, time);
+    const sp_berth berth = berth_at(state, world, &shape, keel, time);
     if (berth.afloat || sp_vec3_equal(keel, shape.keel))
         return berth;
-    return berth_at(state, scene, &shape, slid(state, &shape, keel), time);
+    return berth_at(state, world, &shape, slid(state, &shape, keel), time);
 }
 
 // It stops a stride short of where it would run aground. Says whether it is still under way.
 static bool drift(const sp_water_step *step, sp_body *body, hull shape) {
     const double stride = fmax(STRIDE, step->duration / MOST_STRIDES);
-    sp_berth berth = berth_at(step->state, step->scene, &shape, drifted(&shape, body), step->from);
+    sp_berth berth = berth_at(step->state, step->world, &shape, drifted(&shape, body), step->from);
     shape.resting = false;
     for (int i = 0; i * stride < step->duration; i++) {
         const sp_vec3 velocity = berth.velocity;
         if (!berth.afloat || sp_length(velocity) < SLOWEST_DRIFT)
             return false;
-        berth = berth_at(step->state, step->scene, &shape,
+        berth = berth_at(step->state, step->world, &shape,
                          sp_add(berth.keel, sp_times(velocity, stride)), step->from);
         if (!berth.afloat)
             return false;

@@ -106,6 +106,6 @@ typedef struct sp_berth {
     bool afloat, in_container;
 } sp_berth;
 
-sp_berth sp_berth_of(const sp_water_state *state, const sp_scene *scene, const sp_body *body,
+sp_berth sp_berth_of(const sp_water_state *state, const sp_world *world, const sp_body *body,
                      double time);
 void sp_drift_bodies(const sp_water_step *step);

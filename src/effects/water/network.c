@@ -1,9 +1,8 @@
 // Where streams start, meet and end. None points at another: each hands its water to a cell, and
 // whatever lump is there takes it.
+#include "base/map.h"
 #include "base/random.h"
 #include "effects/water/lumps.h"
-
-#include <glib.h>
 #include <stdlib.h>
 
 enum { FARTHEST_TOUCH = 6 }; // cells
@@ -79,9 +78,14 @@ static uint32_t node_on(const sp_reach *reach, const sp_drainage *map, uint32_t 
     return reach->last;
 }
 
+// An entry of an stb_ds set of cells.
+typedef struct taken_cell {
+    uint32_t key;
+} taken_cell;
+
 // The cell of another stream that a node is on, or that is lower and within so many cells of it.
-static uint32_t touched_cell(const sp_drainage *map, GHashTable *taken, uint32_t cell, int within) {
-    if (cell == SP_NO_CELL || g_hash_table_contains(taken, GUINT_TO_POINTER(cell)))
+static uint32_t touched_cell(const sp_drainage *map, taken_cell *taken, uint32_t cell, int within) {
+    if (cell == SP_NO_CELL || hmgeti(taken, cell) >= 0)
         return cell;
     const div_t place = div((int)cell, map->columns);
     for (int row = MAX(place.quot - within, 0); row <= MIN(place.quot + within, map->rows - 1);
@@ -89,8 +93,7 @@ static uint32_t touched_cell(const sp_drainage *map, GHashTable *taken, uint32_t
         for (int column = MAX(place.rem - within, 0);
              column <= MIN(place.rem + within, map->columns - 1); column++) {
             const uint32_t other = (uint32_t)(row * map->columns + column);
-            if (map->heights[other] < map->heights[cell] &&
-                g_hash_table_contains(taken, GUINT_TO_POINTER(other)))
+            if (map->heights[other] < map->heights[cell] && hmgeti(taken, other) >= 0)
                 return other;
         }
     return SP_NO_CELL;
@@ -100,19 +103,20 @@ static uint32_t touched_cell(const sp_drainage *map, GHashTable *taken, uint32_t
 static void find_meeting(const sp_water_state *state, sp_reach *fresh, double width) {
     const sp_course *course = fresh->course;
     const int within = (int)fmin(TOUCHING * width / sp_cell_side(state->map), FARTHEST_TOUCH);
-    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    taken_cell *taken = NULL;
     sp_each(reach, &state->reaches) {
         const bool may_meet = !reach->stale && reach->course->hollow == course->hollow;
         for (uint32_t node = reach->first; may_meet && node < reach->last; node++)
-            g_hash_table_add(taken, GUINT_TO_POINTER(reach->course->nodes.items[node].cell));
+            hmputs(taken, (taken_cell){reach->course->nodes.items[node].cell});
     }
     fresh->last = course->nodes.count - 1;
     fresh->joins = SP_NO_CELL;
-    for (uint32_t node = 0; node < fresh->last && g_hash_table_size(taken) > 0; node++) {
+    for (uint32_t node = 0; node < fresh->last && hmlen(taken) > 0; node++) {
         fresh->joins = touched_cell(state->map, taken, course->nodes.items[node].cell, within);
         if (fresh->joins != SP_NO_CELL)
             fresh->last = node;
     }
+    hmfree(taken);
 }
 
 static void settle(const sp_water_step *step, uint32_t cell, sp_parcel parcel) {
@@ -191,7 +195,7 @@ void sp_pour_at(const sp_water_step *step, sp_vec3 point, sp_parcel parcel) {
     }
     sp_each(reach, &state->reaches) {
         if (!reach->stale && reach->course->hollow == state->map->hollow[cell] &&
-            sp_level_length(sp_subtract(sp_start_of(reach)->point, point)) < NEARBY &&
+            sp_length_xz(sp_subtract(sp_start_of(reach)->point, point)) < NEARBY &&
             !is_still(state, cell)) {
             sp_parcel_add(&reach->waiting, parcel);
             return;

@@ -16,7 +16,7 @@ typedef struct sp_water_picture {
 void sp_draw_surfaces(sp_water_picture *picture, const sp_water_state *state, sp_waters *waters);
 void sp_draw_falls(sp_water_picture *picture, const sp_water_state *state, sp_vec3 wind,
                    sp_waters *waters);
-void sp_draw_stains(sp_water_picture *picture, const sp_water_state *state, const sp_scene *scene,
+void sp_draw_stains(sp_water_picture *picture, const sp_water_state *state, const sp_world *world,
                     sp_waters *waters);
 
 // How far a stream's water is falling from its end; 0 if it is not.

@@ -19,7 +19,7 @@ double sp_puddle_radius(const sp_puddle *puddle) {
 }
 
 static double distance_from(const sp_puddle *puddle, sp_vec3 point) {
-    return sp_level_length(sp_subtract(point, puddle->centre));
+    return sp_length_xz(sp_subtract(point, puddle->centre));
 }
 
 sp_puddle *sp_puddle_at(const sp_water_state *state, sp_vec3 point) {

@@ -1,13 +1,9 @@
-// What the water's statements record, and what all players work out from the recording alike.
+// What the water's statements record.
 #pragma once
 
+#include "effects/effect.h"
 #include "effects/water/drainage.h"
 #include "effects/water/liquid.h"
-#include "scene/scene.h"
-
-#include <glib.h>
-
-typedef struct sp_wetting sp_wetting;
 
 typedef enum sp_trait { SP_FLOATS, SP_ABSORBS, SP_OBSTRUCTS, SP_TRAITS } sp_trait;
 
@@ -31,9 +27,12 @@ struct sp_water_record {
     SP_ARRAY(sp_declaration) declarations;
     SP_ARRAY(sp_liquids) liquids; // by the number of the fluid object, as far as any has one
     sp_changes evaporation;       // m/s, or NAN to follow the humidity
-    GHashTable *maps;             // the drainage of each terrain that water has run on
-    sp_wetting *wetting;
 };
+
+extern const sp_statement_group sp_water_statements;
+
+void sp_water_open(sp_scene *scene, sp_world *world);
+void sp_water_close(sp_scene *scene, sp_world *world);
 
 #define SP_MM_AN_HOUR (1e-3 / 3600) // in m/s
 
@@ -48,5 +47,5 @@ double sp_evaporation_at(const sp_scene *scene, double time);
 double sp_drying_rate(const sp_liquid *liquid, double evaporation);
 double sp_drying_time(const sp_liquid *liquid, double evaporation);
 
-// Made on first use. NULL for no terrain.
-const sp_drainage *sp_drainage_of(const sp_scene *scene, const sp_terrain *terrain);
+// The world keeps one drainage map for each terrain, made when water first runs on that terrain.
+const sp_drainage *sp_drainage_of(sp_world *world, const sp_terrain *terrain);

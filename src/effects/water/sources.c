@@ -10,7 +10,7 @@ void sp_survey_water(const sp_water_step *step) {
     sp_water_state *state = step->state;
     if (state->map || !state->terrain)
         return;
-    state->map = sp_drainage_of(step->scene, state->terrain);
+    state->map = sp_drainage_of(step->world, state->terrain);
     sp_open_ponds(state);
 }
 
@@ -44,7 +44,7 @@ void sp_change_terrain(const sp_water_step *step) {
 }
 
 static const sp_splash *splash_of(const sp_water_step *step, uint32_t number) {
-    return &step->scene->water->wetting->splashes.items[number];
+    return &step->world->wetting->splashes.items[number];
 }
 
 static sp_targets targets_of(const sp_water_step *step) {
@@ -94,7 +94,7 @@ static void sink_film(const sp_water_step *step, bool renewed) {
 
 void sp_land_splashes(const sp_water_step *step) {
     sp_water_state *state = step->state;
-    const sp_splashes *all = &step->scene->water->wetting->splashes;
+    const sp_splashes *all = &step->world->wetting->splashes;
     while (state->splashes_seen < all->count && all->items[state->splashes_seen].start < step->to)
         *sp_push(&state->splashes) = state->splashes_seen++;
     sp_targets targets = targets_of(step);

@@ -19,7 +19,7 @@ static sp_vec3 level_part(sp_vec3 v) {
 static sp_vec3 heading_of(const sp_course *course, sp_vec3 next) {
     const sp_node *last = sp_last(&course->nodes);
     const sp_node *earlier = last - MIN(course->nodes.count - 1, 4);
-    return sp_unit(level_part(sp_subtract(next, earlier->point)));
+    return sp_normalize(level_part(sp_subtract(next, earlier->point)));
 }
 
 static double steepness(const sp_drainage *map, uint32_t cell) {
@@ -27,7 +27,7 @@ static double steepness(const sp_drainage *map, uint32_t cell) {
         return 0;
     const sp_vec3 step = sp_subtract(sp_cell_point(map, sp_neighbour(map, cell, map->ways[cell])),
                                      sp_cell_point(map, cell));
-    return -step.y / sp_level_length(step);
+    return -step.y / sp_length_xz(step);
 }
 
 bool sp_meets_drop(sp_course *course, const sp_drainage *map) {
@@ -46,7 +46,7 @@ bool sp_footprint_holds(const sp_footprint *footprint, sp_vec3 point, double mar
     const sp_vec3 from = level_part(sp_subtract(point, corners[0]));
     for (int side = 1; side < 4; side += 2) {
         const sp_vec3 edge = level_part(sp_subtract(corners[side], corners[0]));
-        const double along = sp_dot(from, sp_unit(edge));
+        const double along = sp_dot(from, sp_normalize(edge));
         if (along < -margin || along > sp_length(edge) + margin)
             return false;
     }

@@ -1,10 +1,9 @@
 // The frame's wet ground: the film where water has landed, and where lumps lie or have lain.
 #include "base/angles.h"
+#include "base/map.h"
 #include "effects/water/lumps.h"
 #include "effects/water/picture.h"
 #include "effects/water/wetting.h"
-
-#include <glib.h>
 #include <stdlib.h>
 
 enum { MOST_PATCHES = 512, MOST_VISITS = 300000 }; // to cells; beyond these, lumps leave no stain
@@ -80,7 +79,7 @@ static void stain_disc(canvas *on, sp_vec3 centre, double radius, double wetness
         return;
     for (int64_t j = cells.low[1]; j <= cells.high[1]; j++)
         for (int64_t i = cells.low[0]; i <= cells.high[0]; i++) {
-            const double beyond = sp_level_length(sp_subtract(middle_of(i, j), centre)) - radius;
+            const double beyond = sp_length_xz(sp_subtract(middle_of(i, j), centre)) - radius;
             paint(on, i, j, wetness * fmin(1 - beyond / SEEPAGE, 1));
         }
 }
@@ -146,23 +145,20 @@ static int by_place(const void *left, const void *right) {
     return (a->column > b->column) - (a->column < b->column);
 }
 
-static void paint_film(sp_water_picture *picture, const sp_scene *scene, double time) {
-    GHashTableIter squares;
-    gpointer square = NULL;
-    g_hash_table_iter_init(&squares, scene->water->wetting->squares);
-    while (g_hash_table_iter_next(&squares, &square, NULL))
-        if (!sp_paint_square(&scene->water->wetting->splashes, square, time,
+static void paint_film(sp_water_picture *picture, const sp_wetting *wetting, double time) {
+    for (ptrdiff_t i = 0; i < hmlen(wetting->squares); i++)
+        if (!sp_paint_square(&wetting->splashes, &wetting->squares[i].value, time,
                              sp_push(&picture->patches)))
             picture->patches.count--;
 }
 
-void sp_draw_stains(sp_water_picture *picture, const sp_water_state *state, const sp_scene *scene,
+void sp_draw_stains(sp_water_picture *picture, const sp_water_state *state, const sp_world *world,
                     sp_waters *waters) {
-    canvas on = {picture, state, sp_evaporation_at(scene, state->time), 0, 0};
+    canvas on = {picture, state, sp_evaporation_at(world->scene, state->time), 0, 0};
     picture->patches.count = 0;
     if (waters->wetness >= 1)
         return;
-    paint_film(picture, scene, state->time);
+    paint_film(picture, world->wetting, state->time);
     sp_each(puddle, &state->puddles) {
         stain_disc(&on, puddle->centre, sqrt(puddle->bed.area / SP_PI),
                    wetness_since(&on, puddle->bed.wet, &puddle->water.liquid));

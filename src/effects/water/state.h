@@ -86,7 +86,7 @@ typedef struct sp_water_state {
     bool soaking, drifting; // in the last step, which keeps the next one short
     uint32_t splashes_seen, declarations_seen;
     uint64_t obstacles;  // a digest of where they stand
-    sp_numbers splashes; // those that have started and not ended
+    sp_indices splashes; // those that have started and not ended
     SP_ARRAY(sp_pool) pools;
     SP_ARRAY(sp_puddle) puddles;
     SP_ARRAY(sp_reach) reaches;         // highest start first
@@ -119,6 +119,7 @@ sp_water_balance sp_balance_of(const sp_water_state *state);
 typedef struct sp_water_step {
     sp_water_state *state;
     const sp_scene *scene;
+    sp_world *world;
     double from, to, duration;
     sp_soil soil;
     double room;              // the depth of water that saturates the ground

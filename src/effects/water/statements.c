@@ -1,5 +1,4 @@
 #include "effects/water/record.h"
-#include "effects/water/water.h"
 #include "fluid/fluids.h"
 #include "scene/references.h"
 
@@ -14,7 +13,7 @@ static void declare(const sp_call *call, sp_trait trait, double amount, double d
         sp_reject(call, &call->args[0], SP_CODE_WRONG_OBJECT,
                   "expected a solid object, not the fluid object '%s'", object->name);
     else
-        *sp_push(&scene->water->declarations) =
+        *sp_push(&scene->effects->water->declarations) =
             (sp_declaration){scene->clock.now, object->id, trait, amount, duration};
 }
 
@@ -55,14 +54,14 @@ static void set_liquid(sp_call *call) {
         liquid.film = (float)(args[FILM].number * MILLIMETRE);
     if (args[COLOR].given)
         sp_vec3_store_floats(liquid.color, args[COLOR].vector);
-    while (scene->water->liquids.count <= fluid->details->fluid)
-        *sp_push(&scene->water->liquids) = (sp_liquids){0};
-    *sp_push(&scene->water->liquids.items[fluid->details->fluid]) =
+    while (scene->effects->water->liquids.count <= fluid->details->fluid)
+        *sp_push(&scene->effects->water->liquids) = (sp_liquids){0};
+    *sp_push(&scene->effects->water->liquids.items[fluid->details->fluid]) =
         (sp_dated_liquid){scene->clock.now, liquid};
 }
 
 static void set_evaporation(sp_call *call) {
-    sp_change_now(&call->scene->water->evaporation, call->scene->clock.now)->number =
+    sp_change_now(&call->scene->effects->water->evaporation, call->scene->clock.now)->number =
         sp_number_or(&call->args[0], NAN) * SP_MM_AN_HOUR;
 }
 

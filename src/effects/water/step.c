@@ -17,11 +17,13 @@ enum {
 #define DEEPEST_LOSS 0.002 // metres that a lump may sink in one step
 #define SOIL_DEPTH 0.5     // that water fills before the ground is saturated
 
-static sp_water_step step_from(sp_water_state *state, const sp_scene *scene) {
+static sp_water_step step_from(sp_water_state *state, sp_world *world) {
+    const sp_scene *scene = world->scene;
     const double now = state->time;
     const sp_soil soil = sp_soil_at(scene, now);
     return (sp_water_step){.state = state,
                            .scene = scene,
+                           .world = world,
                            .from = now,
                            .to = now,
                            .soil = soil,
@@ -40,7 +42,7 @@ static double next_wind(const sp_water_step *step) {
 static double next_statement(const sp_water_step *step) {
     const sp_scene *scene = step->scene;
     const double times[] = {sp_next_change(&scene->fluids->rain, step->from),
-                            sp_next_change(&scene->water->evaporation, step->from),
+                            sp_next_change(&scene->effects->water->evaporation, step->from),
                             sp_soil_until(scene, step->from),
                             sp_terrain_until(scene, step->from),
                             sp_next_order(step),
@@ -62,7 +64,7 @@ static double next_of_splash(const sp_splash *splash, double now) {
 // A step takes in many small splashes at once, so that a spray bar costs little.
 static double next_landing(const sp_water_step *step, double *crowded) {
     const sp_water_state *state = step->state;
-    const sp_splashes *all = &step->scene->water->wetting->splashes;
+    const sp_splashes *all = &step->world->wetting->splashes;
     const uint32_t end = MIN(state->splashes_seen + MOST_SPLASHES, all->count);
     double next = INFINITY;
     sp_each(number, &state->splashes) {
@@ -149,8 +151,8 @@ static void run(sp_water_step *step, double to) {
     sp_release(&step->obstacles);
 }
 
-bool sp_step_water(sp_water_state *state, const sp_scene *scene, double limit) {
-    sp_water_step step = step_from(state, scene);
+bool sp_step_water(sp_water_state *state, sp_world *world, double limit) {
+    sp_water_step step = step_from(state, world);
     bool disturbs = false;
     const double end = end_of(&step, &disturbs);
     if (end > limit)
@@ -162,7 +164,7 @@ bool sp_step_water(sp_water_state *state, const sp_scene *scene, double limit) {
     return true;
 }
 
-void sp_show_water(sp_water_state *state, const sp_scene *scene, double time) {
-    sp_water_step step = step_from(state, scene);
+void sp_show_water(sp_water_state *state, sp_world *world, double time) {
+    sp_water_step step = step_from(state, world);
     run(&step, time);
 }

@@ -122,7 +122,7 @@ static void draw_puddle(sp_water_picture *picture, const sp_water_state *state,
 // It is deepest in the middle, and clings to the ground where that is higher or lower than its bed.
 static void draw_section(sp_water_picture *picture, const sp_water_state *state, sp_section section,
                          double taper) {
-    const sp_vec3 way = sp_unit(section.velocity);
+    const sp_vec3 way = sp_normalize(section.velocity);
     const double speed = sp_length(section.velocity);
     const double froude = speed / sqrt(SP_GRAVITY * section.depth);
     for (int i = 0; i < ACROSS; i++) {

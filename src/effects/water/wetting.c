@@ -1,35 +1,18 @@
 #include "effects/water/wetting.h"
 
-#include "base/random.h"
+#include "base/map.h"
 #include "effects/deposit/landings.h"
 #include "fluid/fluids.h"
-#include "scene/clock.h"
-
-#include <glib.h>
 
 #define BRIMMING 1.5 // full films that the ground holds before water runs
 #define FARTHEST 1e15
 
-static guint hash_square(gconstpointer key) {
-    const sp_wet_square *square = key;
-    return (guint)sp_hash_word(sp_hash_word(0, (uint64_t)square->column), (uint64_t)square->row);
-}
-
-static gboolean same_square(gconstpointer left, gconstpointer right) {
-    const sp_wet_square *a = left;
-    const sp_wet_square *b = right;
-    return a->column == b->column && a->row == b->row;
-}
-
-static void free_square(gpointer square) {
-    sp_square_release(square);
-    free(square);
-}
+enum { SLICES = 256 }; // that long work is cut into, to look at the deadline
 
 sp_wetting *sp_wetting_create(void) {
     sp_wetting *wetting = sp_new_zeroed(sp_wetting, 1);
-    wetting->reached = -INFINITY;
-    wetting->squares = g_hash_table_new_full(hash_square, same_square, free_square, NULL);
+    wetting->reached = wetting->final_time = -INFINITY;
+    hmdefault(wetting->squares, (sp_wet_square){0}); // so that a look-up never allocates
     return wetting;
 }
 
@@ -37,7 +20,9 @@ void sp_wetting_destroy(sp_wetting *wetting) {
     sp_release(&wetting->splashes);
     sp_release(&wetting->open);
     sp_release(&wetting->showers);
-    g_hash_table_unref(wetting->squares);
+    for (ptrdiff_t i = 0; i < hmlen(wetting->squares); i++)
+        sp_square_release(&wetting->squares[i].value);
+    hmfree(wetting->squares);
     free(wetting);
 }
 
@@ -45,10 +30,12 @@ static int64_t square_number(double place) {
     return (int64_t)floor(CLAMP(place, -FARTHEST, FARTHEST) / SP_PATCH_SIDE);
 }
 
-static double film_share(const sp_scene *scene, double x, double z, double time) {
-    const sp_wet_square key = {.column = square_number(x), .row = square_number(z)};
-    const sp_wet_square *square = g_hash_table_lookup(scene->water->wetting->squares, &key);
-    return square ? sp_film_share(&scene->water->wetting->splashes, square, x, z, time) : 0;
+static double film_share(const sp_wetting *wetting, double x, double z, double time) {
+    const sp_square_place place = {square_number(x), square_number(z)};
+    sp_square_entry *squares = wetting->squares;
+    ptrdiff_t found = -1;
+    (void)hmgeti_ts(squares, place, found);
+    return found < 0 ? 0 : sp_film_share(&wetting->splashes, &squares[found].value, x, z, time);
 }
 
 static double shower_share(const sp_wetting *wetting, double time) {
@@ -59,18 +46,19 @@ static double shower_share(const sp_wetting *wetting, double time) {
     return CLAMP(shower->share + shower->rate * (time - shower->time), 0, 1);
 }
 
-double sp_rain_wetness(const sp_scene *scene, double time) {
-    return sp_wetness_of(shower_share(scene->water->wetting, time));
+double sp_rain_wetness(const sp_wetting *wetting, double time) {
+    return sp_wetness_of(shower_share(wetting, time));
 }
 
-double sp_ground_wetness(const sp_scene *scene, double x, double z, double time) {
-    return fmax(sp_rain_wetness(scene, time), sp_wetness_of(film_share(scene, x, z, time)));
+double sp_ground_wetness(const sp_world *world, double x, double z, double time) {
+    sp_assert_derived(world, SP_PHASE_WATER, time);
+    return fmax(sp_rain_wetness(world->wetting, time),
+                sp_wetness_of(film_share(world->wetting, x, z, time)));
 }
 
-static void add_showers(const sp_scene *scene, double time) {
-    sp_wetting *wetting = scene->water->wetting;
+static void add_showers(sp_wetting *wetting, const sp_scene *scene, double time) {
     const sp_changes *rain = &scene->fluids->rain;
-    wetting->showers.count = sp_count_until(&wetting->showers, wetting->reached);
+    wetting->showers.count = sp_count_until(&wetting->showers, wetting->final_time);
     while (wetting->showers.count < sp_count_until(rain, time)) {
         const sp_change *change = &rain->items[wetting->showers.count];
         const double drying =
@@ -84,13 +72,10 @@ static void add_showers(const sp_scene *scene, double time) {
 }
 
 static sp_wet_square *square_at(sp_wetting *wetting, int64_t column, int64_t row) {
-    const sp_wet_square key = {.column = column, .row = row, .dry = -INFINITY};
-    sp_wet_square *square = g_hash_table_lookup(wetting->squares, &key);
-    if (!square) {
-        square = sp_duplicate(&key, sizeof key);
-        g_hash_table_add(wetting->squares, square);
-    }
-    return square;
+    const sp_square_place place = {column, row};
+    if (hmgeti(wetting->squares, place) < 0)
+        hmput(wetting->squares, place, ((sp_wet_square){column, row, .dry = -INFINITY}));
+    return &hmgetp(wetting->squares, place)->value;
 }
 
 typedef enum filing { ENTER, RENEW, WITHDRAW } filing;
@@ -110,14 +95,16 @@ static void file(sp_wetting *wetting, uint32_t number, filing how, double time) 
             square->splashes.count -= how == WITHDRAW;
             square->dry = fmax(square->dry, end + splash->drying);
             if (how == ENTER)
-                sp_summarise_square(&wetting->splashes, square, wetting->reached);
+                sp_summarise_square(&wetting->splashes, square, wetting->final_time);
         }
 }
 
-static sp_splash splash_of(const sp_scene *scene, const sp_landing *landing) {
+static sp_splash splash_of(const sp_wetting *wetting, const sp_scene *scene,
+                           const sp_landing *landing) {
     const sp_liquid *liquid = sp_liquid_at(scene, landing->fluid, landing->start);
-    const double full = fmax(film_share(scene, landing->point.x, landing->point.z, landing->start),
-                             shower_share(scene->water->wetting, landing->start));
+    const double full =
+        fmax(film_share(wetting, landing->point.x, landing->point.z, landing->start),
+             shower_share(wetting, landing->start));
     const double reach = SP_SPLASH_SPREAD * landing->radius;
     const double room = liquid->film * (BRIMMING - fmin(full, 1)) * SP_PI * reach * reach;
     return (sp_splash){.start = landing->start,
@@ -132,10 +119,10 @@ static sp_splash splash_of(const sp_scene *scene, const sp_landing *landing) {
                        .fluid = landing->fluid};
 }
 
-static void add_splashes(const sp_scene *scene, double time, double certain) {
-    sp_wetting *wetting = scene->water->wetting;
-    const sp_landings landings = sp_water_landings(scene, time);
-    while (wetting->splashes.count > 0 && sp_last(&wetting->splashes)->start > wetting->reached)
+static void add_splashes(sp_wetting *wetting, const sp_world *world, double time) {
+    const double certain = sp_final_time(&world->scene->clock, time);
+    const sp_landings landings = sp_water_landings(world, time);
+    while (wetting->splashes.count > 0 && sp_last(&wetting->splashes)->start > wetting->final_time)
         file(wetting, --wetting->splashes.count, WITHDRAW, -INFINITY);
     uint32_t kept = 0;
     sp_each(number, &wetting->open) {
@@ -145,9 +132,9 @@ static void add_splashes(const sp_scene *scene, double time, double certain) {
             wetting->open.items[kept++] = *number;
     }
     wetting->open.count = kept;
-    wetting->reached = certain;
+    wetting->final_time = certain;
     for (uint32_t i = wetting->splashes.count; i < landings.count; i++) {
-        const sp_splash splash = splash_of(scene, &landings.items[i]);
+        const sp_splash splash = splash_of(wetting, world->scene, &landings.items[i]);
         *sp_push(&wetting->splashes) = splash;
         file(wetting, i, ENTER, time);
         if (splash.start <= certain && splash.end > certain)
@@ -155,12 +142,21 @@ static void add_splashes(const sp_scene *scene, double time, double certain) {
     }
 }
 
-void sp_wet_until(const sp_scene *scene, double time) {
-    sp_wetting *wetting = scene->water->wetting;
-    if (time <= wetting->reached)
-        return;
-    const double live_edge = sp_live_edge(&scene->clock);
-    const double certain = time < live_edge ? time : sp_instant_before(live_edge);
-    add_showers(scene, time);
-    add_splashes(scene, time, certain);
+// Each extension first withdraws all that comes after `final_time`, so that time is all there is to
+// save at the live edge.
+double sp_wetting_prepare(sp_world *world, int64_t deadline) {
+    sp_wetting *wetting = world->wetting;
+    const double slice = deadline < INT64_MAX ? fmax(world->time / SLICES, 1) : INFINITY;
+    if (sp_lookahead_must_restore(&wetting->lookahead, &world->scene->clock))
+        wetting->reached = wetting->final_time;
+    while (wetting->reached < world->time) {
+        const double next = fmin(fmax(wetting->reached, 0) + slice, world->time);
+        wetting->reached = next < wetting->lookahead.live_edge ? next : world->time;
+        sp_lookahead_must_save(&wetting->lookahead, wetting->reached);
+        add_showers(wetting, world->scene, wetting->reached);
+        add_splashes(wetting, world, wetting->reached);
+        if (wetting->reached < world->time && sp_wall_microseconds() > deadline)
+            return wetting->reached / world->time;
+    }
+    return 1;
 }

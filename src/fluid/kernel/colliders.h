@@ -15,7 +15,7 @@ typedef struct particle_path {
 } particle_path;
 
 // A unit coordinate of the path's start, with the collider as it was at that time.
-INLINE floats at_start(const sp_barrier *collider, int axis, const particle_path *path,
+INLINE floats at_start(const sp_collider *collider, int axis, const particle_path *path,
                        bool moving) {
     const floats early = apply_row(collider->start.rows[axis], path->from);
     if (!moving)
@@ -23,11 +23,11 @@ INLINE floats at_start(const sp_barrier *collider, int axis, const particle_path
     return early + (apply_row(collider->end.rows[axis], path->from) - early) * path->late;
 }
 
-INLINE floats at_end(const sp_barrier *collider, int axis, const particle_path *path) {
+INLINE floats at_end(const sp_collider *collider, int axis, const particle_path *path) {
     return apply_row(collider->end.rows[axis], path->to);
 }
 
-INLINE mask in_patch(const sp_barrier *collider, floats a, floats b) {
+INLINE mask in_patch(const sp_collider *collider, floats a, floats b) {
     const float across = collider->margin[0];
     const float along = collider->margin[1];
     if (collider->kind == SP_DISC) {
@@ -50,7 +50,7 @@ typedef struct plane_crossing {
 } plane_crossing;
 
 // The crossing of the whole plane that the collider lies in.
-INLINE plane_crossing cross_plane(const sp_barrier *collider, const particle_path *path,
+INLINE plane_crossing cross_plane(const sp_collider *collider, const particle_path *path,
                                   bool moving) {
     plane_crossing at = {.height = at_start(collider, 2, path, moving),
                          .depth = at_end(collider, 2, path)};
@@ -59,7 +59,7 @@ INLINE plane_crossing cross_plane(const sp_barrier *collider, const particle_pat
     return at;
 }
 
-INLINE plane_crossing cross(const sp_barrier *collider, const particle_path *path, bool moving,
+INLINE plane_crossing cross(const sp_collider *collider, const particle_path *path, bool moving,
                             bool locate) {
     plane_crossing at = cross_plane(collider, path, moving);
     if (!(locate || moving || collider->kind != SP_PLANE) || !any(at.crosses))
@@ -77,14 +77,14 @@ INLINE plane_crossing cross(const sp_barrier *collider, const particle_path *pat
 }
 
 // The lanes that cross a level floor from above. Only these particles can come to rest.
-INLINE mask lands(const sp_barrier *surface, const plane_crossing *at) {
+INLINE mask lands(const sp_collider *surface, const plane_crossing *at) {
     return at->crosses &
            ((at->from_behind & surface->floor_for[1]) | (~at->from_behind & surface->floor_for[0]));
 }
 
 // Leaves each crossing particle just short of the surface, with the velocity (1 - kf)·vt - kr·vn
 // relative to the surface.
-INLINE void rebound(const sp_barrier *surface, const sp_conditions *conditions,
+INLINE void rebound(const sp_collider *surface, const sp_conditions *conditions,
                     const plane_crossing *at, particle_path *path, bool moving) {
     const triple normal = triple_of(surface->end.rows[2]);
     // The gap is wide enough that rounding cannot put the particle on the other side.
@@ -103,7 +103,7 @@ INLINE void rebound(const sp_barrier *surface, const sp_conditions *conditions,
     path->velocity = blend3(closing, turned, path->velocity);
 }
 
-INLINE void hold_back(const sp_barrier *surface, mask held, particle_path *path, bool moving) {
+INLINE void hold_back(const sp_collider *surface, mask held, particle_path *path, bool moving) {
     triple place = path->from;
     if (moving) {
         const triple unit = {at_start(surface, 0, path, true), at_start(surface, 1, path, true),
@@ -151,7 +151,7 @@ static mask bounce_among(const sp_conditions *conditions, particle_path *path) {
     return landed;
 }
 
-INLINE mask in_volume(const sp_barrier *sink, triple unit) {
+INLINE mask in_volume(const sp_collider *sink, triple unit) {
     const floats across = unit.x * unit.x + unit.y * unit.y;
     const floats out = across + unit.z * unit.z;
     const mask along = (unit.z >= 0) & (unit.z <= 1);
@@ -165,13 +165,13 @@ INLINE mask in_volume(const sp_barrier *sink, triple unit) {
     }
 }
 
-INLINE mask over_floor(const sp_barrier *container, triple unit) {
+INLINE mask over_floor(const sp_collider *container, triple unit) {
     unit.z = splat(0);
     return in_volume(container, unit);
 }
 
 // The lanes that reach the container's contents from above, or a wall from either side.
-INLINE mask hits_container(const sp_barrier *container, const particle_path *path) {
+INLINE mask hits_container(const sp_collider *container, const particle_path *path) {
     const triple from = apply(&container->start, path->from);
     const triple to = apply(&container->end, path->to);
     const mask inside = over_floor(container, to);
@@ -180,7 +180,7 @@ INLINE mask hits_container(const sp_barrier *container, const particle_path *pat
            (at_wall | (inside & (to.z <= container->level + container->skin)));
 }
 
-static mask sinks_in_shape(const sp_barrier *sink, const particle_path *path, bool moving) {
+static mask sinks_in_shape(const sp_collider *sink, const particle_path *path, bool moving) {
     if (sp_is_flat(sink->kind))
         return cross(sink, path, moving, false).crosses;
     const mask inside = in_volume(sink, apply(&sink->end, path->to));
@@ -194,7 +194,7 @@ static mask is_caught(const sp_conditions *conditions, const particle_path *path
     mask caught = {0};
     for (uint32_t i = conditions->sink_count - conditions->catch_count; i < conditions->sink_count;
          i++) {
-        const sp_barrier *sink = &conditions->sinks[i];
+        const sp_collider *sink = &conditions->sinks[i];
         const mask near = path->active & (low.y <= sink->high[1]) & (high.x >= sink->low[0]) &
                           (low.x <= sink->high[0]) & (high.z >= sink->low[2]) &
                           (low.z <= sink->high[2]);

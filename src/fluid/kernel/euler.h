@@ -138,7 +138,7 @@ INLINE mask sink(const sp_conditions *conditions, const particle_path *path, loo
     const uint32_t count =
         variant.plain ? variant.sink : conditions->sink_count - conditions->catch_count;
     for (uint32_t i = 0; i < count; i++) {
-        const sp_barrier *collider = &conditions->sinks[i];
+        const sp_collider *collider = &conditions->sinks[i];
         if (variant.plain || collider->kind == SP_PLANE) {
             sunk |= at_end(collider, 2, path) > 0;
         } else {

@@ -6,7 +6,7 @@
 // The cell along one axis. The ground is level beyond the grid, so a place is clamped to the edge.
 INLINE ints cell_of(const sp_grid_axis *axis, floats place, floats *share) {
     const floats from_base =
-        minimum(maximum(place * axis->cells_a_metre + axis->offset, splat((float)-axis->base)),
+        minimum(maximum(place * axis->cells_per_metre + axis->offset, splat((float)-axis->base)),
                 splat((float)(axis->cells - axis->base)));
     const floats last = splat((float)(axis->cells - 1));
     const ints cell = __builtin_convertvector(minimum(from_base + (float)axis->base, last), ints);

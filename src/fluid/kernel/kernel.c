@@ -10,8 +10,8 @@ INLINE uint32_t group_of(uint32_t lane) {
     return lane - lane % LANES;
 }
 
-static void sample(const sp_shape *source, const sp_shape *velocity, sp_draws draws, uint32_t first,
-                   uint32_t end, const sp_samples *samples) {
+static void sample(const sp_shape *source, const sp_shape *velocity, sp_random_key draws,
+                   uint32_t first, uint32_t end, const sp_samples *samples) {
     const lane_random for_position = random_for(draws, FOR_POSITION);
     const lane_random for_velocity = random_for(draws, FOR_VELOCITY);
     for (uint32_t at = group_of(first); at < end; at += LANES) {
@@ -120,7 +120,7 @@ static int32_t advance(const sp_lanes *lanes, const sp_conditions *conditions, i
 
 // `age` is as a share of the life.
 static void write_particles(const particle_group *particles, mask shown, floats age, uint32_t at,
-                            sp_showing *output) {
+                            sp_particle_output *output) {
     const sp_appearance *look = output->appearance;
     const lane_random for_color = random_for(output->draws, FOR_COLOR);
     const lane_random for_size = random_for(output->draws, FOR_SIZE);
@@ -130,9 +130,9 @@ static void write_particles(const particle_group *particles, mask shown, floats 
         color[i] += (look->last_color[i] - color[i]) * (age * look->change[i]);
     floats size = (look->size + look->size_range * uniform(&for_size, at, 0)) *
                   (1 + (look->growth - 1) * age);
-    if (look->outfits) {
-        size = *(const floats *)(look->outfits->size + at);
-        color[3] = *(const floats *)(look->outfits->alpha + at);
+    if (look->lane_appearance) {
+        size = *(const floats *)(look->lane_appearance->size + at);
+        color[3] = *(const floats *)(look->lane_appearance->alpha + at);
     }
     const floats variety = uniform(&for_size, at, 1);
     const triple position = plus(particles->position, (triple){0});
@@ -151,7 +151,7 @@ static void write_particles(const particle_group *particles, mask shown, floats 
 }
 
 INLINE floats age_of(const sp_lanes *lanes, const sp_conditions *conditions,
-                     const sp_showing *output, uint32_t at) {
+                     const sp_particle_output *output, uint32_t at) {
     const sp_appearance *look = output->appearance;
     const ints born = *(const ints *)(lanes->birth_step + at);
     const floats steps = to_floats(output->step - born);
@@ -161,7 +161,7 @@ INLINE floats age_of(const sp_lanes *lanes, const sp_conditions *conditions,
     return saturate(steps * look->step_share + seconds * look->second_share);
 }
 
-static void reduce_bounds(triple low, triple high, sp_showing *output) {
+static void reduce_bounds(triple low, triple high, sp_particle_output *output) {
     const floats lows[] = {low.x, low.y, low.z};
     const floats highs[] = {high.x, high.y, high.z};
     for (int axis = 0; axis < 3; axis++) {
@@ -176,7 +176,7 @@ static void reduce_bounds(triple low, triple high, sp_showing *output) {
     }
 }
 
-INLINE void show_as(const sp_lanes *lanes, const sp_conditions *given, sp_showing *output,
+INLINE void show_as(const sp_lanes *lanes, const sp_conditions *given, sp_particle_output *output,
                     loop_variant variant) {
     const sp_conditions conditions = *given;
     const euler_step whole = euler_step_of(&conditions, splat(conditions.duration));
@@ -207,7 +207,8 @@ INLINE void show_as(const sp_lanes *lanes, const sp_conditions *given, sp_showin
         output->live += (uint32_t)counts[i];
 }
 
-static void show(const sp_lanes *lanes, const sp_conditions *conditions, sp_showing *output) {
+static void show(const sp_lanes *lanes, const sp_conditions *conditions,
+                 sp_particle_output *output) {
     const loop_variant variant = variant_of(conditions);
     output->live = 0;
     CALL_VARIANT(variant, show_as, lanes, conditions, output);

@@ -22,10 +22,10 @@ typedef struct sp_lanes {
 } sp_lanes;
 
 // A particle's random numbers are hashes of this key, the particle's number and their purpose.
-typedef struct sp_draws {
+typedef struct sp_random_key {
     uint64_t key;
     uint32_t first; // the low half of the number of lane 0
-} sp_draws;
+} sp_random_key;
 
 // An sp_domain in floats.
 typedef struct sp_shape {
@@ -52,7 +52,7 @@ typedef struct sp_birth_transform {
 } sp_birth_transform;
 
 // A surface or a sink through one step, as maps into its unit coordinates.
-typedef struct sp_barrier {
+typedef struct sp_collider {
     sp_domain_kind kind;
     bool outside, vessel;
     float level, skin;     // along a container's c: the top of its contents, and a tolerance
@@ -62,12 +62,12 @@ typedef struct sp_barrier {
     float margin[2]; // along a and b, by which a patch overlaps its neighbours
     sp_affine start, end;
     sp_affine motion; // from unit coordinates to the velocity there
-} sp_barrier;
+} sp_collider;
 
-// A place along x or z is in cell base + offset + place·cells_a_metre of a terrain's grid.
+// A place along x or z is in cell base + offset + place·cells_per_metre of a terrain's grid.
 typedef struct sp_grid_axis {
     int32_t cells, base;
-    float offset, cells_a_metre;
+    float offset, cells_per_metre;
 } sp_grid_axis;
 
 // The ground, from a block's origin.
@@ -90,16 +90,16 @@ typedef struct sp_conditions {
     float floor;
     sp_heightfield ground; // if the ground has heights, particles die below those too
     bool moving;           // some collider's `start` differs from its `end`
-    const sp_barrier *surfaces, *sinks;
+    const sp_collider *surfaces, *sinks;
     uint32_t surface_count, sink_count;
     uint32_t catch_count; // catches are the last of the sinks, and have bounds
     float catch_top;      // the top of the highest catch
 } sp_conditions;
 
 // A size and an alpha for each lane.
-typedef struct sp_outfits {
+typedef struct sp_lane_appearance {
     float *size, *alpha;
-} sp_outfits;
+} sp_lane_appearance;
 
 // The colour and size of particles, which depend on age and not on motion.
 typedef struct sp_appearance {
@@ -108,33 +108,34 @@ typedef struct sp_appearance {
     float growth;
     float last_color[4], change[4]; // each component's final value, and 1 if it changes
     float step_share, second_share; // a step and a second, as shares of a life
-    float head_start;          // seconds of step 0 before the run began; 0 until that step is over
-    const sp_outfits *outfits; // if not NULL, replaces the sizes and alphas above
+    float head_start; // seconds of step 0 before the run began; 0 until that step is over
+    const sp_lane_appearance *lane_appearance; // if not NULL, replaces the sizes and alphas above
 } sp_appearance;
 
 // A request for the particles between two whole steps, by a partial step that is not kept.
-typedef struct sp_showing {
+typedef struct sp_particle_output {
     int32_t step;
     uint32_t first, end; // the lanes that are born and not too old
-    sp_draws draws;
+    sp_random_key draws;
     const sp_appearance *appearance; // NULL if only the count and bounds are wanted
     sp_particle *particles;          // with room for one particle more than can be shown
     const sp_lanes *upcoming;        // the next block's lanes, to prefetch: as many, or NULL
     uint32_t live;                   // `live`, `low` and `high` are the result
     float low[3], high[3];
-} sp_showing;
+} sp_particle_output;
 
 typedef struct sp_kernel {
     // Samples lanes [first, end), and perhaps their neighbours.
-    void (*sample)(const sp_shape *source, const sp_shape *velocity, sp_draws draws, uint32_t first,
-                   uint32_t end, const sp_samples *samples);
+    void (*sample)(const sp_shape *source, const sp_shape *velocity, sp_random_key draws,
+                   uint32_t first, uint32_t end, const sp_samples *samples);
     // Starts the particles of exactly lanes [first, end).
     void (*place)(const sp_lanes *lanes, const sp_samples *samples,
                   const sp_birth_transform *transform, uint32_t first, uint32_t end);
     // Takes steps [from, to). Returns the step from which no lane changed any more.
     int32_t (*advance)(const sp_lanes *lanes, const sp_conditions *conditions, int32_t from,
                        int32_t to);
-    void (*show)(const sp_lanes *lanes, const sp_conditions *conditions, sp_showing *output);
+    void (*show)(const sp_lanes *lanes, const sp_conditions *conditions,
+                 sp_particle_output *output);
     int lanes;
 } sp_kernel;
 

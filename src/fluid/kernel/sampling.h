@@ -12,7 +12,7 @@ typedef struct lane_random {
     uint32_t first;
 } lane_random;
 
-INLINE lane_random random_for(sp_draws draws, int purpose) {
+INLINE lane_random random_for(sp_random_key draws, int purpose) {
     const uint64_t one = sp_hash_word(draws.key, (uint64_t)purpose);
     const uint64_t two = sp_hash_word(one, 0);
     return (lane_random){

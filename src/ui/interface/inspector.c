@@ -1,6 +1,5 @@
-// The selected object or container as it is at the playhead.
+// The selection as it is at the playhead: an object, or something that an effect describes.
 #include "base/units.h"
-#include "siteplay/deposit.h"
 #include "ui/chart.h"
 #include "ui/interface/panels.h"
 
@@ -10,13 +9,13 @@
 static const float width = 272, line_height = 20, header_height = 72, name_width = 76;
 
 // Lines go down from the top of `rect`. A dry run only finds how far they reach.
-typedef struct sheet {
+typedef struct inspector_page {
     sp_ui *ui;
     sp_rect rect;
     bool dry;
-} sheet;
+} inspector_page;
 
-static void add_line(sheet *page, const char *name, const char *value, float name_room) {
+static void add_line(inspector_page *page, const char *name, const char *value, float name_room) {
     sp_rect line = sp_cut_top(&page->rect, line_height);
     if (page->dry)
         return;
@@ -24,7 +23,7 @@ static void add_line(sheet *page, const char *name, const char *value, float nam
     sp_draw_text(page->ui->canvas, line, SP_PEN(BODY, TEXT, RIGHT), value);
 }
 
-static void add_section(sheet *page, const char *title) {
+static void add_section(inspector_page *page, const char *title) {
     sp_rect line = sp_cut_top(&page->rect, line_height + 12);
     if (page->dry)
         return;
@@ -32,7 +31,7 @@ static void add_section(sheet *page, const char *title) {
     sp_draw_text(page->ui->canvas, line, SP_PEN(SMALL, FAINT, LEFT), title);
 }
 
-static void add_paragraph(sheet *page, sp_color color, const char *text) {
+static void add_paragraph(inspector_page *page, sp_color color, const char *text) {
     sp_rect most = page->rect;
     most.height = 6 * line_height;
     const sp_pen pen = {SP_FACE_BODY, page->dry ? 0 : color, SP_ALIGN_LEFT};
@@ -44,14 +43,19 @@ static double tidy(double value, double steps) {
     return round(value * steps) / steps + 0.0;
 }
 
-static void add_pose(sheet *page, const sp_object *object) {
-    const sp_units units = SP_UNITS_OF(&page->ui->shown.progress);
-    const sp_vec3 at = sp_point_to_trace(units, sp_vec3_load(object->position));
-    const sp_vec3 scale = sp_reorder_axes(units, sp_vec3_load(object->scale));
+static void add_point(inspector_page *page, const char *name, const double point[3]) {
+    const sp_vec3 at =
+        sp_point_to_trace(SP_UNITS_OF(&page->ui->shown.progress), sp_vec3_load(point));
     add_line(
-        page, "Position",
+        page, name,
         sp_print("%.10g, %.10g, %.10g", tidy(at.x, 100), tidy(at.y, 100), tidy(at.z, 100)).text,
         56);
+}
+
+static void add_pose(inspector_page *page, const sp_object *object) {
+    const sp_units units = SP_UNITS_OF(&page->ui->shown.progress);
+    const sp_vec3 scale = sp_reorder_axes(units, sp_vec3_load(object->scale));
+    add_point(page, "Position", object->position);
     add_line(page, "Heading", sp_print("%.1f°", tidy(object->heading, 10)).text, name_width);
     add_line(page, "Pitch, roll",
              sp_print("%.1f°, %.1f°", tidy(object->pitch, 10), tidy(object->roll, 10)).text,
@@ -61,7 +65,7 @@ static void add_pose(sheet *page, const sp_object *object) {
                  name_width);
 }
 
-static void add_identity(sheet *page, const sp_object *object) {
+static void add_identity(inspector_page *page, const sp_object *object) {
     const sp_frame *frame = page->ui->shown.frame;
     if (object->class_name)
         add_line(page, "Class", object->class_name, name_width);
@@ -81,7 +85,7 @@ static void add_identity(sheet *page, const sp_object *object) {
     }
 }
 
-static void add_states(sheet *page, const sp_object *object) {
+static void add_states(inspector_page *page, const sp_object *object) {
     sp_canvas *canvas = page->ui->canvas;
     const double total = sp_state_times_total(object->state_times, object->state_time_count);
     for (size_t i = 0; i < object->state_time_count; i++) {
@@ -103,7 +107,7 @@ static void add_states(sheet *page, const sp_object *object) {
     }
 }
 
-static void add_stats(sheet *page, const sp_object *object) {
+static void add_stats(inspector_page *page, const sp_object *object) {
     if (object->stat_count > 0)
         add_section(page, "Stats");
     for (size_t i = 0; i < object->stat_count; i++) {
@@ -113,7 +117,7 @@ static void add_stats(sheet *page, const sp_object *object) {
     }
 }
 
-static void add_source(sheet *page, const sp_object *object) {
+static void add_source(inspector_page *page, const sp_object *object) {
     if (!object->source)
         return;
     const sp_source source = sp_trace_source(page->ui->shown.trace, object->source);
@@ -123,7 +127,7 @@ static void add_source(sheet *page, const sp_object *object) {
     add_paragraph(page, SP_COLOR_ACCENT, source.text ? source.text : "");
 }
 
-static void add_gauge(sheet *page, double share) {
+static void add_gauge(inspector_page *page, double share) {
     sp_rect bar = sp_inset(sp_cut_top(&page->rect, 14), 0, 4);
     if (page->dry)
         return;
@@ -133,57 +137,72 @@ static void add_gauge(sheet *page, double share) {
                      SP_COLOR_ACCENT);
 }
 
-static void add_container(sheet *page, const sp_container *container) {
-    const sp_units units = SP_UNITS_OF(&page->ui->shown.progress);
-    const char *unit = sp_length_name(units);
-    const double cube = sp_volume_unit(units);
-    SP_AUTOFREE char *material =
-        g_ascii_strdown(container->material ? container->material : "", -1);
-    SP_AUTOFREE char *title = g_strconcat(container->name, *material ? ", " : "", material, NULL);
-    add_section(page, title);
-    add_line(page, "Volume", sp_print("%.2f %s³", container->volume / cube, unit).text, name_width);
-    add_line(page, "Level", sp_print("%.3f %s", container->level / units.length, unit).text,
-             name_width);
-    if (container->overflowed > 0)
-        add_line(page, "Overflowed", sp_print("%.2f %s³", container->overflowed / cube, unit).text,
-                 name_width);
-    if (isinf(container->capacity))
-        return;
-    const double share = container->volume / container->capacity;
-    add_line(page, "Full",
-             sp_print("%.0f%% of %.2f %s³", 100 * share, container->capacity / cube, unit).text,
-             name_width);
-    add_gauge(page, share);
+static char *capitalised(const char *words) {
+    char *text = g_ascii_strdown(words, -1);
+    text[0] = g_ascii_toupper(text[0]);
+    return text;
 }
 
-// Those on the selected object, or with its name. Gives how many there are.
-static int add_containers(sheet *page) {
-    const sp_selection *selection = &page->ui->selection;
-    const sp_frame *frame = page->ui->shown.frame;
-    int count = 0;
-    for (size_t i = 0; frame && frame->deposits && i < frame->deposits->container_count; i++) {
-        const sp_container *container = &frame->deposits->containers[i];
-        if (strcmp(container->name, selection->name) == 0 ||
-            (selection->object && container->object == selection->object->id)) {
-            add_container(page, container);
-            count++;
-        }
+static void add_value(inspector_page *page, const sp_row *row) {
+    static const char *const powers[] = {
+        [SP_ROW_LENGTH] = "",  [SP_ROW_AREA] = "²",   [SP_ROW_VOLUME] = "³",
+        [SP_ROW_SPEED] = "/s", [SP_ROW_FLOW] = "³/s", [SP_ROW_KILOGRAMS] = NULL};
+    const sp_units units = SP_UNITS_OF(&page->ui->shown.progress);
+    const double value = row->value[0] / sp_unit_size(row->kind, units);
+    SP_AUTOFREE char *name = capitalised(row->name);
+    SP_AUTOFREE char *text =
+        row->kind == SP_ROW_FLAG ? sp_copy_text(value != 0 ? "yes" : "no")
+        : powers[row->kind]
+            ? sp_format("%s %s%s", sp_number(value).text, sp_length_name(units), powers[row->kind])
+            : sp_format("%s%s", sp_number(value).text, row->kind == SP_ROW_KILOGRAMS ? " kg" : "");
+    if (row->kind == SP_ROW_POINT)
+        add_point(page, name, row->value);
+    else if (isfinite(value))
+        add_line(page, name, text, name_width);
+}
+
+// Adds the values of a group or an item, and then each item of its lists.
+static void add_subject(inspector_page *page, const sp_row *subject) {
+    SP_AUTOFREE char *title = capitalised(subject->title);
+    const bool named = subject->name && strcmp(subject->name, page->ui->selection.name) != 0;
+    SP_AUTOFREE char *heading = named ? sp_format("%s: %s", subject->name, title) : NULL;
+    add_section(page, heading ? heading : title);
+    for (const sp_row *row = subject + 1; row->kind != SP_ROW_END; row = sp_next_row(row)) {
+        if (row->kind > SP_ROW_END)
+            add_value(page, row);
+        for (const sp_row *item = row + 1; row->kind == SP_ROW_LIST && item->kind != SP_ROW_END;
+             item = sp_next_row(item))
+            add_subject(page, item);
     }
-    return count;
+    if (isnan(subject->value[0]))
+        return;
+    add_line(page, "Full", sp_print("%.0f%%", 100 * subject->value[0]).text, name_width);
+    add_gauge(page, subject->value[0]);
+}
+
+// Adds what the effects say of the selection. Returns whether they say anything.
+static bool add_description(inspector_page *page) {
+    const sp_row *row = NULL;
+    bool any = false;
+    while ((row = sp_ui_next_selected_row(page->ui, row))) {
+        add_subject(page, row);
+        any = true;
+    }
+    return any;
 }
 
 // Gives the height taken.
-static float fill_sheet(sp_ui *ui, sp_rect rect, bool dry) {
+static float fill_page(sp_ui *ui, sp_rect rect, bool dry) {
     const sp_object *object = ui->selection.object;
-    sheet page = {ui, {rect.x + SP_MARGIN, rect.y, rect.width - 2 * SP_MARGIN, 1e6F}, dry};
+    inspector_page page = {ui, {rect.x + SP_MARGIN, rect.y, rect.width - 2 * SP_MARGIN, 1e6F}, dry};
     if (object) {
         add_identity(&page, object);
         add_pose(&page, object);
-        add_containers(&page);
+        add_description(&page);
         add_source(&page, object);
         add_stats(&page, object);
         add_states(&page, object);
-    } else if (add_containers(&page) == 0) {
+    } else if (!add_description(&page)) {
         add_paragraph(&page, SP_COLOR_SOFT, "It does not exist at this time.");
     }
     return page.rect.y - rect.y;
@@ -208,10 +227,9 @@ static void run_buttons(sp_ui *ui, sp_rect bar) {
 float sp_inspector_run(sp_ui *ui, sp_rect room) {
     sp_rect column = sp_inset(room, SP_MARGIN, SP_MARGIN);
     column = sp_cut_right(&column, width);
-    const float height = ceilf(fill_sheet(ui, column, true));
+    const float height = ceilf(fill_page(ui, column, true));
     // The camera goes only by objects.
-    const bool buttons = ui->selection.object || !ui->shown.frame ||
-                         !sp_frame_container(ui->shown.frame, ui->selection.name);
+    const bool buttons = ui->selection.object || !sp_ui_next_selected_row(ui, NULL);
     const sp_rect card = sp_cut_top(&column, header_height + height + (buttons ? 10 : -16));
     sp_rect inside = card;
     sp_draw_fill(ui->canvas, card, SP_ROUNDING, SP_COLOR_PANEL);
@@ -220,7 +238,7 @@ float sp_inspector_run(sp_ui *ui, sp_rect room) {
         run_buttons(ui, sp_inset(sp_cut_top(&inside, 26), SP_MARGIN, 0));
     sp_cut_top(&inside, 8);
     sp_cut_bottom(&inside, 10);
-    fill_sheet(ui, sp_widget_begin_list(ui, "inspector", inside, 1, height).rect, false);
+    fill_page(ui, sp_widget_begin_list(ui, "inspector", inside, 1, height).rect, false);
     sp_widget_end_list();
     sp_widget_mouse(ui, "inspector card", 0, card);
     if (closed)

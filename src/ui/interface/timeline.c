@@ -88,7 +88,7 @@ static void draw_ticks(sp_ui *ui, sp_rect row) {
 }
 
 static void draw_loop(const sp_ui *ui, sp_rect track) {
-    const sp_span loop = sp_transport_loop(&ui->transport, &ui->shown.progress);
+    const sp_length_or_zero loop = sp_transport_loop(&ui->transport, &ui->shown.progress);
     const float from = fmaxf(sp_axis_x(&ui->axis, loop.from), track.x);
     const float to = fminf(sp_axis_x(&ui->axis, loop.to), sp_navigatorht(track));
     if (!ui->transport.looping || from >= to)
@@ -152,7 +152,7 @@ void sp_timeline_draw_playhead(const sp_ui *ui, sp_rect rect) {
 static void drag_loop(sp_ui *ui, double time) {
     if (!ui->drag.moved)
         return;
-    ui->transport.loop = (sp_span){fmin(ui->drag.time, time), fmax(ui->drag.time, time)};
+    ui->transport.loop = (sp_length_or_zero){fmin(ui->drag.time, time), fmax(ui->drag.time, time)};
     ui->transport.looping = true;
 }
 

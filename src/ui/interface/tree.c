@@ -1,6 +1,6 @@
 // The object tree: the objects at the playhead under their parents, or the matches of a search.
-// Containers come last, numbered on from the objects.
-#include "siteplay/deposit.h"
+// What the effects describe, such as containers and water, comes last, numbered on from the
+// objects.
 #include "ui/interface/panels.h"
 
 #include <string.h>
@@ -65,29 +65,31 @@ static void list_matches(sp_tree *tree, const sp_frame *frame) {
     }
 }
 
-// A container on an object is shown in that object's inspector, so only a search lists it.
-static void list_containers(sp_tree *tree, const sp_frame *frame) {
+// What is on an object is shown in that object's inspector, so only a search lists it.
+static void list_described(sp_tree *tree, const sp_frame *frame) {
     g_autoptr(GRegex) pattern = pattern_of(tree);
-    for (size_t i = 0; frame->deposits && i < frame->deposits->container_count; i++) {
-        const sp_container *container = &frame->deposits->containers[i];
-        if (*tree->search.text ? pattern && has(pattern, container->name)
-                               : container->object == SP_NO_ID)
+    for (size_t i = 0; frame->description && i < frame->description->rows.count; i++) {
+        const sp_row *row = &frame->description->rows.items[i];
+        const sp_object *object = row->title ? sp_frame_object(frame, row->object) : NULL;
+        if (!row->title || !row->name || (object && strcmp(object->name, row->name) == 0))
+            continue;
+        if (*tree->search.text ? pattern && has(pattern, row->name) : !object)
             *sp_push(&tree->rows) = (sp_tree_row){.object = (uint32_t)(frame->object_count + i)};
     }
 }
 
 // NULL for the row of an object.
-static const sp_container *container_of(const sp_frame *frame, const sp_tree_row *row) {
+static const sp_row *described_in(const sp_frame *frame, const sp_tree_row *row) {
     return row->object < frame->object_count
                ? NULL
-               : &frame->deposits->containers[row->object - frame->object_count];
+               : &frame->description->rows.items[row->object - frame->object_count];
 }
 
 static void select_row(sp_ui *ui, const sp_tree_row *row, sp_approach approach) {
     const sp_frame *frame = ui->shown.frame;
-    const sp_container *container = container_of(frame, row);
-    if (container)
-        sp_ui_select(ui, SP_NO_ID, container->name, SP_APPROACH_NONE);
+    const sp_row *described = described_in(frame, row);
+    if (described)
+        sp_ui_select(ui, SP_NO_ID, described->name, SP_APPROACH_NONE);
     else
         sp_ui_select(ui, frame->objects[row->object].id, NULL, approach);
 }
@@ -104,7 +106,7 @@ static void update_rows(sp_tree *tree, const sp_frame *frame) {
     tree->current = true;
     tree->rows.count = 0;
     (*tree->search.text ? list_matches : list_all)(tree, frame);
-    list_containers(tree, frame);
+    list_described(tree, frame);
 }
 
 static void draw_row(sp_ui *ui, sp_rect rect, const sp_object *object) {
@@ -121,16 +123,17 @@ static void draw_row(sp_ui *ui, sp_rect rect, const sp_object *object) {
                  object->name);
 }
 
-static void run_container_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
-    const sp_container *container = container_of(ui->shown.frame, row);
-    const bool chosen = g_strcmp0(container->name, ui->selection.name) == 0;
-    if (sp_widget_row(ui, "container", row->object, rect, chosen).pressed)
+static void run_described_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
+    const sp_row *described = described_in(ui->shown.frame, row);
+    const bool chosen = g_strcmp0(described->name, ui->selection.name) == 0;
+    if (sp_widget_row(ui, "described", row->object, rect, chosen).pressed)
         select_row(ui, row, SP_APPROACH_NONE);
+    SP_AUTOFREE char *title = g_ascii_strdown(described->title, -1);
     sp_rect inside = sp_inset(rect, 8, 0);
     sp_cut_left(&inside, 20);
     sp_draw_text(ui->canvas, sp_inset(sp_cut_right(&inside, 64), 3, 0), SP_PEN(SMALL, FAINT, RIGHT),
-                 "container");
-    sp_draw_text(ui->canvas, inside, SP_PEN(BODY, TEXT, LEFT), container->name);
+                 title);
+    sp_draw_text(ui->canvas, inside, SP_PEN(BODY, TEXT, LEFT), described->name);
 }
 
 static void run_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
@@ -189,7 +192,7 @@ void sp_tree_run(sp_ui *ui, sp_rect rect) {
         if (tree->rows.items[i].object == fresh - frame->objects)
             sp_list_reveal(ui, &list, i);
     for (size_t i = list.first; i < list.end; i++)
-        (container_of(frame, &tree->rows.items[i]) ? run_container_row : run_row)(
+        (described_in(frame, &tree->rows.items[i]) ? run_described_row : run_row)(
             ui, sp_list_row(&list, i), &tree->rows.items[i]);
     sp_widget_end_list();
 }

@@ -1,7 +1,5 @@
 #include "ui/interface/ui.h"
 
-#include "siteplay/deposit.h"
-
 #include <string.h>
 
 static const double notice_seconds = 4;
@@ -102,16 +100,29 @@ void sp_ui_show(sp_ui *ui, const sp_frame *frame, bool is_new) {
     selection->approach = SP_APPROACH_NONE;
 }
 
-sp_shot sp_ui_shot(const sp_ui *ui) {
+sp_render_params sp_ui_shot(const sp_ui *ui) {
     const sp_object *selected = ui->selection.object;
-    return (sp_shot){.view = ui->camera.view,
-                     .size = ui->size,
-                     .selected = selected && !ui->camera.riding ? selected->id : SP_NO_ID};
+    return (sp_render_params){.view = ui->camera.view,
+                              .size = ui->size,
+                              .selected = selected && !ui->camera.riding ? selected->id : SP_NO_ID};
+}
+
+const sp_row *sp_ui_next_selected_row(const sp_ui *ui, const sp_row *after) {
+    const sp_selection *selection = &ui->selection;
+    const sp_description *description = ui->shown.frame ? ui->shown.frame->description : NULL;
+    for (size_t i = after && description ? (size_t)(after - description->rows.items) + 1 : 0;
+         description && i < description->rows.count; i++) {
+        const sp_row *row = &description->rows.items[i];
+        if (row->title && row->name &&
+            (g_strcmp0(row->name, selection->name) == 0 ||
+             (selection->object && row->object == selection->object->id)))
+            return row;
+    }
+    return NULL;
 }
 
 static bool selection_exists(const sp_ui *ui) {
-    const sp_frame *frame = ui->shown.frame;
-    return ui->selection.object || (frame && sp_frame_container(frame, ui->selection.name));
+    return ui->selection.object || sp_ui_next_selected_row(ui, NULL);
 }
 
 char *sp_ui_title(const sp_ui *ui) {

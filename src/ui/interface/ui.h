@@ -157,7 +157,7 @@ bool sp_ui_is_moving(const sp_ui *ui);
 void sp_ui_show(sp_ui *ui, const sp_frame *frame, bool is_new);
 
 // How the scene should be drawn, but for the framebuffer.
-sp_shot sp_ui_shot(const sp_ui *ui);
+sp_render_params sp_ui_shot(const sp_ui *ui);
 
 // Lays the overlays and the interface over the bound framebuffer.
 void sp_ui_draw(sp_ui *ui, double now);
@@ -170,5 +170,9 @@ char *sp_ui_title(const sp_ui *ui);
 
 // With an id of SP_NO_ID, selects nothing.
 void sp_ui_select(sp_ui *ui, sp_id id, const char *name, sp_approach approach);
+
+// The next group or item of the frame's description that is about the selection, or NULL. Pass NULL
+// for the first.
+const sp_row *sp_ui_next_selected_row(const sp_ui *ui, const sp_row *after);
 
 void sp_ui_pause_at(sp_ui *ui, double time);

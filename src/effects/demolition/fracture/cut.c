@@ -233,8 +233,8 @@ typedef struct cut_state {
 
 sp_cutter sp_cutter_through(sp_vec3 origin, sp_vec3 normal, double size, double roughness,
                             sp_random_stream *rng) {
-    sp_cutter cutter = {.origin = origin, .axes.z = sp_unit(normal), .tolerance = 1e-6 * size};
-    cutter.axes.x = sp_unit(sp_cross(cutter.axes.z, sp_uniform_vector(rng)));
+    sp_cutter cutter = {.origin = origin, .axes.z = sp_normalize(normal), .tolerance = 1e-6 * size};
+    cutter.axes.x = sp_normalize(sp_cross(cutter.axes.z, sp_uniform_vector(rng)));
     cutter.axes.y = sp_cross(cutter.axes.z, cutter.axes.x);
     double steepness = sp_uniform(rng, 0, 1) < 0.5 ? -4 * roughness : 4 * roughness;
     cutter.slopes[0] = steepness * sp_uniform(rng, 0.3, 1);
@@ -253,8 +253,10 @@ sp_cutter sp_cutter_through(sp_vec3 origin, sp_vec3 normal, double size, double 
 }
 
 static void add_edge(cut_state *state, sp_vec3 first, sp_vec3 second) {
-    const sp_vec3 a = sp_unapply(&state->cutter->axes, sp_subtract(first, state->cutter->origin));
-    const sp_vec3 b = sp_unapply(&state->cutter->axes, sp_subtract(second, state->cutter->origin));
+    const sp_vec3 a =
+        sp_apply_inverse(&state->cutter->axes, sp_subtract(first, state->cutter->origin));
+    const sp_vec3 b =
+        sp_apply_inverse(&state->cutter->axes, sp_subtract(second, state->cutter->origin));
     if (a.x == b.x)
         return;
     const double slope = (b.y - a.y) / (b.x - a.x);

@@ -62,7 +62,8 @@ static void add_outer_vertices(sp_raw_mesh *to, const sp_source_triangle *source
             weights[k] = CLAMP(weight, 0, 1);
         }
         sp_vertex vertex = interpolate_vertex(source, weights);
-        const sp_vec3 normal = sp_unit(sp_apply(&normal_axes, sp_vec3_of_floats(vertex.normal)));
+        const sp_vec3 normal =
+            sp_normalize(sp_apply(&normal_axes, sp_vec3_of_floats(vertex.normal)));
         sp_vec3_store_floats(vertex.normal, sp_times(normal, sp_dot(normal, outward) < 0 ? -1 : 1));
         sp_vec3_store_floats(vertex.position, corners[i]);
         *sp_push(&to->vertices) = vertex;
@@ -90,7 +91,7 @@ static sp_vertex cut_face_vertex(const sp_source_triangle *source) {
 static void add_cut_vertices(sp_raw_mesh *to, const sp_source_triangle *source,
                              const sp_vec3 *corners, uint32_t count) {
     sp_vertex vertex = cut_face_vertex(source);
-    sp_vec3_store_floats(vertex.normal, sp_unit(sp_area_vector(corners, count)));
+    sp_vec3_store_floats(vertex.normal, sp_normalize(sp_area_vector(corners, count)));
     for (uint32_t i = 0; i < count; i++) {
         sp_vec3_store_floats(vertex.position, corners[i]);
         *sp_push(&to->vertices) = vertex;
@@ -124,9 +125,9 @@ static sp_vec3 principal_axis(sp_mat3 tensor) {
         const sp_mat3 unit = sp_scaled_axes(&tensor, 1 / trace);
         tensor = sp_compose(&unit, &unit);
     }
-    return sp_unit(tensor.y.y >= MAX(tensor.x.x, tensor.z.z) ? tensor.y
-                   : tensor.x.x > tensor.z.z                 ? tensor.x
-                                                             : tensor.z);
+    return sp_normalize(tensor.y.y >= MAX(tensor.x.x, tensor.z.z) ? tensor.y
+                        : tensor.x.x > tensor.z.z                 ? tensor.x
+                                                                  : tensor.z);
 }
 
 static void measure(sp_piece_shape *shape, const sp_solid *solid, const sp_source_model *model) {
@@ -138,7 +139,7 @@ static void measure(sp_piece_shape *shape, const sp_solid *solid, const sp_sourc
     sp_each(facet, &solid->facets) {
         const sp_vec3 *corners = solid->corners.items + facet->first;
         const sp_vec3 outward = sp_area_vector(corners, facet->count);
-        const sp_vec3 normal = sp_unit(outward);
+        const sp_vec3 normal = sp_normalize(outward);
         const double area = sp_length(outward);
         for (uint32_t i = 0; i < facet->count; i++)
             moment = sp_add(moment, sp_times(sp_subtract(corners[i], base), area / facet->count));

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "effects/dust/kernel/kernel.h"
-#include "fluid/effect.h"
+#include "fluid/driver.h"
 #include "fluid/kernel/sampling.h"
 
-#define STEP ((float)SP_EFFECT_STEP)
+#define STEP ((float)SP_DRIVER_STEP)
 #define SMALLEST_STONE 8.0F
 
 // In seconds: a grain's shortest life, unless SETLIFE gives less, and the fade that ends a life.

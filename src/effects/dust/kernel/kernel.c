@@ -124,7 +124,7 @@ static void set_velocities(sp_dust_block grains, const sp_dust_environment *give
 
 // A puff spreads as the square root of its age, like a diffusing cloud, and thins meanwhile.
 static void set_appearance(sp_dust_block grains, const sp_puff_parameters *given,
-                           const sp_outfits *outfits) {
+                           const sp_lane_appearance *lane_appearance) {
     const sp_puff_parameters look = *given;
     for (uint32_t at = 0; at < grains.lanes->count; at += LANES) {
         prefetch_arrays(&grains, SP_GRAIN_MASS, at);
@@ -137,9 +137,9 @@ static void set_appearance(sp_dust_block grains, const sp_puff_parameters *given
         const floats alpha =
             OPACITY * presence * between(look.alpha, look.last_alpha, spread * (2 - spread));
         const floats size = *grain_array(&grains, SP_GRAIN_SIZE, at);
-        *(floats *)(outfits->size + at) = blend(is_stone(size), STONE_DIAMETER * size,
-                                                first_size * between(1, look.growth, spread));
-        *(floats *)(outfits->alpha + at) = blend(is_stone(size), splat(1), alpha);
+        *(floats *)(lane_appearance->size + at) = blend(
+            is_stone(size), STONE_DIAMETER * size, first_size * between(1, look.growth, spread));
+        *(floats *)(lane_appearance->alpha + at) = blend(is_stone(size), splat(1), alpha);
     }
 }
 

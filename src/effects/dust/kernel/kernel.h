@@ -36,7 +36,7 @@ typedef struct sp_dust_block {
     uint32_t width;
     const float *upcoming; // the arrays to prefetch: the next block's, or else this block's
     uint32_t upcoming_width;
-    sp_draws draws;
+    sp_random_key draws;
     int32_t step;
 } sp_dust_block;
 
@@ -82,7 +82,7 @@ typedef struct sp_dust_kernel {
     // Sets the velocities for this step, and ends the grains that are too old to take the step.
     void (*set_velocities)(sp_dust_block grains, const sp_dust_environment *environment);
     void (*set_appearance)(sp_dust_block grains, const sp_puff_parameters *parameters,
-                           const sp_outfits *outfits);
+                           const sp_lane_appearance *lane_appearance);
 } sp_dust_kernel;
 
 SP_DECLARE_KERNEL(sp_dust_kernel);

@@ -58,7 +58,7 @@ typedef struct sp_paste_kernel {
     void (*find)(const sp_hash_grid *grid, const float place[3], float range, sp_grid_slots *slots);
     // The SP_CONTACT_ flags of a mass. `reach` is the distance at which the surface repels the
     // mass.
-    unsigned (*contact)(const sp_barrier *surface, const float up[3], const float place[3],
+    unsigned (*contact)(const sp_collider *surface, const float up[3], const float place[3],
                         float reach);
     // Whether a mass that goes between two places in this step sinks.
     bool (*sinks)(const sp_paste_environment *environment, const float from[3], const float to[3]);
@@ -69,7 +69,7 @@ typedef struct sp_paste_kernel {
 
 SP_DECLARE_KERNEL(sp_paste_kernel);
 
-static inline bool sp_collider_moves(const sp_barrier *collider) {
+static inline bool sp_collider_moves(const sp_collider *collider) {
     bool moves = false;
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++)

@@ -28,14 +28,14 @@ INLINE triple accelerated(const sp_paste_environment *environment, triple veloci
     return limit_speed(velocity);
 }
 
-INLINE mask covers(const sp_barrier *surface, triple unit) {
+INLINE mask covers(const sp_collider *surface, triple unit) {
     if (surface->kind == SP_PLANE)
         return (mask){0} - 1;
     return in_patch(surface, unit.x, unit.y);
 }
 
 // A mass bounces when its skin meets a surface, where a free particle bounces at its centre.
-INLINE void collide_skin(const sp_barrier *surface, const sp_conditions *conditions, floats reach,
+INLINE void collide_skin(const sp_collider *surface, const sp_conditions *conditions, floats reach,
                          particle_path *path) {
     const mask behind = apply_row(surface->start.rows[2], path->from) < 0;
     const mask near = negate_where(behind, at_end(surface, 2, path)) < reach;
@@ -79,7 +79,7 @@ INLINE particle_path path_between(const float from[3], const float to[3]) {
     return (particle_path){.from = triple_of(from), .to = triple_of(to), .active = (mask){0} - 1};
 }
 
-static unsigned contact(const sp_barrier *surface, const float up[3], const float place[3],
+static unsigned contact(const sp_collider *surface, const float up[3], const float place[3],
                         float reach) {
     const triple unit = apply(&surface->end, triple_of(place));
     const float before = apply_row(surface->start.rows[2], triple_of(place))[0];

@@ -1,9 +1,9 @@
-#include "trace/later.h"
+#include "trace/deferred.h"
 
 #include "trace/match.h"
 
 // The tokens' text follows the tokens, in one allocation.
-struct sp_saved {
+struct sp_deferred {
     sp_scope scope;
     uint32_t count;
     sp_token tokens[];
@@ -48,7 +48,7 @@ static bool read_inner(sp_cursor *cursor, const sp_type *type, sp_value *value) 
     const bool matched = sp_match_statement(cursor, args, &match);
     cursor->nesting--;
     cursor->keyword = outer;
-    if (matched && match.row && match.row->flags & (SP_NOT_LATER | SP_HEADER)) {
+    if (matched && match.row && match.row->flags & (SP_NO_DEFER | SP_HEADER)) {
         cursor->at = cursor->failure.at = start;
         cursor->failure.refused = false;
         return sp_refuse(cursor, SP_CODE_OUT_OF_ORDER, "%s cannot be run later",
@@ -61,11 +61,11 @@ static bool read_inner(sp_cursor *cursor, const sp_type *type, sp_value *value) 
 
 const sp_type sp_inner_statement = {.description = "a statement", .read = read_inner};
 
-sp_saved *sp_call_save(const sp_call *call, const sp_value *inner) {
+sp_deferred *sp_call_defer(const sp_call *call, const sp_value *inner) {
     sp_parser *parser = call->parser;
     const sp_token *tokens = call->tokens + (inner ? inner->token : 0);
     const uint32_t count = call->token_count - (inner ? inner->token : 0);
-    size_t size = sizeof(sp_saved) + count * sizeof(sp_token);
+    size_t size = sizeof(sp_deferred) + count * sizeof(sp_token);
     for (uint32_t i = 0; i < count; i++)
         size += tokens[i].text.length;
     if (parser->scope.root) {
@@ -73,7 +73,7 @@ sp_saved *sp_call_save(const sp_call *call, const sp_value *inner) {
         if (!sp_root_charge(parser, &parser->scope.root->deferred, 1 + size / SP_BYTES_A_STATEMENT))
             return NULL;
     }
-    sp_saved *saved = sp_reallocate(NULL, size, 1);
+    sp_deferred *saved = sp_reallocate(NULL, size, 1);
     saved->scope = parser->scope;
     saved->scope.root = sp_root_acquire(parser, tokens);
     saved->count = count;
@@ -86,7 +86,7 @@ sp_saved *sp_call_save(const sp_call *call, const sp_value *inner) {
     return saved;
 }
 
-bool sp_saved_run(sp_parser *parser, const sp_saved *saved) {
+bool sp_deferred_run(sp_parser *parser, const sp_deferred *saved) {
     const sp_scope outer = parser->scope;
     parser->scope = saved->scope;
     if (!saved->scope.root->abandoned)
@@ -95,7 +95,7 @@ bool sp_saved_run(sp_parser *parser, const sp_saved *saved) {
     return !saved->scope.root->abandoned;
 }
 
-void sp_saved_free(sp_saved *saved) {
+void sp_deferred_free(sp_deferred *saved) {
     if (saved)
         sp_root_release(saved->scope.root);
     free(saved);

@@ -3,10 +3,10 @@
 
 #include "scene/outline.h"
 
-typedef struct sp_opening {
+typedef struct sp_site_summary {
     sp_outline outline;
     sp_vec3 anchor; // the first place on the site that is laid out
     // For the size of the overlays: how many states, classes of objects with a state, and stats.
-    uint32_t states, stated_classes, stats;
+    uint32_t states, classes_with_state, stats;
     bool has_caption;
-} sp_opening;
+} sp_site_summary;

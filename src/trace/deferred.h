@@ -3,7 +3,7 @@
 
 #include "trace/statement.h"
 
-typedef struct sp_saved sp_saved;
+typedef struct sp_deferred sp_deferred;
 
 // The rest of a statement, as an inner statement of which only the form is checked now. The value's
 // `text` and `member` are the inner statement's first argument, `choice` is its flags, and `number`
@@ -12,10 +12,10 @@ extern const sp_type sp_inner_statement;
 
 // Keeps an sp_inner_statement argument, or the call itself if `inner` is NULL. Past the limit
 // on statements, reports an error and returns NULL.
-sp_saved *sp_call_save(const sp_call *call, const sp_value *inner);
+sp_deferred *sp_call_defer(const sp_call *call, const sp_value *inner);
 
 // Returns false if the statement has passed a limit, and will never run again.
-bool sp_saved_run(sp_parser *parser, const sp_saved *saved);
+bool sp_deferred_run(sp_parser *parser, const sp_deferred *saved);
 
 // NULL is ignored.
-void sp_saved_free(sp_saved *saved);
+void sp_deferred_free(sp_deferred *saved);

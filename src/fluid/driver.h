@@ -7,12 +7,12 @@
 
 // An effect's step is its own, whatever TIMESTEP says. Each block holds the births of one window
 // of steps, so the most that an effect can emit is a full block in each window.
-#define SP_EFFECT_STEP 0.05
-enum { SP_EFFECT_WINDOW = 20 };
-#define SP_EFFECT_RATE (SP_LARGEST_BLOCK / (SP_EFFECT_WINDOW * SP_EFFECT_STEP))
+#define SP_DRIVER_STEP 0.05
+enum { SP_DRIVER_WINDOW = 20 };
+#define SP_DRIVER_RATE (SP_LARGEST_BLOCK / (SP_DRIVER_WINDOW * SP_DRIVER_STEP))
 
 // Each function may read the recording only up to the time that it is asked about.
-struct sp_effect {
+struct sp_particle_driver {
     const char *const *refused; // the statements that cannot apply; it ends with NULL
     const char *reason;         // completes "cannot apply to 'name', "
 
@@ -24,7 +24,7 @@ struct sp_effect {
 
     // Sets each lane's size and alpha, as they are `elapsed` seconds into that step.
     void (*dress)(const sp_block *block, const sp_flow *flow, double elapsed,
-                  const sp_outfits *outfits, int lanes);
+                  const sp_lane_appearance *lane_appearance, int lanes);
 };
 
 // The first whole step at or after a time.

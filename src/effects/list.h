@@ -1,0 +1,12 @@
+// Every effect: the folder effects/NAME defines `sp_NAME_effect`. Within a phase, effects run in
+// this order, and the manual lists their statements in this order.
+#pragma once
+
+#define SP_EFFECTS(EFFECT)                                                                         \
+    EFFECT(machines)                                                                               \
+    EFFECT(dust)                                                                                   \
+    EFFECT(deposit)                                                                                \
+    EFFECT(water)                                                                                  \
+    EFFECT(paste)                                                                                  \
+    EFFECT(demolition)                                                                             \
+    EFFECT(surface)
