@@ -108,7 +108,8 @@ static uint64_t statements_by(const sp_clock *clock, double time) {
     return count > 0 ? clock->moments.items[count - 1].statements : 0;
 }
 
-void sp_trace_busyness(sp_trace *trace, double from, double to, float *statements, size_t count) {
+void sp_trace_statement_counts(sp_trace *trace, double from, double to, float *statements,
+                               size_t count) {
     LOCKED_SCENE(trace);
     uint64_t before = statements_by(&scene->clock, edge_of(scene, from, to, 0, count));
     for (size_t i = 0; i < count; i++) {

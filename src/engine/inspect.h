@@ -33,7 +33,8 @@ double sp_trace_play(sp_trace *trace, double time, double shown);
 double sp_trace_playing_time(sp_trace *trace, double from, double to);
 
 // Counts the statements in each of `count` equal stretches between two times.
-void sp_trace_busyness(sp_trace *trace, double from, double to, float *statements, size_t count);
+void sp_trace_statement_counts(sp_trace *trace, double from, double to, float *statements,
+                               size_t count);
 
 // The nearest time after `time` (before it, if `direction` is negative) with a statement, or NAN.
 double sp_trace_next_event(sp_trace *trace, double time, int direction);

@@ -2,9 +2,9 @@
 #include "base/random.h"
 #include "fluid/block.h"
 
-sp_random_key sp_random_key_of(const sp_block *block, const sp_flow *flow) {
-    const uint64_t first = sp_run_of(block, flow)->first + block->id.index * block->size;
-    return (sp_random_key){sp_hash_word(flow->record->key, first >> 32), (uint32_t)first};
+sp_random_key sp_random_key_of(const sp_block *block, const sp_particle_system *system) {
+    const uint64_t first = sp_run_of(block, system)->first + block->id.index * block->size;
+    return (sp_random_key){sp_hash_word(system->record->key, first >> 32), (uint32_t)first};
 }
 
 sp_shape sp_shape_of(const sp_domain *domain, sp_vec3 origin) {
@@ -16,8 +16,9 @@ sp_shape sp_shape_of(const sp_domain *domain, sp_vec3 origin) {
     return shape;
 }
 
-static void time_births(sp_block *block, const sp_flow *flow, uint32_t end, double *times) {
-    const sp_run *run = sp_run_of(block, flow);
+static void time_births(sp_block *block, const sp_particle_system *system, uint32_t end,
+                        double *times) {
+    const sp_run *run = sp_run_of(block, system);
     const uint64_t first = block->id.index * block->size;
     for (uint32_t lane = block->lanes.count; lane < end; lane++)
         times[lane] = sp_birth_time(run, first + lane);
@@ -26,9 +27,9 @@ static void time_births(sp_block *block, const sp_flow *flow, uint32_t end, doub
     double ends = -INFINITY;
     for (uint32_t lane = block->lanes.count; lane < end; lane++) {
         if (times[lane] >= ends) {
-            step = sp_step_at(flow, times[lane]);
-            began = fmax(sp_step_time(flow, step), run->start);
-            ends = sp_step_time(flow, step + 1);
+            step = sp_step_at(system, times[lane]);
+            began = fmax(sp_step_time(system, step), run->start);
+            ends = sp_step_time(system, step + 1);
         }
         block->lanes.birth_step[lane] = (int32_t)(step - block->first_step);
         block->lanes.birth_lag[lane] = (float)(times[lane] - began);
@@ -37,7 +38,7 @@ static void time_births(sp_block *block, const sp_flow *flow, uint32_t end, doub
 
 // Samples are taken about the source domain's own origin, which stays in doubles.
 static sp_birth_transform placement_of(sp_block *block, const sp_birth *birth,
-                                       const sp_origin *source) {
+                                       const sp_source_pose *source) {
     const sp_vec3 anchor = sp_to_world(&source->pose, birth->source.origin);
     if (!block->has_origin)
         block->origin = anchor;
@@ -53,16 +54,17 @@ static sp_birth_transform placement_of(sp_block *block, const sp_birth *birth,
 }
 
 // Places the lanes from `first` that share one pose of the source, and returns where they end.
-static uint32_t place_some(sp_block *block, const sp_flow *flow, const double *times,
-                           sp_range lanes, const sp_scratch *scratch) {
-    const sp_run *run = sp_run_of(block, flow);
-    const sp_birth *birth = sp_birth_of(block, flow);
-    const sp_entity *entity = flow->record->entity;
+static uint32_t place_some(sp_block *block, const sp_particle_system *system, const double *times,
+                           sp_index_range lanes, const sp_scratch *scratch) {
+    const sp_run *run = sp_run_of(block, system);
+    const sp_birth *birth = sp_birth_of(block, system);
+    const sp_entity *entity = system->record->entity;
     const double time = times[lanes.first];
     const bool burst = run->burst != SP_NO_BURST;
-    const double still_until = burst ? INFINITY : sp_still_until(flow->scene, entity, time);
-    const sp_origin source = burst ? flow->record->bursts.items[run->burst]
-                                   : sp_origin_at(flow->scene, entity, time, birth->inherit != 0);
+    const double still_until = burst ? INFINITY : sp_still_until(system->scene, entity, time);
+    const sp_source_pose source =
+        burst ? system->record->bursts.items[run->burst]
+              : sp_source_pose_at(system->scene, entity, time, birth->inherit != 0);
     uint32_t end = times[lanes.end - 1] < still_until ? lanes.end : lanes.first + 1;
     while (end < lanes.end && times[end] < still_until)
         end++;
@@ -73,18 +75,19 @@ static uint32_t place_some(sp_block *block, const sp_flow *flow, const double *t
     return end;
 }
 
-void sp_block_give_birth(sp_block *block, const sp_flow *flow, uint32_t end, sp_scratch *scratch) {
+void sp_block_spawn(sp_block *block, const sp_particle_system *system, uint32_t end,
+                    sp_scratch *scratch) {
     const uint32_t first = block->lanes.count;
     if (first >= end)
         return;
     double times[SP_LARGEST_BLOCK];
-    time_births(block, flow, end, times);
-    const sp_birth *birth = sp_birth_of(block, flow);
+    time_births(block, system, end, times);
+    const sp_birth *birth = sp_birth_of(block, system);
     const sp_shape source = sp_shape_of(&birth->source, (sp_vec3){0});
     const sp_shape velocity = sp_shape_of(&birth->velocity, birth->velocity.origin);
-    scratch->kernel->sample(&source, &velocity, sp_random_key_of(block, flow), first, end,
+    scratch->kernel->sample(&source, &velocity, sp_random_key_of(block, system), first, end,
                             &scratch->samples);
     for (uint32_t lane = first; lane < end;)
-        lane = place_some(block, flow, times, (sp_range){lane, end}, scratch);
+        lane = place_some(block, system, times, (sp_index_range){lane, end}, scratch);
     block->lanes.count = end;
 }

@@ -45,7 +45,7 @@ void sp_scratch_close(sp_scratch *scratch) {
     free(scratch->lane_appearance.size);
     free(scratch->lane_appearance.alpha);
     sp_collider_schedule_release(&scratch->short_step);
-    sp_release(&scratch->barriers);
+    sp_release(&scratch->colliders);
 }
 
 uint32_t sp_block_size(const sp_run *run) {
@@ -60,15 +60,16 @@ uint32_t sp_block_size(const sp_run *run) {
 }
 
 static size_t array_count(const sp_block *block) {
-    return block->own ? ARRAYS + SP_DRIVER_ARRAYS : ARRAYS;
+    return block->driver_arrays ? ARRAYS + SP_DRIVER_ARRAYS : ARRAYS;
 }
 
 static size_t changing_bytes(const sp_block *block) {
-    return (block->own ? array_count(block) : CHANGING_ARRAYS) * block->width * sizeof(float);
+    return (block->driver_arrays ? array_count(block) : CHANGING_ARRAYS) * block->width *
+           sizeof(float);
 }
 
-static void allocate_lanes(sp_block *block, size_t width, bool for_effect) {
-    const size_t arrays = for_effect ? ARRAYS + SP_DRIVER_ARRAYS : ARRAYS;
+static void allocate_lanes(sp_block *block, size_t width, bool driven) {
+    const size_t arrays = driven ? ARRAYS + SP_DRIVER_ARRAYS : ARRAYS;
     float *memory = memset(allocate_floats(arrays * width), 0, arrays * width * sizeof(float));
     for (size_t axis = 0; axis < 3; axis++) {
         block->lanes.position[axis] = memory + axis * width;
@@ -77,14 +78,14 @@ static void allocate_lanes(sp_block *block, size_t width, bool for_effect) {
     block->lanes.status = (int32_t *)(memory + 6 * width);
     block->lanes.birth_step = (int32_t *)(memory + 7 * width);
     block->lanes.birth_lag = memory + 8 * width;
-    block->own = for_effect ? memory + ARRAYS * width : NULL;
+    block->driver_arrays = driven ? memory + ARRAYS * width : NULL;
     block->width = (uint32_t)width;
 }
 
-sp_block *sp_block_create(uint32_t size, bool for_effect) {
+sp_block *sp_block_create(uint32_t size, bool driven) {
     sp_block *block = sp_new_zeroed(sp_block, 1);
     block->size = size;
-    allocate_lanes(block, for_effect ? SP_WIDEST : MAX(size, SP_WIDEST), for_effect);
+    allocate_lanes(block, driven ? SP_WIDEST : MAX(size, SP_WIDEST), driven);
     return block;
 }
 
@@ -97,7 +98,7 @@ static void copy_lanes(sp_block *to, const sp_block *from) {
 
 // An effect's block stops widening when its window has passed, which is before any checkpoint.
 bool sp_block_is_full_width(const sp_block *block) {
-    return !block->own || block->step >= SP_DRIVER_WINDOW;
+    return !block->driver_arrays || block->step >= SP_DRIVER_WINDOW;
 }
 
 void sp_block_reserve(sp_block *block, uint32_t lanes) {
@@ -122,14 +123,15 @@ static void go_back_to_birth(sp_block *block) {
     block->step = block->quiet_from = 0;
 }
 
-void sp_block_start(sp_block *block, const sp_flow *flow, sp_block_id id) {
+void sp_block_start(sp_block *block, const sp_particle_system *system, sp_block_id id) {
     block->id = id;
     block->has_origin = false;
     block->origin = (sp_vec3){0};
-    const sp_run *run = sp_run_of(block, flow);
-    block->first_step = block->own
-                            ? sp_step_from(flow, run->start) + (int64_t)id.index * SP_DRIVER_WINDOW
-                            : sp_step_at(flow, sp_birth_time(run, id.index * block->size));
+    const sp_run *run = sp_run_of(block, system);
+    block->first_step =
+        block->driver_arrays
+            ? sp_step_from(system, run->start) + (int64_t)id.index * SP_DRIVER_WINDOW
+            : sp_step_at(system, sp_birth_time(run, id.index * block->size));
     go_back_to_birth(block);
 }
 
@@ -164,16 +166,17 @@ int64_t sp_block_aim(sp_block *block, int64_t step) {
     return block->first_step + block->step;
 }
 
-static void begin_effect_step(sp_block *block, const sp_flow *flow, const sp_scratch *scratch) {
-    const bool fertile =
+static void begin_effect_step(sp_block *block, const sp_particle_system *system,
+                              const sp_scratch *scratch) {
+    const bool emitting =
         block->step < SP_DRIVER_WINDOW &&
-        sp_step_time(flow, block->first_step + block->step) < sp_run_of(block, flow)->end;
+        sp_step_time(system, block->first_step + block->step) < sp_run_of(block, system)->end;
     block->quiet_from = block->step;
-    if (fertile || block->lanes.count > 0)
-        flow->record->driver->begin_step(block, flow, fertile, scratch->kernel->lanes);
+    if (emitting || block->lanes.count > 0)
+        system->record->driver->begin_step(block, system, emitting, scratch->kernel->lanes);
 }
 
-void sp_block_populate(sp_block *block, const sp_flow *flow, sp_scratch *scratch) {
+void sp_block_populate(sp_block *block, const sp_particle_system *system, sp_scratch *scratch) {
     if (block->restore) {
         memcpy(block->lanes.position[0], block->restore->arrays, changing_bytes(block));
         block->lanes.count = block->restore->count;
@@ -182,15 +185,16 @@ void sp_block_populate(sp_block *block, const sp_flow *flow, sp_scratch *scratch
         memset(block->lanes.status, 0, block->width * sizeof(int32_t));
     }
     block->restore = NULL;
-    if (!block->own)
-        sp_block_give_birth(block, flow, block->shown.end, scratch);
+    if (!block->driver_arrays)
+        sp_block_spawn(block, system, block->shown.end, scratch);
     else if (block->step == 0 && block->lanes.count == 0)
-        begin_effect_step(block, flow, scratch);
+        begin_effect_step(block, system, scratch);
 }
 
 static void take_checkpoint(sp_block *block, sp_checkpoint_store *store, int32_t interval) {
     sp_checkpoint_series *series = &block->history;
-    const int32_t youngest = block->own ? YOUNGEST_EFFECT_CHECKPOINT : YOUNGEST_CHECKPOINT;
+    const int32_t youngest =
+        block->driver_arrays ? YOUNGEST_EFFECT_CHECKPOINT : YOUNGEST_CHECKPOINT;
     if (block->step < youngest ||
         (series->checkpoints.count > 0 && sp_last(&series->checkpoints)->time >= block->quiet_from))
         return;
@@ -204,11 +208,11 @@ static void take_checkpoint(sp_block *block, sp_checkpoint_store *store, int32_t
                           (sp_checkpoint){block->step, (uint64_t)block->step, saved, 0});
 }
 
-static sp_conditions conditions_for(const sp_block *block, const sp_flow *flow,
-                                    const sp_collider_schedule *collider_schedule,
-                                    const sp_steps *span, sp_scratch *scratch) {
-    return sp_conditions_of(flow, collider_schedule, span, block->origin,
-                            sp_birth_of(block, flow)->mass, &scratch->barriers);
+static sp_conditions conditions_for(const sp_block *block, const sp_particle_system *system,
+                                    const sp_collider_schedule *schedule, const sp_step_span *span,
+                                    sp_scratch *scratch) {
+    return sp_conditions_of(system, schedule, span, block->origin, sp_birth_of(block, system)->mass,
+                            &scratch->colliders);
 }
 
 // Returns whether any lane was awake.
@@ -230,25 +234,26 @@ static bool take_steps(sp_block *block, const sp_conditions *conditions, int32_t
     return block->quiet_from > began;
 }
 
-static void take_effect_steps(sp_block *block, const sp_flow *flow, const sp_conditions *conditions,
-                              int32_t end, const sp_scratch *scratch) {
+static void take_effect_steps(sp_block *block, const sp_particle_system *system,
+                              const sp_conditions *conditions, int32_t end,
+                              const sp_scratch *scratch) {
     // Its steps are fewer and dearer, so its checkpoints are closer.
     const int32_t interval = scratch->plan->interval / 4;
     while (block->step < end) {
         scratch->kernel->advance(&block->lanes, conditions, block->step, block->step + 1);
         block->step++;
-        begin_effect_step(block, flow, scratch);
+        begin_effect_step(block, system, scratch);
         if (interval > 0 && block->step % interval == 0)
             take_checkpoint(block, scratch->plan->store, interval);
     }
 }
 
 // Until its first birth an effect's block has no origin, and nothing to move.
-static void await_births(sp_block *block, const sp_flow *flow, int32_t end,
+static void await_births(sp_block *block, const sp_particle_system *system, int32_t end,
                          const sp_scratch *scratch) {
     while (block->lanes.count == 0 && block->step < end) {
         block->step = block->step < SP_DRIVER_WINDOW ? block->step + 1 : end;
-        begin_effect_step(block, flow, scratch);
+        begin_effect_step(block, system, scratch);
     }
 }
 
@@ -258,55 +263,56 @@ static void wake(sp_block *block) {
 }
 
 // Whether its step began before its run did, and so may have had other rules.
-static bool starts_within_step(const sp_block *block, const sp_flow *flow) {
+static bool starts_within_step(const sp_block *block, const sp_particle_system *system) {
     return block->step == 0 &&
-           sp_run_of(block, flow)->start > sp_step_time(flow, block->first_step);
+           sp_run_of(block, system)->start > sp_step_time(system, block->first_step);
 }
 
-static const sp_collider_schedule *own_short_step(const sp_block *block, const sp_flow *flow,
-                                                  double end, sp_scratch *scratch) {
-    sp_collider_schedule_short_step(&scratch->short_step, flow, sp_run_of(block, flow)->start, end);
+static const sp_collider_schedule *own_short_step(const sp_block *block,
+                                                  const sp_particle_system *system, double end,
+                                                  sp_scratch *scratch) {
+    sp_collider_schedule_short_step(&scratch->short_step, system, sp_run_of(block, system)->start,
+                                    end);
     return &scratch->short_step;
 }
 
-static const sp_steps *span_at(const sp_collider_schedule *collider_schedule, int64_t step) {
+static const sp_step_span *span_at(const sp_collider_schedule *schedule, int64_t step) {
     uint32_t low = 0;
-    for (uint32_t high = collider_schedule->spans.count - 1; low < high;) {
+    for (uint32_t high = schedule->spans.count - 1; low < high;) {
         const uint32_t middle = (low + high + 1) / 2;
-        if (collider_schedule->spans.items[middle].first_step <= step)
+        if (schedule->spans.items[middle].first_step <= step)
             low = middle;
         else
             high = middle - 1;
     }
-    return &collider_schedule->spans.items[low];
+    return &schedule->spans.items[low];
 }
 
-void sp_block_advance(sp_block *block, const sp_flow *flow,
-                      const sp_collider_schedule *collider_schedule, sp_scratch *scratch) {
-    if (collider_schedule->end_step <= block->first_step + block->step)
+void sp_block_advance(sp_block *block, const sp_particle_system *system,
+                      const sp_collider_schedule *schedule, sp_scratch *scratch) {
+    if (schedule->end_step <= block->first_step + block->step)
         return;
-    const int32_t end = (int32_t)(collider_schedule->end_step - block->first_step);
-    if (block->own)
-        await_births(block, flow, end, scratch);
-    if (starts_within_step(block, flow)) {
+    const int32_t end = (int32_t)(schedule->end_step - block->first_step);
+    if (block->driver_arrays)
+        await_births(block, system, end, scratch);
+    if (starts_within_step(block, system)) {
         const sp_collider_schedule *first =
-            own_short_step(block, flow, sp_step_time(flow, block->first_step + 1), scratch);
+            own_short_step(block, system, sp_step_time(system, block->first_step + 1), scratch);
         const sp_conditions conditions =
-            conditions_for(block, flow, first, first->spans.items, scratch);
+            conditions_for(block, system, first, first->spans.items, scratch);
         take_steps(block, &conditions, 1, scratch);
     }
-    for (const sp_steps *span = span_at(collider_schedule, block->first_step + block->step);
+    for (const sp_step_span *span = span_at(schedule, block->first_step + block->step);
          block->step < end; span++) {
         const bool begins = span->first_step == block->first_step + block->step;
-        if (begins && !block->own && (span == collider_schedule->spans.items || !span[-1].moving))
+        if (begins && !block->driver_arrays && (span == schedule->spans.items || !span[-1].moving))
             wake(block);
-        const sp_conditions conditions =
-            conditions_for(block, flow, collider_schedule, span, scratch);
-        const int32_t until = span < sp_last(&collider_schedule->spans)
+        const sp_conditions conditions = conditions_for(block, system, schedule, span, scratch);
+        const int32_t until = span < sp_last(&schedule->spans)
                                   ? (int32_t)(span[1].first_step - block->first_step)
                                   : end;
-        if (block->own)
-            take_effect_steps(block, flow, &conditions, until, scratch);
+        if (block->driver_arrays)
+            take_effect_steps(block, system, &conditions, until, scratch);
         else if (!take_steps(block, &conditions, until, scratch) && begins)
             block->step = end; // with all awake and none moving, all are dead
     }
@@ -328,16 +334,17 @@ static sp_appearance appearance_of(const sp_birth *birth, double timestep) {
     return look;
 }
 
-void sp_block_show(sp_block *block, const sp_flow *flow, const sp_collider_schedule *short_step,
-                   double time, bool with_particles, sp_scratch *scratch) {
-    if (block->own)
+void sp_block_show(sp_block *block, const sp_particle_system *system,
+                   const sp_collider_schedule *short_step, double time, bool with_particles,
+                   sp_scratch *scratch) {
+    if (block->driver_arrays)
         block->shown = (sp_particle_output){.end = block->lanes.count};
     if (block->shown.end == 0)
         return;
-    if (starts_within_step(block, flow))
-        short_step = own_short_step(block, flow, time, scratch);
+    if (starts_within_step(block, system))
+        short_step = own_short_step(block, system, time, scratch);
     const sp_conditions conditions =
-        conditions_for(block, flow, short_step, short_step->spans.items, scratch);
+        conditions_for(block, system, short_step, short_step->spans.items, scratch);
     sp_appearance appearance;
     block->shown.step = block->step;
     block->shown.upcoming = block->upcoming ? &block->upcoming->lanes : NULL;
@@ -345,16 +352,18 @@ void sp_block_show(sp_block *block, const sp_flow *flow, const sp_collider_sched
     if (with_particles) {
         if (!block->particles)
             block->particles = sp_new(sp_particle, MIN(block->size, block->width) + 1);
-        appearance = appearance_of(sp_birth_of(block, flow), flow->timestep);
-        const double gone = sp_run_of(block, flow)->start - sp_step_time(flow, block->first_step);
+        appearance = appearance_of(sp_birth_of(block, system), system->timestep);
+        const double gone =
+            sp_run_of(block, system)->start - sp_step_time(system, block->first_step);
         appearance.head_start = block->step > 0 ? (float)fmax(gone, 0) : 0;
-        if (block->own) {
-            flow->record->driver->dress(block, flow, conditions.duration, &scratch->lane_appearance,
-                                        scratch->kernel->lanes);
+        if (block->driver_arrays) {
+            system->record->driver->set_appearance(block, system, conditions.duration,
+                                                   &scratch->lane_appearance,
+                                                   scratch->kernel->lanes);
             appearance.lane_appearance = &scratch->lane_appearance;
         }
         block->shown.appearance = &appearance;
-        block->shown.draws = sp_random_key_of(block, flow);
+        block->shown.draws = sp_random_key_of(block, system);
         block->shown.particles = block->particles;
     }
     scratch->kernel->show(&block->lanes, &conditions, &block->shown);

@@ -24,7 +24,7 @@ typedef struct sp_block {
     uint32_t size;  // the lanes that it has when full
     uint32_t width; // the length of each array; an effect's blocks widen as they fill
     sp_lanes lanes;
-    float *own; // an effect's arrays, end to end; NULL in an ordinary block
+    float *driver_arrays; // an effect's arrays, end to end; NULL in an ordinary block
     sp_vec3 origin;
     bool has_origin;
     int64_t first_step;
@@ -44,7 +44,7 @@ typedef struct sp_scratch {
     sp_samples samples;
     sp_lane_appearance lane_appearance;
     sp_collider_schedule short_step;
-    sp_colliders barriers;
+    sp_colliders colliders;
 } sp_scratch;
 
 void sp_scratch_open(sp_scratch *scratch, const sp_kernel *kernel, sp_checkpoint_plan *plan);
@@ -53,7 +53,7 @@ void sp_scratch_close(sp_scratch *scratch);
 // How many lanes a run's blocks have: a power of two, for about half a second of births.
 uint32_t sp_block_size(const sp_run *run);
 
-sp_block *sp_block_create(uint32_t size, bool for_effect);
+sp_block *sp_block_create(uint32_t size, bool driven);
 void sp_block_destroy(sp_block *block);
 
 // Makes room for this many lanes in an effect's block. It may move the arrays.
@@ -62,7 +62,7 @@ void sp_block_reserve(sp_block *block, uint32_t lanes);
 bool sp_block_is_full_width(const sp_block *block);
 
 // Makes it the block of this id, with nobody born yet.
-void sp_block_start(sp_block *block, const sp_flow *flow, sp_block_id id);
+void sp_block_start(sp_block *block, const sp_particle_system *system, sp_block_id id);
 
 // Copies all but the checkpoints into a block of the same size and kind.
 void sp_block_copy(sp_block *to, const sp_block *from);
@@ -71,25 +71,27 @@ void sp_block_copy(sp_block *to, const sp_block *from);
 int64_t sp_block_aim(sp_block *block, int64_t step);
 
 // Brings lanes up to `shown.end` to life. Call it after sp_block_aim, before stepping.
-void sp_block_populate(sp_block *block, const sp_flow *flow, sp_scratch *scratch);
+void sp_block_populate(sp_block *block, const sp_particle_system *system, sp_scratch *scratch);
 
 // Steps to the end of the collider schedule.
-void sp_block_advance(sp_block *block, const sp_flow *flow,
-                      const sp_collider_schedule *collider_schedule, sp_scratch *scratch);
+void sp_block_advance(sp_block *block, const sp_particle_system *system,
+                      const sp_collider_schedule *schedule, sp_scratch *scratch);
 
 // Fills in `shown` for a time within its step. `short_step` runs from that step's start.
-void sp_block_show(sp_block *block, const sp_flow *flow, const sp_collider_schedule *short_step,
-                   double time, bool with_particles, sp_scratch *scratch);
+void sp_block_show(sp_block *block, const sp_particle_system *system,
+                   const sp_collider_schedule *short_step, double time, bool with_particles,
+                   sp_scratch *scratch);
 
 // For the block's own files.
-static inline const sp_run *sp_run_of(const sp_block *block, const sp_flow *flow) {
-    return &flow->emitter->runs.items[block->id.run];
+static inline const sp_run *sp_run_of(const sp_block *block, const sp_particle_system *system) {
+    return &system->emitter->runs.items[block->id.run];
 }
 
-static inline const sp_birth *sp_birth_of(const sp_block *block, const sp_flow *flow) {
-    return &flow->record->births.items[sp_run_of(block, flow)->birth];
+static inline const sp_birth *sp_birth_of(const sp_block *block, const sp_particle_system *system) {
+    return &system->record->births.items[sp_run_of(block, system)->birth];
 }
 
-sp_random_key sp_random_key_of(const sp_block *block, const sp_flow *flow);
+sp_random_key sp_random_key_of(const sp_block *block, const sp_particle_system *system);
 sp_shape sp_shape_of(const sp_domain *domain, sp_vec3 origin);
-void sp_block_give_birth(sp_block *block, const sp_flow *flow, uint32_t end, sp_scratch *scratch);
+void sp_block_spawn(sp_block *block, const sp_particle_system *system, uint32_t end,
+                    sp_scratch *scratch);

@@ -11,16 +11,16 @@ enum { MOST_POSED = 1 << 15 };
 #define LEVEL 0.999999          // the cosine of a floor's slope
 #define MOST_DAMPING 1e20       // a second; it keeps k/m within a float
 
-int64_t sp_step_at(const sp_flow *flow, double time) {
-    const int64_t step = (int64_t)floor(time / flow->timestep);
-    return sp_step_time(flow, step + 1) <= time ? step + 1
-                                                : step - (sp_step_time(flow, step) > time);
+int64_t sp_step_at(const sp_particle_system *system, double time) {
+    const int64_t step = (int64_t)floor(time / system->timestep);
+    return sp_step_time(system, step + 1) <= time ? step + 1
+                                                  : step - (sp_step_time(system, step) > time);
 }
 
-void sp_collider_schedule_release(sp_collider_schedule *collider_schedule) {
-    sp_release(&collider_schedule->spans);
-    sp_release(&collider_schedule->obstacles);
-    sp_release(&collider_schedule->catches);
+void sp_collider_schedule_release(sp_collider_schedule *schedule) {
+    sp_release(&schedule->spans);
+    sp_release(&schedule->obstacles);
+    sp_release(&schedule->deposit_sinks);
 }
 
 static sp_vec3 carry(const sp_pose *pose, sp_vec3 direction) {
@@ -87,8 +87,8 @@ static void pose_carrier(poser *poses, sp_id id) {
 }
 
 // Returns whether it is there to be met.
-static bool pose_obstacle(sp_collider_schedule *collider_schedule, poser *poses,
-                          const sp_obstacle *obstacle, const sp_domain *domain, double level) {
+static bool pose_obstacle(sp_collider_schedule *schedule, poser *poses, const sp_obstacle *obstacle,
+                          const sp_domain *domain, double level) {
     sp_posed_obstacle posed = {.obstacle = obstacle, .level = level};
     if (obstacle->carrier != poses->carrier)
         pose_carrier(poses, obstacle->carrier);
@@ -97,69 +97,65 @@ static bool pose_obstacle(sp_collider_schedule *collider_schedule, poser *poses,
         return false;
     if (!take_transform(domain, obstacle->role, &poses->end, &posed.end))
         posed.end = posed.start;
-    sp_last(&collider_schedule->spans)->moving |= !same_transform(&posed.start, &posed.end);
-    *sp_push(&collider_schedule->obstacles) = posed;
+    sp_last(&schedule->spans)->moving |= !same_transform(&posed.start, &posed.end);
+    *sp_push(&schedule->obstacles) = posed;
     return true;
 }
 
-static uint32_t pose_obstacles(sp_collider_schedule *collider_schedule, poser *poses,
-                               const sp_obstacles *list, sp_range range) {
+static uint32_t pose_obstacles(sp_collider_schedule *schedule, poser *poses,
+                               const sp_obstacles *list, sp_index_range range) {
     uint32_t count = 0;
     for (uint32_t i = range.first; i < range.end; i++)
-        count +=
-            pose_obstacle(collider_schedule, poses, &list->items[i], &list->items[i].domain, 0);
+        count += pose_obstacle(schedule, poses, &list->items[i], &list->items[i].domain, 0);
     return count;
 }
 
-static uint32_t pose_catches(sp_collider_schedule *collider_schedule, poser *poses,
-                             const sp_flow *flow) {
-    collider_schedule->catches.count = 0;
-    const double until = flow->scene->fluids->find_catches(flow->world, flow->record, poses->from,
-                                                           &collider_schedule->catches);
+static uint32_t pose_deposit_sinks(sp_collider_schedule *schedule, poser *poses,
+                                   const sp_particle_system *system) {
+    schedule->deposit_sinks.count = 0;
+    const double until = system->scene->fluids->find_deposit_sinks(
+        system->world, system->record, poses->from, &schedule->deposit_sinks);
     poses->steady_until = fmin(poses->steady_until, until);
     uint32_t count = 0;
-    sp_each(catch, &collider_schedule->catches) {
-        count +=
-            pose_obstacle(collider_schedule, poses, catch->obstacle, &catch->domain, catch->level);
+    sp_each(sink, &schedule->deposit_sinks) {
+        count += pose_obstacle(schedule, poses, sink->obstacle, &sink->domain, sink->level);
     }
     return count;
 }
 
 // Adds a span for the step between two times. Returns the time until which nothing changes.
-static double add_span(sp_collider_schedule *collider_schedule, const sp_flow *flow, double from,
-                       double to) {
-    const sp_fluid_record *record = flow->record;
-    const sp_rules *rules = sp_rules_at(record, from);
-    poser poses = {.scene = flow->scene, .from = from, .to = to};
-    poses.steady_until = rules < sp_last(&record->rules) ? rules[1].time : INFINITY;
+static double add_span(sp_collider_schedule *schedule, const sp_particle_system *system,
+                       double from, double to) {
+    const sp_fluid_record *record = system->record;
+    const sp_physics *physics = sp_physics_at(record, from);
+    poser poses = {.scene = system->scene, .from = from, .to = to};
+    poses.steady_until = physics < sp_last(&record->physics) ? physics[1].time : INFINITY;
     if (from < 0) // the first rules stand in for the time before the start, but nothing else does
         poses.steady_until = 0;
     pose_carrier(&poses, SP_NO_ID);
-    sp_steps *span = sp_push(&collider_schedule->spans);
-    *span = (sp_steps){.rules = rules, .first_obstacle = collider_schedule->obstacles.count};
-    if (rules->grounded || rules->lands) {
-        span->terrain = sp_terrain_at(flow->scene, from);
-        poses.steady_until = fmin(poses.steady_until, sp_terrain_until(flow->scene, from));
+    sp_step_span *span = sp_push(&schedule->spans);
+    *span = (sp_step_span){.physics = physics, .first_obstacle = schedule->obstacles.count};
+    if (physics->ground_sink || physics->ground_deposit) {
+        span->terrain = sp_terrain_at(system->scene, from);
+        poses.steady_until = fmin(poses.steady_until, sp_terrain_until(system->scene, from));
     }
-    span->surface_count =
-        pose_obstacles(collider_schedule, &poses, &record->bounces, rules->bounces);
-    span->sink_count = pose_obstacles(collider_schedule, &poses, &record->sinks, rules->sinks);
-    if (rules->lands || rules->targets.first < rules->targets.end)
-        span->catch_count = pose_catches(collider_schedule, &poses, flow);
-    span->sink_count += span->catch_count;
+    span->surface_count = pose_obstacles(schedule, &poses, &record->bounces, physics->bounces);
+    span->sink_count = pose_obstacles(schedule, &poses, &record->sinks, physics->sinks);
+    if (physics->ground_deposit || physics->targets.first < physics->targets.end)
+        span->deposit_count = pose_deposit_sinks(schedule, &poses, system);
+    span->sink_count += span->deposit_count;
     return poses.steady_until;
 }
 
-static bool repeats(const sp_collider_schedule *collider_schedule, const sp_steps *span,
-                    const sp_steps *before) {
-    if (span->moving || before->moving || span->rules != before->rules ||
+static bool repeats(const sp_collider_schedule *schedule, const sp_step_span *span,
+                    const sp_step_span *before) {
+    if (span->moving || before->moving || span->physics != before->physics ||
         span->terrain != before->terrain || span->surface_count != before->surface_count ||
         span->sink_count != before->sink_count)
         return false;
     for (uint32_t i = 0; i < span->surface_count + span->sink_count; i++) {
-        const sp_posed_obstacle *a = &collider_schedule->obstacles.items[span->first_obstacle + i];
-        const sp_posed_obstacle *b =
-            &collider_schedule->obstacles.items[before->first_obstacle + i];
+        const sp_posed_obstacle *a = &schedule->obstacles.items[span->first_obstacle + i];
+        const sp_posed_obstacle *b = &schedule->obstacles.items[before->first_obstacle + i];
         if (a->obstacle != b->obstacle || a->level != b->level ||
             !same_transform(&a->start, &b->start))
             return false;
@@ -169,35 +165,34 @@ static bool repeats(const sp_collider_schedule *collider_schedule, const sp_step
 
 // Spans are cut by comparing neighbouring steps, from the one before `from`, so where they fall,
 // and so when particles wake, does not depend on where a collider schedule begins.
-void sp_collider_schedule_steps(sp_collider_schedule *collider_schedule, const sp_flow *flow,
+void sp_collider_schedule_steps(sp_collider_schedule *schedule, const sp_particle_system *system,
                                 int64_t from, int64_t to) {
-    collider_schedule->spans.count = collider_schedule->obstacles.count = 0;
+    schedule->spans.count = schedule->obstacles.count = 0;
     int64_t step = from < to ? from - 1 : to;
     while (step < to &&
-           (step <= from ||
-            collider_schedule->spans.count + collider_schedule->obstacles.count < MOST_POSED)) {
-        const double steady_until = add_span(collider_schedule, flow, sp_step_time(flow, step),
-                                             sp_step_time(flow, step + 1));
-        sp_steps *span = sp_last(&collider_schedule->spans);
+           (step <= from || schedule->spans.count + schedule->obstacles.count < MOST_POSED)) {
+        const double steady_until =
+            add_span(schedule, system, sp_step_time(system, step), sp_step_time(system, step + 1));
+        sp_step_span *span = sp_last(&schedule->spans);
         span->first_step = step;
-        span->duration = flow->timestep;
+        span->duration = system->timestep;
         span->whole = true;
-        if (collider_schedule->spans.count > 1 && repeats(collider_schedule, span, span - 1)) {
-            collider_schedule->obstacles.count = span->first_obstacle;
-            collider_schedule->spans.count--;
+        if (schedule->spans.count > 1 && repeats(schedule, span, span - 1)) {
+            schedule->obstacles.count = span->first_obstacle;
+            schedule->spans.count--;
         }
         const int64_t changes =
-            steady_until > sp_step_time(flow, to) ? to : sp_step_at(flow, steady_until) - 1;
+            steady_until > sp_step_time(system, to) ? to : sp_step_at(system, steady_until) - 1;
         step = MAX(step + 1, changes);
     }
-    collider_schedule->end_step = MIN(step, to);
+    schedule->end_step = MIN(step, to);
 }
 
-void sp_collider_schedule_short_step(sp_collider_schedule *collider_schedule, const sp_flow *flow,
-                                     double from, double to) {
-    collider_schedule->spans.count = collider_schedule->obstacles.count = 0;
-    add_span(collider_schedule, flow, from, to);
-    collider_schedule->spans.items->duration = fmax(to - from, 0);
+void sp_collider_schedule_short_step(sp_collider_schedule *schedule,
+                                     const sp_particle_system *system, double from, double to) {
+    schedule->spans.count = schedule->obstacles.count = 0;
+    add_span(schedule, system, from, to);
+    schedule->spans.items->duration = fmax(to - from, 0);
 }
 
 static void set_row(float row[4], sp_vec3 factors, double constant) {
@@ -222,28 +217,28 @@ static sp_affine into_unit_shape(const sp_transform *transform, sp_vec3 origin) 
     return map;
 }
 
-static sp_collider barrier_of(const sp_posed_obstacle *posed, const sp_steps *span,
-                              sp_vec3 origin) {
+static sp_collider collider_of(const sp_posed_obstacle *posed, const sp_step_span *span,
+                               sp_vec3 origin) {
     const sp_transform *start = &posed->start;
     const sp_transform *end = &posed->end;
-    sp_collider barrier = {.kind = posed->obstacle->domain.kind,
-                           .outside = posed->obstacle->role == SP_SINK_OUTSIDE,
-                           .vessel = posed->obstacle->role == SP_VESSEL,
-                           .level = (float)posed->level,
-                           .inner = (float)posed->obstacle->domain.inner,
-                           .margin = {(float)(SEAM * sp_length(end->inverse.x)),
-                                      (float)(SEAM * sp_length(end->inverse.y))},
-                           .start = into_unit_shape(start, origin),
-                           .end = into_unit_shape(end, origin)};
-    if (barrier.vessel)
-        barrier.skin = (float)(SKIN * sp_length(end->inverse.z));
+    sp_collider collider = {.kind = posed->obstacle->domain.kind,
+                            .outside = posed->obstacle->role == SP_SINK_OUTSIDE,
+                            .container = posed->obstacle->role == SP_CONTAINER,
+                            .level = (float)posed->level,
+                            .inner = (float)posed->obstacle->domain.inner,
+                            .margin = {(float)(SEAM * sp_length(end->inverse.x)),
+                                       (float)(SEAM * sp_length(end->inverse.y))},
+                            .start = into_unit_shape(start, origin),
+                            .end = into_unit_shape(end, origin)};
+    if (collider.container)
+        collider.skin = (float)(SKIN * sp_length(end->inverse.z));
     if (span->moving && span->duration > 0) {
         const double rate = 1 / span->duration;
         const sp_mat3 turning = sp_rate_of_change(&start->axes, &end->axes, rate);
-        barrier.motion =
+        collider.motion =
             sp_affine_of(&turning, sp_times(sp_subtract(end->origin, start->origin), rate));
     }
-    return barrier;
+    return collider;
 }
 
 // Of the unit square from -1 or 0 to 1, and from 0 to 1 along c.
@@ -257,23 +252,22 @@ static void widen_bounds(const sp_transform *transform, bool round, sp_vec3 *low
     }
 }
 
-static void bound_catches(sp_conditions *conditions, const sp_collider_schedule *collider_schedule,
-                          const sp_steps *span, sp_vec3 origin, sp_colliders *barriers) {
+static void bound_deposit_sinks(sp_conditions *conditions, const sp_collider_schedule *schedule,
+                                const sp_step_span *span, sp_vec3 origin, sp_colliders *colliders) {
     const sp_vec3 leeway = {2 * SKIN, 2 * SKIN, 2 * SKIN};
-    conditions->catch_count = span->catch_count;
-    conditions->catch_top = -INFINITY;
-    for (uint32_t i = barriers->count - span->catch_count; i < barriers->count; i++) {
-        const sp_posed_obstacle *posed =
-            &collider_schedule->obstacles.items[span->first_obstacle + i];
-        sp_collider *barrier = &barriers->items[i];
+    conditions->deposit_count = span->deposit_count;
+    conditions->deposit_top = -INFINITY;
+    for (uint32_t i = colliders->count - span->deposit_count; i < colliders->count; i++) {
+        const sp_posed_obstacle *posed = &schedule->obstacles.items[span->first_obstacle + i];
+        sp_collider *collider = &colliders->items[i];
         sp_vec3 low = posed->end.origin;
         sp_vec3 high = low;
-        widen_bounds(&posed->end, barrier->kind != SP_BOX, &low, &high);
+        widen_bounds(&posed->end, collider->kind != SP_BOX, &low, &high);
         if (span->moving)
-            widen_bounds(&posed->start, barrier->kind != SP_BOX, &low, &high);
-        sp_vec3_store_floats(barrier->low, sp_subtract(sp_subtract(low, leeway), origin));
-        sp_vec3_store_floats(barrier->high, sp_subtract(sp_add(high, leeway), origin));
-        conditions->catch_top = MAX(conditions->catch_top, barrier->high[1]);
+            widen_bounds(&posed->start, collider->kind != SP_BOX, &low, &high);
+        sp_vec3_store_floats(collider->low, sp_subtract(sp_subtract(low, leeway), origin));
+        sp_vec3_store_floats(collider->high, sp_subtract(sp_add(high, leeway), origin));
+        conditions->deposit_top = MAX(conditions->deposit_top, collider->high[1]);
     }
 }
 
@@ -296,52 +290,52 @@ sp_heightfield sp_heightfield_of(const sp_terrain *terrain, sp_vec3 origin) {
 
 // Euler never quite stops a particle on a floor: it hops at about one step's worth of its pull,
 // every third step or so, and each hop takes the share kf of its sliding.
-static void allow_rest(sp_conditions *conditions, sp_colliders *barriers, sp_vec3 pull) {
+static void allow_rest(sp_conditions *conditions, sp_colliders *colliders, sp_vec3 pull) {
     const double step = conditions->duration;
     const sp_vec3 down = sp_normalize(pull);
     sp_vec3_store_floats(conditions->down, down);
     conditions->rest_speed = (float)fmin(FASTEST_REST, 1.5 * sp_length(pull) * step);
     conditions->rest_creep = (float)(LONGEST_LAST_SLIDE * (1 - conditions->slip) / (3 * step));
     for (uint32_t i = 0; i < conditions->surface_count; i++) {
-        const float *normal = barriers->items[i].end.rows[2];
+        const float *normal = colliders->items[i].end.rows[2];
         const double upright = -sp_dot((sp_vec3){normal[0], normal[1], normal[2]}, down);
-        barriers->items[i].floor_for[0] = -(upright > LEVEL);
-        barriers->items[i].floor_for[1] = -(upright < -LEVEL);
+        colliders->items[i].floor_for[0] = -(upright > LEVEL);
+        colliders->items[i].floor_for[1] = -(upright < -LEVEL);
     }
 }
 
-sp_conditions sp_conditions_of(const sp_flow *flow, const sp_collider_schedule *collider_schedule,
-                               const sp_steps *span, sp_vec3 origin, double mass,
-                               sp_colliders *barriers) {
-    barriers->count = 0;
-    sp_reserve(barriers, span->surface_count + span->sink_count + 1);
+sp_conditions sp_conditions_of(const sp_particle_system *system,
+                               const sp_collider_schedule *schedule, const sp_step_span *span,
+                               sp_vec3 origin, double mass, sp_colliders *colliders) {
+    colliders->count = 0;
+    sp_reserve(colliders, span->surface_count + span->sink_count + 1);
     for (uint32_t i = 0; i < span->surface_count + span->sink_count; i++)
-        *sp_push(barriers) =
-            barrier_of(&collider_schedule->obstacles.items[span->first_obstacle + i], span, origin);
-    const sp_rules *rules = span->rules;
-    const sp_vec3 gravity = flow->record->driver ? (sp_vec3){0} : rules->gravity;
-    const bool level_ground = (rules->grounded || rules->lands) && !span->terrain;
-    const double floor = level_ground ? fmax(rules->floor, 0) : rules->floor;
-    const double damping = fmin(rules->drag / mass, MOST_DAMPING);
+        *sp_push(colliders) =
+            collider_of(&schedule->obstacles.items[span->first_obstacle + i], span, origin);
+    const sp_physics *physics = span->physics;
+    const sp_vec3 gravity = system->record->driver ? (sp_vec3){0} : physics->gravity;
+    const bool level_ground = (physics->ground_sink || physics->ground_deposit) && !span->terrain;
+    const double floor = level_ground ? fmax(physics->floor, 0) : physics->floor;
+    const double damping = fmin(physics->drag / mass, MOST_DAMPING);
     sp_conditions conditions = {.duration = (float)span->duration,
                                 .damping = (float)damping,
 
-                                .restitution = (float)sp_restitution_of(flow, rules),
-                                .slip = (float)(1 - sp_friction_of(flow, rules)),
+                                .restitution = (float)sp_restitution_of(system, physics),
+                                .slip = (float)(1 - sp_friction_of(system, physics)),
                                 .floor = (float)(floor - origin.y),
                                 .ground = sp_heightfield_of(span->terrain, origin),
                                 .moving = span->moving,
-                                .surfaces = barriers->items,
-                                .sinks = barriers->items + span->surface_count,
+                                .surfaces = colliders->items,
+                                .sinks = colliders->items + span->surface_count,
                                 .surface_count = span->surface_count,
                                 .sink_count = span->sink_count};
-    bound_catches(&conditions, collider_schedule, span, origin, barriers);
-    const sp_vec3 pull = sp_add(gravity, sp_times(rules->wind, damping));
+    bound_deposit_sinks(&conditions, schedule, span, origin, colliders);
+    const sp_vec3 pull = sp_add(gravity, sp_times(physics->wind, damping));
     sp_vec3_store_floats(conditions.pull, pull);
     if (span->whole && !span->moving)
-        allow_rest(&conditions, barriers, pull);
+        allow_rest(&conditions, colliders, pull);
     if (damping * span->duration > 0.5)
         sp_vec3_store_floats(conditions.terminal,
-                             sp_add(rules->wind, sp_times(gravity, 1 / damping)));
+                             sp_add(physics->wind, sp_times(gravity, 1 / damping)));
     return conditions;
 }

@@ -6,29 +6,30 @@
 #include "fluid/kernel/kernel.h"
 
 // A fluid object as one player simulates it.
-typedef struct sp_flow {
+typedef struct sp_particle_system {
     const sp_scene *scene;
     const sp_world *world;
     const sp_fluid_record *record;
     const sp_emitter *emitter;
     double timestep;
     double restitution, friction; // NAN leaves them to the rules
-} sp_flow;
+} sp_particle_system;
 
-static inline double sp_step_time(const sp_flow *flow, int64_t step) {
-    return sp_instant((double)step * flow->timestep);
+static inline double sp_step_time(const sp_particle_system *system, int64_t step) {
+    return sp_instant((double)step * system->timestep);
 }
 
-static inline double sp_restitution_of(const sp_flow *flow, const sp_rules *rules) {
-    return isnan(flow->restitution) ? rules->restitution : flow->restitution;
+static inline double sp_restitution_of(const sp_particle_system *system,
+                                       const sp_physics *physics) {
+    return isnan(system->restitution) ? physics->restitution : system->restitution;
 }
 
-static inline double sp_friction_of(const sp_flow *flow, const sp_rules *rules) {
-    return isnan(flow->friction) ? rules->friction : flow->friction;
+static inline double sp_friction_of(const sp_particle_system *system, const sp_physics *physics) {
+    return isnan(system->friction) ? physics->friction : system->friction;
 }
 
 // The step that a time falls in.
-int64_t sp_step_at(const sp_flow *flow, double time);
+int64_t sp_step_at(const sp_particle_system *system, double time);
 
 // A domain in the world. The columns of `inverse` are the rows of the inverse of `axes`.
 typedef struct sp_transform {
@@ -43,39 +44,39 @@ typedef struct sp_posed_obstacle {
 } sp_posed_obstacle;
 
 // It lasts until the next one's first step. Particles at rest wake at the start of each.
-typedef struct sp_steps {
+typedef struct sp_step_span {
     int64_t first_step;
     double duration; // of one step
-    const sp_rules *rules;
+    const sp_physics *physics;
     const sp_terrain *terrain; // only if particles die on the ground
     uint32_t first_obstacle, surface_count, sink_count;
-    uint32_t catch_count; // the last of the sinks
+    uint32_t deposit_count; // the last of the sinks
     bool moving, whole;
-} sp_steps;
+} sp_step_span;
 
 typedef struct sp_collider_schedule {
-    SP_ARRAY(sp_steps) spans;
+    SP_ARRAY(sp_step_span) spans;
     SP_ARRAY(sp_posed_obstacle) obstacles;
     int64_t end_step;
-    sp_catches catches; // room to work in
+    sp_deposit_sinks deposit_sinks; // room to work in
 } sp_collider_schedule;
 
 typedef SP_ARRAY(sp_collider) sp_colliders;
 
-void sp_collider_schedule_release(sp_collider_schedule *collider_schedule);
+void sp_collider_schedule_release(sp_collider_schedule *schedule);
 
 // Covers steps from `from` up to `to`, or as many as fit in a bounded memory.
-void sp_collider_schedule_steps(sp_collider_schedule *collider_schedule, const sp_flow *flow,
+void sp_collider_schedule_steps(sp_collider_schedule *schedule, const sp_particle_system *system,
                                 int64_t from, int64_t to);
 
 // Makes it one span, of one short step between two times.
-void sp_collider_schedule_short_step(sp_collider_schedule *collider_schedule, const sp_flow *flow,
-                                     double from, double to);
+void sp_collider_schedule_short_step(sp_collider_schedule *schedule,
+                                     const sp_particle_system *system, double from, double to);
 
 // A span as the kernel needs it, for particles of one mass and origin. It points into `barriers`.
-sp_conditions sp_conditions_of(const sp_flow *flow, const sp_collider_schedule *collider_schedule,
-                               const sp_steps *span, sp_vec3 origin, double mass,
-                               sp_colliders *barriers);
+sp_conditions sp_conditions_of(const sp_particle_system *system,
+                               const sp_collider_schedule *schedule, const sp_step_span *span,
+                               sp_vec3 origin, double mass, sp_colliders *colliders);
 
 // `terrain` may be NULL.
 sp_heightfield sp_heightfield_of(const sp_terrain *terrain, sp_vec3 origin);

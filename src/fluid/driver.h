@@ -17,18 +17,18 @@ struct sp_particle_driver {
     const char *reason;         // completes "cannot apply to 'name', "
 
     // There are no births from `time` until this.
-    double (*idle_until)(const sp_flow *flow, double time);
+    double (*idle_until)(const sp_particle_system *system, double time);
 
     // Begins the block's present step. It may add lanes if `fertile`, after sp_block_reserve.
-    void (*begin_step)(sp_block *block, const sp_flow *flow, bool fertile, int lanes);
+    void (*begin_step)(sp_block *block, const sp_particle_system *system, bool emitting, int lanes);
 
     // Sets each lane's size and alpha, as they are `elapsed` seconds into that step.
-    void (*dress)(const sp_block *block, const sp_flow *flow, double elapsed,
-                  const sp_lane_appearance *lane_appearance, int lanes);
+    void (*set_appearance)(const sp_block *block, const sp_particle_system *system, double elapsed,
+                           const sp_lane_appearance *lane_appearance, int lanes);
 };
 
 // The first whole step at or after a time.
-static inline int64_t sp_step_from(const sp_flow *flow, double time) {
-    const int64_t step = sp_step_at(flow, time);
-    return step + (sp_step_time(flow, step) < time);
+static inline int64_t sp_step_from(const sp_particle_system *system, double time) {
+    const int64_t step = sp_step_at(system, time);
+    return step + (sp_step_time(system, step) < time);
 }

@@ -58,7 +58,7 @@ static void free_record(sp_fluid_record *fluid) {
     sp_release(&fluid->emitter.runs);
     sp_release(&fluid->births);
     sp_release(&fluid->bursts);
-    sp_release(&fluid->rules);
+    sp_release(&fluid->physics);
     sp_release(&fluid->bounces);
     sp_release(&fluid->sinks);
     sp_release(&fluid->rates);
@@ -99,12 +99,12 @@ sp_fluid_record *sp_fluid_add(sp_scene *scene, sp_slice name) {
                               .mass = 1,
                               .life = 5,
                               .aging.growth = 1};
-    *sp_push(&fluid->rules) = (sp_rules){.time = now,
-                                         .gravity = {0, -9.81, 0},
-                                         .wind = sp_wind_at(fluids, now),
-                                         .restitution = 0.3,
-                                         .friction = 0.2,
-                                         .floor = -INFINITY};
+    *sp_push(&fluid->physics) = (sp_physics){.time = now,
+                                             .gravity = {0, -9.81, 0},
+                                             .wind = sp_wind_at(fluids, now),
+                                             .restitution = 0.3,
+                                             .friction = 0.2,
+                                             .floor = -INFINITY};
     *sp_push(&fluids->records) = fluid;
     sp_lifetimes_begin(&fluids->lifetimes, now);
     return fluid;
@@ -122,34 +122,34 @@ bool sp_fluid_accepts(const sp_call *call) {
     return false;
 }
 
-const sp_rules *sp_rules_at(const sp_fluid_record *fluid, double time) {
-    const uint32_t count = sp_count_until(&fluid->rules, time);
-    return &fluid->rules.items[count > 0 ? count - 1 : 0];
+const sp_physics *sp_physics_at(const sp_fluid_record *fluid, double time) {
+    const uint32_t count = sp_count_until(&fluid->physics, time);
+    return &fluid->physics.items[count > 0 ? count - 1 : 0];
 }
 
 // A new run starts too: a particle's short first step follows the rules at its run's start.
-sp_rules *sp_new_rules(sp_scene *scene, sp_fluid_record *fluid) {
-    sp_rules rules = *sp_last(&fluid->rules);
-    if (rules.time == scene->clock.now)
-        return sp_last(&fluid->rules);
+sp_physics *sp_new_physics(sp_scene *scene, sp_fluid_record *fluid) {
+    sp_physics physics = *sp_last(&fluid->physics);
+    if (physics.time == scene->clock.now)
+        return sp_last(&fluid->physics);
     if (fluid->emitter.open && !fluid->driver) {
         stop_stream(scene, fluid);
         start_stream(scene, fluid, false);
     }
-    rules.time = scene->clock.now;
-    *sp_push(&fluid->rules) = rules;
-    return sp_last(&fluid->rules);
+    physics.time = scene->clock.now;
+    *sp_push(&fluid->physics) = physics;
+    return sp_last(&fluid->physics);
 }
 
 // For the first view: roughly how far its particles fly.
 static void estimate_reach(const sp_fluid_record *fluid) {
     const sp_birth *birth = &fluid->birth;
-    const sp_rules *rules = sp_last(&fluid->rules);
-    const double gravity = sp_length(rules->gravity);
+    const sp_physics *physics = sp_last(&fluid->physics);
+    const double gravity = sp_length(physics->gravity);
     const double spread = sp_domain_reach(&birth->velocity);
     const double rising = fmax(birth->velocity.origin.y + spread, 0);
     const double aloft = fmin(birth->life, gravity > 0 ? 2 * rising / gravity + 0.5 : 5);
-    const double flight = rules->drag > 0 ? fmin(aloft, birth->mass / rules->drag) : aloft;
+    const double flight = physics->drag > 0 ? fmin(aloft, birth->mass / physics->drag) : aloft;
     const double size = sp_domain_reach(&birth->source) + fmin(sp_length(birth->source.origin), 50);
     const double aside = (sp_length_xz(birth->velocity.origin) + spread) * flight;
     fluid->entity->live->reach = (sp_vec3){size + gravity * birth->life * birth->life / 2,
@@ -169,9 +169,9 @@ void sp_fluid_emit(sp_scene *scene, sp_fluid_record *fluid, double rate, const s
         estimate_reach(fluid);
 }
 
-sp_origin sp_origin_at(const sp_scene *scene, const sp_entity *source, double time,
-                       bool with_velocity) {
-    sp_origin origin;
+sp_source_pose sp_source_pose_at(const sp_scene *scene, const sp_entity *source, double time,
+                                 bool with_velocity) {
+    sp_source_pose origin;
     origin.pose = sp_pose_at(scene, source, SP_AT(time));
     origin.later = with_velocity ? sp_pose_at(scene, source, (sp_moment){time, SP_VELOCITY_LEAD})
                                  : origin.pose;
@@ -180,7 +180,7 @@ sp_origin sp_origin_at(const sp_scene *scene, const sp_entity *source, double ti
 
 // The pose is taken now, in the order written: a later statement of this instant may move it.
 void sp_fluid_burst(sp_scene *scene, sp_fluid_record *fluid, uint64_t count) {
-    const sp_origin origin = sp_origin_at(scene, fluid->entity, scene->clock.now, true);
+    const sp_source_pose origin = sp_source_pose_at(scene, fluid->entity, scene->clock.now, true);
     if (!origin.pose.placed || count == 0)
         return;
     stop_stream(scene, fluid);

@@ -21,14 +21,14 @@ typedef struct sp_birth {
     sp_domain source, velocity, color;
     double inherit, alpha, size, largest_size, mass, life;
     sp_aging aging;
-    double own[3];        // an effect's
-    uint32_t paste;       // above 0 if its particles are paste, which effects/paste simulates
-    const char *material; // its keyword, or NULL
+    double driver_params[3]; // an effect's
+    uint32_t paste;          // above 0 if its particles are paste, which effects/paste simulates
+    const char *material;    // its keyword, or NULL
 } sp_birth;
 
 // A vessel is a box or a cylinder that is open at the far end of its third axis. Particles die on
 // its walls and on its contents.
-typedef enum sp_role { SP_BOUNCE, SP_SINK_INSIDE, SP_SINK_OUTSIDE, SP_VESSEL } sp_role;
+typedef enum sp_role { SP_BOUNCE, SP_SINK_INSIDE, SP_SINK_OUTSIDE, SP_CONTAINER } sp_role;
 
 typedef struct sp_obstacle {
     sp_domain domain;
@@ -39,34 +39,34 @@ typedef struct sp_obstacle {
 typedef SP_ARRAY(sp_obstacle) sp_obstacles;
 
 // A sink that changes as material lands on it: a vessel, or a heap.
-typedef struct sp_catch {
+typedef struct sp_deposit_sink {
     const sp_obstacle *obstacle;
     sp_domain domain; // in place of the obstacle's
     double level;     // the share of a vessel that is full
-} sp_catch;
+} sp_deposit_sink;
 
-typedef SP_ARRAY(sp_catch) sp_catches;
+typedef SP_ARRAY(sp_deposit_sink) sp_deposit_sinks;
 
-typedef struct sp_range {
+typedef struct sp_index_range {
     uint32_t first, end;
-} sp_range;
+} sp_index_range;
 
 // The settings that reach every particle, from `time` on.
-typedef struct sp_rules {
+typedef struct sp_physics {
     double time;
     sp_vec3 gravity, wind;
     double drag, restitution, friction;
-    double floor;  // particles die below it
-    bool grounded; // and below the terrain
-    sp_range bounces, sinks;
-    sp_range targets; // the containers that it deposits into
-    bool lands;       // it deposits on the ground, and so dies there whatever the floor
-} sp_rules;
+    double floor;     // particles die below it
+    bool ground_sink; // and below the terrain
+    sp_index_range bounces, sinks;
+    sp_index_range targets; // the containers that it deposits into
+    bool ground_deposit;    // it deposits on the ground, and so dies there whatever the floor
+} sp_physics;
 
 // A source at the instant of a birth, and a moment later.
-typedef struct sp_origin {
+typedef struct sp_source_pose {
     sp_pose pose, later;
-} sp_origin;
+} sp_source_pose;
 
 // How SETLOOK SURFACE builds a surface, from `time` on. A size of 0 follows from the particles'.
 typedef struct sp_surfacing {
@@ -84,8 +84,8 @@ typedef struct sp_fluid_record {
     double tile;                      // above 0 for weather
     sp_emitter emitter;
     SP_ARRAY(sp_birth) births;
-    SP_ARRAY(sp_origin) bursts;
-    SP_ARRAY(sp_rules) rules;
+    SP_ARRAY(sp_source_pose) bursts;
+    SP_ARRAY(sp_physics) physics;
     sp_obstacles bounces, sinks;
     SP_ARRAY(sp_surfacing) surfacings;
     sp_changes rates;
@@ -107,8 +107,8 @@ struct sp_fluids {
     double max_particles;
     // Adds what catches a fluid object's particles at a time, and gives the time until which that
     // holds. Any thread. The deposit effect supplies it.
-    double (*find_catches)(const sp_world *world, const sp_fluid_record *fluid, double time,
-                           sp_catches *catches);
+    double (*find_deposit_sinks)(const sp_world *world, const sp_fluid_record *fluid, double time,
+                                 sp_deposit_sinks *deposit_sinks);
     double claimed; // no fewer than the particles that can be alive from now on
 };
 
@@ -137,20 +137,20 @@ static inline sp_vec3 sp_wind_at(const sp_fluids *fluids, double time) {
 }
 
 // Before the object existed, its first.
-const sp_rules *sp_rules_at(const sp_fluid_record *fluid, double time);
+const sp_physics *sp_physics_at(const sp_fluid_record *fluid, double time);
 
 // Starts new rules now, as a copy of the last, for the caller to change.
-sp_rules *sp_new_rules(sp_scene *scene, sp_fluid_record *fluid);
+sp_physics *sp_new_physics(sp_scene *scene, sp_fluid_record *fluid);
 
 // Births from now on have this rate and these settings. Ask fluid/limits.h first.
 void sp_fluid_emit(sp_scene *scene, sp_fluid_record *fluid, double rate, const sp_birth *birth);
 void sp_fluid_burst(sp_scene *scene, sp_fluid_record *fluid, uint64_t count);
 
 // Gives it the look and physics of the material with this keyword.
-void sp_fluid_make_of(sp_scene *scene, sp_fluid_record *fluid, const char *keyword);
+void sp_fluid_set_material(sp_scene *scene, sp_fluid_record *fluid, const char *keyword);
 
 // The lead with which a source's velocity is measured, in seconds.
 #define SP_VELOCITY_LEAD 1e-4
 
-sp_origin sp_origin_at(const sp_scene *scene, const sp_entity *source, double time,
-                       bool with_velocity);
+sp_source_pose sp_source_pose_at(const sp_scene *scene, const sp_entity *source, double time,
+                                 bool with_velocity);

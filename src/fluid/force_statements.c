@@ -2,25 +2,25 @@
 #include "fluid/fluids.h"
 #include "scene/references.h"
 
-static sp_rules *new_rules(const sp_call *call) {
-    return sp_new_rules(call->scene, sp_subject_fluid(call));
+static sp_physics *new_physics(const sp_call *call) {
+    return sp_new_physics(call->scene, sp_subject_fluid(call));
 }
 
 static void set_gravity(sp_call *call) {
-    new_rules(call)->gravity = call->args[1].vector;
+    new_physics(call)->gravity = call->args[1].vector;
 }
 
 static void set_drag(sp_call *call) {
     if (sp_fluid_accepts(call))
-        new_rules(call)->drag = call->args[1].number;
+        new_physics(call)->drag = call->args[1].number;
 }
 
 static void set_restitution(sp_call *call) {
-    new_rules(call)->restitution = call->args[1].number;
+    new_physics(call)->restitution = call->args[1].number;
 }
 
 static void set_friction(sp_call *call) {
-    new_rules(call)->friction = call->args[1].number;
+    new_physics(call)->friction = call->args[1].number;
 }
 
 static void set_wind(sp_call *call) {
@@ -30,27 +30,27 @@ static void set_wind(sp_call *call) {
     sp_indices living = {0};
     sp_lifetimes_at(&fluids->lifetimes, scene->clock.now, &living);
     sp_each(number, &living) {
-        sp_new_rules(scene, fluids->records.items[*number])->wind = call->args[0].vector;
+        sp_new_physics(scene, fluids->records.items[*number])->wind = call->args[0].vector;
     }
     sp_release(&living);
 }
 
 static void set_floor(sp_call *call) {
-    sp_rules *rules = new_rules(call);
-    rules->floor = call->args[1].number;
-    rules->grounded = false;
+    sp_physics *physics = new_physics(call);
+    physics->floor = call->args[1].number;
+    physics->ground_sink = false;
 }
 
 static void set_floor_by_name(sp_call *call) {
-    sp_rules *rules = new_rules(call);
-    rules->floor = -INFINITY;
-    rules->grounded = call->args[1].word == 0;
+    sp_physics *physics = new_physics(call);
+    physics->floor = -INFINITY;
+    physics->ground_sink = call->args[1].word == 0;
 }
 
 enum { SHAPE = 1, CARRIER };
 enum { MOST_OBSTACLES = 10000 }; // every particle is tried against each, at every step
 
-static bool has_room(const sp_call *call, sp_range in_force, const char *kind) {
+static bool has_room(const sp_call *call, sp_index_range in_force, const char *kind) {
     if (in_force.end - in_force.first >= MOST_OBSTACLES)
         sp_reject(call, NULL, SP_CODE_LIMIT, "this is past the limit of %d %s for one fluid object",
                   MOST_OBSTACLES, kind);
@@ -72,8 +72,8 @@ static void add_bounce(sp_call *call) {
             call, &call->args[SHAPE], SP_CODE_BAD_ARGUMENT,
             "expected a PLANE, or a RECTANGLE, DISC or TRIANGLE with an area, not this '%.*s'",
             SP_QUOTE(call->tokens[call->args[SHAPE].token].text));
-    else if (has_room(call, sp_last(&sp_subject_fluid(call)->rules)->bounces, "surfaces"))
-        new_rules(call)->bounces.end =
+    else if (has_room(call, sp_last(&sp_subject_fluid(call)->physics)->bounces, "surfaces"))
+        new_physics(call)->bounces.end =
             add_obstacle(call, &sp_subject_fluid(call)->bounces, SP_BOUNCE);
 }
 
@@ -86,17 +86,17 @@ static void add_sink(sp_call *call) {
                   "expected a PLANE or a domain with a volume%s, not this '%.*s'",
                   role == SP_SINK_INSIDE ? " or an area" : "",
                   SP_QUOTE(call->tokens[call->args[SHAPE].token].text));
-    else if (has_room(call, sp_last(&sp_subject_fluid(call)->rules)->sinks, "sinks"))
-        new_rules(call)->sinks.end = add_obstacle(call, &sp_subject_fluid(call)->sinks, role);
+    else if (has_room(call, sp_last(&sp_subject_fluid(call)->physics)->sinks, "sinks"))
+        new_physics(call)->sinks.end = add_obstacle(call, &sp_subject_fluid(call)->sinks, role);
 }
 
 static void clear_bounces(sp_call *call) {
-    sp_range *bounces = &new_rules(call)->bounces;
+    sp_index_range *bounces = &new_physics(call)->bounces;
     bounces->first = bounces->end;
 }
 
 static void clear_sinks(sp_call *call) {
-    sp_range *sinks = &new_rules(call)->sinks;
+    sp_index_range *sinks = &new_physics(call)->sinks;
     sinks->first = sinks->end;
 }
 

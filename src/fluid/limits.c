@@ -116,10 +116,12 @@ static bool allow_paste_sizes(const sp_call *call, const sp_value *argument,
 }
 
 static bool can_stop_early(const sp_fluid_record *fluid) {
-    const sp_rules *rules = sp_last(&fluid->rules);
-    return fluid->driver || fluid->birth.paste > 0 || isfinite(rules->floor) || rules->grounded ||
-           rules->lands || rules->bounces.end > rules->bounces.first ||
-           rules->sinks.end > rules->sinks.first || rules->targets.end > rules->targets.first;
+    const sp_physics *physics = sp_last(&fluid->physics);
+    return fluid->driver || fluid->birth.paste > 0 || isfinite(physics->floor) ||
+           physics->ground_sink || physics->ground_deposit ||
+           physics->bounces.end > physics->bounces.first ||
+           physics->sinks.end > physics->sinks.first ||
+           physics->targets.end > physics->targets.first;
 }
 
 // A seek replays each living particle from its birth. It is no error, as the flow may soon stop.

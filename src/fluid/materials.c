@@ -34,7 +34,7 @@ static const material *material_of(const char *keyword) {
     return found;
 }
 
-void sp_fluid_make_of(sp_scene *scene, sp_fluid_record *fluid, const char *keyword) {
+void sp_fluid_set_material(sp_scene *scene, sp_fluid_record *fluid, const char *keyword) {
     const material *stuff = material_of(keyword);
     sp_birth birth = fluid->birth;
     birth.color = sp_line_domain(sp_color_of(stuff->dark), sp_color_of(stuff->light));
@@ -44,16 +44,16 @@ void sp_fluid_make_of(sp_scene *scene, sp_fluid_record *fluid, const char *keywo
     birth.mass = stuff->mass;
     birth.material = stuff->keyword;
     sp_fluid_emit(scene, fluid, fluid->rate, &birth);
-    sp_rules *rules = sp_new_rules(scene, fluid);
-    rules->drag = stuff->damping * stuff->mass;
-    rules->restitution = stuff->restitution;
-    rules->friction = stuff->friction;
+    sp_physics *physics = sp_new_physics(scene, fluid);
+    physics->drag = stuff->damping * stuff->mass;
+    physics->restitution = stuff->restitution;
+    physics->friction = stuff->friction;
     sp_change_now(&fluid->looks, scene->clock.now)->number = stuff->look;
 }
 
 static void set_material(sp_call *call) {
     if (sp_fluid_accepts(call))
-        sp_fluid_make_of(call->scene, sp_subject_fluid(call), call->row->keyword);
+        sp_fluid_set_material(call->scene, sp_subject_fluid(call), call->row->keyword);
 }
 
 // Weather is simulated in one cube, which the picture repeats about the camera.
@@ -80,8 +80,9 @@ static sp_fluid_record *start_weather(const sp_call *call, const weather *kind) 
                                    (sp_vec3){flutter, -kind->fall + flutter / 2, flutter});
     birth.life = kind->life;
     sp_fluid_emit(scene, fluid, 0, &birth);
-    sp_fluid_make_of(scene, fluid, call->row->keyword);
-    sp_new_rules(scene, fluid)->gravity.y = -kind->fall * material_of(call->row->keyword)->damping;
+    sp_fluid_set_material(scene, fluid, call->row->keyword);
+    sp_new_physics(scene, fluid)->gravity.y =
+        -kind->fall * material_of(call->row->keyword)->damping;
     return fluid;
 }
 

@@ -2,18 +2,18 @@
 
 #include "fluid/driver.h"
 
-static sp_blocks *spares_of(sp_pool *pool, uint32_t size, bool for_effect) {
-    return &pool->spare[for_effect ? SP_BLOCK_SIZES : __builtin_ctz(size)];
+static sp_blocks *spares_of(sp_pool *pool, uint32_t size, bool driven) {
+    return &pool->spare[driven ? SP_BLOCK_SIZES : __builtin_ctz(size)];
 }
 
-static sp_block *take(sp_pool *pool, uint32_t size, bool for_effect) {
-    sp_blocks *spare = spares_of(pool, size, for_effect);
-    return spare->count > 0 ? spare->items[--spare->count] : sp_block_create(size, for_effect);
+static sp_block *take(sp_pool *pool, uint32_t size, bool driven) {
+    sp_blocks *spare = spares_of(pool, size, driven);
+    return spare->count > 0 ? spare->items[--spare->count] : sp_block_create(size, driven);
 }
 
 static void give_back(sp_pool *pool, sp_block *block) {
     sp_checkpoints_clear(pool->plan.store, &block->history);
-    sp_blocks *spare = spares_of(pool, block->size, block->own);
+    sp_blocks *spare = spares_of(pool, block->size, block->driver_arrays);
     *sp_push(spare) = block;
 }
 
@@ -36,7 +36,7 @@ void sp_pool_return(sp_pool *pool, sp_blocks *blocks) {
 
 void sp_pool_copy(sp_pool *pool, const sp_blocks *from, sp_blocks *to) {
     sp_each(block, from) {
-        sp_block *copy = take(pool, (*block)->size, (*block)->own);
+        sp_block *copy = take(pool, (*block)->size, (*block)->driver_arrays);
         sp_block_copy(copy, *block);
         *sp_push(to) = copy;
     }
@@ -68,22 +68,23 @@ static bool holds(sp_pool *pool, sp_block_id id) {
     return pool->next_old < pool->old.count && !precedes(id, old[pool->next_old]->id);
 }
 
-static sp_block *find(sp_pool *pool, const sp_flow *flow, sp_block_id id, uint32_t size) {
+static sp_block *find(sp_pool *pool, const sp_particle_system *system, sp_block_id id,
+                      uint32_t size) {
     if (holds(pool, id))
         return pool->old.items[pool->next_old++];
-    sp_block *block = take(pool, size, flow->record->driver);
-    sp_block_start(block, flow, id);
+    sp_block *block = take(pool, size, system->record->driver);
+    sp_block_start(block, system, id);
     return block;
 }
 
-static void select_births(sp_pool *pool, const sp_flow *flow, sp_block_id id, double time,
-                          sp_blocks *blocks) {
-    const sp_run *run = &flow->emitter->runs.items[id.run];
+static void select_births(sp_pool *pool, const sp_particle_system *system, sp_block_id id,
+                          double time, sp_blocks *blocks) {
+    const sp_run *run = &system->emitter->runs.items[id.run];
     const uint64_t first = sp_expired_by(run, time);
     const uint64_t end = sp_born_by(run, time);
     const uint32_t size = sp_block_size(run);
     for (id.index = first / size; first < end && id.index * size < end; id.index++) {
-        sp_block *block = find(pool, flow, id, size);
+        sp_block *block = find(pool, system, id, size);
         const uint64_t base = id.index * size;
         block->shown.first = (uint32_t)(MAX(first, base) - base);
         block->shown.end = (uint32_t)MIN(end - base, size);
@@ -92,28 +93,32 @@ static void select_births(sp_pool *pool, const sp_flow *flow, sp_block_id id, do
 }
 
 // An effect has a block for each recent window in which it is not idle. `step` runs through them.
-static void select_windows(sp_pool *pool, const sp_flow *flow, sp_block_id id, double time,
-                           sp_blocks *blocks) {
-    const sp_run *run = &flow->emitter->runs.items[id.run];
-    const int64_t first = sp_step_from(flow, run->start);
-    const int64_t end = run->end > time ? sp_step_at(flow, time) + 1 : sp_step_from(flow, run->end);
-    for (int64_t step = MAX(first, sp_step_at(flow, time - run->life)); step < end;) {
+static void select_windows(sp_pool *pool, const sp_particle_system *system, sp_block_id id,
+                           double time, sp_blocks *blocks) {
+    const sp_run *run = &system->emitter->runs.items[id.run];
+    const int64_t first = sp_step_from(system, run->start);
+    const int64_t end =
+        run->end > time ? sp_step_at(system, time) + 1 : sp_step_from(system, run->end);
+    for (int64_t step = MAX(first, sp_step_at(system, time - run->life)); step < end;) {
         id.index = (uint64_t)(step - first) / SP_DRIVER_WINDOW;
-        const double now = sp_step_time(flow, step);
-        const double busy = holds(pool, id) ? now : flow->record->driver->idle_until(flow, now);
+        const double now = sp_step_time(system, step);
+        const double busy = holds(pool, id) ? now : system->record->driver->idle_until(system, now);
         if (busy > now) {
-            step = busy > time ? end : sp_step_from(flow, busy);
+            step = busy > time ? end : sp_step_from(system, busy);
             continue;
         }
-        *sp_push(blocks) = find(pool, flow, id, SP_LARGEST_BLOCK);
+        *sp_push(blocks) = find(pool, system, id, SP_LARGEST_BLOCK);
         step = first + (int64_t)(id.index + 1) * SP_DRIVER_WINDOW;
     }
 }
 
-void sp_pool_select(sp_pool *pool, const sp_flow *flow, double time, sp_blocks *blocks) {
-    const sp_emitter *emitter = flow->emitter;
-    sp_block_id id = {flow->record->entity->details->fluid, sp_first_living_run(emitter, time), 0};
+void sp_pool_select(sp_pool *pool, const sp_particle_system *system, double time,
+                    sp_blocks *blocks) {
+    const sp_emitter *emitter = system->emitter;
+    sp_block_id id = {system->record->entity->details->fluid, sp_first_living_run(emitter, time),
+                      0};
     for (; id.run < emitter->runs.count && emitter->runs.items[id.run].start <= time; id.run++)
-        if (flow->record->births.items[emitter->runs.items[id.run].birth].paste == 0)
-            (flow->record->driver ? select_windows : select_births)(pool, flow, id, time, blocks);
+        if (system->record->births.items[emitter->runs.items[id.run].birth].paste == 0)
+            (system->record->driver ? select_windows : select_births)(pool, system, id, time,
+                                                                      blocks);
 }

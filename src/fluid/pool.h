@@ -28,4 +28,5 @@ void sp_pool_begin_selection(sp_pool *pool, sp_blocks *blocks);
 void sp_pool_end_selection(sp_pool *pool);
 
 // Appends the blocks with particles that are born and not too old, and sets their `shown` lanes.
-void sp_pool_select(sp_pool *pool, const sp_flow *flow, double time, sp_blocks *blocks);
+void sp_pool_select(sp_pool *pool, const sp_particle_system *system, double time,
+                    sp_blocks *blocks);

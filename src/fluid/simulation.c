@@ -9,12 +9,12 @@ enum { BYTES_A_LANE = 28, SHORTEST_INTERVAL = 64 };
 
 // One fluid object's share of a frame's work.
 typedef struct work {
-    sp_flow flow;
-    sp_range blocks;
+    sp_particle_system system;
+    sp_index_range blocks;
     int64_t step;    // the one that the time falls in
     int64_t reached; // every block is at this step or past it
     bool done;
-    sp_collider_schedule collider_schedule, short_step;
+    sp_collider_schedule schedule, short_step;
 } work;
 
 typedef struct task {
@@ -26,7 +26,7 @@ typedef enum output { NOTHING, BOUNDS, PARTICLES } output;
 
 struct sp_simulation {
     sp_jobs *jobs;
-    sp_scratch *benches; // one for each thread
+    sp_scratch *scratch; // one for each thread
     sp_pool pool;
     sp_blocks kept;        // from before the live edge, where nothing can change
     sp_blocks provisional; // copies, taken past the live edge
@@ -53,22 +53,22 @@ sp_simulation *sp_simulation_create(sp_jobs *jobs, int lanes, sp_checkpoint_stor
     simulation->variation = SP_AS_WRITTEN;
     simulation->last_time = -INFINITY;
     simulation->pool.plan.store = store;
-    simulation->benches = sp_new(sp_scratch, sp_jobs_threads(jobs));
+    simulation->scratch = sp_new(sp_scratch, sp_jobs_threads(jobs));
     for (int i = 0; i < sp_jobs_threads(jobs); i++)
-        sp_scratch_open(&simulation->benches[i], SP_KERNEL_FOR(sp_kernel, lanes),
+        sp_scratch_open(&simulation->scratch[i], SP_KERNEL_FOR(sp_kernel, lanes),
                         &simulation->pool.plan);
     return simulation;
 }
 
 void sp_simulation_destroy(sp_simulation *simulation) {
     for (int i = 0; i < sp_jobs_threads(simulation->jobs); i++)
-        sp_scratch_close(&simulation->benches[i]);
-    free(simulation->benches);
+        sp_scratch_close(&simulation->scratch[i]);
+    free(simulation->scratch);
     sp_pool_return(&simulation->pool, &simulation->kept);
     sp_pool_return(&simulation->pool, &simulation->provisional);
     sp_pool_release(&simulation->pool);
     sp_each(share, &simulation->works) {
-        sp_collider_schedule_release(&share->collider_schedule);
+        sp_collider_schedule_release(&share->schedule);
         sp_collider_schedule_release(&share->short_step);
     }
     sp_release(&simulation->kept);
@@ -117,28 +117,30 @@ bool sp_simulation_vary(sp_simulation *simulation, const sp_scene *scene, sp_var
     return true;
 }
 
-static sp_flow flow_of(sp_simulation *simulation, const sp_world *world, uint32_t number) {
+static sp_particle_system flow_of(sp_simulation *simulation, const sp_world *world,
+                                  uint32_t number) {
     const sp_scene *scene = world->scene;
     const sp_variation *tried = &simulation->variation;
     const sp_fluid_record *record = scene->fluids->records.items[number];
-    sp_flow flow = {scene, world, record, &record->emitter, scene->clock.timestep, NAN, NAN};
+    sp_particle_system system = {scene, world, record, &record->emitter, scene->clock.timestep,
+                                 NAN,   NAN};
     if (record->driver)
-        flow.timestep = SP_DRIVER_STEP;
+        system.timestep = SP_DRIVER_STEP;
     else if (!isnan(tried->timestep))
-        flow.timestep = tried->timestep;
+        system.timestep = tried->timestep;
     if (record->entity->id != tried->fluid)
-        return flow;
-    flow.restitution = tried->restitution;
-    flow.friction = tried->friction;
+        return system;
+    system.restitution = tried->restitution;
+    system.friction = tried->friction;
     if (isnan(tried->rate))
-        return flow;
+        return system;
     if (simulation->varied_at != scene->clock.statements) {
         sp_release(&simulation->varied_emitter.runs);
         simulation->varied_emitter = sp_emitter_at_rate(&record->emitter, tried->rate);
         simulation->varied_at = scene->clock.statements;
     }
-    flow.emitter = &simulation->varied_emitter;
-    return flow;
+    system.emitter = &simulation->varied_emitter;
+    return system;
 }
 
 static void select_blocks(sp_simulation *simulation, const sp_world *world, sp_blocks *blocks) {
@@ -148,12 +150,12 @@ static void select_blocks(sp_simulation *simulation, const sp_world *world, sp_b
     sp_pool_begin_selection(&simulation->pool, blocks);
     for (uint32_t i = 0; i < simulation->living.count; i++) {
         work *share = &simulation->works.items[i];
-        share->flow = flow_of(simulation, world, simulation->living.items[i]);
+        share->system = flow_of(simulation, world, simulation->living.items[i]);
         share->blocks.first = blocks->count;
-        sp_pool_select(&simulation->pool, &share->flow, simulation->time, blocks);
+        sp_pool_select(&simulation->pool, &share->system, simulation->time, blocks);
         share->blocks.end = blocks->count;
         share->done = share->blocks.first == share->blocks.end;
-        share->reached = share->step = sp_step_at(&share->flow, simulation->time);
+        share->reached = share->step = sp_step_at(&share->system, simulation->time);
         for (uint32_t b = share->blocks.first; b < share->blocks.end; b++) {
             const int64_t step = sp_block_aim(blocks->items[b], share->step);
             share->reached = MIN(share->reached, step);
@@ -180,21 +182,21 @@ static int32_t checkpoint_interval(const sp_simulation *simulation, const sp_blo
 
 static void work_on_block(void *context, size_t index, int worker) {
     const sp_simulation *simulation = context;
-    sp_scratch *scratch = &simulation->benches[worker];
+    sp_scratch *scratch = &simulation->scratch[worker];
     sp_block *block = simulation->tasks.items[index].block;
     const work *share = simulation->tasks.items[index].owner;
     if (simulation->first_round)
-        sp_block_populate(block, &share->flow, scratch);
-    sp_block_advance(block, &share->flow, &share->collider_schedule, scratch);
+        sp_block_populate(block, &share->system, scratch);
+    sp_block_advance(block, &share->system, &share->schedule, scratch);
     if (share->done && simulation->wanted != NOTHING)
-        sp_block_show(block, &share->flow, &share->short_step, simulation->time,
+        sp_block_show(block, &share->system, &share->short_step, simulation->time,
                       simulation->wanted == PARTICLES, scratch);
 }
 
 // Each block fetches the lanes of the next while it works, unless those may move meanwhile.
 static void add_task(sp_simulation *simulation, sp_block *block, const work *share) {
     sp_block *before = simulation->tasks.count > 0 ? sp_last(&simulation->tasks)->block : NULL;
-    if (before && before->size == block->size && !before->own == !block->own &&
+    if (before && before->size == block->size && !before->driver_arrays == !block->driver_arrays &&
         sp_block_is_full_width(block))
         before->upcoming = block;
     block->upcoming = NULL;
@@ -208,13 +210,12 @@ static bool plan_round(sp_simulation *simulation, const sp_blocks *blocks) {
         work *share = &simulation->works.items[i];
         if (share->done)
             continue;
-        sp_collider_schedule_steps(&share->collider_schedule, &share->flow, share->reached,
-                                   share->step);
-        share->reached = share->collider_schedule.end_step;
+        sp_collider_schedule_steps(&share->schedule, &share->system, share->reached, share->step);
+        share->reached = share->schedule.end_step;
         share->done = share->reached == share->step;
         if (share->done)
-            sp_collider_schedule_short_step(&share->short_step, &share->flow,
-                                            sp_step_time(&share->flow, share->step),
+            sp_collider_schedule_short_step(&share->short_step, &share->system,
+                                            sp_step_time(&share->system, share->step),
                                             simulation->time);
         for (uint32_t b = share->blocks.first; b < share->blocks.end; b++)
             add_task(simulation, blocks->items[b], share);
@@ -236,23 +237,23 @@ static void bring_to(sp_simulation *simulation, const sp_world *world, sp_blocks
         sp_jobs_run(simulation->jobs, work_on_block, simulation, simulation->tasks.count);
 }
 
-static sp_fluid describe(const sp_flow *flow, double time) {
-    const sp_fluid_record *record = flow->record;
-    const sp_rules *rules = sp_rules_at(record, time);
+static sp_fluid describe(const sp_particle_system *system, double time) {
+    const sp_fluid_record *record = system->record;
+    const sp_physics *physics = sp_physics_at(record, time);
     const sp_change *look = sp_change_at(&record->looks, time);
     const bool exists = sp_exists_at(record->entity, time);
     sp_fluid fluid = {.id = record->entity->id,
                       .name = record->entity->name,
-                      .visible = !sp_pose_at(flow->scene, record->entity,
+                      .visible = !sp_pose_at(system->scene, record->entity,
                                              SP_AT(fmin(time, record->entity->destroyed)))
                                       .hidden,
                       .look = look ? (sp_look)look->number : SP_LOOK_GRAIN,
                       .tile = record->tile,
                       .rate = exists ? sp_number_at(&record->rates, time, 0) : 0,
-                      .restitution = sp_restitution_of(flow, rules),
-                      .friction = sp_friction_of(flow, rules)};
+                      .restitution = sp_restitution_of(system, physics),
+                      .friction = sp_friction_of(system, physics)};
     if (look && fluid.look == SP_LOOK_MODEL)
-        fluid.model = flow->scene->classes.items[(uint32_t)look->slope].model;
+        fluid.model = system->scene->classes.items[(uint32_t)look->slope].model;
     return fluid;
 }
 
@@ -278,16 +279,16 @@ static void gather(sp_simulation *simulation, const sp_blocks *blocks) {
     sp_reserve(&simulation->batches, blocks->count + 1); // so that it does not move below
     for (uint32_t i = 0; i < simulation->living.count; i++) {
         const work *share = &simulation->works.items[i];
-        sp_fluid fluid = describe(&share->flow, simulation->time);
-        if (share->flow.emitter != &share->flow.record->emitter && fluid.rate > 0)
+        sp_fluid fluid = describe(&share->system, simulation->time);
+        if (share->system.emitter != &share->system.record->emitter && fluid.rate > 0)
             fluid.rate = simulation->variation.rate;
         fluid.batches = simulation->batches.items + simulation->batches.count;
         for (uint32_t b = share->blocks.first; b < share->blocks.end; b++)
             if (blocks->items[b]->shown.live > 0)
                 add_block(simulation, blocks->items[b], &fluid);
         // Paste is added later, by a simulator that drops the entry if it stays empty.
-        if (fluid.live > 0 || share->flow.record->birth.paste > 0 ||
-            sp_exists_at(share->flow.record->entity, simulation->time))
+        if (fluid.live > 0 || share->system.record->birth.paste > 0 ||
+            sp_exists_at(share->system.record->entity, simulation->time))
             *sp_push(&simulation->fluids) = fluid;
     }
 }

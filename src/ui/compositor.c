@@ -33,8 +33,8 @@ static bool has_overlays(const sp_frame *frame, unsigned overlays) {
 }
 
 bool sp_compositor_draw(sp_compositor *compositor, sp_trace *trace, const sp_frame *frame,
-                        const sp_render_params *shot, unsigned overlays, char **error) {
-    sp_render_params anchored = *shot;
+                        const sp_render_params *params, unsigned overlays, char **error) {
+    sp_render_params anchored = *params;
     anchored.anchor = sp_trace_site_summary(trace).anchor;
     anchored.start = sp_trace_progress(trace).start;
     if (!sp_renderer_draw(compositor->renderer, frame, &anchored, error))
@@ -46,8 +46,8 @@ bool sp_compositor_draw(sp_compositor *compositor, sp_trace *trace, const sp_fra
     sp_canvas *canvas = compositor->canvas;
     sp_label_rects placed;
     do {
-        sp_canvas_begin(canvas, shot->size, sp_overlay_scale(shot->size), &(sp_controls){0});
-        sp_overlay_draw(canvas, &(sp_overlay){trace, frame, shot, overlays, canvas->bounds},
+        sp_canvas_begin(canvas, params->size, sp_overlay_scale(params->size), &(sp_controls){0});
+        sp_overlay_draw(canvas, &(sp_overlay){trace, frame, params, overlays, canvas->bounds},
                         &placed);
     } while (!sp_canvas_end(canvas));
     sp_canvas_render(canvas);

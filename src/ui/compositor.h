@@ -14,9 +14,9 @@ void sp_compositor_destroy(sp_compositor *compositor);
 sp_renderer *sp_compositor_renderer(sp_compositor *compositor);
 
 // Draws a frame of `trace`, built with instances and particles, and the SP_OVERLAY_ bits asked for.
-// The shot's anchor and start are taken from the trace. Leaves the shot's framebuffer bound.
+// The params's anchor and start are taken from the trace. Leaves the params's framebuffer bound.
 bool sp_compositor_draw(sp_compositor *compositor, sp_trace *trace, const sp_frame *frame,
-                        const sp_render_params *shot, unsigned overlays, char **error);
+                        const sp_render_params *params, unsigned overlays, char **error);
 
 // The SP_WITH_ extras that a frame needs, to be drawn by this compositor.
 unsigned sp_compositor_extras(const sp_compositor *compositor);

@@ -27,7 +27,7 @@ static float padded_width(sp_canvas *canvas, const char *text) {
 }
 
 static label_tag tag_of(const label_layout *labels, const sp_object *object, sp_point anchor) {
-    const bool named = !*object->label && object->id == labels->overlay->shot->selected;
+    const bool named = !*object->label && object->id == labels->overlay->params->selected;
     label_tag result = {.text = named ? object->name : object->label, .anchor = anchor};
     result.text_width = padded_width(labels->canvas, result.text);
     if (object->state >= 0) {
@@ -95,15 +95,15 @@ static void draw_tags(const label_layout *labels, size_t first) {
     }
     for (size_t i = first; i < placed->count; i++)
         draw_tag(labels->canvas, placed->rects[i], &labels->tags[i],
-                 placed->objects[i] == labels->overlay->shot->selected);
+                 placed->objects[i] == labels->overlay->params->selected);
 }
 
 static void label_object(label_layout *labels, const sp_object *object) {
-    const sp_render_params *shot = labels->overlay->shot;
+    const sp_render_params *params = labels->overlay->params;
     const sp_vec3 top = sp_vec3_load(object->label_point);
     double x = 0;
     double y = 0;
-    if (!sp_view_project(&shot->view, shot->size, top, &x, &y))
+    if (!sp_view_project(&params->view, params->size, top, &x, &y))
         return;
     const sp_point anchor = {(float)x / labels->canvas->scale, (float)y / labels->canvas->scale};
     if (!sp_contains(labels->overlay->area, anchor) || place_tag(labels, object, anchor))
@@ -115,9 +115,9 @@ static void label_object(label_layout *labels, const sp_object *object) {
 }
 
 static bool is_near(const label_layout *labels, const sp_object *object) {
-    const sp_render_params *shot = labels->overlay->shot;
+    const sp_render_params *params = labels->overlay->params;
     const double pixels =
-        sp_view_pixels_per_metre(&shot->view, shot->size, sp_vec3_load(object->centre));
+        sp_view_pixels_per_metre(&params->view, params->size, sp_vec3_load(object->centre));
     return object->radius * pixels >= near_radius * labels->canvas->scale;
 }
 
@@ -128,7 +128,7 @@ static size_t label_objects(label_layout *labels, bool near) {
     for (size_t i = 0; i < frame->object_count && labels->dots < MOST_DOTS; i++) {
         const sp_object *object = &frame->objects[i];
         if (!object->visible || (!*object->label && object->state < 0) ||
-            object->id == labels->overlay->shot->selected)
+            object->id == labels->overlay->params->selected)
             continue;
         if (is_near(labels, object) == near)
             label_object(labels, object);
@@ -141,7 +141,7 @@ static size_t label_objects(label_layout *labels, bool near) {
 void sp_labels_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rects *placed) {
     label_layout labels = {.canvas = canvas, .overlay = overlay, .placed = placed};
     const size_t first = placed->count;
-    const sp_object *selected = sp_frame_object(overlay->frame, overlay->shot->selected);
+    const sp_object *selected = sp_frame_object(overlay->frame, overlay->params->selected);
     if (selected && selected->visible)
         label_object(&labels, selected);
     if (label_objects(&labels, true) > CROWD)

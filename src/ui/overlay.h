@@ -29,7 +29,7 @@ typedef struct sp_label_rects {
 typedef struct sp_overlay {
     sp_trace *trace;
     const sp_frame *frame;
-    const sp_render_params *shot;
+    const sp_render_params *params;
     unsigned parts; // SP_OVERLAY_ bits
     sp_rect area;   // the part of the canvas that is free
 } sp_overlay;

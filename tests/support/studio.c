@@ -47,10 +47,10 @@ int studio_run(struct CMUnitTest *tests, size_t count) {
 
 void studio_reset(studio *set, sp_vec3 eye, sp_vec3 target) {
     set->frame = (sp_frame){.instances = set->instances, .fluids = set->fluids};
-    set->shot = (sp_render_params){.view = {.eye = eye, .target = target, .field_of_view = 45},
-                                   .size = size,
-                                   .selected = SP_NO_ID,
-                                   .framebuffer = sp_headless_framebuffer(set->headless)};
+    set->params = (sp_render_params){.view = {.eye = eye, .target = target, .field_of_view = 45},
+                                     .size = size,
+                                     .selected = SP_NO_ID,
+                                     .framebuffer = sp_headless_framebuffer(set->headless)};
 }
 
 const sp_model *studio_model(studio *set, const char *name) {
@@ -91,7 +91,7 @@ sp_fluid *studio_pour(studio *set, sp_look look, const sp_particle *particles, s
 
 photo studio_shoot(studio *set) {
     char *error = NULL;
-    require(sp_renderer_draw(set->renderer, &set->frame, &set->shot, &error), &error);
+    require(sp_renderer_draw(set->renderer, &set->frame, &set->params, &error), &error);
     photo picture;
     glReadPixels(0, 0, STUDIO_WIDTH, STUDIO_HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, picture.pixels);
     assert_int_equal(glGetError(), GL_NO_ERROR);
@@ -101,7 +101,7 @@ photo studio_shoot(studio *set) {
 const uint8_t *photo_at(const photo *picture, const studio *set, sp_vec3 point) {
     double x = 0;
     double y = 0;
-    assert_true(sp_view_project(&set->shot.view, size, point, &x, &y));
+    assert_true(sp_view_project(&set->params.view, size, point, &x, &y));
     assert_true(x >= 0 && x < STUDIO_WIDTH && y >= 0 && y < STUDIO_HEIGHT);
     return picture->pixels[STUDIO_HEIGHT - 1 - (int)y][(int)x];
 }

@@ -14,7 +14,7 @@ typedef struct studio {
     sp_renderer *renderer; // the stage's
     sp_library *library;
     sp_frame frame;
-    sp_render_params shot;
+    sp_render_params params;
     sp_instance instances[STUDIO_CAPACITY];
     sp_fluid fluids[STUDIO_CAPACITY];
     sp_batch batches[STUDIO_CAPACITY];

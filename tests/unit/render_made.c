@@ -31,7 +31,7 @@ static void make_square(square *made, float half) {
 static studio *with_square(void **state, const square *made) {
     studio *set = *state;
     studio_reset(set, (sp_vec3){0, 20, 0}, (sp_vec3){0});
-    set->shot.view.plan = true;
+    set->params.view.plan = true;
     sp_instance *instance =
         studio_add(set, "box", (sp_vec3){0, 5, 0}, (sp_vec3){1, 1, 1}, (sp_vec3){0});
     instance->part = &made->part;
@@ -100,7 +100,7 @@ static spread spread_of(const photo *picture) {
 static void a_finish_adds_grain_and_keeps_the_colour(void **state) {
     square made = {0};
     studio *set = with_square(state, &made);
-    set->shot.view.eye.y = 8;
+    set->params.view.eye.y = 8;
     double deviations[SP_FINISH_SAND + 1];
     for (sp_finish finish = SP_FINISH_PLAIN; finish <= SP_FINISH_SAND; finish++) {
         make_square(&made, 4);
@@ -132,7 +132,7 @@ static photo shoot_cloud(studio *set, const sp_particle *puffs, size_t count) {
 static void a_cloud_puff_is_lit_from_the_sun_and_shades_the_ground(void **state) {
     studio *set = *state;
     studio_reset(set, (sp_vec3){0, 60, 0}, (sp_vec3){0});
-    set->shot.view.plan = true;
+    set->params.view.plan = true;
     const photo bare = studio_shoot(set);
     const sp_particle puff = {.position = {0, 21, 0}, .size = 16, .color = {0.8F, 0, 0, 1}};
     const photo picture = shoot_cloud(set, &puff, 1);

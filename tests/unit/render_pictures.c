@@ -14,7 +14,7 @@ static double pixel_at(double depth) {
 static studio *from_above(void **state, double height) {
     studio *set = *state;
     studio_reset(set, (sp_vec3){0, height, 0}, origin);
-    set->shot.view.plan = true;
+    set->params.view.plan = true;
     return set;
 }
 
@@ -94,7 +94,7 @@ static void a_shadow_falls_where_the_sun_says(void **state) {
     for (int plan = 0; plan < 2; plan++) {
         studio *set = *state;
         studio_reset(set, (sp_vec3){3, 14, 12}, (sp_vec3){2, 0, -2});
-        set->shot.view.plan = plan;
+        set->params.view.plan = plan;
         const photo bare = studio_shoot(set);
         studio_add(set, "box", (sp_vec3){0, 5, 0}, (sp_vec3){2, 0.1, 2}, red);
         const photo picture = studio_shoot(set);
@@ -207,7 +207,7 @@ static void only_the_selected_object_is_tinted(void **state) {
     studio_add(set, "box", (sp_vec3){-2, 19.5, 0}, unit, red);
     const sp_id second = studio_add(set, "box", (sp_vec3){2, 19.5, 0}, unit, red)->object;
     const photo plain = studio_shoot(set);
-    set->shot.selected = second;
+    set->params.selected = second;
     const photo picked = studio_shoot(set);
     assert_true(photo_at(&picked, set, (sp_vec3){2, 20, 0})[2] > 100);
     assert_near(photo_differences(&plain, &picked, 30), count_red(&plain) / 2.0, 60);
@@ -399,7 +399,7 @@ static void weather_fills_the_view_from_anywhere(void **state) {
     scatter(flakes, G_N_ELEMENTS(flakes), 10, 0.05F);
     for (int i = 0; i < 3; i++) {
         studio *set = from_the_side(state, 6000, i > 0 ? 4e6 : 20);
-        set->shot.view.plan = i == 2;
+        set->params.view.plan = i == 2;
         const photo dry = studio_shoot(set);
         studio_pour(set, SP_LOOK_FLAKE, flakes, G_N_ELEMENTS(flakes))->tile = 10;
         const photo picture = studio_shoot(set);
@@ -431,7 +431,7 @@ static photo shoot_site(studio *set, sp_vec3 at) {
     const double points[][3] = {
         {at.x - 9, 0, at.z + 4}, {at.x + 5, 0, at.z + 4}, {at.x + 9, 2, at.z - 9}};
     studio_reset(set, sp_add(at, (sp_vec3){7, 6, 12}), at);
-    set->shot.anchor = at;
+    set->params.anchor = at;
     show_roads(set, &(sp_road){.points = points, .point_count = 3, .width = 3}, 1);
     studio_add(set, "cone", sp_add(at, (sp_vec3){-3, 0, 0}), (sp_vec3){2, 4, 2}, red);
     studio_add(set, "box", sp_add(at, (sp_vec3){-3, 0, 0}), (sp_vec3){2, 1, 2}, blue);
@@ -449,7 +449,7 @@ static void a_picture_owes_nothing_to_those_before_it(void **state) {
     studio *set = *state;
     const photo first = shoot_site(set, origin);
     studio_reset(set, (sp_vec3){-40, 90, 3}, unit);
-    set->shot.size = (sp_size){97, 61};
+    set->params.size = (sp_size){97, 61};
     set->frame.rain = 5;
     studio_add(set, "sphere", origin, (sp_vec3){30, 30, 30}, blue);
     studio_add(set, "box", origin, (sp_vec3){40, 3, 9}, blue);
@@ -468,7 +468,7 @@ static void a_size_beyond_gl_fails_and_does_no_harm(void **state) {
     studio *set = from_above(state, 20);
     const photo before = studio_shoot(set);
     SP_AUTOFREE char *error = NULL;
-    sp_render_params huge = set->shot;
+    sp_render_params huge = set->params;
     huge.size = (sp_size){1000000, 1};
     assert_false(sp_renderer_draw(set->renderer, &set->frame, &huge, &error));
     assert_non_null(strstr(error, "1000000x1"));

@@ -58,7 +58,7 @@ static void a_hill_stands_against_the_sky_at_its_own_height(void **state) {
 
 static void a_hill_is_lit_on_the_side_of_the_sun(void **state) {
     studio *set = on(state, &hill, (sp_vec3){0, 200, 0});
-    set->shot.view.plan = true;
+    set->params.view.plan = true;
     const photo picture = studio_shoot(set);
     const sp_vec3 sunward = sp_times(sp_sun_direction(), 40);
     assert_true(

@@ -55,19 +55,20 @@ typedef struct seen {
 static seen look(const studio *set, const char *text, shift by, double time, const char *view) {
     g_autoptr(replay) run = shifted(text, by);
     const sp_frame *frame = frame_at(run, by.time + time);
-    const sp_render_params shot = {
+    const sp_render_params params = {
         .view = sp_auto_camera_view(run->trace, frame, &(sp_framing){.view = view}, size),
         .size = size,
         .selected = SP_NO_ID,
         .framebuffer = sp_headless_framebuffer(set->headless)};
     seen found;
-    assert_true(sp_compositor_draw(set->compositor, run->trace, frame, &shot, 0, NULL));
+    assert_true(sp_compositor_draw(set->compositor, run->trace, frame, &params, 0, NULL));
     glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, found.picture.pixels);
     sp_renderer_clear_caches(set->renderer);
     for (int i = 0; i < PICKS * PICKS; i++) {
         const int row = i / PICKS;
-        found.picks[i] = sp_pick_at(frame, &shot.view, size, (i % PICKS + 0.5) * size.width / PICKS,
-                                    (row + 0.5) * size.height / PICKS, 4);
+        found.picks[i] =
+            sp_pick_at(frame, &params.view, size, (i % PICKS + 0.5) * size.width / PICKS,
+                       (row + 0.5) * size.height / PICKS, 4);
         found.picks[i].point = sp_subtract(found.picks[i].point, by.place);
     }
     return found;

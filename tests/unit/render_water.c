@@ -29,7 +29,7 @@ static void flood(studio *set, pond *water, float depth, float clarity) {
 static studio *from_above(void **state, double pixel) {
     studio *set = *state;
     studio_reset(set, (sp_vec3){0, pixel * STUDIO_HEIGHT / (2 * tan(G_PI / 8)), 0}, origin);
-    set->shot.view.plan = true;
+    set->params.view.plan = true;
     return set;
 }
 
@@ -123,7 +123,7 @@ static void ripples_go_with_the_flow_and_by_the_frames_time_alone(void **state) 
         set->frame.time = 10.5;
         const photo second = studio_shoot(set);
         assert_near(drift(&first, &second), way * 0.5 * 0.25 / 0.02, 1.5);
-        set->shot.start = 1.7e9;
+        set->params.start = 1.7e9;
         set->frame.time = 1.7e9 + 10.25;
         const photo again = studio_shoot(set);
         assert_memory_equal(&first, &again, sizeof first);

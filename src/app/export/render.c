@@ -143,13 +143,13 @@ static bool draw(render_job *job, uint64_t number, char **error) {
 
     job->followed = job->followed || (options->follow && sp_find_object(frame, options->follow));
     const sp_framing framing = {.view = options->view, .follow = options->follow};
-    const sp_render_params shot = {
+    const sp_render_params params = {
         .view = sp_auto_camera_view(job->trace, frame, &framing, options->size),
         .size = options->size,
         .selected = SP_NO_ID,
         .framebuffer = sp_headless_framebuffer(job->headless)};
     const bool drawn =
-        sp_compositor_draw(job->compositor, job->trace, frame, &shot, options->overlays, error);
+        sp_compositor_draw(job->compositor, job->trace, frame, &params, options->overlays, error);
     if (options->stats)
         glFinish(); // or reading back would be charged for the drawing
     sp_stopwatch_lap(&job->watch, SP_LAP_DRAW);

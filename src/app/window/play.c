@@ -14,11 +14,11 @@
 // The drawn scene behind the interface, kept so that the scene is redrawn only on a change.
 typedef struct scene_cache {
     unsigned buffer;
-    sp_render_params shot; // what the buffer holds
+    sp_render_params params; // what the buffer holds
 } scene_cache;
 
 static void clear_cache(scene_cache *cache) {
-    glDeleteFramebuffers(1, &cache->shot.framebuffer);
+    glDeleteFramebuffers(1, &cache->params.framebuffer);
     glDeleteRenderbuffers(1, &cache->buffer);
     *cache = (scene_cache){0};
 }
@@ -28,12 +28,13 @@ static bool same_size(sp_size a, sp_size b) {
 }
 
 // Whether the cache was last drawn with this view, size and selection.
-static bool cache_holds(const scene_cache *cache, const sp_render_params *shot) {
-    const sp_view *held = &cache->shot.view;
-    return same_size(cache->shot.size, shot->size) && cache->shot.selected == shot->selected &&
-           sp_vec3_equal(held->eye, shot->view.eye) &&
-           sp_vec3_equal(held->target, shot->view.target) &&
-           held->field_of_view == shot->view.field_of_view && held->plan == shot->view.plan;
+static bool cache_holds(const scene_cache *cache, const sp_render_params *params) {
+    const sp_view *held = &cache->params.view;
+    return same_size(cache->params.size, params->size) &&
+           cache->params.selected == params->selected &&
+           sp_vec3_equal(held->eye, params->view.eye) &&
+           sp_vec3_equal(held->target, params->view.target) &&
+           held->field_of_view == params->view.field_of_view && held->plan == params->view.plan;
 }
 
 static void resize_cache(scene_cache *cache, sp_size size) {
@@ -41,26 +42,26 @@ static void resize_cache(scene_cache *cache, sp_size size) {
     glGenRenderbuffers(1, &cache->buffer);
     glBindRenderbuffer(GL_RENDERBUFFER, cache->buffer);
     glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, size.width, size.height);
-    glGenFramebuffers(1, &cache->shot.framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, cache->shot.framebuffer);
+    glGenFramebuffers(1, &cache->params.framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, cache->params.framebuffer);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, cache->buffer);
 }
 
 // As sp_compositor_draw, into the cache's buffer.
 static bool draw_to_cache(scene_cache *cache, sp_compositor *compositor, sp_trace *trace,
-                          const sp_frame *frame, sp_render_params shot, unsigned overlays,
+                          const sp_frame *frame, sp_render_params params, unsigned overlays,
                           char **error) {
-    if (!same_size(cache->shot.size, shot.size))
-        resize_cache(cache, shot.size);
-    shot.framebuffer = cache->shot.framebuffer;
-    cache->shot = shot;
-    return sp_compositor_draw(compositor, trace, frame, &shot, overlays, error);
+    if (!same_size(cache->params.size, params.size))
+        resize_cache(cache, params.size);
+    params.framebuffer = cache->params.framebuffer;
+    cache->params = params;
+    return sp_compositor_draw(compositor, trace, frame, &params, overlays, error);
 }
 
 // Copies the cache to the window, and leaves the window bound.
 static void show_cache(const scene_cache *cache) {
-    const sp_size size = cache->shot.size;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, cache->shot.framebuffer);
+    const sp_size size = cache->params.size;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, cache->params.framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height,
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
@@ -267,14 +268,14 @@ static char *unused_snapshot_name(const sp_shown_trace *shown) {
 
 static bool write_snapshot(const sp_ui *ui, sp_compositor *compositor, const char *path,
                            char **error) {
-    sp_render_params shot = sp_ui_shot(ui);
-    shot.selected = SP_NO_ID;
+    sp_render_params params = sp_ui_render_params(ui);
+    params.selected = SP_NO_ID;
     scene_cache target = {0};
-    sp_picture picture = sp_picture_create(shot.size);
-    bool done = draw_to_cache(&target, compositor, ui->shown.trace, ui->shown.frame, shot,
+    sp_picture picture = sp_picture_create(params.size);
+    bool done = draw_to_cache(&target, compositor, ui->shown.trace, ui->shown.frame, params,
                               ui->overlays, error);
     if (done) {
-        sp_picture_read(&picture, target.shot.framebuffer);
+        sp_picture_read(&picture, target.params.framebuffer);
         done = sp_picture_save(&picture, path, error);
     }
     sp_picture_clear(&picture);
@@ -324,9 +325,10 @@ static bool draw(play_session *play, char **error) {
         count_cost(play, SP_COST_FRAME);
     if (take_request(ui, SP_REQUEST_SNAPSHOT))
         save_snapshot(ui, play->compositor);
-    const sp_render_params shot = sp_ui_shot(ui);
-    if (is_new || !cache_holds(&play->cache, &shot)) {
-        if (!draw_to_cache(&play->cache, play->compositor, ui->shown.trace, frame, shot, 0, error))
+    const sp_render_params params = sp_ui_render_params(ui);
+    if (is_new || !cache_holds(&play->cache, &params)) {
+        if (!draw_to_cache(&play->cache, play->compositor, ui->shown.trace, frame, params, 0,
+                           error))
             return false;
         count_cost(play, SP_COST_SCENE);
         play->stale = true;

@@ -8,4 +8,4 @@ extern const sp_obstacle sp_heap_obstacle;
 
 // As in sp_fluids.
 double sp_find_catches(const sp_world *world, const sp_fluid_record *fluid, double time,
-                       sp_catches *catches);
+                       sp_deposit_sinks *catches);

@@ -20,7 +20,7 @@ typedef struct deposit_simulator {
 static void open_effect(sp_scene *scene, sp_world *world) {
     sp_deposit_record_open(scene);
     scene->effects->deposit->ledger = world->ledger = sp_ledger_create(world);
-    scene->fluids->find_catches = sp_find_catches;
+    scene->fluids->find_deposit_sinks = sp_find_catches;
 }
 
 static void close_effect(sp_scene *scene, sp_world *world) {

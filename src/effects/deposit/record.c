@@ -94,7 +94,7 @@ sp_vessel *sp_vessel_add(sp_scene *scene, sp_slice name, sp_domain shape, const 
                          const sp_material *material) {
     sp_deposit_record *record = scene->effects->deposit;
     sp_vessel *vessel = sp_new(sp_vessel, 1);
-    *vessel = (sp_vessel){.obstacle = {shape, SP_VESSEL, carrier ? carrier->id : SP_NO_ID},
+    *vessel = (sp_vessel){.obstacle = {shape, SP_CONTAINER, carrier ? carrier->id : SP_NO_ID},
                           .name = sp_intern(scene, name),
                           .number = record->vessels.count,
                           .created = scene->clock.now,
@@ -203,7 +203,7 @@ static bool is_spent(const sp_scene *scene, const sp_fluid_record *fluid, sp_tar
 
 // Earlier rules keep their range, so the targets that are still of use are copied to a new one.
 static void drop_spent_targets(const sp_scene *scene, const sp_fluid_record *fluid,
-                               sp_outlet *outlet, sp_range *range) {
+                               sp_outlet *outlet, sp_index_range *range) {
     uint32_t spent = 0;
     for (uint32_t i = range->first; i < range->end; i++)
         spent += is_spent(scene, fluid, outlet->targets.items[i]);
@@ -214,18 +214,18 @@ static void drop_spent_targets(const sp_scene *scene, const sp_fluid_record *flu
         if (!is_spent(scene, fluid, target))
             *sp_push(&outlet->targets) = target;
     }
-    *range = (sp_range){range->end, outlet->targets.count};
+    *range = (sp_index_range){range->end, outlet->targets.count};
 }
 
 void sp_add_target(sp_scene *scene, sp_fluid_record *fluid, sp_target target) {
     sp_outlet *outlet = sp_outlet_for(scene, fluid);
     scene->effects->deposit->vessels.items[target.vessel]->has_flows = true;
-    const sp_range had = sp_last(&fluid->rules)->targets;
+    const sp_index_range had = sp_last(&fluid->physics)->targets;
     for (uint32_t i = had.first; i < had.end; i++)
         if (outlet->targets.items[i].vessel == target.vessel &&
             outlet->targets.items[i].pour == SP_NOT_FOUND)
             return;
-    sp_range *range = &sp_new_rules(scene, fluid)->targets;
+    sp_index_range *range = &sp_new_physics(scene, fluid)->targets;
     drop_spent_targets(scene, fluid, outlet, range);
     *sp_push(&outlet->targets) = target;
     range->end = outlet->targets.count;
@@ -234,5 +234,5 @@ void sp_add_target(sp_scene *scene, sp_fluid_record *fluid, sp_target target) {
 void sp_set_grounding(sp_scene *scene, sp_fluid_record *fluid, sp_fate fate, double repose) {
     sp_outlet *outlet = sp_outlet_for(scene, fluid);
     *sp_push(&outlet->groundings) = (sp_grounding){scene->clock.now, fate, repose};
-    sp_new_rules(scene, fluid)->lands = fate != SP_VANISHES;
+    sp_new_physics(scene, fluid)->ground_deposit = fate != SP_VANISHES;
 }

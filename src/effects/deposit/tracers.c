@@ -25,9 +25,9 @@ struct sp_tracers {
 typedef struct flight {
     sp_tracers *tracers;
     const sp_feed *feed;
-    sp_flow flow;
+    sp_particle_system system;
     const sp_birth *birth;
-    const sp_steps *span;
+    const sp_step_span *span;
     sp_conditions conditions;
     double lowest; // nothing that it could land in is below this
     uint32_t left;
@@ -68,8 +68,8 @@ static sp_vec3 mapped(const sp_affine *map, sp_vec3 point) {
 }
 
 static bool is_credited(const flight *air, uint32_t vessel) {
-    const sp_outlet *outlet = sp_outlet_of(air->flow.scene, air->feed->fluid);
-    for (uint32_t i = air->span->rules->targets.first; i < air->span->rules->targets.end; i++)
+    const sp_outlet *outlet = sp_outlet_of(air->system.scene, air->feed->fluid);
+    for (uint32_t i = air->span->physics->targets.first; i < air->span->physics->targets.end; i++)
         if (outlet->targets.items[i].vessel == vessel &&
             outlet->targets.items[i].pour == SP_NOT_FOUND)
             return true;
@@ -87,7 +87,7 @@ static uint32_t find_vessel(const flight *air, sp_vec3 from, sp_vec3 to, bool *g
         const sp_vec3 end = mapped(&sink->end, to);
         if (obstacle == &sp_heap_obstacle)
             *grounded |= end.z >= 0 && end.x * end.x + end.y * end.y <= 1.001 * end.z * end.z;
-        if (!sink->vessel || start.z < -sink->skin)
+        if (!sink->container || start.z < -sink->skin)
             continue;
         const bool was_within = sp_within_walls(sink->kind, start.x, start.y);
         const bool enters =
@@ -117,7 +117,7 @@ static void finish(flight *air, uint32_t lane, double time, bool stranded) {
     if (down.vessel == SP_NO_VESSEL)
         down.vessel = find_vessel(air, from, to, &grounded);
     down.point.y = fmax(down.point.y, ground);
-    if (down.vessel != SP_NO_VESSEL || (grounded && air->span->rules->lands))
+    if (down.vessel != SP_NO_VESSEL || (grounded && air->span->physics->ground_deposit))
         sp_gather(&tracers->gathering, &down, time);
 }
 
@@ -132,13 +132,13 @@ static void take_step(flight *air, int32_t step, double time) {
             finish(air, lane, time, lanes->status[lane] == SP_ALIVE);
 }
 
-static void begin_span(flight *air, const sp_steps *span) {
+static void begin_span(flight *air, const sp_step_span *span) {
     sp_tracers *tracers = air->tracers;
     const sp_vec3 origin = tracers->block->origin;
     air->span = span;
-    air->conditions = sp_conditions_of(&air->flow, &tracers->collider_schedule, span, origin,
-                                       air->birth->mass, &tracers->scratch.barriers);
-    if (span->rules->lands) {
+    air->conditions = sp_conditions_of(&air->system, &tracers->collider_schedule, span, origin,
+                                       air->birth->mass, &tracers->scratch.colliders);
+    if (span->physics->ground_deposit) {
         air->conditions.floor += SKIN;
         air->conditions.ground.level += SKIN;
     } else {
@@ -147,9 +147,9 @@ static void begin_span(flight *air, const sp_steps *span) {
 }
 
 static double lowest_of_use(const flight *air, double time) {
-    const sp_scene *scene = air->flow.scene;
+    const sp_scene *scene = air->system.scene;
     const sp_outlet *outlet = sp_outlet_of(scene, air->feed->fluid);
-    const sp_range targets = sp_rules_at(air->feed->fluid, time)->targets;
+    const sp_index_range targets = sp_physics_at(air->feed->fluid, time)->targets;
     double lowest = air->tracers->block->origin.y - sp_domain_reach(&air->birth->source);
     for (uint32_t i = targets.first; i < targets.end; i++) {
         const sp_vessel *vessel =
@@ -165,22 +165,22 @@ static double lowest_of_use(const flight *air, double time) {
 // They are a burst of a copy of the fluid object, on a whole step. False if it is unplaced.
 static bool give_birth(flight *air, const sp_volley *volley) {
     sp_tracers *tracers = air->tracers;
-    sp_origin origin = sp_origin_at(air->flow.scene, air->feed->fluid->entity, volley->time,
-                                    air->birth->inherit != 0);
+    sp_source_pose origin = sp_source_pose_at(air->system.scene, air->feed->fluid->entity,
+                                              volley->time, air->birth->inherit != 0);
     if (!origin.pose.placed)
         return false;
-    sp_run run = {.start = sp_step_time(&air->flow, sp_step_from(&air->flow, volley->time)),
+    sp_run run = {.start = sp_step_time(&air->system, sp_step_from(&air->system, volley->time)),
                   .count = volley->count,
                   .birth = volley->run->birth};
     sp_fluid_record copy = *air->feed->fluid;
     copy.key = sp_hash_number(sp_hash_text(copy.key, "tracers"), volley->time);
     copy.bursts.items = &origin;
-    sp_flow flow = air->flow;
-    flow.record = &copy;
-    flow.emitter = &(sp_emitter){.runs = {&run, 1, 1}};
-    sp_block_start(tracers->block, &flow, (sp_block_id){0});
+    sp_particle_system system = air->system;
+    system.record = &copy;
+    system.emitter = &(sp_emitter){.runs = {&run, 1, 1}};
+    sp_block_start(tracers->block, &system, (sp_block_id){0});
     memset(tracers->block->lanes.status, 0, SP_LARGEST_BLOCK * sizeof(int32_t));
-    sp_block_give_birth(tracers->block, &flow, volley->count, &tracers->scratch);
+    sp_block_spawn(tracers->block, &system, volley->count, &tracers->scratch);
     memset(tracers->flying, true, volley->count);
     air->left = volley->count;
     return true;
@@ -192,7 +192,7 @@ static double follow(flight *air, int64_t steps) {
     const int64_t first = air->tracers->block->first_step;
     int64_t step = first;
     while (step < first + steps && air->left > 0) {
-        sp_collider_schedule_steps(collider_schedule, &air->flow, step,
+        sp_collider_schedule_steps(collider_schedule, &air->system, step,
                                    MIN(step + STEPS_A_COLLIDER_SCHEDULE, first + steps));
         sp_each(span, &collider_schedule->spans) {
             const int64_t end = span < sp_last(&collider_schedule->spans)
@@ -201,13 +201,13 @@ static double follow(flight *air, int64_t steps) {
             if (step < end && air->left > 0)
                 begin_span(air, span);
             for (; step < end && air->left > 0; step++) {
-                const double time = sp_step_time(&air->flow, step + 1);
+                const double time = sp_step_time(&air->system, step + 1);
                 take_step(air, (int32_t)(step - first), time);
                 sp_gathering_pass(&air->tracers->gathering, time);
             }
         }
     }
-    return sp_step_time(&air->flow, step);
+    return sp_step_time(&air->system, step);
 }
 
 const sp_arrivals *sp_tracers_fly(sp_tracers *tracers, const sp_world *world,
@@ -216,7 +216,7 @@ const sp_arrivals *sp_tracers_fly(sp_tracers *tracers, const sp_world *world,
     const double step = CLAMP(world->scene->clock.timestep, FINEST_STEP, COARSEST_STEP);
     flight air = {.tracers = tracers,
                   .feed = volley->feed,
-                  .flow = {world->scene, world, fluid, &fluid->emitter, step, NAN, NAN},
+                  .system = {world->scene, world, fluid, &fluid->emitter, step, NAN, NAN},
                   .birth = &fluid->births.items[volley->run->birth]};
     sp_gathering_begin(&tracers->gathering, volley);
     double time = volley->time;

@@ -48,7 +48,7 @@ static void consider(stillness *all, sp_id id) {
         all->until = fmin(all->until, until);
         return;
     }
-    const sp_origin origin = sp_origin_at(all->scene, entity, all->time, true);
+    const sp_source_pose origin = sp_source_pose_at(all->scene, entity, all->time, true);
     const sp_vec3 ahead = {1, 0, 0};
     const double moved =
         sp_distance(sp_to_world(&origin.pose, ahead), sp_to_world(&origin.later, ahead));
@@ -57,24 +57,24 @@ static void consider(stillness *all, sp_id id) {
 }
 
 static stillness stillness_of(const sp_scene *scene, const sp_fluid_record *fluid, double time) {
-    const sp_rules *rules = sp_rules_at(fluid, time);
+    const sp_physics *physics = sp_physics_at(fluid, time);
     const sp_outlet *outlet = sp_outlet_of(scene, fluid);
-    stillness all = {scene, time, rules->lands ? sp_terrain_until(scene, time) : INFINITY, false,
-                     0};
+    stillness all = {scene, time,
+                     physics->ground_deposit ? sp_terrain_until(scene, time) : INFINITY, false, 0};
     consider(&all, fluid->entity->id);
-    for (uint32_t i = rules->bounces.first; i < rules->bounces.end; i++)
+    for (uint32_t i = physics->bounces.first; i < physics->bounces.end; i++)
         consider(&all, fluid->bounces.items[i].carrier);
-    for (uint32_t i = rules->sinks.first; i < rules->sinks.end; i++)
+    for (uint32_t i = physics->sinks.first; i < physics->sinks.end; i++)
         consider(&all, fluid->sinks.items[i].carrier);
-    for (uint32_t i = rules->targets.first; i < rules->targets.end; i++)
+    for (uint32_t i = physics->targets.first; i < physics->targets.end; i++)
         consider(&all, scene->effects->deposit->vessels.items[outlet->targets.items[i].vessel]
                            ->obstacle.carrier);
     return all;
 }
 
 static bool has_somewhere_to_land(const sp_fluid_record *fluid, double time) {
-    const sp_rules *rules = sp_rules_at(fluid, time);
-    return rules->lands || rules->targets.first < rules->targets.end;
+    const sp_physics *physics = sp_physics_at(fluid, time);
+    return physics->ground_deposit || physics->targets.first < physics->targets.end;
 }
 
 // All of a POUR … INTO is credited there, so that one volley, for its time of flight, will do.
@@ -119,7 +119,7 @@ static sp_vec3 sweep_of(const sp_scene *scene, const sp_fluid_record *fluid,
                         const sp_window *window) {
     if (!window->moving)
         return (sp_vec3){0};
-    const sp_origin origin = sp_origin_at(scene, fluid->entity, window->from, true);
+    const sp_source_pose origin = sp_source_pose_at(scene, fluid->entity, window->from, true);
     const double leads = fmin(window->planned - window->from, LONGEST) / SP_VELOCITY_LEAD;
     return sp_stretch(sp_subtract(origin.later.position, origin.pose.position),
                       (sp_vec3){leads, 0, leads});

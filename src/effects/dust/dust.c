@@ -60,7 +60,7 @@ static vehicle_box vehicle_at(const sp_scene *scene, const sp_entity *dust, doub
     const sp_class *class = sp_class_at(scene, body, time);
     if (!class || !sp_exists_at(body, time))
         return vehicle;
-    const sp_origin motion = sp_origin_at(scene, body, time, true);
+    const sp_source_pose motion = sp_source_pose_at(scene, body, time, true);
     const sp_vec3 velocity =
         sp_times(sp_subtract(motion.later.position, motion.pose.position), 1 / SP_VELOCITY_LEAD);
     const sp_vec3 aside = sp_cross(velocity, motion.pose.rotation.y);
@@ -77,17 +77,18 @@ static vehicle_box vehicle_at(const sp_scene *scene, const sp_entity *dust, doub
     return vehicle;
 }
 
-static sp_dust_block dust_block_of(const sp_block *block, const sp_flow *flow) {
+static sp_dust_block dust_block_of(const sp_block *block, const sp_particle_system *system) {
     const sp_block *next = block->upcoming ? block->upcoming : block;
-    return (sp_dust_block){&block->lanes, block->own,  block->width,
-                           next->own,     next->width, sp_random_key_of(block, flow),
+    return (sp_dust_block){&block->lanes, block->driver_arrays,
+                           block->width,  next->driver_arrays,
+                           next->width,   sp_random_key_of(block, system),
                            block->step};
 }
 
 static double bulk_of(const vehicle_box *vehicle, const sp_birth *birth) {
     const double usual =
         TONNES_PER_CUBIC_METRE * vehicle->extent.x * vehicle->extent.y * vehicle->extent.z;
-    const double weight = birth->own[SP_DUST_WEIGHT];
+    const double weight = birth->driver_params[SP_DUST_WEIGHT];
     return sp_bulk(weight > 0 ? weight : usual, vehicle->extent.y, vehicle->extent.z);
 }
 
@@ -106,38 +107,39 @@ static sp_wake wake_of(const vehicle_box *vehicle, double bulk, sp_vec3 origin) 
     return wake;
 }
 
-static sp_dust_environment environment_of(const sp_block *block, const sp_flow *flow, double time) {
-    const sp_rules *rules = sp_rules_at(flow->record, time);
+static sp_dust_environment environment_of(const sp_block *block, const sp_particle_system *system,
+                                          double time) {
+    const sp_physics *physics = sp_physics_at(system->record, time);
     sp_dust_environment environment = {
-        .model = (sp_dust_model)sp_birth_of(block, flow)->own[SP_DUST_MODEL],
-        .humidity = (float)sp_soil_at(flow->scene, time).humidity,
-        .restitution = (float)sp_restitution_of(flow, rules),
-        .slip = (float)(1 - sp_friction_of(flow, rules)),
-        .life = (float)sp_birth_of(block, flow)->life,
-        .ground = sp_heightfield_of(sp_terrain_at(flow->scene, time), block->origin)};
-    sp_vec3_store_floats(environment.wind, rules->wind);
-    sp_vec3_store_floats(environment.gravity, rules->gravity);
+        .model = (sp_dust_model)sp_birth_of(block, system)->driver_params[SP_DUST_MODEL],
+        .humidity = (float)sp_soil_at(system->scene, time).humidity,
+        .restitution = (float)sp_restitution_of(system, physics),
+        .slip = (float)(1 - sp_friction_of(system, physics)),
+        .life = (float)sp_birth_of(block, system)->life,
+        .ground = sp_heightfield_of(sp_terrain_at(system->scene, time), block->origin)};
+    sp_vec3_store_floats(environment.wind, physics->wind);
+    sp_vec3_store_floats(environment.gravity, physics->gravity);
     return environment;
 }
 
 // A fraction of a grain is rounded by the golden ratio's sequence, which is even over any few steps
 // and needs no state.
-static uint32_t count_births(const sp_flow *flow, int64_t step, double rate) {
-    const uint64_t turn = flow->record->key + (uint64_t)step * 0x9E3779B97F4A7C15U;
+static uint32_t count_births(const sp_particle_system *system, int64_t step, double rate) {
+    const uint64_t turn = system->record->key + (uint64_t)step * 0x9E3779B97F4A7C15U;
     return (uint32_t)fmin(rate * SP_DRIVER_STEP + (double)(turn >> 11) * 0x1p-53, MOST_PER_STEP);
 }
 
 // Each component is from -1 to 1. Eddies come in opposite pairs, so the whole plume stays put.
-static sp_vec3 eddy_number(const sp_flow *flow, int64_t number) {
-    const uint64_t bits = sp_hash_word(~flow->record->key, (uint64_t)number / 2);
+static sp_vec3 eddy_number(const sp_particle_system *system, int64_t number) {
+    const uint64_t bits = sp_hash_word(~system->record->key, (uint64_t)number / 2);
     return sp_times((sp_vec3){(int16_t)bits, (int16_t)(bits >> 16), (int16_t)(bits >> 32)},
                     number % 2 ? 0x1p-15 : -0x1p-15);
 }
 
 // Grains raised at about one time share an eddy, which makes the plume billow.
-static sp_vec3 eddy_at(const sp_flow *flow, int64_t step) {
+static sp_vec3 eddy_at(const sp_particle_system *system, int64_t step) {
     const int64_t number = step / STEPS_PER_EDDY;
-    return sp_vec3_mix(eddy_number(flow, number), eddy_number(flow, number + 1),
+    return sp_vec3_mix(eddy_number(system, number), eddy_number(system, number + 1),
                        sp_ease((double)(step % STEPS_PER_EDDY) / STEPS_PER_EDDY));
 }
 
@@ -161,57 +163,58 @@ static sp_soil soil_under(const sp_world *world, const vehicle_box *vehicle, dou
     return soil;
 }
 
-static sp_dust_emission plan_births(const sp_block *block, const sp_flow *flow,
+static sp_dust_emission plan_births(const sp_block *block, const sp_particle_system *system,
                                     const vehicle_box *vehicle, double time) {
     const int64_t step = block->first_step + block->step;
-    const sp_birth *birth = sp_birth_of(block, flow);
-    const sp_soil soil = soil_under(flow->world, vehicle, time);
-    const double rain = sp_number_at(&flow->scene->fluids->rain, time, 0);
-    const double rate = birth->own[SP_DUST_AMOUNT] *
+    const sp_birth *birth = sp_birth_of(block, system);
+    const sp_soil soil = soil_under(system->world, vehicle, time);
+    const double rain = sp_number_at(&system->scene->fluids->rain, time, 0);
+    const double rate = birth->driver_params[SP_DUST_AMOUNT] *
                         sp_dust_rate(vehicle->speed, bulk_of(vehicle, birth), &soil, rain);
     const double coarseness = sqrt(sqrt(soil.grain / USUAL_GRAIN));
     const double puff = usual_puff(vehicle, &soil);
     sp_dust_emission emission = {.puff = (float)(birth->size > 0 ? birth->size : 0.7 * puff),
                                  .largest_puff =
                                      (float)(birth->size > 0 ? birth->largest_size : 1.3 * puff),
-                                 .end = block->lanes.count + count_births(flow, step, rate),
+                                 .end = block->lanes.count + count_births(system, step, rate),
                                  .length = (float)vehicle->extent.x,
                                  .coarseness = (float)CLAMP(coarseness, 0.75, 2)};
-    sp_vec3_store_floats(emission.eddy, eddy_at(flow, step));
+    sp_vec3_store_floats(emission.eddy, eddy_at(system, step));
     return emission;
 }
 
 // The wake acts only on young grains, and under MODEL STAGES only at birth.
-static bool feels_wake(const sp_block *block, const sp_flow *flow) {
-    return sp_birth_of(block, flow)->own[SP_DUST_MODEL] == SP_DUST_FORCES &&
+static bool feels_wake(const sp_block *block, const sp_particle_system *system) {
+    return sp_birth_of(block, system)->driver_params[SP_DUST_MODEL] == SP_DUST_FORCES &&
            (block->step - SP_DRIVER_WINDOW) * SP_DRIVER_STEP < SP_WAKE_AGE;
 }
 
-static void begin_step(sp_block *block, const sp_flow *flow, bool emitting, int lanes) {
+static void begin_step(sp_block *block, const sp_particle_system *system, bool emitting,
+                       int lanes) {
     const sp_dust_kernel *kernel = SP_KERNEL_FOR(sp_dust_kernel, lanes);
-    const double time = sp_step_time(flow, block->first_step + block->step);
-    const vehicle_box vehicle = emitting || feels_wake(block, flow)
-                                    ? vehicle_at(flow->scene, flow->record->entity, time)
+    const double time = sp_step_time(system, block->first_step + block->step);
+    const vehicle_box vehicle = emitting || feels_wake(block, system)
+                                    ? vehicle_at(system->scene, system->record->entity, time)
                                     : (vehicle_box){0};
     if (!block->has_origin)
         block->origin = vehicle.tail;
-    sp_dust_environment environment = environment_of(block, flow, time);
+    sp_dust_environment environment = environment_of(block, system, time);
     if (vehicle.speed > 0)
         environment.wake =
-            wake_of(&vehicle, bulk_of(&vehicle, sp_birth_of(block, flow)), block->origin);
+            wake_of(&vehicle, bulk_of(&vehicle, sp_birth_of(block, system)), block->origin);
     if (emitting && vehicle.speed > 0) {
-        const sp_dust_emission emission = plan_births(block, flow, &vehicle, time);
+        const sp_dust_emission emission = plan_births(block, system, &vehicle, time);
         sp_block_reserve(block, emission.end);
-        kernel->emit(dust_block_of(block, flow), &environment, &emission);
+        kernel->emit(dust_block_of(block, system), &environment, &emission);
         block->lanes.count = emission.end;
         block->has_origin |= emission.end > 0;
     }
-    kernel->set_velocities(dust_block_of(block, flow), &environment);
+    kernel->set_velocities(dust_block_of(block, system), &environment);
 }
 
-static void set_appearance(const sp_block *block, const sp_flow *flow, double elapsed,
+static void set_appearance(const sp_block *block, const sp_particle_system *system, double elapsed,
                            const sp_lane_appearance *lane_appearance, int lanes) {
-    const sp_birth *birth = sp_birth_of(block, flow);
+    const sp_birth *birth = sp_birth_of(block, system);
     const sp_puff_parameters parameters = {
         .elapsed = (float)elapsed,
         .life = (float)birth->life,
@@ -219,11 +222,11 @@ static void set_appearance(const sp_block *block, const sp_flow *flow, double el
         .alpha = (float)birth->alpha,
         .last_alpha = (float)(birth->aging.fades ? birth->aging.alpha : birth->alpha)};
     SP_KERNEL_FOR(sp_dust_kernel, lanes)
-        ->set_appearance(dust_block_of(block, flow), &parameters, lane_appearance);
+        ->set_appearance(dust_block_of(block, system), &parameters, lane_appearance);
 }
 
-static double idle_until(const sp_flow *flow, double time) {
-    return sp_still_until(flow->scene, flow->record->entity, time);
+static double idle_until(const sp_particle_system *system, double time) {
+    return sp_still_until(system->scene, system->record->entity, time);
 }
 
 const sp_particle_driver sp_dust_driver = {
@@ -233,4 +236,4 @@ const sp_particle_driver sp_dust_driver = {
     .reason = "whose grains come from its vehicle and the SOIL; SETDUST changes how many",
     .idle_until = idle_until,
     .begin_step = begin_step,
-    .dress = set_appearance};
+    .set_appearance = set_appearance};

@@ -7,13 +7,13 @@
 
 #define LIFE 12.0
 
-// `options` are MODEL, WEIGHT and AMOUNT, in the order of sp_birth's `own`.
+// `options` are MODEL, WEIGHT and AMOUNT, in the order of sp_birth's `driver_params`.
 static double take_options(sp_birth *birth, const sp_value *options) {
     if (options[SP_DUST_MODEL].given)
-        birth->own[SP_DUST_MODEL] = options[SP_DUST_MODEL].choice;
+        birth->driver_params[SP_DUST_MODEL] = options[SP_DUST_MODEL].choice;
     for (int i = SP_DUST_WEIGHT; i <= SP_DUST_AMOUNT; i++)
-        birth->own[i] = sp_number_or(&options[i], birth->own[i]);
-    return birth->own[SP_DUST_AMOUNT] > 0 ? SP_DRIVER_RATE : 0;
+        birth->driver_params[i] = sp_number_or(&options[i], birth->driver_params[i]);
+    return birth->driver_params[SP_DUST_AMOUNT] > 0 ? SP_DRIVER_RATE : 0;
 }
 
 static void create(sp_call *call) {
@@ -32,7 +32,7 @@ static void create(sp_call *call) {
                       .mass = 1,
                       .life = LIFE,
                       .aging = {.growth = 6.5, .fades = true},
-                      .own[SP_DUST_AMOUNT] = 1};
+                      .driver_params[SP_DUST_AMOUNT] = 1};
     const double rate = take_options(&birth, &args[OPTIONS]);
     if (!sp_claim_name(call, &args[NAME], "an object", scene->entity_names) ||
         !sp_allow_new_stream(call, &args[NAME], rate, LIFE))

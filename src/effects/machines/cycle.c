@@ -109,7 +109,7 @@ static sp_fluid_record *dirt_of(sp_scene *scene, const sp_entity *machine) {
     sp_fluid_record *dirt = entity && entity->kind == SP_FLUID ? sp_record_of(scene, entity) : NULL;
     if (!entity) {
         dirt = sp_fluid_add(scene, sp_slice_of(name));
-        sp_fluid_make_of(scene, dirt, "DIRT");
+        sp_fluid_set_material(scene, dirt, "DIRT");
     }
     return dirt;
 }
@@ -138,8 +138,8 @@ static sp_fluid_record *prepare_dirt(const sp_call *call, const sp_dirt_emitter 
         birth.life = emitter->life;
         sp_fluid_emit(scene, dirt, 0, &birth);
     }
-    if (sp_last(&dirt->rules)->floor != emitter->floor)
-        sp_new_rules(scene, dirt)->floor = emitter->floor;
+    if (sp_last(&dirt->physics)->floor != emitter->floor)
+        sp_new_physics(scene, dirt)->floor = emitter->floor;
     if (emitter->heaps && sp_grounding_at(scene, dirt, scene->clock.now).fate != SP_HEAPS)
         sp_set_grounding(scene, dirt, SP_HEAPS, 0);
     return dirt;

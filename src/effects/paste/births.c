@@ -18,8 +18,8 @@ enum { ORIGIN_TICKS = 150000 };
 // Purposes of random numbers. Each batch of candidates has two purposes, from FOR_PLACES on.
 enum { FOR_APPEARANCE, FOR_PLACES };
 
-static const sp_birth *birth_of(const sp_flow *flow, const sp_run *run) {
-    return &flow->record->births.items[run->birth];
+static const sp_birth *birth_of(const sp_particle_system *system, const sp_run *run) {
+    return &system->record->births.items[run->birth];
 }
 
 // The first run that has not ended before a time.
@@ -37,63 +37,63 @@ static uint32_t first_run_from(const sp_emitter *emitter, double time) {
 
 // Iterates over the births of paste between two times.
 typedef struct birth_cursor {
-    const sp_flow *flow;
+    const sp_particle_system *system;
     double from, last;
     uint32_t next_run;
     const sp_run *run;
     uint64_t particle, end;
 } birth_cursor;
 
-static birth_cursor births_between(const sp_flow *flow, double from, double last) {
-    return (birth_cursor){flow, from, last, .next_run = first_run_from(flow->emitter, from)};
+static birth_cursor births_between(const sp_particle_system *system, double from, double last) {
+    return (birth_cursor){system, from, last, .next_run = first_run_from(system->emitter, from)};
 }
 
 // Goes to the first birth of the next run that has births of paste.
 static bool next_run(birth_cursor *births) {
-    const sp_emitter *emitter = births->flow->emitter;
+    const sp_emitter *emitter = births->system->emitter;
     while (births->next_run < emitter->runs.count) {
         births->run = &emitter->runs.items[births->next_run++];
         if (births->run->start > births->last)
             break;
         births->particle = sp_born_by(births->run, sp_instant_before(births->from));
         births->end = sp_born_by(births->run, births->last);
-        if (births->particle < births->end && birth_of(births->flow, births->run)->paste > 0)
+        if (births->particle < births->end && birth_of(births->system, births->run)->paste > 0)
             return true;
     }
     return false;
 }
 
-static sp_origin source_of(const birth_cursor *births) {
-    const sp_flow *flow = births->flow;
+static sp_source_pose source_of(const birth_cursor *births) {
+    const sp_particle_system *system = births->system;
     const sp_run *run = births->run;
-    return run->burst != SP_NO_BURST ? flow->record->bursts.items[run->burst]
-                                     : sp_origin_at(flow->scene, flow->record->entity,
-                                                    sp_birth_time(run, births->particle),
-                                                    birth_of(flow, run)->inherit != 0);
+    return run->burst != SP_NO_BURST ? system->record->bursts.items[run->burst]
+                                     : sp_source_pose_at(system->scene, system->record->entity,
+                                                         sp_birth_time(run, births->particle),
+                                                         birth_of(system, run)->inherit != 0);
 }
 
-double sp_paste_next_birth(const sp_flow *flow, double from, double horizon) {
-    birth_cursor births = births_between(flow, from, horizon);
+double sp_paste_next_birth(const sp_particle_system *system, double from, double horizon) {
+    birth_cursor births = births_between(system, from, horizon);
     if (!next_run(&births))
         return INFINITY;
     const double time = sp_birth_time(births.run, births.particle);
     return source_of(&births).pose.placed
                ? time
-               : fmin(sp_still_until(flow->scene, flow->record->entity, time), births.run->end);
+               : fmin(sp_still_until(system->scene, system->record->entity, time), births.run->end);
 }
 
 float sp_paste_prepare_births(sp_paste_body *body, const sp_paste_step *step) {
     const sp_paste_state *state = &body->state;
     float largest = 0;
-    for (birth_cursor births = births_between(&body->flow, step->from, step->last);
+    for (birth_cursor births = births_between(&body->system, step->from, step->last);
          next_run(&births);) {
-        const sp_birth *birth = birth_of(&body->flow, births.run);
+        const sp_birth *birth = birth_of(&body->system, births.run);
         const bool first = largest == 0;
         largest = MAX(largest, (float)birth->largest_size);
         if (!first || (state->awake.count > 0 && state->step - state->origin_step < ORIGIN_TICKS))
             continue;
         births.particle = births.end - 1;
-        const sp_origin source = source_of(&births);
+        const sp_source_pose source = source_of(&births);
         const sp_vec3 place = sp_to_world(&source.pose, birth->source.origin);
         if (source.pose.placed &&
             (state->pages.count == 0 || sp_distance(place, state->origin) > FAR))
@@ -118,7 +118,7 @@ typedef struct paste_emission {
     const sp_birth *birth;
     uint64_t key;
     double time;
-    sp_origin source;
+    sp_source_pose source;
     sp_paste_environment environment; // from the birth to the step's end
     float radius;
 } paste_emission;
@@ -267,12 +267,12 @@ static bool emit_particle(paste_emission *emission, const sp_run *run, int *roun
 }
 
 void sp_paste_emit(sp_paste_body *body, const sp_paste_step *step) {
-    const sp_rheology_track *track = sp_rheology_track_of(body->flow.scene, body->flow.record);
+    const sp_rheology_track *track = sp_rheology_track_of(body->system.scene, body->system.record);
     paste_emission emission = {.body = body, .step = step};
-    for (birth_cursor births = births_between(&body->flow, step->from, step->last);
+    for (birth_cursor births = births_between(&body->system, step->from, step->last);
          next_run(&births);) {
         const sp_run *run = births.run;
-        emission.birth = birth_of(&body->flow, run);
+        emission.birth = birth_of(&body->system, run);
         emission.time = NAN;
         for (int round = 0; births.particle < births.end; births.particle++) {
             const double time = sp_birth_time(run, births.particle);

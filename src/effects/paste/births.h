@@ -4,7 +4,7 @@
 #include "effects/paste/body.h"
 
 // The time of the first birth from `from` on, or a time before which there is no birth.
-double sp_paste_next_birth(const sp_flow *flow, double from, double horizon);
+double sp_paste_next_birth(const sp_particle_system *system, double from, double horizon);
 
 // Before a step: moves the origin to the step's births if they are far from it. Returns their
 // largest size, or 0 if there are no births.

@@ -11,11 +11,11 @@
 #define AXIAL_FACTOR 3         // a drag along a link is a third as strong, over all directions
 
 sp_paste_parameters sp_paste_parameters_at(const sp_paste_body *body, double time) {
-    const sp_flow *flow = &body->flow;
+    const sp_particle_system *system = &body->system;
     const double length_scale = fmax(USUAL_SIZE / body->state.extremes.smallest, 1);
     const double time_scale = sqrt(length_scale);
     sp_paste_parameters parameters = {
-        *sp_rheology_at(sp_rheology_track_of(flow->scene, flow->record), time),
+        *sp_rheology_at(sp_rheology_track_of(system->scene, system->record), time),
         SP_LONGEST_PASTE_STEP};
     parameters.rheology.setting_time /= parameters.rheology.own_setting_time ? 1 : time_scale;
     parameters.rheology.stiffness *= parameters.rheology.own_stiffness ? 1 : length_scale;
@@ -29,22 +29,22 @@ sp_paste_parameters sp_paste_parameters_at(const sp_paste_body *body, double tim
 
 sp_paste_environment sp_paste_environment_of(const sp_paste_body *body, double from, double to) {
     sp_paste_scratch *scratch = body->scratch;
-    sp_collider_schedule_short_step(&scratch->collider_schedule, &body->flow, from, to);
-    const sp_steps *span = scratch->collider_schedule.spans.items;
-    sp_paste_environment environment = {sp_conditions_of(&body->flow, &scratch->collider_schedule,
+    sp_collider_schedule_short_step(&scratch->collider_schedule, &body->system, from, to);
+    const sp_step_span *span = scratch->collider_schedule.spans.items;
+    sp_paste_environment environment = {sp_conditions_of(&body->system, &scratch->collider_schedule,
                                                          span, body->state.origin, 1,
-                                                         &scratch->barriers),
-                                        .drag = (float)fmin(span->rules->drag, MOST_FORCE)};
-    sp_vec3_store_floats(environment.gravity, span->rules->gravity);
-    sp_vec3_store_floats(environment.wind, span->rules->wind);
-    sp_vec3_store_floats(environment.up, sp_times(sp_normalize(span->rules->gravity), -1));
+                                                         &scratch->colliders),
+                                        .drag = (float)fmin(span->physics->drag, MOST_FORCE)};
+    sp_vec3_store_floats(environment.gravity, span->physics->gravity);
+    sp_vec3_store_floats(environment.wind, span->physics->wind);
+    sp_vec3_store_floats(environment.up, sp_times(sp_normalize(span->physics->gravity), -1));
     return environment;
 }
 
 sp_mass *sp_paste_add_mass(sp_paste_body *body, uint32_t number, const float position[3],
                            double time) {
     const sp_paste_grain *grain = sp_grain_of(&body->state, number);
-    const sp_birth *birth = &body->flow.record->births.items[grain->birth];
+    const sp_birth *birth = &body->system.record->births.items[grain->birth];
     sp_mass *mass = sp_push(&body->state.awake);
     *mass = (sp_mass){.position = {position[0], position[1], position[2]},
                       .radius = grain->size / 2,

@@ -20,7 +20,7 @@ typedef struct sp_paste_scratch {
     const sp_paste_kernel *kernel;
     sp_grid_slots *slots; // one for each thread
     sp_collider_schedule collider_schedule;
-    sp_colliders barriers;
+    sp_colliders colliders;
     sp_hash_grid awake;
     sp_indices order, support_checks;
     sp_checkpoint_store *checkpoints; // pages count against its budget, as checkpoints share them
@@ -29,7 +29,7 @@ typedef struct sp_paste_scratch {
 
 typedef struct sp_paste_body {
     sp_paste_scratch *scratch;
-    sp_flow flow;
+    sp_particle_system system;
     sp_paste_state state;
     sp_hash_grid asleep; // the sleepers of `state`, numbered by birth
 } sp_paste_body;

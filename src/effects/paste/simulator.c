@@ -134,7 +134,7 @@ static void destroy(sp_simulator *base) {
         sp_release(&scratch->slots[i]);
     free(scratch->slots);
     sp_collider_schedule_release(&scratch->collider_schedule);
-    sp_release(&scratch->barriers);
+    sp_release(&scratch->colliders);
     sp_hash_grid_release(&scratch->awake);
     sp_release(&scratch->order);
     sp_release(&scratch->support_checks);

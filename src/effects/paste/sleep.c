@@ -49,7 +49,7 @@ static const sp_posed_obstacle *posed(const sp_paste_body *body, uint32_t surfac
 }
 
 static uint32_t mount_of(const sp_paste_body *body, uint32_t surface) {
-    return (uint32_t)(posed(body, surface)->obstacle - body->flow.record->bounces.items) + 1;
+    return (uint32_t)(posed(body, surface)->obstacle - body->system.record->bounces.items) + 1;
 }
 
 static uint32_t surface_of(const sp_paste_body *body, const sp_paste_step *step, uint32_t mount) {
@@ -281,14 +281,14 @@ static void wake_unsupported(sp_paste_body *body, const sp_paste_step *step) {
     }
 }
 
-// A hash of the rules and the still colliders, which decide where a mass may sleep.
+// A hash of the physics and the still colliders, which decide where a mass may sleep.
 static uint64_t hash_static_scene(const sp_paste_body *body, const sp_paste_step *step) {
     const sp_conditions *conditions = &step->environment.conditions;
     const sp_terrain *terrain = body->scratch->collider_schedule.spans.items->terrain;
-    const sp_rheology_track *track = sp_rheology_track_of(body->flow.scene, body->flow.record);
-    const float rules[] = {conditions->floor,
-                           (float)(sp_rheology_at(track, step->from) - track->items)};
-    uint64_t hash = sp_hash_bytes(terrain ? terrain->digest : 0, rules, sizeof rules);
+    const sp_rheology_track *track = sp_rheology_track_of(body->system.scene, body->system.record);
+    const float physics[] = {conditions->floor,
+                             (float)(sp_rheology_at(track, step->from) - track->items)};
+    uint64_t hash = sp_hash_bytes(terrain ? terrain->digest : 0, physics, sizeof physics);
     hash = sp_hash_bytes(hash, step->environment.up, sizeof step->environment.up);
     for (uint32_t i = 0; i < conditions->surface_count + conditions->sink_count; i++) {
         const sp_collider *collider = &conditions->surfaces[i];

@@ -48,7 +48,7 @@ typedef struct sp_paste_state {
     int64_t last_active; // the last step in which a mass was born, woke or had a support
     sp_vec3 origin;
     int64_t origin_step;  // when `origin` was chosen
-    uint64_t static_hash; // a digest of the rules, and of the surfaces and sinks that were still
+    uint64_t static_hash; // a digest of the physics, and of the surfaces and sinks that were still
     sp_extremes extremes;
     sp_pages pages; // NULL where all of a page's particles are dead
     uint32_t first_page;

@@ -99,7 +99,7 @@ static bool is_idle(const sp_paste_body *body, const sp_paste_step *step) {
         return false;
     for (uint32_t i = 0; i < collider_schedule->obstacles.count; i++) {
         const sp_obstacle *obstacle = collider_schedule->obstacles.items[i].obstacle;
-        if (still_until(body->flow.scene, obstacle, step->from) > step->from)
+        if (still_until(body->system.scene, obstacle, step->from) > step->from)
             continue;
         sp_each(page, &state->pages) {
             if (sp_collider_nears_page(conditions, &conditions->surfaces[i], *page, state->origin,
@@ -110,8 +110,8 @@ static bool is_idle(const sp_paste_body *body, const sp_paste_step *step) {
     return true;
 }
 
-static double obstacles_until(const sp_scene *scene, const sp_obstacles *obstacles, sp_range range,
-                              int64_t step) {
+static double obstacles_until(const sp_scene *scene, const sp_obstacles *obstacles,
+                              sp_index_range range, int64_t step) {
     const double time = sp_tick_time(step);
     double until = INFINITY;
     for (uint32_t i = range.first; i < range.end; i++) {
@@ -121,18 +121,18 @@ static double obstacles_until(const sp_scene *scene, const sp_obstacles *obstacl
     return until;
 }
 
-// The time of the first change to the rules, rheology, terrain or colliders that held at `step`.
-static double unchanged_until(const sp_flow *flow, int64_t step) {
+// The time of the first change to the physics, rheology, terrain or colliders that held at `step`.
+static double unchanged_until(const sp_particle_system *system, int64_t step) {
     const double time = sp_tick_time(step);
-    const sp_fluid_record *record = flow->record;
-    const sp_rules *rules = sp_rules_at(record, time);
-    const sp_rheology_track *track = sp_rheology_track_of(flow->scene, record);
+    const sp_fluid_record *record = system->record;
+    const sp_physics *physics = sp_physics_at(record, time);
+    const sp_rheology_track *track = sp_rheology_track_of(system->scene, record);
     const sp_rheology *rheology = sp_rheology_at(track, time);
-    double until = rules < sp_last(&record->rules) ? rules[1].time : INFINITY;
+    double until = physics < sp_last(&record->physics) ? physics[1].time : INFINITY;
     until = fmin(until, rheology < sp_last(track) ? rheology[1].time : INFINITY);
-    until = fmin(until, rules->grounded ? sp_terrain_until(flow->scene, time) : INFINITY);
-    until = fmin(until, obstacles_until(flow->scene, &record->bounces, rules->bounces, step));
-    return fmin(until, obstacles_until(flow->scene, &record->sinks, rules->sinks, step));
+    until = fmin(until, physics->ground_sink ? sp_terrain_until(system->scene, time) : INFINITY);
+    until = fmin(until, obstacles_until(system->scene, &record->bounces, physics->bounces, step));
+    return fmin(until, obstacles_until(system->scene, &record->sinks, physics->sinks, step));
 }
 
 // When an idle paste next has a birth, death or change. A time past `horizon` may be inexact.
@@ -140,9 +140,9 @@ static double idle_until(const sp_paste_body *body, double horizon) {
     const sp_paste_state *state = &body->state;
     double until = state->extremes.next_death;
     if (state->pages.count > 0)
-        until = fmin(until, unchanged_until(&body->flow, state->step - state->idle_ticks));
-    return fmin(until,
-                sp_paste_next_birth(&body->flow, sp_tick_time(state->step), fmin(horizon, until)));
+        until = fmin(until, unchanged_until(&body->system, state->step - state->idle_ticks));
+    return fmin(
+        until, sp_paste_next_birth(&body->system, sp_tick_time(state->step), fmin(horizon, until)));
 }
 
 // The start of the next step. An idle paste skips to the step that ends its idling, by `time`.

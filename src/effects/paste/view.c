@@ -81,7 +81,7 @@ static void retain_pages(sp_paste_view *view, const sp_paste_body *body) {
         if (!*page)
             continue;
         if (!(*page)->cache)
-            (*page)->cache = cache_of(*page, body->flow.record->births.items);
+            (*page)->cache = cache_of(*page, body->system.record->births.items);
         (*page)->cache->frame_number = view->frame_number;
         *sp_push(&view->shown) = sp_page_retain(*page);
     }
@@ -121,7 +121,7 @@ static void list_batches(sp_paste_view *view, const sp_paste_body *body, double 
         *sp_push(&view->batches) = fluid->batches[i];
     sp_each(page, &view->shown) {
         if ((*page)->cache->ages)
-            apply_aging(*page, body->flow.record->births.items, time);
+            apply_aging(*page, body->system.record->births.items, time);
         sp_batch *batch = sp_push(&view->batches);
         *batch = (sp_batch){.particles = (*page)->cache->particles, .count = (*page)->alive};
         sp_vec3_store(batch->origin, (*page)->origin);

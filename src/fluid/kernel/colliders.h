@@ -77,7 +77,7 @@ INLINE plane_crossing cross(const sp_collider *collider, const particle_path *pa
 }
 
 // The lanes that cross a level floor from above. Only these particles can come to rest.
-INLINE mask lands(const sp_collider *surface, const plane_crossing *at) {
+INLINE mask ground_deposit(const sp_collider *surface, const plane_crossing *at) {
     return at->crosses &
            ((at->from_behind & surface->floor_for[1]) | (~at->from_behind & surface->floor_for[0]));
 }
@@ -141,7 +141,7 @@ static mask bounce_among(const sp_conditions *conditions, particle_path *path) {
                 continue;
             plane_crossing at = cross(&conditions->surfaces[i], path, moving, false);
             at.crosses = first == (int32_t)i;
-            landed |= lands(&conditions->surfaces[i], &at);
+            landed |= ground_deposit(&conditions->surfaces[i], &at);
             if (round < MOST_BOUNCES)
                 rebound(&conditions->surfaces[i], conditions, &at, path, moving);
             else
@@ -188,19 +188,19 @@ static mask sinks_in_shape(const sp_collider *sink, const particle_path *path, b
 }
 
 // Most catches are far from most paths, so their bounding boxes are tested first.
-static mask is_caught(const sp_conditions *conditions, const particle_path *path) {
+static mask hits_deposit_sink(const sp_conditions *conditions, const particle_path *path) {
     const triple low = minimum3(path->from, path->to);
     const triple high = maximum3(path->from, path->to);
-    mask caught = {0};
-    for (uint32_t i = conditions->sink_count - conditions->catch_count; i < conditions->sink_count;
-         i++) {
+    mask hit = {0};
+    for (uint32_t i = conditions->sink_count - conditions->deposit_count;
+         i < conditions->sink_count; i++) {
         const sp_collider *sink = &conditions->sinks[i];
         const mask near = path->active & (low.y <= sink->high[1]) & (high.x >= sink->low[0]) &
                           (low.x <= sink->high[0]) & (high.z >= sink->low[2]) &
                           (low.z <= sink->high[2]);
         if (any(near))
-            caught |= near & (sink->vessel ? hits_container(sink, path)
+            hit |= near & (sink->container ? hits_container(sink, path)
                                            : in_volume(sink, apply(&sink->end, path->to)));
     }
-    return caught;
+    return hit;
 }

@@ -111,7 +111,7 @@ INLINE bool bounce(const sp_conditions *conditions, particle_path *path, loop_va
         if (!any(at.crosses))
             return false;
         rebound(conditions->surfaces, conditions, &at, path, false);
-        *landed = lands(conditions->surfaces, &at);
+        *landed = ground_deposit(conditions->surfaces, &at);
         return true;
     }
     mask suspect = {0};
@@ -130,13 +130,13 @@ INLINE mask sink(const sp_conditions *conditions, const particle_path *path, loo
     mask sunk = path->to.y < conditions->floor;
     if (!variant.plain && conditions->ground.heights)
         sunk |= path->to.y < ground_under(&conditions->ground, path->to);
-    if (!variant.plain && conditions->catch_count > 0 &&
-        any(path->active & (path->to.y <= conditions->catch_top))) {
+    if (!variant.plain && conditions->deposit_count > 0 &&
+        any(path->active & (path->to.y <= conditions->deposit_top))) {
         const particle_path copy = *path;
-        sunk |= is_caught(conditions, &copy) & (path->to.y <= conditions->catch_top);
+        sunk |= hits_deposit_sink(conditions, &copy) & (path->to.y <= conditions->deposit_top);
     }
     const uint32_t count =
-        variant.plain ? variant.sink : conditions->sink_count - conditions->catch_count;
+        variant.plain ? variant.sink : conditions->sink_count - conditions->deposit_count;
     for (uint32_t i = 0; i < count; i++) {
         const sp_collider *collider = &conditions->sinks[i];
         if (variant.plain || collider->kind == SP_PLANE) {

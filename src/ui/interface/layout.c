@@ -55,8 +55,8 @@ static sp_rect run_panels(sp_ui *ui, sp_rect room) {
 
 // The overlays lie under the panels, and so use the area that the panels left in the last pass.
 static void draw_overlays(sp_ui *ui) {
-    const sp_render_params shot = sp_ui_shot(ui);
-    sp_overlay overlay = {ui->shown.trace, ui->shown.frame, &shot, ui->overlays, ui->free_area};
+    const sp_render_params params = sp_ui_render_params(ui);
+    sp_overlay overlay = {ui->shown.trace, ui->shown.frame, &params, ui->overlays, ui->free_area};
     if (ui->hidden)
         overlay.parts |= SP_OVERLAY_CLOCK;
     else if (ui->dock == SP_PANEL_CHARTS)

@@ -53,10 +53,11 @@ static void run_clock(sp_ui *ui, sp_rect rect) {
                  progress->has_epoch ? sp_clock_date(progress, now).text : statement.text);
 }
 
-static void draw_busyness(const sp_ui *ui, sp_rect track) {
+static void draw_statement_counts(const sp_ui *ui, sp_rect track) {
     float counts[MOST_COLUMNS];
     const size_t columns = (size_t)CLAMP(track.width / 4, 1, MOST_COLUMNS);
-    sp_trace_busyness(ui->shown.trace, ui->axis.span.from, ui->axis.span.to, counts, columns);
+    sp_trace_statement_counts(ui->shown.trace, ui->axis.span.from, ui->axis.span.to, counts,
+                              columns);
     float most = 1;
     for (size_t i = 1; i < columns; i++) // the opening statements would flatten all the rest
         most = fmaxf(most, counts[i]);
@@ -236,7 +237,7 @@ void sp_timeline_run(sp_ui *ui, sp_rect rect) {
     const timeline_pin near = draw_pins(ui, sp_cut_top(&track, pin_row));
     draw_ticks(ui, sp_cut_bottom(&track, tick_row));
     sp_draw_fill(ui->canvas, track, 2, SP_COLOR_HOVER);
-    draw_busyness(ui, track);
+    draw_statement_counts(ui, track);
     draw_loop(ui, track);
     sp_timeline_draw_playhead(ui, sp_inset(track, 0, -4));
     const sp_text end = progress->end < 86400 || progress->has_epoch

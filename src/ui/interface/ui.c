@@ -100,7 +100,7 @@ void sp_ui_show(sp_ui *ui, const sp_frame *frame, bool is_new) {
     selection->approach = SP_APPROACH_NONE;
 }
 
-sp_render_params sp_ui_shot(const sp_ui *ui) {
+sp_render_params sp_ui_render_params(const sp_ui *ui) {
     const sp_object *selected = ui->selection.object;
     return (sp_render_params){.view = ui->camera.view,
                               .size = ui->size,

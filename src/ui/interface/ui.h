@@ -157,7 +157,7 @@ bool sp_ui_is_moving(const sp_ui *ui);
 void sp_ui_show(sp_ui *ui, const sp_frame *frame, bool is_new);
 
 // How the scene should be drawn, but for the framebuffer.
-sp_render_params sp_ui_shot(const sp_ui *ui);
+sp_render_params sp_ui_render_params(const sp_ui *ui);
 
 // Lays the overlays and the interface over the bound framebuffer.
 void sp_ui_draw(sp_ui *ui, double now);
