@@ -28,6 +28,10 @@ foreach(source IN LISTS unit_tests)
   add_test(NAME unit.${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
+add_executable(test_pinned_hashes pinned_hashes.c)
+target_link_libraries(test_pinned_hashes PRIVATE libsiteplay PkgConfig::CMOCKA)
+add_test(NAME pinned_hashes COMMAND test_pinned_hashes WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
 add_subdirectory(fuzz)
 
 # Each system/test_NAME.py uses the program from outside. Debian's SimPy is for its own Python.

@@ -5,8 +5,8 @@ bool sp_checkpoint_is_due(const sp_checkpoint_series *series, uint64_t work) {
     return work / series->interval > last / series->interval;
 }
 
-static void append(sp_checkpoint_store *store, sp_checkpoint_series *series,
-                   sp_checkpoint checkpoint) {
+void sp_checkpoint_add(sp_checkpoint_store *store, sp_checkpoint_series *series,
+                       sp_checkpoint checkpoint) {
     const bool first = series->checkpoints.count == 0;
     if (first) {
         series->place = store->series.count;
@@ -31,15 +31,13 @@ static void drop(sp_checkpoint_store *store, sp_checkpoint_series *series, bool 
         const sp_checkpoint checkpoint = series->checkpoints.items[i];
         store->bytes -= checkpoint.bytes;
         if (thinning && sp_checkpoint_is_due(series, checkpoint.work))
-            append(store, series, checkpoint);
+            sp_checkpoint_add(store, series, checkpoint);
         else
             series->type->destroy(checkpoint.state);
     }
 }
 
-void sp_checkpoint_add(sp_checkpoint_store *store, sp_checkpoint_series *series,
-                       sp_checkpoint checkpoint) {
-    append(store, series, checkpoint);
+void sp_checkpoints_trim(sp_checkpoint_store *store) {
     while (store->bytes > store->budget && store->series.count > 0)
         for (uint32_t i = store->series.count; i-- > 0;) {
             store->series.items[i]->interval *= 2;
@@ -51,7 +49,7 @@ void sp_checkpoint_try_add(sp_checkpoint_store *store, sp_checkpoint_series *ser
                            sp_checkpoint checkpoint) {
     sp_lock_acquire(&store->lock);
     if (store->bytes + series->type->size(checkpoint.state, 0) <= store->budget)
-        append(store, series, checkpoint);
+        sp_checkpoint_add(store, series, checkpoint);
     else
         series->type->destroy(checkpoint.state);
     sp_lock_release(&store->lock);

@@ -41,14 +41,16 @@ typedef struct sp_checkpoint_store {
 // Whether the series should keep a state that has taken this much work.
 bool sp_checkpoint_is_due(const sp_checkpoint_series *series, uint64_t work);
 
-// The series takes the state. While the store is over budget, every series then drops every other
-// checkpoint.
+// The series takes the state. Call sp_checkpoints_trim afterwards.
 void sp_checkpoint_add(sp_checkpoint_store *store, sp_checkpoint_series *series,
                        sp_checkpoint checkpoint);
 
-// The same for a worker thread, which may not thin other series: a full store destroys the state.
+// The same for a worker thread, which may not trim: a full store destroys the state.
 void sp_checkpoint_try_add(sp_checkpoint_store *store, sp_checkpoint_series *series,
                            sp_checkpoint checkpoint);
+
+// While the store is over budget, every series drops every other checkpoint.
+void sp_checkpoints_trim(sp_checkpoint_store *store);
 
 // Drops all the checkpoints of a series, and frees its memory.
 void sp_checkpoints_clear(sp_checkpoint_store *store, sp_checkpoint_series *series);

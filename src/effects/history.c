@@ -35,6 +35,7 @@ static bool step(sp_history *history, const sp_clock *clock, double time) {
     if (!history->last_final && type->step(history, sp_final_time(clock, time))) {
         if (sp_checkpoint_is_due(&history->series, type->save(history, false).work))
             sp_checkpoint_add(history->store, &history->series, type->save(history, true));
+        sp_checkpoints_trim(history->store);
         return true;
     }
     if (sp_lookahead_must_save(&history->lookahead, time))

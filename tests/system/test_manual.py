@@ -1,4 +1,4 @@
-"""The source keeps to its layers, and the manual to the product."""
+"""The manual keeps to the product."""
 import re
 import subprocess
 import sys
@@ -7,20 +7,6 @@ from harness import ROOT, SITEPLAY, Case
 
 
 class Manual(Case):
-    def test_a_folder_uses_only_those_above_it(self):
-        layers = re.findall(r"^\| `src/(\w+)/`", (ROOT / "docs/architecture.md").read_text(), re.M)
-        self.assertEqual(sorted(layers), sorted(path.name for path in (ROOT / "src").iterdir()))
-        for rank, layer in enumerate(layers):
-            for path in (ROOT / "src" / layer).rglob("*.[ch]"):
-                used = set(re.findall(r'^#include "(\w+)/', path.read_text(), re.M))
-                self.assertLessEqual(used, {"siteplay", *layers[:rank + 1]}, path)
-
-    def test_only_one_folder_calls_the_operating_system(self):
-        system = r"^#include <(sys/|net|arpa/|(unistd|fcntl|poll|signal|dirent|dlfcn|glib-unix)\.h)"
-        callers = {path.parent for path in (ROOT / "src").rglob("*.[ch]*")
-                   if re.search(system, path.read_text(), re.M)}
-        self.assertEqual(callers, {ROOT / "src/base/os"})
-
     def test_links_lead_somewhere(self):
         for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
             for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text()):

@@ -100,6 +100,19 @@ class Files(DesktopCase):
         window.expect(r"0:30.000 paused \| Late \|")
         wait_for(lambda: difference(window.region(INSPECTOR), present) == 0, "it to fill again")
 
+    def test_water_is_found_in_the_tree_and_its_rows_follow_the_playhead(self):
+        trace = self.write("site.vtf", SITE + "CONTAINER Pit POND (0,0,9); FILL Pit 2 20; TIME 60;")
+        window = self.play(trace, "--paused", "--at", 45)
+        window.expect("0:45.000")
+        window.enter("/water")
+        window.expect(r"\| water \|")
+        filling = window.region(INSPECTOR)
+        window.enter("j55")
+        window.expect(r"0:55.000 paused \| water \|")
+        wait_for(lambda: difference(window.region(INSPECTOR), filling) > 0, "the rows to change")
+        window.enter("j5")
+        window.expect(r"water \(absent\)")
+
     def test_the_tree_is_searched_and_names_stay_text(self):
         trace = self.write("site.vtf", SITE + 'CREATE "Grúa ##%s" Crate;')
         window = self.play(trace, "--paused", "--at", 39)
