@@ -143,10 +143,12 @@ TEST(rain_falls_into_open_water) {
                        "TIME 0; RAIN 20; TIME 30min; DEPOSIT Rain INTO Form; TIME 1h; RAIN 0;");
     assert_near(container_at(run, 7200, "Tank")->level, 0.02, 1e-12);
     assert_near(container_at(run, 7200, "Form")->level, 0.01, 1e-12);
-    sp_bath bath;
-    assert_true(sp_bath_at(&run->trace->world, SP_NO_ID, (sp_vec3){6, 3, 1}, 7200, &bath));
-    assert_near(bath.surface, 0.02, 1e-12);
-    assert_false(sp_bath_at(&run->trace->world, SP_NO_ID, (sp_vec3){4, 3, 1}, 7200, &bath));
+    sp_container_liquid liquid;
+    assert_true(
+        sp_container_liquid_at(&run->trace->world, SP_NO_ID, (sp_vec3){6, 3, 1}, 7200, &liquid));
+    assert_near(liquid.surface, 0.02, 1e-12);
+    assert_false(
+        sp_container_liquid_at(&run->trace->world, SP_NO_ID, (sp_vec3){4, 3, 1}, 7200, &liquid));
 }
 
 TEST(a_flow_that_is_never_turned_off_costs_little) {

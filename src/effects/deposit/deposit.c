@@ -1,26 +1,79 @@
-// The deposit effect: what materials land in and pile up on, which is containers and heaps.
+// The deposit effect: containers and heaps, which materials land in and pile up on.
+//
+// Statements (statements.c) record containers, discharges from fluid objects, and where material
+// may land (record.c). The ledger (ledger.c) derives each container's contents through time, the
+// heaps (heaps.c), and the water that reaches the ground (landings.c). Invisible particles
+// (tracers.c) tell the ledger where each discharge lands. This file adds the results to a frame,
+// with their meshes (meshes.c), and gives visible particles the levels and heaps to land on.
 #include "base/random.h"
-#include "effects/deposit/accounts.h"
-#include "effects/deposit/catches.h"
-#include "effects/deposit/contents.h"
-#include "effects/deposit/slopes.h"
+#include "effects/deposit/ledger.h"
+#include "effects/deposit/meshes.h"
 #include "siteplay/siteplay.h"
+
+// Particles see a level as it was at the last tick, so that their steps between ticks are alike.
+#define TICK 0.125
+
+// How many of the latest mounds are searched for a fluid object's own mound.
+enum { RECENT_MOUNDS = 64 };
 
 typedef struct deposit_simulator {
     sp_simulator base;
     sp_deposits deposits;
     SP_ARRAY(sp_container) containers;
     SP_ARRAY(sp_cone) cones;
-    sp_indices vessels;
-    sp_heaps heaps; // as they are at the frame's time
-    sp_forms contents;
-    sp_slopes slopes;
+    sp_indices existing;
+    sp_heaps heaps; // the heaps at the frame's time
+    sp_deposit_meshes meshes;
 } deposit_simulator;
+
+static double add_container_sink(const sp_ledger *ledger, const sp_container_record *container,
+                                 double time, sp_deposit_sinks *sinks) {
+    const double tick = floor(time / TICK) * TICK;
+    *sp_push(sinks) = (sp_deposit_sink){&container->obstacle, container->obstacle.domain,
+                                        sp_account_at(ledger, container, tick).volume /
+                                            sp_capacity_of(container)};
+    return fmax(sp_account_steady_until(ledger, container, tick), tick + TICK);
+}
+
+static double add_heap_sink(const sp_mounds *mounds, sp_id fluid, double time,
+                            sp_deposit_sinks *sinks) {
+    const uint32_t born = sp_count_until(mounds, time);
+    for (uint32_t i = born; i > 0 && born - i < RECENT_MOUNDS; i--) {
+        if (mounds->items[i - 1].fluid != fluid)
+            continue;
+        const sp_cone *cone = &mounds->items[i - 1].cone;
+        const sp_mat3 axes = {
+            {cone->reach, 0, 0}, {0, 0, cone->reach}, {0, -cone->reach * cone->slope, 0}};
+        *sp_push(sinks) =
+            (sp_deposit_sink){&sp_heap_obstacle, {SP_CONE, sp_vec3_load(cone->apex), axes, 0}, 0};
+        break;
+    }
+    return born < mounds->count ? mounds->items[born].born : INFINITY;
+}
+
+// Lists what a fluid object's particles land on: its containers' contents, and its own heap.
+static double find_sinks(const sp_world *world, const sp_fluid_record *fluid, double time,
+                         sp_deposit_sinks *sinks) {
+    const sp_scene *scene = world->scene;
+    const sp_ledger *ledger = sp_ledger_at(world, time);
+    const sp_deposit_source *source = sp_deposit_source_of(scene, fluid);
+    const sp_physics *physics = sp_physics_at(fluid, time);
+    double until = INFINITY;
+    for (uint32_t i = physics->targets.first; i < physics->targets.end; i++) {
+        const uint32_t number = source->targets.items[i].container;
+        if (i == physics->targets.first || number != source->targets.items[i - 1].container)
+            until = fmin(until,
+                         add_container_sink(ledger, sp_container_of(scene, number), time, sinks));
+    }
+    if (sp_deposit_setting_at(scene, fluid, time).mode == SP_HEAPS)
+        until = fmin(until, add_heap_sink(&ledger->heaps.mounds, fluid->entity->id, time, sinks));
+    return until;
+}
 
 static void open_effect(sp_scene *scene, sp_world *world) {
     sp_deposit_record_open(scene);
     scene->effects->deposit->ledger = world->ledger = sp_ledger_create(world);
-    scene->fluids->find_deposit_sinks = sp_find_catches;
+    scene->fluids->find_deposit_sinks = find_sinks;
 }
 
 static void close_effect(sp_scene *scene, sp_world *world) {
@@ -30,45 +83,46 @@ static void close_effect(sp_scene *scene, sp_world *world) {
 
 static double prepare(sp_simulator *base, sp_world *world, int64_t deadline) {
     (void)base;
-    return sp_ledger_work(world->ledger, world->time, deadline);
+    return sp_ledger_advance(world->ledger, world->time, deadline);
 }
 
-static sp_container container_of(const sp_hold *hold, const sp_entry *entry) {
-    const sp_vessel *vessel = hold->vessel;
-    const sp_vec3 centre = sp_hold_centre(hold, 0);
-    sp_container container = {
-        .name = vessel->name,
-        .object = hold->object,
-        .material = entry->stuff.material ? entry->stuff.material->keyword : NULL,
-        .volume = entry->volume,
-        .level = vessel->is_pond ? 0 : entry->volume / vessel->area,
-        .capacity = vessel->is_pond ? INFINITY : sp_capacity_of(vessel),
-        .overflowed = entry->overflowed,
-        .radius = fmax(sp_distance(centre, sp_hold_lip(hold)), sp_distance(centre, hold->origin))};
-    sp_vec3_store(container.centre, centre);
-    return container;
+static sp_container frame_container(const sp_posed_container *posed, const sp_ledger_entry *entry) {
+    const sp_container_record *container = posed->container;
+    const sp_vec3 centre = sp_container_centre(posed, 0);
+    sp_container result = {.name = container->name,
+                           .object = posed->object,
+                           .material = entry->material.type ? entry->material.type->keyword : NULL,
+                           .volume = entry->volume,
+                           .level = container->is_pond ? 0 : entry->volume / container->area,
+                           .capacity = container->is_pond ? INFINITY : sp_capacity_of(container),
+                           .overflowed = entry->overflowed,
+                           .radius = fmax(sp_distance(centre, sp_overflow_point(posed)),
+                                          sp_distance(centre, posed->origin))};
+    sp_vec3_store(result.centre, centre);
+    return result;
 }
 
 static void add_containers(deposit_simulator *self, const sp_assembly *assembly,
                            const sp_ledger *ledger) {
     const sp_scene *scene = assembly->scene;
     self->containers.count = 0;
-    sp_vessels_at(scene, assembly->time, &self->vessels);
-    sp_each(number, &self->vessels) {
-        const sp_vessel *vessel = scene->effects->deposit->vessels.items[*number];
-        const sp_hold hold = sp_hold_at(scene, vessel, assembly->time);
-        const sp_entry entry = sp_account_at(ledger, vessel, assembly->time);
-        if (!vessel->unlisted)
-            *sp_push(&self->containers) = container_of(&hold, &entry);
+    sp_containers_at(scene, assembly->time, &self->existing);
+    sp_each(number, &self->existing) {
+        const sp_container_record *container = sp_container_of(scene, *number);
+        const sp_posed_container posed = sp_pose_container(scene, container, assembly->time);
+        const sp_ledger_entry entry = sp_account_at(ledger, container, assembly->time);
+        if (!container->unlisted)
+            *sp_push(&self->containers) = frame_container(&posed, &entry);
         if (assembly->extras & SP_WITH_INSTANCES && entry.volume > 0)
-            sp_draw_contents(&self->contents, &hold, entry.volume / sp_capacity_of(vessel),
-                             &entry.stuff, assembly->instances);
+            sp_draw_contents(&self->meshes.contents, &posed,
+                             entry.volume / sp_capacity_of(container), &entry.material,
+                             assembly->instances);
     }
     if (assembly->extras & SP_WITH_INSTANCES)
-        sp_forms_sweep(&self->contents);
+        sp_mesh_cache_sweep(&self->meshes.contents);
 }
 
-// What is being tipped is added to a copy, so that a heap grows smoothly between its mounds.
+// Running tippings are added to a copy of the heaps, so that a heap grows smoothly between mounds.
 static void add_heaps(deposit_simulator *self, const sp_assembly *assembly,
                       const sp_ledger *ledger) {
     const double time = assembly->time;
@@ -77,14 +131,15 @@ static void add_heaps(deposit_simulator *self, const sp_assembly *assembly,
     for (uint32_t i = 0; i < started; i++) {
         const sp_tipping *tipping = &ledger->tippings.items[i];
         if (tipping->landing.end > time)
-            sp_heaps_tip(&self->heaps, assembly->scene, &tipping->landing, &tipping->stuff, time);
+            sp_heaps_tip(&self->heaps, assembly->scene, &tipping->landing, &tipping->material,
+                         time);
     }
     self->cones.count = 0;
     sp_each(number, &self->heaps.showing) {
         *sp_push(&self->cones) = self->heaps.mounds.items[*number].cone;
     }
     if (assembly->extras & SP_WITH_INSTANCES)
-        sp_draw_slopes(&self->slopes, &self->heaps, assembly->frame->terrain, assembly->instances);
+        sp_draw_heaps(&self->meshes, &self->heaps, assembly->frame->terrain, assembly->instances);
 }
 
 static uint64_t digest_of(const sp_deposits *deposits, uint64_t digest) {
@@ -144,10 +199,9 @@ static void destroy(sp_simulator *base) {
     deposit_simulator *self = (deposit_simulator *)base;
     sp_release(&self->containers);
     sp_release(&self->cones);
-    sp_release(&self->vessels);
+    sp_release(&self->existing);
     sp_heaps_release(&self->heaps);
-    sp_forms_release(&self->contents);
-    sp_slopes_release(&self->slopes);
+    sp_deposit_meshes_release(&self->meshes);
     free(self);
 }
 

@@ -6,18 +6,136 @@
 enum { MOST_WIDENINGS = 40 };
 
 #define SNAP 0.25           // metres within which a load falls on the tip of an earlier cone
-#define SNAP_SHARE 0.05     // or this share of that cone's reach
+#define SNAP_SHARE 0.05     // or this share of the earlier cone's reach
 #define SMALLEST_LOAD 1e-12 // m³
-#define FINEST 1e-10        // of a place's distance from the origin, for the radius of a cone there
+#define FINEST 1e-10 // the least radius of a cone, as a share of its distance from the origin
+
+// The spacing is a power of two that gives from GRID_NODES nodes along the radius to twice as many.
+enum { GRID_NODES = 18, GRID_SIDE = 80 };
+
+// The nodes on which a new cone's volume is summed, in a disc about its axis. Nodes are fixed in
+// the world, so the next load makes up what one load misses between nodes. Floats count in
+// spacings, from the axis and from `base`.
+struct sp_quadrature_grid {
+    double x, z, base;
+    double radius, spacing;
+    int rows, columns; // `columns` is a multiple of 4
+    float xs[GRID_SIDE], zs[GRID_SIDE];
+    float heights[GRID_SIDE][GRID_SIDE];
+    float thresholds[GRID_SIDE * GRID_SIDE], distances[GRID_SIDE * GRID_SIDE];
+};
+
+// Rows are processed this many nodes at a time, which the compiler turns into one vector.
+enum { GROUP = 4 };
+
+// Starts a grid with the bare ground. `terrain` may be NULL.
+static void start_grid(sp_quadrature_grid *grid, sp_vec3 axis, double radius,
+                       const sp_terrain *terrain) {
+    int exponent = 0;
+    frexp(radius / GRID_NODES, &exponent);
+    const double spacing = ldexp(0.5, exponent);
+    const double left = floor((axis.x - radius) / spacing);
+    const double near = floor((axis.z - radius) / spacing);
+    grid->x = axis.x;
+    grid->z = axis.z;
+    grid->base = sp_terrain_height(terrain, axis.x, axis.z);
+    grid->radius = radius;
+    grid->spacing = spacing;
+    grid->rows = (int)(2 * radius / spacing) + 2;
+    grid->columns = (grid->rows + GROUP - 1) / GROUP * GROUP;
+    for (int i = 0; i < grid->columns; i++) {
+        grid->xs[i] = (float)(left + i - axis.x / spacing);
+        grid->zs[i] = (float)(near + i - axis.z / spacing);
+    }
+    memset(grid->heights, 0, (size_t)grid->rows * sizeof *grid->heights);
+    for (int row = 0; terrain && row < grid->rows; row++)
+        for (int column = 0; column < grid->columns; column++) {
+            const double ground =
+                sp_terrain_height(terrain, (left + column) * spacing, (near + row) * spacing);
+            grid->heights[row][column] = (float)((ground - grid->base) / spacing);
+        }
+}
+
+static int index_near(const sp_quadrature_grid *grid, const float *places, float place) {
+    return (int)CLAMP(place - places[0], 0, (float)(grid->rows - 1));
+}
+
+static void add_cone_to_grid(sp_quadrature_grid *grid, const sp_cone *cone) {
+    const float x = (float)((cone->apex[0] - grid->x) / grid->spacing);
+    const float z = (float)((cone->apex[2] - grid->z) / grid->spacing);
+    const float apex = (float)((cone->apex[1] - grid->base) / grid->spacing);
+    const float reach = (float)(cone->reach / grid->spacing);
+    const float slope = (float)cone->slope;
+    const int left = index_near(grid, grid->xs, x - reach) / GROUP * GROUP;
+    const int right = index_near(grid, grid->xs, x + reach);
+    const int last_row = index_near(grid, grid->zs, z + reach);
+    for (int row = index_near(grid, grid->zs, z - reach); row <= last_row; row++) {
+        const float aside = grid->zs[row] - z;
+        for (int first = left; first <= right; first += GROUP) {
+            float *restrict heights = &grid->heights[row][first];
+            float along[GROUP];
+            memcpy(along, &grid->xs[first], sizeof along);
+            for (int i = 0; i < GROUP; i++) {
+                const float distance = sqrtf((along[i] - x) * (along[i] - x) + aside * aside);
+                const float height = apex - slope * distance;
+                heights[i] = ((distance <= reach) & (height > heights[i])) ? height : heights[i];
+            }
+        }
+    }
+}
+
+// A node's threshold is the height of the apex at which the cone starts to cover the node.
+static int find_thresholds(sp_quadrature_grid *grid, float slope) {
+    const float radius = (float)(grid->radius / grid->spacing);
+    int count = 0;
+    for (int row = 0; row < grid->rows; row++)
+        for (int column = 0; column < grid->rows; column++) {
+            const float distance =
+                sqrtf(grid->xs[column] * grid->xs[column] + grid->zs[row] * grid->zs[row]);
+            grid->thresholds[count] = grid->heights[row][column] + slope * distance;
+            grid->distances[count] = distance;
+            count += distance <= radius;
+        }
+    return count;
+}
+
+// Finds the cone that holds a volume over the grid's heights, within the disc, by solving Σ
+// max(apex − threshold, 0) = volume. Each round drops the nodes that the last round left bare.
+static sp_cone solve_cone(sp_quadrature_grid *grid, double slope, double volume) {
+    const double spacing = grid->spacing;
+    int count = find_thresholds(grid, (float)slope);
+    double apex = INFINITY;
+    float toe = 0;
+    for (int before = 0; count != before;) {
+        double sum = 0;
+        before = apex < INFINITY ? count : -1;
+        const int candidates = count;
+        count = 0;
+        for (int i = 0; i < candidates; i++) {
+            const float threshold = grid->thresholds[i];
+            if (threshold > apex)
+                continue;
+            sum += threshold;
+            grid->thresholds[count] = threshold;
+            grid->distances[count++] = grid->distances[i];
+        }
+        if (count == 0)
+            break;
+        apex = (volume / (spacing * spacing * spacing) + sum) / count;
+    }
+    for (int i = 0; i < count; i++)
+        toe = MAX(toe, grid->distances[i]);
+    return (sp_cone){{grid->x, grid->base + apex * spacing, grid->z}, slope, (toe + 1) * spacing};
+}
 
 void sp_heaps_release(sp_heaps *heaps) {
     sp_release(&heaps->mounds);
     sp_release(&heaps->showing);
     sp_release(&heaps->near);
-    sp_dispose(&heaps->nodes, free);
+    sp_dispose(&heaps->grid, free);
 }
 
-// Of the cone that a volume makes on level ground, to within a quarter.
+// The radius of the cone that a volume makes on level ground, to within a quarter.
 static double radius_for(double volume, double slope) {
     double radius = 1e-5;
     while (SP_PI / 3 * slope * radius * radius * radius < volume)
@@ -37,8 +155,8 @@ static void find_near(sp_heaps *heaps, sp_vec3 place, double distance) {
     }
 }
 
-// Moves the point to the tip of a cone close by. Gives how far the heap under it runs on.
-static double aim(sp_heaps *heaps, sp_vec3 *point) {
+// Snaps the point to the tip of a cone close by. Returns how far the heap under the point extends.
+static double snap_to_tip(sp_heaps *heaps, sp_vec3 *point) {
     const sp_cone *top = NULL;
     const sp_cone *tip = NULL;
     double height = -INFINITY;
@@ -74,7 +192,7 @@ static void bury(sp_heaps *heaps, const sp_mound *mound) {
         sp_mound *older = &heaps->mounds.items[*number];
         const bool is_near = next < heaps->near.count && near[next] == *number;
         next += is_near;
-        if (is_near && buries(&mound->cone, &older->cone, heaps->nodes->spacing))
+        if (is_near && buries(&mound->cone, &older->cone, heaps->grid->spacing))
             older->buried = mound->born;
         else
             heaps->showing.items[kept++] = *number;
@@ -85,35 +203,35 @@ static void bury(sp_heaps *heaps, const sp_mound *mound) {
 // The disc that is searched widens until the cone's toe is inside it.
 static sp_cone find_cone(sp_heaps *heaps, const sp_terrain *terrain, sp_vec3 axis, double slope,
                          double volume) {
-    double radius = 1.2 * fmax(aim(heaps, &axis), radius_for(volume, slope));
+    double radius = 1.2 * fmax(snap_to_tip(heaps, &axis), radius_for(volume, slope));
     radius = fmax(radius, FINEST * (fabs(axis.x) + fabs(axis.z)));
     for (int round = 0;; round++) {
-        sp_sounding_open(heaps->nodes, axis, radius, terrain);
+        start_grid(heaps->grid, axis, radius, terrain);
         find_near(heaps, axis, radius);
         sp_each(number, &heaps->near) {
-            sp_sounding_lay(heaps->nodes, &heaps->mounds.items[*number].cone);
+            add_cone_to_grid(heaps->grid, &heaps->mounds.items[*number].cone);
         }
-        const sp_cone cone = sp_sounding_solve(heaps->nodes, slope, volume);
-        if (cone.reach + heaps->nodes->spacing / 2 < radius || round == MOST_WIDENINGS)
+        const sp_cone cone = solve_cone(heaps->grid, slope, volume);
+        if (cone.reach + heaps->grid->spacing / 2 < radius || round == MOST_WIDENINGS)
             return cone;
         radius *= 1.5;
     }
 }
 
 void sp_heaps_tip(sp_heaps *heaps, const sp_scene *scene, const sp_landing *landing,
-                  const sp_stuff *stuff, double time) {
+                  const sp_deposit_material *material, double time) {
     const double volume = landing->rate * (time - landing->start);
     if (!(volume > SMALLEST_LOAD))
         return;
-    if (!heaps->nodes)
-        heaps->nodes = sp_new(sp_sounding, 1);
-    const sp_mound mound = {
-        .born = time,
-        .buried = INFINITY,
-        .cone = find_cone(heaps, sp_terrain_at(scene, time), landing->point, stuff->slope, volume),
-        .stuff = *stuff,
-        .heaped = sp_heaped(heaps) + volume,
-        .fluid = landing->fluid};
+    if (!heaps->grid)
+        heaps->grid = sp_new(sp_quadrature_grid, 1);
+    const sp_mound mound = {.born = time,
+                            .buried = INFINITY,
+                            .cone = find_cone(heaps, sp_terrain_at(scene, time), landing->point,
+                                              material->slope, volume),
+                            .material = *material,
+                            .heaped = sp_heaped(heaps) + volume,
+                            .fluid = landing->fluid};
     bury(heaps, &mound);
     *sp_push(&heaps->showing) = heaps->mounds.count;
     *sp_push(&heaps->mounds) = mound;

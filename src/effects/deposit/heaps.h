@@ -3,15 +3,17 @@
 #pragma once
 
 #include "effects/deposit/landings.h"
-#include "effects/deposit/sounding.h"
-#include "effects/deposit/stuff.h"
+#include "effects/deposit/material.h"
+#include "siteplay/deposit.h"
 
-// It never changes: a heap grows by a new cone, which buries the last.
+typedef struct sp_quadrature_grid sp_quadrature_grid;
+
+// A mound's cone never changes: a heap grows by a new mound, which buries the last.
 typedef struct sp_mound {
     double born, buried;
     sp_cone cone;
-    sp_stuff stuff;
-    double heaped; // in all, with this one
+    sp_deposit_material material;
+    double heaped; // the volume of all mounds up to and including this mound
     sp_id fluid;
 } sp_mound;
 
@@ -19,16 +21,16 @@ typedef SP_ARRAY(sp_mound) sp_mounds;
 
 typedef struct sp_heaps {
     sp_mounds mounds;   // in order of birth
-    sp_indices showing; // those that are not buried, in order
-    sp_indices near;    // these two are room to work in
-    sp_sounding *nodes;
+    sp_indices showing; // the mounds that are not buried, in order
+    sp_indices near;    // `near` and `grid` are scratch space
+    sp_quadrature_grid *grid;
 } sp_heaps;
 
 void sp_heaps_release(sp_heaps *heaps);
 
-// Raises a cone until it holds all that has landed by a time.
+// Adds a mound that holds all that a landing has brought by a time.
 void sp_heaps_tip(sp_heaps *heaps, const sp_scene *scene, const sp_landing *landing,
-                  const sp_stuff *stuff, double time);
+                  const sp_deposit_material *material, double time);
 
 static inline double sp_heaped(const sp_heaps *heaps) {
     return heaps->mounds.count > 0 ? sp_last(&heaps->mounds)->heaped : 0;

@@ -1,5 +1,5 @@
-// The volumes through time. The ledger goes from event to event, between which every rate is
-// steady, and keeps what it finds as tracks. It is only a cache of the recording.
+// The ledger derives volumes through time. It steps from event to event, between which every rate
+// is steady, and keeps the results as tracks. The ledger is only a cache of the recording.
 #pragma once
 
 #include "effects/deposit/heaps.h"
@@ -7,102 +7,102 @@
 #include "scene/lookahead.h"
 
 // A container's contents, which change steadily from `time` until its next entry.
-typedef struct sp_entry {
+typedef struct sp_ledger_entry {
     double time;
     double volume, rate;
-    double overflowed, spill; // in all, and a second
-    sp_stuff stuff;
+    double overflowed, spill; // the total overflow in m³, and its rate in m³/s
+    sp_deposit_material material;
     uint32_t filling; // the FILL that is under way, or SP_NOT_FOUND
     double fill_rate;
-    uint64_t sender; // of the spill
-} sp_entry;
+    uint64_t group; // the delivery group of the overflow
+} sp_ledger_entry;
 
-typedef SP_ARRAY(sp_entry) sp_entries;
+typedef SP_ARRAY(sp_ledger_entry) sp_ledger_entries;
 
-// A steady flow onto a heap, which becomes a mound when it ends.
+// A steady flow onto a heap. When the flow ends, its volume becomes a mound.
 typedef struct sp_tipping {
     sp_landing landing;
-    sp_stuff stuff;
+    sp_deposit_material material;
 } sp_tipping;
 
 // A steady flow that is on its way, or arriving.
 typedef struct sp_delivery {
     sp_landing landing;
-    sp_stuff stuff;
-    uint32_t vessel; // SP_NO_VESSEL for the ground
-    uint64_t sender; // the window or the overflow that it comes from
+    sp_deposit_material material;
+    uint32_t container; // SP_NO_CONTAINER for the ground
+    uint64_t group; // shared by the deliveries of one interval or one overflow, which end together
     double delay;
     bool started;
-    uint32_t logged; // its number among the landings or the tippings
+    uint32_t logged; // the delivery's index in the ledger's landings or tippings
 } sp_delivery;
 
-// A stretch of a feed's time, through which one volley stands for it.
-typedef struct sp_window {
-    uint32_t feed;
+// A span of a discharge's time, in which one tracer batch stands for all of the material.
+typedef struct sp_discharge_interval {
+    uint32_t discharge;
     double from, planned;
     double next; // `planned`, or sooner if something changes
     double flow; // 0 while the fluid object does not emit
-    uint64_t sender;
-    uint32_t age; // how many have run their course since the last change
+    uint64_t group;
+    uint32_t age; // how many intervals have run their full length since the last change
     bool moving;
-} sp_window;
+} sp_discharge_interval;
 
-// When a container will be full or empty, or its FILL over; or when, as it overflows, it has moved.
-typedef struct sp_alarm {
+// When a container will be full or empty, its FILL will end, or its overflow will have moved.
+typedef struct sp_ledger_timer {
     double time;
-    uint32_t vessel;
-    bool for_moving;
-} sp_alarm;
+    uint32_t container;
+    bool moves_overflow;
+} sp_ledger_timer;
 
-// All that is not a track.
-typedef struct sp_desk {
+// Solver state that is saved at the live edge and restored when more input arrives.
+typedef struct sp_ledger_state {
     double now;
-    uint32_t news, rains; // how many have been seen
-    uint64_t senders;
-    SP_ARRAY(sp_window) windows;
+    uint32_t inputs, rains; // how many input events and changes of rain have been read
+    uint64_t group_count;   // delivery groups are numbered from 1
+    SP_ARRAY(sp_discharge_interval) intervals;
     SP_ARRAY(sp_delivery) deliveries;
-    SP_ARRAY(sp_alarm) alarms;
-} sp_desk;
+    SP_ARRAY(sp_ledger_timer) timers;
+} sp_ledger_state;
 
 struct sp_ledger {
     const sp_scene *scene;
     const sp_world *world;
-    bool working; // in sp_ledger_work, whose tracers land on the ledger as it stands
-    sp_desk desk;
-    SP_ARRAY(sp_entries) accounts; // by container
+    bool advancing; // in sp_ledger_advance, whose tracers collide with the ledger as it stands
+    sp_ledger_state state;
+    SP_ARRAY(sp_ledger_entries) accounts; // by container
     SP_ARRAY(sp_landing) landings;
     SP_ARRAY(sp_tipping) tippings;
     sp_heaps heaps;
     sp_tracers *tracers;
     sp_indices touched; // the containers whose rates the present instant has changed
-    sp_indices found;   // room to work in
+    sp_indices found;   // scratch space
 
-    // What is worked out from the live edge on is taken back when the recording grows.
+    // Results from the live edge on are provisional, and are undone when the recording grows.
     sp_lookahead lookahead;
-    sp_desk saved;
-    sp_indices saved_showing, changed; // the mounds then, and the containers with entries since
+    sp_ledger_state saved;
+    sp_indices saved_showing, changed; // the mounds at the save; containers with later entries
 };
 
 sp_ledger *sp_ledger_create(const sp_world *world);
 void sp_ledger_destroy(sp_ledger *ledger);
 
-// Works towards a time until sp_wall_microseconds() passes `deadline`. Gives the share done.
-double sp_ledger_work(sp_ledger *ledger, double time, int64_t deadline);
+// Advances to a time, or until sp_wall_microseconds() passes `deadline`. Returns the share done.
+double sp_ledger_advance(sp_ledger *ledger, double time, int64_t deadline);
 
 // The ledger, for a later phase to read as far as a time.
 static inline const sp_ledger *sp_ledger_at(const sp_world *world, double time) {
-    if (!world->ledger->working)
+    if (!world->ledger->advancing)
         sp_assert_derived(world, SP_PHASE_MATERIAL, time);
     return world->ledger;
 }
 
-// Never 0.
-static inline uint64_t sp_new_sender(sp_ledger *ledger) {
-    return ++ledger->desk.senders;
-}
+// A container's contents at a time that the ledger has reached. Any thread.
+sp_ledger_entry sp_account_at(const sp_ledger *ledger, const sp_container_record *container,
+                              double time);
 
-// Files a flow that starts at `landing.start`.
-void sp_deliver(sp_ledger *ledger, const sp_delivery *delivery);
+// The time until which a container's volume stays as it is at `time`, as far as the ledger knows.
+double sp_account_steady_until(const sp_ledger *ledger, const sp_container_record *container,
+                               double time);
 
-// Nothing more leaves this sender. What is on its way still arrives.
-void sp_stop_sending(sp_ledger *ledger, uint64_t sender);
+// What a container holds at the reader's clock, for a statement that depends on the contents.
+double sp_container_volume_now(sp_scene *scene, const sp_container_record *container);

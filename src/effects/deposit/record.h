@@ -1,81 +1,85 @@
-// The recording of deposits: containers, what flows and where it may land. It holds no volumes;
-// the ledger works those out.
+// The recording of deposits: containers, discharges, and where material may land. The recording
+// holds no contents; the ledger derives them.
 #pragma once
 
 #include "effects/deposit/landings.h"
-#include "effects/deposit/stuff.h"
+#include "effects/deposit/material.h"
 
-#define SP_NO_VESSEL UINT32_MAX
+#define SP_NO_CONTAINER UINT32_MAX
 
 typedef struct sp_ledger sp_ledger;
 
-// A container. Its shape's third axis runs from its floor to its rim.
-typedef struct sp_vessel {
-    sp_obstacle obstacle; // first, so that a posed obstacle leads back here
+// The third axis of a container's shape runs from its floor to its rim.
+typedef struct sp_container_record {
+    sp_obstacle obstacle; // first, so that an obstacle can be cast to its container
     const char *name;
     uint32_t number;
     double created;
     bool is_pond;
-    bool unlisted;               // it is only drawn
-    bool has_flows;              // more than FILL may change its contents
-    double area, depth;          // with its carrier's scale when it was made
-    const sp_material *material; // NULL leaves it to what lands in it
-    double rained_on;            // from when; infinity for never
-    sp_orders orders;
-} sp_vessel;
+    bool unlisted;                         // drawn, but not among the frame's containers
+    bool has_flows;                        // statements other than FILL may change the contents
+    double area, depth;                    // with the carrier's scale when the container was made
+    const sp_material_type *material_type; // NULL to take the type of whatever lands
+    double rained_on;                      // when rain starts to count; infinity for never
+    sp_volume_schedule schedule;
+} sp_container_record;
 
 // A flow of material from a fluid object: its SETFLOW, or one POUR.
-typedef struct sp_feed {
+typedef struct sp_discharge {
     const sp_fluid_record *fluid;
     sp_changes flow;     // m³/s
-    uint32_t into, from; // containers, or SP_NO_VESSEL
+    uint32_t into, from; // containers, or SP_NO_CONTAINER
     double ended;        // infinity until a POUR is over
-} sp_feed;
+} sp_discharge;
 
-typedef struct sp_target {
-    uint32_t vessel;
-    uint32_t pour; // the feed that alone is credited to it, or SP_NOT_FOUND for all
-} sp_target;
+typedef struct sp_deposit_target {
+    uint32_t container;
+    uint32_t pour; // the only discharge that the container takes, or SP_NOT_FOUND for all
+} sp_deposit_target;
 
-typedef struct sp_grounding {
+typedef struct sp_deposit_setting {
     double time;
-    sp_fate fate;
+    sp_deposit_mode mode;
     double repose; // 0 for the material's own
-} sp_grounding;
+} sp_deposit_setting;
 
 // What one fluid object deposits.
-typedef struct sp_outlet {
-    SP_ARRAY(sp_target) targets; // its rules have a range of these
-    SP_ARRAY(sp_grounding) groundings;
-    // The rest are as they stand now.
-    uint32_t feed; // of its SETFLOW, or SP_NOT_FOUND
+typedef struct sp_deposit_source {
+    SP_ARRAY(sp_deposit_target) targets; // each sp_physics of the fluid object has a range
+    SP_ARRAY(sp_deposit_setting) settings;
+    // The remaining fields hold the values at the reader's clock.
+    uint32_t discharge; // of the SETFLOW, or SP_NOT_FOUND
     double flow;
-    uint32_t pours; // that are running; they take the place of `flow`
-    double rate;    // of the particles of its last pour
-} sp_outlet;
+    uint32_t pours; // how many are running; pours take the place of `flow`
+    double rate;    // particles a second in the last pour
+} sp_deposit_source;
 
-typedef enum sp_news_kind { SP_NEW_FLOW, SP_NEW_ORDER, SP_NEW_FILLING } sp_news_kind;
+typedef enum sp_ledger_input_kind {
+    SP_FLOW_CHANGED,
+    SP_RATE_CHANGED,
+    SP_FILL_STARTED
+} sp_ledger_input_kind;
 
-// Something for the ledger to look at.
-typedef struct sp_news {
+// An input event: a recorded change that the ledger must act on.
+typedef struct sp_ledger_input {
     double time;
-    sp_news_kind kind;
-    uint32_t number;  // of the feed or the container
-    uint32_t filling; // of the container's
-} sp_news;
+    sp_ledger_input_kind kind;
+    uint32_t number;  // of the discharge or the container
+    uint32_t filling; // an index in the container's fillings
+} sp_ledger_input;
 
 struct sp_deposit_record {
-    SP_ARRAY(sp_vessel *) vessels;
+    SP_ARRAY(sp_container_record *) containers;
     sp_names *names;
-    sp_lifetimes lifetimes; // an end may be noted late
-    sp_indices carried;     // those on an object, whose ends are not noted yet
-    uint32_t sweep_at;      // the length of that list at which it is looked through
+    sp_lifetimes lifetimes; // of the containers; an end may be noted late
+    sp_indices carried;     // the containers on an object whose ends are not noted yet
+    uint32_t sweep_at;      // the length of `carried` at which it is next swept
     sp_indices ponds;
-    SP_ARRAY(sp_feed) feeds;
-    SP_ARRAY(sp_outlet *) outlets; // by the fluid object's number; NULL for none
-    SP_ARRAY(sp_news) news;
+    SP_ARRAY(sp_discharge) discharges;
+    SP_ARRAY(sp_deposit_source *) sources; // by the fluid object's number; NULL for none
+    SP_ARRAY(sp_ledger_input) inputs;
     double water_from; // the first DEPOSIT … WATER
-    sp_ledger *ledger; // the world's, for sp_account_now alone
+    sp_ledger *ledger; // the world's ledger, only for sp_container_volume_now
 };
 
 extern const sp_statement_group sp_deposit_statements;
@@ -83,40 +87,55 @@ extern const sp_statement_group sp_deposit_statements;
 void sp_deposit_record_open(sp_scene *scene);
 void sp_deposit_record_close(sp_scene *scene);
 
-// The name must be free: new, or that of one whose carrier is destroyed.
-sp_vessel *sp_vessel_add(sp_scene *scene, sp_slice name, sp_domain shape, const sp_entity *carrier,
-                         const sp_material *material);
+// The name must be new, or that of a container whose carrier is destroyed.
+sp_container_record *sp_container_add(sp_scene *scene, sp_slice name, sp_domain shape,
+                                      const sp_entity *carrier, const sp_material_type *type);
 
-// The one that has this name now, or NULL.
-sp_vessel *sp_vessel_find(const sp_scene *scene, sp_slice name);
-
-bool sp_vessel_exists(const sp_scene *scene, const sp_vessel *vessel, double time);
-
-// Replaces `found` with the numbers of those that exist at a time, in order.
-void sp_vessels_at(const sp_scene *scene, double time, sp_indices *found);
-
-static inline double sp_capacity_of(const sp_vessel *vessel) {
-    return vessel->area * vessel->depth;
+static inline sp_container_record *sp_container_of(const sp_scene *scene, uint32_t number) {
+    return scene->effects->deposit->containers.items[number];
 }
 
-// These act from now on.
-void sp_vessel_drain(sp_scene *scene, sp_vessel *vessel, double rate);
-void sp_vessel_fill(sp_scene *scene, sp_vessel *vessel, double volume, double duration);
-void sp_vessel_catch_rain(sp_scene *scene, sp_vessel *vessel);
+static inline sp_discharge *sp_discharge_of(const sp_scene *scene, uint32_t number) {
+    return &scene->effects->deposit->discharges.items[number];
+}
 
-// Made on first use.
-sp_outlet *sp_outlet_for(sp_scene *scene, const sp_fluid_record *fluid);
+// The container that has this name now, or NULL.
+sp_container_record *sp_container_find(const sp_scene *scene, sp_slice name);
 
-// NULL for none.
-const sp_outlet *sp_outlet_of(const sp_scene *scene, const sp_fluid_record *fluid);
+bool sp_container_exists(const sp_scene *scene, const sp_container_record *container, double time);
 
-sp_grounding sp_grounding_at(const sp_scene *scene, const sp_fluid_record *fluid, double time);
+// Replaces `found` with the numbers of the containers that exist at a time, in order.
+void sp_containers_at(const sp_scene *scene, double time, sp_indices *found);
 
-// Gives its number. It has no flow yet.
-uint32_t sp_feed_add(sp_scene *scene, const sp_fluid_record *fluid, uint32_t into, uint32_t from);
-void sp_feed_set(sp_scene *scene, uint32_t feed, double flow);
+static inline double sp_capacity_of(const sp_container_record *container) {
+    return container->area * container->depth;
+}
 
-// These are SETFLOW and DEPOSIT.
+// DRAIN, FILL and DEPOSIT Rain INTO. Each acts from now on.
+void sp_container_drain(sp_scene *scene, sp_container_record *container, double rate);
+void sp_container_fill(sp_scene *scene, sp_container_record *container, double volume,
+                       double duration);
+void sp_container_collect_rain(sp_scene *scene, sp_container_record *container);
+
+// A fluid object's deposit source, which is made on first use.
+sp_deposit_source *sp_deposit_source_for(sp_scene *scene, const sp_fluid_record *fluid);
+
+// A fluid object's deposit source, or NULL if there is none yet.
+const sp_deposit_source *sp_deposit_source_of(const sp_scene *scene, const sp_fluid_record *fluid);
+
+sp_deposit_setting sp_deposit_setting_at(const sp_scene *scene, const sp_fluid_record *fluid,
+                                         double time);
+
+// Whether a container is a target for all of a source's discharges.
+bool sp_has_target(const sp_deposit_source *source, const sp_physics *physics, uint32_t container);
+
+// Adds a discharge with no flow yet, and returns its number.
+uint32_t sp_discharge_add(sp_scene *scene, const sp_fluid_record *fluid, uint32_t into,
+                          uint32_t from);
+void sp_discharge_set(sp_scene *scene, uint32_t discharge, double flow);
+
+// SETFLOW, DEPOSIT … INTO, and DEPOSIT … HEAP or WATER.
 void sp_set_flow(sp_scene *scene, const sp_fluid_record *fluid, double flow);
-void sp_add_target(sp_scene *scene, sp_fluid_record *fluid, sp_target target);
-void sp_set_grounding(sp_scene *scene, sp_fluid_record *fluid, sp_fate fate, double repose);
+void sp_add_target(sp_scene *scene, sp_fluid_record *fluid, sp_deposit_target target);
+void sp_set_deposit_mode(sp_scene *scene, sp_fluid_record *fluid, sp_deposit_mode mode,
+                         double repose);

@@ -1,16 +1,23 @@
-#include "effects/deposit/pour.h"
+#include "scene/statements.h"
+#include "effects/deposit/record.h"
 #include "fluid/limits.h"
 #include "scene/clock.h"
 #include "scene/references.h"
 
 #define THINNEST 1e-6 // metres; a container is at least this each way
 
+// The most pours that one fluid object may have running at once.
+enum { MOST_POURS = 64 };
+
+#define SHORTEST_POUR 0.05 // seconds, so that an instant pour still has particles to show
+#define USUAL_RATE 1500.0  // particles a second, if no rate has ever been set
+
 static bool read_container(sp_cursor *cursor, const sp_type *type, sp_value *value) {
     const uint32_t start = cursor->at;
     if (!sp_read_known_name(cursor, type, "container", cursor->scene->effects->deposit->names,
                             value))
         return false;
-    if (cursor->nesting > 0 || sp_vessel_find(cursor->scene, value->text))
+    if (cursor->nesting > 0 || sp_container_find(cursor->scene, value->text))
         return true;
     cursor->at = start;
     return sp_refuse(cursor, SP_CODE_UNKNOWN_NAME,
@@ -18,13 +25,13 @@ static bool read_container(sp_cursor *cursor, const sp_type *type, sp_value *val
                      SP_QUOTE(value->text));
 }
 
-static sp_vessel *vessel_of(const sp_call *call, int argument) {
-    return call->scene->effects->deposit->vessels.items[call->args[argument].index];
+static sp_container_record *container_argument(const sp_call *call, int argument) {
+    return sp_container_of(call->scene, call->args[argument].index);
 }
 
 static bool claim_name(const sp_call *call) {
     const sp_value *name = &call->args[0];
-    return (name->text.length > 0 && !sp_vessel_find(call->scene, name->text)) ||
+    return (name->text.length > 0 && !sp_container_find(call->scene, name->text)) ||
            sp_claim_name(call, name, "a container", call->scene->effects->deposit->names);
 }
 
@@ -36,9 +43,9 @@ static void add_container(const sp_call *call, sp_domain shape, const sp_value *
                   "'%.*s' would hold nothing; it needs a length, a width and a depth",
                   SP_QUOTE(call->args[0].text));
     else if (claim_name(call))
-        sp_vessel_add(call->scene, call->args[0].text, shape,
-                      options[0].given ? sp_entity_of(call->scene, &options[0]) : NULL,
-                      options[1].given ? &sp_materials[options[1].choice] : NULL);
+        sp_container_add(call->scene, call->args[0].text, shape,
+                         options[0].given ? sp_entity_of(call->scene, &options[0]) : NULL,
+                         options[1].given ? &sp_material_types[options[1].choice] : NULL);
 }
 
 static void add_box(sp_call *call) {
@@ -60,16 +67,16 @@ static void add_cylinder(sp_call *call) {
 
 static void add_pond(sp_call *call) {
     if (claim_name(call))
-        sp_vessel_add(call->scene, call->args[0].text, sp_point_domain(call->args[1].vector), NULL,
-                      sp_material_named("WATER"));
+        sp_container_add(call->scene, call->args[0].text, sp_point_domain(call->args[1].vector),
+                         NULL, sp_material_type_named("WATER"));
 }
 
 static bool has_walls(const sp_call *call, int argument) {
-    if (!call->args[argument].given || !vessel_of(call, argument)->is_pond)
+    if (!call->args[argument].given || !container_argument(call, argument)->is_pond)
         return true;
     sp_reject(call, &call->args[argument], SP_CODE_WRONG_OBJECT,
               "'%s' is a pond; DEPOSIT f WATER, FILL and DRAIN reach it",
-              vessel_of(call, argument)->name);
+              container_argument(call, argument)->name);
     return false;
 }
 
@@ -77,7 +84,7 @@ static bool is_rain(const sp_fluid_record *fluid) {
     return fluid->tile > 0 && strcmp(fluid->entity->name, "Rain") == 0;
 }
 
-// Whether its particles can carry material. If not, rejects the call.
+// Whether the subject's particles can carry material. If not, rejects the call.
 static bool carries(const sp_call *call) {
     const sp_fluid_record *fluid = sp_subject_fluid(call);
     if (!fluid->driver && fluid->tile == 0)
@@ -96,16 +103,16 @@ static void deposit_into(sp_call *call) {
     if (!has_walls(call, 1))
         return;
     if (is_rain(sp_subject_fluid(call)))
-        sp_vessel_catch_rain(call->scene, vessel_of(call, 1));
+        sp_container_collect_rain(call->scene, container_argument(call, 1));
     else if (carries(call))
         sp_add_target(call->scene, sp_subject_fluid(call),
-                      (sp_target){call->args[1].index, SP_NOT_FOUND});
+                      (sp_deposit_target){call->args[1].index, SP_NOT_FOUND});
 }
 
 static void deposit_heap(sp_call *call) {
     if (carries(call))
-        sp_set_grounding(call->scene, sp_subject_fluid(call), SP_HEAPS,
-                         sp_number_or(&call->args[2], 0));
+        sp_set_deposit_mode(call->scene, sp_subject_fluid(call), SP_HEAPS,
+                            sp_number_or(&call->args[2], 0));
 }
 
 static void deposit_water(sp_call *call) {
@@ -114,14 +121,14 @@ static void deposit_water(sp_call *call) {
     if (!rain && !carries(call))
         return;
     if (!rain)
-        sp_set_grounding(scene, sp_subject_fluid(call), SP_POOLS, 0);
+        sp_set_deposit_mode(scene, sp_subject_fluid(call), SP_POOLS, 0);
     scene->effects->deposit->water_from =
         fmin(scene->effects->deposit->water_from, scene->clock.now);
 }
 
 static void drain(sp_call *call) {
     call->scene->clock.has_flowed |= call->args[1].number > 0;
-    sp_vessel_drain(call->scene, vessel_of(call, 0), call->args[1].number);
+    sp_container_drain(call->scene, container_argument(call, 0), call->args[1].number);
 }
 
 // The animation lasts until a filling is over.
@@ -133,7 +140,7 @@ static bool note_work(sp_scene *scene, sp_event *event) {
 static void fill(sp_call *call) {
     sp_scene *scene = call->scene;
     const double duration = sp_number_or(&call->args[2], 0);
-    sp_vessel_fill(scene, vessel_of(call, 0), call->args[1].number, duration);
+    sp_container_fill(scene, container_argument(call, 0), call->args[1].number, duration);
     if (duration == 0)
         return;
     scene->clock.has_flowed = true;
@@ -143,44 +150,94 @@ static void fill(sp_call *call) {
     sp_clock_note_busy(&scene->clock, end->time);
 }
 
-static uint32_t vessel_or_none(const sp_value *argument) {
-    return argument->given ? argument->index : SP_NO_VESSEL;
+// A POUR under way. The pour waits in the event queue, so that PAUSE and STOP can reach it.
+typedef struct pour_event {
+    sp_event event;
+    sp_fluid_record *fluid;
+    uint32_t discharge;
+    double flow;
+    bool running;
+} pour_event;
+
+// The particles a second with which a fluid object would now pour this many m³/s.
+static double pouring_rate(const sp_scene *scene, const sp_fluid_record *fluid, double flow) {
+    const sp_deposit_source *source = sp_deposit_source_of(scene, fluid);
+    const double size = (fluid->birth.size + fluid->birth.largest_size) / 2;
+    if (fluid->rate > 0)
+        return fluid->rate;
+    if (fluid->birth.paste > 0)
+        return flow / (size * size * size);
+    return source && source->rate > 0 ? source->rate : USUAL_RATE;
+}
+
+static void set_pour_paused(sp_scene *scene, sp_event *event, bool paused) {
+    pour_event *self = (pour_event *)event;
+    sp_fluid_record *fluid = self->fluid;
+    if (self->running != paused)
+        return;
+    self->running = !paused;
+    sp_discharge_set(scene, self->discharge, paused ? 0 : self->flow);
+    sp_deposit_source *source = sp_deposit_source_for(scene, fluid);
+    source->rate = pouring_rate(scene, fluid, self->flow);
+    source->pours = paused ? source->pours - 1 : source->pours + 1;
+    sp_set_flow(scene, fluid, source->flow);
+    const double rate = source->pours > 0 ? source->rate : 0;
+    if (fluid->entity->live && fluid->rate != rate)
+        sp_fluid_emit(scene, fluid, rate, &fluid->birth);
+}
+
+static bool finish_pour(sp_scene *scene, sp_event *event) {
+    set_pour_paused(scene, event, true);
+    sp_discharge_of(scene, ((pour_event *)event)->discharge)->ended = scene->clock.now;
+    scene->clock.last_work = scene->clock.now;
+    return false;
 }
 
 static bool may_pour(const sp_call *call, const sp_fluid_record *fluid, double volume,
                      double duration) {
-    const sp_outlet *outlet = sp_outlet_of(call->scene, fluid);
-    if (outlet && outlet->pours >= SP_MOST_POURS) {
+    const sp_deposit_source *source = sp_deposit_source_of(call->scene, fluid);
+    if (source && source->pours >= MOST_POURS) {
         sp_reject(call, &call->args[0], SP_CODE_LIMIT,
-                  "'%s' would pass the limit of %d pours at once", fluid->entity->name,
-                  SP_MOST_POURS);
+                  "'%s' would pass the limit of %d pours at once", fluid->entity->name, MOST_POURS);
         return false;
     }
     return sp_allow_stream(call, &call->args[0], fluid,
-                           sp_pouring_rate(call->scene, fluid, volume / duration),
+                           pouring_rate(call->scene, fluid, volume / duration),
                            fmin(fluid->birth.life, duration));
 }
 
 static void pour(sp_call *call) {
     enum { VOLUME = 1, DURATION, INTO, FROM };
+    sp_scene *scene = call->scene;
     const sp_value *args = call->args;
     sp_fluid_record *fluid = sp_subject_fluid(call);
-    const double duration = fmax(args[DURATION].number, SP_SHORTEST_POUR);
+    const double duration = fmax(args[DURATION].number, SHORTEST_POUR);
     if (!carries(call) || !has_walls(call, INTO) || !has_walls(call, FROM) ||
         !may_pour(call, fluid, args[VOLUME].number, duration))
         return;
-    sp_start_pour(call->scene, fluid, args[VOLUME].number, duration, vessel_or_none(&args[INTO]),
-                  vessel_or_none(&args[FROM]));
+    const uint32_t into = args[INTO].given ? args[INTO].index : SP_NO_CONTAINER;
+    const uint32_t from = args[FROM].given ? args[FROM].index : SP_NO_CONTAINER;
+    const double end = sp_clock_after(scene, duration);
+    pour_event *self = sp_new(pour_event, 1);
+    *self = (pour_event){.event = {.time = end, .run = finish_pour, .set_paused = set_pour_paused},
+                         .fluid = fluid,
+                         .discharge = sp_discharge_add(scene, fluid, into, from),
+                         .flow = args[VOLUME].number / (end - scene->clock.now)};
+    if (into != SP_NO_CONTAINER)
+        sp_add_target(scene, fluid, (sp_deposit_target){into, self->discharge});
+    sp_event_set_subject(&self->event, fluid->entity);
+    sp_event_queue_add(&scene->event_queue, &self->event);
+    set_pour_paused(scene, &self->event, false);
 }
 
-static const sp_type container = {.description = "a container", .read = read_container};
-static const sp_type material = {.description = SP_MATERIAL_WORDS, .read = sp_read_choice};
+static const sp_type container_name = {.description = "a container", .read = read_container};
+static const sp_type material_word = {.description = SP_MATERIAL_WORDS, .read = sp_read_choice};
 static const sp_type repose = {"an angle", sp_read_number, 1, 80, "from 1 to 80", NULL};
 
 #define NAME SP_VALUE("name", sp_name)
 #define F SP_VALUE("f", sp_fluid_object)
-#define C SP_VALUE("container", container)
-#define OPTIONS SP_OPTION("ON", "obj", sp_object_or_part), SP_OPTION("MATERIAL", "m", material)
+#define C SP_VALUE("container", container_name)
+#define OPTIONS SP_OPTION("ON", "obj", sp_object_or_part), SP_OPTION("MATERIAL", "m", material_word)
 
 // clang-format off
 static const sp_statement rows[] = {
@@ -196,7 +253,7 @@ static const sp_statement rows[] = {
     {"SETFLOW", set_flow, 0, "The material that its particles carry between them, while it emits.",
      {F, SP_VALUE("volumePerSecond", sp_volume_rate)}},
     {"DEPOSIT", deposit_into, 0, "What lands in it raises a level surface there. Each adds a target.",
-     {F, SP_NAMED("INTO", "container", container)}},
+     {F, SP_NAMED("INTO", "container", container_name)}},
     {"DEPOSIT", deposit_heap, 0, "What lands on the ground piles up, by default at its material's angle.",
      {F, SP_WORD("HEAP"), SP_OPTION("REPOSE", "deg", repose)}},
     {"DEPOSIT", deposit_water, 0, "What lands on the ground pools, flows and soaks in.",
@@ -204,7 +261,7 @@ static const sp_statement rows[] = {
     {"POUR", pour, SP_MOTION,
      "Emits for d and stops. All of the volume goes INTO a container, and comes FROM another.",
      {F, SP_VALUE("volume", sp_volume), SP_VALUE("d", sp_duration),
-      SP_OPTION("INTO", "container", container), SP_OPTION("FROM", "container", container)}},
+      SP_OPTION("INTO", "container", container_name), SP_OPTION("FROM", "container", container_name)}},
     {"FILL", fill, 0, "Takes the contents to a volume, up or down.",
      {C, SP_VALUE("volume", sp_volume), SP_MAYBE("d", sp_duration)}},
     {"DRAIN", drain, 0, "Goes on taking out, down to empty, until a DRAIN of 0.",

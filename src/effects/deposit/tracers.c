@@ -1,37 +1,59 @@
 #include "effects/deposit/tracers.h"
 
 #include "base/random.h"
-#include "effects/deposit/catches.h"
-#include "effects/deposit/gathering.h"
-#include "effects/deposit/hold.h"
+#include "effects/deposit/posed_container.h"
 #include "fluid/driver.h"
 
-enum { STEPS_A_COLLIDER_SCHEDULE = 32 };
+enum { STEPS_A_SCHEDULE = 32 };
 
 #define FINEST_STEP (1.0 / 120)
 #define COARSEST_STEP 0.1
-#define SKIN 1e-3F // metres over the ground, so that a surface that lies on it does not hide it
+#define LONGEST_FLIGHT 30.0 // seconds for which a tracer is followed
+#define SKIN 1e-3F // metres over the ground, so that a surface lying there does not hide it
+
+#define CONTAINER_WAIT 0.1 // seconds
+#define GROUND_WAIT 0.5
+#define LARGEST_SPREAD 0.4 // metres; a cluster with a larger spread than this is halved
+#define SMALLEST_RADIUS 0.05
+
+// A batch makes about MOST_CLUSTERS at most. A cluster on a heap costs more, so needs more tracers.
+enum { MOST_CLUSTERS = 8, FEWEST_IN_CLUSTER = 8, FEWEST_IN_HEAP = 24 };
+
+typedef struct tracer_hit {
+    uint32_t container; // SP_NO_CONTAINER for the ground
+    sp_vec3 point, velocity;
+} tracer_hit;
+
+// Turns the many hits of a batch into a few arrivals. A hit waits a little for later hits, and all
+// are then counted together: by container, and on the ground by place.
+typedef struct hit_clusters {
+    uint32_t count;  // of tracers in the whole batch
+    uint32_t fewest; // tracers in a cluster on the ground, on average
+    sp_indices containers;
+    SP_ARRAY(tracer_hit) grounded;
+    double containers_due, grounded_due; // when each list of hits is turned into arrivals
+    sp_arrivals arrivals;
+} hit_clusters;
 
 struct sp_tracers {
     sp_scratch scratch;
     sp_block *block;
-    sp_collider_schedule collider_schedule;
-    float before[3][SP_LARGEST_BLOCK]; // where each was a step ago
+    sp_collider_schedule schedule;
+    float before[3][SP_LARGEST_BLOCK]; // where each tracer was a step ago
     bool flying[SP_LARGEST_BLOCK];
-    sp_gathering gathering;
-};
-
-// A volley in the air.
-typedef struct flight {
-    sp_tracers *tracers;
-    const sp_feed *feed;
+    hit_clusters clusters;
+    // The remaining fields describe the batch that is in the air.
+    const sp_discharge *discharge;
     sp_particle_system system;
     const sp_birth *birth;
     const sp_step_span *span;
     sp_conditions conditions;
-    double lowest; // nothing that it could land in is below this
-    uint32_t left;
-} flight;
+    double lowest; // no target container is below this height
+    uint32_t left; // how many tracers are flying
+};
+
+const sp_obstacle sp_heap_obstacle = {
+    .role = SP_SINK_INSIDE, .domain.kind = SP_CONE, .carrier = SP_NO_ID};
 
 sp_tracers *sp_tracers_create(void) {
     sp_tracers *tracers = sp_new_zeroed(sp_tracers, 1);
@@ -43,15 +65,90 @@ sp_tracers *sp_tracers_create(void) {
 void sp_tracers_destroy(sp_tracers *tracers) {
     sp_scratch_close(&tracers->scratch);
     sp_block_destroy(tracers->block);
-    sp_collider_schedule_release(&tracers->collider_schedule);
-    sp_gathering_release(&tracers->gathering);
+    sp_collider_schedule_release(&tracers->schedule);
+    sp_release(&tracers->clusters.containers);
+    sp_release(&tracers->clusters.grounded);
+    sp_release(&tracers->clusters.arrivals);
     free(tracers);
 }
 
 double sp_flight_time(const sp_fluid_record *fluid, double time) {
     const uint32_t runs = sp_count_until(&fluid->emitter.runs, time);
     const double life = runs > 0 ? fluid->emitter.runs.items[runs - 1].life : 0;
-    return fmin(life, SP_LONGEST_FLIGHT) + 3 * COARSEST_STEP;
+    return fmin(life, LONGEST_FLIGHT) + 3 * COARSEST_STEP;
+}
+
+static void add_hit(hit_clusters *clusters, const tracer_hit *hit, double time) {
+    if (hit->container != SP_NO_CONTAINER) {
+        *sp_push(&clusters->containers) = hit->container;
+        clusters->containers_due = MIN(clusters->containers_due, time + CONTAINER_WAIT);
+    } else {
+        *sp_push(&clusters->grounded) = *hit;
+        clusters->grounded_due = MIN(clusters->grounded_due, time + GROUND_WAIT);
+    }
+}
+
+static void flush_container_hits(hit_clusters *clusters, double time) {
+    sp_arrivals *arrivals = &clusters->arrivals;
+    const uint32_t first = arrivals->count;
+    sp_each(container, &clusters->containers) {
+        uint32_t i = first;
+        while (i < arrivals->count && arrivals->items[i].container != *container)
+            i++;
+        if (i == arrivals->count)
+            *sp_push(arrivals) = (sp_arrival){.time = time, .container = *container};
+        arrivals->items[i].share += 1.0 / clusters->count;
+    }
+    clusters->containers.count = 0;
+    clusters->containers_due = INFINITY;
+}
+
+// Moves the hits below `middle` along x or z to the front, and returns their number.
+static uint32_t partition_hits(tracer_hit *hits, uint32_t count, sp_vec3 middle, bool along_x) {
+    uint32_t front = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const tracer_hit hit = hits[i];
+        if (along_x ? hit.point.x < middle.x : hit.point.z < middle.z) {
+            hits[i] = hits[front];
+            hits[front++] = hit;
+        }
+    }
+    return front;
+}
+
+static void cluster_hits(hit_clusters *clusters, tracer_hit *hits, uint32_t count, double time) {
+    sp_vec3 offset = {0};
+    sp_vec3 squares = {0};
+    sp_vec3 velocity = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const sp_vec3 away = sp_subtract(hits[i].point, hits->point);
+        offset = sp_add(offset, sp_times(away, 1.0 / count));
+        squares = sp_add(squares, sp_times(sp_stretch(away, away), 1.0 / count));
+        velocity = sp_add(velocity, sp_times(hits[i].velocity, 1.0 / count));
+    }
+    const sp_vec3 variance = sp_subtract(squares, sp_stretch(offset, offset));
+    const double spread = sqrt(fmax(variance.x + variance.z, 0));
+    const sp_vec3 middle = sp_add(hits->point, offset);
+    const bool plenty = 2 * count >= 3 * clusters->fewest;
+    const uint32_t front = plenty && spread > LARGEST_SPREAD
+                               ? partition_hits(hits, count, middle, variance.x >= variance.z)
+                               : 0;
+    if (front > 0 && front < count) {
+        cluster_hits(clusters, hits, front, time);
+        cluster_hits(clusters, hits + front, count - front, time);
+    } else if (isfinite(spread + middle.y)) {
+        // An even disc has a radius of √2 times its spread.
+        *sp_push(&clusters->arrivals) =
+            (sp_arrival){time,     (double)count / clusters->count,         SP_NO_CONTAINER, middle,
+                         velocity, fmax(SP_SQRT2 * spread, SMALLEST_RADIUS)};
+    }
+}
+
+static void flush_ground_hits(hit_clusters *clusters, double time) {
+    if (clusters->grounded.count > 0)
+        cluster_hits(clusters, clusters->grounded.items, clusters->grounded.count, time);
+    clusters->grounded.count = 0;
+    clusters->grounded_due = INFINITY;
 }
 
 static sp_vec3 lane_of(float *const arrays[3], uint32_t lane) {
@@ -67,22 +164,14 @@ static sp_vec3 mapped(const sp_affine *map, sp_vec3 point) {
     return sp_vec3_load(out);
 }
 
-static bool is_credited(const flight *air, uint32_t vessel) {
-    const sp_outlet *outlet = sp_outlet_of(air->system.scene, air->feed->fluid);
-    for (uint32_t i = air->span->physics->targets.first; i < air->span->physics->targets.end; i++)
-        if (outlet->targets.items[i].vessel == vessel &&
-            outlet->targets.items[i].pour == SP_NOT_FOUND)
-            return true;
-    return false;
-}
-
-// The container that a last step ends in. Notes if it ends on an outer wall or a heap instead.
-static uint32_t find_vessel(const flight *air, sp_vec3 from, sp_vec3 to, bool *grounded) {
-    const uint32_t first = air->span->first_obstacle + air->span->surface_count;
-    for (uint32_t i = 0; i < air->conditions.sink_count; i++) {
-        const sp_obstacle *obstacle =
-            air->tracers->collider_schedule.obstacles.items[first + i].obstacle;
-        const sp_collider *sink = &air->conditions.sinks[i];
+// The container in which a tracer's last step ends. Sets `grounded` at an outer wall or a heap.
+static uint32_t find_container(const sp_tracers *self, sp_vec3 from, sp_vec3 to, bool *grounded) {
+    const sp_deposit_source *source =
+        sp_deposit_source_of(self->system.scene, self->discharge->fluid);
+    const uint32_t first = self->span->first_obstacle + self->span->surface_count;
+    for (uint32_t i = 0; i < self->conditions.sink_count; i++) {
+        const sp_obstacle *obstacle = self->schedule.obstacles.items[first + i].obstacle;
+        const sp_collider *sink = &self->conditions.sinks[i];
         const sp_vec3 start = mapped(&sink->start, from);
         const sp_vec3 end = mapped(&sink->end, to);
         if (obstacle == &sp_heap_obstacle)
@@ -92,143 +181,149 @@ static uint32_t find_vessel(const flight *air, sp_vec3 from, sp_vec3 to, bool *g
         const bool was_within = sp_within_walls(sink->kind, start.x, start.y);
         const bool enters =
             sp_within_walls(sink->kind, end.x, end.y) && end.z <= 1 + 2 * sink->skin;
-        const uint32_t number = ((const sp_vessel *)obstacle)->number;
-        if ((start.z <= 1 ? was_within : enters) && is_credited(air, number))
+        const uint32_t number = ((const sp_container_record *)obstacle)->number;
+        if ((start.z <= 1 ? was_within : enters) &&
+            sp_has_target(source, self->span->physics, number))
             return number;
         *grounded |= enters;
     }
-    return SP_NO_VESSEL;
+    return SP_NO_CONTAINER;
 }
 
-// One that is `stranded` has come to rest, or has outlasted the flight.
-static void finish(flight *air, uint32_t lane, double time, bool stranded) {
-    sp_tracers *tracers = air->tracers;
-    const sp_block *block = tracers->block;
-    tracers->flying[lane] = false;
-    air->left--;
-    const sp_vec3 from = {tracers->before[0][lane], tracers->before[1][lane],
-                          tracers->before[2][lane]};
+// Ends a tracer's flight. A `stranded` tracer has come to rest, or has outlasted the flight.
+static void finish(sp_tracers *self, uint32_t lane, double time, bool stranded) {
+    const sp_block *block = self->block;
+    self->flying[lane] = false;
+    self->left--;
+    const sp_vec3 from = {self->before[0][lane], self->before[1][lane], self->before[2][lane]};
     const sp_vec3 to = lane_of(block->lanes.position, lane);
-    sp_touchdown down = {air->feed->into, sp_add(block->origin, to),
-                         lane_of(block->lanes.velocity, lane)};
-    sp_assume(air->span);
-    const double ground = sp_terrain_height(air->span->terrain, down.point.x, down.point.z);
-    bool grounded = stranded || to.y < air->conditions.floor || down.point.y < ground + 2 * SKIN;
-    if (down.vessel == SP_NO_VESSEL)
-        down.vessel = find_vessel(air, from, to, &grounded);
-    down.point.y = fmax(down.point.y, ground);
-    if (down.vessel != SP_NO_VESSEL || (grounded && air->span->physics->ground_deposit))
-        sp_gather(&tracers->gathering, &down, time);
+    tracer_hit hit = {self->discharge->into, sp_add(block->origin, to),
+                      lane_of(block->lanes.velocity, lane)};
+    sp_assume(self->span);
+    const double ground = sp_terrain_height(self->span->terrain, hit.point.x, hit.point.z);
+    bool grounded = stranded || to.y < self->conditions.floor || hit.point.y < ground + 2 * SKIN;
+    if (hit.container == SP_NO_CONTAINER)
+        hit.container = find_container(self, from, to, &grounded);
+    hit.point.y = fmax(hit.point.y, ground);
+    if (hit.container != SP_NO_CONTAINER || (grounded && self->span->physics->ground_deposit))
+        add_hit(&self->clusters, &hit, time);
 }
 
-static void take_step(flight *air, int32_t step, double time) {
-    sp_tracers *tracers = air->tracers;
-    const sp_lanes *lanes = &tracers->block->lanes;
+static void take_step(sp_tracers *self, int32_t step, double time) {
+    const sp_lanes *lanes = &self->block->lanes;
     for (int axis = 0; axis < 3; axis++)
-        memcpy(tracers->before[axis], lanes->position[axis], lanes->count * sizeof(float));
-    tracers->scratch.kernel->advance(lanes, &air->conditions, step, step + 1);
+        memcpy(self->before[axis], lanes->position[axis], lanes->count * sizeof(float));
+    self->scratch.kernel->advance(lanes, &self->conditions, step, step + 1);
     for (uint32_t lane = 0; lane < lanes->count; lane++)
-        if (tracers->flying[lane] && !(lanes->status[lane] & SP_AWAKE))
-            finish(air, lane, time, lanes->status[lane] == SP_ALIVE);
+        if (self->flying[lane] && !(lanes->status[lane] & SP_AWAKE))
+            finish(self, lane, time, lanes->status[lane] == SP_ALIVE);
 }
 
-static void begin_span(flight *air, const sp_step_span *span) {
-    sp_tracers *tracers = air->tracers;
-    const sp_vec3 origin = tracers->block->origin;
-    air->span = span;
-    air->conditions = sp_conditions_of(&air->system, &tracers->collider_schedule, span, origin,
-                                       air->birth->mass, &tracers->scratch.colliders);
+static void begin_span(sp_tracers *self, const sp_step_span *span) {
+    const sp_vec3 origin = self->block->origin;
+    self->span = span;
+    self->conditions = sp_conditions_of(&self->system, &self->schedule, span, origin,
+                                        self->birth->mass, &self->scratch.colliders);
     if (span->physics->ground_deposit) {
-        air->conditions.floor += SKIN;
-        air->conditions.ground.level += SKIN;
+        self->conditions.floor += SKIN;
+        self->conditions.ground.level += SKIN;
     } else {
-        air->conditions.floor = fmaxf(air->conditions.floor, (float)(air->lowest - origin.y));
+        self->conditions.floor = fmaxf(self->conditions.floor, (float)(self->lowest - origin.y));
     }
 }
 
-static double lowest_of_use(const flight *air, double time) {
-    const sp_scene *scene = air->system.scene;
-    const sp_outlet *outlet = sp_outlet_of(scene, air->feed->fluid);
-    const sp_index_range targets = sp_physics_at(air->feed->fluid, time)->targets;
-    double lowest = air->tracers->block->origin.y - sp_domain_reach(&air->birth->source);
+static double lowest_target(const sp_tracers *self, double time) {
+    const sp_scene *scene = self->system.scene;
+    const sp_deposit_source *source = sp_deposit_source_of(scene, self->discharge->fluid);
+    const sp_index_range targets = sp_physics_at(self->discharge->fluid, time)->targets;
+    double lowest = self->block->origin.y - sp_domain_reach(&self->birth->source);
     for (uint32_t i = targets.first; i < targets.end; i++) {
-        const sp_vessel *vessel =
-            scene->effects->deposit->vessels.items[outlet->targets.items[i].vessel];
-        if (!sp_vessel_exists(scene, vessel, time))
+        const sp_container_record *container =
+            sp_container_of(scene, source->targets.items[i].container);
+        if (!sp_container_exists(scene, container, time))
             continue;
-        const sp_hold hold = sp_hold_at(scene, vessel, time);
-        lowest = fmin(lowest, sp_hold_centre(&hold, 0).y);
+        const sp_posed_container posed = sp_pose_container(scene, container, time);
+        lowest = fmin(lowest, sp_container_centre(&posed, 0).y);
     }
     return lowest - 1;
 }
 
-// They are a burst of a copy of the fluid object, on a whole step. False if it is unplaced.
-static bool give_birth(flight *air, const sp_volley *volley) {
-    sp_tracers *tracers = air->tracers;
-    sp_source_pose origin = sp_source_pose_at(air->system.scene, air->feed->fluid->entity,
-                                              volley->time, air->birth->inherit != 0);
+// Emits the tracers on a whole step, as a burst of a copy of the fluid object. False if unplaced.
+static bool emit_tracers(sp_tracers *self, const sp_tracer_batch *batch) {
+    sp_source_pose origin = sp_source_pose_at(self->system.scene, self->discharge->fluid->entity,
+                                              batch->time, self->birth->inherit != 0);
     if (!origin.pose.placed)
         return false;
-    sp_run run = {.start = sp_step_time(&air->system, sp_step_from(&air->system, volley->time)),
-                  .count = volley->count,
-                  .birth = volley->run->birth};
-    sp_fluid_record copy = *air->feed->fluid;
-    copy.key = sp_hash_number(sp_hash_text(copy.key, "tracers"), volley->time);
+    sp_run run = {.start = sp_step_time(&self->system, sp_step_from(&self->system, batch->time)),
+                  .count = batch->count,
+                  .birth = batch->run->birth};
+    sp_fluid_record copy = *self->discharge->fluid;
+    copy.key = sp_hash_number(sp_hash_text(copy.key, "tracers"), batch->time);
     copy.bursts.items = &origin;
-    sp_particle_system system = air->system;
+    sp_particle_system system = self->system;
     system.record = &copy;
     system.emitter = &(sp_emitter){.runs = {&run, 1, 1}};
-    sp_block_start(tracers->block, &system, (sp_block_id){0});
-    memset(tracers->block->lanes.status, 0, SP_LARGEST_BLOCK * sizeof(int32_t));
-    sp_block_spawn(tracers->block, &system, volley->count, &tracers->scratch);
-    memset(tracers->flying, true, volley->count);
-    air->left = volley->count;
+    sp_block_start(self->block, &system, (sp_block_id){0});
+    memset(self->block->lanes.status, 0, SP_LARGEST_BLOCK * sizeof(int32_t));
+    sp_block_spawn(self->block, &system, batch->count, &self->scratch);
+    memset(self->flying, true, batch->count);
+    self->left = batch->count;
     return true;
 }
 
-// Returns the time at which the last came down, or the steps ran out.
-static double follow(flight *air, int64_t steps) {
-    sp_collider_schedule *collider_schedule = &air->tracers->collider_schedule;
-    const int64_t first = air->tracers->block->first_step;
+// Returns the time at which the last tracer came down, or the steps ran out.
+static double follow(sp_tracers *self, int64_t steps) {
+    sp_collider_schedule *schedule = &self->schedule;
+    hit_clusters *clusters = &self->clusters;
+    const int64_t first = self->block->first_step;
     int64_t step = first;
-    while (step < first + steps && air->left > 0) {
-        sp_collider_schedule_steps(collider_schedule, &air->system, step,
-                                   MIN(step + STEPS_A_COLLIDER_SCHEDULE, first + steps));
-        sp_each(span, &collider_schedule->spans) {
-            const int64_t end = span < sp_last(&collider_schedule->spans)
-                                    ? span[1].first_step
-                                    : collider_schedule->end_step;
-            if (step < end && air->left > 0)
-                begin_span(air, span);
-            for (; step < end && air->left > 0; step++) {
-                const double time = sp_step_time(&air->system, step + 1);
-                take_step(air, (int32_t)(step - first), time);
-                sp_gathering_pass(&air->tracers->gathering, time);
+    while (step < first + steps && self->left > 0) {
+        sp_collider_schedule_steps(schedule, &self->system, step,
+                                   MIN(step + STEPS_A_SCHEDULE, first + steps));
+        sp_each(span, &schedule->spans) {
+            const int64_t end =
+                span < sp_last(&schedule->spans) ? span[1].first_step : schedule->end_step;
+            if (step < end && self->left > 0)
+                begin_span(self, span);
+            for (; step < end && self->left > 0; step++) {
+                const double time = sp_step_time(&self->system, step + 1);
+                take_step(self, (int32_t)(step - first), time);
+                if (time >= clusters->containers_due)
+                    flush_container_hits(clusters, time);
+                if (time >= clusters->grounded_due)
+                    flush_ground_hits(clusters, time);
             }
         }
     }
-    return sp_step_time(&air->system, step);
+    return sp_step_time(&self->system, step);
 }
 
-const sp_arrivals *sp_tracers_fly(sp_tracers *tracers, const sp_world *world,
-                                  const sp_volley *volley) {
-    const sp_fluid_record *fluid = volley->feed->fluid;
+const sp_arrivals *sp_tracers_fly(sp_tracers *self, const sp_world *world,
+                                  const sp_tracer_batch *batch) {
+    const sp_fluid_record *fluid = batch->discharge->fluid;
     const double step = CLAMP(world->scene->clock.timestep, FINEST_STEP, COARSEST_STEP);
-    flight air = {.tracers = tracers,
-                  .feed = volley->feed,
-                  .system = {world->scene, world, fluid, &fluid->emitter, step, NAN, NAN},
-                  .birth = &fluid->births.items[volley->run->birth]};
-    sp_gathering_begin(&tracers->gathering, volley);
-    double time = volley->time;
-    if (give_birth(&air, volley)) {
-        air.lowest = lowest_of_use(&air, time);
-        time = follow(&air, MAX((int64_t)(fmin(air.birth->life, SP_LONGEST_FLIGHT) / step), 1));
-        for (uint32_t lane = 0; lane < volley->count; lane++)
-            if (tracers->flying[lane])
-                finish(&air, lane, time, air.birth->life > SP_LONGEST_FLIGHT);
-    } else if (volley->feed->into != SP_NO_VESSEL) {
-        for (uint32_t lane = 0; lane < volley->count; lane++)
-            sp_gather(&tracers->gathering, &(sp_touchdown){.vessel = volley->feed->into}, time);
+    self->discharge = batch->discharge;
+    self->system =
+        (sp_particle_system){world->scene, world, fluid, &fluid->emitter, step, NAN, NAN};
+    self->birth = &fluid->births.items[batch->run->birth];
+    hit_clusters *clusters = &self->clusters;
+    clusters->count = batch->count;
+    clusters->fewest =
+        MAX(batch->count / MOST_CLUSTERS, batch->heaps ? FEWEST_IN_HEAP : FEWEST_IN_CLUSTER);
+    clusters->arrivals.count = 0;
+    clusters->containers_due = clusters->grounded_due = INFINITY;
+    double time = batch->time;
+    if (emit_tracers(self, batch)) {
+        self->lowest = lowest_target(self, time);
+        time = follow(self, MAX((int64_t)(fmin(self->birth->life, LONGEST_FLIGHT) / step), 1));
+        for (uint32_t lane = 0; lane < batch->count; lane++)
+            if (self->flying[lane])
+                finish(self, lane, time, self->birth->life > LONGEST_FLIGHT);
+    } else if (batch->discharge->into != SP_NO_CONTAINER) {
+        for (uint32_t lane = 0; lane < batch->count; lane++)
+            add_hit(clusters, &(tracer_hit){.container = batch->discharge->into}, time);
     }
-    return sp_gathering_end(&tracers->gathering, time);
+    flush_container_hits(clusters, time);
+    flush_ground_hits(clusters, time);
+    return &clusters->arrivals;
 }

@@ -140,8 +140,8 @@ static sp_fluid_record *prepare_dirt(const sp_call *call, const sp_dirt_emitter 
     }
     if (sp_last(&dirt->physics)->floor != emitter->floor)
         sp_new_physics(scene, dirt)->floor = emitter->floor;
-    if (emitter->heaps && sp_grounding_at(scene, dirt, scene->clock.now).fate != SP_HEAPS)
-        sp_set_grounding(scene, dirt, SP_HEAPS, 0);
+    if (emitter->heaps && sp_deposit_setting_at(scene, dirt, scene->clock.now).mode != SP_HEAPS)
+        sp_set_deposit_mode(scene, dirt, SP_HEAPS, 0);
     return dirt;
 }
 
@@ -151,7 +151,7 @@ static void prepare_transfer(sp_scene *scene, running_cycle *self) {
     for (int step = 0; step < cycle->step_count; step++)
         if (cycle->steps[step].pours)
             cycle->transfer.duration = time_of(cycle, step + 1) - time_of(cycle, step);
-    sp_transfer_add_feed(scene, &cycle->transfer, self->dirt);
+    sp_transfer_add_discharge(scene, &cycle->transfer, self->dirt);
 }
 
 void sp_start_cycle(const sp_call *call, const sp_work_cycle *cycle) {

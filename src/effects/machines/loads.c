@@ -1,6 +1,6 @@
 #include "effects/machines/loads.h"
 
-#include "effects/deposit/accounts.h"
+#include "effects/deposit/ledger.h"
 
 enum { PASSES = 5 }; // that fill a truck
 
@@ -31,52 +31,54 @@ static bool has_own_load(const sp_scene *scene, const sp_entity *truck) {
         if (child->kind == SP_SOLID)
             return true;
     sp_each(number, &scene->effects->deposit->carried) {
-        const sp_id carrier = scene->effects->deposit->vessels.items[*number]->obstacle.carrier;
+        const sp_id carrier = sp_container_of(scene, *number)->obstacle.carrier;
         if (sp_whole_object_of(scene->entities.items[carrier]) == truck)
             return true;
     }
     return false;
 }
 
-static sp_vessel *bed_of(sp_scene *scene, sp_entity *truck, bool make) {
+static sp_container_record *bed_of(sp_scene *scene, sp_entity *truck, bool make) {
     SP_AUTOFREE char *name = sp_format("%s.load", truck->name);
-    sp_vessel *bed = sp_vessel_find(scene, sp_slice_of(name));
+    sp_container_record *bed = sp_container_find(scene, sp_slice_of(name));
     sp_domain shape;
     if (bed || !make || !measure_bed(scene, truck, &shape) || has_own_load(scene, truck))
         return bed && !bed->is_pond ? bed : NULL;
-    return sp_vessel_add(scene, sp_slice_of(name), shape,
-                         sp_scene_part(scene, truck, sp_slice_of("bed")),
-                         sp_material_named("DIRT"));
+    return sp_container_add(scene, sp_slice_of(name), shape,
+                            sp_scene_part(scene, truck, sp_slice_of("bed")),
+                            sp_material_type_named("DIRT"));
 }
 
 // The name contains '\n', so it cannot clash with a container named in the trace.
-static sp_vessel *bucket_of(sp_scene *scene, sp_entity *excavator, const sp_domain *shape) {
+static sp_container_record *bucket_of(sp_scene *scene, sp_entity *excavator,
+                                      const sp_domain *shape) {
     SP_AUTOFREE char *name = sp_format("%s\nbucket", excavator->name);
-    sp_vessel *bucket = sp_vessel_find(scene, sp_slice_of(name));
+    sp_container_record *bucket = sp_container_find(scene, sp_slice_of(name));
     if (bucket || !sp_domain_has_extent(shape))
         return bucket;
-    bucket = sp_vessel_add(scene, sp_slice_of(name), *shape,
-                           sp_scene_part(scene, excavator, sp_slice_of("bucket")),
-                           sp_material_named("DIRT"));
+    bucket = sp_container_add(scene, sp_slice_of(name), *shape,
+                              sp_scene_part(scene, excavator, sp_slice_of("bucket")),
+                              sp_material_type_named("DIRT"));
     bucket->unlisted = true;
     return bucket;
 }
 
 // The volume that a container was last filled to.
-static double load_in(const sp_vessel *bed) {
-    const sp_orders *orders = &bed->orders;
-    return orders->fillings.count > 0
-               ? fmin(sp_last(&orders->fillings)->volume, sp_capacity_of(bed))
+static double load_in(const sp_container_record *bed) {
+    const sp_volume_schedule *schedule = &bed->schedule;
+    return schedule->fillings.count > 0
+               ? fmin(sp_last(&schedule->fillings)->volume, sp_capacity_of(bed))
                : 0;
 }
 
-static bool is_being_filled(const sp_scene *scene, const sp_vessel *bed) {
-    return bed->orders.fillings.count > 0 && sp_last(&bed->orders.fillings)->end > scene->clock.now;
+static bool is_being_filled(const sp_scene *scene, const sp_container_record *bed) {
+    return bed->schedule.fillings.count > 0 &&
+           sp_last(&bed->schedule.fillings)->end > scene->clock.now;
 }
 
 // Makes `load_in` right for a bed whose recorded fillings do not give its contents.
-static void sync_with_ledger(sp_scene *scene, sp_vessel *bed) {
-    sp_vessel_fill(scene, bed, sp_account_now(scene, bed), 0);
+static void sync_with_ledger(sp_scene *scene, sp_container_record *bed) {
+    sp_container_fill(scene, bed, sp_container_volume_now(scene, bed), 0);
 }
 
 sp_transfer sp_plan_loading(sp_scene *scene, sp_entity *excavator, const sp_domain *bucket,
@@ -102,21 +104,23 @@ sp_transfer sp_plan_tipping(sp_scene *scene, sp_entity *truck, double volume) {
     return transfer;
 }
 
-void sp_transfer_add_feed(sp_scene *scene, sp_transfer *transfer, const sp_fluid_record *dirt) {
-    const sp_outlet *outlet = dirt ? sp_outlet_of(scene, dirt) : NULL;
-    transfer->feed = outlet && outlet->flow == 0 && transfer->duration > 0
-                         ? sp_feed_add(scene, dirt, SP_NO_VESSEL, SP_NO_VESSEL)
-                         : SP_NOT_FOUND;
+void sp_transfer_add_discharge(sp_scene *scene, sp_transfer *transfer,
+                               const sp_fluid_record *dirt) {
+    const sp_deposit_source *source = dirt ? sp_deposit_source_of(scene, dirt) : NULL;
+    transfer->discharge = source && source->flow == 0 && transfer->duration > 0
+                              ? sp_discharge_add(scene, dirt, SP_NO_CONTAINER, SP_NO_CONTAINER)
+                              : SP_NOT_FOUND;
 }
 
 void sp_transfer_scoop(sp_scene *scene, const sp_transfer *transfer, double duration) {
     if (transfer->bucket)
-        sp_vessel_fill(scene, transfer->bucket, sp_capacity_of(transfer->bucket), duration);
+        sp_container_fill(scene, transfer->bucket, sp_capacity_of(transfer->bucket), duration);
 }
 
-static void change_load(sp_scene *scene, sp_vessel *bed, double change, double duration) {
+static void change_load(sp_scene *scene, sp_container_record *bed, double change, double duration) {
     if (bed)
-        sp_vessel_fill(scene, bed, CLAMP(load_in(bed) + change, 0, sp_capacity_of(bed)), duration);
+        sp_container_fill(scene, bed, CLAMP(load_in(bed) + change, 0, sp_capacity_of(bed)),
+                          duration);
 }
 
 // Each start records a filling for all that is left, and an early stop takes the rest back.
@@ -125,8 +129,9 @@ void sp_transfer_run(sp_scene *scene, sp_transfer *transfer, bool running) {
         return;
     const double now = scene->clock.now;
     transfer->running = running;
-    if (transfer->feed != SP_NOT_FOUND)
-        sp_feed_set(scene, transfer->feed, running ? transfer->volume / transfer->duration : 0);
+    if (transfer->discharge != SP_NOT_FOUND)
+        sp_discharge_set(scene, transfer->discharge,
+                         running ? transfer->volume / transfer->duration : 0);
     if (running) {
         const double duration = transfer->left * transfer->duration;
         transfer->since = now;

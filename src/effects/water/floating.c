@@ -79,12 +79,12 @@ static sp_berth berth_at(const sp_water_state *state, const sp_world *world, con
                          sp_vec3 keel, double time) {
     sp_sounding water = sp_sound(state, keel);
     double floor = ground_under(state->terrain, shape, keel);
-    sp_bath bath;
-    const bool in_container =
-        sp_bath_at(world, shape->id, keel, time, &bath) && bath.surface >= water.level;
+    sp_container_liquid contents;
+    const bool in_container = sp_container_liquid_at(world, shape->id, keel, time, &contents) &&
+                              contents.surface >= water.level;
     if (in_container) {
-        water = (sp_sounding){bath.surface, bath.density, {0, 0, 0}, UINT32_MAX};
-        floor = bath.floor;
+        water = (sp_sounding){contents.surface, contents.density, {0, 0, 0}, UINT32_MAX};
+        floor = contents.floor;
     }
     const double buoyed = shape->density <= water.density
                               ? water.level - shape->height * shape->density / water.density

@@ -54,8 +54,8 @@ void sp_start_fillings(const sp_water_step *step) {
         if (i == state->fillings.count)
             *sp_push(&state->fillings) = (sp_pond_filling){0};
         sp_pond_filling *own = &state->fillings.items[i];
-        while (own->started < sp_count_until(&pond.orders->fillings, step->from)) {
-            const sp_filling *order = &pond.orders->fillings.items[own->started++];
+        while (own->started < sp_count_until(&pond.schedule->fillings, step->from)) {
+            const sp_filling *order = &pond.schedule->fillings.items[own->started++];
             const double change = order->volume - sp_gathering_at(state, pond.point).volume;
             own->end = order->end;
             if (order->end > step->from)
@@ -76,7 +76,7 @@ sp_demands sp_fill_named_ponds(const sp_water_step *step) {
         const double filled = step->from < own->end ? own->rate * step->duration : 0;
         add(step, pond.point, filled);
         *sp_push(&demands) =
-            sp_number_at(&pond.orders->drains, step->from, 0) * step->duration - fmin(filled, 0);
+            sp_number_at(&pond.schedule->drains, step->from, 0) * step->duration - fmin(filled, 0);
     }
     return demands;
 }
@@ -91,7 +91,7 @@ void sp_pump(const sp_water_step *step, sp_demands *demands) {
 double sp_next_order(const sp_water_step *step) {
     double next = INFINITY;
     for (uint32_t i = 0; i < sp_named_pond_count(step->scene); i++) {
-        const sp_orders *orders = sp_named_pond_of(step->scene, i).orders;
+        const sp_volume_schedule *orders = sp_named_pond_of(step->scene, i).schedule;
         const uint32_t given = sp_count_until(&orders->fillings, step->from);
         next = fmin(next, sp_next_change(&orders->drains, step->from));
         if (given < orders->fillings.count)

@@ -1,0 +1,456 @@
+#include "effects/deposit/meshes.h"
+
+#include "base/map.h"
+#include "base/random.h"
+
+struct sp_cached_mesh {
+    sp_part part;
+    sp_mesh mesh;
+    SP_ARRAY(sp_vertex) vertices;
+    SP_ARRAY(uint32_t) indices;
+    bool wanted;
+};
+
+static void free_cached_mesh(sp_cached_mesh *cached) {
+    sp_release(&cached->vertices);
+    sp_release(&cached->indices);
+    free(cached);
+}
+
+static void release_cache(sp_mesh_cache *cache) {
+    for (ptrdiff_t i = 0; i < hmlen(cache->by_digest); i++)
+        free_cached_mesh(cache->by_digest[i].value);
+    hmfree(cache->by_digest);
+}
+
+void sp_deposit_meshes_release(sp_deposit_meshes *meshes) {
+    release_cache(&meshes->contents);
+    release_cache(&meshes->tiles);
+    sp_release(&meshes->mounds);
+    sp_release(&meshes->instances);
+}
+
+// The entry with this digest. A new entry's part has no meshes until finish_mesh.
+static sp_cached_mesh *get_mesh(sp_mesh_cache *cache, uint64_t digest) {
+    digest |= 1;
+    sp_cached_mesh *cached = hmget(cache->by_digest, digest);
+    if (!cached) {
+        cached = sp_new_zeroed(sp_cached_mesh, 1);
+        cached->mesh.digest = digest;
+        hmput(cache->by_digest, digest, cached);
+    }
+    cached->wanted = true;
+    return cached;
+}
+
+void sp_mesh_cache_sweep(sp_mesh_cache *cache) {
+    for (ptrdiff_t i = hmlen(cache->by_digest); i-- > 0;) {
+        sp_cached_mesh *cached = cache->by_digest[i].value;
+        if (cached->wanted) {
+            cached->wanted = false;
+            continue;
+        }
+        (void)hmdel(cache->by_digest, cached->mesh.digest);
+        free_cached_mesh(cached);
+    }
+}
+
+static void add_vertex(sp_cached_mesh *cached, sp_vec3 position, sp_vec3 normal,
+                       const float color[3], sp_finish finish) {
+    sp_vertex *vertex = sp_push(&cached->vertices);
+    *vertex = (sp_vertex){.color[3] = 255, .roughness = sp_is_loose(finish) ? 245 : 90};
+    sp_vec3_store_floats(vertex->position, position);
+    sp_vec3_store_floats(vertex->normal, sp_normalize(normal));
+    for (int i = 0; i < 3; i++)
+        vertex->color[i] = (uint8_t)lroundf(255 * CLAMP(color[i], 0, 1));
+}
+
+// The corners go anticlockwise, seen from outside.
+static void add_quad(sp_cached_mesh *cached, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+    const uint32_t corners[] = {a, b, c, a, c, d};
+    for (size_t i = 0; i < SP_COUNT_OF(corners); i++)
+        *sp_push(&cached->indices) = corners[i];
+}
+
+static void finish_mesh(sp_cached_mesh *cached, const char *name, sp_finish finish) {
+    sp_mesh *mesh = &cached->mesh;
+    mesh->vertices = cached->vertices.items;
+    mesh->vertex_count = cached->vertices.count;
+    mesh->indices = cached->indices.items;
+    mesh->index_count = cached->indices.count;
+    mesh->finish = finish;
+    sp_part *part = &cached->part;
+    *part = (sp_part){.name = name, .parent = -1, .meshes = mesh, .mesh_count = 1};
+    for (uint32_t i = 0; i < mesh->index_count; i++) {
+        const float *position = mesh->vertices[mesh->indices[i]].position;
+        for (int axis = 0; axis < 3; axis++) {
+            part->low[axis] = i == 0 ? position[axis] : MIN(part->low[axis], position[axis]);
+            part->high[axis] = i == 0 ? position[axis] : MAX(part->high[axis], position[axis]);
+        }
+    }
+}
+
+static uint64_t hash_material(uint64_t hash, const sp_deposit_material *material) {
+    for (int i = 0; i < 3; i++)
+        hash = sp_hash_number(hash, material->color[i]);
+    return sp_hash_number(sp_hash_word(hash, material->finish), material->slope);
+}
+
+static double lattice_noise(double column, double row) {
+    return (double)(sp_hash_number(sp_hash_number(0, column + 0), row + 0) >> 40) / (1 << 23) - 1;
+}
+
+// Smooth noise from -1 to 1, with features about a unit across.
+static double value_noise(double x, double z) {
+    const double column = floor(x);
+    const double row = floor(z);
+    const double across = sp_ease(x - column);
+    return sp_mix(
+        sp_mix(lattice_noise(column, row), lattice_noise(column + 1, row), across),
+        sp_mix(lattice_noise(column, row + 1), lattice_noise(column + 1, row + 1), across),
+        sp_ease(z - row));
+}
+
+// The contents of a container.
+
+enum { TOP_CELLS = 20, TOP_SIDE = TOP_CELLS + 1 };
+
+#define THINNEST 5e-4 // metres
+#define INSET 2e-3 // from the walls, so that the contents do not z-fight with a model of the walls
+#define TILT_STEPS 128.0
+
+// The contents in the container's frame: x and z across the floor from its middle, and y up.
+typedef struct contents_shape {
+    const char *name;
+    bool round;
+    double half[2], depth, level;
+    double tilt[2]; // the rise of a level surface for each metre along x and z
+    double crown;   // the height of a load of earth over its edges
+    const sp_deposit_material *material;
+} contents_shape;
+
+// Maps a square of -1 to 1 onto the floor.
+static sp_vec3 spot_of(const contents_shape *shape, double u, double v) {
+    const double rounding = shape->round ? 0.5 : 0;
+    return (sp_vec3){shape->half[0] * u * sqrt(1 - rounding * v * v), 0,
+                     shape->half[1] * v * sqrt(1 - rounding * u * u)};
+}
+
+// Earth stands in a mound with the volume of the level layer.
+static double height_of(const contents_shape *shape, sp_vec3 spot) {
+    const double u = spot.x / shape->half[0];
+    const double v = spot.z / shape->half[1];
+    const double mound = shape->round ? 0.5 - u * u - v * v : (1 - u * u) * (1 - v * v) - 4.0 / 9;
+    const double noise =
+        value_noise(1.3 * spot.x, 1.3 * spot.z) + value_noise(3 * spot.x, 3 * spot.z) / 2;
+    const double lean = shape->tilt[0] * spot.x + shape->tilt[1] * spot.z;
+    const double room = fmin(shape->level, shape->depth - shape->level + shape->crown / 2);
+    return fmax(shape->level + CLAMP(lean, -shape->level, room) +
+                    shape->crown * (mound + 0.1 * noise),
+                THINNEST);
+}
+
+static double unit_of(int index) {
+    return 2.0 * index / TOP_CELLS - 1;
+}
+
+static void add_top(sp_cached_mesh *cached, const contents_shape *shape) {
+    const double step = fmin(shape->half[0], shape->half[1]) / TOP_CELLS;
+    for (int row = 0; row < TOP_SIDE; row++)
+        for (int column = 0; column < TOP_SIDE; column++) {
+            sp_vec3 spot = spot_of(shape, unit_of(column), unit_of(row));
+            spot.y = height_of(shape, spot);
+            const sp_vec3 normal = {spot.y - height_of(shape, sp_add(spot, (sp_vec3){step, 0, 0})),
+                                    step,
+                                    spot.y - height_of(shape, sp_add(spot, (sp_vec3){0, 0, step}))};
+            add_vertex(cached, spot, normal, shape->material->color, shape->material->finish);
+            const uint32_t here = (uint32_t)(row * TOP_SIDE + column);
+            if (row > 0 && column > 0)
+                add_quad(cached, here - TOP_SIDE - 1, here - 1, here, here - TOP_SIDE);
+        }
+}
+
+// Adds the side that faces (x, z). Either x or z is 0.
+static void add_side(sp_cached_mesh *cached, const contents_shape *shape, int x, int z) {
+    for (int i = 0; i < TOP_SIDE; i++) {
+        sp_vec3 spot = spot_of(shape, x + z * unit_of(i), z - x * unit_of(i));
+        const sp_vec3 normal = shape->round ? spot : (sp_vec3){x, 0, z};
+        const uint32_t here = cached->vertices.count;
+        add_vertex(cached, spot, normal, shape->material->color, shape->material->finish);
+        spot.y = height_of(shape, spot);
+        add_vertex(cached, spot, normal, shape->material->color, shape->material->finish);
+        if (i > 0)
+            add_quad(cached, here - 2, here, here + 1, here - 1);
+    }
+}
+
+// The length is rounded to a float, so that a container that only turns keeps its mesh.
+static double size_of(sp_vec3 axis) {
+    return (float)sp_length(axis);
+}
+
+// Earth slides only once it is steeper than it can stand, and then only in part.
+static double tilt_along(sp_vec3 axis, sp_vec3 up, const sp_deposit_material *material) {
+    const double rise = -axis.y / fmax(up.y, 0.25);
+    const double held = sp_is_loose(material->finish) ? material->slope / 2 : 0;
+    const double slide = rise - CLAMP(rise, -held, held);
+    return round((held > 0 ? slide / 3 : slide) * TILT_STEPS) / TILT_STEPS + 0;
+}
+
+static contents_shape shape_of(const sp_posed_container *posed, const sp_mat3 *axes, double share,
+                               const sp_deposit_material *material) {
+    const bool round = posed->container->obstacle.domain.kind == SP_CYLINDER;
+    contents_shape shape = {.name = posed->container->unlisted ? "load" : posed->container->name,
+                            .round = round,
+                            .depth = size_of(posed->axes.z),
+                            .material = material};
+    for (int i = 0; i < 2; i++) {
+        const double half = size_of(i == 0 ? posed->axes.y : posed->axes.x) / (round ? 1 : 2);
+        shape.half[i] = fmax(half - INSET, half / 2);
+        shape.tilt[i] = tilt_along(i == 0 ? axes->x : axes->z, axes->y, material);
+    }
+    shape.level = share * shape.depth;
+    if (sp_is_loose(material->finish))
+        shape.crown = fmin(2 * shape.level, material->slope * fmin(shape.half[0], shape.half[1]));
+    return shape;
+}
+
+static uint64_t digest_of(const contents_shape *shape) {
+    const double numbers[] = {shape->half[0], shape->half[1], shape->depth,
+                              shape->level,   shape->tilt[0], shape->tilt[1]};
+    uint64_t digest = hash_material(sp_hash_text(shape->round, shape->name), shape->material);
+    for (size_t i = 0; i < SP_COUNT_OF(numbers); i++)
+        digest = sp_hash_number(digest, numbers[i]);
+    return digest;
+}
+
+void sp_draw_contents(sp_mesh_cache *cache, const sp_posed_container *posed, double share,
+                      const sp_deposit_material *material, sp_instances *instances) {
+    const sp_mat3 axes = {sp_normalize(posed->axes.y), sp_normalize(posed->axes.z),
+                          sp_normalize(posed->axes.x)};
+    const contents_shape shape = shape_of(posed, &axes, share, material);
+    if (!posed->pose.placed || posed->pose.hidden || shape.level < THINNEST ||
+        fmin(shape.half[0], shape.half[1]) < THINNEST)
+        return;
+    sp_cached_mesh *cached = get_mesh(cache, digest_of(&shape));
+    if (cached->part.mesh_count == 0) {
+        add_top(cached, &shape);
+        for (int sign = -1; sign <= 1; sign += 2) {
+            add_side(cached, &shape, sign, 0);
+            add_side(cached, &shape, 0, sign);
+        }
+        finish_mesh(cached, shape.name, shape.material->finish);
+    }
+    sp_instance *instance = sp_push(instances);
+    *instance = (sp_instance){
+        .part = &cached->part, .opacity = 1, .object = posed->object, .magnifier = -1};
+    sp_vec3_store(instance->position, sp_container_centre(posed, 0));
+    sp_vec3_store_floats(instance->axes[0], axes.x);
+    sp_vec3_store_floats(instance->axes[1], axes.y);
+    sp_vec3_store_floats(instance->axes[2], axes.z);
+}
+
+// The heaps, in square tiles. Each cone is drawn with cones of about its size, on a grid that suits
+// that size. Only a tile whose cones have changed is meshed again.
+
+// A cone has from CELLS_A_REACH cells along its reach to twice as many.
+enum { CELLS_A_REACH = 14, CELLS = 24, SIDE = CELLS + 1, PADDED = SIDE + 2 };
+
+#define FINEST_CELL (1.0 / 32) // metres
+#define DRAWN_REACH 1.2        // how far a cone is drawn, as a share of its reach
+#define ROUNDED_TIP 0.08       // the radius of a cone's tip, as a share of its reach
+#define ORIGIN_SPACING 1024.0  // tiles in a square of this side share an origin, and so a texture
+
+typedef struct height_sample {
+    double height, ground;
+    const sp_mound *top;
+} height_sample;
+
+static void add_to_tiles(sp_deposit_meshes *meshes, const sp_mound *mound) {
+    const sp_cone *cone = &mound->cone;
+    int exponent = 0;
+    frexp(cone->reach / CELLS_A_REACH, &exponent);
+    const double cell = fmax(ldexp(0.5, exponent), FINEST_CELL);
+    const double side = CELLS * cell;
+    const double reach = DRAWN_REACH * cone->reach + 2 * cell;
+    const double left = floor((cone->apex[0] - reach) / side);
+    const double near = floor((cone->apex[2] - reach) / side);
+    const int columns = (int)(floor((cone->apex[0] + reach) / side) - left);
+    const int rows = (int)(floor((cone->apex[2] + reach) / side) - near);
+    for (int row = 0; row <= rows; row++)
+        for (int column = 0; column <= columns; column++)
+            *sp_push(&meshes->mounds) = (sp_tile_mound){cell, left + column, near + row, mound};
+}
+
+static int compare_tiles(const sp_tile_mound *a, const sp_tile_mound *b) {
+    if (a->cell != b->cell)
+        return a->cell < b->cell ? -1 : 1;
+    if (a->row != b->row)
+        return a->row < b->row ? -1 : 1;
+    return (a->column > b->column) - (a->column < b->column);
+}
+
+static int compare_tile_mounds(const void *first, const void *second) {
+    const sp_tile_mound *a = first;
+    const sp_tile_mound *b = second;
+    const int order = compare_tiles(a, b);
+    return order != 0 ? order : (a->mound > b->mound) - (a->mound < b->mound);
+}
+
+// The noise to add to the height of a cone with this reach and a slope of 1.
+static double roughness_at(double x, double z, double reach) {
+    return fmin(0.025 * reach, 0.3) * value_noise(x / 5.3, z / 5.3) +
+           fmin(0.04 * reach, 0.13) *
+               value_noise((0.8 * x + 0.6 * z) / 1.5, (0.8 * z - 0.6 * x) / 1.5) +
+           fmin(0.03 * reach, 0.05) *
+               value_noise((0.6 * x - 0.8 * z) / 0.55, (0.6 * z + 0.8 * x) / 0.55);
+}
+
+// The true cones are made a little uneven, rounded at the tip and run out at the toe.
+static height_sample sample_at(const sp_tile_mound *mounds, uint32_t count,
+                               const sp_terrain *terrain, double x, double z) {
+    height_sample here = {-INFINITY, sp_terrain_height(terrain, x, z), mounds->mound};
+    for (uint32_t i = 0; i < count; i++) {
+        const sp_cone *cone = &mounds[i].mound->cone;
+        const double distance = sp_cone_distance(cone, x, z);
+        const double tip = ROUNDED_TIP * cone->reach;
+        const double rounded = distance < tip ? (distance * distance / tip + tip) / 2 : distance;
+        const double height = cone->apex[1] - cone->slope * rounded;
+        if (distance <= DRAWN_REACH * cone->reach && height > here.height) {
+            here.height = height;
+            here.top = mounds[i].mound;
+        }
+    }
+    if (here.height == -INFINITY) {
+        here.height = here.ground - mounds->cell / 2;
+        return here;
+    }
+    const sp_cone *top = &here.top->cone;
+    const double depth =
+        here.height - here.ground + top->slope * roughness_at(x, z, CELLS_A_REACH * mounds->cell);
+    const double fillet = top->slope * mounds->cell;
+    here.height = here.ground + (depth + sqrt(depth * depth + fillet * fillet)) / 2 - fillet / 4;
+    return here;
+}
+
+// Only a level top can ripple.
+static sp_finish finish_of(const sp_deposit_material *material) {
+    return material->finish == SP_FINISH_WATER ? SP_FINISH_WET_CONCRETE : material->finish;
+}
+
+static bool shows(const height_sample *corner) {
+    return corner->height > corner->ground;
+}
+
+static double depth_of(const height_sample *node) {
+    return node->height - node->ground;
+}
+
+// A node that would be under the ground moves in to the toe, so that the outline is smooth.
+static sp_vec3 offset_of(const height_sample *node, double cell) {
+    if (shows(node))
+        return (sp_vec3){0, node->height, 0};
+    sp_vec3 sum = {0};
+    int count = 0;
+    for (int row = -1; row <= 1; row++)
+        for (int column = -1; column <= 1; column++) {
+            const height_sample *next = node + (ptrdiff_t)row * PADDED + column;
+            if (!shows(next))
+                continue;
+            const double share = depth_of(node) / (depth_of(node) - depth_of(next));
+            sum = sp_add(sum,
+                         (sp_vec3){share * column * cell, sp_mix(node->ground, next->ground, share),
+                                   share * row * cell});
+            count++;
+        }
+    return count > 0 ? sp_times(sum, 1.0 / count) : (sp_vec3){0, node->ground, 0};
+}
+
+static sp_vec3 origin_of(const sp_tile_mound *tile) {
+    const double side = CELLS * tile->cell;
+    return (sp_vec3){round(tile->column * side / ORIGIN_SPACING) * ORIGIN_SPACING, 0,
+                     round(tile->row * side / ORIGIN_SPACING) * ORIGIN_SPACING};
+}
+
+static void build_tile(sp_cached_mesh *cached, const sp_tile_mound *tile, uint32_t count,
+                       const sp_terrain *terrain) {
+    const double cell = tile->cell;
+    const sp_vec3 corner = {tile->column * CELLS * cell, 0, tile->row * CELLS * cell};
+    const sp_vec3 from_origin = sp_subtract(corner, origin_of(tile));
+    const sp_finish finish = finish_of(&tile->mound->material);
+    height_sample samples[PADDED * PADDED];
+    for (int row = -1; row <= SIDE; row++)
+        for (int column = -1; column <= SIDE; column++)
+            samples[(row + 1) * PADDED + column + 1] =
+                sample_at(tile, count, terrain, corner.x + column * cell, corner.z + row * cell);
+    for (int row = 0; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++) {
+            const height_sample *at = &samples[(row + 1) * PADDED + column + 1];
+            const sp_vec3 normal = {at[-1].height - at[1].height, 2 * cell,
+                                    at[-PADDED].height - at[PADDED].height};
+            const sp_vec3 node = sp_add(from_origin, (sp_vec3){column * cell, 0, row * cell});
+            add_vertex(cached, sp_add(node, offset_of(at, cell)), normal, at->top->material.color,
+                       finish);
+            const uint32_t here = (uint32_t)(row * SIDE + column);
+            if (row > 0 && column > 0 &&
+                (shows(at) || shows(at - 1) || shows(at - PADDED) || shows(at - PADDED - 1)))
+                add_quad(cached, here - SIDE - 1, here - 1, here, here - SIDE);
+        }
+    finish_mesh(cached, "heap", finish);
+}
+
+static uint64_t hash_mound(uint64_t hash, const sp_mound *mound) {
+    return hash_material(sp_hash_cone(hash, &mound->cone), &mound->material);
+}
+
+static void add_tile(sp_deposit_meshes *meshes, const sp_tile_mound *tile, uint32_t count,
+                     const sp_terrain *terrain) {
+    uint64_t digest = terrain ? terrain->digest : 0;
+    digest = sp_hash_number(sp_hash_number(digest, tile->column), tile->row);
+    for (uint32_t i = 0; i < count; i++)
+        digest = hash_mound(digest, tile[i].mound);
+    sp_cached_mesh *cached = get_mesh(&meshes->tiles, digest);
+    if (cached->part.mesh_count == 0)
+        build_tile(cached, tile, count, terrain);
+    if (cached->indices.count == 0)
+        return;
+    sp_instance *instance = sp_push(&meshes->instances);
+    *instance = (sp_instance){.part = &cached->part,
+                              .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                              .opacity = 1,
+                              .object = SP_NO_ID,
+                              .magnifier = -1};
+    sp_vec3_store(instance->position, origin_of(tile));
+}
+
+static void build_tiles(sp_deposit_meshes *meshes, const sp_heaps *heaps,
+                        const sp_terrain *terrain) {
+    meshes->mounds.count = meshes->instances.count = 0;
+    sp_each(number, &heaps->showing) {
+        add_to_tiles(meshes, &heaps->mounds.items[*number]);
+    }
+    const sp_tile_mound *mounds = meshes->mounds.items;
+    const uint32_t count = meshes->mounds.count;
+    if (count > 0)
+        qsort(meshes->mounds.items, count, sizeof *mounds, compare_tile_mounds);
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && compare_tiles(&mounds[first], &mounds[end]) == 0)
+            end++;
+        add_tile(meshes, &mounds[first], end - first, terrain);
+    }
+    sp_mesh_cache_sweep(&meshes->tiles);
+}
+
+void sp_draw_heaps(sp_deposit_meshes *meshes, const sp_heaps *heaps, const sp_terrain *terrain,
+                   sp_instances *instances) {
+    uint64_t digest = terrain ? terrain->digest : 0;
+    sp_each(number, &heaps->showing) {
+        digest = hash_mound(digest, &heaps->mounds.items[*number]);
+    }
+    if (digest != meshes->digest)
+        build_tiles(meshes, heaps, terrain);
+    meshes->digest = digest;
+    sp_each(instance, &meshes->instances) {
+        *sp_push(instances) = *instance;
+    }
+}
