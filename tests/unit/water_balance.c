@@ -214,7 +214,7 @@ TEST(the_basins_of_rough_ground_hold_what_a_flood_leaves) {
         for (size_t i = 0; i < sp_grid_size(&grid); i++)
             held += map->heights[i] - terrain->heights[i];
         sp_each(basin, &map->basins) {
-            held += basin->whole == SP_NO_BASIN ? basin->capacity : 0;
+            held += basin->parent == SP_NO_BASIN ? basin->capacity : 0;
         }
         assert_near(held, flooded_volume(terrain), 1e-6);
         assert_true(map->basins.count < 2 * 192);

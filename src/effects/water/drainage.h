@@ -1,5 +1,5 @@
-// Which way water runs on a terrain, and the hollows where it gathers. A cell is the ground around
-// one sample, and heights here are in the world.
+// A terrain's drainage: flow directions, hollows (closed depressions), and the basins that hollows
+// merge into. A cell is the ground around one height sample. Levels are world heights.
 #pragma once
 
 #include "base/array.h"
@@ -7,54 +7,59 @@
 #include "siteplay/frame.h"
 
 #define SP_NO_CELL UINT32_MAX
-#define SP_NO_BASIN UINT32_MAX // what is in none drains to an exit, or to the level ground
+#define SP_NO_BASIN UINT32_MAX // a cell in no basin drains to an outfall or to level ground
 
 // The first six neighbours share an edge of the terrain's triangles.
-enum { SP_EDGES = 6, SP_NEIGHBOURS = 8, SP_NO_WAY = SP_NEIGHBOURS };
+enum { SP_EDGES = 6, SP_NEIGHBOURS = 8, SP_NO_DIRECTION = SP_NEIGHBOURS };
 extern const int sp_neighbour_steps[SP_NEIGHBOURS][2];
 
 typedef struct sp_cell_box {
     uint16_t low[2], high[2]; // column and row
 } sp_cell_box;
 
-// A basin as it is when the water reaches one more of its cells.
+// A row of a basin's stage-storage table: the level at which one more cell is flooded.
 typedef struct sp_stage {
     double volume;
     float height; // from the terrain's level
     sp_cell_box wet;
 } sp_stage;
 
-// A hollow, or two that have filled to the pass between them. Parts come before their whole.
+// A hollow, or two basins that have filled to the saddle between them. Children precede parents.
 typedef struct sp_basin {
-    uint32_t whole, parts[2]; // SP_NO_BASIN where there is none
-    uint32_t bottom;          // its lowest cell
-    uint32_t brim, outlet;    // the cells on each side of its lowest lip
-    double base, lip;         // the levels between which it is one pond
-    double below, capacity;   // its volume at each
-    uint32_t covered;         // the cells under water at `base`
-    double sheet;             // the area whose rain reaches it by no spring
-    sp_cell_box wet;          // at `base`
+    uint32_t parent, children[2]; // SP_NO_BASIN where there is none
+    uint32_t bottom;              // the lowest cell
+    uint32_t rim, outlet;         // the cells inside and outside the spill point
+    double base, spill_level;     // the basin holds a single pond between these levels
+    double base_volume, capacity; // the volumes at `base` and at `spill_level`
+    uint32_t covered;             // the cells under water at `base`
+    double sheet_area;            // the area whose runoff arrives as sheet flow, not in a stream
+    sp_cell_box wet;              // at `base`
     SP_ARRAY(sp_stage) stages;
 } sp_basin;
 
-// Where rain has gathered enough to run as a stream.
-typedef struct sp_spring {
+// Where enough runoff has gathered to start a stream.
+typedef struct sp_channel_head {
     uint32_t cell;
-    double area; // whose rain starts to run here
-} sp_spring;
+    double area; // of the catchment
+} sp_channel_head;
 
 typedef struct sp_drainage {
     const sp_terrain *terrain;
     int columns, rows;
     int stride; // samples of the terrain from one cell to the next
     double spacing[2], cell_area;
-    float *heights;   // from the terrain's level; the slightest hollows are filled
-    bool *exits;      // the apron and the site's edge beside it, where water leaves the terrain
-    uint8_t *ways;    // the neighbour that each cell drains to, or SP_NO_WAY
-    uint32_t *hollow; // the basin without parts that each cell drains to
+    float *heights;      // from the terrain's level; the slightest hollows are filled
+    bool *outfalls;      // the apron and the site's edge beside it, where water leaves the terrain
+    uint8_t *directions; // the neighbour that each cell drains to, or SP_NO_DIRECTION
+    uint32_t *hollow;    // the childless basin that each cell drains to
     SP_ARRAY(sp_basin) basins;
-    SP_ARRAY(sp_spring) springs;
+    SP_ARRAY(sp_channel_head) channel_heads;
 } sp_drainage;
+
+// The world's cache of a map for each terrain that water has run on.
+struct sp_drainage_maps {
+    SP_ARRAY(sp_drainage *) maps;
+};
 
 sp_drainage *sp_drainage_make(const sp_terrain *terrain);
 void sp_drainage_free(sp_drainage *map);
@@ -71,33 +76,34 @@ static inline double sp_cell_height(const sp_drainage *map, uint32_t cell) {
     return map->terrain->origin[1] + map->heights[cell];
 }
 
+// The hollow that a place drains to, or SP_NO_BASIN. `map` may be NULL.
+static inline uint32_t sp_hollow_at(const sp_drainage *map, sp_vec3 point) {
+    const uint32_t cell = sp_cell_at(map, point.x, point.z);
+    return cell == SP_NO_CELL ? SP_NO_BASIN : map->hollow[cell];
+}
+
 // `cell` must not be on the border.
-static inline uint32_t sp_neighbour(const sp_drainage *map, uint32_t cell, int way) {
-    return cell +
-           (uint32_t)(sp_neighbour_steps[way][0] + sp_neighbour_steps[way][1] * map->columns);
+static inline uint32_t sp_neighbour(const sp_drainage *map, uint32_t cell, int direction) {
+    return cell + (uint32_t)(sp_neighbour_steps[direction][0] +
+                             sp_neighbour_steps[direction][1] * map->columns);
 }
 
 static inline double sp_cell_side(const sp_drainage *map) {
     return fmax(map->spacing[0], map->spacing[1]);
 }
 
-// Whether it is part of the level ground around the terrain.
+// Whether a cell is part of the level ground around the terrain.
 static inline bool sp_is_level_ground(const sp_drainage *map, uint32_t cell) {
-    return cell == SP_NO_CELL || (map->hollow[cell] == SP_NO_BASIN &&
-                                  map->ways[cell] == SP_NO_WAY && map->heights[cell] == 0);
+    return cell == SP_NO_CELL ||
+           (map->hollow[cell] == SP_NO_BASIN && map->directions[cell] == SP_NO_DIRECTION &&
+            map->heights[cell] == 0);
 }
 
-// A pond's shape. Above its lip, a basin's sides count as upright.
-typedef struct sp_fullness {
+// A pond's shape. Above the spill level, a basin's sides count as vertical.
+typedef struct sp_pond_geometry {
     double level, area;
     sp_cell_box wet;
-} sp_fullness;
+} sp_pond_geometry;
 
-sp_fullness sp_basin_at_volume(const sp_drainage *map, const sp_basin *basin, double volume);
+sp_pond_geometry sp_basin_at_volume(const sp_drainage *map, const sp_basin *basin, double volume);
 double sp_basin_volume(const sp_drainage *map, const sp_basin *basin, double level);
-
-// For drainage.c, in this order: hollows are joined into wholes, rain is shared out between springs
-// and hollows, and each basin is given its stages.
-void sp_join_basins(sp_drainage *map);
-void sp_find_springs(sp_drainage *map);
-void sp_measure_basins(sp_drainage *map);

@@ -9,16 +9,16 @@
 
 typedef struct sp_liquid {
     float density;   // kg/m³
-    float viscosity; // these two are multiples of water's
+    float viscosity; // viscosity and volatility are multiples of water's
     float volatility;
     float film; // the depth that clings to the ground
     float color[3], clarity;
 } sp_liquid;
 
-typedef struct sp_parcel {
+typedef struct sp_liquid_volume {
     double volume;
     sp_liquid liquid; // meaningless without a volume
-} sp_parcel;
+} sp_liquid_volume;
 
 extern const sp_liquid sp_clean_water, sp_muddy_water;
 
@@ -26,7 +26,7 @@ static inline float sp_blend(float own, float other, double share) {
     return (float)(own + (other - own) * share);
 }
 
-static inline void sp_parcel_add(sp_parcel *to, sp_parcel more) {
+static inline void sp_liquid_add(sp_liquid_volume *to, sp_liquid_volume more) {
     if (more.volume <= 0)
         return;
     const double share = more.volume / (to->volume + more.volume);
@@ -43,9 +43,9 @@ static inline void sp_parcel_add(sp_parcel *to, sp_parcel more) {
     to->volume += more.volume;
 }
 
-// Takes as much of a volume as there is.
-static inline sp_parcel sp_parcel_take(sp_parcel *from, double volume) {
-    const sp_parcel taken = {volume <= 0 ? 0 : fmin(volume, from->volume), from->liquid};
+// Removes and returns a volume, or all that there is if that is less.
+static inline sp_liquid_volume sp_liquid_take(sp_liquid_volume *from, double volume) {
+    const sp_liquid_volume taken = {volume <= 0 ? 0 : fmin(volume, from->volume), from->liquid};
     from->volume -= taken.volume;
     return taken;
 }

@@ -3,7 +3,7 @@
 
 #include "effects/water/state.h"
 
-// All zeros is an empty one. What each function gives the frame lasts until its next call.
+// All zeros is an empty picture. The frame points into these arrays until the next drawing.
 typedef struct sp_water_picture {
     SP_ARRAY(sp_water_surface) surfaces;
     SP_ARRAY(sp_water_vertex) vertices;
@@ -13,11 +13,5 @@ typedef struct sp_water_picture {
     sp_batch spray;
 } sp_water_picture;
 
-void sp_draw_surfaces(sp_water_picture *picture, const sp_water_state *state, sp_waters *waters);
-void sp_draw_falls(sp_water_picture *picture, const sp_water_state *state, sp_vec3 wind,
+void sp_draw_water(sp_water_picture *picture, const sp_water_state *state, const sp_world *world,
                    sp_waters *waters);
-void sp_draw_stains(sp_water_picture *picture, const sp_water_state *state, const sp_world *world,
-                    sp_waters *waters);
-
-// How far a stream's water is falling from its end; 0 if it is not.
-double sp_drop_of(const sp_water_state *state, const sp_reach *reach);

@@ -1,46 +1,18 @@
 #include "effects/water/record.h"
 
-#include "effects/water/wetting.h"
+#include "fluid/fluids.h"
 #include "ground/ground.h"
+#include "scene/references.h"
 
 #define DRY_AIR_EVAPORATION (0.35 * SP_MM_AN_HOUR)
-#define FILM_HASTE 4.0         // a film on warm ground dries this much faster than a pond
+#define FILM_DRYING_FACTOR 4.0 // a film on warm ground dries this much faster than a pond
 #define LONGEST_DRYING 86400.0 // a stain that does not evaporate is worn away
+#define USUAL_DENSITY 500.0    // of timber
+#define USUAL_ABSORB_TIME 60.0 // seconds
+#define MILLIMETRE 1e-3
 
 const sp_liquid sp_clean_water = {1000, 1, 1, 0.001F, {0.13F, 0.27F, 0.29F}, 0.9F};
 const sp_liquid sp_muddy_water = {1000, 1, 1, 0.001F, {0.36F, 0.32F, 0.20F}, 0.35F};
-
-typedef struct terrain_map {
-    const sp_terrain *terrain;
-    sp_drainage *map;
-} terrain_map;
-
-struct sp_drainage_maps {
-    SP_ARRAY(terrain_map) maps;
-};
-
-void sp_water_open(sp_scene *scene, sp_world *world) {
-    scene->effects->water = sp_new_zeroed(sp_water_record, 1);
-    world->drainage_maps = sp_new_zeroed(struct sp_drainage_maps, 1);
-    world->wetting = sp_wetting_create();
-}
-
-void sp_water_close(sp_scene *scene, sp_world *world) {
-    sp_water_record *record = scene->effects->water;
-    sp_each(liquids, &record->liquids) {
-        sp_release(liquids);
-    }
-    sp_release(&record->liquids);
-    sp_release(&record->declarations);
-    sp_release(&record->evaporation);
-    free(record);
-    sp_each(known, &world->drainage_maps->maps) {
-        sp_drainage_free(known->map);
-    }
-    sp_release(&world->drainage_maps->maps);
-    free(world->drainage_maps);
-    sp_wetting_destroy(world->wetting);
-}
 
 const sp_liquid *sp_liquid_at(const sp_scene *scene, sp_id fluid, double time) {
     const uint32_t number =
@@ -58,7 +30,7 @@ double sp_evaporation_at(const sp_scene *scene, double time) {
 }
 
 double sp_drying_rate(const sp_liquid *liquid, double evaporation) {
-    return FILM_HASTE * evaporation * liquid->volatility;
+    return FILM_DRYING_FACTOR * evaporation * liquid->volatility;
 }
 
 double sp_drying_time(const sp_liquid *liquid, double evaporation) {
@@ -66,12 +38,100 @@ double sp_drying_time(const sp_liquid *liquid, double evaporation) {
     return rate * LONGEST_DRYING > liquid->film ? liquid->film / rate : LONGEST_DRYING;
 }
 
-const sp_drainage *sp_drainage_of(sp_world *world, const sp_terrain *terrain) {
-    sp_each(known, &world->drainage_maps->maps) {
-        if (known->terrain == terrain)
-            return known->map;
-    }
-    sp_drainage *map = sp_drainage_make(terrain);
-    *sp_push(&world->drainage_maps->maps) = (terrain_map){terrain, map};
-    return map;
+static void record_property(const sp_call *call, sp_water_property property, double amount,
+                            double duration) {
+    sp_scene *scene = call->scene;
+    const sp_entity *object = sp_object_of(scene, &call->args[0]);
+    if (object->kind != SP_SOLID)
+        sp_reject(call, &call->args[0], SP_CODE_WRONG_OBJECT,
+                  "expected a solid object, not the fluid object '%s'", object->name);
+    else
+        *sp_push(&scene->effects->water->changes) =
+            (sp_property_change){scene->clock.now, object->id, property, amount, duration};
 }
+
+static void set_floating(sp_call *call) {
+    enum { OBJECT, DENSITY, OFF };
+    const double density = sp_number_or(&call->args[DENSITY], USUAL_DENSITY);
+    record_property(call, SP_FLOATS, call->args[OFF].given ? 0 : density, 0);
+}
+
+static void set_absorbent(sp_call *call) {
+    record_property(call, SP_ABSORBS, call->args[1].number,
+                    sp_number_or(&call->args[2], USUAL_ABSORB_TIME));
+}
+
+static void set_obstacle(sp_call *call) {
+    record_property(call, SP_OBSTRUCTS, !call->args[1].given, 0);
+}
+
+// In the order of the choices in `kind`, after WATER.
+static const sp_liquid other_liquids[] = {
+    {880, 250, 0, 0.002F, {0.06F, 0.045F, 0.02F}, 0.01F},
+    {840, 4, 0.02F, 0.001F, {0.42F, 0.33F, 0.08F}, 0.3F},
+    {790, 1.5F, 5, 0.0005F, {0.35F, 0.42F, 0.45F}, 3},
+    {1100, 30, 1, 0.003F, {0.54F, 0.49F, 0.36F}, 0.01F},
+};
+
+static void set_liquid(sp_call *call) {
+    enum { FLUID, KIND, DENSITY, VISCOSITY, VOLATILITY, FILM, COLOR };
+    const sp_value *args = call->args;
+    sp_scene *scene = call->scene;
+    const sp_entity *fluid = sp_object_of(scene, &args[FLUID]);
+    sp_liquid liquid = !args[KIND].given        ? *sp_liquid_at(scene, fluid->id, scene->clock.now)
+                       : args[KIND].choice == 0 ? sp_clean_water
+                                                : other_liquids[args[KIND].choice - 1];
+    liquid.density = (float)sp_number_or(&args[DENSITY], liquid.density);
+    liquid.viscosity = (float)sp_number_or(&args[VISCOSITY], liquid.viscosity);
+    liquid.volatility = (float)sp_number_or(&args[VOLATILITY], liquid.volatility);
+    if (args[FILM].given)
+        liquid.film = (float)(args[FILM].number * MILLIMETRE);
+    if (args[COLOR].given)
+        sp_vec3_store_floats(liquid.color, args[COLOR].vector);
+    while (scene->effects->water->liquids.count <= fluid->details->fluid)
+        *sp_push(&scene->effects->water->liquids) = (sp_liquids){0};
+    *sp_push(&scene->effects->water->liquids.items[fluid->details->fluid]) =
+        (sp_liquid_change){scene->clock.now, liquid};
+}
+
+static void set_evaporation(sp_call *call) {
+    sp_change_now(&call->scene->effects->water->evaporation, call->scene->clock.now)->number =
+        sp_number_or(&call->args[0], NAN) * SP_MM_AN_HOUR;
+}
+
+static const sp_type kind = {.description = "WATER|OIL|DIESEL|ALCOHOL|MUD", .read = sp_read_choice};
+static const sp_type density = {"a density", sp_read_number, 1, 1e5, "from 1 to 100000", NULL};
+static const sp_type viscosity = {"a factor", sp_read_number,         0.01,
+                                  1e6,        "from 0.01 to 1000000", NULL};
+static const sp_type volatility = {"a factor", sp_read_number, 0, 1000, "from 0 to 1000", NULL};
+static const sp_type film = {"a depth", sp_read_number, 0.001, 100, "from 0.001 to 100", NULL};
+static const sp_type intensity = {"a rate", sp_read_number, 0, 2000, "from 0 to 2000", NULL};
+
+#define OBJECT SP_VALUE("obj", sp_whole_object)
+
+// clang-format off
+static const sp_statement rows[] = {
+    {"FLOAT", set_floating, 0,
+     "It floats or sinks in water, drifts with it, and rests on the ground where there is none. "
+     "DENSITY is its mass over the volume of its bounds; the default is 500 kg/m³.",
+     {OBJECT, SP_OPTION("DENSITY", "d", density), SP_FLAG("OFF")}},
+    {"ABSORB", set_absorbent, 0,
+     "It soaks up this much of the water that it meets, and gains that mass until it dries. Under "
+     "water that takes d (default 60s).",
+     {OBJECT, SP_VALUE("volume", sp_volume), SP_MAYBE("d", sp_duration)}},
+    {"OBSTACLE", set_obstacle, 0, "Streams split and pass round it while it stands still.",
+     {OBJECT, SP_FLAG("OFF")}},
+    {"LIQUID", set_liquid, 0,
+     "What it leaves on the ground under DEPOSIT f WATER. VISCOSITY and VOLATILITY are multiples of "
+     "water's, and FILM is what clings. Options left out stay.",
+     {SP_VALUE("f", sp_fluid_object), SP_MAYBE("kind", kind), SP_OPTION("DENSITY", "d", density),
+      SP_OPTION("VISCOSITY", "v", viscosity), SP_OPTION("VOLATILITY", "v", volatility),
+      SP_OPTION("FILM", "mm", film), SP_OPTION("COLOR", "c", sp_color)}},
+    {"EVAPORATION", set_evaporation, 0,
+     "How fast open water dries; wet ground dries four times as fast. Left out, it follows the "
+     "humidity as at the start: 0.21 at 0.4.",
+     {SP_MAYBE("mmPerHour", intensity)}},
+};
+// clang-format on
+
+const sp_statement_group sp_water_statements = SP_GROUP("Water", rows);

@@ -1,17 +1,28 @@
 #include "effects/water/sources.h"
 
 #include "effects/deposit/landings.h"
-#include "effects/water/lumps.h"
+#include "effects/water/objects.h"
+#include "effects/water/routing.h"
+#include "effects/water/standing_water.h"
 #include "effects/water/wetting.h"
 
-#define STORM_TAIL 1800.0 // seconds after rain, while its streams still run off the terrain
+#define STORM_RECESSION 1800.0 // seconds after rain, during which its streams count as runoff
 
-void sp_survey_water(const sp_water_step *step) {
+// Gives the state its terrain's drainage map, and an empty pond for each basin, on first need.
+static void ensure_drainage(const sp_water_step *step) {
     sp_water_state *state = step->state;
     if (state->map || !state->terrain)
         return;
-    state->map = sp_drainage_of(step->world, state->terrain);
-    sp_open_ponds(state);
+    sp_each(known, &step->world->drainage_maps->maps) {
+        if ((*known)->terrain == state->terrain)
+            state->map = *known;
+    }
+    if (!state->map)
+        state->map = *sp_push(&step->world->drainage_maps->maps) = sp_drainage_make(state->terrain);
+    sp_each(basin, &state->map->basins) {
+        *sp_push(&state->ponds) =
+            (sp_pond_state){.high_water = basin->base, .active = basin->children[0] == SP_NO_BASIN};
+    }
 }
 
 void sp_change_terrain(const sp_water_step *step) {
@@ -22,150 +33,242 @@ void sp_change_terrain(const sp_water_step *step) {
     sp_water_state old = {0};
     sp_water_state_copy(&old, state);
     sp_each(reach, &state->reaches) {
-        sp_course_drop(reach->course);
+        sp_flow_path_unref(reach->path);
     }
-    state->pools.count = state->puddles.count = state->reaches.count = 0;
+    state->ponds.count = state->puddles.count = state->reaches.count = 0;
     state->terrain = terrain;
     state->map = NULL;
     const sp_water_balance before = sp_balance_of(&old);
     if (before.standing > old.film.volume || before.flowing > 0)
-        sp_survey_water(step);
-    for (uint32_t i = 0; i < old.pools.count; i++)
+        ensure_drainage(step);
+    for (uint32_t i = 0; i < old.ponds.count; i++)
         sp_pour_at(step, sp_cell_point(old.map, old.map->basins.items[i].bottom),
-                   old.pools.items[i].water);
+                   old.ponds.items[i].water);
     sp_each(puddle, &old.puddles) {
         sp_pour_at(step, puddle->centre, puddle->water);
     }
     sp_each(reach, &old.reaches) {
-        sp_parcel_add(&reach->water, reach->waiting);
-        sp_pour_at(step, sp_station_at(reach->course, reach->head).point, reach->water);
+        sp_liquid_add(&reach->water, reach->waiting);
+        sp_pour_at(step, sp_station_at(reach->path, reach->head).point, reach->water);
     }
     sp_water_state_release(&old);
 }
 
-static const sp_splash *splash_of(const sp_water_step *step, uint32_t number) {
-    return &step->world->wetting->splashes.items[number];
-}
-
-static sp_targets targets_of(const sp_water_step *step) {
+static sp_object_footprints objects_near_inflows(const sp_water_step *step) {
     sp_vec3 low = {INFINITY, 0, INFINITY};
     sp_vec3 high = {-INFINITY, 0, -INFINITY};
-    sp_each(number, &step->state->splashes) {
-        const sp_splash *splash = splash_of(step, *number);
-        const sp_vec3 around = {splash->radius, 0, splash->radius};
-        low = sp_vec3_min(low, sp_subtract(splash->point, around));
-        high = sp_vec3_max(high, sp_add(splash->point, around));
+    sp_each(number, &step->state->inflows) {
+        const sp_point_inflow *inflow = &step->world->wetting->inflows.items[*number];
+        const sp_vec3 around = {inflow->radius, 0, inflow->radius};
+        low = sp_vec3_min(low, sp_subtract(inflow->point, around));
+        high = sp_vec3_max(high, sp_add(inflow->point, around));
     }
-    return step->state->splashes.count > 0 ? sp_targets_within(step, low, high) : (sp_targets){0};
+    return step->state->inflows.count > 0 ? sp_footprints_within(step, low, high)
+                                          : (sp_object_footprints){0};
 }
 
-static void land(const sp_water_step *step, const sp_splash *splash, const sp_targets *targets) {
+static void apply_inflow(const sp_water_step *step, const sp_point_inflow *inflow,
+                         const sp_object_footprints *targets) {
     sp_water_state *state = step->state;
-    const double from = fmax(splash->start, step->from);
-    const double to = fmin(splash->end, step->to);
+    const double from = fmax(inflow->start, step->from);
+    const double to = fmin(inflow->end, step->to);
     if (to <= from)
         return;
-    sp_parcel parcel = {splash->rate * (to - from),
-                        *sp_liquid_at(step->scene, splash->fluid, splash->start)};
-    state->totals.poured += parcel.volume;
-    sp_adhere(step, targets, splash->point, splash->radius, &parcel);
-    const double clinging = (fmin(splash->runs, to) - from) / (to - from);
-    sp_parcel_add(&state->film, sp_parcel_take(&parcel, clinging * parcel.volume));
-    if (parcel.volume > 0)
-        sp_survey_water(step);
-    sp_pour_at(step, splash->point, parcel);
+    sp_liquid_volume water = {inflow->rate * (to - from),
+                              *sp_liquid_at(step->scene, inflow->fluid, inflow->start)};
+    state->totals.poured += water.volume;
+    sp_intercept_water(step, targets, inflow->point, inflow->radius, &water);
+    const double clinging = (fmin(inflow->runoff_start, to) - from) / (to - from);
+    sp_liquid_add(&state->film, sp_liquid_take(&water, clinging * water.volume));
+    if (water.volume > 0)
+        ensure_drainage(step);
+    sp_pour_at(step, inflow->point, water);
 }
 
-// All the film is one lump, which goes as a sheet of its depth would.
-static void sink_film(const sp_water_step *step, bool renewed) {
+// The film is one water body, which infiltrates and evaporates like a sheet of the film's depth.
+static void apply_film_losses(const sp_water_step *step, bool renewed) {
     sp_water_state *state = step->state;
     if (state->film.volume == 0)
         return;
     const sp_liquid *liquid = &state->film.liquid;
-    const double soaking = step->room > 0 ? step->soil.permeability / liquid->viscosity : 0;
+    const double infiltration =
+        step->soil_capacity > 0 ? step->soil.permeability / liquid->viscosity : 0;
     const double drying = sp_drying_rate(liquid, step->evaporation);
-    if (soaking + drying == 0)
+    if (infiltration + drying == 0)
         return;
     if (renewed || state->film_rate == 0)
-        state->film_rate = state->film.volume * (soaking + drying) / liquid->film;
-    sp_lose(step, &(sp_bed){0}, (sp_loss){0, soaking / (soaking + drying)},
-            sp_parcel_take(&state->film, state->film_rate * step->duration).volume);
+        state->film_rate = state->film.volume * (infiltration + drying) / liquid->film;
+    sp_record_loss(step, &(sp_bed){0}, (sp_loss){0, infiltration / (infiltration + drying)},
+                   sp_liquid_take(&state->film, state->film_rate * step->duration).volume);
 }
 
-void sp_land_splashes(const sp_water_step *step) {
+void sp_apply_inflows(const sp_water_step *step) {
     sp_water_state *state = step->state;
-    const sp_splashes *all = &step->world->wetting->splashes;
-    while (state->splashes_seen < all->count && all->items[state->splashes_seen].start < step->to)
-        *sp_push(&state->splashes) = state->splashes_seen++;
-    sp_targets targets = targets_of(step);
+    const sp_point_inflows *all = &step->world->wetting->inflows;
+    while (state->inflows_seen < all->count && all->items[state->inflows_seen].start < step->to)
+        *sp_push(&state->inflows) = state->inflows_seen++;
+    sp_object_footprints targets = objects_near_inflows(step);
     const double film = state->film.volume;
     uint32_t kept = 0;
-    sp_each(number, &state->splashes) {
-        land(step, splash_of(step, *number), &targets);
-        if (splash_of(step, *number)->end > step->to)
-            state->splashes.items[kept++] = *number;
+    sp_each(number, &state->inflows) {
+        apply_inflow(step, &all->items[*number], &targets);
+        if (all->items[*number].end > step->to)
+            state->inflows.items[kept++] = *number;
     }
-    state->splashes.count = kept;
+    state->inflows.count = kept;
     sp_release(&targets);
-    sink_film(step, state->film.volume > film);
+    apply_film_losses(step, state->film.volume > film);
 }
 
-double sp_rain_runs_from(const sp_water_step *step) {
+double sp_rain_runoff_start(const sp_water_step *step) {
     if (step->rain == 0 || !step->state->terrain)
         return INFINITY;
     if (step->rain > step->soil.permeability)
         return step->from;
-    return step->from + fmax(step->room - step->state->rain_depth, 0) / step->rain;
+    return step->from + fmax(step->soil_capacity - step->state->rain_depth, 0) / step->rain;
 }
 
-// Gives the volume that it has handed to streams and ponds.
-static double gather_rain(const sp_water_step *step, double running, double soaking) {
+// Hands rain to ponds and channel heads. Returns the volume of runoff that they received.
+static double distribute_rain(const sp_water_step *step, double runoff, double infiltration) {
     sp_water_state *state = step->state;
     const sp_drainage *map = state->map;
     double gathered = 0;
     double open = state->terrain->site_area; // whole cells of ponds may add up to a little more
-    for (uint32_t i = 0; i < state->pools.count; i++) {
-        sp_pool *pool = &state->pools.items[i];
-        if (!pool->active)
+    for (uint32_t i = 0; i < state->ponds.count; i++) {
+        sp_pond_state *pond = &state->ponds.items[i];
+        if (!pond->active)
             continue;
         const double covered =
-            pool->water.volume > 0 ? fmin(sp_pond_shape(state, i).area, open) : 0;
-        const double direct = soaking * covered;
+            pond->water.volume > 0 ? fmin(sp_pond_shape(state, i).area, open) : 0;
+        const double direct = infiltration * covered;
         open -= covered;
-        const double sheet = running * map->basins.items[i].sheet;
+        const double sheet_flow = runoff * map->basins.items[i].sheet_area;
         state->totals.soaked -= direct;
-        gathered += sheet;
-        sp_parcel_add(&pool->water, (sp_parcel){direct + sheet, sp_muddy_water});
+        gathered += sheet_flow;
+        sp_liquid_add(&pond->water, (sp_liquid_volume){direct + sheet_flow, sp_muddy_water});
     }
-    sp_each(spring, &map->springs) {
-        const double volume = running * spring->area;
+    sp_each(head, &map->channel_heads) {
+        const double volume = runoff * head->area;
         gathered += volume;
-        sp_pour_on_cell(step, spring->cell, (sp_parcel){volume, sp_muddy_water});
+        sp_pour_on_cell(step, head->cell, (sp_liquid_volume){volume, sp_muddy_water});
     }
     return gathered;
 }
 
-// The open ground is one column of soil. What it cannot take runs, and what no hollow catches
-// leaves.
-void sp_land_rain(const sp_water_step *step) {
+// The open ground is one column of soil. Rain that does not infiltrate runs to hollows or off site.
+void sp_apply_rain(const sp_water_step *step) {
     sp_water_state *state = step->state;
     const sp_terrain *terrain = state->terrain;
     const double fallen = step->rain * step->duration;
-    const double soaking = fmin(fmin(fallen, step->soil.permeability * step->duration),
-                                fmax(step->room - state->rain_depth, 0));
-    state->rain_depth =
-        fallen > 0 ? state->rain_depth + soaking : sp_drained(step, state->rain_depth);
+    const double infiltration = fmin(fmin(fallen, step->soil.permeability * step->duration),
+                                     fmax(step->soil_capacity - state->rain_depth, 0));
+    state->rain_depth = fallen > 0 ? state->rain_depth + infiltration
+                                   : sp_after_percolation(step, state->rain_depth);
     if (fallen == 0 || !terrain)
         return;
     const double area = terrain->site_area;
-    const double running = fallen - soaking;
+    const double runoff = fallen - infiltration;
     state->totals.poured += fallen * area;
     state->totals.rained += fallen * area;
-    state->totals.soaked += soaking * area;
-    if (running > 0) {
-        sp_survey_water(step);
-        state->stormy_until = step->to + STORM_TAIL;
+    state->totals.soaked += infiltration * area;
+    if (runoff > 0) {
+        ensure_drainage(step);
+        state->storm_end = step->to + STORM_RECESSION;
     }
     if (state->map)
-        state->totals.runoff += fmax(running * area - gather_rain(step, running, soaking), 0);
+        state->totals.runoff +=
+            fmax(runoff * area - distribute_rain(step, runoff, infiltration), 0);
+}
+
+sp_pond_storage sp_pond_storage_at(const sp_water_state *state, sp_vec3 point) {
+    const uint32_t hollow = sp_hollow_at(state->map, point);
+    if (hollow == SP_NO_BASIN) {
+        const sp_puddle *puddle = sp_puddle_at(state, point);
+        return puddle ? (sp_pond_storage){puddle->water.volume, sp_puddle_depth(puddle)}
+                      : (sp_pond_storage){0};
+    }
+    const uint32_t basin = sp_pond_over(state, hollow);
+    const double bottom = sp_cell_height(state->map, state->map->basins.items[basin].bottom);
+    return (sp_pond_storage){state->ponds.items[basin].water.volume,
+                             sp_pond_shape(state, basin).level - bottom};
+}
+
+static void add_water(const sp_water_step *step, sp_vec3 point, double volume) {
+    const sp_liquid_volume water = {volume, sp_clean_water};
+    if (volume <= 0)
+        return;
+    ensure_drainage(step);
+    step->state->totals.poured += volume;
+    const uint32_t hollow = sp_hollow_at(step->state->map, point);
+    if (hollow == SP_NO_BASIN)
+        sp_pour_at(step, point, water);
+    else
+        sp_add_to_pond(step->state, hollow, water);
+}
+
+static double pump_out(sp_water_state *state, sp_vec3 point, double volume) {
+    const uint32_t hollow = sp_hollow_at(state->map, point);
+    sp_puddle *puddle = hollow == SP_NO_BASIN ? sp_puddle_at(state, point) : NULL;
+    const double taken = hollow != SP_NO_BASIN ? sp_take_from_pond(state, hollow, volume).volume
+                         : puddle              ? sp_liquid_take(&puddle->water, volume).volume
+                                               : 0;
+    state->totals.pumped += taken;
+    return taken;
+}
+
+void sp_start_fills(const sp_water_step *step) {
+    sp_water_state *state = step->state;
+    for (uint32_t i = 0; i < sp_named_pond_count(step->scene); i++) {
+        const sp_named_pond pond = sp_named_pond_of(step->scene, i);
+        if (pond.created > step->from)
+            break;
+        if (i == state->pumping.count)
+            *sp_push(&state->pumping) = (sp_pond_pumping){0};
+        sp_pond_pumping *progress = &state->pumping.items[i];
+        while (progress->started < sp_count_until(&pond.schedule->fillings, step->from)) {
+            const sp_filling *fill = &pond.schedule->fillings.items[progress->started++];
+            const double change = fill->volume - sp_pond_storage_at(state, pond.point).volume;
+            progress->end = fill->end;
+            if (fill->end > step->from)
+                progress->rate = change / (fill->end - step->from);
+            else if (change > 0)
+                add_water(step, pond.point, change);
+            else
+                pump_out(state, pond.point, -change);
+        }
+    }
+}
+
+void sp_fill_named_ponds(const sp_water_step *step) {
+    for (uint32_t i = 0; i < step->state->pumping.count; i++) {
+        const sp_named_pond pond = sp_named_pond_of(step->scene, i);
+        sp_pond_pumping *progress = &step->state->pumping.items[i];
+        const double filled = step->from < progress->end ? progress->rate * step->duration : 0;
+        add_water(step, pond.point, filled);
+        progress->demand =
+            sp_number_at(&pond.schedule->drains, step->from, 0) * step->duration - fmin(filled, 0);
+    }
+}
+
+void sp_pump(const sp_water_step *step) {
+    for (uint32_t i = 0; i < step->state->pumping.count; i++) {
+        sp_pond_pumping *progress = &step->state->pumping.items[i];
+        if (progress->demand > 0)
+            progress->demand -=
+                pump_out(step->state, sp_named_pond_of(step->scene, i).point, progress->demand);
+    }
+}
+
+double sp_next_fill_or_drain(const sp_water_step *step) {
+    double next = INFINITY;
+    for (uint32_t i = 0; i < sp_named_pond_count(step->scene); i++) {
+        const sp_volume_schedule *schedule = sp_named_pond_of(step->scene, i).schedule;
+        const uint32_t given = sp_count_until(&schedule->fillings, step->from);
+        next = fmin(next, sp_next_change(&schedule->drains, step->from));
+        if (given < schedule->fillings.count)
+            next = fmin(next, schedule->fillings.items[given].time);
+        if (given > 0 && schedule->fillings.items[given - 1].end > step->from)
+            next = fmin(next, schedule->fillings.items[given - 1].end);
+    }
+    return next;
 }

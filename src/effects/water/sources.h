@@ -1,36 +1,31 @@
-// How water comes to the ground and is taken from it: landings, rain, and orders to named ponds.
+// Sources and sinks: point inflows, rain, and FILL and DRAIN on named ponds.
 #pragma once
 
 #include "effects/water/state.h"
 
-// Makes the map of the state's terrain, if it has none yet.
-void sp_survey_water(const sp_water_step *step);
-
-// Pours the water that lay on the last terrain onto the one that has replaced it.
+// If the terrain has been replaced, pours the old terrain's water onto the new terrain.
 void sp_change_terrain(const sp_water_step *step);
 
-void sp_land_splashes(const sp_water_step *step);
-void sp_land_rain(const sp_water_step *step);
+void sp_apply_inflows(const sp_water_step *step);
+void sp_apply_rain(const sp_water_step *step);
 
-// When rain runs on the terrain: the start of the step, a later time, or infinity.
-double sp_rain_runs_from(const sp_water_step *step);
+// When rain starts to run off the terrain: the start of the step, a later time, or infinity.
+double sp_rain_runoff_start(const sp_water_step *step);
 
-// The volume and the greatest depth of the water that gathers at a place.
-typedef struct sp_gathering {
+// The volume and the greatest depth of the pond or puddle that a place drains to.
+typedef struct sp_pond_storage {
     double volume, depth;
-} sp_gathering;
+} sp_pond_storage;
 
-sp_gathering sp_gathering_at(const sp_water_state *state, sp_vec3 point);
+sp_pond_storage sp_pond_storage_at(const sp_water_state *state, sp_vec3 point);
 
-// Starts each FILL that is due, and carries out those that take no time.
-void sp_start_fillings(const sp_water_step *step);
+// Starts each FILL that is due, and completes any FILL that takes no time.
+void sp_start_fills(const sp_water_step *step);
 
-typedef SP_ARRAY(double) sp_demands;
+// Adds the step's volume from FILL, and sets each named pond's `demand`.
+void sp_fill_named_ponds(const sp_water_step *step);
 
-// Adds what FILL adds, and gives what is to be taken from each named pond. Release the result.
-sp_demands sp_fill_named_ponds(const sp_water_step *step);
+// Pumps out as much of each named pond's `demand` as the pond holds.
+void sp_pump(const sp_water_step *step);
 
-// Takes as much of that as is there.
-void sp_pump(const sp_water_step *step, sp_demands *demands);
-
-double sp_next_order(const sp_water_step *step);
+double sp_next_fill_or_drain(const sp_water_step *step);

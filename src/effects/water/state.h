@@ -1,104 +1,116 @@
-// All the water at one time, as lumps: ponds in the terrain's hollows, puddles on level ground,
-// streams between them, and what objects hold.
+// All the water at one time: ponds in the terrain's hollows, puddles on level ground, streams
+// between them, and the water that objects hold.
 #pragma once
 
+#include "base/lifetimes.h"
 #include "base/random.h"
-#include "effects/water/course.h"
+#include "effects/water/flow_path.h"
 #include "effects/water/record.h"
 #include "ground/ground.h"
 #include "siteplay/water.h"
 
-// The ground under a lump.
+#define SP_LEAST_VOLUME 1e-9 // m³; a water body with less has dried up
+
+// The ground under a water body.
 typedef struct sp_bed {
-    double area;  // the most that has been under water
-    double depth; // that has soaked into that, on average
-    double wet;   // when it was last under water
+    double area;   // the greatest area that has been under water
+    double depth;  // the mean depth of water that has infiltrated that area
+    double wet_at; // when the bed was last under water
 } sp_bed;
 
-// How far a lump's surface sinks in a step, and the share of that which soaks in.
+// The depth that a water body loses in a step, and the share that infiltrates. The rest evaporates.
 typedef struct sp_loss {
-    double depth, soaking;
+    double depth, infiltrated;
 } sp_loss;
 
-// One for each basin. Those that are `active` do not overlap, and cover every hollow.
-typedef struct sp_pool {
-    sp_parcel water;
+// Each basin has a pond. Every hollow lies under exactly one `active` pond.
+typedef struct sp_pond_state {
+    sp_liquid_volume water;
     sp_bed bed;
-    double spilt;        // over its lip in this step
-    double overflow;     // m³/s, in the last
-    double mark, marked; // how high it has wet its banks, and when
+    double spilt;                     // the volume that has overflowed in this step
+    double overflow;                  // m³/s, in the last step
+    double high_water, high_water_at; // the highest level at which the banks are wet, and when
     bool active;
-} sp_pool;
+} sp_pond_state;
 
 typedef struct sp_puddle {
     sp_vec3 centre;
-    sp_parcel water;
+    sp_liquid_volume water;
     sp_bed bed;
-    uint8_t shape; // picks the waves round its edge
+    uint8_t shape; // a random seed for the outline
 } sp_puddle;
 
-// A stream runs along part of a course. Places on it are efforts, as in sp_node.
+// A stream between two nodes of a flow path. Places are travel times, as in sp_path_node.
 typedef struct sp_reach {
-    sp_course *course; // a counted reference
+    sp_flow_path *path; // a counted reference
     uint32_t first, last;
-    uint32_t joins;    // the cell of the stream that it runs into, or SP_NO_CELL
-    uint32_t mouth;    // the first node that is under a pond, or else `last`
-    double tail, head; // its water lies between these
-    double farthest;   // that its head has been
-    double flow;       // m³/s
-    sp_parcel water;
-    sp_parcel waiting;       // at its start
-    double received, thirst; // in this step: what has come in, and what its bed may yet take
+    uint32_t confluence; // the cell where the reach joins another, or SP_NO_CELL
+    uint32_t mouth;      // the first node that is under a pond, or else `last`
+    double tail, head;   // the upstream and downstream ends of the water
+    double farthest;     // the farthest place that `head` has reached
+    double flow;         // m³/s
+    sp_liquid_volume water;
+    sp_liquid_volume waiting;  // inflow at the first node, not yet routed
+    double received, loss_due; // in this step: the inflow, and the loss still to be taken
     sp_loss loss;
     sp_bed bed;
-    bool stale; // an obstacle has changed, so it takes no more water
+    bool stale; // an obstacle has changed, so the reach takes no more water
 } sp_reach;
 
-// An object that a statement or some water has touched.
-typedef struct sp_body {
-    sp_id id;
-    double traits[SP_TRAITS]; // as in sp_declaration
-    double soaking;           // the seconds that it takes to fill under water
-    double afloat, height;    // when FLOAT was last given, and where its keel was then
-    sp_parcel held;
-    double drift[2]; // along x and z, from where the trace has it
-    double anchor;   // the start of the motion that it has drifted from
-} sp_body;
+static inline const sp_path_node *sp_reach_start(const sp_reach *reach) {
+    return &reach->path->nodes.items[reach->first];
+}
 
-// The last FILL of a named pond.
-typedef struct sp_pond_filling {
-    uint32_t started; // how many have
-    double end, rate;
-} sp_pond_filling;
+static inline double sp_travel_time_at(const sp_reach *reach, uint32_t node) {
+    return reach->path->nodes.items[node].travel_time;
+}
+
+// An object that is wet, or that FLOAT, ABSORB or OBSTACLE has named.
+typedef struct sp_object_water {
+    sp_id id;
+    double properties[SP_WATER_PROPERTIES]; // amounts, as in sp_property_change
+    double absorb_time;                     // the seconds that saturation takes under water
+    double float_time, float_height;        // when FLOAT was last given, and the base's height then
+    sp_liquid_volume held;
+    double drift[2];     // along x and z, from the position in the trace
+    double motion_start; // identifies the trace's motion that `drift` is added to
+} sp_object_water;
+
+// The progress of FILL and DRAIN on a named pond.
+typedef struct sp_pond_pumping {
+    uint32_t started; // how many FILLs have started
+    double end, rate; // of the last FILL
+    double demand;    // the volume still to be pumped out in this step
+} sp_pond_pumping;
 
 typedef struct sp_water_state {
     double time;
     uint64_t steps;
-    double disturbed;        // when something last changed; steps lengthen from then
+    double changed_at;       // when something last changed; steps lengthen from then
     sp_water_balance totals; // all but `standing`, `flowing` and `lost`; `soaked` is the ground's
     const sp_terrain *terrain;
-    const sp_drainage *map; // NULL until water runs on the terrain
-    double rain_depth;      // that the open ground holds
-    double stormy_until;    // streams that reach level ground before then run off
-    sp_parcel film;         // what clings where water has landed, until it soaks in or dries
-    double film_rate;       // m³/s at which it goes
-    bool wet;               // there is some water that stands or flows
-    bool soaking, drifting; // in the last step, which keeps the next one short
-    uint32_t splashes_seen, declarations_seen;
-    uint64_t obstacles;  // a digest of where they stand
-    sp_indices splashes; // those that have started and not ended
-    SP_ARRAY(sp_pool) pools;
+    const sp_drainage *map;      // NULL until water runs on the terrain
+    double rain_depth;           // the depth of rain that has infiltrated the open ground
+    double storm_end;            // until this time, water that reaches level ground is runoff
+    sp_liquid_volume film;       // all the water that clings to the ground around inflows
+    double film_rate;            // m³/s at which the film infiltrates and evaporates
+    bool wet;                    // there is some water that stands or flows
+    bool infiltrating, drifting; // in the last step; either keeps the next step short
+    uint32_t inflows_seen, changes_seen; // how many inflows and property changes have started
+    uint64_t obstacle_hash;              // a hash of the obstacles' footprints
+    sp_indices inflows;                  // the inflows that have started and not ended
+    SP_ARRAY(sp_pond_state) ponds;
     SP_ARRAY(sp_puddle) puddles;
-    SP_ARRAY(sp_reach) reaches;         // highest start first
-    SP_ARRAY(sp_body) bodies;           // by rising id
-    SP_ARRAY(sp_pond_filling) fillings; // one for each named pond
+    SP_ARRAY(sp_reach) reaches;        // highest start first
+    SP_ARRAY(sp_object_water) objects; // by rising id
+    SP_ARRAY(sp_pond_pumping) pumping; // indexed by named pond
 } sp_water_state;
 
 // All zeros is the state at the start.
 void sp_water_state_copy(sp_water_state *to, const sp_water_state *from);
 void sp_water_state_release(sp_water_state *state);
 
-// In bytes, with the courses that have been traced since a time.
+// The state's size in bytes, counting only the flow paths traced since a time.
 size_t sp_water_state_size(const sp_water_state *state, double since);
 
 uint64_t sp_water_state_hash(const sp_water_state *state, uint64_t hash);
@@ -122,16 +134,16 @@ typedef struct sp_water_step {
     sp_world *world;
     double from, to, duration;
     sp_soil soil;
-    double room;              // the depth of water that saturates the ground
+    double soil_capacity;     // the depth of water that saturates the ground
     double rain, evaporation; // m/s
-    sp_footprints obstacles;
+    sp_object_footprints obstacles;
 } sp_water_step;
 
-// For a lump of this area, which now counts as part of its bed.
+// The loss from a water body of this area in the step. Extends the bed to the area.
 sp_loss sp_loss_of(const sp_water_step *step, sp_bed *bed, double area, const sp_liquid *liquid);
 
-// Books a volume that has gone that way.
-void sp_lose(const sp_water_step *step, sp_bed *bed, sp_loss loss, double volume);
+// Adds a lost volume to the totals of infiltration and evaporation.
+void sp_record_loss(const sp_water_step *step, sp_bed *bed, sp_loss loss, double volume);
 
-// What a bed or the open ground has soaked up drains away below, once no more comes.
-double sp_drained(const sp_water_step *step, double depth);
+// What is left of an infiltrated depth after a step of percolation with no supply.
+double sp_after_percolation(const sp_water_step *step, double depth);

@@ -1,17 +1,165 @@
-// The water effect: ponds, streams, soaking, and what floats. This file steps the water to the time
-// of a frame, and puts the water into the frame.
+// The water effect, after Chae and Park ("the paper"); docs/water.md gives the equations.
+//
+// Water on the ground is stored as whole water bodies, not on a grid: a pond for each basin of the
+// terrain, puddles on level ground, reaches of streams, one film, and what each object holds. Every
+// transfer takes a volume from one store and adds it to another, so the balance always closes.
+//
+// A step (run_step) applies any new terrain and statements; drifts, wets and dries objects; takes
+// infiltration and evaporation; moves streams on; adds inflows, rain and FILL; and pumps, and
+// routes the new water downhill. Steps are short after a change and then lengthen, so work grows
+// with changes and hardly with time. A frame shows a partial step, which is then discarded.
+//
+// Each file calls only the files above it in this list:
+//   record          the statements, and liquids (liquid.h)
+//   wetting         the film on the ground, as a formula in the inflows and the rain
+//   drainage        a terrain's flow directions, basins and channel heads
+//   flow_path       the path of a stream, and the path's splits
+//   state           the stores of water, the balance, and losses
+//   standing_water  ponds and puddles
+//   routing         streams and overflow
+//   currents        the water's level and velocity at a place
+//   objects         wetting, absorbing, obstructing and floating
+//   sources         inflows, rain, FILL and DRAIN
+//   picture         surfaces, waterfalls and stains
+//   water           steps, checkpoints, and the water's part of a frame
 #include "effects/deposit/landings.h"
 #include "effects/history.h"
 #include "effects/water/currents.h"
-#include "effects/water/lumps.h"
+#include "effects/water/objects.h"
 #include "effects/water/picture.h"
+#include "effects/water/routing.h"
 #include "effects/water/sources.h"
-#include "effects/water/step.h"
+#include "effects/water/standing_water.h"
 #include "effects/water/wetting.h"
 #include "fluid/fluids.h"
 #include "siteplay/siteplay.h"
 
+enum { MOST_INFLOWS = 64 }; // inflows that start in one step
+
+#define SHORTEST_STEP 0.25 // seconds
+#define GROWTH 0.25        // of the time since the last change
+#define LEAST_GROWTH 0.004 // the same share, while losses or drifting call for short steps
+#define DRIFTING_STEP 0.5
+#define DEEPEST_LOSS 0.002 // metres that a water body may lose in one step
+#define SOIL_DEPTH 0.5     // metres of soil that fill before the ground is saturated
 #define DARKENING_RAIN 3.0 // mm/h, from about which everything looks damp at once
+
+static sp_water_step step_from(sp_water_state *state, sp_world *world) {
+    const sp_scene *scene = world->scene;
+    const double now = state->time;
+    const sp_soil soil = sp_soil_at(scene, now);
+    return (sp_water_step){.state = state,
+                           .scene = scene,
+                           .world = world,
+                           .from = now,
+                           .to = now,
+                           .soil = soil,
+                           .soil_capacity = SOIL_DEPTH * soil.porosity * (1 - soil.moisture),
+                           .rain = sp_number_at(&scene->fluids->rain, now, 0) * SP_MM_AN_HOUR,
+                           .evaporation = sp_evaporation_at(scene, now)};
+}
+
+static double next_statement(const sp_water_step *step) {
+    const sp_scene *scene = step->scene;
+    double next = fmin(sp_next_change(&scene->fluids->rain, step->from),
+                       sp_next_change(&scene->effects->water->evaporation, step->from));
+    next = fmin(next, fmin(sp_soil_until(scene, step->from), sp_terrain_until(scene, step->from)));
+    next = fmin(next, fmin(sp_next_fill_or_drain(step), sp_next_object_change(step)));
+    const uint32_t wind = sp_count_until(&scene->fluids->winds, step->from);
+    const bool wind_matters = step->state->objects.count > 0 && wind < scene->fluids->winds.count;
+    return wind_matters ? fmin(next, scene->fluids->winds.items[wind].time) : next;
+}
+
+// When an inflow's runoff next starts or stops.
+static double next_inflow_change(const sp_point_inflow *inflow, double now) {
+    if (inflow->runoff_start >= inflow->end)
+        return INFINITY;
+    return inflow->runoff_start > now ? inflow->runoff_start : inflow->end;
+}
+
+// When an inflow next changes. A step spans many small inflows, so that a spray bar costs little;
+// `batch_end` is set to the start of the first inflow beyond that batch.
+static double next_inflow_time(const sp_water_step *step, double *batch_end) {
+    const sp_water_state *state = step->state;
+    const sp_point_inflows *all = &step->world->wetting->inflows;
+    const uint32_t end = MIN(state->inflows_seen + MOST_INFLOWS, all->count);
+    double next = INFINITY;
+    sp_each(number, &state->inflows) {
+        next = fmin(next, next_inflow_change(&all->items[*number], step->from));
+    }
+    for (uint32_t i = state->inflows_seen; i < end; i++)
+        next = fmin(next, next_inflow_change(&all->items[i], step->from));
+    if (state->inflows.count == 0 && state->inflows_seen < end)
+        next = fmin(next, all->items[state->inflows_seen].start);
+    *batch_end = end < all->count ? all->items[end].start : INFINITY;
+    return next;
+}
+
+static double usual_duration(const sp_water_step *step) {
+    const sp_water_state *state = step->state;
+    const double age = step->from - state->changed_at;
+    const double loss_rate =
+        step->evaporation + (state->infiltrating ? step->soil.permeability : 0);
+    double length = GROWTH * age;
+    if (state->wet && loss_rate * length > DEEPEST_LOSS)
+        length = DEEPEST_LOSS / loss_rate;
+    if (state->drifting)
+        length = fmin(length, DRIFTING_STEP);
+    return fmax(fmax(length, LEAST_GROWTH * age), SHORTEST_STEP);
+}
+
+// When the step ends, and whether at a change. Nothing later than the end affects the answer.
+static double step_end(const sp_water_step *step, bool *at_change) {
+    const sp_water_state *state = step->state;
+    const double soonest = step->from + fmax(SHORTEST_STEP, step->from * 1e-12);
+    const double runoff_start = sp_rain_runoff_start(step);
+    double batch_end = INFINITY;
+    const double inflow_time = fmin(next_inflow_time(step, &batch_end),
+                                    runoff_start > step->from ? runoff_start : INFINITY);
+    const double change = fmin(next_statement(step), fmax(inflow_time, soonest));
+    const bool active = state->wet || state->inflows.count > 0 || state->objects.count > 0 ||
+                        state->time == state->changed_at || runoff_start <= step->from;
+    const double usual = active ? step->from + usual_duration(step) : INFINITY;
+    const double end = fmax(fmin(usual, batch_end), soonest);
+    *at_change = change <= end;
+    return fmin(change, end);
+}
+
+static void advance(const sp_water_step *step) {
+    sp_water_state *state = step->state;
+    sp_drift_objects(step);
+    sp_absorb_and_dry(step);
+    state->infiltrating = false;
+    sp_apply_pond_losses(step);
+    sp_apply_puddle_losses(step);
+    sp_advance_streams(step);
+    sp_apply_inflows(step);
+    sp_apply_rain(step);
+    sp_fill_named_ponds(step);
+    sp_pump(step);
+    sp_route_water(step);
+    sp_spread_puddles(step);
+    sp_route_water(step);
+    sp_pump(step);
+    sp_finish_pond_step(step);
+    sp_finish_stream_step(step);
+}
+
+// Applies the instantaneous changes at the step's start, and then advances the water to `to`.
+static void run_step(sp_water_step *step, double to) {
+    sp_water_state *state = step->state;
+    sp_change_terrain(step);
+    sp_update_water_objects(step);
+    sp_start_fills(step);
+    sp_route_water(step);
+    step->to = state->time = to;
+    step->duration = to - step->from;
+    if (step->duration > 0)
+        advance(step);
+    const sp_water_balance balance = sp_balance_of(state);
+    state->wet = balance.standing + balance.flowing > 0;
+    sp_release(&step->obstacles);
+}
 
 typedef struct water_solver {
     sp_history history;
@@ -19,9 +167,19 @@ typedef struct water_solver {
     sp_water_state state; // after a whole step
 } water_solver;
 
+// Takes the next whole step if that step ends by `limit`, and returns whether it did.
 static bool take_step(sp_history *history, double limit) {
-    water_solver *solver = (water_solver *)history;
-    return sp_step_water(&solver->state, solver->world, limit);
+    sp_water_state *state = &((water_solver *)history)->state;
+    sp_water_step step = step_from(state, ((water_solver *)history)->world);
+    bool at_change = false;
+    const double end = step_end(&step, &at_change);
+    if (end > limit)
+        return false;
+    run_step(&step, end);
+    state->steps++;
+    if (at_change)
+        state->changed_at = end;
+    return true;
 }
 
 static sp_checkpoint save(const sp_history *history, bool copy) {
@@ -50,7 +208,7 @@ static const sp_solver_type solver_type = {take_step, save, restore, {saved_size
 typedef struct water_simulator {
     sp_simulator base;
     water_solver solver;
-    sp_water_state shown; // the solver's state, taken on by a short step to the frame's time
+    sp_water_state shown; // the solver's state after a partial step to the frame's time
     sp_water_picture picture;
     SP_ARRAY(sp_pond) ponds;
     SP_ARRAY(sp_watercourse) streams;
@@ -65,35 +223,30 @@ static bool has_water(const sp_world *world) {
     if (time < 0)
         return false;
     return sp_count_until(&scene->fluids->rain, time) > 0 ||
-           sp_count_until(&scene->effects->water->declarations, time) > 0 ||
-           sp_count_until(&world->wetting->splashes, time) > 0 ||
+           sp_count_until(&scene->effects->water->changes, time) > 0 ||
+           sp_count_until(&world->wetting->inflows, time) > 0 ||
            (sp_named_pond_count(scene) > 0 && sp_named_pond_of(scene, 0).created <= time) ||
            sp_deposits_water(scene, time);
 }
 
 static void list_ponds(water_simulator *self, const sp_water_state *state) {
     self->ponds.count = 0;
-    for (uint32_t i = 0; i < state->pools.count; i++) {
-        const sp_pool *pool = &state->pools.items[i];
-        if (pool->water.volume == 0)
+    for (uint32_t i = 0; i < state->ponds.count; i++) {
+        const sp_pond_state *pond = &state->ponds.items[i];
+        if (pond->water.volume == 0)
             continue;
-        const sp_fullness shape = sp_pond_shape(state, i);
-        const sp_vec3 bottom = sp_cell_point(state->map, state->map->basins.items[i].bottom);
-        *sp_push(&self->ponds) = (sp_pond){{bottom.x, bottom.y, bottom.z},
-                                           shape.level,
-                                           pool->water.volume,
-                                           shape.area,
-                                           pool->overflow};
+        const sp_pond_geometry shape = sp_pond_shape(state, i);
+        const sp_vec3 at = sp_cell_point(state->map, state->map->basins.items[i].bottom);
+        *sp_push(&self->ponds) = (sp_pond){
+            {at.x, at.y, at.z}, shape.level, pond->water.volume, shape.area, pond->overflow};
     }
     sp_each(puddle, &state->puddles) {
         const sp_vec3 at = puddle->centre;
         const double depth = sp_puddle_depth(puddle);
-        if (puddle->water.volume > 0)
-            *sp_push(&self->ponds) = (sp_pond){{at.x, at.y, at.z},
-                                               at.y + depth,
-                                               puddle->water.volume,
-                                               puddle->water.volume / depth,
-                                               0};
+        const double volume = puddle->water.volume;
+        if (volume > 0)
+            *sp_push(&self->ponds) =
+                (sp_pond){{at.x, at.y, at.z}, at.y + depth, volume, volume / depth, 0};
     }
     self->waters.ponds = self->ponds.items;
     self->waters.pond_count = self->ponds.count;
@@ -102,15 +255,15 @@ static void list_ponds(water_simulator *self, const sp_water_state *state) {
 static void list_streams(water_simulator *self, const sp_water_state *state) {
     self->streams.count = 0;
     sp_each(reach, &state->reaches) {
-        const sp_station tail = sp_station_at(reach->course, reach->tail);
-        const sp_station head = sp_station_at(reach->course, reach->head);
+        const sp_path_station tail = sp_station_at(reach->path, reach->tail);
+        const sp_path_station head = sp_station_at(reach->path, reach->head);
         const double length = head.along - tail.along;
-        const double drop = sp_drop_of(state, reach);
+        const double drop = sp_waterfall_height(state, reach);
         if (reach->flow == 0 || (length <= 0 && drop == 0))
             continue;
         const sp_channel_flow channel = sp_channel_for(reach->flow, &reach->water.liquid);
-        const double speed =
-            channel.pace * (length > 0 ? length / (reach->head - reach->tail) : head.ease);
+        const double speed = channel.unit_speed *
+                             (length > 0 ? length / (reach->head - reach->tail) : head.slope_root);
         sp_watercourse *stream = sp_push(&self->streams);
         *stream = (sp_watercourse){.flow = reach->flow,
                                    .volume = reach->water.volume,
@@ -126,7 +279,7 @@ static void list_streams(water_simulator *self, const sp_water_state *state) {
     self->waters.stream_count = self->streams.count;
 }
 
-// Each moves with the floating object that it is, or that it hangs from.
+// Offsets each floating object, and every object attached to a floating object.
 static void move_objects(water_simulator *self, const sp_assembly *assembly) {
     sp_object *objects = assembly->objects->items;
     for (uint32_t i = 0; i < assembly->objects->count; i++) {
@@ -146,18 +299,19 @@ static void list_objects(water_simulator *self, const sp_water_state *state,
                          const sp_assembly *assembly) {
     bool floats = false;
     self->objects.count = self->offsets.count = 0;
-    while (state->bodies.count > 0 && self->offsets.count < assembly->objects->count)
+    while (state->objects.count > 0 && self->offsets.count < assembly->objects->count)
         *sp_push(&self->offsets) = (sp_vec3){0};
-    sp_each(body, &state->bodies) {
-        const sp_object *object = sp_frame_object(assembly->frame, body->id);
+    sp_each(wet, &state->objects) {
+        const sp_object *object = sp_frame_object(assembly->frame, wet->id);
         if (!object)
             continue;
-        const sp_berth berth = sp_berth_of(state, assembly->world, body, assembly->time);
-        *sp_push(&self->objects) = (sp_wet_object){
-            body->id, sp_body_wetness(assembly->scene, body, assembly->time),
-            body->held.volume * body->held.liquid.density, berth.draught, berth.afloat};
-        self->offsets.items[object - assembly->objects->items] = berth.offset;
-        floats |= body->traits[SP_FLOATS] > 0;
+        const sp_floating_pose pose =
+            sp_floating_pose_of(state, assembly->world, wet, assembly->time);
+        *sp_push(&self->objects) =
+            (sp_wet_object){wet->id, sp_object_wetness(assembly->scene, wet, assembly->time),
+                            wet->held.volume * wet->held.liquid.density, pose.draught, pose.afloat};
+        self->offsets.items[object - assembly->objects->items] = pose.offset;
+        floats |= wet->properties[SP_FLOATS] > 0;
     }
     if (floats)
         move_objects(self, assembly);
@@ -179,7 +333,8 @@ static double prepare(sp_simulator *base, sp_world *world, int64_t deadline) {
     if (stepped < 1)
         return (1 + stepped) / 2;
     sp_water_state_copy(&self->shown, &self->solver.state);
-    sp_show_water(&self->shown, world, world->time);
+    sp_water_step partial = step_from(&self->shown, world);
+    run_step(&partial, world->time);
     return 1;
 }
 
@@ -197,15 +352,12 @@ static void build(sp_simulator *base, const sp_assembly *assembly) {
     list_ponds(self, state);
     list_streams(self, state);
     list_objects(self, state, assembly);
-    for (uint32_t i = 0; i < state->fillings.count; i++) {
-        const sp_gathering pond = sp_gathering_at(state, sp_named_pond_of(scene, i).point);
+    for (uint32_t i = 0; i < state->pumping.count; i++) {
+        const sp_pond_storage pond = sp_pond_storage_at(state, sp_named_pond_of(scene, i).point);
         sp_report_pond(assembly, i, pond.volume, pond.depth);
     }
-    if (assembly->extras & SP_WITH_INSTANCES) {
-        sp_draw_surfaces(&self->picture, state, &self->waters);
-        sp_draw_falls(&self->picture, state, sp_wind_at(scene->fluids, time), &self->waters);
-        sp_draw_stains(&self->picture, state, assembly->world, &self->waters);
-    }
+    if (assembly->extras & SP_WITH_INSTANCES)
+        sp_draw_water(&self->picture, state, assembly->world, &self->waters);
     assembly->frame->waters = &self->waters;
     assembly->frame->effects_digest = sp_water_state_hash(
         state, sp_hash_number(assembly->frame->effects_digest, self->waters.wetness));
@@ -300,5 +452,28 @@ static sp_simulator *create_simulator(sp_resources resources) {
     return &self->base;
 }
 
-const sp_effect sp_water_effect = {&sp_water_statements, sp_water_open, sp_water_close,
-                                   create_simulator, SP_PHASE_WATER};
+static void open_water(sp_scene *scene, sp_world *world) {
+    scene->effects->water = sp_new_zeroed(sp_water_record, 1);
+    world->drainage_maps = sp_new_zeroed(struct sp_drainage_maps, 1);
+    world->wetting = sp_wetting_create();
+}
+
+static void close_water(sp_scene *scene, sp_world *world) {
+    sp_water_record *record = scene->effects->water;
+    sp_each(liquids, &record->liquids) {
+        sp_release(liquids);
+    }
+    sp_release(&record->liquids);
+    sp_release(&record->changes);
+    sp_release(&record->evaporation);
+    free(record);
+    sp_each(known, &world->drainage_maps->maps) {
+        sp_drainage_free(*known);
+    }
+    sp_release(&world->drainage_maps->maps);
+    free(world->drainage_maps);
+    sp_wetting_destroy(world->wetting);
+}
+
+const sp_effect sp_water_effect = {&sp_water_statements, open_water, close_water, create_simulator,
+                                   SP_PHASE_WATER};
