@@ -63,8 +63,20 @@ TEST(the_label_of_a_box_is_on_top_when_it_stands_lies_or_is_upside_down) {
                     0, 1e-6);
 }
 
+TEST(a_label_follows_a_floating_object_and_sinks_with_rubble) {
+    g_autoptr(replay) run =
+        replay_of("CLASS Box box SIZE (2,8,2); CLASS Raft box SIZE (1,0.4,1); CREATE Tower Box;"
+                  "PLACE Tower AT (30,0,0); CONTAINER Tank BOX (-2,0,-2) (2,3,2) MATERIAL water;"
+                  "CREATE R Raft; PLACE R AT (0,0,0); FLOAT R DENSITY 500;"
+                  "TIME 0; FILL Tank 32; DEMOLISH Tower 3 PIECES 20; TIME 10;");
+    // The water is 2 m deep, and half of the raft is above the surface.
+    assert_near(object_at(run, 9, "R")->label_point[1], 2.2, 1e-6);
+    assert_true(object_at(run, 9, "Tower")->label_point[1] < 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_label_follows_a_floating_object_and_sinks_with_rubble),
         cmocka_unit_test(the_legend_is_full_then_compact_then_cut_and_always_fits),
         cmocka_unit_test(later_states_are_as_easy_to_tell_apart_as_the_first_ten),
         cmocka_unit_test(the_label_of_a_crane_is_on_its_mast_however_it_is_turned),

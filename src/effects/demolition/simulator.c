@@ -167,6 +167,7 @@ static void add_rubble(collapse_cache *self, sp_collapse *collapse, const sp_ass
     sp_object *object = &assembly->objects->items[index];
     const uint32_t debris = collapse->fragments > 0 ? spec->debris : 0;
     object->top = spec->origin.y + sp_collapse_top(collapse, time);
+    object->label_point[1] = fmin(object->label_point[1], object->top);
     *sp_push(&self->items) =
         (sp_demolition){.id = object->id,
                         .name = object->name,

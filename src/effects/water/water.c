@@ -291,6 +291,7 @@ static void move_objects(water_simulator *self, const sp_assembly *assembly) {
         pose->position = sp_add(pose->position, offset);
         sp_vec3_store(objects[i].position, sp_add(sp_vec3_load(objects[i].position), offset));
         sp_vec3_store(objects[i].centre, sp_add(sp_vec3_load(objects[i].centre), offset));
+        sp_vec3_store(objects[i].label_point, sp_add(sp_vec3_load(objects[i].label_point), offset));
         objects[i].top += offset.y;
     }
 }
