@@ -4,6 +4,7 @@
 
 #include "app/report.h"
 #include "engine/language.h"
+#include "trace/help.h"
 
 static int run_help(const sp_options *options);
 
@@ -200,14 +201,14 @@ static int run_help(const sp_options *options) {
     g_autoptr(GString) page = g_string_new(NULL);
     sp_string text = {0};
     if (options->markdown) {
-        sp_language_reference(&text);
+        sp_help_reference(sp_all_statements().groups, &text);
     } else if (options->man) {
         write_man_page(page);
     } else if (options->completion) {
         write_bash_completion(page);
     } else if (!options->operand) {
-        sp_language_list(&text);
-    } else if (!sp_language_explain(options->operand, &text)) {
+        sp_help_list(sp_all_statements().groups, &text);
+    } else if (!sp_help_explain(sp_all_statements().groups, options->operand, &text)) {
         const sp_command_row *meant = sp_command_named(options->operand);
         if (meant)
             sp_print_command_help(meant);

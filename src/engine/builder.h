@@ -3,14 +3,14 @@
 
 #include "effects/effect.h"
 
-// A part of the model being drawn, with what it has from the parts above it.
+// A part of the model being drawn, with the paint and opacity inherited from its parent parts.
 typedef struct sp_drawn_part {
     sp_pose pose;
     const float *paint;
     float opacity;
 } sp_drawn_part;
 
-// The arrays that a frame points into. They are kept from frame to frame. All zeros is empty.
+// The arrays that a frame points into, kept from frame to frame. All zeros is empty.
 typedef struct sp_builder {
     sp_indices alive;
     sp_objects objects;
@@ -26,8 +26,8 @@ typedef struct sp_builder {
     SP_ARRAY(sp_drawn_part) parts;
 } sp_builder;
 
-// Each sets its own fields of the frame. Times are the recording's. Instances need objects,
-// and are added to the builder's.
+// Each function sets its own fields of the frame. Times are the recording's. Instances need
+// objects, and are added to the builder's.
 void sp_build_objects(sp_builder *builder, const sp_scene *scene, double time, sp_frame *frame);
 void sp_build_instances(sp_builder *builder, const sp_scene *scene, double time, sp_frame *frame);
 void sp_build_story(sp_builder *builder, const sp_scene *scene, double time, sp_frame *frame);

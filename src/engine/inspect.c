@@ -6,30 +6,18 @@
 #include "trace/number.h"
 #include "trace/parser.h"
 
-static void unlock(sp_scene *const *scene) {
-    sp_lock_release(&(*scene)->lock);
-}
-
-static sp_scene *lock(const sp_trace *trace) {
-    sp_lock_acquire(&trace->scene->lock);
-    return trace->scene;
-}
-
-// Declares `scene`, locked until the function returns.
-#define LOCKED_SCENE(trace) __attribute__((cleanup(unlock))) sp_scene *const scene = lock(trace)
-
 sp_site_summary sp_trace_site_summary(sp_trace *trace) {
-    LOCKED_SCENE(trace);
+    SP_LOCKED_SCENE(trace);
     return *sp_layout_summary(scene);
 }
 
-static size_t how_many(size_t count, size_t first, size_t capacity) {
+static size_t page_length(size_t count, size_t first, size_t capacity) {
     return first < count ? MIN(count - first, capacity) : 0;
 }
 
 size_t sp_trace_marks(sp_trace *trace, size_t first, sp_mark *marks, size_t capacity) {
-    LOCKED_SCENE(trace);
-    const size_t count = how_many(scene->story.marks.count, first, capacity);
+    SP_LOCKED_SCENE(trace);
+    const size_t count = page_length(scene->story.marks.count, first, capacity);
     for (size_t i = 0; i < count; i++) {
         const sp_change *mark = &scene->story.marks.items[first + i];
         marks[i] = (sp_mark){sp_trace_time(&scene->clock, mark->time), mark->text};
@@ -38,66 +26,66 @@ size_t sp_trace_marks(sp_trace *trace, size_t first, sp_mark *marks, size_t capa
 }
 
 size_t sp_trace_viewpoints(sp_trace *trace, size_t first, sp_viewpoint *views, size_t capacity) {
-    LOCKED_SCENE(trace);
-    const size_t count = how_many(scene->story.viewpoints.count, first, capacity);
+    SP_LOCKED_SCENE(trace);
+    const size_t count = page_length(scene->story.viewpoints.count, first, capacity);
     for (size_t i = 0; i < count; i++)
         views[i] = scene->story.viewpoints.items[first + i];
     return count;
 }
 
-// A stretch of time with one VIEWRATIO.
-typedef struct pace {
+// An interval of time with one VIEWRATIO.
+typedef struct ratio_interval {
     double from, to, ratio;
-} pace;
+} ratio_interval;
 
-// Stretch 0 comes before the first change.
-static pace pace_number(const sp_scene *scene, uint32_t number) {
+// Interval 0 comes before the first change.
+static ratio_interval interval_of(const sp_scene *scene, uint32_t number) {
     const sp_changes *changes = &scene->clock.view_ratio;
     sp_assume(number == 0 || changes->items);
     const sp_change *last = number > 0 ? &changes->items[number - 1] : NULL;
-    return (pace){last ? scene->clock.start + last->time : -INFINITY,
-                  number < changes->count ? scene->clock.start + changes->items[number].time
-                                          : INFINITY,
-                  last ? last->number : sp_parser_units(scene->parser).time};
+    return (ratio_interval){
+        last ? scene->clock.start + last->time : -INFINITY,
+        number < changes->count ? scene->clock.start + changes->items[number].time : INFINITY,
+        last ? last->number : sp_parser_units(scene->parser).time};
 }
 
-static uint32_t pace_number_at(const sp_scene *scene, double time) {
+static uint32_t interval_index_at(const sp_scene *scene, double time) {
     return sp_count_until(&scene->clock.view_ratio, sp_recording_time(&scene->clock, time));
 }
 
 double sp_trace_view_ratio(sp_trace *trace, double time) {
-    LOCKED_SCENE(trace);
-    return pace_number(scene, pace_number_at(scene, time)).ratio;
+    SP_LOCKED_SCENE(trace);
+    return interval_of(scene, interval_index_at(scene, time)).ratio;
 }
 
 double sp_trace_play(sp_trace *trace, double time, double shown) {
-    LOCKED_SCENE(trace);
+    SP_LOCKED_SCENE(trace);
     const bool forward = shown >= 0;
-    for (uint32_t number = pace_number_at(scene, time);; number += forward ? 1 : -1) {
-        const pace stretch = pace_number(scene, number);
-        const double reached = time + shown * stretch.ratio;
-        const double edge = forward ? stretch.to : stretch.from;
+    for (uint32_t number = interval_index_at(scene, time);; number += forward ? 1 : -1) {
+        const ratio_interval interval = interval_of(scene, number);
+        const double reached = time + shown * interval.ratio;
+        const double edge = forward ? interval.to : interval.from;
         if (!(forward ? reached > edge : reached < edge))
             return reached;
-        shown -= (edge - time) / stretch.ratio;
+        shown -= (edge - time) / interval.ratio;
         time = edge;
     }
 }
 
 double sp_trace_playing_time(sp_trace *trace, double from, double to) {
-    LOCKED_SCENE(trace);
+    SP_LOCKED_SCENE(trace);
     const double low = fmin(from, to);
     const double high = fmax(from, to);
     double shown = 0;
-    for (uint32_t i = pace_number_at(scene, low); i <= pace_number_at(scene, high); i++) {
-        const pace stretch = pace_number(scene, i);
-        shown += (fmin(high, stretch.to) - fmax(low, stretch.from)) / stretch.ratio;
+    for (uint32_t i = interval_index_at(scene, low); i <= interval_index_at(scene, high); i++) {
+        const ratio_interval interval = interval_of(scene, i);
+        shown += (fmin(high, interval.to) - fmax(low, interval.from)) / interval.ratio;
     }
     return from <= to ? shown : -shown;
 }
 
-// The end of stretch i - 1 of `count`, on the recording's clock. Each stretch includes its start.
-static double edge_of(const sp_scene *scene, double from, double to, size_t i, size_t count) {
+// The end of bin i - 1 of `count`, on the recording's clock. Each bin includes its start.
+static double bin_edge(const sp_scene *scene, double from, double to, size_t i, size_t count) {
     const double edge =
         sp_recording_time(&scene->clock, sp_mix(from, to, (double)i / (double)count));
     return i < count ? sp_instant_before(edge) : edge;
@@ -110,17 +98,18 @@ static uint64_t statements_by(const sp_clock *clock, double time) {
 
 void sp_trace_statement_counts(sp_trace *trace, double from, double to, float *statements,
                                size_t count) {
-    LOCKED_SCENE(trace);
-    uint64_t before = statements_by(&scene->clock, edge_of(scene, from, to, 0, count));
+    SP_LOCKED_SCENE(trace);
+    uint64_t before = statements_by(&scene->clock, bin_edge(scene, from, to, 0, count));
     for (size_t i = 0; i < count; i++) {
-        const uint64_t after = statements_by(&scene->clock, edge_of(scene, from, to, i + 1, count));
+        const uint64_t after =
+            statements_by(&scene->clock, bin_edge(scene, from, to, i + 1, count));
         statements[i] = (float)(after - before);
         before = after;
     }
 }
 
 double sp_trace_next_event(sp_trace *trace, double time, int direction) {
-    LOCKED_SCENE(trace);
+    SP_LOCKED_SCENE(trace);
     const sp_clock *clock = &scene->clock;
     const double now = sp_recording_time(clock, time);
     const uint32_t number = direction < 0
@@ -131,7 +120,7 @@ double sp_trace_next_event(sp_trace *trace, double time, int direction) {
 }
 
 double sp_trace_skip_idle(sp_trace *trace, double time, int direction) {
-    LOCKED_SCENE(trace);
+    SP_LOCKED_SCENE(trace);
     const sp_clock *clock = &scene->clock;
     const double now = sp_recording_time(clock, time);
     const uint32_t begun = sp_count_until(&clock->busy, now);
@@ -143,14 +132,14 @@ double sp_trace_skip_idle(sp_trace *trace, double time, int direction) {
     return begun < clock->busy.count ? sp_trace_time(clock, clock->busy.items[begun].from) : NAN;
 }
 
-// Takes in the changes [first, end), and the one before. Of a great many, it looks at a spread.
+// The range of changes [first, end) and of the change before. A great many are subsampled.
 static sp_sample sample_changes(const sp_changes *changes, uint32_t first, uint32_t end) {
-    enum { MOST_LOOKS = 256 };
+    enum { MOST_SAMPLES = 256 };
     if (end == 0)
         return (sp_sample){NAN, NAN, NAN};
     const double last = changes->items[end - 1].number;
     sp_sample sample = {last, last, last};
-    for (uint32_t i = first - (first > 0); i < end; i += 1 + (end - first) / MOST_LOOKS) {
+    for (uint32_t i = first - (first > 0); i < end; i += 1 + (end - first) / MOST_SAMPLES) {
         sample.low = fmin(sample.low, changes->items[i].number);
         sample.high = fmax(sample.high, changes->items[i].number);
     }
@@ -160,21 +149,21 @@ static sp_sample sample_changes(const sp_changes *changes, uint32_t first, uint3
 void sp_trace_series(sp_trace *trace, const char *name, double from, double to, sp_sample *samples,
                      size_t count) {
     static const sp_changes none;
-    LOCKED_SCENE(trace);
+    SP_LOCKED_SCENE(trace);
     const uint32_t number = sp_names_find(scene->story.stat_names, sp_slice_of(name));
     const sp_changes *changes =
         number == SP_NOT_FOUND ? &none : &scene->story.stats.items[number].changes;
-    uint32_t first = sp_count_until(changes, edge_of(scene, from, to, 0, count));
+    uint32_t first = sp_count_until(changes, bin_edge(scene, from, to, 0, count));
     for (size_t i = 0; i < count; i++) {
-        const uint32_t end = sp_count_until(changes, edge_of(scene, from, to, i + 1, count));
+        const uint32_t end = sp_count_until(changes, bin_edge(scene, from, to, i + 1, count));
         samples[i] = sample_changes(changes, MIN(first, end), end);
         first = end;
     }
 }
 
 size_t sp_trace_gantt_rows(sp_trace *trace, size_t first, sp_gantt_row *rows, size_t capacity) {
-    LOCKED_SCENE(trace);
-    const size_t count = how_many(scene->story.stated.count, first, capacity);
+    SP_LOCKED_SCENE(trace);
+    const size_t count = page_length(scene->story.stated.count, first, capacity);
     for (size_t i = 0; i < count; i++) {
         const sp_entity *entity = scene->entities.items[scene->story.stated.items[first + i]];
         rows[i] =
@@ -200,7 +189,7 @@ static sp_gantt_bar bar_of(const sp_scene *scene, const sp_entity *entity, uint3
 
 size_t sp_trace_gantt_bars(sp_trace *trace, sp_id object, double from, double to,
                            sp_gantt_bar *bars, size_t capacity) {
-    LOCKED_SCENE(trace);
+    SP_LOCKED_SCENE(trace);
     if (object >= scene->entities.count)
         return 0;
     const sp_entity *entity = scene->entities.items[object];
@@ -222,7 +211,7 @@ size_t sp_trace_gantt_bars(sp_trace *trace, sp_id object, double from, double to
 }
 
 sp_source sp_trace_source(sp_trace *trace, uint32_t source) {
-    LOCKED_SCENE(trace);
+    SP_LOCKED_SCENE(trace);
     if (source == 0 || source > scene->sources.count)
         return (sp_source){.file = ""};
     const sp_kept_source *kept = &scene->sources.items[source - 1];
@@ -230,7 +219,7 @@ sp_source sp_trace_source(sp_trace *trace, uint32_t source) {
 }
 
 char **sp_trace_files(sp_trace *trace) {
-    LOCKED_SCENE(trace);
+    SP_LOCKED_SCENE(trace);
     return sp_library_files(scene->library);
 }
 

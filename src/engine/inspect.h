@@ -1,14 +1,16 @@
-// Questions about a whole trace, for a timeline and its panels. None of them affects a frame.
+// Questions about a whole trace, for a timeline and its panels. No question affects a frame.
 //
-// All are safe while another thread feeds the trace. Times are seconds on the trace's clock, and
-// strings last as long as the trace. A function that fills an array returns how many it wrote.
+// All functions are safe while another thread feeds the trace. Times are seconds on the trace's
+// clock, and strings last as long as the trace. A function that fills an array returns the count
+// written.
 #pragma once
 
+#include "fluid/overrides.h"
 #include "frame/description.h"
 #include "scene/site_summary.h"
 #include "siteplay/siteplay.h"
 
-// What the opening statements show, or as many of them as have come.
+// What the opening statements show, as far as they have been read.
 sp_site_summary sp_trace_site_summary(sp_trace *trace);
 
 typedef struct sp_mark {
@@ -26,13 +28,13 @@ size_t sp_trace_viewpoints(sp_trace *trace, size_t first, sp_viewpoint *views, s
 double sp_trace_view_ratio(sp_trace *trace, double time);
 
 // Where the playhead is after `shown` seconds of playing at speed 1 from `time`, through any
-// changes of VIEWRATIO. Negative `shown` plays backward. It is not held to the trace's ends.
+// changes of VIEWRATIO. Negative `shown` plays backward. The result may pass the trace's ends.
 double sp_trace_play(sp_trace *trace, double time, double shown);
 
 // The inverse: how long playing from `from` to `to` takes at speed 1.
 double sp_trace_playing_time(sp_trace *trace, double from, double to);
 
-// Counts the statements in each of `count` equal stretches between two times.
+// Counts the statements in each of `count` equal intervals between two times.
 void sp_trace_statement_counts(sp_trace *trace, double from, double to, float *statements,
                                size_t count);
 
@@ -40,14 +42,14 @@ void sp_trace_statement_counts(sp_trace *trace, double from, double to, float *s
 double sp_trace_next_event(sp_trace *trace, double time, int direction);
 
 // The nearest time from `time` on (back, if `direction` is negative) at which something moves,
-// flows or is said, or NAN. It is `time` itself unless the site is idle then.
+// flows or is said, or NAN. The result is `time` itself unless the site is idle then.
 double sp_trace_skip_idle(sp_trace *trace, double time, int direction);
 
 typedef struct sp_sample {
     double low, high, last; // NAN before the series begins
 } sp_sample;
 
-// A STAT's range and closing value in each of `count` equal stretches between two times.
+// A STAT's range and closing value in each of `count` equal intervals between two times.
 void sp_trace_series(sp_trace *trace, const char *name, double from, double to, sp_sample *samples,
                      size_t count);
 
@@ -55,7 +57,7 @@ void sp_trace_series(sp_trace *trace, const char *name, double from, double to, 
 typedef struct sp_gantt_row {
     sp_id object;
     const char *name;
-    double created, destroyed; // INFINITY while it lives
+    double created, destroyed; // INFINITY while the object lives
 } sp_gantt_row;
 
 typedef struct sp_gantt_bar {
@@ -66,37 +68,29 @@ typedef struct sp_gantt_bar {
 // The rows from number `first` on, in order of their first STATE.
 size_t sp_trace_gantt_rows(sp_trace *trace, size_t first, sp_gantt_row *rows, size_t capacity);
 
-// One object's bars that touch the stretch between two times, uncut. A bar that lies wholly
-// within (to - from) / capacity of the one before may be left out, so that the rest fit.
+// One object's bars that touch the interval between two times, uncut. A bar that lies wholly
+// within (to - from) / capacity of the previous bar may be left out, so that the rest fit.
 size_t sp_trace_gantt_bars(sp_trace *trace, sp_id object, double from, double to,
                            sp_gantt_bar *bars, size_t capacity);
 
 typedef struct sp_source {
     const char *file;
     uint64_t line;
-    const char *text; // the statement; NULL when it was not kept
+    const char *text; // the statement; NULL when the text was not kept
 } sp_source;
 
 // The statement behind sp_object.source. Needs sp_trace_options.keep_source.
 sp_source sp_trace_source(sp_trace *trace, uint32_t source);
 
-// Other settings for one fluid object, tried on one player. NAN leaves a setting as written.
-typedef struct sp_overrides {
-    sp_id fluid;
-    double rate; // stands in for each SETRATE above 0
-    double restitution, friction;
-    double timestep; // for every fluid object
-} sp_overrides;
-
 // The paths of the files that the trace so far names, and of their textures, materials and buffers.
-// On the feeding thread. Free them with g_strfreev.
+// On the feeding thread. The list ends with NULL; free each path and the list.
 char **sp_trace_files(sp_trace *trace);
 
-// The player's frames become those of the trace with these settings written in; NULL ends that.
+// The player's frames become those of the trace with these settings written in; NULL removes them.
 // Returns false, and changes nothing, if the settings pass a limit.
 bool sp_player_override(sp_player *player, const sp_overrides *overrides);
 
-// As sp_player_frame, but it stops at the first effect that sp_player_prepare has not finished:
+// As sp_player_frame, but stops at the first effect that sp_player_prepare has not finished:
 // something to show meanwhile. A preview that stops has no description.
 const sp_frame *sp_player_preview(sp_player *player, double seconds, unsigned extras);
 

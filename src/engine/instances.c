@@ -1,16 +1,16 @@
 #include "engine/builder.h"
 
-typedef struct drawing {
+typedef struct instance_job {
     sp_builder *builder;
     const sp_scene *scene;
     const sp_frame *frame;
     double time;
-} drawing;
+} instance_job;
 
 enum { NO_MAGNIFIER = -1, NOT_YET_KNOWN = -2 };
 
-// What is attached to a magnified object grows with it, about the same point.
-static int magnifier_of(const drawing *job, const sp_object *object) {
+// An object that is attached to a magnified object is magnified too, about the same point.
+static int magnifier_of(const instance_job *job, const sp_object *object) {
     sp_builder *builder = job->builder;
     int *known = &builder->magnifier_of.items[object - job->frame->objects];
     if (*known != NOT_YET_KNOWN)
@@ -41,7 +41,7 @@ static sp_mat3 rolled_axes(const sp_pose *pose, double radius, double distance) 
     return sp_axes_of(&wheel);
 }
 
-static void add_instance(const drawing *job, const sp_object *object, const sp_part *part,
+static void add_instance(const instance_job *job, const sp_object *object, const sp_part *part,
                          const sp_drawn_part *drawn) {
     if (part->mesh_count == 0 || drawn->pose.hidden || drawn->opacity <= 0)
         return;
@@ -61,23 +61,23 @@ static void add_instance(const drawing *job, const sp_object *object, const sp_p
     memcpy(instance->paint, drawn->paint, sizeof instance->paint);
 }
 
-static sp_drawn_part draw_part(const drawing *job, const sp_entity *entity, const sp_model *model,
-                               int node) {
+static sp_drawn_part draw_part(const instance_job *job, const sp_entity *entity,
+                               const sp_model *model, int node) {
     const sp_drawn_part *parts = job->builder->parts.items;
-    const sp_drawn_part *above = &parts[model->parts[node].parent];
+    const sp_drawn_part *parent = &parts[model->parts[node].parent];
     const sp_entity *named = sp_named_part(entity, sp_slice_of(model->parts[node].name));
-    sp_drawn_part drawn = {sp_part_pose(job->scene, model, node, &parts[0].pose, &above->pose,
+    sp_drawn_part drawn = {sp_part_pose(job->scene, model, node, &parts[0].pose, &parent->pose,
                                         named, SP_AT(job->time)),
-                           above->paint, above->opacity};
-    const sp_object *own = named ? sp_frame_object(job->frame, named->id) : NULL;
-    if (own) {
-        drawn.paint = own->paint[3] > 0 ? own->paint : drawn.paint;
-        drawn.opacity *= own->opacity;
+                           parent->paint, parent->opacity};
+    const sp_object *part_object = named ? sp_frame_object(job->frame, named->id) : NULL;
+    if (part_object) {
+        drawn.paint = part_object->paint[3] > 0 ? part_object->paint : drawn.paint;
+        drawn.opacity *= part_object->opacity;
     }
     return drawn;
 }
 
-static void draw_object(const drawing *job, const sp_object *object, const sp_pose *pose) {
+static void draw_object(const instance_job *job, const sp_object *object, const sp_pose *pose) {
     const sp_entity *entity = job->scene->entities.items[object->id];
     const sp_model *model = sp_class_at(job->scene, entity, job->time)->model;
     sp_builder *builder = job->builder;
@@ -91,11 +91,11 @@ static void draw_object(const drawing *job, const sp_object *object, const sp_po
 }
 
 void sp_build_instances(sp_builder *builder, const sp_scene *scene, double time, sp_frame *frame) {
-    const drawing job = {builder, scene, frame, time};
+    const instance_job job = {builder, scene, frame, time};
     builder->magnifiers.count = builder->magnifier_of.count = 0;
     for (size_t i = 0; i < frame->object_count; i++)
         *sp_push(&builder->magnifier_of) = NOT_YET_KNOWN;
-    // What an effect has drawn for an object, such as its load, grows with it.
+    // An effect's instances for an object, such as its load, are magnified with the object.
     sp_each(instance, &builder->instances) {
         const sp_object *object = sp_frame_object(frame, instance->object);
         if (object)

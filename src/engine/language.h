@@ -1,18 +1,15 @@
-// The trace language as the command line needs it.
+// The trace language: the table of all statements, for the parser and for trace/help.h.
 #pragma once
 
-#include "base/string.h"
 #include "siteplay/siteplay.h"
+#include "trace/statement.h"
 
-// Appends every statement's form, by group.
-void sp_language_list(sp_string *out);
+// Every group of statements, in the order of the manual. The list ends with NULL.
+typedef struct sp_statement_table {
+    const sp_statement_group *groups[32];
+} sp_statement_table;
 
-// Appends one keyword's forms and help. If there is no such keyword, appends a message that
-// names the nearest one, and returns false.
-bool sp_language_explain(const char *keyword, sp_string *out);
-
-// Appends the reference tables, in Markdown.
-void sp_language_reference(sp_string *out);
+sp_statement_table sp_all_statements(void);
 
 // Feeds a whole text with its TIME blocks in stable order, and finishes the trace. Diagnostics
 // keep the lines of the text as given.

@@ -1,6 +1,6 @@
 #include "engine/builder.h"
 
-// The statement behind a motion under way, or else behind the last one.
+// The statement behind a motion under way, or else behind the last motion.
 static uint32_t source_at(const sp_entity *entity, double time) {
     uint32_t moving = 0;
     uint32_t last = 0;
@@ -21,22 +21,22 @@ static uint32_t source_with_parts(const sp_entity *entity, double time) {
     if (!entity->details || (travel && time < travel->end))
         return source;
     sp_each(part, &entity->details->parts) {
-        const uint32_t own = source_at(*part, time);
-        source = MAX(source, own);
+        const uint32_t part_source = source_at(*part, time);
+        source = MAX(source, part_source);
     }
     return source;
 }
 
-static void measure(const sp_model *model, const sp_pose *pose, sp_object *object) {
+static void set_bounds(const sp_model *model, const sp_pose *pose, sp_object *object) {
     const sp_vec3 low = sp_vec3_load(model->low);
     const sp_vec3 high = sp_vec3_load(model->high);
     const sp_vec3 half = sp_stretch(sp_times(sp_subtract(high, low), 0.5), pose->stretch);
     const sp_vec3 centre = sp_to_world(pose, sp_vec3_mix(low, high, 0.5));
-    const sp_mat3 *turn = &pose->rotation;
+    const sp_mat3 *rotation = &pose->rotation;
     sp_vec3_store(object->centre, centre);
     object->radius = sp_length(half);
-    object->top =
-        centre.y + fabs(turn->x.y * half.x) + fabs(turn->y.y * half.y) + fabs(turn->z.y * half.z);
+    object->top = centre.y + fabs(rotation->x.y * half.x) + fabs(rotation->y.y * half.y) +
+                  fabs(rotation->z.y * half.z);
 }
 
 // As an object tips over, its label moves from the top of its body to the top of its bounds.
@@ -100,7 +100,7 @@ static void add_object(sp_builder *builder, const sp_scene *scene, const sp_enti
         .opacity = 1};
     sp_vec3_store(object->position, sp_add(pose->position, (sp_vec3){0})); // 0, never -0
     sp_vec3_store(object->scale, pose->scale);
-    measure(class ? class->model : &nothing, pose, object);
+    set_bounds(class ? class->model : &nothing, pose, object);
     place_label(class, pose, object);
     if (class)
         memcpy(object->paint, class->paint, sizeof object->paint);

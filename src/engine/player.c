@@ -197,14 +197,11 @@ double sp_player_prepare(sp_player *player, double seconds, double budget) {
 }
 
 bool sp_player_override(sp_player *player, const sp_overrides *overrides) {
-    const sp_variation variation =
-        overrides ? (sp_variation){overrides->fluid, overrides->rate, overrides->restitution,
-                                   overrides->friction, overrides->timestep}
-                  : SP_AS_WRITTEN;
+    const sp_overrides settings = overrides ? *overrides : SP_NO_OVERRIDES;
     sp_lock_acquire(&player->scene->lock);
-    const bool accepted = sp_simulation_vary(player->simulation, player->scene, variation);
+    const bool accepted = sp_simulation_override(player->simulation, player->scene, settings);
     if (accepted && player->speculation)
-        sp_speculation_override(player->speculation, overrides);
+        sp_speculation_override(player->speculation, settings);
     sp_lock_release(&player->scene->lock);
     return accepted;
 }

@@ -9,14 +9,14 @@ struct sp_speculation {
     sp_trace *original;
     sp_player_options options;
     sp_overrides overrides;
-    bool trying;
-    sp_trace *copy; // NULL until it is needed
+    sp_trace *copy; // NULL until a frame needs the copy
     sp_player *player;
 };
 
 sp_speculation *sp_speculation_create(sp_trace *trace, sp_player_options options) {
     sp_speculation *speculation = sp_new(sp_speculation, 1);
-    *speculation = (sp_speculation){.original = trace, .options = options};
+    *speculation =
+        (sp_speculation){.original = trace, .options = options, .overrides = SP_NO_OVERRIDES};
     return speculation;
 }
 
@@ -32,14 +32,14 @@ void sp_speculation_destroy(sp_speculation *speculation) {
     free(speculation);
 }
 
-// A late statement may be refused here only because what it names has been destroyed early.
+// A late statement may be refused here only because its object has been destroyed early.
 static void on_diagnostic(const sp_diagnostic *diagnostic, void *context) {
     (void)diagnostic;
     sp_clock *clock = &((sp_speculation *)context)->copy->scene->clock;
     clock->overtaken |= clock->ahead;
 }
 
-// It borrows the original's models and terrains, so that none is loaded twice.
+// The copy borrows the original's models and terrains, so that nothing is loaded twice.
 static void start_copy(sp_speculation *speculation) {
     const sp_trace *original = speculation->original;
     discard_copy(speculation);
@@ -55,17 +55,7 @@ static void start_copy(sp_speculation *speculation) {
     speculation->copy->scene->ground->lender = original->scene->ground;
     speculation->player = sp_player_create(speculation->copy, &speculation->options);
     sp_trace_feed(speculation->copy, sp_string_text(&original->text), original->text.count);
-    if (speculation->trying)
-        sp_player_override(speculation->player, &speculation->overrides);
-}
-
-static void catch_up(sp_speculation *speculation) {
-    const sp_string *text = &speculation->original->text;
-    sp_trace *copy = speculation->copy;
-    if (copy)
-        sp_trace_feed(copy, sp_string_text(text) + copy->bytes, text->count - copy->bytes);
-    if (!copy || copy->scene->clock.overtaken)
-        start_copy(speculation);
+    sp_player_override(speculation->player, &speculation->overrides);
 }
 
 const sp_frame *sp_speculation_frame(sp_speculation *speculation, double seconds, unsigned extras) {
@@ -75,14 +65,18 @@ const sp_frame *sp_speculation_frame(sp_speculation *speculation, double seconds
         discard_copy(speculation);
     if (!sp_clock_has_due(scene, time))
         return NULL;
-    catch_up(speculation);
+    const sp_string *text = &speculation->original->text;
+    sp_trace *copy = speculation->copy;
+    if (copy)
+        sp_trace_feed(copy, sp_string_text(text) + copy->bytes, text->count - copy->bytes);
+    if (!copy || copy->scene->clock.overtaken)
+        start_copy(speculation);
     sp_clock_run_ahead(speculation->copy->scene, time);
     return sp_player_frame(speculation->player, seconds, extras);
 }
 
-void sp_speculation_override(sp_speculation *speculation, const sp_overrides *overrides) {
-    speculation->trying = overrides != NULL;
-    speculation->overrides = overrides ? *overrides : (sp_overrides){0};
+void sp_speculation_override(sp_speculation *speculation, sp_overrides overrides) {
+    speculation->overrides = overrides;
     if (speculation->player)
-        sp_player_override(speculation->player, overrides);
+        sp_player_override(speculation->player, &overrides);
 }

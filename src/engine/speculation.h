@@ -1,8 +1,8 @@
 // Frames past the last TIME of a `realtime` trace, as they will be if the model adds nothing.
 //
-// What waits in the event queue cannot enter the recording early, as a late statement may still
-// change it. So it runs in a second trace, read from the same text, which is thrown away and read
-// afresh when a statement arrives for a time that it has passed.
+// An event in the queue cannot enter the recording early, as a late statement may still change the
+// event. So the events run in a second trace, read from the same text. That trace is thrown away
+// and read afresh when a statement arrives for a time that the trace has passed.
 #pragma once
 
 #include "engine/inspect.h"
@@ -16,4 +16,4 @@ void sp_speculation_destroy(sp_speculation *speculation);
 const sp_frame *sp_speculation_frame(sp_speculation *speculation, double seconds, unsigned extras);
 
 // As sp_player_override, with settings that have been accepted.
-void sp_speculation_override(sp_speculation *speculation, const sp_overrides *overrides);
+void sp_speculation_override(sp_speculation *speculation, sp_overrides overrides);

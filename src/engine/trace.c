@@ -5,8 +5,9 @@
 #include "scene/motion_checker.h"
 #include "scene/statements.h"
 #include "trace/parser.h"
+#include "trace/sort.h"
 
-enum { BYTES_A_TURN = 32 << 10, USUAL_MAX_PARTICLES = 20000000 };
+enum { CHUNK_BYTES = 32 << 10, DEFAULT_MAX_PARTICLES = 20000000 };
 
 const char *sp_version(void) {
     return SITEPLAY_VERSION;
@@ -44,8 +45,8 @@ static sp_scene *create_scene(const char *folder, const char *const *model_folde
 }
 
 sp_trace *sp_trace_create(const sp_trace_options *options) {
-    static const sp_trace_options usual = {0};
-    options = options ? options : &usual;
+    static const sp_trace_options defaults = {0};
+    options = options ? options : &defaults;
     const char *folder = options->folder ? options->folder : ".";
     sp_trace *trace = sp_new_zeroed(sp_trace, 1);
     trace->on_diagnostic = options->on_diagnostic;
@@ -61,7 +62,7 @@ sp_trace *sp_trace_create(const sp_trace_options *options) {
     scene->keeps_source = options->keep_source;
     scene->motion_checker = options->check_motion ? sp_motion_checker_create() : NULL;
     sp_ground_open(scene);
-    sp_fluids_open(scene, options->max_particles ? options->max_particles : USUAL_MAX_PARTICLES);
+    sp_fluids_open(scene, options->max_particles ? options->max_particles : DEFAULT_MAX_PARTICLES);
     scene->effects = &trace->effect_records;
     trace->world.scene = scene;
     for (size_t i = 0; i < SP_EFFECT_COUNT; i++)
@@ -97,40 +98,53 @@ void sp_trace_destroy(sp_trace *trace) {
     free(trace);
 }
 
-void sp_trace_read(sp_trace *trace, sp_slice text) {
-    sp_scene *scene = trace->scene;
-    for (size_t at = 0; at < text.length; at += BYTES_A_TURN) {
-        const sp_slice turn = {text.text + at, MIN(BYTES_A_TURN, text.length - at)};
-        sp_lock_acquire(&scene->lock);
-        sp_parser_feed(scene->parser, turn);
-        trace->bytes += turn.length;
+// Reads text a chunk at a time, so that frames are built in between.
+static void read_text(sp_trace *trace, sp_slice text) {
+    for (size_t at = 0; at < text.length; at += CHUNK_BYTES) {
+        const sp_slice chunk = {text.text + at, MIN(CHUNK_BYTES, text.length - at)};
+        SP_LOCKED_SCENE(trace);
+        sp_parser_feed(scene->parser, chunk);
+        trace->bytes += chunk.length;
         if (trace->realtime)
-            sp_string_append_slice(&trace->text, turn);
+            sp_string_append_slice(&trace->text, chunk);
         if (sp_parser_ended(scene->parser) && !scene->clock.finished)
             sp_clock_finish(scene);
-        sp_lock_release(&scene->lock);
     }
 }
 
 void sp_trace_feed(sp_trace *trace, const char *bytes, size_t length) {
     if (!trace->closed)
-        sp_trace_read(trace, (sp_slice){bytes, length});
+        read_text(trace, (sp_slice){bytes, length});
 }
 
 void sp_trace_finish(sp_trace *trace) {
-    sp_scene *scene = trace->scene;
-    sp_lock_acquire(&scene->lock);
+    SP_LOCKED_SCENE(trace);
     sp_parser_flush(scene->parser);
     if (!scene->clock.finished)
         sp_clock_finish(scene);
     trace->closed = true;
-    sp_lock_release(&scene->lock);
+}
+
+static void feed_block(sp_trace *trace, const sp_time_block *block) {
+    sp_parser_jump(trace->scene->parser, block->line, block->column);
+    read_text(trace, block->text);
+    SP_LOCKED_SCENE(trace);
+    sp_parser_flush(scene->parser);
+}
+
+void sp_trace_feed_sorted(sp_trace *trace, const char *bytes, size_t length) {
+    sp_time_blocks blocks = sp_find_time_blocks(trace->scene->parser, (sp_slice){bytes, length});
+    feed_block(trace, &blocks.items[0]);
+    sp_sort_time_blocks(&blocks, sp_parser_units(trace->scene->parser).time);
+    for (uint32_t i = 1; i < blocks.count; i++)
+        feed_block(trace, &blocks.items[i]);
+    sp_release(&blocks);
+    sp_trace_finish(trace);
 }
 
 sp_progress sp_trace_progress(sp_trace *trace) {
-    sp_scene *scene = trace->scene;
+    SP_LOCKED_SCENE(trace);
     const sp_clock *clock = &scene->clock;
-    sp_lock_acquire(&scene->lock);
     sp_progress progress = {
         .started = clock->started,
         .finished = clock->finished,
@@ -157,6 +171,5 @@ sp_progress sp_trace_progress(sp_trace *trace) {
     const sp_outline *site = &sp_layout_summary(scene)->outline;
     sp_vec3_store(progress.low, site->low);
     sp_vec3_store(progress.high, site->high);
-    sp_lock_release(&scene->lock);
     return progress;
 }

@@ -2,19 +2,12 @@
 #pragma once
 
 #include "effects/effect.h"
-#include "siteplay/siteplay.h"
+#include "engine/language.h"
 
 #define SP_EFFECT_ADDRESS(name) &sp_##name##_effect,
 #define SP_ALL_EFFECTS ((const sp_effect *const[]){SP_EFFECTS(SP_EFFECT_ADDRESS)})
 
-enum { SP_EFFECT_COUNT = SP_COUNT_OF(SP_ALL_EFFECTS), SP_CORE_GROUP_COUNT = 15 };
-
-// Every group of statements, in the order of the manual. The list ends with NULL.
-typedef struct sp_statement_table {
-    const sp_statement_group *groups[SP_CORE_GROUP_COUNT + SP_EFFECT_COUNT + 1];
-} sp_statement_table;
-
-sp_statement_table sp_all_statements(void);
+enum { SP_EFFECT_COUNT = SP_COUNT_OF(SP_ALL_EFFECTS) };
 
 struct sp_trace {
     sp_scene *scene;
@@ -32,5 +25,11 @@ struct sp_trace {
     bool closed; // by sp_trace_finish
 };
 
-// Reads text a little at a time, so that frames are built in between.
-void sp_trace_read(sp_trace *trace, sp_slice text);
+static inline void sp_unlock_scene(sp_scene *const *scene) {
+    sp_lock_release(&(*scene)->lock);
+}
+
+// Declares `scene`, locked until the end of the enclosing block.
+#define SP_LOCKED_SCENE(trace)                                                                     \
+    __attribute__((cleanup(sp_unlock_scene))) sp_scene *const scene = (trace)->scene;              \
+    sp_lock_acquire(&scene->lock)

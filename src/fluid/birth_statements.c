@@ -21,35 +21,27 @@ static void burst(sp_call *call) {
         sp_fluid_burst(call->scene, sp_subject_fluid(call), (uint64_t)call->args[1].number);
 }
 
-static sp_birth draft(const sp_call *call) {
-    return sp_subject_fluid(call)->birth;
-}
-
-static void adopt(const sp_call *call, const sp_birth *birth) {
+static void apply_birth(const sp_call *call, const sp_birth *birth) {
     sp_fluid_record *fluid = sp_subject_fluid(call);
     if (sp_fluid_accepts(call) && sp_allow_birth(call, &call->args[1], fluid, birth))
         sp_fluid_emit(call->scene, fluid, fluid->rate, birth);
 }
 
-static void set_source(sp_call *call) {
-    sp_birth birth = draft(call);
-    birth.source = sp_domain_of(&call->args[1]);
-    adopt(call, &birth);
-}
+// Defines the handler of a statement that sets one member of sp_birth.
+#define DEFINE_SETTER(member, value)                                                               \
+    static void set_##member(sp_call *call) {                                                      \
+        sp_birth birth = sp_subject_fluid(call)->birth;                                            \
+        birth.member = (value);                                                                    \
+        apply_birth(call, &birth);                                                                 \
+    }
 
-static void set_velocity(sp_call *call) {
-    sp_birth birth = draft(call);
-    birth.velocity = sp_domain_of(&call->args[1]);
-    adopt(call, &birth);
-}
+DEFINE_SETTER(source, sp_domain_of(&call->args[1]))
+DEFINE_SETTER(velocity, sp_domain_of(&call->args[1]))
+DEFINE_SETTER(inherit, call->args[1].number)
+DEFINE_SETTER(mass, call->args[1].number)
+DEFINE_SETTER(life, call->args[1].number)
 
-static void set_inherit(sp_call *call) {
-    sp_birth birth = draft(call);
-    birth.inherit = call->args[1].number;
-    adopt(call, &birth);
-}
-
-static void adopt_color(const sp_call *call, sp_domain color) {
+static void apply_color(const sp_call *call, sp_domain color) {
     const sp_vec3 clamped =
         sp_vec3_min(sp_vec3_max(color.origin, (sp_vec3){0}), (sp_vec3){1, 1, 1});
     if (!sp_vec3_equal(clamped, color.origin)) {
@@ -58,22 +50,22 @@ static void adopt_color(const sp_call *call, sp_domain color) {
                   color.origin.y, color.origin.z);
         return;
     }
-    sp_birth birth = draft(call);
+    sp_birth birth = sp_subject_fluid(call)->birth;
     birth.color = color;
     birth.alpha = sp_number_or(&call->args[2], 1);
-    adopt(call, &birth);
+    apply_birth(call, &birth);
 }
 
 static void set_colors(sp_call *call) {
-    adopt_color(call, sp_domain_of(&call->args[1]));
+    apply_color(call, sp_domain_of(&call->args[1]));
 }
 
 static void set_color(sp_call *call) {
-    adopt_color(call, sp_point_domain(call->args[1].vector));
+    apply_color(call, sp_point_domain(call->args[1].vector));
 }
 
 static void set_size(sp_call *call) {
-    sp_birth birth = draft(call);
+    sp_birth birth = sp_subject_fluid(call)->birth;
     birth.size = call->args[1].number;
     birth.largest_size = sp_number_or(&call->args[2], birth.size);
     if (birth.largest_size < birth.size)
@@ -81,31 +73,19 @@ static void set_size(sp_call *call) {
                   "expected a largest size no smaller than the first, not '%.*s'",
                   SP_QUOTE(call->tokens[call->args[2].token].text));
     else
-        adopt(call, &birth);
-}
-
-static void set_mass(sp_call *call) {
-    sp_birth birth = draft(call);
-    birth.mass = call->args[1].number;
-    adopt(call, &birth);
-}
-
-static void set_life(sp_call *call) {
-    sp_birth birth = draft(call);
-    birth.life = call->args[1].number;
-    adopt(call, &birth);
+        apply_birth(call, &birth);
 }
 
 static void set_aging(sp_call *call) {
     enum { SIZE = 1, COLOR, ALPHA };
     const sp_value *args = call->args;
-    sp_birth birth = draft(call);
+    sp_birth birth = sp_subject_fluid(call)->birth;
     birth.aging = (sp_aging){.growth = sp_number_or(&args[SIZE], 1),
                              .recolors = args[COLOR].given,
                              .fades = args[ALPHA].given,
                              .color = args[COLOR].given ? args[COLOR].vector : (sp_vec3){0},
                              .alpha = sp_number_or(&args[ALPHA], 0)};
-    adopt(call, &birth);
+    apply_birth(call, &birth);
 }
 
 static const sp_type rate = {"a rate", sp_read_number, 0, DBL_MAX, "of 0 or more", NULL};

@@ -1,4 +1,4 @@
-// Brings a block's particles to life, each at its exact time and where its source then is.
+// Spawns a block's particles, each at its exact birth time and at the source's pose at that time.
 #include "base/random.h"
 #include "fluid/block.h"
 
@@ -37,8 +37,8 @@ static void time_births(sp_block *block, const sp_particle_system *system, uint3
 }
 
 // Samples are taken about the source domain's own origin, which stays in doubles.
-static sp_birth_transform placement_of(sp_block *block, const sp_birth *birth,
-                                       const sp_source_pose *source) {
+static sp_birth_transform birth_transform_of(sp_block *block, const sp_birth *birth,
+                                             const sp_source_pose *source) {
     const sp_vec3 anchor = sp_to_world(&source->pose, birth->source.origin);
     if (!block->has_origin)
         block->origin = anchor;
@@ -53,9 +53,9 @@ static sp_birth_transform placement_of(sp_block *block, const sp_birth *birth,
                                 sp_affine_of(&spin, sp_times(drift, rate))};
 }
 
-// Places the lanes from `first` that share one pose of the source, and returns where they end.
-static uint32_t place_some(sp_block *block, const sp_particle_system *system, const double *times,
-                           sp_index_range lanes, const sp_scratch *scratch) {
+// Places the lanes from `first` that share one pose of the source, and returns the next lane.
+static uint32_t place_lanes(sp_block *block, const sp_particle_system *system, const double *times,
+                            sp_index_range lanes, const sp_scratch *scratch) {
     const sp_run *run = sp_run_of(block, system);
     const sp_birth *birth = sp_birth_of(block, system);
     const sp_entity *entity = system->record->entity;
@@ -69,8 +69,8 @@ static uint32_t place_some(sp_block *block, const sp_particle_system *system, co
     while (end < lanes.end && times[end] < still_until)
         end++;
     if (source.pose.placed) {
-        const sp_birth_transform placement = placement_of(block, birth, &source);
-        scratch->kernel->place(&block->lanes, &scratch->samples, &placement, lanes.first, end);
+        const sp_birth_transform transform = birth_transform_of(block, birth, &source);
+        scratch->kernel->place(&block->lanes, &scratch->samples, &transform, lanes.first, end);
     }
     return end;
 }
@@ -88,6 +88,6 @@ void sp_block_spawn(sp_block *block, const sp_particle_system *system, uint32_t 
     scratch->kernel->sample(&source, &velocity, sp_random_key_of(block, system), first, end,
                             &scratch->samples);
     for (uint32_t lane = first; lane < end;)
-        lane = place_some(block, system, times, (sp_index_range){lane, end}, scratch);
+        lane = place_lanes(block, system, times, (sp_index_range){lane, end}, scratch);
     block->lanes.count = end;
 }

@@ -5,8 +5,9 @@
 // The arrays that change as particles move come first, and are all that a checkpoint keeps.
 enum { CHANGING_ARRAYS = 7, ARRAYS = 9, ALIGNMENT = 64 };
 
-// A younger block is replayed from birth about as fast as it could be restored.
-enum { YOUNGEST_CHECKPOINT = 256, YOUNGEST_EFFECT_CHECKPOINT = SP_DRIVER_WINDOW };
+// A younger block is replayed from birth about as fast as a checkpoint is restored. A driver's
+// block has stopped widening by its first checkpoint.
+enum { YOUNGEST_CHECKPOINT = 256, YOUNGEST_DRIVER_CHECKPOINT = SP_DRIVER_WINDOW };
 
 // A checkpoint's state: the arrays of a block that change.
 typedef struct sp_saved_lanes {
@@ -96,11 +97,6 @@ static void copy_lanes(sp_block *to, const sp_block *from) {
                from->lanes.position[0] + array * from->width, from->lanes.count * sizeof(float));
 }
 
-// An effect's block stops widening when its window has passed, which is before any checkpoint.
-bool sp_block_is_full_width(const sp_block *block) {
-    return !block->driver_arrays || block->step >= SP_DRIVER_WINDOW;
-}
-
 void sp_block_reserve(sp_block *block, uint32_t lanes) {
     if (lanes <= block->width)
         return;
@@ -118,11 +114,6 @@ void sp_block_destroy(sp_block *block) {
     free(block);
 }
 
-static void go_back_to_birth(sp_block *block) {
-    block->lanes.count = 0;
-    block->step = block->quiet_from = 0;
-}
-
 void sp_block_start(sp_block *block, const sp_particle_system *system, sp_block_id id) {
     block->id = id;
     block->has_origin = false;
@@ -132,7 +123,7 @@ void sp_block_start(sp_block *block, const sp_particle_system *system, sp_block_
         block->driver_arrays
             ? sp_step_from(system, run->start) + (int64_t)id.index * SP_DRIVER_WINDOW
             : sp_step_at(system, sp_birth_time(run, id.index * block->size));
-    go_back_to_birth(block);
+    block->lanes.count = block->step = block->quiet_from = 0;
 }
 
 void sp_block_copy(sp_block *to, const sp_block *from) {
@@ -147,10 +138,10 @@ void sp_block_copy(sp_block *to, const sp_block *from) {
     to->quiet_from = from->quiet_from;
 }
 
-int64_t sp_block_aim(sp_block *block, int64_t step) {
+int64_t sp_block_seek(sp_block *block, int64_t step) {
     const int32_t target = (int32_t)MAX(step - block->first_step, 0);
     if (target < block->quiet_from)
-        go_back_to_birth(block);
+        block->lanes.count = block->step = block->quiet_from = 0;
     block->step = MIN(block->step, target);
     block->restore = NULL;
     for (uint32_t i = block->history.checkpoints.count; i-- > 0 && !block->restore;) {
@@ -166,7 +157,7 @@ int64_t sp_block_aim(sp_block *block, int64_t step) {
     return block->first_step + block->step;
 }
 
-static void begin_effect_step(sp_block *block, const sp_particle_system *system,
+static void begin_driver_step(sp_block *block, const sp_particle_system *system,
                               const sp_scratch *scratch) {
     const bool emitting =
         block->step < SP_DRIVER_WINDOW &&
@@ -176,7 +167,7 @@ static void begin_effect_step(sp_block *block, const sp_particle_system *system,
         system->record->driver->begin_step(block, system, emitting, scratch->kernel->lanes);
 }
 
-void sp_block_populate(sp_block *block, const sp_particle_system *system, sp_scratch *scratch) {
+void sp_block_load(sp_block *block, const sp_particle_system *system, sp_scratch *scratch) {
     if (block->restore) {
         memcpy(block->lanes.position[0], block->restore->arrays, changing_bytes(block));
         block->lanes.count = block->restore->count;
@@ -186,15 +177,15 @@ void sp_block_populate(sp_block *block, const sp_particle_system *system, sp_scr
     }
     block->restore = NULL;
     if (!block->driver_arrays)
-        sp_block_spawn(block, system, block->shown.end, scratch);
+        sp_block_spawn(block, system, block->output.end, scratch);
     else if (block->step == 0 && block->lanes.count == 0)
-        begin_effect_step(block, system, scratch);
+        begin_driver_step(block, system, scratch);
 }
 
 static void take_checkpoint(sp_block *block, sp_checkpoint_store *store, int32_t interval) {
     sp_checkpoint_series *series = &block->history;
     const int32_t youngest =
-        block->driver_arrays ? YOUNGEST_EFFECT_CHECKPOINT : YOUNGEST_CHECKPOINT;
+        block->driver_arrays ? YOUNGEST_DRIVER_CHECKPOINT : YOUNGEST_CHECKPOINT;
     if (block->step < youngest ||
         (series->checkpoints.count > 0 && sp_last(&series->checkpoints)->time >= block->quiet_from))
         return;
@@ -234,26 +225,26 @@ static bool take_steps(sp_block *block, const sp_conditions *conditions, int32_t
     return block->quiet_from > began;
 }
 
-static void take_effect_steps(sp_block *block, const sp_particle_system *system,
+static void take_driver_steps(sp_block *block, const sp_particle_system *system,
                               const sp_conditions *conditions, int32_t end,
                               const sp_scratch *scratch) {
-    // Its steps are fewer and dearer, so its checkpoints are closer.
+    // A driver's steps are fewer and cost more, so the checkpoints are closer.
     const int32_t interval = scratch->plan->interval / 4;
     while (block->step < end) {
         scratch->kernel->advance(&block->lanes, conditions, block->step, block->step + 1);
         block->step++;
-        begin_effect_step(block, system, scratch);
+        begin_driver_step(block, system, scratch);
         if (interval > 0 && block->step % interval == 0)
             take_checkpoint(block, scratch->plan->store, interval);
     }
 }
 
-// Until its first birth an effect's block has no origin, and nothing to move.
+// Until its first birth a driver's block has no origin, and nothing to move.
 static void await_births(sp_block *block, const sp_particle_system *system, int32_t end,
                          const sp_scratch *scratch) {
     while (block->lanes.count == 0 && block->step < end) {
         block->step = block->step < SP_DRIVER_WINDOW ? block->step + 1 : end;
-        begin_effect_step(block, system, scratch);
+        begin_driver_step(block, system, scratch);
     }
 }
 
@@ -262,18 +253,10 @@ static void wake(sp_block *block) {
         block->lanes.status[lane] |= block->lanes.status[lane] == SP_ALIVE ? SP_AWAKE : 0;
 }
 
-// Whether its step began before its run did, and so may have had other rules.
+// Whether the block's step began before its run did, and so may have had other physics.
 static bool starts_within_step(const sp_block *block, const sp_particle_system *system) {
     return block->step == 0 &&
            sp_run_of(block, system)->start > sp_step_time(system, block->first_step);
-}
-
-static const sp_collider_schedule *own_short_step(const sp_block *block,
-                                                  const sp_particle_system *system, double end,
-                                                  sp_scratch *scratch) {
-    sp_collider_schedule_short_step(&scratch->short_step, system, sp_run_of(block, system)->start,
-                                    end);
-    return &scratch->short_step;
 }
 
 static const sp_step_span *span_at(const sp_collider_schedule *schedule, int64_t step) {
@@ -296,8 +279,9 @@ void sp_block_advance(sp_block *block, const sp_particle_system *system,
     if (block->driver_arrays)
         await_births(block, system, end, scratch);
     if (starts_within_step(block, system)) {
-        const sp_collider_schedule *first =
-            own_short_step(block, system, sp_step_time(system, block->first_step + 1), scratch);
+        sp_collider_schedule *first = &scratch->short_step;
+        sp_collider_schedule_short_step(first, system, sp_run_of(block, system)->start,
+                                        sp_step_time(system, block->first_step + 1));
         const sp_conditions conditions =
             conditions_for(block, system, first, first->spans.items, scratch);
         take_steps(block, &conditions, 1, scratch);
@@ -312,9 +296,9 @@ void sp_block_advance(sp_block *block, const sp_particle_system *system,
                                   ? (int32_t)(span[1].first_step - block->first_step)
                                   : end;
         if (block->driver_arrays)
-            take_effect_steps(block, system, &conditions, until, scratch);
+            take_driver_steps(block, system, &conditions, until, scratch);
         else if (!take_steps(block, &conditions, until, scratch) && begins)
-            block->step = end; // with all awake and none moving, all are dead
+            block->step = end; // all lanes were woken and none moved, so all are dead
     }
 }
 
@@ -338,34 +322,35 @@ void sp_block_show(sp_block *block, const sp_particle_system *system,
                    const sp_collider_schedule *short_step, double time, bool with_particles,
                    sp_scratch *scratch) {
     if (block->driver_arrays)
-        block->shown = (sp_particle_output){.end = block->lanes.count};
-    if (block->shown.end == 0)
+        block->output = (sp_particle_output){.end = block->lanes.count};
+    if (block->output.end == 0)
         return;
-    if (starts_within_step(block, system))
-        short_step = own_short_step(block, system, time, scratch);
+    const double run_start = sp_run_of(block, system)->start;
+    if (starts_within_step(block, system)) {
+        sp_collider_schedule_short_step(&scratch->short_step, system, run_start, time);
+        short_step = &scratch->short_step;
+    }
     const sp_conditions conditions =
         conditions_for(block, system, short_step, short_step->spans.items, scratch);
     sp_appearance appearance;
-    block->shown.step = block->step;
-    block->shown.upcoming = block->upcoming ? &block->upcoming->lanes : NULL;
-    block->shown.appearance = NULL;
+    block->output.step = block->step;
+    block->output.upcoming = block->upcoming ? &block->upcoming->lanes : NULL;
     if (with_particles) {
         if (!block->particles)
             block->particles = sp_new(sp_particle, MIN(block->size, block->width) + 1);
         appearance = appearance_of(sp_birth_of(block, system), system->timestep);
-        const double gone =
-            sp_run_of(block, system)->start - sp_step_time(system, block->first_step);
-        appearance.head_start = block->step > 0 ? (float)fmax(gone, 0) : 0;
+        const double head_start = run_start - sp_step_time(system, block->first_step);
+        appearance.head_start = block->step > 0 ? (float)fmax(head_start, 0) : 0;
         if (block->driver_arrays) {
             system->record->driver->set_appearance(block, system, conditions.duration,
                                                    &scratch->lane_appearance,
                                                    scratch->kernel->lanes);
             appearance.lane_appearance = &scratch->lane_appearance;
         }
-        block->shown.appearance = &appearance;
-        block->shown.draws = sp_random_key_of(block, system);
-        block->shown.particles = block->particles;
+        block->output.appearance = &appearance;
+        block->output.draws = sp_random_key_of(block, system);
+        block->output.particles = block->particles;
     }
-    scratch->kernel->show(&block->lanes, &conditions, &block->shown);
-    block->shown.appearance = NULL;
+    scratch->kernel->show(&block->lanes, &conditions, &block->output);
+    block->output.appearance = NULL;
 }

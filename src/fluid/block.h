@@ -1,5 +1,5 @@
-// A block of particles from one run, at some whole step. It is only a cache: it can be thrown away
-// and made again, to the bit, from its run.
+// A block of particles from one run, at some whole step. A block is only a cache: the run gives the
+// same block again, to the bit.
 #pragma once
 
 #include "base/checkpoints.h"
@@ -10,31 +10,31 @@ typedef struct sp_block_id {
     uint64_t index;
 } sp_block_id;
 
-// Where blocks keep their checkpoints, and how often they take one.
+// Where blocks keep their checkpoints, and how often they take a checkpoint.
 typedef struct sp_checkpoint_plan {
     sp_checkpoint_store *store;
     int32_t interval; // in steps; 0 to take none
 } sp_checkpoint_plan;
 
-// The arrays that a block keeps for an effect, beside the usual ones.
+// The arrays that a block keeps for a particle driver, beside the arrays of sp_lanes.
 enum { SP_DRIVER_ARRAYS = 18 };
 
 typedef struct sp_block {
     sp_block_id id;
-    uint32_t size;  // the lanes that it has when full
-    uint32_t width; // the length of each array; an effect's blocks widen as they fill
+    uint32_t size;  // the number of lanes when full
+    uint32_t width; // the length of each array; a driver's blocks widen as they fill
     sp_lanes lanes;
-    float *driver_arrays; // an effect's arrays, end to end; NULL in an ordinary block
+    float *driver_arrays; // end to end; NULL without a particle driver
     sp_vec3 origin;
     bool has_origin;
     int64_t first_step;
     int32_t step;                         // counted from `first_step`
-    int32_t quiet_from;                   // its lanes have not changed since this step
-    sp_checkpoint_series history;         // its times count steps
+    int32_t quiet_from;                   // the lanes have not changed since this step
+    sp_checkpoint_series history;         // with times that count steps
     const struct sp_saved_lanes *restore; // to be loaded before the next step
     sp_particle *particles;               // made on first use
-    sp_particle_output shown;
-    const struct sp_block *upcoming; // one like it, to fetch from memory meanwhile; it may be NULL
+    sp_particle_output output;
+    const struct sp_block *upcoming; // a block of the same size to prefetch, or NULL
 } sp_block;
 
 // What one thread needs to work on blocks.
@@ -56,33 +56,30 @@ uint32_t sp_block_size(const sp_run *run);
 sp_block *sp_block_create(uint32_t size, bool driven);
 void sp_block_destroy(sp_block *block);
 
-// Makes room for this many lanes in an effect's block. It may move the arrays.
+// Makes room for this many lanes in a driver's block. The arrays may move.
 void sp_block_reserve(sp_block *block, uint32_t lanes);
 
-bool sp_block_is_full_width(const sp_block *block);
-
-// Makes it the block of this id, with nobody born yet.
+// Resets the block to the start of `id`, with no particle born yet.
 void sp_block_start(sp_block *block, const sp_particle_system *system, sp_block_id id);
 
 // Copies all but the checkpoints into a block of the same size and kind.
 void sp_block_copy(sp_block *to, const sp_block *from);
 
 // Chooses the best state from which to reach a step, and returns the step of that state.
-int64_t sp_block_aim(sp_block *block, int64_t step);
+int64_t sp_block_seek(sp_block *block, int64_t step);
 
-// Brings lanes up to `shown.end` to life. Call it after sp_block_aim, before stepping.
-void sp_block_populate(sp_block *block, const sp_particle_system *system, sp_scratch *scratch);
+// Loads the state that sp_block_seek chose, and spawns lanes up to `output.end`.
+void sp_block_load(sp_block *block, const sp_particle_system *system, sp_scratch *scratch);
 
 // Steps to the end of the collider schedule.
 void sp_block_advance(sp_block *block, const sp_particle_system *system,
                       const sp_collider_schedule *schedule, sp_scratch *scratch);
 
-// Fills in `shown` for a time within its step. `short_step` runs from that step's start.
+// Fills in `output` for a time within the block's step. `short_step` runs from that step's start.
 void sp_block_show(sp_block *block, const sp_particle_system *system,
                    const sp_collider_schedule *short_step, double time, bool with_particles,
                    sp_scratch *scratch);
 
-// For the block's own files.
 static inline const sp_run *sp_run_of(const sp_block *block, const sp_particle_system *system) {
     return &system->emitter->runs.items[block->id.run];
 }
@@ -93,5 +90,7 @@ static inline const sp_birth *sp_birth_of(const sp_block *block, const sp_partic
 
 sp_random_key sp_random_key_of(const sp_block *block, const sp_particle_system *system);
 sp_shape sp_shape_of(const sp_domain *domain, sp_vec3 origin);
+
+// Starts the particles of the lanes up to `end`.
 void sp_block_spawn(sp_block *block, const sp_particle_system *system, uint32_t end,
                     sp_scratch *scratch);

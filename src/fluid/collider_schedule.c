@@ -5,11 +5,11 @@
 enum { MOST_POSED = 1 << 15 };
 
 #define SEAM 2e-4 // metres by which a patch overlaps its neighbours
-#define SKIN 1e-3 // metres over a vessel's floor or contents, so that a surface there hides neither
+#define SKIN 1e-3 // metres over a container's floor or contents, so no surface there hides them
 #define FASTEST_REST 0.1        // metres a second
 #define LONGEST_LAST_SLIDE 1e-3 // metres
 #define LEVEL 0.999999          // the cosine of a floor's slope
-#define MOST_DAMPING 1e20       // a second; it keeps k/m within a float
+#define MOST_DAMPING 1e20       // a second, to keep k/m within a float
 
 int64_t sp_step_at(const sp_particle_system *system, double time) {
     const int64_t step = (int64_t)floor(time / system->timestep);
@@ -23,15 +23,16 @@ void sp_collider_schedule_release(sp_collider_schedule *schedule) {
     sp_release(&schedule->deposit_sinks);
 }
 
-static sp_vec3 carry(const sp_pose *pose, sp_vec3 direction) {
+static sp_vec3 to_world_direction(const sp_pose *pose, sp_vec3 direction) {
     return sp_apply(&pose->rotation, sp_stretch(direction, pose->stretch));
 }
 
-// False if it has been scaled to nothing.
-static bool take_transform(const sp_domain *domain, sp_role role, const sp_pose *pose,
-                           sp_transform *transform) {
-    sp_mat3 axes = {carry(pose, domain->axes.x), carry(pose, domain->axes.y),
-                    carry(pose, domain->axes.z)};
+// Returns false if the domain has been scaled to nothing.
+static bool pose_domain(const sp_domain *domain, sp_role role, const sp_pose *pose,
+                        sp_transform *transform) {
+    sp_mat3 axes = {to_world_direction(pose, domain->axes.x),
+                    to_world_direction(pose, domain->axes.y),
+                    to_world_direction(pose, domain->axes.z)};
     if (sp_is_flat(domain->kind)) {
         const sp_vec3 signs = {copysign(1, pose->stretch.x), copysign(1, pose->stretch.y),
                                copysign(1, pose->stretch.z)};
@@ -57,16 +58,16 @@ static bool same_transform(const sp_transform *a, const sp_transform *b) {
 }
 
 // Poses obstacles through one step, remembering the last carrier, which most share.
-typedef struct poser {
+typedef struct pose_cache {
     const sp_scene *scene;
     double from, to;
     double steady_until;
     sp_id carrier;
     sp_pose start, end;
-} poser;
+} pose_cache;
 
 // A carrier that jumps or is destroyed during a step stays put for that step, and sweeps nothing.
-static void pose_carrier(poser *poses, sp_id id) {
+static void pose_carrier(pose_cache *poses, sp_id id) {
     static const sp_pose world = {
         .rotation = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .stretch = {1, 1, 1}, .placed = true};
     poses->carrier = id;
@@ -86,23 +87,22 @@ static void pose_carrier(poser *poses, sp_id id) {
         poses->end = sp_pose_at(poses->scene, carrier, SP_AT(poses->to));
 }
 
-// Returns whether it is there to be met.
-static bool pose_obstacle(sp_collider_schedule *schedule, poser *poses, const sp_obstacle *obstacle,
-                          const sp_domain *domain, double level) {
+// Adds the obstacle to the last span, unless its carrier is unplaced or scaled to nothing.
+static bool pose_obstacle(sp_collider_schedule *schedule, pose_cache *poses,
+                          const sp_obstacle *obstacle, const sp_domain *domain, double level) {
     sp_posed_obstacle posed = {.obstacle = obstacle, .level = level};
     if (obstacle->carrier != poses->carrier)
         pose_carrier(poses, obstacle->carrier);
-    if (!poses->start.placed ||
-        !take_transform(domain, obstacle->role, &poses->start, &posed.start))
+    if (!poses->start.placed || !pose_domain(domain, obstacle->role, &poses->start, &posed.start))
         return false;
-    if (!take_transform(domain, obstacle->role, &poses->end, &posed.end))
+    if (!pose_domain(domain, obstacle->role, &poses->end, &posed.end))
         posed.end = posed.start;
     sp_last(&schedule->spans)->moving |= !same_transform(&posed.start, &posed.end);
     *sp_push(&schedule->obstacles) = posed;
     return true;
 }
 
-static uint32_t pose_obstacles(sp_collider_schedule *schedule, poser *poses,
+static uint32_t pose_obstacles(sp_collider_schedule *schedule, pose_cache *poses,
                                const sp_obstacles *list, sp_index_range range) {
     uint32_t count = 0;
     for (uint32_t i = range.first; i < range.end; i++)
@@ -110,7 +110,7 @@ static uint32_t pose_obstacles(sp_collider_schedule *schedule, poser *poses,
     return count;
 }
 
-static uint32_t pose_deposit_sinks(sp_collider_schedule *schedule, poser *poses,
+static uint32_t pose_deposit_sinks(sp_collider_schedule *schedule, pose_cache *poses,
                                    const sp_particle_system *system) {
     schedule->deposit_sinks.count = 0;
     const double until = system->scene->fluids->find_deposit_sinks(
@@ -128,9 +128,10 @@ static double add_span(sp_collider_schedule *schedule, const sp_particle_system 
                        double from, double to) {
     const sp_fluid_record *record = system->record;
     const sp_physics *physics = sp_physics_at(record, from);
-    poser poses = {.scene = system->scene, .from = from, .to = to};
+    pose_cache poses = {.scene = system->scene, .from = from, .to = to};
     poses.steady_until = physics < sp_last(&record->physics) ? physics[1].time : INFINITY;
-    if (from < 0) // the first rules stand in for the time before the start, but nothing else does
+    if (from <
+        0) // the first physics stands in for the time before the start, but nothing else does
         poses.steady_until = 0;
     pose_carrier(&poses, SP_NO_ID);
     sp_step_span *span = sp_push(&schedule->spans);
@@ -147,8 +148,8 @@ static double add_span(sp_collider_schedule *schedule, const sp_particle_system 
     return poses.steady_until;
 }
 
-static bool repeats(const sp_collider_schedule *schedule, const sp_step_span *span,
-                    const sp_step_span *before) {
+static bool repeats_span(const sp_collider_schedule *schedule, const sp_step_span *span,
+                         const sp_step_span *before) {
     if (span->moving || before->moving || span->physics != before->physics ||
         span->terrain != before->terrain || span->surface_count != before->surface_count ||
         span->sink_count != before->sink_count)
@@ -163,8 +164,8 @@ static bool repeats(const sp_collider_schedule *schedule, const sp_step_span *sp
     return true;
 }
 
-// Spans are cut by comparing neighbouring steps, from the one before `from`, so where they fall,
-// and so when particles wake, does not depend on where a collider schedule begins.
+// Spans are cut by comparing neighbouring steps, from the step before `from`, so the cuts, at which
+// particles wake, do not depend on where a schedule begins.
 void sp_collider_schedule_steps(sp_collider_schedule *schedule, const sp_particle_system *system,
                                 int64_t from, int64_t to) {
     schedule->spans.count = schedule->obstacles.count = 0;
@@ -177,7 +178,7 @@ void sp_collider_schedule_steps(sp_collider_schedule *schedule, const sp_particl
         span->first_step = step;
         span->duration = system->timestep;
         span->whole = true;
-        if (schedule->spans.count > 1 && repeats(schedule, span, span - 1)) {
+        if (schedule->spans.count > 1 && repeats_span(schedule, span, span - 1)) {
             schedule->obstacles.count = span->first_obstacle;
             schedule->spans.count--;
         }
@@ -241,7 +242,7 @@ static sp_collider collider_of(const sp_posed_obstacle *posed, const sp_step_spa
     return collider;
 }
 
-// Of the unit square from -1 or 0 to 1, and from 0 to 1 along c.
+// Adds a box to the bounds: the unit square from -1 or 0 to 1, and from 0 to 1 along c.
 static void widen_bounds(const sp_transform *transform, bool round, sp_vec3 *low, sp_vec3 *high) {
     const double least = round ? -1 : 0;
     for (int corner = 0; corner < 8; corner++) {
@@ -288,8 +289,8 @@ sp_heightfield sp_heightfield_of(const sp_terrain *terrain, sp_vec3 origin) {
                             (float)-from_corner.y};
 }
 
-// Euler never quite stops a particle on a floor: it hops at about one step's worth of its pull,
-// every third step or so, and each hop takes the share kf of its sliding.
+// Euler never quite stops a particle on a floor: the particle hops at about one step's worth of its
+// pull, every third step or so, and each hop takes the share kf of its sliding.
 static void allow_rest(sp_conditions *conditions, sp_colliders *colliders, sp_vec3 pull) {
     const double step = conditions->duration;
     const sp_vec3 down = sp_normalize(pull);
@@ -319,7 +320,6 @@ sp_conditions sp_conditions_of(const sp_particle_system *system,
     const double damping = fmin(physics->drag / mass, MOST_DAMPING);
     sp_conditions conditions = {.duration = (float)span->duration,
                                 .damping = (float)damping,
-
                                 .restitution = (float)sp_restitution_of(system, physics),
                                 .slip = (float)(1 - sp_friction_of(system, physics)),
                                 .floor = (float)(floor - origin.y),

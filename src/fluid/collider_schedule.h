@@ -12,7 +12,7 @@ typedef struct sp_particle_system {
     const sp_fluid_record *record;
     const sp_emitter *emitter;
     double timestep;
-    double restitution, friction; // NAN leaves them to the rules
+    double restitution, friction; // overrides; NAN for the values of sp_physics
 } sp_particle_system;
 
 static inline double sp_step_time(const sp_particle_system *system, int64_t step) {
@@ -40,17 +40,17 @@ typedef struct sp_transform {
 typedef struct sp_posed_obstacle {
     const sp_obstacle *obstacle;
     sp_transform start, end;
-    double level; // of a vessel
+    double level; // of a container
 } sp_posed_obstacle;
 
-// It lasts until the next one's first step. Particles at rest wake at the start of each.
+// Identical steps, up to the next span's first step. Particles at rest wake as a span starts.
 typedef struct sp_step_span {
     int64_t first_step;
     double duration; // of one step
     const sp_physics *physics;
     const sp_terrain *terrain; // only if particles die on the ground
     uint32_t first_obstacle, surface_count, sink_count;
-    uint32_t deposit_count; // the last of the sinks
+    uint32_t deposit_count; // deposit sinks are the last of the sinks
     bool moving, whole;
 } sp_step_span;
 
@@ -58,7 +58,7 @@ typedef struct sp_collider_schedule {
     SP_ARRAY(sp_step_span) spans;
     SP_ARRAY(sp_posed_obstacle) obstacles;
     int64_t end_step;
-    sp_deposit_sinks deposit_sinks; // room to work in
+    sp_deposit_sinks deposit_sinks; // scratch
 } sp_collider_schedule;
 
 typedef SP_ARRAY(sp_collider) sp_colliders;
@@ -69,11 +69,11 @@ void sp_collider_schedule_release(sp_collider_schedule *schedule);
 void sp_collider_schedule_steps(sp_collider_schedule *schedule, const sp_particle_system *system,
                                 int64_t from, int64_t to);
 
-// Makes it one span, of one short step between two times.
+// Makes the schedule a single span, of one short step between two times.
 void sp_collider_schedule_short_step(sp_collider_schedule *schedule,
                                      const sp_particle_system *system, double from, double to);
 
-// A span as the kernel needs it, for particles of one mass and origin. It points into `barriers`.
+// A span's conditions for particles of one mass and origin. The result points into `colliders`.
 sp_conditions sp_conditions_of(const sp_particle_system *system,
                                const sp_collider_schedule *schedule, const sp_step_span *span,
                                sp_vec3 origin, double mass, sp_colliders *colliders);

@@ -23,7 +23,7 @@ static const sp_signature forms[] = {
     {{0}},
 };
 
-// The outer radius, with the inner one after it, or NULL for a domain that has none.
+// The outer radius, followed by the inner radius, or NULL for a domain without radii.
 static const sp_value *radii_of(const sp_value *value) {
     sp_assume(value->parts);
     switch (value->choice) {

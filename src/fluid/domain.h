@@ -1,5 +1,5 @@
-// The eleven domains. Each is a unit shape under an affine map, so that one routine samples them
-// all and one tests a point against them.
+// The eleven domains. Each is a unit shape under an affine map, so that one routine samples any
+// domain and one tests a point against any domain.
 #pragma once
 
 #include "trace/statement.h"
@@ -44,8 +44,8 @@ static inline bool sp_is_flat(sp_domain_kind kind) {
     return kind >= SP_TRIANGLE && kind <= SP_PLANE;
 }
 
-// Whether it has an area, if it is flat, or else a volume.
+// Whether a flat domain has an area, or any other domain a volume.
 bool sp_domain_has_extent(const sp_domain *domain);
 
-// How far from its origin a sample can be, about.
+// Roughly how far a sample can be from the domain's origin.
 double sp_domain_reach(const sp_domain *domain);

@@ -4,7 +4,7 @@
 
 #include <float.h>
 
-// Bursts are numbered apart, so that adding one leaves the stream's draws alone.
+// Bursts are numbered apart, so that adding a burst leaves the stream's draws alone.
 #define FIRST_BURST_NUMBER ((uint64_t)1 << 63)
 
 double sp_birth_time(const sp_run *run, uint64_t particle) {
@@ -12,7 +12,7 @@ double sp_birth_time(const sp_run *run, uint64_t particle) {
                          : run->start;
 }
 
-// The integral gives the count to within rounding; the birth times themselves settle it.
+// The integral gives the count to within rounding; the birth times themselves settle the count.
 uint64_t sp_born_by(const sp_run *run, double time) {
     if (time < run->start || run->rate == 0)
         return time < run->start ? 0 : run->count;
@@ -35,15 +35,10 @@ uint64_t sp_expired_by(const sp_run *run, double time) {
 }
 
 uint32_t sp_first_living_run(const sp_emitter *emitter, double time) {
-    uint32_t low = 0;
-    for (uint32_t high = emitter->runs.count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (emitter->runs.items[middle].horizon <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const uint32_t count = emitter->runs.count;
+    return count > 0
+               ? sp_array_count_until(&emitter->runs.items->horizon, count, sizeof(sp_run), time)
+               : 0;
 }
 
 static void end_last_run(sp_emitter *emitter, double end) {
@@ -73,7 +68,7 @@ void sp_emitter_close(sp_emitter *emitter, double now) {
 }
 
 void sp_emitter_open(sp_emitter *emitter, sp_run run) {
-    if (!sp_emitter_would_flow(emitter, run.rate))
+    if (run.rate <= 0 && emitter->lead != 0) // no birth is due now, and none will follow
         return;
     run.lead = emitter->lead;
     run.first = emitter->streamed;
@@ -92,23 +87,23 @@ void sp_emitter_burst(sp_emitter *emitter, sp_run run) {
 }
 
 sp_emitter sp_emitter_at_rate(const sp_emitter *emitter, double rate) {
-    sp_emitter tried = SP_NEW_EMITTER;
+    sp_emitter result = SP_NEW_EMITTER;
     sp_each(written, &emitter->runs) {
         sp_run run = *written;
         if (run.rate == 0 && run.burst == SP_NO_BURST)
             continue;
-        sp_emitter_close(&tried, run.start);
+        sp_emitter_close(&result, run.start);
         if (run.burst != SP_NO_BURST) {
-            sp_emitter_burst(&tried, run);
+            sp_emitter_burst(&result, run);
             continue;
         }
         run.rate = rate;
-        sp_emitter_open(&tried, run);
+        sp_emitter_open(&result, run);
         if (run.end < INFINITY) {
-            sp_emitter_close(&tried, run.end);
-            sp_emitter_open(&tried,
+            sp_emitter_close(&result, run.end);
+            sp_emitter_open(&result,
                             (sp_run){.start = run.end, .life = run.life, .birth = run.birth});
         }
     }
-    return tried;
+    return result;
 }

@@ -1,4 +1,4 @@
-// When particles are born. Births come in runs, within which nothing about them changes, so the
+// When particles are born. Births come in runs, within which no setting changes, so the
 // time of any particle is a formula and no particle is ever stored.
 #pragma once
 
@@ -14,11 +14,11 @@ typedef struct sp_run {
     double start, end;
     double rate, lead;
     double life;
-    double horizon; // by when all of this run and every earlier one are dead
+    double horizon; // when all particles of this run and of every earlier run are dead
     uint64_t first; // the number of particle 0, for its random draws
     uint64_t count;
-    uint32_t birth; // the number of its at-birth settings
-    uint32_t burst; // the number of its source's pose, if it is a burst
+    uint32_t birth; // the index of the run's sp_birth
+    uint32_t burst; // the index of a burst's sp_source_pose, or SP_NO_BURST
 } sp_run;
 
 typedef struct sp_emitter {
@@ -30,20 +30,15 @@ typedef struct sp_emitter {
 
 #define SP_NEW_EMITTER ((sp_emitter){.lead = 1})
 
-// Ends the stream's run. A birth due exactly now is left to the next one.
+// Ends the stream's run. A birth due exactly now is left to the next run.
 void sp_emitter_close(sp_emitter *emitter, double now);
 
-// Whether a stream at this rate, opened now, would have any births.
-static inline bool sp_emitter_would_flow(const sp_emitter *emitter, double rate) {
-    return rate > 0 || emitter->lead == 0;
-}
-
-// These two need the stream closed, and a run with `start`, `life` and `birth`; also a stream's
-// `rate`, or a burst's `count` and `burst`.
+// Opening a stream or adding a burst needs the stream closed, and a run with `start`, `life` and
+// `birth`; also a stream's `rate`, or a burst's `count` and `burst`.
 void sp_emitter_open(sp_emitter *emitter, sp_run run);
 void sp_emitter_burst(sp_emitter *emitter, sp_run run);
 
-// The emitter that a trace would have had, with this rate for each one above 0.
+// The emitter that a trace would have had, with this rate for each rate above 0.
 sp_emitter sp_emitter_at_rate(const sp_emitter *emitter, double rate);
 
 // The number of the first run that may have particles alive at a time.
@@ -51,6 +46,6 @@ uint32_t sp_first_living_run(const sp_emitter *emitter, double time);
 
 double sp_birth_time(const sp_run *run, uint64_t particle);
 
-// How many of a run are born by a time, and how many have reached the end of their life.
+// How many particles of a run are born by a time, and how many have reached the end of their life.
 uint64_t sp_born_by(const sp_run *run, double time);
 uint64_t sp_expired_by(const sp_run *run, double time);

@@ -4,19 +4,19 @@
 #include "fluid/driver.h"
 #include "scene/clock.h"
 
-static bool shows_work(const sp_fluid_record *fluid) {
+static bool counts_as_activity(const sp_fluid_record *fluid) {
     return fluid->rate > 0 && fluid->tile == 0 && !fluid->driver;
 }
 
 static void stop_stream(sp_scene *scene, sp_fluid_record *fluid) {
     sp_emitter_close(&fluid->emitter, scene->clock.now);
-    if (shows_work(fluid)) {
+    if (counts_as_activity(fluid)) {
         sp_clock_note_busy(&scene->clock, scene->clock.now + fluid->birth.life);
         scene->clock.flows--;
     }
 }
 
-// A run with the present at-birth settings. A copy that no run uses any more is written over.
+// A run with the present at-birth settings. An sp_birth that no run uses any more is overwritten.
 static sp_run new_run(const sp_scene *scene, sp_fluid_record *fluid, bool settings_changed) {
     const sp_emitter *emitter = &fluid->emitter;
     const uint32_t used = emitter->runs.count > 0 ? sp_last(&emitter->runs)->birth + 1 : 0;
@@ -32,7 +32,7 @@ static sp_run new_run(const sp_scene *scene, sp_fluid_record *fluid, bool settin
 
 static void start_stream(sp_scene *scene, sp_fluid_record *fluid, bool settings_changed) {
     sp_emitter_open(&fluid->emitter, new_run(scene, fluid, settings_changed));
-    if (shows_work(fluid)) {
+    if (counts_as_activity(fluid)) {
         sp_clock_note_busy(&scene->clock, scene->clock.now);
         scene->clock.flows++;
     }
@@ -54,23 +54,20 @@ void sp_fluids_open(sp_scene *scene, uint64_t max_particles) {
     scene->fluid_destroyed = on_destroyed;
 }
 
-static void free_record(sp_fluid_record *fluid) {
-    sp_release(&fluid->emitter.runs);
-    sp_release(&fluid->births);
-    sp_release(&fluid->bursts);
-    sp_release(&fluid->physics);
-    sp_release(&fluid->bounces);
-    sp_release(&fluid->sinks);
-    sp_release(&fluid->rates);
-    sp_release(&fluid->looks);
-    sp_release(&fluid->surfacings);
-    free(fluid);
-}
-
 void sp_fluids_close(sp_scene *scene) {
     sp_fluids *fluids = scene->fluids;
-    sp_each(fluid, &fluids->records) {
-        free_record(*fluid);
+    sp_each(record, &fluids->records) {
+        sp_fluid_record *fluid = *record;
+        sp_release(&fluid->emitter.runs);
+        sp_release(&fluid->births);
+        sp_release(&fluid->bursts);
+        sp_release(&fluid->physics);
+        sp_release(&fluid->bounces);
+        sp_release(&fluid->sinks);
+        sp_release(&fluid->rates);
+        sp_release(&fluid->looks);
+        sp_release(&fluid->surfacings);
+        free(fluid);
     }
     sp_release(&fluids->records);
     sp_release(&fluids->winds);
@@ -127,7 +124,7 @@ const sp_physics *sp_physics_at(const sp_fluid_record *fluid, double time) {
     return &fluid->physics.items[count > 0 ? count - 1 : 0];
 }
 
-// A new run starts too: a particle's short first step follows the rules at its run's start.
+// A new run starts too: a particle's short first step follows the physics at its run's start.
 sp_physics *sp_new_physics(sp_scene *scene, sp_fluid_record *fluid) {
     sp_physics physics = *sp_last(&fluid->physics);
     if (physics.time == scene->clock.now)
@@ -141,7 +138,7 @@ sp_physics *sp_new_physics(sp_scene *scene, sp_fluid_record *fluid) {
     return sp_last(&fluid->physics);
 }
 
-// For the first view: roughly how far its particles fly.
+// For the first view: roughly how far the object's particles fly.
 static void estimate_reach(const sp_fluid_record *fluid) {
     const sp_birth *birth = &fluid->birth;
     const sp_physics *physics = sp_last(&fluid->physics);
@@ -165,30 +162,32 @@ void sp_fluid_emit(sp_scene *scene, sp_fluid_record *fluid, double rate, const s
     fluid->rate = rate;
     fluid->birth = *birth;
     start_stream(scene, fluid, settings_changed);
-    if (shows_work(fluid))
+    if (counts_as_activity(fluid))
         estimate_reach(fluid);
 }
 
 sp_source_pose sp_source_pose_at(const sp_scene *scene, const sp_entity *source, double time,
                                  bool with_velocity) {
-    sp_source_pose origin;
-    origin.pose = sp_pose_at(scene, source, SP_AT(time));
-    origin.later = with_velocity ? sp_pose_at(scene, source, (sp_moment){time, SP_VELOCITY_LEAD})
-                                 : origin.pose;
-    return origin;
+    sp_source_pose source_pose;
+    source_pose.pose = sp_pose_at(scene, source, SP_AT(time));
+    source_pose.later = with_velocity
+                            ? sp_pose_at(scene, source, (sp_moment){time, SP_VELOCITY_LEAD})
+                            : source_pose.pose;
+    return source_pose;
 }
 
-// The pose is taken now, in the order written: a later statement of this instant may move it.
+// The pose is taken now, as a later statement of this instant may move the source.
 void sp_fluid_burst(sp_scene *scene, sp_fluid_record *fluid, uint64_t count) {
-    const sp_source_pose origin = sp_source_pose_at(scene, fluid->entity, scene->clock.now, true);
-    if (!origin.pose.placed || count == 0)
+    const sp_source_pose source_pose =
+        sp_source_pose_at(scene, fluid->entity, scene->clock.now, true);
+    if (!source_pose.pose.placed || count == 0)
         return;
     stop_stream(scene, fluid);
     sp_run run = new_run(scene, fluid, false);
     run.rate = 0;
     run.count = count;
     run.burst = fluid->bursts.count;
-    *sp_push(&fluid->bursts) = origin;
+    *sp_push(&fluid->bursts) = source_pose;
     sp_emitter_burst(&fluid->emitter, run);
     start_stream(scene, fluid, false);
     sp_clock_note_busy(&scene->clock, scene->clock.now + fluid->birth.life);

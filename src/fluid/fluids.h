@@ -21,13 +21,13 @@ typedef struct sp_birth {
     sp_domain source, velocity, color;
     double inherit, alpha, size, largest_size, mass, life;
     sp_aging aging;
-    double driver_params[3]; // an effect's
-    uint32_t paste;          // above 0 if its particles are paste, which effects/paste simulates
-    const char *material;    // its keyword, or NULL
+    double driver_params[3]; // for the particle driver
+    uint32_t paste;          // above 0 for paste, which effects/paste simulates
+    const char *material;    // the material's keyword, or NULL
 } sp_birth;
 
-// A vessel is a box or a cylinder that is open at the far end of its third axis. Particles die on
-// its walls and on its contents.
+// A container is a box or a cylinder that is open at the far end of its third axis. Particles die
+// on its walls and on its contents.
 typedef enum sp_role { SP_BOUNCE, SP_SINK_INSIDE, SP_SINK_OUTSIDE, SP_CONTAINER } sp_role;
 
 typedef struct sp_obstacle {
@@ -38,11 +38,11 @@ typedef struct sp_obstacle {
 
 typedef SP_ARRAY(sp_obstacle) sp_obstacles;
 
-// A sink that changes as material lands on it: a vessel, or a heap.
+// A sink that changes as material lands on it: a container, or a heap.
 typedef struct sp_deposit_sink {
     const sp_obstacle *obstacle;
     sp_domain domain; // in place of the obstacle's
-    double level;     // the share of a vessel that is full
+    double level;     // the share of a container that is full
 } sp_deposit_sink;
 
 typedef SP_ARRAY(sp_deposit_sink) sp_deposit_sinks;
@@ -56,11 +56,11 @@ typedef struct sp_physics {
     double time;
     sp_vec3 gravity, wind;
     double drag, restitution, friction;
-    double floor;     // particles die below it
-    bool ground_sink; // and below the terrain
+    double floor;     // particles die below this height
+    bool ground_sink; // particles die below the terrain too
     sp_index_range bounces, sinks;
-    sp_index_range targets; // the containers that it deposits into
-    bool ground_deposit;    // it deposits on the ground, and so dies there whatever the floor
+    sp_index_range targets; // the containers that receive the deposits
+    bool ground_deposit;    // particles deposit on the ground, and die there whatever the floor
 } sp_physics;
 
 // A source at the instant of a birth, and a moment later.
@@ -74,13 +74,13 @@ typedef struct sp_surfacing {
     double voxel;
     int neighbourhood, gap; // in voxels
     bool spheres;
-    bool with_detail; // it replaces any look, at high quality
+    bool with_detail; // the surface replaces any look, at high quality
 } sp_surfacing;
 
 typedef struct sp_fluid_record {
     const sp_entity *entity;
-    const sp_particle_driver *driver; // NULL for an ordinary one
-    uint64_t key;                     // of its random stream
+    const sp_particle_driver *driver; // NULL for an ordinary fluid object
+    uint64_t key;                     // of the object's random stream
     double tile;                      // above 0 for weather
     sp_emitter emitter;
     SP_ARRAY(sp_birth) births;
@@ -90,7 +90,7 @@ typedef struct sp_fluid_record {
     SP_ARRAY(sp_surfacing) surfacings;
     sp_changes rates;
     sp_changes looks; // an sp_look, with a class's number as the slope
-    double rate;      // these two are as they stand now
+    double rate;      // `rate` and `birth` are the latest settings
     sp_birth birth;
 } sp_fluid_record;
 
@@ -105,11 +105,11 @@ struct sp_fluids {
     SP_ARRAY(sp_wind) winds;
     sp_changes rain, snow;
     double max_particles;
-    // Adds what catches a fluid object's particles at a time, and gives the time until which that
-    // holds. Any thread. The deposit effect supplies it.
+    // Adds a fluid object's deposit sinks at a time, and returns the time at which the sinks next
+    // change. Safe on any thread. The deposit effect supplies this function.
     double (*find_deposit_sinks)(const sp_world *world, const sp_fluid_record *fluid, double time,
                                  sp_deposit_sinks *deposit_sinks);
-    double claimed; // no fewer than the particles that can be alive from now on
+    double reserved; // an upper bound on the particles alive from now on
 };
 
 extern const sp_statement_group sp_birth_statements, sp_force_statements, sp_material_statements;
@@ -128,7 +128,8 @@ static inline sp_fluid_record *sp_subject_fluid(const sp_call *call) {
     return sp_record_of(call->scene, call->scene->current.subject);
 }
 
-// Whether the call can apply to its subject, which an effect may govern. If not, rejects it.
+// Whether the call can apply to its subject, which a particle driver may own. If not, rejects the
+// call.
 bool sp_fluid_accepts(const sp_call *call);
 
 static inline sp_vec3 sp_wind_at(const sp_fluids *fluids, double time) {
@@ -136,20 +137,20 @@ static inline sp_vec3 sp_wind_at(const sp_fluids *fluids, double time) {
     return count > 0 ? fluids->winds.items[count - 1].velocity : (sp_vec3){0};
 }
 
-// Before the object existed, its first.
+// The first physics also applies before the object existed.
 const sp_physics *sp_physics_at(const sp_fluid_record *fluid, double time);
 
-// Starts new rules now, as a copy of the last, for the caller to change.
+// Starts new physics now, as a copy of the latest, for the caller to change.
 sp_physics *sp_new_physics(sp_scene *scene, sp_fluid_record *fluid);
 
 // Births from now on have this rate and these settings. Ask fluid/limits.h first.
 void sp_fluid_emit(sp_scene *scene, sp_fluid_record *fluid, double rate, const sp_birth *birth);
 void sp_fluid_burst(sp_scene *scene, sp_fluid_record *fluid, uint64_t count);
 
-// Gives it the look and physics of the material with this keyword.
+// Gives the fluid object the look and physics of the material with this keyword.
 void sp_fluid_set_material(sp_scene *scene, sp_fluid_record *fluid, const char *keyword);
 
-// The lead with which a source's velocity is measured, in seconds.
+// The interval over which a source's velocity is measured, in seconds.
 #define SP_VELOCITY_LEAD 1e-4
 
 sp_source_pose sp_source_pose_at(const sp_scene *scene, const sp_entity *source, double time,

@@ -48,21 +48,24 @@ static void set_floor_by_name(sp_call *call) {
 }
 
 enum { SHAPE = 1, CARRIER };
-enum { MOST_OBSTACLES = 10000 }; // every particle is tried against each, at every step
+enum { MOST_OBSTACLES = 10000 }; // every particle is tested against each obstacle, at every step
 
-static bool has_room(const sp_call *call, sp_index_range in_force, const char *kind) {
-    if (in_force.end - in_force.first >= MOST_OBSTACLES)
+static void add_obstacle(const sp_call *call, sp_domain domain, sp_role role) {
+    sp_fluid_record *fluid = sp_subject_fluid(call);
+    const bool bounce = role == SP_BOUNCE;
+    const sp_index_range active =
+        bounce ? sp_last(&fluid->physics)->bounces : sp_last(&fluid->physics)->sinks;
+    if (active.end - active.first >= MOST_OBSTACLES) {
         sp_reject(call, NULL, SP_CODE_LIMIT, "this is past the limit of %d %s for one fluid object",
-                  MOST_OBSTACLES, kind);
-    return in_force.end - in_force.first < MOST_OBSTACLES;
-}
-
-static uint32_t add_obstacle(const sp_call *call, sp_obstacles *list, sp_role role) {
+                  MOST_OBSTACLES, bounce ? "surfaces" : "sinks");
+        return;
+    }
     const sp_value *carrier = &call->args[CARRIER];
-    *sp_push(list) =
-        (sp_obstacle){sp_domain_of(&call->args[SHAPE]), role,
-                      carrier->given ? sp_entity_of(call->scene, carrier)->id : SP_NO_ID};
-    return list->count;
+    sp_obstacles *list = bounce ? &fluid->bounces : &fluid->sinks;
+    *sp_push(list) = (sp_obstacle){
+        domain, role, carrier->given ? sp_entity_of(call->scene, carrier)->id : SP_NO_ID};
+    sp_physics *physics = new_physics(call);
+    (bounce ? &physics->bounces : &physics->sinks)->end = list->count;
 }
 
 static void add_bounce(sp_call *call) {
@@ -72,9 +75,8 @@ static void add_bounce(sp_call *call) {
             call, &call->args[SHAPE], SP_CODE_BAD_ARGUMENT,
             "expected a PLANE, or a RECTANGLE, DISC or TRIANGLE with an area, not this '%.*s'",
             SP_QUOTE(call->tokens[call->args[SHAPE].token].text));
-    else if (has_room(call, sp_last(&sp_subject_fluid(call)->physics)->bounces, "surfaces"))
-        new_physics(call)->bounces.end =
-            add_obstacle(call, &sp_subject_fluid(call)->bounces, SP_BOUNCE);
+    else
+        add_obstacle(call, domain, SP_BOUNCE);
 }
 
 static void add_sink(sp_call *call) {
@@ -86,8 +88,8 @@ static void add_sink(sp_call *call) {
                   "expected a PLANE or a domain with a volume%s, not this '%.*s'",
                   role == SP_SINK_INSIDE ? " or an area" : "",
                   SP_QUOTE(call->tokens[call->args[SHAPE].token].text));
-    else if (has_room(call, sp_last(&sp_subject_fluid(call)->physics)->sinks, "sinks"))
-        new_physics(call)->sinks.end = add_obstacle(call, &sp_subject_fluid(call)->sinks, role);
+    else
+        add_obstacle(call, domain, role);
 }
 
 static void clear_bounces(sp_call *call) {
@@ -106,7 +108,7 @@ static sp_surfacing *new_surfacing(const sp_call *call) {
     return surfacing;
 }
 
-// It also ends a surface that stood in for the last look at high quality.
+// A new look also ends a surface that stood in for the last look at high quality.
 static sp_change *new_look(const sp_call *call) {
     if (sp_subject_fluid(call)->surfacings.count > 0)
         new_surfacing(call);

@@ -8,10 +8,10 @@
 #define FRESH 2.0                // seconds
 #define FINEST_PASTE 0.001
 #define COARSEST_PASTE 2.0
-#define WIDEST_PASTE_SPREAD 8.0 // of its largest size over its smallest
+#define WIDEST_PASTE_SPREAD 8.0 // the largest size over the smallest
 
-// The most that it can have alive from now on, if it goes on at this rate and life.
-static double claim_of(const sp_fluid_record *fluid, double rate, double life, double now) {
+// The most particles that a fluid object can have alive from now on, at this rate and life.
+static double peak_count(const sp_fluid_record *fluid, double rate, double life, double now) {
     double streamed = 0;
     double burst = 0;
     const sp_emitter *emitter = &fluid->emitter;
@@ -23,9 +23,9 @@ static double claim_of(const sp_fluid_record *fluid, double rate, double life, d
     return burst + fmax(streamed, rate * life);
 }
 
-// Counts afresh, with one fluid object's stream as it is about to be.
-static double count_claims(const sp_scene *scene, const sp_fluid_record *changing, double rate,
-                           double life) {
+// Counts afresh, with one fluid object's stream at its coming rate and life.
+static double total_peak_count(const sp_scene *scene, const sp_fluid_record *changing, double rate,
+                               double life) {
     const sp_fluids *fluids = scene->fluids;
     const double now = scene->clock.now;
     sp_indices living = {0};
@@ -33,33 +33,34 @@ static double count_claims(const sp_scene *scene, const sp_fluid_record *changin
     double total = 0;
     sp_each(number, &living) {
         const sp_fluid_record *fluid = fluids->records.items[*number];
-        total += fluid == changing ? claim_of(fluid, rate, life, now)
-                                   : claim_of(fluid, fluid->rate, fluid->birth.life, now);
+        total += fluid == changing ? peak_count(fluid, rate, life, now)
+                                   : peak_count(fluid, fluid->rate, fluid->birth.life, now);
     }
     sp_release(&living);
     return total;
 }
 
-// The running claim only grows, which is cheap; it is counted afresh when it reaches the limit.
-static bool make_room(const sp_call *call, const sp_value *argument, const sp_fluid_record *fluid,
-                      double rate, double life, double burst) {
+// The reserved count only grows, which is cheap, and is counted afresh on reaching the limit.
+static bool reserve_particles(const sp_call *call, const sp_value *argument,
+                              const sp_fluid_record *fluid, double rate, double life,
+                              double burst) {
     sp_fluids *fluids = call->scene->fluids;
     const double more = fmax(rate * life - fluid->rate * fluid->birth.life, 0) + burst;
-    double claimed = fluids->claimed + more;
-    if (more > 0 && claimed > fluids->max_particles)
-        claimed = count_claims(call->scene, fluid, rate, life) + burst;
-    if (more > 0 && claimed > fluids->max_particles) {
+    double reserved = fluids->reserved + more;
+    if (more > 0 && reserved > fluids->max_particles)
+        reserved = total_peak_count(call->scene, fluid, rate, life) + burst;
+    if (more > 0 && reserved > fluids->max_particles) {
         sp_reject(call, argument, SP_CODE_LIMIT,
                   "%.9g particles would be alive at once, which is past the limit of %.0f "
                   "(--max-particles)",
-                  claimed, fluids->max_particles);
+                  reserved, fluids->max_particles);
         return false;
     }
-    fluids->claimed = claimed;
+    fluids->reserved = reserved;
     return true;
 }
 
-// A stream is counted as it will be once steady, or as it has been if that is more.
+// A stream counts for its steady state, or for its recent births if those are more.
 static bool allow_fresh_paste(const sp_call *call, const sp_value *argument,
                               const sp_fluid_record *fluid, double rate, double burst) {
     const double now = call->scene->clock.now;
@@ -80,7 +81,7 @@ static bool allow_fresh_paste(const sp_call *call, const sp_value *argument,
     return fresh <= MOST_FRESH_PASTE;
 }
 
-// Of these settings and of the paste that may still be alive.
+// The largest size over the smallest, among these settings and the paste that may still be alive.
 static double spread_of_sizes(const sp_fluid_record *fluid, const sp_birth *birth, double now) {
     double smallest = birth->size;
     double largest = birth->largest_size;
@@ -124,7 +125,7 @@ static bool can_stop_early(const sp_fluid_record *fluid) {
            physics->targets.end > physics->targets.first;
 }
 
-// A seek replays each living particle from its birth. It is no error, as the flow may soon stop.
+// A seek replays each living particle from birth. This only warns, as the stream may soon stop.
 static void warn_of_slow_seeks(const sp_call *call, const sp_value *argument,
                                const sp_fluid_record *fluid, double count, double age) {
     const double steps = count * age / call->scene->clock.timestep;
@@ -146,7 +147,7 @@ bool sp_allow_stream(const sp_call *call, const sp_value *argument, const sp_flu
     if (fluid->birth.paste > 0 && rate > fluid->rate &&
         !allow_fresh_paste(call, argument, fluid, rate, 0))
         return false;
-    if (!make_room(call, argument, fluid, rate, life, 0))
+    if (!reserve_particles(call, argument, fluid, rate, life, 0))
         return false;
     if (rate > SP_HIGHEST_RATE)
         sp_reject(call, argument, SP_CODE_LIMIT, "%g particles a second is past the limit of %g",
@@ -159,24 +160,25 @@ bool sp_allow_stream(const sp_call *call, const sp_value *argument, const sp_flu
 bool sp_allow_birth(const sp_call *call, const sp_value *argument, const sp_fluid_record *fluid,
                     const sp_birth *birth) {
     const sp_birth *old = &fluid->birth;
-    const bool turns = birth->paste != old->paste;
+    const bool changes_paste = birth->paste != old->paste;
     const bool resized = birth->size != old->size || birth->largest_size != old->largest_size;
-    if (turns && !allow_fresh_paste(call, argument, fluid, fluid->rate, 0))
+    if (changes_paste && !allow_fresh_paste(call, argument, fluid, fluid->rate, 0))
         return false;
-    if (birth->paste > 0 && (turns || resized) && !allow_paste_sizes(call, argument, fluid, birth))
+    if (birth->paste > 0 && (changes_paste || resized) &&
+        !allow_paste_sizes(call, argument, fluid, birth))
         return false;
     return sp_allow_stream(call, argument, fluid, fluid->rate, birth->life);
 }
 
 bool sp_allow_new_stream(const sp_call *call, const sp_value *argument, double rate, double life) {
-    return make_room(call, argument, &(sp_fluid_record){0}, 0, 0, rate * life);
+    return reserve_particles(call, argument, &(sp_fluid_record){0}, 0, 0, rate * life);
 }
 
 bool sp_allow_burst(const sp_call *call, const sp_value *count, const sp_fluid_record *fluid) {
     if (fluid->birth.paste > 0 &&
         !allow_fresh_paste(call, count, fluid, fluid->rate, count->number))
         return false;
-    if (!make_room(call, count, fluid, fluid->rate, fluid->birth.life, count->number))
+    if (!reserve_particles(call, count, fluid, fluid->rate, fluid->birth.life, count->number))
         return false;
     warn_of_slow_seeks(call, count, fluid, count->number, fluid->birth.life);
     return true;

@@ -10,16 +10,12 @@
 // So many steps of one particle keep a core busy for some ten seconds.
 #define SP_SLOW_SEEK 5e10
 
-// Whether a fluid object may go on at this rate and life. If not, rejects the call at `argument`.
+// Each function returns whether a change is within the limits, and if not rejects the call at the
+// argument given. The changes are a fluid object's new rate and life, its new at-birth settings,
+// the stream of an object that is about to be made, and `count` more particles now.
 bool sp_allow_stream(const sp_call *call, const sp_value *argument, const sp_fluid_record *fluid,
                      double rate, double life);
-
-// Likewise with these at-birth settings.
 bool sp_allow_birth(const sp_call *call, const sp_value *argument, const sp_fluid_record *fluid,
                     const sp_birth *birth);
-
-// Likewise for one that is about to be made.
 bool sp_allow_new_stream(const sp_call *call, const sp_value *argument, double rate, double life);
-
-// Likewise for `count` more particles now.
 bool sp_allow_burst(const sp_call *call, const sp_value *count, const sp_fluid_record *fluid);

@@ -4,17 +4,17 @@
 #include "scene/references.h"
 #include "trace/colors.h"
 
-typedef struct material {
+typedef struct material_preset {
     const char *keyword;
     sp_look look;
     uint32_t dark, light;
     double alpha, size, largest_size, mass;
     double damping; // k/m, a second
     double restitution, friction;
-} material;
+} material_preset;
 
 // clang-format off
-static const material materials[] = {
+static const material_preset materials[] = {
     //            look             dark      light     alpha size   to     kg     k/m   kr    kf
     {"WATER",     SP_LOOK_DROPLET, 0x8FC1E3, 0xEAF5FC, 0.7,  0.025, 0.06,  0.01,  0.4,  0.25, 0.1},
     {"CONCRETE",  SP_LOOK_BLOB,    0x77787A, 0x9C9C98, 1,    0.08,  0.15,  2,     0.05, 0.03, 0.35},
@@ -27,28 +27,28 @@ static const material materials[] = {
 };
 // clang-format on
 
-static const material *material_of(const char *keyword) {
-    const material *found = materials;
+static const material_preset *material_of(const char *keyword) {
+    const material_preset *found = materials;
     while (strcmp(found->keyword, keyword) != 0)
         found++;
     return found;
 }
 
 void sp_fluid_set_material(sp_scene *scene, sp_fluid_record *fluid, const char *keyword) {
-    const material *stuff = material_of(keyword);
+    const material_preset *preset = material_of(keyword);
     sp_birth birth = fluid->birth;
-    birth.color = sp_line_domain(sp_color_of(stuff->dark), sp_color_of(stuff->light));
-    birth.alpha = stuff->alpha;
-    birth.size = stuff->size;
-    birth.largest_size = stuff->largest_size;
-    birth.mass = stuff->mass;
-    birth.material = stuff->keyword;
+    birth.color = sp_line_domain(sp_color_of(preset->dark), sp_color_of(preset->light));
+    birth.alpha = preset->alpha;
+    birth.size = preset->size;
+    birth.largest_size = preset->largest_size;
+    birth.mass = preset->mass;
+    birth.material = preset->keyword;
     sp_fluid_emit(scene, fluid, fluid->rate, &birth);
     sp_physics *physics = sp_new_physics(scene, fluid);
-    physics->drag = stuff->damping * stuff->mass;
-    physics->restitution = stuff->restitution;
-    physics->friction = stuff->friction;
-    sp_change_now(&fluid->looks, scene->clock.now)->number = stuff->look;
+    physics->drag = preset->damping * preset->mass;
+    physics->restitution = preset->restitution;
+    physics->friction = preset->friction;
+    sp_change_now(&fluid->looks, scene->clock.now)->number = preset->look;
 }
 
 static void set_material(sp_call *call) {
@@ -57,21 +57,21 @@ static void set_material(sp_call *call) {
 }
 
 // Weather is simulated in one cube, which the picture repeats about the camera.
-typedef struct weather {
+typedef struct weather_preset {
     const char *name;
     double fall, flutter; // metres a second
     double life;
     double rate; // for each millimetre an hour
-} weather;
+} weather_preset;
 
 #define TILE 16.0
 
-static sp_fluid_record *start_weather(const sp_call *call, const weather *kind) {
+static sp_fluid_record *start_weather(const sp_call *call, const weather_preset *kind) {
     sp_scene *scene = call->scene;
     sp_fluid_record *fluid = sp_fluid_add(scene, sp_slice_of(kind->name));
     fluid->tile = TILE;
     sp_drive_place(scene, scene->entities.items[fluid->entity->id], NULL, (sp_vec3){0}, 0);
-    // It starts high enough to stay above the ground all its life.
+    // A particle starts high enough to stay above the ground all its life.
     const double base = (kind->fall + kind->flutter) * kind->life;
     const double flutter = kind->flutter;
     sp_birth birth = fluid->birth;
@@ -86,7 +86,7 @@ static sp_fluid_record *start_weather(const sp_call *call, const weather *kind) 
     return fluid;
 }
 
-static void set_weather(const sp_call *call, const weather *kind, sp_changes *intensity) {
+static void set_weather(const sp_call *call, const weather_preset *kind, sp_changes *intensity) {
     sp_scene *scene = call->scene;
     const sp_entity *entity = sp_scene_find(scene, sp_slice_of(kind->name));
     if (entity && (entity->kind != SP_FLUID || sp_record_of(scene, entity)->tile == 0)) {
@@ -104,11 +104,11 @@ static void set_weather(const sp_call *call, const weather *kind, sp_changes *in
 }
 
 static void set_rain(sp_call *call) {
-    set_weather(call, &(weather){"Rain", 7.5, 0.4, 1.5, 800}, &call->scene->fluids->rain);
+    set_weather(call, &(weather_preset){"Rain", 7.5, 0.4, 1.5, 800}, &call->scene->fluids->rain);
 }
 
 static void set_snow(sp_call *call) {
-    set_weather(call, &(weather){"Snow", 1.1, 0.6, 5, 800}, &call->scene->fluids->snow);
+    set_weather(call, &(weather_preset){"Snow", 1.1, 0.6, 5, 800}, &call->scene->fluids->snow);
 }
 
 static const sp_type intensity = {"an intensity", sp_read_number, 0, 2000, "from 0 to 2000", NULL};

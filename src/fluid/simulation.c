@@ -1,46 +1,46 @@
 #include "fluid/simulation.h"
 
+#include "fluid/block_pool.h"
 #include "fluid/driver.h"
 #include "fluid/limits.h"
-#include "fluid/pool.h"
 #include "scene/lookahead.h"
 
 enum { BYTES_A_LANE = 28, SHORTEST_INTERVAL = 64 };
 
-// One fluid object's share of a frame's work.
-typedef struct work {
+// One fluid object's blocks, and how far the frame's rounds have stepped them.
+typedef struct system_entry {
     sp_particle_system system;
     sp_index_range blocks;
-    int64_t step;    // the one that the time falls in
+    int64_t step;    // the step that the frame's time falls in
     int64_t reached; // every block is at this step or past it
     bool done;
     sp_collider_schedule schedule, short_step;
-} work;
+} system_entry;
 
 typedef struct task {
     sp_block *block;
-    const work *owner;
+    const system_entry *owner;
 } task;
 
-typedef enum output { NOTHING, BOUNDS, PARTICLES } output;
+typedef enum output_kind { NOTHING, BOUNDS, PARTICLES } output_kind;
 
 struct sp_simulation {
     sp_jobs *jobs;
     sp_scratch *scratch; // one for each thread
-    sp_pool pool;
-    sp_blocks kept;        // from before the live edge, where nothing can change
+    sp_block_pool pool;
+    sp_blocks settled;     // from before the live edge, where nothing can change
     sp_blocks provisional; // copies, taken past the live edge
     sp_lookahead lookahead;
     double last_time;
-    sp_variation variation;
-    sp_emitter varied_emitter;
-    uint64_t varied_at; // how many statements had run when that was made
+    sp_overrides overrides;
+    sp_emitter override_emitter;
+    uint64_t override_revision; // how many statements had run when `override_emitter` was made
 
     sp_indices living;
-    SP_ARRAY(work) works; // those past `living.count` only keep their memory
+    SP_ARRAY(system_entry) systems; // entries past `living.count` only keep their memory
     SP_ARRAY(task) tasks;
     double time;
-    output wanted;
+    output_kind wanted;
     bool first_round;
 
     SP_ARRAY(sp_fluid) fluids;
@@ -50,7 +50,7 @@ struct sp_simulation {
 sp_simulation *sp_simulation_create(sp_jobs *jobs, int lanes, sp_checkpoint_store *store) {
     sp_simulation *simulation = sp_new_zeroed(sp_simulation, 1);
     simulation->jobs = jobs;
-    simulation->variation = SP_AS_WRITTEN;
+    simulation->overrides = SP_NO_OVERRIDES;
     simulation->last_time = -INFINITY;
     simulation->pool.plan.store = store;
     simulation->scratch = sp_new(sp_scratch, sp_jobs_threads(jobs));
@@ -64,114 +64,110 @@ void sp_simulation_destroy(sp_simulation *simulation) {
     for (int i = 0; i < sp_jobs_threads(simulation->jobs); i++)
         sp_scratch_close(&simulation->scratch[i]);
     free(simulation->scratch);
-    sp_pool_return(&simulation->pool, &simulation->kept);
-    sp_pool_return(&simulation->pool, &simulation->provisional);
-    sp_pool_release(&simulation->pool);
-    sp_each(share, &simulation->works) {
-        sp_collider_schedule_release(&share->schedule);
-        sp_collider_schedule_release(&share->short_step);
+    sp_block_pool_return(&simulation->pool, &simulation->settled);
+    sp_block_pool_return(&simulation->pool, &simulation->provisional);
+    sp_block_pool_release(&simulation->pool);
+    sp_each(entry, &simulation->systems) {
+        sp_collider_schedule_release(&entry->schedule);
+        sp_collider_schedule_release(&entry->short_step);
     }
-    sp_release(&simulation->kept);
+    sp_release(&simulation->settled);
     sp_release(&simulation->provisional);
-    sp_release(&simulation->varied_emitter.runs);
+    sp_release(&simulation->override_emitter.runs);
     sp_release(&simulation->living);
-    sp_release(&simulation->works);
+    sp_release(&simulation->systems);
     sp_release(&simulation->tasks);
     sp_release(&simulation->fluids);
     sp_release(&simulation->batches);
     free(simulation);
 }
 
-static double longest_life(const sp_fluid_record *record) {
-    double life = record->birth.life;
-    sp_each(birth, &record->births) {
-        life = fmax(life, birth->life);
-    }
-    return life;
-}
-
-static bool is_within_limits(const sp_scene *scene, const sp_variation *tried) {
-    if (tried->timestep < SP_SHORTEST_STEP || tried->timestep > SP_LONGEST_STEP ||
-        tried->rate < 0 || tried->rate > SP_HIGHEST_RATE || tried->restitution < 0 ||
-        tried->restitution > 1 || tried->friction < 0 || tried->friction > 1)
+static bool is_within_limits(const sp_scene *scene, const sp_overrides *overrides) {
+    if (overrides->timestep < SP_SHORTEST_STEP || overrides->timestep > SP_LONGEST_STEP ||
+        overrides->rate < 0 || overrides->rate > SP_HIGHEST_RATE || overrides->restitution < 0 ||
+        overrides->restitution > 1 || overrides->friction < 0 || overrides->friction > 1)
         return false;
     sp_each(record, &scene->fluids->records) {
-        const double life = longest_life(*record);
-        if (life > SP_LONGEST_LIFE * tried->timestep ||
-            ((*record)->entity->id == tried->fluid &&
-             (tried->rate * life > scene->fluids->max_particles || (*record)->birth.paste > 0 ||
-              ((*record)->driver && !isnan(tried->rate)))))
+        double life = (*record)->birth.life;
+        sp_each(birth, &(*record)->births) {
+            life = fmax(life, birth->life);
+        }
+        if (life > SP_LONGEST_LIFE * overrides->timestep ||
+            ((*record)->entity->id == overrides->fluid &&
+             (overrides->rate * life > scene->fluids->max_particles || (*record)->birth.paste > 0 ||
+              ((*record)->driver && !isnan(overrides->rate)))))
             return false;
     }
     return true;
 }
 
-bool sp_simulation_vary(sp_simulation *simulation, const sp_scene *scene, sp_variation variation) {
-    if (!is_within_limits(scene, &variation))
+bool sp_simulation_override(sp_simulation *simulation, const sp_scene *scene,
+                            sp_overrides overrides) {
+    if (!is_within_limits(scene, &overrides))
         return false;
-    simulation->variation = variation;
-    simulation->varied_at = 0;
-    sp_pool_return(&simulation->pool, &simulation->kept);
-    sp_pool_return(&simulation->pool, &simulation->provisional);
+    simulation->overrides = overrides;
+    simulation->override_revision = 0;
+    sp_block_pool_return(&simulation->pool, &simulation->settled);
+    sp_block_pool_return(&simulation->pool, &simulation->provisional);
     simulation->lookahead.provisional = false;
     return true;
 }
 
-static sp_particle_system flow_of(sp_simulation *simulation, const sp_world *world,
-                                  uint32_t number) {
+static sp_particle_system system_of(sp_simulation *simulation, const sp_world *world,
+                                    uint32_t number) {
     const sp_scene *scene = world->scene;
-    const sp_variation *tried = &simulation->variation;
+    const sp_overrides *overrides = &simulation->overrides;
     const sp_fluid_record *record = scene->fluids->records.items[number];
     sp_particle_system system = {scene, world, record, &record->emitter, scene->clock.timestep,
                                  NAN,   NAN};
     if (record->driver)
         system.timestep = SP_DRIVER_STEP;
-    else if (!isnan(tried->timestep))
-        system.timestep = tried->timestep;
-    if (record->entity->id != tried->fluid)
+    else if (!isnan(overrides->timestep))
+        system.timestep = overrides->timestep;
+    if (record->entity->id != overrides->fluid)
         return system;
-    system.restitution = tried->restitution;
-    system.friction = tried->friction;
-    if (isnan(tried->rate))
+    system.restitution = overrides->restitution;
+    system.friction = overrides->friction;
+    if (isnan(overrides->rate))
         return system;
-    if (simulation->varied_at != scene->clock.statements) {
-        sp_release(&simulation->varied_emitter.runs);
-        simulation->varied_emitter = sp_emitter_at_rate(&record->emitter, tried->rate);
-        simulation->varied_at = scene->clock.statements;
+    if (simulation->override_revision != scene->clock.statements) {
+        sp_release(&simulation->override_emitter.runs);
+        simulation->override_emitter = sp_emitter_at_rate(&record->emitter, overrides->rate);
+        simulation->override_revision = scene->clock.statements;
     }
-    system.emitter = &simulation->varied_emitter;
+    system.emitter = &simulation->override_emitter;
     return system;
 }
 
 static void select_blocks(sp_simulation *simulation, const sp_world *world, sp_blocks *blocks) {
     sp_lifetimes_at(&world->scene->fluids->lifetimes, simulation->time, &simulation->living);
-    while (simulation->works.count < simulation->living.count)
-        *sp_push(&simulation->works) = (work){0};
-    sp_pool_begin_selection(&simulation->pool, blocks);
+    while (simulation->systems.count < simulation->living.count)
+        *sp_push(&simulation->systems) = (system_entry){0};
+    sp_block_pool_begin_selection(&simulation->pool, blocks);
     for (uint32_t i = 0; i < simulation->living.count; i++) {
-        work *share = &simulation->works.items[i];
-        share->system = flow_of(simulation, world, simulation->living.items[i]);
-        share->blocks.first = blocks->count;
-        sp_pool_select(&simulation->pool, &share->system, simulation->time, blocks);
-        share->blocks.end = blocks->count;
-        share->done = share->blocks.first == share->blocks.end;
-        share->reached = share->step = sp_step_at(&share->system, simulation->time);
-        for (uint32_t b = share->blocks.first; b < share->blocks.end; b++) {
-            const int64_t step = sp_block_aim(blocks->items[b], share->step);
-            share->reached = MIN(share->reached, step);
+        system_entry *entry = &simulation->systems.items[i];
+        entry->system = system_of(simulation, world, simulation->living.items[i]);
+        entry->blocks.first = blocks->count;
+        sp_block_pool_select(&simulation->pool, &entry->system, simulation->time, blocks);
+        entry->blocks.end = blocks->count;
+        entry->done = entry->blocks.first == entry->blocks.end;
+        entry->reached = entry->step = sp_step_at(&entry->system, simulation->time);
+        for (uint32_t b = entry->blocks.first; b < entry->blocks.end; b++) {
+            const int64_t step = sp_block_seek(blocks->items[b], entry->step);
+            entry->reached = MIN(entry->reached, step);
         }
     }
-    sp_pool_end_selection(&simulation->pool);
+    sp_block_pool_end_selection(&simulation->pool);
 }
 
-// Checkpoints are taken only on the way back, spaced so that they fit half the budget.
+// Checkpoints are taken only on the way back, spaced so that they all fit half the budget.
 static int32_t checkpoint_interval(const sp_simulation *simulation, const sp_blocks *blocks) {
     double lane_steps = 0;
     for (uint32_t i = 0; i < simulation->living.count; i++) {
-        const work *share = &simulation->works.items[i];
-        for (uint32_t b = share->blocks.first; b < share->blocks.end; b++)
+        const system_entry *entry = &simulation->systems.items[i];
+        for (uint32_t b = entry->blocks.first; b < entry->blocks.end; b++)
             lane_steps += (double)blocks->items[b]->size *
-                          (double)(share->step - blocks->items[b]->first_step);
+                          (double)(entry->step - blocks->items[b]->first_step);
     }
     int32_t interval = SHORTEST_INTERVAL;
     const double budget = (double)simulation->pool.plan.store->budget / 2;
@@ -180,61 +176,63 @@ static int32_t checkpoint_interval(const sp_simulation *simulation, const sp_blo
     return interval;
 }
 
-static void work_on_block(void *context, size_t index, int worker) {
+static void run_task(void *context, size_t index, int worker) {
     const sp_simulation *simulation = context;
     sp_scratch *scratch = &simulation->scratch[worker];
     sp_block *block = simulation->tasks.items[index].block;
-    const work *share = simulation->tasks.items[index].owner;
+    const system_entry *entry = simulation->tasks.items[index].owner;
     if (simulation->first_round)
-        sp_block_populate(block, &share->system, scratch);
-    sp_block_advance(block, &share->system, &share->schedule, scratch);
-    if (share->done && simulation->wanted != NOTHING)
-        sp_block_show(block, &share->system, &share->short_step, simulation->time,
+        sp_block_load(block, &entry->system, scratch);
+    sp_block_advance(block, &entry->system, &entry->schedule, scratch);
+    if (entry->done && simulation->wanted != NOTHING)
+        sp_block_show(block, &entry->system, &entry->short_step, simulation->time,
                       simulation->wanted == PARTICLES, scratch);
 }
 
-// Each block fetches the lanes of the next while it works, unless those may move meanwhile.
-static void add_task(sp_simulation *simulation, sp_block *block, const work *share) {
+// Each block prefetches the next block's lanes, unless those lanes may be reallocated meanwhile.
+static void add_task(sp_simulation *simulation, sp_block *block, const system_entry *entry) {
+    // A driver's block stops widening when its window has passed.
+    const bool full_width = !block->driver_arrays || block->step >= SP_DRIVER_WINDOW;
     sp_block *before = simulation->tasks.count > 0 ? sp_last(&simulation->tasks)->block : NULL;
     if (before && before->size == block->size && !before->driver_arrays == !block->driver_arrays &&
-        sp_block_is_full_width(block))
+        full_width)
         before->upcoming = block;
     block->upcoming = NULL;
-    *sp_push(&simulation->tasks) = (task){block, share};
+    *sp_push(&simulation->tasks) = (task){block, entry};
 }
 
 // Most frames are one round. A long life among moving surfaces takes several.
 static bool plan_round(sp_simulation *simulation, const sp_blocks *blocks) {
     simulation->tasks.count = 0;
     for (uint32_t i = 0; i < simulation->living.count; i++) {
-        work *share = &simulation->works.items[i];
-        if (share->done)
+        system_entry *entry = &simulation->systems.items[i];
+        if (entry->done)
             continue;
-        sp_collider_schedule_steps(&share->schedule, &share->system, share->reached, share->step);
-        share->reached = share->schedule.end_step;
-        share->done = share->reached == share->step;
-        if (share->done)
-            sp_collider_schedule_short_step(&share->short_step, &share->system,
-                                            sp_step_time(&share->system, share->step),
+        sp_collider_schedule_steps(&entry->schedule, &entry->system, entry->reached, entry->step);
+        entry->reached = entry->schedule.end_step;
+        entry->done = entry->reached == entry->step;
+        if (entry->done)
+            sp_collider_schedule_short_step(&entry->short_step, &entry->system,
+                                            sp_step_time(&entry->system, entry->step),
                                             simulation->time);
-        for (uint32_t b = share->blocks.first; b < share->blocks.end; b++)
-            add_task(simulation, blocks->items[b], share);
+        for (uint32_t b = entry->blocks.first; b < entry->blocks.end; b++)
+            add_task(simulation, blocks->items[b], entry);
     }
     return simulation->tasks.count > 0;
 }
 
-static void bring_to(sp_simulation *simulation, const sp_world *world, sp_blocks *blocks,
-                     double time, output wanted) {
+static void advance_to(sp_simulation *simulation, const sp_world *world, sp_blocks *blocks,
+                       double time, output_kind wanted) {
     simulation->time = time;
     simulation->wanted = wanted;
     select_blocks(simulation, world, blocks);
-    const bool rewinds = blocks == &simulation->kept && time < simulation->last_time;
+    const bool rewinds = blocks == &simulation->settled && time < simulation->last_time;
     simulation->pool.plan.interval = rewinds ? checkpoint_interval(simulation, blocks) : 0;
-    if (blocks == &simulation->kept)
+    if (blocks == &simulation->settled)
         simulation->last_time = time;
     for (simulation->first_round = true; plan_round(simulation, blocks);
          simulation->first_round = false)
-        sp_jobs_run(simulation->jobs, work_on_block, simulation, simulation->tasks.count);
+        sp_jobs_run(simulation->jobs, run_task, simulation, simulation->tasks.count);
 }
 
 static sp_fluid describe(const sp_particle_system *system, double time) {
@@ -258,7 +256,7 @@ static sp_fluid describe(const sp_particle_system *system, double time) {
 }
 
 static void add_block(sp_simulation *simulation, const sp_block *block, sp_fluid *fluid) {
-    const sp_particle_output *shown = &block->shown;
+    const sp_particle_output *shown = &block->output;
     sp_batch batch = {.particles = block->particles, .count = shown->live};
     sp_vec3_store(batch.origin, block->origin);
     for (int axis = 0; axis < 3; axis++) {
@@ -274,21 +272,21 @@ static void add_block(sp_simulation *simulation, const sp_block *block, sp_fluid
     }
 }
 
-static void gather(sp_simulation *simulation, const sp_blocks *blocks) {
+static void collect_fluids(sp_simulation *simulation, const sp_blocks *blocks) {
     simulation->fluids.count = simulation->batches.count = 0;
-    sp_reserve(&simulation->batches, blocks->count + 1); // so that it does not move below
+    sp_reserve(&simulation->batches, blocks->count + 1); // `fluid.batches` points into the array
     for (uint32_t i = 0; i < simulation->living.count; i++) {
-        const work *share = &simulation->works.items[i];
-        sp_fluid fluid = describe(&share->system, simulation->time);
-        if (share->system.emitter != &share->system.record->emitter && fluid.rate > 0)
-            fluid.rate = simulation->variation.rate;
+        const system_entry *entry = &simulation->systems.items[i];
+        sp_fluid fluid = describe(&entry->system, simulation->time);
+        if (entry->system.emitter != &entry->system.record->emitter && fluid.rate > 0)
+            fluid.rate = simulation->overrides.rate;
         fluid.batches = simulation->batches.items + simulation->batches.count;
-        for (uint32_t b = share->blocks.first; b < share->blocks.end; b++)
-            if (blocks->items[b]->shown.live > 0)
+        for (uint32_t b = entry->blocks.first; b < entry->blocks.end; b++)
+            if (blocks->items[b]->output.live > 0)
                 add_block(simulation, blocks->items[b], &fluid);
-        // Paste is added later, by a simulator that drops the entry if it stays empty.
-        if (fluid.live > 0 || share->system.record->birth.paste > 0 ||
-            sp_exists_at(share->system.record->entity, simulation->time))
+        // The paste simulator adds its particles later, and drops a fluid that stays empty.
+        if (fluid.live > 0 || entry->system.record->birth.paste > 0 ||
+            sp_exists_at(entry->system.record->entity, simulation->time))
             *sp_push(&simulation->fluids) = fluid;
     }
 }
@@ -298,14 +296,14 @@ sp_fluid *sp_simulate(sp_simulation *simulation, const sp_world *world, bool wit
     const sp_clock *clock = &world->scene->clock;
     const double final_time = sp_final_time(clock, world->time);
     if (sp_lookahead_must_restore(&simulation->lookahead, clock))
-        sp_pool_return(&simulation->pool, &simulation->provisional);
+        sp_block_pool_return(&simulation->pool, &simulation->provisional);
     if (sp_lookahead_must_save(&simulation->lookahead, world->time)) {
-        bring_to(simulation, world, &simulation->kept, final_time, NOTHING);
-        sp_pool_copy(&simulation->pool, &simulation->kept, &simulation->provisional);
+        advance_to(simulation, world, &simulation->settled, final_time, NOTHING);
+        sp_block_pool_copy(&simulation->pool, &simulation->settled, &simulation->provisional);
     }
-    sp_blocks *blocks = final_time < world->time ? &simulation->provisional : &simulation->kept;
-    bring_to(simulation, world, blocks, world->time, with_particles ? PARTICLES : BOUNDS);
-    gather(simulation, blocks);
+    sp_blocks *blocks = final_time < world->time ? &simulation->provisional : &simulation->settled;
+    advance_to(simulation, world, blocks, world->time, with_particles ? PARTICLES : BOUNDS);
+    collect_fluids(simulation, blocks);
     frame->fluids = simulation->fluids.items;
     frame->fluid_count = simulation->fluids.count;
     return simulation->fluids.items;

@@ -80,7 +80,7 @@ void sp_json_bool(sp_json *json, bool value) {
     put_word(json, value ? "true" : "false");
 }
 
-// Where the number's digits go, or NULL if it has been written as a word.
+// Where the number's digits go, or NULL if the number has been written as a word.
 static char *begin_number(sp_json *json, double value) {
     begin_value(json);
     if (isfinite(value) && value != 0)
@@ -100,13 +100,6 @@ void sp_json_float(sp_json *json, float value) {
     char *out = begin_number(json, value);
     if (out)
         json->length += (size_t)(sp_shortest_float(out, out + LONGEST_TOKEN, value) - out);
-}
-
-static void write_doubles(sp_json *json, const double values[3]) {
-    sp_json_open(json, '[');
-    for (int i = 0; i < 3; i++)
-        sp_json_double(json, values[i]);
-    sp_json_close(json, ']');
 }
 
 void sp_json_floats(sp_json *json, const float values[3]) {
@@ -140,48 +133,27 @@ static double in_unit(double value, double unit) {
     return best;
 }
 
-void sp_json_length(sp_json *json, double metres) {
-    sp_json_double(json, in_unit(metres, json->units.length));
-}
-
-void sp_json_volume(sp_json *json, double cubic_metres) {
-    sp_json_double(json, in_unit(cubic_metres, sp_volume_unit(json->units)));
-}
-
-static void put_lengths(sp_json *json, sp_vec3 metres) {
+static void put_vector(sp_json *json, sp_vec3 vector, double unit) {
     sp_json_open(json, '[');
-    sp_json_length(json, metres.x);
-    sp_json_length(json, metres.y);
-    sp_json_length(json, metres.z);
+    sp_json_double(json, in_unit(vector.x, unit));
+    sp_json_double(json, in_unit(vector.y, unit));
+    sp_json_double(json, in_unit(vector.z, unit));
     sp_json_close(json, ']');
 }
 
 void sp_json_point(sp_json *json, const double metres[3]) {
-    put_lengths(json, sp_axes_to_trace(json->units, sp_vec3_load(metres)));
+    put_vector(json, sp_axes_to_trace(json->units, sp_vec3_load(metres)), json->units.length);
 }
 
 void sp_json_box(sp_json *json, const double low[3], const double high[3]) {
     const sp_vec3 corner = sp_axes_to_trace(json->units, sp_vec3_load(low));
     const sp_vec3 opposite = sp_axes_to_trace(json->units, sp_vec3_load(high));
     sp_json_open(json, '[');
-    put_lengths(json, sp_vec3_min(corner, opposite));
-    put_lengths(json, sp_vec3_max(corner, opposite));
+    put_vector(json, sp_vec3_min(corner, opposite), json->units.length);
+    put_vector(json, sp_vec3_max(corner, opposite), json->units.length);
     sp_json_close(json, ']');
 }
 
 void sp_json_factors(sp_json *json, const double factors[3]) {
-    double ordered[3];
-    sp_vec3_store(ordered, sp_reorder_axes(json->units, sp_vec3_load(factors)));
-    write_doubles(json, ordered);
-}
-
-void sp_json_float_length(sp_json *json, float metres) {
-    sp_json_float(json, (float)(metres / json->units.length));
-}
-
-void sp_json_float_point(sp_json *json, const float metres[3]) {
-    float converted[3];
-    sp_vec3_store_floats(
-        converted, sp_point_to_trace(json->units, (sp_vec3){metres[0], metres[1], metres[2]}));
-    sp_json_floats(json, converted);
+    put_vector(json, sp_reorder_axes(json->units, sp_vec3_load(factors)), 1);
 }

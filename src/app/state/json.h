@@ -1,4 +1,4 @@
-// Writes JSON to a file, through a buffer. Commas are put in where they belong.
+// Writes JSON to a file, through a buffer. The writer inserts the commas.
 #pragma once
 
 #include "base/units.h"
@@ -18,26 +18,23 @@ typedef struct sp_json {
 void sp_json_open(sp_json *json, char bracket);
 void sp_json_close(sp_json *json, char bracket);
 
-// Gives back `json`, for the value's call.
+// Returns `json`, for the value's call.
 sp_json *sp_json_key(sp_json *json, const char *key);
 
 // `text` is UTF-8, or NULL for null.
 void sp_json_text(sp_json *json, const char *text);
 void sp_json_bool(sp_json *json, bool value);
 
-// What is not finite is null.
+// A number that is not finite is written as null.
 void sp_json_double(sp_json *json, double value);
 void sp_json_float(sp_json *json, float value);
 void sp_json_floats(sp_json *json, const float values[3]);
 
-// These take metres and +Y up, and write in the trace's own units and axes.
-void sp_json_length(sp_json *json, double metres);
-void sp_json_volume(sp_json *json, double cubic_metres);
+// These three functions take metres (or factors) with +Y up, and write in the trace's own units and
+// axes.
 void sp_json_point(sp_json *json, const double metres[3]);
 void sp_json_box(sp_json *json, const double low[3], const double high[3]);
 void sp_json_factors(sp_json *json, const double factors[3]);
-void sp_json_float_length(sp_json *json, float metres);
-void sp_json_float_point(sp_json *json, const float metres[3]);
 
-// Ends a document, and hands it to the file.
+// Ends a document, and flushes the buffer to the file.
 void sp_json_end_line(sp_json *json);

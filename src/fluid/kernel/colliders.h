@@ -187,7 +187,7 @@ static mask sinks_in_shape(const sp_collider *sink, const particle_path *path, b
     return sink->outside ? ~inside : inside;
 }
 
-// Most catches are far from most paths, so their bounding boxes are tested first.
+// Most deposit sinks are far from most paths, so their bounding boxes are tested first.
 static mask hits_deposit_sink(const sp_conditions *conditions, const particle_path *path) {
     const triple low = minimum3(path->from, path->to);
     const triple high = maximum3(path->from, path->to);

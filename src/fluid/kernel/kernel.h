@@ -56,7 +56,7 @@ typedef struct sp_collider {
     sp_domain_kind kind;
     bool outside, container;
     float level, skin;     // along a container's c: the top of its contents, and a tolerance
-    float low[3], high[3]; // the bounds of a catch, through the whole step
+    float low[3], high[3]; // the bounds of a deposit sink, through the whole step
     int32_t floor_for[2];  // -1 for a level floor, to particles in front [0] and behind [1]
     float inner;
     float margin[2]; // along a and b, by which a patch overlaps its neighbours
@@ -92,8 +92,8 @@ typedef struct sp_conditions {
     bool moving;           // some collider's `start` differs from its `end`
     const sp_collider *surfaces, *sinks;
     uint32_t surface_count, sink_count;
-    uint32_t deposit_count; // catches are the last of the sinks, and have bounds
-    float deposit_top;      // the top of the highest catch
+    uint32_t deposit_count; // deposit sinks are the last of the sinks, and have bounds
+    float deposit_top;      // the top of the highest deposit sink
 } sp_conditions;
 
 // A size and an alpha for each lane.

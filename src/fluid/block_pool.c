@@ -1,23 +1,23 @@
-#include "fluid/pool.h"
+#include "fluid/block_pool.h"
 
 #include "fluid/driver.h"
 
-static sp_blocks *spares_of(sp_pool *pool, uint32_t size, bool driven) {
+static sp_blocks *spares_of(sp_block_pool *pool, uint32_t size, bool driven) {
     return &pool->spare[driven ? SP_BLOCK_SIZES : __builtin_ctz(size)];
 }
 
-static sp_block *take(sp_pool *pool, uint32_t size, bool driven) {
+static sp_block *acquire(sp_block_pool *pool, uint32_t size, bool driven) {
     sp_blocks *spare = spares_of(pool, size, driven);
     return spare->count > 0 ? spare->items[--spare->count] : sp_block_create(size, driven);
 }
 
-static void give_back(sp_pool *pool, sp_block *block) {
+static void recycle(sp_block_pool *pool, sp_block *block) {
     sp_checkpoints_clear(pool->plan.store, &block->history);
     sp_blocks *spare = spares_of(pool, block->size, block->driver_arrays);
     *sp_push(spare) = block;
 }
 
-void sp_pool_release(sp_pool *pool) {
+void sp_block_pool_release(sp_block_pool *pool) {
     for (int i = 0; i <= SP_BLOCK_SIZES; i++) {
         sp_each(block, &pool->spare[i]) {
             sp_block_destroy(*block);
@@ -27,31 +27,31 @@ void sp_pool_release(sp_pool *pool) {
     sp_release(&pool->old);
 }
 
-void sp_pool_return(sp_pool *pool, sp_blocks *blocks) {
+void sp_block_pool_return(sp_block_pool *pool, sp_blocks *blocks) {
     sp_each(block, blocks) {
-        give_back(pool, *block);
+        recycle(pool, *block);
     }
     blocks->count = 0;
 }
 
-void sp_pool_copy(sp_pool *pool, const sp_blocks *from, sp_blocks *to) {
+void sp_block_pool_copy(sp_block_pool *pool, const sp_blocks *from, sp_blocks *to) {
     sp_each(block, from) {
-        sp_block *copy = take(pool, (*block)->size, (*block)->driver_arrays);
+        sp_block *copy = acquire(pool, (*block)->size, (*block)->driver_arrays);
         sp_block_copy(copy, *block);
         *sp_push(to) = copy;
     }
 }
 
-void sp_pool_begin_selection(sp_pool *pool, sp_blocks *blocks) {
+void sp_block_pool_begin_selection(sp_block_pool *pool, sp_blocks *blocks) {
     const sp_blocks emptied = {pool->old.items, 0, pool->old.capacity};
     pool->old = *blocks;
     pool->next_old = 0;
     *blocks = emptied;
 }
 
-void sp_pool_end_selection(sp_pool *pool) {
+void sp_block_pool_end_selection(sp_block_pool *pool) {
     while (pool->next_old < pool->old.count)
-        give_back(pool, pool->old.items[pool->next_old++]);
+        recycle(pool, pool->old.items[pool->next_old++]);
 }
 
 static bool precedes(sp_block_id a, sp_block_id b) {
@@ -60,40 +60,40 @@ static bool precedes(sp_block_id a, sp_block_id b) {
     return a.run != b.run ? a.run < b.run : a.index < b.index;
 }
 
-// Gives back the old blocks that come before this one.
-static bool holds(sp_pool *pool, sp_block_id id) {
+// Whether the previous selection has the block. Recycles that selection's blocks before `id`.
+static bool is_cached(sp_block_pool *pool, sp_block_id id) {
     sp_block **old = pool->old.items;
     while (pool->next_old < pool->old.count && precedes(old[pool->next_old]->id, id))
-        give_back(pool, old[pool->next_old++]);
+        recycle(pool, old[pool->next_old++]);
     return pool->next_old < pool->old.count && !precedes(id, old[pool->next_old]->id);
 }
 
-static sp_block *find(sp_pool *pool, const sp_particle_system *system, sp_block_id id,
-                      uint32_t size) {
-    if (holds(pool, id))
+static sp_block *find_or_start(sp_block_pool *pool, const sp_particle_system *system,
+                               sp_block_id id, uint32_t size) {
+    if (is_cached(pool, id))
         return pool->old.items[pool->next_old++];
-    sp_block *block = take(pool, size, system->record->driver);
+    sp_block *block = acquire(pool, size, system->record->driver);
     sp_block_start(block, system, id);
     return block;
 }
 
-static void select_births(sp_pool *pool, const sp_particle_system *system, sp_block_id id,
+static void select_births(sp_block_pool *pool, const sp_particle_system *system, sp_block_id id,
                           double time, sp_blocks *blocks) {
     const sp_run *run = &system->emitter->runs.items[id.run];
     const uint64_t first = sp_expired_by(run, time);
     const uint64_t end = sp_born_by(run, time);
     const uint32_t size = sp_block_size(run);
     for (id.index = first / size; first < end && id.index * size < end; id.index++) {
-        sp_block *block = find(pool, system, id, size);
+        sp_block *block = find_or_start(pool, system, id, size);
         const uint64_t base = id.index * size;
-        block->shown.first = (uint32_t)(MAX(first, base) - base);
-        block->shown.end = (uint32_t)MIN(end - base, size);
+        block->output.first = (uint32_t)(MAX(first, base) - base);
+        block->output.end = (uint32_t)MIN(end - base, size);
         *sp_push(blocks) = block;
     }
 }
 
-// An effect has a block for each recent window in which it is not idle. `step` runs through them.
-static void select_windows(sp_pool *pool, const sp_particle_system *system, sp_block_id id,
+// A particle driver has a block for each recent window of steps in which the driver is not idle.
+static void select_windows(sp_block_pool *pool, const sp_particle_system *system, sp_block_id id,
                            double time, sp_blocks *blocks) {
     const sp_run *run = &system->emitter->runs.items[id.run];
     const int64_t first = sp_step_from(system, run->start);
@@ -102,18 +102,19 @@ static void select_windows(sp_pool *pool, const sp_particle_system *system, sp_b
     for (int64_t step = MAX(first, sp_step_at(system, time - run->life)); step < end;) {
         id.index = (uint64_t)(step - first) / SP_DRIVER_WINDOW;
         const double now = sp_step_time(system, step);
-        const double busy = holds(pool, id) ? now : system->record->driver->idle_until(system, now);
+        const double busy =
+            is_cached(pool, id) ? now : system->record->driver->idle_until(system, now);
         if (busy > now) {
             step = busy > time ? end : sp_step_from(system, busy);
             continue;
         }
-        *sp_push(blocks) = find(pool, system, id, SP_LARGEST_BLOCK);
+        *sp_push(blocks) = find_or_start(pool, system, id, SP_LARGEST_BLOCK);
         step = first + (int64_t)(id.index + 1) * SP_DRIVER_WINDOW;
     }
 }
 
-void sp_pool_select(sp_pool *pool, const sp_particle_system *system, double time,
-                    sp_blocks *blocks) {
+void sp_block_pool_select(sp_block_pool *pool, const sp_particle_system *system, double time,
+                          sp_blocks *blocks) {
     const sp_emitter *emitter = system->emitter;
     sp_block_id id = {system->record->entity->details->fluid, sp_first_living_run(emitter, time),
                       0};
