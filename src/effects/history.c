@@ -2,7 +2,8 @@
 
 sp_history sp_history_of(const sp_solver_type *type, sp_checkpoint_store *store,
                          uint64_t interval) {
-    return (sp_history){.type = type, .store = store, .series = {&type->checkpoint, interval}};
+    return (sp_history){
+        .type = type, .store = store, .series = {&type->checkpoint, .interval = interval}};
 }
 
 void sp_history_release(sp_history *history) {

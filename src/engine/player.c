@@ -15,6 +15,9 @@ struct sp_player {
     sp_simulation *simulation;
     sp_simulator *simulators[SP_EFFECT_COUNT]; // NULL for an effect that has none
     sp_speculation *speculation;               // NULL unless the trace is `realtime`
+    sp_player *speculator;                     // plays the speculation's trace; NULL until needed
+    sp_player_options options;
+    sp_overrides overrides;
     sp_builder builder;
     sp_description description;
     sp_frame frame;
@@ -34,7 +37,9 @@ sp_player *sp_player_create(sp_trace *trace, const sp_player_options *options) {
         if (SP_ALL_EFFECTS[i]->create_simulator)
             player->simulators[i] = SP_ALL_EFFECTS[i]->create_simulator(resources);
     if (trace->realtime)
-        player->speculation = sp_speculation_create(trace, given);
+        player->speculation = sp_speculation_create(trace);
+    player->options = given;
+    player->overrides = SP_NO_OVERRIDES;
     return player;
 }
 
@@ -54,10 +59,15 @@ static void release_builder(sp_builder *builder) {
     sp_release(&builder->parts);
 }
 
+static void end_speculation(sp_player *player) {
+    sp_dispose(&player->speculator, sp_player_destroy);
+    sp_dispose(&player->speculation, sp_speculation_destroy);
+}
+
 void sp_player_destroy(sp_player *player) {
     if (!player)
         return;
-    sp_dispose(&player->speculation, sp_speculation_destroy);
+    end_speculation(player);
     for (size_t i = 0; i < SP_EFFECT_COUNT; i++)
         if (player->simulators[i])
             player->simulators[i]->destroy(player->simulators[i]);
@@ -151,11 +161,19 @@ static double time_of(const sp_scene *scene, double seconds) {
     return fmin(fmax(sp_recording_time(&scene->clock, seconds), -1), 8 * SP_LONGEST_TIME);
 }
 
-// Roads and terrain must last as long as the trace, which a speculation's do not.
-static void adopt(sp_player *player, double time, const sp_frame *speculated) {
+// Takes the frame from the speculation, apart from the roads and the terrain, which must last as
+// long as the trace.
+static void speculate(sp_player *player, double seconds, double time, unsigned extras) {
+    if (!sp_speculation_catch_up(player->speculation))
+        sp_dispose(&player->speculator, sp_player_destroy);
+    sp_trace *ahead = sp_speculation_trace(player->speculation, time);
+    if (!player->speculator) {
+        player->speculator = sp_player_create(ahead, &player->options);
+        sp_player_override(player->speculator, &player->overrides);
+    }
     sp_frame own = {0};
     sp_build_story(&player->builder, player->scene, time, &own);
-    player->frame = *speculated;
+    player->frame = *sp_player_frame(player->speculator, seconds, extras);
     player->frame.roads = own.roads;
     player->frame.road_count = own.road_count;
     player->frame.terrain = own.terrain;
@@ -167,11 +185,10 @@ static const sp_frame *frame_by(sp_player *player, double seconds, unsigned extr
     player->frame = (sp_frame){.time = seconds};
     sp_lock_acquire(&scene->lock);
     const double time = time_of(scene, seconds);
-    const sp_frame *speculated = player->speculation && deadline == INT64_MAX
-                                     ? sp_speculation_frame(player->speculation, seconds, extras)
-                                     : NULL;
-    if (speculated)
-        adopt(player, time, speculated);
+    if (scene->clock.finished)
+        end_speculation(player);
+    if (player->speculation && deadline == INT64_MAX && sp_clock_has_due(scene, time))
+        speculate(player, seconds, time, extras);
     else
         build(player, time, deadline, extras);
     sp_lock_release(&scene->lock);
@@ -200,8 +217,10 @@ bool sp_player_override(sp_player *player, const sp_overrides *overrides) {
     const sp_overrides settings = overrides ? *overrides : SP_NO_OVERRIDES;
     sp_lock_acquire(&player->scene->lock);
     const bool accepted = sp_simulation_override(player->simulation, player->scene, settings);
-    if (accepted && player->speculation)
-        sp_speculation_override(player->speculation, settings);
+    if (accepted)
+        player->overrides = settings;
+    if (accepted && player->speculator)
+        sp_player_override(player->speculator, &settings);
     sp_lock_release(&player->scene->lock);
     return accepted;
 }

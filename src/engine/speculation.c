@@ -6,24 +6,17 @@
 #include "scene/clock.h"
 
 struct sp_speculation {
-    sp_trace *original;
-    sp_player_options options;
-    sp_overrides overrides;
+    const sp_trace *original;
     sp_trace *copy; // NULL until a frame needs the copy
-    sp_player *player;
 };
 
-sp_speculation *sp_speculation_create(sp_trace *trace, sp_player_options options) {
-    sp_speculation *speculation = sp_new(sp_speculation, 1);
-    *speculation =
-        (sp_speculation){.original = trace, .options = options, .overrides = SP_NO_OVERRIDES};
-    return speculation;
+sp_speculation *sp_speculation_create(const sp_trace *trace) {
+    return sp_duplicate(&(sp_speculation){.original = trace}, sizeof(sp_speculation));
 }
 
 static void discard_copy(sp_speculation *speculation) {
     if (speculation->copy)
         speculation->copy->scene->library = NULL;
-    sp_dispose(&speculation->player, sp_player_destroy);
     sp_dispose(&speculation->copy, sp_trace_destroy);
 }
 
@@ -53,30 +46,20 @@ static void start_copy(sp_speculation *speculation) {
     sp_library_destroy(speculation->copy->scene->library);
     speculation->copy->scene->library = original->scene->library;
     speculation->copy->scene->ground->lender = original->scene->ground;
-    speculation->player = sp_player_create(speculation->copy, &speculation->options);
     sp_trace_feed(speculation->copy, sp_string_text(&original->text), original->text.count);
-    sp_player_override(speculation->player, &speculation->overrides);
 }
 
-const sp_frame *sp_speculation_frame(sp_speculation *speculation, double seconds, unsigned extras) {
-    const sp_scene *scene = speculation->original->scene;
-    const double time = sp_recording_time(&scene->clock, seconds);
-    if (scene->clock.finished)
-        discard_copy(speculation);
-    if (!sp_clock_has_due(scene, time))
-        return NULL;
+bool sp_speculation_catch_up(sp_speculation *speculation) {
     const sp_string *text = &speculation->original->text;
     sp_trace *copy = speculation->copy;
     if (copy)
         sp_trace_feed(copy, sp_string_text(text) + copy->bytes, text->count - copy->bytes);
-    if (!copy || copy->scene->clock.overtaken)
-        start_copy(speculation);
-    sp_clock_run_ahead(speculation->copy->scene, time);
-    return sp_player_frame(speculation->player, seconds, extras);
+    return copy && !copy->scene->clock.overtaken;
 }
 
-void sp_speculation_override(sp_speculation *speculation, sp_overrides overrides) {
-    speculation->overrides = overrides;
-    if (speculation->player)
-        sp_player_override(speculation->player, &overrides);
+sp_trace *sp_speculation_trace(sp_speculation *speculation, double time) {
+    if (!speculation->copy || speculation->copy->scene->clock.overtaken)
+        start_copy(speculation);
+    sp_clock_run_ahead(speculation->copy->scene, time);
+    return speculation->copy;
 }

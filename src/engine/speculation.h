@@ -9,11 +9,12 @@
 
 typedef struct sp_speculation sp_speculation;
 
-sp_speculation *sp_speculation_create(sp_trace *trace, sp_player_options options);
+sp_speculation *sp_speculation_create(const sp_trace *trace);
 void sp_speculation_destroy(sp_speculation *speculation);
 
-// As sp_player_frame, with the trace locked. NULL if the trace's own frame lacks nothing.
-const sp_frame *sp_speculation_frame(sp_speculation *speculation, double seconds, unsigned extras);
+// Feeds the second trace what the first has read since. Returns false if the second trace is no
+// longer valid; destroy its player before the next call. The first trace is locked.
+bool sp_speculation_catch_up(sp_speculation *speculation);
 
-// As sp_player_override, with settings that have been accepted.
-void sp_speculation_override(sp_speculation *speculation, sp_overrides overrides);
+// The second trace, run ahead to a time on the recording's clock.
+sp_trace *sp_speculation_trace(sp_speculation *speculation, double time);

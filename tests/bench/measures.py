@@ -135,7 +135,7 @@ def growth(rig: Rig) -> Iterator[Row]:
 
 def queues(rig: Rig) -> Iterator[Row]:
     for way, name in (("line", "A waiting line of 30,000"), ("path", "A path's queue of 30,000")):
-        for options in ([], ["--motion"]):
+        for options in (list[str](), ["--motion"]):
             big, small = costs(*(rig.program("siteplay", "check", rig.trace(queue, count, way),
                                              *options) for count in (30_000, 3000)), runs=3)
             yield timed(name + ", with `--motion`" * len(options), big.seconds, small.seconds,

@@ -21,194 +21,25 @@
 //   objects         wetting, absorbing, obstructing and floating
 //   sources         inflows, rain, FILL and DRAIN
 //   picture         surfaces, waterfalls and stains
-//   water           steps, checkpoints, and the water's part of a frame
+//   solver          steps and checkpoints
+//   water           the water's part of a frame
 #include "effects/deposit/landings.h"
-#include "effects/history.h"
 #include "effects/water/currents.h"
 #include "effects/water/objects.h"
 #include "effects/water/picture.h"
 #include "effects/water/routing.h"
+#include "effects/water/solver.h"
 #include "effects/water/sources.h"
 #include "effects/water/standing_water.h"
 #include "effects/water/wetting.h"
 #include "fluid/fluids.h"
 #include "siteplay/siteplay.h"
 
-enum { MOST_INFLOWS = 64 }; // inflows that start in one step
-
-#define SHORTEST_STEP 0.25 // seconds
-#define GROWTH 0.25        // of the time since the last change
-#define LEAST_GROWTH 0.004 // the same share, while losses or drifting call for short steps
-#define DRIFTING_STEP 0.5
-#define DEEPEST_LOSS 0.002 // metres that a water body may lose in one step
-#define SOIL_DEPTH 0.5     // metres of soil that fill before the ground is saturated
 #define DARKENING_RAIN 3.0 // mm/h, from about which everything looks damp at once
-
-static sp_water_step step_from(sp_water_state *state, sp_world *world) {
-    const sp_scene *scene = world->scene;
-    const double now = state->time;
-    const sp_soil soil = sp_soil_at(scene, now);
-    return (sp_water_step){.state = state,
-                           .scene = scene,
-                           .world = world,
-                           .from = now,
-                           .to = now,
-                           .soil = soil,
-                           .soil_capacity = SOIL_DEPTH * soil.porosity * (1 - soil.moisture),
-                           .rain = sp_number_at(&scene->fluids->rain, now, 0) * SP_MM_AN_HOUR,
-                           .evaporation = sp_evaporation_at(scene, now)};
-}
-
-static double next_statement(const sp_water_step *step) {
-    const sp_scene *scene = step->scene;
-    double next = fmin(sp_next_change(&scene->fluids->rain, step->from),
-                       sp_next_change(&scene->effects->water->evaporation, step->from));
-    next = fmin(next, fmin(sp_soil_until(scene, step->from), sp_terrain_until(scene, step->from)));
-    next = fmin(next, fmin(sp_next_fill_or_drain(step), sp_next_object_change(step)));
-    const uint32_t wind = sp_count_until(&scene->fluids->winds, step->from);
-    const bool wind_matters = step->state->objects.count > 0 && wind < scene->fluids->winds.count;
-    return wind_matters ? fmin(next, scene->fluids->winds.items[wind].time) : next;
-}
-
-// When an inflow's runoff next starts or stops.
-static double next_inflow_change(const sp_point_inflow *inflow, double now) {
-    if (inflow->runoff_start >= inflow->end)
-        return INFINITY;
-    return inflow->runoff_start > now ? inflow->runoff_start : inflow->end;
-}
-
-// When an inflow next changes. A step spans many small inflows, so that a spray bar costs little;
-// `batch_end` is set to the start of the first inflow beyond that batch.
-static double next_inflow_time(const sp_water_step *step, double *batch_end) {
-    const sp_water_state *state = step->state;
-    const sp_point_inflows *all = &step->world->wetting->inflows;
-    const uint32_t end = MIN(state->inflows_seen + MOST_INFLOWS, all->count);
-    double next = INFINITY;
-    sp_each(number, &state->inflows) {
-        next = fmin(next, next_inflow_change(&all->items[*number], step->from));
-    }
-    for (uint32_t i = state->inflows_seen; i < end; i++)
-        next = fmin(next, next_inflow_change(&all->items[i], step->from));
-    if (state->inflows.count == 0 && state->inflows_seen < end)
-        next = fmin(next, all->items[state->inflows_seen].start);
-    *batch_end = end < all->count ? all->items[end].start : INFINITY;
-    return next;
-}
-
-static double usual_duration(const sp_water_step *step) {
-    const sp_water_state *state = step->state;
-    const double age = step->from - state->changed_at;
-    const double loss_rate =
-        step->evaporation + (state->infiltrating ? step->soil.permeability : 0);
-    double length = GROWTH * age;
-    if (state->wet && loss_rate * length > DEEPEST_LOSS)
-        length = DEEPEST_LOSS / loss_rate;
-    if (state->drifting)
-        length = fmin(length, DRIFTING_STEP);
-    return fmax(fmax(length, LEAST_GROWTH * age), SHORTEST_STEP);
-}
-
-// When the step ends, and whether at a change. Nothing later than the end affects the answer.
-static double step_end(const sp_water_step *step, bool *at_change) {
-    const sp_water_state *state = step->state;
-    const double soonest = step->from + fmax(SHORTEST_STEP, step->from * 1e-12);
-    const double runoff_start = sp_rain_runoff_start(step);
-    double batch_end = INFINITY;
-    const double inflow_time = fmin(next_inflow_time(step, &batch_end),
-                                    runoff_start > step->from ? runoff_start : INFINITY);
-    const double change = fmin(next_statement(step), fmax(inflow_time, soonest));
-    const bool active = state->wet || state->inflows.count > 0 || state->objects.count > 0 ||
-                        state->time == state->changed_at || runoff_start <= step->from;
-    const double usual = active ? step->from + usual_duration(step) : INFINITY;
-    const double end = fmax(fmin(usual, batch_end), soonest);
-    *at_change = change <= end;
-    return fmin(change, end);
-}
-
-static void advance(const sp_water_step *step) {
-    sp_water_state *state = step->state;
-    sp_drift_objects(step);
-    sp_absorb_and_dry(step);
-    state->infiltrating = false;
-    sp_apply_pond_losses(step);
-    sp_apply_puddle_losses(step);
-    sp_advance_streams(step);
-    sp_apply_inflows(step);
-    sp_apply_rain(step);
-    sp_fill_named_ponds(step);
-    sp_pump(step);
-    sp_route_water(step);
-    sp_spread_puddles(step);
-    sp_route_water(step);
-    sp_pump(step);
-    sp_finish_pond_step(step);
-    sp_finish_stream_step(step);
-}
-
-// Applies the instantaneous changes at the step's start, and then advances the water to `to`.
-static void run_step(sp_water_step *step, double to) {
-    sp_water_state *state = step->state;
-    sp_change_terrain(step);
-    sp_update_water_objects(step);
-    sp_start_fills(step);
-    sp_route_water(step);
-    step->to = state->time = to;
-    step->duration = to - step->from;
-    if (step->duration > 0)
-        advance(step);
-    const sp_water_balance balance = sp_balance_of(state);
-    state->wet = balance.standing + balance.flowing > 0;
-    sp_release(&step->obstacles);
-}
-
-typedef struct water_solver {
-    sp_history history;
-    sp_world *world;
-    sp_water_state state; // after a whole step
-} water_solver;
-
-// Takes the next whole step if that step ends by `limit`, and returns whether it did.
-static bool take_step(sp_history *history, double limit) {
-    sp_water_state *state = &((water_solver *)history)->state;
-    sp_water_step step = step_from(state, ((water_solver *)history)->world);
-    bool at_change = false;
-    const double end = step_end(&step, &at_change);
-    if (end > limit)
-        return false;
-    run_step(&step, end);
-    state->steps++;
-    if (at_change)
-        state->changed_at = end;
-    return true;
-}
-
-static sp_checkpoint save(const sp_history *history, bool copy) {
-    const sp_water_state *state = &((const water_solver *)history)->state;
-    sp_water_state *saved = copy ? sp_new_zeroed(sp_water_state, 1) : NULL;
-    if (saved)
-        sp_water_state_copy(saved, state);
-    return (sp_checkpoint){state->time, state->steps, saved, 0};
-}
-
-static void restore(sp_history *history, const void *state) {
-    sp_water_state_copy(&((water_solver *)history)->state, state ? state : &(sp_water_state){0});
-}
-
-static size_t saved_size(const void *state, double previous) {
-    return sp_water_state_size(state, previous);
-}
-
-static void destroy_saved(void *state) {
-    sp_water_state_release(state);
-    free(state);
-}
-
-static const sp_solver_type solver_type = {take_step, save, restore, {saved_size, destroy_saved}};
 
 typedef struct water_simulator {
     sp_simulator base;
-    water_solver solver;
-    sp_water_state shown; // the solver's state after a partial step to the frame's time
+    sp_water_solver solver;
     sp_water_picture picture;
     SP_ARRAY(sp_pond) ponds;
     SP_ARRAY(sp_watercourse) streams;
@@ -326,17 +157,7 @@ static double prepare(sp_simulator *base, sp_world *world, int64_t deadline) {
     const double wetted = sp_wetting_prepare(world, deadline);
     if (wetted < 1)
         return wetted / 2;
-    if (!has_water(world))
-        return 1;
-    self->solver.world = world;
-    const double stepped =
-        sp_history_seek(&self->solver.history, &world->scene->clock, world->time, deadline);
-    if (stepped < 1)
-        return (1 + stepped) / 2;
-    sp_water_state_copy(&self->shown, &self->solver.state);
-    sp_water_step partial = step_from(&self->shown, world);
-    run_step(&partial, world->time);
-    return 1;
+    return has_water(world) ? (1 + sp_solve_water(&self->solver, world, deadline)) / 2 : 1;
 }
 
 static void build(sp_simulator *base, const sp_assembly *assembly) {
@@ -345,7 +166,7 @@ static void build(sp_simulator *base, const sp_assembly *assembly) {
     const double time = assembly->time;
     if (!has_water(assembly->world))
         return;
-    const sp_water_state *state = &self->shown;
+    const sp_water_state *state = &self->solver.shown;
     const double rain = sp_number_at(&scene->fluids->rain, time, 0);
     self->waters = (sp_waters){.balance = sp_balance_of(state),
                                .wetness = fmax(sp_rain_wetness(assembly->world->wetting, time),
@@ -431,9 +252,7 @@ static void describe(const sp_simulator *base, const sp_frame *frame, sp_descrip
 
 static void destroy(sp_simulator *base) {
     water_simulator *self = (water_simulator *)base;
-    sp_history_release(&self->solver.history);
-    sp_water_state_release(&self->solver.state);
-    sp_water_state_release(&self->shown);
+    sp_water_solver_release(&self->solver);
     sp_release(&self->picture.surfaces);
     sp_release(&self->picture.vertices);
     sp_release(&self->picture.indices);
@@ -449,7 +268,7 @@ static void destroy(sp_simulator *base) {
 static sp_simulator *create_simulator(sp_resources resources) {
     water_simulator *self = sp_new_zeroed(water_simulator, 1);
     self->base = (sp_simulator){prepare, build, describe, destroy};
-    self->solver.history = sp_history_of(&solver_type, resources.checkpoints, 1);
+    self->solver = sp_water_solver_of(resources.checkpoints);
     return &self->base;
 }
 
