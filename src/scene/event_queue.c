@@ -23,8 +23,10 @@ void sp_event_queue_close(sp_event_queue *queue) {
     while (queue->heap.count > 0)
         sp_event_queue_cancel(queue, *sp_last(&queue->heap));
     for (ptrdiff_t i = 0; i < shlen(queue->by_subject); i++)
-        while (queue->by_subject[i].value)
-            sp_event_queue_cancel(queue, queue->by_subject[i].value);
+        for (sp_event *event = queue->by_subject[i].value, *next; event; event = next) {
+            next = event->next;
+            free_event(event);
+        }
     shfree(queue->by_subject);
     sp_release(&queue->heap);
 }

@@ -37,6 +37,7 @@ static bool read_parameters_and_body(sp_cursor *cursor, const sp_type *type, sp_
             return sp_refuse(cursor, SP_CODE_LIMIT, "this is past the limit of 256 parameters");
         if (!read_formal(cursor, &formal))
             return false;
+        sp_assume(formal.name.text);
         names[value->count] = formal.name;
         for (uint32_t i = 0; i < value->count; i++) {
             if (sp_slice_equal(names[i], formal.name)) {
