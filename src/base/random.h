@@ -37,3 +37,13 @@ static inline uint64_t sp_hash_text(uint64_t key, const char *text) {
         key = sp_hash_word(key, (unsigned char)*text);
     return sp_hash_word(key, 0);
 }
+
+static inline uint64_t sp_hash_values(uint64_t hash, const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        hash = sp_hash_number(hash, values[i]);
+    return hash;
+}
+
+#define SP_HASH_VALUES(hash, ...)                                                                  \
+    sp_hash_values(hash, (const double[]){__VA_ARGS__},                                            \
+                   sizeof((const double[]){__VA_ARGS__}) / sizeof(double))

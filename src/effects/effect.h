@@ -25,6 +25,18 @@ typedef struct sp_assembly {
     sp_fluid *fluids;        // the frame's, from SP_PHASE_PARTICLES on
 } sp_assembly;
 
+// An opaque instance in the part's own colours, for `instances`. The length of each axis scales the
+// part. A click on the instance selects `object`, which may be SP_NO_ID.
+static inline sp_instance sp_instance_of(const sp_part *part, sp_id object, sp_vec3 position,
+                                         sp_mat3 axes) {
+    sp_instance instance = {.part = part, .opacity = 1, .object = object, .magnifier = -1};
+    sp_vec3_store(instance.position, position);
+    sp_vec3_store_floats(instance.axes[0], axes.x);
+    sp_vec3_store_floats(instance.axes[1], axes.y);
+    sp_vec3_store_floats(instance.axes[2], axes.z);
+    return instance;
+}
+
 // One player's caches for one effect. The effect's own struct begins with an sp_simulator. For each
 // frame, the player calls the first three functions in order; any of those three may be NULL.
 typedef struct sp_simulator sp_simulator;

@@ -126,6 +126,7 @@ void sp_gpu_cache_trim(sp_gpu_cache *cache, uint64_t frame_number, size_t bytes)
     while (cache->transient_bytes > bytes && cache->oldest->last_frame != frame_number) {
         sp_gpu_mesh *oldest = cache->oldest;
         unlink_mesh(cache, oldest);
+        sp_assume(cache->oldest != oldest);
         cache->transient_bytes -= oldest->bytes;
         (void)hmdel(cache->transient, oldest->digest);
         delete_mesh(oldest);

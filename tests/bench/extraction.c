@@ -1,4 +1,5 @@
 // Times the surface around a wall of beads: extraction PARTICLES THREADS.
+#include "base/instant.h"
 #include "base/random.h"
 #include "effects/surface/voxel_surface.h"
 
@@ -18,7 +19,7 @@ static float jitter(uint64_t number, int axis) {
 static sp_particle *wall_of(size_t count) {
     const size_t length = (size_t)sqrt((double)count * PER_SQUARE / (BEAD * ACROSS));
     static const int section[BEAD] = {1, 2, 4, 5, 6, 7, 8, 9, 10, 11, 13, 14};
-    sp_particle *particles = g_new(sp_particle, count);
+    sp_particle *particles = sp_new(sp_particle, count);
     for (size_t i = 0; i < count; i++) {
         const size_t slice = i / BEAD;
         const size_t place[3] = {slice % length,
@@ -36,16 +37,16 @@ static double milliseconds_for(sp_voxel_surface *surface, const sp_mesh_workers 
     const sp_fluid fluid = {.batches = &batch, .batch_count = 1};
     const sp_voxel_settings settings = {.voxel = SIZE / 2.5F, .neighbourhood = 2, .gap = 3};
     sp_surface_cost budget = {INT64_MAX, INT64_MAX, INT64_MAX};
-    const int64_t began = g_get_monotonic_time();
+    const int64_t began = sp_wall_microseconds();
     sp_voxel_surface_build(surface, workers, &fluid, &settings, &budget);
-    return (double)(g_get_monotonic_time() - began) / 1000;
+    return (double)(sp_wall_microseconds() - began) / 1000;
 }
 
 int main(int count, char **arguments) {
     if (count != 3)
         return 2;
     const size_t total = strtoul(arguments[1], NULL, 10);
-    g_autofree sp_particle *particles = wall_of(total);
+    SP_AUTOFREE sp_particle *particles = wall_of(total);
     sp_jobs *jobs = sp_jobs_create((int)strtol(arguments[2], NULL, 10));
     sp_mesh_workers *workers = sp_mesh_workers_create(jobs);
     double fresh = INFINITY;

@@ -26,7 +26,8 @@ class Manual(Case):
                 self.assertTrue(set(keywords) & set(re.findall(r"\w+", example[1])))
                 done = self.siteplay("check", "--motion", "-", stdin=example[1])
                 self.assertEqual(done.stderr, "")
-                self.assertTrue(self.states("-", "--at", 3, stdin=example[1])[0]["objects"])
+                self.assertNotEqual(*(self.states("-", "--at", 3, stdin=trace)
+                                      for trace in (example[1], "TIME 3;")))
 
     def test_the_readme_trace_is_sound(self):
         trace = re.search(r"```\n(UNITS.*?)```", (ROOT / "README.md").read_text(), re.S)[1]

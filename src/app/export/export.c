@@ -48,7 +48,7 @@ static void add_group(mesh_groups *groups, sp_obj_group group) {
 
 // A fluid's particles may outlive its object.
 static const sp_fluid *fluid_of(const sp_frame *frame, sp_id id) {
-    for (size_t i = 0; i < frame->fluid_count; i++)
+    for (size_t i = 0; frame->fluids && i < frame->fluid_count; i++)
         if (frame->fluids[i].id == id)
             return &frame->fluids[i];
     return NULL;

@@ -241,13 +241,8 @@ void sp_draw_contents(sp_mesh_cache *cache, const sp_posed_container *posed, dou
         }
         finish_mesh(cached, shape.name, shape.material->finish);
     }
-    sp_instance *instance = sp_push(instances);
-    *instance = (sp_instance){
-        .part = &cached->part, .opacity = 1, .object = posed->object, .magnifier = -1};
-    sp_vec3_store(instance->position, sp_container_centre(posed, 0));
-    sp_vec3_store_floats(instance->axes[0], axes.x);
-    sp_vec3_store_floats(instance->axes[1], axes.y);
-    sp_vec3_store_floats(instance->axes[2], axes.z);
+    *sp_push(instances) =
+        sp_instance_of(&cached->part, posed->object, sp_container_centre(posed, 0), axes);
 }
 
 // The heaps, in square tiles. Each cone is drawn with cones of about its size, on a grid that suits
@@ -414,13 +409,8 @@ static void add_tile(sp_deposit_meshes *meshes, const sp_tile_mound *tile, uint3
         build_tile(cached, tile, count, terrain);
     if (cached->indices.count == 0)
         return;
-    sp_instance *instance = sp_push(&meshes->instances);
-    *instance = (sp_instance){.part = &cached->part,
-                              .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
-                              .opacity = 1,
-                              .object = SP_NO_ID,
-                              .magnifier = -1};
-    sp_vec3_store(instance->position, origin_of(tile));
+    *sp_push(&meshes->instances) =
+        sp_instance_of(&cached->part, SP_NO_ID, origin_of(tile), SP_IDENTITY);
 }
 
 static void build_tiles(sp_deposit_meshes *meshes, const sp_heaps *heaps,

@@ -31,7 +31,7 @@ sp_pond_flows sp_pond_flows_of(const sp_water_state *state, uint32_t basin) {
         const bool falls = path->falls && reach->mouth + 1 == path->nodes.count;
         const sp_vec3 end =
             falls ? sp_cell_point(state->map, path->branches[0].cell) : mouth->point;
-        if (reach->flow > 0 && reach->head >= mouth->travel_time && end.y < level &&
+        if (reach->flow > 0 && reach->front >= mouth->travel_time && end.y < level &&
             path->hollow != SP_NO_BASIN && sp_pond_over(state, path->hollow) == basin)
             add_point_flow(&flows, (sp_point_flow){end, reach->flow});
     }
@@ -73,7 +73,7 @@ sp_cross_section sp_section_at(const sp_water_state *state, const sp_reach *reac
 // The place on a reach nearest a point. A reach that has arrived at a pond continues under the
 // pond, so that floating objects are carried over the shore.
 static double nearest_travel_time(const sp_reach *reach, sp_vec3 point) {
-    const bool arrived = reach->head >= sp_travel_time_at(reach, reach->mouth);
+    const bool arrived = reach->front >= sp_travel_time_at(reach, reach->mouth);
     const sp_path_node *nodes = reach->path->nodes.items;
     const sp_path_node *nearest = &nodes[reach->first];
     double least = INFINITY;
@@ -87,8 +87,8 @@ static double nearest_travel_time(const sp_reach *reach, sp_vec3 point) {
     const sp_path_station station = sp_station_at(reach->path, nearest->travel_time);
     const double ahead =
         sp_dot(sp_subtract(point, station.point), station.direction) / station.slope_root;
-    return CLAMP(nearest->travel_time + ahead, reach->tail,
-                 arrived ? nodes[reach->last].travel_time : reach->head);
+    return CLAMP(nearest->travel_time + ahead, reach->back,
+                 arrived ? nodes[reach->last].travel_time : reach->front);
 }
 
 static void sample_streams(const sp_water_state *state, sp_vec3 point, uint32_t hollow,
@@ -96,7 +96,7 @@ static void sample_streams(const sp_water_state *state, sp_vec3 point, uint32_t 
     double nearest = INFINITY;
     const double still = found->level;
     sp_each(reach, &state->reaches) {
-        if (reach->flow == 0 || reach->head <= reach->tail || reach->path->hollow != hollow)
+        if (reach->flow == 0 || reach->front <= reach->back || reach->path->hollow != hollow)
             continue;
         const sp_cross_section section =
             sp_section_at(state, reach, nearest_travel_time(reach, point));
@@ -136,7 +136,7 @@ sp_water_sample sp_sample_water(const sp_water_state *state, sp_vec3 point) {
 double sp_waterfall_height(const sp_water_state *state, const sp_reach *reach) {
     const sp_flow_path *path = reach->path;
     const sp_path_node *brink = sp_last(&path->nodes);
-    if (!path->falls || reach->flow == 0 || reach->head < brink->travel_time ||
+    if (!path->falls || reach->flow == 0 || reach->front < brink->travel_time ||
         reach->mouth + 1 < path->nodes.count)
         return 0;
     const double foot = fmax(sp_cell_height(state->map, path->branches[0].cell),

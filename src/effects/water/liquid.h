@@ -11,7 +11,7 @@ typedef struct sp_liquid {
     float density;   // kg/m³
     float viscosity; // viscosity and volatility are multiples of water's
     float volatility;
-    float film; // the depth that clings to the ground
+    float film_depth; // the depth that clings to the ground
     float color[3], clarity;
 } sp_liquid;
 
@@ -36,7 +36,7 @@ static inline void sp_liquid_add(sp_liquid_volume *to, sp_liquid_volume more) {
     own->density = sp_blend(own->density, more.liquid.density, share);
     own->viscosity = sp_blend(own->viscosity, more.liquid.viscosity, share);
     own->volatility = sp_blend(own->volatility, more.liquid.volatility, share);
-    own->film = sp_blend(own->film, more.liquid.film, share);
+    own->film_depth = sp_blend(own->film_depth, more.liquid.film_depth, share);
     own->clarity = sp_blend(own->clarity, more.liquid.clarity, share);
     for (int i = 0; i < 3; i++)
         own->color[i] = sp_blend(own->color[i], more.liquid.color[i], share);

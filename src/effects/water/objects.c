@@ -89,7 +89,8 @@ static sp_object_water *object_entry(sp_water_state *state, sp_id id) {
     return object;
 }
 
-// Removes objects that are destroyed, or dry with no property. A destroyed object's water is lost.
+// Removes objects that are destroyed, or dry with no property. A destroyed object's water counts as
+// pumped.
 static void prune_objects(const sp_water_step *step) {
     sp_water_state *state = step->state;
     uint32_t kept = 0;

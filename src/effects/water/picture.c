@@ -149,22 +149,22 @@ static void draw_section(sp_water_picture *picture, const sp_water_state *state,
     }
 }
 
-// A stream is a ribbon, which tapers at an advancing head or a receding tail.
+// A stream is a ribbon, which tapers at an advancing front or a receding back.
 static void draw_stream(sp_water_picture *picture, const sp_water_state *state,
                         const sp_reach *reach) {
-    const sp_cross_section start = sp_section_at(state, reach, reach->tail);
-    const double length = sp_path_length(reach->path, reach->tail, reach->head);
+    const sp_cross_section start = sp_section_at(state, reach, reach->back);
+    const double length = sp_path_length(reach->path, reach->back, reach->front);
     const double spacing = fmin(state->terrain->spacing[0], state->terrain->spacing[1]);
     const int count = (int)CLAMP(length / fmax(spacing / 2, start.width / 3), 2, MOST_SECTIONS);
-    const bool advancing = reach->head < sp_travel_time_at(reach, reach->mouth);
-    const bool receding = reach->tail > sp_travel_time_at(reach, reach->first);
+    const bool advancing = reach->front < sp_travel_time_at(reach, reach->mouth);
+    const bool receding = reach->back > sp_travel_time_at(reach, reach->first);
     begin_surface(picture, start.point, &reach->water.liquid);
     for (int i = 0; i <= count; i++) {
         const double share = (double)i / count;
         const double behind = receding ? share * length : INFINITY;
         const double ahead = advancing ? (1 - share) * length : INFINITY;
         draw_section(picture, state,
-                     sp_section_at(state, reach, sp_mix(reach->tail, reach->head, share)),
+                     sp_section_at(state, reach, sp_mix(reach->back, reach->front, share)),
                      sqrt(fmin(fmin(behind / 4, ahead) / start.width, 1)));
     }
     end_surface(picture, ACROSS);
@@ -434,7 +434,7 @@ void sp_draw_water(sp_water_picture *picture, const sp_water_state *state, const
                    sp_waters *waters) {
     picture->surfaces.count = picture->vertices.count = picture->indices.count = 0;
     sp_each(reach, &state->reaches) {
-        if (reach->water.volume > LEAST_DRAWN && reach->flow > 0 && reach->head > reach->tail)
+        if (reach->water.volume > LEAST_DRAWN && reach->flow > 0 && reach->front > reach->back)
             draw_stream(picture, state, reach);
     }
     draw_still_water(picture, state);

@@ -35,7 +35,7 @@ double sp_drying_rate(const sp_liquid *liquid, double evaporation) {
 
 double sp_drying_time(const sp_liquid *liquid, double evaporation) {
     const double rate = sp_drying_rate(liquid, evaporation);
-    return rate * LONGEST_DRYING > liquid->film ? liquid->film / rate : LONGEST_DRYING;
+    return rate * LONGEST_DRYING > liquid->film_depth ? liquid->film_depth / rate : LONGEST_DRYING;
 }
 
 static void record_property(const sp_call *call, sp_water_property property, double amount,
@@ -85,7 +85,7 @@ static void set_liquid(sp_call *call) {
     liquid.viscosity = (float)sp_number_or(&args[VISCOSITY], liquid.viscosity);
     liquid.volatility = (float)sp_number_or(&args[VOLATILITY], liquid.volatility);
     if (args[FILM].given)
-        liquid.film = (float)(args[FILM].number * MILLIMETRE);
+        liquid.film_depth = (float)(args[FILM].number * MILLIMETRE);
     if (args[COLOR].given)
         sp_vec3_store_floats(liquid.color, args[COLOR].vector);
     while (scene->effects->water->liquids.count <= fluid->details->fluid)

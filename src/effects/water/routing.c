@@ -44,17 +44,17 @@ static sp_reach *add_reach(sp_water_state *state, sp_reach reach) {
 // Splits a reach at a confluence, and returns the downstream part.
 static sp_reach *split_reach(sp_water_state *state, sp_reach *upper, uint32_t node) {
     const double travel_time = sp_travel_time_at(upper, node);
-    const double length = upper->head - upper->tail;
+    const double length = upper->front - upper->back;
     sp_reach lower = *upper;
     lower.first = upper->last = node;
     upper->confluence = upper->path->nodes.items[node].cell;
-    lower.tail = fmax(lower.tail, travel_time);
-    lower.head = fmax(lower.head, travel_time);
-    upper->tail = fmin(upper->tail, travel_time);
-    upper->head = fmin(upper->head, travel_time);
+    lower.back = fmax(lower.back, travel_time);
+    lower.front = fmax(lower.front, travel_time);
+    upper->back = fmin(upper->back, travel_time);
+    upper->front = fmin(upper->front, travel_time);
     upper->farthest = fmin(upper->farthest, travel_time);
     upper->mouth = MIN(upper->mouth, node);
-    const double share = length > 0 ? (lower.head - lower.tail) / length : 0;
+    const double share = length > 0 ? (lower.front - lower.back) / length : 0;
     lower.water = sp_liquid_take(&upper->water, share * upper->water.volume);
     lower.waiting.volume = 0;
     lower.received *= share > 0;
@@ -256,12 +256,12 @@ static void apply_loss(const sp_water_step *step, sp_reach *reach, sp_liquid_vol
 // The share of a reach's water that passes the mouth in the step.
 static double share_leaving(const sp_water_step *step, const sp_reach *reach) {
     const double mouth = sp_travel_time_at(reach, reach->mouth);
-    const double past = reach->head + unit_speed_of(reach, reach->flow) * step->duration - mouth;
+    const double past = reach->front + unit_speed_of(reach, reach->flow) * step->duration - mouth;
     if (reach->water.volume < SP_LEAST_VOLUME)
         return 1;
-    return past <= 0                           ? 0
-           : past >= reach->head - reach->tail ? 1
-                                               : past / (reach->head - reach->tail);
+    return past <= 0                            ? 0
+           : past >= reach->front - reach->back ? 1
+                                                : past / (reach->front - reach->back);
 }
 
 // All outflows are measured before any is passed on, because passing water on may split a reach.
@@ -275,7 +275,7 @@ void sp_advance_streams(const sp_water_step *step) {
     sp_each(reach, &state->reaches) {
         if (reach->flow == 0 && reach->water.volume == 0)
             continue;
-        const double area = sp_path_length(reach->path, reach->tail, reach->head) *
+        const double area = sp_path_length(reach->path, reach->back, reach->front) *
                             sp_channel_for(reach->flow, &reach->water.liquid).width;
         reach->mouth = first_node_below(reach, sp_level_over(state, reach->path->hollow));
         reach->loss = sp_loss_of(step, &reach->bed, area, &reach->water.liquid);
@@ -316,18 +316,18 @@ static bool feed_streams(const sp_water_step *step) {
     return fed;
 }
 
-// The head advances while the reach holds water. The tail follows once the inflow stops.
+// The front advances while the reach holds water. The back follows once the inflow stops.
 static void move_ends(const sp_water_step *step, sp_reach *reach) {
     const double mouth = sp_travel_time_at(reach, reach->mouth);
     const double inflow = reach->received / step->duration;
     const double run = unit_speed_of(reach, fmax(reach->flow, inflow)) * step->duration;
-    reach->head = fmin(reach->head + (reach->water.volume > 0 ? run : 0), mouth);
-    reach->tail =
-        inflow > 0 ? sp_reach_start(reach)->travel_time : fmin(reach->tail + run, reach->head);
-    const double length = reach->head - reach->tail;
+    reach->front = fmin(reach->front + (reach->water.volume > 0 ? run : 0), mouth);
+    reach->back =
+        inflow > 0 ? sp_reach_start(reach)->travel_time : fmin(reach->back + run, reach->front);
+    const double length = reach->front - reach->back;
     const double stored_flow = length > 0 ? reach->water.volume * run / step->duration / length : 0;
     reach->flow = fmax(inflow, fmin(stored_flow, reach->flow));
-    reach->farthest = fmax(reach->farthest, reach->head);
+    reach->farthest = fmax(reach->farthest, reach->front);
     reach->bed.wet_at = step->to;
 }
 
@@ -340,7 +340,7 @@ void sp_finish_stream_step(const sp_water_step *step) {
         const bool dry =
             reach->water.volume == 0 && reach->waiting.volume == 0 && reach->received == 0;
         if (dry) {
-            reach->head = reach->tail = sp_reach_start(reach)->travel_time;
+            reach->front = reach->back = sp_reach_start(reach)->travel_time;
             reach->flow = 0;
         } else {
             move_ends(step, reach);

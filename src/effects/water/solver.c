@@ -9,9 +9,9 @@
 
 enum { MOST_INFLOWS = 64 }; // inflows that start in one step
 
-#define SHORTEST_STEP 0.25 // seconds
-#define GROWTH 0.25        // of the time since the last change
-#define LEAST_GROWTH 0.004 // the same share, while losses or drifting call for short steps
+#define SHORTEST_STEP 0.25     // seconds
+#define STEP_SHARE 0.25        // of the time since the last change
+#define LEAST_STEP_SHARE 0.004 // the same share, while losses or drifting call for short steps
 #define DRIFTING_STEP 0.5
 #define DEEPEST_LOSS 0.002 // metres that a water body may lose in one step
 #define SOIL_DEPTH 0.5     // metres of soil that fill before the ground is saturated
@@ -72,15 +72,16 @@ static double usual_duration(const sp_water_step *step) {
     const double age = step->from - state->changed_at;
     const double loss_rate =
         step->evaporation + (state->infiltrating ? step->soil.permeability : 0);
-    double length = GROWTH * age;
+    double length = STEP_SHARE * age;
     if (state->wet && loss_rate * length > DEEPEST_LOSS)
         length = DEEPEST_LOSS / loss_rate;
     if (state->drifting)
         length = fmin(length, DRIFTING_STEP);
-    return fmax(fmax(length, LEAST_GROWTH * age), SHORTEST_STEP);
+    return fmax(fmax(length, LEAST_STEP_SHARE * age), SHORTEST_STEP);
 }
 
-// When the step ends, and whether at a change. Nothing later than the end affects the answer.
+// When the step ends, and whether at a change. The end depends on no later statement, so more input
+// cannot move it.
 static double step_end(const sp_water_step *step, bool *at_change) {
     const sp_water_state *state = step->state;
     const double soonest = step->from + fmax(SHORTEST_STEP, step->from * 1e-12);
@@ -97,6 +98,8 @@ static double step_end(const sp_water_step *step, bool *at_change) {
     return fmin(change, end);
 }
 
+// Spreading puddles can spill, so water is routed again after them. Pumps run before routing, so
+// that what they take does not overflow, and again afterwards, on the water that has just arrived.
 static void advance(const sp_water_step *step) {
     sp_water_state *state = step->state;
     sp_drift_objects(step);
@@ -171,6 +174,7 @@ static void destroy_saved(void *state) {
 
 static const sp_solver_type solver_type = {take_step, save, restore, {saved_size, destroy_saved}};
 
+// Every step leaves a checkpoint, until the store thins them.
 sp_water_solver sp_water_solver_of(sp_checkpoint_store *checkpoints) {
     return (sp_water_solver){.history = sp_history_of(&solver_type, checkpoints, 1)};
 }

@@ -14,5 +14,6 @@ typedef struct sp_water_solver {
 sp_water_solver sp_water_solver_of(sp_checkpoint_store *checkpoints);
 void sp_water_solver_release(sp_water_solver *solver);
 
-// Works `shown` out, as sp_simulator's `prepare` does. The wetting must be prepared first.
+// Seeks to the last whole step by the world's time, and steps a copy on into `shown`. Returns the
+// share done by the deadline. The wetting must be prepared first.
 double sp_solve_water(sp_water_solver *solver, sp_world *world, int64_t deadline);

@@ -39,7 +39,7 @@ void sp_change_terrain(const sp_water_step *step) {
     state->terrain = terrain;
     state->map = NULL;
     const sp_water_balance before = sp_balance_of(&old);
-    if (before.standing > old.film.volume || before.flowing > 0)
+    if (before.standing > old.film_store.volume || before.flowing > 0)
         ensure_drainage(step);
     for (uint32_t i = 0; i < old.ponds.count; i++)
         sp_pour_at(step, sp_cell_point(old.map, old.map->basins.items[i].bottom),
@@ -49,7 +49,7 @@ void sp_change_terrain(const sp_water_step *step) {
     }
     sp_each(reach, &old.reaches) {
         sp_liquid_add(&reach->water, reach->waiting);
-        sp_pour_at(step, sp_station_at(reach->path, reach->head).point, reach->water);
+        sp_pour_at(step, sp_station_at(reach->path, reach->front).point, reach->water);
     }
     sp_water_state_release(&old);
 }
@@ -79,7 +79,7 @@ static void apply_inflow(const sp_water_step *step, const sp_point_inflow *inflo
     state->totals.poured += water.volume;
     sp_intercept_water(step, targets, inflow->point, inflow->radius, &water);
     const double clinging = (fmin(inflow->runoff_start, to) - from) / (to - from);
-    sp_liquid_add(&state->film, sp_liquid_take(&water, clinging * water.volume));
+    sp_liquid_add(&state->film_store, sp_liquid_take(&water, clinging * water.volume));
     if (water.volume > 0)
         ensure_drainage(step);
     sp_pour_at(step, inflow->point, water);
@@ -88,18 +88,18 @@ static void apply_inflow(const sp_water_step *step, const sp_point_inflow *inflo
 // The film is one water body, which infiltrates and evaporates like a sheet of the film's depth.
 static void apply_film_losses(const sp_water_step *step, bool renewed) {
     sp_water_state *state = step->state;
-    if (state->film.volume == 0)
+    if (state->film_store.volume == 0)
         return;
-    const sp_liquid *liquid = &state->film.liquid;
+    const sp_liquid *liquid = &state->film_store.liquid;
     const double infiltration =
         step->soil_capacity > 0 ? step->soil.permeability / liquid->viscosity : 0;
     const double drying = sp_drying_rate(liquid, step->evaporation);
     if (infiltration + drying == 0)
         return;
     if (renewed || state->film_rate == 0)
-        state->film_rate = state->film.volume * (infiltration + drying) / liquid->film;
+        state->film_rate = state->film_store.volume * (infiltration + drying) / liquid->film_depth;
     sp_record_loss(step, &(sp_bed){0}, (sp_loss){0, infiltration / (infiltration + drying)},
-                   sp_liquid_take(&state->film, state->film_rate * step->duration).volume);
+                   sp_liquid_take(&state->film_store, state->film_rate * step->duration).volume);
 }
 
 void sp_apply_inflows(const sp_water_step *step) {
@@ -108,7 +108,7 @@ void sp_apply_inflows(const sp_water_step *step) {
     while (state->inflows_seen < all->count && all->items[state->inflows_seen].start < step->to)
         *sp_push(&state->inflows) = state->inflows_seen++;
     sp_object_footprints targets = objects_near_inflows(step);
-    const double film = state->film.volume;
+    const double film = state->film_store.volume;
     uint32_t kept = 0;
     sp_each(number, &state->inflows) {
         apply_inflow(step, &all->items[*number], &targets);
@@ -117,7 +117,7 @@ void sp_apply_inflows(const sp_water_step *step) {
     }
     state->inflows.count = kept;
     sp_release(&targets);
-    apply_film_losses(step, state->film.volume > film);
+    apply_film_losses(step, state->film_store.volume > film);
 }
 
 double sp_rain_runoff_start(const sp_water_step *step) {

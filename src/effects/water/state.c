@@ -47,7 +47,7 @@ static uint64_t hash_water_body(uint64_t hash, const sp_liquid_volume *water, co
 
 uint64_t sp_water_state_hash(const sp_water_state *state, uint64_t hash) {
     const sp_water_balance *totals = &state->totals;
-    hash = SP_HASH_VALUES(hash_volume(hash, &state->film), totals->poured, totals->rained,
+    hash = SP_HASH_VALUES(hash_volume(hash, &state->film_store), totals->poured, totals->rained,
                           totals->soaked, totals->evaporated, totals->pumped, totals->runoff,
                           state->rain_depth, state->storm_end, state->film_rate);
     sp_each(pond, &state->ponds) {
@@ -61,8 +61,8 @@ uint64_t sp_water_state_hash(const sp_water_state *state, uint64_t hash) {
                               puddle->centre.z);
     }
     sp_each(reach, &state->reaches) {
-        hash = SP_HASH_VALUES(hash_water_body(hash, &reach->water, &reach->bed), reach->tail,
-                              reach->head, reach->flow, reach->waiting.volume,
+        hash = SP_HASH_VALUES(hash_water_body(hash, &reach->water, &reach->bed), reach->back,
+                              reach->front, reach->flow, reach->waiting.volume,
                               reach->path->nodes.items[reach->first].cell, reach->last);
     }
     sp_each(object, &state->objects) {
@@ -74,7 +74,7 @@ uint64_t sp_water_state_hash(const sp_water_state *state, uint64_t hash) {
 
 sp_water_balance sp_balance_of(const sp_water_state *state) {
     sp_water_balance balance = state->totals;
-    balance.standing = state->film.volume;
+    balance.standing = state->film_store.volume;
     balance.lost = balance.evaporated + balance.pumped + balance.runoff;
     sp_each(pond, &state->ponds) {
         balance.standing += pond->water.volume;
@@ -107,7 +107,7 @@ sp_loss sp_loss_of(const sp_water_step *step, sp_bed *bed, double area, const sp
 }
 
 void sp_record_loss(const sp_water_step *step, sp_bed *bed, sp_loss loss, double volume) {
-    const double soaked = volume * loss.infiltrated;
+    const double soaked = volume * loss.infiltrated_share;
     step->state->totals.soaked += soaked;
     step->state->totals.evaporated += volume - soaked;
     if (bed->area > 0)

@@ -20,7 +20,7 @@ typedef struct sp_bed {
 
 // The depth that a water body loses in a step, and the share that infiltrates. The rest evaporates.
 typedef struct sp_loss {
-    double depth, infiltrated;
+    double depth, infiltrated_share;
 } sp_loss;
 
 // Each basin has a pond. Every hollow lies under exactly one `active` pond.
@@ -46,8 +46,8 @@ typedef struct sp_reach {
     uint32_t first, last;
     uint32_t confluence; // the cell where the reach joins another, or SP_NO_CELL
     uint32_t mouth;      // the first node that is under a pond, or else `last`
-    double tail, head;   // the upstream and downstream ends of the water
-    double farthest;     // the farthest place that `head` has reached
+    double back, front;  // the upstream and downstream ends of the water
+    double farthest;     // the farthest place that `front` has reached
     double flow;         // m³/s
     sp_liquid_volume water;
     sp_liquid_volume waiting;  // inflow at the first node, not yet routed
@@ -86,13 +86,15 @@ typedef struct sp_pond_pumping {
 typedef struct sp_water_state {
     double time;
     uint64_t steps;
-    double changed_at;       // when something last changed; steps lengthen from then
-    sp_water_balance totals; // all but `standing`, `flowing` and `lost`; `soaked` is the ground's
+    double changed_at; // when something last changed; steps lengthen from then
+    // Here `poured` includes rain, and `soaked` leaves out what objects hold. sp_balance_of adds
+    // that, and works out `standing` (which includes `film_store`), `flowing` and `lost`.
+    sp_water_balance totals;
     const sp_terrain *terrain;
     const sp_drainage *map;      // NULL until water runs on the terrain
     double rain_depth;           // the depth of rain that has infiltrated the open ground
     double storm_end;            // until this time, water that reaches level ground is runoff
-    sp_liquid_volume film;       // all the water that clings to the ground around inflows
+    sp_liquid_volume film_store; // the volume that clings to the ground; see wetting.h
     double film_rate;            // m³/s at which the film infiltrates and evaporates
     bool wet;                    // there is some water that stands or flows
     bool infiltrating, drifting; // in the last step; either keeps the next step short
@@ -114,16 +116,6 @@ void sp_water_state_release(sp_water_state *state);
 size_t sp_water_state_size(const sp_water_state *state, double since);
 
 uint64_t sp_water_state_hash(const sp_water_state *state, uint64_t hash);
-
-static inline uint64_t sp_hash_values(uint64_t hash, const double *values, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        hash = sp_hash_number(hash, values[i]);
-    return hash;
-}
-
-#define SP_HASH_VALUES(hash, ...)                                                                  \
-    sp_hash_values(hash, (const double[]){__VA_ARGS__},                                            \
-                   sizeof((const double[]){__VA_ARGS__}) / sizeof(double))
 
 sp_water_balance sp_balance_of(const sp_water_state *state);
 

@@ -4,10 +4,13 @@
 // terrain, puddles on level ground, reaches of streams, one film, and what each object holds. Every
 // transfer takes a volume from one store and adds it to another, so the balance always closes.
 //
-// A step (run_step) applies any new terrain and statements; drifts, wets and dries objects; takes
-// infiltration and evaporation; moves streams on; adds inflows, rain and FILL; and pumps, and
-// routes the new water downhill. Steps are short after a change and then lengthen, so work grows
-// with changes and hardly with time. A frame shows a partial step, which is then discarded.
+// A step (run_step in solver.c) applies any new terrain and statements; drifts, wets and dries
+// objects; takes infiltration and evaporation; moves streams on; adds inflows, rain and FILL; and
+// pumps, and routes the new water downhill. Steps are short after a change and then lengthen, so
+// work grows with changes and hardly with time. A frame shows a partial step, which is then
+// discarded. A seek restores the last checkpoint before its time and steps on from there
+// (effects/history.h). Steps end at the same times whatever time is asked for, so every route gives
+// the same state.
 //
 // Each file calls only the files above it in this list:
 //   record          the statements, and liquids (liquid.h)
@@ -44,7 +47,7 @@ typedef struct water_simulator {
     SP_ARRAY(sp_pond) ponds;
     SP_ARRAY(sp_watercourse) streams;
     SP_ARRAY(sp_wet_object) objects;
-    SP_ARRAY(sp_vec3) offsets; // of the frame's objects
+    SP_ARRAY(sp_vec3) offsets; // how far floating moves each of the frame's objects
     sp_waters waters;
 } water_simulator;
 
@@ -86,15 +89,16 @@ static void list_ponds(water_simulator *self, const sp_water_state *state) {
 static void list_streams(water_simulator *self, const sp_water_state *state) {
     self->streams.count = 0;
     sp_each(reach, &state->reaches) {
-        const sp_path_station tail = sp_station_at(reach->path, reach->tail);
-        const sp_path_station head = sp_station_at(reach->path, reach->head);
-        const double length = head.along - tail.along;
+        const sp_path_station back = sp_station_at(reach->path, reach->back);
+        const sp_path_station front = sp_station_at(reach->path, reach->front);
+        const double length = front.along - back.along;
         const double drop = sp_waterfall_height(state, reach);
         if (reach->flow == 0 || (length <= 0 && drop == 0))
             continue;
         const sp_channel_flow channel = sp_channel_for(reach->flow, &reach->water.liquid);
-        const double speed = channel.unit_speed *
-                             (length > 0 ? length / (reach->head - reach->tail) : head.slope_root);
+        const double speed =
+            channel.unit_speed *
+            (length > 0 ? length / (reach->front - reach->back) : front.slope_root);
         sp_watercourse *stream = sp_push(&self->streams);
         *stream = (sp_watercourse){.flow = reach->flow,
                                    .volume = reach->water.volume,
@@ -103,8 +107,8 @@ static void list_streams(water_simulator *self, const sp_water_state *state) {
                                    .depth = reach->flow / (channel.width * speed),
                                    .speed = speed,
                                    .drop = drop};
-        sp_vec3_store(stream->start, tail.point);
-        sp_vec3_store(stream->end, head.point);
+        sp_vec3_store(stream->start, back.point);
+        sp_vec3_store(stream->end, front.point);
     }
     self->waters.streams = self->streams.items;
     self->waters.stream_count = self->streams.count;

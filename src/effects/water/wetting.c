@@ -198,7 +198,7 @@ static void add_rain_films(sp_wetting *wetting, const sp_scene *scene, double ti
             sp_drying_time(&sp_clean_water, sp_evaporation_at(scene, change->time));
         const sp_rain_film film = {change->time, rain_film_share(wetting, change->time),
                                    change->number > 0
-                                       ? change->number * SP_MM_AN_HOUR / sp_clean_water.film
+                                       ? change->number * SP_MM_AN_HOUR / sp_clean_water.film_depth
                                        : -1 / drying};
         *sp_push(&wetting->rain_films) = film;
     }
@@ -236,7 +236,8 @@ static sp_point_inflow inflow_of(const sp_wetting *wetting, const sp_scene *scen
         fmax(film_share(wetting, landing->point.x, landing->point.z, landing->start),
              rain_film_share(wetting, landing->start));
     const double spread = SP_INFLOW_SPREAD * landing->radius;
-    const double room = liquid->film * (FILM_CAPACITY - fmin(full, 1)) * SP_PI * spread * spread;
+    const double room =
+        liquid->film_depth * (FILM_CAPACITY - fmin(full, 1)) * SP_PI * spread * spread;
     return (sp_point_inflow){
         .start = landing->start,
         .end = landing->end,
@@ -245,7 +246,7 @@ static sp_point_inflow inflow_of(const sp_wetting *wetting, const sp_scene *scen
         .radius = landing->radius,
         .point = landing->point,
         .drying = (float)sp_drying_time(liquid, sp_evaporation_at(scene, landing->start)),
-        .depth = liquid->film,
+        .depth = liquid->film_depth,
         .fluid = landing->fluid};
 }
 

@@ -1,5 +1,7 @@
-// The film that clings to the ground under inflows and rain. The film is a formula in the nearby
-// inflows, not stepped state, so dust can query any earlier time.
+// How wet the ground is under inflows and rain: a formula in the nearby inflows, so dust can ask
+// about any earlier time. The wetting moves no volume. The stepped state's `film_store` separately
+// counts the volume that clings, for the balance. Inflows are the deposit effect's landings
+// (deposit/landings.h), and scene/lookahead.h explains the live edge.
 #pragma once
 
 #include "base/lifetimes.h"
@@ -12,7 +14,7 @@
 
 // A steady flow from the deposits onto one spot, with the properties of the film that it leaves.
 typedef struct sp_point_inflow {
-    double start, end;   // an end after the wetting's `reached` means only "not yet"
+    double start, end;   // an end after the wetting's `reached` may still change
     double runoff_start; // the film takes the whole flow until this time, and none after
     double rate, radius;
     sp_vec3 point;
