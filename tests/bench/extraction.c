@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "effects/surface/voxel_surface.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -60,7 +61,7 @@ int main(int count, char **arguments) {
         voxels = sp_voxel_surface_count(surface).occupied;
         sp_voxel_surface_destroy(surface);
     }
-    printf("voxels %" G_GUINT64_FORMAT " fresh_ms %.3f grown_ms %.3f\n", voxels, fresh, grown);
+    printf("voxels %" PRIu64 " fresh_ms %.3f grown_ms %.3f\n", voxels, fresh, grown);
     sp_mesh_workers_destroy(workers);
     sp_jobs_destroy(jobs);
     return 0;
