@@ -19,12 +19,14 @@ SIZES = {
     "concrete-pump": (11, 3.9, 2.9), "loader": (8.3, 3.5, 3), "dozer": (5.7, 3.2, 3.3),
     "concrete-bucket": (1.6, 2.2, 1.6), "building": (24, 35, 16), "barge": (30, 4.5, 9),
     "site-cabin": (6.06, 2.59, 2.8), "girder": (10, 1.2, 0.5), "traffic-cone": (0.4, 0.75, 0.4),
+    "roller": (5.8, 3, 2.3), "grader": (9.5, 3.3, 3.7), "cutter-dredger": (24, 12, 7.2),
 }
 CHAINS = {
     "dump-truck": "bed load", "excavator": "cab boom stick bucket teeth",
     "tower-crane": "jib trolley cable hook", "loader": "arms bucket teeth", "dozer": "blade edge",
     "mixer-truck": "chute outlet", "concrete-pump": "turret boom1 boom2 boom3 hose outlet",
     "water-truck": "cannon nozzle", "worker": "right-arm right-hand",
+    "grader": "blade edge", "cutter-dredger": "ladder cutter teeth",
 }
 
 
@@ -152,6 +154,33 @@ class BundledModels(Case):
         self.assertEqual(parts["cab"].pivot[::2], (0, 0))
         self.assertAlmostEqual(arm[0][0] + sum(map(math.dist, arm, arm[1:])), 10, delta=1)
         self.assertGreater(bounds(parts["bucket"])[1][0], 0.5)
+
+    def test_the_roller_s_drum_and_wheels_roll(self):
+        lines = self.siteplay("models", "roller").stdout.splitlines()
+        self.assertEqual([line.split()[0] for line in lines if line.endswith("rolls")],
+                         ["wheel-drum", "wheels"])
+
+    def test_the_grader_s_blade_turns_between_its_wheels(self):
+        parts = parts_of("grader")
+        blade = parts["blade"]
+        behind, ahead = bounds(parts["wheels2"])[0][1], bounds(parts["wheels1"])[0][0]
+        for angle in map(math.radians, range(-45, 46, 15)):
+            forward = math.cos(angle), 0, math.sin(angle)
+            reach = [blade.pivot[0] + dot(p, forward) for t in blade.triangles for p, _ in t]
+            self.assertGreater(min(reach), behind)
+            self.assertLess(max(reach), ahead)
+
+    def test_the_manual_s_dredger_floats_along_a_path_with_its_cutter_near_the_bed(self):
+        manual = (ROOT / "docs/models.md").read_text()
+        example, = (block for block in manual.split("```")[1::2] if "cutter-dredger" in block)
+        trace = self.write("t.vtf", example + """PATH Cut (0,-2,0) (5,-2,0);  MOVE D1 Cut 20;
+                           CLASS Mark box;  CREATE Tip Mark;  ATTACH Tip D1:teeth;""")
+        state, = self.states(trace, "--at", 12)
+        level, hull = state["water"]["ponds"][0]["level"], state["objects"]["D1"]["position"]
+        self.assertTrue(state["water"]["objects"]["D1"]["afloat"])
+        self.assertAlmostEqual(hull[0], 3)
+        self.assertAlmostEqual(level - hull[1], 1.2, delta=0.01)
+        self.assertAlmostEqual(state["objects"]["Tip"]["position"][1], -7, delta=0.5)
 
     def test_the_crane_hook_hangs_plumb_from_a_45_metre_jib(self):
         parts = parts_of("tower-crane")
