@@ -14,13 +14,13 @@ static const struct {
     double time;
     uint64_t hash;
 } pins[] = {
-    {"traces/working-day.vtf", 600, 0xdeb40c773059627c},
-    {"traces/concrete-pour.vtf", 20, 0xc1e6194fe42593ea},
-    {"traces/water-truck.vtf", 20, 0xaeba4cedc36545a7},
-    {"traces/storm.vtf", 600, 0x684551aecfa53f0a},
+    {"traces/working-day.vtf", 600, 0x4ba4608972788910},
+    {"traces/concrete-pour.vtf", 20, 0xc39d134b82727e79},
+    {"traces/water-truck.vtf", 20, 0x84bc30107704ce2e},
+    {"traces/storm.vtf", 600, 0x2856f2185e46bba3},
     {"traces/coiling.vtf", 3, 0x106da8d9a3fd9300},
     {"traces/demolition.vtf", 6, 0xbedef78c0a936a72},
-    {"traces/stockpile.vtf", 20, 0xb26117f510c644d0},
+    {"traces/stockpile.vtf", 20, 0x64fe5968500efa97},
 };
 
 static uint64_t hash_of(const char *path, double time, sp_player_options options) {

@@ -10,7 +10,7 @@ typedef struct sp_container {
     const char *material; // a keyword such as "CONCRETE", or NULL
     double volume;
     double level;      // the depth of its contents
-    double capacity;   // infinity for a pond
+    double capacity;   // infinity for a pond; a bed that DIG made may hold more
     double overflowed; // all that has gone over its rim so far
     double centre[3];  // of its floor, in the world
     double radius;     // how far it reaches from there
@@ -23,12 +23,24 @@ typedef struct sp_cone {
     double reach; // it ends this far from its axis
 } sp_cone;
 
+// Where the site's material has come from and where it is, in m³.
+// dug + supplied = held + airborne + placed + removed, to rounding.
+typedef struct sp_material_balance {
+    double dug;      // taken from the ground
+    double supplied; // brought from outside
+    double held;     // now in containers, beds and buckets
+    double airborne; // now on its way
+    double placed;   // put on the ground
+    double removed;  // gone from the site
+} sp_material_balance;
+
 struct sp_deposits {
     const sp_container *containers; // in order of creation
     size_t container_count;
     const sp_cone *cones;
     size_t cone_count;
     double heaped; // the volume between the ground and the cones
+    sp_material_balance material;
 };
 
 // The container with this name, or NULL. Any thread.

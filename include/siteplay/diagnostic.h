@@ -30,6 +30,10 @@ typedef enum sp_code {
     SP_CODE_MOTION_CUT_SHORT,
     SP_CODE_TOO_FAST,
     SP_CODE_OVERLAP,
+    SP_CODE_SPILL,
+    SP_CODE_SHORTFALL,
+    SP_CODE_STREAM_MISSES,
+    SP_CODE_NOMINAL_LOAD,
 } sp_code;
 
 typedef struct sp_diagnostic {

@@ -228,7 +228,7 @@ static const sp_option table[] = {
     {"hash", FLAG(hash), STATE, "Add a digest of all simulated state"},
     {"only", VALUE("NAME", a_name, only), STATE | EXPORT, "Keep only what has this name"},
     {"origin", VALUE("X,Y,Z", a_place, origin), EXPORT, "Measure from this place (default: 0,0,0)"},
-    {"motion", FLAG(motion), CHECK, "Warn of jumps, cut motions, speeding and overlaps"},
+    {"motion", FLAG(motion), CHECK, "Warn of jumps, cut motions, speeding, overlaps and spills"},
     {"paused", FLAG(paused), PLAY | DEMO, "Start paused"},
     {"speed", VALUE("X", a_factor, speed), VIEWERS, "Play X times as fast (default: 1)"},
     {"duration", VALUE("D", some_seconds, duration), RENDER | DEMO,

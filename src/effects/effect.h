@@ -67,6 +67,8 @@ typedef struct sp_effect {
     void (*close)(sp_scene *scene, sp_world *world);
     sp_simulator *(*create_simulator)(sp_resources resources);
     sp_phase phase; // in which the simulator runs
+    // Under check --motion, reports the findings that need the whole recording, once it has ended.
+    void (*check)(sp_scene *scene);
 } sp_effect;
 
 #define SP_DECLARE_EFFECT(name)                                                                    \

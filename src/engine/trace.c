@@ -98,6 +98,13 @@ void sp_trace_destroy(sp_trace *trace) {
     free(trace);
 }
 
+static void finish_recording(sp_scene *scene) {
+    sp_clock_finish(scene);
+    for (size_t i = 0; i < SP_EFFECT_COUNT && scene->motion_checker; i++)
+        if (SP_ALL_EFFECTS[i]->check)
+            SP_ALL_EFFECTS[i]->check(scene);
+}
+
 // Reads text a chunk at a time, so that frames are built in between.
 static void read_text(sp_trace *trace, sp_slice text) {
     for (size_t at = 0; at < text.length; at += CHUNK_BYTES) {
@@ -108,7 +115,7 @@ static void read_text(sp_trace *trace, sp_slice text) {
         if (trace->realtime)
             sp_string_append_slice(&trace->text, chunk);
         if (sp_parser_ended(scene->parser) && !scene->clock.finished)
-            sp_clock_finish(scene);
+            finish_recording(scene);
     }
 }
 
@@ -121,7 +128,7 @@ void sp_trace_finish(sp_trace *trace) {
     SP_LOCKED_SCENE(trace);
     sp_parser_flush(scene->parser);
     if (!scene->clock.finished)
-        sp_clock_finish(scene);
+        finish_recording(scene);
     trace->closed = true;
 }
 

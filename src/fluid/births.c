@@ -61,14 +61,18 @@ static uint32_t place_lanes(sp_block *block, const sp_particle_system *system, c
     const sp_entity *entity = system->record->entity;
     const double time = times[lanes.first];
     const bool burst = run->burst != SP_NO_BURST;
-    const double still_until = burst ? INFINITY : sp_still_until(system->scene, entity, time);
+    const sp_changes *dry_spells =
+        system->scene->fluids->dry_spells_of(system->world, system->record);
+    const double still_until =
+        burst ? INFINITY
+              : fmin(sp_still_until(system->scene, entity, time), sp_next_change(dry_spells, time));
     const sp_source_pose source =
         burst ? system->record->bursts.items[run->burst]
               : sp_source_pose_at(system->scene, entity, time, birth->inherit != 0);
     uint32_t end = times[lanes.end - 1] < still_until ? lanes.end : lanes.first + 1;
     while (end < lanes.end && times[end] < still_until)
         end++;
-    if (source.pose.placed) {
+    if (source.pose.placed && (burst || sp_number_at(dry_spells, time, 0) == 0)) {
         const sp_birth_transform transform = birth_transform_of(block, birth, &source);
         scratch->kernel->place(&block->lanes, &scratch->samples, &transform, lanes.first, end);
     }

@@ -109,6 +109,9 @@ struct sp_fluids {
     // change. Safe on any thread. The deposit effect supplies this function.
     double (*find_deposit_sinks)(const sp_world *world, const sp_fluid_record *fluid, double time,
                                  sp_deposit_sinks *deposit_sinks);
+    // A track that is 1 while a fluid object has nothing left to pour, and so has no births but
+    // bursts. Any thread. The deposit effect supplies it.
+    const sp_changes *(*dry_spells_of)(const sp_world *world, const sp_fluid_record *fluid);
     double reserved; // an upper bound on the particles alive from now on
 };
 
@@ -131,6 +134,10 @@ static inline sp_fluid_record *sp_subject_fluid(const sp_call *call) {
 // Whether the call can apply to its subject, which a particle driver may own. If not, rejects the
 // call.
 bool sp_fluid_accepts(const sp_call *call);
+
+static inline bool sp_is_dry(const sp_world *world, const sp_fluid_record *fluid, double time) {
+    return sp_number_at(world->scene->fluids->dry_spells_of(world, fluid), time, 0) > 0;
+}
 
 static inline sp_vec3 sp_wind_at(const sp_fluids *fluids, double time) {
     const uint32_t count = sp_count_until(&fluids->winds, time);

@@ -247,7 +247,9 @@ static sp_fluid describe(const sp_particle_system *system, double time) {
                                       .hidden,
                       .look = look ? (sp_look)look->number : SP_LOOK_GRAIN,
                       .tile = record->tile,
-                      .rate = exists ? sp_number_at(&record->rates, time, 0) : 0,
+                      .rate = exists && !sp_is_dry(system->world, record, time)
+                                  ? sp_number_at(&record->rates, time, 0)
+                                  : 0,
                       .restitution = sp_restitution_of(system, physics),
                       .friction = sp_friction_of(system, physics)};
     if (look && fluid.look == SP_LOOK_MODEL)

@@ -75,7 +75,17 @@ static double time_rounding(const sp_scene *scene) {
     return 0.0151 * time_unit(scene);
 }
 
-// Warns at a place in the text, and adds the time.
+// A diagnostic takes its time from the clock, so the clock stands at `time` during the report.
+void sp_report_finding(sp_scene *scene, const sp_location *place, sp_id object, sp_code code,
+                       double time, const char *finding) {
+    SP_AUTOFREE char *message = sp_format("%s, at time %.10g", finding,
+                                          sp_trace_time(&scene->clock, time) / time_unit(scene));
+    const double now = scene->clock.now;
+    scene->clock.now = time;
+    sp_parser_report(scene->parser, place, SP_WARNING, code, object, message);
+    scene->clock.now = now;
+}
+
 SP_PRINTF(5, 6)
 static void report_finding(sp_scene *scene, const sp_location *place, const sp_entity *entity,
                            sp_code code, const char *format, ...) {
@@ -83,15 +93,11 @@ static void report_finding(sp_scene *scene, const sp_location *place, const sp_e
     va_start(arguments, format);
     SP_AUTOFREE char *finding = sp_format_list(format, arguments);
     va_end(arguments);
-    SP_AUTOFREE char *message =
-        sp_format("%s, at time %.10g", finding,
-                  sp_trace_time(&scene->clock, scene->clock.now) / time_unit(scene));
-    sp_parser_report(scene->parser, place, SP_WARNING, code, sp_whole_object_of(entity)->id,
-                     message);
+    sp_report_finding(scene, place, sp_whole_object_of(entity)->id, code, scene->clock.now,
+                      finding);
 }
 
-// How early a motion may be cut off, and still count as having ended.
-static double end_tolerance(const sp_scene *scene, double duration) {
+double sp_end_tolerance(const sp_scene *scene, double duration) {
     return fmax(fmin(time_rounding(scene), 0.05 * duration), 0.002 * duration);
 }
 
@@ -113,7 +119,7 @@ void sp_check_cut_short(sp_scene *scene, const sp_entity *entity, const char *ki
                         const sp_planned_motion *planned, double left) {
     sp_current *current = &scene->current;
     if (current->allows_cut_short || planned->duration == 0 ||
-        left <= end_tolerance(scene, planned->duration))
+        left <= sp_end_tolerance(scene, planned->duration))
         return;
     current->allows_cut_short = true; // one finding is enough for one statement
     sp_location place;
@@ -189,7 +195,7 @@ static prior_position prior_position_of(const sp_scene *scene, const sp_entity *
         return where;
     const sp_segment *travel = sp_last_travel(entity);
     const double left = time_left(scene, entity, SP_POSITION);
-    if (left > end_tolerance(scene, live->checked->planned[SP_POSITION].duration))
+    if (left > sp_end_tolerance(scene, live->checked->planned[SP_POSITION].duration))
         return where;
     if (live->line) {
         where.assumed = live->line->shape.points[0];
@@ -229,7 +235,8 @@ static void check_jump(sp_scene *scene, const sp_entity *entity, const prior_pos
 static void check_speed(sp_scene *scene, const sp_entity *entity, double length) {
     const sp_class *class = sp_class_at(scene, entity, scene->clock.now);
     const double duration = entity->live->checked->planned[SP_POSITION].duration;
-    const double rounding = end_tolerance(scene, duration) / 3; // one figure was rounded, not three
+    const double rounding =
+        sp_end_tolerance(scene, duration) / 3; // one figure was rounded, not three
     const sp_units units = sp_parser_units(scene->parser);
     const double speed_unit = units.length / units.time;
     if (duration > 0 && length / (duration + rounding) > class->max_speed * SPEED_TOLERANCE)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scene/scene.h"
+#include "trace/stream.h"
 
 // A motion as the trace gave it, before any queue or pause changed the timing.
 typedef struct sp_planned_motion {
@@ -15,6 +16,13 @@ void sp_motion_checker_destroy(sp_motion_checker *checker); // NULL is ignored
 
 // Runs a statement that has a subject, and checks whether the subject jumped or went too fast.
 void sp_checker_run_statement(sp_call *call);
+
+// Warns of a finding about an object, which may be SP_NO_ID, at a time on the recording's clock.
+void sp_report_finding(sp_scene *scene, const sp_location *place, sp_id object, sp_code code,
+                       double time, const char *finding);
+
+// How early a motion may be cut off, and still count as having ended. It needs no checker.
+double sp_end_tolerance(const sp_scene *scene, double duration);
 
 // Warns if the current statement ends a `kind` of work that had `left` seconds to go.
 void sp_check_cut_short(sp_scene *scene, const sp_entity *entity, const char *kind,

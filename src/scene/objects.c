@@ -30,6 +30,8 @@ static void destroy_entity(sp_scene *scene, sp_entity *entity) {
         sp_names_remove(scene->entity_names, entity->name);
     if (entity->kind == SP_FLUID)
         scene->fluid_destroyed(scene, entity);
+    if (scene->entity_destroyed)
+        scene->entity_destroyed(scene, entity);
 }
 
 static void destroy(sp_call *call) {

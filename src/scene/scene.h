@@ -151,6 +151,8 @@ struct sp_scene {
     void (*fluid_destroyed)(sp_scene *scene, const sp_entity *entity);
 
     struct sp_effect_records *effects; // see effects/effect.h
+    // Ends the containers on an entity. The deposit effect supplies it.
+    void (*entity_destroyed)(sp_scene *scene, const sp_entity *entity);
 };
 
 // `folders` is where models are looked for, and ends with NULL.

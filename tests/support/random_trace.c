@@ -60,7 +60,7 @@ static const char *const statements[] = {
     "SET CLASS Box DRAPE UPRIGHT", "SOIL MOISTURE @s HUMIDITY @s", "SOIL DENSITY 1@n GRAIN 0.00@n1",
     "DEPOSIT @f INTO C0", "DEPOSIT @f INTO C1; SETFLOW @f @s", "DEPOSIT @f HEAP REPOSE 3@x",
     "DEPOSIT @f WATER", "POUR @f @x @d INTO C0 FROM C1", "POUR @f @x @d", "FILL C1 @x @d",
-    "DRAIN C0 @s",
+    "DRAIN C0 @s", "SET CLASS Truck CAPACITY 1.@n; DIG E (7,0,@x) Waiting @d", "TIP Waiting @d HEAP",
     "EXCAVATE DISC (@x,-1,@x) @x CELL 1; FILL W0 @x @d", "DRAIN W0 @s", "FLOAT @o DENSITY 1@n",
     "ABSORB @o @s @d; OBSTACLE @o", "DEPOSIT F0 WATER; LIQUID F0 OIL FILM 1@x; EVAPORATION @n",
     "BURST Putty 3", "PASTE Putty PRESET GRANULAR SET @s", "ADDBOUNCE Putty @F ON @j",

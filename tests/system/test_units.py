@@ -114,7 +114,8 @@ def rules_to_metres(unit, z_up):
             **scaled("size level top depth length width speed drop draught", 1),
             **scaled("area", 2),
             **scaled("volume capacity overflowed poured standing flowing soaked lost rained "
-                     "evaporated pumped runoff overflow flow", 3),
+                     "evaporated pumped runoff overflow flow dug supplied held airborne "
+                     "placed removed", 3),
             "bounds": bounds, "scale": lambda v: [v[0], v[2], v[1]] if z_up else v}
 
 

@@ -61,7 +61,7 @@ TEST(a_moving_source_fills_what_it_passes_over) {
 TEST(nothing_gets_in_through_a_wall_a_lid_or_a_sink) {
     static const char *const misses[] = {
         "PLACE F AT (-2,1.9,0); SETVELOCITY F (6,0,0);", "ADDBOUNCE F PLANE (0,3,0) (0,1,0);",
-        "ADDSINK F INSIDE BOX (-1,2.5,-1) (1,3,1);", "SETLIFE F 0.5;", "PLACE F AT (0,-1,0);"};
+        "ADDSINK F INSIDE BOX (-1,2.5,-1) (1,3,1);", "PLACE F AT (0,-1,0);"};
     for (size_t i = 0; i < G_N_ELEMENTS(misses); i++) {
         g_autofree char *text = g_strconcat(FORM STREAM, misses[i], NULL);
         g_autoptr(replay) run = replay_of(text);

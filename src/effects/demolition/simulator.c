@@ -260,5 +260,8 @@ static sp_simulator *create_simulator(sp_resources resources) {
     return &self->base;
 }
 
-const sp_effect sp_demolition_effect = {&sp_demolition_statements, sp_demolition_open,
-                                        sp_demolition_close, create_simulator, SP_PHASE_MESHES};
+const sp_effect sp_demolition_effect = {.statements = &sp_demolition_statements,
+                                        .open = sp_demolition_open,
+                                        .close = sp_demolition_close,
+                                        .create_simulator = create_simulator,
+                                        .phase = SP_PHASE_MESHES};

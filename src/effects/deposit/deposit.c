@@ -6,6 +6,7 @@
 // (tracers.c) tell the ledger where each discharge lands. This file adds the results to a frame,
 // with their meshes (meshes.c), and gives visible particles the levels and heaps to land on.
 #include "base/random.h"
+#include "effects/deposit/findings.h"
 #include "effects/deposit/ledger.h"
 #include "effects/deposit/meshes.h"
 #include "siteplay/siteplay.h"
@@ -19,6 +20,7 @@ enum { RECENT_MOUNDS = 64 };
 typedef struct deposit_simulator {
     sp_simulator base;
     sp_deposits deposits;
+    bool has_moved; // material has been moved by the frame's time
     SP_ARRAY(sp_container) containers;
     SP_ARRAY(sp_cone) cones;
     sp_indices existing;
@@ -29,9 +31,9 @@ typedef struct deposit_simulator {
 static double add_container_sink(const sp_ledger *ledger, const sp_container_record *container,
                                  double time, sp_deposit_sinks *sinks) {
     const double tick = floor(time / TICK) * TICK;
-    *sp_push(sinks) = (sp_deposit_sink){&container->obstacle, container->obstacle.domain,
-                                        sp_account_at(ledger, container, tick).volume /
-                                            sp_capacity_of(container)};
+    *sp_push(sinks) = (sp_deposit_sink){
+        &container->obstacle, container->obstacle.domain,
+        fmin(sp_account_at(ledger, container, tick).volume / sp_shape_volume(container), 1)};
     return fmax(sp_account_steady_until(ledger, container, tick), tick + TICK);
 }
 
@@ -70,10 +72,18 @@ static double find_sinks(const sp_world *world, const sp_fluid_record *fluid, do
     return until;
 }
 
+static const sp_changes *dry_spells_of(const sp_world *world, const sp_fluid_record *fluid) {
+    static const sp_changes none;
+    const uint32_t number = fluid->entity->details->fluid;
+    const sp_ledger *ledger = world->ledger;
+    return number < ledger->dry_spells.count ? &ledger->dry_spells.items[number] : &none;
+}
+
 static void open_effect(sp_scene *scene, sp_world *world) {
     sp_deposit_record_open(scene);
-    scene->effects->deposit->ledger = world->ledger = sp_ledger_create(world);
+    world->ledger = sp_ledger_create(world);
     scene->fluids->find_deposit_sinks = find_sinks;
+    scene->fluids->dry_spells_of = dry_spells_of;
 }
 
 static void close_effect(sp_scene *scene, sp_world *world) {
@@ -94,7 +104,8 @@ static sp_container frame_container(const sp_posed_container *posed, const sp_le
                            .material = entry->material.type ? entry->material.type->keyword : NULL,
                            .volume = entry->volume,
                            .level = container->is_pond ? 0 : entry->volume / container->area,
-                           .capacity = container->is_pond ? INFINITY : sp_capacity_of(container),
+                           .capacity = container->is_pond ? INFINITY
+                                                          : sp_capacity_at(container, entry->time),
                            .overflowed = entry->overflowed,
                            .radius = fmax(sp_distance(centre, sp_overflow_point(posed)),
                                           sp_distance(centre, posed->origin))};
@@ -113,9 +124,11 @@ static void add_containers(deposit_simulator *self, const sp_assembly *assembly,
         const sp_ledger_entry entry = sp_account_at(ledger, container, assembly->time);
         if (!container->unlisted)
             *sp_push(&self->containers) = frame_container(&posed, &entry);
-        if (assembly->extras & SP_WITH_INSTANCES && entry.volume > 0)
+        const sp_container_rating rating = sp_rating_at(container, assembly->time);
+        const double share = entry.volume / rating.full;
+        if (assembly->extras & SP_WITH_INSTANCES && entry.volume > 0 && !rating.hidden)
             sp_draw_contents(&self->meshes.contents, &posed,
-                             entry.volume / sp_capacity_of(container), &entry.material,
+                             container->unlisted ? fmin(share, 1) : share, &entry.material,
                              assembly->instances);
     }
     if (assembly->extras & SP_WITH_INSTANCES)
@@ -147,10 +160,13 @@ static uint64_t digest_of(const sp_deposits *deposits, uint64_t digest) {
         const sp_container *container = &deposits->containers[i];
         digest = sp_hash_text(sp_hash_text(digest, container->name), container->material);
         digest = sp_hash_number(sp_hash_number(digest, container->volume), container->overflowed);
+        digest = sp_hash_number(digest, container->capacity);
     }
     for (size_t i = 0; i < deposits->cone_count; i++)
         digest = sp_hash_cone(digest, &deposits->cones[i]);
-    return sp_hash_number(digest, deposits->heaped);
+    const sp_material_balance *material = &deposits->material;
+    return SP_HASH_VALUES(digest, deposits->heaped, material->dug, material->supplied,
+                          material->held, material->airborne, material->placed, material->removed);
 }
 
 static void build(sp_simulator *base, const sp_assembly *assembly) {
@@ -158,16 +174,31 @@ static void build(sp_simulator *base, const sp_assembly *assembly) {
     const sp_ledger *ledger = assembly->world->ledger;
     add_containers(self, assembly, ledger);
     add_heaps(self, assembly, ledger);
-    if (self->containers.count + self->cones.count == 0)
+    const sp_material_balance material = sp_balance_at(ledger, &self->existing, assembly->time);
+    self->has_moved =
+        assembly->scene->effects->deposit->moved_from <= assembly->time || material.supplied > 0;
+    if (self->containers.count == 0 && !self->has_moved)
         return;
-    self->deposits = (sp_deposits){self->containers.items, self->containers.count,
-                                   self->cones.items, self->cones.count, sp_heaped(&self->heaps)};
+    self->deposits =
+        (sp_deposits){self->containers.items, self->containers.count,  self->cones.items,
+                      self->cones.count,      sp_heaped(&self->heaps), material};
     assembly->frame->deposits = &self->deposits;
-    assembly->frame->effects_digest = digest_of(&self->deposits, assembly->frame->effects_digest);
+    assembly->frame->effects_digest =
+        digest_of(&self->deposits, sp_hash_word(assembly->frame->effects_digest, self->has_moved));
+}
+
+static void describe_balance(const sp_material_balance *material, sp_description *out) {
+    sp_describe_open(out, SP_ROW_ITEM, "material", "balance", SP_NO_ID);
+    sp_describe(out, "dug", material->dug, SP_ROW_VOLUME);
+    sp_describe(out, "supplied", material->supplied, SP_ROW_VOLUME);
+    sp_describe(out, "held", material->held, SP_ROW_VOLUME);
+    sp_describe(out, "airborne", material->airborne, SP_ROW_VOLUME);
+    sp_describe(out, "placed", material->placed, SP_ROW_VOLUME);
+    sp_describe(out, "removed", material->removed, SP_ROW_VOLUME);
+    sp_describe_close(out);
 }
 
 static void describe(const sp_simulator *base, const sp_frame *frame, sp_description *out) {
-    (void)base;
     const sp_deposits *deposits = frame->deposits ? frame->deposits : &(sp_deposits){0};
     sp_describe_open(out, SP_ROW_GROUP, "containers", NULL, SP_NO_ID);
     for (size_t i = 0; i < deposits->container_count; i++) {
@@ -184,6 +215,8 @@ static void describe(const sp_simulator *base, const sp_frame *frame, sp_descrip
         sp_describe_close(out);
     }
     sp_describe_close(out);
+    if (((const deposit_simulator *)base)->has_moved)
+        describe_balance(&deposits->material, out);
     if (deposits->cone_count == 0)
         return;
     double top = -INFINITY;
@@ -212,5 +245,9 @@ static sp_simulator *create_simulator(sp_resources resources) {
     return &self->base;
 }
 
-const sp_effect sp_deposit_effect = {&sp_deposit_statements, open_effect, close_effect,
-                                     create_simulator, SP_PHASE_MATERIAL};
+const sp_effect sp_deposit_effect = {.statements = &sp_deposit_statements,
+                                     .open = open_effect,
+                                     .close = close_effect,
+                                     .create_simulator = create_simulator,
+                                     .phase = SP_PHASE_MATERIAL,
+                                     .check = sp_check_material};

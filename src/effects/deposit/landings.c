@@ -27,13 +27,18 @@ sp_named_pond sp_named_pond_of(const sp_scene *scene, uint32_t pond) {
 }
 
 // The frame is still being built, so the deposit simulator's containers may still be changed.
-void sp_report_pond(const sp_assembly *assembly, uint32_t pond, double volume, double depth) {
+void sp_report_pond(const sp_assembly *assembly, uint32_t pond, sp_pond_report report) {
     const char *name = pond_of(assembly->scene, pond)->name;
     sp_container *container = (sp_container *)sp_frame_container(assembly->frame, name);
-    if (container) {
-        container->volume = volume;
-        container->level = depth;
-    }
+    if (!container)
+        return;
+    container->volume = report.volume;
+    container->level = report.depth;
+    sp_material_balance *material = &((sp_deposits *)assembly->frame->deposits)->material;
+    material->supplied += report.added;
+    material->placed += report.added;
+    material->dug += report.taken;
+    material->removed += report.taken;
 }
 
 static bool is_carried_by(const sp_scene *scene, const sp_container_record *container, sp_id object,
@@ -60,7 +65,7 @@ bool sp_container_liquid_at(const sp_world *world, sp_id object, sp_vec3 point, 
         const sp_ledger_entry entry = sp_account_at(ledger, container, time);
         const sp_container_liquid here = {
             sp_container_centre(&posed, 0).y,
-            sp_container_centre(&posed, entry.volume / sp_capacity_of(container)).y,
+            sp_container_centre(&posed, fmin(entry.volume / sp_shape_volume(container), 1)).y,
             (entry.material.type ? entry.material.type : sp_material_types)->density};
         if (here.density > 0 && point.y >= here.floor - container->depth / 10 &&
             !is_carried_by(scene, container, object, time) &&

@@ -50,8 +50,14 @@ typedef struct sp_named_pond {
 uint32_t sp_named_pond_count(const sp_scene *scene);
 sp_named_pond sp_named_pond_of(const sp_scene *scene, uint32_t pond);
 
-// Sets an existing pond's volume and greatest depth in the frame.
-void sp_report_pond(const sp_assembly *assembly, uint32_t pond, double volume, double depth);
+// A named pond at a frame's time.
+typedef struct sp_pond_report {
+    double volume, depth; // the depth is the greatest
+    double added, taken;  // by FILL and DRAIN so far
+} sp_pond_report;
+
+// Enters an existing pond in the frame's containers, and in the balance of material.
+void sp_report_pond(const sp_assembly *assembly, uint32_t pond, sp_pond_report report);
 
 // The contents of a container, as heights in the world.
 typedef struct sp_container_liquid {

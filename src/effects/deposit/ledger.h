@@ -11,13 +11,34 @@ typedef struct sp_ledger_entry {
     double time;
     double volume, rate;
     double overflowed, spill; // the total overflow in m³, and its rate in m³/s
+    double supplied, supply;  // likewise, from FILL and rain
+    double removed, removal;  // likewise, by FILL and DRAIN
+    double inflow;            // m³/s from discharges and other containers
+    double limit;
     sp_deposit_material material;
+    bool loaded;      // the container has held something
     uint32_t filling; // the FILL that is under way, or SP_NOT_FOUND
     double fill_rate;
     uint64_t group; // the delivery group of the overflow
 } sp_ledger_entry;
 
 typedef SP_ARRAY(sp_ledger_entry) sp_ledger_entries;
+
+// The site's balance, which changes steadily from `time` until the next. It leaves out what the
+// entries of the existing containers count.
+typedef struct sp_ledger_totals {
+    double time;
+    sp_material_balance volume, rate;
+} sp_ledger_totals;
+
+// What the ledger has made of a discharge.
+typedef struct sp_discharge_outcome {
+    double started;                      // infinity until the next two members are resolved
+    double scale;                        // turns the discharge's flow into m³/s
+    uint32_t from;                       // SP_NO_CONTAINER for a nominal load
+    double exhausted;                    // when `from` ran empty, or infinity
+    double moved, spilled, spilled_from; // tallied only by a ledger that `checks`
+} sp_discharge_outcome;
 
 // A steady flow onto a heap. When the flow ends, its volume becomes a mound.
 typedef struct sp_tipping {
@@ -29,9 +50,10 @@ typedef struct sp_tipping {
 typedef struct sp_delivery {
     sp_landing landing;
     sp_deposit_material material;
-    uint32_t container; // SP_NO_CONTAINER for the ground
+    uint32_t container; // SP_NO_CONTAINER for the ground, or SP_NOWHERE
+    uint32_t discharge; // SP_NOT_FOUND for an overflow
     uint64_t group; // shared by the deliveries of one interval or one overflow, which end together
-    double delay;
+    double sent;    // when the first of the material set out
     bool started;
     uint32_t logged; // the delivery's index in the ledger's landings or tippings
 } sp_delivery;
@@ -45,6 +67,10 @@ typedef struct sp_discharge_interval {
     uint64_t group;
     uint32_t age; // how many intervals have run their full length since the last change
     bool moving;
+    uint32_t source; // the container that the flow leaves, or SP_NO_CONTAINER
+    uint32_t target; // the container that the flow enters with no flight, or SP_NO_CONTAINER
+    bool flies;      // deliveries carry the flow
+    bool dry;        // the source has run empty
 } sp_discharge_interval;
 
 // When a container will be full or empty, its FILL will end, or its overflow will have moved.
@@ -68,18 +94,26 @@ struct sp_ledger {
     const sp_scene *scene;
     const sp_world *world;
     bool advancing; // in sp_ledger_advance, whose tracers collide with the ledger as it stands
+    bool checks;    // the ledger serves findings: it tallies outcomes, and shapes no heaps
     sp_ledger_state state;
-    SP_ARRAY(sp_ledger_entries) accounts; // by container
+    SP_ARRAY(sp_ledger_totals) totals;
+    SP_ARRAY(sp_discharge_outcome) outcomes; // by discharge
+    SP_ARRAY(sp_changes) dry_spells;         // by fluid object: 1 while all its discharges are dry
+    SP_ARRAY(sp_ledger_entries) accounts;    // by container
     SP_ARRAY(sp_landing) landings;
     SP_ARRAY(sp_tipping) tippings;
     sp_heaps heaps;
     sp_tracers *tracers;
-    sp_indices touched; // the containers whose rates the present instant has changed
-    sp_indices found;   // scratch space
+    sp_indices touched;        // the containers whose rates the present instant has changed
+    sp_indices changed_fluids; // the fluid objects whose intervals the present instant has changed
+    sp_indices found;          // scratch space
 
     // Results from the live edge on are provisional, and are undone when the recording grows.
     sp_lookahead lookahead;
+    double read_until; // how far the present instant has read the recording
+    bool undoable;     // changes are noted, so that `saved` can be restored
     sp_ledger_state saved;
+    sp_indices changed_outcomes;
     sp_indices saved_showing, changed; // the mounds at the save; containers with later entries
 };
 
@@ -104,5 +138,6 @@ sp_ledger_entry sp_account_at(const sp_ledger *ledger, const sp_container_record
 double sp_account_steady_until(const sp_ledger *ledger, const sp_container_record *container,
                                double time);
 
-// What a container holds at the reader's clock, for a statement that depends on the contents.
-double sp_container_volume_now(sp_scene *scene, const sp_container_record *container);
+// The balance at a time that the ledger has reached, given the containers that exist then.
+sp_material_balance sp_balance_at(const sp_ledger *ledger, const sp_indices *containers,
+                                  double time);

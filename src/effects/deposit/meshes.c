@@ -118,6 +118,8 @@ enum { TOP_CELLS = 20, TOP_SIDE = TOP_CELLS + 1 };
 #define THINNEST 5e-4 // metres
 #define INSET 2e-3 // from the walls, so that the contents do not z-fight with a model of the walls
 #define TILT_STEPS 128.0
+#define FREEBOARD                                                                                  \
+    0.6 // how far the edge of a heaped load can rise over the rim, as a share of the depth
 
 // The contents in the container's frame: x and z across the floor from its middle, and y up.
 typedef struct contents_shape {
@@ -144,7 +146,7 @@ static double height_of(const contents_shape *shape, sp_vec3 spot) {
     const double noise =
         value_noise(1.3 * spot.x, 1.3 * spot.z) + value_noise(3 * spot.x, 3 * spot.z) / 2;
     const double lean = shape->tilt[0] * spot.x + shape->tilt[1] * spot.z;
-    const double room = fmin(shape->level, shape->depth - shape->level + shape->crown / 2);
+    const double room = CLAMP(shape->depth - shape->level + shape->crown / 2, 0, shape->level);
     return fmax(shape->level + CLAMP(lean, -shape->level, room) +
                     shape->crown * (mound + 0.1 * noise),
                 THINNEST);
@@ -209,9 +211,14 @@ static contents_shape shape_of(const sp_posed_container *posed, const sp_mat3 *a
         shape.half[i] = fmax(half - INSET, half / 2);
         shape.tilt[i] = tilt_along(i == 0 ? axes->x : axes->z, axes->y, material);
     }
-    shape.level = share * shape.depth;
+    shape.level = fmin(share, 1) * shape.depth;
     if (sp_is_loose(material->finish))
         shape.crown = fmin(2 * shape.level, material->slope * fmin(shape.half[0], shape.half[1]));
+    if (share > 1) { // the heap grows ever more slowly, so that any volume looks like a load
+        const double excess = 1 - 1 / share;
+        shape.level += excess * (FREEBOARD * shape.depth + shape.crown * 2 / 3);
+        shape.crown *= 1 + excess / 2;
+    }
     return shape;
 }
 

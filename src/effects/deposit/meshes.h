@@ -34,7 +34,7 @@ void sp_deposit_meshes_release(sp_deposit_meshes *meshes);
 // Drops the meshes that have not been asked for since the last sweep.
 void sp_mesh_cache_sweep(sp_mesh_cache *cache);
 
-// `share` is the part of the container's capacity that is full.
+// `share` is the part of the container's capacity that is full. Above 1, earth is drawn heaped.
 void sp_draw_contents(sp_mesh_cache *cache, const sp_posed_container *posed, double share,
                       const sp_deposit_material *material, sp_instances *instances);
 void sp_draw_heaps(sp_deposit_meshes *meshes, const sp_heaps *heaps, const sp_terrain *terrain,

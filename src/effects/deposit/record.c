@@ -1,11 +1,46 @@
 #include "effects/deposit/record.h"
 
 #include "scene/clock.h"
+#include "trace/parser.h"
+
+#define NEGLIGIBLE 1e-8 // a share of a discharge that only the rounding of doubles leaves over
+
+static void add_input(const sp_scene *scene, const sp_container_record *container,
+                      sp_ledger_input_kind kind) {
+    if (!container->is_pond)
+        *sp_push(&scene->effects->deposit->inputs) =
+            (sp_ledger_input){scene->clock.now, kind, container->number,
+                              MAX(container->schedule.fillings.count, 1) - 1};
+}
+
+static void note_movement(const sp_scene *scene) {
+    sp_deposit_record *record = scene->effects->deposit;
+    record->moved_from = fmin(record->moved_from, scene->clock.now);
+}
+
+sp_container_record *sp_first_carried(const sp_scene *scene, const sp_entity *object) {
+    const sp_indices *firsts = &scene->effects->deposit->first_carried;
+    const uint32_t first = object->id < firsts->count ? firsts->items[object->id] : SP_NO_CONTAINER;
+    return first == SP_NO_CONTAINER ? NULL : sp_container_of(scene, first);
+}
+
+static void end_containers_on(sp_scene *scene, const sp_entity *object) {
+    for (const sp_container_record *container = sp_first_carried(scene, object); container;
+         container = sp_next_carried(scene, container)) {
+        if (container->unloading != SP_NOT_FOUND &&
+            sp_discharge_is_nearly_done(scene, container->unloading))
+            sp_discharge_finish(scene, container->unloading);
+        sp_lifetimes_end(&scene->effects->deposit->lifetimes, container->number, scene->clock.now);
+        add_input(scene, container, SP_CONTAINER_ENDED);
+    }
+}
 
 void sp_deposit_record_open(sp_scene *scene) {
     scene->effects->deposit = sp_new_zeroed(sp_deposit_record, 1);
     scene->effects->deposit->names = sp_names_create(false);
     scene->effects->deposit->water_from = INFINITY;
+    scene->effects->deposit->moved_from = INFINITY;
+    scene->entity_destroyed = end_containers_on;
 }
 
 void sp_deposit_record_close(sp_scene *scene) {
@@ -13,10 +48,13 @@ void sp_deposit_record_close(sp_scene *scene) {
     sp_each(container, &record->containers) {
         sp_release(&(*container)->schedule.drains);
         sp_release(&(*container)->schedule.fillings);
+        sp_release(&(*container)->ratings);
         free(*container);
     }
     sp_each(discharge, &record->discharges) {
         sp_release(&discharge->flow);
+        free(discharge->birth);
+        free(discharge->place);
     }
     sp_each(source, &record->sources) {
         if (!*source)
@@ -26,7 +64,8 @@ void sp_deposit_record_close(sp_scene *scene) {
         free(*source);
     }
     sp_release(&record->containers);
-    sp_release(&record->carried);
+    sp_release(&record->first_carried);
+    sp_release(&record->capacities);
     sp_release(&record->ponds);
     sp_release(&record->discharges);
     sp_release(&record->sources);
@@ -47,12 +86,6 @@ bool sp_container_exists(const sp_scene *scene, const sp_container_record *conta
 
 void sp_containers_at(const sp_scene *scene, double time, sp_indices *found) {
     sp_lifetimes_at(&scene->effects->deposit->lifetimes, time, found);
-    uint32_t kept = 0;
-    sp_each(number, found) {
-        if (sp_container_exists(scene, sp_container_of(scene, *number), time))
-            found->items[kept++] = *number;
-    }
-    found->count = kept;
 }
 
 sp_container_record *sp_container_find(const sp_scene *scene, sp_slice name) {
@@ -61,19 +94,12 @@ sp_container_record *sp_container_find(const sp_scene *scene, sp_slice name) {
     return container && sp_container_exists(scene, container, scene->clock.now) ? container : NULL;
 }
 
-// No callback tells of a carrier's destruction, so `carried` is swept each time it has doubled.
-static void note_ends(const sp_scene *scene) {
-    sp_deposit_record *record = scene->effects->deposit;
-    uint32_t kept = 0;
-    sp_each(number, &record->carried) {
-        const double end = end_of(scene, record->containers.items[*number]);
-        if (end < INFINITY)
-            sp_lifetimes_end(&record->lifetimes, *number, end);
-        else
-            record->carried.items[kept++] = *number;
-    }
-    record->carried.count = kept;
-    record->sweep_at = 2 * kept + 16;
+static void add_carried(const sp_scene *scene, sp_container_record *container, sp_id object) {
+    sp_indices *firsts = &scene->effects->deposit->first_carried;
+    while (firsts->count <= object)
+        *sp_push(firsts) = SP_NO_CONTAINER;
+    container->next_carried = firsts->items[object];
+    firsts->items[object] = container->number;
 }
 
 static void measure(const sp_scene *scene, sp_container_record *container,
@@ -100,6 +126,9 @@ sp_container_record *sp_container_add(sp_scene *scene, sp_slice name, sp_domain 
                               .number = record->containers.count,
                               .created = scene->clock.now,
                               .is_pond = shape.kind == SP_POINT,
+                              .loading = SP_NOT_FOUND,
+                              .unloading = SP_NOT_FOUND,
+                              .next_carried = SP_NO_CONTAINER,
                               .material_type = type,
                               .rained_on = INFINITY};
     measure(scene, container, carrier);
@@ -109,9 +138,7 @@ sp_container_record *sp_container_add(sp_scene *scene, sp_slice name, sp_domain 
     *sp_push(&record->containers) = container;
     sp_lifetimes_begin(&record->lifetimes, container->created);
     if (carrier)
-        *sp_push(&record->carried) = container->number;
-    if (record->carried.count > record->sweep_at)
-        note_ends(scene);
+        add_carried(scene, container, sp_whole_object_of(carrier)->id);
     if (container->is_pond)
         *sp_push(&record->ponds) = container->number;
     else if (type == sp_material_type_named("WATER"))
@@ -119,16 +146,71 @@ sp_container_record *sp_container_add(sp_scene *scene, sp_slice name, sp_domain 
     return container;
 }
 
-static void add_input(const sp_scene *scene, const sp_container_record *container,
-                      sp_ledger_input_kind kind) {
-    if (!container->is_pond)
-        *sp_push(&scene->effects->deposit->inputs) =
-            (sp_ledger_input){scene->clock.now, kind, container->number,
-                              MAX(container->schedule.fillings.count, 1) - 1};
+sp_container_rating sp_rating_at(const sp_container_record *container, double time) {
+    const uint32_t count = sp_count_until(&container->ratings, time);
+    const double volume = sp_shape_volume(container);
+    return count > 0 ? container->ratings.items[count - 1]
+                     : (sp_container_rating){container->created, volume, volume, false};
+}
+
+double sp_capacity_at(const sp_container_record *container, double time) {
+    const double limit = sp_rating_at(container, time).limit;
+    return limit < INFINITY ? limit : sp_shape_volume(container);
+}
+
+void sp_container_rate(sp_scene *scene, sp_container_record *container,
+                       sp_container_rating rating) {
+    const sp_container_rating old = sp_rating_at(container, scene->clock.now);
+    if (old.limit == rating.limit && old.full == rating.full && old.hidden == rating.hidden)
+        return;
+    rating.time = scene->clock.now;
+    *sp_push(&container->ratings) = rating;
+    if (old.limit != rating.limit)
+        add_input(scene, container, SP_RATE_CHANGED);
+}
+
+void sp_rate_load(sp_scene *scene, sp_container_record *load, const sp_entity *truck, bool hidden) {
+    const sp_deposit_record *record = scene->effects->deposit;
+    const sp_class *class = sp_class_at(scene, truck, scene->clock.now);
+    const size_t number = class ? (size_t)(class - scene->classes.items) : SIZE_MAX;
+    const double stated =
+        number < record->capacities.count ? record->capacities.items[number] : INFINITY;
+    const double shape = sp_shape_volume(load);
+    const double limit = load->is_automatic ? stated : fmin(stated, shape);
+    sp_container_rate(scene, load,
+                      (sp_container_rating){.limit = limit,
+                                            .full = limit < INFINITY ? fmax(limit, shape) : shape,
+                                            .hidden = hidden});
+}
+
+void sp_set_class_capacity(sp_scene *scene, uint32_t class, double capacity) {
+    sp_deposit_record *record = scene->effects->deposit;
+    const double now = scene->clock.now;
+    while (record->capacities.count <= class)
+        *sp_push(&record->capacities) = INFINITY;
+    record->capacities.items[class] = capacity;
+    sp_indices existing = {0};
+    sp_containers_at(scene, now, &existing);
+    sp_each(number, &existing) {
+        sp_container_record *load = sp_container_of(scene, *number);
+        if (load->loading == SP_NOT_FOUND)
+            continue;
+        const sp_entity *truck = sp_discharge_of(scene, load->loading)->subject;
+        if (sp_class_at(scene, truck, now) == &scene->classes.items[class])
+            sp_rate_load(scene, load, truck, sp_rating_at(load, now).hidden);
+    }
+    sp_release(&existing);
+}
+
+void sp_container_stop_filling(sp_scene *scene, sp_container_record *container) {
+    const sp_volume_schedule *schedule = &container->schedule;
+    if (schedule->fillings.count > 0 && sp_last(&schedule->fillings)->end > scene->clock.now)
+        add_input(scene, container, SP_FILL_STOPPED);
 }
 
 void sp_container_drain(sp_scene *scene, sp_container_record *container, double rate) {
-    container->has_flows = true;
+    if (rate > 0)
+        note_movement(scene);
     sp_change_now(&container->schedule.drains, scene->clock.now)->number = rate;
     add_input(scene, container, SP_RATE_CHANGED);
 }
@@ -137,6 +219,7 @@ void sp_container_fill(sp_scene *scene, sp_container_record *container, double v
                        double duration) {
     *sp_push(&container->schedule.fillings) =
         (sp_filling){scene->clock.now, sp_clock_after(scene, duration), volume};
+    note_movement(scene);
     add_input(scene, container, SP_FILL_STARTED);
 }
 
@@ -144,7 +227,6 @@ void sp_container_collect_rain(sp_scene *scene, sp_container_record *container) 
     if (container->rained_on < INFINITY)
         return;
     container->rained_on = scene->clock.now;
-    container->has_flows = true;
     add_input(scene, container, SP_RATE_CHANGED);
 }
 
@@ -173,29 +255,78 @@ sp_deposit_setting sp_deposit_setting_at(const sp_scene *scene, const sp_fluid_r
     return count > 0 ? source->settings.items[count - 1] : (sp_deposit_setting){0};
 }
 
-uint32_t sp_discharge_add(sp_scene *scene, const sp_fluid_record *fluid, uint32_t into,
-                          uint32_t from) {
-    if (from != SP_NO_CONTAINER)
-        sp_container_of(scene, from)->has_flows = true;
-    *sp_push(&scene->effects->deposit->discharges) =
-        (sp_discharge){.fluid = fluid, .into = into, .from = from, .ended = INFINITY};
+uint32_t sp_discharge_add(sp_scene *scene, sp_discharge discharge) {
+    discharge.ended = INFINITY;
+    discharge.left = 1;
+    if (discharge.kind != SP_STREAM)
+        note_movement(scene);
+    *sp_push(&scene->effects->deposit->discharges) = discharge;
     return scene->effects->deposit->discharges.count - 1;
 }
 
+static double share_left(const sp_discharge *discharge, double now) {
+    const sp_change *last = sp_change_at(&discharge->flow, now);
+    return discharge->left - (last ? last->number * (now - last->time) : 0);
+}
+
 void sp_discharge_set(sp_scene *scene, uint32_t discharge, double flow) {
-    sp_changes *flows = &sp_discharge_of(scene, discharge)->flow;
-    if (sp_number_at(flows, scene->clock.now, 0) == flow)
+    sp_discharge *own = sp_discharge_of(scene, discharge);
+    const double now = scene->clock.now;
+    if (sp_number_at(&own->flow, now, 0) == flow || own->ended <= now)
         return;
-    sp_change_now(flows, scene->clock.now)->number = flow;
+    note_movement(scene);
+    own->left = share_left(own, now);
+    sp_change_now(&own->flow, now)->number = flow;
     *sp_push(&scene->effects->deposit->inputs) =
-        (sp_ledger_input){scene->clock.now, SP_FLOW_CHANGED, discharge, 0};
+        (sp_ledger_input){now, SP_FLOW_CHANGED, discharge, 0};
+}
+
+void sp_discharge_over(sp_scene *scene, uint32_t discharge, double duration) {
+    const double end = sp_clock_after(scene, duration);
+    if (end <= scene->clock.now) {
+        sp_discharge_finish(scene, discharge);
+        return;
+    }
+    sp_discharge_set(scene, discharge, 1 / (end - scene->clock.now));
+    sp_change_now(&sp_discharge_of(scene, discharge)->flow, end);
+}
+
+void sp_discharge_finish(sp_scene *scene, uint32_t discharge) {
+    sp_discharge *own = sp_discharge_of(scene, discharge);
+    if (own->ended < INFINITY)
+        return;
+    sp_discharge_set(scene, discharge, 0);
+    own->ended = scene->clock.now;
+    if (own->left <= NEGLIGIBLE)
+        return;
+    if (own->fluid) {
+        own->birth = sp_new(sp_birth, 1);
+        *own->birth = own->fluid->birth;
+    }
+    *sp_push(&scene->effects->deposit->inputs) =
+        (sp_ledger_input){scene->clock.now, SP_REST_MOVED, discharge, 0};
+}
+
+bool sp_discharge_is_nearly_done(const sp_scene *scene, uint32_t discharge) {
+    const sp_discharge *own = sp_discharge_of(scene, discharge);
+    return share_left(own, scene->clock.now) <= fmax(own->rounding, 0) + NEGLIGIBLE;
+}
+
+void sp_discharge_check(sp_scene *scene, uint32_t discharge) {
+    sp_discharge *own = sp_discharge_of(scene, discharge);
+    if (!scene->motion_checker)
+        return;
+    own->place = sp_new(sp_location, 1);
+    sp_call_location(scene->current.call, own->place);
 }
 
 void sp_set_flow(sp_scene *scene, const sp_fluid_record *fluid, double flow) {
     sp_deposit_source *source = sp_deposit_source_for(scene, fluid);
     source->flow = flow;
     if (source->discharge == SP_NOT_FOUND)
-        source->discharge = sp_discharge_add(scene, fluid, SP_NO_CONTAINER, SP_NO_CONTAINER);
+        source->discharge = sp_discharge_add(
+            scene,
+            (sp_discharge){.fluid = fluid, .into = SP_NO_CONTAINER, .from = SP_NO_CONTAINER});
     sp_discharge_set(scene, source->discharge, source->pours > 0 ? 0 : flow);
 }
 
@@ -233,7 +364,6 @@ bool sp_has_target(const sp_deposit_source *source, const sp_physics *physics, u
 
 void sp_add_target(sp_scene *scene, sp_fluid_record *fluid, sp_deposit_target target) {
     sp_deposit_source *source = sp_deposit_source_for(scene, fluid);
-    sp_container_of(scene, target.container)->has_flows = true;
     if (sp_has_target(source, sp_last(&fluid->physics), target.container))
         return;
     sp_index_range *range = &sp_new_physics(scene, fluid)->targets;

@@ -4,10 +4,19 @@
 
 #include "effects/deposit/landings.h"
 #include "effects/deposit/material.h"
+#include "trace/stream.h"
 
 #define SP_NO_CONTAINER UINT32_MAX
 
 typedef struct sp_ledger sp_ledger;
+
+// How much a container takes, from `time` on.
+typedef struct sp_container_rating {
+    double time;
+    double limit; // above which the container overflows; infinity for none
+    double full;  // the volume that is drawn level with the rim
+    bool hidden;  // the contents are not drawn, as the trace shows a load of its own
+} sp_container_rating;
 
 // The third axis of a container's shape runs from its floor to its rim.
 typedef struct sp_container_record {
@@ -17,19 +26,39 @@ typedef struct sp_container_record {
     double created;
     bool is_pond;
     bool unlisted;                         // drawn, but not among the frame's containers
-    bool has_flows;                        // statements other than FILL may change the contents
+    bool is_automatic;                     // made by DIG, so its shape is no limit
+    uint32_t loading;                      // the discharge of the last DIG into it, or SP_NOT_FOUND
+    uint32_t unloading;                    // likewise, of the last pass out of a bucket
+    uint32_t next_carried;                 // on the same whole object, or SP_NO_CONTAINER
     double area, depth;                    // with the carrier's scale when the container was made
     const sp_material_type *material_type; // NULL to take the type of whatever lands
     double rained_on;                      // when rain starts to count; infinity for never
     sp_volume_schedule schedule;
+    SP_ARRAY(sp_container_rating) ratings; // before the first, the shape is the limit
 } sp_container_record;
 
-// A flow of material from a fluid object: its SETFLOW, or one POUR.
+// How the ledger finds the volume of a discharge, when the discharge starts.
+typedef enum sp_discharge_kind {
+    SP_STREAM,   // SETFLOW or POUR: the volume follows from the flow
+    SP_TOP_UP,   // what `into` lacks of `volume`
+    SP_TRANSFER, // what `from` holds, up to `volume`
+} sp_discharge_kind;
+
+// A request to move material. Only the ledger knows how much of the request is met.
 typedef struct sp_discharge {
-    const sp_fluid_record *fluid;
-    sp_changes flow;     // m³/s
-    uint32_t into, from; // containers, or SP_NO_CONTAINER
-    double ended;        // infinity until a POUR is over
+    sp_discharge_kind kind;
+    bool digs;                    // with no `from`, the material is dug, and not supplied
+    const sp_fluid_record *fluid; // whose particles carry the material; NULL to move it directly
+    uint32_t into, from;          // containers, or SP_NO_CONTAINER
+    sp_changes flow;              // m³/s for a stream; otherwise shares of the volume a second
+    double volume;
+    double nominal;     // if above 0, the volume supplied when `from` has never been loaded
+    double ended;       // infinity until the discharge is over
+    double left;        // the share that had not been moved at the last change of the flow
+    double rounding;    // a share that is left over only because the trace's times are rounded
+    sp_birth *birth;    // of `fluid` when the rest was moved at once, or NULL
+    sp_location *place; // of the statement, if the discharge is checked for findings
+    const sp_entity *subject; // the truck that is loaded or tipped, or the fluid object of a POUR
 } sp_discharge;
 
 typedef struct sp_deposit_target {
@@ -56,8 +85,11 @@ typedef struct sp_deposit_source {
 
 typedef enum sp_ledger_input_kind {
     SP_FLOW_CHANGED,
+    SP_REST_MOVED,
     SP_RATE_CHANGED,
-    SP_FILL_STARTED
+    SP_FILL_STARTED,
+    SP_FILL_STOPPED,
+    SP_CONTAINER_ENDED
 } sp_ledger_input_kind;
 
 // An input event: a recorded change that the ledger must act on.
@@ -71,15 +103,16 @@ typedef struct sp_ledger_input {
 struct sp_deposit_record {
     SP_ARRAY(sp_container_record *) containers;
     sp_names *names;
-    sp_lifetimes lifetimes; // of the containers; an end may be noted late
-    sp_indices carried;     // the containers on an object whose ends are not noted yet
-    uint32_t sweep_at;      // the length of `carried` at which it is next swept
+    sp_lifetimes lifetimes;      // of the containers
+    sp_indices first_carried;    // by whole object: its newest container, or SP_NO_CONTAINER
+    SP_ARRAY(double) capacities; // by class: its CAPACITY, or infinity
     sp_indices ponds;
     SP_ARRAY(sp_discharge) discharges;
     SP_ARRAY(sp_deposit_source *) sources; // by the fluid object's number; NULL for none
     SP_ARRAY(sp_ledger_input) inputs;
     double water_from; // the first DEPOSIT … WATER
-    sp_ledger *ledger; // the world's ledger, only for sp_container_volume_now
+    double moved_from; // the first statement that moves material
+    bool has_dug;
 };
 
 extern const sp_statement_group sp_deposit_statements;
@@ -107,9 +140,36 @@ bool sp_container_exists(const sp_scene *scene, const sp_container_record *conta
 // Replaces `found` with the numbers of the containers that exist at a time, in order.
 void sp_containers_at(const sp_scene *scene, double time, sp_indices *found);
 
-static inline double sp_capacity_of(const sp_container_record *container) {
+// The newest container on a whole object or its parts, or NULL.
+sp_container_record *sp_first_carried(const sp_scene *scene, const sp_entity *object);
+
+static inline sp_container_record *sp_next_carried(const sp_scene *scene,
+                                                   const sp_container_record *container) {
+    const uint32_t next = container->next_carried;
+    return next == SP_NO_CONTAINER ? NULL : sp_container_of(scene, next);
+}
+
+// The volume of a container's shape.
+static inline double sp_shape_volume(const sp_container_record *container) {
     return container->area * container->depth;
 }
+
+sp_container_rating sp_rating_at(const sp_container_record *container, double time);
+
+// The capacity that users see: the limit, or the volume of the shape if there is no limit.
+double sp_capacity_at(const sp_container_record *container, double time);
+
+// Gives a container a rating from now on. The rating's `time` is ignored.
+void sp_container_rate(sp_scene *scene, sp_container_record *container, sp_container_rating rating);
+
+// Rates a truck's load by the CAPACITY that the truck's class has now.
+void sp_rate_load(sp_scene *scene, sp_container_record *load, const sp_entity *truck, bool hidden);
+
+// SET CLASS … CAPACITY.
+void sp_set_class_capacity(sp_scene *scene, uint32_t class, double capacity);
+
+// Ends a FILL that is under way, where it has got to.
+void sp_container_stop_filling(sp_scene *scene, sp_container_record *container);
 
 // DRAIN, FILL and DEPOSIT Rain INTO. Each acts from now on.
 void sp_container_drain(sp_scene *scene, sp_container_record *container, double rate);
@@ -130,9 +190,17 @@ sp_deposit_setting sp_deposit_setting_at(const sp_scene *scene, const sp_fluid_r
 bool sp_has_target(const sp_deposit_source *source, const sp_physics *physics, uint32_t container);
 
 // Adds a discharge with no flow yet, and returns its number.
-uint32_t sp_discharge_add(sp_scene *scene, const sp_fluid_record *fluid, uint32_t into,
-                          uint32_t from);
+uint32_t sp_discharge_add(sp_scene *scene, sp_discharge discharge);
 void sp_discharge_set(sp_scene *scene, uint32_t discharge, double flow);
+
+// The next three are for a discharge that is not a stream. The first moves the whole volume over a
+// duration, which may be 0. The second stops the flow and moves the rest now.
+void sp_discharge_over(sp_scene *scene, uint32_t discharge, double duration);
+void sp_discharge_finish(sp_scene *scene, uint32_t discharge);
+bool sp_discharge_is_nearly_done(const sp_scene *scene, uint32_t discharge);
+
+// Under check --motion, has a discharge's findings reported at the current statement.
+void sp_discharge_check(sp_scene *scene, uint32_t discharge);
 
 // SETFLOW, DEPOSIT … INTO, and DEPOSIT … HEAP or WATER.
 void sp_set_flow(sp_scene *scene, const sp_fluid_record *fluid, double flow);

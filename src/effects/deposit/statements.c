@@ -1,5 +1,5 @@
 #include "scene/statements.h"
-#include "effects/deposit/record.h"
+#include "effects/deposit/findings.h"
 #include "fluid/limits.h"
 #include "scene/clock.h"
 #include "scene/references.h"
@@ -141,6 +141,8 @@ static void fill(sp_call *call) {
     sp_scene *scene = call->scene;
     const double duration = sp_number_or(&call->args[2], 0);
     sp_container_fill(scene, container_argument(call, 0), call->args[1].number, duration);
+    if (scene->motion_checker)
+        sp_check_fill(call, container_argument(call, 0), call->args[1].number);
     if (duration == 0)
         return;
     scene->clock.has_flowed = true;
@@ -221,13 +223,27 @@ static void pour(sp_call *call) {
     pour_event *self = sp_new(pour_event, 1);
     *self = (pour_event){.event = {.time = end, .run = finish_pour, .set_paused = set_pour_paused},
                          .fluid = fluid,
-                         .discharge = sp_discharge_add(scene, fluid, into, from),
+                         .discharge =
+                             sp_discharge_add(scene, (sp_discharge){.fluid = fluid,
+                                                                    .into = into,
+                                                                    .from = from,
+                                                                    .volume = args[VOLUME].number,
+                                                                    .subject = fluid->entity}),
                          .flow = args[VOLUME].number / (end - scene->clock.now)};
+    if (into != SP_NO_CONTAINER || from != SP_NO_CONTAINER)
+        sp_discharge_check(scene, self->discharge);
     if (into != SP_NO_CONTAINER)
         sp_add_target(scene, fluid, (sp_deposit_target){into, self->discharge});
     sp_event_set_subject(&self->event, fluid->entity);
     sp_event_queue_add(&scene->event_queue, &self->event);
     set_pour_paused(scene, &self->event, false);
+}
+
+static void set_capacity(sp_call *call) {
+    if (call->args[1].number > 0)
+        sp_set_class_capacity(call->scene, call->args[0].index, call->args[1].number);
+    else
+        sp_reject(call, &call->args[1], SP_CODE_OUT_OF_RANGE, "expected a capacity above 0");
 }
 
 static const sp_type container_name = {.description = "a container", .read = read_container};
@@ -259,13 +275,15 @@ static const sp_statement rows[] = {
     {"DEPOSIT", deposit_water, 0, "What lands on the ground pools, flows and soaks in.",
      {F, SP_WORD("WATER")}},
     {"POUR", pour, SP_MOTION,
-     "Emits for d and stops. All of the volume goes INTO a container, and comes FROM another.",
+     "Emits for d and stops. All of the volume goes INTO a container, and comes FROM another, until that is empty.",
      {F, SP_VALUE("volume", sp_volume), SP_VALUE("d", sp_duration),
       SP_OPTION("INTO", "container", container_name), SP_OPTION("FROM", "container", container_name)}},
     {"FILL", fill, 0, "Takes the contents to a volume, up or down.",
      {C, SP_VALUE("volume", sp_volume), SP_MAYBE("d", sp_duration)}},
     {"DRAIN", drain, 0, "Goes on taking out, down to empty, until a DRAIN of 0.",
      {C, SP_VALUE("volumePerSecond", sp_volume_rate)}},
+    {"SET", set_capacity, 0, "The most that a truck of the class carries. What DIG adds beyond that spills.",
+     {SP_NAMED("CLASS", "name", sp_class_name), SP_NAMED("CAPACITY", "v", sp_volume)}},
 };
 // clang-format on
 

@@ -8,7 +8,6 @@ enum { STEPS_A_SCHEDULE = 32 };
 
 #define FINEST_STEP (1.0 / 120)
 #define COARSEST_STEP 0.1
-#define LONGEST_FLIGHT 30.0 // seconds for which a tracer is followed
 #define SKIN 1e-3F // metres over the ground, so that a surface lying there does not hide it
 
 #define CONTAINER_WAIT 0.1 // seconds
@@ -44,6 +43,7 @@ struct sp_tracers {
     hit_clusters clusters;
     // The remaining fields describe the batch that is in the air.
     const sp_discharge *discharge;
+    uint32_t destination; // the container that takes every tracer, or SP_NO_CONTAINER
     sp_particle_system system;
     const sp_birth *birth;
     const sp_step_span *span;
@@ -70,12 +70,6 @@ void sp_tracers_destroy(sp_tracers *tracers) {
     sp_release(&tracers->clusters.grounded);
     sp_release(&tracers->clusters.arrivals);
     free(tracers);
-}
-
-double sp_flight_time(const sp_fluid_record *fluid, double time) {
-    const uint32_t runs = sp_count_until(&fluid->emitter.runs, time);
-    const double life = runs > 0 ? fluid->emitter.runs.items[runs - 1].life : 0;
-    return fmin(life, LONGEST_FLIGHT) + 3 * COARSEST_STEP;
 }
 
 static void add_hit(hit_clusters *clusters, const tracer_hit *hit, double time) {
@@ -141,6 +135,9 @@ static void cluster_hits(hit_clusters *clusters, tracer_hit *hits, uint32_t coun
         *sp_push(&clusters->arrivals) =
             (sp_arrival){time,     (double)count / clusters->count,         SP_NO_CONTAINER, middle,
                          velocity, fmax(SP_SQRT2 * spread, SMALLEST_RADIUS)};
+    } else {
+        *sp_push(&clusters->arrivals) = (sp_arrival){
+            .time = time, .share = (double)count / clusters->count, .container = SP_NOWHERE};
     }
 }
 
@@ -183,7 +180,7 @@ static uint32_t find_container(const sp_tracers *self, sp_vec3 from, sp_vec3 to,
             sp_within_walls(sink->kind, end.x, end.y) && end.z <= 1 + 2 * sink->skin;
         const uint32_t number = ((const sp_container_record *)obstacle)->number;
         if ((start.z <= 1 ? was_within : enters) &&
-            sp_has_target(source, self->span->physics, number))
+            (number == self->discharge->into || sp_has_target(source, self->span->physics, number)))
             return number;
         *grounded |= enters;
     }
@@ -197,7 +194,7 @@ static void finish(sp_tracers *self, uint32_t lane, double time, bool stranded) 
     self->left--;
     const sp_vec3 from = {self->before[0][lane], self->before[1][lane], self->before[2][lane]};
     const sp_vec3 to = lane_of(block->lanes.position, lane);
-    tracer_hit hit = {self->discharge->into, sp_add(block->origin, to),
+    tracer_hit hit = {self->destination, sp_add(block->origin, to),
                       lane_of(block->lanes.velocity, lane)};
     sp_assume(self->span);
     const double ground = sp_terrain_height(self->span->terrain, hit.point.x, hit.point.z);
@@ -205,8 +202,9 @@ static void finish(sp_tracers *self, uint32_t lane, double time, bool stranded) 
     if (hit.container == SP_NO_CONTAINER)
         hit.container = find_container(self, from, to, &grounded);
     hit.point.y = fmax(hit.point.y, ground);
-    if (hit.container != SP_NO_CONTAINER || (grounded && self->span->physics->ground_deposit))
-        add_hit(&self->clusters, &hit, time);
+    if (hit.container == SP_NO_CONTAINER && !(grounded && self->span->physics->ground_deposit))
+        hit.container = SP_NOWHERE;
+    add_hit(&self->clusters, &hit, time);
 }
 
 static void take_step(sp_tracers *self, int32_t step, double time) {
@@ -255,10 +253,11 @@ static bool emit_tracers(sp_tracers *self, const sp_tracer_batch *batch) {
     if (!origin.pose.placed)
         return false;
     sp_run run = {.start = sp_step_time(&self->system, sp_step_from(&self->system, batch->time)),
-                  .count = batch->count,
-                  .birth = batch->run->birth};
+                  .count = batch->count};
     sp_fluid_record copy = *self->discharge->fluid;
     copy.key = sp_hash_number(sp_hash_text(copy.key, "tracers"), batch->time);
+    sp_birth birth = *batch->birth;
+    copy.births.items = &birth;
     copy.bursts.items = &origin;
     sp_particle_system system = self->system;
     system.record = &copy;
@@ -305,7 +304,8 @@ const sp_arrivals *sp_tracers_fly(sp_tracers *self, const sp_world *world,
     self->discharge = batch->discharge;
     self->system =
         (sp_particle_system){world->scene, world, fluid, &fluid->emitter, step, NAN, NAN};
-    self->birth = &fluid->births.items[batch->run->birth];
+    self->birth = batch->birth;
+    self->destination = batch->tests_aim ? SP_NO_CONTAINER : batch->discharge->into;
     hit_clusters *clusters = &self->clusters;
     clusters->count = batch->count;
     clusters->fewest =
@@ -315,13 +315,14 @@ const sp_arrivals *sp_tracers_fly(sp_tracers *self, const sp_world *world,
     double time = batch->time;
     if (emit_tracers(self, batch)) {
         self->lowest = lowest_target(self, time);
-        time = follow(self, MAX((int64_t)(fmin(self->birth->life, LONGEST_FLIGHT) / step), 1));
+        time = follow(self, (int64_t)(SP_LONGEST_FLIGHT / step));
         for (uint32_t lane = 0; lane < batch->count; lane++)
             if (self->flying[lane])
-                finish(self, lane, time, self->birth->life > LONGEST_FLIGHT);
-    } else if (batch->discharge->into != SP_NO_CONTAINER) {
-        for (uint32_t lane = 0; lane < batch->count; lane++)
-            add_hit(clusters, &(tracer_hit){.container = batch->discharge->into}, time);
+                finish(self, lane, time, true);
+    } else {
+        const uint32_t into = batch->discharge->into;
+        *sp_push(&clusters->arrivals) = (sp_arrival){
+            .time = time, .share = 1, .container = into == SP_NO_CONTAINER ? SP_NOWHERE : into};
     }
     flush_container_hits(clusters, time);
     flush_ground_hits(clusters, time);

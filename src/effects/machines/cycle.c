@@ -147,10 +147,12 @@ static sp_fluid_record *prepare_dirt(const sp_call *call, const sp_dirt_emitter 
 
 static void prepare_transfer(sp_scene *scene, running_cycle *self) {
     sp_work_cycle *cycle = &self->cycle;
-    cycle->transfer.left = 1;
+    cycle->transfer.cycle_duration = cycle->duration;
     for (int step = 0; step < cycle->step_count; step++)
-        if (cycle->steps[step].pours)
+        if (cycle->steps[step].pours) {
             cycle->transfer.duration = time_of(cycle, step + 1) - time_of(cycle, step);
+            cycle->transfer.cycle_rest = cycle->duration - time_of(cycle, step + 1);
+        }
     sp_transfer_add_discharge(scene, &cycle->transfer, self->dirt);
 }
 

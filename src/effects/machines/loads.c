@@ -1,10 +1,10 @@
 #include "effects/machines/loads.h"
 
-#include "effects/deposit/ledger.h"
+#include "scene/motion_checker.h"
 
 enum { PASSES = 5 }; // that fill a truck
 
-#define DEFAULT_LOAD 12.0 // m³, of a truck whose bed is not known
+#define NOMINAL_LOAD 12.0 // m³, of a truck that nothing has loaded
 
 // False unless the model has a `bed` with a point `load` in the middle of its floor.
 static bool measure_bed(const sp_scene *scene, const sp_entity *truck, sp_domain *shape) {
@@ -23,30 +23,77 @@ static bool measure_bed(const sp_scene *scene, const sp_entity *truck, sp_domain
     return half.x > 0 && half.z > 0 && depth > 0;
 }
 
-// Whether the trace shows a load of its own, as a model or as a container.
-static bool has_own_load(const sp_scene *scene, const sp_entity *truck) {
+// Whether the trace shows the load as a model of its own.
+static bool has_load_model(const sp_entity *truck) {
     const sp_entity *load = sp_named_part(truck, sp_slice_of("load"));
     for (const sp_entity *child = load ? load->live->first_child : NULL; child;
          child = child->live->next_sibling)
         if (child->kind == SP_SOLID)
             return true;
-    sp_each(number, &scene->effects->deposit->carried) {
-        const sp_id carrier = sp_container_of(scene, *number)->obstacle.carrier;
-        if (sp_whole_object_of(scene->entities.items[carrier]) == truck)
-            return true;
-    }
     return false;
 }
 
-static sp_container_record *bed_of(sp_scene *scene, sp_entity *truck, bool make) {
+// The first container on the object's bed, or else the first on any part of the object.
+static sp_container_record *container_on(const sp_scene *scene, const sp_entity *object) {
+    const sp_entity *bed = sp_named_part(object, sp_slice_of("bed"));
+    sp_container_record *found = NULL;
+    bool on_bed = false;
+    for (sp_container_record *container = sp_first_carried(scene, object); container;
+         container = sp_next_carried(scene, container)) {
+        const bool also_on_bed = bed && container->obstacle.carrier == bed->id;
+        if (container->unlisted || (on_bed && !also_on_bed))
+            continue;
+        found = container;
+        on_bed = also_on_bed;
+    }
+    return found;
+}
+
+// A container on an object, or else on whatever is attached to the object or to its parts.
+static sp_container_record *container_carried_by(const sp_scene *scene, const sp_entity *object) {
+    sp_container_record *found = container_on(scene, object);
+    for (const sp_entity *child = object->live->first_child; child && !found;
+         child = child->live->next_sibling)
+        found = container_carried_by(scene, child);
+    for (uint32_t i = 0; object->details && i < object->details->parts.count && !found; i++)
+        found = container_carried_by(scene, object->details->parts.items[i]);
+    return found;
+}
+
+// The container NAME.load, or else a container on the truck. NULL if there is neither.
+static sp_container_record *find_load(const sp_scene *scene, const sp_entity *truck) {
     SP_AUTOFREE char *name = sp_format("%s.load", truck->name);
-    sp_container_record *bed = sp_container_find(scene, sp_slice_of(name));
+    sp_container_record *named = sp_container_find(scene, sp_slice_of(name));
+    return named && !named->is_pond ? named : container_carried_by(scene, truck);
+}
+
+// A model with no bed to measure gets a box of the nominal load, which is never drawn.
+static sp_container_record *add_load(sp_scene *scene, sp_entity *truck, const sp_domain *bed) {
+    SP_AUTOFREE char *name = sp_format("%s.load", truck->name);
+    SP_AUTOFREE char *spare_name = sp_format("%s:load", truck->name);
+    const sp_domain box = sp_upright_box((sp_vec3){-2, 0, -1}, (sp_vec3){2, NOMINAL_LOAD / 8, 1});
+    sp_container_record *load = sp_container_add(
+        scene, sp_slice_of(sp_container_find(scene, sp_slice_of(name)) ? spare_name : name),
+        bed ? *bed : box, bed ? sp_scene_part(scene, truck, sp_slice_of("bed")) : truck,
+        sp_material_type_named("DIRT"));
+    load->is_automatic = true;
+    return load;
+}
+
+// The container that a pass goes into. NULL if the truck is only an aim for dirt that is deposited.
+static sp_container_record *load_to_fill(sp_scene *scene, sp_entity *truck,
+                                         const sp_fluid_record *dirt) {
+    const sp_physics *physics = dirt ? sp_last(&dirt->physics) : NULL;
+    const bool deposits =
+        physics && (physics->ground_deposit || physics->targets.first < physics->targets.end);
     sp_domain shape;
-    if (bed || !make || !measure_bed(scene, truck, &shape) || has_own_load(scene, truck))
-        return bed && !bed->is_pond ? bed : NULL;
-    return sp_container_add(scene, sp_slice_of(name), shape,
-                            sp_scene_part(scene, truck, sp_slice_of("bed")),
-                            sp_material_type_named("DIRT"));
+    const bool has_bed = measure_bed(scene, truck, &shape);
+    sp_container_record *load = find_load(scene, truck);
+    if (!load && (has_bed || !deposits))
+        load = add_load(scene, truck, has_bed ? &shape : NULL);
+    if (load)
+        sp_rate_load(scene, load, truck, load->is_automatic && (!has_bed || has_load_model(truck)));
+    return load;
 }
 
 // The name contains '\n', so it cannot clash with a container named in the trace.
@@ -63,88 +110,101 @@ static sp_container_record *bucket_of(sp_scene *scene, sp_entity *excavator,
     return bucket;
 }
 
-// The volume that a container was last filled to.
-static double load_in(const sp_container_record *bed) {
-    const sp_volume_schedule *schedule = &bed->schedule;
-    return schedule->fillings.count > 0
-               ? fmin(sp_last(&schedule->fillings)->volume, sp_capacity_of(bed))
-               : 0;
-}
-
-static bool is_being_filled(const sp_scene *scene, const sp_container_record *bed) {
-    return bed->schedule.fillings.count > 0 &&
-           sp_last(&bed->schedule.fillings)->end > scene->clock.now;
-}
-
-// Makes `load_in` right for a bed whose recorded fillings do not give its contents.
-static void sync_with_ledger(sp_scene *scene, sp_container_record *bed) {
-    sp_container_fill(scene, bed, sp_container_volume_now(scene, bed), 0);
-}
-
 sp_transfer sp_plan_loading(sp_scene *scene, sp_entity *excavator, const sp_domain *bucket,
                             sp_entity *truck, double volume) {
-    sp_transfer transfer = {.bucket = bucket_of(scene, excavator, bucket),
-                            .bed = bed_of(scene, truck, true)};
-    if (transfer.bed && transfer.bed->has_flows && !is_being_filled(scene, transfer.bed))
-        sync_with_ledger(scene, transfer.bed);
-    const double capacity = transfer.bed ? sp_capacity_of(transfer.bed) : DEFAULT_LOAD;
-    transfer.volume = transfer.bed_change = isnan(volume) ? capacity / PASSES : volume;
-    return transfer;
+    return (sp_transfer){.truck = truck,
+                         .bucket = bucket_of(scene, excavator, bucket),
+                         .loads = true,
+                         .volume = volume};
 }
 
 sp_transfer sp_plan_tipping(sp_scene *scene, sp_entity *truck, double volume) {
-    sp_transfer transfer = {.bed = bed_of(scene, truck, false)};
-    if (transfer.bed && (transfer.bed->has_flows || is_being_filled(scene, transfer.bed)))
-        sync_with_ledger(scene, transfer.bed);
-    if (transfer.bed)
-        transfer.volume = fmin(volume, load_in(transfer.bed));
-    else
-        transfer.volume = isnan(volume) ? DEFAULT_LOAD : volume;
-    transfer.bed_change = -transfer.volume;
-    return transfer;
+    (void)scene;
+    return (sp_transfer){.truck = truck, .volume = volume};
+}
+
+// The dirt's particles carry a transfer unless SETFLOW has given them a flow of their own.
+static const sp_fluid_record *carrier_of(const sp_scene *scene, const sp_fluid_record *dirt) {
+    const sp_deposit_source *source = dirt ? sp_deposit_source_of(scene, dirt) : NULL;
+    return source && source->flow > 0 ? NULL : dirt;
+}
+
+static void add_loading(sp_scene *scene, sp_transfer *transfer, const sp_fluid_record *dirt,
+                        sp_discharge pouring) {
+    const double now = scene->clock.now;
+    sp_container_record *load = load_to_fill(scene, transfer->truck, dirt);
+    const double capacity = load ? sp_capacity_at(load, now) : NOMINAL_LOAD;
+    pouring.volume = isnan(transfer->volume) ? capacity / PASSES : transfer->volume;
+    pouring.digs = true;
+    if (transfer->bucket) {
+        sp_container_rate(scene, transfer->bucket,
+                          (sp_container_rating){.limit = INFINITY, .full = pouring.volume});
+        pouring.from = transfer->bucket->number;
+        transfer->scooping = sp_discharge_add(scene, (sp_discharge){.kind = SP_TOP_UP,
+                                                                    .digs = true,
+                                                                    .into = pouring.from,
+                                                                    .from = SP_NO_CONTAINER,
+                                                                    .volume = pouring.volume});
+    } else {
+        pouring.nominal = pouring.volume;
+    }
+    if (load) {
+        pouring.fluid = NULL;
+        pouring.into = load->number;
+    }
+    transfer->pouring = sp_discharge_add(scene, pouring);
+    scene->effects->deposit->has_dug = true;
+    if (transfer->bucket)
+        transfer->bucket->unloading = transfer->pouring;
+    if (load)
+        load->loading = transfer->pouring;
+    if (load && sp_rating_at(load, now).limit < INFINITY)
+        sp_discharge_check(scene, transfer->pouring);
+}
+
+// A pass into the truck that lacks only rounding of its end counts as part of the load.
+static void add_tipping(sp_scene *scene, sp_transfer *transfer, sp_discharge pouring) {
+    sp_container_record *load = find_load(scene, transfer->truck);
+    const bool dug_into = load && load->loading != SP_NOT_FOUND;
+    if (dug_into && sp_discharge_is_nearly_done(scene, load->loading))
+        sp_discharge_finish(scene, load->loading);
+    if (load) {
+        sp_container_stop_filling(scene, load);
+        pouring.from = load->number;
+    }
+    pouring.volume = isnan(transfer->volume) ? INFINITY : transfer->volume;
+    if (!dug_into)
+        pouring.nominal = isnan(transfer->volume) ? NOMINAL_LOAD : transfer->volume;
+    transfer->pouring = sp_discharge_add(scene, pouring);
+    if (!dug_into && scene->effects->deposit->has_dug)
+        sp_discharge_check(scene, transfer->pouring);
 }
 
 void sp_transfer_add_discharge(sp_scene *scene, sp_transfer *transfer,
                                const sp_fluid_record *dirt) {
-    const sp_deposit_source *source = dirt ? sp_deposit_source_of(scene, dirt) : NULL;
-    transfer->discharge = source && source->flow == 0 && transfer->duration > 0
-                              ? sp_discharge_add(scene, dirt, SP_NO_CONTAINER, SP_NO_CONTAINER)
-                              : SP_NOT_FOUND;
+    const double slack = sp_end_tolerance(scene, transfer->cycle_duration) - transfer->cycle_rest;
+    const sp_discharge pouring = {.kind = SP_TRANSFER,
+                                  .fluid = carrier_of(scene, dirt),
+                                  .into = SP_NO_CONTAINER,
+                                  .from = SP_NO_CONTAINER,
+                                  .rounding =
+                                      transfer->duration > 0 ? slack / transfer->duration : 0,
+                                  .subject = transfer->truck};
+    transfer->scooping = SP_NOT_FOUND;
+    if (transfer->loads)
+        add_loading(scene, transfer, dirt, pouring);
+    else
+        add_tipping(scene, transfer, pouring);
 }
 
 void sp_transfer_scoop(sp_scene *scene, const sp_transfer *transfer, double duration) {
-    if (transfer->bucket)
-        sp_container_fill(scene, transfer->bucket, sp_capacity_of(transfer->bucket), duration);
+    if (transfer->scooping != SP_NOT_FOUND)
+        sp_discharge_over(scene, transfer->scooping, duration);
 }
 
-static void change_load(sp_scene *scene, sp_container_record *bed, double change, double duration) {
-    if (bed)
-        sp_container_fill(scene, bed, CLAMP(load_in(bed) + change, 0, sp_capacity_of(bed)),
-                          duration);
-}
-
-// Each start records a filling for all that is left, and an early stop takes the rest back.
-void sp_transfer_run(sp_scene *scene, sp_transfer *transfer, bool running) {
-    if (transfer->running == running)
-        return;
-    const double now = scene->clock.now;
-    transfer->running = running;
-    if (transfer->discharge != SP_NOT_FOUND)
-        sp_discharge_set(scene, transfer->discharge,
-                         running ? transfer->volume / transfer->duration : 0);
-    if (running) {
-        const double duration = transfer->left * transfer->duration;
-        transfer->since = now;
-        if (transfer->bed && transfer->left == 1)
-            transfer->bed_change =
-                fmin(transfer->bed_change, sp_capacity_of(transfer->bed) - load_in(transfer->bed));
-        change_load(scene, transfer->bed, transfer->left * transfer->bed_change, duration);
-        change_load(scene, transfer->bucket, -INFINITY, duration);
-    } else if (transfer->left * transfer->duration > now - transfer->since + 2 * SP_TICK) {
-        transfer->left -= (now - transfer->since) / transfer->duration;
-        change_load(scene, transfer->bed, -transfer->left * transfer->bed_change, 0);
-        if (transfer->bucket)
-            change_load(scene, transfer->bucket, transfer->left * sp_capacity_of(transfer->bucket),
-                        0);
-    }
+void sp_transfer_run(sp_scene *scene, const sp_transfer *transfer, bool running) {
+    if (running ? transfer->duration == 0 : sp_discharge_is_nearly_done(scene, transfer->pouring))
+        sp_discharge_finish(scene, transfer->pouring);
+    else
+        sp_discharge_set(scene, transfer->pouring, running ? 1 / transfer->duration : 0);
 }

@@ -11,8 +11,8 @@ static const sp_statement rows[] = {
     {"HOOKTO", sp_crane_hook_to, SP_MOTION, "A tower-crane slews, trolleys and hoists its hook to p in the world.",
      {SP_VALUE("crane", sp_whole_object), SP_VALUE("p", sp_point), D}},
     {"DIG", sp_excavator_dig, SP_MOTION,
-     "An excavator makes one pass, from p in the world into the truck, whose container truck.load "
-     "gains v: by default a fifth of what it holds.",
+     "An excavator makes one pass, from p in the world into the truck, whose load "
+     "gains v: by default a fifth of its capacity.",
      {SP_VALUE("excavator", sp_whole_object), SP_VALUE("p", sp_point),
       SP_VALUE("truck", sp_whole_object), D, VOLUME}},
     {"TIP", sp_truck_tip, SP_MOTION,

@@ -283,6 +283,9 @@ void sp_paste_emit(sp_paste_body *body, const sp_paste_step *step) {
             const uint64_t key = sp_rheology_at(track, time)->key;
             emission.time = time;
             emission.key = sp_hash_word(key, run->first + births.particle);
+            if (run->burst == SP_NO_BURST &&
+                sp_is_dry(body->system.world, body->system.record, time))
+                continue;
             if (emission.source.pose.placed && !emit_particle(&emission, run, &round))
                 break;
         }

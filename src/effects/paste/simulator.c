@@ -169,8 +169,11 @@ static void close_effect(sp_scene *scene, sp_world *world) {
     free(scene->effects->paste);
 }
 
-const sp_effect sp_paste_effect = {&sp_paste_statements, open_effect, close_effect,
-                                   create_simulator, SP_PHASE_PARTICLES};
+const sp_effect sp_paste_effect = {.statements = &sp_paste_statements,
+                                   .open = open_effect,
+                                   .close = close_effect,
+                                   .create_simulator = create_simulator,
+                                   .phase = SP_PHASE_PARTICLES};
 
 sp_paste_effort sp_paste_effort_of(const sp_simulator *base) {
     const paste_simulator *self = (const paste_simulator *)base;

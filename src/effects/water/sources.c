@@ -193,10 +193,11 @@ sp_pond_storage sp_pond_storage_at(const sp_water_state *state, sp_vec3 point) {
                              sp_pond_shape(state, basin).level - bottom};
 }
 
-static void add_water(const sp_water_step *step, sp_vec3 point, double volume) {
+// Returns the volume added.
+static double add_water(const sp_water_step *step, sp_vec3 point, double volume) {
     const sp_liquid_volume water = {volume, sp_clean_water};
     if (volume <= 0)
-        return;
+        return 0;
     ensure_drainage(step);
     step->state->totals.poured += volume;
     const uint32_t hollow = sp_hollow_at(step->state->map, point);
@@ -204,6 +205,7 @@ static void add_water(const sp_water_step *step, sp_vec3 point, double volume) {
         sp_pour_at(step, point, water);
     else
         sp_add_to_pond(step->state, hollow, water);
+    return volume;
 }
 
 static double pump_out(sp_water_state *state, sp_vec3 point, double volume) {
@@ -232,9 +234,9 @@ void sp_start_fills(const sp_water_step *step) {
             if (fill->end > step->from)
                 progress->rate = change / (fill->end - step->from);
             else if (change > 0)
-                add_water(step, pond.point, change);
+                progress->added += add_water(step, pond.point, change);
             else
-                pump_out(state, pond.point, -change);
+                progress->taken += pump_out(state, pond.point, -change);
         }
     }
 }
@@ -244,7 +246,7 @@ void sp_fill_named_ponds(const sp_water_step *step) {
         const sp_named_pond pond = sp_named_pond_of(step->scene, i);
         sp_pond_pumping *progress = &step->state->pumping.items[i];
         const double filled = step->from < progress->end ? progress->rate * step->duration : 0;
-        add_water(step, pond.point, filled);
+        progress->added += add_water(step, pond.point, filled);
         progress->demand =
             sp_number_at(&pond.schedule->drains, step->from, 0) * step->duration - fmin(filled, 0);
     }
@@ -253,9 +255,12 @@ void sp_fill_named_ponds(const sp_water_step *step) {
 void sp_pump(const sp_water_step *step) {
     for (uint32_t i = 0; i < step->state->pumping.count; i++) {
         sp_pond_pumping *progress = &step->state->pumping.items[i];
-        if (progress->demand > 0)
-            progress->demand -=
-                pump_out(step->state, sp_named_pond_of(step->scene, i).point, progress->demand);
+        if (progress->demand <= 0)
+            continue;
+        const double taken =
+            pump_out(step->state, sp_named_pond_of(step->scene, i).point, progress->demand);
+        progress->demand -= taken;
+        progress->taken += taken;
     }
 }
 

@@ -78,9 +78,10 @@ typedef struct sp_object_water {
 
 // The progress of FILL and DRAIN on a named pond.
 typedef struct sp_pond_pumping {
-    uint32_t started; // how many FILLs have started
-    double end, rate; // of the last FILL
-    double demand;    // the volume still to be pumped out in this step
+    uint32_t started;    // how many FILLs have started
+    double end, rate;    // of the last FILL
+    double demand;       // the volume still to be pumped out in this step
+    double added, taken; // so far
 } sp_pond_pumping;
 
 typedef struct sp_water_state {

@@ -180,7 +180,9 @@ static void build(sp_simulator *base, const sp_assembly *assembly) {
     list_objects(self, state, assembly);
     for (uint32_t i = 0; i < state->pumping.count; i++) {
         const sp_pond_storage pond = sp_pond_storage_at(state, sp_named_pond_of(scene, i).point);
-        sp_report_pond(assembly, i, pond.volume, pond.depth);
+        const sp_pond_pumping *pumping = &state->pumping.items[i];
+        sp_report_pond(assembly, i,
+                       (sp_pond_report){pond.volume, pond.depth, pumping->added, pumping->taken});
     }
     if (assembly->extras & SP_WITH_INSTANCES)
         sp_draw_water(&self->picture, state, assembly->world, &self->waters);
@@ -299,5 +301,8 @@ static void close_water(sp_scene *scene, sp_world *world) {
     sp_wetting_destroy(world->wetting);
 }
 
-const sp_effect sp_water_effect = {&sp_water_statements, open_water, close_water, create_simulator,
-                                   SP_PHASE_WATER};
+const sp_effect sp_water_effect = {.statements = &sp_water_statements,
+                                   .open = open_water,
+                                   .close = close_water,
+                                   .create_simulator = create_simulator,
+                                   .phase = SP_PHASE_WATER};

@@ -1,0 +1,153 @@
+#include "effects/deposit/findings.h"
+
+#include "effects/deposit/ledger.h"
+#include "scene/motion_checker.h"
+#include "trace/parser.h"
+
+#define TOLERANCE 1e-3 // the share of a statement's volume that may spill or be lacking
+#define WORST_AIM 0.5  // the share of a stream that may land outside its container
+#define SETTLING (2 * SP_LONGEST_FLIGHT) // seconds after the trace's end in which material lands
+
+// The aim of a pour is tested this many times between each start and stop.
+enum { AIM_TESTS = 4, AIM_TRACERS = 32 };
+
+// A volume in the trace's unit.
+static double shown(const sp_scene *scene, double volume) {
+    return volume / sp_volume_unit(sp_parser_units(scene->parser));
+}
+
+void sp_check_fill(const sp_call *call, const sp_container_record *container, double volume) {
+    sp_scene *scene = call->scene;
+    const double limit = sp_rating_at(container, scene->clock.now).limit;
+    if (container->is_pond || volume - limit <= TOLERANCE * volume)
+        return;
+    sp_location place;
+    sp_call_location(call, &place);
+    SP_AUTOFREE char *finding =
+        sp_format("FILL: '%s' spills %.4g, over its capacity of %.4g", container->name,
+                  shown(scene, volume - limit), shown(scene, limit));
+    sp_report_finding(scene, &place, SP_NO_ID, SP_CODE_SPILL, scene->clock.now, finding);
+}
+
+// A discharge that is being checked, with what the ledger made of it.
+typedef struct checked_discharge {
+    sp_scene *scene;
+    const sp_discharge *discharge;
+    const sp_discharge_outcome *outcome;
+} checked_discharge;
+
+// Frees `finding`.
+static void report(const checked_discharge *checked, sp_code code, double time, char *finding) {
+    sp_report_finding(checked->scene, checked->discharge->place, checked->discharge->subject->id,
+                      code, time, finding);
+    free(finding);
+}
+
+static void check_spill(const checked_discharge *checked) {
+    const sp_scene *scene = checked->scene;
+    const sp_discharge *discharge = checked->discharge;
+    const sp_discharge_outcome *outcome = checked->outcome;
+    if (outcome->spilled <= TOLERANCE * discharge->volume)
+        return;
+    const sp_container_record *container = sp_container_of(scene, discharge->into);
+    SP_AUTOFREE char *subject =
+        discharge->kind == SP_STREAM
+            ? sp_format("POUR: '%s'", container->name)
+            : sp_format("DIG: the load '%s' of '%s'", container->name, discharge->subject->name);
+    report(checked, SP_CODE_SPILL, outcome->spilled_from,
+           sp_format("%s spills %.4g, over its capacity of %.4g", subject,
+                     shown(scene, outcome->spilled),
+                     shown(scene, sp_capacity_at(container, outcome->spilled_from))));
+}
+
+static void check_shortfall(const checked_discharge *checked) {
+    const sp_scene *scene = checked->scene;
+    const sp_discharge *discharge = checked->discharge;
+    const sp_discharge_outcome *outcome = checked->outcome;
+    const double shortfall = discharge->volume - outcome->moved;
+    if (outcome->exhausted < discharge->ended - SP_TICK &&
+        shortfall > TOLERANCE * discharge->volume)
+        report(checked, SP_CODE_SHORTFALL, outcome->exhausted,
+               sp_format("POUR: '%s' is empty after %.4g of %.4g, a shortfall of %.4g",
+                         sp_container_of(scene, discharge->from)->name,
+                         shown(scene, outcome->moved), shown(scene, discharge->volume),
+                         shown(scene, shortfall)));
+}
+
+// Whether most of what a pour emits at a time lands outside the pour's container.
+static bool misses_at(sp_ledger *ledger, const sp_discharge *discharge, double time) {
+    const sp_run *run = sp_stream_at(discharge->fluid, time);
+    if (!run)
+        return false;
+    const sp_tracer_batch batch = {.discharge = discharge,
+                                   .birth = &discharge->fluid->births.items[run->birth],
+                                   .time = time,
+                                   .count = AIM_TRACERS,
+                                   .tests_aim = true};
+    const sp_arrivals *arrivals = sp_tracers_fly(ledger->tracers, ledger->world, &batch);
+    double missed = 0;
+    sp_each(arrival, arrivals) {
+        missed += arrival->container == discharge->into ? 0 : arrival->share;
+    }
+    return missed > WORST_AIM;
+}
+
+static void check_aim(const checked_discharge *checked, sp_ledger *ledger) {
+    const sp_discharge *discharge = checked->discharge;
+    const double last = fmin(checked->outcome->exhausted, checked->scene->clock.end);
+    sp_each(change, &discharge->flow) {
+        const double end = fmin(sp_next_change(&discharge->flow, change->time), last);
+        for (int i = 0; i < AIM_TESTS && change->number > 0 && end > change->time; i++) {
+            const double time = sp_mix(change->time, end, (i + 0.5) / AIM_TESTS);
+            if (!misses_at(ledger, discharge, time))
+                continue;
+            report(checked, SP_CODE_STREAM_MISSES, time,
+                   sp_format("POUR: the stream of '%s' lands outside '%s'",
+                             discharge->subject->name,
+                             sp_container_of(checked->scene, discharge->into)->name));
+            return;
+        }
+    }
+}
+
+static void check_discharge(const checked_discharge *checked, sp_ledger *ledger) {
+    const sp_discharge *discharge = checked->discharge;
+    const sp_discharge_outcome *outcome = checked->outcome;
+    const bool pours = discharge->kind == SP_STREAM;
+    if (pours && discharge->from != SP_NO_CONTAINER)
+        check_shortfall(checked);
+    if (pours && discharge->into != SP_NO_CONTAINER)
+        check_aim(checked, ledger);
+    if (discharge->into != SP_NO_CONTAINER)
+        check_spill(checked);
+    else if (!pours && outcome->from == SP_NO_CONTAINER && outcome->scale > 0)
+        report(checked, SP_CODE_NOMINAL_LOAD, outcome->started,
+               sp_format("TIP: nothing has loaded '%s', so it tips a nominal load of %.4g",
+                         discharge->subject->name, shown(checked->scene, outcome->scale)));
+}
+
+static bool has_checked_discharges(const sp_deposit_record *record) {
+    sp_each(discharge, &record->discharges) {
+        if (discharge->place)
+            return true;
+    }
+    return false;
+}
+
+// The players' ledger is left alone: shaping its heaps to the trace's end could take minutes.
+void sp_check_material(sp_scene *scene) {
+    if (!has_checked_discharges(scene->effects->deposit))
+        return;
+    sp_world world = {.scene = scene, .time = INFINITY, .phase = SP_PHASE_MESHES};
+    sp_ledger *ledger = world.ledger = sp_ledger_create(&world);
+    ledger->checks = true;
+    ledger->tracers = sp_tracers_create();
+    sp_ledger_advance(ledger, fmax(scene->clock.end, scene->clock.now) + SETTLING, INT64_MAX);
+    for (uint32_t i = 0; i < ledger->outcomes.count; i++) {
+        const checked_discharge checked = {scene, sp_discharge_of(scene, i),
+                                           &ledger->outcomes.items[i]};
+        if (checked.discharge->place && checked.outcome->started < INFINITY)
+            check_discharge(&checked, ledger);
+    }
+    sp_ledger_destroy(ledger);
+}
