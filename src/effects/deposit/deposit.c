@@ -148,8 +148,9 @@ static void add_heaps(deposit_simulator *self, const sp_assembly *assembly,
                          time);
     }
     self->cones.count = 0;
-    sp_each(number, &self->heaps.showing) {
-        *sp_push(&self->cones) = self->heaps.mounds.items[*number].cone;
+    sp_each(mound, &self->heaps.mounds) {
+        if (!sp_is_buried(mound))
+            *sp_push(&self->cones) = mound->cone;
     }
     if (assembly->extras & SP_WITH_INSTANCES)
         sp_draw_heaps(&self->meshes, &self->heaps, assembly->frame->terrain, assembly->instances);

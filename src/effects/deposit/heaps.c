@@ -5,6 +5,7 @@
 
 enum { MOST_WIDENINGS = 40 };
 
+#define SMALLEST_CELL 4.0   // metres, of the spatial hash
 #define SNAP 0.25           // metres within which a load falls on the tip of an earlier cone
 #define SNAP_SHARE 0.05     // or this share of the earlier cone's reach
 #define SMALLEST_LOAD 1e-12 // m³
@@ -130,7 +131,8 @@ static sp_cone solve_cone(sp_quadrature_grid *grid, double slope, double volume)
 
 void sp_heaps_release(sp_heaps *heaps) {
     sp_release(&heaps->mounds);
-    sp_release(&heaps->showing);
+    sp_release(&heaps->index.links);
+    sp_release(&heaps->index.buckets);
     sp_release(&heaps->near);
     sp_dispose(&heaps->grid, free);
 }
@@ -143,16 +145,108 @@ static double radius_for(double volume, double slope) {
     return radius;
 }
 
-// Lists the cones that come within a distance of a place.
-static void find_near(sp_heaps *heaps, sp_vec3 place, double distance) {
-    heaps->near.count = 0;
-    sp_each(number, &heaps->showing) {
-        const sp_cone *cone = &heaps->mounds.items[*number].cone;
-        const double x = cone->apex[0] - place.x;
-        const double z = cone->apex[2] - place.z;
-        if (x * x + z * z <= (cone->reach + distance) * (cone->reach + distance))
-            *sp_push(&heaps->near) = *number;
+static double cell_side(int tier) {
+    return SMALLEST_CELL * (1 << 2 * tier);
+}
+
+static uint32_t cell_at(int tier, double column, double row) {
+    return (uint32_t)SP_HASH_VALUES((uint64_t)tier, column + 0, row + 0);
+}
+
+static uint32_t *bucket_of(const sp_mound_index *index, uint32_t cell) {
+    return &index->buckets.items[cell & (index->buckets.count - 1)];
+}
+
+static void link_mound(sp_mound_index *index, const sp_mound *mound) {
+    const sp_cone *cone = &mound->cone;
+    sp_mound_link *link = sp_push(&index->links);
+    *link = (sp_mound_link){cone->apex[0], cone->apex[2], cone->reach, 0, SP_NOT_FOUND};
+    if (sp_is_buried(mound))
+        return;
+    int tier = 0;
+    while (tier < SP_MOUND_TIERS - 1 && cell_side(tier) < cone->reach)
+        tier++;
+    index->reaches[tier] = fmax(index->reaches[tier], cone->reach);
+    link->cell = cell_at(tier, floor(link->x / cell_side(tier)), floor(link->z / cell_side(tier)));
+    link->next = *bucket_of(index, link->cell);
+    *bucket_of(index, link->cell) = index->links.count - 1;
+}
+
+static void unlink_mound(sp_mound_index *index, uint32_t number) {
+    uint32_t *at = bucket_of(index, index->links.items[number].cell);
+    while (*at != number)
+        at = &index->links.items[*at].next;
+    *at = index->links.items[number].next;
+}
+
+// The index is built again when it is next used.
+static void clear_index(sp_mound_index *index) {
+    index->links.count = index->buckets.count = 0;
+    memset(index->reaches, 0, sizeof index->reaches);
+}
+
+static void update_index(sp_heaps *heaps) {
+    sp_mound_index *index = &heaps->index;
+    if (index->buckets.count <= heaps->mounds.count) {
+        clear_index(index);
+        uint32_t count = 16;
+        while (count <= heaps->mounds.count)
+            count *= 2;
+        while (index->buckets.count < count)
+            *sp_push(&index->buckets) = SP_NOT_FOUND;
     }
+    while (index->links.count < heaps->mounds.count)
+        link_mound(index, &heaps->mounds.items[index->links.count]);
+}
+
+static bool comes_within(const sp_mound_link *link, sp_vec3 place, double distance) {
+    const double x = link->x - place.x;
+    const double z = link->z - place.z;
+    return x * x + z * z <= (link->reach + distance) * (link->reach + distance);
+}
+
+// Adds a tier's cones to `near`. Returns false if there are more cells to search than mounds.
+static bool search_tier(sp_heaps *heaps, int tier, sp_vec3 place, double distance) {
+    const sp_mound_index *index = &heaps->index;
+    const double side = cell_side(tier);
+    const double range = 1.001 * (distance + index->reaches[tier]);
+    const double left = floor((place.x - range) / side);
+    const double near = floor((place.z - range) / side);
+    const double columns = floor((place.x + range) / side) - left + 1;
+    const double rows = floor((place.z + range) / side) - near + 1;
+    if (!(columns * rows <= heaps->mounds.count))
+        return false;
+    for (int row = 0; row < rows; row++)
+        for (int column = 0; column < columns; column++) {
+            const uint32_t cell = cell_at(tier, left + column, near + row);
+            for (uint32_t i = *bucket_of(index, cell); i != SP_NOT_FOUND;
+                 i = index->links.items[i].next)
+                if (index->links.items[i].cell == cell &&
+                    comes_within(&index->links.items[i], place, distance))
+                    *sp_push(&heaps->near) = i;
+        }
+    return true;
+}
+
+// Lists the cones that show within a distance of a place, in no order and perhaps more than once.
+static void find_near(sp_heaps *heaps, sp_vec3 place, double distance) {
+    bool searched = true;
+    heaps->near.count = 0;
+    for (int tier = 0; tier < SP_MOUND_TIERS && searched; tier++)
+        searched = heaps->index.reaches[tier] == 0 || search_tier(heaps, tier, place, distance);
+    if (searched)
+        return;
+    heaps->near.count = 0;
+    for (uint32_t i = 0; i < heaps->mounds.count; i++)
+        if (!sp_is_buried(&heaps->mounds.items[i]) &&
+            comes_within(&heaps->index.links.items[i], place, distance))
+            *sp_push(&heaps->near) = i;
+}
+
+static int compare_numbers(const void *first, const void *second) {
+    const uint32_t a = *(const uint32_t *)first;
+    const uint32_t b = *(const uint32_t *)second;
+    return (a > b) - (a < b);
 }
 
 // Snaps the point to the tip of a cone close by. Returns how far the heap under the point extends.
@@ -161,6 +255,8 @@ static double snap_to_tip(sp_heaps *heaps, sp_vec3 *point) {
     const sp_cone *tip = NULL;
     double height = -INFINITY;
     find_near(heaps, *point, 0);
+    if (heaps->near.count > 1) // so that the older cone wins a tie
+        qsort(heaps->near.items, heaps->near.count, sizeof *heaps->near.items, compare_numbers);
     sp_each(number, &heaps->near) {
         const sp_cone *cone = &heaps->mounds.items[*number].cone;
         const double distance = sp_cone_distance(cone, point->x, point->z);
@@ -185,19 +281,13 @@ static bool buries(const sp_cone *cone, const sp_cone *older, double spacing) {
 }
 
 static void bury(sp_heaps *heaps, const sp_mound *mound) {
-    const uint32_t *near = heaps->near.items;
-    uint32_t next = 0;
-    uint32_t kept = 0;
-    sp_each(number, &heaps->showing) {
+    sp_each(number, &heaps->near) {
         sp_mound *older = &heaps->mounds.items[*number];
-        const bool is_near = next < heaps->near.count && near[next] == *number;
-        next += is_near;
-        if (is_near && buries(&mound->cone, &older->cone, heaps->grid->spacing))
-            older->buried = mound->born;
-        else
-            heaps->showing.items[kept++] = *number;
+        if (sp_is_buried(older) || !buries(&mound->cone, &older->cone, heaps->grid->spacing))
+            continue;
+        older->buried = mound->born;
+        unlink_mound(&heaps->index, *number);
     }
-    heaps->showing.count = kept;
 }
 
 // The disc that is searched widens until the cone's toe is inside it.
@@ -225,6 +315,7 @@ void sp_heaps_tip(sp_heaps *heaps, const sp_scene *scene, const sp_landing *land
         return;
     if (!heaps->grid)
         heaps->grid = sp_new(sp_quadrature_grid, 1);
+    update_index(heaps);
     const sp_mound mound = {.born = time,
                             .buried = INFINITY,
                             .cone = find_cone(heaps, sp_terrain_at(scene, time), landing->point,
@@ -233,17 +324,28 @@ void sp_heaps_tip(sp_heaps *heaps, const sp_scene *scene, const sp_landing *land
                             .heaped = sp_heaped(heaps) + volume,
                             .fluid = landing->fluid};
     bury(heaps, &mound);
-    *sp_push(&heaps->showing) = heaps->mounds.count;
     *sp_push(&heaps->mounds) = mound;
 }
 
+void sp_heaps_rewind(sp_heaps *heaps, double time) {
+    const uint32_t born = sp_count_until(&heaps->mounds, time);
+    if (born == heaps->mounds.count)
+        return;
+    heaps->mounds.count = born;
+    sp_each(mound, &heaps->mounds) {
+        if (mound->buried > time)
+            mound->buried = INFINITY;
+    }
+    clear_index(&heaps->index);
+}
+
 void sp_heaps_copy_at(sp_heaps *to, const sp_heaps *from, double time) {
-    to->mounds.count = to->showing.count = 0;
+    to->mounds.count = 0;
+    clear_index(&to->index);
     const uint32_t born = sp_count_until(&from->mounds, time);
     for (uint32_t i = 0; i < born; i++) {
         if (from->mounds.items[i].buried <= time)
             continue;
-        *sp_push(&to->showing) = to->mounds.count;
         *sp_push(&to->mounds) = from->mounds.items[i];
         sp_last(&to->mounds)->buried = INFINITY;
     }

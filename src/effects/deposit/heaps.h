@@ -19,10 +19,28 @@ typedef struct sp_mound {
 
 typedef SP_ARRAY(sp_mound) sp_mounds;
 
+// A mound's entry in the spatial hash.
+typedef struct sp_mound_link {
+    double x, z, reach;
+    uint32_t cell; // the hash of the mound's tier and cell
+    uint32_t next; // in the same bucket, or SP_NOT_FOUND
+} sp_mound_link;
+
+// Each tier of reaches, a factor of 4 apart, has its own grid of cells.
+enum { SP_MOUND_TIERS = 8 };
+
+// A spatial hash of the mounds that are not buried, by the cell that each apex is in.
+typedef struct sp_mound_index {
+    SP_ARRAY(sp_mound_link) links;  // by mound; the newest mounds may have none yet
+    sp_indices buckets;             // the first mound of each; their number is a power of two
+    double reaches[SP_MOUND_TIERS]; // the longest in each tier
+} sp_mound_index;
+
+// All zeros is a valid start.
 typedef struct sp_heaps {
-    sp_mounds mounds;   // in order of birth
-    sp_indices showing; // the mounds that are not buried, in order
-    sp_indices near;    // `near` and `grid` are scratch space
+    sp_mounds mounds; // in order of birth
+    sp_mound_index index;
+    sp_indices near; // `near` and `grid` are scratch space
     sp_quadrature_grid *grid;
 } sp_heaps;
 
@@ -31,6 +49,13 @@ void sp_heaps_release(sp_heaps *heaps);
 // Adds a mound that holds all that a landing has brought by a time.
 void sp_heaps_tip(sp_heaps *heaps, const sp_scene *scene, const sp_landing *landing,
                   const sp_deposit_material *material, double time);
+
+static inline bool sp_is_buried(const sp_mound *mound) {
+    return mound->buried < INFINITY;
+}
+
+// Undoes all that has been tipped after a time.
+void sp_heaps_rewind(sp_heaps *heaps, double time);
 
 static inline double sp_heaped(const sp_heaps *heaps) {
     return heaps->mounds.count > 0 ? sp_last(&heaps->mounds)->heaped : 0;

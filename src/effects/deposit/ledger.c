@@ -62,7 +62,6 @@ void sp_ledger_destroy(sp_ledger *ledger) {
     sp_release(&ledger->tippings);
     sp_release(&ledger->touched);
     sp_release(&ledger->found);
-    sp_release(&ledger->saved_showing);
     sp_release(&ledger->changed);
     sp_heaps_release(&ledger->heaps);
     sp_dispose(&ledger->tracers, sp_tracers_destroy);
@@ -959,7 +958,6 @@ static void copy_state(sp_ledger_state *to, const sp_ledger_state *from) {
 static void save(sp_ledger *ledger) {
     ledger->changed.count = ledger->changed_outcomes.count = 0;
     copy_state(&ledger->saved, &ledger->state);
-    copy_array(&ledger->saved_showing, &ledger->heaps.showing);
 }
 
 static void restore_discharges(sp_ledger *ledger, double then) {
@@ -990,12 +988,7 @@ static void restore(sp_ledger *ledger) {
         if (log_of(ledger, delivery))
             log_of(ledger, delivery)->end = INFINITY;
     }
-    sp_heaps *heaps = &ledger->heaps;
-    heaps->mounds.count = sp_count_until(&heaps->mounds, then);
-    copy_array(&heaps->showing, &ledger->saved_showing);
-    sp_each(number, &heaps->showing) {
-        heaps->mounds.items[*number].buried = INFINITY;
-    }
+    sp_heaps_rewind(&ledger->heaps, then);
 }
 
 static void follow_recording(sp_ledger *ledger) {

@@ -114,7 +114,7 @@ struct sp_ledger {
     bool undoable;     // changes are noted, so that `saved` can be restored
     sp_ledger_state saved;
     sp_indices changed_outcomes;
-    sp_indices saved_showing, changed; // the mounds at the save; containers with later entries
+    sp_indices changed; // the containers with entries after the save
 };
 
 sp_ledger *sp_ledger_create(const sp_world *world);

@@ -423,8 +423,9 @@ static void add_tile(sp_deposit_meshes *meshes, const sp_tile_mound *tile, uint3
 static void build_tiles(sp_deposit_meshes *meshes, const sp_heaps *heaps,
                         const sp_terrain *terrain) {
     meshes->mounds.count = meshes->instances.count = 0;
-    sp_each(number, &heaps->showing) {
-        add_to_tiles(meshes, &heaps->mounds.items[*number]);
+    sp_each(mound, &heaps->mounds) {
+        if (!sp_is_buried(mound))
+            add_to_tiles(meshes, mound);
     }
     const sp_tile_mound *mounds = meshes->mounds.items;
     const uint32_t count = meshes->mounds.count;
@@ -441,8 +442,9 @@ static void build_tiles(sp_deposit_meshes *meshes, const sp_heaps *heaps,
 void sp_draw_heaps(sp_deposit_meshes *meshes, const sp_heaps *heaps, const sp_terrain *terrain,
                    sp_instances *instances) {
     uint64_t digest = terrain ? terrain->digest : 0;
-    sp_each(number, &heaps->showing) {
-        digest = hash_mound(digest, &heaps->mounds.items[*number]);
+    sp_each(mound, &heaps->mounds) {
+        if (!sp_is_buried(mound))
+            digest = hash_mound(digest, mound);
     }
     if (digest != meshes->digest)
         build_tiles(meshes, heaps, terrain);
