@@ -45,6 +45,20 @@ typedef struct sp_mesh {
     sp_finish finish; // ignored where there is a texture
 } sp_mesh;
 
+typedef enum sp_joint_kind {
+    SP_JOINT_NONE,
+    SP_JOINT_HOR,   // turns about +Y, in degrees from rest
+    SP_JOINT_VERT,  // turns about +Z, in degrees from rest
+    SP_JOINT_SLIDE, // slides outward, in metres from rest
+    SP_JOINT_HOIST, // a rope that hangs plumb, with its length in metres
+} sp_joint_kind;
+
+// How a machine may move a part. A limit that the model does not give is infinite.
+typedef struct sp_joint {
+    sp_joint_kind kind;
+    double low, high;
+} sp_joint;
+
 // A named node. At rest every part is level and unscaled, with the model's own axes.
 typedef struct sp_part {
     const char *name;
@@ -54,6 +68,7 @@ typedef struct sp_part {
     float low[3], high[3]; // the bounds of its own meshes, from the pivot
     const sp_mesh *meshes;
     size_t mesh_count;
+    sp_joint joint; // as the model declares it
 } sp_part;
 
 typedef struct sp_model {

@@ -74,13 +74,14 @@ def excavator() -> Model:
     wrist = add(elbow, rotate(X, Z, stick_pitch), STICK_LENGTH)
     teeth = Part("teeth", add(wrist, rotate(X, Z, bucket_pitch), BUCKET_LENGTH))
     bucket = Part("bucket", wrist, _digging_bucket().turned(Z, bucket_pitch).moved(*wrist),
-                  (teeth,))
-    stick = Part("stick", elbow, _stick().turned(Z, stick_pitch).moved(*elbow), (bucket,))
-    boom = Part("boom", foot, _boom().turned(Z, boom_pitch).moved(*foot), (stick,))
+                  (teeth,), "VERT -160 130")
+    stick = Part("stick", elbow, _stick().turned(Z, stick_pitch).moved(*elbow), (bucket,),
+                 "VERT -46 89")
+    boom = Part("boom", foot, _boom().turned(Z, boom_pitch).moved(*foot), (stick,), "VERT -110 85")
     undercarriage = (track(4.6, 0.98, (0.9, 1.5)).both_sides()
                      + box(CHARCOAL, centred(1.9), (0.45, 0.9), centred(2.0), 0.1)
                      + rod(WORN_STEEL, (0, 0.88, 0), (0, 1.1, 0), 0.75, 20))
-    return Model(undercarriage, (Part("cab", (0, 1.08, 0), _excavator_house(), (boom,)),))
+    return Model(undercarriage, (Part("cab", (0, 1.08, 0), _excavator_house(), (boom,), "HOR"),))
 
 
 def _loader_body() -> Shape:
@@ -122,9 +123,9 @@ def loader() -> Model:
     tooth = prism(STEEL, [(3.8, 0.03), (4.12, 0.04), (3.8, 0.16)], centred(0.12))
     pan = scoop(WORN_STEEL, shell, 2.95) + edge + tooth.moved(z=-1.4).repeated(8, z=0.4)
     pan += box(WORN_STEEL, (2.6, 2.85), (0.3, 0.85), (0.36, 0.46)).both_sides()
-    bucket = Part("bucket", wrist, pan, (Part("teeth", (4.12, 0.04, 0)),))
+    bucket = Part("bucket", wrist, pan, (Part("teeth", (4.12, 0.04, 0)),), "VERT -130 45")
     tyre = wheel(PAINT, 0.78, 0.62, lugged=True)
-    return Model(_loader_body(), (Part("arms", shoulder, arms, (bucket,)),
+    return Model(_loader_body(), (Part("arms", shoulder, arms, (bucket,), "VERT -10 85"),
                                   axle("wheels1", 1.2, tyre, 0.78, 2.8),
                                   axle("wheels2", -2.1, tyre, 0.78, 2.8)))
 

@@ -90,12 +90,12 @@ def tower_crane() -> Model:
     hook = Part("hook", (x, bottom, 0), _hook().moved(x, bottom))
     # The falls end inside the block, however far the cable is stretched.
     falls = rod(RUBBER, (0.24, top, 0), (0.24, bottom + 0.9, 0), 0.03, 6).both_ends()
-    cable = Part("cable", (x, top, 0), falls.moved(x), (hook,))
+    cable = Part("cable", (x, top, 0), falls.moved(x), (hook,), "HOIST 1.6")
     carriage = (box(CHARCOAL, centred(1.6), (top, top + 0.25), centred(1.6), 0.04)
                 + pin(STEEL, (0.55, JIB_LEVEL - 0.1), 0.2, (0.74, 0.84)).both_sides().both_ends()
                 + pin(STEEL, (0.4, top), 0.2, centred(0.14)).both_ends())
-    trolley = Part("trolley", (x, JIB_LEVEL, 0), carriage.moved(x), (cable,))
-    return Model(_mast(), (Part("jib", (0, SLEWING_RING, 0), _jib(), (trolley,)),))
+    trolley = Part("trolley", (x, JIB_LEVEL, 0), carriage.moved(x), (cable,), "SLIDE -18.4 25.3")
+    return Model(_mast(), (Part("jib", (0, SLEWING_RING, 0), _jib(), (trolley,), "HOR"),))
 
 
 def _hoop(radius: float, y: float) -> Shape:

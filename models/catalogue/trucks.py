@@ -99,7 +99,7 @@ def _tipping_bed(paint: Material) -> Shape:
 def dump_truck() -> Model:
     chassis = _chassis(YELLOW_PAINT, 4.15, -3.75, [[2.65], [-1.25, -2.65]])
     bed = Part("bed", (-3.6, 1.3, 0), _tipping_bed(YELLOW_PAINT),
-               (Part("load", (-0.9, 1.45, 0)), Part("lip", (-4.15, 1.95, 0))))
+               (Part("load", (-0.9, 1.45, 0)), Part("lip", (-4.15, 1.95, 0))), "VERT 0 50")
     hinge = pin(STEEL, (-3.6, 1.3), 0.11, centred(1.1))
     return Model(chassis.body + hinge, (bed, *chassis.parts))
 

@@ -86,6 +86,8 @@ class _Document:
         if part.name:
             node["name"] = part.name
             node["translation"] = _snapped(subtract(part.pivot, parent_pivot))
+        if part.joint:
+            node["extras"] = {"joint": part.joint}
         if part.shape.triangles:
             node["mesh"] = self.mesh(part.shape, part.pivot)
         if part.children:

@@ -138,6 +138,7 @@ class Part(NamedTuple):
     pivot: Vector
     shape: Shape = Shape()
     children: tuple[Part, ...] = ()
+    joint: str = ""  # how a machine may move the part, as in "VERT -40 85"
 
 
 class Model(NamedTuple):

@@ -50,6 +50,17 @@ static void print_list(sp_library *library) {
          "'siteplay models NAME' gives a model's pivots and bounds.");
 }
 
+static void print_joint(sp_joint joint) {
+    static const char *const kinds[] = {"", "HOR", "VERT", "SLIDE", "HOIST"};
+    if (joint.kind == SP_JOINT_NONE)
+        return;
+    printf(", joint %s", kinds[joint.kind]);
+    if (isfinite(joint.low))
+        printf(" from %g", joint.low);
+    if (isfinite(joint.high))
+        printf(" to %g", joint.high);
+}
+
 static void print_part(const sp_model *model, const sp_part *part) {
     const double *at = part->pivot;
     const char *parent = part->parent > 0 ? model->parts[part->parent].name : "-";
@@ -60,9 +71,11 @@ static void print_part(const sp_model *model, const sp_part *part) {
         format_point(at[0] + part->high[0], at[1] + part->high[1], at[2] + part->high[2]);
     printf("%-18s %-12s %-24s ", part->name, parent, pivot);
     if (part->mesh_count > 0)
-        printf("%s to %s%s\n", low, high, part->wheel_radius > 0 ? ", rolls" : "");
+        printf("%s to %s%s", low, high, part->wheel_radius > 0 ? ", rolls" : "");
     else
-        puts("a point");
+        fputs("a point", stdout);
+    print_joint(part->joint);
+    putchar('\n');
 }
 
 static size_t count_triangles(const sp_model *model) {

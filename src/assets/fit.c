@@ -95,11 +95,22 @@ static double wheel_radius(const char *name, model_bounds bounds) {
                : 0;
 }
 
+// Limits that are lengths grow with the model: a rope's with its height, and a slide's with its
+// length.
+static sp_joint fit_joint(const fit_state *work, sp_joint joint) {
+    if (joint.kind != SP_JOINT_SLIDE && joint.kind != SP_JOINT_HOIST)
+        return joint;
+    const sp_vec3 axis = joint.kind == SP_JOINT_SLIDE ? (sp_vec3){1, 0, 0} : (sp_vec3){0, 1, 0};
+    const double factor = fmax(sp_length(sp_apply_inverse(&work->points, axis)), 1e-12);
+    return (sp_joint){joint.kind, joint.low * factor, joint.high * factor};
+}
+
 static sp_part fit_part(fit_state *work, const sp_raw_part *part) {
     sp_part fitted = {.name = part->name,
                       .parent = part->parent,
                       .meshes = work->next_mesh,
-                      .mesh_count = part->meshes.count};
+                      .mesh_count = part->meshes.count,
+                      .joint = fit_joint(work, part->joint)};
     const sp_vec3 pivot = sp_apply(&work->points, part->pivot);
     model_bounds bounds = NO_BOUNDS;
     for (uint32_t i = 0; i < part->meshes.count; i++)

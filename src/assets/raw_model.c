@@ -73,10 +73,17 @@ static bool has_valid_indices(const sp_raw_part *part, int number) {
     return valid;
 }
 
+bool sp_joint_is_valid(sp_joint joint) {
+    return (unsigned)joint.kind <= SP_JOINT_HOIST && joint.low <= joint.high &&
+           joint.low < INFINITY && joint.high > -INFINITY &&
+           (joint.kind != SP_JOINT_HOIST || joint.low >= 0);
+}
+
 bool sp_raw_model_check(const sp_raw_model *model, char **error) {
     bool has_surfaces = false;
     sp_each(part, &model->parts) {
-        if (!has_valid_indices(part, (int)(part - model->parts.items)))
+        if (!has_valid_indices(part, (int)(part - model->parts.items)) ||
+            !sp_joint_is_valid(part->joint))
             return sp_fail(error, "it is damaged");
         if (!is_finite(part))
             return sp_fail(error, "it has coordinates that are not finite");

@@ -15,6 +15,7 @@ typedef struct sp_raw_part {
     char *name;
     int parent;
     sp_vec3 pivot;
+    sp_joint joint;
     SP_ARRAY(sp_raw_mesh) meshes;
 } sp_raw_part;
 
@@ -35,6 +36,9 @@ sp_raw_mesh *sp_raw_mesh_for(sp_raw_model *model, int part, const sp_image *text
                              bool translucent);
 
 void sp_raw_mesh_add_triangle(sp_raw_mesh *mesh, uint32_t a, uint32_t b, uint32_t c);
+
+// Whether the kind is known, the limits are in order, and a rope's length is not negative.
+bool sp_joint_is_valid(sp_joint joint);
 
 // Fails on a model with no surfaces, an index out of range or a coordinate that is not finite.
 bool sp_raw_model_check(const sp_raw_model *model, char **error);

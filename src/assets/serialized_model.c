@@ -4,7 +4,8 @@
 //   whole:  SIGNATURE, list of files, error or "", list of warnings, was_z_up, list of images,
 //           list of parts (the last three only if there is no error)
 //   image:  width, height, pixels
-//   part:   name, parent, pivot as three doubles, list of meshes
+//   part:   name, parent, pivot as three doubles, joint's kind, its limits as two doubles,
+//           list of meshes
 //   mesh:   image's number or NO_IMAGE, translucent, list of sp_vertex, list of indices
 #include "assets/serialized_model.h"
 
@@ -67,6 +68,8 @@ static void write_model(FILE *output, const sp_raw_model *model) {
         write_list(output, part->name, strlen(part->name), 1);
         write_number(output, (uint32_t)part->parent);
         fwrite(&part->pivot, sizeof part->pivot, 1, output);
+        write_number(output, part->joint.kind);
+        fwrite((double[]){part->joint.low, part->joint.high}, sizeof(double), 2, output);
         write_number(output, part->meshes.count);
         sp_each(mesh, &part->meshes) {
             write_number(output, texture_number(&textures, mesh->texture));
@@ -149,6 +152,9 @@ static void read_part(unread_bytes *in, const texture_list *textures, sp_raw_par
     *part = (sp_raw_part){.name = read_text(in, false)};
     part->parent = (int)read_number(in);
     read_value(in, &part->pivot, sizeof part->pivot);
+    part->joint.kind = (sp_joint_kind)read_number(in);
+    read_value(in, &part->joint.low, sizeof part->joint.low);
+    read_value(in, &part->joint.high, sizeof part->joint.high);
     for (uint32_t left = read_number(in); left > 0 && in->text; left--) {
         sp_raw_mesh *mesh = sp_push(&part->meshes);
         const uint32_t texture = read_number(in);

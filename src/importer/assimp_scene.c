@@ -17,6 +17,7 @@ typedef struct scene_walk {
     const struct aiScene *scene;
     const sp_imported_material *materials;
     sp_raw_model *model;
+    sp_import_context *context;
 } scene_walk;
 
 static sp_vec3 widen(struct aiVector3D v) {
@@ -91,11 +92,56 @@ static bool is_named(const struct aiNode *node) {
     return true;
 }
 
+static const void *metadata(const struct aiMetadata *entries, const char *key,
+                            enum aiMetadataType type) {
+    for (unsigned i = 0; entries && i < entries->mNumProperties; i++)
+        if (g_str_equal(entries->mKeys[i].data, key) && entries->mValues[i].mType == type)
+            return entries->mValues[i].mData;
+    return NULL;
+}
+
+// Reads a kind, and then perhaps the lower limit and the upper: "VERT -40 85".
+static bool parse_joint(const char *text, sp_joint *joint) {
+    static const char *const kinds[] = {"", "HOR", "VERT", "SLIDE", "HOIST"};
+    text += strspn(text, " ");
+    const size_t length = strcspn(text, " ");
+    *joint = (sp_joint){SP_JOINT_NONE, -INFINITY, INFINITY};
+    for (sp_joint_kind kind = SP_JOINT_HOR; kind <= SP_JOINT_HOIST; kind++)
+        if (strlen(kinds[kind]) == length && g_ascii_strncasecmp(text, kinds[kind], length) == 0)
+            joint->kind = kind;
+    if (joint->kind == SP_JOINT_HOIST)
+        joint->low = 0;
+    text += length;
+    for (int i = 0; i < 2; i++) {
+        char *end = NULL;
+        const double limit = g_ascii_strtod(text, &end);
+        if (end > text)
+            *(i == 0 ? &joint->low : &joint->high) = limit;
+        text = end;
+    }
+    return joint->kind != SP_JOINT_NONE && !text[strspn(text, " ")] && sp_joint_is_valid(*joint);
+}
+
+// A node declares a joint in its property `joint`, which glTF keeps in the node's `extras`.
+static void read_joint(scene_walk *in, const struct aiNode *node, sp_raw_part *part) {
+    const struct aiString *text = metadata(node->mMetaData, "joint", AI_AISTRING);
+    sp_joint joint;
+    if (text && parse_joint(text->data, &joint))
+        part->joint = joint;
+    else if (text)
+        sp_import_warn(in->context, "joint", part->name,
+                       "it needs HOR, VERT, SLIDE or HOIST and then the lower and upper limits, as "
+                       "in \"VERT -40 85\"",
+                       "it is ignored");
+}
+
 static void add_node(scene_walk *in, const struct aiNode *node, bool named, int part,
                      const node_transform *parent) {
     const node_transform place = child_transform(parent, &node->mTransformation);
-    if (named)
+    if (named) {
         part = sp_raw_model_add_part(in->model, node->mName.data, part, place.origin);
+        read_joint(in, node, &in->model->parts.items[part]);
+    }
     // An IFC file's land is a part with no children, so that it can be told from the building.
     const bool is_land =
         !named && node->mNumMeshes > 0 && g_str_has_prefix(node->mName.data, "IfcSite");
@@ -115,17 +161,8 @@ static bool is_root_named(const struct aiNode *root, const char *name) {
 
 enum { X, Y, Z };
 
-static const void *metadata(const struct aiScene *scene, const char *key,
-                            enum aiMetadataType type) {
-    const struct aiMetadata *entries = scene->mMetaData;
-    for (unsigned i = 0; entries && i < entries->mNumProperties; i++)
-        if (g_str_equal(entries->mKeys[i].data, key) && entries->mValues[i].mType == type)
-            return entries->mValues[i].mData;
-    return NULL;
-}
-
 static bool is_read_by(const struct aiScene *scene, const char *importer) {
-    const struct aiString *name = metadata(scene, "SourceAsset_Format", AI_AISTRING);
+    const struct aiString *name = metadata(scene->mMetaData, "SourceAsset_Format", AI_AISTRING);
     return name && strstr(name->data, importer);
 }
 
@@ -144,8 +181,8 @@ static bool turn_upright(const struct aiScene *scene) {
     struct aiMatrix4x4 *root = &scene->mRootNode->mTransformation;
     if (!is_read_by(scene, "FBX"))
         return is_read_by(scene, "IFC") || (is_read_by(scene, "Collada") && root->b3 > 0);
-    const int32_t *axis = metadata(scene, "UpAxis", AI_INT32);
-    const int32_t *sign = metadata(scene, "UpAxisSign", AI_INT32);
+    const int32_t *axis = metadata(scene->mMetaData, "UpAxis", AI_INT32);
+    const int32_t *sign = metadata(scene->mMetaData, "UpAxisSign", AI_INT32);
     *root = turn_to_y(axis ? *axis : Y, sign && *sign < 0 ? -1 : 1);
     return axis && *axis == Z;
 }
@@ -154,7 +191,10 @@ static void convert(const struct aiScene *scene, const char *name, sp_import_con
     SP_AUTOFREE char *reason = sp_copy_text(aiGetErrorString());
     if (scene && scene->mRootNode) {
         SP_AUTOFREE sp_imported_material *materials = sp_read_materials(scene, context);
-        scene_walk in = {.scene = scene, .materials = materials, .model = sp_raw_model_create()};
+        scene_walk in = {.scene = scene,
+                         .materials = materials,
+                         .model = sp_raw_model_create(),
+                         .context = context};
         in.model->was_z_up = turn_upright(scene);
         add_node(&in, scene->mRootNode, is_root_named(scene->mRootNode, name), 0,
                  &(node_transform){.axes = SP_IDENTITY});

@@ -8,69 +8,84 @@
 typedef struct running_cycle {
     sp_event event;
     sp_work_cycle cycle;
-    int next; // the next step to run
-    const sp_entity *machine;
-    sp_entity *joints[SP_MAX_JOINTS];
-    sp_fluid_record *dirt; // NULL for none
+    uint32_t next; // the next step to run
+    sp_entity *machine;
+    sp_entity *joints[SP_MAX_JOINTS]; // NULL for the machine's own driving
+    uint32_t leg;                     // of the machine's last drive, or SP_NOT_FOUND
+    sp_fluid_record *dirt;            // NULL for none
     uint32_t source, line;
+    sp_cycle_step steps[]; // the items of `cycle.steps`
 } running_cycle;
 
-bool sp_find_joints(const sp_call *call, const char *kind, const char *const *names,
-                    const sp_part **parts) {
-    const sp_entity *machine = call->scene->current.subject;
-    const sp_class *class = sp_class_at(call->scene, machine, call->scene->clock.now);
-    for (int i = 0; names[i]; i++) {
-        const int node = class ? sp_find_node(class->model, sp_slice_of(names[i])) : -1;
-        if (node < 0) {
-            sp_reject(call, &call->args[0], SP_CODE_WRONG_OBJECT,
-                      "'%s' has no part '%s'; this needs a model like %s", machine->name, names[i],
-                      kind);
-            return false;
-        }
-        parts[i] = &class->model->parts[node];
-    }
-    return true;
+sp_cycle_step *sp_cycle_move(sp_work_cycle *cycle, sp_joint_values values, double until) {
+    sp_reserve(&cycle->steps, 16);
+    sp_cycle_step *step = sp_push(&cycle->steps);
+    *step = (sp_cycle_step){.from = cycle->end, .to = until, .values = values};
+    cycle->end = until;
+    return step;
 }
 
-// The seconds from the cycle's start to a step. Step number `step_count` is the cycle's end.
-static double time_of(const sp_work_cycle *cycle, int step) {
-    return sp_instant(cycle->duration * (step < cycle->step_count ? cycle->steps[step].from : 1));
+void sp_cycle_drive(sp_work_cycle *cycle, sp_joint_values values, sp_placement placement,
+                    double until) {
+    sp_cycle_step *step = sp_cycle_move(cycle, values, until);
+    step->placement = placement;
+    step->drives = step->linear = true;
+}
+
+void sp_cycle_pour(sp_work_cycle *cycle, double from) {
+    *sp_push(&cycle->steps) = (sp_cycle_step){.from = from, .pours = true};
+}
+
+// The seconds from the cycle's start to a step. Step number `steps.count` is the cycle's end.
+static double time_of(const sp_work_cycle *cycle, uint32_t step) {
+    return sp_instant(cycle->duration *
+                      (step < cycle->steps.count ? cycle->steps.items[step].from : 1));
 }
 
 static void set_paused(sp_scene *scene, sp_event *event, bool paused) {
     running_cycle *self = (running_cycle *)event;
-    const bool pours = !paused && self->next > 0 && self->cycle.steps[self->next - 1].pours;
+    const bool pours = !paused && self->next > 0 && self->cycle.steps.items[self->next - 1].pours;
     const double rate = pours ? self->cycle.emitter.rate : 0;
     sp_transfer_run(scene, &self->cycle.transfer, pours);
     if (self->dirt && self->dirt->entity->live && self->dirt->rate != rate)
         sp_fluid_emit(scene, self->dirt, rate, &self->dirt->birth);
 }
 
-static void move_joints(sp_scene *scene, const running_cycle *self, const sp_cycle_step *step) {
+static void move_joints(sp_scene *scene, running_cycle *self, const sp_cycle_step *step) {
     const sp_work_cycle *cycle = &self->cycle;
     const sp_timing timing = {sp_instant(cycle->duration * step->to) - time_of(cycle, self->next),
                               step->linear ? 0 : SP_EASED};
-    for (int i = 0; i < cycle->joint_count; i++) {
-        const sp_channel channel = cycle->joints[i].channel;
-        if (self->joints[i]->live->paused ||
-            sp_number_now(scene, self->joints[i], channel) == step->angles[i])
-            continue;
-        if (channel == SP_HEADING)
-            sp_drive_heading(scene, self->joints[i], step->angles[i], timing);
-        else
-            sp_drive_number(scene, self->joints[i], channel, step->angles[i], timing);
+    for (int i = 0; i < cycle->chain->count; i++) {
+        sp_entity *part = self->joints[i];
+        if (part && !part->live->paused &&
+            sp_joint_now(scene, part, cycle->chain, i) != step->values.of[i])
+            sp_drive_joint(scene, part, cycle->chain, i, &step->values, timing);
     }
+    if (step->drives) {
+        sp_drive_detach(scene, self->machine);
+        sp_drive_heading(scene, self->machine, step->placement.heading, timing);
+        sp_drive_position(scene, self->machine, step->placement.position, timing);
+        self->leg = sp_last_travel(self->machine)->way;
+    }
+}
+
+// Whether a statement has sent a machine elsewhere while its cycle drove it.
+static bool is_called_away(const running_cycle *self) {
+    if (self->leg == SP_NOT_FOUND)
+        return false;
+    const sp_segment *travel = sp_last_travel(self->machine);
+    return travel->way != self->leg || travel->flags & SP_ON_PATH;
 }
 
 static bool run_steps(sp_scene *scene, sp_event *event) {
     running_cycle *self = (running_cycle *)event;
     const sp_work_cycle *cycle = &self->cycle;
     do {
-        if (!self->machine->live || self->next == cycle->step_count) {
+        if (!self->machine->live || self->next == cycle->steps.count || is_called_away(self)) {
             set_paused(scene, event, true);
             return false;
         }
-        const sp_cycle_step *step = &cycle->steps[self->next];
+        const sp_cycle_step *step = &cycle->steps.items[self->next];
         scene->current.source = self->source;
         if (step->to > step->from)
             move_joints(scene, self, step);
@@ -148,8 +163,8 @@ static sp_fluid_record *prepare_dirt(const sp_call *call, const sp_dirt_emitter 
 static void prepare_transfer(sp_scene *scene, running_cycle *self) {
     sp_work_cycle *cycle = &self->cycle;
     cycle->transfer.cycle_duration = cycle->duration;
-    for (int step = 0; step < cycle->step_count; step++)
-        if (cycle->steps[step].pours) {
+    for (uint32_t step = 0; step < cycle->steps.count; step++)
+        if (cycle->steps.items[step].pours) {
             cycle->transfer.duration = time_of(cycle, step + 1) - time_of(cycle, step);
             cycle->transfer.cycle_rest = cycle->duration - time_of(cycle, step + 1);
         }
@@ -161,15 +176,20 @@ void sp_start_cycle(const sp_call *call, const sp_work_cycle *cycle) {
     sp_entity *machine = scene->current.subject;
     sp_location place;
     sp_call_location(call, &place);
-    running_cycle *self = sp_new(running_cycle, 1);
+    const size_t steps_size = cycle->steps.count * sizeof(sp_cycle_step);
+    running_cycle *self = sp_reallocate(NULL, 1, sizeof *self + steps_size);
     *self = (running_cycle){
         .event = {.time = scene->clock.now, .run = run_steps, .set_paused = set_paused},
         .cycle = *cycle,
         .machine = machine,
+        .leg = SP_NOT_FOUND,
         .source = sp_current_source(scene),
         .line = place.line};
-    for (int i = 0; i < cycle->joint_count; i++)
-        self->joints[i] = sp_scene_part(scene, machine, sp_slice_of(cycle->joints[i].part));
+    self->cycle.steps.items = memcpy(self->steps, cycle->steps.items, steps_size);
+    for (int i = 0; i < cycle->chain->count; i++) {
+        const char *part = cycle->chain->joints[i].part;
+        self->joints[i] = part ? sp_scene_part(scene, machine, sp_slice_of(part)) : NULL;
+    }
     self->dirt = prepare_dirt(call, &cycle->emitter);
     prepare_transfer(scene, self);
     scene->clock.started |= cycle->duration > 0;

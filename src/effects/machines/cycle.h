@@ -2,18 +2,15 @@
 // STOP reach the cycle, and the dirt stops when the machine does.
 #pragma once
 
+#include "effects/machines/chain.h"
 #include "effects/machines/loads.h"
-
-enum { SP_MAX_JOINTS = 4, SP_MAX_CYCLE_STEPS = 15 };
-
-typedef struct sp_machine_joint {
-    const char *part;
-    sp_channel channel;
-} sp_machine_joint;
+#include "effects/machines/route.h"
 
 typedef struct sp_cycle_step {
     double from, to; // shares of the cycle; no joint moves unless `to` is the later
-    double angles[SP_MAX_JOINTS];
+    sp_joint_values values;
+    sp_placement placement; // in the world, if the machine `drives` there
+    bool drives;
     bool linear;       // the step runs straight on into the next, with no easing
     double fill_share; // the share of the cycle in which the bucket fills from here, or 0
     bool pours;        // until the next step
@@ -30,13 +27,21 @@ typedef struct sp_dirt_emitter {
 
 typedef struct sp_work_cycle {
     double duration;
-    sp_machine_joint joints[SP_MAX_JOINTS];
-    int joint_count;
-    sp_cycle_step steps[SP_MAX_CYCLE_STEPS];
-    int step_count;
+    const sp_chain *chain;
+    SP_ARRAY(sp_cycle_step) steps; // in order of `from`; whoever builds the cycle releases them
+    double end;                    // the share of the cycle at which the next move starts
     sp_dirt_emitter emitter;
     sp_transfer transfer;
 } sp_work_cycle;
+
+// These add a step that moves the joints, or the joints and the machine, from the end of the last
+// move until a share of the cycle. The pointer lasts until the next step is added.
+sp_cycle_step *sp_cycle_move(sp_work_cycle *cycle, sp_joint_values values, double until);
+void sp_cycle_drive(sp_work_cycle *cycle, sp_joint_values values, sp_placement placement,
+                    double until);
+
+// Pours from a share of the cycle, which may fall within the last move, until the next move.
+void sp_cycle_pour(sp_work_cycle *cycle, double from);
 
 // Cuts short the machine's cycle, if any. Dirt that the cycle has not yet moved stays where it was.
 void sp_end_cycle(sp_scene *scene, const sp_entity *machine);
@@ -44,8 +49,3 @@ void sp_end_cycle(sp_scene *scene, const sp_entity *machine);
 // Starts a cycle for the call's subject; end any earlier cycle first. The dirt is the fluid object
 // NAME.dirt, made on first use.
 void sp_start_cycle(const sp_call *call, const sp_work_cycle *cycle);
-
-// Finds the subject's parts with these names, which end with NULL. If a part is missing, rejects
-// the call with a message that names the `kind` of machine.
-bool sp_find_joints(const sp_call *call, const char *kind, const char *const *names,
-                    const sp_part **parts);

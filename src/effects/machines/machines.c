@@ -1,6 +1,7 @@
 #include "effects/machines/machines.h"
 
 #include "effects/effect.h"
+#include "effects/machines/chain.h"
 #include "scene/references.h"
 
 #define D SP_VALUE("d", sp_duration)
@@ -8,12 +9,12 @@
 
 // clang-format off
 static const sp_statement rows[] = {
-    {"HOOKTO", sp_crane_hook_to, SP_MOTION, "A tower-crane slews, trolleys and hoists its hook to p in the world.",
+    {"HOOKTO", sp_crane_hook_to, SP_MOTION, "A crane moves its joints together, to bring its hook to p in the world.",
      {SP_VALUE("crane", sp_whole_object), SP_VALUE("p", sp_point), D}},
-    {"DIG", sp_excavator_dig, SP_MOTION,
-     "An excavator makes one pass, from p in the world into the truck, whose load "
-     "gains v: by default a fifth of its capacity.",
-     {SP_VALUE("excavator", sp_whole_object), SP_VALUE("p", sp_point),
+    {"DIG", sp_machine_dig, SP_MOTION,
+     "An excavator or a loader makes one pass, from p in the world into the truck, whose load "
+     "gains v: by default a fifth of its capacity. A loader drives to p, to the truck and back.",
+     {SP_VALUE("machine", sp_whole_object), SP_VALUE("p", sp_point),
       SP_VALUE("truck", sp_whole_object), D, VOLUME}},
     {"TIP", sp_truck_tip, SP_MOTION,
      "A dump-truck tips its load, or v of it, and lowers its bed. From the first HEAP on, its dirt piles up.",
@@ -23,4 +24,19 @@ static const sp_statement rows[] = {
 
 static const sp_statement_group statements = SP_GROUP("Machines", rows);
 
-const sp_effect sp_machines_effect = {.statements = &statements};
+static void open_record(sp_scene *scene, sp_world *world) {
+    (void)world;
+    scene->effects->machines = sp_new_zeroed(sp_machines_record, 1);
+}
+
+static void close_record(sp_scene *scene, sp_world *world) {
+    (void)world;
+    sp_each(chain, &scene->effects->machines->chains) {
+        sp_chain_destroy(*chain);
+    }
+    sp_release(&scene->effects->machines->chains);
+    free(scene->effects->machines);
+}
+
+const sp_effect sp_machines_effect = {
+    .statements = &statements, .open = open_record, .close = close_record};

@@ -4,7 +4,7 @@
 
 enum { DURATION = 1, VOLUME, HEAP };
 
-#define TIPPED 50.0 // degrees
+#define TIPPED 50.0 // degrees, for a bed that has no upper limit
 
 // Dirt leaves over the part named `lip`, or else over the back of the bed.
 static sp_dirt_emitter emitter_of(const sp_call *call, const sp_part *bed) {
@@ -28,19 +28,25 @@ static sp_dirt_emitter emitter_of(const sp_call *call, const sp_part *bed) {
 }
 
 void sp_truck_tip(sp_call *call) {
-    const sp_part *bed = NULL;
-    if (!sp_find_joints(call, "dump-truck", (const char *const[]){"bed", NULL}, &bed))
+    sp_scene *scene = call->scene;
+    sp_entity *truck = scene->current.subject;
+    const sp_chain *chain = sp_chain_of(call, SP_TOOL_BED);
+    if (!chain)
         return;
-    sp_end_cycle(call->scene, call->scene->current.subject);
-    const sp_transfer transfer = sp_plan_tipping(call->scene, call->scene->current.subject,
-                                                 sp_number_or(&call->args[VOLUME], NAN));
-    sp_start_cycle(call, &(sp_work_cycle){.duration = call->args[DURATION].number,
-                                          .joints = {{"bed", SP_PITCH}},
-                                          .joint_count = 1,
-                                          .steps = {{.from = 0, .to = 0.4, .angles = {TIPPED}},
-                                                    {.from = 0.2, .pours = true},
-                                                    {.from = 0.65, .to = 1, .angles = {0}}},
-                                          .step_count = 3,
-                                          .emitter = emitter_of(call, bed),
-                                          .transfer = transfer});
+    const int last = chain->count - 1;
+    const sp_chain_joint *bed = &chain->joints[last];
+    sp_work_cycle cycle = {.duration = call->args[DURATION].number,
+                           .chain = chain,
+                           .emitter = emitter_of(call, chain->tool_part)};
+    sp_joint_values values = sp_joints_now(scene, truck, chain);
+    values.of[last] = isinf(bed->high) ? fmax(TIPPED, bed->low) : bed->high;
+    sp_cycle_move(&cycle, values, 0.4);
+    sp_cycle_pour(&cycle, 0.2);
+    cycle.end = 0.65;
+    values.of[last] = CLAMP(0, bed->low, bed->high);
+    sp_cycle_move(&cycle, values, 1);
+    sp_end_cycle(scene, truck);
+    cycle.transfer = sp_plan_tipping(scene, truck, sp_number_or(&call->args[VOLUME], NAN));
+    sp_start_cycle(call, &cycle);
+    sp_release(&cycle.steps);
 }

@@ -1,0 +1,56 @@
+#include "effects/machines/dig.h"
+
+#include "effects/machines/machines.h"
+#include "scene/references.h"
+
+// Dirt goes to the part named `load`, or else to the middle of the truck's top. A truck that is
+// still pulling in is loaded where it will be.
+static void find_truck(sp_dig_pass *pass, const sp_entity *truck) {
+    static const sp_model no_model = {0};
+    const sp_scene *scene = pass->call->scene;
+    const sp_class *class = sp_class_at(scene, truck, scene->clock.now);
+    const sp_model *model = pass->truck_model = class ? class->model : &no_model;
+    pass->truck_pose =
+        sp_pose_at(scene, truck, (sp_moment){scene->clock.now, SP_LOADING * pass->cycle.duration});
+    sp_vec3 top = sp_vec3_mix(sp_vec3_load(model->low), sp_vec3_load(model->high), 0.5);
+    top.y = model->high[1];
+    const int node = sp_find_node(model, sp_slice_of("load"));
+    sp_assume(node <= 0 || model->parts);
+    pass->truck_top = sp_to_world(&pass->truck_pose, top);
+    pass->load =
+        sp_to_world(&pass->truck_pose, node > 0 ? sp_vec3_load(model->parts[node].pivot) : top);
+}
+
+static sp_dirt_emitter emitter_of(const sp_dig_pass *pass) {
+    const sp_vec3 teeth = pass->chain->joints[pass->chain->count - 1].link;
+    const sp_vec3 aside = {0, 0, 0.8 * pass->chain->tool_part->high[2]};
+    return (sp_dirt_emitter){
+        .part = "bucket",
+        .source = sp_box_domain(sp_subtract(sp_times(teeth, 0.8), aside), sp_add(teeth, aside)),
+        .velocity = sp_box_domain((sp_vec3){-0.3, -0.3, -0.2}, (sp_vec3){0.3, 0.3, 0.2}),
+        .rate = 4000,
+        .life = 1.5,
+        .floor = pass->load.y};
+}
+
+void sp_machine_dig(sp_call *call) {
+    sp_scene *scene = call->scene;
+    sp_entity *machine = scene->current.subject;
+    sp_entity *truck = sp_object_of(scene, &call->args[SP_DIG_TRUCK]);
+    const sp_chain *chain = sp_chain_of(call, SP_TOOL_BUCKET);
+    if (!chain)
+        return;
+    sp_dig_pass pass = {.call = call,
+                        .chain = chain,
+                        .pose = sp_pose_now(scene, machine),
+                        .cycle = {.duration = call->args[SP_DIG_DURATION].number, .chain = chain}};
+    find_truck(&pass, truck);
+    if (sp_chain_slews(chain) ? sp_plan_excavator_pass(&pass) : sp_plan_loader_pass(&pass)) {
+        pass.cycle.emitter = emitter_of(&pass);
+        sp_end_cycle(scene, machine);
+        pass.cycle.transfer = sp_plan_loading(scene, machine, &pass.bowl, truck,
+                                              sp_number_or(&call->args[SP_DIG_VOLUME], NAN));
+        sp_start_cycle(call, &pass.cycle);
+    }
+    sp_release(&pass.cycle.steps);
+}
