@@ -77,7 +77,7 @@ def excavator() -> Model:
                   (teeth,), "VERT -160 130")
     stick = Part("stick", elbow, _stick().turned(Z, stick_pitch).moved(*elbow), (bucket,),
                  "VERT -46 89")
-    boom = Part("boom", foot, _boom().turned(Z, boom_pitch).moved(*foot), (stick,), "VERT -110 85")
+    boom = Part("boom", foot, _boom().turned(Z, boom_pitch).moved(*foot), (stick,), "VERT -125 85")
     undercarriage = (track(4.6, 0.98, (0.9, 1.5)).both_sides()
                      + box(CHARCOAL, centred(1.9), (0.45, 0.9), centred(2.0), 0.1)
                      + rod(WORN_STEEL, (0, 0.88, 0), (0, 1.1, 0), 0.75, 20))

@@ -13,6 +13,7 @@ static const char preamble[] =
     "CREATE O0 Truck; CREATE O1 Truck; CREATE O2 Box; CREATE O3 Box; PLACE O3 AT (0,0,0);\n"
     "CREATE E Digger; PLACE E AT (0,0,0); CREATE K Crane; PLACE K AT (0,0,20);\n"
     "CREATE Waiting Truck; PLACE Waiting AT (0,0,-6);\n"
+    "CLASS Loader loader; CREATE L Loader; PLACE L AT (0,0,-17);\n"
     "FUZZYOBJECT F0; PLACE F0 AT (0,2,0); SETVELOCITY F0 SPHERE (0,0,0) 2; SETRATE F0 300;\n"
     "ADDBOUNCE F0 PLANE (0,0,0) (0,1,0); SETFRICTION F0 0.9;\n"
     "FUZZYOBJECT F1; ATTACH F1 O0:bed (0,3,0); SETRATE F1 40; FUZZYOBJECT F2; ATTACH F2 O3 @v;\n"
@@ -38,6 +39,7 @@ static const char *const statements[] = {
     "SCALE @j (1.1,0.9,1) @d", "TGTSCALE @j (@x,1,@x) @d", "JOIN @o @q", "JOIN @o @q @d FRONT",
     "PAUSE @o; AFTER @d RESUME @o", "PAUSE E; AFTER @d RESUME E", "RESUME @o", "STOP @j",
     "AFTER @d MOVE @o @p @d", "REPEAT 3 @d BURST @f 20", "REPEAT 2 @d SWING @o @d",
+    "DIG L (12,@s,-2@x) Waiting @d", "PAUSE L; AFTER @d RESUME L",
     "DIG E (7,0,@x) Waiting 3", "TIP O1 @d", "HOOKTO K (9,@x,@x) @d",
     "LABEL @o \"a;\\\"b\"", "OBJECTSTAT @o n @a", "STAT s @a UNIT t", "STATE @o s@s",
     "STATECOLOR s1 \"#204060\"", "MARK m", "CAPTION 'Grúa @n' # ;\r\n", "CAMERA @v (40,0,0) @d",
@@ -78,7 +80,7 @@ static const char *choices_for(char letter) {
     switch (letter) {
     case 'h': return "0.008333333333333333|0.01|0.05|0.13";
     case 'o': return "O0|O1|O2|O3";
-    case 'j': return "O0|O1|O3|O0:bed|E:boom|E:bucket|K:hook";
+    case 'j': return "O0|O1|O3|O0:bed|E:boom|E:bucket|L:bucket|K:hook";
     case 'f': return "F0|F0|F1|F2";
     case 'u': return "D0|D1";
     case 'p': return "P0|P1";

@@ -21,4 +21,6 @@ void sp_crane_hook_to(sp_call *call) {
     for (int i = 0; i < chain->count; i++)
         sp_drive_joint(scene, sp_scene_part(scene, crane, sp_slice_of(chain->joints[i].part)),
                        chain, i, &values, (sp_timing){call->args[DURATION].number, SP_EASED});
+    sp_scene_part(scene, crane,
+                  sp_slice_of(chain->tool_part->name)); // so that frames list the hook
 }
