@@ -73,8 +73,9 @@ class Machines(Case):
                        for limits in ((0, 90), (-170, 0), (-170, 0)))
             links = ((8, a), (6, a + b), (4 + rng.uniform(0, 2), a + b + c))
             out = sum(length * math.cos(angle) for length, angle in links)
+            up = sum(length * math.sin(angle) for length, angle in links)
             if out > 1:
-                goals.append((out, sum(length * math.sin(angle) for length, angle in links) - 1, .5))
+                goals.append((out, 2 + up - 3, 0.5))
         self.assert_hook_reaches(goals)
 
     def test_the_usual_names_need_no_declared_joints(self):

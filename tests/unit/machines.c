@@ -156,10 +156,10 @@ TEST(the_hook_ends_at_any_point_in_range_and_refuses_the_rest) {
 TEST(an_excavator_digs_at_random_points_within_its_limits) {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (int i = 0; i < 16; i++) {
-        const double bearing = g_rand_double_range(random, 0, 360);
+        const double to_truck = g_rand_double_range(random, 75, 285); // clear of the arm at rest
+        const double bearing = to_truck + g_rand_double_range(random, 75, 285);
         const double radius = g_rand_double_range(random, 4, 9);
         const sp_vec3 point = at_bearing(radius, bearing, g_rand_double_range(random, -2, 2));
-        const double to_truck = bearing + g_rand_double_range(random, 75, 285);
         g_autoptr(replay) run =
             dig("excavator", point, at_bearing(g_rand_double_range(random, 5, 7.5), to_truck, 0),
                 to_truck + 90);
