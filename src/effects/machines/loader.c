@@ -189,11 +189,11 @@ static double time_into_run(const loader_plan *plan, double gone, double length)
 // it changes between forward and reverse.
 static double time_at(const loader_plan *plan, const sp_route *route, int piece, double share) {
     double time = 0;
-    for (int first = 0, end = 0; first <= piece; first = end) {
+    for (int first = 0, end = 0; first <= piece && first < route->count; first = end) {
+        const bool reverses = route->pieces[first].length < 0;
         double length = 0;
         double gone = 0;
-        for (; end < route->count && route->pieces[end].length * route->pieces[first].length > 0;
-             end++) {
+        for (; end < route->count && (route->pieces[end].length < 0) == reverses; end++) {
             length += fabs(route->pieces[end].length);
             gone += fabs(route->pieces[end].length) * (end < piece ? 1 : end == piece ? share : 0);
         }
