@@ -14,8 +14,8 @@ static const struct {
     double time;
     uint64_t hash;
 } pins[] = {
-    {"traces/working-day.vtf", 600, 0x4ba4608972788910},
-    {"traces/concrete-pour.vtf", 20, 0xc39d134b82727e79},
+    {"traces/working-day.vtf", 600, 0xc3aa0c3bbd403a69},
+    {"traces/concrete-pour.vtf", 20, 0x4c9f7acdd2d98d73},
     {"traces/water-truck.vtf", 20, 0x84bc30107704ce2e},
     {"traces/storm.vtf", 600, 0x2856f2185e46bba3},
     {"traces/coiling.vtf", 3, 0x106da8d9a3fd9300},

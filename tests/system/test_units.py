@@ -188,6 +188,7 @@ class Units(Case):
                   CREATE A C; PLACE A AT (0,0,0); HOOKTO A (1000,20,0) 1; TIME 0;
                   TIME 1; PLACE A AT (0,0,70); SLIDE A (600,0,0) 2;"""
         said = self.siteplay("check", "-", "--motion", stdin=text, status=1).stderr
-        for words in ["1000.0 ft from the mast and 20.0 ft up", "jumps 70 ft",
+        for words in ["out of reach by 851.38 ft",  # the trolley stops at 45.3 m, or 148.62 ft
+                      "upper limit of 83.01 ft", "jumps 70 ft",
                       "a speed of 300, over its MAXSPEED of 50"]:
             self.assertIn(words, said)

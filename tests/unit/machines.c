@@ -218,6 +218,15 @@ TEST(a_loader_pauses_and_can_be_called_away) {
     assert_near3(object_at(called, 40, "M")->position, -30, 0, 0, 0);
 }
 
+TEST(a_loader_that_starts_at_the_truck_backs_away_first) {
+    for (int time = 1; time < PASS; time += 2) {
+        g_autofree char *text =
+            g_strdup_printf(YARD "SHOW M:teeth; TIME %d; DIG M (8,0,0) T %f;", time, PASS - time);
+        g_autoptr(replay) run = replay_of(text);
+        check_pass(run, (sp_vec3){8, 0, 0}, loader_limits);
+    }
+}
+
 TEST(a_refusal_names_the_limit) {
     static const struct {
         const char *model;
@@ -245,6 +254,7 @@ int main(void) {
         cmocka_unit_test(a_loader_drives_to_the_point_and_the_truck_and_back),
         cmocka_unit_test(a_loader_never_slides_sideways),
         cmocka_unit_test(a_loader_pauses_and_can_be_called_away),
+        cmocka_unit_test(a_loader_that_starts_at_the_truck_backs_away_first),
         cmocka_unit_test(a_refusal_names_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

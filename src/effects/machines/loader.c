@@ -15,9 +15,11 @@ enum { TO_PILE, TO_TRUCK, TO_START, ROUTES };
 #define GAP 0.12      // metres between the machine and the truck
 #define SKIM 0.02     // of the bucket's length: its height over the ground as it fills
 #define RUN_UP 0.35   // of the machine's length: how far it takes to reach full speed
-#define HANDLING 0.34 // the share of a pass that is not driving
-#define CROWDING 0.11 // shares of a pass
+
+// Shares of a pass: filling the bucket, emptying it, and rolling it back from over the bed.
+#define CROWDING 0.11
 #define DUMPING 0.16
+#define RACKING 0.07
 
 // Joint 0 stands for the driving: its value is how far the machine is behind the tool's goal.
 typedef struct loader_plan {
@@ -27,9 +29,10 @@ typedef struct loader_plan {
     double scale;
     sp_yard yard;
     sp_placement start, at_pile, at_truck;
-    double run_in; // the straight to the truck, from where the bucket is clear of the truck
+    double back_out; // from the start, if the bucket is still over the truck
+    double run_in;   // the straight to the truck, from where the bucket is clear of the truck
     sp_joint_values entry, carry, raised, dumped;
-    sp_route routes[ROUTES];
+    sp_driving_route routes[ROUTES];
 } loader_plan;
 
 static sp_footprint footprint_of(const sp_model *model, const sp_pose *pose, double margin) {
@@ -140,10 +143,21 @@ static double try_routes(loader_plan *plan, double pile_heading, int side) {
     if (!sp_is_clear(&plan->yard, plan->at_pile))
         return INFINITY;
     const sp_yard *yard = &plan->yard;
-    plan->routes[TO_PILE] = sp_find_route(yard, plan->start, 0, plan->at_pile, bite);
+    plan->routes[TO_PILE] = sp_find_route(yard, plan->start, plan->back_out, plan->at_pile, bite);
     plan->routes[TO_TRUCK] = sp_find_route(yard, plan->at_pile, bite, plan->at_truck, plan->run_in);
-    plan->routes[TO_START] = sp_find_route(yard, plan->at_truck, plan->run_in, plan->start, 0);
+    plan->routes[TO_START] = sp_find_route(yard, plan->at_truck, plan->run_in,
+                                           sp_ahead_of(plan->start, -plan->back_out), 0);
     return plan->routes[TO_PILE].cost + plan->routes[TO_TRUCK].cost + plan->routes[TO_START].cost;
+}
+
+// A pass that was cut short may have left the bucket over the truck. Gives how far the machine must
+// then reverse, or 0 if that cannot free the machine.
+static double distance_to_back_out(const loader_plan *plan) {
+    const double overhang = plan->yard.machine.front - nose_of(plan) + GAP;
+    for (int i = 0; i <= STRAIGHT_STEPS; i++)
+        if (sp_is_clear(&plan->yard, sp_ahead_of(plan->start, -overhang * i / STRAIGHT_STEPS)))
+            return overhang * i / STRAIGHT_STEPS;
+    return 0;
 }
 
 // The machine meets the pile head on from where it starts, unless the truck is in the way.
@@ -156,6 +170,7 @@ static bool plan_routes(loader_plan *plan) {
                   .obstacle = footprint_of(pass->truck_model, &pass->truck_pose, GAP),
                   .obstacle_at = {pass->truck_pose.position, pass->truck_pose.angles.heading}};
     plan->yard.machine.front = fmax(plan->yard.machine.front, longest_reach(plan));
+    plan->back_out = distance_to_back_out(plan);
     const double heading =
         sp_heading_of(sp_subtract(call->args[SP_DIG_POINT].vector, plan->start.position));
     for (size_t i = 0; i < SP_COUNT_OF(swerves) && plan->scale > 0; i++) {
@@ -187,7 +202,8 @@ static double time_into_run(const loader_plan *plan, double gone, double length)
 
 // The time at which a route has got a share of the way along one piece. The machine stops wherever
 // it changes between forward and reverse.
-static double time_at(const loader_plan *plan, const sp_route *route, int piece, double share) {
+static double time_at(const loader_plan *plan, const sp_driving_route *route, int piece,
+                      double share) {
     double time = 0;
     for (int first = 0, end = 0; first <= piece && first < route->count; first = end) {
         const bool reverses = route->pieces[first].length < 0;
@@ -202,13 +218,13 @@ static double time_at(const loader_plan *plan, const sp_route *route, int piece,
     return time;
 }
 
-static double time_of_route(const loader_plan *plan, const sp_route *route) {
+static double time_of_route(const loader_plan *plan, const sp_driving_route *route) {
     return time_at(plan, route, route->count - 1, 1);
 }
 
 // Adds a route's steps. The joints change from `from` to `to` between the times `change.from` and
 // `change.to` of the route; `pace` turns the route's times into shares of the pass.
-static void drive(loader_plan *plan, const sp_route *route, sp_joint_values from,
+static void drive(loader_plan *plan, const sp_driving_route *route, sp_joint_values from,
                   sp_joint_values to, sp_interval change, double pace) {
     sp_work_cycle *cycle = &plan->pass->cycle;
     const double start = cycle->end;
@@ -253,21 +269,26 @@ static void dump(loader_plan *plan) {
     sp_cycle_move(cycle, plan->dumped, start + 0.7 * DUMPING);
     sp_cycle_pour(cycle, start + 0.35 * DUMPING);
     cycle->end = start + DUMPING;
-    sp_cycle_move(cycle, plan->raised, start + HANDLING - CROWDING);
+    sp_cycle_move(cycle, plan->raised, start + DUMPING + RACKING);
 }
 
 // The bucket is up for the whole of the straight to the truck, and of the straight back from it.
 static void plan_steps(loader_plan *plan, sp_joint_values start) {
-    const sp_route *routes = plan->routes;
+    const sp_driving_route *routes = plan->routes;
     double times[ROUTES];
     for (int i = 0; i < ROUTES; i++)
         times[i] = time_of_route(plan, &routes[i]);
-    const double pace = (1 - HANDLING) / (times[TO_PILE] + times[TO_TRUCK] + times[TO_START]);
+    if (plan->back_out > 0)
+        start = sp_cycle_move(&plan->pass->cycle, plan->raised, RACKING)->values;
+    const double pace = (1 - CROWDING - DUMPING - RACKING - plan->pass->cycle.end) /
+                        (times[TO_PILE] + times[TO_TRUCK] + times[TO_START]);
     const double lined_up = time_at(plan, &routes[TO_TRUCK], routes[TO_TRUCK].count - 1, 0);
     const double backed_away = time_at(plan, &routes[TO_START], 0, 1);
+    const double freed = plan->back_out > 0 ? time_at(plan, &routes[TO_PILE], 0, 1) : 0;
     sp_joint_values parked = {0};
     lift_bucket(plan, SKIM * sp_length(plan->teeth), 0, &parked);
-    drive(plan, &routes[TO_PILE], start, plan->entry, (sp_interval){0, 0.7 * times[TO_PILE]}, pace);
+    drive(plan, &routes[TO_PILE], start, plan->entry,
+          (sp_interval){freed, sp_mix(freed, times[TO_PILE], 0.7)}, pace);
     crowd(plan);
     drive(plan, &routes[TO_TRUCK], plan->carry, plan->raised,
           (sp_interval){fmax(0.3 * lined_up, lined_up - 0.2 / pace), lined_up}, pace);

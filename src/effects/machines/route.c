@@ -90,7 +90,7 @@ static bool passes(const sp_yard *yard, const sp_route_piece *piece, const recta
     }
 }
 
-static void add_piece(const sp_yard *yard, sp_route *route, sp_route_piece piece) {
+static void add_piece(const sp_yard *yard, sp_driving_route *route, sp_route_piece piece) {
     const double size = length_of(&yard->machine);
     if (fabs(piece.length) <= SHORTEST * size)
         return;
@@ -119,8 +119,8 @@ static sp_vec3 centre_of(sp_placement at, double radius) {
 }
 
 // The straight is a tangent to both circles. False if they have no such tangent.
-static bool add_manoeuvre(const sp_yard *yard, sp_route *route, sp_placement from, sp_placement to,
-                          manoeuvre way) {
+static bool add_manoeuvre(const sp_yard *yard, sp_driving_route *route, sp_placement from,
+                          sp_placement to, manoeuvre way) {
     const sp_vec3 apart =
         sp_subtract(centre_of(to, way.last_radius), centre_of(from, way.first_radius));
     const double aside = way.last_radius - way.first_radius;
@@ -139,7 +139,7 @@ static bool add_manoeuvre(const sp_yard *yard, sp_route *route, sp_placement fro
 }
 
 // Adds to the cost what the pieces from number `first` on run into.
-static void check_pieces(const sp_yard *yard, sp_route *route, int first) {
+static void check_pieces(const sp_yard *yard, sp_driving_route *route, int first) {
     const rectangle obstacle = rectangle_of(&yard->obstacle, yard->obstacle_at);
     const rectangle pile = {yard->pile, {1, 0, 0}, 0, 0};
     bool over_pile = false;
@@ -152,16 +152,16 @@ static void check_pieces(const sp_yard *yard, sp_route *route, int first) {
 }
 
 // The cheapest way to continue a route from one placement to another. Tight turns cost more.
-static sp_route extended(const sp_yard *yard, const sp_route *start, sp_placement from,
-                         sp_placement to) {
+static sp_driving_route extended(const sp_yard *yard, const sp_driving_route *start,
+                                 sp_placement from, sp_placement to) {
     static const struct { double radius, cost; } turns[] = {{1, 0}, {0.5, 1.5}, {0.1, 5}};
     const double size = length_of(&yard->machine);
-    sp_route best = {.cost = INFINITY};
+    sp_driving_route best = {.cost = INFINITY};
     for (unsigned i = 0; i < 32 * SP_COUNT_OF(turns); i++) {
         const double radius = turns[i / 32].radius * TURNING_RADIUS * size;
         const manoeuvre way = {i & 1 ? radius : -radius, i & 2 ? radius : -radius, i & 4, i & 8,
                                i & 16};
-        sp_route route = *start;
+        sp_driving_route route = *start;
         route.cost += turns[i / 32].cost * size;
         if (route.cost >= best.cost || !add_manoeuvre(yard, &route, from, to, way) ||
             route.cost >= best.cost)
@@ -174,16 +174,16 @@ static sp_route extended(const sp_yard *yard, const sp_route *start, sp_placemen
 }
 
 // Passes along one of the obstacle's four sides, in either direction.
-static sp_route detour(const sp_yard *yard, const sp_route *start, sp_placement from,
-                       sp_placement to) {
+static sp_driving_route detour(const sp_yard *yard, const sp_driving_route *start,
+                               sp_placement from, sp_placement to) {
     const rectangle obstacle = rectangle_of(&yard->obstacle, yard->obstacle_at);
-    sp_route best = {.cost = INFINITY};
+    sp_driving_route best = {.cost = INFINITY};
     for (int i = 0; i < 8; i++) {
         const double half = i % 2 ? obstacle.half_width : obstacle.half_length;
         sp_placement via = {obstacle.centre, yard->obstacle_at.heading + 90 * i};
         via = sp_ahead_of(via, half + 0.6 * length_of(&yard->machine));
         via.heading += i < 4 ? 90 : -90;
-        sp_route route = extended(yard, start, from, via);
+        sp_driving_route route = extended(yard, start, from, via);
         if (route.cost < best.cost)
             route = extended(yard, &route, via, to);
         if (route.cost < best.cost)
@@ -192,15 +192,15 @@ static sp_route detour(const sp_yard *yard, const sp_route *start, sp_placement 
     return best;
 }
 
-sp_route sp_find_route(const sp_yard *yard, sp_placement from, double back_out, sp_placement to,
-                       double run_in) {
-    sp_route start = {0};
+sp_driving_route sp_find_route(const sp_yard *yard, sp_placement from, double back_out,
+                               sp_placement to, double run_in) {
+    sp_driving_route start = {0};
     add_piece(yard, &start, (sp_route_piece){from, -back_out, 0});
     from = sp_ahead_of(from, -back_out);
     to = sp_ahead_of(to, -run_in);
     if (!sp_is_clear(yard, from) || !sp_is_clear(yard, to))
-        return (sp_route){.cost = INFINITY};
-    sp_route route = extended(yard, &start, from, to);
+        return (sp_driving_route){.cost = INFINITY};
+    sp_driving_route route = extended(yard, &start, from, to);
     if (isinf(route.cost))
         route = detour(yard, &start, from, to);
     add_piece(yard, &route, (sp_route_piece){to, run_in, 0});

@@ -23,11 +23,11 @@ typedef struct sp_route_piece {
 
 enum { SP_MAX_ROUTE_PIECES = 8 };
 
-typedef struct sp_route {
+typedef struct sp_driving_route {
     sp_route_piece pieces[SP_MAX_ROUTE_PIECES];
     int count;
     double cost; // the length, plus a penalty for each awkwardness; infinite if there is no route
-} sp_route;
+} sp_driving_route;
 
 typedef struct sp_yard {
     sp_footprint machine, obstacle;
@@ -44,5 +44,5 @@ bool sp_is_clear(const sp_yard *yard, sp_placement machine);
 
 // A route that first reverses straight for `back_out`, and ends forward and straight for `run_in`.
 // Those two straights are not checked against the obstacle.
-sp_route sp_find_route(const sp_yard *yard, sp_placement from, double back_out, sp_placement to,
-                       double run_in);
+sp_driving_route sp_find_route(const sp_yard *yard, sp_placement from, double back_out,
+                               sp_placement to, double run_in);
