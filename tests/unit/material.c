@@ -52,6 +52,10 @@ TEST(each_statement_counts_under_its_own_heading) {
         {PIT "CLASS B box; CREATE B B; ATTACH B T:load; CONTAINER Any BOX (0,0,0) (1,1,1) ON B; "
              "FILL Any 0.5; TIP T 9 HEAP;",
          {.supplied = 0.5, .placed = 0.5}},
+        {PIT "CONTAINER Any BOX (0,0,0) (1,1,1) ON T; FILL Any 0; TIP T 9;", {.supplied = 0}},
+        {PIT "CREATE F E; PLACE F AT (0,0,-13); DIG E (7,0,2) T 10 VOLUME 3; "
+             "DIG F (7,0,-15) T 10 VOLUME 2; TIME 9.99; TIP T 0;",
+         {.dug = 5, .removed = 5}},
         {SKIP "FILL Skip 0.2 5;", {.supplied = 0.6, .held = 0.2, .removed = 0.4}},
         {SKIP "DRAIN Slab 1; POUR F 2 9 INTO Slab;", {.supplied = 2.6, .held = 0.6, .removed = 2}},
         {SKIP "POUR F 0.5 9 FROM Skip;", {.supplied = 0.6, .held = 0.1, .removed = 0.5}},
@@ -135,6 +139,26 @@ TEST(a_pass_that_is_really_cut_short_leaves_the_rest_in_the_bucket) {
     assert_balance(run, 20, (sp_material_balance){.dug = 3, .held = 3});
 }
 
+TEST(a_bucket_stops_filling_when_its_machine_stops) {
+#define PASS PIT "DIG E (7,0,2) T 10 VOLUME 5;"
+    g_autoptr(replay) plain = replay_of(PASS);
+    const double dug = balance_at(plain, 4.5).dug;
+    assert_true(dug > 0.5 && dug < 4.5);
+    g_autoptr(replay) destroyed = replay_of(PASS "TIME 4.5; DESTROY E;");
+    assert_balance(destroyed, 60, (sp_material_balance){.dug = dug, .removed = dug});
+    g_autoptr(replay) stopped =
+        replay_of(PASS "TIME 4.5; STOP E; TIME 20; DIG E (7,0,2) T 10 VOLUME 5;");
+    assert_balance(stopped, 19, (sp_material_balance){.dug = dug, .held = dug});
+    assert_balance(stopped, 60, (sp_material_balance){.dug = 5, .held = 5});
+    g_autoptr(replay) paused = replay_open((sp_trace_options){0});
+    replay_feed(paused, PASS "TIME 4.5;");
+    balance_at(paused, 40);
+    replay_feed(paused, "PAUSE E; TIME 14.5; RESUME E; TIME 30;");
+    assert_balance(paused, 14, (sp_material_balance){.dug = dug, .held = dug});
+    for (int tenths = 45; tenths < 100; tenths += 3)
+        assert_balance(paused, 10 + tenths / 10.0, balance_at(plain, tenths / 10.0));
+}
+
 TEST(findings_name_their_statement_by_file_and_by_pipe) {
     static const struct {
         const char *text;
@@ -148,6 +172,12 @@ TEST(findings_name_their_statement_by_file_and_by_pipe) {
          SP_CODE_SPILL, "spills 4, over its capacity of 30", 4},
         {PIT "CONTAINER Box BOX (0,0,0) (1,1,1) ON T:bed; DIG E (7,0,2) T 9 VOLUME 4;",
          SP_CODE_SPILL, "'Box' of 'T' spills 3,", 3},
+        {PIT "SET CLASS T CAPACITY 3; CONTAINER Box BOX (0,0,0) (4,1,2) ON T MATERIAL SAND; FILL "
+             "Box 5;",
+         SP_CODE_SPILL, "'Box' spills 2, over its capacity of 3", 2},
+        {PIT "SET CLASS T CAPACITY 3; CONTAINER Box BOX (-2,0,-1) (2,1,1) ON T; FUZZYOBJECT F; "
+             "SAND F; PLACE F AT (1,2,-6.5); POUR F 5 9 INTO Box;",
+         SP_CODE_SPILL, "'Box' spills 2, over its capacity of 3", 2},
         {SKIP "POUR F 25 9 INTO Slab;", SP_CODE_SPILL, "'Slab' spills 1,", 1},
         {SKIP "CONTAINER C BOX (9,0,0) (10,1,1) MATERIAL SAND; FILL C 3;", SP_CODE_SPILL,
          "'C' spills 2,", 2},
@@ -288,6 +318,7 @@ int main(void) {
         cmocka_unit_test(an_empty_truck_tips_no_particles),
         cmocka_unit_test(a_pass_that_rounding_cuts_short_moves_its_whole_volume),
         cmocka_unit_test(a_pass_that_is_really_cut_short_leaves_the_rest_in_the_bucket),
+        cmocka_unit_test(a_bucket_stops_filling_when_its_machine_stops),
         cmocka_unit_test(findings_name_their_statement_by_file_and_by_pipe),
         cmocka_unit_test(a_bed_over_its_capacity_is_drawn_heaped),
         cmocka_unit_test(the_balance_closes_at_every_instant_of_random_traces),

@@ -27,6 +27,8 @@ sp_container_record *sp_first_carried(const sp_scene *scene, const sp_entity *ob
 static void end_containers_on(sp_scene *scene, const sp_entity *object) {
     for (const sp_container_record *container = sp_first_carried(scene, object); container;
          container = sp_next_carried(scene, container)) {
+        if (container->scooping != SP_NOT_FOUND)
+            sp_discharge_interrupt(scene, container->scooping);
         if (container->unloading != SP_NOT_FOUND &&
             sp_discharge_is_nearly_done(scene, container->unloading))
             sp_discharge_finish(scene, container->unloading);
@@ -49,6 +51,7 @@ void sp_deposit_record_close(sp_scene *scene) {
         sp_release(&(*container)->schedule.drains);
         sp_release(&(*container)->schedule.fillings);
         sp_release(&(*container)->ratings);
+        sp_release(&(*container)->passes);
         free(*container);
     }
     sp_each(discharge, &record->discharges) {
@@ -126,7 +129,7 @@ sp_container_record *sp_container_add(sp_scene *scene, sp_slice name, sp_domain 
                               .number = record->containers.count,
                               .created = scene->clock.now,
                               .is_pond = shape.kind == SP_POINT,
-                              .loading = SP_NOT_FOUND,
+                              .scooping = SP_NOT_FOUND,
                               .unloading = SP_NOT_FOUND,
                               .next_carried = SP_NO_CONTAINER,
                               .material_type = type,
@@ -167,39 +170,6 @@ void sp_container_rate(sp_scene *scene, sp_container_record *container,
     *sp_push(&container->ratings) = rating;
     if (old.limit != rating.limit)
         add_input(scene, container, SP_RATE_CHANGED);
-}
-
-void sp_rate_load(sp_scene *scene, sp_container_record *load, const sp_entity *truck, bool hidden) {
-    const sp_deposit_record *record = scene->effects->deposit;
-    const sp_class *class = sp_class_at(scene, truck, scene->clock.now);
-    const size_t number = class ? (size_t)(class - scene->classes.items) : SIZE_MAX;
-    const double stated =
-        number < record->capacities.count ? record->capacities.items[number] : INFINITY;
-    const double shape = sp_shape_volume(load);
-    const double limit = load->is_automatic ? stated : fmin(stated, shape);
-    sp_container_rate(scene, load,
-                      (sp_container_rating){.limit = limit,
-                                            .full = limit < INFINITY ? fmax(limit, shape) : shape,
-                                            .hidden = hidden});
-}
-
-void sp_set_class_capacity(sp_scene *scene, uint32_t class, double capacity) {
-    sp_deposit_record *record = scene->effects->deposit;
-    const double now = scene->clock.now;
-    while (record->capacities.count <= class)
-        *sp_push(&record->capacities) = INFINITY;
-    record->capacities.items[class] = capacity;
-    sp_indices existing = {0};
-    sp_containers_at(scene, now, &existing);
-    sp_each(number, &existing) {
-        sp_container_record *load = sp_container_of(scene, *number);
-        if (load->loading == SP_NOT_FOUND)
-            continue;
-        const sp_entity *truck = sp_discharge_of(scene, load->loading)->subject;
-        if (sp_class_at(scene, truck, now) == &scene->classes.items[class])
-            sp_rate_load(scene, load, truck, sp_rating_at(load, now).hidden);
-    }
-    sp_release(&existing);
 }
 
 void sp_container_stop_filling(sp_scene *scene, sp_container_record *container) {
@@ -287,8 +257,19 @@ void sp_discharge_over(sp_scene *scene, uint32_t discharge, double duration) {
         sp_discharge_finish(scene, discharge);
         return;
     }
-    sp_discharge_set(scene, discharge, 1 / (end - scene->clock.now));
-    sp_change_now(&sp_discharge_of(scene, discharge)->flow, end);
+    sp_discharge *own = sp_discharge_of(scene, discharge);
+    sp_discharge_set(scene, discharge, own->left / (end - scene->clock.now));
+    sp_change_now(&own->flow, end);
+}
+
+double sp_discharge_interrupt(sp_scene *scene, uint32_t discharge) {
+    sp_changes *flow = &sp_discharge_of(scene, discharge)->flow;
+    const double rest = flow->count > 0 ? sp_last(flow)->time - scene->clock.now : 0;
+    if (rest <= 0)
+        return 0;
+    flow->count--;
+    sp_discharge_set(scene, discharge, 0);
+    return rest;
 }
 
 void sp_discharge_finish(sp_scene *scene, uint32_t discharge) {

@@ -25,12 +25,13 @@ typedef struct sp_container_record {
     uint32_t number;
     double created;
     bool is_pond;
-    bool unlisted;                         // drawn, but not among the frame's containers
-    bool is_automatic;                     // made by DIG, so its shape is no limit
-    uint32_t loading;                      // the discharge of the last DIG into it, or SP_NOT_FOUND
-    uint32_t unloading;                    // likewise, of the last pass out of a bucket
-    uint32_t next_carried;                 // on the same whole object, or SP_NO_CONTAINER
-    double area, depth;                    // with the carrier's scale when the container was made
+    bool unlisted;              // drawn, but not among the frame's containers
+    bool is_automatic;          // made by DIG, so its shape is no limit
+    const sp_entity *dug_truck; // the truck of the last DIG into this load, or NULL
+    sp_indices passes; // the discharges of DIGs into this load that a TIP has yet to see end
+    uint32_t scooping, unloading; // the discharges of a bucket's last pass, or SP_NOT_FOUND
+    uint32_t next_carried;        // on the same whole object, or SP_NO_CONTAINER
+    double area, depth;           // with the carrier's scale when the container was made
     const sp_material_type *material_type; // NULL to take the type of whatever lands
     double rained_on;                      // when rain starts to count; infinity for never
     sp_volume_schedule schedule;
@@ -162,12 +163,6 @@ double sp_capacity_at(const sp_container_record *container, double time);
 // Gives a container a rating from now on. The rating's `time` is ignored.
 void sp_container_rate(sp_scene *scene, sp_container_record *container, sp_container_rating rating);
 
-// Rates a truck's load by the CAPACITY that the truck's class has now.
-void sp_rate_load(sp_scene *scene, sp_container_record *load, const sp_entity *truck, bool hidden);
-
-// SET CLASS … CAPACITY.
-void sp_set_class_capacity(sp_scene *scene, uint32_t class, double capacity);
-
 // Ends a FILL that is under way, where it has got to.
 void sp_container_stop_filling(sp_scene *scene, sp_container_record *container);
 
@@ -193,11 +188,14 @@ bool sp_has_target(const sp_deposit_source *source, const sp_physics *physics, u
 uint32_t sp_discharge_add(sp_scene *scene, sp_discharge discharge);
 void sp_discharge_set(sp_scene *scene, uint32_t discharge, double flow);
 
-// The next three are for a discharge that is not a stream. The first moves the whole volume over a
+// The next three are for a discharge that is not a stream. The first moves what is left over a
 // duration, which may be 0. The second stops the flow and moves the rest now.
 void sp_discharge_over(sp_scene *scene, uint32_t discharge, double duration);
 void sp_discharge_finish(sp_scene *scene, uint32_t discharge);
 bool sp_discharge_is_nearly_done(const sp_scene *scene, uint32_t discharge);
+
+// Interrupts sp_discharge_over, and returns the seconds that were left, or 0.
+double sp_discharge_interrupt(sp_scene *scene, uint32_t discharge);
 
 // Under check --motion, has a discharge's findings reported at the current statement.
 void sp_discharge_check(sp_scene *scene, uint32_t discharge);

@@ -1,5 +1,6 @@
 #include "scene/statements.h"
 #include "effects/deposit/findings.h"
+#include "effects/deposit/truck_load.h"
 #include "fluid/limits.h"
 #include "scene/clock.h"
 #include "scene/references.h"
@@ -102,6 +103,7 @@ static void set_flow(sp_call *call) {
 static void deposit_into(sp_call *call) {
     if (!has_walls(call, 1))
         return;
+    sp_apply_capacity(call->scene, container_argument(call, 1));
     if (is_rain(sp_subject_fluid(call)))
         sp_container_collect_rain(call->scene, container_argument(call, 1));
     else if (carries(call))
@@ -140,6 +142,7 @@ static bool note_work(sp_scene *scene, sp_event *event) {
 static void fill(sp_call *call) {
     sp_scene *scene = call->scene;
     const double duration = sp_number_or(&call->args[2], 0);
+    sp_apply_capacity(scene, container_argument(call, 0));
     sp_container_fill(scene, container_argument(call, 0), call->args[1].number, duration);
     if (scene->motion_checker)
         sp_check_fill(call, container_argument(call, 0), call->args[1].number);
@@ -232,8 +235,10 @@ static void pour(sp_call *call) {
                          .flow = args[VOLUME].number / (end - scene->clock.now)};
     if (into != SP_NO_CONTAINER || from != SP_NO_CONTAINER)
         sp_discharge_check(scene, self->discharge);
-    if (into != SP_NO_CONTAINER)
+    if (into != SP_NO_CONTAINER) {
+        sp_apply_capacity(scene, sp_container_of(scene, into));
         sp_add_target(scene, fluid, (sp_deposit_target){into, self->discharge});
+    }
     sp_event_set_subject(&self->event, fluid->entity);
     sp_event_queue_add(&scene->event_queue, &self->event);
     set_pour_paused(scene, &self->event, false);

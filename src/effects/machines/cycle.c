@@ -46,6 +46,7 @@ static void set_paused(sp_scene *scene, sp_event *event, bool paused) {
     running_cycle *self = (running_cycle *)event;
     const bool pours = !paused && self->next > 0 && self->cycle.steps.items[self->next - 1].pours;
     const double rate = pours ? self->cycle.emitter.rate : 0;
+    sp_transfer_pause_scoop(scene, &self->cycle.transfer, paused);
     sp_transfer_run(scene, &self->cycle.transfer, pours);
     if (self->dirt && self->dirt->entity->live && self->dirt->rate != rate)
         sp_fluid_emit(scene, self->dirt, rate, &self->dirt->birth);

@@ -1,5 +1,6 @@
 #include "effects/machines/loads.h"
 
+#include "effects/deposit/truck_load.h"
 #include "scene/motion_checker.h"
 
 enum { PASSES = 5 }; // that fill a truck
@@ -33,40 +34,6 @@ static bool has_load_model(const sp_entity *truck) {
     return false;
 }
 
-// The first container on the object's bed, or else the first on any part of the object.
-static sp_container_record *container_on(const sp_scene *scene, const sp_entity *object) {
-    const sp_entity *bed = sp_named_part(object, sp_slice_of("bed"));
-    sp_container_record *found = NULL;
-    bool on_bed = false;
-    for (sp_container_record *container = sp_first_carried(scene, object); container;
-         container = sp_next_carried(scene, container)) {
-        const bool also_on_bed = bed && container->obstacle.carrier == bed->id;
-        if (container->unlisted || (on_bed && !also_on_bed))
-            continue;
-        found = container;
-        on_bed = also_on_bed;
-    }
-    return found;
-}
-
-// A container on an object, or else on whatever is attached to the object or to its parts.
-static sp_container_record *container_carried_by(const sp_scene *scene, const sp_entity *object) {
-    sp_container_record *found = container_on(scene, object);
-    for (const sp_entity *child = object->live->first_child; child && !found;
-         child = child->live->next_sibling)
-        found = container_carried_by(scene, child);
-    for (uint32_t i = 0; object->details && i < object->details->parts.count && !found; i++)
-        found = container_carried_by(scene, object->details->parts.items[i]);
-    return found;
-}
-
-// The container NAME.load, or else a container on the truck. NULL if there is neither.
-static sp_container_record *find_load(const sp_scene *scene, const sp_entity *truck) {
-    SP_AUTOFREE char *name = sp_format("%s.load", truck->name);
-    sp_container_record *named = sp_container_find(scene, sp_slice_of(name));
-    return named && !named->is_pond ? named : container_carried_by(scene, truck);
-}
-
 // A model with no bed to measure gets a box of the nominal load, which is never drawn.
 static sp_container_record *add_load(sp_scene *scene, sp_entity *truck, const sp_domain *bed) {
     SP_AUTOFREE char *name = sp_format("%s.load", truck->name);
@@ -88,7 +55,7 @@ static sp_container_record *load_to_fill(sp_scene *scene, sp_entity *truck,
         physics && (physics->ground_deposit || physics->targets.first < physics->targets.end);
     sp_domain shape;
     const bool has_bed = measure_bed(scene, truck, &shape);
-    sp_container_record *load = find_load(scene, truck);
+    sp_container_record *load = sp_load_of(scene, truck);
     if (!load && (has_bed || !deposits))
         load = add_load(scene, truck, has_bed ? &shape : NULL);
     if (load)
@@ -129,6 +96,13 @@ static const sp_fluid_record *carrier_of(const sp_scene *scene, const sp_fluid_r
     return source && source->flow > 0 ? NULL : dirt;
 }
 
+static void note_pass(sp_scene *scene, sp_container_record *load, const sp_transfer *transfer) {
+    load->dug_truck = transfer->truck;
+    *sp_push(&load->passes) = transfer->pouring;
+    if (sp_rating_at(load, scene->clock.now).limit < INFINITY)
+        sp_discharge_check(scene, transfer->pouring);
+}
+
 static void add_loading(sp_scene *scene, sp_transfer *transfer, const sp_fluid_record *dirt,
                         sp_discharge pouring) {
     const double now = scene->clock.now;
@@ -154,29 +128,40 @@ static void add_loading(sp_scene *scene, sp_transfer *transfer, const sp_fluid_r
     }
     transfer->pouring = sp_discharge_add(scene, pouring);
     scene->effects->deposit->has_dug = true;
-    if (transfer->bucket)
+    if (transfer->bucket) {
+        transfer->bucket->scooping = transfer->scooping;
         transfer->bucket->unloading = transfer->pouring;
+    }
     if (load)
-        load->loading = transfer->pouring;
-    if (load && sp_rating_at(load, now).limit < INFINITY)
-        sp_discharge_check(scene, transfer->pouring);
+        note_pass(scene, load, transfer);
 }
 
-// A pass into the truck that lacks only rounding of its end counts as part of the load.
+// Every pass into a load that lacks only rounding of its end counts as part of the load.
+static void finish_passes(sp_scene *scene, sp_container_record *load) {
+    uint32_t kept = 0;
+    sp_each(pass, &load->passes) {
+        if (sp_discharge_is_nearly_done(scene, *pass))
+            sp_discharge_finish(scene, *pass);
+        if (sp_discharge_of(scene, *pass)->ended == INFINITY)
+            load->passes.items[kept++] = *pass;
+    }
+    load->passes.count = kept;
+}
+
+// A DIG or a FILL states the load, even as 0, so the truck then tips no nominal load.
 static void add_tipping(sp_scene *scene, sp_transfer *transfer, sp_discharge pouring) {
-    sp_container_record *load = find_load(scene, transfer->truck);
-    const bool dug_into = load && load->loading != SP_NOT_FOUND;
-    if (dug_into && sp_discharge_is_nearly_done(scene, load->loading))
-        sp_discharge_finish(scene, load->loading);
+    sp_container_record *load = sp_load_of(scene, transfer->truck);
+    const bool stated = load && (load->dug_truck || load->schedule.fillings.count > 0);
     if (load) {
+        finish_passes(scene, load);
         sp_container_stop_filling(scene, load);
         pouring.from = load->number;
     }
     pouring.volume = isnan(transfer->volume) ? INFINITY : transfer->volume;
-    if (!dug_into)
+    if (!stated)
         pouring.nominal = isnan(transfer->volume) ? NOMINAL_LOAD : transfer->volume;
     transfer->pouring = sp_discharge_add(scene, pouring);
-    if (!dug_into && scene->effects->deposit->has_dug)
+    if (!stated && scene->effects->deposit->has_dug)
         sp_discharge_check(scene, transfer->pouring);
 }
 
@@ -200,6 +185,15 @@ void sp_transfer_add_discharge(sp_scene *scene, sp_transfer *transfer,
 void sp_transfer_scoop(sp_scene *scene, const sp_transfer *transfer, double duration) {
     if (transfer->scooping != SP_NOT_FOUND)
         sp_discharge_over(scene, transfer->scooping, duration);
+}
+
+void sp_transfer_pause_scoop(sp_scene *scene, sp_transfer *transfer, bool paused) {
+    if (paused && transfer->scooping != SP_NOT_FOUND) {
+        transfer->scoop_rest += sp_discharge_interrupt(scene, transfer->scooping);
+    } else if (transfer->scoop_rest > 0) {
+        sp_transfer_scoop(scene, transfer, transfer->scoop_rest);
+        transfer->scoop_rest = 0;
+    }
 }
 
 void sp_transfer_run(sp_scene *scene, const sp_transfer *transfer, bool running) {

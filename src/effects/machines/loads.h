@@ -14,6 +14,7 @@ typedef struct sp_transfer {
     double duration;             // of the pouring
     double cycle_duration;
     double cycle_rest;          // the seconds of the cycle that follow the pouring
+    double scoop_rest;          // the seconds of scooping that a pause has put off
     uint32_t scooping, pouring; // discharges; `scooping` may be SP_NOT_FOUND
 } sp_transfer;
 
@@ -26,6 +27,7 @@ sp_transfer sp_plan_tipping(sp_scene *scene, sp_entity *truck, double volume);
 void sp_transfer_add_discharge(sp_scene *scene, sp_transfer *transfer, const sp_fluid_record *dirt);
 
 void sp_transfer_scoop(sp_scene *scene, const sp_transfer *transfer, double duration);
+void sp_transfer_pause_scoop(sp_scene *scene, sp_transfer *transfer, bool paused);
 
 // Starts or stops the pouring. A stop within rounding of the cycle's end moves the rest at once.
 void sp_transfer_run(sp_scene *scene, const sp_transfer *transfer, bool running);
