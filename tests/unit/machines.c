@@ -33,7 +33,7 @@ static const sp_instance *drawn_part(const sp_frame *frame, sp_id object, const 
             strcmp(frame->instances[i].part->name, part) == 0)
             return &frame->instances[i];
     fail_msg("%s is not drawn", name);
-    return NULL;
+    abort();
 }
 
 static void check_limits(const sp_frame *frame, sp_id machine, const limit *limits) {
@@ -218,6 +218,20 @@ TEST(a_loader_pauses_and_can_be_called_away) {
     assert_near3(object_at(called, 40, "M")->position, -30, 0, 0, 0);
 }
 
+TEST(a_move_that_ends_a_loader_s_pass_is_a_finding) {
+    const sp_trace_options options = {.check_motion = true};
+    for (int time = 1; time < 30; time += 2) {
+        g_autofree char *text = g_strdup_printf(YARD "TIME %d; MOVETO M (-30,0,0) 10;", time);
+        g_autoptr(replay) run = replay_with(options, text);
+        assert_one_diagnostic(run, SP_CODE_MOTION_CUT_SHORT, 1, "the work of 'M' is cut short");
+    }
+    g_autoptr(replay) rounded = replay_with(options, YARD "TIME 29.99; MOVETO M (-30,0,0) 10;");
+    assert_int_equal(rounded->diagnostics.count, 0);
+    g_autoptr(replay) stopped =
+        replay_with(options, YARD "TIME 10; STOP M; MOVETO M (-30,0,0) 10;");
+    assert_int_equal(stopped->diagnostics.count, 0);
+}
+
 TEST(a_loader_that_starts_at_the_truck_backs_away_first) {
     for (int time = 1; time < PASS; time += 2) {
         g_autofree char *text =
@@ -254,6 +268,7 @@ int main(void) {
         cmocka_unit_test(a_loader_drives_to_the_point_and_the_truck_and_back),
         cmocka_unit_test(a_loader_never_slides_sideways),
         cmocka_unit_test(a_loader_pauses_and_can_be_called_away),
+        cmocka_unit_test(a_move_that_ends_a_loader_s_pass_is_a_finding),
         cmocka_unit_test(a_loader_that_starts_at_the_truck_backs_away_first),
         cmocka_unit_test(a_refusal_names_the_limit),
     };

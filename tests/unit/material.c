@@ -178,6 +178,8 @@ TEST(findings_name_their_statement_by_file_and_by_pipe) {
         {PIT "SET CLASS T CAPACITY 3; CONTAINER Box BOX (-2,0,-1) (2,1,1) ON T; FUZZYOBJECT F; "
              "SAND F; PLACE F AT (1,2,-6.5); POUR F 5 9 INTO Box;",
          SP_CODE_SPILL, "'Box' spills 2, over its capacity of 3", 2},
+        {PIT "DIG E (7,0,2) T 0 VOLUME 5; TIME 1; SET CLASS T CAPACITY 3;", SP_CODE_SPILL,
+         "SET: the load 'T.load' of 'T' spills 2,", 2},
         {SKIP "POUR F 25 9 INTO Slab;", SP_CODE_SPILL, "'Slab' spills 1,", 1},
         {SKIP "CONTAINER C BOX (9,0,0) (10,1,1) MATERIAL SAND; FILL C 3;", SP_CODE_SPILL,
          "'C' spills 2,", 2},

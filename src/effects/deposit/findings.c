@@ -53,7 +53,8 @@ static void check_spill(const checked_discharge *checked) {
     SP_AUTOFREE char *subject =
         discharge->kind == SP_STREAM
             ? sp_format("POUR: '%s'", container->name)
-            : sp_format("DIG: the load '%s' of '%s'", container->name, discharge->subject->name);
+            : sp_format("%s: the load '%s' of '%s'", discharge->kind == SP_EXCESS ? "SET" : "DIG",
+                        container->name, discharge->subject->name);
     report(checked, SP_CODE_SPILL, outcome->spilled_from,
            sp_format("%s spills %.4g, over its capacity of %.4g", subject,
                      shown(scene, outcome->spilled),

@@ -875,6 +875,10 @@ static double withdraw(sp_ledger *ledger, const sp_discharge_interval *interval,
 static void move_rest(sp_ledger *ledger, uint32_t number) {
     const sp_discharge *discharge = sp_discharge_of(ledger->scene, number);
     sp_discharge_interval lump = new_interval(ledger, number);
+    if (discharge->kind == SP_EXCESS) {
+        tally_spill(ledger, number, spill_excess(ledger, discharge->into));
+        return;
+    }
     const double volume =
         withdraw(ledger, &lump, discharge->left * ledger->outcomes.items[number].scale);
     if (volume == 0)

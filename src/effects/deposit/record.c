@@ -228,7 +228,7 @@ sp_deposit_setting sp_deposit_setting_at(const sp_scene *scene, const sp_fluid_r
 uint32_t sp_discharge_add(sp_scene *scene, sp_discharge discharge) {
     discharge.ended = INFINITY;
     discharge.left = 1;
-    if (discharge.kind != SP_STREAM)
+    if (discharge.kind == SP_TOP_UP || discharge.kind == SP_TRANSFER)
         note_movement(scene);
     *sp_push(&scene->effects->deposit->discharges) = discharge;
     return scene->effects->deposit->discharges.count - 1;

@@ -43,6 +43,7 @@ typedef enum sp_discharge_kind {
     SP_STREAM,   // SETFLOW or POUR: the volume follows from the flow
     SP_TOP_UP,   // what `into` lacks of `volume`
     SP_TRANSFER, // what `from` holds, up to `volume`
+    SP_EXCESS,   // what `into` holds over a new limit of `volume`, which spills
 } sp_discharge_kind;
 
 // A request to move material. Only the ledger knows how much of the request is met.

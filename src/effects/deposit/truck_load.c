@@ -51,7 +51,8 @@ void sp_rate_load(sp_scene *scene, sp_container_record *load, const sp_entity *t
                                             .hidden = hidden});
 }
 
-void sp_apply_capacity(sp_scene *scene, sp_container_record *container) {
+// The truck that a DIG or a CAPACITY has made a container the load of, or NULL.
+static const sp_entity *truck_of(const sp_scene *scene, const sp_container_record *container) {
     const sp_id carrier = container->obstacle.carrier;
     const sp_entity *below = carrier == SP_NO_ID ? NULL : scene->entities.items[carrier];
     const sp_entity *truck = container->dug_truck;
@@ -61,8 +62,28 @@ void sp_apply_capacity(sp_scene *scene, sp_container_record *container) {
             truck = object;
         below = object->live->parent;
     }
-    if (truck && truck->live)
+    return truck && truck->live ? truck : NULL;
+}
+
+void sp_apply_capacity(sp_scene *scene, sp_container_record *container) {
+    const sp_entity *truck = truck_of(scene, container);
+    if (truck)
         sp_rate_load(scene, container, truck, sp_rating_at(container, scene->clock.now).hidden);
+}
+
+// Records what a load spills if its truck's CAPACITY has fallen, so that the spill is a finding.
+static void add_excess(sp_scene *scene, const sp_container_record *load) {
+    const sp_entity *truck = truck_of(scene, load);
+    const double capacity = truck ? stated_capacity(scene, truck) : INFINITY;
+    if (capacity >= sp_rating_at(load, scene->clock.now).limit)
+        return;
+    const uint32_t excess = sp_discharge_add(scene, (sp_discharge){.kind = SP_EXCESS,
+                                                                   .into = load->number,
+                                                                   .from = SP_NO_CONTAINER,
+                                                                   .volume = capacity,
+                                                                   .subject = truck});
+    sp_discharge_check(scene, excess);
+    sp_discharge_finish(scene, excess);
 }
 
 void sp_set_class_capacity(sp_scene *scene, uint32_t class, double capacity) {
@@ -73,6 +94,7 @@ void sp_set_class_capacity(sp_scene *scene, uint32_t class, double capacity) {
     sp_indices existing = {0};
     sp_containers_at(scene, scene->clock.now, &existing);
     sp_each(number, &existing) {
+        add_excess(scene, sp_container_of(scene, *number));
         sp_apply_capacity(scene, sp_container_of(scene, *number));
     }
     sp_release(&existing);

@@ -13,7 +13,8 @@ typedef struct running_cycle {
     sp_entity *joints[SP_MAX_JOINTS]; // NULL for the machine's own driving
     uint32_t leg;                     // of the machine's last drive, or SP_NOT_FOUND
     sp_fluid_record *dirt;            // NULL for none
-    uint32_t source, line;
+    uint32_t source;
+    sp_location place;     // of the statement
     sp_cycle_step steps[]; // the items of `cycle.steps`
 } running_cycle;
 
@@ -78,11 +79,27 @@ static bool is_called_away(const running_cycle *self) {
     return travel->way != self->leg || travel->flags & SP_ON_PATH;
 }
 
+// The statement that called the machine away is over by now, so the finding names the cycle's own.
+static void check_called_away(sp_scene *scene, const running_cycle *self) {
+    const double duration = self->cycle.duration;
+    const double called = sp_last_travel(self->machine)->start;
+    const double left = duration - time_of(&self->cycle, self->next) + scene->clock.now - called;
+    if (!scene->motion_checker || left <= sp_end_tolerance(scene, duration))
+        return;
+    SP_AUTOFREE char *finding =
+        sp_format("DIG: the work of '%s' is cut short by a move", self->machine->name);
+    sp_report_finding(scene, &self->place, self->machine->id, SP_CODE_MOTION_CUT_SHORT, called,
+                      finding);
+}
+
 static bool run_steps(sp_scene *scene, sp_event *event) {
     running_cycle *self = (running_cycle *)event;
     const sp_work_cycle *cycle = &self->cycle;
     do {
-        if (!self->machine->live || self->next == cycle->steps.count || is_called_away(self)) {
+        const bool called_away = self->machine->live && is_called_away(self);
+        if (called_away)
+            check_called_away(scene, self);
+        if (!self->machine->live || self->next == cycle->steps.count || called_away) {
             set_paused(scene, event, true);
             return false;
         }
@@ -109,7 +126,8 @@ void sp_end_cycle(sp_scene *scene, const sp_entity *machine) {
     if (!pending)
         return;
     const running_cycle *earlier = (const running_cycle *)pending;
-    const sp_planned_motion planned = {.duration = earlier->cycle.duration, .line = earlier->line};
+    const sp_planned_motion planned = {.duration = earlier->cycle.duration,
+                                       .line = earlier->place.line};
     const double after_next = planned.duration - time_of(&earlier->cycle, earlier->next);
     if (scene->motion_checker)
         sp_check_cut_short(scene, machine, "work", &planned,
@@ -175,8 +193,6 @@ static void prepare_transfer(sp_scene *scene, running_cycle *self) {
 void sp_start_cycle(const sp_call *call, const sp_work_cycle *cycle) {
     sp_scene *scene = call->scene;
     sp_entity *machine = scene->current.subject;
-    sp_location place;
-    sp_call_location(call, &place);
     const size_t steps_size = cycle->steps.count * sizeof(sp_cycle_step);
     running_cycle *self = sp_reallocate(NULL, 1, sizeof *self + steps_size);
     *self = (running_cycle){
@@ -184,8 +200,8 @@ void sp_start_cycle(const sp_call *call, const sp_work_cycle *cycle) {
         .cycle = *cycle,
         .machine = machine,
         .leg = SP_NOT_FOUND,
-        .source = sp_current_source(scene),
-        .line = place.line};
+        .source = sp_current_source(scene)};
+    sp_call_location(call, &self->place);
     self->cycle.steps.items = memcpy(self->steps, cycle->steps.items, steps_size);
     for (int i = 0; i < cycle->chain->count; i++) {
         const char *part = cycle->chain->joints[i].part;
