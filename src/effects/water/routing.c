@@ -134,7 +134,7 @@ static void send_to_outlet(const sp_water_step *step, uint32_t cell, sp_liquid_v
     if (map->outfalls[cell] || step->from < state->storm_end)
         state->totals.runoff += water.volume;
     else
-        sp_add_to_puddle(state, sp_cell_point(map, cell), water);
+        sp_add_to_puddle(step, sp_cell_point(map, cell), water);
 }
 
 static void start_stream(const sp_water_step *step, const sp_path_branch *start, uint64_t key,
@@ -193,7 +193,7 @@ void sp_pour_at(const sp_water_step *step, sp_vec3 point, sp_liquid_volume water
     if (water.volume <= 0)
         return;
     if (sp_is_level_ground(state->map, cell)) {
-        sp_add_to_puddle(state, point, water);
+        sp_add_to_puddle(step, point, water);
         return;
     }
     sp_each(reach, &state->reaches) {
@@ -425,7 +425,7 @@ static bool touches_terrain(const sp_drainage *map, const sp_puddle *puddle) {
 
 void sp_spread_puddles(const sp_water_step *step) {
     sp_water_state *state = step->state;
-    sp_merge_puddles(state);
+    sp_merge_puddles(step);
     const bool may_run = state->ponds.count > 0 && state->puddles.count > 0;
     sp_sine_cosine bearings[BEARINGS];
     for (int i = 0; may_run && i < BEARINGS; i++)

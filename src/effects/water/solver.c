@@ -123,6 +123,8 @@ static void advance(const sp_water_step *step) {
 // Applies the instantaneous changes at the step's start, and then advances the water to `to`.
 static void run_step(sp_water_step *step, double to) {
     sp_water_state *state = step->state;
+    sp_puddle_index puddle_index = {0};
+    step->puddle_index = &puddle_index;
     sp_change_terrain(step);
     sp_update_water_objects(step);
     sp_start_fills(step);
@@ -134,6 +136,7 @@ static void run_step(sp_water_step *step, double to) {
     const sp_water_balance balance = sp_balance_of(state);
     state->wet = balance.standing + balance.flowing > 0;
     sp_release(&step->obstacles);
+    step->puddle_index = NULL;
 }
 
 // Takes the next whole step if that step ends by `limit`, and returns whether it did.

@@ -36,6 +36,7 @@ void sp_change_terrain(const sp_water_step *step) {
         sp_flow_path_unref(reach->path);
     }
     state->ponds.count = state->puddles.count = state->reaches.count = 0;
+    step->puddle_index->count = 0;
     state->terrain = terrain;
     state->map = NULL;
     const sp_water_balance before = sp_balance_of(&old);

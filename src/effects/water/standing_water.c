@@ -1,7 +1,5 @@
 #include "effects/water/standing_water.h"
 
-enum { MOST_PUDDLES = 256 };
-
 #define PUDDLE_DEPTH 0.01 // metres, for a puddle of one cubic metre of water
 #define NEARBY 1.0        // an inflow within this many metres of a puddle's edge joins the puddle
 #define SHALLOWEST 0.002
@@ -154,10 +152,13 @@ void sp_finish_pond_step(const sp_water_step *step) {
 
 double sp_puddle_depth(const sp_puddle *puddle) {
     const double thickness = sqrt((double)puddle->water.liquid.viscosity);
-    return fmax(PUDDLE_DEPTH * sqrt(sqrt(puddle->water.volume * thickness)), SHALLOWEST);
+    const double depth = PUDDLE_DEPTH * sqrt(sqrt(puddle->water.volume * thickness));
+    return depth > SHALLOWEST ? depth : SHALLOWEST;
 }
 
 double sp_puddle_radius(const sp_puddle *puddle) {
+    if (puddle->water.volume == 0)
+        return 0;
     return sqrt(puddle->water.volume / (SP_PI * sp_puddle_depth(puddle)));
 }
 
@@ -180,28 +181,60 @@ static void add_at(sp_puddle *puddle, sp_vec3 point, sp_liquid_volume water) {
     sp_liquid_add(&puddle->water, water);
 }
 
-// At the limit on puddles, a dry puddle is replaced, or else the nearest puddle takes the water.
-void sp_add_to_puddle(sp_water_state *state, sp_vec3 point, sp_liquid_volume water) {
-    point.y = state->terrain ? state->terrain->origin[1] : 0;
+static void index_puddle(const sp_water_step *step, const sp_puddle *puddle) {
+    sp_index_puddle(step->puddle_index, (uint32_t)(puddle - step->state->puddles.items),
+                    puddle->centre, sp_puddle_radius(puddle));
+}
+
+// The puddle whose edge is nearest to a point, or NULL if no edge is within a distance. The first
+// puddle wins a tie.
+static sp_puddle *nearest_puddle(const sp_water_step *step, sp_vec3 point, double within) {
     sp_puddle *nearest = NULL;
-    sp_puddle *driest = NULL;
     double gap = INFINITY;
-    sp_each(puddle, &state->puddles) {
+    sp_puddle_set near = sp_puddles_near(step->puddle_index, point, within);
+    for (uint32_t i; (i = sp_take_first_puddle(&near)) < SP_MOST_PUDDLES;) {
+        sp_puddle *puddle = &step->state->puddles.items[i];
         const double distance = distance_from(puddle, point) - sp_puddle_radius(puddle);
         if (distance < gap) {
             gap = distance;
             nearest = puddle;
         }
+    }
+    return gap <= within ? nearest : NULL;
+}
+
+// The place for a new puddle. At the limit, that is the puddle that has been dry longest, or NULL.
+static sp_puddle *room_for_puddle(sp_water_state *state) {
+    if (state->puddles.count < SP_MOST_PUDDLES)
+        return sp_push(&state->puddles);
+    sp_puddle *driest = NULL;
+    sp_each(puddle, &state->puddles) {
         if (puddle->water.volume == 0 && (!driest || puddle->bed.wet_at < driest->bed.wet_at))
             driest = puddle;
     }
-    sp_puddle *added = gap <= NEARBY                         ? NULL
-                       : state->puddles.count < MOST_PUDDLES ? sp_push(&state->puddles)
-                                                             : driest;
-    if (added)
+    return driest;
+}
+
+// With no room for another puddle, the nearest takes the water, however far away.
+void sp_add_to_puddle(const sp_water_step *step, sp_vec3 point, sp_liquid_volume water) {
+    static const double wider[] = {4 * NEARBY, 16 * NEARBY, 64 * NEARBY, INFINITY};
+    sp_water_state *state = step->state;
+    point.y = state->terrain ? state->terrain->origin[1] : 0;
+    while (step->puddle_index->count < state->puddles.count)
+        index_puddle(step, &state->puddles.items[step->puddle_index->count]);
+    sp_puddle *nearest = nearest_puddle(step, point, NEARBY);
+    sp_puddle *added = nearest ? NULL : room_for_puddle(state);
+    if (added) {
         *added = (sp_puddle){.centre = point, .water = water, .shape = (uint8_t)state->steps};
-    else if (nearest)
-        add_at(nearest, point, water);
+        index_puddle(step, added);
+        return;
+    }
+    for (size_t i = 0; !nearest && i < sizeof wider / sizeof *wider; i++)
+        nearest = nearest_puddle(step, point, wider[i]);
+    if (!nearest)
+        return;
+    add_at(nearest, point, water);
+    index_puddle(step, nearest);
 }
 
 // A dry puddle is kept while its stain shows or its bed holds water.
@@ -224,31 +257,45 @@ void sp_apply_puddle_losses(const sp_water_step *step) {
             state->puddles.items[kept++] = *puddle;
     }
     state->puddles.count = kept;
+    step->puddle_index->count = 0;
 }
 
-void sp_merge_puddles(sp_water_state *state) {
-    double radii[MOST_PUDDLES];
-    sp_puddle *puddles = state->puddles.items;
-    uint32_t kept = 0;
-    sp_each(puddle, &state->puddles) {
-        const double radius = sp_puddle_radius(puddle);
-        uint32_t met = radius > 0 ? 0 : kept;
-        while (met < kept &&
-               (radii[met] == 0 ||
-                fabs(puddles[met].centre.x - puddle->centre.x) > radii[met] + radius ||
-                distance_from(&puddles[met], puddle->centre) >= radii[met] + radius))
-            met++;
-        if (met == kept) {
-            radii[kept] = radius;
-            puddles[kept++] = *puddle;
-            continue;
-        }
-        sp_bed *bed = &puddles[met].bed;
-        bed->area += puddle->bed.area;
-        if (bed->area > 0)
-            bed->depth = sp_mix(bed->depth, puddle->bed.depth, puddle->bed.area / bed->area);
-        add_at(&puddles[met], puddle->centre, puddle->water);
-        radii[met] = sp_puddle_radius(&puddles[met]);
+// The first indexed puddle that is wet and overlaps a puddle of this radius, or NULL.
+static sp_puddle *first_overlap(const sp_water_step *step, const double *radii,
+                                const sp_puddle *puddle, double radius) {
+    sp_puddle_set near = sp_puddles_near(step->puddle_index, puddle->centre, radius);
+    for (uint32_t i; (i = sp_take_first_puddle(&near)) < step->puddle_index->count;) {
+        sp_puddle *other = &step->state->puddles.items[i];
+        if (radii[i] > 0 && distance_from(other, puddle->centre) < radii[i] + radius)
+            return other;
     }
-    state->puddles.count = kept;
+    return NULL;
+}
+
+static void merge_puddle(sp_puddle *into, const sp_puddle *puddle) {
+    sp_bed *bed = &into->bed;
+    bed->area += puddle->bed.area;
+    if (bed->area > 0)
+        bed->depth = sp_mix(bed->depth, puddle->bed.depth, puddle->bed.area / bed->area);
+    add_at(into, puddle->centre, puddle->water);
+}
+
+// The index is built again from the puddles that are kept.
+void sp_merge_puddles(const sp_water_step *step) {
+    double radii[SP_MOST_PUDDLES] = {0};
+    sp_puddle *puddles = step->state->puddles.items;
+    sp_puddle_index *index = step->puddle_index;
+    index->count = 0;
+    sp_each(puddle, &step->state->puddles) {
+        const double radius = sp_puddle_radius(puddle);
+        sp_puddle *met = radius > 0 ? first_overlap(step, radii, puddle, radius) : NULL;
+        const uint32_t number = met ? (uint32_t)(met - puddles) : index->count;
+        if (met)
+            merge_puddle(met, puddle);
+        else
+            puddles[number] = *puddle;
+        radii[number] = met ? sp_puddle_radius(met) : radius;
+        sp_index_puddle(index, number, puddles[number].centre, radii[number]);
+    }
+    step->state->puddles.count = index->count;
 }

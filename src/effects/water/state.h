@@ -5,6 +5,7 @@
 #include "base/lifetimes.h"
 #include "base/random.h"
 #include "effects/water/flow_path.h"
+#include "effects/water/puddle_index.h"
 #include "effects/water/record.h"
 #include "ground/ground.h"
 #include "siteplay/water.h"
@@ -130,6 +131,7 @@ typedef struct sp_water_step {
     double soil_capacity;     // the depth of water that saturates the ground
     double rain, evaporation; // m/s
     sp_object_footprints obstacles;
+    sp_puddle_index *puddle_index; // while the step runs; emptied when puddles are renumbered
 } sp_water_step;
 
 // The loss from a water body of this area in the step. Extends the bed to the area.

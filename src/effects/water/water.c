@@ -19,6 +19,7 @@
 //   flow_path       the path of a stream, and the path's splits
 //   state           the stores of water, the balance, and losses
 //   standing_water  ponds and puddles
+//   puddle_index    the puddles near a place
 //   routing         streams and overflow
 //   currents        the water's level and velocity at a place
 //   objects         wetting, absorbing, obstructing and floating
