@@ -27,6 +27,7 @@ static sp_vec3 at_bearing(double radius, double degrees, double height) {
 }
 
 static const sp_instance *drawn_part(const sp_frame *frame, sp_id object, const char *name) {
+    sp_assume(frame->instances);
     const char *part = strchr(name, ':') ? strchr(name, ':') + 1 : "";
     for (size_t i = 0; i < frame->instance_count; i++)
         if (frame->instances[i].object == object &&

@@ -45,5 +45,5 @@ void sp_tracers_destroy(sp_tracers *tracers);
 #define SP_TRACER_LEAD 0.3 // seconds past its last arrival for which a batch may read the recording
 
 // The arrivals are valid until the next call. They are in order of time, and their shares make 1.
-const sp_arrivals *sp_tracers_fly(sp_tracers *tracers, const sp_world *world,
+const sp_arrivals *sp_tracers_fly(sp_tracers *self, const sp_world *world,
                                   const sp_tracer_batch *batch);
