@@ -94,14 +94,15 @@ static void remove_replaced(const collapse_cache *self, const sp_assembly *assem
 }
 
 // `at` places the part's own origin in the local frame.
-static void add_instance(const sp_assembly *assembly, const sp_demolition_spec *spec,
-                         sp_instance instance, const sp_piece_pose *at) {
-    const sp_mat3 axes = sp_compose(&spec->axes, &at->rotation);
-    sp_vec3_store(instance.position, sp_add(spec->origin, sp_apply(&spec->axes, at->position)));
-    sp_vec3_store_floats(instance.axes[0], axes.x);
-    sp_vec3_store_floats(instance.axes[1], axes.y);
-    sp_vec3_store_floats(instance.axes[2], axes.z);
-    *sp_push(assembly->instances) = instance;
+static sp_instance *add_instance(const sp_assembly *assembly, const sp_demolition_spec *spec,
+                                 const sp_object *object, const sp_part *part,
+                                 const sp_piece_pose *at) {
+    sp_instance *instance = sp_push(assembly->instances);
+    *instance =
+        sp_instance_of(part, object->id, sp_add(spec->origin, sp_apply(&spec->axes, at->position)),
+                       sp_compose(&spec->axes, &at->rotation));
+    instance->opacity = object->opacity;
+    return instance;
 }
 
 // A fragment greys with dust after its release.
@@ -132,31 +133,28 @@ static double scale_at(const sp_rubble_piece *piece, double time) {
 static void draw(sp_collapse *collapse, const sp_assembly *assembly, const sp_object *object,
                  double time) {
     const sp_demolition_spec *spec = collapse->spec;
-    sp_instance instance = {.part = sp_pile_part(&collapse->pile, time, collapse->digest),
-                            .opacity = object->opacity,
-                            .object = object->id,
-                            .magnifier = -1};
-    if (instance.part)
-        add_instance(assembly, spec, instance, &(sp_piece_pose){.rotation = SP_IDENTITY});
+    const sp_part *pile = sp_pile_part(&collapse->pile, time, collapse->digest);
+    if (pile)
+        add_instance(assembly, spec, object, pile, &(sp_piece_pose){.rotation = SP_IDENTITY});
     sp_each(site, &spec->site_parts) {
-        instance.part = site->part;
-        memcpy(instance.paint, site->paint, sizeof instance.paint);
-        add_instance(assembly, spec, instance, &(sp_piece_pose){site->position, site->axes});
+        sp_instance *instance = add_instance(assembly, spec, object, site->part,
+                                             &(sp_piece_pose){site->position, site->axes});
+        memcpy(instance->paint, site->paint, sizeof instance->paint);
     }
     bool repainted = false;
     for (int i = 0; i < 4; i++)
         repainted |= object->paint[3] > 0 && object->paint[i] != spec->paint[i];
-    memcpy(instance.paint, object->paint, sizeof instance.paint);
     sp_each(piece, &collapse->rubble) {
         if (piece->kind != SP_FRAGMENT && time <= piece->released)
             continue;
         sp_piece_pose at = sp_rubble_pose(piece, &collapse->fall, &collapse->pile, time);
         at.rotation = sp_scaled_axes(&at.rotation, scale_at(piece, time));
         at.position = sp_subtract(at.position, sp_apply(&at.rotation, piece->shape->centre));
-        instance.part = &piece->shape->part;
-        if (!repainted)
-            set_dust_coat(instance.paint, collapse, piece, time);
-        add_instance(assembly, spec, instance, &at);
+        sp_instance *instance = add_instance(assembly, spec, object, &piece->shape->part, &at);
+        if (repainted)
+            memcpy(instance->paint, object->paint, sizeof instance->paint);
+        else
+            set_dust_coat(instance->paint, collapse, piece, time);
     }
 }
 

@@ -353,11 +353,9 @@ void sp_voxel_surface_draw(const sp_voxel_surface *surface, sp_id object, sp_ins
         const sp_voxel_block *block = *used;
         if (block->indices.count == 0)
             continue;
-        sp_instance instance = {.part = &block->part,
-                                .axes = {{voxel, 0, 0}, {0, voxel, 0}, {0, 0, voxel}},
-                                .opacity = 1,
-                                .object = object,
-                                .magnifier = -1};
+        sp_instance instance =
+            sp_instance_of(&block->part, object, (sp_vec3){0},
+                           (sp_mat3){{voxel, 0, 0}, {0, voxel, 0}, {0, 0, voxel}});
         for (int axis = 0; axis < 3; axis++)
             instance.position[axis] =
                 surface->settings.anchor[axis] +
