@@ -143,22 +143,31 @@ static char *capitalised(const char *words) {
     return text;
 }
 
+static char *quantity_text(double value, sp_row_kind kind, sp_units units) {
+    static const char *const powers[] = {[SP_ROW_LENGTH] = "",
+                                         [SP_ROW_AREA] = "²",
+                                         [SP_ROW_VOLUME] = "³",
+                                         [SP_ROW_SPEED] = "/s",
+                                         [SP_ROW_FLOW] = "³/s"};
+    switch (kind) {
+    case SP_ROW_FLAG: return sp_copy_text(value != 0 ? "yes" : "no");
+    case SP_ROW_NUMBER: return sp_copy_text(sp_number(value).text);
+    case SP_ROW_KILOGRAMS: return sp_format("%s kg", sp_number(value).text);
+    default:
+        return sp_format("%s %s%s", sp_number(value).text, sp_length_name(units), powers[kind]);
+    }
+}
+
 static void add_value(inspector_page *page, const sp_row *row) {
-    static const char *const powers[] = {
-        [SP_ROW_LENGTH] = "",  [SP_ROW_AREA] = "²",   [SP_ROW_VOLUME] = "³",
-        [SP_ROW_SPEED] = "/s", [SP_ROW_FLOW] = "³/s", [SP_ROW_KILOGRAMS] = NULL};
     const sp_units units = SP_UNITS_OF(&page->ui->shown.progress);
     const double value = row->value[0] / sp_unit_size(row->kind, units);
     SP_AUTOFREE char *name = capitalised(row->name);
-    SP_AUTOFREE char *text =
-        row->kind == SP_ROW_FLAG ? sp_copy_text(value != 0 ? "yes" : "no")
-        : powers[row->kind]
-            ? sp_format("%s %s%s", sp_number(value).text, sp_length_name(units), powers[row->kind])
-            : sp_format("%s%s", sp_number(value).text, row->kind == SP_ROW_KILOGRAMS ? " kg" : "");
-    if (row->kind == SP_ROW_POINT)
+    if (row->kind == SP_ROW_POINT) {
         add_point(page, name, row->value);
-    else if (isfinite(value))
+    } else if (isfinite(value)) {
+        SP_AUTOFREE char *text = quantity_text(value, row->kind, units);
         add_line(page, name, text, name_width);
+    }
 }
 
 // Adds the values of a group or an item, and then each item of its lists.

@@ -32,20 +32,22 @@ static void to_end(sp_ui *ui, int direction) {
         sp_transport_seek(&ui->transport, &ui->shown.progress, ui->shown.progress.start);
 }
 
-static void to_event(sp_ui *ui, int direction) {
-    const double time = sp_trace_next_event(ui->shown.trace, ui->transport.time, direction);
+// `time` is NAN if there is no `what` in that direction.
+static void jump_to(sp_ui *ui, double time, int direction, const char *what) {
     if (isnan(time))
-        sp_ui_notify(ui, "There is no %s event", direction > 0 ? "later" : "earlier");
+        sp_ui_notify(ui, "There is no %s %s", direction > 0 ? "later" : "earlier", what);
     else
         sp_ui_pause_at(ui, time);
 }
 
+static void to_event(sp_ui *ui, int direction) {
+    jump_to(ui, sp_trace_next_event(ui->shown.trace, ui->transport.time, direction), direction,
+            "event");
+}
+
 static void to_mark(sp_ui *ui, int direction) {
-    const double time = sp_trace_lists_next(ui->shown.lists, ui->transport.time, direction);
-    if (isnan(time))
-        sp_ui_notify(ui, "There is no %s mark or problem", direction > 0 ? "later" : "earlier");
-    else
-        sp_ui_pause_at(ui, time);
+    jump_to(ui, sp_trace_lists_next(ui->shown.lists, ui->transport.time, direction), direction,
+            "mark or problem");
 }
 
 static void shift_speed(sp_ui *ui, int direction) {
