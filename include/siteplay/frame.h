@@ -165,10 +165,11 @@ typedef struct sp_direction {
     sp_id follow; // SP_NO_ID for none
 } sp_direction;
 
-// These are in deposit.h, water.h and demolition.h.
+// These are in deposit.h, water.h, demolition.h and stations.h.
 typedef struct sp_deposits sp_deposits;
 typedef struct sp_waters sp_waters;
 typedef struct sp_demolitions sp_demolitions;
+typedef struct sp_node sp_node;
 
 typedef struct sp_frame {
     double time;
@@ -198,6 +199,8 @@ typedef struct sp_frame {
     const sp_demolitions *demolitions;
     uint64_t effects_digest;                  // of the state behind them
     const struct sp_description *description; // for siteplay's own commands; otherwise NULL
+    const sp_node *nodes;                     // in order of declaration
+    size_t node_count;
 } sp_frame;
 
 // The object with this id, or NULL. Any thread.

@@ -4,6 +4,7 @@
 
 #define SP_EFFECTS(EFFECT)                                                                         \
     EFFECT(machines)                                                                               \
+    EFFECT(stations)                                                                               \
     EFFECT(dust)                                                                                   \
     EFFECT(deposit)                                                                                \
     EFFECT(water)                                                                                  \

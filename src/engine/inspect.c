@@ -1,5 +1,6 @@
 #include "engine/inspect.h"
 
+#include "effects/stations/stations.h"
 #include "engine/trace_state.h"
 #include "scene/clock.h"
 #include "scene/layout.h"
@@ -146,19 +147,33 @@ static sp_sample sample_changes(const sp_changes *changes, uint32_t first, uint3
     return sample;
 }
 
-void sp_trace_series(sp_trace *trace, const char *name, double from, double to, sp_sample *samples,
-                     size_t count) {
+// `changes` may be NULL, for a series that has not begun.
+static void sample_series(const sp_scene *scene, const sp_changes *changes, sp_interval during,
+                          sp_sample *samples, size_t count) {
     static const sp_changes none;
-    SP_LOCKED_SCENE(trace);
-    const uint32_t number = sp_names_find(scene->story.stat_names, sp_slice_of(name));
-    const sp_changes *changes =
-        number == SP_NOT_FOUND ? &none : &scene->story.stats.items[number].changes;
-    uint32_t first = sp_count_until(changes, bin_edge(scene, from, to, 0, count));
+    changes = changes ? changes : &none;
+    uint32_t first = sp_count_until(changes, bin_edge(scene, during.from, during.to, 0, count));
     for (size_t i = 0; i < count; i++) {
-        const uint32_t end = sp_count_until(changes, bin_edge(scene, from, to, i + 1, count));
+        const uint32_t end =
+            sp_count_until(changes, bin_edge(scene, during.from, during.to, i + 1, count));
         samples[i] = sample_changes(changes, MIN(first, end), end);
         first = end;
     }
+}
+
+void sp_trace_series(sp_trace *trace, const char *name, double from, double to, sp_sample *samples,
+                     size_t count) {
+    SP_LOCKED_SCENE(trace);
+    const uint32_t number = sp_names_find(scene->story.stat_names, sp_slice_of(name));
+    sample_series(scene, number == SP_NOT_FOUND ? NULL : &scene->story.stats.items[number].changes,
+                  (sp_interval){from, to}, samples, count);
+}
+
+void sp_trace_node_queue(sp_trace *trace, size_t node, double from, double to, sp_sample *samples,
+                         size_t count) {
+    SP_LOCKED_SCENE(trace);
+    sample_series(scene, sp_node_queue_lengths(scene, node), (sp_interval){from, to}, samples,
+                  count);
 }
 
 size_t sp_trace_gantt_rows(sp_trace *trace, size_t first, sp_gantt_row *rows, size_t capacity) {

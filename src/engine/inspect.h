@@ -53,6 +53,10 @@ typedef struct sp_sample {
 void sp_trace_series(sp_trace *trace, const char *name, double from, double to, sp_sample *samples,
                      size_t count);
 
+// Likewise, how many wait at a node, which is given by its index in sp_frame.nodes.
+void sp_trace_node_queue(sp_trace *trace, size_t node, double from, double to, sp_sample *samples,
+                         size_t count);
+
 // An object that has been given a STATE.
 typedef struct sp_gantt_row {
     sp_id object;
