@@ -4,12 +4,13 @@
 import argparse
 from pathlib import Path
 
-from catalogue import dredging, earthmovers, lifting, props, roadworks, scenery, trucks
+from catalogue import dredging, earthmovers, lifting, mining, props, roadworks, scenery, trucks
 from kit import glb
 
 BUILDERS = (
     trucks.dump_truck, trucks.water_truck, trucks.mixer_truck, trucks.concrete_pump,
     earthmovers.excavator, earthmovers.loader, earthmovers.dozer,
+    mining.haul_truck, mining.mining_shovel, mining.crusher,
     roadworks.roller, roadworks.grader, dredging.cutter_dredger,
     lifting.tower_crane, lifting.concrete_bucket,
     scenery.worker, scenery.formwork, scenery.building, scenery.barge, scenery.tree,

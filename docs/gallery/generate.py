@@ -59,6 +59,7 @@ MODELS = {
     "dump-truck": (0.3, 1.5, 4.2), "excavator": (1.9, 2.7, 5.2), "loader": (0.3, 1.4, 4.2),
     "dozer": (0.3, 1.3, 3.5), "mixer-truck": (0.3, 1.7, 4.4), "concrete-pump": (0.4, 1.7, 5.1),
     "roller": (0.2, 1.3, 3.4), "grader": (0.4, 1.4, 4.7), "cutter-dredger": (1, 4.6, 13),
+    "haul-truck": (0.3, 2.5, 6.2), "mining-shovel": (2.6, 5.2, 9.8), "crusher": (1, 4, 19.5),
     "water-truck": (0.3, 1.5, 4.2), "tower-crane": (17, 20, 30), "concrete-bucket": (0, 1.1, 1.8),
     "formwork": (0, 0.5, 4.2), "building": (0, 17, 28), "barge": (2, 1, 14),
     "site-cabin": (0.2, 1.2, 3.5), "worker": (0, 0.9, 1.3), "tree": (0, 4, 5.6),

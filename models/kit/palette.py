@@ -25,6 +25,7 @@ LEAF_PAINT = Material("paint-leaf", 0x5C8A3A, 0.9)
 
 WHITE = Material("white", 0xE9EAE6, 0.4)
 RED = Material("red", 0xC4352B, 0.4)
+SAFETY_YELLOW = Material("safety-yellow", 0xF2C31E, 0.5)
 CHARCOAL = Material("charcoal", 0x3A3D42)
 STEEL = Material("steel", 0x8A9096, 0.5, 0.3)
 WORN_STEEL = Material("worn-steel", 0x5B5854, 0.7, 0.2)

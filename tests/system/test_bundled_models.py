@@ -20,6 +20,7 @@ SIZES = {
     "concrete-bucket": (1.6, 2.2, 1.6), "building": (24, 35, 16), "barge": (30, 4.5, 9),
     "site-cabin": (6.06, 2.59, 2.8), "girder": (10, 1.2, 0.5), "traffic-cone": (0.4, 0.75, 0.4),
     "roller": (5.8, 3, 2.3), "grader": (9.5, 3.3, 3.7), "cutter-dredger": (24, 12, 7.2),
+    "haul-truck": (10.5, 5.2, 6.2), "crusher": (42, 12, 10.5),
 }
 CHAINS = {
     "dump-truck": "bed load", "excavator": "cab boom stick bucket teeth",
@@ -27,6 +28,7 @@ CHAINS = {
     "mixer-truck": "chute outlet", "concrete-pump": "turret boom1 boom2 boom3 hose outlet",
     "water-truck": "cannon nozzle", "worker": "right-arm right-hand",
     "grader": "blade edge", "cutter-dredger": "ladder cutter teeth",
+    "haul-truck": "bed load", "mining-shovel": "cab boom stick bucket teeth",
 }
 
 
@@ -142,10 +144,36 @@ class BundledModels(Case):
             self.assertAlmostEqual(x[1] - part.pivot[0], radius, delta=0.01, msg=name)
 
     def test_the_bed_tips_from_the_rear_and_stays_off_the_ground(self):
-        bed = parts_of("dump-truck")["bed"]
-        self.assertLess(bed.pivot[0] - bounds(bed)[0][0], 1)
         up = math.sin(math.radians(50)), math.cos(math.radians(50)), 0
-        self.assertGreater(bed.pivot[1] + min(dot(p, up) for t in bed.triangles for p, _ in t), 0.5)
+        for name, overhang in ("dump-truck", 1), ("haul-truck", 2):
+            bed = parts_of(name)["bed"]
+            self.assertLess(bed.pivot[0] - bounds(bed)[0][0], overhang)
+            lowest = min(dot(p, up) for t in bed.triangles for p, _ in t)
+            self.assertGreater(bed.pivot[1] + lowest, 0.6)  # over the crusher's kerb
+
+    def test_the_shovel_fills_either_truck_in_five_passes_throughout_its_range(self):
+        for truck, volume in ("haul-truck", 60), ("dump-truck", 14):
+            for distance in 10, 12.5, 15:
+                passes = "".join(f"TIME {30 * i}; DIG S ({out},{y},0) T 30;" for i, (out, y) in
+                                 enumerate(((9, 0), (15, 0), (11, -5), (13, 4), (12, -1))))
+                trace = self.write("t.vtf", f"""CLASS S mining-shovel;  CLASS T {truck};
+                    CREATE S S;  PLACE S AT (0,0,0);  CREATE T T;  PLACE T AT (0,0,{distance});
+                    {passes}""")
+                self.assertEqual(self.siteplay("check", "--motion", trace).stderr, "")
+                state, = self.states(trace, "--at", 150)
+                load = state["containers"]["T.load"]
+                self.assertAlmostEqual(load["volume"] / volume, 1, delta=0.05)
+                self.assertAlmostEqual(load["volume"], load["capacity"])
+
+    def test_the_manual_s_haul_truck_tips_inside_the_crusher_s_hopper(self):
+        manual = (ROOT / "docs/models.md").read_text()
+        example, = (block for block in manual.split("```")[1::2] if "haul-truck" in block)
+        trace = self.write("t.vtf", example + "SHOW T1:lip;  SHOW C1:hopper;")
+        self.assertEqual(self.siteplay("check", "--motion", trace).stderr, "")
+        state, = self.states(trace, "--at", 55)
+        lip, hopper = (state["objects"][name]["position"] for name in ("T1:lip", "C1:hopper"))
+        self.assertLess(math.dist(lip[::2], hopper[::2]), 2.5)
+        self.assertGreater(lip[1], hopper[1] + 1)
 
     def test_the_excavator_reaches_ten_metres_in_one_plane(self):
         parts = parts_of("excavator")
