@@ -14,13 +14,13 @@ static const struct {
     double time;
     uint64_t hash;
 } pins[] = {
-    {"traces/working-day.vtf", 600, 0xc3aa0c3bbd403a69},
+    {"traces/working-day.vtf", 600, 0x128bc9871ab5865a},
     {"traces/concrete-pour.vtf", 20, 0x4c9f7acdd2d98d73},
-    {"traces/water-truck.vtf", 20, 0x84bc30107704ce2e},
+    {"traces/water-truck.vtf", 20, 0x73235c4c8e96735b},
     {"traces/storm.vtf", 600, 0x2856f2185e46bba3},
     {"traces/coiling.vtf", 3, 0x106da8d9a3fd9300},
     {"traces/demolition.vtf", 6, 0xbedef78c0a936a72},
-    {"traces/stockpile.vtf", 20, 0x64fe5968500efa97},
+    {"traces/stockpile.vtf", 20, 0xc6cffb00123094ba},
 };
 
 static uint64_t hash_of(const char *path, double time, sp_player_options options) {

@@ -1,7 +1,7 @@
 // The deposit effect: containers and heaps, which materials land in and pile up on.
 //
 // Statements (statements.c) record containers, discharges from fluid objects, and where material
-// may land (record.c). The ledger (ledger.c) derives each container's contents through time, the
+// may land (record.c). The ledger (ledger.h) derives each container's contents through time, the
 // heaps (heaps.c), and the water that reaches the ground (landings.c). Invisible particles
 // (tracers.c) tell the ledger where each discharge lands. This file adds the results to a frame,
 // with their meshes (meshes.c), and gives visible particles the levels and heaps to land on.
@@ -96,7 +96,7 @@ static double prepare(sp_simulator *base, sp_world *world, int64_t deadline) {
     return sp_ledger_advance(world->ledger, world->time, deadline);
 }
 
-static sp_container frame_container(const sp_posed_container *posed, const sp_ledger_entry *entry) {
+static sp_container frame_container(const sp_posed_container *posed, const sp_contents *entry) {
     const sp_container_record *container = posed->container;
     const sp_vec3 centre = sp_container_centre(posed, 0);
     sp_container result = {.name = container->name,
@@ -121,7 +121,7 @@ static void add_containers(deposit_simulator *self, const sp_assembly *assembly,
     sp_each(number, &self->existing) {
         const sp_container_record *container = sp_container_of(scene, *number);
         const sp_posed_container posed = sp_pose_container(scene, container, assembly->time);
-        const sp_ledger_entry entry = sp_account_at(ledger, container, assembly->time);
+        const sp_contents entry = sp_account_at(ledger, container, assembly->time);
         if (!container->unlisted)
             *sp_push(&self->containers) = frame_container(&posed, &entry);
         const sp_container_rating rating = sp_rating_at(container, assembly->time);

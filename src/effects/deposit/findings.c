@@ -34,45 +34,48 @@ typedef struct checked_discharge {
     sp_scene *scene;
     const sp_discharge *discharge;
     const sp_discharge_outcome *outcome;
+    const sp_discharge_tally *tally;
 } checked_discharge;
+
+static const char *subject_name(const checked_discharge *checked) {
+    return checked->scene->entities.items[checked->discharge->subject]->name;
+}
 
 // Frees `finding`.
 static void report(const checked_discharge *checked, sp_code code, double time, char *finding) {
-    sp_report_finding(checked->scene, checked->discharge->place, checked->discharge->subject->id,
-                      code, time, finding);
+    sp_report_finding(checked->scene, sp_checked_place(checked->discharge),
+                      checked->discharge->subject, code, time, finding);
     free(finding);
 }
 
 static void check_spill(const checked_discharge *checked) {
     const sp_scene *scene = checked->scene;
     const sp_discharge *discharge = checked->discharge;
-    const sp_discharge_outcome *outcome = checked->outcome;
-    if (outcome->spilled <= TOLERANCE * discharge->volume)
+    const sp_discharge_tally *tally = checked->tally;
+    if (tally->spilled <= TOLERANCE * discharge->volume)
         return;
     const sp_container_record *container = sp_container_of(scene, discharge->into);
     SP_AUTOFREE char *subject =
         discharge->kind == SP_STREAM
             ? sp_format("POUR: '%s'", container->name)
             : sp_format("%s: the load '%s' of '%s'", discharge->kind == SP_EXCESS ? "SET" : "DIG",
-                        container->name, discharge->subject->name);
-    report(checked, SP_CODE_SPILL, outcome->spilled_from,
+                        container->name, subject_name(checked));
+    report(checked, SP_CODE_SPILL, tally->spilled_from,
            sp_format("%s spills %.4g, over its capacity of %.4g", subject,
-                     shown(scene, outcome->spilled),
-                     shown(scene, sp_capacity_at(container, outcome->spilled_from))));
+                     shown(scene, tally->spilled),
+                     shown(scene, sp_capacity_at(container, tally->spilled_from))));
 }
 
 static void check_shortfall(const checked_discharge *checked) {
     const sp_scene *scene = checked->scene;
     const sp_discharge *discharge = checked->discharge;
-    const sp_discharge_outcome *outcome = checked->outcome;
-    const double shortfall = discharge->volume - outcome->moved;
-    if (outcome->exhausted < discharge->ended - SP_TICK &&
-        shortfall > TOLERANCE * discharge->volume)
-        report(checked, SP_CODE_SHORTFALL, outcome->exhausted,
+    const sp_discharge_tally *tally = checked->tally;
+    const double shortfall = discharge->volume - tally->moved;
+    if (tally->exhausted < discharge->ended - SP_TICK && shortfall > TOLERANCE * discharge->volume)
+        report(checked, SP_CODE_SHORTFALL, tally->exhausted,
                sp_format("POUR: '%s' is empty after %.4g of %.4g, a shortfall of %.4g",
-                         sp_container_of(scene, discharge->from)->name,
-                         shown(scene, outcome->moved), shown(scene, discharge->volume),
-                         shown(scene, shortfall)));
+                         sp_container_of(scene, discharge->from)->name, shown(scene, tally->moved),
+                         shown(scene, discharge->volume), shown(scene, shortfall)));
 }
 
 // Whether most of what a pour emits at a time lands outside the pour's container.
@@ -95,16 +98,17 @@ static bool misses_at(sp_ledger *ledger, const sp_discharge *discharge, double t
 
 static void check_aim(const checked_discharge *checked, sp_ledger *ledger) {
     const sp_discharge *discharge = checked->discharge;
-    const double last = fmin(checked->outcome->exhausted, checked->scene->clock.end);
-    sp_each(change, &discharge->flow) {
-        const double end = fmin(sp_next_change(&discharge->flow, change->time), last);
-        for (int i = 0; i < AIM_TESTS && change->number > 0 && end > change->time; i++) {
-            const double time = sp_mix(change->time, end, (i + 0.5) / AIM_TESTS);
+    const double last = fmin(checked->tally->exhausted, checked->scene->clock.end);
+    double end = -INFINITY;
+    while (end < last) {
+        const double start = end;
+        end = fmin(sp_next_flow_change(discharge, start), last);
+        for (int i = 0; i < AIM_TESTS && sp_flow_at(discharge, start) > 0; i++) {
+            const double time = sp_mix(start, end, (i + 0.5) / AIM_TESTS);
             if (!misses_at(ledger, discharge, time))
                 continue;
             report(checked, SP_CODE_STREAM_MISSES, time,
-                   sp_format("POUR: the stream of '%s' lands outside '%s'",
-                             discharge->subject->name,
+                   sp_format("POUR: the stream of '%s' lands outside '%s'", subject_name(checked),
                              sp_container_of(checked->scene, discharge->into)->name));
             return;
         }
@@ -122,14 +126,14 @@ static void check_discharge(const checked_discharge *checked, sp_ledger *ledger)
     if (discharge->into != SP_NO_CONTAINER)
         check_spill(checked);
     else if (!pours && outcome->from == SP_NO_CONTAINER && outcome->scale > 0)
-        report(checked, SP_CODE_NOMINAL_LOAD, outcome->started,
+        report(checked, SP_CODE_NOMINAL_LOAD, checked->tally->started,
                sp_format("TIP: nothing has loaded '%s', so it tips a nominal load of %.4g",
-                         discharge->subject->name, shown(checked->scene, outcome->scale)));
+                         subject_name(checked), shown(checked->scene, outcome->scale)));
 }
 
 static bool has_checked_discharges(const sp_deposit_record *record) {
     sp_each(discharge, &record->discharges) {
-        if (discharge->place)
+        if (sp_checked_place(discharge))
             return true;
     }
     return false;
@@ -144,10 +148,10 @@ void sp_check_material(sp_scene *scene) {
     ledger->checks = true;
     ledger->tracers = sp_tracers_create();
     sp_ledger_advance(ledger, fmax(scene->clock.end, scene->clock.now) + SETTLING, INT64_MAX);
-    for (uint32_t i = 0; i < ledger->outcomes.count; i++) {
+    for (uint32_t i = 0; i < ledger->tallies.count; i++) {
         const checked_discharge checked = {scene, sp_discharge_of(scene, i),
-                                           &ledger->outcomes.items[i]};
-        if (checked.discharge->place && checked.outcome->started < INFINITY)
+                                           &ledger->outcomes.items[i], &ledger->tallies.items[i]};
+        if (sp_checked_place(checked.discharge) && checked.outcome->resolved)
             check_discharge(&checked, ledger);
     }
     sp_ledger_destroy(ledger);

@@ -62,7 +62,7 @@ bool sp_container_liquid_at(const sp_world *world, sp_id object, sp_vec3 point, 
         const sp_posed_container posed = sp_pose_container(scene, container, time);
         if (!sp_container_covers(&posed, point))
             continue;
-        const sp_ledger_entry entry = sp_account_at(ledger, container, time);
+        const sp_contents entry = sp_account_at(ledger, container, time);
         const sp_container_liquid here = {
             sp_container_centre(&posed, 0).y,
             sp_container_centre(&posed, fmin(entry.volume / sp_shape_volume(container), 1)).y,

@@ -4,9 +4,11 @@
 
 #include "effects/deposit/heaps.h"
 #include "effects/deposit/tracers.h"
+#include "effects/deposit/volume_track.h"
 #include "scene/lookahead.h"
 
-// A container's contents, which change steadily from `time` until its next entry.
+// A container's contents, which change steadily from `time` until the ledger next touches the
+// container.
 typedef struct sp_ledger_entry {
     double time;
     double volume, rate;
@@ -22,23 +24,60 @@ typedef struct sp_ledger_entry {
     uint64_t group; // the delivery group of the overflow
 } sp_ledger_entry;
 
-typedef SP_ARRAY(sp_ledger_entry) sp_ledger_entries;
+// The members of a container's entries that seldom change, from `time` on.
+typedef struct sp_account_terms {
+    double time, limit;
+    sp_deposit_material material;
+} sp_account_terms;
 
-// The site's balance, which changes steadily from `time` until the next. It leaves out what the
-// entries of the existing containers count.
-typedef struct sp_ledger_totals {
+// A container's latest entry, and what its entries have been.
+typedef struct sp_account {
+    sp_ledger_entry latest;
+    sp_volume_track volume, overflowed, supplied, removed;
+    SP_ARRAY(sp_account_terms) terms;
+} sp_account;
+
+// What a container holds at a time, and the totals of its account until then.
+typedef struct sp_contents {
     double time;
-    sp_material_balance volume, rate;
-} sp_ledger_totals;
+    double volume, overflowed, supplied, removed;
+    sp_deposit_material material;
+} sp_contents;
+
+// The totals of the site's balance. They leave out what the accounts of existing containers count.
+typedef enum sp_heading {
+    SP_DUG,
+    SP_SUPPLIED,
+    SP_AIRBORNE,
+    SP_PLACED,
+    SP_REMOVED,
+    SP_HEADINGS
+} sp_heading;
 
 // What the ledger has made of a discharge.
 typedef struct sp_discharge_outcome {
-    double started;                      // infinity until the next two members are resolved
-    double scale;                        // turns the discharge's flow into m³/s
-    uint32_t from;                       // SP_NO_CONTAINER for a nominal load
-    double exhausted;                    // when `from` ran empty, or infinity
-    double moved, spilled, spilled_from; // tallied only by a ledger that `checks`
+    double scale;   // turns the discharge's flow into m³/s
+    uint32_t from;  // SP_NO_CONTAINER for a nominal load
+    bool resolved;  // the discharge has started, and the members above are known
+    bool exhausted; // `from` has run empty
 } sp_discharge_outcome;
+
+// What findings need to know of a discharge, beyond its outcome.
+typedef struct sp_discharge_tally {
+    double started, exhausted; // infinity for never
+    double moved, spilled, spilled_from;
+} sp_discharge_tally;
+
+// An entry and an outcome as they were before a change that may have to be undone.
+typedef struct sp_replaced_entry {
+    uint32_t container;
+    sp_ledger_entry entry;
+} sp_replaced_entry;
+
+typedef struct sp_replaced_outcome {
+    uint32_t discharge;
+    sp_discharge_outcome outcome;
+} sp_replaced_outcome;
 
 // A steady flow onto a heap. When the flow ends, its volume becomes a mound.
 typedef struct sp_tipping {
@@ -58,7 +97,7 @@ typedef struct sp_delivery {
     uint32_t logged; // the delivery's index in the ledger's landings or tippings
 } sp_delivery;
 
-// A span of a discharge's time, in which one tracer batch stands for all of the material.
+// A span of a discharge's time, in which all of the material lands alike.
 typedef struct sp_discharge_interval {
     uint32_t discharge;
     double from, planned;
@@ -71,6 +110,9 @@ typedef struct sp_discharge_interval {
     uint32_t target; // the container that the flow enters with no flight, or SP_NO_CONTAINER
     bool flies;      // deliveries carry the flow
     bool dry;        // the source has run empty
+    bool falls;      // the flow is a tip that needs no tracers
+    sp_vec3 spot,
+        spot_by_truck; // where that tip lands: in the world, and in the truck's frame then
 } sp_discharge_interval;
 
 // When a container will be full or empty, its FILL will end, or its overflow will have moved.
@@ -96,10 +138,11 @@ struct sp_ledger {
     bool advancing; // in sp_ledger_advance, whose tracers collide with the ledger as it stands
     bool checks;    // the ledger serves findings: it tallies outcomes, and shapes no heaps
     sp_ledger_state state;
-    SP_ARRAY(sp_ledger_totals) totals;
+    sp_volume_track totals[SP_HEADINGS];
     SP_ARRAY(sp_discharge_outcome) outcomes; // by discharge
+    SP_ARRAY(sp_discharge_tally) tallies;    // by discharge, if the ledger `checks`
     SP_ARRAY(sp_changes) dry_spells;         // by fluid object: 1 while all its discharges are dry
-    SP_ARRAY(sp_ledger_entries) accounts;    // by container
+    SP_ARRAY(sp_account *) accounts;         // by container; NULL until the first entry
     SP_ARRAY(sp_landing) landings;
     SP_ARRAY(sp_tipping) tippings;
     sp_heaps heaps;
@@ -113,8 +156,8 @@ struct sp_ledger {
     double read_until; // how far the present instant has read the recording
     bool undoable;     // changes are noted, so that `saved` can be restored
     sp_ledger_state saved;
-    sp_indices changed_outcomes;
-    sp_indices changed; // the containers with entries after the save
+    SP_ARRAY(sp_replaced_entry) replaced_entries;
+    SP_ARRAY(sp_replaced_outcome) replaced_outcomes;
 };
 
 sp_ledger *sp_ledger_create(const sp_world *world);
@@ -131,8 +174,8 @@ static inline const sp_ledger *sp_ledger_at(const sp_world *world, double time) 
 }
 
 // A container's contents at a time that the ledger has reached. Any thread.
-sp_ledger_entry sp_account_at(const sp_ledger *ledger, const sp_container_record *container,
-                              double time);
+sp_contents sp_account_at(const sp_ledger *ledger, const sp_container_record *container,
+                          double time);
 
 // The time until which a container's volume stays as it is at `time`, as far as the ledger knows.
 double sp_account_steady_until(const sp_ledger *ledger, const sp_container_record *container,

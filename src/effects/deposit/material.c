@@ -40,7 +40,7 @@ sp_deposit_material sp_material_of_type(const sp_material_type *type) {
     return material;
 }
 
-static sp_vec3 middle_of(const sp_domain *domain) {
+sp_vec3 sp_middle_of(const sp_domain *domain) {
     sp_vec3 unit = {0};
     switch (domain->kind) {
     case SP_LINE: unit = (sp_vec3){0.5, 0, 0}; break;
@@ -61,7 +61,7 @@ sp_deposit_material sp_emitted_material(const sp_birth *birth, sp_deposit_mode m
     sp_deposit_material material =
         sp_material_of_type(!type && mode == SP_POOLS ? sp_material_types : type);
     if (material.type != sp_material_types)
-        sp_vec3_store_floats(material.color, middle_of(&birth->color));
+        sp_vec3_store_floats(material.color, sp_middle_of(&birth->color));
     if (!material.type)
         material.finish = mode == SP_HEAPS ? SP_FINISH_EARTH : SP_FINISH_WET_CONCRETE;
     if (mode != SP_VANISHES)

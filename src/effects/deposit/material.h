@@ -39,3 +39,6 @@ sp_deposit_material sp_emitted_material(const sp_birth *birth, sp_deposit_mode m
 
 // The type with this keyword. NULL for a NULL keyword, and for weather.
 const sp_material_type *sp_material_type_named(const char *keyword);
+
+// The mean of the points that are drawn from a domain.
+sp_vec3 sp_middle_of(const sp_domain *domain);

@@ -9,7 +9,7 @@ static void add_input(const sp_scene *scene, const sp_container_record *containe
                       sp_ledger_input_kind kind) {
     if (!container->is_pond)
         *sp_push(&scene->effects->deposit->inputs) =
-            (sp_ledger_input){scene->clock.now, kind, container->number,
+            (sp_ledger_input){scene->clock.now, container->number, kind,
                               MAX(container->schedule.fillings.count, 1) - 1};
 }
 
@@ -45,6 +45,13 @@ void sp_deposit_record_open(sp_scene *scene) {
     scene->entity_destroyed = end_containers_on;
 }
 
+static void destroy_details(sp_discharge_details *details) {
+    sp_release(&details->later_spans);
+    free(details->birth);
+    free(details->place);
+    free(details);
+}
+
 void sp_deposit_record_close(sp_scene *scene) {
     sp_deposit_record *record = scene->effects->deposit;
     sp_each(container, &record->containers) {
@@ -55,9 +62,7 @@ void sp_deposit_record_close(sp_scene *scene) {
         free(*container);
     }
     sp_each(discharge, &record->discharges) {
-        sp_release(&discharge->flow);
-        free(discharge->birth);
-        free(discharge->place);
+        sp_dispose(&discharge->details, destroy_details);
     }
     sp_each(source, &record->sources) {
         if (!*source)
@@ -234,21 +239,76 @@ uint32_t sp_discharge_add(sp_scene *scene, sp_discharge discharge) {
     return scene->effects->deposit->discharges.count - 1;
 }
 
-static double share_left(const sp_discharge *discharge, double now) {
-    const sp_change *last = sp_change_at(&discharge->flow, now);
-    return discharge->left - (last ? last->number * (now - last->time) : 0);
+static sp_discharge_details *details_of(sp_discharge *discharge) {
+    if (!discharge->details)
+        discharge->details = sp_new_zeroed(sp_discharge_details, 1);
+    return discharge->details;
 }
 
+// How many of a discharge's spans after the first have started by a time.
+static uint32_t later_spans_by(const sp_discharge *discharge, double time) {
+    return discharge->details ? sp_count_until(&discharge->details->later_spans, time) : 0;
+}
+
+// The span in which a discharge flows at a time, or NULL.
+static const sp_flow_span *span_at(const sp_discharge *discharge, double time) {
+    const uint32_t later = later_spans_by(discharge, time);
+    const sp_flow_span *span =
+        later > 0 ? &discharge->details->later_spans.items[later - 1] : &discharge->first_span;
+    return span->start <= time && time < span->end ? span : NULL;
+}
+
+double sp_flow_at(const sp_discharge *discharge, double time) {
+    const sp_flow_span *span = span_at(discharge, time);
+    return span ? span->flow : 0;
+}
+
+double sp_next_flow_change(const sp_discharge *discharge, double time) {
+    const sp_flow_span *span = span_at(discharge, time);
+    if (span)
+        return span->end;
+    if (time < discharge->first_span.start)
+        return discharge->first_span.start;
+    const uint32_t later = later_spans_by(discharge, time);
+    return discharge->details && later < discharge->details->later_spans.count
+               ? discharge->details->later_spans.items[later].start
+               : INFINITY;
+}
+
+static sp_flow_span *add_span(sp_discharge *discharge) {
+    sp_discharge_details *details = details_of(discharge);
+    return sp_push(&details->later_spans);
+}
+
+static sp_flow_span *last_span(sp_discharge *discharge) {
+    const bool has_later = discharge->details && discharge->details->later_spans.count > 0;
+    return has_later ? sp_last(&discharge->details->later_spans) : &discharge->first_span;
+}
+
+static double share_left(const sp_discharge *discharge, double now) {
+    const sp_flow_span *span = span_at(discharge, now);
+    return discharge->left - (span ? span->flow * (now - span->start) : 0);
+}
+
+// The ledger follows a discharge that is flowing, so only a start from no flow is an input.
 void sp_discharge_set(sp_scene *scene, uint32_t discharge, double flow) {
     sp_discharge *own = sp_discharge_of(scene, discharge);
     const double now = scene->clock.now;
-    if (sp_number_at(&own->flow, now, 0) == flow || own->ended <= now)
+    const double old_flow = sp_flow_at(own, now);
+    if (old_flow == flow || own->ended <= now)
         return;
     note_movement(scene);
     own->left = share_left(own, now);
-    sp_change_now(&own->flow, now)->number = flow;
-    *sp_push(&scene->effects->deposit->inputs) =
-        (sp_ledger_input){now, SP_FLOW_CHANGED, discharge, 0};
+    sp_flow_span *span = last_span(own);
+    span->end = fmin(span->end, now);
+    if (flow == 0)
+        return;
+    if (span->start < span->end)
+        span = add_span(own);
+    *span = (sp_flow_span){now, INFINITY, flow};
+    if (old_flow == 0)
+        *sp_push(&scene->effects->deposit->inputs) =
+            (sp_ledger_input){now, discharge, SP_FLOW_STARTED, 0};
 }
 
 void sp_discharge_over(sp_scene *scene, uint32_t discharge, double duration) {
@@ -259,15 +319,14 @@ void sp_discharge_over(sp_scene *scene, uint32_t discharge, double duration) {
     }
     sp_discharge *own = sp_discharge_of(scene, discharge);
     sp_discharge_set(scene, discharge, own->left / (end - scene->clock.now));
-    sp_change_now(&own->flow, end);
+    if (span_at(own, scene->clock.now))
+        last_span(own)->end = end;
 }
 
 double sp_discharge_interrupt(sp_scene *scene, uint32_t discharge) {
-    sp_changes *flow = &sp_discharge_of(scene, discharge)->flow;
-    const double rest = flow->count > 0 ? sp_last(flow)->time - scene->clock.now : 0;
+    const double rest = last_span(sp_discharge_of(scene, discharge))->end - scene->clock.now;
     if (rest <= 0)
         return 0;
-    flow->count--;
     sp_discharge_set(scene, discharge, 0);
     return rest;
 }
@@ -281,11 +340,11 @@ void sp_discharge_finish(sp_scene *scene, uint32_t discharge) {
     if (own->left <= NEGLIGIBLE)
         return;
     if (own->fluid) {
-        own->birth = sp_new(sp_birth, 1);
-        *own->birth = own->fluid->birth;
+        details_of(own)->birth = sp_new(sp_birth, 1);
+        *own->details->birth = own->fluid->birth;
     }
     *sp_push(&scene->effects->deposit->inputs) =
-        (sp_ledger_input){scene->clock.now, SP_REST_MOVED, discharge, 0};
+        (sp_ledger_input){scene->clock.now, discharge, SP_REST_MOVED, 0};
 }
 
 bool sp_discharge_is_nearly_done(const sp_scene *scene, uint32_t discharge) {
@@ -297,8 +356,8 @@ void sp_discharge_check(sp_scene *scene, uint32_t discharge) {
     sp_discharge *own = sp_discharge_of(scene, discharge);
     if (!scene->motion_checker)
         return;
-    own->place = sp_new(sp_location, 1);
-    sp_call_location(scene->current.call, own->place);
+    details_of(own)->place = sp_new(sp_location, 1);
+    sp_call_location(scene->current.call, own->details->place);
 }
 
 void sp_set_flow(sp_scene *scene, const sp_fluid_record *fluid, double flow) {

@@ -46,22 +46,53 @@ typedef enum sp_discharge_kind {
     SP_EXCESS,   // what `into` holds over a new limit of `volume`, which spills
 } sp_discharge_kind;
 
+#define SP_NOMINAL_LOAD 12.0 // m³, of a truck that nothing has loaded
+
+// A time in which a discharge flows steadily.
+typedef struct sp_flow_span {
+    double start;
+    double end;  // infinity until it is known
+    double flow; // m³/s for a stream; otherwise shares of the volume a second. Not 0
+} sp_flow_span;
+
+// The members that few discharges need.
+typedef struct sp_discharge_details {
+    SP_ARRAY(sp_flow_span) later_spans;
+    sp_birth *birth;    // of the fluid object when the rest was moved at once, or NULL
+    sp_location *place; // of the statement, if the discharge is checked for findings
+} sp_discharge_details;
+
 // A request to move material. Only the ledger knows how much of the request is met.
 typedef struct sp_discharge {
-    sp_discharge_kind kind;
-    bool digs;                    // with no `from`, the material is dug, and not supplied
+    sp_discharge_kind kind : 8;
+    bool digs;           // with no `from`, the material is dug, and not supplied
+    bool tips;           // the material leaves the bed of the truck `subject`
+    bool nominal;        // sp_nominal_volume is supplied if `from` has never been loaded
+    uint32_t into, from; // containers, or SP_NO_CONTAINER
+    sp_id subject;       // the truck that is loaded or tipped, or the fluid object of a POUR
     const sp_fluid_record *fluid; // whose particles carry the material; NULL to move it directly
-    uint32_t into, from;          // containers, or SP_NO_CONTAINER
-    sp_changes flow;              // m³/s for a stream; otherwise shares of the volume a second
+    sp_flow_span first_span;      // all zeros until the discharge flows
     double volume;
-    double nominal;     // if above 0, the volume supplied when `from` has never been loaded
-    double ended;       // infinity until the discharge is over
-    double left;        // the share that had not been moved at the last change of the flow
-    double rounding;    // a share that is left over only because the trace's times are rounded
-    sp_birth *birth;    // of `fluid` when the rest was moved at once, or NULL
-    sp_location *place; // of the statement, if the discharge is checked for findings
-    const sp_entity *subject; // the truck that is loaded or tipped, or the fluid object of a POUR
+    double ended;    // infinity until the discharge is over
+    double left;     // the share that had not been moved at the last change of the flow
+    double rounding; // a share that is left over only because the trace's times are rounded
+    sp_discharge_details *details; // or NULL
 } sp_discharge;
+
+static inline double sp_nominal_volume(const sp_discharge *discharge) {
+    if (!discharge->nominal)
+        return 0;
+    return discharge->volume < INFINITY ? discharge->volume : SP_NOMINAL_LOAD;
+}
+
+// A discharge's flow at a time, and the time of its first change after that, or infinity.
+double sp_flow_at(const sp_discharge *discharge, double time);
+double sp_next_flow_change(const sp_discharge *discharge, double time);
+
+// The place of a discharge's statement if the discharge is checked for findings, or else NULL.
+static inline const sp_location *sp_checked_place(const sp_discharge *discharge) {
+    return discharge->details ? discharge->details->place : NULL;
+}
 
 typedef struct sp_deposit_target {
     uint32_t container;
@@ -86,7 +117,7 @@ typedef struct sp_deposit_source {
 } sp_deposit_source;
 
 typedef enum sp_ledger_input_kind {
-    SP_FLOW_CHANGED,
+    SP_FLOW_STARTED,
     SP_REST_MOVED,
     SP_RATE_CHANGED,
     SP_FILL_STARTED,
@@ -97,9 +128,9 @@ typedef enum sp_ledger_input_kind {
 // An input event: a recorded change that the ledger must act on.
 typedef struct sp_ledger_input {
     double time;
-    sp_ledger_input_kind kind;
-    uint32_t number;  // of the discharge or the container
-    uint32_t filling; // an index in the container's fillings
+    uint32_t number;       // of the discharge or the container
+    uint32_t kind : 3;     // an sp_ledger_input_kind
+    uint32_t filling : 29; // an index in the container's fillings
 } sp_ledger_input;
 
 struct sp_deposit_record {

@@ -231,7 +231,7 @@ static void pour(sp_call *call) {
                                                                     .into = into,
                                                                     .from = from,
                                                                     .volume = args[VOLUME].number,
-                                                                    .subject = fluid->entity}),
+                                                                    .subject = fluid->entity->id}),
                          .flow = args[VOLUME].number / (end - scene->clock.now)};
     if (into != SP_NO_CONTAINER || from != SP_NO_CONTAINER)
         sp_discharge_check(scene, self->discharge);

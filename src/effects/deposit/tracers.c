@@ -13,7 +13,6 @@ enum { STEPS_A_SCHEDULE = 32 };
 #define CONTAINER_WAIT 0.1 // seconds
 #define GROUND_WAIT 0.5
 #define LARGEST_SPREAD 0.4 // metres; a cluster with a larger spread than this is halved
-#define SMALLEST_RADIUS 0.05
 
 // A batch makes about MOST_CLUSTERS at most. A cluster on a heap costs more, so needs more tracers.
 enum { MOST_CLUSTERS = 8, FEWEST_IN_CLUSTER = 8, FEWEST_IN_HEAP = 24 };
@@ -132,9 +131,12 @@ static void cluster_hits(hit_clusters *clusters, tracer_hit *hits, uint32_t coun
         cluster_hits(clusters, hits + front, count - front, time);
     } else if (isfinite(spread + middle.y)) {
         // An even disc has a radius of √2 times its spread.
-        *sp_push(&clusters->arrivals) =
-            (sp_arrival){time,     (double)count / clusters->count,         SP_NO_CONTAINER, middle,
-                         velocity, fmax(SP_SQRT2 * spread, SMALLEST_RADIUS)};
+        *sp_push(&clusters->arrivals) = (sp_arrival){time,
+                                                     (double)count / clusters->count,
+                                                     SP_NO_CONTAINER,
+                                                     middle,
+                                                     velocity,
+                                                     fmax(SP_SQRT2 * spread, SP_SMALLEST_LANDING)};
     } else {
         *sp_push(&clusters->arrivals) = (sp_arrival){
             .time = time, .share = (double)count / clusters->count, .container = SP_NOWHERE};

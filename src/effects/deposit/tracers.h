@@ -7,6 +7,8 @@
 // In place of a container: the material ends in a sink, or where nothing takes a deposit.
 #define SP_NOWHERE (SP_NO_CONTAINER - 1)
 
+#define SP_SMALLEST_LANDING 0.05 // metres of radius
+
 // Tracers of one batch that land together. An arrival depends on nothing after its `time`.
 typedef struct sp_arrival {
     double time, share;

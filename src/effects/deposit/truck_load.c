@@ -81,7 +81,7 @@ static void add_excess(sp_scene *scene, const sp_container_record *load) {
                                                                    .into = load->number,
                                                                    .from = SP_NO_CONTAINER,
                                                                    .volume = capacity,
-                                                                   .subject = truck});
+                                                                   .subject = truck->id});
     sp_discharge_check(scene, excess);
     sp_discharge_finish(scene, excess);
 }

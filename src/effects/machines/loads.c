@@ -5,8 +5,6 @@
 
 enum { PASSES = 5 }; // that fill a truck
 
-#define NOMINAL_LOAD 12.0 // m³, of a truck that nothing has loaded
-
 // False unless the model has a `bed` with a point `load` in the middle of its floor.
 static bool measure_bed(const sp_scene *scene, const sp_entity *truck, sp_domain *shape) {
     const sp_class *class = sp_class_at(scene, truck, scene->clock.now);
@@ -38,7 +36,8 @@ static bool has_load_model(const sp_entity *truck) {
 static sp_container_record *add_load(sp_scene *scene, sp_entity *truck, const sp_domain *bed) {
     SP_AUTOFREE char *name = sp_format("%s.load", truck->name);
     SP_AUTOFREE char *spare_name = sp_format("%s:load", truck->name);
-    const sp_domain box = sp_upright_box((sp_vec3){-2, 0, -1}, (sp_vec3){2, NOMINAL_LOAD / 8, 1});
+    const sp_domain box =
+        sp_upright_box((sp_vec3){-2, 0, -1}, (sp_vec3){2, SP_NOMINAL_LOAD / 8, 1});
     sp_container_record *load = sp_container_add(
         scene, sp_slice_of(sp_container_find(scene, sp_slice_of(name)) ? spare_name : name),
         bed ? *bed : box, bed ? sp_scene_part(scene, truck, sp_slice_of("bed")) : truck,
@@ -107,7 +106,7 @@ static void add_loading(sp_scene *scene, sp_transfer *transfer, const sp_fluid_r
                         sp_discharge pouring) {
     const double now = scene->clock.now;
     sp_container_record *load = load_to_fill(scene, transfer->truck, dirt);
-    const double capacity = load ? sp_capacity_at(load, now) : NOMINAL_LOAD;
+    const double capacity = load ? sp_capacity_at(load, now) : SP_NOMINAL_LOAD;
     pouring.volume = isnan(transfer->volume) ? capacity / PASSES : transfer->volume;
     pouring.digs = true;
     if (transfer->bucket) {
@@ -120,7 +119,7 @@ static void add_loading(sp_scene *scene, sp_transfer *transfer, const sp_fluid_r
                                                                     .from = SP_NO_CONTAINER,
                                                                     .volume = pouring.volume});
     } else {
-        pouring.nominal = pouring.volume;
+        pouring.nominal = true;
     }
     if (load) {
         pouring.fluid = NULL;
@@ -158,8 +157,8 @@ static void add_tipping(sp_scene *scene, sp_transfer *transfer, sp_discharge pou
         pouring.from = load->number;
     }
     pouring.volume = isnan(transfer->volume) ? INFINITY : transfer->volume;
-    if (!stated)
-        pouring.nominal = isnan(transfer->volume) ? NOMINAL_LOAD : transfer->volume;
+    pouring.nominal = !stated;
+    pouring.tips = true;
     transfer->pouring = sp_discharge_add(scene, pouring);
     if (!stated && scene->effects->deposit->has_dug)
         sp_discharge_check(scene, transfer->pouring);
@@ -174,7 +173,7 @@ void sp_transfer_add_discharge(sp_scene *scene, sp_transfer *transfer,
                                   .from = SP_NO_CONTAINER,
                                   .rounding =
                                       transfer->duration > 0 ? slack / transfer->duration : 0,
-                                  .subject = transfer->truck};
+                                  .subject = transfer->truck->id};
     transfer->scooping = SP_NOT_FOUND;
     if (transfer->loads)
         add_loading(scene, transfer, dirt, pouring);

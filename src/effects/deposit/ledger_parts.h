@@ -1,0 +1,120 @@
+// What the parts of the ledger ask of each other. "Now" is the instant that the ledger is at.
+#pragma once
+
+#include "effects/deposit/ledger.h"
+
+#define SP_FULL_ROUNDING                                                                           \
+    1e-12 // of a container's capacity; contents this near to full count as full
+
+// False for the ground, for SP_NOWHERE and for a container that has ended.
+static inline bool sp_is_open_container(const sp_ledger *ledger, uint32_t number) {
+    return number < SP_NOWHERE &&
+           sp_container_exists(ledger->scene, sp_container_of(ledger->scene, number),
+                               ledger->state.now);
+}
+
+// totals.c
+
+// The heading for a discharge's material that comes from no container.
+static inline sp_heading sp_origin_of(const sp_discharge *discharge) {
+    return discharge->digs ? SP_DUG : SP_SUPPLIED;
+}
+
+void sp_add_to_total(sp_ledger *ledger, sp_heading heading, double volume);
+
+// Gives the totals the rates of the present intervals and deliveries.
+void sp_update_totals(sp_ledger *ledger);
+
+// accounts.c
+
+// The container must have been touched at some time.
+static inline sp_ledger_entry *sp_latest_entry(const sp_ledger *ledger, uint32_t container) {
+    return &ledger->accounts.items[container]->latest;
+}
+
+// Notes that a container's rates may change now, and returns its entry for now.
+sp_ledger_entry *sp_touch_account(sp_ledger *ledger, uint32_t container);
+
+// Adds a container's latest entry, whose rates are now known, to its tracks.
+void sp_post_entry(sp_ledger *ledger, uint32_t container);
+
+// Adds a volume from outside the site, or removes a negative volume.
+void sp_adjust_volume(sp_ledger_entry *entry, double change);
+
+// A container with a MATERIAL keeps its look, but overflows in the deposit mode of what arrives.
+void sp_receive_material(sp_ledger *ledger, uint32_t container,
+                         const sp_deposit_material *arriving);
+
+// What a machine digs is dirt.
+void sp_receive_dirt(sp_ledger *ledger, uint32_t container);
+
+void sp_restore_accounts(sp_ledger *ledger, double time);
+void sp_account_destroy(sp_account *account);
+
+// rates.c
+
+// Touches the containers whose timers are due, and updates the rates of all touched containers.
+void sp_update_accounts(sp_ledger *ledger);
+
+// Spills at once what a container holds over its present limit, and returns that volume.
+double sp_spill_excess(sp_ledger *ledger, uint32_t number);
+
+// When the overflow of a carried container must be located again.
+double sp_next_overflow_move(const sp_ledger *ledger, uint32_t number);
+
+// outcomes.c
+
+// A discharge's outcome, which is resolved on first use.
+const sp_discharge_outcome *sp_outcome_of(sp_ledger *ledger, uint32_t number);
+
+void sp_exhaust_outcome(sp_ledger *ledger, uint32_t number);
+void sp_restore_outcomes(sp_ledger *ledger);
+void sp_tally_spill(sp_ledger *ledger, uint32_t discharge, double volume);
+
+// Tallies what each discharge moves and spills between now and a later time.
+void sp_tally_until(sp_ledger *ledger, double time);
+
+// deliveries.c
+
+void sp_add_delivery(sp_ledger *ledger, sp_delivery delivery);
+
+// Ends a group of deliveries. Material that is on its way still arrives.
+void sp_end_group(sp_ledger *ledger, uint64_t group);
+
+// Makes the deliveries from `first` on, whose rates are volumes, bring those volumes in LUMP_TIME.
+void sp_deliver_lump(sp_ledger *ledger, uint32_t first, double volume);
+
+// Starts and ends the deliveries that are due.
+void sp_step_deliveries(sp_ledger *ledger);
+
+// Undoes what has reached the ground after a time. The state must have been restored to that time.
+void sp_restore_landings(sp_ledger *ledger, double time);
+
+// intervals.c
+
+// Whether deliveries must carry a discharge to where it lands. Findings depend only on containers.
+bool sp_needs_deliveries(const sp_ledger *ledger, const sp_discharge *discharge);
+
+// An interval that starts now, with no flow yet.
+sp_discharge_interval sp_new_interval(sp_ledger *ledger, uint32_t number);
+
+// Finds where an interval's flow lands, adds its deliveries, and plans its length.
+void sp_send_interval(sp_ledger *ledger, sp_discharge_interval *interval, const sp_birth *birth);
+
+// Sets an interval's `next` from the recording as it stands.
+void sp_find_interval_end(const sp_scene *scene, sp_discharge_interval *interval);
+
+// Gives a discharge an interval that ends now, unless the discharge has an interval.
+void sp_ensure_interval(sp_ledger *ledger, uint32_t discharge);
+
+// Ends the intervals that are due, and opens the next interval of each discharge.
+void sp_step_intervals(sp_ledger *ledger);
+
+// Replaces an interval, whose source has run empty, with a dry interval.
+void sp_exhaust_interval(sp_ledger *ledger, sp_discharge_interval *interval);
+
+// Records whether a fluid object has discharges that are all dry, so that it emits no particles.
+void sp_update_dry_spell(sp_ledger *ledger, uint32_t number);
+
+// For how long one sampled position stands for an object that moves at this speed.
+double sp_movement_interval(const sp_scene *scene, double time, double speed);
