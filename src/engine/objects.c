@@ -5,7 +5,8 @@ static uint32_t source_at(const sp_entity *entity, double time) {
     uint32_t moving = 0;
     uint32_t last = 0;
     for (sp_channel channel = 0; channel < SP_MOTION_CHANNELS; channel++) {
-        const sp_segment *segment = sp_segment_at(sp_track_of(entity, channel), time);
+        sp_segment step;
+        const sp_segment *segment = sp_motion_at(sp_track_of(entity, channel), time, &step);
         if (segment && time < segment->end)
             moving = MAX(moving, segment->source);
         if (segment)

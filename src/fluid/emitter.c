@@ -41,6 +41,12 @@ uint32_t sp_first_living_run(const sp_emitter *emitter, double time) {
                : 0;
 }
 
+double sp_rate_at(const sp_emitter *emitter, double time) {
+    const uint32_t count = sp_count_until(&emitter->runs, time);
+    const sp_run *run = count > 0 ? &emitter->runs.items[count - 1] : NULL;
+    return run && time < run->end ? run->rate : 0;
+}
+
 static void end_last_run(sp_emitter *emitter, double end) {
     sp_run *run = sp_last(&emitter->runs);
     run->end = end;

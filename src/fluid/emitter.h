@@ -44,6 +44,9 @@ sp_emitter sp_emitter_at_rate(const sp_emitter *emitter, double rate);
 // The number of the first run that may have particles alive at a time.
 uint32_t sp_first_living_run(const sp_emitter *emitter, double time);
 
+// The stream's rate at a time, or 0.
+double sp_rate_at(const sp_emitter *emitter, double time);
+
 double sp_birth_time(const sp_run *run, uint64_t particle);
 
 // How many particles of a run are born by a time, and how many have reached the end of their life.

@@ -64,7 +64,6 @@ void sp_fluids_close(sp_scene *scene) {
         sp_release(&fluid->physics);
         sp_release(&fluid->bounces);
         sp_release(&fluid->sinks);
-        sp_release(&fluid->rates);
         sp_release(&fluid->looks);
         sp_release(&fluid->surfacings);
         free(fluid);
@@ -156,8 +155,6 @@ static void estimate_reach(const sp_fluid_record *fluid) {
 void sp_fluid_emit(sp_scene *scene, sp_fluid_record *fluid, double rate, const sp_birth *birth) {
     stop_stream(scene, fluid);
     const bool settings_changed = birth != &fluid->birth;
-    if (rate != fluid->rate && !fluid->driver)
-        sp_change_now(&fluid->rates, scene->clock.now)->number = rate;
     scene->clock.has_flowed |= rate > 0 && !fluid->driver;
     fluid->rate = rate;
     fluid->birth = *birth;

@@ -88,7 +88,6 @@ typedef struct sp_fluid_record {
     SP_ARRAY(sp_physics) physics;
     sp_obstacles bounces, sinks;
     SP_ARRAY(sp_surfacing) surfacings;
-    sp_changes rates;
     sp_changes looks; // an sp_look, with a class's number as the slope
     double rate;      // `rate` and `birth` are the latest settings
     sp_birth birth;

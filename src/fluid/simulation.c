@@ -247,8 +247,8 @@ static sp_fluid describe(const sp_particle_system *system, double time) {
                                       .hidden,
                       .look = look ? (sp_look)look->number : SP_LOOK_GRAIN,
                       .tile = record->tile,
-                      .rate = exists && !sp_is_dry(system->world, record, time)
-                                  ? sp_number_at(&record->rates, time, 0)
+                      .rate = exists && !record->driver && !sp_is_dry(system->world, record, time)
+                                  ? sp_rate_at(&record->emitter, time)
                                   : 0,
                       .restitution = sp_restitution_of(system, physics),
                       .friction = sp_friction_of(system, physics)};

@@ -56,6 +56,9 @@ static inline void record(sp_scene *scene, sp_entity *entity, sp_channel channel
         *track = scene->spare_tracks.items[--scene->spare_tracks.count];
     if (track->count > 0 && sp_last(track)->start == segment.start)
         segment.flags |= track->items[--track->count].flags & SP_JUMPS;
+    if ((channel == SP_HEADING || channel == SP_PITCH) && track->count > 0 &&
+        sp_last(track)->flags & ~segment.flags & SP_CONTINUES)
+        sp_pack_steps(&scene->curves, track);
     *sp_push(track) = segment;
     if (duration > 0)
         sp_clock_note_busy(&scene->clock, segment.end);

@@ -6,7 +6,7 @@
 
 typedef struct sp_timing {
     double duration;
-    uint32_t flags; // SP_EASED, or none
+    uint32_t flags; // SP_EASED, SP_CONTINUES, or none
 } sp_timing;
 
 #define SP_OVER(duration) ((sp_timing){(duration), 0})

@@ -119,7 +119,8 @@ sp_entity *sp_scene_find(const sp_scene *scene, sp_slice name) {
 double sp_end_of_motions(const sp_entity *entity, double time, sp_channel first, sp_channel last) {
     double end = 0;
     for (sp_channel channel = first; channel <= last; channel++) {
-        const sp_segment *segment = sp_segment_at(sp_track_of(entity, channel), time);
+        sp_segment step;
+        const sp_segment *segment = sp_motion_at(sp_track_of(entity, channel), time, &step);
         end = segment ? fmax(end, segment->end) : end;
     }
     for (uint32_t i = 0; entity->details && i < entity->details->parts.count; i++)

@@ -5,7 +5,8 @@
 #define SMALLEST_JUMP 0.05 // metres
 
 static double number_at(const sp_entity *entity, sp_channel channel, sp_moment moment) {
-    const sp_segment *segment = sp_segment_at(sp_track_of(entity, channel), moment.time);
+    sp_segment step;
+    const sp_segment *segment = sp_motion_at(sp_track_of(entity, channel), moment.time, &step);
     return segment ? sp_segment_value(segment, moment.time + moment.lead) : 0;
 }
 
@@ -208,9 +209,14 @@ double sp_odometer_at(const sp_scene *scene, const sp_entity *entity, double tim
 
 static double track_still_until(const sp_track *track, double time) {
     const uint32_t next = sp_count_until(track, time);
-    if (next > 0 && time < track->items[next - 1].end)
-        return time;
-    return next < track->count ? track->items[next].start : INFINITY;
+    const double following = next < track->count ? track->items[next].start : INFINITY;
+    if (next == 0)
+        return following;
+    const sp_segment *segment = &track->items[next - 1];
+    double next_step = INFINITY;
+    const double end =
+        segment->flags & SP_PACKED ? sp_unpack_step(segment, time, &next_step).end : segment->end;
+    return time < end ? time : fmin(next_step, following);
 }
 
 static double own_still_until(const sp_scene *scene, const sp_entity *entity, double time) {

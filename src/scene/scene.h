@@ -6,6 +6,7 @@
 #include "base/arena.h"
 #include "base/lifetimes.h"
 #include "base/lock.h"
+#include "scene/curves.h"
 #include "scene/entity.h"
 #include "scene/event_queue.h"
 #include "scene/polyline.h"
@@ -133,6 +134,7 @@ struct sp_scene {
     sp_indices roads;    // the paths that have had a width
     SP_ARRAY(sp_line *) lines;
     SP_ARRAY(sp_leg) legs;
+    sp_curve_table curves;
     sp_names *entity_names, *class_names, *path_names, *line_names;
     uint64_t object_count;
     sp_story story;

@@ -8,7 +8,7 @@
 enum {
     SP_EASED = 1,    // the motion starts and stops gently
     SP_JUMPS = 2,    // starts away from the last motion's end; on a path, perhaps not
-    SP_UNPLACED = 4, // this flag and the rest, but for SP_GROUND_ROLL, are for positions
+    SP_UNPLACED = 4, // from here to SP_FOLLOWS, all but SP_GROUND_ROLL are for positions
     SP_ON_PATH = 8,
     SP_REVERSED = 16,
     SP_TAIL_FIRST = 32,
@@ -17,18 +17,29 @@ enum {
     SP_BLENDED = 256,
     SP_GROUND_ROLL = 512, // `to` is a roll kept from the ground, and `from` the entity's own
     SP_FOLLOWS = 1024,    // on a path, stays `from` ahead of `leader`; below 0 is behind
+    SP_CONTINUES = 2048,  // a step of a machine's cycle, after the cycle's first on this track
+    SP_PACKED = 4096,     // on an angle's track, stands for whole cycles; see curves.h
 };
+
+typedef struct sp_curve sp_curve;
 
 // One motion of a channel. A segment holds until the next starts, and rests at `to` after `end`.
 // The value is an angle, an opacity, a distance along a path, or a share of a leg.
 typedef struct sp_segment {
     double start, end;
-    double from;
+    union {
+        double from;
+        double period; // between the starts of packed cycles
+    };
     union {
         double to;
         sp_id leader;
+        const sp_curve *curve;
     };
-    uint32_t way; // the number of the path or the leg
+    union {
+        uint32_t way;    // the number of the path or the leg
+        uint32_t cycles; // how many are packed
+    };
     sp_id parent;
     uint32_t source;
     uint32_t flags;
@@ -41,7 +52,7 @@ typedef struct sp_leg {
     sp_vec3 from, to;
 } sp_leg;
 
-// The segment in force at a time; NULL before the first.
+// The segment in force at a time; NULL before the first. For an angle's past, use sp_motion_at.
 static inline const sp_segment *sp_segment_at(const sp_track *track, double time) {
     const uint32_t count = sp_count_until(track, time);
     return count > 0 ? &track->items[count - 1] : NULL;

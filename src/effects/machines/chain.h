@@ -38,9 +38,9 @@ typedef struct sp_joint_values {
     double of[SP_MAX_JOINTS];
 } sp_joint_values;
 
-// The chains that have been read so far.
 struct sp_machines_record {
-    SP_ARRAY(sp_chain *) chains;
+    SP_ARRAY(sp_chain *) chains; // those that have been read so far
+    struct sp_kept_plan *plans;  // see plans.h
 };
 
 // The chain of the call's subject, which lasts as long as the scene. If the subject's model has no

@@ -11,6 +11,7 @@ typedef struct running_cycle {
     uint32_t next; // the next step to run
     sp_entity *machine;
     sp_entity *joints[SP_MAX_JOINTS]; // NULL for the machine's own driving
+    bool moved[SP_MAX_JOINTS];        // by an earlier step
     uint32_t leg;                     // of the machine's last drive, or SP_NOT_FOUND
     sp_fluid_record *dirt;            // NULL for none
     uint32_t source;
@@ -53,19 +54,27 @@ static void set_paused(sp_scene *scene, sp_event *event, bool paused) {
         sp_fluid_emit(scene, self->dirt, rate, &self->dirt->birth);
 }
 
+static sp_timing continuing(sp_timing timing, bool has_moved) {
+    return (sp_timing){timing.duration, timing.flags | (has_moved ? SP_CONTINUES : 0)};
+}
+
 static void move_joints(sp_scene *scene, running_cycle *self, const sp_cycle_step *step) {
     const sp_work_cycle *cycle = &self->cycle;
     const sp_timing timing = {sp_instant(cycle->duration * step->to) - time_of(cycle, self->next),
                               step->linear ? 0 : SP_EASED};
     for (int i = 0; i < cycle->chain->count; i++) {
         sp_entity *part = self->joints[i];
-        if (part && !part->live->paused &&
-            sp_joint_now(scene, part, cycle->chain, i) != step->values.of[i])
-            sp_drive_joint(scene, part, cycle->chain, i, &step->values, timing);
+        if (!part || part->live->paused ||
+            sp_joint_now(scene, part, cycle->chain, i) == step->values.of[i])
+            continue;
+        sp_drive_joint(scene, part, cycle->chain, i, &step->values,
+                       continuing(timing, self->moved[i]));
+        self->moved[i] = true;
     }
     if (step->drives) {
         sp_drive_detach(scene, self->machine);
-        sp_drive_heading(scene, self->machine, step->placement.heading, timing);
+        sp_drive_heading(scene, self->machine, step->placement.heading,
+                         continuing(timing, self->leg != SP_NOT_FOUND));
         sp_drive_position(scene, self->machine, step->placement.position, timing);
         self->leg = sp_last_travel(self->machine)->way;
     }

@@ -2,6 +2,7 @@
 // is above the truck's highest point. The cut keeps the bucket's lowest point at the height of p.
 // The bucket's curl is the direction from its hinge to its teeth, anticlockwise from straight out.
 #include "effects/machines/dig.h"
+#include "effects/machines/plans.h"
 #include "trace/parser.h"
 
 enum { CUT_STEPS = 8 };
@@ -146,9 +147,17 @@ bool sp_plan_excavator_pass(sp_dig_pass *pass) {
                      .rest_curl = sp_atan2(teeth.y, teeth.x),
                      .track_reach = chain->model->parts[0].high[0],
                      .start = sp_joints_now(scene, scene->current.subject, chain)};
-    if (!plan_entry(&plan) || !plan_emptying(&plan))
-        return false;
-    plan_steps(&plan);
+    const sp_plan_inputs inputs = {chain,
+                                   plan.start,
+                                   {sp_to_local(&pass->pose, pass->call->args[SP_DIG_POINT].vector),
+                                    sp_to_local(&pass->pose, pass->load),
+                                    sp_to_local(&pass->pose, pass->truck_top)}};
+    if (!sp_recall_plan(scene, &inputs, &pass->cycle)) {
+        if (!plan_entry(&plan) || !plan_emptying(&plan))
+            return false;
+        plan_steps(&plan);
+        sp_keep_plan(scene, &inputs, &pass->cycle);
+    }
     pass->bowl = bowl_of(&plan);
     return true;
 }

@@ -1,7 +1,7 @@
 #include "effects/machines/machines.h"
 
 #include "effects/effect.h"
-#include "effects/machines/chain.h"
+#include "effects/machines/plans.h"
 #include "scene/references.h"
 
 #define D SP_VALUE("d", sp_duration)
@@ -35,6 +35,7 @@ static void close_record(sp_scene *scene, sp_world *world) {
         sp_chain_destroy(*chain);
     }
     sp_release(&scene->effects->machines->chains);
+    sp_release_plans(scene->effects->machines);
     free(scene->effects->machines);
 }
 
