@@ -1,12 +1,20 @@
-// The surface of OPEN_WATER, which is a pond or a stream, or of CONTAINED_WATER, which is a mesh.
+// The surface of OPEN_WATER, which is a pond or a stream, of CONTAINED_WATER, which is a mesh, or
+// of the SEA; or the view from UNDERSEA.
 uniform sampler2D ripples; // see procedural.frag
 
+#if defined(SEA) || defined(UNDERSEA)
+uniform sampler2D scene_depth;
+uniform vec3 sea_color, sea_origin; // see sea.vert
+uniform float setback;              // as in terrain.vert
+in vec4 point;
+vec3 position;
+#elif defined(OPEN_WATER)
 in vec3 position;
-#ifdef OPEN_WATER
 uniform sampler2D scene_depth;
 in vec4 current;
 flat in vec4 color;
 #else
+in vec3 position;
 in vec4 color;
 in vec3 normal;
 in vec3 local_position;
@@ -62,7 +70,7 @@ vec3 reflected_sky(vec3 ray) {
 vec4 surface(vec4 body, vec2 slope, float foam, float film) {
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
     vec3 to_eye = toward_eye(position);
-    float depth = 1.0 / gl_FragCoord.w;
+    float depth = pixel_growth > 0.0 ? dot(position, forward) : 1.0;
     float sunlit = sun_visibility(position, depth, min(SHADOW_TAPS, 3));
     float mirror = fresnel(normal, to_eye) * (1.0 + 0.5 * film) + 0.04 * film;
     vec4 lit = vec4(body.rgb * diffuse_light(normal, 0.25 + 0.75 * sunlit), body.a);
@@ -102,6 +110,99 @@ void main() {
     vec4 body = vec4(color.rgb * hidden, mix(soaked, 1.0, hidden));
     float shore = ramp(0.0, 0.0005 + 3.5 * fwidth(current.w), current.w);
     frag_color = surface(body, slope, 0.85 * foam, film) * shore;
+}
+#elif defined(SEA)
+const float WAVE_TILE = 4096.0; // as in sea.c
+const float CLARITY = 1.7;      // metres
+const float TURN = 6.2831853;
+
+float stored_depth(int rows_up) {
+    return texture(scene_depth, (gl_FragCoord.xy + vec2(0, rows_up)) / viewport_size).r;
+}
+
+// The depth of water over the ground or a submerged object, from the depth buffer. The terrain is
+// set back there and the ground plane is not, so a depth near the plane's is taken as the plane's.
+float sea_depth(float pixel, float rise) {
+    // A triangle seen edge on is set far back, so no pixel counts as beyond both its neighbours.
+    float opaque = linear_depth(min(stored_depth(0), max(stored_depth(1), stored_depth(-1))));
+    float ahead = linear_depth(gl_FragCoord.z);
+    float bias = setback * pixel * rise;
+    float below = (opaque - ahead) * (pixel_growth > 0.0 ? sea_origin.y / ahead : 1.0);
+    // With multisampling, the depth at an object's outline may be the object's.
+    float depth = below < -2.0 * pixel ? -below : below - bias;
+    float plane = eye_height - sea_origin.y;
+    float on_plane = ramp(1.7, 1.1, abs(depth - plane) / (bias + 1e-3));
+    // A ridge is set back further, and must not show the sea that lies under the land.
+    return plane > 0.0 ? mix(depth, plane, on_plane) : depth - 0.8 * pixel * (1.0 - rise);
+}
+
+// The ripples texture, `repeats` times to a tile of waves, and moved `laps` times in CYCLES.
+vec4 wave_layer(vec2 tile, mat2 repeats, vec2 laps) {
+    return texture(ripples, repeats * tile + fract(laps * (ripple_clock / CYCLES)), -1.0) - 0.5;
+}
+
+// The slope and the height of one train of swell, which fades out before it can flicker. `count`
+// is its waves to a tile, and `beats` its periods in CYCLES, which are those of deep water.
+vec3 swell(vec2 tile, vec2 count, float beats, float bend) {
+    float turns = dot(count, tile) + bend;
+    float phase = TURN * (turns - fract(beats * ripple_clock / CYCLES));
+    float height = sin(phase);
+    return vec3(normalize(count) * cos(phase) * (1.0 + 0.6 * height), height) *
+           ramp(0.3, 0.05, fwidth(turns));
+}
+
+void main() {
+    position = point.xyz / max(point.w, 1e-6);
+    float pixel = pixel_size(position);
+    float rise = toward_eye(position).y;
+    float depth = sea_depth(pixel, rise);
+
+    vec2 tile = (sea_origin.xz + position.xz) / WAVE_TILE;
+    vec4 gusts = wave_layer(tile, mat2(2, 1, -1, 3), vec2(0.0));
+    vec4 broad = wave_layer(tile, mat2(19, -5, 7, 11), vec2(-3, 1));
+    vec4 chop = wave_layer(tile, mat2(101, 23, -37, 61), vec2(-11, -3));
+    vec3 rollers = swell(tile, vec2(170, 95), 105.0, 1.6 * broad.a + 5.0 * gusts.a) +
+                   0.7 * swell(tile, vec2(310, -40), 133.0, 0.9 * broad.z - 2.0 * broad.a);
+    vec2 slope = 0.05 * rollers.xy + 0.12 * broad.xy + 0.28 * chop.xy;
+    slope += 0.28 * wave_layer(tile, mat2(263, -151, 127, 241), vec2(9, -14)).xy;
+#if QUALITY > LOW
+    slope += 0.2 * wave_layer(tile, mat2(811, 307, -293, 769), vec2(-25, -16)).xy;
+#endif
+    float wind = ramp(0.05, 0.35, length(breeze));
+    slope *= (0.9 + 0.9 * wind + 1.2 * gusts.a) * mix(0.4, 1.0, ramp(0.0, 1.5, depth));
+#if WEATHER && QUALITY > LOW
+    slope += 1.6 * raining * rings_at(ripple_origin + position.xz / TILE);
+#endif
+
+    // Surf runs up the shallows in bands, and a strong wind breaks the crests.
+    float wash = sin(TURN * (1.6 * depth + 1.5 * broad.a + fract(ripple_clock / 4.0)));
+    float surf = ramp(0.55 + 0.5 * pixel, 0.0, depth) * (0.75 + 0.25 * wash);
+    float crests = wind * (0.2 * rollers.z + 0.5 * broad.z + 0.6 * chop.z);
+    float foam = max(ramp(0.35, 0.9, surf + 1.2 * chop.a * ramp(0.0, 0.3, surf)),
+                     ramp(0.5, 0.65, crests + 0.6 * chop.a));
+
+    // Light goes down and comes back aslant. Over a shallow bottom, water is paler and greener.
+    float hidden = 1.0 - exp(-max(depth, 0.0) * (1.5 - 0.5 * rise) / CLARITY);
+    vec3 deep = from_srgb(sea_color);
+    vec3 tint = deep * mix(vec3(1.0), vec3(3.0, 5.0, 2.8), exp(-max(depth, 0.0) / 1.8));
+    tint *= 1.0 + 0.13 * rollers.z + 0.3 * broad.z + 0.5 * chop.z + 0.3 * gusts.a;
+    float blur = pixel * rise;
+    float shore = ramp(0.0, 0.01 + 0.3 * blur, depth - 0.002 - 0.05 * setback * blur);
+    // Far off, only the faces of waves that lean toward the eye are seen.
+    slope += 0.2 * (1.0 - rise) * (1.0 - rise) * unit(position * vec3(1.0, 0.0, 1.0)).xz;
+    vec4 body = vec4(tint * hidden, mix(0.2, 1.0, hidden));
+    frag_color = surface(body, slope, 0.8 * foam, 0.0) * shore;
+    if (shore == 0.0 || point.w <= 0.0)
+        discard;
+}
+#elif defined(UNDERSEA)
+const float VISIBILITY = 25.0; // metres
+
+void main() {
+    float opaque = linear_depth(texelFetch(scene_depth, ivec2(gl_FragCoord.xy), 0).r);
+    float to_surface = point.y > 0.0 ? -sea_origin.y / point.y : opaque;
+    float hidden = 1.0 - 0.7 * exp(-min(opaque, to_surface) * length(point.xyz) / VISIBILITY);
+    frag_color = vec4(tone_map(from_srgb(sea_color) * light_in_water(1.0) * 1.5), 1.0) * hidden;
 }
 #else
 void main() {

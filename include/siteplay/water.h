@@ -8,7 +8,7 @@
 typedef struct sp_water_balance {
     double poured, standing, flowing, soaked, lost;
     double rained;                     // of `poured`
-    double evaporated, pumped, runoff; // these make up `lost`; `runoff` has left the terrain
+    double evaporated, pumped, runoff; // these make up `lost`; `runoff` has left the site
 } sp_water_balance;
 
 // A body of standing water.
@@ -66,6 +66,12 @@ typedef struct sp_wet_object {
     bool afloat;
 } sp_wet_object;
 
+// Open water wherever the ground is below `level`, out to the horizon.
+typedef struct sp_sea {
+    double level;
+    float color[3]; // where it is too deep to see the bottom
+} sp_sea;
+
 struct sp_waters {
     sp_water_balance balance;
     const sp_pond *ponds;
@@ -79,7 +85,8 @@ struct sp_waters {
     size_t surface_count;
     const sp_wet_patch *patches; // by rising row, then column
     size_t patch_count;
-    sp_fluid spray; // the drops of streams that fall; only with SP_WITH_INSTANCES
+    sp_fluid spray;    // the drops of streams that fall; only with SP_WITH_INSTANCES
+    const sp_sea *sea; // NULL for none
 };
 
 #endif

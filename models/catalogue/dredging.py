@@ -7,7 +7,6 @@ from kit.shape import X, Y, Z, Model, Part, Shape, Vector, add, rotate, union
 from kit.solids import ball, beam, box, centred, lathe, pin, pipe, prism, rod, spindle
 
 DECK = 1.9
-# FLOAT's draught is in proportion to a model's height. At this height, DENSITY 100 gives 1.2 m.
 SPUD_LENGTH = 12.0
 SPUD_X, SPUD_Z = -10.5, 1.5
 HINGE: Vector = (-0.6, 2.1, 0)
@@ -118,4 +117,5 @@ def cutter_dredger() -> Model:
     cutter = Part("cutter", CUTTER_RING, _cutter(), (Part("teeth", add(CUTTER_RING, X, 1.5)),))
     return Model(_pontoon() + _deckhouse() + _gantry() + _discharge_pipe() + _spud_guides(),
                  (Part("ladder", HINGE, _ladder(), (cutter,)), _spud("left-spud", -SPUD_Z),
-                  _spud("right-spud", SPUD_Z), Part("outlet", OUTLET)))
+                  _spud("right-spud", SPUD_Z), Part("outlet", OUTLET),
+                  Part("deck", (-8.9, DECK, 0)), Part("waterline", (0, 1.2, 0))))

@@ -166,7 +166,7 @@ def barge() -> Model:
     rail = railing(WHITE, [(-14.7, deck, z) for z in (-4, -2, 0, 2, 4)])
     side = wall + fender.repeated(5, x=5) + bollard.both_ends()
     return Model(hull + plating + strake + bulkheads + house + rail + side.both_sides(),
-                 (Part("deck", (1, deck + 0.02, 0)),))
+                 (Part("deck", (1, deck + 0.02, 0)), Part("waterline", (0, 0.5, 0))))
 
 
 def tree() -> Model:

@@ -3,6 +3,7 @@
 #include "render/dust_clouds.h"
 #include "render/ground.h"
 #include "render/roads.h"
+#include "render/sea.h"
 #include "render/shadows.h"
 #include "render/transparency.h"
 #include "render/wet_ground.h"
@@ -148,7 +149,7 @@ static void bind_procedurals(sp_renderer *renderer, const sp_frame *frame) {
     bind_soil(renderer);
     if (renderer->instances.finishes & ~(water | 1U << SP_FINISH_PLAIN))
         bind_procedural(renderer, SP_UNIT_STONES, SP_PROGRAM_STONES, 512);
-    if (renderer->instances.finishes & water || sp_has_water(frame))
+    if (renderer->instances.finishes & water || sp_has_water(frame) || sp_shows_sea(frame))
         bind_procedural(renderer, SP_UNIT_RIPPLES, SP_PROGRAM_RIPPLES, 256);
     if (renderer->clouds.shown.count > 0)
         bind_procedural(renderer, SP_UNIT_LUMPS, SP_PROGRAM_LUMPS, 256);
@@ -222,13 +223,19 @@ static void mark_meshes(sp_renderer *renderer, const sp_camera *camera, double m
 static void draw_transparent(sp_renderer *renderer, const sp_draw_context *context) {
     const bool water = sp_has_water(context->frame);
     const bool clouds = renderer->clouds.shown.count > 0;
-    if (renderer->sprites.puff_count > 0 || water || clouds || renderer->preset.ssao)
+    const bool sea = sp_shows_sea(context->frame);
+    const bool reads_depth = renderer->sprites.puff_count > 0 || water || clouds;
+    if (reads_depth || sea || renderer->preset.ssao)
         sp_targets_copy_depth(&renderer->targets);
     set_blending(true);
     if (renderer->preset.ssao) {
         mark_meshes(renderer, &context->camera, 0.09 * context->camera.size.height);
         sp_targets_apply_ssao(&renderer->targets, context->programs, &renderer->tiles);
     }
+    if (sea)
+        sp_sea_draw(context, &renderer->tiles);
+    if (sea && reads_depth)
+        sp_targets_copy_depth(&renderer->targets);
     if (water)
         sp_transparency_draw_water(&renderer->transparency, context);
     sp_mesh_queue_add_translucent(&renderer->queue, context, &renderer->instances);

@@ -65,6 +65,7 @@ static const char *const statements[] = {
     "DRAIN C0 @s", "SET CLASS Truck CAPACITY 1.@n; DIG E (7,0,@x) Waiting @d", "TIP Waiting @d HEAP",
     "EXCAVATE DISC (@x,-1,@x) @x CELL 1; FILL W0 @x @d", "DRAIN W0 @s", "FLOAT @o DENSITY 1@n",
     "ABSORB @o @s @d; OBSTACLE @o", "DEPOSIT F0 WATER; LIQUID F0 OIL FILM 1@x; EVAPORATION @n",
+    "SEA @y", "SEA @s COLOR teal; FLOAT @o; AFTER @d SEA NONE",
     "BURST Putty 3", "PASTE Putty PRESET GRANULAR SET @s", "ADDBOUNCE Putty @F ON @j",
     "ADDSINK Putty INSIDE @V ON @j", "PASTE Putty Z 1@s ZS 1.5; SETLIFE Putty @d",
     ("DEMOLISH Ruin @d PIECES 9 DUST 0.1; AFTER 5 DESTROY Ruin; AFTER 5 CREATE Ruin Box; "

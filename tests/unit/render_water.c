@@ -57,6 +57,31 @@ static void the_bottom_fades_by_the_law_of_beer_and_lambert(void **state) {
     assert_near((red_through(set, 1, 2) - sky) / shallow, 1, 0.03);
 }
 
+static void the_sea_covers_low_ground_and_hides_the_particles_in_it(void **state) {
+    studio *set = *state;
+    studio_reset(set, (sp_vec3){0, 12, 30}, origin);
+    const sp_particle grains[] = {{.position = {-5, 5, 0}, .size = 1.5F, .color = {1, 0, 0, 1}},
+                                  {.position = {5, 1, 0}, .size = 1.5F, .color = {1, 0, 0, 1}}};
+    studio_pour(set, SP_LOOK_BLOB, grains, 2);
+    const photo dry = studio_shoot(set);
+    sp_sea sea = {0, {0, 0.2F, 0.5F}};
+    const sp_waters waters = {.sea = &sea};
+    set->frame.waters = &waters;
+    const photo level = studio_shoot(set);
+    assert_int_equal(photo_differences(&dry, &level, 0), 0);
+    sea.level = 3;
+    const photo flooded = studio_shoot(set);
+    assert_true(is_red(photo_at(&flooded, set, (sp_vec3){-5, 5, 0})));
+    const uint8_t *over_grain = photo_at(&flooded, set, (sp_vec3){5, 1, 0});
+    assert_true(over_grain[2] > over_grain[0]);
+    set->frame.time += 1;
+    const photo later = studio_shoot(set);
+    assert_true(photo_differences(&flooded, &later, 2) > 1000);
+    set->frame.time -= 1;
+    const photo again = studio_shoot(set);
+    assert_int_equal(photo_differences(&flooded, &again, 0), 0);
+}
+
 static void what_is_just_under_the_surface_shows_in_deep_water(void **state) {
     studio *set = from_above(state, 0.1);
     pond water;
@@ -193,6 +218,7 @@ int main(void) {
     struct CMUnitTest tests[] = {
         cmocka_unit_test(the_bottom_fades_by_the_law_of_beer_and_lambert),
         cmocka_unit_test(what_is_just_under_the_surface_shows_in_deep_water),
+        cmocka_unit_test(the_sea_covers_low_ground_and_hides_the_particles_in_it),
         cmocka_unit_test(it_mirrors_more_sky_at_a_glance),
         cmocka_unit_test(it_ends_at_its_shore),
         cmocka_unit_test(ripples_go_with_the_flow_and_by_the_frames_time_alone),

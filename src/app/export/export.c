@@ -116,23 +116,62 @@ static void add_terrain(mesh_groups *groups, const sp_terrain *terrain) {
     add_group(groups, (sp_obj_group){sp_copy_text("terrain"), &made->instance, 1, false});
 }
 
-static void add_water(mesh_groups *groups, const sp_water_surface *water) {
-    generated_mesh *made = new_mesh(groups, water->origin, water->vertex_count);
+// A mesh with no triangles yet.
+static generated_mesh *water_mesh(mesh_groups *groups, const double origin[3],
+                                  const sp_water_vertex *vertices, size_t count,
+                                  const float color[3]) {
+    generated_mesh *made = new_mesh(groups, origin, count);
     sp_vertex vertex = {.normal = {0, 1, 0}, .color = {[3] = 190}, .roughness = 20};
     for (int channel = 0; channel < 3; channel++)
-        vertex.color[channel] = (uint8_t)lroundf(water->color[channel] * UINT8_MAX);
-    for (size_t i = 0; i < water->vertex_count; i++) {
-        memcpy(vertex.position, water->vertices[i].position, sizeof vertex.position);
+        vertex.color[channel] = (uint8_t)lroundf(color[channel] * UINT8_MAX);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(vertex.position, vertices[i].position, sizeof vertex.position);
         made->vertices[i] = vertex;
     }
+    return made;
+}
+
+static void add_water(mesh_groups *groups, const sp_water_surface *water) {
+    generated_mesh *made =
+        water_mesh(groups, water->origin, water->vertices, water->vertex_count, water->color);
     made->mesh.indices = water->indices;
     made->mesh.index_count = water->index_count;
     add_group(groups, (sp_obj_group){sp_copy_text("water"), &made->instance, 1, false});
 }
 
+// The sea over the site's bounds, as a grid without the squares that are all land.
+static void add_sea(mesh_groups *groups, const sp_frame *frame, const sp_progress *site) {
+    enum { SQUARES = 128, SIDE = SQUARES + 1 };
+    static const uint32_t square[] = {0, SIDE + 1, 1, 0, SIDE, SIDE + 1};
+    const sp_sea *sea = frame->waters->sea;
+    const double origin[3] = {site->low[0], sea->level, site->low[2]};
+    SP_AUTOFREE sp_water_vertex *vertices = sp_new_zeroed(sp_water_vertex, (size_t)SIDE * SIDE);
+    for (uint32_t i = 0; i < SIDE * SIDE; i++) {
+        const div_t place = div((int)i, SIDE);
+        const double x = (site->high[0] - origin[0]) * place.rem / SQUARES;
+        const double z = (site->high[2] - origin[2]) * place.quot / SQUARES;
+        const double ground = sp_terrain_height(frame->terrain, origin[0] + x, origin[2] + z);
+        vertices[i] = (sp_water_vertex){.position = {(float)x, 0, (float)z},
+                                        .depth = (float)(sea->level - ground)};
+    }
+    generated_mesh *made = water_mesh(groups, origin, vertices, (size_t)SIDE * SIDE, sea->color);
+    for (uint32_t i = 0; i < SQUARES * SQUARES; i++) {
+        const uint32_t first = i + i / SQUARES;
+        bool wet = false;
+        for (size_t corner = 0; corner < SP_COUNT_OF(square); corner++)
+            wet |= vertices[first + square[corner]].depth > 0;
+        for (size_t corner = 0; wet && corner < SP_COUNT_OF(square); corner++)
+            *sp_push(&made->indices) = first + square[corner];
+    }
+    made->mesh.indices = made->indices.items;
+    made->mesh.index_count = made->indices.count;
+    if (made->indices.count > 0)
+        add_group(groups, (sp_obj_group){sp_copy_text("sea"), &made->instance, 1, false});
+}
+
 // Every mesh of a frame, in named groups that last as long as the frame. `only` is an object's
-// name, "terrain", "water", or NULL for all.
-static mesh_groups groups_of(const sp_frame *frame, const char *only) {
+// name, "terrain", "water", "sea", or NULL for all.
+static mesh_groups groups_of(const sp_frame *frame, const sp_progress *site, const char *only) {
     mesh_groups groups = {.generated = g_ptr_array_new_with_free_func(free_mesh)};
     for (size_t first = 0, end = 0; first < frame->instance_count; first = end) {
         while (end < frame->instance_count &&
@@ -145,6 +184,8 @@ static mesh_groups groups_of(const sp_frame *frame, const char *only) {
     if (frame->waters && is_wanted(only, "water"))
         for (size_t i = 0; i < frame->waters->surface_count; i++)
             add_water(&groups, &frame->waters->surfaces[i]);
+    if (frame->waters && frame->waters->sea && is_wanted(only, "sea"))
+        add_sea(&groups, frame, site);
     return groups;
 }
 
@@ -244,7 +285,7 @@ static bool write_frame(export_job *job, const sp_frame *frame, char **error) {
          each++)
         if (each->look == SP_LOOK_SURFACE && each->visible && each->live > 0 && !each->surfaced)
             sp_log("warning: the particles of '%s' are too scattered for a surface", each->name);
-    mesh_groups groups = groups_of(frame, job->options->only);
+    mesh_groups groups = groups_of(frame, &job->progress, job->options->only);
     const bool written =
         check_size(&groups, job->options, error) && write_groups(job, &groups, error);
     clear_groups(&groups);

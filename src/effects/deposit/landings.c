@@ -2,6 +2,7 @@
 
 #include "effects/deposit/ledger.h"
 #include "effects/deposit/posed_container.h"
+#include "ground/ground.h"
 
 sp_landings sp_water_landings(const sp_world *world, double time) {
     const sp_ledger *ledger = sp_ledger_at(world, time);
@@ -76,4 +77,25 @@ bool sp_container_liquid_at(const sp_world *world, sp_id object, sp_vec3 point, 
     }
     sp_release(&containers);
     return found;
+}
+
+// Material with no type is water, unless it heaps.
+static double density_of(const sp_scene *scene, const sp_deposit_material *material, double time) {
+    const double liquid = (material->type ? material->type : sp_material_types)->density;
+    return liquid > 0 && !sp_is_loose(material->finish) ? liquid : sp_soil_at(scene, time).density;
+}
+
+double sp_cargo_mass(const sp_world *world, sp_id object, double time) {
+    const sp_ledger *ledger = sp_ledger_at(world, time);
+    sp_indices containers = {0};
+    sp_containers_at(world->scene, time, &containers);
+    double mass = 0;
+    sp_each(number, &containers) {
+        const sp_container_record *container = sp_container_of(world->scene, *number);
+        const sp_contents entry = sp_account_at(ledger, container, time);
+        if (entry.volume > 0 && is_carried_by(world->scene, container, object, time))
+            mass += entry.volume * density_of(world->scene, &entry.material, time);
+    }
+    sp_release(&containers);
+    return mass;
 }

@@ -69,3 +69,6 @@ typedef struct sp_container_liquid {
 // the object carries are left out.
 bool sp_container_liquid_at(const sp_world *world, sp_id object, sp_vec3 point, double time,
                             sp_container_liquid *liquid);
+
+// The kilograms in the containers on an object, and on whatever is attached to the object.
+double sp_cargo_mass(const sp_world *world, sp_id object, double time);

@@ -118,6 +118,10 @@ sp_water_sample sp_sample_water(const sp_water_state *state, sp_vec3 point) {
     const double ground = sp_terrain_height(state->terrain, point.x, point.z);
     const sp_puddle *puddle =
         sp_is_level_ground(state->map, cell) ? sp_puddle_at(state, point) : NULL;
+    if (ground < sp_sea_level(state)) {
+        found.level = sp_sea_level(state);
+        return found;
+    }
     if (puddle) {
         found.level = puddle->centre.y + sp_puddle_depth(puddle);
         found.density = puddle->water.liquid.density;

@@ -7,6 +7,7 @@
 
 enum { MOST_SEARCHED = 1000 }; // in a busier scene, only objects with a property get wet
 enum { MOST_SUBSTEPS = 256 };
+enum { HALVINGS = 24 }; // in the search for the moment of overloading
 
 #define OBJECT_FILM 2e-4   // metres, on an object's top and sides
 #define WETTED_HEIGHT 3.0  // metres up to which an object's sides are wetted
@@ -17,8 +18,9 @@ enum { MOST_SUBSTEPS = 256 };
 #define LEEWAY 0.03        // an object's speed across a pond, as a share of the wind's
 #define SLOWEST_DRIFT 1e-3 // m/s
 #define SLOWEST_SINKING 0.1
-#define SLIDE_STEP 0.05 // metres, in one step of a slide
-#define STEEP_BANK 0.36 // 20 degrees
+#define SLIDE_STEP 0.05      // metres, in one step of a slide
+#define FOUNDERING_SPEED 0.3 // m/s, at which an overloaded object goes down
+#define STEEP_BANK 0.36      // 20 degrees
 
 static sp_object_footprint footprint_of(const sp_scene *scene, sp_id id, double time) {
     const sp_class *class = sp_class_at(scene, scene->entities.items[id], time);
@@ -136,6 +138,8 @@ void sp_update_water_objects(sp_water_step *step) {
                 sp_floating_pose_of(state, step->world, object, step->from).base.y;
             object->float_time = change->time;
         }
+        if (change->property == SP_FLOATS)
+            object->by_model = change->by_model;
         if (change->property == SP_ABSORBS)
             object->absorb_time = change->duration;
         object->properties[change->property] = change->amount;
@@ -152,6 +156,15 @@ static double next_move(const sp_entity *entity, double time) {
                                                          : start;
 }
 
+// Nothing drifts at sea, so the moves of a vessel there need no steps.
+static bool floats_inshore(const sp_water_step *step, const sp_object_water *object) {
+    const sp_entity *entity = step->scene->entities.items[object->id];
+    return object->properties[SP_FLOATS] > 0 &&
+           !(step->state->sea.present &&
+             sp_is_at_sea(step->state,
+                          sp_pose_at(step->scene, entity, SP_AT(step->from)).position));
+}
+
 double sp_next_object_change(const sp_water_step *step) {
     const sp_water_state *state = step->state;
     const sp_water_record *record = step->scene->effects->water;
@@ -160,7 +173,7 @@ double sp_next_object_change(const sp_water_step *step) {
     sp_each(object, &state->objects) {
         const sp_entity *entity = step->scene->entities.items[object->id];
         next = fmin(next, entity->destroyed);
-        if (object->properties[SP_FLOATS] > 0 || object->properties[SP_ABSORBS] > 0)
+        if (floats_inshore(step, object) || object->properties[SP_ABSORBS] > 0)
             next = fmin(next, next_move(entity, step->from));
         if (object->properties[SP_OBSTRUCTS] == 0 || state->reaches.count == 0)
             continue;
@@ -207,13 +220,14 @@ void sp_intercept_water(const sp_water_step *step, const sp_object_footprints *t
     }
 }
 
-// Takes water from whatever an object stands in. A container's water is new to the balance.
+// Takes water from whatever an object stands in. The water of a container or the sea is new to the
+// balance.
 static sp_liquid_volume take_surrounding_water(const sp_water_step *step,
                                                const sp_floating_pose *pose, double volume) {
     sp_water_state *state = step->state;
     const uint32_t hollow = sp_hollow_at(state->map, pose->base);
     sp_puddle *puddle = sp_puddle_at(state, pose->base);
-    if (pose->in_container) {
+    if (pose->in_container || pose->at_sea) {
         state->totals.poured += volume;
         return (sp_liquid_volume){volume, sp_clean_water};
     }
@@ -261,15 +275,48 @@ typedef struct floating_box {
     sp_id id;
     sp_vec3 base;
     sp_vec3 corners[4]; // relative to `base`
-    double height, density;
+    double height, volume;
+    double own_density, density; // the mass over `volume`, without and with the cargo
+    double hull;                 // the share of the height that is watertight
+    double float_time;
     double release_time, release_height; // when the object was released, and the base's height then
     bool free;                           // the water may move the object
     bool resting;                        // the trace's last motion has ended
+    bool dropped; // the object has been put down or set afloat since it last travelled
     double motion_start;
 } floating_box;
 
-static floating_box floating_box_of(const sp_scene *scene, const sp_object_water *object,
+// The height of a model's named part, as a share of the model's height.
+static double height_of_part(const sp_model *model, const char *name, double otherwise) {
+    for (const sp_part *part = model->parts + 1; part < model->parts + model->part_count; part++)
+        if (strcmp(part->name, name) == 0 && part->pivot[1] > model->low[1] &&
+            part->pivot[1] <= model->high[1])
+            return (part->pivot[1] - model->low[1]) / (model->high[1] - model->low[1]);
+    return otherwise;
+}
+
+static double laden_density(const sp_world *world, const floating_box *box, double time) {
+    return box->own_density +
+           (box->volume > 0 ? sp_cargo_mass(world, box->id, time) / box->volume : 0);
+}
+
+// A vessel is a model with a `waterline`, at which it floats when empty. Its hull ends at its
+// `deck`.
+static void weigh(floating_box *box, const sp_world *world, const sp_object_water *object,
+                  const sp_model *model, double time) {
+    const double waterline =
+        box->free && object->by_model ? height_of_part(model, "waterline", 0) : 0;
+    const double gained = object->held.volume * object->held.liquid.density;
+    box->hull = waterline > 0 ? height_of_part(model, "deck", 1) : 1;
+    box->own_density =
+        (waterline > 0 ? waterline * SP_WATER_DENSITY : object->properties[SP_FLOATS]) +
+        (box->volume > 0 ? gained / box->volume : 0);
+    box->density = box->free ? laden_density(world, box, time) : box->own_density;
+}
+
+static floating_box floating_box_of(const sp_world *world, const sp_object_water *object,
                                     double time) {
+    const sp_scene *scene = world->scene;
     const sp_entity *entity = scene->entities.items[object->id];
     const sp_pose pose = sp_pose_at(scene, entity, SP_AT(time));
     const sp_model *model = sp_class_at(scene, entity, time)->model;
@@ -278,17 +325,18 @@ static floating_box floating_box_of(const sp_scene *scene, const sp_object_water
     const sp_vec3 high = sp_vec3_load(model->high);
     const sp_vec3 size = sp_stretch(sp_subtract(high, low), pose.stretch);
     const sp_mat3 *turn = &pose.rotation;
-    const double volume = fabs(size.x * size.y * size.z);
-    const double gained = object->held.volume * object->held.liquid.density;
     floating_box box = {
         .id = object->id,
         .base = sp_to_world(&pose, sp_vec3_mix(low, high, 0.5)),
         .height = fabs(turn->x.y * size.x) + fabs(turn->y.y * size.y) + fabs(turn->z.y * size.z),
-        .density = object->properties[SP_FLOATS] + (volume > 0 ? gained / volume : 0),
+        .volume = fabs(size.x * size.y * size.z),
+        .float_time = object->float_time,
         .release_time = motion ? fmax(object->float_time, motion->end) : object->float_time,
         .free = object->properties[SP_FLOATS] > 0 && pose.placed && pose.parent == SP_NO_ID,
         .resting = motion && time >= motion->end,
+        .dropped = motion && (motion->end == motion->start || motion->end <= object->float_time),
         .motion_start = motion ? motion->start : 0};
+    weigh(&box, world, object, model, time);
     box.base.y -= box.height / 2;
     box.release_height =
         motion && motion->end < object->float_time ? object->float_height : box.base.y;
@@ -310,13 +358,30 @@ static double ground_under(const sp_terrain *terrain, const floating_box *box, s
 static double height_while_falling(const floating_box *box, const sp_water_sample *water,
                                    double elapsed) {
     const double fallen = box->release_height - SP_GRAVITY * elapsed * elapsed / 2;
-    const double excess_density = box->density / water->density - 1;
+    const double excess_density = box->density / (box->hull * water->density) - 1;
     if (excess_density <= 0 || fallen >= water->level)
         return fallen;
     const double entry = fmin(box->release_height, water->level);
     const double under = elapsed - sqrt(2 * (box->release_height - entry) / SP_GRAVITY);
     const double speed = fmax(sqrt(2 * SP_GRAVITY * box->height * excess_density), SLOWEST_SINKING);
     return fmax(entry - speed * under, fallen);
+}
+
+// The base's height as an object goes down, from the moment when its cargo put the hull awash.
+// Minus infinity if the object has had the time to reach the floor.
+static double height_while_foundering(const sp_world *world, const floating_box *box,
+                                      const sp_water_sample *water, double floor, double time) {
+    const double awash = water->level - box->hull * box->height;
+    const double most = box->hull * water->density;
+    double before = fmax(time - (awash - floor) / FOUNDERING_SPEED, box->float_time);
+    if (awash <= floor || laden_density(world, box, before) > most)
+        return -INFINITY;
+    double after = time;
+    for (int i = 0; i < HALVINGS; i++) {
+        const double middle = (before + after) / 2;
+        *(laden_density(world, box, middle) > most ? &after : &before) = middle;
+    }
+    return awash - FOUNDERING_SPEED * (time - after);
 }
 
 // Archimedes: the draught is the object's height times its density over the liquid's.
@@ -331,14 +396,17 @@ static sp_floating_pose floating_pose_at(const sp_water_state *state, const sp_w
         water = (sp_water_sample){contents.surface, contents.density, {0, 0, 0}, UINT32_MAX};
         floor = contents.floor;
     }
-    const double floating_level = box->density <= water.density
+    const double floating_level = box->density <= box->hull * water.density
                                       ? water.level - box->height * box->density / water.density
                                       : -INFINITY;
     if (box->free)
-        base.y = fmax(floating_level, floor);
-    if (box->free && box->resting)
+        base.y = fmax(floor, isfinite(floating_level)
+                                 ? floating_level
+                                 : height_while_foundering(world, box, &water, floor, time));
+    if (box->free && box->resting && box->dropped)
         base.y = fmax(base.y, height_while_falling(box, &water, time - box->release_time));
-    if (!in_container && water.stream == UINT32_MAX)
+    const bool at_sea = !in_container && sp_is_at_sea(state, base);
+    if (!in_container && !at_sea && water.stream == UINT32_MAX)
         water.velocity =
             sp_add(water.velocity, sp_times(sp_wind_at(world->scene->fluids, time), LEEWAY));
     water.velocity.y = 0;
@@ -348,7 +416,8 @@ static sp_floating_pose floating_pose_at(const sp_water_state *state, const sp_w
                               .draught = fmax(water.level - base.y, 0),
                               .stream = water.stream,
                               .afloat = box->free && base.y == floating_level,
-                              .in_container = in_container};
+                              .in_container = in_container,
+                              .at_sea = at_sea};
 }
 
 static sp_vec3 drifted_base(const floating_box *box, const sp_object_water *object) {
@@ -365,7 +434,7 @@ static sp_vec3 slide_down_bank(const sp_water_state *state, const floating_box *
     const double floating_level =
         pond->volume > 0
             ? sp_level_over(state, hollow) - box->height * box->density / pond->liquid.density
-            : -INFINITY;
+            : sp_sea_level(state) - box->height * box->density / SP_WATER_DENSITY;
     for (int i = 0; i < MOST_SUBSTEPS; i++) {
         const double ground = ground_under(state->terrain, box, base);
         const sp_vec3 fall = {
@@ -383,7 +452,7 @@ static sp_vec3 slide_down_bank(const sp_water_state *state, const floating_box *
 
 sp_floating_pose sp_floating_pose_of(const sp_water_state *state, const sp_world *world,
                                      const sp_object_water *object, double time) {
-    const floating_box box = floating_box_of(world->scene, object, time);
+    const floating_box box = floating_box_of(world, object, time);
     const sp_vec3 base = drifted_base(&box, object);
     const sp_floating_pose pose = floating_pose_at(state, world, &box, base, time);
     if (pose.afloat || sp_vec3_equal(base, box.base))
@@ -418,7 +487,7 @@ void sp_drift_objects(const sp_water_step *step) {
     sp_each(object, &state->objects) {
         if (object->properties[SP_FLOATS] == 0)
             continue;
-        const floating_box box = floating_box_of(step->scene, object, step->from);
+        const floating_box box = floating_box_of(step->world, object, step->from);
         if (box.motion_start != object->motion_start)
             object->drift[0] = object->drift[1] = 0;
         object->motion_start = box.motion_start;

@@ -26,7 +26,7 @@ typedef struct sp_floating_pose {
     sp_vec3 velocity; // of the current and the wind that carry the object
     double draught;
     uint32_t stream; // an index into the state's reaches, or UINT32_MAX
-    bool afloat, in_container;
+    bool afloat, in_container, at_sea;
 } sp_floating_pose;
 
 sp_floating_pose sp_floating_pose_of(const sp_water_state *state, const sp_world *world,

@@ -13,6 +13,7 @@
 
 const sp_liquid sp_clean_water = {1000, 1, 1, 0.001F, {0.13F, 0.27F, 0.29F}, 0.9F};
 const sp_liquid sp_muddy_water = {1000, 1, 1, 0.001F, {0.36F, 0.32F, 0.20F}, 0.35F};
+static const sp_sea no_sea = {-INFINITY, {0.05F, 0.27F, 0.38F}};
 
 const sp_liquid *sp_liquid_at(const sp_scene *scene, sp_id fluid, double time) {
     const uint32_t number =
@@ -22,6 +23,18 @@ const sp_liquid *sp_liquid_at(const sp_scene *scene, sp_id fluid, double time) {
     const sp_liquids *liquids = &scene->effects->water->liquids.items[number];
     const uint32_t count = sp_count_until(liquids, time);
     return count > 0 ? &liquids->items[count - 1].liquid : &sp_clean_water;
+}
+
+sp_sea sp_sea_at(const sp_scene *scene, double time) {
+    const sp_water_record *record = scene->effects->water;
+    const uint32_t count = sp_count_until(&record->seas, time);
+    return count > 0 ? record->seas.items[count - 1].sea : no_sea;
+}
+
+double sp_sea_until(const sp_scene *scene, double time) {
+    const sp_water_record *record = scene->effects->water;
+    const uint32_t count = sp_count_until(&record->seas, time);
+    return count < record->seas.count ? record->seas.items[count].time : INFINITY;
 }
 
 double sp_evaporation_at(const sp_scene *scene, double time) {
@@ -38,31 +51,36 @@ double sp_drying_time(const sp_liquid *liquid, double evaporation) {
     return rate * LONGEST_DRYING > liquid->film_depth ? liquid->film_depth / rate : LONGEST_DRYING;
 }
 
-static void record_property(const sp_call *call, sp_water_property property, double amount,
-                            double duration) {
+static void record_property(const sp_call *call, sp_property_change change) {
     sp_scene *scene = call->scene;
     const sp_entity *object = sp_object_of(scene, &call->args[0]);
+    change.time = scene->clock.now;
+    change.object = object->id;
     if (object->kind != SP_SOLID)
         sp_reject(call, &call->args[0], SP_CODE_WRONG_OBJECT,
                   "expected a solid object, not the fluid object '%s'", object->name);
     else
-        *sp_push(&scene->effects->water->changes) =
-            (sp_property_change){scene->clock.now, object->id, property, amount, duration};
+        *sp_push(&scene->effects->water->changes) = change;
 }
 
 static void set_floating(sp_call *call) {
     enum { OBJECT, DENSITY, OFF };
     const double density = sp_number_or(&call->args[DENSITY], USUAL_DENSITY);
-    record_property(call, SP_FLOATS, call->args[OFF].given ? 0 : density, 0);
+    record_property(call, (sp_property_change){.property = SP_FLOATS,
+                                               .amount = call->args[OFF].given ? 0 : density,
+                                               .by_model = !call->args[DENSITY].given});
 }
 
 static void set_absorbent(sp_call *call) {
-    record_property(call, SP_ABSORBS, call->args[1].number,
-                    sp_number_or(&call->args[2], USUAL_ABSORB_TIME));
+    record_property(
+        call, (sp_property_change){.property = SP_ABSORBS,
+                                   .amount = call->args[1].number,
+                                   .duration = sp_number_or(&call->args[2], USUAL_ABSORB_TIME)});
 }
 
 static void set_obstacle(sp_call *call) {
-    record_property(call, SP_OBSTRUCTS, !call->args[1].given, 0);
+    record_property(call,
+                    (sp_property_change){.property = SP_OBSTRUCTS, .amount = !call->args[1].given});
 }
 
 // In the order of the choices in `kind`, after WATER.
@@ -99,6 +117,22 @@ static void set_evaporation(sp_call *call) {
         sp_number_or(&call->args[0], NAN) * SP_MM_AN_HOUR;
 }
 
+static void record_sea(sp_scene *scene, double level, const sp_value *color) {
+    sp_sea sea = sp_sea_at(scene, scene->clock.now);
+    sea.level = level;
+    if (color && color->given)
+        sp_vec3_store_floats(sea.color, color->vector);
+    *sp_push(&scene->effects->water->seas) = (sp_sea_change){scene->clock.now, sea};
+}
+
+static void set_sea(sp_call *call) {
+    record_sea(call->scene, call->args[0].number, &call->args[1]);
+}
+
+static void remove_sea(sp_call *call) {
+    record_sea(call->scene, no_sea.level, NULL);
+}
+
 static const sp_type kind = {.description = "WATER|OIL|DIESEL|ALCOHOL|MUD", .read = sp_read_choice};
 static const sp_type density = {"a density", sp_read_number, 1, 1e5, "from 1 to 100000", NULL};
 static const sp_type viscosity = {"a factor", sp_read_number,         0.01,
@@ -111,9 +145,15 @@ static const sp_type intensity = {"a rate", sp_read_number, 0, 2000, "from 0 to 
 
 // clang-format off
 static const sp_statement rows[] = {
+    {"SEA", remove_sea, 0, "Takes the sea away.", {SP_WORD("NONE")}},
+    {"SEA", set_sea, 0,
+     "Open water wherever the ground is lower, to the horizon. A later SEA changes the level, as a "
+     "tide does, and keeps the COLOR.",
+     {SP_VALUE("level", sp_signed_length), SP_OPTION("COLOR", "c", sp_color)}},
     {"FLOAT", set_floating, 0,
      "It floats or sinks in water, drifts with it, and rests on the ground where there is none. "
-     "DENSITY is its mass over the volume of its bounds; the default is 500 kg/m³.",
+     "DENSITY is its empty mass over the volume of its bounds; the default is 500 kg/m³, or what puts a "
+     "vessel at its waterline. What its containers hold adds to its mass.",
      {OBJECT, SP_OPTION("DENSITY", "d", density), SP_FLAG("OFF")}},
     {"ABSORB", set_absorbent, 0,
      "It soaks up this much of the water that it meets, and gains that mass until it dries. Under "

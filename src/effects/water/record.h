@@ -3,6 +3,7 @@
 
 #include "effects/effect.h"
 #include "effects/water/liquid.h"
+#include "siteplay/water.h"
 
 typedef enum sp_water_property {
     SP_FLOATS,
@@ -18,6 +19,7 @@ typedef struct sp_property_change {
     sp_water_property property;
     double amount;   // a density, a volume, or 1; 0 removes the property
     double duration; // that ABSORB takes under water
+    bool by_model;   // a FLOAT with no DENSITY, which leaves the mass to a model's waterline
 } sp_property_change;
 
 typedef struct sp_liquid_change {
@@ -27,10 +29,16 @@ typedef struct sp_liquid_change {
 
 typedef SP_ARRAY(sp_liquid_change) sp_liquids;
 
+typedef struct sp_sea_change {
+    double time;
+    sp_sea sea;
+} sp_sea_change;
+
 struct sp_water_record {
     SP_ARRAY(sp_property_change) changes;
     SP_ARRAY(sp_liquids) liquids; // indexed by fluid number, up to the last fluid with a LIQUID
     sp_changes evaporation;       // m/s, or NAN to follow the humidity
+    SP_ARRAY(sp_sea_change) seas;
 };
 
 extern const sp_statement_group sp_water_statements;
@@ -39,6 +47,12 @@ extern const sp_statement_group sp_water_statements;
 
 // The liquid that a fluid object carries. `fluid` may be SP_NO_ID.
 const sp_liquid *sp_liquid_at(const sp_scene *scene, sp_id fluid, double time);
+
+// The sea at a time. Its level is minus infinity while there is none.
+sp_sea sp_sea_at(const sp_scene *scene, double time);
+
+// The first time after `time` at which the sea changes, or infinity for none yet.
+double sp_sea_until(const sp_scene *scene, double time);
 
 // The rate of evaporation from open water, in m/s.
 double sp_evaporation_at(const sp_scene *scene, double time);

@@ -2,6 +2,7 @@
 
 #include "effects/water/objects.h"
 #include "effects/water/routing.h"
+#include "effects/water/sea.h"
 #include "effects/water/sources.h"
 #include "effects/water/standing_water.h"
 #include "effects/water/wetting.h"
@@ -93,7 +94,9 @@ static double step_end(const sp_water_step *step, bool *at_change) {
     const bool active = state->wet || state->inflows.count > 0 || state->objects.count > 0 ||
                         state->time == state->changed_at || runoff_start <= step->from;
     const double usual = active ? step->from + usual_duration(step) : INFINITY;
-    const double end = fmax(fmin(usual, batch_end), soonest);
+    // A tide ends a step, but does not shorten the steps that follow.
+    const double end =
+        fmin(fmax(fmin(usual, batch_end), soonest), sp_sea_until(step->scene, step->from));
     *at_change = change <= end;
     return fmin(change, end);
 }
@@ -125,6 +128,7 @@ static void run_step(sp_water_step *step, double to) {
     sp_water_state *state = step->state;
     sp_puddle_index puddle_index = {0};
     step->puddle_index = &puddle_index;
+    sp_update_sea(step);
     sp_change_terrain(step);
     sp_update_water_objects(step);
     sp_start_fills(step);

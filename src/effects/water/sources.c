@@ -3,6 +3,7 @@
 #include "effects/deposit/landings.h"
 #include "effects/water/objects.h"
 #include "effects/water/routing.h"
+#include "effects/water/sea.h"
 #include "effects/water/standing_water.h"
 #include "effects/water/wetting.h"
 
@@ -78,6 +79,10 @@ static void apply_inflow(const sp_water_step *step, const sp_point_inflow *inflo
     sp_liquid_volume water = {inflow->rate * (to - from),
                               *sp_liquid_at(step->scene, inflow->fluid, inflow->start)};
     state->totals.poured += water.volume;
+    if (sp_is_at_sea(state, inflow->point)) {
+        state->totals.runoff += water.volume;
+        return;
+    }
     sp_intercept_water(step, targets, inflow->point, inflow->radius, &water);
     const double clinging = (fmin(inflow->runoff_start, to) - from) / (to - from);
     sp_liquid_add(&state->film_store, sp_liquid_take(&water, clinging * water.volume));
@@ -137,7 +142,7 @@ static double distribute_rain(const sp_water_step *step, double runoff, double i
     double open = state->terrain->site_area; // whole cells of ponds may add up to a little more
     for (uint32_t i = 0; i < state->ponds.count; i++) {
         sp_pond_state *pond = &state->ponds.items[i];
-        if (!pond->active)
+        if (!pond->active || sp_holds_sea(state, i))
             continue;
         const double covered =
             pond->water.volume > 0 ? fmin(sp_pond_shape(state, i).area, open) : 0;
@@ -171,7 +176,11 @@ void sp_apply_rain(const sp_water_step *step) {
     const double runoff = fallen - infiltration;
     state->totals.poured += fallen * area;
     state->totals.rained += fallen * area;
-    state->totals.soaked += infiltration * area;
+    if (state->sea.present)
+        ensure_drainage(step);
+    const double at_sea = state->sea.present ? sp_area_under_sea(state) : 0;
+    state->totals.soaked += infiltration * (area - at_sea);
+    state->totals.runoff += infiltration * at_sea;
     if (runoff > 0) {
         ensure_drainage(step);
         state->storm_end = step->to + STORM_RECESSION;

@@ -20,16 +20,24 @@ sp_pond_geometry sp_pond_shape(const sp_water_state *state, uint32_t basin) {
                               state->ponds.items[basin].water.volume);
 }
 
+bool sp_holds_sea(const sp_water_state *state, uint32_t basin) {
+    return sp_cell_height(state->map, state->map->basins.items[basin].bottom) < sp_sea_level(state);
+}
+
 double sp_level_over(const sp_water_state *state, uint32_t hollow) {
     if (hollow == SP_NO_BASIN)
-        return -INFINITY;
+        return sp_sea_level(state);
     const uint32_t basin = sp_pond_over(state, hollow);
     return state->ponds.items[basin].water.volume > 0 ? sp_pond_shape(state, basin).level
-                                                      : -INFINITY;
+                                                      : sp_sea_level(state);
 }
 
 void sp_add_to_pond(sp_water_state *state, uint32_t hollow, sp_liquid_volume water) {
-    sp_liquid_add(&state->ponds.items[sp_pond_over(state, hollow)].water, water);
+    const uint32_t basin = sp_pond_over(state, hollow);
+    if (sp_holds_sea(state, basin))
+        state->totals.runoff += water.volume;
+    else
+        sp_liquid_add(&state->ponds.items[basin].water, water);
 }
 
 // Splits a pond that has fallen to the saddle between its children. Both children are left full.
@@ -220,6 +228,10 @@ void sp_add_to_puddle(const sp_water_step *step, sp_vec3 point, sp_liquid_volume
     static const double wider[] = {4 * NEARBY, 16 * NEARBY, 64 * NEARBY, INFINITY};
     sp_water_state *state = step->state;
     point.y = state->terrain ? state->terrain->origin[1] : 0;
+    if (point.y < sp_sea_level(state)) {
+        state->totals.runoff += water.volume;
+        return;
+    }
     while (step->puddle_index->count < state->puddles.count)
         index_puddle(step, &state->puddles.items[step->puddle_index->count]);
     sp_puddle *nearest = nearest_puddle(step, point, NEARBY);

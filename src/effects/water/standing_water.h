@@ -9,7 +9,10 @@ uint32_t sp_pond_over(const sp_water_state *state, uint32_t hollow);
 bool sp_drains_to_pond(const sp_water_state *state, sp_vec3 point, uint32_t basin);
 sp_pond_geometry sp_pond_shape(const sp_water_state *state, uint32_t basin);
 
-// The water level over a hollow. Minus infinity for a dry hollow or SP_NO_BASIN.
+// Whether a basin's bottom is under the sea. Such a basin has no pond: its inflow is runoff.
+bool sp_holds_sea(const sp_water_state *state, uint32_t basin);
+
+// The water level over a hollow. For a dry hollow or SP_NO_BASIN, that is sp_sea_level.
 double sp_level_over(const sp_water_state *state, uint32_t hollow);
 
 void sp_add_to_pond(sp_water_state *state, uint32_t hollow, sp_liquid_volume water);

@@ -72,6 +72,7 @@ typedef struct sp_object_water {
     double properties[SP_WATER_PROPERTIES]; // amounts, as in sp_property_change
     double absorb_time;                     // the seconds that saturation takes under water
     double float_time, float_height;        // when FLOAT was last given, and the base's height then
+    bool by_model;                          // as in sp_property_change
     sp_liquid_volume held;
     double drift[2];     // along x and z, from the position in the trace
     double motion_start; // identifies the trace's motion that `drift` is added to
@@ -85,6 +86,13 @@ typedef struct sp_pond_pumping {
     double added, taken; // so far
 } sp_pond_pumping;
 
+typedef struct sp_sea_state {
+    bool present;
+    double level;
+    const sp_drainage *measured_on; // the map that `area` is cached for, or NULL
+    double area;                    // of the site under the sea
+} sp_sea_state;
+
 typedef struct sp_water_state {
     double time;
     uint64_t steps;
@@ -93,7 +101,8 @@ typedef struct sp_water_state {
     // that, and works out `standing` (which includes `film_store`), `flowing` and `lost`.
     sp_water_balance totals;
     const sp_terrain *terrain;
-    const sp_drainage *map;      // NULL until water runs on the terrain
+    const sp_drainage *map; // NULL until water runs on the terrain
+    sp_sea_state sea;
     double rain_depth;           // the depth of rain that has infiltrated the open ground
     double storm_end;            // until this time, water that reaches level ground is runoff
     sp_liquid_volume film_store; // the volume that clings to the ground; see wetting.h
@@ -109,6 +118,16 @@ typedef struct sp_water_state {
     SP_ARRAY(sp_object_water) objects; // by rising id
     SP_ARRAY(sp_pond_pumping) pumping; // indexed by named pond
 } sp_water_state;
+
+// Minus infinity while there is no sea.
+static inline double sp_sea_level(const sp_water_state *state) {
+    return state->sea.present ? state->sea.level : -INFINITY;
+}
+
+static inline bool sp_is_at_sea(const sp_water_state *state, sp_vec3 point) {
+    return state->sea.present &&
+           sp_terrain_height(state->terrain, point.x, point.z) < state->sea.level;
+}
 
 // All zeros is the state at the start.
 void sp_water_state_copy(sp_water_state *to, const sp_water_state *from);

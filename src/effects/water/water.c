@@ -19,6 +19,7 @@
 //   flow_path       the path of a stream, and the path's splits
 //   state           the stores of water, the balance, and losses
 //   standing_water  ponds and puddles
+//   sea             the sea's level, and what it covers
 //   puddle_index    the puddles near a place
 //   routing         streams and overflow
 //   currents        the water's level and velocity at a place
@@ -37,6 +38,7 @@
 #include "effects/water/standing_water.h"
 #include "effects/water/wetting.h"
 #include "fluid/fluids.h"
+#include "siteplay/deposit.h"
 #include "siteplay/siteplay.h"
 
 #define DARKENING_RAIN 3.0 // mm/h, from about which everything looks damp at once
@@ -49,6 +51,7 @@ typedef struct water_simulator {
     SP_ARRAY(sp_watercourse) streams;
     SP_ARRAY(sp_wet_object) objects;
     SP_ARRAY(sp_vec3) offsets; // how far floating moves each of the frame's objects
+    sp_sea sea;
     sp_waters waters;
 } water_simulator;
 
@@ -59,6 +62,7 @@ static bool has_water(const sp_world *world) {
         return false;
     return sp_count_until(&scene->fluids->rain, time) > 0 ||
            sp_count_until(&scene->effects->water->changes, time) > 0 ||
+           sp_count_until(&scene->effects->water->seas, time) > 0 ||
            sp_count_until(&world->wetting->inflows, time) > 0 ||
            (sp_named_pond_count(scene) > 0 && sp_named_pond_of(scene, 0).created <= time) ||
            sp_deposits_water(scene, time);
@@ -115,14 +119,32 @@ static void list_streams(water_simulator *self, const sp_water_state *state) {
     self->waters.stream_count = self->streams.count;
 }
 
-// Offsets each floating object, and every object attached to a floating object.
+// How far floating moves an object: as far as what the object is attached to. `id` may be SP_NO_ID.
+static sp_vec3 offset_of(const water_simulator *self, const sp_assembly *assembly, sp_id id) {
+    const sp_object *root = sp_frame_object(assembly->frame, id);
+    while (root && root->parent != SP_NO_ID)
+        root = sp_frame_object(assembly->frame, root->parent);
+    return root ? self->offsets.items[root - assembly->objects->items] : (sp_vec3){0};
+}
+
+// Containers and their contents are in the frame already, where the trace put their carriers.
+static void move_cargo(const water_simulator *self, const sp_assembly *assembly) {
+    const sp_deposits *deposits = assembly->frame->deposits;
+    sp_each(instance, assembly->instances) {
+        sp_vec3_store(instance->position, sp_add(sp_vec3_load(instance->position),
+                                                 offset_of(self, assembly, instance->object)));
+    }
+    for (size_t i = 0; deposits && i < deposits->container_count; i++) {
+        sp_container *container = (sp_container *)&deposits->containers[i];
+        sp_vec3_store(container->centre, sp_add(sp_vec3_load(container->centre),
+                                                offset_of(self, assembly, container->object)));
+    }
+}
+
 static void move_objects(water_simulator *self, const sp_assembly *assembly) {
     sp_object *objects = assembly->objects->items;
     for (uint32_t i = 0; i < assembly->objects->count; i++) {
-        const sp_object *root = &objects[i];
-        while (root->parent != SP_NO_ID)
-            root = sp_frame_object(assembly->frame, root->parent);
-        const sp_vec3 offset = self->offsets.items[root - objects];
+        const sp_vec3 offset = offset_of(self, assembly, objects[i].id);
         sp_pose *pose = &assembly->poses->items[i];
         pose->position = sp_add(pose->position, offset);
         sp_vec3_store(objects[i].position, sp_add(sp_vec3_load(objects[i].position), offset));
@@ -130,6 +152,7 @@ static void move_objects(water_simulator *self, const sp_assembly *assembly) {
         sp_vec3_store(objects[i].label_point, sp_add(sp_vec3_load(objects[i].label_point), offset));
         objects[i].top += offset.y;
     }
+    move_cargo(self, assembly);
 }
 
 static void list_objects(water_simulator *self, const sp_water_state *state,
@@ -176,6 +199,13 @@ static void build(sp_simulator *base, const sp_assembly *assembly) {
     self->waters = (sp_waters){.balance = sp_balance_of(state),
                                .wetness = fmax(sp_rain_wetness(assembly->world->wetting, time),
                                                0.5 * rain / (rain + DARKENING_RAIN))};
+    self->sea = sp_sea_at(scene, time);
+    if (state->sea.present) {
+        self->waters.sea = &self->sea;
+        assembly->frame->effects_digest =
+            SP_HASH_VALUES(assembly->frame->effects_digest, self->sea.level, self->sea.color[0],
+                           self->sea.color[1], self->sea.color[2]);
+    }
     list_ponds(self, state);
     list_streams(self, state);
     list_objects(self, state, assembly);
@@ -242,6 +272,8 @@ static void describe(const sp_simulator *base, const sp_frame *frame, sp_descrip
     sp_describe(out, "evaporated", balance->evaporated, SP_ROW_VOLUME);
     sp_describe(out, "pumped", balance->pumped, SP_ROW_VOLUME);
     sp_describe(out, "runoff", balance->runoff, SP_ROW_VOLUME);
+    if (waters->sea)
+        sp_describe(out, "sea", waters->sea->level, SP_ROW_LENGTH);
     sp_describe_open(out, SP_ROW_LIST, "ponds", NULL, SP_NO_ID);
     for (size_t i = 0; i < waters->pond_count; i++)
         describe_pond(out, &waters->ponds[i]);
@@ -292,6 +324,7 @@ static void close_water(sp_scene *scene, sp_world *world) {
     }
     sp_release(&record->liquids);
     sp_release(&record->changes);
+    sp_release(&record->seas);
     sp_release(&record->evaporation);
     free(record);
     sp_each(known, &world->drainage_maps->maps) {
