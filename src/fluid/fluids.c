@@ -4,6 +4,8 @@
 #include "fluid/driver.h"
 #include "scene/clock.h"
 
+#include <float.h>
+
 static bool counts_as_activity(const sp_fluid_record *fluid) {
     return fluid->rate > 0 && fluid->tile == 0 && !fluid->driver;
 }
@@ -161,6 +163,12 @@ void sp_fluid_emit(sp_scene *scene, sp_fluid_record *fluid, double rate, const s
     start_stream(scene, fluid, settings_changed);
     if (counts_as_activity(fluid))
         estimate_reach(fluid);
+}
+
+void sp_fluid_shut_off(sp_scene *scene, sp_fluid_record *fluid) {
+    stop_stream(scene, fluid);
+    fluid->rate = 0;
+    fluid->emitter.lead = fmax(fluid->emitter.lead, DBL_MIN);
 }
 
 sp_source_pose sp_source_pose_at(const sp_scene *scene, const sp_entity *source, double time,

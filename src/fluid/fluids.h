@@ -153,6 +153,10 @@ sp_physics *sp_new_physics(sp_scene *scene, sp_fluid_record *fluid);
 void sp_fluid_emit(sp_scene *scene, sp_fluid_record *fluid, double rate, const sp_birth *birth);
 void sp_fluid_burst(sp_scene *scene, sp_fluid_record *fluid, uint64_t count);
 
+// Sets the rate to 0, and leaves a birth that is due exactly now to the next stream. Unlike
+// sp_fluid_emit, this never records a run for that one birth.
+void sp_fluid_shut_off(sp_scene *scene, sp_fluid_record *fluid);
+
 // Gives the fluid object the look and physics of the material with this keyword.
 void sp_fluid_set_material(sp_scene *scene, sp_fluid_record *fluid, const char *keyword);
 

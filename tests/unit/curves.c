@@ -90,10 +90,13 @@ TEST(a_later_cycle_changes_no_earlier_frame) {
     }
 }
 
-TEST(a_thousand_equal_passes_take_a_few_segments) {
+TEST(a_thousand_equal_passes_take_a_few_segments_and_one_run_each) {
     g_autoptr(replay) run = replay_of(PIT "REPEAT 1000 25 DIG M (7,0,-2) T 25;");
+    const sp_scene *scene = run->trace->scene;
     assert_in_range(sp_track_of(part_of(run, "boom"), SP_PITCH)->count, 1, 20);
     assert_in_range(sp_track_of(part_of(run, "cab"), SP_HEADING)->count, 1, 10);
+    assert_int_equal(
+        sp_record_of(scene, sp_scene_find(scene, sp_slice_of("M.dirt")))->emitter.runs.count, 1000);
     for (int second = 0; second < 25; second++) {
         const sp_vec3 second_pass = sp_vec3_load(object_at(run, 25 + second, "M:bucket")->position);
         assert_near3(object_at(run, 20000 + second, "M:bucket")->position, second_pass.x,
@@ -124,7 +127,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(packed_steps_unpack_to_the_same_bits),
         cmocka_unit_test(a_later_cycle_changes_no_earlier_frame),
-        cmocka_unit_test(a_thousand_equal_passes_take_a_few_segments),
+        cmocka_unit_test(a_thousand_equal_passes_take_a_few_segments_and_one_run_each),
         cmocka_unit_test(a_pass_with_other_inputs_is_planned_afresh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -242,6 +242,41 @@ TEST(a_loader_that_starts_at_the_truck_backs_away_first) {
     }
 }
 
+TEST(a_truck_that_leaves_before_the_bucket_is_empty_is_a_finding) {
+    static const struct {
+        const char *model, *then;
+        bool found;
+    } cases[] = {
+        {"excavator", "TIME 20; MOVETO T (100,0,8) 20;", true},
+        {"excavator", "TIME 27; MOVETO T (100,0,8) 20;", true},
+        {"excavator", "TIME 20; MOVETO T (100,0,8) 20; TIME 29.99; DIG M (8,0,0) U 30;", true},
+        {"loader", "TIME 12; MOVETO T (100,0,8) 20;", true},
+        {"excavator", "TIME 29.99; HIDE T; PLACE T AT (100,0,8);", false}, // a rounded time
+        {"excavator", "TIME 20; MOVETO T (2,0,8) 5;", false},              // still under the bucket
+        {"loader", "TIME 28; MOVETO T (100,0,8) 5;", false},               // the loader has dumped
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text = g_strdup_printf(
+            "CLASS M %s; CREATE M M; PLACE M AT (0,0,0); CLASS T dump-truck; CREATE T T;"
+            "PLACE T AT (0,0,8); CREATE U T; PLACE U AT (0,0,-8); TIME 0; DIG M (8,0,0) T 30;\n%s",
+            cases[i].model, cases[i].then);
+        g_autoptr(replay) run = replay_with((sp_trace_options){.check_motion = true}, text);
+        if (cases[i].found)
+            assert_one_diagnostic(run, SP_CODE_STREAM_MISSES, 1, "away before 'M' has emptied");
+        else
+            assert_int_equal(run->diagnostics.count, 0);
+    }
+}
+
+TEST(a_second_hookto_cuts_the_first_short) {
+    g_autoptr(replay) run = replay_with(
+        (sp_trace_options){.check_motion = true},
+        "CLASS K tower-crane; CREATE K K; PLACE K AT (0,0,0); TIME 0; HOOKTO K (-9,3,20) 10;\n"
+        "TIME 4; HOOKTO K (11,20,4) 2;");
+    assert_one_diagnostic(run, SP_CODE_MOTION_CUT_SHORT, 2, "the work of 'K' from line 1");
+    assert_near3(object_at(run, 6, "K:hook")->position, 11, 20, 4, 1e-6);
+}
+
 TEST(a_refusal_names_the_limit) {
     static const struct {
         const char *model;
@@ -271,6 +306,8 @@ int main(void) {
         cmocka_unit_test(a_loader_pauses_and_can_be_called_away),
         cmocka_unit_test(a_move_that_ends_a_loader_s_pass_is_a_finding),
         cmocka_unit_test(a_loader_that_starts_at_the_truck_backs_away_first),
+        cmocka_unit_test(a_truck_that_leaves_before_the_bucket_is_empty_is_a_finding),
+        cmocka_unit_test(a_second_hookto_cuts_the_first_short),
         cmocka_unit_test(a_refusal_names_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

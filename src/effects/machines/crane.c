@@ -1,3 +1,4 @@
+#include "effects/machines/cycle.h"
 #include "effects/machines/machines.h"
 #include "effects/machines/solver.h"
 
@@ -18,9 +19,11 @@ void sp_crane_hook_to(sp_call *call) {
         sp_reject_shortfall(call, POINT, "point", shortfall);
         return;
     }
-    for (int i = 0; i < chain->count; i++)
-        sp_drive_joint(scene, sp_scene_part(scene, crane, sp_slice_of(chain->joints[i].part)),
-                       chain, i, &values, (sp_timing){call->args[DURATION].number, SP_EASED});
+    sp_work_cycle cycle = {.duration = call->args[DURATION].number, .chain = chain};
+    sp_cycle_move(&cycle, values, 1)->takes_over = true;
+    sp_end_cycle(scene, crane);
+    sp_start_cycle(call, &cycle);
+    sp_release(&cycle.steps);
     sp_scene_part(scene, crane,
                   sp_slice_of(chain->tool_part->name)); // so that frames list the hook
 }

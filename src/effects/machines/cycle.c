@@ -4,6 +4,7 @@
 #include "scene/drive.h"
 #include "scene/motion_checker.h"
 #include "scene/statements.h"
+#include "trace/parser.h"
 
 typedef struct running_cycle {
     sp_event event;
@@ -44,18 +45,39 @@ static double time_of(const sp_work_cycle *cycle, uint32_t step) {
                       (step < cycle->steps.count ? cycle->steps.items[step].from : 1));
 }
 
+static bool is_pouring(const running_cycle *self) {
+    return self->next > 0 && self->cycle.steps.items[self->next - 1].pours;
+}
+
 static void set_paused(sp_scene *scene, sp_event *event, bool paused) {
     running_cycle *self = (running_cycle *)event;
-    const bool pours = !paused && self->next > 0 && self->cycle.steps.items[self->next - 1].pours;
+    const bool pours = !paused && is_pouring(self);
     const double rate = pours ? self->cycle.emitter.rate : 0;
+    if (!self->cycle.emitter.part)
+        return;
     sp_transfer_pause_scoop(scene, &self->cycle.transfer, paused);
     sp_transfer_run(scene, &self->cycle.transfer, pours);
-    if (self->dirt && self->dirt->entity->live && self->dirt->rate != rate)
+    if (!self->dirt || !self->dirt->entity->live || self->dirt->rate == rate)
+        return;
+    if (pours)
         sp_fluid_emit(scene, self->dirt, rate, &self->dirt->birth);
+    else
+        sp_fluid_shut_off(scene, self->dirt);
 }
 
 static sp_timing continuing(sp_timing timing, bool has_moved) {
     return (sp_timing){timing.duration, timing.flags | (has_moved ? SP_CONTINUES : 0)};
+}
+
+// A rope that keeps its length may still have to turn, to stay plumb.
+static bool moves_joint(const sp_scene *scene, const running_cycle *self, const sp_cycle_step *step,
+                        int joint) {
+    const sp_chain *chain = self->cycle.chain;
+    const sp_entity *part = self->joints[joint];
+    return step->takes_over ||
+           (!part->live->paused &&
+            (chain->joints[joint].kind == SP_JOINT_HOIST ||
+             sp_joint_now(scene, part, chain, joint) != step->values.of[joint]));
 }
 
 static void move_joints(sp_scene *scene, running_cycle *self, const sp_cycle_step *step) {
@@ -64,8 +86,7 @@ static void move_joints(sp_scene *scene, running_cycle *self, const sp_cycle_ste
                               step->linear ? 0 : SP_EASED};
     for (int i = 0; i < cycle->chain->count; i++) {
         sp_entity *part = self->joints[i];
-        if (!part || part->live->paused ||
-            sp_joint_now(scene, part, cycle->chain, i) == step->values.of[i])
+        if (!part || !moves_joint(scene, self, step, i))
             continue;
         sp_drive_joint(scene, part, cycle->chain, i, &step->values,
                        continuing(timing, self->moved[i]));
@@ -101,6 +122,39 @@ static void check_called_away(sp_scene *scene, const running_cycle *self) {
                       finding);
 }
 
+// How far a point is outside a truck's bounds, seen from above.
+static double distance_outside(const sp_model *model, const sp_pose *truck, sp_vec3 point) {
+    const sp_vec3 at = sp_to_local(truck, point);
+    const sp_vec3 nearest = {CLAMP(at.x, model->low[0], model->high[0]), at.y,
+                             CLAMP(at.z, model->low[2], model->high[2])};
+    return sp_distance(sp_to_world(truck, nearest), point);
+}
+
+// As a bucket finishes emptying, reports a truck that has moved from under the bucket. A truck may
+// leave as early as a motion may be cut off.
+static void check_truck_is_there(sp_scene *scene, const running_cycle *self) {
+    const sp_work_cycle *cycle = &self->cycle;
+    const sp_entity *truck = cycle->loaded_truck;
+    if (!scene->motion_checker || !truck || !is_pouring(self))
+        return;
+    const double time = sp_clock_after(scene, -sp_end_tolerance(scene, cycle->duration));
+    const sp_class *class = sp_class_at(scene, truck, time);
+    if (!class)
+        return;
+    const int last = cycle->chain->count - 1;
+    const sp_pose pose = sp_pose_at(scene, truck, SP_AT(time));
+    const sp_pose bucket = sp_pose_at(scene, self->joints[last], SP_AT(time));
+    const double length = sp_length(sp_stretch(cycle->chain->joints[last].link, bucket.stretch));
+    const double moved = sp_distance(pose.position, cycle->truck_position);
+    if (moved <= length || distance_outside(class->model, &pose, bucket.position) <= length)
+        return;
+    SP_AUTOFREE char *finding = sp_format(
+        "DIG: '%s' has moved %.3g %s away before '%s' has emptied its bucket", truck->name,
+        SP_LENGTH(sp_parser_units(scene->parser), moved), self->machine->name);
+    sp_report_finding(scene, &self->place, truck->id, SP_CODE_STREAM_MISSES, scene->clock.now,
+                      finding);
+}
+
 static bool run_steps(sp_scene *scene, sp_event *event) {
     running_cycle *self = (running_cycle *)event;
     const sp_work_cycle *cycle = &self->cycle;
@@ -108,6 +162,8 @@ static bool run_steps(sp_scene *scene, sp_event *event) {
         const bool called_away = self->machine->live && is_called_away(self);
         if (called_away)
             check_called_away(scene, self);
+        else if (self->machine->live)
+            check_truck_is_there(scene, self);
         if (!self->machine->live || self->next == cycle->steps.count || called_away) {
             set_paused(scene, event, true);
             return false;
@@ -141,6 +197,7 @@ void sp_end_cycle(sp_scene *scene, const sp_entity *machine) {
     if (scene->motion_checker)
         sp_check_cut_short(scene, machine, "work", &planned,
                            pending->time - scene->clock.now + after_next);
+    check_truck_is_there(scene, earlier);
     set_paused(scene, pending, true);
     sp_event_queue_cancel(&scene->event_queue, pending);
 }
@@ -216,8 +273,10 @@ void sp_start_cycle(const sp_call *call, const sp_work_cycle *cycle) {
         const char *part = cycle->chain->joints[i].part;
         self->joints[i] = part ? sp_scene_part(scene, machine, sp_slice_of(part)) : NULL;
     }
-    self->dirt = prepare_dirt(call, &cycle->emitter);
-    prepare_transfer(scene, self);
+    if (cycle->emitter.part) {
+        self->dirt = prepare_dirt(call, &cycle->emitter);
+        prepare_transfer(scene, self);
+    }
     scene->clock.started |= cycle->duration > 0;
     sp_event_set_subject(&self->event, machine);
     sp_event_queue_add(&scene->event_queue, &self->event);

@@ -11,6 +11,7 @@ typedef struct sp_cycle_step {
     sp_joint_values values;
     sp_placement placement; // in the world, if the machine `drives` there
     bool drives;
+    bool takes_over;   // every joint, even a joint that is paused or is already at its value
     bool linear;       // the step runs straight on into the next, with no easing
     double fill_share; // the share of the cycle in which the bucket fills from here, or 0
     bool pours;        // until the next step
@@ -18,7 +19,7 @@ typedef struct sp_cycle_step {
 
 // Where a machine's dirt comes from and goes.
 typedef struct sp_dirt_emitter {
-    const char *part;
+    const char *part;           // NULL for a cycle that moves no dirt, and so has no transfer
     sp_domain source, velocity; // in that part's frame
     double rate, life;
     double floor; // the height at which a particle is removed
@@ -32,6 +33,8 @@ typedef struct sp_work_cycle {
     double end;                    // the share of the cycle at which the next move starts
     sp_dirt_emitter emitter;
     sp_transfer transfer;
+    const sp_entity *loaded_truck; // that the bucket empties into, or NULL
+    sp_vec3 truck_position;        // where the steps expect that truck
 } sp_work_cycle;
 
 // These add a step that moves the joints, or the joints and the machine, from the end of the last

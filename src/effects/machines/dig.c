@@ -47,6 +47,8 @@ void sp_machine_dig(sp_call *call) {
     find_truck(&pass, truck);
     if (sp_chain_slews(chain) ? sp_plan_excavator_pass(&pass) : sp_plan_loader_pass(&pass)) {
         pass.cycle.emitter = emitter_of(&pass);
+        pass.cycle.loaded_truck = truck;
+        pass.cycle.truck_position = pass.truck_pose.position;
         sp_end_cycle(scene, machine);
         pass.cycle.transfer = sp_plan_loading(scene, machine, &pass.bowl, truck,
                                               sp_number_or(&call->args[SP_DIG_VOLUME], NAN));
