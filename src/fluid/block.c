@@ -9,6 +9,9 @@ enum { CHANGING_ARRAYS = 7, ARRAYS = 9, ALIGNMENT = 64 };
 // block has stopped widening by its first checkpoint.
 enum { YOUNGEST_CHECKPOINT = 256, YOUNGEST_DRIVER_CHECKPOINT = SP_DRIVER_WINDOW };
 
+// Meeting this many deposit sinks costs less than finding those within a block's reach.
+enum { FEW_SINKS = 4 };
+
 // A checkpoint's state: the arrays of a block that change.
 typedef struct sp_saved_lanes {
     size_t bytes;
@@ -201,9 +204,13 @@ static void take_checkpoint(sp_block *block, sp_checkpoint_store *store, int32_t
 
 static sp_conditions conditions_for(const sp_block *block, const sp_particle_system *system,
                                     const sp_collider_schedule *schedule, const sp_step_span *span,
-                                    sp_scratch *scratch) {
+                                    int32_t steps, sp_scratch *scratch) {
+    const sp_extent reach =
+        span->deposit_count > FEW_SINKS
+            ? sp_reach_of(system, span->physics, &block->lanes, block->origin, steps)
+            : SP_EVERYWHERE;
     return sp_conditions_of(system, schedule, span, block->origin, sp_birth_of(block, system)->mass,
-                            &scratch->colliders);
+                            &reach, &scratch->colliders);
 }
 
 // Returns whether any lane was awake.
@@ -283,7 +290,7 @@ void sp_block_advance(sp_block *block, const sp_particle_system *system,
         sp_collider_schedule_short_step(first, system, sp_run_of(block, system)->start,
                                         sp_step_time(system, block->first_step + 1));
         const sp_conditions conditions =
-            conditions_for(block, system, first, first->spans.items, scratch);
+            conditions_for(block, system, first, first->spans.items, 1, scratch);
         take_steps(block, &conditions, 1, scratch);
     }
     for (const sp_step_span *span = span_at(schedule, block->first_step + block->step);
@@ -291,10 +298,11 @@ void sp_block_advance(sp_block *block, const sp_particle_system *system,
         const bool begins = span->first_step == block->first_step + block->step;
         if (begins && !block->driver_arrays && (span == schedule->spans.items || !span[-1].moving))
             wake(block);
-        const sp_conditions conditions = conditions_for(block, system, schedule, span, scratch);
         const int32_t until = span < sp_last(&schedule->spans)
                                   ? (int32_t)(span[1].first_step - block->first_step)
                                   : end;
+        const sp_conditions conditions =
+            conditions_for(block, system, schedule, span, until - block->step, scratch);
         if (block->driver_arrays)
             take_driver_steps(block, system, &conditions, until, scratch);
         else if (!take_steps(block, &conditions, until, scratch) && begins)
@@ -331,7 +339,7 @@ void sp_block_show(sp_block *block, const sp_particle_system *system,
         short_step = &scratch->short_step;
     }
     const sp_conditions conditions =
-        conditions_for(block, system, short_step, short_step->spans.items, scratch);
+        conditions_for(block, system, short_step, short_step->spans.items, 1, scratch);
     sp_appearance appearance;
     block->output.step = block->step;
     block->output.upcoming = block->upcoming ? &block->upcoming->lanes : NULL;

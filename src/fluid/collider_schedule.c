@@ -9,6 +9,7 @@ enum { MOST_POSED = 1 << 15 };
 #define FASTEST_REST 0.1        // metres a second
 #define LONGEST_LAST_SLIDE 1e-3 // metres
 #define LEVEL 0.999999          // the cosine of a floor's slope
+#define LEEWAY 0.1              // metres added to the reach of particles, for rounding
 #define MOST_DAMPING 1e20       // a second, to keep k/m within a float
 
 int64_t sp_step_at(const sp_particle_system *system, double time) {
@@ -110,15 +111,28 @@ static uint32_t pose_obstacles(sp_collider_schedule *schedule, pose_cache *poses
     return count;
 }
 
+static sp_extent swept_extent(const sp_posed_obstacle *posed) {
+    const sp_domain_kind kind = posed->obstacle->domain.kind;
+    const sp_extent end = sp_extent_of(kind, posed->end.origin, &posed->end.axes);
+    if (same_transform(&posed->start, &posed->end))
+        return end;
+    const sp_extent start = sp_extent_of(kind, posed->start.origin, &posed->start.axes);
+    return (sp_extent){sp_vec3_min(start.low, end.low), sp_vec3_max(start.high, end.high)};
+}
+
 static uint32_t pose_deposit_sinks(sp_collider_schedule *schedule, pose_cache *poses,
                                    const sp_particle_system *system) {
     schedule->deposit_sinks.count = 0;
     const double until = system->scene->fluids->find_deposit_sinks(
-        system->world, system->record, poses->from, &schedule->deposit_sinks);
+        system->world, system->record, poses->from,
+        schedule->reach ? schedule->reach : &SP_EVERYWHERE, &schedule->deposit_sinks);
     poses->steady_until = fmin(poses->steady_until, until);
     uint32_t count = 0;
     sp_each(sink, &schedule->deposit_sinks) {
-        count += pose_obstacle(schedule, poses, sink->obstacle, &sink->domain, sink->level);
+        if (!pose_obstacle(schedule, poses, sink->obstacle, &sink->domain, sink->level))
+            continue;
+        sp_last(&schedule->obstacles)->extent = swept_extent(sp_last(&schedule->obstacles));
+        count++;
     }
     return count;
 }
@@ -242,34 +256,65 @@ static sp_collider collider_of(const sp_posed_obstacle *posed, const sp_step_spa
     return collider;
 }
 
-// Adds a box to the bounds: the unit square from -1 or 0 to 1, and from 0 to 1 along c.
-static void widen_bounds(const sp_transform *transform, bool round, sp_vec3 *low, sp_vec3 *high) {
-    const double least = round ? -1 : 0;
-    for (int corner = 0; corner < 8; corner++) {
-        const sp_vec3 unit = {corner & 1 ? 1 : least, corner & 2 ? 1 : least, corner & 4 ? 1 : 0};
-        const sp_vec3 place = sp_add(transform->origin, sp_apply(&transform->axes, unit));
-        *low = sp_vec3_min(*low, place);
-        *high = sp_vec3_max(*high, place);
+// The kernel tests the same extents, and `deposit_top` counts every sink, so leaving out the sinks
+// beyond `reach` changes no particle.
+static void add_deposit_sinks(sp_conditions *conditions, const sp_collider_schedule *schedule,
+                              const sp_step_span *span, sp_vec3 origin, const sp_extent *reach,
+                              sp_colliders *colliders) {
+    const sp_vec3 leeway = {2 * SKIN, 2 * SKIN, 2 * SKIN};
+    const uint32_t end = span->first_obstacle + span->surface_count + span->sink_count;
+    double top = -INFINITY;
+    for (uint32_t i = end - span->deposit_count; i < end; i++) {
+        const sp_posed_obstacle *posed = &schedule->obstacles.items[i];
+        top = MAX(top, posed->extent.high.y);
+        if (reach && sp_extents_are_apart(reach, &posed->extent))
+            continue;
+        sp_collider collider = collider_of(posed, span, origin);
+        sp_vec3_store_floats(collider.low,
+                             sp_subtract(sp_subtract(posed->extent.low, leeway), origin));
+        sp_vec3_store_floats(collider.high,
+                             sp_subtract(sp_add(posed->extent.high, leeway), origin));
+        *sp_push(colliders) = collider;
+        conditions->deposit_count++;
     }
+    conditions->sink_count += conditions->deposit_count;
+    conditions->deposit_top = (float)(top + leeway.y - origin.y);
 }
 
-static void bound_deposit_sinks(sp_conditions *conditions, const sp_collider_schedule *schedule,
-                                const sp_step_span *span, sp_vec3 origin, sp_colliders *colliders) {
-    const sp_vec3 leeway = {2 * SKIN, 2 * SKIN, 2 * SKIN};
-    conditions->deposit_count = span->deposit_count;
-    conditions->deposit_top = -INFINITY;
-    for (uint32_t i = colliders->count - span->deposit_count; i < colliders->count; i++) {
-        const sp_posed_obstacle *posed = &schedule->obstacles.items[span->first_obstacle + i];
-        sp_collider *collider = &colliders->items[i];
-        sp_vec3 low = posed->end.origin;
-        sp_vec3 high = low;
-        widen_bounds(&posed->end, collider->kind != SP_BOX, &low, &high);
-        if (span->moving)
-            widen_bounds(&posed->start, collider->kind != SP_BOX, &low, &high);
-        sp_vec3_store_floats(collider->low, sp_subtract(sp_subtract(low, leeway), origin));
-        sp_vec3_store_floats(collider->high, sp_subtract(sp_add(high, leeway), origin));
-        conditions->deposit_top = MAX(conditions->deposit_top, collider->high[1]);
+static bool has_carried_surface(const sp_fluid_record *record, const sp_physics *physics) {
+    for (uint32_t i = physics->bounces.first; i < physics->bounces.end; i++)
+        if (record->bounces.items[i].carrier != SP_NO_ID)
+            return true;
+    return false;
+}
+
+static sp_vec3 magnitudes(sp_vec3 v) {
+    return (sp_vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
+}
+
+// Drag takes a velocity towards the wind's, and a fixed surface turns a velocity but adds nothing.
+// A carried surface may throw a particle anywhere.
+sp_extent sp_reach_of(const sp_particle_system *system, const sp_physics *physics,
+                      const sp_lanes *lanes, sp_vec3 origin, int64_t steps) {
+    if (has_carried_surface(system->record, physics))
+        return SP_EVERYWHERE;
+    sp_extent now = {SP_EVERYWHERE.high, SP_EVERYWHERE.low};
+    sp_vec3 fastest = magnitudes(physics->wind);
+    for (uint32_t lane = 0; lane < lanes->count; lane++) {
+        if (!(lanes->status[lane] & SP_ALIVE))
+            continue;
+        const sp_vec3 position = sp_lane_vector(lanes->position, lane);
+        now = (sp_extent){sp_vec3_min(position, now.low), sp_vec3_max(position, now.high)};
+        fastest = sp_vec3_max(magnitudes(sp_lane_vector(lanes->velocity, lane)), fastest);
     }
+    const double duration = (double)(steps + 2) * system->timestep;
+    sp_vec3 travel =
+        sp_times(sp_add(fastest, sp_times(magnitudes(physics->gravity), duration)), duration);
+    if (physics->bounces.first < physics->bounces.end)
+        travel = sp_times((sp_vec3){1, 1, 1}, sp_length(travel));
+    travel = sp_add(travel, (sp_vec3){LEEWAY, LEEWAY, LEEWAY});
+    return (sp_extent){sp_add(origin, sp_subtract(now.low, travel)),
+                       sp_add(origin, sp_add(now.high, travel))};
 }
 
 // Counting from a cell near the origin keeps a large grid within the precision of floats.
@@ -307,10 +352,11 @@ static void allow_rest(sp_conditions *conditions, sp_colliders *colliders, sp_ve
 
 sp_conditions sp_conditions_of(const sp_particle_system *system,
                                const sp_collider_schedule *schedule, const sp_step_span *span,
-                               sp_vec3 origin, double mass, sp_colliders *colliders) {
+                               sp_vec3 origin, double mass, const sp_extent *reach,
+                               sp_colliders *colliders) {
     colliders->count = 0;
     sp_reserve(colliders, span->surface_count + span->sink_count + 1);
-    for (uint32_t i = 0; i < span->surface_count + span->sink_count; i++)
+    for (uint32_t i = 0; i < span->surface_count + span->sink_count - span->deposit_count; i++)
         *sp_push(colliders) =
             collider_of(&schedule->obstacles.items[span->first_obstacle + i], span, origin);
     const sp_physics *physics = span->physics;
@@ -328,8 +374,8 @@ sp_conditions sp_conditions_of(const sp_particle_system *system,
                                 .surfaces = colliders->items,
                                 .sinks = colliders->items + span->surface_count,
                                 .surface_count = span->surface_count,
-                                .sink_count = span->sink_count};
-    bound_deposit_sinks(&conditions, schedule, span, origin, colliders);
+                                .sink_count = span->sink_count - span->deposit_count};
+    add_deposit_sinks(&conditions, schedule, span, origin, reach, colliders);
     const sp_vec3 pull = sp_add(gravity, sp_times(physics->wind, damping));
     sp_vec3_store_floats(conditions.pull, pull);
     if (span->whole && !span->moving)

@@ -28,6 +28,11 @@ static inline double sp_friction_of(const sp_particle_system *system, const sp_p
     return isnan(system->friction) ? physics->friction : system->friction;
 }
 
+// One lane of the positions or the velocities.
+static inline sp_vec3 sp_lane_vector(float *const arrays[3], uint32_t lane) {
+    return (sp_vec3){arrays[0][lane], arrays[1][lane], arrays[2][lane]};
+}
+
 // The step that a time falls in.
 int64_t sp_step_at(const sp_particle_system *system, double time);
 
@@ -40,7 +45,8 @@ typedef struct sp_transform {
 typedef struct sp_posed_obstacle {
     const sp_obstacle *obstacle;
     sp_transform start, end;
-    double level; // of a container
+    double level;     // of a container
+    sp_extent extent; // of a deposit sink, through the step
 } sp_posed_obstacle;
 
 // Identical steps, up to the next span's first step. Particles at rest wake as a span starts.
@@ -58,6 +64,7 @@ typedef struct sp_collider_schedule {
     SP_ARRAY(sp_step_span) spans;
     SP_ARRAY(sp_posed_obstacle) obstacles;
     int64_t end_step;
+    const sp_extent *reach;         // if not NULL, holds every particle that takes these steps
     sp_deposit_sinks deposit_sinks; // scratch
 } sp_collider_schedule;
 
@@ -74,9 +81,15 @@ void sp_collider_schedule_short_step(sp_collider_schedule *schedule,
                                      const sp_particle_system *system, double from, double to);
 
 // A span's conditions for particles of one mass and origin. The result points into `colliders`.
+// Deposit sinks that are apart from `reach`, which may be NULL, are left out.
 sp_conditions sp_conditions_of(const sp_particle_system *system,
                                const sp_collider_schedule *schedule, const sp_step_span *span,
-                               sp_vec3 origin, double mass, sp_colliders *colliders);
+                               sp_vec3 origin, double mass, const sp_extent *reach,
+                               sp_colliders *colliders);
+
+// An extent that lanes about an origin cannot leave in a number of steps under one physics.
+sp_extent sp_reach_of(const sp_particle_system *system, const sp_physics *physics,
+                      const sp_lanes *lanes, sp_vec3 origin, int64_t steps);
 
 // `terrain` may be NULL.
 sp_heightfield sp_heightfield_of(const sp_terrain *terrain, sp_vec3 origin);

@@ -3,6 +3,7 @@
 
 #include "fluid/domain.h"
 #include "fluid/emitter.h"
+#include "fluid/extent.h"
 #include "scene/pose.h"
 #include "scene/world.h"
 
@@ -105,9 +106,10 @@ struct sp_fluids {
     sp_changes rain, snow;
     double max_particles;
     // Adds a fluid object's deposit sinks at a time, and returns the time at which the sinks next
-    // change. Safe on any thread. The deposit effect supplies this function.
+    // change. Containers that are apart from `reach` may be left out. Safe on any thread. The
+    // deposit effect supplies this function.
     double (*find_deposit_sinks)(const sp_world *world, const sp_fluid_record *fluid, double time,
-                                 sp_deposit_sinks *deposit_sinks);
+                                 const sp_extent *reach, sp_deposit_sinks *deposit_sinks);
     // A track that is 1 while a fluid object has nothing left to pour, and so has no births but
     // bursts. Any thread. The deposit effect supplies it.
     const sp_changes *(*dry_spells_of)(const sp_world *world, const sp_fluid_record *fluid);

@@ -1,4 +1,4 @@
-"""The measures of long jobs: ten times the tanks that overflow, and a quarry's month of tipping."""
+"""The measures of long jobs: ten times the tanks and footings, and a quarry's month of tipping."""
 import random
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from row import Row, timed
 HOUR = 3600
 SHIFT, MONTH = 8, 720  # hours
 FACES, TRUCKS = 8, 40
-ROUND_TRIP = 1200  # seconds
+ROUND_TRIP, FOOTING_TIME = 1200, 300  # seconds
 
 
 def yard(tanks: int) -> Iterator[str]:
@@ -20,6 +20,20 @@ def yard(tanks: int) -> Iterator[str]:
         rim = 0.05 + 0.002 * rng.randrange(100)
         yield f"CONTAINER Tank{tank} BOX ({x},0,{z}) ({x + 2},{rim:.3f},{z + 2}) MATERIAL WATER;"
     yield f"RAIN 50; TIME {SHIFT}h; RAIN 0; TIME {SHIFT + 1}h;"
+
+
+def footings(count: int) -> Iterator[str]:
+    """One hose has every footing as a target, and fills them in turn."""
+    places = [(5 * (footing % 30), 5 * (footing // 30)) for footing in range(count)]
+    yield "FUZZYOBJECT Hose; CONCRETE Hose; PLACE Hose AT (1,3,1);"
+    yield "SETVELOCITY Hose BLOB (0,-1,0) 0.2;"
+    for footing, (x, z) in enumerate(places):
+        yield f"CONTAINER F{footing} BOX ({x},0,{z}) ({x + 2},1,{z + 2});"
+        yield f"DEPOSIT Hose INTO F{footing};"
+    for footing, (x, z) in enumerate(places):
+        yield f"TIME {FOOTING_TIME * footing}; TGTSLIDE Hose ({x + 1},3,{z + 1}) 30;"
+        yield "AFTER 40 POUR Hose 3.9 200;"
+    yield f"TIME {FOOTING_TIME * count};"
 
 
 def quarry(hours: int, earth: str) -> Iterator[str]:
@@ -48,7 +62,9 @@ def tenfold(rig: Rig) -> Iterator[Row]:
     yards = [rig.state(rig.trace(yard, tanks), [(SHIFT + 1) * HOUR]) for tanks in (600, 60)]
     quarries = [rig.state(rig.trace(quarry, hours, "moved"), [hours * HOUR])
                 for hours in (10 * SHIFT, SHIFT)]
-    for work, commands in (("a storm on 600 tanks", yards), ("80 hours of a quarry", quarries)):
+    pours = [rig.state(rig.trace(footings, count), [FOOTING_TIME * count]) for count in (600, 60)]
+    for work, commands in (("a storm on 600 tanks", yards), ("pouring 600 footings", pours),
+                           ("80 hours of a quarry", quarries)):
         big, small = costs(*commands, runs=3)
         yield timed(f"First seek to the end of {work}", big.seconds, small.seconds,
                     "a tenth of that", most=12)

@@ -55,13 +55,15 @@ static double add_heap_sink(const sp_mounds *mounds, sp_id fluid, double time,
 
 // Lists what a fluid object's particles land on: its containers' contents, and its own heap.
 static double find_sinks(const sp_world *world, const sp_fluid_record *fluid, double time,
-                         sp_deposit_sinks *sinks) {
+                         const sp_extent *reach, sp_deposit_sinks *sinks) {
     const sp_scene *scene = world->scene;
     const sp_ledger *ledger = sp_ledger_at(world, time);
     const sp_deposit_source *source = sp_deposit_source_of(scene, fluid);
     const sp_physics *physics = sp_physics_at(fluid, time);
     double until = INFINITY;
     for (uint32_t i = physics->targets.first; i < physics->targets.end; i++) {
+        if (sp_extents_are_apart(reach, &source->places.items[i].extent))
+            continue;
         const uint32_t number = source->targets.items[i].container;
         if (i == physics->targets.first || number != source->targets.items[i - 1].container)
             until = fmin(until,

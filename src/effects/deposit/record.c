@@ -1,5 +1,6 @@
 #include "effects/deposit/record.h"
 
+#include "effects/deposit/posed_container.h"
 #include "scene/clock.h"
 #include "trace/parser.h"
 
@@ -68,6 +69,7 @@ void sp_deposit_record_close(sp_scene *scene) {
         if (!*source)
             continue;
         sp_release(&(*source)->targets);
+        sp_release(&(*source)->places);
         sp_release(&(*source)->settings);
         free(*source);
     }
@@ -378,6 +380,20 @@ static bool is_spent(const sp_scene *scene, const sp_fluid_record *fluid,
             sp_discharge_of(scene, target.pour)->ended + fluid->birth.life < now);
 }
 
+static void push_target(const sp_scene *scene, sp_deposit_source *source,
+                        sp_deposit_target target) {
+    const sp_container_record *container = sp_container_of(scene, target.container);
+    sp_target_place place = {SP_EVERYWHERE, NAN};
+    if (container->obstacle.carrier == SP_NO_ID) {
+        const sp_posed_container posed = sp_pose_container(scene, container, scene->clock.now);
+        place = (sp_target_place){
+            sp_extent_of(container->obstacle.domain.kind, posed.origin, &posed.axes),
+            sp_container_centre(&posed, 0).y};
+    }
+    *sp_push(&source->targets) = target;
+    *sp_push(&source->places) = place;
+}
+
 // Earlier physics keep their range, so the targets that are still in use are copied to a new range.
 static void drop_spent_targets(const sp_scene *scene, const sp_fluid_record *fluid,
                                sp_deposit_source *source, sp_index_range *range) {
@@ -389,7 +405,7 @@ static void drop_spent_targets(const sp_scene *scene, const sp_fluid_record *flu
     for (uint32_t i = range->first; i < range->end; i++) {
         const sp_deposit_target target = source->targets.items[i];
         if (!is_spent(scene, fluid, target))
-            *sp_push(&source->targets) = target;
+            push_target(scene, source, target);
     }
     *range = (sp_index_range){range->end, source->targets.count};
 }
@@ -408,7 +424,7 @@ void sp_add_target(sp_scene *scene, sp_fluid_record *fluid, sp_deposit_target ta
         return;
     sp_index_range *range = &sp_new_physics(scene, fluid)->targets;
     drop_spent_targets(scene, fluid, source, range);
-    *sp_push(&source->targets) = target;
+    push_target(scene, source, target);
     range->end = source->targets.count;
 }
 

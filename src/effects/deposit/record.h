@@ -99,6 +99,12 @@ typedef struct sp_deposit_target {
     uint32_t pour; // the only discharge that the container takes, or SP_NOT_FOUND for all
 } sp_deposit_target;
 
+// Where a target is. A carried container is SP_EVERYWHERE.
+typedef struct sp_target_place {
+    sp_extent extent;
+    double floor; // the height of the middle of the floor, or NAN for a carried container
+} sp_target_place;
+
 typedef struct sp_deposit_setting {
     double time;
     sp_deposit_mode mode;
@@ -108,6 +114,7 @@ typedef struct sp_deposit_setting {
 // What one fluid object deposits.
 typedef struct sp_deposit_source {
     SP_ARRAY(sp_deposit_target) targets; // each sp_physics of the fluid object has a range
+    SP_ARRAY(sp_target_place) places;    // by target
     SP_ARRAY(sp_deposit_setting) settings;
     // The remaining fields hold the values at the reader's clock.
     uint32_t discharge; // of the SETFLOW, or SP_NOT_FOUND

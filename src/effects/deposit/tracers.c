@@ -47,8 +47,10 @@ struct sp_tracers {
     const sp_birth *birth;
     const sp_step_span *span;
     sp_conditions conditions;
-    double lowest; // no target container is below this height
-    uint32_t left; // how many tracers are flying
+    sp_extent reach;       // of the tracers, during the schedule
+    uint32_t known_target; // a container that is a target during `span`, or SP_NO_CONTAINER
+    double lowest;         // no target container is below this height
+    uint32_t left;         // how many tracers are flying
 };
 
 const sp_obstacle sp_heap_obstacle = {
@@ -150,10 +152,6 @@ static void flush_ground_hits(hit_clusters *clusters, double time) {
     clusters->grounded_due = INFINITY;
 }
 
-static sp_vec3 lane_of(float *const arrays[3], uint32_t lane) {
-    return (sp_vec3){arrays[0][lane], arrays[1][lane], arrays[2][lane]};
-}
-
 static sp_vec3 mapped(const sp_affine *map, sp_vec3 point) {
     double out[3];
     for (int i = 0; i < 3; i++) {
@@ -163,10 +161,19 @@ static sp_vec3 mapped(const sp_affine *map, sp_vec3 point) {
     return sp_vec3_load(out);
 }
 
+// Most tracers of a batch land in one container, so the last target that was found is remembered.
+static bool is_target(sp_tracers *self, uint32_t container) {
+    if (container == self->discharge->into || container == self->known_target)
+        return true;
+    if (!sp_has_target(sp_deposit_source_of(self->system.scene, self->discharge->fluid),
+                       self->span->physics, container))
+        return false;
+    self->known_target = container;
+    return true;
+}
+
 // The container in which a tracer's last step ends. Sets `grounded` at an outer wall or a heap.
-static uint32_t find_container(const sp_tracers *self, sp_vec3 from, sp_vec3 to, bool *grounded) {
-    const sp_deposit_source *source =
-        sp_deposit_source_of(self->system.scene, self->discharge->fluid);
+static uint32_t find_container(sp_tracers *self, sp_vec3 from, sp_vec3 to, bool *grounded) {
     const uint32_t first = self->span->first_obstacle + self->span->surface_count;
     for (uint32_t i = 0; i < self->conditions.sink_count; i++) {
         const sp_obstacle *obstacle = self->schedule.obstacles.items[first + i].obstacle;
@@ -181,8 +188,7 @@ static uint32_t find_container(const sp_tracers *self, sp_vec3 from, sp_vec3 to,
         const bool enters =
             sp_within_walls(sink->kind, end.x, end.y) && end.z <= 1 + 2 * sink->skin;
         const uint32_t number = ((const sp_container_record *)obstacle)->number;
-        if ((start.z <= 1 ? was_within : enters) &&
-            (number == self->discharge->into || sp_has_target(source, self->span->physics, number)))
+        if ((start.z <= 1 ? was_within : enters) && is_target(self, number))
             return number;
         *grounded |= enters;
     }
@@ -195,9 +201,9 @@ static void finish(sp_tracers *self, uint32_t lane, double time, bool stranded) 
     self->flying[lane] = false;
     self->left--;
     const sp_vec3 from = {self->before[0][lane], self->before[1][lane], self->before[2][lane]};
-    const sp_vec3 to = lane_of(block->lanes.position, lane);
+    const sp_vec3 to = sp_lane_vector(block->lanes.position, lane);
     tracer_hit hit = {self->destination, sp_add(block->origin, to),
-                      lane_of(block->lanes.velocity, lane)};
+                      sp_lane_vector(block->lanes.velocity, lane)};
     sp_assume(self->span);
     const double ground = sp_terrain_height(self->span->terrain, hit.point.x, hit.point.z);
     bool grounded = stranded || to.y < self->conditions.floor || hit.point.y < ground + 2 * SKIN;
@@ -222,8 +228,9 @@ static void take_step(sp_tracers *self, int32_t step, double time) {
 static void begin_span(sp_tracers *self, const sp_step_span *span) {
     const sp_vec3 origin = self->block->origin;
     self->span = span;
+    self->known_target = SP_NO_CONTAINER;
     self->conditions = sp_conditions_of(&self->system, &self->schedule, span, origin,
-                                        self->birth->mass, &self->scratch.colliders);
+                                        self->birth->mass, NULL, &self->scratch.colliders);
     if (span->physics->ground_deposit) {
         self->conditions.floor += SKIN;
         self->conditions.ground.level += SKIN;
@@ -238,6 +245,10 @@ static double lowest_target(const sp_tracers *self, double time) {
     const sp_index_range targets = sp_physics_at(self->discharge->fluid, time)->targets;
     double lowest = self->block->origin.y - sp_domain_reach(&self->birth->source);
     for (uint32_t i = targets.first; i < targets.end; i++) {
+        if (!isnan(source->places.items[i].floor)) {
+            lowest = MIN(lowest, source->places.items[i].floor);
+            continue;
+        }
         const sp_container_record *container =
             sp_container_of(scene, source->targets.items[i].container);
         if (!sp_container_exists(scene, container, time))
@@ -272,6 +283,19 @@ static bool emit_tracers(sp_tracers *self, const sp_tracer_batch *batch) {
     return true;
 }
 
+// Schedules the next few steps, under one physics, with only the targets that tracers can reach.
+static void schedule_steps(sp_tracers *self, int64_t from, int64_t end) {
+    const sp_particle_system *system = &self->system;
+    const sp_physics *physics = sp_physics_at(system->record, sp_step_time(system, from));
+    int64_t to = MIN(from + STEPS_A_SCHEDULE, end);
+    if (physics < sp_last(&system->record->physics) && physics[1].time < sp_step_time(system, to))
+        to = MAX(sp_step_from(system, physics[1].time), from + 1);
+    self->reach =
+        sp_reach_of(system, physics, &self->block->lanes, self->block->origin, STEPS_A_SCHEDULE);
+    self->schedule.reach = &self->reach;
+    sp_collider_schedule_steps(&self->schedule, system, from, to);
+}
+
 // Returns the time at which the last tracer came down, or the steps ran out.
 static double follow(sp_tracers *self, int64_t steps) {
     sp_collider_schedule *schedule = &self->schedule;
@@ -279,8 +303,7 @@ static double follow(sp_tracers *self, int64_t steps) {
     const int64_t first = self->block->first_step;
     int64_t step = first;
     while (step < first + steps && self->left > 0) {
-        sp_collider_schedule_steps(schedule, &self->system, step,
-                                   MIN(step + STEPS_A_SCHEDULE, first + steps));
+        schedule_steps(self, step, first + steps);
         sp_each(span, &schedule->spans) {
             const int64_t end =
                 span < sp_last(&schedule->spans) ? span[1].first_step : schedule->end_step;

@@ -32,7 +32,7 @@ sp_paste_environment sp_paste_environment_of(const sp_paste_body *body, double f
     sp_collider_schedule_short_step(&scratch->collider_schedule, &body->system, from, to);
     const sp_step_span *span = scratch->collider_schedule.spans.items;
     sp_paste_environment environment = {sp_conditions_of(&body->system, &scratch->collider_schedule,
-                                                         span, body->state.origin, 1,
+                                                         span, body->state.origin, 1, NULL,
                                                          &scratch->colliders),
                                         .drag = (float)fmin(span->physics->drag, MOST_FORCE)};
     sp_vec3_store_floats(environment.gravity, span->physics->gravity);
