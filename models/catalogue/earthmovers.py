@@ -1,10 +1,10 @@
 """The excavator, the wheel loader and the dozer."""
 
-from catalogue.fittings import (axle, beacon, exhaust, glazed_cab, ladder, louvres, railing, ram,
-                                scoop, track, wheel, work_lamp)
+from catalogue.fittings import (Link, axle, beacon, digging_arm, exhaust, glazed_cab, ladder,
+                                louvres, railing, ram, scoop, track, wheel, work_lamp)
 from kit.outline import arc, thickened
 from kit.palette import CHARCOAL, RUBBER, STEEL, TAIL_LAMP, WORN_STEEL, YELLOW_PAINT
-from kit.shape import X, Y, Z, Model, Part, Shape, Vector, add, rotate, union
+from kit.shape import X, Y, Model, Part, Shape, Vector, union
 from kit.solids import beam, box, centred, pin, pipe, prism, rod
 
 PAINT = YELLOW_PAINT
@@ -68,16 +68,10 @@ def _digging_bucket() -> Shape:
 
 
 def excavator() -> Model:
-    boom_pitch, stick_pitch, bucket_pitch = 36, -70, -115
-    foot: Vector = (0.2, 1.9, 0)
-    elbow = add(foot, rotate(X, Z, boom_pitch), BOOM_LENGTH)
-    wrist = add(elbow, rotate(X, Z, stick_pitch), STICK_LENGTH)
-    teeth = Part("teeth", add(wrist, rotate(X, Z, bucket_pitch), BUCKET_LENGTH))
-    bucket = Part("bucket", wrist, _digging_bucket().turned(Z, bucket_pitch).moved(*wrist),
-                  (teeth,), "VERT -160 130")
-    stick = Part("stick", elbow, _stick().turned(Z, stick_pitch).moved(*elbow), (bucket,),
-                 "VERT -46 89")
-    boom = Part("boom", foot, _boom().turned(Z, boom_pitch).moved(*foot), (stick,), "VERT -125 85")
+    boom = digging_arm((0.2, 1.9, 0),
+                       Link("boom", _boom(), BOOM_LENGTH, 36, "VERT -125 85"),
+                       Link("stick", _stick(), STICK_LENGTH, -70, "VERT -46 89"),
+                       Link("bucket", _digging_bucket(), BUCKET_LENGTH, -115, "VERT -160 130"))
     undercarriage = (track(4.6, 0.98, (0.9, 1.5)).both_sides()
                      + box(CHARCOAL, centred(1.9), (0.45, 0.9), centred(2.0), 0.1)
                      + rod(WORN_STEEL, (0, 0.88, 0), (0, 1.1, 0), 0.75, 20))

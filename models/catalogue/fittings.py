@@ -1,12 +1,12 @@
 """What many machines have in common: wheels, tracks, rams, cabs and rails."""
 
 from itertools import pairwise
-from typing import Sequence
+from typing import NamedTuple, Sequence
 
 from kit.outline import Outline, arc, inset, thickened
 from kit.palette import (AMBER, CHARCOAL, CHROME, GLASS, HEADLAMP, RUBBER, STEEL, WORN_STEEL,
                          Material)
-from kit.shape import X, Y, Z, Part, Shape, Vector, add, between, union
+from kit.shape import X, Y, Z, Part, Shape, Vector, add, between, rotate, union
 from kit.solids import Span, beam, box, centred, lathe, pin, pipe, prism, rod, spindle
 
 
@@ -117,3 +117,22 @@ def scoop(material: Material, shell: Outline, width: float) -> Shape:
     """An open bucket: a plate bent along `shell`, which runs clockwise, between two cheeks."""
     return (prism(material, thickened(shell, 0.05), centred(width - 0.06), smooth=True)
             + prism(material, inset(shell, -0.01), (width / 2 - 0.05, width / 2)).both_sides())
+
+
+class Link(NamedTuple):
+    """A part of an arm, drawn along +X from its own hinge. `pitch` is from level, at rest."""
+
+    name: str
+    shape: Shape
+    length: float
+    pitch: float
+    joint: str
+
+
+def digging_arm(hinge: Vector, *links: Link) -> Part:
+    """Hinges each link on the end of the one before, and ends in the point `teeth`."""
+    if not links:
+        return Part("teeth", hinge)
+    name, shape, length, pitch, joint = links[0]
+    rest = digging_arm(add(hinge, rotate(X, Z, pitch), length), *links[1:])
+    return Part(name, hinge, shape.turned(Z, pitch).moved(*hinge), (rest,), joint)

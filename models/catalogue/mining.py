@@ -2,12 +2,12 @@
 
 import math
 
-from catalogue.fittings import (axle, beacon, exhaust, glazed_cab, ladder, louvres, railing, ram,
-                                scoop, track, wheel, work_lamp)
+from catalogue.fittings import (Link, axle, beacon, digging_arm, exhaust, glazed_cab, ladder,
+                                louvres, railing, ram, scoop, track, wheel, work_lamp)
 from kit.outline import arc, thickened
 from kit.palette import (BLUE_PAINT, CHARCOAL, CONCRETE, GLASS, LIMESTONE, RED, RUBBER,
                          SAFETY_YELLOW, STEEL, TAIL_LAMP, WHITE, WORN_STEEL, YELLOW_PAINT, Material)
-from kit.shape import X, Y, Z, Model, Part, Shape, Vector, add, between, rotate, subtract, union
+from kit.shape import X, Y, Z, Model, Part, Shape, Vector, add, between, subtract, union
 from kit.solids import ball, beam, box, centred, extrusion, pin, pipe, prism, rod
 
 PAINT = YELLOW_PAINT
@@ -163,17 +163,10 @@ def _rock_bucket() -> Shape:
 
 def mining_shovel() -> Model:
     """A backhoe of about 200 t, as DIG draws a bucket toward the machine."""
-    boom_pitch, stick_pitch, bucket_pitch = 38, -72, -115
-    foot: Vector = (1.3, 4.0, 0)
-    elbow = add(foot, rotate(X, Z, boom_pitch), BOOM_LENGTH)
-    wrist = add(elbow, rotate(X, Z, stick_pitch), STICK_LENGTH)
-    teeth = Part("teeth", add(wrist, rotate(X, Z, bucket_pitch), BUCKET_LENGTH))
-    bucket = Part("bucket", wrist, _rock_bucket().turned(Z, bucket_pitch).moved(*wrist),
-                  (teeth,), "VERT -110 85")
-    stick = Part("stick", elbow, _shovel_stick().turned(Z, stick_pitch).moved(*elbow), (bucket,),
-                 "VERT -38 85")
-    boom = Part("boom", foot, _shovel_boom().turned(Z, boom_pitch).moved(*foot), (stick,),
-                "VERT -80 30")
+    boom = digging_arm((1.3, 4.0, 0),
+                       Link("boom", _shovel_boom(), BOOM_LENGTH, 38, "VERT -80 30"),
+                       Link("stick", _shovel_stick(), STICK_LENGTH, -72, "VERT -38 85"),
+                       Link("bucket", _rock_bucket(), BUCKET_LENGTH, -115, "VERT -110 85"))
     undercarriage = (track(3.9, 1.0, (0.95, 1.45)).scaled(2, 2, 2).both_sides()
                      + box(CHARCOAL, centred(3.8), (0.85, 1.9), centred(4.2), 0.2)
                      + rod(WORN_STEEL, (0, 1.85, 0), (0, 2.35, 0), 1.7, 24))
