@@ -153,14 +153,10 @@ static bool read_device(const char *text, void *field) {
 
 static bool read_overlays(const char *text, void *field) {
     static const char *const names[] = {"clock",   "legend", "stats", "labels",
-                                        "caption", "all",    "none"};
-    static const unsigned bits[] = {SP_OVERLAY_CLOCK,
-                                    SP_OVERLAY_LEGEND,
-                                    SP_OVERLAY_STATS,
-                                    SP_OVERLAY_LABELS,
-                                    SP_OVERLAY_CAPTION,
-                                    SP_OVERLAY_ALL,
-                                    0};
+                                        "caption", "scale",  "all",   "none"};
+    static const unsigned bits[] = {
+        SP_OVERLAY_CLOCK,   SP_OVERLAY_LEGEND, SP_OVERLAY_STATS, SP_OVERLAY_LABELS,
+        SP_OVERLAY_CAPTION, SP_OVERLAY_SCALE,  SP_OVERLAY_ALL,   0};
     g_auto(GStrv) words = g_strsplit(text, ",", -1);
     unsigned *overlays = field;
     *overlays = 0;
@@ -204,8 +200,8 @@ static const value_kind a_place = {read_place, "a place X,Y,Z, such as 500000,0,
 static const value_kind a_shard = {read_shard, "a share I/N, with I from 1 to N"};
 static const value_kind a_quality = {read_quality, "low, medium or high"};
 static const value_kind a_device = {read_device, "a device's number, from 0, or software"};
-static const value_kind some_overlays = {read_overlays,
-                                         "none, all, or some of clock,legend,stats,labels,caption"};
+static const value_kind some_overlays = {
+    read_overlays, "none, all, or some of clock,legend,stats,labels,caption,scale"};
 
 #define VALUE(name, kind, field) name, &(kind), offsetof(sp_options, field)
 #define FLAG(field) NULL, NULL, offsetof(sp_options, field)
@@ -242,7 +238,7 @@ static const sp_option table[] = {
     {"device", VALUE("N", a_device, device), RENDER | DEMO,
      "An EGL device from 0, or software (default: the first GPU)"},
     {"overlay", VALUE("LIST", some_overlays, overlays), RENDER,
-     "Any of clock,legend,stats,labels,caption, or all or none"},
+     "Any of clock,legend,stats,labels,caption,scale, or all or none"},
     {"shard", VALUE("I/N", a_shard, shard), RENDER, "Make only the I-th of N shares of the frames"},
     {"record", VALUE("FILE", a_name, record), PLAY, "Keep every byte received in this file"},
     {"quit-at-end", FLAG(quit_at_end), PLAY | DEMO, "Close the window when the trace has played"},
@@ -358,7 +354,7 @@ bool sp_options_parse(sp_options *options, sp_command command, char **words, cha
     *options = (sp_options){.command = command,
                             .size = {1280, 720},
                             .fps = 30,
-                            .overlays = SP_OVERLAY_LABELS | SP_OVERLAY_CAPTION,
+                            .overlays = SP_OVERLAY_LABELS | SP_OVERLAY_CAPTION | SP_OVERLAY_SCALE,
                             .shard = {1, 1}};
     g_auto(GStrv) operands = NULL;
     if (!parse_words(options, words, &operands, error))

@@ -34,6 +34,11 @@ size_t sp_trace_viewpoints(sp_trace *trace, size_t first, sp_viewpoint *views, s
     return count;
 }
 
+bool sp_trace_has_path(sp_trace *trace, const char *name) {
+    SP_LOCKED_SCENE(trace);
+    return sp_names_find(scene->path_names, sp_slice_of(name)) != SP_NOT_FOUND;
+}
+
 // An interval of time with one VIEWRATIO.
 typedef struct ratio_interval {
     double from, to, ratio;

@@ -34,6 +34,8 @@ double sp_trace_play(sp_trace *trace, double time, double shown);
 // The inverse: how long playing from `from` to `to` takes at speed 1.
 double sp_trace_playing_time(sp_trace *trace, double from, double to);
 
+bool sp_trace_has_path(sp_trace *trace, const char *name);
+
 // Counts the statements in each of `count` equal intervals between two times.
 void sp_trace_statement_counts(sp_trace *trace, double from, double to, float *statements,
                                size_t count);

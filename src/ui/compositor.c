@@ -39,7 +39,7 @@ bool sp_compositor_draw(sp_compositor *compositor, sp_trace *trace, const sp_fra
     anchored.start = sp_trace_progress(trace).start;
     if (!sp_renderer_draw(compositor->renderer, frame, &anchored, error))
         return false;
-    if (!has_overlays(frame, overlays))
+    if (!has_overlays(frame, overlays) && !(params->view.plan && overlays & SP_OVERLAY_SCALE))
         return true;
     if (!compositor->canvas)
         compositor->canvas = sp_canvas_create();

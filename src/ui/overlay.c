@@ -1,6 +1,7 @@
 #include "ui/overlay.h"
 
 #include "ui/chart.h"
+#include "ui/scale_bar.h"
 
 static const float stat_height = 56, stats_padding = 5;
 
@@ -100,6 +101,8 @@ void sp_overlay_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rect
         sp_cut_top(&left, take(placed, draw_clock(canvas, left, overlay)).height + 8);
     if (overlay->parts & SP_OVERLAY_LEGEND)
         take(placed, sp_legend_draw(canvas, left, frame));
+    if (overlay->parts & SP_OVERLAY_SCALE && overlay->params->view.plan)
+        take(placed, sp_scale_bar_draw(canvas, room, overlay, placed));
     if (overlay->parts & SP_OVERLAY_LABELS)
         sp_labels_draw(canvas, overlay, placed);
 }

@@ -14,7 +14,8 @@ enum {
     SP_OVERLAY_STATS = 4,
     SP_OVERLAY_LABELS = 8,
     SP_OVERLAY_CAPTION = 16,
-    SP_OVERLAY_ALL = 31,
+    SP_OVERLAY_SCALE = 32, // in plan view
+    SP_OVERLAY_ALL = 63,
 };
 
 enum { SP_MOST_LABELS = 96 };

@@ -1,5 +1,7 @@
 #include "ui/picking.h"
 
+#include "base/macros.h"
+
 static const double farthest_ground = 1e6; // metres
 
 typedef struct ray_hit {
@@ -20,18 +22,28 @@ static sp_vec3 in_axes(const sp_instance *instance, sp_vec3 v, double growth) {
     return sp_vec3_load(local);
 }
 
+// An object that is drawn larger than life has grown about its anchor.
+typedef struct enlargement {
+    sp_vec3 anchor;
+    double growth;
+} enlargement;
+
+static const enlargement life_size = {.growth = 1};
+
+static enlargement enlargement_of(const sp_frame *frame, const sp_instance *instance,
+                                  const sp_view *view, sp_size size) {
+    if (instance->magnifier < 0)
+        return life_size;
+    const sp_magnifier *magnifier = &frame->magnifiers[instance->magnifier];
+    const sp_vec3 anchor = sp_vec3_load(magnifier->anchor);
+    const double pixels = magnifier->size * sp_view_pixels_per_metre(view, size, anchor);
+    return (enlargement){anchor, pixels > 0 ? fmax(magnifier->pixels / pixels, 1) : 1};
+}
+
 // The ray in the part's own frame. Distances along it are still those of the world.
-static sp_ray local_ray(const sp_frame *frame, const sp_instance *instance, const sp_view *view,
-                        sp_size size, sp_ray ray) {
-    sp_vec3 position = sp_vec3_load(instance->position);
-    double growth = 1;
-    if (instance->magnifier >= 0) {
-        const sp_magnifier *magnifier = &frame->magnifiers[instance->magnifier];
-        const sp_vec3 anchor = sp_vec3_load(magnifier->anchor);
-        const double pixels = magnifier->size * sp_view_pixels_per_metre(view, size, anchor);
-        growth = pixels > 0 ? fmax(magnifier->pixels / pixels, 1) : 1;
-        position = sp_vec3_mix(anchor, position, growth);
-    }
+static sp_ray local_ray(const sp_instance *instance, enlargement drawn, sp_ray ray) {
+    const double growth = drawn.growth;
+    const sp_vec3 position = sp_vec3_mix(drawn.anchor, sp_vec3_load(instance->position), growth);
     return (sp_ray){in_axes(instance, sp_subtract(ray.origin, position), growth),
                     in_axes(instance, ray.direction, growth)};
 }
@@ -103,9 +115,22 @@ static sp_id nearest_centre(const sp_frame *frame, const sp_view *view, sp_size 
     return best.object;
 }
 
+static sp_vec3 point_on(sp_ray ray, double distance) {
+    return sp_add(ray.origin, sp_times(ray.direction, distance));
+}
+
 static double clearance(const sp_terrain *terrain, sp_ray ray, double distance) {
-    const sp_vec3 at = sp_add(ray.origin, sp_times(ray.direction, distance));
+    const sp_vec3 at = point_on(ray, distance);
     return at.y - sp_terrain_height(terrain, at.x, at.z);
+}
+
+// Where the ray meets the ground, between a distance above the ground and a distance below.
+static double crossing(const sp_terrain *terrain, sp_ray ray, double above, double below) {
+    for (int halving = 0; halving < 32; halving++) {
+        const double middle = (above + below) / 2;
+        *(clearance(terrain, ray, middle) > 0 ? &above : &below) = middle;
+    }
+    return below;
 }
 
 // Where the ray first goes into the ground, or INFINITY. Steps grow with the distance, as pixels
@@ -113,7 +138,7 @@ static double clearance(const sp_terrain *terrain, sp_ray ray, double distance) 
 static double ground_distance(const sp_terrain *terrain, sp_ray ray) {
     if (!terrain) {
         const double level = -ray.origin.y / ray.direction.y;
-        return level > 0 ? level : INFINITY;
+        return level > 0 && level < farthest_ground ? level : INFINITY;
     }
     double near = 0;
     double above = clearance(terrain, ray, near);
@@ -121,11 +146,45 @@ static double ground_distance(const sp_terrain *terrain, sp_ray ray) {
         const double far = near + 0.05 + near / 500;
         const double below = clearance(terrain, ray, far);
         if (above > 0 && below <= 0)
-            return sp_mix(near, far, above / (above - below));
+            return crossing(terrain, ray, near, far);
         near = far;
         above = below;
     }
     return INFINITY;
+}
+
+// Where the ray meets a straight piece of road, which is level from side to side; or INFINITY.
+static double leg_distance(sp_vec3 from, sp_vec3 to, double width, sp_ray ray) {
+    const sp_vec3 along = sp_subtract(to, from);
+    const sp_vec3 normal = sp_cross(along, (sp_vec3){along.z, 0, -along.x});
+    const double distance =
+        sp_dot(sp_subtract(from, ray.origin), normal) / sp_dot(ray.direction, normal);
+    if (!isfinite(distance) || distance <= 0)
+        return INFINITY;
+    const sp_vec3 at = point_on(ray, distance);
+    const double share = sp_dot(sp_subtract(at, from), along) / sp_dot(along, along);
+    return sp_distance(at, sp_vec3_mix(from, to, CLAMP(share, 0, 1))) <= width / 2 ? distance
+                                                                                   : INFINITY;
+}
+
+// The nearest road that has heights of its own, on a bank or in a cutting; or INFINITY.
+static double road_distance(const sp_frame *frame, sp_ray ray) {
+    double nearest = INFINITY;
+    for (size_t i = 0; i < frame->road_count; i++) {
+        const sp_road *road = &frame->roads[i];
+        for (size_t leg = 1; !road->draped && leg < road->point_count; leg++)
+            nearest =
+                fmin(nearest, leg_distance(sp_vec3_load(road->points[leg - 1]),
+                                           sp_vec3_load(road->points[leg]), road->width, ray));
+    }
+    return nearest;
+}
+
+// A hill hides a road behind it, but level ground opens to show a road below it.
+static double ground_or_road_distance(const sp_frame *frame, sp_ray ray) {
+    const double road = road_distance(frame, ray);
+    return isfinite(road) && !frame->terrain ? road
+                                             : fmin(road, ground_distance(frame->terrain, ray));
 }
 
 // Near the horizon the ground is too far off to steer by.
@@ -137,16 +196,22 @@ static double background_distance(const sp_view *view, double ground) {
 sp_pick sp_pick_at(const sp_frame *frame, const sp_view *view, sp_size size, double x, double y,
                    double slack) {
     const sp_ray ray = sp_view_ray(view, size, x, y);
-    const double ground = ground_distance(frame->terrain, ray);
+    const double ground = ground_or_road_distance(frame, ray);
     ray_hit solid = {SP_NO_ID, frame->terrain ? ground : INFINITY}; // a hill hides what is behind
     ray_hit boxed = solid;
+    sp_surface_point surface = {isfinite(ground), point_on(ray, isfinite(ground) ? ground : 0)};
     for (size_t i = 0; i < frame->instance_count; i++) {
         const sp_instance *instance = &frame->instances[i];
-        const sp_ray local = local_ray(frame, instance, view, size, ray);
+        const enlargement drawn = enlargement_of(frame, instance, view, size);
+        const sp_ray local = local_ray(instance, drawn, ray);
         const double entry = box_distance(instance->part, local);
         if (entry >= solid.distance || instance->opacity <= 0 || instance->part->mesh_count == 0)
             continue;
-        solid = nearer(solid, instance->object, part_distance(instance->part, local));
+        const double distance = part_distance(instance->part, local);
+        if (distance < fmin(solid.distance, ground))
+            surface = (sp_surface_point){
+                true, sp_vec3_mix(drawn.anchor, point_on(ray, distance), 1 / drawn.growth)};
+        solid = nearer(solid, instance->object, distance);
         if (instance->object != SP_NO_ID && entry > 0)
             boxed = nearer(boxed, instance->object, entry);
     }
@@ -159,5 +224,5 @@ sp_pick sp_pick_at(const sp_frame *frame, const sp_view *view, sp_size size, dou
     }
     const sp_object *object = sp_frame_object(frame, solid.object);
     return (sp_pick){object && object->is_part ? object->parent : solid.object,
-                     sp_add(ray.origin, sp_times(ray.direction, solid.distance))};
+                     point_on(ray, solid.distance), surface};
 }

@@ -62,6 +62,15 @@ class Window:
         self.xdotool(*self.to(*start), "mousedown", button, *self.to(*end), "mouseup", button,
                      *self.to(1, 1))
 
+    def copied(self, *keys):
+        """Presses keys that copy, and gives the new text on the clipboard."""
+        def read():
+            return subprocess.run(["xclip", "-display", self.display, "-out", "-selection", "c"],
+                                  capture_output=True, encoding="utf-8").stdout
+        before = read()
+        self.press(*keys)
+        return wait_for(lambda: (text := read()) != before and text, "the clipboard to change")
+
     def region(self, box):
         return ImageGrab.grab([round(side * self.scale) for side in box], xdisplay=self.display)
 
@@ -86,9 +95,9 @@ class DesktopCase(Case):
         subprocess.run(["xrdb", "-display", cls.display, "-nocpp", "-merge"], check=True,
                        input=f"Xft.dpi: {96 * cls.scale}\n", text=True)
 
-    def play(self, trace, *arguments, **streams):
+    def play(self, trace, *arguments, env=None, **streams):
         process = self.start(trace, "--size", f"{WIDTH}x{HEIGHT}", "--quality", "low", *arguments,
-                             env={"DISPLAY": self.display}, **streams)
+                             env={"DISPLAY": self.display, **(env or {})}, **streams)
         window = Window(process, self.display, self.scale)
         window.xdotool(*window.to(1, 1))
         return window

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <stdatomic.h>
 
 enum { POLL_MICROSECONDS = 5000 };
 
@@ -41,6 +42,7 @@ struct sp_encoder {
     GPid process; // 0 once the process has been waited for
     int pipe;
     bool refused; // ffmpeg stopped reading
+    atomic_bool cancelled;
 };
 
 static const video_format *find_format(const char *path) {
@@ -58,7 +60,7 @@ bool sp_encoder_takes(const char *path) {
 bool sp_encoder_is_installed(char **error) {
     SP_AUTOFREE char *program = g_find_program_in_path("ffmpeg");
     return program || sp_fail(error, "video needs ffmpeg, which is not on the PATH; install it, or "
-                                     "write numbered pictures with -o frame%%05d.png");
+                                     "write numbered pictures with render -o frame%%05d.png");
 }
 
 static char *create_partial(const char *path, char **error) {
@@ -118,11 +120,15 @@ void sp_encoder_kill(const sp_encoder *encoder) {
         sp_process_kill(encoder->process);
 }
 
+void sp_encoder_cancel(sp_encoder *encoder) {
+    encoder->cancelled = true;
+}
+
 static sp_exit_status wait_for_exit(sp_encoder *encoder) {
     sp_close(&encoder->pipe);
     sp_exit_status ending = {0};
     while (encoder->process && !sp_process_has_ended(encoder->process, &ending)) {
-        if (sp_interrupt_is_overdue())
+        if (encoder->cancelled || sp_interrupt_is_overdue())
             sp_encoder_kill(encoder);
         g_usleep(POLL_MICROSECONDS);
     }
@@ -145,26 +151,37 @@ static bool await_success(sp_encoder *encoder, const char *output, char **error)
     return (!encoder->refused && has_content(output)) || sp_fail(error, "ffmpeg stopped early");
 }
 
-static bool move(const char *from, const char *to, char **error) {
-    return g_rename(from, to) == 0 || sp_fail(error, "renaming failed (%s)", g_strerror(errno));
-}
-
-static bool put_in_place(sp_encoder *encoder, char **error) {
-    const char *repacking = find_format(encoder->path)->repacking;
-    if (!repacking)
-        return move(encoder->partial, encoder->path, error);
+// The repacked video takes the place of the partial file.
+static bool repack(sp_encoder *encoder, const char *arguments, char **error) {
     SP_AUTOFREE char *packed = create_partial(encoder->path, error);
     if (!packed)
         return false;
-    const bool placed = spawn(encoder, "-i", encoder->partial, repacking, packed, error) &&
-                        await_success(encoder, packed, error) && move(packed, encoder->path, error);
-    g_unlink(packed);
-    return placed;
+    if (!spawn(encoder, "-i", encoder->partial, arguments, packed, error) ||
+        !await_success(encoder, packed, error)) {
+        g_unlink(packed);
+        return false;
+    }
+    g_unlink(encoder->partial);
+    free(encoder->partial);
+    encoder->partial = sp_take(&packed);
+    return true;
+}
+
+const char *sp_encoder_complete(sp_encoder *encoder, char **error) {
+    const char *repacking = find_format(encoder->path)->repacking;
+    const bool whole = await_success(encoder, encoder->partial, error) &&
+                       (!repacking || repack(encoder, repacking, error));
+    return whole ? encoder->partial : NULL;
+}
+
+static bool put_in_place(sp_encoder *encoder, char **error) {
+    return g_rename(encoder->partial, encoder->path) == 0 ||
+           sp_fail(error, "renaming failed (%s)", g_strerror(errno));
 }
 
 bool sp_encoder_finish(sp_encoder *encoder, char **error) {
     SP_AUTOFREE char *reason = NULL;
-    if (await_success(encoder, encoder->partial, &reason) && put_in_place(encoder, &reason))
+    if (sp_encoder_complete(encoder, &reason) && put_in_place(encoder, &reason))
         return true;
     if (!has_content(encoder->partial))
         return sp_fail(error, "%s, so %s was not written", reason, encoder->path);

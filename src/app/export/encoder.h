@@ -21,6 +21,13 @@ bool sp_encoder_write(sp_encoder *encoder, const sp_picture *picture);
 // it. An interrupt ends the wait after a few seconds.
 bool sp_encoder_finish(sp_encoder *encoder, char **error);
 
+// As sp_encoder_finish, but gives the name of the whole video's partial file, for the caller to
+// rename. NULL on failure.
+const char *sp_encoder_complete(sp_encoder *encoder, char **error);
+
+// Makes any wait for ffmpeg, on any thread, kill ffmpeg and fail.
+void sp_encoder_cancel(sp_encoder *encoder);
+
 // Kills ffmpeg, which ends any blocked write. Another thread may be writing.
 void sp_encoder_kill(const sp_encoder *encoder);
 

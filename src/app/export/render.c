@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "app/export/output.h"
+#include "app/export/schedule.h"
 #include "app/input.h"
 #include "app/report.h"
 #include "app/stopwatch.h"
@@ -11,25 +12,13 @@
 #include <glad/gl.h>
 #include <inttypes.h>
 
-// Which frames `render` makes, and the time that each frame shows.
-typedef struct frame_schedule {
-    double from; // the time of frame 0, in seconds on the trace's clock
-    double speed, fps;
-    uint64_t first, end; // this shard's frames; `end` is one past its last
-} frame_schedule;
-
-#define MOST_FRAMES 1e9
-
-// A frame this close to --to, as a share of the time between frames, counts as being at --to.
-#define ROUNDING 1e-4
-
 // Fails if the times asked for hold no frame, or far too many.
-static bool make_schedule(frame_schedule *schedule, sp_trace *trace, const sp_options *options,
+static bool make_schedule(sp_frame_schedule *schedule, sp_trace *trace, const sp_options *options,
                           char **error) {
     const sp_progress progress = sp_trace_progress(trace);
     const sp_time_option from = sp_time_option_read(options->at ? options->at[0] : options->from,
                                                     progress.start, &progress);
-    *schedule = (frame_schedule){
+    *schedule = (sp_frame_schedule){
         .from = from.seconds, .speed = options->speed, .fps = options->fps, .end = 1};
     if (options->at)
         return true;
@@ -38,22 +27,17 @@ static bool make_schedule(frame_schedule *schedule, sp_trace *trace, const sp_op
     if (from.seconds >= to.seconds)
         return sp_fail(error, "a video from %.12g to %.12g %s has no frames; see --from and --to",
                        from.number, to.number, sp_time_unit_name(&progress));
-    const double playing = sp_trace_playing_time(trace, from.seconds, to.seconds);
     if (options->duration > 0)
-        schedule->speed = playing / options->duration;
-    const double frames = fmax(ceil(playing / schedule->speed * options->fps - ROUNDING), 1);
-    if (frames > MOST_FRAMES)
+        schedule->speed =
+            sp_trace_playing_time(trace, from.seconds, to.seconds) / options->duration;
+    const double frames = sp_schedule_count(schedule, trace, to.seconds);
+    if (frames > SP_MOST_FRAMES)
         return sp_fail(error, "that is %.3g frames; shorten it with --duration or --speed", frames);
     const uint64_t count = (uint64_t)frames;
     schedule->first =
         count * (uint64_t)(options->shard.number - 1) / (uint64_t)options->shard.count;
     schedule->end = count * (uint64_t)options->shard.number / (uint64_t)options->shard.count;
     return true;
-}
-
-static double frame_time(const frame_schedule *schedule, sp_trace *trace, uint64_t frame) {
-    const double shown = (double)frame * schedule->speed / schedule->fps;
-    return frame == 0 ? schedule->from : sp_trace_play(trace, schedule->from, shown);
 }
 
 // A progress bar on standard error, when that is a terminal.
@@ -98,7 +82,7 @@ typedef struct render_job {
     sp_trace *trace;
     sp_headless *headless;
     sp_compositor *compositor;
-    frame_schedule schedule;
+    sp_frame_schedule schedule;
     sp_player *player;
     sp_writer *writer;
     sp_stopwatch watch;
@@ -136,7 +120,7 @@ static bool has_read_enough(const render_job *job) {
 
 static bool draw(render_job *job, uint64_t number, char **error) {
     const sp_options *options = job->options;
-    const double time = frame_time(&job->schedule, job->trace, number);
+    const double time = sp_schedule_time(&job->schedule, job->trace, number);
     const sp_frame *frame =
         sp_player_frame(job->player, time, sp_compositor_extras(job->compositor));
     sp_stopwatch_lap(&job->watch, SP_LAP_SIMULATE);
@@ -169,7 +153,7 @@ static bool submit_frame(render_job *job, uint64_t number) {
 }
 
 static bool write_frames(render_job *job, char **error) {
-    const frame_schedule *schedule = &job->schedule;
+    const sp_frame_schedule *schedule = &job->schedule;
     progress_bar progress = start_progress(schedule->end - schedule->first);
     bool drawn = true;
     for (uint64_t number = schedule->first; number < schedule->end; number++) {

@@ -6,6 +6,7 @@
 #include "app/stopwatch.h"
 #include "app/window/display.h"
 #include "app/window/document.h"
+#include "app/window/video.h"
 #include "base/os/interrupt.h"
 #include "ui/compositor.h"
 
@@ -72,6 +73,7 @@ static void show_cache(const scene_cache *cache) {
 static const double short_wait = 0.04, long_wait = 0.2;
 static const double shortest_frame = 1.0 / 240; // for displays that do not wait for the screen
 static const double longest_step = 2;           // a longer gap is a stopped process
+static const double video_notice_seconds = 20;  // as the user may have looked away meanwhile
 
 typedef struct play_session {
     const sp_options *options;
@@ -81,6 +83,7 @@ typedef struct play_session {
     sp_compositor *compositor;
     sp_ui *ui;
     sp_sync *sync;
+    sp_video *video; // being saved, or NULL
     scene_cache cache;
     sp_overrides applied;
     const char *at;        // --at, until the trace's unit of time is known
@@ -202,8 +205,10 @@ static void apply_options(play_session *play) {
 static void poll_input(play_session *play) {
     sp_ui *ui = play->ui;
     ui->controls.now = play->display->controls.now; // a notice lasts from now, even after idling
-    poll_files(play);
-    poll_leader(play);
+    if (!play->video) {                             // which needs its trace to the end
+        poll_files(play);
+        poll_leader(play);
+    }
     play->stale |= sp_document_update(play->document, &ui->shown);
     apply_options(play);
     const char *failure = sp_document_take_failure(play->document);
@@ -243,6 +248,59 @@ static bool take_request(sp_ui *ui, unsigned request) {
     return asked;
 }
 
+// What the names of saved pictures and videos start with.
+static char *output_stem(const sp_shown_trace *shown) {
+    char *stem = sp_copy_text(shown->live ? "siteplay" : shown->name);
+    char *dot = strrchr(stem, '.');
+    if (dot && dot > stem)
+        *dot = '\0';
+    return stem;
+}
+
+// Tells the user of a video's `path`, or else why there is no video.
+static void report_video(sp_ui *ui, const char *path, const char *reason) {
+    if (path) {
+        sp_ui_notify(ui, "Saved %s", path);
+    } else {
+        sp_ui_notify(ui, "No video was saved: %s", reason);
+        sp_log("no video was saved: %s", reason);
+    }
+    ui->notice_until = ui->controls.now + video_notice_seconds;
+}
+
+static void start_video(play_session *play) {
+    sp_ui *ui = play->ui;
+    SP_AUTOFREE char *error = NULL;
+    SP_AUTOFREE char *stem = output_stem(&ui->shown);
+    play->stale = true;
+    play->video = sp_video_start(ui, stem, &error);
+    if (!play->video) {
+        report_video(ui, NULL, error);
+        return;
+    }
+    sp_transport_pause(&ui->transport, &ui->shown.progress);
+    ui->video = sp_video_progress_of(play->video);
+}
+
+// The cache has held the video's frames, overlays and all.
+static void close_video(play_session *play) {
+    sp_dispose(&play->video, sp_video_close);
+    play->ui->video.saving = false;
+    clear_cache(&play->cache);
+}
+
+static void poll_video(play_session *play) {
+    if (take_request(play->ui, SP_REQUEST_CANCEL_VIDEO) && play->video) {
+        close_video(play);
+        sp_ui_notify(play->ui, "Cancelled. No video was saved");
+    } else if (play->video && sp_video_has_ended(play->video)) {
+        SP_AUTOFREE char *error = NULL;
+        SP_AUTOFREE char *path = sp_video_save(play->video, &error);
+        close_video(play);
+        report_video(play->ui, path, error);
+    }
+}
+
 static void serve_requests(play_session *play) {
     play->stopped |= take_request(play->ui, SP_REQUEST_QUIT);
     if (take_request(play->ui, SP_REQUEST_FULLSCREEN))
@@ -251,13 +309,11 @@ static void serve_requests(play_session *play) {
         reload(play);
     if (take_request(play->ui, SP_REQUEST_OVERRIDES))
         apply_overrides(play);
+    poll_video(play);
 }
 
 static char *unused_snapshot_name(const sp_shown_trace *shown) {
-    SP_AUTOFREE char *stem = sp_copy_text(shown->live ? "siteplay" : shown->name);
-    char *dot = strrchr(stem, '.');
-    if (dot && dot > stem)
-        *dot = '\0';
+    SP_AUTOFREE char *stem = output_stem(shown);
     for (unsigned number = 1;; number++) {
         char *name = sp_format("%s-%04u.png", stem, number);
         if (!g_file_test(name, G_FILE_TEST_EXISTS))
@@ -298,6 +354,10 @@ static void save_snapshot(sp_ui *ui, sp_compositor *compositor) {
 }
 
 static void present(play_session *play) {
+    if (!same_size(play->cache.params.size, play->ui->size)) { // resized while saving a video
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        glClear(GL_COLOR_BUFFER_BIT);
+    }
     show_cache(&play->cache);
     sp_ui_draw(play->ui, play->display->controls.now);
     count_cost(play, SP_COST_INTERFACE);
@@ -308,23 +368,53 @@ static void present(play_session *play) {
     play->stale = false;
 }
 
-// Does only the steps whose results have changed.
-static bool draw(play_session *play, char **error) {
+// Gives the interface the frame for a time, or a preview of that frame. Returns whether it is new.
+static bool show_time(play_session *play, double time) {
     sp_ui *ui = play->ui;
     play->stale |= ui->scale != play->display->scale || play->display->damaged;
     ui->size = play->display->size;
     ui->scale = play->display->scale;
     play->marked = sp_wall_seconds();
     bool is_new = false;
-    const sp_frame *frame = sp_document_frame(play->document, ui->transport.time,
-                                              sp_compositor_extras(play->compositor), &is_new);
+    const sp_frame *frame =
+        sp_document_frame(play->document, time, sp_compositor_extras(play->compositor), &is_new);
     ui->unprepared = sp_document_unprepared(play->document);
     play->stale |= ui->unprepared > 0;
     sp_ui_show(ui, frame, is_new);
     if (is_new)
         count_cost(play, SP_COST_FRAME);
+    return is_new;
+}
+
+// Draws the video's next frame, if the encoder is ready for a frame, and shows the progress.
+static bool draw_video(play_session *play, char **error) {
+    sp_ui *ui = play->ui;
+    const double time = sp_video_next_time(play->video);
+    if (!isnan(time))
+        show_time(play, time);
+    if (!isnan(time) && ui->unprepared <= 0) {
+        if (!draw_to_cache(&play->cache, play->compositor, ui->shown.trace, ui->shown.frame,
+                           sp_video_render_params(play->video, ui->shown.frame), ui->overlays,
+                           error))
+            return false;
+        sp_video_add(play->video, play->cache.params.framebuffer);
+        ui->video = sp_video_progress_of(play->video);
+        play->stale = true;
+    }
+    if (play->stale || play->display->damaged)
+        present(play);
+    return true;
+}
+
+// Does only the steps whose results have changed.
+static bool draw(play_session *play, char **error) {
+    sp_ui *ui = play->ui;
+    const bool is_new = show_time(play, ui->transport.time);
+    const sp_frame *frame = ui->shown.frame;
     if (take_request(ui, SP_REQUEST_SNAPSHOT))
         save_snapshot(ui, play->compositor);
+    if (take_request(ui, SP_REQUEST_VIDEO))
+        start_video(play);
     const sp_render_params params = sp_ui_render_params(ui);
     if (is_new || !cache_holds(&play->cache, &params)) {
         if (!draw_to_cache(&play->cache, play->compositor, ui->shown.trace, frame, params, 0,
@@ -340,7 +430,7 @@ static bool draw(play_session *play, char **error) {
 
 static double wait_time(const play_session *play) {
     const bool moving = sp_ui_is_moving(play->ui) || sp_sync_is_moving(play->sync, play->ui);
-    if (moving && !sp_display_is_minimised(play->display))
+    if (play->video || (moving && !sp_display_is_minimised(play->display)))
         return shortest_frame - (sp_wall_seconds() - play->ticked);
     // Redrawing often while a file loads would slow the loading.
     const sp_shown_trace *shown = &play->ui->shown;
@@ -351,7 +441,7 @@ static double wait_time(const play_session *play) {
 static bool is_over(const play_session *play) {
     const sp_ui *ui = play->ui;
     return play->stopped || sp_display_is_closed(play->display) ||
-           (play->options->quit_at_end &&
+           (play->options->quit_at_end && !play->video &&
             sp_transport_state(&ui->transport, &ui->shown.progress) == SP_ENDED);
 }
 
@@ -365,7 +455,7 @@ static bool run(play_session *play, char **error) {
         sp_ui_advance(play->ui, fmin(now - play->ticked, longest_step));
         play->stale |= sp_sync_update(play->sync, play->ui, now);
         play->ticked = now;
-        if (!draw(play, error))
+        if (!(play->video ? draw_video : draw)(play, error))
             return false;
         sp_sync_report(play->sync, play->ui, now);
         sp_display_poll(play->display, wait_time(play));
@@ -384,6 +474,7 @@ static bool run_with_interface(play_session *play, char **error) {
     play->ui->showing_costs = options->stats;
     play->sync = sp_sync_open(options, sp_display_wake, error);
     const bool done = play->sync && run(play, error);
+    sp_dispose(&play->video, sp_video_close);
     sp_dispose(&play->sync, sp_sync_close);
     if (options->stats)
         print_costs(play);

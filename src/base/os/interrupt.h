@@ -10,7 +10,7 @@ void sp_interrupt_hold(void);
 // Whether a stop signal is pending.
 bool sp_interrupt_is_waiting(void);
 
-// Whether a pending signal has waited as long as it may for work to be saved. Main thread only.
+// Whether a pending signal has waited as long as it may for work to be saved. One thread at a time.
 bool sp_interrupt_is_overdue(void);
 
 // Unblocks the signals. A pending signal then ends the process, as it would have at first.

@@ -1,7 +1,7 @@
 // The help page, which lists the keys.
 #include "ui/interface/panels.h"
 
-enum { ROWS = 18, COLUMNS = 3 };
+enum { ROWS = 23, COLUMNS = 3 };
 
 static const float column_width = 350, row_height = 25, keys_width = 128;
 
@@ -25,7 +25,12 @@ static const struct {
      {"Ctrl+Left  Right", "Previous, next event"},
      {"PgUp  PgDn", "Previous, next mark or problem"},
      {"Home  End", "The start; the end or live edge"},
-     {"J", "Jump to a typed time"}},
+     {"J", "Jump to a typed time"},
+     {NULL, ""},
+     {NULL, "Timeline"},
+     {"Wheel  +  -  Z", "Zoom; show all of it"},
+     {"Right drag", "Pan"},
+     {"Shift+drag", "Loop a range"}},
     {{NULL, "Camera"},
      {"Drag", "Orbit"},
      {"Right drag", "Pan"},
@@ -38,11 +43,11 @@ static const struct {
      {"1 to 9", "The trace's viewpoints"},
      {"0", "As the trace directs"},
      {NULL, ""},
-     {NULL, "Timeline"},
-     {"Wheel  +  -", "Zoom"},
-     {"Z", "Show all of it"},
-     {"Right drag", "Pan"},
-     {"Shift+drag", "Loop a range"}},
+     {NULL, "Laying out"},
+     {"X", "Measure: click points"},
+     {"Ctrl+Z  Delete", "Take back a point, all points"},
+     {"Ctrl+C", "Copy the point, or the PATH"},
+     {"Ctrl+Shift+C", "Copy the view as CAMERA"}},
     {{NULL, "Panels"},
      {"T  /", "Objects, search"},
      {"G", "Gantt chart of states"},
@@ -55,6 +60,7 @@ static const struct {
      {NULL, ""},
      {NULL, "Window"},
      {"F12", "Save a picture"},
+     {"Shift+F12", "Save the loop as a video"},
      {"F11", "Full screen"},
      {"F5", "Read the file again"},
      {"F3", "Where a frame's time goes"},

@@ -27,6 +27,8 @@ typedef enum sp_icon {
     SP_ICON_PLAN,
     SP_ICON_LABEL,
     SP_ICON_PICTURE,
+    SP_ICON_VIDEO,
+    SP_ICON_RULER,
     SP_ICON_FULLSCREEN,
     SP_ICON_HELP,
     SP_ICON_CLOSE,

@@ -50,6 +50,8 @@ static sp_rect run_panels(sp_ui *ui, sp_rect room) {
         run_side(ui, &room);
     if (ui->selection.name)
         sp_cut_right(&room, sp_inspector_run(ui, room));
+    if (ui->ruler.measuring)
+        sp_measure_run(ui);
     return room;
 }
 
@@ -64,6 +66,8 @@ static void draw_overlays(sp_ui *ui) {
     if (ui->free_area.width < SP_LEAST_WIDTH_FOR_CARDS)
         overlay.parts &= ~(SP_OVERLAY_STATS | SP_OVERLAY_LEGEND);
     sp_overlay_draw(ui->canvas, &overlay, &ui->labels);
+    sp_measure_draw_line(ui);
+    sp_measure_draw_coordinates(ui);
 }
 
 static void take_controls(sp_ui *ui, const sp_controls *controls) {
@@ -87,6 +91,10 @@ static bool run_pass(sp_ui *ui, const sp_controls *controls, bool with_overlays)
     ui->editing = ui->transport.held = false;
     ui->tip.text[0] = '\0';
     sp_canvas_begin(ui->canvas, ui->size, ui->scale, controls);
+    if (ui->video.saving) {
+        sp_status_run_video(ui);
+        return sp_canvas_end(ui->canvas);
+    }
     if (with_overlays)
         draw_overlays(ui);
     ui->free_area = ui->hidden ? ui->canvas->bounds : run_panels(ui, ui->canvas->bounds);
@@ -133,6 +141,7 @@ void sp_ui_handle(sp_ui *ui, const sp_input_event *event) {
 
 void sp_ui_draw(sp_ui *ui, double now) {
     const sp_controls rest = at_rest(ui, now);
+    ui->pointed = ui->video.saving ? (sp_surface_point){0} : sp_viewport_surface(ui);
     int passes = 0;
     while (!run_pass(ui, &rest, true) && passes < 3)
         passes++;

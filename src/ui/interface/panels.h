@@ -16,11 +16,26 @@ void sp_viewport_run(sp_ui *ui);
 void sp_viewport_note_key(sp_ui *ui, const sp_input_event *event);
 void sp_viewport_fly(sp_ui *ui, double elapsed);
 
+// The point under the pointer. None is found while the pointer is on a panel.
+sp_surface_point sp_viewport_surface(const sp_ui *ui);
+
+// The card of the measuring tool, the clicked line, and the coordinates under the pointer.
+void sp_measure_run(sp_ui *ui);
+void sp_measure_draw_line(const sp_ui *ui);
+void sp_measure_draw_coordinates(sp_ui *ui);
+
+// Copies the clicked line as a PATH, the one clicked point, or else the point under the pointer.
+void sp_measure_copy(sp_ui *ui);
+void sp_measure_copy_camera(sp_ui *ui);
+
 // Uses the top right corner of `room`, and returns the width used.
 float sp_inspector_run(sp_ui *ui, sp_rect room);
 
 // Draws notices, the progress of waits, and the cost of a frame.
 void sp_status_draw(sp_ui *ui);
+
+// The progress of a video, with a button to cancel.
+void sp_status_run_video(sp_ui *ui);
 
 // The dock's panels share the timeline's axis, and so run after the timeline.
 void sp_timeline_run(sp_ui *ui, sp_rect rect);

@@ -93,6 +93,9 @@ static void run_modes(sp_ui *ui, sp_rect *bar) {
     sp_shortcut_at_left(
         ui, bar, 'k',
         &(sp_button){SP_ICON_SKIP, words ? "Skip idle" : NULL, transport->skipping_idle, 0});
+    if (transport->looping && words)
+        sp_shortcut_at_left(ui, bar, SP_KEY_F12 | SP_SHIFT,
+                            &(sp_button){.icon = SP_ICON_VIDEO, .label = "Save video"});
     if (ui->axis.zoomed)
         sp_shortcut_at_left(ui, bar, 'z',
                             &(sp_button){.icon = SP_ICON_FIT, .label = words ? "Fit" : NULL});

@@ -1,4 +1,4 @@
-#include "ui/interface/shortcuts.h"
+#include "ui/interface/panels.h"
 
 static const double one_frame = 1.0 / 30; // seconds
 
@@ -122,9 +122,29 @@ static void toggle_overlay(sp_ui *ui, int overlay) {
     ui->overlays ^= (unsigned)overlay;
 }
 
+static void toggle_measuring(sp_ui *ui, int amount SP_UNUSED) {
+    ui->ruler.measuring = !ui->ruler.measuring;
+    ui->ruler.points.count = 0;
+    ui->hidden = false;
+}
+
+static void remove_points(sp_ui *ui, int most) {
+    ui->ruler.points.count -= MIN(ui->ruler.points.count, (uint32_t)most);
+}
+
+static void copy_points(sp_ui *ui, int amount SP_UNUSED) {
+    sp_measure_copy(ui);
+}
+
+static void copy_camera(sp_ui *ui, int amount SP_UNUSED) {
+    sp_measure_copy_camera(ui);
+}
+
 static void back_out(sp_ui *ui, int amount SP_UNUSED) {
     if (ui->menu)
         ui->menu = SP_MENU_NONE;
+    else if (ui->ruler.measuring)
+        toggle_measuring(ui, 0);
     else if (ui->selection.id != SP_NO_ID)
         sp_ui_select(ui, SP_NO_ID, NULL, SP_APPROACH_NONE);
     else if (ui->hidden)
@@ -207,6 +227,11 @@ static const key_binding bindings[] = {
     {'p', 0, toggle_plan, "P", "Plan view"},
     {'f', false, follow, "F", "Keep the camera on it"},
     {'v', true, follow, "V", "See what it sees"},
+    {'x', 0, toggle_measuring, "X", "Measure between clicks, and copy a point or a PATH"},
+    {'z' | SP_CONTROL, 1, remove_points, "Ctrl+Z", "Take back the last click"},
+    {SP_KEY_DELETE, INT_MAX, remove_points, "Delete", "Start a new line"},
+    {'c' | SP_CONTROL, 0, copy_points, "Ctrl+C", "Copy as text to paste into the trace"},
+    {'c' | SP_CONTROL | SP_SHIFT, 0, copy_camera, NULL, NULL},
     {'?', 0, toggle_help, "?", "Keys and mouse"},
     {SP_KEY_F1, 0, toggle_help, NULL, NULL},
     {SP_KEY_TAB, 0, toggle_interface, NULL, NULL},
@@ -215,6 +240,8 @@ static const key_binding bindings[] = {
     {SP_KEY_F5, SP_REQUEST_RELOAD, request, NULL, NULL},
     {SP_KEY_F11, SP_REQUEST_FULLSCREEN, request, "F11", "Full screen"},
     {SP_KEY_F12, SP_REQUEST_SNAPSHOT, request, "F12", "Save a picture"},
+    {SP_KEY_F12 | SP_SHIFT, SP_REQUEST_VIDEO, request, "Shift+F12",
+     "Save the loop, or else the whole trace, as a video"},
     {'q' | SP_CONTROL, SP_REQUEST_QUIT, request, NULL, NULL},
 };
 
@@ -228,7 +255,9 @@ static const key_binding *find(int shortcut) {
 void sp_shortcut_run(sp_ui *ui, int shortcut) {
     const key_binding *found = find(shortcut);
     const int digit = (shortcut & ~SP_SHIFT) - '0';
-    if (found)
+    if (ui->video.saving && shortcut != ('q' | SP_CONTROL))
+        request(ui, shortcut == SP_KEY_ESCAPE ? SP_REQUEST_CANCEL_VIDEO : 0);
+    else if (found)
         found->run(ui, found->amount);
     else if (digit >= 0 && digit <= 9)
         to_viewpoint(ui, digit);

@@ -22,7 +22,7 @@ static void draw_costs(sp_ui *ui) {
                                         "Show it"};
     const sp_frame *frame = ui->shown.frame;
     sp_rect card = sp_inset(ui->free_area, SP_MARGIN, SP_MARGIN);
-    card = (sp_rect){card.x, sp_bottom(card) - 160, 210, 160};
+    card = (sp_rect){card.x + (ui->ruler.measuring ? 244 : 0), sp_bottom(card) - 184, 210, 160};
     sp_draw_fill(ui->canvas, card, SP_ROUNDING, SP_COLOR_PANEL);
     card = sp_inset(card, SP_MARGIN, 8);
     double total = 0;
@@ -39,6 +39,11 @@ static void draw_costs(sp_ui *ui) {
     draw_figure(ui, &card, "Particles", sp_number((double)particles));
 }
 
+static void draw_gauge(sp_ui *ui, sp_rect gauge, double done) {
+    sp_draw_fill(ui->canvas, gauge, 2, SP_COLOR_RULE);
+    sp_draw_fill(ui->canvas, sp_cut_left(&gauge, gauge.width * (float)done), 2, SP_COLOR_DATA);
+}
+
 static void draw_preparation(sp_ui *ui) {
     const double done = 1 - ui->unprepared;
     sp_rect card = sp_centred(sp_middle(ui->free_area), 280, 56);
@@ -46,9 +51,33 @@ static void draw_preparation(sp_ui *ui) {
     card = sp_inset(card, 16, 10);
     sp_draw_text(ui->canvas, sp_cut_top(&card, 24), SP_PEN(BODY, TEXT, CENTRE),
                  sp_print("Simulating up to here: %.0f%%", floor(100 * done)).text);
-    sp_rect gauge = sp_inset(card, 0, 4);
-    sp_draw_fill(ui->canvas, gauge, 2, SP_COLOR_RULE);
-    sp_draw_fill(ui->canvas, sp_cut_left(&gauge, gauge.width * (float)done), 2, SP_COLOR_DATA);
+    draw_gauge(ui, sp_inset(card, 0, 4), done);
+}
+
+static sp_text video_stage(const sp_ui *ui) {
+    const sp_video_progress *video = &ui->video;
+    if (ui->unprepared > 0)
+        return sp_print("Simulating: %.0f%%", floor(100 * (1 - ui->unprepared)));
+    if (video->done == 1)
+        return (sp_text){"Finishing"};
+    return isnan(video->left) ? (sp_text){"Starting"}
+                              : sp_print("%.0f%%, about %s left", floor(100 * video->done),
+                                         sp_clock_duration(ceil(video->left)).text);
+}
+
+void sp_status_run_video(sp_ui *ui) {
+    const sp_text length = sp_clock_duration(ceil(ui->video.length));
+    sp_rect card = sp_centred(sp_middle(ui->canvas->bounds), 340, 92);
+    sp_draw_fill(ui->canvas, card, SP_ROUNDING, SP_COLOR_MENU);
+    card = sp_inset(card, 16, 10);
+    sp_draw_text(ui->canvas, sp_cut_top(&card, 26), SP_PEN(STRONG, TEXT, LEFT),
+                 sp_print("Saving a video %s long", length.text).text);
+    draw_gauge(ui, sp_inset(sp_cut_top(&card, 18), 0, 7), ui->video.done);
+    if (sp_widget_button(ui, "cancel video", sp_cut_right(&card, 104),
+                         &(sp_button){.label = "Cancel (Esc)", .on = true})
+            .clicked)
+        ui->requests |= SP_REQUEST_CANCEL_VIDEO;
+    sp_draw_text(ui->canvas, card, SP_PEN(BODY, SOFT, LEFT), video_stage(ui).text);
 }
 
 void sp_status_draw(sp_ui *ui) {

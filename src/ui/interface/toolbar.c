@@ -4,11 +4,12 @@
 #include <inttypes.h>
 
 static const float roomy = 980; // in a narrower window, buttons lose their labels
-static const float menu_width = 250, menu_row = 28;
+static const float menu_width = 290, menu_row = 28;
 
 typedef struct menu_item {
     const char *label, *keys;
     bool checked;
+    int shortcut; // that the item runs, or 0
 } menu_item;
 
 static sp_button messages_button(const sp_ui *ui, sp_text *label) {
@@ -43,6 +44,9 @@ static void run_panel_buttons(sp_ui *ui, sp_rect *bar) {
     sp_text label;
     const sp_button messages = messages_button(ui, &label);
     sp_shortcut_at_left(ui, bar, 'm', &messages);
+    sp_shortcut_at_left(
+        ui, bar, 'x',
+        &(sp_button){SP_ICON_RULER, words ? "Measure" : NULL, ui->ruler.measuring, 0});
 }
 
 static bool is_automatic(const sp_navigator *camera) {
@@ -84,6 +88,7 @@ void sp_toolbar_run(sp_ui *ui, sp_rect rect) {
     run_panel_buttons(ui, &bar);
     sp_shortcut_at_right(ui, &bar, '?', &(sp_button){.icon = SP_ICON_HELP});
     sp_shortcut_at_right(ui, &bar, SP_KEY_F11, &(sp_button){.icon = SP_ICON_FULLSCREEN});
+    sp_shortcut_at_right(ui, &bar, SP_KEY_F12 | SP_SHIFT, &(sp_button){.icon = SP_ICON_VIDEO});
     sp_shortcut_at_right(ui, &bar, SP_KEY_F12, &(sp_button){.icon = SP_ICON_PICTURE});
     run_menu_button(ui, &bar, SP_MENU_OVERLAYS, (sp_button){.icon = SP_ICON_LABEL},
                     "What is written over the picture");
@@ -120,7 +125,9 @@ static bool run_item(sp_ui *ui, const sp_list *list, size_t index, menu_item sho
     row = sp_inset(row, 10, 0);
     sp_draw_icon(ui->canvas, sp_middle(sp_cut_left(&row, 16)),
                  shown.checked ? SP_ICON_CHECK : SP_ICON_NONE, SP_COLOR_ACCENT);
-    sp_draw_text(ui->canvas, sp_cut_right(&row, 24), SP_PEN(SMALL, FAINT, RIGHT), shown.keys);
+    const float keys_width = sp_text_width(ui->canvas, SP_FACE_SMALL, shown.keys) + 2;
+    sp_draw_text(ui->canvas, sp_cut_right(&row, keys_width), SP_PEN(SMALL, FAINT, RIGHT),
+                 shown.keys);
     sp_draw_text(ui->canvas, sp_inset(row, 8, 0), SP_PEN(BODY, TEXT, LEFT), shown.label);
     return mouse.clicked;
 }
@@ -129,22 +136,24 @@ static void run_camera_menu(sp_ui *ui) {
     const sp_navigator *camera = &ui->camera;
     const sp_trace_lists *lists = ui->shown.lists;
     const menu_item items[] = {
-        {"Auto, as the trace directs", "0", is_automatic(camera)},
-        {"Whole site", "H", is_view(camera, "home")},
-        {"Plan", "P", camera->view.plan},
-        {"Follow the selection", "F", camera->framing.follow && !camera->riding},
-        {"Ride on the selection", "V", camera->riding}};
+        {"Auto, as the trace directs", "0", is_automatic(camera), '0'},
+        {"Whole site", "H", is_view(camera, "home"), 'h'},
+        {"Plan", "P", camera->view.plan, 'p'},
+        {"Follow the selection", "F", camera->framing.follow && !camera->riding, 'f'},
+        {"Ride on the selection", "V", camera->riding, 'v'},
+        {"Copy view as CAMERA", "Ctrl+Shift+C", false, 'c' | SP_CONTROL | SP_SHIFT}};
     const size_t fixed = SP_COUNT_OF(items);
     const sp_list list = begin_menu(ui, fixed + lists->viewpoints.count);
     for (size_t i = list.first; i < list.end; i++) {
         const char *name = i < fixed ? NULL : lists->viewpoints.items[i - fixed].name;
         const sp_text keys = name && i - fixed < 9 ? sp_print("%zu", i - fixed + 1) : (sp_text){""};
         if (!run_item(ui, &list, i,
-                      i < fixed ? items[i] : (menu_item){name, keys.text, is_view(camera, name)}))
+                      i < fixed ? items[i]
+                                : (menu_item){name, keys.text, is_view(camera, name), 0}))
             continue;
         ui->menu = SP_MENU_NONE;
         if (i < fixed)
-            sp_shortcut_run(ui, g_ascii_tolower(*items[i].keys));
+            sp_shortcut_run(ui, items[i].shortcut);
         else
             sp_navigator_automate(&ui->camera, name, NULL);
     }
@@ -158,11 +167,12 @@ static void run_overlay_menu(sp_ui *ui) {
                  {"Legend and utilisation", "", SP_OVERLAY_LEGEND},
                  {"Stats", "", SP_OVERLAY_STATS},
                  {"Captions", "", SP_OVERLAY_CAPTION},
+                 {"Scale and north, in plan", "", SP_OVERLAY_SCALE},
                  {"Clock", "", SP_OVERLAY_CLOCK}};
     const sp_list list = begin_menu(ui, SP_COUNT_OF(items));
     for (size_t i = 0; i < SP_COUNT_OF(items); i++)
         if (run_item(ui, &list, i,
-                     (menu_item){items[i].label, items[i].keys, ui->overlays & items[i].bit}))
+                     (menu_item){items[i].label, items[i].keys, ui->overlays & items[i].bit, 0}))
             ui->overlays ^= items[i].bit;
 }
 

@@ -23,6 +23,7 @@ void sp_ui_destroy(sp_ui *ui) {
     sp_canvas_destroy(ui->canvas);
     g_hash_table_unref(ui->tree.open);
     sp_release(&ui->tree.rows);
+    sp_release(&ui->ruler.points);
     free(ui->notice);
     free(ui);
 }
@@ -39,6 +40,7 @@ void sp_ui_change_trace(sp_ui *ui, bool reload) {
     sp_navigator_automate(&ui->camera, NULL, NULL);
     ui->transport = sp_transport_create(1, true);
     ui->axis.zoomed = false;
+    ui->ruler.points.count = 0;
 }
 
 void sp_ui_select(sp_ui *ui, sp_id id, const char *name, sp_approach approach) {
@@ -125,6 +127,18 @@ static bool selection_exists(const sp_ui *ui) {
     return ui->selection.object || sp_ui_next_selected_row(ui, NULL);
 }
 
+static void append_task(GString *title, const sp_ui *ui) {
+    const sp_ruler *ruler = &ui->ruler;
+    if (ui->unprepared > 0)
+        g_string_append(title, " | simulating");
+    if (ui->video.saving)
+        g_string_append_printf(title, " | saving a video, %.0f%%", floor(100 * ui->video.done));
+    else if (ruler->measuring)
+        g_string_append_printf(
+            title, " | measuring %s",
+            sp_length_text(SP_UNITS_OF(&ui->shown.progress), sp_ruler_length(ruler)).text);
+}
+
 char *sp_ui_title(const sp_ui *ui) {
     const sp_transport *transport = &ui->transport;
     const sp_progress *progress = &ui->shown.progress;
@@ -135,8 +149,7 @@ char *sp_ui_title(const sp_ui *ui) {
                            sp_play_state_name(sp_transport_state(transport, progress)));
     if (transport->speed != 1)
         g_string_append_printf(title, " %s", sp_speed_text(transport->speed).text);
-    if (ui->unprepared > 0)
-        g_string_append(title, " | simulating");
+    append_task(title, ui);
     if (ui->selection.name)
         g_string_append_printf(title, " | %.200s%s", ui->selection.name,
                                selection_exists(ui) ? "" : " (absent)");

@@ -5,6 +5,8 @@
 #include "ui/clock.h"
 #include "ui/navigator.h"
 #include "ui/overlay.h"
+#include "ui/picking.h"
+#include "ui/ruler.h"
 #include "ui/trace_lists.h"
 
 // One change to the mouse or keyboard, and their state afterwards.
@@ -21,6 +23,8 @@ enum {
     SP_REQUEST_SNAPSHOT = 4,
     SP_REQUEST_FULLSCREEN = 8,
     SP_REQUEST_OVERRIDES = 16, // `overrides` has changed
+    SP_REQUEST_VIDEO = 32,
+    SP_REQUEST_CANCEL_VIDEO = 64,
 };
 
 typedef enum sp_panel {
@@ -99,6 +103,14 @@ typedef struct sp_tip {
     sp_rect about;
 } sp_tip;
 
+// While a video is being saved, the interface shows only this progress and a way to cancel.
+typedef struct sp_video_progress {
+    bool saving;
+    double length; // of the whole video, in seconds
+    double done;   // the share of the frames
+    double left;   // seconds of work, or NAN if not yet known
+} sp_video_progress;
+
 typedef struct sp_ui {
     sp_shown_trace shown;
     sp_transport transport;
@@ -108,6 +120,7 @@ typedef struct sp_ui {
     unsigned overlays, requests;
     double costs[SP_COST_COUNT]; // seconds
     double unprepared; // above 0, the share of the frame's work that the playhead waits for
+    sp_video_progress video;
     bool hidden, showing_costs;
 
     sp_canvas *canvas;
@@ -117,6 +130,9 @@ typedef struct sp_ui {
     sp_point pointer_pixels;
     sp_point motion; // since the last pass
     sp_drag drag;
+    bool pointer_in_scene;
+    sp_surface_point pointed; // under the pointer, when the interface was last drawn
+    sp_ruler ruler;
     unsigned flying, tapped; // bits for the flight keys that are down, and newly pressed
     bool editing;            // a field has the keyboard
 

@@ -1,6 +1,5 @@
 // The mouse and the flight keys in the scene.
 #include "ui/interface/panels.h"
-#include "ui/picking.h"
 
 #include <string.h>
 
@@ -29,20 +28,37 @@ static void drag(sp_ui *ui) {
                          motion.y * ui->scale);
 }
 
+sp_surface_point sp_viewport_surface(const sp_ui *ui) {
+    return ui->pointer_in_scene ? pick(ui).surface : (sp_surface_point){0};
+}
+
+static void click(sp_ui *ui) {
+    if (!ui->ruler.measuring) {
+        sp_ui_select(ui, object_under_pointer(ui), NULL, SP_APPROACH_NONE);
+        return;
+    }
+    const sp_surface_point surface = pick(ui).surface;
+    if (surface.found)
+        sp_ruler_add(&ui->ruler, SP_UNITS_OF(&ui->shown.progress), surface.point);
+    else
+        sp_ui_notify(ui, "That is the sky: click the ground or an object");
+}
+
 void sp_viewport_run(sp_ui *ui) {
     const sp_mouse mouse = sp_widget_mouse(ui, "scene", 0, ui->canvas->bounds);
+    ui->pointer_in_scene = mouse.hovered;
     if (mouse.pressed)
         ui->drag.grabbed = pick(ui).point;
     if (mouse.held && ui->drag.moved && hypotf(ui->motion.x, ui->motion.y) > 0.01F)
         drag(ui);
     if (mouse.hovered && ui->controls.wheel != 0)
         sp_navigator_zoom(&ui->camera, pick(ui).point, pow(zoom_a_notch, ui->controls.wheel));
-    if (mouse.double_clicked) {
+    if (mouse.double_clicked && !ui->ruler.measuring) {
         ui->selection.approach = SP_APPROACH_FOCUS;
         ui->drag.button = SP_BUTTON_COUNT; // the button's release is no click
     }
     if (mouse.clicked && !ui->drag.moved && ui->drag.button == SP_BUTTON_LEFT)
-        sp_ui_select(ui, object_under_pointer(ui), NULL, SP_APPROACH_NONE);
+        click(ui);
 }
 
 static unsigned flight_bit(int key) {
@@ -51,8 +67,9 @@ static unsigned flight_bit(int key) {
 }
 
 void sp_viewport_note_key(sp_ui *ui, const sp_input_event *event) {
-    const unsigned pressed =
-        ui->editing || event->controls.control ? 0 : flight_bit(event->controls.key);
+    const unsigned pressed = ui->editing || ui->video.saving || event->controls.control
+                                 ? 0
+                                 : flight_bit(event->controls.key);
     ui->tapped |= pressed & ~ui->flying;
     ui->flying = (ui->flying | pressed) & ~flight_bit(event->released);
 }
