@@ -34,6 +34,7 @@ pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET imgui glfw3 egl cglm fontconfig libpng)
 find_package(meshoptimizer REQUIRED)
 find_package(Coin CONFIG)
+find_library(CSV_LIBRARY csv REQUIRED)
 find_program(GLAD glad REQUIRED)
 
 # Gives every C and C++ file in these folders of src/.
@@ -136,7 +137,7 @@ sources_in(viewer_sources render ui app)
 list(FILTER viewer_sources EXCLUDE REGEX "src/app/main\\.c$")
 add_library(viewer STATIC ${viewer_sources} ${app_os_sources})
 target_link_libraries(viewer PUBLIC libsiteplay glad PkgConfig::GLIB PkgConfig::VIEW
-                                    meshoptimizer::meshoptimizer)
+                                    meshoptimizer::meshoptimizer ${CSV_LIBRARY})
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
 embed(viewer sp_shaders ${shaders})
 

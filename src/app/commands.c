@@ -20,6 +20,8 @@ static const sp_command_row commands[] = {
      sp_command_check},
     {"state", "TRACE --at T", "Prints the world at each time asked for, as a line of JSON",
      SP_COMMAND_STATE, sp_command_state},
+    {"import", "LOG.csv", "Prints the trace of an event log, to keep and edit", SP_COMMAND_IMPORT,
+     sp_command_import},
     {"models", "[NAME|FILE]", "Lists the bundled models, or one model's parts, pivots and bounds",
      SP_COMMAND_MODELS, sp_command_models},
     {"help", "[KEYWORD]", "Lists the statements, or explains one", SP_COMMAND_HELP, run_help},
@@ -39,6 +41,7 @@ void sp_print_usage(FILE *out) {
         fprintf(out, "  siteplay %-6s %-14s %s\n", each->name, each->operand, each->purpose);
     fputs("  siteplay --version\n\n"
           "TRACE is a file, or - for standard input:  python3 model.py | siteplay -\n"
+          "An event log may stand in its place:  siteplay log.csv\n"
           "A time is in the trace's unit, or ends in s, min, h or d.\n"
           "'siteplay COMMAND --help' lists a command's options.\n",
           out);
@@ -49,7 +52,7 @@ void sp_print_command_help(const sp_command_row *command) {
            command->purpose);
     for (const sp_option *row = NULL; (row = sp_next_option(command->bit, row));) {
         SP_AUTOFREE char *form = g_strjoin(" ", row->name, row->value, NULL);
-        printf("  --%-17s%s\n", form, row->help);
+        printf("  --%-16s %s\n", form, row->help);
     }
 }
 
@@ -60,6 +63,7 @@ static const char man_description[] =
     "What it shows depends only on the trace and the time, so it can be scrubbed and reversed.\n"
     "In the window,\n.B ?\nlists the keys.\n"
     ".PP\n.I TRACE\nis a file, or \\- for standard input.\n"
+    "An event log in CSV may stand in its place.\n"
     "A time\n.I T\nor a duration\n.I D\nis in the trace's unit, or ends in s, min, h or d.\n"
     ".B siteplay help\nlists the statements of a trace.\n";
 

@@ -20,6 +20,7 @@ void sp_print_command_help(const sp_command_row *command);
 int sp_command_check(const sp_options *options);
 int sp_command_demo(const sp_options *options);
 int sp_command_export(const sp_options *options);
+int sp_command_import(const sp_options *options);
 int sp_command_models(const sp_options *options);
 int sp_command_play(const sp_options *options);
 int sp_command_render(const sp_options *options);

@@ -1,5 +1,6 @@
 #include "app/input.h"
 
+#include "app/import/import.h"
 #include "app/network/byte_log.h"
 #include "app/report.h"
 #include "assets/files.h"
@@ -76,7 +77,7 @@ static bool commit_recording(recording *file, char **error) {
     return true;
 }
 
-// Where a trace's bytes come from: a file, a pipe, a socket or a leader.
+// Where a trace's bytes come from: a file, a pipe, a socket, a leader or an imported log.
 typedef struct byte_source {
     int descriptor;
     sp_wakeup wakeup; // ends the wait for input
@@ -85,7 +86,8 @@ typedef struct byte_source {
     char *address;         // where the listener is bound, or NULL
     bool listening;        // the descriptor still waits for a connection
     sp_byte_log *byte_log; // read in place of a descriptor, or NULL
-    uint64_t offset;       // of the next byte in the byte log
+    uint64_t offset;       // of the next byte in the byte log or in the imported trace
+    sp_import *import;     // read in place of a descriptor, or NULL
 } byte_source;
 
 static bool open_path(byte_source *source, const char *path, char **error) {
@@ -110,10 +112,27 @@ static bool open_listener(byte_source *source, const char *address, char **error
     return true;
 }
 
+// Options that describe a log make the operand one, whatever its name.
+static bool is_log(const char *path, const sp_options *options) {
+    return !options->listen && !options->join &&
+           (sp_is_log_name(path) ||
+            (options->describes_log && g_strcmp0(path, options->operand) == 0));
+}
+
+static bool open_log(byte_source *source, const char *path, const sp_options *options,
+                     char **error) {
+    source->import = sp_import_log(path, &options->log, error);
+    source->live = false;
+    source->file.size = source->import ? sp_import_trace(source->import).length : 0;
+    return source->import;
+}
+
 // `path` is "-" for standard input. Close the source even if this fails.
 static bool open_source(byte_source *source, const char *path, const sp_options *options,
                         char **error) {
     *source = (byte_source){.descriptor = -1, .wakeup = SP_NO_WAKEUP, .live = true};
+    if (is_log(path, options))
+        return sp_wakeup_open(&source->wakeup, error) && open_log(source, path, options, error);
     if (options->join)
         source->byte_log =
             options->byte_log ? sp_byte_log_retain(options->byte_log) : sp_byte_log_create();
@@ -124,6 +143,7 @@ static bool open_source(byte_source *source, const char *path, const sp_options 
 
 static void close_source(byte_source *source) {
     sp_dispose(&source->byte_log, sp_byte_log_release);
+    sp_dispose(&source->import, sp_import_destroy);
     free(source->address);
     sp_close(&source->descriptor);
     sp_wakeup_close(&source->wakeup);
@@ -132,6 +152,14 @@ static void close_source(byte_source *source) {
 static size_t read_byte_log(byte_source *source, char *bytes, size_t capacity) {
     sp_byte_log_wait(source->byte_log, source->offset);
     const size_t length = sp_byte_log_read(source->byte_log, source->offset, bytes, capacity);
+    source->offset += length;
+    return length;
+}
+
+static size_t read_import(byte_source *source, char *bytes, size_t capacity) {
+    const sp_slice trace = sp_import_trace(source->import);
+    const size_t length = MIN(capacity, trace.length - source->offset);
+    memcpy(bytes, trace.text + source->offset, length);
     source->offset += length;
     return length;
 }
@@ -147,6 +175,8 @@ static void accept_sender(byte_source *source) {
 static size_t read_source(byte_source *source, char *bytes, size_t capacity, char **error) {
     if (source->byte_log)
         return read_byte_log(source, bytes, capacity);
+    if (source->import)
+        return read_import(source, bytes, capacity);
     if (source->listening)
         accept_sender(source);
     for (;;) {
@@ -187,10 +217,13 @@ struct sp_input {
 
 static void on_diagnostic(const sp_diagnostic *diagnostic, void *context) {
     sp_input *input = context;
-    sp_report_add(&input->report, diagnostic);
+    sp_diagnostic located = *diagnostic;
+    if (input->source.import)
+        sp_import_locate(input->source.import, &located);
+    sp_report_add(&input->report, &located);
     input->cut_short |= diagnostic->code == SP_CODE_CUT_SHORT;
     if (input->listener.on_diagnostic)
-        input->listener.on_diagnostic(diagnostic, input->listener.context);
+        input->listener.on_diagnostic(&located, input->listener.context);
 }
 
 static void on_echo(const char *bytes, size_t length, void *context) {
@@ -202,11 +235,14 @@ static sp_trace *create_trace(sp_input *input, const char *path, const sp_option
     const bool standard = g_str_equal(path, "-");
     const bool remote = options->listen || options->join;
     SP_AUTOFREE char *folder = g_path_get_dirname(path);
+    // A log's models are named on the command line, and so are found from the working folder.
+    SP_AUTOFREE char *imported = input->source.import ? sp_format("%s, as imported", path) : NULL;
     return sp_trace_create(
         &(sp_trace_options){.name = remote     ? "<network>"
+                                    : imported ? imported
                                     : standard ? NULL
                                                : path,
-                            .folder = input->source.live ? NULL : folder,
+                            .folder = input->source.live || imported ? NULL : folder,
                             .model_folders = (const char *const *)options->model_folders,
                             .max_particles = options->max_particles,
                             .check_motion = options->motion,
@@ -218,9 +254,20 @@ static sp_trace *create_trace(sp_input *input, const char *path, const sp_option
                             .context = input});
 }
 
+// Whether a file is the log, or one of its tables.
+static bool is_imported(const byte_source *source, sp_file_facts file) {
+    for (const char *const *path = source->import ? sp_import_files(source->import) : NULL;
+         path && *path; path++)
+        if (sp_is_same_file(file, sp_file_describe(*path)))
+            return true;
+    return false;
+}
+
 static bool open_record(sp_input *input, const char *path, char **error) {
     if (sp_is_same_file(sp_file_describe(path), input->source.file))
         return sp_fail(error, "cannot record to %s: it is the trace itself", path);
+    if (is_imported(&input->source, sp_file_describe(path)))
+        return sp_fail(error, "cannot record to %s: the trace is imported from that file", path);
     input->record = open_recording(path, error);
     return input->record;
 }
@@ -292,6 +339,9 @@ bool sp_input_check_outputs(const sp_input *input, const char *const *outputs, c
         const sp_file_facts output = sp_file_describe(*outputs);
         if (sp_is_same_file(output, input->source.file))
             return sp_fail(error, "cannot write %s: it is the trace itself", *outputs);
+        if (is_imported(&input->source, output))
+            return sp_fail(error, "cannot write %s: the trace is imported from that file",
+                           *outputs);
         for (char **path = paths; output.is_regular && *path; path++)
             if (sp_is_same_file(output, sp_file_describe(*path)))
                 return sp_fail(error, "cannot write %s: the trace reads that file, as %s", *outputs,

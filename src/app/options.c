@@ -1,7 +1,9 @@
 #include "app/options.h"
 
+#include "app/import/columns.h"
 #include "app/network/protocol.h"
 #include "app/report.h"
+#include "assets/files.h"
 #include "base/error.h"
 #include "base/os/sockets.h"
 #include "ui/overlay.h"
@@ -16,7 +18,8 @@ enum {
     DEMO = SP_COMMAND_DEMO,
     VIEWERS = PLAY | RENDER | DEMO,
     READERS = PLAY | RENDER | EXPORT | CHECK | STATE,
-    ALL = READERS | DEMO | SP_COMMAND_MODELS | HELP,
+    LOGS = READERS | SP_COMMAND_IMPORT,
+    ALL = LOGS | DEMO | SP_COMMAND_MODELS | HELP,
 };
 
 enum { MAX_THREADS = 1024, MAX_SIDE = 65536, MAX_SHARDS = 1000000, MAX_FPS = 1000 };
@@ -169,6 +172,42 @@ static bool read_overlays(const char *text, void *field) {
     return true;
 }
 
+static bool read_time_unit(const char *text, void *field) {
+    return (*(double *)field = sp_unit_named(text, SP_MEASURES_TIME)) > 0;
+}
+
+static bool read_length_unit(const char *text, void *field) {
+    return (*(double *)field = sp_unit_named(text, SP_MEASURES_LENGTH)) > 0;
+}
+
+// Stores the character of `codes` that stands for one of two words.
+static bool read_either(const char *text, const char *first, const char *second, const char *codes,
+                        char *code) {
+    const int found = find_name(text, (const char *const[]){first, second}, 2);
+    *code = codes[found > 0];
+    return found >= 0;
+}
+
+static bool read_up(const char *text, void *field) {
+    return read_either(text, "Y", "Z", "YZ", field);
+}
+
+static bool read_decimal_mark(const char *text, void *field) {
+    return read_either(text, "point", "comma", ".,", field);
+}
+
+static bool read_date_order(const char *text, void *field) {
+    return read_either(text, "dmy", "mdy", "dm", field);
+}
+
+static bool read_another_name(const char *text, void *field) {
+    return *text && !g_str_has_suffix(text, "=") && read_another(text, field);
+}
+
+static bool read_another_condition(const char *text, void *field) {
+    return *text != '=' && strchr(text, '=') && read_another(text, field);
+}
+
 static bool read_address(const char *text, void *field) {
     return sp_address_is_valid(text) && read_text(text, field);
 }
@@ -186,6 +225,13 @@ static const value_kind a_keyed_address = {read_keyed_address,
 static const value_kind an_address = {read_address,
                                       "a port or HOST:PORT, such as 7000 or 0.0.0.0:7000"};
 static const value_kind a_name = {read_text, "a name"};
+static const value_kind some_names = {read_another_name, "a name"};
+static const value_kind conditions = {read_another_condition, "COLUMN=VALUE, such as run=2"};
+static const value_kind a_time_unit = {read_time_unit, "ms, s, min, h or d"};
+static const value_kind a_length_unit = {read_length_unit, "mm, cm, m, km, ft, yd or mi"};
+static const value_kind an_axis = {read_up, "Y or Z"};
+static const value_kind a_decimal_mark = {read_decimal_mark, "point or comma"};
+static const value_kind a_date_order = {read_date_order, "dmy or mdy"};
 static const value_kind a_time = {read_time, "a time, such as 90 or 1.5min"};
 static const value_kind times = {read_another_time, "a time, such as 90 or 1.5min"};
 static const value_kind an_interval = {read_interval, "a duration above 0, such as 5 or 10s"};
@@ -204,6 +250,7 @@ static const value_kind some_overlays = {
     read_overlays, "none, all, or some of clock,legend,stats,labels,caption,scale"};
 
 #define VALUE(name, kind, field) name, &(kind), offsetof(sp_options, field)
+#define COLUMN(role) VALUE("COLUMN", a_name, log.columns[role])
 #define FLAG(field) NULL, NULL, offsetof(sp_options, field)
 
 static const sp_option table[] = {
@@ -258,6 +305,32 @@ static const sp_option table[] = {
      "Look for model files here too; may be repeated"},
     {"max-particles", VALUE("N", a_count, max_particles), READERS,
      "The most that may be alive at once (default: 20000000)"},
+    {"time", COLUMN(SP_LOG_TIME), LOGS, "A log's column of times (default: by its name)"},
+    {"object", COLUMN(SP_LOG_OBJECT), LOGS, "A log's column of objects"},
+    {"event", COLUMN(SP_LOG_EVENT), LOGS, "A log's column of events or states"},
+    {"place", COLUMN(SP_LOG_PLACE), LOGS, "A log's column of places"},
+    {"x", COLUMN(SP_LOG_X), LOGS, "A log's column of x, to the east"},
+    {"y", COLUMN(SP_LOG_Y), LOGS, "A log's column of y, to the north"},
+    {"z", COLUMN(SP_LOG_Z), LOGS, "A log's column of z, the height"},
+    {"time-unit", VALUE("UNIT", a_time_unit, log.time_unit), LOGS,
+     "Of a log's times: ms, s, min, h or d (default: from the column's name, or s)"},
+    {"length-unit", VALUE("UNIT", a_length_unit, log.length_unit), LOGS,
+     "Of a log's positions, such as ft (default: from the column's name, or m)"},
+    {"up", VALUE("Y|Z", an_axis, log.up), LOGS, "The axis of a log's heights"},
+    {"dates", VALUE("dmy|mdy", a_date_order, log.date_order), LOGS,
+     "Whether a log's 02/03/2026 has the day or the month first"},
+    {"decimal", VALUE("MARK", a_decimal_mark, log.decimal_mark), LOGS,
+     "A log's decimal mark: point or comma"},
+    {"where", VALUE("COLUMN=VALUE", conditions, log.where), LOGS,
+     "Take only these rows of a log; may be repeated"},
+    {"nodes", VALUE("FILE", a_name, log.nodes), LOGS, "A table of a log's places: name, x, y"},
+    {"roads", VALUE("FILE", a_name, log.roads), LOGS, "A table of a log's roads: from, to, length"},
+    {"serve", VALUE("EVENT[=LOAD|TIP]", some_names, log.serve), LOGS,
+     "Make a log's event a service at a station; may be repeated"},
+    {"exit", VALUE("EVENT", some_names, log.exits), LOGS,
+     "Remove an object whose last row in a log has this event; may be repeated"},
+    {"class", VALUE("[PATTERN=]MODEL", some_names, log.classes), LOGS,
+     "The model of a log's objects (default: dump-truck); may be repeated"},
     {"sort", FLAG(sort), ALL, "Put the trace's TIME blocks in order first"},
     {"threads", VALUE("N", some_threads, threads), ALL, "Default: one for each processor"},
     {"help", FLAG(help), ALL, "Show this"},
@@ -268,6 +341,7 @@ static gboolean store(const char *typed, const char *text, gpointer options, GEr
     const sp_option *row = table;
     while (!g_str_equal(row->name, name))
         row++;
+    ((sp_options *)options)->describes_log |= row->commands == LOGS;
     if (row->kind->read(text, (char *)options + row->offset))
         return true;
     g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "%s takes %s, not '%s'", typed,
@@ -329,6 +403,11 @@ static bool check_network(sp_options *options, char **error) {
 static bool check_together(const sp_options *options, char **error) {
     if (options->command & READERS && !options->operand)
         return sp_fail(error, "name a trace, or - for standard input");
+    if (options->command == SP_COMMAND_IMPORT && !options->operand)
+        return sp_fail(error, "name a log, or - for standard input");
+    if (options->describes_log &&
+        (options->listen || options->join || sp_file_is(options->operand, ".vtf")))
+        return sp_fail(error, "options such as --serve and --class are for a log, not a trace");
     if (options->at && options->at[1] && options->command != SP_COMMAND_STATE)
         return sp_fail(error, "--at is given more than once");
     if (options->at && (options->from || options->to || options->every))
@@ -369,6 +448,16 @@ bool sp_options_parse(sp_options *options, sp_command command, char **words, cha
     return true;
 }
 
+static void clear_log_options(const sp_import_request *log) {
+    for (int role = 0; role < SP_LOG_ROLES; role++)
+        free(log->columns[role]);
+    free(log->nodes);
+    free(log->roads);
+    char **lists[] = {log->serve, log->exits, log->classes, log->where};
+    for (size_t i = 0; i < SP_COUNT_OF(lists); i++)
+        g_strfreev(lists[i]);
+}
+
 void sp_options_clear(sp_options *options) {
     char *texts[] = {options->operand, options->from,   options->to,     options->every,
                      options->view,    options->follow, options->record, options->output,
@@ -377,6 +466,7 @@ void sp_options_clear(sp_options *options) {
         free(texts[i]);
     g_strfreev(options->model_folders);
     g_strfreev(options->at);
+    clear_log_options(&options->log);
     *options = (sp_options){0};
 }
 

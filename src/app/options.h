@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/headless.h"
+#include "app/import/request.h"
 #include "app/network/byte_log.h"
 #include "base/instant.h"
 #include "render/renderer.h"
@@ -19,6 +20,7 @@ typedef enum sp_command {
     SP_COMMAND_HELP = 32,
     SP_COMMAND_EXPORT = 64,
     SP_COMMAND_DEMO = 128,
+    SP_COMMAND_IMPORT = 256,
 } sp_command;
 
 typedef struct sp_frame_shard {
@@ -34,6 +36,9 @@ typedef struct sp_options {
     uint64_t max_particles;
     int threads; // 0 for one on each processor
     gboolean sort, help;
+
+    sp_import_request log;
+    bool describes_log; // one of the options in `log` was given
 
     char **at; // ends with NULL; only `state` may have more than one
     char *from, *to, *every;

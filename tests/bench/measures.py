@@ -3,6 +3,7 @@ import random
 from collections.abc import Callable, Iterator
 
 from demolition import demolition
+from logs import logs
 from long_jobs import month, tenfold
 from paste import paste
 from rig import Rig, costs, each, figure
@@ -147,4 +148,4 @@ def queues(rig: Rig) -> Iterator[Row]:
 
 MEASURES: list[Callable[[Rig], Iterator[Row]]] = [
     play, seek, reverse, dust, load, long_trace, first_picture, draw, growth, queues, water, paste,
-    surface, demolition, tenfold, month]
+    surface, demolition, tenfold, month, logs]

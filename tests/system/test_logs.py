@@ -1,0 +1,215 @@
+"""Event logs: `import`, and the commands that take a log in place of a trace."""
+import csv
+import io
+import random
+import re
+
+from harness import ROOT, Case
+
+PAGE = (ROOT / "docs/logs.md").read_text()
+HAUL = re.search(r"```csv\n(.*?)```", PAGE, re.S)[1]
+SERVE = ("--serve", "load=LOAD", "--serve", "tip=TIP")
+WASH = """entity_id,event_type,event,time,run_number,timestamp
+A,arrival_departure,arrival,0,,
+A,queue,line,0,,
+A,resource_use,wash,0,,
+B,arrival_departure,arrival,10,,
+B,queue,line,10,,
+C,arrival_departure,arrival,20,,
+C,queue,line,20,,
+A,resource_use_end,washed,100,,
+A,arrival_departure,depart,100,,
+B,resource_use,wash,100,,
+B,resource_use_end,washed,200,,
+B,arrival_departure,depart,200,,
+C,resource_use,wash,200,,
+"""
+
+
+def table(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+class LogCase(Case):
+    def imported(self, log, *options, status=0):
+        self.write("log.csv", log)
+        return self.siteplay("import", "log.csv", *options, status=status)
+
+    def trace(self, log, *options):
+        return self.imported(log, *options).stdout
+
+    def refused(self, log, *options):
+        done = self.imported(log, *options, status=1)
+        self.assertEqual(done.stdout, "")
+        return done.stderr
+
+    def at(self, log, time, *options):
+        self.write("log.csv", log)
+        return self.states("log.csv", "--at", time, *options)[0]
+
+    def times(self, *cells, heading="time", options=(), **dialect):
+        """The numbers after TIME, and the whole trace."""
+        rows = [(cell, "A", f"e{i}", 0) for i, cell in enumerate(cells)]
+        trace = self.trace(table([(heading, "object", "event", "x"), *rows], **dialect), *options)
+        return [float(time) for time in re.findall(r"^TIME (\S+);", trace, re.M)], trace
+
+
+class Columns(LogCase):
+    def test_usual_names_give_one_trace(self):
+        body = HAUL.split("\n", 1)[1]
+        for header in ("Time (min),Truck ID,Event Type,Location", "TIME_MIN,ENTITY_ID,STATE,PLACE",
+                       "simTimeMinutes,vehicleId,activity,node", "t [min],Object,Status,Station",
+                       "minutes,truckid,event_name,location_name"):
+            with self.subTest(header):
+                self.assertEqual(self.trace(f"{header}\n{body}"), self.trace(HAUL))
+
+    def test_it_says_what_it_took(self):
+        self.assertIn("10 rows, with time from 'time_min' (in min), object from 'truck_id', "
+                      "event from 'event', place from 'location'", self.imported(HAUL).stderr)
+
+    def test_unknown_names_are_listed_and_options_name_them(self):
+        log = "Schicht 1\nZeit,Wer,Was,Wo\n" + HAUL.split("\n", 1)[1]
+        self.assertRegex(self.refused(log), "--time COLUMN --object COLUMN --event COLUMN.*"
+                                            "'Zeit', 'Wer', 'Was', 'Wo'")
+        self.assertEqual(self.trace(log, "--time", "zeit", "--object", "Wer", "--event", 3,
+                                    "--place", "Wo", "--time-unit", "min"), self.trace(HAUL))
+        self.assertIn("no column 'Uhr'", self.refused(log, "--time", "Uhr"))
+
+    def test_a_tie_or_a_row_number_is_not_guessed(self):
+        self.assertRegex(self.refused("time,truck,vehicle,event\n0,A,B,go\n"),
+                         "'truck' or 'vehicle'.*--object")
+        self.assertIn("--object", self.refused("id,time,dumper,event\n1,0,A,go\n2,1,A,stop\n"))
+
+    def test_an_events_number_is_not_the_event(self):
+        self.assertIn('STATE "4" go;', self.trace(
+            "event_id,time,truck_name,truck_id,event_type\n1,0,Bess,4,go\n"))
+
+    def test_an_empty_column_loses_to_a_filled_one(self):
+        self.assertIn("TIME 7;", self.trace("time,timestamp,object,event\n,7,A,go\n"))
+
+
+class Times(LogCase):
+    def test_units(self):
+        for heading, unit, time in (("time_h", "h", 1500), ("Time (days)", "d", 1500),
+                                    ("time_ms", "s", 1.5), ("time", "s", 1500)):
+            times, trace = self.times(0, 1500, heading=heading)
+            self.assertEqual((times, trace.split(";")[0]), ([0, time], f"UNITS TIME {unit}"))
+
+    def test_calendar_times(self):
+        for first, second in (("2026-03-12T23:30:00", "2026-03-13T01:00:30"),
+                              ("2026-03-12 23:30+01:00", "2026-03-13 02:00:30.000+0200"),
+                              ("12/03/2026 23:30", "13/03/2026 01:00:30"),
+                              ("3/12/26 11:30 PM", "3/13/26 1:00:30 AM"),
+                              ("12.03.2026 23:30", "13.03.2026 01:00:30"),
+                              ("12-Mar-26 23:30", "Friday, March 13, 2026 1:00:30 am"),
+                              ("46093.9791666667", "46094.0420138889")):
+            with self.subTest(first):
+                times, trace = self.times(first, second, heading="timestamp")
+                self.assertEqual(times, [0, 5430])
+                self.assertIn('EPOCH "2026-03-12T23:30:00"', trace)
+
+    def test_other_clocks(self):
+        self.assertEqual(self.times("12:05 AM", "7:30:01.5", "1 days 01:00:00", "36:00")[0],
+                         [300, 27001.5, 90000, 129600])
+        times, trace = self.times(1772434800000, 1772434800250)
+        self.assertEqual(times, [1772434800, 1772434800.25])
+        self.assertIn('EPOCH "1970-01-01T00:00:00"', trace)
+        self.assertIn("TIME 120;", self.trace("Date,Time,Truck,Event\n2026-02-28,23:59,A,go\n"
+                                              "2026-03-01,00:01,A,stop\n"))
+
+    def test_a_night_shift_passes_midnight(self):
+        self.assertEqual(self.times("23:00", "23:30", "00:30")[0], [82800, 84600, 88200])
+        self.assertEqual(self.times("23:00", "22:00", "00:30")[0], [1800, 79200, 82800])
+        self.assertIn("TIME 90000;", self.trace("day,time,truck,event\n1,01:00,A,go\n"))
+
+    def test_day_and_month_are_not_guessed(self):
+        cells = ("02/03/2026 07:00", "03/03/2026 07:00")
+        log = "time,object,event\n" + "".join(f"{cell},A,go\n" for cell in cells)
+        self.assertRegex(self.refused(log), "log.csv:2: '02/03/2026 07:00'.*--dates dmy")
+        self.assertEqual(self.times(*cells, options=("--dates", "dmy"))[0], [0, 86400])
+        self.assertEqual(self.times(*cells, options=("--dates", "mdy"))[0], [0, 28 * 86400])
+        self.assertIn("log.csv:5:", self.refused(log + "13/03/2026,A,go\n03/14/2026,A,go\n"))
+
+    def test_thousands_are_not_guessed(self):
+        self.assertEqual(self.times("1.250", "2.000,5", delimiter=";")[0], [1250, 2000.5])
+        self.assertEqual(self.times("1.250", "2.5", delimiter=";")[0], [1.25, 2.5])
+        self.assertEqual(self.times("1,250", "2,000.5")[0], [1250, 2000.5])
+        self.assertEqual(self.times("1,250", "2,5")[0], [1.25, 2.5])
+        self.assertIn("--decimal", self.refused('time,object,event\n"1,250",A,go\n'))
+        self.assertEqual(self.times("1,250", options=("--decimal", "point"))[0], [1250])
+
+
+class Files(LogCase):
+    def test_a_spreadsheets_file_gives_the_same_trace(self):
+        plain = HAUL.replace("\n8,", "\n8.25,")
+        rows = list(csv.reader(io.StringIO(plain)))
+        german = [[cell.replace(".", ",") for cell in row] for row in rows]
+        for name, log in {
+                "semicolons": "\ufeffsep=;\r\n" + table(german, delimiter=";"),
+                "title": table([["Haulage, March", "", "", ""], ["Site", "North"], [], *german[:4],
+                                [""] * 4, *german[4:], ["Total"]], delimiter=";"),
+                "tabs": table(rows, delimiter="\t", lineterminator="\r"),
+                "quoted": table(german, quoting=csv.QUOTE_ALL),
+                "padded": plain.replace(",", " ,\u00a0").replace("\n", ",\n# note\n"),
+                "joined": plain.replace("\n8.25", "\n" + ",".join(rows[0]) + "\n8.25").strip(),
+        }.items():
+            with self.subTest(name):
+                self.assertEqual(self.trace(log, *SERVE), self.trace(plain, *SERVE))
+
+    def test_rows_may_be_in_any_order(self):
+        rows = [(t, f"T{t % 3}", f"e{t % 4}", f"P{t % 5}") for t in range(40)]
+        header = ("time", "truck", "event", "place")
+        self.assertEqual(self.trace(table([header, *random.Random(1).sample(rows, len(rows))])),
+                         self.trace(table([header, *rows])))
+
+    def test_ties_keep_the_order_of_the_file(self):
+        log = "time,object,event,x\n5,A,z,0\n5,A,a,0\n5,A,m,0\n0,A,first,0\n"
+        self.assertEqual(re.findall(r"STATE A (\w+)", self.trace(log)), ["first", "z", "a", "m"])
+
+    def test_a_bad_file_is_refused_with_its_line(self):
+        start = 'title\n\ntime,object,event,x,y\r\n0,"two\nlines",go,0,0\n\n'
+        for row, cause in ((b"soon,A,go,0,0", "'soon' in column 'time'"),
+                           (b"1,,go,0,0", "nothing in column 'object'"),
+                           (b"1,A,go,#REF!,0", "'#REF!' in column 'x'"),
+                           (b"1,A,go,5,", "nothing in column 'y'"),
+                           (b"1,5,A,go,0,0", "6 cells"), (b"1e13,A,go,0,0", "limit"),
+                           (b"07:30,A,go,0,0", "is not a number"),
+                           (b"1,Gr\xfaa,go,0,0", "UTF-8"),
+                           (b'1,"A,go,0,0\n2,B,go,0,0\n', "quote"),
+                           (b'1,"A,go,0,0\n2,"B",go,0,0\n', "quote")):
+            with self.subTest(row):
+                self.assertRegex(self.refused(start.encode() + row), f"log.csv:7: .*{cause}")
+        for content, cause in ((b"", "empty"), (b"time,object,event\n", "no rows"),
+                               (HAUL.encode("utf-16"), "UTF-16"), (b"PK\3\4...", "workbook")):
+            self.assertIn(cause, self.refused(content))
+
+    def test_standard_input(self):
+        self.assertEqual(self.siteplay("import", "-", stdin=HAUL).stdout, self.trace(HAUL))
+
+
+class Replications(LogCase):
+    LOG = table([("scenario", "Replication", "time", "truck", "event")] +
+                [(scenario, run, time, "T", f"{scenario}{run:.0f}") for time in (0, 1)
+                 for scenario in ("base", "alt") for run in (2.0, 1.0, 10.0)])
+
+    def events(self, *options):
+        return re.findall(r"STATE T (\w+)", self.trace(self.LOG, *options))
+
+    def test_the_first_is_taken_and_named(self):
+        self.assertEqual(self.events(), ["base1"])
+        self.assertRegex(self.imported(self.LOG).stderr,
+                         r"(?s)scenario=base.*Replication=1.0.*--where Replication=")
+
+    def test_where_picks_another(self):
+        self.assertEqual(self.events("--where", "replication=2"), ["base2"])
+        self.assertEqual(self.events("--where", "scenario=alt"), ["alt1"])
+        self.assertEqual(self.events("--where", "scenario=alt", "--where", "2=10"), ["alt10"])
+        self.assertIn("'base', 'alt'", self.refused(self.LOG, "--where", "scenario=best"))
+        self.imported(self.LOG, "--where", "scenario", status=2)
+
+    def test_a_log_that_starts_again_is_not_mixed(self):
+        done = self.imported(HAUL + HAUL.replace("haul", "other"))
+        self.assertEqual(done.stdout, self.trace(HAUL))
+        self.assertIn("line 13", done.stderr)
