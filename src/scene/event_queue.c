@@ -104,12 +104,19 @@ void sp_event_queue_cancel(sp_event_queue *queue, sp_event *event) {
 }
 
 void sp_event_queue_run(sp_event_queue *queue, sp_scene *scene, sp_event *event) {
-    unlink_event(queue, event);
+    if (event->stays_listed)
+        remove_from_heap(queue, event);
+    else
+        unlink_event(queue, event);
     const uint64_t outer = queue->running_origin;
     queue->running_origin = event->origin;
     const bool again = event->run(scene, event);
     queue->running_origin = outer;
-    if (again)
+    if (event->stays_listed) {
+        add_to_heap(queue, event);
+        if (!again)
+            sp_event_queue_cancel(queue, event);
+    } else if (again)
         link_event(queue, event);
     else
         free_event(event);

@@ -17,6 +17,9 @@ struct sp_event {
     const char *subject, *part; // the names that PAUSE and STOP find the event by, or NULL
     sp_deferred *statement;     // freed with the event
     bool frozen;
+    // The event stays among its subject's while it runs, which is quicker. `run` must then neither
+    // freeze nor cancel the subject's events.
+    bool stays_listed;
     // The queue sets the rest. An event that another event adds inherits that event's `origin`.
     uint64_t sequence; // counts the events in the order of adding
     uint64_t origin;   // the `sequence` of the event that the trace's text added

@@ -261,12 +261,14 @@ void sp_start_cycle(const sp_call *call, const sp_work_cycle *cycle) {
     sp_entity *machine = scene->current.subject;
     const size_t steps_size = cycle->steps.count * sizeof(sp_cycle_step);
     running_cycle *self = sp_reallocate(NULL, 1, sizeof *self + steps_size);
-    *self = (running_cycle){
-        .event = {.time = scene->clock.now, .run = run_steps, .set_paused = set_paused},
-        .cycle = *cycle,
-        .machine = machine,
-        .leg = SP_NOT_FOUND,
-        .source = sp_current_source(scene)};
+    *self = (running_cycle){.event = {.time = scene->clock.now,
+                                      .run = run_steps,
+                                      .set_paused = set_paused,
+                                      .stays_listed = true},
+                            .cycle = *cycle,
+                            .machine = machine,
+                            .leg = SP_NOT_FOUND,
+                            .source = sp_current_source(scene)};
     sp_call_location(call, &self->place);
     self->cycle.steps.items = memcpy(self->steps, cycle->steps.items, steps_size);
     for (int i = 0; i < cycle->chain->count; i++) {
