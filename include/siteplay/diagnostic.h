@@ -34,6 +34,9 @@ typedef enum sp_code {
     SP_CODE_SHORTFALL,
     SP_CODE_STREAM_MISSES,
     SP_CODE_NOMINAL_LOAD,
+    SP_CODE_NO_FREE_SERVER,
+    SP_CODE_NOT_ARRIVED,
+    SP_CODE_NO_WAY, // an error, and no finding
 } sp_code;
 
 typedef struct sp_diagnostic {

@@ -1,6 +1,5 @@
 #include "engine/inspect.h"
 
-#include "effects/stations/stations.h"
 #include "engine/trace_state.h"
 #include "scene/clock.h"
 #include "scene/layout.h"
@@ -177,8 +176,9 @@ void sp_trace_series(sp_trace *trace, const char *name, double from, double to, 
 void sp_trace_node_queue(sp_trace *trace, size_t node, double from, double to, sp_sample *samples,
                          size_t count) {
     SP_LOCKED_SCENE(trace);
-    sample_series(scene, sp_node_queue_lengths(scene, node), (sp_interval){from, to}, samples,
-                  count);
+    const bool known = node < scene->story.node_queues.count;
+    sample_series(scene, known ? &scene->story.node_queues.items[node] : NULL,
+                  (sp_interval){from, to}, samples, count);
 }
 
 size_t sp_trace_gantt_rows(sp_trace *trace, size_t first, sp_gantt_row *rows, size_t capacity) {

@@ -158,7 +158,8 @@ static void build(sp_player *player, double time, int64_t deadline, unsigned ext
 
 // Nothing happens beyond these, and within them step numbers fit 64 bits.
 static double time_of(const sp_scene *scene, double seconds) {
-    return fmin(fmax(sp_recording_time(&scene->clock, seconds), -1), 8 * SP_LONGEST_TIME);
+    const double latest = scene->clock.cut_off ? scene->clock.now : 8 * SP_LONGEST_TIME;
+    return fmin(fmax(sp_recording_time(&scene->clock, seconds), -1), latest);
 }
 
 // Takes the frame from the speculation, apart from the roads and the terrain, which must last as

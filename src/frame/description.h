@@ -28,6 +28,8 @@ typedef enum sp_row_kind {
     SP_ROW_SPEED, // length a second
     SP_ROW_FLOW,  // volume a second
     SP_ROW_KILOGRAMS,
+    SP_ROW_DURATION, // shown in the trace's time unit
+    SP_ROW_NULL,     // a value that is not known yet
 } sp_row_kind;
 
 typedef struct sp_row {
@@ -78,6 +80,8 @@ static inline const sp_row *sp_next_row(const sp_row *row) {
 static inline double sp_unit_size(sp_row_kind kind, sp_units units) {
     if (kind == SP_ROW_VOLUME || kind == SP_ROW_FLOW)
         return sp_volume_unit(units);
+    if (kind == SP_ROW_DURATION)
+        return units.time;
     if (kind == SP_ROW_AREA)
         return units.length * units.length;
     return kind == SP_ROW_LENGTH || kind == SP_ROW_SPEED ? units.length : 1;

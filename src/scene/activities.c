@@ -168,9 +168,13 @@ static void set_events_paused(sp_scene *scene, const sp_entity *entity, bool pau
     }
 }
 
+void sp_pause(sp_scene *scene, sp_entity *entity) {
+    change_motions(scene, entity, freeze_motions);
+    set_events_paused(scene, entity, true);
+}
+
 static void pause_entity(sp_call *call) {
-    change_motions(call->scene, call->scene->current.subject, freeze_motions);
-    set_events_paused(call->scene, call->scene->current.subject, true);
+    sp_pause(call->scene, call->scene->current.subject);
 }
 
 // The first in order of an entity's events that are due now, or NULL.
@@ -183,13 +187,15 @@ static sp_event *first_due(const sp_scene *scene, const sp_entity *entity) {
     return first;
 }
 
-static void resume(sp_call *call) {
-    sp_scene *scene = call->scene;
-    sp_entity *entity = scene->current.subject;
+void sp_resume(sp_scene *scene, sp_entity *entity) {
     change_motions(scene, entity, continue_motions);
     set_events_paused(scene, entity, false);
     for (sp_event *due; (due = first_due(scene, entity));)
         sp_event_queue_run(&scene->event_queue, scene, due);
+}
+
+static void resume(sp_call *call) {
+    sp_resume(call->scene, call->scene->current.subject);
 }
 
 static void stop(sp_call *call) {

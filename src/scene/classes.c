@@ -110,24 +110,30 @@ static const sp_model *load_model(const sp_call *call) {
     return model;
 }
 
+sp_class *sp_add_class(sp_scene *scene, const char *name, const sp_model *model) {
+    sp_class *class = sp_push(&scene->classes);
+    *class = (sp_class){.name = name,
+                        .model = model,
+                        .placeholder = sp_library_is_placeholder(scene->library, model),
+                        .wheelbase = wheelbase_of(model),
+                        .label_point = label_point_of(model),
+                        .max_speed = INFINITY};
+    for (size_t i = 0; i < model->part_count; i++)
+        class->has_wheels |= model->parts[i].wheel_radius > 0;
+    return class;
+}
+
 static void define_class(sp_call *call) {
     sp_scene *scene = call->scene;
     if (!sp_claim_name(call, &call->args[NAME], "a class", scene->class_names))
         return;
-    sp_class class = {.name = sp_keep_text(scene, call->args[NAME].text),
-                      .model = load_model(call),
-                      .max_speed = INFINITY};
-    class.placeholder = sp_library_is_placeholder(scene->library, class.model);
-    class.wheelbase = wheelbase_of(class.model);
-    class.label_point = label_point_of(class.model);
-    for (size_t i = 0; i < class.model->part_count; i++)
-        class.has_wheels |= class.model->parts[i].wheel_radius > 0;
+    const sp_model *model = load_model(call);
+    sp_class *class = sp_add_class(scene, sp_keep_text(scene, call->args[NAME].text), model);
     if (call->args[COLOR].given) {
-        sp_vec3_store_floats(class.paint, call->args[COLOR].vector);
-        class.paint[3] = 1;
+        sp_vec3_store_floats(class->paint, call->args[COLOR].vector);
+        class->paint[3] = 1;
     }
-    sp_names_add(scene->class_names, class.name, scene->classes.count);
-    *sp_push(&scene->classes) = class;
+    sp_names_add(scene->class_names, class->name, scene->classes.count - 1);
 }
 
 // The arguments of SET CLASS name WORD value, and likewise of SET OBJECT.

@@ -23,6 +23,8 @@ sp_event *sp_schedule_for(sp_scene *scene, sp_entity *entity, double time,
 static void run_events(sp_scene *scene, double until) {
     const sp_current outer = scene->current;
     for (sp_event *next; (next = sp_event_queue_due(&scene->event_queue, until));) {
+        if (scene->clock.cut_off && next->time > scene->clock.now)
+            break;
         scene->clock.now = next->time;
         scene->current = (sp_current){0};
         sp_event_queue_run(&scene->event_queue, scene, next);
@@ -53,6 +55,8 @@ void sp_clock_finish(sp_scene *scene) {
     }
     if (scene->story.camera.count > 0)
         clock->end = fmax(clock->end, sp_last(&scene->story.camera)->end);
+    if (clock->cut_off)
+        clock->end = clock->now;
     clock->finished = true;
 }
 
@@ -78,7 +82,13 @@ static void set_time(sp_call *call) {
     }
     clock->ahead = false;
     run_events(call->scene, time);
-    clock->now = clock->last_work = time;
+    if (!clock->cut_off)
+        clock->now = clock->last_work = time;
+}
+
+static void end_now(sp_call *call) {
+    call->scene->clock.cut_off = true;
+    sp_parser_end(call->parser);
 }
 
 static void set_timestep(sp_call *call) {
@@ -202,6 +212,9 @@ static const sp_type ratio = {"a number", sp_read_number, 1e-9, 1e9, "from 1e-9 
 static const sp_statement rows[] = {
     {"TIME", set_time, SP_NO_DEFER, "What follows happens at t, in order. Time never goes back.",
      {SP_VALUE("t", sp_time)}},
+    {"END", end_now, SP_NEVER_PAUSED,
+     "Ends the trace and the animation at the clock, with motions and statistics cut off there.",
+     {SP_WORD("NOW")}},
     {"TIMESTEP", set_timestep, SP_HEADER, "The Euler step of particles. Default 1/120.",
      {SP_VALUE("seconds", step)}},
     {"SEED", set_seed, SP_HEADER, "Seeds all randomness. Default 0.",

@@ -3,6 +3,7 @@
 #include "scene/lines.h"
 
 void sp_leave_queues(sp_scene *scene, sp_entity *entity) {
+    scene->entity_called_away(scene, entity);
     if (entity->live->line)
         sp_line_leave(scene, entity);
     else if (entity->live->queue)

@@ -1,4 +1,5 @@
-// The motions that give an entity a new position, and so take it out of any queue or waiting line.
+// The motions that give an entity a new position, and so take it out of any queue, waiting line or
+// station.
 #pragma once
 
 #include "scene/channels.h"

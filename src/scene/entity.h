@@ -78,6 +78,7 @@ typedef struct sp_live {
     double speed;     // of the entity's last travel
     sp_vec3 reach;    // how far a fluid's particles fly: down (x), up (y) and sideways (z)
     bool paused;
+    bool has_own_state; // a STATE statement has named the entity
     sp_remainder remainders[SP_MOTION_CHANNELS];
 } sp_live;
 

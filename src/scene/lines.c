@@ -111,6 +111,7 @@ void sp_update_queues(sp_scene *scene, sp_entity *entity) {
         sp_queue_update(scene, entity);
     if (entity->live->line)
         update_line(scene, entity->live->line);
+    scene->entity_updated(scene, entity);
 }
 
 // Each lane has a path of its own, with no name.
@@ -211,6 +212,7 @@ static void join(sp_call *call) {
     sp_entity *entity = scene->current.subject;
     sp_line *line = scene->lines.items[call->args[LINE].index];
     sp_drive_detach(scene, entity);
+    scene->entity_called_away(scene, entity);
     if (entity->live->line)
         sp_line_leave(scene, entity);
     sp_line_member newcomer = {.entity = entity, .speed = fmax(entity->live->speed, SLOWEST_SPEED)};

@@ -232,9 +232,8 @@ static void check_jump(sp_scene *scene, const sp_entity *entity, const prior_pos
                        has_lanes ? " to its lane (BLEND eases it in)" : "");
 }
 
-static void check_speed(sp_scene *scene, const sp_entity *entity, double length) {
+void sp_check_speed(sp_scene *scene, const sp_entity *entity, double length, double duration) {
     const sp_class *class = sp_class_at(scene, entity, scene->clock.now);
-    const double duration = entity->live->checked->planned[SP_POSITION].duration;
     const double rounding =
         sp_end_tolerance(scene, duration) / 3; // one figure was rounded, not three
     const sp_units units = sp_parser_units(scene->parser);
@@ -268,7 +267,8 @@ void sp_checker_run_statement(sp_call *call) {
     entity->live->checked->moved = false;
     if (before.visible)
         check_jump(scene, entity, &before);
-    check_speed(scene, entity, length_of_travel(scene, entity));
+    sp_check_speed(scene, entity, length_of_travel(scene, entity),
+                   entity->live->checked->planned[SP_POSITION].duration);
 }
 
 static sp_vec3 absolute(sp_vec3 v) {

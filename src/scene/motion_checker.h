@@ -31,6 +31,9 @@ void sp_check_cut_short(sp_scene *scene, const sp_entity *entity, const char *ki
 // Likewise, for the motion on one of an entity's channels.
 void sp_check_channel_cut_short(sp_scene *scene, sp_entity *entity, sp_channel channel);
 
+// Warns if the move that the current statement has just given an object is over its MAXSPEED.
+void sp_check_speed(sp_scene *scene, const sp_entity *entity, double length, double duration);
+
 // Call these before a new motion takes over a channel, before a paused motion continues for `left`
 // seconds, and after an entity's position has a new segment.
 void sp_checker_start_motion(sp_scene *scene, sp_entity *entity, sp_channel channel,

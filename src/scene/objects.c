@@ -4,13 +4,16 @@
 #include "scene/references.h"
 #include "scene/statements.h"
 
-static void create(sp_call *call) {
-    sp_scene *scene = call->scene;
-    if (!sp_claim_name(call, &call->args[0], "an object", scene->entity_names))
-        return;
-    sp_entity *object = sp_scene_add(scene, sp_keep_text(scene, call->args[0].text), SP_SOLID);
-    object->first_class = call->args[1].index;
+sp_entity *sp_create_object(sp_scene *scene, sp_slice name, uint32_t class) {
+    sp_entity *object = sp_scene_add(scene, sp_keep_text(scene, name), SP_SOLID);
+    object->first_class = class;
     sp_name_entity(scene, object);
+    return object;
+}
+
+static void create(sp_call *call) {
+    if (sp_claim_name(call, &call->args[0], "an object", call->scene->entity_names))
+        sp_create_object(call->scene, call->args[0].text, call->args[1].index);
 }
 
 // Ends an object, with its parts and all that is attached to the object or the parts.
@@ -19,9 +22,9 @@ static void destroy_entity(sp_scene *scene, sp_entity *entity) {
         destroy_entity(scene, entity->live->first_child);
     for (uint32_t i = 0; entity->details && i < entity->details->parts.count; i++)
         destroy_entity(scene, entity->details->parts.items[i]);
+    sp_leave_queues(scene, entity); // this may write the position once more
     if (entity->live->paused)
         sp_cancel_frozen(scene, entity);
-    sp_leave_queues(scene, entity); // this may write the position once more
     sp_set_parent(entity, NULL);
     if (scene->motion_checker)
         sp_checker_stop_standing(scene, entity);

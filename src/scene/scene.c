@@ -30,6 +30,10 @@ static void release_story(sp_story *story) {
     sp_each(state, &story->states) {
         sp_release(&state->color);
     }
+    sp_each(queue, &story->node_queues) {
+        sp_release(queue);
+    }
+    sp_release(&story->node_queues);
     sp_release(&story->stats);
     sp_release(&story->states);
     sp_release(&story->stated);

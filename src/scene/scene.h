@@ -65,6 +65,7 @@ typedef struct sp_story {
     sp_names *stat_names, *state_names, *view_names;
     sp_indices stated; // the objects that have had a STATE
     sp_changes captions, marks;
+    SP_ARRAY(sp_changes) node_queues; // how many wait at each node
     SP_ARRAY(sp_dated_plan) plans;
     SP_ARRAY(sp_viewpoint) viewpoints;
     SP_ARRAY(sp_camera_move) camera;
@@ -82,6 +83,7 @@ typedef struct sp_interval {
 
 typedef struct sp_clock {
     bool started, finished;
+    bool cut_off;     // by END NOW: the world stays as it is at `now`
     bool has_flowed;  // a flow or a transfer has been started
     bool ahead;       // `now` has been run on past the last TIME
     bool overtaken;   // while `ahead`, a statement came for a time already passed
@@ -130,7 +132,7 @@ struct sp_scene {
     sp_lifetimes lifetimes;         // by id
     SP_ARRAY(sp_class) classes;
     SP_ARRAY(sp_path *) paths;
-    uint32_t lane_count; // how many of the paths are unnamed lanes of waiting lines
+    uint32_t lane_count; // how many of the paths are of waiting lines, roads and stations
     sp_indices roads;    // the paths that have had a width
     SP_ARRAY(sp_line *) lines;
     SP_ARRAY(sp_leg) legs;
@@ -155,6 +157,10 @@ struct sp_scene {
     struct sp_effect_records *effects; // see effects/effect.h
     // Ends the containers on an entity. The deposit effect supplies it.
     void (*entity_destroyed)(sp_scene *scene, const sp_entity *entity);
+    // The stations effect supplies these. A statement other than GO and SERVE takes an entity from
+    // where it is; and an entity has been paused, resumed, stopped or resized.
+    void (*entity_called_away)(sp_scene *scene, sp_entity *entity);
+    void (*entity_updated)(sp_scene *scene, sp_entity *entity);
 };
 
 // `folders` is where models are looked for, and ends with NULL.

@@ -14,6 +14,20 @@ void sp_scene_run(sp_call *call);
 // Defers the call until its subject is resumed.
 void sp_wait_for_resume(const sp_call *call);
 
+// The work of PAUSE and RESUME.
+void sp_pause(sp_scene *scene, sp_entity *entity);
+void sp_resume(sp_scene *scene, sp_entity *entity);
+
+// The work of CREATE, for a name that is free.
+sp_entity *sp_create_object(sp_scene *scene, sp_slice name, uint32_t class);
+
+// Adds a class that no statement can name. `name` must last as long as the scene.
+sp_class *sp_add_class(sp_scene *scene, const char *name, const sp_model *model);
+
+// Gives an entity a state, unless the trace has given the entity a STATE of its own. `color` is
+// 0xRRGGBB, for a state that is new.
+void sp_set_automatic_state(sp_scene *scene, sp_entity *entity, const char *name, uint32_t color);
+
 // Cancels the events that wait for an entity's RESUME.
 void sp_cancel_frozen(sp_scene *scene, const sp_entity *entity);
 

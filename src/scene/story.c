@@ -148,17 +148,22 @@ static uint32_t default_state_color(uint32_t number) {
                              : scattered_color(number);
 }
 
-static uint32_t state_number(const sp_call *call, int argument) {
-    sp_story *story = &call->scene->story;
-    uint32_t number = sp_names_find(story->state_names, call->args[argument].text);
-    if (number != SP_NOT_FOUND)
-        return number;
-    number = story->states.count;
+static uint32_t add_state(sp_scene *scene, sp_slice name, uint32_t color) {
+    sp_story *story = &scene->story;
     sp_state_kind *state = sp_push(&story->states);
-    *state = (sp_state_kind){.first_used = call->scene->clock.now, .name = text_of(call, argument)};
-    sp_change_color(&state->color, state->first_used, sp_color_of(default_state_color(number)));
-    sp_names_add(story->state_names, state->name, number);
-    return number;
+    *state = (sp_state_kind){.first_used = scene->clock.now, .name = sp_intern(scene, name)};
+    sp_change_color(&state->color, state->first_used, sp_color_of(color));
+    sp_names_add(story->state_names, state->name, story->states.count - 1);
+    return story->states.count - 1;
+}
+
+static uint32_t state_number(const sp_call *call, int argument) {
+    const sp_story *story = &call->scene->story;
+    const sp_slice name = call->args[argument].text;
+    const uint32_t number = sp_names_find(story->state_names, name);
+    return number != SP_NOT_FOUND
+               ? number
+               : add_state(call->scene, name, default_state_color(story->states.count));
 }
 
 // Starts (rate 1) or stops (rate 0) counting an entity's time in a state.
@@ -173,11 +178,8 @@ static void count_time(sp_details *details, uint32_t state, double now, double r
     *sp_change_now(&tally->changes, now) = (sp_change){.time = now, .number = total, .slope = rate};
 }
 
-static void set_state(sp_call *call) {
-    sp_scene *scene = call->scene;
-    sp_entity *entity = scene->current.subject;
+static void enter_state(sp_scene *scene, sp_entity *entity, uint32_t state) {
     const double now = scene->clock.now;
-    const uint32_t state = state_number(call, 1);
     const double old = sp_number_at(sp_setting_of(entity, SP_STATE), now, -1);
     if (old == state)
         return;
@@ -187,6 +189,19 @@ static void set_state(sp_call *call) {
         count_time(entity->details, (uint32_t)old, now, 0);
     count_time(sp_details_of(entity), state, now, 1);
     sp_set(scene, entity, SP_STATE)->number = state;
+}
+
+static void set_state(sp_call *call) {
+    call->scene->current.subject->live->has_own_state = true;
+    enter_state(call->scene, call->scene->current.subject, state_number(call, 1));
+}
+
+void sp_set_automatic_state(sp_scene *scene, sp_entity *entity, const char *name, uint32_t color) {
+    if (entity->live->has_own_state)
+        return;
+    const uint32_t known = sp_names_find(scene->story.state_names, sp_slice_of(name));
+    enter_state(scene, entity,
+                known != SP_NOT_FOUND ? known : add_state(scene, sp_slice_of(name), color));
 }
 
 static void color_state(sp_call *call) {

@@ -42,8 +42,12 @@ typedef struct sp_segment {
     };
     sp_id parent;
     uint32_t source;
-    uint32_t flags;
+    uint32_t flags : 16;
+    // A steady change of speed: (last speed − first) / (last + first), times SP_FULL_ACCELERATION.
+    int32_t acceleration : 16;
 } sp_segment;
+
+enum { SP_FULL_ACCELERATION = INT16_MAX }; // of a motion that starts from rest
 
 typedef SP_ARRAY(sp_segment) sp_track;
 
@@ -66,7 +70,9 @@ static inline double sp_ease(double share) {
 static inline double sp_segment_value(const sp_segment *segment, double time) {
     if (time >= segment->end)
         return segment->to;
-    const double share = (time - segment->start) / (segment->end - segment->start);
+    double share = (time - segment->start) / (segment->end - segment->start);
+    if (segment->acceleration != 0)
+        share += share * (share - 1) * segment->acceleration / SP_FULL_ACCELERATION;
     return sp_mix(segment->from, segment->to, segment->flags & SP_EASED ? sp_ease(share) : share);
 }
 

@@ -76,6 +76,7 @@ sp_deferred *sp_call_defer(const sp_call *call, const sp_value *inner) {
     sp_deferred *saved = sp_reallocate(NULL, size, 1);
     saved->scope = parser->scope;
     saved->scope.root = sp_root_acquire(parser, tokens);
+    saved->scope.visible = MIN(parser->scope.visible, parser->definition_count);
     saved->count = count;
     char *text = (char *)&saved->tokens[count];
     for (uint32_t i = 0; i < count; i++) {
@@ -93,6 +94,19 @@ bool sp_deferred_run(sp_parser *parser, const sp_deferred *saved) {
         sp_parser_run(parser, saved->tokens, saved->count);
     parser->scope = outer;
     return !saved->scope.root->abandoned;
+}
+
+bool sp_deferred_try(const sp_deferred *saved, sp_call *call) {
+    sp_parser *parser = call->parser;
+    const sp_scope outer = parser->scope;
+    parser->scope = saved->scope;
+    call->tokens = saved->tokens;
+    call->token_count = saved->count;
+    bool refused = false;
+    parser->scope.refused = &refused;
+    call->row->run(call);
+    parser->scope = outer;
+    return !refused;
 }
 
 void sp_deferred_free(sp_deferred *saved) {

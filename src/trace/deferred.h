@@ -17,5 +17,9 @@ sp_deferred *sp_call_defer(const sp_call *call, const sp_value *inner);
 // Returns false if the statement has passed a limit, and will never run again.
 bool sp_deferred_run(sp_parser *parser, const sp_deferred *saved);
 
+// Runs the handler of a call that siteplay has made up, as part of the work of a kept statement, at
+// which any findings are reported. Returns false, with no message, if the handler rejects the call.
+bool sp_deferred_try(const sp_deferred *saved, sp_call *call);
+
 // NULL is ignored.
 void sp_deferred_free(sp_deferred *saved);

@@ -129,18 +129,23 @@ static void report_unclosed_quotes(const sp_call *call) {
 void sp_define(sp_call *call) {
     sp_parser *parser = call->parser;
     const sp_value *name = &call->args[0];
+    const uint32_t known = sp_names_find(parser->keyword_names, name->text);
     if (parser->scope.root) {
         sp_reject(call, NULL, SP_CODE_OUT_OF_ORDER, "cannot stand inside another definition");
     } else if (call->tokens[name->token].kind != SP_TOKEN_WORD ||
                memchr(name->text.text, '.', name->text.length)) {
         sp_reject(call, name, SP_CODE_BAD_ARGUMENT,
                   "expected a keyword with no quotes or dots, not '%.*s'", SP_QUOTE(name->text));
-    } else if (sp_names_find(parser->keyword_names, name->text) != SP_NOT_FOUND) {
-        sp_reject(call, name, SP_CODE_NAME_IN_USE, "there is already a statement '%.*s'",
+    } else if (known != SP_NOT_FOUND && parser->keywords.items[known].definition) {
+        sp_reject(call, name, SP_CODE_NAME_IN_USE, "there is already a definition of '%.*s'",
                   SP_QUOTE(name->text));
     } else {
         report_unclosed_quotes(call);
         sp_definition *definition = store_definition(call);
+        if (known != SP_NOT_FOUND) {
+            parser->keywords.items[known].definition = definition;
+            return;
+        }
         sp_names_add(parser->keyword_names, definition->name, parser->keywords.count);
         *sp_push(&parser->keywords) = (sp_keyword){.definition = definition};
     }
@@ -353,7 +358,7 @@ void sp_definition_expand(const sp_definition *definition, sp_cursor *arguments,
         bind(&macro, formal, arguments);
     }
     parser->scope = (sp_scope){sp_root_acquire(parser, arguments->tokens), definition->name,
-                               outer.depth + 1, definition->number};
+                               outer.depth + 1, definition->number, NULL};
     run_body(&macro);
     sp_root_release(parser->scope.root);
     parser->scope = outer;

@@ -70,6 +70,10 @@ static void diagnose_call(const sp_call *call, const sp_value *argument, sp_seve
 
 void sp_reject(const sp_call *call, const sp_value *argument, sp_code code, const char *format,
                ...) {
+    if (call->parser->scope.refused) {
+        *call->parser->scope.refused |= code != SP_CODE_LIMIT; // a limit only leaves out particles
+        return;
+    }
     va_list arguments;
     va_start(arguments, format);
     diagnose_call(call, argument, SP_ERROR, code, format, arguments);

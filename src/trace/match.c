@@ -119,8 +119,12 @@ bool sp_match_statement(sp_cursor *cursor, sp_value *args, sp_match *match) {
     const sp_keyword *keyword = take_keyword(cursor);
     if (!keyword)
         return false;
-    *match = (sp_match){.definition = keyword->definition, .first_argument = cursor->at};
-    if (keyword->definition)
+    const bool defined =
+        keyword->definition &&
+        (keyword->rows.count == 0 || keyword->definition->number < cursor->parser->scope.visible);
+    *match = (sp_match){.definition = defined ? keyword->definition : NULL,
+                        .first_argument = cursor->at};
+    if (defined)
         return match_definition(cursor, keyword->definition);
     const uint32_t parts = cursor->part_count;
     const size_t length = cursor->keyword.length;

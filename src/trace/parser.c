@@ -49,6 +49,10 @@ void sp_parser_destroy(sp_parser *parser) {
     free(parser);
 }
 
+void sp_parser_end(sp_parser *parser) {
+    parser->ended = true;
+}
+
 bool sp_parser_ended(const sp_parser *parser) {
     return parser->ended;
 }

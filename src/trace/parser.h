@@ -34,6 +34,9 @@ void sp_parser_flush(sp_parser *parser);
 // After a flush, sets the line and column of the next text.
 void sp_parser_jump(sp_parser *parser, uint32_t line, uint64_t column);
 
+// Ends the trace, as END does.
+void sp_parser_end(sp_parser *parser);
+
 // Whether END has been read.
 bool sp_parser_ended(const sp_parser *parser);
 

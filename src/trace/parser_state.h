@@ -41,9 +41,11 @@ typedef struct sp_scope {
     const char *inside;      // the innermost definition, or NULL
     int depth;
     uint32_t visible; // how many definitions the statement may use
+    bool *refused;    // if not NULL, is set by sp_reject in place of an error
 } sp_scope;
 
-// What a keyword stands for: rows, or else a definition.
+// What a keyword stands for. A definition outranks the rows, except in what was written before the
+// definition was complete: its own body, earlier definitions, and statements already deferred.
 typedef struct sp_keyword {
     SP_ARRAY(const sp_statement *) rows;
     sp_definition *definition;

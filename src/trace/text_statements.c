@@ -36,7 +36,7 @@ static void ignore(sp_call *call) {
 }
 
 static void end(sp_call *call) {
-    call->parser->ended = true;
+    sp_parser_end(call->parser);
 }
 
 static const char *intern(sp_parser *parser, const char *path) {

@@ -23,6 +23,8 @@ static const char preamble[] =
     "CONTAINER W0 POND (2,0,2); SOIL PERMEABILITY 0.00000001;\n"
     "FUZZYOBJECT Putty; PLACE Putty AT (0,0.3,0); PASTE Putty SET 0.3; SETSIZE Putty 0.1;"
     "SETLIFE Putty 60; ADDBOUNCE Putty PLANE (0,0,0) (0,1,0); BURST Putty 6;\n"
+    "NODE N0; NODE N1 (40,0,30); NODE N2; ROAD N0 N1 LENGTH 90; ROAD N1 N2 VIA (70,0,@y);\n"
+    "STATION N0 LOAD; STATION N1 TIP HEAP SERVERS 2; STATION N2; CREATE Hauler Truck;\n"
     "CREATE Ruin Box; PLACE Ruin AT (9,0,9); CREATE Muck Box; SCALE Ruin (2,5,3) 0;\n";
 
 // clang-format off
@@ -41,6 +43,7 @@ static const char *const statements[] = {
     "AFTER @d MOVE @o @p @d", "REPEAT 3 @d BURST @f 20", "REPEAT 2 @d SWING @o @d",
     "DIG L (12,@s,-2@x) Waiting @d", "PAUSE L; AFTER @d RESUME L",
     "DIG E (7,0,@x) Waiting 3", "TIP O1 @d", "HOOKTO K (9,@x,@x) @d",
+    "GO @o @N @d", "GO Hauler @N @d; AFTER @d SERVE Hauler @N @d VOLUME @x", "SERVE @o @N @d",
     "LABEL @o \"a;\\\"b\"", "OBJECTSTAT @o n @a", "STAT s @a UNIT t", "STATE @o s@s",
     "STATECOLOR s1 \"#204060\"", "MARK m", "CAPTION 'Grúa @n' # ;\r\n", "CAMERA @v (40,0,0) @d",
     "FOLLOW @o", "VIEWRATIO 2", "SETRATE @f @n", "SETRATE @f 0", "SETRATE F0 2500; AFTER 1 SETRATE F0 9",
@@ -85,6 +88,7 @@ static const char *choices_for(char letter) {
     case 'f': return "F0|F0|F1|F2";
     case 'u': return "D0|D1";
     case 'p': return "P0|P1";
+    case 'N': return "N0|N1|N2";
     case 'q': return "Q0|Q1";
     case 's': return "0|0.25|0.5|0.9|1";
     case 'd': return "0|0.1|0.5|1|2.37|4|6";

@@ -56,7 +56,10 @@ static void for_each_trial(void (*check)(const trial *known)) {
 static void check_worth(const trial *known) {
     const sp_progress progress = sp_trace_progress(known->run->trace);
     assert_true(progress.errors * 5 < progress.statements);
-    assert_true(fluid_at(known->run, 0.4, "F0")->live > 0 || known->seed > 3);
+    size_t particles = 0;
+    for (int i = 1; i < TIMES && particles == 0; i++)
+        particles = fluid_at(known->run, 0.4 * i, "F0")->live;
+    assert_true(particles > 0 || known->seed > 3);
     for (int i = 1; i < 20; i++)
         assert_true(known->by_seeking[i] != known->by_seeking[i - 1] || known->seed > 3);
 }

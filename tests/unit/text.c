@@ -240,7 +240,7 @@ static const mistake mistakes[] = {
     {"AFTER 1 MOVE A P x;", SP_CODE_BAD_ARGUMENT, "MOVE: expected a duration"},
     {"AFTER 1 MOVE Z P 1;", SP_CODE_UNKNOWN_NAME, "'Z'"},
     {"REPEAT 1e9 1 HIDE A;", SP_CODE_LIMIT, "1,000,000"},
-    {"DEFINE MOVE { }", SP_CODE_NAME_IN_USE, "'MOVE'"},
+    {"DEFINE HOP { } DEFINE hop { }", SP_CODE_NAME_IN_USE, "'hop'"},
     {"DEFINE D x { HIDE $y; SHOW A; } D A;", SP_CODE_UNKNOWN_NAME, "'$y' (inside D)"},
     {"DEFINE D x { SLIDE A (${1/x},0,0) 1; } D 0;", SP_CODE_BAD_ARGUMENT, "divides by zero"},
     {"DEFINE D x y { } D 1;", SP_CODE_BAD_ARGUMENT, "an argument for y"},

@@ -35,6 +35,8 @@ static void describe_rows(sp_json *json, const sp_row *row, const sp_row *end, c
             sp_json_key(json, row->name);
         if (row->kind == SP_ROW_POINT) {
             sp_json_point(json, row->value);
+        } else if (row->kind == SP_ROW_NULL) {
+            sp_json_text(json, NULL);
         } else if (row->kind == SP_ROW_FLAG) {
             sp_json_bool(json, row->value[0] != 0);
         } else if (row->kind > SP_ROW_END) {

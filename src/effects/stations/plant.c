@@ -1,0 +1,232 @@
+#include "effects/stations/plant.h"
+
+#include "effects/deposit/truck_load.h"
+#include "effects/machines/cycle.h"
+#include "effects/stations/visits.h"
+#include "scene/drape.h"
+#include "scene/statements.h"
+#include "trace/deferred.h"
+
+#define USUAL_TRUCK_HEIGHT 3.6 // metres: the usual excavator is scaled up for a higher truck
+#define BED_DOWN 3.0           // seconds
+
+uint32_t sp_usual_machine(sp_scene *scene) {
+    sp_stations_record *record = sp_stations_of(scene);
+    if (record->usual_machine == SP_NOT_FOUND) {
+        record->usual_machine = scene->classes.count;
+        sp_add_class(
+            scene, "excavator",
+            sp_library_model(scene->library, NULL, "excavator", &(sp_fit){.scale = 1}, NULL));
+    }
+    return record->usual_machine;
+}
+
+// How a machine stands at a bay. Distances are outward.
+typedef struct machine_stance {
+    double scale;
+    bool digs, drives;
+    double stands;  // from the middle of the bay, or from the tail of a truck that tips
+    double digs_at; // from the machine
+    double room;
+} machine_stance;
+
+// The length of the links between a model's first joint and its bucket; 0 if it has no bucket.
+static double arm_length(const sp_model *model, bool *slews) {
+    double length = 0;
+    for (int node = sp_find_node(model, sp_slice_of("bucket")); node > 0;) {
+        const sp_part *part = &model->parts[node];
+        const sp_part *parent = &model->parts[part->parent];
+        *slews = part->joint.kind == SP_JOINT_HOR || strcmp(part->name, "cab") == 0;
+        if (part->parent > 0)
+            length += sp_distance(sp_vec3_load(part->pivot), sp_vec3_load(parent->pivot));
+        node = part->parent;
+    }
+    return length;
+}
+
+static machine_stance stance_of(const sp_scene *scene, const sp_station *station,
+                                const sp_entity *machine, sp_vehicle_size vehicle) {
+    const sp_model *model = sp_class_at(scene, machine, scene->clock.now)->model;
+    const double scale = station->has_own_class ? fabs(sp_local_now(scene, machine).scale.x)
+                                                : fmax(1, vehicle.height / USUAL_TRUCK_HEIGHT);
+    const sp_vehicle_size size = sp_size_of_model(model, (sp_vec3){scale, scale, scale});
+    const double tail = -model->low[0] * scale;
+    bool slews = false;
+    const double arm = station->kind == SP_STATION_LOAD ? arm_length(model, &slews) * scale : 0;
+    const double beside = vehicle.width / 2 + sp_gap_for(vehicle.width);
+    if (arm == 0)
+        return (machine_stance){scale,
+                                .stands = tail + (station->kind == SP_STATION_TIP ? 0 : beside),
+                                .room = 1.2 * fmax(size.length, size.width)};
+    if (!slews)
+        return (machine_stance){
+            scale, true, true, beside + 1.2 * size.length, 1.3 * size.length, 3.2 * size.length};
+    return (machine_stance){scale,     true,     false, fmax(0.66 * arm, 1.15 * tail + beside),
+                            0.8 * arm, 2.2 * arm};
+}
+
+double sp_machine_room(const sp_scene *scene, const sp_station *station, sp_vehicle_size vehicle) {
+    for (uint32_t i = 0; i < station->servers; i++)
+        if (sp_machine_at(scene, &station->bays[i]))
+            return stance_of(scene, station, station->bays[i].machine, vehicle).room;
+    return 0;
+}
+
+sp_entity *sp_machine_at(const sp_scene *scene, const sp_bay *bay) {
+    const bool is_there =
+        bay && bay->machine && bay->machine->live && !sp_visitor_of(scene, bay->machine);
+    return is_there ? bay->machine : NULL;
+}
+
+// A placement that faces outward, a distance beyond where a bay's machine stands.
+static sp_placement beyond_machine(const sp_yard_plan *yard, const sp_bay *bay,
+                                   const machine_stance *stance, double distance) {
+    const sp_station *station = &yard->node->station;
+    const double from = station->kind == SP_STATION_TIP ? sp_tipping_edge(yard) : yard->far_side;
+    return sp_in_yard(yard, from + stance->stands + distance,
+                      sp_bay_left(yard, (uint32_t)(bay - station->bays)), SP_OUTWARD);
+}
+
+static void add_face(sp_scene *scene, const sp_bay *bay, const machine_stance *stance) {
+    sp_stations_record *record = sp_stations_of(scene);
+    const sp_vec3 size = {0.6 * stance->room, 0.2 * stance->room, 1.25 * bay->yard->bay_pitch};
+    if (!record->face_model)
+        record->face_model =
+            sp_library_model(scene->library, NULL, "stockpile", &(sp_fit){.scale = 1}, NULL);
+    *sp_push(&record->faces) = (sp_working_face){
+        scene->clock.now, beyond_machine(bay->yard, bay, stance, stance->digs_at + 0.35 * size.x),
+        size};
+}
+
+// A machine that drives between the face and the truck is on no path, so its class is draped.
+static void drape_class(sp_scene *scene, const sp_entity *machine) {
+    sp_changes *draped = &scene->classes.items[machine->first_class].draped;
+    if (draped->count == 0)
+        sp_change_now(draped, scene->clock.now)->number = SP_DRAPED;
+}
+
+void sp_summon_machine(sp_scene *scene, sp_node_record *node, sp_bay *bay, double duration) {
+    sp_entity *machine = sp_machine_at(scene, bay);
+    if (!machine || bay->yard == node->yard || machine->live->parent || machine->live->paused)
+        return;
+    const machine_stance stance = stance_of(scene, &node->station, machine, node->yard->size);
+    const sp_placement stand = beyond_machine(node->yard, bay, &stance, 0);
+    const sp_pose pose = sp_pose_now(scene, machine);
+    const sp_placement here = {sp_in_plan(pose.position), pose.angles.heading};
+    const uint32_t path = bay->yard ? sp_curve_between(scene, here, stand, 1) : SP_NOT_FOUND;
+    bay->yard = node->yard;
+    if (path != SP_NOT_FOUND)
+        sp_record_path(
+            scene, machine,
+            (sp_segment){.to = sp_path_length(scene, path), .way = path, .flags = SP_EASED},
+            duration, 0);
+    else if (!pose.placed)
+        sp_stand_at(scene, machine, stand);
+    if (stance.scale != pose.scale.x && !node->station.has_own_class)
+        sp_drive_scale(scene, machine, (sp_vec3){stance.scale, stance.scale, stance.scale},
+                       SP_OVER(duration));
+    if (stance.drives)
+        drape_class(scene, machine);
+    if (stance.digs)
+        add_face(scene, bay, &stance);
+}
+
+void sp_install_machines(sp_scene *scene, sp_node_record *node) {
+    for (uint32_t i = 0; i < node->station.servers; i++)
+        sp_summon_machine(scene, node, &node->station.bays[i], 0);
+}
+
+// The argument of a made-up call that has this word, or else this name.
+static sp_value *argument_of(sp_call *call, const char *label) {
+    for (int i = 0; sp_parameter_exists(&call->row->parameters[i]); i++) {
+        const sp_parameter *parameter = &call->row->parameters[i];
+        if (strcmp(parameter->words ? parameter->words : parameter->name, label) == 0)
+            return &call->args[i];
+    }
+    return NULL;
+}
+
+// A call of the form of a machines' statement that has a parameter with this label.
+static sp_call call_of(sp_scene *scene, const char *keyword, const char *label, const sp_job *job) {
+    sp_call call = {scene, scene->parser, .row = sp_machines_effect.statements->rows};
+    while (strcmp(call.row->keyword, keyword) != 0 || !argument_of(&call, label))
+        call.row++;
+    *argument_of(&call, "truck") = (sp_value){.given = true, .index = job->truck->id};
+    *argument_of(&call, "d") = (sp_value){.given = true, .number = job->duration};
+    *argument_of(&call, "VOLUME") = (sp_value){.given = !isnan(job->volume), .number = job->volume};
+    return call;
+}
+
+static bool try_call(sp_call *call, sp_entity *subject, const sp_job *job) {
+    sp_scene *scene = call->scene;
+    const sp_current outer = scene->current;
+    call->args[0] = (sp_value){.given = true, .index = subject->id};
+    scene->current = (sp_current){call, subject, outer.source, .allows_cut_short = true};
+    const bool done = sp_deferred_try(job->statement, call);
+    scene->current = outer;
+    return done;
+}
+
+// Moves the volume of a made-up DIG or TIP at once, with no machine.
+static void transfer_directly(sp_call *call) {
+    const sp_value *volume = argument_of(call, "VOLUME");
+    sp_transfer transfer = {.truck = call->scene->current.subject,
+                            .loads = strcmp(call->row->keyword, "DIG") == 0,
+                            .volume = sp_number_or(volume, NAN)};
+    sp_transfer_add_discharge(call->scene, &transfer, NULL);
+    sp_transfer_run(call->scene, &transfer, true);
+}
+
+static void do_directly(sp_call *call, const sp_job *job) {
+    sp_statement row = *call->row;
+    row.run = transfer_directly;
+    sp_call direct = *call;
+    direct.row = &row;
+    try_call(&direct, job->truck, job);
+}
+
+// Whether a machine has a pass to finish, as after a pause.
+static bool is_at_work(const sp_scene *scene, const sp_entity *machine) {
+    for (const sp_event *event = sp_event_queue_first_about(&scene->event_queue, machine->name);
+         event; event = event->next)
+        if (event->set_paused && sp_wait_of(scene, event) > 1e-3)
+            return true;
+    return machine->live->paused;
+}
+
+void sp_load_pass(sp_scene *scene, const sp_job *job) {
+    static const double reaches[] = {1, 1.15, 0.85, 1.3, 0.7};
+    sp_entity *machine = sp_machine_at(scene, job->bay);
+    sp_call call = call_of(scene, "DIG", "p", job);
+    if (machine && job->bay->yard && !is_at_work(scene, machine)) {
+        const sp_yard_plan *yard = job->bay->yard;
+        const machine_stance stance = stance_of(scene, &job->node->station, machine, yard->size);
+        for (size_t i = 0; i < SP_COUNT_OF(reaches) && stance.digs; i++) {
+            sp_vec3 point =
+                beyond_machine(yard, job->bay, &stance, reaches[i] * stance.digs_at).position;
+            point.y = sp_terrain_height(sp_terrain_at(scene, scene->clock.now), point.x, point.z);
+            *argument_of(&call, "p") = (sp_value){.given = true, .vector = point};
+            if (try_call(&call, machine, job))
+                return;
+        }
+    }
+    do_directly(&call, job);
+}
+
+void sp_tip_load(sp_scene *scene, const sp_job *job) {
+    sp_call call = call_of(scene, "TIP", "HEAP", job);
+    argument_of(&call, "HEAP")->given = job->node->station.heaps;
+    if (!try_call(&call, job->truck, job) && sp_load_of(scene, job->truck))
+        do_directly(&call, job);
+}
+
+void sp_break_off_work(sp_scene *scene, sp_entity *worker) {
+    const sp_current outer = scene->current;
+    scene->current = (sp_current){.source = outer.source, .allows_cut_short = true};
+    sp_end_cycle(scene, worker);
+    sp_entity *bed = sp_named_part(worker, sp_slice_of("bed"));
+    if (bed && bed->live && sp_track_of(bed, SP_PITCH)->count > 0 &&
+        sp_last(sp_track_of(bed, SP_PITCH))->to != 0)
+        sp_drive_number(scene, bed, SP_PITCH, 0, (sp_timing){BED_DOWN, SP_EASED});
+    scene->current = outer;
+}

@@ -1,0 +1,261 @@
+#include "effects/stations/roads.h"
+
+#include "effects/stations/curves.h"
+#include "effects/stations/min_heap.h"
+#include "effects/stations/network.h"
+#include "effects/stations/plots.h"
+
+#define DENSE 4.0          // lanes for each node, beyond which roads share carriageways
+#define LONGEST_DETOUR 1.7 // times the straight line, for a road that shares and crosses nothing
+#define SHORTEST 0.01      // metres: the carriageway between two nodes that are in one place
+
+static sp_carriageway *carriageway_of(const sp_scene *scene, uint32_t number) {
+    return &sp_stations_of(scene)->carriageways.items[number];
+}
+
+static double width_of(const sp_scene *scene, const sp_carriageway *way) {
+    const double usual = sp_road_width_for(sp_stations_of(scene)->traffic);
+    return !isnan(way->own_width)                   ? way->own_width
+           : way->travelled[0] && way->travelled[1] ? usual
+                                                    : 0.6 * usual;
+}
+
+// New lanes are a new path, so that no vehicle on the old lanes jumps.
+static void set_width(sp_scene *scene, sp_carriageway *way) {
+    const double width = width_of(scene, way);
+    const double offset = way->travelled[0] && way->travelled[1] ? width / 4 : 0;
+    const sp_path *surface = scene->paths.items[way->surface];
+    if (way->lanes != SP_NOT_FOUND && sp_last(&surface->width)->number == width &&
+        sp_last(&scene->paths.items[way->lanes]->offset)->number == offset)
+        return;
+    SP_AUTOFREE char *name = sp_format("%s to %s", sp_node_of(scene, way->ends[0])->name,
+                                       sp_node_of(scene, way->ends[1])->name);
+    sp_surface_path(scene, way->surface, sp_intern(scene, sp_slice_of(name)), width);
+    way->lanes = sp_add_path(scene, surface->line.points, surface->line.count);
+    sp_change_now(&scene->paths.items[way->lanes]->offset, scene->clock.now)->number = offset;
+    for (int end = 0; end < 2; end++)
+        sp_redraw_node(scene, sp_node_of(scene, way->ends[end]));
+}
+
+static sp_point_list corners_of(const sp_scene *scene, const sp_road_record *road) {
+    sp_point_list corners = {0};
+    *sp_push(&corners) = sp_node_of(scene, road->ends[0])->position;
+    for (uint32_t i = 0; i <= road->via.count; i++) {
+        const sp_vec3 corner =
+            i < road->via.count ? road->via.items[i] : sp_node_of(scene, road->ends[1])->position;
+        if (sp_length_xz(sp_subtract(corner, *sp_last(&corners))) >= SHORTEST)
+            *sp_push(&corners) = corner;
+    }
+    const sp_vec3 beside = sp_add(corners.items[0], (sp_vec3){SHORTEST, 0, 0});
+    if (corners.count == 1)
+        *sp_push(&corners) = beside;
+    return corners;
+}
+
+static sp_heading_along add_carriageway(sp_scene *scene, const sp_road_record *road,
+                                        const sp_point_list *corners) {
+    sp_stations_record *record = sp_stations_of(scene);
+    const double width = isnan(road->width) ? sp_road_width_for(record->traffic) : road->width;
+    sp_point_list points = sp_round_corners(corners->items, corners->count, 2 * width);
+    *sp_push(&record->carriageways) =
+        (sp_carriageway){.ends = {road->ends[0], road->ends[1]},
+                         .surface = sp_add_path(scene, points.items, points.count),
+                         .lanes = SP_NOT_FOUND,
+                         .own_width = road->width,
+                         .straight = road->via.count == 0};
+    sp_release(&points);
+    const uint32_t number = record->carriageways.count - 1;
+    for (int end = 0; end < 2; end++)
+        *sp_push(&sp_node_of(scene, road->ends[end])->exits) = (sp_heading_along){number, end};
+    for (uint32_t i = 1; i < corners->count; i++)
+        sp_use_plot(scene, sp_plot_along(corners->items[i - 1], corners->items[i], width));
+    return (sp_heading_along){number, false};
+}
+
+static void open_to_traffic(sp_scene *scene, const sp_road_record *road) {
+    double drawn = 0;
+    sp_each(along, &road->drawn) {
+        drawn += sp_path_length(scene, carriageway_of(scene, along->carriageway)->surface);
+    }
+    sp_each(along, &road->drawn) {
+        sp_carriageway *way = carriageway_of(scene, along->carriageway);
+        way->travelled[along->reversed] = true;
+        way->travelled[!along->reversed] |= !road->one_way;
+        way->pace = way->pace > 0 ? way->pace : road->length / drawn;
+        set_width(scene, way);
+    }
+    sp_stations_of(scene)->revision++;
+}
+
+// The straight carriageway that already joins the ends of a straight road, or NULL.
+static const sp_heading_along *twin_of(const sp_scene *scene, const sp_road_record *road) {
+    sp_each(exit, &sp_node_of(scene, road->ends[0])->exits) {
+        const sp_carriageway *way = carriageway_of(scene, exit->carriageway);
+        if (road->via.count == 0 && way->straight && way->ends[!exit->reversed] == road->ends[1])
+            return exit;
+    }
+    return NULL;
+}
+
+void sp_draw_road(sp_scene *scene, sp_road_record *road) {
+    sp_point_list corners = corners_of(scene, road);
+    const sp_heading_along *twin = twin_of(scene, road);
+    const sp_heading_along along = twin ? *twin : add_carriageway(scene, road, &corners);
+    *sp_push(&road->drawn) = along;
+    sp_carriageway *way = carriageway_of(scene, along.carriageway);
+    way->own_width = fmax(way->own_width, road->width);
+    if (!road->has_own_length) {
+        road->length = 0;
+        for (uint32_t i = 1; i < corners.count; i++)
+            road->length += sp_distance(corners.items[i - 1], corners.items[i]);
+    }
+    sp_release(&corners);
+    open_to_traffic(scene, road);
+}
+
+static bool has_own_ends(const sp_scene *scene, const sp_road_record *road) {
+    return sp_node_of(scene, road->ends[0])->has_own_position &&
+           sp_node_of(scene, road->ends[1])->has_own_position;
+}
+
+bool sp_road_may_share(const sp_scene *scene, const sp_road_record *road) {
+    return road->via.count == 0 && (road->has_own_length || !has_own_ends(scene, road));
+}
+
+static sp_plot line_between(const sp_scene *scene, const uint32_t ends[2], double width) {
+    return sp_plot_along(sp_node_of(scene, ends[0])->position, sp_node_of(scene, ends[1])->position,
+                         width);
+}
+
+// Whether a straight road would run over a carriageway that shares neither of its ends.
+static bool crosses_another(const sp_scene *scene, const sp_road_record *road) {
+    const sp_stations_record *record = sp_stations_of(scene);
+    const sp_plot own = line_between(scene, road->ends, sp_road_width_for(record->traffic));
+    sp_each(way, &record->carriageways) {
+        bool meets = false;
+        for (int i = 0; i < 4; i++)
+            meets |= way->ends[i / 2] == road->ends[i % 2];
+        if (meets || !way->straight)
+            continue;
+        const sp_plot other = line_between(scene, way->ends, 0);
+        if (sp_plots_overlap(&own, &other))
+            return true;
+    }
+    return false;
+}
+
+// Sends a road along the carriageways that there are, unless a carriageway of its own is better.
+static bool try_to_share(sp_scene *scene, sp_road_record *road, sp_way_on *ways) {
+    sp_find_ways(scene, SP_BY_CARRIAGEWAY, road->ends[1], ways);
+    const double straight = 2 * line_between(scene, road->ends, 0).half_length;
+    const double detour = ways[road->ends[0]].distance;
+    const bool is_near = detour <= LONGEST_DETOUR * straight && !has_own_ends(scene, road);
+    if (isinf(detour) || !(is_near || crosses_another(scene, road)))
+        return false;
+    for (uint32_t at = road->ends[0]; at != road->ends[1];) {
+        const sp_carriageway *way = carriageway_of(scene, ways[at].link);
+        *sp_push(&road->drawn) = (sp_heading_along){ways[at].link, way->ends[0] != at};
+        at = sp_other_end(way->ends, at);
+    }
+    road->length = road->has_own_length ? road->length : fmax(straight, SHORTEST);
+    open_to_traffic(scene, road);
+    return true;
+}
+
+void sp_draw_roads(sp_scene *scene) {
+    sp_stations_record *record = sp_stations_of(scene);
+    sp_min_heap by_length = {0};
+    uint32_t kept = 0;
+    sp_each(number, &record->undrawn) {
+        const uint32_t *ends = record->roads.items[*number].ends;
+        if (isinf(sp_node_of(scene, ends[0])->placed) || isinf(sp_node_of(scene, ends[1])->placed))
+            record->undrawn.items[kept++] = *number;
+        else
+            sp_min_heap_add(&by_length,
+                            (sp_costed){line_between(scene, ends, 0).half_length, *number});
+    }
+    record->undrawn.count = kept;
+    const bool dense = record->lane_count > DENSE * record->nodes.count;
+    SP_AUTOFREE sp_way_on *ways = sp_new(sp_way_on, by_length.count > 0 ? record->nodes.count : 0);
+    while (by_length.count > 0) {
+        sp_road_record *road = &record->roads.items[sp_min_heap_take(&by_length).number];
+        if (!dense || !sp_road_may_share(scene, road) || twin_of(scene, road) ||
+            !try_to_share(scene, road, ways))
+            sp_draw_road(scene, road);
+    }
+    sp_release(&by_length);
+}
+
+void sp_admit_traffic(sp_scene *scene, sp_vehicle_size size) {
+    sp_stations_record *record = sp_stations_of(scene);
+    const bool is_wider = size.width > record->traffic.width;
+    record->traffic = sp_larger_size(record->traffic, size);
+    for (uint32_t i = 0; is_wider && i < record->carriageways.count; i++)
+        set_width(scene, carriageway_of(scene, i));
+}
+
+double sp_junction_reach(const sp_scene *scene, const sp_carriageway *way, double radius) {
+    return fmin(fmax(2 * radius, width_of(scene, way)), 0.45 * sp_path_length(scene, way->surface));
+}
+
+// Where a carriageway leaves a junction, on its centre line.
+static sp_placement mouth_of(const sp_scene *scene, sp_heading_along exit) {
+    const sp_carriageway *way = carriageway_of(scene, exit.carriageway);
+    const double radius = sp_turning_radius(sp_stations_of(scene)->traffic);
+    return sp_placement_along(scene, way->surface, exit.reversed,
+                              sp_junction_reach(scene, way, radius));
+}
+
+static void round_corner(sp_scene *scene, const sp_node_record *node, sp_heading_along in,
+                         sp_heading_along out) {
+    sp_placement from = mouth_of(scene, in);
+    from.heading += 180;
+    const sp_placement to = mouth_of(scene, out);
+    const double turn = fabs(sp_wrap(to.heading - from.heading));
+    if (turn < 15 || turn > 165)
+        return;
+    const double radius = sp_turning_radius(sp_stations_of(scene)->traffic);
+    sp_surface_path(scene, sp_curve_between(scene, from, to, radius), node->name,
+                    fmin(width_of(scene, carriageway_of(scene, in.carriageway)),
+                         width_of(scene, carriageway_of(scene, out.carriageway))));
+}
+
+// Joins each carriageway to the next around the node.
+static void round_junction(sp_scene *scene, const sp_node_record *node) {
+    sp_min_heap around = {0};
+    for (uint32_t i = 0; i < node->exits.count; i++)
+        sp_min_heap_add(&around, (sp_costed){mouth_of(scene, node->exits.items[i]).heading, i});
+    const uint32_t first = around.count > 0 ? around.items[0].number : 0;
+    while (around.count > (node->exits.count > 2 ? 0 : 1)) {
+        const uint32_t in = sp_min_heap_take(&around).number;
+        const uint32_t out = around.count > 0 ? around.items[0].number : first;
+        round_corner(scene, node, node->exits.items[in], node->exits.items[out]);
+    }
+    sp_release(&around);
+}
+
+// The nearest free ground, on rings around the node.
+static sp_vec3 sign_of(const sp_scene *scene, const sp_node_record *node) {
+    enum { BEARINGS = 12, RINGS = 12 };
+    const double width = sp_road_width_for(sp_stations_of(scene)->traffic);
+    sp_plot plot = {.ahead = {1, 0, 0}, .half_length = width / 2, .half_width = width / 2};
+    for (int i = 0; i < BEARINGS * RINGS; i++) {
+        const int ring = i / BEARINGS;
+        const sp_placement outward = {sp_in_plan(node->position), 90 + 360.0 * i / BEARINGS};
+        plot.centre = sp_ahead_of(outward, width * (1.5 + ring * ring / 2.0)).position;
+        if (sp_plot_is_free(scene, &plot))
+            return plot.centre;
+    }
+    return node->position;
+}
+
+void sp_redraw_nodes(sp_scene *scene) {
+    sp_stations_record *record = sp_stations_of(scene);
+    sp_each(number, &record->to_redraw) {
+        sp_node_record *node = sp_node_of(scene, *number);
+        node->redraw = false;
+        round_junction(scene, node);
+        *sp_push(&node->signs) = (sp_dated_point){scene->clock.now, sign_of(scene, node)};
+    }
+    record->to_redraw.count = 0;
+}
