@@ -1,10 +1,11 @@
 """Event logs: `import`, and the commands that take a log in place of a trace."""
 import csv
 import io
+import math
 import random
 import re
 
-from harness import ROOT, Case
+from harness import ROOT, Case, difference
 
 PAGE = (ROOT / "docs/logs.md").read_text()
 HAUL = re.search(r"```csv\n(.*?)```", PAGE, re.S)[1]
@@ -213,3 +214,106 @@ class Replications(LogCase):
         done = self.imported(HAUL + HAUL.replace("haul", "other"))
         self.assertEqual(done.stdout, self.trace(HAUL))
         self.assertIn("line 13", done.stderr)
+
+
+class Playing(LogCase):
+    def test_a_log_plays_as_its_trace_does(self):
+        self.write("haul.vtf", self.trace(HAUL, *SERVE))
+        self.assertEqual(self.states("log.csv", "--every", 0.5, "--hash", *SERVE),
+                         self.states("haul.vtf", "--every", 0.5, "--hash"))
+        self.assertEqual(difference(self.still("log.csv", 4, *SERVE), self.still("haul.vtf", 4)), 0)
+        self.assertIn("0 errors, 0 warnings",
+                      self.siteplay("check", "--motion", "log.csv", *SERVE).stdout)
+        self.siteplay("export", "log.csv", "--at", 1, "-o", "x.obj", *SERVE)
+        self.assertIn("g T1", (self.folder / "x.obj").read_text())
+        self.siteplay("check", "haul.vtf", *SERVE, status=2)
+
+    def test_states_and_services_last_until_the_next_row(self):
+        end = self.at(HAUL, 13, *SERVE)
+        self.assertEqual(end["objects"]["T2"]["timeInState"],
+                         {"queue": 3, "load": 3, "haul": 5, "tip": 1, "return": 1})
+        pit = end["nodes"]["Pit"]
+        self.assertEqual((pit["served"], pit["meanWait"]), (2, 1.5))
+        self.assertAlmostEqual(pit["utilisation"], 6 / 13)
+        self.assertIn("Pit.1", end["objects"])
+
+    def test_a_station_has_the_servers_that_the_log_needs(self):
+        both = HAUL.replace("0,T2,queue", "0,T2,load")
+        self.assertIn("STATION Pit LOAD SERVERS 2;", self.trace(both, *SERVE))
+        self.assertIn("STATION Pit;", self.trace(HAUL, "--serve", "LOAD"))
+        self.assertRegex(self.refused(HAUL, "--serve", "dig=LOAD"), "no event 'dig'.*'load'")
+
+    def test_a_service_with_no_end_shares_its_time_with_the_trip(self):
+        done = self.imported("time,truck,event,place\n0,T,load,A\n10,T,tip,B\n", *SERVE)
+        self.assertIn("SERVE T A 5;  AFTER 5 GO T B 5;", done.stdout)
+        self.assertIn("line 2", done.stderr)
+
+    def test_tables_of_nodes_and_roads(self):
+        self.write("nodes.csv", "Places\nName;X (km);Y (km);Servers\nPit;0;0;3\nBend;0,4;0,3\n"
+                                "Dump;0,8;0\n")
+        self.write("roads.csv", "from,to,length_km,oneway\nPit,Bend,0.5,no\nBend,Dump,,\n")
+        options = ("--nodes", "nodes.csv", "--roads", "roads.csv", *SERVE)
+        self.assertIn("ROAD Pit Bend LENGTH 500;\nROAD Bend Dump;\nSTATION Pit LOAD SERVERS 3;",
+                      self.trace(HAUL, *options))
+        midway = self.at(HAUL, 5.5, *options)
+        self.assertEqual(midway["nodes"]["Dump"]["position"], [800, 0, 0])
+        self.assertLess(math.dist(midway["objects"]["T1"]["position"], (400, 300, 0)), 100)
+
+    def test_diagnostics_lead_to_the_row(self):
+        self.write("log.csv", 'Title\ntime,truck,event,place\n9,T,stop,Far\n0,"a\nb",go,Pit\n'
+                              "1,T,go,Pit\n")
+        self.write("roads.csv", "from,to\nPit,Dump\n")
+        errors = self.siteplay("check", "log.csv", "--roads", "roads.csv", status=1).stderr
+        self.assertIn("the place 'Far' is not in roads.csv", errors)
+        self.assertRegex(errors, r"log.csv:6:1: error: GO: .*'Far'")
+        self.write("log.csv", "time,truck,x,y\n\n\n\n\n\n\n\n0,A,0,0\n0,B,1,0\n9,A,0,0\n")
+        self.assertRegex(self.siteplay("check", "--motion", "log.csv").stderr,
+                         r"log.csv:(9|10):1: warning: .*\(line (9|10)\) overlap")
+
+    def test_positions(self):
+        log = "time,object,x_ft,y_ft,z_ft\n0,A,0,0,0\n10,A,100,-50,4\n10,B,7,7,\n"
+        self.assertIn("UNITS LENGTH ft;  UP Z;", self.trace(log))
+        for got, wanted in zip(self.at(log, 2.5)["objects"]["A"]["position"], (25, -12.5, 1)):
+            self.assertAlmostEqual(got, wanted)
+        self.assertNotIn("UP Z", self.trace("time,object,x,y,z\n0,A,0,0,0\n9,A,50,0,50\n"))
+        self.assertIn("--place", self.refused(log, "--serve", "load"))
+
+    def test_places_take_their_positions_from_the_log(self):
+        log = "time,object,place,x,y\n0,A,Pit,5,6\n10,A,Dump,500,60\n"
+        self.assertEqual(self.at(log, 0)["nodes"]["Dump"]["position"], [500, 60, 0])
+
+    def test_each_event_is_a_place_when_there_are_none(self):
+        early, late = self.at(WASH, 50), self.at(WASH, 150)
+        self.assertEqual(list(early["nodes"]), ["arrival", "line", "wash", "washed", "depart"])
+        self.assertEqual((early["nodes"]["line"]["waiting"], early["nodes"]["wash"]["serving"]),
+                         (2, 1))
+        self.assertEqual({name: each["state"] for name, each in late["objects"].items()},
+                         {"B": "wash", "C": "line"})
+        self.assertEqual(late["nodes"]["wash"]["utilisation"], 1)
+        self.assertIn("0 errors, 0 warnings", self.siteplay("check", "--motion", "log.csv").stdout)
+
+    def test_classes_and_exits(self):
+        objects = self.at(HAUL, 0, "--class", "*2=loader", "--class", "mixer-truck")["objects"]
+        self.assertEqual([each["class"] for each in objects.values()], ["mixer-truck", "loader"])
+        self.assertEqual(list(self.at(HAUL, 13, "--exit", "return")["objects"]), ["T1"])
+
+    def test_names_stay_text(self):
+        names = ["007", "7", "7.0", "1e3", "END", "TIME", "NONE", "LOAD", "VIA", "SERVERS", "NA",
+                 'a "b"', "it's", "x; END;", "two\nlines; #\nTIME 9;", "a:b", "#1", "// c", "$x",
+                 "${1+1}", "back\\", "(1,2,3)", "Grúa “1”", "\u22125", "a.b", "=1+1"]
+        rows = [(time, name, name, names[i - time]) for time in (0, 1)
+                for i, name in enumerate(names)]
+        state = self.at(table([("time", "object", "event", "place"), *rows]), 1)
+        self.assertEqual({name: each["state"] for name, each in state["objects"].items()},
+                         dict(zip(names, names)))
+        self.assertEqual(list(state["nodes"]), names)
+
+    def test_no_input_is_overwritten(self):
+        self.write("log.csv", HAUL)
+        self.write("nodes.csv", "name,x,y\nPit,0,0\nDump,500,0\n")
+        for name in ("log", "nodes"):
+            (self.folder / f"{name}.png").symlink_to(f"{name}.csv")
+            done = self.siteplay("render", "log.csv", "--nodes", "nodes.csv", "--at", 1,
+                                 "-o", f"{name}.png", status=1)
+            self.assertIn("imported from that file", done.stderr)
+        self.assertEqual((self.folder / "log.csv").read_text(), HAUL)
