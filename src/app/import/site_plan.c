@@ -5,6 +5,8 @@
 // More roads than this for each place must cross.
 enum { MOST_ROADS_A_PLACE = 3, MOST_PLACES_WITH_ROADS = 200, MOST_EVENTS_LISTED = 20 };
 
+#define BETWEEN_EVENTS 100.0 // metres of road, where the places are only a diagram of the process
+
 static bool refuse_event(const sp_event_log *log, const char *option, sp_slice name, char **error) {
     g_autoptr(GString) list = g_string_new(NULL);
     const uint32_t count = log->events.texts.count;
@@ -157,10 +159,11 @@ bool sp_plan_places(sp_event_log *log, const sp_import_request *request, char **
     return apply_role_options(log, request, error);
 }
 
-static void add_roads_for_trips(sp_event_log *log) {
+static void add_roads_for_trips(sp_event_log *log, const sp_import_request *request) {
     const uint32_t count = log->places.count;
     if (count > MOST_PLACES_WITH_ROADS)
         return;
+    const double length = log->events_are_places && !request->nodes ? BETWEEN_EVENTS : NAN;
     SP_AUTOFREE bool *joined = sp_new_zeroed(bool, (size_t)count *count);
     sp_each(row, &log->rows) {
         const uint32_t from = row->place;
@@ -168,7 +171,8 @@ static void add_roads_for_trips(sp_event_log *log) {
         if (from == SP_NOT_FOUND || from == to || joined[from * count + to])
             continue;
         joined[from * count + to] = joined[to * count + from] = true;
-        *sp_push(&log->roads) = (sp_log_road){from, to, NAN, NAN, .source = {log->file, row->line}};
+        *sp_push(&log->roads) =
+            (sp_log_road){from, to, length, NAN, .source = {log->file, row->line}};
     }
     if (log->roads.count > MOST_ROADS_A_PLACE * count)
         log->roads.count = 0;
@@ -275,7 +279,7 @@ void sp_plan_site(sp_event_log *log, const sp_import_request *request) {
     if (log->follows_points)
         return;
     if (log->roads.count == 0)
-        add_roads_for_trips(log);
+        add_roads_for_trips(log, request);
     choose_station_roles(log);
     if (log->events_are_places)
         skip_instant_events(log);

@@ -8,7 +8,7 @@
 enum { LENGTH_DECIMALS = 6, MOST_TIME_DECIMALS = 9, EXACT_DIGITS = 15, BYTES_A_WRITE = 64 * 1024 };
 
 #define DEFAULT_MODEL "dump-truck"
-#define SECONDS_SHOWN_A_ROW 3.0
+#define SECONDS_SHOWN_A_ROW 2.0
 
 // A time as a whole number of its last decimal, so that a start and a duration add up exactly.
 typedef int64_t ticks;
@@ -29,7 +29,7 @@ typedef struct trace_writer {
     int decimals;
     double ticks_a_unit;
     ticks now, end;
-    ticks usual; // the mean time from a row to its object's next, where that is not 0
+    ticks usual; // how long a brief, common state lasts
     object_state *objects;
 } trace_writer;
 
@@ -131,6 +131,27 @@ static ticks ticks_of(const trace_writer *writer, double time) {
     return (ticks)(exact + copysign(0.5, exact));
 }
 
+// The mean duration of the briefest event that is common, which sets the pace of the animation.
+// Rows that take no time are not counted.
+static double usual_duration(const sp_event_log *log) {
+    typedef struct event_tally {
+        double time, rows;
+    } event_tally;
+    SP_AUTOFREE event_tally *tallies = sp_new_zeroed(event_tally, log->roles.count + 1);
+    event_tally all = {0};
+    sp_each(row, &log->rows) {
+        const double duration = sp_next_row(log, row) ? sp_next_row(log, row)->time - row->time : 0;
+        event_tally *tally = &tallies[MIN(row->event, log->roles.count)];
+        *tally = (event_tally){tally->time + duration, tally->rows + (duration > 0)};
+        all = (event_tally){all.time + duration, all.rows + (duration > 0)};
+    }
+    double briefest = all.rows > 0 ? all.time / all.rows : 1;
+    for (uint32_t i = 0; i <= log->roles.count; i++)
+        if (tallies[i].rows > all.rows / 10)
+            briefest = MIN(briefest, tallies[i].time / tallies[i].rows);
+    return briefest;
+}
+
 static void measure_times(trace_writer *writer) {
     const sp_event_log *log = writer->log;
     const double largest = MAX(fabs(log->rows.items[0].time), fabs(sp_last(&log->rows)->time));
@@ -139,15 +160,8 @@ static void measure_times(trace_writer *writer) {
     writer->ticks_a_unit = pow(10, writer->decimals);
     writer->now = INT64_MIN;
     writer->end = ticks_of(writer, sp_last(&log->rows)->time);
-    double sum = 0;
-    double count = 0;
-    sp_each(row, &log->rows) {
-        const double duration = sp_next_row(log, row) ? sp_next_row(log, row)->time - row->time : 0;
-        sum += duration;
-        count += duration > 0;
-    }
     // One significant digit keeps the times that are derived from this mean short.
-    const double mean = MAX((count > 0 ? sum / count : 1) * writer->ticks_a_unit, 1);
+    const double mean = MAX(usual_duration(log) * writer->ticks_a_unit, 1);
     const double magnitude = pow(10, floor(log10(mean)));
     writer->usual = llround(round(mean / magnitude) * magnitude);
 }
@@ -271,7 +285,7 @@ static void write_trip(trace_writer *writer, const sp_log_row *row, ticks delay,
 
 // Where each event is a place, an object stays there for most of its state, and trips are short.
 static ticks short_trip(const trace_writer *writer, ticks duration) {
-    return MIN(writer->usual / 20, duration / 4);
+    return MIN(writer->usual / 4, duration / 4);
 }
 
 static void write_visit(trace_writer *writer, const sp_log_row *row, ticks duration) {
