@@ -278,6 +278,29 @@ class Playing(LogCase):
         self.assertNotIn("UP Z", self.trace("time,object,x,y,z\n0,A,0,0,0\n9,A,50,0,50\n"))
         self.assertIn("--place", self.refused(log, "--serve", "load"))
 
+    def test_the_ground_is_at_the_lowest_position(self):
+        log = "time,object,place,x,y,z\n0,A,Pit,0,0,-80\n10,A,Dump,500,60,-70\n"
+        self.assertAlmostEqual(self.at(log, 0)["objects"]["A"]["position"][2], -80)
+
+    def test_a_random_model_keeps_its_statistics(self):
+        rng = random.Random(3)
+        free, rows, waits, busy = [0.0, 0.0], [], [], 0.0
+        for truck, arrival in enumerate(sorted(rng.uniform(0, 100) for _ in range(40))):
+            start = max(arrival, min(free))
+            end = free[free.index(min(free))] = start + rng.uniform(3, 7)
+            waits.append(start - arrival)
+            busy += end - start
+            rows += [(arrival, truck, "wait", "Pit"), (start, truck, "load", "Pit"),
+                     (end, truck, "haul", "Pit"), (end + 9, truck, "done", "Gate")]
+        last, first = max(rows)[0], min(rows)[0]
+        options = ("--serve", "load=LOAD", "--exit", "done")
+        pit = self.at(table([("time_min", "truck", "event", "place"), *rows]), last,
+                      *options)["nodes"]["Pit"]
+        self.assertAlmostEqual(pit["meanWait"], sum(waits) / len(waits), 6)
+        self.assertAlmostEqual(pit["utilisation"], busy / 2 / (last - first), 6)
+        self.assertIn("0 errors, 0 warnings",
+                      self.siteplay("check", "--motion", "log.csv", *options).stdout)
+
     def test_places_take_their_positions_from_the_log(self):
         log = "time,object,place,x,y\n0,A,Pit,5,6\n10,A,Dump,500,60\n"
         self.assertEqual(self.at(log, 0)["nodes"]["Dump"]["position"], [500, 60, 0])

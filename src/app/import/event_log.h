@@ -76,6 +76,7 @@ typedef struct sp_event_log {
     double origin; // the time that is 0 in the trace
     double epoch;  // the date of `origin`, in seconds from 1970 on the log's own clock
     bool in_feet, z_up;
+    sp_vec3 ground;      // the least of each coordinate
     bool lacks_y;        // positions have only x and z
     bool follows_points; // objects move between their rows' points, and there are no places
     bool events_are_places;

@@ -5,7 +5,7 @@
 // More roads than this for each place must cross.
 enum { MOST_ROADS_A_PLACE = 3, MOST_PLACES_WITH_ROADS = 200, MOST_EVENTS_LISTED = 20 };
 
-#define BETWEEN_EVENTS 100.0 // metres of road, where the places are only a diagram of the process
+#define BETWEEN_EVENTS 150.0 // metres of road, where the places are only a diagram of the process
 
 static bool refuse_event(const sp_event_log *log, const char *option, sp_slice name, char **error) {
     g_autoptr(GString) list = g_string_new(NULL);
@@ -252,30 +252,42 @@ static void choose_station_roles(sp_event_log *log) {
                           shared->line);
 }
 
-// Spreadsheets and surveys have z for the height. But a site whose y never changes, and whose z
-// changes too much for a slope, has y for the height.
-static bool has_z_up(const sp_event_log *log) {
-    sp_vec3 low = {INFINITY, INFINITY, INFINITY};
-    sp_vec3 high = {-INFINITY, -INFINITY, -INFINITY};
+// The corners of a box around the known positions. They are infinite if there are none.
+static void bound_positions(const sp_event_log *log, sp_vec3 *low, sp_vec3 *high) {
+    *low = (sp_vec3){INFINITY, INFINITY, INFINITY};
+    *high = (sp_vec3){-INFINITY, -INFINITY, -INFINITY};
     const uint32_t count = log->follows_points ? log->points.count : log->places.count;
     for (uint32_t i = 0; i < count; i++) {
         const sp_vec3 p =
             log->follows_points ? log->points.items[i] : log->places.items[i].position;
         if (isnan(p.x))
             continue;
-        low = (sp_vec3){MIN(low.x, p.x), MIN(low.y, p.y), MIN(low.z, p.z)};
-        high = (sp_vec3){MAX(high.x, p.x), MAX(high.y, p.y), MAX(high.z, p.z)};
+        *low = (sp_vec3){MIN(low->x, p.x), MIN(low->y, p.y), MIN(low->z, p.z)};
+        *high = (sp_vec3){MAX(high->x, p.x), MAX(high->y, p.y), MAX(high->z, p.z)};
     }
+}
+
+// Spreadsheets and surveys have z for the height. But a site whose y never changes, and whose z
+// changes too much for a slope, has y for the height.
+static void find_ground(sp_event_log *log, char up) {
+    sp_vec3 low;
+    sp_vec3 high;
+    bound_positions(log, &low, &high);
+    log->z_up = up == 'Z';
+    if (isinf(low.x))
+        return;
+    log->ground = low;
+    if (up)
+        return;
     const bool level_in_y =
         high.y == low.y && high.x > low.x && high.z - low.z > (high.x - low.x) / 4;
-    return isfinite(low.x) && !log->lacks_y && !level_in_y;
+    log->z_up = !log->lacks_y && !level_in_y;
+    sp_event_log_note(log, "%c is the height, unless you give --up %c", log->z_up ? 'z' : 'y',
+                      log->z_up ? 'Y' : 'Z');
 }
 
 void sp_plan_site(sp_event_log *log, const sp_import_request *request) {
-    log->z_up = request->up ? request->up == 'Z' : has_z_up(log);
-    if (!request->up && (log->points.count > 0 || request->nodes))
-        sp_event_log_note(log, "%c is the height, unless you give --up %c", log->z_up ? 'z' : 'y',
-                          log->z_up ? 'Y' : 'Z');
+    find_ground(log, request->up);
     if (log->follows_points)
         return;
     if (log->roads.count == 0)

@@ -189,6 +189,21 @@ static void write_settings(trace_writer *writer) {
     end_line(writer);
 }
 
+// Level ground lies under the lowest position, so that nothing is buried or far up in the air. Only
+// a terrain has a level, and a terrain needs a path.
+static void write_ground(trace_writer *writer) {
+    const sp_vec3 corner = writer->log->ground;
+    const double level = writer->log->z_up ? corner.z : corner.y;
+    if (level == 0)
+        return;
+    begin_statement(writer, "PATH Ground");
+    put_point(writer, corner);
+    put_point(writer, (sp_vec3){corner.x + 1, corner.y, corner.z});
+    begin_statement(writer, "TERRAIN FROMPATHS");
+    put_length(writer, " LEVEL ", level);
+    end_line(writer);
+}
+
 // The model of the last --class that fits the object; one with a pattern comes before any without.
 static const char *model_of(const trace_writer *writer, const char *object) {
     const char *general = DEFAULT_MODEL;
@@ -380,6 +395,7 @@ sp_trace_text sp_write_trace(const sp_event_log *log, const sp_import_request *r
 
     measure_times(&writer);
     write_settings(&writer);
+    write_ground(&writer);
     write_classes(&writer);
     if (!log->follows_points)
         write_site(&writer);
