@@ -275,7 +275,7 @@ class Playing(LogCase):
         self.assertIn("UNITS LENGTH ft;  UP Z;", self.trace(log))
         for got, wanted in zip(self.at(log, 2.5)["objects"]["A"]["position"], (25, -12.5, 1)):
             self.assertAlmostEqual(got, wanted)
-        self.assertNotIn("UP Z", self.trace("time,object,x,y,z\n0,A,0,0,0\n9,A,50,0,50\n"))
+        self.assertNotIn("UP Z", self.trace("time,object,x,y,z\n0,A,0,0,0\n9,A,450,12,-200\n"))
         self.assertIn("--place", self.refused(log, "--serve", "load"))
 
     def test_the_ground_is_at_the_lowest_position(self):

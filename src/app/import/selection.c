@@ -8,7 +8,7 @@ enum { MOST_VALUES_LISTED = 8 };
 
 static const sp_column_kind run_column = {
     .option = "--where",
-    .names = "replication replicate rep repl repetition run runindex simrun simulationrun "
+    .names = "replication replicate rep repl repetition run runindex sim simrun simulationrun "
              "simulation scenario experiment trial seed randomseed iteration policy variant "
              "alternative config configuration"};
 

@@ -267,7 +267,7 @@ static void bound_positions(const sp_event_log *log, sp_vec3 *low, sp_vec3 *high
     }
 }
 
-// Spreadsheets and surveys have z for the height. But a site whose y never changes, and whose z
+// Spreadsheets and surveys have z for the height. But a site whose y changes little, and whose z
 // changes too much for a slope, has y for the height.
 static void find_ground(sp_event_log *log, char up) {
     sp_vec3 low;
@@ -280,7 +280,7 @@ static void find_ground(sp_event_log *log, char up) {
     if (up)
         return;
     const bool level_in_y =
-        high.y == low.y && high.x > low.x && high.z - low.z > (high.x - low.x) / 4;
+        high.x > low.x && high.z - low.z > MAX((high.x - low.x) / 4, 4 * (high.y - low.y));
     log->z_up = !log->lacks_y && !level_in_y;
     sp_event_log_note(log, "%c is the height, unless you give --up %c", log->z_up ? 'z' : 'y',
                       log->z_up ? 'Y' : 'Z');
