@@ -186,6 +186,11 @@ class Files(LogCase):
                                (HAUL.encode("utf-16"), "UTF-16"), (b"PK\3\4...", "workbook")):
             self.assertIn(cause, self.refused(content))
 
+    def test_spellings_that_look_the_same_are_one_name(self):
+        log = "time,object,event\n0,Gr\u00faa 1,go\n1,{},stop\n"
+        self.assertEqual(self.trace(log.format("Gru\u0301a\u00a01")),
+                         self.trace(log.format("Gr\u00faa 1")))
+
     def test_standard_input(self):
         self.assertEqual(self.siteplay("import", "-", stdin=HAUL).stdout, self.trace(HAUL))
 

@@ -67,9 +67,12 @@ bool sp_read_name_cell(const sp_cell_reader *reader, int column, sp_name_list *n
         return sp_table_refuse(reader->table, column,
                                "is not UTF-8 text; save the file as CSV in UTF-8", error);
     g_autoptr(GString) spaced = g_string_new_len(cell.text, (gssize)cell.length);
-    const bool respelt = g_string_replace(spaced, NO_BREAK_SPACE, " ", 0) > 0;
-    *number = sp_name_list_add(names, (sp_slice){spaced->str, spaced->len});
-    if (respelt)
+    g_string_replace(spaced, NO_BREAK_SPACE, " ", 0);
+    SP_AUTOFREE char *composed =
+        g_str_is_ascii(spaced->str) ? NULL : g_utf8_normalize(spaced->str, -1, G_NORMALIZE_NFC);
+    const sp_slice name = sp_slice_of(composed ? composed : spaced->str);
+    *number = sp_name_list_add(names, name);
+    if (!sp_slice_equal(name, cell))
         sp_name_list_add_alias(names, cell, *number);
     return true;
 }

@@ -29,8 +29,8 @@ typedef bool sp_rows_reader(void *context, char **error);
 // Calls `read` until it has read the file by the right conventions. Fails if no cell settles one.
 bool sp_read_rows(sp_cell_reader *reader, sp_rows_reader *read, void *context, char **error);
 
-// Adds the cell's text to `names` if it is new. A no-break space reads as a space. An empty cell
-// gives SP_NOT_FOUND.
+// Adds the cell's text to `names` if it is new. A no-break space reads as a space, and an accent
+// joins its letter. An empty cell gives SP_NOT_FOUND.
 bool sp_read_name_cell(const sp_cell_reader *reader, int column, sp_name_list *names,
                        uint32_t *number, char **error);
 
