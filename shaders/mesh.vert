@@ -6,7 +6,7 @@ layout(location = 3) in vec4 vertex_color;
 layout(location = 4) in vec3 vertex_material; // roughness, metallic, takes paint
 layout(location = 5) in mat3x4 transform;
 layout(location = 8) in vec4 paint;
-layout(location = 9) in vec4 flags; // opacity, selected, two-sided, wetness
+layout(location = 9) in vec4 flags; // opacity, an sp_highlight, two-sided, wetness
 layout(location = 10) in vec4 wire;  // an sp_wire_vertex
 
 // A SMALL mesh is lit and shadowed here. A MIDSIZE mesh is lit here and shadowed per pixel. Any
@@ -60,9 +60,10 @@ void main() {
 #endif
     normal = world_normal(vertex_normal);
     // Water darkens rough, and so porous, materials, and gives everything a shine.
-    material = vec3(vertex_material.x * (1.0 - 0.3 * flags.w), vertex_material.y, flags.y);
+    material = vec3(vertex_material.x * (1.0 - 0.3 * flags.w), vertex_material.y, step(0.75, flags.y));
     float soaked = 1.0 - flags.w * (0.15 + 0.35 * vertex_material.x);
-    vec3 painted = mix(vertex_color.rgb, paint.rgb, paint.a * vertex_material.z);
+    float state_tint = float(abs(flags.y - 0.5) < 0.25);
+    vec3 painted = mix(vertex_color.rgb, paint.rgb, max(paint.a * vertex_material.z, state_tint));
     color = vec4(from_srgb(painted) * soaked, vertex_color.a * flags.x);
     gl_Position = to_clip * vec4(position, 1.0);
 #ifdef TEXTURED
@@ -83,6 +84,10 @@ void main() {
     normal *= dot(normal, toward_eye(position)) * flags.z < -0.1 ? -1.0 : 1.0;
     float depth = max(gl_Position.w, 0.0);
     LitColors lit = shade_surface(color.rgb, material, position, depth, normal);
+    // A state's colour must match the legend's through shade and haze. Only the sides are darker.
+    vec3 flat_color = color.rgb * (0.4 + 0.6 * max(normal.y, 0.0));
+    lit = LitColors(mix(lit.shaded, flat_color, 0.9 * state_tint),
+                    mix(lit.sunlit, flat_color, 0.9 * state_tint));
 #ifdef SMALL
     float sunlit = sun_visibility(normal_offset(position, depth, normal), depth, 1);
     color.rgb = mix(lit.shaded, lit.sunlit, sunlit);

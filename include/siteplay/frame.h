@@ -69,10 +69,14 @@ typedef struct sp_instance {
     int magnifier; // an index into sp_frame.magnifiers, or -1
 } sp_instance;
 
-// MINPIXELS: its instances grow about `anchor` until `size` covers `pixels`.
+// For a vehicle, or a class with MINPIXELS: the instances grow about `anchor` until `size` covers
+// both `pixels` and `share` of the picture's shorter side.
 typedef struct sp_magnifier {
     double anchor[3];
     float size, pixels;
+    float share;
+    float color[4]; // of the object's state, for when it is too small to read; as in `paint`
+    sp_id object;   // the one at `anchor`
 } sp_magnifier;
 
 typedef enum sp_look {

@@ -79,6 +79,16 @@ size_t sp_trace_gantt_rows(sp_trace *trace, size_t first, sp_gantt_row *rows, si
 size_t sp_trace_gantt_bars(sp_trace *trace, sp_id object, double from, double to,
                            sp_gantt_bar *bars, size_t capacity);
 
+typedef struct sp_recent_motion {
+    sp_id object;
+    double at_rest; // seconds since it last moved; INFINITY if it has only ever been placed
+    double speed;   // 0 at rest; else the mean over the last seconds, in a straight line
+} sp_recent_motion;
+
+// Fills in the rest of each entry from its `object`, looking back `seconds` for the speed.
+void sp_trace_recent_motions(sp_trace *trace, double time, double seconds,
+                             sp_recent_motion *motions, size_t count);
+
 typedef struct sp_source {
     const char *file;
     uint64_t line;

@@ -1,4 +1,5 @@
 #include "engine/builder.h"
+#include "engine/recent.h"
 
 typedef struct instance_job {
     sp_builder *builder;
@@ -7,7 +8,50 @@ typedef struct instance_job {
     double time;
 } instance_job;
 
+static const double truck_radius = 4;
+
 enum { NO_MAGNIFIER = -1, NOT_YET_KNOWN = -2 };
+
+// A vehicle covers this share of the picture, or less in a fleet that would then hide the site.
+static float vehicle_share(size_t fleet) {
+    return (float)fmin(1 / 40.0, 0.4 / sqrt((double)fleet));
+}
+
+// Whatever has wheels or a machine's joints, or has a state and has moved.
+static bool is_vehicle(const instance_job *job, const sp_object *object, const sp_class *class) {
+    if (class->has_wheels)
+        return true;
+    for (size_t i = 0; i < class->model->part_count; i++)
+        if (class->model->parts[i].joint.kind != SP_JOINT_NONE)
+            return true;
+    if (object->state < 0 || object->parent != SP_NO_ID)
+        return false;
+    const sp_track *track = &job->scene->entities.items[object->id]->tracks[SP_POSITION];
+    return sp_has_moved(track, sp_segment_at(track, job->time));
+}
+
+// MINPIXELS replaces the size that a vehicle has by default. Until the fleet has been counted,
+// `share` is relative to a truck's, so that a worker stays the smaller.
+static int add_magnifier(const instance_job *job, const sp_object *object) {
+    const sp_class *class =
+        sp_class_at(job->scene, job->scene->entities.items[object->id], job->time);
+    if (!class || !(object->radius > 0))
+        return NO_MAGNIFIER;
+    const sp_change *setting = sp_change_at(&class->min_pixels, job->time);
+    if (setting ? setting->number <= 0 : !is_vehicle(job, object, class))
+        return NO_MAGNIFIER;
+    sp_magnifier *magnifier = sp_push(&job->builder->magnifiers);
+    *magnifier =
+        (sp_magnifier){.size = (float)(2 * object->radius),
+                       .pixels = setting ? (float)setting->number : 0,
+                       .share = setting ? 0 : (float)CLAMP(object->radius / truck_radius, 0.5, 1),
+                       .color[3] = object->state >= 0 ? 1 : 0,
+                       .object = object->id};
+    memcpy(magnifier->anchor, object->position, sizeof magnifier->anchor);
+    if (object->state >= 0)
+        memcpy(magnifier->color, job->frame->states[object->state].color, sizeof(float[3]));
+    return (int)job->builder->magnifiers.count - 1;
+}
 
 // An object that is attached to a magnified object is magnified too, about the same point.
 static int magnifier_of(const instance_job *job, const sp_object *object) {
@@ -18,15 +62,8 @@ static int magnifier_of(const instance_job *job, const sp_object *object) {
     *known = object->parent == SP_NO_ID
                  ? NO_MAGNIFIER
                  : magnifier_of(job, sp_frame_object(job->frame, object->parent));
-    const sp_class *class =
-        sp_class_at(job->scene, job->scene->entities.items[object->id], job->time);
-    const double pixels = class ? sp_number_at(&class->min_pixels, job->time, 0) : 0;
-    if (*known == NO_MAGNIFIER && pixels > 0 && object->radius > 0) {
-        *known = (int)builder->magnifiers.count;
-        sp_magnifier *magnifier = sp_push(&builder->magnifiers);
-        *magnifier = (sp_magnifier){.size = (float)(2 * object->radius), .pixels = (float)pixels};
-        memcpy(magnifier->anchor, object->position, sizeof magnifier->anchor);
-    }
+    if (*known == NO_MAGNIFIER)
+        *known = add_magnifier(job, object);
     return *known;
 }
 
@@ -104,6 +141,10 @@ void sp_build_instances(sp_builder *builder, const sp_scene *scene, double time,
     for (size_t i = 0; i < frame->object_count; i++)
         if (frame->objects[i].visible && frame->objects[i].class_name)
             draw_object(&job, &frame->objects[i], &builder->poses.items[i]);
+    const float share = vehicle_share(builder->magnifiers.count);
+    sp_each(magnifier, &builder->magnifiers) {
+        magnifier->share *= share;
+    }
     frame->magnifiers = builder->magnifiers.items;
     frame->magnifier_count = builder->magnifiers.count;
 }

@@ -1,5 +1,6 @@
 #include "render/instances.h"
 
+#include "render/magnify.h"
 #include "render/uniforms.h"
 #include "siteplay/water.h"
 
@@ -23,7 +24,7 @@ typedef struct posed_part {
     sp_mat3 axes;
     const float *paint;
     float opacity, wetness;
-    bool selected;
+    sp_highlight highlight;
 } posed_part;
 
 static const sp_gpu_mesh *numbered_mesh(instance_gatherer *gatherer, const sp_mesh *mesh) {
@@ -49,7 +50,7 @@ static sp_instance_data data_of(const posed_part *at) {
         .paint = {sp_unorm8(at->paint[0]), sp_unorm8(at->paint[1]), sp_unorm8(at->paint[2]),
                   sp_unorm8(at->paint[3])},
         .opacity = sp_unorm8(at->opacity),
-        .selected = at->selected ? UINT8_MAX : 0,
+        .highlight = (uint8_t)at->highlight,
         .wetness = sp_unorm8(at->wetness),
     };
 }
@@ -99,11 +100,18 @@ static sp_mat3 scaled(const sp_mat3 *m, double factor) {
 }
 
 static void magnify(posed_part *at, const sp_draw_context *context, const sp_magnifier *magnifier) {
+    const sp_camera *camera = &context->camera;
     const sp_vec3 anchor = sp_from_eye(context, magnifier->anchor);
-    const double pixel = sp_camera_pixel(&context->camera, sp_dot(anchor, context->camera.forward));
-    if (magnifier->size <= 0 || magnifier->size >= magnifier->pixels * pixel)
+    const double pixel = sp_camera_pixel(camera, sp_dot(anchor, camera->forward));
+    if (pixel <= 0)
         return;
-    const double growth = magnifier->pixels * pixel / magnifier->size;
+    const double growth = sp_magnification(magnifier, camera->size, 1 / pixel);
+    if (sp_takes_state_color(magnifier, camera->size, magnifier->size * growth / pixel)) {
+        at->paint = magnifier->color;
+        at->highlight = SP_HIGHLIGHT_STATE;
+    }
+    if (growth == 1)
+        return;
     at->position = sp_vec3_mix(anchor, at->position, growth);
     at->axes = scaled(&at->axes, growth);
 }
@@ -134,10 +142,11 @@ static void add_instance(instance_gatherer *gatherer, const sp_instance *instanc
         .paint = instance->paint,
         .opacity = instance->opacity,
         .wetness = fmaxf(gatherer->wetness, own_wetness(context->frame, instance->object)),
-        .selected = context->selected != SP_NO_ID && instance->object == context->selected,
     };
     if (instance->magnifier >= 0)
         magnify(&at, context, &context->frame->magnifiers[instance->magnifier]);
+    if (context->selected != SP_NO_ID && instance->object == context->selected)
+        at.highlight = SP_HIGHLIGHT_SELECTED;
     add_part(gatherer, instance->part, &at);
 }
 

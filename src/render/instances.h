@@ -5,11 +5,17 @@
 #include "render/gpu_cache.h"
 #include "render/tile_mask.h"
 
+typedef enum sp_highlight {
+    SP_HIGHLIGHT_NONE = 0,
+    SP_HIGHLIGHT_STATE = 128, // the paint covers the whole mesh, and shows through shade and haze
+    SP_HIGHLIGHT_SELECTED = 255,
+} sp_highlight;
+
 // The instance attributes of mesh.vert.
 typedef struct sp_instance_data {
     float rows[3][4]; // from the mesh's frame to eye-relative metres
     uint8_t paint[4];
-    uint8_t opacity, selected, two_sided, wetness;
+    uint8_t opacity, highlight, two_sided, wetness;
 } sp_instance_data;
 
 typedef struct sp_mesh_instance {

@@ -211,7 +211,7 @@ static const sp_statement rows[] = {
      {OF_CLASS, SP_NAMED("RGP", "r", sp_length_or_zero)}},
     {"SET", set_class_clearance, 0, "Room kept ahead or behind in a queue. Default 0.",
      {OF_CLASS, CLEARANCE}},
-    {"SET", set_min_pixels, 0, "Never drawn smaller than this, so that a truck shows on a mine.",
+    {"SET", set_min_pixels, 0, "Never drawn smaller than this. Vehicles have a least size by default; 0 removes it.",
      {OF_CLASS, SP_NAMED("MINPIXELS", "n", sp_not_negative)}},
     {"SET", set_max_speed, 0, "The speed above which check --motion warns, in lengths a time unit.",
      {OF_CLASS, SP_NAMED("MAXSPEED", "v", sp_speed)}},

@@ -1,7 +1,5 @@
 #include "ui/axis.h"
 
-#include "ui/clock.h"
-
 #include <math.h>
 
 static const double shortest = 0.05; // seconds across the axis
@@ -76,4 +74,39 @@ double sp_axis_tick_step(const sp_axis *axis, double spacing) {
         if (steps[i] >= least)
             return steps[i];
     return day * sp_round_step(fmax(least / day, 1));
+}
+
+sp_time_ticks sp_axis_ticks(const sp_axis *axis, const sp_progress *progress) {
+    const double spacing = 84;
+    const double step = sp_axis_tick_step(axis, spacing);
+    const double midnight = progress->has_epoch ? fmod(progress->epoch, 86400) : 0;
+    const double first = ceil((axis->span.from + midnight) / step) * step - midnight;
+    const double count = fmin(floor((axis->span.to - first) / step), axis->width / spacing) + 1;
+    return (sp_time_ticks){first, step, (int)fmax(count, 0)};
+}
+
+sp_value_axis sp_value_axis_for(double low, double high, double least_step, int intervals) {
+    const double farthest = 1e300; // so that the steps stay finite
+    low = CLAMP(low, -farthest, 0);
+    high = CLAMP(high, 0, farthest);
+    if (high - low < 1 / farthest)
+        return (sp_value_axis){1, 0, 1};
+    intervals = MAX(intervals, 2);
+    sp_value_axis axis = {.step = sp_round_step(fmax((high - low) / intervals, least_step))};
+    for (;;) {
+        axis.first = (int)floor(low / axis.step + 1e-9);
+        axis.last = (int)ceil(high / axis.step - 1e-9);
+        if (axis.last - axis.first <= intervals)
+            return axis;
+        axis.step = sp_round_step(1.5 * axis.step);
+    }
+}
+
+sp_text sp_value_axis_label(sp_value_axis axis, int tick) {
+    static const char *const prefixes[] = {"", "k", "M", "G", "T"};
+    const double largest = axis.step * MAX(axis.last, -axis.first);
+    const int thousands = largest < 1e4 || tick == 0 ? 0 : (int)(log10(largest) / 3);
+    if (thousands >= (int)SP_COUNT_OF(prefixes))
+        return sp_print("%.3g", tick * axis.step);
+    return sp_print("%.4g%s", tick * axis.step / pow(1000, thousands), prefixes[thousands]);
 }

@@ -1,6 +1,7 @@
-// The span of time that the timeline shows, and the mapping between time and x.
+// The span of time that the timeline shows, the mapping between time and x, and a chart's values.
 #pragma once
 
+#include "ui/clock.h"
 #include "ui/transport.h"
 
 typedef struct sp_axis {
@@ -27,3 +28,23 @@ double sp_axis_time(const sp_axis *axis, double x);
 
 // Seconds between ticks at least `spacing` apart, as a clock would count them.
 double sp_axis_tick_step(const sp_axis *axis, double spacing);
+
+typedef struct sp_time_ticks {
+    double first, step;
+    int count;
+} sp_time_ticks;
+
+// The timeline's ticks, at round times of the clock.
+sp_time_ticks sp_axis_ticks(const sp_axis *axis, const sp_progress *progress);
+
+// The ticks of a chart's values: the multiples of `step` from number `first` to number `last`.
+typedef struct sp_value_axis {
+    double step;
+    int first, last;
+} sp_value_axis;
+
+// The finest round ticks that span 0, `low` and `high` in at most `intervals`, or else in two.
+sp_value_axis sp_value_axis_for(double low, double high, double least_step, int intervals);
+
+// Short enough for a narrow column: "250", "40k", "1.5M".
+sp_text sp_value_axis_label(sp_value_axis axis, int tick);

@@ -72,6 +72,16 @@ void sp_draw_disc(const sp_canvas *canvas, sp_point centre, float radius, sp_col
                     radius * canvas->scale, color);
 }
 
+void sp_draw_stem(const sp_canvas *canvas, sp_rect rect, sp_point foot, float width,
+                  sp_color color) {
+    const float scale = canvas->scale;
+    const float x = CLAMP(foot.x, rect.x, sp_navigatorht(rect));
+    const float y = CLAMP(foot.y, rect.y, sp_bottom(rect));
+    const sp_point ends[] = {{floorf(x * scale) + 0.5F, y * scale},
+                             {floorf(foot.x * scale) + 0.5F, foot.y * scale}};
+    sp_toolkit_line(ends, 2, false, width * scale, color);
+}
+
 static const char *line_end(const char *text) {
     const char *end = text;
     while (*end && *end != '\n' && end - text < LONGEST_TEXT)

@@ -44,6 +44,10 @@ void sp_draw_fill(const sp_canvas *canvas, sp_rect rect, float rounding, sp_colo
 void sp_draw_outline(const sp_canvas *canvas, sp_rect rect, float rounding, sp_color color);
 void sp_draw_disc(const sp_canvas *canvas, sp_point centre, float radius, sp_color color);
 
+// A line to `foot` from the nearest point of `rect`.
+void sp_draw_stem(const sp_canvas *canvas, sp_rect rect, sp_point foot, float width,
+                  sp_color color);
+
 // Draws one line, centred on the rectangle's height, and cut short with "…" if too wide.
 void sp_draw_text(sp_canvas *canvas, sp_rect rect, sp_pen pen, const char *text);
 float sp_text_width(sp_canvas *canvas, sp_face face, const char *text);

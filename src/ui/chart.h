@@ -1,21 +1,23 @@
-// Charts of STATs and of time in states, shared by the overlays and the panels.
+// Charts of STATs, of queues and of time in states, shared by the overlays and the panels.
 #pragma once
 
 #include "ui/canvas.h"
 #include "ui/clock.h"
 
 typedef struct sp_chart {
-    const char *name; // of a STAT
+    const char *stat; // the name of a STAT, or NULL for the queue at `node`
+    size_t node;      // an index into the frame's nodes
     double from, to;  // the times at the left and right edges
     double until;     // nothing is drawn past this time
 } sp_chart;
 
-typedef struct sp_chart_range {
-    double low, high;
-} sp_chart_range;
+// Draws the series in `plot` over a grid of round values, which are written in `values`, a column
+// on either side of the plot.
+void sp_chart_draw(sp_canvas *canvas, sp_rect plot, sp_rect values, sp_trace *trace,
+                   const sp_chart *chart);
 
-// Returns the values at the bottom and top edges, or NANs if there was nothing to draw.
-sp_chart_range sp_chart_draw(const sp_canvas *canvas, sp_rect rect, sp_trace *trace,
+// Divides `rect` among the plot, its value axis and a time axis.
+void sp_chart_draw_with_axes(sp_canvas *canvas, sp_rect rect, sp_trace *trace,
                              const sp_chart *chart);
 
 // One bar, divided among the states in proportion to their times.

@@ -71,6 +71,10 @@ sp_text sp_clock_statement(const sp_progress *progress, double time) {
                     floor(time / progress->time_unit * steps + 1e-4) / steps);
 }
 
+sp_text sp_clock_day(const sp_progress *progress, double time) {
+    return format_date(progress, time, "%-d %b");
+}
+
 sp_text sp_clock_tick(const sp_progress *progress, double time, double step) {
     if (step >= MINUTE && progress->has_epoch)
         return format_date(progress, time, time == day_start(progress, time) ? "%-d %b" : "%H:%M");

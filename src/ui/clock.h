@@ -17,6 +17,9 @@ sp_text sp_clock_time(const sp_progress *progress, double time, int decimals);
 // "Mon 2 Mar 2026", or "" without an EPOCH.
 sp_text sp_clock_date(const sp_progress *progress, double time);
 
+// "2 Mar". Needs an EPOCH.
+sp_text sp_clock_day(const sp_progress *progress, double time);
+
 // The time as the trace would write it: "TIME 12.5".
 sp_text sp_clock_statement(const sp_progress *progress, double time);
 

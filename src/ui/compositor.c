@@ -26,7 +26,7 @@ sp_renderer *sp_compositor_renderer(sp_compositor *compositor) {
 
 static bool has_overlays(const sp_frame *frame, unsigned overlays) {
     bool any = overlays & SP_OVERLAY_CLOCK || frame->stat_count > 0 || *frame->caption ||
-               frame->state_count > 0;
+               frame->state_count > 0 || frame->node_count > 0;
     for (size_t i = 0; i < frame->object_count && !any; i++)
         any = *frame->objects[i].label;
     return any && overlays != 0;

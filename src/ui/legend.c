@@ -1,14 +1,15 @@
-// The legend: each class's states, with how many objects are in each now and its share of the time.
+// The legend: the states of each class and of the whole fleet, with how many objects are in each
+// now and its share of the time.
 #include "ui/overlay.h"
 
 #include "base/array.h"
 #include "ui/chart.h"
+#include "ui/names.h"
 
 #include <glib.h>
 
 static const float heading_height = 34, row_height = 18, padding = 6;
-static const float bar_height = 25,
-                   key_height = 16; // in the compact form, whose key has two columns
+static const float bar_height = 25, key_height = 16; // in the compact form
 
 typedef struct class_totals {
     const char *class_name;
@@ -20,8 +21,8 @@ typedef struct class_totals {
 
 typedef struct legend_data {
     SP_ARRAY(class_totals) classes;
-    GHashTable *numbers;       // maps a class's name to its index plus 1
-    SP_ARRAY(uint32_t) states; // the states of all classes, rising
+    class_totals fleet;  // all the classes together
+    GHashTable *numbers; // maps a class's name to its index plus 1
     size_t rows;
 } legend_data;
 
@@ -66,27 +67,38 @@ static legend_data legend_of(const sp_frame *frame) {
     for (size_t i = 0; i < frame->object_count; i++)
         if (frame->objects[i].state >= 0)
             add_object(&all, &frame->objects[i]);
-    SP_AUTOFREE bool *used = sp_new_zeroed(bool, frame->state_count + 1);
+    all.fleet.class_name = "All";
     sp_each(sum, &all.classes) {
         all.rows += sum->times.count;
-        sp_each(time, &sum->times) {
-            used[time->state] = true;
-        }
+        all.fleet.objects += sum->objects;
+        for (uint32_t i = 0; i < sum->times.count; i++)
+            add_time(&all.fleet, sum->times.items[i], sum->now.items[i]);
     }
-    for (uint32_t state = 0; state < frame->state_count; state++)
-        if (used[state])
-            *sp_push(&all.states) = state;
     return all;
+}
+
+static void release_totals(class_totals *sum) {
+    sp_release(&sum->times);
+    sp_release(&sum->now);
 }
 
 static void release(legend_data *all) {
     sp_each(sum, &all->classes) {
-        sp_release(&sum->times);
-        sp_release(&sum->now);
+        release_totals(sum);
     }
+    release_totals(&all->fleet);
     sp_release(&all->classes);
-    sp_release(&all->states);
     g_hash_table_unref(all->numbers);
+}
+
+// One class is the whole fleet already.
+static bool shows_fleet(const legend_data *all) {
+    return all->classes.count > 1;
+}
+
+// The fleet has rows of its own only if they add up a state from several classes.
+static size_t fleet_rows(const legend_data *all) {
+    return all->rows > all->fleet.times.count ? all->fleet.times.count : 0;
 }
 
 float sp_legend_full_height(size_t classes, size_t rows) {
@@ -94,15 +106,14 @@ float sp_legend_full_height(size_t classes, size_t rows) {
 }
 
 // The height of the first `shown` of `count` items, with the line that counts the rest.
-static float list_height(size_t shown, size_t count, size_t columns, float height) {
-    const size_t lines = (shown + columns - 1) / columns;
-    return (float)lines * height + (shown < count ? key_height : 0);
+static float list_height(size_t shown, size_t count, float height) {
+    return (float)shown * height + (shown < count ? key_height : 0);
 }
 
-static size_t most_shown(size_t count, size_t columns, float height, float room) {
-    if (list_height(count, count, columns, height) <= room)
+static size_t most_shown(size_t count, float height, float room) {
+    if (list_height(count, count, height) <= room)
         return count;
-    return columns * (size_t)(fmaxf(room - key_height, 0) / height);
+    return (size_t)(fmaxf(room - key_height, 0) / height);
 }
 
 sp_legend_layout sp_legend_layout_for(size_t classes, size_t rows, size_t states, float room) {
@@ -111,11 +122,11 @@ sp_legend_layout sp_legend_layout_for(size_t classes, size_t rows, size_t states
     // The key has what the classes leave, and at least half of the room if it needs that.
     const float inside = room - 3 * padding;
     const float for_key = fmaxf(inside - (float)classes * bar_height, inside / 2);
-    const size_t keyed = most_shown(states, 2, key_height, for_key);
-    const float key = list_height(keyed, states, 2, key_height);
-    const size_t barred = most_shown(classes, 1, bar_height, inside - key);
+    const size_t keyed = most_shown(states, key_height, for_key);
+    const float key = list_height(keyed, states, key_height);
+    const size_t barred = most_shown(classes, bar_height, inside - key);
     return (sp_legend_layout){true, barred, keyed,
-                              3 * padding + key + list_height(barred, classes, 1, bar_height)};
+                              3 * padding + key + list_height(barred, classes, bar_height)};
 }
 
 static void draw_swatch(sp_canvas *canvas, sp_rect *row, const sp_state *state) {
@@ -123,41 +134,49 @@ static void draw_swatch(sp_canvas *canvas, sp_rect *row, const sp_state *state) 
     sp_cut_left(row, 6);
 }
 
+static void draw_count(sp_canvas *canvas, sp_rect *row, sp_text count) {
+    sp_draw_text(canvas, sp_cut_right(row, sp_text_width(canvas, SP_FACE_SMALL, count.text)),
+                 SP_PEN(SMALL, SOFT, RIGHT), count.text);
+}
+
 static void draw_row(sp_canvas *canvas, sp_rect row, const sp_state *state, unsigned now,
                      double share) {
     draw_swatch(canvas, &row, state);
     sp_draw_text(canvas, sp_cut_right(&row, 36), SP_PEN(SMALL, TEXT, RIGHT),
                  sp_print("%.0f%%", 100 * share).text);
-    if (now > 0) {
-        const sp_text count = sp_print(" %u now", now);
-        sp_draw_text(canvas, sp_cut_right(&row, sp_text_width(canvas, SP_FACE_SMALL, count.text)),
-                     SP_PEN(SMALL, SOFT, RIGHT), count.text);
-    }
-    sp_draw_text(canvas, row, now > 0 ? SP_PEN(SMALL, TEXT, LEFT) : SP_PEN(SMALL, SOFT, LEFT),
+    if (now > 0)
+        draw_count(canvas, &row, sp_print(" %u now", now));
+    sp_draw_name(canvas, row, now > 0 ? SP_PEN(SMALL, TEXT, LEFT) : SP_PEN(SMALL, SOFT, LEFT),
                  state->name);
 }
 
 static void draw_class(sp_canvas *canvas, sp_rect name, sp_rect bar, sp_face face,
                        const sp_frame *frame, const class_totals *sum) {
     sp_chart_shares(canvas, bar, frame, sum->times.items, sum->times.count);
-    sp_draw_text(canvas, sp_cut_right(&name, 52), SP_PEN(SMALL, SOFT, RIGHT),
-                 sp_print("× %u", sum->objects).text);
-    sp_draw_text(canvas, name, (sp_pen){face, SP_COLOR_TEXT, SP_ALIGN_LEFT}, sum->class_name);
+    draw_count(canvas, &name, sp_print(" × %u", sum->objects));
+    sp_draw_name(canvas, name, (sp_pen){face, SP_COLOR_TEXT, SP_ALIGN_LEFT}, sum->class_name);
+}
+
+static void draw_section(sp_canvas *canvas, sp_rect *rect, const sp_frame *frame,
+                         const class_totals *sum, size_t rows) {
+    sp_rect heading = sp_cut_top(rect, heading_height);
+    const sp_rect bar = sp_inset(sp_cut_bottom(&heading, 12), 0, 4);
+    draw_class(canvas, heading, bar, SP_FACE_STRONG, frame, sum);
+    for (size_t i = 0; i < rows; i++) {
+        const sp_state_time *time = &sum->times.items[i];
+        draw_row(canvas, sp_cut_top(rect, row_height), &frame->states[time->state],
+                 sum->now.items[i], sum->total > 0 ? time->seconds / sum->total : 0);
+    }
+    sp_cut_top(rect, padding);
 }
 
 static void draw_full(sp_canvas *canvas, sp_rect rect, const sp_frame *frame,
                       const legend_data *all) {
     sp_each(sum, &all->classes) {
-        sp_rect heading = sp_cut_top(&rect, heading_height);
-        const sp_rect bar = sp_inset(sp_cut_bottom(&heading, 12), 0, 4);
-        draw_class(canvas, heading, bar, SP_FACE_STRONG, frame, sum);
-        for (uint32_t i = 0; i < sum->times.count; i++) {
-            const sp_state_time *time = &sum->times.items[i];
-            draw_row(canvas, sp_cut_top(&rect, row_height), &frame->states[time->state],
-                     sum->now.items[i], sum->total > 0 ? time->seconds / sum->total : 0);
-        }
-        sp_cut_top(&rect, padding);
+        draw_section(canvas, &rect, frame, sum, sum->times.count);
     }
+    if (shows_fleet(all))
+        draw_section(canvas, &rect, frame, &all->fleet, fleet_rows(all));
 }
 
 static void draw_rest(sp_canvas *canvas, sp_rect *rect, size_t count, const char *one,
@@ -167,25 +186,36 @@ static void draw_rest(sp_canvas *canvas, sp_rect *rect, size_t count, const char
                      sp_print("+ %zu more %s", count, count == 1 ? one : many).text);
 }
 
+// The key to the states gives how many of the whole fleet are in each now.
+static void draw_key(sp_canvas *canvas, sp_rect rect, const sp_frame *frame,
+                     const class_totals *fleet, size_t shown) {
+    for (size_t i = 0; i < shown; i++) {
+        const sp_state_time *time = &fleet->times.items[i];
+        draw_row(canvas, sp_cut_top(&rect, key_height), &frame->states[time->state],
+                 fleet->now.items[i], fleet->total > 0 ? time->seconds / fleet->total : 0);
+    }
+    draw_rest(canvas, &rect, fleet->times.count - shown, "state", "states");
+}
+
+static void draw_bar(sp_canvas *canvas, sp_rect *rect, const sp_frame *frame,
+                     const class_totals *sum, sp_face face) {
+    sp_rect name = sp_cut_top(rect, bar_height);
+    const sp_rect bar = sp_inset(sp_cut_bottom(&name, 9), 0, 2);
+    draw_class(canvas, name, bar, face, frame, sum);
+}
+
+// The fleet's bar is the last to be left out.
 static void draw_compact(sp_canvas *canvas, sp_rect rect, const sp_frame *frame,
                          const legend_data *all, const sp_legend_layout *layout) {
-    for (size_t i = 0; i < layout->classes; i++) {
-        sp_rect name = sp_cut_top(&rect, bar_height);
-        const sp_rect bar = sp_inset(sp_cut_bottom(&name, 9), 0, 2);
-        draw_class(canvas, name, bar, SP_FACE_SMALL, frame, &all->classes.items[i]);
-    }
-    draw_rest(canvas, &rect, all->classes.count - layout->classes, "class", "classes");
+    const bool fleet = shows_fleet(all) && layout->classes > 0;
+    const size_t classes = layout->classes - fleet;
+    for (size_t i = 0; i < classes; i++)
+        draw_bar(canvas, &rect, frame, &all->classes.items[i], SP_FACE_SMALL);
+    draw_rest(canvas, &rect, all->classes.count - classes, "class", "classes");
     sp_cut_top(&rect, padding);
-    sp_rect line = {0};
-    for (size_t i = 0; i < layout->states; i++) {
-        line = i % 2 == 0 ? sp_cut_top(&rect, key_height) : line;
-        sp_rect entry = sp_cut_left(&line, rect.width / 2 + 2);
-        const sp_state *state = &frame->states[all->states.items[i]];
-        draw_swatch(canvas, &entry, state);
-        sp_cut_right(&entry, i % 2 == 0 ? 4 : 0);
-        sp_draw_text(canvas, entry, SP_PEN(SMALL, TEXT, LEFT), state->name);
-    }
-    draw_rest(canvas, &rect, all->states.count - layout->states, "state", "states");
+    if (fleet)
+        draw_bar(canvas, &rect, frame, &all->fleet, SP_FACE_STRONG);
+    draw_key(canvas, rect, frame, &all->fleet, layout->states);
 }
 
 sp_rect sp_legend_draw(sp_canvas *canvas, sp_rect room, const sp_frame *frame) {
@@ -193,7 +223,8 @@ sp_rect sp_legend_draw(sp_canvas *canvas, sp_rect room, const sp_frame *frame) {
     sp_rect card = {0};
     if (all.classes.count > 0) {
         const sp_legend_layout layout =
-            sp_legend_layout_for(all.classes.count, all.rows, all.states.count, room.height);
+            sp_legend_layout_for(all.classes.count + shows_fleet(&all), all.rows + fleet_rows(&all),
+                                 all.fleet.times.count, room.height);
         card = (sp_rect){room.x, room.y, SP_CARD_WIDTH, layout.height};
         sp_draw_fill(canvas, card, SP_ROUNDING, SP_COLOR_CARD);
         const sp_rect inside = sp_inset(card, SP_MARGIN, padding);

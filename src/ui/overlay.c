@@ -1,9 +1,10 @@
 #include "ui/overlay.h"
 
 #include "ui/chart.h"
+#include "ui/names.h"
 #include "ui/scale_bar.h"
 
-static const float stat_height = 56, stats_padding = 5;
+static const float stat_height = 86, stats_padding = 5;
 
 // Overlays take the same share of any picture, until they would be too small to read.
 float sp_overlay_scale(sp_size size) {
@@ -33,11 +34,12 @@ static void draw_stat(sp_canvas *canvas, sp_rect rect, const sp_overlay *overlay
     sp_rect line = sp_cut_top(&rect, SP_ROW);
     const float width = fminf(sp_text_width(canvas, SP_FACE_STRONG, value), line.width * 0.6F);
     sp_draw_text(canvas, sp_cut_right(&line, width + 4), SP_PEN(STRONG, TEXT, RIGHT), value);
-    sp_draw_text(canvas, line, SP_PEN(SMALL, SOFT, LEFT), stat->name);
+    sp_draw_name(canvas, line, SP_PEN(SMALL, SOFT, LEFT), stat->name);
     const double now = overlay->frame->time;
+    sp_cut_bottom(&rect, 4);
     if (rect.height > 0)
-        sp_chart_draw(canvas, sp_inset(rect, 0, 4), overlay->trace,
-                      &(sp_chart){stat->name, start, now, now});
+        sp_chart_draw_with_axes(canvas, rect, overlay->trace,
+                                &(sp_chart){stat->name, 0, start, now, now});
 }
 
 // The height of the stats' card when each stat has its chart.
@@ -52,7 +54,7 @@ static sp_rect draw_stats(sp_canvas *canvas, sp_rect room, const sp_overlay *ove
     const size_t count = frame->stat_count;
     if (count == 0)
         return (sp_rect){0};
-    const float height = (float)count * stat_height <= room.height * 0.7F ? stat_height : SP_ROW;
+    const float height = (float)count * stat_height <= room.height * 0.9F ? stat_height : SP_ROW;
     const size_t rows = MIN(count, (size_t)fmaxf((room.height - 2 * stats_padding) / height, 1));
     const size_t shown = rows < count ? rows - 1 : count;
     sp_rect card = sp_cut_right(&room, SP_CARD_WIDTH);
@@ -79,9 +81,25 @@ static sp_rect draw_caption(sp_canvas *canvas, sp_rect room, const char *caption
     return card;
 }
 
-static sp_rect take(sp_label_rects *placed, sp_rect card) {
-    placed->rects[placed->count] = card;
-    placed->objects[placed->count++] = SP_NO_ID;
+bool sp_label_rects_add(sp_label_rects *placed, sp_rect rect, sp_label_subject subject) {
+    if (placed->count == SP_MOST_LABELS)
+        return false;
+    placed->rects[placed->count] = rect;
+    placed->subjects[placed->count++] = subject;
+    return true;
+}
+
+const sp_rect *sp_label_rects_hit(const sp_label_rects *placed, sp_rect rect) {
+    const sp_rect grown = sp_inset(rect, -1, -1);
+    for (size_t i = 0; i < placed->count; i++)
+        if (sp_overlap(placed->rects[i], grown))
+            return &placed->rects[i];
+    return NULL;
+}
+
+sp_rect sp_overlay_reserve(sp_label_rects *placed, sp_rect card) {
+    if (card.width > 0)
+        sp_label_rects_add(placed, card, (sp_label_subject){.object = SP_NO_ID});
     return card;
 }
 
@@ -91,18 +109,19 @@ void sp_overlay_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rect
     sp_rect left = room;
     placed->count = 0;
     if (overlay->parts & SP_OVERLAY_CAPTION && *frame->caption) {
-        const sp_rect caption = take(placed, draw_caption(canvas, room, frame->caption));
+        const sp_rect caption =
+            sp_overlay_reserve(placed, draw_caption(canvas, room, frame->caption));
         if (caption.x < room.x + SP_CARD_WIDTH)
             left.height = fmaxf(caption.y - room.y - 8, 0);
     }
     if (overlay->parts & SP_OVERLAY_STATS)
-        take(placed, draw_stats(canvas, left, overlay));
+        sp_overlay_reserve(placed, draw_stats(canvas, left, overlay));
     if (overlay->parts & SP_OVERLAY_CLOCK)
-        sp_cut_top(&left, take(placed, draw_clock(canvas, left, overlay)).height + 8);
+        sp_cut_top(&left, sp_overlay_reserve(placed, draw_clock(canvas, left, overlay)).height + 8);
     if (overlay->parts & SP_OVERLAY_LEGEND)
-        take(placed, sp_legend_draw(canvas, left, frame));
+        sp_overlay_reserve(placed, sp_legend_draw(canvas, left, frame));
     if (overlay->parts & SP_OVERLAY_SCALE && overlay->params->view.plan)
-        take(placed, sp_scale_bar_draw(canvas, room, overlay, placed));
+        sp_overlay_reserve(placed, sp_scale_bar_draw(canvas, room, overlay, placed));
     if (overlay->parts & SP_OVERLAY_LABELS)
         sp_labels_draw(canvas, overlay, placed);
 }
@@ -115,7 +134,7 @@ static const double caption_height = 64, clock_height = 62; // each with its mar
 
 static double tallest_card(const sp_site_summary *opening, double clock) {
     const size_t classes = opening->classes_with_state;
-    const double legend = sp_legend_full_height(classes, classes * opening->states);
+    const double legend = sp_legend_full_height(classes + (classes > 1), classes * opening->states);
     return fmax(classes > 0 ? clock + legend : clock, stats_full_height(opening->stats));
 }
 

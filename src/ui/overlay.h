@@ -18,14 +18,30 @@ enum {
     SP_OVERLAY_ALL = 63,
 };
 
-enum { SP_MOST_LABELS = 96 };
+enum { SP_MOST_LABELS = 160 };
 
-// The occupied rectangles, each with the object whose label is there, or SP_NO_ID for a card.
+// What a rectangle of the overlay is about. A card is about nothing.
+typedef struct sp_label_subject {
+    sp_id object;     // SP_NO_ID but for an object's own badge
+    size_t count;     // how many objects a badge speaks for, or how many wait at a node
+    const char *node; // the name on a sign, or NULL
+} sp_label_subject;
+
+// The occupied rectangles: cards, then signs, then badges.
 typedef struct sp_label_rects {
     sp_rect rects[SP_MOST_LABELS];
-    sp_id objects[SP_MOST_LABELS];
+    sp_label_subject subjects[SP_MOST_LABELS];
     size_t count;
 } sp_label_rects;
+
+// Keeps signs and badges off a card or a panel that is drawn before them. Returns `card`.
+sp_rect sp_overlay_reserve(sp_label_rects *placed, sp_rect card);
+
+// False if there is no room in the list.
+bool sp_label_rects_add(sp_label_rects *placed, sp_rect rect, sp_label_subject subject);
+
+// The first occupied rectangle that `rect` overlaps or touches, or NULL.
+const sp_rect *sp_label_rects_hit(const sp_label_rects *placed, sp_rect rect);
 
 typedef struct sp_overlay {
     sp_trace *trace;
@@ -40,7 +56,7 @@ void sp_overlay_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rect
 // The pixels in a unit, for the overlays of a still or a video.
 float sp_overlay_scale(sp_size size);
 
-// Adds as many labels and state badges as stay clear of what is placed; the rest become dots.
+// Adds the nodes' signs, and as many labels and state badges as stay clear of what is placed.
 void sp_labels_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rects *placed);
 
 // The part of a picture that the bars and overlays leave clear: pixels, about the picture's middle.
@@ -57,14 +73,15 @@ typedef struct sp_safe_areas {
 sp_safe_areas sp_safe_areas_of(const sp_site_summary *opening, sp_size size);
 
 // In full, each class has a row for each of its states. The compact form has a bar for each class,
-// and one key to the states. A list that is cut short ends by saying how many more there are.
+// and the whole fleet's rows as a key. A list that is cut short ends by saying how many more there
+// are.
 typedef struct sp_legend_layout {
     bool compact;
     size_t classes, states; // how many are shown
     float height;
 } sp_legend_layout;
 
-// `rows` counts each state once for each class that has been in it.
+// `rows` counts each state once for each class that has been in it. The fleet counts as a class.
 float sp_legend_full_height(size_t classes, size_t rows);
 sp_legend_layout sp_legend_layout_for(size_t classes, size_t rows, size_t states, float room);
 

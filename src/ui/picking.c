@@ -1,6 +1,7 @@
 #include "ui/picking.h"
 
 #include "base/macros.h"
+#include "render/magnify.h"
 
 static const double farthest_ground = 1e6; // metres
 
@@ -36,8 +37,8 @@ static enlargement enlargement_of(const sp_frame *frame, const sp_instance *inst
         return life_size;
     const sp_magnifier *magnifier = &frame->magnifiers[instance->magnifier];
     const sp_vec3 anchor = sp_vec3_load(magnifier->anchor);
-    const double pixels = magnifier->size * sp_view_pixels_per_metre(view, size, anchor);
-    return (enlargement){anchor, pixels > 0 ? fmax(magnifier->pixels / pixels, 1) : 1};
+    const double density = sp_view_pixels_per_metre(view, size, anchor);
+    return (enlargement){anchor, sp_magnification(magnifier, size, density)};
 }
 
 // The ray in the part's own frame. Distances along it are still those of the world.

@@ -60,6 +60,13 @@ static inline sp_rect sp_kept_inside(sp_rect rect, sp_rect bounds) {
     return rect;
 }
 
+static inline sp_rect sp_enclosing(sp_rect a, sp_rect b) {
+    const float x = fminf(a.x, b.x);
+    const float y = fminf(a.y, b.y);
+    return (sp_rect){x, y, fmaxf(sp_navigatorht(a), sp_navigatorht(b)) - x,
+                     fmaxf(sp_bottom(a), sp_bottom(b)) - y};
+}
+
 static inline bool sp_contains(sp_rect rect, sp_point point) {
     return point.x >= rect.x && point.x < sp_navigatorht(rect) && point.y >= rect.y &&
            point.y < sp_bottom(rect);

@@ -5,7 +5,7 @@
 TEST(the_legend_is_full_then_compact_then_cut_and_always_fits) {
     assert_false(sp_legend_layout_for(8, 8, 1, 500).compact);
     assert_false(sp_legend_layout_for(1, 20, 20, 500).compact);
-    const sp_legend_layout many = sp_legend_layout_for(12, 72, 14, 500);
+    const sp_legend_layout many = sp_legend_layout_for(12, 72, 14, 560);
     assert_true(many.compact && many.classes == 12 && many.states == 14);
     for (size_t classes = 1; classes < 60; classes += 3)
         for (size_t states = 1; states < 90; states += 4)

@@ -1,8 +1,9 @@
 // Each STAT along the timeline, up to the playhead.
 #include "ui/chart.h"
 #include "ui/interface/panels.h"
+#include "ui/names.h"
 
-static const float row_height = 60, padding = 4;
+static const float row_height = 76, padding = 4;
 
 float sp_charts_height(const sp_ui *ui) {
     return fmaxf((float)ui->shown.frame->stat_count, 1) * row_height + 2 * padding + 1;
@@ -18,23 +19,26 @@ static void describe_pointer(sp_ui *ui, sp_rect track, const sp_stat *stat) {
                       sp_clock_time(&ui->shown.progress, time, 0).text);
 }
 
+// A line over each of the timeline's ticks.
+static void draw_time_grid(const sp_ui *ui, sp_rect track) {
+    const sp_time_ticks ticks = sp_axis_ticks(&ui->axis, &ui->shown.progress);
+    for (int i = 0; i < ticks.count; i++) {
+        const float x = sp_axis_x(&ui->axis, ticks.first + i * ticks.step);
+        sp_draw_fill(ui->canvas, (sp_rect){x, track.y, 1, track.height}, 0, SP_COLOR_RULE);
+    }
+}
+
 static void run_row(sp_ui *ui, sp_rect rect, size_t index) {
     const sp_stat *stat = &ui->shown.frame->stats[index];
     sp_lane lane = sp_timeline_lane(ui, sp_inset(rect, 0, 4));
     SP_AUTOFREE char *value = sp_stat_text(stat);
-    sp_draw_text(ui->canvas, sp_cut_top(&lane.before, 20), SP_PEN(SMALL, SOFT, LEFT), stat->name);
+    sp_draw_name(ui->canvas, sp_cut_top(&lane.before, 20), SP_PEN(SMALL, SOFT, LEFT), stat->name);
     sp_draw_text(ui->canvas, sp_cut_top(&lane.before, 26), SP_PEN(LARGE, TEXT, LEFT), value);
     sp_draw_fill(ui->canvas, lane.track, 2, SP_COLOR_WELL);
-    const sp_chart chart = {stat->name, ui->axis.span.from, ui->axis.span.to,
+    draw_time_grid(ui, lane.track);
+    const sp_chart chart = {stat->name, 0, ui->axis.span.from, ui->axis.span.to,
                             ui->shown.frame->time};
-    const sp_chart_range range =
-        sp_chart_draw(ui->canvas, sp_inset(lane.track, 0, 3), ui->shown.trace, &chart);
-    if (!isnan(range.low)) {
-        sp_draw_text(ui->canvas, sp_cut_top(&lane.after, 14), SP_PEN(SMALL, FAINT, LEFT),
-                     sp_number(range.high).text);
-        sp_draw_text(ui->canvas, sp_cut_bottom(&lane.after, 14), SP_PEN(SMALL, FAINT, LEFT),
-                     sp_number(range.low).text);
-    }
+    sp_chart_draw(ui->canvas, sp_inset(lane.track, 0, 5), lane.after, ui->shown.trace, &chart);
     const sp_mouse mouse = sp_widget_mouse(ui, "chart", index, lane.track);
     if (mouse.hovered && !mouse.held)
         describe_pointer(ui, lane.track, stat);

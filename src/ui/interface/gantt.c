@@ -1,6 +1,7 @@
 // Each object's states along the timeline, and its share of time in each up to the playhead.
 #include "ui/chart.h"
 #include "ui/interface/panels.h"
+#include "ui/names.h"
 
 enum { MOST_BARS = 2048 };
 
@@ -68,7 +69,7 @@ static void run_row(sp_ui *ui, sp_rect rect, size_t index) {
     const sp_lane lane = sp_timeline_lane(ui, rect);
     const sp_mouse track = sp_widget_mouse(ui, "bars", index, lane.track);
     const sp_mouse rest = sp_widget_row(ui, "row", index, rect, row->object == ui->selection.id);
-    sp_draw_text(ui->canvas, lane.before,
+    sp_draw_name(ui->canvas, lane.before,
                  object ? SP_PEN(BODY, TEXT, LEFT) : SP_PEN(BODY, FAINT, LEFT), row->name);
     run_bars(ui, sp_inset(lane.track, 0, 2), row, track);
     if (object)

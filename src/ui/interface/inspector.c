@@ -1,7 +1,9 @@
-// The selection as it is at the playhead: an object, or something that an effect describes.
+// The selection as it is at the playhead: an object, a node, or something that an effect describes.
 #include "base/units.h"
+#include "siteplay/stations.h"
 #include "ui/chart.h"
 #include "ui/interface/panels.h"
+#include "ui/names.h"
 
 #include <glib.h>
 #include <inttypes.h>
@@ -19,8 +21,8 @@ static void add_line(inspector_page *page, const char *name, const char *value, 
     sp_rect line = sp_cut_top(&page->rect, line_height);
     if (page->dry)
         return;
-    sp_draw_text(page->ui->canvas, sp_cut_left(&line, name_room), SP_PEN(BODY, SOFT, LEFT), name);
-    sp_draw_text(page->ui->canvas, line, SP_PEN(BODY, TEXT, RIGHT), value);
+    sp_draw_name(page->ui->canvas, sp_cut_left(&line, name_room), SP_PEN(BODY, SOFT, LEFT), name);
+    sp_draw_name(page->ui->canvas, line, SP_PEN(BODY, TEXT, RIGHT), value);
 }
 
 static void add_section(inspector_page *page, const char *title) {
@@ -102,7 +104,7 @@ static void add_states(inspector_page *page, const sp_object *object) {
         sp_draw_text(canvas, sp_cut_right(&line, 82), SP_PEN(BODY, SOFT, RIGHT),
                      sp_clock_duration(time->seconds).text);
         const bool now = (int)time->state == object->state;
-        sp_draw_text(canvas, sp_inset(line, 7, 0),
+        sp_draw_name(canvas, sp_inset(line, 7, 0),
                      now ? SP_PEN(STRONG, TEXT, LEFT) : SP_PEN(BODY, SOFT, LEFT), state->name);
     }
 }
@@ -200,10 +202,43 @@ static bool add_description(inspector_page *page) {
     return any;
 }
 
+static void add_queue_chart(inspector_page *page, const sp_node *node) {
+    const sp_shown_trace *shown = &page->ui->shown;
+    const double now = shown->frame->time;
+    const sp_chart chart = {NULL, (size_t)(node - shown->frame->nodes), shown->progress.start, now,
+                            now};
+    add_section(page, "Waiting, over time");
+    const sp_rect rect = sp_cut_top(&page->rect, 116);
+    if (!page->dry)
+        sp_chart_draw_with_axes(page->ui->canvas, rect, shown->trace, &chart);
+}
+
+static void add_node(inspector_page *page, const sp_node *node) {
+    if (node->placed)
+        add_point(page, "Position", node->position);
+    else
+        add_line(page, "Position", "not laid out yet", name_width);
+    if (node->kind == SP_STATION_NONE)
+        return;
+    add_line(page, "Waiting", sp_number((double)node->waiting).text, name_width);
+    add_line(page, "Serving", sp_print("%zu of %zu", node->serving, node->servers).text,
+             name_width);
+    add_line(page, "Served", sp_number((double)node->served).text, name_width);
+    add_line(page, "Mean wait", sp_clock_duration(node->mean_wait).text, name_width);
+    add_line(page, "Utilisation", sp_print("%.0f%%", 100 * node->utilisation).text, name_width);
+    add_gauge(page, node->utilisation);
+    add_queue_chart(page, node);
+}
+
 // Gives the height taken.
 static float fill_page(sp_ui *ui, sp_rect rect, bool dry) {
     const sp_object *object = ui->selection.object;
     inspector_page page = {ui, {rect.x + SP_MARGIN, rect.y, rect.width - 2 * SP_MARGIN, 1e6F}, dry};
+    const sp_node *node = sp_ui_selected_node(ui);
+    if (node)
+        add_node(&page, node);
+    if (node && object)
+        add_section(&page, "The object of the same name");
     if (object) {
         add_identity(&page, object);
         add_pose(&page, object);
@@ -211,7 +246,7 @@ static float fill_page(sp_ui *ui, sp_rect rect, bool dry) {
         add_source(&page, object);
         add_stats(&page, object);
         add_states(&page, object);
-    } else if (!add_description(&page)) {
+    } else if (!add_description(&page) && !node) {
         add_paragraph(&page, SP_COLOR_SOFT, "It does not exist at this time.");
     }
     return page.rect.y - rect.y;
@@ -238,7 +273,7 @@ float sp_inspector_run(sp_ui *ui, sp_rect room) {
     column = sp_cut_right(&column, width);
     const float height = ceilf(fill_page(ui, column, true));
     // The camera goes only by objects.
-    const bool buttons = ui->selection.object || !sp_ui_next_selected_row(ui, NULL);
+    const bool buttons = ui->selection.object || !sp_ui_selection_exists(ui);
     const sp_rect card = sp_cut_top(&column, header_height + height + (buttons ? 10 : -16));
     sp_rect inside = card;
     sp_draw_fill(ui->canvas, card, SP_ROUNDING, SP_COLOR_PANEL);

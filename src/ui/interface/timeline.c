@@ -73,13 +73,11 @@ static void draw_statement_counts(const sp_ui *ui, sp_rect track) {
 
 static void draw_ticks(sp_ui *ui, sp_rect row) {
     const sp_progress *progress = &ui->shown.progress;
-    const double step = sp_axis_tick_step(&ui->axis, 84);
-    const double shift = progress->has_epoch ? fmod(progress->epoch, 86400) : 0;
-    const double first = ceil((ui->axis.span.from + shift) / step);
-    for (int i = 0; i <= (int)(row.width / 84); i++) {
-        const double time = (first + i) * step - shift;
+    const sp_time_ticks ticks = sp_axis_ticks(&ui->axis, progress);
+    for (int i = 0; i < ticks.count; i++) {
+        const double time = ticks.first + i * ticks.step;
         const float x = sp_axis_x(&ui->axis, time);
-        const sp_text label = sp_clock_tick(progress, time, step);
+        const sp_text label = sp_clock_tick(progress, time, ticks.step);
         if (x + 4 + sp_text_width(ui->canvas, SP_FACE_SMALL, label.text) > sp_navigatorht(row))
             break;
         sp_draw_fill(ui->canvas, (sp_rect){x, row.y, 1, 6}, 0, SP_COLOR_FAINT);

@@ -1,7 +1,9 @@
 // The object tree: the objects at the playhead under their parents, or the matches of a search.
-// What the effects describe, such as containers and water, comes last, numbered on from the
-// objects.
+// Nodes come first, and what the effects describe, such as containers and water, last. Rows number
+// the objects, then the nodes, then the description.
+#include "siteplay/stations.h"
 #include "ui/interface/panels.h"
+#include "ui/names.h"
 
 #include <string.h>
 
@@ -74,22 +76,41 @@ static void list_described(sp_tree *tree, const sp_frame *frame) {
         if (!row->title || !row->name || (object && strcmp(object->name, row->name) == 0))
             continue;
         if (*tree->search.text ? pattern && has(pattern, row->name) : !object)
-            *sp_push(&tree->rows) = (sp_tree_row){.object = (uint32_t)(frame->object_count + i)};
+            *sp_push(&tree->rows) =
+                (sp_tree_row){.object = (uint32_t)(frame->object_count + frame->node_count + i)};
     }
 }
 
-// NULL for the row of an object.
-static const sp_row *described_in(const sp_frame *frame, const sp_tree_row *row) {
-    return row->object < frame->object_count
-               ? NULL
-               : &frame->description->rows.items[row->object - frame->object_count];
+static void list_nodes(sp_tree *tree, const sp_frame *frame) {
+    g_autoptr(GRegex) pattern = pattern_of(tree);
+    for (size_t i = 0; pattern && i < frame->node_count; i++)
+        if (has(pattern, frame->nodes[i].name))
+            *sp_push(&tree->rows) = (sp_tree_row){.object = (uint32_t)(frame->object_count + i)};
+}
+
+// A row that is not an object's: the name that it selects, and a word or two on what that is.
+typedef struct named_row {
+    const char *name;
+    sp_text note;
+} named_row;
+
+static named_row named_in(const sp_frame *frame, const sp_tree_row *row) {
+    const size_t number = row->object - frame->object_count;
+    if (number < frame->node_count) {
+        const sp_node *node = &frame->nodes[number];
+        return (named_row){node->name, node->kind == SP_STATION_NONE
+                                           ? sp_print("node")
+                                           : sp_print("%zu waiting", node->waiting)};
+    }
+    const sp_row *described = &frame->description->rows.items[number - frame->node_count];
+    SP_AUTOFREE char *title = g_ascii_strdown(described->title, -1);
+    return (named_row){described->name, sp_print("%s", title)};
 }
 
 static void select_row(sp_ui *ui, const sp_tree_row *row, sp_approach approach) {
     const sp_frame *frame = ui->shown.frame;
-    const sp_row *described = described_in(frame, row);
-    if (described)
-        sp_ui_select(ui, SP_NO_ID, described->name, SP_APPROACH_NONE);
+    if (row->object >= frame->object_count)
+        sp_ui_select(ui, SP_NO_ID, named_in(frame, row).name, SP_APPROACH_NONE);
     else
         sp_ui_select(ui, frame->objects[row->object].id, NULL, approach);
 }
@@ -105,6 +126,7 @@ static void update_rows(sp_tree *tree, const sp_frame *frame) {
         return;
     tree->current = true;
     tree->rows.count = 0;
+    list_nodes(tree, frame);
     (*tree->search.text ? list_matches : list_all)(tree, frame);
     list_described(tree, frame);
 }
@@ -116,24 +138,23 @@ static void draw_row(sp_ui *ui, sp_rect rect, const sp_object *object) {
     if (state)
         sp_draw_disc(ui->canvas, sp_middle(sp_cut_right(&rect, 16)), 4, sp_color_of(state->color));
     const float width = fminf(sp_text_width(ui->canvas, SP_FACE_SMALL, note), rect.width / 2);
-    sp_draw_text(ui->canvas, sp_inset(sp_cut_right(&rect, width + 8), 3, 0),
+    sp_draw_name(ui->canvas, sp_inset(sp_cut_right(&rect, width + 8), 3, 0),
                  SP_PEN(SMALL, FAINT, RIGHT), note);
-    sp_draw_text(ui->canvas, rect,
+    sp_draw_name(ui->canvas, rect,
                  object->visible ? SP_PEN(BODY, TEXT, LEFT) : SP_PEN(BODY, FAINT, LEFT),
                  object->name);
 }
 
-static void run_described_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
-    const sp_row *described = described_in(ui->shown.frame, row);
-    const bool chosen = g_strcmp0(described->name, ui->selection.name) == 0;
+static void run_named_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
+    const named_row named = named_in(ui->shown.frame, row);
+    const bool chosen = g_strcmp0(named.name, ui->selection.name) == 0;
     if (sp_widget_row(ui, "described", row->object, rect, chosen).pressed)
         select_row(ui, row, SP_APPROACH_NONE);
-    SP_AUTOFREE char *title = g_ascii_strdown(described->title, -1);
     sp_rect inside = sp_inset(rect, 8, 0);
     sp_cut_left(&inside, 20);
-    sp_draw_text(ui->canvas, sp_inset(sp_cut_right(&inside, 64), 3, 0), SP_PEN(SMALL, FAINT, RIGHT),
-                 title);
-    sp_draw_text(ui->canvas, inside, SP_PEN(BODY, TEXT, LEFT), described->name);
+    sp_draw_text(ui->canvas, sp_inset(sp_cut_right(&inside, 76), 3, 0), SP_PEN(SMALL, FAINT, RIGHT),
+                 named.note.text);
+    sp_draw_name(ui->canvas, inside, SP_PEN(BODY, TEXT, LEFT), named.name);
 }
 
 static void run_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
@@ -192,7 +213,7 @@ void sp_tree_run(sp_ui *ui, sp_rect rect) {
         if (tree->rows.items[i].object == fresh - frame->objects)
             sp_list_reveal(ui, &list, i);
     for (size_t i = list.first; i < list.end; i++)
-        (described_in(frame, &tree->rows.items[i]) ? run_described_row : run_row)(
+        (tree->rows.items[i].object >= frame->object_count ? run_named_row : run_row)(
             ui, sp_list_row(&list, i), &tree->rows.items[i]);
     sp_widget_end_list();
 }

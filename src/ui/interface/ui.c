@@ -1,5 +1,7 @@
 #include "ui/interface/ui.h"
 
+#include "siteplay/stations.h"
+
 #include <string.h>
 
 static const double notice_seconds = 4;
@@ -123,8 +125,16 @@ const sp_row *sp_ui_next_selected_row(const sp_ui *ui, const sp_row *after) {
     return NULL;
 }
 
-static bool selection_exists(const sp_ui *ui) {
-    return ui->selection.object || sp_ui_next_selected_row(ui, NULL);
+const sp_node *sp_ui_selected_node(const sp_ui *ui) {
+    const sp_frame *frame = ui->shown.frame;
+    for (size_t i = 0; frame && i < frame->node_count; i++)
+        if (g_strcmp0(frame->nodes[i].name, ui->selection.name) == 0)
+            return &frame->nodes[i];
+    return NULL;
+}
+
+bool sp_ui_selection_exists(const sp_ui *ui) {
+    return ui->selection.object || sp_ui_selected_node(ui) || sp_ui_next_selected_row(ui, NULL);
 }
 
 static void append_task(GString *title, const sp_ui *ui) {
@@ -152,7 +162,7 @@ char *sp_ui_title(const sp_ui *ui) {
     append_task(title, ui);
     if (ui->selection.name)
         g_string_append_printf(title, " | %.200s%s", ui->selection.name,
-                               selection_exists(ui) ? "" : " (absent)");
+                               sp_ui_selection_exists(ui) ? "" : " (absent)");
     if (*ui->sync_label.text)
         g_string_append_printf(title, " | %s", ui->sync_label.text);
     g_string_append(title, " | siteplay");

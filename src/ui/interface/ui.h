@@ -191,4 +191,10 @@ void sp_ui_select(sp_ui *ui, sp_id id, const char *name, sp_approach approach);
 // for the first.
 const sp_row *sp_ui_next_selected_row(const sp_ui *ui, const sp_row *after);
 
+// The frame's node that has the selection's name, or NULL.
+const sp_node *sp_ui_selected_node(const sp_ui *ui);
+
+// Whether the frame has an object, a node or a description that is about the selection.
+bool sp_ui_selection_exists(const sp_ui *ui);
+
 void sp_ui_pause_at(sp_ui *ui, double time);

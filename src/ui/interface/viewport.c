@@ -12,11 +12,11 @@ static sp_pick pick(const sp_ui *ui) {
                       at.y * ui->scale, slack * ui->scale);
 }
 
-static sp_id object_under_pointer(const sp_ui *ui) {
-    for (size_t i = 0; i < ui->labels.count; i++)
-        if (sp_contains(ui->labels.rects[i], ui->controls.pointer))
-            return ui->labels.objects[i];
-    return pick(ui).object;
+static void select_under_pointer(sp_ui *ui) {
+    const sp_rect *hit = sp_label_rects_hit(&ui->labels, sp_centred(ui->controls.pointer, 0, 0));
+    const sp_label_subject subject = hit ? ui->labels.subjects[hit - ui->labels.rects]
+                                         : (sp_label_subject){.object = pick(ui).object};
+    sp_ui_select(ui, subject.object, subject.node, SP_APPROACH_NONE);
 }
 
 static void drag(sp_ui *ui) {
@@ -34,7 +34,7 @@ sp_surface_point sp_viewport_surface(const sp_ui *ui) {
 
 static void click(sp_ui *ui) {
     if (!ui->ruler.measuring) {
-        sp_ui_select(ui, object_under_pointer(ui), NULL, SP_APPROACH_NONE);
+        select_under_pointer(ui);
         return;
     }
     const sp_surface_point surface = pick(ui).surface;

@@ -1,5 +1,7 @@
 #include "ui/interface/widgets.h"
 
+#include "ui/names.h"
+
 #include <string.h>
 
 static const float icon_button = 30, scrollbar = 10;
@@ -79,7 +81,7 @@ bool sp_widget_heading(sp_ui *ui, const char *name, sp_rect *panel, const char *
     sp_rect row = sp_inset(sp_cut_top(panel, 38), 6, 6);
     const sp_mouse close =
         sp_widget_button(ui, name, sp_cut_right(&row, 28), &(sp_button){.icon = SP_ICON_CLOSE});
-    sp_draw_text(ui->canvas, sp_inset(row, 6, 0), SP_PEN(STRONG, TEXT, LEFT), title);
+    sp_draw_name(ui->canvas, sp_inset(row, 6, 0), SP_PEN(STRONG, TEXT, LEFT), title);
     return close.clicked;
 }
 
