@@ -265,7 +265,7 @@ void sp_checker_run_statement(sp_call *call) {
     if (!entity->live || !entity->live->checked->moved)
         return;
     entity->live->checked->moved = false;
-    if (before.visible)
+    if (before.visible && !scene->current.allows_jump)
         check_jump(scene, entity, &before);
     sp_check_speed(scene, entity, length_of_travel(scene, entity),
                    entity->live->checked->planned[SP_POSITION].duration);

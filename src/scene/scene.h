@@ -114,6 +114,7 @@ typedef struct sp_current {
     sp_entity *subject;    // the entity that the first argument names, or NULL
     uint32_t source;       // see sp_current_source; 0 until a motion needs the text
     bool allows_cut_short; // the motion checker is not to report a motion as cut short
+    bool allows_jump;      // nor to report a jump
 } sp_current;
 
 struct sp_scene {

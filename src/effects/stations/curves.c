@@ -66,7 +66,7 @@ sp_point_list sp_round_corners(const sp_vec3 *corners, uint32_t count, double re
 
 // An arc, a straight and an arc, as in Dubins's paths.
 typedef struct two_turns {
-    sp_route_piece first, last;
+    sp_route_piece first, last; // only the heading of `last.from` is set
     double cost;
 } two_turns;
 
@@ -92,7 +92,7 @@ static two_turns turns_between(sp_placement from, sp_placement to, double first,
                                ? from.heading
                                : sp_heading_of(apart) - sp_atan2(last - first, straight);
     two_turns turns = {.first = arc_to(from, heading, first)};
-    turns.last = arc_to(sp_ahead_of(sp_along_piece(&turns.first, 1), straight), to.heading, last);
+    turns.last = arc_to((sp_placement){.heading = heading}, to.heading, last);
     turns.cost = turns.first.length + straight + turns.last.length;
     return turns;
 }
@@ -119,6 +119,7 @@ static void add_turns(sp_point_list *points, sp_placement from, sp_placement to,
     }
     *sp_push(points) = from.position;
     add_arc(points, &best.first);
+    best.last.from = sp_along_piece(&(sp_route_piece){to, -best.last.length, -best.last.turn}, 1);
     add_arc(points, &best.last);
     if (points->count > 1 && sp_distance(*sp_last(points), to.position) < 10 * SAME_PLACE)
         points->count--;

@@ -4,10 +4,12 @@
 #include "effects/machines/cycle.h"
 #include "effects/stations/visits.h"
 #include "scene/drape.h"
+#include "scene/drive.h"
 #include "scene/statements.h"
 #include "trace/deferred.h"
 
 #define USUAL_TRUCK_HEIGHT 3.6 // metres: the usual excavator is scaled up for a higher truck
+#define AT_STAND 0.1           // metres
 #define BED_DOWN 3.0           // seconds
 
 uint32_t sp_usual_machine(sp_scene *scene) {
@@ -105,30 +107,42 @@ static void drape_class(sp_scene *scene, const sp_entity *machine) {
         sp_change_now(draped, scene->clock.now)->number = SP_DRAPED;
 }
 
-void sp_summon_machine(sp_scene *scene, sp_node_record *node, sp_bay *bay, double duration) {
+// Fits a machine to a yard that is new to it.
+static void fit_machine(sp_scene *scene, const sp_bay *bay, const machine_stance *stance,
+                        double duration) {
+    if (stance->scale != sp_local_now(scene, bay->machine).scale.x &&
+        !bay->yard->node->station.has_own_class)
+        sp_drive_scale(scene, bay->machine, (sp_vec3){stance->scale, stance->scale, stance->scale},
+                       SP_OVER(duration));
+    if (stance->drives)
+        drape_class(scene, bay->machine);
+    if (stance->digs)
+        add_face(scene, bay, stance);
+}
+
+bool sp_summon_machine(sp_scene *scene, sp_node_record *node, sp_bay *bay, double duration) {
     sp_entity *machine = sp_machine_at(scene, bay);
-    if (!machine || bay->yard == node->yard || machine->live->parent || machine->live->paused)
-        return;
+    if (!machine || machine->live->parent || machine->live->paused)
+        return false;
     const machine_stance stance = stance_of(scene, &node->station, machine, node->yard->size);
     const sp_placement stand = beyond_machine(node->yard, bay, &stance, 0);
     const sp_pose pose = sp_pose_now(scene, machine);
     const sp_placement here = {sp_in_plan(pose.position), pose.angles.heading};
-    const uint32_t path = bay->yard ? sp_curve_between(scene, here, stand, 1) : SP_NOT_FOUND;
-    bay->yard = node->yard;
-    if (path != SP_NOT_FOUND)
-        sp_record_path(
-            scene, machine,
-            (sp_segment){.to = sp_path_length(scene, path), .way = path, .flags = SP_EASED},
-            duration, 0);
-    else if (!pose.placed)
+    const bool moves = pose.placed && sp_distance(here.position, stand.position) > AT_STAND;
+    if (moves || !pose.placed)
+        sp_leave_queues(scene, machine);
+    if (moves) {
+        const uint32_t path = sp_curve_between(scene, here, stand, 1);
+        const sp_segment way = {.to = sp_path_length(scene, path), .way = path, .flags = SP_EASED};
+        sp_record_path(scene, machine, way, duration, 0);
+    } else if (!pose.placed) {
         sp_stand_at(scene, machine, stand);
-    if (stance.scale != pose.scale.x && !node->station.has_own_class)
-        sp_drive_scale(scene, machine, (sp_vec3){stance.scale, stance.scale, stance.scale},
-                       SP_OVER(duration));
-    if (stance.drives)
-        drape_class(scene, machine);
-    if (stance.digs)
-        add_face(scene, bay, &stance);
+    }
+    if (bay->yard != node->yard) {
+        bay->yard = node->yard;
+        fit_machine(scene, bay, &stance, duration);
+    }
+    return moves;
 }
 
 void sp_install_machines(sp_scene *scene, sp_node_record *node) {
@@ -198,7 +212,7 @@ void sp_load_pass(sp_scene *scene, const sp_job *job) {
     static const double reaches[] = {1, 1.15, 0.85, 1.3, 0.7};
     sp_entity *machine = sp_machine_at(scene, job->bay);
     sp_call call = call_of(scene, "DIG", "p", job);
-    if (machine && job->bay->yard && !is_at_work(scene, machine)) {
+    if (machine && job->duration > 0 && job->bay->yard && !is_at_work(scene, machine)) {
         const sp_yard_plan *yard = job->bay->yard;
         const machine_stance stance = stance_of(scene, &job->node->station, machine, yard->size);
         for (size_t i = 0; i < SP_COUNT_OF(reaches) && stance.digs; i++) {
@@ -213,7 +227,20 @@ void sp_load_pass(sp_scene *scene, const sp_job *job) {
     do_directly(&call, job);
 }
 
+// TIP … HEAP makes every later tip heap too. A station's HEAP is for that station alone.
+static void stop_heaping(sp_scene *scene, sp_visitor *visitor, bool heaps) {
+    SP_AUTOFREE char *name = sp_format("%s.dirt", visitor->entity->name);
+    const sp_entity *entity = sp_scene_find(scene, sp_slice_of(name));
+    sp_fluid_record *dirt = entity && entity->kind == SP_FLUID ? sp_record_of(scene, entity) : NULL;
+    const bool vanishes =
+        !dirt || sp_deposit_setting_at(scene, dirt, scene->clock.now).mode == SP_VANISHES;
+    if (!heaps && visitor->made_to_heap && !vanishes)
+        sp_set_deposit_mode(scene, dirt, SP_VANISHES, 0);
+    visitor->made_to_heap = heaps && (vanishes || visitor->made_to_heap);
+}
+
 void sp_tip_load(sp_scene *scene, const sp_job *job) {
+    stop_heaping(scene, sp_visitor_of(scene, job->truck), job->node->station.heaps);
     sp_call call = call_of(scene, "TIP", "HEAP", job);
     argument_of(&call, "HEAP")->given = job->node->station.heaps;
     if (!try_call(&call, job->truck, job) && sp_load_of(scene, job->truck))

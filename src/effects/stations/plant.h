@@ -15,8 +15,9 @@ void sp_install_machines(sp_scene *scene, sp_node_record *node);
 // A bay's machine, or NULL if it has none, or the trace has destroyed it or sent it on a trip.
 sp_entity *sp_machine_at(const sp_scene *scene, const sp_bay *bay);
 
-// Moves a machine over a duration, if its bay is now in a larger yard.
-void sp_summon_machine(sp_scene *scene, sp_node_record *node, sp_bay *bay, double duration);
+// Drives a machine to its bay over a duration, if the trace has moved the machine or the bay is now
+// in a larger yard. Returns whether the machine moves.
+bool sp_summon_machine(sp_scene *scene, sp_node_record *node, sp_bay *bay, double duration);
 
 // A share of a service, for the machine or the truck to do now.
 typedef struct sp_job {

@@ -42,7 +42,8 @@ typedef struct site_draft {
 
 static double room_for(const sp_scene *scene, const sp_node_record *node) {
     const uint32_t servers = node->station.servers;
-    return sp_stations_of(scene)->traffic.length *
+    const double length = sp_stations_of(scene)->traffic.length;
+    return (length < SP_ON_FOOT ? 2 : 1) * length *
            (NODE_ROOM / 2 + (servers > 0 ? STATION_ROOM + MIN(servers, 8) - 1 : 0));
 }
 
@@ -72,12 +73,12 @@ typedef struct spring {
 
 // `spreading` is the weight of a distance by several roads, against 1 for a single road.
 static spring spring_of(const wanted_distance *wanted, double distance, double spreading) {
-    if (distance < wanted->least && !wanted->joined)
-        return (spring){wanted->least, 1 / (wanted->least * wanted->least)};
-    if (isinf(wanted->by_road))
+    const bool crowded = distance < wanted->least;
+    if (isinf(wanted->by_road) && !crowded)
         return (spring){0};
-    const double length = fmax(wanted->by_road, wanted->least);
-    return (spring){length, (wanted->joined ? 1 : spreading) / (length * length)};
+    const double length =
+        isinf(wanted->by_road) ? wanted->least : fmax(wanted->by_road, wanted->least);
+    return (spring){length, (wanted->joined || crowded ? 1 : spreading) / (length * length)};
 }
 
 static double stress_at(const site_draft *draft, const wanted_distance *row, sp_vec3 point) {
@@ -195,7 +196,7 @@ static void place_lone_nodes(const site_draft *draft) {
             *sp_push(&lone) = i;
             room = fmax(room, room_for(draft->scene, sp_node_of(draft->scene, i)));
         }
-    room = fmax(room, 4 * sp_stations_of(draft->scene)->traffic.length);
+    room = fmax(1.3 * room, 5 * sp_stations_of(draft->scene)->traffic.length);
     const double radius = lone.count > 1 ? room / sp_sincos(180.0 / lone.count).sine : 0;
     const sp_vec3 centre = beside_site(draft, radius + 2 * room);
     for (uint32_t i = 0; i < lone.count; i++) {

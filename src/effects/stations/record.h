@@ -16,6 +16,8 @@ typedef struct sp_vehicle_size {
     double length, width, height;
 } sp_vehicle_size;
 
+#define SP_ON_FOOT 2.5 // metres: the waiting lines of anything shorter hold twice as many
+
 // A node's statistics from `time` on.
 typedef struct sp_node_tally {
     double time;

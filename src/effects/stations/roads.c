@@ -2,12 +2,9 @@
 
 #include "effects/stations/curves.h"
 #include "effects/stations/min_heap.h"
-#include "effects/stations/network.h"
 #include "effects/stations/plots.h"
 
-#define DENSE 4.0          // lanes for each node, beyond which roads share carriageways
-#define LONGEST_DETOUR 1.7 // times the straight line, for a road that shares and crosses nothing
-#define SHORTEST 0.01      // metres: the carriageway between two nodes that are in one place
+#define SHORTEST 0.01 // metres: the carriageway between two nodes that are in one place
 
 static sp_carriageway *carriageway_of(const sp_scene *scene, uint32_t number) {
     return &sp_stations_of(scene)->carriageways.items[number];
@@ -113,77 +110,23 @@ void sp_draw_road(sp_scene *scene, sp_road_record *road) {
     open_to_traffic(scene, road);
 }
 
-static bool has_own_ends(const sp_scene *scene, const sp_road_record *road) {
-    return sp_node_of(scene, road->ends[0])->has_own_position &&
-           sp_node_of(scene, road->ends[1])->has_own_position;
+void sp_draw_trunk_road(sp_scene *scene, uint32_t from, uint32_t to) {
+    sp_road_record trunk = {.ends = {from, to}, .width = NAN};
+    sp_draw_road(scene, &trunk);
+    sp_release(&trunk.drawn);
 }
 
-bool sp_road_may_share(const sp_scene *scene, const sp_road_record *road) {
-    return road->via.count == 0 && (road->has_own_length || !has_own_ends(scene, road));
-}
-
-static sp_plot line_between(const sp_scene *scene, const uint32_t ends[2], double width) {
-    return sp_plot_along(sp_node_of(scene, ends[0])->position, sp_node_of(scene, ends[1])->position,
-                         width);
-}
-
-// Whether a straight road would run over a carriageway that shares neither of its ends.
-static bool crosses_another(const sp_scene *scene, const sp_road_record *road) {
-    const sp_stations_record *record = sp_stations_of(scene);
-    const sp_plot own = line_between(scene, road->ends, sp_road_width_for(record->traffic));
-    sp_each(way, &record->carriageways) {
-        bool meets = false;
-        for (int i = 0; i < 4; i++)
-            meets |= way->ends[i / 2] == road->ends[i % 2];
-        if (meets || !way->straight)
-            continue;
-        const sp_plot other = line_between(scene, way->ends, 0);
-        if (sp_plots_overlap(&own, &other))
-            return true;
-    }
-    return false;
-}
-
-// Sends a road along the carriageways that there are, unless a carriageway of its own is better.
-static bool try_to_share(sp_scene *scene, sp_road_record *road, sp_way_on *ways) {
-    sp_find_ways(scene, SP_BY_CARRIAGEWAY, road->ends[1], ways);
-    const double straight = 2 * line_between(scene, road->ends, 0).half_length;
-    const double detour = ways[road->ends[0]].distance;
-    const bool is_near = detour <= LONGEST_DETOUR * straight && !has_own_ends(scene, road);
-    if (isinf(detour) || !(is_near || crosses_another(scene, road)))
-        return false;
+void sp_draw_road_along(sp_scene *scene, sp_road_record *road, const sp_way_on *ways) {
     for (uint32_t at = road->ends[0]; at != road->ends[1];) {
         const sp_carriageway *way = carriageway_of(scene, ways[at].link);
         *sp_push(&road->drawn) = (sp_heading_along){ways[at].link, way->ends[0] != at};
         at = sp_other_end(way->ends, at);
     }
-    road->length = road->has_own_length ? road->length : fmax(straight, SHORTEST);
+    if (!road->has_own_length)
+        road->length = fmax(sp_distance(sp_node_of(scene, road->ends[0])->position,
+                                        sp_node_of(scene, road->ends[1])->position),
+                            SHORTEST);
     open_to_traffic(scene, road);
-    return true;
-}
-
-void sp_draw_roads(sp_scene *scene) {
-    sp_stations_record *record = sp_stations_of(scene);
-    sp_min_heap by_length = {0};
-    uint32_t kept = 0;
-    sp_each(number, &record->undrawn) {
-        const uint32_t *ends = record->roads.items[*number].ends;
-        if (isinf(sp_node_of(scene, ends[0])->placed) || isinf(sp_node_of(scene, ends[1])->placed))
-            record->undrawn.items[kept++] = *number;
-        else
-            sp_min_heap_add(&by_length,
-                            (sp_costed){line_between(scene, ends, 0).half_length, *number});
-    }
-    record->undrawn.count = kept;
-    const bool dense = record->lane_count > DENSE * record->nodes.count;
-    SP_AUTOFREE sp_way_on *ways = sp_new(sp_way_on, by_length.count > 0 ? record->nodes.count : 0);
-    while (by_length.count > 0) {
-        sp_road_record *road = &record->roads.items[sp_min_heap_take(&by_length).number];
-        if (!dense || !sp_road_may_share(scene, road) || twin_of(scene, road) ||
-            !try_to_share(scene, road, ways))
-            sp_draw_road(scene, road);
-    }
-    sp_release(&by_length);
 }
 
 void sp_admit_traffic(sp_scene *scene, sp_vehicle_size size) {

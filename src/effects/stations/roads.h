@@ -1,17 +1,16 @@
 // Draws ROADs as carriageways, with rounded junctions and a sign at each node.
 #pragma once
 
-#include "effects/stations/record.h"
-
-// Whether siteplay may draw a road along other roads' carriageways.
-bool sp_road_may_share(const sp_scene *scene, const sp_road_record *road);
+#include "effects/stations/network.h"
 
 // Draws a road whose ends are placed, on a carriageway between those ends.
 void sp_draw_road(sp_scene *scene, sp_road_record *road);
 
-// Draws the roads that wait to be drawn, if their ends are placed. Where roads are so many that
-// they would hide the plan, the longer roads share the carriageways of the shorter.
-void sp_draw_roads(sp_scene *scene);
+// Draws a carriageway that is no ROAD's own.
+void sp_draw_trunk_road(sp_scene *scene, uint32_t from, uint32_t to);
+
+// Sends a road along the carriageways that there are: `ways` lead to its second end.
+void sp_draw_road_along(sp_scene *scene, sp_road_record *road, const sp_way_on *ways);
 
 // Widens the roads if they are too narrow for a vehicle.
 void sp_admit_traffic(sp_scene *scene, sp_vehicle_size size);

@@ -230,7 +230,8 @@ static void pull_clear(sp_scene *scene, sp_visitor *visitor, double most) {
 // A vehicle that has no bay is served in the line.
 static void stay_in_line(sp_scene *scene, sp_visitor *visitor, double most, bool appears) {
     sp_yard_plan *yard = visitor->node->yard;
-    if (visitor->yard == yard && (visitor->lane || visitor->bay))
+    if ((visitor->yard == yard && (visitor->lane || visitor->bay)) ||
+        (most == 0 && visitor->driving))
         return;
     sp_course course = sp_course_from(scene, visitor);
     if (!appears)
@@ -238,7 +239,10 @@ static void stay_in_line(sp_scene *scene, sp_visitor *visitor, double most, bool
     sp_vacate(scene, visitor);
     sp_take_place(scene, &yard->line, visitor);
     sp_drive_in(&course, (sp_lane_place_offer){visitor->lane, visitor->place});
-    sp_start_drive(scene, visitor, &course, appears ? 0 : most);
+    sp_start_drive(scene, visitor, &course,
+                   appears    ? 0
+                   : most > 0 ? most
+                              : sp_manoeuvre_time(visitor, &course));
 }
 
 // Returns the seconds that the vehicle takes to reach its spot.
@@ -252,7 +256,7 @@ static double pull_in(sp_scene *scene, const sp_service *service, double most, b
         sp_stand_at(scene, visitor->entity, sp_placement_at(node->yard, spot));
     sp_course course = sp_course_from(scene, visitor);
     sp_drive_to_spot(&course, visitor, node->yard, spot);
-    const double duration = bay->machine && bay->yard != node->yard
+    const double duration = sp_summon_machine(scene, node, bay, most)
                                 ? most
                                 : fmin(most, sp_manoeuvre_time(visitor, &course));
     sp_vacate(scene, visitor);
@@ -262,13 +266,13 @@ static double pull_in(sp_scene *scene, const sp_service *service, double most, b
     visitor->bay = bay;
     visitor->yard = node->yard;
     visitor->spot = spot;
-    sp_summon_machine(scene, node, bay, duration);
     sp_start_drive(scene, visitor, &course, duration);
     return duration;
 }
 
-// Frees the chosen bay for a service, and moves the vehicle. A vehicle that is paused in the bay
-// cannot pull clear, so the server then works on the new vehicle where that stands.
+// Frees the chosen bay for a service, and moves the vehicle. The server works on the vehicle where
+// that stands if there is no time to pull in, or if another vehicle is paused in the bay. A heap
+// cannot go there, so a truck that makes a heap in no time is at once at its spot.
 static void take_bay(sp_scene *scene, sp_service *service, bool appears) {
     sp_visitor *visitor = service->visitor;
     sp_bay *bay = service->bay;
@@ -276,7 +280,9 @@ static void take_bay(sp_scene *scene, sp_service *service, bool appears) {
     const double most = (tips ? LONGEST_BACKING_IN : LONGEST_PULL_IN) * service->duration;
     if (bay && bay->service)
         sp_leave_service(scene, bay->service->visitor);
-    if (bay && obstacle_in(scene, bay, visitor) != BLOCKED) {
+    scene->current.allows_jump = visitor->node->station.heaps && most == 0;
+    if (bay && (most > 0 || appears || scene->current.allows_jump) &&
+        obstacle_in(scene, bay, visitor) != BLOCKED) {
         service->pull_in = pull_in(scene, service, most, appears);
     } else {
         stay_in_line(scene, visitor, most, appears);

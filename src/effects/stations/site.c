@@ -3,6 +3,7 @@
 #include "effects/stations/plant.h"
 #include "effects/stations/positions.h"
 #include "effects/stations/roads.h"
+#include "effects/stations/trunk_roads.h"
 #include "effects/stations/visitor.h"
 
 #define TOLERANCE 1.1 // times the size that a yard was laid out for

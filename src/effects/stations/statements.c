@@ -6,6 +6,7 @@
 #include "effects/stations/service.h"
 #include "effects/stations/site.h"
 #include "effects/stations/statistics.h"
+#include "effects/stations/trunk_roads.h"
 #include "effects/stations/visits.h"
 #include "scene/references.h"
 #include "scene/statements.h"

@@ -24,6 +24,7 @@ struct sp_visitor {
     double trip_duration;
     sp_service *service; // NULL unless SP_IN_SERVICE
     double load;         // what stations have loaded since the last tip; NAN if that is not known
+    bool made_to_heap;   // by a station, where the trace gave the truck's dirt no DEPOSIT
 
     // The picture's side.
     sp_drive drive;
@@ -31,7 +32,8 @@ struct sp_visitor {
     uint32_t entry_step; // of `drive`, at which the vehicle takes a place; or SP_NOT_FOUND
     sp_placement entry;  // where that step starts
     uint32_t source;
-    sp_yard_plan *yard; // that the vehicle is in, or NULL
+    double set_off;     // on its last trip
+    sp_yard_plan *yard; // that the vehicle is in, or may still be leaving; or NULL
     sp_yard_lane *lane; // that the vehicle has a place in, or NULL
     double place;       // along the lane
     sp_bay *bay;        // that the vehicle occupies, or NULL

@@ -202,6 +202,9 @@ sp_visitor *sp_visitor_for(const sp_call *call) {
         return NULL;
     }
     sp_provide_yard(scene, goal, visitor->size);
+    if (visitor->yard && !visitor->lane && !visitor->bay && visitor->set_off < scene->clock.now &&
+        !sp_is_in_yard(visitor->yard, sp_pose_now(scene, object).position))
+        visitor->yard = NULL;
     return known ? known : add_visitor(scene, &newcomer);
 }
 
@@ -214,15 +217,38 @@ static void appear(sp_scene *scene, sp_visitor *visitor, double duration) {
     sp_start_drive(scene, visitor, &(sp_course){0}, duration);
 }
 
+// Whether another vehicle may be about to use the ground that a vehicle leaves at a node.
+static bool is_wanted(const sp_scene *scene, const sp_node_record *node) {
+    const sp_node now = sp_node_at(scene, node, scene->clock.now);
+    return now.waiting + now.serving > 0;
+}
+
+// However slow its trip is, a vehicle does not dawdle over its first few lengths.
+static void clear_briskly(sp_course *course, const sp_visitor *visitor, double duration) {
+    double distance = 0;
+    sp_each(leg, &course->legs) {
+        distance += (leg->to - leg->from) * leg->pace;
+    }
+    const double brisk = distance / duration / (YARD_SPEED / 2 * visitor->size.length);
+    double gone = 0;
+    for (uint32_t i = 0; i + 1 < course->legs.count && gone < visitor->size.length; i++) {
+        sp_course_leg *leg = &course->legs.items[i];
+        leg->pace = fmin(leg->pace, brisk);
+        gone += leg->to - leg->from;
+    }
+}
+
 // The course ends at the place that is free now, which is a guess at the place on arrival.
 static void set_off(sp_scene *scene, sp_visitor *visitor, double duration) {
     sp_yard_plan *yard = visitor->node->yard;
     sp_course course = sp_course_from(scene, visitor);
     const double distance = sp_drive_to_yard(&course, visitor, yard);
     const uint32_t entry_leg = course.legs.count;
+    if (visitor->yard && duration > 0 && is_wanted(scene, visitor->yard->node))
+        clear_briskly(&course, visitor, duration);
     visitor->entry = course.end;
     sp_vacate(scene, visitor);
-    visitor->yard = NULL;
+    visitor->set_off = scene->clock.now;
     sp_drive_in(&course, sp_next_place(scene, sp_line_to_join(yard), visitor));
     const double shown =
         duration > 0 ? duration : fmin(sp_manoeuvre_time(visitor, &course), LONGEST_GLIDE);

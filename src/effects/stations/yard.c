@@ -7,7 +7,7 @@
 
 enum { BEARINGS = 24, MOST_SETBACKS = 24, KEPT_LANES = 3, MOST_SKIPS = 4096 };
 
-#define ON_FOOT 2.5 // metres: the lines of anything shorter hold twice as many
+#define TIGHT_LOOP 0.72 // turning radii, so that a vehicle that only parks stays near its node
 
 sp_placement sp_in_yard(const sp_yard_plan *yard, double out, double left, double heading) {
     const sp_vec3 ahead = sp_direction_of(yard->gate.heading);
@@ -34,9 +34,10 @@ static double bay_pitch_of(const sp_yard_plan *yard, double machine_room) {
 
 static void set_dimensions(sp_yard_plan *yard, double machine_room) {
     const sp_vehicle_size size = yard->size;
-    const double place = (size.length + sp_gap_for(size.length)) * (size.length < ON_FOOT ? 2 : 1);
+    const double place =
+        (size.length + sp_gap_for(size.length)) * (size.length < SP_ON_FOOT ? 2 : 1);
     yard->bays = yard->node->station.servers;
-    yard->radius = sp_turning_radius(size);
+    yard->radius = (yard->bays > 0 ? 1 : TIGHT_LOOP) * sp_turning_radius(size);
     yard->lane_width = 1.3 * size.width + 0.2;
     yard->near_side = fmax(yard->radius, sp_road_width_for(size) / 2 + yard->lane_width);
     yard->far_side = yard->near_side + 2 * yard->radius;
@@ -44,9 +45,11 @@ static void set_dimensions(sp_yard_plan *yard, double machine_room) {
     yard->depth = fmax((2 * KEPT_LANES - 1) * yard->lane_width, 1.5 * machine_room + size.length);
     if (yard->node->station.heaps)
         yard->depth = 12 * size.length;
+    else if (yard->bays == 0)
+        yard->depth = yard->lane_width;
     const double head = -yard->radius;
     yard->line = (sp_yard_line){yard, head - 6 * place, head, .closes_up = true};
-    yard->park = (sp_yard_line){yard, head - 3 * place, head, .closes_up = false};
+    yard->park = (sp_yard_line){yard, -2 * place, 0, .closes_up = false};
     if (yard->bays > 0) {
         yard->park.tail = sp_bay_left(yard, yard->bays) - yard->bay_pitch / 2 + 2 * yard->radius;
         yard->park.head = yard->park.tail + place;
@@ -63,6 +66,12 @@ static sp_plot ground_of(sp_yard_plan *yard) {
     const sp_interval out = {yard->near_side - 0.6 * yard->lane_width,
                              yard->far_side + yard->depth};
     return sp_yard_plot(yard, out, span_of(yard));
+}
+
+bool sp_is_in_yard(sp_yard_plan *yard, sp_vec3 point) {
+    const sp_plot ground = ground_of(yard);
+    const sp_plot spot = sp_plot_along(point, point, 0);
+    return sp_plots_overlap(&ground, &spot);
 }
 
 // Away from the node's roads, or else from the middle of the site.
@@ -123,17 +132,48 @@ void sp_surface_track(sp_scene *scene, const sp_yard_plan *yard, const sp_vec3 *
     sp_release(&points);
 }
 
+// The access road flares each way into the loop.
+static void surface_access(sp_scene *scene, const sp_yard_plan *yard) {
+    const double width = sp_road_width_for(yard->size);
+    const sp_vec3 access[] = {{-yard->setback, 0, 0}, {yard->near_side, 0, 0}};
+    sp_surface_track(scene, yard, access, 2, width);
+    const double from = fmax(yard->near_side - 1.5 * yard->radius, -yard->setback);
+    for (int side = -1; side <= (yard->bays > 0); side += 2) {
+        const sp_placement on_road = sp_in_yard(yard, from, side * width / 4, SP_OUTWARD);
+        const sp_placement on_loop = sp_in_yard(
+            yard, yard->near_side, side * (width / 4 + 1.5 * yard->radius), side * SP_LEFTWARD);
+        sp_surface_path(scene, sp_curve_between(scene, on_road, on_loop, yard->radius),
+                        yard->node->name, 0.6 * width);
+    }
+}
+
+// A concrete slab shows a bay that has no face or tip to show it.
+static void mark_bay(sp_scene *scene, const sp_yard_plan *yard, uint32_t bay) {
+    const double half = 0.4 * yard->size.length;
+    const sp_vec3 slab[] = {{yard->far_side, 0, sp_bay_left(yard, bay) - half},
+                            {yard->far_side, 0, sp_bay_left(yard, bay) + half}};
+    sp_surface_track(scene, yard, slab, 2, yard->lane_width);
+    sp_change_color(&(*sp_last(&scene->paths))->color, scene->clock.now,
+                    (sp_vec3){0.8, 0.79, 0.74});
+}
+
 static void surface_yard(sp_scene *scene, sp_yard_plan *yard) {
+    const sp_station *station = &yard->node->station;
     const double middle = yard->near_side + yard->radius;
     const sp_vec3 apron[] = {{middle, 0, sp_line_to_join(yard)->tail},
-                             {middle, 0, fmax(yard->park.head, yard->radius)}};
-    for (int side = -1; side <= 1; side += 2) {
-        const sp_vec3 access[] = {{-yard->setback, 0, 0},
-                                  {yard->near_side, 0, 0},
-                                  {yard->near_side + yard->radius / 2, 0, side * 2 * yard->radius}};
-        sp_surface_track(scene, yard, access, 3, sp_road_width_for(yard->size));
+                             {middle, 0, yard->park.head}};
+    if (sp_stations_of(scene)->roads.count > 0)
+        surface_access(scene, yard);
+    for (uint32_t i = 0; i < yard->bays && station->kind == SP_STATION_TIP && !station->heaps;
+         i++) {
+        const sp_vec3 spur[] = {
+            {middle, 0, sp_bay_left(yard, i)},
+            {sp_tipping_edge(yard) - yard->lane_width / 2, 0, sp_bay_left(yard, i)}};
+        sp_surface_track(scene, yard, spur, 2, 1.2 * yard->lane_width);
     }
     sp_surface_track(scene, yard, apron, 2, 2 * yard->radius + 1.2 * yard->lane_width);
+    for (uint32_t i = 0; i < yard->bays && station->kind == SP_STATION_WORK; i++)
+        mark_bay(scene, yard, i);
 }
 
 // Puts the yard in the first view, with room for its machines and its first heaps.

@@ -73,6 +73,9 @@ sp_yard_plan *sp_lay_out_yard(sp_scene *scene, sp_node_record *node, sp_vehicle_
                               double machine_room);
 void sp_yard_free(sp_yard_plan *yard);
 
+// Whether a point is on the ground that was first kept for a yard.
+bool sp_is_in_yard(sp_yard_plan *yard, sp_vec3 point);
+
 // Adds a lane to a line, and draws the lane.
 sp_yard_lane *sp_open_lane(sp_scene *scene, sp_yard_line *line);
 
