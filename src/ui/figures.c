@@ -2,9 +2,9 @@
 #include "render/magnify.h"
 #include "ui/crowds.h"
 
-// An object is settled if it covers less than three of its own lengths in this time, which is one
-// frame of a video at 240 times real time.
-static const double recent_seconds = 8, settled_lengths = 3;
+// An object is settled if it has covered at most this many of its own lengths in this time: more
+// than a queue that closes up does, and less than a loaded truck on a ramp.
+static const double recent_seconds = 30, settled_lengths = 4;
 
 typedef struct figure_job {
     const sp_canvas *canvas;

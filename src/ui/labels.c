@@ -12,6 +12,7 @@ enum {
     MOST_CROWDS = 32, // the largest
     MOST_DOTS = 20000,
     LEVELS = 3,
+    CROWD_LEVELS = 8,
     LARGE_CROWD = 10,
 };
 
@@ -160,19 +161,42 @@ static const sp_rect *obstacle_to(const label_layout *labels, const badge *tag, 
     return sp_label_rects_hit(labels->placed, rect);
 }
 
-static void place(const label_layout *labels, badge *tag) {
-    measure(labels, tag);
+// The plot of a sign that `rect` would touch, or NULL. A plot does not change with the queue.
+static const sp_rect *plot_under(const label_layout *labels, sp_rect rect) {
+    sp_each(sign, &labels->signs) {
+        if (sp_overlap(sign->plot, sp_inset(rect, -1, -1)))
+            return &sign->plot;
+    }
+    return NULL;
+}
+
+// Moves the badge up or down past obstacles to a free place, if there is one within `levels`.
+// A small object's colour says as much as a badge with no label, so that gives way to a sign.
+static bool stack(const label_layout *labels, badge *tag, int levels, bool upward) {
+    const sp_rect area = labels->overlay->area;
     sp_rect rect = tag->rect;
-    const int levels = tag->kind == TRAVELLING ? 1 : LEVELS;
-    for (int level = 0; level < levels && rect.y >= labels->overlay->area.y; level++) {
-        const sp_rect *obstacle = obstacle_to(labels, tag, rect);
+    for (; levels > 0 && rect.y >= area.y && sp_bottom(rect) <= sp_bottom(area); levels--) {
+        const sp_rect *plot = tag->kind == TRAVELLING ? NULL : plot_under(labels, rect);
+        const sp_rect *obstacle = plot ? plot : obstacle_to(labels, tag, rect);
+        if (plot && tag->figure && tag->figure->tinted && !*text_of(tag))
+            return false;
         if (!obstacle) {
             tag->rect = rect;
-            tag->fits = true;
-            return;
+            return true;
         }
-        rect.y = obstacle->y - gap - rect.height;
+        rect.y = upward ? obstacle->y - gap - rect.height : sp_bottom(*obstacle) + gap;
     }
+    return false;
+}
+
+// Crowds that reach the top of the picture have no room above them.
+static void place(const label_layout *labels, badge *tag) {
+    measure(labels, tag);
+    if (tag->kind == CROWD)
+        tag->fits =
+            stack(labels, tag, CROWD_LEVELS, true) || stack(labels, tag, CROWD_LEVELS, false);
+    else
+        tag->fits = stack(labels, tag, tag->kind == TRAVELLING ? 1 : LEVELS, true);
 }
 
 static void show(const label_layout *labels, badge *tag) {
@@ -256,6 +280,7 @@ static void draw_badges(const label_layout *labels) {
 void sp_labels_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rects *placed) {
     label_layout labels = {canvas, overlay, placed, .figures = sp_figures_of(canvas, overlay)};
     labels.signs = sp_signs_place(canvas, overlay, placed);
+    sp_signs_draw_posts(canvas, &labels.signs, placed);
     list_badges(&labels);
     sp_each(tag, &labels.badges) {
         place(&labels, tag);

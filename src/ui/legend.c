@@ -218,6 +218,22 @@ static void draw_compact(sp_canvas *canvas, sp_rect rect, const sp_frame *frame,
     draw_key(canvas, rect, frame, &all->fleet, layout->states);
 }
 
+// Long names widen the card, so far as the picture has room. The counts do not, as they change.
+static float card_width(sp_canvas *canvas, const sp_frame *frame, const legend_data *all,
+                        float room) {
+    const float beside_state = 2 * SP_MARGIN + 96;
+    const float beside_class = 2 * SP_MARGIN + 40;
+    float width = SP_CARD_WIDTH;
+    sp_each(time, &all->fleet.times) {
+        const char *name = frame->states[time->state].name;
+        width = fmaxf(width, beside_state + sp_text_width(canvas, SP_FACE_SMALL, name));
+    }
+    sp_each(sum, &all->classes) {
+        width = fmaxf(width, beside_class + sp_text_width(canvas, SP_FACE_STRONG, sum->class_name));
+    }
+    return ceilf(fminf(width, fmaxf(fminf(room / 4, 1.3F * SP_CARD_WIDTH), SP_CARD_WIDTH)));
+}
+
 sp_rect sp_legend_draw(sp_canvas *canvas, sp_rect room, const sp_frame *frame) {
     legend_data all = legend_of(frame);
     sp_rect card = {0};
@@ -225,7 +241,8 @@ sp_rect sp_legend_draw(sp_canvas *canvas, sp_rect room, const sp_frame *frame) {
         const sp_legend_layout layout =
             sp_legend_layout_for(all.classes.count + shows_fleet(&all), all.rows + fleet_rows(&all),
                                  all.fleet.times.count, room.height);
-        card = (sp_rect){room.x, room.y, SP_CARD_WIDTH, layout.height};
+        card =
+            (sp_rect){room.x, room.y, card_width(canvas, frame, &all, room.width), layout.height};
         sp_draw_fill(canvas, card, SP_ROUNDING, SP_COLOR_CARD);
         const sp_rect inside = sp_inset(card, SP_MARGIN, padding);
         if (layout.compact)

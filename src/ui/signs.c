@@ -12,7 +12,8 @@ enum {
     LEAST_BOTTLENECK = 4,
 };
 
-static const float padding = 7, name_height = 20, widest_name = 170, cell_size = 8;
+static const float padding = 7, name_height = 20, widest_name = 170, cell_size = 8,
+                   widest_reach = 48;
 static const float bottleneck_share = 0.7F; // of the longest queue
 static const sp_color calm = SP_RGBA(0xE9EDF2U, 255), urgent = SP_RGBA(0xE0181EU, 255);
 
@@ -47,14 +48,35 @@ static bool *cell_at(const traffic_map *map, float x, float y) {
                : NULL;
 }
 
-static void mark_line(const traffic_map *map, sp_point from, sp_point to) {
-    const int steps = (int)fminf(2 * hypotf(to.x - from.x, to.y - from.y) / cell_size, 1000) + 1;
+// Marks the cells within `reach` of a point.
+static void mark_spot(const traffic_map *map, sp_point at, float reach) {
+    const int cells = (int)(reach / cell_size);
+    for (int row = -cells; row <= cells; row++)
+        for (int column = -cells; column <= cells; column++) {
+            bool *cell =
+                cell_at(map, at.x + (float)column * cell_size, at.y + (float)row * cell_size);
+            if (cell)
+                *cell = true;
+        }
+}
+
+// Marks a road from its point before `end`, with room for the vehicles on it.
+static void mark_stretch(const sign_job *job, const sp_road *road, size_t end) {
+    const sp_render_params *params = job->overlay->params;
+    sp_point from;
+    sp_point to;
+    if (!project(job, road->points[end - 1], &from) || !project(job, road->points[end], &to))
+        return;
+    const double density =
+        sp_view_pixels_per_metre(&params->view, params->size, sp_vec3_load(road->points[end]));
+    const float reach = (float)fmin(road->width / 2 * density / job->canvas->scale, widest_reach);
+    const int steps =
+        (int)fminf(hypotf(to.x - from.x, to.y - from.y) / fmaxf(reach, cell_size / 2), 1000) + 1;
     for (int i = 0; i <= steps; i++) {
         const float share = (float)i / (float)steps;
-        bool *cell =
-            cell_at(map, from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share);
-        if (cell)
-            *cell = true;
+        mark_spot(&job->traffic,
+                  (sp_point){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share},
+                  reach);
     }
 }
 
@@ -64,15 +86,11 @@ static void map_traffic(sign_job *job) {
     map->columns = (int)(job->canvas->bounds.width / cell_size) + 1;
     map->rows = (int)(job->canvas->bounds.height / cell_size) + 1;
     map->used = sp_new_zeroed(bool, (size_t)map->columns * map->rows);
-    for (const sp_road *road = frame->roads; road < frame->roads + frame->road_count; road++) {
-        sp_point from;
-        sp_point to;
+    for (const sp_road *road = frame->roads; road < frame->roads + frame->road_count; road++)
         for (size_t i = 1; i < road->point_count; i++)
-            if (project(job, road->points[i - 1], &from) && project(job, road->points[i], &to))
-                mark_line(map, from, to);
-    }
+            mark_stretch(job, road, i);
     sp_each(sign, &job->signs) {
-        mark_line(map, sign->foot, sign->foot);
+        mark_spot(map, sign->foot, 2 * cell_size);
     }
 }
 
@@ -92,13 +110,25 @@ static float shared_area(sp_rect a, sp_rect b) {
            fmaxf(fminf(sp_bottom(a), sp_bottom(b)) - fmaxf(a.y, b.y), 0);
 }
 
-// In cells of road covered. To cover a card or an earlier sign is much worse.
+// The box around the post from a foot to a plot.
+static sp_rect post_of(sp_point foot, sp_rect plot) {
+    const sp_rect base = sp_centred(foot, 12, 12);
+    return sp_enclosing(base, sp_kept_inside(base, plot));
+}
+
+// In cells of road covered. To cover a card, or to cross an earlier sign or its post, is much
+// worse.
 static float cost_of(const sign_job *job, const sp_sign *sign, sp_rect plot) {
+    const sp_rect post = post_of(sign->foot, plot);
     float covered = 0;
     for (size_t i = 0; i < job->cards->count; i++)
         covered += 10 * shared_area(job->cards->rects[i], sp_inset(plot, -2, -2));
-    for (const sp_sign *other = job->signs.items; other < sign; other++)
-        covered += shared_area(other->plot, sp_inset(plot, -2, -2));
+    for (const sp_sign *other = job->signs.items; other < sign; other++) {
+        const sp_rect other_post = post_of(other->foot, other->plot);
+        covered += shared_area(other->plot, sp_inset(plot, -2, -2)) +
+                   shared_area(other->plot, post) + shared_area(other_post, plot) +
+                   shared_area(other_post, post) / 2;
+    }
     return covered / 8 + traffic_under(&job->traffic, plot);
 }
 
@@ -247,13 +277,28 @@ static void draw_sign(sp_canvas *canvas, const sp_sign *sign) {
                  waiting_text(sign->node->waiting).text);
 }
 
-// Posts go first, to pass behind the signs that they cross.
-void sp_signs_draw(sp_canvas *canvas, const sp_signs *signs) {
+// A post whose foot is behind a card stops at the card's edge.
+static sp_point end_of_post(const sp_sign *sign, const sp_label_rects *placed) {
+    const sp_point top = sp_middle(sp_kept_inside(sp_centred(sign->foot, 0, 0), sign->rect));
+    sp_point end = sign->foot;
+    for (size_t i = 0; i < placed->count; i++)
+        for (int step = 0; step < 32 && sp_contains(placed->rects[i], end); step++)
+            end = (sp_point){end.x + (top.x - sign->foot.x) / 32,
+                             end.y + (top.y - sign->foot.y) / 32};
+    return end;
+}
+
+void sp_signs_draw_posts(const sp_canvas *canvas, const sp_signs *signs,
+                         const sp_label_rects *placed) {
     sp_each(sign, signs) {
         const sp_color color = sign->bottleneck ? color_of(sign) : SP_COLOR_PANEL;
-        sp_draw_stem(canvas, sign->rect, sign->foot, sign->bottleneck ? 3 : 1.5F, color);
-        sp_draw_disc(canvas, sign->foot, sign->bottleneck ? 3.5F : 2, color);
+        const sp_point end = end_of_post(sign, placed);
+        sp_draw_stem(canvas, sign->rect, end, sign->bottleneck ? 3 : 1.5F, color);
+        sp_draw_disc(canvas, end, sign->bottleneck ? 3.5F : 2, color);
     }
+}
+
+void sp_signs_draw(sp_canvas *canvas, const sp_signs *signs) {
     sp_each(sign, signs) {
         draw_sign(canvas, sign);
     }

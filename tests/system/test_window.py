@@ -2,6 +2,8 @@
 import signal
 import subprocess
 
+from PIL import ImageChops
+
 from desktop import HEIGHT, PIN_Y, SCENE, WIDTH, DesktopCase, on_track
 from harness import PATIENCE, difference, wait_for
 
@@ -119,6 +121,18 @@ class Files(DesktopCase):
         window.expect("ended")
         window.enter("/##%S")
         window.expect(r"\| Grúa ##%s \|")
+
+    def test_a_click_on_the_red_sign_selects_the_node_with_the_queue(self):
+        trucks = "".join(f"CREATE T{i} Truck; GO T{i} Pit 0;" for i in range(12))
+        trace = self.write("mine.vtf", "CLASS Truck dump-truck; NODE Pit (0,0,0); STATION Pit;"
+                                       "NODE Dump (9000,0,0); ROAD Pit Dump; TIME 0;"
+                                       f"{trucks} TIME 60;")
+        red, green, _ = self.rendered(trace, 30).split()
+        left, top, right, bottom = ImageChops.subtract(red, green, offset=-190).getbbox()
+        window = self.play(trace, "--paused", "--at", 30)
+        window.expect("0:30.000 paused")
+        window.click((left + right) / 2, (top + bottom) / 2)
+        window.expect(r"\| Pit \|")
 
     def test_a_loop_dragged_on_the_timeline_repeats(self):
         window = self.play(self.write("site.vtf", SITE), "--paused", "--speed", 8)

@@ -65,9 +65,9 @@ static replay *mine(double length, int trucks) {
     return replay_of(text->str);
 }
 
-static int index_of(const sp_label_rects *placed, sp_id object) {
+static int index_of(const sp_label_rects *placed, sp_id object, const char *node) {
     for (size_t i = 0; i < placed->count; i++)
-        if (placed->subjects[i].object == object && !placed->subjects[i].node)
+        if (placed->subjects[i].object == object && g_strcmp0(placed->subjects[i].node, node) == 0)
             return (int)i;
     return -1;
 }
@@ -76,8 +76,8 @@ TEST(a_queue_on_a_mine_has_one_badge_with_its_count) {
     g_autoptr(replay) run = mine(5000, TRUCKS);
     const sp_label_rects placed = labels_of(run, frame_at(run, 3660), from_afar(12000));
     assert_int_equal(placed.count, 2);
-    assert_int_equal(placed.subjects[index_of(&placed, SP_NO_ID)].count, 51);
-    assert_true(index_of(&placed, object_at(run, 3660, "S")->id) >= 0);
+    assert_int_equal(placed.subjects[index_of(&placed, SP_NO_ID, NULL)].count, 51);
+    assert_true(index_of(&placed, object_at(run, 3660, "S")->id, NULL) >= 0);
 }
 
 typedef struct steadiness {
@@ -105,7 +105,7 @@ static steadiness steadiness_of(replay *run, sp_view view) {
         int kept = 0;
         for (size_t i = 0; i < placed.count; i++) {
             const sp_point now = offsets[number % 2][i] = offset_of(&placed, i, frame, view);
-            const int before = index_of(&last, placed.subjects[i].object);
+            const int before = index_of(&last, placed.subjects[i].object, placed.subjects[i].node);
             const sp_point was = before >= 0 ? offsets[1 - number % 2][before] : now;
             kept += before >= 0;
             found.leaps += hypotf(now.x - was.x, now.y - was.y) >= 10;
@@ -120,6 +120,27 @@ static steadiness steadiness_of(replay *run, sp_view view) {
 
 TEST(on_a_busy_mine_no_badge_leaps_or_blinks_at_240_times_real_time) {
     g_autoptr(replay) run = mine(5000, TRUCKS);
+    const steadiness found = steadiness_of(run, from_afar(12000));
+    assert_int_equal(found.badges, 2 * FRAMES);
+    assert_int_equal(found.blinks + found.leaps, 0);
+}
+
+// The same mine, on stations.
+TEST(a_sign_alone_counts_a_stations_queue_and_never_leaps) {
+    g_autoptr(GString) text = g_string_new(
+        "CLASS Truck haul-truck; NODE Pit (0,0,0); NODE Dump (5000,0,0); ROAD Pit Dump;"
+        "STATION Pit LOAD; STATION Dump TIP; TIME 0;");
+    for (int i = 0; i < TRUCKS; i++)
+        g_string_append_printf(text, "CREATE T%d Truck; GO T%d Pit 0;", i, i);
+    for (int load = 0; load < 70; load++)
+        g_string_append_printf(text,
+                               "TIME %d; SERVE T%d Pit 120; AFTER 120 GO T%d Dump 1100;"
+                               "AFTER 1220 SERVE T%d Dump 80; AFTER 1300 GO T%d Pit 1100;",
+                               120 * load, load, load, load, load);
+    g_autoptr(replay) run = replay_of(text->str);
+    const sp_label_rects placed = labels_of(run, frame_at(run, 3660), from_afar(12000));
+    assert_string_equal(placed.subjects[0].node, "Pit");
+    assert_int_equal(placed.subjects[0].count, 51);
     const steadiness found = steadiness_of(run, from_afar(12000));
     assert_int_equal(found.badges, 2 * FRAMES);
     assert_int_equal(found.blinks + found.leaps, 0);
@@ -181,12 +202,15 @@ TEST(ten_thousand_objects_make_one_badge_for_each_state) {
     g_autoptr(GString) text = g_string_new("CLASS K box;");
     for (int i = 0; i < 10000; i++)
         g_string_append_printf(text, "CREATE B%d K; PLACE B%d AT (%d,0,%d); STATE B%d %s;", i, i,
-                               i % 100 * 2 - 100, i / 100 * 2 - 100, i, i % 5 ? "idle" : "busy");
+                               i % 100 * 2 - 100, i / 100 * 2 - 100, i, i % 2 ? "idle" : "busy");
     g_autoptr(replay) run = replay_of(text->str);
     const sp_label_rects placed = labels_of(run, frame_at(run, 0), from_afar(1000));
     assert_int_equal(placed.count, 2);
-    assert_int_equal(placed.subjects[0].count, 2000);
-    assert_int_equal(placed.subjects[1].count, 8000);
+    assert_int_equal(placed.subjects[0].count, 5000);
+    assert_int_equal(placed.subjects[1].count, 5000);
+    const sp_view filled = sp_look_at((sp_vec3){0, 200, 20}, (sp_vec3){0});
+    const sp_label_rects near = labels_of(run, frame_at(run, 0), filled);
+    assert_true(near.count >= 2 && near.subjects[0].count > 1000 && near.subjects[1].count > 1000);
 }
 
 static sp_node station(const char *name, double x, size_t waiting) {
@@ -302,6 +326,7 @@ int main(void) {
         cmocka_unit_test(a_value_axis_has_round_ticks_that_span_the_values_and_zero),
         WITH_CANVAS(a_queue_on_a_mine_has_one_badge_with_its_count),
         WITH_CANVAS(on_a_busy_mine_no_badge_leaps_or_blinks_at_240_times_real_time),
+        WITH_CANVAS(a_sign_alone_counts_a_stations_queue_and_never_leaps),
         WITH_CANVAS(the_badges_of_a_few_trucks_that_pass_each_other_keep_their_places),
         WITH_CANVAS(badges_are_the_same_whatever_came_before_or_comes_after),
         WITH_CANVAS(a_badge_covers_neither_its_object_nor_its_crowd_from_any_side),
