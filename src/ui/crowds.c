@@ -4,7 +4,7 @@
 
 enum { LEAST_CROWD = 3 };
 
-static const float cell_size = 12;
+static const float cell_size = 12, least_reach = 30;
 static const float widest_reach = 88, tallest_reach = 44; // about a badge, and two badges
 
 typedef struct keyed_figure {
@@ -28,7 +28,7 @@ typedef struct crowd_job {
 } crowd_job;
 
 static sp_rect reach_of(const sp_figure *figure) {
-    const float side = fmaxf(2 * figure->size, cell_size);
+    const float side = fmaxf(2 * figure->size, least_reach);
     return sp_centred(figure->anchor, fminf(side, widest_reach), fminf(side, tallest_reach));
 }
 

@@ -31,11 +31,11 @@ typedef struct sign_job {
     sp_signs signs;
 } sign_job;
 
-static bool project(const sign_job *job, const double point[3], sp_point *at) {
+static bool project(const sign_job *job, sp_vec3 point, sp_point *at) {
     const sp_render_params *params = job->overlay->params;
     double x = 0;
     double y = 0;
-    const bool seen = sp_view_project(&params->view, params->size, sp_vec3_load(point), &x, &y);
+    const bool seen = sp_view_project(&params->view, params->size, point, &x, &y);
     *at = (sp_point){(float)x / job->canvas->scale, (float)y / job->canvas->scale};
     return seen;
 }
@@ -60,15 +60,25 @@ static void mark_spot(const traffic_map *map, sp_point at, float reach) {
         }
 }
 
+// Moves `point` toward `other` until it is in front of the eye. False if it never is.
+static bool project_end(const sign_job *job, sp_vec3 *point, sp_vec3 other, sp_point *at) {
+    for (int halving = 0; halving < 12; halving++, *point = sp_vec3_mix(*point, other, 0.5))
+        if (project(job, *point, at))
+            return true;
+    return false;
+}
+
 // Marks a road from its point before `end`, with room for the vehicles on it.
 static void mark_stretch(const sign_job *job, const sp_road *road, size_t end) {
     const sp_render_params *params = job->overlay->params;
+    sp_vec3 one = sp_vec3_load(road->points[end - 1]);
+    sp_vec3 other = sp_vec3_load(road->points[end]);
     sp_point from;
     sp_point to;
-    if (!project(job, road->points[end - 1], &from) || !project(job, road->points[end], &to))
+    if (!project_end(job, &one, other, &from) || !project_end(job, &other, one, &to))
         return;
     const double density =
-        sp_view_pixels_per_metre(&params->view, params->size, sp_vec3_load(road->points[end]));
+        sp_view_pixels_per_metre(&params->view, params->size, sp_vec3_mix(one, other, 0.5));
     const float reach = (float)fmin(road->width / 2 * density / job->canvas->scale, widest_reach);
     const int steps =
         (int)fminf(hypotf(to.x - from.x, to.y - from.y) / fmaxf(reach, cell_size / 2), 1000) + 1;
@@ -197,7 +207,7 @@ static void list_signs(sign_job *job, bool stations) {
         const sp_node *node = &frame->nodes[i];
         sp_point foot;
         if (node->placed && (node->kind != SP_STATION_NONE) == stations &&
-            project(job, node->sign, &foot) && sp_contains(job->overlay->area, foot))
+            project(job, sp_vec3_load(node->sign), &foot) && sp_contains(job->overlay->area, foot))
             *sp_push(&job->signs) = (sp_sign){.node = node, .foot = foot};
     }
 }

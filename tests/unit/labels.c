@@ -153,7 +153,7 @@ TEST(the_badges_of_a_few_trucks_that_pass_each_other_keep_their_places) {
     assert_int_equal(found.leaps, 0);
 }
 
-TEST(badges_are_the_same_whatever_came_before_or_comes_after) {
+TEST(badges_are_the_same_whatever_frames_came_before) {
     g_autoptr(replay) played = mine(2000, 10);
     g_autoptr(replay) sought = mine(2000, 10);
     const sp_view view = from_afar(4000);
@@ -328,7 +328,7 @@ int main(void) {
         WITH_CANVAS(on_a_busy_mine_no_badge_leaps_or_blinks_at_240_times_real_time),
         WITH_CANVAS(a_sign_alone_counts_a_stations_queue_and_never_leaps),
         WITH_CANVAS(the_badges_of_a_few_trucks_that_pass_each_other_keep_their_places),
-        WITH_CANVAS(badges_are_the_same_whatever_came_before_or_comes_after),
+        WITH_CANVAS(badges_are_the_same_whatever_frames_came_before),
         WITH_CANVAS(a_badge_covers_neither_its_object_nor_its_crowd_from_any_side),
         WITH_CANVAS(ten_thousand_objects_make_one_badge_for_each_state),
         WITH_CANVAS(a_sign_grows_with_its_queue_and_stays_where_it_is),
