@@ -180,6 +180,11 @@ TEST(another_motion_takes_an_object_out_of_the_line_which_closes_up) {
     assert_true(queue[0].last == 2 && queue[1].last == 1);
 }
 
+TEST(a_fluid_object_can_travel) {
+    g_autoptr(replay) run = sound(PIT_AND_DUMP "FUZZYOBJECT F; GO F Pit 0; TIME 1; GO F Dump 9;");
+    assert_true(position_at(run, 10, "F").x > 550);
+}
+
 TEST(an_object_s_own_state_ends_the_automatic_states) {
     g_autoptr(replay) run =
         sound(PIT_AND_DUMP "GO A Pit 0; TIME 5; STATE A broken; TIME 9; SERVE A Pit 60;");
@@ -317,6 +322,7 @@ int main(void) {
         cmocka_unit_test(a_paused_machine_loses_none_of_the_load),
         cmocka_unit_test(a_stopped_trip_never_arrives_and_goes_on_from_there),
         cmocka_unit_test(another_motion_takes_an_object_out_of_the_line_which_closes_up),
+        cmocka_unit_test(a_fluid_object_can_travel),
         cmocka_unit_test(an_object_s_own_state_ends_the_automatic_states),
         cmocka_unit_test(end_now_cuts_off_motions_and_statistics),
         cmocka_unit_test(a_definition_outranks_a_keyword_only_after_it_is_written),

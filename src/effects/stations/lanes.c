@@ -3,7 +3,8 @@
 #include "scene/channels.h"
 #include "scene/motion_checker.h"
 
-#define CREEP 0.35       // lengths of a vehicle a second
+#define LONGEST_MOVE 8.0 // seconds
+#define CREEP 0.15       // lengths of a vehicle a second
 #define SLOWEST_CREEP 1. // metres a second
 
 static double length_of(const sp_yard_line *line) {
@@ -74,7 +75,7 @@ static double move_up(sp_scene *scene, sp_visitor *member, double place, double 
     if (last->to == place)
         return fmax(least, last->end - scene->clock.now);
     const double speed = fmax(CREEP * member->size.length, SLOWEST_CREEP);
-    const double duration = fmax(least, (place - here) / speed);
+    const double duration = fmax(least, fmin((place - here) / speed, LONGEST_MOVE));
     const sp_segment travel = {
         .from = here, .to = place, .way = member->lane->path, .flags = SP_EASED};
     sp_record_path(scene, member->entity, travel, duration, 0);

@@ -27,6 +27,11 @@ static double passing_lane(const sp_yard_plan *yard) {
     return yard->far_side - yard->lane_width;
 }
 
+// How far to each side of the gate the turns in and out meet the loop, each from its own lane.
+static double gate_turn(const sp_yard_plan *yard) {
+    return yard->radius + sp_road_width_for(yard->size) / 4;
+}
+
 // Pulls out round any vehicles ahead, and from a further lane comes in along the aisle.
 static void leave_lane(sp_course *course, const sp_visitor *visitor) {
     const sp_yard_lane *lane = visitor->lane;
@@ -34,7 +39,7 @@ static void leave_lane(sp_course *course, const sp_visitor *visitor) {
     const double head = lane->line->head;
     const bool passes = lane->members.items[0] != visitor;
     const double out = lane->out - (passes ? yard->lane_width : 0);
-    const double left = end_in_yard(course, yard).z + (passes ? visitor->size.length : 0);
+    const double left = end_in_yard(course, yard).z + (passes ? 0.7 * visitor->size.length : 0);
     if (passes)
         steer_in_yard(course, yard, out, left, SP_LEFTWARD);
     if (left < head && (passes || lane->number > 0))
@@ -72,10 +77,10 @@ static void drive_round(sp_course *course, const sp_visitor *visitor) {
     const double left = end_in_yard(course, yard).z;
     const double inward = fabs(sp_wrap(course->end.heading - yard->gate.heading - SP_INWARD));
     const double turned = inward < 45 ? left - yard->radius : left + visitor->size.length / 2;
-    if (turned > yard->radius)
+    if (turned > gate_turn(yard))
         steer_in_yard(course, yard, yard->near_side, turned, SP_RIGHTWARD);
-    if (turned > yard->radius || inward >= 45)
-        steer_in_yard(course, yard, yard->near_side, yard->radius, SP_RIGHTWARD);
+    if (turned > gate_turn(yard) || inward >= 45)
+        steer_in_yard(course, yard, yard->near_side, gate_turn(yard), SP_RIGHTWARD);
 }
 
 // Keeps right along a yard's access road, if that is long enough to matter.
@@ -211,7 +216,7 @@ double sp_drive_to_yard(sp_course *course, const sp_visitor *visitor, const sp_y
             course->legs.items[i].pace = course->legs.items[first_road + 1].pace;
         use_access(course, yard, false);
     }
-    steer_in_yard(course, yard, yard->near_side, -yard->radius, SP_RIGHTWARD);
+    steer_in_yard(course, yard, yard->near_side, -gate_turn(yard), SP_RIGHTWARD);
     return distance;
 }
 

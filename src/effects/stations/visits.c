@@ -257,7 +257,7 @@ static void set_off(sp_scene *scene, sp_visitor *visitor, double duration) {
     visitor->entry_step = sp_time_course(&visitor->drive, &course, shown, false, entry_leg);
     sp_release(&course.legs);
     run_first_steps(scene, visitor);
-    if (scene->motion_checker)
+    if (scene->motion_checker && visitor->entity->kind == SP_SOLID)
         sp_check_speed(scene, visitor->entity, distance, duration);
 }
 

@@ -49,7 +49,8 @@ static void set_dimensions(sp_yard_plan *yard, double machine_room) {
         yard->depth = yard->lane_width;
     const double head = -yard->radius;
     yard->line = (sp_yard_line){yard, head - 6 * place, head, .closes_up = true};
-    yard->park = (sp_yard_line){yard, -2 * place, 0, .closes_up = false};
+    const double lane = sp_road_width_for(size) / 4;
+    yard->park = (sp_yard_line){yard, -lane - 2 * place, -lane, .closes_up = false};
     if (yard->bays > 0) {
         yard->park.tail = sp_bay_left(yard, yard->bays) - yard->bay_pitch / 2 + 2 * yard->radius;
         yard->park.head = yard->park.tail + place;
