@@ -1,4 +1,4 @@
-// Containers and heaps at one instant, as part of a frame.
+// Containers, heaps and earthworks at one instant, as part of a frame.
 #ifndef SITEPLAY_DEPOSIT_H
 #define SITEPLAY_DEPOSIT_H
 
@@ -16,12 +16,13 @@ typedef struct sp_container {
     double radius;     // how far it reaches from there
 } sp_container;
 
-// The surface of the heaps is the highest of these cones and the ground.
-typedef struct sp_cone {
-    double apex[3];
-    double slope; // the tangent of its angle of repose
-    double reach; // it ends this far from its axis
-} sp_cone;
+// A CUT or an EMBANK. Its volumes are in the model's own measure.
+struct sp_earthwork {
+    const char *name;
+    bool is_cut;
+    double planned, done;
+    double centre[3]; // on its floor or its top
+};
 
 // Where the site's material has come from and where it is, in m³.
 // dug + supplied = held + airborne + placed + removed, to rounding.
@@ -37,16 +38,14 @@ typedef struct sp_material_balance {
 struct sp_deposits {
     const sp_container *containers; // in order of creation
     size_t container_count;
-    const sp_cone *cones;
-    size_t cone_count;
-    double heaped; // the volume between the ground and the cones
+    double heaped; // the volume that now lies in heaps
     sp_material_balance material;
 };
 
 // The container with this name, or NULL. Any thread.
 const sp_container *sp_frame_container(const sp_frame *frame, const char *name);
 
-// The height of the heaps at a place, or of the ground where there are none. Any thread.
+// The height of the frame's ground at a place, with its heaps. Any thread.
 double sp_heap_height(const sp_frame *frame, double x, double z);
 
 #endif

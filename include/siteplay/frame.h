@@ -132,23 +132,28 @@ typedef struct sp_road {
     bool draped; // it lies on the terrain, whatever the heights of its points
 } sp_road;
 
-// The site is the ground that a trace has surveyed, cut or filled, and all that this encloses. An
-// apron leads from a survey's edge to the level ground.
+// The site is the ground that a survey covers, and all that this encloses. An apron leads from a
+// survey's edge to the level ground.
 typedef enum sp_ground_kind { SP_GROUND_LEVEL, SP_GROUND_APRON, SP_GROUND_SITE } sp_ground_kind;
 
-// The ground as a grid of heights, which never changes. Sample (column, row) is at
+// The ground at one time, with its cuts, fills, heaps and rubble. Read it with sp_terrain_height.
+//
+// The grid holds only the survey: the ground as TERRAIN loaded it, or fitted it on level ground.
+// Sample (column, row) is at
 //     origin + (column·spacing[0], heights[row·columns + column], row·spacing[1]).
 // Each cell is two flat triangles that share the edge from (column, row) to (column + 1, row + 1).
-// The outermost samples are all 0, and beyond them the ground is level at origin[1].
+// The outermost samples are all 0, and beyond them the survey is level at origin[1].
 typedef struct sp_terrain {
     double origin[3];
     double spacing[2]; // along x and z
-    int columns, rows; // 3 or more
+    int columns, rows; // 3 or more, or 0 if there is no survey
     const float *heights;
-    float lowest, highest; // of `heights`
-    uint64_t digest;       // of all the other fields
+    float lowest, highest; // all of the ground lies between these heights above origin[1]
+    uint64_t digest;       // equal digests mean equal ground
     const uint8_t *kinds;  // an sp_ground_kind for each of `heights`
-    double site_area;      // seen from above
+    double site_area;      // of the survey, seen from above
+    const struct sp_height_range *ranges; // these two are for siteplay's own use, and may be NULL
+    const struct sp_tiling *tiles;
 } sp_terrain;
 
 // A SITEPLAN: the image's left edge is at the lower x, and its top edge at the lower z.
@@ -171,6 +176,7 @@ typedef struct sp_direction {
 
 // These are in deposit.h, water.h, demolition.h and stations.h.
 typedef struct sp_deposits sp_deposits;
+typedef struct sp_earthwork sp_earthwork;
 typedef struct sp_waters sp_waters;
 typedef struct sp_demolitions sp_demolitions;
 typedef struct sp_node sp_node;
@@ -197,7 +203,7 @@ typedef struct sp_frame {
     sp_direction direction;
     double wind[3];
     double rain, snow;           // millimetres an hour
-    const sp_terrain *terrain;   // NULL for level ground at height 0; it lasts as long as the trace
+    const sp_terrain *terrain;   // NULL for level ground at height 0; it lasts until the next frame
     const sp_deposits *deposits; // each of these three is NULL while there are none
     const sp_waters *waters;
     const sp_demolitions *demolitions;
@@ -205,6 +211,9 @@ typedef struct sp_frame {
     const struct sp_description *description; // for siteplay's own commands; otherwise NULL
     const sp_node *nodes;                     // in order of declaration
     size_t node_count;
+    const sp_earthwork *earthworks; // in order of creation
+    size_t earthwork_count;
+    const sp_terrain *first_terrain; // the ground at the start of the trace, as `terrain`
 } sp_frame;
 
 // The object with this id, or NULL. Any thread.

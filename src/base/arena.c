@@ -39,4 +39,5 @@ void sp_arena_release(sp_arena *arena) {
         free(*chunk);
     }
     sp_release(&arena->chunks);
+    arena->left = 0;
 }

@@ -15,4 +15,5 @@ typedef struct sp_arena {
 void *sp_arena_copy(sp_arena *arena, const void *bytes, size_t size);
 // A copy that ends in '\0'.
 const char *sp_arena_copy_text(sp_arena *arena, sp_slice text);
+// Leaves the arena empty.
 void sp_arena_release(sp_arena *arena);

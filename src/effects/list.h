@@ -6,6 +6,7 @@
     EFFECT(machines)                                                                               \
     EFFECT(stations)                                                                               \
     EFFECT(dust)                                                                                   \
+    EFFECT(earthworks)                                                                             \
     EFFECT(deposit)                                                                                \
     EFFECT(water)                                                                                  \
     EFFECT(paste)                                                                                  \

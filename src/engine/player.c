@@ -110,7 +110,7 @@ static void run_effects(pipeline *run, sp_phase phase) {
 // Derives the world at a time, and builds `frame` unless that is NULL. Returns the share prepared.
 static double run_phases(sp_player *player, double time, int64_t deadline, sp_frame *frame,
                          unsigned extras) {
-    const sp_scene *scene = player->scene;
+    sp_scene *scene = player->scene;
     sp_builder *builder = &player->builder;
     pipeline run = {player,
                     {scene, player->world, time, extras, frame, &builder->objects, &builder->poses,
@@ -118,13 +118,16 @@ static double run_phases(sp_player *player, double time, int64_t deadline, sp_fr
                     deadline,
                     1};
     player->world->time = time;
+    scene->ground_view = player->world->ground;
 
-    if (begin_phase(&run, SP_PHASE_GROUND)) {
+    run_effects(&run, SP_PHASE_GROUND);
+    if (frame) { // even a preview has the objects, on the ground as far as that is derived
         sp_build_story(builder, scene, time, frame);
         sp_build_objects(builder, scene, time, frame);
     }
-    run_effects(&run, SP_PHASE_GROUND);
     run_effects(&run, SP_PHASE_MATERIAL);
+    player->world->ground->present_time =
+        NAN; // what is simulated cannot depend on the frame's time
     run_effects(&run, SP_PHASE_WATER);
     if (extras & SP_WITH_INSTANCES) // after the water has moved the objects that float
         sp_build_instances(builder, scene, time, frame);
@@ -133,6 +136,7 @@ static double run_phases(sp_player *player, double time, int64_t deadline, sp_fr
             sp_simulate(player->simulation, player->world, extras & SP_WITH_PARTICLES, frame);
     run_effects(&run, SP_PHASE_PARTICLES);
     run_effects(&run, SP_PHASE_MESHES);
+    scene->ground_view = NULL;
     return run.done;
 }
 
@@ -162,7 +166,7 @@ static double time_of(const sp_scene *scene, double seconds) {
     return fmin(fmax(sp_recording_time(&scene->clock, seconds), -1), latest);
 }
 
-// Takes the frame from the speculation, apart from the roads and the terrain, which must last as
+// Takes the frame from the speculation, apart from the roads, which must last as
 // long as the trace.
 static void speculate(sp_player *player, double seconds, double time, unsigned extras) {
     if (!sp_speculation_catch_up(player->speculation))
@@ -177,7 +181,6 @@ static void speculate(sp_player *player, double seconds, double time, unsigned e
     player->frame = *sp_player_frame(player->speculator, seconds, extras);
     player->frame.roads = own.roads;
     player->frame.road_count = own.road_count;
-    player->frame.terrain = own.terrain;
 }
 
 static const sp_frame *frame_by(sp_player *player, double seconds, unsigned extras,

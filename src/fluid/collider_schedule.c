@@ -325,13 +325,23 @@ static sp_grid_axis grid_axis_of(int samples, double spacing, double origin) {
 }
 
 sp_heightfield sp_heightfield_of(const sp_terrain *terrain, sp_vec3 origin) {
-    if (!terrain)
-        return (sp_heightfield){.level = (float)-origin.y};
-    const sp_vec3 from_corner = sp_subtract(origin, sp_vec3_load(terrain->origin));
-    return (sp_heightfield){terrain->heights,
-                            {grid_axis_of(terrain->columns, terrain->spacing[0], from_corner.x),
-                             grid_axis_of(terrain->rows, terrain->spacing[1], from_corner.z)},
-                            (float)-from_corner.y};
+    sp_heightfield ground = {.level = (float)(sp_terrain_level(terrain) - origin.y)};
+    if (sp_survey_of(terrain)) {
+        const sp_vec3 from_corner = sp_subtract(origin, sp_vec3_load(terrain->origin));
+        ground.heights = terrain->heights;
+        ground.axes[0] = grid_axis_of(terrain->columns, terrain->spacing[0], from_corner.x);
+        ground.axes[1] = grid_axis_of(terrain->rows, terrain->spacing[1], from_corner.z);
+    }
+    if (terrain && terrain->tiles) {
+        ground.tiled = terrain;
+        sp_vec3_store(ground.origin, origin);
+        for (int axis = 0; axis < 2; axis++) {
+            ground.low[axis] = (float)(terrain->tiles->low[axis] - ground.origin[2 * axis]);
+            ground.high[axis] = (float)(terrain->tiles->high[axis] - ground.origin[2 * axis]);
+        }
+        ground.high[2] = ground.level + terrain->highest;
+    }
+    return ground;
 }
 
 // Euler never quite stops a particle on a floor: the particle hops at about one step's worth of its

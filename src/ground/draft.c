@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/random.h"
+#include "ground/tiles.h"
 
 #include <stdlib.h>
 
@@ -15,18 +16,6 @@ void sp_terrain_draft_open(sp_terrain_draft *draft, int columns, int rows, float
 void sp_terrain_draft_release(sp_terrain_draft *draft) {
     free(draft->ground.values);
     free(draft->kinds);
-}
-
-void sp_add_to_site(sp_terrain_draft *draft, size_t sample) {
-    draft->kinds[sample] = SP_GROUND_SITE;
-    const sp_grid *grid = &draft->ground;
-    const div_t place = div((int)sample, grid->columns);
-    for (int row = MAX(place.quot - 1, 0); row <= MIN(place.quot + 1, grid->rows - 1); row++)
-        for (int column = MAX(place.rem - 1, 0); column <= MIN(place.rem + 1, grid->columns - 1);
-             column++) {
-            uint8_t *kind = &draft->kinds[row * grid->columns + column];
-            *kind = *kind == SP_GROUND_APRON ? SP_GROUND_SITE : *kind;
-        }
 }
 
 // The border is level ground, and what cannot be reached from there without crossing the site is
@@ -75,17 +64,14 @@ static double area_of_site(const sp_terrain *terrain) {
     return triangles / SP_SAMPLE_TRIANGLES * terrain->spacing[0] * terrain->spacing[1];
 }
 
-sp_terrain *sp_terrain_make(sp_terrain_draft *draft) {
-    sp_grid *grid = &draft->ground;
-    sp_grid_set_border(grid, 0);
-    enclose(draft);
+sp_terrain *sp_design_grid_make(const sp_terrain_draft *draft) {
+    const sp_grid *grid = &draft->ground;
     sp_terrain terrain = {.origin = {draft->origin.x, draft->origin.y, draft->origin.z},
                           .spacing = {draft->spacing[0], draft->spacing[1]},
                           .columns = grid->columns,
                           .rows = grid->rows,
                           .heights = grid->values,
                           .kinds = draft->kinds};
-    terrain.site_area = area_of_site(&terrain);
     const double layout[] = {draft->origin.x,   draft->origin.y,   draft->origin.z,
                              draft->spacing[0], draft->spacing[1], grid->columns};
     for (size_t i = 0; i < SP_COUNT_OF(layout); i++)
@@ -99,7 +85,17 @@ sp_terrain *sp_terrain_make(sp_terrain_draft *draft) {
     return sp_duplicate(&terrain, sizeof terrain);
 }
 
+sp_terrain *sp_terrain_make(sp_terrain_draft *draft) {
+    sp_grid_set_border(&draft->ground, 0);
+    enclose(draft);
+    sp_terrain *terrain = sp_design_grid_make(draft);
+    terrain->site_area = area_of_site(terrain);
+    terrain->ranges = sp_survey_ranges(terrain);
+    return terrain;
+}
+
 void sp_terrain_free(sp_terrain *terrain) {
+    free((sp_height_range *)terrain->ranges);
     free((float *)terrain->heights);
     free((uint8_t *)terrain->kinds);
     free(terrain);

@@ -42,11 +42,10 @@ static inline double sp_sample_count(sp_sample_rect rect) {
            (rect.rows.last - rect.rows.first + 1.0);
 }
 
-// Adds a cut or filled sample to the site, with the apron beside the sample, as the work's rim.
-void sp_add_to_site(sp_terrain_draft *draft, size_t sample);
-
-// Takes over the draft. Whatever the site encloses joins the site. Free with sp_terrain_free.
+// These take over the draft. The first makes a survey, whose border is level and whose site takes
+// in whatever it encloses. The second makes the grid of a design; see sp_grid_shape.
 sp_terrain *sp_terrain_make(sp_terrain_draft *draft);
+sp_terrain *sp_design_grid_make(const sp_terrain_draft *draft);
 void sp_terrain_free(sp_terrain *terrain);
 
 enum { SP_SAMPLE_TRIANGLES = 6 }; // how many triangles meet at a sample

@@ -14,7 +14,9 @@ static const sp_soil usual_soil = {.time = -INFINITY,
 void sp_ground_open(sp_scene *scene) {
     scene->ground = sp_new_zeroed(sp_ground, 1);
     scene->ground->recipes = sp_names_create(false);
+    scene->ground->caught_up_at = -1;
     *sp_push(&scene->ground->soils) = usual_soil;
+    scene->see_ground = sp_ground_now;
 }
 
 void sp_ground_close(sp_scene *scene) {
@@ -22,14 +24,17 @@ void sp_ground_close(sp_scene *scene) {
     sp_each(land, &ground->lands) {
         sp_terrain_free(land->terrain);
     }
+    sp_each(shape, &ground->shapes) {
+        sp_shape_free(*shape);
+    }
     sp_release(&ground->lands);
+    sp_release(&ground->shapes);
+    sp_release(&ground->reshapings);
+    sp_release(&ground->reshaping_times);
+    sp_terrain_editor_release(&ground->editor);
     sp_names_destroy(ground->recipes);
     sp_release(&ground->soils);
     free(ground);
-}
-
-double sp_terrain_until(const sp_scene *scene, double time) {
-    return sp_next_change(&scene->terrains, time);
 }
 
 sp_soil sp_soil_at(const sp_scene *scene, double time) {

@@ -1,15 +1,15 @@
-// The cache of a trace's terrains. The key is a recipe: text that lists all of a terrain's inputs.
+// The cache of a trace's surveys and fitted grids. The key is a recipe: text that lists all inputs.
 #pragma once
 
 #include "ground/survey.h"
 #include "scene/scene.h"
 
-// Makes a cached terrain the ground, and returns false. Otherwise returns whether there is room for
-// a new terrain, and rejects the call if not.
-bool sp_must_make_land(const sp_call *call, const char *recipe);
+// The land that a recipe has made, or NULL.
+const sp_land *sp_find_land(const sp_ground *ground, const char *recipe);
 
-// Takes over a new terrain, which is the ground from now on.
-void sp_keep_land(sp_scene *scene, const char *recipe, const sp_land *land);
+// Takes over a new land, and returns the copy that is kept until the next is.
+const sp_land *sp_keep_land(sp_scene *scene, const char *recipe, const sp_land *land);
 
-// Warns if new work has made the grid coarser. `old` is NULL for level ground.
-void sp_warn_if_coarser(const sp_call *call, const sp_terrain *old, const sp_terrain *made);
+// Counts the heights that a statement adds to the trace's ground. If the ground is already at its
+// limit, rejects the call and returns false.
+bool sp_allow_heights(const sp_call *call, size_t count);

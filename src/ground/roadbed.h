@@ -1,7 +1,7 @@
 // The ground that lies directly under routes: the first step of fitting terrain to them.
 #pragma once
 
-#include "ground/earthworks.h"
+#include "ground/route_fit.h"
 
 // How far a route's bed reaches from the centreline: every cell that is touched, and a shoulder.
 static inline double sp_bed_reach(const sp_route *route, double cell) {

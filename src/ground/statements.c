@@ -2,10 +2,11 @@
 #include "scene/statements.h"
 #include "base/error.h"
 #include "base/random.h"
-#include "ground/earthworks.h"
-#include "ground/excavation.h"
 #include "ground/ground.h"
 #include "ground/lands.h"
+#include "ground/route_fit.h"
+#include "ground/shape_argument.h"
+#include "scene/layout.h"
 #include "scene/references.h"
 #include "trace/parser.h"
 
@@ -29,8 +30,13 @@ static char *recipe_of(const sp_call *call, const sp_routes *routes, const sp_te
     return recipe.items;
 }
 
+static void replace_ground(sp_scene *scene, const sp_terrain *terrain) {
+    sp_reshape(scene, (sp_reshaping){.kind = SP_NEW_GROUND, .terrain = terrain});
+    scene->ground->is_shaped = terrain != NULL;
+}
+
 static void level_terrain(sp_call *call) {
-    sp_change_now(&call->scene->terrains, call->scene->clock.now)->terrain = NULL;
+    replace_ground(call->scene, NULL);
 }
 
 // A draped path follows an existing terrain, so it is not a route to fit that terrain to.
@@ -50,32 +56,48 @@ static sp_routes routes_of(const sp_scene *scene, bool roads_only, bool is_on_te
     return routes;
 }
 
-// Returns whether the ground has changed. The lock is released meanwhile, which is safe because the
-// points of a path never move and a terrain never changes.
-static bool fit_routes(const sp_call *call, const sp_routes *routes, const sp_earthworks *works) {
+// NULL if the call is rejected. The lock is released meanwhile, which is safe because the points of
+// a path never move and a terrain never changes.
+static const sp_land *fit_routes(const sp_call *call, const sp_routes *routes,
+                                 const sp_route_fit *works) {
     sp_scene *scene = call->scene;
     SP_AUTOFREE char *recipe = recipe_of(call, routes, works->old);
-    const sp_terrain *was = sp_terrain_at(scene, scene->clock.now);
-    if (!sp_must_make_land(call, recipe))
-        return sp_terrain_at(scene, scene->clock.now) != was;
+    const sp_land *known = sp_find_land(scene->ground, recipe);
+    if (known || !sp_allow_heights(call, 0))
+        return known;
     SP_AUTOFREE char *error = NULL;
     sp_land land;
     sp_lock_release(&scene->lock);
     const bool made = sp_fit_routes(routes, works, &land, &error);
     sp_lock_acquire(&scene->lock);
-    if (made) {
-        sp_warn_if_coarser(call, works->old, land.terrain);
-        sp_keep_land(scene, recipe, &land);
-    } else {
+    if (!made)
         sp_reject(call, &call->args[0], SP_CODE_LIMIT, "cannot fit the paths: %s", error);
-    }
-    return made;
+    return made ? sp_keep_land(scene, recipe, &land) : NULL;
 }
 
 // A FROMPATHS straight after another is a later stage of the same works, and replaces the earlier.
-static const sp_terrain *ground_to_fit(const sp_scene *scene) {
-    const sp_terrain *now = sp_terrain_at(scene, scene->clock.now);
-    return now == scene->ground->fitted ? scene->ground->unfitted : now;
+static bool replaces_last_fit(const sp_ground *ground) {
+    return ground->fitted_after > 0 && ground->fitted_after == ground->reshapings.count;
+}
+
+static const sp_terrain *ground_to_fit(sp_scene *scene) {
+    if (replaces_last_fit(scene->ground))
+        return scene->ground->unfitted;
+    return scene->ground->is_shaped ? sp_ground_now(scene) : NULL;
+}
+
+static void use_fit(sp_scene *scene, const sp_terrain *old, const sp_land *land) {
+    if (!old || replaces_last_fit(scene->ground))
+        replace_ground(scene, old ? old : land->terrain);
+    for (int is_cut = 0; old && is_cut < 2; is_cut++)
+        sp_reshape(scene, (sp_reshaping){
+                              .kind = SP_TO_SHAPE,
+                              .shape = sp_keep_shape(scene, sp_grid_shape(is_cut, land->terrain)),
+                              .edit = is_cut ? SP_EDIT_CUT : SP_EDIT_FILL,
+                              .cover = sp_cover_of(SP_COVER_GRADED, 0)});
+    sp_layout_ground(scene, sp_ground_now(scene), land->low, land->high);
+    scene->ground->unfitted = old;
+    scene->ground->fitted_after = scene->ground->reshapings.count;
 }
 
 static void explain_no_routes(const sp_call *call, bool roads_only) {
@@ -94,18 +116,18 @@ static void fit_terrain(sp_call *call) {
     enum { FROMPATHS, SLOPE, BENCH, LEVEL, CELL, ROADSONLY };
     const sp_value *args = call->args;
     sp_scene *scene = call->scene;
-    const sp_earthworks works = {.slope = sp_number_or(&args[SLOPE], USUAL_SLOPE),
-                                 .bench = sp_number_or(&args[BENCH], USUAL_BENCH),
-                                 .level = sp_number_or(&args[LEVEL], NAN),
-                                 .cell = sp_number_or(&args[CELL], 0),
-                                 .old = ground_to_fit(scene),
-                                 .units = sp_parser_units(call->parser)};
+    const sp_route_fit works = {.slope = sp_number_or(&args[SLOPE], USUAL_SLOPE),
+                                .bench = sp_number_or(&args[BENCH], USUAL_BENCH),
+                                .level = sp_number_or(&args[LEVEL], NAN),
+                                .cell = sp_number_or(&args[CELL], 0),
+                                .old = ground_to_fit(scene),
+                                .units = sp_parser_units(call->parser)};
     sp_routes routes = routes_of(scene, args[ROADSONLY].given, works.old != NULL);
+    const sp_land *land = routes.count > 0 ? fit_routes(call, &routes, &works) : NULL;
     if (routes.count == 0) {
         explain_no_routes(call, args[ROADSONLY].given);
-    } else if (fit_routes(call, &routes, &works)) {
-        scene->ground->fitted = sp_terrain_at(scene, scene->clock.now);
-        scene->ground->unfitted = works.old;
+    } else if (land) {
+        use_fit(scene, works.old, land);
         if (works.old && args[LEVEL].given)
             sp_warn(call, &args[LEVEL], SP_CODE_BAD_ARGUMENT,
                     "LEVEL is not used: the slopes run out to the terrain that is there; for level "
@@ -166,27 +188,54 @@ static bool options_suit(const sp_call *call, bool is_image) {
     return !stray->given;
 }
 
-// The lock is released while a file loads. Frames are built meanwhile, and never use the library.
-static void load_terrain(sp_call *call) {
+// NULL if there is none. The lock is released while a file loads. Frames are built meanwhile, and
+// never use the library.
+static const sp_land *read_land(const sp_call *call, const char *file) {
     sp_scene *scene = call->scene;
     const sp_value *name = &call->args[FILE_NAME];
-    const char *file = sp_intern(scene, name->text);
-    const bool is_image = sp_is_image_name(file);
     SP_AUTOFREE char *recipe = recipe_of(call, NULL, NULL);
-    if (!options_suit(call, is_image) || !sp_must_make_land(call, recipe))
-        return;
+    const sp_land *known = sp_find_land(scene->ground, recipe);
+    if (known || !sp_allow_heights(call, 0))
+        return known;
     SP_AUTOFREE char *error = NULL;
     sp_land land;
     sp_lock_release(&scene->lock);
-    const outcome result = (is_image ? read_image : read_model)(call, file, &land, &error);
+    const outcome result =
+        (sp_is_image_name(file) ? read_image : read_model)(call, file, &land, &error);
     sp_lock_acquire(&scene->lock);
-    if (result == MADE)
-        sp_keep_land(scene, recipe, &land);
-    else if (result == UNREADABLE)
+    if (result == UNREADABLE)
         sp_warn(call, name, SP_CODE_BAD_FILE, "cannot load '%.*s': %s; the ground stays as it is",
                 SP_QUOTE(name->text), error);
-    else
+    else if (result == UNUSABLE)
         sp_reject(call, name, SP_CODE_LIMIT, "cannot use '%.*s': %s", SP_QUOTE(name->text), error);
+    return result == MADE ? sp_keep_land(scene, recipe, &land) : NULL;
+}
+
+static void load_terrain(sp_call *call) {
+    const char *file = sp_intern(call->scene, call->args[FILE_NAME].text);
+    const sp_land *land = options_suit(call, sp_is_image_name(file)) ? read_land(call, file) : NULL;
+    if (!land)
+        return;
+    replace_ground(call->scene, land->terrain);
+    sp_layout_ground(call->scene, land->terrain, land->low, land->high);
+}
+
+static void excavate(sp_call *call) {
+    sp_scene *scene = call->scene;
+    const sp_value *args = call->args;
+    sp_ground_shape *shape =
+        sp_make_shape(call, &(sp_shape_request){&args[0], &args[1], &args[2], .is_cut = true});
+    if (!shape)
+        return;
+    if (sp_measure_work(shape, sp_ground_now(scene)).volume == 0)
+        sp_warn(call, &args[0], SP_CODE_OUT_OF_REACH,
+                "nothing is dug: its floor is above the ground, or falls between the heights");
+    sp_layout_shape(scene, shape);
+    sp_reshape(scene, (sp_reshaping){.kind = SP_TO_SHAPE,
+                                     .shape = shape,
+                                     .edit = SP_EDIT_CUT,
+                                     .cover = sp_cover_of(SP_COVER_CUT, 0)});
+    scene->ground->is_shaped |= sp_last(&scene->ground->reshapings)->before != sp_ground_now(scene);
 }
 
 // Handles SET PATH name DRAPE how, and likewise SET CLASS.
@@ -195,6 +244,7 @@ static void set_draping(const sp_call *call, sp_changes *draped) {
     const sp_draping chosen = how->choice == 0 ? SP_DRAPED_UPRIGHT : SP_NOT_DRAPED;
     sp_change_now(draped, call->scene->clock.now)->number = how->given ? chosen : SP_DRAPED;
     call->scene->drapes = true;
+    sp_ground_now(call->scene);
 }
 
 static void drape_path(sp_call *call) {
@@ -232,14 +282,11 @@ static bool read_survey_name(sp_cursor *cursor, const sp_type *type, sp_value *v
 }
 
 static const sp_type survey_name = {.description = "a file name", .read = read_survey_name};
-static const sp_type side_slope = {"an angle", sp_read_number, 2, 80, "from 2 to 80", NULL};
 static const sp_type draping = {.description = "UPRIGHT|OFF", .read = sp_read_choice};
 
 #define DRAPE SP_WORD("DRAPE"), SP_MAYBE("how", draping)
 #define GRID_OPTIONS                                                                               \
     SP_OPTION("LEVEL", "y", sp_signed_length), SP_OPTION("CELL", "c", sp_positive_length)
-#define CUT_OPTIONS                                                                                \
-    SP_OPTION("SLOPE", "deg", side_slope), SP_OPTION("CELL", "c", sp_positive_length)
 
 // clang-format off
 static const sp_statement rows[] = {
@@ -247,7 +294,7 @@ static const sp_statement rows[] = {
      "Cuts and fills the ground to carry the paths so far, or only those with a WIDTH. Slopes (default "
      "30 degrees) with benches (10 m high; 0 for none) run out to the terrain that is there, or else to "
      "level ground at LEVEL.",
-     {SP_WORD("FROMPATHS"), SP_OPTION("SLOPE", "deg", side_slope), SP_OPTION("BENCH", "h", sp_length_or_zero),
+     {SP_WORD("FROMPATHS"), SP_OPTION("SLOPE", "deg", sp_side_slope), SP_OPTION("BENCH", "h", sp_length_or_zero),
       GRID_OPTIONS, SP_FLAG("ROADSONLY")}},
     {"TERRAIN", level_terrain, 0, "Level ground at height 0, as at the start.", {SP_WORD("NONE")}},
     {"TERRAIN", load_terrain, 0,
@@ -256,14 +303,11 @@ static const sp_statement rows[] = {
      {SP_VALUE("model|image", survey_name), SP_OPTION("SIZE", "v", sp_extents),
       SP_OPTION("SCALE", "s", sp_positive), SP_OPTION("AT", "p", sp_point), GRID_OPTIONS,
       SP_OPTION("UP", "axis", sp_up_axis), SP_OPTION("TURN", "deg", sp_angle), SP_FLAG("SMOOTH")}},
-    {"EXCAVATE", sp_excavate_box, 0,
-     "Digs a pit with a level floor between two corners, at the lower one's height. Its sides rise at "
-     "SLOPE (default 40 degrees) until they meet the ground.",
-     {SP_NAMED("BOX", "p", sp_point), SP_VALUE("q", sp_point), CUT_OPTIONS}},
-    {"EXCAVATE", sp_excavate_disc, 0, "The same with a round floor; a radius of 0 makes a cone.",
-     {SP_NAMED("DISC", "centre", sp_point), SP_VALUE("r", sp_length_or_zero), CUT_OPTIONS}},
-    {"EXCAVATE", sp_excavate_path, 0, "Digs a trench or a ramp whose floor follows a path.",
-     {SP_NAMED("PATH", "name", sp_path_name), SP_VALUE("width", sp_positive_length), CUT_OPTIONS}},
+    {"EXCAVATE", excavate, 0,
+     "Digs a pit or a trench at once. The shape is its floor, which for a box is at the lower corner's "
+     "height. Its sides rise at SLOPE (default 40 degrees) until they meet the ground.",
+     {SP_VALUE("shape", sp_floor_shape), SP_OPTION("SLOPE", "deg", sp_side_slope),
+      SP_OPTION("CELL", "c", sp_positive_length)}},
     {"SET", drape_path, 0,
      "The road lies on the ground, and its traffic follows that in height, pitch and roll.",
      {SP_NAMED("PATH", "name", sp_path_name), DRAPE}},

@@ -20,12 +20,19 @@ sp_event *sp_schedule_for(sp_scene *scene, sp_entity *entity, double time,
     return &added->event;
 }
 
+// Statements find draped objects on the ground as it then is.
+static void move_clock(sp_scene *scene, double time) {
+    scene->clock.now = time;
+    if (scene->drapes)
+        scene->see_ground(scene);
+}
+
 static void run_events(sp_scene *scene, double until) {
     const sp_current outer = scene->current;
     for (sp_event *next; (next = sp_event_queue_due(&scene->event_queue, until));) {
         if (scene->clock.cut_off && next->time > scene->clock.now)
             break;
-        scene->clock.now = next->time;
+        move_clock(scene, next->time);
         scene->current = (sp_current){0};
         sp_event_queue_run(&scene->event_queue, scene, next);
     }
@@ -82,8 +89,10 @@ static void set_time(sp_call *call) {
     }
     clock->ahead = false;
     run_events(call->scene, time);
-    if (!clock->cut_off)
-        clock->now = clock->last_work = time;
+    if (clock->cut_off)
+        return;
+    move_clock(call->scene, time);
+    clock->last_work = time;
 }
 
 static void end_now(sp_call *call) {

@@ -90,13 +90,19 @@ double sp_drape_until(const sp_scene *scene, const sp_entity *entity, double tim
     if (position && position->flags & SP_ON_PATH)
         until = fmin(until, sp_next_change(&scene->paths.items[position->way]->draped, time));
     if (draping_of(scene, entity, position, time) != SP_NOT_DRAPED)
-        until = fmin(until, sp_next_change(&scene->terrains, time));
+        until = fmin(until, sp_terrain_until(scene, time));
     return until;
 }
 
 bool sp_drape_jumped(const sp_scene *scene, const sp_entity *entity, double from, double to) {
     const sp_segment *position = sp_segment_at(&entity->tracks[SP_POSITION], to);
     const sp_draping draping = draping_of(scene, entity, position, to);
-    return draping != draping_of(scene, entity, position, from) ||
-           (draping != SP_NOT_DRAPED && sp_terrain_at(scene, from) != sp_terrain_at(scene, to));
+    if (draping != draping_of(scene, entity, position, from))
+        return true;
+    const sp_terrain *before = sp_terrain_at(scene, from);
+    const sp_terrain *after = sp_terrain_at(scene, to);
+    if (draping == SP_NOT_DRAPED || before == after)
+        return false;
+    const sp_vec3 at = sp_local_at(scene, entity, SP_AT(to)).position;
+    return sp_terrain_height(before, at.x, at.z) != sp_terrain_height(after, at.x, at.z);
 }

@@ -5,10 +5,19 @@
 
 typedef enum sp_draping { SP_NOT_DRAPED, SP_DRAPED, SP_DRAPED_UPRIGHT } sp_draping;
 
-// The terrain at a time, which lasts as long as the scene; NULL for level ground at height 0.
+// The ground at a time; NULL for level ground at height 0. Any thread.
 static inline const sp_terrain *sp_terrain_at(const sp_scene *scene, double time) {
-    const sp_change *change = sp_change_at(&scene->terrains, time);
+    const sp_ground_view *view = scene->ground_view;
+    if (view && view->present_time == time)
+        return view->present;
+    const sp_change *change = sp_change_at(view ? view->terrains : &scene->terrains, time);
     return change ? change->terrain : NULL;
+}
+
+// The first time after `time` at which the ground changes, or infinity for none yet.
+static inline double sp_terrain_until(const sp_scene *scene, double time) {
+    return sp_next_change(scene->ground_view ? scene->ground_view->changes : &scene->terrains,
+                          time);
 }
 
 // Stands `local` on the ground, if the entity is draped on this segment of its position.

@@ -108,6 +108,15 @@ typedef struct sp_kept_source {
     uint32_t line;
 } sp_kept_source;
 
+// The ground that poses, particles and water read while the world is derived.
+typedef struct sp_ground_view {
+    const sp_changes *terrains;
+    const sp_changes *changes; // the times at which the ground is known to change
+    // The ground of the frame that is being posed, with what is being dug or tipped at that moment.
+    const sp_terrain *present;
+    double present_time; // NAN while no frame is being posed
+} sp_ground_view;
+
 // The statement being run.
 typedef struct sp_current {
     const sp_call *call;   // NULL for an event that is not a statement
@@ -148,8 +157,10 @@ struct sp_scene {
     sp_motion_checker *motion_checker; // NULL unless motion is being checked
 
     sp_ground *ground;
-    sp_changes terrains; // sp_ground owns each terrain
-    bool drapes;         // false until the first DRAPE, so that poses can skip draping
+    sp_changes terrains;               // the ground as statements have seen it
+    const sp_ground_view *ground_view; // while the world is derived; NULL while statements run
+    const sp_terrain *(*see_ground)(sp_scene *scene); // brings `terrains` up to the clock
+    bool drapes; // false until the first DRAPE, so that poses can skip draping
 
     // The fluid objects' own records, which the scene tells when one of them is destroyed.
     sp_fluids *fluids;

@@ -9,8 +9,8 @@
 #include <assert.h>
 
 typedef enum sp_phase {
-    SP_PHASE_GROUND,    // the terrain, and the objects that stand on it
-    SP_PHASE_MATERIAL,  // the ledger: volumes in containers and heaps
+    SP_PHASE_GROUND,    // the ledger and the ground, and then the objects that stand on it
+    SP_PHASE_MATERIAL,  // the contents of containers, and the balance
     SP_PHASE_WATER,     // wet ground, ponds and streams, and the objects that float
     SP_PHASE_PARTICLES, // fluid objects, dust and paste
     SP_PHASE_MESHES,    // geometry that is generated: rubble, and the surfaces of fluid objects
@@ -21,7 +21,8 @@ typedef struct sp_world {
     double time;    // of the frame that is being derived, on the recording's clock
     sp_phase phase; // that is running; the phases before it are complete up to `time`
 
-    struct sp_ledger *ledger;               // SP_PHASE_MATERIAL
+    struct sp_ledger *ledger;               // SP_PHASE_GROUND
+    sp_ground_view *ground;                 // SP_PHASE_GROUND
     struct sp_wetting *wetting;             // SP_PHASE_WATER
     struct sp_drainage_maps *drainage_maps; // SP_PHASE_WATER
 } sp_world;

@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "app/export/obj.h"
 #include "app/export/output.h"
+#include "app/export/terrain_mesh.h"
 #include "app/input.h"
 #include "app/report.h"
 #include "base/array.h"
@@ -85,32 +86,13 @@ static generated_mesh *new_mesh(mesh_groups *groups, const double origin[3], siz
     return made;
 }
 
-static sp_vertex terrain_vertex(const sp_terrain *terrain, int column, int row) {
-    const float *height = &terrain->heights[(size_t)row * terrain->columns + column];
-    const int west = column > 0 ? -1 : 0;
-    const int east = column + 1 < terrain->columns ? 1 : 0;
-    const int north = row > 0 ? -terrain->columns : 0;
-    const int south = row + 1 < terrain->rows ? terrain->columns : 0;
-    return (sp_vertex){.position = {(float)(column * terrain->spacing[0]), *height,
-                                    (float)(row * terrain->spacing[1])},
-                       .normal = {(float)((height[west] - height[east]) / terrain->spacing[0]), 2,
-                                  (float)((height[north] - height[south]) / terrain->spacing[1])},
-                       .color = {158, 132, 98, UINT8_MAX},
-                       .roughness = UINT8_MAX};
-}
-
 static void add_terrain(mesh_groups *groups, const sp_terrain *terrain) {
-    const uint32_t columns = (uint32_t)terrain->columns;
-    const uint32_t cell[6] = {0, columns + 1, 1, 0, columns, columns + 1};
-    generated_mesh *made = new_mesh(groups, terrain->origin, (size_t)columns * terrain->rows);
-    for (int row = 0; row < terrain->rows; row++)
-        for (int column = 0; column < terrain->columns; column++) {
-            const uint32_t at = row * columns + column;
-            const bool has_cell = column + 1 < terrain->columns && row + 1 < terrain->rows;
-            made->vertices[at] = terrain_vertex(terrain, column, row);
-            for (int corner = 0; corner < 6 && has_cell; corner++)
-                *sp_push(&made->indices) = at + cell[corner];
-        }
+    sp_terrain_mesh mesh = sp_mesh_terrain(terrain);
+    generated_mesh *made = new_mesh(groups, mesh.origin, mesh.vertices.count);
+    memcpy(made->vertices, mesh.vertices.items, mesh.vertices.count * sizeof *made->vertices);
+    sp_release(&mesh.vertices);
+    made->indices.items = mesh.indices.items;
+    made->indices.count = made->indices.capacity = mesh.indices.count;
     made->mesh.indices = made->indices.items;
     made->mesh.index_count = made->indices.count;
     add_group(groups, (sp_obj_group){sp_copy_text("terrain"), &made->instance, 1, false});

@@ -1,8 +1,8 @@
 // DEMOLISH and BLAST only record a spec. Each player generates the collapse from the spec.
 #include "effects/demolition/cloud.h"
 #include "fluid/fluids.h"
+#include "ground/reshaping.h"
 #include "scene/clock.h"
-#include "scene/drape.h"
 #include "scene/drive.h"
 #include "scene/references.h"
 
@@ -196,7 +196,7 @@ static sp_demolition_spec *new_spec(const sp_call *call, sp_collapse_mode mode) 
                              .mode = mode,
                              .pieces = (uint32_t)sp_number_or(&call->args[PIECES], DEFAULT_PIECES),
                              .dust = sp_number_or(&call->args[DUST], 1),
-                             .terrain = sp_terrain_at(scene, scene->clock.now),
+                             .terrain = sp_ground_now(call->scene),
                              .axes = SP_IDENTITY};
     return spec;
 }

@@ -23,6 +23,7 @@ sp_contents sp_account_at(const sp_ledger *ledger, const sp_container_record *co
         count > 0 ? account->terms.items[count - 1] : first_terms(container);
     return (sp_contents){.time = time,
                          .volume = fmin(fmax(sp_volume_at(&account->volume, time), 0), terms.limit),
+                         .limit = terms.limit,
                          .overflowed = sp_volume_at(&account->overflowed, time),
                          .supplied = sp_volume_at(&account->supplied, time),
                          .removed = sp_volume_at(&account->removed, time),
@@ -144,9 +145,13 @@ void sp_receive_material(sp_ledger *ledger, uint32_t container,
         material->mode = arriving->mode;
 }
 
-void sp_receive_dirt(sp_ledger *ledger, uint32_t container) {
-    if (sp_touch_account(ledger, container)->material.type)
-        return;
-    const sp_deposit_material dirt = sp_material_of_type(sp_material_type_named("DIRT"));
-    sp_receive_material(ledger, container, &dirt);
+void sp_receive_directly(sp_ledger *ledger, const sp_discharge_interval *interval) {
+    const bool has_type = sp_touch_account(ledger, interval->target)->material.type;
+    if (interval->source != SP_NO_CONTAINER) {
+        sp_receive_material(ledger, interval->target,
+                            &sp_touch_account(ledger, interval->source)->material);
+    } else if (!has_type) {
+        const sp_deposit_material dirt = sp_material_of_type(sp_material_type_named("DIRT"));
+        sp_receive_material(ledger, interval->target, &dirt);
+    }
 }

@@ -3,12 +3,9 @@
 
 #define LUMP_TIME 0.25 // seconds over which a volume that left in no time arrives
 
-// The logged landing of a delivery that has started on the ground, or else NULL.
-static sp_landing *log_of(const sp_ledger *ledger, const sp_delivery *delivery) {
-    if (!delivery->started || delivery->container != SP_NO_CONTAINER)
-        return NULL;
-    return delivery->material.mode == SP_POOLS ? &ledger->landings.items[delivery->logged]
-                                               : &ledger->tippings.items[delivery->logged].landing;
+static bool is_pooling(const sp_delivery *delivery) {
+    return delivery->started && delivery->container == SP_NO_CONTAINER &&
+           delivery->material.mode == SP_POOLS;
 }
 
 void sp_add_delivery(sp_ledger *ledger, sp_delivery delivery) {
@@ -53,21 +50,18 @@ static void start_delivery(sp_ledger *ledger, sp_delivery *delivery) {
     } else if (delivery->material.mode == SP_POOLS) {
         delivery->logged = ledger->landings.count;
         *sp_push(&ledger->landings) = landing;
-    } else {
-        delivery->logged = ledger->tippings.count;
-        *sp_push(&ledger->tippings) = (sp_tipping){landing, delivery->material};
+    } else if (sp_is_piling(ledger, delivery)) {
+        delivery->logged = sp_start_piling(ledger, delivery);
     }
 }
 
 static void end_delivery(sp_ledger *ledger, const sp_delivery *delivery) {
-    const sp_landing *landing = &delivery->landing;
     if (delivery->container < SP_NOWHERE)
         sp_touch_account(ledger, delivery->container);
-    if (delivery->container != SP_NO_CONTAINER)
-        return;
-    log_of(ledger, delivery)->end = landing->end;
-    if (delivery->material.mode == SP_HEAPS && !ledger->checks)
-        sp_heaps_tip(&ledger->heaps, ledger->scene, landing, &delivery->material, landing->end);
+    else if (is_pooling(delivery))
+        ledger->landings.items[delivery->logged].end = delivery->landing.end;
+    else if (sp_is_piling(ledger, delivery))
+        sp_end_move(ledger, delivery->logged);
 }
 
 void sp_step_deliveries(sp_ledger *ledger) {
@@ -86,10 +80,8 @@ void sp_step_deliveries(sp_ledger *ledger) {
 
 void sp_restore_landings(sp_ledger *ledger, double time) {
     ledger->landings.count = sp_count_until(&ledger->landings, time);
-    ledger->tippings.count = sp_count_until(&ledger->tippings, time);
     sp_each(delivery, &ledger->state.deliveries) {
-        if (log_of(ledger, delivery))
-            log_of(ledger, delivery)->end = INFINITY;
+        if (is_pooling(delivery))
+            ledger->landings.items[delivery->logged].end = INFINITY;
     }
-    sp_heaps_rewind(&ledger->heaps, time);
 }

@@ -2,9 +2,9 @@
 //
 // Statements (statements.c) record containers, discharges from fluid objects, and where material
 // may land (record.c). The ledger (ledger.h) derives each container's contents through time, the
-// heaps (heaps.c), and the water that reaches the ground (landings.c). Invisible particles
-// (tracers.c) tell the ledger where each discharge lands. This file adds the results to a frame,
-// with their meshes (meshes.c), and gives visible particles the levels and heaps to land on.
+// ground with its heaps, and the water that reaches the ground (landings.c). Invisible particles
+// (tracers.c) tell the ledger where each discharge lands. This file adds the containers and the
+// balance to a frame, with meshes (meshes.c), and gives visible particles the levels to land on.
 #include "base/random.h"
 #include "effects/deposit/findings.h"
 #include "effects/deposit/ledger.h"
@@ -14,18 +14,13 @@
 // Particles see a level as it was at the last tick, so that their steps between ticks are alike.
 #define TICK 0.125
 
-// How many of the latest mounds are searched for a fluid object's own mound.
-enum { RECENT_MOUNDS = 64 };
-
 typedef struct deposit_simulator {
     sp_simulator base;
     sp_deposits deposits;
-    bool has_moved; // material has been moved by the frame's time
+    bool has_moved, has_heaped; // by the frame's time
     SP_ARRAY(sp_container) containers;
-    SP_ARRAY(sp_cone) cones;
     sp_indices existing;
-    sp_heaps heaps; // the heaps at the frame's time
-    sp_deposit_meshes meshes;
+    sp_mesh_cache meshes;
 } deposit_simulator;
 
 static double add_container_sink(const sp_ledger *ledger, const sp_container_record *container,
@@ -37,23 +32,7 @@ static double add_container_sink(const sp_ledger *ledger, const sp_container_rec
     return fmax(sp_account_steady_until(ledger, container, tick), tick + TICK);
 }
 
-static double add_heap_sink(const sp_mounds *mounds, sp_id fluid, double time,
-                            sp_deposit_sinks *sinks) {
-    const uint32_t born = sp_count_until(mounds, time);
-    for (uint32_t i = born; i > 0 && born - i < RECENT_MOUNDS; i--) {
-        if (mounds->items[i - 1].fluid != fluid)
-            continue;
-        const sp_cone *cone = &mounds->items[i - 1].cone;
-        const sp_mat3 axes = {
-            {cone->reach, 0, 0}, {0, 0, cone->reach}, {0, -cone->reach * cone->slope, 0}};
-        *sp_push(sinks) =
-            (sp_deposit_sink){&sp_heap_obstacle, {SP_CONE, sp_vec3_load(cone->apex), axes, 0}, 0};
-        break;
-    }
-    return born < mounds->count ? mounds->items[born].born : INFINITY;
-}
-
-// Lists what a fluid object's particles land on: its containers' contents, and its own heap.
+// Lists what a fluid object's particles land on: its containers' contents.
 static double find_sinks(const sp_world *world, const sp_fluid_record *fluid, double time,
                          const sp_extent *reach, sp_deposit_sinks *sinks) {
     const sp_scene *scene = world->scene;
@@ -69,8 +48,6 @@ static double find_sinks(const sp_world *world, const sp_fluid_record *fluid, do
             until = fmin(until,
                          add_container_sink(ledger, sp_container_of(scene, number), time, sinks));
     }
-    if (sp_deposit_setting_at(scene, fluid, time).mode == SP_HEAPS)
-        until = fmin(until, add_heap_sink(&ledger->heaps.mounds, fluid->entity->id, time, sinks));
     return until;
 }
 
@@ -83,7 +60,8 @@ static const sp_changes *dry_spells_of(const sp_world *world, const sp_fluid_rec
 
 static void open_effect(sp_scene *scene, sp_world *world) {
     sp_deposit_record_open(scene);
-    world->ledger = sp_ledger_create(world);
+    world->ledger = scene->effects->deposit->ledger = sp_ledger_create(world);
+    world->ground = &world->ledger->view;
     scene->fluids->find_deposit_sinks = find_sinks;
     scene->fluids->dry_spells_of = dry_spells_of;
 }
@@ -91,11 +69,6 @@ static void open_effect(sp_scene *scene, sp_world *world) {
 static void close_effect(sp_scene *scene, sp_world *world) {
     sp_ledger_destroy(world->ledger);
     sp_deposit_record_close(scene);
-}
-
-static double prepare(sp_simulator *base, sp_world *world, int64_t deadline) {
-    (void)base;
-    return sp_ledger_advance(world->ledger, world->time, deadline);
 }
 
 static sp_container frame_container(const sp_posed_container *posed, const sp_contents *entry) {
@@ -129,33 +102,11 @@ static void add_containers(deposit_simulator *self, const sp_assembly *assembly,
         const sp_container_rating rating = sp_rating_at(container, assembly->time);
         const double share = entry.volume / rating.full;
         if (assembly->extras & SP_WITH_INSTANCES && entry.volume > 0 && !rating.hidden)
-            sp_draw_contents(&self->meshes.contents, &posed,
-                             container->unlisted ? fmin(share, 1) : share, &entry.material,
-                             assembly->instances);
+            sp_draw_contents(&self->meshes, &posed, container->unlisted ? fmin(share, 1) : share,
+                             &entry.material, assembly->instances);
     }
     if (assembly->extras & SP_WITH_INSTANCES)
-        sp_mesh_cache_sweep(&self->meshes.contents);
-}
-
-// Running tippings are added to a copy of the heaps, so that a heap grows smoothly between mounds.
-static void add_heaps(deposit_simulator *self, const sp_assembly *assembly,
-                      const sp_ledger *ledger) {
-    const double time = assembly->time;
-    sp_heaps_copy_at(&self->heaps, &ledger->heaps, time);
-    const uint32_t started = sp_count_until(&ledger->tippings, time);
-    for (uint32_t i = 0; i < started; i++) {
-        const sp_tipping *tipping = &ledger->tippings.items[i];
-        if (tipping->landing.end > time)
-            sp_heaps_tip(&self->heaps, assembly->scene, &tipping->landing, &tipping->material,
-                         time);
-    }
-    self->cones.count = 0;
-    sp_each(mound, &self->heaps.mounds) {
-        if (!sp_is_buried(mound))
-            *sp_push(&self->cones) = mound->cone;
-    }
-    if (assembly->extras & SP_WITH_INSTANCES)
-        sp_draw_heaps(&self->meshes, &self->heaps, assembly->frame->terrain, assembly->instances);
+        sp_mesh_cache_sweep(&self->meshes);
 }
 
 static uint64_t digest_of(const sp_deposits *deposits, uint64_t digest) {
@@ -165,8 +116,6 @@ static uint64_t digest_of(const sp_deposits *deposits, uint64_t digest) {
         digest = sp_hash_number(sp_hash_number(digest, container->volume), container->overflowed);
         digest = sp_hash_number(digest, container->capacity);
     }
-    for (size_t i = 0; i < deposits->cone_count; i++)
-        digest = sp_hash_cone(digest, &deposits->cones[i]);
     const sp_material_balance *material = &deposits->material;
     return SP_HASH_VALUES(digest, deposits->heaped, material->dug, material->supplied,
                           material->held, material->airborne, material->placed, material->removed);
@@ -176,15 +125,14 @@ static void build(sp_simulator *base, const sp_assembly *assembly) {
     deposit_simulator *self = (deposit_simulator *)base;
     const sp_ledger *ledger = assembly->world->ledger;
     add_containers(self, assembly, ledger);
-    add_heaps(self, assembly, ledger);
+    self->has_heaped = ledger->state.heaped_from <= assembly->time;
     const sp_material_balance material = sp_balance_at(ledger, &self->existing, assembly->time);
     self->has_moved =
         assembly->scene->effects->deposit->moved_from <= assembly->time || material.supplied > 0;
     if (self->containers.count == 0 && !self->has_moved)
         return;
-    self->deposits =
-        (sp_deposits){self->containers.items, self->containers.count,  self->cones.items,
-                      self->cones.count,      sp_heaped(&self->heaps), material};
+    self->deposits = (sp_deposits){self->containers.items, self->containers.count,
+                                   sp_heaped_volume(assembly->frame->terrain), material};
     assembly->frame->deposits = &self->deposits;
     assembly->frame->effects_digest =
         digest_of(&self->deposits, sp_hash_word(assembly->frame->effects_digest, self->has_moved));
@@ -220,31 +168,26 @@ static void describe(const sp_simulator *base, const sp_frame *frame, sp_descrip
     sp_describe_close(out);
     if (((const deposit_simulator *)base)->has_moved)
         describe_balance(&deposits->material, out);
-    if (deposits->cone_count == 0)
+    if (!((const deposit_simulator *)base)->has_heaped)
         return;
-    double top = -INFINITY;
-    for (size_t i = 0; i < deposits->cone_count; i++)
-        top = fmax(top, deposits->cones[i].apex[1]);
     sp_describe_open(out, SP_ROW_ITEM, "heaps", "all heaps", SP_NO_ID);
     sp_describe(out, "volume", deposits->heaped, SP_ROW_VOLUME);
-    sp_describe(out, "top", top, SP_ROW_LENGTH);
+    sp_describe(out, "top", sp_heap_top(frame->terrain), SP_ROW_LENGTH);
     sp_describe_close(out);
 }
 
 static void destroy(sp_simulator *base) {
     deposit_simulator *self = (deposit_simulator *)base;
     sp_release(&self->containers);
-    sp_release(&self->cones);
     sp_release(&self->existing);
-    sp_heaps_release(&self->heaps);
-    sp_deposit_meshes_release(&self->meshes);
+    sp_mesh_cache_release(&self->meshes);
     free(self);
 }
 
 static sp_simulator *create_simulator(sp_resources resources) {
     (void)resources;
     deposit_simulator *self = sp_new_zeroed(deposit_simulator, 1);
-    self->base = (sp_simulator){prepare, build, describe, destroy};
+    self->base = (sp_simulator){NULL, build, describe, destroy};
     return &self->base;
 }
 

@@ -52,30 +52,42 @@ static void check_spill(const checked_discharge *checked) {
     const sp_scene *scene = checked->scene;
     const sp_discharge *discharge = checked->discharge;
     const sp_discharge_tally *tally = checked->tally;
-    if (tally->spilled <= TOLERANCE * discharge->volume)
+    if (tally->spilled <= TOLERANCE * (isinf(discharge->volume) ? tally->moved : discharge->volume))
         return;
     const sp_container_record *container = sp_container_of(scene, discharge->into);
-    SP_AUTOFREE char *subject =
-        discharge->kind == SP_STREAM
-            ? sp_format("POUR: '%s'", container->name)
-            : sp_format("%s: the load '%s' of '%s'", discharge->kind == SP_EXCESS ? "SET" : "DIG",
-                        container->name, subject_name(checked));
+    const char *keyword = discharge->details->keyword;
+    if (container->earthwork) {
+        report(checked, SP_CODE_SPILL, tally->spilled_from,
+               sp_format("%s: '%s' is full, so %.4g makes a heap", keyword, container->name,
+                         shown(scene, tally->spilled)));
+        return;
+    }
+    SP_AUTOFREE char *subject = discharge->kind == SP_STREAM || discharge->subject == SP_NO_ID
+                                    ? sp_format("%s: '%s'", keyword, container->name)
+                                    : sp_format("%s: the load '%s' of '%s'", keyword,
+                                                container->name, subject_name(checked));
     report(checked, SP_CODE_SPILL, tally->spilled_from,
            sp_format("%s spills %.4g, over its capacity of %.4g", subject,
                      shown(scene, tally->spilled),
                      shown(scene, sp_capacity_at(container, tally->spilled_from))));
 }
 
+// A stream that is stopped lacks nothing, and nor does a bucket that is still part full.
 static void check_shortfall(const checked_discharge *checked) {
     const sp_scene *scene = checked->scene;
     const sp_discharge *discharge = checked->discharge;
     const sp_discharge_tally *tally = checked->tally;
-    const double shortfall = discharge->volume - tally->moved;
-    if (tally->exhausted < discharge->ended - SP_TICK && shortfall > TOLERANCE * discharge->volume)
-        report(checked, SP_CODE_SHORTFALL, tally->exhausted,
-               sp_format("POUR: '%s' is empty after %.4g of %.4g, a shortfall of %.4g",
-                         sp_container_of(scene, discharge->from)->name, shown(scene, tally->moved),
-                         shown(scene, discharge->volume), shown(scene, shortfall)));
+    const double wanted =
+        discharge->kind == SP_TOP_UP ? checked->outcome->scale : discharge->volume;
+    const double emptied = fmin(tally->exhausted, discharge->ended);
+    const bool ran_empty =
+        discharge->kind == SP_STREAM ? emptied < discharge->ended - SP_TICK : tally->was_short;
+    if (ran_empty && wanted - tally->moved > TOLERANCE * wanted)
+        report(checked, SP_CODE_SHORTFALL, emptied < INFINITY ? emptied : tally->started,
+               sp_format("%s: '%s' is empty after %.4g of %.4g, a shortfall of %.4g",
+                         discharge->details->keyword, sp_container_of(scene, discharge->from)->name,
+                         shown(scene, tally->moved), shown(scene, wanted),
+                         shown(scene, wanted - tally->moved)));
 }
 
 // Whether most of what a pour emits at a time lands outside the pour's container.
@@ -118,14 +130,17 @@ static void check_aim(const checked_discharge *checked, sp_ledger *ledger) {
 static void check_discharge(const checked_discharge *checked, sp_ledger *ledger) {
     const sp_discharge *discharge = checked->discharge;
     const sp_discharge_outcome *outcome = checked->outcome;
+    const sp_scene *scene = checked->scene;
     const bool pours = discharge->kind == SP_STREAM;
-    if (pours && discharge->from != SP_NO_CONTAINER)
+    if (discharge->from != SP_NO_CONTAINER &&
+        (pours || discharge->subject == SP_NO_ID || sp_is_earthwork(scene, discharge->from)))
         check_shortfall(checked);
-    if (pours && discharge->into != SP_NO_CONTAINER)
+    if (pours && discharge->fluid && discharge->into != SP_NO_CONTAINER &&
+        !sp_is_earthwork(scene, discharge->into))
         check_aim(checked, ledger);
     if (discharge->into != SP_NO_CONTAINER)
         check_spill(checked);
-    else if (!pours && outcome->from == SP_NO_CONTAINER && outcome->scale > 0)
+    if (discharge->is_unexpected && outcome->from == SP_NO_CONTAINER && outcome->scale > 0)
         report(checked, SP_CODE_NOMINAL_LOAD, checked->tally->started,
                sp_format("TIP: nothing has loaded '%s', so it tips a nominal load of %.4g",
                          subject_name(checked), shown(checked->scene, outcome->scale)));
@@ -139,13 +154,17 @@ static bool has_checked_discharges(const sp_deposit_record *record) {
     return false;
 }
 
-// The players' ledger is left alone: shaping its heaps to the trace's end could take minutes.
+// The players' ledger is left alone, as its tallies could not be undone at the live edge.
 void sp_check_material(sp_scene *scene) {
     if (!has_checked_discharges(scene->effects->deposit))
         return;
     sp_world world = {.scene = scene, .time = INFINITY, .phase = SP_PHASE_MESHES};
     sp_ledger *ledger = world.ledger = sp_ledger_create(&world);
     ledger->checks = true;
+    ledger->shapes_ground = scene->effects->deposit->earthworks.count > 0;
+    if (!ledger->shapes_ground)
+        ledger->view.terrains = &scene->terrains;
+    scene->ground_view = &ledger->view;
     ledger->tracers = sp_tracers_create();
     sp_ledger_advance(ledger, fmax(scene->clock.end, scene->clock.now) + SETTLING, INT64_MAX);
     for (uint32_t i = 0; i < ledger->tallies.count; i++) {
@@ -154,5 +173,6 @@ void sp_check_material(sp_scene *scene) {
         if (sp_checked_place(checked.discharge) && checked.outcome->resolved)
             check_discharge(&checked, ledger);
     }
+    scene->ground_view = NULL;
     sp_ledger_destroy(ledger);
 }

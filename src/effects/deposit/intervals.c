@@ -2,6 +2,7 @@
 // Intervals grow while nothing changes, so the work follows the statements and the distance moved.
 #include "effects/deposit/ledger_parts.h"
 
+#include "base/instant.h"
 #include "effects/deposit/fall.h"
 #include "fluid/kernel/kernel.h"
 #include "ground/ground.h"
@@ -29,7 +30,7 @@ static double next_run_change(const sp_fluid_record *fluid, double time) {
 typedef struct motion_summary {
     const sp_scene *scene;
     double time;
-    double until; // when the first still object moves, or the terrain changes
+    double until; // when the first still object moves, or a statement reshapes the ground
     bool moving;
     double speed;
 } motion_summary;
@@ -71,7 +72,8 @@ bool sp_needs_deliveries(const sp_ledger *ledger, const sp_discharge *discharge)
     if (!discharge->fluid)
         return false;
     const sp_physics *physics = sp_physics_at(discharge->fluid, ledger->state.now);
-    return (physics->ground_deposit && !ledger->checks) ||
+    return (physics->ground_deposit && ledger->shapes_ground) ||
+           sp_is_earthwork(ledger->scene, discharge->into) ||
            physics->targets.first < physics->targets.end;
 }
 
@@ -163,7 +165,8 @@ static sp_pose truck_pose(const sp_ledger *ledger, const sp_discharge_interval *
 
 // Lets a tip's interval and its delivery go on, if the truck has moved little since they began.
 static bool prolong_tip(const sp_ledger *ledger, sp_discharge_interval *interval) {
-    if (!interval->falls || next_setting_change(ledger->scene, interval) <= ledger->state.now)
+    if (!interval->falls || interval->digs ||
+        next_setting_change(ledger->scene, interval) <= ledger->state.now)
         return false;
     const sp_pose truck = truck_pose(ledger, interval);
     if (!truck.placed ||
@@ -196,8 +199,12 @@ static void deliver_arrival(sp_ledger *ledger, const sp_discharge_interval *inte
 }
 
 static void drop_tip(sp_ledger *ledger, sp_discharge_interval *interval, const sp_birth *birth) {
-    const sp_fluid_record *fluid = sp_discharge_of(ledger->scene, interval->discharge)->fluid;
-    const sp_arrival arrival = sp_free_fall(ledger->scene, fluid, birth, interval->from);
+    const sp_discharge *discharge = sp_discharge_of(ledger->scene, interval->discharge);
+    sp_arrival arrival = sp_free_fall(ledger->scene, discharge->fluid, birth, interval->from);
+    if (discharge->into != SP_NO_CONTAINER) {
+        arrival.point = arrival.container == SP_NOWHERE ? *discharge->place : arrival.point;
+        arrival.container = discharge->into;
+    }
     const sp_pose truck = truck_pose(ledger, interval);
     interval->spot = arrival.point;
     interval->spot_by_truck = sp_to_local(&truck, arrival.point);
@@ -225,7 +232,8 @@ static void fly_tracers(sp_ledger *ledger, sp_discharge_interval *interval, cons
 
 void sp_send_interval(sp_ledger *ledger, sp_discharge_interval *interval, const sp_birth *birth) {
     const sp_discharge *discharge = sp_discharge_of(ledger->scene, interval->discharge);
-    interval->falls = discharge->tips && sp_falls_freely(discharge->fluid, interval->from);
+    interval->falls = sp_is_earthwork(ledger->scene, discharge->into) ||
+                      (discharge->tips && sp_falls_freely(discharge->fluid, interval->from));
     if (interval->falls)
         drop_tip(ledger, interval, birth);
     else
@@ -238,7 +246,7 @@ static void touch_ends(sp_ledger *ledger, const sp_discharge_interval *interval)
     if (interval->source != SP_NO_CONTAINER)
         sp_touch_account(ledger, interval->source);
     if (interval->target != SP_NO_CONTAINER)
-        sp_receive_dirt(ledger, interval->target);
+        sp_receive_directly(ledger, interval);
     if (fluid)
         *sp_push(&ledger->changed_fluids) = fluid->entity->details->fluid;
 }
@@ -253,6 +261,29 @@ sp_discharge_interval sp_new_interval(sp_ledger *ledger, uint32_t number) {
                                    .source = outcome->from,
                                    .target = discharge->fluid ? SP_NO_CONTAINER : discharge->into,
                                    .dry = outcome->exhausted};
+}
+
+// An interval digs for as long as the ground at its site lasts. The next interval is supplied.
+static void start_digging(sp_ledger *ledger, sp_discharge_interval *interval,
+                          const sp_dig_site *site) {
+    const double now = ledger->state.now;
+    const double wanted = ledger->outcomes.items[interval->discharge].scale;
+    const double claim = sp_diggable(ledger, site, wanted);
+    const double end = claim < wanted ? now + claim / interval->flow : INFINITY;
+    interval->digs = end > now + SP_TICK;
+    if (!interval->digs || !ledger->shapes_ground)
+        return;
+    interval->planned = fmin(interval->planned, end);
+    interval->move = sp_start_move(
+        ledger, (sp_earth_move){.kind = SP_DIGGING, .rate = interval->flow, .dig = {site, claim}});
+}
+
+static void end_interval(sp_ledger *ledger, const sp_discharge_interval *interval) {
+    touch_ends(ledger, interval);
+    if (interval->flies)
+        sp_end_group(ledger, interval->group);
+    if (interval->digs && ledger->shapes_ground)
+        sp_end_move(ledger, interval->move);
 }
 
 // Returns false if the discharge has stopped.
@@ -272,6 +303,8 @@ static bool open_interval(sp_ledger *ledger, sp_discharge_interval *interval) {
     interval->flies = run && interval->flow > 0 && sp_needs_deliveries(ledger, discharge);
     if (interval->flies)
         sp_send_interval(ledger, interval, &fluid->births.items[run->birth]);
+    if (discharge->digs && interval->source == SP_NO_CONTAINER && interval->flow > 0)
+        start_digging(ledger, interval, discharge->site);
     touch_ends(ledger, interval);
     sp_find_interval_end(ledger->scene, interval);
     return true;
@@ -294,9 +327,7 @@ void sp_step_intervals(sp_ledger *ledger) {
     uint32_t kept = 0;
     sp_each(interval, &state->intervals) {
         if (interval->next <= state->now && !prolong_tip(ledger, interval)) {
-            touch_ends(ledger, interval);
-            if (interval->flies)
-                sp_end_group(ledger, interval->group);
+            end_interval(ledger, interval);
             if (!open_interval(ledger, interval))
                 continue;
         }

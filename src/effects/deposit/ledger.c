@@ -2,6 +2,7 @@
 #include "effects/deposit/ledger_parts.h"
 
 #include "base/instant.h"
+#include "ground/ground.h"
 
 #define copy_array(to, from)                                                                       \
     do {                                                                                           \
@@ -16,6 +17,9 @@ sp_ledger *sp_ledger_create(const sp_world *world) {
     ledger->scene = world->scene;
     ledger->world = world;
     ledger->state.now = -1;
+    ledger->state.heaped_from = INFINITY;
+    ledger->shapes_ground = true;
+    ledger->view = (sp_ground_view){&ledger->ground.terrains, &ledger->ground.terrains, NULL, NAN};
     return ledger;
 }
 
@@ -23,6 +27,7 @@ static void release_state(sp_ledger_state *state) {
     sp_release(&state->intervals);
     sp_release(&state->deliveries);
     sp_release(&state->timers);
+    sp_release(&state->open_moves);
 }
 
 void sp_ledger_destroy(sp_ledger *ledger) {
@@ -43,11 +48,12 @@ void sp_ledger_destroy(sp_ledger *ledger) {
     sp_release(&ledger->changed_fluids);
     sp_release(&ledger->replaced_outcomes);
     sp_release(&ledger->landings);
-    sp_release(&ledger->tippings);
+    sp_release(&ledger->moves);
+    sp_release(&ledger->ground.terrains);
     sp_release(&ledger->touched);
     sp_release(&ledger->found);
     sp_release(&ledger->replaced_entries);
-    sp_heaps_release(&ledger->heaps);
+    sp_terrain_editor_release(&ledger->trial);
     sp_dispose(&ledger->tracers, sp_tracers_destroy);
     free(ledger);
 }
@@ -80,14 +86,19 @@ static void close_account(sp_ledger *ledger, uint32_t container) {
 
 // Takes a volume from an interval's source, and returns how much the source had to give.
 static double withdraw(sp_ledger *ledger, const sp_discharge_interval *interval, double volume) {
+    const sp_discharge *discharge = sp_discharge_of(ledger->scene, interval->discharge);
     if (interval->source == SP_NO_CONTAINER) {
-        sp_add_to_total(ledger, sp_origin_of(sp_discharge_of(ledger->scene, interval->discharge)),
-                        volume);
+        const double dug = discharge->digs ? sp_diggable(ledger, discharge->site, volume) : 0;
+        sp_dig_at_once(ledger, discharge->site, dug);
+        sp_add_to_total(ledger, SP_DUG, dug);
+        sp_add_to_total(ledger, SP_SUPPLIED, volume - dug);
         return volume;
     }
     sp_ledger_entry *entry = sp_touch_account(ledger, interval->source);
     const double taken = entry->volume <= volume * (1 + SP_FULL_ROUNDING) ? entry->volume : volume;
     entry->volume -= taken;
+    if (sp_is_earthwork(ledger->scene, interval->source))
+        sp_note_work_place(ledger, interval->source, *discharge->place);
     return taken;
 }
 
@@ -98,12 +109,18 @@ static void move_rest(sp_ledger *ledger, uint32_t number) {
         sp_tally_spill(ledger, number, sp_spill_excess(ledger, discharge->into));
         return;
     }
-    const double volume =
-        withdraw(ledger, &lump, discharge->left * ledger->outcomes.items[number].scale);
+    const double rest = discharge->left * ledger->outcomes.items[number].scale;
+    const double volume = withdraw(ledger, &lump, rest);
+    if (ledger->checks) {
+        ledger->tallies.items[number].moved += volume;
+        ledger->tallies.items[number].was_short |= volume < rest;
+    }
     if (volume == 0)
         return;
     if (sp_is_open_container(ledger, lump.target)) {
-        sp_receive_dirt(ledger, lump.target);
+        sp_receive_directly(ledger, &lump);
+        if (sp_is_earthwork(ledger->scene, lump.target))
+            sp_note_work_place(ledger, lump.target, *discharge->place);
         sp_touch_account(ledger, lump.target)->volume += volume;
         sp_tally_spill(ledger, number, sp_spill_excess(ledger, lump.target));
     } else if (sp_needs_deliveries(ledger, discharge)) {
@@ -135,6 +152,7 @@ static void read_inputs(sp_ledger *ledger) {
             sp_touch_account(ledger, input->number)->filling = SP_NOT_FOUND;
             break;
         case SP_CONTAINER_ENDED: close_account(ledger, input->number); break;
+        case SP_EARTHWORK_PLANNED: sp_open_earthwork(ledger, input->number); break;
         }
     }
 }
@@ -156,6 +174,8 @@ static double next_event(const sp_ledger *ledger) {
     const sp_ledger_state *state = &ledger->state;
     const sp_deposit_record *record = ledger->scene->effects->deposit;
     double next = sp_next_change(&ledger->scene->fluids->rain, state->now);
+    if (ledger->shapes_ground)
+        next = fmin(next, sp_next_reshaping(ledger->scene, &ledger->ground));
     if (state->inputs < record->inputs.count)
         next = MIN(next, record->inputs.items[state->inputs].time);
     sp_each(interval, &state->intervals) {
@@ -175,6 +195,10 @@ static void copy_state(sp_ledger_state *to, const sp_ledger_state *from) {
     to->inputs = from->inputs;
     to->rains = from->rains;
     to->group_count = from->group_count;
+    to->earthworks = from->earthworks;
+    to->reviewed = from->reviewed;
+    to->heaped_from = from->heaped_from;
+    copy_array(&to->open_moves, &from->open_moves);
     copy_array(&to->intervals, &from->intervals);
     copy_array(&to->deliveries, &from->deliveries);
     copy_array(&to->timers, &from->timers);
@@ -191,6 +215,7 @@ static void restore(sp_ledger *ledger) {
     sp_restore_accounts(ledger, then);
     sp_restore_outcomes(ledger);
     sp_restore_landings(ledger, then);
+    sp_restore_ground(ledger, then);
     for (int heading = 0; heading < SP_HEADINGS; heading++)
         sp_volume_rewind(&ledger->totals[heading], then);
     sp_each(spells, &ledger->dry_spells) {
@@ -222,6 +247,8 @@ static void step_to(sp_ledger *ledger, double time) {
     if (ledger->checks)
         sp_tally_until(ledger, time);
     ledger->state.now = ledger->read_until = time;
+    if (ledger->shapes_ground)
+        sp_apply_reshapings(ledger->scene, &ledger->ground, time);
     read_inputs(ledger);
     read_rain(ledger);
     sp_step_intervals(ledger);
@@ -235,10 +262,17 @@ static void step_to(sp_ledger *ledger, double time) {
     sp_lookahead_must_save(&ledger->lookahead, ledger->read_until);
 }
 
+// While the ledger advances, only statements tell of the ground's changes to come.
+static void set_advancing(sp_ledger *ledger, bool advancing) {
+    ledger->advancing = advancing;
+    ledger->view.changes =
+        advancing ? &ledger->scene->ground->reshaping_times : ledger->view.terrains;
+}
+
 // Provisional work would be undone between calls, so the deadline does not interrupt it.
 double sp_ledger_advance(sp_ledger *ledger, double time, int64_t deadline) {
     double done = 1;
-    ledger->advancing = true;
+    set_advancing(ledger, true);
     follow_recording(ledger);
     for (double next; done >= 1 && (next = next_event(ledger)) <= time;) {
         step_to(ledger, next);
@@ -246,6 +280,26 @@ double sp_ledger_advance(sp_ledger *ledger, double time, int64_t deadline) {
             sp_wall_microseconds() > deadline)
             done = fmin(next / time, 0.999);
     }
-    ledger->advancing = false;
+    set_advancing(ledger, false);
     return done;
+}
+
+// The result depends only on the recording so far, however far a player has run the ledger. The
+// statement in hand may yet add to the recording, so the recording counts as grown before and
+// after.
+const sp_ground_history *sp_ledger_catch_up(sp_scene *scene) {
+    sp_ledger *ledger = scene->effects->deposit->ledger;
+    scene->ground_view = &ledger->view;
+    set_advancing(ledger, true);
+    ledger->lookahead.statements = UINT64_MAX;
+    follow_recording(ledger);
+    for (double next;
+         !ledger->lookahead.provisional && (next = next_event(ledger)) < scene->clock.now;)
+        step_to(ledger, next);
+    if (ledger->lookahead.provisional)
+        restore(ledger);
+    ledger->lookahead = (sp_lookahead){.statements = UINT64_MAX};
+    set_advancing(ledger, false);
+    scene->ground_view = NULL;
+    return &ledger->ground;
 }

@@ -1,11 +1,22 @@
-// The ledger derives volumes through time. It steps from event to event, between which every rate
-// is steady, and keeps the results as tracks. The ledger is only a cache of the recording.
+// The ledger derives volumes and the ground through time. It steps from event to event, between
+// which every rate is steady, and keeps the results as tracks. The ledger is only a cache of the
+// recording.
 #pragma once
 
-#include "effects/deposit/heaps.h"
 #include "effects/deposit/tracers.h"
 #include "effects/deposit/volume_track.h"
+#include "ground/reshaping.h"
 #include "scene/lookahead.h"
+#include "siteplay/deposit.h"
+
+// How far the ground has followed an earthwork's account.
+typedef struct sp_earthwork_progress {
+    double left;     // in the account, when the ground last caught up
+    double measured; // the ground that is left to move
+    double ratio;    // of the ground that moves to the account's volume
+    sp_vec3 place;   // from which the front last spread
+    sp_vec3 spill;   // where a full embankment's excess lands
+} sp_earthwork_progress;
 
 // A container's contents, which change steadily from `time` until the ledger next touches the
 // container.
@@ -22,6 +33,7 @@ typedef struct sp_ledger_entry {
     uint32_t filling; // the FILL that is under way, or SP_NOT_FOUND
     double fill_rate;
     uint64_t group; // the delivery group of the overflow
+    sp_earthwork_progress progress;
 } sp_ledger_entry;
 
 // The members of a container's entries that seldom change, from `time` on.
@@ -40,7 +52,7 @@ typedef struct sp_account {
 // What a container holds at a time, and the totals of its account until then.
 typedef struct sp_contents {
     double time;
-    double volume, overflowed, supplied, removed;
+    double volume, limit, overflowed, supplied, removed;
     sp_deposit_material material;
 } sp_contents;
 
@@ -66,6 +78,7 @@ typedef struct sp_discharge_outcome {
 typedef struct sp_discharge_tally {
     double started, exhausted; // infinity for never
     double moved, spilled, spilled_from;
+    bool was_short; // `from` had less than was asked of it
 } sp_discharge_tally;
 
 // An entry and an outcome as they were before a change that may have to be undone.
@@ -79,11 +92,27 @@ typedef struct sp_replaced_outcome {
     sp_discharge_outcome outcome;
 } sp_replaced_outcome;
 
-// A steady flow onto a heap. When the flow ends, its volume becomes a mound.
-typedef struct sp_tipping {
-    sp_landing landing;
-    sp_deposit_material material;
-} sp_tipping;
+typedef enum sp_move_kind { SP_PILING, SP_DIGGING, SP_WORKING } sp_move_kind;
+
+// A steady flow onto the ground or out of it. The ledger's ground changes when the flow ends, and a
+// frame before that shows what has flowed so far.
+typedef struct sp_earth_move {
+    double start, end; // `end` is infinity while the move is open
+    double rate;       // m³/s of ground
+    sp_move_kind kind;
+    uint32_t oldest; // the first move that was open when this one started
+    union {
+        sp_heap_load heap;
+        struct {
+            const sp_dig_site *site;
+            double claim; // the most that the move will take
+        } dig;
+        struct {
+            const sp_container_record *container;
+            sp_vec3 place;
+        } work;
+    };
+} sp_earth_move;
 
 // A steady flow that is on its way, or arriving.
 typedef struct sp_delivery {
@@ -94,7 +123,7 @@ typedef struct sp_delivery {
     uint64_t group; // shared by the deliveries of one interval or one overflow, which end together
     double sent;    // when the first of the material set out
     bool started;
-    uint32_t logged; // the delivery's index in the ledger's landings or tippings
+    uint32_t logged; // the delivery's index in the ledger's landings or moves
 } sp_delivery;
 
 // A span of a discharge's time, in which all of the material lands alike.
@@ -110,7 +139,9 @@ typedef struct sp_discharge_interval {
     uint32_t target; // the container that the flow enters with no flight, or SP_NO_CONTAINER
     bool flies;      // deliveries carry the flow
     bool dry;        // the source has run empty
-    bool falls;      // the flow is a tip that needs no tracers
+    bool digs;       // the flow comes out of the ground, as the move `move`
+    uint32_t move;
+    bool falls; // the flow is a tip that needs no tracers
     sp_vec3 spot,
         spot_by_truck; // where that tip lands: in the world, and in the truck's frame then
 } sp_discharge_interval;
@@ -130,13 +161,18 @@ typedef struct sp_ledger_state {
     SP_ARRAY(sp_discharge_interval) intervals;
     SP_ARRAY(sp_delivery) deliveries;
     SP_ARRAY(sp_ledger_timer) timers;
+    sp_indices open_moves;      // oldest first
+    uint32_t earthworks;        // how many have been planned
+    const sp_terrain *reviewed; // the ground that the earthworks were last measured against
+    double heaped_from;         // when the first heap began, or infinity
 } sp_ledger_state;
 
 struct sp_ledger {
     const sp_scene *scene;
     const sp_world *world;
-    bool advancing; // in sp_ledger_advance, whose tracers collide with the ledger as it stands
-    bool checks;    // the ledger serves findings: it tallies outcomes, and shapes no heaps
+    bool advancing;     // in sp_ledger_advance, whose tracers collide with the ledger as it stands
+    bool checks;        // the ledger serves findings, so it tallies outcomes
+    bool shapes_ground; // false if findings do not depend on the ground
     sp_ledger_state state;
     sp_volume_track totals[SP_HEADINGS];
     SP_ARRAY(sp_discharge_outcome) outcomes; // by discharge
@@ -144,8 +180,10 @@ struct sp_ledger {
     SP_ARRAY(sp_changes) dry_spells;         // by fluid object: 1 while all its discharges are dry
     SP_ARRAY(sp_account *) accounts;         // by container; NULL until the first entry
     SP_ARRAY(sp_landing) landings;
-    SP_ARRAY(sp_tipping) tippings;
-    sp_heaps heaps;
+    SP_ARRAY(sp_earth_move) moves;
+    sp_ground_history ground;
+    sp_ground_view view;
+    sp_terrain_editor trial; // for digs that are only tried
     sp_tracers *tracers;
     sp_indices touched;        // the containers whose rates the present instant has changed
     sp_indices changed_fluids; // the fluid objects whose intervals the present instant has changed
@@ -166,10 +204,24 @@ void sp_ledger_destroy(sp_ledger *ledger);
 // Advances to a time, or until sp_wall_microseconds() passes `deadline`. Returns the share done.
 double sp_ledger_advance(sp_ledger *ledger, double time, int64_t deadline);
 
+// Advances the players' ledger as far before the clock as its results are final; see sp_ground_now.
+const sp_ground_history *sp_ledger_catch_up(sp_scene *scene);
+
+// The ground at a time that the ledger has reached, with the moves that are under way then.
+const sp_terrain *sp_present_ground(const sp_ledger *ledger, sp_terrain_editor *editor,
+                                    double time);
+
+typedef struct sp_earthwork_volumes {
+    double planned, done;
+} sp_earthwork_volumes;
+
+sp_earthwork_volumes sp_earthwork_at(const sp_ledger *ledger, const sp_container_record *container,
+                                     double time);
+
 // The ledger, for a later phase to read as far as a time.
 static inline const sp_ledger *sp_ledger_at(const sp_world *world, double time) {
     if (!world->ledger->advancing)
-        sp_assert_derived(world, SP_PHASE_MATERIAL, time);
+        sp_assert_derived(world, SP_PHASE_GROUND, time);
     return world->ledger;
 }
 

@@ -15,11 +15,6 @@ static inline bool sp_is_open_container(const sp_ledger *ledger, uint32_t number
 
 // totals.c
 
-// The heading for a discharge's material that comes from no container.
-static inline sp_heading sp_origin_of(const sp_discharge *discharge) {
-    return discharge->digs ? SP_DUG : SP_SUPPLIED;
-}
-
 void sp_add_to_total(sp_ledger *ledger, sp_heading heading, double volume);
 
 // Gives the totals the rates of the present intervals and deliveries.
@@ -45,8 +40,8 @@ void sp_adjust_volume(sp_ledger_entry *entry, double change);
 void sp_receive_material(sp_ledger *ledger, uint32_t container,
                          const sp_deposit_material *arriving);
 
-// What a machine digs is dirt.
-void sp_receive_dirt(sp_ledger *ledger, uint32_t container);
+// An interval's target receives its source's material, or else dirt if it has no material yet.
+void sp_receive_directly(sp_ledger *ledger, const sp_discharge_interval *interval);
 
 void sp_restore_accounts(sp_ledger *ledger, double time);
 void sp_account_destroy(sp_account *account);
@@ -61,6 +56,47 @@ double sp_spill_excess(sp_ledger *ledger, uint32_t number);
 
 // When the overflow of a carried container must be located again.
 double sp_next_overflow_move(const sp_ledger *ledger, uint32_t number);
+
+// earthmoving.c
+
+static inline const sp_terrain *sp_ledger_ground(const sp_ledger *ledger) {
+    return sp_latest_ground(&ledger->ground.terrains);
+}
+
+static inline bool sp_is_piling(const sp_ledger *ledger, const sp_delivery *delivery) {
+    return delivery->started && delivery->container == SP_NO_CONTAINER &&
+           delivery->material.mode == SP_HEAPS && ledger->shapes_ground;
+}
+
+void sp_set_ground(sp_ledger *ledger, const sp_terrain *terrain);
+
+// These open a move now, and return its number. The move's times and `oldest` are ignored.
+uint32_t sp_start_move(sp_ledger *ledger, sp_earth_move move);
+uint32_t sp_start_piling(sp_ledger *ledger, const sp_delivery *delivery);
+
+// Ends a move now, changes the ground by its volume, and returns that volume.
+double sp_end_move(sp_ledger *ledger, uint32_t number);
+
+// How much of a volume the ground at a site can give.
+double sp_diggable(sp_ledger *ledger, const sp_dig_site *site, double volume);
+void sp_dig_at_once(sp_ledger *ledger, const sp_dig_site *site, double volume);
+
+// Undoes the ground's changes after a time. The state must have been restored to that time.
+void sp_restore_ground(sp_ledger *ledger, double time);
+
+// progress.c
+
+void sp_open_earthwork(sp_ledger *ledger, uint32_t number);
+
+// Brings the ground up to the accounts of the touched earthworks, and the plans of all earthworks
+// up to the ground. Returns whether a plan has changed.
+bool sp_settle_earthworks(sp_ledger *ledger);
+
+// Opens a move for each flow of an earthwork whose rate has just been set.
+void sp_start_earthwork_moves(sp_ledger *ledger, const sp_container_record *container);
+
+// Notes the place from which a flow works an earthwork.
+void sp_note_work_place(sp_ledger *ledger, uint32_t container, sp_vec3 place);
 
 // outcomes.c
 
@@ -87,12 +123,12 @@ void sp_deliver_lump(sp_ledger *ledger, uint32_t first, double volume);
 // Starts and ends the deliveries that are due.
 void sp_step_deliveries(sp_ledger *ledger);
 
-// Undoes what has reached the ground after a time. The state must have been restored to that time.
+// Undoes the water that has landed after a time. The state must have been restored to that time.
 void sp_restore_landings(sp_ledger *ledger, double time);
 
 // intervals.c
 
-// Whether deliveries must carry a discharge to where it lands. Findings depend only on containers.
+// Whether deliveries must carry a discharge to where it lands.
 bool sp_needs_deliveries(const sp_ledger *ledger, const sp_discharge *discharge);
 
 // An interval that starts now, with no flow yet.

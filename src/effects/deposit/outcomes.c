@@ -33,6 +33,9 @@ static void replace_outcome(sp_ledger *ledger, uint32_t number, sp_discharge_out
         ledger->tallies.items[number].started = now;
     if (outcome.exhausted)
         ledger->tallies.items[number].exhausted = now;
+    const sp_discharge *discharge = sp_discharge_of(ledger->scene, number);
+    ledger->tallies.items[number].was_short |=
+        outcome.exhausted || (discharge->kind == SP_TRANSFER && outcome.scale < discharge->volume);
 }
 
 const sp_discharge_outcome *sp_outcome_of(sp_ledger *ledger, uint32_t number) {

@@ -79,15 +79,17 @@ static void add_spill(sp_ledger *ledger, const sp_container_record *container,
                       const sp_ledger_entry *entry, double rate, uint64_t group) {
     const double now = ledger->state.now;
     const sp_posed_container posed = sp_pose_container(ledger->scene, container, now);
-    sp_vec3 point = sp_overflow_point(&posed);
+    sp_vec3 point = container->earthwork ? entry->progress.spill : sp_overflow_point(&posed);
     point.y = sp_terrain_height(sp_terrain_at(ledger->scene, now), point.x, point.z);
     const double start = fmax(now + SPILL_DELAY, nextafter(now, INFINITY));
+    const uint32_t below = container->earthwork ? SP_NO_CONTAINER
+                           : posed.pose.placed  ? container_under(ledger, &posed, point)
+                                                : SP_NOWHERE;
     sp_add_delivery(
         ledger,
         (sp_delivery){.landing = {start, INFINITY, rate, point, SPILL_RADIUS, {0, 0, 0}, SP_NO_ID},
                       .material = entry->material,
-                      .container =
-                          posed.pose.placed ? container_under(ledger, &posed, point) : SP_NOWHERE,
+                      .container = below,
                       .discharge = SP_NOT_FOUND,
                       .group = group});
 }
@@ -96,7 +98,8 @@ double sp_spill_excess(sp_ledger *ledger, uint32_t number) {
     const sp_container_record *container = sp_container_of(ledger->scene, number);
     sp_ledger_entry *entry = sp_touch_account(ledger, number);
     entry->loaded |= entry->volume > 0;
-    entry->limit = sp_rating_at(container, entry->time).limit;
+    if (!container->earthwork)
+        entry->limit = sp_rating_at(container, entry->time).limit;
     const double excess = entry->volume - entry->limit;
     entry->volume = fmin(entry->volume, entry->limit);
     if (excess <= entry->limit * SP_FULL_ROUNDING)
@@ -109,7 +112,8 @@ double sp_spill_excess(sp_ledger *ledger, uint32_t number) {
 
 static void overflow(sp_ledger *ledger, const sp_container_record *container,
                      sp_ledger_entry *entry, double spill) {
-    if (spill == entry->spill && (spill == 0 || container->obstacle.carrier == SP_NO_ID))
+    if (spill == entry->spill &&
+        (spill == 0 || (container->obstacle.carrier == SP_NO_ID && !container->earthwork)))
         return;
     sp_end_group(ledger, entry->group);
     entry->spill = spill;
@@ -164,6 +168,8 @@ static void update_account(sp_ledger *ledger, const sp_container_record *contain
             : 0;
     const bool full = rate > 0 && entry->volume == entry->limit;
     entry->rate = full ? 0 : rate;
+    if (container->earthwork)
+        sp_start_earthwork_moves(ledger, container);
     overflow(ledger, container, entry, full ? rate : 0);
     const double time = next_rate_change(container, entry);
     if (time < INFINITY)
@@ -179,8 +185,10 @@ void sp_update_accounts(sp_ledger *ledger) {
         if (timer->time <= state->now)
             sp_touch_account(ledger, timer->container);
     }
-    while (exhaust_a_discharge(ledger))
-        sp_step_deliveries(ledger);
+    do {
+        while (exhaust_a_discharge(ledger))
+            sp_step_deliveries(ledger);
+    } while (sp_settle_earthworks(ledger));
     uint32_t kept = 0;
     sp_each(timer, &state->timers) {
         if (sp_latest_entry(ledger, timer->container)->time < state->now)

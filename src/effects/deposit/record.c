@@ -1,6 +1,8 @@
 #include "effects/deposit/record.h"
 
+#include "effects/deposit/ledger.h"
 #include "effects/deposit/posed_container.h"
+#include "ground/ground.h"
 #include "scene/clock.h"
 #include "trace/parser.h"
 
@@ -17,6 +19,11 @@ static void add_input(const sp_scene *scene, const sp_container_record *containe
 static void note_movement(const sp_scene *scene) {
     sp_deposit_record *record = scene->effects->deposit;
     record->moved_from = fmin(record->moved_from, scene->clock.now);
+}
+
+// From here on, material may change the ground that statements see.
+static void allow_earthmoving(const sp_scene *scene) {
+    scene->ground->catch_up = sp_ledger_catch_up;
 }
 
 sp_container_record *sp_first_carried(const sp_scene *scene, const sp_entity *object) {
@@ -77,6 +84,7 @@ void sp_deposit_record_close(sp_scene *scene) {
     sp_release(&record->first_carried);
     sp_release(&record->capacities);
     sp_release(&record->ponds);
+    sp_release(&record->earthworks);
     sp_release(&record->discharges);
     sp_release(&record->sources);
     sp_release(&record->inputs);
@@ -126,8 +134,8 @@ static void measure(const sp_scene *scene, sp_container_record *container,
     container->depth = fabs(sp_dot(sp_normalize(floor), sp_stretch(shape->axes.z, stretch)));
 }
 
-sp_container_record *sp_container_add(sp_scene *scene, sp_slice name, sp_domain shape,
-                                      const sp_entity *carrier, const sp_material_type *type) {
+static sp_container_record *add_account(sp_scene *scene, sp_slice name, sp_domain shape,
+                                        const sp_entity *carrier, const sp_material_type *type) {
     sp_deposit_record *record = scene->effects->deposit;
     sp_container_record *container = sp_new(sp_container_record, 1);
     *container =
@@ -135,7 +143,6 @@ sp_container_record *sp_container_add(sp_scene *scene, sp_slice name, sp_domain 
                               .name = sp_intern(scene, name),
                               .number = record->containers.count,
                               .created = scene->clock.now,
-                              .is_pond = shape.kind == SP_POINT,
                               .scooping = SP_NOT_FOUND,
                               .unloading = SP_NOT_FOUND,
                               .next_carried = SP_NO_CONTAINER,
@@ -147,6 +154,27 @@ sp_container_record *sp_container_add(sp_scene *scene, sp_slice name, sp_domain 
     sp_names_add(record->names, container->name, container->number);
     *sp_push(&record->containers) = container;
     sp_lifetimes_begin(&record->lifetimes, container->created);
+    allow_earthmoving(scene);
+    return container;
+}
+
+// An earthwork is not among the containers that exist at any time, which all have walls or water.
+void sp_earthwork_add(sp_scene *scene, sp_slice name, sp_vec3 centre,
+                      const sp_earthwork_record *earthwork) {
+    sp_deposit_record *record = scene->effects->deposit;
+    sp_container_record *container =
+        add_account(scene, name, sp_point_domain(centre), NULL, sp_material_type_named("DIRT"));
+    container->earthwork = sp_arena_copy(&scene->arena, earthwork, sizeof *earthwork);
+    sp_lifetimes_end(&record->lifetimes, container->number, container->created);
+    *sp_push(&record->earthworks) = container->number;
+    add_input(scene, container, SP_EARTHWORK_PLANNED);
+}
+
+sp_container_record *sp_container_add(sp_scene *scene, sp_slice name, sp_domain shape,
+                                      const sp_entity *carrier, const sp_material_type *type) {
+    sp_deposit_record *record = scene->effects->deposit;
+    sp_container_record *container = add_account(scene, name, shape, carrier, type);
+    container->is_pond = shape.kind == SP_POINT;
     if (carrier)
         add_carried(scene, container, sp_whole_object_of(carrier)->id);
     if (container->is_pond)
@@ -356,10 +384,11 @@ bool sp_discharge_is_nearly_done(const sp_scene *scene, uint32_t discharge) {
 
 void sp_discharge_check(sp_scene *scene, uint32_t discharge) {
     sp_discharge *own = sp_discharge_of(scene, discharge);
-    if (!scene->motion_checker)
+    if (!scene->motion_checker || sp_checked_place(own))
         return;
     details_of(own)->place = sp_new(sp_location, 1);
     sp_call_location(scene->current.call, own->details->place);
+    own->details->keyword = scene->current.call->row->keyword;
 }
 
 void sp_set_flow(sp_scene *scene, const sp_fluid_record *fluid, double flow) {
@@ -433,4 +462,6 @@ void sp_set_deposit_mode(sp_scene *scene, sp_fluid_record *fluid, sp_deposit_mod
     sp_deposit_source *source = sp_deposit_source_for(scene, fluid);
     *sp_push(&source->settings) = (sp_deposit_setting){scene->clock.now, mode, repose};
     sp_new_physics(scene, fluid)->ground_deposit = mode != SP_VANISHES;
+    if (mode == SP_HEAPS)
+        allow_earthmoving(scene);
 }

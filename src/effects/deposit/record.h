@@ -4,6 +4,8 @@
 
 #include "effects/deposit/landings.h"
 #include "effects/deposit/material.h"
+#include "ground/loose.h"
+#include "ground/shape_work.h"
 #include "trace/stream.h"
 
 #define SP_NO_CONTAINER UINT32_MAX
@@ -18,18 +20,27 @@ typedef struct sp_container_rating {
     bool hidden;  // the contents are not drawn, as the trace shows a load of its own
 } sp_container_rating;
 
+// A CUT or an EMBANK.
+typedef struct sp_earthwork_record {
+    sp_lifted_shape lifts;
+    double volume; // that the model says it holds, or NAN
+} sp_earthwork_record;
+
 // The third axis of a container's shape runs from its floor to its rim.
 typedef struct sp_container_record {
     sp_obstacle obstacle; // first, so that an obstacle can be cast to its container
     const char *name;
     uint32_t number;
     double created;
+    const sp_earthwork_record *earthwork; // if not NULL, the shape is only a point in its middle
     bool is_pond;
     bool unlisted;              // drawn, but not among the frame's containers
     bool is_automatic;          // made by DIG, so its shape is no limit
     const sp_entity *dug_truck; // the truck of the last DIG into this load, or NULL
     sp_indices passes; // the discharges of DIGs into this load that a TIP has yet to see end
     uint32_t scooping, unloading; // the discharges of a bucket's last pass, or SP_NOT_FOUND
+    const sp_dig_site *last_site; // of that pass, or NULL
+    uint64_t last_site_key;       // a hash of what the site was made from
     uint32_t next_carried;        // on the same whole object, or SP_NO_CONTAINER
     double area, depth;           // with the carrier's scale when the container was made
     const sp_material_type *material_type; // NULL to take the type of whatever lands
@@ -58,24 +69,30 @@ typedef struct sp_flow_span {
 // The members that few discharges need.
 typedef struct sp_discharge_details {
     SP_ARRAY(sp_flow_span) later_spans;
-    sp_birth *birth;    // of the fluid object when the rest was moved at once, or NULL
-    sp_location *place; // of the statement, if the discharge is checked for findings
+    sp_birth *birth;     // of the fluid object when the rest was moved at once, or NULL
+    sp_location *place;  // of the statement, if the discharge is checked for findings
+    const char *keyword; // of that statement
 } sp_discharge_details;
 
 // A request to move material. Only the ledger knows how much of the request is met.
 typedef struct sp_discharge {
     sp_discharge_kind kind : 8;
-    bool digs;           // with no `from`, the material is dug, and not supplied
-    bool tips;           // the material leaves the bed of the truck `subject`
-    bool nominal;        // sp_nominal_volume is supplied if `from` has never been loaded
-    uint32_t into, from; // containers, or SP_NO_CONTAINER
-    sp_id subject;       // the truck that is loaded or tipped, or the fluid object of a POUR
+    bool is_unexpected : 1; // a nominal load would be a finding
+    bool digs : 1;          // the material is dug at `site`, for as long as there is any
+    bool tips : 1;          // the material leaves the bed of the truck `subject`
+    bool nominal : 1;       // sp_nominal_volume is supplied if `from` has never been loaded
+    uint32_t into, from;    // containers, or SP_NO_CONTAINER
+    sp_id subject;          // the truck that is loaded or tipped, or the fluid object of a POUR
     const sp_fluid_record *fluid; // whose particles carry the material; NULL to move it directly
     sp_flow_span first_span;      // all zeros until the discharge flows
     double volume;
     double ended;    // infinity until the discharge is over
     double left;     // the share that had not been moved at the last change of the flow
     double rounding; // a share that is left over only because the trace's times are rounded
+    union {
+        const sp_dig_site *site; // if the discharge `digs`
+        const sp_vec3 *place;    // from which the front starts, if either end is an earthwork
+    };
     sp_discharge_details *details; // or NULL
 } sp_discharge;
 
@@ -129,7 +146,8 @@ typedef enum sp_ledger_input_kind {
     SP_RATE_CHANGED,
     SP_FILL_STARTED,
     SP_FILL_STOPPED,
-    SP_CONTAINER_ENDED
+    SP_CONTAINER_ENDED,
+    SP_EARTHWORK_PLANNED
 } sp_ledger_input_kind;
 
 // An input event: a recorded change that the ledger must act on.
@@ -146,7 +164,8 @@ struct sp_deposit_record {
     sp_lifetimes lifetimes;      // of the containers
     sp_indices first_carried;    // by whole object: its newest container, or SP_NO_CONTAINER
     SP_ARRAY(double) capacities; // by class: its CAPACITY, or infinity
-    sp_indices ponds;
+    sp_indices ponds, earthworks;
+    sp_ledger *ledger; // the players', which statements ask for the ground
     SP_ARRAY(sp_discharge) discharges;
     SP_ARRAY(sp_deposit_source *) sources; // by the fluid object's number; NULL for none
     SP_ARRAY(sp_ledger_input) inputs;
@@ -166,6 +185,21 @@ sp_container_record *sp_container_add(sp_scene *scene, sp_slice name, sp_domain 
 
 static inline sp_container_record *sp_container_of(const sp_scene *scene, uint32_t number) {
     return scene->effects->deposit->containers.items[number];
+}
+
+// The name must be new. The earthwork is copied.
+void sp_earthwork_add(sp_scene *scene, sp_slice name, sp_vec3 centre,
+                      const sp_earthwork_record *earthwork);
+
+// False for SP_NO_CONTAINER.
+static inline bool sp_is_earthwork(const sp_scene *scene, uint32_t number) {
+    return number < scene->effects->deposit->containers.count &&
+           sp_container_of(scene, number)->earthwork;
+}
+
+// A copy for a discharge's `place`, which lasts as long as the trace.
+static inline const sp_vec3 *sp_keep_place(sp_scene *scene, sp_vec3 place) {
+    return sp_arena_copy(&scene->arena, &place, sizeof place);
 }
 
 static inline sp_discharge *sp_discharge_of(const sp_scene *scene, uint32_t number) {

@@ -1,4 +1,5 @@
 #include "scene/statements.h"
+#include "effects/deposit/arguments.h"
 #include "effects/deposit/findings.h"
 #include "effects/deposit/truck_load.h"
 #include "fluid/limits.h"
@@ -13,27 +14,8 @@ enum { MOST_POURS = 64 };
 #define SHORTEST_POUR 0.05 // seconds, so that an instant pour still has particles to show
 #define USUAL_RATE 1500.0  // particles a second, if no rate has ever been set
 
-static bool read_container(sp_cursor *cursor, const sp_type *type, sp_value *value) {
-    const uint32_t start = cursor->at;
-    if (!sp_read_known_name(cursor, type, "container", cursor->scene->effects->deposit->names,
-                            value))
-        return false;
-    if (cursor->nesting > 0 || sp_container_find(cursor->scene, value->text))
-        return true;
-    cursor->at = start;
-    return sp_refuse(cursor, SP_CODE_UNKNOWN_NAME,
-                     "the container '%.*s' was destroyed with the object that it was on",
-                     SP_QUOTE(value->text));
-}
-
 static sp_container_record *container_argument(const sp_call *call, int argument) {
     return sp_container_of(call->scene, call->args[argument].index);
-}
-
-static bool claim_name(const sp_call *call) {
-    const sp_value *name = &call->args[0];
-    return (name->text.length > 0 && !sp_container_find(call->scene, name->text)) ||
-           sp_claim_name(call, name, "a container", call->scene->effects->deposit->names);
 }
 
 // `options` are ON and MATERIAL.
@@ -43,7 +25,7 @@ static void add_container(const sp_call *call, sp_domain shape, const sp_value *
         sp_reject(call, &call->args[1], SP_CODE_BAD_ARGUMENT,
                   "'%.*s' would hold nothing; it needs a length, a width and a depth",
                   SP_QUOTE(call->args[0].text));
-    else if (claim_name(call))
+    else if (sp_claim_container_name(call, &call->args[0]))
         sp_container_add(call->scene, call->args[0].text, shape,
                          options[0].given ? sp_entity_of(call->scene, &options[0]) : NULL,
                          options[1].given ? &sp_material_types[options[1].choice] : NULL);
@@ -67,18 +49,9 @@ static void add_cylinder(sp_call *call) {
 }
 
 static void add_pond(sp_call *call) {
-    if (claim_name(call))
+    if (sp_claim_container_name(call, &call->args[0]))
         sp_container_add(call->scene, call->args[0].text, sp_point_domain(call->args[1].vector),
                          NULL, sp_material_type_named("WATER"));
-}
-
-static bool has_walls(const sp_call *call, int argument) {
-    if (!call->args[argument].given || !container_argument(call, argument)->is_pond)
-        return true;
-    sp_reject(call, &call->args[argument], SP_CODE_WRONG_OBJECT,
-              "'%s' is a pond; DEPOSIT f WATER, FILL and DRAIN reach it",
-              container_argument(call, argument)->name);
-    return false;
 }
 
 static bool is_rain(const sp_fluid_record *fluid) {
@@ -101,7 +74,7 @@ static void set_flow(sp_call *call) {
 }
 
 static void deposit_into(sp_call *call) {
-    if (!has_walls(call, 1))
+    if (!sp_is_no_earthwork(call, &call->args[1]) || !sp_can_take(call, &call->args[1]))
         return;
     sp_apply_capacity(call->scene, container_argument(call, 1));
     if (is_rain(sp_subject_fluid(call)))
@@ -129,6 +102,8 @@ static void deposit_water(sp_call *call) {
 }
 
 static void drain(sp_call *call) {
+    if (!sp_is_no_earthwork(call, &call->args[0]))
+        return;
     call->scene->clock.has_flowed |= call->args[1].number > 0;
     sp_container_drain(call->scene, container_argument(call, 0), call->args[1].number);
 }
@@ -142,6 +117,8 @@ static bool note_work(sp_scene *scene, sp_event *event) {
 static void fill(sp_call *call) {
     sp_scene *scene = call->scene;
     const double duration = sp_number_or(&call->args[2], 0);
+    if (!sp_is_no_earthwork(call, &call->args[0]))
+        return;
     sp_apply_capacity(scene, container_argument(call, 0));
     sp_container_fill(scene, container_argument(call, 0), call->args[1].number, duration);
     if (scene->motion_checker)
@@ -217,7 +194,7 @@ static void pour(sp_call *call) {
     const sp_value *args = call->args;
     sp_fluid_record *fluid = sp_subject_fluid(call);
     const double duration = fmax(args[DURATION].number, SHORTEST_POUR);
-    if (!carries(call) || !has_walls(call, INTO) || !has_walls(call, FROM) ||
+    if (!carries(call) || !sp_can_take(call, &args[INTO]) || !sp_can_give(call, &args[FROM]) ||
         !may_pour(call, fluid, args[VOLUME].number, duration))
         return;
     const uint32_t into = args[INTO].given ? args[INTO].index : SP_NO_CONTAINER;
@@ -235,7 +212,10 @@ static void pour(sp_call *call) {
                          .flow = args[VOLUME].number / (end - scene->clock.now)};
     if (into != SP_NO_CONTAINER || from != SP_NO_CONTAINER)
         sp_discharge_check(scene, self->discharge);
-    if (into != SP_NO_CONTAINER) {
+    if (sp_is_earthwork(scene, from) || sp_is_earthwork(scene, into))
+        sp_discharge_of(scene, self->discharge)->place =
+            sp_keep_place(scene, sp_pose_now(scene, fluid->entity).position);
+    if (into != SP_NO_CONTAINER && !sp_is_earthwork(scene, into)) {
         sp_apply_capacity(scene, sp_container_of(scene, into));
         sp_add_target(scene, fluid, (sp_deposit_target){into, self->discharge});
     }
@@ -251,13 +231,12 @@ static void set_capacity(sp_call *call) {
         sp_reject(call, &call->args[1], SP_CODE_OUT_OF_RANGE, "expected a capacity above 0");
 }
 
-static const sp_type container_name = {.description = "a container", .read = read_container};
 static const sp_type material_word = {.description = SP_MATERIAL_WORDS, .read = sp_read_choice};
 static const sp_type repose = {"an angle", sp_read_number, 1, 80, "from 1 to 80", NULL};
 
 #define NAME SP_VALUE("name", sp_name)
 #define F SP_VALUE("f", sp_fluid_object)
-#define C SP_VALUE("container", container_name)
+#define C SP_VALUE("container", sp_container_name)
 #define OPTIONS SP_OPTION("ON", "obj", sp_object_or_part), SP_OPTION("MATERIAL", "m", material_word)
 
 // clang-format off
@@ -274,7 +253,7 @@ static const sp_statement rows[] = {
     {"SETFLOW", set_flow, 0, "The material that its particles carry between them, while it emits.",
      {F, SP_VALUE("volumePerSecond", sp_volume_rate)}},
     {"DEPOSIT", deposit_into, 0, "What lands in it raises a level surface there. Each adds a target.",
-     {F, SP_NAMED("INTO", "container", container_name)}},
+     {F, SP_NAMED("INTO", "container", sp_container_name)}},
     {"DEPOSIT", deposit_heap, 0, "What lands on the ground piles up, by default at its material's angle.",
      {F, SP_WORD("HEAP"), SP_OPTION("REPOSE", "deg", repose)}},
     {"DEPOSIT", deposit_water, 0, "What lands on the ground pools, flows and soaks in.",
@@ -282,7 +261,7 @@ static const sp_statement rows[] = {
     {"POUR", pour, SP_MOTION,
      "Emits for d and stops. All of the volume goes INTO a container, and comes FROM another, until that is empty.",
      {F, SP_VALUE("volume", sp_volume), SP_VALUE("d", sp_duration),
-      SP_OPTION("INTO", "container", container_name), SP_OPTION("FROM", "container", container_name)}},
+      SP_OPTION("INTO", "container", sp_container_name), SP_OPTION("FROM", "container", sp_container_name)}},
     {"FILL", fill, 0, "Takes the contents to a volume, up or down.",
      {C, SP_VALUE("volume", sp_volume), SP_MAYBE("d", sp_duration)}},
     {"DRAIN", drain, 0, "Goes on taking out, down to empty, until a DRAIN of 0.",

@@ -26,14 +26,18 @@ sp_material_balance sp_balance_at(const sp_ledger *ledger, const sp_indices *con
         balance.held += contents.volume;
         balance.removed += contents.removed;
     }
+    sp_each(number, &ledger->scene->effects->deposit->earthworks) {
+        const sp_container_record *container = sp_container_of(ledger->scene, *number);
+        *(container->earthwork->lifts.shape->is_cut ? &balance.dug : &balance.placed) +=
+            sp_earthwork_at(ledger, container, time).done;
+    }
     return balance;
 }
 
 static void add_rates(const sp_ledger *ledger, double rates[SP_HEADINGS]) {
     sp_each(interval, &ledger->state.intervals) {
         if (interval->source == SP_NO_CONTAINER)
-            rates[sp_origin_of(sp_discharge_of(ledger->scene, interval->discharge))] +=
-                interval->flow;
+            rates[interval->digs ? SP_DUG : SP_SUPPLIED] += interval->flow;
         if (!sp_is_open_container(ledger, interval->target))
             rates[interval->flies ? SP_AIRBORNE : SP_REMOVED] += interval->flow;
     }

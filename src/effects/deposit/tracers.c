@@ -53,9 +53,6 @@ struct sp_tracers {
     uint32_t left;         // how many tracers are flying
 };
 
-const sp_obstacle sp_heap_obstacle = {
-    .role = SP_SINK_INSIDE, .domain.kind = SP_CONE, .carrier = SP_NO_ID};
-
 sp_tracers *sp_tracers_create(void) {
     sp_tracers *tracers = sp_new_zeroed(sp_tracers, 1);
     sp_scratch_open(&tracers->scratch, SP_KERNEL_FOR(sp_kernel, sp_choose_lanes(0)), NULL);
@@ -172,7 +169,7 @@ static bool is_target(sp_tracers *self, uint32_t container) {
     return true;
 }
 
-// The container in which a tracer's last step ends. Sets `grounded` at an outer wall or a heap.
+// The container in which a tracer's last step ends. Sets `grounded` at an outer wall.
 static uint32_t find_container(sp_tracers *self, sp_vec3 from, sp_vec3 to, bool *grounded) {
     const uint32_t first = self->span->first_obstacle + self->span->surface_count;
     for (uint32_t i = 0; i < self->conditions.sink_count; i++) {
@@ -180,8 +177,6 @@ static uint32_t find_container(sp_tracers *self, sp_vec3 from, sp_vec3 to, bool 
         const sp_collider *sink = &self->conditions.sinks[i];
         const sp_vec3 start = mapped(&sink->start, from);
         const sp_vec3 end = mapped(&sink->end, to);
-        if (obstacle == &sp_heap_obstacle)
-            *grounded |= end.z >= 0 && end.x * end.x + end.y * end.y <= 1.001 * end.z * end.z;
         if (!sink->container || start.z < -sink->skin)
             continue;
         const bool was_within = sp_within_walls(sink->kind, start.x, start.y);
@@ -233,7 +228,7 @@ static void begin_span(sp_tracers *self, const sp_step_span *span) {
                                         self->birth->mass, NULL, &self->scratch.colliders);
     if (span->physics->ground_deposit) {
         self->conditions.floor += SKIN;
-        self->conditions.ground.level += SKIN;
+        self->conditions.ground.skin = SKIN;
     } else {
         self->conditions.floor = fmaxf(self->conditions.floor, (float)(self->lowest - origin.y));
     }

@@ -35,9 +35,6 @@ static inline const sp_run *sp_stream_at(const sp_fluid_record *fluid, double ti
     return run && run->rate > 0 && time < run->end ? run : NULL;
 }
 
-// The obstacle that stands for every heap.
-extern const sp_obstacle sp_heap_obstacle;
-
 typedef struct sp_tracers sp_tracers;
 
 sp_tracers *sp_tracers_create(void);

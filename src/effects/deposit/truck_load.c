@@ -30,7 +30,8 @@ static sp_container_record *container_carried_by(const sp_scene *scene, const sp
 sp_container_record *sp_load_of(const sp_scene *scene, const sp_entity *truck) {
     SP_AUTOFREE char *name = sp_format("%s.load", truck->name);
     sp_container_record *named = sp_container_find(scene, sp_slice_of(name));
-    return named && !named->is_pond ? named : container_carried_by(scene, truck);
+    return named && !named->is_pond && !named->earthwork ? named
+                                                         : container_carried_by(scene, truck);
 }
 
 // The CAPACITY of an object's class, or infinity.

@@ -1,5 +1,6 @@
 #include "effects/machines/dig.h"
 
+#include "effects/machines/dig_site.h"
 #include "effects/machines/machines.h"
 #include "scene/references.h"
 
@@ -33,7 +34,38 @@ static sp_dirt_emitter emitter_of(const sp_dig_pass *pass) {
         .floor = pass->load.y};
 }
 
-void sp_machine_dig(sp_call *call) {
+static bool plan_pass(sp_dig_pass *pass, sp_vec3 point, bool comes_near) {
+    pass->point = point;
+    pass->comes_near = comes_near;
+    pass->cycle.steps.count = 0;
+    pass->cycle.end = 0;
+    return sp_chain_slews(pass->chain) ? sp_plan_excavator_pass(pass) : sp_plan_loader_pass(pass);
+}
+
+// The point as written must be in reach, wherever the ground then takes the bucket.
+static bool plan_at_point(sp_dig_pass *pass, sp_vec3 point) {
+    const sp_vec3 aim = sp_aim_at_point(pass, point);
+    return plan_pass(pass, point, false) &&
+           (sp_vec3_equal(aim, point) || plan_pass(pass, aim, true) ||
+            plan_pass(pass, point, false));
+}
+
+// A loader that has no room to reach the front digs wherever it has room.
+static bool plan_in_cut(sp_dig_pass *pass, sp_vec3 aim) {
+    enum { DIRECTIONS = 4 };
+    const double length =
+        fabs(pass->pose.scale.x) * (pass->chain->model->high[0] - pass->chain->model->low[0]);
+    for (int i = 0; i < DIRECTIONS; i++) {
+        if (plan_pass(pass, aim, true))
+            return true;
+        const sp_angles turned = {.heading = pass->pose.angles.heading + 360.0 * i / DIRECTIONS};
+        aim = sp_add(pass->pose.position, sp_times(sp_rotation(turned).x, length));
+    }
+    return plan_pass(pass, aim, false);
+}
+
+// `cut` is NULL for a pass at a point.
+static void dig(sp_call *call, const sp_container_record *cut) {
     sp_scene *scene = call->scene;
     sp_entity *machine = scene->current.subject;
     sp_entity *truck = sp_object_of(scene, &call->args[SP_DIG_TRUCK]);
@@ -45,14 +77,28 @@ void sp_machine_dig(sp_call *call) {
                         .pose = sp_pose_now(scene, machine),
                         .cycle = {.duration = call->args[SP_DIG_DURATION].number, .chain = chain}};
     find_truck(&pass, truck);
-    if (sp_chain_slews(chain) ? sp_plan_excavator_pass(&pass) : sp_plan_loader_pass(&pass)) {
+    const sp_vec3 point =
+        cut ? sp_aim_at_cut(&pass, &cut->earthwork->lifts) : call->args[SP_DIG_POINT].vector;
+    if (cut ? plan_in_cut(&pass, point) : plan_at_point(&pass, point)) {
         pass.cycle.emitter = emitter_of(&pass);
         pass.cycle.loaded_truck = truck;
         pass.cycle.truck_position = pass.truck_pose.position;
         sp_end_cycle(scene, machine);
-        pass.cycle.transfer = sp_plan_loading(scene, machine, &pass.bowl, truck,
-                                              sp_number_or(&call->args[SP_DIG_VOLUME], NAN));
+        sp_transfer *transfer = &pass.cycle.transfer;
+        *transfer = sp_plan_loading(scene, machine, &pass.bowl, truck,
+                                    sp_number_or(&call->args[SP_DIG_VOLUME], NAN));
+        transfer->earthwork = cut;
+        transfer->place = point;
+        transfer->site = cut ? NULL : sp_dig_site_of(&pass, transfer->bucket, point);
         sp_start_cycle(call, &pass.cycle);
     }
     sp_release(&pass.cycle.steps);
+}
+
+void sp_machine_dig(sp_call *call) {
+    dig(call, NULL);
+}
+
+void sp_machine_dig_cut(sp_call *call) {
+    dig(call, sp_container_of(call->scene, call->args[SP_DIG_POINT].index));
 }

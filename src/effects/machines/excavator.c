@@ -36,13 +36,16 @@ static bool reject_over_tracks(const dig_plan *plan, double distance) {
 static bool plan_entry(dig_plan *plan) {
     static const double curls[] = {-75, -50, -30, -105, -130};
     const sp_call *call = plan->pass->call;
-    sp_vec3 point = sp_to_local(&plan->pass->pose, call->args[SP_DIG_POINT].vector);
+    sp_vec3 point = sp_to_local(&plan->pass->pose, plan->pass->point);
     plan->entry = plan->start;
     const sp_shortfall aside = sp_solve_slew(plan->chain, &point, &plan->entry);
     plan->ground = point.y;
+    if (plan->pass->comes_near)
+        point.x = fmax(point.x, plan->track_reach + 2 * plan->chain->sweep);
     if (point.x <= plan->track_reach)
         return reject_over_tracks(plan, plan->track_reach - point.x);
     sp_shortfall least = {.distance = INFINITY};
+    sp_joint_values nearest = plan->entry;
     for (size_t i = 0; i < SP_COUNT_OF(curls) && least.distance > 0; i++) {
         const double pitch = curls[i] - plan->rest_curl;
         const sp_vec3 hinge = {
@@ -50,8 +53,17 @@ static bool plan_entry(dig_plan *plan) {
             point.y + sp_bucket_depth(plan->chain, pitch) + CUT_MARGIN * sp_length(plan->teeth), 0};
         sp_shortfall shortfall = sp_solve_tip(plan->chain, hinge, &plan->entry);
         shortfall = sp_worse_shortfall(shortfall, sp_solve_pitch(plan->chain, pitch, &plan->entry));
-        if (shortfall.distance < least.distance)
+        if (shortfall.distance < least.distance) {
             least = shortfall;
+            nearest = plan->entry;
+        }
+    }
+    if (plan->pass->comes_near) {
+        const sp_tip_pose tip = sp_tip_pose_of(plan->chain, &nearest);
+        plan->entry = nearest;
+        if (least.distance > 0)
+            plan->ground = tip.point.y - sp_bucket_depth(plan->chain, tip.pitch);
+        return true;
     }
     least = sp_worse_shortfall(aside, least);
     if (least.distance > 0)
@@ -79,9 +91,10 @@ static bool plan_emptying(dig_plan *plan) {
     }
     sp_solve_pitch(plan->chain, FULL - plan->rest_curl, &plan->over_truck);
     shortfall = sp_worse_shortfall(aside, shortfall);
-    if (shortfall.distance > 0)
-        sp_reject_shortfall(pass->call, SP_DIG_TRUCK, "truck", shortfall);
-    return shortfall.distance == 0;
+    if (shortfall.distance == 0 || pass->comes_near)
+        return true;
+    sp_reject_shortfall(pass->call, SP_DIG_TRUCK, "truck", shortfall);
+    return false;
 }
 
 // The same pose, with the bucket's hinge no lower than it swings.
@@ -149,9 +162,10 @@ bool sp_plan_excavator_pass(sp_dig_pass *pass) {
                      .start = sp_joints_now(scene, scene->current.subject, chain)};
     const sp_plan_inputs inputs = {chain,
                                    plan.start,
-                                   {sp_to_local(&pass->pose, pass->call->args[SP_DIG_POINT].vector),
+                                   {sp_to_local(&pass->pose, pass->point),
                                     sp_to_local(&pass->pose, pass->load),
-                                    sp_to_local(&pass->pose, pass->truck_top)}};
+                                    sp_to_local(&pass->pose, pass->truck_top)},
+                                   pass->comes_near};
     if (!sp_recall_plan(scene, &inputs, &pass->cycle)) {
         if (!plan_entry(&plan) || !plan_emptying(&plan))
             return false;

@@ -94,11 +94,11 @@ static sp_shortfall lift_bucket(const loader_plan *plan, double height, double p
 static bool plan_joints(loader_plan *plan) {
     const sp_dig_pass *pass = plan->pass;
     const double length = sp_length(plan->teeth);
-    const double floor = height_of(plan, pass->call->args[SP_DIG_POINT].vector);
+    const double floor = height_of(plan, pass->point);
     const double top = height_of(plan, pass->truck_top) + HEADROOM;
     const sp_shortfall pile = lift_bucket(plan, floor + SKIM * length, 0, &plan->entry);
     const sp_shortfall truck = lift_bucket(plan, top, FULL, &plan->raised);
-    if (pile.distance > 0 || truck.distance > 0) {
+    if (!pass->comes_near && (pile.distance > 0 || truck.distance > 0)) {
         const bool is_pile = pile.distance > 0;
         sp_reject_shortfall(pass->call, is_pile ? SP_DIG_POINT : SP_DIG_TRUCK,
                             is_pile ? "point" : "truck", is_pile ? pile : truck);
@@ -135,7 +135,7 @@ static void stand_at_truck(loader_plan *plan, int side) {
 
 // Finds the routes for one way of meeting the pile and the truck, and gives their cost.
 static double try_routes(loader_plan *plan, double pile_heading, int side) {
-    const sp_vec3 point = plan->pass->call->args[SP_DIG_POINT].vector;
+    const sp_vec3 point = plan->pass->point;
     const double bite = sp_length(plan->teeth) * plan->scale;
     plan->at_pile = facing(plan, point, pile_heading, teeth_ahead(plan, plan->entry));
     plan->yard.pile = sp_ahead_of((sp_placement){point, pile_heading}, bite).position;
@@ -171,8 +171,7 @@ static bool plan_routes(loader_plan *plan) {
                   .obstacle_at = {pass->truck_pose.position, pass->truck_pose.angles.heading}};
     plan->yard.machine.front = fmax(plan->yard.machine.front, longest_reach(plan));
     plan->back_out = distance_to_back_out(plan);
-    const double heading =
-        sp_heading_of(sp_subtract(call->args[SP_DIG_POINT].vector, plan->start.position));
+    const double heading = sp_heading_of(sp_subtract(pass->point, plan->start.position));
     for (size_t i = 0; i < SP_COUNT_OF(swerves) && plan->scale > 0; i++) {
         loader_plan other = *plan;
         const double cost = try_routes(plan, heading + swerves[i], 1);
@@ -182,6 +181,8 @@ static bool plan_routes(loader_plan *plan) {
         if (isfinite(fmin(cost, other_cost)))
             return true;
     }
+    if (pass->comes_near)
+        return false;
     sp_reject(call, &call->args[SP_DIG_TRUCK], SP_CODE_OUT_OF_REACH,
               "the truck leaves '%s' no room to drive: it stands too near %s",
               call->scene->current.subject->name,

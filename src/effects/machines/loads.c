@@ -102,24 +102,35 @@ static void note_pass(sp_scene *scene, sp_container_record *load, const sp_trans
         sp_discharge_check(scene, transfer->pouring);
 }
 
+// Makes a discharge take from the ground: from a pass's cut, or else at its site.
+static void draw_on_ground(sp_scene *scene, const sp_transfer *transfer, sp_discharge *discharge) {
+    discharge->from = transfer->earthwork ? transfer->earthwork->number : SP_NO_CONTAINER;
+    discharge->digs = !transfer->earthwork;
+    discharge->nominal = discharge->digs && discharge->kind == SP_TRANSFER;
+    if (discharge->digs)
+        discharge->site = transfer->site;
+    else
+        discharge->place = sp_keep_place(scene, transfer->place);
+}
+
 static void add_loading(sp_scene *scene, sp_transfer *transfer, const sp_fluid_record *dirt,
                         sp_discharge pouring) {
     const double now = scene->clock.now;
     sp_container_record *load = load_to_fill(scene, transfer->truck, dirt);
     const double capacity = load ? sp_capacity_at(load, now) : SP_NOMINAL_LOAD;
     pouring.volume = isnan(transfer->volume) ? capacity / PASSES : transfer->volume;
-    pouring.digs = true;
     if (transfer->bucket) {
         sp_container_rate(scene, transfer->bucket,
                           (sp_container_rating){.limit = INFINITY, .full = pouring.volume});
         pouring.from = transfer->bucket->number;
-        transfer->scooping = sp_discharge_add(scene, (sp_discharge){.kind = SP_TOP_UP,
-                                                                    .digs = true,
-                                                                    .into = pouring.from,
-                                                                    .from = SP_NO_CONTAINER,
-                                                                    .volume = pouring.volume});
+        sp_discharge scooping = {.kind = SP_TOP_UP,
+                                 .into = pouring.from,
+                                 .subject = transfer->truck->id,
+                                 .volume = pouring.volume};
+        draw_on_ground(scene, transfer, &scooping);
+        transfer->scooping = sp_discharge_add(scene, scooping);
     } else {
-        pouring.nominal = true;
+        draw_on_ground(scene, transfer, &pouring);
     }
     if (load) {
         pouring.fluid = NULL;
@@ -127,6 +138,8 @@ static void add_loading(sp_scene *scene, sp_transfer *transfer, const sp_fluid_r
     }
     transfer->pouring = sp_discharge_add(scene, pouring);
     scene->effects->deposit->has_dug = true;
+    if (transfer->earthwork)
+        sp_discharge_check(scene, transfer->bucket ? transfer->scooping : transfer->pouring);
     if (transfer->bucket) {
         transfer->bucket->scooping = transfer->scooping;
         transfer->bucket->unloading = transfer->pouring;
@@ -159,8 +172,13 @@ static void add_tipping(sp_scene *scene, sp_transfer *transfer, sp_discharge pou
     pouring.volume = isnan(transfer->volume) ? INFINITY : transfer->volume;
     pouring.nominal = !stated;
     pouring.tips = true;
+    pouring.is_unexpected = !stated && scene->effects->deposit->has_dug;
+    if (transfer->earthwork) {
+        pouring.into = transfer->earthwork->number;
+        pouring.place = sp_keep_place(scene, transfer->place);
+    }
     transfer->pouring = sp_discharge_add(scene, pouring);
-    if (!stated && scene->effects->deposit->has_dug)
+    if (pouring.is_unexpected || transfer->earthwork)
         sp_discharge_check(scene, transfer->pouring);
 }
 

@@ -8,10 +8,13 @@
 // Dirt that moves into or out of a truck while a machine pours.
 typedef struct sp_transfer {
     sp_entity *truck;
-    sp_container_record *bucket; // NULL for none
-    bool loads;                  // false for a tip
-    double volume;               // NAN for the default
-    double duration;             // of the pouring
+    sp_container_record *bucket;          // NULL for none
+    bool loads;                           // false for a tip
+    double volume;                        // NAN for the default
+    const sp_container_record *earthwork; // that is dug from or tipped into, or NULL
+    sp_vec3 place;                        // from which its front spreads
+    const sp_dig_site *site;              // of a pass at a point
+    double duration;                      // of the pouring
     double cycle_duration;
     double cycle_rest;          // the seconds of the cycle that follow the pouring
     double scoop_rest;          // the seconds of scooping that a pause has put off

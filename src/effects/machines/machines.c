@@ -1,5 +1,6 @@
 #include "effects/machines/machines.h"
 
+#include "effects/deposit/arguments.h"
 #include "effects/effect.h"
 #include "effects/machines/plans.h"
 #include "scene/references.h"
@@ -13,12 +14,19 @@ static const sp_statement rows[] = {
      {SP_VALUE("crane", sp_whole_object), SP_VALUE("p", sp_point), D}},
     {"DIG", sp_machine_dig, SP_MOTION,
      "An excavator or a loader makes one pass, from p in the world into the truck, whose load "
-     "gains v: by default a fifth of its capacity. A loader drives to p, to the truck and back.",
+     "gains v: by default a fifth of its capacity. It takes from a heap or rubble at p, or else digs a "
+     "hollow there. A loader drives to p, to the truck and back.",
      {SP_VALUE("machine", sp_whole_object), SP_VALUE("p", sp_point),
       SP_VALUE("truck", sp_whole_object), D, VOLUME}},
+    {"DIG", sp_machine_dig_cut, SP_MOTION,
+     "A pass that takes from a cut. It is never out of reach: the bucket goes as near as it can.",
+     {SP_VALUE("machine", sp_whole_object), SP_VALUE("cut", sp_cut_name),
+      SP_VALUE("truck", sp_whole_object), D, VOLUME}},
     {"TIP", sp_truck_tip, SP_MOTION,
-     "A dump-truck tips its load, or v of it, and lowers its bed. From the first HEAP on, its dirt piles up.",
-     {SP_VALUE("truck", sp_whole_object), D, VOLUME, SP_FLAG("HEAP")}},
+     "A dump-truck tips its load, or v of it, and lowers its bed. From the first HEAP on, its dirt piles up. "
+     "INTO makes this load part of an embankment.",
+     {SP_VALUE("truck", sp_whole_object), D, VOLUME, SP_FLAG("HEAP"),
+      SP_OPTION("INTO", "embankment", sp_embankment_name)}},
 };
 // clang-format on
 

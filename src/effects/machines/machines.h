@@ -6,4 +6,5 @@
 // The handlers of HOOKTO, DIG and TIP.
 void sp_crane_hook_to(sp_call *call);
 void sp_machine_dig(sp_call *call);
+void sp_machine_dig_cut(sp_call *call);
 void sp_truck_tip(sp_call *call);

@@ -9,6 +9,7 @@ typedef struct sp_plan_inputs {
     const sp_chain *chain;
     sp_joint_values start;
     sp_vec3 points[3];
+    uint64_t comes_near; // a flag, as wide as the rest so that there is no padding
 } sp_plan_inputs;
 
 // Gives an empty cycle the steps that were kept for the same inputs, if there are any.

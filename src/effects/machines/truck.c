@@ -2,7 +2,7 @@
 #include "effects/machines/machines.h"
 #include "scene/drive.h"
 
-enum { DURATION = 1, VOLUME, HEAP };
+enum { DURATION = 1, VOLUME, HEAP, INTO };
 
 #define TIPPED 50.0 // degrees, for a bed that has no upper limit
 
@@ -33,6 +33,10 @@ void sp_truck_tip(sp_call *call) {
     const sp_chain *chain = sp_chain_of(call, SP_TOOL_BED);
     if (!chain)
         return;
+    if (call->args[HEAP].given && call->args[INTO].given) {
+        sp_reject(call, &call->args[INTO], SP_CODE_BAD_ARGUMENT, "expected HEAP or INTO, not both");
+        return;
+    }
     const int last = chain->count - 1;
     const sp_chain_joint *bed = &chain->joints[last];
     sp_work_cycle cycle = {.duration = call->args[DURATION].number,
@@ -47,6 +51,10 @@ void sp_truck_tip(sp_call *call) {
     sp_cycle_move(&cycle, values, 1);
     sp_end_cycle(scene, truck);
     cycle.transfer = sp_plan_tipping(scene, truck, sp_number_or(&call->args[VOLUME], NAN));
+    if (call->args[INTO].given) {
+        cycle.transfer.earthwork = sp_container_of(scene, call->args[INTO].index);
+        cycle.transfer.place = sp_pose_now(scene, truck).position;
+    }
     sp_start_cycle(call, &cycle);
     sp_release(&cycle.steps);
 }

@@ -128,8 +128,8 @@ INLINE bool bounce(const sp_conditions *conditions, particle_path *path, loop_va
 // Returns the lanes that die. The normal of a sink's plane points to the side where particles die.
 INLINE mask sink(const sp_conditions *conditions, const particle_path *path, loop_variant variant) {
     mask sunk = path->to.y < conditions->floor;
-    if (!variant.plain && conditions->ground.heights)
-        sunk |= path->to.y < ground_under(&conditions->ground, path->to);
+    if (!variant.plain && (conditions->ground.heights || conditions->ground.tiled))
+        sunk |= path->to.y < ground_under(&conditions->ground, path->to, path->active);
     if (!variant.plain && conditions->deposit_count > 0 &&
         any(path->active & (path->to.y <= conditions->deposit_top))) {
         const particle_path copy = *path;

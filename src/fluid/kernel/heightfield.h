@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fluid/kernel/vectors.h"
+#include "ground/tiles.h"
 
 // The cell along one axis. The ground is level beyond the grid, so a place is clamped to the edge.
 INLINE ints cell_of(const sp_grid_axis *axis, floats place, floats *share) {
@@ -22,7 +23,7 @@ INLINE floats heights_at(const float *heights, ints places) {
     return found;
 }
 
-INLINE floats ground_under(const sp_heightfield *ground, triple place) {
+INLINE floats survey_under(const sp_heightfield *ground, triple place) {
     if (!ground->heights)
         return splat(ground->level);
     const int32_t row = ground->axes[0].cells + 1;
@@ -35,4 +36,38 @@ INLINE floats ground_under(const sp_heightfield *ground, triple place) {
     const floats last = heights_at(ground->heights, corner + row + 1);
     return ground->level +
            (first + maximum(u, v) * (middle - first) + minimum(u, v) * (last - middle));
+}
+
+// Out of line, as the lanes look their tiles up one by one.
+static __attribute__((noinline)) void read_tiles(const sp_heightfield *ground, const triple *place,
+                                                 const mask *wanted, floats *heights) {
+    for (int i = 0; i < LANES; i++) {
+        if (!(*wanted)[i])
+            continue;
+        const double *origin = ground->origin;
+        const double height =
+            sp_tile_height_near(ground->tiled, origin[0] + place->x[i], origin[2] + place->z[i],
+                                origin[1] + place->y[i] - ground->skin);
+        if (!isnan(height))
+            (*heights)[i] = (float)(height - origin[1]);
+    }
+}
+
+// Right in the `wanted` lanes, unless the ground is below `place`: then any height below `place`
+// may be given.
+INLINE floats ground_under(const sp_heightfield *ground, triple place, mask wanted) {
+    floats heights = survey_under(ground, place);
+    if (ground->tiled) {
+        wanted &= (place.x >= ground->low[0]) & (place.x <= ground->high[0]) &
+                  (place.z >= ground->low[1]) & (place.z <= ground->high[1]) &
+                  (place.y <= ground->high[2] + ground->skin);
+        if (any(wanted)) {
+            const triple copy = place;
+            const mask lanes = wanted;
+            floats found = heights;
+            read_tiles(ground, &copy, &lanes, &found);
+            heights = found;
+        }
+    }
+    return heights + ground->skin;
 }

@@ -97,7 +97,8 @@ static loop_variant variant_of(const sp_conditions *conditions) {
     const bool surface = conditions->surface_count > 0;
     const bool sink = conditions->sink_count > 0;
     return (loop_variant){!conditions->moving && !conditions->ground.heights &&
-                              conditions->surface_count <= 1 && conditions->sink_count <= 1 &&
+                              !conditions->ground.tiled && conditions->surface_count <= 1 &&
+                              conditions->sink_count <= 1 &&
                               (!surface || conditions->surfaces->kind == SP_PLANE) &&
                               (!sink || conditions->sinks->kind == SP_PLANE),
                           surface, sink};

@@ -72,9 +72,13 @@ typedef struct sp_grid_axis {
 
 // The ground, from a block's origin.
 typedef struct sp_heightfield {
-    const float *heights; // above `level`; NULL where it is all level
+    const float *heights; // of the survey, above `level`; NULL where it is all level
     sp_grid_axis axes[2];
     float level;
+    float skin;                     // is added to the ground's height
+    const struct sp_terrain *tiled; // NULL if the ground has no tiles
+    double origin[3];
+    float low[2], high[3]; // around the tiles: x and z, and then x, z and y
 } sp_heightfield;
 
 // All that acts on a block through a span of identical steps.

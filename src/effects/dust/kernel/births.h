@@ -130,7 +130,8 @@ static void emit_grains(sp_dust_block grains, const sp_dust_environment *environ
         const mask born = within(at, first, emission->end);
         const grain_kinds kind = draw_kinds(&for_kind, at, emission->coarseness);
         triple position = birth_position(wake, &kind, emission->length, &for_position, at);
-        const floats ground = ground_under(&environment->ground, position);
+        const floats ground = ground_under(
+            &environment->ground, (triple){position.x, splat(-INFINITY), position.z}, born);
         position.y = maximum(position.y, ground + CLEARANCE);
         const triple velocity = first_velocity(wake, &kind, &for_velocity, at);
         start_particles(&grains, at, born, position, velocity);

@@ -75,7 +75,8 @@ INLINE mask collide_with_ground(const sp_dust_block *grains, uint32_t at, grain_
                                 const sp_dust_environment *environment) {
     const mask stone = is_stone(dust->size);
     const triple end = plus(dust->position, scaled(dust->velocity, splat(STEP)));
-    floats floor = ground_under(&environment->ground, end);
+    floats floor = ground_under(&environment->ground, (triple){end.x, end.y - 2 * CLEARANCE, end.z},
+                                *(const ints *)(grains->lanes->status + at) > SP_DEAD);
     if (any(stone))
         floor = blend(stone, maximum(floor, *grain_array(grains, SP_STONE_DECK, at)), floor);
     const floats rise = floor + CLEARANCE - dust->position.y;

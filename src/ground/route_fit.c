@@ -1,7 +1,7 @@
 // The beds of the routes are fixed first. Slopes run out from the beds to the untouched ground. On
 // level ground, all that the slopes enclose is dug out or filled in; a terrain keeps whatever the
 // slopes do not reach. Benches are cut last.
-#include "ground/earthworks.h"
+#include "ground/route_fit.h"
 
 #include "base/error.h"
 #include "base/random.h"
@@ -58,7 +58,7 @@ static double usual_cell(double side, double narrowest) {
     return fmax(CLAMP(cell, side / MOST_USUAL_CELLS, side / FEWEST_CELLS), FINEST_CELL);
 }
 
-// Widens an extent to where the routes' slopes meet the level.
+// Widens an extent to where the routes' slopes meet a level.
 static void widen(route_extent *all, const sp_routes *routes, double level, double grade) {
     sp_each(route, routes) {
         for (uint32_t i = 0; i < route->line.count; i++) {
@@ -71,7 +71,7 @@ static void widen(route_extent *all, const sp_routes *routes, double level, doub
 }
 
 static bool lay_out_level(sp_terrain_draft *site, const route_extent *all,
-                          const sp_earthworks *works, char **error) {
+                          const sp_route_fit *works, char **error) {
     const sp_vec3 size = sp_subtract(all->high, all->low);
     const double side = fmax(size.x, size.z);
     const double cell = works->cell > 0 ? works->cell : usual_cell(side, all->narrowest);
@@ -90,7 +90,7 @@ static bool lay_out_level(sp_terrain_draft *site, const route_extent *all,
 
 // The old terrain's heights go to `before`, and the site's are not known yet.
 static bool lay_out_on_terrain(sp_terrain_draft *site, sp_grid *before, const route_extent *all,
-                               const sp_earthworks *works, char **error) {
+                               const sp_route_fit *works, char **error) {
     const sp_regridding wanted = {
         .low = all->low,
         .high = all->high,
@@ -226,6 +226,7 @@ static void meet_level_ground(sp_terrain_draft *site, const envelope *limits) {
             ground->values[i] = 0;
             site->kinds[i] = SP_GROUND_LEVEL;
         }
+    sp_grid_set_border(&site->ground, 0);
 }
 
 // Floods out from the beds, over the ground that stands too high or lies too low for their slopes.
@@ -247,7 +248,7 @@ static void meet_terrain(sp_terrain_draft *site, const envelope *limits, const s
         const float lowest = -limits->minus_lowest.values[i];
         const float highest = limits->highest.values[i];
         if (reached[i])
-            sp_add_to_site(site, i);
+            site->kinds[i] = SP_GROUND_SITE;
         if (!reached[i])
             heights[i] = before->values[i];
         else if (isnan(heights[i]) && lowest <= highest)
@@ -313,7 +314,6 @@ static void shape(sp_terrain_draft *site, const sp_routes *routes, const sp_grid
     else
         meet_level_ground(site, &limits);
     release_envelope(&limits);
-    sp_grid_set_border(&site->ground, 0);
     sp_grid_fill(&site->ground);
     if (bench / grade >= 3 * sp_widest_spacing(site)) // the grid cannot show narrower benches
         cut_benches(site, &clear, before, bench, grade);
@@ -323,15 +323,15 @@ static void shape(sp_terrain_draft *site, const sp_routes *routes, const sp_grid
 // Slopes on a terrain seldom run as far as the level ground, so the box is that of the routes.
 static sp_land land_of(sp_terrain_draft *site, const route_extent *paths, const route_extent *all,
                        bool is_on_terrain) {
-    sp_terrain *terrain = sp_terrain_make(site);
     if (is_on_terrain)
-        return (sp_land){terrain, paths->low, paths->high};
+        return (sp_land){sp_design_grid_make(site), paths->low, paths->high};
+    sp_terrain *terrain = sp_terrain_make(site);
     return (sp_land){terrain,
                      {all->low.x, site->origin.y + terrain->lowest, all->low.z},
                      {all->high.x, site->origin.y + terrain->highest, all->high.z}};
 }
 
-bool sp_fit_routes(const sp_routes *routes, const sp_earthworks *works, sp_land *land,
+bool sp_fit_routes(const sp_routes *routes, const sp_route_fit *works, sp_land *land,
                    char **error) {
     const route_extent paths = extent_of(routes);
     const sp_sine_cosine slope = sp_sincos(works->slope);
@@ -343,7 +343,8 @@ bool sp_fit_routes(const sp_routes *routes, const sp_earthworks *works, sp_land 
         return sp_fail(error, "one is past the limit of %g %s from the level ground",
                        SP_LENGTH(works->units, SP_LARGEST_HEIGHT));
     route_extent all = paths;
-    widen(&all, routes, level, grade);
+    widen(&all, routes, level + (works->old ? works->old->lowest : 0), grade);
+    widen(&all, routes, level + (works->old ? works->old->highest : 0), grade);
     sp_terrain_draft site = {.origin.y = level};
     sp_grid before = {0};
     if (!(works->old ? lay_out_on_terrain(&site, &before, &all, works, error)
