@@ -21,10 +21,9 @@ typedef struct sp_world {
     double time;    // of the frame that is being derived, on the recording's clock
     sp_phase phase; // that is running; the phases before it are complete up to `time`
 
-    struct sp_ledger *ledger;               // SP_PHASE_GROUND
-    sp_ground_view *ground;                 // SP_PHASE_GROUND
-    struct sp_wetting *wetting;             // SP_PHASE_WATER
-    struct sp_drainage_maps *drainage_maps; // SP_PHASE_WATER
+    struct sp_ledger *ledger;   // SP_PHASE_GROUND
+    sp_ground_view *ground;     // SP_PHASE_GROUND
+    struct sp_wetting *wetting; // SP_PHASE_WATER
 } sp_world;
 
 // Every function through which a later phase reads an earlier one begins with this assertion.

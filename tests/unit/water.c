@@ -346,7 +346,7 @@ TEST(bad_statements_are_refused) {
         {BLOCK "FLOAT B DENSITY 0;", SP_CODE_OUT_OF_RANGE, "density"},
         {"EXCAVATE DISC (0,1,0) 3;", SP_CODE_OUT_OF_REACH, "nothing is dug"},
         {"EXCAVATE DISC (0,-1,0) 900 CELL 0.01;", SP_CODE_LIMIT, "limit"},
-        {"EXCAVATE DISC (0,-1e9,0) 1;", SP_CODE_LIMIT, "deeper"},
+        {"EXCAVATE DISC (0,-1e9,0) 1;", SP_CODE_LIMIT, "from the level ground"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(replay) run = replay_with((sp_trace_options){0}, cases[i].text);

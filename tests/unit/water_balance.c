@@ -209,10 +209,12 @@ TEST(the_basins_of_rough_ground_hold_what_a_flood_leaves) {
         for (size_t i = 0; i < sp_grid_size(&grid); i++)
             grid.values[i] = (float)g_rand_int_range(dice, -2, seed % 2 ? 3 : 200);
         sp_terrain *terrain = sp_terrain_make(&draft);
-        sp_drainage *map = sp_drainage_make(terrain);
+        sp_drainage *map = sp_drainage_make(terrain, 0, NULL);
         double held = 0;
-        for (size_t i = 0; i < sp_grid_size(&grid); i++)
-            held += map->heights[i] - terrain->heights[i];
+        for (uint32_t cell = 0; cell < sp_cell_count(map); cell++) {
+            const sp_vec3 at = sp_cell_point(map, cell);
+            held += (at.y - sp_terrain_height(terrain, at.x, at.z)) * map->grid.areas[cell];
+        }
         sp_each(basin, &map->basins) {
             held += basin->parent == SP_NO_BASIN ? basin->capacity : 0;
         }

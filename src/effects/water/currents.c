@@ -102,8 +102,9 @@ static void sample_streams(const sp_water_state *state, sp_vec3 point, uint32_t 
             sp_section_at(state, reach, nearest_travel_time(reach, point));
         const sp_vec3 inward = {section.point.x - point.x, 0, section.point.z - point.z};
         const double off = sp_length(inward);
-        if (off > (section.width + sp_cell_side(state->map)) / 2 || off >= nearest ||
-            section.point.y <= still)
+        if (off > (section.width + sp_cell_side(state->map, sp_last(&reach->path->nodes)->cell)) /
+                      2 ||
+            off >= nearest || section.point.y <= still)
             continue;
         nearest = off;
         *found = (sp_water_sample){section.point.y, reach->water.liquid.density,

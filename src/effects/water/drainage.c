@@ -2,165 +2,143 @@
 
 #include "base/angles.h"
 #include "base/lifetimes.h"
-#include "ground/draft.h"
-
-#include <limits.h>
 
 enum {
-    MOST_CELLS = 1 << 19, // a larger terrain is sampled more thinly
-    MOST_HOLLOWS = 192,   // beyond this many, the shallowest hollows are filled
+    MOST_HOLLOWS = 192, // beyond this many, the shallowest hollows are filled
     SPURIOUS_CELLS = 24,
     MOST_CHANNEL_HEADS = 48,
-    UNDECIDED = SP_NO_DIRECTION + 1,
 };
 
 #define SPURIOUS_VOLUME 0.02
 #define LEAST_CATCHMENT 40.0 // square metres, for a channel head
 #define UNLABELLED (SP_NO_BASIN - 1)
 
-const int sp_neighbour_steps[SP_NEIGHBOURS][2] = {{1, 0},   {1, 1},  {0, 1},  {-1, 0},
-                                                  {-1, -1}, {0, -1}, {1, -1}, {-1, 1}};
+#define UNDECIDED (SP_NO_CELL - 1)
+#define WORKED_RANK 1e4F // a hollow in worked ground ranks as if it were this many times as deep
 
-uint32_t sp_cell_at(const sp_drainage *map, double x, double z) {
-    if (!map)
+uint32_t sp_same_cell(const sp_drainage *from, const sp_drainage *to, uint32_t cell) {
+    if (cell == SP_NO_CELL)
         return SP_NO_CELL;
-    const double column = (x - map->terrain->origin[0]) / map->spacing[0] + 0.5;
-    const double row = (z - map->terrain->origin[2]) / map->spacing[1] + 0.5;
-    if (!(column >= 0 && column < map->columns && row >= 0 && row < map->rows))
-        return SP_NO_CELL;
-    return (uint32_t)((int)row * map->columns + (int)column);
+    const sp_vec3 point = sp_cell_point(from, cell);
+    const uint32_t found = sp_cell_at(to, point.x, point.z);
+    return found != SP_NO_CELL && sp_vec3_equal(sp_cell_point(to, found), point) ? found
+                                                                                 : SP_NO_CELL;
 }
 
-sp_vec3 sp_cell_point(const sp_drainage *map, uint32_t cell) {
-    const div_t place = div((int)cell, map->columns);
-    return (sp_vec3){map->terrain->origin[0] + place.rem * map->spacing[0],
-                     sp_cell_height(map, cell),
-                     map->terrain->origin[2] + place.quot * map->spacing[1]};
+// A step from a cell to a neighbour in a block of another size, listed under that neighbour.
+typedef struct seam_step {
+    uint32_t from, next;
+} seam_step;
+
+// Scratch space for finding hollows.
+typedef struct flat_search {
+    sp_indices queue;
+    SP_ARRAY(seam_step) seams; // the first is unused, so that 0 ends a list
+    uint32_t *first_seam;      // for each cell
+} flat_search;
+
+static bool crosses_seam(const sp_drainage *map, uint32_t cell, uint32_t beside) {
+    return sp_block_of(&map->grid, cell)->key.level != sp_block_of(&map->grid, beside)->key.level;
 }
 
-// The sample whose height a cell takes. Where a wide stride lands on the apron, the nearest sample
-// of the site is used, so that the apron neither dams nor drains a hollow.
-static int sample_for(const sp_terrain *terrain, int column, int row, int stride) {
-    int nearest = row * terrain->columns + column;
-    if (terrain->kinds[nearest] != SP_GROUND_APRON)
-        return nearest;
-    int least = INT_MAX;
-    for (int r = MAX(row - stride + 1, 0); r < MIN(row + stride, terrain->rows); r++)
-        for (int c = MAX(column - stride + 1, 0); c < MIN(column + stride, terrain->columns); c++) {
-            const int squared = (r - row) * (r - row) + (c - column) * (c - column);
-            if (terrain->kinds[r * terrain->columns + c] == SP_GROUND_SITE && squared < least) {
-                least = squared;
-                nearest = r * terrain->columns + c;
-            }
+// The steepest way down from a cell: UNDECIDED for none, and SP_NO_CELL at the grid's edge.
+static uint32_t steepest_from(const sp_drainage *map, uint32_t cell,
+                              const float inverse_distance[SP_EDGES], flat_search *search) {
+    const float *heights = map->grid.heights;
+    uint32_t around[SP_EDGES];
+    sp_list_neighbours(&map->grid, cell, around);
+    const bool is_inside = sp_is_inside_block(cell);
+    uint32_t best = UNDECIDED;
+    float steepest = 0;
+    for (int i = 0; i < SP_EDGES; i++) {
+        const uint32_t beside = around[i];
+        const float drop = heights[cell] - heights[beside];
+        float slope = drop * inverse_distance[i];
+        if (!is_inside && beside == cell)
+            return SP_NO_CELL;
+        if (!is_inside && crosses_seam(map, cell, beside)) {
+            slope = drop / (float)sp_length_xz(
+                               sp_subtract(sp_cell_point(map, beside), sp_cell_point(map, cell)));
+            *sp_push(&search->seams) = (seam_step){cell, search->first_seam[beside]};
+            search->first_seam[beside] = search->seams.count - 1;
         }
-    return nearest;
+        best = slope > steepest ? beside : best;
+        steepest = MAX(slope, steepest);
+    }
+    return best;
 }
 
-static bool is_outfall(const sp_terrain *terrain, int column, int row) {
-    const uint8_t kind = terrain->kinds[row * terrain->columns + column];
-    return kind == SP_GROUND_APRON ||
-           (kind == SP_GROUND_SITE &&
-            sp_site_triangles(terrain, column, row) < SP_SAMPLE_TRIANGLES);
+static void find_flow_directions(sp_drainage *map, flat_search *search) {
+    for (uint32_t first = 0; first < sp_cell_count(map); first += SP_BLOCK_CELLS) {
+        const double *spacing = sp_block_of(&map->grid, first)->place.cell;
+        float inverse_distance[SP_EDGES];
+        for (int i = 0; i < SP_EDGES; i++)
+            inverse_distance[i] =
+                (float)(1 / sp_length((sp_vec3){sp_neighbour_steps[i][0] * spacing[0], 0,
+                                                sp_neighbour_steps[i][1] * spacing[1]}));
+        for (uint32_t cell = first; cell < first + SP_BLOCK_CELLS; cell++)
+            map->downhill[cell] = steepest_from(map, cell, inverse_distance, search);
+    }
 }
 
-static void sample_terrain(sp_drainage *map, const sp_terrain *terrain) {
-    int stride = 0;
-    do {
-        stride++;
-        map->columns = (terrain->columns + stride - 2) / stride + 1;
-        map->rows = (terrain->rows + stride - 2) / stride + 1;
-    } while (sp_cell_count(map) > MOST_CELLS);
-    map->stride = stride;
-    map->spacing[0] = terrain->spacing[0] * stride;
-    map->spacing[1] = terrain->spacing[1] * stride;
-    map->cell_area = map->spacing[0] * map->spacing[1];
-    map->heights = sp_new_zeroed(float, sp_cell_count(map));
-    map->outfalls = sp_new_zeroed(bool, sp_cell_count(map));
-    for (int row = 1; row < map->rows - 1; row++)
-        for (int column = 1; column < map->columns - 1; column++) {
-            const int cell = row * map->columns + column;
-            map->heights[cell] =
-                terrain->heights[sample_for(terrain, column * stride, row * stride, stride)];
-            map->outfalls[cell] = is_outfall(terrain, column * stride, row * stride);
-        }
-}
-
-static void find_flow_directions(sp_drainage *map) {
-    float inverse_distance[SP_EDGES];
-    for (int direction = 0; direction < SP_EDGES; direction++)
-        inverse_distance[direction] =
-            (float)(1 / sp_length((sp_vec3){sp_neighbour_steps[direction][0] * map->spacing[0], 0,
-                                            sp_neighbour_steps[direction][1] * map->spacing[1]}));
-    memset(map->directions, SP_NO_DIRECTION, sp_cell_count(map));
-    for (int row = 1; row < map->rows - 1; row++)
-        for (int column = 1; column < map->columns - 1; column++) {
-            const uint32_t cell = (uint32_t)(row * map->columns + column);
-            double steepest = 0;
-            map->directions[cell] = UNDECIDED;
-            for (int direction = 0; direction < SP_EDGES; direction++) {
-                const uint32_t beside = sp_neighbour(map, cell, direction);
-                const double drop = map->heights[cell] - map->heights[beside];
-                if (drop * inverse_distance[direction] > steepest) {
-                    steepest = drop * inverse_distance[direction];
-                    map->directions[cell] = (uint8_t)direction;
-                }
-            }
-        }
+static inline void join_flat(sp_drainage *map, sp_indices *queue, uint32_t cell, uint32_t beside,
+                             bool still) {
+    if (map->downhill[beside] != UNDECIDED || map->grid.heights[beside] != map->grid.heights[cell])
+        return;
+    map->downhill[beside] = still ? SP_NO_CELL : cell;
+    map->hollow[beside] = map->hollow[cell];
+    *sp_push(queue) = beside;
 }
 
 // Flood-fills from the queue over undecided cells of the same height, and empties the queue. The
 // cells drain back towards the queued cells or, if `still`, nowhere.
-static void spread_over_flat(sp_drainage *map, sp_indices *queue, bool still) {
+static void spread_over_flat(sp_drainage *map, flat_search *search, bool still) {
+    sp_indices *queue = &search->queue;
     for (uint32_t next = 0; next < queue->count; next++) {
         const uint32_t cell = queue->items[next];
-        for (int direction = 0; direction < SP_EDGES; direction++) {
-            // A step off the border leaves the grid, or comes to the far border, which is decided.
-            const uint32_t beside = sp_neighbour(map, cell, direction);
-            if (beside >= sp_cell_count(map) || map->directions[beside] != UNDECIDED ||
-                map->heights[beside] != map->heights[cell])
-                continue;
-            map->directions[beside] =
-                still ? SP_NO_DIRECTION : (uint8_t)((direction + SP_EDGES / 2) % SP_EDGES);
-            map->hollow[beside] = map->hollow[cell];
-            *sp_push(queue) = beside;
-        }
+        uint32_t around[SP_EDGES];
+        sp_list_neighbours(&map->grid, cell, around);
+        for (int i = 0; i < SP_EDGES; i++)
+            join_flat(map, queue, cell, around[i], still);
+        for (uint32_t i = search->first_seam[cell]; i > 0; i = search->seams.items[i].next)
+            join_flat(map, queue, cell, search->seams.items[i].from, still);
     }
     queue->count = 0;
 }
 
 // A flat drains to its nearest way down, or else to its nearest outfall.
-static void drain_flats(sp_drainage *map, sp_indices *queue) {
+static void drain_flats(sp_drainage *map, flat_search *search) {
     for (uint32_t cell = 0; cell < sp_cell_count(map); cell++) {
-        if (map->outfalls[cell]) {
-            map->directions[cell] = SP_NO_DIRECTION;
+        if (sp_is_outfall(map, cell)) {
+            map->downhill[cell] = SP_NO_CELL;
             map->hollow[cell] = SP_NO_BASIN;
         }
-        if (map->directions[cell] < SP_NO_DIRECTION)
-            *sp_push(queue) = cell;
+        if (map->downhill[cell] < UNDECIDED)
+            *sp_push(&search->queue) = cell;
     }
-    spread_over_flat(map, queue, false);
+    spread_over_flat(map, search, false);
     for (uint32_t cell = 0; cell < sp_cell_count(map); cell++)
-        if (map->outfalls[cell])
-            *sp_push(queue) = cell;
-    spread_over_flat(map, queue, false);
+        if (sp_is_outfall(map, cell))
+            *sp_push(&search->queue) = cell;
+    spread_over_flat(map, search, false);
 }
 
 // Classifies each flat as the level ground, a flat that drains, or a hollow's floor.
-static void resolve_flats(sp_drainage *map, sp_indices *queue) {
+static void resolve_flats(sp_drainage *map, flat_search *search) {
     for (uint32_t cell = 0; cell < sp_cell_count(map); cell++) {
-        map->hollow[cell] = map->directions[cell] == SP_NO_DIRECTION ? SP_NO_BASIN : UNLABELLED;
-        if (map->directions[cell] == SP_NO_DIRECTION)
-            *sp_push(queue) = cell;
+        map->hollow[cell] = map->downhill[cell] == SP_NO_CELL ? SP_NO_BASIN : UNLABELLED;
+        if (map->downhill[cell] == SP_NO_CELL)
+            *sp_push(&search->queue) = cell;
     }
-    spread_over_flat(map, queue, true);
-    drain_flats(map, queue);
+    spread_over_flat(map, search, true);
+    drain_flats(map, search);
     for (uint32_t cell = 0; cell < sp_cell_count(map); cell++) {
-        if (map->directions[cell] != UNDECIDED)
+        if (map->downhill[cell] != UNDECIDED)
             continue;
-        map->directions[cell] = SP_NO_DIRECTION;
+        map->downhill[cell] = SP_NO_CELL;
         map->hollow[cell] = map->basins.count;
-        *sp_push(queue) = cell;
-        spread_over_flat(map, queue, true);
+        *sp_push(&search->queue) = cell;
+        spread_over_flat(map, search, true);
         *sp_push(&map->basins) = (sp_basin){.parent = SP_NO_BASIN,
                                             .children = {SP_NO_BASIN, SP_NO_BASIN},
                                             .bottom = cell,
@@ -176,32 +154,41 @@ typedef struct ranked_cell {
 
 typedef SP_ARRAY(ranked_cell) ranked_cells;
 
-static int by_rising_height(const void *left, const void *right) {
-    const ranked_cell *a = left;
-    const ranked_cell *b = right;
-    if (a->height != b->height)
-        return a->height < b->height ? -1 : 1;
-    if (a->cell != b->cell)
-        return a->cell < b->cell ? -1 : 1;
-    return (a->beside > b->beside) - (a->beside < b->beside);
+// A number that orders as a height does.
+static uint32_t rank_of(float height) {
+    const float plain = height + 0.0F; // not -0
+    uint32_t bits = 0;
+    memcpy(&bits, &plain, sizeof bits);
+    return bits >> 31 ? ~bits : bits | 1U << 31;
 }
 
+// A radix sort, which keeps equal heights in their order.
 static void sort_by_height(ranked_cells *list) {
-    if (list->count > 0)
-        qsort(list->items, list->count, sizeof *list->items, by_rising_height);
+    SP_AUTOFREE ranked_cell *spare = sp_new(ranked_cell, list->count + 1);
+    for (int shift = 0; shift < 32; shift += 8) {
+        const ranked_cell *from = shift % 16 ? spare : list->items;
+        ranked_cell *to = shift % 16 ? list->items : spare;
+        uint32_t starts[UINT8_MAX + 2] = {0};
+        for (uint32_t i = 0; i < list->count; i++)
+            starts[(rank_of(from[i].height) >> shift & UINT8_MAX) + 1]++;
+        for (int digit = 1; digit <= UINT8_MAX; digit++)
+            starts[digit] += starts[digit - 1];
+        for (uint32_t i = 0; i < list->count; i++)
+            to[starts[rank_of(from[i].height) >> shift & UINT8_MAX]++] = from[i];
+    }
 }
 
 static ranked_cells saddles_of(const sp_drainage *map) {
     ranked_cells saddles = {0};
-    for (int row = 0; row < map->rows - 1; row++)
-        for (int column = 0; column < map->columns - 1; column++)
-            for (int direction = 0; direction < SP_EDGES / 2; direction++) {
-                const uint32_t cell = (uint32_t)(row * map->columns + column);
-                const uint32_t beside = sp_neighbour(map, cell, direction);
-                if (map->hollow[cell] != map->hollow[beside])
-                    *sp_push(&saddles) =
-                        (ranked_cell){MAX(map->heights[cell], map->heights[beside]), cell, beside};
-            }
+    for (uint32_t cell = 0; cell < sp_cell_count(map); cell++) {
+        uint32_t around[SP_EDGES];
+        sp_list_neighbours(&map->grid, cell, around);
+        for (int i = 0; i < SP_EDGES; i++)
+            if (map->hollow[cell] != map->hollow[around[i]] &&
+                (i < SP_EDGES / 2 || crosses_seam(map, cell, around[i])))
+                *sp_push(&saddles) = (ranked_cell){
+                    MAX(map->grid.heights[cell], map->grid.heights[around[i]]), cell, around[i]};
+    }
     sort_by_height(&saddles);
     return saddles;
 }
@@ -229,7 +216,7 @@ static void build_basin_tree(sp_drainage *map) {
                                    find_root(joined, map->hollow[ends[1]])};
         if (sides[0] == sides[1])
             continue;
-        const double spill_level = map->terrain->origin[1] + saddle->height;
+        const double spill_level = map->grid.terrain->origin[1] + saddle->height;
         const bool meet = sides[0] != SP_NO_BASIN && sides[1] != SP_NO_BASIN;
         uint32_t bottom = SP_NO_CELL;
         for (int i = 0; i < 2; i++) {
@@ -240,7 +227,7 @@ static void build_basin_tree(sp_drainage *map) {
             side->spill_level = spill_level;
             side->rim = ends[i];
             side->outlet = ends[1 - i];
-            if (bottom == SP_NO_CELL || map->heights[side->bottom] < map->heights[bottom])
+            if (bottom == SP_NO_CELL || map->grid.heights[side->bottom] < map->grid.heights[bottom])
                 bottom = side->bottom;
         }
         if (meet)
@@ -258,9 +245,20 @@ static sp_cell_box box_union(sp_cell_box a, sp_cell_box b) {
 }
 
 static sp_cell_box box_of(const sp_drainage *map, uint32_t cell) {
-    const div_t place = div((int)cell, map->columns);
-    const uint16_t at[2] = {(uint16_t)place.rem, (uint16_t)place.quot};
-    return (sp_cell_box){{at[0], at[1]}, {at[0], at[1]}};
+    const sp_vec3 at = sp_subtract(sp_cell_point(map, cell), map->corner);
+    const double *spacing = sp_block_of(&map->grid, cell)->place.cell;
+    return (sp_cell_box){{(float)(at.x - spacing[0]), (float)(at.z - spacing[1])},
+                         {(float)(at.x + spacing[0]), (float)(at.z + spacing[1])}};
+}
+
+// Until the table is built, a stage's area and box are those of the cells at its own height.
+static void add_to_stages(const sp_drainage *map, sp_basin *basin, uint32_t cell) {
+    const sp_cell_box box = box_of(map, cell);
+    if (basin->stages.count == 0 || sp_last(&basin->stages)->height != map->grid.heights[cell])
+        *sp_push(&basin->stages) = (sp_stage){.height = map->grid.heights[cell], .wet = box};
+    sp_stage *stage = sp_last(&basin->stages);
+    stage->area += map->grid.areas[cell];
+    stage->wet = box_union(stage->wet, box);
 }
 
 // Lists each cell that can be flooded under the smallest basin that spills above the cell.
@@ -277,13 +275,13 @@ static void list_stages(sp_drainage *map) {
     for (uint32_t cell = 0; cell < sp_cell_count(map); cell++)
         if (map->hollow[cell] != SP_NO_BASIN &&
             sp_cell_height(map, cell) < highest[map->hollow[cell]])
-            *sp_push(&beds) = (ranked_cell){map->heights[cell], cell, 0};
+            *sp_push(&beds) = (ranked_cell){map->grid.heights[cell], cell, 0};
     sort_by_height(&beds);
     sp_each(bed, &beds) {
         uint32_t *owner = &owners[map->hollow[bed->cell]];
         while (basins[*owner].spill_level <= sp_cell_height(map, bed->cell))
             *owner = basins[*owner].parent;
-        *sp_push(&basins[*owner].stages) = (sp_stage){0, bed->height, box_of(map, bed->cell)};
+        add_to_stages(map, &basins[*owner], bed->cell);
     }
     sp_release(&beds);
 }
@@ -295,16 +293,17 @@ static void build_stage_tables(sp_drainage *map) {
         for (int i = 0; i < 2 && basin->children[i] != SP_NO_BASIN; i++) {
             const sp_basin *child = &map->basins.items[basin->children[i]];
             basin->base_volume += child->capacity;
-            basin->covered += child->covered + child->stages.count;
+            basin->covered +=
+                child->stages.count > 0 ? sp_last(&child->stages)->area : child->covered;
             basin->sheet_area += child->sheet_area;
             basin->wet = box_union(basin->wet, sp_basin_at_volume(map, child, INFINITY).wet);
         }
-        sp_stage last = {basin->base_volume, 0, basin->wet};
+        sp_stage last = {basin->base_volume, basin->covered, 0, basin->wet};
         double level = basin->base;
-        double cells = basin->covered;
         sp_each(stage, &basin->stages) {
-            const double next = map->terrain->origin[1] + stage->height;
-            stage->volume = last.volume + (next - level) * cells++ * map->cell_area;
+            const double next = map->grid.terrain->origin[1] + stage->height;
+            stage->volume = last.volume + (next - level) * last.area;
+            stage->area += last.area;
             stage->wet = box_union(stage->wet, last.wet);
             last = *stage;
             level = next;
@@ -318,9 +317,10 @@ static sp_pond_geometry geometry_at_stage(const sp_drainage *map, const sp_basin
                                           uint32_t stages, double *volume) {
     const sp_stage *stage = stages > 0 ? &basin->stages.items[stages - 1] : NULL;
     *volume = stage ? stage->volume : basin->base_volume;
-    return (sp_pond_geometry){stage ? map->terrain->origin[1] + stage->height : basin->base,
-                              MAX(basin->covered + stages, 1) * map->cell_area,
-                              stage ? stage->wet : basin->wet};
+    return (sp_pond_geometry){
+        stage ? map->grid.terrain->origin[1] + stage->height : basin->base,
+        MAX(stage ? stage->area : basin->covered, map->grid.areas[basin->bottom]),
+        stage ? stage->wet : basin->wet};
 }
 
 sp_pond_geometry sp_basin_at_volume(const sp_drainage *map, const sp_basin *basin, double volume) {
@@ -335,7 +335,7 @@ double sp_basin_volume(const sp_drainage *map, const sp_basin *basin, double lev
     uint32_t low = 0;
     for (uint32_t high = basin->stages.count; low < high;) {
         const uint32_t middle = (low + high) / 2;
-        if (map->terrain->origin[1] + basin->stages.items[middle].height <= level)
+        if (map->grid.terrain->origin[1] + basin->stages.items[middle].height <= level)
             low = middle + 1;
         else
             high = middle;
@@ -346,25 +346,26 @@ double sp_basin_volume(const sp_drainage *map, const sp_basin *basin, double lev
 }
 
 static void find_hollows(sp_drainage *map) {
-    sp_indices trail = {0};
+    flat_search search = {.first_seam = sp_new_zeroed(uint32_t, sp_cell_count(map))};
+    *sp_push(&search.seams) = (seam_step){0};
     map->basins.count = 0;
-    find_flow_directions(map);
-    resolve_flats(map, &trail);
+    find_flow_directions(map, &search);
+    resolve_flats(map, &search);
     for (uint32_t start = 0; start < sp_cell_count(map); start++) {
-        uint32_t cell = start;
-        while (map->directions[cell] < SP_NO_DIRECTION && map->hollow[cell] == UNLABELLED) {
-            *sp_push(&trail) = cell;
-            cell = sp_neighbour(map, cell, map->directions[cell]);
-        }
-        for (; trail.count > 0; trail.count--)
-            map->hollow[*sp_last(&trail)] = map->hollow[cell];
+        uint32_t end = start;
+        while (map->hollow[end] == UNLABELLED)
+            end = map->downhill[end];
+        for (uint32_t cell = start; cell != end; cell = map->downhill[cell])
+            map->hollow[cell] = map->hollow[end];
     }
-    sp_release(&trail);
+    sp_release(&search.queue);
+    sp_release(&search.seams);
+    free(search.first_seam);
     build_basin_tree(map);
 }
 
 static float spill_height(const sp_drainage *map, const sp_basin *basin) {
-    return MAX(map->heights[basin->rim], map->heights[basin->outlet]);
+    return MAX(map->grid.heights[basin->rim], map->grid.heights[basin->outlet]);
 }
 
 // Whether a basin is a few cells that hold a bucketful, as the grid leaves along a narrow trench.
@@ -373,13 +374,14 @@ static bool is_spurious(const sp_drainage *map, const sp_basin *basin) {
     uint32_t count = 1;
     double volume = 0;
     for (uint32_t next = 0; next < count && count <= SPURIOUS_CELLS; next++) {
-        volume += (spill_height(map, basin) - map->heights[wet[next]]) * map->cell_area;
+        volume +=
+            (spill_height(map, basin) - map->grid.heights[wet[next]]) * map->grid.areas[wet[next]];
         for (int direction = 0; direction < SP_EDGES; direction++) {
             uint32_t known = 0;
             wet[count] = sp_neighbour(map, wet[next], direction);
             while (wet[known] != wet[count])
                 known++;
-            count += known == count && map->heights[wet[count]] < spill_height(map, basin);
+            count += known == count && map->grid.heights[wet[count]] < spill_height(map, basin);
         }
     }
     return count <= SPURIOUS_CELLS && volume < SPURIOUS_VOLUME;
@@ -389,7 +391,11 @@ static bool is_spurious(const sp_drainage *map, const sp_basin *basin) {
 static float prominence_of(const sp_drainage *map, const sp_basin *basin) {
     if (basin->parent != SP_NO_BASIN && map->basins.items[basin->parent].bottom == basin->bottom)
         return INFINITY;
-    return is_spurious(map, basin) ? 0 : spill_height(map, basin) - map->heights[basin->bottom];
+    const float rank =
+        sp_kind_of_cell(&map->grid, basin->bottom) == SP_CELL_WORKED ? WORKED_RANK : 1;
+    return is_spurious(map, basin)
+               ? 0
+               : rank * (spill_height(map, basin) - map->grid.heights[basin->bottom]);
 }
 
 static int by_falling_size(const void *a, const void *b) {
@@ -417,18 +423,18 @@ static bool fill_shallowest(sp_drainage *map) {
     }
     for (uint32_t cell = 0; cell < sp_cell_count(map); cell++)
         if (map->hollow[cell] != SP_NO_BASIN)
-            map->heights[cell] = MAX(map->heights[cell], fills[map->hollow[cell]]);
+            map->grid.heights[cell] = MAX(map->grid.heights[cell], fills[map->hollow[cell]]);
     return true;
 }
 
 // The cell that rain on an outfall runs to: the steepest way down within the site, if there is one.
-static uint32_t inwards_from(const sp_drainage *map, const uint32_t *sixths, uint32_t outfall) {
+static uint32_t inwards_from(const sp_drainage *map, uint32_t outfall) {
     uint32_t best = outfall;
     double steepest = 0;
     for (int direction = 0; direction < SP_NEIGHBOURS; direction++) {
         const uint32_t beside = sp_neighbour(map, outfall, direction);
         const sp_vec3 step = sp_subtract(sp_cell_point(map, beside), sp_cell_point(map, outfall));
-        if (sixths[beside] > 0 && -step.y / sp_length_xz(step) > steepest) {
+        if (map->grid.site_areas[beside] > 0 && -step.y / sp_length_xz(step) > steepest) {
             steepest = -step.y / sp_length_xz(step);
             best = beside;
         }
@@ -436,62 +442,57 @@ static uint32_t inwards_from(const sp_drainage *map, const uint32_t *sixths, uin
     return best;
 }
 
-// The site's area in each cell. Areas are whole sixths of a terrain cell, so that they add up to
-// the site exactly. The caller frees the result.
-static uint32_t *site_areas(const sp_drainage *map) {
-    const int stride = map->stride;
-    uint32_t *sixths = sp_new_zeroed(uint32_t, sp_cell_count(map));
-    for (int row = 0; row < map->terrain->rows; row++)
-        for (int column = 0; column < map->terrain->columns; column++)
-            sixths[(row + stride / 2) / stride * map->columns + (column + stride / 2) / stride] +=
-                (uint32_t)sp_site_triangles(map->terrain, column, row);
+// The area whose rain starts on each cell. The caller frees the result.
+static double *catchments_of(const sp_drainage *map) {
+    double *areas = sp_duplicate(map->grid.site_areas, sp_cell_count(map) * sizeof *areas);
     for (uint32_t cell = 0; cell < sp_cell_count(map); cell++) {
-        if (!map->outfalls[cell] || sixths[cell] == 0)
+        if (!sp_is_outfall(map, cell) || areas[cell] == 0)
             continue;
-        const uint32_t inner = inwards_from(map, sixths, cell);
-        if (!map->outfalls[inner])
-            sixths[inner] += sixths[cell]; // an outfall passes nothing on, so needs no clearing
+        const uint32_t inner = inwards_from(map, cell);
+        if (!sp_is_outfall(map, inner))
+            areas[inner] += areas[cell]; // an outfall passes nothing on, so needs no clearing
     }
-    return sixths;
+    return areas;
 }
 
 // Flow accumulation: passes each cell's area downhill, once all upstream areas have arrived.
 static void find_channel_heads(sp_drainage *map) {
-    const double sixth = map->terrain->spacing[0] * map->terrain->spacing[1] / SP_SAMPLE_TRIANGLES;
-    SP_AUTOFREE uint8_t *upstream_count = sp_new_zeroed(uint8_t, sp_cell_count(map));
-    SP_AUTOFREE uint32_t *accumulated = site_areas(map);
+    SP_AUTOFREE uint32_t *upstream_count = sp_new_zeroed(uint32_t, sp_cell_count(map));
+    SP_AUTOFREE double *accumulated = catchments_of(map);
     double sloping = 0;
     for (uint32_t cell = 0; cell < sp_cell_count(map); cell++)
-        if (map->directions[cell] != SP_NO_DIRECTION) {
-            upstream_count[sp_neighbour(map, cell, map->directions[cell])]++;
+        if (map->downhill[cell] != SP_NO_CELL) {
+            upstream_count[map->downhill[cell]]++;
             sloping += accumulated[cell];
         }
-    const double enough = fmax(sloping / MOST_CHANNEL_HEADS, LEAST_CATCHMENT / sixth);
+    const double enough = fmax(sloping / MOST_CHANNEL_HEADS, LEAST_CATCHMENT);
     for (uint32_t start = 0; start < sp_cell_count(map); start++)
         for (uint32_t cell = start; upstream_count[cell] == 0;) {
-            upstream_count[cell] = UINT8_MAX;
-            uint32_t passed = accumulated[cell];
-            if (map->directions[cell] == SP_NO_DIRECTION) {
+            upstream_count[cell] = UINT32_MAX;
+            double passed = accumulated[cell];
+            if (map->downhill[cell] == SP_NO_CELL) {
                 if (map->hollow[cell] != SP_NO_BASIN)
-                    map->basins.items[map->hollow[cell]].sheet_area += passed * sixth;
+                    map->basins.items[map->hollow[cell]].sheet_area += passed;
                 break;
             }
             if (passed >= enough) {
-                *sp_push(&map->channel_heads) = (sp_channel_head){cell, passed * sixth};
+                *sp_push(&map->channel_heads) = (sp_channel_head){cell, passed};
                 passed = 0;
             }
-            cell = sp_neighbour(map, cell, map->directions[cell]);
+            cell = map->downhill[cell];
             accumulated[cell] += passed;
             upstream_count[cell]--;
         }
 }
 
-sp_drainage *sp_drainage_make(const sp_terrain *terrain) {
+sp_drainage *sp_drainage_make(const sp_terrain *terrain, int coarsening,
+                              const sp_drainage *earlier) {
     sp_drainage *map = sp_new_zeroed(sp_drainage, 1);
-    map->terrain = terrain;
-    sample_terrain(map, terrain);
-    map->directions = sp_new_zeroed(uint8_t, sp_cell_count(map));
-    map->hollow = sp_new_zeroed(uint32_t, sp_cell_count(map));
+    map->grid = sp_cell_grid_of(terrain, coarsening, earlier ? &earlier->grid : NULL);
+    sp_vec3 far_corner;
+    sp_bound_terrain(terrain, &map->corner, &far_corner);
+    map->downhill = sp_new(uint32_t, sp_cell_count(map));
+    map->hollow = sp_new(uint32_t, sp_cell_count(map));
     find_hollows(map);
     if (fill_shallowest(map))
         find_hollows(map);
@@ -501,14 +502,40 @@ sp_drainage *sp_drainage_make(const sp_terrain *terrain) {
 }
 
 void sp_drainage_free(sp_drainage *map) {
+    if (!map)
+        return;
     sp_each(basin, &map->basins) {
         sp_release(&basin->stages);
     }
     sp_release(&map->basins);
     sp_release(&map->channel_heads);
-    free(map->heights);
-    free(map->outfalls);
-    free(map->directions);
+    sp_cell_grid_release(&map->grid);
+    free(map->downhill);
     free(map->hollow);
     free(map);
+}
+
+static bool is_map_of(const sp_drainage *map, const sp_terrain *terrain, int coarsening) {
+    return map && map->grid.terrain->digest == terrain->digest &&
+           map->grid.coarsening == coarsening;
+}
+
+const sp_drainage *sp_drainage_of(sp_drainage_cache *cache, const sp_terrain *terrain,
+                                  int coarsening) {
+    int place = 0;
+    while (place < SP_CACHED_MAPS - 1 && !is_map_of(cache->maps[place], terrain, coarsening))
+        place++;
+    sp_drainage *map = cache->maps[place];
+    if (!is_map_of(map, terrain, coarsening)) {
+        sp_drainage_free(map);
+        map = sp_drainage_make(terrain, coarsening, cache->maps[0]);
+    }
+    for (; place > 0; place--)
+        cache->maps[place] = cache->maps[place - 1];
+    return cache->maps[0] = map;
+}
+
+void sp_drainage_cache_release(sp_drainage_cache *cache) {
+    for (int i = 0; i < SP_CACHED_MAPS; i++)
+        sp_drainage_free(cache->maps[i]);
 }

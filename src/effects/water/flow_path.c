@@ -29,9 +29,9 @@ static sp_vec3 heading_of(const sp_flow_path *path, sp_vec3 next) {
 }
 
 static double steepness(const sp_drainage *map, uint32_t cell) {
-    if (map->directions[cell] == SP_NO_DIRECTION)
+    if (map->downhill[cell] == SP_NO_CELL)
         return 0;
-    const uint32_t next = sp_neighbour(map, cell, map->directions[cell]);
+    const uint32_t next = map->downhill[cell];
     const sp_vec3 step = sp_subtract(sp_cell_point(map, next), sp_cell_point(map, cell));
     return -step.y / sp_length_xz(step);
 }
@@ -41,8 +41,8 @@ static bool ends_at_waterfall(sp_flow_path *path, const sp_drainage *map) {
     const uint32_t brink = sp_last(&path->nodes)->cell;
     uint32_t foot = brink;
     while (steepness(map, foot) > STEEP)
-        foot = sp_neighbour(map, foot, map->directions[foot]);
-    path->falls = map->heights[brink] - map->heights[foot] >= LEAST_DROP;
+        foot = map->downhill[foot];
+    path->falls = map->grid.heights[brink] - map->grid.heights[foot] >= LEAST_DROP;
     if (path->falls)
         path->branches[path->branch_count++] = (sp_path_branch){.share = 1, .cell = foot};
     return path->falls;
@@ -62,7 +62,9 @@ bool sp_footprint_contains(const sp_object_footprint *footprint, sp_vec3 point, 
 
 // The branch round one `side` of an obstacle. `share` is set to the sideways distance.
 static sp_path_branch branch_round(const sp_drainage *map, const sp_object_footprint *footprint,
-                                   sp_vec3 here, sp_vec3 ahead, sp_vec3 side, double clearance) {
+                                   const sp_path_node *from, sp_vec3 ahead, sp_vec3 side,
+                                   double clearance) {
+    const sp_vec3 here = from->point;
     double aside = -INFINITY;
     double nearest = INFINITY;
     double farthest = -INFINITY;
@@ -77,7 +79,7 @@ static sp_path_branch branch_round(const sp_drainage *map, const sp_object_footp
         .share = fmax(aside, 0),
         .via = {here, sp_add(abreast, sp_times(ahead, nearest - clearance / 2))},
         .via_count = 2};
-    const sp_vec3 past = sp_add(abreast, sp_times(ahead, farthest + sp_cell_side(map)));
+    const sp_vec3 past = sp_add(abreast, sp_times(ahead, farthest + sp_cell_side(map, from->cell)));
     branch.cell = sp_cell_at(map, past.x, past.z);
     return branch;
 }
@@ -88,17 +90,17 @@ static bool ends_at_obstacle(sp_flow_path *path, const sp_drainage *map, sp_vec3
                              double depth, const sp_object_footprints *obstacles) {
     const sp_vec3 here = sp_last(&path->nodes)->point;
     const sp_vec3 ahead = heading_of(path, next);
-    const double clearance = (width + sp_cell_side(map)) / 2;
+    const double spacing = sp_cell_side(map, sp_last(&path->nodes)->cell);
+    const double clearance = (width + spacing) / 2;
     const sp_vec3 probe = sp_add(next, sp_times(ahead, clearance));
     sp_each(footprint, obstacles) {
-        if (!sp_footprint_contains(footprint, probe, sp_cell_side(map) / 4) ||
-            footprint->top <= next.y + depth ||
-            footprint->bottom > next.y + depth + sp_cell_side(map))
+        if (!sp_footprint_contains(footprint, probe, spacing / 4) ||
+            footprint->top <= next.y + depth || footprint->bottom > next.y + depth + spacing)
             continue;
         for (int sign = -1; sign <= 1; sign += 2) {
             const sp_vec3 side = {-sign * ahead.z, 0, sign * ahead.x};
             const sp_path_branch branch =
-                branch_round(map, footprint, here, ahead, side, clearance);
+                branch_round(map, footprint, sp_last(&path->nodes), ahead, side, clearance);
             if (branch.cell != SP_NO_CELL && sp_cell_height(map, branch.cell) < here.y)
                 path->branches[path->branch_count++] = branch;
         }
@@ -116,7 +118,7 @@ static bool ends_at_obstacle(sp_flow_path *path, const sp_drainage *map, sp_vec3
 static bool ends_at_fork(sp_flow_path *path, const sp_drainage *map, double width, double depth) {
     const sp_vec3 here = sp_last(&path->nodes)->point;
     const sp_vec3 ahead = heading_of(path, here);
-    const double radius = fmax(width, 3 * sp_cell_side(map));
+    const double radius = fmax(width, 3 * sp_cell_side(map, sp_last(&path->nodes)->cell));
     sp_path_branch channels[2] = {0};
     int channel = 0;
     for (int i = 0; i < BEARINGS; i++) {
@@ -129,8 +131,8 @@ static bool ends_at_fork(sp_flow_path *path, const sp_drainage *map, double widt
         const double drop = here.y - sp_cell_height(map, cell);
         if (drop < -LEAST_DIVIDE && channels[0].share > 0)
             channel = 1;
-        const double midway =
-            sp_terrain_height(map->terrain, here.x + direction.x / 2, here.z + direction.z / 2);
+        const double midway = sp_terrain_height(map->grid.terrain, here.x + direction.x / 2,
+                                                here.z + direction.z / 2);
         if (drop > 0 && sqrt(drop) > channels[channel].share && midway < here.y + depth)
             channels[channel] = (sp_path_branch){sqrt(drop), {here}, 1, cell};
     }
@@ -164,10 +166,16 @@ sp_channel_flow sp_channel_for(double flow, const sp_liquid *liquid) {
     return (sp_channel_flow){width, cube_root(8 * SP_GRAVITY * q / friction)};
 }
 
+// The slope down from a cell's neighbour in one direction to its neighbour in another.
+static double fall_across(const sp_drainage *map, uint32_t cell, int from, int to) {
+    const sp_vec3 step = sp_subtract(sp_cell_point(map, sp_neighbour(map, cell, to)),
+                                     sp_cell_point(map, sp_neighbour(map, cell, from)));
+    return -step.y / sp_length_xz(step);
+}
+
 static sp_vec3 downhill_at(const sp_drainage *map, uint32_t cell) {
-    const float *at = &map->heights[cell];
-    return sp_normalize((sp_vec3){(at[-1] - at[1]) / map->spacing[0], 0,
-                                  (at[-map->columns] - at[map->columns]) / map->spacing[1]});
+    return sp_normalize((sp_vec3){fall_across(map, cell, SP_MINUS_X, SP_PLUS_X), 0,
+                                  fall_across(map, cell, SP_MINUS_Z, SP_PLUS_Z)});
 }
 
 // Always taking the steepest neighbour would align streams with the grid. Of the nearly steepest
@@ -175,7 +183,7 @@ static sp_vec3 downhill_at(const sp_drainage *map, uint32_t cell) {
 static uint32_t next_cell(const sp_drainage *map, uint32_t cell, double *deviation) {
     const sp_vec3 here = sp_cell_point(map, cell);
     const sp_vec3 downhill = downhill_at(map, cell);
-    uint32_t best = sp_neighbour(map, cell, map->directions[cell]);
+    uint32_t best = map->downhill[cell];
     const sp_vec3 steepest = sp_subtract(sp_cell_point(map, best), here);
     const double enough = 0.7 * steepest.y / sp_length_xz(steepest);
     double least = *deviation + sp_cross(downhill, steepest).y;
@@ -189,7 +197,7 @@ static uint32_t next_cell(const sp_drainage *map, uint32_t cell, double *deviati
             least = off;
         }
     }
-    *deviation = CLAMP(least, -sp_cell_side(map), sp_cell_side(map));
+    *deviation = CLAMP(least, -sp_cell_side(map, cell), sp_cell_side(map, cell));
     return best;
 }
 
@@ -200,10 +208,11 @@ static void add_waypoints(sp_flow_path *path, const sp_drainage *map, const sp_p
     for (uint32_t i = 0; i < start->via_count; i++) {
         const sp_vec3 to = i + 1 < start->via_count ? start->via[i + 1] : goal;
         const double length = sp_length_xz(sp_subtract(to, start->via[i]));
-        const int count = (int)fmin(floor(length / sp_cell_side(map) + 0.75), 256);
+        const int count = (int)fmin(floor(length / sp_cell_side(map, start->cell) + 0.75), 256);
         for (int k = 0; k < count; k++) {
             sp_vec3 point = sp_vec3_mix(start->via[i], to, (double)k / count);
-            height = fmax(fmin(height, sp_terrain_height(map->terrain, point.x, point.z)), goal.y);
+            height =
+                fmax(fmin(height, sp_terrain_height(map->grid.terrain, point.x, point.z)), goal.y);
             point.y = height;
             *sp_push(&path->nodes) = (sp_path_node){.point = point, .cell = SP_NO_CELL};
         }
@@ -242,7 +251,7 @@ sp_flow_path *sp_flow_path_trace(const sp_drainage *map, const sp_path_branch *s
     double deviation = 0;
     for (uint32_t cell = start->cell, taken = 0;; taken++) {
         *sp_push(&path->nodes) = (sp_path_node){.point = sp_cell_point(map, cell), .cell = cell};
-        if (map->directions[cell] == SP_NO_DIRECTION || ends_at_waterfall(path, map))
+        if (map->downhill[cell] == SP_NO_CELL || ends_at_waterfall(path, map))
             break;
         cell = next_cell(map, cell, &deviation);
         const sp_vec3 next = sp_cell_point(map, cell);
@@ -253,6 +262,38 @@ sp_flow_path *sp_flow_path_trace(const sp_drainage *map, const sp_path_branch *s
     }
     smooth(path);
     return path;
+}
+
+// Renumbers a cell for another map. Returns whether the cell is there, and drains the same way.
+static bool move_cell(const sp_drainage *from, const sp_drainage *to, uint32_t *cell) {
+    if (*cell == SP_NO_CELL)
+        return true;
+    const uint32_t below = from->downhill[*cell];
+    *cell = sp_same_cell(from, to, *cell);
+    if (*cell == SP_NO_CELL || (below == SP_NO_CELL) != (to->downhill[*cell] == SP_NO_CELL))
+        return false;
+    return below == SP_NO_CELL ||
+           sp_vec3_equal(sp_cell_point(from, below), sp_cell_point(to, to->downhill[*cell]));
+}
+
+sp_flow_path *sp_flow_path_moved(const sp_flow_path *path, const sp_drainage *from,
+                                 const sp_drainage *to) {
+    sp_flow_path *moved = sp_duplicate(path, sizeof *path);
+    moved->references = 1;
+    moved->nodes.items = sp_duplicate(path->nodes.items, path->nodes.count * sizeof(sp_path_node));
+    moved->nodes.capacity = path->nodes.count;
+    bool is_same = true;
+    sp_each(node, &moved->nodes) {
+        is_same = is_same && move_cell(from, to, &node->cell);
+    }
+    for (uint32_t i = 0; i < moved->branch_count; i++)
+        is_same = is_same && move_cell(from, to, &moved->branches[i].cell);
+    if (!is_same) {
+        sp_flow_path_unref(moved);
+        return NULL;
+    }
+    moved->hollow = to->hollow[sp_last(&moved->nodes)->cell];
+    return moved;
 }
 
 void sp_flow_path_unref(sp_flow_path *path) {

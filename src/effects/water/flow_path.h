@@ -56,6 +56,11 @@ sp_flow_path *sp_flow_path_trace(const sp_drainage *map, const sp_path_branch *s
                                  const sp_object_footprints *obstacles);
 void sp_flow_path_unref(sp_flow_path *path);
 
+// A copy of a path on another map, or NULL if water would no longer take that path. `to` may be
+// NULL.
+sp_flow_path *sp_flow_path_moved(const sp_flow_path *path, const sp_drainage *from,
+                                 const sp_drainage *to);
+
 // A place on a path, with the horizontal direction and the slope's cube root there.
 typedef struct sp_path_station {
     sp_vec3 point, direction;

@@ -73,18 +73,21 @@ static void draw_pond(sp_water_picture *picture, const sp_water_state *state, ui
     const sp_drainage *map = state->map;
     const sp_pond_geometry shape = sp_pond_shape(state, basin);
     const sp_pond_flows flows = sp_pond_flows_of(state, basin);
-    const sp_cell_box wet = shape.wet;
-    const int longest = MAX(wet.high[0] - wet.low[0], wet.high[1] - wet.low[1]);
-    const int stride = longest / side + 1;
-    const int first[2] = {(wet.low[0] - 1) / stride, (wet.low[1] - 1) / stride};
-    const int last[2] = {wet.high[0] / stride + 1, wet.high[1] / stride + 1};
+    const sp_plan_box wet = sp_box_in_world(map, shape.wet);
+    const sp_vec3 size = sp_subtract(wet.high, wet.low);
+    const double *finest = map->grid.finest;
+    const double stride = floor(fmax(size.x / finest[0], size.z / finest[1]) / side) + 1;
+    const sp_vec3 quad = {stride * finest[0], 0, stride * finest[1]};
+    const sp_vec3 first = {map->corner.x + floor(shape.wet.low[0] / quad.x) * quad.x, shape.level,
+                           map->corner.z + floor(shape.wet.low[1] / quad.z) * quad.z};
+    const int last[2] = {(int)ceil((wet.high.x - first.x) / quad.x),
+                         (int)ceil((wet.high.z - first.z) / quad.z)};
     begin_surface(picture, sp_cell_point(map, map->basins.items[basin].bottom),
                   &state->ponds.items[basin].water.liquid);
-    for (int row = first[1]; row <= last[1]; row++)
-        for (int column = first[0]; column <= last[0]; column++) {
-            sp_vec3 at = {map->terrain->origin[0] + column * stride * map->spacing[0], shape.level,
-                          map->terrain->origin[2] + row * stride * map->spacing[1]};
-            double depth = shape.level - sp_terrain_height(map->terrain, at.x, at.z);
+    for (int row = 0; row <= last[1]; row++)
+        for (int column = 0; column <= last[0]; column++) {
+            sp_vec3 at = sp_add(first, (sp_vec3){column * quad.x, 0, row * quad.z});
+            double depth = shape.level - sp_terrain_height(state->terrain, at.x, at.z);
             if (depth > 0 && !sp_drains_to_pond(state, at, basin)) {
                 at.y -= depth;
                 depth = 0;
@@ -93,7 +96,7 @@ static void draw_pond(sp_water_picture *picture, const sp_water_state *state, ui
             add_vertex(picture, at, depth, current,
                        (3 * sp_length(current) - 0.2) * CLAMP(5 * depth, 0, 1));
         }
-    end_surface(picture, (uint32_t)(last[0] - first[0] + 1));
+    end_surface(picture, (uint32_t)last[0] + 1);
 }
 
 // The relative radius of a puddle's wavy outline, which keeps its shape as the puddle grows.
@@ -154,7 +157,7 @@ static void draw_stream(sp_water_picture *picture, const sp_water_state *state,
                         const sp_reach *reach) {
     const sp_cross_section start = sp_section_at(state, reach, reach->back);
     const double length = sp_path_length(reach->path, reach->back, reach->front);
-    const double spacing = fmin(state->terrain->spacing[0], state->terrain->spacing[1]);
+    const double spacing = state->map->grid.finest[0];
     const int count = (int)CLAMP(length / fmax(spacing / 2, start.width / 3), 2, MOST_SECTIONS);
     const bool advancing = reach->front < sp_travel_time_at(reach, reach->mouth);
     const bool receding = reach->back > sp_travel_time_at(reach, reach->first);
@@ -210,7 +213,7 @@ static void draw_fall(sp_water_picture *picture, const sp_water_state *state, co
     const double lasts = sqrt(2 * sp_waterfall_height(state, reach) / SP_GRAVITY);
     const int count = (int)fmin(DROPS * sqrt(reach->flow) * duration + 1, MOST_DROPS);
     for (int i = 0; i < count; i++) {
-        const uint64_t seed = sp_hash_word(brink->cell, (uint64_t)i);
+        const uint64_t seed = SP_HASH_VALUES(0, brink->point.x, brink->point.z, i);
         const double turns = state->time / duration + jitter(seed, 0);
         const double age = (turns - floor(turns)) * duration;
         if (age > lasts)
@@ -370,18 +373,16 @@ static void stain_banks(stain_canvas *canvas, uint32_t number) {
            map->basins.items[highest].parent != SP_NO_BASIN)
         highest = map->basins.items[highest].parent;
     basin = &map->basins.items[highest];
-    const sp_cell_box wet =
-        sp_basin_at_volume(map, basin, sp_basin_volume(map, basin, pond->high_water + WICKING)).wet;
-    const sp_vec3 around = {sp_cell_side(map), 0, sp_cell_side(map)};
-    const sp_vec3 low = sp_cell_point(map, (uint32_t)(wet.low[1] * map->columns + wet.low[0]));
-    const sp_vec3 high = sp_cell_point(map, (uint32_t)(wet.high[1] * map->columns + wet.high[0]));
+    const sp_plan_box wet = sp_box_in_world(
+        map, sp_basin_at_volume(map, basin, sp_basin_volume(map, basin, pond->high_water + WICKING))
+                 .wet);
     cell_range cells;
-    if (!reserve_cells(canvas, sp_subtract(low, around), sp_add(high, around), &cells))
+    if (!reserve_cells(canvas, wet.low, wet.high, &cells))
         return;
     for (int64_t j = cells.low[1]; j <= cells.high[1]; j++)
         for (int64_t i = cells.low[0]; i <= cells.high[0]; i++) {
             const sp_vec3 at = middle_of(i, j);
-            const double height = sp_terrain_height(map->terrain, at.x, at.z);
+            const double height = sp_terrain_height(canvas->state->terrain, at.x, at.z);
             if (height >= pond->high_water + WICKING ||
                 !sp_drains_to_pond(canvas->state, at, number))
                 continue;

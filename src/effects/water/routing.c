@@ -83,27 +83,29 @@ typedef struct occupied_cell {
     uint32_t key;
 } occupied_cell;
 
-// An occupied cell that is `cell` itself, or is lower and within so many cells; else SP_NO_CELL.
+// An occupied cell that is `cell` itself, or is lower and within a distance; else SP_NO_CELL.
 static uint32_t touched_cell(const sp_drainage *map, occupied_cell *occupied, uint32_t cell,
-                             int within) {
+                             double distance) {
     if (cell == SP_NO_CELL || hmgeti(occupied, cell) >= 0)
         return cell;
-    const div_t place = div((int)cell, map->columns);
-    for (int row = MAX(place.quot - within, 0); row <= MIN(place.quot + within, map->rows - 1);
-         row++)
-        for (int column = MAX(place.rem - within, 0);
-             column <= MIN(place.rem + within, map->columns - 1); column++) {
-            const uint32_t other = (uint32_t)(row * map->columns + column);
-            if (map->heights[other] < map->heights[cell] && hmgeti(occupied, other) >= 0)
+    const int within = (int)fmin(distance / sp_cell_side(map, cell), FARTHEST_TOUCH);
+    uint32_t first = cell;
+    for (int i = 0; i < within; i++)
+        first = sp_neighbour(map, sp_neighbour(map, first, SP_MINUS_X), SP_MINUS_Z);
+    for (int row = -within; row <= within; row++, first = sp_neighbour(map, first, SP_PLUS_Z)) {
+        uint32_t other = first;
+        for (int column = -within; column <= within; column++) {
+            if (map->grid.heights[other] < map->grid.heights[cell] && hmgeti(occupied, other) >= 0)
                 return other;
+            other = sp_neighbour(map, other, SP_PLUS_X);
         }
+    }
     return SP_NO_CELL;
 }
 
 // Ends a new reach where it first touches another reach.
 static void find_confluence(const sp_water_state *state, sp_reach *added, double width) {
     const sp_flow_path *path = added->path;
-    const int within = (int)fmin(TOUCHING * width / sp_cell_side(state->map), FARTHEST_TOUCH);
     occupied_cell *occupied = NULL;
     sp_each(reach, &state->reaches) {
         const bool may_meet = !reach->stale && reach->path->hollow == path->hollow;
@@ -114,7 +116,7 @@ static void find_confluence(const sp_water_state *state, sp_reach *added, double
     added->confluence = SP_NO_CELL;
     for (uint32_t node = 0; node < added->last && hmlen(occupied) > 0; node++) {
         added->confluence =
-            touched_cell(state->map, occupied, path->nodes.items[node].cell, within);
+            touched_cell(state->map, occupied, path->nodes.items[node].cell, TOUCHING * width);
         if (added->confluence != SP_NO_CELL)
             added->last = node;
     }
@@ -129,9 +131,9 @@ static void send_to_outlet(const sp_water_step *step, uint32_t cell, sp_liquid_v
         sp_add_to_pond(state, map->hollow[cell], water);
         return;
     }
-    while (map->directions[cell] != SP_NO_DIRECTION)
-        cell = sp_neighbour(map, cell, map->directions[cell]);
-    if (map->outfalls[cell] || step->from < state->storm_end)
+    while (map->downhill[cell] != SP_NO_CELL)
+        cell = map->downhill[cell];
+    if (sp_is_outfall(map, cell) || step->from < state->storm_end)
         state->totals.runoff += water.volume;
     else
         sp_add_to_puddle(step, sp_cell_point(map, cell), water);
@@ -159,7 +161,7 @@ static void start_stream(const sp_water_step *step, const sp_path_branch *start,
 }
 
 static bool is_standing_water(const sp_water_state *state, uint32_t cell) {
-    return state->map->directions[cell] == SP_NO_DIRECTION ||
+    return state->map->downhill[cell] == SP_NO_CELL ||
            sp_cell_height(state->map, cell) < sp_level_over(state, state->map->hollow[cell]);
 }
 
@@ -213,7 +215,9 @@ static void feed_branch(const sp_water_step *step, uint32_t from, const sp_path_
         sp_pour_on_cell(step, branch->cell, water);
         return;
     }
-    const uint64_t key = sp_hash_word(sp_hash_word(0, from), branch->cell);
+    const sp_vec3 start = sp_cell_point(step->state->map, from);
+    const sp_vec3 end = sp_cell_point(step->state->map, branch->cell);
+    const uint64_t key = SP_HASH_VALUES(0, start.x, start.z, end.x, end.z);
     sp_each(reach, &step->state->reaches) {
         if (!reach->stale && reach->first == 0 && reach->path->key == key) {
             sp_liquid_add(&reach->waiting, water);
@@ -371,7 +375,7 @@ void sp_route_water(const sp_water_step *step) {
 // How much more the pond below a cell can take, if the cell is no higher than the level ground.
 static double spare_capacity(const sp_water_state *state, uint32_t cell) {
     const sp_drainage *map = state->map;
-    if (cell == SP_NO_CELL || map->hollow[cell] == SP_NO_BASIN || map->heights[cell] > 0)
+    if (cell == SP_NO_CELL || map->hollow[cell] == SP_NO_BASIN || map->grid.heights[cell] > 0)
         return 0;
     uint32_t basin = sp_pond_over(state, map->hollow[cell]);
     const double held = state->ponds.items[basin].water.volume;
@@ -393,7 +397,7 @@ static void run_off_edge(const sp_water_step *step, uint32_t number,
     const sp_water_state *state = step->state;
     sp_puddle *puddle = &state->puddles.items[number];
     const double radius = sp_puddle_radius(puddle);
-    const int rings = (int)CLAMP(radius / sp_cell_side(state->map), 1, RINGS);
+    const int rings = (int)CLAMP(radius / state->map->grid.finest[0], 1, RINGS);
     for (int i = 0; i < BEARINGS * rings; i++) {
         const sp_sine_cosine bearing = bearings[i % BEARINGS];
         const int ring = i / BEARINGS + 1;
@@ -417,8 +421,9 @@ static void run_off_edge(const sp_water_step *step, uint32_t number,
 }
 
 static bool touches_terrain(const sp_drainage *map, const sp_puddle *puddle) {
-    const sp_vec3 low = sp_cell_point(map, 0);
-    const sp_vec3 high = sp_cell_point(map, sp_cell_count(map) - 1);
+    sp_vec3 low;
+    sp_vec3 high;
+    sp_bound_terrain(map->grid.terrain, &low, &high);
     const sp_vec3 nearest = sp_vec3_max(low, sp_vec3_min(puddle->centre, high));
     return sp_length_xz(sp_subtract(nearest, puddle->centre)) < sp_puddle_radius(puddle);
 }

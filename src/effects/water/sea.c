@@ -19,17 +19,12 @@ void sp_update_sea(const sp_water_step *step) {
 
 double sp_area_under_sea(sp_water_state *state) {
     const sp_drainage *map = state->map;
-    const sp_terrain *terrain = state->terrain;
     sp_sea_state *sea = &state->sea;
-    if (sea->level > terrain->origin[1] + terrain->highest)
-        return terrain->site_area;
-    if (sea->measured_on != map) {
-        uint32_t cells = 0;
+    if (!sea->is_measured) {
+        sea->area = 0;
         for (uint32_t cell = 0; cell < sp_cell_count(map); cell++)
-            cells += sp_cell_height(map, cell) < sea->level && !map->outfalls[cell] &&
-                     !sp_is_level_ground(map, cell);
-        sea->area = fmin(cells * map->cell_area, terrain->site_area);
-        sea->measured_on = map;
+            sea->area += sp_cell_height(map, cell) < sea->level ? map->grid.site_areas[cell] : 0;
+        sea->is_measured = true;
     }
     return sea->area;
 }

@@ -1,5 +1,6 @@
 #include "effects/water/solver.h"
 
+#include "effects/water/ground_change.h"
 #include "effects/water/objects.h"
 #include "effects/water/routing.h"
 #include "effects/water/sea.h"
@@ -17,13 +18,18 @@ enum { MOST_INFLOWS = 64 }; // inflows that start in one step
 #define DEEPEST_LOSS 0.002 // metres that a water body may lose in one step
 #define SOIL_DEPTH 0.5     // metres of soil that fill before the ground is saturated
 
-static sp_water_step step_from(sp_water_state *state, sp_world *world) {
+static sp_water_step step_from(sp_water_solver *solver, sp_water_state *state) {
+    sp_world *world = solver->world;
+    if (state->map)
+        state->map =
+            sp_drainage_of(&solver->maps, state->analysis.terrain, state->analysis.coarsening);
     const sp_scene *scene = world->scene;
     const double now = state->time;
     const sp_soil soil = sp_soil_at(scene, now);
     return (sp_water_step){.state = state,
                            .scene = scene,
                            .world = world,
+                           .maps = &solver->maps,
                            .from = now,
                            .to = now,
                            .soil = soil,
@@ -36,7 +42,8 @@ static double next_statement(const sp_water_step *step) {
     const sp_scene *scene = step->scene;
     double next = fmin(sp_next_change(&scene->fluids->rain, step->from),
                        sp_next_change(&scene->effects->water->evaporation, step->from));
-    next = fmin(next, fmin(sp_soil_until(scene, step->from), sp_terrain_until(scene, step->from)));
+    next = fmin(next, fmin(sp_soil_until(scene, step->from),
+                           sp_next_change(&scene->ground->reshaping_times, step->from)));
     next = fmin(next, fmin(sp_next_fill_or_drain(step), sp_next_object_change(step)));
     const uint32_t wind = sp_count_until(&scene->fluids->winds, step->from);
     const bool wind_matters = step->state->objects.count > 0 && wind < scene->fluids->winds.count;
@@ -94,9 +101,9 @@ static double step_end(const sp_water_step *step, bool *at_change) {
     const bool active = state->wet || state->inflows.count > 0 || state->objects.count > 0 ||
                         state->time == state->changed_at || runoff_start <= step->from;
     const double usual = active ? step->from + usual_duration(step) : INFINITY;
-    // A tide ends a step, but does not shorten the steps that follow.
-    const double end =
-        fmin(fmax(fmin(usual, batch_end), soonest), sp_sea_until(step->scene, step->from));
+    // A tide or a scoop ends a step, but does not shorten the steps that follow.
+    const double end = fmin(fmax(fmin(fmin(usual, batch_end), sp_next_ground_check(step)), soonest),
+                            sp_sea_until(step->scene, step->from));
     *at_change = change <= end;
     return fmin(change, end);
 }
@@ -129,7 +136,7 @@ static void run_step(sp_water_step *step, double to) {
     sp_puddle_index puddle_index = {0};
     step->puddle_index = &puddle_index;
     sp_update_sea(step);
-    sp_change_terrain(step);
+    sp_follow_ground(step);
     sp_update_water_objects(step);
     sp_start_fills(step);
     sp_route_water(step);
@@ -146,7 +153,7 @@ static void run_step(sp_water_step *step, double to) {
 // Takes the next whole step if that step ends by `limit`, and returns whether it did.
 static bool take_step(sp_history *history, double limit) {
     sp_water_state *state = &((sp_water_solver *)history)->state;
-    sp_water_step step = step_from(state, ((sp_water_solver *)history)->world);
+    sp_water_step step = step_from((sp_water_solver *)history, state);
     bool at_change = false;
     const double end = step_end(&step, &at_change);
     if (end > limit)
@@ -190,6 +197,7 @@ void sp_water_solver_release(sp_water_solver *solver) {
     sp_history_release(&solver->history);
     sp_water_state_release(&solver->state);
     sp_water_state_release(&solver->shown);
+    sp_drainage_cache_release(&solver->maps);
 }
 
 double sp_solve_water(sp_water_solver *solver, sp_world *world, int64_t deadline) {
@@ -199,7 +207,7 @@ double sp_solve_water(sp_water_solver *solver, sp_world *world, int64_t deadline
     if (done < 1)
         return done;
     sp_water_state_copy(&solver->shown, &solver->state);
-    sp_water_step partial = step_from(&solver->shown, world);
+    sp_water_step partial = step_from(solver, &solver->shown);
     run_step(&partial, world->time);
     return 1;
 }

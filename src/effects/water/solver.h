@@ -7,6 +7,7 @@
 typedef struct sp_water_solver {
     sp_history history;
     sp_world *world;
+    sp_drainage_cache maps;
     sp_water_state state; // after a whole step
     sp_water_state shown; // `state` after a partial step to the world's time
 } sp_water_solver;

@@ -1,6 +1,7 @@
 #include "effects/water/sources.h"
 
 #include "effects/deposit/landings.h"
+#include "effects/water/ground_change.h"
 #include "effects/water/objects.h"
 #include "effects/water/routing.h"
 #include "effects/water/sea.h"
@@ -8,53 +9,6 @@
 #include "effects/water/wetting.h"
 
 #define STORM_RECESSION 1800.0 // seconds after rain, during which its streams count as runoff
-
-// Gives the state its terrain's drainage map, and an empty pond for each basin, on first need.
-static void ensure_drainage(const sp_water_step *step) {
-    sp_water_state *state = step->state;
-    if (state->map || !state->terrain)
-        return;
-    sp_each(known, &step->world->drainage_maps->maps) {
-        if ((*known)->terrain == state->terrain)
-            state->map = *known;
-    }
-    if (!state->map)
-        state->map = *sp_push(&step->world->drainage_maps->maps) = sp_drainage_make(state->terrain);
-    sp_each(basin, &state->map->basins) {
-        *sp_push(&state->ponds) =
-            (sp_pond_state){.high_water = basin->base, .active = basin->children[0] == SP_NO_BASIN};
-    }
-}
-
-void sp_change_terrain(const sp_water_step *step) {
-    sp_water_state *state = step->state;
-    const sp_terrain *terrain = sp_terrain_at(step->scene, step->from);
-    if (terrain == state->terrain)
-        return;
-    sp_water_state old = {0};
-    sp_water_state_copy(&old, state);
-    sp_each(reach, &state->reaches) {
-        sp_flow_path_unref(reach->path);
-    }
-    state->ponds.count = state->puddles.count = state->reaches.count = 0;
-    step->puddle_index->count = 0;
-    state->terrain = terrain;
-    state->map = NULL;
-    const sp_water_balance before = sp_balance_of(&old);
-    if (before.standing > old.film_store.volume || before.flowing > 0)
-        ensure_drainage(step);
-    for (uint32_t i = 0; i < old.ponds.count; i++)
-        sp_pour_at(step, sp_cell_point(old.map, old.map->basins.items[i].bottom),
-                   old.ponds.items[i].water);
-    sp_each(puddle, &old.puddles) {
-        sp_pour_at(step, puddle->centre, puddle->water);
-    }
-    sp_each(reach, &old.reaches) {
-        sp_liquid_add(&reach->water, reach->waiting);
-        sp_pour_at(step, sp_station_at(reach->path, reach->front).point, reach->water);
-    }
-    sp_water_state_release(&old);
-}
 
 static sp_object_footprints objects_near_inflows(const sp_water_step *step) {
     sp_vec3 low = {INFINITY, 0, INFINITY};
@@ -87,7 +41,7 @@ static void apply_inflow(const sp_water_step *step, const sp_point_inflow *inflo
     const double clinging = (fmin(inflow->runoff_start, to) - from) / (to - from);
     sp_liquid_add(&state->film_store, sp_liquid_take(&water, clinging * water.volume));
     if (water.volume > 0)
-        ensure_drainage(step);
+        sp_ensure_drainage(step);
     sp_pour_at(step, inflow->point, water);
 }
 
@@ -127,7 +81,7 @@ void sp_apply_inflows(const sp_water_step *step) {
 }
 
 double sp_rain_runoff_start(const sp_water_step *step) {
-    if (step->rain == 0 || !step->state->terrain)
+    if (step->rain == 0 || !sp_terrain_at(step->scene, step->from))
         return INFINITY;
     if (step->rain > step->soil.permeability)
         return step->from;
@@ -139,7 +93,7 @@ static double distribute_rain(const sp_water_step *step, double runoff, double i
     sp_water_state *state = step->state;
     const sp_drainage *map = state->map;
     double gathered = 0;
-    double open = state->terrain->site_area; // whole cells of ponds may add up to a little more
+    double open = map->grid.site_area; // whole cells of ponds may add up to a little more
     for (uint32_t i = 0; i < state->ponds.count; i++) {
         sp_pond_state *pond = &state->ponds.items[i];
         if (!pond->active || sp_holds_sea(state, i))
@@ -172,19 +126,17 @@ void sp_apply_rain(const sp_water_step *step) {
                                    : sp_after_percolation(step, state->rain_depth);
     if (fallen == 0 || !terrain)
         return;
-    const double area = terrain->site_area;
     const double runoff = fallen - infiltration;
+    if (runoff > 0 || state->sea.present || terrain->tiles)
+        sp_ensure_drainage(step);
+    const double area = state->map ? state->map->grid.site_area : terrain->site_area;
     state->totals.poured += fallen * area;
     state->totals.rained += fallen * area;
-    if (state->sea.present)
-        ensure_drainage(step);
     const double at_sea = state->sea.present ? sp_area_under_sea(state) : 0;
     state->totals.soaked += infiltration * (area - at_sea);
     state->totals.runoff += infiltration * at_sea;
-    if (runoff > 0) {
-        ensure_drainage(step);
+    if (runoff > 0)
         state->storm_end = step->to + STORM_RECESSION;
-    }
     if (state->map)
         state->totals.runoff +=
             fmax(runoff * area - distribute_rain(step, runoff, infiltration), 0);
@@ -208,7 +160,7 @@ static double add_water(const sp_water_step *step, sp_vec3 point, double volume)
     const sp_liquid_volume water = {volume, sp_clean_water};
     if (volume <= 0)
         return 0;
-    ensure_drainage(step);
+    sp_ensure_drainage(step);
     step->state->totals.poured += volume;
     const uint32_t hollow = sp_hollow_at(step->state->map, point);
     if (hollow == SP_NO_BASIN)

@@ -3,9 +3,6 @@
 
 #include "effects/water/state.h"
 
-// If the terrain has been replaced, pours the old terrain's water onto the new terrain.
-void sp_change_terrain(const sp_water_step *step);
-
 void sp_apply_inflows(const sp_water_step *step);
 void sp_apply_rain(const sp_water_step *step);
 

@@ -89,9 +89,19 @@ typedef struct sp_pond_pumping {
 typedef struct sp_sea_state {
     bool present;
     double level;
-    const sp_drainage *measured_on; // the map that `area` is cached for, or NULL
-    double area;                    // of the site under the sea
+    bool is_measured; // `area` is known for this level and the present map
+    double area;      // of the site under the sea
 } sp_sea_state;
+
+// The last analysis of the ground's drainage, and when the next may be made.
+typedef struct sp_analysis {
+    const sp_terrain *terrain; // with `coarsening`, all that is needed to make the map again
+    int coarsening;
+    uint32_t count;      // of the analyses so far
+    uint32_t reshapings; // how many statements had reshaped the ground by then
+    double paid_at;      // when the rate limit has paid for every analysis so far
+    double next_check;   // no step ends for a change of the ground before this time
+} sp_analysis;
 
 typedef struct sp_water_state {
     double time;
@@ -100,8 +110,11 @@ typedef struct sp_water_state {
     // Here `poured` includes rain, and `soaked` leaves out what objects hold. sp_balance_of adds
     // that, and works out `standing` (which includes `film_store`), `flowing` and `lost`.
     sp_water_balance totals;
-    const sp_terrain *terrain;
-    const sp_drainage *map; // NULL until water runs on the terrain
+    const sp_terrain *terrain; // at the step's start, or the frame's; the map may be older
+    sp_analysis analysis;
+    // NULL until water runs on the terrain. The solver's cache owns the map, so a saved state must
+    // ask the cache again.
+    const sp_drainage *map;
     sp_sea_state sea;
     double rain_depth;           // the depth of rain that has infiltrated the open ground
     double storm_end;            // until this time, water that reaches level ground is runoff
@@ -145,6 +158,7 @@ typedef struct sp_water_step {
     sp_water_state *state;
     const sp_scene *scene;
     sp_world *world;
+    sp_drainage_cache *maps;
     double from, to, duration;
     sp_soil soil;
     double soil_capacity;     // the depth of water that saturates the ground

@@ -15,6 +15,7 @@
 // Each file calls only the files above it in this list:
 //   record          the statements, and liquids (liquid.h)
 //   wetting         the film on the ground, as a formula in the inflows and the rain
+//   cells           the ground and the site, sampled as finely as each place needs
 //   drainage        a terrain's flow directions, basins and channel heads
 //   flow_path       the path of a stream, and the path's splits
 //   state           the stores of water, the balance, and losses
@@ -24,6 +25,7 @@
 //   routing         streams and overflow
 //   currents        the water's level and velocity at a place
 //   objects         wetting, absorbing, obstructing and floating
+//   ground_change   when the drainage is analysed again, and how the water follows
 //   sources         inflows, rain, FILL and DRAIN
 //   picture         surfaces, waterfalls and stains
 //   solver          steps and checkpoints
@@ -194,7 +196,8 @@ static void build(sp_simulator *base, const sp_assembly *assembly) {
     const double time = assembly->time;
     if (!has_water(assembly->world))
         return;
-    const sp_water_state *state = &self->solver.shown;
+    sp_water_state *state = &self->solver.shown;
+    state->terrain = assembly->frame->terrain; // with what is being dug or tipped
     const double rain = sp_number_at(&scene->fluids->rain, time, 0);
     self->waters = (sp_waters){.balance = sp_balance_of(state),
                                .wetness = fmax(sp_rain_wetness(assembly->world->wetting, time),
@@ -313,7 +316,6 @@ static sp_simulator *create_simulator(sp_resources resources) {
 
 static void open_water(sp_scene *scene, sp_world *world) {
     scene->effects->water = sp_new_zeroed(sp_water_record, 1);
-    world->drainage_maps = sp_new_zeroed(struct sp_drainage_maps, 1);
     world->wetting = sp_wetting_create();
 }
 
@@ -327,11 +329,6 @@ static void close_water(sp_scene *scene, sp_world *world) {
     sp_release(&record->seas);
     sp_release(&record->evaporation);
     free(record);
-    sp_each(known, &world->drainage_maps->maps) {
-        sp_drainage_free(*known);
-    }
-    sp_release(&world->drainage_maps->maps);
-    free(world->drainage_maps);
     sp_wetting_destroy(world->wetting);
 }
 
