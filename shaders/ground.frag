@@ -1,9 +1,14 @@
-// Soil: the GROUND plane, UNSHADOWED_GROUND, the TERRAIN, an EARTHWORK, or the surface of a ROAD.
+// Soil: the GROUND plane, UNSHADOWED_GROUND, the TERRAIN as surveyed, WORKED ground, a road's
+// EARTHWORK, or the surface of a ROAD.
+#ifdef WORKED
+#define TERRAIN
+#endif
 #if defined GROUND || defined UNSHADOWED_GROUND
 #define PLANE
 flat in float height;
 #elif defined TERRAIN
-in vec2 grid_uv;
+flat in vec2 page;
+in vec2 in_page;
 in vec3 elevation;
 #else
 flat in vec3 surface_color;
@@ -152,7 +157,8 @@ void main() {
     vec3 normal = vec3(0.0, 1.0, 0.0);
     float depth = height * scale;
 #elif defined TERRAIN
-    vec4 slope = decode_slope(texture(slopes, grid_uv, -0.75));
+    vec2 uv = atlas_uv(page, in_page);
+    vec4 slope = decode_slope(textureLod(slopes, uv, 0.0));
     vec3 normal = slope.xyz;
     float depth = 1.0 / gl_FragCoord.w;
 #else
@@ -172,12 +178,22 @@ void main() {
     vec4 surface = vec4(soil_color(at), 1.0);
     float traffic = 0.0;
 #endif
+#ifdef WORKED
+    Finish finish = finish_at(surface.rgb, uv, position, elevation.x, normal);
+    surface.rgb = finish.albedo * (1.0 - 0.3 * finish.worked * slope.w);
+    normal = normalize(normal - vec3(finish.slope.x, 0.0, finish.slope.y) * normal.y);
+#endif
 #ifdef EARTHWORK
     // Fresh fill is darker, which shows the bank from any side.
     surface.rgb *= mix(1.0, 0.78, ramp(0.5, 0.3, abs(abs(on_road.x) - 1.5)));
 #endif
 #ifdef UNSHADOWED_GROUND
     vec3 light = diffuse_light(normal, 1.0);
+#elif defined WORKED
+    float sunlit = sun_visibility(position, depth, SHADOW_TAPS);
+    vec3 light = diffuse_light(normal, sunlit);
+    if (QUALITY > LOW && finish.gloss > 0.0)
+        light += sun_light * (0.12 * finish.gloss * sunlit * specular(normal, toward_eye(position), 0.42));
 #elif defined TERRAIN && QUALITY < HIGH
     vec3 light = diffuse_light(normal, sun_visibility(position, depth, 1));
 #else

@@ -64,9 +64,16 @@ float sun_on_particle(vec3 position, float depth) {
     return mix(0.3, 1.0, sun_visibility(position, depth, min(SHADOW_TAPS, 3)));
 }
 
-// The terrain's normal, and its concavity from -1 to 1.
-uniform sampler2D slopes;
+// The terrain's atlas: see sp_terrain_page.
+uniform sampler2D heights, slopes, covers, loose, finishes;
 
+// A place in a page is rounded, so that it is filtered alike wherever the page is in the atlas.
+vec2 atlas_uv(vec2 page, vec2 in_page) {
+    vec2 rounded = floor(clamp(in_page, 0.0, 32.0) * 256.0) / 256.0;
+    return (page + 0.5 + rounded) / vec2(textureSize(slopes, 0));
+}
+
+// The terrain's normal, and its concavity from -1 to 1.
 vec4 decode_slope(vec4 texel) {
     vec4 slope = (texel * 255.0 - 128.0) / 127.0;
     return vec4(normalize(slope.xyz), slope.w);

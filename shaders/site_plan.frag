@@ -4,7 +4,8 @@ uniform sampler2D image;
 in vec3 position;
 in vec2 uv;
 #ifdef DRAPED
-in vec2 grid_uv;
+flat in vec2 page;
+in vec2 in_page;
 #endif
 out vec4 frag_color;
 
@@ -13,7 +14,7 @@ void main() {
     vec2 inset = 0.5 / vec2(textureSize(image, 0));
     vec4 albedo = texture(image, clamp(uv, inset, 1.0 - inset), -0.6);
 #ifdef DRAPED
-    vec3 normal = decode_slope(texture(slopes, grid_uv)).xyz;
+    vec3 normal = decode_slope(textureLod(slopes, atlas_uv(page, in_page), 0.0)).xyz;
     albedo.a *= float(uv == clamp(uv, 0.0, 1.0));
 #else
     vec3 normal = vec3(0.0, 1.0, 0.0);

@@ -1,4 +1,4 @@
-// A rectangle on the ground plane: a site PLAN, or the HOLE that a terrain lies in.
+// A site plan on the ground plane.
 uniform vec4 corners; // x and z of the image's top left, then of its bottom right
 
 out vec3 position;

@@ -1,19 +1,23 @@
-// An sp_terrain_patch of the TERRAIN, or of a site plan DRAPED on the terrain.
-layout(location = 0) in vec3 vertex;    // a column, a row, and 1 on the skirt
-layout(location = 1) in vec4 node; // the first sample, the stride, and the drop of the skirt
+// An sp_patch_instance: of the TERRAIN as surveyed, of WORKED ground, of a site plan DRAPED on
+// either, of the HOLE in the ground plane, of the mask of LOOSE material, or as a shadow's CASTER.
+layout(location = 0) in vec3 vertex; // a column, a row, and 1 on the skirt
+layout(location = 1) in vec4 corner_and_cell;
+layout(location = 2) in vec4 page_and_first;
+layout(location = 3) in vec2 stride_and_skirt;
 
-uniform sampler2D heights;
-uniform vec3 origin;
-uniform vec2 spacing;
 uniform float height_range;
 uniform float setback; // in pixels' worth of depth
 uniform vec4 corners;  // as in site_plan.vert
+uniform mat3x4 to_map; // as in shadow.vert
 
-out vec2 grid_uv; // from 0 to 1
-#ifdef DRAPED
+invariant gl_Position;
+flat out vec2 page;
+out vec2 in_page;
+#if defined DRAPED
 out vec3 position;
 out vec2 uv;
-#else
+#elif defined TERRAIN || defined WORKED || defined CUT_FILL
+#define SHADED
 out vec4 point;
 out vec2 soil_uvs[3];
 flat out vec3 weights;
@@ -21,17 +25,29 @@ out vec3 elevation; // the height in metres, from -1 to 1, and in depths of tops
 #endif
 
 void main() {
-    vec2 size = vec2(textureSize(heights, 0));
-    vec2 grid = min(node.xy + vertex.xy * node.z, size - 1.0);
-    float height = texelFetch(heights, ivec2(grid), 0).r;
-    vec3 at = origin + vec3(grid * spacing, height - vertex.z * node.w).xzy;
-    grid_uv = (grid + 0.5) / size;
+    page = page_and_first.xy;
+    in_page = page_and_first.zw + vertex.xy * stride_and_skirt.x;
+    vec3 at = vec3(corner_and_cell.xy + vertex.xy * corner_and_cell.zw, -eye_height).xzy;
+#if defined HOLE
+    // Neighbours overlap a little, so that the plane cannot show between them.
+    at.xz += sign(vertex.xy - 1.0) * 0.1 * abs(pixel_size(at));
+#else
+    float height = texelFetch(heights, ivec2(page + in_page), 0).r;
+    at.y += height;
+#endif
+#if defined CASTER
+    gl_Position = vec4(vec4(at, 1.0) * to_map * 2.0 - 1.0, 1.0);
+#else
+#ifndef HOLE
+    at.y -= vertex.z * stride_and_skirt.y;
+#endif
     gl_Position = to_clip * vec4(at, 1.0);
-#ifdef DRAPED
+    gl_Position.z += depth_bias(at, setback * abs(pixel_size(at)));
+#endif
+#if defined DRAPED
     position = at;
     uv = (at.xz - corners.xy) / (corners.zw - corners.xy);
-#else
-    gl_Position.z += depth_bias(at, setback * abs(pixel_size(at)));
+#elif defined SHADED
     point = vec4(at, 1.0);
     for (int i = 0; i < 3; i++)
         soil_uvs[i] = soil_uv(i, point);

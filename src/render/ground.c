@@ -1,129 +1,11 @@
 #include "render/ground.h"
 
-// The grid of a patch, with an outer ring that hangs down as a skirt.
-enum { SIDE = SP_PATCH_CELLS + 3, QUADS = (SIDE - 1) * (SIDE - 1) };
-
-static const sp_vertex_attribute vertex_fields[] = {{3, GL_FLOAT, 0}},
-                                 patch_fields[] = {{4, GL_FLOAT, 0}};
-static const sp_vertex_layout vertex_layout = {SP_LAYOUT(vec3, vertex_fields)};
-static const sp_vertex_layout patch_layout = {SP_LAYOUT(sp_terrain_patch, patch_fields),
-                                              .first_location = 1, .per_instance = true};
-
-static void upload_patch_mesh(const sp_gpu_terrain *gpu) {
-    vec3 vertices[SIDE * SIDE]; // a column, a row, and 1 on the skirt
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        const int x = i % SIDE - 1;
-        const int z = i / SIDE - 1;
-        vertices[i][0] = (float)CLAMP(x, 0, SP_PATCH_CELLS);
-        vertices[i][1] = (float)CLAMP(z, 0, SP_PATCH_CELLS);
-        vertices[i][2] = MIN(x, z) < 0 || MAX(x, z) > SP_PATCH_CELLS ? 1 : 0;
-    }
-    static const uint32_t quad[] = {0, SIDE, SIDE + 1, 0, SIDE + 1, 1};
-    uint32_t indices[QUADS * 6];
-    for (uint32_t i = 0; i < QUADS * 6; i++)
-        indices[i] = i / 6 + i / 6 / (SIDE - 1) + quad[i % 6];
-    sp_vertices_upload(gpu->array.vertices, &vertex_layout, vertices, SP_COUNT_OF(vertices));
-    sp_indices_upload(gpu->array.indices, indices, SP_COUNT_OF(indices));
-}
-
-void sp_gpu_terrain_init(sp_gpu_terrain *gpu) {
-    gpu->array = sp_vertex_array_create(NULL);
-    upload_patch_mesh(gpu);
-    glBindBuffer(GL_ARRAY_BUFFER, gpu->array.extra);
-    sp_layout_apply(&patch_layout, 0);
-}
-
-void sp_gpu_terrain_clear(sp_gpu_terrain *gpu) {
-    sp_patch_tree_release(&gpu->tree);
-    glDeleteTextures(2, (GLuint[]){gpu->heights, gpu->slopes});
-    gpu->heights = gpu->slopes = 0;
-}
-
-void sp_gpu_terrain_release(sp_gpu_terrain *gpu) {
-    sp_gpu_terrain_clear(gpu);
-    sp_release(&gpu->patches);
-    sp_vertex_array_release(&gpu->array);
-}
-
-// Encodes an inner sample's normal and concavity, as bytes centred on 128.
-static void encode_slope(uint8_t texel[4], const sp_terrain *terrain, const float *height) {
-    const double west = height[-1];
-    const double east = height[1];
-    const double north = height[-terrain->columns];
-    const double south = height[terrain->columns];
-    const sp_vec3 normal = sp_normalize(
-        (sp_vec3){(west - east) / terrain->spacing[0], 2, (north - south) / terrain->spacing[1]});
-    const double concavity =
-        (west + east + north + south - 4.0 * *height) / (terrain->spacing[0] + terrain->spacing[1]);
-    const double values[4] = {normal.x, normal.y, normal.z, concavity};
-    for (int i = 0; i < 4; i++)
-        texel[i] = (uint8_t)(128.5 + 127 * CLAMP(values[i], -1, 1));
-}
-
-static GLuint upload_slopes(const sp_terrain *terrain, const sp_quality_preset *preset) {
-    const size_t columns = (size_t)terrain->columns;
-    const size_t count = columns * (size_t)terrain->rows;
-    uint8_t *texels = sp_new(uint8_t, 4 * count);
-    for (size_t i = 0; i < count; i++) {
-        if (i < columns || i + columns >= count || (i + 1) % columns < 2)
-            memcpy(&texels[4 * i], (uint8_t[]){128, 255, 128, 128}, 4);
-        else
-            encode_slope(&texels[4 * i], terrain, &terrain->heights[i]);
-    }
-    const GLuint texture = sp_texture_create(GL_LINEAR, GL_CLAMP_TO_EDGE);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, terrain->columns, terrain->rows, 0, GL_RGBA,
-                 GL_UNSIGNED_BYTE, texels);
-    sp_texture_make_mipmaps(preset);
-    free(texels);
-    return texture;
-}
-
-// Uploads the frame's terrain if it is new, and selects the patches for this view.
-static void prepare(sp_gpu_terrain *gpu, const sp_draw_context *context) {
-    const sp_terrain *terrain = context->frame->terrain;
-    if (terrain != gpu->tree.terrain) {
-        sp_gpu_terrain_clear(gpu);
-        gpu->tree = sp_patch_tree_build(terrain);
-        gpu->slopes = upload_slopes(terrain, context->preset);
-        gpu->heights = sp_texture_create(GL_NEAREST, GL_CLAMP_TO_EDGE);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, terrain->columns, terrain->rows, 0, GL_RED,
-                     GL_FLOAT, terrain->heights);
-    }
-    sp_patches_select(&gpu->patches, &gpu->tree, context);
-    sp_buffer_stream(GL_ARRAY_BUFFER, gpu->array.extra, gpu->patches.items,
-                     gpu->patches.count * sizeof(sp_terrain_patch));
-}
-
-// Draws the selected patches with the program in use, which is built on terrain.vert.
-static void draw_patches(const sp_gpu_terrain *gpu, const sp_draw_context *context,
-                         GLuint program) {
-    const sp_terrain *terrain = gpu->tree.terrain;
-    sp_uniform_vec3(program, "origin", sp_from_eye(context, terrain->origin));
-    glUniform2f(glGetUniformLocation(program, "spacing"), (float)terrain->spacing[0],
-                (float)terrain->spacing[1]);
-    glUniform1f(glGetUniformLocation(program, "height_range"),
-                MAX(terrain->highest, -terrain->lowest));
-    sp_texture_bind(SP_UNIT_HEIGHTS, gpu->heights);
-    sp_texture_bind(SP_UNIT_SLOPES, gpu->slopes);
-    glBindVertexArray(gpu->array.id);
-    glFrontFace(GL_CCW);
-    glEnable(GL_CULL_FACE);
-    glDrawElementsInstanced(GL_TRIANGLES, QUADS * 6, GL_UNSIGNED_INT, NULL,
-                            (GLsizei)gpu->patches.count);
-    glDisable(GL_CULL_FACE);
-}
-
-// A depth bias to match the tolerance keeps the terrain from hiding the wheels on it.
-void sp_terrain_draw(sp_gpu_terrain *gpu, const sp_draw_context *context) {
-    if (!context->frame->terrain)
-        return;
-    prepare(gpu, context);
-    const GLuint program = sp_programs_use(context->programs, SP_PROGRAM_TERRAIN);
-    glUniform1f(glGetUniformLocation(program, "setback"), 2 * context->preset->terrain_tolerance);
-    glPolygonOffset(1, 12);
-    draw_patches(gpu, context, program);
-    glPolygonOffset(0, 0);
-}
+// The bits of the stencil.
+enum {
+    HOLE = 1,    // the ground plane is open here
+    TERRAIN = 2, // the terrain has a surface here
+    LOOSE = 4,   // a heap or rubble is the nearest ground here
+};
 
 // The camera never rolls, so the horizon is a level line. Gives the line's y in clip space.
 static float horizon_height(const sp_camera *camera) {
@@ -138,7 +20,9 @@ static void use_band(const sp_draw_context *context, sp_program which, float bot
     glUniform2f(glGetUniformLocation(program, "band"), bottom, top);
 }
 
-void sp_background_draw(const sp_draw_context *context, sp_tile_mask *shaded) {
+// The sky and the ground plane fill every pixel that nothing nearer has. A depth bias lets whatever
+// lies on the ground show. Only the marked tiles sample shadows and wet patches.
+static void draw_background(const sp_draw_context *context, sp_tile_mask *shaded) {
     const float horizon = horizon_height(&context->camera);
     glEnable(GL_DEPTH_CLAMP);
     if (horizon < 1) {
@@ -162,32 +46,100 @@ static GLuint use_rectangle(const sp_draw_context *context, sp_program which, sp
     return program;
 }
 
-void sp_terrain_draw_hole(const sp_draw_context *context, sp_tile_mask *tiles) {
-    const sp_terrain *terrain = context->frame->terrain;
-    if (!terrain)
-        return;
-    // The hole stops half a cell short of the terrain's rim, so that no crack can show.
-    const sp_vec3 cell = {terrain->spacing[0], 0, terrain->spacing[1]};
-    const sp_vec3 low = sp_add(sp_from_eye(context, terrain->origin), sp_times(cell, 0.5));
-    const sp_vec3 extent = sp_stretch(cell, (sp_vec3){terrain->columns - 2, 0, terrain->rows - 2});
-    use_rectangle(context, SP_PROGRAM_HOLE, low, sp_add(low, extent));
-    sp_tiles_draw_fullscreen(tiles);
+// Lets through only the pixels where the stencil's bits in `tested` are as in `bits`, and sets the
+// other bits of `bits` there.
+static void use_stencil(unsigned tested, unsigned bits) {
+    glStencilFunc(GL_EQUAL, (GLint)bits, tested);
+    glStencilMask(bits & ~tested);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
 }
 
-void sp_site_plans_draw(const sp_draw_context *context, sp_gpu_cache *cache,
-                        const sp_gpu_terrain *gpu, sp_tile_mask *tiles) {
+static void set_writing(bool color, bool depth) {
+    glColorMask(color, color, color, color);
+    glDepthMask(depth);
+}
+
+static void draw_terrain(const sp_ground_pass *pass, const sp_draw_context *context) {
+    use_stencil(0, TERRAIN);
+    glStencilOp(GL_KEEP, GL_REPLACE, GL_REPLACE);
+    sp_terrain_draw(pass->terrain, context, SP_PROGRAM_WORKED_GROUND, SP_PATCH_WORKED);
+    sp_terrain_draw(pass->terrain, context, SP_PROGRAM_TERRAIN, SP_PATCH_NATURAL);
+}
+
+// A sunken road's opening also clears the level part of a terrain that is drawn there.
+static void open_cuttings(const sp_ground_pass *pass, const sp_draw_context *context) {
+    use_stencil(0, HOLE);
+    if (!context->frame->terrain)
+        glDepthFunc(GL_ALWAYS);
+    sp_roads_draw_openings(pass->roads, context);
+    glDepthFunc(GL_ALWAYS);
+    if (!context->frame->terrain)
+        return;
+    use_stencil(HOLE, HOLE);
+    set_writing(false, true);
+    glDepthRange(1, 1);
+    sp_roads_draw_openings(pass->roads, context);
+    glDepthRange(0, 1);
+    set_writing(false, false);
+}
+
+// The plane opens only where the terrain has a surface to show, so no crack can show at a rim.
+static void cut_holes(const sp_ground_pass *pass, const sp_draw_context *context) {
+    set_writing(false, false);
+    glEnable(GL_DEPTH_CLAMP);
+    open_cuttings(pass, context);
+    use_stencil(TERRAIN, TERRAIN | HOLE);
+    sp_terrain_draw(pass->terrain, context, SP_PROGRAM_HOLE, SP_PATCH_HOLE);
+    glDisable(GL_DEPTH_CLAMP);
+    glDepthFunc(GL_LEQUAL);
+    set_writing(true, true);
+}
+
+static void draw_site_plans(const sp_ground_pass *pass, const sp_draw_context *context) {
     glPolygonOffset(0.5F, 4);
     for (size_t i = 0; i < context->frame->plan_count; i++) {
         const sp_plan *plan = &context->frame->plans[i];
         const sp_vec3 low = sp_from_eye(context, plan->low);
         const sp_vec3 high = sp_from_eye(context, plan->high);
-        sp_texture_bind(SP_UNIT_IMAGE, sp_gpu_cache_image(cache, plan->image));
+        sp_texture_bind(SP_UNIT_IMAGE, sp_gpu_cache_image(pass->cache, plan->image));
         use_rectangle(context, SP_PROGRAM_PLAN, low, high);
-        glEnable(GL_STENCIL_TEST);
-        sp_tiles_draw_fullscreen(tiles);
-        glDisable(GL_STENCIL_TEST);
-        if (context->frame->terrain)
-            draw_patches(gpu, context, use_rectangle(context, SP_PROGRAM_DRAPED_PLAN, low, high));
+        use_stencil(HOLE | LOOSE, 0);
+        sp_tiles_draw_fullscreen(pass->shaded);
+        if (!(pass->terrain->uses & SP_PATCH_SEEN))
+            continue;
+        use_rectangle(context, SP_PROGRAM_DRAPED_PLAN, low, high);
+        use_stencil(LOOSE, 0);
+        sp_terrain_draw_patches(pass->terrain, SP_PATCH_SEEN);
     }
     glPolygonOffset(0, 0);
+}
+
+// Plans and roads are biased toward the eye, so only the stencil can keep them under a heap.
+static void draw_markings(const sp_ground_pass *pass, const sp_draw_context *context) {
+    set_writing(false, false);
+    use_stencil(0, LOOSE);
+    sp_terrain_draw(pass->terrain, context, SP_PROGRAM_LOOSE_MASK, SP_PATCH_LOOSE);
+    set_writing(true, false);
+    glEnable(GL_BLEND);
+    draw_site_plans(pass, context);
+    use_stencil(LOOSE, 0);
+    sp_roads_draw_surfaces(pass->roads, context);
+    glDisable(GL_BLEND);
+    set_writing(true, true);
+}
+
+void sp_ground_draw(const sp_ground_pass *pass, const sp_draw_context *context) {
+    glEnable(GL_STENCIL_TEST);
+    draw_terrain(pass, context);
+    // From inside a hole, the sky shows through the opening.
+    if (context->camera.eye.y > context->level)
+        cut_holes(pass, context);
+    use_stencil(0, 0);
+    sp_roads_draw_earthworks(pass->roads, context);
+    use_stencil(HOLE, 0);
+    draw_background(context, pass->shaded);
+    if (context->frame->plan_count + context->frame->road_count > 0)
+        draw_markings(pass, context);
+    glStencilMask(~0U);
+    glDisable(GL_STENCIL_TEST);
 }

@@ -19,7 +19,9 @@ static const program_source program_sources[SP_PROGRAM_COUNT] = {
     [SP_PROGRAM_UNSHADOWED_GROUND] = {"background.vert", "ground.frag", "UNSHADOWED_GROUND"},
     [SP_PROGRAM_GROUND] = {"background.vert", "ground.frag", "GROUND"},
     [SP_PROGRAM_TERRAIN] = {"terrain.vert", "ground.frag", "TERRAIN"},
-    [SP_PROGRAM_HOLE] = {"site_plan.vert", "depth_only.frag", "HOLE"},
+    [SP_PROGRAM_WORKED_GROUND] = {"terrain.vert", "ground.frag", "WORKED"},
+    [SP_PROGRAM_LOOSE_MASK] = {"terrain.vert", "terrain_mask.frag", "LOOSE"},
+    [SP_PROGRAM_HOLE] = {"terrain.vert", "depth_only.frag", "HOLE"},
     [SP_PROGRAM_EARTHWORK] = {"road.vert", "ground.frag", "EARTHWORK"},
     [SP_PROGRAM_OPENING] = {"road.vert", "road_opening.frag", "OPENING"},
     [SP_PROGRAM_ROAD] = {"road.vert", "ground.frag", "ROAD"},
@@ -39,6 +41,7 @@ static const program_source program_sources[SP_PROGRAM_COUNT] = {
     [SP_PROGRAM_UNDERSEA] = {"sea.vert", "water.frag", "UNDERSEA"},
     [SP_PROGRAM_MESH_CASTER] = {"shadow.vert", "depth_only.frag", "MESH"},
     [SP_PROGRAM_SPLAT_CASTER] = {"shadow.vert", "depth_only.frag", "SPLAT"},
+    [SP_PROGRAM_TERRAIN_CASTER] = {"terrain.vert", "terrain_mask.frag", "CASTER"},
     [SP_PROGRAM_SSAO] = {"screen.vert", "ssao.frag", "SSAO"},
     [SP_PROGRAM_SSAO_BLUR] = {"screen.vert", "ssao_blur.frag", "SSAO_BLUR"},
     [SP_PROGRAM_FXAA] = {"screen.vert", "fxaa.frag", "FXAA"},
@@ -61,7 +64,8 @@ static const char *const samplers[SP_UNIT_COUNT] = {
     [SP_UNIT_HEIGHTS] = "heights",     [SP_UNIT_SLOPES] = "slopes",
     [SP_UNIT_STONES] = "stones",       [SP_UNIT_RIPPLES] = "ripples",
     [SP_UNIT_LUMPS] = "lumps",         [SP_UNIT_WET_PAGES] = "wet_pages",
-    [SP_UNIT_WET_CELLS] = "wet_cells",
+    [SP_UNIT_WET_CELLS] = "wet_cells", [SP_UNIT_COVERS] = "covers",
+    [SP_UNIT_LOOSE] = "loose",         [SP_UNIT_FINISHES] = "finishes",
 };
 
 static const char *source_of(const char *name) {
@@ -70,8 +74,10 @@ static const char *source_of(const char *name) {
 
 static bool attach(GLuint program, GLenum stage, const char *prelude, const char *name,
                    char **error) {
-    const char *sources[] = {prelude, source_of("common.glsl"), source_of("light.glsl"),
-                             "#line 1\n", source_of(name)};
+    const char *earthworks = strcmp(name, "ground.frag") == 0 ? source_of("earthworks.glsl") : "";
+    const char *sources[] = {
+        prelude,     source_of("common.glsl"), source_of("light.glsl"), earthworks,
+        "#line 1\n", source_of(name)};
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, SP_COUNT_OF(sources), sources, NULL);
     glCompileShader(shader);

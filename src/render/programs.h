@@ -22,7 +22,9 @@ typedef enum sp_program {
     SP_PROGRAM_UNSHADOWED_GROUND, // where there is no shadow and no wet patch
     SP_PROGRAM_GROUND,
     SP_PROGRAM_TERRAIN,
-    SP_PROGRAM_HOLE, // in the ground plane, where the terrain is
+    SP_PROGRAM_WORKED_GROUND,
+    SP_PROGRAM_LOOSE_MASK, // where heaps and rubble hide roads
+    SP_PROGRAM_HOLE,       // in the ground plane, where the terrain is
     SP_PROGRAM_EARTHWORK,
     SP_PROGRAM_OPENING, // in the ground, over a sunken road
     SP_PROGRAM_ROAD,
@@ -42,6 +44,7 @@ typedef enum sp_program {
     SP_PROGRAM_UNDERSEA,
     SP_PROGRAM_MESH_CASTER,
     SP_PROGRAM_SPLAT_CASTER,
+    SP_PROGRAM_TERRAIN_CASTER,
     SP_PROGRAM_SSAO,
     SP_PROGRAM_SSAO_BLUR,
     SP_PROGRAM_FXAA,

@@ -2,7 +2,6 @@
 
 #include "render/dust_clouds.h"
 #include "render/ground.h"
-#include "render/roads.h"
 #include "render/sea.h"
 #include "render/shadows.h"
 #include "render/transparency.h"
@@ -142,12 +141,14 @@ static void gather(sp_renderer *renderer, sp_draw_context *context) {
     sp_dust_clouds_gather(&renderer->clouds, context);
     sp_camera_fit_near(&context->camera,
                        MIN(renderer->instances.nearest, renderer->sprites.nearest));
+    sp_terrain_prepare(&renderer->terrain, context);
 }
 
 static void bind_procedurals(sp_renderer *renderer, const sp_frame *frame) {
     const unsigned water = 1U << SP_FINISH_WATER;
     bind_soil(renderer);
-    if (renderer->instances.finishes & ~(water | 1U << SP_FINISH_PLAIN))
+    if (renderer->instances.finishes & ~(water | 1U << SP_FINISH_PLAIN) ||
+        renderer->terrain.uses & SP_PATCH_WORKED)
         bind_procedural(renderer, SP_UNIT_STONES, SP_PROGRAM_STONES, 512);
     if (renderer->instances.finishes & water || sp_has_water(frame) || sp_shows_sea(frame))
         bind_procedural(renderer, SP_UNIT_RIPPLES, SP_PROGRAM_RIPPLES, 256);
@@ -158,12 +159,13 @@ static void bind_procedurals(sp_renderer *renderer, const sp_frame *frame) {
 // Also uploads the uniforms, and leaves the tiles marked where the ground may be in shadow or wet.
 static void draw_shadows(sp_renderer *renderer, const sp_draw_context *context) {
     sp_frame_uniforms uniforms = sp_uniforms_for(context);
-    glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->uniform_buffer);
+    upload_uniforms(renderer, &uniforms); // for the casters
     bind_procedurals(renderer, context->frame);
     sp_tiles_reset(&renderer->tiles, context->camera.size);
     renderer->programs.wet_ground =
         sp_wet_ground_prepare(&renderer->wet_ground, context, &renderer->tiles, &uniforms);
-    sp_shadows_draw(&renderer->shadows, context, &renderer->instances, &renderer->tiles, &uniforms);
+    sp_shadows_draw(&renderer->shadows, context, &renderer->instances, &renderer->terrain,
+                    &renderer->tiles, &uniforms);
     upload_uniforms(renderer, &uniforms);
 }
 
@@ -172,51 +174,31 @@ static void set_blending(bool on) {
     glDepthMask(!on);
 }
 
-// Marks the holes of the ground plane in the stencil, and sets the stencil test to skip the holes.
-static void cut_holes(sp_renderer *renderer, const sp_draw_context *context) {
-    glStencilFunc(GL_NEVER, 1, 1);
-    glStencilOp(GL_REPLACE, GL_KEEP, GL_KEEP);
-    glEnable(GL_DEPTH_CLAMP);
-    // From inside a hole, the sky shows through the opening.
-    if (context->camera.eye.y > context->level) {
-        sp_roads_draw_openings(&renderer->roads, context);
-        sp_terrain_draw_hole(context, &renderer->tiles);
-    }
-    glDisable(GL_DEPTH_CLAMP);
-    glStencilFunc(GL_EQUAL, 0, 1);
-    glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
-}
-
-static void draw_ground(sp_renderer *renderer, const sp_draw_context *context) {
-    sp_roads_draw_earthworks(&renderer->roads, context);
-    sp_terrain_draw(&renderer->terrain, context);
-    glEnable(GL_STENCIL_TEST);
-    cut_holes(renderer, context);
-    sp_background_draw(context, &renderer->tiles);
-    glDisable(GL_STENCIL_TEST);
-    set_blending(true);
-    sp_site_plans_draw(context, &renderer->cache, &renderer->terrain, &renderer->tiles);
-    sp_roads_draw_surfaces(&renderer->roads, context);
-    set_blending(false);
-}
-
-// Drawing meshes first saves shading the ground behind them. But on a terrain, roads are biased
-// forward in depth, and would be drawn over wheels.
+// Drawing meshes first saves shading the ground behind them. But on a terrain, roads and site plans
+// are biased forward in depth, and would be drawn over wheels.
 static void draw_opaque(sp_renderer *renderer, const sp_draw_context *context) {
-    if (context->frame->terrain)
-        draw_ground(renderer, context);
+    const sp_frame *frame = context->frame;
+    const sp_ground_pass ground = {&renderer->terrain, &renderer->roads, &renderer->cache,
+                                   &renderer->tiles};
+    const bool is_ground_first = frame->terrain && frame->road_count + frame->plan_count > 0;
+    if (is_ground_first)
+        sp_ground_draw(&ground, context);
     sp_mesh_queue_draw_opaque(&renderer->queue, context, &renderer->instances);
-    if (!context->frame->terrain)
-        draw_ground(renderer, context);
+    if (!is_ground_first)
+        sp_ground_draw(&ground, context);
 }
 
-// Marks the tiles within `margin` pixels of a mesh.
+// Marks the tiles within `margin` pixels of a mesh, and the tiles of heaps and steep faces.
 static void mark_meshes(sp_renderer *renderer, const sp_camera *camera, double margin) {
     sp_tiles_reset(&renderer->tiles, camera->size);
     sp_each(instance, &renderer->instances.all) {
         const sp_culling_box box = sp_instance_box(instance);
         sp_tiles_mark(&renderer->tiles, camera, &box,
                       margin * sp_camera_pixel(camera, instance->depth + instance->radius));
+    }
+    sp_each(patch, &renderer->terrain.patches) {
+        if (patch->uses & (SP_PATCH_LOOSE | SP_PATCH_CASTER))
+            sp_tiles_mark(&renderer->tiles, camera, &patch->box, 0);
     }
 }
 
@@ -270,6 +252,7 @@ static sp_draw_context context_for(sp_renderer *renderer, const sp_frame *frame,
         .anchor = {params->anchor.x, level, params->anchor.z},
         .elapsed = frame->time - params->start,
         .selected = params->selected,
+        .cut_fill_range = params->cut_fill_range,
         .preset = &renderer->preset,
         .programs = &renderer->programs,
     };

@@ -17,6 +17,8 @@ typedef struct sp_render_params {
     // move with a site, the site's picture stays the same.
     sp_vec3 anchor;
     double start;
+    // If above 0, the ground is coloured by cut and fill, most strongly at this many metres.
+    double cut_fill_range;
 } sp_render_params;
 
 sp_renderer *sp_renderer_create(sp_quality quality, char **error);

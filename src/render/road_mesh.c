@@ -1,6 +1,8 @@
 #include "render/road_mesh.h"
 
+#include "base/random.h"
 #include "render/mesh_info.h"
+#include "render/terrain_squares.h"
 
 // The most that the edge turns between two sections, in radians.
 static const double smooth_turn = SP_PI / 10;
@@ -14,7 +16,7 @@ typedef struct road_segment {
 typedef struct road_builder {
     sp_road_mesh mesh;
     double half_width, along;
-    const sp_terrain *terrain;
+    double step; // sp_road_step
     float wear;
 } road_builder;
 
@@ -48,10 +50,9 @@ static void add_cap(road_builder *builder, sp_vec3 middle, double heading, int s
 
 // Long segments are subdivided to follow the terrain, and as a distant road is widened per vertex.
 static void add_straight(road_builder *builder, const road_segment *segment) {
-    const sp_terrain *terrain = builder->terrain;
-    const double step =
-        terrain ? MIN(terrain->spacing[0], terrain->spacing[1]) : 6 * builder->half_width;
-    const int steps = (int)CLAMP(segment->length / step, 1, terrain ? 4096 : 32);
+    const bool follows = isfinite(builder->step);
+    const double step = follows ? builder->step : 6 * builder->half_width;
+    const int steps = (int)CLAMP(segment->length / step, 1, follows ? 4096 : 32);
     for (int i = 1; i < steps; i++) {
         builder->along += segment->length / steps;
         add_section(builder, sp_vec3_mix(segment->from, segment->to, (double)i / steps),
@@ -114,49 +115,119 @@ static void add_strips(sp_road_mesh *mesh, uint32_t first_strip, uint32_t second
             *sp_push(&mesh->indices) = section + (i < 6 ? first_strip : second_strip) + quad[i % 6];
 }
 
+// Roads lie on the firm ground, under any heap.
 static double ground_aside(const sp_road_vertex *vertex, const sp_road *road,
                            const sp_terrain *terrain, double spread) {
     const double *origin = road->points[0];
-    return sp_terrain_height(terrain, origin[0] + vertex->middle[0] + vertex->aside[0] * spread,
-                             origin[2] + vertex->middle[2] + vertex->aside[1] * spread) -
-           origin[1];
+    const double x = origin[0] + vertex->middle[0] + vertex->aside[0] * spread;
+    const double z = origin[2] + vertex->middle[2] + vertex->aside[1] * spread;
+    return sp_ground_point_at(terrain, x, z).firm - origin[1];
 }
 
 // Lays a draped road on the ground. For any other road, puts the feet of the banks on the ground.
 static void fit_to_ground(sp_road_vertex *vertex, const sp_road *road, const sp_terrain *terrain) {
-    const double ground = ground_aside(vertex, road, terrain, road->width / 2);
-    if (road->draped)
-        vertex->middle[1] = (float)ground;
-    const double height =
-        road->draped ? 0 : vertex->middle[1] - ground_aside(vertex, road, terrain, 0);
+    if (road->draped) {
+        vertex->middle[1] = (float)ground_aside(vertex, road, terrain, road->width / 2);
+        return;
+    }
+    const double ground = ground_aside(vertex, road, terrain, 0);
+    const double height = vertex->middle[1] - ground;
+    const bool is_on_plane = !sp_survey_of(terrain) && fabs(ground + road->points[0][1]) < 1e-6;
     // A terrain that is fitted to a road still misses the road by a little.
-    vertex->height = (float)(terrain && height < 0.5 ? 0 : height);
+    vertex->height = (float)(!is_on_plane && height < 0.5 ? 0 : height);
     if (fabsf(vertex->across) > 1 && vertex->height != 0)
         vertex->middle[1] = (float)ground_aside(vertex, road, terrain,
                                                 road->width / 2 + SP_BANK_SPREAD * fabs(height));
 }
 
+// A digest of the ground under a stretch and its banks.
+static uint64_t digest_under(const sp_road_stretch *stretch, const sp_road *road,
+                             const sp_terrain *terrain) {
+    if (!terrain)
+        return 0;
+    const double reach = 3 * road->width + 4 * SP_BANK_SPREAD * stretch->bank;
+    const sp_vec3 origin = sp_vec3_load(road->points[0]);
+    const sp_vec3 low = sp_add(stretch->low, sp_subtract(origin, (sp_vec3){reach, 0, reach}));
+    const sp_vec3 high = sp_add(stretch->high, sp_add(origin, (sp_vec3){reach, 0, reach}));
+    sp_tile_key keys[4];
+    const int count = sp_keys_over(terrain, low, high, SP_FINEST_LEVEL, keys);
+    uint64_t digest = sp_lattice_digest(terrain);
+    for (int i = 0; i < count; i++)
+        digest = sp_hash_word(digest, sp_summary_of_tile(terrain, keys[i]).digest);
+    return digest;
+}
+
+static void fit_stretch(sp_road_mesh *mesh, sp_road_stretch *stretch, const sp_road *road,
+                        const sp_terrain *terrain) {
+    *stretch = (sp_road_stretch){.first = stretch->first,
+                                 .count = stretch->count,
+                                 .low = {INFINITY, INFINITY, INFINITY},
+                                 .high = {-INFINITY, -INFINITY, -INFINITY},
+                                 .is_new = true};
+    for (uint32_t i = stretch->first; i < stretch->first + stretch->count; i++) {
+        sp_road_vertex *vertex = &mesh->vertices.items[i];
+        vertex->middle[1] = mesh->design.items[i];
+        fit_to_ground(vertex, road, terrain);
+        stretch->bank = MAX(stretch->bank, fabsf(vertex->height));
+        stretch->sunken |= vertex->height < -0.01F;
+        stretch->low = sp_vec3_min(stretch->low, sp_vec3_widen(vertex->middle));
+        stretch->high = sp_vec3_max(stretch->high, sp_vec3_widen(vertex->middle));
+    }
+    stretch->digest = digest_under(stretch, road, terrain);
+}
+
+static void sum_up(sp_road_mesh *mesh, const sp_road *road) {
+    double bank = 0;
+    mesh->radius = 0;
+    mesh->sunken = false;
+    sp_each(stretch, &mesh->stretches) {
+        bank = MAX(bank, stretch->bank);
+        mesh->sunken |= stretch->sunken;
+        mesh->radius =
+            MAX(mesh->radius, sp_length(sp_vec3_max(stretch->high, sp_times(stretch->low, -1))));
+    }
+    mesh->radius += 3 * road->width + 4 * SP_BANK_SPREAD * bank;
+    mesh->banked = bank > 0.01;
+}
+
+void sp_road_mesh_refit(sp_road_mesh *mesh, const sp_road *road, const sp_terrain *terrain) {
+    sp_each(stretch, &mesh->stretches) {
+        stretch->is_new = false;
+        if (stretch->digest != digest_under(stretch, road, terrain))
+            fit_stretch(mesh, stretch, road, terrain);
+    }
+    sum_up(mesh, road);
+}
+
+double sp_road_step(const sp_road *road, const sp_terrain *terrain) {
+    const sp_terrain *survey = sp_survey_of(terrain);
+    const double surveyed = survey ? MIN(survey->spacing[0], survey->spacing[1]) : INFINITY;
+    return terrain && terrain->tiles ? MIN(surveyed, road->width / 3) : surveyed;
+}
+
 sp_road_mesh sp_road_mesh_build(const sp_road *road, const sp_terrain *terrain) {
-    road_builder builder = {.half_width = road->width / 2, .terrain = terrain};
+    enum { STRETCH_VERTICES = 16 * SP_SECTION_VERTICES };
+    road_builder builder = {.half_width = road->width / 2, .step = sp_road_step(road, terrain)};
     add_sections(&builder, road);
     sp_road_mesh *mesh = &builder.mesh;
     add_strips(mesh, 1, 2);
     mesh->surface_index_count = mesh->indices.count;
-
-    double bank = 0;
-    sp_each(vertex, &mesh->vertices) {
-        fit_to_ground(vertex, road, terrain);
-        bank = MAX(bank, fabsf(vertex->height));
-        mesh->sunken |= vertex->height < -0.01F;
-        mesh->radius = MAX(mesh->radius, sp_length(sp_vec3_widen(vertex->middle)));
-    }
-    mesh->radius += 3 * road->width + 4 * SP_BANK_SPREAD * bank;
-    if (bank > 0.01)
+    if (!road->draped)
         add_strips(mesh, 0, 3);
+    sp_each(vertex, &mesh->vertices) * sp_push(&mesh->design) = vertex->middle[1];
+    for (uint32_t first = 0; first < mesh->vertices.count; first += STRETCH_VERTICES) {
+        sp_road_stretch *stretch = sp_push(&mesh->stretches);
+        *stretch = (sp_road_stretch){.first = first,
+                                     .count = MIN(STRETCH_VERTICES, mesh->vertices.count - first)};
+        fit_stretch(mesh, stretch, road, terrain);
+    }
+    sum_up(mesh, road);
     return *mesh;
 }
 
 void sp_road_mesh_release(sp_road_mesh *mesh) {
     sp_release(&mesh->vertices);
     sp_release(&mesh->indices);
+    sp_release(&mesh->design);
+    sp_release(&mesh->stretches);
 }

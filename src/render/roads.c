@@ -6,10 +6,10 @@
 typedef struct sp_gpu_road {
     const void *key; // the address of the road's points
     sp_vertex_array array;
-    GLsizei surface_index_count, index_count;
-    double width, radius;
-    bool sunken, draped;
-    const sp_terrain *terrain;
+    sp_road_mesh mesh;
+    double width, step;
+    bool draped;
+    uint64_t ground; // the digest of the terrain that the mesh is fitted to
 } sp_gpu_road;
 
 static const sp_vertex_attribute vertex_fields[] = {
@@ -22,56 +22,78 @@ static const sp_vertex_layout vertex_layout = {SP_LAYOUT(sp_road_vertex, vertex_
 
 static const float gravel[3] = {0.45F, 0.43F, 0.40F};
 
+static void release(sp_gpu_road *road) {
+    sp_vertex_array_release(&road->array);
+    sp_road_mesh_release(&road->mesh);
+}
+
 void sp_roads_clear(sp_gpu_roads *roads) {
     for (ptrdiff_t i = 0; i < hmlen(roads->uploaded); i++)
-        sp_vertex_array_release(&roads->uploaded[i].array);
+        release(&roads->uploaded[i]);
     hmfree(roads->uploaded);
 }
 
 static sp_gpu_road upload(const sp_road *road, const sp_terrain *terrain) {
-    sp_road_mesh mesh = sp_road_mesh_build(road, terrain);
+    const sp_road_mesh mesh = sp_road_mesh_build(road, terrain);
     const sp_gpu_road uploaded = {.key = road->points,
                                   .array = sp_vertex_array_create(NULL),
-                                  .surface_index_count = (GLsizei)mesh.surface_index_count,
-                                  .index_count = (GLsizei)mesh.indices.count,
+                                  .mesh = mesh,
                                   .width = road->width,
-                                  .radius = mesh.radius,
-                                  .sunken = mesh.sunken,
+                                  .step = sp_road_step(road, terrain),
                                   .draped = road->draped,
-                                  .terrain = terrain};
+                                  .ground = terrain ? terrain->digest : 0};
     sp_vertices_upload(uploaded.array.vertices, &vertex_layout, mesh.vertices.items,
                        mesh.vertices.count);
     sp_indices_upload(uploaded.array.indices, mesh.indices.items, mesh.indices.count);
-    sp_road_mesh_release(&mesh);
     return uploaded;
 }
 
-// The result is valid until the next call.
-static const sp_gpu_road *find(sp_gpu_roads *roads, const sp_road *road,
-                               const sp_terrain *terrain) {
-    const sp_gpu_road *old = hmgetp_null(roads->uploaded, road->points);
-    if (old && old->width == road->width && old->draped == road->draped && old->terrain == terrain)
-        return old;
-    if (old)
-        sp_vertex_array_release(&old->array);
-    sp_gpu_road uploaded = upload(road, terrain);
-    hmputs(roads->uploaded, uploaded);
-    return hmgetp(roads->uploaded, road->points);
+static void follow_ground(sp_gpu_road *uploaded, const sp_road *road, const sp_terrain *terrain) {
+    const uint64_t ground = terrain ? terrain->digest : 0;
+    if (uploaded->ground == ground)
+        return;
+    uploaded->ground = ground;
+    sp_road_mesh_refit(&uploaded->mesh, road, terrain);
+    glBindBuffer(GL_ARRAY_BUFFER, uploaded->array.vertices);
+    sp_each(stretch, &uploaded->mesh.stretches) {
+        if (stretch->is_new)
+            glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)(stretch->first * sizeof(sp_road_vertex)),
+                            (GLsizeiptr)(stretch->count * sizeof(sp_road_vertex)),
+                            &uploaded->mesh.vertices.items[stretch->first]);
+    }
 }
 
-static GLsizei index_count_for(const sp_gpu_road *road, sp_program which) {
+// The result is valid until the next call.
+static const sp_road_mesh *find(sp_gpu_roads *roads, const sp_road *road, const sp_terrain *terrain,
+                                GLuint *array) {
+    sp_gpu_road *found = hmgetp_null(roads->uploaded, road->points);
+    if (!found || found->width != road->width || found->draped != road->draped ||
+        found->step != sp_road_step(road, terrain)) {
+        if (found)
+            release(found);
+        sp_gpu_road uploaded = upload(road, terrain);
+        hmputs(roads->uploaded, uploaded);
+        found = hmgetp(roads->uploaded, road->points);
+    }
+    follow_ground(found, road, terrain);
+    *array = found->array.id;
+    return &found->mesh;
+}
+
+static GLsizei index_count_for(const sp_road_mesh *mesh, sp_program which) {
     if (which == SP_PROGRAM_ROAD)
-        return road->surface_index_count;
-    const bool banked = road->index_count > road->surface_index_count;
-    return (which == SP_PROGRAM_OPENING ? road->sunken : banked) ? road->index_count : 0;
+        return (GLsizei)mesh->surface_index_count;
+    const bool is_drawn = which == SP_PROGRAM_OPENING ? mesh->sunken : mesh->banked;
+    return is_drawn ? (GLsizei)mesh->indices.count : 0;
 }
 
 static void draw_road(sp_gpu_roads *roads, const sp_draw_context *context, const sp_road *road,
                       sp_program which) {
-    const sp_gpu_road *uploaded = find(roads, road, context->frame->terrain);
+    GLuint array = 0;
+    const sp_road_mesh *mesh = find(roads, road, context->frame->terrain, &array);
     const sp_vec3 origin = sp_from_eye(context, road->points[0]);
-    const GLsizei count = index_count_for(uploaded, which);
-    if (count == 0 || !sp_camera_sees(&context->camera, origin, uploaded->radius))
+    const GLsizei count = index_count_for(mesh, which);
+    if (count == 0 || !sp_camera_sees(&context->camera, origin, mesh->radius))
         return;
     const GLuint program = sp_programs_use(context->programs, which);
     sp_uniform_vec3(program, "origin", origin);
@@ -83,7 +105,7 @@ static void draw_road(sp_gpu_roads *roads, const sp_draw_context *context, const
     glUniform1f(glGetUniformLocation(program, "slack"), slack);
     glUniform3fv(glGetUniformLocation(program, "road_color"), 1,
                  road->colored ? road->color : gravel);
-    glBindVertexArray(uploaded->array.id);
+    glBindVertexArray(array);
     glDrawElements(GL_TRIANGLES, count, GL_UNSIGNED_INT, NULL);
 }
 

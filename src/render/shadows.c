@@ -17,6 +17,7 @@ typedef struct shadow_pass {
     sp_tile_mask *shaded;
     const sp_draw_context *context;
     const sp_mesh_instances *instances;
+    sp_gpu_terrain *terrain;
     sp_mat3 light;
     shadow_box casters; // of all cascades
 } shadow_pass;
@@ -199,6 +200,17 @@ static shadow_box caster_box(const shadow_pass *pass, const sp_mesh_instance *in
     return casts ? shading_box(pass, instance->centre, instance->radius, reach) : empty_box;
 }
 
+static shadow_box patch_box(const shadow_pass *pass, const sp_terrain_patch *patch,
+                            shadow_box reach) {
+    if (!(patch->uses & SP_PATCH_CASTER))
+        return empty_box;
+    const sp_vec3 *edges = patch->box.half_edges;
+    float centre[3];
+    sp_vec3_store_floats(centre, patch->box.centre);
+    return shading_box(pass, centre,
+                       (float)sp_length((sp_vec3){edges[0].x, edges[1].y, edges[2].z}), reach);
+}
+
 // Sizes go in steps and corners snap to a fixed grid of texels, so that the edges of shadows hold
 // still while objects and the camera move.
 static void snap_cascade(shadow_cascade *map, const shadow_pass *pass, shadow_box wanted) {
@@ -221,6 +233,8 @@ static shadow_cascade fit(shadow_pass *pass, double from, double to) {
         casters = box_union(casters, caster_box(pass, &pass->instances->all.items[i], map.reach));
     sp_each(splat, &pass->shadows->splats.points) casters =
         box_union(casters, shading_box(pass, splat->centre, splat->size, map.reach));
+    sp_each(patch, &pass->terrain->patches) casters =
+        box_union(casters, patch_box(pass, patch, map.reach));
     map.has_casters = !is_empty(casters);
     if (map.has_casters)
         snap_cascade(&map, pass, box_intersection(casters, map.reach));
@@ -315,6 +329,18 @@ static void draw_splats(const shadow_pass *pass, const shadow_cascade *map, doub
     glDrawArrays(GL_POINTS, 0, (GLsizei)splats->points.count);
 }
 
+// Only the faces that are turned from the sun are drawn, so sunlit ground cannot shade itself.
+static void draw_terrain(const shadow_pass *pass, const shadow_cascade *map, double texel) {
+    if (!(pass->terrain->uses & SP_PATCH_CASTER))
+        return;
+    sp_each(patch, &pass->terrain->patches) {
+        if (!is_empty(patch_box(pass, patch, map->reach)))
+            mark_shadow(pass, patch->box, texel);
+    }
+    use_caster(pass, SP_PROGRAM_TERRAIN_CASTER, map);
+    sp_terrain_draw_patches(pass->terrain, SP_PATCH_CASTER);
+}
+
 static void draw_maps(const shadow_pass *pass, const shadow_cascade maps[]) {
     const int size = pass->context->preset->shadow_size;
     glClear(GL_DEPTH_BUFFER_BIT);
@@ -327,17 +353,18 @@ static void draw_maps(const shadow_pass *pass, const shadow_cascade maps[]) {
         glScissor(i * size, 0, size, size);
         draw_meshes(pass, &maps[i], maps[i].side / size);
         draw_splats(pass, &maps[i], maps[i].side / size);
+        draw_terrain(pass, &maps[i], maps[i].side / size);
     }
     glDisable(GL_SCISSOR_TEST);
     glPolygonOffset(0, 0);
 }
 
 void sp_shadows_draw(sp_shadows *shadows, const sp_draw_context *context,
-                     const sp_mesh_instances *instances, sp_tile_mask *shaded,
-                     sp_frame_uniforms *uniforms) {
+                     const sp_mesh_instances *instances, sp_gpu_terrain *terrain,
+                     sp_tile_mask *shaded, sp_frame_uniforms *uniforms) {
     // Starting from the eye keeps the range of depths from ever being empty.
-    shadow_pass pass = {shadows,   shaded,       context,
-                        instances, light_axes(), box_around((sp_vec3){0}, 1)};
+    shadow_pass pass = {
+        shadows, shaded, context, instances, terrain, light_axes(), box_around((sp_vec3){0}, 1)};
     shadow_cascade maps[SP_MAX_CASCADES] = {0};
     gather_splats(&shadows->splats, context, instances);
     (context->camera.plan ? fit_plan : fit_perspective)(&pass, maps);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "render/mesh_queue.h"
+#include "render/terrain.h"
 #include "render/uniforms.h"
 
 // Some casters are drawn as round splats: meshes of a few pixels, and a sample of the solid
@@ -30,5 +31,5 @@ void sp_shadows_release(sp_shadows *shadows);
 // Draws the maps, binds them for sampling, and fills in the shadow uniforms. Marks the tiles where
 // a shadow may fall on the ground plane.
 void sp_shadows_draw(sp_shadows *shadows, const sp_draw_context *context,
-                     const sp_mesh_instances *instances, sp_tile_mask *shaded,
-                     sp_frame_uniforms *uniforms);
+                     const sp_mesh_instances *instances, sp_gpu_terrain *terrain,
+                     sp_tile_mask *shaded, sp_frame_uniforms *uniforms);

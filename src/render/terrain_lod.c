@@ -1,158 +1,126 @@
 #include "render/terrain_lod.h"
 
-// A node of the quadtree: a patch's level, and its position in that level.
-typedef struct quadtree_node {
-    int level, x, z;
-} quadtree_node;
-
 typedef struct patch_selector {
     sp_terrain_patches *patches;
-    const sp_patch_tree *tree;
+    sp_terrain_squares *squares;
     const sp_draw_context *context;
-    sp_vec3 origin;     // of the terrain, relative to the eye
     double finest_cell; // in pixels
+    uint32_t seen;      // how many of the patches are in view
 } patch_selector;
 
-static int patches_along(int samples, int level) {
-    return (samples - 2) / (SP_PATCH_CELLS << level) + 1;
+// A square that the selector has come to.
+typedef struct candidate {
+    sp_terrain_patch patch;
+    sp_tile_summary summary;
+    sp_terrain_square square;
+    sp_vec3 half; // of the patch's box
+} candidate;
+
+static const uint32_t unworked_kinds = 1U << SP_COVER_NATURAL | 1U << SP_COVER_GRADED;
+
+static void bound(candidate *at, const sp_draw_context *context) {
+    const sp_tile_place place = sp_place_of_tile(context->frame->terrain, at->patch.key);
+    const sp_height_range range = at->summary.range;
+    const sp_vec3 half = {SP_TILE_CELLS * place.cell[0] / 2, (range.highest - range.lowest) / 2.0,
+                          SP_TILE_CELLS * place.cell[1] / 2};
+    const double corner[3] = {place.x, context->level + range.lowest, place.z};
+    at->half = half;
+    at->patch.box = (sp_culling_box){sp_add(sp_from_eye(context, corner), half),
+                                     {{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}}};
 }
 
-static bool exists(const sp_terrain *terrain, quadtree_node at) {
-    return at.x < patches_along(terrain->columns, at.level) &&
-           at.z < patches_along(terrain->rows, at.level);
+// Whether the view has any of the space that a square sweeps as it moves by `way`.
+static bool sees_swept(const sp_camera *camera, const candidate *at, sp_vec3 way) {
+    return sp_camera_sees(camera, sp_add(at->patch.box.centre, sp_times(way, 0.5)),
+                          sp_length(at->half) + sp_length(way) / 2);
 }
 
-static sp_patch_bounds *bounds_of(const sp_patch_tree *tree, quadtree_node at) {
-    return &tree->levels[at.level][at.z * patches_along(tree->terrain->columns, at.level) + at.x];
+static unsigned uses_of(const candidate *at, const sp_draw_context *context) {
+    const sp_camera *camera = &context->camera;
+    const float highest = at->summary.range.highest;
+    const double fall = highest - context->frame->terrain->lowest;
+    unsigned uses = 0;
+    if (sees_swept(camera, at, (sp_vec3){0}))
+        uses = SP_PATCH_HOLE | (at->square.kinds >> SP_COVER_RUBBLE ? SP_PATCH_LOOSE : 0) |
+               (at->square.kinds & ~unworked_kinds ? SP_PATCH_WORKED : SP_PATCH_NATURAL);
+    else if (highest < 0 && sees_swept(camera, at, (sp_vec3){0, -highest, 0}))
+        uses = SP_PATCH_HOLE;
+    if (at->square.has_shade &&
+        sees_swept(camera, at, sp_times(sp_sun_direction(), -fall / sp_sun_direction().y)))
+        uses |= SP_PATCH_CASTER;
+    return uses;
 }
 
-static quadtree_node child_of(quadtree_node parent, int quarter) {
-    return (quadtree_node){parent.level - 1, 2 * parent.x + (quarter & 1),
-                           2 * parent.z + (quarter >> 1)};
-}
-
-// Vertices past the edge of the grid are clamped to the edge.
-static float sample(const sp_terrain *terrain, int column, int row) {
-    return terrain->heights[(size_t)MIN(row, terrain->rows - 1) * (size_t)terrain->columns +
-                            (size_t)MIN(column, terrain->columns - 1)];
-}
-
-static sp_patch_bounds measure_leaf(const sp_terrain *terrain, quadtree_node at) {
-    sp_patch_bounds bounds = {INFINITY, -INFINITY, 0};
-    for (int z = 0; z <= SP_PATCH_CELLS; z++) {
-        for (int x = 0; x <= SP_PATCH_CELLS; x++) {
-            const float height =
-                sample(terrain, at.x * SP_PATCH_CELLS + x, at.z * SP_PATCH_CELLS + z);
-            bounds.lowest = MIN(bounds.lowest, height);
-            bounds.highest = MAX(bounds.highest, height);
-        }
-    }
-    return bounds;
-}
-
-// Each vertex that a node's children add lies halfway along an edge of the node's triangles.
-static float gap_to_children(const sp_terrain *terrain, quadtree_node at) {
-    const int half = 1 << (at.level - 1);
-    float gap = 0;
-    for (int z = 0; z <= 2 * SP_PATCH_CELLS; z++) {
-        for (int x = 0; x <= 2 * SP_PATCH_CELLS; x++) {
-            const int column = (2 * at.x * SP_PATCH_CELLS + x) * half;
-            const int row = (2 * at.z * SP_PATCH_CELLS + z) * half;
-            const float ends = sample(terrain, column - x % 2 * half, row - z % 2 * half) +
-                               sample(terrain, column + x % 2 * half, row + z % 2 * half);
-            gap = fmaxf(gap, fabsf(sample(terrain, column, row) - ends / 2));
-        }
-    }
-    return gap;
-}
-
-static sp_patch_bounds measure_branch(const sp_patch_tree *tree, quadtree_node at) {
-    sp_patch_bounds bounds = {INFINITY, -INFINITY, 0};
-    for (int quarter = 0; quarter < 4; quarter++) {
-        if (!exists(tree->terrain, child_of(at, quarter)))
-            continue;
-        const sp_patch_bounds *child = bounds_of(tree, child_of(at, quarter));
-        bounds =
-            (sp_patch_bounds){MIN(bounds.lowest, child->lowest),
-                              MAX(bounds.highest, child->highest), MAX(bounds.error, child->error)};
-    }
-    bounds.error += gap_to_children(tree->terrain, at);
-    return bounds;
-}
-
-// Gives the number of patches in the new level.
-static int add_level(sp_patch_tree *tree) {
-    const int level = tree->level_count++;
-    const int across = patches_along(tree->terrain->columns, level);
-    const int count = across * patches_along(tree->terrain->rows, level);
-    tree->levels[level] = sp_new(sp_patch_bounds, count);
-    for (int i = 0; i < count; i++) {
-        const quadtree_node at = {level, i % across, i / across};
-        tree->levels[level][i] =
-            level > 0 ? measure_branch(tree, at) : measure_leaf(tree->terrain, at);
-    }
-    return count;
-}
-
-sp_patch_tree sp_patch_tree_build(const sp_terrain *terrain) {
-    sp_patch_tree tree = {.terrain = terrain};
-    while (add_level(&tree) > 1)
-        continue;
-    return tree;
-}
-
-void sp_patch_tree_release(sp_patch_tree *tree) {
-    for (int i = 0; i < tree->level_count; i++)
-        free(tree->levels[i]);
-    *tree = (sp_patch_tree){0};
-}
-
-// Splitting stops at cells of a few pixels, however rough: the texture of slopes still shades them.
-static bool is_fine_enough(const patch_selector *selector, quadtree_node at, double pixel) {
-    const double *spacing = selector->tree->terrain->spacing;
-    const double tolerance = selector->context->preset->terrain_tolerance * pixel;
-    return at.level == 0 || bounds_of(selector->tree, at)->error <= tolerance ||
-           MAX(spacing[0], spacing[1]) * (1 << at.level) <= selector->finest_cell * pixel;
-}
-
-static void select_node(const patch_selector *selector, quadtree_node at) {
-    const sp_terrain *terrain = selector->tree->terrain;
+// Splitting stops at cells of a few pixels, however rough: the page's slopes still shade them. A
+// patch that fits the ground is split too, if its page would blur the slopes or a cover's border.
+static bool is_fine_enough(const patch_selector *selector, const candidate *at, bool is_exact) {
     const sp_camera *camera = &selector->context->camera;
-    if (!exists(terrain, at))
-        return;
-    const sp_patch_bounds *bounds = bounds_of(selector->tree, at);
-    const int cells = SP_PATCH_CELLS << at.level;
-    const sp_vec3 half = {cells * terrain->spacing[0] / 2, (bounds->highest - bounds->lowest) / 2.0,
-                          cells * terrain->spacing[1] / 2};
-    const sp_vec3 centre =
-        sp_add(selector->origin, (sp_vec3){(2 * at.x + 1) * half.x, bounds->lowest + half.y,
-                                           (2 * at.z + 1) * half.z});
-    if (!sp_camera_sees(camera, centre, sp_length(half)))
-        return;
-    const double depth = sp_dot(centre, camera->forward);
-    if (is_fine_enough(selector, at, sp_camera_pixel(camera, MAX(depth - sp_length(half), 0)))) {
-        const double margin =
-            3 * selector->finest_cell * sp_camera_pixel(camera, depth + sp_length(half));
-        *sp_push(selector->patches) =
-            (sp_terrain_patch){(float)(at.x * cells), (float)(at.z * cells), (float)(1 << at.level),
-                               (float)MIN(bounds->error + margin, 2 * half.y + margin / 8)};
-        return;
-    }
-    const int nearest = (centre.x < 0) | (centre.z < 0) << 1;
-    for (int quarter = 0; quarter < 4; quarter++)
-        select_node(selector, child_of(at, quarter ^ nearest));
+    const double radius = sp_length(at->half);
+    const double depth = sp_dot(at->patch.box.centre, camera->forward);
+    const double nearest = at->patch.uses & SP_PATCH_SEEN
+                               ? MAX(depth - radius, 0)
+                               : MAX(sp_length(at->patch.box.centre) - radius, camera->distance);
+    const double pixel = sp_camera_pixel(camera, nearest);
+    const double cell = 2 * MAX(at->half.x, at->half.z) / SP_PATCH_CELLS;
+    const double finest = selector->finest_cell * pixel;
+    const bool is_blurred = !is_exact && (at->square.has_border || at->square.error > cell / 16);
+    return cell <= finest ||
+           (at->square.error <= selector->context->preset->terrain_tolerance * pixel &&
+            (!is_blurred || cell <= 4 * finest));
 }
 
-void sp_patches_select(sp_terrain_patches *patches, const sp_patch_tree *tree,
+static void add_patch(patch_selector *selector, candidate *at) {
+    const sp_camera *camera = &selector->context->camera;
+    const double farthest = sp_dot(at->patch.box.centre, camera->forward) + sp_length(at->half);
+    const double margin = 3 * selector->finest_cell * sp_camera_pixel(camera, farthest);
+    at->patch.skirt = (float)MIN(at->square.error + margin, 2 * at->half.y + margin / 8);
+    selector->seen += (at->patch.uses & SP_PATCH_SEEN) != 0;
+    *sp_push(selector->patches) = at->patch;
+}
+
+// `page` is the page of the square's parent. The patch of a quarter of an exact square has every
+// sample, and `is_last` says so.
+static void select_square(patch_selector *selector, sp_tile_key key, sp_tile_key page,
+                          bool is_last) {
+    const sp_terrain *terrain = selector->context->frame->terrain;
+    candidate at = {.patch = {.key = key}, .summary = sp_summary_of_tile(terrain, key)};
+    if (!at.summary.is_edited && at.summary.range.lowest == 0 && at.summary.range.highest == 0)
+        return;
+    const bool is_exact = sp_tile_is_exact(terrain, key, &at.summary);
+    at.patch.page = is_exact ? page : key;
+    at.square = sp_square_measure(selector->squares, terrain, key, &at.summary);
+    bound(&at, selector->context);
+    at.patch.uses = uses_of(&at, selector->context);
+    if (!at.patch.uses)
+        return;
+    if (is_last || at.patch.uses == SP_PATCH_HOLE || is_fine_enough(selector, &at, is_exact)) {
+        add_patch(selector, &at);
+        return;
+    }
+    const int nearest = (at.patch.box.centre.x < 0) | (at.patch.box.centre.z < 0) << 1;
+    for (int quarter = 0; quarter < 4; quarter++)
+        select_square(selector, sp_quarter_of(key, quarter ^ nearest), at.patch.page, is_exact);
+}
+
+void sp_patches_select(sp_terrain_patches *patches, sp_terrain_squares *squares,
                        const sp_draw_context *context) {
-    patch_selector selector = {patches, tree, context, sp_from_eye(context, tree->terrain->origin),
-                               2 * context->preset->terrain_tolerance};
+    const sp_terrain *terrain = context->frame->terrain;
+    sp_squares_use(squares, terrain);
+    sp_vec3 low;
+    sp_vec3 high;
+    sp_bound_terrain(terrain, &low, &high);
+    sp_tile_key roots[4];
+    const int level = terrain->tiles ? MAX(terrain->tiles->first_root.level + 1, 1) : 1;
+    const int count = low.x <= high.x ? sp_keys_over(terrain, low, high, level, roots) : 0;
+    patch_selector selector = {patches, squares, context, 2 * context->preset->terrain_tolerance,
+                               0};
     // Rough ground that fills the picture gets larger cells, to fit the budget. Near the eye every
     // sample is a large cell already, so the budget may still be passed.
     for (int attempt = 0; attempt < 6; attempt++) {
-        patches->count = 0;
-        select_node(&selector, (quadtree_node){.level = tree->level_count - 1});
-        if (patches->count <= context->preset->patch_budget)
+        patches->count = selector.seen = 0;
+        for (int i = 0; i < count; i++)
+            select_square(&selector, roots[i], roots[i], false);
+        if (selector.seen <= context->preset->patch_budget)
             return;
         selector.finest_cell *= 1.3;
     }

@@ -1,35 +1,31 @@
 // Levels of detail for a terrain: a quadtree of square patches with the same few triangles each,
-// split until their error on screen is small.
+// split until their error on screen is small. Level ground gets no patches, as the plane shows it.
 #pragma once
 
 #include "render/context.h"
+#include "render/terrain_squares.h"
+#include "render/tile_mask.h"
 
-enum { SP_PATCH_CELLS = 8, SP_MAX_PATCH_LEVELS = 16 };
+// What a patch is drawn for. A patch has any number of these bits.
+typedef enum sp_patch_use {
+    SP_PATCH_NATURAL = 1, // in view, and all as surveyed
+    SP_PATCH_WORKED = 2,  // in view, with other covers
+    SP_PATCH_LOOSE = 4,   // in view, with a heap or rubble
+    SP_PATCH_HOLE = 8,    // replaces the ground plane
+    SP_PATCH_CASTER = 16, // may cast a shadow into the view
+    SP_PATCH_SEEN = SP_PATCH_NATURAL | SP_PATCH_WORKED,
+} sp_patch_use;
 
-// The instance attributes of a patch.
 typedef struct sp_terrain_patch {
-    float column, row; // of the first sample
-    float stride;      // samples from one vertex to the next
-    float skirt;       // how far the rim hangs down, to close cracks between patches
+    sp_tile_key key;
+    sp_tile_key page; // the square, this or a larger, whose page in the atlas has the samples
+    sp_culling_box box;
+    float skirt; // how far the rim hangs down, to close cracks between patches
+    unsigned uses;
 } sp_terrain_patch;
-
-typedef struct sp_patch_bounds {
-    float lowest, highest;
-    float error; // the most by which the triangles miss the samples, in height
-} sp_patch_bounds;
-
-// Level n has every patch of stride 2^n, row by row. The last level has one patch.
-typedef struct sp_patch_tree {
-    const sp_terrain *terrain;
-    sp_patch_bounds *levels[SP_MAX_PATCH_LEVELS];
-    int level_count;
-} sp_patch_tree;
 
 typedef SP_ARRAY(sp_terrain_patch) sp_terrain_patches;
 
-sp_patch_tree sp_patch_tree_build(const sp_terrain *terrain);
-void sp_patch_tree_release(sp_patch_tree *tree);
-
-// Replaces `patches` with the patches in view, nearest first.
-void sp_patches_select(sp_terrain_patches *patches, const sp_patch_tree *tree,
+// Replaces `patches` with the patches of the frame's terrain that the view needs, nearest first.
+void sp_patches_select(sp_terrain_patches *patches, sp_terrain_squares *squares,
                        const sp_draw_context *context);

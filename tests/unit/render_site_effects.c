@@ -27,8 +27,10 @@ static void shape_cone(cone *made, float apex) {
                                  .columns = SAMPLES,
                                  .rows = SAMPLES,
                                  .heights = made->heights,
+                                 .digest = apex > 0 ? 1 : 2,
                                  .lowest = MIN(apex, 0),
                                  .highest = MAX(apex, 0)};
+    made->terrain.ranges = sp_survey_ranges(&made->terrain);
 }
 
 static studio *on(void **state, const cone *ground, sp_vec3 eye) {
@@ -193,28 +195,35 @@ TEST(the_puffs_of_a_grain_share_its_cloud) {
 }
 
 // In a plan that shows it all, from close enough that the apex needs every sample.
-TEST(patches_cover_each_cell_once_and_are_fine_at_the_apex) {
+TEST(patches_cover_the_hill_once_and_are_fine_at_the_apex) {
     const sp_view view = {
         .eye = {0, LEVEL + 200, 0}, .target = centre, .field_of_view = 45, .plan = true};
     const sp_quality_preset preset = {.terrain_tolerance = 1, .patch_budget = 1000};
     const sp_draw_context context = {.camera = sp_camera_from(&view, (sp_size){800, 800}),
+                                     .frame = &(sp_frame){.terrain = &hill.terrain},
+                                     .level = LEVEL,
                                      .preset = &preset};
-    sp_patch_tree tree = sp_patch_tree_build(&hill.terrain);
+    sp_terrain_squares squares = {0};
     sp_terrain_patches patches = {0};
-    sp_patches_select(&patches, &tree, &context);
-    double cells = 0;
-    float widest = 0;
-    sp_each(patch, &patches) {
-        const double side = patch->stride * SP_PATCH_CELLS;
-        cells += MIN(side, SAMPLES - 1 - patch->column) * MIN(side, SAMPLES - 1 - patch->row);
-        widest = MAX(widest, patch->stride);
-        if (patch->column == 64 && patch->row == 64)
-            assert_near(patch->stride, 1, 0);
+    sp_patches_select(&patches, &squares, &context);
+    int coarsest = -1;
+    for (int cell = 0; cell < SAMPLES * SAMPLES; cell++) {
+        int count = 0;
+        sp_each(patch, &patches) {
+            const int side = SP_PATCH_CELLS << (patch->key.level + 1);
+            if (cell % SAMPLES / side != patch->key.column ||
+                cell / SAMPLES / side != patch->key.row)
+                continue;
+            count++;
+            coarsest = MAX(coarsest, patch->key.level);
+            if (hill.heights[cell] == hill.terrain.highest)
+                assert_int_equal(patch->key.level, -1);
+        }
+        assert_in_range(count, hill.heights[cell] > 0, 1);
     }
-    assert_near(cells, (SAMPLES - 1) * (SAMPLES - 1), 0);
-    assert_true(widest > 1);
+    assert_true(coarsest > -1);
     sp_release(&patches);
-    sp_patch_tree_release(&tree);
+    sp_squares_clear(&squares);
 }
 
 int main(void) {
@@ -222,7 +231,7 @@ int main(void) {
     shape_cone(&pit, -40);
     const struct CMUnitTest plain[] = {
         cmocka_unit_test(the_puffs_of_a_grain_share_its_cloud),
-        cmocka_unit_test(patches_cover_each_cell_once_and_are_fine_at_the_apex)};
+        cmocka_unit_test(patches_cover_the_hill_once_and_are_fine_at_the_apex)};
     int failures = cmocka_run_group_tests(plain, NULL, NULL);
     struct CMUnitTest pictures[] = {
         cmocka_unit_test(a_hill_stands_against_the_sky_at_its_own_height),

@@ -1,0 +1,145 @@
+// The look of worked ground: cuts, fill, scraped ground, heaps and rubble. This file comes before
+// ground.frag.
+#ifdef WORKED
+uniform sampler2D stones;  // see procedural.frag
+uniform vec2 grain_origin; // the eye's place in a square of 360 m, which every pattern here tiles
+
+const vec3 FRESH = vec3(0.20, 0.118, 0.06);
+const vec3 LOOSE_FILL = vec3(0.33, 0.195, 0.095);
+const vec3 ROLLED_FILL = vec3(0.40, 0.285, 0.17);
+const vec3 SCRAPED = vec3(0.27, 0.195, 0.13);
+
+// What a pixel of ground is made of.
+struct Finish {
+    vec3 albedo;
+    vec2 slope; // that the grain adds, along x and z
+    float worked, loose, gloss;
+};
+
+// What every cover's pattern is made from.
+struct Grain {
+    vec2 place;   // in metres
+    float height; // above the ground plane
+    float pixel;  // in metres
+    float rise;   // of the ground across a pixel
+    float steep;  // 0 on a floor and 1 on a face
+    vec2 downhill;
+    vec4 blotch, stone; // centred on 0
+};
+
+// A triangle wave from -1 to 1 that fades out before its period is finer than a few pixels.
+float ridges(float phase, float per_pixel) {
+    return (4.0 * abs(fract(phase) - 0.5) - 1.0) * ramp(0.45, 0.15, per_pixel);
+}
+
+// Steps on a side slope, one for each lift: a level tread, and then a riser that is dark at its
+// foot. Gives the tread's share and the foot's. Far off, several lifts make one step.
+vec2 lifts(Grain grain, float lift) {
+    float step_height = lift * exp2(max(ceil(log2(4.5 * grain.rise / lift)), 0.0));
+    float blur = min(grain.rise / step_height, 0.2) + 0.02;
+    float phase = fract((grain.height + min(lift, 1.0) * 0.35 * grain.blotch.g) / step_height);
+    float tread = ramp(0.7 - blur, 0.7 + blur, phase) * ramp(1.0, 1.0 - blur, phase);
+    float foot = ramp(0.45, 0.05, phase) * ramp(0.0, blur, phase);
+    return vec2(tread, foot) * grain.steep * ramp(4.0, 2.0, grain.rise / lift);
+}
+
+// A bucket's teeth comb the floor in short passes that lie side by side, and score the faces.
+Finish dug_finish(Grain grain, float lift, float hollow) {
+    vec2 warped = grain.place + 2.5 * grain.blotch.bg;
+    vec2 pass = floor(warped / vec2(2.0, 3.0));
+    float turn = fract(dot(mod(pass, vec2(180.0, 120.0)), vec2(0.618, 0.377))) - 0.5;
+    vec2 across = normalize(vec2(1.0, 1.1 * turn));
+    float sideways = dot(warped - pass * vec2(2.0, 3.0) - 2.2 * grain.blotch.bg, across);
+    bool faces_x = abs(grain.downhill.x) > abs(grain.downhill.y);
+    float on_floor = ridges(sideways / 0.33, grain.pixel / 0.33);
+    float on_face = ridges((faces_x ? grain.place.y : grain.place.x) / 0.3 + 1.5 * grain.blotch.b,
+                           grain.pixel / 0.3);
+    float teeth = mix(on_floor, 0.6 * on_face, grain.steep) * ramp(-0.2, 0.05, grain.blotch.g);
+    vec2 steps = lifts(grain, lift > 0.0 ? lift : 1.0) * (lift > 0.0 ? 1.0 : 0.4) * (1.0 - hollow);
+    float tone = 1.0 + 0.17 * teeth + 0.7 * grain.blotch.g + 0.5 * grain.blotch.r +
+                 (0.25 + 0.3 * hollow) * (grain.stone.b + grain.stone.a) +
+                 (1.0 - grain.steep) * (0.12 + 0.16 * turn) + 0.45 * steps.x - 0.4 * steps.y;
+    vec2 slope = (0.35 + 0.7 * hollow) * grain.stone.rg + 0.5 * grain.blotch.gr +
+                 0.12 * teeth * across + 0.8 * steps.x * grain.downhill;
+    return Finish(FRESH * tone * (1.0 - 0.12 * hollow), slope, 0.0, 0.0, 0.0);
+}
+
+// Loose fill is all clods. A roller leaves the fill smooth and paler, in lanes as wide as its drum.
+Finish fill_finish(Grain grain, float lift, float rolled) {
+    vec2 steps = lifts(grain, lift > 0.0 ? lift : 0.5);
+    float lane = (grain.place.y + 0.25 * grain.blotch.b) / 2.0;
+    float lanes = 0.07 * sign(ridges(lane / 2.0 + 0.25, 0.0)) * ramp(1.0, 0.4, grain.pixel) -
+                  0.2 * ramp(0.78, 1.0, ridges(lane, grain.pixel / 2.0));
+    float lumpy = 1.0 + 0.45 * grain.stone.b + 0.6 * grain.stone.a + 0.9 * grain.blotch.g +
+                  1.1 * grain.blotch.r;
+    float even = 1.0 + lanes * (1.0 - grain.steep) + 0.25 * (grain.blotch.g + grain.blotch.r);
+    vec3 albedo = mix(LOOSE_FILL * lumpy, ROLLED_FILL * even, rolled);
+    vec2 slope = (1.5 * grain.stone.rg + 1.2 * grain.blotch.gr) * (1.0 - 0.92 * rolled);
+    return Finish(albedo * (1.0 + 0.2 * steps.x - 0.42 * steps.y),
+                  slope + 0.8 * steps.x * grain.downhill, 0.0, 0.0, 0.0);
+}
+
+// A blade leaves streaks, and crumbs of what it took.
+Finish scraped_finish(Grain grain) {
+    float streaks = ridges(grain.place.y / 0.6 + 3.0 * grain.blotch.b, grain.pixel / 0.6);
+    float tone = 1.0 + 0.13 * streaks + 0.9 * grain.blotch.g + 0.7 * grain.blotch.r;
+    return Finish(SCRAPED * tone, 0.3 * grain.stone.rg, 0.0, 0.0, 0.0);
+}
+
+// `kind` has the shares of rubble, sand and wet concrete, and the rest is earth. The numbers match
+// granular.frag's, so that a load looks the same in a truck and on the ground.
+Finish loose_finish(Grain grain, vec3 color, vec3 kind, vec3 normal) {
+    vec4 shares = vec4(kind, 1.0 - kind.x - kind.y - kind.z);
+    float bump = dot(shares, vec4(0.9, 0.15, 0.2, 0.5));
+    float blotchy = dot(shares, vec4(0.9, 0.6, 0.55, 1.0));
+    float tone = (1.0 + dot(shares, vec4(0.75, 0.2, 0.12, 0.3)) * grain.stone.b) *
+                 (1.0 + dot(shares, vec4(0.75, 0.1, 0.16, 0.4)) * grain.stone.a) *
+                 (1.0 + blotchy * (0.6 * grain.blotch.g + 0.8 * grain.blotch.r));
+    // Runnels go straight down a slope of sand, and so keep one bearing of the normal.
+    vec2 bearing = unit(vec3(normal.xz, 0.1)).xy * 0.3 + grain.place / 90.0;
+    float runnel = textureLod(soil, bearing, 2.0).g - 0.5;
+    tone *= 1.0 + (0.7 * shares.y + 0.25 * shares.w) * runnel * grain.steep;
+    vec2 slope = 2.6 * bump * grain.stone.rg + blotchy * (0.5 * grain.blotch.gr + 0.6 * grain.blotch.bg);
+    return Finish(from_srgb(color) * tone, slope, 0.0, 0.0, shares.z);
+}
+
+Finish blend(Finish under, Finish over, float share) {
+    return Finish(mix(under.albedo, over.albedo, share), mix(under.slope, over.slope, share),
+                  mix(under.worked, 1.0, share), under.loose, mix(under.gloss, over.gloss, share));
+}
+
+// `kind` is as for loose_finish, and sets the size of the stones.
+Grain grain_at(vec3 position, float height, vec3 normal, vec3 kind) {
+    vec2 place = grain_origin + position.xz;
+    float tile = kind.x > 0.5 ? 9.0 : kind.y > 0.5 ? 0.4 : kind.z > 0.5 ? 0.72 : 3.0;
+    vec4 blotch = texture(soil, place / 9.0, -0.5) - 0.5;
+    // The blotches warp the stones, so that the texture is not seen to repeat.
+    vec4 stone = texture(stones, place / tile + 0.2 * blotch.bb, -0.5) - vec4(0.5, 0.5, 0.5, 0.7);
+    float pixel = max(length(dFdx(position)), 0.6 * length(dFdy(position)));
+    return Grain(place, height, pixel, max(fwidth(height), 1e-5), ramp(0.985, 0.93, normal.y),
+                 unit(vec3(normal.xz, 0.05)).xy, blotch, stone);
+}
+
+// Lays each cover over the natural ground, with a ragged border.
+Finish finish_at(vec3 natural, vec2 uv, vec3 position, float height, vec3 normal) {
+    vec4 cover = textureLod(covers, uv, 0.0);
+    vec4 heap = textureLod(loose, uv, 0.0);
+    vec4 kind = textureLod(finishes, uv, 0.0);
+    Grain grain = grain_at(position, height, normal, kind.rgb * step(0.02, heap.a));
+    float code = floor(cover.a * 255.0 + 0.5);
+    float lift = code <= 100.0 ? code / 100.0 : (code - 90.0) / 10.0;
+    float ragged = clamp(1.2 * grain.blotch.g + 0.5 * grain.stone.b, -0.3, 0.3);
+    vec3 shares = smoothstep(0.3, 0.6, cover.rgb + ragged);
+    float heaped = smoothstep(0.0, 0.22, heap.a * (1.0 + 2.0 * ragged) - 0.05 + 0.15 * ragged);
+    Finish finish = Finish(natural, vec2(0.0), 0.0, heaped, 0.0);
+    if (shares.b > 0.0)
+        finish = blend(finish, scraped_finish(grain), 0.85 * shares.b);
+    if (shares.r > 0.0)
+        finish = blend(finish, dug_finish(grain, lift, kind.a), shares.r);
+    if (shares.g > 0.0)
+        finish = blend(finish, fill_finish(grain, lift, shares.b), shares.g);
+    if (heaped > 0.0)
+        finish = blend(finish, loose_finish(grain, heap.rgb, kind.rgb, normal), heaped);
+    return finish;
+}
+#endif
