@@ -209,6 +209,35 @@ void sp_respond_to_edit(const sp_ground_edit *edit, const sp_tile_place *place, 
     }
 }
 
+double sp_summarize_samples(const sp_tile_samples *samples, sp_tile_summary *summary) {
+    const float *weights = sp_tile_weights();
+    quad lowest = each(samples->heights[0]);
+    quad highest = lowest;
+    quad top = each(-INFINITY);
+    quad heaped = each(0);
+    quad_bits has_loose = {0};
+    for (int first = 0; first < SP_TILE_ROOM; first += 4) {
+        const quad weight = *(const quad *)&weights[first];
+        const quad_bits is_sample = weight > 0;
+        const quad height = choose(is_sample, *(const quad *)&samples->heights[first], lowest);
+        const quad depth = height - *(const quad *)&samples->firm[first];
+        const quad_bits is_loose = is_sample & (depth > 0);
+        const quad_bits is_heap =
+            is_loose & (*(const quad_bits *)&samples->covers[first] >> 24 >= SP_COVER_EARTH_HEAP);
+        lowest = lesser(lowest, height);
+        highest = greater(highest, height);
+        top = greater(top, choose(is_heap, height, top));
+        heaped += choose(is_heap, depth * weight, each(0));
+        has_loose |= is_loose;
+    }
+    *summary = SP_EMPTY_SUMMARY;
+    for (int i = 0; i < 4; i++)
+        *summary = sp_join_summaries(*summary, &(sp_tile_summary){.range = {lowest[i], highest[i]},
+                                                                  .heap_top = top[i],
+                                                                  .has_loose = has_loose[i]});
+    return (double)heaped[0] + heaped[1] + heaped[2] + heaped[3];
+}
+
 uint64_t sp_hash_edit(uint64_t hash, const sp_ground_edit *edit) {
     hash = SP_HASH_VALUES(hash, edit->x, edit->z, edit->tip, edit->slope, edit->reach, edit->level,
                           edit->cover, edit->kind);

@@ -81,4 +81,7 @@ typedef struct sp_edit_response {
 void sp_respond_to_edit(const sp_ground_edit *edit, const sp_tile_place *place, const float *design,
                         const sp_tile_samples *samples, sp_edit_response *response);
 
+// Sums up a tile's samples, and returns their volume in heaps, in metres times cells.
+double sp_summarize_samples(const sp_tile_samples *samples, sp_tile_summary *summary);
+
 uint64_t sp_hash_edit(uint64_t hash, const sp_ground_edit *edit);

@@ -6,10 +6,37 @@ enum { MOST_ROUNDS = 60, KEPT_CHOICE = 1024 };
 
 #define VOLUME_TOLERANCE 1e-6 // as a share
 
+enum { RECENT_TILES = SP_RECENT_SIDE * SP_RECENT_SIDE };
+
+void sp_remember_tiles(sp_terrain_editor *editor) {
+    editor->recent = sp_new_zeroed(sp_recent_tile *, RECENT_TILES);
+}
+
 void sp_terrain_editor_release(sp_terrain_editor *editor) {
+    for (int i = 0; editor->recent && i < RECENT_TILES; i++)
+        free(editor->recent[i]);
+    free(editor->recent);
     sp_arena_release(&editor->arena);
     sp_release(&editor->chosen);
     sp_release(&editor->terms);
+}
+
+// Neighbours never share a slot.
+static sp_recent_tile **recent_slot(const sp_terrain_editor *editor, sp_tile_key key) {
+    const uint64_t shift = sp_hash_word(0, (uint64_t)key.level) >> 8;
+    const uint64_t column = (uint64_t)(key.column + INT64_MAX / 2) + shift;
+    const uint64_t row = (uint64_t)(key.row + INT64_MAX / 2) + shift / SP_RECENT_SIDE;
+    return &editor->recent[row % SP_RECENT_SIDE * SP_RECENT_SIDE + column % SP_RECENT_SIDE];
+}
+
+static void remember(const sp_terrain_editor *editor, const sp_chosen_tile *tile, uint64_t digest) {
+    if (!editor->recent)
+        return;
+    sp_recent_tile **slot = recent_slot(editor, tile->key);
+    *slot = *slot ? *slot : sp_new(sp_recent_tile, 1);
+    (*slot)->key = tile->key;
+    (*slot)->digest = digest;
+    (*slot)->samples = tile->samples;
 }
 
 sp_chosen_tile *sp_choose_tile(sp_terrain_editor *editor, const sp_terrain *terrain,
@@ -17,7 +44,13 @@ sp_chosen_tile *sp_choose_tile(sp_terrain_editor *editor, const sp_terrain *terr
     sp_chosen_tile *tile = sp_push(&editor->chosen);
     tile->key = key;
     tile->design = design;
-    sp_samples_of_tile(terrain, key, &tile->samples);
+    tile->summary = sp_summary_of_tile(terrain, key);
+    const sp_recent_tile *recent = editor->recent ? *recent_slot(editor, key) : NULL;
+    if (recent && recent->digest == tile->summary.digest && recent->key.column == key.column &&
+        recent->key.row == key.row && recent->key.level == key.level)
+        tile->samples = recent->samples;
+    else
+        sp_samples_of_tile(terrain, key, &tile->samples);
     return tile;
 }
 
@@ -36,8 +69,25 @@ static bool may_change(const sp_ground_edit *edit, const sp_tile_summary *summar
                : fmin(edit->tip - edit->slope * distance, edit->level) > summary->range.lowest;
 }
 
+static bool is_buried(const sp_terrain *terrain, sp_tile_key key, const sp_tile_summary *summary,
+                      double depth) {
+    if (summary->range.lowest < sp_survey_range(sp_survey_of(terrain), key).lowest + depth)
+        return false;
+    const sp_tile_place place = sp_place_of_tile(terrain, key);
+    for (int i = 0; i < 9; i++) {
+        const div_t at = div(i, 3);
+        const sp_ground_point point =
+            sp_ground_point_at(terrain, place.x + at.rem * place.cell[0] * SP_TILE_CELLS / 2,
+                               place.z + at.quot * place.cell[1] * SP_TILE_CELLS / 2);
+        if (point.height - point.firm < depth)
+            return false;
+    }
+    return true;
+}
+
 static void choose_within(sp_terrain_editor *editor, const sp_terrain *terrain,
-                          const sp_ground_edit *edit, sp_tile_key key, int level) {
+                          const sp_ground_edit *edit, sp_tile_key key,
+                          const sp_edit_resolution *wanted) {
     const sp_tile_place place = sp_place_of_tile(terrain, key);
     const double distance = sp_distance_to_tile(&place, axis_of(edit));
     if (distance > edit->reach)
@@ -45,23 +95,26 @@ static void choose_within(sp_terrain_editor *editor, const sp_terrain *terrain,
     const sp_tile_summary summary = sp_summary_of_tile(terrain, key);
     if (!may_change(edit, &summary, distance))
         return;
-    if (key.level <= level && sp_tile_is_exact(terrain, key, &summary))
+    const bool merges = wanted->merge_depth > 0 && key.level <= wanted->merged_level &&
+                        summary.is_divided &&
+                        is_buried(terrain, key, &summary, wanted->merge_depth);
+    if (merges || (key.level <= wanted->level && sp_tile_is_exact(terrain, key, &summary)))
         sp_choose_tile(editor, terrain, key, NULL);
     else
         for (int quarter = 0; quarter < 4; quarter++)
-            choose_within(editor, terrain, edit, sp_quarter_of(key, quarter), level);
+            choose_within(editor, terrain, edit, sp_quarter_of(key, quarter), wanted);
 }
 
 void sp_choose_tiles_reached(sp_terrain_editor *editor, const sp_terrain *terrain,
-                             const sp_ground_edit *edit, int level) {
+                             const sp_ground_edit *edit, sp_edit_resolution wanted) {
     const sp_vec3 axis = axis_of(edit);
     const sp_vec3 around = {edit->reach, 0, edit->reach};
     sp_tile_key keys[4];
     const int count =
-        sp_keys_over(terrain, sp_subtract(axis, around), sp_add(axis, around), level, keys);
+        sp_keys_over(terrain, sp_subtract(axis, around), sp_add(axis, around), wanted.level, keys);
     editor->chosen.count = 0;
     for (int i = 0; i < count; i++)
-        choose_within(editor, terrain, edit, keys[i], level);
+        choose_within(editor, terrain, edit, keys[i], &wanted);
 }
 
 // Solving: the volume is a sum of ramps in the advance, so it is piecewise linear and never falls.
@@ -176,45 +229,33 @@ static sp_tile *keep_tile(const next_terrain *next, sp_tile tile) {
     return sp_arena_copy(&next->editor->arena, &tile, sizeof tile);
 }
 
-// Sums up a leaf's samples, and returns their volume in heaps, in metres times cells.
-static double summarize(const sp_tile_samples *samples, sp_tile_summary *summary) {
-    const float *weights = sp_tile_weights();
-    float lowest[4] = {INFINITY, INFINITY, INFINITY, INFINITY};
-    float highest[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
-    float top[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
-    float loose[4] = {0};
-    float heaped[4] = {0};
-    for (int first = 0; first < SP_TILE_ROOM; first += 4)
-        for (int lane = 0; lane < 4; lane++) {
-            const int i = MIN(first + lane, SP_TILE_SAMPLES - 1);
-            const float height = samples->heights[i];
-            const float depth = height - samples->firm[i];
-            const bool is_heap = depth > 0 && samples->covers[i] >> 24 >= SP_COVER_EARTH_HEAP;
-            lowest[lane] = MIN(lowest[lane], height);
-            highest[lane] = MAX(highest[lane], height);
-            top[lane] = is_heap ? MAX(top[lane], height) : top[lane];
-            loose[lane] += depth;
-            heaped[lane] += is_heap ? depth * weights[first + lane] : 0;
-        }
-    *summary = SP_EMPTY_SUMMARY;
-    for (int lane = 0; lane < 4; lane++)
-        *summary =
-            sp_join_summaries(*summary, &(sp_tile_summary){.range = {lowest[lane], highest[lane]},
-                                                           .heap_top = top[lane],
-                                                           .has_loose = loose[lane] > 0});
-    return (double)heaped[0] + heaped[1] + heaped[2] + heaped[3];
+// A copy of one of a tile's arrays, or else `known`, which may be NULL, if that is equal.
+static const void *keep_array(const next_terrain *next, const void *array, const void *known) {
+    const size_t size = SP_TILE_ROOM * sizeof(float);
+    return known && memcmp(array, known, size) == 0
+               ? known
+               : sp_arena_copy(&next->editor->arena, array, size);
 }
 
-static sp_tile leaf_with(const next_terrain *next, const sp_tile_samples *samples) {
-    return (sp_tile){.samples = sp_arena_copy(&next->editor->arena, samples, sizeof *samples)};
+// `before` is the leaf that this one replaces, or NULL.
+static sp_tile leaf_with(const next_terrain *next, const sp_tile_samples *samples,
+                         sp_tile_summary summary, const sp_tile *before) {
+    while (before && !before->samples)
+        before = before->before;
+    const sp_stored_samples old = before ? *before->samples : (sp_stored_samples){0};
+    sp_stored_samples stored = {.heights = keep_array(next, samples->heights, old.heights),
+                                .covers = keep_array(next, samples->covers, old.covers)};
+    stored.firm = keep_array(next, samples->firm, summary.has_loose ? old.firm : stored.heights);
+    return (sp_tile){.samples = sp_arena_copy(&next->editor->arena, &stored, sizeof stored),
+                     .summary = summary};
 }
 
 static const sp_tile *old_ground_as_leaf(const next_terrain *next, sp_tile_key key) {
     sp_tile_samples samples;
     sp_samples_of_tile(next->old, key, &samples);
-    sp_tile leaf = leaf_with(next, &samples);
-    summarize(&samples, &leaf.summary);
-    return keep_tile(next, leaf);
+    sp_tile_summary summary;
+    sp_summarize_samples(&samples, &summary);
+    return keep_tile(next, leaf_with(next, &samples, summary, NULL));
 }
 
 static int quarter_towards(sp_tile_key key, int level) {
@@ -297,16 +338,21 @@ static int history_length(const sp_tile *leaf) {
     return length;
 }
 
-// `edit` is the change from the old terrain's samples, or NULL. Returns as `summarize` does.
+// `edit` is the change from the old terrain's samples, or NULL. Returns as sp_summarize_samples
+// does.
 static double store_leaf(next_terrain *next, const sp_chosen_tile *tile,
                          const sp_ground_edit *edit) {
     const sp_tile **slot = slot_for(next, tile->key);
-    const bool extends = edit && *slot && history_length(*slot) < SP_LONGEST_TILE_HISTORY;
-    sp_tile leaf = extends ? (sp_tile){.before = *slot, .edit = edit, .design = tile->design}
-                           : leaf_with(next, &tile->samples);
+    const sp_tile *before = *slot && !(*slot)->summary.is_divided ? *slot : NULL;
+    const bool extends = edit && before && history_length(before) < SP_LONGEST_TILE_HISTORY;
+    sp_tile_summary summary;
+    const double heaped = sp_summarize_samples(&tile->samples, &summary);
+    const sp_tile leaf =
+        extends
+            ? (sp_tile){.before = before, .edit = edit, .design = tile->design, .summary = summary}
+            : leaf_with(next, &tile->samples, summary, before);
     const sp_tile_place place = sp_place_of_tile(next->old, tile->key);
     sp_tiling *tiling = &next->tiling;
-    const double heaped = summarize(&tile->samples, &leaf.summary);
     *slot = keep_tile(next, leaf);
     const double corner[] = {place.x, place.z};
     for (int axis = 0; axis < 2; axis++) {
@@ -381,8 +427,7 @@ const sp_terrain *sp_apply_edit(sp_terrain_editor *editor, const sp_terrain *ter
     const sp_ground_edit *kept = NULL;
     sp_each(tile, &editor->chosen) {
         const sp_tile_place place = sp_place_of_tile(terrain, tile->key);
-        const sp_tile_summary summary = sp_summary_of_tile(terrain, tile->key);
-        if (!may_change(edit, &summary, sp_distance_to_tile(&place, axis_of(edit))))
+        if (!may_change(edit, &tile->summary, sp_distance_to_tile(&place, axis_of(edit))))
             continue;
         const sp_tile_samples old = tile->samples;
         sp_edit_tile(edit, &place, tile->design, &tile->samples);
@@ -390,9 +435,11 @@ const sp_terrain *sp_apply_edit(sp_terrain_editor *editor, const sp_terrain *ter
             continue;
         kept = kept ? kept : keep_edit(editor, *edit);
         const double after = store_leaf(&next, tile, kept);
-        if (heaped == 0 && summary.has_loose)
-            next.tiling.heaped +=
-                (after - summarize(&old, &(sp_tile_summary){0})) * place.cell[0] * place.cell[1];
+        if (heaped > 0)
+            remember(editor, tile, next.digest);
+        if (heaped == 0 && tile->summary.has_loose)
+            next.tiling.heaped += (after - sp_summarize_samples(&old, &(sp_tile_summary){0})) *
+                                  place.cell[0] * place.cell[1];
     }
     return finish_terrain(&next);
 }

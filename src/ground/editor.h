@@ -8,6 +8,7 @@
 typedef struct sp_chosen_tile {
     sp_tile_key key;
     const float *design; // NULL, or heights that last as long as the new terrain
+    sp_tile_summary summary;
     sp_tile_samples samples;
 } sp_chosen_tile;
 
@@ -16,25 +17,44 @@ typedef struct sp_volume_term {
     float start, depth, area, distance;
 } sp_volume_term;
 
-enum { SP_SPENT_HOLLOWS = 256 };
+// The samples of a tile that an editor has lately made.
+typedef struct sp_recent_tile {
+    sp_tile_key key;
+    uint64_t digest;
+    sp_tile_samples samples;
+} sp_recent_tile;
+
+enum { SP_SPENT_HOLLOWS = 256, SP_RECENT_SIDE = 96 };
 
 // All zeros is a valid start. Every terrain that an editor makes lasts until `arena` is released.
 typedef struct sp_terrain_editor {
     sp_arena arena;
     SP_ARRAY(sp_chosen_tile) chosen;
-    SP_ARRAY(sp_volume_term) terms;           // scratch space
+    SP_ARRAY(sp_volume_term) terms; // scratch space
+    sp_recent_tile **recent; // SP_RECENT_SIDE² entries or NULLs, by place; NULL for no cache
     uint64_t spent_hollows[SP_SPENT_HOLLOWS]; // a cache of the digs that found nothing to take
 } sp_terrain_editor;
 
+// Gives an editor a cache of the tiles under its latest heaps, so that it need not replay their
+// edits.
+void sp_remember_tiles(sp_terrain_editor *editor);
 void sp_terrain_editor_release(sp_terrain_editor *editor);
 
-// Adds a square, which must hold no finer tiles, to the chosen tiles.
+// Adds a square to the chosen tiles. If the square is changed, any finer tiles in it are lost.
 sp_chosen_tile *sp_choose_tile(sp_terrain_editor *editor, const sp_terrain *terrain,
                                sp_tile_key key, const float *design);
 
-// Chooses the tiles, of `level` or finer, that an edit may change within its reach.
+typedef struct sp_edit_resolution {
+    int level; // of the coarsest tiles that the edit may use
+    // Where loose material lies this deep, finer tiles are merged up to `merged_level`; 0 for
+    // never.
+    double merge_depth;
+    int merged_level;
+} sp_edit_resolution;
+
+// Chooses the tiles that an edit may change within its reach.
 void sp_choose_tiles_reached(sp_terrain_editor *editor, const sp_terrain *terrain,
-                             const sp_ground_edit *edit, int level);
+                             const sp_ground_edit *edit, sp_edit_resolution wanted);
 
 typedef struct sp_edit_solution {
     double volume; // that is moved: less than was asked for if the chosen tiles have no more

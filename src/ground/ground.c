@@ -15,6 +15,7 @@ void sp_ground_open(sp_scene *scene) {
     scene->ground = sp_new_zeroed(sp_ground, 1);
     scene->ground->recipes = sp_names_create(false);
     scene->ground->caught_up_at = -1;
+    sp_remember_tiles(&scene->ground->editor);
     *sp_push(&scene->ground->soils) = usual_soil;
     scene->see_ground = sp_ground_now;
 }

@@ -5,9 +5,10 @@
 
 enum { MOST_ROUNDS = 64 };
 
-#define FINEST_CELL 0.0625  // metres
-#define CELLS_A_LOAD 8.0    // along the radius of the cone that a load would make by itself
-#define CELLS_A_HEAP 20.0   // along the radius of the heap that the load joins
+#define FINEST_CELL 0.0625 // metres
+#define CELLS_A_LOAD 8.0   // along the radius of the cone that a load would make by itself
+#define CELLS_A_HEAP 20.0  // along the radius of the heap that the load joins
+#define DEEP_HEAP 2.0 // heights of a load's own cone; on a deeper heap, cells may be twice as wide
 #define SMALLEST_LOAD 1e-12 // m³
 
 #define FACE_SLOPE 0.75     // of a heap that is dug
@@ -50,10 +51,15 @@ const sp_terrain *sp_pile_heap(sp_terrain_editor *editor, const sp_terrain *terr
     edit.slope = (float)load->slope;
     edit.reach = (float)(1.2 * (radius + (ground.height - ground.firm) / load->slope) + 2 * cell);
     double rise = load->slope * radius;
+    const bool is_buried = ground.height - ground.firm > DEEP_HEAP * rise;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         const double spacing = fmax(cell, edit.reach / CELLS_A_HEAP);
         edit.tip = (float)(ground.height - sp_terrain_level(terrain) + rise);
-        sp_choose_tiles_reached(editor, terrain, &edit, sp_level_for_cell(terrain, spacing));
+        sp_choose_tiles_reached(
+            editor, terrain, &edit,
+            (sp_edit_resolution){sp_level_for_cell(terrain, spacing),
+                                 is_buried ? DEEP_HEAP * load->slope * radius : 0,
+                                 sp_level_for_cell(terrain, fmin(spacing, 2 * cell))});
         const sp_edit_solution solution = sp_solve_edit(editor, terrain, &edit, volume);
         if (solution.extent + spacing > edit.reach && solution.volume >= volume)
             edit.reach *= 2;
@@ -151,7 +157,8 @@ static const sp_terrain *bite_heap(sp_terrain_editor *editor, const sp_terrain *
     edit.tip = (float)(toe.y - sp_terrain_level(terrain) - FACE_SLOPE * radius);
     edit.reach = (float)(radius + FARTHEST_FACE);
     const double cell = fmax(radius / (2 * CELLS_A_LOAD), STRIDE);
-    sp_choose_tiles_reached(editor, terrain, &edit, sp_level_for_cell(terrain, 2 * cell));
+    sp_choose_tiles_reached(editor, terrain, &edit,
+                            (sp_edit_resolution){.level = sp_level_for_cell(terrain, 2 * cell)});
     *volume -= sp_solve_edit(editor, terrain, &edit, *volume).volume;
     return sp_apply_edit(editor, terrain, &edit, 0, 0);
 }
@@ -187,7 +194,8 @@ static const sp_terrain *dig_hollow(sp_terrain_editor *editor, const sp_terrain 
     if (*spent == hash)
         return terrain;
     const double cell = fmax(limits.reach.radius / CELLS_A_REACH, FINEST_CELL);
-    sp_choose_tiles_reached(editor, terrain, &edit, sp_level_for_cell(terrain, cell));
+    sp_choose_tiles_reached(editor, terrain, &edit,
+                            (sp_edit_resolution){.level = sp_level_for_cell(terrain, cell)});
     const double dug = sp_solve_edit(editor, terrain, &edit, *volume).volume;
     if (dug < *volume && dug < cell * cell * cell) { // only slivers are left
         editor->chosen.count = 0;
@@ -218,7 +226,8 @@ const sp_terrain *sp_compact_fill(sp_terrain_editor *editor, const sp_terrain *t
                                  .limits = &limits,
                                  .reach = (float)(sp_length_xz(half) + radius),
                                  .kind = SP_EDIT_COMPACT};
-    sp_choose_tiles_reached(editor, terrain, &edit, sp_level_for_cell(terrain, edit.reach));
+    sp_choose_tiles_reached(editor, terrain, &edit,
+                            (sp_edit_resolution){.level = sp_level_for_cell(terrain, edit.reach)});
     return sp_apply_edit(editor, terrain, &edit, 0, 0);
 }
 

@@ -200,7 +200,8 @@ bool sp_tile_is_exact(const sp_terrain *terrain, sp_tile_key key, const sp_tile_
 }
 
 // Lists a leaf's edits, newest first, and returns the samples that the oldest applies to.
-static const sp_tile_samples *history_of(const sp_tile *leaf, const sp_tile **edited, int *count) {
+static const sp_stored_samples *history_of(const sp_tile *leaf, const sp_tile **edited,
+                                           int *count) {
     for (*count = 0; !leaf->samples; leaf = leaf->before)
         edited[(*count)++] = leaf;
     return leaf->samples;
@@ -210,7 +211,10 @@ static void read_leaf(const sp_terrain *terrain, const sp_tile *leaf, sp_tile_ke
                       sp_tile_samples *samples) {
     const sp_tile *edited[SP_LONGEST_TILE_HISTORY];
     int count = 0;
-    *samples = *history_of(leaf, edited, &count);
+    const sp_stored_samples *stored = history_of(leaf, edited, &count);
+    memcpy(samples->heights, stored->heights, sizeof samples->heights);
+    memcpy(samples->firm, stored->firm, sizeof samples->firm);
+    memcpy(samples->covers, stored->covers, sizeof samples->covers);
     const sp_tile_place place = sp_place_of_tile(terrain, key);
     while (count-- > 0)
         sp_edit_tile(edited[count]->edit, &place, edited[count]->design, samples);
@@ -230,7 +234,7 @@ static void read_cell(const sp_tile *leaf, const double at[2], leaf_point *point
     point->v = at[1] - row;
     const sp_tile *edited[SP_LONGEST_TILE_HISTORY];
     int count = 0;
-    const sp_tile_samples *stored = history_of(leaf, edited, &count);
+    const sp_stored_samples *stored = history_of(leaf, edited, &count);
     point->corners.first = row * SP_TILE_SIDE + column;
     for (int i = 0; i < 4; i++) {
         const int sample = sp_corner_sample(&point->corners, i);

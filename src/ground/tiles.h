@@ -3,6 +3,7 @@
 // same surface exactly. Tiles never change, and successive terrains share all but the edited tiles.
 #pragma once
 
+#include "base/macros.h"
 #include "base/vector.h"
 #include "siteplay/frame.h"
 
@@ -11,7 +12,7 @@ enum {
     SP_TILE_SIDE = SP_TILE_CELLS + 1,
     SP_TILE_SAMPLES = SP_TILE_SIDE * SP_TILE_SIDE,
     SP_TILE_ROOM = (SP_TILE_SAMPLES + 3) / 4 * 4, // samples are edited four at a time
-    SP_LONGEST_TILE_HISTORY = 24,                 // edits, after which a tile stores its samples
+    SP_LONGEST_TILE_HISTORY = 32,                 // edits, after which a tile stores its samples
     SP_FINEST_LEVEL = -18,
     SP_COARSEST_LEVEL = 42,
 };
@@ -80,12 +81,18 @@ typedef struct sp_tile_summary {
     bool is_divided; // the square holds finer tiles
 } sp_tile_summary;
 
+// The arrays of an sp_tile_samples. A tile shares those that its edits have left as they were.
+typedef struct sp_stored_samples {
+    const float *heights, *firm;
+    const uint32_t *covers;
+} sp_stored_samples;
+
 // A node of the quadtree. A leaf stores its samples, or else one edit to an earlier leaf.
 typedef struct sp_tile {
     union {
         const struct sp_tile *quarters[4]; // NULL where the ground is the survey
         struct {
-            const sp_tile_samples *samples;
+            const sp_stored_samples *samples;
             const struct sp_tile *before;
             const struct sp_ground_edit *edit;
             const float *design; // of `edit` in this tile, or NULL
@@ -179,9 +186,9 @@ sp_height_range *sp_survey_ranges(const sp_terrain *survey);
 sp_height_range sp_survey_range(const sp_terrain *survey, sp_tile_key key);
 
 static inline sp_tile_summary sp_join_summaries(sp_tile_summary a, const sp_tile_summary *b) {
-    a.range = (sp_height_range){fminf(a.range.lowest, b->range.lowest),
-                                fmaxf(a.range.highest, b->range.highest)};
-    a.heap_top = fmaxf(a.heap_top, b->heap_top);
+    a.range = (sp_height_range){MIN(a.range.lowest, b->range.lowest),
+                                MAX(a.range.highest, b->range.highest)};
+    a.heap_top = MAX(a.heap_top, b->heap_top);
     a.has_loose |= b->has_loose;
     a.is_edited |= b->is_edited;
     return a;
