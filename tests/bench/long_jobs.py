@@ -1,4 +1,4 @@
-"""The measures of long jobs: ten times the tanks and footings, and a quarry's month of tipping."""
+"""The measures of long jobs: ten times the tanks, footings and stages, and a quarry's month."""
 import random
 from collections.abc import Iterator
 
@@ -36,6 +36,15 @@ def footings(count: int) -> Iterator[str]:
     yield f"TIME {FOOTING_TIME * count};"
 
 
+def stages(count: int) -> Iterator[str]:
+    """A basement is dug in rain, one square bay an hour."""
+    yield "TIME 0; RAIN 50;"
+    for bay in range(count):
+        z, x = (6 * place for place in divmod(bay, 10))
+        yield f"TIME {bay}h; EXCAVATE BOX ({x},-3,{z}) ({x + 6},0,{z + 6});"
+    yield f"TIME {count}h;"
+
+
 def quarry(hours: int, earth: str) -> Iterator[str]:
     """Trucks are loaded at the faces, and tip at scattered spots on one dump. Unless the earth is
     "moved", they make the same trips with nothing dug or heaped."""
@@ -63,8 +72,9 @@ def tenfold(rig: Rig) -> Iterator[Row]:
     quarries = [rig.state(rig.trace(quarry, hours, "moved"), [hours * HOUR])
                 for hours in (10 * SHIFT, SHIFT)]
     pours = [rig.state(rig.trace(footings, count), [FOOTING_TIME * count]) for count in (600, 60)]
+    digs = [rig.state(rig.trace(stages, count), [HOUR * count]) for count in (100, 10)]
     for work, commands in (("a storm on 600 tanks", yards), ("pouring 600 footings", pours),
-                           ("80 hours of a quarry", quarries)):
+                           ("80 hours of a quarry", quarries), ("100 stages dug in rain", digs)):
         big, small = costs(*commands, runs=3)
         yield timed(f"First seek to the end of {work}", big.seconds, small.seconds,
                     "a tenth of that", most=12)

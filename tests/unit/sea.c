@@ -116,7 +116,8 @@ TEST(water_that_reaches_the_sea_is_runoff) {
     g_autoptr(replay) pit = replay_of("TIME 0;" PIT "SEA -3;" TAP);
     assert_all_runoff(water_at(pit, 100), 1);
     g_autoptr(replay) rain = replay_of("TIME 0;" PIT "SEA 1; RAIN 10;");
-    assert_all_runoff(water_at(rain, 3600), 0.01 * frame_at(rain, 0)->terrain->site_area);
+    const double side = 6 / tan(40 * G_PI / 180); // in plan
+    assert_all_runoff(water_at(rain, 3600), 0.01 * (400 + 80 * side + G_PI * side * side));
 }
 
 TEST(rain_soaks_only_into_the_ground_above_the_sea) {

@@ -266,7 +266,7 @@ static bool is_worked(const sp_terrain *terrain, uint32_t cover, sp_vec3 firm) {
     return fabs(firm.y - sp_terrain_height(sp_survey_of(terrain), firm.x, firm.z)) > LEAST_WORK;
 }
 
-static void read_block(const sp_terrain *terrain, sp_cell_block *block) {
+static void read_cells(const sp_terrain *terrain, sp_cell_block *block) {
     sp_tile_samples square;
     read_square(terrain, block->key, &square);
     const sp_tile_place *place = &block->place;
@@ -281,6 +281,16 @@ static void read_block(const sp_terrain *terrain, sp_cell_block *block) {
         block->samples.kinds[i] =
             is_worked(terrain, square.covers[sample], firm) ? SP_CELL_WORKED : SP_CELL_NATURAL;
     }
+}
+
+bool sp_holds_worked_ground(const sp_terrain *terrain, sp_tile_key key) {
+    sp_cell_block block = {.key = key, .place = sp_place_of_tile(terrain, key)};
+    read_cells(terrain, &block);
+    return memchr(block.samples.kinds, SP_CELL_WORKED, SP_BLOCK_CELLS) != NULL;
+}
+
+static void read_block(const sp_terrain *terrain, sp_cell_block *block) {
+    read_cells(terrain, block);
     if (sp_is_over_survey(sp_survey_of(terrain), block->key)) {
         mark_outfalls(sp_survey_of(terrain), block);
         measure_survey(sp_survey_of(terrain), block);
@@ -319,14 +329,15 @@ static void share_areas(sp_cell_grid *grid, uint32_t number) {
 // Adds worked ground to the site, and whatever cannot be reached from the grid's first corner
 // without crossing the site.
 static void enclose_site(sp_cell_grid *grid) {
-    enum { UNREACHED, REACHED, SITE };
+    enum { UNREACHED, WORKED, SURVEYED, REACHED };
     static const int ways[] = {SP_PLUS_X, SP_PLUS_Z, SP_MINUS_X, SP_MINUS_Z};
     const uint32_t count = sp_grid_cell_count(grid);
     SP_AUTOFREE uint8_t *marks = sp_new(uint8_t, count);
     for (uint32_t cell = 0; cell < count; cell++)
-        marks[cell] = grid->site_areas[cell] > 0 && sp_kind_of_cell(grid, cell) != SP_CELL_WORKED
-                          ? REACHED
-                          : (sp_kind_of_cell(grid, cell) == SP_CELL_WORKED ? SITE : UNREACHED);
+        if (sp_kind_of_cell(grid, cell) == SP_CELL_WORKED)
+            marks[cell] = WORKED;
+        else
+            marks[cell] = grid->site_areas[cell] > 0 ? SURVEYED : UNREACHED;
     sp_indices front = {0};
     *sp_push(&front) = 0;
     while (front.count > 0) {
@@ -341,7 +352,7 @@ static void enclose_site(sp_cell_grid *grid) {
     }
     sp_release(&front);
     for (uint32_t cell = 0; cell < count; cell++)
-        if (marks[cell] != REACHED && sp_kind_of_cell(grid, cell) != SP_CELL_OUTFALL)
+        if (marks[cell] <= WORKED && sp_kind_of_cell(grid, cell) != SP_CELL_OUTFALL)
             grid->site_areas[cell] = grid->areas[cell];
 }
 

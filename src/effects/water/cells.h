@@ -64,6 +64,9 @@ typedef struct sp_cell_grid {
 // more than twice only to keep within SP_MOST_CELLS.
 int sp_coarsening_for(const sp_terrain *terrain, uint32_t cells);
 
+// Whether any of a square's samples is on ground that has been cut, filled or graded.
+bool sp_holds_worked_ground(const sp_terrain *terrain, sp_tile_key key);
+
 // `earlier` is NULL or any other grid. It saves work, and has no effect on the result.
 sp_cell_grid sp_cell_grid_of(const sp_terrain *terrain, int coarsening,
                              const sp_cell_grid *earlier);

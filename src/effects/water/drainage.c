@@ -113,9 +113,14 @@ static void drain_flats(sp_drainage *map, flat_search *search) {
             map->downhill[cell] = SP_NO_CELL;
             map->hollow[cell] = SP_NO_BASIN;
         }
-        if (map->downhill[cell] < UNDECIDED)
-            *sp_push(&search->queue) = cell;
     }
+    for (uint32_t cell = 0; cell < sp_cell_count(map); cell++)
+        for (int i = 0; map->downhill[cell] == UNDECIDED && i < SP_EDGES; i++) {
+            const uint32_t beside = sp_neighbour(map, cell, i);
+            if (map->downhill[beside] < UNDECIDED &&
+                map->grid.heights[beside] == map->grid.heights[cell])
+                *sp_push(&search->queue) = beside;
+        }
     spread_over_flat(map, search, false);
     for (uint32_t cell = 0; cell < sp_cell_count(map); cell++)
         if (sp_is_outfall(map, cell))

@@ -21,7 +21,7 @@ void sp_ensure_drainage(const sp_water_step *step) {
     sp_analysis *analysis = &state->analysis;
     if (state->map || !state->terrain)
         return;
-    analysis->terrain = state->terrain;
+    analysis->terrain = analysis->checked = state->terrain;
     analysis->count++;
     analysis->coarsening =
         sp_coarsening_for(state->terrain, MAX(SP_MOST_CELLS / analysis->count, FEWEST_CELLS));
@@ -99,6 +99,33 @@ static bool changed_under_water(const sp_water_step *step) {
     return changed;
 }
 
+// Whether a square has changed where rain is caught. Heaps on open level ground catch none.
+static bool site_differs(const sp_water_state *state, sp_tile_key key) {
+    const sp_tile_summary before = sp_summary_of_tile(state->analysis.checked, key);
+    const sp_tile_summary after = sp_summary_of_tile(state->terrain, key);
+    if (before.digest == after.digest)
+        return false;
+    for (int quarter = 0; after.is_divided && quarter < 4; quarter++)
+        if (site_differs(state, sp_quarter_of(key, quarter)))
+            return true;
+    if (after.is_divided)
+        return false;
+    const sp_tile_place place = sp_place_of_tile(state->terrain, key);
+    const uint32_t middle = sp_cell_at(state->map, place.x + place.cell[0] * SP_TILE_CELLS / 2,
+                                       place.z + place.cell[1] * SP_TILE_CELLS / 2);
+    return (middle != SP_NO_CELL && state->map->grid.site_areas[middle] > 0) ||
+           sp_holds_worked_ground(state->terrain, key);
+}
+
+static bool changed_on_site(sp_water_state *state) {
+    const sp_tiling *tiling = state->terrain->tiles;
+    for (int root = 0; root < 4; root++)
+        if (!tiling || site_differs(state, sp_root_key(tiling, root)))
+            return true;
+    state->analysis.checked = state->terrain;
+    return false;
+}
+
 // Moving the water.
 
 // The part of an old pond that lies over one hollow of the new map, or over no hollow.
@@ -165,9 +192,8 @@ static void move_pond(const sp_water_step *step, sp_water_state *old, uint32_t b
         const sp_liquid_volume water = {share * pond->water.volume, pond->water.liquid};
         if (share > 0 && i < count) {
             inherit_bed(&state->ponds.items[i], pond, share);
-            state->ponds.items[i].water.liquid = state->ponds.items[i].water.volume > 0
-                                                     ? state->ponds.items[i].water.liquid
-                                                     : water.liquid;
+            if (state->ponds.items[i].water.volume == 0)
+                state->ponds.items[i].water.liquid = water.liquid; // which a stain dries as
             sp_add_to_pond(state, i, water);
         } else if (share > 0) {
             sp_pour_at(step, parts[i].point, water);
@@ -224,7 +250,7 @@ static void replace_map(const sp_water_step *step) {
     state->ponds.count = state->puddles.count = state->reaches.count = 0;
     step->puddle_index->count = 0;
     state->map = NULL;
-    state->analysis.terrain = state->terrain;
+    state->analysis.terrain = state->analysis.checked = state->terrain;
     if (has_water_on_ground(&old))
         sp_ensure_drainage(step);
     move_puddles(step, &old);
@@ -252,8 +278,9 @@ void sp_follow_ground(const sp_water_step *step) {
     if (!is_new && step->from < analysis->paid_at - BURST)
         return;
     const uint32_t reshapings = sp_count_until(&step->scene->ground->reshapings, step->from);
-    if (is_new || step->rain > 0 || reshapings != analysis->reshapings ||
-        !has_water_on_ground(state) || changed_under_water(step))
+    if (is_new || !state->map || reshapings != analysis->reshapings ||
+        (step->rain > 0 ? changed_on_site(state) : !has_water_on_ground(state)) ||
+        changed_under_water(step))
         replace_map(step);
     else
         analysis->next_check = step->from + CHECK_INTERVAL;

@@ -96,6 +96,7 @@ typedef struct sp_sea_state {
 // The last analysis of the ground's drainage, and when the next may be made.
 typedef struct sp_analysis {
     const sp_terrain *terrain; // with `coarsening`, all that is needed to make the map again
+    const sp_terrain *checked; // the latest ground that is known to catch rain as `terrain` does
     int coarsening;
     uint32_t count;      // of the analyses so far
     uint32_t reshapings; // how many statements had reshaped the ground by then
