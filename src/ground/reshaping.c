@@ -16,6 +16,13 @@ static const sp_terrain *apply(sp_terrain_editor *editor, const sp_reshaping *re
     case SP_TO_SHAPE:
         return sp_finish_shape(editor, terrain, reshaping->shape, reshaping->edit,
                                reshaping->cover);
+    case SP_CRATER:
+        return sp_cut_crater(editor, terrain, reshaping->from, reshaping->radius,
+                             reshaping->volume);
+    case SP_RUBBLE_FALL:
+        return sp_lay_rubble(editor, terrain, reshaping->pile, reshaping->since, reshaping->until);
+    case SP_RUBBLE_CLEARANCE:
+        return sp_clear_rubble(editor, terrain, reshaping->pile, reshaping->until);
     default:
         return sp_compact_fill(editor, terrain, reshaping->from, reshaping->to, reshaping->radius);
     }

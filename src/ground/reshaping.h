@@ -3,13 +3,17 @@
 #pragma once
 
 #include "ground/editor.h"
+#include "ground/rubble.h"
 #include "ground/shape.h"
 #include "scene/scene.h"
 
 typedef enum sp_reshaping_kind {
-    SP_NEW_GROUND, // `terrain` replaces the ground; heaps and rubble come to lie on it
-    SP_TO_SHAPE,   // the ground moves all the way to `shape`, by `edit`
-    SP_COMPACTION, // the fill within `radius` of the line from `from` to `to` is worked
+    SP_NEW_GROUND,       // `terrain` replaces the ground; heaps and rubble come to lie on it
+    SP_TO_SHAPE,         // the ground moves all the way to `shape`, by `edit`
+    SP_COMPACTION,       // the fill within `radius` of the line from `from` to `to` is worked
+    SP_CRATER,           // `volume` is cut from under `from`, as a cone of depth `radius`
+    SP_RUBBLE_FALL,      // what `pile` gains from `since` to `until` is laid on the ground
+    SP_RUBBLE_CLEARANCE, // what `pile` had by `until` is taken off the ground
 } sp_reshaping_kind;
 
 // A change of the ground that is outside the balance of material.
@@ -21,7 +25,9 @@ typedef struct sp_reshaping {
     sp_edit_kind edit;
     uint32_t cover;
     sp_vec3 from, to;
-    double radius;
+    double radius, volume;
+    const sp_rubble_pile *pile;       // lasts as long as the trace
+    double since, until;              // on the pile's own clock
     const sp_terrain *before, *after; // the last ground that this was applied to, and the result
 } sp_reshaping;
 

@@ -190,6 +190,8 @@ static void swap_class(sp_call *call) {
         return;
     }
     sp_set(call->scene, object, SP_CLASS)->number = call->args[SETTING].index;
+    if (call->scene->model_ended)
+        call->scene->model_ended(call->scene, object);
     sp_update_queues(call->scene, object);
 }
 

@@ -35,6 +35,8 @@ static void destroy_entity(sp_scene *scene, sp_entity *entity) {
         scene->fluid_destroyed(scene, entity);
     if (scene->entity_destroyed)
         scene->entity_destroyed(scene, entity);
+    if (scene->model_ended)
+        scene->model_ended(scene, entity);
 }
 
 static void destroy(sp_call *call) {

@@ -173,6 +173,8 @@ struct sp_scene {
     // where it is; and an entity has been paused, resumed, stopped or resized.
     void (*entity_called_away)(sp_scene *scene, sp_entity *entity);
     void (*entity_updated)(sp_scene *scene, sp_entity *entity);
+    // Clears an object's rubble, after DESTROY or a change of class. NULL until a demolition.
+    void (*model_ended)(sp_scene *scene, const sp_entity *entity);
 };
 
 // `folders` is where models are looked for, and ends with NULL.

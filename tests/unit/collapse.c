@@ -34,7 +34,7 @@ static void site_close(site *own) {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(site, site_close)
 
 static sp_vec3 place_at(const sp_collapse *collapse, const sp_rubble_piece *piece, double time) {
-    return sp_rubble_pose(piece, &collapse->fall, &collapse->pile, time).position;
+    return sp_rubble_pose(piece, &collapse->fall, time).position;
 }
 
 TEST(the_base_fails_first_and_the_storeys_follow_in_turn) {
@@ -73,22 +73,6 @@ TEST(loose_pieces_tumble_under_gravity_and_never_jump) {
     }
 }
 
-// The height of a mesh that is a height field, or -infinity beside it.
-static double height_on(const sp_mesh *mesh, sp_vec3 at) {
-    for (size_t i = 0; i < mesh->index_count; i += 3) {
-        sp_vec3 from[3];
-        for (int k = 0; k < 3; k++)
-            from[k] = sp_subtract(sp_vec3_of_floats(mesh->vertices[mesh->indices[i + k]].position),
-                                  sp_horizontal(at));
-        const double a = sp_cross(from[1], from[2]).y;
-        const double b = sp_cross(from[2], from[0]).y;
-        const double c = sp_cross(from[0], from[1]).y;
-        if (a >= 0 && b >= 0 && c >= 0)
-            return (a * from[0].y + b * from[1].y + c * from[2].y) / (a + b + c);
-    }
-    return -INFINITY;
-}
-
 static sp_vec3 world_vertex(const sp_instance *instance, const sp_vertex *vertex) {
     const sp_mat3 axes = {sp_vec3_of_floats(instance->axes[0]),
                           sp_vec3_of_floats(instance->axes[1]),
@@ -97,15 +81,11 @@ static sp_vec3 world_vertex(const sp_instance *instance, const sp_vertex *vertex
                   sp_apply(&axes, sp_vec3_of_floats(vertex->position)));
 }
 
-// The pile is the first instance, and is not turned in these scenes.
 static bool touches(const sp_frame *frame, const sp_instance *piece) {
-    const sp_vec3 origin = sp_vec3_load(frame->instances->position);
     for (size_t m = 0; m < piece->part->mesh_count; m++)
         for (size_t i = 0; i < piece->part->meshes[m].vertex_count; i++) {
             const sp_vec3 at = world_vertex(piece, &piece->part->meshes[m].vertices[i]);
-            if (at.y <= sp_terrain_height(frame->terrain, at.x, at.z) ||
-                at.y <=
-                    origin.y + height_on(frame->instances->part->meshes, sp_subtract(at, origin)))
+            if (at.y <= sp_terrain_height(frame->terrain, at.x, at.z))
                 return true;
         }
     return false;
@@ -125,8 +105,8 @@ TEST(nothing_that_is_drawn_hangs_in_the_air) {
         const sp_frame *frame = frame_at(run, sp_trace_progress(run->trace).end);
         const sp_demolition *demolition = frame->demolitions->items;
         assert_int_equal(frame->instance_count,
-                         1 + demolition->fragments + demolition->debris + demolition->walls);
-        for (size_t i = 1; i < frame->instance_count; i++)
+                         demolition->fragments + demolition->debris + demolition->walls);
+        for (size_t i = 0; i < frame->instance_count; i++)
             if (!touches(frame, &frame->instances[i]))
                 fail_msg("piece %zu hangs in scene %zu", i, s);
     }
@@ -149,8 +129,7 @@ TEST(a_chimney_swings_as_a_hinged_rod) {
 static sp_vec3 middle_of_rubble(const sp_frame *frame) {
     sp_vec3 sum = {0};
     const size_t count = frame->demolitions->items->fragments;
-    for (const sp_instance *piece = frame->instances + 1; piece <= frame->instances + count;
-         piece++)
+    for (const sp_instance *piece = frame->instances; piece < frame->instances + count; piece++)
         sum = sp_add(sum, world_vertex(piece, piece->part->meshes->vertices));
     return sp_times(sum, 1.0 / (double)count);
 }
@@ -192,23 +171,51 @@ TEST(debris_has_the_papers_count_scatter_and_stages) {
     assert_int_equal(collapse->rubble.count, 20 + 200 + 50);
 }
 
-TEST(the_mound_has_the_papers_regions_and_grows_on_the_terrain) {
-    g_autoptr(site) own = site_of(HILL "CLASS B box SIZE (20,30,20); CREATE T B;"
-                                       "PLACE T AT (0,12,0); DEMOLISH T 8 PIECES 300;");
-    const sp_pile *pile = &own->collapse->pile;
-    const int middle = pile->side / 2 * (pile->side + 1);
-    assert_near(sp_length(pile->along) * (pile->side - 1), 100, 1e-9);
-    // A region's height is drawn from h/23 to h/20 in the first, and h/29 to h/26 in the fourth.
-    assert_near(pile->nodes[middle].mound.height, 30 / 21.5, 0.3);
-    assert_near(pile->nodes[middle + pile->side / 7].mound.height, 30 / 27.5, 0.25);
-    assert_true(pile->nodes[middle + pile->side / 2].mound.height < 0);
-    const sp_vec3 place = {8, 0, 3};
-    const double ground = 20 * (1 - hypot(22, 3) / 80) - own->collapse->spec->origin.y;
-    assert_near(sp_pile_height(pile, place, 0), ground, 0.1);
-    for (int i = 1; i <= 10; i++)
-        assert_true(sp_pile_height(pile, place, i * pile->growth_end / 10) >=
-                    sp_pile_height(pile, place, (i - 1) * pile->growth_end / 10));
-    assert_true(sp_pile_height(pile, place, pile->growth_end) > ground + 1.3);
+static double rubble_depth(const sp_frame *frame, double x, double z) {
+    const sp_ground_point ground = sp_ground_point_at(frame->terrain, x, z);
+    return ground.height - ground.firm;
+}
+
+TEST(the_pile_grows_on_the_terrain_in_small_steps_to_the_papers_heights) {
+    g_autoptr(replay) run = replay_of(HILL "CLASS B box SIZE (20,30,20); CREATE T B;"
+                                           "PLACE T AT (0,12,0); DEMOLISH T 8 PIECES 3 DUST 0;");
+    double depth = 0;
+    for (int frame = 0; frame <= 8 * 60; frame++) {
+        const double next = rubble_depth(frame_at(run, frame / 60.0), 0, 0);
+        assert_true(next >= depth && next - depth < (frame == 0 ? 1e-9 : 0.3));
+        depth = next;
+    }
+    // The mound's middle is from h/23 to h/20, under a heap of up to 0.16 h.
+    assert_true(depth > 30 / 23.0 + 0.08 * 30 && depth < 30 / 20.0 + 0.16 * 30);
+    assert_near(sp_ground_point_at(frame_at(run, 8)->terrain, 8, 3).firm,
+                20 * (1 - hypot(22, 3) / 80), 0.1);
+    assert_true(rubble_depth(frame_at(run, 8), 50, 0) == 0);
+}
+
+TEST(most_fragments_lie_on_their_own_pile_and_show_above_it) {
+    static const char *const scenes[] = {
+        TOWER "DEMOLISH T 8 PIECES 200;",
+        CHIMNEY "HORIZORIENT T 37; DEMOLISH T 8 PIECES 200 TOPPLE 130;",
+        "BLAST T AT (5,0,5) VOLUME 300 THROW 30 TOWARD 45 PIECES 200;"};
+    for (size_t s = 0; s < G_N_ELEMENTS(scenes); s++) {
+        g_autoptr(replay) run = replay_of(scenes[s]);
+        const sp_frame *frame = frame_at(run, 30);
+        int on_rubble = 0;
+        int showing = 0;
+        for (const sp_instance *piece = frame->instances; piece < frame->instances + 200; piece++) {
+            const sp_mesh *mesh = piece->part->meshes;
+            sp_vec3 at = {0};
+            bool shows = false;
+            for (size_t i = 0; i < mesh->vertex_count; i++) {
+                at = world_vertex(piece, &mesh->vertices[i]);
+                shows |= at.y > sp_terrain_height(frame->terrain, at.x, at.z);
+            }
+            on_rubble += rubble_depth(frame, at.x, at.z) > 0;
+            showing += shows;
+        }
+        assert_in_range(on_rubble, 150, 200);
+        assert_in_range(showing, 150, 200);
+    }
 }
 
 TEST(the_grid_finds_the_collisions_that_testing_every_pair_does) {
@@ -305,7 +312,8 @@ int main(void) {
         cmocka_unit_test(a_chimney_swings_as_a_hinged_rod),
         cmocka_unit_test(headings_are_in_the_world_however_the_object_is_turned),
         cmocka_unit_test(debris_has_the_papers_count_scatter_and_stages),
-        cmocka_unit_test(the_mound_has_the_papers_regions_and_grows_on_the_terrain),
+        cmocka_unit_test(the_pile_grows_on_the_terrain_in_small_steps_to_the_papers_heights),
+        cmocka_unit_test(most_fragments_lie_on_their_own_pile_and_show_above_it),
         cmocka_unit_test(the_grid_finds_the_collisions_that_testing_every_pair_does),
         cmocka_unit_test(collisions_raise_puffs_where_they_happen),
         cmocka_unit_test(the_fog_rolls_out_along_the_ground_and_thins_to_nothing),

@@ -1,6 +1,8 @@
 // DEMOLISH and BLAST among the other statements, and the one rule.
 #include "siteplay/demolition.h"
 #include "base/random.h"
+#include "ground/tiles.h"
+#include "siteplay/deposit.h"
 #include "support/replay.h"
 
 #define BLOCK "CLASS B box SIZE (20,30,20); CREATE T B; PLACE T AT (0,0,0); TIME 0;\n"
@@ -57,14 +59,17 @@ TEST(a_basement_stays_in_the_ground_and_does_not_swell_the_pile) {
     g_autoptr(replay) run = replay_of(BLOCK "PLACE T AT (0,-22,0); DEMOLISH T 5 PIECES 400;");
     assert_near(demolition_at(run, 0).top, 8, 1e-4);
     assert_int_equal(demolition_at(run, 0).debris, 44);
-    assert_true(demolition_at(run, 5).top > 0 && demolition_at(run, 5).top < 5);
+    assert_true(demolition_at(run, 5).top > 0 && demolition_at(run, 5).top < 8);
+    assert_true(frame_at(run, 5)->terrain->highest < 8 / 20.0 + 0.16 * 8);
 }
 
 TEST(a_site_at_survey_coordinates_falls_the_same_way) {
     g_autoptr(replay) near = replay_of(BLOCK "DEMOLISH T 5 PIECES 40;");
     g_autoptr(replay) far =
         replay_of(BLOCK "PLACE T AT (512345.5,0,-5412345.25); DEMOLISH T 5 PIECES 40;");
-    assert_true(demolition_at(near, 3).top == demolition_at(far, 3).top);
+    assert_near(demolition_at(near, 2).top, demolition_at(far, 2).top, 1e-6);
+    // The pile is sampled on the ground's own lattice, which the site has moved across.
+    assert_near(demolition_at(near, 5).top, demolition_at(far, 5).top, 0.2);
 }
 
 TEST(what_is_attached_comes_down_too_until_it_is_taken_off) {
@@ -105,6 +110,94 @@ TEST(a_blast_in_the_ground_throws_its_volume_and_can_be_cleared) {
     const double flying = demolition_at(run, 1.2).top;
     assert_true(flying > 6 && flying < 17 && demolition_at(run, 59).top < flying);
     assert_null(frame_at(run, 60)->demolitions);
+}
+
+typedef struct ground_volumes {
+    double cut, rubble;
+} ground_volumes;
+
+// By the midpoint rule, over a square about the origin of a site that was level.
+static ground_volumes volumes_at(replay *run, double time, double half_side) {
+    enum { CELLS = 300 };
+    const sp_terrain *terrain = frame_at(run, time)->terrain;
+    const double cell = 2 * half_side / CELLS;
+    ground_volumes sum = {0};
+    for (int row = 0; row < CELLS; row++)
+        for (int column = 0; column < CELLS; column++) {
+            const sp_ground_point at = sp_ground_point_at(
+                terrain, (column + 0.5) * cell - half_side, (row + 0.5) * cell - half_side);
+            sum.cut -= at.firm * cell * cell;
+            sum.rubble += (at.height - at.firm) * cell * cell;
+        }
+    return sum;
+}
+
+TEST(a_blast_leaves_its_crater_with_the_bulked_rock_around_it) {
+    g_autoptr(replay) run = replay_of("TIME 0; TIME 1; BLAST M AT (3,0,4) VOLUME 250 PIECES 20;"
+                                      "TIME 60; DESTROY M;");
+    assert_true(volumes_at(run, 0.9, 40).cut == 0);
+    assert_near(volumes_at(run, 59, 40).cut, 250, 1);
+    assert_near(volumes_at(run, 59, 40).rubble, 1.3 * 250, 1);
+    // A cone as deep as its radius holds πr³/3.
+    const double radius = cbrt(3 * 250 / G_PI);
+    const sp_terrain *terrain = frame_at(run, 59)->terrain;
+    assert_near(sp_terrain_height(terrain, 3, 4), -radius, 0.05);
+    assert_near(sp_terrain_height(terrain, 3 + radius / 2, 4), -radius / 2, 0.05);
+    assert_true(sp_terrain_height(terrain, 3 + 1.5 * radius, 4) > 0.1);
+    assert_near(volumes_at(run, 60, 40).cut, 250, 1);
+    assert_true(volumes_at(run, 60, 40).rubble == 0);
+}
+
+#define SHED "CLASS S box SIZE (4,3,4); CREATE T S; PLACE T AT (0,0,0); TIME 0;"
+#define PEG "CLASS P box SIZE (0.1,1,0.1); SET CLASS P DRAPE UPRIGHT; CREATE Peg P;"
+
+TEST(a_draped_peg_stands_on_rubble_until_the_rubble_is_cleared) {
+    static const char *const endings[] = {"DESTROY T;", "SET OBJECT T CLASS P;"};
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        g_autofree char *text = g_strconcat(
+            PEG "PLACE Peg AT (1,0,1);" BLOCK "DEMOLISH T 5 PIECES 20; TIME 9;", endings[i], NULL);
+        g_autoptr(replay) run = replay_of(text);
+        assert_true(object_at(run, 0, "Peg")->position[1] == 0);
+        // The mound is from h/23 to h/20 high there, under a heap of up to 0.16 h.
+        const double height = object_at(run, 5, "Peg")->position[1];
+        assert_true(height > 30 / 23.0 + 0.08 * 30 && height < 30 / 20.0 + 0.16 * 30);
+        assert_near(height, sp_terrain_height(frame_at(run, 5)->terrain, 1, 1), 1e-9);
+        assert_true(object_at(run, 9, "Peg")->position[1] == 0);
+    }
+}
+
+TEST(piles_stack_and_each_is_cleared_by_itself_even_while_it_falls) {
+    g_autoptr(replay) run =
+        replay_of(SHED "BLAST T FROM (0,0,0) PIECES 5; TIME 10; CREATE U S; PLACE U AT (1,0,0);"
+                       "BLAST U FROM (1,0,0) PIECES 5; TIME 20; DESTROY T; CREATE V S;"
+                       "PLACE V AT (0,0,1); DEMOLISH V 10 PIECES 5; TIME 27; DESTROY V; TIME 40;");
+    assert_near(volumes_at(run, 19, 20).rubble, 2 * 1.3 * 48, 0.3);
+    assert_near(volumes_at(run, 20, 20).rubble, 1.3 * 48, 0.5);
+    assert_true(volumes_at(run, 26.9, 20).rubble > 1.3 * 48 + 3);
+    assert_near(volumes_at(run, 40, 20).rubble, 1.3 * 48, 0.7);
+}
+
+#define CLEARING                                                                                   \
+    SHED "CLASS Lo loader; CLASS Tr dump-truck; CREATE L Lo; PLACE L AT (-18,0,0);"                \
+         "CREATE U Tr; PLACE U AT (-18,0,8); SCALE T (1.5,1.5,1.5) 0; DEMOLISH T 3 PIECES 60;"     \
+         "TIME 10; REPEAT 20 30 DIG L (0,0,0) U 30 VOLUME 3; TIME 700;"
+
+TEST(rubble_is_dug_away_with_its_fragments_and_the_balance_closes) {
+    g_autoptr(replay) run = replay_with((sp_trace_options){0},
+                                        CLEARING "CREATE V S; PLACE V AT (0,0,0); DEMOLISH V 0;");
+    const double whole = volumes_at(run, 9, 15).rubble;
+    const size_t pieces = drawn(run, 9, "T");
+    assert_true(whole > 12 && whole < 20 * 3 && pieces > 60);
+    assert_near(volumes_at(run, 130, 15).rubble, whole - 12, 0.05);
+    assert_in_range(drawn(run, 130, "T"), 1, pieces - 1);
+    const sp_deposits *deposits = frame_at(run, 130)->deposits;
+    assert_near(deposits->material.dug, 12, 1e-3);
+    assert_near(deposits->material.held, deposits->material.dug + deposits->material.supplied,
+                1e-9);
+    assert_true(deposits->heaped == 0);
+    assert_near(volumes_at(run, 699, 15).rubble, 0, 0.01);
+    assert_int_equal(drawn(run, 699, "T"), 0);
+    assert_int_equal(drawn(run, 700, "T"), 0);
 }
 
 TEST(odd_models_and_numbers_stay_finite) {
@@ -171,7 +264,10 @@ static const char busy_site[] =
     "SEED 4; TERRAIN cone SIZE (160,9,160) CELL 4; CLASS B building; CLASS C chimney;"
     "CREATE T B; PLACE T AT (0,8,0); CREATE S C; PLACE S AT (50,3,0); HORIZORIENT S 20;"
     "TIME 1; DEMOLISH T 6 PIECES 60; WIND (2,0,0); TIME 3; DEMOLISH S 7 TOPPLE 70 PIECES 40;"
-    "TIME 5; WIND (0,0,3); BLAST M AT (-40,4,0) PIECES 30; TIME 8; DESTROY S; TIME 40;";
+    "TIME 5; WIND (0,0,3); BLAST M AT (-40,4,0) PIECES 30; TIME 8; DESTROY S;"
+    "CLASS E excavator; CLASS D dump-truck; CREATE X E; PLACE X AT (-7,8,0); CREATE U D;"
+    "PLACE U AT (-7,8,7);" PEG
+    "PLACE Peg AT (0,0,1); REPEAT 3 10 DIG X (0,8,0) U 10 VOLUME 9; TIME 40;";
 
 static const double times[] = {0.5, 1, 2.7, 3, 4.99, 5, 6.5, 8, 13, 39};
 
@@ -236,6 +332,10 @@ int main(void) {
         cmocka_unit_test(what_is_attached_comes_down_too_until_it_is_taken_off),
         cmocka_unit_test(the_rubble_can_be_hidden_faded_painted_and_cleared),
         cmocka_unit_test(a_blast_in_the_ground_throws_its_volume_and_can_be_cleared),
+        cmocka_unit_test(a_blast_leaves_its_crater_with_the_bulked_rock_around_it),
+        cmocka_unit_test(a_draped_peg_stands_on_rubble_until_the_rubble_is_cleared),
+        cmocka_unit_test(piles_stack_and_each_is_cleared_by_itself_even_while_it_falls),
+        cmocka_unit_test(rubble_is_dug_away_with_its_fragments_and_the_balance_closes),
         cmocka_unit_test(odd_models_and_numbers_stay_finite),
         cmocka_unit_test(what_cannot_be_demolished_is_refused_with_the_reason),
         cmocka_unit_test(seeking_reversing_preparing_and_piping_give_the_same_bits),

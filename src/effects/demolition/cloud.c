@@ -171,7 +171,8 @@ static sp_particle particle_of(const sp_cloud *cloud, const sp_puff *puff, doubl
     const double base = sp_ground_under(spec, puff->start);
     const double descent = puff->eddy_share > 0.2 ? travelled * (puff->start.y - base) : 0;
     const double above = MAX(place.y - base - descent, 0.22 * size);
-    place.y = sp_ground_under(spec, place) + above;
+    place.y = MAX(sp_ground_under(spec, place) + above,
+                  sp_landing_height(spec, place, spec->span) + 0.1 * size);
 
     const double light = 0.76 + 0.24 * sp_saturate(above / (0.4 * length_scale_of(spec)) + aged);
     const double left = 1 - sp_ease(aged);

@@ -1,4 +1,4 @@
-// The rubble, pile and dust of one demolition. A collapse is generated once, in short steps, and is
+// The pieces and dust of one demolition. A collapse is generated once, in short steps, and is
 // then cheap to evaluate at any time.
 #pragma once
 
@@ -10,13 +10,15 @@ typedef struct sp_collapse {
     sp_rubble_pieces rubble; // the fragments come first
     uint32_t fragments;
     sp_fall fall;
-    sp_pile pile;
     sp_collisions collisions; // in time order
     sp_cloud cloud;
     double volume;
-    double end;       // when all is at rest
-    double final_top; // in the local frame
-    uint64_t digest;  // of all the above
+    double end;      // when all is at rest
+    uint64_t digest; // of all the above
+
+    // From sp_collapse_follow_ground.
+    uint64_t followed; // identifies the time and the ground
+    double top;        // the highest point of the fragments, in the local frame
 
     // Used only during generation.
     int stage;
@@ -39,5 +41,5 @@ double sp_collapse_generate(sp_collapse *collapse, int64_t deadline);
 // Converts a time of the recording to the collapse's own time, which stops at `end`.
 double sp_collapse_time(const sp_collapse *collapse, double time);
 
-// The highest point of the fragments at a time from sp_collapse_time, in the local frame.
-double sp_collapse_top(const sp_collapse *collapse, double time);
+// Brings the pieces and `top` up to a frame's ground, at a time of the recording.
+void sp_collapse_follow_ground(sp_collapse *collapse, const sp_scene *scene, double time);

@@ -73,7 +73,7 @@ bool sp_collision_search_step(sp_collision_search *search, sp_collisions *found)
     for (uint32_t i = 0; i < search->count; i++) {
         const sp_rubble_piece *fragment = &search->fragments[i];
         sp_bounding_sphere *sphere = &search->spheres[i];
-        const sp_vec3 centre = sp_rubble_pose(fragment, search->fall, search->pile, time).position;
+        const sp_vec3 centre = sp_rubble_pose(fragment, search->fall, time).position;
         sphere->velocity = sp_times(sp_subtract(centre, sphere->centre), 1 / step);
         sphere->centre = centre;
         sphere->can_hit =

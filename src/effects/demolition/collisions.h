@@ -31,7 +31,6 @@ typedef struct sp_collision_search {
     const sp_rubble_piece *fragments;
     uint32_t count;
     const sp_fall *fall;
-    const sp_pile *pile;
     double end;
     int round;
     sp_bounding_sphere *spheres; // NULL until the first round; the caller frees them

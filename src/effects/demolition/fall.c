@@ -16,6 +16,9 @@
 // At least this share of a resting piece's height is in the pile.
 #define EMBEDDED 0.25
 
+// Every piece is released by this share of the collapse, and lands by this share of what is left.
+#define LATEST 0.95
+
 static double time_to_crush(const sp_fall *fall) {
     return sqrt(2 * (fall->height + MAX(0, -sp_ground_under(fall->spec, (sp_vec3){0}))) /
                 (GRAVITY_SHARE * GRAVITY));
@@ -31,15 +34,20 @@ static void plan_implosion(sp_fall *fall) {
 }
 
 // The hinge is near the back of the base, which may be far narrower than the structure's bounds.
-static void place_hinge(sp_fall *fall, const sp_solid *whole) {
+static void place_hinge(sp_fall *fall) {
     const sp_vec3 toward = fall->spec->toward;
     double back = INFINITY;
     double front = -INFINITY;
-    sp_each(corner, &whole->corners) {
-        if (corner->y <= 0.15 * fall->height) {
-            back = MIN(back, sp_dot(*corner, toward));
-            front = MAX(front, sp_dot(*corner, toward));
-        }
+    sp_each(posed, &fall->spec->parts) {
+        for (size_t m = 0; m < posed->part->mesh_count; m++)
+            for (size_t i = 0; i < posed->part->meshes[m].vertex_count; i++) {
+                const sp_vec3 own = sp_vec3_of_floats(posed->part->meshes[m].vertices[i].position);
+                const sp_vec3 corner = sp_add(posed->position, sp_apply(&posed->axes, own));
+                if (corner.y <= 0.15 * fall->height) {
+                    back = MIN(back, sp_dot(corner, toward));
+                    front = MAX(front, sp_dot(corner, toward));
+                }
+            }
     }
     fall->depth = back < front ? front - back : 0;
     fall->hinge = sp_times(toward, back <= front ? back + 0.1 * fall->depth : 0);
@@ -48,8 +56,8 @@ static void place_hinge(sp_fall *fall, const sp_solid *whole) {
 }
 
 // A rod on a hinge: θ″ = (3g/2H)·sin θ. The undercut leaves the weight a little past the hinge.
-static void plan_topple(sp_fall *fall, const sp_solid *whole) {
-    place_hinge(fall, whole);
+static void plan_topple(sp_fall *fall) {
+    place_hinge(fall);
     const double rate = 1.5 * GRAVITY / fall->height;
     const double lean = 4 + 20 * MIN(fall->depth / fall->height, 1);
     const double step = 5 / sqrt(rate) / SP_TOPPLE_STEPS;
@@ -63,12 +71,12 @@ static void plan_topple(sp_fall *fall, const sp_solid *whole) {
     fall->end = step * SP_TOPPLE_STEPS;
 }
 
-void sp_fall_plan(sp_fall *fall, const sp_demolition_spec *spec, const sp_solid *whole) {
+void sp_fall_plan(sp_fall *fall, const sp_demolition_spec *spec) {
     *fall = (sp_fall){.spec = spec, .height = sp_structure_height(spec)};
     if (spec->mode == SP_IMPLOSION)
         plan_implosion(fall);
     else if (spec->mode == SP_TOPPLE)
-        plan_topple(fall, whole);
+        plan_topple(fall);
 }
 
 // The pieces work loose as the structure moves, so cracks open before any piece is released.
@@ -154,6 +162,7 @@ static double time_down_to(const sp_fall *fall, const sp_rubble_piece *piece, do
 static void release_at(const sp_fall *fall, sp_rubble_piece *piece, double time,
                        double speed_kept) {
     const double interval = 1e-2 * fall->end;
+    time = MIN(time, LATEST * fall->spec->span);
     piece->released = time;
     piece->start = attached_pose(fall, piece, time);
     const sp_vec3 before = attached_pose(fall, piece, time - interval).position;
@@ -215,6 +224,18 @@ static void release_toppling(const sp_fall *fall, sp_rubble_piece *piece, sp_ran
         sp_add(piece->velocity, sp_times(sp_horizontal(sp_uniform_vector(rng)), burst));
 }
 
+// Aims a piece that would fall back into the crater at the rim, as far as the blast has the speed.
+static void throw_clear(const sp_demolition_spec *spec, sp_rubble_piece *piece, double rise,
+                        double beyond) {
+    const double seconds = (piece->velocity.y + rise) / GRAVITY;
+    const sp_vec3 landing = sp_horizontal(sp_add(piece->home, sp_times(piece->velocity, seconds)));
+    const double short_by = beyond * spec->crater - sp_length(landing);
+    if (short_by > 0 && seconds > 0)
+        piece->velocity = sp_add(
+            piece->velocity, sp_times(sp_normalize(landing),
+                                      MIN(short_by / seconds, 0.5 * sqrt(GRAVITY * spec->range))));
+}
+
 // The shock runs out from the charge. Most of the rock only heaves, and a little flies far.
 static void release_blasted(const sp_fall *fall, sp_rubble_piece *piece, sp_random_stream *rng) {
     const sp_demolition_spec *spec = fall->spec;
@@ -234,6 +255,7 @@ static void release_blasted(const sp_fall *fall, sp_rubble_piece *piece, sp_rand
     const double rise = MAX(piece->velocity.y, 0);
     if (cover > 0)
         piece->velocity.y = sqrt(rise * rise + 2 * GRAVITY * MIN(cover, fall->height));
+    throw_clear(spec, piece, rise, sp_uniform(rng, 1.1, 1.7));
 }
 
 void sp_fall_release(const sp_fall *fall, sp_rubble_piece *piece) {
@@ -272,55 +294,59 @@ static sp_piece_pose flight_pose(const sp_rubble_piece *piece, double seconds) {
                            sp_rotated_by(sp_times(piece->spin, seconds), &piece->start.rotation)};
 }
 
-static double flight_clearance(const sp_rubble_piece *piece, const sp_pile *pile, double seconds) {
+static double flight_clearance(const sp_rubble_piece *piece, const sp_demolition_spec *spec,
+                               double seconds) {
     const sp_vec3 place = flight_position(piece, seconds);
     return place.y - 0.35 * sp_rubble_radius(piece) -
-           sp_pile_height(pile, piece->has_target ? piece->target : place,
-                          piece->released + seconds);
+           sp_landing_height(spec, piece->has_target ? piece->target : place,
+                             piece->released + seconds);
 }
 
 // A piece cannot land on the way up. The search steps lengthen, so that any drop is found.
-static double time_of_flight(const sp_rubble_piece *piece, const sp_pile *pile) {
+static double time_of_flight(const sp_rubble_piece *piece, const sp_demolition_spec *spec) {
     double before = MAX(piece->velocity.y, 0) / GRAVITY;
     double after = before;
-    double step = sqrt(sp_structure_height(pile->spec) / GRAVITY) / 8;
-    while (flight_clearance(piece, pile, after) > 0) {
+    double step = sqrt(sp_structure_height(spec) / GRAVITY) / 8;
+    while (flight_clearance(piece, spec, after) > 0) {
         before = after;
         after += step;
         step *= 1.2;
     }
     for (int i = 0; i < 10 && before < after; i++) {
         const double middle = (before + after) / 2;
-        *(flight_clearance(piece, pile, middle) > 0 ? &before : &after) = middle;
+        *(flight_clearance(piece, spec, middle) > 0 ? &before : &after) = middle;
     }
     return after;
 }
 
 // The pile's upward normal, by central differences over a piece's `size`.
-static sp_vec3 normal_under(const sp_pile *pile, sp_vec3 place, double size, double time) {
+static sp_vec3 normal_under(const sp_demolition_spec *spec, sp_vec3 place, double size,
+                            double time) {
     const sp_vec3 x = {size, 0, 0};
     const sp_vec3 z = {0, 0, size};
-    return sp_normalize((sp_vec3){sp_pile_height(pile, sp_subtract(place, x), time) -
-                                      sp_pile_height(pile, sp_add(place, x), time),
+    return sp_normalize((sp_vec3){sp_landing_height(spec, sp_subtract(place, x), time) -
+                                      sp_landing_height(spec, sp_add(place, x), time),
                                   2 * size,
-                                  sp_pile_height(pile, sp_subtract(place, z), time) -
-                                      sp_pile_height(pile, sp_add(place, z), time)});
+                                  sp_landing_height(spec, sp_subtract(place, z), time) -
+                                      sp_landing_height(spec, sp_add(place, z), time)});
 }
 
-void sp_rubble_land(sp_rubble_piece *piece, const sp_pile *pile) {
+void sp_rubble_land(sp_rubble_piece *piece, const sp_demolition_spec *spec) {
     piece->touchdown = piece->rest = piece->start;
     if (piece->in_ground)
         return;
     sp_random_stream rng = sp_random_for(piece->key, 'a');
     const double radius = sp_rubble_radius(piece);
-    const double time_scale = sqrt(sp_structure_height(pile->spec) / GRAVITY);
+    const double time_scale = sqrt(sp_structure_height(spec) / GRAVITY);
     const double seconds =
-        MAX(time_of_flight(piece, pile), piece->has_target ? 0.2 * time_scale : 0);
+        MAX(time_of_flight(piece, spec), piece->has_target ? 0.2 * time_scale : 0);
     if (piece->has_target) {
         const sp_vec3 offset = sp_horizontal(sp_subtract(piece->target, piece->start.position));
         piece->velocity = (sp_vec3){offset.x / seconds, piece->velocity.y, offset.z / seconds};
     }
-    piece->landed = piece->released + seconds;
+    const double flight = MIN(seconds, LATEST * (spec->span - piece->released));
+    piece->pace = flight < seconds ? seconds / flight : 1;
+    piece->landed = piece->released + flight;
     piece->touchdown = flight_pose(piece, seconds);
 
     const double speed = sp_length_xz(piece->velocity);
@@ -328,10 +354,10 @@ void sp_rubble_land(sp_rubble_piece *piece, const sp_pile *pile) {
         sp_uniform(&rng, 0.7, 1.2) *
         MIN(0.2 * time_scale + sqrt(radius / GRAVITY) + SKID * speed / GRAVITY, time_scale);
     const sp_vec3 downhill =
-        sp_horizontal(normal_under(pile, piece->touchdown.position, radius, piece->landed));
+        sp_horizontal(normal_under(spec, piece->touchdown.position, radius, piece->landed));
     const sp_vec3 slide = sp_add(sp_times(sp_horizontal(piece->velocity), SKID * sliding / 2),
                                  sp_times(downhill, 0.3 * GRAVITY * sliding * sliding));
-    piece->rested = piece->landed + sliding;
+    piece->rested = MIN(piece->landed + sliding, spec->span);
     piece->rest.position = sp_add(piece->touchdown.position, sp_times(slide, !piece->has_target));
     const double impact = GRAVITY * seconds - piece->velocity.y;
     const double rebound = MIN(impact * sp_uniform(&rng, 0.05, 0.25), GRAVITY * sliding / 4);
@@ -343,8 +369,8 @@ typedef struct clearance_range {
 } clearance_range;
 
 // The heights of a resting piece's vertices above the pile.
-static clearance_range vertex_clearances(const sp_rubble_piece *piece, const sp_pile *pile,
-                                         double time) {
+static clearance_range vertex_clearances(const sp_rubble_piece *piece,
+                                         const sp_demolition_spec *spec, double time) {
     enum { MAX_SAMPLES = 32 };
     const sp_piece_shape *shape = piece->shape;
     double least = INFINITY;
@@ -356,7 +382,7 @@ static clearance_range vertex_clearances(const sp_rubble_piece *piece, const sp_
                 sp_subtract(sp_vec3_of_floats(mesh->vertices[i].position), shape->centre);
             const sp_vec3 place = sp_add(
                 piece->rest.position, sp_times(sp_apply(&piece->rest.rotation, own), piece->scale));
-            const double above = place.y - sp_pile_height(pile, place, time);
+            const double above = place.y - sp_landing_height(spec, place, time);
             least = MIN(least, above);
             most = MAX(most, above);
         }
@@ -365,9 +391,10 @@ static clearance_range vertex_clearances(const sp_rubble_piece *piece, const sp_
 }
 
 // On a slope the pieces lie more jumbled.
-static void lay_flat(sp_rubble_piece *piece, const sp_pile *pile, sp_random_stream *rng) {
+static void lay_flat(sp_rubble_piece *piece, const sp_demolition_spec *spec,
+                     sp_random_stream *rng) {
     const sp_vec3 normal =
-        normal_under(pile, piece->rest.position, sp_rubble_radius(piece), piece->rested);
+        normal_under(spec, piece->rest.position, sp_rubble_radius(piece), piece->rested);
     const double disorder = sp_saturate(0.12 + 4 * sp_length_xz(normal)) * 0.45;
     const sp_vec3 resting_normal =
         sp_normalize(sp_add(normal, sp_times(sp_horizontal(sp_uniform_vector(rng)), disorder)));
@@ -381,11 +408,11 @@ static void lay_flat(sp_rubble_piece *piece, const sp_pile *pile, sp_random_stre
 
 // The piece's centre comes down nearly to the pile, so that the piece never stands on one corner. A
 // piece that was buried before it landed stays buried.
-static void embed(sp_rubble_piece *piece, const sp_pile *pile, sp_random_stream *rng) {
-    piece->rest_level = sp_pile_height(pile, piece->rest.position, piece->rested);
-    const clearance_range own = vertex_clearances(piece, pile, piece->rested);
+static void embed(sp_rubble_piece *piece, const sp_demolition_spec *spec, sp_random_stream *rng) {
+    piece->rest_level = sp_landing_height(spec, piece->rest.position, piece->rested);
+    const clearance_range own = vertex_clearances(piece, spec, piece->rested);
     const double middle = piece->rest_level + own.range * sp_uniform(rng, 0.03, 0.16);
-    const double buried = sp_pile_height(pile, piece->touchdown.position, piece->landed) -
+    const double buried = sp_landing_height(spec, piece->touchdown.position, piece->landed) -
                           piece->touchdown.position.y;
     piece->rest.position.y =
         MIN(piece->rest.position.y - own.least - EMBEDDED * own.range, middle) - MAX(buried, 0);
@@ -393,35 +420,37 @@ static void embed(sp_rubble_piece *piece, const sp_pile *pile, sp_random_stream 
 
 // Dust and fines trickle down between the pieces, so many pieces rise with the growing pile. No
 // piece rises out of the pile.
-static void set_lift_share(sp_rubble_piece *piece, const sp_pile *pile, sp_random_stream *rng) {
-    const double growth = sp_pile_height(pile, piece->rest.position, INFINITY) - piece->rest_level;
+static void set_lift_share(sp_rubble_piece *piece, const sp_demolition_spec *spec,
+                           sp_random_stream *rng) {
+    const double growth =
+        sp_landing_height(spec, piece->rest.position, INFINITY) - piece->rest_level;
     if (growth <= 0)
         return;
     const double wanted = piece->kind == SP_FRAGMENT ? sp_uniform(rng, 0.2, 1.6) : 1;
-    const clearance_range own = vertex_clearances(piece, pile, INFINITY);
+    const clearance_range own = vertex_clearances(piece, spec, INFINITY);
     piece->lift_share = sp_saturate(MIN(wanted, (-own.least - EMBEDDED * own.range) / growth));
 }
 
-void sp_rubble_settle(sp_rubble_piece *piece, const sp_pile *pile) {
+void sp_rubble_settle(sp_rubble_piece *piece, const sp_demolition_spec *spec) {
     if (piece->in_ground)
         return;
     sp_random_stream rng = sp_random_for(piece->key, 's');
-    lay_flat(piece, pile, &rng);
-    embed(piece, pile, &rng);
-    set_lift_share(piece, pile, &rng);
+    lay_flat(piece, spec, &rng);
+    embed(piece, spec, &rng);
+    set_lift_share(piece, spec, &rng);
 }
 
-sp_piece_pose sp_rubble_pose(const sp_rubble_piece *piece, const sp_fall *fall, const sp_pile *pile,
-                             double time) {
+sp_piece_pose sp_rubble_pose(const sp_rubble_piece *piece, const sp_fall *fall, double time) {
     if (piece->in_ground)
         return piece->start;
     if (time <= piece->released)
         return attached_pose(fall, piece, time);
     if (time < piece->landed)
-        return flight_pose(piece, time - piece->released);
+        return flight_pose(piece, piece->pace * (time - piece->released));
     sp_piece_pose pose = piece->rest;
     if (time >= piece->rested) {
-        const double growth = sp_pile_height(pile, pose.position, time) - piece->rest_level;
+        const double growth =
+            sp_landing_height(fall->spec, pose.position, time) - piece->rest_level;
         pose.position.y += piece->lift_share * growth;
         return pose;
     }

@@ -32,6 +32,11 @@ typedef struct sp_rubble_piece {
     double bounce;     // a height
     double lift_share; // the share of the pile's later growth that lifts the piece
     double rest_level; // the pile's height at `rest`, at the time `rested`
+    double pace;       // of the flight; above 1 for a piece that would land after the collapse ends
+
+    int support;  // the sample of the pile that the piece goes with when it is dug, or -1
+    double shift; // in the frame in hand: how far the ground has raised the resting piece
+    double left;  // in the frame in hand: the share of its size that the piece still has
 } sp_rubble_piece;
 
 typedef SP_ARRAY(sp_rubble_piece) sp_rubble_pieces;

@@ -98,9 +98,8 @@ static sp_instance *add_instance(const sp_assembly *assembly, const sp_demolitio
                                  const sp_object *object, const sp_part *part,
                                  const sp_piece_pose *at) {
     sp_instance *instance = sp_push(assembly->instances);
-    *instance =
-        sp_instance_of(part, object->id, sp_add(spec->origin, sp_apply(&spec->axes, at->position)),
-                       sp_compose(&spec->axes, &at->rotation));
+    *instance = sp_instance_of(part, object->id, sp_world_place(spec, at->position),
+                               sp_compose(&spec->axes, &at->rotation));
     instance->opacity = object->opacity;
     return instance;
 }
@@ -114,7 +113,8 @@ static void set_dust_coat(float paint[4], const sp_collapse *collapse, const sp_
     }
     sp_random_stream rng = sp_random_for(piece->key, 'g');
     const double thickness = sp_uniform(&rng, 0.2, 0.6);
-    sp_vec3_store_floats(paint, sp_times(collapse->pile.color, sp_uniform(&rng, 0.75, 1)));
+    sp_vec3_store_floats(paint,
+                         sp_times(sp_dusty_color(collapse->spec, 0.5), sp_uniform(&rng, 0.75, 1)));
     paint[3] =
         time > piece->released
             ? (float)(thickness * (time - piece->released) / (collapse->end - piece->released))
@@ -129,13 +129,10 @@ static double scale_at(const sp_rubble_piece *piece, double time) {
            sp_saturate(4 * (time - piece->released) / (piece->rested - piece->released));
 }
 
-// A later COLOR covers all but the pile.
-static void draw(sp_collapse *collapse, const sp_assembly *assembly, const sp_object *object,
+// A later COLOR covers the pieces, but not the pile.
+static void draw(const sp_collapse *collapse, const sp_assembly *assembly, const sp_object *object,
                  double time) {
     const sp_demolition_spec *spec = collapse->spec;
-    const sp_part *pile = sp_pile_part(&collapse->pile, time, collapse->digest);
-    if (pile)
-        add_instance(assembly, spec, object, pile, &(sp_piece_pose){.rotation = SP_IDENTITY});
     sp_each(site, &spec->site_parts) {
         sp_instance *instance = add_instance(assembly, spec, object, site->part,
                                              &(sp_piece_pose){site->position, site->axes});
@@ -145,10 +142,11 @@ static void draw(sp_collapse *collapse, const sp_assembly *assembly, const sp_ob
     for (int i = 0; i < 4; i++)
         repainted |= object->paint[3] > 0 && object->paint[i] != spec->paint[i];
     sp_each(piece, &collapse->rubble) {
-        if (piece->kind != SP_FRAGMENT && time <= piece->released)
+        if (piece->left == 0 || (piece->kind != SP_FRAGMENT && time <= piece->released))
             continue;
-        sp_piece_pose at = sp_rubble_pose(piece, &collapse->fall, &collapse->pile, time);
-        at.rotation = sp_scaled_axes(&at.rotation, scale_at(piece, time));
+        sp_piece_pose at = sp_rubble_pose(piece, &collapse->fall, time);
+        at.position.y += piece->shift;
+        at.rotation = sp_scaled_axes(&at.rotation, piece->left * scale_at(piece, time));
         at.position = sp_subtract(at.position, sp_apply(&at.rotation, piece->shape->centre));
         sp_instance *instance = add_instance(assembly, spec, object, &piece->shape->part, &at);
         if (repainted)
@@ -164,7 +162,8 @@ static void add_rubble(collapse_cache *self, sp_collapse *collapse, const sp_ass
     const size_t index = index_of(assembly, sp_frame_object(assembly->frame, spec->object->id));
     sp_object *object = &assembly->objects->items[index];
     const uint32_t debris = collapse->fragments > 0 ? spec->debris : 0;
-    object->top = spec->origin.y + sp_collapse_top(collapse, time);
+    sp_collapse_follow_ground(collapse, assembly->scene, assembly->time);
+    object->top = spec->origin.y + collapse->top;
     object->label_point[1] = fmin(object->label_point[1], object->top);
     *sp_push(&self->items) =
         (sp_demolition){.id = object->id,
@@ -177,7 +176,7 @@ static void add_rubble(collapse_cache *self, sp_collapse *collapse, const sp_ass
                         .top = object->top};
     uint64_t *digest = &assembly->frame->effects_digest;
     *digest = sp_hash_number(sp_hash_word(*digest, collapse->digest), time);
-    if (time == 0 && collapse->end > 0)
+    if (time == 0 && collapse->end > 0 && spec->object->kind == SP_SOLID)
         return;
     mark_replaced(self, assembly, spec);
     if (assembly->extras & SP_WITH_INSTANCES && object->visible && object->opacity > 0)

@@ -4,6 +4,7 @@
 
 #include "effects/demolition/fracture/fracture.h"
 #include "effects/effect.h"
+#include "ground/rubble.h"
 #include "scene/scene.h"
 
 #define GRAVITY 9.81
@@ -26,15 +27,21 @@ typedef struct sp_demolition_spec {
     sp_collapse_mode mode;
     uint32_t pieces, debris;
     uint64_t key;
-    double dust;    // a factor
-    float paint[4]; // the object's
-    const sp_terrain *terrain;
+    double dust;               // a factor
+    float paint[4];            // the object's
+    const sp_terrain *terrain; // as the statement found it
+    const sp_terrain *bed;     // that the rubble falls on: `terrain` with any crater
+    sp_rubble_pile pile;       // on the collapse's own clock, which runs under true gravity
+    double span;               // the time on that clock by which all is at rest
+    double laid_until;         // how much of the pile is in the ground; no player reads this
+    sp_vec3 color;             // of the broken material, from 0 to 1
     sp_vec3 origin;
     sp_mat3 axes;
     sp_vec3 size;   // without any basement, except in a blast
     sp_vec3 toward; // a horizontal unit vector; for a blast possibly 0
     sp_vec3 point;  // of a blast
     double range;   // of a blast: how far the fastest rock flies
+    double crater;  // of a blast in the ground: the radius, about the origin; otherwise 0
     sp_posed_parts parts;
     sp_posed_parts site_parts;             // an IFC site, which stays whole
     SP_ARRAY(sp_attached_object) attached; // each after its parent
@@ -57,9 +64,31 @@ static inline double sp_structure_height(const sp_demolition_spec *spec) {
     return MAX(spec->size.y, 0.05 * sp_length(spec->size));
 }
 
-// The height of the ground under a place, in the local frame.
+// A blast is never slowed to fill its duration.
+static inline double sp_seconds_taken(const sp_demolition_spec *spec) {
+    return spec->mode == SP_BLAST ? MIN(spec->span, spec->duration) : spec->duration;
+}
+
+// The broken material's colour with a share of plaster dust.
+static inline sp_vec3 sp_dusty_color(const sp_demolition_spec *spec, double dust) {
+    return sp_vec3_mix(spec->color, (sp_vec3){0.79, 0.73, 0.64}, dust);
+}
+
+static inline sp_vec3 sp_world_place(const sp_demolition_spec *spec, sp_vec3 place) {
+    return sp_add(spec->origin, sp_apply(&spec->axes, place));
+}
+
+// The height, in the local frame, that the ground will have under a place at a time of the
+// collapse, unless something else changes the ground.
+static inline double sp_landing_height(const sp_demolition_spec *spec, sp_vec3 place, double time) {
+    const sp_vec3 at = sp_world_place(spec, place);
+    return sp_terrain_height(spec->bed, at.x, at.z) - spec->origin.y +
+           sp_rubble_depth(&spec->pile, at.x, at.z, time);
+}
+
+// The height of the ground under a place before the demolition, in the local frame.
 static inline double sp_ground_under(const sp_demolition_spec *spec, sp_vec3 place) {
-    const sp_vec3 at = sp_add(spec->origin, sp_apply(&spec->axes, place));
+    const sp_vec3 at = sp_world_place(spec, place);
     return sp_terrain_height(spec->terrain, at.x, at.z) - spec->origin.y;
 }
 

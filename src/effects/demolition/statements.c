@@ -1,5 +1,8 @@
-// DEMOLISH and BLAST only record a spec. Each player generates the collapse from the spec.
+// DEMOLISH and BLAST record a spec, and shape the ground. Each player generates the collapse from
+// the spec.
 #include "effects/demolition/cloud.h"
+#include "effects/demolition/mound.h"
+#include "effects/demolition/piling.h"
 #include "fluid/fluids.h"
 #include "ground/reshaping.h"
 #include "scene/clock.h"
@@ -21,6 +24,7 @@ static void destroy_spec(sp_demolition_spec *spec) {
     sp_release(&spec->parts);
     sp_release(&spec->site_parts);
     sp_release(&spec->attached);
+    free(spec->pile.samples);
     free(spec);
 }
 
@@ -241,6 +245,9 @@ static bool check_limits(const sp_call *call, sp_demolition_spec *spec, size_t t
 static void record_spec(sp_scene *scene, sp_demolition_spec *spec) {
     sp_clock *clock = &scene->clock;
     spec->key = sp_hash_text(sp_hash_word(clock->seed, 'D'), spec->object->name);
+    spec->bed = sp_ground_now(scene);
+    sp_design_mound(spec);
+    sp_record_pile(scene, spec);
     *sp_push(&scene->effects->demolition->specs) = spec;
     *sp_push(&scene->effects->demolition->active) = spec;
     clock->started |= spec->duration > 0;
@@ -314,7 +321,8 @@ static void blast_ground(sp_call *call) {
     const sp_model *cone =
         sp_library_model(scene->library, NULL, "cone", &(sp_fit){.scale = 1}, NULL);
     // The cone has 24 sides, so its volume is 4·sin 15°·r³.
-    const double depth = sp_cube_root(sp_number_or(&args[VOLUME], 100) / (4 * sp_sincos(15).sine));
+    const double volume = sp_number_or(&args[VOLUME], 100);
+    const double depth = sp_cube_root(volume / (4 * sp_sincos(15).sine));
     sp_demolition_spec *spec = new_spec(call, SP_BLAST);
     spec->origin = args[POINT].vector;
     *sp_push(&spec->parts) =
@@ -326,6 +334,12 @@ static void blast_ground(sp_call *call) {
         return;
     spec->object = sp_fluid_add(scene, args[SUBJECT].text)->entity;
     sp_drive_place(scene, scene->entities.items[spec->object->id], NULL, args[POINT].vector, 0);
+    if (spec->parts.count > 0)
+        sp_reshape(scene, (sp_reshaping){.kind = SP_CRATER,
+                                         .from = args[POINT].vector,
+                                         .radius = depth,
+                                         .volume = volume});
+    spec->crater = depth;
     record_blast(call, spec, spec->origin);
 }
 
@@ -347,7 +361,7 @@ static const sp_statement rows[] = {
      {SP_VALUE("obj", sp_whole_object), SP_VALUE("d", sp_duration), OPTIONS, SP_FLAG("IMPLODE"),
       SP_OPTION("TOPPLE", "heading", sp_angle)}},
     {"BLAST", blast_ground, 0,
-     "Throws rock out of the ground under p, and names the muck pile. Defaults: 100 m³, thrown "
+     "Throws rock out of a crater under p, and names the muck pile. Defaults: 100 m³, thrown "
      "2.5 times the crater's depth, all round.",
      {SP_VALUE("name", sp_name), SP_NAMED("AT", "p", sp_point), BLAST_OPTIONS,
       SP_OPTION("VOLUME", "v", sp_volume)}},

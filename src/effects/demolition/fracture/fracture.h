@@ -54,5 +54,8 @@ sp_piece_shape *sp_piece_shape_create(const sp_solid *solid, const sp_source_mod
                                       uint64_t digest);
 void sp_piece_shape_destroy(sp_piece_shape *shape);
 
+// The colour, from 0 to 1, that a triangle's material has where it is broken.
+sp_vec3 sp_broken_color(const sp_source_triangle *source);
+
 // The support function: the greatest of (vertex − centre)·direction.
 double sp_piece_shape_support(const sp_piece_shape *shape, sp_vec3 direction);

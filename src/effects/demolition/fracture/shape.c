@@ -88,6 +88,11 @@ static sp_vertex cut_face_vertex(const sp_source_triangle *source) {
     return vertex;
 }
 
+sp_vec3 sp_broken_color(const sp_source_triangle *source) {
+    const sp_vertex vertex = cut_face_vertex(source);
+    return sp_times((sp_vec3){vertex.color[0], vertex.color[1], vertex.color[2]}, 1 / 255.0);
+}
+
 static void add_cut_vertices(sp_raw_mesh *to, const sp_source_triangle *source,
                              const sp_vec3 *corners, uint32_t count) {
     sp_vertex vertex = cut_face_vertex(source);
