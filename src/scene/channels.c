@@ -274,7 +274,7 @@ void sp_drive_detach(sp_scene *scene, sp_entity *entity) {
     sp_record_leg(scene, entity, (sp_leg){pose.position, pose.position}, (sp_timing){0, flags});
 }
 
-static void ease_in(sp_scene *scene, sp_entity *entity, const sp_local *stood, double duration) {
+void sp_ease_in(sp_scene *scene, sp_entity *entity, const sp_local *stood, double duration) {
     const sp_local starts = sp_local_now(scene, entity);
     const sp_vec3 turn = {sp_wrap(stood->angles.heading - starts.angles.heading),
                           sp_wrap(stood->angles.pitch - starts.angles.pitch),
@@ -301,5 +301,5 @@ void sp_record_path(sp_scene *scene, sp_entity *entity, sp_segment segment, doub
     drop_ground_roll(scene, entity);
     take_over(scene, entity, SP_POSITION, segment, duration);
     if (stood.placed)
-        ease_in(scene, entity, &stood, blend);
+        sp_ease_in(scene, entity, &stood, blend);
 }

@@ -28,6 +28,9 @@ void sp_drive_angles(sp_scene *scene, sp_entity *entity, sp_angles angles);
 // Moves an entity in a straight line, in its parent's frame.
 void sp_record_leg(sp_scene *scene, sp_entity *entity, sp_leg leg, sp_timing timing);
 
+// Eases an entity from where it `stood` into the motion that it has just begun.
+void sp_ease_in(sp_scene *scene, sp_entity *entity, const sp_local *stood, double duration);
+
 // Sends an entity along a path; the segment needs only `from`, `to`, `way` and `flags`. With a
 // `blend` above 0, the entity eases in for that long from where it stood.
 void sp_record_path(sp_scene *scene, sp_entity *entity, sp_segment segment, double duration,

@@ -14,6 +14,8 @@ static sp_draping draping_of(const sp_scene *scene, const sp_entity *entity,
     if (!scene->drapes || !position || position->parent != SP_NO_ID)
         return SP_NOT_DRAPED;
     const double own = sp_number_at(draping_of_class(scene, entity, time), time, SP_NOT_DRAPED);
+    if (own == SP_NOT_DRAPED && position->flags & SP_ON_GROUND)
+        return SP_DRAPED;
     if (own != SP_NOT_DRAPED || !(position->flags & SP_ON_PATH))
         return (sp_draping)own;
     return (sp_draping)sp_number_at(&scene->paths.items[position->way]->draped, time, own);

@@ -16,6 +16,16 @@ void sp_drive_position(sp_scene *scene, sp_entity *entity, sp_vec3 to, sp_timing
     sp_record_leg(scene, entity, (sp_leg){from, to}, timing);
 }
 
+void sp_drive_on_ground(sp_scene *scene, sp_entity *entity, sp_vec3 to, double duration) {
+    const sp_track *track = &entity->tracks[SP_POSITION];
+    const bool eases = track->count > 0 && !(sp_last(track)->flags & SP_ON_GROUND);
+    const sp_local stood = eases ? sp_local_now(scene, entity) : (sp_local){0};
+    scene->drapes = true;
+    sp_drive_position(scene, entity, to, (sp_timing){duration, SP_ON_GROUND});
+    if (stood.placed)
+        sp_ease_in(scene, entity, &stood, duration);
+}
+
 void sp_drive_place(sp_scene *scene, sp_entity *entity, sp_entity *parent, sp_vec3 offset,
                     uint32_t flags) {
     sp_set_parent(entity, parent);

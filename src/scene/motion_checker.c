@@ -401,12 +401,13 @@ static bool check_arrival(sp_scene *scene, sp_event *event) {
     return false;
 }
 
+// A model cannot know where WORK leaves a machine, so that machine overlaps nothing.
 void sp_checker_position_changed(sp_scene *scene, sp_entity *entity) {
     sp_checker_stop_standing(scene, entity);
     sp_checked_entity *checked = entity->live->checked;
     const sp_segment *travel = sp_last_travel(entity);
     if (entity->kind != SP_SOLID || entity->live->parent || !checked->place.file ||
-        travel->flags & SP_FOLLOWS)
+        travel->flags & (SP_FOLLOWS | SP_ON_GROUND))
         return;
     const double time = sp_instant(travel->end + fmin(time_rounding(scene), 1));
     checked->arrival = sp_schedule_for(scene, entity, time, check_arrival);

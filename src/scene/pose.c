@@ -54,7 +54,7 @@ static void add_blend(const sp_scene *scene, const sp_entity *entity, const sp_s
     local->position = sp_add(local->position, sp_times(offsets->from, left));
     if (segment->flags & SP_STEERS_HEADING)
         local->angles.heading += offsets->to.x * left;
-    if (segment->flags & SP_STEERS_PITCH) {
+    if (segment->flags & (SP_STEERS_PITCH | SP_ON_GROUND)) {
         local->angles.pitch += offsets->to.y * left;
         local->angles.roll += offsets->to.z * left;
     }

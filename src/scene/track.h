@@ -19,6 +19,7 @@ enum {
     SP_FOLLOWS = 1024,    // on a path, stays `from` ahead of `leader`; below 0 is behind
     SP_CONTINUES = 2048,  // a step of a machine's cycle, after the cycle's first on this track
     SP_PACKED = 4096,     // on an angle's track, stands for whole cycles; see curves.h
+    SP_ON_GROUND = 8192,  // a position is draped, whatever the entity's class
 };
 
 typedef struct sp_curve sp_curve;

@@ -39,8 +39,9 @@ typedef struct sp_joint_values {
 } sp_joint_values;
 
 struct sp_machines_record {
-    SP_ARRAY(sp_chain *) chains; // those that have been read so far
-    struct sp_kept_plan *plans;  // see plans.h
+    SP_ARRAY(sp_chain *) chains;           // those that have been read so far
+    struct sp_kept_plan *plans;            // see plans.h
+    SP_ARRAY(struct sp_work_crew *) crews; // see work.c
 };
 
 // The chain of the call's subject, which lasts as long as the scene. If the subject's model has no

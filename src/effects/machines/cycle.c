@@ -16,6 +16,7 @@ typedef struct running_cycle {
     uint32_t leg;                     // of the machine's last drive, or SP_NOT_FOUND
     sp_fluid_record *dirt;            // NULL for none
     uint32_t source;
+    const char *keyword;
     sp_location place;     // of the statement
     sp_cycle_step steps[]; // the items of `cycle.steps`
 } running_cycle;
@@ -39,10 +40,12 @@ void sp_cycle_pour(sp_work_cycle *cycle, double from) {
     *sp_push(&cycle->steps) = (sp_cycle_step){.from = from, .pours = true};
 }
 
-// The seconds from the cycle's start to a step. Step number `steps.count` is the cycle's end.
+// The seconds from the cycle's start to a step. Step number `steps.count` is the end of all
+// that has been planned.
 static double time_of(const sp_work_cycle *cycle, uint32_t step) {
+    const double end = cycle->plan_more ? cycle->end : 1;
     return sp_instant(cycle->duration *
-                      (step < cycle->steps.count ? cycle->steps.items[step].from : 1));
+                      (step < cycle->steps.count ? cycle->steps.items[step].from : end));
 }
 
 static bool is_pouring(const running_cycle *self) {
@@ -51,10 +54,10 @@ static bool is_pouring(const running_cycle *self) {
 
 static void set_paused(sp_scene *scene, sp_event *event, bool paused) {
     running_cycle *self = (running_cycle *)event;
-    const bool pours = !paused && is_pouring(self);
-    const double rate = pours ? self->cycle.emitter.rate : 0;
     if (!self->cycle.emitter.part)
         return;
+    const bool pours = !paused && is_pouring(self);
+    const double rate = pours ? self->cycle.emitter.rate : 0;
     sp_transfer_pause_scoop(scene, &self->cycle.transfer, paused);
     sp_transfer_run(scene, &self->cycle.transfer, pours);
     if (!self->dirt || !self->dirt->entity->live || self->dirt->rate == rate)
@@ -96,7 +99,10 @@ static void move_joints(sp_scene *scene, running_cycle *self, const sp_cycle_ste
         sp_drive_detach(scene, self->machine);
         sp_drive_heading(scene, self->machine, step->placement.heading,
                          continuing(timing, self->leg != SP_NOT_FOUND));
-        sp_drive_position(scene, self->machine, step->placement.position, timing);
+        if (cycle->earthwork)
+            sp_drive_on_ground(scene, self->machine, step->placement.position, timing.duration);
+        else
+            sp_drive_position(scene, self->machine, step->placement.position, timing);
         self->leg = sp_last_travel(self->machine)->way;
     }
 }
@@ -116,8 +122,8 @@ static void check_called_away(sp_scene *scene, const running_cycle *self) {
     const double left = duration - time_of(&self->cycle, self->next) + scene->clock.now - called;
     if (!scene->motion_checker || left <= sp_end_tolerance(scene, duration))
         return;
-    SP_AUTOFREE char *finding =
-        sp_format("DIG: the work of '%s' is cut short by a move", self->machine->name);
+    SP_AUTOFREE char *finding = sp_format("%s: the work of '%s' is cut short by a move",
+                                          self->keyword, self->machine->name);
     sp_report_finding(scene, &self->place, self->machine->id, SP_CODE_MOTION_CUT_SHORT, called,
                       finding);
 }
@@ -155,6 +161,14 @@ static void check_truck_is_there(sp_scene *scene, const running_cycle *self) {
                       finding);
 }
 
+static void plan_further(sp_scene *scene, running_cycle *self) {
+    sp_work_cycle *cycle = &self->cycle;
+    if (!cycle->plan_more || self->next < cycle->steps.count || cycle->end >= 1)
+        return;
+    cycle->plan_more(scene, self->machine, cycle);
+    self->next = 0;
+}
+
 static bool run_steps(sp_scene *scene, sp_event *event) {
     running_cycle *self = (running_cycle *)event;
     const sp_work_cycle *cycle = &self->cycle;
@@ -164,6 +178,8 @@ static bool run_steps(sp_scene *scene, sp_event *event) {
             check_called_away(scene, self);
         else if (self->machine->live)
             check_truck_is_there(scene, self);
+        if (self->machine->live && !called_away)
+            plan_further(scene, self);
         if (!self->machine->live || self->next == cycle->steps.count || called_away) {
             set_paused(scene, event, true);
             return false;
@@ -176,6 +192,8 @@ static bool run_steps(sp_scene *scene, sp_event *event) {
             sp_transfer_scoop(scene, &cycle->transfer, step->fill_share * cycle->duration);
         if (step->pours)
             sp_transfer_run(scene, &self->cycle.transfer, true);
+        if (step->rolled > 0)
+            cycle->roll(scene, self->machine, cycle, step);
         self->next++;
         event->time =
             sp_clock_after(scene, time_of(cycle, self->next) - time_of(cycle, self->next - 1));
@@ -268,6 +286,7 @@ void sp_start_cycle(const sp_call *call, const sp_work_cycle *cycle) {
                             .cycle = *cycle,
                             .machine = machine,
                             .leg = SP_NOT_FOUND,
+                            .keyword = call->row->keyword,
                             .source = sp_current_source(scene)};
     sp_call_location(call, &self->place);
     self->cycle.steps.items = memcpy(self->steps, cycle->steps.items, steps_size);

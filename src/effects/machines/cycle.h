@@ -15,7 +15,10 @@ typedef struct sp_cycle_step {
     bool linear;       // the step runs straight on into the next, with no easing
     double fill_share; // the share of the cycle in which the bucket fills from here, or 0
     bool pours;        // until the next step
+    double rolled;     // how far the machine has just rolled, straight to `placement`, or 0
 } sp_cycle_step;
+
+typedef SP_ARRAY(sp_cycle_step) sp_cycle_steps;
 
 // Where a machine's dirt comes from and goes.
 typedef struct sp_dirt_emitter {
@@ -29,12 +32,19 @@ typedef struct sp_dirt_emitter {
 typedef struct sp_work_cycle {
     double duration;
     const sp_chain *chain;
-    SP_ARRAY(sp_cycle_step) steps; // in order of `from`; whoever builds the cycle releases them
-    double end;                    // the share of the cycle at which the next move starts
+    sp_cycle_steps steps; // in order of `from`; whoever builds the cycle releases them
+    double end;           // the share of the cycle at which the next move starts
     sp_dirt_emitter emitter;
     sp_transfer transfer;
     const sp_entity *loaded_truck; // that the bucket empties into, or NULL
     sp_vec3 truck_position;        // where the steps expect that truck
+
+    // A cycle on an earthwork keeps the machine on the ground, and is planned as it goes: at `end`,
+    // `plan_more` replaces the steps with others, which that function owns.
+    const sp_lifted_shape *earthwork;
+    void (*plan_more)(sp_scene *scene, sp_entity *machine, struct sp_work_cycle *cycle);
+    void (*roll)(sp_scene *scene, const sp_entity *machine, const struct sp_work_cycle *cycle,
+                 const sp_cycle_step *step);
 } sp_work_cycle;
 
 // These add a step that moves the joints, or the joints and the machine, from the end of the last

@@ -3,6 +3,7 @@
 #include "effects/deposit/arguments.h"
 #include "effects/effect.h"
 #include "effects/machines/plans.h"
+#include "effects/machines/work.h"
 #include "scene/references.h"
 
 #define D SP_VALUE("d", sp_duration)
@@ -27,6 +28,10 @@ static const sp_statement rows[] = {
      "INTO makes this load part of an embankment.",
      {SP_VALUE("truck", sp_whole_object), D, VOLUME, SP_FLAG("HEAP"),
       SP_OPTION("INTO", "embankment", sp_embankment_name)}},
+    {"WORK", sp_machine_work, SP_MOTION,
+     "A dozer, a grader or a roller runs to and fro on the lift in hand, and compacts the fill that it passes "
+     "over. It moves no volume.",
+     {SP_VALUE("machine", sp_whole_object), SP_VALUE("earthwork", sp_earthwork_name), D}},
 };
 // clang-format on
 
@@ -44,6 +49,7 @@ static void close_record(sp_scene *scene, sp_world *world) {
     }
     sp_release(&scene->effects->machines->chains);
     sp_release_plans(scene->effects->machines);
+    sp_release_crews(scene->effects->machines);
     free(scene->effects->machines);
 }
 
