@@ -125,7 +125,8 @@ const sp_terrain *sp_cut_crater(sp_terrain_editor *editor, const sp_terrain *ter
     edit.tip = (float)(point.y - depth - sp_terrain_level(terrain));
     edit.reach = (float)(CRATER_REACH * depth);
     const double cell = fmax(depth / CELLS_A_CRATER, FINEST_CELL);
-    sp_choose_tiles_reached(editor, terrain, &edit, sp_level_for_cell(terrain, cell));
+    sp_choose_tiles_reached(editor, terrain, &edit,
+                            (sp_edit_resolution){.level = sp_level_for_cell(terrain, cell)});
     sp_solve_edit(editor, terrain, &edit, volume);
     return sp_apply_edit(editor, terrain, &edit, 0, 0);
 }

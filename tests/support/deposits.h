@@ -10,5 +10,5 @@ const sp_container *container_at(replay *run, double time, const char *name);
 // What has been handed on to the water.
 double water_landed_by(replay *run, double time);
 
-// The volume between the ground and the heaps' surface, summed on a grid of its own.
-double surveyed_heaps(const sp_frame *frame);
+// The volume by which the ground has risen above its survey, summed on a grid of its own.
+double surveyed_gain(const sp_frame *frame);

@@ -29,7 +29,6 @@ TEST(a_heap_stands_at_its_angle_of_repose) {
         assert_near(top, height_of_cone(30, cases[i].degrees), 1e-3);
         assert_near(atan((top - sp_heap_height(frame, 1.2, -1.6)) / 2) * 180 / G_PI,
                     cases[i].degrees, 1e-6);
-        assert_int_equal(frame->deposits->cone_count, 1);
     }
 }
 
@@ -49,7 +48,7 @@ TEST(a_second_load_leans_on_the_first) {
     assert_near(sp_heap_height(frame, 0, 0), height_of_cone(10, 35), 1e-3);
     assert_true(sp_heap_height(frame, 2, 0) > height_of_cone(10, 35) + 0.1);
     assert_true(sp_heap_height(frame, 2, 0) < height_of_cone(20, 35));
-    assert_near(surveyed_heaps(frame), 20, 0.02);
+    assert_near(surveyed_gain(frame), 20, 0.02);
 }
 
 // On a plane that rises s to the cone's k, V = π·h³·k / (3·(k² − s²)^1.5), with h over the plane.
@@ -87,7 +86,7 @@ TEST(a_truck_gains_each_pass_and_tips_it_as_a_heap) {
     assert_near(container_at(run, 44.25, "T.load")->volume, 3, 1e-9);
     assert_near(container_at(run, 55, "T.load")->volume, 0, 1e-9);
     const sp_frame *frame = frame_at(run, 55);
-    assert_near(surveyed_heaps(frame), 6, 0.006);
+    assert_near(surveyed_gain(frame), 6, 0.006);
     assert_true(sp_heap_height(frame, -4.2, -6.5) > 0.8);
 }
 
@@ -98,7 +97,7 @@ TEST(five_passes_fill_a_truck_and_a_plain_tip_leaves_nothing) {
     assert_near(container_at(run, 40, "T.load")->volume, 0.8 * capacity, 1e-9);
     assert_near(container_at(run, 70, "T.load")->volume, 1.4 * capacity, 1e-9);
     assert_near(container_at(run, 70, "T.load")->overflowed, 0, 1e-9);
-    assert_int_equal(frame_at(run, 85)->deposits->cone_count, 0);
+    assert_near(frame_at(run, 85)->deposits->heaped, 0, 0);
     assert_near(container_at(run, 90, "T.load")->volume, 0.2 * capacity, 1e-9);
 }
 
@@ -163,7 +162,7 @@ TEST(all_that_is_poured_is_found_again) {
                             container_at(run, 40, "B")->volume + water_landed_by(run, 40);
         const sp_frame *frame = frame_at(run, 40);
         assert_near(rest + frame->deposits->heaped, poured, 1e-9);
-        assert_near(rest + surveyed_heaps(frame), poured, 1e-3 * poured);
+        assert_near(rest + surveyed_gain(frame), poured, 1e-3 * poured);
     }
 }
 
