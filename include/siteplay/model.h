@@ -74,7 +74,8 @@ typedef struct sp_part {
 typedef struct sp_model {
     const sp_part *parts; // at least the root
     size_t part_count;
-    double low[3], high[3]; // the bounds at rest; all 0 when it has no meshes
+    double low[3], high[3];        // the bounds at rest; all 0 when it has no meshes
+    struct sp_names *part_numbers; // for siteplay's own use, and may be NULL
 } sp_model;
 
 #endif

@@ -4,7 +4,9 @@
 #include "assets/import_process.h"
 #include "base/embedded.h"
 #include "base/error.h"
+#include "base/global_id.h"
 #include "base/map.h"
+#include "base/names.h"
 
 // Serialized by the build, each under its model's name, in alphabetical order.
 extern const sp_embedded sp_bundled_models[];
@@ -57,8 +59,10 @@ void sp_library_destroy(sp_library *library) {
         return;
     for (ptrdiff_t i = 0; i < shlen(library->entries); i++) {
         library_entry *entry = &library->entries[i];
-        for (ptrdiff_t j = 0; j < hmlen(entry->fitted); j++)
+        for (ptrdiff_t j = 0; j < hmlen(entry->fitted); j++) {
+            sp_names_destroy(entry->fitted[j].value->part_numbers);
             free(entry->fitted[j].value);
+        }
         hmfree(entry->fitted);
         sp_import_result_release(&entry->loaded);
         free(entry->folder);
@@ -136,6 +140,21 @@ static library_entry *entry_for(sp_library *library, const char *folder, sp_slic
     return shgetp(library->entries, key);
 }
 
+static void add_part_name(sp_names *numbers, sp_slice name, size_t part) {
+    if (name.length > 0 && sp_names_find(numbers, name) == SP_NOT_FOUND)
+        sp_names_add(numbers, name.text, (uint32_t)part);
+}
+
+// A part answers to its name, and an IFC element also to its GlobalId.
+static sp_names *number_parts(const sp_model *model) {
+    sp_names *numbers = sp_names_create(false);
+    for (size_t i = 1; i < model->part_count; i++)
+        add_part_name(numbers, sp_slice_of(model->parts[i].name), i);
+    for (size_t i = 1; i < model->part_count; i++)
+        add_part_name(numbers, sp_global_id_of(sp_slice_of(model->parts[i].name)), i);
+    return numbers;
+}
+
 const sp_model *sp_library_model(sp_library *library, const char *folder, const char *name,
                                  const sp_fit *fit, sp_text_list *warnings) {
     library_entry *entry = entry_for(library, folder, sp_slice_of(name));
@@ -150,6 +169,7 @@ const sp_model *sp_library_model(sp_library *library, const char *folder, const 
     if (model)
         return model;
     model = sp_raw_model_fit(entry->loaded.model, fit);
+    model->part_numbers = number_parts(model);
     hmput(entry->fitted, key, model);
     if (entry->loaded.error)
         *sp_push(&library->placeholders) = (placeholder_model){model, entry->loaded.error};

@@ -102,15 +102,16 @@ static sp_drawn_part draw_part(const instance_job *job, const sp_entity *entity,
                                const sp_model *model, int node) {
     const sp_drawn_part *parts = job->builder->parts.items;
     const sp_drawn_part *parent = &parts[model->parts[node].parent];
-    const sp_entity *named = sp_named_part(entity, sp_slice_of(model->parts[node].name));
+    const sp_entity *named = sp_part_record(entity, model->parts[node].name);
     sp_drawn_part drawn = {sp_part_pose(job->scene, model, node, &parts[0].pose, &parent->pose,
                                         named, SP_AT(job->time)),
                            parent->paint, parent->opacity};
-    const sp_object *part_object = named ? sp_frame_object(job->frame, named->id) : NULL;
-    if (part_object) {
-        drawn.paint = part_object->paint[3] > 0 ? part_object->paint : drawn.paint;
-        drawn.opacity *= part_object->opacity;
-    }
+    if (!named)
+        return drawn;
+    const sp_change *color = sp_change_at(sp_setting_of(named, SP_COLOR), job->time);
+    const sp_segment *fade = sp_segment_at(sp_track_of(named, SP_OPACITY), job->time);
+    drawn.paint = color && color->color[3] > 0 ? color->color : drawn.paint;
+    drawn.opacity *= fade ? (float)sp_segment_value(fade, job->time) : 1;
     return drawn;
 }
 

@@ -1,4 +1,5 @@
 // Statements that run later, and the interruption of work under way.
+#include "base/global_id.h"
 #include "scene/channels.h"
 #include "scene/motion_checker.h"
 #include "scene/references.h"
@@ -11,12 +12,26 @@ typedef struct deferred_statement {
     uint32_t left;
 } deferred_statement;
 
+// A waiting statement has its part's name as it was written, which may be a GlobalId.
+static bool is_about_part(const sp_event *event, const sp_entity *part) {
+    const sp_slice name = sp_slice_of(part->details->part_name);
+    return event->part && (sp_slice_equal(sp_slice_of(event->part), name) ||
+                           sp_slice_equal(sp_slice_of(event->part), sp_global_id_of(name)));
+}
+
+static const sp_entity *part_of_event(const sp_scene *scene, const sp_entity *object,
+                                      const sp_event *event) {
+    const sp_class *class = sp_class_at(scene, object, scene->clock.now);
+    const int node = class ? sp_find_node(class->model, sp_slice_of(event->part)) : -1;
+    return sp_named_part(object,
+                         sp_slice_of(node > 0 ? class->model->parts[node].name : event->part));
+}
+
 // Whether an event's subject is paused now.
 static bool subject_is_paused(const sp_scene *scene, const sp_event *event) {
     const sp_entity *entity =
         event->subject ? sp_scene_find(scene, sp_slice_of(event->subject)) : NULL;
-    const sp_entity *part =
-        entity && event->part ? sp_named_part(entity, sp_slice_of(event->part)) : NULL;
+    const sp_entity *part = entity && event->part ? part_of_event(scene, entity, event) : NULL;
     return entity && (part ? part : entity)->live->paused;
 }
 
@@ -91,8 +106,7 @@ void sp_wait_for_resume(const sp_call *call) {
 
 // The entity's first event in a list from `event` on. An object's events include its parts'.
 static sp_event *next_event_of(const sp_entity *entity, sp_event *event) {
-    while (event && entity->kind == SP_PART &&
-           !(event->part && strcmp(event->part, entity->details->part_name) == 0))
+    while (event && entity->kind == SP_PART && !is_about_part(event, entity))
         event = event->next;
     return event;
 }

@@ -1,5 +1,7 @@
 // Entities: their lifetimes, memory, names and parts.
-#include "scene/scene.h"
+#include "scene/part_patterns.h"
+
+enum { MOST_PARTS_TO_SEARCH = 8 };
 
 static void free_details(sp_details *details) {
     for (size_t i = 0; i < SP_COUNT_OF(details->tracks); i++)
@@ -15,6 +17,8 @@ static void free_details(sp_details *details) {
     sp_release(&details->stats);
     sp_release(&details->tallies);
     sp_release(&details->parts);
+    sp_dispose(&details->part_numbers, sp_names_destroy);
+    sp_dispose(&details->part_groups, sp_part_groups_destroy);
     free(details);
 }
 
@@ -49,6 +53,10 @@ sp_track *sp_track_to_write(sp_entity *entity, sp_channel channel) {
 sp_entity *sp_named_part(const sp_entity *owner, sp_slice name) {
     if (!owner->details)
         return NULL;
+    if (owner->details->part_numbers) {
+        const uint32_t number = sp_names_find(owner->details->part_numbers, name);
+        return number == SP_NOT_FOUND ? NULL : owner->details->parts.items[number];
+    }
     sp_each(part, &owner->details->parts) {
         if (sp_slice_equal(sp_slice_of((*part)->details->part_name), name))
             return *part;
@@ -57,10 +65,8 @@ sp_entity *sp_named_part(const sp_entity *owner, sp_slice name) {
 }
 
 int sp_find_node(const sp_model *model, sp_slice name) {
-    for (size_t i = 1; i < model->part_count; i++)
-        if (sp_slice_equal(sp_slice_of(model->parts[i].name), name))
-            return (int)i;
-    return -1;
+    const uint32_t number = sp_names_find(model->part_numbers, name);
+    return number == SP_NOT_FOUND ? -1 : (int)number;
 }
 
 sp_entity *sp_scene_add(sp_scene *scene, const char *name, sp_entity_kind kind) {
@@ -96,6 +102,17 @@ void sp_name_entity(sp_scene *scene, const sp_entity *entity) {
     sp_names_add(scene->entity_names, entity->name, entity->id);
 }
 
+static void add_part(sp_details *owner, sp_entity *part) {
+    *sp_push(&owner->parts) = part;
+    if (owner->parts.count <= MOST_PARTS_TO_SEARCH)
+        return;
+    const uint32_t first = owner->part_numbers ? owner->parts.count - 1 : 0;
+    if (!owner->part_numbers)
+        owner->part_numbers = sp_names_create(false);
+    for (uint32_t i = first; i < owner->parts.count; i++)
+        sp_names_add(owner->part_numbers, owner->parts.items[i]->details->part_name, i);
+}
+
 sp_entity *sp_scene_part(sp_scene *scene, sp_entity *owner, sp_slice name) {
     sp_entity *part = sp_named_part(owner, name);
     if (part)
@@ -106,8 +123,8 @@ sp_entity *sp_scene_part(sp_scene *scene, sp_entity *owner, sp_slice name) {
     sp_details_of(part)->owner = owner;
     part->details->part_name = part->name + strlen(owner->name) + 1;
     part->live->paused = owner->live->paused;
-    sp_details *details = sp_details_of(owner);
-    *sp_push(&details->parts) = part;
+    add_part(sp_details_of(owner), part);
+    sp_leave_part_group(part);
     return part;
 }
 

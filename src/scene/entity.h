@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/instant.h"
-#include "base/slice.h"
+#include "base/names.h"
 #include "scene/track.h"
 
 typedef enum sp_channel {
@@ -49,6 +49,7 @@ typedef struct sp_queue sp_queue;
 typedef struct sp_queue_member sp_queue_member;
 typedef struct sp_line sp_line;
 typedef struct sp_checked_entity sp_checked_entity;
+typedef struct sp_part_groups sp_part_groups;
 
 // The rarely used members of an entity, which are allocated on first use.
 typedef struct sp_details {
@@ -57,6 +58,8 @@ typedef struct sp_details {
     SP_ARRAY(sp_series) stats;
     SP_ARRAY(sp_tally) tallies;
     SP_ARRAY(sp_entity *) parts; // the parts that statements have named
+    sp_names *part_numbers;      // indexes `parts`, once there are too many to search
+    sp_part_groups *part_groups; // NULL until a pattern names parts
     sp_entity *owner;            // of a part
     const char *part_name;
     uint32_t fluid; // the entity's number among the fluid objects
@@ -134,5 +137,5 @@ double sp_end_of_motions(const sp_entity *entity, double time, sp_channel first,
 // The part of this name, if a statement has ever named it.
 sp_entity *sp_named_part(const sp_entity *owner, sp_slice name);
 
-// The number of the model's part with this name, or -1.
+// The number of the model's part with this name or GlobalId, or -1.
 int sp_find_node(const sp_model *model, sp_slice name);

@@ -92,8 +92,7 @@ static void add_parts(const box_collector *collector, const sp_entity *object,
         *pose = node == 0 ? *whole
                           : sp_part_pose(collector->scene, model, (int)node, whole,
                                          &poses.items[part->parent],
-                                         sp_named_part(object, sp_slice_of(part->name)),
-                                         collector->moment);
+                                         sp_part_record(object, part->name), collector->moment);
         if (part->mesh_count > 0 && !pose->hidden)
             add_box(collector, pose, (sp_vec3){part->low[0], part->low[1], part->low[2]},
                     (sp_vec3){part->high[0], part->high[1], part->high[2]});

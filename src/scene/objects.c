@@ -1,6 +1,7 @@
 // Statements that create, destroy, colour and hide objects.
 #include "scene/drive.h"
 #include "scene/motion_checker.h"
+#include "scene/part_patterns.h"
 #include "scene/references.h"
 #include "scene/statements.h"
 
@@ -45,34 +46,68 @@ static void destroy(sp_call *call) {
     destroy_entity(call->scene, call->scene->current.subject);
 }
 
-static sp_change *set(const sp_call *call, sp_setting setting) {
-    return sp_set(call->scene, call->scene->current.subject, setting);
+// Makes a change to the subject, or to all the parts that a pattern matches.
+static void change_each(const sp_call *call, void (*change)(const sp_call *, sp_pattern_target)) {
+    sp_entity *subject = call->scene->current.subject;
+    if (call->args[0].choice != SP_PART_PATTERN) {
+        change(call, (sp_pattern_target){subject, SP_MATCH_OUTERMOST});
+        return;
+    }
+    sp_pattern_targets targets = {0};
+    sp_select_parts(call->scene, subject, call->args[0].member, &targets);
+    sp_each(target, &targets) {
+        change(call, *target);
+    }
+    sp_release(&targets);
 }
 
-static void paint(sp_call *call) {
-    sp_scene *scene = call->scene;
-    sp_change_color(&sp_details_of(scene->current.subject)->settings[SP_COLOR], scene->clock.now,
+static void paint_one(const sp_call *call, sp_pattern_target target) {
+    sp_change_color(&sp_details_of(target.entity)->settings[SP_COLOR], call->scene->clock.now,
                     call->args[1].vector);
 }
 
-static void unpaint(sp_call *call) {
-    set(call, SP_COLOR)->color[3] = 0;
+static void unpaint_one(const sp_call *call, sp_pattern_target target) {
+    sp_set(call->scene, target.entity, SP_COLOR)->color[3] = 0;
 }
 
-static void fade(sp_call *call) {
-    sp_drive_number(call->scene, call->scene->current.subject, SP_OPACITY, call->args[1].number,
+// A part's opacity multiplies that of the parts that it carries, so only the outermost takes it.
+static void fade_one(const sp_call *call, sp_pattern_target target) {
+    sp_drive_number(call->scene, target.entity, SP_OPACITY,
+                    target.role == SP_MATCH_OUTERMOST ? call->args[1].number : 1,
                     SP_OVER(sp_number_or(&call->args[2], 0)));
 }
 
+// A container stays as it is, so that its parts can be shown again one by one.
+static void hide_one(const sp_call *call, sp_pattern_target target) {
+    if (target.role != SP_MATCH_CONTAINER)
+        sp_set(call->scene, target.entity, SP_HIDDEN)->number = 1;
+}
+
+static void show_one(const sp_call *call, sp_pattern_target target) {
+    sp_set(call->scene, target.entity, SP_HIDDEN)->number = 0;
+}
+
+static void paint(sp_call *call) {
+    change_each(call, paint_one);
+}
+
+static void unpaint(sp_call *call) {
+    change_each(call, unpaint_one);
+}
+
+static void fade(sp_call *call) {
+    change_each(call, fade_one);
+}
+
 static void hide(sp_call *call) {
-    set(call, SP_HIDDEN)->number = 1;
+    change_each(call, hide_one);
 }
 
 static void show(sp_call *call) {
-    set(call, SP_HIDDEN)->number = 0;
+    change_each(call, show_one);
 }
 
-#define OBJECT SP_VALUE("obj", sp_object_or_part)
+#define OBJECT SP_VALUE("obj", sp_object_or_parts)
 
 // clang-format off
 static const sp_statement rows[] = {

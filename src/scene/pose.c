@@ -152,8 +152,8 @@ static sp_pose pose_of_node(const sp_scene *scene, const sp_entity *object, cons
     const sp_model *model = sp_class_at(scene, object, moment.time)->model;
     const sp_part *part = &model->parts[node];
     const sp_pose above = pose_of_node(scene, object, whole, part->parent, moment);
-    return sp_part_pose(scene, model, node, whole, &above,
-                        sp_named_part(object, sp_slice_of(part->name)), moment);
+    return sp_part_pose(scene, model, node, whole, &above, sp_part_record(object, part->name),
+                        moment);
 }
 
 // A part that the model lacks, after a swap or in a placeholder, is posed at the object's origin.

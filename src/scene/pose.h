@@ -1,7 +1,7 @@
 // Where things are at a time. Each answer is a pure function of the recording up to that time.
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/part_patterns.h"
 
 // The motions under way at `time`, carried on for `lead` more seconds. With a small lead this
 // gives a velocity that no later statement can change.
@@ -42,7 +42,7 @@ static inline sp_pose sp_pose_now(const sp_scene *scene, const sp_entity *entity
 }
 
 // The pose of part number `node` of an object's model, given the poses of the object and of the
-// parent part. `named` is the part's entity, or NULL if no statement has named the part.
+// parent part. `named` is what sp_part_record gives for the part.
 sp_pose sp_part_pose(const sp_scene *scene, const sp_model *model, int node, const sp_pose *object,
                      const sp_pose *above, const sp_entity *named, sp_moment moment);
 

@@ -1,13 +1,26 @@
 #include "scene/references.h"
 
+#include "base/global_id.h"
+#include "scene/part_patterns.h"
+
+static bool is_pattern(sp_slice name) {
+    return memchr(name.text, '*', name.length) != NULL;
+}
+
 static bool refuse_part(sp_cursor *cursor, const sp_entity *object, const sp_class *class,
                         sp_slice name) {
     if (!class)
         return sp_refuse(cursor, SP_CODE_WRONG_OBJECT, "the fluid object '%s' has no part '%.*s'",
                          object->name, SP_QUOTE(name));
+    if (is_pattern(name))
+        return sp_refuse(cursor, SP_CODE_UNKNOWN_NAME,
+                         "'%.*s' is a pattern, which only HIDE, SHOW, COLOR and OPACITY take",
+                         SP_QUOTE(name));
     sp_suggestion guess = {.word = name};
-    for (size_t i = 1; i < class->model->part_count; i++)
-        sp_suggestion_consider(&guess, sp_slice_of(class->model->parts[i].name));
+    for (size_t i = 1; i < class->model->part_count; i++) {
+        const sp_slice known = sp_slice_of(class->model->parts[i].name);
+        sp_suggestion_consider(&guess, sp_is_global_id(name) ? sp_global_id_of(known) : known);
+    }
     sp_string hint = {0};
     sp_suggestion_append(&guess, &hint);
     sp_refuse(cursor, SP_CODE_UNKNOWN_NAME, "'%s' has no part '%.*s'%s", object->name,
@@ -16,23 +29,42 @@ static bool refuse_part(sp_cursor *cursor, const sp_entity *object, const sp_cla
     return false;
 }
 
-static bool read_part(sp_cursor *cursor, sp_value *value) {
+static bool read_pattern(sp_cursor *cursor, const sp_entity *object, const sp_class *class,
+                         sp_value *value) {
+    value->choice = SP_PART_PATTERN;
+    bool found = class->placeholder;
+    for (size_t i = 1; !found && i < class->model->part_count; i++)
+        found = sp_pattern_matches(value->member, sp_slice_of(class->model->parts[i].name));
+    return found ? sp_advance(cursor)
+                 : sp_refuse(cursor, SP_CODE_UNKNOWN_NAME,
+                             "no part of '%s' matches '%.*s', in which capitals count; "
+                             "`siteplay models` lists parts",
+                             object->name, SP_QUOTE(value->member));
+}
+
+static bool read_part(sp_cursor *cursor, const sp_type *type, sp_value *value) {
     const sp_token *token = sp_peek_name(cursor);
     if (!token || token->text.length == 0)
         return sp_expect(cursor, "a part's name");
     value->member = token->text;
     if (cursor->nesting > 0)
         return sp_advance(cursor);
-    // A placeholder takes any part, so that one missing file is one warning.
     const sp_entity *object = sp_object_of(cursor->scene, value);
     const sp_class *class = sp_class_at(cursor->scene, object, cursor->scene->clock.now);
-    if (class && (class->placeholder || sp_find_node(class->model, token->text) > 0))
+    const int node = class ? sp_find_node(class->model, token->text) : -1;
+    if (node > 0)
+        value->member = sp_slice_of(class->model->parts[node].name);
+    else if (class && type == &sp_object_or_parts && is_pattern(token->text))
+        return read_pattern(cursor, object, class, value);
+    // A placeholder takes any part, so that one missing file is one warning.
+    if (node > 0 || (class && class->placeholder))
         return sp_advance(cursor);
     return refuse_part(cursor, object, class, token->text);
 }
 
 static bool read_object_name(sp_cursor *cursor, const sp_type *type, sp_value *value) {
     value->member.length = 0;
+    value->choice = 0;
     return sp_read_known_name(cursor, type, "object", cursor->scene->entity_names, value);
 }
 
@@ -40,7 +72,7 @@ static bool read_object_or_part(sp_cursor *cursor, const sp_type *type, sp_value
     if (!read_object_name(cursor, type, value))
         return false;
     return !sp_peek_kind(cursor, SP_TOKEN_COLON) ||
-           (sp_advance(cursor) && read_part(cursor, value));
+           (sp_advance(cursor) && read_part(cursor, type, value));
 }
 
 static bool read_whole_object(sp_cursor *cursor, const sp_type *type, sp_value *value) {
@@ -75,6 +107,7 @@ static bool read_line(sp_cursor *cursor, const sp_type *type, sp_value *value) {
 }
 
 const sp_type sp_object_or_part = {.description = "an object", .read = read_object_or_part};
+const sp_type sp_object_or_parts = {.description = "an object", .read = read_object_or_part};
 const sp_type sp_whole_object = {.description = "a whole object", .read = read_whole_object};
 const sp_type sp_fluid_object = {.description = "a fluid object", .read = read_fluid_object};
 const sp_type sp_class_name = {.description = "a class", .read = read_class};

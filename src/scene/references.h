@@ -4,8 +4,13 @@
 #include "scene/scene.h"
 #include "trace/types.h"
 
-// Any object, or object:part with the part's name in `member`.
+// Any object, or object:part with the part's full name in `member`.
 extern const sp_type sp_object_or_part;
+
+// The same, or object:pattern with the pattern in `member` and SP_PART_PATTERN in `choice`.
+extern const sp_type sp_object_or_parts;
+enum { SP_PART_PATTERN = 1 };
+
 extern const sp_type sp_whole_object, sp_fluid_object;
 extern const sp_type sp_class_name, sp_path_name, sp_line_name;
 

@@ -116,6 +116,9 @@ static sp_entity *subject_of(const sp_call *call) {
     const sp_type *type = call->row->parameters[0].type;
     if (type == &sp_object_or_part || type == &sp_whole_object || type == &sp_fluid_object)
         return sp_entity_of(call->scene, &call->args[0]);
+    if (type == &sp_object_or_parts)
+        return call->args[0].choice == SP_PART_PATTERN ? sp_object_of(call->scene, &call->args[0])
+                                                       : sp_entity_of(call->scene, &call->args[0]);
     return NULL;
 }
 

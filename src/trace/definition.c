@@ -1,5 +1,7 @@
 #include "trace/definition.h"
 
+#include "base/global_id.h"
+#include "trace/characters.h"
 #include "trace/decimal.h"
 #include "trace/expression.h"
 #include "trace/match.h"
@@ -227,7 +229,12 @@ static bool append_result(macro_expansion *macro, const char **at, const char *e
     return true;
 }
 
-// In quoted text, a '$' that names no parameter stands for itself.
+// In quoted text and in an IFC element's name, a '$' that names no parameter stands for itself.
+static bool keeps_dollars(const sp_token *token) {
+    return token->kind == SP_TOKEN_QUOTED || sp_global_id_of(token->text).length > 0 ||
+           (sp_is_global_id(token->text) && sp_is_digit(token->text.text[0]));
+}
+
 static bool append_dollar(macro_expansion *macro, const char **at, const char *end, bool quoted,
                           sp_token *into) {
     const char *dollar = (*at)++;
@@ -256,7 +263,7 @@ static bool rewrite(macro_expansion *macro, const sp_token *written) {
             at++;
         if (at > literal)
             sp_string_append_slice(&macro->text, sp_slice_between(literal, at));
-        else if (!append_dollar(macro, &at, end, written->kind == SP_TOKEN_QUOTED, &token))
+        else if (!append_dollar(macro, &at, end, keeps_dollars(written), &token))
             return false;
         if (macro->text.count > SP_LONGEST_STATEMENT) {
             sp_diagnose(macro->parser, NULL, false, SP_ERROR, SP_CODE_LIMIT,

@@ -34,6 +34,7 @@ static const char *const statements[] = {
     "SET OBJECT O3 CLASS Truck", "SET OBJECT @o RGP @x", "SET OBJECT @o AFTCLEARANCE @x",
     "SET CLASS Truck RGP @x", "SET CLASS Box MINPIXELS @n", "SET PATH @p OFFSET @x",
     "SET PATH @p WIDTH @x", "COLOR @j red", "OPACITY @j @s @d", "HIDE @o", "SHOW @o",
+    "HIDE E:b*; AFTER @d SHOW E:*", "COLOR O0:* blue; OPACITY O0:wheel* @s @d",
     "MOVE @o @p @d", "MOVE @o @p @d", "MOVE @o P0 @d", "MOVESPEED @o @p 9 REVERSE",
     "MOVE @o @p @d FROM HERE", "MOVE @o @p @d BACKWARD BLEND @d TO @s", "MOVETO @o @v @d",
     "SLIDE @j @v @d", "TGTSLIDE @j @v @d", "ROTATE @j HOR @a @d", "TGTROTATE @j VERT @a @d",

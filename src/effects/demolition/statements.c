@@ -117,7 +117,7 @@ static size_t add_model(sp_demolition_spec *spec, const sp_scene *scene, const s
     size_t triangles = add_part(spec, &model->parts[0], &states[0]);
     for (size_t i = 1; i < model->part_count; i++) {
         const part_state *above = &states[model->parts[i].parent];
-        const sp_entity *named = sp_named_part(object, sp_slice_of(model->parts[i].name));
+        const sp_entity *named = sp_part_record(object, model->parts[i].name);
         states[i] = (part_state){
             sp_part_pose(scene, model, (int)i, &states[0].pose, &above->pose, named, SP_AT(now)),
             paint_of(named, now, above->paint), above->opacity * opacity_of(named, now)};
