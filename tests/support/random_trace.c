@@ -25,6 +25,7 @@ static const char preamble[] =
     "SETLIFE Putty 60; ADDBOUNCE Putty PLANE (0,0,0) (0,1,0); BURST Putty 6;\n"
     "NODE N0; NODE N1 (40,0,30); NODE N2; ROAD N0 N1 LENGTH 90; ROAD N1 N2 VIA (70,0,@y);\n"
     "STATION N0 LOAD; STATION N1 TIP HEAP SERVERS 2; STATION N2; CREATE Hauler Truck;\n"
+    "CUT Pit BOX (4,-2,-4) (9,0,3) LIFT 0.8; EMBANK Bank PATH P0 2 SLOPE 60 VOLUME 30;\n"
     "CREATE Ruin Box; PLACE Ruin AT (9,0,9); CREATE Muck Box; SCALE Ruin (2,5,3) 0;\n";
 
 // clang-format off
@@ -69,6 +70,10 @@ static const char *const statements[] = {
     "DRAIN C0 @s", "SET CLASS Truck CAPACITY 1.@n; DIG E (7,0,@x) Waiting @d", "TIP Waiting @d HEAP",
     "EXCAVATE DISC (@x,-1,@x) @x CELL 1; FILL W0 @x @d", "DRAIN W0 @s", "FLOAT @o DENSITY 1@n",
     "ABSORB @o @s @d; OBSTACLE @o", "DEPOSIT F0 WATER; LIQUID F0 OIL FILM 1@x; EVAPORATION @n",
+    "TRANSFER @x @d FROM Pit INTO Bank", "TRANSFER @x @d FROM Pit INTO C0", "TRANSFER @x @d FROM C1",
+    "DIG E Pit Waiting @d VOLUME @x", "DIG L Pit Waiting @d", "TIP @o @d INTO Bank VOLUME @x",
+    "POUR @f @x @d FROM Pit INTO Bank", "WORK L Bank @d", "WORK @o Pit @d",
+    "EXCAVATE POLYGON (0,-1,0) (@x,-1,-3) (-2,-@x,-4) SLOPE 70",
     "SEA @y", "SEA @s COLOR teal; FLOAT @o; AFTER @d SEA NONE",
     "BURST Putty 3", "PASTE Putty PRESET GRANULAR SET @s", "ADDBOUNCE Putty @F ON @j",
     "ADDSINK Putty INSIDE @V ON @j", "PASTE Putty Z 1@s ZS 1.5; SETLIFE Putty @d",

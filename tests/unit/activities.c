@@ -111,8 +111,9 @@ static double check_bucket(const sp_frame *frame) {
 TEST(a_pass_reaches_the_dirt_and_clears_the_ground_and_the_truck) {
     static const sp_vec3 points[] = {{7, 0, 2}, {4, 0, 0}, {-9, 0, 3}, {0, 2, 8}};
     for (size_t i = 0; i < G_N_ELEMENTS(points); i++) {
-        g_autofree char *text = g_strdup_printf(PIT "REPEAT 2 20 DIG E (%g,%g,%g) T 20;",
-                                                points[i].x, points[i].y, points[i].z);
+        g_autofree char *text =
+            g_strdup_printf(PIT "REPEAT 2 20 DIG E (%g,%g,%g) T 20 VOLUME 0.001;", points[i].x,
+                            points[i].y, points[i].z);
         g_autoptr(replay) run = replay_of(text);
         double nearest = INFINITY;
         sp_vec3 last = sp_vec3_load(object_at(run, 0, "E:teeth")->position);

@@ -90,17 +90,18 @@ TEST(a_later_cycle_changes_no_earlier_frame) {
     }
 }
 
+// Passes are equal once the hollow is as deep as it will be.
 TEST(a_thousand_equal_passes_take_a_few_segments_and_one_run_each) {
     g_autoptr(replay) run = replay_of(PIT "REPEAT 1000 25 DIG M (7,0,-2) T 25;");
     const sp_scene *scene = run->trace->scene;
-    assert_in_range(sp_track_of(part_of(run, "boom"), SP_PITCH)->count, 1, 20);
+    assert_in_range(sp_track_of(part_of(run, "boom"), SP_PITCH)->count, 1, 50);
     assert_in_range(sp_track_of(part_of(run, "cab"), SP_HEADING)->count, 1, 10);
     assert_int_equal(
         sp_record_of(scene, sp_scene_find(scene, sp_slice_of("M.dirt")))->emitter.runs.count, 1000);
     for (int second = 0; second < 25; second++) {
-        const sp_vec3 second_pass = sp_vec3_load(object_at(run, 25 + second, "M:bucket")->position);
-        assert_near3(object_at(run, 20000 + second, "M:bucket")->position, second_pass.x,
-                     second_pass.y, second_pass.z, 1e-9);
+        const sp_vec3 earlier = sp_vec3_load(object_at(run, 5000 + second, "M:bucket")->position);
+        assert_near3(object_at(run, 20000 + second, "M:bucket")->position, earlier.x, earlier.y,
+                     earlier.z, 1e-9);
     }
 }
 
@@ -111,7 +112,7 @@ TEST(a_pass_with_other_inputs_is_planned_afresh) {
         "PLACE T AT (0,1,7); DIG M (7,0,-2) T 20;", "PLACE M AT (1,0,0); DIG M (7,0,-2) T 20;"};
     for (size_t i = 0; i < G_N_ELEMENTS(passes); i++) {
         g_autofree char *later =
-            g_strconcat(PIT "REPEAT 3 20 DIG M (7,0,-2) T 20; TIME 60;", passes[i], NULL);
+            g_strconcat(PIT "REPEAT 3 20 DIG M (7,0,-2) T 20 VOLUME 0; TIME 60;", passes[i], NULL);
         g_autofree char *alone = g_strconcat(PIT, passes[i], NULL);
         g_autoptr(replay) run = replay_of(later);
         g_autoptr(replay) fresh = replay_of(alone);

@@ -286,11 +286,15 @@ TEST(paths_of_one_length_do_not_share_a_terrain) {
     assert_near(height_at(run, 1, 50, 50), 10, 1e-4);
 }
 
-TEST(a_far_cut_that_coarsens_the_ground_says_so) {
-    g_autoptr(replay) run =
-        replay_with((sp_trace_options){0},
-                    "EXCAVATE BOX (0,-1,0) (4,0,1);\nEXCAVATE BOX (9000,-2,0) (9020,0,20);");
-    assert_one_diagnostic(run, SP_CODE_LIMIT, 2, "earlier cuts");
+TEST(a_site_of_nine_kilometres_holds_a_narrow_trench) {
+    g_autoptr(replay) run = replay_of("EXCAVATE BOX (9000,-2,0) (9020,0,20);"
+                                      "PATH P (0,-2,40) (9000,-2,40); EXCAVATE PATH P 4 SLOPE 45;");
+    for (double x = 10; x < 9000; x += 997.3) {
+        assert_near(height_at(run, 0, x, 41), -2, 1e-4);
+        assert_near(height_at(run, 0, x, 43), -1, 1e-4);
+        assert_near(height_at(run, 0, x, 35), 0, 1e-4);
+    }
+    assert_near(height_at(run, 0, 9010, 10), -2, 1e-4);
 }
 
 // A cone 200 m across and 50 m high, with its tip over the origin: its sides fall 1 in 2.
@@ -391,7 +395,7 @@ int main(void) {
         cmocka_unit_test(going_from_one_draped_path_to_the_next_is_no_jump),
         cmocka_unit_test(a_realtime_speculation_runs_on_the_same_ground),
         cmocka_unit_test(paths_of_one_length_do_not_share_a_terrain),
-        cmocka_unit_test(a_far_cut_that_coarsens_the_ground_says_so),
+        cmocka_unit_test(a_site_of_nine_kilometres_holds_a_narrow_trench),
         cmocka_unit_test(a_road_cuts_and_fills_a_terrain_as_far_as_its_slopes_run),
         cmocka_unit_test(a_ring_road_leaves_the_hill_inside_it_and_a_cliff_far_away),
         cmocka_unit_test(benches_in_a_terrain_stay_between_the_road_and_the_old_ground),

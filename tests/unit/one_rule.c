@@ -134,6 +134,20 @@ static void check_piping(const trial *known) {
         expect(known, live->player, i, "piped to the end");
 }
 
+// The viewer's first look comes when part of the text has been read.
+static void check_joining_late(const trial *known) {
+    const size_t length = strlen(known->text);
+    for (size_t part = 2; part <= 4; part++) {
+        g_autoptr(replay) live = replay_open((sp_trace_options){0});
+        sp_trace_feed(live->trace, known->text, length * part / 5);
+        int last = -1;
+        while (last + 1 < TIMES && time_number(last + 1) < sp_trace_progress(live->trace).end)
+            last++;
+        if (last >= 0)
+            expect(known, live->player, last, "first seen part-way");
+    }
+}
+
 static gpointer feed_slowly(gpointer both) {
     const trial *live = both;
     for (const char *at = live->text; *at; at++)
@@ -163,6 +177,7 @@ static void check_every_route(const trial *known) {
     check_scrubbing(known);
     check_previewing(known);
     check_piping(known);
+    check_joining_late(known);
     check_feeding_from_a_thread(known);
 }
 

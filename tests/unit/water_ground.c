@@ -91,9 +91,12 @@ TEST(an_embankment_dams_a_stream) {
         replay_of(SEALED RAMP TAP "EMBANK Dam BOX (19,-3,-9) (21,-1,9) SLOPE 45; TIME 500;"
                                   "TRANSFER 39 20 INTO Dam; TIME 2000;");
     const double below = pond_near(water_at(run, 1000), 43, 4)->volume;
-    const double above = pond_near(water_at(run, 1000), 18, 1)->volume;
+    const double above =
+        pond_near(water_at(run, 1000), 18, 1)->volume + water_at(run, 1000)->balance.flowing;
     assert_near(pond_near(water_at(run, 2000), 43, 4)->volume, below, 1e-9);
-    assert_near(pond_near(water_at(run, 2000), 18, 1)->volume, above + 10, 0.01);
+    assert_near(pond_near(water_at(run, 2000), 18, 1)->volume +
+                    water_at(run, 2000)->balance.flowing,
+                above + 10, 0.01);
 }
 
 // How far from the ramp's middle the drawn streams reach.

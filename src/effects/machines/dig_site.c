@@ -18,12 +18,12 @@ static double reach_of(const sp_dig_pass *pass) {
 }
 
 // A site whose limits are being listed.
-typedef struct site_draft {
+typedef struct dig_site_draft {
     sp_dig_site site;
     const sp_terrain *terrain;
-} site_draft;
+} dig_site_draft;
 
-static sp_keep_out strip_of(const site_draft *draft, sp_vec3 from, sp_vec3 to, double radius) {
+static sp_keep_out strip_of(const dig_site_draft *draft, sp_vec3 from, sp_vec3 to, double radius) {
     const sp_vec3 middle = sp_vec3_mix(from, to, 0.5);
     from = sp_subtract(from, draft->site.point);
     to = sp_subtract(to, draft->site.point);
@@ -33,12 +33,12 @@ static sp_keep_out strip_of(const site_draft *draft, sp_vec3 from, sp_vec3 to, d
                          (float)sp_ground_point_at(draft->terrain, middle.x, middle.z).firm};
 }
 
-static void keep_out(site_draft *draft, sp_vec3 from, sp_vec3 to, double radius) {
+static void keep_out(dig_site_draft *draft, sp_vec3 from, sp_vec3 to, double radius) {
     sp_scoop_limits *limits = &draft->site.limits;
     limits->keep_outs[limits->keep_out_count++] = strip_of(draft, from, to, radius + MARGIN);
 }
 
-static void keep_under(site_draft *draft, const sp_pose *pose, const sp_wheelbase *base) {
+static void keep_under(dig_site_draft *draft, const sp_pose *pose, const sp_wheelbase *base) {
     const double middle = (base->left + base->right) / 2;
     keep_out(draft, sp_to_world(pose, (sp_vec3){base->rear, 0, middle}),
              sp_to_world(pose, (sp_vec3){base->front, 0, middle}),
@@ -69,7 +69,7 @@ static road_part part_near(const sp_polyline *line, double width, sp_vec3 point,
 }
 
 // Keeps as many of the nearest roads as there is room for.
-static void keep_roads(site_draft *draft, const sp_scene *scene, double range) {
+static void keep_roads(dig_site_draft *draft, const sp_scene *scene, double range) {
     SP_ARRAY(road_part) parts = {0};
     sp_each(number, &scene->roads) {
         const sp_path *path = scene->paths.items[*number];
@@ -96,8 +96,9 @@ static sp_dig_site make_site(const sp_dig_pass *pass, sp_vec3 point) {
     const double reach = reach_of(pass);
     const bool slews = sp_chain_slews(pass->chain);
     const double deepest = machine.y - (slews ? HOLLOW_DEPTH * reach : LOADER_DEPTH);
-    site_draft draft = {{point, machine, fmin(deepest, point.y - BITE), .limits.keep_out_count = 0},
-                        sp_ground_now(scene)};
+    dig_site_draft draft = {
+        {point, machine, fmin(deepest, point.y - BITE), .limits.keep_out_count = 0},
+        sp_ground_now(scene)};
     const sp_vec3 centre = slews ? machine : point;
     const double away = sp_length_xz(sp_subtract(point, machine));
     draft.site.limits.reach =

@@ -235,7 +235,7 @@ static int merit_beside(const lane_search *search, spot at) {
 }
 
 // Lengthens a lane from a spot, at whichever end is the better.
-static sp_lane lane_through(const lane_search *search, spot at) {
+static sp_work_lane lane_through(const lane_search *search, spot at) {
     const double longest = search->request->longest;
     spot ends[] = {at, at};
     int merits[] = {merit_beside(search, (spot){at.station - 1, at.lane}),
@@ -250,7 +250,7 @@ static sp_lane lane_through(const lane_search *search, spot at) {
     const double spare =
         ends[0].station == ends[1].station ? fmin(longest, STATION_SPACING) / 2 : 0;
     const sp_chainage low = place_of(search, ends[0]);
-    return (sp_lane){low.along - spare, place_of(search, ends[1]).along + spare, low.across};
+    return (sp_work_lane){low.along - spare, place_of(search, ends[1]).along + spare, low.across};
 }
 
 // With no loose fill to go to, the machine drifts over the whole of the work.
@@ -269,11 +269,11 @@ static void find_best_spot(lane_search *search) {
     search_everywhere(search, request->is_first && search->merit < MADE ? MOST_SPOTS : usual);
 }
 
-sp_lanes sp_choose_lanes(const sp_lane_request *request) {
+sp_work_lanes sp_choose_lanes(const sp_lane_request *request) {
     lane_search search = begin_search(request);
     find_best_spot(&search);
     spot at = search.best;
-    sp_lanes lanes = {{lane_through(&search, at)}, 1, search.merit & LOOSE};
+    sp_work_lanes lanes = {{lane_through(&search, at)}, 1, search.merit & LOOSE};
     const int left = merit_beside(&search, (spot){at.station, at.lane - 1});
     const int right = merit_beside(&search, (spot){at.station, at.lane + 1});
     const bool goes_right =

@@ -39,19 +39,19 @@ typedef struct sp_lane_request {
     uint32_t taken_count;
 } sp_lane_request;
 
-typedef struct sp_lane {
+typedef struct sp_work_lane {
     double low, high, across;
-} sp_lane;
+} sp_work_lane;
 
 enum { SP_MOST_LANES = 3 };
 
 // Lanes side by side; there is at least one.
-typedef struct sp_lanes {
-    sp_lane items[SP_MOST_LANES];
+typedef struct sp_work_lanes {
+    sp_work_lane items[SP_MOST_LANES];
     int count;
     bool is_loose; // some of their fill has not been worked
-} sp_lanes;
+} sp_work_lanes;
 
 // Chooses level ground that has been placed or dug, if there is any. Of that, prefers what is not
 // taken, then loose fill, and then the lift in hand.
-sp_lanes sp_choose_lanes(const sp_lane_request *request);
+sp_work_lanes sp_choose_lanes(const sp_lane_request *request);

@@ -211,12 +211,12 @@ static bool can_slant_to(const round_plan *plan, sp_chainage to) {
 }
 
 // The end of a lane that lies behind the machine (`end` is -1) or ahead (1).
-static sp_chainage end_of(const round_plan *plan, const sp_lane *lane, int end) {
+static sp_chainage end_of(const round_plan *plan, const sp_work_lane *lane, int end) {
     return (sp_chainage){end * plan->facing > 0 ? lane->high : lane->low, lane->across};
 }
 
 // Takes the machine to the start of its first lane, facing whichever way needs less turning.
-static void join_lane(round_plan *plan, const sp_lane *lane) {
+static void join_lane(round_plan *plan, const sp_work_lane *lane) {
     const double off_line = fabs(sp_wrap(heading_at(plan, plan->place) - plan->at.heading));
     const bool is_in_line =
         fmin(off_line, 180 - off_line) < 30 &&
@@ -235,8 +235,8 @@ static void join_lane(round_plan *plan, const sp_lane *lane) {
 }
 
 // A lane that is too short to slant into waits for another round.
-static void run_lanes(round_plan *plan, const sp_lanes *lanes) {
-    const sp_lane *lane = lanes->items;
+static void run_lanes(round_plan *plan, const sp_work_lanes *lanes) {
+    const sp_work_lane *lane = lanes->items;
     join_lane(plan, lane);
     run(plan, end_of(plan, lane, 1));
     for (int i = 1; i < SP_MOST_LANES; i++) {
@@ -255,9 +255,9 @@ static sp_patch patch_around(sp_patch patch, machine_size size) {
                       {patch.high.along + size.length / 2, patch.high.across + size.width / 2}};
 }
 
-static sp_patch patch_of(const sp_lanes *lanes) {
+static sp_patch patch_of(const sp_work_lanes *lanes) {
     sp_patch patch = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-    for (const sp_lane *lane = lanes->items; lane < lanes->items + lanes->count; lane++)
+    for (const sp_work_lane *lane = lanes->items; lane < lanes->items + lanes->count; lane++)
         patch =
             (sp_patch){{fmin(patch.low.along, lane->low), fmin(patch.low.across, lane->across)},
                        {fmax(patch.high.along, lane->high), fmax(patch.high.across, lane->across)}};
@@ -274,15 +274,16 @@ static sp_patch taken_by(const sp_scene *scene, const sp_work_crew *crew,
                         size_of(scene, other->entity));
 }
 
-static sp_lanes choose_lanes(sp_scene *scene, const sp_work_crew *crew, const sp_entity *machine,
-                             const round_plan *plan, bool is_unchanged) {
+static sp_work_lanes choose_lanes(sp_scene *scene, const sp_work_crew *crew,
+                                  const sp_entity *machine, const round_plan *plan,
+                                  bool is_unchanged) {
     SP_ARRAY(sp_patch) taken = {0};
     sp_each(other, &crew->machines) {
         if (other->entity != machine && other->entity->live &&
             sp_last_travel(other->entity)->flags & SP_ON_GROUND)
             *sp_push(&taken) = taken_by(scene, crew, other);
     }
-    const sp_lanes lanes = sp_choose_lanes(&(sp_lane_request){
+    const sp_work_lanes lanes = sp_choose_lanes(&(sp_lane_request){
         plan->centre, sp_ground_now(scene), plan->size.length, plan->size.width, plan->place,
         fmin(LONGEST_LANE, APPROACH * plan->cycle->duration * plan->speed), plan->cycle->end == 0,
         is_unchanged, SP_HASH_VALUES(0, scene->clock.now, plan->place.along), taken.items,
@@ -315,7 +316,7 @@ static void plan_round(sp_scene *scene, sp_entity *machine, sp_work_cycle *cycle
     plan.speed = fmin(SPEED, plan.top_speed) / fmax(cycle->duration / MONTH, 1);
     const uint64_t ground = terrain ? terrain->digest : 0;
     const bool is_unchanged = start > 0 && ground == member->ground;
-    const sp_lanes lanes = choose_lanes(scene, crew, machine, &plan, is_unchanged);
+    const sp_work_lanes lanes = choose_lanes(scene, crew, machine, &plan, is_unchanged);
     plan.compacts = lanes.is_loose || !(cycle->earthwork->shape->is_cut || is_unchanged);
     cycle->steps = member->steps;
     cycle->steps.count = 0;
