@@ -5,8 +5,8 @@ uniform sampler2D stones;  // see procedural.frag
 uniform vec2 grain_origin; // the eye's place in a square of 360 m, which every pattern here tiles
 
 const vec3 FRESH = vec3(0.20, 0.118, 0.06);
-const vec3 LOOSE_FILL = vec3(0.33, 0.195, 0.095);
-const vec3 ROLLED_FILL = vec3(0.40, 0.285, 0.17);
+const vec3 LOOSE_FILL = vec3(0.255, 0.148, 0.072);
+const vec3 ROLLED_FILL = vec3(0.40, 0.235, 0.115);
 const vec3 SCRAPED = vec3(0.27, 0.195, 0.13);
 
 // What a pixel of ground is made of.
@@ -24,7 +24,7 @@ struct Grain {
     float rise;   // of the ground across a pixel
     float steep;  // 0 on a floor and 1 on a face
     vec2 downhill;
-    vec4 blotch, stone; // centred on 0
+    vec4 broad, blotch, stone; // centred on 0, and ever finer
 };
 
 // A triangle wave from -1 to 1 that fades out before its period is finer than a few pixels.
@@ -32,12 +32,13 @@ float ridges(float phase, float per_pixel) {
     return (4.0 * abs(fract(phase) - 0.5) - 1.0) * ramp(0.45, 0.15, per_pixel);
 }
 
-// Steps on a side slope, one for each lift: a level tread, and then a riser that is dark at its
-// foot. Gives the tread's share and the foot's. Far off, several lifts make one step.
+// Steps on a side slope, one for each lift: a level tread at the lift's bottom, and then a riser
+// that is dark at its foot. Gives the tread's share and the foot's. Far off, several lifts make one
+// step.
 vec2 lifts(Grain grain, float lift) {
     float step_height = lift * exp2(max(ceil(log2(4.5 * grain.rise / lift)), 0.0));
     float blur = min(grain.rise / step_height, 0.2) + 0.02;
-    float phase = fract((grain.height + min(lift, 1.0) * 0.35 * grain.blotch.g) / step_height);
+    float phase = fract((grain.height + min(lift, 1.0) * 0.35 * grain.blotch.g) / step_height - 0.33);
     float tread = ramp(0.7 - blur, 0.7 + blur, phase) * ramp(1.0, 1.0 - blur, phase);
     float foot = ramp(0.45, 0.05, phase) * ramp(0.0, blur, phase);
     return vec2(tread, foot) * grain.steep * ramp(4.0, 2.0, grain.rise / lift);
@@ -56,7 +57,7 @@ Finish dug_finish(Grain grain, float lift, float hollow) {
                            grain.pixel / 0.3);
     float teeth = mix(on_floor, 0.6 * on_face, grain.steep) * ramp(-0.2, 0.05, grain.blotch.g);
     vec2 steps = lifts(grain, lift > 0.0 ? lift : 1.0) * (lift > 0.0 ? 1.0 : 0.4) * (1.0 - hollow);
-    float tone = 1.0 + 0.17 * teeth + 0.7 * grain.blotch.g + 0.5 * grain.blotch.r +
+    float tone = 1.0 + 0.17 * teeth + 0.4 * (grain.blotch.g + grain.broad.g) + 0.5 * grain.blotch.r +
                  (0.25 + 0.3 * hollow) * (grain.stone.b + grain.stone.a) +
                  (1.0 - grain.steep) * (0.12 + 0.16 * turn) + 0.45 * steps.x - 0.4 * steps.y;
     vec2 slope = (0.35 + 0.7 * hollow) * grain.stone.rg + 0.5 * grain.blotch.gr +
@@ -64,18 +65,16 @@ Finish dug_finish(Grain grain, float lift, float hollow) {
     return Finish(FRESH * tone * (1.0 - 0.12 * hollow), slope, 0.0, 0.0, 0.0);
 }
 
-// Loose fill is all clods. A roller leaves the fill smooth and paler, in lanes as wide as its drum.
+// Loose fill is all clods. A roller leaves the fill smooth and paler.
 Finish fill_finish(Grain grain, float lift, float rolled) {
     vec2 steps = lifts(grain, lift > 0.0 ? lift : 0.5);
-    float lane = (grain.place.y + 0.25 * grain.blotch.b) / 2.0;
-    float lanes = 0.07 * sign(ridges(lane / 2.0 + 0.25, 0.0)) * ramp(1.0, 0.4, grain.pixel) -
-                  0.2 * ramp(0.78, 1.0, ridges(lane, grain.pixel / 2.0));
-    float lumpy = 1.0 + 0.45 * grain.stone.b + 0.6 * grain.stone.a + 0.9 * grain.blotch.g +
-                  1.1 * grain.blotch.r;
-    float even = 1.0 + lanes * (1.0 - grain.steep) + 0.25 * (grain.blotch.g + grain.blotch.r);
+    float lumpy = 1.0 + 0.3 * grain.stone.b + 0.4 * grain.stone.a + 0.3 * grain.blotch.g +
+                  0.9 * grain.blotch.r + 0.5 * grain.broad.g;
+    float even = 1.0 + 0.3 * (grain.blotch.g + grain.blotch.r) + 0.45 * grain.broad.g;
     vec3 albedo = mix(LOOSE_FILL * lumpy, ROLLED_FILL * even, rolled);
-    vec2 slope = (1.5 * grain.stone.rg + 1.2 * grain.blotch.gr) * (1.0 - 0.92 * rolled);
-    return Finish(albedo * (1.0 + 0.2 * steps.x - 0.42 * steps.y),
+    vec2 slope = (0.9 * grain.stone.rg + 0.7 * grain.blotch.gr + 0.6 * grain.broad.rg) *
+                 (1.0 - 0.9 * rolled);
+    return Finish(albedo * (1.0 + 0.3 * steps.x - 0.45 * steps.y),
                   slope + 0.8 * steps.x * grain.downhill, 0.0, 0.0, 0.0);
 }
 
@@ -112,12 +111,13 @@ Finish blend(Finish under, Finish over, float share) {
 Grain grain_at(vec3 position, float height, vec3 normal, vec3 kind) {
     vec2 place = grain_origin + position.xz;
     float tile = kind.x > 0.5 ? 9.0 : kind.y > 0.5 ? 0.4 : kind.z > 0.5 ? 0.72 : 3.0;
-    vec4 blotch = texture(soil, place / 9.0, -0.5) - 0.5;
-    // The blotches warp the stones, so that the texture is not seen to repeat.
+    // Each layer warps the next finer one, so that no texture is seen to repeat.
+    vec4 broad = texture(soil, place / 60.0) - 0.5;
+    vec4 blotch = texture(soil, place / 9.0 + 0.7 * broad.bg, -0.5) - 0.5;
     vec4 stone = texture(stones, place / tile + 0.2 * blotch.bb, -0.5) - vec4(0.5, 0.5, 0.5, 0.7);
     float pixel = max(length(dFdx(position)), 0.6 * length(dFdy(position)));
     return Grain(place, height, pixel, max(fwidth(height), 1e-5), ramp(0.985, 0.93, normal.y),
-                 unit(vec3(normal.xz, 0.05)).xy, blotch, stone);
+                 unit(vec3(normal.xz, 0.05)).xy, broad, blotch, stone);
 }
 
 // Lays each cover over the natural ground, with a ragged border.
@@ -129,7 +129,8 @@ Finish finish_at(vec3 natural, vec2 uv, vec3 position, float height, vec3 normal
     float code = floor(cover.a * 255.0 + 0.5);
     float lift = code <= 100.0 ? code / 100.0 : (code - 90.0) / 10.0;
     float ragged = clamp(1.2 * grain.blotch.g + 0.5 * grain.stone.b, -0.3, 0.3);
-    vec3 shares = smoothstep(0.3, 0.6, cover.rgb + ragged);
+    // A slope that runs out from worked ground is worked too, though its last sample is not.
+    vec3 shares = smoothstep(0.3, 0.6, cover.rgb * vec3(vec2(1.0 + 4.0 * grain.steep), 1.0) + ragged);
     float heaped = smoothstep(0.0, 0.22, heap.a * (1.0 + 2.0 * ragged) - 0.05 + 0.15 * ragged);
     Finish finish = Finish(natural, vec2(0.0), 0.0, heaped, 0.0);
     if (shares.b > 0.0)

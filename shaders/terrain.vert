@@ -1,5 +1,6 @@
 // An sp_patch_instance: of the TERRAIN as surveyed, of WORKED ground, of a site plan DRAPED on
-// either, of the HOLE in the ground plane, of the mask of LOOSE material, or as a shadow's CASTER.
+// either, of the colours of CUT_FILL, of the HOLE in the ground plane, of the mask of LOOSE
+// material, or as a shadow's CASTER.
 layout(location = 0) in vec3 vertex; // a column, a row, and 1 on the skirt
 layout(location = 1) in vec4 corner_and_cell;
 layout(location = 2) in vec4 page_and_first;
@@ -16,7 +17,9 @@ out vec2 in_page;
 #if defined DRAPED
 out vec3 position;
 out vec2 uv;
-#elif defined TERRAIN || defined WORKED || defined CUT_FILL
+#elif defined CUT_FILL
+out vec3 position;
+#elif defined TERRAIN || defined WORKED
 #define SHADED
 out vec4 point;
 out vec2 soil_uvs[3];
@@ -47,6 +50,8 @@ void main() {
 #if defined DRAPED
     position = at;
     uv = (at.xz - corners.xy) / (corners.zw - corners.xy);
+#elif defined CUT_FILL
+    position = at;
 #elif defined SHADED
     point = vec4(at, 1.0);
     for (int i = 0; i < 3; i++)

@@ -155,11 +155,11 @@ static bool read_device(const char *text, void *field) {
 }
 
 static bool read_overlays(const char *text, void *field) {
-    static const char *const names[] = {"clock",   "legend", "stats", "labels",
-                                        "caption", "scale",  "all",   "none"};
-    static const unsigned bits[] = {
-        SP_OVERLAY_CLOCK,   SP_OVERLAY_LEGEND, SP_OVERLAY_STATS, SP_OVERLAY_LABELS,
-        SP_OVERLAY_CAPTION, SP_OVERLAY_SCALE,  SP_OVERLAY_ALL,   0};
+    static const char *const names[] = {"clock", "legend",   "stats", "labels", "caption",
+                                        "scale", "progress", "all",   "none"};
+    static const unsigned bits[] = {SP_OVERLAY_CLOCK,    SP_OVERLAY_LEGEND,  SP_OVERLAY_STATS,
+                                    SP_OVERLAY_LABELS,   SP_OVERLAY_CAPTION, SP_OVERLAY_SCALE,
+                                    SP_OVERLAY_PROGRESS, SP_OVERLAY_ALL,     0};
     g_auto(GStrv) words = g_strsplit(text, ",", -1);
     unsigned *overlays = field;
     *overlays = 0;
@@ -247,7 +247,7 @@ static const value_kind a_shard = {read_shard, "a share I/N, with I from 1 to N"
 static const value_kind a_quality = {read_quality, "low, medium or high"};
 static const value_kind a_device = {read_device, "a device's number, from 0, or software"};
 static const value_kind some_overlays = {
-    read_overlays, "none, all, or some of clock,legend,stats,labels,caption,scale"};
+    read_overlays, "none, all, or some of clock,legend,stats,labels,caption,scale,progress"};
 
 #define VALUE(name, kind, field) name, &(kind), offsetof(sp_options, field)
 #define COLUMN(role) VALUE("COLUMN", a_name, log.columns[role])
@@ -280,12 +280,15 @@ static const sp_option table[] = {
     {"size", VALUE("WxH", a_size, size), VIEWERS, "In pixels (default: 1280x720)"},
     {"view", VALUE("NAME", a_name, view), VIEWERS, "Look from a VIEWPOINT, home or plan"},
     {"follow", VALUE("OBJ", a_name, follow), VIEWERS, "Keep the camera beside an object"},
+    {"cut-fill", FLAG(cut_fill), VIEWERS, "Colour the ground by cut and fill since the start"},
+    {"cut-fill-range", VALUE("H", a_factor, cut_fill_range), VIEWERS,
+     "The same, on a scale that ends at this depth (default: to suit)"},
     {"quality", VALUE("Q", a_quality, quality), VIEWERS,
      "low, medium or high (default: to suit the graphics driver)"},
     {"device", VALUE("N", a_device, device), RENDER | DEMO,
      "An EGL device from 0, or software (default: the first GPU)"},
     {"overlay", VALUE("LIST", some_overlays, overlays), RENDER,
-     "Any of clock,legend,stats,labels,caption,scale, or all or none"},
+     "Any of clock,legend,stats,labels,caption,scale,progress, or all or none"},
     {"shard", VALUE("I/N", a_shard, shard), RENDER, "Make only the I-th of N shares of the frames"},
     {"record", VALUE("FILE", a_name, record), PLAY, "Keep every byte received in this file"},
     {"quit-at-end", FLAG(quit_at_end), PLAY | DEMO, "Close the window when the trace has played"},
@@ -433,7 +436,8 @@ bool sp_options_parse(sp_options *options, sp_command command, char **words, cha
     *options = (sp_options){.command = command,
                             .size = {1280, 720},
                             .fps = 30,
-                            .overlays = SP_OVERLAY_LABELS | SP_OVERLAY_CAPTION | SP_OVERLAY_SCALE,
+                            .overlays = SP_OVERLAY_LABELS | SP_OVERLAY_CAPTION | SP_OVERLAY_SCALE |
+                                        SP_OVERLAY_PROGRESS,
                             .shard = {1, 1}};
     g_auto(GStrv) operands = NULL;
     if (!parse_words(options, words, &operands, error))

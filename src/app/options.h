@@ -5,6 +5,7 @@
 #include "app/import/request.h"
 #include "app/network/byte_log.h"
 #include "base/instant.h"
+#include "render/cut_fill.h"
 #include "render/renderer.h"
 #include "siteplay/siteplay.h"
 
@@ -49,6 +50,8 @@ typedef struct sp_options {
     char *view, *follow;
     sp_quality quality;
     gboolean stats; // `state` too
+    gboolean cut_fill;
+    double cut_fill_range; // in the trace's unit; 0 unless given
 
     // play
     gboolean paused, quit_at_end;
@@ -80,6 +83,11 @@ typedef struct sp_options {
 // options either way.
 bool sp_options_parse(sp_options *options, sp_command command, char **words, char **error);
 void sp_options_clear(sp_options *options);
+
+static inline sp_cut_fill_view sp_cut_fill_option(const sp_options *options) {
+    return (sp_cut_fill_view){options->cut_fill || options->cut_fill_range > 0,
+                              options->cut_fill_range};
+}
 
 typedef struct sp_option {
     const char *name, *value; // the value's name in the help; NULL for a flag

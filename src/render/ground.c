@@ -1,5 +1,7 @@
 #include "render/ground.h"
 
+#include "render/cut_fill.h"
+
 // The bits of the stencil.
 enum {
     HOLE = 1,    // the ground plane is open here
@@ -128,6 +130,20 @@ static void draw_markings(const sp_ground_pass *pass, const sp_draw_context *con
     set_writing(true, true);
 }
 
+// The colours lie over site plans and roads, which would hide the very ground that has moved.
+static void draw_cut_and_fill(const sp_ground_pass *pass, const sp_draw_context *context) {
+    const GLuint program = sp_programs_use(context->programs, SP_PROGRAM_CUT_FILL);
+    glUniform1f(glGetUniformLocation(program, "cut_fill_range"), (float)context->cut_fill_range);
+    glUniform3fv(glGetUniformLocation(program, "band_colors"), 2 * SP_CUT_FILL_BANDS,
+                 sp_cut_fill_colors[0]);
+    use_stencil(0, 0);
+    set_writing(true, false);
+    glEnable(GL_BLEND);
+    sp_terrain_draw(pass->terrain, context, SP_PROGRAM_CUT_FILL, SP_PATCH_SEEN);
+    glDisable(GL_BLEND);
+    set_writing(true, true);
+}
+
 void sp_ground_draw(const sp_ground_pass *pass, const sp_draw_context *context) {
     glEnable(GL_STENCIL_TEST);
     draw_terrain(pass, context);
@@ -140,6 +156,8 @@ void sp_ground_draw(const sp_ground_pass *pass, const sp_draw_context *context) 
     draw_background(context, pass->shaded);
     if (context->frame->plan_count + context->frame->road_count > 0)
         draw_markings(pass, context);
+    if (context->cut_fill_range > 0)
+        draw_cut_and_fill(pass, context);
     glStencilMask(~0U);
     glDisable(GL_STENCIL_TEST);
 }

@@ -20,6 +20,7 @@ static const program_source program_sources[SP_PROGRAM_COUNT] = {
     [SP_PROGRAM_GROUND] = {"background.vert", "ground.frag", "GROUND"},
     [SP_PROGRAM_TERRAIN] = {"terrain.vert", "ground.frag", "TERRAIN"},
     [SP_PROGRAM_WORKED_GROUND] = {"terrain.vert", "ground.frag", "WORKED"},
+    [SP_PROGRAM_CUT_FILL] = {"terrain.vert", "cut_fill.frag", "CUT_FILL"},
     [SP_PROGRAM_LOOSE_MASK] = {"terrain.vert", "terrain_mask.frag", "LOOSE"},
     [SP_PROGRAM_HOLE] = {"terrain.vert", "depth_only.frag", "HOLE"},
     [SP_PROGRAM_EARTHWORK] = {"road.vert", "ground.frag", "EARTHWORK"},

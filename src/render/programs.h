@@ -23,6 +23,7 @@ typedef enum sp_program {
     SP_PROGRAM_GROUND,
     SP_PROGRAM_TERRAIN,
     SP_PROGRAM_WORKED_GROUND,
+    SP_PROGRAM_CUT_FILL,
     SP_PROGRAM_LOOSE_MASK, // where heaps and rubble hide roads
     SP_PROGRAM_HOLE,       // in the ground plane, where the terrain is
     SP_PROGRAM_EARTHWORK,

@@ -116,7 +116,6 @@ void sp_terrain_draw(sp_gpu_terrain *gpu, const sp_draw_context *context, sp_pro
                 survey ? MAX(survey->highest, -survey->lowest) : 0);
     glUniform2f(glGetUniformLocation(program, "grain_origin"),
                 (float)remainder(eye.x, grain_period), (float)remainder(eye.z, grain_period));
-    glUniform1f(glGetUniformLocation(program, "cut_fill_range"), (float)context->cut_fill_range);
     glPolygonOffset(1, 12);
     sp_terrain_draw_patches(gpu, uses);
     glPolygonOffset(0, 0);

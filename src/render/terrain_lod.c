@@ -106,12 +106,8 @@ void sp_patches_select(sp_terrain_patches *patches, sp_terrain_squares *squares,
                        const sp_draw_context *context) {
     const sp_terrain *terrain = context->frame->terrain;
     sp_squares_use(squares, terrain);
-    sp_vec3 low;
-    sp_vec3 high;
-    sp_bound_terrain(terrain, &low, &high);
     sp_tile_key roots[4];
-    const int level = terrain->tiles ? MAX(terrain->tiles->first_root.level + 1, 1) : 1;
-    const int count = low.x <= high.x ? sp_keys_over(terrain, low, high, level, roots) : 0;
+    const int count = sp_root_squares(terrain, roots);
     patch_selector selector = {patches, squares, context, 2 * context->preset->terrain_tolerance,
                                0};
     // Rough ground that fills the picture gets larger cells, to fit the budget. Near the eye every

@@ -20,6 +20,14 @@ uint64_t sp_square_name(sp_tile_key key) {
     return SP_HASH_VALUES(0, (double)key.column, (double)key.row, key.level);
 }
 
+int sp_root_squares(const sp_terrain *terrain, sp_tile_key roots[4]) {
+    sp_vec3 low;
+    sp_vec3 high;
+    sp_bound_terrain(terrain, &low, &high);
+    const int level = terrain->tiles ? MAX(terrain->tiles->first_root.level + 1, 1) : 1;
+    return low.x <= high.x ? sp_keys_over(terrain, low, high, level, roots) : 0;
+}
+
 void sp_squares_use(sp_terrain_squares *squares, const sp_terrain *terrain) {
     if (squares->lattice != sp_lattice_digest(terrain))
         sp_squares_clear(squares);

@@ -31,6 +31,9 @@ void sp_squares_clear(sp_terrain_squares *squares);
 uint64_t sp_lattice_digest(const sp_terrain *terrain);
 uint64_t sp_square_name(sp_tile_key key);
 
+// Finds the squares that cover a terrain's survey and tiles. Returns how many.
+int sp_root_squares(const sp_terrain *terrain, sp_tile_key roots[4]);
+
 // Drops the measurements if `terrain` has another lattice. Call before the two functions below.
 void sp_squares_use(sp_terrain_squares *squares, const sp_terrain *terrain);
 

@@ -34,6 +34,10 @@ void sp_layout_box(sp_scene *scene, sp_vec3 low, sp_vec3 high) {
             .centre = sp_add(low, half), .half = {.x.x = half.x, .y.y = half.y, .z.z = half.z}};
 }
 
+void sp_layout_count_earthwork(sp_scene *scene) {
+    scene->layout->opening.earthworks += sp_layout_is_open(scene);
+}
+
 void sp_layout_point(sp_scene *scene, sp_vec3 point) {
     sp_layout_box(scene, point, point);
 }

@@ -19,6 +19,9 @@ void sp_layout_box(sp_scene *scene, sp_vec3 low, sp_vec3 high);
 void sp_layout_point(sp_scene *scene, sp_vec3 point);
 void sp_layout_polyline(sp_scene *scene, const sp_polyline *line);
 
+// Keeps room in the first view for one more row in the card of progress.
+void sp_layout_count_earthwork(sp_scene *scene);
+
 // Adds the surface of a terrain, within a box.
 void sp_layout_ground(sp_scene *scene, const sp_terrain *terrain, sp_vec3 low, sp_vec3 high);
 

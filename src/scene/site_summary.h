@@ -6,7 +6,8 @@
 typedef struct sp_site_summary {
     sp_outline outline;
     sp_vec3 anchor; // the first place on the site that is laid out
-    // For the size of the overlays: how many states, classes of objects with a state, and stats.
-    uint32_t states, classes_with_state, stats;
+    // For the size of the overlays: how many states, classes of objects with a state, stats and
+    // earthworks.
+    uint32_t states, classes_with_state, stats, earthworks;
     bool has_caption;
 } sp_site_summary;

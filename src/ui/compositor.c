@@ -26,7 +26,7 @@ sp_renderer *sp_compositor_renderer(sp_compositor *compositor) {
 
 static bool has_overlays(const sp_frame *frame, unsigned overlays) {
     bool any = overlays & SP_OVERLAY_CLOCK || frame->stat_count > 0 || *frame->caption ||
-               frame->state_count > 0 || frame->node_count > 0;
+               frame->state_count > 0 || frame->node_count > 0 || frame->earthwork_count > 0;
     for (size_t i = 0; i < frame->object_count && !any; i++)
         any = *frame->objects[i].label;
     return any && overlays != 0;
@@ -39,7 +39,8 @@ bool sp_compositor_draw(sp_compositor *compositor, sp_trace *trace, const sp_fra
     anchored.start = sp_trace_progress(trace).start;
     if (!sp_renderer_draw(compositor->renderer, frame, &anchored, error))
         return false;
-    if (!has_overlays(frame, overlays) && !(params->view.plan && overlays & SP_OVERLAY_SCALE))
+    const bool has_scale = params->view.plan || params->cut_fill_range > 0;
+    if (!has_overlays(frame, overlays) && !(has_scale && overlays & SP_OVERLAY_SCALE))
         return true;
     if (!compositor->canvas)
         compositor->canvas = sp_canvas_create();

@@ -1,10 +1,12 @@
 #include "ui/overlay.h"
 
 #include "ui/chart.h"
+#include "ui/cut_fill_scale.h"
+#include "ui/earthwork_progress.h"
 #include "ui/names.h"
 #include "ui/scale_bar.h"
 
-static const float stat_height = 86, stats_padding = 5;
+static const float stat_height = 86, stats_padding = 5, card_gap = 8;
 
 // Overlays take the same share of any picture, until they would be too small to read.
 float sp_overlay_scale(sp_size size) {
@@ -103,6 +105,35 @@ sp_rect sp_overlay_reserve(sp_label_rects *placed, sp_rect card) {
     return card;
 }
 
+sp_rect sp_overlay_corner(sp_rect room, sp_point size, const sp_label_rects *placed) {
+    sp_rect card = {room.x + room.width - size.x, sp_bottom(room) - size.y, size.x, size.y};
+    for (size_t i = 0; i < placed->count; i++) {
+        const sp_rect other = placed->rects[i];
+        if (sp_overlap(card, other) && other.y > room.y)
+            card.y = other.y - size.y - card_gap;
+        else if (sp_overlap(card, other))
+            card.x = other.x - size.x - card_gap;
+    }
+    return sp_kept_inside(card, room);
+}
+
+// The legend leaves up to half of the column for the earthworks' progress.
+static void draw_lists(sp_canvas *canvas, sp_rect column, const sp_overlay *overlay,
+                       sp_label_rects *placed) {
+    const bool has_progress = overlay->parts & SP_OVERLAY_PROGRESS;
+    if (overlay->parts & SP_OVERLAY_LEGEND) {
+        const float kept = sp_progress_rows_for(overlay->frame, column.height / 2).height;
+        sp_rect room = column;
+        sp_cut_bottom(&room, has_progress && kept > 0 ? kept + card_gap + SP_ROW : 0);
+        const sp_rect legend =
+            sp_overlay_reserve(placed, sp_legend_draw(canvas, room, overlay->frame));
+        sp_cut_top(&column, legend.width > 0 ? legend.height + card_gap : 0);
+    }
+    sp_cut_bottom(&column, SP_ROW); // the window has the pointer's coordinates there
+    if (has_progress)
+        sp_progress_draw(canvas, column, overlay, placed);
+}
+
 void sp_overlay_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rects *placed) {
     const sp_frame *frame = overlay->frame;
     const sp_rect room = sp_inset(overlay->area, SP_MARGIN, SP_MARGIN);
@@ -118,8 +149,9 @@ void sp_overlay_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rect
         sp_overlay_reserve(placed, draw_stats(canvas, left, overlay));
     if (overlay->parts & SP_OVERLAY_CLOCK)
         sp_cut_top(&left, sp_overlay_reserve(placed, draw_clock(canvas, left, overlay)).height + 8);
-    if (overlay->parts & SP_OVERLAY_LEGEND)
-        sp_overlay_reserve(placed, sp_legend_draw(canvas, left, frame));
+    draw_lists(canvas, left, overlay, placed);
+    if (overlay->parts & SP_OVERLAY_SCALE && overlay->params->cut_fill_range > 0)
+        sp_overlay_reserve(placed, sp_cut_fill_scale_draw(canvas, room, overlay, placed));
     if (overlay->parts & SP_OVERLAY_SCALE && overlay->params->view.plan)
         sp_overlay_reserve(placed, sp_scale_bar_draw(canvas, room, overlay, placed));
     if (overlay->parts & SP_OVERLAY_LABELS)
@@ -135,7 +167,8 @@ static const double caption_height = 64, clock_height = 62; // each with its mar
 static double tallest_card(const sp_site_summary *opening, double clock) {
     const size_t classes = opening->classes_with_state;
     const double legend = sp_legend_full_height(classes + (classes > 1), classes * opening->states);
-    return fmax(classes > 0 ? clock + legend : clock, stats_full_height(opening->stats));
+    const double lists = (classes > 0 ? legend : 0) + sp_progress_full_height(opening->earthworks);
+    return fmax(clock + lists, stats_full_height(opening->stats));
 }
 
 static sp_safe_area inside(sp_size size, double side, double end) {
@@ -156,7 +189,8 @@ sp_safe_areas sp_safe_areas_of(const sp_site_summary *opening, sp_size size) {
     const double cards_end =
         fmax(window * (SP_TOOLBAR_HEIGHT + SP_MARGIN + tallest_card(opening, 0) + label_height),
              still * (SP_MARGIN + tallest_card(opening, clock_height) + label_height));
-    const bool has_cards = opening->classes_with_state > 0 || opening->stats > 0;
+    const bool has_cards =
+        opening->classes_with_state > 0 || opening->stats > 0 || opening->earthworks > 0;
     const double widest = size.width * (1 - least_share) / 2;
     const double edge = fmin(scale * half_label_width, widest);
     const double cards_side = scale * (SP_MARGIN + SP_CARD_WIDTH + 2 * gap);

@@ -1,4 +1,5 @@
-// The overlays on the scene: the clock, the legend, stats, labels and the caption.
+// The overlays on the scene: the clock, the legend, stats, progress, scales, labels and the
+// caption.
 #pragma once
 
 #include "engine/inspect.h"
@@ -14,8 +15,9 @@ enum {
     SP_OVERLAY_STATS = 4,
     SP_OVERLAY_LABELS = 8,
     SP_OVERLAY_CAPTION = 16,
-    SP_OVERLAY_SCALE = 32, // in plan view
-    SP_OVERLAY_ALL = 63,
+    SP_OVERLAY_SCALE = 32, // of a plan, and of the colours of cut and fill
+    SP_OVERLAY_PROGRESS = 64,
+    SP_OVERLAY_ALL = 127,
 };
 
 enum { SP_MOST_LABELS = 160 };
@@ -24,7 +26,7 @@ enum { SP_MOST_LABELS = 160 };
 typedef struct sp_label_subject {
     sp_id object;     // SP_NO_ID but for an object's own badge
     size_t count;     // how many objects a badge speaks for, or how many wait at a node
-    const char *node; // the name on a sign, or NULL
+    const char *node; // the name on a sign or on an earthwork's row, or NULL
 } sp_label_subject;
 
 // The occupied rectangles: cards, then signs, then badges.
@@ -36,6 +38,10 @@ typedef struct sp_label_rects {
 
 // Keeps signs and badges off a card or a panel that is drawn before them. Returns `card`.
 sp_rect sp_overlay_reserve(sp_label_rects *placed, sp_rect card);
+
+// A place for a card in the bottom right corner of `room`. The card moves over a caption, and to
+// the left of a list that reaches down from the top.
+sp_rect sp_overlay_corner(sp_rect room, sp_point size, const sp_label_rects *placed);
 
 // False if there is no room in the list.
 bool sp_label_rects_add(sp_label_rects *placed, sp_rect rect, sp_label_subject subject);

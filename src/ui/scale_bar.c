@@ -3,20 +3,7 @@
 #include "base/units.h"
 #include "ui/clock.h"
 
-static const float shortest_bar = 72, card_height = 46, arrow_width = 34, gap = 8;
-
-// The card moves over a caption, and to the left of a list that reaches down from the top.
-static sp_rect place_card(sp_rect room, float width, const sp_label_rects *placed) {
-    sp_rect card = {room.x + room.width - width, sp_bottom(room) - card_height, width, card_height};
-    for (size_t i = 0; i < placed->count; i++) {
-        const sp_rect other = placed->rects[i];
-        if (sp_overlap(card, other) && other.y > room.y)
-            card.y = other.y - card_height - gap;
-        else if (sp_overlap(card, other))
-            card.x = other.x - width - gap;
-    }
-    return sp_kept_inside(card, room);
-}
+static const float shortest_bar = 72, card_height = 46, arrow_width = 34;
 
 // A plan always has north, which is -Z, at the top.
 static void draw_north_arrow(sp_canvas *canvas, sp_rect rect) {
@@ -56,7 +43,8 @@ sp_rect sp_scale_bar_draw(sp_canvas *canvas, sp_rect room, const sp_overlay *ove
     const double unit_width = pixels * units.length / canvas->scale;
     const double length = sp_round_step(shortest_bar / unit_width);
     const float width = (float)(length * unit_width);
-    const sp_rect card = place_card(room, SP_MARGIN + width + arrow_width + 4, placed);
+    const sp_rect card = sp_overlay_corner(
+        room, (sp_point){SP_MARGIN + width + arrow_width + 4, card_height}, placed);
     sp_draw_fill(canvas, card, SP_ROUNDING, SP_COLOR_CARD);
     sp_rect inside = sp_inset(card, 0, 4);
     sp_cut_left(&inside, SP_MARGIN);

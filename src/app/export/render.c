@@ -8,6 +8,7 @@
 #include "base/os/descriptors.h"
 #include "base/os/interrupt.h"
 #include "ui/compositor.h"
+#include "ui/cut_fill_scale.h"
 
 #include <glad/gl.h>
 #include <inttypes.h>
@@ -131,7 +132,8 @@ static bool draw(render_job *job, uint64_t number, char **error) {
         .view = sp_auto_camera_view(job->trace, frame, &framing, options->size),
         .size = options->size,
         .selected = SP_NO_ID,
-        .framebuffer = sp_headless_framebuffer(job->headless)};
+        .framebuffer = sp_headless_framebuffer(job->headless),
+        .cut_fill_range = sp_cut_fill_range(sp_cut_fill_option(options), job->trace, frame)};
     const bool drawn =
         sp_compositor_draw(job->compositor, job->trace, frame, &params, options->overlays, error);
     if (options->stats)

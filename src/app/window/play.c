@@ -28,11 +28,12 @@ static bool same_size(sp_size a, sp_size b) {
     return a.width == b.width && a.height == b.height;
 }
 
-// Whether the cache was last drawn with this view, size and selection.
+// Whether the cache was last drawn with this view, size, selection and colouring.
 static bool cache_holds(const scene_cache *cache, const sp_render_params *params) {
     const sp_view *held = &cache->params.view;
     return same_size(cache->params.size, params->size) &&
            cache->params.selected == params->selected &&
+           cache->params.cut_fill_range == params->cut_fill_range &&
            sp_vec3_equal(held->eye, params->view.eye) &&
            sp_vec3_equal(held->target, params->view.target) &&
            held->field_of_view == params->view.field_of_view && held->plan == params->view.plan;
@@ -393,9 +394,10 @@ static bool draw_video(play_session *play, char **error) {
     if (!isnan(time))
         show_time(play, time);
     if (!isnan(time) && ui->unprepared <= 0) {
-        if (!draw_to_cache(&play->cache, play->compositor, ui->shown.trace, ui->shown.frame,
-                           sp_video_render_params(play->video, ui->shown.frame), ui->overlays,
-                           error))
+        sp_render_params params = sp_video_render_params(play->video, ui->shown.frame);
+        params.cut_fill_range = ui->cut_fill_range;
+        if (!draw_to_cache(&play->cache, play->compositor, ui->shown.trace, ui->shown.frame, params,
+                           ui->overlays, error))
             return false;
         sp_video_add(play->video, play->cache.params.framebuffer);
         ui->video = sp_video_progress_of(play->video);
@@ -472,6 +474,7 @@ static bool run_with_interface(play_session *play, char **error) {
     play->ui = sp_ui_create(sp_transport_create(options->speed, !options->paused),
                             (sp_framing){options->view, options->follow}, &clipboard);
     play->ui->showing_costs = options->stats;
+    play->ui->cut_fill = sp_cut_fill_option(options);
     play->sync = sp_sync_open(options, sp_display_wake, error);
     const bool done = play->sync && run(play, error);
     sp_dispose(&play->video, sp_video_close);

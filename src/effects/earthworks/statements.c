@@ -6,6 +6,7 @@
 #include "ground/ground.h"
 #include "ground/shape_argument.h"
 #include "scene/clock.h"
+#include "scene/layout.h"
 #include "trace/parser.h"
 
 enum { MOST_LIFTS = 1000 };
@@ -50,6 +51,7 @@ static void plan(sp_call *call, bool is_cut) {
                      &(sp_earthwork_record){lifts, sp_number_or(&args[VOLUME], NAN)});
     scene->ground->is_shaped = true;
     sp_layout_shape(scene, shape);
+    sp_layout_count_earthwork(scene);
 }
 
 static void plan_cut(sp_call *call) {

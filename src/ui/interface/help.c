@@ -55,6 +55,7 @@ static const struct {
      {"U", "Fluids"},
      {"M", "Errors, warnings and marks"},
      {"B", "Labels and badges"},
+     {"Y", "Colour by cut and fill"},
      {"Tab", "Hide the controls"},
      {"Esc", "Deselect, close"},
      {NULL, ""},

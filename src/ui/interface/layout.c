@@ -64,7 +64,7 @@ static void draw_overlays(sp_ui *ui) {
     else if (ui->dock == SP_PANEL_CHARTS)
         overlay.parts &= ~SP_OVERLAY_STATS;
     if (ui->free_area.width < SP_LEAST_WIDTH_FOR_CARDS)
-        overlay.parts &= ~(SP_OVERLAY_STATS | SP_OVERLAY_LEGEND);
+        overlay.parts &= ~(SP_OVERLAY_STATS | SP_OVERLAY_LEGEND | SP_OVERLAY_PROGRESS);
     sp_overlay_draw(ui->canvas, &overlay, &ui->labels);
     sp_measure_draw_line(ui);
     sp_measure_draw_coordinates(ui);

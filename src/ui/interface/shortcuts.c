@@ -122,6 +122,10 @@ static void toggle_overlay(sp_ui *ui, int overlay) {
     ui->overlays ^= (unsigned)overlay;
 }
 
+static void toggle_cut_fill(sp_ui *ui, int amount SP_UNUSED) {
+    ui->cut_fill.on = !ui->cut_fill.on;
+}
+
 static void toggle_measuring(sp_ui *ui, int amount SP_UNUSED) {
     ui->ruler.measuring = !ui->ruler.measuring;
     ui->ruler.points.count = 0;
@@ -223,6 +227,7 @@ static const key_binding bindings[] = {
     {'u', SP_PANEL_FLUIDS, toggle_panel, "U", "Try other settings for a fluid"},
     {'m', SP_PANEL_MESSAGES, toggle_panel, "M", "Errors, warnings and marks"},
     {'b', SP_OVERLAY_LABELS, toggle_overlay, NULL, NULL},
+    {'y', 0, toggle_cut_fill, NULL, NULL},
     {'h', 0, go_home, "H", "See the whole site"},
     {'p', 0, toggle_plan, "P", "Plan view"},
     {'f', false, follow, "F", "Keep the camera on it"},

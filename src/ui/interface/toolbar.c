@@ -167,13 +167,17 @@ static void run_overlay_menu(sp_ui *ui) {
                  {"Legend and utilisation", "", SP_OVERLAY_LEGEND},
                  {"Stats", "", SP_OVERLAY_STATS},
                  {"Captions", "", SP_OVERLAY_CAPTION},
-                 {"Scale and north, in plan", "", SP_OVERLAY_SCALE},
-                 {"Clock", "", SP_OVERLAY_CLOCK}};
-    const sp_list list = begin_menu(ui, SP_COUNT_OF(items));
+                 {"Scales, and north in plan", "", SP_OVERLAY_SCALE},
+                 {"Clock", "", SP_OVERLAY_CLOCK},
+                 {"Progress of earthworks", "", SP_OVERLAY_PROGRESS}};
+    const sp_list list = begin_menu(ui, SP_COUNT_OF(items) + 1);
     for (size_t i = 0; i < SP_COUNT_OF(items); i++)
         if (run_item(ui, &list, i,
                      (menu_item){items[i].label, items[i].keys, ui->overlays & items[i].bit, 0}))
             ui->overlays ^= items[i].bit;
+    if (run_item(ui, &list, SP_COUNT_OF(items),
+                 (menu_item){"Colour by cut and fill", "Y", ui->cut_fill.on, 0}))
+        sp_shortcut_run(ui, 'y');
 }
 
 void sp_menu_run(sp_ui *ui) {

@@ -96,6 +96,8 @@ void sp_ui_show(sp_ui *ui, const sp_frame *frame, bool is_new) {
         ui->tree.current = false;
         find_selection(selection, frame);
     }
+    if (is_new || ui->cut_fill.on != (ui->cut_fill_range > 0))
+        ui->cut_fill_range = sp_cut_fill_range(ui->cut_fill, ui->shown.trace, frame);
     sp_navigator_update(&ui->camera, ui->shown.trace, frame, ui->size);
     const sp_object *object = selection->object;
     if (selection->approach && object && object->visible &&
@@ -108,7 +110,8 @@ sp_render_params sp_ui_render_params(const sp_ui *ui) {
     const sp_object *selected = ui->selection.object;
     return (sp_render_params){.view = ui->camera.view,
                               .size = ui->size,
-                              .selected = selected && !ui->camera.riding ? selected->id : SP_NO_ID};
+                              .selected = selected && !ui->camera.riding ? selected->id : SP_NO_ID,
+                              .cut_fill_range = ui->cut_fill_range};
 }
 
 const sp_row *sp_ui_next_selected_row(const sp_ui *ui, const sp_row *after) {
@@ -160,6 +163,8 @@ char *sp_ui_title(const sp_ui *ui) {
     if (transport->speed != 1)
         g_string_append_printf(title, " %s", sp_speed_text(transport->speed).text);
     append_task(title, ui);
+    if (ui->cut_fill.on)
+        g_string_append(title, " | cut and fill");
     if (ui->selection.name)
         g_string_append_printf(title, " | %.200s%s", ui->selection.name,
                                sp_ui_selection_exists(ui) ? "" : " (absent)");

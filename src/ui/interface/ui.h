@@ -3,6 +3,7 @@
 
 #include "ui/axis.h"
 #include "ui/clock.h"
+#include "ui/cut_fill_scale.h"
 #include "ui/navigator.h"
 #include "ui/overlay.h"
 #include "ui/picking.h"
@@ -118,6 +119,8 @@ typedef struct sp_ui {
     sp_selection selection;
     sp_overrides overrides; // `fluid` is SP_NO_ID when there are none
     unsigned overlays, requests;
+    sp_cut_fill_view cut_fill;
+    double cut_fill_range;       // in metres, for the present frame; 0 while the view is off
     double costs[SP_COST_COUNT]; // seconds
     double unprepared; // above 0, the share of the frame's work that the playhead waits for
     sp_video_progress video;
