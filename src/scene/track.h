@@ -20,6 +20,9 @@ enum {
     SP_CONTINUES = 2048,  // a step of a machine's cycle, after the cycle's first on this track
     SP_PACKED = 4096,     // on an angle's track, stands for whole cycles; see curves.h
     SP_ON_GROUND = 8192,  // a position is draped, whatever the entity's class
+    // A position hangs from `parent`, a crane's hook, and does not turn with the hook. The leg is
+    // the offset from the hook, in metres along the entity's own axes.
+    SP_SLUNG = 32768,
 };
 
 typedef struct sp_curve sp_curve;

@@ -29,7 +29,7 @@ static const struct {
                     {"cable", SP_TOOL_HOOK, {SP_JOINT_HOIST, 0, INFINITY}},
                     {"bed", SP_TOOL_BED, {SP_JOINT_VERT, -INFINITY, INFINITY}}};
 
-static sp_joint joint_of(const sp_part *part, sp_tool tool) {
+sp_joint sp_joint_of(const sp_part *part, sp_tool tool) {
     for (size_t i = 0; part->joint.kind == SP_JOINT_NONE && i < SP_COUNT_OF(usual_joints); i++)
         if (usual_joints[i].tool == tool && strcmp(usual_joints[i].name, part->name) == 0)
             return usual_joints[i].joint;
@@ -43,13 +43,13 @@ static int list_joints(const sp_chain *chain, const sp_part **parts) {
     int count = 0;
     for (const sp_part *part = chain->tool_part; part->parent >= 0;
          part = &chain->model->parts[part->parent]) {
-        if (joint_of(part, chain->tool).kind == SP_JOINT_NONE)
+        if (sp_joint_of(part, chain->tool).kind == SP_JOINT_NONE)
             continue;
         if (count == SP_MAX_JOINTS - 1)
             return 0;
         inward[count++] = part;
     }
-    if (count == 0 || joint_of(inward[count - 1], chain->tool).kind != SP_JOINT_HOR)
+    if (count == 0 || sp_joint_of(inward[count - 1], chain->tool).kind != SP_JOINT_HOR)
         inward[count++] = NULL;
     for (int i = 0; i < count; i++)
         parts[i] = inward[count - 1 - i];
@@ -66,7 +66,7 @@ static sp_vec3 in_plane(const sp_chain *chain, sp_vec3 point) {
 static void find_plane(sp_chain *chain, const sp_part *const *parts, sp_vec3 tool_point) {
     bool has_hinge = false;
     for (int i = 1; i < chain->count; i++)
-        has_hinge |= joint_of(parts[i], chain->tool).kind == SP_JOINT_VERT;
+        has_hinge |= sp_joint_of(parts[i], chain->tool).kind == SP_JOINT_VERT;
     if (parts[0])
         chain->axis = (sp_vec3){parts[0]->pivot[0], 0, parts[0]->pivot[2]};
     if (has_hinge)
@@ -80,7 +80,7 @@ static void measure_links(sp_chain *chain, const sp_part *const *parts, sp_vec3 
     sp_vec3 at = {0};
     sp_vec3 direction = {1, 0, 0};
     for (int i = 0; i < chain->count; i++) {
-        const sp_joint joint = parts[i] ? joint_of(parts[i], chain->tool)
+        const sp_joint joint = parts[i] ? sp_joint_of(parts[i], chain->tool)
                                         : (sp_joint){SP_JOINT_SLIDE, -INFINITY, INFINITY};
         const sp_vec3 next =
             in_plane(chain, i + 1 < chain->count ? sp_vec3_load(parts[i + 1]->pivot) : tool_point);

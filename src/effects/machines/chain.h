@@ -44,6 +44,16 @@ struct sp_machines_record {
     SP_ARRAY(struct sp_work_crew *) crews; // see work.c
 };
 
+// The joint that a part declares, or else the joint that its name implies in a chain to this tool.
+sp_joint sp_joint_of(const sp_part *part, sp_tool tool);
+
+// Whether part number `node` is part number `carrier`, or is carried by that part.
+static inline bool sp_is_carried_by(const sp_model *model, int node, int carrier) {
+    while (node > carrier)
+        node = model->parts[node].parent;
+    return node == carrier;
+}
+
 // The chain of the call's subject, which lasts as long as the scene. If the subject's model has no
 // such chain, rejects the call and gives NULL.
 const sp_chain *sp_chain_of(const sp_call *call, sp_tool tool);
