@@ -188,6 +188,20 @@ static bool may_pour(const sp_call *call, const sp_fluid_record *fluid, double v
                            fmin(fluid->birth.life, duration));
 }
 
+// Where a pour from a cut takes its ground: at the `teeth` of the dredger that carries the fluid
+// object, or else at the fluid object.
+static sp_vec3 intake_of(sp_scene *scene, const sp_entity *fluid) {
+    const sp_slice teeth = sp_slice_of("teeth");
+    for (const sp_entity *above = fluid->live->parent; above; above = above->live->parent) {
+        above = sp_whole_object_of(above);
+        const sp_class *class = sp_class_at(scene, above, scene->clock.now);
+        if (class && sp_find_node(class->model, teeth) > 0)
+            return sp_pose_now(scene, sp_scene_part(scene, scene->entities.items[above->id], teeth))
+                .position;
+    }
+    return sp_pose_now(scene, fluid).position;
+}
+
 static void pour(sp_call *call) {
     enum { VOLUME = 1, DURATION, INTO, FROM };
     sp_scene *scene = call->scene;
@@ -213,8 +227,9 @@ static void pour(sp_call *call) {
     if (into != SP_NO_CONTAINER || from != SP_NO_CONTAINER)
         sp_discharge_check(scene, self->discharge);
     if (sp_is_earthwork(scene, from) || sp_is_earthwork(scene, into))
-        sp_discharge_of(scene, self->discharge)->place =
-            sp_keep_place(scene, sp_pose_now(scene, fluid->entity).position);
+        sp_discharge_of(scene, self->discharge)->place = sp_keep_place(
+            scene, sp_is_earthwork(scene, from) ? intake_of(scene, fluid->entity)
+                                                : sp_pose_now(scene, fluid->entity).position);
     if (into != SP_NO_CONTAINER && !sp_is_earthwork(scene, into)) {
         sp_apply_capacity(scene, sp_container_of(scene, into));
         sp_add_target(scene, fluid, (sp_deposit_target){into, self->discharge});

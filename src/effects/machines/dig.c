@@ -51,8 +51,9 @@ static bool plan_at_point(sp_dig_pass *pass, sp_vec3 point) {
 }
 
 // A loader that has no room to reach the front digs wherever it has room.
-static bool plan_in_cut(sp_dig_pass *pass, sp_vec3 aim) {
+static bool plan_in_cut(sp_dig_pass *pass, const sp_lifted_shape *cut, sp_vec3 front) {
     enum { DIRECTIONS = 4 };
+    sp_vec3 aim = sp_aim_at_front(pass, cut, front);
     const double length =
         fabs(pass->pose.scale.x) * (pass->chain->model->high[0] - pass->chain->model->low[0]);
     for (int i = 0; i < DIRECTIONS; i++) {
@@ -78,8 +79,8 @@ static void dig(sp_call *call, const sp_container_record *cut) {
                         .cycle = {.duration = call->args[SP_DIG_DURATION].number, .chain = chain}};
     find_truck(&pass, truck);
     const sp_vec3 point =
-        cut ? sp_aim_at_cut(&pass, &cut->earthwork->lifts) : call->args[SP_DIG_POINT].vector;
-    if (cut ? plan_in_cut(&pass, point) : plan_at_point(&pass, point)) {
+        cut ? sp_front_for(&pass, &cut->earthwork->lifts) : call->args[SP_DIG_POINT].vector;
+    if (cut ? plan_in_cut(&pass, &cut->earthwork->lifts, point) : plan_at_point(&pass, point)) {
         pass.cycle.emitter = emitter_of(&pass);
         pass.cycle.loaded_truck = truck;
         pass.cycle.truck_position = pass.truck_pose.position;

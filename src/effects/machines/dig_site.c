@@ -155,20 +155,31 @@ sp_vec3 sp_aim_at_point(const sp_dig_pass *pass, sp_vec3 point) {
     return point;
 }
 
-sp_vec3 sp_aim_at_cut(const sp_dig_pass *pass, const sp_lifted_shape *cut) {
+// The height at which the lift in hand ends, at or near a point.
+static double bottom_at(const sp_lifted_shape *cut, const sp_terrain *terrain, sp_vec3 point) {
+    const double level = sp_lift_level(cut, terrain);
+    return cut->shape->grid ? level : fmax(level, sp_nearest_on_floor(cut->shape, point).y);
+}
+
+sp_vec3 sp_front_for(const sp_dig_pass *pass, const sp_lifted_shape *cut) {
     const sp_terrain *terrain = sp_ground_now(pass->call->scene);
     const sp_vec3 machine = pass->pose.position;
     const double radius = WORKING_RADIUS * reach_of(pass);
+    const sp_vec3 ahead = sp_add(machine, sp_times(pass->pose.rotation.x, radius));
     sp_vec3 front;
     if (!sp_find_front(cut, terrain, machine, &front))
-        return sp_nearest_on_floor(cut->shape,
-                                   sp_add(machine, sp_times(pass->pose.rotation.x, radius)));
-    const sp_vec3 away = {front.x - machine.x, 0, front.z - machine.z};
-    if (sp_length(away) < radius) {
-        const sp_vec3 towards =
-            sp_length(away) < radius / 2 ? pass->pose.rotation.x : sp_normalize(away);
-        sp_find_front(cut, terrain, sp_add(machine, sp_times(towards, radius)), &front);
-    }
-    front.y = fmax(front.y - BITE, sp_lift_level(cut, terrain));
+        return sp_nearest_on_floor(cut->shape, ahead);
+    const bool would_undermine = sp_length_xz(sp_subtract(front, machine)) < radius / 2 &&
+                                 machine.y > bottom_at(cut, terrain, machine) + BITE;
+    if (would_undermine)
+        sp_find_front(cut, terrain, ahead, &front);
     return front;
+}
+
+sp_vec3 sp_aim_at_front(const sp_dig_pass *pass, const sp_lifted_shape *cut, sp_vec3 front) {
+    const sp_terrain *terrain = sp_ground_now(pass->call->scene);
+    sp_vec3 aim = into_face(pass, front);
+    const double top = sp_terrain_height(terrain, aim.x, aim.z);
+    aim.y = fmin(fmax(top - BITE, bottom_at(cut, terrain, aim)), top);
+    return aim;
 }

@@ -6,7 +6,7 @@
 enum { NEAR_STATIONS = 8, NEAR_LANES = 3, FEW_SPOTS = 16, USUAL_SPOTS = 192, MOST_SPOTS = 1 << 15 };
 
 // What is good about a spot. A higher bit outweighs all lower bits.
-enum { ON_FLOOR = 1, IN_HAND = 2, LOOSE = 4, FREE = 8, MADE = 16 };
+enum { ON_FLOOR = 1, IN_HAND = 2, LOOSE = 4, OFF_HAUL = 8, FREE = 16, MADE = 32 };
 
 #define STATION_SPACING 2.0 // metres
 #define LANE_SPACING 0.8    // of the machine's width, so that lanes overlap
@@ -134,14 +134,15 @@ static spot spot_near(const lane_search *search, sp_chainage place) {
                   (int)fmin(fmax(lane, 0), search->counts.lane - 1)};
 }
 
-static bool is_free(const sp_lane_request *request, sp_chainage place) {
-    for (const sp_patch *patch = request->taken; patch < request->taken + request->taken_count;
-         patch++)
+static bool is_outside(const sp_lane_request *request, const sp_patches *patches,
+                       sp_chainage place) {
+    sp_each(patch, patches) {
         if (place.along > patch->low.along - request->length / 2 &&
             place.along < patch->high.along + request->length / 2 &&
             place.across > patch->low.across - request->width / 2 &&
             place.across < patch->high.across + request->width / 2)
             return false;
+    }
     return true;
 }
 
@@ -174,7 +175,8 @@ static int merit_of(const lane_search *search, spot at, int least) {
                              : cover == SP_COVER_FILL || cover == SP_COVER_COMPACTED;
     const bool is_in_hand =
         sp_shape_sign(work->shape) * (ground.height - search->level) < 0.9 * work->lift;
-    const int own = is_free(request, place) ? FREE : 0;
+    const int own = (is_outside(request, &request->taken, place) ? FREE : 0) |
+                    (is_outside(request, &request->hauled, place) ? OFF_HAUL : 0);
     const int made = MADE | own | (cover == SP_COVER_FILL ? LOOSE : 0) | (is_in_hand ? IN_HAND : 0);
     if (is_made && made >= least && is_level(request, place, ground.height))
         return made;
@@ -203,7 +205,7 @@ static void try_spot(lane_search *search, spot at) {
 static void search_near(lane_search *search) {
     const spot middle = spot_near(search, search->goal);
     try_spot(search, middle);
-    if (search->request->is_unchanged && search->merit >= (MADE | FREE))
+    if (search->request->is_unchanged && search->merit >= (MADE | FREE | OFF_HAUL))
         return;
     for (int station = -NEAR_STATIONS; station <= NEAR_STATIONS; station++)
         for (int lane = -NEAR_LANES; lane <= NEAR_LANES; lane++)
@@ -263,7 +265,7 @@ static void find_best_spot(lane_search *search) {
     }
     search_near(search);
     const bool is_cut = request->centre->work->shape->is_cut;
-    if (search->merit >= (MADE | FREE | (is_cut ? IN_HAND : LOOSE)))
+    if (search->merit >= (MADE | FREE | OFF_HAUL | (is_cut ? IN_HAND : LOOSE)))
         return;
     const int usual = request->is_unchanged ? FEW_SPOTS : USUAL_SPOTS;
     search_everywhere(search, request->is_first && search->merit < MADE ? MOST_SPOTS : usual);

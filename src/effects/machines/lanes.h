@@ -26,17 +26,19 @@ typedef struct sp_patch {
     sp_chainage low, high;
 } sp_patch;
 
+typedef SP_ARRAY(sp_patch) sp_patches;
+
 typedef struct sp_lane_request {
     const sp_centre_line *centre;
     const sp_terrain *terrain;
-    double length, width;  // of the machine
-    sp_chainage place;     // of the machine
-    double longest;        // of a lane
-    bool is_first;         // the machine has yet to find the work, and looks everywhere
-    bool is_unchanged;     // the ground is as at the last choice
-    uint64_t seed;         // chooses among places that are as good as each other
-    const sp_patch *taken; // by other machines
-    uint32_t taken_count;
+    double length, width; // of the machine
+    sp_chainage place;    // of the machine
+    double longest;       // of a lane
+    bool is_first;        // the machine has yet to find the work, and looks everywhere
+    bool is_unchanged;    // the ground is as at the last choice
+    uint64_t seed;        // chooses among places that are as good as each other
+    sp_patches taken;     // by other machines
+    sp_patches hauled;    // by trucks that bring fill
 } sp_lane_request;
 
 typedef struct sp_work_lane {
@@ -53,5 +55,5 @@ typedef struct sp_work_lanes {
 } sp_work_lanes;
 
 // Chooses level ground that has been placed or dug, if there is any. Of that, prefers what is not
-// taken, then loose fill, and then the lift in hand.
+// taken, then what is not hauled over, then loose fill, and then the lift in hand.
 sp_work_lanes sp_choose_lanes(const sp_lane_request *request);

@@ -1,5 +1,6 @@
 #include "effects/machines/cycle.h"
 #include "effects/machines/machines.h"
+#include "effects/machines/work.h"
 #include "scene/drive.h"
 
 enum { DURATION = 1, VOLUME, HEAP, INTO };
@@ -54,6 +55,7 @@ void sp_truck_tip(sp_call *call) {
     if (call->args[INTO].given) {
         cycle.transfer.earthwork = sp_container_of(scene, call->args[INTO].index);
         cycle.transfer.place = sp_pose_now(scene, truck).position;
+        sp_note_tip(scene, &cycle.transfer.earthwork->earthwork->lifts, truck);
     }
     sp_start_cycle(call, &cycle);
     sp_release(&cycle.steps);

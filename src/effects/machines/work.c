@@ -19,6 +19,10 @@
 #define STEP_TURN 10.0       // the most degrees that the machine turns in one step of a route
 #define APPROACH 0.25        // the most of the cycle that driving to the work takes
 #define MONTH (31 * 86400.0) // longer work goes slower, so that it takes no more steps
+#define HAUL_MEMORY 900.0    // seconds after a tip for which more trucks are expected there
+#define TRUCK_ROOM 0.5       // metres beside a truck
+
+enum { RECENT_TIPS = 3 };
 
 typedef struct work_machine {
     const sp_entity *entity;
@@ -28,10 +32,17 @@ typedef struct work_machine {
     uint64_t ground; // the digest of the ground at the round's start
 } work_machine;
 
-// The machines that have been sent to one earthwork.
+typedef struct recent_tip {
+    sp_placement truck;
+    double length, width, forgotten_at;
+} recent_tip;
+
+// The machines that have been sent to one earthwork, and the trucks that have tipped there.
 typedef struct sp_work_crew {
     sp_centre_line centre;
     SP_ARRAY(work_machine) machines;
+    recent_tip tips[RECENT_TIPS]; // a ring
+    uint32_t tip_count;
 } sp_work_crew;
 
 void sp_release_crews(sp_machines_record *record) {
@@ -274,10 +285,34 @@ static sp_patch taken_by(const sp_scene *scene, const sp_work_crew *crew,
                         size_of(scene, other->entity));
 }
 
+void sp_note_tip(sp_scene *scene, const sp_lifted_shape *embankment, const sp_entity *truck) {
+    sp_work_crew *crew = crew_of(scene, embankment);
+    const sp_pose pose = sp_pose_now(scene, truck);
+    const machine_size size = size_of(scene, truck);
+    crew->tips[crew->tip_count++ % RECENT_TIPS] = (recent_tip){{pose.position, pose.angles.heading},
+                                                               size.length,
+                                                               size.width,
+                                                               scene->clock.now + HAUL_MEMORY};
+}
+
+// A truck that stands along the earthwork is taken to have come, and to go, along the same line.
+static sp_patch hauled_by(const sp_centre_line *centre, const recent_tip *tip) {
+    const sp_chainage a = sp_chainage_of(centre, sp_ahead_of(tip->truck, -tip->length).position);
+    const sp_chainage b = sp_chainage_of(centre, sp_ahead_of(tip->truck, tip->length).position);
+    const double aside = tip->width / 2 + TRUCK_ROOM;
+    const double ahead = fabs(a.across - b.across) < tip->width ? INFINITY : aside;
+    return (sp_patch){{fmin(a.along, b.along) - ahead, fmin(a.across, b.across) - aside},
+                      {fmax(a.along, b.along) + ahead, fmax(a.across, b.across) + aside}};
+}
+
 static sp_work_lanes choose_lanes(sp_scene *scene, const sp_work_crew *crew,
                                   const sp_entity *machine, const round_plan *plan,
                                   bool is_unchanged) {
-    SP_ARRAY(sp_patch) taken = {0};
+    sp_patches hauled = {0};
+    for (uint32_t i = 0; i < MIN(crew->tip_count, RECENT_TIPS); i++)
+        if (crew->tips[i].forgotten_at > scene->clock.now)
+            *sp_push(&hauled) = hauled_by(&crew->centre, &crew->tips[i]);
+    sp_patches taken = {0};
     sp_each(other, &crew->machines) {
         if (other->entity != machine && other->entity->live &&
             sp_last_travel(other->entity)->flags & SP_ON_GROUND)
@@ -286,8 +321,8 @@ static sp_work_lanes choose_lanes(sp_scene *scene, const sp_work_crew *crew,
     const sp_work_lanes lanes = sp_choose_lanes(&(sp_lane_request){
         plan->centre, sp_ground_now(scene), plan->size.length, plan->size.width, plan->place,
         fmin(LONGEST_LANE, APPROACH * plan->cycle->duration * plan->speed), plan->cycle->end == 0,
-        is_unchanged, SP_HASH_VALUES(0, scene->clock.now, plan->place.along), taken.items,
-        taken.count});
+        is_unchanged, SP_HASH_VALUES(0, scene->clock.now, plan->place.along), taken, hauled});
+    sp_release(&hauled);
     sp_release(&taken);
     return lanes;
 }
