@@ -86,8 +86,7 @@ class Excavator:
         self.worked = self.down = 0.0
         site.trace("STAND {} Excavator {} 0", name, (x, 0, side * 13))
         site.trace("LABEL {} {}; STATE {} waiting", name, name, name)
-        site.trace("STAND {} Heap {} 0 1.2", f"{name}.face", (x + 12, 0, side * 17))
-        site.trace("STAND {} Heap {} 70 1.3", f"{name}.bank", (x + 1, 0, side * 23))
+        site.trace("STAND {} Heap {} 70 1.3", f"{name}.topsoil", (x - 2, 0, side * 29))
 
     def load(self, truck: str) -> Process:
         trace = self.site.trace

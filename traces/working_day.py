@@ -3,55 +3,30 @@
 
     cd traces && ./working_day.py --seed 2 | siteplay -
 
-The work knows nothing of the camera. A director waits for what the work announces, cuts to it, and
-hurries through the time between. Times are seconds from 07:00.
+Times are seconds from 07:00.
 """
-import argparse
-import random
-from collections import defaultdict
 from collections.abc import Generator
 from typing import Any
 
 import simpy
 
-from siteplay import Trace
+from filming import HOUR, MINUTE, FilmedSite, Process, seed_option
 
-Process = Generator[Any, Any, None]
-Point = tuple[float, float, float]
-
-MINUTE, HOUR = 60, 3600
 TRUCKS, PASSES, BUCKET = 4, 3, 4.5  # a load is three buckets of 4.5 m³
 MIXERS, SKIPS, SKIP = 3, 7, 0.9  # a mixer fills seven skips of 0.9 m³
+LOADS = 86  # that the basement holds, which is more than a day's work
+FIRST_STAND, LAST_STAND = 13, -14  # the x of the excavator, which backs along the basement
 KEPT = 4  # one load in this many is tipped on site, for backfill
 STORM, DEMOLITION = 5 * HOUR, 9 * HOUR
 
 
-class Site:
+class Site(FilmedSite):
     def __init__(self, seed: int) -> None:
-        self.env = simpy.Environment()
-        self.trace = Trace(self.env, "INCLUDE common/day-site.vtf")
-        self.random = random.Random(seed)
+        super().__init__("common/day-site.vtf", seed)
         self.excavator, self.haul_road, self.tip, self.return_road = (
             simpy.Resource(self.env) for _ in range(4))
-        self.news: dict[str, simpy.Event] = defaultdict(self.env.event)
         self.loads = 0
-
-    def announce(self, what: str) -> None:
-        self.news.pop(what, self.env.event()).succeed()
-
-    def until(self, time: float) -> simpy.Event:
-        return self.env.timeout(max(0, time - self.env.now))
-
-    def about(self, least: int, most: int) -> int:
-        return round(self.random.triangular(least, most))
-
-    def do(self, seconds: float, statements: str, *values: Any) -> simpy.Event:
-        """Writes the statements, and gives the moment at which the work is done."""
-        self.trace(statements, *values)
-        return self.env.timeout(seconds)
-
-    def drive(self, name: str, path: str, seconds: int, how: str = "") -> simpy.Event:
-        return self.do(seconds, "MOVE {} {} {}" + how, name, path, seconds)
+        self.trace("BASEMENT {}", LOADS * PASSES * BUCKET)
 
     def truck(self, name: str) -> Process:
         self.trace("TRUCK {}; STATE {} waiting", name, name)
@@ -74,20 +49,21 @@ class Site:
     def fetch_load(self, name: str) -> Generator[Any, Any, int]:
         with self.excavator.request() as turn:
             yield turn
-            yield self.do(6, "STATE {} loading; MOVE {} Spot 6 BLEND 2", name, name)
+            x = round(FIRST_STAND + (LAST_STAND - FIRST_STAND) * self.loads / LOADS, 1)
+            yield self.do(8, "STATE {} loading; SPOT {} {} 8", name, name, x)
             self.trace("STATE Ex1 loading")
             self.announce("loading")
             for _ in range(PASSES):
                 seconds = self.about(18, 26)
-                face = (self.random.randint(-2, 3), -0.8, -8)
-                yield self.do(seconds, "DIG Ex1 {} {} {} VOLUME {}", face, name, seconds, BUCKET)
+                yield self.do(seconds, "DIG Ex1 Basement {} {} VOLUME {}", name, seconds, BUCKET)
             number, self.loads = self.loads, self.loads + 1
             self.trace("STATE Ex1 waiting; STAT Dug {}", self.loads * PASSES * BUCKET)
             with self.haul_road.request() as clear:
                 yield clear
                 self.trace("STATE {} hauling", name)
                 self.announce("hauling")
-                yield self.drive(name, "Haul", self.about(12, 14))
+                seconds = self.about(12, 14)
+                yield self.do(seconds, "HAUL {} {} {}", name, x, seconds)
         return number
 
     def tip_load(self, name: str, number: int) -> Process:
@@ -111,11 +87,6 @@ class Site:
         self.trace("SHOW {}; STATE {} returning", name, name)
         yield self.drive(name, "Entry", 26)
 
-    def basement(self) -> Process:
-        for depth in 1.4, 1.8, 2.2, 2.6:
-            yield self.env.timeout(HOUR)
-            self.trace("DIGTO {}", depth)
-
     def water_truck(self) -> Process:
         for time in 1 * HOUR, 2 * HOUR + 30 * MINUTE, 4 * HOUR:
             yield self.until(time)
@@ -123,7 +94,7 @@ class Site:
                 yield clear
                 yield self.drive("W1", "Standpipe", 8, " BLEND 2")
                 self.announce("spraying")
-                yield self.do(20, "SETRATE Spray 15000; MOVE W1 Haul 20 FROM 0.25")
+                yield self.do(20, "SETRATE Spray 15000; MOVE W1 Haul 20 FROM 0.384")
                 self.trace("SETRATE Spray 0")
             yield self.drive("W1", "Home", 30)
 
@@ -160,7 +131,7 @@ class Site:
             yield self.do(70 * MINUTE, 'STATE Ex1 "stood down"; RAIN 60')
             yield self.do(5 * MINUTE, "RAIN 0; WIND (0.4,0,-1.2)")
             self.announce("pumping")
-            yield self.do(25 * MINUTE, "DRAIN Sump 0.03; SETRATE Discharge 1500")
+            yield self.do(25 * MINUTE, "DRAIN Sump 0.02; SETRATE Discharge 1500")
             self.trace('DRAIN Sump 0; SETRATE Discharge 0; MARK "Work resumes"; STATE Ex1 waiting')
 
     def demolition(self) -> Process:
@@ -174,82 +145,72 @@ class Director:
     def __init__(self, site: Site) -> None:
         self.site = site
 
-    def cut(self, caption: str, ratio: float, eye: Point, target: Point) -> None:
-        self.site.trace("CAPTION {}; VIEWRATIO {}; CAMERA {} {}", caption, ratio, eye, target)
-
-    def glide(self, seconds: float, eye: Point, target: Point) -> simpy.Event:
-        return self.site.do(seconds, "CAMERA {} {} {}", eye, target, seconds)
-
     def hurry(self, caption: str = "", ratio: float = 900) -> None:
-        self.cut(caption, ratio, (186, 30, 34), (84, 0, -16))
+        self.site.cut_to(caption, ratio, (186, 30, 34), (84, 0, -16))
 
     def follow_a_truck(self, caption: str) -> Process:
-        self.cut(caption, 1.5, (34, 5, 25), (14, 2, 7))
-        yield self.glide(11, (80, 6, 27), (92, 2, 7))
+        self.site.cut_to(caption, 1.5, (34, 5, 25), (14, 2, 7))
+        yield self.site.glide(11, (80, 6, 27), (92, 2, 7))
 
     def film(self) -> Process:
         site, news = self.site, self.site.news
-        self.cut("07:00. Four trucks, one excavator, and a basement to dig", 2,
-                 (-6, 26, 72), (-14, 8, -15))
-        yield self.glide(12, (19, 14, 15), (-1, 0, -3))
+        site.cut_to("07:00. Four trucks, one excavator, and a basement to dig", 2,
+                    (-6, 26, 72), (-14, 8, -15))
+        yield site.glide(12, (32, 13, 8), (12, 0, -3))
         yield site.do(24, 'CAPTION "Three buckets fill a truck"; VIEWRATIO 3')
         yield news["hauling"]
         yield from self.follow_a_truck("The haul road is dry")
-        self.cut("One load in four is kept for backfill", 6, (170, 10, 8), (143, 1, -4))
+        site.cut_to("One load in four is kept for backfill", 6, (170, 10, 8), (143, 1, -4))
         yield news["tipping"]
         site.trace("VIEWRATIO 2.5")
-        yield self.glide(18, (153, 6, -24), (138, 2, -22))
+        yield site.glide(18, (153, 6, -24), (138, 2, -22))
         self.hurry("The rest is carted away")
 
         yield news["spraying"]
-        self.cut("The water truck damps down the road", 2, (24, 4, 22), (36, 1.5, 7))
-        yield self.glide(18, (88, 5, 22), (106, 1.5, 7))
+        site.cut_to("The water truck damps down the road", 2, (24, 4, 22), (36, 1.5, 7))
+        yield site.glide(18, (88, 5, 22), (106, 1.5, 7))
         self.hurry(ratio=300)
         yield news["hauling"]
         yield from self.follow_a_truck("and the next truck raises little dust")
         self.hurry("Concrete arrives for the pile cap")
 
         yield news[f"skip {2 * SKIPS + 2}"]
-        self.cut("The crane places it, bucket by bucket", 4, (74, 9, 4), (63, 4, -19))
-        yield self.glide(24, (80, 6.5, -10), (73, 1.8, -19))
+        site.cut_to("The crane places it, bucket by bucket", 4, (74, 9, 4), (63, 4, -19))
+        yield site.glide(24, (80, 6.5, -10), (73, 1.8, -19))
         yield site.do(14, 'CAPTION "The level follows from what is poured"; VIEWRATIO 2')
-        self.hurry("The dig goes deeper, and the tip grows", 1200)
+        self.hurry("The basement opens up, and the tip grows", 1200)
 
         yield news["rain"]
-        self.cut("Noon. A storm stops the work", 1, (4, 15, 16), (-4, -1, -9))
+        site.cut_to("Noon. A storm stops the work", 1, (22, 14, 8), (5, -1, -8))
         yield site.env.timeout(4)
         site.trace('CAPTION "and floods the dig"; VIEWRATIO 600')
-        yield self.glide(70 * MINUTE, (-15, 13, 6), (-5, -2, -13))
+        yield site.glide(70 * MINUTE, (27, 12, -16), (6, -2, -8))
         yield news["pumping"]
         yield site.do(25 * MINUTE, 'CAPTION "A pump draws it down"; VIEWRATIO 300')
         self.hurry("Work resumes, 100 minutes behind", 1200)
 
         yield site.until(DEMOLITION - 3)
-        self.cut("16:00. The site stands down, and the old flats go", 1,
-                 (-24, 8, 24), (-60, 15, -52))
-        yield self.glide(16, (-44, 10, 34), (-60, 11, -52))
+        site.cut_to("16:00. The site stands down, and the old flats go", 1,
+                    (-24, 8, 24), (-60, 15, -52))
+        yield site.glide(16, (-44, 10, 34), (-60, 11, -52))
         site.trace('CAPTION ""; VIEWRATIO 3')
-        yield self.glide(24, (-140, 34, -8), (-45, 4, -42))
+        yield site.glide(24, (-140, 34, -8), (-45, 4, -42))
         dug = site.loads * PASSES * BUCKET
         yield site.do(4, "VIEWRATIO 1; CAPTION {}", f"One day: {dug:,.0f} m³ dug, "
                       f"{MIXERS * SKIPS * SKIP:.1f} m³ poured, and ten storeys down")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__,
-                                     formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seed", type=int, default=1)
-    seed = parser.parse_args().seed
+    seed = seed_option(__doc__)
     print("# A working day: digging, hauling, dust, a crane pour, a storm and a demolition.\n"
           "# Written by working_day.py.")
     site = Site(seed)
     site.trace('STAT Dug 0 UNIT "m³"; STAT Poured 0 UNIT "m³"')
     for number in range(1, TRUCKS + 1):
         site.env.process(site.truck(f"T{number}"))
-    for work in site.basement, site.water_truck, site.pour, site.storm, site.demolition:
+    for work in site.water_truck, site.pour, site.storm, site.demolition:
         site.env.process(work())
-    site.env.run(site.env.process(Director(site).film()))
-    site.trace.tick()
+    site.run(Director(site).film())
 
 
 if __name__ == "__main__":
