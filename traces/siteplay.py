@@ -30,13 +30,15 @@ def _plain(value: object) -> object:
 
 
 def literal(value: object) -> str:
-    """A value as a trace writes it: an exact number, a vector, or a quoted name or text."""
+    """A value as a trace writes it: an exact number, a vector, a list of points or quoted text."""
     value = _plain(value)
     if not isinstance(value, str):
         if isinstance(value, numbers.Integral):
             return str(int(value))
         if isinstance(value, Iterable):
-            return "(" + ",".join(map(literal, value)) + ")"
+            items = [literal(item) for item in value]
+            are_points = items and all(item.startswith("(") for item in items)
+            return " ".join(items) if are_points else "(" + ",".join(items) + ")"
         if isinstance(value, SupportsFloat):
             return repr(float(value))
     return '"' + str(value).replace("\\", "\\\\").replace('"', '\\"') + '"'

@@ -23,9 +23,9 @@
 #endif
 
 #ifdef __GNUC__
-#define SP_EMIT_CHECKED __attribute__((format(printf, 3, 4)))
+#define SP_EMIT_CHECKED(at) __attribute__((format(printf, at, (at) + 1)))
 #else
-#define SP_EMIT_CHECKED
+#define SP_EMIT_CHECKED(at)
 #endif
 
 typedef struct sp_emitter {
@@ -214,8 +214,6 @@ static inline void sp_emit_private_character(FILE *file, char c) {
 
 // Writes what the % at the cursor stands for, and moves past it. False if that is not known.
 static inline bool sp_emit_private_value(FILE *file, const char **cursor, va_list *values) {
-    if (**cursor != '%')
-        return false;
     sp_emit_private_conversion how;
     const char *letter = sp_emit_private_read(*cursor + 1, &how, values);
     if (sp_emit_private_among(how.letter, "diouxX"))
@@ -234,6 +232,30 @@ static inline bool sp_emit_private_value(FILE *file, const char **cursor, va_lis
         return false;
     *cursor = letter + 1;
     return true;
+}
+
+static inline void sp_emit_private_points(FILE *file, const double *coordinates, size_t count) {
+    for (size_t i = 0; i < 3 * count; i++) {
+        fputs(i % 3 > 0 ? "," : i > 0 ? " (" : "(", file);
+        sp_emit_private_number(file, coordinates[i]);
+        fputs(i % 3 == 2 ? ")" : "", file);
+    }
+}
+
+// With no `coordinates`, {} is written as it stands.
+static inline void sp_emit_private_statements(FILE *file, const char *cursor, va_list *values,
+                                              const double *coordinates, size_t count) {
+    while (*cursor) {
+        if (coordinates && strncmp(cursor, "{}", 2) == 0) {
+            sp_emit_private_points(file, coordinates, count);
+            cursor += 2;
+        } else if (*cursor != '%') {
+            putc(*cursor++, file);
+        } else if (!sp_emit_private_value(file, &cursor, values)) {
+            break;
+        }
+    }
+    fputs(cursor, file);
 }
 
 static inline bool sp_emit_private_end(const sp_emitter *emitter) {
@@ -260,20 +282,28 @@ static inline bool sp_emit_time(sp_emitter *emitter, double now) {
 // but %s is a name or a text, which gets quoted, and a double with no precision is written exactly.
 // From %p, %n or a wide character on, the rest is written as it stands, for the viewer to report.
 // The result is that of sp_emit_time.
-SP_EMIT_CHECKED static inline bool sp_emit(sp_emitter *emitter, double now, const char *statements,
-                                           ...) {
+SP_EMIT_CHECKED(3)
+static inline bool sp_emit(sp_emitter *emitter, double now, const char *statements, ...) {
     if (!sp_emit_time(emitter, now))
         return false;
     va_list values;
     va_start(values, statements);
-    const char *cursor = statements;
-    do {
-        const size_t plain = strcspn(cursor, "%");
-        fwrite(cursor, 1, plain, emitter->file);
-        cursor += plain;
-    } while (sp_emit_private_value(emitter->file, &cursor, &values));
+    sp_emit_private_statements(emitter->file, statements, &values, NULL, 0);
     va_end(values);
-    fputs(cursor, emitter->file);
+    return sp_emit_private_end(emitter);
+}
+
+// The same as sp_emit, with {} standing for a list of points, such as a POLYGON's or a PATH's.
+// `coordinates` holds three numbers for each of the `count` points.
+SP_EMIT_CHECKED(5)
+static inline bool sp_emit_points(sp_emitter *emitter, double now, const double *coordinates,
+                                  size_t count, const char *statements, ...) {
+    if (!sp_emit_time(emitter, now))
+        return false;
+    va_list values;
+    va_start(values, statements);
+    sp_emit_private_statements(emitter->file, statements, &values, coordinates, count);
+    va_end(values);
     return sp_emit_private_end(emitter);
 }
 

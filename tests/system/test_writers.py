@@ -48,6 +48,35 @@ int main(int count, char **names) {
 """ % ", ".join(map(repr, NUMBERS))
 
 
+# A pit of 6 by 4 by 1 m that is said to hold 30 m³. 4 m³ goes by truck to a bank, and 5 m³ directly.
+CORNERS = [(5.0, -1.0, -2.0), (11.0, -1.0, -2.0), (11.0, -1.0, 2.0), (5.0, -1.0, 2.0)]
+FLEET = ("CLASS E excavator; CREATE E E; PLACE E AT (0,0,0); CLASS T dump-truck; CREATE T T; "
+         "PLACE T AT (0,0,7); CLASS D dozer; CREATE D D; SEA -2")
+PYTHON_EARTHWORKS = f"""
+from siteplay import Trace
+now = 0
+trace = Trace(lambda: now, "{FLEET}")
+trace("CUT {{}} POLYGON {{}} SLOPE {{}} VOLUME {{}}", "the pit", {CORNERS}, 60, 30)
+trace("EMBANK {{}} BOX {{}} LIFT {{}}", "1 bank", [(-30, 0, 0), (-10, 1, 9)], 0.25)
+trace("DIG E {{}} T 20 VOLUME {{}}", "the pit", 4)
+now = 20
+trace("TIP T 9 INTO {{}}; WORK D {{}} 9", "1 bank", "1 bank")
+trace("TRANSFER {{}} 9 FROM {{}} INTO {{}}", 5, "the pit", "1 bank")
+"""
+C_EARTHWORKS = f"""
+#include "siteplay/emit.h"
+int main(void) {{
+    const double corners[] = {{{", ".join(str(x) for corner in CORNERS for x in corner)}}};
+    sp_emitter trace = sp_emit_start(stdout, "{FLEET}");
+    sp_emit_points(&trace, 0, corners, 4, "CUT %s POLYGON {{}} SLOPE %d VOLUME %g", "the pit", 60,
+                   30.0);
+    sp_emit(&trace, 0, "EMBANK %s BOX (-30,0,0) (-10,1,9) LIFT %g", "1 bank", 0.25);
+    sp_emit(&trace, 0, "DIG E %s T 20 VOLUME %g", "the pit", 4.0);
+    sp_emit(&trace, 20, "TIP T 9 INTO %s; WORK D %s 9", "1 bank", "1 bank");
+    sp_emit(&trace, 20, "TRANSFER %g 9 FROM %s INTO %s", 5.0, "the pit", "1 bank");
+}}
+"""
+
 # A call's format, its arguments in C, and what it must write.
 CONVERSIONS = [
     ("%u %i %lu %lld", "4000000000u, -1, 7ul, -9000000000ll", "4000000000 -1 7 -9000000000"),
@@ -105,6 +134,15 @@ class EitherWriter:
                          {name: name for name in NAMES})
         self.assertEqual(trace.count(b"\nTIME "), 1 + len(NUMBERS))
 
+    def test_earthworks_are_planned_and_worked(self):
+        self.use_earthworks_model()
+        trace, _ = self.start_model().communicate()
+        self.assertRegex(trace, rb"POLYGON \(5[.0]*,-1[.0]*,-2[.0]*\) \(11")
+        works = self.states("-", "--at", 29, stdin=trace)[0]["earthworks"]
+        self.assertEqual(works["the pit"]["planned"], 30)
+        for name in "the pit", "1 bank":
+            self.assertAlmostEqual(works[name]["done"], 9)
+
     def test_numbers_are_exact_in_a_decimal_comma_locale(self):
         subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", self.folder / "comma"],
                        check=True)
@@ -127,6 +165,9 @@ class EitherWriter:
 
 class PythonWriter(EitherWriter, Case):
     command = [sys.executable, "-B", "-c", PYTHON_MODEL]
+
+    def use_earthworks_model(self):
+        self.command = [sys.executable, "-B", "-c", PYTHON_EARTHWORKS]
 
     def test_clocks_and_arrays(self):
         for clock in (SimpleNamespace(now=1.5), SimpleNamespace(now=lambda: 1.5),
@@ -176,6 +217,9 @@ class CWriter(EitherWriter, Case):
     def compile(self, *words, source=C_MODEL):
         subprocess.run([*words, "-Wall", "-Wextra", "-pedantic", "-Werror", "-I", ROOT / "include",
                         self.write("model.c", source)], check=True)
+
+    def use_earthworks_model(self):
+        self.compile("cc", "-std=c99", "-o", *self.command, source=C_EARTHWORKS)
 
     def test_every_conversion_takes_its_argument(self):
         calls = "".join(f'sp_emit(&trace, 0, "{text}", {values});\n'
