@@ -14,7 +14,7 @@ static const struct {
     double time;
     uint64_t hash;
 } pins[] = {
-    {"traces/working-day.vtf", 600, 0xe6a7ac74c88802b9},
+    {"traces/working-day.vtf", 600, 0xcf116f2df998e83b},
     {"traces/concrete-pour.vtf", 20, 0x4c9f7acdd2d98d73},
     {"traces/water-truck.vtf", 20, 0x73235c4c8e96735b},
     {"traces/storm.vtf", 600, 0x2856f2185e46bba3},

@@ -1,9 +1,10 @@
 """The demos read cleanly, move soundly, and their materials go where their captions say."""
+import shutil
+
 from harness import ROOT, Case
 
 FOLDER = ROOT / "traces"
-DEMOS = ("water-truck", "concrete-pour", "dewatering", "shotcrete", "sandblasting", "dumping",
-         "slurry", "rain-delay", "dust")
+RELEASED = ROOT / "tests/system/released/demos-588a331.tar.gz"  # every .vtf of that commit's traces
 
 
 class Demos(Case):
@@ -16,10 +17,19 @@ class Demos(Case):
         return fluid["bounds"]
 
     def test_check_motion_is_silent_on_each(self):
-        for demo in DEMOS:
-            with self.subTest(demo):
-                done = self.siteplay("check", FOLDER / f"{demo}.vtf", "--motion")
-                self.assertEqual(done.stderr, "")
+        for demo in FOLDER.glob("*.vtf"):
+            with self.subTest(demo.stem):
+                self.assertEqual(self.siteplay("check", demo, "--motion").stderr, "")
+
+    def test_the_demos_of_the_first_release_play_unedited(self):
+        shutil.unpack_archive(RELEASED, self.folder)
+        shutil.copy(FOLDER / "common/hills.png", self.folder / "common")
+        demos = list(self.folder.glob("*.vtf"))
+        self.assertEqual(len(demos), 17)
+        for demo in demos:
+            with self.subTest(demo.stem):
+                self.assertEqual(self.siteplay("check", demo, "--motion").stderr, "")
+                self.assertTrue(self.states(demo, "--at", 4)[0]["objects"])
 
     def test_dust_grows_with_speed_and_soil_and_is_laid_by_water(self):
         usual, fast, thin, dense, _, damp = (state["fluids"]["Dust"]["live"]

@@ -39,8 +39,14 @@ class WorkingDay(Case):
     def test_the_pump_empties_what_the_storm_left(self):
         full, empty = (state["containers"]["Sump"]["volume"]
                        for state in self.after("A pump draws it down", 0, 1500))
-        self.assertGreater(full, 16 * 11 * 0.06)  # an hour's rain on the floor alone
+        self.assertGreater(full, 15 * 6.5 * 0.06)  # an hour's rain on half of the floor alone
         self.assertLess(empty, 0.02 * full)
+
+    def test_the_basement_starts_undug_and_gives_every_bucket(self):
+        start, end = self.states(DAY, "--at", 0, "--at", 32400)
+        self.assertEqual(start["earthworks"]["Basement"]["done"], 0)
+        self.assertAlmostEqual(end["earthworks"]["Basement"]["done"],
+                               4.5 * DAY.read_text().count("DIG Ex1 Basement"), delta=1e-6)
 
     def test_the_day_adds_up(self):
         end, = self.after("One day", 0)

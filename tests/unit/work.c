@@ -150,6 +150,16 @@ TEST(two_machines_take_different_lanes) {
     assert_int_equal(run->diagnostics.count, 0);
 }
 
+TEST(a_machine_keeps_off_the_lane_where_trucks_tip_until_they_stop_coming) {
+    g_autoptr(replay) run =
+        checked(DOZER BANK "CLASS T dump-truck; CREATE T T; PLACE T AT (50,0.6,3); TIME 0; "
+                           "TRANSFER 560 0 INTO Bank; REPEAT 10 60 TIP T 10 INTO Bank; "
+                           "TIME 1; WORK D Bank 3000;");
+    const tally seen = watch(run, 40, 600);
+    assert_true(seen.high.z < 3 - 2.9 && seen.forward > 200);
+    assert_true(watch(run, 1500, 3000).high.z > 3);
+}
+
 TEST(pause_resume_stop_and_a_move_reach_the_work) {
 #define WORKING DOZER BANK "TIME 0; TRANSFER 1215 0 INTO Bank; TIME 1; WORK D Bank 300;\n"
     g_autoptr(replay) plain = replay_of(WORKING);
@@ -211,6 +221,7 @@ int main(void) {
         cmocka_unit_test(any_object_works_an_earthwork_that_is_not_begun_without_a_jump),
         cmocka_unit_test(short_work_reaches_the_earthwork_unless_maxspeed_forbids),
         cmocka_unit_test(two_machines_take_different_lanes),
+        cmocka_unit_test(a_machine_keeps_off_the_lane_where_trucks_tip_until_they_stop_coming),
         cmocka_unit_test(pause_resume_stop_and_a_move_reach_the_work),
         cmocka_unit_test(units_up_and_after_change_nothing),
         cmocka_unit_test(the_frame_is_the_same_by_seeking_back_and_by_piping),
