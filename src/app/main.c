@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "app/report.h"
+#include "base/os/memory.h"
 
 #include <errno.h>
 
@@ -37,6 +38,7 @@ static int run(char **words) {
 }
 
 int main(int count, char **arguments) {
+    sp_map_large_blocks();
     const int status = run(arguments + (count > 0));
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;

@@ -314,6 +314,32 @@ double sp_tile_height_near(const sp_terrain *terrain, double x, double z, double
     return terrain->origin[1] + interpolate(point.corners.heights, point.u, point.v, cells);
 }
 
+// `box` is the least and the greatest x, and then z, counted in the quarters' widths.
+static bool has_leaf_in(const sp_tile *const quarters[4], const double box[4]) {
+    for (int row = box[2] >= 1; row <= (box[3] >= 1); row++)
+        for (int column = box[0] >= 1; column <= (box[1] >= 1); column++) {
+            const sp_tile *tile = quarters[2 * row + column];
+            const double within[] = {2 * (box[0] - column), 2 * (box[1] - column),
+                                     2 * (box[2] - row), 2 * (box[3] - row)};
+            if (tile && (!tile->summary.is_divided || has_leaf_in(tile->quarters, within)))
+                return true;
+        }
+    return false;
+}
+
+bool sp_may_have_tiles_in(const sp_terrain *terrain, sp_vec3 low, sp_vec3 high) {
+    const sp_tile_key first = terrain->tiles->first_root;
+    const double scale = power_of_two(-first.level) / SP_TILE_CELLS;
+    double from[2];
+    double to[2];
+    count_cells(terrain, low.x, low.z, from);
+    count_cells(terrain, high.x, high.z, to);
+    const double box[] = {from[0] * scale - (double)first.column,
+                          to[0] * scale - (double)first.column, from[1] * scale - (double)first.row,
+                          to[1] * scale - (double)first.row};
+    return has_leaf_in(terrain->tiles->roots, box);
+}
+
 sp_ground_point sp_ground_point_at(const sp_terrain *terrain, double x, double z) {
     double cells[2];
     leaf_point point;

@@ -38,9 +38,28 @@ INLINE floats survey_under(const sp_heightfield *ground, triple place) {
            (first + maximum(u, v) * (middle - first) + minimum(u, v) * (last - middle));
 }
 
+static inline bool is_near_tiles(const sp_heightfield *ground, const triple *place,
+                                 const mask *wanted) {
+    float low[] = {INFINITY, INFINITY};
+    float high[] = {-INFINITY, -INFINITY};
+    for (int i = 0; i < LANES; i++) {
+        const float at[] = {place->x[i], place->z[i]};
+        for (int axis = 0; axis < 2 && (*wanted)[i]; axis++) {
+            low[axis] = MIN(low[axis], at[axis]);
+            high[axis] = MAX(high[axis], at[axis]);
+        }
+    }
+    const double *origin = ground->origin;
+    return sp_may_have_tiles_in(ground->tiled,
+                                (sp_vec3){origin[0] + low[0], 0, origin[2] + low[1]},
+                                (sp_vec3){origin[0] + high[0], 0, origin[2] + high[1]});
+}
+
 // Out of line, as the lanes look their tiles up one by one.
 static __attribute__((noinline)) void read_tiles(const sp_heightfield *ground, const triple *place,
                                                  const mask *wanted, floats *heights) {
+    if (!is_near_tiles(ground, place, wanted))
+        return;
     for (int i = 0; i < LANES; i++) {
         if (!(*wanted)[i])
             continue;
