@@ -54,6 +54,12 @@ TERRAIN cone SIZE <size 20 3 30> AT <at 2 1 3> LEVEL <height 0.5> CELL <length 1
 SET CLASS Box DRAPE; EXCAVATE BOX <at 9 -2 9> <at 14 0 15> CELL <length 1>;
 EXCAVATE DISC <at -9 -1 9> <length 3> CELL <length 1>;
 EXCAVATE PATH Haul <length 2> CELL <length 1>;
+CUT Pit POLYGON <at -40 -2 0> <at -30 -2 0> <at -35 -1 9> LIFT <length 1> VOLUME <volume 90>;
+EMBANK Bank DISC <at -35 1 30> <length 4>; TRANSFER <volume 20> 1 FROM Pit INTO Bank;
+NODE Gate <at 0 0 200>; NODE Yard; STATION Yard LOAD;
+ROAD Gate Yard VIA <at 50 0 220> LENGTH <length 200> WIDTH <length 9>;
+CREATE T5 Truck; GO T5 Yard 0; SERVE T5 Yard 1.5 VOLUME <volume 5>;
+TIME <time 3>; SEA <height -1.5>;
 """
 TIMES = [0.75, 2, 3.5]
 
@@ -115,7 +121,7 @@ def rules_to_metres(unit, z_up):
             **scaled("area", 2),
             **scaled("volume capacity overflowed poured standing flowing soaked lost rained "
                      "evaporated pumped runoff overflow flow dug supplied held airborne "
-                     "placed removed", 3),
+                     "placed removed planned done", 3),
             "bounds": bounds, "scale": lambda v: [v[0], v[2], v[1]] if z_up else v}
 
 

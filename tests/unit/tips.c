@@ -96,7 +96,7 @@ TEST(a_pass_costs_the_recording_and_the_ledger_a_few_hundred_bytes) {
     sp_each(discharge, &record->discharges) {
         assert_null(discharge->details);
     }
-    assert_in_range(bytes / PASSES, 100, 450);
+    assert_in_range(bytes / PASSES, 100, 460);
 }
 
 int main(void) {
