@@ -2,12 +2,13 @@
 import random
 from collections.abc import Iterator
 
-from rig import Rig, costs
+from rig import Rig, costs, each
 from row import Row, timed
 
 HOUR = 3600
 SHIFT, MONTH = 8, 720  # hours
 FACES, TRUCKS = 8, 40
+LATER_SEEKS = 200
 ROUND_TRIP, FOOTING_TIME = 1200, 300  # seconds
 
 
@@ -82,9 +83,19 @@ def tenfold(rig: Rig) -> Iterator[Row]:
                   "a tenth of that", "MB", most=12)
 
 
+def later_seek(rig: Rig, hours: int) -> float:
+    """The seconds for a seek to a random moment, once the end has been reached."""
+    rng, end = random.Random(1), hours * HOUR
+    times = [rng.uniform(ROUND_TRIP, end - ROUND_TRIP) for _ in range(LATER_SEEKS)]
+    trace = rig.trace(quarry, hours, "moved")
+    return each(rig.state(trace, [end, *times]), rig.state(trace, [end]), LATER_SEEKS, runs=1)
+
+
 def month(rig: Rig) -> Iterator[Row]:
     seek, check = costs(rig.state(rig.trace(quarry, MONTH, "moved"), [MONTH * HOUR]),
                         rig.program("siteplay", "check", rig.trace(quarry, MONTH, "left")), runs=1)
     yield Row("First seek to the end of a month of the quarry", seek.seconds, check.seconds,
               "`check` with no earth moved", "s", most=20)
     yield Row("Memory for it", seek.peak_bytes / 1e6, 500, "the target", "MB", most=1)
+    later, soon = (later_seek(rig, hours) for hours in (MONTH, SHIFT))
+    yield timed("A later seek in that month", later, soon, "one in a shift", most=2)

@@ -4,9 +4,9 @@ import random
 from harness import Case
 
 PLANT = """
-CLASS Digger excavator; CLASS Loader loader; CLASS Truck dump-truck;
+TIME 0; CLASS Digger excavator; CLASS Loader loader; CLASS Truck dump-truck;
 SET CLASS Truck DRAPE; SET CLASS Digger DRAPE; SET CLASS Loader DRAPE;
-CREATE E Digger; PLACE E AT (0,0,0); CREATE L Loader; PLACE L AT (0,0,-22); CREATE T Truck;
+CREATE E Digger; PLACE E AT (0,0,0); CREATE L Loader; PLACE L AT (0,0,-62); CREATE T Truck;
 FUZZYOBJECT Belt; SAND Belt; PLACE Belt AT (7,12,3); DEPOSIT Belt HEAP;
 """
 STEP = 40
@@ -25,7 +25,7 @@ def job(seed):
     actions = [
         lambda: f"PLACE T AT (1,0,-6.5); REPEAT 3 9 DIG E Pit T 9 VOLUME {some(1, 9)};",
         lambda: f"PLACE T AT (1,0,-6.5); REPEAT 3 9 DIG E (7,0,{some(0, 4)}) T 9;",
-        lambda: f"PLACE T AT (1,0,-6.5); DIG L (14,0,-{some(20, 26)}) T 30 VOLUME 3;",
+        lambda: f"PLACE T AT (1,0,-46); DIG L (14,0,-{some(60, 66)}) T 30 VOLUME 3;",
         lambda: f"PLACE T AT (-{some(15, 30)},0,{some(-9, 9)}); TIP T 10 INTO Bank;",
         lambda: f"PLACE T AT ({some(-9, 20)},0,{some(9, 20)}); TIP T 10 HEAP;",
         lambda: f"TRANSFER {some(10, 150)} {some(0, 70)} FROM Pit INTO Bank;",

@@ -117,7 +117,7 @@ def rules_to_metres(unit, z_up):
         return dict.fromkeys(keys.split(), lambda value: value * unit ** power)
 
     return {**dict.fromkeys(["position", "velocity", "bottom", "start", "end"], point),
-            **scaled("size level top depth length width speed drop draught", 1),
+            **scaled("size level sea top depth length width speed drop draught", 1),
             **scaled("area", 2),
             **scaled("volume capacity overflowed poured standing flowing soaked lost rained "
                      "evaporated pumped runoff overflow flow dug supplied held airborne "
@@ -171,7 +171,8 @@ class Units(Case):
         rules = {**dict.fromkeys(["position", "start", "end"], back),
                  "bounds": lambda corners: [*map(back, corners)],
                  "ponds": lambda ponds: [*map(pond, ponds)],
-                 "top": lambda top: top - far[1], "time": lambda time: time - start, "hash": len}
+                 **dict.fromkeys(["top", "sea"], lambda height: height - far[1]),
+                 "time": lambda time: time - start, "hash": len}
         at_origin = converted(self.world(written(lambda _, numbers: numbers)), None, {"hash": len})
         self.assert_near(converted(self.world(written(moved), start), None, rules), at_origin, 1e-4)
 
