@@ -32,7 +32,7 @@ def job(seed):
         lambda: f"TRANSFER {some(10, 50)} {some(0, 70)} FROM Pit;",
         lambda: f"POUR Belt {some(5, 30)} {some(1, 30)};"]
     lines = [PLANT, "PATH Ramp (12,-1,0) (30,-3,4) (40,-3,-9) SMOOTH;",
-             f"TERRAIN sphere SIZE (70,{some(1, 4)},60) AT (5,0,0) CELL 1;" * (seed % 2),
+             f"TERRAIN sphere SIZE (70,{some(1, 4)},60) AT (5,0,0) CELL 1 LEVEL 0;" * (seed % 2),
              f"CUT Pit {floors[seed % 4]} SLOPE {some(30, 70)} LIFT {some(0.5, 2)};",
              f"EMBANK Bank BOX (-32,0,-8) (-18,{some(3, 5)},8) SLOPE {some(25, 50)};"]
     lines += [f"TIME {1 + STEP * step}; {dice.choice(actions)()}" for step in range(12)]
