@@ -96,6 +96,22 @@ sp_ground_shape *sp_grid_shape(bool is_cut, const sp_terrain *grid) {
     return shape;
 }
 
+sp_ground_shape *sp_ramped_shape(const sp_ground_shape *whole, const sp_haul_ramp *ramp) {
+    sp_ground_shape *shape = sp_duplicate(whole, sizeof *whole);
+    memset(&shape->strokes, 0, sizeof shape->strokes);
+    memset(&shape->polygon, 0, sizeof shape->polygon);
+    sp_each(stroke, &whole->strokes) {
+        *sp_push(&shape->strokes) = *stroke;
+    }
+    sp_each(corner, &whole->polygon) {
+        *sp_push(&shape->polygon) = *corner;
+    }
+    shape->tiles = NULL;
+    shape->ramp = ramp;
+    shape->digest = sp_hash_bytes(shape->digest, ramp, sizeof *ramp);
+    return shape;
+}
+
 void sp_shape_free(sp_ground_shape *shape) {
     sp_forget_shape_tiles(shape);
     sp_release(&shape->strokes);
@@ -279,6 +295,25 @@ static double design_height(const sp_ground_shape *shape, const sp_indices *stro
     return height;
 }
 
+static double world_height(const sp_ground_shape *shape, const sp_indices *strokes, sp_vec3 place) {
+    const double sign = sp_shape_sign(shape);
+    const sp_haul_ramp *ramp = shape->ramp;
+    const double height = design_height(shape, strokes, place);
+    if (!ramp)
+        return sign * height;
+    const double on_ramp = ramp->point.y + sp_dot(ramp->rise, sp_subtract(place, ramp->point));
+    return sign * fmax(height, sign * on_ramp);
+}
+
+double sp_design_height(const sp_ground_shape *shape, sp_vec3 point) {
+    sp_indices strokes = {0};
+    if (shape->strokes.count > 0)
+        find_strokes(shape, (tile_disc){point, 1e-6}, &strokes);
+    const double height = world_height(shape, &strokes, point);
+    sp_release(&strokes);
+    return height;
+}
+
 void sp_sample_design(const sp_ground_shape *shape, const sp_tile_place *place, double level,
                       float design[SP_TILE_ROOM]) {
     sp_indices strokes = {0};
@@ -288,7 +323,7 @@ void sp_sample_design(const sp_ground_shape *shape, const sp_tile_place *place, 
         const div_t at = div(MIN(i, SP_TILE_SAMPLES - 1), SP_TILE_SIDE);
         const sp_vec3 point = {place->x + at.rem * place->cell[0], 0,
                                place->z + at.quot * place->cell[1]};
-        design[i] = (float)(sp_shape_sign(shape) * design_height(shape, &strokes, point) - level);
+        design[i] = (float)(world_height(shape, &strokes, point) - level);
     }
     sp_release(&strokes);
 }

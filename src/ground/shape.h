@@ -11,6 +11,12 @@ typedef struct sp_stroke {
     double half_x, half_z, radius;
 } sp_stroke;
 
+// The plane by which trucks enter an earthwork.
+typedef struct sp_haul_ramp {
+    sp_vec3 point;
+    sp_vec3 rise; // of the height, along x and z
+} sp_haul_ramp;
+
 // A shape has strokes, a polygon or a grid. Free with sp_shape_free.
 typedef struct sp_ground_shape {
     bool is_cut;
@@ -24,6 +30,7 @@ typedef struct sp_ground_shape {
     sp_vec3 low, high; // around the floor
     double width;      // of the floor, where it is narrowest
     uint64_t digest;
+    const sp_haul_ramp *ramp; // NULL, or a plane that the design does not pass
 
     double cell;             // the widest spacing of the tiles that the shape is cut into
     bool keeps_floor_coarse; // the shape is dug at once, so a flat floor needs no fine tiles
@@ -44,6 +51,8 @@ sp_ground_shape *sp_path_shape(sp_shape_sides sides, const sp_polyline *line, do
 sp_ground_shape *sp_polygon_shape(sp_shape_sides sides, const sp_vec3 *points, uint32_t count);
 // The grid must last as long as the shape.
 sp_ground_shape *sp_grid_shape(bool is_cut, const sp_terrain *grid);
+// A copy that stops at a ramp. The ramp must last as long as the copy.
+sp_ground_shape *sp_ramped_shape(const sp_ground_shape *whole, const sp_haul_ramp *ramp);
 void sp_shape_free(sp_ground_shape *shape);
 
 // Multiplying heights by this turns a fill into a cut.
@@ -62,6 +71,9 @@ sp_design_bound sp_bound_design(const sp_ground_shape *shape, const sp_tile_plac
 // The design's height above `level` at each sample of a tile; infinite where the shape has none.
 void sp_sample_design(const sp_ground_shape *shape, const sp_tile_place *place, double level,
                       float design[SP_TILE_ROOM]);
+
+// The design's world height at one place; infinite where the shape has none.
+double sp_design_height(const sp_ground_shape *shape, sp_vec3 point);
 
 // The point of the floor that is nearest to a point in plan. Not for a grid.
 sp_vec3 sp_nearest_on_floor(const sp_ground_shape *shape, sp_vec3 point);

@@ -346,3 +346,14 @@ const sp_terrain *sp_advance_front(sp_terrain_editor *editor, const sp_terrain *
     }
     return terrain;
 }
+
+const sp_terrain *sp_work_from(sp_terrain_editor *editor, const sp_terrain *terrain,
+                               const sp_lifted_shape *work, sp_work_place place, double volume) {
+    const sp_work_stages *stages = place.stages;
+    if (stages && stages->before_ramp.shape) {
+        const double left = sp_measure_work(stages->before_ramp.shape, terrain).volume;
+        terrain = sp_advance_front(editor, terrain, &stages->before_ramp, place.from, volume);
+        volume -= left;
+    }
+    return sp_advance_front(editor, terrain, stages ? &stages->rest : work, place.from, volume);
+}

@@ -40,6 +40,18 @@ typedef struct sp_lifted_shape {
     double datum; // the world height from which the lifts count
 } sp_lifted_shape;
 
+// The parts in which an earthwork is worked, so that trucks keep a way in and out.
+typedef struct sp_work_stages {
+    sp_lifted_shape before_ramp; // its shape is NULL if there is no ramp
+    sp_lifted_shape rest;
+} sp_work_stages;
+
+// How an earthwork's front moves.
+typedef struct sp_work_place {
+    sp_vec3 from;                 // the front spreads from here
+    const sp_work_stages *stages; // NULL for the earthwork's own lifts
+} sp_work_place;
+
 // Finds the ground that is left in the lift in hand, nearest in plan to `near`. False for none.
 bool sp_find_front(const sp_lifted_shape *work, const sp_terrain *terrain, sp_vec3 near,
                    sp_vec3 *front);
@@ -50,5 +62,9 @@ double sp_lift_level(const sp_lifted_shape *work, const sp_terrain *terrain);
 // Cuts or fills a volume, or all that is left, behind a front that spreads from a place.
 const sp_terrain *sp_advance_front(sp_terrain_editor *editor, const sp_terrain *terrain,
                                    const sp_lifted_shape *work, sp_vec3 from, double volume);
+
+// The same, through any stages that the place has.
+const sp_terrain *sp_work_from(sp_terrain_editor *editor, const sp_terrain *terrain,
+                               const sp_lifted_shape *work, sp_work_place place, double volume);
 
 void sp_forget_shape_tiles(sp_ground_shape *shape);

@@ -12,8 +12,8 @@ static const sp_terrain *make_move(sp_terrain_editor *editor, const sp_terrain *
     case SP_PILING: return sp_pile_heap(editor, terrain, &move->heap, volume);
     case SP_DIGGING: return sp_dig_ground(editor, terrain, move->dig.site, &volume);
     default:
-        return sp_advance_front(editor, terrain, &move->work.container->earthwork->lifts,
-                                move->work.place, volume);
+        return sp_work_from(editor, terrain, &move->work.container->earthwork->lifts,
+                            move->work.place, volume);
     }
 }
 

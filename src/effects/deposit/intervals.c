@@ -202,7 +202,7 @@ static void drop_tip(sp_ledger *ledger, sp_discharge_interval *interval, const s
     const sp_discharge *discharge = sp_discharge_of(ledger->scene, interval->discharge);
     sp_arrival arrival = sp_free_fall(ledger->scene, discharge->fluid, birth, interval->from);
     if (discharge->into != SP_NO_CONTAINER) {
-        arrival.point = arrival.container == SP_NOWHERE ? *discharge->place : arrival.point;
+        arrival.point = arrival.container == SP_NOWHERE ? discharge->place->from : arrival.point;
         arrival.container = discharge->into;
     }
     const sp_pose truck = truck_pose(ledger, interval);

@@ -11,11 +11,11 @@
 
 // How far the ground has followed an earthwork's account.
 typedef struct sp_earthwork_progress {
-    double left;     // in the account, when the ground last caught up
-    double measured; // the ground that is left to move
-    double ratio;    // of the ground that moves to the account's volume
-    sp_vec3 place;   // from which the front last spread
-    sp_vec3 spill;   // where a full embankment's excess lands
+    double left;         // in the account, when the ground last caught up
+    double measured;     // the ground that is left to move
+    double ratio;        // of the ground that moves to the account's volume
+    sp_work_place place; // from which the front last spread
+    sp_vec3 spill;       // where a full embankment's excess lands
 } sp_earthwork_progress;
 
 // A container's contents, which change steadily from `time` until the ledger next touches the
@@ -109,7 +109,7 @@ typedef struct sp_earth_move {
         } dig;
         struct {
             const sp_container_record *container;
-            sp_vec3 place;
+            sp_work_place place;
         } work;
     };
 } sp_earth_move;

@@ -96,7 +96,7 @@ bool sp_settle_earthworks(sp_ledger *ledger);
 void sp_start_earthwork_moves(sp_ledger *ledger, const sp_container_record *container);
 
 // Notes the place from which a flow works an earthwork.
-void sp_note_work_place(sp_ledger *ledger, uint32_t container, sp_vec3 place);
+void sp_note_work_place(sp_ledger *ledger, uint32_t container, sp_work_place place);
 
 // outcomes.c
 

@@ -78,9 +78,8 @@ static void catch_up(sp_ledger *ledger, const sp_container_record *container) {
     if (has_moved && left == 0)
         lump = INFINITY;
     if (lump > NEGLIGIBLE * entry->limit * progress->ratio)
-        sp_set_ground(ledger,
-                      sp_advance_front(&ledger->scene->ground->editor, sp_ledger_ground(ledger),
-                                       &container->earthwork->lifts, progress->place, lump));
+        sp_set_ground(ledger, sp_work_from(&ledger->scene->ground->editor, sp_ledger_ground(ledger),
+                                           &container->earthwork->lifts, progress->place, lump));
     progress->left = left;
     progress->measured = measure(ledger, container);
     progress->ratio = left > 0 ? progress->measured / left : 0;
@@ -114,12 +113,22 @@ bool sp_settle_earthworks(sp_ledger *ledger) {
 
 // A full embankment takes none of its flow.
 static void start_work(sp_ledger *ledger, const sp_container_record *container, double flow,
-                       sp_vec3 place) {
+                       sp_work_place place) {
     const sp_ledger_entry *entry = sp_latest_entry(ledger, container->number);
     if (entry->rate != 0 && flow > 0)
         sp_start_move(ledger, (sp_earth_move){.kind = SP_WORKING,
                                               .rate = flow * entry->progress.ratio,
                                               .work = {container, place}});
+}
+
+// A front spreads from where the material lands, unless the earthwork is worked in stages.
+static sp_work_place place_of(const sp_ledger *ledger, const sp_delivery *delivery) {
+    const sp_discharge *discharge = delivery->discharge == SP_NOT_FOUND
+                                        ? NULL
+                                        : sp_discharge_of(ledger->scene, delivery->discharge);
+    return discharge && discharge->into == delivery->container && discharge->place->stages
+               ? *discharge->place
+               : (sp_work_place){delivery->landing.point, NULL};
 }
 
 void sp_start_earthwork_moves(sp_ledger *ledger, const sp_container_record *container) {
@@ -128,15 +137,16 @@ void sp_start_earthwork_moves(sp_ledger *ledger, const sp_container_record *cont
     sp_each(interval, &ledger->state.intervals) {
         if (interval->flow == 0 || (interval->source != number && interval->target != number))
             continue;
-        const sp_vec3 place = *sp_discharge_of(ledger->scene, interval->discharge)->place;
+        const sp_work_place place = *sp_discharge_of(ledger->scene, interval->discharge)->place;
         start_work(ledger, container, interval->flow, place);
         sp_note_work_place(ledger, number, place);
     }
     sp_each(delivery, &ledger->state.deliveries) {
         if (!delivery->started || delivery->container != number)
             continue;
-        start_work(ledger, container, delivery->landing.rate, delivery->landing.point);
-        entry->progress.place = entry->progress.spill = delivery->landing.point;
+        entry->progress.place = place_of(ledger, delivery);
+        entry->progress.spill = delivery->landing.point;
+        start_work(ledger, container, delivery->landing.rate, entry->progress.place);
     }
     if (entry->rate == 0)
         return;
@@ -144,12 +154,12 @@ void sp_start_earthwork_moves(sp_ledger *ledger, const sp_container_record *cont
     *sp_push(&ledger->state.timers) = (sp_ledger_timer){entry->time + step, number, false};
 }
 
-void sp_note_work_place(sp_ledger *ledger, uint32_t container, sp_vec3 place) {
+void sp_note_work_place(sp_ledger *ledger, uint32_t container, sp_work_place place) {
     const sp_earthwork_record *earthwork = sp_container_of(ledger->scene, container)->earthwork;
     sp_earthwork_progress *progress = &sp_touch_account(ledger, container)->progress;
     progress->place = place;
     if (!earthwork->lifts.shape->is_cut)
-        progress->spill = sp_nearest_on_floor(earthwork->lifts.shape, place);
+        progress->spill = sp_nearest_on_floor(earthwork->lifts.shape, place.from);
 }
 
 sp_earthwork_volumes sp_earthwork_at(const sp_ledger *ledger, const sp_container_record *container,

@@ -90,8 +90,8 @@ typedef struct sp_discharge {
     double left;     // the share that had not been moved at the last change of the flow
     double rounding; // a share that is left over only because the trace's times are rounded
     union {
-        const sp_dig_site *site; // if the discharge `digs`
-        const sp_vec3 *place;    // from which the front starts, if either end is an earthwork
+        const sp_dig_site *site;    // if the discharge `digs`
+        const sp_work_place *place; // if either end is an earthwork
     };
     sp_discharge_details *details; // or NULL
 } sp_discharge;
@@ -198,7 +198,9 @@ static inline bool sp_is_earthwork(const sp_scene *scene, uint32_t number) {
 }
 
 // A copy for a discharge's `place`, which lasts as long as the trace.
-static inline const sp_vec3 *sp_keep_place(sp_scene *scene, sp_vec3 place) {
+static inline const sp_work_place *sp_keep_place(sp_scene *scene, sp_vec3 from,
+                                                 const sp_work_stages *stages) {
+    const sp_work_place place = {from, stages};
     return sp_arena_copy(&scene->arena, &place, sizeof place);
 }
 

@@ -227,9 +227,11 @@ static void pour(sp_call *call) {
     if (into != SP_NO_CONTAINER || from != SP_NO_CONTAINER)
         sp_discharge_check(scene, self->discharge);
     if (sp_is_earthwork(scene, from) || sp_is_earthwork(scene, into))
-        sp_discharge_of(scene, self->discharge)->place = sp_keep_place(
-            scene, sp_is_earthwork(scene, from) ? intake_of(scene, fluid->entity)
-                                                : sp_pose_now(scene, fluid->entity).position);
+        sp_discharge_of(scene, self->discharge)->place =
+            sp_keep_place(scene,
+                          sp_is_earthwork(scene, from) ? intake_of(scene, fluid->entity)
+                                                       : sp_pose_now(scene, fluid->entity).position,
+                          NULL);
     if (into != SP_NO_CONTAINER && !sp_is_earthwork(scene, into)) {
         sp_apply_capacity(scene, sp_container_of(scene, into));
         sp_add_target(scene, fluid, (sp_deposit_target){into, self->discharge});

@@ -131,7 +131,7 @@ static void transfer(sp_call *call) {
                               .from = from ? from->number : SP_NO_CONTAINER,
                               .subject = SP_NO_ID,
                               .volume = args[AMOUNT].number,
-                              .place = sp_keep_place(scene, place_of(scene, from, into))});
+                              .place = sp_keep_place(scene, place_of(scene, from, into), NULL)});
     sp_discharge_check(scene, discharge);
     if (end > scene->clock.now)
         start_flow(scene, discharge, end);

@@ -51,9 +51,8 @@ static bool plan_at_point(sp_dig_pass *pass, sp_vec3 point) {
 }
 
 // A loader that has no room to reach the front digs wherever it has room.
-static bool plan_in_cut(sp_dig_pass *pass, const sp_lifted_shape *cut, sp_vec3 front) {
+static bool plan_in_cut(sp_dig_pass *pass, sp_vec3 aim) {
     enum { DIRECTIONS = 4 };
-    sp_vec3 aim = sp_aim_at_front(pass, cut, front);
     const double length =
         fabs(pass->pose.scale.x) * (pass->chain->model->high[0] - pass->chain->model->low[0]);
     for (int i = 0; i < DIRECTIONS; i++) {
@@ -65,8 +64,8 @@ static bool plan_in_cut(sp_dig_pass *pass, const sp_lifted_shape *cut, sp_vec3 f
     return plan_pass(pass, aim, false);
 }
 
-// `cut` is NULL for a pass at a point.
-static void dig(sp_call *call, const sp_container_record *cut) {
+// `cut` and `face` are NULL for a pass at a point.
+static void dig(sp_call *call, const sp_container_record *cut, const sp_dig_face *face) {
     sp_scene *scene = call->scene;
     sp_entity *machine = scene->current.subject;
     sp_entity *truck = sp_object_of(scene, &call->args[SP_DIG_TRUCK]);
@@ -78,9 +77,12 @@ static void dig(sp_call *call, const sp_container_record *cut) {
                         .pose = sp_pose_now(scene, machine),
                         .cycle = {.duration = call->args[SP_DIG_DURATION].number, .chain = chain}};
     find_truck(&pass, truck);
-    const sp_vec3 point =
-        cut ? sp_front_for(&pass, &cut->earthwork->lifts) : call->args[SP_DIG_POINT].vector;
-    if (cut ? plan_in_cut(&pass, &cut->earthwork->lifts, point) : plan_at_point(&pass, point)) {
+    const sp_vec3 point = face  ? face->point
+                          : cut ? sp_front_for(&pass, &cut->earthwork->lifts)
+                                : call->args[SP_DIG_POINT].vector;
+    const sp_vec3 aim =
+        cut && !face ? sp_aim_at_front(&pass, &cut->earthwork->lifts, point) : point;
+    if (cut || face ? plan_in_cut(&pass, aim) : plan_at_point(&pass, point)) {
         pass.cycle.emitter = emitter_of(&pass);
         pass.cycle.loaded_truck = truck;
         pass.cycle.truck_position = pass.truck_pose.position;
@@ -89,17 +91,21 @@ static void dig(sp_call *call, const sp_container_record *cut) {
         *transfer = sp_plan_loading(scene, machine, &pass.bowl, truck,
                                     sp_number_or(&call->args[SP_DIG_VOLUME], NAN));
         transfer->earthwork = cut;
-        transfer->place = point;
-        transfer->site = cut ? NULL : sp_dig_site_of(&pass, transfer->bucket, point);
+        transfer->place = face ? face->place : (sp_work_place){point, NULL};
+        transfer->site = cut || face ? NULL : sp_dig_site_of(&pass, transfer->bucket, point);
         sp_start_cycle(call, &pass.cycle);
     }
     sp_release(&pass.cycle.steps);
 }
 
 void sp_machine_dig(sp_call *call) {
-    dig(call, NULL);
+    dig(call, NULL, NULL);
 }
 
 void sp_machine_dig_cut(sp_call *call) {
-    dig(call, sp_container_of(call->scene, call->args[SP_DIG_POINT].index));
+    dig(call, sp_container_of(call->scene, call->args[SP_DIG_POINT].index), NULL);
+}
+
+void sp_machine_dig_at(sp_call *call, const sp_dig_face *face) {
+    dig(call, face->cut, face);
 }

@@ -105,12 +105,12 @@ static void note_pass(sp_scene *scene, sp_container_record *load, const sp_trans
 // Makes a discharge take from the ground: from a pass's cut, or else at its site.
 static void draw_on_ground(sp_scene *scene, const sp_transfer *transfer, sp_discharge *discharge) {
     discharge->from = transfer->earthwork ? transfer->earthwork->number : SP_NO_CONTAINER;
-    discharge->digs = !transfer->earthwork;
-    discharge->nominal = discharge->digs && discharge->kind == SP_TRANSFER;
+    discharge->digs = !transfer->earthwork && transfer->site;
+    discharge->nominal = !transfer->earthwork && discharge->kind == SP_TRANSFER;
     if (discharge->digs)
         discharge->site = transfer->site;
-    else
-        discharge->place = sp_keep_place(scene, transfer->place);
+    else if (transfer->earthwork)
+        discharge->place = sp_keep_place(scene, transfer->place.from, transfer->place.stages);
 }
 
 static void add_loading(sp_scene *scene, sp_transfer *transfer, const sp_fluid_record *dirt,
@@ -175,7 +175,7 @@ static void add_tipping(sp_scene *scene, sp_transfer *transfer, sp_discharge pou
     pouring.is_unexpected = !stated && scene->effects->deposit->has_dug;
     if (transfer->earthwork) {
         pouring.into = transfer->earthwork->number;
-        pouring.place = sp_keep_place(scene, transfer->place);
+        pouring.place = sp_keep_place(scene, transfer->place.from, transfer->place.stages);
     }
     transfer->pouring = sp_discharge_add(scene, pouring);
     if (pouring.is_unexpected || transfer->earthwork)

@@ -12,8 +12,8 @@ typedef struct sp_transfer {
     bool loads;                           // false for a tip
     double volume;                        // NAN for the default
     const sp_container_record *earthwork; // that is dug from or tipped into, or NULL
-    sp_vec3 place;                        // from which its front spreads
-    const sp_dig_site *site;              // of a pass at a point
+    sp_work_place place;                  // of its front
+    const sp_dig_site *site;              // of a pass at a point; NULL if the dirt is supplied
     double duration;                      // of the pouring
     double cycle_duration;
     double cycle_rest;          // the seconds of the cycle that follow the pouring

@@ -28,7 +28,7 @@ static sp_dirt_emitter emitter_of(const sp_call *call, const sp_part *bed) {
         .heaps = call->args[HEAP].given};
 }
 
-void sp_truck_tip(sp_call *call) {
+void sp_truck_tip_at(sp_call *call, sp_work_place place) {
     sp_scene *scene = call->scene;
     sp_entity *truck = scene->current.subject;
     const sp_chain *chain = sp_chain_of(call, SP_TOOL_BED);
@@ -54,9 +54,14 @@ void sp_truck_tip(sp_call *call) {
     cycle.transfer = sp_plan_tipping(scene, truck, sp_number_or(&call->args[VOLUME], NAN));
     if (call->args[INTO].given) {
         cycle.transfer.earthwork = sp_container_of(scene, call->args[INTO].index);
-        cycle.transfer.place = sp_pose_now(scene, truck).position;
+        cycle.transfer.place = place;
         sp_note_tip(scene, &cycle.transfer.earthwork->earthwork->lifts, truck);
     }
     sp_start_cycle(call, &cycle);
     sp_release(&cycle.steps);
+}
+
+void sp_truck_tip(sp_call *call) {
+    const sp_pose pose = sp_pose_now(call->scene, call->scene->current.subject);
+    sp_truck_tip_at(call, (sp_work_place){pose.position, NULL});
 }

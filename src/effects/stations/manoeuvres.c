@@ -1,5 +1,6 @@
 #include "effects/stations/manoeuvres.h"
 
+#include "effects/stations/detours.h"
 #include "effects/stations/network.h"
 #include "effects/stations/roads.h"
 
@@ -46,16 +47,38 @@ static void leave_lane(sp_course *course, const sp_visitor *visitor) {
         steer_in_yard(course, yard, out, head, SP_LEFTWARD);
     if (out > yard->far_side + 2 * yard->radius)
         steer_in_yard(course, yard, yard->far_side + yard->radius, head + yard->radius, SP_INWARD);
+    else if (out < yard->near_side - 2 * yard->radius)
+        steer_in_yard(course, yard, yard->near_side - yard->radius, head + yard->radius,
+                      SP_OUTWARD);
 }
 
-// From among the heaps, a truck comes back to the loop by the aisles.
+// Where the way to a spot leaves its aisle, facing the spot.
+static sp_placement mouth_of(const sp_yard_plan *yard, sp_spot spot) {
+    const double depth = spot.out - spot.aisle - yard->radius;
+    return sp_ahead_of(sp_in_yard(yard, spot.out, spot.left, spot.bearing),
+                       -depth / sp_sincos(spot.bearing).cosine);
+}
+
+static sp_placement turned(sp_placement at, double angle) {
+    return (sp_placement){at.position, at.heading + angle};
+}
+
+// A placement ahead of another and to its left.
+static sp_placement beside(sp_placement from, double ahead, double left) {
+    return turned(sp_ahead_of(turned(sp_ahead_of(from, ahead), 90), left), -90);
+}
+
+// From a face or from among the heaps, a truck comes back to the loop by the aisles.
 static void leave_paddock(sp_course *course, const sp_visitor *visitor) {
     const sp_yard_plan *yard = visitor->yard;
     const double aisle = visitor->spot.aisle;
     const sp_vec3 here = end_in_yard(course, yard);
     if (aisle == 0 || here.x < aisle + yard->radius)
         return;
-    steer_in_yard(course, yard, aisle + yard->radius, here.z, SP_INWARD);
+    if (yard->approach)
+        sp_steer_to(course, turned(mouth_of(yard, visitor->spot), 180));
+    else
+        steer_in_yard(course, yard, aisle + yard->radius, here.z, SP_INWARD);
     if (aisle <= yard->far_side)
         return;
     if (here.z > 2 * yard->radius)
@@ -76,10 +99,10 @@ static void drive_round(sp_course *course, const sp_visitor *visitor) {
     pull_out(course, visitor);
     const double left = end_in_yard(course, yard).z;
     const double inward = fabs(sp_wrap(course->end.heading - yard->gate.heading - SP_INWARD));
-    const double turned = inward < 45 ? left - yard->radius : left + visitor->size.length / 2;
-    if (turned > gate_turn(yard))
-        steer_in_yard(course, yard, yard->near_side, turned, SP_RIGHTWARD);
-    if (turned > gate_turn(yard) || inward >= 45)
+    const double round = inward < 45 ? left - yard->radius : left + visitor->size.length / 2;
+    if (round > gate_turn(yard))
+        steer_in_yard(course, yard, yard->near_side, round, SP_RIGHTWARD);
+    if (round > gate_turn(yard) || inward >= 45)
         steer_in_yard(course, yard, yard->near_side, gate_turn(yard), SP_RIGHTWARD);
 }
 
@@ -162,7 +185,7 @@ static road_entry entry_from(const sp_scene *scene, sp_vec3 point, const sp_way_
     for (uint32_t i = 0; i < record->carriageways.count; i++)
         consider_carriageway(scene, i, point, ways, &best);
     for (uint32_t i = 0; i < record->nodes.count; i++) {
-        const double gap = sp_length_xz(sp_subtract(record->nodes.items[i]->position, point));
+        const double gap = sp_length_xz(sp_subtract(record->nodes.items[i]->junction, point));
         if (gap < best.gap + 1e-6)
             best = (road_entry){{SP_NOT_FOUND, false}, 0, i, gap, ways[i].distance};
     }
@@ -199,6 +222,24 @@ static double drive_by_road(sp_course *course, const sp_visitor *visitor, sp_nod
     return entry.gap + entry.distance;
 }
 
+// With no roads, a vehicle still goes round earthworks and heaps.
+static void drive_across(sp_course *course, sp_vec3 from, const sp_yard_plan *yard) {
+    const sp_plots *barriers = &sp_stations_of(course->scene)->barriers;
+    if (barriers->count == 0)
+        return;
+    sp_point_list corners = {0};
+    *sp_push(&corners) = from;
+    sp_add_detour(&corners, yard->gate.position, barriers, 2 * course->radius);
+    *sp_push(&corners) = yard->gate.position;
+    for (uint32_t i = 1; i + 1 < corners.count; i++) {
+        const sp_vec3 *at = &corners.items[i];
+        const sp_vec3 along = sp_add(sp_normalize(sp_in_plan(sp_subtract(*at, at[-1]))),
+                                     sp_normalize(sp_in_plan(sp_subtract(at[1], *at))));
+        sp_steer_to(course, (sp_placement){sp_in_plan(*at), sp_heading_of(along)});
+    }
+    sp_release(&corners);
+}
+
 double sp_drive_to_yard(sp_course *course, const sp_visitor *visitor, const sp_yard_plan *yard) {
     const sp_vec3 start = visitor->yard ? visitor->yard->node->position : course->end.position;
     double distance = sp_length_xz(sp_subtract(yard->node->position, start));
@@ -211,6 +252,8 @@ double sp_drive_to_yard(sp_course *course, const sp_visitor *visitor, const sp_y
         if (sp_stations_of(course->scene)->roads.count > 0) {
             const double by_road = drive_by_road(course, visitor, yard->node);
             distance = isinf(by_road) ? distance : by_road;
+        } else {
+            drive_across(course, visitor->yard ? visitor->yard->gate.position : start, yard);
         }
         for (uint32_t i = 0; i <= first_road && first_road + 1 < course->legs.count; i++)
             course->legs.items[i].pace = course->legs.items[first_road + 1].pace;
@@ -229,7 +272,10 @@ static void drive_up_lane(sp_course *course, sp_lane_place_offer to) {
 void sp_drive_in(sp_course *course, sp_lane_place_offer to) {
     const sp_yard_line *line = to.lane->line;
     const sp_yard_plan *yard = line->yard;
-    if (to.lane->number > 0)
+    if (to.lane->out < yard->near_side - 2 * yard->radius)
+        steer_in_yard(course, yard, yard->near_side - yard->radius, line->tail - yard->radius,
+                      SP_INWARD);
+    else if (to.lane->out > yard->far_side)
         steer_in_yard(course, yard, yard->near_side + yard->radius, line->tail - yard->radius,
                       SP_OUTWARD);
     drive_up_lane(course, to);
@@ -250,17 +296,25 @@ void sp_drive_clear(sp_course *course, const sp_visitor *visitor) {
 }
 
 sp_placement sp_placement_at(const sp_yard_plan *yard, sp_spot spot) {
-    return sp_in_yard(yard, spot.out, spot.left, spot.aisle > 0 ? SP_INWARD : SP_LEFTWARD);
+    return sp_in_yard(yard, spot.out, spot.left,
+                      spot.aisle > 0 ? SP_INWARD + spot.bearing : SP_LEFTWARD);
 }
 
-// Drives past the spot along its aisle, and reverses in.
+// Drives past the spot along its aisle, or turns near the spot, and reverses in.
 static void back_in(sp_course *course, const sp_yard_plan *yard, sp_spot spot) {
     if (spot.aisle > yard->far_side) {
         steer_in_yard(course, yard, yard->far_side + yard->radius, 0, SP_OUTWARD);
         steer_in_yard(course, yard, spot.aisle, yard->radius, SP_LEFTWARD);
     }
-    steer_in_yard(course, yard, spot.aisle, spot.left + yard->radius, SP_LEFTWARD);
-    sp_reverse_to(course, sp_in_yard(yard, spot.aisle + yard->radius, spot.left, SP_INWARD));
+    const double radius = yard->radius;
+    sp_placement mouth = mouth_of(yard, spot);
+    if (spot.turn > 0) {
+        sp_steer_to(course, beside(mouth, 0, -yard->lane_width));
+        sp_steer_to(course, beside(mouth, spot.turn, -yard->lane_width));
+        mouth = sp_ahead_of(mouth, spot.turn + 2 * radius);
+    }
+    sp_steer_to(course, turned(beside(mouth, -radius, radius), 90));
+    sp_reverse_to(course, turned(mouth, 180));
     sp_reverse_to(course, sp_placement_at(yard, spot));
 }
 

@@ -2,7 +2,10 @@
 
 #include "effects/deposit/truck_load.h"
 #include "effects/machines/cycle.h"
+#include "effects/machines/machines.h"
+#include "effects/stations/approach.h"
 #include "effects/stations/visits.h"
+#include "ground/ground.h"
 #include "scene/drape.h"
 #include "scene/drive.h"
 #include "scene/statements.h"
@@ -10,6 +13,7 @@
 
 #define USUAL_TRUCK_HEIGHT 3.6 // metres: the usual excavator is scaled up for a higher truck
 #define AT_STAND 0.1           // metres
+#define BITE 0.4               // metres that a bucket goes below the ground at a face
 #define BED_DOWN 3.0           // seconds
 
 uint32_t sp_usual_machine(sp_scene *scene) {
@@ -30,6 +34,7 @@ typedef struct machine_stance {
     double stands;  // from the middle of the bay, or from the tail of a truck that tips
     double digs_at; // from the machine
     double room;
+    double from_face, from_truck; // at an earthwork, where all are in one line: of the middles
 } machine_stance;
 
 // The length of the links between a model's first joint and its bucket; 0 if it has no bucket.
@@ -56,15 +61,23 @@ static machine_stance stance_of(const sp_scene *scene, const sp_station *station
     bool slews = false;
     const double arm = station->kind == SP_STATION_LOAD ? arm_length(model, &slews) * scale : 0;
     const double beside = vehicle.width / 2 + sp_gap_for(vehicle.width);
+    const double behind = 1.15 * tail + sp_gap_for(vehicle.width) + vehicle.length / 2;
     if (arm == 0)
-        return (machine_stance){scale,
-                                .stands = tail + (station->kind == SP_STATION_TIP ? 0 : beside),
-                                .room = 1.2 * fmax(size.length, size.width)};
-    if (!slews)
         return (machine_stance){
-            scale, true, true, beside + 1.2 * size.length, 1.3 * size.length, 3.2 * size.length};
-    return (machine_stance){scale,     true,     false, fmax(0.66 * arm, 1.15 * tail + beside),
-                            0.8 * arm, 2.2 * arm};
+            scale, .stands = tail + (station->kind == SP_STATION_TIP ? 0 : beside),
+            .room = 1.2 * fmax(size.length, size.width), .from_face = 0.7 * size.length,
+            .from_truck = behind + vehicle.width};
+    if (!slews)
+        return (machine_stance){scale,
+                                true,
+                                true,
+                                beside + 1.2 * size.length,
+                                1.3 * size.length,
+                                3.2 * size.length,
+                                1.4 * size.length,
+                                behind + size.length};
+    return (machine_stance){scale,     true,      false,     fmax(0.66 * arm, 1.15 * tail + beside),
+                            0.8 * arm, 2.2 * arm, 0.7 * arm, fmax(behind, 0.66 * arm)};
 }
 
 double sp_machine_room(const sp_scene *scene, const sp_station *station, sp_vehicle_size vehicle) {
@@ -84,19 +97,40 @@ sp_entity *sp_machine_at(const sp_scene *scene, const sp_bay *bay) {
 static sp_placement beyond_machine(const sp_yard_plan *yard, const sp_bay *bay,
                                    const machine_stance *stance, double distance) {
     const sp_station *station = &yard->node->station;
+    if (yard->approach)
+        return sp_ahead_of(sp_bay_mouth(yard, (uint32_t)(bay - station->bays), bay->bearing),
+                           bay->run + stance->from_truck + distance);
     const double from = station->kind == SP_STATION_TIP ? sp_tipping_edge(yard) : yard->far_side;
     return sp_in_yard(yard, from + stance->stands + distance,
                       sp_bay_left(yard, (uint32_t)(bay - station->bays)), SP_OUTWARD);
 }
 
+bool sp_follow_face(sp_scene *scene, sp_node_record *node, sp_bay *bay, bool only_back) {
+    const sp_yard_plan *yard = node->yard;
+    const sp_entity *machine = sp_machine_at(scene, bay);
+    if (!yard->approach || (machine && machine->live->paused))
+        return false;
+    const machine_stance stance = machine ? stance_of(scene, &node->station, machine, yard->size)
+                                          : (machine_stance){.from_face = 0.65 * yard->size.length};
+    const sp_way_to_face way = sp_find_face(scene, yard, (uint32_t)(bay - node->station.bays));
+    const double step = yard->size.length / 8;
+    const double run =
+        step * floor(fmax(way.distance - stance.from_face - stance.from_truck, 0) / step);
+    if (only_back && run >= bay->run)
+        return false;
+    bay->run = run;
+    bay->bearing = way.bearing;
+    return true;
+}
+
 static void add_face(sp_scene *scene, const sp_bay *bay, const machine_stance *stance) {
     sp_stations_record *record = sp_stations_of(scene);
-    const sp_vec3 size = {0.6 * stance->room, 0.2 * stance->room, 1.25 * bay->yard->bay_pitch};
+    const sp_vec3 size = {0.45 * stance->room, 0.24 * stance->room, 1.04 * bay->yard->bay_pitch};
     if (!record->face_model)
         record->face_model =
-            sp_library_model(scene->library, NULL, "stockpile", &(sp_fit){.scale = 1}, NULL);
+            sp_library_model(scene->library, NULL, "rock-bench", &(sp_fit){.scale = 1}, NULL);
     *sp_push(&record->faces) = (sp_working_face){
-        scene->clock.now, beyond_machine(bay->yard, bay, stance, stance->digs_at + 0.35 * size.x),
+        scene->clock.now, beyond_machine(bay->yard, bay, stance, stance->digs_at + 0.4 * size.x),
         size};
 }
 
@@ -116,8 +150,22 @@ static void fit_machine(sp_scene *scene, const sp_bay *bay, const machine_stance
                        SP_OVER(duration));
     if (stance->drives)
         drape_class(scene, bay->machine);
-    if (stance->digs)
+    if (stance->digs && !bay->yard->approach)
         add_face(scene, bay, stance);
+}
+
+// A machine reverses to a stand that is behind it.
+static void move_machine(sp_scene *scene, sp_entity *machine, sp_placement from, sp_placement to,
+                         double duration) {
+    const bool reverses =
+        sp_dot(sp_subtract(to.position, from.position), sp_direction_of(to.heading)) < 0;
+    from.heading += reverses ? 180 : 0;
+    to.heading += reverses ? 180 : 0;
+    const uint32_t path = sp_curve_between(scene, from, to, 1);
+    const sp_segment way = {.to = sp_path_length(scene, path),
+                            .way = path,
+                            .flags = SP_EASED | (reverses ? SP_TAIL_FIRST : 0)};
+    sp_record_path(scene, machine, way, duration, 0);
 }
 
 bool sp_summon_machine(sp_scene *scene, sp_node_record *node, sp_bay *bay, double duration) {
@@ -132,9 +180,7 @@ bool sp_summon_machine(sp_scene *scene, sp_node_record *node, sp_bay *bay, doubl
     if (moves || !pose.placed)
         sp_leave_queues(scene, machine);
     if (moves) {
-        const uint32_t path = sp_curve_between(scene, here, stand, 1);
-        const sp_segment way = {.to = sp_path_length(scene, path), .way = path, .flags = SP_EASED};
-        sp_record_path(scene, machine, way, duration, 0);
+        move_machine(scene, machine, here, stand, duration);
     } else if (!pose.placed) {
         sp_stand_at(scene, machine, stand);
     }
@@ -146,8 +192,10 @@ bool sp_summon_machine(sp_scene *scene, sp_node_record *node, sp_bay *bay, doubl
 }
 
 void sp_install_machines(sp_scene *scene, sp_node_record *node) {
-    for (uint32_t i = 0; i < node->station.servers; i++)
+    for (uint32_t i = 0; i < node->station.servers; i++) {
+        sp_follow_face(scene, node, &node->station.bays[i], false);
         sp_summon_machine(scene, node, &node->station.bays[i], 0);
+    }
 }
 
 // The argument of a made-up call that has this word, or else this name.
@@ -160,43 +208,61 @@ static sp_value *argument_of(sp_call *call, const char *label) {
     return NULL;
 }
 
-// A call of the form of a machines' statement that has a parameter with this label.
-static sp_call call_of(sp_scene *scene, const char *keyword, const char *label, const sp_job *job) {
-    sp_call call = {scene, scene->parser, .row = sp_machines_effect.statements->rows};
-    while (strcmp(call.row->keyword, keyword) != 0 || !argument_of(&call, label))
-        call.row++;
-    *argument_of(&call, "truck") = (sp_value){.given = true, .index = job->truck->id};
-    *argument_of(&call, "d") = (sp_value){.given = true, .number = job->duration};
-    *argument_of(&call, "VOLUME") = (sp_value){.given = !isnan(job->volume), .number = job->volume};
-    return call;
+// A made-up DIG or TIP, with what its handler needs besides the arguments.
+typedef struct job_call {
+    sp_call call;
+    sp_statement row;
+    sp_dig_face face; // its `cut` is an embankment for a tip
+} job_call;
+
+// Takes the form of a machines' statement that has a parameter with this label.
+static void make_call(job_call *self, sp_scene *scene, const char *label, const sp_job *job) {
+    const sp_yard_plan *yard = job->node->yard;
+    const char *keyword = job->node->station.kind == SP_STATION_LOAD ? "DIG" : "TIP";
+    sp_call *call = &self->call;
+    *call = (sp_call){scene, scene->parser, .row = sp_machines_effect.statements->rows};
+    while (strcmp(call->row->keyword, keyword) != 0 || !argument_of(call, label))
+        call->row++;
+    self->row = *call->row;
+    call->row = &self->row;
+    self->face = (sp_dig_face){.cut = job->node->station.earthwork,
+                               .place = yard->approach ? yard->approach->place
+                                                       : (sp_work_place){.stages = NULL}};
+    *argument_of(call, "truck") = (sp_value){.given = true, .index = job->truck->id};
+    *argument_of(call, "d") = (sp_value){.given = true, .number = job->duration};
+    *argument_of(call, "VOLUME") = (sp_value){.given = !isnan(job->volume), .number = job->volume};
 }
 
-static bool try_call(sp_call *call, sp_entity *subject, const sp_job *job) {
-    sp_scene *scene = call->scene;
+static bool try_call(job_call *self, void (*run)(sp_call *), sp_entity *subject,
+                     const sp_job *job) {
+    sp_scene *scene = self->call.scene;
     const sp_current outer = scene->current;
-    call->args[0] = (sp_value){.given = true, .index = subject->id};
-    scene->current = (sp_current){call, subject, outer.source, .allows_cut_short = true};
-    const bool done = sp_deferred_try(job->statement, call);
+    self->row.run = run;
+    self->call.args[0] = (sp_value){.given = true, .index = subject->id};
+    scene->current = (sp_current){&self->call, subject, outer.source, .allows_cut_short = true};
+    const bool done = sp_deferred_try(job->statement, &self->call);
     scene->current = outer;
     return done;
 }
 
-// Moves the volume of a made-up DIG or TIP at once, with no machine.
-static void transfer_directly(sp_call *call) {
-    const sp_value *volume = argument_of(call, "VOLUME");
-    sp_transfer transfer = {.truck = call->scene->current.subject,
-                            .loads = strcmp(call->row->keyword, "DIG") == 0,
-                            .volume = sp_number_or(volume, NAN)};
-    sp_transfer_add_discharge(call->scene, &transfer, NULL);
-    sp_transfer_run(call->scene, &transfer, true);
+static void dig_at_face(sp_call *call) {
+    sp_machine_dig_at(call, &((job_call *)call)->face);
 }
 
-static void do_directly(sp_call *call, const sp_job *job) {
-    sp_statement row = *call->row;
-    row.run = transfer_directly;
-    sp_call direct = *call;
-    direct.row = &row;
-    try_call(&direct, job->truck, job);
+static void tip_at_face(sp_call *call) {
+    sp_truck_tip_at(call, ((job_call *)call)->face.place);
+}
+
+// Moves the volume at once, with no machine.
+static void transfer_directly(sp_call *call) {
+    const sp_dig_face *face = &((job_call *)call)->face;
+    sp_transfer transfer = {.truck = call->scene->current.subject,
+                            .loads = strcmp(call->row->keyword, "DIG") == 0,
+                            .volume = sp_number_or(argument_of(call, "VOLUME"), NAN),
+                            .earthwork = face->cut,
+                            .place = face->place};
+    sp_transfer_add_discharge(call->scene, &transfer, NULL);
+    sp_transfer_run(call->scene, &transfer, true);
 }
 
 // Whether a machine has a pass to finish, as after a pause.
@@ -208,23 +274,28 @@ static bool is_at_work(const sp_scene *scene, const sp_entity *machine) {
     return machine->live->paused;
 }
 
+// Where a bay's bucket goes: into the foot of a bank, or just past the edge of a cut's face.
+static sp_vec3 point_to_dig(sp_scene *scene, const sp_bay *bay, const machine_stance *stance) {
+    const bool in_cut = bay->yard->approach;
+    sp_vec3 point = beyond_machine(bay->yard, bay, stance, stance->digs_at).position;
+    const sp_terrain *terrain =
+        in_cut ? sp_ground_now(scene) : sp_terrain_at(scene, scene->clock.now);
+    point.y = sp_terrain_height(terrain, point.x, point.z) - (in_cut && !stance->drives ? BITE : 0);
+    return point;
+}
+
 void sp_load_pass(sp_scene *scene, const sp_job *job) {
-    static const double reaches[] = {1, 1.15, 0.85, 1.3, 0.7};
     sp_entity *machine = sp_machine_at(scene, job->bay);
-    sp_call call = call_of(scene, "DIG", "p", job);
+    job_call pass;
+    make_call(&pass, scene, "p", job);
     if (machine && job->duration > 0 && job->bay->yard && !is_at_work(scene, machine)) {
-        const sp_yard_plan *yard = job->bay->yard;
-        const machine_stance stance = stance_of(scene, &job->node->station, machine, yard->size);
-        for (size_t i = 0; i < SP_COUNT_OF(reaches) && stance.digs; i++) {
-            sp_vec3 point =
-                beyond_machine(yard, job->bay, &stance, reaches[i] * stance.digs_at).position;
-            point.y = sp_terrain_height(sp_terrain_at(scene, scene->clock.now), point.x, point.z);
-            *argument_of(&call, "p") = (sp_value){.given = true, .vector = point};
-            if (try_call(&call, machine, job))
-                return;
-        }
+        const machine_stance stance =
+            stance_of(scene, &job->node->station, machine, job->bay->yard->size);
+        pass.face.point = point_to_dig(scene, job->bay, &stance);
+        if (stance.digs && try_call(&pass, dig_at_face, machine, job))
+            return;
     }
-    do_directly(&call, job);
+    try_call(&pass, transfer_directly, job->truck, job);
 }
 
 // TIP … HEAP makes every later tip heap too. A station's HEAP is for that station alone.
@@ -241,10 +312,13 @@ static void stop_heaping(sp_scene *scene, sp_visitor *visitor, bool heaps) {
 
 void sp_tip_load(sp_scene *scene, const sp_job *job) {
     stop_heaping(scene, sp_visitor_of(scene, job->truck), job->node->station.heaps);
-    sp_call call = call_of(scene, "TIP", "HEAP", job);
-    argument_of(&call, "HEAP")->given = job->node->station.heaps;
-    if (!try_call(&call, job->truck, job) && sp_load_of(scene, job->truck))
-        do_directly(&call, job);
+    job_call tip;
+    make_call(&tip, scene, "HEAP", job);
+    argument_of(&tip.call, "HEAP")->given = job->node->station.heaps;
+    if (tip.face.cut)
+        *argument_of(&tip.call, "INTO") = (sp_value){.given = true, .index = tip.face.cut->number};
+    if (!try_call(&tip, tip_at_face, job->truck, job) && sp_load_of(scene, job->truck))
+        try_call(&tip, transfer_directly, job->truck, job);
 }
 
 void sp_break_off_work(sp_scene *scene, sp_entity *worker) {

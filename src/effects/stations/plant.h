@@ -15,6 +15,10 @@ void sp_install_machines(sp_scene *scene, sp_node_record *node);
 // A bay's machine, or NULL if it has none, or the trace has destroyed it or sent it on a trip.
 sp_entity *sp_machine_at(const sp_scene *scene, const sp_bay *bay);
 
+// At an earthwork, moves the place of a bay's truck and machine to the face as it now is; if
+// `only_back`, only to give way to the face. Returns false if it leaves the place as it was.
+bool sp_follow_face(sp_scene *scene, sp_node_record *node, sp_bay *bay, bool only_back);
+
 // Drives a machine to its bay over a duration, if the trace has moved the machine or the bay is now
 // in a larger yard. Returns whether the machine moves.
 bool sp_summon_machine(sp_scene *scene, sp_node_record *node, sp_bay *bay, double duration);

@@ -23,6 +23,11 @@ bool sp_plots_overlap(const sp_plot *a, const sp_plot *b) {
     return !is_apart_from(a, b) && !is_apart_from(b, a);
 }
 
+bool sp_plot_holds(const sp_plot *plot, sp_vec3 point) {
+    const sp_plot spot = sp_plot_along(point, point, 0);
+    return sp_plots_overlap(plot, &spot);
+}
+
 bool sp_plot_is_free(const sp_scene *scene, const sp_plot *plot) {
     sp_each(used, &sp_stations_of(scene)->plots) {
         if (!(plot->yard && used->yard == plot->yard) && sp_plots_overlap(plot, used))

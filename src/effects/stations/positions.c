@@ -16,7 +16,7 @@ enum { MOST_AT_ONCE = 512, BEARINGS = 24, MOST_SWEEPS = 400, FEWEST_SWEEPS = 12 
 #define STATION_ROOM 5.0
 
 void sp_place_node(sp_scene *scene, sp_node_record *node, sp_vec3 position) {
-    node->position = position;
+    node->position = node->junction = position;
     node->placed = scene->clock.now;
     sp_layout_point(scene, position);
     sp_use_plot(scene, (sp_plot){sp_in_plan(position), {1, 0, 0}, 0.1, 0.1, NULL});
@@ -93,6 +93,18 @@ static double stress_at(const site_draft *draft, const wanted_distance *row, sp_
     return stress;
 }
 
+// A little for each earthwork or yard between two points, or near the second.
+static double hindrance_of(const site_draft *draft, sp_vec3 from, sp_vec3 to, double room) {
+    const sp_plot way = sp_plot_along(from, to, 0);
+    const sp_plot end = {to, {1, 0, 0}, room, room, NULL};
+    double hindrance = 0;
+    sp_each(barrier, &sp_stations_of(draft->scene)->barriers) {
+        hindrance += 0.1 * (sp_plots_overlap(barrier, &way) + sp_plots_overlap(barrier, &end)) +
+                     1e-3 * room / (room + sp_distance(barrier->centre, to));
+    }
+    return hindrance;
+}
+
 // A point that is `gap` east of all nodes so far, or the origin.
 static sp_vec3 beside_site(const site_draft *draft, double gap) {
     sp_vec3 east = {-INFINITY, 0, 0};
@@ -115,7 +127,9 @@ static void add_node(site_draft *draft, const sp_node_record *node) {
         const sp_placement from = {draft->points[nearest], -360.0 * i / BEARINGS};
         const sp_vec3 tried =
             sp_ahead_of(from, fmax(row[nearest].by_road, row[nearest].least)).position;
-        const double stress = stress_at(draft, row, tried);
+        const double stress =
+            stress_at(draft, row, tried) +
+            hindrance_of(draft, from.position, tried, room_for(draft->scene, node) / 2);
         if (stress < least - 1e-9) {
             least = stress;
             best = tried;
@@ -167,7 +181,27 @@ static void relax(site_draft *draft, uint32_t moving, double spreading) {
         draft->points[node] = sp_times(sum, 1 / weight);
 }
 
+// Moves a point back from any earthwork or heaps, past their yard.
+static sp_vec3 clear_of_barriers(const sp_scene *scene, sp_vec3 point, double room) {
+    const sp_plots *barriers = &sp_stations_of(scene)->barriers;
+    sp_plot ground = {point, {1, 0, 0}, room, room, NULL};
+    sp_vec3 step = {0};
+    for (uint32_t i = 0; i < barriers->count;) {
+        if (!sp_plots_overlap(&barriers->items[i], &ground)) {
+            i++;
+            continue;
+        }
+        if (sp_length(step) == 0)
+            step =
+                sp_times(barriers->items[i].ahead, -fmax(room, barriers->items[i].half_length / 8));
+        ground.centre = sp_add(ground.centre, step);
+        i = 0;
+    }
+    return ground.centre;
+}
+
 static void place_on_ground(sp_scene *scene, uint32_t node, sp_vec3 point) {
+    point = clear_of_barriers(scene, point, room_for(scene, sp_node_of(scene, node)) / 3);
     point.y = sp_terrain_height(sp_terrain_at(scene, scene->clock.now), point.x, point.z);
     sp_place_node(scene, sp_node_of(scene, node), point);
 }
@@ -219,7 +253,7 @@ void sp_place_nodes(sp_scene *scene) {
         .wanted = sp_new(wanted_distance, (size_t)MIN(record->unplaced, MOST_AT_ONCE) * count),
         .ways = sp_new(sp_way_on, count)};
     for (uint32_t i = 0; i < count; i++) {
-        draft.points[i] = sp_in_plan(record->nodes.items[i]->position);
+        draft.points[i] = sp_in_plan(record->nodes.items[i]->junction);
         draft.present[i] = record->nodes.items[i]->placed < INFINITY;
     }
     while (place_joined_nodes(&draft))

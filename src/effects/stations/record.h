@@ -3,12 +3,14 @@
 // 0 and draped on the ground.
 #pragma once
 
+#include "effects/deposit/record.h"
 #include "effects/effect.h"
 #include "effects/machines/route.h"
 #include "scene/clock.h"
 #include "siteplay/stations.h"
 
 typedef struct sp_yard_plan sp_yard_plan;
+typedef struct sp_approach sp_approach;
 typedef struct sp_visitor sp_visitor;
 typedef struct sp_service sp_service;
 
@@ -38,13 +40,15 @@ typedef struct sp_bay {
     sp_visitor *occupant;     // stands in the bay, even after its service; or NULL
     sp_entity *machine;       // NULL for none
     const sp_yard_plan *yard; // where the machine has been sent
+    double bearing, run; // at an earthwork: the way from the bay's mouth to where the truck stands
 } sp_bay;
 
 typedef struct sp_station {
     sp_station_kind kind;
     double opened;
     bool heaps;
-    bool has_own_class; // the trace chose the machines, so their size stays
+    const sp_container_record *earthwork; // of FROM or INTO, or NULL
+    bool has_own_class;                   // the trace chose the machines, so their size stays
     uint32_t servers;
     sp_bay *bays;
 } sp_station;
@@ -63,6 +67,7 @@ typedef struct sp_node_record {
     double declared, placed; // `placed` is infinity until the node has a position
     bool has_own_position;
     sp_vec3 position;
+    sp_vec3 junction; // where its roads meet: the position, or the gate of a yard at an earthwork
     SP_ARRAY(sp_dated_point) signs;
     sp_indices roads;            // that start or end here
     sp_carriageways_along exits; // the carriageways that start or end here, leading away
@@ -86,11 +91,13 @@ typedef struct sp_road_record {
 // A road as it is drawn between two nodes. Several ROADs may share a carriageway.
 typedef struct sp_carriageway {
     uint32_t ends[2];
-    uint32_t surface;  // the path that is drawn
-    uint32_t lanes;    // the path that is driven, with the offset of a lane
-    double own_width;  // NAN to suit the traffic
-    double pace;       // the model's metres for each metre drawn
-    bool straight;     // it has no VIA
+    uint32_t surface;   // the path that is drawn
+    uint32_t lanes;     // the path that is driven, with the offset of a lane
+    double own_width;   // NAN to suit the traffic
+    double pace;        // the model's metres for each metre drawn
+    const sp_vec3 *via; // of the ROAD that it was drawn for
+    uint32_t via_count;
+    uint64_t corners_digest;
     bool travelled[2]; // forward, and in reverse
 } sp_carriageway;
 
@@ -100,6 +107,8 @@ typedef struct sp_plot {
     double half_length, half_width;
     const sp_yard_plan *yard; // NULL for a road or a node
 } sp_plot;
+
+typedef SP_ARRAY(sp_plot) sp_plots;
 
 // The bank that a machine digs at: where it stands, and how far it reaches each way.
 typedef struct sp_working_face {
@@ -124,7 +133,8 @@ struct sp_stations_record {
     sp_vehicle_size traffic; // the largest that roads must take
     SP_ARRAY(sp_carriageway) carriageways;
     SP_ARRAY(sp_yard_plan *) yards;
-    SP_ARRAY(sp_plot) plots;
+    sp_plots plots;
+    sp_plots barriers; // that no trip crosses: stations' earthworks, with their yards, and heaps
     SP_ARRAY(sp_working_face) faces;
     const sp_model *face_model;
     uint32_t usual_machine; // a class, or SP_NOT_FOUND

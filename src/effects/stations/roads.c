@@ -1,8 +1,10 @@
 #include "effects/stations/roads.h"
 
-#include "effects/stations/curves.h"
+#include "base/random.h"
+#include "effects/stations/detours.h"
 #include "effects/stations/min_heap.h"
 #include "effects/stations/plots.h"
+#include "effects/stations/yard.h"
 
 #define SHORTEST 0.01 // metres: the carriageway between two nodes that are in one place
 
@@ -34,39 +36,123 @@ static void set_width(sp_scene *scene, sp_carriageway *way) {
         sp_redraw_node(scene, sp_node_of(scene, way->ends[end]));
 }
 
-static sp_point_list corners_of(const sp_scene *scene, const sp_road_record *road) {
-    sp_point_list corners = {0};
-    *sp_push(&corners) = sp_node_of(scene, road->ends[0])->position;
-    for (uint32_t i = 0; i <= road->via.count; i++) {
-        const sp_vec3 corner =
-            i < road->via.count ? road->via.items[i] : sp_node_of(scene, road->ends[1])->position;
-        if (sp_length_xz(sp_subtract(corner, *sp_last(&corners))) >= SHORTEST)
-            *sp_push(&corners) = corner;
+static void add_corner(sp_point_list *corners, sp_vec3 corner) {
+    if (corners->count == 0 || sp_length_xz(sp_subtract(corner, *sp_last(corners))) >= SHORTEST)
+        *sp_push(corners) = corner;
+}
+
+static bool is_barred(const sp_scene *scene, sp_vec3 point, double room) {
+    const sp_plot ground = {sp_in_plan(point), {1, 0, 0}, room, room, NULL};
+    sp_each(barrier, &sp_stations_of(scene)->barriers) {
+        if (sp_plots_overlap(barrier, &ground))
+            return true;
     }
+    return false;
+}
+
+// The points by which roads leave a node. From a gate at an earthwork they lead straight out, and
+// then past the node's own position if that is well away.
+static sp_point_list way_out_of(const sp_scene *scene, const sp_node_record *node) {
+    sp_point_list points = {0};
+    add_corner(&points, node->junction);
+    if (!node->yard || !node->yard->approach)
+        return points;
+    const double width = sp_road_width_for(node->yard->size);
+    sp_vec3 ahead = sp_ahead_of(node->yard->gate, -2.5 * width).position;
+    ahead.y = node->junction.y;
+    add_corner(&points, ahead);
+    if (!is_barred(scene, node->position, 5 * width))
+        add_corner(&points, node->position);
+    return points;
+}
+
+// A road goes round earthworks, heaps and yards, unless it has a VIA.
+static void add_way_between(const sp_scene *scene, sp_point_list *corners,
+                            const sp_carriageway *way, sp_vec3 goal) {
+    const sp_stations_record *record = sp_stations_of(scene);
+    sp_plots obstacles = {0};
+    for (uint32_t i = 0; i < way->via_count; i++)
+        add_corner(corners, way->via[i]);
+    sp_each(barrier, &record->barriers) {
+        *sp_push(&obstacles) = *barrier;
+    }
+    sp_each(yard, &record->yards) {
+        *sp_push(&obstacles) = sp_ground_of_yard(*yard);
+    }
+    if (way->via_count == 0)
+        sp_add_detour(corners, goal, &obstacles, 1.2 * sp_road_width_for(record->traffic));
+    sp_release(&obstacles);
+}
+
+static sp_point_list corners_of(const sp_scene *scene, const sp_carriageway *way) {
+    sp_point_list corners = way_out_of(scene, sp_node_of(scene, way->ends[0]));
+    sp_point_list last = way_out_of(scene, sp_node_of(scene, way->ends[1]));
+    add_way_between(scene, &corners, way, *sp_last(&last));
+    while (last.count > 0)
+        add_corner(&corners, last.items[--last.count]);
+    sp_release(&last);
     const sp_vec3 beside = sp_add(corners.items[0], (sp_vec3){SHORTEST, 0, 0});
     if (corners.count == 1)
         *sp_push(&corners) = beside;
     return corners;
 }
 
-static sp_heading_along add_carriageway(sp_scene *scene, const sp_road_record *road,
-                                        const sp_point_list *corners) {
+// Gives a carriageway a new surface, unless its corners are as they were. Returns whether it does.
+static bool lay_surface(sp_scene *scene, sp_carriageway *way) {
+    sp_point_list corners = corners_of(scene, way);
+    const uint64_t digest = sp_hash_bytes(0, corners.items, corners.count * sizeof *corners.items);
+    const bool is_new = digest != way->corners_digest;
+    const double width =
+        isnan(way->own_width) ? sp_road_width_for(sp_stations_of(scene)->traffic) : way->own_width;
+    if (is_new) {
+        sp_point_list points = sp_round_corners(corners.items, corners.count, 2 * width);
+        way->corners_digest = digest;
+        way->surface = sp_add_path(scene, points.items, points.count);
+        way->lanes = SP_NOT_FOUND;
+        sp_release(&points);
+    }
+    for (uint32_t i = 1; i < corners.count && is_new; i++)
+        sp_use_plot(scene, sp_plot_along(corners.items[i - 1], corners.items[i], width));
+    sp_release(&corners);
+    return is_new;
+}
+
+void sp_reroute_roads(sp_scene *scene) {
+    sp_each(way, &sp_stations_of(scene)->carriageways) {
+        const uint32_t old = way->surface;
+        if (!lay_surface(scene, way))
+            continue;
+        sp_surface_path(scene, old, NULL, 0);
+        way->pace *= sp_path_length(scene, old) / sp_path_length(scene, way->surface);
+        set_width(scene, way);
+    }
+}
+
+static sp_heading_along add_carriageway(sp_scene *scene, const sp_road_record *road) {
     sp_stations_record *record = sp_stations_of(scene);
-    const double width = isnan(road->width) ? sp_road_width_for(record->traffic) : road->width;
-    sp_point_list points = sp_round_corners(corners->items, corners->count, 2 * width);
-    *sp_push(&record->carriageways) =
-        (sp_carriageway){.ends = {road->ends[0], road->ends[1]},
-                         .surface = sp_add_path(scene, points.items, points.count),
-                         .lanes = SP_NOT_FOUND,
-                         .own_width = road->width,
-                         .straight = road->via.count == 0};
-    sp_release(&points);
+    *sp_push(&record->carriageways) = (sp_carriageway){.ends = {road->ends[0], road->ends[1]},
+                                                       .own_width = road->width,
+                                                       .via = road->via.items,
+                                                       .via_count = road->via.count};
+    lay_surface(scene, sp_last(&record->carriageways));
     const uint32_t number = record->carriageways.count - 1;
     for (int end = 0; end < 2; end++)
         *sp_push(&sp_node_of(scene, road->ends[end])->exits) = (sp_heading_along){number, end};
-    for (uint32_t i = 1; i < corners->count; i++)
-        sp_use_plot(scene, sp_plot_along(corners->items[i - 1], corners->items[i], width));
     return (sp_heading_along){number, false};
+}
+
+// With no LENGTH, the model's distance is from one node's position to the other's, by any VIA.
+static void measure(const sp_scene *scene, sp_road_record *road) {
+    if (road->has_own_length)
+        return;
+    sp_vec3 at = sp_node_of(scene, road->ends[0])->position;
+    double length = 0;
+    sp_each(corner, &road->via) {
+        length += sp_distance(at, *corner);
+        at = *corner;
+    }
+    road->length =
+        fmax(length + sp_distance(at, sp_node_of(scene, road->ends[1])->position), SHORTEST);
 }
 
 static void open_to_traffic(sp_scene *scene, const sp_road_record *road) {
@@ -88,25 +174,19 @@ static void open_to_traffic(sp_scene *scene, const sp_road_record *road) {
 static const sp_heading_along *twin_of(const sp_scene *scene, const sp_road_record *road) {
     sp_each(exit, &sp_node_of(scene, road->ends[0])->exits) {
         const sp_carriageway *way = carriageway_of(scene, exit->carriageway);
-        if (road->via.count == 0 && way->straight && way->ends[!exit->reversed] == road->ends[1])
+        if (road->via.count + way->via_count == 0 && way->ends[!exit->reversed] == road->ends[1])
             return exit;
     }
     return NULL;
 }
 
 void sp_draw_road(sp_scene *scene, sp_road_record *road) {
-    sp_point_list corners = corners_of(scene, road);
     const sp_heading_along *twin = twin_of(scene, road);
-    const sp_heading_along along = twin ? *twin : add_carriageway(scene, road, &corners);
+    const sp_heading_along along = twin ? *twin : add_carriageway(scene, road);
     *sp_push(&road->drawn) = along;
     sp_carriageway *way = carriageway_of(scene, along.carriageway);
     way->own_width = fmax(way->own_width, road->width);
-    if (!road->has_own_length) {
-        road->length = 0;
-        for (uint32_t i = 1; i < corners.count; i++)
-            road->length += sp_distance(corners.items[i - 1], corners.items[i]);
-    }
-    sp_release(&corners);
+    measure(scene, road);
     open_to_traffic(scene, road);
 }
 
@@ -122,10 +202,7 @@ void sp_draw_road_along(sp_scene *scene, sp_road_record *road, const sp_way_on *
         *sp_push(&road->drawn) = (sp_heading_along){ways[at].link, way->ends[0] != at};
         at = sp_other_end(way->ends, at);
     }
-    if (!road->has_own_length)
-        road->length = fmax(sp_distance(sp_node_of(scene, road->ends[0])->position,
-                                        sp_node_of(scene, road->ends[1])->position),
-                            SHORTEST);
+    measure(scene, road);
     open_to_traffic(scene, road);
 }
 
@@ -184,12 +261,12 @@ static sp_vec3 sign_of(const sp_scene *scene, const sp_node_record *node) {
     sp_plot plot = {.ahead = {1, 0, 0}, .half_length = width / 2, .half_width = width / 2};
     for (int i = 0; i < BEARINGS * RINGS; i++) {
         const int ring = i / BEARINGS;
-        const sp_placement outward = {sp_in_plan(node->position), 90 + 360.0 * i / BEARINGS};
+        const sp_placement outward = {sp_in_plan(node->junction), 90 + 360.0 * i / BEARINGS};
         plot.centre = sp_ahead_of(outward, width * (1.5 + ring * ring / 2.0)).position;
         if (sp_plot_is_free(scene, &plot))
             return plot.centre;
     }
-    return node->position;
+    return node->junction;
 }
 
 void sp_redraw_nodes(sp_scene *scene) {

@@ -12,6 +12,9 @@ void sp_draw_trunk_road(sp_scene *scene, uint32_t from, uint32_t to);
 // Sends a road along the carriageways that there are: `ways` lead to its second end.
 void sp_draw_road_along(sp_scene *scene, sp_road_record *road, const sp_way_on *ways);
 
+// Draws again the carriageways that a new yard at an earthwork has moved.
+void sp_reroute_roads(sp_scene *scene);
+
 // Widens the roads if they are too narrow for a vehicle.
 void sp_admit_traffic(sp_scene *scene, sp_vehicle_size size);
 

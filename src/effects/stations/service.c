@@ -245,11 +245,26 @@ static void stay_in_line(sp_scene *scene, sp_visitor *visitor, double most, bool
                               : sp_manoeuvre_time(visitor, &course));
 }
 
+// The face that one bay works comes toward the others too, so those that are idle give way.
+static void clear_face(sp_scene *scene, sp_node_record *node, const sp_bay *working, double most) {
+    sp_station *station = &node->station;
+    for (sp_bay *bay = station->bays; bay < station->bays + station->servers; bay++) {
+        if (bay == working || bay->service ||
+            (bay->occupant && bay->occupant->entity->live->paused) ||
+            !sp_follow_face(scene, node, bay, true))
+            continue;
+        if (bay->occupant)
+            pull_clear(scene, bay->occupant, most);
+        sp_summon_machine(scene, node, bay, most);
+    }
+}
+
 // Returns the seconds that the vehicle takes to reach its spot.
-static double pull_in(sp_scene *scene, const sp_service *service, double most, bool appears) {
+static double pull_in(sp_scene *scene, const sp_service *service, sp_bay *bay, double most,
+                      bool appears) {
     sp_visitor *visitor = service->visitor;
     sp_node_record *node = visitor->node;
-    sp_bay *bay = service->bay;
+    sp_follow_face(scene, node, bay, bay->occupant == visitor);
     const sp_spot spot = sp_take_spot(scene, node->yard, (uint32_t)(bay - node->station.bays),
                                       visitor, service->volume);
     if (appears)
@@ -267,7 +282,23 @@ static double pull_in(sp_scene *scene, const sp_service *service, double most, b
     visitor->yard = node->yard;
     visitor->spot = spot;
     sp_start_drive(scene, visitor, &course, duration);
+    if (node->yard->approach && most > 0)
+        clear_face(scene, node, bay, most);
     return duration;
+}
+
+// A heap needs fresh ground even if its bay is not to be had, so the occupant is left where it is.
+static sp_bay *bay_for_heap(sp_scene *scene, sp_visitor *visitor, sp_bay *bay) {
+    sp_station *station = &visitor->node->station;
+    if (bay && obstacle_in(scene, bay, visitor) != BLOCKED)
+        return bay;
+    bay = bay ? bay : station->bays;
+    if (bay->occupant && bay->occupant != visitor) {
+        if (bay->occupant->entity->live->paused)
+            sp_close_paddock(visitor->node->yard, (uint32_t)(bay - station->bays));
+        sp_take(&bay->occupant)->bay = NULL;
+    }
+    return bay;
 }
 
 // Frees the chosen bay for a service, and moves the vehicle. The server works on the vehicle where
@@ -276,14 +307,17 @@ static double pull_in(sp_scene *scene, const sp_service *service, double most, b
 static void take_bay(sp_scene *scene, sp_service *service, bool appears) {
     sp_visitor *visitor = service->visitor;
     sp_bay *bay = service->bay;
-    const bool tips = visitor->node->station.kind == SP_STATION_TIP;
-    const double most = (tips ? LONGEST_BACKING_IN : LONGEST_PULL_IN) * service->duration;
+    const sp_station *station = &visitor->node->station;
+    const bool backs_in = station->kind == SP_STATION_TIP || station->earthwork;
+    const double most = (backs_in ? LONGEST_BACKING_IN : LONGEST_PULL_IN) * service->duration;
     if (bay && bay->service)
         sp_leave_service(scene, bay->service->visitor);
-    scene->current.allows_jump = visitor->node->station.heaps && most == 0;
-    if (bay && (most > 0 || appears || scene->current.allows_jump) &&
-        obstacle_in(scene, bay, visitor) != BLOCKED) {
-        service->pull_in = pull_in(scene, service, most, appears);
+    scene->current.allows_jump = station->heaps && most == 0;
+    if (station->heaps) {
+        service->pull_in =
+            pull_in(scene, service, bay_for_heap(scene, visitor, bay), most, appears);
+    } else if (bay && (most > 0 || appears) && obstacle_in(scene, bay, visitor) != BLOCKED) {
+        service->pull_in = pull_in(scene, service, bay, most, appears);
     } else {
         stay_in_line(scene, visitor, most, appears);
         service->pull_in = most;

@@ -10,10 +10,11 @@
 
 static const sp_vehicle_size usual_truck = {8.4, 3, 3.4};
 
+// A yard at an earthwork has nowhere else to go.
 static bool suits(const sp_yard_plan *yard, sp_vehicle_size size) {
     return yard && yard->bays == yard->node->station.servers &&
-           size.length <= TOLERANCE * yard->size.length &&
-           size.width <= TOLERANCE * yard->size.width;
+           (yard->approach || (size.length <= TOLERANCE * yard->size.length &&
+                               size.width <= TOLERANCE * yard->size.width));
 }
 
 static void add_yard(sp_scene *scene, sp_node_record *node, sp_vehicle_size size) {
@@ -40,6 +41,26 @@ static bool has_roads_drawn(const sp_scene *scene, const sp_node_record *node) {
     return node->placed < INFINITY;
 }
 
+static sp_vehicle_size truck_size(const sp_stations_record *record) {
+    return record->traffic.length > 3 ? record->traffic : usual_truck;
+}
+
+// These come before the roads, which lead to their gates.
+static void build_at_earthworks(sp_scene *scene, bool places_nodes) {
+    sp_stations_record *record = sp_stations_of(scene);
+    uint32_t kept = 0;
+    sp_each(number, &record->unbuilt) {
+        sp_node_record *node = sp_node_of(scene, *number);
+        if (node->station.earthwork && (places_nodes || node->placed < INFINITY))
+            add_yard(scene, node, truck_size(record));
+        else
+            record->unbuilt.items[kept++] = *number;
+    }
+    if (kept < record->unbuilt.count)
+        sp_reroute_roads(scene);
+    record->unbuilt.count = kept;
+}
+
 // A station with no machine and no tipping waits for its first visitor, who may be on foot.
 static void build_stations(sp_scene *scene) {
     sp_stations_record *record = sp_stations_of(scene);
@@ -50,7 +71,7 @@ static void build_stations(sp_scene *scene) {
         if (!has_roads_drawn(scene, node) || (!for_trucks && !record->has_traffic))
             record->unbuilt.items[kept++] = *number;
         else if (for_trucks)
-            add_yard(scene, node, record->traffic.length > 3 ? record->traffic : usual_truck);
+            add_yard(scene, node, truck_size(record));
         else if (node->station.bays[0].machine)
             add_yard(scene, node, record->traffic);
     }
@@ -76,6 +97,7 @@ static bool run_layout(sp_scene *scene, sp_event *event) {
     (void)event;
     sp_stations_of(scene)->layout_is_due = false;
     sp_admit_classes(scene);
+    build_at_earthworks(scene, false);
     draw_site(scene);
     return false;
 }
@@ -92,6 +114,7 @@ void sp_lay_out_site(sp_scene *scene, sp_vehicle_size size) {
     sp_stations_of(scene)->has_traffic = true;
     sp_admit_classes(scene);
     sp_admit_traffic(scene, size);
+    build_at_earthworks(scene, true);
     sp_place_nodes(scene);
     draw_site(scene);
 }

@@ -1,5 +1,6 @@
 #include "effects/stations/statements.h"
 
+#include "effects/deposit/arguments.h"
 #include "effects/stations/plant.h"
 #include "effects/stations/positions.h"
 #include "effects/stations/roads.h"
@@ -68,7 +69,7 @@ static void define_road(sp_call *call) {
 }
 
 // The arguments of STATION.
-enum { NODE, LOADS, TIPS, SERVERS, CLASS, HEAP };
+enum { NODE, LOADS, TIPS, SERVERS, CLASS, FROM_CUT, INTO, HEAP };
 
 static bool are_names_free(const sp_call *call, const sp_node_record *node, uint32_t count) {
     for (uint32_t i = 1; i <= count; i++) {
@@ -91,6 +92,12 @@ static bool can_open(const sp_call *call, const sp_node_record *node) {
         sp_reject(call, &args[TIPS], SP_CODE_BAD_ARGUMENT, "expected LOAD or TIP, and not both");
     else if (args[HEAP].given && !args[TIPS].given)
         sp_reject(call, &args[HEAP], SP_CODE_BAD_ARGUMENT, "HEAP is for a station with TIP");
+    else if (args[FROM_CUT].given && !args[LOADS].given)
+        sp_reject(call, &args[FROM_CUT], SP_CODE_BAD_ARGUMENT, "FROM is for a station with LOAD");
+    else if (args[INTO].given && !args[TIPS].given)
+        sp_reject(call, &args[INTO], SP_CODE_BAD_ARGUMENT, "INTO is for a station with TIP");
+    else if (args[INTO].given && args[HEAP].given)
+        sp_reject(call, &args[INTO], SP_CODE_BAD_ARGUMENT, "expected HEAP or INTO, not both");
     else
         return true;
     return false;
@@ -123,6 +130,9 @@ static void define_station(sp_call *call) {
                                  .has_own_class = args[CLASS].given,
                                  .servers = servers,
                                  .bays = sp_new_zeroed(sp_bay, servers)};
+    const sp_value *earthwork = &args[args[LOADS].given ? FROM_CUT : INTO];
+    if (earthwork->given)
+        node->station.earthwork = sp_container_of(scene, earthwork->index);
     if (has_machines)
         create_machines(call, node);
     *sp_push(&sp_stations_of(scene)->unbuilt) = node->number;
@@ -159,9 +169,10 @@ static const sp_statement rows[] = {
       SP_FLAG("ONEWAY")}},
     {"STATION", define_station, 0,
      "Lays out n bays, a waiting line and room to pull clear. LOAD or CLASS creates a machine at "
-     "each bay, node.1 and so on.",
+     "each bay, node.1 and so on. With FROM or INTO, the station lies at that earthwork, and digs or fills it.",
      {SP_VALUE("node", node_name), SP_FLAG("LOAD"), SP_FLAG("TIP"), SP_OPTION("SERVERS", "n", server),
-      SP_OPTION("CLASS", "c", sp_class_name), SP_FLAG("HEAP")}},
+      SP_OPTION("CLASS", "c", sp_class_name), SP_OPTION("FROM", "cut", sp_cut_name),
+      SP_OPTION("INTO", "embankment", sp_embankment_name), SP_FLAG("HEAP")}},
     {"GO", sp_go, SP_MOTION,
      "Takes the shortest way by road, arrives after d, and joins a station's line. An unplaced "
      "object appears there.",

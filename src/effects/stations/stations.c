@@ -50,6 +50,7 @@ static void close_record(sp_scene *scene, sp_world *world) {
     sp_release(&record->carriageways);
     sp_release(&record->yards);
     sp_release(&record->plots);
+    sp_release(&record->barriers);
     sp_release(&record->faces);
     sp_release(&record->visitors);
     hmfree(record->curves);
@@ -69,14 +70,23 @@ static uint64_t hash_node(uint64_t hash, const sp_node *node) {
                           (double)node->served, node->mean_wait, node->utilisation);
 }
 
+// A bank stands on its lowest corner, and faces its machine.
 static void draw_face(const sp_assembly *assembly, const sp_working_face *face) {
     const sp_model *model = sp_stations_of(assembly->scene)->face_model;
-    const sp_mat3 turn = sp_rotation((sp_angles){.heading = face->at.heading});
-    const sp_mat3 axes = {sp_times(turn.x, face->size.x / (model->high[0] - model->low[0])),
-                          sp_times(turn.y, face->size.y / model->high[1]),
-                          sp_times(turn.z, face->size.z / (model->high[2] - model->low[2]))};
+    const sp_terrain *terrain = sp_terrain_at(assembly->scene, assembly->time);
+    const sp_mat3 turn = sp_rotation((sp_angles){.heading = face->at.heading + 180});
     sp_vec3 foot = face->at.position;
-    foot.y = sp_terrain_height(sp_terrain_at(assembly->scene, assembly->time), foot.x, foot.z);
+    const double top = sp_terrain_height(terrain, foot.x, foot.z) + face->size.y;
+    foot.y = INFINITY;
+    for (int i = 0; i < 4; i++) {
+        const sp_vec3 corner =
+            sp_add(sp_add(foot, sp_times(turn.x, face->size.x / (i & 1 ? 2 : -2))),
+                   sp_times(turn.z, face->size.z / (i & 2 ? 2 : -2)));
+        foot.y = fmin(foot.y, sp_terrain_height(terrain, corner.x, corner.z));
+    }
+    const sp_mat3 axes = {sp_times(turn.x, face->size.x / (model->high[0] - model->low[0])),
+                          sp_times(turn.y, fmax(top - foot.y, face->size.y) / model->high[1]),
+                          sp_times(turn.z, face->size.z / (model->high[2] - model->low[2]))};
     *sp_push(assembly->instances) = sp_instance_of(model->parts, SP_NO_ID, foot, axes);
 }
 

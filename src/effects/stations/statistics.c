@@ -53,7 +53,7 @@ sp_node sp_node_at(const sp_scene *scene, const sp_node_record *node, double tim
     if (!seen.placed)
         return seen;
     const uint32_t signs = sp_count_until(&node->signs, time);
-    sp_vec3 sign = signs > 0 ? node->signs.items[signs - 1].point : node->position;
+    sp_vec3 sign = signs > 0 ? node->signs.items[signs - 1].point : node->junction;
     sign.y = sp_terrain_height(sp_terrain_at(scene, time), sign.x, sign.z);
     sp_vec3_store(seen.position, node->position);
     sp_vec3_store(seen.sign, sign);

@@ -26,7 +26,7 @@ bool sp_road_may_share(const sp_scene *scene, const sp_road_record *road) {
 }
 
 static sp_plot line_between(const sp_scene *scene, uint32_t from, uint32_t to) {
-    return sp_plot_along(sp_node_of(scene, from)->position, sp_node_of(scene, to)->position, 0);
+    return sp_plot_along(sp_node_of(scene, from)->junction, sp_node_of(scene, to)->junction, 0);
 }
 
 static bool cross(const sp_scene *scene, const sp_road_record *a, const sp_road_record *b) {

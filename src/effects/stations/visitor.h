@@ -8,7 +8,9 @@ typedef enum sp_visit_phase { SP_IDLE, SP_TRAVELLING, SP_WAITING, SP_IN_SERVICE 
 // Where a vehicle stands to be served. A truck that tips reverses there from an aisle.
 typedef struct sp_spot {
     double out, left;
-    double aisle; // how far out; 0 for a bay that is driven through
+    double aisle;   // how far out; 0 for a bay that is driven through
+    double bearing; // of the way from the aisle, to the left of outward
+    double turn;    // how far along that way the truck drives before it turns to reverse; or 0
 } sp_spot;
 
 struct sp_visitor {

@@ -1,5 +1,6 @@
 #include "effects/stations/visits.h"
 
+#include "effects/stations/plots.h"
 #include "effects/stations/service.h"
 #include "effects/stations/site.h"
 #include "effects/stations/statistics.h"
@@ -186,6 +187,18 @@ static sp_visitor *add_visitor(sp_scene *scene, const sp_visitor *measured) {
     return record->visitors.items[measured->entity->id] = sp_duplicate(measured, sizeof *measured);
 }
 
+// A vehicle that has set off may still be on its way back from a face or from among the heaps.
+static bool has_left_yard(const sp_scene *scene, const sp_visitor *visitor) {
+    if (!visitor->yard || visitor->lane || visitor->bay || visitor->set_off >= scene->clock.now)
+        return false;
+    const sp_yard_plan *yard = visitor->yard;
+    sp_plot ground = sp_ground_of_yard(yard);
+    const double beyond = fmax(visitor->spot.out - yard->far_side - yard->depth, 0);
+    ground.centre = sp_add(ground.centre, sp_times(ground.ahead, beyond / 2));
+    ground.half_length += beyond / 2 + (beyond > 0 ? yard->lane_width : 0);
+    return !sp_plot_holds(&ground, sp_pose_now(scene, visitor->entity).position);
+}
+
 sp_visitor *sp_visitor_for(const sp_call *call) {
     sp_scene *scene = call->scene;
     sp_entity *object = scene->current.subject;
@@ -202,8 +215,7 @@ sp_visitor *sp_visitor_for(const sp_call *call) {
         return NULL;
     }
     sp_provide_yard(scene, goal, visitor->size);
-    if (visitor->yard && !visitor->lane && !visitor->bay && visitor->set_off < scene->clock.now &&
-        !sp_is_in_yard(visitor->yard, sp_pose_now(scene, object).position))
+    if (has_left_yard(scene, visitor))
         visitor->yard = NULL;
     return known ? known : add_visitor(scene, &newcomer);
 }

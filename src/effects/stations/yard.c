@@ -1,5 +1,6 @@
 #include "effects/stations/yard.h"
 
+#include "effects/stations/approach.h"
 #include "effects/stations/plots.h"
 #include "effects/stations/roads.h"
 #include "scene/drape.h"
@@ -27,6 +28,8 @@ static double bay_pitch_of(const sp_yard_plan *yard, double machine_room) {
     const sp_vehicle_size size = yard->size;
     if (station->heaps)
         return 1.4 * size.width * fmax(3, 10.0 / station->servers);
+    if (station->earthwork)
+        return fmax(2.1 * yard->lane_width, 0.4 * machine_room);
     if (station->kind == SP_STATION_TIP)
         return fmax(1.5 * yard->lane_width, machine_room);
     return fmax(2.2 * size.length, machine_room);
@@ -45,8 +48,11 @@ static void set_dimensions(sp_yard_plan *yard, double machine_room) {
     yard->depth = fmax((2 * KEPT_LANES - 1) * yard->lane_width, 1.5 * machine_room + size.length);
     if (yard->node->station.heaps)
         yard->depth = 12 * size.length;
+    else if (yard->node->station.earthwork)
+        yard->depth = yard->radius + 0.5 * machine_room + size.length - 2 * yard->lane_width;
     else if (yard->bays == 0)
         yard->depth = yard->lane_width;
+    yard->edge = yard->far_side + yard->depth + 1.01 * yard->lane_width;
     const double head = -yard->radius;
     yard->line = (sp_yard_line){yard, head - 6 * place, head, .closes_up = true};
     const double lane = sp_road_width_for(size) / 4;
@@ -58,21 +64,16 @@ static void set_dimensions(sp_yard_plan *yard, double machine_room) {
 }
 
 // The ground between the ends of the loop.
-static sp_interval span_of(sp_yard_plan *yard) {
+static sp_interval span_of(const sp_yard_plan *yard) {
     const double turn = yard->radius + yard->lane_width;
-    return (sp_interval){sp_line_to_join(yard)->tail - turn, yard->park.head + turn};
+    return (sp_interval){(yard->bays > 0 ? yard->line : yard->park).tail - turn,
+                         yard->park.head + turn};
 }
 
-static sp_plot ground_of(sp_yard_plan *yard) {
+sp_plot sp_ground_of_yard(const sp_yard_plan *yard) {
     const sp_interval out = {yard->near_side - 0.6 * yard->lane_width,
                              yard->far_side + yard->depth};
     return sp_yard_plot(yard, out, span_of(yard));
-}
-
-bool sp_is_in_yard(sp_yard_plan *yard, sp_vec3 point) {
-    const sp_plot ground = ground_of(yard);
-    const sp_plot spot = sp_plot_along(point, point, 0);
-    return sp_plots_overlap(&ground, &spot);
 }
 
 // Away from the node's roads, or else from the middle of the site.
@@ -86,7 +87,7 @@ static double best_bearing(const sp_scene *scene, const sp_node_record *node) {
     }
     for (uint32_t i = 0; node->exits.count == 0 && i < record->nodes.count; i++)
         if (record->nodes.items[i]->placed < INFINITY)
-            away = sp_add(away, sp_subtract(node->position, record->nodes.items[i]->position));
+            away = sp_add(away, sp_subtract(node->junction, record->nodes.items[i]->junction));
     if (sp_length_xz(away) > 1e-3 || node->exits.count == 0)
         return sp_length_xz(away) > 1e-3 ? sp_heading_of(away) : 90;
     const sp_heading_along exit = node->exits.items[0];
@@ -96,7 +97,7 @@ static double best_bearing(const sp_scene *scene, const sp_node_record *node) {
 
 static bool access_crosses_yard(const sp_scene *scene, const sp_yard_plan *yard) {
     const sp_plot access =
-        sp_plot_along(yard->node->position, yard->gate.position, sp_road_width_for(yard->size));
+        sp_plot_along(yard->node->junction, yard->gate.position, sp_road_width_for(yard->size));
     sp_each(used, &sp_stations_of(scene)->plots) {
         if (used->yard && sp_plots_overlap(&access, used))
             return true;
@@ -110,10 +111,10 @@ static void find_ground(const sp_scene *scene, sp_yard_plan *yard) {
     for (int tried = 0; tried < MOST_SETBACKS; tried++) {
         for (int i = 0; i < BEARINGS; i++) {
             const int steps = i % 2 ? (i + 1) / 2 : -i / 2;
-            const sp_placement from = {sp_in_plan(yard->node->position),
+            const sp_placement from = {sp_in_plan(yard->node->junction),
                                        best + 360.0 * steps / BEARINGS};
             yard->gate = sp_ahead_of(from, yard->setback);
-            const sp_plot ground = ground_of(yard);
+            const sp_plot ground = sp_ground_of_yard(yard);
             if (sp_plot_is_free(scene, &ground) &&
                 (tried == 0 || tried > MOST_SETBACKS / 3 || !access_crosses_yard(scene, yard)))
                 return;
@@ -127,7 +128,7 @@ void sp_surface_track(sp_scene *scene, const sp_yard_plan *yard, const sp_vec3 *
     sp_point_list points = sp_round_corners(corners, count, yard->radius);
     sp_each(point, &points) {
         *point = sp_in_yard(yard, point->x, point->z, 0).position;
-        point->y = yard->node->position.y;
+        point->y = yard->node->junction.y;
     }
     sp_surface_path(scene, sp_add_path(scene, points.items, points.count), yard->node->name, width);
     sp_release(&points);
@@ -165,12 +166,14 @@ static void surface_yard(sp_scene *scene, sp_yard_plan *yard) {
                              {middle, 0, yard->park.head}};
     if (sp_stations_of(scene)->roads.count > 0)
         surface_access(scene, yard);
-    for (uint32_t i = 0; i < yard->bays && station->kind == SP_STATION_TIP && !station->heaps;
-         i++) {
-        const sp_vec3 spur[] = {
-            {middle, 0, sp_bay_left(yard, i)},
-            {sp_tipping_edge(yard) - yard->lane_width / 2, 0, sp_bay_left(yard, i)}};
-        sp_surface_track(scene, yard, spur, 2, 1.2 * yard->lane_width);
+    const bool has_spurs =
+        station->earthwork || (station->kind == SP_STATION_TIP && !station->heaps);
+    const double width = (station->earthwork ? 1.6 : 1.2) * yard->lane_width;
+    const double end =
+        station->earthwork ? yard->edge - width : sp_tipping_edge(yard) - yard->lane_width / 2;
+    for (uint32_t i = 0; i < yard->bays && has_spurs; i++) {
+        const sp_vec3 spur[] = {{middle, 0, sp_bay_left(yard, i)}, {end, 0, sp_bay_left(yard, i)}};
+        sp_surface_track(scene, yard, spur, 2, width);
     }
     sp_surface_track(scene, yard, apron, 2, 2 * yard->radius + 1.2 * yard->lane_width);
     for (uint32_t i = 0; i < yard->bays && station->kind == SP_STATION_WORK; i++)
@@ -195,8 +198,11 @@ sp_yard_plan *sp_lay_out_yard(sp_scene *scene, sp_node_record *node, sp_vehicle_
     *sp_push(&sp_stations_of(scene)->yards) = yard;
     set_dimensions(yard, machine_room);
     yard->fronts = sp_new_zeroed(sp_tipping_front, yard->bays);
-    find_ground(scene, yard);
-    sp_use_plot(scene, ground_of(yard));
+    if (node->station.earthwork)
+        sp_approach_earthwork(scene, yard);
+    else
+        find_ground(scene, yard);
+    sp_use_plot(scene, sp_ground_of_yard(yard));
     const double half = sp_road_width_for(size) / 2;
     sp_use_plot(scene, sp_yard_plot(yard, (sp_interval){-yard->setback, yard->near_side},
                                     (sp_interval){-half, half}));
@@ -206,26 +212,43 @@ sp_yard_plan *sp_lay_out_yard(sp_scene *scene, sp_node_record *node, sp_vehicle_
     return yard;
 }
 
+// A lane on the side of the gate may end at the road.
 static sp_plot ground_of_lane(const sp_yard_line *line, double out) {
     const sp_yard_plan *yard = line->yard;
+    const double turn = out < yard->near_side && line->closes_up ? 0 : yard->radius;
     return sp_yard_plot(yard,
                         (sp_interval){out - 1.5 * yard->lane_width, out + yard->lane_width / 2},
-                        (sp_interval){line->tail - yard->radius, line->head + yard->radius});
+                        (sp_interval){line->tail - yard->radius, line->head + turn});
 }
 
-// The next free ground beyond the line's last lane, with a loop that leads there.
+// The next free ground beyond the line's lanes. Where that would be past an earthwork or heaps, it
+// is on the side of the gate.
+static double find_lane(const sp_scene *scene, const sp_yard_line *line) {
+    const sp_yard_plan *yard = line->yard;
+    const double pitch = 2 * yard->lane_width;
+    const bool is_bounded = yard->approach || yard->node->station.heaps;
+    double out = line->outmost + pitch;
+    sp_plot ground = ground_of_lane(line, out);
+    const bool goes_inward =
+        is_bounded && (out > yard->far_side + yard->depth || !sp_plot_is_free(scene, &ground));
+    if (goes_inward)
+        out = fmin(line->inmost - pitch, yard->near_side - 1.3 * yard->lane_width);
+    for (int skips = 0; skips < MOST_SKIPS; skips++) {
+        ground = ground_of_lane(line, out);
+        if (sp_plot_is_free(scene, &ground))
+            break;
+        out += goes_inward ? -pitch : pitch;
+    }
+    return out;
+}
+
+// Draws a loop that leads to the new lane.
 static double add_further_lane(sp_scene *scene, const sp_yard_line *line) {
     const sp_yard_plan *yard = line->yard;
-    const double last = (*sp_last(&line->lanes))->out;
-    double out = last;
-    sp_plot ground;
-    int skips = 0;
-    do {
-        out += 2 * yard->lane_width;
-        ground = ground_of_lane(line, out);
-    } while (!sp_plot_is_free(scene, &ground) && skips++ < MOST_SKIPS);
-    sp_use_plot(scene, ground);
-    const double inner = last - yard->radius - yard->lane_width;
+    const double out = find_lane(scene, line);
+    sp_use_plot(scene, ground_of_lane(line, out));
+    const double inner = out > line->outmost ? line->outmost - yard->radius - yard->lane_width
+                                             : fmin(line->inmost, yard->near_side) + yard->radius;
     const double middle = out - yard->lane_width / 2;
     const sp_vec3 loop[] = {{inner, 0, line->tail - yard->radius},
                             {middle, 0, line->tail - yard->radius},
@@ -238,6 +261,8 @@ static double add_further_lane(sp_scene *scene, const sp_yard_line *line) {
 sp_yard_lane *sp_open_lane(sp_scene *scene, sp_yard_line *line) {
     const sp_yard_plan *yard = line->yard;
     const double out = line->lanes.count > 0 ? add_further_lane(scene, line) : yard->far_side;
+    line->outmost = line->lanes.count > 0 ? fmax(line->outmost, out) : out;
+    line->inmost = line->lanes.count > 0 ? fmin(line->inmost, out) : out;
     const sp_vec3 ends[] = {sp_in_yard(yard, out, line->tail, 0).position,
                             sp_in_yard(yard, out, line->head, 0).position};
     const sp_yard_lane lane = {line, line->lanes.count, sp_add_path(scene, ends, 2), .out = out};

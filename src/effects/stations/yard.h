@@ -29,6 +29,7 @@ struct sp_yard_line {
     sp_yard_plan *yard;
     double tail, head; // to the left of the gate
     bool closes_up;
+    double outmost, inmost; // how far out its lanes lie
     SP_ARRAY(sp_yard_lane *) lanes;
     sp_min_heap open; // the lanes that may have room
 };
@@ -36,6 +37,7 @@ struct sp_yard_line {
 // Ground that trucks tip on, in rows from the far side back to the aisle that they reverse from.
 typedef struct sp_paddock {
     double aisle, far;
+    double strip; // the width that each bay has
 } sp_paddock;
 
 // Where a bay's next heap goes. Each bay has its own strip of every paddock.
@@ -52,7 +54,9 @@ struct sp_yard_plan {
     double radius, lane_width;
     double near_side, far_side; // how far out the two sides of the loop are
     double bay_pitch;
-    double depth; // of the ground that is kept beyond the far side
+    double depth;          // of the ground that is kept beyond the far side
+    sp_approach *approach; // NULL unless the yard is at an earthwork
+    double edge;           // how far out that earthwork starts
     uint32_t bays;
     sp_yard_line line, park; // the `line` of a yard with no bays is unused
     SP_ARRAY(sp_paddock) paddocks;
@@ -73,8 +77,8 @@ sp_yard_plan *sp_lay_out_yard(sp_scene *scene, sp_node_record *node, sp_vehicle_
                               double machine_room);
 void sp_yard_free(sp_yard_plan *yard);
 
-// Whether a point is on the ground that was first kept for a yard.
-bool sp_is_in_yard(sp_yard_plan *yard, sp_vec3 point);
+// The ground that was first kept for a yard.
+sp_plot sp_ground_of_yard(const sp_yard_plan *yard);
 
 // Adds a lane to a line, and draws the lane.
 sp_yard_lane *sp_open_lane(sp_scene *scene, sp_yard_line *line);
@@ -98,7 +102,16 @@ static inline sp_yard_line *sp_line_to_join(sp_yard_plan *yard) {
     return yard->bays > 0 ? &yard->line : &yard->park;
 }
 
+// How far out a truck has turned off the aisle, toward a tip or a face.
+static inline double sp_mouth_of_bays(const sp_yard_plan *yard) {
+    return yard->far_side - yard->lane_width + yard->radius;
+}
+
+static inline sp_placement sp_bay_mouth(const sp_yard_plan *yard, uint32_t bay, double bearing) {
+    return sp_in_yard(yard, sp_mouth_of_bays(yard), sp_bay_left(yard, bay), bearing);
+}
+
 // How far out the tail of a truck is, that tips with no heap.
 static inline double sp_tipping_edge(const sp_yard_plan *yard) {
-    return yard->far_side - yard->lane_width + yard->radius + 0.8 * yard->size.length;
+    return sp_mouth_of_bays(yard) + 0.8 * yard->size.length;
 }
