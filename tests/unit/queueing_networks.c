@@ -56,7 +56,8 @@ static void write_road(network *model, int from, int to, bool one_way) {
 
 static void write_node(network *model, int number, bool on_foot) {
     static const char *const kinds[] = {
-        "", NULL, "LOAD", "LOAD CLASS Shovel", "TIP", "TIP HEAP", "LOAD CLASS Loader"};
+        "", NULL, "LOAD", "LOAD CLASS Shovel", "TIP", "TIP HEAP", "LOAD CLASS Loader",
+        "LOAD FROM Cut", "LOAD FROM Trench", "TIP INTO Fill"};
     model_node *node = &model->nodes[number];
     *node = (model_node){.kind = kinds[roll(model, on_foot ? 2 : G_N_ELEMENTS(kinds))],
                          .servers = 1 + roll(model, 3)};
@@ -162,7 +163,10 @@ static void simulate(network *model, guint32 seed) {
     model->customer_count = 1 + roll(model, MOST_CUSTOMERS);
     g_string_printf(model->text,
                     "UNITS TIME min; CLASS K0 %s; CLASS K1 %s; CLASS Shovel mining-shovel;"
-                    "CLASS Loader loader; %s\n",
+                    "CLASS Loader loader; %s\n"
+                    "CUT Cut BOX (-900,-5,-20) (-860,0,20); EMBANK Fill DISC (-900,4,300) 25;"
+                    "PATH Line (-900,-3,-300) (-1000,-3,-350) (-1200,-3,-300);"
+                    "CUT Trench PATH Line 3;\n",
                     fleet[0], fleet[1],
                     seed % 5 == 0 ? "TERRAIN cone SIZE (1500,60,1500) CELL 20;" : "");
     write_site(model, strcmp(fleet[0], "worker") == 0);

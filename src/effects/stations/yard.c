@@ -170,7 +170,7 @@ static void surface_yard(sp_scene *scene, sp_yard_plan *yard) {
         station->earthwork || (station->kind == SP_STATION_TIP && !station->heaps);
     const double width = (station->earthwork ? 1.6 : 1.2) * yard->lane_width;
     const double end =
-        station->earthwork ? yard->edge - width : sp_tipping_edge(yard) - yard->lane_width / 2;
+        station->earthwork ? yard->edge - width / 2 : sp_tipping_edge(yard) - yard->lane_width / 2;
     for (uint32_t i = 0; i < yard->bays && has_spurs; i++) {
         const sp_vec3 spur[] = {{middle, 0, sp_bay_left(yard, i)}, {end, 0, sp_bay_left(yard, i)}};
         sp_surface_track(scene, yard, spur, 2, width);
