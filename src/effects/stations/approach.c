@@ -283,12 +283,35 @@ sp_way_to_face sp_find_face(sp_scene *scene, const sp_yard_plan *yard, uint32_t 
     sp_way_to_face way = {0, yard->edge - sp_mouth_of_bays(yard)};
     sp_vec3 front;
     if (find_front(approach, sp_ground_now(scene), &front)) {
-        const sp_vec3 middle = sp_ahead_of(approach->rim, -way.distance).position;
-        const double turn = sp_wrap(sp_heading_of(sp_subtract(front, middle)) - from.heading);
+        const sp_vec3 leftward = sp_direction_of(from.heading + SP_LEFTWARD);
+        const double left = sp_dot(sp_subtract(from.position, approach->rim.position), leftward);
+        const sp_vec3 goal = sp_add(front, sp_times(leftward, left));
+        const double turn = sp_wrap(sp_heading_of(sp_subtract(goal, from.position)) - from.heading);
         way.bearing = approach->is_straight ? 0 : round(CLAMP(turn, -WIDEST_TURN, WIDEST_TURN));
         from.heading += way.bearing;
         way.distance = fmax(distance_to_front(approach, from, front), way.distance);
     }
     way.distance = sp_drivable_distance(scene, yard, from, way.distance);
     return way;
+}
+
+static sp_plot stand_of(const sp_yard_plan *yard, const sp_bay *bay) {
+    const sp_placement mouth =
+        sp_bay_mouth(yard, (uint32_t)(bay - yard->node->station.bays), bay->bearing);
+    return sp_plot_along(sp_ahead_of(mouth, bay->run - yard->size.length / 2).position,
+                         sp_ahead_of(mouth, bay->run + bay->reach).position,
+                         1.2 * yard->lane_width);
+}
+
+bool sp_is_stand_taken(const sp_scene *scene, const sp_yard_plan *yard, const sp_bay *bay) {
+    const sp_plot own = stand_of(yard, bay);
+    sp_each(other, &sp_stations_of(scene)->yards) {
+        for (uint32_t i = 0; (*other)->approach == yard->approach && i < (*other)->bays; i++) {
+            const sp_bay *neighbour = &(*other)->node->station.bays[i];
+            const sp_plot taken = stand_of(*other, neighbour);
+            if (neighbour != bay && sp_plots_overlap(&own, &taken))
+                return true;
+        }
+    }
+    return false;
 }

@@ -32,6 +32,9 @@ typedef struct sp_way_to_face {
 
 sp_way_to_face sp_find_face(sp_scene *scene, const sp_yard_plan *yard, uint32_t bay);
 
+// Whether a bay's truck or machine would stand on those of another bay at the earthwork.
+bool sp_is_stand_taken(const sp_scene *scene, const sp_yard_plan *yard, const sp_bay *bay);
+
 // How far a yard's trucks can drive straight on from a placement, up to a limit.
 double sp_drivable_distance(sp_scene *scene, const sp_yard_plan *yard, sp_placement from,
                             double limit);

@@ -120,6 +120,9 @@ bool sp_follow_face(sp_scene *scene, sp_node_record *node, sp_bay *bay, bool onl
         return false;
     bay->run = run;
     bay->bearing = way.bearing;
+    bay->reach = stance.from_truck + stance.from_face;
+    while (!yard->approach->is_straight && bay->run > 0 && sp_is_stand_taken(scene, yard, bay))
+        bay->run = fmax(bay->run - 4 * step, 0);
     return true;
 }
 

@@ -41,6 +41,7 @@ typedef struct sp_bay {
     sp_entity *machine;       // NULL for none
     const sp_yard_plan *yard; // where the machine has been sent
     double bearing, run; // at an earthwork: the way from the bay's mouth to where the truck stands
+    double reach;        // from there to the far end of the truck or its machine
 } sp_bay;
 
 typedef struct sp_station {
