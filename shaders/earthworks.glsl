@@ -59,7 +59,7 @@ Finish dug_finish(Grain grain, float lift, float hollow) {
     vec2 steps = lifts(grain, lift > 0.0 ? lift : 1.0) * (lift > 0.0 ? 1.0 : 0.4) * (1.0 - hollow);
     float tone = 1.0 + 0.17 * teeth + 0.4 * (grain.blotch.g + grain.broad.g) + 0.5 * grain.blotch.r +
                  (0.25 + 0.3 * hollow) * (grain.stone.b + grain.stone.a) +
-                 (1.0 - grain.steep) * (0.12 + 0.16 * turn) + 0.45 * steps.x - 0.4 * steps.y;
+                 (1.0 - grain.steep) * (0.35 + 0.16 * turn * ramp(0.8, 0.2, grain.pixel)) - 0.23 + 0.6 * steps.x - 0.4 * steps.y;
     vec2 slope = (0.35 + 0.7 * hollow) * grain.stone.rg + 0.5 * grain.blotch.gr +
                  0.12 * teeth * across + 0.8 * steps.x * grain.downhill;
     return Finish(FRESH * tone * (1.0 - 0.12 * hollow), slope, 0.0, 0.0, 0.0);
@@ -115,7 +115,10 @@ Grain grain_at(vec3 position, float height, vec3 normal, vec3 kind) {
     vec4 broad = texture(soil, place / 60.0) - 0.5;
     vec4 blotch = texture(soil, place / 9.0 + 0.7 * broad.bg, -0.5) - 0.5;
     vec4 stone = texture(stones, place / tile + 0.2 * blotch.bb, -0.5) - vec4(0.5, 0.5, 0.5, 0.7);
+    // Far off, a layer would show as a grid, and the soil's own layers take its place.
     float pixel = max(length(dFdx(position)), 0.6 * length(dFdy(position)));
+    broad *= ramp(0.8, 0.2, pixel);
+    blotch *= ramp(0.6, 0.15, pixel);
     return Grain(place, height, pixel, max(fwidth(height), 1e-5), ramp(0.985, 0.93, normal.y),
                  unit(vec3(normal.xz, 0.05)).xy, broad, blotch, stone);
 }

@@ -180,6 +180,7 @@ void main() {
 #endif
 #ifdef WORKED
     Finish finish = finish_at(surface.rgb, uv, position, elevation.x, normal);
+    finish.albedo *= 1.0 + finish.worked * (0.35 * at.yard.g + 0.6 * at.broad.g);
     surface.rgb = finish.albedo * (1.0 - 0.3 * finish.worked * slope.w);
     normal = normalize(normal - vec3(finish.slope.x, 0.0, finish.slope.y) * normal.y);
 #endif
@@ -190,7 +191,8 @@ void main() {
 #ifdef UNSHADOWED_GROUND
     vec3 light = diffuse_light(normal, 1.0);
 #elif defined WORKED
-    float sunlit = sun_visibility(position, depth, SHADOW_TAPS);
+    // A face that is turned from the sun is in shade, whatever its grain.
+    float sunlit = sun_visibility(position, depth, SHADOW_TAPS) * ramp(0.0, 0.15, dot(slope.xyz, to_sun));
     vec3 light = diffuse_light(normal, sunlit);
     if (QUALITY > LOW && finish.gloss > 0.0)
         light += sun_light * (0.12 * finish.gloss * sunlit * specular(normal, toward_eye(position), 0.42));

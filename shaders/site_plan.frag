@@ -14,7 +14,12 @@ void main() {
     vec2 inset = 0.5 / vec2(textureSize(image, 0));
     vec4 albedo = texture(image, clamp(uv, inset, 1.0 - inset), -0.6);
 #ifdef DRAPED
-    vec3 normal = decode_slope(textureLod(slopes, atlas_uv(page, in_page), 0.0)).xyz;
+    vec2 in_atlas = atlas_uv(page, in_page);
+    vec3 normal = decode_slope(textureLod(slopes, in_atlas, 0.0)).xyz;
+    // The plan is faint over what machines have dug or filled, so that their work shows.
+    vec4 cover = textureLod(covers, in_atlas, 0.0);
+    float worked = max(cover.r * step(0.002, cover.a), cover.g) + textureLod(finishes, in_atlas, 0.0).a;
+    albedo.a *= 1.0 - 0.85 * ramp(0.2, 0.5, worked);
     albedo.a *= float(uv == clamp(uv, 0.0, 1.0));
 #else
     vec3 normal = vec3(0.0, 1.0, 0.0);

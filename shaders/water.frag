@@ -5,6 +5,7 @@ uniform sampler2D ripples; // see procedural.frag
 #if defined(SEA) || defined(UNDERSEA)
 uniform sampler2D scene_depth;
 uniform vec3 sea_color, sea_origin; // see sea.vert
+uniform float sea_opacity;
 uniform float setback;              // as in terrain.vert
 in vec4 point;
 vec3 position;
@@ -191,7 +192,7 @@ void main() {
     // Far off, only the faces of waves that lean toward the eye are seen.
     slope += 0.2 * (1.0 - rise) * (1.0 - rise) * unit(position * vec3(1.0, 0.0, 1.0)).xz;
     vec4 body = vec4(tint * hidden, mix(0.2, 1.0, hidden));
-    frag_color = surface(body, slope, 0.8 * foam, 0.0) * shore;
+    frag_color = surface(body, slope, 0.8 * foam, 0.0) * shore * sea_opacity;
     if (shore == 0.0 || point.w <= 0.0)
         discard;
 }

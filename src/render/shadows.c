@@ -330,6 +330,7 @@ static void draw_splats(const shadow_pass *pass, const shadow_cascade *map, doub
 }
 
 // Only the faces that are turned from the sun are drawn, so sunlit ground cannot shade itself.
+// They need no bias, which would part a face from its shadow.
 static void draw_terrain(const shadow_pass *pass, const shadow_cascade *map, double texel) {
     if (!(pass->terrain->uses & SP_PATCH_CASTER))
         return;
@@ -338,7 +339,9 @@ static void draw_terrain(const shadow_pass *pass, const shadow_cascade *map, dou
             mark_shadow(pass, patch->box, texel);
     }
     use_caster(pass, SP_PROGRAM_TERRAIN_CASTER, map);
+    glDisable(GL_POLYGON_OFFSET_FILL);
     sp_terrain_draw_patches(pass->terrain, SP_PATCH_CASTER);
+    glEnable(GL_POLYGON_OFFSET_FILL);
 }
 
 static void draw_maps(const shadow_pass *pass, const shadow_cascade maps[]) {

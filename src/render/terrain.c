@@ -94,7 +94,7 @@ void sp_terrain_draw_patches(sp_gpu_terrain *gpu, sp_patch_use uses) {
     sp_buffer_stream(GL_ARRAY_BUFFER, gpu->array.extra, gpu->batch.items,
                      gpu->batch.count * sizeof(sp_patch_instance));
     const bool is_hole = uses == SP_PATCH_HOLE;
-    glFrontFace(GL_CCW); // a shadow map is a mirror image, and so keeps the faces in shade
+    glFrontFace(uses == SP_PATCH_CASTER ? GL_CW : GL_CCW);
     glEnable(GL_CULL_FACE);
     glDrawElementsInstanced(GL_TRIANGLES, is_hole ? 6 : GRID_INDICES, GL_UNSIGNED_INT,
                             sp_buffer_offset(is_hole ? GRID_INDICES * sizeof(uint32_t) : 0),

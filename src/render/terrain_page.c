@@ -11,6 +11,7 @@ typedef struct page_samples {
     float ringed[RINGED_SIDE][RINGED_SIDE];
     float depths[SP_PAGE_TEXELS]; // of loose material
     uint32_t covers[SP_PAGE_TEXELS];
+    bool is_edited;
 } page_samples;
 
 uint64_t sp_page_digest(const sp_page_source *source, sp_tile_key key) {
@@ -43,6 +44,7 @@ static void read_quarter(page_samples *all, const sp_tile_samples *part, int qua
 
 static void read_samples(page_samples *all, const sp_page_source *source, sp_tile_key key) {
     const sp_terrain *terrain = source->terrain;
+    all->is_edited = sp_summary_of_tile(terrain, key).is_edited;
     all->place = sp_place_of_tile(terrain, sp_quarter_of(key, 0));
     for (int quarter = 0; quarter < 4; quarter++) {
         sp_tile_samples scratch;
@@ -70,20 +72,22 @@ static void encode_slope(uint8_t texel[4], const double heights[5], double step_
         texel[i] = (uint8_t)(128.5 + 127 * CLAMP(values[i], -1, 1));
 }
 
-// Natural ground takes its slope over the survey's own cells, or a finer tile would show as facets.
+// Natural ground takes its slope from the survey, over the survey's own cells. Otherwise a finer
+// tile would show as facets, and the rim of a cut as a bright line.
 static void set_slope(uint8_t texel[4], const page_samples *all, const sp_terrain *survey,
                       int column, int row) {
     static const int steps[5][2] = {{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}};
     const sp_tile_place *place = &all->place;
-    const bool is_surveyed = survey && survey->spacing[0] > place->cell[0] &&
+    const double reach = survey ? MAX(survey->spacing[0] / place->cell[0], 1) : 1;
+    const bool is_surveyed = (reach > 1 || all->is_edited) &&
                              all->covers[row * SP_PAGE_SIDE + column] == SP_COVER_NATURAL;
-    const double reach = is_surveyed ? survey->spacing[0] / place->cell[0] : 1;
     double heights[5];
     for (int i = 0; i < 5; i++)
         heights[i] = is_surveyed ? height_at(survey, place, column + reach * steps[i][0],
                                              row + reach * steps[i][1])
                                  : all->ringed[row + 1 + steps[i][1]][column + 1 + steps[i][0]];
-    encode_slope(texel, heights, reach * place->cell[0], reach * place->cell[1]);
+    const double cells = is_surveyed ? reach : 1;
+    encode_slope(texel, heights, cells * place->cell[0], cells * place->cell[1]);
 }
 
 // A sample's own cover if its kind is among `kinds`, or else the greatest such cover next to the
@@ -142,7 +146,6 @@ void sp_page_make(sp_terrain_page *page, const sp_page_source *source, sp_tile_k
     page_samples all;
     read_samples(&all, source, key);
     memset(page, 0, sizeof *page);
-    const bool is_edited = sp_summary_of_tile(source->terrain, key).is_edited;
     for (int i = 0; i < SP_PAGE_TEXELS; i++) {
         const int column = i % SP_PAGE_SIDE;
         const int row = i / SP_PAGE_SIDE;
@@ -151,7 +154,7 @@ void sp_page_make(sp_terrain_page *page, const sp_page_source *source, sp_tile_k
             page->heights[i][1] = (float)(source->terrain->origin[1] + height -
                                           height_at(source->first, &all.place, column, row));
         set_slope(page->slopes[i], &all, sp_survey_of(source->terrain), column, row);
-        if (is_edited)
+        if (all.is_edited)
             set_covers(page, &all, column, row);
     }
 }

@@ -133,6 +133,9 @@ void sp_ui_handle(sp_ui *ui, const sp_input_event *event) {
     if (event->shortcut && !editing)
         sp_shortcut_run(ui, event->shortcut | (event->controls.shift ? SP_SHIFT : 0) |
                                 (event->controls.control && event->controls.key ? SP_CONTROL : 0));
+    // A key may have changed the view, and a click may come before the next picture does.
+    if (event->shortcut && ui->shown.frame && !ui->video.saving)
+        sp_navigator_update(&ui->camera, ui->shown.trace, ui->shown.frame, ui->size);
     const sp_controls rest = at_rest(ui, event->controls.now);
     run_pass(ui, &rest, false);
     if (ui->editing != editing)
