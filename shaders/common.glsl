@@ -4,6 +4,10 @@
 #define MEDIUM 2
 #define HIGH 3
 
+#if defined DUG_GROUND || defined HEAPED_GROUND || defined MIXED_GROUND
+#define WORKED
+#endif
+
 // The same as sp_frame_uniforms.
 layout(std140) uniform FrameUniforms {
     mat4 to_clip;

@@ -13,7 +13,7 @@ const vec3 SCRAPED = vec3(0.27, 0.195, 0.13);
 struct Finish {
     vec3 albedo;
     vec2 slope; // that the grain adds, along x and z
-    float worked, loose, gloss;
+    float worked, gloss;
 };
 
 // What every cover's pattern is made from.
@@ -62,7 +62,7 @@ Finish dug_finish(Grain grain, float lift, float hollow) {
                  (1.0 - grain.steep) * (0.35 + 0.16 * turn * ramp(0.8, 0.2, grain.pixel)) - 0.23 + 0.6 * steps.x - 0.4 * steps.y;
     vec2 slope = (0.35 + 0.7 * hollow) * grain.stone.rg + 0.5 * grain.blotch.gr +
                  0.12 * teeth * across + 0.8 * steps.x * grain.downhill;
-    return Finish(FRESH * tone * (1.0 - 0.12 * hollow), slope, 0.0, 0.0, 0.0);
+    return Finish(FRESH * tone * (1.0 - 0.12 * hollow), slope, 0.0, 0.0);
 }
 
 // Loose fill is all clods. A roller leaves the fill smooth and paler.
@@ -75,14 +75,14 @@ Finish fill_finish(Grain grain, float lift, float rolled) {
     vec2 slope = (0.9 * grain.stone.rg + 0.7 * grain.blotch.gr + 0.6 * grain.broad.rg) *
                  (1.0 - 0.9 * rolled);
     return Finish(albedo * (1.0 + 0.3 * steps.x - 0.45 * steps.y),
-                  slope + 0.8 * steps.x * grain.downhill, 0.0, 0.0, 0.0);
+                  slope + 0.8 * steps.x * grain.downhill, 0.0, 0.0);
 }
 
 // A blade leaves streaks, and crumbs of what it took.
 Finish scraped_finish(Grain grain) {
     float streaks = ridges(grain.place.y / 0.6 + 3.0 * grain.blotch.b, grain.pixel / 0.6);
     float tone = 1.0 + 0.13 * streaks + 0.9 * grain.blotch.g + 0.7 * grain.blotch.r;
-    return Finish(SCRAPED * tone, 0.3 * grain.stone.rg, 0.0, 0.0, 0.0);
+    return Finish(SCRAPED * tone, 0.3 * grain.stone.rg, 0.0, 0.0);
 }
 
 // `kind` has the shares of rubble, sand and wet concrete, and the rest is earth. The numbers match
@@ -99,12 +99,12 @@ Finish loose_finish(Grain grain, vec3 color, vec3 kind, vec3 normal) {
     float runnel = textureLod(soil, bearing, 2.0).g - 0.5;
     tone *= 1.0 + (0.7 * shares.y + 0.25 * shares.w) * runnel * grain.steep;
     vec2 slope = 2.6 * bump * grain.stone.rg + blotchy * (0.5 * grain.blotch.gr + 0.6 * grain.blotch.bg);
-    return Finish(from_srgb(color) * tone, slope, 0.0, 0.0, shares.z);
+    return Finish(from_srgb(color) * tone, slope, 0.0, shares.z);
 }
 
 Finish blend(Finish under, Finish over, float share) {
     return Finish(mix(under.albedo, over.albedo, share), mix(under.slope, over.slope, share),
-                  mix(under.worked, 1.0, share), under.loose, mix(under.gloss, over.gloss, share));
+                  mix(under.worked, 1.0, share), mix(under.gloss, over.gloss, share));
 }
 
 // `kind` is as for loose_finish, and sets the size of the stones.
@@ -112,7 +112,7 @@ Grain grain_at(vec3 position, float height, vec3 normal, vec3 kind) {
     vec2 place = grain_origin + position.xz;
     float tile = kind.x > 0.5 ? 9.0 : kind.y > 0.5 ? 0.4 : kind.z > 0.5 ? 0.72 : 3.0;
     // Each layer warps the next finer one, so that no texture is seen to repeat.
-    vec4 broad = texture(soil, place / 60.0) - 0.5;
+    vec4 broad = textureLod(soil, place / 60.0, 2.0) - 0.5;
     vec4 blotch = texture(soil, place / 9.0 + 0.7 * broad.bg, -0.5) - 0.5;
     vec4 stone = texture(stones, place / tile + 0.2 * blotch.bb, -0.5) - vec4(0.5, 0.5, 0.5, 0.7);
     // Far off, a layer would show as a grid, and the soil's own layers take its place.
@@ -123,11 +123,15 @@ Grain grain_at(vec3 position, float height, vec3 normal, vec3 kind) {
                  unit(vec3(normal.xz, 0.05)).xy, broad, blotch, stone);
 }
 
-// Lays each cover over the natural ground, with a ragged border.
+// Lays each cover over the natural ground, with a ragged border. A software renderer pays for every
+// branch, so the programs for DUG_GROUND and HEAPED_GROUND leave out the covers that they lack.
 Finish finish_at(vec3 natural, vec2 uv, vec3 position, float height, vec3 normal) {
     vec4 cover = textureLod(covers, uv, 0.0);
     vec4 heap = textureLod(loose, uv, 0.0);
     vec4 kind = textureLod(finishes, uv, 0.0);
+#if defined DUG_GROUND
+    heap = vec4(0.0);
+#endif
     Grain grain = grain_at(position, height, normal, kind.rgb * step(0.02, heap.a));
     float code = floor(cover.a * 255.0 + 0.5);
     float lift = code <= 100.0 ? code / 100.0 : (code - 90.0) / 10.0;
@@ -135,15 +139,21 @@ Finish finish_at(vec3 natural, vec2 uv, vec3 position, float height, vec3 normal
     // A slope that runs out from worked ground is worked too, though its last sample is not.
     vec3 shares = smoothstep(0.3, 0.6, cover.rgb * vec3(vec2(1.0 + 4.0 * grain.steep), 1.0) + ragged);
     float heaped = smoothstep(0.0, 0.22, heap.a * (1.0 + 2.0 * ragged) - 0.05 + 0.15 * ragged);
-    Finish finish = Finish(natural, vec2(0.0), 0.0, heaped, 0.0);
+    Finish finish = Finish(natural, vec2(0.0), 0.0, 0.0);
+#ifdef MIXED_GROUND
     if (shares.b > 0.0)
         finish = blend(finish, scraped_finish(grain), 0.85 * shares.b);
-    if (shares.r > 0.0)
-        finish = blend(finish, dug_finish(grain, lift, kind.a), shares.r);
     if (shares.g > 0.0)
         finish = blend(finish, fill_finish(grain, lift, shares.b), shares.g);
+#endif
+#ifndef HEAPED_GROUND
+    if (shares.r > 0.0)
+        finish = blend(finish, dug_finish(grain, lift, kind.a), shares.r);
+#endif
+#ifndef DUG_GROUND
     if (heaped > 0.0)
         finish = blend(finish, loose_finish(grain, heap.rgb, kind.rgb, normal), heaped);
+#endif
     return finish;
 }
 #endif

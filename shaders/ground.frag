@@ -192,7 +192,8 @@ void main() {
     vec3 light = diffuse_light(normal, 1.0);
 #elif defined WORKED
     // A face that is turned from the sun is in shade, whatever its grain.
-    float sunlit = sun_visibility(position, depth, SHADOW_TAPS) * ramp(0.0, 0.15, dot(slope.xyz, to_sun));
+    float sunlit = sun_visibility(position, depth, QUALITY < HIGH ? 1 : SHADOW_TAPS) *
+                   ramp(0.0, 0.15, dot(slope.xyz, to_sun));
     vec3 light = diffuse_light(normal, sunlit);
     if (QUALITY > LOW && finish.gloss > 0.0)
         light += sun_light * (0.12 * finish.gloss * sunlit * specular(normal, toward_eye(position), 0.42));

@@ -64,7 +64,9 @@ static void set_writing(bool color, bool depth) {
 static void draw_terrain(const sp_ground_pass *pass, const sp_draw_context *context) {
     use_stencil(0, TERRAIN);
     glStencilOp(GL_KEEP, GL_REPLACE, GL_REPLACE);
-    sp_terrain_draw(pass->terrain, context, SP_PROGRAM_WORKED_GROUND, SP_PATCH_WORKED);
+    sp_terrain_draw(pass->terrain, context, SP_PROGRAM_HEAPED_GROUND, SP_PATCH_HEAPED);
+    sp_terrain_draw(pass->terrain, context, SP_PROGRAM_MIXED_GROUND, SP_PATCH_MIXED);
+    sp_terrain_draw(pass->terrain, context, SP_PROGRAM_DUG_GROUND, SP_PATCH_DUG);
     sp_terrain_draw(pass->terrain, context, SP_PROGRAM_TERRAIN, SP_PATCH_NATURAL);
 }
 

@@ -22,7 +22,9 @@ typedef enum sp_program {
     SP_PROGRAM_UNSHADOWED_GROUND, // where there is no shadow and no wet patch
     SP_PROGRAM_GROUND,
     SP_PROGRAM_TERRAIN,
-    SP_PROGRAM_WORKED_GROUND,
+    SP_PROGRAM_DUG_GROUND,
+    SP_PROGRAM_HEAPED_GROUND,
+    SP_PROGRAM_MIXED_GROUND,
     SP_PROGRAM_CUT_FILL,
     SP_PROGRAM_LOOSE_MASK, // where heaps and rubble hide roads
     SP_PROGRAM_HOLE,       // in the ground plane, where the terrain is

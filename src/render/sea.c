@@ -10,7 +10,8 @@ static void set_uniforms(const sp_draw_context *context, GLuint program) {
                     (sp_vec3){remainder(eye.x, WAVE_TILE), context->camera.eye.y - sea->level,
                               remainder(eye.z, WAVE_TILE)});
     // The colours of cut and fill must show where a dredger has worked.
-    glUniform1f(glGetUniformLocation(program, "sea_opacity"), context->cut_fill_range > 0 ? 0.3F : 1);
+    glUniform1f(glGetUniformLocation(program, "sea_opacity"),
+                context->cut_fill_range > 0 ? 0.3F : 1);
     glUniform1f(glGetUniformLocation(program, "setback"),
                 context->frame->terrain ? 2 * context->preset->terrain_tolerance : 0);
 }

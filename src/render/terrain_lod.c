@@ -16,7 +16,14 @@ typedef struct candidate {
     sp_vec3 half; // of the patch's box
 } candidate;
 
-static const uint32_t unworked_kinds = 1U << SP_COVER_NATURAL | 1U << SP_COVER_GRADED;
+static sp_patch_use shading_of(uint32_t kinds) {
+    const uint32_t worked = kinds & ~(1U << SP_COVER_NATURAL | 1U << SP_COVER_GRADED);
+    if (!worked)
+        return SP_PATCH_NATURAL;
+    if (!(worked & ~(1U << SP_COVER_CUT | 1U << SP_COVER_HOLLOW)))
+        return SP_PATCH_DUG;
+    return worked & ((1U << SP_COVER_RUBBLE) - 1) ? SP_PATCH_MIXED : SP_PATCH_HEAPED;
+}
 
 static void bound(candidate *at, const sp_draw_context *context) {
     const sp_tile_place place = sp_place_of_tile(context->frame->terrain, at->patch.key);
@@ -42,7 +49,7 @@ static unsigned uses_of(const candidate *at, const sp_draw_context *context) {
     unsigned uses = 0;
     if (sees_swept(camera, at, (sp_vec3){0}))
         uses = SP_PATCH_HOLE | (at->square.kinds >> SP_COVER_RUBBLE ? SP_PATCH_LOOSE : 0) |
-               (at->square.kinds & ~unworked_kinds ? SP_PATCH_WORKED : SP_PATCH_NATURAL);
+               shading_of(at->square.kinds);
     else if (highest < 0 && sees_swept(camera, at, (sp_vec3){0, -highest, 0}))
         uses = SP_PATCH_HOLE;
     if (at->square.has_shade &&

@@ -8,11 +8,15 @@
 
 // What a patch is drawn for. A patch has any number of these bits.
 typedef enum sp_patch_use {
-    SP_PATCH_NATURAL = 1, // in view, and all as surveyed
-    SP_PATCH_WORKED = 2,  // in view, with other covers
-    SP_PATCH_LOOSE = 4,   // in view, with a heap or rubble
-    SP_PATCH_HOLE = 8,    // replaces the ground plane
-    SP_PATCH_CASTER = 16, // may cast a shadow into the view
+    // A patch in view has one of these four, which picks the cheapest program that can shade it.
+    SP_PATCH_NATURAL = 1, // all as surveyed
+    SP_PATCH_DUG = 2,     // with cuts or hollows too
+    SP_PATCH_HEAPED = 4,  // with heaps or rubble too
+    SP_PATCH_MIXED = 8,   // with any covers
+    SP_PATCH_LOOSE = 16,  // in view, with a heap or rubble
+    SP_PATCH_HOLE = 32,   // replaces the ground plane
+    SP_PATCH_CASTER = 64, // may cast a shadow into the view
+    SP_PATCH_WORKED = SP_PATCH_DUG | SP_PATCH_HEAPED | SP_PATCH_MIXED,
     SP_PATCH_SEEN = SP_PATCH_NATURAL | SP_PATCH_WORKED,
 } sp_patch_use;
 
