@@ -4,9 +4,9 @@
 uniform sampler2D stones;  // see procedural.frag
 uniform vec2 grain_origin; // the eye's place in a square of 360 m, which every pattern here tiles
 
-const vec3 FRESH = vec3(0.20, 0.118, 0.06);
+const vec3 FRESH = vec3(0.175, 0.102, 0.052);
 const vec3 LOOSE_FILL = vec3(0.255, 0.148, 0.072);
-const vec3 ROLLED_FILL = vec3(0.40, 0.235, 0.115);
+const vec3 ROLLED_FILL = vec3(0.37, 0.225, 0.115);
 const vec3 SCRAPED = vec3(0.27, 0.195, 0.13);
 
 // What a pixel of ground is made of.
@@ -70,7 +70,8 @@ Finish fill_finish(Grain grain, float lift, float rolled) {
     vec2 steps = lifts(grain, lift > 0.0 ? lift : 0.5);
     float lumpy = 1.0 + 0.3 * grain.stone.b + 0.4 * grain.stone.a + 0.3 * grain.blotch.g +
                   0.9 * grain.blotch.r + 0.5 * grain.broad.g;
-    float even = 1.0 + 0.3 * (grain.blotch.g + grain.blotch.r) + 0.45 * grain.broad.g;
+    float even = 1.0 + 0.06 * grain.stone.b + 0.3 * grain.blotch.g + 0.45 * grain.blotch.r +
+                 0.45 * grain.broad.g;
     vec3 albedo = mix(LOOSE_FILL * lumpy, ROLLED_FILL * even, rolled);
     vec2 slope = (0.9 * grain.stone.rg + 0.7 * grain.blotch.gr + 0.6 * grain.broad.rg) *
                  (1.0 - 0.9 * rolled);
@@ -113,7 +114,7 @@ Grain grain_at(vec3 position, float height, vec3 normal, vec3 kind) {
     float tile = kind.x > 0.5 ? 9.0 : kind.y > 0.5 ? 0.4 : kind.z > 0.5 ? 0.72 : 3.0;
     // Each layer warps the next finer one, so that no texture is seen to repeat.
     vec4 broad = textureLod(soil, place / 60.0, 2.0) - 0.5;
-    vec4 blotch = texture(soil, place / 9.0 + 0.7 * broad.bg, -0.5) - 0.5;
+    vec4 blotch = texture(soil, place / 9.0 + 0.35 * broad.bg, -0.5) - 0.5;
     vec4 stone = texture(stones, place / tile + 0.2 * blotch.bb, -0.5) - vec4(0.5, 0.5, 0.5, 0.7);
     // Far off, a layer would show as a grid, and the soil's own layers take its place.
     float pixel = max(length(dFdx(position)), 0.6 * length(dFdy(position)));

@@ -11,7 +11,7 @@
 static const char site[] =
     "CUT Pit BOX (-20,-4,-6) (-8,0,6) SLOPE 80;  EMBANK Pad BOX (6,0,-6) (20,1.5,6) SLOPE 45;\n"
     "CLASS Roller roller;  CREATE R Roller;  PLACE R AT (12,0,40);\n"
-    "TIME 0;  TIME 10;  TRANSFER 2000 20 FROM Pit;  TRANSFER 355 20 INTO Pad;\n"
+    "TIME 0;  TIME 10;  TRANSFER 2000 20 FROM Pit;  TRANSFER 313.5 20 INTO Pad;\n"
     "TIME 40;  PLACE R AT (12,0,0);  WORK R Pad 600;  TIME 650;  PLACE R AT (12,0,40);  TIME 700;";
 
 static replay *read_site(const char *text) {
@@ -157,7 +157,8 @@ static void a_trench_on_a_wide_site_has_sharp_edges(void **state) {
                   "TIME 1;  EXCAVATE BOX (5000,-6,8000) (5004,-4,8040) SLOPE 85;  TIME 2;");
     const photo picture =
         shoot(set, run, 2, (sp_vec3){5002, 12, 8020.3}, (sp_vec3){5002, -4, 8020}, 2);
-    assert_band(photo_at(&picture, set, (sp_vec3){5003.6, -6, 8020}), 0);
+    for (int side = -1; side <= 1; side += 2) // the darkest red, in sun or shade
+        assert_in_range(photo_at(&picture, set, (sp_vec3){5002 + side * 1.5, -6, 8020})[1], 0, 15);
     for (int side = -1; side <= 1; side += 2) // brown, with none of the scale's colours
         assert_in_range(photo_at(&picture, set, (sp_vec3){5002 + side * 2.7, -4, 8020})[0], 90,
                         175);

@@ -187,7 +187,9 @@ static void add_subject(inspector_page *page, const sp_row *subject) {
     }
     if (isnan(subject->value[0]))
         return;
-    add_line(page, "Full", sp_print("%.0f%%", 100 * subject->value[0]).text, name_width);
+    const bool is_work = g_strcmp0(subject[1].name, "planned") == 0;
+    add_line(page, is_work ? "Complete" : "Full", sp_print("%.0f%%", 100 * subject->value[0]).text,
+             name_width);
     add_gauge(page, subject->value[0]);
 }
 
