@@ -14,8 +14,11 @@ static const char site[] =
     "TIME 0;  TIME 10;  TRANSFER 2000 20 FROM Pit;  TRANSFER 313.5 20 INTO Pad;\n"
     "TIME 40;  PLACE R AT (12,0,0);  WORK R Pad 600;  TIME 650;  PLACE R AT (12,0,40);  TIME 700;";
 
+// A transfer may ask for more than a cut holds, which is only a warning.
 static replay *read_site(const char *text) {
-    return replay_with((sp_trace_options){0}, text);
+    replay *run = replay_with((sp_trace_options){0}, text);
+    assert_int_equal(sp_trace_progress(run->trace).errors, 0);
+    return run;
 }
 
 // The studio is left with the view, for photo_at.
@@ -154,14 +157,16 @@ static void a_trench_on_a_wide_site_has_sharp_edges(void **state) {
     studio *set = *state;
     g_autoptr(replay) run =
         read_site("EXCAVATE BOX (0,-4,0) (6000,0,9000);  TIME 0;\n"
-                  "TIME 1;  EXCAVATE BOX (5000,-6,8000) (5004,-4,8040) SLOPE 85;  TIME 2;");
-    const photo picture =
-        shoot(set, run, 2, (sp_vec3){5002, 12, 8020.3}, (sp_vec3){5002, -4, 8020}, 2);
-    for (int side = -1; side <= 1; side += 2) // the darkest red, in sun or shade
-        assert_in_range(photo_at(&picture, set, (sp_vec3){5002 + side * 1.5, -6, 8020})[1], 0, 15);
-    for (int side = -1; side <= 1; side += 2) // brown, with none of the scale's colours
-        assert_in_range(photo_at(&picture, set, (sp_vec3){5002 + side * 2.7, -4, 8020})[0], 90,
-                        175);
+                  "TIME 1;  EXCAVATE BOX (5000,-6,8000) (5004,-4,8040) SLOPE 80;  TIME 2;");
+    const sp_vec3 eye = {5002, 12, 8020.3};
+    const photo plain = shoot(set, run, 2, eye, (sp_vec3){5002, -4, 8020}, 0);
+    const photo colored = shoot(set, run, 2, eye, (sp_vec3){5002, -4, 8020}, 2);
+    for (int side = -1; side <= 1; side += 2) {
+        const sp_vec3 floor = {5002 + side * 1.7, -6, 8020};  // the darkest red, in sun or shade
+        const sp_vec3 beside = {5002 + side * 2.8, -4, 8020}; // the rim is at 2.35 m
+        assert_in_range(photo_at(&colored, set, floor)[1], 0, 15);
+        assert_memory_equal(photo_at(&colored, set, beside), photo_at(&plain, set, beside), 3);
+    }
 }
 
 static void the_picture_is_the_same_by_seeking_and_by_playing(void **state) {
