@@ -97,13 +97,16 @@ endif()
 # The importer reads a model file in a process of its own. It makes libsiteplay's bundled models, so
 # it cannot link libsiteplay, and compiles the few files that the two share.
 sources_in(importer_sources importer)
+list(FILTER importer_sources EXCLUDE REGEX "/src/importer/survey/")
 if(NOT Coin_FOUND)
   list(FILTER importer_sources EXCLUDE REGEX "/(vrml.c|coin.cpp)$")
 endif()
-add_executable(siteplay-import ${importer_sources}
+set(importer_support
   src/assets/files.c src/assets/image_cache.c src/assets/import_process.c src/assets/raw_model.c
-  src/assets/serialized_model.c src/base/array.c src/base/error.c src/base/memory.c
+  src/assets/serialized_model.c src/assets/survey_file.c
+  src/base/array.c src/base/error.c src/base/memory.c
   src/base/os/paths.c src/base/os/process.c src/base/string.c src/trace/characters.c)
+add_executable(siteplay-import ${importer_sources} ${importer_support})
 target_include_directories(siteplay-import PRIVATE include src)
 target_compile_definitions(siteplay-import PRIVATE SITEPLAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(siteplay-import PRIVATE PkgConfig::CORE PkgConfig::GLIB PkgConfig::ASSIMP m)
@@ -111,6 +114,14 @@ if(Coin_FOUND)
   target_compile_definitions(siteplay-import PRIVATE SITEPLAY_VRML)
   target_link_libraries(siteplay-import PRIVATE Coin::Coin meshoptimizer::meshoptimizer z)
 endif()
+
+# The second importer reads survey and map files. It alone pays for loading GDAL.
+pkg_check_modules(SURVEY REQUIRED IMPORTED_TARGET gdal>=3.4 proj libxml-2.0)
+sources_in(survey_sources importer/survey)
+add_executable(siteplay-survey ${survey_sources} ${importer_support})
+target_include_directories(siteplay-survey PRIVATE include src)
+target_compile_definitions(siteplay-survey PRIVATE SITEPLAY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(siteplay-survey PRIVATE PkgConfig::CORE PkgConfig::GLIB PkgConfig::SURVEY m)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/models)
 file(GLOB models CONFIGURE_DEPENDS models/*.glb)
@@ -149,6 +160,7 @@ set_property(SOURCE ${render_sources} ${app_os_sources} PROPERTY SKIP_PRECOMPILE
 
 add_executable(siteplay src/app/main.c)
 target_link_libraries(siteplay PRIVATE viewer)
+add_dependencies(viewer siteplay-survey)
 
 # An example model, which needs only emit.h.
 add_executable(readymix traces/readymix.c)

@@ -19,6 +19,7 @@ target_precompile_headers(test_support PRIVATE "${common_headers}")
 
 # Each unit/NAME.c is a cmocka program, which looks for the importer beside itself.
 file(CREATE_LINK ../siteplay-import ${CMAKE_CURRENT_BINARY_DIR}/siteplay-import SYMBOLIC)
+file(CREATE_LINK ../siteplay-survey ${CMAKE_CURRENT_BINARY_DIR}/siteplay-survey SYMBOLIC)
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
 foreach(source IN LISTS unit_tests)
   get_filename_component(name ${source} NAME_WE)

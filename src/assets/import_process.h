@@ -3,6 +3,7 @@
 #pragma once
 
 #include "assets/serialized_model.h"
+#include "assets/survey_file.h"
 
 // What importing one model may use: a fixed amount, and more for each megabyte of its files.
 enum {
@@ -21,3 +22,11 @@ void sp_importer_read(const char *path, char *const *allowed, sp_image_cache *im
 // The folder's entry that equals `name` but for letter case, accents' spelling or encoding; or
 // NULL.
 char *sp_importer_match_entry(const char *folder, const char *name);
+
+// A compressed raster is far larger than its file, so a survey has this much more time.
+enum { SP_SURVEY_SECONDS = 30 };
+
+// Fills an empty answer by running siteplay-survey, a second importer that alone loads GDAL. `path`
+// is NULL for a request that reads no file.
+void sp_importer_survey(const sp_survey_request *request, const char *path, char *const *allowed,
+                        sp_survey_answer *answer);

@@ -7,6 +7,7 @@
 #include "base/global_id.h"
 #include "base/map.h"
 #include "base/names.h"
+#include "base/string.h"
 
 // Serialized by the build, each under its model's name, in alphabetical order.
 extern const sp_embedded sp_bundled_models[];
@@ -41,6 +42,11 @@ struct sp_library {
     sp_image_cache *images;
     library_entry *entries; // a map
     SP_ARRAY(placeholder_model) placeholders;
+    struct {
+        char *key; // the whole request
+        sp_survey_answer *value;
+    } * surveys;
+    sp_text_list sidecars; // the paths of the files that were read with surveys
 };
 
 sp_library *sp_library_create(const char *const *folders) {
@@ -51,6 +57,7 @@ sp_library *sp_library_create(const char *const *folders) {
     *library =
         (sp_library){.folders = sp_text_list_terminate(&copies), .images = sp_image_cache_create()};
     sh_new_strdup(library->entries);
+    sh_new_strdup(library->surveys);
     return library;
 }
 
@@ -69,6 +76,12 @@ void sp_library_destroy(sp_library *library) {
         free(entry->name);
     }
     shfree(library->entries);
+    for (ptrdiff_t i = 0; i < shlen(library->surveys); i++) {
+        sp_survey_answer_release(library->surveys[i].value);
+        free(library->surveys[i].value);
+    }
+    shfree(library->surveys);
+    sp_text_list_release(&library->sidecars);
     sp_release(&library->placeholders);
     sp_image_cache_destroy(library->images);
     sp_texts_free(library->allowed);
@@ -186,6 +199,34 @@ const sp_image *sp_library_image(sp_library *library, const char *folder, const 
     return image ? image : sp_image_cache_placeholder(library->images);
 }
 
+static char *survey_key(const char *folder, const char *name, const sp_survey_request *request) {
+    sp_string key = {0};
+    sp_string_append_format(&key, "%d %d %d %a", request->job, request->choice_is_number,
+                            request->in_feet, request->cell);
+    const char *texts[] = {name ? folder : NULL, name, request->choice, request->coordinates,
+                           request->crs};
+    for (const char *const *text = texts; text < texts + SP_COUNT_OF(texts); text++)
+        sp_string_append_format(&key, " %zu:%s", *text ? strlen(*text) : 0, *text ? *text : "");
+    return key.items;
+}
+
+const sp_survey_answer *sp_library_survey(sp_library *library, const char *folder, const char *name,
+                                          const sp_survey_request *request) {
+    SP_AUTOFREE char *key = survey_key(folder, name, request);
+    sp_survey_answer *answer = shget(library->surveys, key);
+    if (answer)
+        return answer;
+    answer = sp_new_zeroed(sp_survey_answer, 1);
+    shput(library->surveys, key, answer);
+    SP_AUTOFREE char *path = name ? sp_library_find(library, folder, name, &answer->error) : NULL;
+    if (!answer->error)
+        sp_importer_survey(request, path, library->allowed, answer);
+    for (uint32_t i = 0; path && i < answer->sidecars.count; i++)
+        *sp_push(&library->sidecars) =
+            sp_format("%.*s%s", (int)(sp_file_name(path) - path), path, answer->sidecars.items[i]);
+    return answer;
+}
+
 void sp_library_note_name(sp_library *library, const char *folder, sp_slice name) {
     library_entry *entry = entry_for(library, folder, name);
     if (entry->name)
@@ -206,6 +247,7 @@ char **sp_library_files(const sp_library *library) {
             *sp_push(&paths) = sp_copy_text(*file);
         }
     }
+    sp_each(sidecar, &library->sidecars) * sp_push(&paths) = sp_copy_text(*sidecar);
     return sp_text_list_terminate(&paths);
 }
 

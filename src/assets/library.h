@@ -1,6 +1,7 @@
 // Finds, loads and keeps the models and images that a trace names.
 #pragma once
 
+#include "assets/survey_file.h"
 #include "base/slice.h"
 #include "base/text_list.h"
 #include "siteplay/model.h"
@@ -35,6 +36,11 @@ const sp_model *sp_library_model(sp_library *library, const char *folder, const 
                                  const sp_fit *fit, sp_text_list *warnings);
 const sp_image *sp_library_image(sp_library *library, const char *folder, const char *name,
                                  sp_text_list *warnings);
+
+// Reads a survey or map file, or answers a request that needs none if `name` is NULL. Never NULL.
+// The answer lasts as long as the library, and equal requests give one pointer.
+const sp_survey_answer *sp_library_survey(sp_library *library, const char *folder, const char *name,
+                                          const sp_survey_request *request);
 
 // Remembers that a statement names a file, whether or not the file is ever loaded.
 void sp_library_note_name(sp_library *library, const char *folder, sp_slice name);

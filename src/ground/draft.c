@@ -18,9 +18,7 @@ void sp_terrain_draft_release(sp_terrain_draft *draft) {
     free(draft->kinds);
 }
 
-// The border is level ground, and what cannot be reached from there without crossing the site is
-// site.
-static void enclose(sp_terrain_draft *draft) {
+void sp_terrain_draft_enclose(sp_terrain_draft *draft) {
     const uint32_t count = (uint32_t)sp_grid_size(&draft->ground);
     const uint32_t down = (uint32_t)draft->ground.columns;
     uint8_t *kinds = draft->kinds;
@@ -87,7 +85,7 @@ sp_terrain *sp_design_grid_make(const sp_terrain_draft *draft) {
 
 sp_terrain *sp_terrain_make(sp_terrain_draft *draft) {
     sp_grid_set_border(&draft->ground, 0);
-    enclose(draft);
+    sp_terrain_draft_enclose(draft);
     sp_terrain *terrain = sp_design_grid_make(draft);
     terrain->site_area = area_of_site(terrain);
     terrain->ranges = sp_survey_ranges(terrain);

@@ -42,6 +42,10 @@ static inline double sp_sample_count(sp_sample_rect rect) {
            (rect.rows.last - rect.rows.first + 1.0);
 }
 
+// Makes the border level ground, and whatever cannot be reached from there without crossing the
+// site, site.
+void sp_terrain_draft_enclose(sp_terrain_draft *draft);
+
 // These take over the draft. The first makes a survey, whose border is level and whose site takes
 // in whatever it encloses. The second makes the grid of a design; see sp_grid_shape.
 sp_terrain *sp_terrain_make(sp_terrain_draft *draft);

@@ -184,7 +184,10 @@ static floor_point nearest_on(const sp_ground_shape *shape, sp_vec3 place) {
 }
 
 sp_vec3 sp_nearest_on_floor(const sp_ground_shape *shape, sp_vec3 point) {
-    return nearest_on(shape, point).point;
+    if (!shape->grid)
+        return nearest_on(shape, point).point;
+    point = sp_vec3_max(shape->low, sp_vec3_min(shape->high, point));
+    return (sp_vec3){point.x, sp_terrain_height(shape->grid, point.x, point.z), point.z};
 }
 
 static double side_height(const sp_ground_shape *shape, double floor, double outside) {

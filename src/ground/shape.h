@@ -75,5 +75,5 @@ void sp_sample_design(const sp_ground_shape *shape, const sp_tile_place *place, 
 // The design's world height at one place; infinite where the shape has none.
 double sp_design_height(const sp_ground_shape *shape, sp_vec3 point);
 
-// The point of the floor that is nearest to a point in plan. Not for a grid.
+// The point of the floor that is nearest to a point in plan. All of a grid counts as floor.
 sp_vec3 sp_nearest_on_floor(const sp_ground_shape *shape, sp_vec3 point);

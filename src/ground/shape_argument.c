@@ -1,7 +1,10 @@
 #include "ground/shape_argument.h"
 
+#include "ground/design.h"
+#include "ground/ground.h"
 #include "ground/lands.h"
 #include "ground/reshaping.h"
+#include "scene/crs.h"
 #include "scene/layout.h"
 #include "scene/references.h"
 #include "trace/parser.h"
@@ -17,17 +20,74 @@ enum { MOST_CORNERS = 2000 };
 #define WORKING_CELL 0.25 // metres, so that a bucket's bite shows
 #define FINEST_CELL 1e-3
 
-enum { BOX, DISC, POLYGON, PATH };
+enum { BOX, DISC, POLYGON, PATH, SURFACE };
+
+// The options that may follow a shape are not a surface's name, unless they are in quotes.
+static bool read_surface_name(sp_cursor *cursor, const sp_type *type, sp_value *value) {
+    const uint32_t start = cursor->at;
+    if (sp_take_word(cursor, "SLOPE|LIFT|VOLUME|CELL") < 0)
+        return sp_name.read(cursor, type, value);
+    cursor->at = start;
+    return sp_expect(cursor, type->description);
+}
+
+static const sp_type surface_name = {.description = "a surface's name", .read = read_surface_name};
 
 static const sp_signature forms[] = {
     [BOX] = {SP_NAMED("BOX", "p", sp_point), SP_VALUE("q", sp_point)},
     [DISC] = {SP_NAMED("DISC", "centre", sp_point), SP_VALUE("r", sp_length_or_zero)},
     [POLYGON] = {SP_NAMED("POLYGON", "points", sp_points)},
     [PATH] = {SP_NAMED("PATH", "name", sp_path_name), SP_VALUE("width", sp_positive_length)},
+    [SURFACE] = {SP_NAMED("SURFACE", "file", sp_file), SP_MAYBE("name", surface_name)},
     {{0}}};
 
 const sp_type sp_floor_shape = {.description = "a shape", .read = sp_read_compound, .forms = forms};
 const sp_type sp_side_slope = {"an angle", sp_read_number, 2, 80, "from 2 to 80", NULL};
+
+// A design surface has sides only if the statement gives them a SLOPE.
+static sp_design_sides sides_of_design(sp_scene *scene, const sp_shape_request *request) {
+    if (!request->slope->given)
+        return (sp_design_sides){0};
+    const sp_terrain *terrain = sp_ground_now(scene);
+    const sp_sine_cosine slope = sp_sincos(request->slope->number);
+    const double farthest = !terrain ? 0 : request->is_cut ? terrain->highest : terrain->lowest;
+    return (sp_design_sides){(request->is_cut ? 1 : -1) * slope.sine / slope.cosine,
+                             sp_terrain_level(terrain) + farthest};
+}
+
+// NULL if the call is rejected.
+static const sp_land *read_design(const sp_call *call, const sp_shape_request *request) {
+    sp_scene *scene = call->scene;
+    const sp_value *name = &request->floor->parts[0];
+    const sp_value *surface = &request->floor->parts[1];
+    const char *choice = surface->given ? sp_intern(scene, surface->text) : NULL;
+    const sp_survey_answer *file =
+        sp_read_site_file(call, name, (sp_survey_request){SP_READ_SURFACE, .choice = choice});
+    const sp_design_sides sides = sides_of_design(scene, request);
+    SP_AUTOFREE char *recipe =
+        sp_format("design %p %a %a", (const void *)file, sides.grade, sides.ground);
+    const sp_land *known = sp_find_land(scene->ground, recipe);
+    if (known || !sp_allow_heights(call, 0))
+        return known;
+    const sp_survey survey = {.scale = 1, .units = sp_parser_units(call->parser)};
+    SP_AUTOFREE char *error = NULL;
+    sp_land land;
+    if (!file->error && sp_design_from_file(file, &survey, sides, &land, &error))
+        return sp_keep_land(scene, recipe, &land);
+    sp_reject(call, name, SP_CODE_BAD_FILE, "cannot load '%.*s': %s", SP_QUOTE(name->text),
+              file->error ? file->error : error);
+    return NULL;
+}
+
+static sp_ground_shape *design_shape(const sp_call *call, const sp_shape_request *request) {
+    const sp_land *land = read_design(call, request);
+    if (!land)
+        return NULL;
+    sp_check_near_survey(call, &request->floor->parts[0], land->low, land->high);
+    sp_ground_shape *shape = sp_grid_shape(request->is_cut, land->terrain);
+    shape->width = fmin(land->high.x - land->low.x, land->high.z - land->low.z);
+    return shape;
+}
 
 static sp_ground_shape *shape_of(const sp_call *call, const sp_shape_request *request) {
     const sp_shape_sides sides = {request->is_cut, sp_number_or(request->slope, USUAL_SLOPE)};
@@ -38,6 +98,7 @@ static sp_ground_shape *shape_of(const sp_call *call, const sp_shape_request *re
     case PATH:
         return sp_path_shape(sides, &call->scene->paths.items[parts[0].index]->line,
                              parts[1].number);
+    case SURFACE: return design_shape(call, request);
     default: break;
     }
     if (parts[0].count > MOST_CORNERS) {
@@ -70,7 +131,7 @@ static double run_of(const sp_ground_shape *shape, const sp_terrain *terrain) {
 // Sets the cell that suits a shape, or a wider cell if the shape is large. Returns its tiles.
 static uint32_t choose_cell(sp_ground_shape *shape, const sp_shape_request *request,
                             const sp_terrain *terrain) {
-    const double run = run_of(shape, terrain);
+    const double run = shape->grid ? 0 : run_of(shape, terrain);
     const double across = shape->width + 2 * run;
     shape->cell =
         fmin(request->floor->choice == PATH ? shape->width / CELLS_A_TRENCH : across / CELLS_ACROSS,

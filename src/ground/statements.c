@@ -1,11 +1,13 @@
 // The statements that shape the ground and say what it is made of.
 #include "scene/statements.h"
+#include "assets/files.h"
 #include "base/error.h"
 #include "base/random.h"
 #include "ground/ground.h"
 #include "ground/lands.h"
 #include "ground/route_fit.h"
 #include "ground/shape_argument.h"
+#include "scene/crs.h"
 #include "scene/layout.h"
 #include "scene/references.h"
 #include "trace/parser.h"
@@ -18,7 +20,8 @@
 // The cache key of a terrain: all of its inputs. `routes` and `old` are NULL for a file.
 static char *recipe_of(const sp_call *call, const sp_routes *routes, const sp_terrain *old) {
     sp_string recipe = {0};
-    sp_string_append_format(&recipe, "%s\n", sp_call_folder(call));
+    const char *crs = routes ? NULL : sp_site_crs(call->scene);
+    sp_string_append_format(&recipe, "%s\n%s\n", sp_call_folder(call), crs ? crs : "");
     sp_call_write(call, &recipe);
     sp_string_append_format(&recipe, " %llu", (unsigned long long)(old ? old->digest : 0));
     for (uint32_t i = 0; routes && i < routes->count; i++) {
@@ -136,11 +139,12 @@ static void fit_terrain(sp_call *call) {
     sp_release(&routes);
 }
 
-enum { FILE_NAME, SIZE, SCALE, AT, LEVEL, CELL, UP, TURN, SMOOTH };
+enum { FILE_NAME, SIZE, SCALE, AT, LEVEL, CELL, UP, TURN, SMOOTH, SURFACE };
 
 static sp_survey survey_of(const sp_call *call) {
     const sp_value *args = call->args;
     return (sp_survey){.at = args[AT].given ? args[AT].vector : (sp_vec3){0},
+                       .scale = sp_number_or(&args[SCALE], 1),
                        .cell = sp_number_or(&args[CELL], 0),
                        .level = sp_number_or(&args[LEVEL], NAN),
                        .smooth = args[SMOOTH].given,
@@ -178,21 +182,64 @@ static outcome read_model(const sp_call *call, const char *file, sp_land *land, 
     return sp_survey_model(model, &survey, land, error) ? MADE : UNUSABLE;
 }
 
-static bool options_suit(const sp_call *call, bool is_image) {
+typedef enum file_kind { IMAGE, MODEL, SURVEY } file_kind;
+
+// A DXF file that is given a model's options is a model.
+static file_kind kind_of_file(const sp_value *args, const char *file) {
+    const bool is_fitted = args[SIZE].given || args[UP].given || args[TURN].given;
+    if (sp_is_survey_name(file) && !(is_fitted && sp_file_is(file, ".dxf .xml")))
+        return SURVEY;
+    return sp_is_image_name(file) ? IMAGE : MODEL;
+}
+
+static bool options_suit(const sp_call *call, file_kind kind) {
+    static const char *const kinds[] = {"an image", "a model", "a survey, at its own coordinates"};
+    static const struct {
+        int option;
+        unsigned suits; // a bit for each file_kind
+        const char *rule;
+    } rules[] = {{UP, 1 << MODEL, "UP and TURN are for a model"},
+                 {TURN, 1 << MODEL, "UP and TURN are for a model"},
+                 {SMOOTH, 1 << IMAGE, "SMOOTH is for an image"},
+                 {SIZE, 1 << IMAGE | 1 << MODEL, "SIZE is for an image or a model"},
+                 {SURFACE, 1 << SURVEY, "SURFACE is for a LandXML or DXF survey"}};
+    for (size_t i = 0; i < SP_COUNT_OF(rules); i++)
+        if (call->args[rules[i].option].given && !(rules[i].suits >> kind & 1)) {
+            sp_reject(call, &call->args[rules[i].option], SP_CODE_BAD_ARGUMENT,
+                      "%s, and this is %s", rules[i].rule, kinds[kind]);
+            return false;
+        }
+    return true;
+}
+
+static const sp_survey_answer *read_survey(const sp_call *call) {
     const sp_value *args = call->args;
-    const sp_value *stray = !is_image ? &args[SMOOTH] : args[UP].given ? &args[UP] : &args[TURN];
-    if (stray->given)
-        sp_reject(call, stray, SP_CODE_BAD_ARGUMENT, "%s",
-                  is_image ? "UP and TURN are for a model, and this is an image"
-                           : "SMOOTH is for an image, and this is a model");
-    return !stray->given;
+    return sp_read_site_file(
+        call, &args[FILE_NAME],
+        (sp_survey_request){
+            SP_READ_SURFACE,
+            .choice = args[SURFACE].given ? sp_intern(call->scene, args[SURFACE].text) : NULL,
+            .cell = sp_number_or(&args[CELL], 0) / sp_number_or(&args[SCALE], 1)});
+}
+
+// A raster has been resampled to its CELL already.
+static outcome lay_survey(const sp_call *call, const sp_survey_answer *file, sp_land *land,
+                          char **error) {
+    if (file->error) {
+        sp_fail(error, "%s", file->error);
+        return UNREADABLE;
+    }
+    sp_survey survey = survey_of(call);
+    survey.cell = file->heights.count > 0 ? 0 : survey.cell;
+    return sp_survey_file(file, &survey, land, error) ? MADE : UNUSABLE;
 }
 
 // NULL if there is none. The lock is released while a file loads. Frames are built meanwhile, and
 // never use the library.
-static const sp_land *read_land(const sp_call *call, const char *file) {
+static const sp_land *read_land(const sp_call *call, const char *file, file_kind kind) {
     sp_scene *scene = call->scene;
     const sp_value *name = &call->args[FILE_NAME];
+    const sp_survey_answer *survey = kind == SURVEY ? read_survey(call) : NULL;
     SP_AUTOFREE char *recipe = recipe_of(call, NULL, NULL);
     const sp_land *known = sp_find_land(scene->ground, recipe);
     if (known || !sp_allow_heights(call, 0))
@@ -201,7 +248,8 @@ static const sp_land *read_land(const sp_call *call, const char *file) {
     sp_land land;
     sp_lock_release(&scene->lock);
     const outcome result =
-        (sp_is_image_name(file) ? read_image : read_model)(call, file, &land, &error);
+        survey ? lay_survey(call, survey, &land, &error)
+               : (kind == IMAGE ? read_image : read_model)(call, file, &land, &error);
     sp_lock_acquire(&scene->lock);
     if (result == UNREADABLE)
         sp_warn(call, name, SP_CODE_BAD_FILE, "cannot load '%.*s': %s; the ground stays as it is",
@@ -213,7 +261,8 @@ static const sp_land *read_land(const sp_call *call, const char *file) {
 
 static void load_terrain(sp_call *call) {
     const char *file = sp_intern(call->scene, call->args[FILE_NAME].text);
-    const sp_land *land = options_suit(call, sp_is_image_name(file)) ? read_land(call, file) : NULL;
+    const file_kind kind = kind_of_file(call->args, file);
+    const sp_land *land = options_suit(call, kind) ? read_land(call, file, kind) : NULL;
     if (!land)
         return;
     replace_ground(call->scene, land->terrain);
@@ -298,11 +347,13 @@ static const sp_statement rows[] = {
       GRID_OPTIONS, SP_FLAG("ROADSONLY")}},
     {"TERRAIN", level_terrain, 0, "Level ground at height 0, as at the start.", {SP_WORD("NONE")}},
     {"TERRAIN", load_terrain, 0,
-     "The ground from a model's top surface or a height image, where SIZE is (width, height of white, "
+     "The ground from a survey (GeoTIFF, ASCII grid, XYZ, LandXML, DXF) at its own coordinates, from a "
+     "model's top surface, or from a height image, where SIZE is (width, height of white, "
      "depth). AT places the model's origin or the image's middle. Beyond it the ground is at LEVEL.",
-     {SP_VALUE("model|image", survey_name), SP_OPTION("SIZE", "v", sp_extents),
+     {SP_VALUE("file", survey_name), SP_OPTION("SIZE", "v", sp_extents),
       SP_OPTION("SCALE", "s", sp_positive), SP_OPTION("AT", "p", sp_point), GRID_OPTIONS,
-      SP_OPTION("UP", "axis", sp_up_axis), SP_OPTION("TURN", "deg", sp_angle), SP_FLAG("SMOOTH")}},
+      SP_OPTION("UP", "axis", sp_up_axis), SP_OPTION("TURN", "deg", sp_angle), SP_FLAG("SMOOTH"),
+      SP_OPTION("SURFACE", "name", sp_name)}},
     {"EXCAVATE", excavate, 0,
      "Digs a pit or a trench at once. The shape is its floor, which for a box is at the lower corner's "
      "height. Its sides rise at SLOPE (default 40 degrees) until they meet the ground.",

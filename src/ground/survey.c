@@ -5,25 +5,17 @@
 enum {
     MESH_CELLS = 1024,  // along the longer side, unless CELL is given
     IMAGE_CELLS = 2048, // likewise, at most
-    MOST_CELLS = 3072,
-    APRON_PARTS = 8, // the apron is this part of the longer side
-    LEAST_APRON = 4, // cells
+    APRON_PARTS = 8,    // the apron is this part of the longer side
+    LEAST_APRON = 4,    // cells
     SMOOTHINGS = 12,
 };
 
+#define NO_GROUND "there is no ground in it, or the cells are too large to meet any"
 #define SMALLEST_SIDE 1e-3 // metres
 #define ON_EDGE 1e-3       // cells by which a sample may miss a triangle
 
-// The survey's own samples, before the apron. Their heights count from corner.y.
-typedef struct survey_grid {
-    sp_grid grid;
-    sp_vec3 corner, size;
-    double spacing[2];
-    sp_units units;
-} survey_grid;
-
 // The cells are stretched a little, so that samples fall on the survey's edges.
-static bool lay_out(survey_grid *made, const double cell[2], char **error) {
+static bool lay_out(sp_survey_grid *made, const double cell[2], char **error) {
     const double sides[] = {made->size.x, made->size.z};
     if (!(fmin(sides[0], sides[1]) >= SMALLEST_SIDE))
         return sp_fail(error, "it covers no ground: seen from above it is %.4g by %.4g %s",
@@ -37,10 +29,10 @@ static bool lay_out(survey_grid *made, const double cell[2], char **error) {
         cells[axis] = fmax(round(sides[axis] / cell[axis]), 1);
         made->spacing[axis] = sides[axis] / cells[axis];
     }
-    if (fmax(cells[0], cells[1]) > MOST_CELLS)
+    if (fmax(cells[0], cells[1]) > SP_MOST_SURVEY_CELLS)
         return sp_fail(error, "%.4g by %.4g cells is past the limit of %d a side; try CELL %.2g",
-                       cells[0], cells[1], MOST_CELLS,
-                       1.1 * fmax(sides[0], sides[1]) / MOST_CELLS / made->units.length);
+                       cells[0], cells[1], SP_MOST_SURVEY_CELLS,
+                       1.1 * fmax(sides[0], sides[1]) / SP_MOST_SURVEY_CELLS / made->units.length);
     made->grid = sp_grid_make((int)cells[0] + 1, (int)cells[1] + 1, NAN);
     return true;
 }
@@ -74,36 +66,43 @@ static void ease_rim(sp_grid *grid, const int apron[2]) {
                         sp_fade(0, apron[1] / 2.0, MIN(row, grid->rows - 1 - row)));
 }
 
-static sp_terrain *add_apron(const survey_grid *inner, double level) {
-    int apron[2];
-    for (int axis = 0; axis < 2; axis++) {
-        const double cells =
-            fmax(inner->size.x, inner->size.z) / APRON_PARTS / inner->spacing[axis];
-        apron[axis] = (int)CLAMP(cells, LEAST_APRON, (SP_LARGEST_GRID - MOST_CELLS - 1) / 2.0);
-    }
-    sp_terrain_draft draft = {.origin = {inner->corner.x - apron[0] * inner->spacing[0], level,
-                                         inner->corner.z - apron[1] * inner->spacing[1]},
+sp_terrain_draft sp_draft_with_margin(const sp_survey_grid *inner, const int margin[2],
+                                      double level) {
+    sp_terrain_draft draft = {.origin = {inner->corner.x - margin[0] * inner->spacing[0], level,
+                                         inner->corner.z - margin[1] * inner->spacing[1]},
                               .spacing = {inner->spacing[0], inner->spacing[1]}};
-    sp_terrain_draft_open(&draft, inner->grid.columns + 2 * apron[0],
-                          inner->grid.rows + 2 * apron[1], NAN, SP_GROUND_APRON);
+    sp_terrain_draft_open(&draft, inner->grid.columns + 2 * margin[0],
+                          inner->grid.rows + 2 * margin[1], NAN, SP_GROUND_APRON);
     sp_grid *grid = &draft.ground;
     for (int row = 0; row < inner->grid.rows; row++)
         for (int column = 0; column < inner->grid.columns; column++) {
-            float *height = sp_grid_at(grid, column + apron[0], row + apron[1]);
+            float *height = sp_grid_at(grid, column + margin[0], row + margin[1]);
             *height = (float)(*sp_grid_at(&inner->grid, column, row) + (inner->corner.y - level));
             if (!isnan(*height))
                 draft.kinds[height - grid->values] = SP_GROUND_SITE;
         }
-    sp_grid_set_border(grid, 0);
-    sp_grid_fill(grid);
-    ease_rim(grid, apron);
+    return draft;
+}
+
+static sp_terrain *add_apron(const sp_survey_grid *inner, double level) {
+    int apron[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const double cells =
+            fmax(inner->size.x, inner->size.z) / APRON_PARTS / inner->spacing[axis];
+        apron[axis] =
+            (int)CLAMP(cells, LEAST_APRON, (SP_LARGEST_GRID - SP_MOST_SURVEY_CELLS - 1) / 2.0);
+    }
+    sp_terrain_draft draft = sp_draft_with_margin(inner, apron, level);
+    sp_grid_set_border(&draft.ground, 0);
+    sp_grid_fill(&draft.ground);
+    ease_rim(&draft.ground, apron);
     return sp_terrain_make(&draft);
 }
 
-static bool finish(const survey_grid *inner, double level, sp_land *land, char **error) {
+static bool finish(const sp_survey_grid *inner, double level, sp_land *land, char **error) {
     const double edge = inner->corner.y + mean_of_edge(&inner->grid);
     if (isnan(edge))
-        return sp_fail(error, "there is no ground in it, or the cells are too large to meet any");
+        return sp_fail(error, NO_GROUND);
     if (fabs(level - edge) > SP_LARGEST_HEIGHT)
         return sp_fail(error, "LEVEL is past the limit of %g %s from its edge",
                        SP_LENGTH(inner->units, SP_LARGEST_HEIGHT));
@@ -148,9 +147,9 @@ static void smooth_steps(sp_grid *grid, float step) {
 bool sp_survey_image(const sp_height_image *image, const sp_survey *survey, sp_land *land,
                      char **error) {
     const sp_vec3 size = survey->size;
-    survey_grid inner = {.units = survey->units,
-                         .corner = sp_subtract(survey->at, (sp_vec3){size.x / 2, 0, size.z / 2}),
-                         .size = size};
+    sp_survey_grid inner = {.units = survey->units,
+                            .corner = sp_subtract(survey->at, (sp_vec3){size.x / 2, 0, size.z / 2}),
+                            .size = size};
     const double pixels[] = {image->width - 1, image->height - 1};
     const double stride = ceil(fmax(pixels[0], pixels[1]) / IMAGE_CELLS);
     const double usual[] = {stride * size.x / pixels[0], stride * size.z / pixels[1]};
@@ -211,7 +210,7 @@ static double lay_triangle(const sp_grid *grid, const sp_vec3 corners[3]) {
 }
 
 // `offset` leads from the survey's corner to the mesh's pivot.
-static void lay_mesh(const survey_grid *inner, const sp_mesh *mesh, sp_vec3 offset,
+static void lay_mesh(const sp_survey_grid *inner, const sp_mesh *mesh, sp_vec3 offset,
                      double *visits) {
     const sp_vec3 to_cells = {1 / inner->spacing[0], 1, 1 / inner->spacing[1]};
     for (size_t i = 0; i + 2 < mesh->index_count && *visits <= SP_MOST_VISITS; i += 3) {
@@ -224,12 +223,7 @@ static void lay_mesh(const survey_grid *inner, const sp_mesh *mesh, sp_vec3 offs
     }
 }
 
-static bool lay_model(const survey_grid *inner, const sp_model *model, char **error) {
-    double visits = 0;
-    for (const sp_part *part = model->parts; part < model->parts + model->part_count; part++)
-        for (size_t i = 0; i < part->mesh_count; i++)
-            lay_mesh(inner, &part->meshes[i],
-                     sp_subtract(sp_vec3_load(part->pivot), sp_vec3_load(model->low)), &visits);
+static bool check_visits(const sp_survey_grid *inner, double visits, char **error) {
     return visits <= SP_MOST_VISITS ||
            sp_fail(error,
                    "its triangles overlap past the limit for cells of %.2g %s; try a larger "
@@ -237,15 +231,103 @@ static bool lay_model(const survey_grid *inner, const sp_model *model, char **er
                    SP_LENGTH(inner->units, inner->spacing[0]));
 }
 
+static bool lay_model(const sp_survey_grid *inner, const sp_model *model, char **error) {
+    double visits = 0;
+    for (const sp_part *part = model->parts; part < model->parts + model->part_count; part++)
+        for (size_t i = 0; i < part->mesh_count; i++)
+            lay_mesh(inner, &part->meshes[i],
+                     sp_subtract(sp_vec3_load(part->pivot), sp_vec3_load(model->low)), &visits);
+    return check_visits(inner, visits, error);
+}
+
 bool sp_survey_model(const sp_model *model, const sp_survey *survey, sp_land *land, char **error) {
-    survey_grid inner = {.units = survey->units,
-                         .corner = sp_add(survey->at, sp_vec3_load(model->low)),
-                         .size = sp_subtract(sp_vec3_load(model->high), sp_vec3_load(model->low))};
+    sp_survey_grid inner = {.units = survey->units,
+                            .corner = sp_add(survey->at, sp_vec3_load(model->low)),
+                            .size =
+                                sp_subtract(sp_vec3_load(model->high), sp_vec3_load(model->low))};
     const double cell =
         survey->cell > 0 ? survey->cell : fmax(inner.size.x, inner.size.z) / MESH_CELLS;
     if (!lay_out(&inner, (double[]){cell, cell}, error))
         return false;
     const bool made = lay_model(&inner, model, error) && finish(&inner, survey->level, land, error);
+    free(inner.grid.values);
+    return made;
+}
+
+// About a million samples, or four for each of many points.
+static double usual_cell(sp_vec3 size, uint32_t points) {
+    const double samples = fmax(MESH_CELLS * MESH_CELLS, 4.0 * points);
+    return fmax(sqrt(size.x * size.z / samples), fmax(size.x, size.z) / SP_MOST_SURVEY_CELLS);
+}
+
+static bool sample_triangles(const sp_survey_answer *file, const sp_survey *survey,
+                             sp_survey_grid *inner, char **error) {
+    sp_vec3 low = {INFINITY, INFINITY, INFINITY};
+    sp_vec3 high = {-INFINITY, -INFINITY, -INFINITY};
+    sp_each(corner, &file->triangles) {
+        low = sp_vec3_min(low, file->points.items[*corner]);
+        high = sp_vec3_max(high, file->points.items[*corner]);
+    }
+    inner->corner = sp_add(survey->at, sp_times(low, survey->scale));
+    inner->size = sp_times(sp_subtract(high, low), survey->scale);
+    const double cell =
+        survey->cell > 0 ? survey->cell : usual_cell(inner->size, file->points.count);
+    if (!lay_out(inner, (double[]){cell, cell}, error))
+        return false;
+    const sp_vec3 to_cells =
+        sp_times((sp_vec3){1 / inner->spacing[0], 1, 1 / inner->spacing[1]}, survey->scale);
+    double visits = 0;
+    for (uint32_t i = 0; i < file->triangles.count && visits <= SP_MOST_VISITS; i += 3) {
+        sp_vec3 corners[3];
+        for (uint32_t k = 0; k < 3; k++)
+            corners[k] = sp_stretch(
+                sp_subtract(file->points.items[file->triangles.items[i + k]], low), to_cells);
+        visits += lay_triangle(&inner->grid, corners);
+    }
+    return check_visits(inner, visits, error);
+}
+
+// Takes every height, or the nearest heights if the survey asks for wider cells.
+static bool sample_raster(const sp_survey_answer *file, const sp_survey *survey,
+                          sp_survey_grid *inner, char **error) {
+    const sp_raster_layout *raster = &file->raster;
+    const double spacing[] = {raster->spacing[0] * survey->scale,
+                              raster->spacing[1] * survey->scale};
+    float highest = 0;
+    sp_each(height, &file->heights) highest = fmaxf(highest, *height);
+    inner->corner = sp_add(survey->at, sp_times(raster->first, survey->scale));
+    inner->size = (sp_vec3){(raster->columns - 1) * spacing[0], highest * survey->scale,
+                            (raster->rows - 1) * spacing[1]};
+    if (!lay_out(inner, survey->cell > 0 ? (double[]){survey->cell, survey->cell} : spacing, error))
+        return false;
+    const sp_grid *grid = &inner->grid;
+    const sp_grid source = {raster->columns, raster->rows, file->heights.items};
+    for (int row = 0; row < grid->rows; row++)
+        for (int column = 0; column < grid->columns; column++)
+            *sp_grid_at(grid, column, row) =
+                (float)survey->scale *
+                *sp_grid_at(&source, (int)round(column * inner->spacing[0] / spacing[0]),
+                            (int)round(row * inner->spacing[1] / spacing[1]));
+    return true;
+}
+
+bool sp_sample_survey_file(const sp_survey_answer *file, const sp_survey *survey,
+                           sp_survey_grid *inner, char **error) {
+    *inner = (sp_survey_grid){.units = survey->units};
+    const bool made =
+        (file->heights.count > 0 ? sample_raster : sample_triangles)(file, survey, inner, error) &&
+        (!isnan(mean_of_edge(&inner->grid)) || sp_fail(error, NO_GROUND));
+    if (!made)
+        free(inner->grid.values);
+    return made;
+}
+
+bool sp_survey_file(const sp_survey_answer *file, const sp_survey *survey, sp_land *land,
+                    char **error) {
+    sp_survey_grid inner;
+    if (!sp_sample_survey_file(file, survey, &inner, error))
+        return false;
+    const bool made = finish(&inner, survey->level, land, error);
     free(inner.grid.values);
     return made;
 }

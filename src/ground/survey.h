@@ -1,5 +1,5 @@
-// Terrain from a survey: a mesh or a height image. Gaps in the survey are filled, and an apron
-// around the survey leads to the level ground beyond.
+// Terrain from a survey: a mesh, a height image or a survey file. Gaps in the survey are filled,
+// and an apron around the survey leads to the level ground beyond.
 #pragma once
 
 #include "assets/height_image.h"
@@ -9,6 +9,7 @@
 typedef struct sp_survey {
     sp_vec3 at;     // where a model's origin goes, or the middle of an image at the height of black
     sp_vec3 size;   // of an image, from black to white
+    double scale;   // of a survey file, about its origin
     double cell;    // between samples; 0 chooses
     double level;   // of the ground beyond; NAN takes the mean of the survey's edge
     bool smooth;    // evens out the steps between an image's greys
@@ -25,3 +26,21 @@ typedef struct sp_land {
 bool sp_survey_image(const sp_height_image *image, const sp_survey *survey, sp_land *land,
                      char **error);
 bool sp_survey_model(const sp_model *model, const sp_survey *survey, sp_land *land, char **error);
+bool sp_survey_file(const sp_survey_answer *file, const sp_survey *survey, sp_land *land,
+                    char **error);
+
+// A survey's own samples, with no apron. Their heights count from corner.y, and a gap is NAN.
+typedef struct sp_survey_grid {
+    sp_grid grid;
+    sp_vec3 corner, size;
+    double spacing[2];
+    sp_units units;
+} sp_survey_grid;
+
+// On success, the caller frees the grid's values.
+bool sp_sample_survey_file(const sp_survey_answer *file, const sp_survey *survey,
+                           sp_survey_grid *inner, char **error);
+
+// The samples, as heights above `level`, with a margin of unknown samples along x and along z.
+sp_terrain_draft sp_draft_with_margin(const sp_survey_grid *inner, const int margin[2],
+                                      double level);

@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 set(data ${CMAKE_INSTALL_DATADIR}/siteplay)
 set(made ${PROJECT_BINARY_DIR}/packaging)
 
-install(TARGETS siteplay siteplay-import)
+install(TARGETS siteplay siteplay-import siteplay-survey)
 install(DIRECTORY traces/ DESTINATION ${data} USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY models/ DESTINATION ${data}/models FILES_MATCHING PATTERN *.glb
         REGEX "/models/[^./]+$" EXCLUDE)

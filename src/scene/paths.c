@@ -1,26 +1,83 @@
 // Paths, and travel along them.
+#include "scene/crs.h"
+#include "scene/drape.h"
 #include "scene/drive.h"
 #include "scene/layout.h"
 #include "scene/references.h"
 #include "scene/statements.h"
 
-static void define_path(sp_call *call) {
-    enum { NAME, POINTS, SMOOTH };
+// NULL if the call is rejected, at `source`.
+static sp_path *add_path(const sp_call *call, const sp_value *source, const sp_vec3 *points,
+                         uint32_t count) {
+    enum { NAME, SMOOTH = 2 };
     sp_scene *scene = call->scene;
-    const sp_value *args = call->args;
     sp_path path = {0};
-    if (!sp_claim_name(call, &args[NAME], "a path", scene->path_names))
-        return;
-    if (!sp_polyline_make(&path.line, args[POINTS].points, args[POINTS].count,
-                          args[SMOOTH].given)) {
-        sp_reject(call, &args[POINTS], SP_CODE_BAD_ARGUMENT, "expected two different points");
-        return;
+    if (!sp_polyline_make(&path.line, points, count, call->args[SMOOTH].given)) {
+        sp_reject(call, source, SP_CODE_BAD_ARGUMENT, "expected two different points");
+        return NULL;
     }
-    path.name = sp_keep_text(scene, args[NAME].text);
+    path.name = sp_keep_text(scene, call->args[NAME].text);
     sp_names_add(scene->path_names, path.name, scene->paths.count);
     *sp_push(&scene->paths) = sp_duplicate(&path, sizeof path);
     sp_layout_point(scene, path.line.points[0]); // the legs are added later, with the width
+    return *sp_last(&scene->paths);
 }
+
+static void define_path(sp_call *call) {
+    const sp_value *points = &call->args[1];
+    if (sp_claim_name(call, &call->args[0], "a path", call->scene->path_names))
+        add_path(call, points, points->points, points->count);
+}
+
+// A line with no heights takes the ground's at its points, and is draped between them.
+static void add_line_of_file(const sp_call *call, const sp_value *file,
+                             const sp_survey_answer *line) {
+    sp_scene *scene = call->scene;
+    const uint32_t count = line->points.count;
+    SP_AUTOFREE sp_vec3 *points = sp_duplicate(line->points.items, count * sizeof *points);
+    const sp_terrain *terrain = line->lacks_heights ? scene->see_ground(scene) : NULL;
+    sp_vec3 low = {INFINITY, 0, INFINITY};
+    sp_vec3 high = {-INFINITY, 0, -INFINITY};
+    for (uint32_t i = 0; i < count; i++) {
+        points[i].y = terrain ? sp_terrain_height(terrain, points[i].x, points[i].z) : points[i].y;
+        low = sp_vec3_min(low, points[i]);
+        high = sp_vec3_max(high, points[i]);
+    }
+    sp_path *path = add_path(call, file, points, count);
+    if (!path)
+        return;
+    sp_check_near_survey(call, file, low, high);
+    if (line->lacks_heights) {
+        sp_change_now(&path->draped, scene->clock.now)->number = SP_DRAPED;
+        scene->drapes = true;
+    }
+}
+
+static void read_path(sp_call *call) {
+    enum { NAME, FILE_NAME, FEATURE = 3 };
+    const sp_value *args = call->args;
+    if (!sp_claim_name(call, &args[NAME], "a path", call->scene->path_names))
+        return;
+    sp_survey_request request = {.job = SP_READ_LINE};
+    if (args[FEATURE].given) {
+        request.choice = sp_intern(call->scene, args[FEATURE].text);
+        request.choice_is_number = args[FEATURE].choice;
+    }
+    const sp_survey_answer *line = sp_read_site_file(call, &args[FILE_NAME], request);
+    if (line->error)
+        sp_reject(call, &args[FILE_NAME], SP_CODE_BAD_FILE, "cannot load '%.*s': %s",
+                  SP_QUOTE(args[FILE_NAME].text), line->error);
+    else
+        add_line_of_file(call, &args[FILE_NAME], line);
+}
+
+// Sets `choice` if the text has no quotes, and so may be a number.
+static bool read_feature(sp_cursor *cursor, const sp_type *type, sp_value *value) {
+    value->choice = sp_peek_kind(cursor, SP_TOKEN_WORD) != NULL;
+    return sp_name.read(cursor, type, value);
+}
+
+static const sp_type feature = {.description = "a line's name or number", .read = read_feature};
 
 static sp_path *path_to_set(const sp_call *call) {
     return call->scene->paths.items[call->args[0].index];
@@ -124,6 +181,11 @@ static const sp_type start = {
 static const sp_statement rows[] = {
     {"PATH", define_path, 0, "A polyline through two or more points, or a curve through them.",
      {SP_VALUE("name", sp_name), SP_VALUE("p1 p2 ...", sp_points), SP_FLAG("SMOOTH")}},
+    {"PATH", read_path, 0,
+     "A line from DXF, GeoJSON, KML, GPX, a shapefile or a LandXML alignment: the first, or the one with "
+     "this name, layer, or number from 1. A line with no heights is draped.",
+     {SP_VALUE("name", sp_name), SP_NAMED("FILE", "file", sp_file), SP_FLAG("SMOOTH"),
+      SP_OPTION("FEATURE", "name|index", feature)}},
     {"SET", set_width, 0, "Draws the path as a road.", {OF_PATH, SP_NAMED("WIDTH", "w", sp_length_or_zero)}},
     {"SET", set_color, 0, "Colours the road.", {OF_PATH, SP_NAMED("COLOR", "c", sp_color)}},
     {"SET", set_offset, 0, "Keeps traffic o to the right of its way.",

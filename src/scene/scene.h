@@ -117,6 +117,14 @@ typedef struct sp_ground_view {
     double present_time; // NAN while no frame is being posed
 } sp_ground_view;
 
+// The grid to which files are projected; see scene/crs.h. Each text is NULL until there is one.
+typedef struct sp_site_grid {
+    const char *crs;
+    bool is_local;                // the grid is metres about the first point of `set_by`
+    const char *set_by;           // the first file that was placed by its CRS
+    const char *file_without_crs; // the last file that had none
+} sp_site_grid;
+
 // The statement being run.
 typedef struct sp_current {
     const sp_call *call;   // NULL for an event that is not a statement
@@ -150,6 +158,7 @@ struct sp_scene {
     sp_names *entity_names, *class_names, *path_names, *line_names;
     uint64_t object_count;
     sp_story story;
+    sp_site_grid grid;
 
     sp_site_layout *layout;
     bool keeps_source;

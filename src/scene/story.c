@@ -1,4 +1,5 @@
 // Labels, statistics, captions and states: the annotations that explain the operation.
+#include "scene/crs.h"
 #include "scene/layout.h"
 #include "scene/references.h"
 #include "scene/statements.h"
@@ -67,6 +68,13 @@ static void caption(sp_call *call) {
     sp_clock_note_busy(&scene->clock, scene->clock.now);
 }
 
+static void add_plan(sp_scene *scene, const sp_image *image, sp_vec3 low, sp_vec3 high) {
+    sp_dated_plan dated = {.time = scene->clock.now, .plan.image = image};
+    sp_vec3_store(dated.plan.low, low);
+    sp_vec3_store(dated.plan.high, high);
+    *sp_push(&scene->story.plans) = dated;
+}
+
 static void site_plan(sp_call *call) {
     sp_scene *scene = call->scene;
     const sp_vec3 low = sp_vec3_min(call->args[1].vector, call->args[2].vector);
@@ -78,14 +86,29 @@ static void site_plan(sp_call *call) {
         return;
     }
     sp_text_list warnings = {0};
-    sp_dated_plan dated = {.time = scene->clock.now};
-    dated.plan.image =
-        sp_library_image(scene->library, sp_call_folder(call), text_of(call, 0), &warnings);
+    add_plan(scene,
+             sp_library_image(scene->library, sp_call_folder(call), text_of(call, 0), &warnings),
+             low, high);
     sp_warn_of_file(call, &call->args[0], &warnings);
-    sp_vec3_store(dated.plan.low, low);
-    sp_vec3_store(dated.plan.high, high);
-    *sp_push(&scene->story.plans) = dated;
     sp_layout_box(scene, low, high);
+}
+
+static void georeferenced_plan(sp_call *call) {
+    sp_scene *scene = call->scene;
+    const sp_value *file = &call->args[0];
+    const sp_survey_answer *plan =
+        sp_read_site_file(call, file, (sp_survey_request){.job = SP_READ_PLAN});
+    if (!plan->image.pixels) {
+        sp_warn(call, file, SP_CODE_BAD_FILE, "cannot load '%.*s': %s; no plan is drawn",
+                SP_QUOTE(file->text), plan->error ? plan->error : "it has no image");
+        return;
+    }
+    sp_vec3 low;
+    sp_vec3 high;
+    sp_bound_raster(&plan->raster, &low, &high);
+    sp_check_near_survey(call, file, low, high);
+    add_plan(scene, &plan->image, low, high);
+    sp_layout_ground(scene, scene->see_ground(scene), low, high);
 }
 
 enum { CHOSEN = 10, SPREAD = 64 }; // counts of colours: picked by hand, and kept far apart
@@ -232,6 +255,9 @@ static const sp_statement rows[] = {
     {"CAPTION", caption, 0, "A line of text over the picture. Empty text removes it.", {TEXT}},
     {"SITEPLAN", site_plan, 0, "Drapes a drawing on the ground between two corners, its top to the north (-Z).",
      {SP_VALUE("image", sp_file), SP_VALUE("p", sp_point), SP_VALUE("q", sp_point)}},
+    {"SITEPLAN", georeferenced_plan, 0,
+     "Drapes a georeferenced image, or the lines of a drawing or a map, where they belong.",
+     {SP_VALUE("file", sp_file)}},
 };
 // clang-format on
 

@@ -12,7 +12,7 @@ typedef struct sp_cursor sp_cursor;
 typedef struct sp_type sp_type;
 typedef struct sp_call sp_call;
 
-enum { SP_MOST_PARAMETERS = 9 };
+enum { SP_MOST_PARAMETERS = 10 };
 
 // An argument as read, in metres and seconds. The argument's type says which fields are set.
 typedef struct sp_value {

@@ -263,4 +263,5 @@ const sp_type sp_color = {"a colour", read_color, 0, 1, "with parts from 0 to 1"
 const sp_type sp_points = {.description = "two or more vectors (x,y,z)", .read = read_points};
 const sp_type sp_name = {.description = "a name", .read = read_text};
 const sp_type sp_any_text = {.description = "a text", .read = read_text};
+const sp_type sp_bare_text = {.description = "a text", .read = read_file_name};
 const sp_type sp_file = {.description = "a file name", .read = read_file};

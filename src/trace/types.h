@@ -22,6 +22,7 @@ extern const sp_type sp_points;
 
 // Types that set `text`, which lasts for the call.
 extern const sp_type sp_name, sp_any_text, sp_file;
+extern const sp_type sp_bare_text; // needs no quotes for a colon
 
 // Readers for types declared elsewhere. Each reader enforces the type's `low` and `high`, which are
 // in seconds, metres and cubic metres.

@@ -158,7 +158,7 @@ TEST(absurd_terrains_are_refused) {
         {"TERRAIN box SMOOTH;", "for an image", SP_CODE_BAD_ARGUMENT},
         {"TERRAIN a.png TURN 3;", "for a model", SP_CODE_BAD_ARGUMENT},
         {"TERRAIN a.obj;", "no such file; the ground stays", SP_CODE_BAD_FILE},
-        {"TERRAIN a.tif;", "16-bit PNG", SP_CODE_BAD_FILE},
+        {"TERRAIN a.pgm;", "16-bit PNG", SP_CODE_BAD_FILE},
         {"SOIL MOISTURE 1.5;", "from 0 to 1", SP_CODE_OUT_OF_RANGE},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

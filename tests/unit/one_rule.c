@@ -186,7 +186,7 @@ TEST(random_traces_give_one_hash_by_every_route) {
 }
 
 TEST(random_traces_use_every_statement) {
-    const char *const needs_files_or_ends[] = {"INCLUDE", "SITEPLAN", "END", "TIME", NULL};
+    const char *const needs_files_or_ends[] = {"INCLUDE", "SITEPLAN", "CRS", "END", "TIME", NULL};
     const sp_statement_table table = sp_all_statements();
     for (const sp_statement_group *const *group = table.groups; *group; group++)
         for (size_t i = 0; i < (*group)->count; i++)
