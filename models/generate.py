@@ -4,7 +4,8 @@
 import argparse
 from pathlib import Path
 
-from catalogue import dredging, earthmovers, lifting, mining, props, roadworks, scenery, trucks
+from catalogue import (dredging, earthmovers, lifting, mining, props, roadworks, scenery,
+                       structures, trucks)
 from kit import glb
 
 BUILDERS = (
@@ -12,7 +13,7 @@ BUILDERS = (
     earthmovers.excavator, earthmovers.loader, earthmovers.dozer,
     mining.haul_truck, mining.mining_shovel, mining.crusher,
     roadworks.roller, roadworks.grader, dredging.cutter_dredger,
-    lifting.tower_crane, lifting.concrete_bucket,
+    lifting.tower_crane, lifting.crawler_crane, lifting.concrete_bucket, structures.steel_frame,
     scenery.worker, scenery.formwork, scenery.building, scenery.barge, scenery.tree,
     scenery.site_cabin, scenery.chimney, scenery.rock_bench,
     props.water_pump, props.compressor, props.lance, props.caisson, props.girder,

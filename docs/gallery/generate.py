@@ -61,6 +61,7 @@ MODELS = {
     "roller": (0.2, 1.3, 3.4), "grader": (0.4, 1.4, 4.7), "cutter-dredger": (1, 4.6, 13),
     "haul-truck": (0.3, 2.5, 6.2), "mining-shovel": (2.6, 5.2, 9.8), "crusher": (1, 4, 19.5),
     "water-truck": (0.3, 1.5, 4.2), "tower-crane": (17, 20, 30), "concrete-bucket": (0, 1.1, 1.8),
+    "crawler-crane": (8, 19, 27), "steel-frame": (0, 4, 11),
     "formwork": (0, 0.5, 4.2), "building": (0, 17, 28), "barge": (2, 1, 14),
     "site-cabin": (0.2, 1.2, 3.5), "worker": (0, 0.9, 1.3), "tree": (0, 4, 5.6),
     "water-pump": (0, 0.8, 1.8), "compressor": (0, 0.8, 1.8), "lance": (0, 0.05, 0.55),

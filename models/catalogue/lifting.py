@@ -1,30 +1,34 @@
-"""The tower crane and the bucket that it carries."""
+"""The cranes, and the bucket that they carry."""
 
 from itertools import pairwise
 from typing import Sequence
 
-from catalogue.fittings import beacon, glazed_cab, ladder, railing
+from catalogue.fittings import beacon, exhaust, glazed_cab, ladder, louvres, railing, track
 from kit.outline import arc, thickened
-from kit.palette import CHARCOAL, CONCRETE, ORANGE_PAINT, RED, RUBBER, STEEL, WHITE, YELLOW_PAINT
-from kit.shape import X, Y, Model, Part, Shape, Vector, between, union
+from kit.palette import (CHARCOAL, CONCRETE, ORANGE_PAINT, RED, RED_PAINT, RUBBER, STEEL, WHITE,
+                         YELLOW_PAINT, Material)
+from kit.shape import X, Y, Z, Model, Part, Shape, Vector, add, between, rotate, union
 from kit.solids import beam, box, centred, lathe, pin, pipe, prism, rod
 
 PAINT = YELLOW_PAINT
 SLEWING_RING, JIB_LEVEL, APEX = 33.0, 35.0, 41.0
 JIB_LENGTH, JIB_DEPTH, TAIL_LENGTH = 46.0, 1.5, 13.0
 TROLLEY_RADIUS, CABLE_LENGTH = 20.0, 20.0
+BOOM_FOOT: Vector = (1.4, 2.1, 0)
+BOOM_LENGTH, BOOM_ANGLE = 40.0, 60.0
 
 Chord = tuple[Vector, Vector]
 
 
-def _lacing(one: Chord, other: Chord, diagonals: int) -> Shape:
+def _lacing(one: Chord, other: Chord, diagonals: int, paint: Material = PAINT) -> Shape:
     zigzag = [between(*(other if i % 2 else one), i / diagonals) for i in range(diagonals + 1)]
-    return pipe(PAINT, zigzag, 0.055, 4)
+    return pipe(paint, zigzag, 0.055, 4)
 
 
-def _truss(chords: Sequence[Chord], diagonals: int, thickness: float) -> Shape:
-    return (union(beam(PAINT, *chord, thickness, thickness) for chord in chords)
-            + union(_lacing(a, b, diagonals) for a, b in pairwise([*chords, chords[0]])))
+def _truss(chords: Sequence[Chord], diagonals: int, thickness: float,
+           paint: Material = PAINT) -> Shape:
+    return (union(beam(paint, *chord, thickness, thickness) for chord in chords)
+            + union(_lacing(a, b, diagonals, paint) for a, b in pairwise([*chords, chords[0]])))
 
 
 def _tower(bottom: float, top: float, width: float, top_width: float, diagonals: int) -> Shape:
@@ -84,18 +88,81 @@ def _hook() -> Shape:
             + pin(CHARCOAL, (0, 1.25), 0.2, centred(0.3)))
 
 
-def tower_crane() -> Model:
-    x, top = TROLLEY_RADIUS, JIB_LEVEL - 0.5
-    bottom = top - CABLE_LENGTH
+def _hoist_rope(top: Vector, shortest: float) -> Part:
+    x, bottom = top[0], top[1] - CABLE_LENGTH
     hook = Part("hook", (x, bottom, 0), _hook().moved(x, bottom))
     # The falls end inside the block, however far the cable is stretched.
-    falls = rod(RUBBER, (0.24, top, 0), (0.24, bottom + 0.9, 0), 0.03, 6).both_ends()
-    cable = Part("cable", (x, top, 0), falls.moved(x), (hook,), "HOIST 1.6")
+    falls = rod(RUBBER, (0.24, top[1], 0), (0.24, bottom + 0.9, 0), 0.03, 6).both_ends()
+    return Part("cable", top, falls.moved(x), (hook,), f"HOIST {shortest:g}")
+
+
+def tower_crane() -> Model:
+    x, top = TROLLEY_RADIUS, JIB_LEVEL - 0.5
+    cable = _hoist_rope((x, top, 0), 1.6)
     carriage = (box(CHARCOAL, centred(1.6), (top, top + 0.25), centred(1.6), 0.04)
                 + pin(STEEL, (0.55, JIB_LEVEL - 0.1), 0.2, (0.74, 0.84)).both_sides().both_ends()
                 + pin(STEEL, (0.4, top), 0.2, centred(0.14)).both_ends())
     trolley = Part("trolley", (x, JIB_LEVEL, 0), carriage.moved(x), (cable,), "SLIDE -18.4 25.3")
     return Model(_mast(), (Part("jib", (0, SLEWING_RING, 0), _jib(), (trolley,), "HOR"),))
+
+
+def _boom_section(start: float, end: float, near: tuple[float, float], far: tuple[float, float],
+                  diagonals: int) -> Shape:
+    """Along X, between two cross-sections of a depth and a width."""
+    return _truss([((start, y * near[0], z * near[1]), (end, y * far[0], z * far[1]))
+                   for y, z in ((0.5, 0.5), (0.5, -0.5), (-0.5, -0.5), (-0.5, 0.5))],
+                  diagonals, 0.15, RED_PAINT)
+
+
+def _on_boom(point: Vector) -> Vector:
+    return add(BOOM_FOOT, rotate(point, Z, BOOM_ANGLE))
+
+
+def _lattice_boom() -> Part:
+    """The pendants tie the boom's head to a live mast, which luffs with the boom."""
+    full, head = (1.5, 1.5), BOOM_LENGTH
+    lattice = (_boom_section(0, 6, (0.25, 1.5), full, 5)
+               + _boom_section(6, head - 6, full, full, 22)
+               + _boom_section(head - 6, head - 0.4, full, (0.6, 0.8), 5))
+    splice = box(CHARCOAL, centred(0.16), (0.66, 0.84), centred(1.68)).around(X, 4)
+    sheaves = (pin(CHARCOAL, (head, -0.3), 0.42, centred(0.5), 16)
+               + pin(CHARCOAL, (head - 0.2, 0.55), 0.3, centred(0.3))
+               + prism(RED_PAINT, [(head - 0.9, -0.35), (head + 0.25, -0.55), (head, 0.75),
+                                   (head - 0.9, 0.35)], (0.28, 0.42)).both_sides())
+    top = rotate((8, 0, 0.5), Z, 72)
+    mast = beam(CHARCOAL, (0, 0, 0.9), top, 0.3, 0.16).both_sides()
+    mast += pin(STEEL, top[:2], 0.3, centred(1.2)) + pin(CHARCOAL, (0, 0), 0.2, centred(2.1))
+    pendants = rod(CHARCOAL, top, (head - 0.4, 0.4, 0.36), 0.045, 6).both_sides()
+    hoist_rope = rod(RUBBER, (0.3, 1.1, 0), (head - 0.2, 0.85, 0), 0.025, 6)
+    winch = pin(CHARCOAL, (0.6, 0.7), 0.45, centred(1.1))
+    shape = (lattice + splice.moved(6).repeated(3, x=14) + sheaves + mast + pendants + hoist_rope
+             + winch)
+    return Part("boom", BOOM_FOOT, shape.turned(Z, BOOM_ANGLE).moved(*BOOM_FOOT),
+                (_hoist_rope(_on_boom((head, -0.3, 0)), 3),), "VERT -42 23")
+
+
+def _crawler_house() -> Shape:
+    deck = box(CHARCOAL, (-4.9, 1.9), (1.45, 1.8), centred(3.2), 0.05)
+    deck += prism(CHARCOAL, [(0.6, 1.8), (1.9, 1.8), (1.6, 2.35), (1.2, 2.35)],
+                  (1.0, 1.12)).both_sides()
+    house = box(RED_PAINT, (-3.5, 0.2), (1.8, 3.2), (0.75, 1.6), 0.08)
+    house += louvres((-3.1, -1.7), (2.15, 2.9), 1.6, RED_PAINT)
+    house += box(WHITE, (-1.4, 0), (2.7, 2.95), (1.5, 1.61))
+    winches = pin(STEEL, (-0.9, 2.4), 0.5, centred(1.4)).repeated(2, x=-1.5)
+    slabs = box(CHARCOAL, (-5.1, -3.6), (1.8, 2.2), centred(4.2), 0.07).repeated(4, y=0.42)
+    cab = box(RED_PAINT, (0.4, 2.6), (1.5, 2.15), (1.15, 2.2), 0.08)
+    cab += glazed_cab(RED_PAINT, [(0.4, 2.1), (2.6, 2.1), (2.7, 2.6), (2.25, 3.5), (0.4, 3.5)],
+                      (1.17, 2.18))
+    rails = railing(STEEL, [(-3.3 + 1.1 * i, 3.2, 1.5) for i in range(4)], 0.8).both_sides()
+    return (deck + house.both_sides() + winches + slabs + cab + rails + beacon((0.7, 3.58, 1.7))
+            + exhaust((-2.6, 3.2, -1.1), 0.7))
+
+
+def crawler_crane() -> Model:
+    carbody = box(CHARCOAL, centred(3.2), (0.4, 1.15), centred(4.0), 0.08)
+    carbody += rod(STEEL, (0, 1.1, 0), (0, 1.45, 0), 1.2, 20)
+    cab = Part("cab", (0, 1.3, 0), _crawler_house(), (_lattice_boom(),), "HOR")
+    return Model(carbody + track(7.0, 1.25, (1.9, 2.85)).both_sides(), (cab,))
 
 
 def _hoop(radius: float, y: float) -> Shape:

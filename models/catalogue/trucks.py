@@ -189,14 +189,15 @@ def _boom_section(heel: Vector, tip: Vector, depth: float) -> Shape:
 def _placing_boom() -> Part:
     """Folded for the road, each section under the one before."""
     joints: list[Vector] = [(2.2, 3.65, 0), (-5.1, 3.2, 0), (1.45, 2.8, 0), (-4.75, 2.6, 0)]
+    limits = "-95 0", "-180 0", "0 310"
     end = add(joints[-1], Y, -1.0)
     part = Part("hose", joints[-1], rod(RUBBER, joints[-1], end, 0.075), (Part("outlet", end),))
     for i in reversed(range(3)):
         section = _boom_section(joints[i], joints[i + 1], 0.46 - 0.08 * i)
-        part = Part(f"boom{i + 1}", joints[i], section, (part,))
+        part = Part(f"boom{i + 1}", joints[i], section, (part,), f"VERT {limits[i]}")
     column = prism(RED_PAINT, [(1.8, 2.1), (2.7, 2.1), (2.5, 3.85), (2.0, 3.85)], (0.24, 0.32))
     column = column.both_sides() + rod(RED_PAINT, (2.25, 1.95, 0), (2.25, 2.45, 0), 0.55, 16, 0.85)
-    return Part("turret", (2.25, 1.95, 0), column, (part,))
+    return Part("turret", (2.25, 1.95, 0), column, (part,), "HOR")
 
 
 def _outriggers(name: str, side: float) -> Part:

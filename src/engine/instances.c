@@ -128,6 +128,13 @@ static void draw_object(const instance_job *job, const sp_object *object, const 
     }
 }
 
+static bool may_show(const instance_job *job, size_t number) {
+    const sp_object *object = &job->frame->objects[number];
+    const sp_details *details = job->scene->entities.items[object->id]->details;
+    return object->visible ||
+           (details && details->has_erected_parts && job->builder->poses.items[number].placed);
+}
+
 void sp_build_instances(sp_builder *builder, const sp_scene *scene, double time, sp_frame *frame) {
     const instance_job job = {builder, scene, frame, time};
     builder->magnifiers.count = builder->magnifier_of.count = 0;
@@ -140,7 +147,7 @@ void sp_build_instances(sp_builder *builder, const sp_scene *scene, double time,
             instance->magnifier = magnifier_of(&job, object);
     }
     for (size_t i = 0; i < frame->object_count; i++)
-        if (frame->objects[i].visible && frame->objects[i].class_name)
+        if (frame->objects[i].class_name && may_show(&job, i))
             draw_object(&job, &frame->objects[i], &builder->poses.items[i]);
     const float share = vehicle_share(builder->magnifiers.count);
     sp_each(magnifier, &builder->magnifiers) {

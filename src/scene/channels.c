@@ -261,8 +261,19 @@ void sp_record_leg(sp_scene *scene, sp_entity *entity, sp_leg leg, sp_timing tim
     take_over(scene, entity, SP_POSITION, segment, timing.duration);
 }
 
+void sp_record_slung(sp_scene *scene, sp_entity *entity, const sp_entity *hook, sp_leg offsets,
+                     sp_timing timing) {
+    keep_path_angles(scene, entity);
+    end_blend(scene, entity);
+    const sp_segment segment = {.to = 1,
+                                .way = add_leg(scene, offsets.from, offsets.to),
+                                .parent = hook->id,
+                                .flags = timing.flags | SP_SLUNG};
+    take_over(scene, entity, SP_POSITION, segment, timing.duration);
+}
+
 void sp_drive_detach(sp_scene *scene, sp_entity *entity) {
-    if (!entity->live->parent)
+    if (!entity->live->parent && !(position_flags(entity) & SP_SLUNG))
         return;
     const sp_pose pose = sp_pose_now(scene, entity);
     sp_drive_angles(scene, entity, pose.angles);

@@ -28,6 +28,10 @@ void sp_drive_angles(sp_scene *scene, sp_entity *entity, sp_angles angles);
 // Moves an entity in a straight line, in its parent's frame.
 void sp_record_leg(sp_scene *scene, sp_entity *entity, sp_leg leg, sp_timing timing);
 
+// Hangs an entity that has no parent from a hook, until its next motion; see SP_SLUNG.
+void sp_record_slung(sp_scene *scene, sp_entity *entity, const sp_entity *hook, sp_leg offsets,
+                     sp_timing timing);
+
 // Eases an entity from where it `stood` into the motion that it has just begun.
 void sp_ease_in(sp_scene *scene, sp_entity *entity, const sp_local *stood, double duration);
 
@@ -36,7 +40,7 @@ void sp_ease_in(sp_scene *scene, sp_entity *entity, const sp_local *stood, doubl
 void sp_record_path(sp_scene *scene, sp_entity *entity, sp_segment segment, double duration,
                     double blend);
 
-// Detaches an entity from any parent, and keeps its position and orientation in the world.
+// Detaches an entity from any parent or slings, and keeps its pose in the world.
 void sp_drive_detach(sp_scene *scene, sp_entity *entity);
 
 // Continues a channel's motion, from `from` now to `to` after a duration. Unlike a new motion, this

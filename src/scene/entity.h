@@ -29,6 +29,12 @@ typedef enum sp_setting {
     SP_SETTINGS,
 } sp_setting;
 
+// Whether a change of SP_HIDDEN, which may be NULL, is ERECT's. An erected part is seen even if
+// what carries it was hidden earlier.
+static inline bool sp_is_erection(const sp_change *hiding) {
+    return hiding && hiding->slope != 0;
+}
+
 typedef struct sp_series {
     const char *name;
     sp_changes changes;
@@ -62,7 +68,8 @@ typedef struct sp_details {
     sp_part_groups *part_groups; // NULL until a pattern names parts
     sp_entity *owner;            // of a part
     const char *part_name;
-    uint32_t fluid; // the entity's number among the fluid objects
+    bool has_erected_parts; // which may be seen while the object is hidden
+    uint32_t fluid;         // the entity's number among the fluid objects
 } sp_details;
 
 // The rest of a motion that PAUSE has interrupted.

@@ -162,6 +162,12 @@ void sp_checker_start_motion(sp_scene *scene, sp_entity *entity, sp_channel chan
     }
 }
 
+void sp_checker_set_place(sp_entity *entity, const sp_location *place) {
+    sp_checked_entity *checked = checked_of(entity);
+    checked->place = *place;
+    checked->travelled = true;
+}
+
 void sp_checker_exempt_glide(const sp_scene *scene, sp_entity *entity) {
     sp_planned_motion *planned = checked_of(entity)->planned;
     for (sp_channel channel = SP_POSITION; channel <= SP_PITCH; channel++) {
@@ -407,7 +413,7 @@ void sp_checker_position_changed(sp_scene *scene, sp_entity *entity) {
     sp_checked_entity *checked = entity->live->checked;
     const sp_segment *travel = sp_last_travel(entity);
     if (entity->kind != SP_SOLID || entity->live->parent || !checked->place.file ||
-        travel->flags & (SP_FOLLOWS | SP_ON_GROUND))
+        travel->flags & (SP_FOLLOWS | SP_ON_GROUND | SP_SLUNG))
         return;
     const double time = sp_instant(travel->end + fmin(time_rounding(scene), 1));
     checked->arrival = sp_schedule_for(scene, entity, time, check_arrival);

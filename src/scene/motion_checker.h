@@ -41,6 +41,9 @@ void sp_checker_start_motion(sp_scene *scene, sp_entity *entity, sp_channel chan
 void sp_checker_resume_motion(sp_scene *scene, sp_entity *entity, sp_channel channel, double left);
 void sp_checker_position_changed(sp_scene *scene, sp_entity *entity);
 
+// Names the statement that is about to set down an entity other than its subject.
+void sp_checker_set_place(sp_entity *entity, const sp_location *place);
+
 // Exempts the glide that an entity has just begun, which siteplay timed. To the model the glide has
 // already ended, so it is never too fast or cut short.
 void sp_checker_exempt_glide(const sp_scene *scene, sp_entity *entity);

@@ -32,20 +32,30 @@ static int levels_below(const sp_entity *entity) {
     return levels;
 }
 
+// A part that no statement has named moves with the nearest named part that carries it.
+static bool moves_with(const sp_scene *scene, const sp_value *value, const sp_entity *carrier) {
+    const sp_entity *object = sp_object_of(scene, value);
+    const sp_class *class = sp_class_at(scene, object, scene->clock.now);
+    const sp_entity *part = NULL;
+    int node = class && value->member.length > 0 ? sp_find_node(class->model, value->member) : 0;
+    for (; node > 0 && !part; node = class->model->parts[node].parent)
+        part = sp_named_part(object, sp_slice_of(class->model->parts[node].name));
+    return sp_moves_with(scene, part ? part : object, carrier, scene->clock.now);
+}
+
 static bool may_attach(const sp_call *call) {
     const sp_entity *child = call->scene->current.subject;
     const sp_entity *parent = sp_object_of(call->scene, &call->args[1]);
     sp_assume(parent);
-    int levels = levels_below(child);
-    for (const sp_entity *above = parent; above; levels++) {
-        if (above == child) {
-            sp_reject(call, &call->args[1], SP_CODE_ATTACHMENT_CYCLE,
-                      "attaching '%s' to '%s' would make an attachment cycle", child->name,
-                      parent->name);
-            return false;
-        }
-        above = above->live->parent ? sp_whole_object_of(above->live->parent) : NULL;
+    if (moves_with(call->scene, &call->args[1], child)) {
+        sp_reject(call, &call->args[1], SP_CODE_ATTACHMENT_CYCLE,
+                  "attaching '%s' to '%s' would make an attachment cycle", child->name,
+                  parent->name);
+        return false;
     }
+    int levels = levels_below(child);
+    for (const sp_entity *above = parent; above; levels++)
+        above = above->live->parent ? sp_whole_object_of(above->live->parent) : NULL;
     if (levels > DEEPEST_ATTACHMENT)
         sp_reject(call, &call->args[1], SP_CODE_LIMIT,
                   "attaching '%s' to '%s' is past the limit of 256 levels of attachment",

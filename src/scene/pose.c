@@ -73,6 +73,41 @@ static void follow_path(const sp_scene *scene, const sp_entity *entity, const sp
         local->angles.pitch = angles.pitch;
 }
 
+const sp_entity *sp_hook_of_slung(const sp_scene *scene, const sp_entity *entity, double time) {
+    const sp_segment *position = sp_segment_at(&entity->tracks[SP_POSITION], time);
+    const sp_entity *hook =
+        position && position->flags & SP_SLUNG ? scene->entities.items[position->parent] : NULL;
+    return hook && time < hook->destroyed ? hook : NULL;
+}
+
+static sp_pose frame_of_part(const sp_scene *scene, const sp_entity *part, sp_moment moment) {
+    const sp_entity *owner = part->details->owner;
+    const sp_model *model = sp_class_at(scene, owner, moment.time)->model;
+    const int node = sp_find_node(model, sp_slice_of(part->details->part_name));
+    const sp_pose whole = sp_pose_at(scene, owner, moment);
+    return sp_rest_frame(scene, owner, &whole, MAX(node, 0), moment);
+}
+
+// Changes a position from an offset below a hook to a place in the entity's usual frame. The load
+// of a crane that has been destroyed stays where it was.
+static void hang_from_hook(const sp_scene *scene, const sp_entity *entity, sp_moment moment,
+                           sp_local *local) {
+    const sp_entity *hook = scene->entities.items[local->parent];
+    const sp_moment last =
+        moment.time < hook->destroyed ? moment : SP_AT(sp_instant_before(hook->destroyed));
+    const sp_vec3 hook_point = sp_pose_at(scene, hook, last).position;
+    const sp_mat3 own = sp_rotation(local->angles);
+    const sp_vec3 offset = sp_apply(&own, local->position);
+    local->parent = SP_NO_ID;
+    if (entity->kind == SP_PART) {
+        const sp_pose frame = frame_of_part(scene, entity, moment);
+        local->position =
+            sp_to_local(&frame, sp_add(hook_point, sp_apply(&frame.rotation, offset)));
+    } else {
+        local->position = sp_add(hook_point, offset);
+    }
+}
+
 static const sp_local at_rest = {.scale = {1, 1, 1}, .parent = SP_NO_ID};
 
 sp_local sp_local_at(const sp_scene *scene, const sp_entity *entity, sp_moment moment) {
@@ -92,6 +127,8 @@ sp_local sp_local_at(const sp_scene *scene, const sp_entity *entity, sp_moment m
         follow_path(scene, entity, position, moment, &local);
     else
         local.position = along_leg(scene, position, moment);
+    if (position->flags & SP_SLUNG)
+        hang_from_hook(scene, entity, moment, &local);
     if (scene->drapes)
         sp_drape(scene, entity, position, moment.time, &local);
     if (position->flags & SP_BLENDED)
@@ -126,8 +163,15 @@ static sp_pose child_pose(const sp_pose *parent, const sp_local *local) {
     return pose;
 }
 
-static bool is_hidden(const sp_entity *entity, double time) {
-    return sp_number_at(sp_setting_of(entity, SP_HIDDEN), time, 0) != 0;
+// Applies an entity's own HIDE, or its ERECT, to a pose that has the hiding of its ancestors.
+static void apply_hiding(const sp_entity *entity, double time, sp_pose *pose) {
+    const sp_change *change = sp_change_at(sp_setting_of(entity, SP_HIDDEN), time);
+    if (change && change->number != 0) {
+        pose->hidden_since = pose->hidden ? fmax(pose->hidden_since, change->time) : change->time;
+        pose->hidden = true;
+    } else if (sp_is_erection(change) && pose->hidden_since <= change->time) {
+        pose->hidden = false;
+    }
 }
 
 sp_pose sp_part_pose(const sp_scene *scene, const sp_model *model, int node, const sp_pose *object,
@@ -141,19 +185,30 @@ sp_pose sp_part_pose(const sp_scene *scene, const sp_model *model, int node, con
     }
     sp_pose pose = child_pose(above, &local);
     pose.stretch = sp_stretch(local.scale, object->scale);
-    pose.hidden |= named && is_hidden(named, moment.time);
+    if (named)
+        apply_hiding(named, moment.time, &pose);
     return pose;
 }
 
-static sp_pose pose_of_node(const sp_scene *scene, const sp_entity *object, const sp_pose *whole,
-                            int node, sp_moment moment) {
+sp_pose sp_node_pose(const sp_scene *scene, const sp_entity *object, const sp_pose *whole, int node,
+                     sp_moment moment) {
     if (node == 0)
         return *whole;
     const sp_model *model = sp_class_at(scene, object, moment.time)->model;
     const sp_part *part = &model->parts[node];
-    const sp_pose above = pose_of_node(scene, object, whole, part->parent, moment);
+    const sp_pose above = sp_node_pose(scene, object, whole, part->parent, moment);
     return sp_part_pose(scene, model, node, whole, &above, sp_part_record(object, part->name),
                         moment);
+}
+
+sp_pose sp_rest_frame(const sp_scene *scene, const sp_entity *object, const sp_pose *whole,
+                      int node, sp_moment moment) {
+    if (node == 0)
+        return *whole;
+    const sp_model *model = sp_class_at(scene, object, moment.time)->model;
+    sp_pose frame = sp_node_pose(scene, object, whole, model->parts[node].parent, moment);
+    frame.position = sp_part_pose(scene, model, node, whole, &frame, NULL, moment).position;
+    return frame;
 }
 
 // A part that the model lacks, after a swap or in a placeholder, is posed at the object's origin.
@@ -162,9 +217,23 @@ static sp_pose pose_of_part(const sp_scene *scene, const sp_entity *part, sp_mom
     const sp_model *model = sp_class_at(scene, owner, moment.time)->model;
     const int node = sp_find_node(model, sp_slice_of(part->details->part_name));
     const sp_pose whole = sp_pose_at(scene, owner, moment);
-    sp_pose pose = node > 0 ? pose_of_node(scene, owner, &whole, node, moment)
+    sp_pose pose = node > 0 ? sp_node_pose(scene, owner, &whole, node, moment)
                             : sp_part_pose(scene, model, 0, &whole, &whole, part, moment);
     pose.parent = owner->id;
+    return pose;
+}
+
+static sp_pose pose_in_world(const sp_scene *scene, const sp_entity *entity, const sp_local *local,
+                             double time) {
+    const sp_entity *hook = sp_hook_of_slung(scene, entity, time);
+    sp_pose pose = {.position = local->position,
+                    .rotation = sp_rotation(local->angles),
+                    .angles = wrapped(local->angles),
+                    .scale = local->scale,
+                    .stretch = local->scale,
+                    .parent = hook ? hook->id : SP_NO_ID,
+                    .placed = local->placed};
+    apply_hiding(entity, time, &pose);
     return pose;
 }
 
@@ -173,18 +242,11 @@ sp_pose sp_pose_at(const sp_scene *scene, const sp_entity *entity, sp_moment mom
         return pose_of_part(scene, entity, moment);
     const sp_local local = sp_local_at(scene, entity, moment);
     if (local.parent == SP_NO_ID)
-        return (sp_pose){.position = local.position,
-                         .rotation = sp_rotation(local.angles),
-                         .angles = wrapped(local.angles),
-                         .scale = local.scale,
-                         .stretch = local.scale,
-                         .parent = SP_NO_ID,
-                         .placed = local.placed,
-                         .hidden = is_hidden(entity, moment.time)};
+        return pose_in_world(scene, entity, &local, moment.time);
     const sp_pose parent = sp_pose_at(scene, scene->entities.items[local.parent], moment);
     sp_pose pose = child_pose(&parent, &local);
     pose.parent = local.parent;
-    pose.hidden |= is_hidden(entity, moment.time);
+    apply_hiding(entity, moment.time, &pose);
     return pose;
 }
 
@@ -226,6 +288,9 @@ static double own_still_until(const sp_scene *scene, const sp_entity *entity, do
     if (scene->drapes)
         until = fmin(until, sp_drape_until(scene, entity, time));
     const sp_segment *position = sp_segment_at(&entity->tracks[SP_POSITION], time);
+    const sp_entity *hook = sp_hook_of_slung(scene, entity, time);
+    if (hook)
+        until = fmin(until, sp_still_until(scene, hook, time));
     if (!position || !(position->flags & SP_ON_PATH))
         return until;
     for (const sp_segment *link = position; link->flags & SP_FOLLOWS;
@@ -244,8 +309,9 @@ static const sp_entity *moving_ancestor_of(const sp_scene *scene, const sp_entit
                                            double time) {
     if (entity->kind != SP_PART) {
         const sp_segment *position = sp_segment_at(&entity->tracks[SP_POSITION], time);
-        return position && position->parent != SP_NO_ID ? scene->entities.items[position->parent]
-                                                        : NULL;
+        const bool is_attached =
+            position && position->parent != SP_NO_ID && !(position->flags & SP_SLUNG);
+        return is_attached ? scene->entities.items[position->parent] : NULL;
     }
     const sp_entity *owner = entity->details->owner;
     const sp_model *model = sp_class_at(scene, owner, time)->model;
@@ -256,6 +322,15 @@ static const sp_entity *moving_ancestor_of(const sp_scene *scene, const sp_entit
             return named;
     }
     return owner;
+}
+
+bool sp_moves_with(const sp_scene *scene, const sp_entity *entity, const sp_entity *carrier,
+                   double time) {
+    for (; entity; entity = moving_ancestor_of(scene, entity, time))
+        if (entity == carrier ||
+            sp_moves_with(scene, sp_hook_of_slung(scene, entity, time), carrier, time))
+            return true;
+    return false;
 }
 
 double sp_still_until(const sp_scene *scene, const sp_entity *entity, double time) {
@@ -293,7 +368,8 @@ bool sp_jumped(const sp_scene *scene, const sp_entity *entity, double from, doub
         for (sp_channel channel = 0; channel < SP_MOTION_CHANNELS; channel++)
             if (channel_jumps(scene, entity, channel, (sp_interval){from, to}))
                 return true;
-        if (scene->drapes && sp_drape_jumped(scene, entity, from, to))
+        if ((scene->drapes && sp_drape_jumped(scene, entity, from, to)) ||
+            sp_jumped(scene, sp_hook_of_slung(scene, entity, from), from, to))
             return true;
     }
     return false;

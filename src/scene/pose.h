@@ -28,6 +28,7 @@ typedef struct sp_pose {
     sp_vec3 stretch; // of the shape and offsets: for a part, times its object's scale
     sp_id parent;
     bool placed, hidden; // both take account of the entity's ancestors
+    double hidden_since; // the time of the latest HIDE that hides it
 } sp_pose;
 
 sp_local sp_local_at(const sp_scene *scene, const sp_entity *entity, sp_moment moment);
@@ -45,6 +46,22 @@ static inline sp_pose sp_pose_now(const sp_scene *scene, const sp_entity *entity
 // parent part. `named` is what sp_part_record gives for the part.
 sp_pose sp_part_pose(const sp_scene *scene, const sp_model *model, int node, const sp_pose *object,
                      const sp_pose *above, const sp_entity *named, sp_moment moment);
+
+// The same, from the object's pose alone.
+sp_pose sp_node_pose(const sp_scene *scene, const sp_entity *object, const sp_pose *whole, int node,
+                     sp_moment moment);
+
+// The frame that a part's channels are measured in: the parent part's, moved to the part's pivot.
+sp_pose sp_rest_frame(const sp_scene *scene, const sp_entity *object, const sp_pose *whole,
+                      int node, sp_moment moment);
+
+// The hook in whose slings an object or a part hangs, or NULL.
+const sp_entity *sp_hook_of_slung(const sp_scene *scene, const sp_entity *entity, double time);
+
+// Whether an entity is the carrier, or is attached to it, hangs from it or is a part of it, at any
+// remove.
+bool sp_moves_with(const sp_scene *scene, const sp_entity *entity, const sp_entity *carrier,
+                   double time);
 
 // The way that a position segment on a path follows.
 sp_way sp_way_of(const sp_scene *scene, const sp_segment *segment, double time);

@@ -12,6 +12,8 @@ static const char preamble[] =
     "DEFINE SWING who d=1 { ROTATE $who HOR 40 ${d/2}; AFTER ${d/2} $who.Rotate HOR -40 $d; }\n"
     "CREATE O0 Truck; CREATE O1 Truck; CREATE O2 Box; CREATE O3 Box; PLACE O3 AT (0,0,0);\n"
     "CREATE E Digger; PLACE E AT (0,0,0); CREATE K Crane; PLACE K AT (0,0,20);\n"
+    "CLASS Crawler crawler-crane; CREATE Cr Crawler; PLACE Cr AT (-14,0,0);\n"
+    "CLASS Pump concrete-pump; CREATE Pu Pump; PLACE Pu AT (9,0,-3);\n"
     "CREATE Waiting Truck; PLACE Waiting AT (0,0,-6);\n"
     "CLASS Loader loader; CREATE L Loader; PLACE L AT (0,0,-17);\n"
     "FUZZYOBJECT F0; PLACE F0 AT (0,2,0); SETVELOCITY F0 SPHERE (0,0,0) 2; SETRATE F0 300;\n"
@@ -45,6 +47,8 @@ static const char *const statements[] = {
     "AFTER @d MOVE @o @p @d", "REPEAT 3 @d BURST @f 20", "REPEAT 2 @d SWING @o @d",
     "DIG L (12,@s,-2@x) Waiting @d", "PAUSE L; AFTER @d RESUME L",
     "DIG E (7,0,@x) Waiting 3", "TIP O1 @d", "HOOKTO K (9,@x,@x) @d",
+    "LIFT K @o @v @d", "LIFT Cr @o @v @d HEADING @a; AFTER @d PAUSE Cr; AFTER 6 RESUME Cr",
+    "ERECT Cr O0:bed FROM @v @d", "ERECT K E:stick FROM @v @d; AFTER @d STOP K", "HOOKTO Pu @v @d",
     "GO @o @N @d", "GO Hauler @N @d; AFTER @d SERVE Hauler @N @d VOLUME @x", "SERVE @o @N @d",
     "LABEL @o \"a;\\\"b\"", "OBJECTSTAT @o n @a", "STAT s @a UNIT t", "STATE @o s@s",
     "STATECOLOR s1 \"#204060\"", "MARK m", "CAPTION 'Grúa @n' # ;\r\n", "CAMERA @v (40,0,0) @d",

@@ -26,6 +26,7 @@ CHAINS = {
     "dump-truck": "bed load", "excavator": "cab boom stick bucket teeth",
     "tower-crane": "jib trolley cable hook", "loader": "arms bucket teeth", "dozer": "blade edge",
     "mixer-truck": "chute outlet", "concrete-pump": "turret boom1 boom2 boom3 hose outlet",
+    "crawler-crane": "cab boom cable hook",
     "water-truck": "cannon nozzle", "worker": "right-arm right-hand",
     "grader": "blade edge", "cutter-dredger": "ladder cutter teeth",
     "haul-truck": "bed load", "mining-shovel": "cab boom stick bucket teeth",

@@ -6,13 +6,17 @@
 // Shares of a boom and stick together: the elbow neither locks straight nor folds flat.
 #define MAX_EXTENSION 0.99
 #define MIN_EXTENSION 0.4
+// Degrees above the horizontal, between which a crane luffs.
+#define FLATTEST_BOOM 15.0
+#define STEEPEST_BOOM 85.0
 #define SHORTEST_ROPE 1e-3 // metres
 
 static const struct {
     const char *part, *point, *example;
 } tools[] = {[SP_TOOL_BUCKET] = {"bucket", "teeth", "excavator or loader"},
              [SP_TOOL_HOOK] = {"hook", "hook", "tower-crane"},
-             [SP_TOOL_BED] = {"bed", "bed", "dump-truck"}};
+             [SP_TOOL_BED] = {"bed", "bed", "dump-truck"},
+             [SP_TOOL_OUTLET] = {"outlet", "outlet", "concrete-pump"}};
 
 // The joints of parts that have a bundled machine's names, and declare no joint of their own.
 static const struct {
@@ -27,13 +31,32 @@ static const struct {
                     {"jib", SP_TOOL_HOOK, {SP_JOINT_HOR, -INFINITY, INFINITY}},
                     {"trolley", SP_TOOL_HOOK, {SP_JOINT_SLIDE, -INFINITY, INFINITY}},
                     {"cable", SP_TOOL_HOOK, {SP_JOINT_HOIST, 0, INFINITY}},
+                    {"turret", SP_TOOL_OUTLET, {SP_JOINT_HOR, -INFINITY, INFINITY}},
+                    {"boom1", SP_TOOL_OUTLET, {SP_JOINT_VERT, -INFINITY, INFINITY}},
+                    {"boom2", SP_TOOL_OUTLET, {SP_JOINT_VERT, -INFINITY, INFINITY}},
+                    {"boom3", SP_TOOL_OUTLET, {SP_JOINT_VERT, -INFINITY, INFINITY}},
+                    {"boom4", SP_TOOL_OUTLET, {SP_JOINT_VERT, -INFINITY, INFINITY}},
+                    {"boom5", SP_TOOL_OUTLET, {SP_JOINT_VERT, -INFINITY, INFINITY}},
+                    {"hose", SP_TOOL_OUTLET, {SP_JOINT_HOIST, 0, INFINITY}},
                     {"bed", SP_TOOL_BED, {SP_JOINT_VERT, -INFINITY, INFINITY}}};
 
-sp_joint sp_joint_of(const sp_part *part, sp_tool tool) {
+// A crane with no jib slews and luffs by an excavator's names.
+static bool has_excavator_name(const sp_model *model, const sp_part *part, sp_tool tool) {
+    return tool == SP_TOOL_HOOK &&
+           (strcmp(part->name, "cab") == 0 || strcmp(part->name, "boom") == 0) &&
+           sp_find_node(model, sp_slice_of("jib")) < 0;
+}
+
+sp_joint sp_joint_of(const sp_model *model, const sp_part *part, sp_tool tool) {
+    const sp_tool named_for = has_excavator_name(model, part, tool) ? SP_TOOL_BUCKET : tool;
     for (size_t i = 0; part->joint.kind == SP_JOINT_NONE && i < SP_COUNT_OF(usual_joints); i++)
-        if (usual_joints[i].tool == tool && strcmp(usual_joints[i].name, part->name) == 0)
+        if (usual_joints[i].tool == named_for && strcmp(usual_joints[i].name, part->name) == 0)
             return usual_joints[i].joint;
     return part->joint;
+}
+
+static sp_joint joint_of(const sp_chain *chain, const sp_part *part) {
+    return sp_joint_of(chain->model, part, chain->tool);
 }
 
 // Lists the parts that are joints, from the body out to the tool. A machine that cannot slew gets
@@ -43,13 +66,13 @@ static int list_joints(const sp_chain *chain, const sp_part **parts) {
     int count = 0;
     for (const sp_part *part = chain->tool_part; part->parent >= 0;
          part = &chain->model->parts[part->parent]) {
-        if (sp_joint_of(part, chain->tool).kind == SP_JOINT_NONE)
+        if (joint_of(chain, part).kind == SP_JOINT_NONE)
             continue;
         if (count == SP_MAX_JOINTS - 1)
             return 0;
         inward[count++] = part;
     }
-    if (count == 0 || sp_joint_of(inward[count - 1], chain->tool).kind != SP_JOINT_HOR)
+    if (count == 0 || joint_of(chain, inward[count - 1]).kind != SP_JOINT_HOR)
         inward[count++] = NULL;
     for (int i = 0; i < count; i++)
         parts[i] = inward[count - 1 - i];
@@ -66,7 +89,7 @@ static sp_vec3 in_plane(const sp_chain *chain, sp_vec3 point) {
 static void find_plane(sp_chain *chain, const sp_part *const *parts, sp_vec3 tool_point) {
     bool has_hinge = false;
     for (int i = 1; i < chain->count; i++)
-        has_hinge |= sp_joint_of(parts[i], chain->tool).kind == SP_JOINT_VERT;
+        has_hinge |= joint_of(chain, parts[i]).kind == SP_JOINT_VERT;
     if (parts[0])
         chain->axis = (sp_vec3){parts[0]->pivot[0], 0, parts[0]->pivot[2]};
     if (has_hinge)
@@ -80,8 +103,8 @@ static void measure_links(sp_chain *chain, const sp_part *const *parts, sp_vec3 
     sp_vec3 at = {0};
     sp_vec3 direction = {1, 0, 0};
     for (int i = 0; i < chain->count; i++) {
-        const sp_joint joint = parts[i] ? sp_joint_of(parts[i], chain->tool)
-                                        : (sp_joint){SP_JOINT_SLIDE, -INFINITY, INFINITY};
+        const sp_joint joint =
+            parts[i] ? joint_of(chain, parts[i]) : (sp_joint){SP_JOINT_SLIDE, -INFINITY, INFINITY};
         const sp_vec3 next =
             in_plane(chain, i + 1 < chain->count ? sp_vec3_load(parts[i + 1]->pivot) : tool_point);
         const sp_vec3 link = sp_subtract(next, at);
@@ -120,10 +143,18 @@ static void limit_stick(const sp_chain_joint *boom, sp_chain_joint *stick) {
 static void infer_limits(sp_chain *chain, const sp_part *const *parts, double tool_radius) {
     for (int i = 1; i < chain->count; i++) {
         sp_chain_joint *joint = &chain->joints[i];
+        if (chain->tool == SP_TOOL_OUTLET && strcmp(joint->part, "hose") == 0) {
+            joint->kind = SP_JOINT_HOIST; // it hangs plumb as a rope does, but keeps its length
+            joint->low = joint->high = fmax(-joint->link.y, SHORTEST_ROPE);
+            continue;
+        }
         if (parts[i]->joint.kind != SP_JOINT_NONE)
             continue;
         if (strcmp(joint->part, "stick") == 0 && joint[-1].kind == SP_JOINT_VERT) {
             limit_stick(joint - 1, joint);
+        } else if (joint->kind == SP_JOINT_VERT && chain->tool == SP_TOOL_HOOK) {
+            joint->low = fmin(FLATTEST_BOOM - direction_of(joint->link), 0);
+            joint->high = fmax(STEEPEST_BOOM - direction_of(joint->link), 0);
         } else if (joint->kind == SP_JOINT_SLIDE && parts[i - 1]) {
             joint->low = 2 * parts[i]->high[0] - tool_radius;
             joint->high = fmax(parts[i - 1]->high[0] - parts[i]->high[0] - tool_radius, joint->low);
@@ -188,6 +219,9 @@ static const char *fault_of(const sp_chain *chain) {
     }
     if (chain->tool == SP_TOOL_HOOK)
         return sp_chain_slews(chain) ? NULL : "has no joint that slews its hook, such as 'jib'";
+    if (chain->tool == SP_TOOL_OUTLET)
+        return sp_chain_slews(chain) ? NULL
+                                     : "has no joint that slews its outlet, such as 'turret'";
     if (chain->joints[chain->count - 1].kind != SP_JOINT_VERT)
         return "needs a VERT joint for its bucket or bed";
     if (chain->tool == SP_TOOL_BED)
@@ -207,6 +241,8 @@ static const char *read_chain(sp_chain *chain, sp_vec3 tool_point) {
     find_plane(chain, parts, tool_point);
     measure_links(chain, parts, tool_point);
     infer_limits(chain, parts, in_plane(chain, tool_point).x);
+    chain->works_behind = chain->tool == SP_TOOL_OUTLET && chain->count > 1 &&
+                          chain->joints[1].kind == SP_JOINT_VERT && chain->joints[1].link.x < 0;
     const char *fault = fault_of(chain);
     if (!fault && chain->tool == SP_TOOL_BUCKET)
         measure_bucket(chain);

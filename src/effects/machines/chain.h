@@ -9,7 +9,7 @@
 enum { SP_MAX_JOINTS = 8 };
 
 // What a chain ends in.
-typedef enum sp_tool { SP_TOOL_BUCKET, SP_TOOL_HOOK, SP_TOOL_BED } sp_tool;
+typedef enum sp_tool { SP_TOOL_BUCKET, SP_TOOL_HOOK, SP_TOOL_BED, SP_TOOL_OUTLET } sp_tool;
 
 typedef struct sp_chain_joint {
     const char *part; // NULL for the slide that stands for the machine's own driving
@@ -25,9 +25,10 @@ typedef struct sp_chain {
     const sp_part *tool_part;
     sp_chain_joint joints[SP_MAX_JOINTS];
     int count;
-    sp_vec3 axis;   // of slewing, in the model's frame, at height 0
-    double heading; // of the plane at rest
-    double offset;  // of the plane, to the right of the axis
+    sp_vec3 axis;      // of slewing, in the model's frame, at height 0
+    double heading;    // of the plane at rest
+    double offset;     // of the plane, to the right of the axis
+    bool works_behind; // a boom that is folded backward works at negative x
     // A bucket's convex outline in the plane, from its hinge, and the outline's longest radius.
     SP_ARRAY(sp_vec3) outline;
     double sweep;
@@ -42,10 +43,12 @@ struct sp_machines_record {
     SP_ARRAY(sp_chain *) chains;           // those that have been read so far
     struct sp_kept_plan *plans;            // see plans.h
     SP_ARRAY(struct sp_work_crew *) crews; // see work.c
+    SP_ARRAY(struct sp_hook_log *) hooks;  // see rigging.h
+    const sp_model *sling;                 // NULL until the first lift
 };
 
 // The joint that a part declares, or else the joint that its name implies in a chain to this tool.
-sp_joint sp_joint_of(const sp_part *part, sp_tool tool);
+sp_joint sp_joint_of(const sp_model *model, const sp_part *part, sp_tool tool);
 
 // Whether part number `node` is part number `carrier`, or is carried by that part.
 static inline bool sp_is_carried_by(const sp_model *model, int node, int carrier) {

@@ -1,5 +1,6 @@
 #include "effects/machines/cycle.h"
 
+#include "effects/machines/rigging.h"
 #include "fluid/limits.h"
 #include "scene/drive.h"
 #include "scene/motion_checker.h"
@@ -54,6 +55,8 @@ static bool is_pouring(const running_cycle *self) {
 
 static void set_paused(sp_scene *scene, sp_event *event, bool paused) {
     running_cycle *self = (running_cycle *)event;
+    if (self->cycle.lift)
+        sp_set_lift_paused(scene, self->cycle.lift, paused);
     if (!self->cycle.emitter.part)
         return;
     const bool pours = !paused && is_pouring(self);
@@ -186,6 +189,8 @@ static bool run_steps(sp_scene *scene, sp_event *event) {
         }
         const sp_cycle_step *step = &cycle->steps.items[self->next];
         scene->current.source = self->source;
+        if (step->action)
+            cycle->act(scene, self->machine, cycle, step);
         if (step->to > step->from)
             move_joints(scene, self, step);
         if (step->fill_share > 0)

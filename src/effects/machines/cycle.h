@@ -16,6 +16,7 @@ typedef struct sp_cycle_step {
     double fill_share; // the share of the cycle in which the bucket fills from here, or 0
     bool pours;        // until the next step
     double rolled;     // how far the machine has just rolled, straight to `placement`, or 0
+    int action;        // what the cycle's `act` is to do as the step starts, or 0
 } sp_cycle_step;
 
 typedef SP_ARRAY(sp_cycle_step) sp_cycle_steps;
@@ -45,6 +46,11 @@ typedef struct sp_work_cycle {
     void (*plan_more)(sp_scene *scene, sp_entity *machine, struct sp_work_cycle *cycle);
     void (*roll)(sp_scene *scene, const sp_entity *machine, const struct sp_work_cycle *cycle,
                  const sp_cycle_step *step);
+
+    // Work that is not the chain's own: setting a pump's legs, or handling a crane's load.
+    void (*act)(sp_scene *scene, sp_entity *machine, const struct sp_work_cycle *cycle,
+                const sp_cycle_step *step);
+    struct sp_lift *lift; // whose load pauses with the cycle, or NULL
 } sp_work_cycle;
 
 // These add a step that moves the joints, or the joints and the machine, from the end of the last

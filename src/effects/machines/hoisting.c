@@ -6,7 +6,7 @@
 static int first_joint_of(const sp_model *model, int node) {
     int first = 0;
     for (; node > 0; node = model->parts[node].parent)
-        if (sp_joint_of(&model->parts[node], SP_TOOL_HOOK).kind != SP_JOINT_NONE)
+        if (sp_joint_of(model, &model->parts[node], SP_TOOL_HOOK).kind != SP_JOINT_NONE)
             first = node;
     return first;
 }
@@ -18,7 +18,7 @@ static int hook_node_of(const sp_model *model) {
 int sp_crane_hook_node(const sp_model *model) {
     const int hook = hook_node_of(model);
     const sp_part *first = &model->parts[first_joint_of(model, hook)];
-    return hook > 0 && sp_joint_of(first, SP_TOOL_HOOK).kind == SP_JOINT_HOR ? hook : -1;
+    return hook > 0 && sp_joint_of(model, first, SP_TOOL_HOOK).kind == SP_JOINT_HOR ? hook : -1;
 }
 
 bool sp_crane_part_moves(const sp_model *model, int node) {

@@ -3,6 +3,7 @@
 #include "effects/deposit/arguments.h"
 #include "effects/effect.h"
 #include "effects/machines/plans.h"
+#include "effects/machines/slings.h"
 #include "effects/machines/work.h"
 #include "scene/references.h"
 
@@ -11,8 +12,19 @@
 
 // clang-format off
 static const sp_statement rows[] = {
-    {"HOOKTO", sp_crane_hook_to, SP_MOTION, "A crane moves its joints together, to bring its hook to p in the world.",
-     {SP_VALUE("crane", sp_whole_object), SP_VALUE("p", sp_point), D}},
+    {"HOOKTO", sp_crane_hook_to, SP_MOTION,
+     "A crane moves its joints together, to bring its hook to p in the world. A concrete pump brings its "
+     "outlet there, and if it is folded, first sets its legs and unfolds.",
+     {SP_VALUE("machine", sp_whole_object), SP_VALUE("p", sp_point), D}},
+    {"LIFT", sp_crane_lift, SP_MOTION,
+     "A crane fetches the object, slings it, hoists it clear, swings, sets it down with its origin at p, "
+     "and lets go. It keeps its heading, or turns to the one given.",
+     {SP_VALUE("crane", sp_whole_object), SP_VALUE("obj", sp_whole_object), SP_VALUE("p", sp_point), D,
+      SP_OPTION("HEADING", "deg", sp_angle)}},
+    {"ERECT", sp_crane_erect, SP_MOTION,
+     "Shows a part with the middle of its underside at p, and lifts it to its own place in the model.",
+     {SP_VALUE("crane", sp_whole_object), SP_VALUE("obj:part", sp_object_or_part),
+      SP_NAMED("FROM", "p", sp_point), D}},
     {"DIG", sp_machine_dig, SP_MOTION,
      "An excavator or a loader makes one pass, from p in the world into the truck, whose load "
      "gains v: by default a fifth of its capacity. It takes from a heap or rubble at p, or else digs a "
@@ -50,8 +62,12 @@ static void close_record(sp_scene *scene, sp_world *world) {
     sp_release(&scene->effects->machines->chains);
     sp_release_plans(scene->effects->machines);
     sp_release_crews(scene->effects->machines);
+    sp_release_hook_logs(scene->effects->machines);
     free(scene->effects->machines);
 }
 
-const sp_effect sp_machines_effect = {
-    .statements = &statements, .open = open_record, .close = close_record};
+const sp_effect sp_machines_effect = {.statements = &statements,
+                                      .open = open_record,
+                                      .close = close_record,
+                                      .create_simulator = sp_create_sling_simulator,
+                                      .phase = SP_PHASE_MESHES};

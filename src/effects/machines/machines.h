@@ -3,8 +3,10 @@
 
 #include "effects/deposit/record.h"
 
-// The handlers of HOOKTO, DIG and TIP.
+// The handlers of HOOKTO, LIFT, ERECT, DIG and TIP.
 void sp_crane_hook_to(sp_call *call);
+void sp_crane_lift(sp_call *call);
+void sp_crane_erect(sp_call *call);
 void sp_machine_dig(sp_call *call);
 void sp_machine_dig_cut(sp_call *call);
 void sp_truck_tip(sp_call *call);

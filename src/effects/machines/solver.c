@@ -150,7 +150,8 @@ static sp_shortfall shortfall_of(const problem *task, const linearised *pose) {
     double strongest = 0;
     for (int i = task->first; i < task->end; i++) {
         const double push = sp_dot(pose->columns[i], pose->error);
-        if (is_stopped(task, pose, i, pose->error) && fabs(push) > strongest) {
+        const bool is_rigid = task->chain->joints[i].low == task->chain->joints[i].high;
+        if (is_stopped(task, pose, i, pose->error) && fabs(push) > strongest && !is_rigid) {
             strongest = fabs(push);
             shortfall = (sp_shortfall){pose->distance, &task->chain->joints[i], push > 0};
         }
@@ -224,10 +225,22 @@ sp_shortfall sp_solve_slew(const sp_chain *chain, sp_vec3 *point, sp_joint_value
     const sp_vec3 out = sp_subtract(*point, chain->axis);
     const double radius = sp_length_xz(out);
     const double offset = chain->offset;
-    *point = (sp_vec3){sqrt(fmax(radius * radius - offset * offset, 0)), out.y, 0};
+    const double ahead = sqrt(fmax(radius * radius - offset * offset, 0));
+    *point = (sp_vec3){chain->works_behind ? -ahead : ahead, out.y, 0};
     const double slew = sp_heading_of(out) - chain->heading + sp_atan2(offset, point->x);
     return sp_worse_shortfall(turn_joint(&chain->joints[0], slew, radius, &values->of[0]),
                               (sp_shortfall){.distance = fabs(offset) - radius});
+}
+
+sp_shortfall sp_solve_point(const sp_chain *chain, sp_vec3 point, sp_joint_values *values) {
+    const sp_shortfall aside = sp_solve_slew(chain, &point, values);
+    return sp_worse_shortfall(aside, sp_solve_tip(chain, point, values));
+}
+
+sp_vec3 sp_tip_point_of(const sp_chain *chain, const sp_joint_values *values) {
+    const sp_vec3 tip = sp_tip_pose_of(chain, values).point;
+    const sp_mat3 plane = sp_rotation((sp_angles){.heading = chain->heading + values->of[0]});
+    return sp_add(chain->axis, sp_apply(&plane, (sp_vec3){tip.x, tip.y, chain->offset}));
 }
 
 sp_shortfall sp_solve_pitch(const sp_chain *chain, double pitch, sp_joint_values *values) {

@@ -23,12 +23,18 @@ typedef struct sp_tip_pose {
 
 sp_tip_pose sp_tip_pose_of(const sp_chain *chain, const sp_joint_values *values);
 
+// Where the tip of a chain that slews is, in the model's frame.
+sp_vec3 sp_tip_point_of(const sp_chain *chain, const sp_joint_values *values);
+
 // Each solver starts from `values`, and leaves there the nearest pose that the limits allow.
 
 // Slews toward a point in the model's frame, and changes that point to its place in the plane.
 sp_shortfall sp_solve_slew(const sp_chain *chain, sp_vec3 *point, sp_joint_values *values);
 
 sp_shortfall sp_solve_tip(const sp_chain *chain, sp_vec3 goal, sp_joint_values *values);
+
+// Both of those, for a point in the model's frame.
+sp_shortfall sp_solve_point(const sp_chain *chain, sp_vec3 point, sp_joint_values *values);
 
 // As sp_solve_tip, but a tip that cannot reach the goal stays at the goal's height if it can.
 sp_shortfall sp_solve_tip_level(const sp_chain *chain, sp_vec3 goal, sp_joint_values *values);
