@@ -26,6 +26,10 @@ class Site(FilmedSite):
     def between(start: float, end: float, loads: float) -> float:
         return round(start + (end - start) * loads / LOADS, 1)
 
+    def landing(self, number: int) -> float:
+        """The first loads all land at the shore, to fill the corners there."""
+        return max(SHORE, self.between(SHORE - 12, HEAD, number))
+
     def barge(self, name: str) -> Process:
         self.trace("BARGE {}", name)
         while self.begun < LOADS:
@@ -50,7 +54,7 @@ class Site(FilmedSite):
         self.trace("STATE {} waiting", name)
 
     def discharge(self, name: str, number: int) -> Process:
-        z = self.between(SHORE, HEAD, number)
+        z = self.landing(number)
         yield self.do(3 * MINUTE, "MOOR {} {} {} {}", name, f"In{number}", z, 3 * MINUTE)
         self.announce(f"spraying {number}")
         seconds = self.about(8 * MINUTE, 12 * MINUTE)
@@ -68,23 +72,24 @@ class Site(FilmedSite):
         self.announce("finished")
 
     def hurry(self, caption: str) -> None:
-        self.cut_to(caption, 1200, (-104, 34, 30), (0, -8, 4))
+        self.cut_to(caption, 1200, (-112, 38, 26), (0, -10, -3))
 
     def film_spraying(self, number: int, caption: str) -> Process:
         yield self.news[f"spraying {number}"]
         yield self.env.timeout(MINUTE)
-        z = self.between(SHORE, HEAD, number)
+        z = self.landing(number)
         self.cut_to(caption, 2, (10, 12, z + 62), (-14, 3, z))
-        yield self.glide(24, (-34, 15, z + 52), (-13, 3, z))
+        yield self.glide(24, (-36, 17, z + 62), (-12, 2, z))
 
     def film(self) -> Process:
         self.cut_to("A new quay is to be won from the sea", 20, (-40, 22, 150), (50, 0, 20))
-        yield self.glide(150, (-104, 34, 30), (0, -8, 4))
+        yield self.glide(150, (-112, 38, 26), (0, -10, -3))
         x = CHANNEL[0]
         self.cut_to("The dredger cuts a channel, and pumps the sand into a barge", 3,
-                    (x - 32, 12, 76), (x, 2, 55))
-        yield self.glide(40, (x - 30, 14, 32), (x, 2, 55))
-        yield self.do(10 * MINUTE, 'CAPTION "The barge settles as it fills"; VIEWRATIO 100')
+                    (x + 8, 13, 92), (x, 3, 55))
+        yield self.glide(40, (x - 30, 13, 76), (x, 3, 55))
+        self.cut_to("The barge settles as it fills", 100, (x - 30, 14, 32), (x, 2, 55))
+        yield self.env.timeout(10 * MINUTE)
         self.hurry("")
         yield from self.film_spraying(6, "The barge sprays its load towards the shore")
         self.hurry("The land grows out from the beach")
@@ -92,7 +97,7 @@ class Site(FilmedSite):
         self.hurry("What leaves the channel arrives in the quay")
         yield self.news["finished"]
         self.cut_to(f"{LOADS * LOAD:,} m³ dredged and placed, in {LOADS} barge loads", 1,
-                    (-104, 34, 30), (0, -8, 4))
+                    (-112, 38, 26), (0, -10, -3))
         yield self.glide(12, (14, 20, 58), (-30, -2, -16))
 
 

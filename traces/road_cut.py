@@ -14,7 +14,7 @@ from typing import Any
 
 import simpy
 
-from filming import MINUTE, FilmedSite, Process, seed_option
+from filming import MINUTE, FilmedSite, Point, Process, seed_option
 from landforms import ridge
 
 TRUCKS, PASSES, BUCKET = 3, 3, 4.5  # a load is three buckets of 4.5 m³, loose
@@ -111,25 +111,23 @@ class Site(FilmedSite):
                           number * PASSES * BUCKET)
         self.announce(f"placed {number}")
 
-    def plant(self, name: str, first_load: int, finishing: int, parking: str) -> Process:
+    def plant(self, name: str, first_load: int, finishing: int, parking: Point) -> Process:
         """A machine starts once there is room on the fill, and stays on after the last load."""
         yield self.news[f"placed {first_load}"]
         self.trace("STATE {} working; WORK {} Bank 1d", name, name)
         yield self.news[f"placed {self.loads}"]
         yield self.env.timeout(finishing)
-        yield self.do(90, "STOP {}; STATE {} moving; MOVETO {} " + parking + " 90",
-                      name, name, name)
-        self.trace("STATE {} waiting", name)
+        yield self.do(2 * MINUTE, "STOP {}; PARK {} {} {}", name, name, 126, parking)
         self.announce(f"{name} parked")
 
     def hurry(self, caption: str) -> None:
-        self.cut_to(caption, 900, (104, 36, 56), (14, -8, -2))
+        self.cut_to(caption, 900, (128, 34, 58), (34, -10, 2))
 
     def film_loading(self, number: int, caption: str, height: float) -> Process:
         yield self.news[f"loading {number}"]
         x = self.face
-        self.cut_to(caption, 3, (x + 26, height + 11, -15), (x + 6, height + 2, 0))
-        yield self.glide(40, (x + 13, height + 12, -20), (x + 5, height + 1, 0))
+        self.cut_to(caption, 3, (x + 30, height + 12, -18), (x + 9, height + 2, 0))
+        yield self.glide(40, (x + 16, height + 13, -23), (x + 8, height + 1, 0))
 
     def film_tipping(self, number: int, caption: str) -> Process:
         yield self.news[f"tipping {number}"]
@@ -140,7 +138,7 @@ class Site(FilmedSite):
     def film(self) -> Process:
         self.cut_to("A road is to cross this ridge, and the valley beside it", 5,
                     (40, 16, 110), (0, 2, 0))
-        yield self.glide(40, (104, 36, 56), (14, -8, -2))
+        yield self.glide(40, (128, 34, 58), (34, -10, 2))
         self.hurry("The ridge comes down in two benches")
         yield from self.film_loading(36, "The excavator works the face of the top bench", 3)
         yield from self.film_tipping(36, "Each load goes into the lift in hand")
@@ -149,13 +147,14 @@ class Site(FilmedSite):
         yield from self.film_tipping(190, "A dozer, a roller and a grader work beside the trucks")
         self.hurry("What leaves the cut arrives in the bank")
         yield self.news["cut through"]
-        yield self.do(MINUTE, 'MARK "Cut through"; STATE Ex1 moving; TRACKTO -140 60')
-        self.trace('STATE Ex1 waiting; CAPTION "The plant trims and rolls the formation"')
+        self.trace('MARK "Cut through"; PARK Ex1 -112 (-126,0,-12)')
+        self.trace('CAPTION "The plant trims and rolls the formation"')
         yield self.news["Roller parked"]
         self.trace('MARK "Surfaced"; SURFACE')
-        self.cut_to(f"{self.volume:,.0f} m³ cut, hauled and placed, in {self.loads} loads", 1,
-                    (104, 36, 56), (14, -8, -2))
-        yield self.glide(12, (138, 15, 17), (20, -2, 0))
+        self.cut_to(f"{self.loads} loads of {PASSES * BUCKET} m³ cut, hauled and placed", 1,
+                    (128, 34, 58), (34, -10, 2))
+        yield self.glide(8, (20, 22, 36), (-40, -2, 0))
+        yield self.glide(8, (-104, 20, 9), (-20, -4, 0))
 
 
 def main() -> None:
@@ -165,9 +164,9 @@ def main() -> None:
     site = Site(seed)
     for number in range(1, TRUCKS + 1):
         site.env.process(site.truck(f"T{number}"))
-    site.env.process(site.plant("Dozer", 24, 2 * MINUTE, "(138,0,-12)"))
-    site.env.process(site.plant("Roller", 60, 30 * MINUTE, "(146,0,-8)"))
-    site.env.process(site.plant("Grader", 130, 15 * MINUTE, "(150,0,-14)"))
+    site.env.process(site.plant("Dozer", 24, 2 * MINUTE, (136, 0, -16)))
+    site.env.process(site.plant("Roller", 60, 30 * MINUTE, (146, 0, -9)))
+    site.env.process(site.plant("Grader", 130, 15 * MINUTE, (146, 0, -16)))
     site.run(site.film())
 
 

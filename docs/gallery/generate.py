@@ -44,8 +44,16 @@ class Strip(NamedTuple):
 STRIPS = (
     Strip("working-day", "The main demo: one site from morning to evening, written by "
           "[a SimPy model](../traces/working_day.py).",
-          {45: "Digging", 76: "Hauling", 3617: "Damping down", 10605: "The pour",
+          {45: "Digging", 81: "Hauling", 3617: "Damping down", 10800: "The pour",
            21500: "Rain", 32403: "Demolition"}),
+    Strip("road-cut", "A road is cut through a ridge, hauled, and built up as an embankment, by "
+          "[a model](../traces/road_cut.py) that follows the face and the fill.",
+          {3292: "The top bench", 3352: "The first lifts", 18026: "The second bench",
+           18108: "Spreading and rolling", 26000: "Seven hours in", 31631: "Finished"}),
+    Strip("reclamation", "A cutter dredger and three barges win land from the sea, written by "
+          "[a model](../traces/reclamation.py).",
+          {189: "Dredging", 789: "Nearly full", 7305: "The first land",
+           40824: "Spraying and levelling", 48000: "Thirteen hours in", 58896: "Finished"}),
     Strip("storm", "A storm floods an excavation, and a pump empties it.",
           {2: "Before", 900: "15 min", 3500: "58 min", 6000: "Pumping"}),
     Strip("water-truck", "A water truck damps down a haul road, and the dust stays down.",

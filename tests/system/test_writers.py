@@ -48,7 +48,7 @@ int main(int count, char **names) {
 """ % ", ".join(map(repr, NUMBERS))
 
 
-# A pit of 6 by 4 by 1 m that is said to hold 30 m³. 4 m³ goes by truck to a bank, and 5 m³ directly.
+# A pit that is said to hold 30 m³. Of that, 4 m³ goes by truck to a bank, and 5 m³ directly.
 CORNERS = [(5.0, -1.0, -2.0), (11.0, -1.0, -2.0), (11.0, -1.0, 2.0), (5.0, -1.0, 2.0)]
 FLEET = ("CLASS E excavator; CREATE E E; PLACE E AT (0,0,0); CLASS T dump-truck; CREATE T T; "
          "PLACE T AT (0,0,7); CLASS D dozer; CREATE D D; SEA -2")

@@ -12,7 +12,7 @@ static double height_at(replay *run, double time, double x, double z) {
 // Each pass takes 20 s. At some moment of each, the teeth are in ground that the pass takes away.
 static void assert_teeth_meet_the_ground(replay *run, int passes) {
     assert_int_equal(run->diagnostics.count, 0);
-    for (double start = 1; passes-- > 0; start += 20) {
+    for (int start = 1; start < 20 * passes; start += 20) {
         int meetings = 0;
         for (int i = 70; i <= 104 && meetings == 0; i += 4) {
             const sp_vec3 teeth = sp_vec3_load(object_at(run, start + 0.1 * i, "Tip")->position);

@@ -187,7 +187,7 @@ TEST(units_up_and_after_change_nothing) {
 }
 
 TEST(the_frame_is_the_same_by_seeking_back_and_by_piping) {
-    static const char *const lines[] = {DOZER BANK "TIME 0; TRANSFER 600 300 INTO Bank;",
+    static const char *const lines[] = {(DOZER BANK "TIME 0; TRANSFER 600 300 INTO Bank;"),
                                         "TIME 20; WORK D Bank 250;",
                                         "TIME 90;",
                                         "TIME 200;",
