@@ -12,14 +12,14 @@ void sp_axis_fit(sp_axis *axis, const sp_progress *progress) {
     const double length = length_of(axis);
     if (axis->zoomed && length < progress->end - progress->start) {
         if (axis->span.from < progress->start)
-            axis->span = (sp_length_or_zero){progress->start, progress->start + length};
+            axis->span = (sp_time_span){progress->start, progress->start + length};
         else if (axis->span.to > progress->end)
-            axis->span = (sp_length_or_zero){progress->end - length, progress->end};
+            axis->span = (sp_time_span){progress->end - length, progress->end};
         return;
     }
     const double least = fmax(1, fabs(progress->start) * 1e-9);
     axis->zoomed = false;
-    axis->span = (sp_length_or_zero){
+    axis->span = (sp_time_span){
         progress->start, progress->end > progress->start ? progress->end : progress->start + least};
 }
 
@@ -27,13 +27,13 @@ void sp_axis_zoom(sp_axis *axis, const sp_progress *progress, double x, double f
     const double share = CLAMP((x - axis->left) / axis->width, 0, 1);
     const double pivot = axis->span.from + share * length_of(axis);
     const double length = fmax(length_of(axis) * factor, fmax(shortest, fabs(pivot) * 1e-11));
-    axis->span = (sp_length_or_zero){pivot - share * length, pivot + (1 - share) * length};
+    axis->span = (sp_time_span){pivot - share * length, pivot + (1 - share) * length};
     axis->zoomed = true;
     sp_axis_fit(axis, progress);
 }
 
 static void shift(sp_axis *axis, const sp_progress *progress, double seconds) {
-    axis->span = (sp_length_or_zero){axis->span.from + seconds, axis->span.to + seconds};
+    axis->span = (sp_time_span){axis->span.from + seconds, axis->span.to + seconds};
     sp_axis_fit(axis, progress);
 }
 

@@ -5,7 +5,7 @@
 #include "ui/transport.h"
 
 typedef struct sp_axis {
-    sp_length_or_zero span;
+    sp_time_span span;
     bool zoomed;
     double left, width; // on the canvas
 } sp_axis;

@@ -53,7 +53,7 @@ void sp_canvas_render(const sp_canvas *canvas) {
 sp_rect sp_canvas_pixels(const sp_canvas *canvas, sp_rect rect) {
     const float x = roundf(rect.x * canvas->scale);
     const float y = roundf(rect.y * canvas->scale);
-    return (sp_rect){x, y, fmaxf(roundf(sp_navigatorht(rect) * canvas->scale) - x, 1),
+    return (sp_rect){x, y, fmaxf(roundf(sp_right(rect) * canvas->scale) - x, 1),
                      fmaxf(roundf(sp_bottom(rect) * canvas->scale) - y, 1)};
 }
 
@@ -75,7 +75,7 @@ void sp_draw_disc(const sp_canvas *canvas, sp_point centre, float radius, sp_col
 void sp_draw_stem(const sp_canvas *canvas, sp_rect rect, sp_point foot, float width,
                   sp_color color) {
     const float scale = canvas->scale;
-    const float x = CLAMP(foot.x, rect.x, sp_navigatorht(rect));
+    const float x = CLAMP(foot.x, rect.x, sp_right(rect));
     const float y = CLAMP(foot.y, rect.y, sp_bottom(rect));
     const sp_point ends[] = {{floorf(x * scale) + 0.5F, y * scale},
                              {floorf(foot.x * scale) + 0.5F, foot.y * scale}};

@@ -104,7 +104,7 @@ static void draw_time_axis(sp_canvas *canvas, sp_rect row, sp_trace *trace, cons
         const double time = end ? chart->to : chart->from;
         const sp_text label =
             dated ? sp_clock_day(&progress, time) : sp_clock_time(&progress, time, 0);
-        sp_draw_fill(canvas, (sp_rect){end ? sp_navigatorht(row) - 1 : row.x, row.y, 1, 4}, 0,
+        sp_draw_fill(canvas, (sp_rect){end ? sp_right(row) - 1 : row.x, row.y, 1, 4}, 0,
                      SP_COLOR_FAINT);
         sp_draw_text(canvas, (sp_rect){row.x, row.y + 4, row.width, label_height},
                      end ? SP_PEN(SMALL, SOFT, RIGHT) : SP_PEN(SMALL, SOFT, LEFT), label.text);

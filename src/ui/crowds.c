@@ -86,7 +86,7 @@ static void join(grid_cell *cells, uint32_t one, uint32_t other) {
 static void join_cells(crowd_job *job) {
     grid_cell *cells = job->cells.items;
     for (uint32_t i = 0; i < job->cells.count; i++) {
-        const float last_column = sp_navigatorht(cells[i].reach) + widest_reach / 2;
+        const float last_column = sp_right(cells[i].reach) + widest_reach / 2;
         for (uint32_t j = i + 1; j < job->cells.count && cells[j].state == cells[i].state &&
                                  cells[j].column < last_column;
              j++)

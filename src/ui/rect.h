@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static inline float sp_navigatorht(sp_rect rect) {
+static inline float sp_right(sp_rect rect) {
     return rect.x + rect.width;
 }
 
@@ -28,7 +28,7 @@ static inline sp_rect sp_cut_left(sp_rect *rect, float width) {
 static inline sp_rect sp_cut_right(sp_rect *rect, float width) {
     const float taken = fminf(width, rect->width);
     rect->width -= taken;
-    return (sp_rect){sp_navigatorht(*rect), rect->y, taken, rect->height};
+    return (sp_rect){sp_right(*rect), rect->y, taken, rect->height};
 }
 
 static inline sp_rect sp_cut_top(sp_rect *rect, float height) {
@@ -55,7 +55,7 @@ static inline sp_rect sp_centred(sp_point centre, float width, float height) {
 
 // The rectangle, moved as little as is needed to lie inside `bounds`.
 static inline sp_rect sp_kept_inside(sp_rect rect, sp_rect bounds) {
-    rect.x = fmaxf(bounds.x, fminf(rect.x, sp_navigatorht(bounds) - rect.width));
+    rect.x = fmaxf(bounds.x, fminf(rect.x, sp_right(bounds) - rect.width));
     rect.y = fmaxf(bounds.y, fminf(rect.y, sp_bottom(bounds) - rect.height));
     return rect;
 }
@@ -63,16 +63,15 @@ static inline sp_rect sp_kept_inside(sp_rect rect, sp_rect bounds) {
 static inline sp_rect sp_enclosing(sp_rect a, sp_rect b) {
     const float x = fminf(a.x, b.x);
     const float y = fminf(a.y, b.y);
-    return (sp_rect){x, y, fmaxf(sp_navigatorht(a), sp_navigatorht(b)) - x,
+    return (sp_rect){x, y, fmaxf(sp_right(a), sp_right(b)) - x,
                      fmaxf(sp_bottom(a), sp_bottom(b)) - y};
 }
 
 static inline bool sp_contains(sp_rect rect, sp_point point) {
-    return point.x >= rect.x && point.x < sp_navigatorht(rect) && point.y >= rect.y &&
+    return point.x >= rect.x && point.x < sp_right(rect) && point.y >= rect.y &&
            point.y < sp_bottom(rect);
 }
 
 static inline bool sp_overlap(sp_rect a, sp_rect b) {
-    return a.x < sp_navigatorht(b) && b.x < sp_navigatorht(a) && a.y < sp_bottom(b) &&
-           b.y < sp_bottom(a);
+    return a.x < sp_right(b) && b.x < sp_right(a) && a.y < sp_bottom(b) && b.y < sp_bottom(a);
 }

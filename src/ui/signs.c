@@ -116,7 +116,7 @@ static float traffic_under(const traffic_map *map, sp_rect rect) {
 }
 
 static float shared_area(sp_rect a, sp_rect b) {
-    return fmaxf(fminf(sp_navigatorht(a), sp_navigatorht(b)) - fmaxf(a.x, b.x), 0) *
+    return fmaxf(fminf(sp_right(a), sp_right(b)) - fmaxf(a.x, b.x), 0) *
            fmaxf(fminf(sp_bottom(a), sp_bottom(b)) - fmaxf(a.y, b.y), 0);
 }
 

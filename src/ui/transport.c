@@ -13,10 +13,10 @@ sp_transport sp_transport_create(double speed, bool playing) {
     return (sp_transport){.speed = speed, .playing = playing, .anchor = SP_ANCHOR_START};
 }
 
-sp_length_or_zero sp_transport_loop(const sp_transport *transport, const sp_progress *progress) {
-    const sp_length_or_zero loop = {fmax(transport->loop.from, progress->start),
-                                    fmin(transport->loop.to, progress->end)};
-    return loop.from < loop.to ? loop : (sp_length_or_zero){progress->start, progress->end};
+sp_time_span sp_transport_loop(const sp_transport *transport, const sp_progress *progress) {
+    const sp_time_span loop = {fmax(transport->loop.from, progress->start),
+                               fmin(transport->loop.to, progress->end)};
+    return loop.from < loop.to ? loop : (sp_time_span){progress->start, progress->end};
 }
 
 static bool repeats(const sp_transport *transport, const sp_progress *progress) {
@@ -84,7 +84,7 @@ static double played(const sp_transport *transport, sp_trace *trace, const sp_pr
 }
 
 // A playhead that ran off the loop enters at the other end. A playhead outside goes to the entry.
-static double wrapped(const sp_transport *transport, sp_length_or_zero loop, double time) {
+static double wrapped(const sp_transport *transport, sp_time_span loop, double time) {
     const double entry = transport->reverse ? loop.to : loop.from;
     const double exit = transport->reverse ? loop.from : loop.to;
     if (transport->time < loop.from || transport->time > loop.to)

@@ -20,9 +20,9 @@ typedef enum sp_play_state {
     SP_ENDED,
 } sp_play_state;
 
-typedef struct sp_length_or_zero {
+typedef struct sp_time_span {
     double from, to;
-} sp_length_or_zero;
+} sp_time_span;
 
 typedef struct sp_transport {
     double time, speed;
@@ -32,7 +32,7 @@ typedef struct sp_transport {
     bool placed; // just set by a seek, so the next advance shows this very time
     sp_anchor anchor;
     double goal;
-    sp_length_or_zero loop; // empty for the whole trace
+    sp_time_span loop; // empty for the whole trace
 } sp_transport;
 
 sp_transport sp_transport_create(double speed, bool playing);
@@ -69,4 +69,4 @@ void sp_transport_reverse(sp_transport *transport);
 void sp_transport_shift_speed(sp_transport *transport, int direction);
 
 // The span that looping repeats.
-sp_length_or_zero sp_transport_loop(const sp_transport *transport, const sp_progress *progress);
+sp_time_span sp_transport_loop(const sp_transport *transport, const sp_progress *progress);

@@ -132,7 +132,7 @@ TEST(a_playhead_is_foretold_through_view_ratios_and_loops) {
     sp_playhead told = {.stamp = 50, .transport = {.time = 8, .speed = 2, .playing = true}};
     assert_near(sp_playhead_predict(&told, run->trace, &progress, 53).time, 10 + 2 * 2 * 5, 1e-9);
     told.transport.looping = true;
-    told.transport.loop = (sp_length_or_zero){6, 9};
+    told.transport.loop = (sp_time_span){6, 9};
     assert_near(sp_playhead_predict(&told, run->trace, &progress, 51).time, 7, 1e-9);
 }
 

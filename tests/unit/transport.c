@@ -113,7 +113,7 @@ TEST(a_time_not_yet_read_is_waited_for) {
 TEST(a_loop_wraps_both_ways_and_takes_in_a_playhead_outside_it) {
     bench b = whole("TIME 0; TIME 100;");
     b.transport.looping = true;
-    b.transport.loop = (sp_length_or_zero){20, 30};
+    b.transport.loop = (sp_time_span){20, 30};
     advance(&b, 1);
     assert_at(b, 20, SP_PLAYING);
     advance(&b, 1003);
@@ -122,7 +122,7 @@ TEST(a_loop_wraps_both_ways_and_takes_in_a_playhead_outside_it) {
     advance(&b, 5);
     assert_at(b, 28, SP_REVERSING);
     b.transport.reverse = false;
-    b.transport.loop = (sp_length_or_zero){0};
+    b.transport.loop = (sp_time_span){0};
     advance(&b, 73);
     assert_at(b, 1, SP_PLAYING);
     sp_trace_destroy(b.trace);

@@ -51,7 +51,7 @@ static void write_picture(gpointer picture, gpointer context) {
 
 static bool schedule_loop(sp_frame_schedule *schedule, const sp_ui *ui, char **error) {
     const sp_shown_trace *shown = &ui->shown;
-    const sp_length_or_zero loop = sp_transport_loop(&ui->transport, &shown->progress);
+    const sp_time_span loop = sp_transport_loop(&ui->transport, &shown->progress);
     if (!shown->live && !shown->progress.finished && loop.to >= shown->progress.end)
         return sp_fail(error, "the file is still loading");
     if (loop.from >= loop.to)

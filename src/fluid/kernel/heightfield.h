@@ -50,8 +50,7 @@ static inline bool is_near_tiles(const sp_heightfield *ground, const triple *pla
         }
     }
     const double *origin = ground->origin;
-    return sp_may_have_tiles_in(ground->tiled,
-                                (sp_vec3){origin[0] + low[0], 0, origin[2] + low[1]},
+    return sp_may_have_tiles_in(ground->tiled, (sp_vec3){origin[0] + low[0], 0, origin[2] + low[1]},
                                 (sp_vec3){origin[0] + high[0], 0, origin[2] + high[1]});
 }
 

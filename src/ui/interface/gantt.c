@@ -13,7 +13,7 @@ float sp_gantt_height(const sp_ui *ui) {
 
 static void draw_bar(sp_ui *ui, sp_rect track, const sp_gantt_bar *bar) {
     const float from = fmaxf(sp_axis_x(&ui->axis, bar->from), track.x);
-    const float to = fminf(sp_axis_x(&ui->axis, bar->to), sp_navigatorht(track));
+    const float to = fminf(sp_axis_x(&ui->axis, bar->to), sp_right(track));
     const sp_rect rect = {from, track.y, to - from - (to - from > 6 ? 1 : 0), track.height};
     const sp_color color = sp_color_of(bar->state.color);
     sp_draw_fill(ui->canvas, rect, 0, color);

@@ -59,18 +59,18 @@ static void shift_speed(sp_ui *ui, int direction) {
 
 static void toggle_loop(sp_ui *ui, int amount SP_UNUSED) {
     ui->transport.looping = !ui->transport.looping;
-    ui->transport.loop = (sp_length_or_zero){0};
+    ui->transport.loop = (sp_time_span){0};
 }
 
 static void set_loop_end(sp_ui *ui, int side) {
     sp_transport *transport = &ui->transport;
     const double now = transport->time;
-    const sp_length_or_zero old = transport->loop;
+    const sp_time_span old = transport->loop;
     const bool set = old.from < old.to;
     if (side < 0)
-        transport->loop = (sp_length_or_zero){now, set && old.to > now ? old.to : INFINITY};
+        transport->loop = (sp_time_span){now, set && old.to > now ? old.to : INFINITY};
     else
-        transport->loop = (sp_length_or_zero){set && old.from < now ? old.from : -INFINITY, now};
+        transport->loop = (sp_time_span){set && old.from < now ? old.from : -INFINITY, now};
     transport->looping = true;
 }
 

@@ -78,7 +78,7 @@ static void draw_ticks(sp_ui *ui, sp_rect row) {
         const double time = ticks.first + i * ticks.step;
         const float x = sp_axis_x(&ui->axis, time);
         const sp_text label = sp_clock_tick(progress, time, ticks.step);
-        if (x + 4 + sp_text_width(ui->canvas, SP_FACE_SMALL, label.text) > sp_navigatorht(row))
+        if (x + 4 + sp_text_width(ui->canvas, SP_FACE_SMALL, label.text) > sp_right(row))
             break;
         sp_draw_fill(ui->canvas, (sp_rect){x, row.y, 1, 6}, 0, SP_COLOR_FAINT);
         sp_draw_text(ui->canvas, (sp_rect){x + 4, row.y + 1, 100, row.height},
@@ -87,9 +87,9 @@ static void draw_ticks(sp_ui *ui, sp_rect row) {
 }
 
 static void draw_loop(const sp_ui *ui, sp_rect track) {
-    const sp_length_or_zero loop = sp_transport_loop(&ui->transport, &ui->shown.progress);
+    const sp_time_span loop = sp_transport_loop(&ui->transport, &ui->shown.progress);
     const float from = fmaxf(sp_axis_x(&ui->axis, loop.from), track.x);
-    const float to = fminf(sp_axis_x(&ui->axis, loop.to), sp_navigatorht(track));
+    const float to = fminf(sp_axis_x(&ui->axis, loop.to), sp_right(track));
     if (!ui->transport.looping || from >= to)
         return;
     const sp_rect rect = {from, track.y, to - from, track.height};
@@ -151,7 +151,7 @@ void sp_timeline_draw_playhead(const sp_ui *ui, sp_rect rect) {
 static void drag_loop(sp_ui *ui, double time) {
     if (!ui->drag.moved)
         return;
-    ui->transport.loop = (sp_length_or_zero){fmin(ui->drag.time, time), fmax(ui->drag.time, time)};
+    ui->transport.loop = (sp_time_span){fmin(ui->drag.time, time), fmax(ui->drag.time, time)};
     ui->transport.looping = true;
 }
 

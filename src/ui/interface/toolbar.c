@@ -101,7 +101,7 @@ void sp_toolbar_run(sp_ui *ui, sp_rect rect) {
         ui, &bar, SP_MENU_CAMERA,
         (sp_button){.icon = SP_ICON_CAMERA, .label = bar.width > 150 ? label.text : NULL},
         "Cameras and viewpoints");
-    const float half = fminf(sp_middle(rect).x - bar.x, sp_navigatorht(bar) - sp_middle(rect).x);
+    const float half = fminf(sp_middle(rect).x - bar.x, sp_right(bar) - sp_middle(rect).x);
     if (2 * half > sp_text_width(ui->canvas, SP_FACE_BODY, ui->shown.name) + 24)
         bar = sp_centred(sp_middle(rect), 2 * half, bar.height);
     sp_draw_text(ui->canvas, sp_inset(bar, 8, 0), SP_PEN(BODY, FAINT, CENTRE), ui->shown.name);
