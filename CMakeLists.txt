@@ -30,7 +30,7 @@ find_package(PkgConfig REQUIRED)
 set(core_modules stb)
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET ${core_modules})
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
-pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
+pkg_check_modules(READERS REQUIRED IMPORTED_TARGET assimp draco json-c libwebp zlib)
 pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET imgui glfw3 egl cglm fontconfig libpng)
 find_package(meshoptimizer REQUIRED)
 find_package(Coin CONFIG)
@@ -109,10 +109,11 @@ set(importer_support
 add_executable(siteplay-import ${importer_sources} ${importer_support})
 target_include_directories(siteplay-import PRIVATE include src)
 target_compile_definitions(siteplay-import PRIVATE SITEPLAY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(siteplay-import PRIVATE PkgConfig::CORE PkgConfig::GLIB PkgConfig::ASSIMP m)
+target_link_libraries(siteplay-import PRIVATE PkgConfig::CORE PkgConfig::GLIB PkgConfig::READERS
+                                              meshoptimizer::meshoptimizer m)
 if(Coin_FOUND)
   target_compile_definitions(siteplay-import PRIVATE SITEPLAY_VRML)
-  target_link_libraries(siteplay-import PRIVATE Coin::Coin meshoptimizer::meshoptimizer z)
+  target_link_libraries(siteplay-import PRIVATE Coin::Coin)
 endif()
 
 # The second importer reads survey and map files. It alone pays for loading GDAL.
@@ -174,6 +175,7 @@ set_source_files_properties(src/app/demo.c PROPERTIES
                             COMPILE_DEFINITIONS SITEPLAY_DEMOS_FROM_PROGRAM="${demos}")
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/traces ${PROJECT_BINARY_DIR}/siteplay-demos SYMBOLIC)
 
+include(src/importer/ifc/ifc.cmake)
 include(src/packaging/install.cmake)
 
 include(CTest)

@@ -115,3 +115,8 @@ vec2 planar_uv(vec3 point, float axis) {
 vec3 facing_normal(vec3 normal, vec3 face) {
     return unit(dot(normal, normal) > 1e-4 ? (dot(normal, face) < 0.0 ? -normal : normal) : face);
 }
+
+// A mesh is CUT_OUT by its texture.
+#ifdef CUT_OUT
+#define TEXTURED
+#endif

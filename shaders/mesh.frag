@@ -36,15 +36,11 @@ vec4 shade() {
 in vec3 position;
 in vec3 normal;
 flat in vec3 material;
-#ifdef TEXTURED
-uniform sampler2D image;
-in vec2 uv;
-#endif
 
 vec4 shade() {
     vec4 albedo = color;
 #ifdef TEXTURED
-    albedo *= texture(image, uv);
+    albedo *= texture_color();
 #endif
     vec3 facing = facing_normal(normal, cross(dFdx(position), dFdy(position)));
     float depth = 1.0 / gl_FragCoord.w;
@@ -57,5 +53,9 @@ vec4 shade() {
 // With multisampling, values may be taken from outside their triangle.
 void main() {
     vec4 own = clamp(shade(), 0.0, 1.0);
+#ifdef CUT_OUT
+    if (is_cut_out())
+        discard;
+#endif
     frag_color = vec4(own.rgb * own.a, own.a);
 }

@@ -3,7 +3,7 @@ layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec3 vertex_normal;
 layout(location = 2) in vec2 vertex_uv;
 layout(location = 3) in vec4 vertex_color;
-layout(location = 4) in vec3 vertex_material; // roughness, metallic, takes paint
+layout(location = 4) in vec4 vertex_material; // roughness, metallic, takes paint, sp_sampling
 layout(location = 5) in mat3x4 transform;
 layout(location = 8) in vec4 paint;
 layout(location = 9) in vec4 flags; // opacity, an sp_highlight, two-sided, wetness
@@ -23,6 +23,7 @@ out vec3 shadow_probe;
 #endif
 #ifdef TEXTURED
 out vec2 uv;
+flat out int sampling;
 #elif !defined SMALL && (QUALITY > LOW || (defined LIT_PER_PIXEL && !defined LARGE))
 #define MOTTLED
 out vec3 local_position;
@@ -68,6 +69,7 @@ void main() {
     gl_Position = to_clip * vec4(position, 1.0);
 #ifdef TEXTURED
     uv = vertex_uv;
+    sampling = int(vertex_material.w * 255.0 + 0.5);
 #endif
 #ifdef MOTTLED
     local_position = vertex_position * scales();

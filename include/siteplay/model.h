@@ -11,15 +11,26 @@ typedef struct sp_image {
     const uint8_t *pixels; // sRGB and alpha, 4 bytes each, top row first
 } sp_image;
 
+// How a vertex's triangles read their texture. With no flag the texture repeats, and is smooth.
+typedef enum sp_sampling {
+    SP_CLAMP_U = 1,
+    SP_CLAMP_V = 2,
+    SP_MIRROR_U = 4,
+    SP_MIRROR_V = 8,
+    SP_NEAREST_TEXEL = 16,
+    SP_CUT_OUT = 32, // there is no surface where alpha is under one half, and the rest is opaque
+    SP_IGNORE_ALPHA = 64,
+} sp_sampling;
+
 // The material rides on the vertex, so that a part of many colours is still one draw.
 typedef struct sp_vertex {
     float position[3]; // from its part's pivot
     float normal[3];
-    float uv[2];      // from the top left of the texture, which repeats
+    float uv[2];      // from the top left of the texture
     uint8_t color[4]; // sRGB and alpha
     uint8_t roughness, metallic;
-    uint8_t paint; // 255 where COLOR replaces the vertex's own colour
-    uint8_t unused;
+    uint8_t paint;    // 255 where COLOR replaces the vertex's own colour
+    uint8_t sampling; // sp_sampling flags
 } sp_vertex;
 
 // Fine relief that the renderer adds to a mesh's own colours and normals.

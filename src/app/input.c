@@ -274,7 +274,7 @@ static bool open_record(sp_input *input, const char *path, char **error) {
 
 sp_input *sp_input_open(const char *path, const sp_options *options,
                         const sp_input_listener *listener, char **error) {
-    if (sp_file_is(path, ".glb .gltf .obj .fbx .dae .stl .ifc .wrl")) {
+    if (sp_file_is(path, ".glb .gltf .obj .fbx .dae .stl .ply .ifc .ifczip .wrl")) {
         sp_fail(error,
                 "%s is a model, not a trace. To see it, play a trace that says: "
                 "CLASS C \"%s\"; CREATE A C; PLACE A AT (0,0,0);",

@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "app/import_progress.h"
 #include "app/report.h"
 #include "base/os/memory.h"
 
@@ -39,6 +40,7 @@ static int run(char **words) {
 
 int main(int count, char **arguments) {
     sp_map_large_blocks();
+    sp_import_progress_start();
     const int status = run(arguments + (count > 0));
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;

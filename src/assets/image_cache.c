@@ -76,7 +76,7 @@ static const sp_image *intern_decoded(sp_image_cache *cache, uint8_t *pixels, in
     return NULL;
 }
 
-static bool check_size(int width, int height, char **error) {
+bool sp_image_check_size(int width, int height, char **error) {
     return fabs((double)width * height) <= MOST_MEGAPIXELS * 1e6 ||
            sp_fail(error, "it is %d by %d pixels, and the limit is %d million in all", width,
                    height, MOST_MEGAPIXELS);
@@ -88,7 +88,7 @@ const sp_image *sp_image_cache_load(sp_image_cache *cache, const char *path, cha
         return image;
     int width = 0;
     int height = 0;
-    if (stbi_info(path, &width, &height, NULL) && !check_size(width, height, error))
+    if (stbi_info(path, &width, &height, NULL) && !sp_image_check_size(width, height, error))
         return NULL;
     uint8_t *pixels = stbi_load(path, &width, &height, NULL, CHANNELS);
     image = intern_decoded(cache, pixels, width, height, error);
@@ -102,7 +102,7 @@ const sp_image *sp_image_cache_decode(sp_image_cache *cache, const uint8_t *byte
     int width = 0;
     int height = 0;
     if (stbi_info_from_memory(bytes, count, &width, &height, NULL) &&
-        !check_size(width, height, error))
+        !sp_image_check_size(width, height, error))
         return NULL;
     uint8_t *pixels = stbi_load_from_memory(bytes, count, &width, &height, NULL, CHANNELS);
     return intern_decoded(cache, pixels, width, height, error);

@@ -13,6 +13,9 @@ const sp_image *sp_image_cache_load(sp_image_cache *cache, const char *path, cha
 const sp_image *sp_image_cache_decode(sp_image_cache *cache, const uint8_t *bytes, size_t length,
                                       char **error);
 
+// Fails if an image is too large to decode.
+bool sp_image_check_size(int width, int height, char **error);
+
 const sp_image *sp_image_cache_copy(sp_image_cache *cache, const sp_image *image);
 
 // A grey chequerboard, to stand in for an image that cannot be loaded.

@@ -15,6 +15,12 @@ static char *importer_command(const char *name) {
     return sp_file_is_executable(beside) ? sp_take(&beside) : sp_copy_text(name);
 }
 
+static sp_progress_function *report_progress;
+
+void sp_importer_set_progress(sp_progress_function *report) {
+    report_progress = report;
+}
+
 void sp_importer_read(const char *path, char *const *allowed, sp_image_cache *images,
                       sp_import_result *result) {
     char **error = &result->error;
@@ -30,7 +36,8 @@ void sp_importer_read(const char *path, char *const *allowed, sp_image_cache *im
     *sp_push(&arguments) = NULL;
     sp_exit_status ending = {0};
     size_t length = 0;
-    SP_AUTOFREE char *output = sp_process_run(arguments.items, &length, &ending);
+    SP_AUTOFREE char *output = sp_process_follow(
+        arguments.items, &(sp_progress_listener){report_progress, path}, &length, &ending);
     if (!output && errno == ENOENT)
         sp_fail(error, "model files need " IMPORTER
                        ", which is neither beside this program nor on the PATH");

@@ -4,6 +4,7 @@
 
 #include "assets/serialized_model.h"
 #include "assets/survey_file.h"
+#include "base/os/process.h"
 
 // What importing one model may use: a fixed amount, and more for each megabyte of its files.
 enum {
@@ -11,9 +12,16 @@ enum {
     SP_IMPORT_SECONDS_A_MEGABYTE = 3,
     SP_IMPORT_MEGABYTES = 1000,
     SP_IMPORT_MEGABYTES_A_MEGABYTE = 100,
+    // An IFC file counts as this many times its size, and this many megabytes more.
+    SP_IFC_WEIGHT = 10,
+    SP_IFC_FIXED_MEGABYTES = 40,
 };
 
 #define SP_IMPORT_NEEDS_MORE "needs more memory than the limit of %d MB plus %d times its size"
+
+// Has every later import that is slow call `report`, on the importing thread, with the file's path.
+// Call this before any thread imports.
+void sp_importer_set_progress(sp_progress_function *report);
 
 // Imports a model file into `result`. `allowed` is as for sp_file_find.
 void sp_importer_read(const char *path, char *const *allowed, sp_image_cache *images,

@@ -22,6 +22,7 @@ void sp_raw_model_destroy(sp_raw_model *model) {
         free(part->name);
     }
     sp_release(&model->parts);
+    free(model->map.crs);
     free(model);
 }
 

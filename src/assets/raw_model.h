@@ -19,9 +19,20 @@ typedef struct sp_raw_part {
     SP_ARRAY(sp_raw_mesh) meshes;
 } sp_raw_part;
 
+// Where a model lies on a map grid. Eastings, northings and heights are in the grid's own unit.
+typedef struct sp_map_conversion {
+    char *crs;        // the grid's name, which may be empty; NULL if the model has no conversion
+    double origin[3]; // the easting, northing and height of the model's origin
+    // How far east and north one metre along the model's +X goes. Zeros if the origin is a
+    // longitude and a latitude, and +X is east.
+    double x_axis[2];
+    double rise; // how far one metre goes up
+} sp_map_conversion;
+
 typedef struct sp_raw_model {
     SP_ARRAY(sp_raw_part) parts;
     bool was_z_up; // the file said that +Z was up, so the importer has already turned the model
+    sp_map_conversion map;
 } sp_raw_model;
 
 // A new model has only its root, part 0.

@@ -1,8 +1,10 @@
 // The format, in the machine's byte order. A number has 32 bits. A list is its count, then its
 // items, and a text is a list of bytes.
 //
-//   whole:  SIGNATURE, list of files, error or "", list of warnings, was_z_up, list of images,
-//           list of parts (the last three only if there is no error)
+//   whole:  SIGNATURE, list of files, error or "", list of warnings, and if there is no error:
+//           was_z_up, whether there is a map conversion, that conversion, list of images,
+//           list of parts
+//   map:    name of the grid, origin, x_axis and rise as six doubles
 //   image:  width, height, pixels
 //   part:   name, parent, pivot as three doubles, joint's kind, its limits as two doubles,
 //           list of meshes
@@ -48,6 +50,16 @@ static uint32_t texture_number(const texture_list *textures, const sp_image *ima
     return NO_IMAGE;
 }
 
+static void write_map(FILE *output, const sp_map_conversion *map) {
+    write_number(output, map->crs != NULL);
+    if (!map->crs)
+        return;
+    write_list(output, map->crs, strlen(map->crs), 1);
+    fwrite(map->origin, sizeof map->origin, 1, output);
+    fwrite(map->x_axis, sizeof map->x_axis, 1, output);
+    fwrite(&map->rise, sizeof map->rise, 1, output);
+}
+
 static void write_model(FILE *output, const sp_raw_model *model) {
     texture_list textures = {0};
     sp_each(part, &model->parts) {
@@ -57,6 +69,7 @@ static void write_model(FILE *output, const sp_raw_model *model) {
         }
     }
     write_number(output, model->was_z_up);
+    write_map(output, &model->map);
     write_number(output, textures.count);
     sp_each(image, &textures) {
         write_number(output, (uint32_t)(*image)->width);
@@ -165,9 +178,19 @@ static void read_part(unread_bytes *in, const texture_list *textures, sp_raw_par
     }
 }
 
+static void read_map(unread_bytes *in, sp_map_conversion *map) {
+    if (!read_number(in))
+        return;
+    map->crs = read_text(in, false);
+    read_value(in, map->origin, sizeof map->origin);
+    read_value(in, map->x_axis, sizeof map->x_axis);
+    read_value(in, &map->rise, sizeof map->rise);
+}
+
 static sp_raw_model *read_model(unread_bytes *in, sp_image_cache *images) {
     sp_raw_model *model = sp_new_zeroed(sp_raw_model, 1);
     model->was_z_up = read_number(in);
+    read_map(in, &model->map);
     texture_list textures = {0};
     for (uint32_t left = read_number(in); left > 0 && in->text; left--)
         *sp_push(&textures) = read_image(in, images);

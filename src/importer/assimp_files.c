@@ -1,4 +1,4 @@
-#include "importer/importer.h"
+#include "importer/assimp_precision.h"
 
 typedef struct assimp_file {
     struct aiFile calls;
@@ -59,13 +59,21 @@ static char *find(sp_assimp_files *files, const char *name) {
     return path;
 }
 
+static GBytes *contents_of(const sp_assimp_files *files, const char *path) {
+    g_autoptr(GBytes) contents = sp_model_file_contents(path);
+    const bool is_model = g_str_equal(path, files->context->path);
+    return contents && is_model && files->remainders ? sp_with_remainders(contents)
+                                                     : sp_take(&contents);
+}
+
 static struct aiFile *open_named(struct aiFileIO *calls, const char *name, const char *mode) {
-    SP_AUTOFREE char *path = mode[0] == 'r' ? find((sp_assimp_files *)calls, name) : NULL;
+    sp_assimp_files *files = (sp_assimp_files *)calls;
+    SP_AUTOFREE char *path = mode[0] == 'r' ? find(files, name) : NULL;
     const assimp_file file = {.calls = {.ReadProc = read_items,
                                         .TellProc = position_of,
                                         .FileSizeProc = size_of,
                                         .SeekProc = seek},
-                              .contents = path ? sp_model_file_contents(path) : NULL};
+                              .contents = path ? contents_of(files, path) : NULL};
     return file.contents ? sp_duplicate(&file, sizeof file) : NULL;
 }
 
@@ -74,17 +82,10 @@ static void close_file(SP_UNUSED struct aiFileIO *calls, struct aiFile *file) {
     free(file);
 }
 
-// assimp knows a binary glTF file by its extension alone, and only in lower case.
-static char *plain_name(const char *path) {
-    SP_AUTOFREE char *lower = sp_lower_case_name(sp_file_name(path));
-    const bool misnamed = sp_file_starts(path, "glTF") && !sp_file_is(lower, ".glb");
-    return g_strconcat(lower, misnamed ? ".glb" : "", NULL);
-}
-
 void sp_assimp_files_open(sp_assimp_files *files, sp_import_context *context) {
     *files = (sp_assimp_files){.calls = {.OpenProc = open_named, .CloseProc = close_file},
                                .context = context,
-                               .name = plain_name(context->path)};
+                               .name = sp_lower_case_name(sp_file_name(context->path))};
 }
 
 void sp_assimp_files_close(sp_assimp_files *files) {

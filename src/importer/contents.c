@@ -38,6 +38,5 @@ GBytes *sp_model_file_contents(const char *path) {
         return without("(?<=>)\\s+(?=[-.0-9])", as_plain_text(raw));
     if (sp_file_is(path, ".stl") && sp_file_starts(path, "solid"))
         return without("^solid.*\\R\\s*endsolid.*\\R?", g_bytes_ref(raw));
-    return sp_file_is(path, ".obj .mtl .gltf .ifc .wrl .vrml") ? as_plain_text(raw)
-                                                               : g_bytes_ref(raw);
+    return sp_file_is(path, ".obj .mtl .gltf .wrl .vrml") ? as_plain_text(raw) : g_bytes_ref(raw);
 }

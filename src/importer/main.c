@@ -6,7 +6,12 @@
 #include "importer/importer.h"
 
 static void read_model(sp_import_context *context) {
-    if (!sp_file_is(context->path, ".wrl .wrz .vrml") && !sp_file_starts(context->path, "#VRML"))
+    const char *path = context->path;
+    if (sp_file_starts(path, "glTF") || sp_file_is(path, ".gltf .glb"))
+        sp_read_gltf(context);
+    else if (sp_file_starts(path, "ISO-10303-21") || sp_file_is(path, ".ifc .ifczip .ifcxml .ifcx"))
+        sp_read_ifc(context);
+    else if (!sp_file_is(path, ".wrl .wrz .vrml") && !sp_file_starts(path, "#VRML"))
         sp_read_with_assimp(context);
     else
 #ifdef SITEPLAY_VRML
@@ -14,6 +19,17 @@ static void read_model(sp_import_context *context) {
 #else
         sp_fail(&context->result.error, "VRML needs Coin, and this siteplay was built without it");
 #endif
+}
+
+// If nothing of a model is left to draw, the first warning says why.
+static void check_model(sp_import_result *result) {
+    SP_AUTOFREE char *fault = NULL;
+    if (sp_raw_model_check(result->model, &fault))
+        sp_repair_model(result->model);
+    else if (result->warnings.count > 0)
+        sp_fail(&result->error, "%s (%s)", fault, *result->warnings.items);
+    else
+        sp_fail(&result->error, "%s", fault);
 }
 
 int main(int count, char **arguments) {
@@ -32,13 +48,14 @@ int main(int count, char **arguments) {
     sp_import_context context = {
         .path = arguments[2],
         .allowed = confined ? sp_allowed_folders((const char *const *)arguments + 3) : NULL,
-        .images = sp_image_cache_create()};
+        .images = sp_image_cache_create(),
+        .output = output};
     sp_import_result *result = &context.result;
     sp_raise_limits_for(context.path);
     if (sp_file_check(context.path, &result->error))
-        (bundled ? sp_read_bundled_glb : read_model)(&context);
-    if (!result->error && sp_raw_model_check(result->model, &result->error))
-        sp_repair_model(result->model);
+        read_model(&context);
+    if (!result->error)
+        check_model(result);
     if (result->error)
         result->error = g_utf8_make_valid(result->error, -1);
     if (result->error && bundled)

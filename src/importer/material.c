@@ -1,7 +1,5 @@
 #include "importer/material.h"
 
-#include <assimp/GltfMaterial.h>
-
 // The roughness of a material whose file gives none.
 #define USUAL_ROUGHNESS 0.7f
 
@@ -42,7 +40,8 @@ static const sp_image *load_texture(const texture_finder *finder, const char *na
         return copy_bgra(context->images,
                          (sp_image){(int)embedded->mWidth, (int)embedded->mHeight, bytes});
     SP_AUTOFREE char *error = NULL;
-    const sp_image *image = sp_image_cache_decode(context->images, bytes, embedded->mWidth, &error);
+    g_autoptr(GBytes) encoded = g_bytes_new_static(bytes, embedded->mWidth);
+    const sp_image *image = sp_import_decode_image(context, encoded, &error);
     return image ? image : sp_import_missing_texture(context, name, error);
 }
 
@@ -88,27 +87,28 @@ static void read_color(sp_imported_material *material, const struct aiMaterial *
     const float opacity = number_or(1, source, AI_MATKEY_OPACITY);
     memcpy(material->color, (float[]){color.r, color.g, color.b, opacity > 0 ? opacity : 1},
            sizeof material->color);
-    material->blended = !g_str_equal(text_of(source, AI_MATKEY_GLTF_ALPHAMODE).data, "OPAQUE");
+    material->blended = true;
 }
 
 uint8_t sp_phong_roughness(float exponent) {
     return to_byte(exponent > 0 ? powf(2 / (exponent + 2), 0.25f) : USUAL_ROUGHNESS);
 }
 
-static void read_finish(sp_imported_material *material, const struct aiMaterial *source) {
-    const float roughness = number_or(NAN, source, AI_MATKEY_ROUGHNESS_FACTOR);
-    const float metallic = number_or(0, source, AI_MATKEY_METALLIC_FACTOR);
-    // Both factors are 1 when a glTF file gives none, or gives them in a texture.
+void sp_set_finish(sp_imported_material *material, float roughness, float metallic) {
     const bool unstated = roughness == 1 && metallic == 1;
-    material->roughness = isnan(roughness)
-                              ? sp_phong_roughness(number_or(0, source, AI_MATKEY_SHININESS))
-                              : to_byte(unstated ? USUAL_ROUGHNESS : roughness);
+    material->roughness = to_byte(unstated ? USUAL_ROUGHNESS : roughness);
     material->metallic = to_byte(unstated ? 0 : metallic);
 }
 
-// aiProcess_TransformUVCoords misplaces a texture that is scaled or turned. glTF's offset comes
-// after the scale and the turn, but assimp restates it as if the turn were about the texture's
-// middle.
+static void read_finish(sp_imported_material *material, const struct aiMaterial *source) {
+    const float roughness = number_or(NAN, source, AI_MATKEY_ROUGHNESS_FACTOR);
+    sp_set_finish(material, roughness, number_or(0, source, AI_MATKEY_METALLIC_FACTOR));
+    if (isnan(roughness))
+        material->roughness = sp_phong_roughness(number_or(0, source, AI_MATKEY_SHININESS));
+}
+
+// aiProcess_TransformUVCoords misplaces a texture that is scaled or turned. assimp's coordinates
+// run from the bottom left.
 static void read_uv_transform(sp_imported_material *material, const struct aiMaterial *source) {
     struct aiUVTransform stated = {.mScaling = {1, 1}};
     aiGetMaterialFloatArray(source, AI_MATKEY_UVTRANSFORM_DIFFUSE(0), &stated.mTranslation.x,
@@ -117,12 +117,8 @@ static void read_uv_transform(sp_imported_material *material, const struct aiMat
     const double y = stated.mScaling.y;
     const double c = cos((double)stated.mRotation);
     const double s = -sin((double)stated.mRotation);
-    double right = stated.mTranslation.x;
-    double down = 1 - stated.mTranslation.y;
-    if (text_of(source, AI_MATKEY_GLTF_ALPHAMODE).length > 0) {
-        right += y * s - x * (s - c + 1) / 2;
-        down += y * c + y * (s + c - 3) / 2;
-    }
+    const double right = stated.mTranslation.x;
+    const double down = 1 - stated.mTranslation.y;
     memcpy(material->uv_map, (double[2][3]){{x * c, -y * s, right}, {-x * s, -y * c, down}},
            sizeof material->uv_map);
 }
@@ -142,8 +138,8 @@ static sp_imported_material read_material(texture_finder *finder, const struct a
     read_color(&material, source);
     read_finish(&material, source);
     read_uv_transform(&material, source);
-    material.texture_has_transparency = material.texture && material.blended &&
-                                        sp_cached_image_traits(material.texture).has_transparency;
+    material.texture_has_transparency =
+        material.texture && sp_cached_image_traits(material.texture).has_transparency;
     return material;
 }
 
@@ -177,4 +173,12 @@ void sp_bake_material(const sp_imported_material *material, const struct aiColor
     vertex->roughness = material->roughness;
     vertex->metallic = material->metallic;
     vertex->paint = material->paint ? 255 : 0;
+    vertex->sampling = material->sampling;
+}
+
+void sp_map_uv(const sp_imported_material *material, double u, double v, sp_vertex *vertex) {
+    for (int axis = 0; axis < 2; axis++) {
+        const double *map = material->uv_map[axis];
+        vertex->uv[axis] = (float)(map[0] * u + map[1] * v + map[2]);
+    }
 }

@@ -13,8 +13,9 @@ typedef struct sp_imported_material {
     bool paint;
     uint8_t roughness, metallic;
     const sp_image *texture;
+    uint8_t sampling; // sp_sampling flags
     bool texture_has_transparency;
-    double uv_map[2][3]; // turns assimp's (u, v, 1), from the bottom left, into (u, v) from the top
+    double uv_map[2][3]; // turns the file's (u, v, 1) into (u, v) from the top left
     unsigned uv_set;     // which of a mesh's sets of texture coordinates to use
 } sp_imported_material;
 
@@ -26,6 +27,12 @@ bool sp_is_paint(const char *name);
 
 // The roughness of a surface with this Phong exponent.
 uint8_t sp_phong_roughness(float exponent);
+
+// Both factors are 1 when a file gives none, and the surface is then a usual one.
+void sp_set_finish(sp_imported_material *material, float roughness, float metallic);
+
+// Sets a vertex's texture coordinates from the file's.
+void sp_map_uv(const sp_imported_material *material, double u, double v, sp_vertex *vertex);
 
 // Bakes the material into a vertex. `tint`, the vertex's own colour, may be NULL.
 void sp_bake_material(const sp_imported_material *material, const struct aiColor4D *tint,

@@ -2,6 +2,9 @@
 #include "base/os/process.h"
 #include "importer/importer.h"
 
+#include <float.h>
+#include <webp/decode.h>
+
 // macOS writes an accent as a character of its own. Old programs write Windows-1252.
 static char *fold_unicode(const char *name) {
     SP_AUTOFREE char *text = g_utf8_validate(name, -1, NULL)
@@ -15,17 +18,21 @@ char *sp_match_unicode_entry(const char *folder, const char *name) {
     return sp_match_entry(folder, name, fold_unicode);
 }
 
+void sp_raise_limits_by(double megabytes) {
+    static double total;
+    total += megabytes;
+    sp_process_limit(
+        SP_IMPORT_SECONDS + (unsigned)(SP_IMPORT_SECONDS_A_MEGABYTE * total),
+        (uint64_t)(1e6 * (SP_IMPORT_MEGABYTES + SP_IMPORT_MEGABYTES_A_MEGABYTE * total)));
+}
+
 // Each file raises the limits once, however often it is read.
 void sp_raise_limits_for(const char *path) {
     static GHashTable *counted;
-    static double megabytes;
     counted = counted ? counted : g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     char *real = sp_real_path(path);
-    if (real && g_hash_table_add(counted, real))
-        megabytes += (double)sp_file_describe(path).size / 1e6;
-    sp_process_limit(
-        SP_IMPORT_SECONDS + (unsigned)(SP_IMPORT_SECONDS_A_MEGABYTE * megabytes),
-        (uint64_t)(1e6 * (SP_IMPORT_MEGABYTES + SP_IMPORT_MEGABYTES_A_MEGABYTE * megabytes)));
+    const bool is_new = real && g_hash_table_add(counted, real);
+    sp_raise_limits_by(is_new ? (double)sp_file_describe(path).size / 1e6 : 0);
 }
 
 // A model often names a file by where it lay on its author's disk, so ever shorter ends of that
@@ -75,16 +82,39 @@ char *sp_import_find(sp_import_context *context, const char *from, const char *n
     return sp_take(&path);
 }
 
-void sp_import_warn(sp_import_context *context, const char *kind, const char *name,
-                    const char *error, const char *outcome) {
-    SP_AUTOFREE char *warning = sp_format("cannot load the %s '%.200s' of '%s': %s; %s", kind, name,
-                                          sp_file_name(context->path), error, outcome);
+// Each warning is compared with all those before it, so their number is bounded.
+void sp_import_note(sp_import_context *context, const char *format, ...) {
+    enum { MOST_WARNINGS = 100 };
+    sp_text_list *warnings = &context->result.warnings;
+    va_list arguments;
+    va_start(arguments, format);
+    SP_AUTOFREE char *warning =
+        warnings->count < MOST_WARNINGS
+            ? sp_format_list(format, arguments)
+            : sp_format("'%s' has more faults than are listed", sp_file_name(context->path));
+    va_end(arguments);
     SP_AUTOFREE char *valid = g_utf8_make_valid(warning, -1);
-    sp_each(earlier, &context->result.warnings) {
+    sp_each(earlier, warnings) {
         if (g_str_equal(*earlier, valid))
             return;
     }
-    *sp_push(&context->result.warnings) = sp_take(&valid);
+    *sp_push(warnings) = sp_take(&valid);
+}
+
+void sp_import_warn(sp_import_context *context, const char *kind, const char *name,
+                    const char *error, const char *outcome) {
+    sp_import_note(context, "cannot load the %s '%.200s' of '%s': %s; %s", kind, name,
+                   sp_file_name(context->path), error, outcome);
+}
+
+// The unit is not known, so the rounding must be large beside both a metre and the model.
+void sp_import_warn_if_rounded(sp_import_context *context, double distance, double size) {
+    const double rounding = distance > 0 ? ldexp(FLT_EPSILON / 2, ilogb(distance)) : 0;
+    if (rounding > 0.002 && rounding > size * 2e-5)
+        sp_import_note(context,
+                       "'%s' has coordinates of %.0f in single precision, which rounds them by up "
+                       "to %.2g; export it about a local origin, or as OBJ",
+                       sp_file_name(context->path), distance, rounding);
 }
 
 const sp_image *sp_import_missing_texture(sp_import_context *context, const char *name,
@@ -93,9 +123,29 @@ const sp_image *sp_import_missing_texture(sp_import_context *context, const char
     return sp_image_cache_placeholder(context->images);
 }
 
+const sp_image *sp_import_decode_image(sp_import_context *context, GBytes *bytes, char **error) {
+    size_t length = 0;
+    const uint8_t *start = g_bytes_get_data(bytes, &length);
+    sp_image image = {0};
+    if (!start || !WebPGetInfo(start, length, &image.width, &image.height))
+        return sp_image_cache_decode(context->images, start, length, error);
+    if (!sp_image_check_size(image.width, image.height, error))
+        return NULL;
+    SP_AUTOFREE uint8_t *pixels = sp_new(uint8_t, sp_image_length(&image));
+    image.pixels =
+        WebPDecodeRGBAInto(start, length, pixels, sp_image_length(&image), 4 * image.width);
+    if (!image.pixels)
+        sp_fail(error, "it is damaged, or is an animated WebP image");
+    return image.pixels ? sp_image_cache_copy(context->images, &image) : NULL;
+}
+
 const sp_image *sp_import_texture(sp_import_context *context, const char *from, const char *name) {
     SP_AUTOFREE char *error = NULL;
     SP_AUTOFREE char *path = sp_import_find(context, from, name, &error);
-    const sp_image *image = path ? sp_image_cache_load(context->images, path, &error) : NULL;
+    g_autoptr(GBytes) webp =
+        path && sp_file_starts(path, "RIFF") ? sp_model_file_contents(path) : NULL;
+    const sp_image *image = webp   ? sp_import_decode_image(context, webp, &error)
+                            : path ? sp_image_cache_load(context->images, path, &error)
+                                   : NULL;
     return image ? image : sp_import_missing_texture(context, name, error);
 }

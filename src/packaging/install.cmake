@@ -49,6 +49,9 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, so dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl-mesa0, libgl1, libgl1-mesa-dri, fonts-dejavu-core")
+if(SITEPLAY_IFC)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", nodejs (>= 18)")
+endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "ffmpeg, fonts-roboto-unhinted, fonts-wqy-microhei, libdecor-0-plugin-1-cairo, python3-simpy3")
 # A program that links libsiteplay needs these.

@@ -54,6 +54,8 @@ static bool has_bad_normals(const sp_mesh *mesh) {
 sp_mesh_info sp_mesh_info_of(const sp_mesh *mesh) {
     sp_mesh_info info = {.bad_normals = has_bad_normals(mesh)};
     measure(&info, mesh);
-    info.closed = is_closed(mesh, &info);
+    for (size_t i = 0; mesh->texture && i < mesh->vertex_count; i++)
+        info.cut_out |= (mesh->vertices[i].sampling & SP_CUT_OUT) != 0;
+    info.closed = !info.cut_out && is_closed(mesh, &info);
     return info;
 }

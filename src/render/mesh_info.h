@@ -8,6 +8,7 @@ typedef struct sp_mesh_info {
     float centre[3], half_size[3], radius;
     bool closed;      // so its back faces are never seen
     bool bad_normals; // many normals are missing, or point against their faces
+    bool cut_out;     // its texture makes holes in it, so it is not closed
 } sp_mesh_info;
 
 sp_mesh_info sp_mesh_info_of(const sp_mesh *mesh);

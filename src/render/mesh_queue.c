@@ -27,7 +27,7 @@ static sp_mesh_draw simplified(const sp_mesh_instance *instance, double error, s
 // normals can be mended only per pixel, where the face is known.
 static sp_program program_for(const sp_mesh_instance *instance, const sp_draw_context *context) {
     if (instance->mesh->texture)
-        return SP_PROGRAM_TEXTURED_MESH;
+        return instance->mesh->info.cut_out ? SP_PROGRAM_CUT_OUT_MESH : SP_PROGRAM_TEXTURED_MESH;
     if (instance->mesh->finish != SP_FINISH_PLAIN)
         return SP_PROGRAM_EARTH + instance->mesh->finish - SP_FINISH_EARTH;
     if (instance->mesh->info.bad_normals)
@@ -100,13 +100,15 @@ static void advance(sp_mesh_queue *queue, uint32_t count) {
 static void use_material(const sp_mesh_queue *queue, const sp_draw_context *context) {
     const sp_mesh_draw *next = in_order(queue, queue->drawn);
     sp_programs_use(context->programs, next->program);
-    if (next->program == SP_PROGRAM_TEXTURED_MESH)
+    if (next->instance->mesh->texture)
         sp_texture_bind(SP_UNIT_IMAGE, next->instance->mesh->texture);
 }
 
 void sp_mesh_queue_add_caster(sp_mesh_queue *queue, const sp_mesh_instance *instance,
                               double error) {
-    const sp_mesh_draw item = simplified(instance, error, SP_PROGRAM_MESH_CASTER);
+    const bool cut_out = instance->mesh->info.cut_out;
+    const sp_mesh_draw item =
+        simplified(instance, error, cut_out ? SP_PROGRAM_CUT_OUT_CASTER : SP_PROGRAM_MESH_CASTER);
     enqueue(queue, item, batch_key(&item));
 }
 

@@ -34,6 +34,7 @@ static const program_source program_sources[SP_PROGRAM_COUNT] = {
     [SP_PROGRAM_SMALL_MESH] = {"mesh.vert", "mesh.frag", "SMALL"},
     [SP_PROGRAM_LARGE_MESH] = {"mesh.vert", "mesh.frag", "LARGE"},
     [SP_PROGRAM_TEXTURED_MESH] = {"mesh.vert", "mesh.frag", "TEXTURED"},
+    [SP_PROGRAM_CUT_OUT_MESH] = {"mesh.vert", "mesh.frag", "CUT_OUT"},
     [SP_PROGRAM_EARTH] = {"mesh.vert", "granular.frag", "EARTH"},
     [SP_PROGRAM_RUBBLE] = {"mesh.vert", "granular.frag", "RUBBLE"},
     [SP_PROGRAM_WET_CONCRETE] = {"mesh.vert", "granular.frag", "WET_CONCRETE"},
@@ -43,6 +44,7 @@ static const program_source program_sources[SP_PROGRAM_COUNT] = {
     [SP_PROGRAM_SEA] = {"sea.vert", "water.frag", "SEA"},
     [SP_PROGRAM_UNDERSEA] = {"sea.vert", "water.frag", "UNDERSEA"},
     [SP_PROGRAM_MESH_CASTER] = {"shadow.vert", "depth_only.frag", "MESH"},
+    [SP_PROGRAM_CUT_OUT_CASTER] = {"shadow.vert", "depth_only.frag", "CUT_OUT"},
     [SP_PROGRAM_SPLAT_CASTER] = {"shadow.vert", "depth_only.frag", "SPLAT"},
     [SP_PROGRAM_TERRAIN_CASTER] = {"terrain.vert", "terrain_mask.frag", "CASTER"},
     [SP_PROGRAM_SSAO] = {"screen.vert", "ssao.frag", "SSAO"},
@@ -78,8 +80,9 @@ static const char *source_of(const char *name) {
 static bool attach(GLuint program, GLenum stage, const char *prelude, const char *name,
                    char **error) {
     const char *earthworks = strcmp(name, "ground.frag") == 0 ? source_of("earthworks.glsl") : "";
+    const char *textures = stage == GL_FRAGMENT_SHADER ? source_of("mesh_texture.glsl") : "";
     const char *sources[] = {
-        prelude,     source_of("common.glsl"), source_of("light.glsl"), earthworks,
+        prelude,     source_of("common.glsl"), source_of("light.glsl"), earthworks, textures,
         "#line 1\n", source_of(name)};
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, SP_COUNT_OF(sources), sources, NULL);

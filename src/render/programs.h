@@ -37,6 +37,7 @@ typedef enum sp_program {
     SP_PROGRAM_MESH,       // lit per vertex
     SP_PROGRAM_LARGE_MESH,
     SP_PROGRAM_TEXTURED_MESH,
+    SP_PROGRAM_CUT_OUT_MESH,
     SP_PROGRAM_EARTH, // this and the next four are in the order of sp_finish
     SP_PROGRAM_RUBBLE,
     SP_PROGRAM_WET_CONCRETE,
@@ -46,6 +47,7 @@ typedef enum sp_program {
     SP_PROGRAM_SEA,
     SP_PROGRAM_UNDERSEA,
     SP_PROGRAM_MESH_CASTER,
+    SP_PROGRAM_CUT_OUT_CASTER,
     SP_PROGRAM_SPLAT_CASTER,
     SP_PROGRAM_TERRAIN_CASTER,
     SP_PROGRAM_SSAO,

@@ -308,13 +308,17 @@ static void use_caster(const shadow_pass *pass, sp_program which, const shadow_c
 
 static void draw_meshes(const shadow_pass *pass, const shadow_cascade *map, double texel) {
     const float tolerance = 2 * pass->context->preset->tolerance;
+    bool any_cut_out = false;
     sp_each(instance, &pass->instances->all) {
         if (is_empty(caster_box(pass, instance, map->reach)))
             continue;
         sp_mesh_queue_add_caster(&pass->shadows->meshes, instance,
                                  tolerance * MAX(texel, instance->pixel));
         mark_shadow(pass, sp_instance_box(instance), texel);
+        any_cut_out |= instance->mesh->info.cut_out;
     }
+    if (any_cut_out)
+        use_caster(pass, SP_PROGRAM_CUT_OUT_CASTER, map);
     use_caster(pass, SP_PROGRAM_MESH_CASTER, map);
     sp_mesh_queue_flush(&pass->shadows->meshes, pass->context);
 }

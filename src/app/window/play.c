@@ -1,5 +1,6 @@
 #include "app/commands.h"
 
+#include "app/import_progress.h"
 #include "app/network/sync.h"
 #include "app/picture.h"
 #include "app/report.h"
@@ -177,6 +178,11 @@ static void poll_files(play_session *play) {
     if (document) {
         play->at = play->view = NULL;
         replace_document(play, document, false);
+    }
+    SP_AUTOFREE char *conversion = sp_import_progress_take();
+    if (conversion) {
+        sp_ui_notify(ui, "Still %s", conversion);
+        play->stale = true;
     }
     if (sp_document_take_change(play->document))
         reload(play);

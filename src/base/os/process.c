@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 // A busy machine gives a process only a share of the wall clock.
-enum { WAIT_FOR_EACH_SECOND = 30 };
+enum { WAIT_FOR_EACH_SECOND = 30, PROGRESS_MARK = 128 };
 
 // Starts a program with a pipe as its `piped` descriptor, standard input or output. Gives this end
 // of the pipe, or -1 and errno. A program whose output is piped gets /dev/null as its other two.
@@ -38,7 +38,18 @@ static int spawn(const char *const *arguments, int piped, pid_t *process) {
     return fault ? -1 : ends[!piped];
 }
 
-static char *read_to_end(int descriptor, size_t *length) {
+// Passes on the reports that the bytes start with, and removes them.
+static void take_reports(const sp_progress_listener *listener, char *bytes, size_t *length) {
+    size_t count = 0;
+    for (; count < *length && (unsigned char)bytes[count] >= PROGRESS_MARK; count++)
+        if (listener->report)
+            listener->report(listener->context, (unsigned char)bytes[count] - PROGRESS_MARK);
+    *length -= count;
+    if (count > 0)
+        memmove(bytes, bytes + count, *length);
+}
+
+static char *read_to_end(int descriptor, const sp_progress_listener *listener, size_t *length) {
     char *all = NULL;
     size_t capacity = 0;
     for (*length = 0;;) {
@@ -50,6 +61,8 @@ static char *read_to_end(int descriptor, size_t *length) {
         if (count == 0 || (count < 0 && errno != EINTR))
             break;
         *length += (size_t)MAX(count, 0);
+        if (listener)
+            take_reports(listener, all, length);
     }
     all[*length] = 0;
     return all;
@@ -80,11 +93,21 @@ void sp_process_kill(int process) {
 }
 
 char *sp_process_run(const char *const *arguments, size_t *length, sp_exit_status *ending) {
+    return sp_process_follow(arguments, NULL, length, ending);
+}
+
+void sp_process_report_progress(FILE *output, int percent) {
+    putc(PROGRESS_MARK + percent, output);
+    fflush(output);
+}
+
+char *sp_process_follow(const char *const *arguments, const sp_progress_listener *listener,
+                        size_t *length, sp_exit_status *ending) {
     pid_t process = 0;
     const int output = spawn(arguments, STDOUT_FILENO, &process);
     if (output < 0)
         return NULL;
-    char *written = read_to_end(output, length);
+    char *written = read_to_end(output, listener, length);
     close(output);
     int status = 0;
     while (waitpid(process, &status, 0) < 0 && errno == EINTR)

@@ -24,6 +24,21 @@ void sp_process_kill(int process);
 // a zero after, for the caller to free. If it cannot be started, gives NULL and sets errno.
 char *sp_process_run(const char *const *arguments, size_t *length, sp_exit_status *ending);
 
+// A program may report its progress before its output, which must then start with ASCII. A report
+// is one byte: 128 plus the percentage.
+void sp_process_report_progress(FILE *output, int percent);
+
+typedef void sp_progress_function(const void *context, int percent);
+
+typedef struct sp_progress_listener {
+    sp_progress_function *report; // may be NULL
+    const void *context;
+} sp_progress_listener;
+
+// sp_process_run, for a program that reports its progress. The reports are not in the output.
+char *sp_process_follow(const char *const *arguments, const sp_progress_listener *listener,
+                        size_t *length, sp_exit_status *ending);
+
 // Gives standard output as a stream of the caller's own, and sends what others print to standard
 // error.
 FILE *sp_process_take_output(void);
