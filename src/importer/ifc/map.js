@@ -24,13 +24,14 @@ const FARTHEST = 7e7;
  * @returns {number} NaN unless the unit is a length.
  */
 function metresIn(model, unit) {
-    const [, kind, prefix, factor] = model.attributes(unit);
-    if (kind !== 'LENGTHUNIT')
+    const attributes = model.attributes(unit);
+    const kind = attributes.indexOf('LENGTHUNIT'); // web-ifc may drop the attribute before it
+    if (kind < 0)
         return NaN;
     if (model.type(unit) === 'IfcSIUnit')
-        return PREFIXES[prefix] ?? 1;
-    const [value, base] = model.attributes(factor);
-    return Number(value) * (PREFIXES[model.attributes(base)[2]] ?? 1);
+        return PREFIXES[attributes[kind + 1]] ?? 1;
+    const [value, base] = model.attributes(attributes[kind + 2]);
+    return base === unit ? NaN : Number(value) * metresIn(model, base);
 }
 
 /**

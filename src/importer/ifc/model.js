@@ -77,8 +77,7 @@ function plain(token) {
                                                                        : plain(token.value);
 }
 
-/** The attributes that IfcModel.write takes. */
-const real = (/** @type {number} */ value) => ({type: WebIfc.REAL, value});
+/** An attribute for IfcModel.write, which takes a plain number to be a real. */
 const reference = (/** @type {number | null} */ value) => value ? {type: WebIfc.REF, value} : null;
 
 class IfcModel {
@@ -146,6 +145,8 @@ class IfcModel {
      */
     write(type, attributes, id = this.api.GetMaxExpressID(this.handle) + 1) {
         const code = this.api.GetTypeCodeFromName(type.toUpperCase());
+        if (this.type(id))
+            this.api.DeleteLine(this.handle, id); // or it would keep its type
         this.api.WriteRawLineData(this.handle, {ID: id, type: code, arguments: attributes});
         return id;
     }
@@ -159,4 +160,4 @@ class IfcModel {
     }
 }
 
-module.exports = {IfcModel, UnreadableFile, real, reference};
+module.exports = {IfcModel, UnreadableFile, reference};

@@ -1,6 +1,6 @@
 // Restates the entities that web-ifc misreads, in forms that it reads right.
 'use strict';
-const {real, reference} = require('./model.js');
+const {reference} = require('./model.js');
 
 /** @typedef {import('./model.js').IfcModel} IfcModel */
 
@@ -14,8 +14,8 @@ function stateScales(model) {
         const [x, y, origin, scale, z, second, third] = model.attributes(id);
         if (scale !== null && (second === null || third === null))
             model.write(type, [
-                reference(x), reference(y), reference(origin), real(scale), reference(z),
-                real(second ?? scale), real(third ?? scale),
+                reference(x), reference(y), reference(origin), scale, reference(z),
+                second ?? scale, third ?? scale,
             ], id);
     }
 }
@@ -37,7 +37,7 @@ function straightAxis(model, axis, offset) {
     if (points.length !== 2)
         return undefined;
     const [[x, y], [toX, toY]] = points;
-    const length = Math.hypot(toX - x, toY - y) * (sameSense === false || sameSense === 'F' ? -1 : 1);
+    const length = Math.hypot(toX - x, toY - y) * (sameSense === false ? -1 : 1);
     const [alongX, alongY] = [(toX - x) / length, (toY - y) / length];
     return [x - offset * alongY, y + offset * alongX, alongX, alongY];
 }
@@ -76,9 +76,9 @@ function resolveGridPlacements(model) {
         if (!found || !along || !grid)
             continue;
         const frame = model.write('IfcAxis2Placement3D', [
-            reference(model.write('IfcCartesianPoint', [found.point.map(real)])),
-            reference(model.write('IfcDirection', [[0, 0, 1].map(real)])),
-            reference(model.write('IfcDirection', [[along[0], along[1], 0].map(real)])),
+            reference(model.write('IfcCartesianPoint', [found.point])),
+            reference(model.write('IfcDirection', [[0, 0, 1]])),
+            reference(model.write('IfcDirection', [[along[0], along[1], 0]])),
         ]);
         model.write('IfcLocalPlacement', [reference(grid[5]), reference(frame)], id);
     }
