@@ -44,6 +44,7 @@ struct sp_machines_record {
     struct sp_kept_plan *plans;            // see plans.h
     SP_ARRAY(struct sp_work_crew *) crews; // see work.c
     SP_ARRAY(struct sp_hook_log *) hooks;  // see rigging.h
+    struct sp_kept_tree *trees;            // see part_tree.h
     const sp_model *sling;                 // NULL until the first lift
 };
 

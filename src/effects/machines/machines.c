@@ -2,6 +2,7 @@
 
 #include "effects/deposit/arguments.h"
 #include "effects/effect.h"
+#include "effects/machines/part_tree.h"
 #include "effects/machines/plans.h"
 #include "effects/machines/slings.h"
 #include "effects/machines/work.h"
@@ -62,6 +63,7 @@ static void close_record(sp_scene *scene, sp_world *world) {
     sp_release(&scene->effects->machines->chains);
     sp_release_plans(scene->effects->machines);
     sp_release_crews(scene->effects->machines);
+    sp_release_part_trees(scene->effects->machines);
     sp_release_hook_logs(scene->effects->machines);
     free(scene->effects->machines);
 }

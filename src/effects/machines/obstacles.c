@@ -1,6 +1,7 @@
 #include "effects/machines/obstacles.h"
 
 #include "effects/machines/hoisting.h"
+#include "effects/machines/part_tree.h"
 
 // In a model with more parts, a part counts only if it is in the way at rest, which is quick to
 // see.
@@ -21,8 +22,8 @@ static void clip_to_slab(double from, double to, double half, sp_interval *share
     }
     const double first = (-half - from) / (to - from);
     const double second = (half - from) / (to - from);
-    shares->from = fmax(shares->from, fmin(first, second));
-    shares->to = fmin(shares->to, fmax(first, second));
+    shares->from = MAX(shares->from, MIN(first, second));
+    shares->to = MIN(shares->to, MAX(first, second));
 }
 
 static bool is_in_corridor(const survey *work, sp_extent_box box) {
@@ -52,46 +53,53 @@ static void consider_box(survey *work, sp_extent_box box) {
         work->highest = box.centre.y + box.half.y;
 }
 
-// A part that is being erected counts in its own place too, where it may soon be.
-static void consider_part(survey *work, const sp_entity *object, const sp_pose *whole, int node,
-                          sp_extent_box at_rest) {
+typedef struct posed_model {
+    const sp_entity *object;
+    const sp_model *model;
+    sp_pose pose;
+    int lifted; // the number of the part that is the load, or -1
+    bool is_crane;
+} posed_model;
+
+// A part that is being erected counts in its own place, where it may soon be.
+static void consider_part(survey *work, const posed_model *posed, int node, sp_extent_box at_rest) {
+    if ((posed->lifted >= 0 && sp_is_carried_by(posed->model, node, posed->lifted)) ||
+        (posed->is_crane && sp_crane_part_moves(posed->model, node)))
+        return;
     const sp_scene *scene = work->scene;
     const double now = scene->clock.now;
-    const sp_part *part = &sp_class_at(scene, object, now)->model->parts[node];
-    const sp_pose pose = sp_node_pose(scene, object, whole, node, SP_AT(now));
-    const sp_entity *named = sp_named_part(object, sp_slice_of(part->name));
+    const sp_part *part = &posed->model->parts[node];
+    const sp_pose pose = sp_node_pose(scene, posed->object, &posed->pose, node, SP_AT(now));
     if (pose.hidden)
         return;
+    const sp_entity *named = sp_named_part(posed->object, sp_slice_of(part->name));
     if (named && sp_is_erection(sp_change_at(sp_setting_of(named, SP_HIDDEN), now)))
         consider_box(work, at_rest);
     if (!named || !sp_hook_of_slung(scene, named, now))
         consider_box(work, sp_box_of_part(part, &pose));
 }
 
-static void consider_parts(survey *work, const sp_entity *object, const sp_model *model,
-                           const sp_pose *whole) {
-    const sp_load_shape *load = work->corridor->load;
-    const int lifted = load && load->object == object ? load->node : -1;
-    const bool is_crane = sp_crane_hook_node(model) > 0;
-    sp_pose rest = *whole;
-    for (int node = 0; node < (int)model->part_count; node++) {
-        const sp_part *part = &model->parts[node];
-        if (part->mesh_count == 0)
-            continue;
-        rest.position = sp_to_world(whole, sp_vec3_load(part->pivot));
-        const sp_extent_box at_rest = sp_box_of_part(part, &rest);
-        if ((model->part_count <= MOST_PARTS_TO_POSE || is_in_way(work, at_rest)) &&
-            !(lifted >= 0 && sp_is_carried_by(model, node, lifted)) &&
-            !(is_crane && sp_crane_part_moves(model, node)))
-            consider_part(work, object, whole, node, at_rest);
+// The tree is walked in its stored order, past each branch that is out of the way.
+static void consider_parts(survey *work, const posed_model *posed) {
+    const sp_part_branch *tree = sp_part_tree_of(work->scene, posed->model);
+    const sp_mat3 axes = sp_axes_of(&posed->pose);
+    for (const sp_part_branch *branch = tree; tree && branch < tree + tree->size;) {
+        sp_extent_box box = sp_turned_box(&axes, branch->box);
+        box.centre = sp_add(box.centre, posed->pose.position);
+        const bool matters = posed->model->part_count <= MOST_PARTS_TO_POSE || is_in_way(work, box);
+        if (matters && branch->size == 1)
+            consider_part(work, posed, branch->node, box);
+        branch += matters ? 1 : branch->size;
     }
 }
 
-// Whether an object, or one that it is attached to, is the load or hangs from any crane.
+// Whether an object, or one that it is attached to, is the crane or its load, or hangs from
+// any crane.
 static bool is_carried(const survey *work, const sp_entity *object) {
     const sp_load_shape *load = work->corridor->load;
     for (; object; object = object->live->parent ? sp_whole_object_of(object->live->parent) : NULL)
-        if ((load && load->node == 0 && load->object == object) ||
+        if (object == work->corridor->crane ||
+            (load && load->node == 0 && load->object == object) ||
             sp_crane_of_load(work->scene, object, work->scene->clock.now))
             return true;
     return false;
@@ -100,6 +108,7 @@ static bool is_carried(const survey *work, const sp_entity *object) {
 // Whatever its joints do, a model stays within twice its reach at rest.
 static void consider_object(survey *work, const sp_entity *object) {
     const sp_model *model = sp_class_at(work->scene, object, work->scene->clock.now)->model;
+    const sp_load_shape *load = work->corridor->load;
     const sp_pose whole = sp_pose_now(work->scene, object);
     const sp_vec3 corner =
         sp_vec3_max(sp_vec3_load(model->high), sp_times(sp_vec3_load(model->low), -1));
@@ -107,7 +116,9 @@ static void consider_object(survey *work, const sp_entity *object) {
         (model->part_count > 1 ? 2 : 1) * sp_length(sp_stretch(corner, whole.stretch));
     if (whole.placed && is_in_way(work, (sp_extent_box){whole.position, {reach, reach, reach}}) &&
         !is_carried(work, object))
-        consider_parts(work, object, model, &whole);
+        consider_parts(work, &(posed_model){object, model, whole,
+                                            load && load->object == object ? load->node : -1,
+                                            sp_crane_hook_node(model) > 0});
 }
 
 static void consider_ground(survey *work, const sp_terrain *terrain) {
@@ -137,7 +148,7 @@ double sp_highest_in_corridor(sp_scene *scene, const sp_corridor *corridor, doub
     sp_lifetimes_at(&scene->lifetimes, scene->clock.now, &alive);
     sp_each(id, &alive) {
         const sp_entity *entity = scene->entities.items[*id];
-        if (entity->kind == SP_SOLID && entity != corridor->crane)
+        if (entity->kind == SP_SOLID)
             consider_object(&work, entity);
     }
     sp_release(&alive);
