@@ -16,11 +16,6 @@ static const sp_ground_shape *shape_of(const sp_container_record *earthwork) {
     return earthwork->earthwork->lifts.shape;
 }
 
-static sp_vec3 beside(sp_placement from, double ahead, double left) {
-    const sp_placement leftward = {sp_ahead_of(from, ahead).position, from.heading + 90};
-    return sp_ahead_of(leftward, left).position;
-}
-
 // How far an earthwork reaches in a direction, with its sides.
 static double reach_toward(const sp_container_record *earthwork, sp_vec3 direction) {
     const sp_ground_shape *shape = shape_of(earthwork);
@@ -44,8 +39,9 @@ static sp_plot plot_of(const sp_container_record *earthwork, double heading) {
     double reach[SIDES];
     for (int i = 0; i < SIDES; i++)
         reach[i] = reach_toward(earthwork, sp_direction_of(heading + 90 * i));
-    const sp_vec3 centre = beside((sp_placement){.heading = heading}, (reach[0] - reach[2]) / 2,
-                                  (reach[1] - reach[3]) / 2);
+    const sp_vec3 centre = sp_beside((sp_placement){.heading = heading}, (reach[0] - reach[2]) / 2,
+                                     (reach[1] - reach[3]) / 2)
+                               .position;
     return (sp_plot){centre, sp_direction_of(heading), (reach[0] + reach[2]) / 2,
                      (reach[1] + reach[3]) / 2, NULL};
 }
@@ -71,7 +67,7 @@ static sp_placement rim_of(const sp_container_record *earthwork, double heading)
         return middle;
     const sp_vec3 floor = sp_nearest_on_floor(shape_of(earthwork), middle.position);
     const double left = sp_dot(sp_subtract(floor, middle.position), sp_direction_of(heading + 90));
-    return (sp_placement){beside(middle, 0, left), heading};
+    return sp_beside(middle, 0, left);
 }
 
 // The direction from an earthwork in which its node, or else the rest of the site, lies.
@@ -116,7 +112,7 @@ static uint32_t count_in_the_way(const sp_scene *scene, const sp_plot *ground) {
 
 // Puts the gate where the first bay starts `left` of the rim's middle.
 static void set_gate(sp_yard_plan *yard, sp_placement rim, double left) {
-    yard->gate = (sp_placement){beside(rim, -yard->edge, left - yard->radius), rim.heading};
+    yard->gate = sp_beside(rim, -yard->edge, left - yard->radius);
 }
 
 static double half_of_bays(const sp_yard_plan *yard) {
@@ -161,7 +157,7 @@ static double ramp_top_for(const sp_approach *approach, const sp_terrain *terrai
     const sp_ground_shape *shape = shape_of(approach->earthwork);
     const double step = approach->length / 2 / ENTRY_SAMPLES;
     for (int i = 0; i < ENTRY_SAMPLES; i++) {
-        const sp_vec3 point = beside(approach->rim, i * step, left);
+        const sp_vec3 point = sp_beside(approach->rim, i * step, left).position;
         const double ground = sp_terrain_height(terrain, point.x, point.z);
         if (sp_shape_sign(shape) * (ground - sp_design_height(shape, point)) > 0)
             return sp_shape_sign(shape) * ground + RAMP_GRADE * i * step;

@@ -7,14 +7,14 @@
 #define CREEP 0.15       // lengths of a vehicle a second
 #define SLOWEST_CREEP 1. // metres a second
 
-static double length_of(const sp_yard_line *line) {
-    return line->head - line->tail;
+static double length_of(const sp_yard_lane *lane) {
+    return lane->head - lane->tail;
 }
 
 // How far along a lane the room behind its last member starts.
 static double room_in(const sp_yard_lane *lane) {
     const sp_visitor *last = lane->members.count > 0 ? *sp_last(&lane->members) : NULL;
-    return last ? last->place - last->aft : length_of(lane->line);
+    return last ? last->place - last->aft : length_of(lane);
 }
 
 static void list_as_open(sp_yard_lane *lane) {
@@ -85,7 +85,7 @@ static double move_up(sp_scene *scene, sp_visitor *member, double place, double 
 }
 
 void sp_close_up(sp_scene *scene, sp_yard_lane *lane) {
-    double room = length_of(lane->line);
+    double room = length_of(lane);
     double duration = 0;
     list_as_open(lane);
     for (uint32_t i = 0; i < lane->members.count && lane->line->closes_up; i++) {

@@ -37,7 +37,7 @@ static double gate_turn(const sp_yard_plan *yard) {
 static void leave_lane(sp_course *course, const sp_visitor *visitor) {
     const sp_yard_lane *lane = visitor->lane;
     const sp_yard_plan *yard = visitor->yard;
-    const double head = lane->line->head;
+    const double head = lane->head;
     const bool passes = lane->members.items[0] != visitor;
     const double out = lane->out - (passes ? yard->lane_width : 0);
     const double left = end_in_yard(course, yard).z + (passes ? 0.7 * visitor->size.length : 0);
@@ -59,15 +59,6 @@ static sp_placement mouth_of(const sp_yard_plan *yard, sp_spot spot) {
                        -depth / sp_sincos(spot.bearing).cosine);
 }
 
-static sp_placement turned(sp_placement at, double angle) {
-    return (sp_placement){at.position, at.heading + angle};
-}
-
-// A placement ahead of another and to its left.
-static sp_placement beside(sp_placement from, double ahead, double left) {
-    return turned(sp_ahead_of(turned(sp_ahead_of(from, ahead), 90), left), -90);
-}
-
 // From a face or from among the heaps, a truck comes back to the loop by the aisles.
 static void leave_paddock(sp_course *course, const sp_visitor *visitor) {
     const sp_yard_plan *yard = visitor->yard;
@@ -76,7 +67,7 @@ static void leave_paddock(sp_course *course, const sp_visitor *visitor) {
     if (aisle == 0 || here.x < aisle + yard->radius)
         return;
     if (yard->approach)
-        sp_steer_to(course, turned(mouth_of(yard, visitor->spot), 180));
+        sp_steer_to(course, sp_turned_by(mouth_of(yard, visitor->spot), 180));
     else
         steer_in_yard(course, yard, aisle + yard->radius, here.z, SP_INWARD);
     if (aisle <= yard->far_side)
@@ -99,10 +90,10 @@ static void drive_round(sp_course *course, const sp_visitor *visitor) {
     pull_out(course, visitor);
     const double left = end_in_yard(course, yard).z;
     const double inward = fabs(sp_wrap(course->end.heading - yard->gate.heading - SP_INWARD));
-    const double round = inward < 45 ? left - yard->radius : left + visitor->size.length / 2;
-    if (round > gate_turn(yard))
-        steer_in_yard(course, yard, yard->near_side, round, SP_RIGHTWARD);
-    if (round > gate_turn(yard) || inward >= 45)
+    const double turned = inward < 45 ? left - yard->radius : left + visitor->size.length / 2;
+    if (turned > gate_turn(yard))
+        steer_in_yard(course, yard, yard->near_side, turned, SP_RIGHTWARD);
+    if (turned > gate_turn(yard) || inward >= 45)
         steer_in_yard(course, yard, yard->near_side, gate_turn(yard), SP_RIGHTWARD);
 }
 
@@ -270,13 +261,12 @@ static void drive_up_lane(sp_course *course, sp_lane_place_offer to) {
 }
 
 void sp_drive_in(sp_course *course, sp_lane_place_offer to) {
-    const sp_yard_line *line = to.lane->line;
-    const sp_yard_plan *yard = line->yard;
+    const sp_yard_plan *yard = to.lane->line->yard;
     if (to.lane->out < yard->near_side - 2 * yard->radius)
-        steer_in_yard(course, yard, yard->near_side - yard->radius, line->tail - yard->radius,
+        steer_in_yard(course, yard, yard->near_side - yard->radius, to.lane->tail - yard->radius,
                       SP_INWARD);
     else if (to.lane->out > yard->far_side)
-        steer_in_yard(course, yard, yard->near_side + yard->radius, line->tail - yard->radius,
+        steer_in_yard(course, yard, yard->near_side + yard->radius, to.lane->tail - yard->radius,
                       SP_OUTWARD);
     drive_up_lane(course, to);
 }
@@ -309,12 +299,12 @@ static void back_in(sp_course *course, const sp_yard_plan *yard, sp_spot spot) {
     const double radius = yard->radius;
     sp_placement mouth = mouth_of(yard, spot);
     if (spot.turn > 0) {
-        sp_steer_to(course, beside(mouth, 0, -yard->lane_width));
-        sp_steer_to(course, beside(mouth, spot.turn, -yard->lane_width));
+        sp_steer_to(course, sp_beside(mouth, 0, -yard->lane_width));
+        sp_steer_to(course, sp_beside(mouth, spot.turn, -yard->lane_width));
         mouth = sp_ahead_of(mouth, spot.turn + 2 * radius);
     }
-    sp_steer_to(course, turned(beside(mouth, -radius, radius), 90));
-    sp_reverse_to(course, turned(mouth, 180));
+    sp_steer_to(course, sp_turned_by(sp_beside(mouth, -radius, radius), 90));
+    sp_reverse_to(course, sp_turned_by(mouth, 180));
     sp_reverse_to(course, sp_placement_at(yard, spot));
 }
 

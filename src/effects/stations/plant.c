@@ -4,6 +4,7 @@
 #include "effects/machines/cycle.h"
 #include "effects/machines/machines.h"
 #include "effects/stations/approach.h"
+#include "effects/stations/banks.h"
 #include "effects/stations/visits.h"
 #include "ground/ground.h"
 #include "scene/drape.h"
@@ -126,15 +127,10 @@ bool sp_follow_face(sp_scene *scene, sp_node_record *node, sp_bay *bay, bool onl
     return true;
 }
 
-static void add_face(sp_scene *scene, const sp_bay *bay, const machine_stance *stance) {
-    sp_stations_record *record = sp_stations_of(scene);
-    const sp_vec3 size = {0.45 * stance->room, 0.24 * stance->room, 1.04 * bay->yard->bay_pitch};
-    if (!record->face_model)
-        record->face_model =
-            sp_library_model(scene->library, NULL, "rock-bench", &(sp_fit){.scale = 1}, NULL);
-    *sp_push(&record->faces) = (sp_working_face){
-        scene->clock.now, beyond_machine(bay->yard, bay, stance, stance->digs_at + 0.4 * size.x),
-        size};
+static void add_bank(sp_scene *scene, const sp_bay *bay, const machine_stance *stance) {
+    const sp_vec3 size = {0.3 * stance->room, 0.2 * stance->room, 1.02 * bay->yard->bay_pitch};
+    sp_add_bank(scene, beyond_machine(bay->yard, bay, stance, stance->digs_at + 0.35 * size.x),
+                size);
 }
 
 // A machine that drives between the face and the truck is on no path, so its class is draped.
@@ -154,7 +150,7 @@ static void fit_machine(sp_scene *scene, const sp_bay *bay, const machine_stance
     if (stance->drives)
         drape_class(scene, bay->machine);
     if (stance->digs && !bay->yard->approach)
-        add_face(scene, bay, stance);
+        add_bank(scene, bay, stance);
 }
 
 // A machine reverses to a stand that is behind it.

@@ -112,11 +112,11 @@ typedef struct sp_plot {
 typedef SP_ARRAY(sp_plot) sp_plots;
 
 // The bank that a machine digs at: where it stands, and how far it reaches each way.
-typedef struct sp_working_face {
+typedef struct sp_bank {
     double time;
     sp_placement at;
     sp_vec3 size;
-} sp_working_face;
+} sp_bank;
 
 struct sp_stations_record {
     SP_ARRAY(sp_node_record *) nodes;
@@ -136,8 +136,8 @@ struct sp_stations_record {
     SP_ARRAY(sp_yard_plan *) yards;
     sp_plots plots;
     sp_plots barriers; // that no trip crosses: stations' earthworks, with their yards, and heaps
-    SP_ARRAY(sp_working_face) faces;
-    const sp_model *face_model;
+    SP_ARRAY(sp_bank) banks;
+    const sp_model *face_model, *mound_model;
     uint32_t usual_machine; // a class, or SP_NOT_FOUND
     struct {
         uint64_t key;
@@ -161,6 +161,16 @@ static inline sp_vec3 sp_in_plan(sp_vec3 point) {
 
 static inline sp_vec3 sp_direction_of(double heading) {
     return sp_ahead_of((sp_placement){.heading = heading}, 1).position;
+}
+
+static inline sp_placement sp_turned_by(sp_placement at, double angle) {
+    return (sp_placement){at.position, at.heading + angle};
+}
+
+// A placement ahead of another and to its left, with the same heading.
+static inline sp_placement sp_beside(sp_placement from, double ahead, double left) {
+    const sp_placement leftward = sp_turned_by(sp_ahead_of(from, ahead), 90);
+    return (sp_placement){sp_ahead_of(leftward, left).position, from.heading};
 }
 
 static inline double sp_turning_radius(sp_vehicle_size size) {

@@ -254,14 +254,15 @@ static void round_junction(sp_scene *scene, const sp_node_record *node) {
     sp_release(&around);
 }
 
-// The nearest free ground, on rings around the node.
+// The nearest free ground, on rings around the node, or around its yard's gate.
 static sp_vec3 sign_of(const sp_scene *scene, const sp_node_record *node) {
     enum { BEARINGS = 12, RINGS = 12 };
     const double width = sp_road_width_for(sp_stations_of(scene)->traffic);
+    const sp_vec3 centre = node->yard ? node->yard->gate.position : sp_in_plan(node->junction);
     sp_plot plot = {.ahead = {1, 0, 0}, .half_length = width / 2, .half_width = width / 2};
     for (int i = 0; i < BEARINGS * RINGS; i++) {
         const int ring = i / BEARINGS;
-        const sp_placement outward = {sp_in_plan(node->junction), 90 + 360.0 * i / BEARINGS};
+        const sp_placement outward = {centre, 90 + 360.0 * i / BEARINGS};
         plot.centre = sp_ahead_of(outward, width * (1.5 + ring * ring / 2.0)).position;
         if (sp_plot_is_free(scene, &plot))
             return plot.centre;

@@ -97,9 +97,8 @@ static sp_spot next_heap(sp_scene *scene, sp_yard_plan *yard, uint32_t bay, doub
 static bool has_room_to_turn(sp_scene *scene, const sp_yard_plan *yard, sp_placement mouth,
                              double turn) {
     const double radius = yard->radius;
-    const sp_placement leftward = {mouth.position, mouth.heading + SP_LEFTWARD};
-    const sp_placement way_in = {sp_ahead_of(leftward, -yard->lane_width).position, mouth.heading};
-    const sp_placement across = {sp_ahead_of(way_in, turn + radius).position, leftward.heading};
+    const sp_placement way_in = sp_beside(mouth, 0, -yard->lane_width);
+    const sp_placement across = sp_turned_by(sp_ahead_of(way_in, turn + radius), SP_LEFTWARD);
     const double width = yard->lane_width + radius + yard->size.length / 2;
     return sp_drivable_distance(scene, yard, way_in, turn + radius) == turn + radius &&
            sp_drivable_distance(scene, yard, across, width) == width;

@@ -1,10 +1,10 @@
-// The effect: its record, and the nodes and faces of a frame.
+// The effect: its record, and the nodes and banks of a frame.
 #include "base/map.h"
 #include "base/random.h"
+#include "effects/stations/banks.h"
 #include "effects/stations/statements.h"
 #include "effects/stations/statistics.h"
 #include "effects/stations/visits.h"
-#include "scene/drape.h"
 #include "siteplay/siteplay.h"
 
 static void open_record(sp_scene *scene, sp_world *world) {
@@ -51,7 +51,7 @@ static void close_record(sp_scene *scene, sp_world *world) {
     sp_release(&record->yards);
     sp_release(&record->plots);
     sp_release(&record->barriers);
-    sp_release(&record->faces);
+    sp_release(&record->banks);
     sp_release(&record->visitors);
     hmfree(record->curves);
     sp_names_destroy(record->names);
@@ -70,26 +70,6 @@ static uint64_t hash_node(uint64_t hash, const sp_node *node) {
                           (double)node->served, node->mean_wait, node->utilisation);
 }
 
-// A bank stands on its lowest corner, and faces its machine.
-static void draw_face(const sp_assembly *assembly, const sp_working_face *face) {
-    const sp_model *model = sp_stations_of(assembly->scene)->face_model;
-    const sp_terrain *terrain = sp_terrain_at(assembly->scene, assembly->time);
-    const sp_mat3 turn = sp_rotation((sp_angles){.heading = face->at.heading + 180});
-    sp_vec3 foot = face->at.position;
-    const double top = sp_terrain_height(terrain, foot.x, foot.z) + face->size.y;
-    foot.y = INFINITY;
-    for (int i = 0; i < 4; i++) {
-        const sp_vec3 corner =
-            sp_add(sp_add(foot, sp_times(turn.x, face->size.x / (i & 1 ? 2 : -2))),
-                   sp_times(turn.z, face->size.z / (i & 2 ? 2 : -2)));
-        foot.y = fmin(foot.y, sp_terrain_height(terrain, corner.x, corner.z));
-    }
-    const sp_mat3 axes = {sp_times(turn.x, face->size.x / (model->high[0] - model->low[0])),
-                          sp_times(turn.y, fmax(top - foot.y, face->size.y) / model->high[1]),
-                          sp_times(turn.z, face->size.z / (model->high[2] - model->low[2]))};
-    *sp_push(assembly->instances) = sp_instance_of(model->parts, SP_NO_ID, foot, axes);
-}
-
 static void build(sp_simulator *simulator, const sp_assembly *assembly) {
     stations_simulator *self = (stations_simulator *)simulator;
     const sp_stations_record *record = sp_stations_of(assembly->scene);
@@ -103,9 +83,8 @@ static void build(sp_simulator *simulator, const sp_assembly *assembly) {
     }
     frame->nodes = self->nodes.items;
     frame->node_count = self->nodes.count;
-    const uint32_t faces = sp_count_until(&record->faces, assembly->time);
-    for (uint32_t i = 0; i < faces && assembly->extras & SP_WITH_INSTANCES; i++)
-        draw_face(assembly, &record->faces.items[i]);
+    if (assembly->extras & SP_WITH_INSTANCES)
+        sp_draw_banks(assembly);
 }
 
 static void describe(const sp_simulator *simulator, const sp_frame *frame, sp_description *out) {

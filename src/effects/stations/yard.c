@@ -6,7 +6,7 @@
 #include "scene/drape.h"
 #include "scene/layout.h"
 
-enum { BEARINGS = 24, MOST_SETBACKS = 24, KEPT_LANES = 3, MOST_SKIPS = 4096 };
+enum { BEARINGS = 24, MOST_SETBACKS = 24, KEPT_LANES = 3, SHORT_LANES = 3, MOST_SKIPS = 4096 };
 
 #define TIGHT_LOOP 0.72 // turning radii, so that a vehicle that only parks stays near its node
 
@@ -212,13 +212,23 @@ sp_yard_plan *sp_lay_out_yard(sp_scene *scene, sp_node_record *node, sp_vehicle_
     return yard;
 }
 
+// The ends of a line's next lane. A park that fills up gets longer lanes, away from the bays.
+static sp_interval ends_of_lane(const sp_yard_line *line) {
+    const sp_yard_plan *yard = line->yard;
+    const bool is_long = !line->closes_up && line->lanes.count >= SHORT_LANES;
+    const double more = is_long ? 4 * (line->head - line->tail) : 0;
+    return yard->bays > 0 ? (sp_interval){line->tail, line->head + more}
+                          : (sp_interval){line->tail - more, line->head};
+}
+
 // A lane on the side of the gate may end at the road.
 static sp_plot ground_of_lane(const sp_yard_line *line, double out) {
     const sp_yard_plan *yard = line->yard;
+    const sp_interval ends = ends_of_lane(line);
     const double turn = out < yard->near_side && line->closes_up ? 0 : yard->radius;
     return sp_yard_plot(yard,
                         (sp_interval){out - 1.5 * yard->lane_width, out + yard->lane_width / 2},
-                        (sp_interval){line->tail - yard->radius, line->head + turn});
+                        (sp_interval){ends.from - yard->radius, ends.to + turn});
 }
 
 // The next free ground beyond the line's lanes. Where that would be past an earthwork or heaps, it
@@ -250,10 +260,11 @@ static double add_further_lane(sp_scene *scene, const sp_yard_line *line) {
     const double inner = out > line->outmost ? line->outmost - yard->radius - yard->lane_width
                                              : fmin(line->inmost, yard->near_side) + yard->radius;
     const double middle = out - yard->lane_width / 2;
-    const sp_vec3 loop[] = {{inner, 0, line->tail - yard->radius},
-                            {middle, 0, line->tail - yard->radius},
-                            {middle, 0, line->head + yard->radius},
-                            {inner, 0, line->head + yard->radius}};
+    const sp_interval ends = ends_of_lane(line);
+    const sp_vec3 loop[] = {{inner, 0, ends.from - yard->radius},
+                            {middle, 0, ends.from - yard->radius},
+                            {middle, 0, ends.to + yard->radius},
+                            {inner, 0, ends.to + yard->radius}};
     sp_surface_track(scene, yard, loop, SP_COUNT_OF(loop), 2 * yard->lane_width);
     return out;
 }
@@ -263,9 +274,11 @@ sp_yard_lane *sp_open_lane(sp_scene *scene, sp_yard_line *line) {
     const double out = line->lanes.count > 0 ? add_further_lane(scene, line) : yard->far_side;
     line->outmost = line->lanes.count > 0 ? fmax(line->outmost, out) : out;
     line->inmost = line->lanes.count > 0 ? fmin(line->inmost, out) : out;
-    const sp_vec3 ends[] = {sp_in_yard(yard, out, line->tail, 0).position,
-                            sp_in_yard(yard, out, line->head, 0).position};
-    const sp_yard_lane lane = {line, line->lanes.count, sp_add_path(scene, ends, 2), .out = out};
+    const sp_interval ends = ends_of_lane(line);
+    const sp_vec3 points[] = {sp_in_yard(yard, out, ends.from, 0).position,
+                              sp_in_yard(yard, out, ends.to, 0).position};
+    const sp_yard_lane lane = {line, line->lanes.count, sp_add_path(scene, points, 2),
+                               out,  ends.from,         .head = ends.to};
     return *sp_push(&line->lanes) = sp_duplicate(&lane, sizeof lane);
 }
 

@@ -21,13 +21,14 @@ typedef struct sp_yard_lane {
     uint32_t number;
     uint32_t path; // from the tail to the head
     double out;
+    double tail, head;              // to the left of the gate
     SP_ARRAY(sp_visitor *) members; // from the head
     bool listed;                    // among the line's `open`
 } sp_yard_lane;
 
 struct sp_yard_line {
     sp_yard_plan *yard;
-    double tail, head; // to the left of the gate
+    double tail, head; // of its first lanes
     bool closes_up;
     double outmost, inmost; // how far out its lanes lie
     SP_ARRAY(sp_yard_lane *) lanes;
