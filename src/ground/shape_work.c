@@ -20,6 +20,13 @@ typedef struct square_work {
 static const square_work no_work = {
     0, -INFINITY, {INFINITY, 0, INFINITY}, {-INFINITY, 0, -INFINITY}};
 
+// The last search of a leaf for the front. A distance of 0 means that it must be searched again.
+typedef struct leaf_front {
+    float depth;
+    sp_vec3 near, found;
+    double distance;
+} leaf_front;
+
 // What a shape remembers of one square.
 typedef struct shape_tile {
     sp_design_bound bound;
@@ -27,6 +34,7 @@ typedef struct shape_tile {
     bool is_measured;
     uint64_t digest; // of the ground that `work` is for
     square_work work;
+    leaf_front front;
 } shape_tile;
 
 struct sp_shape_tile_entry {
@@ -174,7 +182,7 @@ static square_work measure(const shape_site *site, sp_tile_key key, square_kind 
     square_work work = *kind == LEAF ? measure_leaf(site, key) : no_work;
     for (int quarter = 0; *kind == BRANCH && quarter < 4; quarter++)
         work = joined(work, measure(site, sp_quarter_of(key, quarter), &(square_kind){0}));
-    *tile = (shape_tile){tile->bound, tile->design, true, ground.digest, work};
+    *tile = (shape_tile){tile->bound, tile->design, true, ground.digest, .work = work};
     return work;
 }
 
@@ -269,6 +277,21 @@ static void search_leaf(front_search *search, sp_tile_key key, const sp_tile_pla
     }
 }
 
+// A long front passes many leaves, of which each load changes few.
+static void recall_leaf(front_search *search, sp_tile_key key, const sp_tile_place *place) {
+    leaf_front *last = &memory_of(search->site, key)->front;
+    if (last->distance == 0 || last->depth != search->depth ||
+        !sp_vec3_equal(last->near, search->near)) {
+        front_search own = {search->site, search->depth, search->near, .distance = INFINITY};
+        search_leaf(&own, key, place);
+        *last = (leaf_front){own.depth, own.near, own.found, own.distance};
+    }
+    if (last->distance < search->distance) {
+        search->distance = last->distance;
+        search->found = last->found;
+    }
+}
+
 static void search_front(front_search *search, sp_tile_key key) {
     const sp_tile_place place = sp_place_of_tile(search->site->terrain, key);
     square_kind kind = UNTOUCHED;
@@ -276,7 +299,7 @@ static void search_front(front_search *search, sp_tile_key key) {
         measure(search->site, key, &kind).top <= search->depth)
         return;
     if (kind == LEAF) {
-        search_leaf(search, key, &place);
+        recall_leaf(search, key, &place);
         return;
     }
     const int nearest = (search->near.x > place.x + place.cell[0] * SP_TILE_CELLS / 2) |
