@@ -2,7 +2,9 @@
 """Renders every picture in this folder, and writes the page that shows them."""
 
 import argparse
+import re
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Iterable, NamedTuple, Sequence
@@ -90,6 +92,7 @@ The heights are public-domain data of NASA's Shuttle Radar Topography Mission, f
 sample `jacksboro_fault_dem.npz`. They are whole metres, 3 arc-seconds apart: here 74 m by 93 m.
 [crop_relief.py](gallery/crop_relief.py) crops them and interpolates to a quarter of that spacing,
 which adds no detail."""
+TUTORIAL = {"pit": (80, "(16,19,44) (23,0,0)"), "dump": (81, "(330,25,30) (360,0,-20)")}
 MATERIALS = ("WATER", "CONCRETE", "SHOTCRETE", "DIRT", "SAND", "SLURRY")
 WEATHER = ("RAIN 25", "SNOW 4")
 LOOKS = {
@@ -155,6 +158,15 @@ class Gallery:
 
         return table([cell(look) for look in LOOKS])
 
+    def tutorial(self) -> None:
+        """Runs the tutorial's model, which needs SimPy."""
+        listing = re.findall(r"```diff\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S)[0]
+        model = re.sub(r"^.", "", listing, flags=re.M)
+        trace = subprocess.check_output([sys.executable, "-Bc", model], cwd=ROOT / "traces",
+                                        text=True)
+        for name, (time, camera) in TUTORIAL.items():
+            self.still(trace.replace("\n", f"\nCAMERA {camera};", 1), f"tutorial-{name}", time, HALF)
+
     def hero(self) -> None:
         """Only what changes between frames is stored, so its camera stands still."""
         frames = self.render("INCLUDE hero.vtf;", "hero%03d.png", "--from", "0", "--to", "12",
@@ -196,6 +208,7 @@ def main() -> None:
         gallery = Gallery(parser.parse_args().program, Path(scratch))
         (HERE.parent / "gallery.md").write_text(page(gallery))
         gallery.hero()
+        gallery.tutorial()
 
 
 if __name__ == "__main__":

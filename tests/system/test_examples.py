@@ -67,27 +67,41 @@ class Tutorial(Case):
     def test_a_few_added_lines_leave_the_results_alone(self):
         plain = re.search(r"```python\n(.*?)```", self.text, re.S)[1]
         self.assertEqual(self.model(["", " "]), plain)
-        self.assertLessEqual(len(self.model(["+"]).split("\n")), 18)
+        self.assertLessEqual(len(self.model(["+"]).splitlines()), 8)
         before = run_model(sys.executable, self.write("plain.py", plain))
         after = run_model(sys.executable, self.haul)
         self.assertEqual(before.stderr, after.stderr)
         self.assertIn(after.stderr.strip(), self.text)
 
     def test_the_planted_fault_is_found(self):
-        faulty = self.write("faulty.py", self.haul.read_text().replace("Back 1", "Back 60"))
+        faulty = self.write("faulty.py", self.haul.read_text().replace("Pit 0.8", "Pit 48"))
         trace = run_model(sys.executable, faulty).stdout
-        found = self.siteplay("check", "-", "--motion", stdin=trace, status=1).stderr
-        self.assertRegex(found, r"error: DIG: .*out of reach")
-        self.assertRegex(found, r"warning: .*cut short.*\n.*MOVE .T1. Haul")
+        found = self.siteplay("check", "-", "--motion", stdin=trace).stderr
+        self.assertRegex(found, r"warning: .*served before it has arrived.*\n.*SERVE .T1. Pit")
 
-    def test_its_commands_make_a_video(self):
-        commands = re.findall(r"^(python3 haul.py > .*|siteplay (?:check|state|render) .*)$",
-                              self.text, re.M)
+    def test_the_pit_is_dug_and_the_loads_pile_up(self):
+        model = run_model(sys.executable, self.haul)
+        loads = int(model.stderr.split()[0])
+        first, last = self.states("-", "--at", 0, "--at", 120, stdin=model.stdout)
+        self.assertEqual(first["earthworks"]["Hole"]["done"], 0)
+        self.assertAlmostEqual(last["earthworks"]["Hole"]["done"], 10 * loads, delta=20)
+        self.assertAlmostEqual(last["heaps"]["volume"], 10 * loads, delta=10)
+        self.assertAlmostEqual(last["nodes"]["Pit"]["utilisation"], 1)
+        self.assertGreater(last["nodes"]["Pit"]["meanWait"], 4)
+
+    def test_its_commands_make_videos(self):
+        self.write("shift.csv", re.search(r"```csv\n(.*?)```", self.text, re.S)[1])
+        commands = re.findall(
+            r"^(python3 haul.py > .*|sed .*|siteplay (?:check|state|render|import) .*)$",
+            self.text, re.M)
         script = "\n".join(command + " --size 96x54 --fps 0.2 --quality low" * ("render" in command)
                            for command in commands)
         path = os.pathsep.join([os.path.dirname(SITEPLAY), os.path.dirname(sys.executable),
                                 os.environ["PATH"]])
         done = subprocess.run(["sh", "-ec", script], cwd=self.folder, capture_output=True,
                               text=True, env={**os.environ, "PATH": path}, check=True)
-        self.assertIn("0 errors, 0 warnings", done.stdout)
-        self.assertGreater((self.folder / "haul.mp4").stat().st_size, 1000)
+        self.assertEqual(done.stdout.count("0 errors, 0 warnings"), 2)
+        for video in "haul.mp4", "shift.mp4":
+            self.assertGreater((self.folder / video).stat().st_size, 1000)
+        end, = self.states(self.folder / "shift.vtf", "--at", 10)
+        self.assertGreater(end["heaps"]["volume"], 0)

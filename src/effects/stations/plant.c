@@ -211,6 +211,7 @@ static sp_value *argument_of(sp_call *call, const char *label) {
 typedef struct job_call {
     sp_call call;
     sp_statement row;
+    bool loads;
     sp_dig_face face; // its `cut` is an embankment for a tip
 } job_call;
 
@@ -223,6 +224,8 @@ static void make_call(job_call *self, sp_scene *scene, const char *label, const 
     while (strcmp(call->row->keyword, keyword) != 0 || !argument_of(call, label))
         call->row++;
     self->row = *call->row;
+    self->row.keyword = "SERVE"; // for findings
+    self->loads = job->node->station.kind == SP_STATION_LOAD;
     call->row = &self->row;
     self->face = (sp_dig_face){.cut = job->node->station.earthwork,
                                .place = yard->approach ? yard->approach->place
@@ -256,7 +259,7 @@ static void tip_at_face(sp_call *call) {
 static void transfer_directly(sp_call *call) {
     const sp_dig_face *face = &((job_call *)call)->face;
     sp_transfer transfer = {.truck = call->scene->current.subject,
-                            .loads = strcmp(call->row->keyword, "DIG") == 0,
+                            .loads = ((job_call *)call)->loads,
                             .volume = sp_number_or(argument_of(call, "VOLUME"), NAN),
                             .earthwork = face->cut,
                             .place = face->place};
