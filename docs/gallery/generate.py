@@ -92,7 +92,7 @@ The heights are public-domain data of NASA's Shuttle Radar Topography Mission, f
 sample `jacksboro_fault_dem.npz`. They are whole metres, 3 arc-seconds apart: here 74 m by 93 m.
 [crop_relief.py](gallery/crop_relief.py) crops them and interpolates to a quarter of that spacing,
 which adds no detail."""
-TUTORIAL = {"pit": (80, "(16,19,44) (23,0,0)"), "dump": (81, "(330,25,30) (360,0,-20)")}
+TUTORIAL = {"pit": (80, "(-6,20,40) (18,0,3)"), "dump": (82, "(178,24,22) (203,0,-20)")}
 MATERIALS = ("WATER", "CONCRETE", "SHOTCRETE", "DIRT", "SAND", "SLURRY")
 WEATHER = ("RAIN 25", "SNOW 4")
 LOOKS = {

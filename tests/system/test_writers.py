@@ -77,6 +77,36 @@ int main(void) {{
 }}
 """
 
+# A truck is loaded with 7 m³ in the second bay, after a trip of 2 minutes and a wait of 1.
+BENDS = [(50.0, 0.0, 40.0), (150.0, 0.0, 40.0)]
+PYTHON_STATIONS = f"""
+from siteplay import Trace
+now = 0
+trace = Trace(lambda: now, "UNITS TIME min; CLASS T dump-truck; CREATE T T")
+trace("NODE {{}} {{}}; NODE {{}}", "north pit", (0, 0, 0), "7")
+trace("ROAD {{}} {{}} VIA {{}} LENGTH {{}}", "north pit", "7", {BENDS}, 900)
+trace("STATION {{}} LOAD SERVERS {{}}; GO T {{}} 0", "north pit", 2, "7")
+trace("GO T {{}} {{}}", "north pit", 2)
+now = 3
+trace("SERVE T {{}} {{}} SERVER {{}} VOLUME {{}}", "north pit", 1.5, 2, 7)
+now = 6
+trace("END NOW")
+"""
+C_STATIONS = f"""
+#include "siteplay/emit.h"
+int main(void) {{
+    const double bends[] = {{{", ".join(str(x) for bend in BENDS for x in bend)}}};
+    const char *pit = "north pit";
+    sp_emitter trace = sp_emit_start(stdout, "UNITS TIME min; CLASS T dump-truck; CREATE T T");
+    sp_emit(&trace, 0, "NODE %s (0,0,0); NODE %s", pit, "7");
+    sp_emit_points(&trace, 0, bends, 2, "ROAD %s %s VIA {{}} LENGTH %d", pit, "7", 900);
+    sp_emit(&trace, 0, "STATION %s LOAD SERVERS %d; GO T %s 0", pit, 2, "7");
+    sp_emit(&trace, 0, "GO T %s %g", pit, 2.0);
+    sp_emit(&trace, 3, "SERVE T %s %g SERVER %d VOLUME %g", pit, 1.5, 2, 7.0);
+    sp_emit(&trace, 6, "END NOW");
+}}
+"""
+
 # A call's format, its arguments in C, and what it must write.
 CONVERSIONS = [
     ("%u %i %lu %lld", "4000000000u, -1, 7ul, -9000000000ll", "4000000000 -1 7 -9000000000"),
@@ -127,6 +157,15 @@ class EitherWriter:
             stderr=subprocess.PIPE,
             env={**os.environ, "PYTHONPATH": ROOT / "traces", **(env or {})}))
 
+    def test_roads_and_stations(self):
+        self.use_model(PYTHON_STATIONS, C_STATIONS)
+        trace, _ = self.start_model().communicate()
+        serving, end = self.states("-", "--at", 4, "--at", 6, stdin=trace)
+        self.assertEqual(serving["objects"]["north pit.2"]["state"], "busy")
+        self.assertEqual(end["nodes"]["north pit"]["meanWait"], 1)
+        self.assertAlmostEqual(end["nodes"]["north pit"]["utilisation"], 1.5 / 2 / 6)
+        self.assertAlmostEqual(end["containers"]["T.load"]["volume"], 7)
+
     def test_awkward_names_come_back(self):
         trace, _ = self.start_model(*NAMES).communicate()
         state, = self.states("-", "--at", 9, stdin=trace)
@@ -135,7 +174,7 @@ class EitherWriter:
         self.assertEqual(trace.count(b"\nTIME "), 1 + len(NUMBERS))
 
     def test_earthworks_are_planned_and_worked(self):
-        self.use_earthworks_model()
+        self.use_model(PYTHON_EARTHWORKS, C_EARTHWORKS)
         trace, _ = self.start_model().communicate()
         self.assertRegex(trace, rb"POLYGON \(5[.0]*,-1[.0]*,-2[.0]*\) \(11")
         works = self.states("-", "--at", 29, stdin=trace)[0]["earthworks"]
@@ -166,8 +205,8 @@ class EitherWriter:
 class PythonWriter(EitherWriter, Case):
     command = [sys.executable, "-B", "-c", PYTHON_MODEL]
 
-    def use_earthworks_model(self):
-        self.command = [sys.executable, "-B", "-c", PYTHON_EARTHWORKS]
+    def use_model(self, python, c):
+        self.command = [sys.executable, "-B", "-c", python]
 
     def test_clocks_and_arrays(self):
         for clock in (SimpleNamespace(now=1.5), SimpleNamespace(now=lambda: 1.5),
@@ -218,8 +257,8 @@ class CWriter(EitherWriter, Case):
         subprocess.run([*words, "-Wall", "-Wextra", "-pedantic", "-Werror", "-I", ROOT / "include",
                         self.write("model.c", source)], check=True)
 
-    def use_earthworks_model(self):
-        self.compile("cc", "-std=c99", "-o", *self.command, source=C_EARTHWORKS)
+    def use_model(self, python, c):
+        self.compile("cc", "-std=c99", "-o", *self.command, source=c)
 
     def test_every_conversion_takes_its_argument(self):
         calls = "".join(f'sp_emit(&trace, 0, "{text}", {values});\n'

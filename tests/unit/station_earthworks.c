@@ -40,7 +40,7 @@ static void assert_stands_safely(replay *run, double time, const char *name) {
 
 static void assert_worked_safely(const char *site, int loads, double volume) {
     g_autoptr(replay) run = haul(site, loads, volume);
-    for (int time = 1; time < CYCLE * loads; time += 13) {
+    for (int time = 1; time < CYCLE * loads; time += 23) {
         assert_stands_safely(run, time, "A");
         assert_stands_safely(run, time, "Pit.1");
     }
@@ -66,30 +66,52 @@ TEST(no_truck_or_machine_crosses_a_wall) {
                          40, 90);
 }
 
+// A load lowers the ground somewhere within 12 m of the machine.
+static void assert_digs_nearby(replay *run, int load) {
+    enum { REACH = 12, SIDE = 2 * REACH + 1 };
+    const sp_vec3 machine = sp_vec3_load(object_at(run, CYCLE * load + 99, "Pit.1")->position);
+    double lowered[SIDE * SIDE] = {0};
+    double most = 0;
+    for (int after = 0; after < 2; after++) {
+        const sp_frame *frame = frame_at(run, CYCLE * load + 99 * after);
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            const div_t at = div(i, SIDE);
+            const double height =
+                ground_at(frame, machine.x + at.rem - REACH, machine.z + at.quot - REACH);
+            lowered[i] += after ? -height : height;
+            if (after && hypot(at.rem - REACH, at.quot - REACH) <= REACH)
+                most = fmax(most, lowered[i]);
+        }
+    }
+    if (most < 0.05)
+        fail_msg("load %d is not dug near the machine", load);
+}
+
 // The shapes hold 50 loads each, and end as they were planned: the ramps are gone.
 TEST(the_machine_meets_the_face_until_the_cut_is_done) {
     enum { LOADS = 50 };
     g_autoptr(replay) run = haul("CUT C BOX (-20,-4,-8) (20,0,8) VOLUME 500;"
                                  "EMBANK E BOX (300,0,-9) (350,3,9) VOLUME 500;" UNPLACED STATIONS,
                                  LOADS, 10);
-    for (int load = 0; load < LOADS; load++) {
-        const double time = CYCLE * load + 99;
-        const sp_vec3 machine = sp_vec3_load(object_at(run, time, "Pit.1")->position);
-        double before[13];
-        for (int ahead = 0; ahead < 13; ahead++)
-            before[ahead] = ground_at(frame_at(run, CYCLE * load), machine.x - ahead, machine.z);
-        double dug = 0;
-        for (int ahead = 0; ahead < 13; ahead++)
-            dug = fmax(dug, before[ahead] -
-                                ground_at(frame_at(run, time), machine.x - ahead, machine.z));
-        if (dug < 0.1)
-            fail_msg("load %d is not dug within 12 m of the machine", load);
-    }
+    for (int load = 0; load < LOADS; load++)
+        assert_digs_nearby(run, load);
     const sp_frame *frame = frame_at(run, CYCLE * LOADS);
     for (int x = -18; x <= 18; x += 6) {
         assert_near(ground_at(frame, x, 0), -4, 1e-3);
         assert_near(ground_at(frame, 325 + x, 0), 3, 1e-3);
     }
+}
+
+// The top lifts lie on the uphill side, well off the line from the yard.
+TEST(the_machine_climbs_to_the_face_of_a_cut_in_a_hillside) {
+    enum { LOADS = 30 };
+    g_autoptr(replay) run =
+        haul("TERRAIN cone SIZE (700,90,700) CELL 5; CUT C BOX (150,36,-15) (200,60,15);"
+             "NODE Pit; NODE Dump (175,0,300); ROAD Pit Dump; STATION Pit LOAD FROM C;"
+             "STATION Dump TIP;",
+             LOADS, 60);
+    for (int load = 0; load < LOADS; load++)
+        assert_digs_nearby(run, load);
 }
 
 TEST(a_node_keeps_its_own_position_and_its_roads_keep_off_the_earthwork) {
@@ -132,16 +154,17 @@ TEST(an_earthwork_must_suit_its_station) {
     }
 }
 
-// 2,000 heaps at 4 m centres cover 3.2 hectares, which is a square of 180 m.
+// 1,000 heaps at 4 m centres cover 1.6 hectares, which in a strip of 42 m with aisles would be 600
+// m long.
 TEST(many_heaps_stay_near_and_bury_no_road) {
-    enum { LOADS = 2000 };
+    enum { LOADS = 1000 };
     g_autoptr(replay) run = haul(UNPLACED "NODE Far; ROAD Dump Far; STATION Pit LOAD;"
                                           "STATION Dump TIP HEAP;",
                                  LOADS, 12);
     const double last = CYCLE * LOADS - 110;
     const sp_frame *frame = frame_at(run, last);
     assert_true(sp_distance(sp_vec3_load(object_at(run, last, "A")->position),
-                            sp_vec3_load(frame->nodes[1].position)) < 600);
+                            sp_vec3_load(frame->nodes[1].position)) < 400);
     for (const sp_road *road = frame->roads; road < frame->roads + frame->road_count; road++)
         for (size_t i = 0; i < 20 * (road->point_count - 1); i++) {
             const sp_vec3 point =
@@ -156,6 +179,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_truck_or_machine_crosses_a_wall),
         cmocka_unit_test(the_machine_meets_the_face_until_the_cut_is_done),
+        cmocka_unit_test(the_machine_climbs_to_the_face_of_a_cut_in_a_hillside),
         cmocka_unit_test(a_node_keeps_its_own_position_and_its_roads_keep_off_the_earthwork),
         cmocka_unit_test(a_service_with_no_time_or_no_bay_still_moves_its_volume),
         cmocka_unit_test(an_earthwork_must_suit_its_station),

@@ -1,5 +1,6 @@
 #include "effects/stations/approach.h"
 
+#include "effects/stations/faces.h"
 #include "effects/stations/plots.h"
 #include "effects/stations/positions.h"
 #include "effects/stations/roads.h"
@@ -8,9 +9,7 @@
 enum { SIDES = 4, ENTRY_SAMPLES = 200 };
 
 #define RAMP_GRADE 0.22
-#define STEEPEST 0.45   // the grade that a truck takes, along or across
-#define WIDEST_TURN 60. // degrees, from outward to the face of a winding earthwork
-#define ONE_LIFT 1e4    // metres
+#define ONE_LIFT 1e4 // metres
 
 static const sp_ground_shape *shape_of(const sp_container_record *earthwork) {
     return earthwork->earthwork->lifts.shape;
@@ -141,7 +140,7 @@ static double choose_heading(sp_scene *scene, sp_yard_plan *yard) {
     return best;
 }
 
-static bool runs_straight(const sp_approach *approach) {
+static bool runs_straight(const sp_earthwork_approach *approach) {
     const sp_ground_shape *shape = shape_of(approach->earthwork);
     for (int i = 3; i <= 7 && shape->strokes.count + shape->polygon.count > 1; i++) {
         const sp_vec3 point = sp_ahead_of(approach->rim, approach->length * i / 10).position;
@@ -153,7 +152,8 @@ static bool runs_straight(const sp_approach *approach) {
 
 // Where the design leaves the ground, on a line that starts `left` of the rim's middle. Gives the
 // ground's height times the shape's sign, carried back to the rim along a ramp; or -infinity.
-static double ramp_top_for(const sp_approach *approach, const sp_terrain *terrain, double left) {
+static double ramp_top_for(const sp_earthwork_approach *approach, const sp_terrain *terrain,
+                           double left) {
     const sp_ground_shape *shape = shape_of(approach->earthwork);
     const double step = approach->length / 2 / ENTRY_SAMPLES;
     for (int i = 0; i < ENTRY_SAMPLES; i++) {
@@ -167,7 +167,8 @@ static double ramp_top_for(const sp_approach *approach, const sp_terrain *terrai
 
 // No ramp leads into an earthwork that winds or is narrower than a truck, so that is worked to its
 // full depth at once.
-static void plan_stages(sp_scene *scene, sp_approach *approach, const sp_yard_plan *yard) {
+static void plan_stages(sp_scene *scene, sp_earthwork_approach *approach,
+                        const sp_yard_plan *yard) {
     const sp_lifted_shape *lifts = &approach->earthwork->earthwork->lifts;
     const sp_ground_shape *shape = lifts->shape;
     const sp_terrain *terrain = sp_ground_now(scene);
@@ -176,7 +177,7 @@ static void plan_stages(sp_scene *scene, sp_approach *approach, const sp_yard_pl
         top = fmax(top, ramp_top_for(approach, terrain,
                                      (i + 0.5) * yard->bay_pitch / 2 - half_of_bays(yard)));
     approach->stages.rest = (sp_lifted_shape){lifts->shape, ONE_LIFT, lifts->datum};
-    if (isinf(top) || !approach->is_straight || (!shape->grid && shape->width < yard->lane_width))
+    if (isinf(top) || !runs_straight(approach) || (!shape->grid && shape->width < yard->lane_width))
         return;
     approach->ramp =
         (sp_haul_ramp){approach->rim.position, sp_times(sp_direction_of(approach->rim.heading),
@@ -187,16 +188,15 @@ static void plan_stages(sp_scene *scene, sp_approach *approach, const sp_yard_pl
         sp_keep_shape(scene, sp_ramped_shape(shape, &approach->ramp));
 }
 
-static sp_approach *plan_approach(sp_scene *scene, sp_yard_plan *yard) {
+static sp_earthwork_approach *plan_approach(sp_scene *scene, sp_yard_plan *yard) {
     const sp_container_record *earthwork = yard->node->station.earthwork;
     const double heading = choose_heading(scene, yard);
     sp_plot plot = plot_of(earthwork, heading);
-    const sp_approach first = {.earthwork = earthwork,
-                               .rim = rim_of(earthwork, heading),
-                               .length = 2 * plot.half_length,
-                               .left = -half_of_bays(yard)};
-    sp_approach *approach = sp_arena_copy(&scene->arena, &first, sizeof first);
-    approach->is_straight = runs_straight(approach);
+    const sp_earthwork_approach first = {.earthwork = earthwork,
+                                         .rim = rim_of(earthwork, heading),
+                                         .length = 2 * plot.half_length,
+                                         .left = -half_of_bays(yard)};
+    sp_earthwork_approach *approach = sp_arena_copy(&scene->arena, &first, sizeof first);
     approach->place =
         (sp_work_place){sp_ahead_of(approach->rim, approach->length + 3 * plot.half_width).position,
                         &approach->stages};
@@ -216,7 +216,7 @@ void sp_approach_earthwork(sp_scene *scene, sp_yard_plan *yard) {
         if ((*other)->approach && (*other)->approach->earthwork == node->station.earthwork)
             yard->approach = (*other)->approach;
     }
-    sp_approach *approach = yard->approach ? yard->approach : plan_approach(scene, yard);
+    sp_earthwork_approach *approach = yard->approach ? yard->approach : plan_approach(scene, yard);
     yard->approach = approach;
     yard->edge += approach->back;
     set_gate(yard, approach->rim, approach->left);
@@ -230,84 +230,4 @@ void sp_approach_earthwork(sp_scene *scene, sp_yard_plan *yard) {
         record->unplaced--;
     }
     node->junction = gate;
-}
-
-double sp_drivable_distance(sp_scene *scene, const sp_yard_plan *yard, sp_placement from,
-                            double limit) {
-    const sp_terrain *terrain = sp_ground_now(scene);
-    const double step = fmax(yard->size.length / 8, limit / 2000);
-    const sp_vec3 ahead = sp_direction_of(from.heading);
-    const sp_vec3 aside = sp_times(sp_direction_of(from.heading + 90), yard->size.width / 2);
-    double last[2] = {NAN, NAN};
-    for (int i = 0; (i - 1) * step < limit; i++) {
-        const sp_vec3 middle = sp_add(from.position, sp_times(ahead, i * step));
-        bool is_steep = false;
-        for (int side = 0; side < 2; side++) {
-            const sp_vec3 wheel = sp_add(middle, sp_times(aside, side ? 1 : -1));
-            const double height = sp_terrain_height(terrain, wheel.x, wheel.z);
-            is_steep |= fabs(height - last[side]) > STEEPEST * step;
-            last[side] = height;
-        }
-        if (is_steep || fabs(last[0] - last[1]) > 0.7 * STEEPEST * yard->size.width)
-            return fmax(i - 1, 0) * step;
-    }
-    return limit;
-}
-
-// The point of the front that is worked next. False once all is done.
-static bool find_front(const sp_approach *approach, const sp_terrain *terrain, sp_vec3 *front) {
-    const sp_work_stages *stages = &approach->stages;
-    return (stages->before_ramp.shape &&
-            sp_find_front(&stages->before_ramp, terrain, approach->place.from, front)) ||
-           sp_find_front(&stages->rest, terrain, approach->place.from, front);
-}
-
-// The front is an arc about the place from which it spreads.
-static double distance_to_front(const sp_approach *approach, sp_placement from, sp_vec3 front) {
-    const sp_vec3 ahead = sp_direction_of(from.heading);
-    const sp_vec3 centre = sp_in_plan(sp_subtract(approach->place.from, from.position));
-    const double radius = sp_length_xz(sp_subtract(front, approach->place.from));
-    const double along = sp_dot(centre, ahead);
-    const double square = radius * radius - sp_dot(centre, centre) + along * along;
-    return fmin(square > 0 ? along - sqrt(square) : INFINITY,
-                sp_dot(sp_subtract(front, from.position), ahead));
-}
-
-sp_way_to_face sp_find_face(sp_scene *scene, const sp_yard_plan *yard, uint32_t bay) {
-    const sp_approach *approach = yard->approach;
-    sp_placement from = sp_bay_mouth(yard, bay, 0);
-    sp_way_to_face way = {0, yard->edge - sp_mouth_of_bays(yard)};
-    sp_vec3 front;
-    if (find_front(approach, sp_ground_now(scene), &front)) {
-        const sp_vec3 leftward = sp_direction_of(from.heading + SP_LEFTWARD);
-        const double left = sp_dot(sp_subtract(from.position, approach->rim.position), leftward);
-        const sp_vec3 goal = sp_add(front, sp_times(leftward, left));
-        const double turn = sp_wrap(sp_heading_of(sp_subtract(goal, from.position)) - from.heading);
-        way.bearing = approach->is_straight ? 0 : round(CLAMP(turn, -WIDEST_TURN, WIDEST_TURN));
-        from.heading += way.bearing;
-        way.distance = fmax(distance_to_front(approach, from, front), way.distance);
-    }
-    way.distance = sp_drivable_distance(scene, yard, from, way.distance);
-    return way;
-}
-
-static sp_plot stand_of(const sp_yard_plan *yard, const sp_bay *bay) {
-    const sp_placement mouth =
-        sp_bay_mouth(yard, (uint32_t)(bay - yard->node->station.bays), bay->bearing);
-    return sp_plot_along(sp_ahead_of(mouth, bay->run - yard->size.length / 2).position,
-                         sp_ahead_of(mouth, bay->run + bay->reach).position,
-                         1.2 * yard->lane_width);
-}
-
-bool sp_is_stand_taken(const sp_scene *scene, const sp_yard_plan *yard, const sp_bay *bay) {
-    const sp_plot own = stand_of(yard, bay);
-    sp_each(other, &sp_stations_of(scene)->yards) {
-        for (uint32_t i = 0; (*other)->approach == yard->approach && i < (*other)->bays; i++) {
-            const sp_bay *neighbour = &(*other)->node->station.bays[i];
-            const sp_plot taken = stand_of(*other, neighbour);
-            if (neighbour != bay && sp_plots_overlap(&own, &taken))
-                return true;
-        }
-    }
-    return false;
 }

@@ -1,4 +1,4 @@
-// A station's machines: where they stand, and the passes and tips that they make.
+// A station's machines, and where they stand.
 #pragma once
 
 #include "effects/stations/visitor.h"
@@ -23,19 +23,6 @@ bool sp_follow_face(sp_scene *scene, sp_node_record *node, sp_bay *bay, bool onl
 // in a larger yard. Returns whether the machine moves.
 bool sp_summon_machine(sp_scene *scene, sp_node_record *node, sp_bay *bay, double duration);
 
-// A share of a service, for the machine or the truck to do now.
-typedef struct sp_job {
-    const sp_deferred *statement; // the SERVE
-    const sp_node_record *node;
-    const sp_bay *bay; // NULL if the truck is served where it stands
-    sp_entity *truck;
-    double duration;
-    double volume; // NAN for the default of DIG or TIP
-} sp_job;
-
-// These run DIG and TIP. Where no machine can do the work, the volume still moves.
-void sp_load_pass(sp_scene *scene, const sp_job *job);
-void sp_tip_load(sp_scene *scene, const sp_job *job);
-
-// Ends a machine's pass, or a truck's tip, with no finding. A truck's bed comes down.
-void sp_break_off_work(sp_scene *scene, sp_entity *worker);
+// Where a bay's bucket goes: into the foot of a bank, or just past the edge of a cut's face. False
+// if the machine has no bucket.
+bool sp_find_point_to_dig(sp_scene *scene, const sp_bay *bay, sp_vec3 *point);

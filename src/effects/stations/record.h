@@ -10,7 +10,7 @@
 #include "siteplay/stations.h"
 
 typedef struct sp_yard_plan sp_yard_plan;
-typedef struct sp_approach sp_approach;
+typedef struct sp_earthwork_approach sp_earthwork_approach;
 typedef struct sp_visitor sp_visitor;
 typedef struct sp_service sp_service;
 

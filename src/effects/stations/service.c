@@ -1,5 +1,6 @@
 #include "effects/stations/service.h"
 
+#include "effects/stations/jobs.h"
 #include "effects/stations/plant.h"
 #include "effects/stations/spots.h"
 #include "effects/stations/statistics.h"

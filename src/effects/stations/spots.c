@@ -1,6 +1,6 @@
 #include "effects/stations/spots.h"
 
-#include "effects/stations/approach.h"
+#include "effects/stations/faces.h"
 #include "effects/stations/plots.h"
 
 enum { MOST_SKIPS = 4096 };

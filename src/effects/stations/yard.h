@@ -55,9 +55,9 @@ struct sp_yard_plan {
     double radius, lane_width;
     double near_side, far_side; // how far out the two sides of the loop are
     double bay_pitch;
-    double depth;          // of the ground that is kept beyond the far side
-    sp_approach *approach; // NULL unless the yard is at an earthwork
-    double edge;           // how far out that earthwork starts
+    double depth;                    // of the ground that is kept beyond the far side
+    sp_earthwork_approach *approach; // NULL unless the yard is at an earthwork
+    double edge;                     // how far out that earthwork starts
     uint32_t bays;
     sp_yard_line line, park; // the `line` of a yard with no bays is unused
     SP_ARRAY(sp_paddock) paddocks;
