@@ -4,7 +4,7 @@
 import argparse
 from pathlib import Path
 
-from catalogue import (dredging, earthmovers, lifting, mining, props, roadworks, scenery,
+from catalogue import (dredging, earthmovers, lifting, mining, people, props, roadworks, scenery,
                        structures, trucks)
 from kit import glb
 
@@ -14,7 +14,8 @@ BUILDERS = (
     mining.haul_truck, mining.mining_shovel, mining.crusher,
     roadworks.roller, roadworks.grader, dredging.cutter_dredger,
     lifting.tower_crane, lifting.crawler_crane, lifting.concrete_bucket, structures.steel_frame,
-    scenery.worker, scenery.formwork, scenery.building, scenery.barge, scenery.tree,
+    people.worker, people.concreter, people.deckhand, people.nozzleman, people.blaster,
+    scenery.formwork, scenery.building, scenery.barge, scenery.tree,
     scenery.site_cabin, scenery.chimney, scenery.rock_bench,
     props.water_pump, props.compressor, props.lance, props.caisson, props.girder,
     props.stockpile, props.truck_load, props.still_water, props.fence, props.traffic_cone,

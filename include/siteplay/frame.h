@@ -54,7 +54,7 @@ typedef struct sp_object {
     uint32_t source; // the statement behind its latest motion, or 0
     float paint[4];  // its COLOR or its class's, as in sp_instance
     float opacity;
-    double rolled;         // how far its wheels have turned, at the tread
+    double rolled;         // how far its wheels, tracks or legs have carried it
     double label_point[3]; // the top of its body, where a label goes
 } sp_object;
 

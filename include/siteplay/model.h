@@ -70,6 +70,24 @@ typedef struct sp_joint {
     double low, high;
 } sp_joint;
 
+typedef enum sp_linkage_kind {
+    SP_LINKAGE_NONE,
+    SP_LINKAGE_RAM, // points at `target`, and slides by `amount` of the change in its distance
+    SP_LINKAGE_TELESCOPE, // likewise, but is drawn only while it is extended
+    SP_LINKAGE_CRANK,     // turns about +Z, to keep `pin` at its distance from `target`
+    SP_LINKAGE_STEER,     // turns about +Y in a curve; `target` is the fixed axle
+    SP_LINKAGE_TRACK,     // a crawler track of `amount` cleats, which runs as the object travels
+    SP_LINKAGE_WALK,      // swings about +Z by up to `amount` degrees as the object travels
+} sp_linkage_kind;
+
+// How a part moves by itself. A frame's instances already have this motion.
+typedef struct sp_linkage {
+    sp_linkage_kind kind;
+    int target, pin; // parts
+    double amount;
+    const struct sp_part *phases; // copies of a track, which instances use while it runs
+} sp_linkage;
+
 // A named node. At rest every part is level and unscaled, with the model's own axes.
 typedef struct sp_part {
     const char *name;
@@ -80,6 +98,7 @@ typedef struct sp_part {
     const sp_mesh *meshes;
     size_t mesh_count;
     sp_joint joint; // as the model declares it
+    sp_linkage linkage;
 } sp_part;
 
 typedef struct sp_model {

@@ -1,7 +1,10 @@
 """The excavator, the wheel loader and the dozer."""
 
-from catalogue.fittings import (Link, axle, beacon, digging_arm, exhaust, glazed_cab, ladder,
-                                louvres, railing, ram, scoop, track, wheel, work_lamp)
+from functools import partial
+
+from catalogue.fittings import (Eye, Link, Ram, arm_eye, axle, beacon, cleats, digging_arm, exhaust,
+                                glazed_cab, ladder, louvres, railing, ram, scoop, side_bars, track,
+                                wheel, with_bucket_links, with_rams, work_lamp)
 from kit.outline import arc, thickened
 from kit.palette import CHARCOAL, RUBBER, STEEL, TAIL_LAMP, WORN_STEEL, YELLOW_PAINT
 from kit.shape import X, Y, Model, Part, Shape, Vector, union
@@ -9,6 +12,7 @@ from kit.solids import beam, box, centred, pin, pipe, prism, rod
 
 PAINT = YELLOW_PAINT
 BOOM_LENGTH, STICK_LENGTH, BUCKET_LENGTH = 5.9, 3.0, 1.55
+LOADER_HITCH = -0.45
 
 
 def _excavator_house() -> Shape:
@@ -36,25 +40,19 @@ def _boom() -> Shape:
     """This, the stick and the bucket are each drawn along +X from their own hinge."""
     side = [(-0.2, -0.1), (0.1, -0.2), (2.3, 0.62), (2.7, 0.68), (3.1, 0.64), (5.85, -0.17),
             (6.08, -0.05), (6.02, 0.16), (3.2, 1.3), (2.6, 1.42), (2.0, 1.28), (-0.15, 0.17)]
-    lift = ram(PAINT, (0.25, -0.62, 0.43), (2.45, 0.95, 0.43), 0.1).both_sides()
     lug = prism(PAINT, [(2.5, 1.35), (3.3, 1.2), (2.9, 1.72), (2.7, 1.72)], centred(0.3))
     hoses = pipe(RUBBER, [(0.2, 0.4, 0.18), (2.0, 1.32, 0.18), (2.6, 1.46, 0.18)], 0.025)
     pins = union(pin(CHARCOAL, centre, 0.11, centred(0.64))
                  for centre in ((0, 0), (BOOM_LENGTH, 0)))
-    return (prism(PAINT, side, centred(0.54), 0.04) + lift + lug + hoses.both_sides() + pins
-            + ram(PAINT, (2.8, 1.62, 0), (5.95, 0.62, 0), 0.11) + work_lamp((3.4, 0.85, -0.38)))
+    return (prism(PAINT, side, centred(0.54), 0.04) + lug + hoses.both_sides() + pins
+            + pin(CHARCOAL, (2.45, 0.95), 0.06, centred(1.1), 8) + work_lamp((3.4, 0.85, -0.38)))
 
 
 def _stick() -> Shape:
-    # The heel is a fan, so that the ram fixed to the boom ends in it at any angle.
     side = [*arc((0, 0), 0.76, 130, 215, 4), (0.1, -0.24), (3.02, -0.13), (3.14, 0), (3.02, 0.14),
             (0.35, 0.52)]
     lug = prism(PAINT, [(0.0, 0.5), (0.7, 0.42), (0.4, 0.78), (0.2, 0.78)], centred(0.26))
-    links = (beam(CHARCOAL, (2.55, 0, 0.22), (2.6, 0.55, 0.22), 0.11, 0.05)
-             + beam(CHARCOAL, (2.6, 0.55, 0.13), (3.1, 0.3, 0.13), 0.12, 0.07))
-    return (prism(PAINT, side, centred(0.38), 0.035) + lug + links.both_sides()
-            + ram(PAINT, (0.3, 0.7, 0), (2.6, 0.55, 0), 0.085)
-            + pin(STEEL, (2.6, 0.55), 0.05, centred(0.54), 8))
+    return prism(PAINT, side, centred(0.38), 0.035) + lug
 
 
 def _digging_bucket() -> Shape:
@@ -68,18 +66,42 @@ def _digging_bucket() -> Shape:
 
 
 def excavator() -> Model:
-    boom = digging_arm((0.2, 1.9, 0),
-                       Link("boom", _boom(), BOOM_LENGTH, 36, "VERT -125 85"),
-                       Link("stick", _stick(), STICK_LENGTH, -70, "VERT -46 89"),
-                       Link("bucket", _digging_bucket(), BUCKET_LENGTH, -115, "VERT -160 130"))
+    hinge: Vector = (0.2, 1.9, 0)
+    links = (Link("boom", _boom(), BOOM_LENGTH, 36, "VERT -125 85"),
+             Link("stick", _stick(), STICK_LENGTH, -70, "VERT -46 89"),
+             Link("bucket", _digging_bucket(), BUCKET_LENGTH, -115, "VERT -160 130"))
     undercarriage = (track(4.6, 0.98, (0.9, 1.5)).both_sides()
                      + box(CHARCOAL, centred(1.9), (0.45, 0.9), centred(2.0), 0.1)
                      + rod(WORN_STEEL, (0, 0.88, 0), (0, 1.1, 0), 0.75, 20))
-    return Model(undercarriage, (Part("cab", (0, 1.08, 0), _excavator_house(), (boom,), "HOR"),))
+    cab = Part("cab", (0, 1.08, 0), _excavator_house(), (digging_arm(hinge, *links),), "HOR")
+    on = partial(arm_eye, hinge, links)
+    idler, joint, ear = (on("stick", (2.55, 0, 0)), on("stick", (2.6, 0.55, 0)).point,
+                         on("bucket", (0.05, 0.4, 0)).point)
+    crank = side_bars(idler.point, joint, 0.22, 0.11, 0.05)
+    crank += pin(STEEL, joint[:2], 0.05, centred(0.54), 8)
+    model = with_bucket_links(Model(undercarriage, (cab, *cleats(4.6, 0.98, (0.9, 1.5)))),
+                              idler, joint, ear, crank, side_bars(joint, ear, 0.15, 0.12, 0.07))
+    return with_rams(
+        model,
+        Ram("boom", Eye("cab", (0.77, 1.55, 0.43)), on("boom", (2.45, 0.95, 0.43)), 0.1, PAINT),
+        Ram("stick", on("boom", (2.8, 1.62, 0)), on("stick", (-0.64, 0.1, 0)), 0.11, PAINT, 0.68),
+        Ram("bucket", on("stick", (0.3, 0.7, 0)), Eye("bucket-crank", joint), 0.085, PAINT))
 
 
-def _loader_body() -> Shape:
-    frame = box(CHARCOAL, (-3.7, 1.7), (0.5, 1.35), centred(1.3), 0.08)
+def _loader_front() -> Shape:
+    frame = box(CHARCOAL, (-0.3, 1.7), (0.5, 1.3), centred(1.3), 0.08)
+    tower = prism(PAINT, [(0.35, 0.9), (1.6, 0.9), (1.3, 1.5), (0.8, 2.25), (0.45, 2.25)],
+                  centred(0.9), 0.06)
+    return (frame + tower + _loader_guard().moved(1.2).both_sides()
+            + rod(CHARCOAL, (LOADER_HITCH, 0.52, 0), (LOADER_HITCH, 1.33, 0), 0.3, 12))
+
+
+def _loader_guard() -> Shape:
+    return prism(PAINT, thickened([(-0.85, 1.0), (-0.5, 1.72), (0.45, 1.72)], 0.05), (0.8, 1.4))
+
+
+def _loader_rear() -> Shape:
+    frame = box(CHARCOAL, (-3.7, -0.6), (0.5, 1.35), centred(1.3), 0.08)
     weight = prism(CHARCOAL, [(-3.3, 0.65), (-3.85, 0.75), (-4.1, 1.0), (-4.1, 1.45), (-3.3, 1.45)],
                    centred(2.4), 0.08)
     hood = prism(PAINT, [(-1.4, 1.3), (-3.95, 1.3), (-3.9, 2.15), (-3.5, 2.42), (-1.4, 2.55)],
@@ -87,16 +109,13 @@ def _loader_body() -> Shape:
     grille = louvres(centred(1.2), (1.55, 2.08), 3.94, CHARCOAL).turned(Y, -90)
     cab = box(PAINT, (-1.45, 0.2), (1.35, 2.05), centred(1.6), 0.07)
     cab += glazed_cab(PAINT, [(-1.4, 2.0), (0.2, 2.0), (0.0, 3.3), (-1.3, 3.3)], centred(1.52))
-    tower = prism(PAINT, [(0.2, 0.9), (1.6, 0.9), (1.3, 1.5), (0.8, 2.25), (0.35, 2.25)],
-                  centred(0.9), 0.06)
-    guard = prism(PAINT, thickened([(-0.85, 1.0), (-0.5, 1.72), (0.45, 1.72)], 0.05), (0.8, 1.4))
-    side = (guard.moved(1.2) + guard.scaled(x=-1).moved(-2.1)
+    side = (_loader_guard().scaled(x=-1).moved(-2.1)
             + box(CHARCOAL, (-1.5, 0.1), (1.62, 1.68), (0.7, 1.38))
             + ladder(CHARCOAL, 1.2).turned(Y, 90).moved(-0.45, 0.45, 1.36)
             + railing(CHARCOAL, [(-2.4, 1.7, 1.35), (-1.5, 1.7, 1.35), (-0.8, 1.65, 1.35)], 0.8)
             + louvres((-3.5, -2.65), (1.6, 2.15), 0.85, PAINT) + work_lamp((0.1, 3.28, 0.55))
             + box(TAIL_LAMP, (-4.11, -4.0), (1.15, 1.3), (0.75, 1.05)))
-    return (frame + weight + hood + grille + cab + tower + side.both_sides()
+    return (frame + weight + hood + grille + cab + side.both_sides()
             + exhaust((-2.3, 2.45, 0.4), 0.7) + beacon((-1.1, 3.38, -0.5)))
 
 
@@ -105,12 +124,8 @@ def loader() -> Model:
     wrist: Vector = (2.7, 0.45, 0)
     arm = prism(PAINT, [(0.42, 2.0), (0.58, 2.24), (1.9, 1.7), (2.86, 0.5), (2.62, 0.3),
                         (1.65, 1.25)], (0.48, 0.62), 0.025)
-    arms = ((arm + ram(CHARCOAL, (0.75, 1.35, 0.55), (2.1, 0.95, 0.55), 0.08)).both_sides()
-            + pin(CHARCOAL, shoulder[:2], 0.1, centred(1.34))
-            + pin(PAINT, (1.95, 1.35), 0.14, centred(1.0))
-            + beam(PAINT, (2.25, 0.8, 0), (1.85, 2.1, 0), 0.24, 0.2, 0.04)
-            + ram(CHARCOAL, (0.6, 2.15, 0), (1.87, 2.02, 0), 0.1)
-            + beam(CHARCOAL, (2.25, 0.85, 0), (2.8, 0.7, 0), 0.12, 0.14))
+    arms = (arm.both_sides() + pin(CHARCOAL, shoulder[:2], 0.1, centred(1.34))
+            + pin(PAINT, (2.05, 1.4), 0.14, centred(1.0)))
     shell = [(3.9, 0.06), (3.1, 0.06), (2.88, 0.22), (2.8, 0.55), (2.86, 0.95), (3.05, 1.25),
              (3.35, 1.42)]
     edge = prism(STEEL, [(3.7, 0.04), (4.0, 0.04), (3.7, 0.13)], centred(2.96))
@@ -119,9 +134,19 @@ def loader() -> Model:
     pan += box(WORN_STEEL, (2.6, 2.85), (0.3, 0.85), (0.36, 0.46)).both_sides()
     bucket = Part("bucket", wrist, pan, (Part("teeth", (4.12, 0.04, 0)),), "VERT -130 45")
     tyre = wheel(PAINT, 0.78, 0.62, lugged=True)
-    return Model(_loader_body(), (Part("arms", shoulder, arms, (bucket,), "VERT -10 85"),
-                                  axle("wheels1", 1.2, tyre, 0.78, 2.8),
-                                  axle("wheels2", -2.1, tyre, 0.78, 2.8)))
+    rear = Part("rear-frame", (LOADER_HITCH, 0.78, 0), _loader_rear(),
+                (axle("wheels2", -2.1, tyre, 0.78, 2.8),), "STEER 2 wheels1")
+    model = Model(_loader_front(), (Part("arms", shoulder, arms, (bucket,), "VERT -10 85"),
+                                    axle("wheels1", 1.2, tyre, 0.78, 2.8), rear))
+    top, joint, ear = (2.07, 2.0, 0), (2.02, 0.66, 0), (2.8, 0.75, 0)
+    model = with_bucket_links(model, Eye("arms", (2.05, 1.4, 0)), joint, ear,
+                              beam(PAINT, joint, top, 0.24, 0.2, 0.04),
+                              beam(CHARCOAL, joint, ear, 0.12, 0.14))
+    return with_rams(
+        model,
+        Ram("arms", Eye("", (0.75, 1.35, 0.55)), Eye("arms", (2.1, 0.95, 0.55)), 0.08, CHARCOAL,
+            0.88),
+        Ram("bucket", Eye("", (0.65, 2.2, 0)), Eye("bucket-crank", top), 0.1, CHARCOAL, 0.7))
 
 
 def _dozer_body() -> Shape:
@@ -147,8 +172,7 @@ def _dozer_blade() -> Shape:
                   (1.62, 1.68))
             + beam(PAINT, (-0.2, 0.5, 1.44), (2.45, 0.4, 1.44), 0.24, 0.18, 0.03)
             + pin(CHARCOAL, (-0.2, 0.5), 0.17, (1.2, 1.56))
-            + ram(PAINT, (1.2, 0.55, 1.44), (2.42, 1.1, 1.44), 0.06)
-            + ram(PAINT, (1.45, 2.3, 0.7), (2.35, 0.75, 0.7), 0.08))
+            + ram(PAINT, (1.2, 0.55, 1.44), (2.42, 1.1, 1.44), 0.06))
     stiffeners = box(PAINT, (2.28, 2.48), (0.3, 0.52), centred(3.24), 0.03).repeated(2, y=0.62)
     return board + edge + stiffeners + side.both_sides()
 
@@ -156,9 +180,12 @@ def _dozer_blade() -> Shape:
 def dozer() -> Model:
     shank = prism(WORN_STEEL, [(-2.8, 1.35), (-2.55, 1.35), (-2.55, 0.5), (-2.25, 0.18),
                                (-2.68, 0.32), (-2.8, 0.55)], centred(0.09))
-    links = (beam(PAINT, (-1.7, 0.7, 0.45), (-2.65, 0.95, 0.45), 0.2, 0.14, 0.03)
-             + ram(PAINT, (-1.75, 1.35, 0.45), (-2.6, 1.18, 0.45), 0.07))
+    links = beam(PAINT, (-1.7, 0.7, 0.45), (-2.65, 0.95, 0.45), 0.2, 0.14, 0.03)
     ripper = (box(PAINT, (-2.85, -2.5), (0.85, 1.15), centred(2.0), 0.04) + links.both_sides()
               + shank.moved(z=-0.8).repeated(3, z=0.8))
     blade = Part("blade", (-0.2, 0.5, 0), _dozer_blade(), (Part("edge", (2.8, 0.02, 0)),))
-    return Model(_dozer_body(), (blade, Part("ripper", (-1.7, 0.7, 0), ripper)))
+    parts = blade, Part("ripper", (-1.7, 0.7, 0), ripper), *cleats(3.7, 1.05, (0.72, 1.3))
+    return with_rams(
+        Model(_dozer_body(), parts),
+        Ram("blade", Eye("", (1.45, 2.2, 0.7)), Eye("blade", (2.35, 0.75, 0.7)), 0.08, PAINT, 0.6),
+        Ram("ripper", Eye("", (-1.75, 1.35, 0.45)), Eye("ripper", (-2.6, 1.18, 0.45)), 0.07, PAINT))

@@ -1,13 +1,17 @@
 """What many machines have in common: wheels, tracks, rams, cabs and rails."""
 
+import math
 from itertools import pairwise
 from typing import NamedTuple, Sequence
 
 from kit.outline import Outline, arc, inset, thickened
 from kit.palette import (AMBER, CHARCOAL, CHROME, GLASS, HEADLAMP, RUBBER, STEEL, WORN_STEEL,
                          Material)
-from kit.shape import X, Y, Z, Part, Shape, Vector, add, between, rotate, union
+from kit.shape import X, Y, Z, Model, Part, Shape, Vector, add, between, rotate, union
 from kit.solids import Span, beam, box, centred, lathe, pin, pipe, prism, rod, spindle
+
+SIDES = ("left", -1), ("right", 1)
+CLEAT_HEIGHT = 0.04
 
 
 def wheel(rim: Material, radius: float, width: float, lugged: bool = False) -> Shape:
@@ -30,32 +34,120 @@ def axle(name: str, x: float, one_wheel: Shape, radius: float, width: float) -> 
     return Part(name, (x, radius, 0), shape.moved(x, radius))
 
 
+def steered_axle(name: str, x: float, one_wheel: Shape, radius: float, width: float,
+                 fixed_axle: str) -> Part:
+    """Two wheels that steer, each about its own middle. The beam belongs to the body."""
+    middle = width / 2 + min(v.position[2] for t in one_wheel.triangles for v in t.corners) / 2
+    right = one_wheel.moved(x, radius, width / 2)
+    return Part(name, (x, radius, 0), children=tuple(
+        Part(f"{name}-{side}", (x, radius, middle * z), right.scaled(z=z),
+             joint=f"STEER {fixed_axle}") for side, z in SIDES))
+
+
+def axle_beam(x: float, radius: float, width: float) -> Shape:
+    return pin(CHARCOAL, (x, radius), 0.2 * radius, centred(width - 0.5), 8)
+
+
+def cleats(length: float, height: float, z: Span, scale: float = 1) -> tuple[Part, ...]:
+    """What runs round a `track` of the same size, and round its mirror image."""
+    radius, end = height / 2, (length - height) / 2
+    half_way = 2 * end + math.pi * radius
+    count = round(half_way / 0.26)
+    cleat = box(WORN_STEEL, centred(0.06), (radius - CLEAT_HEIGHT - 0.02, radius), z)
+
+    def placed(along: float) -> Shape:
+        """`along` is measured from the front of the loop, up and back."""
+        bend = math.pi * radius / 2
+        straight = min(max(along - bend, 0), 2 * end)
+        return cleat.turned(Z, math.degrees((along - straight) / radius) - 90).moved(end - straight)
+
+    half = union(placed(half_way * i / count) for i in range(count))
+    loop = (half + half.turned(Z, 180)).moved(y=radius).scaled(scale, scale, scale)
+    return tuple(Part(f"{side}-track", (0, radius * scale, sum(z) / 2 * scale * sign),
+                      loop.scaled(z=sign), joint=f"TRACK {2 * count}") for side, sign in SIDES)
+
+
 def track(length: float, height: float, z: Span) -> Shape:
-    """A crawler with its cleats, idlers and rollers."""
-    cleat_height, shoe = 0.04, 0.07
-    radius, middle = height / 2 - cleat_height, height / 2
+    """A crawler's belt, idlers and rollers, without its `cleats`."""
+    shoe = 0.07
+    radius, middle = height / 2 - CLEAT_HEIGHT, height / 2
     end = (length - height) / 2
-    half_loop = [(0, cleat_height), *arc((end, middle), radius, -90, 90, 6), (0, middle + radius)]
+    half_loop = [(0, CLEAT_HEIGHT), *arc((end, middle), radius, -90, 90, 6), (0, middle + radius)]
     belt = prism(WORN_STEEL, thickened(half_loop[::-1], shoe), z, smooth=True)
-    cleat = box(WORN_STEEL, centred(0.06), (radius - 0.02, middle), z)
-    count = round(end / 0.26)
-    row = cleat.moved(end / count / 2).repeated(count, x=end / count)
-    cleats = row + row.scaled(y=-1)
-    cleats += union(cleat.turned(Z, -15 - 30 * i).moved(end) for i in range(6))
     inner = z[0] + 0.1, z[1] - 0.1
     idler = pin(CHARCOAL, (end, middle), radius - shoe, inner, 14)
     idler += pin(STEEL, (end, middle), 0.35 * radius, (z[0] + 0.04, z[1] - 0.04))
     rollers = pin(STEEL, (0.2 * (end - 0.5), 0.21), 0.1, inner, 8).repeated(3, x=0.4 * (end - 0.5))
     frame = box(CHARCOAL, centred(2 * end), (0.24, 0.68 * height), (z[0] + 0.07, z[1] - 0.07), 0.04)
-    return (belt + cleats.moved(y=middle) + idler + rollers).both_ends() + frame
+    return (belt + idler + rollers).both_ends() + frame
 
 
 def ram(barrel: Material, foot: Vector, head: Vector, radius: float) -> Shape:
+    """One that never extends."""
     gland = between(foot, head, 0.58)
     return (rod(barrel, foot, gland, radius)
             + rod(CHARCOAL, gland, between(foot, head, 0.61), 1.15 * radius)
             + rod(CHROME, gland, head, 0.55 * radius)
             + pin(barrel, head[:2], radius, (head[2] - radius, head[2] + radius), 8))
+
+
+class Eye(NamedTuple):
+    """A pin that a part carries; "" is the body."""
+
+    part: str
+    point: Vector
+
+
+class Ram(NamedTuple):
+    """A working ram. One that is off the centre plane has a twin on the other side."""
+
+    name: str
+    foot: Eye
+    head: Eye
+    radius: float
+    barrel: Material
+    closed: float = 0.64  # the length of the barrel and of each stage, as a share of that at rest
+    stages: int = 1
+    stowed: bool = False  # even the barrel is out of sight at rest
+
+    def _shapes(self) -> list[Shape]:
+        foot, head, radius = self.foot.point, self.head.point, self.radius
+
+        def eye(at: Vector) -> Shape:
+            return pin(self.barrel, at[:2], radius, (at[2] - radius, at[2] + radius), 8)
+
+        gland = between(foot, head, self.closed)
+        barrel = (rod(self.barrel, foot, gland, radius) + eye(foot)
+                  + rod(CHARCOAL, between(foot, gland, 0.95), between(foot, gland, 1.004),
+                        1.15 * radius))
+        rods = [rod(CHROME, between(head, foot, self.closed), head,
+                    radius * (1 - 0.45 * (i + 1) / self.stages)) for i in range(self.stages)]
+        shapes = [barrel, *rods[:-1], rods[-1] + eye(head)]
+        return [shape.both_sides() if foot[2] else shape for shape in shapes]
+
+    def parts(self) -> list[Part]:
+        def part(i: int, shape: Shape) -> Part:
+            kind = "TELESCOPE" if self.stowed or (i and self.stages > 1) else "RAM"
+            suffix = "ram" if i == 0 else "rod" if self.stages == 1 else f"rod{i}"
+            return Part(f"{self.name}-{suffix}", (*self.foot.point[:2], 0), shape,
+                        joint=f"{kind} {i / self.stages:.4g} {self.name}-lug")
+
+        return [part(i, shape) for i, shape in enumerate(self._shapes())]
+
+
+def with_rams(model: Model, *rams: Ram) -> Model:
+    for one in rams:
+        lug = Part(f"{one.name}-lug", (*one.head.point[:2], 0))
+        model = model.carrying(one.head.part, lug).carrying(one.foot.part, *one.parts())
+    return model
+
+
+def with_bucket_links(model: Model, hinge: Eye, joint: Vector, ear: Vector, crank: Shape,
+                      link: Shape) -> Model:
+    """A crank on `hinge`, and a link from the crank's `joint` to the bucket's `ear`."""
+    parts = Part("bucket-crank", hinge.point, crank,
+                 (Part("bucket-link", joint, link, joint="RAM bucket-ear"),), "CRANK bucket-ear")
+    return model.carrying(hinge.part, parts).carrying("bucket", Part("bucket-ear", ear))
 
 
 def glazed_cab(roof: Material, outline: Outline, z: Span) -> Shape:
@@ -136,3 +228,15 @@ def digging_arm(hinge: Vector, *links: Link) -> Part:
     name, shape, length, pitch, joint = links[0]
     rest = digging_arm(add(hinge, rotate(X, Z, pitch), length), *links[1:])
     return Part(name, hinge, shape.turned(Z, pitch).moved(*hinge), (rest,), joint)
+
+
+def arm_eye(hinge: Vector, links: Sequence[Link], name: str, point: Vector) -> Eye:
+    """A point of the `digging_arm`'s link of this name, given as that link is drawn."""
+    link = links[0]
+    if link.name == name:
+        return Eye(name, add(hinge, rotate(point, Z, link.pitch)))
+    return arm_eye(add(hinge, rotate(X, Z, link.pitch), link.length), links[1:], name, point)
+
+
+def side_bars(start: Vector, end: Vector, z: float, depth: float, width: float) -> Shape:
+    return beam(CHARCOAL, add(start, Z, z), add(end, Z, z), depth, width).both_sides()

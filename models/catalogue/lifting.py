@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Sequence
 
-from catalogue.fittings import beacon, exhaust, glazed_cab, ladder, louvres, railing, track
+from catalogue.fittings import beacon, cleats, exhaust, glazed_cab, ladder, louvres, railing, track
 from kit.outline import arc, thickened
 from kit.palette import (CHARCOAL, CONCRETE, ORANGE_PAINT, RED, RED_PAINT, RUBBER, STEEL, WHITE,
                          YELLOW_PAINT, Material)
@@ -162,7 +162,8 @@ def crawler_crane() -> Model:
     carbody = box(CHARCOAL, centred(3.2), (0.4, 1.15), centred(4.0), 0.08)
     carbody += rod(STEEL, (0, 1.1, 0), (0, 1.45, 0), 1.2, 20)
     cab = Part("cab", (0, 1.3, 0), _crawler_house(), (_lattice_boom(),), "HOR")
-    return Model(carbody + track(7.0, 1.25, (1.9, 2.85)).both_sides(), (cab,))
+    return Model(carbody + track(7.0, 1.25, (1.9, 2.85)).both_sides(),
+                 (cab, *cleats(7.0, 1.25, (1.9, 2.85))))
 
 
 def _hoop(radius: float, y: float) -> Shape:

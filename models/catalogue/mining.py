@@ -1,9 +1,12 @@
 """The haul truck, the mining shovel and the crusher."""
 
 import math
+from functools import partial
 
-from catalogue.fittings import (Link, axle, beacon, digging_arm, exhaust, glazed_cab, ladder,
-                                louvres, railing, ram, scoop, track, wheel, work_lamp)
+from catalogue.fittings import (Eye, Link, Ram, arm_eye, axle, axle_beam, beacon, cleats,
+                                digging_arm, exhaust, glazed_cab, ladder, louvres, railing, ram,
+                                scoop, side_bars, steered_axle, track, wheel, with_bucket_links,
+                                with_rams, work_lamp)
 from kit.outline import arc, thickened
 from kit.palette import (BLUE_PAINT, CHARCOAL, CONCRETE, GLASS, LIMESTONE, RED, RUBBER,
                          SAFETY_YELLOW, STEEL, TAIL_LAMP, WHITE, WORN_STEEL, YELLOW_PAINT, Material)
@@ -56,7 +59,6 @@ def _truck_frame() -> Shape:
     rail = prism(CHARCOAL, [(4.3, 0.95), (4.3, 1.8), (0.5, 1.9), (-2.2, 2.5), (-3.75, 2.7),
                             (-3.75, 2.2), (-1.0, 1.2)], (0.45, 0.8))
     side = (rail + ram(PAINT, (2.6, 2.9, 1.45), (2.6, 1.3, 1.45), 0.22)
-            + ram(PAINT, (0.3, 1.1, 1.0), (-0.2, 2.7, 1.0), 0.2)
             + box(PAINT, (-0.35, 0.95), (0.95, 2.2), (1.25, 2.3), 0.15)
             + box(TAIL_LAMP, (-3.8, -3.7), (2.25, 2.45), (0.48, 0.78)))
     return (side.both_sides() + pin(CHARCOAL, (-2.0, TYRE_RADIUS), 0.62, centred(2.0))
@@ -92,9 +94,12 @@ def haul_truck() -> Model:
     tyre = wheel(PAINT, TYRE_RADIUS / 2, 0.38, lugged=True).scaled(2, 2, 2)
     bed = Part("bed", (-3.5, 2.55, 0), _rock_body(),
                (Part("load", (-1.2, 2.92, 0)), Part("lip", (-5.35, 3.52, 0))), "VERT 0 50")
-    return Model(_truck_front() + _truck_frame(),
-                 (bed, axle("wheels1", 2.6, tyre, TYRE_RADIUS, 4.95),
-                  axle("wheels2", -2.0, tyre.repeated(2, z=-0.85), TYRE_RADIUS, 5.25)))
+    parts = (bed, steered_axle("wheels1", 2.6, tyre, TYRE_RADIUS, 4.95, "wheels2"),
+             axle("wheels2", -2.0, tyre.repeated(2, z=-0.85), TYRE_RADIUS, 5.25))
+    body = _truck_front() + _truck_frame() + axle_beam(2.6, TYRE_RADIUS, 4.5)
+    hoist = Ram("bed", Eye("", (0.3, 1.1, 1.0)), Eye("bed", (-0.2, 2.6, 1.0)), 0.2, PAINT, 0.97,
+                stages=2)
+    return with_rams(Model(body, parts), hoist)
 
 
 def _shovel_house() -> Shape:
@@ -128,9 +133,7 @@ def _shovel_boom() -> Shape:
     """This, the stick and the bucket are each drawn along +X from their own hinge."""
     side = [(-0.45, -0.2), (0.2, -0.45), (3.6, 0.6), (4.2, 0.7), (4.9, 0.64), (9.1, -0.4),
             (9.6, -0.12), (9.5, 0.38), (5.0, 2.25), (4.1, 2.45), (3.1, 2.2), (-0.35, 0.4)]
-    twins = (ram(PAINT, (0.35, -1.2, 0.95), (3.9, 1.5, 0.95), 0.25)
-             + ram(PAINT, (4.3, 2.85, 0.36), (9.3, 1.15, 0.36), 0.22)
-             + prism(PAINT, [(3.7, 2.3), (5.2, 2.1), (4.5, 3.05), (4.1, 3.05)], (0.1, 0.62))
+    twins = (prism(PAINT, [(3.7, 2.3), (5.2, 2.1), (4.5, 3.05), (4.1, 3.05)], (0.1, 0.62))
              + pipe(RUBBER, [(0.1, 0.7, 0.25), (3.1, 2.28, 0.25), (3.9, 2.5, 0.25)], 0.07)
              .repeated(2, z=0.25) + _floodlight((5.6, 1.3, 0.88)))
     pins = union(pin(CHARCOAL, centre, 0.24, centred(width)) for centre, width
@@ -141,12 +144,8 @@ def _shovel_boom() -> Shape:
 def _shovel_stick() -> Shape:
     side = [*arc((0, 0), 1.45, 125, 215, 4), (0.2, -0.5), (4.65, -0.3), (4.9, 0), (4.65, 0.32),
             (0.6, 1.0)]
-    twins = (ram(PAINT, (0.3, 1.4, 0.32), (3.8, 1.1, 0.32), 0.19)
-             + prism(PAINT, [(-0.3, 1.0), (1.1, 0.85), (0.5, 1.6), (0.1, 1.6)], (0.1, 0.52))
-             + beam(CHARCOAL, (3.7, 0, 0.62), (3.8, 1.1, 0.62), 0.28, 0.12)
-             + beam(CHARCOAL, (3.8, 1.1, 0.32), (4.85, 0.6, 0.32), 0.3, 0.2))
-    return (prism(PAINT, side, centred(1.08), 0.07) + twins.both_sides()
-            + pin(STEEL, (3.8, 1.1), 0.12, centred(1.45), 8))
+    lugs = prism(PAINT, [(-0.3, 1.0), (1.1, 0.85), (0.5, 1.6), (0.1, 1.6)], (0.1, 0.52))
+    return prism(PAINT, side, centred(1.08), 0.07) + lugs.both_sides()
 
 
 def _rock_bucket() -> Shape:
@@ -163,14 +162,28 @@ def _rock_bucket() -> Shape:
 
 def mining_shovel() -> Model:
     """A backhoe of about 200 t, as DIG draws a bucket toward the machine."""
-    boom = digging_arm((1.3, 4.0, 0),
-                       Link("boom", _shovel_boom(), BOOM_LENGTH, 38, "VERT -80 30"),
-                       Link("stick", _shovel_stick(), STICK_LENGTH, -72, "VERT -38 85"),
-                       Link("bucket", _rock_bucket(), BUCKET_LENGTH, -115, "VERT -110 85"))
+    hinge: Vector = (1.3, 4.0, 0)
+    links = (Link("boom", _shovel_boom(), BOOM_LENGTH, 38, "VERT -80 30"),
+             Link("stick", _shovel_stick(), STICK_LENGTH, -72, "VERT -38 85"),
+             Link("bucket", _rock_bucket(), BUCKET_LENGTH, -115, "VERT -110 85"))
     undercarriage = (track(3.9, 1.0, (0.95, 1.45)).scaled(2, 2, 2).both_sides()
                      + box(CHARCOAL, centred(3.8), (0.85, 1.9), centred(4.2), 0.2)
                      + rod(WORN_STEEL, (0, 1.85, 0), (0, 2.35, 0), 1.7, 24))
-    return Model(undercarriage, (Part("cab", (0, 2.3, 0), _shovel_house(), (boom,), "HOR"),))
+    cab = Part("cab", (0, 2.3, 0), _shovel_house(), (digging_arm(hinge, *links),), "HOR")
+    on = partial(arm_eye, hinge, links)
+    idler, joint, ear = (on("stick", (3.7, 0, 0)), on("stick", (3.8, 1.1, 0)).point,
+                         on("bucket", (0.1, 0.85, 0)).point)
+    crank = side_bars(idler.point, joint, 0.62, 0.28, 0.12)
+    crank += pin(STEEL, joint[:2], 0.12, centred(1.45), 8)
+    model = with_bucket_links(Model(undercarriage, (cab, *cleats(3.9, 1.0, (0.95, 1.45), 2))),
+                              idler, joint, ear, crank, side_bars(joint, ear, 0.45, 0.3, 0.2))
+    return with_rams(
+        model,
+        Ram("boom", Eye("cab", (2.31, 3.27, 0.95)), on("boom", (3.9, 1.5, 0.95)), 0.25, PAINT),
+        Ram("stick", on("boom", (4.3, 2.85, 0.36)), on("stick", (-1.2, 0.2, 0.36)), 0.22, PAINT,
+            0.68),
+        Ram("bucket", on("stick", (0.3, 1.4, 0.32)), Eye("bucket-crank", (*joint[:2], 0.32)), 0.19,
+            PAINT, 0.68))
 
 
 def _rocks(start: Vector, end: Vector, count: int, radius: float, spread: float) -> Shape:

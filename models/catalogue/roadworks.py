@@ -1,7 +1,7 @@
 """The single-drum roller and the motor grader."""
 
-from catalogue.fittings import (axle, beacon, exhaust, glazed_cab, ladder, louvres, ram, wheel,
-                                work_lamp)
+from catalogue.fittings import (Eye, Ram, axle, axle_beam, beacon, exhaust, glazed_cab, ladder,
+                                louvres, ram, steered_axle, wheel, with_rams, work_lamp)
 from kit.outline import arc, thickened
 from kit.palette import CHARCOAL, RUBBER, STEEL, TAIL_LAMP, WORN_STEEL, YELLOW_PAINT
 from kit.shape import X, Y, Model, Part, Shape, Vector
@@ -56,8 +56,9 @@ def _roller_tractor() -> Shape:
 def roller() -> Model:
     """A 12 t soil compactor. The drum's name starts with "wheel", so the drum rolls."""
     tyre = wheel(PAINT, 0.75, 0.58, lugged=True)
-    return Model(_roller_tractor() + _drum_frame(),
-                 (Part("wheel-drum", DRUM_AXLE, _drum()), axle("wheels", -1.3, tyre, 0.75, 2.16)))
+    rear = Part("rear-frame", (0.2, 0.75, 0), _roller_tractor(),
+                (axle("wheels", -1.3, tyre, 0.75, 2.16),), "STEER 2 wheel-drum")
+    return Model(_drum_frame(), (Part("wheel-drum", DRUM_AXLE, _drum()), rear))
 
 
 def _grader_tractor() -> Shape:
@@ -106,8 +107,7 @@ def _grader_blade() -> Shape:
 def _grader_ripper() -> Shape:
     shank = prism(WORN_STEEL, [(-4.72, 1.15), (-4.56, 1.15), (-4.56, 0.58), (-4.35, 0.34),
                                (-4.64, 0.44), (-4.72, 0.6)], centred(0.07))
-    links = (beam(PAINT, (-3.9, 0.85, 0.35), (-4.6, 0.92, 0.35), 0.16, 0.1)
-             + ram(PAINT, (-3.9, 1.38, 0.12), (-4.6, 1.1, 0.12), 0.05))
+    links = beam(PAINT, (-3.9, 0.85, 0.35), (-4.6, 0.92, 0.35), 0.16, 0.1)
     return (box(PAINT, (-4.78, -4.5), (0.8, 1.04), centred(2.2), 0.04) + links.both_sides()
             + shank.moved(z=-0.96).repeated(5, z=0.48))
 
@@ -115,6 +115,9 @@ def _grader_ripper() -> Shape:
 def grader() -> Model:
     blade = Part("blade", CIRCLE_CENTRE, _grader_blade(), (Part("edge", (1.82, 0.01, 0)),))
     tyre = wheel(PAINT, 0.66, 0.42, lugged=True)
-    axles = (axle(f"wheels{i}", x, tyre, 0.66, 2.5) for i, x in enumerate((3.9, -1.44, -2.96), 1))
-    return Model(_grader_tractor() + _grader_front_frame(),
-                 (blade, Part("ripper", (-3.9, 0.85, 0), _grader_ripper()), *axles))
+    parts = (blade, Part("ripper", (-3.9, 0.85, 0), _grader_ripper()),
+             steered_axle("wheels1", 3.9, tyre, 0.66, 2.5, "wheels2"),
+             axle("wheels2", -1.44, tyre, 0.66, 2.5), axle("wheels3", -2.96, tyre, 0.66, 2.5))
+    body = _grader_tractor() + _grader_front_frame() + axle_beam(3.9, 0.66, 2.5)
+    return with_rams(Model(body, parts), Ram("ripper", Eye("", (-3.9, 1.38, 0.12)),
+                                             Eye("ripper", (-4.6, 1.1, 0.12)), 0.05, PAINT))

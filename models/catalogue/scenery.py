@@ -1,51 +1,15 @@
-"""People and the things that stand on a site."""
+"""The things that stand on a site."""
 
 import math
 from itertools import pairwise
 
 from catalogue.fittings import railing
 from kit.outline import arc
-from kit.palette import (AMBER, BARK, BLUE_PAINT, BRICK_PAINT, CHARCOAL, CHROME, CONCRETE,
-                         DARK_LEAF, DENIM, GLASS, GREEN_PAINT, LEAF_PAINT, LIMESTONE, PLYWOOD,
-                         RED_PAINT, RUBBER, RUST, SHALE, SKIN, STEEL, TIMBER, VEST_PAINT, WHITE,
-                         WORN_STEEL, Material)
+from kit.palette import (AMBER, BARK, BLUE_PAINT, BRICK_PAINT, CHARCOAL, CONCRETE, DARK_LEAF, GLASS,
+                         GREEN_PAINT, LEAF_PAINT, LIMESTONE, PLYWOOD, RED_PAINT, RUBBER, RUST,
+                         SHALE, STEEL, TIMBER, WHITE, WORN_STEEL, Material)
 from kit.shape import X, Y, Model, Part, Shape, Vector, union
 from kit.solids import Span, ball, beam, box, centred, lathe, pipe, prism, rod, spindle
-
-
-def _arm(name: str, side: float) -> Part:
-    shoulder: Vector = (0, 1.42, 0.23 * side)
-    elbow: Vector = (-0.01, 1.14, 0.27 * side)
-    hand: Vector = (0.06, 0.86, 0.27 * side)
-    shape = (ball(DENIM, shoulder, 0.066) + rod(DENIM, shoulder, elbow, 0.062, taper=0.8)
-             + ball(DENIM, elbow, 0.05) + rod(DENIM, elbow, hand, 0.05, taper=0.75)
-             + ball(TIMBER, hand, 0.055))
-    return Part(f"{name}-arm", shoulder, shape, (Part(f"{name}-hand", hand),))
-
-
-def _leg(name: str, side: float) -> Part:
-    z = 0.1 * side
-    trousers = spindle(DENIM, [(0.062, 0.12), (0.072, 0.5), (0.095, 0.85), (0.07, 0.97)], 10)
-    band = spindle(CHROME, [(0.072, 0.3), (0.074, 0.35)], 10)
-    boot = prism(BARK, [(-0.09, 0), (0.18, 0), (0.18, 0.07), (0.06, 0.12), (0.06, 0.17),
-                        (-0.08, 0.17)], centred(0.12), 0.02)
-    return Part(f"{name}-leg", (0, 0.92, z), (trousers + band + boot).moved(z=z))
-
-
-def worker() -> Model:
-    vest = spindle(VEST_PAINT, [(0.19, 0.96), (0.185, 1.12), (0.212, 1.36), (0.19, 1.47),
-                                (0.08, 1.52)], 12)
-    bands = (spindle(WHITE, [(0.193, 1.05), (0.191, 1.1)], 12)
-             + spindle(WHITE, [(0.2, 1.2), (0.206, 1.25)], 12))
-    hips = spindle(DENIM, [(0.18, 0.84), (0.185, 0.98)], 12)
-    helmet = lathe(WHITE, [(0, 1.69), *arc((0, 1.69), 0.118, 0, 90, 4)], 12)
-    helmet += spindle(WHITE, [(0.132, 1.68), (0.125, 1.7)], 12).scaled(x=1.15).moved(0.025)
-    head = (ball(SKIN, (0, 0, 0), 0.098, 12).scaled(y=1.2, z=0.9).moved(0.005, 1.645) + helmet
-            + rod(SKIN, (0, 1.48, 0), (0, 1.58, 0), 0.052)
-            + box(CHARCOAL, (0.04, 0.108), (1.635, 1.668), centred(0.15), 0.012))
-    return Model((vest + bands + hips).scaled(x=0.66),
-                 (Part("head", (0, 1.52, 0), head), _arm("left", -1), _arm("right", 1),
-                  _leg("left", -1), _leg("right", 1)))
 
 
 def _form_panel(length: float, height: float, braces: int) -> Shape:

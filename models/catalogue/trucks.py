@@ -3,7 +3,8 @@
 import math
 from typing import Sequence
 
-from catalogue.fittings import axle, beacon, exhaust, ladder, railing, wheel
+from catalogue.fittings import (Eye, Ram, axle, axle_beam, beacon, exhaust, ladder, railing,
+                                steered_axle, wheel, with_rams)
 from kit.outline import arc, thickened
 from kit.palette import (AMBER, BLUE_PAINT, CHARCOAL, CHROME, GLASS, HEADLAMP, ORANGE_PAINT,
                          RED, RED_PAINT, RUBBER, STEEL, TAIL_LAMP, WHITE, WORN_STEEL, YELLOW_PAINT,
@@ -69,9 +70,13 @@ def _chassis(paint: Material, front: float, back: float,
     body = (_cab(paint).moved(front) + frame + tail + lamps.both_sides()
             + tank.both_sides().moved(middle) + union(_mudguard(g[0], g[-1]) for g in axles))
     tyre = wheel(WHITE, WHEEL_RADIUS, 0.46)
-    positions = [x for group in axles for x in group]
-    return Model(body, tuple(axle(f"wheels{i + 1}", x, tyre, WHEEL_RADIUS, WIDTH)
-                             for i, x in enumerate(positions)))
+    beams = union(axle_beam(x, WHEEL_RADIUS, WIDTH) for x in axles[0])
+    first = len(axles[0]) + 1
+    steered = (steered_axle(f"wheels{i}", x, tyre, WHEEL_RADIUS, WIDTH, f"wheels{first}")
+               for i, x in enumerate(axles[0], 1))
+    driven = (axle(f"wheels{i}", x, tyre, WHEEL_RADIUS, WIDTH)
+              for i, x in enumerate(axles[1], first))
+    return Model(body + beams, (*steered, *driven))
 
 
 def _tipping_bed(paint: Material) -> Shape:
@@ -101,7 +106,9 @@ def dump_truck() -> Model:
     bed = Part("bed", (-3.6, 1.3, 0), _tipping_bed(YELLOW_PAINT),
                (Part("load", (-0.9, 1.45, 0)), Part("lip", (-4.15, 1.95, 0))), "VERT 0 50")
     hinge = pin(STEEL, (-3.6, 1.3), 0.11, centred(1.1))
-    return Model(chassis.body + hinge, (bed, *chassis.parts))
+    hoist = Ram("bed", Eye("", (-1.5, 0.92, 0)), Eye("bed", (0, 1.25, 0)), 0.13, CHARCOAL, 0.9,
+                stages=2, stowed=True)
+    return with_rams(Model(chassis.body + hinge, (bed, *chassis.parts)), hoist)
 
 
 def _water_tank() -> Shape:

@@ -138,9 +138,17 @@ class Part(NamedTuple):
     pivot: Vector
     shape: Shape = Shape()
     children: tuple[Part, ...] = ()
-    joint: str = ""  # how a machine may move the part, as in "VERT -40 85"
+    joint: str = ""  # how the part moves, as in "VERT -40 85" or "RAM 1 lug"
 
 
 class Model(NamedTuple):
     body: Shape
     parts: tuple[Part, ...] = ()
+
+    def carrying(self, carrier: str, *added: Part) -> Model:
+        """With more children for the part of this name; "" is the body."""
+        def visit(part: Part) -> Part:
+            own = added if part.name == carrier else ()
+            return part._replace(children=(*map(visit, part.children), *own))
+
+        return Model(self.body, visit(Part("", ORIGIN, children=self.parts)).children)

@@ -2,6 +2,7 @@
 
 #include "assets/files.h"
 #include "assets/import_process.h"
+#include "assets/linkages.h"
 #include "base/embedded.h"
 #include "base/error.h"
 #include "base/global_id.h"
@@ -67,6 +68,7 @@ void sp_library_destroy(sp_library *library) {
     for (ptrdiff_t i = 0; i < shlen(library->entries); i++) {
         library_entry *entry = &library->entries[i];
         for (ptrdiff_t j = 0; j < hmlen(entry->fitted); j++) {
+            sp_release_linkages(entry->fitted[j].value);
             sp_names_destroy(entry->fitted[j].value->part_numbers);
             free(entry->fitted[j].value);
         }
@@ -183,6 +185,7 @@ const sp_model *sp_library_model(sp_library *library, const char *folder, const 
         return model;
     model = sp_raw_model_fit(entry->loaded.model, fit);
     model->part_numbers = number_parts(model);
+    sp_link_parts(model, entry->loaded.model, name, warnings);
     hmput(entry->fitted, key, model);
     if (entry->loaded.error)
         *sp_push(&library->placeholders) = (placeholder_model){model, entry->loaded.error};

@@ -20,6 +20,7 @@ void sp_raw_model_destroy(sp_raw_model *model) {
         }
         sp_release(&part->meshes);
         free(part->name);
+        free(part->linkage);
     }
     sp_release(&model->parts);
     free(model->map.crs);

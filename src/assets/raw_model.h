@@ -16,6 +16,7 @@ typedef struct sp_raw_part {
     int parent;
     sp_vec3 pivot;
     sp_joint joint;
+    char *linkage; // the declaration, as in "RAM 1 boom-lug"; NULL or "" for none
     SP_ARRAY(sp_raw_mesh) meshes;
 } sp_raw_part;
 

@@ -7,7 +7,7 @@
 //   map:    name of the grid, origin, x_axis and rise as six doubles
 //   image:  width, height, pixels
 //   part:   name, parent, pivot as three doubles, joint's kind, its limits as two doubles,
-//           list of meshes
+//           linkage, list of meshes
 //   mesh:   image's number or NO_IMAGE, translucent, list of sp_vertex, list of indices
 #include "assets/serialized_model.h"
 
@@ -83,6 +83,7 @@ static void write_model(FILE *output, const sp_raw_model *model) {
         fwrite(&part->pivot, sizeof part->pivot, 1, output);
         write_number(output, part->joint.kind);
         fwrite((double[]){part->joint.low, part->joint.high}, sizeof(double), 2, output);
+        write_list(output, part->linkage, part->linkage ? strlen(part->linkage) : 0, 1);
         write_number(output, part->meshes.count);
         sp_each(mesh, &part->meshes) {
             write_number(output, texture_number(&textures, mesh->texture));
@@ -168,6 +169,7 @@ static void read_part(unread_bytes *in, const texture_list *textures, sp_raw_par
     part->joint.kind = (sp_joint_kind)read_number(in);
     read_value(in, &part->joint.low, sizeof part->joint.low);
     read_value(in, &part->joint.high, sizeof part->joint.high);
+    part->linkage = read_text(in, false);
     for (uint32_t left = read_number(in); left > 0 && in->text; left--) {
         sp_raw_mesh *mesh = sp_push(&part->meshes);
         const uint32_t texture = read_number(in);

@@ -8,6 +8,8 @@ typedef struct sp_drawn_part {
     sp_pose pose;
     const float *paint;
     float opacity;
+    bool is_posed;
+    bool is_held; // a statement has moved it, or something is attached to it: its linkage rests
 } sp_drawn_part;
 
 // The arrays that a frame points into, kept from frame to frame. All zeros is empty.
@@ -23,6 +25,7 @@ typedef struct sp_builder {
     sp_instances instances;
     SP_ARRAY(sp_magnifier) magnifiers;
     SP_ARRAY(int) magnifier_of; // for each of `objects`
+    SP_ARRAY(bool) carries;     // likewise: whether anything is attached to it
     SP_ARRAY(sp_drawn_part) parts;
 } sp_builder;
 

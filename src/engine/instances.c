@@ -1,4 +1,6 @@
+#include "assets/linkages.h"
 #include "engine/builder.h"
+#include "engine/linkages.h"
 #include "engine/recent.h"
 
 typedef struct instance_job {
@@ -19,11 +21,8 @@ static float vehicle_share(size_t fleet) {
 
 // Whatever has wheels or a machine's joints, or has a state and has moved.
 static bool is_vehicle(const instance_job *job, const sp_object *object, const sp_class *class) {
-    if (class->has_wheels)
+    if (class->is_vehicle)
         return true;
-    for (size_t i = 0; i < class->model->part_count; i++)
-        if (class->model->parts[i].joint.kind != SP_JOINT_NONE)
-            return true;
     if (object->state < 0 || object->parent != SP_NO_ID)
         return false;
     const sp_track *track = &job->scene->entities.items[object->id]->tracks[SP_POSITION];
@@ -80,7 +79,7 @@ static sp_mat3 rolled_axes(const sp_pose *pose, double radius, double distance) 
 
 static void add_instance(const instance_job *job, const sp_object *object, const sp_part *part,
                          const sp_drawn_part *drawn) {
-    if (part->mesh_count == 0 || drawn->pose.hidden || drawn->opacity <= 0)
+    if (drawn->pose.hidden || drawn->opacity <= 0)
         return;
     const sp_mat3 axes = part->wheel_radius > 0
                              ? rolled_axes(&drawn->pose, part->wheel_radius, object->rolled)
@@ -98,33 +97,94 @@ static void add_instance(const instance_job *job, const sp_object *object, const
     memcpy(instance->paint, drawn->paint, sizeof instance->paint);
 }
 
-static sp_drawn_part draw_part(const instance_job *job, const sp_entity *entity,
-                               const sp_model *model, int node) {
-    const sp_drawn_part *parts = job->builder->parts.items;
-    const sp_drawn_part *parent = &parts[model->parts[node].parent];
-    const sp_entity *named = sp_part_record(entity, model->parts[node].name);
-    sp_drawn_part drawn = {sp_part_pose(job->scene, model, node, &parts[0].pose, &parent->pose,
-                                        named, SP_AT(job->time)),
-                           parent->paint, parent->opacity};
-    if (!named)
+static bool has_been_moved(const sp_entity *part, double time) {
+    for (sp_channel channel = SP_POSITION; channel <= SP_ROLL; channel++)
+        if (sp_segment_at(sp_track_of(part, channel), time))
+            return true;
+    return false;
+}
+
+// What is attached to a part has the part's own pose, so the linkages that carry it must rest.
+static void hold_parts(const instance_job *job, const sp_linked_object *owner) {
+    sp_drawn_part *parts = job->builder->parts.items;
+    sp_each(named, &owner->entity->details->parts) {
+        const sp_object *object = sp_frame_object(job->frame, (*named)->id);
+        int node = sp_find_node(owner->model, sp_slice_of((*named)->details->part_name));
+        if (!object || node < 0)
+            continue;
+        parts[node].is_held |= has_been_moved(*named, job->time);
+        for (; node > 0 && job->builder->carries.items[object - job->frame->objects];
+             node = owner->model->parts[node].parent)
+            parts[node].is_held = true;
+    }
+}
+
+static void apply_settings(const sp_entity *record, double time, sp_drawn_part *drawn) {
+    const sp_change *color = sp_change_at(sp_setting_of(record, SP_COLOR), time);
+    const sp_segment *fade = sp_segment_at(sp_track_of(record, SP_OPACITY), time);
+    drawn->paint = color && color->color[3] > 0 ? color->color : drawn->paint;
+    drawn->opacity *= fade ? (float)sp_segment_value(fade, time) : 1;
+}
+
+// Poses a part, after its parent and after any part that it points at.
+static const sp_drawn_part *posed_part(const instance_job *job, sp_linked_object *owner, int node) {
+    sp_drawn_part *parts = job->builder->parts.items;
+    sp_drawn_part *drawn = &parts[node];
+    if (drawn->is_posed)
         return drawn;
-    const sp_change *color = sp_change_at(sp_setting_of(named, SP_COLOR), job->time);
-    const sp_segment *fade = sp_segment_at(sp_track_of(named, SP_OPACITY), job->time);
-    drawn.paint = color && color->color[3] > 0 ? color->color : drawn.paint;
-    drawn.opacity *= fade ? (float)sp_segment_value(fade, job->time) : 1;
+    const sp_part *part = &owner->model->parts[node];
+    const sp_drawn_part *parent = posed_part(job, owner, part->parent);
+    const sp_entity *record = sp_part_record(owner->entity, part->name);
+    drawn->pose = sp_part_pose(job->scene, owner->model, node, &parts[0].pose, &parent->pose,
+                               record, SP_AT(job->time));
+    drawn->paint = parent->paint;
+    drawn->opacity = parent->opacity;
+    drawn->is_posed = true;
+    if (record)
+        apply_settings(record, job->time, drawn);
+    if (drawn->is_held || part->linkage.kind == SP_LINKAGE_NONE)
+        return drawn;
+    if (sp_linkage_aims(part->linkage.kind))
+        sp_aim_linked_part(owner, part, posed_part(job, owner, part->linkage.target)->pose.position,
+                           &drawn->pose);
+    else
+        sp_turn_linked_part(owner, part, &drawn->pose);
     return drawn;
 }
 
 static void draw_object(const instance_job *job, const sp_object *object, const sp_pose *pose) {
     const sp_entity *entity = job->scene->entities.items[object->id];
     const sp_model *model = sp_class_at(job->scene, entity, job->time)->model;
+    sp_linked_object owner = {job->scene, entity, model, object, .time = job->time};
     sp_builder *builder = job->builder;
     sp_reserve(&builder->parts, model->part_count);
+    builder->parts.items[0] = (sp_drawn_part){*pose, object->paint, object->opacity, true, false};
+    for (size_t node = 1; node < model->part_count; node++)
+        builder->parts.items[node].is_posed = builder->parts.items[node].is_held = false;
+    const bool has_named_parts = entity->details && entity->details->parts.count > 0;
+    if (has_named_parts)
+        hold_parts(job, &owner);
     for (size_t node = 0; node < model->part_count; node++) {
-        builder->parts.items[node] = node == 0
-                                         ? (sp_drawn_part){*pose, object->paint, object->opacity}
-                                         : draw_part(job, entity, model, (int)node);
-        add_instance(job, object, &model->parts[node], &builder->parts.items[node]);
+        const sp_part *part = &model->parts[node];
+        const sp_linkage_kind kind = part->linkage.kind;
+        if (part->mesh_count > 0 && (has_named_parts || kind != SP_LINKAGE_TELESCOPE))
+            add_instance(job, object,
+                         kind == SP_LINKAGE_TRACK ? sp_running_track(&owner, part) : part,
+                         posed_part(job, &owner, (int)node));
+    }
+}
+
+static void find_carriers(sp_builder *builder, const sp_frame *frame) {
+    builder->carries.count = 0;
+    for (size_t i = 0; i < frame->object_count; i++)
+        *sp_push(&builder->carries) = false;
+    for (size_t i = 0; i < frame->object_count; i++) {
+        const sp_object *object = &frame->objects[i];
+        const sp_object *parent = object->parent == SP_NO_ID || object->is_part
+                                      ? NULL
+                                      : sp_frame_object(frame, object->parent);
+        if (parent)
+            builder->carries.items[parent - frame->objects] = true;
     }
 }
 
@@ -140,6 +200,7 @@ void sp_build_instances(sp_builder *builder, const sp_scene *scene, double time,
     builder->magnifiers.count = builder->magnifier_of.count = 0;
     for (size_t i = 0; i < frame->object_count; i++)
         *sp_push(&builder->magnifier_of) = NOT_YET_KNOWN;
+    find_carriers(builder, frame);
     // An effect's instances for an object, such as its load, are magnified with the object.
     sp_each(instance, &builder->instances) {
         const sp_object *object = sp_frame_object(frame, instance->object);

@@ -56,6 +56,7 @@ static void release_builder(sp_builder *builder) {
     sp_release(&builder->instances);
     sp_release(&builder->magnifiers);
     sp_release(&builder->magnifier_of);
+    sp_release(&builder->carries);
     sp_release(&builder->parts);
 }
 

@@ -1,4 +1,5 @@
 // Reads the property by which a node declares that it is a machine's joint.
+#include "assets/linkages.h"
 #include "importer/importer.h"
 
 // Reads a kind, and then perhaps the lower limit and the upper: "VERT -40 85".
@@ -27,9 +28,11 @@ void sp_import_joint(sp_import_context *context, const char *text, sp_raw_part *
     sp_joint joint;
     if (parse_joint(text, &joint))
         part->joint = joint;
+    else if (sp_linkage_kind_of(text) != SP_LINKAGE_NONE)
+        part->linkage = g_utf8_make_valid(text, -1);
     else
         sp_import_warn(context, "joint", part->name,
                        "it needs HOR, VERT, SLIDE or HOIST and then the lower and upper limits, as "
-                       "in \"VERT -40 85\"",
+                       "in \"VERT -40 85\", or else RAM, TELESCOPE, CRANK, STEER, TRACK or WALK",
                        "it is ignored");
 }

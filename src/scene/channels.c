@@ -34,7 +34,7 @@ static double rolling_slope(const sp_scene *scene, const sp_entity *entity,
 
 static void update_odometer(sp_scene *scene, sp_entity *entity, const sp_segment *next) {
     const sp_class *class = sp_class_at(scene, entity, scene->clock.now);
-    if (!(class && class->has_wheels) && sp_setting_of(entity, SP_ODOMETER)->count == 0)
+    if (!(class && class->has_odometer) && sp_setting_of(entity, SP_ODOMETER)->count == 0)
         return;
     double rolled = sp_odometer_at(scene, entity, scene->clock.now);
     const double slope = rolling_slope(scene, entity, next);

@@ -118,8 +118,10 @@ sp_class *sp_add_class(sp_scene *scene, const char *name, const sp_model *model)
                         .wheelbase = wheelbase_of(model),
                         .label_point = label_point_of(model),
                         .max_speed = INFINITY};
-    for (size_t i = 0; i < model->part_count; i++)
-        class->has_wheels |= model->parts[i].wheel_radius > 0;
+    for (const sp_part *part = model->parts; part < model->parts + model->part_count; part++) {
+        class->is_vehicle |= part->wheel_radius > 0 || part->joint.kind != SP_JOINT_NONE;
+        class->has_odometer |= part->wheel_radius > 0 || part->linkage.kind >= SP_LINKAGE_STEER;
+    }
     return class;
 }
 

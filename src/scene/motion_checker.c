@@ -290,6 +290,12 @@ static standing_box standing_box_of(const sp_model *model, const sp_pose *pose) 
         low = (sp_vec3){body->low[0], body->low[1], body->low[2]};
         high = (sp_vec3){body->high[0], body->high[1], body->high[2]};
     }
+    for (const sp_part *part = body; part < body + model->part_count; part++) {
+        if (part->linkage.kind != SP_LINKAGE_STEER || part->wheel_radius > 0)
+            continue; // what is left is a half of an articulated body
+        low = sp_vec3_min(low, sp_add(sp_vec3_load(part->pivot), sp_vec3_of_floats(part->low)));
+        high = sp_vec3_max(high, sp_add(sp_vec3_load(part->pivot), sp_vec3_of_floats(part->high)));
+    }
     const sp_vec3 half = sp_stretch(sp_times(sp_subtract(high, low), CORE / 2), pose->scale);
     const sp_mat3 lean = sp_rotation((sp_angles){0, pose->angles.pitch, pose->angles.roll});
     const sp_mat3 spread = {absolute(lean.x), absolute(lean.y), absolute(lean.z)};

@@ -25,7 +25,9 @@ typedef struct sp_wheelbase {
 typedef struct sp_class {
     const char *name;
     const sp_model *model;
-    bool placeholder, has_wheels;
+    bool placeholder;
+    bool is_vehicle;   // it has wheels, or a machine's joints
+    bool has_odometer; // some part moves with the distance travelled
     float paint[4];
     sp_wheelbase wheelbase;
     sp_vec3 label_point; // in the model's frame

@@ -192,7 +192,7 @@ class BundledModels(Case):
     def test_the_grader_s_blade_turns_between_its_wheels(self):
         parts = parts_of("grader")
         blade = parts["blade"]
-        behind, ahead = bounds(parts["wheels2"])[0][1], bounds(parts["wheels1"])[0][0]
+        behind, ahead = bounds(parts["wheels2"])[0][1], bounds(parts["wheels1-left"])[0][0]
         for angle in map(math.radians, range(-45, 46, 15)):
             forward = math.cos(angle), 0, math.sin(angle)
             reach = [blade.pivot[0] + dot(p, forward) for t in blade.triangles for p, _ in t]
