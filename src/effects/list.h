@@ -10,6 +10,7 @@
     EFFECT(dust)                                                                                   \
     EFFECT(deposit)                                                                                \
     EFFECT(water)                                                                                  \
+    EFFECT(hose)                                                                                   \
     EFFECT(paste)                                                                                  \
     EFFECT(demolition)                                                                             \
     EFFECT(surface)
