@@ -59,7 +59,7 @@ DEFINE STAND name class at heading size=1 {
   TGTSCALE $name ($size,$size,$size) 0;
 }
 STAND Fill Heap (152,0,-22) 0 0.3;  STAND D1 Dozer (137,0,-25) 15;
-STAND Banksman Worker (157,0,-11) 170;  STAND Foreman Worker (-16,0,-9) -40;
+STAND Banksman Worker (164,0,-6) 170;  STAND Foreman Worker (-16,0,-9) -40;
 STAND Office Cabin (-34,0,-14) 0;  STAND Canteen Cabin (-42,0,-14) 0;
 """
 ROADS = "Approach Ex1.in Ex1.out Ex2.in Ex2.out Haul Turn Backing Return".split()

@@ -31,7 +31,7 @@ typedef struct site {
 static const char layout[] =
     "CLASS Crane tower-crane; CLASS Bucket concrete-bucket; CLASS Mixer mixer-truck;\n"
     "CLASS Form formwork; CLASS Level box SIZE (6,1,3) COLOR \"#8f8f8b\"; CLASS Tower building;\n"
-    "CLASS Cabin site-cabin; CLASS Worker worker; CLASS Tree tree; CLASS Fence fence;\n"
+    "CLASS Cabin site-cabin; CLASS Worker concreter; CLASS Tree tree; CLASS Fence fence;\n"
     "SET CLASS Mixer RGP 3; SET CLASS Mixer MAXSPEED 14;\n"
     "SET CLASS Mixer FORECLEARANCE 5.5; SET CLASS Mixer AFTCLEARANCE 5.5;\n"
     "PATH Street (-110,0,-70) (-110,0,-20) (-103,0,4) (-84,0,12) (-70,0,12) SMOOTH;\n"

@@ -74,6 +74,8 @@ MODELS = {
     "crawler-crane": (8, 19, 27), "steel-frame": (0, 4, 11),
     "formwork": (0, 0.5, 4.2), "building": (0, 17, 28), "barge": (2, 1, 14),
     "site-cabin": (0.2, 1.2, 3.5), "worker": (0, 0.9, 1.3), "tree": (0, 4, 5.6),
+    "concreter": (0, 0.9, 1.3), "deckhand": (0, 0.9, 1.3), "nozzleman": (0.2, 0.9, 1.3),
+    "blaster": (0.2, 0.9, 1.3),
     "water-pump": (0, 0.8, 1.8), "compressor": (0, 0.8, 1.8), "lance": (0, 0.05, 0.55),
     "caisson": (0, 1.1, 5), "girder": (0.5, 0.5, 4.7), "stockpile": (0, 0.8, 4.3),
     "truck-load": (0, 0.9, 2.8), "still-water": (0, 0, 7),

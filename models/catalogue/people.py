@@ -94,17 +94,19 @@ def deckhand() -> Model:
 
 
 def _arms_with_nozzle(clothes: Clothes, nozzle: Material, radius: float) -> Part:
-    """Both arms and the nozzle are one part, so the grip holds however it is aimed."""
+    """Both arms and the nozzle are one part, so the grip holds however it is aimed. The hose
+    leaves over the shoulder, where aiming hardly moves it."""
     def at(x: float) -> Vector:
         return x, 1.16, 0.12
 
-    inlet: Vector = (-0.04, 0.98, 0.3)
-    arms = (_limb(clothes, (0, SHOULDER_HEIGHT, 0.23), (-0.02, 1.16, 0.3), (0.24, 1.16, 0.14))
+    inlet: Vector = (-0.26, 1.38, 0.19)
+    arms = (_limb(clothes, (0, SHOULDER_HEIGHT, 0.23), (-0.02, 1.16, 0.3), (0.28, 1.15, 0.14))
             + _limb(clothes, (0, SHOULDER_HEIGHT, -0.23), (0.21, 1.22, -0.14), (0.43, 1.15, 0.1)))
-    bends: list[Vector] = [at(0.2), (0.15, 1.145, 0.17), (0.08, 1.1, 0.25), (0.01, 1.04, 0.29),
-                           inlet]
+    bends: list[Vector] = [at(0.28), (0.21, 1.19, 0.13), (0.18, 1.28, 0.15), (0.18, 1.44, 0.18),
+                           (0.11, 1.53, 0.19), (0, 1.56, 0.19), (-0.13, 1.53, 0.19),
+                           (-0.21, 1.47, 0.19), inlet]
     whip = pipe(RUBBER, bends, radius, 8) + union(ball(RUBBER, p, radius, 8) for p in bends)
-    barrel = (rod(RUBBER, at(0.2), at(0.52), radius) + rod(CHROME, at(0.5), at(0.6), 1.3 * radius)
+    barrel = (rod(RUBBER, at(0.28), at(0.52), radius) + rod(CHROME, at(0.5), at(0.6), 1.3 * radius)
               + rod(nozzle, at(0.6), at(0.9), 1.15 * radius, taper=0.55))
     return Part("arms", (0, SHOULDER_HEIGHT, 0), arms + whip + barrel,
                 (Part("nozzle", at(0.9)), Part("inlet", inlet)))

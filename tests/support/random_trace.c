@@ -15,6 +15,7 @@ static const char preamble[] =
     "CLASS Crawler crawler-crane; CREATE Cr Crawler; PLACE Cr AT (-14,0,0);\n"
     "CLASS Pump concrete-pump; CREATE Pu Pump; PLACE Pu AT (9,0,-3);\n"
     "CREATE Waiting Truck; PLACE Waiting AT (0,0,-6);\n"
+    "CLASS Man worker; CREATE Walker Man; PLACE Walker AT (3,0,3); HOSE H Walker:head E:boom;\n"
     "CLASS Loader loader; CREATE L Loader; PLACE L AT (0,0,-17);\n"
     "FUZZYOBJECT F0; PLACE F0 AT (0,2,0); SETVELOCITY F0 SPHERE (0,0,0) 2; SETRATE F0 300;\n"
     "ADDBOUNCE F0 PLANE (0,0,0) (0,1,0); SETFRICTION F0 0.9;\n"
@@ -37,6 +38,8 @@ static const char *const statements[] = {
     "SET OBJECT O3 CLASS Truck", "SET OBJECT @o RGP @x", "SET OBJECT @o AFTCLEARANCE @x",
     "SET CLASS Truck RGP @x", "SET CLASS Box MINPIXELS @n", "SET PATH @p OFFSET @x",
     "SET PATH @p WIDTH @x", "COLOR @j red", "OPACITY @j @s @d", "HIDE @o", "SHOW @o",
+    "DESTROY H; HOSE H @j @j LENGTH 1@x TO @v", "DESTROY H; HOSE H @v @o DIAMETER 0.2 COLOR red",
+    "MOVE Walker @p @d", "SLIDE Walker @v @d", "SLIDE E (@s,0,0) @d",
     "HIDE E:b*; AFTER @d SHOW E:*", "COLOR O0:* blue; OPACITY O0:wheel* @s @d",
     "MOVE @o @p @d", "MOVE @o @p @d", "MOVE @o P0 @d", "MOVESPEED @o @p 9 REVERSE",
     "MOVE @o @p @d FROM HERE", "MOVE @o @p @d BACKWARD BLEND @d TO @s", "MOVETO @o @v @d",

@@ -46,12 +46,13 @@ static void hang_between(hose_profile *profile, int first, int last, double a) {
     double *y = profile->y;
     if (last - first < 2)
         return;
-    const double lean = asinh((y[last] - y[first]) / (2 * a * sinh((x[last] - x[first]) / (2 * a))));
+    const double lean =
+        asinh((y[last] - y[first]) / (2 * a * sinh((x[last] - x[first]) / (2 * a))));
     int rest = 0;
     double deepest = 0;
     for (int i = first + 1; i < last; i++) {
-        y[i] = y[first] + 2 * a * sinh((x[i] - x[first]) / (2 * a)) *
-                              sinh((x[i] - x[last]) / (2 * a) + lean);
+        y[i] = y[first] +
+               2 * a * sinh((x[i] - x[first]) / (2 * a)) * sinh((x[i] - x[last]) / (2 * a) + lean);
         if (profile->floor[i] - y[i] > deepest) {
             deepest = profile->floor[i] - y[i];
             rest = i;
@@ -134,11 +135,12 @@ void sp_hang_hose(const sp_hose_span *span, const sp_terrain *terrain,
         shape_bends(&profile, (int)CLAMP(span->length / bend_length, 3, 8), aside);
         size = size_of_bends(&profile, aside, length);
     }
-    const sp_vec3 right =
-        sp_length_xz(chord) > 0 ? sp_normalize((sp_vec3){-chord.z, 0, chord.x}) : (sp_vec3){0, 0, 1};
+    const sp_vec3 right = sp_length_xz(chord) > 0 ? sp_normalize((sp_vec3){-chord.z, 0, chord.x})
+                                                  : (sp_vec3){0, 0, 1};
     for (int i = 0; i <= LAST; i++) {
         const sp_vec3 in_plane = sp_vec3_mix(span->from, span->to, share_at(i));
         points[i] = sp_add(in_plane, sp_times(right, size * aside[i]));
-        points[i].y = profile.y[i] + ground_under(terrain, points[i]) - ground_under(terrain, in_plane);
+        points[i].y =
+            profile.y[i] + ground_under(terrain, points[i]) - ground_under(terrain, in_plane);
     }
 }

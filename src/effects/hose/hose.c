@@ -1,9 +1,11 @@
-// The hose effect. A hose is an object with an empty model, which each frame draws between its ends.
+// The hose effect. A hose is an object with an empty model, which each frame draws between its
+// ends.
 #include "base/random.h"
 #include "effects/effect.h"
 #include "effects/hose/tube.h"
 #include "scene/references.h"
 #include "scene/statements.h"
+#include "siteplay/siteplay.h"
 
 #define USUAL_DIAMETER 0.07 // metres
 
@@ -110,7 +112,8 @@ static bool find_end(const sp_assembly *assembly, const hose_end *end, sp_vec3 *
     if (end->entity == SP_NO_ID)
         return true;
     const sp_object *object = sp_frame_object(assembly->frame, end->entity);
-    const sp_pose *pose = object ? &assembly->poses->items[object - assembly->frame->objects] : NULL;
+    const sp_pose *pose =
+        object ? &assembly->poses->items[object - assembly->frame->objects] : NULL;
     if (pose)
         *point = sp_to_world(pose, end->offset);
     return pose && pose->placed;
@@ -178,9 +181,8 @@ static void build(sp_simulator *base, const sp_assembly *assembly) {
     const sp_hose_record *record = assembly->scene->effects->hose;
     self->used = 0;
     for (uint32_t i = 0; record->hoses.count > 0 && i < assembly->objects->count; i++) {
-        const recorded_hose *hose =
-            bsearch(&assembly->objects->items[i].id, record->hoses.items, record->hoses.count,
-                    sizeof *hose, compare_with_hose);
+        const recorded_hose *hose = bsearch(&assembly->objects->items[i].id, record->hoses.items,
+                                            record->hoses.count, sizeof *hose, compare_with_hose);
         if (hose)
             build_hose(self, assembly, hose, i);
     }
