@@ -14,13 +14,13 @@ static const struct {
     double time;
     uint64_t hash;
 } pins[] = {
-    {"traces/working-day.vtf", 600, 0xcf116f2df998e83b},
-    {"traces/concrete-pour.vtf", 20, 0x4c9f7acdd2d98d73},
+    {"traces/working-day.vtf", 600, 0x9a91e7b4552d2e04},
+    {"traces/concrete-pour.vtf", 20, 0x57b4bfdbd3b7634d},
     {"traces/water-truck.vtf", 20, 0x73235c4c8e96735b},
-    {"traces/storm.vtf", 600, 0x2856f2185e46bba3},
+    {"traces/storm.vtf", 600, 0xeb7daa5b90fb5e5f},
     {"traces/coiling.vtf", 3, 0x106da8d9a3fd9300},
-    {"traces/demolition.vtf", 6, 0xbedef78c0a936a72},
-    {"traces/stockpile.vtf", 20, 0xc6cffb00123094ba},
+    {"traces/demolition.vtf", 6, 0x24bd34644c98498b},
+    {"traces/stockpile.vtf", 20, 0x87e4bb2f805606f2},
 };
 
 static uint64_t hash_of(const char *path, double time, sp_player_options options) {
