@@ -32,6 +32,7 @@ pkg_check_modules(CORE REQUIRED IMPORTED_TARGET ${core_modules})
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(READERS REQUIRED IMPORTED_TARGET assimp draco json-c libwebp zlib)
 pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET imgui glfw3 egl cglm fontconfig libpng)
+pkg_check_modules(FCL REQUIRED fcl)
 find_package(meshoptimizer REQUIRED)
 find_package(Coin CONFIG)
 find_library(CSV_LIBRARY csv REQUIRED)
@@ -145,18 +146,19 @@ add_library(glad STATIC ${PROJECT_BINARY_DIR}/glad/src/gl.c)
 target_include_directories(glad SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/glad/include)
 
 # Everything else but main(), so that tests can link it.
-sources_in(viewer_sources render ui app)
+sources_in(viewer_sources render clash ui app)
 list(FILTER viewer_sources EXCLUDE REGEX "src/app/main\\.c$")
 add_library(viewer STATIC ${viewer_sources} ${app_os_sources})
 target_link_libraries(viewer PUBLIC libsiteplay glad PkgConfig::GLIB PkgConfig::VIEW
                                     meshoptimizer::meshoptimizer ${CSV_LIBRARY})
+target_include_directories(viewer SYSTEM PRIVATE ${FCL_INCLUDE_DIRS})
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
 embed(viewer sp_shaders ${shaders})
 
 # Reading GLib's headers is a third of compiling a file. Only ui/ and app/ use GLib.
 set(common_headers "$<$<COMPILE_LANGUAGE:C>:<glib.h$<ANGLE-R>;<math.h$<ANGLE-R>>")
 target_precompile_headers(viewer PRIVATE "${common_headers}")
-sources_in(render_sources render)
+sources_in(render_sources render clash)
 set_property(SOURCE ${render_sources} ${app_os_sources} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(siteplay src/app/main.c)

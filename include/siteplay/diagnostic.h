@@ -2,6 +2,7 @@
 #ifndef SITEPLAY_DIAGNOSTIC_H
 #define SITEPLAY_DIAGNOSTIC_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum sp_severity { SP_WARNING, SP_ERROR } sp_severity;
@@ -36,7 +37,10 @@ typedef enum sp_code {
     SP_CODE_NOMINAL_LOAD,
     SP_CODE_NO_FREE_SERVER,
     SP_CODE_NOT_ARRIVED,
-    SP_CODE_NO_WAY, // an error, and no finding
+    SP_CODE_NO_WAY,    // an error, and no finding
+    SP_CODE_CLEARANCE, // these three are the clashes, which only the program finds
+    SP_CODE_KEEPOUT,
+    SP_CODE_PASSES_THROUGH,
 } sp_code;
 
 typedef struct sp_diagnostic {
@@ -49,6 +53,12 @@ typedef struct sp_diagnostic {
     int caret;             // how many terminal cells of the excerpt come before the column
     double time;           // the trace's clock, in seconds
     uint32_t object;       // the sp_id of the object that a finding is about, or SP_NO_ID
+    uint32_t other;        // the second object of a finding, or SP_NO_ID
+    const char *names[2];  // of `object` and `other`, or NULL; they last as long as the trace
+    bool is_finding;
+    bool has_points;
+    double distance;     // of a jump, or the least in a clash, in metres; otherwise NAN
+    double points[2][3]; // of a clash: the nearest point of each object, placed as in a frame
 } sp_diagnostic;
 
 #endif

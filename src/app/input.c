@@ -9,6 +9,7 @@
 #include "base/os/descriptors.h"
 #include "base/os/paths.h"
 #include "base/os/sockets.h"
+#include "clash/finder.h"
 #include "engine/inspect.h"
 #include "engine/language.h"
 
@@ -203,11 +204,12 @@ struct sp_input {
     sp_trace *trace;
     sp_input_listener listener;
     sp_report report;
-    recording *record;    // under --record
-    bool cut_short;       // the trace has ended inside a statement
-    sp_byte_log *shared;  // under --share
-    GString *unsorted;    // all the text so far, under --sort
-    GAsyncQueue *arrived; // of GBytes, from the drainer to the feeder; empty bytes mean the end
+    sp_clash_finder *finder; // under --motion
+    recording *record;       // under --record
+    bool cut_short;          // the trace has ended inside a statement
+    sp_byte_log *shared;     // under --share
+    GString *unsorted;       // all the text so far, under --sort
+    GAsyncQueue *arrived;    // of GBytes, from the drainer to the feeder; empty bytes mean the end
     GThread *drainer, *feeder;
     atomic_bool stopping, ended;
     _Atomic uint64_t received, fed;
@@ -246,7 +248,7 @@ static sp_trace *create_trace(sp_input *input, const char *path, const sp_option
                             .model_folders = (const char *const *)options->model_folders,
                             .max_particles = options->max_particles,
                             .check_motion = options->motion,
-                            .keep_source = options->command == SP_COMMAND_PLAY,
+                            .keep_source = options->motion,
                             .confined = remote,
                             .realtime = options->realtime,
                             .on_diagnostic = on_diagnostic,
@@ -294,6 +296,7 @@ sp_input *sp_input_open(const char *path, const sp_options *options,
     input->shared = options->share ? sp_byte_log_create() : NULL;
     input->unsorted = options->sort ? g_string_new(NULL) : NULL;
     input->trace = create_trace(input, path, options);
+    input->finder = options->motion ? sp_clash_finder_create(input->trace) : NULL;
     return input;
 }
 
@@ -307,6 +310,7 @@ bool sp_input_close(sp_input *input) {
     sp_dispose(&input->arrived, g_async_queue_unref);
     sp_report_close(&input->report);
     const bool good = !input->failure && sp_trace_progress(input->trace).errors == 0;
+    sp_dispose(&input->finder, sp_clash_finder_destroy);
     sp_trace_destroy(input->trace);
     close_source(&input->source);
     sp_dispose(&input->record, close_recording);
@@ -378,6 +382,14 @@ static void finish_record(sp_input *input) {
         note_failure(input, error);
 }
 
+// Looks for clashes in what has been read, until more input waits.
+static void find_clashes(sp_input *input) {
+    const double slice = 0.02; // seconds
+    while (input->finder && !input->stopping && sp_clash_finder_run(input->finder, slice))
+        if (input->arrived && g_async_queue_length(input->arrived) > 0)
+            return;
+}
+
 static void finish(sp_input *input) {
     if (input->unsorted)
         sp_trace_feed_sorted(input->trace, input->unsorted->str, input->unsorted->len);
@@ -387,6 +399,7 @@ static void finish(sp_input *input) {
         sp_byte_log_end(input->shared);
     if (input->record && !input->failure && !input->cut_short)
         finish_record(input);
+    find_clashes(input);
     sp_report_close(&input->report);
     input->ended = true;
 }
@@ -437,6 +450,8 @@ static gpointer feed_drained(gpointer data) {
         GBytes *bytes = g_async_queue_pop(input->arrived);
         more = feed(input, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
         g_bytes_unref(bytes);
+        if (more && g_async_queue_length(input->arrived) <= 0)
+            find_clashes(input);
     }
     return NULL;
 }

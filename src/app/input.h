@@ -22,8 +22,8 @@ typedef struct sp_input_status {
 } sp_input_status;
 
 // Opens `path`, standard input for "-", or the network under --listen or --join, and reads nothing
-// yet. Applies --models, --max-particles, --sort, --motion and --record, and keeps the source of
-// motions for `play`. Fails on an unreadable or empty file, a directory, or a --record file that
+// yet. Applies --models, --max-particles, --sort, --motion and --record, and under --motion finds
+// clashes. Fails on an unreadable or empty file, a directory, or a --record file that
 // cannot be written. A log is imported at once, and its trace is what is read. `listener` may be
 // NULL.
 sp_input *sp_input_open(const char *path, const sp_options *options,

@@ -71,7 +71,7 @@ typedef struct sp_options {
     sp_frame_shard shard;
     sp_device device;
 
-    gboolean motion;                    // check
+    gboolean motion, strict, json;      // check
     gboolean particles, hash;           // state
     char *only;                         // state and export
     double origin[3];                   // export

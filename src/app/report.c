@@ -14,6 +14,10 @@ typedef struct message_kind {
 
 static const char *const severities[] = {[SP_WARNING] = "warning", [SP_ERROR] = "error"};
 
+const char *sp_severity_name(sp_severity severity) {
+    return severities[severity];
+}
+
 void sp_log(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -235,7 +235,7 @@ sp_source sp_trace_source(sp_trace *trace, uint32_t source) {
     if (source == 0 || source > scene->sources.count)
         return (sp_source){.file = ""};
     const sp_kept_source *kept = &scene->sources.items[source - 1];
-    return (sp_source){kept->file, kept->line, kept->text};
+    return (sp_source){kept->file, kept->line, kept->text, kept->column};
 }
 
 char **sp_trace_files(sp_trace *trace) {

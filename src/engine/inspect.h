@@ -93,6 +93,7 @@ typedef struct sp_source {
     const char *file;
     uint64_t line;
     const char *text; // the statement; NULL when the text was not kept
+    uint64_t column;
 } sp_source;
 
 // The statement behind sp_object.source. Needs sp_trace_options.keep_source.

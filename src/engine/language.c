@@ -4,6 +4,7 @@
 #include "fluid/fluids.h"
 #include "ground/ground.h"
 #include "scene/crs.h"
+#include "scene/safety.h"
 #include "scene/statements.h"
 #include "trace/parser.h"
 
@@ -13,7 +14,7 @@ sp_statement_table sp_all_statements(void) {
          &sp_placing_statements, &sp_path_statements, &sp_motion_statements, &sp_line_statements,
          &sp_activity_statements, &sp_story_statements, &sp_camera_statements,
          &sp_ground_statements, &sp_crs_statements, &sp_birth_statements, &sp_force_statements,
-         &sp_material_statements}};
+         &sp_material_statements, &sp_safety_statements}};
     size_t count = 0;
     while (table.groups[count])
         count++;

@@ -13,10 +13,25 @@ const char *sp_version(void) {
     return SITEPLAY_VERSION;
 }
 
+static void add_figures(const sp_scene *scene, sp_diagnostic *diagnostic) {
+    const sp_finding_figures *figures = scene->finding;
+    diagnostic->is_finding = figures != NULL;
+    diagnostic->other = figures ? figures->other : SP_NO_ID;
+    diagnostic->distance = figures ? figures->distance : NAN;
+    diagnostic->has_points = figures && figures->points;
+    if (diagnostic->has_points)
+        memcpy(diagnostic->points, figures->points, sizeof diagnostic->points);
+    const sp_id objects[] = {diagnostic->object, diagnostic->other};
+    for (int i = 0; i < 2; i++)
+        diagnostic->names[i] =
+            objects[i] < scene->entities.count ? scene->entities.items[objects[i]]->name : NULL;
+}
+
 static void report(void *context, sp_diagnostic *diagnostic) {
     sp_trace *trace = context;
     const sp_clock *clock = &trace->scene->clock;
     diagnostic->time = sp_trace_time(clock, clock->now);
+    add_figures(trace->scene, diagnostic);
     ++*(diagnostic->severity == SP_ERROR ? &trace->errors : &trace->warnings);
     if (trace->on_diagnostic)
         trace->on_diagnostic(diagnostic, trace->context);
@@ -94,6 +109,7 @@ void sp_trace_destroy(sp_trace *trace) {
     sp_ground_close(trace->scene);
     sp_scene_destroy(trace->scene);
     sp_release(&trace->text);
+    sp_release(&trace->clashes);
     free(trace->folder);
     free(trace);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "effects/effect.h"
+#include "engine/clashes.h"
 #include "engine/language.h"
 
 #define SP_EFFECT_ADDRESS(name) &sp_##name##_effect,
@@ -19,6 +20,7 @@ struct sp_trace {
     void *context;
     uint64_t bytes, errors, warnings;
     sp_string text; // all that has been read, if `realtime`
+    SP_ARRAY(sp_clash) clashes;
     bool realtime;
     char *folder;
     bool confined;

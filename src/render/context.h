@@ -14,6 +14,7 @@ typedef struct sp_draw_context {
     sp_vec3 anchor;  // sp_render_params.anchor, on the ground plane
     double elapsed;  // since sp_render_params.start
     sp_id selected;
+    const sp_id *clashing; // as in sp_render_params
     double cut_fill_range; // sp_render_params.cut_fill_range
     const sp_quality_preset *preset;
     sp_programs *programs;

@@ -147,6 +147,9 @@ static void add_instance(instance_gatherer *gatherer, const sp_instance *instanc
         magnify(&at, context, &context->frame->magnifiers[instance->magnifier]);
     if (context->selected != SP_NO_ID && instance->object == context->selected)
         at.highlight = SP_HIGHLIGHT_SELECTED;
+    for (int i = 0; context->clashing && i < 2; i++)
+        if (instance->object == context->clashing[i])
+            at.highlight = SP_HIGHLIGHT_SELECTED;
     add_part(gatherer, instance->part, &at);
 }
 

@@ -73,8 +73,9 @@ uint32_t sp_current_source(sp_scene *scene) {
     sp_location place;
     sp_call_location(current->call, &place);
     sp_call_write(current->call, sp_string_clear(&scene->scratch));
-    *sp_push(&scene->sources) = (sp_kept_source){
-        place.file, sp_keep_text(scene, sp_string_slice(&scene->scratch)), place.line};
+    *sp_push(&scene->sources) =
+        (sp_kept_source){place.file, sp_keep_text(scene, sp_string_slice(&scene->scratch)),
+                         place.line, (uint32_t)place.column};
     current->source = scene->sources.count;
     return current->source;
 }

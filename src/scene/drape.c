@@ -21,6 +21,11 @@ static sp_draping draping_of(const sp_scene *scene, const sp_entity *entity,
     return (sp_draping)sp_number_at(&scene->paths.items[position->way]->draped, time, own);
 }
 
+bool sp_is_draped(const sp_scene *scene, const sp_entity *entity, const sp_segment *position,
+                  double time) {
+    return draping_of(scene, entity, position, time) != SP_NOT_DRAPED;
+}
+
 // The plane that best fits the ground under an object's four corners: the height under the object's
 // origin, and the rise for each metre forward and to the right.
 typedef struct ground_plane {

@@ -20,6 +20,9 @@ static inline double sp_terrain_until(const sp_scene *scene, double time) {
                           time);
 }
 
+bool sp_is_draped(const sp_scene *scene, const sp_entity *entity, const sp_segment *position,
+                  double time);
+
 // Stands `local` on the ground, if the entity is draped on this segment of its position.
 void sp_drape(const sp_scene *scene, const sp_entity *entity, const sp_segment *position,
               double time, sp_local *local);

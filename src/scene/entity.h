@@ -26,6 +26,7 @@ typedef enum sp_setting {
     SP_GUIDE_POINT,
     SP_ODOMETER, // the distance rolled is number + slope·(how far the position segment has got)
     SP_STATE,
+    SP_DEMOLISHED, // only the times count; see sp_is_demolished
     SP_SETTINGS,
 } sp_setting;
 

@@ -75,15 +75,31 @@ static double time_rounding(const sp_scene *scene) {
     return 0.0151 * time_unit(scene);
 }
 
+// A clash's time is worked out and not stated, so it is shown to about a hundredth of a second.
+static double shown_time(const sp_scene *scene, double time, const sp_finding_figures *figures) {
+    const double stated = sp_trace_time(&scene->clock, time) / time_unit(scene);
+    const double steps = pow(10, ceil(log10(100 * time_unit(scene))));
+    return figures->points ? round(stated * steps) / steps : stated;
+}
+
 // A diagnostic takes its time from the clock, so the clock stands at `time` during the report.
-void sp_report_finding(sp_scene *scene, const sp_location *place, sp_id object, sp_code code,
-                       double time, const char *finding) {
-    SP_AUTOFREE char *message = sp_format("%s, at time %.10g", finding,
-                                          sp_trace_time(&scene->clock, time) / time_unit(scene));
+void sp_report_measured_finding(sp_scene *scene, const sp_location *place, sp_id object,
+                                sp_code code, double time, const char *finding,
+                                const sp_finding_figures *figures) {
+    SP_AUTOFREE char *message = sp_format("%s, at time %.*g", finding, figures->points ? 14 : 10,
+                                          shown_time(scene, time, figures));
     const double now = scene->clock.now;
     scene->clock.now = time;
+    scene->finding = figures;
     sp_parser_report(scene->parser, place, SP_WARNING, code, object, message);
+    scene->finding = NULL;
     scene->clock.now = now;
+}
+
+void sp_report_finding(sp_scene *scene, const sp_location *place, sp_id object, sp_code code,
+                       double time, const char *finding) {
+    sp_report_measured_finding(scene, place, object, code, time, finding,
+                               &(sp_finding_figures){SP_NO_ID, NAN, NULL});
 }
 
 SP_PRINTF(5, 6)
@@ -231,11 +247,14 @@ static void check_jump(sp_scene *scene, const sp_entity *entity, const prior_pos
         travel->flags & SP_ON_PATH && sp_way_of(scene, travel, scene->clock.now).offset != 0;
     const double distance = sp_distance(here, before->shown);
     const sp_units units = sp_parser_units(scene->parser);
-    if (fmin(distance, sp_distance(here, before->assumed)) > slack)
-        report_finding(scene, &entity->live->checked->place, entity, SP_CODE_JUMP,
-                       "%s: '%s' jumps %.4g %s%s", scene->current.call->row->keyword, entity->name,
-                       SP_LENGTH(units, distance),
-                       has_lanes ? " to its lane (BLEND eases it in)" : "");
+    if (fmin(distance, sp_distance(here, before->assumed)) <= slack)
+        return;
+    SP_AUTOFREE char *finding =
+        sp_format("%s: '%s' jumps %.4g %s%s", scene->current.call->row->keyword, entity->name,
+                  SP_LENGTH(units, distance), has_lanes ? " to its lane (BLEND eases it in)" : "");
+    sp_report_measured_finding(scene, &entity->live->checked->place, entity->id, SP_CODE_JUMP,
+                               scene->clock.now, finding,
+                               &(sp_finding_figures){SP_NO_ID, distance, NULL});
 }
 
 void sp_check_speed(sp_scene *scene, const sp_entity *entity, double length, double duration) {
@@ -405,10 +424,14 @@ static bool check_arrival(sp_scene *scene, sp_event *event) {
     if (!pose.placed || pose.hidden || radius_of(&checked->box) < 1e-3)
         return false;
     const sp_entity *other = find_overlap(scene->motion_checker, checked);
-    if (other && !sp_pose_now(scene, other).hidden)
-        report_finding(scene, &checked->place, entity, SP_CODE_OVERLAP,
-                       "'%s' and '%s' (line %u) overlap where they stand", entity->name,
-                       other->name, other->live->checked->place.line);
+    if (other && !sp_pose_now(scene, other).hidden) {
+        SP_AUTOFREE char *finding =
+            sp_format("'%s' and '%s' (line %u) overlap where they stand", entity->name, other->name,
+                      other->live->checked->place.line);
+        sp_report_measured_finding(scene, &checked->place, entity->id, SP_CODE_OVERLAP,
+                                   scene->clock.now, finding,
+                                   &(sp_finding_figures){other->id, NAN, NULL});
+    }
     start_standing(scene->motion_checker, entity);
     return false;
 }

@@ -21,6 +21,17 @@ void sp_checker_run_statement(sp_call *call);
 void sp_report_finding(sp_scene *scene, const sp_location *place, sp_id object, sp_code code,
                        double time, const char *finding);
 
+// What a finding tells scripts and the window, beyond its words. See sp_diagnostic.
+typedef struct sp_finding_figures {
+    sp_id other;
+    double distance;
+    const double (*points)[3]; // two, or NULL
+} sp_finding_figures;
+
+void sp_report_measured_finding(sp_scene *scene, const sp_location *place, sp_id object,
+                                sp_code code, double time, const char *finding,
+                                const sp_finding_figures *figures);
+
 // How early a motion may be cut off, and still count as having ended. It needs no checker.
 double sp_end_tolerance(const sp_scene *scene, double duration);
 

@@ -28,7 +28,7 @@ double sp_travel_at(const sp_scene *scene, const sp_segment *segment, sp_moment 
     return sp_segment_value(segment, moment.time + moment.lead) + offset;
 }
 
-static double guide_point_at(const sp_scene *scene, const sp_entity *entity, double time) {
+double sp_guide_point_at(const sp_scene *scene, const sp_entity *entity, double time) {
     const sp_class *class = sp_class_at(scene, entity, time);
     return sp_number_at(sp_setting_of(entity, SP_GUIDE_POINT), time,
                         class ? sp_number_at(&class->guide_point, time, 0) : 0);
@@ -64,8 +64,9 @@ static void follow_path(const sp_scene *scene, const sp_entity *entity, const sp
                         sp_moment moment, sp_local *local) {
     const sp_way way = sp_way_of(scene, segment, moment.time);
     const double distance = sp_travel_at(scene, segment, moment);
-    const sp_angles angles = body_angles(&way, distance, guide_point_at(scene, entity, moment.time),
-                                         segment->flags & SP_TAIL_FIRST);
+    const sp_angles angles =
+        body_angles(&way, distance, sp_guide_point_at(scene, entity, moment.time),
+                    segment->flags & SP_TAIL_FIRST);
     local->position = sp_way_point(&way, distance);
     if (segment->flags & SP_STEERS_HEADING && !isnan(angles.heading))
         local->angles.heading = angles.heading;

@@ -75,6 +75,9 @@ static inline const sp_segment *sp_leader_travel(const sp_scene *scene, const sp
     return sp_segment_at(&scene->entities.items[segment->leader]->tracks[SP_POSITION], time);
 }
 
+// How far behind its position an entity's rear follows a path.
+double sp_guide_point_at(const sp_scene *scene, const sp_entity *entity, double time);
+
 // How far an entity's wheels have rolled.
 double sp_odometer_at(const sp_scene *scene, const sp_entity *entity, double time);
 

@@ -70,6 +70,7 @@ static void release_objects(sp_scene *scene) {
         sp_release(&class->guide_point);
         sp_release(&class->min_pixels);
         sp_release(&class->draped);
+        sp_release(&class->safety_rules);
     }
     sp_each(path, &scene->paths) {
         free_path(*path);

@@ -22,6 +22,21 @@ typedef struct sp_wheelbase {
     double rear, front, left, right;
 } sp_wheelbase;
 
+typedef struct sp_interval {
+    double from, to;
+} sp_interval;
+
+// A CLEARANCE from the objects of `other_class`, or a KEEPOUT from the loads `under` an entity.
+typedef struct sp_safety_rule {
+    sp_interval during;
+    double distance;
+    const sp_entity *under; // NULL for a CLEARANCE
+    uint32_t other_class;
+    bool names_other_first;
+} sp_safety_rule;
+
+typedef SP_ARRAY(sp_safety_rule) sp_safety_rules;
+
 typedef struct sp_class {
     const char *name;
     const sp_model *model;
@@ -33,6 +48,7 @@ typedef struct sp_class {
     sp_vec3 label_point; // in the model's frame
     sp_changes guide_point, min_pixels, draped;
     double fore, aft, max_speed;
+    sp_safety_rules safety_rules; // in time order; of two classes, the later holds their CLEARANCE
 } sp_class;
 
 typedef struct sp_path {
@@ -79,10 +95,6 @@ typedef struct sp_instant_count {
     uint64_t statements;
 } sp_instant_count;
 
-typedef struct sp_interval {
-    double from, to;
-} sp_interval;
-
 typedef struct sp_clock {
     bool started, finished;
     bool cut_off;     // by END NOW: the world stays as it is at `now`
@@ -107,7 +119,7 @@ typedef struct sp_clock {
 // A statement's text, kept for an inspector.
 typedef struct sp_kept_source {
     const char *file, *text;
-    uint32_t line;
+    uint32_t line, column;
 } sp_kept_source;
 
 // The ground that poses, particles and water read while the world is derived.
@@ -165,7 +177,9 @@ struct sp_scene {
     sp_site_layout *layout;
     bool keeps_source;
     SP_ARRAY(sp_kept_source) sources;
-    sp_motion_checker *motion_checker; // NULL unless motion is being checked
+    sp_motion_checker *motion_checker;        // NULL unless motion is being checked
+    const struct sp_finding_figures *finding; // while a finding is being reported; otherwise NULL
+    bool has_safety_rules;
 
     sp_ground *ground;
     sp_changes terrains;               // the ground as statements have seen it

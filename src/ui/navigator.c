@@ -131,6 +131,18 @@ void sp_navigator_focus(sp_navigator *camera, const sp_object *object) {
     sp_navigator_release(camera);
 }
 
+void sp_navigator_face_gap(sp_navigator *camera, sp_vec3 from, sp_vec3 to, double radius) {
+    const sp_vec3 back = offset_of(&camera->view);
+    sp_vec3 side = {to.z - from.z, 0, from.x - to.x};
+    if (sp_length(side) < 0.01)
+        side = hypot(back.x, back.z) > 0.01 ? (sp_vec3){back.x, 0, back.z} : (sp_vec3){0, 0, 1};
+    side = sp_times(sp_normalize(side), sp_dot(side, back) < 0 ? -1 : 1);
+    const sp_vec3 middle = sp_vec3_mix(from, to, 0.5);
+    const sp_vec3 away = sp_times((sp_vec3){side.x, 0.6, side.z}, 2.5 * radius);
+    camera->view = sp_look_at(sp_add(middle, away), middle);
+    sp_navigator_release(camera);
+}
+
 void sp_navigator_toggle_plan(sp_navigator *camera) {
     sp_view *view = &camera->view;
     const bool plan = !view->plan;

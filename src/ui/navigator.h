@@ -36,5 +36,8 @@ void sp_navigator_fly(sp_navigator *camera, sp_vec3 way);
 // Closes in on an object from the present direction.
 void sp_navigator_focus(sp_navigator *camera, const sp_object *object);
 
+// Looks square at the line between two points, from the nearer side, with `radius` metres in view.
+void sp_navigator_face_gap(sp_navigator *camera, sp_vec3 from, sp_vec3 to, double radius);
+
 // Changes between looking straight down at the target and at an angle.
 void sp_navigator_toggle_plan(sp_navigator *camera);

@@ -48,7 +48,11 @@ void sp_trace_lists_report(sp_trace_lists *lists, const sp_diagnostic *diagnosti
     *problem = (sp_problem){
         .time = diagnostic->time,
         .severity = diagnostic->severity,
-        .object = diagnostic->object,
+        .code = diagnostic->code,
+        .objects = {diagnostic->object, diagnostic->other},
+        .has_points = diagnostic->has_points,
+        .points = {sp_vec3_load(diagnostic->points[0]), sp_vec3_load(diagnostic->points[1])},
+        .distance = diagnostic->distance,
         .place = sp_format("%s:%" PRIu64, file, diagnostic->line),
         .message = sp_copy_text(diagnostic->message),
         .excerpt = g_strstrip(sp_copy_text(diagnostic->excerpt ? diagnostic->excerpt : "")),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/vector.h"
 #include "engine/inspect.h"
 
 #include <glib.h>
@@ -9,7 +10,11 @@
 typedef struct sp_problem {
     double time;
     sp_severity severity;
-    sp_id object;
+    sp_code code;
+    sp_id objects[2]; // SP_NO_ID for none
+    bool has_points;  // a clash has these two: its nearest points, and the distance between them
+    sp_vec3 points[2];
+    double distance;
     char *place; // "file:line"
     char *message, *excerpt;
 } sp_problem;

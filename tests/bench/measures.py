@@ -2,6 +2,7 @@
 import random
 from collections.abc import Callable, Iterator
 
+from clashes import clashes
 from demolition import demolition
 from logs import logs
 from long_jobs import month, tenfold
@@ -148,4 +149,4 @@ def queues(rig: Rig) -> Iterator[Row]:
 
 MEASURES: list[Callable[[Rig], Iterator[Row]]] = [
     play, seek, reverse, dust, load, long_trace, first_picture, draw, growth, queues, water, paste,
-    surface, demolition, tenfold, month, logs]
+    surface, demolition, tenfold, month, logs, clashes]

@@ -52,6 +52,7 @@ static const char *const statements[] = {
     "DIG E (7,0,@x) Waiting 3", "TIP O1 @d", "HOOKTO K (9,@x,@x) @d",
     "LIFT K @o @v @d", "LIFT Cr @o @v @d HEADING @a; AFTER @d PAUSE Cr; AFTER 6 RESUME Cr",
     "ERECT Cr O0:bed FROM @v @d", "ERECT K E:stick FROM @v @d; AFTER @d STOP K", "HOOKTO Pu @v @d",
+    "CLEARANCE Truck Box @x", "KEEPOUT Truck UNDER K @x",
     "GO @o @N @d", "GO Hauler @N @d; AFTER @d SERVE Hauler @N @d VOLUME @x", "SERVE @o @N @d",
     "LABEL @o \"a;\\\"b\"", "OBJECTSTAT @o n @a", "STAT s @a UNIT t", "STATE @o s@s",
     "STATECOLOR s1 \"#204060\"", "MARK m", "CAPTION 'Grúa @n' # ;\r\n", "CAMERA @v (40,0,0) @d",

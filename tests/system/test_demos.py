@@ -1,4 +1,5 @@
 """The demos read cleanly, move soundly, and their materials go where their captions say."""
+import json
 import shutil
 
 from harness import ROOT, Case
@@ -28,7 +29,11 @@ class Demos(Case):
         self.assertEqual(len(demos), 17)
         for demo in demos:
             with self.subTest(demo.stem):
-                self.assertEqual(self.siteplay("check", demo, "--motion").stderr, "")
+                report = json.loads(self.siteplay("check", demo, "--motion", "--json").stdout)
+                # That working day hoists its bucket through the mixer's chute.
+                self.assertEqual({(found["code"], found["objects"][0])
+                                  for found in report["diagnostics"]},
+                                 {("passes-through", "Bucket")} if "working" in demo.stem else set())
                 self.assertTrue(self.states(demo, "--at", 4)[0]["objects"])
 
     def test_dust_grows_with_speed_and_soil_and_is_laid_by_water(self):

@@ -56,6 +56,8 @@ class Layers(unittest.TestCase):
         folders = [path.name for path in (SRC / "effects").iterdir() if path.is_dir()]
         self.assertEqual(sorted(listed), sorted(folders))
         for path, text in sources(*(layer for layer in LAYERS if layer != "effects")):
+            if path.parent.name == "clash":  # which knows cranes, and no other effect
+                text = text.replace('#include "effects/machines/hoisting.h"', "")
             self.assertNotRegex(text, r'#include "effects/\w+/', path)
 
     def test_a_type_name_has_one_meaning(self):

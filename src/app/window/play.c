@@ -34,6 +34,7 @@ static bool cache_holds(const scene_cache *cache, const sp_render_params *params
     const sp_view *held = &cache->params.view;
     return same_size(cache->params.size, params->size) &&
            cache->params.selected == params->selected &&
+           cache->params.clashing == params->clashing &&
            cache->params.cut_fill_range == params->cut_fill_range &&
            sp_vec3_equal(held->eye, params->view.eye) &&
            sp_vec3_equal(held->target, params->view.target) &&

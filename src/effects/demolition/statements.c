@@ -250,6 +250,7 @@ static void record_spec(sp_scene *scene, sp_demolition_spec *spec) {
     sp_record_pile(scene, spec);
     *sp_push(&scene->effects->demolition->specs) = spec;
     *sp_push(&scene->effects->demolition->active) = spec;
+    sp_set(scene, scene->entities.items[spec->object->id], SP_DEMOLISHED);
     clock->started |= spec->duration > 0;
     clock->end = fmax(clock->end, sp_clock_after(scene, spec->duration));
     sp_clock_note_busy(clock, sp_clock_after(scene, spec->duration));

@@ -66,6 +66,7 @@ static void draw_overlays(sp_ui *ui) {
     if (ui->free_area.width < SP_LEAST_WIDTH_FOR_CARDS)
         overlay.parts &= ~(SP_OVERLAY_STATS | SP_OVERLAY_LEGEND | SP_OVERLAY_PROGRESS);
     sp_overlay_draw(ui->canvas, &overlay, &ui->labels);
+    sp_gap_draw(ui);
     sp_measure_draw_line(ui);
     sp_measure_draw_coordinates(ui);
 }

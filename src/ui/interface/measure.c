@@ -42,8 +42,7 @@ void sp_measure_copy_camera(sp_ui *ui) {
                     : "");
 }
 
-// In pixels. False if the point is behind the eye.
-static bool project(const sp_ui *ui, sp_vec3 point, sp_point *at) {
+bool sp_ui_project(const sp_ui *ui, sp_vec3 point, sp_point *at) {
     double x = 0;
     double y = 0;
     const bool ahead = sp_view_project(&ui->camera.view, ui->size, point, &x, &y);
@@ -60,30 +59,34 @@ static sp_vec3 clipped(const sp_camera *camera, sp_vec3 end, sp_vec3 other) {
                : end;
 }
 
-static void draw_leg(const sp_ui *ui, sp_vec3 from, sp_vec3 to, sp_color color) {
+void sp_measure_draw_leg(const sp_ui *ui, sp_vec3 from, sp_vec3 to, sp_color color) {
     const sp_camera camera = sp_camera_from(&ui->camera.view, ui->size);
     sp_point ends[2];
-    if (!project(ui, clipped(&camera, from, to), &ends[0]) ||
-        !project(ui, clipped(&camera, to, from), &ends[1]))
+    if (!sp_ui_project(ui, clipped(&camera, from, to), &ends[0]) ||
+        !sp_ui_project(ui, clipped(&camera, to, from), &ends[1]))
         return;
     sp_toolkit_line(ends, 2, false, 4 * ui->scale, SP_COLOR_CARD);
     sp_toolkit_line(ends, 2, false, 2 * ui->scale, color);
+}
+
+void sp_measure_draw_point(const sp_ui *ui, sp_vec3 point, sp_color color) {
+    sp_point at;
+    if (!sp_ui_project(ui, point, &at))
+        return;
+    sp_toolkit_disc(at, 5 * ui->scale, SP_COLOR_INK);
+    sp_toolkit_disc(at, 3.5F * ui->scale, color);
 }
 
 void sp_measure_draw_line(const sp_ui *ui) {
     const sp_vec3 *points = ui->ruler.points.items;
     const uint32_t count = ui->ruler.points.count;
     if (count == 1 && ui->pointed.found)
-        draw_leg(ui, points[0], ui->pointed.point, SP_COLOR_ACCENT);
+        sp_measure_draw_leg(ui, points[0], ui->pointed.point, SP_COLOR_ACCENT);
     for (uint32_t i = 1; i < count; i++)
-        draw_leg(ui, points[i - 1], points[i], i + 1 == count ? SP_COLOR_ACCENT : SP_COLOR_TEXT);
-    for (uint32_t i = 0; i < count; i++) {
-        sp_point at;
-        if (!project(ui, points[i], &at))
-            continue;
-        sp_toolkit_disc(at, 5 * ui->scale, SP_COLOR_INK);
-        sp_toolkit_disc(at, 3.5F * ui->scale, i + 2 >= count ? SP_COLOR_ACCENT : SP_COLOR_TEXT);
-    }
+        sp_measure_draw_leg(ui, points[i - 1], points[i],
+                            i + 1 == count ? SP_COLOR_ACCENT : SP_COLOR_TEXT);
+    for (uint32_t i = 0; i < count; i++)
+        sp_measure_draw_point(ui, points[i], i + 2 >= count ? SP_COLOR_ACCENT : SP_COLOR_TEXT);
 }
 
 void sp_measure_draw_coordinates(sp_ui *ui) {

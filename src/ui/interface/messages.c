@@ -11,8 +11,10 @@ sp_color sp_problem_color(const sp_problem *problem) {
 
 void sp_ui_go_to_problem(sp_ui *ui, const sp_problem *problem) {
     sp_ui_pause_at(ui, problem->time);
-    if (problem->object != SP_NO_ID)
-        sp_ui_select(ui, problem->object, NULL, SP_APPROACH_FOCUS);
+    if (problem->has_points)
+        sp_ui_show_clash(ui, problem);
+    else if (problem->objects[0] != SP_NO_ID)
+        sp_ui_select(ui, problem->objects[0], NULL, SP_APPROACH_FOCUS);
 }
 
 static void run_problem(sp_ui *ui, sp_rect rect, size_t index) {

@@ -24,6 +24,14 @@ void sp_measure_run(sp_ui *ui);
 void sp_measure_draw_line(const sp_ui *ui);
 void sp_measure_draw_coordinates(sp_ui *ui);
 
+// In pixels. False if the point is behind the eye.
+bool sp_ui_project(const sp_ui *ui, sp_vec3 point, sp_point *at);
+void sp_measure_draw_leg(const sp_ui *ui, sp_vec3 from, sp_vec3 to, sp_color color);
+void sp_measure_draw_point(const sp_ui *ui, sp_vec3 point, sp_color color);
+
+// Draws and measures the gap of sp_ui_shown_clash.
+void sp_gap_draw(sp_ui *ui);
+
 // Copies the clicked line as a PATH, the one clicked point, or else the point under the pointer.
 void sp_measure_copy(sp_ui *ui);
 void sp_measure_copy_camera(sp_ui *ui);

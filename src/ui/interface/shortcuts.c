@@ -48,6 +48,10 @@ static void to_event(sp_ui *ui, int direction) {
 static void to_mark(sp_ui *ui, int direction) {
     jump_to(ui, sp_trace_lists_next(ui->shown.lists, ui->transport.time, direction), direction,
             "mark or problem");
+    sp_each(problem, &ui->shown.lists->problems) {
+        if (problem->has_points && problem->time == ui->transport.time)
+            sp_ui_show_clash(ui, problem);
+    }
 }
 
 static void shift_speed(sp_ui *ui, int direction) {

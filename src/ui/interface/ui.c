@@ -43,6 +43,7 @@ void sp_ui_change_trace(sp_ui *ui, bool reload) {
     ui->transport = sp_transport_create(1, true);
     ui->axis.zoomed = false;
     ui->ruler.points.count = 0;
+    ui->clash.has_points = false;
 }
 
 void sp_ui_select(sp_ui *ui, sp_id id, const char *name, sp_approach approach) {
@@ -108,9 +109,11 @@ void sp_ui_show(sp_ui *ui, const sp_frame *frame, bool is_new) {
 
 sp_render_params sp_ui_render_params(const sp_ui *ui) {
     const sp_object *selected = ui->selection.object;
+    const sp_problem *clash = sp_ui_shown_clash(ui);
     return (sp_render_params){.view = ui->camera.view,
                               .size = ui->size,
                               .selected = selected && !ui->camera.riding ? selected->id : SP_NO_ID,
+                              .clashing = clash ? clash->objects : NULL,
                               .cut_fill_range = ui->cut_fill_range};
 }
 

@@ -117,6 +117,7 @@ typedef struct sp_ui {
     sp_transport transport;
     sp_navigator camera;
     sp_selection selection;
+    sp_problem clash;       // the last that was gone to, without its texts
     sp_overrides overrides; // `fluid` is SP_NO_ID when there are none
     unsigned overlays, requests;
     sp_cut_fill_view cut_fill;
@@ -196,6 +197,12 @@ const sp_row *sp_ui_next_selected_row(const sp_ui *ui, const sp_row *after);
 
 // The frame's node that has the selection's name, or NULL.
 const sp_node *sp_ui_selected_node(const sp_ui *ui);
+
+// Shows a clash whose time the playhead has just gone to, for as long as the playhead stays.
+void sp_ui_show_clash(sp_ui *ui, const sp_problem *clash);
+
+// The clash that the frame shows, or NULL.
+const sp_problem *sp_ui_shown_clash(const sp_ui *ui);
 
 // Whether the frame has an object, a node or a description that is about the selection.
 bool sp_ui_selection_exists(const sp_ui *ui);

@@ -1,0 +1,32 @@
+// The broad phase: a changing set of boxes, searched by place. It is a treap in the order of the
+// boxes' sizes and Morton codes, so it stays balanced however the boxes arrive.
+#pragma once
+
+#include "base/array.h"
+#include "base/vector.h"
+
+// A box, with bits for what it holds and for what that must be kept from.
+typedef struct sp_tagged_box {
+    sp_vec3 low, high;
+    uint64_t is, avoids;
+} sp_tagged_box;
+
+// The first member of whatever the tree holds. NULL is an empty tree.
+typedef struct sp_box_entry {
+    sp_tagged_box all; // of the entry and those below it
+    struct sp_box_entry *below[2];
+    uint64_t key, priority;
+    sp_tagged_box box;
+} sp_box_entry;
+
+typedef SP_ARRAY(sp_box_entry *) sp_box_entries;
+
+// `serial` must differ between the entries of a tree.
+void sp_box_tree_add(sp_box_entry **tree, sp_box_entry *entry, const sp_tagged_box *box,
+                     uint64_t serial);
+void sp_box_tree_remove(sp_box_entry **tree, const sp_box_entry *entry);
+
+// Adds the entries that overlap `box`, where one avoids what the other is. Gives up, and returns
+// false, once `found` holds more than `most`.
+bool sp_box_tree_search(sp_box_entry *tree, const sp_tagged_box *box, size_t most,
+                        sp_box_entries *found);

@@ -1,0 +1,128 @@
+#include "clash/spans.h"
+
+#include "base/random.h"
+#include "scene/drape.h"
+
+#define SHORT_TRAVEL 4.0            // metres
+#define SHORTEST_SHARE (1.0 / 4096) // of a stage
+
+static void let_go(sp_body_spans *spans) {
+    if (--spans->users > 0)
+        return;
+    sp_release(&spans->all);
+    free(spans);
+}
+
+void sp_shared_spans_release(sp_shared_spans *shared) {
+    for (size_t i = 0; i < SP_COUNT_OF(shared->by_trip); i++)
+        sp_dispose(&shared->by_trip[i], let_go);
+}
+
+void sp_body_drop_spans(sp_body *body) {
+    sp_dispose(&body->spans, let_go);
+}
+
+static sp_body_span span_of(const sp_swept_mesh *mesh) {
+    const sp_sweep *sweep = &mesh->sweep;
+    const sp_mesh_box *box = &mesh->tree->root;
+    const sp_vec3 stray = {sweep->stray.level, sweep->stray.vertical, sweep->stray.level};
+    sp_vec3 centres[2];
+    sp_vec3 halves[2];
+    for (int end = 0; end < 2; end++) {
+        const sp_mat3 *axes = &sweep->ends[end].axes;
+        const sp_mat3 spread = {sp_absolute(axes->x), sp_absolute(axes->y), sp_absolute(axes->z)};
+        centres[end] = sp_affine_point(&sweep->ends[end], box->centre);
+        halves[end] = sp_add(sp_apply(&spread, box->half), stray);
+    }
+    const double travel = sp_distance(centres[0], centres[1]) + sp_length(stray);
+    return (sp_body_span){
+        .low = sp_vec3_min(sp_subtract(centres[0], halves[0]), sp_subtract(centres[1], halves[1])),
+        .high = sp_vec3_max(sp_add(centres[0], halves[0]), sp_add(centres[1], halves[1])),
+        .travel = travel > SHORT_TRAVEL ? (float)travel : 0};
+}
+
+// The path's segment, if a body does nothing else in its stage than go the whole of that.
+static const sp_segment *only_trip(const sp_body *body) {
+    const sp_entity *object = body->part.object;
+    const sp_segment *trip = sp_segment_at(&object->tracks[SP_POSITION], body->stage.from);
+    if (body->moving_tracks != 1 || !trip ||
+        (trip->flags & (SP_ON_PATH | SP_FOLLOWS)) != SP_ON_PATH)
+        return NULL;
+    return trip->start == body->stage.from && trip->end == body->stage.to ? trip : NULL;
+}
+
+// All that decides where a trip takes a body, however long the trip takes.
+static uint64_t digest_of_trip(const sp_scene *scene, const sp_body *body, const sp_affine *start) {
+    const sp_segment *trip = only_trip(body);
+    if (!trip)
+        return 0;
+    const sp_entity *object = body->part.object;
+    const double time = body->stage.from;
+    const bool draped = sp_is_draped(scene, object, trip, time);
+    const uint64_t route = SP_HASH_VALUES(
+        sp_hash_bytes(0, start, sizeof *start), trip->way, trip->flags & ~SP_JUMPS,
+        trip->acceleration, trip->from, trip->to, sp_way_of(scene, trip, time).offset,
+        sp_guide_point_at(scene, object, time), sp_class_number(scene, object, time),
+        draped ? 1.0 + sp_count_until(&scene->terrains, time) : 0);
+    return sp_hash_word(sp_hash_word(route, (uint64_t)body->tree->node), body->tree->joined) | 1;
+}
+
+static sp_body_spans *make_spans(const sp_swept_mesh *mesh, uint64_t trip) {
+    const sp_body_span whole = span_of(mesh);
+    const sp_body_spans spans = {{sp_duplicate(&whole, sizeof whole), 1, 1}, trip, 1};
+    return sp_duplicate(&spans, sizeof spans);
+}
+
+bool sp_body_take_spans(sp_sweeper *sweeper, sp_shared_spans *shared, sp_body *body) {
+    const double since = body->stage.from;
+    sp_swept_mesh mesh = sp_body_sweep(sweeper, body, since, (sp_interval){since, since});
+    const sp_body_span start = span_of(&mesh);
+    if (!mesh.sweep.visible || !isfinite(sp_distance(start.low, start.high)))
+        return false;
+    const uint64_t trip = digest_of_trip(sweeper->scene, body, &mesh.sweep.ends[0]);
+    sp_body_spans **slot = &shared->by_trip[trip / 2 % SP_COUNT_OF(shared->by_trip)];
+    if (*slot && (*slot)->trip == trip) {
+        body->spans = *slot;
+        body->spans->users++;
+        return true;
+    }
+    if (body->moving_tracks > 0)
+        mesh = sp_body_sweep(sweeper, body, since, body->stage);
+    body->spans = make_spans(&mesh, trip);
+    if (trip) {
+        sp_dispose(slot, let_go);
+        *slot = body->spans;
+        body->spans->users++;
+    }
+    return true;
+}
+
+bool sp_halve_span(sp_sweeper *sweeper, const sp_body *body, sp_timed_span span,
+                   sp_timed_span halves[2]) {
+    const sp_interval during = span.during;
+    if (sp_span_box(body, span)->travel == 0 ||
+        during.to - during.from < SHORTEST_SHARE * (body->stage.to - body->stage.from))
+        return false;
+    sp_body_spans *spans = body->spans;
+    const uint32_t known = sp_span_box(body, span)->halves;
+    const uint32_t first = known ? known : spans->all.count;
+    const double middle = (during.from + during.to) / 2;
+    halves[0] = (sp_timed_span){first, {during.from, middle}};
+    halves[1] = (sp_timed_span){first + 1, {middle, during.to}};
+    for (int half = 0; half < 2 && !known; half++) {
+        const sp_swept_mesh mesh =
+            sp_body_sweep(sweeper, body, body->stage.from, halves[half].during);
+        *sp_push(&spans->all) = span_of(&mesh);
+        spans->all.items[span.number].halves = first;
+    }
+    return true;
+}
+
+// Whoever must keep out from under loads avoids them at every height.
+sp_tagged_box sp_tagged_span(const sp_body *body, sp_timed_span span) {
+    const sp_body_span *own = sp_span_box(body, span);
+    const sp_vec3 reach = {body->reach, body->avoids & SP_TAG_ATTACHED ? 1e6 : body->reach,
+                           body->reach};
+    return (sp_tagged_box){sp_subtract(own->low, reach), sp_add(own->high, reach), body->is,
+                           body->avoids};
+}

@@ -1,0 +1,49 @@
+// The boxes around a body during its stage, its halves, their halves and so on. A span is halved
+// only when something is near it. Vehicles that make the same trip share their spans.
+#pragma once
+
+#include "clash/body.h"
+
+typedef struct sp_body_span {
+    sp_vec3 low, high;
+    float travel;    // how much larger than the body the box may be; 0 if it is short enough
+    uint32_t halves; // the first of two spans, or 0
+} sp_body_span;
+
+struct sp_body_spans {
+    SP_ARRAY(sp_body_span) all; // the first is the whole stage
+    uint64_t trip;              // a digest of the motion, or 0 if that is not shared
+    uint32_t users;
+};
+
+// The spans of recent trips. All zeros is an empty table.
+typedef struct sp_shared_spans {
+    sp_body_spans *by_trip[1024];
+} sp_shared_spans;
+
+void sp_shared_spans_release(sp_shared_spans *shared);
+
+// A span, and its time in one body's stage.
+typedef struct sp_timed_span {
+    uint32_t number;
+    sp_interval during;
+} sp_timed_span;
+
+// Gives a body its spans, unless it is hidden. The end of a stage of motion must be known.
+bool sp_body_take_spans(sp_sweeper *sweeper, sp_shared_spans *shared, sp_body *body);
+void sp_body_drop_spans(sp_body *body);
+
+static inline sp_timed_span sp_whole_stage(const sp_body *body) {
+    return (sp_timed_span){0, body->stage};
+}
+
+static inline const sp_body_span *sp_span_box(const sp_body *body, sp_timed_span span) {
+    return &body->spans->all.items[span.number];
+}
+
+// False if the span is short enough.
+bool sp_halve_span(sp_sweeper *sweeper, const sp_body *body, sp_timed_span span,
+                   sp_timed_span halves[2]);
+
+// A span's box, grown by the body's reach.
+sp_tagged_box sp_tagged_span(const sp_body *body, sp_timed_span span);

@@ -1,0 +1,152 @@
+// Clashes: each planted one is found once, at its line, and sound work draws nothing.
+#include "support/clashes.h"
+
+#include "support/random_trace.h"
+
+// A box stands on its origin. The crane's hook starts at (20,14.5,0), under a jib at 35 m.
+#define SETUP                                                                                      \
+    "CLASS Crane tower-crane; CLASS Cube box SIZE (2,2,2); CLASS Post box SIZE (1,2,1);"           \
+    "CLASS Block box SIZE (10,10,10); CLASS Slab box SIZE (12,0.25,12); CLASS Truck dump-truck;"   \
+    "DEFINE PUT name class at { CREATE $name $class; PLACE $name AT $at; }"                        \
+    "PUT K Crane (0,0,0); PUT A Cube (0,0,100); PUT P Post (50,0,103);"                            \
+    "DEFINE HANG { CREATE L Cube; ATTACH L K:hook (0,-2,0); }\n"
+
+static replay *checked(const char *rest) {
+    g_autofree char *text = g_strconcat(SETUP, rest, NULL);
+    return replay_with_clashes(text, SIZE_MAX);
+}
+
+typedef struct planted {
+    const char *text; // its first line is line 2
+    sp_code code;
+    uint64_t line;
+    const char *words;
+    double distance, time; // the time is NAN if it is hard to work out
+} planted;
+
+static const planted faults[] = {
+    // The sides are 1.5 m apart from when the cube's front is level with the post's back.
+    {"CLEARANCE Cube Post 2;\nSLIDE A (100,0,0) 10;", SP_CODE_CLEARANCE, 3,
+     "'A' comes within 1.5 m of 'P', and must keep 2 m, at time 4.85", 1.5, 4.85},
+    {"CLEARANCE Post Cube 2;\nSLIDE A (100000,0,0) 0.1;", SP_CODE_CLEARANCE, 3, "'P' comes", 1.5,
+     0},
+    {"CLEARANCE Cube Post 2;\nTIME 5; PLACE A AT (50,0,100);\nTIME 9; ROTATE A HOR 90 1; TIME 20;",
+     SP_CODE_CLEARANCE, 3, "1.09 m", 2.5 - G_SQRT2, 9.5},
+    {"SLIDE A (50,0,0) 5;\nTIME 9; CLEARANCE Cube Post 2;", SP_CODE_CLEARANCE, 2, "time 9", 1.5, 9},
+    {"CLEARANCE Cube Post 2; SLIDE A (100,0,0) 10;\nTIME 1; SLIDE P (0,0,-0.4) 8;",
+     SP_CODE_CLEARANCE, 3, "'A'", NAN, NAN},
+    {"CLEARANCE Cube Post 1;\nSLIDE A (100,0,0) 10; CREATE S Truck; ATTACH S A (0,0,2);",
+     SP_CODE_CLEARANCE, 3, "'A' (with 'S')", 0, NAN},
+    {"CLEARANCE Cube Post 2;\nSLIDE A (100,0,0) 10;\nTIME 5; PAUSE A;\nTIME 50; RESUME A;",
+     SP_CODE_CLEARANCE, 3, "1.5 m", 1.5, 4.85},
+    {"CLEARANCE Cube Post 2; PLACE P AT (500050,0,5000103);\nPLACE A AT (500000,0,5000100);"
+     "\nSLIDE A (100,0,0) 10;",
+     SP_CODE_CLEARANCE, 4, "1.5 m", 1.5, 4.85},
+    {"KEEPOUT Post UNDER K 5; HANG; PLACE P AT (24,0,-30);\nSLIDE P (0,0,60) 6;", SP_CODE_KEEPOUT,
+     3, "'P' is within 2.5 m, in plan, of 'L', the load of 'K'", 2.5, 2.85},
+    {"PUT B Block (0,26,-30);\nROTATE K:jib HOR 180 0.01;", SP_CODE_PASSES_THROUGH, 3,
+     "'K' (part 'jib') passes through 'B'", 0, NAN},
+    // The load goes in at one side and out at the other, and the rope through the roof.
+    {"HANG; PUT B Block (0,8,-20);\nROTATE K:jib HOR 180 20;", SP_CODE_PASSES_THROUGH, 3,
+     "'L', the load of 'K', passes through 'B'", 0, NAN},
+    {"HANG; PUT B Block (20,0,0);\nHOOKTO K (20,4,0) 5;\nTIME 60; HOOKTO K (20,20,0) 5;",
+     SP_CODE_PASSES_THROUGH, 3, "'B'", 0, NAN},
+    {"HANG; PLACE P AT (20,0,0.8);\nHOOKTO K (20,2,0) 5;\nTIME 5; DETACH L;",
+     SP_CODE_PASSES_THROUGH, 3, "'P'", 0, NAN},
+    {"HANG; HOOKTO K (20,2.5,0) 0; PUT T Truck (20,0,30);\nTIME 5; MOVETO T (20,0,-30) 6;",
+     SP_CODE_PASSES_THROUGH, 3, "'T'", 0, NAN},
+    {"HANG; CLEARANCE Crane Block 3; PUT B Block (0,8,-20);\nROTATE K:jib HOR 180 20;",
+     SP_CODE_CLEARANCE, 3, "'B'", 0, NAN},
+};
+
+TEST(each_planted_clash_is_found_once) {
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        const planted *fault = &faults[i];
+        g_autoptr(replay) run = checked(fault->text);
+        assert_one_diagnostic(run, fault->code, fault->line, fault->words);
+        g_autofree clash_list *found = clashes_of(run);
+        const sp_clash *clash = found->items;
+        assert_near(sp_distance(sp_vec3_load(clash->points[0]), sp_vec3_load(clash->points[1])),
+                    clash->distance, 0.003);
+        if (!isnan(fault->distance))
+            assert_near(clash->distance, fault->distance, 0.003);
+        if (!isnan(fault->time))
+            assert_near(clash->time, fault->time, 0.05);
+    }
+}
+
+static const char *const sound_work[] = {
+    "CLEARANCE Cube Post 1.5; SLIDE A (100,0,0) 10;",
+    "CLEARANCE Cube Post 2; CLEARANCE Post Cube 1; SLIDE A (100,0,0) 10;",
+    "CLEARANCE Cube Post 2; SLIDE A (100,0,0) 10; TIME 4; HIDE P; TIME 6; SHOW P;",
+    "CLEARANCE Cube Post 2; SLIDE A (100,0,0) 10; TIME 4; DESTROY P;",
+    "CLEARANCE Cube Post 2; SLIDE A (100,0,0) 10; TIME 1; DEMOLISH P 1 PIECES 10;",
+    "CLEARANCE Cube Post 2; SLIDE A (100,0,0) 10; TIME 4; STOP A; TIME 10;",
+    "CLEARANCE Cube Post 2; SLIDE A (100,0,0) 10; TIME 4; END NOW;",
+    "CLEARANCE Cube Post 2; TIME 1; PLACE A AT (100,0,100); TIME 2;",
+    "CLEARANCE Cube Post 2; ATTACH P A (0,2,0); SLIDE A (100,0,0) 10;",
+    "CLEARANCE Cube Post 0; PLACE P AT (50,0,101.5); SLIDE A (100,0,0) 10;",
+    "KEEPOUT Post UNDER K 5; PLACE P AT (0,0,-20); ROTATE K:jib HOR 180 20;",
+    "KEEPOUT Post UNDER K 5; HANG; PLACE P AT (0,0,-27); ROTATE K:jib HOR 180 20;",
+    // The jib clears a roof by 0.3 m, and the load another by as little.
+    "HANG; PUT B Block (0,24.6,-35); PUT C Block (0,2.2,-20); ROTATE K:jib HOR 180 20;",
+    // The hook is lowered into a load on a truck. The load is set on a slab, as if on the ground.
+    "PUT T Truck (20,0,0); PUT L Cube (19,1,0); PUT S Slab (0,0,-20); HOOKTO K (19,2,0) 5;"
+    "TIME 5; ATTACH L K:hook KEEP; HOOKTO K (19,9,0) 5; TIME 10; HOOKTO K (0,9,-20) 9;"
+    "TIME 19; HOOKTO K (0,1,-20) 5; TIME 24; DETACH L; TIME 30; HOOKTO K (0,9,-20) 5;",
+    "CREATE L Cube; ATTACH L K:hook; HOOKTO K (20,0,0) 5; TIME 5; DETACH L; HOOKTO K (20,9,0) 5;",
+    // A load stands just under a beam, as a skip does under a chute.
+    "HANG; HOOKTO K (20,2,0) 0; PUT S Slab (26.6,2.02,0); TIME 9;",
+};
+
+TEST(sound_work_draws_nothing) {
+    for (size_t i = 0; i < G_N_ELEMENTS(sound_work); i++) {
+        g_autoptr(replay) run = checked(sound_work[i]);
+        if (run->diagnostics.count > 0)
+            fail_msg("%s\n%s", sound_work[i], run->diagnostics.items->message);
+    }
+}
+
+TEST(each_pass_is_an_encounter) {
+    g_autoptr(replay) run = checked("PUT B Block (0,26,-30); ROTATE K:jib HOR 1080 90;");
+    g_autofree clash_list *found = clashes_of(run);
+    assert_int_equal(found->count, 3);
+    for (size_t i = 1; i < 3; i++)
+        assert_near(found->items[i].time - found->items[i - 1].time, 30, 0.01);
+}
+
+static void assert_same_clashes(const clash_list *got, const clash_list *wanted) {
+    assert_int_equal(got->count, wanted->count);
+    for (size_t i = 0; i < got->count; i++) {
+        const sp_clash *a = &got->items[i];
+        const sp_clash *b = &wanted->items[i];
+        assert_string_equal(a->text, b->text);
+        assert_true(a->time == b->time && a->distance == b->distance);
+        assert_int_equal(a->source.line, b->source.line);
+        assert_memory_equal(a->points, b->points, sizeof a->points);
+    }
+}
+
+TEST(a_live_trace_gives_the_same_clashes_as_its_file) {
+    size_t total = 0;
+    for (unsigned seed = 0; seed < seeds(12); seed++) {
+        g_autofree char *text = random_trace(seed);
+        g_autoptr(replay) whole = replay_with_clashes(text, SIZE_MAX);
+        g_autoptr(replay) live = replay_with_clashes(text, 7 + seed * 13);
+        g_autofree clash_list *wanted = clashes_of(whole);
+        g_autofree clash_list *got = clashes_of(live);
+        assert_same_clashes(got, wanted);
+        total += got->count;
+    }
+    assert_true(total > 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_planted_clash_is_found_once),
+        cmocka_unit_test(sound_work_draws_nothing),
+        cmocka_unit_test(each_pass_is_an_encounter),
+        cmocka_unit_test(a_live_trace_gives_the_same_clashes_as_its_file),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
