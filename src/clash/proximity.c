@@ -110,11 +110,12 @@ static world_triangles triangles_at(const sp_swept_pair *pair,
                                     const sp_mesh_triangle *const triangles[2], int end) {
     world_triangles placed;
     for (int side = 0; side < 2; side++) {
-        sp_affine place = pair->of[side].sweep.ends[end];
+        sp_part_frame place = pair->of[side].sweep.ends[end];
         place.origin = sp_subtract(place.origin, pair->of[0].sweep.ends[end].origin);
         for (int i = 0; i < 3; i++)
-            sp_vec3_store(placed.of[side][i],
-                          sp_affine_point(&place, sp_vec3_of_floats(triangles[side]->corners[i])));
+            sp_vec3_store(
+                placed.of[side][i],
+                sp_point_in_world(&place, sp_vec3_of_floats(triangles[side]->corners[i])));
     }
     return placed;
 }
@@ -267,8 +268,8 @@ double sp_relative_travel(const sp_swept_pair *pair) {
     for (int side = 0; side < 2; side++) {
         const sp_sweep *sweep = &pair->of[side].sweep;
         const sp_mesh_box *box = &pair->of[side].tree->root;
-        shifts[side] = sp_subtract(sp_affine_point(&sweep->ends[1], box->centre),
-                                   sp_affine_point(&sweep->ends[0], box->centre));
+        shifts[side] = sp_subtract(sp_point_in_world(&sweep->ends[1], box->centre),
+                                   sp_point_in_world(&sweep->ends[0], box->centre));
         turning += sp_turning_travel(sweep, box->half);
     }
     return sp_distance(shifts[0], shifts[1]) + turning + sp_stray_of(pair);

@@ -7,7 +7,7 @@
 #define PLUMB 0.25       // how far to the side of its place a part may be as it is lowered
 
 static sp_vec3 centre_of(const sp_swept_mesh *mesh, int end) {
-    return sp_affine_point(&mesh->sweep.ends[end], mesh->tree->root.centre);
+    return sp_point_in_world(&mesh->sweep.ends[end], mesh->tree->root.centre);
 }
 
 static sp_swept_mesh mesh_at(const sp_watch *watch, int side, double since, double time) {
@@ -83,7 +83,8 @@ static bool is_taking_its_place(const sp_watch *watch, const sp_breach *breach) 
     sp_swept_pair seated = {{now, mesh_at(watch, 1, watch->bodies[1]->stage.from, breach->time)}};
     const sp_vec3 pivot = sp_vec3_load(load->tree->model->parts[load->part.node].pivot);
     sp_sweep *sweep = &seated.of[0].sweep;
-    sweep->ends[0] = sweep->ends[1] = (sp_affine){sp_to_world(&whole, pivot), sp_axes_of(&whole)};
+    sweep->ends[0] = sweep->ends[1] =
+        (sp_part_frame){sp_to_world(&whole, pivot), sp_axes_of(&whole)};
     return sp_length_xz(sp_subtract(centre_of(&now, 0), centre_of(&seated.of[0], 0))) < PLUMB &&
            (is_embedded(&seated) || core_overlaps(seated));
 }

@@ -31,7 +31,7 @@ static sp_body_span span_of(const sp_swept_mesh *mesh) {
     for (int end = 0; end < 2; end++) {
         const sp_mat3 *axes = &sweep->ends[end].axes;
         const sp_mat3 spread = {sp_absolute(axes->x), sp_absolute(axes->y), sp_absolute(axes->z)};
-        centres[end] = sp_affine_point(&sweep->ends[end], box->centre);
+        centres[end] = sp_point_in_world(&sweep->ends[end], box->centre);
         halves[end] = sp_add(sp_apply(&spread, box->half), stray);
     }
     const double travel = sp_distance(centres[0], centres[1]) + sp_length(stray);
@@ -52,7 +52,8 @@ static const sp_segment *only_trip(const sp_body *body) {
 }
 
 // All that decides where a trip takes a body, however long the trip takes.
-static uint64_t digest_of_trip(const sp_scene *scene, const sp_body *body, const sp_affine *start) {
+static uint64_t digest_of_trip(const sp_scene *scene, const sp_body *body,
+                               const sp_part_frame *start) {
     const sp_segment *trip = only_trip(body);
     if (!trip)
         return 0;
@@ -97,6 +98,17 @@ bool sp_body_take_spans(sp_sweeper *sweeper, sp_shared_spans *shared, sp_body *b
     return true;
 }
 
+// Two halves bound a motion more tightly than their whole did.
+static void tighten_spans(sp_body_span *all, uint32_t number) {
+    for (sp_body_span *span = &all[number];; span = &all[span->whole]) {
+        const sp_body_span *halves = &all[span->halves];
+        span->low = sp_vec3_max(span->low, sp_vec3_min(halves[0].low, halves[1].low));
+        span->high = sp_vec3_min(span->high, sp_vec3_max(halves[0].high, halves[1].high));
+        if (span == all)
+            return;
+    }
+}
+
 bool sp_halve_span(sp_sweeper *sweeper, const sp_body *body, sp_timed_span span,
                    sp_timed_span halves[2]) {
     const sp_interval during = span.during;
@@ -109,12 +121,16 @@ bool sp_halve_span(sp_sweeper *sweeper, const sp_body *body, sp_timed_span span,
     const double middle = (during.from + during.to) / 2;
     halves[0] = (sp_timed_span){first, {during.from, middle}};
     halves[1] = (sp_timed_span){first + 1, {middle, during.to}};
-    for (int half = 0; half < 2 && !known; half++) {
+    if (known)
+        return true;
+    for (int half = 0; half < 2; half++) {
         const sp_swept_mesh mesh =
             sp_body_sweep(sweeper, body, body->stage.from, halves[half].during);
         *sp_push(&spans->all) = span_of(&mesh);
-        spans->all.items[span.number].halves = first;
+        sp_last(&spans->all)->whole = span.number;
     }
+    spans->all.items[span.number].halves = first;
+    tighten_spans(spans->all.items, span.number);
     return true;
 }
 

@@ -8,6 +8,7 @@ typedef struct sp_body_span {
     sp_vec3 low, high;
     float travel;    // how much larger than the body the box may be; 0 if it is short enough
     uint32_t halves; // the first of two spans, or 0
+    uint32_t whole;  // the span that this is half of
 } sp_body_span;
 
 struct sp_body_spans {

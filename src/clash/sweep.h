@@ -6,12 +6,12 @@
 #include "scene/pose.h"
 
 // Where a part's meshes are in the world.
-typedef struct sp_affine {
+typedef struct sp_part_frame {
     sp_vec3 origin;
     sp_mat3 axes;
-} sp_affine;
+} sp_part_frame;
 
-static inline sp_vec3 sp_affine_point(const sp_affine *place, sp_vec3 point) {
+static inline sp_vec3 sp_point_in_world(const sp_part_frame *place, sp_vec3 point) {
     return sp_add(place->origin, sp_apply(&place->axes, point));
 }
 
@@ -21,7 +21,7 @@ typedef struct sp_stray {
 } sp_stray;
 
 typedef struct sp_sweep {
-    sp_affine ends[2];
+    sp_part_frame ends[2];
     sp_mat3 rotation; // at the first end
     sp_stray stray;
     bool visible; // known only in the sweep of an instant

@@ -30,9 +30,9 @@ static double core_factor(double half, sp_vec3 axis) {
 void sp_shrink_to_core(sp_swept_mesh *mesh, double raise) {
     const sp_mesh_box *box = &mesh->tree->root;
     for (int end = 0; end < 2; end++) {
-        sp_affine *place = &mesh->sweep.ends[end];
+        sp_part_frame *place = &mesh->sweep.ends[end];
         sp_mat3 *axes = &place->axes;
-        const sp_vec3 centre = sp_affine_point(place, box->centre);
+        const sp_vec3 centre = sp_point_in_world(place, box->centre);
         *axes = (sp_mat3){sp_times(axes->x, core_factor(box->half.x, axes->x)),
                           sp_times(axes->y, core_factor(box->half.y, axes->y)),
                           sp_times(axes->z, core_factor(box->half.z, axes->z))};
@@ -43,7 +43,7 @@ void sp_shrink_to_core(sp_swept_mesh *mesh, double raise) {
 
 static void flatten(sp_sweep *sweep) {
     for (int end = 0; end < 2; end++) {
-        sp_affine *place = &sweep->ends[end];
+        sp_part_frame *place = &sweep->ends[end];
         place->origin.y = place->axes.x.y = place->axes.y.y = place->axes.z.y = 0;
     }
     sweep->stray.vertical = 0;

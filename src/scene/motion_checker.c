@@ -36,7 +36,14 @@ struct sp_checked_entity {
     uint32_t index; // in the cell's list
 };
 
-typedef SP_ARRAY(sp_entity *) standing_list;
+// The box's centre and reach are copied here, so that a search passes quickly over distant objects.
+typedef struct standing_object {
+    sp_entity *entity;
+    sp_vec3 centre;
+    double radius;
+} standing_object;
+
+typedef SP_ARRAY(standing_object) standing_list;
 
 struct sp_motion_checker {
     struct {
@@ -373,17 +380,29 @@ static standing_list *standing_in(sp_motion_checker *checker, int64_t cell) {
     return index < 0 ? NULL : &checker->cells[index].value;
 }
 
+static const sp_entity *find_overlap_in(const standing_list *standing,
+                                        const sp_checked_entity *checked) {
+    const double radius = radius_of(&checked->box);
+    sp_each(other, standing) {
+        const sp_vec3 apart = sp_subtract(other->centre, checked->box.centre);
+        const double reach = radius + other->radius;
+        if (apart.x * apart.x + apart.z * apart.z <= reach * reach &&
+            overlap(checked, other->entity->live->checked))
+            return other->entity;
+    }
+    return NULL;
+}
+
 // Searches the 3 by 3 cells around a box, in the box's own tier and the tiers on either side.
 static const sp_entity *find_overlap(sp_motion_checker *checker, const sp_checked_entity *checked) {
     const int tier = tier_of(&checked->box);
-    for (int i = 0; i < 27; i++) {
+    const sp_entity *found = NULL;
+    for (int i = 0; i < 27 && !found; i++) {
         const standing_list *standing = standing_in(
             checker, cell_of(&checked->box, tier + i / 9 - 1, i / 3 % 3 - 1, i % 3 - 1));
-        for (uint32_t j = 0; standing && j < standing->count; j++)
-            if (overlap(checked, standing->items[j]->live->checked))
-                return standing->items[j];
+        found = standing ? find_overlap_in(standing, checked) : NULL;
     }
-    return NULL;
+    return found;
 }
 
 static void start_standing(sp_motion_checker *checker, sp_entity *entity) {
@@ -394,7 +413,7 @@ static void start_standing(sp_motion_checker *checker, sp_entity *entity) {
         hmput(checker->cells, checked->cell, (standing_list){0});
     standing_list *standing = standing_in(checker, checked->cell);
     checked->index = standing->count;
-    *sp_push(standing) = entity;
+    *sp_push(standing) = (standing_object){entity, checked->box.centre, radius_of(&checked->box)};
 }
 
 void sp_checker_stop_standing(sp_scene *scene, sp_entity *entity) {
@@ -406,8 +425,8 @@ void sp_checker_stop_standing(sp_scene *scene, sp_entity *entity) {
         return;
     checked->standing = false;
     standing_list *standing = standing_in(scene->motion_checker, checked->cell);
-    sp_entity *last = standing->items[checked->index] = standing->items[--standing->count];
-    last->live->checked->index = checked->index;
+    standing->items[checked->index] = standing->items[--standing->count];
+    standing->items[checked->index].entity->live->checked->index = checked->index;
     if (standing->count > 0)
         return;
     free(standing->items);
