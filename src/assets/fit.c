@@ -12,6 +12,7 @@ typedef struct model_bounds {
 // Where the next mesh and vertex go in the model's block, and how they are transformed.
 typedef struct fit_state {
     sp_mat3 points, normals;
+    sp_vec3 offset;
     sp_mesh *next_mesh;
     sp_vertex *next_vertex;
     model_bounds whole;
@@ -33,7 +34,7 @@ static sp_mat3 orientation(const sp_raw_model *raw, const sp_fit *fit) {
     return sp_compose(&turn, &upright);
 }
 
-static sp_vec3 extents(const sp_raw_model *raw, const sp_mat3 *turn) {
+static model_bounds bounds_of(const sp_raw_model *raw, const sp_mat3 *turn) {
     model_bounds bounds = NO_BOUNDS;
     sp_each(part, &raw->parts) {
         sp_each(mesh, &part->meshes) {
@@ -43,8 +44,12 @@ static sp_vec3 extents(const sp_raw_model *raw, const sp_mat3 *turn) {
             }
         }
     }
-    bounds = zero_if_empty(bounds);
-    return sp_subtract(bounds.high, bounds.low);
+    return zero_if_empty(bounds);
+}
+
+sp_vec3 sp_raw_model_middle(const sp_raw_model *raw) {
+    const model_bounds bounds = bounds_of(raw, &SP_IDENTITY);
+    return sp_vec3_mix(bounds.low, bounds.high, 0.5);
 }
 
 // A flat model stays flat.
@@ -57,7 +62,8 @@ static sp_mat3 transform(const sp_raw_model *raw, const sp_fit *fit) {
     const sp_vec3 size = sp_vec3_load(fit->size);
     sp_vec3 factors = {1, 1, 1};
     if (sp_length(size) > 0) {
-        const sp_vec3 extent = extents(raw, &turn);
+        const model_bounds bounds = bounds_of(raw, &turn);
+        const sp_vec3 extent = sp_subtract(bounds.high, bounds.low);
         factors = (sp_vec3){stretch_factor(size.x, extent.x), stretch_factor(size.y, extent.y),
                             stretch_factor(size.z, extent.z)};
     }
@@ -111,7 +117,9 @@ static sp_part fit_part(fit_state *work, const sp_raw_part *part) {
                       .meshes = work->next_mesh,
                       .mesh_count = part->meshes.count,
                       .joint = fit_joint(work, part->joint)};
-    const sp_vec3 pivot = sp_apply(&work->points, part->pivot);
+    sp_vec3 pivot = sp_apply(&work->points, part->pivot);
+    if (part->parent >= 0 && sp_length(work->offset) > 0)
+        pivot = sp_add(pivot, work->offset);
     model_bounds bounds = NO_BOUNDS;
     for (uint32_t i = 0; i < part->meshes.count; i++)
         fit_mesh(work, &part->meshes.items[i], &bounds);
@@ -143,6 +151,7 @@ sp_model *sp_raw_model_fit(const sp_raw_model *raw, const sp_fit *fit) {
     sp_part *parts = (sp_part *)(model + 1);
     sp_mesh *meshes = (sp_mesh *)(parts + raw->parts.count);
     fit_state work = {.points = transform(raw, fit),
+                      .offset = sp_vec3_load(fit->offset),
                       .next_mesh = meshes,
                       .next_vertex = (sp_vertex *)(meshes + mesh_count),
                       .whole = NO_BOUNDS};

@@ -19,6 +19,7 @@ extern const sp_embedded sp_bundled_models[];
 // An sp_fit without its padding.
 typedef struct fit_key {
     double z_up, turn, size[3], scale;
+    sp_vec3 offset;
 } fit_key;
 
 // What the library knows of one name in one folder.
@@ -170,16 +171,29 @@ static sp_names *number_parts(const sp_model *model) {
     return numbers;
 }
 
-const sp_model *sp_library_model(sp_library *library, const char *folder, const char *name,
-                                 const sp_fit *fit, sp_text_list *warnings) {
+static library_entry *loaded_entry(sp_library *library, const char *folder, const char *name) {
     library_entry *entry = entry_for(library, folder, sp_slice_of(name));
     if (!entry->loaded.model)
         load(library, folder, name, &entry->loaded);
+    return entry;
+}
+
+const sp_raw_model *sp_library_raw_model(sp_library *library, const char *folder,
+                                         const char *name) {
+    return loaded_entry(library, folder, name)->loaded.model;
+}
+
+const sp_model *sp_library_model(sp_library *library, const char *folder, const char *name,
+                                 const sp_fit *fit, sp_text_list *warnings) {
+    library_entry *entry = loaded_entry(library, folder, name);
     for (uint32_t i = 0; warnings && i < entry->loaded.warnings.count; i++)
         *sp_push(warnings) = sp_copy_text(entry->loaded.warnings.items[i]);
 
-    const fit_key key = {
-        fit->z_up, fit->turn, {fit->size[0], fit->size[1], fit->size[2]}, fit->scale};
+    const fit_key key = {fit->z_up,
+                         fit->turn,
+                         {fit->size[0], fit->size[1], fit->size[2]},
+                         fit->scale,
+                         sp_vec3_load(fit->offset)};
     sp_model *model = hmget(entry->fitted, key);
     if (model)
         return model;
@@ -269,7 +283,7 @@ bool sp_library_is_placeholder(const sp_library *library, const sp_model *model)
 char *sp_doubt_units(const char *name, const sp_model *model) {
     const sp_vec3 size = sp_subtract(sp_vec3_load(model->high), sp_vec3_load(model->low));
     const double across = fmax(size.x, fmax(size.y, size.z));
-    if (across < SUSPECT_METRES)
+    if (across < SUSPECT_METRES || sp_file_is(name, ".ifc .ifczip"))
         return NULL;
     return sp_format("the model '%s' is %.6g m across; if it is in millimetres, give its CLASS "
                      "SCALE 0.001 (SCALE 1 says that it is in metres)",

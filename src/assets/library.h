@@ -10,10 +10,11 @@ typedef struct sp_library sp_library;
 
 // How a CLASS fits its model, in this order. Fitting is baked into vertices, pivots and bounds.
 typedef struct sp_fit {
-    bool z_up;      // the file has +Z up; a file that says so itself is turned only once
-    double turn;    // degrees about +Y
-    double size[3]; // stretches the model about the origin to these extents, unless all are 0
-    double scale;   // above 0
+    bool z_up;        // the file has +Z up; a file that says so itself is turned only once
+    double turn;      // degrees about +Y
+    double size[3];   // stretches the model about the origin to these extents, unless all are 0
+    double scale;     // above 0
+    double offset[3]; // moves every part but the root
 } sp_fit;
 
 // `folders` is searched in order and ends with NULL. A library is used by one thread at a time.
@@ -37,6 +38,10 @@ const sp_model *sp_library_model(sp_library *library, const char *folder, const 
 const sp_image *sp_library_image(sp_library *library, const char *folder, const char *name,
                                  sp_text_list *warnings);
 
+// The model that sp_library_model would fit. It lasts as long as the library.
+const struct sp_raw_model *sp_library_raw_model(sp_library *library, const char *folder,
+                                                const char *name);
+
 // Reads a survey or map file, or answers a request that needs none if `name` is NULL. Never NULL.
 // The answer lasts as long as the library, and equal requests give one pointer.
 const sp_survey_answer *sp_library_survey(sp_library *library, const char *folder, const char *name,
@@ -53,7 +58,8 @@ char **sp_library_files(const sp_library *library);
 bool sp_library_is_placeholder(const sp_library *library, const sp_model *model);
 const char *sp_library_failure(const sp_library *library, const sp_model *model);
 
-// A warning, for the caller to free, if the model is too big to be in metres. Otherwise NULL.
+// A warning, for the caller to free, if the model is too big to be in metres. Otherwise NULL,
+// as for an IFC file, which states its unit.
 char *sp_doubt_units(const char *name, const sp_model *model);
 
 // The bundled models' names in alphabetical order, without the shapes. Free with sp_texts_free.

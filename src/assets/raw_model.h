@@ -55,6 +55,9 @@ bool sp_joint_is_valid(sp_joint joint);
 // Fails on a model with no surfaces, an index out of range or a coordinate that is not finite.
 bool sp_raw_model_check(const sp_raw_model *model, char **error);
 
+// The middle of the bounds.
+sp_vec3 sp_raw_model_middle(const sp_raw_model *raw);
+
 // Gives one block, for the caller to free. The block borrows the raw model's names and indices.
 sp_model *sp_raw_model_fit(const sp_raw_model *raw, const sp_fit *fit);
 

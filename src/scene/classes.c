@@ -1,4 +1,5 @@
 // CLASS, and the settings that a class gives its objects.
+#include "scene/map_conversion.h"
 #include "scene/references.h"
 #include "scene/statements.h"
 
@@ -95,7 +96,9 @@ enum { NAME, MODEL, SIZE, SCALE, UP, TURN, COLOR };
 // The lock is released while a file loads. Frames are built meanwhile, and never use the library.
 static const sp_model *load_model(const sp_call *call) {
     const sp_value *args = call->args;
-    const sp_fit fit = sp_fit_of(&args[SIZE], &args[SCALE], &args[UP], &args[TURN]);
+    sp_fit fit = sp_fit_of(&args[SIZE], &args[SCALE], &args[UP], &args[TURN]);
+    if (!args[SIZE].given && !args[SCALE].given && !args[TURN].given)
+        sp_fit_to_site(call, &args[MODEL], &fit);
     sp_scene *scene = call->scene;
     const char *file = sp_intern(scene, args[MODEL].text);
     sp_text_list warnings = {0};
