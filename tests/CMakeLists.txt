@@ -46,6 +46,8 @@ foreach(source IN LISTS system_tests)
   # A sanitizer's own exit status would pass for that of a trace with errors.
   set_tests_properties(${label} PROPERTIES ENVIRONMENT
     "SITEPLAY=$<TARGET_FILE:siteplay>;ASAN_OPTIONS=exitcode=99;UBSAN_OPTIONS=exitcode=99")
+  set_property(TEST ${label} APPEND PROPERTY ENVIRONMENT
+               XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 endforeach()
 
 # With no times from an earlier run to go by, the longest must still start first.

@@ -30,6 +30,9 @@ void sp_read_vrml(sp_import_context *context);
 // Sets a part's joint from the text of its node's property `joint`, or else warns.
 void sp_import_joint(sp_import_context *context, const char *text, sp_raw_part *part);
 
+// The diagonal of a model's bounds; and in `reach`, how far the model goes from its origin.
+double sp_model_size(const sp_raw_model *model, double *reach);
+
 // Mends a checked model's normals, and gives each part a name of its own in valid UTF-8.
 void sp_repair_model(sp_raw_model *model);
 

@@ -5,12 +5,27 @@
 #include "base/os/process.h"
 #include "importer/importer.h"
 
+// The start of a file as text, with no byte-order mark or leading space.
+static char *opening_of(const char *path) {
+    enum { LENGTH = 256 };
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+    char *text = file ? g_strndup(g_mapped_file_get_contents(file),
+                                  MIN(g_mapped_file_get_length(file), LENGTH))
+                      : NULL;
+    if (text && g_str_has_prefix(text, "\xEF\xBB\xBF"))
+        memset(text, ' ', 3);
+    return text ? g_strchug(text) : sp_copy_text("");
+}
+
+// IFC and glTF are also told by their contents, so that assimp never gets them under another name.
 static void read_model(sp_import_context *context) {
     const char *path = context->path;
-    if (sp_file_starts(path, "glTF") || sp_file_is(path, ".gltf .glb"))
-        sp_read_gltf(context);
-    else if (sp_file_starts(path, "ISO-10303-21") || sp_file_is(path, ".ifc .ifczip .ifcxml .ifcx"))
+    SP_AUTOFREE char *opening = opening_of(path);
+    if (sp_file_is(path, ".ifc .ifczip .ifcxml .ifcx") || g_str_has_prefix(opening, "ISO-10303-21"))
         sp_read_ifc(context);
+    else if (sp_file_is(path, ".gltf .glb") || g_str_has_prefix(opening, "glTF") ||
+             (*opening == '{' && !sp_file_is(path, ".stl")))
+        sp_read_gltf(context);
     else if (!sp_file_is(path, ".wrl .wrz .vrml") && !sp_file_starts(path, "#VRML"))
         sp_read_with_assimp(context);
     else

@@ -111,10 +111,11 @@ void sp_import_warn(sp_import_context *context, const char *kind, const char *na
 void sp_import_warn_if_rounded(sp_import_context *context, double distance, double size) {
     const double rounding = distance > 0 ? ldexp(FLT_EPSILON / 2, ilogb(distance)) : 0;
     if (rounding > 0.002 && rounding > size * 2e-5)
-        sp_import_note(context,
-                       "'%s' has coordinates of %.0f in single precision, which rounds them by up "
-                       "to %.2g; export it about a local origin, or as OBJ",
-                       sp_file_name(context->path), distance, rounding);
+        sp_import_note(
+            context,
+            "'%s' reaches %.0f from its origin in single precision, which rounds it by up "
+            "to %.2g; export it about a local origin, or as OBJ",
+            sp_file_name(context->path), distance, rounding);
 }
 
 const sp_image *sp_import_missing_texture(sp_import_context *context, const char *name,

@@ -1,4 +1,4 @@
-// Mends a model that came from a file.
+// Measures and mends a model that came from a file.
 #include "importer/importer.h"
 
 // A vertex whose normal is zero, or not a number, takes the normal of a triangle.
@@ -38,6 +38,23 @@ static void number_duplicate_names(sp_raw_model *model) {
         }
         g_hash_table_insert(uses, name, GUINT_TO_POINTER(use));
     }
+}
+
+double sp_model_size(const sp_raw_model *model, double *reach) {
+    sp_vec3 low = {INFINITY, INFINITY, INFINITY};
+    sp_vec3 high = sp_times(low, -1);
+    *reach = 0;
+    sp_each(part, &model->parts) {
+        sp_each(mesh, &part->meshes) {
+            sp_each(vertex, &mesh->vertices) {
+                const sp_vec3 point = sp_add(part->pivot, sp_vec3_of_floats(vertex->position));
+                low = sp_vec3_min(low, point);
+                high = sp_vec3_max(high, point);
+                *reach = fmax(*reach, sp_length(point));
+            }
+        }
+    }
+    return sp_distance(low, high);
 }
 
 void sp_repair_model(sp_raw_model *model) {

@@ -246,6 +246,9 @@ static void weld(sp_raw_mesh *mesh) {
 }
 
 static void finish(const sp_coin_listener *in) {
+    double reach = 0;
+    const double size = sp_model_size(in->model, &reach);
+    sp_import_warn_if_rounded(in->context, reach, size);
     sp_each(part, &in->model->parts) {
         sp_each(mesh, &part->meshes) {
             weld(mesh);

@@ -114,6 +114,13 @@ class Geometry(ShapeCase):
         gltf.add("nodes", mesh=gltf.square(), translation=[500000.101, 0, -5411450.001])
         self.assert_gltf(gltf, (500000.101, 5411450.001, 0), (500001.101, 5411450.001, 1))
 
+    def test_vertices_at_survey_coordinates_are_said_to_be_rounded(self):
+        gltf = Gltf()
+        far = gltf.accessor([(x, y, 5411450) for x, y, _ in SQUARE])
+        gltf.add("nodes", mesh=gltf.square(POSITION=far))
+        self.write("a.json", gltf.text())
+        self.assertIn("rounds it by up to 0.25", self.shape("a.json", quiet=False).said)
+
     def test_a_model_packed_by_gltfpack_is_the_same_model(self):
         whole = self.shape("dozer")
         subprocess.run(["gltfpack", "-i", ROOT / "models/dozer.glb", "-o", "packed.glb", "-cc"],

@@ -234,6 +234,28 @@ class MapConversions(ShapeCase):
         self.assertLess(math.dist(shape.low[:2], (0, 5410999 / 0.9996)), 0.001)
         self.assertAlmostEqual(shape.high[0], 10 / 0.9996, delta=0.001)
 
+    def test_ifc_2x3_keeps_its_conversion_in_property_sets(self):
+        ifc = column(schema="IFC2X3")
+        for name, values in {"ePSet_ProjectedCRS": {"Name": "IFCLABEL('EPSG:32633')"},
+                             "ePSet_MapConversion": {"Eastings": "IFCREAL(500100.)",
+                                                     "Northings": "IFCREAL(5411000.)"}}.items():
+            rows = [ifc.add(f"IFCPROPERTYSINGLEVALUE('{key}',$,{value},$)")
+                    for key, value in values.items()]
+            ifc.root("IFCPROPERTYSET", f"'{name}',$,({','.join(rows)})")
+        self.write("a.ifc", ifc.text())
+        self.assert_bounds("a.ifc", (500099.5, 5410999.5, 0), (500100.5, 5411000.5, 3),
+                           before='CRS "EPSG:32633";')
+
+    def test_a_longitude_and_latitude_place_the_origin(self):
+        """On its central meridian, UTM's easting is 500 km."""
+        ifc = column(schema="IFC4X3_ADD2")
+        globe = ifc.add("IFCGEOGRAPHICCRS('EPSG:4326',$,$,$,$,$)")
+        ifc.add(f"IFCRIGIDOPERATION({ifc.context},{globe},IFCPLANEANGLEMEASURE(15.),"
+                "IFCPLANEANGLEMEASURE(0.),20.)")
+        self.write("a.ifc", ifc.text())
+        self.assert_bounds("a.ifc", (499999.5, -0.5, 20), (500000.5, 0.5, 23),
+                           before='CRS "EPSG:32633";')
+
     def test_an_unknown_grid_is_taken_to_be_the_sites(self):
         self.write_beam("Works grid", "500100.,5411000.,0.,1.,0.,$")
         shape = self.shape("a.ifc", before='CRS "EPSG:32633";', quiet=False)

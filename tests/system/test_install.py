@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from harness import PATIENCE, ROOT, SITEPLAY, Case, difference, picture
+from test_ifc import column
 
 BUILD = Path(SITEPLAY).parent
 SANITIZERS = re.search(r"^SITEPLAY_SANITIZE:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.M)
@@ -63,6 +64,9 @@ class Installed(Case):
     def test_models_and_the_importer_are_in_the_tree(self):
         self.write("cube.wrl", CUBE)
         self.assertIn("2.00 x 2.00 x 2.00 m", self.call(self.program, "models", "cube.wrl"))
+        self.assertIn("1.00 x 3.00 x 1.00 m",
+                      self.call(self.program, "models", self.write("a.ifc", column().text()),
+                                XDG_CACHE_HOME=str(self.folder)))
         self.assertEqual(sorted(path.name for path in self.tree.glob("share/siteplay/models/*")),
                          sorted(path.name for path in ROOT.glob("models/*.glb")))
 

@@ -13,6 +13,7 @@ from PIL import Image
 
 from desktop import DesktopCase
 from harness import PATIENCE, ROOT, Case, difference, picture, wait_for
+from test_gltf import Gltf
 from relay import LOOPBACK, Relay, in_background
 
 SITE = """CLASS Crate box SIZE (2,2,2) COLOR red; CAMERA (0,1,20) (0,1,0);
@@ -170,6 +171,16 @@ class Listening(Peers):
         said = self.sent(outside, "check", "--models", "models")[1]
         self.assertEqual(re.findall(r"<network>:(\d+):\d+: warning", said),
                          [str(line) for line in range(1, 17)], said)
+
+    def test_a_gltf_image_outside_is_not_read(self):
+        self.write_assets("private")
+        gltf = Gltf()
+        gltf.add("nodes", mesh=gltf.textured_square([(0, 0, 0)]))
+        gltf["images"] = [{"uri": "../private/face.ppm"}]
+        self.write("models/a.gltf", gltf.text())
+        call = "check", "--models", "models"
+        self.assertEqual(self.siteplay(*call, "-", stdin="CLASS A a.gltf;").stderr, "")
+        self.assertIn("in a --models folder", self.sent("CLASS A a.gltf;", *call)[1])
 
     def test_a_material_library_outside_is_not_read(self):
         self.write_assets("private")

@@ -84,7 +84,7 @@ class SurveyMeshes(ShapeCase):
                 "a.stl": "solid a\nfacet normal 0 0 0\nouter loop\n" + "".join(
                     f"vertex {row}\n" for row in ROWS) + "endloop\nendfacet\nendsolid a\n",
                 "a.off": "OFF\n3 1 0\n" + "\n".join(ROWS) + "\n3 0 1 2\n",
-                "a.ply": ply("ascii", "".join(f"9 {row}\n" for row in ROWS).encode() + b"3 0 1 2\n"),
+                "a.ply": ply("ascii", ("".join(f"9 {row}\n" for row in ROWS) + "3 0 1 2").encode()),
                 "little.ply": binary_ply("binary_little_endian", "<"),
                 "big.ply": binary_ply("binary_big_endian", ">"),
                 "a.dae": dae(" ".join(ROWS), "0 0 0"),
@@ -96,7 +96,10 @@ class SurveyMeshes(ShapeCase):
 
     def test_a_file_that_holds_only_floats_says_that_it_is_rounded(self):
         self.write("a.stl", bytes(80) + struct.pack("<I12fH", 1, 0, 0, 0, *NUMBERS, 0))
-        self.assertIn("rounds them by up to 0.25", self.shape("a.stl", quiet=False).said)
+        self.write("a.wrl", "#VRML V2.0 utf8\nShape { geometry IndexedFaceSet { coordIndex [0 1 2]"
+                            f" coord Coordinate {{ point [{', '.join(ROWS)}] }} }} }}")
+        for name in ["a.stl", "a.wrl"]:
+            self.assertIn("rounds it by up to 0.25", self.shape(name, quiet=False).said)
 
     def test_a_machine_in_millimetres_keeps_its_pivots(self):
         self.write("a.obj", "o jib\nv 9000 0 0\nv 45000.5 0 0\nv 9000 2000 0\nf 1 2 3\n")

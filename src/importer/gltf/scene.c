@@ -3,6 +3,7 @@
 
 typedef struct surface_list {
     SP_ARRAY(sp_imported_surface) all;
+    double reach; // how far their points are from the origin
 } surface_list;
 
 typedef struct gltf_walk {
@@ -11,6 +12,7 @@ typedef struct gltf_walk {
     GHashTable *parents;  // of each node that has one
     GHashTable *open;     // the nodes that lead to the one being read
     GHashTable *surfaces; // a surface_list for each mesh read, or for each node that deforms one
+    double reach;         // the farthest that a float of the file stands for, in metres
 } gltf_walk;
 
 static const sp_node_transform unmoved = {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
@@ -103,6 +105,8 @@ static surface_list *read_surfaces(const gltf_walk *in, sp_json node, sp_json me
             sp_imported_surface_release(&surface);
         }
         *sp_push(&surfaces->all) = surface;
+        for (uint32_t j = 0; pose->joints.count == 0 && j < surface.points.count; j++)
+            surfaces->reach = fmax(surfaces->reach, sp_length(surface.points.items[j]));
     }
     return surfaces;
 }
@@ -129,6 +133,7 @@ static bool add_instances(gltf_walk *in, sp_json node, const surface_list *surfa
                                                  instance_value(&turns, i, (double[]){0, 0, 0, 1}),
                                                  instance_value(&scales, i, (double[]){1, 1, 1}));
         const sp_node_transform whole = sp_chain_transforms(place, &own);
+        in->reach = fmax(in->reach, surfaces->reach * sp_length(whole.axes.x));
         sp_each(surface, &surfaces->all) {
             sp_model_builder_add(&in->builder, part, surface, &whole);
         }
@@ -226,10 +231,11 @@ void sp_gltf_read_scene(sp_gltf *gltf) {
     g_autoptr(GHashTable) open = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) surfaces =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)destroy_surfaces);
-    gltf_walk in = {gltf, {.model = sp_raw_model_create()}, parents, open, surfaces};
+    gltf_walk in = {gltf, {.model = sp_raw_model_create()}, parents, open, surfaces, 0};
     warn_of_extensions(gltf);
     add_roots(&in);
-    gltf->context->result.model = sp_model_builder_finish(&in.builder);
+    sp_raw_model *model = gltf->context->result.model = sp_model_builder_finish(&in.builder);
+    sp_import_warn_if_rounded(gltf->context, in.reach, sp_model_size(model, &(double){0}));
 }
 
 void sp_read_gltf(sp_import_context *context) {

@@ -55,7 +55,7 @@ function addProduct(conversion, shape) {
 }
 
 /**
- * Runs a worker from the next product on. Gives the reason if the worker stops early.
+ * Runs a worker from the next product on. If it stops at a product, gives the reason.
  * @param {Conversion} conversion
  * @returns {Promise<string | undefined>}
  */
@@ -63,8 +63,7 @@ function runWorker(conversion) {
     const worker = new Worker(require.resolve('./worker.js'),
                               {workerData: {path: process.argv[2], first: conversion.done}});
     let heard = NaN; // until the file is open
-    /** @type {string | undefined} */
-    let failure;
+    let failure = 'the IFC engine fails on the shape';
     const watch = setInterval(() => {
         showProgress(conversion);
         if (secondsUsed() - heard > LONGEST_ELEMENT) {
@@ -79,13 +78,14 @@ function runWorker(conversion) {
         if (shape)
             addProduct(conversion, shape);
     });
-    worker.on('error', error => {
-        failure = isNaN(heard) ? undefined : 'the IFC engine fails on the shape';
-        conversion.error = failure ? undefined : `the IFC engine cannot open it (${error})`;
-    });
+    let crash = 'it stopped';
+    worker.on('error', error => void (crash = String(error)));
     return new Promise(resolve => worker.on('exit', () => {
         clearInterval(watch);
-        resolve(failure);
+        if (isNaN(heard))
+            conversion.error = `the IFC engine cannot open it (${crash})`;
+        const isDone = conversion.error || conversion.done === conversion.outline?.products.length;
+        resolve(isDone ? undefined : failure);
     }));
 }
 
@@ -112,8 +112,7 @@ async function main() {
     /** @type {Conversion} */
     const conversion = {done: 0, faults: new Map(), glb: new GlbWriter()};
     for (let failure; (failure = await runWorker(conversion));)
-        if (conversion.done < (conversion.outline?.products.length ?? 0))
-            addProduct(conversion, {pieces: [], faults: [`left out, as ${failure}`]});
+        addProduct(conversion, {pieces: [], faults: [`left out, as ${failure}`]});
     const {outline, glb} = conversion;
     const warnings = [...outline?.warnings ?? [], ...[...conversion.faults].map(describeFault)];
     const empty = outline && glb.isEmpty() && warnings.length === 0;

@@ -53,6 +53,14 @@ function orient(points, indices) {
             [indices[i + 1], indices[i + 2]] = [indices[i + 2], indices[i + 1]];
 }
 
+/**
+ * @param {any[]} representation
+ * @returns {boolean}
+ */
+function isBody([, identifier]) {
+    return /^(Body|Facetation)/i.test(identifier ?? 'Body');
+}
+
 class ShapeReader {
     /** @param {IfcModel} model */
     constructor(model) {
@@ -60,6 +68,8 @@ class ShapeReader {
         /** The IfcIndexedColourMap of each face set that has one. */
         this.colorMaps = new Map(
             model.all('IfcIndexedColourMap').map(id => [model.attributes(id)[0], id]));
+        /** The products that have openings, which may cut away a whole item or join several. */
+        this.voided = new Set(model.all('IfcRelVoidsElement').map(id => model.attributes(id)[4]));
         this.textured =
             new Set(model.all('IfcIndexedTextureMap').map(id => model.attributes(id)[1]));
     }
@@ -75,13 +85,16 @@ class ShapeReader {
         const shape = {pieces: [], faults: []};
         if (bodies.length === 0)
             return shape;
+        const drawn = new Set();
         model.takeLog();
         model.api.StreamMeshes(model.handle, [product.id], ({geometries}) => {
             for (let i = 0; i < geometries.size(); i++)
-                this.addGeometry(shape, product, geometries.get(i));
+                drawn.add(this.addGeometry(shape, product, geometries.get(i)));
         });
         const complaint = model.takeLog().find(line => !HARMLESS.test(line));
-        const reason = complaint && this.explain(complaint);
+        const lost = this.voided.has(product.id) ? undefined : this.findLost(bodies, drawn);
+        const reason = complaint ? this.explain(complaint)
+                                 : lost && `the IFC engine makes no surface of an ${lost}`;
         if (shape.pieces.length > 0 && reason)
             shape.faults.push(`perhaps drawn wrongly or in part, as ${reason}`);
         else if (shape.pieces.length === 0)
@@ -104,6 +117,7 @@ class ShapeReader {
      * @param {Shape} shape
      * @param {Product} product
      * @param {import('web-ifc').PlacedGeometry} placed
+     * @returns {number} The item that was drawn, or 0.
      */
     addGeometry(shape, product, placed) {
         const {api, handle} = this.model;
@@ -119,10 +133,23 @@ class ShapeReader {
         if (this.textured.has(id))
             shape.faults.push('drawn without textures, which are not read from IFC');
         if (indices.length === 0)
-            return;
+            return 0;
         orient(points, indices);
         const whole = {points, indices, color, matrix: placed.flatTransformation};
         shape.pieces.push(...this.colorMaps.has(id) ? this.colorFaces(whole, id, shape) : [whole]);
+        return id;
+    }
+
+    /**
+     * The type of a solid in the bodies that web-ifc has passed over in silence, if there is one.
+     * @param {any[][]} representations
+     * @param {Set<number>} drawn
+     * @returns {string | undefined}
+     */
+    findLost(representations, drawn) {
+        const items = representations.filter(isBody).flatMap(body => body[3] ?? []);
+        const lost = items.filter(id => !drawn.has(id)).map(id => this.model.type(id));
+        return lost.find(type => /Solid|Brep|FaceSet|Boolean|Sectioned|Network/.test(type));
     }
 
     /**
@@ -170,7 +197,7 @@ class ShapeReader {
      * @returns {string[]}
      */
     explainAbsence(product, representations, reason) {
-        const body = representations.find(each => /^(Body|Facetation|null)/i.test(String(each[1])));
+        const body = representations.find(isBody);
         const item = this.model.type((body ?? representations[0])[3]?.[0]) || 'shape';
         if (body)
             return [`left out, as ${reason ?? `the IFC engine makes no surface of an ${item}`}`];
