@@ -272,7 +272,7 @@ static const sp_option table[] = {
     {"only", VALUE("NAME", a_name, only), STATE | EXPORT, "Keep only what has this name"},
     {"origin", VALUE("X,Y,Z", a_place, origin), EXPORT, "Measure from this place (default: 0,0,0)"},
     {"motion", FLAG(motion), CHECK, "Warn of jumps, cut motions, speeding, spills and clashes"},
-    {"json", FLAG(json), CHECK, "Print JSON, for scripts"},
+    {"json", FLAG(json), CHECK | SP_COMMAND_MODELS, "Print JSON, for scripts"},
     {"strict", FLAG(strict), CHECK, "As --motion, and fail on any finding or other warning"},
     {"paused", FLAG(paused), PLAY | DEMO, "Start paused"},
     {"speed", VALUE("X", a_factor, speed), VIEWERS, "Play X times as fast (default: 1)"},

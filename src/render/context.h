@@ -13,6 +13,7 @@ typedef struct sp_draw_context {
     double altitude; // of the eye, above the terrain or the ground plane
     sp_vec3 anchor;  // sp_render_params.anchor, on the ground plane
     double elapsed;  // since sp_render_params.start
+    const char *selected_part;
     sp_id selected;
     const sp_id *clashing; // as in sp_render_params
     double cut_fill_range; // sp_render_params.cut_fill_range

@@ -133,6 +133,12 @@ static float own_wetness(const sp_frame *frame, sp_id id) {
     return wet ? (float)wet->wetness : 0;
 }
 
+static bool is_selected(const sp_draw_context *context, const sp_instance *instance) {
+    const char *name = instance->part->name;
+    return context->selected != SP_NO_ID && instance->object == context->selected &&
+           (!context->selected_part || (name && strcmp(name, context->selected_part) == 0));
+}
+
 static void add_instance(instance_gatherer *gatherer, const sp_instance *instance) {
     const sp_draw_context *context = gatherer->context;
     posed_part at = {
@@ -145,7 +151,7 @@ static void add_instance(instance_gatherer *gatherer, const sp_instance *instanc
     };
     if (instance->magnifier >= 0)
         magnify(&at, context, &context->frame->magnifiers[instance->magnifier]);
-    if (context->selected != SP_NO_ID && instance->object == context->selected)
+    if (is_selected(context, instance))
         at.highlight = SP_HIGHLIGHT_SELECTED;
     for (int i = 0; context->clashing && i < 2; i++)
         if (instance->object == context->clashing[i])

@@ -19,7 +19,8 @@ typedef struct sp_render_params {
     double start;
     // If above 0, the ground is coloured by cut and fill, most strongly at this many metres.
     double cut_fill_range;
-    const sp_id *clashing; // two more objects to highlight, or NULL
+    const char *selected_part; // unless NULL, only this part of `selected` is highlighted
+    const sp_id *clashing;     // two more objects to highlight, or NULL
 } sp_render_params;
 
 sp_renderer *sp_renderer_create(sp_quality quality, char **error);

@@ -194,12 +194,27 @@ static double background_distance(const sp_view *view, double ground) {
     return isfinite(ground) ? fmin(ground, 4 * target) : target;
 }
 
+// What an effect makes, such as a load or rubble, is no part of the object's model.
+static const char *element_of(const sp_frame *frame, const sp_instance *hit) {
+    if (!hit || hit->object == SP_NO_ID || !hit->part->name || !*hit->part->name ||
+        hit->part->parent < 0 || hit->part->meshes->digest != 0)
+        return NULL;
+    for (size_t i = 0; i < frame->instance_count; i++) {
+        const sp_part *part = frame->instances[i].part;
+        if (frame->instances[i].object == hit->object &&
+            (part->wheel_radius > 0 || part->joint.kind || part->linkage.kind))
+            return NULL;
+    }
+    return hit->part->name;
+}
+
 sp_pick sp_pick_at(const sp_frame *frame, const sp_view *view, sp_size size, double x, double y,
                    double slack) {
     const sp_ray ray = sp_view_ray(view, size, x, y);
     const double ground = ground_or_road_distance(frame, ray);
     ray_hit solid = {SP_NO_ID, frame->terrain ? ground : INFINITY}; // a hill hides what is behind
     ray_hit boxed = solid;
+    const sp_instance *hit = NULL;
     sp_surface_point surface = {isfinite(ground), point_on(ray, isfinite(ground) ? ground : 0)};
     for (size_t i = 0; i < frame->instance_count; i++) {
         const sp_instance *instance = &frame->instances[i];
@@ -212,6 +227,7 @@ sp_pick sp_pick_at(const sp_frame *frame, const sp_view *view, sp_size size, dou
         if (distance < fmin(solid.distance, ground))
             surface = (sp_surface_point){
                 true, sp_vec3_mix(drawn.anchor, point_on(ray, distance), 1 / drawn.growth)};
+        hit = distance < solid.distance ? instance : hit;
         solid = nearer(solid, instance->object, distance);
         if (instance->object != SP_NO_ID && entry > 0)
             boxed = nearer(boxed, instance->object, entry);
@@ -225,5 +241,5 @@ sp_pick sp_pick_at(const sp_frame *frame, const sp_view *view, sp_size size, dou
     }
     const sp_object *object = sp_frame_object(frame, solid.object);
     return (sp_pick){object && object->is_part ? object->parent : solid.object,
-                     point_on(ray, solid.distance), surface};
+                     point_on(ray, solid.distance), surface, element_of(frame, hit)};
 }

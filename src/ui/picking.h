@@ -14,6 +14,9 @@ typedef struct sp_pick {
     sp_id object;  // SP_NO_ID for none; never a part
     sp_vec3 point; // on the object, or the ground, or in the air as far off as the target
     sp_surface_point surface;
+    // The name of the part whose triangle is hit, if the object is a structure: one with no wheels,
+    // joints or linkages. Otherwise NULL.
+    const char *element;
 } sp_pick;
 
 // `x` and `y` are pixels from the top left. If the ray hits no triangle, picks an object whose

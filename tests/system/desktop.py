@@ -62,13 +62,13 @@ class Window:
         self.xdotool(*self.to(*start), "mousedown", button, *self.to(*end), "mouseup", button,
                      *self.to(1, 1))
 
-    def copied(self, *keys):
-        """Presses keys that copy, and gives the new text on the clipboard."""
+    def copied(self, *keys, click=None):
+        """Presses keys that copy, or clicks a place, and gives the new text on the clipboard."""
         def read():
             return subprocess.run(["xclip", "-display", self.display, "-out", "-selection", "c"],
                                   capture_output=True, encoding="utf-8").stdout
         before = read()
-        self.press(*keys)
+        self.click(*click) if click else self.press(*keys)
         return wait_for(lambda: (text := read()) != before and text, "the clipboard to change")
 
     def region(self, box):

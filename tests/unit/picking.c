@@ -54,6 +54,22 @@ TEST(what_belongs_to_no_object_is_picked_as_ground_is) {
     assert_int_equal(pick(&frame, 20, 20).object, 0);
 }
 
+TEST(an_element_is_picked_by_its_triangles_but_not_on_a_machine) {
+    sp_part parts[] = {part, part};
+    parts[0].name = "near";
+    parts[1].name = "far";
+    sp_instance instances[] = {placed(0, 0, 2), placed(0, -10, -8)};
+    instances[0].part = &parts[0];
+    instances[1].part = &parts[1];
+    sp_frame frame = {.instances = instances, .instance_count = 2};
+    assert_string_equal(pick(&frame, -20, -10).element, "near");
+    assert_string_equal(pick(&frame, 20, 20).element, "far");
+    parts[1].wheel_radius = 1;
+    assert_null(pick(&frame, -20, -10).element);
+    frame.instance_count = 1;
+    assert_null(pick(&frame, 20, 20).element);
+}
+
 TEST(a_speck_can_be_picked_from_nearby) {
     const sp_object speck = {.id = 7, .visible = true, .centre = {0, 5, -5000}};
     const sp_frame frame = {.objects = &speck, .object_count = 1};
@@ -96,6 +112,7 @@ int main(void) {
         cmocka_unit_test(the_nearest_triangle_wins_and_gives_its_point),
         cmocka_unit_test(what_shows_through_a_gap_wins_over_the_bounds_around_the_gap),
         cmocka_unit_test(what_belongs_to_no_object_is_picked_as_ground_is),
+        cmocka_unit_test(an_element_is_picked_by_its_triangles_but_not_on_a_machine),
         cmocka_unit_test(a_speck_can_be_picked_from_nearby),
         cmocka_unit_test(an_object_is_picked_at_the_size_that_minpixels_gives_it),
         cmocka_unit_test(a_miss_gives_the_ground),

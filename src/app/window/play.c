@@ -36,6 +36,7 @@ static bool cache_holds(const scene_cache *cache, const sp_render_params *params
            cache->params.selected == params->selected &&
            cache->params.clashing == params->clashing &&
            cache->params.cut_fill_range == params->cut_fill_range &&
+           cache->params.selected_part == params->selected_part &&
            sp_vec3_equal(held->eye, params->view.eye) &&
            sp_vec3_equal(held->target, params->view.target) &&
            held->field_of_view == params->view.field_of_view && held->plan == params->view.plan;

@@ -1,4 +1,5 @@
 // The selection as it is at the playhead: an object, a node, or something that an effect describes.
+#include "base/global_id.h"
 #include "base/units.h"
 #include "siteplay/stations.h"
 #include "ui/chart.h"
@@ -85,6 +86,38 @@ static void add_identity(inspector_page *page, const sp_object *object) {
         add_line(page, "Rate", sp_print("%s /s", sp_number(frame->fluids[i].rate).text).text,
                  name_width);
     }
+}
+
+// As a statement takes the name: in quotes, unless it is a plain word.
+static void append_name(GString *text, const char *name) {
+    const bool is_plain = !name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_$.-")];
+    g_string_append(text, is_plain ? "" : "\"");
+    for (; *name; name++)
+        g_string_append_printf(text, *name == '"' || *name == '\\' ? "\\%c" : "%c", *name);
+    g_string_append(text, is_plain ? "" : "\"");
+}
+
+static void add_element(inspector_page *page, const sp_object *object, const char *element) {
+    sp_ui *ui = page->ui;
+    g_autoptr(GString) name = g_string_new(NULL);
+    append_name(name, object->name);
+    append_name(g_string_append_c(name, ':'), element);
+    const sp_rect button = sp_inset(sp_cut_top(&page->rect, 32), 0, 3);
+    if (!page->dry &&
+        sp_widget_button(ui, "copy name", button,
+                         &(sp_button){.label = "Copy the element's name", .color = SP_COLOR_ACCENT})
+            .clicked) {
+        ui->clipboard.set(ui->clipboard.context, name->str);
+        sp_ui_notify(ui, "Copied %s", name->str);
+    }
+    add_paragraph(page, SP_COLOR_TEXT, name->str);
+    const sp_slice id = sp_global_id_of(sp_slice_of(element));
+    if (id.length > 0) {
+        add_line(page, "IFC class", sp_print("%.*s", (int)strcspn(element, "_"), element).text,
+                 name_width);
+        add_line(page, "Id", id.text, 20);
+    }
+    add_section(page, "The whole object");
 }
 
 static void add_states(inspector_page *page, const sp_object *object) {
@@ -241,6 +274,8 @@ static float fill_page(sp_ui *ui, sp_rect rect, bool dry) {
         add_node(&page, node);
     if (node && object)
         add_section(&page, "The object of the same name");
+    if (object && ui->selection.element)
+        add_element(&page, object, ui->selection.element);
     if (object) {
         add_identity(&page, object);
         add_pose(&page, object);

@@ -49,7 +49,7 @@ void sp_ui_change_trace(sp_ui *ui, bool reload) {
 void sp_ui_select(sp_ui *ui, sp_id id, const char *name, sp_approach approach) {
     const sp_object *object = ui->shown.frame ? sp_frame_object(ui->shown.frame, id) : NULL;
     ui->selection =
-        (sp_selection){id, g_intern_string(object ? object->name : name), object, approach};
+        (sp_selection){id, g_intern_string(object ? object->name : name), object, approach, NULL};
 }
 
 void sp_ui_pause_at(sp_ui *ui, double time) {
@@ -113,6 +113,7 @@ sp_render_params sp_ui_render_params(const sp_ui *ui) {
     return (sp_render_params){.view = ui->camera.view,
                               .size = ui->size,
                               .selected = selected && !ui->camera.riding ? selected->id : SP_NO_ID,
+                              .selected_part = ui->selection.element,
                               .clashing = clash ? clash->objects : NULL,
                               .cut_fill_range = ui->cut_fill_range};
 }

@@ -68,6 +68,7 @@ typedef struct sp_selection {
     const char *name;        // NULL for no selection, or until a frame has had the id
     const sp_object *object; // in the present frame, or NULL
     sp_approach approach;
+    const char *element; // the part of a structure that was clicked, or NULL
 } sp_selection;
 
 typedef struct sp_field {

@@ -1,6 +1,7 @@
 // The mouse and the flight keys in the scene.
 #include "ui/interface/panels.h"
 
+#include <glib.h>
 #include <string.h>
 
 static const char flight_keys[] = "daeqws"; // in pairs: right, up, ahead
@@ -14,9 +15,14 @@ static sp_pick pick(const sp_ui *ui) {
 
 static void select_under_pointer(sp_ui *ui) {
     const sp_rect *hit = sp_label_rects_hit(&ui->labels, sp_centred(ui->controls.pointer, 0, 0));
-    const sp_label_subject subject = hit ? ui->labels.subjects[hit - ui->labels.rects]
-                                         : (sp_label_subject){.object = pick(ui).object};
-    sp_ui_select(ui, subject.object, subject.node, SP_APPROACH_NONE);
+    if (hit) {
+        const sp_label_subject subject = ui->labels.subjects[hit - ui->labels.rects];
+        sp_ui_select(ui, subject.object, subject.node, SP_APPROACH_NONE);
+        return;
+    }
+    const sp_pick picked = pick(ui);
+    sp_ui_select(ui, picked.object, NULL, SP_APPROACH_NONE);
+    ui->selection.element = g_intern_string(picked.element);
 }
 
 static void drag(sp_ui *ui) {
