@@ -20,8 +20,8 @@ static const sp_command_row commands[] = {
      sp_command_check},
     {"state", "TRACE --at T", "Prints the world at each time asked for, as a line of JSON",
      SP_COMMAND_STATE, sp_command_state},
-    {"import", "LOG.csv", "Prints the trace of an event log, to keep and edit", SP_COMMAND_IMPORT,
-     sp_command_import},
+    {"import", "LOG.csv", "Prints the trace of an event log or GPS tracks, to keep and edit",
+     SP_COMMAND_IMPORT, sp_command_import},
     {"models", "[NAME|FILE]", "Lists the bundled models, or one model's parts, pivots and bounds",
      SP_COMMAND_MODELS, sp_command_models},
     {"help", "[KEYWORD]", "Lists the statements, or explains one", SP_COMMAND_HELP, run_help},
@@ -78,6 +78,7 @@ static const char man_ending[] =
     ".TP\n.I include/siteplay/emit.h\nThe writer for C and C++.\n"
     ".TP\n.I share/doc/siteplay\nThe manual, which starts at README.md.\n"
     ".TP\n.I bin/siteplay\\-import\nReads model files for siteplay, in a process of its own.\n"
+    ".TP\n.I bin/siteplay\\-survey\nReads survey and map files, likewise.\n"
     ".SH EXAMPLES\n.EX\n"
     "siteplay demo\n"
     "python3 model.py | siteplay \\-\n"

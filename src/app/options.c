@@ -317,6 +317,15 @@ static const sp_option table[] = {
     {"x", COLUMN(SP_LOG_X), LOGS, "A log's column of x, to the east"},
     {"y", COLUMN(SP_LOG_Y), LOGS, "A log's column of y, to the north"},
     {"z", COLUMN(SP_LOG_Z), LOGS, "A log's column of z, the height"},
+    {"lon", COLUMN(SP_LOG_LONGITUDE), LOGS, "A log's column of longitudes, in degrees"},
+    {"lat", COLUMN(SP_LOG_LATITUDE), LOGS, "A log's column of latitudes, in degrees"},
+    {"terrain", VALUE("FILE", a_name, log.terrain), LOGS,
+     "A survey for a log's objects to drive on"},
+    {"siteplan", VALUE("FILE", a_name, log.siteplan), LOGS,
+     "A georeferenced image or a drawing, to drape under a log"},
+    {"crs", VALUE("CODE", a_name, log.crs), LOGS, "The grid of a log's site, such as EPSG:32633"},
+    {"gap", VALUE("D", some_seconds, log.gap), LOGS,
+     "GPS fixes farther apart are a gap (default: 6 usual intervals)"},
     {"time-unit", VALUE("UNIT", a_time_unit, log.time_unit), LOGS,
      "Of a log's times: ms, s, min, h or d (default: from the column's name, or s)"},
     {"length-unit", VALUE("UNIT", a_length_unit, log.length_unit), LOGS,
@@ -459,6 +468,9 @@ static void clear_log_options(const sp_import_request *log) {
         free(log->columns[role]);
     free(log->nodes);
     free(log->roads);
+    free(log->terrain);
+    free(log->siteplan);
+    free(log->crs);
     char **lists[] = {log->serve, log->exits, log->classes, log->where};
     for (size_t i = 0; i < SP_COUNT_OF(lists); i++)
         g_strfreev(lists[i]);

@@ -26,6 +26,12 @@ bool sp_is_survey_name(const char *name) {
                       ".landxml .dxf .dwg .shp .geojson .json .kml .kmz .las .laz");
 }
 
+void sp_bound_raster(const sp_raster_layout *raster, sp_vec3 *low, sp_vec3 *high) {
+    const sp_vec3 cell = {raster->spacing[0], 0, raster->spacing[1]};
+    *low = sp_subtract(raster->first, sp_times(cell, 0.5));
+    *high = sp_add(*low, (sp_vec3){raster->columns * cell.x, 0, raster->rows * cell.z});
+}
+
 void sp_survey_answer_release(sp_survey_answer *answer) {
     free(answer->error);
     free(answer->crs);

@@ -49,6 +49,9 @@ typedef struct sp_raster_layout {
     int32_t columns, rows; // 0 unless there is a raster
 } sp_raster_layout;
 
+// The box in plan around all the cells of a raster.
+void sp_bound_raster(const sp_raster_layout *raster, sp_vec3 *low, sp_vec3 *high);
+
 typedef SP_ARRAY(sp_vec3) sp_survey_points;
 typedef SP_ARRAY(uint32_t) sp_corner_list;
 

@@ -42,19 +42,25 @@ static bool is_known(const sp_grid *grid, int column, int row) {
            !isnan(*sp_grid_at(grid, column, row));
 }
 
-// The mean of the known heights that border on unknown heights; NAN if no height is known.
-static double mean_of_edge(const sp_grid *grid) {
+// Of the known heights that border on unknown heights.
+typedef struct edge_heights {
+    double mean, lowest; // the mean is NAN if no height is known
+} edge_heights;
+
+static edge_heights measure_edge(const sp_grid *grid) {
     double sum = 0;
     double count = 0;
+    double lowest = INFINITY;
     for (int row = 0; row < grid->rows; row++)
         for (int column = 0; column < grid->columns; column++)
             if (is_known(grid, column, row) &&
                 !(is_known(grid, column - 1, row) && is_known(grid, column + 1, row) &&
                   is_known(grid, column, row - 1) && is_known(grid, column, row + 1))) {
                 sum += *sp_grid_at(grid, column, row);
+                lowest = fmin(lowest, *sp_grid_at(grid, column, row));
                 count++;
             }
-    return count > 0 ? sum / count : NAN;
+    return (edge_heights){count > 0 ? sum / count : NAN, lowest};
 }
 
 // The interpolated apron would meet the level ground at an angle, so its outer half is eased out.
@@ -100,7 +106,7 @@ static sp_terrain *add_apron(const sp_survey_grid *inner, double level) {
 }
 
 static bool finish(const sp_survey_grid *inner, double level, sp_land *land, char **error) {
-    const double edge = inner->corner.y + mean_of_edge(&inner->grid);
+    const double edge = inner->corner.y + measure_edge(&inner->grid).mean;
     if (isnan(edge))
         return sp_fail(error, NO_GROUND);
     if (fabs(level - edge) > SP_LARGEST_HEIGHT)
@@ -316,18 +322,20 @@ bool sp_sample_survey_file(const sp_survey_answer *file, const sp_survey *survey
     *inner = (sp_survey_grid){.units = survey->units};
     const bool made =
         (file->heights.count > 0 ? sample_raster : sample_triangles)(file, survey, inner, error) &&
-        (!isnan(mean_of_edge(&inner->grid)) || sp_fail(error, NO_GROUND));
+        (!isnan(measure_edge(&inner->grid).mean) || sp_fail(error, NO_GROUND));
     if (!made)
         free(inner->grid.values);
     return made;
 }
 
+// A real survey is often of a hillside, whose lower half the ground beyond must not hide.
 bool sp_survey_file(const sp_survey_answer *file, const sp_survey *survey, sp_land *land,
                     char **error) {
     sp_survey_grid inner;
     if (!sp_sample_survey_file(file, survey, &inner, error))
         return false;
-    const bool made = finish(&inner, survey->level, land, error);
+    const double lowest = inner.corner.y + measure_edge(&inner.grid).lowest;
+    const bool made = finish(&inner, isnan(survey->level) ? lowest : survey->level, land, error);
     free(inner.grid.values);
     return made;
 }

@@ -11,7 +11,7 @@ typedef struct sp_survey {
     sp_vec3 size;   // of an image, from black to white
     double scale;   // of a survey file, about its origin
     double cell;    // between samples; 0 chooses
-    double level;   // of the ground beyond; NAN takes the mean of the survey's edge
+    double level;   // of the ground beyond; NAN takes it from the survey's edge
     bool smooth;    // evens out the steps between an image's greys
     sp_units units; // for messages
 } sp_survey;

@@ -95,12 +95,6 @@ void sp_check_near_survey(const sp_call *call, const sp_value *file, sp_vec3 low
                 SP_QUOTE(file->text), SP_LENGTH(sp_parser_units(call->parser), gap));
 }
 
-void sp_bound_raster(const sp_raster_layout *raster, sp_vec3 *low, sp_vec3 *high) {
-    const sp_vec3 cell = {raster->spacing[0], 0, raster->spacing[1]};
-    *low = sp_subtract(raster->first, sp_times(cell, 0.5));
-    *high = sp_add(*low, (sp_vec3){raster->columns * cell.x, 0, raster->rows * cell.z});
-}
-
 static void set_crs(sp_call *call) {
     sp_site_grid *grid = &call->scene->grid;
     const sp_value *name = &call->args[0];

@@ -25,6 +25,3 @@ const sp_survey_answer *sp_project_to_site(const sp_call *call, const sp_value *
 
 // Warns if the ground has a survey, and a box in plan that a file covers is nowhere near it.
 void sp_check_near_survey(const sp_call *call, const sp_value *file, sp_vec3 low, sp_vec3 high);
-
-// The box in plan around all the cells of a raster.
-void sp_bound_raster(const sp_raster_layout *raster, sp_vec3 *low, sp_vec3 *high);

@@ -40,6 +40,8 @@ void sp_event_log_destroy(sp_event_log *log) {
     sp_release(&log->roads);
     sp_release(&log->roles);
     sp_release(&log->places);
+    sp_release(&log->trails);
+    free(log->crs);
     sp_name_list_release(&log->objects);
     sp_name_list_release(&log->events);
     sp_name_list_release(&log->place_names);

@@ -81,6 +81,12 @@ typedef struct sp_event_log {
     bool follows_points; // objects move between their rows' points, and there are no places
     bool events_are_places;
 
+    // For GPS tracks; see gps.h.
+    bool in_degrees;                  // the points were read as longitude and latitude
+    char *crs;                        // the grid that they are on now
+    double fix_interval, longest_gap; // in the log's time unit
+    SP_ARRAY(uint32_t) trails;        // numbers in `points`, with SP_NOT_FOUND before each trail
+
     GPtrArray *notes; // what was taken or assumed, for standard error
 } sp_event_log;
 

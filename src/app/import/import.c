@@ -1,6 +1,7 @@
 #include "app/import/import.h"
 
 #include "app/commands.h"
+#include "app/import/gps.h"
 #include "app/import/site_plan.h"
 #include "app/import/tables.h"
 #include "app/import/trace_text.h"
@@ -15,12 +16,15 @@ struct sp_import {
 };
 
 bool sp_is_log_name(const char *path) {
-    return sp_file_is(path, ".csv .tsv .tab .xlsx .xls .ods");
+    return sp_file_is(path, ".gpx .csv .tsv .tab .xlsx .xls .ods");
 }
 
 static bool read_log(const char *path, const sp_import_request *request, sp_event_log *log,
                      char **error) {
-    if (!sp_read_log_table(path, request, log, error))
+    if (sp_file_is(path, ".gpx") ? !sp_read_gpx(path, log, error)
+                                 : !sp_read_log_table(path, request, log, error))
+        return false;
+    if (log->in_degrees && !sp_project_fixes(log, request, error))
         return false;
     sp_event_log_sort(log);
     if (!sp_plan_places(log, request, error) ||
@@ -28,6 +32,8 @@ static bool read_log(const char *path, const sp_import_request *request, sp_even
         (request->roads && !sp_read_road_table(request, log, error)))
         return false;
     sp_plan_site(log, request);
+    if (log->in_degrees && log->follows_points)
+        sp_plan_tracks(log, request);
     for (guint i = 0; i < log->notes->len; i++)
         sp_log("%s: %s", log->file, (const char *)log->notes->pdata[i]);
     return true;

@@ -7,7 +7,7 @@
 
 typedef struct sp_import sp_import;
 
-// Whether the name's extension is that of a table or a workbook.
+// Whether the name's extension is that of a table, a workbook or a GPX file.
 bool sp_is_log_name(const char *path);
 
 // Reads the log, or standard input for "-", and prints on standard error what it took.

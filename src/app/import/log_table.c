@@ -12,7 +12,7 @@
 #define YEAR_2100 4102444800
 #define SHEET_DAY_OF_1970 25569 // a spreadsheet counts days from the end of 1899
 
-enum { TIME, OBJECT, EVENT, PLACE, DATE, EVENT_TYPE, LATITUDE, KINDS };
+enum { TIME, OBJECT, EVENT, PLACE, DATE, EVENT_TYPE, LONGITUDE, LATITUDE, KINDS };
 
 static const sp_column_kind kinds[KINDS] = {
     {"time", "--time",
@@ -36,7 +36,14 @@ static const sp_column_kind kinds[KINDS] = {
      SP_MEASURES_NOTHING, false},
     {"date", NULL, "date eventdate startdate | day", SP_MEASURES_NOTHING, false},
     {"type of event", NULL, "eventtype", SP_MEASURES_NOTHING, false},
-    {"latitude", NULL, "latitude | lat", SP_MEASURES_NOTHING, false},
+    {"longitude", "--lon",
+     "longitude | lon lng long | gpslongitude gpslon gpslng longitudedeg longitudedegrees londeg "
+     "locationlong positionlong",
+     SP_MEASURES_NOTHING, false},
+    {"latitude", "--lat",
+     "latitude | lat | gpslatitude gpslat latitudedeg latitudedegrees latdeg locationlat "
+     "positionlat",
+     SP_MEASURES_NOTHING, false},
 };
 
 // The values that vidigi writes in its column event_type.
@@ -86,7 +93,7 @@ static void drop_claimed_columns(log_reader *reader) {
 static bool check_needed_columns(const log_reader *reader, char **error) {
     const int *columns = reader->columns;
     const bool lacks[] = {[TIME] = columns[TIME] < 0,
-                          [OBJECT] = columns[OBJECT] < 0,
+                          [OBJECT] = columns[OBJECT] < 0 && !reader->log->in_degrees,
                           [EVENT] = columns[EVENT] < 0 && columns[PLACE] < 0 &&
                                     reader->point.columns[0] < 0};
     g_autoptr(GString) nouns = g_string_new(NULL);
@@ -96,11 +103,33 @@ static bool check_needed_columns(const log_reader *reader, char **error) {
             g_string_append_printf(nouns, "%s the %s", nouns->len ? " or" : "", kinds[kind].noun);
             g_string_append_printf(options, " %s COLUMN", kinds[kind].option);
         }
-    SP_AUTOFREE char *complaint = sp_format(
-        "cannot tell which column is%s; give%s%s%s", nouns->str, options->str,
-        lacks[EVENT] ? " (or --place, or --x and --y)" : "",
-        lacks[EVENT] && columns[LATITUDE] >= 0 ? ". Positions must be lengths, not degrees" : "");
+    SP_AUTOFREE char *complaint =
+        sp_format("cannot tell which column is%s; give%s%s", nouns->str, options->str,
+                  lacks[EVENT] ? " (or --place, or --x and --y, or --lon and --lat)" : "");
     return nouns->len == 0 || sp_refuse_columns(reader->cells.table, complaint, error);
+}
+
+// Longitude and latitude give the positions, unless there are x and y, or the options need places.
+static bool choose_degrees(log_reader *reader, char **error) {
+    const sp_import_request *request = reader->request;
+    const int *degrees = &reader->columns[LONGITUDE];
+    const bool are_named = request->columns[SP_LOG_LONGITUDE] ||
+                           request->columns[SP_LOG_LATITUDE] ||
+                           (degrees[0] >= 0 && reader->point.columns[0] == degrees[0]);
+    if (MIN(degrees[0], degrees[1]) < 0)
+        return !are_named || sp_refuse_columns(reader->cells.table,
+                                               "give both --lon COLUMN and --lat COLUMN", error);
+    reader->log->in_degrees = are_named || (reader->point.columns[0] < 0 && !request->serve &&
+                                            !request->nodes && !request->roads);
+    if (reader->log->in_degrees)
+        reader->point = (sp_point_columns){{degrees[0], degrees[1], SP_NO_COLUMN}, {1, 1, 1}};
+    return true;
+}
+
+static const char *typed_name(const sp_import_request *request, int kind) {
+    if (kind >= LONGITUDE)
+        return request->columns[SP_LOG_LONGITUDE + kind - LONGITUDE];
+    return kind <= PLACE ? request->columns[kind] : NULL;
 }
 
 static bool find_columns(log_reader *reader, char **error) {
@@ -108,13 +137,13 @@ static bool find_columns(log_reader *reader, char **error) {
     sp_table *table = reader->cells.table;
     sp_table_next(table, NULL);
     for (int kind = 0; kind < KINDS; kind++)
-        if (!sp_find_column(table, &kinds[kind], kind <= PLACE ? request->columns[kind] : NULL,
-                            &reader->columns[kind], error))
+        if (!sp_find_column(table, &kinds[kind], typed_name(request, kind), &reader->columns[kind],
+                            error))
             return false;
     drop_claimed_columns(reader);
     return sp_find_point_columns(table, request->columns + SP_LOG_X, request->length_unit,
                                  &reader->point, error) &&
-           check_needed_columns(reader, error);
+           choose_degrees(reader, error) && check_needed_columns(reader, error);
 }
 
 static void forget_rows(log_reader *reader) {
@@ -181,6 +210,8 @@ static bool read_row(log_reader *reader, char **error) {
         (reader->point.columns[0] >= 0 &&
          !sp_read_point_cell(cells, &reader->point, &point, error)))
         return false;
+    if (columns[OBJECT] < 0)
+        row.object = sp_name_list_add(&log->objects, sp_slice_of("Vehicle"));
     if (row.object == SP_NOT_FOUND)
         return sp_table_refuse(cells->table, columns[OBJECT], "", error);
     if (row.event == log->roles.count)
@@ -338,13 +369,17 @@ static void convert_times(log_reader *reader, GString *note) {
 static void note_columns(const log_reader *reader, GString *note) {
     const sp_table *table = reader->cells.table;
     const sp_event_log *log = reader->log;
-    const bool used[] = {
-        [OBJECT] = true, [EVENT] = log->roles.count > 0, [PLACE] = log->places.count > 0};
+    const bool used[] = {[OBJECT] = reader->columns[OBJECT] >= 0,
+                         [EVENT] = log->roles.count > 0,
+                         [PLACE] = log->places.count > 0};
     for (int kind = OBJECT; kind <= PLACE; kind++)
         if (used[kind])
             g_string_append_printf(note, ", %s from '%s'", kinds[kind].noun,
                                    sp_table_heading(table, reader->columns[kind]));
-    for (int axis = 0; axis < 3 && log->points.count > 0; axis++)
+    for (int kind = LONGITUDE; kind <= LATITUDE && log->in_degrees; kind++)
+        g_string_append_printf(note, ", %s from '%s'", kinds[kind].noun,
+                               sp_table_heading(table, reader->columns[kind]));
+    for (int axis = 0; axis < 3 && log->points.count > 0 && !log->in_degrees; axis++)
         if (reader->point.columns[axis] >= 0)
             g_string_append_printf(note, ", %s from '%s' (in %s)", sp_axis_columns[axis].noun,
                                    sp_table_heading(table, reader->point.columns[axis]),
@@ -354,7 +389,7 @@ static void note_columns(const log_reader *reader, GString *note) {
 // Whether the column that was taken for the objects only numbers the rows.
 static bool numbers_rows(const log_reader *reader) {
     const sp_event_log *log = reader->log;
-    return !reader->request->columns[SP_LOG_OBJECT] && log->rows.count > 1 &&
+    return !reader->request->columns[SP_LOG_OBJECT] && log->objects.texts.count > 1 &&
            log->objects.texts.count == log->rows.count &&
            sp_heading_matches(sp_table_heading(reader->cells.table, reader->columns[OBJECT]), "id");
 }
@@ -375,8 +410,10 @@ static bool finish_reading(log_reader *reader, char **error) {
                           "took only the first replication: at line %u the log starts again, under "
                           "a second header",
                           reader->second_run);
+    log->in_degrees &= log->points.count > 0;
     if (reader->columns[LATITUDE] >= 0 && log->points.count == 0)
-        sp_event_log_note(log, "left out latitude and longitude: positions must be lengths");
+        sp_event_log_note(log,
+                          "left out latitude and longitude; to use them, give --lon and --lat");
     if (reader->total > 0)
         sp_event_log_note(log, "left out the totals at line %u", reader->total);
     g_autoptr(GString) note = g_string_new(NULL);

@@ -12,12 +12,17 @@ typedef enum sp_log_role {
     SP_LOG_X,
     SP_LOG_Y,
     SP_LOG_Z,
+    SP_LOG_LONGITUDE,
+    SP_LOG_LATITUDE,
     SP_LOG_ROLES,
 } sp_log_role;
 
 typedef struct sp_import_request {
     char *columns[SP_LOG_ROLES]; // each a name, or a number from 1
     char *nodes, *roads;         // files
+    char *terrain, *siteplan;    // files
+    char *crs;
+    double gap; // the most seconds between two GPS fixes that a vehicle drives between
     // Each list ends with NULL.
     char **serve; // EVENT[=LOAD|TIP]
     char **exits;

@@ -287,7 +287,7 @@ static void find_ground(sp_event_log *log, char up) {
 }
 
 void sp_plan_site(sp_event_log *log, const sp_import_request *request) {
-    find_ground(log, request->up);
+    find_ground(log, log->in_degrees ? 'Z' : request->up);
     if (log->follows_points)
         return;
     if (log->roads.count == 0)

@@ -1,6 +1,7 @@
 #include "app/import/trace_text.h"
 
 #include "app/import/columns.h"
+#include "app/import/gps.h"
 #include "app/import/site_plan.h"
 #include "base/units.h"
 #include "trace/characters.h"
@@ -9,6 +10,9 @@ enum { LENGTH_DECIMALS = 6, MOST_TIME_DECIMALS = 9, EXACT_DIGITS = 15, BYTES_A_W
 
 #define DEFAULT_MODEL "dump-truck"
 #define SECONDS_SHOWN_A_ROW 2.0
+#define GPS_SCATTER 3.0        // metres by which the fixes of a vehicle that stands may differ
+#define WALKING_PACE 0.7       // metres a second
+#define SLOWEST_GPS_RATIO 10.0 // seconds of a track that are shown in one
 
 // A time as a whole number of its last decimal, so that a start and a duration add up exactly.
 typedef int64_t ticks;
@@ -17,7 +21,8 @@ typedef struct object_state {
     const char *model;
     bool exists;
     uint32_t event;
-    uint32_t place; // or point: where the object is, or is going
+    uint32_t place;                                // or point: where the object is, or is going
+    enum { DRIVING = 1, STANDING, LOST } tracking; // what its GPS fixes last showed, or 0
 } object_state;
 
 typedef struct trace_writer {
@@ -182,7 +187,10 @@ static void write_settings(trace_writer *writer) {
         begin_statement(writer, "EPOCH");
         put_name(writer, date);
     }
-    const double ratio = (double)writer->usual / writer->ticks_a_unit / SECONDS_SHOWN_A_ROW;
+    const double ratio =
+        log->longest_gap > 0
+            ? fmax(log->fix_interval / SECONDS_SHOWN_A_ROW, SLOWEST_GPS_RATIO / log->time_unit)
+            : (double)writer->usual / writer->ticks_a_unit / SECONDS_SHOWN_A_ROW;
     SP_AUTOFREE char *rounded = sp_format("%.0e", CLAMP(ratio, 1e-6, 1e9));
     begin_statement(writer, "VIEWRATIO ");
     put_decimal(writer, llround(g_ascii_strtod(rounded, NULL) * 1e6), 6);
@@ -194,7 +202,7 @@ static void write_settings(trace_writer *writer) {
 static void write_ground(trace_writer *writer) {
     const sp_vec3 corner = writer->log->ground;
     const double level = writer->log->z_up ? corner.z : corner.y;
-    if (level == 0)
+    if (level == 0 || writer->request->terrain)
         return;
     begin_statement(writer, "PATH Ground");
     put_point(writer, corner);
@@ -202,6 +210,34 @@ static void write_ground(trace_writer *writer) {
     begin_statement(writer, "TERRAIN FROMPATHS");
     put_length(writer, " LEVEL ", level);
     end_line(writer);
+}
+
+static void write_site_files(trace_writer *writer) {
+    const sp_import_request *request = writer->request;
+    const char *const statements[][2] = {
+        {"CRS", writer->log->crs ? writer->log->crs : request->crs},
+        {"TERRAIN", request->terrain},
+        {"SITEPLAN", request->siteplan}};
+    for (size_t i = 0; i < SP_COUNT_OF(statements); i++)
+        if (statements[i][1]) {
+            begin_statement(writer, statements[i][0]);
+            put_name(writer, statements[i][1]);
+            end_line(writer);
+        }
+}
+
+// Tracks on bare ground get roads where the vehicles have driven. A plan shows its own.
+static void write_trails(trace_writer *writer) {
+    const sp_event_log *log = writer->log;
+    uint32_t trail = 0;
+    for (uint32_t i = 0; i < log->trails.count && !writer->request->siteplan;) {
+        SP_AUTOFREE char *name = sp_format("PATH Trail%u", ++trail);
+        begin_statement(writer, name);
+        while (++i < log->trails.count && log->trails.items[i] != SP_NOT_FOUND)
+            put_point(writer, log->points.items[log->trails.items[i]]);
+        sp_string_append_format(&writer->out.text, ";  SET %s WIDTH 6;  SET %s DRAPE", name, name);
+        end_line(writer);
+    }
 }
 
 // The model of the last --class that fits the object; one with a pattern comes before any without.
@@ -232,6 +268,11 @@ static void write_classes(trace_writer *writer) {
             begin_statement(writer, "CLASS");
             put_name(writer, object->model);
             put_name(writer, object->model);
+            if (writer->request->terrain || writer->log->longest_gap > 0) {
+                begin_statement(writer, "SET CLASS");
+                put_name(writer, object->model);
+                put(writer, " DRAPE");
+            }
             end_line(writer);
         }
     }
@@ -343,10 +384,61 @@ static void write_move(trace_writer *writer, const sp_log_row *row, ticks durati
     }
 }
 
+// A vehicle is hidden while it jumps to its fix after a gap, so that the jump is no finding.
+static void write_arrival(trace_writer *writer, const sp_log_row *row) {
+    const bool was_lost = writer->objects[row->object].tracking == LOST;
+    if (was_lost)
+        begin_action(writer, row, 0, "HIDE");
+    begin_action(writer, row, 0, "PLACE");
+    put(writer, " AT");
+    put_point(writer, writer->log->points.items[row->point]);
+    if (was_lost)
+        begin_action(writer, row, 0, "SHOW");
+}
+
+// A log's own events are the states, but for gaps.
+static void write_tracking(trace_writer *writer, const sp_log_row *row, unsigned tracking) {
+    static const char *const names[] = {
+        [DRIVING] = "driving", [STANDING] = "standing", [LOST] = "no fix"};
+    object_state *object = &writer->objects[row->object];
+    const bool fades = (tracking == LOST) != (object->tracking == LOST);
+    const bool has_event = object->event != SP_NOT_FOUND && tracking != LOST;
+    if (fades) {
+        begin_action(writer, row, 0, "OPACITY");
+        put(writer, tracking == LOST ? " 0.35" : " 1");
+    }
+    if (has_event ? fades : tracking != object->tracking || tracking == LOST) {
+        begin_action(writer, row, 0, "STATE");
+        put_name(writer,
+                 has_event ? writer->log->events.texts.items[object->event] : names[tracking]);
+    }
+    object->tracking = tracking;
+}
+
+// A vehicle does not turn to follow the scatter of its fixes while it stands.
+static void write_fix(trace_writer *writer, const sp_log_row *row) {
+    const sp_event_log *log = writer->log;
+    const sp_log_row *next = sp_next_fix(log, row);
+    const unsigned before = writer->objects[row->object].tracking;
+    const double wait = (next ? next : sp_last(&log->rows))->time - row->time;
+    const sp_vec3 to = log->points.items[(next ? next : row)->point];
+    const double distance = sp_distance(log->points.items[row->point], to);
+    const bool drives = distance > fmin(GPS_SCATTER, WALKING_PACE * wait * log->time_unit);
+    if (before == 0 || before == LOST)
+        write_arrival(writer, row);
+    if (wait > 0 || before == 0 || before == LOST)
+        write_tracking(writer, row, wait > log->longest_gap ? LOST : drives ? DRIVING : STANDING);
+    if (wait <= log->longest_gap && distance > 0) {
+        begin_action(writer, row, 0, drives && wait > 0 ? "MOVETO" : "TGTSLIDE");
+        put_point(writer, to);
+        put_time(writer, ticks_of(writer, row->time + wait) - writer->now);
+    }
+}
+
 static void write_state(trace_writer *writer, const sp_log_row *row) {
     object_state *object = &writer->objects[row->object];
     if (!object->exists) {
-        *object = (object_state){object->model, true, SP_NOT_FOUND, SP_NOT_FOUND};
+        *object = (object_state){object->model, true, SP_NOT_FOUND, SP_NOT_FOUND, 0};
         begin_action(writer, row, 0, "CREATE");
         put_name(writer, object->model);
     }
@@ -370,7 +462,9 @@ static void write_row(trace_writer *writer, const sp_log_row *row) {
         put_time(writer, writer->now = time);
     }
     write_state(writer, row);
-    if (log->follows_points && row->point != SP_NOT_FOUND)
+    if (log->longest_gap > 0 && row->point != SP_NOT_FOUND)
+        write_fix(writer, row);
+    else if (log->follows_points && row->point != SP_NOT_FOUND)
         write_move(writer, row, duration);
     else if (!log->follows_points && row->place != SP_NOT_FOUND)
         write_visit(writer, row, duration);
@@ -395,7 +489,11 @@ sp_trace_text sp_write_trace(const sp_event_log *log, const sp_import_request *r
 
     measure_times(&writer);
     write_settings(&writer);
+    write_site_files(&writer);
     write_ground(&writer);
+    write_trails(&writer);
+    if (log->longest_gap > 0)
+        begin_statement(&writer, "STATECOLOR \"no fix\" (0.6,0.6,0.6)");
     write_classes(&writer);
     if (!log->follows_points)
         write_site(&writer);
