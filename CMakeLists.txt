@@ -118,7 +118,7 @@ if(Coin_FOUND)
 endif()
 
 # The second importer reads survey and map files. It alone pays for loading GDAL.
-pkg_check_modules(SURVEY REQUIRED IMPORTED_TARGET gdal>=3.4 proj libxml-2.0)
+pkg_check_modules(SURVEY REQUIRED IMPORTED_TARGET gdal>=3.4 libxml-2.0)
 sources_in(survey_sources importer/survey)
 add_executable(siteplay-survey ${survey_sources} ${importer_support})
 target_include_directories(siteplay-survey PRIVATE include src)

@@ -12,6 +12,7 @@ enum {
 
 #define NO_GROUND "there is no ground in it, or the cells are too large to meet any"
 #define SMALLEST_SIDE 1e-3 // metres
+#define APRON_RUN 2.5      // metres of apron for each metre that a survey file's edge rises
 #define ON_EDGE 1e-3       // cells by which a sample may miss a triangle
 
 // The cells are stretched a little, so that samples fall on the survey's edges.
@@ -44,13 +45,14 @@ static bool is_known(const sp_grid *grid, int column, int row) {
 
 // Of the known heights that border on unknown heights.
 typedef struct edge_heights {
-    double mean, lowest; // the mean is NAN if no height is known
+    double mean, lowest, highest; // the mean is NAN if no height is known
 } edge_heights;
 
 static edge_heights measure_edge(const sp_grid *grid) {
     double sum = 0;
     double count = 0;
     double lowest = INFINITY;
+    double highest = -INFINITY;
     for (int row = 0; row < grid->rows; row++)
         for (int column = 0; column < grid->columns; column++)
             if (is_known(grid, column, row) &&
@@ -58,9 +60,10 @@ static edge_heights measure_edge(const sp_grid *grid) {
                   is_known(grid, column, row - 1) && is_known(grid, column, row + 1))) {
                 sum += *sp_grid_at(grid, column, row);
                 lowest = fmin(lowest, *sp_grid_at(grid, column, row));
+                highest = fmax(highest, *sp_grid_at(grid, column, row));
                 count++;
             }
-    return (edge_heights){count > 0 ? sum / count : NAN, lowest};
+    return (edge_heights){count > 0 ? sum / count : NAN, lowest, highest};
 }
 
 // The interpolated apron would meet the level ground at an angle, so its outer half is eased out.
@@ -93,8 +96,9 @@ sp_terrain_draft sp_draft_with_margin(const sp_survey_grid *inner, const int mar
 static sp_terrain *add_apron(const sp_survey_grid *inner, double level) {
     int apron[2];
     for (int axis = 0; axis < 2; axis++) {
-        const double cells =
-            fmax(inner->size.x, inner->size.z) / APRON_PARTS / inner->spacing[axis];
+        const double width =
+            fmax(fmax(inner->size.x, inner->size.z) / APRON_PARTS, inner->least_apron);
+        const double cells = width / inner->spacing[axis];
         apron[axis] =
             (int)CLAMP(cells, LEAST_APRON, (SP_LARGEST_GRID - SP_MOST_SURVEY_CELLS - 1) / 2.0);
     }
@@ -334,7 +338,10 @@ bool sp_survey_file(const sp_survey_answer *file, const sp_survey *survey, sp_la
     sp_survey_grid inner;
     if (!sp_sample_survey_file(file, survey, &inner, error))
         return false;
-    const double lowest = inner.corner.y + measure_edge(&inner.grid).lowest;
+    const edge_heights edge = measure_edge(&inner.grid);
+    const double lowest = inner.corner.y + edge.lowest;
+    inner.least_apron =
+        fmin(APRON_RUN * (edge.highest - edge.lowest), fmax(inner.size.x, inner.size.z));
     const bool made = finish(&inner, isnan(survey->level) ? lowest : survey->level, land, error);
     free(inner.grid.values);
     return made;

@@ -34,6 +34,7 @@ typedef struct sp_survey_grid {
     sp_grid grid;
     sp_vec3 corner, size;
     double spacing[2];
+    double least_apron; // its width
     sp_units units;
 } sp_survey_grid;
 

@@ -3,12 +3,14 @@
 // empty.
 #include "base/os/process.h"
 #include "importer/survey/survey.h"
+#include "trace/characters.h"
 
 enum { NUMBERS = 1, FILE_PATH, CHOICE, COORDINATES, CRS, FOLDERS };
 
 // What to do about a format that is not read, or NULL.
 static const char *remedy_for(const sp_survey_import *import) {
-    if (sp_file_is(import->path, ".dwg") || sp_file_starts(import->path, "AutoCAD Binary DXF"))
+    if (sp_file_is(import->path, ".dwg") ||
+        sp_starts_with(import->contents.text, sp_slice_end(import->contents), "AutoCAD Binary DXF"))
         return "DWG and binary DXF are not read; save it as ASCII DXF";
     if (sp_file_is(import->path, ".las .laz"))
         return "LAS is not read; export its ground points as XYZ, or as a GeoTIFF";

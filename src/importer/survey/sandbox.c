@@ -6,8 +6,8 @@
 
 #include <cpl_http.h>
 #include <cpl_string.h>
+#include <errno.h>
 #include <libxml/parser.h>
-#include <proj.h>
 
 #define FOLDER "/vsimem/"
 #define SIDECARS                                                                                   \
@@ -69,43 +69,23 @@ static void close_gdal_file_systems(void) {
     CPLHTTPSetFetchCallback(refuse_url, NULL);
 }
 
-// PROJ opens its database only to find it, and then has SQLite read it.
-static PROJ_FILE_HANDLE *find_database(SP_UNUSED PJ_CONTEXT *context, const char *path,
-                                       SP_UNUSED PROJ_OPEN_ACCESS access, void *handle) {
-    return g_str_equal(sp_file_name(path), "proj.db") && sp_path_exists(path) ? handle : NULL;
+// PROJ opens whatever file a CRS names, and its own hook for files does not reach the contexts that
+// GDAL makes. So this program replaces the C library's fopen for every library that it loads. PROJ
+// opens its database only to find it, and then has SQLite read it. With no datum grids, a
+// projection is also the same on every machine.
+FILE *sp_refuse_fopen(const char *path, const char *mode) __asm__("fopen");
+FILE *sp_refuse_fopen64(const char *path, const char *mode) __asm__("fopen64");
+
+FILE *sp_refuse_fopen(const char *path, SP_UNUSED const char *mode) {
+    static char nothing[1];
+    if (strcmp(sp_file_name(path), "proj.db") == 0 && sp_path_exists(path))
+        return fmemopen(nothing, sizeof nothing, "r");
+    errno = ENOENT;
+    return NULL;
 }
 
-#define ON_HANDLE SP_UNUSED PJ_CONTEXT *context, SP_UNUSED PROJ_FILE_HANDLE *file
-#define ON_PATH SP_UNUSED PJ_CONTEXT *context, SP_UNUSED const char *path
-#define DATA SP_UNUSED void *data
-
-// clang-format off
-static size_t read_nothing(ON_HANDLE, SP_UNUSED void *to, SP_UNUSED size_t size, DATA) { return 0; }
-static size_t write_nothing(ON_HANDLE, SP_UNUSED const void *from, SP_UNUSED size_t size, DATA) { return 0; }
-static int seek_nowhere(ON_HANDLE, SP_UNUSED long long offset, SP_UNUSED int whence, DATA) { return 0; }
-static unsigned long long tell_start(ON_HANDLE, DATA) { return 0; }
-static void close_nothing(ON_HANDLE, DATA) {}
-static int refuse_path(ON_PATH, DATA) { return 0; }
-static int refuse_renaming(ON_PATH, SP_UNUSED const char *to, DATA) { return 0; }
-// clang-format on
-
-// With no datum grids, a projection is also the same on every machine. GDAL's contexts are copies
-// of the default context.
-static void close_proj_files(void) {
-    static PROJ_FILE_API files = {1,
-                                  find_database,
-                                  read_nothing,
-                                  write_nothing,
-                                  seek_nowhere,
-                                  tell_start,
-                                  close_nothing,
-                                  refuse_path,
-                                  refuse_path,
-                                  refuse_path,
-                                  refuse_renaming};
-    g_unsetenv("PROJ_NETWORK");
-    proj_context_set_fileapi(NULL, &files, &files);
-    OSRSetPROJEnableNetwork(false);
+FILE *sp_refuse_fopen64(const char *path, const char *mode) {
+    return sp_refuse_fopen(path, mode);
 }
 
 static xmlParserInputPtr refuse_entity(SP_UNUSED const char *url, SP_UNUSED const char *id,
@@ -128,7 +108,6 @@ void sp_start_sandbox(sp_survey_import *import) {
                                              {"CPL_DEBUG", "DXF"},
                                              {"OGR_ARC_STEPSIZE", "0.5"},
                                              {"OGR_GEOJSON_MAX_OBJ_SIZE", "0"},
-                                             {"SHAPE_RESTORE_SHX", "YES"},
                                              {"GTIFF_REPORT_COMPD_CS", "YES"},
                                              {"DXF_MERGE_BLOCK_GEOMETRIES", "NO"},
                                              {"DXF_FEATURE_LIMIT_PER_BLOCK", "-1"},
@@ -137,7 +116,8 @@ void sp_start_sandbox(sp_survey_import *import) {
     for (size_t i = 0; i < SP_COUNT_OF(options); i++)
         CPLSetConfigOption(options[i][0], options[i][1]);
     CPLSetErrorHandlerEx(on_gdal_message, import);
-    close_proj_files();
+    g_unsetenv("PROJ_NETWORK");
+    OSRSetPROJEnableNetwork(false);
     close_gdal_file_systems();
     xmlSetExternalEntityLoader(refuse_entity);
 }
@@ -153,6 +133,18 @@ static sp_slice as_plain_text(sp_slice text) {
     return narrow.text ? narrow : text;
 }
 
+// Some mining programs pad a DXF file's keywords with spaces, and GDAL then knows none of them.
+static sp_slice without_padding(sp_slice text) {
+    char *trimmed = sp_new(char, text.length + 1);
+    size_t length = 0;
+    for (const char *at = text.text; at < sp_slice_end(text); at++) {
+        while ((*at == '\n' || *at == '\r') && length > 0 && strchr(" \t", trimmed[length - 1]))
+            length--;
+        trimmed[length++] = *at;
+    }
+    return (sp_slice){trimmed, length};
+}
+
 // The contents last as long as the process. Their text is NULL if the file cannot be read.
 static sp_slice mount(const char *path, const char *name) {
     GMappedFile *file = sp_file_check(path, NULL) ? g_mapped_file_new(path, false, NULL) : NULL;
@@ -161,6 +153,7 @@ static sp_slice mount(const char *path, const char *name) {
     sp_slice contents = {g_mapped_file_get_contents(file), g_mapped_file_get_length(file)};
     raise_limits(contents.length);
     contents = sp_file_is(name, TEXT_FILES) ? as_plain_text(contents) : contents;
+    contents = sp_file_is(name, ".dxf") ? without_padding(contents) : contents;
     SP_AUTOFREE char *place = sp_format(FOLDER "%s", name);
     VSIFCloseL(VSIFileFromMemBuffer(place, (GByte *)contents.text, contents.length, false));
     return contents;
@@ -202,6 +195,10 @@ bool sp_mount_files(sp_survey_import *import) {
             mount_sidecar(import, folder, follows_name ? name : stem, *ending);
     }
     mount_sidecar(import, folder, name, ".aux.xml");
+    // A shapefile's index can be made again, but not over a mounted file, which is read-only.
+    bool has_index = false;
+    sp_each(sidecar, &import->answer.sidecars) has_index |= sp_file_is(*sidecar, ".shx");
+    CPLSetConfigOption("SHAPE_RESTORE_SHX", has_index ? "NO" : "YES");
     return true;
 }
 

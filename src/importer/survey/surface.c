@@ -3,7 +3,7 @@
 
 #include <gdal_alg.h>
 
-enum { MOST_TRIANGULATED = 300000, POINTS_ALONG_LINES = 60000 };
+enum { MOST_TRIANGULATED = 300000, POINTS_ALONG_LINES = 30000 };
 
 static bool has_heights(const sp_survey_points *points) {
     sp_each(point, points) {
@@ -44,17 +44,35 @@ static void add_points_of_lines(sp_survey_import *import) {
     }
 }
 
-static bool triangulate(sp_survey_import *import, sp_vec3 middle) {
+// A triangle whose corners were in line before they were shifted.
+static bool is_sliver(const sp_survey_points *points, const int corners[3], double shift) {
+    sp_vec3 sides[2];
+    for (int i = 0; i < 2; i++) {
+        sides[i] = sp_subtract(points->items[corners[i + 1]], points->items[corners[0]]);
+        sides[i].z = 0;
+    }
+    return fabs(sp_cross(sides[0], sides[1]).z) <=
+           shift * (sp_length(sides[0]) + sp_length(sides[1]));
+}
+
+// Qhull takes minutes over many points that are exactly in line, so it gets each a little shifted.
+static bool triangulate(sp_survey_import *import, sp_vec3 low, sp_vec3 high) {
     sp_survey_answer *answer = &import->answer;
+    const sp_vec3 middle = sp_vec3_mix(low, high, 0.5);
+    const double shift = 1e-6 * fmax(high.x - low.x, high.y - low.y);
     SP_AUTOFREE double *x = sp_new(double, answer->points.count);
     SP_AUTOFREE double *y = sp_new(double, answer->points.count);
+    g_autoptr(GRand) draws = g_rand_new_with_seed(1);
     for (uint32_t i = 0; i < answer->points.count; i++) {
-        x[i] = answer->points.items[i].x - middle.x;
-        y[i] = answer->points.items[i].y - middle.y;
+        x[i] = answer->points.items[i].x - middle.x + shift * g_rand_double(draws);
+        y[i] = answer->points.items[i].y - middle.y + shift * g_rand_double(draws);
     }
     GDALTriangulation *made = GDALTriangulationCreateDelaunay((int)answer->points.count, x, y);
-    for (int i = 0; made && i < 3 * made->nFacets; i++)
-        *sp_push(&answer->triangles) = (uint32_t)made->pasFacets[i / 3].anVertexIdx[i % 3];
+    for (int i = 0; made && i < made->nFacets; i++) {
+        const int *corners = made->pasFacets[i].anVertexIdx;
+        for (int k = 0; k < 3 && !is_sliver(&answer->points, corners, shift); k++)
+            *sp_push(&answer->triangles) = (uint32_t)corners[k];
+    }
     GDALTriangulationFree(made);
     return answer->triangles.count > 0 || sp_survey_fail(import, "its points lie along one line");
 }
@@ -109,7 +127,7 @@ bool sp_answer_surface(sp_survey_import *import) {
     if (!(high.x > low.x && high.y > low.y))
         return sp_survey_fail(import, "its points lie along one line");
     if (answer->points.count <= MOST_TRIANGULATED)
-        return triangulate(import, sp_vec3_mix(low, high, 0.5));
+        return triangulate(import, low, high);
     average_cloud(import, low, high);
     return true;
 }
