@@ -155,10 +155,10 @@ target_include_directories(viewer SYSTEM PRIVATE ${FCL_INCLUDE_DIRS})
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
 embed(viewer sp_shaders ${shaders})
 
-# Reading GLib's headers is a third of compiling a file. Only ui/ and app/ use GLib.
+# Reading GLib's headers is a third of compiling a file. Only app/ and ui/native/ use GLib.
 set(common_headers "$<$<COMPILE_LANGUAGE:C>:<glib.h$<ANGLE-R>;<math.h$<ANGLE-R>>")
 target_precompile_headers(viewer PRIVATE "${common_headers}")
-sources_in(render_sources render clash)
+sources_in(render_sources render clash ui)
 set_property(SOURCE ${render_sources} ${app_os_sources} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(siteplay src/app/main.c)

@@ -4,7 +4,7 @@
 #include "app/headless.h"
 #include "app/import/request.h"
 #include "app/network/byte_log.h"
-#include "base/instant.h"
+#include "engine/inspect.h"
 #include "render/cut_fill.h"
 #include "render/renderer.h"
 #include "siteplay/siteplay.h"
@@ -109,12 +109,6 @@ typedef struct sp_time_option {
 
 // `text` is one of the options' times. If `text` is NULL, the time is `otherwise` seconds.
 sp_time_option sp_time_option_read(const char *text, double otherwise, const sp_progress *progress);
-
-// Whether the trace's clock is past a time, so that no statement can still come for it.
-static inline bool sp_has_passed(const sp_progress *progress, double seconds) {
-    return progress->started &&
-           sp_time_since(progress->start, seconds) < sp_time_since(progress->start, progress->end);
-}
 
 // Warns of an --at or a --from that lies outside the trace.
 void sp_warn_of_times(const sp_options *options, sp_trace *trace);

@@ -31,8 +31,3 @@ void sp_stopwatch_print(const sp_stopwatch *watch);
 
 // Names the current OpenGL context's renderer and version on standard error.
 void sp_print_renderer(void);
-
-// The wall clock in seconds, from no particular moment.
-static inline double sp_wall_seconds(void) {
-    return (double)sp_wall_microseconds() / 1e6;
-}

@@ -42,3 +42,8 @@ static inline int64_t sp_wall_microseconds(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
+
+// The wall clock in seconds, from no particular moment.
+static inline double sp_wall_seconds(void) {
+    return (double)sp_wall_microseconds() / 1e6;
+}

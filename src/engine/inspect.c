@@ -243,6 +243,10 @@ char **sp_trace_files(sp_trace *trace) {
     return sp_library_files(scene->library);
 }
 
+double sp_language_date(const char *text) {
+    return sp_parse_date(text);
+}
+
 bool sp_language_time(const char *text, double time_unit, double *seconds) {
     return sp_scan_time(sp_slice_of(text), time_unit, seconds) && isfinite(*seconds);
 }

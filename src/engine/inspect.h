@@ -5,10 +5,17 @@
 // written.
 #pragma once
 
+#include "base/instant.h"
 #include "fluid/overrides.h"
 #include "frame/description.h"
 #include "scene/site_summary.h"
 #include "siteplay/siteplay.h"
+
+// Whether the trace's clock is past a time, so that no statement can still come for it.
+static inline bool sp_has_passed(const sp_progress *progress, double seconds) {
+    return progress->started &&
+           sp_time_since(progress->start, seconds) < sp_time_since(progress->start, progress->end);
+}
 
 // What the opening statements show, as far as they have been read.
 sp_site_summary sp_trace_site_summary(sp_trace *trace);
@@ -113,3 +120,6 @@ const sp_frame *sp_player_preview(sp_player *player, double seconds, unsigned ex
 
 // A time as a trace writes it: "90", "1.5min". A bare number counts `time_unit` seconds.
 bool sp_language_time(const char *text, double time_unit, double *seconds);
+
+// The seconds from 1970 to a date as EPOCH writes it, or NAN.
+double sp_language_date(const char *text);

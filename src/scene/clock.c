@@ -170,7 +170,7 @@ static int read_day(const char **text) {
 }
 
 // An ISO 8601 date and time as whole seconds from 1970, or NAN. A time zone is read and ignored.
-static double parse_date(const char *text) {
+double sp_parse_date(const char *text) {
     const int day = read_day(&text);
     date_fields time = {0};
     if (*text && strchr("Tt ", *text)) {
@@ -192,7 +192,7 @@ static double parse_date(const char *text) {
 
 static void set_epoch(sp_call *call) {
     const sp_slice text = call->args[0].text;
-    const double epoch = parse_date(sp_intern(call->scene, text));
+    const double epoch = sp_parse_date(sp_intern(call->scene, text));
     if (isnan(epoch)) {
         sp_reject(call, &call->args[0], SP_CODE_BAD_ARGUMENT,
                   "expected a date such as \"2026-03-02T07:00\", not '%.*s'", SP_QUOTE(text));

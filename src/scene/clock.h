@@ -48,3 +48,6 @@ void sp_clock_run_ahead(sp_scene *scene, double until);
 
 // Runs all remaining events, and works out when the animation ends.
 void sp_clock_finish(sp_scene *scene);
+
+// The seconds from 1970 to a date as EPOCH writes it, or NAN.
+double sp_parse_date(const char *text);

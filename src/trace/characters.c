@@ -32,28 +32,9 @@ const char *sp_skip_spaces(const char *at, const char *end) {
     return at;
 }
 
-// Returns the code point at `*at` and moves past it. An invalid byte gives 0.
-static uint32_t decode(const char **at, const char *end) {
-    static const uint32_t lowest[] = {0, 0x80, 0x800, 0x10000};
-    const uint8_t lead = (uint8_t) * (*at)++;
-    const int more = (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0);
-    if (more == 0 || lead >= 0xF8 || end - *at < more)
-        return lead < 0x80 ? lead : 0;
-    uint32_t code = lead & 0x3FU >> more;
-    for (int i = 0; i < more; i++) {
-        if (!sp_is_continuation_byte((*at)[i]))
-            return 0;
-        code = code << 6 | ((*at)[i] & 0x3F);
-    }
-    if (code < lowest[more] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF))
-        return 0;
-    *at += more;
-    return code;
-}
-
 bool sp_is_utf8(sp_slice text) {
     for (const char *at = text.text; at < sp_slice_end(text);)
-        if (!decode(&at, sp_slice_end(text)))
+        if (!sp_utf8_next(&at, sp_slice_end(text)))
             return false;
     return true;
 }
@@ -79,7 +60,7 @@ int sp_append_printable(sp_string *out, sp_slice text) {
     int cells = 0;
     for (const char *at = text.text; at < end;) {
         const char *from = at;
-        const uint32_t code = decode(&at, end);
+        const uint32_t code = sp_utf8_next(&at, end);
         if (code == 0xFEFF)
             continue;
         const bool is_control = code < ' ' || (code >= 0x7F && code <= 0x9F);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/string.h"
+#include "base/utf8.h"
 
 #define SP_MINUS_SIGN "\xE2\x88\x92"
 
@@ -22,10 +23,6 @@ static inline bool sp_is_digit(char c) {
 
 static inline bool sp_is_letter(char c) {
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-}
-
-static inline bool sp_is_continuation_byte(char c) {
-    return ((uint8_t)c & 0xC0) == 0x80;
 }
 
 static inline bool sp_starts_with(const char *at, const char *end, const char *prefix) {

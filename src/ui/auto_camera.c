@@ -1,9 +1,9 @@
 #include "ui/auto_camera.h"
 
 #include "base/error.h"
+#include "base/string.h"
 #include "ui/overlay.h"
 
-#include <glib.h>
 #include <string.h>
 
 static const double field_of_view = 40;
@@ -149,11 +149,14 @@ bool sp_auto_camera_check_view(sp_trace *trace, const char *name, char **error) 
     sp_view view;
     if (find_view(trace, name, (sp_size){1, 1}, &view))
         return true;
-    g_autoptr(GString) names = g_string_new("home, plan");
+    sp_string names = {0};
     sp_viewpoint point;
     for (size_t i = 0; sp_trace_viewpoints(trace, i, &point, 1); i++)
-        g_string_append_printf(names, ", %s", point.name);
-    return sp_fail(error, "there is no view \"%s\"; the views are %s", name, names->str);
+        sp_string_append_format(&names, ", %s", point.name);
+    sp_fail(error, "there is no view \"%s\"; the views are home, plan%s", name,
+            sp_string_text(&names));
+    sp_release(&names);
+    return false;
 }
 
 // Raises the eye until no hillside or pit wall hides the target.

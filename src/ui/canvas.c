@@ -3,8 +3,6 @@
 #include "base/memory.h"
 
 #include <float.h>
-#include <glad/gl.h>
-#include <glib.h>
 #include <string.h>
 
 enum { LONGEST_TEXT = 2048 }; // bytes; more than any picture has room for
@@ -46,7 +44,6 @@ bool sp_canvas_end(sp_canvas *canvas) {
 
 void sp_canvas_render(const sp_canvas *canvas) {
     sp_toolkit_select(canvas->toolkit);
-    glDisable(GL_FRAMEBUFFER_SRGB);
     sp_toolkit_render();
 }
 
@@ -126,8 +123,10 @@ void sp_draw_text(sp_canvas *canvas, sp_rect rect, sp_pen pen, const char *text)
 static const char *wrap(sp_font *font, float width, const char *text, const char *end) {
     const char *stop = end;
     sp_toolkit_measure(font, width, text, end, &stop);
-    const char *space = stop < end ? g_strrstr_len(text, stop - text + 1, " ") : NULL;
-    return space && space > text ? space : stop;
+    for (const char *at = stop; stop < end && at > text; at--)
+        if (*at == ' ')
+            return at;
+    return stop;
 }
 
 sp_point sp_draw_paragraph(sp_canvas *canvas, sp_rect rect, sp_pen pen, const char *text) {

@@ -3,8 +3,6 @@
 #include "engine/inspect.h"
 #include "ui/axis.h"
 
-#include <glib.h>
-
 enum { MOST_SAMPLES = 1024 };
 
 static const float label_height = 14, value_axis_width = 38;
@@ -140,5 +138,5 @@ void sp_chart_shares(const sp_canvas *canvas, sp_rect rect, const sp_frame *fram
 char *sp_stat_text(const sp_stat *stat) {
     if (stat->text)
         return sp_copy_text(stat->text);
-    return g_strconcat(sp_number(stat->number).text, *stat->unit ? " " : "", stat->unit, NULL);
+    return sp_format("%s%s%s", sp_number(stat->number).text, *stat->unit ? " " : "", stat->unit);
 }

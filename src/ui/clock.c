@@ -1,9 +1,10 @@
 #include "ui/clock.h"
 
+#include "base/text.h"
 #include "engine/inspect.h"
 
-#include <glib.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MINUTE = 60, HOUR = 3600, DAY = 86400 };
@@ -14,7 +15,7 @@ sp_text sp_print(const char *format, ...) {
     sp_text result;
     va_list arguments;
     va_start(arguments, format);
-    g_vsnprintf(result.text, sizeof result.text, format, arguments);
+    vsnprintf(result.text, sizeof result.text, format, arguments);
     va_end(arguments);
     return result;
 }
@@ -44,17 +45,36 @@ sp_text sp_clock_time(const sp_progress *progress, double time, int decimals) {
     return sp_print("%s%d:%s", sign, minute, last.text);
 }
 
-static sp_text format_date(const sp_progress *progress, double time, const char *format) {
-    if (!progress->has_epoch || fabs(time) >= longest_clock)
-        return (sp_text){""};
-    g_autoptr(GDateTime) date =
-        g_date_time_new_from_unix_utc((gint64)floor(progress->epoch + time));
-    SP_AUTOFREE char *text = date ? g_date_time_format(date, format) : NULL;
-    return sp_print("%s", text ? text : "");
+typedef struct calendar_day {
+    const char *weekday, *month;
+    int day, year;
+} calendar_day;
+
+// Counts in eras of 400 years that start on 1 March, so that a leap day is a year's last.
+static calendar_day day_at(const sp_progress *progress, double time) {
+    static const char weekdays[][4] = {"Wed", "Thu", "Fri", "Sat", "Sun", "Mon", "Tue"};
+    static const char months[][4] = {"Mar", "Apr", "May", "Jun", "Jul", "Aug",
+                                     "Sep", "Oct", "Nov", "Dec", "Jan", "Feb"};
+    const int days = (int)floor((progress->epoch + time) / DAY) + 719468; // from 0000-03-01
+    const int of_era = days % 146097;
+    const int years = (of_era - of_era / 1460 + of_era / 36524 - of_era / 146096) / 365;
+    const int of_year = of_era - (365 * years + years / 4 - years / 100);
+    const int month = (5 * of_year + 2) / 153;
+    return (calendar_day){weekdays[days % 7], months[month], of_year - (153 * month + 2) / 5 + 1,
+                          days / 146097 * 400 + years + (month >= 10)};
+}
+
+// The calendar has the years 1 to 9999.
+static bool has_date(const sp_progress *progress, double time) {
+    const double seconds = progress->epoch + time;
+    return progress->has_epoch && seconds >= -62135596800.0 && seconds < 253402300800.0;
 }
 
 sp_text sp_clock_date(const sp_progress *progress, double time) {
-    return format_date(progress, time, "%a %-d %b %Y");
+    if (!has_date(progress, time))
+        return (sp_text){""};
+    const calendar_day date = day_at(progress, time);
+    return sp_print("%s %d %s %d", date.weekday, date.day, date.month, date.year);
 }
 
 static sp_text without_trailing_zeros(sp_text number) {
@@ -72,12 +92,17 @@ sp_text sp_clock_statement(const sp_progress *progress, double time) {
 }
 
 sp_text sp_clock_day(const sp_progress *progress, double time) {
-    return format_date(progress, time, "%-d %b");
+    if (!has_date(progress, time))
+        return (sp_text){""};
+    const calendar_day date = day_at(progress, time);
+    return sp_print("%d %s", date.day, date.month);
 }
 
 sp_text sp_clock_tick(const sp_progress *progress, double time, double step) {
     if (step >= MINUTE && progress->has_epoch)
-        return format_date(progress, time, time == day_start(progress, time) ? "%-d %b" : "%H:%M");
+        return time == day_start(progress, time) || !has_date(progress, time)
+                   ? sp_clock_day(progress, time)
+                   : sp_print("%.5s", sp_clock_time(progress, time, 0).text);
     if (step >= DAY)
         return sp_print("%.9gd", time / DAY);
     return sp_clock_time(progress, time, step >= 1 ? 0 : MIN((int)ceil(-log10(step) - 1e-9), 3));
@@ -101,43 +126,53 @@ sp_text sp_clock_duration(double seconds) {
     return sp_print("%.2g s", seconds);
 }
 
+static size_t count_digits(const char *text) {
+    return strspn(text, "0123456789");
+}
+
 // Two fields are minutes and seconds, or with `hours_first` hours and minutes.
 static bool parse_fields(const char *text, bool hours_first, double *seconds) {
-    if (!g_regex_match_simple("^[0-9]{1,9}(:[0-5]?[0-9]){1,2}(\\.[0-9]*)?$", text, 0, 0))
-        return false;
-    g_auto(GStrv) fields = g_strsplit(text, ":", -1);
+    int fields = 0;
     *seconds = 0;
-    for (char **field = fields; *field; field++)
-        *seconds = *seconds * MINUTE + g_ascii_strtod(*field, NULL);
-    *seconds *= hours_first && !fields[2] ? MINUTE : 1;
+    do {
+        text += fields > 0;
+        const size_t digits = count_digits(text);
+        if (digits == 0 || digits > (fields > 0 ? 2 : 9))
+            return false;
+        const double field = (double)strtol(text, NULL, 10);
+        if (fields++ > 0 && field >= MINUTE)
+            return false;
+        *seconds = *seconds * MINUTE + field;
+        text += digits;
+    } while (*text == ':');
+    if (fields < 2 || fields > 3 || (*text && (*text != '.' || text[1 + count_digits(text + 1)])))
+        return false;
+    *seconds = (*seconds + strtod(text, NULL)) * (hours_first && fields == 2 ? MINUTE : 1);
     return true;
 }
 
 // The start of the day "3d" or "2026-03-02".
 static bool parse_day(const sp_progress *progress, const char *text, double *time) {
-    if (g_str_has_suffix(text, "d"))
+    if (*text && text[strlen(text) - 1] == 'd')
         return sp_language_time(text, DAY, time);
-    SP_AUTOFREE char *midnight = g_strconcat(text, "T00:00:00Z", NULL);
-    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(midnight, NULL);
-    if (!date || !progress->has_epoch)
-        return false;
-    *time = (double)g_date_time_to_unix(date) - progress->epoch;
-    return true;
+    *time = sp_language_date(text) - progress->epoch;
+    return progress->has_epoch && !isnan(*time);
 }
 
 static bool parse_dated(const sp_progress *progress, const char *text, double *time) {
-    g_auto(GStrv) words = g_strsplit_set(text, " T", 2);
+    const size_t length = strcspn(text, " T");
+    SP_AUTOFREE char *day = sp_format("%.*s", (int)length, text);
     double within = 0;
-    if (!words[0] || !parse_day(progress, words[0], time) ||
-        (words[1] && !parse_fields(words[1], true, &within)))
+    if (!parse_day(progress, day, time) ||
+        (text[length] && !parse_fields(text + length + 1, true, &within)))
         return false;
     *time += within;
     return true;
 }
 
 bool sp_clock_parse(const sp_progress *progress, const char *text, double now, double *time) {
-    SP_AUTOFREE char *copy = sp_copy_text(text);
-    const char *word = g_strstrip(copy);
+    SP_AUTOFREE char *copy = sp_trimmed_text(text);
+    const char *word = copy;
     // Where the trace has negative times, "-5" is one of them.
     const bool relative = *word == '+' || (*word == '-' && progress->start >= 0);
     const double sign = *word == '-' ? -1 : 1;

@@ -2,11 +2,9 @@
 // now and its share of the time.
 #include "ui/overlay.h"
 
-#include "base/array.h"
+#include "base/names.h"
 #include "ui/chart.h"
 #include "ui/names.h"
-
-#include <glib.h>
 
 static const float heading_height = 34, row_height = 18, padding = 6;
 static const float bar_height = 25, key_height = 16; // in the compact form
@@ -21,17 +19,17 @@ typedef struct class_totals {
 
 typedef struct legend_data {
     SP_ARRAY(class_totals) classes;
-    class_totals fleet;  // all the classes together
-    GHashTable *numbers; // maps a class's name to its index plus 1
+    class_totals fleet; // all the classes together
+    sp_names *numbers;  // maps a class's name to its index
     size_t rows;
 } legend_data;
 
 static class_totals *totals_of(legend_data *all, const char *class_name) {
-    const guint number = GPOINTER_TO_UINT(g_hash_table_lookup(all->numbers, class_name));
-    if (number > 0)
-        return &all->classes.items[number - 1];
+    const uint32_t number = sp_names_find(all->numbers, sp_slice_of(class_name));
+    if (number != SP_NOT_FOUND)
+        return &all->classes.items[number];
+    sp_names_add(all->numbers, class_name, all->classes.count);
     *sp_push(&all->classes) = (class_totals){.class_name = class_name};
-    g_hash_table_insert(all->numbers, (char *)class_name, GUINT_TO_POINTER(all->classes.count));
     return sp_last(&all->classes);
 }
 
@@ -63,7 +61,7 @@ static void add_object(legend_data *all, const sp_object *object) {
 }
 
 static legend_data legend_of(const sp_frame *frame) {
-    legend_data all = {.numbers = g_hash_table_new(g_str_hash, g_str_equal)};
+    legend_data all = {.numbers = sp_names_create(false)};
     for (size_t i = 0; i < frame->object_count; i++)
         if (frame->objects[i].state >= 0)
             add_object(&all, &frame->objects[i]);
@@ -88,7 +86,7 @@ static void release(legend_data *all) {
     }
     release_totals(&all->fleet);
     sp_release(&all->classes);
-    g_hash_table_unref(all->numbers);
+    sp_names_destroy(all->numbers);
 }
 
 // One class is the whole fleet already.

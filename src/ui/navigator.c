@@ -1,6 +1,6 @@
 #include "ui/navigator.h"
 
-#include <glib.h>
+#include "base/text.h"
 
 static const double radians = SP_PI / 180;
 static const double nearest = 0.3, farthest = 2e5; // metres from the eye to the target
@@ -22,7 +22,7 @@ static sp_vec3 right_of(const sp_view *view) {
 }
 
 void sp_navigator_automate(sp_navigator *camera, const char *view, const char *follow) {
-    camera->framing = (sp_framing){g_intern_string(view), g_intern_string(follow)};
+    camera->framing = (sp_framing){sp_lasting_text(view), sp_lasting_text(follow)};
     camera->manual = camera->riding = false;
 }
 

@@ -1,6 +1,6 @@
 #include "ui/ruler.h"
 
-#include <glib.h>
+#include "base/string.h"
 
 // Steps in one of the trace's units of length. A camera may be very near to its target.
 static const double point_steps = 100, camera_steps = 1000;
@@ -71,9 +71,10 @@ char *sp_ruler_path_statement(sp_ruler *ruler, sp_units units, sp_trace *trace) 
     do
         name = sp_print("Path%u", ++ruler->path_number);
     while (sp_trace_has_path(trace, name.text));
-    GString *statement = g_string_new(NULL);
-    g_string_printf(statement, "PATH %s", name.text);
+    sp_string statement = {0};
+    sp_string_append_format(&statement, "PATH %s", name.text);
     sp_each(point, &ruler->points)
-        g_string_append_printf(statement, " %s", literal(units, *point, point_steps).text);
-    return g_string_free(g_string_append_c(statement, ';'), FALSE);
+        sp_string_append_format(&statement, " %s", literal(units, *point, point_steps).text);
+    sp_string_append(&statement, ";");
+    return statement.items;
 }

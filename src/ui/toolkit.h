@@ -1,4 +1,5 @@
-// The part of Dear ImGui that we use, for C. Lengths are pixels, and every name is our own text.
+// Shapes, text and hit tests: Dear ImGui in the window (ui/native/), and a 2D canvas in the web
+// page. Lengths are pixels, and every name is our own text.
 #pragma once
 
 #include <stdbool.h>
@@ -74,12 +75,6 @@ typedef struct sp_clipboard {
     void *context;
 } sp_clipboard;
 
-typedef struct sp_font_file {
-    const char *bytes;
-    size_t length;
-    int index;
-} sp_font_file;
-
 typedef enum sp_layer { SP_LAYER_BASE, SP_LAYER_MENU, SP_LAYER_TIP } sp_layer;
 
 // Creating a toolkit selects it. The other calls work on the selected toolkit.
@@ -88,15 +83,6 @@ void sp_toolkit_destroy(sp_toolkit *toolkit);
 void sp_toolkit_select(sp_toolkit *toolkit);
 void sp_toolkit_set_clipboard(const sp_clipboard *clipboard);
 void sp_toolkit_set_style(float scale, sp_color text, sp_color faint, sp_color selection);
-
-// `ranges` holds first and last characters, ends with 0, and must last until the fonts are
-// uploaded. The file must last until the fonts are cleared. With `merge`, the glyphs join the last
-// font.
-void sp_toolkit_clear_fonts(void);
-sp_font *sp_toolkit_add_font(const sp_font_file *file, float size, const uint16_t *ranges,
-                             bool merge);
-sp_font *sp_toolkit_add_builtin_font(void);
-void sp_toolkit_upload_fonts(void);
 
 void sp_toolkit_begin(sp_point size, const sp_controls *controls, float elapsed);
 void sp_toolkit_end(void);

@@ -1,5 +1,7 @@
 #include "ui/trace_lists.h"
 
+#include "base/text.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -8,20 +10,21 @@ enum { MOST_OF_EACH_SEVERITY = 5000, PAGE = 256 };
 
 sp_trace_lists *sp_trace_lists_create(void) {
     sp_trace_lists *lists = sp_new_zeroed(sp_trace_lists, 1);
-    lists->arriving = g_async_queue_new();
+    lists->lock = SP_LOCK_INITIALIZER;
     return lists;
 }
 
 static void take_problems(sp_trace_lists *lists) {
-    sp_problem *problem = NULL;
-    while ((problem = g_async_queue_try_pop(lists->arriving))) {
+    sp_lock_acquire(&lists->lock);
+    sp_each(problem, &lists->arriving) {
         const uint32_t at = sp_count_until(&lists->problems, problem->time);
         const sp_problem *end = sp_push(&lists->problems);
         sp_problem *slot = &lists->problems.items[at];
         memmove(slot + 1, slot, (size_t)(end - slot) * sizeof *slot);
         *slot = *problem;
-        free(problem);
     }
+    lists->arriving.count = 0;
+    sp_lock_release(&lists->lock);
 }
 
 void sp_trace_lists_destroy(sp_trace_lists *lists) {
@@ -35,7 +38,7 @@ void sp_trace_lists_destroy(sp_trace_lists *lists) {
     sp_release(&lists->marks);
     sp_release(&lists->viewpoints);
     sp_release(&lists->rows);
-    g_async_queue_unref(lists->arriving);
+    sp_release(&lists->arriving);
     free(lists);
 }
 
@@ -43,9 +46,9 @@ void sp_trace_lists_report(sp_trace_lists *lists, const sp_diagnostic *diagnosti
     if (lists->reported[diagnostic->severity] == MOST_OF_EACH_SEVERITY)
         return;
     lists->reported[diagnostic->severity]++;
-    SP_AUTOFREE char *file = g_filename_display_basename(diagnostic->file);
-    sp_problem *problem = sp_new(sp_problem, 1);
-    *problem = (sp_problem){
+    SP_AUTOFREE char *file = sp_base_name(diagnostic->file);
+    sp_lock_acquire(&lists->lock);
+    *sp_push(&lists->arriving) = (sp_problem){
         .time = diagnostic->time,
         .severity = diagnostic->severity,
         .code = diagnostic->code,
@@ -55,9 +58,9 @@ void sp_trace_lists_report(sp_trace_lists *lists, const sp_diagnostic *diagnosti
         .distance = diagnostic->distance,
         .place = sp_format("%s:%" PRIu64, file, diagnostic->line),
         .message = sp_copy_text(diagnostic->message),
-        .excerpt = g_strstrip(sp_copy_text(diagnostic->excerpt ? diagnostic->excerpt : "")),
+        .excerpt = sp_trimmed_text(diagnostic->excerpt ? diagnostic->excerpt : ""),
     };
-    g_async_queue_push(lists->arriving, problem);
+    sp_lock_release(&lists->lock);
 }
 
 #define READ_ON(list, query, trace)                                                                \

@@ -1,11 +1,10 @@
-// The window's copies of a trace's lists: problems, marks, viewpoints and Gantt rows.
+// The interface's copies of a trace's lists: problems, marks, viewpoints and Gantt rows.
 #pragma once
 
 #include "base/array.h"
+#include "base/lock.h"
 #include "base/vector.h"
 #include "engine/inspect.h"
-
-#include <glib.h>
 
 typedef struct sp_problem {
     double time;
@@ -24,7 +23,8 @@ typedef struct sp_trace_lists {
     SP_ARRAY(sp_mark) marks;       // in time order
     SP_ARRAY(sp_viewpoint) viewpoints;
     SP_ARRAY(sp_gantt_row) rows;
-    GAsyncQueue *arriving;
+    SP_ARRAY(sp_problem) arriving; // from the feeding thread, under the lock
+    sp_lock lock;
     unsigned reported[2]; // by severity; only the feeding thread uses these
 } sp_trace_lists;
 

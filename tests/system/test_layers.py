@@ -7,7 +7,7 @@ from harness import ROOT
 
 SRC = ROOT / "src"
 LAYERS = re.findall(r"^\| `src/(\w+)/`", (ROOT / "docs/architecture.md").read_text(), re.M)
-PORTABLE = [layer for layer in LAYERS[:LAYERS.index("render") + 1] if layer != "importer"]
+PORTABLE = [layer for layer in LAYERS[:LAYERS.index("ui") + 1] if layer != "importer"]
 # Only the commands use these parts of base/os, and they are not in libsiteplay.
 FOR_COMMANDS = {"descriptors", "interrupt", "sockets"}
 
@@ -36,9 +36,11 @@ class Layers(unittest.TestCase):
         callers = {path.parent for path, text in sources(*LAYERS) if re.search(system, text, re.M)}
         self.assertEqual(callers, {SRC / "base/os"})
 
-    def test_the_engine_and_the_renderer_need_no_glib_and_no_assimp(self):
+    def test_the_engine_the_renderer_and_the_interface_need_no_native_library(self):
         for path, text in sources(*PORTABLE):
-            if path.parent != SRC / "base/os" or path.stem not in FOR_COMMANDS:
+            for_commands = path.parent == SRC / "base/os" and path.stem in FOR_COMMANDS
+            if not for_commands and path.parent != SRC / "ui/native":
+                self.assertNotRegex(text, r'<imgui|<fontconfig|<GLFW|"ui/native/', path)
                 self.assertNotRegex(text, r'<glib|<assimp|"importer/|\bg_\w+\(|\bG_[A-Z]', path)
                 self.assertFalse({f"base/os/{name}.h" for name in FOR_COMMANDS} & includes(text))
 

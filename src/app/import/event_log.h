@@ -107,7 +107,7 @@ static inline sp_event_role sp_role_of(const sp_event_log *log, const sp_log_row
 }
 
 // Each pass over the rows calls this. Fetching ahead here saves an eighth of a large import.
-static inline sp_log_row *sp_next_row(const sp_event_log *log, const sp_log_row *row) {
+static inline sp_log_row *sp_next_log_row(const sp_event_log *log, const sp_log_row *row) {
     __builtin_prefetch(row + MIN(1024, sp_last(&log->rows) - row));
     return row->next == SP_NOT_FOUND ? NULL : &log->rows.items[row->next];
 }

@@ -68,12 +68,12 @@ static void make_places_of_events(sp_event_log *log) {
             if (row->place == known && log->roles.items[row->event] == SP_EVENT_PLAIN)
                 log->roles.items[row->event] = role_by_name(event);
         }
-        if (sp_next_row(log, row))
-            sp_next_row(log, row)->place = row->place;
+        if (sp_next_log_row(log, row))
+            sp_next_log_row(log, row)->place = row->place;
     }
     // An object that goes on after a "depart" was only leaving one place for another.
     sp_each(row, &log->rows) {
-        if (sp_role_of(log, row) == SP_EVENT_EXIT && sp_next_row(log, row))
+        if (sp_role_of(log, row) == SP_EVENT_EXIT && sp_next_log_row(log, row))
             log->roles.items[row->event] = SP_EVENT_PLAIN;
     }
     sp_event_log_note(log, "there are no places, so each event is a place; --place names a column");
@@ -167,7 +167,7 @@ static void add_roads_for_trips(sp_event_log *log, const sp_import_request *requ
     SP_AUTOFREE bool *joined = sp_new_zeroed(bool, (size_t)count *count);
     sp_each(row, &log->rows) {
         const uint32_t from = row->place;
-        const uint32_t to = sp_next_row(log, row) ? sp_next_row(log, row)->place : from;
+        const uint32_t to = sp_next_log_row(log, row) ? sp_next_log_row(log, row)->place : from;
         if (from == SP_NOT_FOUND || from == to || joined[from * count + to])
             continue;
         joined[from * count + to] = joined[to * count + from] = true;
@@ -182,7 +182,7 @@ static void add_roads_for_trips(sp_event_log *log, const sp_import_request *requ
 static void skip_instant_events(sp_event_log *log) {
     for (uint32_t i = log->rows.count; i-- > 0;) {
         sp_log_row *row = &log->rows.items[i];
-        const sp_log_row *next = sp_next_row(log, row);
+        const sp_log_row *next = sp_next_log_row(log, row);
         if (next && next->time == row->time && !sp_is_service(log, row))
             row->place = next->place;
     }
@@ -191,7 +191,7 @@ static void skip_instant_events(sp_event_log *log) {
 typedef SP_ARRAY(double) bay_list; // when each bay of a station is next free
 
 static double end_of_service(const sp_event_log *log, const sp_log_row *row) {
-    const sp_log_row *next = sp_next_row(log, row);
+    const sp_log_row *next = sp_next_log_row(log, row);
     if (!next)
         return INFINITY;
     return sp_service_includes_trip(log, row) ? (row->time + next->time) / 2 : next->time;

@@ -18,6 +18,6 @@ static inline bool sp_is_service(const sp_event_log *log, const sp_log_row *row)
 
 // Whether a row is a service that must share its time with the trip to the object's next row.
 static inline bool sp_service_includes_trip(const sp_event_log *log, const sp_log_row *row) {
-    return sp_is_service(log, row) && !log->events_are_places && sp_next_row(log, row) &&
-           sp_next_row(log, row)->place != row->place;
+    return sp_is_service(log, row) && !log->events_are_places && sp_next_log_row(log, row) &&
+           sp_next_log_row(log, row)->place != row->place;
 }

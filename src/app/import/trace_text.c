@@ -145,7 +145,8 @@ static double usual_duration(const sp_event_log *log) {
     SP_AUTOFREE event_tally *tallies = sp_new_zeroed(event_tally, log->roles.count + 1);
     event_tally all = {0};
     sp_each(row, &log->rows) {
-        const double duration = sp_next_row(log, row) ? sp_next_row(log, row)->time - row->time : 0;
+        const double duration =
+            sp_next_log_row(log, row) ? sp_next_log_row(log, row)->time - row->time : 0;
         event_tally *tally = &tallies[MIN(row->event, log->roles.count)];
         *tally = (event_tally){tally->time + duration, tally->rows + (duration > 0)};
         all = (event_tally){all.time + duration, all.rows + (duration > 0)};
@@ -346,7 +347,7 @@ static ticks short_trip(const trace_writer *writer, ticks duration) {
 
 static void write_visit(trace_writer *writer, const sp_log_row *row, ticks duration) {
     const sp_event_log *log = writer->log;
-    const sp_log_row *next = sp_next_row(log, row);
+    const sp_log_row *next = sp_next_log_row(log, row);
     const uint32_t before = writer->objects[row->object].place;
     const bool served = sp_role_of(log, row) >= SP_EVENT_SERVICE;
     // A service keeps all its time, so the trip from it falls in the state that follows.
@@ -368,7 +369,7 @@ static void write_visit(trace_writer *writer, const sp_log_row *row, ticks durat
 }
 
 static void write_move(trace_writer *writer, const sp_log_row *row, ticks duration) {
-    const sp_log_row *next = sp_next_row(writer->log, row);
+    const sp_log_row *next = sp_next_log_row(writer->log, row);
     const sp_vec3 from = writer->log->points.items[row->point];
     const sp_vec3 to = next ? writer->log->points.items[next->point] : from;
     if (writer->objects[row->object].place == SP_NOT_FOUND) {
@@ -452,7 +453,7 @@ static void write_state(trace_writer *writer, const sp_log_row *row) {
 // An object's last state runs on past the end of the log, where the trace cuts it off.
 static void write_row(trace_writer *writer, const sp_log_row *row) {
     const sp_event_log *log = writer->log;
-    const sp_log_row *next = sp_next_row(log, row);
+    const sp_log_row *next = sp_next_log_row(log, row);
     const ticks time = ticks_of(writer, row->time);
     const ticks duration =
         (next ? ticks_of(writer, next->time) : writer->end + writer->usual) - time;

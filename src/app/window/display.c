@@ -5,6 +5,7 @@
 #include <glad/gl.h>
 
 #include <GLFW/glfw3.h>
+#include <glib.h>
 
 enum { LAST_LATIN = 0x24F };
 

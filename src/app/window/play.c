@@ -9,74 +9,11 @@
 #include "app/window/document.h"
 #include "app/window/video.h"
 #include "base/os/interrupt.h"
-#include "ui/compositor.h"
-
-#include <glad/gl.h>
-
-// The drawn scene behind the interface, kept so that the scene is redrawn only on a change.
-typedef struct scene_cache {
-    unsigned buffer;
-    sp_render_params params; // what the buffer holds
-} scene_cache;
-
-static void clear_cache(scene_cache *cache) {
-    glDeleteFramebuffers(1, &cache->params.framebuffer);
-    glDeleteRenderbuffers(1, &cache->buffer);
-    *cache = (scene_cache){0};
-}
-
-static bool same_size(sp_size a, sp_size b) {
-    return a.width == b.width && a.height == b.height;
-}
-
-// Whether the cache was last drawn with this view, size, selection and colouring.
-static bool cache_holds(const scene_cache *cache, const sp_render_params *params) {
-    const sp_view *held = &cache->params.view;
-    return same_size(cache->params.size, params->size) &&
-           cache->params.selected == params->selected &&
-           cache->params.clashing == params->clashing &&
-           cache->params.cut_fill_range == params->cut_fill_range &&
-           cache->params.selected_part == params->selected_part &&
-           sp_vec3_equal(held->eye, params->view.eye) &&
-           sp_vec3_equal(held->target, params->view.target) &&
-           held->field_of_view == params->view.field_of_view && held->plan == params->view.plan;
-}
-
-static void resize_cache(scene_cache *cache, sp_size size) {
-    clear_cache(cache);
-    glGenRenderbuffers(1, &cache->buffer);
-    glBindRenderbuffer(GL_RENDERBUFFER, cache->buffer);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, size.width, size.height);
-    glGenFramebuffers(1, &cache->params.framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, cache->params.framebuffer);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, cache->buffer);
-}
-
-// As sp_compositor_draw, into the cache's buffer.
-static bool draw_to_cache(scene_cache *cache, sp_compositor *compositor, sp_trace *trace,
-                          const sp_frame *frame, sp_render_params params, unsigned overlays,
-                          char **error) {
-    if (!same_size(cache->params.size, params.size))
-        resize_cache(cache, params.size);
-    params.framebuffer = cache->params.framebuffer;
-    cache->params = params;
-    return sp_compositor_draw(compositor, trace, frame, &params, overlays, error);
-}
-
-// Copies the cache to the window, and leaves the window bound.
-static void show_cache(const scene_cache *cache) {
-    const sp_size size = cache->params.size;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, cache->params.framebuffer);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-    glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height,
-                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
-}
+#include "ui/interface/viewer.h"
 
 // Seconds between polls of the input, the file and signals, while nothing moves.
 static const double short_wait = 0.04, long_wait = 0.2;
 static const double shortest_frame = 1.0 / 240; // for displays that do not wait for the screen
-static const double longest_step = 2;           // a longer gap is a stopped process
 static const double video_notice_seconds = 20;  // as the user may have looked away meanwhile
 
 typedef struct play_session {
@@ -84,53 +21,33 @@ typedef struct play_session {
     sp_document *document;
     sp_document *reloading; // the changed file, until read as far as the playhead
     sp_display *display;
-    sp_compositor *compositor;
-    sp_ui *ui;
+    sp_viewer *viewer;
+    sp_ui *ui; // the viewer's
     sp_sync *sync;
-    sp_video *video; // being saved, or NULL
-    scene_cache cache;
-    sp_overrides applied;
-    const char *at;        // --at, until the trace's unit of time is known
-    const char *view;      // --view, until the trace is known to have or lack that view
-    double ticked, marked; // when the playhead last moved, and a cost was last counted
-    double totals[SP_COST_COUNT];
-    unsigned counts[SP_COST_COUNT];
-    bool stale; // the window does not show the present state
+    sp_video *video;  // being saved, or NULL
+    const char *at;   // --at, until the trace's unit of time is known
+    const char *view; // --view, until the trace is known to have or lack that view
     bool stopped;
 } play_session;
-
-// GL is asynchronous, so its time is charged to the right step only after glFinish.
-static void count_cost(play_session *play, sp_cost cost) {
-    if (play->ui->showing_costs)
-        glFinish();
-    const double now = sp_wall_seconds();
-    const double taken = now - play->marked;
-    play->ui->costs[cost] = sp_mix(play->ui->costs[cost], taken, play->counts[cost] ? 0.25 : 1);
-    play->totals[cost] += taken;
-    play->counts[cost]++;
-    play->marked = now;
-}
 
 static void print_costs(const play_session *play) {
     static const char *const names[] = {"frame", "scene", "interface", "present"};
     for (sp_cost cost = 0; cost < SP_COST_COUNT; cost++)
         g_printerr("%-10s %8.2f ms each, %u times\n", names[cost],
-                   1000 * play->totals[cost] / MAX(play->counts[cost], 1), play->counts[cost]);
+                   1000 * play->viewer->totals[cost] / MAX(play->viewer->counts[cost], 1),
+                   play->viewer->counts[cost]);
     sp_print_renderer();
 }
 
-static void show_document(play_session *play) {
-    sp_document_update(play->document, &play->ui->shown);
+static void share_document(play_session *play) {
     sp_sync_show_trace(play->sync, play->ui->shown.name, sp_document_byte_log(play->document));
 }
 
 static void replace_document(play_session *play, sp_document *document, bool reload) {
-    sp_ui_change_trace(play->ui, reload);
-    sp_renderer_clear_caches(sp_compositor_renderer(play->compositor));
+    sp_viewer_change_trace(play->viewer, sp_document_playback(document), reload);
     sp_document_close(play->document);
     play->document = document;
-    play->applied.fluid = SP_NO_ID;
-    show_document(play);
+    share_document(play);
 }
 
 // NULL, with a notice, if the trace cannot be opened.
@@ -142,7 +59,7 @@ static sp_document *open_with(play_session *play, const char *path, const sp_opt
         sp_document_start(document);
     else
         sp_ui_notify(play->ui, "%s", error);
-    play->stale = true;
+    play->viewer->stale = true;
     return document;
 }
 
@@ -184,11 +101,12 @@ static void poll_files(play_session *play) {
     SP_AUTOFREE char *conversion = sp_import_progress_take();
     if (conversion) {
         sp_ui_notify(ui, "Still %s", conversion);
-        play->stale = true;
+        play->viewer->stale = true;
     }
     if (sp_document_take_change(play->document))
         reload(play);
-    if (play->reloading && sp_document_has_reached(play->reloading, ui->transport.time)) {
+    if (play->reloading &&
+        sp_playback_has_reached(sp_document_playback(play->reloading), ui->transport.time)) {
         replace_document(play, sp_take(&play->reloading), true);
         sp_transport_await(&ui->transport, &ui->shown.progress, ui->transport.time);
         sp_ui_notify(ui, "Reloaded %s", ui->shown.name);
@@ -218,43 +136,22 @@ static void poll_input(play_session *play) {
         poll_files(play);
         poll_leader(play);
     }
-    play->stale |= sp_document_update(play->document, &ui->shown);
+    sp_document_update(play->document);
+    sp_viewer_poll(play->viewer, play->display->controls.now);
     apply_options(play);
     const char *failure = sp_document_take_failure(play->document);
     if (failure) {
         sp_ui_notify(ui, "%s", failure);
         ui->notice_until = INFINITY;
-        play->stale = true;
+        play->viewer->stale = true;
     }
-    if (ui->notice && play->display->controls.now > ui->notice_until) {
-        sp_dispose(&ui->notice, free);
-        play->stale = true;
-    }
-}
-
-static void apply_overrides(play_session *play) {
-    sp_overrides *overrides = &play->ui->overrides;
-    if (!sp_document_set_overrides(play->document,
-                                   overrides->fluid == SP_NO_ID ? NULL : overrides)) {
-        sp_ui_notify(play->ui, "Those settings would pass the limit on particles");
-        *overrides = play->applied;
-    }
-    play->applied = *overrides;
 }
 
 // Events wait behind a request, so that a snapshot shows the state at its key press.
 static void handle_events(play_session *play) {
     const sp_input_event *event = NULL;
-    while (!play->ui->requests && (event = sp_display_next_event(play->display))) {
-        sp_ui_handle(play->ui, event);
-        play->stale = true;
-    }
-}
-
-static bool take_request(sp_ui *ui, unsigned request) {
-    const bool asked = ui->requests & request;
-    ui->requests &= ~request;
-    return asked;
+    while (!play->ui->requests && (event = sp_display_next_event(play->display)))
+        sp_viewer_handle(play->viewer, event);
 }
 
 // What the names of saved pictures and videos start with.
@@ -281,7 +178,7 @@ static void start_video(play_session *play) {
     sp_ui *ui = play->ui;
     SP_AUTOFREE char *error = NULL;
     SP_AUTOFREE char *stem = output_stem(&ui->shown);
-    play->stale = true;
+    play->viewer->stale = true;
     play->video = sp_video_start(ui, stem, &error);
     if (!play->video) {
         report_video(ui, NULL, error);
@@ -295,11 +192,11 @@ static void start_video(play_session *play) {
 static void close_video(play_session *play) {
     sp_dispose(&play->video, sp_video_close);
     play->ui->video.saving = false;
-    clear_cache(&play->cache);
+    sp_scene_cache_clear(&play->viewer->cache);
 }
 
 static void poll_video(play_session *play) {
-    if (take_request(play->ui, SP_REQUEST_CANCEL_VIDEO) && play->video) {
+    if (sp_ui_take_request(play->ui, SP_REQUEST_CANCEL_VIDEO) && play->video) {
         close_video(play);
         sp_ui_notify(play->ui, "Cancelled. No video was saved");
     } else if (play->video && sp_video_has_ended(play->video)) {
@@ -311,13 +208,11 @@ static void poll_video(play_session *play) {
 }
 
 static void serve_requests(play_session *play) {
-    play->stopped |= take_request(play->ui, SP_REQUEST_QUIT);
-    if (take_request(play->ui, SP_REQUEST_FULLSCREEN))
+    play->stopped |= sp_ui_take_request(play->ui, SP_REQUEST_QUIT);
+    if (sp_ui_take_request(play->ui, SP_REQUEST_FULLSCREEN))
         sp_display_toggle_fullscreen(play->display);
-    if (take_request(play->ui, SP_REQUEST_RELOAD))
+    if (sp_ui_take_request(play->ui, SP_REQUEST_RELOAD))
         reload(play);
-    if (take_request(play->ui, SP_REQUEST_OVERRIDES))
-        apply_overrides(play);
     poll_video(play);
 }
 
@@ -335,16 +230,16 @@ static bool write_snapshot(const sp_ui *ui, sp_compositor *compositor, const cha
                            char **error) {
     sp_render_params params = sp_ui_render_params(ui);
     params.selected = SP_NO_ID;
-    scene_cache target = {0};
+    sp_scene_cache target = {0};
     sp_picture picture = sp_picture_create(params.size);
-    bool done = draw_to_cache(&target, compositor, ui->shown.trace, ui->shown.frame, params,
-                              ui->overlays, error);
+    bool done = sp_scene_cache_draw(&target, compositor, ui->shown.trace, ui->shown.frame, params,
+                                    ui->overlays, error);
     if (done) {
         sp_picture_read(&picture, target.params.framebuffer);
         done = sp_picture_save(&picture, path, error);
     }
     sp_picture_clear(&picture);
-    clear_cache(&target);
+    sp_scene_cache_clear(&target);
     return done;
 }
 
@@ -363,36 +258,16 @@ static void save_snapshot(sp_ui *ui, sp_compositor *compositor) {
 }
 
 static void present(play_session *play) {
-    if (!same_size(play->cache.params.size, play->ui->size)) { // resized while saving a video
-        glBindFramebuffer(GL_FRAMEBUFFER, 0);
-        glClear(GL_COLOR_BUFFER_BIT);
-    }
-    show_cache(&play->cache);
-    sp_ui_draw(play->ui, play->display->controls.now);
-    count_cost(play, SP_COST_INTERFACE);
-    SP_AUTOFREE char *raw = sp_ui_title(play->ui);
-    SP_AUTOFREE char *title = g_utf8_make_valid(raw, -1);
+    sp_viewer_draw_interface(play->viewer);
+    SP_AUTOFREE char *title = sp_ui_title(play->ui);
     sp_display_present(play->display, title);
-    count_cost(play, SP_COST_PRESENT);
-    play->stale = false;
+    sp_viewer_count_cost(play->viewer, SP_COST_PRESENT);
 }
 
-// Gives the interface the frame for a time, or a preview of that frame. Returns whether it is new.
-static bool show_time(play_session *play, double time) {
-    sp_ui *ui = play->ui;
-    play->stale |= ui->scale != play->display->scale || play->display->damaged;
-    ui->size = play->display->size;
-    ui->scale = play->display->scale;
-    play->marked = sp_wall_seconds();
-    bool is_new = false;
-    const sp_frame *frame =
-        sp_document_frame(play->document, time, sp_compositor_extras(play->compositor), &is_new);
-    ui->unprepared = sp_document_unprepared(play->document);
-    play->stale |= ui->unprepared > 0;
-    sp_ui_show(ui, frame, is_new);
-    if (is_new)
-        count_cost(play, SP_COST_FRAME);
-    return is_new;
+static void show_time(play_session *play, double time) {
+    play->viewer->stale |= play->display->damaged;
+    sp_viewer_resize(play->viewer, play->display->size, play->display->scale);
+    sp_viewer_show_time(play->viewer, time);
 }
 
 // Draws the video's next frame, if the encoder is ready for a frame, and shows the progress.
@@ -404,36 +279,28 @@ static bool draw_video(play_session *play, char **error) {
     if (!isnan(time) && ui->unprepared <= 0) {
         sp_render_params params = sp_video_render_params(play->video, ui->shown.frame);
         params.cut_fill_range = ui->cut_fill_range;
-        if (!draw_to_cache(&play->cache, play->compositor, ui->shown.trace, ui->shown.frame, params,
-                           ui->overlays, error))
+        if (!sp_scene_cache_draw(&play->viewer->cache, play->viewer->compositor, ui->shown.trace,
+                                 ui->shown.frame, params, ui->overlays, error))
             return false;
-        sp_video_add(play->video, play->cache.params.framebuffer);
+        sp_video_add(play->video, play->viewer->cache.params.framebuffer);
         ui->video = sp_video_progress_of(play->video);
-        play->stale = true;
+        play->viewer->stale = true;
     }
-    if (play->stale || play->display->damaged)
+    if (play->viewer->stale || play->display->damaged)
         present(play);
     return true;
 }
 
-// Does only the steps whose results have changed.
 static bool draw(play_session *play, char **error) {
     sp_ui *ui = play->ui;
-    const bool is_new = show_time(play, ui->transport.time);
-    const sp_frame *frame = ui->shown.frame;
-    if (take_request(ui, SP_REQUEST_SNAPSHOT))
-        save_snapshot(ui, play->compositor);
-    if (take_request(ui, SP_REQUEST_VIDEO))
+    show_time(play, ui->transport.time);
+    if (sp_ui_take_request(ui, SP_REQUEST_SNAPSHOT))
+        save_snapshot(ui, play->viewer->compositor);
+    if (sp_ui_take_request(ui, SP_REQUEST_VIDEO))
         start_video(play);
-    const sp_render_params params = sp_ui_render_params(ui);
-    if (is_new || !cache_holds(&play->cache, &params)) {
-        if (!draw_to_cache(&play->cache, play->compositor, ui->shown.trace, frame, params, 0,
-                           error))
-            return false;
-        count_cost(play, SP_COST_SCENE);
-        play->stale = true;
-    }
-    if (play->stale)
+    if (!sp_viewer_draw_scene(play->viewer, error))
+        return false;
+    if (play->viewer->stale)
         present(play);
     return true;
 }
@@ -441,7 +308,7 @@ static bool draw(play_session *play, char **error) {
 static double wait_time(const play_session *play) {
     const bool moving = sp_ui_is_moving(play->ui) || sp_sync_is_moving(play->sync, play->ui);
     if (play->video || (moving && !sp_display_is_minimised(play->display)))
-        return shortest_frame - (sp_wall_seconds() - play->ticked);
+        return shortest_frame - (sp_wall_seconds() - play->viewer->ticked);
     // Redrawing often while a file loads would slow the loading.
     const sp_shown_trace *shown = &play->ui->shown;
     const bool eager = shown->live || play->ui->transport.anchor != SP_ANCHOR_NONE;
@@ -456,15 +323,14 @@ static bool is_over(const play_session *play) {
 }
 
 static bool run(play_session *play, char **error) {
-    show_document(play);
-    play->ticked = sp_wall_seconds();
+    share_document(play);
+    play->viewer->ticked = sp_wall_seconds();
     do {
         poll_input(play);
         const double now = sp_wall_seconds();
-        play->stale |= sp_sync_prepare(play->sync, play->ui, now);
-        sp_ui_advance(play->ui, fmin(now - play->ticked, longest_step));
-        play->stale |= sp_sync_update(play->sync, play->ui, now);
-        play->ticked = now;
+        play->viewer->stale |= sp_sync_prepare(play->sync, play->ui, now);
+        sp_viewer_advance(play->viewer, now);
+        play->viewer->stale |= sp_sync_update(play->sync, play->ui, now);
         if (!(play->video ? draw_video : draw)(play, error))
             return false;
         sp_sync_report(play->sync, play->ui, now);
@@ -478,9 +344,7 @@ static bool run(play_session *play, char **error) {
 
 static bool run_with_interface(play_session *play, char **error) {
     const sp_options *options = play->options;
-    const sp_clipboard clipboard = sp_display_clipboard(play->display);
-    play->ui = sp_ui_create(sp_transport_create(options->speed, !options->paused),
-                            (sp_framing){options->view, options->follow}, &clipboard);
+    play->ui = play->viewer->ui;
     play->ui->showing_costs = options->stats;
     play->ui->cut_fill = sp_cut_fill_option(options);
     play->sync = sp_sync_open(options, sp_display_wake, error);
@@ -489,8 +353,6 @@ static bool run_with_interface(play_session *play, char **error) {
     sp_dispose(&play->sync, sp_sync_close);
     if (options->stats)
         print_costs(play);
-    clear_cache(&play->cache);
-    sp_ui_destroy(play->ui);
     return done;
 }
 
@@ -499,9 +361,14 @@ static bool run_in_window(play_session *play, char **error) {
     if (!play->display)
         return false;
     sp_document_start(play->document);
-    play->compositor = sp_compositor_create(play->options->quality, error);
-    const bool done = play->compositor && run_with_interface(play, error);
-    sp_compositor_destroy(play->compositor);
+    const sp_options *options = play->options;
+    const sp_viewer_options viewing = {options->quality,
+                                       sp_transport_create(options->speed, !options->paused),
+                                       {options->view, options->follow},
+                                       sp_display_clipboard(play->display)};
+    play->viewer = sp_viewer_create(sp_document_playback(play->document), &viewing, error);
+    const bool done = play->viewer && run_with_interface(play, error);
+    sp_dispose(&play->viewer, sp_viewer_destroy);
     sp_display_close(play->display);
     return done;
 }
@@ -514,10 +381,8 @@ static gboolean on_signal(void *play) {
 
 int sp_command_play(const sp_options *options) {
     SP_AUTOFREE char *error = NULL;
-    play_session play = {.options = options,
-                         .at = options->at ? options->at[0] : NULL,
-                         .view = options->view,
-                         .applied.fluid = SP_NO_ID};
+    play_session play = {
+        .options = options, .at = options->at ? options->at[0] : NULL, .view = options->view};
     play.document = sp_document_open(options->operand, options, &error);
     bool done = play.document != NULL;
     if (done) {

@@ -1,37 +1,22 @@
 // The fluids panel: overrides a fluid object's settings, and shows the equivalent statements.
 #include "ui/interface/panels.h"
+#include "ui/names.h"
 
-static void append_name(GString *out, const char *name) {
-    if (g_regex_match_simple("^\\w[\\w.-]*$", name, G_REGEX_DOLLAR_ENDONLY, 0)) {
-        g_string_append(out, name);
-        return;
-    }
-    g_string_append_c(out, '"');
-    for (const char *at = name; *at; at++) {
-        if (*at == '"' || *at == '\\')
-            g_string_append_c(out, '\\');
-        g_string_append_c(out, *at);
-    }
-    g_string_append_c(out, '"');
-}
-
-static void append_setting(GString *out, const char *keyword, const char *name, double value) {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+static void append_setting(sp_string *out, const char *keyword, const char *name, double value) {
     if (isnan(value))
         return;
-    g_string_append(out, keyword);
-    if (name)
-        append_name(g_string_append_c(out, ' '), name);
-    g_string_append_printf(out, " %s;\n", g_ascii_formatd(digits, sizeof digits, "%.15g", value));
+    SP_AUTOFREE char *written = name ? sp_written_name(name) : NULL;
+    sp_string_append_format(out, "%s%s%s %.15g;\n", keyword, name ? " " : "", name ? written : "",
+                            value);
 }
 
 char *sp_overrides_statements(const sp_overrides *overrides, const char *fluid) {
-    GString *out = g_string_new(NULL);
-    append_setting(out, "TIMESTEP", NULL, overrides->timestep);
-    append_setting(out, "SETRATE", fluid, overrides->rate);
-    append_setting(out, "SETRESTITUTION", fluid, overrides->restitution);
-    append_setting(out, "SETFRICTION", fluid, overrides->friction);
-    return g_string_free(out, FALSE);
+    sp_string out = {0};
+    append_setting(sp_string_clear(&out), "TIMESTEP", NULL, overrides->timestep);
+    append_setting(&out, "SETRATE", fluid, overrides->rate);
+    append_setting(&out, "SETRESTITUTION", fluid, overrides->restitution);
+    append_setting(&out, "SETFRICTION", fluid, overrides->friction);
+    return out.items;
 }
 
 typedef struct fluid_setting {

@@ -54,13 +54,15 @@ static void run_shares(sp_ui *ui, sp_rect rect, const sp_object *object, bool ho
                     object->state_time_count);
     if (!hovered || total <= 0)
         return;
-    g_autoptr(GString) text = g_string_new(NULL);
+    sp_string text = {0};
     for (size_t i = 0; i < object->state_time_count; i++) {
         const sp_state_time *time = &object->state_times[i];
-        g_string_append_printf(text, "\n%s: %s, %.0f%%", frame->states[time->state].name,
-                               sp_clock_duration(time->seconds).text, 100 * time->seconds / total);
+        sp_string_append_format(&text, "\n%s: %s, %.0f%%", frame->states[time->state].name,
+                                sp_clock_duration(time->seconds).text, 100 * time->seconds / total);
     }
-    sp_widget_tip(ui, rect, NULL, "%.100s, up to the playhead%s", object->name, text->str);
+    sp_widget_tip(ui, rect, NULL, "%.100s, up to the playhead%s", object->name,
+                  sp_string_text(&text));
+    sp_release(&text);
 }
 
 static void run_row(sp_ui *ui, sp_rect rect, size_t index) {

@@ -70,12 +70,14 @@ static const struct {
 };
 
 static void draw_keys(sp_canvas *canvas, sp_rect line, const char *keys) {
-    g_auto(GStrv) names = g_strsplit(keys, "  ", -1);
-    for (char **name = names; *name; name++) {
+    for (const char *at = keys; *at; at += strspn(at, " ")) {
+        const char *gap = strstr(at, "  ");
+        const sp_text name = sp_print("%.*s", (int)(gap ? (size_t)(gap - at) : strlen(at)), at);
+        at += strlen(name.text);
         const sp_rect cap = sp_cut_left(
-            &line, fmaxf(sp_text_width(canvas, SP_FACE_SMALL, *name) + 12, line.height));
+            &line, fmaxf(sp_text_width(canvas, SP_FACE_SMALL, name.text) + 12, line.height));
         sp_draw_fill(canvas, cap, 4, SP_COLOR_RULE);
-        sp_draw_text(canvas, cap, SP_PEN(SMALL, TEXT, CENTRE), *name);
+        sp_draw_text(canvas, cap, SP_PEN(SMALL, TEXT, CENTRE), name.text);
         sp_cut_left(&line, 4);
     }
 }

@@ -1,6 +1,6 @@
 #include "ui/interface/icons.h"
 
-#include <glib.h>
+#include <stdlib.h>
 
 enum { MOST_POINTS = 12 };
 
@@ -66,9 +66,9 @@ void sp_draw_icon(const sp_canvas *canvas, sp_point centre, sp_icon icon, sp_col
         const char kind = *at++;
         sp_point points[MOST_POINTS] = {0};
         int count = 0;
-        for (char *end = NULL; *at && !g_ascii_isalpha(*at); at = end + (*end == ' ')) {
-            const float x = (float)g_ascii_strtod(at, &end);
-            const float y = (float)g_ascii_strtod(end, &end);
+        for (char *end = NULL; *at && *at < 'A'; at = end + (*end == ' ')) {
+            const float x = strtof(at, &end);
+            const float y = strtof(end, &end);
             points[count++] = (sp_point){box.x + x * canvas->scale, box.y + y * canvas->scale};
         }
         draw_figure(kind, points, count, 1.4F * canvas->scale, color);

@@ -6,7 +6,6 @@
 #include "ui/interface/panels.h"
 #include "ui/names.h"
 
-#include <glib.h>
 #include <inttypes.h>
 
 static const float width = 272, line_height = 20, header_height = 72, name_width = 76;
@@ -88,29 +87,20 @@ static void add_identity(inspector_page *page, const sp_object *object) {
     }
 }
 
-// As a statement takes the name: in quotes, unless it is a plain word.
-static void append_name(GString *text, const char *name) {
-    const bool is_plain = !name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_$.-")];
-    g_string_append(text, is_plain ? "" : "\"");
-    for (; *name; name++)
-        g_string_append_printf(text, *name == '"' || *name == '\\' ? "\\%c" : "%c", *name);
-    g_string_append(text, is_plain ? "" : "\"");
-}
-
 static void add_element(inspector_page *page, const sp_object *object, const char *element) {
     sp_ui *ui = page->ui;
-    g_autoptr(GString) name = g_string_new(NULL);
-    append_name(name, object->name);
-    append_name(g_string_append_c(name, ':'), element);
+    SP_AUTOFREE char *whole = sp_written_name(object->name);
+    SP_AUTOFREE char *part = sp_written_name(element);
+    SP_AUTOFREE char *name = sp_format("%s:%s", whole, part);
     const sp_rect button = sp_inset(sp_cut_top(&page->rect, 32), 0, 3);
     if (!page->dry &&
         sp_widget_button(ui, "copy name", button,
                          &(sp_button){.label = "Copy the element's name", .color = SP_COLOR_ACCENT})
             .clicked) {
-        ui->clipboard.set(ui->clipboard.context, name->str);
-        sp_ui_notify(ui, "Copied %s", name->str);
+        ui->clipboard.set(ui->clipboard.context, name);
+        sp_ui_notify(ui, "Copied %s", name);
     }
-    add_paragraph(page, SP_COLOR_TEXT, name->str);
+    add_paragraph(page, SP_COLOR_TEXT, name);
     const sp_slice id = sp_global_id_of(sp_slice_of(element));
     if (id.length > 0) {
         add_line(page, "IFC class", sp_print("%.*s", (int)strcspn(element, "_"), element).text,
@@ -156,7 +146,7 @@ static void add_source(inspector_page *page, const sp_object *object) {
     if (!object->source)
         return;
     const sp_source source = sp_trace_source(page->ui->shown.trace, object->source);
-    SP_AUTOFREE char *file = g_filename_display_basename(source.file ? source.file : "");
+    SP_AUTOFREE char *file = sp_base_name(source.file ? source.file : "");
     SP_AUTOFREE char *title = sp_format("Motion, from line %" PRIu64 " of %s", source.line, file);
     add_section(page, title);
     add_paragraph(page, SP_COLOR_ACCENT, source.text ? source.text : "");
@@ -173,8 +163,8 @@ static void add_gauge(inspector_page *page, double share) {
 }
 
 static char *capitalised(const char *words) {
-    char *text = g_ascii_strdown(words, -1);
-    text[0] = g_ascii_toupper(text[0]);
+    char *text = sp_lower_case_text(words);
+    text[0] = sp_upper(text[0]);
     return text;
 }
 
@@ -220,7 +210,7 @@ static void add_subject(inspector_page *page, const sp_row *subject) {
     }
     if (isnan(subject->value[0]))
         return;
-    const bool is_work = g_strcmp0(subject[1].name, "planned") == 0;
+    const bool is_work = sp_same_text(subject[1].name, "planned");
     add_line(page, is_work ? "Complete" : "Full", sp_print("%.0f%%", 100 * subject->value[0]).text,
              name_width);
     add_gauge(page, subject->value[0]);

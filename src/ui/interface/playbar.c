@@ -54,7 +54,7 @@ static void run_input_status(sp_ui *ui, sp_rect *bar) {
 
 static void draw_sync_label(sp_ui *ui, sp_rect *bar) {
     sp_text text = ui->sync_label;
-    text.text[0] = g_ascii_toupper(text.text[0]);
+    text.text[0] = sp_upper(text.text[0]);
     const sp_pen pen = {SP_FACE_BODY, ui->disconnected ? SP_COLOR_ACCENT : SP_COLOR_GOOD,
                         SP_ALIGN_RIGHT};
     if (*text.text)

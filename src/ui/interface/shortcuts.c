@@ -1,5 +1,7 @@
 #include "ui/interface/panels.h"
 
+#include <limits.h>
+
 static const double one_frame = 1.0 / 30; // seconds
 
 typedef struct key_binding {
@@ -173,7 +175,7 @@ static void follow(sp_ui *ui, int riding) {
     const char *name = ui->selection.name ? ui->selection.name : ui->camera.framing.follow;
     if (!name) {
         sp_ui_notify(ui, "Click an object first");
-    } else if (g_intern_string(name) == ui->camera.framing.follow && ui->camera.riding == riding) {
+    } else if (sp_lasting_text(name) == ui->camera.framing.follow && ui->camera.riding == riding) {
         sp_navigator_release(&ui->camera);
     } else {
         sp_navigator_automate(&ui->camera, NULL, name);

@@ -54,7 +54,7 @@ static bool is_automatic(const sp_navigator *camera) {
 }
 
 static bool is_view(const sp_navigator *camera, const char *name) {
-    return g_strcmp0(camera->framing.view, name) == 0;
+    return sp_same_text(camera->framing.view, name);
 }
 
 static sp_text camera_label(const sp_navigator *camera) {

@@ -12,8 +12,25 @@ typedef struct tree_links {
     uint32_t child, sibling;
 } tree_links;
 
+static sp_id *find_open(const sp_tree *tree, sp_id id) {
+    sp_each(open, &tree->open) {
+        if (*open == id)
+            return open;
+    }
+    return NULL;
+}
+
 static bool is_open(const sp_tree *tree, sp_id id) {
-    return g_hash_table_contains(tree->open, GUINT_TO_POINTER(id));
+    return find_open(tree, id) != NULL;
+}
+
+static void set_open(sp_tree *tree, sp_id id, bool open) {
+    sp_id *found = find_open(tree, id);
+    if (open && !found)
+        *sp_push(&tree->open) = id;
+    else if (!open && found)
+        *found = tree->open.items[--tree->open.count];
+    tree->current = false;
 }
 
 static void add_rows(sp_tree *tree, const sp_frame *frame, const tree_links *all, uint32_t first,
@@ -47,44 +64,35 @@ static void list_all(sp_tree *tree, const sp_frame *frame) {
     free(all);
 }
 
-static bool has(const GRegex *pattern, const char *text) {
-    return text && *text && g_regex_match(pattern, text, 0, NULL);
-}
-
-static GRegex *pattern_of(const sp_tree *tree) {
-    SP_AUTOFREE char *literal = g_regex_escape_string(tree->search.text, -1);
-    return g_regex_new(literal, G_REGEX_CASELESS, 0, NULL);
+static bool has(const sp_tree *tree, const char *text) {
+    return text && *text && sp_text_contains_folded(text, tree->search.text);
 }
 
 static void list_matches(sp_tree *tree, const sp_frame *frame) {
-    g_autoptr(GRegex) pattern = pattern_of(tree);
-    for (uint32_t i = 0; pattern && i < frame->object_count; i++) {
+    for (uint32_t i = 0; i < frame->object_count; i++) {
         const sp_object *object = &frame->objects[i];
-        if (has(pattern, object->name) || has(pattern, object->class_name) ||
-            has(pattern, object->label) ||
-            (object->state >= 0 && has(pattern, frame->states[object->state].name)))
+        if (has(tree, object->name) || has(tree, object->class_name) || has(tree, object->label) ||
+            (object->state >= 0 && has(tree, frame->states[object->state].name)))
             *sp_push(&tree->rows) = (sp_tree_row){.object = i};
     }
 }
 
 // What is on an object is shown in that object's inspector, so only a search lists it.
 static void list_described(sp_tree *tree, const sp_frame *frame) {
-    g_autoptr(GRegex) pattern = pattern_of(tree);
     for (size_t i = 0; frame->description && i < frame->description->rows.count; i++) {
         const sp_row *row = &frame->description->rows.items[i];
         const sp_object *object = row->title ? sp_frame_object(frame, row->object) : NULL;
         if (!row->title || !row->name || (object && strcmp(object->name, row->name) == 0))
             continue;
-        if (*tree->search.text ? pattern && has(pattern, row->name) : !object)
+        if (*tree->search.text ? has(tree, row->name) : !object)
             *sp_push(&tree->rows) =
                 (sp_tree_row){.object = (uint32_t)(frame->object_count + frame->node_count + i)};
     }
 }
 
 static void list_nodes(sp_tree *tree, const sp_frame *frame) {
-    g_autoptr(GRegex) pattern = pattern_of(tree);
-    for (size_t i = 0; pattern && i < frame->node_count; i++)
-        if (has(pattern, frame->nodes[i].name))
+    for (size_t i = 0; i < frame->node_count; i++)
+        if (has(tree, frame->nodes[i].name))
             *sp_push(&tree->rows) = (sp_tree_row){.object = (uint32_t)(frame->object_count + i)};
 }
 
@@ -103,7 +111,7 @@ static named_row named_in(const sp_frame *frame, const sp_tree_row *row) {
                                            : sp_print("%zu waiting", node->waiting)};
     }
     const sp_row *described = &frame->description->rows.items[number - frame->node_count];
-    SP_AUTOFREE char *title = g_ascii_strdown(described->title, -1);
+    SP_AUTOFREE char *title = sp_lower_case_text(described->title);
     return (named_row){described->name, sp_print("%s", title)};
 }
 
@@ -117,7 +125,7 @@ static void select_row(sp_ui *ui, const sp_tree_row *row, sp_approach approach) 
 
 static void open_above(sp_tree *tree, const sp_frame *frame, const sp_object *object) {
     while ((object = sp_frame_object(frame, object->parent)))
-        g_hash_table_add(tree->open, GUINT_TO_POINTER(object->id));
+        set_open(tree, object->id, true);
     tree->current = false;
 }
 
@@ -147,7 +155,7 @@ static void draw_row(sp_ui *ui, sp_rect rect, const sp_object *object) {
 
 static void run_named_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
     const named_row named = named_in(ui->shown.frame, row);
-    const bool chosen = g_strcmp0(named.name, ui->selection.name) == 0;
+    const bool chosen = sp_same_text(named.name, ui->selection.name);
     if (sp_widget_row(ui, "described", row->object, rect, chosen).pressed)
         select_row(ui, row, SP_APPROACH_NONE);
     sp_rect inside = sp_inset(rect, 8, 0);
@@ -163,11 +171,8 @@ static void run_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
     sp_rect inside = sp_inset(rect, 8, 0);
     sp_cut_left(&inside, 14 * (float)MIN(row->depth, 8));
     const sp_rect arrow = sp_cut_left(&inside, 20);
-    if (row->has_children && sp_widget_mouse(ui, "arrow", object->id, arrow).clicked) {
-        if (!g_hash_table_remove(tree->open, GUINT_TO_POINTER(object->id)))
-            g_hash_table_add(tree->open, GUINT_TO_POINTER(object->id));
-        tree->current = false;
-    }
+    if (row->has_children && sp_widget_mouse(ui, "arrow", object->id, arrow).clicked)
+        set_open(tree, object->id, !is_open(tree, object->id));
     const sp_mouse mouse =
         sp_widget_row(ui, "row", object->id, rect, object == ui->selection.object);
     if (row->has_children)

@@ -13,7 +13,6 @@ sp_ui *sp_ui_create(sp_transport transport, sp_framing framing, const sp_clipboa
     ui->overlays = SP_OVERLAY_ALL & ~SP_OVERLAY_CLOCK;
     ui->controls.pointer = ui->pointer_pixels = (sp_point){-1, -1};
     ui->axis = (sp_axis){.span = {0, 1}, .width = 1};
-    ui->tree.open = g_hash_table_new(NULL, NULL);
     sp_toolkit_set_clipboard(clipboard);
     sp_ui_change_trace(ui, false);
     ui->transport = transport;
@@ -23,7 +22,7 @@ sp_ui *sp_ui_create(sp_transport transport, sp_framing framing, const sp_clipboa
 
 void sp_ui_destroy(sp_ui *ui) {
     sp_canvas_destroy(ui->canvas);
-    g_hash_table_unref(ui->tree.open);
+    sp_release(&ui->tree.open);
     sp_release(&ui->tree.rows);
     sp_release(&ui->ruler.points);
     free(ui->notice);
@@ -37,7 +36,7 @@ void sp_ui_change_trace(sp_ui *ui, bool reload) {
     ui->labels.count = 0;
     if (reload)
         return;
-    g_hash_table_remove_all(ui->tree.open);
+    ui->tree.open.count = 0;
     sp_ui_select(ui, SP_NO_ID, NULL, SP_APPROACH_NONE);
     sp_navigator_automate(&ui->camera, NULL, NULL);
     ui->transport = sp_transport_create(1, true);
@@ -49,7 +48,7 @@ void sp_ui_change_trace(sp_ui *ui, bool reload) {
 void sp_ui_select(sp_ui *ui, sp_id id, const char *name, sp_approach approach) {
     const sp_object *object = ui->shown.frame ? sp_frame_object(ui->shown.frame, id) : NULL;
     ui->selection =
-        (sp_selection){id, g_intern_string(object ? object->name : name), object, approach, NULL};
+        (sp_selection){id, sp_lasting_text(object ? object->name : name), object, approach, NULL};
 }
 
 void sp_ui_pause_at(sp_ui *ui, double time) {
@@ -63,8 +62,14 @@ void sp_ui_notify(sp_ui *ui, const char *format, ...) {
     SP_AUTOFREE char *text = sp_format_list(format, arguments);
     va_end(arguments);
     free(ui->notice);
-    ui->notice = g_utf8_make_valid(text, -1);
+    ui->notice = sp_valid_text(text);
     ui->notice_until = ui->controls.now + notice_seconds;
+}
+
+bool sp_ui_take_request(sp_ui *ui, unsigned request) {
+    const bool asked = ui->requests & request;
+    ui->requests &= ~request;
+    return asked;
 }
 
 bool sp_ui_is_moving(const sp_ui *ui) {
@@ -79,7 +84,7 @@ static void find_selection(sp_selection *selection, const sp_frame *frame) {
     selection->object = object;
     selection->id = object ? object->id : selection->id;
     if (object && !selection->name)
-        selection->name = g_intern_string(object->name);
+        selection->name = sp_lasting_text(object->name);
 }
 
 static bool is_seen(const sp_ui *ui, const sp_object *object) {
@@ -125,7 +130,7 @@ const sp_row *sp_ui_next_selected_row(const sp_ui *ui, const sp_row *after) {
          description && i < description->rows.count; i++) {
         const sp_row *row = &description->rows.items[i];
         if (row->title && row->name &&
-            (g_strcmp0(row->name, selection->name) == 0 ||
+            (sp_same_text(row->name, selection->name) ||
              (selection->object && row->object == selection->object->id)))
             return row;
     }
@@ -135,7 +140,7 @@ const sp_row *sp_ui_next_selected_row(const sp_ui *ui, const sp_row *after) {
 const sp_node *sp_ui_selected_node(const sp_ui *ui) {
     const sp_frame *frame = ui->shown.frame;
     for (size_t i = 0; frame && i < frame->node_count; i++)
-        if (g_strcmp0(frame->nodes[i].name, ui->selection.name) == 0)
+        if (sp_same_text(frame->nodes[i].name, ui->selection.name))
             return &frame->nodes[i];
     return NULL;
 }
@@ -144,14 +149,14 @@ bool sp_ui_selection_exists(const sp_ui *ui) {
     return ui->selection.object || sp_ui_selected_node(ui) || sp_ui_next_selected_row(ui, NULL);
 }
 
-static void append_task(GString *title, const sp_ui *ui) {
+static void append_task(sp_string *title, const sp_ui *ui) {
     const sp_ruler *ruler = &ui->ruler;
     if (ui->unprepared > 0)
-        g_string_append(title, " | simulating");
+        sp_string_append(title, " | simulating");
     if (ui->video.saving)
-        g_string_append_printf(title, " | saving a video, %.0f%%", floor(100 * ui->video.done));
+        sp_string_append_format(title, " | saving a video, %.0f%%", floor(100 * ui->video.done));
     else if (ruler->measuring)
-        g_string_append_printf(
+        sp_string_append_format(
             title, " | measuring %s",
             sp_length_text(SP_UNITS_OF(&ui->shown.progress), sp_ruler_length(ruler)).text);
 }
@@ -160,20 +165,23 @@ char *sp_ui_title(const sp_ui *ui) {
     const sp_transport *transport = &ui->transport;
     const sp_progress *progress = &ui->shown.progress;
     const int decimals = sp_transport_is_moving(transport, progress) ? 0 : 3;
-    GString *title = g_string_new(ui->shown.name);
-    g_string_append_printf(title, " | %s %s",
-                           sp_clock_time(progress, transport->time, decimals).text,
-                           sp_play_state_name(sp_transport_state(transport, progress)));
+    sp_string text = {0};
+    sp_string *title = &text;
+    sp_string_append(title, ui->shown.name);
+    sp_string_append_format(title, " | %s %s",
+                            sp_clock_time(progress, transport->time, decimals).text,
+                            sp_play_state_name(sp_transport_state(transport, progress)));
     if (transport->speed != 1)
-        g_string_append_printf(title, " %s", sp_speed_text(transport->speed).text);
+        sp_string_append_format(title, " %s", sp_speed_text(transport->speed).text);
     append_task(title, ui);
     if (ui->cut_fill.on)
-        g_string_append(title, " | cut and fill");
+        sp_string_append(title, " | cut and fill");
     if (ui->selection.name)
-        g_string_append_printf(title, " | %.200s%s", ui->selection.name,
-                               sp_ui_selection_exists(ui) ? "" : " (absent)");
+        sp_string_append_format(title, " | %.200s%s", ui->selection.name,
+                                sp_ui_selection_exists(ui) ? "" : " (absent)");
     if (*ui->sync_label.text)
-        g_string_append_printf(title, " | %s", ui->sync_label.text);
-    g_string_append(title, " | siteplay");
-    return g_string_free(title, FALSE);
+        sp_string_append_format(title, " | %s", ui->sync_label.text);
+    sp_string_append(title, " | siteplay");
+    SP_AUTOFREE char *raw = text.items;
+    return sp_valid_text(raw);
 }

@@ -1,14 +1,16 @@
 // The window's interface, without the window: events go in, and a picture and requests come out.
 #pragma once
 
+#include "base/string.h"
+#include "base/text.h"
 #include "ui/axis.h"
 #include "ui/clock.h"
 #include "ui/cut_fill_scale.h"
 #include "ui/navigator.h"
 #include "ui/overlay.h"
 #include "ui/picking.h"
+#include "ui/playback.h"
 #include "ui/ruler.h"
-#include "ui/trace_lists.h"
 
 // One change to the mouse or keyboard, and their state afterwards.
 typedef struct sp_input_event {
@@ -50,18 +52,6 @@ typedef enum sp_cost {
     SP_COST_COUNT
 } sp_cost;
 
-// The trace that is shown. The window keeps these fields up to date.
-typedef struct sp_shown_trace {
-    const char *name;
-    sp_trace *trace;
-    sp_trace_lists *lists;
-    sp_progress progress;
-    const sp_frame *frame;
-    bool live;     // the trace comes from a pipe
-    bool quiet;    // no input has arrived for a while
-    double loaded; // the share of a file that has been read
-} sp_shown_trace;
-
 // The selection keeps its object's name, so that the object can be found again after a reload.
 typedef struct sp_selection {
     sp_id id;
@@ -85,9 +75,9 @@ typedef struct sp_tree_row {
 typedef struct sp_tree {
     sp_field search;
     SP_ARRAY(sp_tree_row) rows;
-    GHashTable *open; // the ids of the rows that show their children
-    bool current;     // the rows match this frame, search and set of open rows
-    sp_id shown;      // the selection that the list last scrolled to
+    SP_ARRAY(sp_id) open; // the ids of the rows that show their children
+    bool current;         // the rows match this frame, search and set of open rows
+    sp_id shown;          // the selection that the list last scrolled to
 } sp_tree;
 
 // The mouse between a press and its release.
@@ -169,6 +159,9 @@ void sp_ui_change_trace(sp_ui *ui, bool reload);
 
 // Handles one event. sp_ui_show must have been called first.
 void sp_ui_handle(sp_ui *ui, const sp_input_event *event);
+
+// Whether an SP_REQUEST_ has been made since it was last taken.
+bool sp_ui_take_request(sp_ui *ui, unsigned request);
 
 // Moves the playhead and the camera on by `elapsed` seconds.
 void sp_ui_advance(sp_ui *ui, double elapsed);

@@ -1,7 +1,6 @@
 // The mouse and the flight keys in the scene.
 #include "ui/interface/panels.h"
 
-#include <glib.h>
 #include <string.h>
 
 static const char flight_keys[] = "daeqws"; // in pairs: right, up, ahead
@@ -22,7 +21,7 @@ static void select_under_pointer(sp_ui *ui) {
     }
     const sp_pick picked = pick(ui);
     sp_ui_select(ui, picked.object, NULL, SP_APPROACH_NONE);
-    ui->selection.element = g_intern_string(picked.element);
+    ui->selection.element = sp_lasting_text(picked.element);
 }
 
 static void drag(sp_ui *ui) {

@@ -2,6 +2,7 @@
 
 #include "ui/names.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const float icon_button = 30, scrollbar = 10;
@@ -125,7 +126,7 @@ void sp_list_reveal(const sp_ui *ui, const sp_list *list, size_t index) {
 void sp_widget_tip(sp_ui *ui, sp_rect about, const char *keys, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_vsnprintf(ui->tip.text, sizeof ui->tip.text, format, arguments);
+    vsnprintf(ui->tip.text, sizeof ui->tip.text, format, arguments);
     va_end(arguments);
     ui->tip.keys = keys;
     ui->tip.about = about;

@@ -1,6 +1,7 @@
 #include "ui/fonts.h"
 
 #include "base/array.h"
+#include "ui/native/glyphs.h"
 
 #include <fontconfig/fontconfig.h>
 #include <glib.h>

@@ -1,4 +1,4 @@
-#include "ui/toolkit.h"
+#include "ui/native/glyphs.h"
 
 #include <backends/imgui_impl_opengl3.h>
 #include <glad/gl.h>
@@ -188,6 +188,7 @@ void sp_toolkit_end() {
 }
 
 void sp_toolkit_render() {
+    glDisable(GL_FRAMEBUFFER_SRGB);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 

@@ -1,0 +1,109 @@
+#include "ui/playback.h"
+
+#include "base/instant.h"
+
+static const double quiet_after = 1; // seconds
+
+struct sp_playback {
+    sp_playback_options options;
+    char *name;
+    sp_player *player;
+    double loaded;
+
+    sp_progress progress;
+    double last_growth; // when the progress last changed
+
+    const sp_frame *frame; // NULL when a frame must be built
+    uint64_t revision;     // of the trace when the frame was built
+    bool provisional;
+    double unprepared;
+};
+
+sp_playback *sp_playback_create(const sp_playback_options *options) {
+    sp_playback *playback = sp_new(sp_playback, 1);
+    *playback = (sp_playback){
+        .options = *options,
+        .name = sp_copy_text(options->name),
+        .player =
+            sp_player_create(options->trace, &(sp_player_options){.threads = options->threads}),
+    };
+    return playback;
+}
+
+void sp_playback_destroy(sp_playback *playback) {
+    sp_player_destroy(playback->player);
+    free(playback->name);
+    free(playback);
+}
+
+void sp_playback_set_loaded(sp_playback *playback, double share) {
+    playback->loaded = share;
+}
+
+static bool same_progress(const sp_progress *a, const sp_progress *b) {
+    return a->revision == b->revision && a->bytes == b->bytes && a->statements == b->statements &&
+           a->errors == b->errors && a->warnings == b->warnings && a->finished == b->finished;
+}
+
+bool sp_playback_update(sp_playback *playback, sp_shown_trace *shown) {
+    const sp_playback_options *options = &playback->options;
+    const sp_progress progress = sp_trace_progress(options->trace);
+    const double now = sp_wall_seconds();
+    const bool grown = !same_progress(&progress, &playback->progress);
+    playback->progress = progress;
+    playback->last_growth = grown ? now : playback->last_growth;
+    const bool quiet = !progress.finished && now - playback->last_growth > quiet_after;
+    const bool changed = grown || quiet != shown->quiet;
+    sp_trace_lists_update(options->lists, options->trace);
+    *shown = (sp_shown_trace){
+        .name = playback->name,
+        .trace = options->trace,
+        .lists = options->lists,
+        .progress = progress,
+        .frame = shown->frame,
+        .live = options->live,
+        .quiet = quiet,
+        .loaded = playback->loaded,
+    };
+    return changed;
+}
+
+static bool is_final(const sp_progress *progress, double time) {
+    return progress->finished || sp_has_passed(progress, time);
+}
+
+bool sp_playback_has_reached(const sp_playback *playback, double time) {
+    const sp_progress progress = sp_trace_progress(playback->options.trace);
+    return is_final(&progress, time);
+}
+
+const sp_frame *sp_playback_frame(sp_playback *playback, double time, unsigned extras,
+                                  bool *is_new) {
+    const sp_progress *progress = &playback->progress;
+    const bool previewed = playback->unprepared > 0;
+    *is_new =
+        !playback->frame || playback->frame->time != time ||
+        (playback->provisional && (progress->revision != playback->revision || progress->finished));
+    if (!*is_new && !previewed)
+        return playback->frame;
+    playback->unprepared = 1 - sp_player_prepare(playback->player, time,
+                                                 previewed ? playback->options.later_slices
+                                                           : playback->options.first_slice);
+    *is_new |= playback->unprepared <= 0;
+    if (*is_new) {
+        playback->revision = progress->revision;
+        playback->provisional = !is_final(progress, time);
+        playback->frame = (playback->unprepared > 0 ? sp_player_preview : sp_player_frame)(
+            playback->player, time, extras | SP_WITH_DESCRIPTION);
+    }
+    return playback->frame;
+}
+
+double sp_playback_unprepared(const sp_playback *playback) {
+    return playback->unprepared;
+}
+
+bool sp_playback_set_overrides(sp_playback *playback, const sp_overrides *overrides) {
+    playback->frame = NULL;
+    return sp_player_override(playback->player, overrides);
+}
