@@ -167,7 +167,8 @@ class Gallery:
         trace = subprocess.check_output([sys.executable, "-Bc", model], cwd=ROOT / "traces",
                                         text=True)
         for name, (time, camera) in TUTORIAL.items():
-            self.still(trace.replace("\n", f"\nCAMERA {camera};", 1), f"tutorial-{name}", time, HALF)
+            viewed = trace.replace("\n", f"\nCAMERA {camera};", 1)
+            self.still(viewed, f"tutorial-{name}", time, HALF)
 
     def hero(self) -> None:
         """Only what changes between frames is stored, so its camera stands still."""

@@ -175,6 +175,20 @@ TEST(many_heaps_stay_near_and_bury_no_road) {
     assert_near(frame_at(run, CYCLE * LOADS)->deposits->heaped, 12 * LOADS, 1e-3);
 }
 
+// B is paused in the only bay, and C waits, while A hauls.
+TEST(no_heap_is_tipped_on_a_truck_or_a_machine_that_stands_by) {
+    enum { LOADS = 60 };
+    g_autoptr(replay) run =
+        haul(UNPLACED "CLASS D dozer; STATION Pit LOAD; STATION Dump TIP HEAP CLASS D;"
+                      "CREATE B Truck; CREATE C Truck; TIME 0; GO B Dump 0; GO C Dump 0;"
+                      "SERVE B Dump 50 VOLUME 0; AFTER 60 PAUSE B;",
+             LOADS, 12);
+    static const char *const names[] = {"B", "C", "Dump.1"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        assert_near(object_at(run, CYCLE * LOADS, names[i])->position[1], 0, 1e-6);
+    assert_near(frame_at(run, CYCLE * LOADS)->deposits->heaped, 12 * LOADS, 1e-3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_truck_or_machine_crosses_a_wall),
@@ -184,6 +198,7 @@ int main(void) {
         cmocka_unit_test(a_service_with_no_time_or_no_bay_still_moves_its_volume),
         cmocka_unit_test(an_earthwork_must_suit_its_station),
         cmocka_unit_test(many_heaps_stay_near_and_bury_no_road),
+        cmocka_unit_test(no_heap_is_tipped_on_a_truck_or_a_machine_that_stands_by),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -96,6 +96,9 @@ static sp_placement beyond_machine(const sp_yard_plan *yard, const sp_bay *bay,
     if (yard->approach)
         return sp_ahead_of(sp_bay_mouth(yard, (uint32_t)(bay - station->bays), bay->bearing),
                            bay->run + stance->from_truck + distance);
+    if (station->heaps) // the ground behind the bay is for the heaps
+        return sp_in_yard(yard, yard->near_side + yard->radius - yard->lane_width / 2,
+                          sp_bay_left(yard, (uint32_t)(bay - station->bays)), SP_LEFTWARD);
     const double from = station->kind == SP_STATION_TIP ? sp_tipping_edge(yard) : yard->far_side;
     return sp_in_yard(yard, from + stance->stands + distance,
                       sp_bay_left(yard, (uint32_t)(bay - station->bays)), SP_OUTWARD);

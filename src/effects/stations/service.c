@@ -50,7 +50,7 @@ static double time_left(const sp_scene *scene, const sp_service *service) {
 
 static void show_machine(sp_scene *scene, const sp_bay *bay) {
     sp_entity *machine = sp_machine_at(scene, bay);
-    if (machine)
+    if (bay && machine)
         sp_set_automatic_state(scene, machine, bay->service ? "busy" : "idle",
                                bay->service ? SP_BUSY_COLOR : SP_IDLE_COLOR);
 }

@@ -36,12 +36,13 @@ static sp_paddock find_paddock(const sp_scene *scene, const sp_yard_plan *yard, 
         const bool is_beyond = paddock.aisle > yard->far_side + yard->depth;
         paddock.far = paddock.aisle + depth;
         paddock.strip = is_beyond ? last->strip + 2 * yard->bay_pitch : yard->bay_pitch;
-        for (;; paddock.strip = fmax(paddock.strip / 2, yard->bay_pitch)) {
+        for (;;) {
             const sp_plot ground = ground_of(yard, &paddock);
             if (sp_plot_is_free(scene, &ground))
                 return paddock;
             if (paddock.strip == yard->bay_pitch)
                 break;
+            paddock.strip = fmax(paddock.strip / 2, yard->bay_pitch);
         }
         paddock.aisle += 2 * yard->size.length;
     }
