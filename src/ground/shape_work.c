@@ -329,7 +329,8 @@ bool sp_find_front(const sp_lifted_shape *work, const sp_terrain *terrain, sp_ve
 static double solve_front(sp_terrain_editor *editor, const shape_site *site, sp_ground_edit *edit,
                           const front_search *front, double volume) {
     const double ground = site->sign * (front->found.y - sp_terrain_level(site->terrain));
-    for (double advance = 2;; advance *= 2) {
+    for (int doublings = 1;; doublings++) {
+        const double advance = ldexp(1, doublings);
         edit->tip = site->sign * (float)(ground - edit->slope * (front->distance + advance));
         if (choose_all(editor, site, edit))
             edit->tip = -site->sign * INFINITY;
