@@ -194,7 +194,7 @@ int sp_command_models(const sp_options *options) {
     bool found = true;
     SP_AUTOFREE sp_json *json = options->json ? sp_new(sp_json, 1) : NULL;
     if (json)
-        *json = (sp_json){.file = stdout, .units = {.length = 1}};
+        *json = (sp_json){.file = stdout, .units = SP_PLAIN_UNITS};
     if (options->operand)
         found = print_model(library, options->operand, json);
     else if (json)

@@ -86,23 +86,37 @@ static void steer(sp_linked_object *owner, const sp_part *part, sp_pose *pose) {
 }
 
 // Limbs swing fore and aft. For a step to the side they open and close, and so never cross.
-static void walk(sp_linked_object *owner, const sp_part *part, sp_pose *pose) {
-    if (!owner->knows_velocity)
-        owner->velocity = sp_recent_velocity(owner->scene, owner->entity, owner->time);
-    owner->knows_velocity = true;
-    const double speed = sp_length_xz(owner->velocity);
+static sp_gait gait_of(const sp_linked_object *owner) {
+    const sp_vec3 velocity = sp_recent_velocity(owner->scene, owner->entity, owner->time);
+    const double speed = sp_length_xz(velocity);
     const double stride = stride_share * (owner->model->high[1] - owner->model->low[1]) *
                           fabs(owner->object->scale[1]);
     if (speed == 0 || stride == 0)
+        return (sp_gait){0};
+    const double vigour = sqrt(fmin(speed / full_stride_speed, 1)) / speed;
+    const sp_sine_cosine phase = sp_sincos(360 * owner->object->rolled / stride);
+    const double opening = 2 * phase.sine * phase.cosine;
+    return (sp_gait){vigour * fabs(velocity.x) * phase.sine,
+                     vigour * fabs(velocity.z) * opening * opening / 2};
+}
+
+// Turns two of a pose's axes about the third, with `from` going toward `to`.
+static void swing(sp_vec3 *from, sp_vec3 *to, double degrees) {
+    if (degrees == 0)
         return;
-    const double swing = part->linkage.amount * sqrt(fmin(speed / full_stride_speed, 1));
-    const double phase = 360 * owner->object->rolled / stride;
-    const double opening = sp_sincos(2 * phase).sine;
-    const sp_mat3 turned = sp_rotation(
-        (sp_angles){.pitch = swing * sp_sincos(phase).sine * fabs(owner->velocity.x) / speed,
-                    .roll = -copysign(swing / 2 * opening * opening * owner->velocity.z / speed,
-                                      part->pivot[2])});
-    pose->rotation = sp_compose(&pose->rotation, &turned);
+    const sp_sine_cosine angle = sp_sincos(degrees);
+    const sp_vec3 was = *from;
+    *from = sp_add(sp_times(was, angle.cosine), sp_times(*to, angle.sine));
+    *to = sp_subtract(sp_times(*to, angle.cosine), sp_times(was, angle.sine));
+}
+
+static void walk(sp_linked_object *owner, const sp_part *part, sp_pose *pose) {
+    if (!owner->knows_gait)
+        owner->gait = gait_of(owner);
+    owner->knows_gait = true;
+    sp_mat3 *axes = &pose->rotation;
+    swing(&axes->x, &axes->y, part->linkage.amount * owner->gait.ahead);
+    swing(&axes->z, &axes->y, copysign(part->linkage.amount * owner->gait.aside, part->pivot[2]));
 }
 
 void sp_turn_linked_part(sp_linked_object *owner, const sp_part *part, sp_pose *pose) {

@@ -4,6 +4,11 @@
 
 #include "scene/pose.h"
 
+// How far a walker's limbs are swung, as shares of their full swing.
+typedef struct sp_gait {
+    double ahead, aside;
+} sp_gait;
+
 // An object that is being drawn.
 typedef struct sp_linked_object {
     const sp_scene *scene;
@@ -11,9 +16,9 @@ typedef struct sp_linked_object {
     const sp_model *model;
     const sp_object *object;
     double time;
-    bool knows_curvature, knows_velocity; // each is worked out on first use
+    bool knows_curvature, knows_gait; // each is worked out on first use
     double curvature;
-    sp_vec3 velocity;
+    sp_gait gait;
 } sp_linked_object;
 
 // Turns and slides a ram or a crank, from its `pose` at rest on its parent, for its target's

@@ -1,5 +1,6 @@
 """The demos read cleanly, move soundly, and their materials go where their captions say."""
 import json
+import math
 import shutil
 
 from harness import ROOT, Case
@@ -41,6 +42,12 @@ class Demos(Case):
                                              for state in self.at("dust", *range(20, 240, 40)))
         self.assertAlmostEqual(fast / usual, 2, delta=0.2)
         self.assertTrue(4 * damp < usual < dense and 2 * thin < dense)
+
+    def test_the_banksman_stands_clear_of_a_tipping_truck_that_might_fall_over(self):
+        objects = self.at("dumping", 68)[0]["objects"]
+        self.assertGreater(objects["T1:bed"]["pitch"], 40)
+        truck, banksman = (objects[name]["position"] for name in ("T1", "Banksman"))
+        self.assertGreater(math.dist(truck, banksman), 10)
 
     def test_the_spray_stays_on_the_road(self):
         low, high = self.bounds("water-truck", 20, "Spray")
