@@ -100,6 +100,22 @@ TEST(a_hose_is_an_object) {
     assert_one_diagnostic(twice, SP_CODE_NAME_IN_USE, 1, "'A'");
 }
 
+// A hose's last shape is kept, so it must be dropped when the ground under a still hose changes.
+TEST(a_hose_is_the_same_by_playing_reversing_or_seeking) {
+    const char *text = POSTS "PLACE A AT (0,1,0); HOSE G A (5,0,5); HOSE H A (12,1,0) LENGTH 16;"
+                             "TIME 1.5; EXCAVATE BOX (3,-2,-9) (7,0,9); TIME 2.5; DESTROY G;"
+                             "TIME 3; SLIDE A (0,0,4) 2;";
+    g_autoptr(replay) played = replay_of(text);
+    for (int step = 0; step <= 10; step++) {
+        const int time = 5 - abs(step - 5);
+        g_autoptr(replay) sought = replay_of(text);
+        const seen_hose got = hose_at(played, time);
+        const seen_hose wanted = hose_at(sought, time);
+        assert_memory_equal(got.points, wanted.points, sizeof got.points);
+        assert_true((got.lowest < 0) == (time >= 2));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hose_in_the_air_is_a_catenary),
@@ -107,6 +123,7 @@ int main(void) {
         cmocka_unit_test(a_hose_keeps_its_length_and_its_ends_and_stays_out_of_the_ground),
         cmocka_unit_test(a_short_hose_is_straight_and_one_with_no_length_is_slack),
         cmocka_unit_test(a_hose_is_an_object),
+        cmocka_unit_test(a_hose_is_the_same_by_playing_reversing_or_seeking),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
