@@ -141,7 +141,7 @@ bool sp_project_fixes(sp_event_log *log, const sp_import_request *request, char 
 
 const sp_log_row *sp_next_fix(const sp_event_log *log, const sp_log_row *row) {
     do
-        row = sp_next_row(log, row);
+        row = sp_next_log_row(log, row);
     while (row && row->point == SP_NOT_FOUND);
     return row;
 }
@@ -223,7 +223,7 @@ static uint32_t find_trails(sp_event_log *log) {
 
 void sp_plan_tracks(sp_event_log *log, const sp_import_request *request) {
     for (uint32_t i = log->rows.count; i-- > 0;) {
-        sp_log_row *next = sp_next_row(log, &log->rows.items[i]);
+        sp_log_row *next = sp_next_log_row(log, &log->rows.items[i]);
         if (next && next->point == log->rows.items[i].point)
             next->point = SP_NOT_FOUND;
     }
