@@ -10,6 +10,7 @@ lets one crane at a time into that bay. Times are seconds from 07:00.
 import argparse
 import random
 from collections.abc import Generator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import simpy
@@ -37,7 +38,7 @@ class Piece(NamedTuple):
 
 
 TOWER, CRAWLER = Crane("Tower", (-26, 0, 0)), Crane("Crawler", (25, 0, -3))
-BAYS = {a + b: (LINES[a] + LINES[b]) / 2 for a, b in ("AB", "BC", "CD")}
+BAYS = {a + b: (LINES[a] + LINES[b]) / 2 for a, b in pairwise(LINES)}
 
 
 def stages() -> list[tuple[str, list[Piece]]]:

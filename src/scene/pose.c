@@ -167,7 +167,9 @@ static sp_pose child_pose(const sp_pose *parent, const sp_local *local) {
 // Applies an entity's own HIDE, or its ERECT, to a pose that has the hiding of its ancestors.
 static void apply_hiding(const sp_entity *entity, double time, sp_pose *pose) {
     const sp_change *change = sp_change_at(sp_setting_of(entity, SP_HIDDEN), time);
-    if (change && change->number != 0) {
+    if (!change)
+        return;
+    if (change->number != 0) {
         pose->hidden_since = pose->hidden ? fmax(pose->hidden_since, change->time) : change->time;
         pose->hidden = true;
     } else if (sp_is_erection(change) && pose->hidden_since <= change->time) {
