@@ -196,7 +196,7 @@ def _boom_section(heel: Vector, tip: Vector, depth: float) -> Shape:
 def _placing_boom() -> Part:
     """Folded for the road, each section under the one before."""
     joints: list[Vector] = [(2.2, 3.65, 0), (-5.1, 3.2, 0), (1.45, 2.8, 0), (-4.75, 2.6, 0)]
-    limits = "-95 0", "-180 0", "0 310"
+    limits = "-95 0", "-170 0", "0 310"
     end = add(joints[-1], Y, -1.0)
     part = Part("hose", joints[-1], rod(RUBBER, joints[-1], end, 0.075), (Part("outlet", end),))
     for i in reversed(range(3)):

@@ -249,7 +249,8 @@ TEST(a_lift_that_cannot_be_made_is_refused) {
         // At 18 degrees the sheave is 1.4 + 40 cos 18 + 0.3 sin 18 = 39.53 m out.
         {CRAWLER GIRDER "PLACE G AT (45,0,0); LIFT K G (0,0,20) 9;", SP_CODE_OUT_OF_REACH,
          "the load is out of reach by 5.47 m: 'K:boom' is at its lower limit of -42 degrees"},
-        {PUMP "HOOKTO P (40,3,0) 9;", SP_CODE_OUT_OF_REACH, "the point is out of reach by 17."},
+        {PUMP "HOOKTO P (40,3,0) 9;", SP_CODE_OUT_OF_REACH,
+         "m: 'P:boom2' is at its lower limit of -170"},
         {TOWER "LIFT K K (0,0,20) 9;", SP_CODE_ATTACHMENT_CYCLE, "cannot lift itself"},
         {TOWER GIRDER "ATTACH K G; LIFT K G (0,0,20) 9;", SP_CODE_ATTACHMENT_CYCLE, "carries it"},
         {TURNING "TIME 50; ATTACH K G;", SP_CODE_ATTACHMENT_CYCLE, "cycle"},
