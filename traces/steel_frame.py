@@ -110,22 +110,25 @@ class Site:
         self.trace("CREATE Mixer Mixer; HORIZORIENT Mixer 180; PLACE Mixer AT (-70,0,14);"
                    "TGTSLIDE Mixer (-12.4,0,14) 60")
         yield self.do(120, 'STATE Pump "setting up"; HOOKTO Pump (-7.5,9.7,-2) 120')
+        self.trace("PUT Hoseman Concreter (-6.9,8.4,-2) 180; VERTORIENT Hoseman:right-arm 95")
         self.trace('MARK "The pour"; CAPTION "and pours the roof slab"; VIEWRATIO 100;'
-                   "CAMERA (-20,22,26) (0,8,2) 300; STATE Pump pumping;"
+                   "CAMERA (-17,19,27) (0,7,4) 300; STATE Pump pumping;"
                    "ROTATE Mixer:drum ROLL 72000 1200; POUR Pour {} 1200 INTO Slab", SLAB)
         for direction, z in zip((1, -1), POUR_LINES):
             for x in -4.5, -1.5, 1.5, 4.5, 7.5:
-                yield self.do(120, "HOOKTO Pump {} 120", (direction * x, 9.7, z))
+                hose, hoseman = (direction * x, 9.7, z), (direction * (x + 0.6), 8.4, z)
+                yield self.do(120, "HOOKTO Pump {} 120; TGTSLIDE Hoseman {} 120;"
+                              "TGTROTATE Hoseman HOR {} 20", hose, hoseman, 90 + 90 * direction)
         yield self.do(4, "STATE Pump idle; VIEWRATIO 1; CAPTION {}",
                       f"{self.erected} pieces erected, and {SLAB} m³ poured")
 
     def shift(self) -> Process:
-        self.trace("STAT Erected 0; VIEWRATIO 25; CAMERA (-6,26,74) (0,13,0)")
+        self.trace("STAT Erected 0; VIEWRATIO 25; CAMERA (-6,24,80) (0,17,0)")
         for number, (title, pieces) in enumerate(stages()):
             self.trace("MARK {}; CAPTION {}", title, title)
             stage = self.build(pieces)
             if number == 0:
-                yield self.do(220, "CAMERA (-4,19,52) (0,8,0) 220")
+                yield self.do(220, "CAMERA (-5,22,62) (0,14,0) 220")
                 self.trace("VIEWRATIO 120")
             yield stage
         self.trace('CAPTION ""; VIEWRATIO 20; CAMERA (-24,15,42) (-1,7,5) 80')

@@ -1,5 +1,6 @@
 """The cranes, and the bucket that they carry."""
 
+import math
 from itertools import pairwise
 from typing import Sequence
 
@@ -16,6 +17,8 @@ JIB_LENGTH, JIB_DEPTH, TAIL_LENGTH = 46.0, 1.5, 13.0
 TROLLEY_RADIUS, CABLE_LENGTH = 20.0, 20.0
 BOOM_FOOT: Vector = (1.4, 2.1, 0)
 BOOM_LENGTH, BOOM_ANGLE = 40.0, 60.0
+MAST_HEAD = rotate((8, 0, 0), Z, 72)  # as the boom is drawn, along X
+LUFFING_SHEAVE: Vector = (-4.3, 3.75, 0)
 
 Chord = tuple[Vector, Vector]
 
@@ -129,7 +132,7 @@ def _lattice_boom() -> Part:
                + pin(CHARCOAL, (head - 0.2, 0.55), 0.3, centred(0.3))
                + prism(RED_PAINT, [(head - 0.9, -0.35), (head + 0.25, -0.55), (head, 0.75),
                                    (head - 0.9, 0.35)], (0.28, 0.42)).both_sides())
-    top = rotate((8, 0, 0.5), Z, 72)
+    top = add(MAST_HEAD, Z, 0.5)
     mast = beam(CHARCOAL, (0, 0, 0.9), top, 0.3, 0.16).both_sides()
     mast += pin(STEEL, top[:2], 0.3, centred(1.2)) + pin(CHARCOAL, (0, 0), 0.2, centred(2.1))
     pendants = rod(CHARCOAL, top, (head - 0.4, 0.4, 0.36), 0.045, 6).both_sides()
@@ -137,8 +140,25 @@ def _lattice_boom() -> Part:
     winch = pin(CHARCOAL, (0.6, 0.7), 0.45, centred(1.1))
     shape = (lattice + splice.moved(6).repeated(3, x=14) + sheaves + mast + pendants + hoist_rope
              + winch)
-    return Part("boom", BOOM_FOOT, shape.turned(Z, BOOM_ANGLE).moved(*BOOM_FOOT),
-                (_hoist_rope(_on_boom((head, -0.3, 0)), 3),), "VERT -42 23")
+    children = _hoist_rope(_on_boom((head, -0.3, 0)), 3), Part("mast-head", _on_boom(MAST_HEAD))
+    return Part("boom", BOOM_FOOT, shape.turned(Z, BOOM_ANGLE).moved(*BOOM_FOOT), children,
+                "VERT -42 23")
+
+
+def _luffing_ropes() -> tuple[Part, ...]:
+    """Four lengths that slide over one another, to span from 2.3 to 9.2 m."""
+    head = _on_boom(MAST_HEAD)
+    length = 2.3 / math.dist(LUFFING_SHEAVE, head)
+
+    def piece(number: int) -> Part:
+        share = number / 3
+        start, end = (between(LUFFING_SHEAVE, head, share * (1 - length) + along)
+                      for along in (0, length))
+        falls = rod(RUBBER, start, end, 0.03, 6).moved(z=-0.36).repeated(4, z=0.24)
+        return Part(f"luffing-rope{number + 1}", LUFFING_SHEAVE, falls,
+                    joint=f"RAM {share:.4g} mast-head")
+
+    return tuple(map(piece, range(4)))
 
 
 def _crawler_house() -> Shape:
@@ -154,14 +174,16 @@ def _crawler_house() -> Shape:
     cab += glazed_cab(RED_PAINT, [(0.4, 2.1), (2.6, 2.1), (2.7, 2.6), (2.25, 3.5), (0.4, 3.5)],
                       (1.17, 2.18))
     rails = railing(STEEL, [(-3.3 + 1.1 * i, 3.2, 1.5) for i in range(4)], 0.8).both_sides()
-    return (deck + house.both_sides() + winches + slabs + cab + rails + beacon((0.7, 3.58, 1.7))
-            + exhaust((-2.6, 3.2, -1.1), 0.7))
+    sheave = pin(STEEL, LUFFING_SHEAVE[:2], 0.25, centred(1.0))
+    sheave += box(RED_PAINT, (-4.6, -4.0), (3.4, 4.0), (0.5, 0.6), 0.03).both_sides()
+    return (deck + sheave + house.both_sides() + winches + slabs + cab + rails
+            + beacon((0.7, 3.58, 1.7)) + exhaust((-2.6, 3.2, -1.1), 0.7))
 
 
 def crawler_crane() -> Model:
     carbody = box(CHARCOAL, centred(3.2), (0.4, 1.15), centred(4.0), 0.08)
     carbody += rod(STEEL, (0, 1.1, 0), (0, 1.45, 0), 1.2, 20)
-    cab = Part("cab", (0, 1.3, 0), _crawler_house(), (_lattice_boom(),), "HOR")
+    cab = Part("cab", (0, 1.3, 0), _crawler_house(), (_lattice_boom(), *_luffing_ropes()), "HOR")
     return Model(carbody + track(7.0, 1.25, (1.9, 2.85)).both_sides(),
                  (cab, *cleats(7.0, 1.25, (1.9, 2.85))))
 

@@ -16,6 +16,8 @@ WIDTH = 2.5
 WHEEL_RADIUS = 0.56
 DECK = 1.2
 CAB_LENGTH = 2.15
+PUMP_RAM = Ram("boom1", Eye("turret", (1.85, 2.35, 0.53)), Eye("boom1", (0.2, 3.6, 0.53)), 0.09,
+               RED_PAINT, 0.88)
 
 
 def _cab_front() -> Shape:
@@ -201,9 +203,12 @@ def _placing_boom() -> Part:
     part = Part("hose", joints[-1], rod(RUBBER, joints[-1], end, 0.075), (Part("outlet", end),))
     for i in reversed(range(3)):
         section = _boom_section(joints[i], joints[i + 1], 0.46 - 0.08 * i)
+        if i == 0:
+            section += pin(CHARCOAL, PUMP_RAM.head.point[:2], 0.07, centred(1.1))
         part = Part(f"boom{i + 1}", joints[i], section, (part,), f"VERT {limits[i]}")
     column = prism(RED_PAINT, [(1.8, 2.1), (2.7, 2.1), (2.5, 3.85), (2.0, 3.85)], (0.24, 0.32))
     column = column.both_sides() + rod(RED_PAINT, (2.25, 1.95, 0), (2.25, 2.45, 0), 0.55, 16, 0.85)
+    column += pin(CHARCOAL, PUMP_RAM.foot.point[:2], 0.07, centred(1.1))
     return Part("turret", (2.25, 1.95, 0), column, (part,), "HOR")
 
 
@@ -225,6 +230,6 @@ def concrete_pump() -> Model:
     hopper += spindle(CHARCOAL, [(0.3, 0.55), (0.76, 1.27)], 4)
     rest = box(CHARCOAL, (-3.2, -3.05), (1.9, 3.45), (0.48, 0.58)).both_sides()
     body = deck + pedestal + rest + hopper.turned(Y, 45).scaled(0.8, 1, 1.4).moved(-4.92)
-    return Model(chassis.body + body,
-                 (_placing_boom(), _outriggers("left-legs", -1), _outriggers("right-legs", 1),
-                  Part("hopper", (-4.92, 1.45, 0)), *chassis.parts))
+    parts = (_placing_boom(), _outriggers("left-legs", -1), _outriggers("right-legs", 1),
+             Part("hopper", (-4.92, 1.45, 0)), *chassis.parts)
+    return with_rams(Model(chassis.body + body, parts), PUMP_RAM)
