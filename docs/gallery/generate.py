@@ -2,6 +2,7 @@
 """Renders every picture in this folder, and writes the page that shows them."""
 
 import argparse
+import json
 import re
 import subprocess
 import sys
@@ -56,6 +57,10 @@ STRIPS = (
           "[a model](../traces/reclamation.py).",
           {189: "Dredging", 789: "Nearly full", 7305: "The first land",
            40824: "Spraying and levelling", 48000: "Thirteen hours in", 58896: "Finished"}),
+    Strip("steel-frame", "Two cranes erect a frame, and a pump pours its slab, written by "
+          "[a model](../traces/steel_frame.py).",
+          {1900: "The first storey", 6615: "The roof deck", 6930: "The pump unfolds",
+           7750: "The pour"}),
     Strip("storm", "A storm floods an excavation, and a pump empties it.",
           {2: "Before", 900: "15 min", 3500: "58 min", 6000: "Pumping"}),
     Strip("water-truck", "A water truck damps down a haul road, and the dust stays down.",
@@ -134,6 +139,20 @@ class Gallery:
             picture = self.still(f"INCLUDE ../../traces/{name}.vtf;", f"demo-{name}", time, WIDE)
             yield f"### [{name}](../traces/{name}.vtf)\n\n{shows}\n\n{picture}"
 
+    def clash(self) -> str:
+        """The steel frame with no interlock, at the first finding."""
+        traces = ROOT / "traces"
+        text = subprocess.check_output([traces / "steel_frame.py", "--no-interlock"], text=True)
+        text = text.replace("INCLUDE ", f"INCLUDE ../../{traces.name}/")
+        report = subprocess.run([self.program, "check", "--motion", "--json", "-"], input=text,
+                                text=True, cwd=HERE, check=True, capture_output=True)
+        finding = json.loads(report.stdout)["diagnostics"][0]
+        x, y, z = finding["points"][0]
+        before = "\n".join(text.splitlines()[:finding["line"]])
+        view = f'CAPTION ""; CAMERA ({x - 15},{y + 5},{z + 20}) ({x},{y + 0.5},{z + 2});'
+        picture = self.still(before + view, "clash", finding["time"], WIDE)
+        return f"```text\nline {finding['line']}: {finding['message']}\n```\n\n{picture}"
+
     def dust(self) -> str:
         trace = "INCLUDE ../../traces/dust.vtf;"
         return table([(self.still(trace, f"dust-{i + 1}", 40 * i + 20, "800x400"), shows)
@@ -195,6 +214,9 @@ def page(gallery: Gallery) -> str:
         "# Gallery",
         "`./run gallery` writes this page, and draws its pictures with `siteplay render`.",
         "## Demos", "Play one with `siteplay demo NAME`.", *gallery.demos(),
+        "## A clash", "With `--no-interlock`, [the steel frame's model](../traces/steel_frame.py) "
+        "lets both cranes into one bay, and `check --motion` [finds](checking.md#clashes) this:",
+        gallery.clash(),
         "## Dust", "[One truck](../traces/dust.vtf), at 30 miles an hour on the usual soil unless "
         "the caption differs. [Dust](dust.md) gives the equations.", gallery.dust(),
         "## Real relief", RELIEF, gallery.relief(),

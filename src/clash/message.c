@@ -14,7 +14,11 @@ static void append_subject(sp_string *text, const sp_entity *subject, const sp_c
                            int side) {
     const sp_object_node part = contact->parts[side];
     sp_string_append_format(text, "'%s'", subject->name);
-    if (part.object != subject)
+    const sp_details *details = part.object->details;
+    if (part.object != subject && part.node > 0 && details && details->has_erected_parts)
+        sp_string_append_format(text, " (with '%s:%s')", part.object->name,
+                                contact->trees[side]->model->parts[part.node].name);
+    else if (part.object != subject)
         sp_string_append_format(text, " (with '%s')", part.object->name);
     else if (part.node > 0)
         sp_string_append_format(text, " (part '%s')",

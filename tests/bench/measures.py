@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from clashes import clashes
 from demolition import demolition
+from lifting import lifting
 from logs import logs
 from long_jobs import month, tenfold
 from paste import paste
@@ -149,4 +150,4 @@ def queues(rig: Rig) -> Iterator[Row]:
 
 MEASURES: list[Callable[[Rig], Iterator[Row]]] = [
     play, seek, reverse, dust, load, long_trace, first_picture, draw, growth, queues, water, paste,
-    surface, demolition, tenfold, month, logs, clashes]
+    surface, demolition, tenfold, month, logs, clashes, lifting]
