@@ -112,7 +112,7 @@ class Site:
         yield self.do(120, 'STATE Pump "setting up"; HOOKTO Pump (-7.5,9.7,-2) 120')
         self.trace("PUT Hoseman Concreter (-6.9,8.4,-2) 180; VERTORIENT Hoseman:right-arm 95")
         self.trace('MARK "The pour"; CAPTION "and pours the roof slab"; VIEWRATIO 100;'
-                   "CAMERA (-17,19,27) (0,7,4) 300; STATE Pump pumping;"
+                   "CAMERA (-21,19,31) (-1,5,6) 300; STATE Pump pumping;"
                    "ROTATE Mixer:drum ROLL 72000 1200; POUR Pour {} 1200 INTO Slab", SLAB)
         for direction, z in zip((1, -1), POUR_LINES):
             for x in -4.5, -1.5, 1.5, 4.5, 7.5:
@@ -131,7 +131,7 @@ class Site:
                 yield self.do(220, "CAMERA (-5,22,62) (0,14,0) 220")
                 self.trace("VIEWRATIO 120")
             yield stage
-        self.trace('CAPTION ""; VIEWRATIO 20; CAMERA (-24,15,42) (-1,7,5) 80')
+        self.trace('CAPTION ""; VIEWRATIO 20; CAMERA (-24,15,46) (-1,6,5) 80')
         yield from self.park()
         yield from self.pour()
 

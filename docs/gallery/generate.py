@@ -149,7 +149,9 @@ class Gallery:
         finding = json.loads(report.stdout)["diagnostics"][0]
         x, y, z = finding["points"][0]
         before = "\n".join(text.splitlines()[:finding["line"]])
-        view = f'CAPTION ""; CAMERA ({x - 15},{y + 5},{z + 20}) ({x},{y + 0.5},{z + 2});'
+        view = f'CAPTION ""; CAMERA ({x - 9},{y + 8},{z + 17}) ({x},{y + 1},{z + 3});'
+        loads = re.findall(r"with '(.*?)'", finding["message"])
+        view += "".join(f"COLOR {load} {color};" for load, color in zip(loads, ("gold", "blue")))
         picture = self.still(before + view, "clash", finding["time"], WIDE)
         return f"```text\nline {finding['line']}: {finding['message']}\n```\n\n{picture}"
 
@@ -215,7 +217,8 @@ def page(gallery: Gallery) -> str:
         "`./run gallery` writes this page, and draws its pictures with `siteplay render`.",
         "## Demos", "Play one with `siteplay demo NAME`.", *gallery.demos(),
         "## A clash", "With `--no-interlock`, [the steel frame's model](../traces/steel_frame.py) "
-        "lets both cranes into one bay, and `check --motion` [finds](checking.md#clashes) this:",
+        "lets both cranes into one bay, and `check --motion` [finds](checking.md#clashes) "
+        "this. The two loads are painted, to tell them apart.",
         gallery.clash(),
         "## Dust", "[One truck](../traces/dust.vtf), at 30 miles an hour on the usual soil unless "
         "the caption differs. [Dust](dust.md) gives the equations.", gallery.dust(),

@@ -60,18 +60,24 @@ static double top_over(const vertex_bounds *base, const sp_part *part, const sp_
     return top;
 }
 
+// A luffing boom rises from low down, but is neither a crane's base nor its body.
+static bool is_luffing_boom(const sp_model *model, const sp_part *part) {
+    return part->joint.kind == SP_JOINT_VERT && sp_find_node(model, sp_slice_of("hook")) > 0;
+}
+
 // Where a label points to, in the model's frame: over the middle of the base, at the top of what is
 // above the base. For a crane this is the top of the mast, wherever the jib is.
 static sp_vec3 label_point_of(const sp_model *model) {
     const sp_part *const end = model->parts + model->part_count;
     vertex_bounds base = empty_bounds;
     for (const sp_part *part = model->parts; part < end; part++)
-        widen_base(&base, part, sp_mix(model->low[1], model->high[1], low_share));
+        if (!is_luffing_boom(model, part))
+            widen_base(&base, part, sp_mix(model->low[1], model->high[1], low_share));
     if (base.low.x > base.high.x) // the model has no meshes, or is flat
         return sp_vec3_mix(sp_vec3_load(model->low), sp_vec3_load(model->high), 0.5);
     sp_vec3 point = sp_vec3_mix(base.low, base.high, 0.5);
     for (const sp_part *part = model->parts; part < end; part++)
-        for (size_t i = 0; i < part->mesh_count; i++)
+        for (size_t i = 0; i < part->mesh_count && !is_luffing_boom(model, part); i++)
             point.y = fmax(point.y, top_over(&base, part, &part->meshes[i]));
     return point;
 }
@@ -80,7 +86,8 @@ static sp_wheelbase wheelbase_of(const sp_model *model) {
     const double base_top = sp_mix(model->low[1], model->high[1], low_share);
     sp_wheelbase contact = {INFINITY, -INFINITY, INFINITY, -INFINITY};
     for (const sp_part *part = model->parts; part < model->parts + model->part_count; part++) {
-        if (part->mesh_count == 0 || part->pivot[1] + part->low[1] > base_top)
+        if (part->mesh_count == 0 || part->pivot[1] + part->low[1] > base_top ||
+            is_luffing_boom(model, part))
             continue;
         const bool wheel = part->wheel_radius > 0; // a wheel touches only under its axle
         contact.rear = fmin(contact.rear, part->pivot[0] + (wheel ? 0 : part->low[0]));

@@ -24,4 +24,4 @@ def lifting(rig: Rig) -> Iterator[Row]:
     erected, shown = costs(*(rig.program("siteplay", "check", rig.trace(erection, by_crane))
                              for by_crane in (True, False)), runs=3)
     yield timed("Erecting a model of 5,000 elements", erected.seconds, shown.seconds,
-                "showing them one by one", most=4)
+                "showing them one by one", most=3)

@@ -1,4 +1,4 @@
-"""The steel-frame demo is what its model writes, builds the whole frame, and needs its interlock."""
+"""The steel-frame demo is what its model writes, builds the frame, and needs its interlock."""
 import json
 import subprocess
 import sys
