@@ -135,7 +135,7 @@ static void copy_array(fbx_copy *fbx, bool of_doubles) {
     uLongf size = copy_number(fbx, 4) * sizeof(double);
     const bool packed = copy_number(fbx, 4);
     const size_t start = copy_bytes(fbx, copy_number(fbx, 4));
-    SP_AUTOFREE uint8_t *unpacked = of_doubles && packed ? g_try_malloc(size) : NULL;
+    SP_AUTOFREE uint8_t *unpacked = of_doubles && packed ? sp_new(uint8_t, size) : NULL;
     if (unpacked &&
         uncompress(unpacked, &size, fbx->out->data + start, fbx->out->len - start) == Z_OK) {
         g_byte_array_set_size(fbx->out, (guint)start);

@@ -59,6 +59,7 @@ static bool apply_sparse(sp_gltf *gltf, sp_json sparse, size_t type, const sp_gl
     if (!read_numbers(gltf, where, sp_json_size(where, "componentType", 0), &places, error) ||
         !read_numbers(gltf, sp_json_member(sparse, "values"), type, &changes, error))
         return false;
+    sp_assume(places.numbers && changes.numbers);
     for (size_t i = 0; i < places.count; i++) {
         if (!(places.numbers[i] >= 0 && places.numbers[i] < (double)values->count))
             return sp_fail(error, "a sparse accessor has an index out of range");

@@ -147,7 +147,7 @@ static GBytes *unpacked_bytes(sp_gltf *gltf, sp_json packing, char **error) {
     g_autoptr(GBytes) packed = stored_bytes(gltf, packing, error);
     const size_t count = sp_json_size(packing, "count", 0);
     const size_t stride = sp_json_size(packing, "byteStride", 0);
-    SP_AUTOFREE uint8_t *items = packed && stride <= 256 ? g_try_malloc_n(count, stride) : NULL;
+    SP_AUTOFREE uint8_t *items = packed && stride <= 256 ? sp_new(uint8_t, count * stride) : NULL;
     if (items && decode_meshopt(packing, packed, items, count, stride))
         return g_bytes_new_take(sp_take(&items), count * stride);
     sp_fail(error, "its meshopt data cannot be decoded");

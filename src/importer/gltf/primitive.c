@@ -37,7 +37,7 @@ static bool add_morph_targets(const primitive_reader *in, const char *name,
         g_auto(sp_gltf_values) changes = {0};
         if (!sp_gltf_read_accessor(in->gltf, index, 1, &changes, in->error))
             return false;
-        for (size_t i = 0; i < MIN(values->count, changes.count); i++)
+        for (size_t i = 0; values->numbers && i < MIN(values->count, changes.count); i++)
             for (size_t j = 0; j < MIN(values->width, changes.width); j++)
                 values->numbers[i * values->width + j] +=
                     weight * changes.numbers[i * changes.width + j];

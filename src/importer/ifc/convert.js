@@ -2,8 +2,8 @@
 //
 // Converts an IFC file to binary glTF on standard output, after progress bytes as
 // base/os/process.h describes them. The document's extras hold the warnings, the map conversion, or
-// the reason why the file cannot be read. web-ifc runs in a worker, so that an element which crashes
-// or hangs it costs only that element.
+// the reason why the file cannot be read. web-ifc runs in a worker, so that an element which
+// crashes or hangs it costs only that element.
 'use strict';
 const {Worker} = require('node:worker_threads');
 const {GlbWriter} = require('./glb.js');
@@ -105,7 +105,7 @@ function describeFault([fault, products]) {
  */
 function describeEmptiness(outline) {
     const kinds = [...new Set(outline.undrawn)].slice(0, 6).join(', ');
-    return kinds ? `it has nothing to draw, as it holds only ${kinds}` : 'it has no shapes, only data';
+    return kinds ? `it has nothing to draw, as it holds only ${kinds}` : 'it has no shapes';
 }
 
 async function main() {

@@ -93,8 +93,8 @@ class GlbWriter {
             },
         });
         const attributes = {POSITION: this.accessor(points)};
-        return this.indexOf('meshes',
-                            {primitives: [{attributes, indices: this.accessor(indices), material}]});
+        const primitive = {attributes, indices: this.accessor(indices), material};
+        return this.indexOf('meshes', {primitives: [primitive]});
     }
 
     /**

@@ -69,16 +69,18 @@ function propertySet(model, name) {
 }
 
 /**
- * The grid's name and unit, and then the attributes of an IfcMapConversion from Eastings on.
+ * The grid's name; the metres in its unit, NaN if unstated or Infinity for degrees; and then the
+ * attributes of an IfcMapConversion from Eastings on.
  * @param {IfcModel} model
  * @returns {any[] | undefined}
  */
 function statedConversion(model) {
     if (model.api.GetModelSchema(model.handle).toUpperCase().startsWith('IFC2X')) {
         const set = propertySet(model, 'epset_mapconversion');
+        const name = propertySet(model, 'epset_projectedcrs').Name;
         return 'Eastings' in set
-                   ? [propertySet(model, 'epset_projectedcrs').Name, NaN, set.Eastings, set.Northings,
-                      set.OrthogonalHeight, set.XAxisAbscissa, set.XAxisOrdinate, set.Scale]
+                   ? [name, NaN, set.Eastings, set.Northings, set.OrthogonalHeight,
+                      set.XAxisAbscissa, set.XAxisOrdinate, set.Scale]
                    : undefined;
     }
     const [, target, ...numbers] = model.attributes(model.all('IfcCoordinateOperation')[0]);
@@ -89,8 +91,8 @@ function statedConversion(model) {
 }
 
 /**
- * A grid is in feet if the map's unit is; otherwise it is in metres. Where the file gives the map no
- * unit, the standard has the project's, but many exporters write metres.
+ * A grid is in feet if the map's unit is; otherwise it is in metres. Where the file gives the map
+ * no unit, the standard has the project's, but many exporters write metres.
  * @param {IfcModel} model
  * @returns {MapConversion | undefined}
  */

@@ -43,8 +43,9 @@ function readText(path) {
     const stored = fs.readFileSync(path);
     const bytes = stored.toString('latin1', 0, 2) === 'PK' ? unzip(stored) : stored;
     const mark = bytes.toString('hex', 0, 3);
-    if (mark.startsWith('fffe') || mark.startsWith('feff'))
-        return Buffer.from(new TextDecoder(mark[1] === 'f' ? 'utf-16le' : 'utf-16be').decode(bytes));
+    const wide = {fffe: 'utf-16le', feff: 'utf-16be'}[mark.slice(0, 4)];
+    if (wide)
+        return Buffer.from(new TextDecoder(wide).decode(bytes));
     return mark === 'efbbbf' ? bytes.subarray(3) : bytes;
 }
 

@@ -61,7 +61,8 @@ function describe(model, id, unit) {
     const attributes = model.attributes(id);
     const title = String(attributes[NAME] ?? 'Unnamed').replaceAll(' ', '');
     const placement = attributes[PLACEMENT];
-    const matrix = model.type(placement) && model.api.GetWorldTransformMatrix(model.handle, placement);
+    const matrix =
+        model.type(placement) && model.api.GetWorldTransformMatrix(model.handle, placement);
     const pivot = matrix ? [matrix[12], matrix[14], -matrix[13]].map(x => x * unit) : [0, 0, 0];
     return {id, name: `${model.type(id)}_${title}_${attributes[GLOBAL_ID]}`, pivot};
 }

@@ -59,6 +59,18 @@ function crossing(model, intersection) {
 }
 
 /**
+ * @param {IfcModel} model
+ * @param {number} toward A direction, or another crossing of the grid.
+ * @param {number[]} from
+ * @returns {number[] | undefined}
+ */
+function directionTo(model, toward, from) {
+    return model.type(toward) === 'IfcDirection'
+               ? model.attributes(toward)[0]
+               : crossing(model, toward)?.point.map((x, i) => x - from[i]);
+}
+
+/**
  * web-ifc puts all that is placed on a grid at the origin. A placement on a curved axis stays as it
  * is, and so gets a warning.
  * @param {IfcModel} model
@@ -68,9 +80,7 @@ function resolveGridPlacements(model) {
     for (const id of model.all('IfcGridPlacement')) {
         const [location, toward] = model.attributes(id).slice(-2);
         const found = crossing(model, location);
-        const along = model.type(toward) === 'IfcDirection' ? model.attributes(toward)[0]
-                      : toward ? crossing(model, toward)?.point.map((x, i) => x - (found?.point[i] ?? 0))
-                               : found?.along;
+        const along = found && (toward ? directionTo(model, toward, found.point) : found.along);
         const axis = model.attributes(location)[0]?.[0];
         const grid = grids.find(each => each.slice(7, 10).flat().includes(axis));
         if (!found || !along || !grid)

@@ -110,7 +110,9 @@ class ShapeReader {
     representationsOf(product) {
         const {model} = this;
         const [, , all] = model.attributes(model.attributes(product.id)[REPRESENTATION]);
-        return (product.isSolid && all || []).map((/** @type {number} */ id) => model.attributes(id));
+        /** @type {number[]} */
+        const solid = product.isSolid && all || [];
+        return solid.map(id => model.attributes(id));
     }
 
     /**
@@ -167,10 +169,12 @@ class ShapeReader {
         const paired = 3 * choices.length === whole.indices.length;
         if (!paired && used.length > 1)
             shape.faults.push('drawn in one colour, as the IFC engine does not keep faces apart');
+        const alpha = Math.max(opacity ?? 1, LEAST_OPACITY);
+        const choiceAt = (/** @type {number} */ corner) => choices[Math.floor(corner / 3)];
         return used.slice(0, paired ? undefined : 1).map(choice => ({
             ...whole,
-            indices: whole.indices.filter((_, i) => !paired || choices[Math.floor(i / 3)] === choice),
-            color: [...colors[choice - 1] ?? PLAIN.slice(0, 3), Math.max(opacity ?? 1, LEAST_OPACITY)],
+            indices: whole.indices.filter((_, i) => !paired || choiceAt(i) === choice),
+            color: [...colors[choice - 1] ?? PLAIN.slice(0, 3), alpha],
         }));
     }
 
