@@ -8,6 +8,14 @@
 // Tags for the broad phase. The bits above these stand for classes.
 enum { SP_TAG_ANYTHING = 1, SP_TAG_ATTACHED = 2, SP_FIRST_CLASS_TAG = 2 };
 
+static inline uint64_t sp_class_tag(uint32_t class) {
+    return (uint64_t)1 << (SP_FIRST_CLASS_TAG + class % (64 - SP_FIRST_CLASS_TAG));
+}
+
+static inline uint64_t sp_tag_avoided_by(const sp_safety_rule *rule) {
+    return rule->under ? SP_TAG_ATTACHED : sp_class_tag(rule->other_class);
+}
+
 typedef struct sp_body_spans sp_body_spans;
 
 typedef struct sp_body {

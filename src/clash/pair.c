@@ -11,6 +11,7 @@ typedef struct pair_check {
     sp_interval during;
     bool has_clearance; // a CLEARANCE applies
     sp_watch watch;
+    sp_vec3 reach;    // within which the watch's boxes are near
     sp_interval near; // found by the spans and not yet searched; `to` is NAN for none
 } pair_check;
 
@@ -46,12 +47,14 @@ static uint32_t motion_to_blame(const sp_watch *watch, double time) {
     return (uint32_t)worst;
 }
 
-// A gap in plan is shown level, at the foot of whatever must keep out.
+// A gap in plan has no heights of its own. Each end takes that of its body's underside.
 static void stand_gap(const sp_watch *watch, sp_breach *breach) {
-    const sp_body *body = watch->bodies[0];
-    const sp_pose pose = sp_pose_at(watch->sweeper->scene, watch->subjects[0],
-                                    (sp_moment){body->stage.from, breach->time - body->stage.from});
-    breach->least.points[0].y = breach->least.points[1].y = pose.position.y;
+    for (int side = 0; side < 2; side++) {
+        const sp_body *body = watch->bodies[side];
+        const sp_swept_mesh mesh = sp_body_sweep(watch->sweeper, body, body->stage.from,
+                                                 (sp_interval){breach->time, breach->time});
+        breach->least.points[side].y = sp_span_of(&mesh).low.y;
+    }
 }
 
 // The core of a hollow body, such as a bucket's bail, may meet what the body itself clears.
@@ -94,31 +97,16 @@ static void search_near(pair_check *check) {
     check->near.to = NAN;
 }
 
-static bool spans_are_near(const sp_watch *watch, const sp_body_span *a, const sp_body_span *b) {
-    const sp_vec3 apart = sp_vec3_max(sp_subtract(a->low, b->high), sp_subtract(b->low, a->high));
-    sp_vec3 gap = sp_vec3_max(apart, (sp_vec3){0});
-    gap.y = watch->code == SP_CODE_KEEPOUT ? 0 : gap.y;
-    const double reach = watch->distance + SP_TOUCHING;
-    return sp_dot(gap, gap) <= reach * reach;
+// Boxes are compared along each axis alone, which is quick and nearly as sharp.
+static inline bool spans_are_near(const pair_check *check, const sp_body_span *a,
+                                  const sp_body_span *b) {
+    const sp_vec3 reach = check->reach;
+    return (a->low.x - b->high.x <= reach.x) & (b->low.x - a->high.x <= reach.x) &
+           (a->low.z - b->high.z <= reach.z) & (b->low.z - a->high.z <= reach.z) &
+           (a->low.y - b->high.y <= reach.y) & (b->low.y - a->high.y <= reach.y);
 }
 
-// Goes down the two bodies' spans together, in order of time.
-static void compare_spans(pair_check *check, const sp_timed_span *first,
-                          const sp_timed_span *second) {
-    sp_body *const *bodies = check->watch.bodies;
-    const sp_interval during = {MAX(first->during.from, second->during.from),
-                                MIN(first->during.to, second->during.to)};
-    const sp_body_span *a = sp_span_box(bodies[0], *first);
-    const sp_body_span *b = sp_span_box(bodies[1], *second);
-    if (during.from >= during.to || !spans_are_near(&check->watch, a, b))
-        return;
-    const int side = b->travel > a->travel;
-    sp_timed_span halves[2];
-    if (sp_halve_span(check->sweeper, bodies[side], side ? *second : *first, halves)) {
-        for (int half = 0; half < 2; half++)
-            compare_spans(check, side ? first : &halves[half], side ? &halves[half] : second);
-        return;
-    }
+static void note_near(pair_check *check, sp_interval during) {
     if (check->near.to != during.from) {
         search_near(check);
         check->near.from = during.from;
@@ -126,13 +114,39 @@ static void compare_spans(pair_check *check, const sp_timed_span *first,
     check->near.to = during.to;
 }
 
+// Goes down two spans that are near each other, in order of time.
+static void compare_spans(pair_check *check, const sp_timed_span *first,
+                          const sp_timed_span *second) {
+    sp_body *const *bodies = check->watch.bodies;
+    const sp_timed_span *spans[] = {first, second};
+    const int side =
+        sp_span_box(bodies[1], *second)->travel > sp_span_box(bodies[0], *first)->travel;
+    const sp_timed_span *other = spans[!side];
+    sp_timed_span halves[2];
+    if (!sp_halve_span(check->sweeper, bodies[side], *spans[side], halves)) {
+        note_near(check, (sp_interval){MAX(first->during.from, second->during.from),
+                                       MIN(first->during.to, second->during.to)});
+        return;
+    }
+    for (const sp_timed_span *half = halves; half < halves + 2; half++)
+        if (half->during.from < other->during.to && other->during.from < half->during.to &&
+            spans_are_near(check, sp_span_box(bodies[side], *half),
+                           sp_span_box(bodies[!side], *other)))
+            compare_spans(check, side ? other : half, side ? half : other);
+}
+
 static void run_watch(pair_check *check, sp_watch watch) {
+    sp_body *const *bodies = watch.bodies;
+    const sp_timed_span stages[] = {sp_whole_stage(bodies[0]), sp_whole_stage(bodies[1])};
+    const double reach = watch.distance + SP_TOUCHING;
     watch.sweeper = check->sweeper;
     check->watch = watch;
-    const sp_timed_span stages[] = {sp_whole_stage(watch.bodies[0]),
-                                    sp_whole_stage(watch.bodies[1])};
+    check->reach = (sp_vec3){reach, watch.code == SP_CODE_KEEPOUT ? INFINITY : reach, reach};
     check->near.to = NAN;
-    if (watch.bodies[0]->moving_tracks || watch.bodies[1]->moving_tracks)
+    if (!spans_are_near(check, sp_span_box(bodies[0], stages[0]),
+                        sp_span_box(bodies[1], stages[1])))
+        return;
+    if (bodies[0]->moving_tracks || bodies[1]->moving_tracks)
         compare_spans(check, &stages[0], &stages[1]);
     else
         check->near = (sp_interval){check->during.from, check->during.from};
@@ -193,7 +207,7 @@ static void apply_rules(pair_check *check, sp_body *a, sp_body *b) {
         const sp_class *class = sp_class_at(check->sweeper->scene, *carrier, time);
         for (uint32_t i = 0; class && i < class->safety_rules.count; i++) {
             const sp_safety_rule *rule = &class->safety_rules.items[i];
-            if (sp_rule_holds(rule, time))
+            if (sp_rule_holds(rule, time) && sp_tag_avoided_by(rule) & b->is)
                 (rule->under ? apply_keepout : apply_clearance)(check, rule, a, *carrier, b);
         }
     }
@@ -224,12 +238,13 @@ static void apply_passing(pair_check *check, sp_body *a, sp_body *b) {
 }
 
 void sp_check_pair(sp_sweeper *sweeper, sp_encounters *encounters, sp_body *a, sp_body *b) {
-    pair_check check = {
-        .sweeper = sweeper,
-        .encounters = encounters,
-        .during = {fmax(a->stage.from, b->stage.from), fmin(a->stage.to, b->stage.to)}};
+    pair_check check; // run_watch sets the rest
+    check.sweeper = sweeper;
+    check.encounters = encounters;
+    check.during = (sp_interval){MAX(a->stage.from, b->stage.from), MIN(a->stage.to, b->stage.to)};
+    check.has_clearance = false;
     apply_rules(&check, a, b);
     apply_rules(&check, b, a);
-    if (!check.has_clearance)
+    if (!check.has_clearance && (a->crane || b->crane))
         apply_passing(&check, a, b);
 }

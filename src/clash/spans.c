@@ -22,7 +22,7 @@ void sp_body_drop_spans(sp_body *body) {
     sp_dispose(&body->spans, let_go);
 }
 
-static sp_body_span span_of(const sp_swept_mesh *mesh) {
+sp_body_span sp_span_of(const sp_swept_mesh *mesh) {
     const sp_sweep *sweep = &mesh->sweep;
     const sp_mesh_box *box = &mesh->tree->root;
     const sp_vec3 stray = {sweep->stray.level, sweep->stray.vertical, sweep->stray.level};
@@ -69,7 +69,7 @@ static uint64_t digest_of_trip(const sp_scene *scene, const sp_body *body,
 }
 
 static sp_body_spans *make_spans(const sp_swept_mesh *mesh, uint64_t trip) {
-    const sp_body_span whole = span_of(mesh);
+    const sp_body_span whole = sp_span_of(mesh);
     const sp_body_spans spans = {{sp_duplicate(&whole, sizeof whole), 1, 1}, trip, 1};
     return sp_duplicate(&spans, sizeof spans);
 }
@@ -77,7 +77,7 @@ static sp_body_spans *make_spans(const sp_swept_mesh *mesh, uint64_t trip) {
 bool sp_body_take_spans(sp_sweeper *sweeper, sp_shared_spans *shared, sp_body *body) {
     const double since = body->stage.from;
     sp_swept_mesh mesh = sp_body_sweep(sweeper, body, since, (sp_interval){since, since});
-    const sp_body_span start = span_of(&mesh);
+    const sp_body_span start = sp_span_of(&mesh);
     if (!mesh.sweep.visible || !isfinite(sp_distance(start.low, start.high)))
         return false;
     const uint64_t trip = digest_of_trip(sweeper->scene, body, &mesh.sweep.ends[0]);
@@ -109,29 +109,20 @@ static void tighten_spans(sp_body_span *all, uint32_t number) {
     }
 }
 
-bool sp_halve_span(sp_sweeper *sweeper, const sp_body *body, sp_timed_span span,
-                   sp_timed_span halves[2]) {
-    const sp_interval during = span.during;
-    if (sp_span_box(body, span)->travel == 0 ||
-        during.to - during.from < SHORTEST_SHARE * (body->stage.to - body->stage.from))
-        return false;
+void sp_add_span_halves(sp_sweeper *sweeper, const sp_body *body, sp_timed_span span) {
+    const double times[] = {span.during.from, (span.during.from + span.during.to) / 2,
+                            span.during.to};
+    if (times[2] - times[0] < SHORTEST_SHARE * (body->stage.to - body->stage.from))
+        return;
     sp_body_spans *spans = body->spans;
-    const uint32_t known = sp_span_box(body, span)->halves;
-    const uint32_t first = known ? known : spans->all.count;
-    const double middle = (during.from + during.to) / 2;
-    halves[0] = (sp_timed_span){first, {during.from, middle}};
-    halves[1] = (sp_timed_span){first + 1, {middle, during.to}};
-    if (known)
-        return true;
     for (int half = 0; half < 2; half++) {
-        const sp_swept_mesh mesh =
-            sp_body_sweep(sweeper, body, body->stage.from, halves[half].during);
-        *sp_push(&spans->all) = span_of(&mesh);
+        const sp_swept_mesh mesh = sp_body_sweep(sweeper, body, body->stage.from,
+                                                 (sp_interval){times[half], times[half + 1]});
+        *sp_push(&spans->all) = sp_span_of(&mesh);
         sp_last(&spans->all)->whole = span.number;
     }
-    spans->all.items[span.number].halves = first;
+    spans->all.items[span.number].halves = spans->all.count - 2;
     tighten_spans(spans->all.items, span.number);
-    return true;
 }
 
 // Whoever must keep out from under loads avoids them at every height.

@@ -11,6 +11,8 @@ typedef struct sp_body_span {
     uint32_t whole;  // the span that this is half of
 } sp_body_span;
 
+sp_body_span sp_span_of(const sp_swept_mesh *mesh);
+
 struct sp_body_spans {
     SP_ARRAY(sp_body_span) all; // the first is the whole stage
     uint64_t trip;              // a digest of the motion, or 0 if that is not shared
@@ -42,9 +44,20 @@ static inline const sp_body_span *sp_span_box(const sp_body *body, sp_timed_span
     return &body->spans->all.items[span.number];
 }
 
+// Works out the halves of a span that has none, unless it is too brief.
+void sp_add_span_halves(sp_sweeper *sweeper, const sp_body *body, sp_timed_span span);
+
 // False if the span is short enough.
-bool sp_halve_span(sp_sweeper *sweeper, const sp_body *body, sp_timed_span span,
-                   sp_timed_span halves[2]);
+static inline bool sp_halve_span(sp_sweeper *sweeper, const sp_body *body, sp_timed_span span,
+                                 sp_timed_span halves[2]) {
+    if (sp_span_box(body, span)->travel > 0 && sp_span_box(body, span)->halves == 0)
+        sp_add_span_halves(sweeper, body, span);
+    const uint32_t first = sp_span_box(body, span)->halves;
+    const double middle = (span.during.from + span.during.to) / 2;
+    halves[0] = (sp_timed_span){first, {span.during.from, middle}};
+    halves[1] = (sp_timed_span){first + 1, {middle, span.during.to}};
+    return first > 0;
+}
 
 // A span's box, grown by the body's reach.
 sp_tagged_box sp_tagged_span(const sp_body *body, sp_timed_span span);

@@ -5,10 +5,6 @@
 #include "scene/drape.h"
 #include "scene/safety.h"
 
-static uint64_t class_tag(uint32_t class) {
-    return (uint64_t)1 << (SP_FIRST_CLASS_TAG + class % (64 - SP_FIRST_CLASS_TAG));
-}
-
 bool sp_body_is_carried_by(const sp_body *body, const sp_entity *carrier) {
     sp_each(own, &body->carriers) {
         if (*own == carrier)
@@ -48,12 +44,12 @@ static void add_carriers(const sp_scene *scene, sp_body *body, sp_object_node pa
 static void take_tags(const sp_scene *scene, sp_body *body, const sp_entity *object) {
     const double time = body->stage.from;
     const uint32_t class = sp_class_number(scene, object, time);
-    body->is |= class_tag(class);
+    body->is |= sp_class_tag(class);
     body->is_solid &= !sp_is_demolished(object, time);
     sp_each(rule, &scene->classes.items[class].safety_rules) {
         if (!sp_rule_holds(rule, time))
             continue;
-        body->avoids |= rule->under ? SP_TAG_ATTACHED : class_tag(rule->other_class);
+        body->avoids |= sp_tag_avoided_by(rule);
         body->reach = fmax(body->reach, rule->distance + SP_TOUCHING);
     }
 }

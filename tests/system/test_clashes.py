@@ -1,6 +1,7 @@
 """Clashes as scripts and the window get them."""
 import json
 import subprocess
+from itertools import product
 
 from PIL import ImageChops
 
@@ -12,6 +13,8 @@ PASS = """CLASS Cart box SIZE (2,2,2); CLASS Post box SIZE (1,2,1); CLEARANCE Ca
 CREATE A Cart; PLACE A AT (0,0,0); CREATE P Post; PLACE P AT (50,0,3);
 TIME 0;  SLIDE A (100,0,0) 10;
 """
+BOX_FACES = ("f -8 -7 -5 -6\nf -4 -2 -1 -3\nf -8 -4 -3 -7\nf -6 -5 -1 -2\nf -8 -6 -2 -4\n"
+             "f -7 -3 -1 -5\n")
 
 
 class Scripts(Case):
@@ -54,6 +57,25 @@ TIME 70; SERVE T Dump 30;"""
         self.assertEqual(self.report(site % 30)["diagnostics"], [])
         clash, = self.report(site % 2)["diagnostics"]
         self.assertEqual((clash["line"], clash["objects"]), (4, ["T", "W"]))
+
+    def erect(self, *order):
+        """The beam runs 0.4 m into each column, and the roof covers it."""
+        parts = {"west": ((0, 0, 0), (0.6, 6, 0.6)), "east": ((8, 0, 0), (8.6, 6, 0.6)),
+                 "beam": ((0.2, 4, 0.1), (8.4, 4.5, 0.5)), "roof": ((0, 6, -2), (8.6, 6.3, 3))}
+        self.write("frame.obj", "".join(
+            f"o {name}\n" + "".join("v %g %g %g\n" % at for at in product(*zip(*box))) + BOX_FACES
+            for name, box in parts.items()))
+        return self.report("CLASS Crane tower-crane; CLASS Frame frame.obj; CREATE F Frame; "
+                           "CREATE K Crane; PLACE F AT (0,0,0); PLACE K AT (4,0,20); HIDE F:*;\n"
+                           + "".join(f"TIME {100 * i}; ERECT K F:{part} FROM (24,0,20) 90;\n"
+                                     for i, part in enumerate(order)))["diagnostics"]
+
+    def test_a_part_may_take_its_place_but_not_through_the_roof(self):
+        self.assertEqual(self.erect("west", "east", "beam", "roof"), [])
+        clash, *_ = self.erect("west", "east", "roof", "beam")
+        self.assertEqual(clash["line"], 5)
+        self.assertIn("'F:beam', the load of 'K', passes through 'F' (part 'roof')",
+                      clash["message"])
 
 
 class Pins(DesktopCase):

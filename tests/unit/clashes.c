@@ -25,6 +25,10 @@ typedef struct planted {
 } planted;
 
 static const planted faults[] = {
+    {"PUT L Cube (20,0,0); PLACE P AT (0,0,-20);\nLIFT K L (0,0,-20.8) 90;", SP_CODE_PASSES_THROUGH,
+     3, "'L', the load of 'K', passes through 'P'", 0, NAN},
+    {"PUT L Cube (20,0,0); PLACE P AT (0,0,-24); KEEPOUT Post UNDER K 3;\nLIFT K L (0,0,-20) 90;",
+     SP_CODE_KEEPOUT, 3, "'L'", 2.5, NAN},
     // The sides are 1.5 m apart from when the cube's front is level with the post's back.
     {"CLEARANCE Cube Post 2;\nSLIDE A (100,0,0) 10;", SP_CODE_CLEARANCE, 3,
      "'A' comes within 1.5 m of 'P', and must keep 2 m, at time 4.85", 1.5, 4.85},
@@ -66,7 +70,9 @@ TEST(each_planted_clash_is_found_once) {
         assert_one_diagnostic(run, fault->code, fault->line, fault->words);
         g_autofree clash_list *found = clashes_of(run);
         const sp_clash *clash = found->items;
-        assert_near(sp_distance(sp_vec3_load(clash->points[0]), sp_vec3_load(clash->points[1])),
+        const sp_vec3 gap =
+            sp_subtract(sp_vec3_load(clash->points[0]), sp_vec3_load(clash->points[1]));
+        assert_near(clash->code == SP_CODE_KEEPOUT ? hypot(gap.x, gap.z) : sp_length(gap),
                     clash->distance, 0.003);
         if (!isnan(fault->distance))
             assert_near(clash->distance, fault->distance, 0.003);
@@ -95,6 +101,7 @@ static const char *const sound_work[] = {
     "TIME 5; ATTACH L K:hook KEEP; HOOKTO K (19,9,0) 5; TIME 10; HOOKTO K (0,9,-20) 9;"
     "TIME 19; HOOKTO K (0,1,-20) 5; TIME 24; DETACH L; TIME 30; HOOKTO K (0,9,-20) 5;",
     "CREATE L Cube; ATTACH L K:hook; HOOKTO K (20,0,0) 5; TIME 5; DETACH L; HOOKTO K (20,9,0) 5;",
+    "PUT T Truck (20,0,0); PUT L Cube (19,1,0); PUT S Slab (0,0,-20); LIFT K L (0,0.25,-20) 90;",
     // A load stands just under a beam, as a skip does under a chute.
     "HANG; HOOKTO K (20,2,0) 0; PUT S Slab (26.6,2.02,0); TIME 9;",
 };
