@@ -77,7 +77,8 @@ def work(rng: random.Random, site: int, seconds: int) -> Iterator[Event]:
         yield first, f"CREATE {name} Truck;"
         for start in range(first, seconds - LAP, LAP):
             yield start, f"STATE {name} hauling; MOVE {name} In{site} {0.7 * LAP:g};"
-            yield start + 0.7 * LAP, f"STATE {name} returning; MOVE {name} Back{site} {0.3 * LAP:g};"
+            yield (start + 0.7 * LAP,
+                   f"STATE {name} returning; MOVE {name} Back{site} {0.3 * LAP:g};")
         yield start + LAP, f"DESTROY {name};"
     for worker, start in itertools.product(range(WORKERS), range(0, seconds - LAP, LAP)):
         place = f"({east + 2 * worker - 20},0,{rng.uniform(17, 20):.1f})"
@@ -104,8 +105,9 @@ def clashes(rig: Rig) -> Iterator[Row]:
     model = rig.trace(building_model)
     model.with_name("building.obj").write_bytes(model.read_bytes())
     for form, building in (("model", "a model of 5,000 elements"), ("objects", "5,000 objects")):
-        shift, wider, longer = (rig.program("siteplay", "check", rig.trace(building_site, *size, form))
-                                for size in ((1, 8), (10, 8), (1, 80)))
+        shift, wider, longer = (
+            rig.program("siteplay", "check", rig.trace(building_site, *size, form))
+            for size in ((1, 8), (10, 8), (1, 80)))
         load, usual, wide, long = costs(
             shift, *(command + ["--strict"] for command in (shift, wider, longer)), runs=3)
         yield timed(f"Clashes in a shift of 50 vehicles and two cranes around {building}",

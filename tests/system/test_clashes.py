@@ -29,12 +29,15 @@ CREATE 'A "1"' Cart; PLACE 'A "1"' AT (0,0,0); CREATE P Post; PLACE P AT (50,3,0
 TIME 100;  SLIDE 'A "1"' (100,0,0) 10;
 TIME 120; PLACE P AT (50,33,0);
 """ + "MOOVE P;\n" * 300, status=1)
-        self.assertEqual((report["errors"], report["warnings"], report["lengthUnit"]), (300, 2, "ft"))
+        self.assertEqual([report[key] for key in ("errors", "warnings", "lengthUnit")],
+                         [300, 2, "ft"])
         jump, error, *_, clash = report["diagnostics"]
         self.assertEqual(len(report["diagnostics"]), 302)
-        self.assertEqual((jump["code"], jump["objects"], round(jump["distance"])), ("jump", ["P"], 30))
-        self.assertEqual([error[key] for key in ("severity", "finding", "code", "line", "distance")],
-                         ["error", False, "unknown-statement", 6, None])
+        self.assertEqual((jump["code"], jump["objects"], round(jump["distance"])),
+                         ("jump", ["P"], 30))
+        self.assertEqual(
+            [error[key] for key in ("severity", "finding", "code", "line", "distance")],
+            ["error", False, "unknown-statement", 6, None])
         self.assertEqual([clash[key] for key in ("finding", "code", "line", "column", "objects")],
                          [True, "clearance", 4, 12, ['A "1"', "P"]])
         self.assertAlmostEqual(clash["distance"], 1.5, delta=0.01)
@@ -80,7 +83,8 @@ TIME 70; SERVE T Dump 30;"""
 
 class Pins(DesktopCase):
     def expect_gap(self, window, share):
-        wait_for(lambda: window.click(*on_track(share, PIN_Y)) or "| A |" in window.title(), "a pin")
+        wait_for(lambda: window.click(*on_track(share, PIN_Y)) or "| A |" in window.title(),
+                 "a pin")
         self.assertAlmostEqual(window.seconds("paused"), 4.85, delta=0.01)
         middle = (WIDTH / 2 - 12, HEIGHT / 2 - 12, WIDTH / 2 + 12, HEIGHT / 2 + 12)
 

@@ -34,7 +34,7 @@ class Demos(Case):
                 # That working day hoists its bucket through the mixer's chute.
                 self.assertEqual({(found["code"], found["objects"][0])
                                   for found in report["diagnostics"]},
-                                 {("passes-through", "Bucket")} if "working" in demo.stem else set())
+                                 {("passes-through", "Bucket")} if "day" in demo.stem else set())
                 self.assertTrue(self.states(demo, "--at", 4)[0]["objects"])
 
     def test_dust_grows_with_speed_and_soil_and_is_laid_by_water(self):

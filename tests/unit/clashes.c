@@ -1,6 +1,8 @@
 // Clashes: each planted one is found once, at its line, and sound work draws nothing.
 #include "support/clashes.h"
 
+#include "clash/body.h"
+#include "scene/drape.h"
 #include "support/random_trace.h"
 
 // A box stands on its origin. The crane's hook starts at (20,14.5,0), under a jib at 35 m.
@@ -148,10 +150,79 @@ TEST(a_live_trace_gives_the_same_clashes_as_its_file) {
     assert_true(total > 0);
 }
 
+// The furthest corner of a body's box stays within the sweep's stray of its straight line.
+static void assert_bounded(sp_sweeper *sweeper, const sp_body *body, sp_interval during) {
+    const sp_vec3 corner = sp_add(body->tree->root.centre, body->tree->root.half);
+    const sp_sweep sweep = sp_body_sweep(sweeper, body, body->stage.from, during).sweep;
+    for (int eighth = 1; eighth < 8; eighth++) {
+        const double time = sp_mix(during.from, during.to, eighth / 8.0);
+        const sp_sweep then = sp_body_sweep(sweeper, body, time, (sp_interval){time, time}).sweep;
+        const sp_vec3 aside =
+            sp_subtract(sp_point_in_world(&then.ends[0], corner),
+                        sp_vec3_mix(sp_point_in_world(&sweep.ends[0], corner),
+                                    sp_point_in_world(&sweep.ends[1], corner), eighth / 8.0));
+        if (sp_length_xz(aside) > sweep.stray.level + 1e-6 ||
+            fabs(aside.y) > sweep.stray.vertical + 1e-6)
+            fail_msg("%s:%d strays (%g,%g) at %g, past (%g,%g)", body->part.object->name,
+                     body->part.node, sp_length_xz(aside), aside.y, time, sweep.stray.level,
+                     sweep.stray.vertical);
+    }
+}
+
+// Paths and uneven ground have bounds that are measured, which dense sampling tests instead.
+static bool has_exact_bounds(const sp_scene *scene, const sp_body *body) {
+    sp_each(carrier, &body->carriers) {
+        const sp_segment *position =
+            sp_segment_at(&(*carrier)->tracks[SP_POSITION], body->stage.from);
+        if (position && (position->flags & SP_ON_PATH ||
+                         sp_is_draped(scene, *carrier, position, body->stage.from)))
+            return false;
+    }
+    return true;
+}
+
+static size_t check_bounds_at(sp_sweeper *sweeper, sp_mesh_trees *trees, double time) {
+    const sp_scene *scene = sweeper->scene;
+    sp_bodies bodies = {0};
+    size_t checked = 0;
+    sp_each(object, &scene->entities) {
+        if ((*object)->kind == SP_SOLID && sp_exists_at(*object, time))
+            sp_make_bodies(scene, trees, *object, time, &bodies);
+    }
+    sp_each(body, &bodies) {
+        sp_body_read_stage(scene, *body, time);
+        for (int parts = 1; parts < 99 && (*body)->moving_tracks && has_exact_bounds(scene, *body);
+             parts *= 4, checked++)
+            assert_bounded(sweeper, *body,
+                           (sp_interval){time, sp_mix(time, (*body)->stage.to, 1.0 / parts)});
+        sp_body_destroy(*body);
+    }
+    sp_release(&bodies);
+    return checked;
+}
+
+TEST(sweeps_bound_the_motion_of_joints_and_loads) {
+    size_t checked = 0;
+    for (unsigned seed = 0; seed < seeds(12); seed++) {
+        g_autofree char *text = random_trace(seed);
+        g_autoptr(replay) run = replay_with((sp_trace_options){0}, text);
+        sp_scene scene;
+        sp_trace_view_recording(run->trace, &scene);
+        sp_sweeper sweeper = {.scene = &scene};
+        sp_mesh_trees trees = {0};
+        for (int step = 0; step < 40; step++)
+            checked += check_bounds_at(&sweeper, &trees, RANDOM_TRACE_LENGTH * step / 40);
+        sp_mesh_trees_release(&trees);
+        sp_sweeper_release(&sweeper);
+    }
+    assert_true(checked > 100);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_planted_clash_is_found_once),
         cmocka_unit_test(sound_work_draws_nothing),
+        cmocka_unit_test(sweeps_bound_the_motion_of_joints_and_loads),
         cmocka_unit_test(each_pass_is_an_encounter),
         cmocka_unit_test(a_live_trace_gives_the_same_clashes_as_its_file),
     };
