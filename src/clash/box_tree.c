@@ -1,8 +1,6 @@
 #include "clash/box_tree.h"
 
-#include "base/random.h"
-
-enum { AXIS_BITS = 19 };
+enum { AXIS_BITS = 19, KEY_BITS = 128 };
 
 // Puts two zeros after each of the low bits of a coordinate, in whole metres.
 static uint64_t spread_bits(double coordinate) {
@@ -23,78 +21,75 @@ static uint64_t key_of(const sp_tagged_box *box) {
            spread_bits(middle.y);
 }
 
-// Which side of `node` an entry belongs on.
-static int side_of(const sp_box_entry *node, const sp_box_entry *entry) {
-    return entry->key != node->key ? entry->key > node->key : entry->priority > node->priority;
+static int bit_of(const sp_box_entry *entry, int bit) {
+    return (int)(entry->key[bit / 64] >> (63 - bit % 64) & 1);
 }
 
-static void include_box(sp_tagged_box *all, const sp_tagged_box *more) {
-    *all = (sp_tagged_box){sp_vec3_min(all->low, more->low), sp_vec3_max(all->high, more->high),
-                           all->is | more->is, all->avoids | more->avoids};
+static int first_difference(const sp_box_entry *a, const sp_box_entry *b) {
+    for (int word = 0; word < 2; word++)
+        if (a->key[word] != b->key[word])
+            return 64 * word + __builtin_clzll(a->key[word] ^ b->key[word]);
+    return KEY_BITS;
 }
 
-static sp_box_entry *refit(sp_box_entry *node) {
-    node->all = node->box;
-    for (int side = 0; side < 2; side++)
-        if (node->below[side])
-            include_box(&node->all, &node->below[side]->all);
-    return node;
+static void refit(sp_box_entry *fork) {
+    const sp_tagged_box *a = &fork->below[0]->box;
+    const sp_tagged_box *b = &fork->below[1]->box;
+    fork->box = (sp_tagged_box){sp_vec3_min(a->low, b->low), sp_vec3_max(a->high, b->high),
+                                a->is | b->is, a->avoids | b->avoids};
 }
 
 static sp_box_entry *with_entry(sp_box_entry *node, sp_box_entry *entry) {
-    if (!node)
-        return refit(entry);
-    const int side = side_of(node, entry);
-    sp_box_entry *child = node->below[side] = with_entry(node->below[side], entry);
-    if (child->priority < node->priority) {
-        include_box(&node->all, &entry->box);
-        return node;
+    const int bit = first_difference(node, entry);
+    if (bit < node->bit) {
+        sp_box_entry fork = {.key = {entry->key[0], entry->key[1]}, .bit = bit};
+        fork.below[bit_of(entry, bit)] = entry;
+        fork.below[!bit_of(entry, bit)] = node;
+        node = sp_duplicate(&fork, sizeof fork);
+    } else {
+        sp_box_entry **below = &node->below[bit_of(entry, node->bit)];
+        *below = with_entry(*below, entry);
     }
-    node->below[side] = child->below[!side];
-    child->below[!side] = refit(node);
-    return refit(child);
+    refit(node);
+    return node;
 }
 
 void sp_box_tree_add(sp_box_entry **tree, sp_box_entry *entry, const sp_tagged_box *box,
                      uint64_t serial) {
-    *entry = (sp_box_entry){.box = *box, .key = key_of(box), .priority = sp_hash_word(0, serial)};
-    *tree = with_entry(*tree, entry);
-}
-
-static sp_box_entry *join_trees(sp_box_entry *lower, sp_box_entry *upper) {
-    if (!lower || !upper)
-        return lower ? lower : upper;
-    if (lower->priority > upper->priority) {
-        lower->below[1] = join_trees(lower->below[1], upper);
-        return refit(lower);
-    }
-    upper->below[0] = join_trees(lower, upper->below[0]);
-    return refit(upper);
+    *entry = (sp_box_entry){.box = *box, .key = {key_of(box), serial}, .bit = KEY_BITS};
+    *tree = *tree ? with_entry(*tree, entry) : entry;
 }
 
 void sp_box_tree_remove(sp_box_entry **tree, const sp_box_entry *entry) {
     sp_box_entry *node = *tree;
     if (node == entry) {
-        *tree = join_trees(node->below[0], node->below[1]);
+        *tree = NULL;
         return;
     }
-    sp_box_tree_remove(&node->below[side_of(node, entry)], entry);
+    const int side = bit_of(entry, node->bit);
+    if (node->below[side] == entry) {
+        *tree = node->below[!side];
+        free(node);
+        return;
+    }
+    sp_box_tree_remove(&node->below[side], entry);
     refit(node);
 }
 
-static bool boxes_meet(const sp_tagged_box *a, const sp_tagged_box *b) {
-    return ((a->is & b->avoids) | (b->is & a->avoids)) && a->low.x <= b->high.x &&
-           b->low.x <= a->high.x && a->low.z <= b->high.z && b->low.z <= a->high.z &&
-           a->low.y <= b->high.y && b->low.y <= a->high.y;
+// One branch for all the comparisons is quicker than seven that cannot be foreseen.
+static inline bool boxes_meet(const sp_tagged_box *a, const sp_tagged_box *b) {
+    return (((a->is & b->avoids) | (b->is & a->avoids)) != 0) & (a->low.x <= b->high.x) &
+           (b->low.x <= a->high.x) & (a->low.z <= b->high.z) & (b->low.z <= a->high.z) &
+           (a->low.y <= b->high.y) & (b->low.y <= a->high.y);
 }
 
 bool sp_box_tree_search(sp_box_entry *tree, const sp_tagged_box *box, size_t most,
                         sp_box_entries *found) {
-    for (; tree && boxes_meet(&tree->all, box); tree = tree->below[1]) {
-        if (boxes_meet(&tree->box, box))
+    for (; tree && boxes_meet(&tree->box, box); tree = tree->below[1]) {
+        if (!tree->below[0])
             *sp_push(found) = tree;
-        if (found->count > most || !sp_box_tree_search(tree->below[0], box, most, found))
+        else if (!sp_box_tree_search(tree->below[0], box, most, found))
             return false;
     }
-    return true;
+    return found->count <= most;
 }

@@ -1,5 +1,5 @@
-// The broad phase: a changing set of boxes, searched by place. It is a treap in the order of the
-// boxes' sizes and Morton codes, so it stays balanced however the boxes arrive.
+// The broad phase: a changing set of boxes, searched by place. It is a radix tree on the boxes'
+// sizes and Morton codes, so its shape does not depend on the order in which the boxes arrive.
 #pragma once
 
 #include "base/array.h"
@@ -11,12 +11,13 @@ typedef struct sp_tagged_box {
     uint64_t is, avoids;
 } sp_tagged_box;
 
-// The first member of whatever the tree holds. NULL is an empty tree.
+// The first member of whatever the tree holds, or else a fork of the tree's own. NULL is an empty
+// tree, and a tree is freed by removing its entries.
 typedef struct sp_box_entry {
-    sp_tagged_box all; // of the entry and those below it
-    struct sp_box_entry *below[2];
-    uint64_t key, priority;
-    sp_tagged_box box;
+    sp_tagged_box box;             // of a fork, around all below it
+    struct sp_box_entry *below[2]; // NULL for an entry
+    uint64_t key[2];               // of a fork, that of any entry that has been below it
+    int bit;                       // of a fork, the first in which the keys below it differ
 } sp_box_entry;
 
 typedef SP_ARRAY(sp_box_entry *) sp_box_entries;

@@ -45,10 +45,20 @@ sp_clash_finder *sp_clash_finder_create(sp_trace *trace) {
     return finder;
 }
 
+static sp_box_entry **tree_for(sp_clash_finder *finder, const sp_body *body) {
+    return body->moving_tracks > 0 ? &finder->moving : &finder->standing;
+}
+
+static void leave_broad_phase(sp_clash_finder *finder, sp_body *body) {
+    if (body->spans)
+        sp_box_tree_remove(tree_for(finder, body), &body->entry);
+    sp_body_drop_spans(body);
+}
+
 void sp_clash_finder_destroy(sp_clash_finder *finder) {
     sp_each(body, &finder->bodies) {
         if (*body)
-            sp_body_drop_spans(*body);
+            leave_broad_phase(finder, *body);
         sp_dispose(body, sp_body_destroy);
     }
     sp_shared_spans_release(&finder->shared_spans);
@@ -91,15 +101,9 @@ static void add_object(sp_clash_finder *finder, const sp_entity *object) {
     sp_release(&made);
 }
 
-static sp_box_entry **tree_for(sp_clash_finder *finder, const sp_body *body) {
-    return body->moving_tracks > 0 ? &finder->moving : &finder->standing;
-}
-
 static void end_stage(sp_clash_finder *finder, uint32_t number) {
     sp_body *body = finder->bodies.items[number];
-    if (body->spans)
-        sp_box_tree_remove(tree_for(finder, body), &body->entry);
-    sp_body_drop_spans(body);
+    leave_broad_phase(finder, body);
     sp_encounters_end_stage(finder->encounters, body);
     if (finder->now < body->regrouping) {
         *sp_push(&finder->starting) = number;

@@ -114,25 +114,26 @@ static void note_near(pair_check *check, sp_interval during) {
     check->near.to = during.to;
 }
 
-// Goes down two spans that are near each other, in order of time.
-static void compare_spans(pair_check *check, const sp_timed_span *first,
-                          const sp_timed_span *second) {
-    sp_body *const *bodies = check->watch.bodies;
-    const sp_timed_span *spans[] = {first, second};
-    const int side =
-        sp_span_box(bodies[1], *second)->travel > sp_span_box(bodies[0], *first)->travel;
-    const sp_timed_span *other = spans[!side];
-    sp_timed_span halves[2];
-    if (!sp_halve_span(check->sweeper, bodies[side], *spans[side], halves)) {
-        note_near(check, (sp_interval){MAX(first->during.from, second->during.from),
-                                       MIN(first->during.to, second->during.to)});
+// Goes down two spans that are near each other, in order of time. The longer span is halved.
+static void compare_spans(pair_check *check, sp_body *a, sp_timed_span first, sp_body *b,
+                          sp_timed_span second) {
+    if (sp_span_box(b, second)->travel > sp_span_box(a, first)->travel) {
+        compare_spans(check, b, second, a, first);
         return;
     }
-    for (const sp_timed_span *half = halves; half < halves + 2; half++)
-        if (half->during.from < other->during.to && other->during.from < half->during.to &&
-            spans_are_near(check, sp_span_box(bodies[side], *half),
-                           sp_span_box(bodies[!side], *other)))
-            compare_spans(check, side ? other : half, side ? half : other);
+    sp_timed_span halves[2];
+    if (!sp_halve_span(check->sweeper, a, first, halves)) {
+        note_near(check, (sp_interval){MAX(first.during.from, second.during.from),
+                                       MIN(first.during.to, second.during.to)});
+        return;
+    }
+    const double middle = halves[0].during.to;
+    if (second.during.from < middle &&
+        spans_are_near(check, sp_span_box(a, halves[0]), sp_span_box(b, second)))
+        compare_spans(check, a, halves[0], b, second);
+    if (middle < second.during.to &&
+        spans_are_near(check, sp_span_box(a, halves[1]), sp_span_box(b, second)))
+        compare_spans(check, a, halves[1], b, second);
 }
 
 static void run_watch(pair_check *check, sp_watch watch) {
@@ -142,12 +143,12 @@ static void run_watch(pair_check *check, sp_watch watch) {
     watch.sweeper = check->sweeper;
     check->watch = watch;
     check->reach = (sp_vec3){reach, watch.code == SP_CODE_KEEPOUT ? INFINITY : reach, reach};
-    check->near.to = NAN;
+    check->near = (sp_interval){NAN, NAN};
     if (!spans_are_near(check, sp_span_box(bodies[0], stages[0]),
                         sp_span_box(bodies[1], stages[1])))
         return;
     if (bodies[0]->moving_tracks || bodies[1]->moving_tracks)
-        compare_spans(check, &stages[0], &stages[1]);
+        compare_spans(check, bodies[0], stages[0], bodies[1], stages[1]);
     else
         check->near = (sp_interval){check->during.from, check->during.from};
     search_near(check);
@@ -202,6 +203,8 @@ static void apply_keepout(pair_check *check, const sp_safety_rule *rule, sp_body
 
 // Applies the rules of the classes that carry `a`.
 static void apply_rules(pair_check *check, sp_body *a, sp_body *b) {
+    if (!(a->avoids & b->is & ~(uint64_t)SP_TAG_ANYTHING))
+        return;
     const double time = check->during.from;
     sp_each(carrier, &a->carriers) {
         const sp_class *class = sp_class_at(check->sweeper->scene, *carrier, time);

@@ -94,6 +94,7 @@ static double bound_between(const mesh_search *search, const sp_mesh_box *a, con
             behind[end][i] = -apart - width;
         }
     }
+    sp_assume(search->ends == 1 || search->ends == 2);
     const int last = search->ends - 1;
     double squares[2] = {0};
     for (int i = 0; i < AXES; i++) {

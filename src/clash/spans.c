@@ -74,6 +74,20 @@ static sp_body_spans *make_spans(const sp_swept_mesh *mesh, uint64_t trip) {
     return sp_duplicate(&spans, sizeof spans);
 }
 
+// A trip's own slot among a few, or else the slot that has the fewest users.
+static sp_body_spans **slot_for(sp_shared_spans *shared, uint64_t trip) {
+    enum { WAYS = 4 };
+    sp_body_spans **slots =
+        &shared->by_trip[trip / 2 % (SP_COUNT_OF(shared->by_trip) / WAYS) * WAYS];
+    sp_body_spans **least = slots;
+    for (sp_body_spans **slot = slots; slot < slots + WAYS; slot++) {
+        if (!*slot || (*slot)->trip == trip)
+            return slot;
+        least = (*slot)->users < (*least)->users ? slot : least;
+    }
+    return least;
+}
+
 bool sp_body_take_spans(sp_sweeper *sweeper, sp_shared_spans *shared, sp_body *body) {
     const double since = body->stage.from;
     sp_swept_mesh mesh = sp_body_sweep(sweeper, body, since, (sp_interval){since, since});
@@ -81,7 +95,7 @@ bool sp_body_take_spans(sp_sweeper *sweeper, sp_shared_spans *shared, sp_body *b
     if (!mesh.sweep.visible || !isfinite(sp_distance(start.low, start.high)))
         return false;
     const uint64_t trip = digest_of_trip(sweeper->scene, body, &mesh.sweep.ends[0]);
-    sp_body_spans **slot = &shared->by_trip[trip / 2 % SP_COUNT_OF(shared->by_trip)];
+    sp_body_spans **slot = slot_for(shared, trip);
     if (*slot && (*slot)->trip == trip) {
         body->spans = *slot;
         body->spans->users++;

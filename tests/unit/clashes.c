@@ -99,9 +99,9 @@ static const char *const sound_work[] = {
     // The jib clears a roof by 0.3 m, and the load another by as little.
     "HANG; PUT B Block (0,24.6,-35); PUT C Block (0,2.2,-20); ROTATE K:jib HOR 180 20;",
     // The hook is lowered into a load on a truck. The load is set on a slab, as if on the ground.
-    "PUT T Truck (20,0,0); PUT L Cube (19,1,0); PUT S Slab (0,0,-20); HOOKTO K (19,2,0) 5;"
-    "TIME 5; ATTACH L K:hook KEEP; HOOKTO K (19,9,0) 5; TIME 10; HOOKTO K (0,9,-20) 9;"
-    "TIME 19; HOOKTO K (0,1,-20) 5; TIME 24; DETACH L; TIME 30; HOOKTO K (0,9,-20) 5;",
+    ("PUT T Truck (20,0,0); PUT L Cube (19,1,0); PUT S Slab (0,0,-20); HOOKTO K (19,2,0) 5;"
+     "TIME 5; ATTACH L K:hook KEEP; HOOKTO K (19,9,0) 5; TIME 10; HOOKTO K (0,9,-20) 9;"
+     "TIME 19; HOOKTO K (0,1,-20) 5; TIME 24; DETACH L; TIME 30; HOOKTO K (0,9,-20) 5;"),
     "CREATE L Cube; ATTACH L K:hook; HOOKTO K (20,0,0) 5; TIME 5; DETACH L; HOOKTO K (20,9,0) 5;",
     "PUT T Truck (20,0,0); PUT L Cube (19,1,0); PUT S Slab (0,0,-20); LIFT K L (0,0.25,-20) 90;",
     // A load stands just under a beam, as a skip does under a chute.
