@@ -75,21 +75,3 @@ void sp_box_tree_remove(sp_box_entry **tree, const sp_box_entry *entry) {
     sp_box_tree_remove(&node->below[side], entry);
     refit(node);
 }
-
-// One branch for all the comparisons is quicker than seven that cannot be foreseen.
-static inline bool boxes_meet(const sp_tagged_box *a, const sp_tagged_box *b) {
-    return (((a->is & b->avoids) | (b->is & a->avoids)) != 0) & (a->low.x <= b->high.x) &
-           (b->low.x <= a->high.x) & (a->low.z <= b->high.z) & (b->low.z <= a->high.z) &
-           (a->low.y <= b->high.y) & (b->low.y <= a->high.y);
-}
-
-bool sp_box_tree_search(sp_box_entry *tree, const sp_tagged_box *box, size_t most,
-                        sp_box_entries *found) {
-    for (; tree && boxes_meet(&tree->box, box); tree = tree->below[1]) {
-        if (!tree->below[0])
-            *sp_push(found) = tree;
-        else if (!sp_box_tree_search(tree->below[0], box, most, found))
-            return false;
-    }
-    return found->count <= most;
-}

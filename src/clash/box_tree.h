@@ -20,14 +20,15 @@ typedef struct sp_box_entry {
     int bit;                       // of a fork, the first in which the keys below it differ
 } sp_box_entry;
 
-typedef SP_ARRAY(sp_box_entry *) sp_box_entries;
-
 // `serial` must differ between the entries of a tree.
 void sp_box_tree_add(sp_box_entry **tree, sp_box_entry *entry, const sp_tagged_box *box,
                      uint64_t serial);
 void sp_box_tree_remove(sp_box_entry **tree, const sp_box_entry *entry);
 
-// Adds the entries that overlap `box`, where one avoids what the other is. Gives up, and returns
-// false, once `found` holds more than `most`.
-bool sp_box_tree_search(sp_box_entry *tree, const sp_tagged_box *box, size_t most,
-                        sp_box_entries *found);
+// Whether two boxes overlap, and one avoids what the other is. One branch for all the comparisons
+// is quicker than seven that cannot be foreseen.
+static inline bool sp_boxes_meet(const sp_tagged_box *a, const sp_tagged_box *b) {
+    return (((a->is & b->avoids) | (b->is & a->avoids)) != 0) & (a->low.x <= b->high.x) &
+           (b->low.x <= a->high.x) & (a->low.z <= b->high.z) & (b->low.z <= a->high.z) &
+           (a->low.y <= b->high.y) & (b->low.y <= a->high.y);
+}

@@ -9,9 +9,6 @@
 #include "effects/machines/hoisting.h"
 #include "engine/clashes.h"
 
-// A span that meets more standing bodies than this is halved before they are listed.
-enum { FEW_BODIES = 4 };
-
 struct sp_clash_finder {
     sp_trace *trace;
     sp_scene scene; // a view of the trace's
@@ -33,8 +30,8 @@ struct sp_clash_finder {
     sp_timers ends;        // of stages, before the edge
     sp_indices open_ended; // the bodies whose stages reach the edge
     sp_box_entry *moving, *standing;
-    uint64_t stages; // counts those that have started
-    sp_box_entries found, nearby;
+    uint64_t stages;  // counts those that have started
+    sp_bodies nearby; // that may meet the body whose stage is starting
 };
 
 sp_clash_finder *sp_clash_finder_create(sp_trace *trace) {
@@ -70,7 +67,6 @@ void sp_clash_finder_destroy(sp_clash_finder *finder) {
     sp_release(&finder->starting);
     sp_release(&finder->ends);
     sp_release(&finder->open_ended);
-    sp_release(&finder->found);
     sp_release(&finder->nearby);
     free(finder);
 }
@@ -123,45 +119,40 @@ static void await_end(sp_clash_finder *finder, uint32_t number) {
         *sp_push(&finder->open_ended) = number;
 }
 
-// Adds what `found` holds to `nearby`, each body once.
-static void note_found(sp_clash_finder *finder) {
-    sp_each(entry, &finder->found) {
-        sp_body *other = (sp_body *)*entry;
-        if (other->last_search != finder->stages)
-            *sp_push(&finder->nearby) = *entry;
-        other->last_search = finder->stages;
-    }
+static double girth_of(const sp_tagged_box *box) {
+    return box->high.x - box->low.x + box->high.z - box->low.z;
 }
 
-static bool search_tree(sp_clash_finder *finder, sp_box_entry *tree, const sp_body *body,
-                        sp_timed_span span, size_t most) {
+// Goes down a body's spans and a tree together, and lists each body that it meets once. The boxes
+// of moving bodies are whole stages, so `halves` is false for those: shorter spans would not help.
+static void find_nearby(sp_clash_finder *finder, const sp_body *body, sp_timed_span span,
+                        sp_box_entry *tree, bool halves) {
     const sp_tagged_box box = sp_tagged_span(body, span);
-    finder->found.count = 0;
-    const bool complete = sp_box_tree_search(tree, &box, most, &finder->found);
-    if (complete)
-        note_found(finder);
-    return complete;
-}
-
-static void search_standing(sp_clash_finder *finder, sp_body *body, sp_timed_span span) {
-    if (search_tree(finder, finder->standing, body, span, FEW_BODIES))
-        return;
-    sp_timed_span halves[2];
-    if (!sp_halve_span(&finder->sweeper, body, span, halves)) {
-        search_tree(finder, finder->standing, body, span, SIZE_MAX);
-        return;
+    for (; tree && sp_boxes_meet(&tree->box, &box); tree = tree->below[1]) {
+        sp_timed_span half[2];
+        if (!tree->below[0]) {
+            sp_body *other = (sp_body *)tree;
+            if (other->last_search != finder->stages)
+                *sp_push(&finder->nearby) = other;
+            other->last_search = finder->stages;
+        } else if (halves && girth_of(&box) > girth_of(&tree->box) &&
+                   sp_halve_span(&finder->sweeper, body, span, half)) {
+            find_nearby(finder, body, half[0], tree, halves);
+            find_nearby(finder, body, half[1], tree, halves);
+            return;
+        } else {
+            find_nearby(finder, body, span, tree->below[0], halves);
+        }
     }
-    search_standing(finder, body, halves[0]);
-    search_standing(finder, body, halves[1]);
 }
 
 static void check_body(sp_clash_finder *finder, sp_body *body) {
     finder->stages++;
     finder->nearby.count = 0;
-    search_standing(finder, body, sp_whole_stage(body));
-    search_tree(finder, finder->moving, body, sp_whole_stage(body), SIZE_MAX);
+    find_nearby(finder, body, sp_whole_stage(body), finder->standing, true);
+    find_nearby(finder, body, sp_whole_stage(body), finder->moving, false);
     sp_each(other, &finder->nearby) {
-        sp_check_pair(&finder->sweeper, finder->encounters, body, (sp_body *)*other);
+        sp_check_pair(&finder->sweeper, finder->encounters, body, *other);
     }
     const sp_tagged_box box = sp_tagged_span(body, sp_whole_stage(body));
     sp_box_tree_add(tree_for(finder, body), &body->entry, &box, finder->stages);

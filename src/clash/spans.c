@@ -138,12 +138,3 @@ void sp_add_span_halves(sp_sweeper *sweeper, const sp_body *body, sp_timed_span 
     spans->all.items[span.number].halves = spans->all.count - 2;
     tighten_spans(spans->all.items, span.number);
 }
-
-// Whoever must keep out from under loads avoids them at every height.
-sp_tagged_box sp_tagged_span(const sp_body *body, sp_timed_span span) {
-    const sp_body_span *own = sp_span_box(body, span);
-    const sp_vec3 reach = {body->reach, body->avoids & SP_TAG_ATTACHED ? 1e6 : body->reach,
-                           body->reach};
-    return (sp_tagged_box){sp_subtract(own->low, reach), sp_add(own->high, reach), body->is,
-                           body->avoids};
-}
