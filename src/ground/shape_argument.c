@@ -72,7 +72,10 @@ static const sp_land *read_design(const sp_call *call, const sp_shape_request *r
     const sp_survey survey = {.scale = 1, .units = sp_parser_units(call->parser)};
     SP_AUTOFREE char *error = NULL;
     sp_land land;
-    if (!file->error && sp_design_from_file(file, &survey, sides, &land, &error))
+    sp_lock_release(&scene->lock);
+    const bool is_made = !file->error && sp_design_from_file(file, &survey, sides, &land, &error);
+    sp_lock_acquire(&scene->lock);
+    if (is_made)
         return sp_keep_land(scene, recipe, &land);
     sp_reject(call, name, SP_CODE_BAD_FILE, "cannot load '%.*s': %s", SP_QUOTE(name->text),
               file->error ? file->error : error);

@@ -46,7 +46,7 @@ set(CPACK_PACKAGE_DESCRIPTION
 with machines, concrete, water and dust, and exports pictures and video.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON) # which finds GDAL and libxml2 too
 # These are loaded at run time, so dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl-mesa0, libgl1, libgl1-mesa-dri, fonts-dejavu-core")
 if(SITEPLAY_IFC)

@@ -84,6 +84,8 @@ class Terrain(Survey):
             "scattered.xyz": "".join(f"{x} {y} {z}\n" for x, y, z in rows),
             "numbered.csv": "\ufeffP;Northing;Easting;Elev;Code\r\n" + "".join(
                 f"{i};{y};{x};{z};GND\r\n".replace(".", ",") for i, (x, y, z) in enumerate(rows)),
+            "thousands.csv": "".join(f'"{x:,.3f}","{y:,.3f}",{z}\n' for x, y, z in rows),
+            "commas.txt": "".join(f"{x} {y} {z}\n" for x, y, z in rows).replace(".", ","),
             "a.xml": landxml(landxml_surface("EG", corners())),
             "faces.dxf": dxf(dxf_faces("Ground", corners())),
             "padded.dxf": dxf(dxf_faces("Ground", corners())).replace("\n", " \n"),
@@ -166,6 +168,10 @@ class Terrain(Survey):
                 ("pnezd.csv", "1,5,0,1\n2,0,5,1\n3,5,5,1\n", "P,N,E,Z or P,E,N,Z"),
                 ("cut.xml", "<LandXML>\n<Surfaces>", "line 2"), ("a.dwg", "AC1032", "ASCII DXF"),
                 ("a.las", "LASF", "as XYZ"),
+                ("flat.json", '{"type": "Polygon", "coordinates": [[[0,0],[1,0],[0,1],[0,0]]]}',
+                 "lines with no heights"),
+                ("two.dxf", dxf(dxf_faces("A", corners()) + dxf_faces("B", corners())),
+                 "over one another.* 'A', 'B'"),
                 ("solid.dxf", dxf(dxf_faces("0", corners()) + "0\nOLE2FRAME\n8\n0\n"),
                  "left out: OLE2FRAME")]:
             with self.subTest(name):

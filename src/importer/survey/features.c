@@ -6,6 +6,12 @@
 #define SMALLEST_SITE 3.0 // metres across
 #define LARGEST_NORTHING 2e7
 
+// The box around the faces of one of a drawing's layers.
+typedef struct layer_extent {
+    char *name;
+    sp_vec3 low, high;
+} layer_extent;
+
 typedef struct feature_reader {
     sp_survey_import *import;
     OGRFeatureH feature;
@@ -15,6 +21,7 @@ typedef struct feature_reader {
     bool continues_line; // the feature's parts are the segments of one track
     bool is_on_ground;   // the feature's heights are not its own
     sp_survey_points loose_points;
+    SP_ARRAY(layer_extent) face_layers;
     sp_string layers;  // for a message
     sp_vec3 low, high; // around all features, whether or not they are taken
 } feature_reader;
@@ -74,17 +81,56 @@ static void add_line(feature_reader *reader, OGRGeometryH geometry) {
     append_points(reader, geometry, &sp_last(&import->lines)->points);
 }
 
+static void note_face_layer(feature_reader *reader, const sp_vec3 corners[3]) {
+    enum { MOST_LAYERS = 100 };
+    const char *name = field_text(reader->feature, "Layer");
+    layer_extent *extent = NULL;
+    sp_each(known, &reader->face_layers) extent = g_str_equal(known->name, name) ? known : extent;
+    if (!extent && reader->face_layers.count == MOST_LAYERS)
+        return;
+    if (!extent)
+        *(extent = sp_push(&reader->face_layers)) =
+            (layer_extent){sp_copy_text(name), SP_NO_LOW, SP_NO_HIGH};
+    sp_bound_points(&(sp_survey_points){(sp_vec3 *)corners, 3, 3}, &extent->low, &extent->high);
+}
+
+static double area_between(sp_vec3 low, sp_vec3 high) {
+    return fmax(high.x - low.x, 0) * fmax(high.y - low.y, 0);
+}
+
+// Layers that cover much the same ground are more likely two surfaces than the parts of one.
+static void warn_of_stacked_layers(const feature_reader *reader) {
+    sp_string names = {0};
+    sp_each(a, &reader->face_layers) {
+        sp_each(b, &reader->face_layers) {
+            const double shared =
+                area_between(sp_vec3_max(a->low, b->low), sp_vec3_min(a->high, b->high));
+            if (a != b &&
+                shared > fmin(area_between(a->low, a->high), area_between(b->low, b->high)) / 2)
+                sp_list_name(&names, a->name);
+        }
+    }
+    if (names.count > 0)
+        sp_survey_warn(
+            reader->import,
+            "has layers of faces over one another, and the highest face is taken everywhere; "
+            "for one surface, name one of %s",
+            names.items);
+    sp_release(&names);
+}
+
 // A face has three or four corners, and its ring repeats the first.
-static bool add_face(const feature_reader *reader, OGRGeometryH polygon) {
+static bool add_face(feature_reader *reader, OGRGeometryH polygon) {
     sp_survey_answer *answer = &reader->import->answer;
     OGRGeometryH ring =
         OGR_G_GetGeometryCount(polygon) == 1 ? OGR_G_GetGeometryRef(polygon, 0) : NULL;
     const int corners = ring ? OGR_G_GetPointCount(ring) - 1 : 0;
-    if (corners < 3 || corners > 4)
+    if (corners < 3 || corners > 4 || !OGR_G_Is3D(ring))
         return false;
     const uint32_t first = answer->points.count;
     append_points(reader, ring, &answer->points);
     const sp_vec3 *p = answer->points.items + first;
+    note_face_layer(reader, p);
     // A dart is split at its inner corner.
     const sp_vec3 diagonal = sp_subtract(p[2], p[0]);
     const uint32_t start = sp_cross(sp_subtract(p[1], p[0]), diagonal).z *
@@ -101,7 +147,9 @@ static bool add_face(const feature_reader *reader, OGRGeometryH polygon) {
 static void add_geometry(feature_reader *reader, OGRGeometryH geometry) {
     const OGRwkbGeometryType type = OGR_GT_Flatten(OGR_G_GetGeometryType(geometry));
     const bool for_surface = reader->import->request.job == SP_READ_SURFACE;
-    if (type == wkbPoint) {
+    if (type == wkbPoint && for_surface && !OGR_G_Is3D(geometry)) {
+        sp_note_left_out(reader->import, "points with no heights", 1);
+    } else if (type == wkbPoint) {
         append_points(reader, geometry, &reader->loose_points);
     } else if (type == wkbLineString) {
         add_line(reader, geometry);
@@ -214,6 +262,7 @@ static bool finish_reading(feature_reader *reader) {
         free(answer->points.items);
         answer->points = reader->loose_points;
     }
+    warn_of_stacked_layers(reader);
     if (reader->is_dxf && found > 0)
         import->grid.unit = dxf_unit(reader);
     if (!import->grid.crs)

@@ -22,30 +22,42 @@ typedef struct xyz_reader {
     int fewest_numbers; // in the first cells of a row
 } xyz_reader;
 
-// The separator is the first of ; tab space , that the line has between two cells. A comma that is
-// left in a cell is a decimal mark.
+// The separator is the first of ; tab | , that the line has, or else spaces.
+static char separator_of(const char *line) {
+    for (const char *mark = ";\t|"; *mark; mark++)
+        if (strchr(line, *mark))
+            return *mark;
+    const bool has_decimal_commas =
+        strchr(line, ',') && !strchr(line, '.') &&
+        g_regex_match_simple("^([-\\d]+(,\\d+)? +){2}[-\\d]", line, G_REGEX_RAW, 0);
+    return strchr(line, ',') && !has_decimal_commas ? ',' : ' ';
+}
+
+// In a cell, the later of a point and a comma is the decimal mark, and the other marks thousands.
+static char *tidy_cell(char *cell) {
+    const char *point = strrchr(cell, '.');
+    const char *comma = strrchr(cell, ',');
+    const char thousands = !point || !comma ? '"' : point > comma ? ',' : '.';
+    char *end = cell;
+    for (const char *at = cell; *at; at++)
+        if (*at != thousands && *at != '"')
+            *end++ = (char)(*at == ',' ? '.' : *at);
+    *end = '\0';
+    return g_strstrip(cell);
+}
+
 static void split(xyz_reader *reader, char *line) {
-    g_strstrip(line);
-    const char *space = strchr(line, ' ');
-    const char *comma = strchr(line, ',');
-    const bool has_spaced_decimals = space && comma && !strchr(line, '.') && space[-1] != ',' &&
-                                     space[1] != ',' && sp_is_digit(comma[1]) &&
-                                     strchr(space + 1, ' ') &&
-                                     !(strchr(comma + 1, ',') && strchr(comma + 1, ',') < space);
-    const char *separator = strchr(line, ';')               ? ";"
-                            : strchr(line, '\t')            ? "\t"
-                            : strchr(line, '|')             ? "|"
-                            : comma && !has_spaced_decimals ? ","
-                                                            : " ";
+    const char separator = separator_of(g_strchomp(line));
     reader->count = 0;
     for (char *cell = line; cell && reader->count < MOST_COLUMNS;) {
-        char *end = strpbrk(cell, separator);
-        if (end)
-            *end++ = '\0';
-        cell = g_strstrip(g_strdelimit(g_strdelimit(cell, "\"", ' '), ",", '.'));
-        if (*cell || *separator != ' ')
-            reader->cells[reader->count++] = cell;
-        cell = end;
+        char *end = cell;
+        for (bool is_quoted = false; *end && (is_quoted || *end != separator); end++)
+            is_quoted ^= *end == '"';
+        char *next = *end ? end + 1 : NULL;
+        *end = '\0';
+        if (*cell || separator != ' ')
+            reader->cells[reader->count++] = tidy_cell(cell);
+        cell = next;
     }
 }
 
