@@ -234,13 +234,13 @@ const sp_survey_answer *sp_library_survey(sp_library *library, const char *folde
     if (answer)
         return answer;
     answer = sp_new_zeroed(sp_survey_answer, 1);
-    shput(library->surveys, key, answer);
     SP_AUTOFREE char *path = name ? sp_library_find(library, folder, name, &answer->error) : NULL;
     if (!answer->error)
         sp_importer_survey(request, path, library->allowed, answer);
     for (uint32_t i = 0; path && i < answer->sidecars.count; i++)
         *sp_push(&library->sidecars) =
             sp_format("%.*s%s", (int)(sp_file_name(path) - path), path, answer->sidecars.items[i]);
+    shput(library->surveys, key, answer);
     return answer;
 }
 

@@ -259,6 +259,25 @@ static const sp_land *read_land(const sp_call *call, const char *file, file_kind
     return result == MADE ? sp_keep_land(scene, recipe, &land) : NULL;
 }
 
+// Adds to the first view only what a survey covers of its box: a corridor, say. Each block of
+// samples gives its first that is surveyed.
+static void lay_out_survey(sp_scene *scene, const sp_terrain *terrain) {
+    enum { BLOCKS = 48 };
+    bool is_added[BLOCKS][BLOCKS] = {0};
+    for (int row = 0; row < terrain->rows; row++)
+        for (int column = 0; column < terrain->columns; column++) {
+            const int at = row * terrain->columns + column;
+            bool *block =
+                &is_added[row * BLOCKS / terrain->rows][column * BLOCKS / terrain->columns];
+            if (terrain->kinds[at] != SP_GROUND_SITE || *block)
+                continue;
+            *block = true;
+            const sp_vec3 offset = {column * terrain->spacing[0], terrain->heights[at],
+                                    row * terrain->spacing[1]};
+            sp_layout_point(scene, sp_add(sp_vec3_load(terrain->origin), offset));
+        }
+}
+
 static void load_terrain(sp_call *call) {
     const char *file = sp_intern(call->scene, call->args[FILE_NAME].text);
     const file_kind kind = kind_of_file(call->args, file);
@@ -266,7 +285,10 @@ static void load_terrain(sp_call *call) {
     if (!land)
         return;
     replace_ground(call->scene, land->terrain);
-    sp_layout_ground(call->scene, land->terrain, land->low, land->high);
+    if (kind == SURVEY)
+        lay_out_survey(call->scene, land->terrain);
+    else
+        sp_layout_ground(call->scene, land->terrain, land->low, land->high);
 }
 
 static void excavate(sp_call *call) {

@@ -93,6 +93,27 @@ static void site_plan(sp_call *call) {
     sp_layout_box(scene, low, high);
 }
 
+// Adds to the first view the pixels that show, the first of them in each block.
+static void lay_out_plan(sp_scene *scene, const sp_survey_answer *plan) {
+    enum { BLOCKS = 32 };
+    const sp_raster_layout *raster = &plan->raster;
+    const sp_terrain *terrain = scene->see_ground(scene);
+    bool is_added[BLOCKS][BLOCKS] = {0};
+    const uint8_t *pixel = plan->image.pixels;
+    for (int row = 0; row < raster->rows; row++)
+        for (int column = 0; column < raster->columns; column++, pixel += 4) {
+            bool *block =
+                pixel[3] ? &is_added[row * BLOCKS / raster->rows][column * BLOCKS / raster->columns]
+                         : NULL;
+            if (!block || *block)
+                continue;
+            *block = true;
+            const double x = raster->first.x + column * raster->spacing[0];
+            const double z = raster->first.z + row * raster->spacing[1];
+            sp_layout_point(scene, (sp_vec3){x, sp_terrain_height(terrain, x, z), z});
+        }
+}
+
 static void georeferenced_plan(sp_call *call) {
     sp_scene *scene = call->scene;
     const sp_value *file = &call->args[0];
@@ -108,7 +129,7 @@ static void georeferenced_plan(sp_call *call) {
     sp_bound_raster(&plan->raster, &low, &high);
     sp_check_near_survey(call, file, low, high);
     add_plan(scene, &plan->image, low, high);
-    sp_layout_ground(scene, scene->see_ground(scene), low, high);
+    lay_out_plan(scene, plan);
 }
 
 enum { CHOSEN = 10, SPREAD = 64 }; // counts of colours: picked by hand, and kept far apart

@@ -88,6 +88,9 @@ class Terrain(Survey):
             "commas.txt": "".join(f"{x} {y} {z}\n" for x, y, z in rows).replace(".", ","),
             "a.xml": landxml(landxml_surface("EG", corners())),
             "faces.dxf": dxf(dxf_faces("Ground", corners())),
+            "polyface.dxf": dxf("0\nPOLYLINE\n8\n0\n66\n1\n70\n64\n" + "".join(
+                f"0\nVERTEX\n8\n0\n10\n{x}\n20\n{y}\n30\n{z}\n70\n192\n" for x, y, z in rows[:4])
+                + "0\nVERTEX\n8\n0\n70\n128\n71\n1\n72\n2\n73\n4\n74\n3\n0\nSEQEND\n"),
             "padded.dxf": dxf(dxf_faces("Ground", corners())).replace("\n", " \n"),
             "lines.dxf": dxf("".join(dxf_polyline("Edges", line) for line in corners()))}
         for name, content in files.items():

@@ -174,21 +174,25 @@ static bool has_name(const xmlNode *node, const char *name) {
     return sp_line_is_named(&(sp_map_line){.names = {&own, 1, 1}}, name);
 }
 
+// Case matters only if a surface has exactly this name.
+static xmlNode *choose_surface(const element_list *surfaces, const char *choice) {
+    xmlNode *similar = NULL;
+    sp_each(surface, surfaces) {
+        if (!*choice || g_str_equal(sp_attribute(*surface, "name"), choice))
+            return *surface;
+        similar = !similar && has_name(*surface, choice) ? *surface : similar;
+    }
+    return similar;
+}
+
 static bool read_surface(const sp_landxml *file, xmlNode *root) {
     sp_survey_import *import = file->import;
     const char *choice = import->request.choice;
     element_list surfaces = {0};
     find_elements(root, "Surface", &surfaces);
     sp_string names = {0};
-    xmlNode *chosen = NULL;
-    sp_each(surface, &surfaces) {
-        sp_list_name(&names, sp_attribute(*surface, "name"));
-        if (*choice && g_str_equal(sp_attribute(*surface, "name"), choice) &&
-            !(chosen && g_str_equal(sp_attribute(chosen, "name"), choice)))
-            chosen = *surface;
-        else if (!chosen && (!*choice || has_name(*surface, choice)))
-            chosen = *surface;
-    }
+    sp_each(surface, &surfaces) sp_list_name(&names, sp_attribute(*surface, "name"));
+    xmlNode *chosen = choose_surface(&surfaces, choice);
     if (surfaces.count == 0)
         sp_survey_fail(import, "it has no surface");
     else if (!chosen)

@@ -59,7 +59,7 @@ typedef struct sp_survey_import {
 // The message follows the file's name, as in "has two surfaces".
 SP_PRINTF(2, 3) void sp_survey_warn(sp_survey_import *import, const char *format, ...);
 
-// These set the answer's error and return false.
+// Sets the answer's error, and gives false.
 #define sp_survey_fail(import, ...) sp_fail(&(import)->answer.error, __VA_ARGS__)
 
 // Adds a name to a list for a message, unless the list has it or is long already.

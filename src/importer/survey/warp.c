@@ -114,8 +114,10 @@ static bool open_mapper(sp_survey_import *import, const sp_source_raster *source
     void *exact =
         GDALCreateGenImgProjTransformer4(none ? none : import->grid.crs, source->geotransform,
                                          none ? none : projection->site, target, NULL);
-    if (!exact)
-        return sp_survey_fail(import, "its georeference gives it no area");
+    if (!exact) {
+        sp_survey_fail(import, "its georeference gives it no area");
+        return false;
+    }
     const int count = raster->columns;
     *mapper =
         (row_mapper){source, GDALCreateApproxTransformer(GDALGenImgProjTransform, exact, TOLERANCE),
@@ -185,7 +187,7 @@ bool sp_warp_heights(sp_survey_import *import, const sp_source_raster *source,
     double lowest = INFINITY;
     for (size_t i = 0; i < (size_t)source->columns * (size_t)source->rows; i++)
         lowest = heights[i] < lowest ? heights[i] : lowest;
-    row_mapper mapper;
+    row_mapper mapper = {0};
     if (isinf(lowest))
         return sp_survey_fail(import, "none of its cells has a height");
     if (!open_mapper(import, source, &mapper))
@@ -222,7 +224,7 @@ static void mix_pixels(const source_cells *cells, const uint8_t *pixels, uint8_t
 bool sp_warp_image(sp_survey_import *import, const sp_source_raster *source,
                    const uint8_t *pixels) {
     const sp_raster_layout *raster = &import->answer.raster;
-    row_mapper mapper;
+    row_mapper mapper = {0};
     if (!open_mapper(import, source, &mapper))
         return false;
     uint8_t *next = sp_new_zeroed(uint8_t, 4 * raster->columns * raster->rows);
