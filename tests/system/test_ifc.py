@@ -124,6 +124,14 @@ class Shapes(ShapeCase):
         self.write("a.ifc", ifc.text())
         self.assertAlmostEqual(self.shape("a.ifc").volume, 10 * (0.0029 + 0.0076), delta=1e-4)
 
+    def test_csg_solids_are_drawn_with_no_warning(self):
+        ifc = Ifc()
+        big, small = [ifc.add(f"IFCBLOCK({ifc.frame((x, x, x))},2.,2.,2.)") for x in (0, 1)]
+        for root in [big, ifc.add(f"IFCBOOLEANRESULT(.DIFFERENCE.,{big},{small})")]:
+            ifc.element("IFCFOOTING", "F", ifc.add(f"IFCCSGSOLID({root})"))
+        self.write("a.ifc", ifc.text())
+        self.assertAlmostEqual(self.shape("a.ifc").volume, 8 + 7, delta=1e-4)
+
     def test_colours_and_glass_are_kept(self):
         ifc = Ifc()
         ifc.element("IFCWALL", "W", ifc.paint(ifc.box(1, 1, 1), "1.,0.2,0.", 0))

@@ -150,7 +150,11 @@ class ShapeReader {
      */
     findLost(representations, drawn) {
         const items = representations.filter(isBody).flatMap(body => body[3] ?? []);
-        const lost = items.filter(id => !drawn.has(id)).map(id => this.model.type(id));
+        const {model} = this;
+        // A CSG solid is drawn under the number of its tree's root.
+        const lost = items
+            .map(id => model.type(id) === 'IfcCsgSolid' ? model.attributes(id)[0] : id)
+            .filter(id => !drawn.has(id)).map(id => model.type(id));
         return lost.find(type => /Solid|Brep|FaceSet|Boolean|Sectioned|Network/.test(type));
     }
 
