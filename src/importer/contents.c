@@ -28,6 +28,15 @@ static GBytes *without(const char *pattern, GBytes *contents) {
     return g_bytes_new_take(rest, strlen(rest));
 }
 
+// assimp misreads the last number of a text PLY file whose last line has no end.
+static GBytes *with_line_end(GBytes *contents) {
+    size_t length = 0;
+    const char *text = g_bytes_get_data(contents, &length);
+    if (!g_strstr_len(text, (gssize)MIN(length, 32), "format ascii") || text[length - 1] == '\n')
+        return g_bytes_ref(contents);
+    return g_string_free_to_bytes(g_string_append(g_string_new_len(text, (gssize)length), "\n"));
+}
+
 // assimp refuses a whole DAE file for a space before a number, and an STL file for an empty solid.
 GBytes *sp_model_file_contents(const char *path) {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
@@ -36,6 +45,8 @@ GBytes *sp_model_file_contents(const char *path) {
     g_autoptr(GBytes) raw = g_mapped_file_get_bytes(file);
     if (sp_file_is(path, ".dae"))
         return without("(?<=>)\\s+(?=[-.0-9])", as_plain_text(raw));
+    if (sp_file_starts(path, "ply"))
+        return with_line_end(raw);
     if (sp_file_is(path, ".stl") && sp_file_starts(path, "solid"))
         return without("^solid.*\\R\\s*endsolid.*\\R?", g_bytes_ref(raw));
     return sp_file_is(path, ".obj .mtl .gltf .wrl .vrml") ? as_plain_text(raw) : g_bytes_ref(raw);
