@@ -495,6 +495,9 @@ sp_trace_text sp_write_trace(const sp_event_log *log, const sp_import_request *r
     write_trails(&writer);
     if (log->longest_gap > 0)
         begin_statement(&writer, "STATECOLOR \"no fix\" (0.6,0.6,0.6)");
+    if (log->longest_gap > 0 && log->roles.count == 0)
+        begin_statement(&writer,
+                        "STATECOLOR driving (0.25,0.7,0.4);  STATECOLOR standing (0.95,0.65,0.2)");
     write_classes(&writer);
     if (!log->follows_points)
         write_site(&writer);

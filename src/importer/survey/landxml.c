@@ -32,7 +32,7 @@ double sp_attribute_number(const xmlNode *node, const char *name) {
 // Entities are not expanded, so one counts as other text.
 bool sp_read_numbers(const xmlNode *node, sp_number_list *numbers) {
     numbers->count = 0;
-    for (const xmlNode *text = node->children; text; text = text->next) {
+    for (const xmlNode *text = node ? node->children : NULL; text; text = text->next) {
         if (text->type == XML_ENTITY_REF_NODE)
             return false;
         char *at = text->type == XML_TEXT_NODE ? (char *)text->content : "";
