@@ -26,18 +26,6 @@ if(SITEPLAY_SANITIZE)
   set_source_files_properties(src/base/os/process.c PROPERTIES COMPILE_DEFINITIONS SITEPLAY_SANITIZED)
 endif()
 
-find_package(PkgConfig REQUIRED)
-set(core_modules stb)
-pkg_check_modules(CORE REQUIRED IMPORTED_TARGET ${core_modules})
-pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
-pkg_check_modules(READERS REQUIRED IMPORTED_TARGET assimp draco json-c libwebp zlib)
-pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET imgui glfw3 egl cglm fontconfig libpng)
-pkg_check_modules(FCL REQUIRED fcl)
-find_package(meshoptimizer REQUIRED)
-find_package(Coin CONFIG)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_program(GLAD glad REQUIRED)
-
 # Gives every C and C++ file in these folders of src/.
 function(sources_in result)
   set(patterns)
@@ -65,8 +53,27 @@ endfunction()
 set(app_os_sources src/base/os/descriptors.c src/base/os/interrupt.c src/base/os/sockets.c)
 list(TRANSFORM app_os_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 
-# libsiteplay: text in, frames out. It needs no GL, GLib or assimp.
 sources_in(core_sources base trace assets frame scene ground fluid effects engine)
+
+if(EMSCRIPTEN)
+  include(src/web/web.cmake)
+  return()
+endif()
+
+find_package(PkgConfig REQUIRED)
+set(core_modules stb)
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET ${core_modules})
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+pkg_check_modules(READERS REQUIRED IMPORTED_TARGET assimp draco json-c libwebp zlib)
+pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET imgui glfw3 egl cglm fontconfig libpng)
+pkg_check_modules(FCL REQUIRED fcl)
+find_package(meshoptimizer REQUIRED)
+find_package(dragonbox REQUIRED)
+find_package(Coin CONFIG)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_program(GLAD glad REQUIRED)
+
+# libsiteplay: text in, frames out. It needs no GL, GLib or assimp.
 set(kernel_sources ${core_sources})
 list(FILTER kernel_sources INCLUDE REGEX "/kernel\\.c$")
 list(REMOVE_ITEM core_sources ${kernel_sources} ${app_os_sources})
@@ -152,6 +159,7 @@ add_library(viewer STATIC ${viewer_sources} ${app_os_sources})
 target_link_libraries(viewer PUBLIC libsiteplay glad PkgConfig::GLIB PkgConfig::VIEW
                                     meshoptimizer::meshoptimizer ${CSV_LIBRARY})
 target_include_directories(viewer SYSTEM PRIVATE ${FCL_INCLUDE_DIRS})
+target_link_libraries(viewer PRIVATE dragonbox::dragonbox z)
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
 embed(viewer sp_shaders ${shaders})
 
@@ -170,11 +178,13 @@ add_executable(readymix traces/readymix.c)
 target_include_directories(readymix PRIVATE include)
 target_link_libraries(readymix PRIVATE m)
 
-# `siteplay demo` finds the demos from where the program is.
+# `siteplay demo` finds the demos, and `export` the web player, from where the program is.
 include(GNUInstallDirs)
 file(RELATIVE_PATH demos ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/siteplay)
-set_source_files_properties(src/app/demo.c PROPERTIES
-                            COMPILE_DEFINITIONS SITEPLAY_DEMOS_FROM_PROGRAM="${demos}")
+set_source_files_properties(src/app/demo.c src/app/export/page.c PROPERTIES
+                            COMPILE_DEFINITIONS SITEPLAY_DATA_FROM_PROGRAM="${demos}")
+set(web_player ${PROJECT_SOURCE_DIR}/build-web/player.html) # which `./run web` builds
+file(CREATE_LINK ${web_player} ${PROJECT_BINARY_DIR}/siteplay-player.html SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/traces ${PROJECT_BINARY_DIR}/siteplay-demos SYMBOLIC)
 
 include(src/importer/ifc/ifc.cmake)

@@ -29,6 +29,6 @@ void main() {
     weights = soil_weights.xyz;
     vec4 clip = to_clip * point;
     height = clip.w;
-    gl_Position = vec4(corner, eye_height < 0.0 ? 1.0 : clip.z / clip.w, 1.0);
+    gl_Position = vec4(corner, eye_height < 0.0 ? 1.0 : min(clip.z / clip.w, 1.0), 1.0);
 #endif
 }

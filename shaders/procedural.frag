@@ -101,7 +101,8 @@ Top stone_in(vec2 at, vec2 cell, float cells, uint seed) {
         float angle = 1.257 * (float(i) + 0.8 * side.x) + 6.283 * traits.y;
         vec2 outward = vec2(cos(angle), sin(angle));
         float height = 1.8 * (size * (0.6 + 0.6 * side.y) - dot(outward, from_centre));
-        top = height < top.height ? Top(height, -1.3 * outward, traits.y) : top;
+        if (height < top.height)
+            top = Top(height, -1.3 * outward, traits.y);
     }
     top.height /= cells;
     return top;
@@ -116,7 +117,8 @@ void main() {
             vec2 cell = floor(uv * cells) + vec2(i % 3, i / 3) - 1.0;
             Top stone = stone_in(uv, cell, cells, 21u);
             crowding += ramp(-0.5, 0.0, stone.height * cells) / cells;
-            top = stone.height > top.height ? stone : top;
+            if (stone.height > top.height)
+                top = stone;
         }
     }
     float open = ramp(-0.9, 0.6, (top.height - 0.06 * crowding) / (0.004 + 0.03 * crowding));

@@ -14,7 +14,7 @@ static const sp_command_row commands[] = {
     {"demo", "[NAME]", "Plays a bundled demo; --list names them", SP_COMMAND_DEMO, sp_command_demo},
     {"render", "TRACE -o FILE", "Makes a picture or a video, with no display", SP_COMMAND_RENDER,
      sp_command_render},
-    {"export", "TRACE -o FILE", "Writes the meshes of one moment as OBJ, for other programs",
+    {"export", "TRACE -o FILE", "Writes a web page that plays it, or one moment's meshes as OBJ",
      SP_COMMAND_EXPORT, sp_command_export},
     {"check", "TRACE", "Reads it all, and prints its errors and a summary", SP_COMMAND_CHECK,
      sp_command_check},

@@ -10,7 +10,7 @@ static char *find_demos(void) {
     SP_AUTOFREE char *programs = sp_program_folder();
     SP_AUTOFREE char *linked = g_build_filename(programs, "siteplay-demos", NULL);
     char *found = sp_real_path(linked);
-    return found ? found : g_canonicalize_filename(SITEPLAY_DEMOS_FROM_PROGRAM, programs);
+    return found ? found : g_canonicalize_filename(SITEPLAY_DATA_FROM_PROGRAM, programs);
 }
 
 // The first sentence of the comment that a demo opens with.

@@ -230,7 +230,10 @@ static void on_diagnostic(const sp_diagnostic *diagnostic, void *context) {
 
 static void on_echo(const char *bytes, size_t length, void *context) {
     const sp_input *input = context;
-    sp_byte_log_append(input->shared, (sp_slice){bytes, length});
+    if (input->shared)
+        sp_byte_log_append(input->shared, (sp_slice){bytes, length});
+    if (input->listener.on_echo)
+        input->listener.on_echo(bytes, length, input->listener.context);
 }
 
 static sp_trace *create_trace(sp_input *input, const char *path, const sp_options *options) {
@@ -252,7 +255,7 @@ static sp_trace *create_trace(sp_input *input, const char *path, const sp_option
                             .confined = remote,
                             .realtime = options->realtime,
                             .on_diagnostic = on_diagnostic,
-                            .on_echo = input->shared ? on_echo : NULL,
+                            .on_echo = input->shared || input->listener.on_echo ? on_echo : NULL,
                             .context = input});
 }
 

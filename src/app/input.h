@@ -5,11 +5,12 @@
 
 typedef struct sp_input sp_input;
 
-// Either function may be NULL. Both are called on the thread that feeds the trace.
+// Any function may be NULL. All are called on the thread that feeds the trace.
 typedef struct sp_input_listener {
     sp_diagnostic_handler *on_diagnostic;
     void (*on_progress)(void *context); // more has been fed, or the input has ended or failed
     void *context;
+    sp_echo_handler *on_echo;
 } sp_input_listener;
 
 typedef struct sp_input_status {

@@ -1,5 +1,6 @@
 #include "app/options.h"
 
+#include "app/export/page.h"
 #include "app/import/columns.h"
 #include "app/network/protocol.h"
 #include "app/report.h"
@@ -256,11 +257,12 @@ static const value_kind some_overlays = {
 static const sp_option table[] = {
     {"output", VALUE("FILE", a_name, output), RENDER,
      "(-o) x.png, x.mp4, x.webm, x.gif, x%05d.png, or - for a PPM stream"},
-    {"output", VALUE("FILE", a_name, output), EXPORT, "(-o) x.obj; its colours go in x.mtl"},
+    {"output", VALUE("FILE", a_name, output), EXPORT,
+     "(-o) x.html, or x.obj with its colours in x.mtl"},
     {"list", FLAG(list), DEMO, "Name the demos, and say where their traces are"},
     {"output", VALUE("FILE", a_name, output), DEMO, "(-o) Render it to this file, with no window"},
     {"at", VALUE("T", times, at), DEMO, "Start at this time; with -o, make one picture of it"},
-    {"at", VALUE("T", times, at), EXPORT, "Write the meshes as they are at this time"},
+    {"at", VALUE("T", times, at), EXPORT, "The time of the meshes, or at which the page opens"},
     {"at", VALUE("T", times, at), PLAY, "Start at this time"},
     {"at", VALUE("T", times, at), RENDER, "Make one picture, of this time"},
     {"at", VALUE("T", times, at), STATE, "Visit this time; may be repeated"},
@@ -430,8 +432,10 @@ static bool check_together(const sp_options *options, char **error) {
         return sp_fail(error, "say which times to visit, with --at or --every");
     if (options->command == SP_COMMAND_RENDER && !options->output)
         return sp_fail(error, "say where the pictures go, with -o");
-    if (options->command == SP_COMMAND_EXPORT && !(options->at && options->output))
-        return sp_fail(error, "say which time to export, with --at, and where to, with -o");
+    if (options->command == SP_COMMAND_EXPORT && !options->output)
+        return sp_fail(error, "say where to export to, with -o");
+    if (options->command == SP_COMMAND_EXPORT && !options->at && !sp_is_page_name(options->output))
+        return sp_fail(error, "say which time to export, with --at, or name a page: -o site.html");
     if (options->command == SP_COMMAND_DEMO && !options->output && options->duration > 0)
         return sp_fail(error, "--duration is for video, so say where it goes, with -o");
     if (!options->output && options->device.kind != SP_DEVICE_BEST)
@@ -493,19 +497,6 @@ const sp_option *sp_next_option(unsigned commands, const sp_option *after) {
         if (row->commands & commands)
             return row;
     return NULL;
-}
-
-sp_time_option sp_time_option_read(const char *text, double otherwise,
-                                   const sp_progress *progress) {
-    sp_time_option moment = {.seconds = otherwise};
-    if (text) {
-        sp_language_time(text, progress->time_unit, &moment.seconds);
-        sp_language_time(text, 1, &moment.number);
-        moment.bare = !g_ascii_isalpha(text[strlen(text) - 1]);
-    }
-    if (!moment.bare)
-        moment.number = moment.seconds / progress->time_unit;
-    return moment;
 }
 
 const char *sp_time_unit_name(const sp_progress *progress) {

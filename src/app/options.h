@@ -4,6 +4,7 @@
 #include "app/headless.h"
 #include "app/import/request.h"
 #include "app/network/byte_log.h"
+#include "app/time_option.h"
 #include "engine/inspect.h"
 #include "render/cut_fill.h"
 #include "render/renderer.h"
@@ -99,16 +100,6 @@ typedef struct sp_option {
 
 // Iterates over the options that any of these commands takes, starting and ending with NULL.
 const sp_option *sp_next_option(unsigned commands, const sp_option *after);
-
-// A time on the command line, in two units, as converting to seconds and back may change a number.
-typedef struct sp_time_option {
-    double seconds;
-    double number; // in the trace's unit
-    bool bare;     // typed with no suffix
-} sp_time_option;
-
-// `text` is one of the options' times. If `text` is NULL, the time is `otherwise` seconds.
-sp_time_option sp_time_option_read(const char *text, double otherwise, const sp_progress *progress);
 
 // Warns of an --at or a --from that lies outside the trace.
 void sp_warn_of_times(const sp_options *options, sp_trace *trace);

@@ -95,7 +95,7 @@ static void fit_mesh(fit_state *work, const sp_raw_mesh *mesh, model_bounds *bou
 static double wheel_radius(const char *name, model_bounds bounds) {
     const double radius = (bounds.high.y - bounds.low.y) / 2;
     const sp_vec3 centre = sp_vec3_mix(bounds.low, bounds.high, 0.5);
-    const bool on_its_axle = hypot(centre.x, centre.y) < radius / 5;
+    const bool on_its_axle = sqrt(centre.x * centre.x + centre.y * centre.y) < radius / 5;
     return on_its_axle && sp_slice_is((sp_slice){name, strnlen(name, strlen("wheel"))}, "wheel")
                ? radius
                : 0;

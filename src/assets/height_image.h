@@ -17,3 +17,7 @@ bool sp_is_image_name(const char *name);
 // The file is looked for as sp_library_find does.
 bool sp_height_image_load(const sp_library *library, const char *folder, const char *name,
                           sp_height_image *image, char **error);
+
+// As sp_height_image_load, but recorded or replayed if the library is.
+bool sp_library_heights(sp_library *library, const char *folder, const char *name,
+                        sp_height_image *image, char **error);

@@ -1,5 +1,6 @@
 #include "assets/library.h"
 
+#include "assets/answers.h"
 #include "assets/files.h"
 #include "assets/import_process.h"
 #include "assets/linkages.h"
@@ -48,7 +49,8 @@ struct sp_library {
         char *key; // the whole request
         sp_survey_answer *value;
     } * surveys;
-    sp_text_list sidecars; // the paths of the files that were read with surveys
+    sp_text_list sidecars;           // the paths of the files that were read with surveys
+    sp_answers *recorded, *replayed; // not owned; NULL unless asked for
 };
 
 sp_library *sp_library_create(const char *const *folders) {
@@ -96,8 +98,20 @@ void sp_library_confine(sp_library *library) {
     library->allowed = sp_allowed_folders((const char *const *)library->folders);
 }
 
+void sp_library_record(sp_library *library, sp_answers *answers) {
+    library->recorded = answers;
+}
+
+void sp_library_replay(sp_library *library, sp_answers *answers) {
+    library->replayed = answers;
+}
+
 char *sp_library_find(const sp_library *library, const char *folder, const char *name,
                       char **error) {
+    if (library->replayed) {
+        sp_fail(error, SP_NO_ANSWER);
+        return NULL;
+    }
     char *path = folder || name[0] == '/' ? sp_file_find(library->allowed, folder, name) : NULL;
     for (char **next = library->folders; !path && *next; next++)
         path = sp_file_find(library->allowed, *next, name);
@@ -171,10 +185,33 @@ static sp_names *number_parts(const sp_model *model) {
     return numbers;
 }
 
-static library_entry *loaded_entry(sp_library *library, const char *folder, const char *name) {
+static void replay_model(sp_library *library, sp_slice answer, const char *name,
+                         sp_import_result *result) {
+    if (!sp_deserialize_model(answer, library->images, result))
+        sp_fail(&result->error, "it was imported by another release");
+    if (result->model)
+        return;
+    *sp_push(&result->warnings) = describe_failure("model", name, result->error);
+    result->model = sp_shape_create_placeholder();
+}
+
+// An answer's address stands in for its folder.
+static library_entry *replayed_entry(sp_library *library, const char *name) {
+    const sp_slice answer = sp_answers_next(library->replayed, "model", name);
+    SP_AUTOFREE char *folder = sp_format("%p", (const void *)answer.text);
     library_entry *entry = entry_for(library, folder, sp_slice_of(name));
+    if (!entry->loaded.model && answer.length > 0)
+        replay_model(library, answer, name, &entry->loaded);
+    return entry;
+}
+
+static library_entry *loaded_entry(sp_library *library, const char *folder, const char *name) {
+    library_entry *entry = library->replayed ? replayed_entry(library, name)
+                                             : entry_for(library, folder, sp_slice_of(name));
     if (!entry->loaded.model)
         load(library, folder, name, &entry->loaded);
+    if (library->recorded)
+        sp_answers_record_model(library->recorded, name, &entry->loaded);
     return entry;
 }
 
@@ -206,14 +243,34 @@ const sp_model *sp_library_model(sp_library *library, const char *folder, const 
     return model;
 }
 
+static const sp_image *load_image(sp_library *library, const char *folder, const char *name,
+                                  char **error) {
+    if (library->replayed)
+        return sp_answers_next_image(library->replayed, name, library->images, error);
+    SP_AUTOFREE char *path = sp_library_find(library, folder, name, error);
+    const sp_image *image = path ? sp_image_cache_load(library->images, path, error) : NULL;
+    if (library->recorded)
+        sp_answers_record_image(library->recorded, name, image);
+    return image;
+}
+
 const sp_image *sp_library_image(sp_library *library, const char *folder, const char *name,
                                  sp_text_list *warnings) {
     SP_AUTOFREE char *error = NULL;
-    SP_AUTOFREE char *path = sp_library_find(library, folder, name, &error);
-    const sp_image *image = path ? sp_image_cache_load(library->images, path, &error) : NULL;
+    const sp_image *image = load_image(library, folder, name, &error);
     if (!image && warnings)
         *sp_push(warnings) = describe_failure("image", name, error);
     return image ? image : sp_image_cache_placeholder(library->images);
+}
+
+bool sp_library_heights(sp_library *library, const char *folder, const char *name,
+                        sp_height_image *image, char **error) {
+    if (library->replayed)
+        return sp_answers_next_heights(library->replayed, name, image, error);
+    const bool loaded = sp_height_image_load(library, folder, name, image, error);
+    if (library->recorded)
+        sp_answers_record_heights(library->recorded, name, loaded ? image : NULL);
+    return loaded;
 }
 
 static char *survey_key(const char *folder, const char *name, const sp_survey_request *request) {
@@ -227,8 +284,8 @@ static char *survey_key(const char *folder, const char *name, const sp_survey_re
     return key.items;
 }
 
-const sp_survey_answer *sp_library_survey(sp_library *library, const char *folder, const char *name,
-                                          const sp_survey_request *request) {
+static const sp_survey_answer *load_survey(sp_library *library, const char *folder,
+                                           const char *name, const sp_survey_request *request) {
     SP_AUTOFREE char *key = survey_key(folder, name, request);
     sp_survey_answer *answer = shget(library->surveys, key);
     if (answer)
@@ -244,12 +301,43 @@ const sp_survey_answer *sp_library_survey(sp_library *library, const char *folde
     return answer;
 }
 
+static const sp_survey_answer *replay_survey(sp_library *library, const char *name) {
+    const sp_slice bytes = sp_answers_next(library->replayed, "survey", name);
+    SP_AUTOFREE char *key = sp_format("%p", (const void *)bytes.text);
+    sp_survey_answer *answer = shget(library->surveys, key);
+    if (answer)
+        return answer;
+    answer = sp_new_zeroed(sp_survey_answer, 1);
+    if (!sp_deserialize_survey(bytes, answer))
+        sp_fail(&answer->error, SP_NO_ANSWER);
+    shput(library->surveys, key, answer);
+    return answer;
+}
+
+const sp_survey_answer *sp_library_survey(sp_library *library, const char *folder, const char *name,
+                                          const sp_survey_request *request) {
+    if (library->replayed)
+        return replay_survey(library, name ? name : "");
+    const sp_survey_answer *answer = load_survey(library, folder, name, request);
+    if (library->recorded)
+        sp_answers_record_survey(library->recorded, name ? name : "", answer);
+    return answer;
+}
+
 void sp_library_note_name(sp_library *library, const char *folder, sp_slice name) {
     library_entry *entry = entry_for(library, folder, name);
     if (entry->name)
         return;
     entry->folder = sp_copy_text(folder ? folder : "");
     entry->name = sp_format("%.*s", (int)name.length, name.text);
+}
+
+char **sp_library_names(const sp_library *library) {
+    sp_text_list names = {0};
+    for (ptrdiff_t i = 0; i < shlen(library->entries); i++)
+        if (library->entries[i].name)
+            *sp_push(&names) = sp_copy_text(library->entries[i].name);
+    return sp_text_list_terminate(&names);
 }
 
 char **sp_library_files(const sp_library *library) {

@@ -1,5 +1,6 @@
 // The plain shapes: box, cylinder, cone, sphere and empty.
 #include "assets/raw_model.h"
+#include "base/angles.h"
 
 enum { SIDES = 24, SPHERE_BANDS = 12 };
 
@@ -39,8 +40,9 @@ static void add_box(sp_raw_mesh *mesh) {
 
 static void add_ring(sp_raw_mesh *mesh, profile_point point) {
     for (int side = 0; side < SIDES; side++) {
-        const double x = cos(2 * SP_PI * side / SIDES);
-        const double z = -sin(2 * SP_PI * side / SIDES);
+        const sp_sine_cosine turn = sp_sincos(360.0 * side / SIDES);
+        const double x = turn.cosine;
+        const double z = -turn.sine;
         add_vertex(mesh, (sp_vec3){x * point.radius, point.height, z * point.radius},
                    (sp_vec3){x * point.outward, point.upward, z * point.outward});
     }
@@ -81,8 +83,9 @@ static void add_cone(sp_raw_mesh *mesh) {
 static void add_sphere(sp_raw_mesh *mesh) {
     profile_point profile[SPHERE_BANDS + 1];
     for (int i = 0; i <= SPHERE_BANDS; i++) {
-        const double outward = i < SPHERE_BANDS ? sin(SP_PI * i / SPHERE_BANDS) : 0;
-        const double upward = -cos(SP_PI * i / SPHERE_BANDS);
+        const sp_sine_cosine turn = sp_sincos(180.0 * i / SPHERE_BANDS);
+        const double outward = turn.sine;
+        const double upward = -turn.cosine;
         profile[i] = (profile_point){outward / 2, (1 + upward) / 2, outward, upward};
     }
     add_revolved(mesh, profile, SPHERE_BANDS + 1);

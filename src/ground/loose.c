@@ -220,7 +220,8 @@ const sp_terrain *sp_compact_fill(sp_terrain_editor *editor, const sp_terrain *t
                                   sp_vec3 from, sp_vec3 to, double radius) {
     const sp_vec3 half = sp_times(sp_subtract(to, from), 0.5);
     const sp_scoop_limits limits = {
-        .reach = {{(float)-half.x, (float)-half.z}, {(float)half.x, (float)half.z}, (float)radius}};
+        .reach = {
+            {(float)-half.x, (float)-half.z}, {(float)half.x, (float)half.z}, (float)radius, 0}};
     const sp_ground_edit edit = {.x = from.x + half.x,
                                  .z = from.z + half.z,
                                  .limits = &limits,

@@ -156,7 +156,7 @@ typedef enum outcome { MADE, UNREADABLE, UNUSABLE } outcome;
 static outcome read_image(const sp_call *call, const char *file, sp_land *land, char **error) {
     const sp_value *args = call->args;
     sp_height_image image;
-    if (!sp_height_image_load(call->scene->library, sp_call_folder(call), file, &image, error))
+    if (!sp_library_heights(call->scene->library, sp_call_folder(call), file, &image, error))
         return UNREADABLE;
     const sp_vec3 usual = {image.width - 1, USUAL_RELIEF * (MAX(image.width, image.height) - 1),
                            image.height - 1};

@@ -9,6 +9,7 @@ install(DIRECTORY traces/ DESTINATION ${data} USE_SOURCE_PERMISSIONS PATTERN __p
 install(DIRECTORY models/ DESTINATION ${data}/models FILES_MATCHING PATTERN *.glb
         REGEX "/models/[^./]+$" EXCLUDE)
 install(FILES traces/siteplay.py DESTINATION lib/python3/dist-packages)
+install(FILES ${web_player} DESTINATION ${data} OPTIONAL)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN *.py EXCLUDE PATTERN __pycache__ EXCLUDE)
 

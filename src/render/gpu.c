@@ -77,7 +77,7 @@ void sp_texture_make_mipmaps(const sp_quality_preset *preset) {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
                     preset->quality == SP_QUALITY_HIGH ? GL_LINEAR_MIPMAP_LINEAR
                                                        : GL_LINEAR_MIPMAP_NEAREST);
-    if (GLAD_GL_EXT_texture_filter_anisotropic)
+    if (SP_GL_HAS(EXT_texture_filter_anisotropic))
         glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, preset->anisotropy);
 }
 
@@ -87,7 +87,7 @@ GLuint sp_framebuffer_create(GLenum attachment, GLuint texture) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture, 0);
     if (attachment != GL_COLOR_ATTACHMENT0) {
-        glDrawBuffer(GL_NONE);
+        glDrawBuffers(1, &(GLenum){GL_NONE});
         glReadBuffer(GL_NONE);
     }
     return framebuffer;

@@ -3,9 +3,8 @@
 
 #include "base/array.h"
 #include "base/vector.h"
+#include "render/gl.h"
 #include "render/quality.h"
-
-#include <glad/gl.h>
 
 // Each sampler has one texture unit in every program.
 typedef enum sp_texture_unit {

@@ -26,7 +26,7 @@ static void use_band(const sp_draw_context *context, sp_program which, float bot
 // lies on the ground show. Only the marked tiles sample shadows and wet patches.
 static void draw_background(const sp_draw_context *context, sp_tile_mask *shaded) {
     const float horizon = horizon_height(&context->camera);
-    glEnable(GL_DEPTH_CLAMP);
+    sp_gl_clamp_depth(true);
     if (horizon < 1) {
         use_band(context, SP_PROGRAM_SKY, horizon, 1);
         sp_tiles_draw_fullscreen(shaded);
@@ -37,7 +37,7 @@ static void draw_background(const sp_draw_context *context, sp_tile_mask *shaded
     use_band(context, SP_PROGRAM_GROUND, -1, horizon);
     sp_tiles_draw(shaded, true);
     glPolygonOffset(0, 0);
-    glDisable(GL_DEPTH_CLAMP);
+    sp_gl_clamp_depth(false);
 }
 
 static GLuint use_rectangle(const sp_draw_context *context, sp_program which, sp_vec3 low,
@@ -81,20 +81,20 @@ static void open_cuttings(const sp_ground_pass *pass, const sp_draw_context *con
         return;
     use_stencil(HOLE, HOLE);
     set_writing(false, true);
-    glDepthRange(1, 1);
+    SP_GL_DEPTH_RANGE(1, 1);
     sp_roads_draw_openings(pass->roads, context);
-    glDepthRange(0, 1);
+    SP_GL_DEPTH_RANGE(0, 1);
     set_writing(false, false);
 }
 
 // The plane opens only where the terrain has a surface to show, so no crack can show at a rim.
 static void cut_holes(const sp_ground_pass *pass, const sp_draw_context *context) {
     set_writing(false, false);
-    glEnable(GL_DEPTH_CLAMP);
+    sp_gl_clamp_depth(true);
     open_cuttings(pass, context);
     use_stencil(TERRAIN, TERRAIN | HOLE);
     sp_terrain_draw(pass->terrain, context, SP_PROGRAM_HOLE, SP_PATCH_HOLE);
-    glDisable(GL_DEPTH_CLAMP);
+    sp_gl_clamp_depth(false);
     glDepthFunc(GL_LEQUAL);
     set_writing(true, true);
 }

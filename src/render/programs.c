@@ -50,6 +50,7 @@ static const program_source program_sources[SP_PROGRAM_COUNT] = {
     [SP_PROGRAM_SSAO] = {"screen.vert", "ssao.frag", "SSAO"},
     [SP_PROGRAM_SSAO_BLUR] = {"screen.vert", "ssao_blur.frag", "SSAO_BLUR"},
     [SP_PROGRAM_FXAA] = {"screen.vert", "fxaa.frag", "FXAA"},
+    [SP_PROGRAM_ENCODE] = {"screen.vert", "encode.frag", "ENCODE"},
     [SP_PROGRAM_UPSAMPLE] = {"screen.vert", "upsample.frag", "UPSAMPLE"},
     [SP_PROGRAM_CLOUD] = {"dust_cloud.vert", "dust_cloud.frag", "CLOUD"},
     [SP_PROGRAM_CLOUD_SHADOW] = {"cloud_shadow.vert", "cloud_shadow.frag", "SHADOW"},
@@ -112,12 +113,12 @@ static bool is_wet_ground(const sp_programs *programs, const program_source *sou
 
 static char *prelude_for(const sp_programs *programs, const program_source *source) {
     const sp_quality_preset *preset = programs->preset;
-    return sp_format("#version 330 core\n#define %s\n#define QUALITY %d\n#define WEATHER %d\n"
-                     "#define WET_GROUND %d\n#define CASCADES %d\n#define SHADOW_TEXELS %d.0\n"
-                     "#define SUN vec3(%d, %d, %d)\n",
-                     source->variant, preset->quality, programs->weather,
-                     is_wet_ground(programs, source), preset->cascades, preset->shadow_size,
-                     SP_SUN_X, SP_SUN_Y, SP_SUN_Z);
+    return sp_format(
+        SP_GLSL_VERSION "#define %s\n#define QUALITY %d\n#define WEATHER %d\n"
+                        "#define WET_GROUND %d\n#define CASCADES %d\n#define SHADOW_TEXELS %d.0\n"
+                        "#define SUN vec3(%d, %d, %d)\n",
+        source->variant, preset->quality, programs->weather, is_wet_ground(programs, source),
+        preset->cascades, preset->shadow_size, SP_SUN_X, SP_SUN_Y, SP_SUN_Z);
 }
 
 static GLuint build(sp_programs *programs, const program_source *source) {

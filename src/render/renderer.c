@@ -31,12 +31,12 @@ struct sp_renderer {
 static void set_state(void) {
     static const GLenum disabled[] = {GL_BLEND, GL_CULL_FACE, GL_DITHER, GL_SCISSOR_TEST,
                                       GL_STENCIL_TEST};
-    static const GLenum enabled[] = {GL_DEPTH_TEST, GL_FRAMEBUFFER_SRGB, GL_POLYGON_OFFSET_FILL,
-                                     GL_PROGRAM_POINT_SIZE};
     for (size_t i = 0; i < SP_COUNT_OF(disabled); i++)
         glDisable(disabled[i]);
-    for (size_t i = 0; i < SP_COUNT_OF(enabled); i++)
-        glEnable(enabled[i]);
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    sp_gl_encode_srgb(true);
+    sp_gl_size_points_in_shaders();
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
     glBlendEquation(GL_FUNC_ADD);
@@ -46,7 +46,7 @@ static void set_state(void) {
 
 static void reset_state(void) {
     glDisable(GL_DEPTH_TEST);
-    glDisable(GL_FRAMEBUFFER_SRGB);
+    sp_gl_encode_srgb(false);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glBindVertexArray(0);
     glUseProgram(0);
@@ -233,11 +233,9 @@ static void draw_transparent(sp_renderer *renderer, const sp_draw_context *conte
 
 static void post_process(sp_renderer *renderer, const sp_draw_context *context,
                          GLuint framebuffer) {
-    if (renderer->preset.fxaa) {
+    if (renderer->preset.fxaa)
         mark_meshes(renderer, &context->camera, 2);
-        sp_targets_apply_fxaa(&renderer->targets, context->programs, &renderer->tiles);
-    }
-    sp_targets_resolve(&renderer->targets, framebuffer);
+    sp_targets_resolve(&renderer->targets, framebuffer, context->programs, &renderer->tiles);
 }
 
 static sp_draw_context context_for(sp_renderer *renderer, const sp_frame *frame,

@@ -1,5 +1,5 @@
-// Draws a frame with OpenGL 3.3. The picture depends on the arguments alone, never on what was
-// drawn before. Every call needs the GL context current, with glad loaded.
+// Draws a frame with OpenGL 3.3 or WebGL 2. The picture depends on the arguments alone, never on
+// what was drawn before. Every call needs the GL context current, with glad loaded on the desktop.
 #pragma once
 
 #include "render/quality.h"

@@ -26,7 +26,7 @@ void sp_sea_draw(const sp_draw_context *context, sp_tile_mask *tiles) {
         return;
     }
     set_uniforms(context, sp_programs_use(context->programs, SP_PROGRAM_SEA));
-    glEnable(GL_DEPTH_CLAMP);
+    sp_gl_clamp_depth(true);
     glDepthMask(GL_TRUE);
     glDepthFunc(GL_LESS);
     glPolygonOffset(1, 12); // as the ground has, or the sea would cover low land in the distance
@@ -34,5 +34,5 @@ void sp_sea_draw(const sp_draw_context *context, sp_tile_mask *tiles) {
     glPolygonOffset(0, 0);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_FALSE);
-    glDisable(GL_DEPTH_CLAMP);
+    sp_gl_clamp_depth(false);
 }

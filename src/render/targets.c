@@ -130,24 +130,32 @@ void sp_targets_end_layer(const sp_render_targets *targets, sp_size size, sp_pro
     glEnable(GL_DEPTH_TEST);
 }
 
-void sp_targets_apply_fxaa(const sp_render_targets *targets, sp_programs *programs,
-                           sp_tile_mask *tiles) {
-    glDisable(GL_FRAMEBUFFER_SRGB);
-    blit(targets->size, targets->color.framebuffer, targets->scratch.framebuffer,
-         GL_COLOR_BUFFER_BIT);
-    glBindFramebuffer(GL_FRAMEBUFFER, targets->color.framebuffer);
-    sp_texture_bind(SP_UNIT_IMAGE, targets->scratch.texture);
-    sp_programs_use(programs, SP_PROGRAM_FXAA);
-    sp_tiles_draw(tiles, true);
-    glEnable(GL_FRAMEBUFFER_SRGB);
-    glBindFramebuffer(GL_FRAMEBUFFER, targets->framebuffer);
+// Copies the picture's sRGB bytes unchanged. WebGL's blit would decode them, so a pass encodes.
+static void copy_bytes(const sp_render_targets *targets, GLuint to, sp_programs *programs,
+                       sp_tile_mask *tiles) {
+    if (SP_WEBGL) {
+        glBindFramebuffer(GL_FRAMEBUFFER, to);
+        sp_texture_bind(SP_UNIT_IMAGE, targets->color.texture);
+        sp_programs_use(programs, SP_PROGRAM_ENCODE);
+        sp_tiles_draw_fullscreen(tiles);
+    } else {
+        blit(targets->size, targets->color.framebuffer, to, GL_COLOR_BUFFER_BIT);
+    }
 }
 
-void sp_targets_resolve(const sp_render_targets *targets, GLuint framebuffer) {
+void sp_targets_resolve(const sp_render_targets *targets, GLuint framebuffer, sp_programs *programs,
+                        sp_tile_mask *tiles) {
     if (targets->renderbuffers[0])
         blit(targets->size, targets->framebuffer, targets->color.framebuffer, GL_COLOR_BUFFER_BIT);
-    // The bytes are sRGB already, and must be copied unchanged.
-    glDisable(GL_FRAMEBUFFER_SRGB);
-    blit(targets->size, targets->color.framebuffer, framebuffer, GL_COLOR_BUFFER_BIT);
+    sp_gl_encode_srgb(false);
+    glDisable(GL_DEPTH_TEST);
+    copy_bytes(targets, framebuffer, programs, tiles);
+    if (programs->preset->fxaa) {
+        copy_bytes(targets, targets->scratch.framebuffer, programs, tiles);
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+        sp_texture_bind(SP_UNIT_IMAGE, targets->scratch.texture);
+        sp_programs_use(programs, SP_PROGRAM_FXAA);
+        sp_tiles_draw(tiles, true);
+    }
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
 }

@@ -37,9 +37,7 @@ void sp_targets_begin_layer(const sp_render_targets *targets, sp_size size);
 void sp_targets_end_layer(const sp_render_targets *targets, sp_size size, sp_programs *programs,
                           sp_tile_mask *tiles);
 
-// Anti-aliases edges in the marked tiles.
-void sp_targets_apply_fxaa(const sp_render_targets *targets, sp_programs *programs,
-                           sp_tile_mask *tiles);
-
-// Resolves the picture into `framebuffer`, and leaves `framebuffer` bound.
-void sp_targets_resolve(const sp_render_targets *targets, GLuint framebuffer);
+// Resolves the picture into `framebuffer`, and leaves `framebuffer` bound. A preset with FXAA
+// anti-aliases edges in the marked tiles.
+void sp_targets_resolve(const sp_render_targets *targets, GLuint framebuffer, sp_programs *programs,
+                        sp_tile_mask *tiles);

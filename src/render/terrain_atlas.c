@@ -34,7 +34,9 @@ static void allocate(sp_terrain_atlas *atlas, uint32_t page_count) {
         atlas->side *= 2;
     atlas->slots = sp_new_zeroed(sp_atlas_slot, slot_count(atlas->side));
     for (int i = 0; i < SP_ATLAS_TEXTURES; i++) {
-        atlas->textures[i] = sp_texture_create(GL_LINEAR, GL_CLAMP_TO_EDGE);
+        const bool can_filter = layers[i].type != GL_FLOAT || SP_GL_FILTERS_FLOATS;
+        atlas->textures[i] =
+            sp_texture_create(can_filter ? GL_LINEAR : GL_NEAREST, GL_CLAMP_TO_EDGE);
         glTexImage2D(GL_TEXTURE_2D, 0, layers[i].storage, atlas->side, atlas->side, 0,
                      layers[i].format, layers[i].type, NULL);
     }

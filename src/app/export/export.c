@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "app/export/obj.h"
 #include "app/export/output.h"
+#include "app/export/page.h"
 #include "app/export/terrain_mesh.h"
 #include "app/input.h"
 #include "app/report.h"
@@ -312,10 +313,12 @@ static bool could_write(const partial_file *out, char **error) {
 }
 
 int sp_command_export(const sp_options *options) {
+    if (sp_is_page_name(options->output))
+        return sp_export_page(options);
     SP_AUTOFREE char *error = NULL;
     SP_AUTOFREE char *materials = materials_path(options->output);
     if (!materials) {
-        sp_log("export writes OBJ, so '%s' should end in .obj", options->output);
+        sp_log("export writes a page or OBJ, so '%s' should end in .html or .obj", options->output);
         return SP_EXIT_USAGE;
     }
     export_job job = {

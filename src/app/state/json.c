@@ -3,6 +3,7 @@
 #include "app/state/shortest.h"
 
 #include <math.h>
+#include <stddef.h>
 
 // No number, word or escape is longer.
 enum { LONGEST_TOKEN = 40 };
@@ -93,13 +94,13 @@ void sp_json_double(sp_json *json, double value) {
     char *out = begin_number(json, value);
     const bool plain = fabs(value) >= 1e-5 && fabs(value) < 1e15;
     if (out)
-        json->length += (size_t)(sp_shortest_double(out, out + LONGEST_TOKEN, value, plain) - out);
+        json->length += (size_t)(sp_shortest_double(out, value, plain) - out);
 }
 
 void sp_json_float(sp_json *json, float value) {
     char *out = begin_number(json, value);
     if (out)
-        json->length += (size_t)(sp_shortest_float(out, out + LONGEST_TOKEN, value) - out);
+        json->length += (size_t)(sp_shortest_float(out, value) - out);
 }
 
 void sp_json_floats(sp_json *json, const float values[3]) {
@@ -117,7 +118,7 @@ void sp_json_end_line(sp_json *json) {
 
 static ptrdiff_t digits_of(double value) {
     char text[LONGEST_TOKEN];
-    return sp_shortest_double(text, text + sizeof text, value, false) - text;
+    return sp_shortest_double(text, value, false) - text;
 }
 
 // Division can miss the number that the trace wrote by its last bit. Of the numbers that read as

@@ -1,14 +1,17 @@
 // The fewest digits that read back as the same number, which C's printf cannot give.
 #pragma once
 
-#include <glib.h>
 #include <stdbool.h>
 
-G_BEGIN_DECLS
+#ifdef __cplusplus
+extern "C" {
+#endif
 
-// Each function returns the end of its text. `plain` is for no exponent, however many zeros that
-// takes.
-char *sp_shortest_double(char *out, char *limit, double value, bool plain);
-char *sp_shortest_float(char *out, char *limit, float value);
+// Each function takes a finite number other than 0, and returns the end of its text. `plain` is for
+// no exponent, however many zeros that takes. A float is plain unless that is longer.
+char *sp_shortest_double(char *out, double value, bool plain);
+char *sp_shortest_float(char *out, float value);
 
-G_END_DECLS
+#ifdef __cplusplus
+}
+#endif

@@ -8,6 +8,8 @@
 #include <immintrin.h>
 #elif defined(__aarch64__)
 #include <arm_neon.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
@@ -41,6 +43,8 @@ INLINE bool any(mask m) { return _mm512_movepi32_mask((__m512i)m) != 0; }
 INLINE bool any(mask m) { return X86(movemask)((floats)m) != 0; }
 #elif defined(__aarch64__)
 INLINE bool any(mask m) { return vminvq_s32(m) < 0; }
+#elif defined(__wasm_simd128__)
+INLINE bool any(mask m) { return wasm_v128_any_true((v128_t)m); }
 #else
 INLINE bool any(mask m) { return (m[0] | m[1] | m[2] | m[3]) != 0; }
 #endif
@@ -49,6 +53,10 @@ INLINE bool any(mask m) { return (m[0] | m[1] | m[2] | m[3]) != 0; }
 INLINE floats square_root(floats v) { return X86(sqrt)(v); }
 INLINE floats minimum(floats a, floats b) { return X86(min)(a, b); }
 INLINE floats maximum(floats a, floats b) { return X86(max)(a, b); }
+#elif defined(__wasm_simd128__)
+INLINE floats square_root(floats v) { return (floats)wasm_f32x4_sqrt((v128_t)v); }
+INLINE floats minimum(floats a, floats b) { return (floats)wasm_f32x4_pmin((v128_t)b, (v128_t)a); }
+INLINE floats maximum(floats a, floats b) { return (floats)wasm_f32x4_pmax((v128_t)b, (v128_t)a); }
 #else
 INLINE floats square_root(floats v) { return (floats){sqrtf(v[0]), sqrtf(v[1]), sqrtf(v[2]), sqrtf(v[3])}; }
 INLINE floats minimum(floats a, floats b) { return blend(a < b, a, b); }

@@ -1,0 +1,106 @@
+// Starts the page, and gives its scripts the `siteplay` object. See docs/web.md.
+import {call, element, inSlices, startEngine} from "./engine.js";
+import {addFile, feed, loadPayload} from "./payload.js";
+import {closeView, showMessage, showTime, startView} from "./view.js";
+
+/**
+ * @typedef {import("./engine.js").Engine} Engine
+ * @typedef {import("./payload.js").Payload} Payload
+ */
+
+const starting = startEngine();
+let traceCount = 0;
+/** @type {Promise<unknown>} */
+let lastCall = starting;
+
+/**
+ * Runs scripts' calls one after another, in the order in which they were made.
+ * @template T
+ * @param {(engine: Engine) => T | Promise<T>} work
+ * @returns {Promise<T>}
+ */
+function inTurn(work) {
+    const run = async () => work(await starting);
+    const result = lastCall.then(run, run);
+    lastCall = result;
+    return result;
+}
+
+/**
+ * @param {number} index
+ * @returns {number}
+ */
+function checked(index) {
+    if (!(Number.isInteger(index) && index >= 0 && index < traceCount))
+        throw new RangeError(`there is no trace ${index}; the page has ${traceCount}, from 0`);
+    return index;
+}
+
+/**
+ * @param {Engine} engine
+ * @param {number | string} time as for --at
+ * @param {number} index
+ * @returns {number}
+ */
+function secondsOf(engine, time, index) {
+    const seconds = call(engine, "sp_web_seconds", checked(index), String(time));
+    if (Number.isNaN(seconds))
+        throw new RangeError(`'${time}' is not a time, such as 90 or 1.5min`);
+    return seconds;
+}
+
+/**
+ * @param {Engine} engine
+ * @param {Payload} payload
+ * @returns {Promise<void>}
+ */
+async function openPayload(engine, payload) {
+    closeView(engine);
+    await loadPayload(engine, payload, share => showMessage(`Reading… ${Math.round(100 * share)}%`));
+    traceCount = payload.traces.length;
+    document.title = `${payload.traces.map(trace => trace.name).join(", ")} – siteplay`;
+    showMessage("");
+}
+
+/**
+ * @param {Engine} engine
+ * @param {number | string} time
+ * @param {number} index
+ * @returns {Promise<unknown>}
+ */
+async function stateAt(engine, time, index) {
+    const seconds = secondsOf(engine, time, index);
+    await inSlices(budget => engine._sp_web_prepare_state(index, seconds, budget));
+    const pointer = call(engine, "sp_web_state", index, String(time));
+    const text = engine.UTF8ToString(pointer);
+    engine._free(pointer);
+    return JSON.parse(text);
+}
+
+const ready = inTurn(async engine => {
+    /** @type {Payload} */
+    const payload = JSON.parse(element("payload").textContent ?? "");
+    await openPayload(engine, payload);
+    startView(engine);
+    await showTime(engine, payload.at ? secondsOf(engine, payload.at, 0) : NaN);
+    return true;
+});
+ready.catch(error => showMessage(error.message));
+
+export const siteplay = {
+    ready,
+    /** @type {(time: number | string) => Promise<void>} */
+    seek: time => inTurn(engine => showTime(engine, secondsOf(engine, time, 0))),
+    /** @type {(time: number | string, trace?: number) => Promise<unknown>} */
+    state: (time, trace = 0) => inTurn(engine => stateAt(engine, time, trace)),
+    /** @type {(payload: Payload) => Promise<void>} */
+    open: payload => inTurn(engine => openPayload(engine, payload)),
+    /** @type {(text: string | Uint8Array, trace?: number) => Promise<void>} */
+    feed: (text, trace = 0) => inTurn(engine => feed(engine, checked(trace), text)),
+    /** @type {(request: string, bytes: Uint8Array, trace?: number) => Promise<void>} */
+    addFile: (request, bytes, trace = 0) =>
+        inTurn(engine => addFile(engine, checked(trace), request, bytes)),
+    /** @type {(trace?: number) => Promise<void>} */
+    finish: (trace = 0) => inTurn(engine => void engine._sp_web_finish(checked(trace))),
+};
+Object.assign(window, {siteplay});

@@ -1,0 +1,10 @@
+// The desktop links Debian's build of these libraries. A page decodes no image.
+#define STB_DS_IMPLEMENTATION
+#include "base/map.h"
+
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_PNM
+#include <stb_image.h>
+
+#define STB_IMAGE_RESIZE_IMPLEMENTATION
+#include <stb_image_resize.h>
