@@ -73,13 +73,16 @@ static sp_rect draw_stats(sp_canvas *canvas, sp_rect room, const sp_overlay *ove
 }
 
 static sp_rect draw_caption(sp_canvas *canvas, sp_rect room, const char *caption) {
-    const sp_rect most = {0, 0, room.width * 0.8F, 4 * sp_face_height(SP_FACE_LARGE)};
-    const sp_point size = sp_draw_paragraph(canvas, most, (sp_pen){.face = SP_FACE_LARGE}, caption);
+    const bool is_small = room.width < 420; // a phone's
+    const sp_face face = is_small ? SP_FACE_STRONG : SP_FACE_LARGE;
+    const sp_rect most = {0, 0, is_small ? room.width - 32 : room.width * 0.8F,
+                          4 * sp_face_height(face)};
+    const sp_point size = sp_draw_paragraph(canvas, most, (sp_pen){.face = face}, caption);
     const sp_point centre = {sp_middle(room).x, sp_bottom(room) - size.y / 2 - 16};
     const sp_rect card = sp_centred(centre, size.x + 32, size.y + 12);
     sp_draw_fill(canvas, card, SP_ROUNDING, SP_COLOR_CARD);
-    sp_draw_paragraph(canvas, sp_centred(centre, most.width, size.y), SP_PEN(LARGE, TEXT, CENTRE),
-                      caption);
+    sp_draw_paragraph(canvas, sp_centred(centre, most.width, size.y),
+                      (sp_pen){face, SP_COLOR_TEXT, SP_ALIGN_CENTRE}, caption);
     return card;
 }
 
@@ -124,6 +127,9 @@ static void draw_lists(sp_canvas *canvas, sp_rect column, const sp_overlay *over
     if (overlay->parts & SP_OVERLAY_LEGEND) {
         const float kept = sp_progress_rows_for(overlay->frame, column.height / 2).height;
         sp_rect room = column;
+        if (column.height >
+            1.2F * column.width) // the site lies across the middle of a tall picture
+            room.height *= 0.42F;
         sp_cut_bottom(&room, has_progress && kept > 0 ? kept + card_gap + SP_ROW : 0);
         const sp_rect legend =
             sp_overlay_reserve(placed, sp_legend_draw(canvas, room, overlay->frame));

@@ -15,6 +15,7 @@ struct sp_playback {
 
     const sp_frame *frame; // NULL when a frame must be built
     uint64_t revision;     // of the trace when the frame was built
+    unsigned extras;
     bool provisional;
     double unprepared;
 };
@@ -82,7 +83,7 @@ const sp_frame *sp_playback_frame(sp_playback *playback, double time, unsigned e
     const sp_progress *progress = &playback->progress;
     const bool previewed = playback->unprepared > 0;
     *is_new =
-        !playback->frame || playback->frame->time != time ||
+        !playback->frame || playback->frame->time != time || playback->extras != extras ||
         (playback->provisional && (progress->revision != playback->revision || progress->finished));
     if (!*is_new && !previewed)
         return playback->frame;
@@ -91,6 +92,7 @@ const sp_frame *sp_playback_frame(sp_playback *playback, double time, unsigned e
                                                            : playback->options.first_slice);
     *is_new |= playback->unprepared <= 0;
     if (*is_new) {
+        playback->extras = extras;
         playback->revision = progress->revision;
         playback->provisional = !is_final(progress, time);
         playback->frame = (playback->unprepared > 0 ? sp_player_preview : sp_player_frame)(

@@ -44,15 +44,16 @@ bool sp_scene_cache_draw(sp_scene_cache *cache, sp_compositor *compositor, sp_tr
     return sp_compositor_draw(compositor, trace, frame, &params, overlays, error);
 }
 
-void sp_scene_cache_show(const sp_scene_cache *cache, sp_size size) {
-    if (!same_size(cache->params.size, size)) { // resized while saving a video
+void sp_scene_cache_show(const sp_scene_cache *cache, sp_size screen) {
+    const sp_size size = cache->params.size;
+    if (!same_size(size, screen)) {
         glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        glClearColor(0, 0, 0, 1);
         glClear(GL_COLOR_BUFFER_BIT);
     }
-    size = cache->params.size;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, cache->params.framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-    glBlitFramebuffer(0, 0, size.width, size.height, 0, 0, size.width, size.height,
-                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, size.width, size.height, 0, screen.height - size.height, size.width,
+                      screen.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }

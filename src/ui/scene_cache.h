@@ -19,5 +19,5 @@ bool sp_scene_cache_draw(sp_scene_cache *cache, sp_compositor *compositor, sp_tr
                          const sp_frame *frame, sp_render_params params, unsigned overlays,
                          char **error);
 
-// Copies the cache to the default framebuffer, which has this size and is left bound.
-void sp_scene_cache_show(const sp_scene_cache *cache, sp_size size);
+// Copies the cache to the top left of the default framebuffer, which is left bound.
+void sp_scene_cache_show(const sp_scene_cache *cache, sp_size screen);

@@ -25,6 +25,7 @@
 #define SP_ROUNDING 5.0F
 #define SP_MARGIN 12.0F
 #define SP_ROW 24.0F
+#define SP_FINGER 44.0F // the least size of a target on a touch screen
 #define SP_CARD_WIDTH 192.0F
 #define SP_TOOLBAR_HEIGHT 38.0F
 #define SP_TIMELINE_HEIGHT 50.0F

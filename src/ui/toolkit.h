@@ -53,6 +53,7 @@ typedef struct sp_controls {
     sp_point pointer;
     bool buttons[SP_BUTTON_COUNT];
     bool shift, control;
+    bool touch; // the pointer is a finger: one is the left button, and two are the right
     float wheel;
     int key;            // an sp_key just pressed, or SP_KEY_NONE
     uint32_t character; // just typed, or 0
@@ -96,6 +97,8 @@ void sp_toolkit_end_scroll(void);
 
 // Where rectangles overlap, the first to be asked about gets the mouse. `rect` must not be empty.
 sp_mouse sp_toolkit_mouse(const char *name, int index, sp_rect rect);
+// Names the rectangle that was last asked about, for screen readers. `label` may be a user's text.
+void sp_toolkit_label(const char *label, bool on);
 sp_edit sp_toolkit_edit(const char *name, sp_rect rect, sp_font *font, const char *hint, char *text,
                         size_t capacity, bool focus);
 

@@ -307,7 +307,7 @@ static bool draw(play_session *play, char **error) {
 
 static double wait_time(const play_session *play) {
     const bool moving = sp_ui_is_moving(play->ui) || sp_sync_is_moving(play->sync, play->ui);
-    if (play->video || (moving && !sp_display_is_minimised(play->display)))
+    if (play->video || play->viewer->stale || (moving && !sp_display_is_minimised(play->display)))
         return shortest_frame - (sp_wall_seconds() - play->viewer->ticked);
     // Redrawing often while a file loads would slow the loading.
     const sp_shown_trace *shown = &play->ui->shown;

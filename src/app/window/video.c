@@ -72,7 +72,7 @@ sp_video *sp_video_start(const sp_ui *ui, const char *stem, char **error) {
     sp_ignore_broken_pipes();
     SP_AUTOFREE char *name = sp_format("%s.mp4", stem);
     SP_AUTOFREE char *path = g_canonicalize_filename(name, NULL);
-    sp_encoder *encoder = sp_encoder_start(path, ui->size, schedule.fps, error);
+    sp_encoder *encoder = sp_encoder_start(path, ui->screen, schedule.fps, error);
     if (!encoder)
         return NULL;
     sp_video *video = sp_new(sp_video, 1);
@@ -82,7 +82,7 @@ sp_video *sp_video_start(const sp_ui *ui, const char *stem, char **error) {
                         .stem = sp_copy_text(stem),
                         .started = sp_wall_seconds(),
                         .encoder = encoder,
-                        .picture = sp_picture_create(ui->size),
+                        .picture = sp_picture_create(ui->screen),
                         .thread = g_thread_pool_new(write_picture, video, 1, true, NULL)};
     g_mutex_init(&video->lock);
     return video;

@@ -28,19 +28,29 @@ static void draw_time_grid(const sp_ui *ui, sp_rect track) {
     }
 }
 
-static void run_row(sp_ui *ui, sp_rect rect, size_t index) {
-    const sp_stat *stat = &ui->shown.frame->stats[index];
-    sp_lane lane = sp_timeline_lane(ui, sp_inset(rect, 0, 4));
+// Writes the name and the value, and gives the lane with `after` as the place for the value axis.
+static sp_lane draw_heading(sp_ui *ui, sp_lane lane, const sp_stat *stat) {
     SP_AUTOFREE char *value = sp_stat_text(stat);
     sp_draw_name(ui->canvas, sp_cut_top(&lane.before, 20), SP_PEN(SMALL, SOFT, LEFT), stat->name);
-    sp_draw_text(ui->canvas, sp_cut_top(&lane.before, 26), SP_PEN(LARGE, TEXT, LEFT), value);
+    if (ui->narrow) {
+        sp_draw_text(ui->canvas, lane.after, SP_PEN(STRONG, TEXT, RIGHT), value);
+        lane.after = (sp_rect){sp_right(lane.track) - 40, lane.track.y, 40, lane.track.height};
+    } else {
+        sp_draw_text(ui->canvas, sp_cut_top(&lane.before, 26), SP_PEN(LARGE, TEXT, LEFT), value);
+    }
+    return lane;
+}
+
+static void run_row(sp_ui *ui, sp_rect rect, size_t index) {
+    const sp_stat *stat = &ui->shown.frame->stats[index];
+    const sp_lane lane = draw_heading(ui, sp_timeline_lane(ui, sp_inset(rect, 0, 4)), stat);
     sp_draw_fill(ui->canvas, lane.track, 2, SP_COLOR_WELL);
     draw_time_grid(ui, lane.track);
     const sp_chart chart = {stat->name, 0, ui->axis.span.from, ui->axis.span.to,
                             ui->shown.frame->time};
     sp_chart_draw(ui->canvas, sp_inset(lane.track, 0, 5), lane.after, ui->shown.trace, &chart);
     const sp_mouse mouse = sp_widget_mouse(ui, "chart", index, lane.track);
-    if (mouse.hovered && !mouse.held)
+    if (sp_widget_is_pointed_at(ui, mouse))
         describe_pointer(ui, lane.track, stat);
     sp_timeline_scrub(ui, mouse);
     sp_timeline_wheel(ui, mouse, true);

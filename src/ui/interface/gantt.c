@@ -5,10 +5,14 @@
 
 enum { MOST_BARS = 2048 };
 
-static const float row_height = 20, padding = 6;
+static const float padding = 6;
+
+static float row_height(const sp_ui *ui) {
+    return ui->narrow ? SP_LANE_HEADING + 22 : ui->coarse ? 32 : 20;
+}
 
 float sp_gantt_height(const sp_ui *ui) {
-    return fmaxf((float)ui->shown.lists->rows.count * row_height + 2 * padding + 1, 46);
+    return fmaxf((float)ui->shown.lists->rows.count * row_height(ui) + 2 * padding + 1, 46);
 }
 
 static void draw_bar(sp_ui *ui, sp_rect track, const sp_gantt_bar *bar) {
@@ -42,7 +46,7 @@ static void run_bars(sp_ui *ui, sp_rect track, const sp_gantt_row *row, sp_mouse
     for (size_t i = 0; i < count; i++) {
         bars[i].to = fmin(bars[i].to, ui->shown.progress.end);
         draw_bar(ui, track, &bars[i]);
-        if (mouse.hovered && !mouse.held && time >= bars[i].from && time < bars[i].to)
+        if (sp_widget_is_pointed_at(ui, mouse) && time >= bars[i].from && time < bars[i].to)
             describe_bar(ui, track, row, &bars[i]);
     }
 }
@@ -71,11 +75,12 @@ static void run_row(sp_ui *ui, sp_rect rect, size_t index) {
     const sp_lane lane = sp_timeline_lane(ui, rect);
     const sp_mouse track = sp_widget_mouse(ui, "bars", index, lane.track);
     const sp_mouse rest = sp_widget_row(ui, "row", index, rect, row->object == ui->selection.id);
+    sp_toolkit_label(row->name, row->object == ui->selection.id);
     sp_draw_name(ui->canvas, lane.before,
                  object ? SP_PEN(BODY, TEXT, LEFT) : SP_PEN(BODY, FAINT, LEFT), row->name);
     run_bars(ui, sp_inset(lane.track, 0, 2), row, track);
     if (object)
-        run_shares(ui, lane.after, object, rest.hovered);
+        run_shares(ui, lane.after, object, ui->controls.touch ? rest.held : rest.hovered);
     sp_timeline_scrub(ui, track);
     sp_timeline_wheel(ui, track, true);
     if (track.pressed && ui->transport.held) {
@@ -95,13 +100,16 @@ void sp_gantt_run(sp_ui *ui, sp_rect rect) {
         return;
     }
     const sp_list list =
-        sp_widget_begin_list(ui, "gantt", sp_inset(rect, 0, padding), count, row_height);
+        sp_widget_begin_list(ui, "gantt", sp_inset(rect, 0, padding), count, row_height(ui));
     for (size_t i = list.first; i < list.end; i++)
         run_row(ui, sp_list_row(&list, i), i);
     const float playhead = fmaxf(sp_axis_x(&ui->axis, ui->transport.time), (float)ui->axis.left);
     const float right = (float)(ui->axis.left + ui->axis.width);
-    sp_draw_fill(ui->canvas, (sp_rect){playhead, rect.y, right - playhead, rect.height}, 0,
-                 sp_color_faded(SP_COLOR_PANEL, 110));
+    for (size_t i = list.first; i < list.end; i++) {
+        const sp_rect track = sp_timeline_lane(ui, sp_list_row(&list, i)).track;
+        sp_draw_fill(ui->canvas, (sp_rect){playhead, track.y, right - playhead, track.height}, 0,
+                     sp_color_faded(SP_COLOR_PANEL, 110));
+    }
     sp_timeline_draw_playhead(ui, rect);
     sp_widget_end_list();
 }

@@ -31,6 +31,7 @@ typedef enum sp_icon {
     SP_ICON_RULER,
     SP_ICON_FULLSCREEN,
     SP_ICON_HELP,
+    SP_ICON_MORE,
     SP_ICON_CLOSE,
     SP_ICON_CHECK,
     SP_ICON_SEARCH,

@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-static const float width = 272, line_height = 20, header_height = 72, name_width = 76;
+static const float width = 272, line_height = 20, name_width = 76;
 
 // Lines go down from the top of `rect`. A dry run only finds how far they reach.
 typedef struct inspector_page {
@@ -92,7 +92,7 @@ static void add_element(inspector_page *page, const sp_object *object, const cha
     SP_AUTOFREE char *whole = sp_written_name(object->name);
     SP_AUTOFREE char *part = sp_written_name(element);
     SP_AUTOFREE char *name = sp_format("%s:%s", whole, part);
-    const sp_rect button = sp_inset(sp_cut_top(&page->rect, 32), 0, 3);
+    const sp_rect button = sp_inset(sp_cut_top(&page->rect, sp_widget_size(ui, 32)), 0, 3);
     if (!page->dry &&
         sp_widget_button(ui, "copy name", button,
                          &(sp_button){.label = "Copy the element's name", .color = SP_COLOR_ACCENT})
@@ -295,18 +295,20 @@ static void run_buttons(sp_ui *ui, sp_rect bar) {
                        &(sp_button){.label = "Ride", .on = followed && ui->camera.riding});
 }
 
-float sp_inspector_run(sp_ui *ui, sp_rect room) {
-    sp_rect column = sp_inset(room, SP_MARGIN, SP_MARGIN);
-    column = sp_cut_right(&column, width);
+void sp_inspector_run(sp_ui *ui, sp_rect *room) {
+    sp_rect column = ui->narrow ? sp_cut_bottom(room, floorf(room->height * 0.55F))
+                                : sp_inset(sp_cut_right(room, width + SP_MARGIN), 0, SP_MARGIN);
+    column.width = ui->narrow ? column.width : width;
     const float height = ceilf(fill_page(ui, column, true));
     // The camera goes only by objects.
     const bool buttons = ui->selection.object || !sp_ui_selection_exists(ui);
-    const sp_rect card = sp_cut_top(&column, header_height + height + (buttons ? 10 : -16));
+    const float header = sp_widget_size(ui, 38) + (buttons ? sp_widget_size(ui, 26) + 8 : 8);
+    const sp_rect card = ui->narrow ? column : sp_cut_top(&column, header + height + 10);
     sp_rect inside = card;
-    sp_draw_fill(ui->canvas, card, SP_ROUNDING, SP_COLOR_PANEL);
-    const bool closed = sp_widget_heading(ui, "close inspector", &inside, ui->selection.name);
+    sp_draw_fill(ui->canvas, card, ui->narrow ? 0 : SP_ROUNDING, SP_COLOR_PANEL);
+    const bool closed = sp_widget_heading(ui, "Close the inspector", &inside, ui->selection.name);
     if (buttons)
-        run_buttons(ui, sp_inset(sp_cut_top(&inside, 26), SP_MARGIN, 0));
+        run_buttons(ui, sp_inset(sp_cut_top(&inside, sp_widget_size(ui, 26)), SP_MARGIN, 0));
     sp_cut_top(&inside, 8);
     sp_cut_bottom(&inside, 10);
     fill_page(ui, sp_widget_begin_list(ui, "inspector", inside, 1, height).rect, false);
@@ -314,5 +316,4 @@ float sp_inspector_run(sp_ui *ui, sp_rect room) {
     sp_widget_mouse(ui, "inspector card", 0, card);
     if (closed)
         sp_ui_select(ui, SP_NO_ID, NULL, SP_APPROACH_NONE);
-    return card.width + SP_MARGIN;
 }

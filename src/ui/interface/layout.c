@@ -1,12 +1,17 @@
 // One pass over the interface: lays out the bars and panels, and gives them the input.
 #include "ui/interface/panels.h"
 
-static const float side_width = 292;
+static const float side_width = 292, clock_row = 44;
+static const unsigned cards = SP_OVERLAY_STATS | SP_OVERLAY_LEGEND | SP_OVERLAY_PROGRESS;
+
+// In less than these widths, the bars have no room for all their buttons.
+static const float wide_for_mouse = 600, wide_for_fingers = 760;
 
 static void run_dock(sp_ui *ui, sp_rect *room) {
     const bool states = ui->dock == SP_PANEL_STATES;
     const float wanted = states ? sp_gantt_height(ui) : sp_charts_height(ui);
-    sp_rect dock = sp_cut_bottom(room, fminf(wanted, floorf(room->height * 0.45F)));
+    sp_rect dock =
+        sp_cut_bottom(room, fminf(wanted, floorf(room->height * (ui->narrow ? 0.55F : 0.45F))));
     sp_draw_fill(ui->canvas, dock, 0, SP_COLOR_PANEL);
     sp_draw_fill(ui->canvas, sp_cut_bottom(&dock, 1), 0, SP_COLOR_RULE);
     (states ? sp_gantt_run : sp_charts_run)(ui, dock);
@@ -20,53 +25,98 @@ static void run_side(sp_ui *ui, sp_rect *room) {
     } panels[] = {
         {"Objects", sp_tree_run}, {"Fluids", sp_fluids_run}, {"Messages", sp_messages_run}};
     const int panel = (int)ui->side - SP_PANEL_OBJECTS;
-    const sp_rect side = sp_cut_left(room, fminf(side_width, room->width / 2));
+    const sp_rect side = ui->narrow ? sp_cut_bottom(room, floorf(room->height * 0.65F))
+                                    : sp_cut_left(room, fminf(side_width, room->width / 2));
     sp_rect inside = side;
     sp_draw_fill(ui->canvas, side, 0, SP_COLOR_PANEL);
     sp_draw_fill(ui->canvas, sp_cut_top(&inside, 1), 0, SP_COLOR_RULE);
     sp_draw_fill(ui->canvas, sp_cut_bottom(&inside, 1), 0, SP_COLOR_RULE);
-    if (sp_widget_heading(ui, "close side", &inside, panels[panel].title))
+    if (sp_widget_heading(ui, "Close the panel", &inside, panels[panel].title))
         ui->side = SP_PANEL_NONE;
     else
         panels[panel].run(ui, inside);
     sp_widget_mouse(ui, "side", 0, side);
 }
 
-// Returns the area that is left for the scene.
-static sp_rect run_panels(sp_ui *ui, sp_rect room) {
-    const sp_rect toolbar = sp_cut_top(&room, SP_TOOLBAR_HEIGHT);
-    const sp_rect bottom = sp_cut_bottom(&room, SP_TIMELINE_HEIGHT + SP_PLAYBAR_HEIGHT);
+static void run_bars(sp_ui *ui, sp_rect *room) {
+    const float playbar = sp_widget_size(ui, SP_PLAYBAR_HEIGHT);
+    const sp_rect toolbar = sp_cut_top(room, sp_widget_size(ui, SP_TOOLBAR_HEIGHT));
+    const sp_rect bottom =
+        sp_cut_bottom(room, SP_TIMELINE_HEIGHT + playbar + (ui->narrow ? clock_row : 0));
     sp_rect timeline = bottom;
     sp_draw_fill(ui->canvas, toolbar, 0, SP_COLOR_PANEL);
     sp_draw_fill(ui->canvas, bottom, 0, SP_COLOR_PANEL);
     sp_toolbar_run(ui, toolbar);
-    sp_playbar_run(ui, sp_cut_bottom(&timeline, SP_PLAYBAR_HEIGHT));
+    sp_playbar_run(ui, sp_cut_bottom(&timeline, playbar));
+    if (ui->narrow)
+        sp_playbar_run_clock_row(ui, sp_cut_top(&timeline, clock_row));
     sp_timeline_run(ui, timeline);
     sp_widget_mouse(ui, "toolbar", 0, toolbar);
     sp_widget_mouse(ui, "bottom", 0, bottom);
-    if (ui->dock)
-        run_dock(ui, &room);
+}
+
+// One panel lies across the bottom, and the scene shrinks so that its middle stays in view.
+static void run_narrow_panel(sp_ui *ui, sp_rect *room) {
+    const float whole = room->height;
     if (ui->side)
-        run_side(ui, &room);
-    if (ui->selection.name)
-        sp_cut_right(&room, sp_inspector_run(ui, room));
+        run_side(ui, room);
+    else if (ui->dock)
+        run_dock(ui, room);
+    else if (ui->selection.name && !ui->ruler.measuring)
+        sp_inspector_run(ui, room);
+    if (room->height < whole)
+        ui->covered = fmaxf(ui->canvas->bounds.height - sp_bottom(*room) - room->y, 0);
+}
+
+// Returns the area that is left for the scene.
+static sp_rect run_panels(sp_ui *ui, sp_rect room) {
+    run_bars(ui, &room);
+    if (ui->narrow) {
+        run_narrow_panel(ui, &room);
+    } else {
+        if (ui->dock)
+            run_dock(ui, &room);
+        if (ui->side)
+            run_side(ui, &room);
+        if (ui->selection.name)
+            sp_inspector_run(ui, &room);
+    }
     if (ui->ruler.measuring)
         sp_measure_run(ui);
     return room;
 }
 
+void sp_ui_reveal_inspector(sp_ui *ui) {
+    if (ui->narrow && ui->selection.name)
+        ui->side = ui->dock = SP_PANEL_NONE;
+}
+
+// A narrow area shows the card that the user chose. Until then it shows the legend if the area is
+// tall, as a phone's is, and so has room over the site.
+unsigned sp_ui_shown_overlays(const sp_ui *ui) {
+    const sp_rect area = ui->free_area;
+    if (area.width >= SP_LEAST_WIDTH_FOR_CARDS)
+        return ui->overlays;
+    const unsigned usual = area.height > 1.2F * area.width ? SP_OVERLAY_LEGEND : 0;
+    return ui->overlays & (~cards | (ui->chosen_card ? ui->chosen_card : usual));
+}
+
+void sp_ui_toggle_overlay(sp_ui *ui, unsigned part) {
+    ui->overlays = sp_ui_shown_overlays(ui) & part ? ui->overlays & ~part : ui->overlays | part;
+    if (part & cards && ui->free_area.width < SP_LEAST_WIDTH_FOR_CARDS)
+        ui->chosen_card = part;
+}
+
 // The overlays lie under the panels, and so use the area that the panels left in the last pass.
 static void draw_overlays(sp_ui *ui) {
     const sp_render_params params = sp_ui_render_params(ui);
-    sp_overlay overlay = {ui->shown.trace, ui->shown.frame, &params, ui->overlays, ui->free_area};
+    sp_overlay overlay = {ui->shown.trace, ui->shown.frame, &params, sp_ui_shown_overlays(ui),
+                          ui->free_area};
     if (ui->hidden)
         overlay.parts |= SP_OVERLAY_CLOCK;
     else if (ui->dock == SP_PANEL_CHARTS)
         overlay.parts &= ~SP_OVERLAY_STATS;
-    if (ui->free_area.width < SP_LEAST_WIDTH_FOR_CARDS)
-        overlay.parts &= ~(SP_OVERLAY_STATS | SP_OVERLAY_LEGEND | SP_OVERLAY_PROGRESS);
     sp_overlay_draw(ui->canvas, &overlay, &ui->labels);
-    sp_gap_draw(ui);
     sp_measure_draw_line(ui);
     sp_measure_draw_coordinates(ui);
 }
@@ -74,11 +124,15 @@ static void draw_overlays(sp_ui *ui) {
 static void take_controls(sp_ui *ui, const sp_controls *controls) {
     const sp_point pointer = {controls->pointer.x / ui->scale, controls->pointer.y / ui->scale};
     sp_drag *drag = &ui->drag;
-    for (int button = 0; button < SP_BUTTON_COUNT; button++)
-        if (controls->buttons[button] && !ui->controls.buttons[button])
-            *drag = (sp_drag){.start = pointer, .button = button, .shift = controls->shift};
-    drag->moved |= hypotf(pointer.x - drag->start.x, pointer.y - drag->start.y) > 4;
     ui->motion = (sp_point){pointer.x - ui->controls.pointer.x, pointer.y - ui->controls.pointer.y};
+    for (int button = 0; button < SP_BUTTON_COUNT; button++) {
+        if (controls->buttons[button] && !ui->controls.buttons[button]) {
+            *drag = (sp_drag){.start = pointer, .button = button, .shift = controls->shift};
+            ui->motion = (sp_point){0}; // a finger arrives from nowhere
+        }
+    }
+    const float tremor = controls->touch ? 10 : 4;
+    drag->moved |= hypotf(pointer.x - drag->start.x, pointer.y - drag->start.y) > tremor;
     ui->pointer_pixels = controls->pointer;
     ui->controls = *controls;
     ui->controls.pointer = pointer;
@@ -91,7 +145,9 @@ static bool run_pass(sp_ui *ui, const sp_controls *controls, bool with_overlays)
     take_controls(ui, controls);
     ui->editing = ui->transport.held = false;
     ui->tip.text[0] = '\0';
-    sp_canvas_begin(ui->canvas, ui->size, ui->scale, controls);
+    ui->covered = 0;
+    sp_canvas_begin(ui->canvas, ui->screen, ui->scale, controls);
+    ui->narrow = ui->canvas->bounds.width < (ui->coarse ? wide_for_fingers : wide_for_mouse);
     if (ui->video.saving) {
         sp_status_run_video(ui);
         return sp_canvas_end(ui->canvas);

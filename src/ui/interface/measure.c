@@ -2,7 +2,7 @@
 // copying.
 #include "ui/interface/panels.h"
 
-static const float card_width = 236, figure_height = 20, button_height = 28;
+static const float card_width = 236, figure_height = 20;
 static const float coordinates_height = 24;
 
 static sp_units units_of(const sp_ui *ui) {
@@ -147,13 +147,15 @@ static void run_buttons(sp_ui *ui, sp_rect bar) {
 }
 
 void sp_measure_run(sp_ui *ui) {
+    const float button_height = sp_widget_size(ui, 28);
     sp_rect room = sp_inset(ui->free_area, SP_MARGIN, 6);
     sp_cut_bottom(&room, coordinates_height + 6);
-    sp_rect card = sp_cut_bottom(&room, 38 + 5 * figure_height + button_height + 8);
+    sp_rect card =
+        sp_cut_bottom(&room, sp_widget_size(ui, 38) + 5 * figure_height + button_height + 8);
     card.width = card_width;
     sp_rect inside = card;
     sp_draw_fill(ui->canvas, card, SP_ROUNDING, SP_COLOR_PANEL);
-    if (sp_widget_heading(ui, "close measure", &inside, "Measure"))
+    if (sp_widget_heading(ui, "Stop measuring", &inside, "Measure"))
         sp_shortcut_run(ui, 'x');
     run_buttons(ui, sp_inset(sp_cut_bottom(&inside, button_height + 8), 4, 4));
     draw_figures(ui, inside);

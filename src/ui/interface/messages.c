@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-static const float problem_height = 84, mark_height = 26;
+static const float problem_height = 84;
 
 sp_color sp_problem_color(const sp_problem *problem) {
     return problem->severity == SP_ERROR ? SP_COLOR_ERROR : SP_COLOR_WARNING;
@@ -22,6 +22,7 @@ static void run_problem(sp_ui *ui, sp_rect rect, size_t index) {
     const sp_color color = sp_problem_color(problem);
     const sp_mouse mouse =
         sp_widget_row(ui, "problem", index, rect, problem->time == ui->transport.time);
+    sp_toolkit_label(problem->message, false);
     sp_rect inside = sp_inset(rect, SP_MARGIN, 6);
     sp_draw_fill(ui->canvas, sp_cut_left(&inside, 2), 0, color);
     sp_cut_left(&inside, 8);
@@ -33,7 +34,9 @@ static void run_problem(sp_ui *ui, sp_rect rect, size_t index) {
         sp_draw_paragraph(ui->canvas, inside, SP_PEN(SMALL, TEXT, LEFT), problem->message);
     sp_cut_top(&inside, used.y);
     sp_draw_paragraph(ui->canvas, inside, SP_PEN(SMALL, FAINT, LEFT), problem->excerpt);
-    if (mouse.hovered && inside.height < 16)
+    if (mouse.clicked && ui->controls.touch && inside.height < 16)
+        sp_ui_notify(ui, "%s", problem->message);
+    else if (mouse.hovered && inside.height < 16)
         sp_widget_tip(ui, rect, NULL, "%s\n%s", problem->message, problem->excerpt);
     if (mouse.clicked)
         sp_ui_go_to_problem(ui, problem);
@@ -43,6 +46,7 @@ static void run_mark(sp_ui *ui, sp_rect rect, size_t index) {
     const sp_mark *mark = &ui->shown.lists->marks.items[index];
     if (sp_widget_row(ui, "mark", index, rect, mark->time == ui->transport.time).clicked)
         sp_ui_pause_at(ui, mark->time);
+    sp_toolkit_label(mark->text, false);
     sp_rect inside = sp_inset(rect, SP_MARGIN, 0);
     const sp_text time = sp_clock_time(&ui->shown.progress, mark->time, 0);
     sp_draw_text(ui->canvas,
@@ -71,6 +75,7 @@ void sp_messages_run(sp_ui *ui, sp_rect rect) {
                           : count < all
                               ? sp_print("%u of %" PRIu64 " errors and warnings", count, all)
                               : (sp_text){"Errors and warnings"};
+    const float mark_height = sp_widget_size(ui, 26);
     const float for_marks =
         fminf(SP_ROW + (float)lists->marks.count * mark_height, rect.height * 0.4F);
     const float for_problems =

@@ -5,6 +5,7 @@
 
 void sp_toolbar_run(sp_ui *ui, sp_rect rect);
 void sp_playbar_run(sp_ui *ui, sp_rect rect);
+void sp_playbar_run_clock_row(sp_ui *ui, sp_rect rect); // over the narrow layout's timeline
 void sp_tree_run(sp_ui *ui, sp_rect rect);
 void sp_fluids_run(sp_ui *ui, sp_rect rect);
 void sp_messages_run(sp_ui *ui, sp_rect rect);
@@ -36,8 +37,8 @@ void sp_gap_draw(sp_ui *ui);
 void sp_measure_copy(sp_ui *ui);
 void sp_measure_copy_camera(sp_ui *ui);
 
-// Uses the top right corner of `room`, and returns the width used.
-float sp_inspector_run(sp_ui *ui, sp_rect room);
+// Cuts a column off the right of `room`, or in the narrow layout a strip off the bottom.
+void sp_inspector_run(sp_ui *ui, sp_rect *room);
 
 // Draws notices, the progress of waits, and the cost of a frame.
 void sp_status_draw(sp_ui *ui);
@@ -47,12 +48,16 @@ void sp_status_run_video(sp_ui *ui);
 
 // The dock's panels share the timeline's axis, and so run after the timeline.
 void sp_timeline_run(sp_ui *ui, sp_rect rect);
+void sp_timeline_run_clock(sp_ui *ui, sp_rect rect);
 float sp_gantt_height(const sp_ui *ui);
 void sp_gantt_run(sp_ui *ui, sp_rect rect);
 float sp_charts_height(const sp_ui *ui);
 void sp_charts_run(sp_ui *ui, sp_rect rect);
 
-// The part of a row of the dock that lies along the axis, and the parts before and after it.
+// The part of a row of the dock that lies along the axis, and the parts before and after it. In the
+// narrow layout those two are a line of SP_LANE_HEADING over the track.
+#define SP_LANE_HEADING 22.0F
+
 typedef struct sp_lane {
     sp_rect before, track, after;
 } sp_lane;

@@ -37,7 +37,7 @@ static void run_input_status(sp_ui *ui, sp_rect *bar) {
         const sp_button button = {SP_ICON_FOCUS, on_edge ? "Live" : "Go live", false,
                                   on_edge ? SP_COLOR_GOOD : 0};
         const sp_rect rect = sp_cut_right(bar, sp_widget_button_width(ui, &button));
-        const sp_mouse mouse = sp_widget_button(ui, "live", rect, &button);
+        const sp_mouse mouse = sp_widget_button(ui, "Go live", rect, &button);
         if (mouse.hovered)
             sp_widget_tip(ui, rect, "End", "Go to the live edge and stay on it");
         if (mouse.clicked)
@@ -67,18 +67,21 @@ static void draw_sync_label(sp_ui *ui, sp_rect *bar) {
 static void run_transport(sp_ui *ui, sp_rect *bar) {
     const sp_icon icon = ui->transport.playing ? SP_ICON_PAUSE : SP_ICON_PLAY;
     sp_shortcut_at_left(ui, bar, SP_KEY_HOME, &(sp_button){.icon = SP_ICON_START});
-    sp_shortcut_at_left(ui, bar, SP_KEY_LEFT | SP_CONTROL, &(sp_button){.icon = SP_ICON_PREVIOUS});
-    sp_shortcut_button(ui, sp_cut_left(bar, 38), ' ',
+    if (!ui->narrow)
+        sp_shortcut_at_left(ui, bar, SP_KEY_LEFT | SP_CONTROL,
+                            &(sp_button){.icon = SP_ICON_PREVIOUS});
+    sp_shortcut_button(ui, sp_cut_left(bar, sp_widget_size(ui, 38)), ' ',
                        &(sp_button){.icon = icon, .color = SP_COLOR_TEXT});
-    sp_shortcut_at_left(ui, bar, SP_KEY_RIGHT | SP_CONTROL, &(sp_button){.icon = SP_ICON_NEXT});
+    if (!ui->narrow)
+        sp_shortcut_at_left(ui, bar, SP_KEY_RIGHT | SP_CONTROL, &(sp_button){.icon = SP_ICON_NEXT});
     sp_shortcut_at_left(ui, bar, SP_KEY_END, &(sp_button){.icon = SP_ICON_END});
 }
 
 static void run_speed(sp_ui *ui, sp_rect *bar) {
     const sp_text speed = sp_speed_text(ui->transport.speed);
     sp_shortcut_at_left(ui, bar, '[', &(sp_button){.icon = SP_ICON_MINUS});
-    sp_shortcut_button(ui, sp_cut_left(bar, 80), SP_KEY_BACKSPACE,
-                       &(sp_button){.label = speed.text, .color = SP_COLOR_TEXT});
+    sp_shortcut_button(ui, sp_cut_left(bar, CLAMP(bar->width - 2 * sp_widget_size(ui, 30), 0, 80)),
+                       SP_KEY_BACKSPACE, &(sp_button){.label = speed.text, .color = SP_COLOR_TEXT});
     sp_shortcut_at_left(ui, bar, ']', &(sp_button){.icon = SP_ICON_PLUS});
 }
 
@@ -88,6 +91,8 @@ static void run_modes(sp_ui *ui, sp_rect *bar) {
     sp_shortcut_at_left(
         ui, bar, 'r',
         &(sp_button){SP_ICON_REVERSE, words ? "Reverse" : NULL, transport->reverse, 0});
+    if (ui->narrow)
+        return;
     sp_shortcut_at_left(ui, bar, 'l',
                         &(sp_button){SP_ICON_LOOP, words ? "Loop" : NULL, transport->looping, 0});
     sp_shortcut_at_left(
@@ -101,17 +106,33 @@ static void run_modes(sp_ui *ui, sp_rect *bar) {
                             &(sp_button){.icon = SP_ICON_FIT, .label = words ? "Fit" : NULL});
 }
 
-void sp_playbar_run(sp_ui *ui, sp_rect rect) {
-    sp_rect bar = sp_inset(rect, 6, 4);
-    run_transport(ui, &bar);
-    sp_draw_fill(ui->canvas, sp_inset(sp_cut_left(&bar, 13), 6, 5), 0, SP_COLOR_RULE);
-    run_speed(ui, &bar);
-    sp_draw_fill(ui->canvas, sp_inset(sp_cut_left(&bar, 13), 6, 5), 0, SP_COLOR_RULE);
-    run_modes(ui, &bar);
+static void run_status(sp_ui *ui, sp_rect bar) {
     draw_sync_label(ui, &bar);
     if (!ui->disconnected)
         run_input_status(ui, &bar);
     const play_status status = status_of(ui);
     sp_draw_text(ui->canvas, sp_inset(bar, 8, 0),
                  (sp_pen){SP_FACE_BODY, status.color, SP_ALIGN_RIGHT}, status.text.text);
+}
+
+static void draw_divider(sp_ui *ui, sp_rect *bar) {
+    if (!ui->narrow)
+        sp_draw_fill(ui->canvas, sp_inset(sp_cut_left(bar, 13), 6, 5), 0, SP_COLOR_RULE);
+}
+
+void sp_playbar_run(sp_ui *ui, sp_rect rect) {
+    sp_rect bar = sp_inset(rect, 6, ui->coarse ? 0 : 4);
+    run_transport(ui, &bar);
+    draw_divider(ui, &bar);
+    run_speed(ui, &bar);
+    draw_divider(ui, &bar);
+    run_modes(ui, &bar);
+    if (!ui->narrow)
+        run_status(ui, bar);
+}
+
+void sp_playbar_run_clock_row(sp_ui *ui, sp_rect rect) {
+    sp_rect bar = sp_inset(rect, 4, 0);
+    sp_timeline_run_clock(ui, sp_cut_left(&bar, 142));
+    run_status(ui, bar);
 }

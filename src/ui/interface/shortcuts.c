@@ -107,6 +107,8 @@ static void search(sp_ui *ui, int amount SP_UNUSED) {
 static void toggle_panel(sp_ui *ui, int panel) {
     sp_panel *place = panel >= SP_PANEL_STATES ? &ui->dock : &ui->side;
     *place = *place == (sp_panel)panel && !ui->hidden ? SP_PANEL_NONE : (sp_panel)panel;
+    if (ui->narrow)
+        *(place == &ui->dock ? &ui->side : &ui->dock) = SP_PANEL_NONE;
     ui->hidden = false;
 }
 
@@ -125,7 +127,7 @@ static void toggle_costs(sp_ui *ui, int amount SP_UNUSED) {
 }
 
 static void toggle_overlay(sp_ui *ui, int overlay) {
-    ui->overlays ^= (unsigned)overlay;
+    sp_ui_toggle_overlay(ui, (unsigned)overlay);
 }
 
 static void toggle_cut_fill(sp_ui *ui, int amount SP_UNUSED) {
@@ -174,7 +176,7 @@ static void toggle_plan(sp_ui *ui, int amount SP_UNUSED) {
 static void follow(sp_ui *ui, int riding) {
     const char *name = ui->selection.name ? ui->selection.name : ui->camera.framing.follow;
     if (!name) {
-        sp_ui_notify(ui, "Click an object first");
+        sp_ui_notify(ui, "%s an object first", ui->coarse ? "Tap" : "Click");
     } else if (sp_lasting_text(name) == ui->camera.framing.follow && ui->camera.riding == riding) {
         sp_navigator_release(&ui->camera);
     } else {
@@ -263,30 +265,44 @@ static const key_binding *find(int shortcut) {
     return shortcut & SP_SHIFT ? find(shortcut & ~SP_SHIFT) : NULL;
 }
 
+static int digit_of(int shortcut) {
+    const int digit = (shortcut & ~SP_SHIFT) - '0';
+    return digit <= 9 ? digit : -1;
+}
+
+bool sp_shortcut_is_offered(const sp_ui *ui, int shortcut) {
+    const key_binding *found = find(shortcut);
+    return found ? found->run != request || !(ui->refused & (unsigned)found->amount)
+                 : digit_of(shortcut) >= 0;
+}
+
 void sp_shortcut_run(sp_ui *ui, int shortcut) {
     const key_binding *found = find(shortcut);
-    const int digit = (shortcut & ~SP_SHIFT) - '0';
     if (ui->video.saving && shortcut != ('q' | SP_CONTROL))
         request(ui, shortcut == SP_KEY_ESCAPE ? SP_REQUEST_CANCEL_VIDEO : 0);
     else if (found)
         found->run(ui, found->amount);
-    else if (digit >= 0 && digit <= 9)
-        to_viewpoint(ui, digit);
+    else if (digit_of(shortcut) >= 0)
+        to_viewpoint(ui, digit_of(shortcut));
 }
 
 void sp_shortcut_button(sp_ui *ui, sp_rect rect, int shortcut, const sp_button *button) {
     const key_binding *found = find(shortcut);
     const sp_mouse mouse = sp_widget_button(ui, found->tip, rect, button);
-    if (mouse.hovered && !mouse.held)
+    if (sp_widget_is_pointed_at(ui, mouse))
         sp_widget_tip(ui, rect, found->keys, "%s", found->tip);
     if (mouse.clicked)
         found->run(ui, found->amount);
 }
 
 void sp_shortcut_at_left(sp_ui *ui, sp_rect *bar, int shortcut, const sp_button *button) {
-    sp_shortcut_button(ui, sp_cut_left(bar, sp_widget_button_width(ui, button)), shortcut, button);
+    if (sp_shortcut_is_offered(ui, shortcut))
+        sp_shortcut_button(ui, sp_cut_left(bar, sp_widget_button_width(ui, button)), shortcut,
+                           button);
 }
 
 void sp_shortcut_at_right(sp_ui *ui, sp_rect *bar, int shortcut, const sp_button *button) {
-    sp_shortcut_button(ui, sp_cut_right(bar, sp_widget_button_width(ui, button)), shortcut, button);
+    if (sp_shortcut_is_offered(ui, shortcut))
+        sp_shortcut_button(ui, sp_cut_right(bar, sp_widget_button_width(ui, button)), shortcut,
+                           button);
 }

@@ -14,6 +14,12 @@ typedef struct timeline_pin {
 
 sp_lane sp_timeline_lane(const sp_ui *ui, sp_rect row) {
     sp_lane lane;
+    if (ui->narrow) {
+        lane.track = (sp_rect){(float)ui->axis.left, row.y, (float)ui->axis.width, row.height};
+        lane.before = sp_cut_top(&lane.track, SP_LANE_HEADING);
+        lane.after = sp_cut_right(&lane.before, end_width);
+        return lane;
+    }
     lane.before = sp_inset(sp_cut_left(&row, (float)ui->axis.left - row.x), SP_MARGIN, 0);
     lane.track = sp_cut_left(&row, (float)ui->axis.width);
     lane.after = sp_inset(row, SP_MARGIN, 0);
@@ -35,9 +41,9 @@ static void run_jump(sp_ui *ui, sp_rect rect) {
         sp_ui_notify(ui, "“%s” is not a time", ui->jump.text);
 }
 
-static void run_clock(sp_ui *ui, sp_rect rect) {
+void sp_timeline_run_clock(sp_ui *ui, sp_rect rect) {
     if (ui->jumping) {
-        run_jump(ui, sp_inset(rect, 4, 8));
+        run_jump(ui, sp_centred(sp_middle(rect), rect.width - 8, 29));
         return;
     }
     const sp_progress *progress = &ui->shown.progress;
@@ -114,13 +120,13 @@ static float draw_pin(const sp_ui *ui, sp_rect row, double time, sp_color color,
         *last = x;
     }
     const sp_point pointer = ui->controls.pointer;
-    return pointer.y <= sp_bottom(row) + 2 ? fabsf(pointer.x - x) : INFINITY;
+    return ui->controls.touch || pointer.y <= sp_bottom(row) + 2 ? fabsf(pointer.x - x) : INFINITY;
 }
 
 // Errors are drawn last, to lie on top.
 static timeline_pin draw_pins(const sp_ui *ui, sp_rect row) {
     sp_trace_lists *lists = ui->shown.lists;
-    timeline_pin nearest = {.distance = pin_reach};
+    timeline_pin nearest = {.distance = ui->controls.touch ? 2 * pin_reach : pin_reach};
     float last = -INFINITY;
     sp_each(mark, &lists->marks) {
         const float distance = draw_pin(ui, row, mark->time, SP_COLOR_DATA, &last);
@@ -197,16 +203,27 @@ static void describe_pointer(sp_ui *ui, sp_rect rect, timeline_pin near) {
                       sp_clock_time(progress, sp_axis_time(&ui->axis, about.x), decimals).text);
 }
 
+// A finger has no way to rest on a pin and read its tip, so a notice says what the pin is.
+static void go_to_pin(sp_ui *ui, timeline_pin pin) {
+    if (pin.problem)
+        sp_ui_go_to_problem(ui, pin.problem);
+    else
+        sp_ui_pause_at(ui, pin.mark->time);
+    if (ui->controls.touch)
+        sp_ui_notify(ui, "%s", pin.problem ? pin.problem->message : pin.mark->text);
+    ui->drag.time = NAN; // this press does not scrub
+}
+
+// A finger covers the pins, so it scrubs from anywhere, and only a tap goes to a pin.
 static void run_pointer(sp_ui *ui, sp_rect rect, timeline_pin near) {
-    sp_mouse mouse = sp_widget_mouse(ui, "timeline", 0, sp_inset(rect, -6, 0));
-    if (mouse.hovered && !mouse.held)
+    sp_mouse mouse =
+        sp_widget_mouse(ui, "timeline", 0, sp_inset(rect, ui->coarse ? -SP_MARGIN : -6, 0));
+    sp_toolkit_label("Timeline", false);
+    if (sp_widget_is_pointed_at(ui, mouse))
         describe_pointer(ui, rect, near);
-    if (mouse.pressed && ui->drag.button == SP_BUTTON_LEFT && (near.mark || near.problem)) {
-        if (near.problem)
-            sp_ui_go_to_problem(ui, near.problem);
-        else
-            sp_ui_pause_at(ui, near.mark->time);
-        ui->drag.time = NAN; // this press does not scrub
+    const bool chosen = ui->controls.touch ? mouse.clicked && !ui->drag.moved : mouse.pressed;
+    if (chosen && ui->drag.button == SP_BUTTON_LEFT && (near.mark || near.problem)) {
+        go_to_pin(ui, near);
         mouse.pressed = false;
     }
     sp_timeline_scrub(ui, mouse);
@@ -215,8 +232,9 @@ static void run_pointer(sp_ui *ui, sp_rect rect, timeline_pin near) {
 
 static void update_axis(sp_ui *ui, sp_rect rect) {
     const bool roomy = rect.width > 4 * clock_width;
-    ui->axis.left = rect.x + clock_width;
-    ui->axis.width = fmaxf(rect.width - clock_width - (roomy ? end_width : SP_MARGIN), 1);
+    const float before = ui->narrow ? SP_MARGIN : clock_width;
+    ui->axis.left = rect.x + before;
+    ui->axis.width = fmaxf(rect.width - before - (roomy && !ui->narrow ? end_width : SP_MARGIN), 1);
     if (!ui->axis_held) {
         sp_axis_fit(&ui->axis, &ui->shown.progress);
         if (ui->transport.time != ui->revealed)
@@ -226,23 +244,29 @@ static void update_axis(sp_ui *ui, sp_rect rect) {
     ui->axis_held = false;
 }
 
-void sp_timeline_run(sp_ui *ui, sp_rect rect) {
+static void draw_end(sp_ui *ui, sp_rect rect) {
     const sp_progress *progress = &ui->shown.progress;
+    const sp_text end = progress->end < 86400 || progress->has_epoch
+                            ? sp_clock_time(progress, progress->end, 0)
+                            : sp_clock_duration(progress->end);
+    sp_draw_text(ui->canvas, rect, SP_PEN(BODY, FAINT, RIGHT), end.text);
+}
+
+void sp_timeline_run(sp_ui *ui, sp_rect rect) {
     update_axis(ui, rect);
-    sp_lane lane = sp_timeline_lane(ui, rect);
-    run_clock(ui, (sp_rect){rect.x + 6, rect.y + 5, clock_width - 16, rect.height - 5});
-    sp_rect track = lane.track;
+    const sp_rect whole = {(float)ui->axis.left, rect.y, (float)ui->axis.width, rect.height};
+    sp_rect track = whole;
+    if (!ui->narrow)
+        sp_timeline_run_clock(ui,
+                              (sp_rect){rect.x + 6, rect.y + 5, clock_width - 16, rect.height - 5});
     const timeline_pin near = draw_pins(ui, sp_cut_top(&track, pin_row));
     draw_ticks(ui, sp_cut_bottom(&track, tick_row));
     sp_draw_fill(ui->canvas, track, 2, SP_COLOR_HOVER);
     draw_statement_counts(ui, track);
     draw_loop(ui, track);
     sp_timeline_draw_playhead(ui, sp_inset(track, 0, -4));
-    const sp_text end = progress->end < 86400 || progress->has_epoch
-                            ? sp_clock_time(progress, progress->end, 0)
-                            : sp_clock_duration(progress->end);
-    sp_draw_text(ui->canvas,
-                 (sp_rect){lane.after.x - 6, track.y, lane.after.width + 4, track.height},
-                 SP_PEN(BODY, FAINT, RIGHT), end.text);
-    run_pointer(ui, lane.track, near);
+    const sp_rect after = sp_timeline_lane(ui, rect).after;
+    if (!ui->narrow)
+        draw_end(ui, (sp_rect){after.x - 6, track.y, after.width + 4, track.height});
+    run_pointer(ui, whole, near);
 }

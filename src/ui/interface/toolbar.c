@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 static const float roomy = 980; // in a narrower window, buttons lose their labels
-static const float menu_width = 290, menu_row = 28;
+static const float menu_width = 290;
 
 typedef struct menu_item {
     const char *label, *keys;
@@ -19,8 +19,9 @@ static sp_button messages_button(const sp_ui *ui, sp_text *label) {
                         ui->side == SP_PANEL_MESSAGES, 0};
     if (count == 0)
         return button;
-    *label = sp_print("%" PRIu64 " %s%s", count, progress->errors ? "error" : "warning",
-                      count == 1 ? "" : "s");
+    *label = ui->narrow ? sp_print(count > 99 ? "99+" : "%" PRIu64, count)
+                        : sp_print("%" PRIu64 " %s%s", count,
+                                   progress->errors ? "error" : "warning", count == 1 ? "" : "s");
     return (sp_button){SP_ICON_WARNING, label->text, button.on,
                        progress->errors ? SP_COLOR_ERROR : SP_COLOR_WARNING};
 }
@@ -36,7 +37,7 @@ static void run_panel_buttons(sp_ui *ui, sp_rect *bar) {
                    {'c', SP_ICON_CHART, "Charts", SP_PANEL_CHARTS},
                    {'u', SP_ICON_DROP, "Fluids", SP_PANEL_FLUIDS}};
     const bool words = ui->canvas->bounds.width >= roomy;
-    for (size_t i = 0; i < SP_COUNT_OF(buttons); i++) {
+    for (size_t i = 0; i < SP_COUNT_OF(buttons) - ui->narrow; i++) {
         const bool on = ui->side == buttons[i].panel || ui->dock == buttons[i].panel;
         sp_shortcut_at_left(ui, bar, buttons[i].shortcut,
                             &(sp_button){buttons[i].icon, words ? buttons[i].label : NULL, on, 0});
@@ -44,9 +45,10 @@ static void run_panel_buttons(sp_ui *ui, sp_rect *bar) {
     sp_text label;
     const sp_button messages = messages_button(ui, &label);
     sp_shortcut_at_left(ui, bar, 'm', &messages);
-    sp_shortcut_at_left(
-        ui, bar, 'x',
-        &(sp_button){SP_ICON_RULER, words ? "Measure" : NULL, ui->ruler.measuring, 0});
+    if (!ui->narrow)
+        sp_shortcut_at_left(
+            ui, bar, 'x',
+            &(sp_button){SP_ICON_RULER, words ? "Measure" : NULL, ui->ruler.measuring, 0});
 }
 
 static bool is_automatic(const sp_navigator *camera) {
@@ -83,19 +85,29 @@ static void run_menu_button(sp_ui *ui, sp_rect *bar, sp_menu menu, sp_button but
     }
 }
 
-void sp_toolbar_run(sp_ui *ui, sp_rect rect) {
-    sp_rect bar = sp_inset(rect, 6, 5);
-    run_panel_buttons(ui, &bar);
-    sp_shortcut_at_right(ui, &bar, '?', &(sp_button){.icon = SP_ICON_HELP});
-    sp_shortcut_at_right(ui, &bar, SP_KEY_F11, &(sp_button){.icon = SP_ICON_FULLSCREEN});
-    sp_shortcut_at_right(ui, &bar, SP_KEY_F12 | SP_SHIFT, &(sp_button){.icon = SP_ICON_VIDEO});
-    sp_shortcut_at_right(ui, &bar, SP_KEY_F12, &(sp_button){.icon = SP_ICON_PICTURE});
-    run_menu_button(ui, &bar, SP_MENU_OVERLAYS, (sp_button){.icon = SP_ICON_LABEL},
+static void run_view_buttons(sp_ui *ui, sp_rect *bar) {
+    if (ui->narrow) {
+        run_menu_button(ui, bar, SP_MENU_MORE, (sp_button){.icon = SP_ICON_MORE}, "More");
+    } else {
+        sp_shortcut_at_right(ui, bar, '?', &(sp_button){.icon = SP_ICON_HELP});
+        sp_shortcut_at_right(ui, bar, SP_KEY_F11, &(sp_button){.icon = SP_ICON_FULLSCREEN});
+        sp_shortcut_at_right(ui, bar, SP_KEY_F12 | SP_SHIFT, &(sp_button){.icon = SP_ICON_VIDEO});
+        sp_shortcut_at_right(ui, bar, SP_KEY_F12, &(sp_button){.icon = SP_ICON_PICTURE});
+    }
+    run_menu_button(ui, bar, SP_MENU_OVERLAYS, (sp_button){.icon = SP_ICON_LABEL},
                     "What is written over the picture");
-    sp_draw_fill(ui->canvas, sp_inset(sp_cut_right(&bar, 13), 6, 5), 0, SP_COLOR_RULE);
-    sp_shortcut_at_right(ui, &bar, 'p',
+    if (ui->narrow)
+        return;
+    sp_draw_fill(ui->canvas, sp_inset(sp_cut_right(bar, 13), 6, 5), 0, SP_COLOR_RULE);
+    sp_shortcut_at_right(ui, bar, 'p',
                          &(sp_button){.icon = SP_ICON_PLAN, .on = ui->camera.view.plan});
-    sp_shortcut_at_right(ui, &bar, 'h', &(sp_button){.icon = SP_ICON_HOME});
+    sp_shortcut_at_right(ui, bar, 'h', &(sp_button){.icon = SP_ICON_HOME});
+}
+
+void sp_toolbar_run(sp_ui *ui, sp_rect rect) {
+    sp_rect bar = sp_inset(rect, 6, ui->coarse ? 0 : 5);
+    run_panel_buttons(ui, &bar);
+    run_view_buttons(ui, &bar);
     const sp_text label = camera_label(&ui->camera);
     run_menu_button(
         ui, &bar, SP_MENU_CAMERA,
@@ -104,11 +116,13 @@ void sp_toolbar_run(sp_ui *ui, sp_rect rect) {
     const float half = fminf(sp_middle(rect).x - bar.x, sp_right(bar) - sp_middle(rect).x);
     if (2 * half > sp_text_width(ui->canvas, SP_FACE_BODY, ui->shown.name) + 24)
         bar = sp_centred(sp_middle(rect), 2 * half, bar.height);
-    sp_draw_text(ui->canvas, sp_inset(bar, 8, 0), SP_PEN(BODY, FAINT, CENTRE), ui->shown.name);
+    if (bar.width > 80)
+        sp_draw_text(ui->canvas, sp_inset(bar, 8, 0), SP_PEN(BODY, FAINT, CENTRE), ui->shown.name);
 }
 
 static sp_list begin_menu(sp_ui *ui, size_t count) {
     const sp_rect bounds = sp_inset(ui->canvas->bounds, 6, 6);
+    const float menu_row = sp_widget_size(ui, 28);
     const float top = sp_bottom(ui->menu_button) + 8;
     const sp_rect card =
         sp_kept_inside((sp_rect){ui->menu_button.x, top, menu_width,
@@ -122,6 +136,8 @@ static sp_list begin_menu(sp_ui *ui, size_t count) {
 static bool run_item(sp_ui *ui, const sp_list *list, size_t index, menu_item shown) {
     sp_rect row = sp_list_row(list, index);
     const sp_mouse mouse = sp_widget_row(ui, "item", index, row, false);
+    sp_toolkit_label(shown.label, shown.checked);
+    shown.keys = ui->coarse ? "" : shown.keys;
     row = sp_inset(row, 10, 0);
     sp_draw_icon(ui->canvas, sp_middle(sp_cut_left(&row, 16)),
                  shown.checked ? SP_ICON_CHECK : SP_ICON_NONE, SP_COLOR_ACCENT);
@@ -173,15 +189,44 @@ static void run_overlay_menu(sp_ui *ui) {
     const sp_list list = begin_menu(ui, SP_COUNT_OF(items) + 1);
     for (size_t i = 0; i < SP_COUNT_OF(items); i++)
         if (run_item(ui, &list, i,
-                     (menu_item){items[i].label, items[i].keys, ui->overlays & items[i].bit, 0}))
-            ui->overlays ^= items[i].bit;
+                     (menu_item){items[i].label, items[i].keys,
+                                 sp_ui_shown_overlays(ui) & items[i].bit, 0}))
+            sp_ui_toggle_overlay(ui, items[i].bit);
     if (run_item(ui, &list, SP_COUNT_OF(items),
                  (menu_item){"Colour by cut and fill", "Y", ui->cut_fill.on, 0}))
         sp_shortcut_run(ui, 'y');
 }
 
+// What the narrow layout's bars have no room for.
+static void run_more_menu(sp_ui *ui) {
+    menu_item items[] = {{"Loop", "L", ui->transport.looping, 'l'},
+                         {"Skip idle time", "K", ui->transport.skipping_idle, 'k'},
+                         {"Previous event", "Ctrl+Left", false, SP_KEY_LEFT | SP_CONTROL},
+                         {"Next event", "Ctrl+Right", false, SP_KEY_RIGHT | SP_CONTROL},
+                         {"Show the whole timeline", "Z", false, 'z'},
+                         {"Measure", "X", ui->ruler.measuring, 'x'},
+                         {"Fluids", "U", ui->side == SP_PANEL_FLUIDS, 'u'},
+                         {"Save a picture", "F12", false, SP_KEY_F12},
+                         {"Save a video", "Shift+F12", false, SP_KEY_F12 | SP_SHIFT},
+                         {"Full screen", "F11", false, SP_KEY_F11},
+                         {"Help", "?", false, '?'}};
+    size_t count = 0;
+    for (size_t i = 0; i < SP_COUNT_OF(items); i++)
+        if (sp_shortcut_is_offered(ui, items[i].shortcut))
+            items[count++] = items[i];
+    const sp_list list = begin_menu(ui, count);
+    for (size_t i = list.first; i < list.end; i++) {
+        if (run_item(ui, &list, i, items[i])) {
+            ui->menu = SP_MENU_NONE;
+            sp_shortcut_run(ui, items[i].shortcut);
+        }
+    }
+}
+
 void sp_menu_run(sp_ui *ui) {
-    (ui->menu == SP_MENU_CAMERA ? run_camera_menu : run_overlay_menu)(ui);
+    (ui->menu == SP_MENU_CAMERA ? run_camera_menu
+     : ui->menu == SP_MENU_MORE ? run_more_menu
+                                : run_overlay_menu)(ui);
     sp_widget_end_list();
     if (sp_widget_mouse(ui, "outside", 0, ui->canvas->bounds).clicked)
         ui->menu = SP_MENU_NONE;

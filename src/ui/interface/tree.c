@@ -121,6 +121,7 @@ static void select_row(sp_ui *ui, const sp_tree_row *row, sp_approach approach) 
         sp_ui_select(ui, SP_NO_ID, named_in(frame, row).name, SP_APPROACH_NONE);
     else
         sp_ui_select(ui, frame->objects[row->object].id, NULL, approach);
+    sp_ui_reveal_inspector(ui);
 }
 
 static void open_above(sp_tree *tree, const sp_frame *frame, const sp_object *object) {
@@ -158,8 +159,9 @@ static void run_named_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
     const bool chosen = sp_same_text(named.name, ui->selection.name);
     if (sp_widget_row(ui, "described", row->object, rect, chosen).pressed)
         select_row(ui, row, SP_APPROACH_NONE);
+    sp_toolkit_label(named.name, chosen);
     sp_rect inside = sp_inset(rect, 8, 0);
-    sp_cut_left(&inside, 20);
+    sp_cut_left(&inside, ui->coarse ? 36 : 20);
     sp_draw_text(ui->canvas, sp_inset(sp_cut_right(&inside, 76), 3, 0), SP_PEN(SMALL, FAINT, RIGHT),
                  named.note.text);
     sp_draw_name(ui->canvas, inside, SP_PEN(BODY, TEXT, LEFT), named.name);
@@ -170,11 +172,12 @@ static void run_row(sp_ui *ui, sp_rect rect, const sp_tree_row *row) {
     const sp_object *object = &ui->shown.frame->objects[row->object];
     sp_rect inside = sp_inset(rect, 8, 0);
     sp_cut_left(&inside, 14 * (float)MIN(row->depth, 8));
-    const sp_rect arrow = sp_cut_left(&inside, 20);
+    const sp_rect arrow = sp_cut_left(&inside, ui->coarse ? 36 : 20);
     if (row->has_children && sp_widget_mouse(ui, "arrow", object->id, arrow).clicked)
         set_open(tree, object->id, !is_open(tree, object->id));
     const sp_mouse mouse =
         sp_widget_row(ui, "row", object->id, rect, object == ui->selection.object);
+    sp_toolkit_label(object->name, object == ui->selection.object);
     if (row->has_children)
         sp_draw_icon(ui->canvas, sp_middle(arrow),
                      is_open(tree, object->id) ? SP_ICON_OPEN : SP_ICON_CLOSED, SP_COLOR_SOFT);
@@ -198,7 +201,8 @@ static bool run_search(sp_ui *ui, sp_rect rect) {
 void sp_tree_run(sp_ui *ui, sp_rect rect) {
     sp_tree *tree = &ui->tree;
     const sp_frame *frame = ui->shown.frame;
-    const bool entered = run_search(ui, sp_inset(sp_cut_top(&rect, 28), SP_MARGIN, 0));
+    const bool entered =
+        run_search(ui, sp_inset(sp_cut_top(&rect, ui->coarse ? 36 : 28), SP_MARGIN, 0));
     const sp_object *fresh = ui->selection.id != tree->shown ? ui->selection.object : NULL;
     tree->shown = ui->selection.id;
     if (fresh)
@@ -212,8 +216,8 @@ void sp_tree_run(sp_ui *ui, sp_rect rect) {
     }
     if (entered)
         select_row(ui, tree->rows.items, SP_APPROACH_IF_UNSEEN);
-    const sp_list list =
-        sp_widget_begin_list(ui, "tree", sp_inset(rect, 0, 6), tree->rows.count, SP_ROW);
+    const sp_list list = sp_widget_begin_list(ui, "tree", sp_inset(rect, 0, 6), tree->rows.count,
+                                              sp_widget_size(ui, SP_ROW));
     for (size_t i = 0; fresh && i < tree->rows.count; i++)
         if (tree->rows.items[i].object == fresh - frame->objects)
             sp_list_reveal(ui, &list, i);

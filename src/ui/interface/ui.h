@@ -19,7 +19,7 @@ typedef struct sp_input_event {
     int released;         // an sp_key that has come up, or 0
 } sp_input_event;
 
-// Requests for the actions that only the window can perform.
+// Requests for the actions that only the host, a window or a web page, can perform.
 enum {
     SP_REQUEST_QUIT = 1,
     SP_REQUEST_RELOAD = 2,
@@ -39,7 +39,13 @@ typedef enum sp_panel {
     SP_PANEL_CHARTS,
 } sp_panel;
 
-typedef enum sp_menu { SP_MENU_NONE, SP_MENU_CAMERA, SP_MENU_OVERLAYS, SP_MENU_HELP } sp_menu;
+typedef enum sp_menu {
+    SP_MENU_NONE,
+    SP_MENU_CAMERA,
+    SP_MENU_OVERLAYS,
+    SP_MENU_MORE,
+    SP_MENU_HELP,
+} sp_menu;
 
 // What to do with the camera once the next frame shows the selected object.
 typedef enum sp_approach { SP_APPROACH_NONE, SP_APPROACH_IF_UNSEEN, SP_APPROACH_FOCUS } sp_approach;
@@ -111,6 +117,8 @@ typedef struct sp_ui {
     sp_problem clash;       // the last that was gone to, without its texts
     sp_overrides overrides; // `fluid` is SP_NO_ID when there are none
     unsigned overlays, requests;
+    unsigned refused;     // the requests that the host cannot serve, whose controls are left out
+    unsigned chosen_card; // the SP_OVERLAY_ card to show where there is room for only one, or 0
     sp_cut_fill_view cut_fill;
     double cut_fill_range;       // in metres, for the present frame; 0 while the view is off
     double costs[SP_COST_COUNT]; // seconds
@@ -119,8 +127,11 @@ typedef struct sp_ui {
     bool hidden, showing_costs;
 
     sp_canvas *canvas;
-    sp_size size;
-    float scale;
+    sp_size screen; // in pixels
+    sp_size size;   // of the scene, which is the screen less `covered` at the bottom
+    float scale, covered;
+    bool coarse;          // the controls are sized for fingers
+    bool narrow;          // the bars have only the main controls, and one panel is open at a time
     sp_controls controls; // the pointer is in canvas units
     sp_point pointer_pixels;
     sp_point motion; // since the last pass
@@ -172,6 +183,15 @@ void sp_ui_show(sp_ui *ui, const sp_frame *frame, bool is_new);
 
 // How the scene should be drawn, but for the framebuffer.
 sp_render_params sp_ui_render_params(const sp_ui *ui);
+
+// The SP_OVERLAY_ parts that are turned on and have room.
+unsigned sp_ui_shown_overlays(const sp_ui *ui);
+
+// Turns an overlay on, or off if it is shown.
+void sp_ui_toggle_overlay(sp_ui *ui, unsigned part);
+
+// In the narrow layout, closes the panel that stands in the inspector's place.
+void sp_ui_reveal_inspector(sp_ui *ui);
 
 // Lays the overlays and the interface over the bound framebuffer.
 void sp_ui_draw(sp_ui *ui, double now);

@@ -23,15 +23,26 @@ sp_viewer *sp_viewer_create(sp_playback *playback, const sp_viewer_options *opti
 }
 
 void sp_viewer_destroy(sp_viewer *viewer) {
-    sp_scene_cache_clear(&viewer->cache);
     sp_ui_destroy(viewer->ui);
-    sp_compositor_destroy(viewer->compositor);
+    sp_viewer_release_gl(viewer);
     free(viewer);
+}
+
+bool sp_viewer_set_quality(sp_viewer *viewer, sp_quality quality, char **error) {
+    sp_viewer_release_gl(viewer);
+    viewer->compositor = sp_compositor_create(quality, error);
+    return viewer->compositor != NULL;
+}
+
+void sp_viewer_release_gl(sp_viewer *viewer) {
+    sp_scene_cache_clear(&viewer->cache);
+    sp_dispose(&viewer->compositor, sp_compositor_destroy);
 }
 
 void sp_viewer_change_trace(sp_viewer *viewer, sp_playback *playback, bool reload) {
     sp_ui_change_trace(viewer->ui, reload);
-    sp_renderer_clear_caches(sp_compositor_renderer(viewer->compositor));
+    if (viewer->compositor)
+        sp_renderer_clear_caches(sp_compositor_renderer(viewer->compositor));
     viewer->playback = playback;
     viewer->applied.fluid = SP_NO_ID;
     sp_playback_update(playback, &viewer->ui->shown);
@@ -70,9 +81,11 @@ void sp_viewer_advance(sp_viewer *viewer, double now) {
 }
 
 void sp_viewer_resize(sp_viewer *viewer, sp_size size, float scale) {
-    viewer->stale |= viewer->ui->scale != scale;
-    viewer->ui->size = size;
-    viewer->ui->scale = scale;
+    sp_ui *ui = viewer->ui;
+    viewer->stale |= ui->scale != scale || ui->screen.height != size.height;
+    ui->screen = size;
+    ui->size = (sp_size){size.width, MAX(size.height - (int)(ui->covered * scale), 1)};
+    ui->scale = scale;
 }
 
 void sp_viewer_show_time(sp_viewer *viewer, double time) {
@@ -104,10 +117,12 @@ bool sp_viewer_draw_scene(sp_viewer *viewer, char **error) {
 }
 
 void sp_viewer_draw_interface(sp_viewer *viewer) {
-    sp_scene_cache_show(&viewer->cache, viewer->ui->size);
-    sp_ui_draw(viewer->ui, viewer->ui->controls.now);
+    sp_ui *ui = viewer->ui;
+    const float covered = ui->covered;
+    sp_scene_cache_show(&viewer->cache, ui->screen);
+    sp_ui_draw(ui, ui->controls.now);
     sp_viewer_count_cost(viewer, SP_COST_INTERFACE);
-    viewer->stale = false;
+    viewer->stale = ui->covered != covered;
 }
 
 // GL is asynchronous, so its time is charged to the right step only after glFinish.

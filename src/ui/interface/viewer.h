@@ -34,6 +34,11 @@ typedef struct sp_viewer_options {
 sp_viewer *sp_viewer_create(sp_playback *playback, const sp_viewer_options *options, char **error);
 void sp_viewer_destroy(sp_viewer *viewer);
 
+// Replaces the renderer. After sp_viewer_release_gl, which is for a lost context, no frame can be
+// shown or drawn until sp_viewer_set_quality succeeds.
+bool sp_viewer_set_quality(sp_viewer *viewer, sp_quality quality, char **error);
+void sp_viewer_release_gl(sp_viewer *viewer);
+
 // Shows another trace. A reload keeps the time, camera and selection.
 void sp_viewer_change_trace(sp_viewer *viewer, sp_playback *playback, bool reload);
 

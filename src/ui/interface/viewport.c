@@ -9,7 +9,7 @@ static const double degrees_a_unit = 0.3, zoom_a_notch = 0.82, slack = 12;
 static sp_pick pick(const sp_ui *ui) {
     const sp_point at = ui->controls.pointer;
     return sp_pick_at(ui->shown.frame, &ui->camera.view, ui->size, at.x * ui->scale,
-                      at.y * ui->scale, slack * ui->scale);
+                      at.y * ui->scale, (ui->controls.touch ? 2 : 1) * slack * ui->scale);
 }
 
 static void select_under_pointer(sp_ui *ui) {
@@ -40,6 +40,7 @@ sp_surface_point sp_viewport_surface(const sp_ui *ui) {
 static void click(sp_ui *ui) {
     if (!ui->ruler.measuring) {
         select_under_pointer(ui);
+        sp_ui_reveal_inspector(ui);
         return;
     }
     const sp_surface_point surface = pick(ui).surface;

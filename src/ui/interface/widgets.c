@@ -11,9 +11,17 @@ sp_mouse sp_widget_mouse(const sp_ui *ui, const char *name, size_t index, sp_rec
     return sp_toolkit_mouse(name, (int)index, sp_canvas_pixels(ui->canvas, rect));
 }
 
+float sp_widget_size(const sp_ui *ui, float usual) {
+    return ui->coarse ? fmaxf(usual, SP_FINGER) : usual;
+}
+
+bool sp_widget_is_pointed_at(const sp_ui *ui, sp_mouse mouse) {
+    return ui->controls.touch ? mouse.held : mouse.hovered && !mouse.held;
+}
+
 float sp_widget_button_width(const sp_ui *ui, const sp_button *button) {
     if (!button->label)
-        return icon_button;
+        return sp_widget_size(ui, icon_button);
     return ceilf(sp_text_width(ui->canvas, SP_FACE_BODY, button->label)) + (button->icon ? 40 : 20);
 }
 
@@ -21,6 +29,7 @@ sp_mouse sp_widget_button(sp_ui *ui, const char *name, sp_rect rect, const sp_bu
     if (rect.width < 16)
         return (sp_mouse){0};
     const sp_mouse mouse = sp_widget_mouse(ui, name, 0, rect);
+    sp_toolkit_label(button->icon || !button->label ? name : button->label, button->on);
     const sp_color usual = mouse.hovered ? SP_COLOR_TEXT : SP_COLOR_SOFT;
     const sp_color color = button->color ? button->color : button->on ? SP_COLOR_ACCENT : usual;
     if (button->on)
@@ -79,9 +88,9 @@ sp_edit sp_widget_field(sp_ui *ui, const char *name, sp_rect rect, const char *h
 }
 
 bool sp_widget_heading(sp_ui *ui, const char *name, sp_rect *panel, const char *title) {
-    sp_rect row = sp_inset(sp_cut_top(panel, 38), 6, 6);
-    const sp_mouse close =
-        sp_widget_button(ui, name, sp_cut_right(&row, 28), &(sp_button){.icon = SP_ICON_CLOSE});
+    sp_rect row = sp_inset(sp_cut_top(panel, sp_widget_size(ui, 38)), 6, ui->coarse ? 0 : 6);
+    const sp_mouse close = sp_widget_button(ui, name, sp_cut_right(&row, sp_widget_size(ui, 28)),
+                                            &(sp_button){.icon = SP_ICON_CLOSE});
     sp_draw_name(ui->canvas, sp_inset(row, 6, 0), SP_PEN(STRONG, TEXT, LEFT), title);
     return close.clicked;
 }
@@ -137,10 +146,11 @@ void sp_widget_draw_tip(sp_ui *ui) {
     sp_canvas *canvas = ui->canvas;
     if (!*tip->text)
         return;
-    const sp_rect most = {0, 0, 380, 240};
+    const sp_rect most = {0, 0, fminf(380, canvas->bounds.width - 30), 240};
     const sp_point size =
         sp_draw_paragraph(canvas, most, (sp_pen){.face = SP_FACE_SMALL}, tip->text);
-    const float keys = tip->keys ? sp_text_width(canvas, SP_FACE_SMALL, tip->keys) + 10 : 0;
+    const bool has_keys = tip->keys && !ui->coarse;
+    const float keys = has_keys ? sp_text_width(canvas, SP_FACE_SMALL, tip->keys) + 10 : 0;
     sp_rect card = sp_centred(sp_middle(tip->about), size.x + keys + 18, size.y + 10);
     const bool above = tip->about.y > card.height + 12;
     card.y = above ? tip->about.y - card.height - 6 : sp_bottom(tip->about) + 8;
@@ -149,6 +159,6 @@ void sp_widget_draw_tip(sp_ui *ui) {
     sp_draw_outline(canvas, card, SP_ROUNDING, SP_COLOR_RULE);
     sp_draw_paragraph(canvas, (sp_rect){card.x + 9, card.y + 5, most.width, most.height},
                       SP_PEN(SMALL, TEXT, LEFT), tip->text);
-    if (tip->keys)
+    if (has_keys)
         sp_draw_text(canvas, sp_inset(card, 9, 5), SP_PEN(SMALL, ACCENT, RIGHT), tip->keys);
 }

@@ -1,4 +1,5 @@
-// Buttons, fields and lists, in canvas units. A `name` tells widgets apart, and is never shown.
+// Buttons, fields and lists, in canvas units. A `name` tells widgets apart. Screen readers read
+// out the name of a button that has no label.
 #pragma once
 
 #include "ui/interface/icons.h"
@@ -20,6 +21,12 @@ typedef struct sp_list {
 
 // Where rectangles overlap, the rectangle that is asked about first gets the mouse.
 sp_mouse sp_widget_mouse(const sp_ui *ui, const char *name, size_t index, sp_rect rect);
+
+// A target's usual width or height, or on a touch screen one that a finger can hit.
+float sp_widget_size(const sp_ui *ui, float usual);
+
+// Whether to explain a rectangle: the mouse rests on it, or a finger is held on it.
+bool sp_widget_is_pointed_at(const sp_ui *ui, sp_mouse mouse);
 
 float sp_widget_button_width(const sp_ui *ui, const sp_button *button);
 sp_mouse sp_widget_button(sp_ui *ui, const char *name, sp_rect rect, const sp_button *button);

@@ -240,6 +240,9 @@ sp_mouse sp_toolkit_mouse(const char *name, int index, sp_rect rect) {
             clicked, hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)};
 }
 
+// Dear ImGui has nothing to tell a screen reader.
+void sp_toolkit_label(const char *, bool) {}
+
 sp_edit sp_toolkit_edit(const char *name, sp_rect rect, sp_font *font, const char *hint, char *text,
                         size_t capacity, bool focus) {
     if (focus)
