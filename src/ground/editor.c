@@ -6,37 +6,10 @@ enum { MOST_ROUNDS = 60, KEPT_CHOICE = 1024 };
 
 #define VOLUME_TOLERANCE 1e-6 // as a share
 
-enum { RECENT_TILES = SP_RECENT_SIDE * SP_RECENT_SIDE };
-
-void sp_remember_tiles(sp_terrain_editor *editor) {
-    editor->recent = sp_new_zeroed(sp_recent_tile *, RECENT_TILES);
-}
-
 void sp_terrain_editor_release(sp_terrain_editor *editor) {
-    for (int i = 0; editor->recent && i < RECENT_TILES; i++)
-        free(editor->recent[i]);
-    free(editor->recent);
     sp_arena_release(&editor->arena);
     sp_release(&editor->chosen);
     sp_release(&editor->terms);
-}
-
-// Neighbours never share a slot.
-static sp_recent_tile **recent_slot(const sp_terrain_editor *editor, sp_tile_key key) {
-    const uint64_t shift = sp_hash_word(0, (uint64_t)key.level) >> 8;
-    const uint64_t column = (uint64_t)(key.column + INT64_MAX / 2) + shift;
-    const uint64_t row = (uint64_t)(key.row + INT64_MAX / 2) + shift / SP_RECENT_SIDE;
-    return &editor->recent[row % SP_RECENT_SIDE * SP_RECENT_SIDE + column % SP_RECENT_SIDE];
-}
-
-static void remember(const sp_terrain_editor *editor, const sp_chosen_tile *tile, uint64_t digest) {
-    if (!editor->recent)
-        return;
-    sp_recent_tile **slot = recent_slot(editor, tile->key);
-    *slot = *slot ? *slot : sp_new(sp_recent_tile, 1);
-    (*slot)->key = tile->key;
-    (*slot)->digest = digest;
-    (*slot)->samples = tile->samples;
 }
 
 sp_chosen_tile *sp_choose_tile(sp_terrain_editor *editor, const sp_terrain *terrain,
@@ -45,12 +18,7 @@ sp_chosen_tile *sp_choose_tile(sp_terrain_editor *editor, const sp_terrain *terr
     tile->key = key;
     tile->design = design;
     tile->summary = sp_summary_of_tile(terrain, key);
-    const sp_recent_tile *recent = editor->recent ? *recent_slot(editor, key) : NULL;
-    if (recent && recent->digest == tile->summary.digest && recent->key.column == key.column &&
-        recent->key.row == key.row && recent->key.level == key.level)
-        tile->samples = recent->samples;
-    else
-        sp_samples_of_tile(terrain, key, &tile->samples);
+    sp_read_tile(editor->cache, terrain, key, &tile->samples);
     return tile;
 }
 
@@ -435,8 +403,8 @@ const sp_terrain *sp_apply_edit(sp_terrain_editor *editor, const sp_terrain *ter
             continue;
         kept = kept ? kept : keep_edit(editor, *edit);
         const double after = store_leaf(&next, tile, kept);
-        if (heaped > 0)
-            remember(editor, tile, next.digest);
+        if (tile->summary.is_edited)
+            sp_cache_tile(editor->cache, tile->key, next.digest, &tile->samples);
         if (heaped == 0 && tile->summary.has_loose)
             next.tiling.heaped += (after - sp_summarize_samples(&old, &(sp_tile_summary){0})) *
                                   place.cell[0] * place.cell[1];

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "ground/edit.h"
+#include "ground/tile_cache.h"
 
 typedef struct sp_chosen_tile {
     sp_tile_key key;
@@ -17,27 +18,17 @@ typedef struct sp_volume_term {
     float start, depth, area, distance;
 } sp_volume_term;
 
-// The samples of a tile that an editor has lately made.
-typedef struct sp_recent_tile {
-    sp_tile_key key;
-    uint64_t digest;
-    sp_tile_samples samples;
-} sp_recent_tile;
-
-enum { SP_SPENT_HOLLOWS = 256, SP_RECENT_SIDE = 96 };
+enum { SP_SPENT_HOLLOWS = 256 };
 
 // All zeros is a valid start. Every terrain that an editor makes lasts until `arena` is released.
 typedef struct sp_terrain_editor {
     sp_arena arena;
     SP_ARRAY(sp_chosen_tile) chosen;
-    SP_ARRAY(sp_volume_term) terms; // scratch space
-    sp_recent_tile **recent; // SP_RECENT_SIDE² entries or NULLs, by place; NULL for no cache
+    SP_ARRAY(sp_volume_term) terms;           // scratch space
+    sp_tile_cache *cache;                     // NULL for none; the editor does not own it
     uint64_t spent_hollows[SP_SPENT_HOLLOWS]; // a cache of the digs that found nothing to take
 } sp_terrain_editor;
 
-// Gives an editor a cache of the tiles under its latest heaps, so that it need not replay their
-// edits.
-void sp_remember_tiles(sp_terrain_editor *editor);
 void sp_terrain_editor_release(sp_terrain_editor *editor);
 
 // Adds a square to the chosen tiles. If the square is changed, any finer tiles in it are lost.

@@ -15,7 +15,7 @@ void sp_ground_open(sp_scene *scene) {
     scene->ground = sp_new_zeroed(sp_ground, 1);
     scene->ground->recipes = sp_names_create(false);
     scene->ground->caught_up_at = -1;
-    sp_remember_tiles(&scene->ground->editor);
+    scene->ground->editor.cache = sp_tile_cache_create();
     *sp_push(&scene->ground->soils) = usual_soil;
     scene->see_ground = sp_ground_now;
 }
@@ -32,6 +32,7 @@ void sp_ground_close(sp_scene *scene) {
     sp_release(&ground->shapes);
     sp_release(&ground->reshapings);
     sp_release(&ground->reshaping_times);
+    sp_tile_cache_destroy(ground->editor.cache);
     sp_terrain_editor_release(&ground->editor);
     sp_names_destroy(ground->recipes);
     sp_release(&ground->soils);

@@ -80,5 +80,6 @@ void sp_reshape(sp_scene *scene, sp_reshaping reshaping) {
 }
 
 sp_ground_shape *sp_keep_shape(sp_scene *scene, sp_ground_shape *shape) {
+    shape->cache = scene->ground->editor.cache;
     return *sp_push(&scene->ground->shapes) = shape;
 }

@@ -35,6 +35,7 @@ typedef struct sp_ground_shape {
     double cell;             // the widest spacing of the tiles that the shape is cut into
     bool keeps_floor_coarse; // the shape is dug at once, so a flat floor needs no fine tiles
     struct sp_shape_tile_entry *tiles; // see shape_work.c
+    const struct sp_tile_cache *cache; // of the ground that the shape is worked in, or NULL
 } sp_ground_shape;
 
 // What the four forms have in common.

@@ -151,7 +151,7 @@ uint32_t sp_count_shape_tiles(const sp_ground_shape *shape, const sp_terrain *te
 
 static square_work measure_leaf(const shape_site *site, sp_tile_key key) {
     sp_tile_samples samples;
-    sp_samples_of_tile(site->terrain, key, &samples);
+    sp_read_tile(site->shape->cache, site->terrain, key, &samples);
     const float *design = design_of(site, key);
     const float *weights = sp_tile_weights();
     square_work work = no_work;
@@ -260,7 +260,7 @@ typedef struct front_search {
 static void search_leaf(front_search *search, sp_tile_key key, const sp_tile_place *place) {
     const shape_site *site = search->site;
     sp_tile_samples samples;
-    sp_samples_of_tile(site->terrain, key, &samples);
+    sp_read_tile(site->shape->cache, site->terrain, key, &samples);
     const float *design = design_of(site, key);
     for (int i = 0; i < SP_TILE_SAMPLES; i++) {
         if (site->sign * samples.heights[i] <= MAX(search->depth, site->sign * design[i]))
