@@ -1,6 +1,6 @@
 #include "ui/scene_cache.h"
 
-#include <glad/gl.h>
+#include "render/gl.h"
 
 void sp_scene_cache_clear(sp_scene_cache *cache) {
     glDeleteFramebuffers(1, &cache->params.framebuffer);

@@ -11,7 +11,7 @@ extern "C" {
 #endif
 
 typedef struct sp_toolkit sp_toolkit;
-typedef struct ImFont sp_font;
+typedef struct sp_font sp_font;
 typedef uint32_t sp_color; // red in the low byte, alpha in the high
 
 typedef struct sp_point {

@@ -1,14 +1,17 @@
 // Starts the page, and gives its scripts the `siteplay` object. See docs/web.md.
 import {call, element, inSlices, startEngine} from "./engine.js";
 import {addFile, feed, loadPayload} from "./payload.js";
-import {closeView, showMessage, showTime, startView} from "./view.js";
+import {closeView, drawFully, openView, showMessage, showTime, startView, wake} from "./view.js";
 
 /**
  * @typedef {import("./engine.js").Engine} Engine
  * @typedef {import("./payload.js").Payload} Payload
  */
 
-const starting = startEngine();
+const starting = startEngine().then(engine => {
+    startView(engine);
+    return engine;
+});
 let traceCount = 0;
 /** @type {Promise<unknown>} */
 let lastCall = starting;
@@ -55,11 +58,12 @@ function secondsOf(engine, time, index) {
  * @returns {Promise<void>}
  */
 async function openPayload(engine, payload) {
-    closeView(engine);
+    closeView();
     await loadPayload(engine, payload, share => showMessage(`Reading… ${Math.round(100 * share)}%`));
     traceCount = payload.traces.length;
     document.title = `${payload.traces.map(trace => trace.name).join(", ")} – siteplay`;
     showMessage("");
+    openView(payload.at);
 }
 
 /**
@@ -81,8 +85,7 @@ const ready = inTurn(async engine => {
     /** @type {Payload} */
     const payload = JSON.parse(element("payload").textContent ?? "");
     await openPayload(engine, payload);
-    startView(engine);
-    await showTime(engine, payload.at ? secondsOf(engine, payload.at, 0) : NaN);
+    await drawFully();
     return true;
 });
 ready.catch(error => showMessage(error.message));
@@ -90,17 +93,17 @@ ready.catch(error => showMessage(error.message));
 export const siteplay = {
     ready,
     /** @type {(time: number | string) => Promise<void>} */
-    seek: time => inTurn(engine => showTime(engine, secondsOf(engine, time, 0))),
+    seek: time => inTurn(engine => showTime(`${secondsOf(engine, time, 0)}s`)),
     /** @type {(time: number | string, trace?: number) => Promise<unknown>} */
     state: (time, trace = 0) => inTurn(engine => stateAt(engine, time, trace)),
     /** @type {(payload: Payload) => Promise<void>} */
     open: payload => inTurn(engine => openPayload(engine, payload)),
     /** @type {(text: string | Uint8Array, trace?: number) => Promise<void>} */
-    feed: (text, trace = 0) => inTurn(engine => feed(engine, checked(trace), text)),
+    feed: (text, trace = 0) => inTurn(engine => feed(engine, checked(trace), text, wake).then(wake)),
     /** @type {(request: string, bytes: Uint8Array, trace?: number) => Promise<void>} */
     addFile: (request, bytes, trace = 0) =>
         inTurn(engine => addFile(engine, checked(trace), request, bytes)),
     /** @type {(trace?: number) => Promise<void>} */
-    finish: (trace = 0) => inTurn(engine => void engine._sp_web_finish(checked(trace))),
+    finish: (trace = 0) => inTurn(engine => engine._sp_web_finish(checked(trace))).then(wake),
 };
 Object.assign(window, {siteplay});

@@ -42,14 +42,12 @@ SP_ENTRY int sp_web_add_trace(const char *name, bool check_motion, double max_pa
                                                      .on_diagnostic = keep_diagnostic,
                                                      .context = web});
     sp_trace_replay(web->trace, web->answers);
-    web->player = sp_player_create(web->trace, &(sp_player_options){.threads = 1});
     return trace_count++;
 }
 
 SP_ENTRY void sp_web_close_traces(void) {
     while (trace_count > 0) {
         sp_web_trace *web = &traces[--trace_count];
-        sp_player_destroy(web->player);
         sp_player_destroy(web->script_player);
         sp_trace_destroy(web->trace);
         sp_answers_destroy(web->answers);

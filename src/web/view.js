@@ -1,11 +1,36 @@
-// What the page shows: the picture of its first trace at one time.
-import {element, inSlices} from "./engine.js";
+// Runs the viewer's loop in the page: a turn for each frame while anything moves, and none at rest.
+import {copyText, editField, endFields, showControls} from "./controls.js";
+import {call, element, yieldToBrowser} from "./engine.js";
+import {listen} from "./input.js";
+import {paint, textWidth} from "./paint.js";
+import {Governor} from "./quality.js";
 
 /** @typedef {import("./engine.js").Engine} Engine */
 
-const QUALITIES = ["auto", "low", "medium", "high"];
+const picture = /** @type {HTMLCanvasElement} */ (element("picture"));
+const fingers = matchMedia("(pointer: coarse)");
+const governor = new Governor(fragment("quality"));
 
-let shown = NaN; // seconds; NaN for the start
+/** @type {Engine} */
+let engine;
+let isOpen = false; // a trace is loaded
+/** @type {unknown} Why the open trace cannot be drawn, if it cannot. */
+let failure = null;
+let quality = 0; // of the renderer; 0 while there is none
+let isLost = false; // the browser has taken the WebGL context away
+let isSeen = true; // the page is not scrolled out of a notebook's view
+let scale = 1; // the picture's pixels in a CSS pixel
+let frameRequest = 0, timer = 0;
+/** @type {{time: number, simulating: number} | null} The last turn, if it drew and led to this. */
+let lastDrawn = null;
+
+/**
+ * @param {string} name
+ * @returns {string | null} the value that the page's address has after #NAME= or &NAME=
+ */
+function fragment(name) {
+    return new URLSearchParams(location.hash.slice(1)).get(name);
+}
 
 /**
  * Shows a line of text in the middle of the page, or removes it.
@@ -15,48 +40,197 @@ export function showMessage(text) {
     element("message").textContent = text;
 }
 
+/** @param {number} reason a pointer to the reason for a failure, or 0 */
+function check(reason) {
+    if (!reason || picture.getContext("webgl2")?.isContextLost())
+        return;
+    showMessage(engine.UTF8ToString(reason));
+    failure = new Error(engine.UTF8ToString(reason));
+}
+
+/** @returns {boolean} */
+function canDraw() {
+    return isOpen && !isLost && !failure;
+}
+
+/** @returns {object} the functions that toolkit.c, draw_list.c and view.c call */
+function createHost() {
+    const textAt = (/** @type {number} */ pointer) => engine.UTF8ToString(pointer);
+    const decoder = new TextDecoder();
+    /** @type {Record<string, (...values: number[]) => number | void>} */
+    const host = {
+        paint: (commands, count, texts) => showControls(paint(
+            new Float64Array(engine.HEAPU8.buffer, commands, count), at => textAt(texts + at), scale)),
+        textWidth: (height, strong, text, length) =>
+            textWidth(height, strong, decoder.decode(engine.HEAPU8.subarray(text, text + length))),
+        editField(name, rect, hint, text, capacity, focus) {
+            const field = editField({
+                name: textAt(name), hint: textAt(hint), text: textAt(text), focus: focus > 0,
+                rect: [...new Float32Array(engine.HEAPU8.buffer, rect, 4)].map(n => n / scale)});
+            const room = engine.HEAPU8.subarray(text, text + capacity).fill(0);
+            new TextEncoder().encodeInto(field.text, room.subarray(0, -1));
+            return Number(field.editing) + 2 * Number(field.entered);
+        },
+        endFields: covered => endFields(covered > 0),
+        copyText: text => copyText(textAt(text)),
+    };
+    return host;
+}
+
+function fitPicture() {
+    scale = Math.min(devicePixelRatio, governor.level.density);
+    const [width, height] = [picture.clientWidth, picture.clientHeight].map(
+        length => Math.max(1, Math.round(length * scale)));
+    if (picture.width !== width || picture.height !== height)
+        Object.assign(picture, {width, height});
+}
+
+/** @returns {boolean} whether the viewer has taken a turn */
+function turn() {
+    if (canDraw() && quality !== governor.level.quality) {
+        const reason = engine._sp_web_start_gl(governor.level.quality, +document.fullscreenEnabled);
+        quality = reason ? 0 : governor.level.quality;
+        check(reason);
+    }
+    if (!canDraw() || !quality)
+        return false;
+    fitPicture();
+    check(engine._sp_web_turn(performance.now() / 1000, picture.width, picture.height, scale,
+                              Number(fingers.matches)));
+    const status = engine.UTF8ToString(engine._sp_web_status());
+    if (element("interface").getAttribute("aria-label") !== status)
+        element("interface").setAttribute("aria-label", status);
+    return canDraw();
+}
+
 /**
- * @param {Engine} engine
- * @param {number} failure a pointer to the reason, or 0
+ * The GPU works after a turn has ended, so its time shows only in when the next turn comes.
+ * @param {number} time
  */
-function check(engine, failure) {
-    if (failure)
-        throw new Error(engine.UTF8ToString(failure));
+function onFrame(time) {
+    frameRequest = 0;
+    const [scenes, simulating] = [engine._sp_web_scenes_drawn(), engine._sp_web_seconds_simulating()];
+    if (lastDrawn)
+        governor.note((time - lastDrawn.time) / 1000 - (simulating - lastDrawn.simulating));
+    lastDrawn = null;
+    if (!turn())
+        return;
+    const drew = engine._sp_web_scenes_drawn() > scenes && engine._sp_web_is_drawn();
+    lastDrawn = drew && isSeen ? {time, simulating} : null;
+    scheduleTurn();
 }
 
-/** @param {Engine} engine */
-export function redraw(engine) {
-    const canvas = /** @type {HTMLCanvasElement} */ (element("picture"));
-    canvas.width = Math.max(1, Math.round(canvas.clientWidth * devicePixelRatio));
-    canvas.height = Math.max(1, Math.round(canvas.clientHeight * devicePixelRatio));
-    check(engine, engine._sp_web_draw(shown, canvas.width, canvas.height));
+function scheduleTurn() {
+    const wait = engine._sp_web_wait(performance.now() / 1000);
+    clearTimeout(timer);
+    if (wait === 0 || lastDrawn)
+        wake();
+    else if (Number.isFinite(wait))
+        timer = setTimeout(wake, 1000 * wait);
+}
+
+/** Asks for a turn, as something may have changed. */
+export function wake() {
+    if (canDraw() && isSeen && !frameRequest)
+        frameRequest = requestAnimationFrame(onFrame);
 }
 
 /**
- * Throws if the browser cannot draw. Called once, before any trace is loaded.
- * @param {Engine} engine
+ * @param {import("./input.js").Input} input
+ * @returns {number}
  */
-export function startView(engine) {
-    const quality = new URLSearchParams(location.hash.slice(1)).get("quality") ?? "medium";
-    check(engine, engine._sp_web_start_gl(Math.max(0, QUALITIES.indexOf(quality))));
+function onInput({time, x, y, flags, wheel, key, released}) {
+    if (!canDraw() || !quality)
+        return 0;
+    wake();
+    return engine._sp_web_event(time / 1000, x * scale, y * scale, flags, wheel, key, released);
+}
+
+function watchContext() {
+    picture.addEventListener("webglcontextlost", event => {
+        event.preventDefault(); // which lets the browser restore the context
+        engine._sp_web_lose_gl();
+        [isLost, quality, lastDrawn] = [true, 0, null];
+        showMessage("The browser has stopped this page's 3D picture. If it does not come back, " +
+                    "reload the page.");
+    });
+    picture.addEventListener("webglcontextrestored", () => {
+        isLost = false;
+        showMessage("");
+        wake();
+    });
+}
+
+// Moving the window to another screen can change the pixels' density and nothing else.
+function watchDensity() {
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener(
+        "change", watchDensity, {once: true});
+    wake();
+}
+
+function goToFragment() {
+    const time = fragment("t");
+    if (time && isOpen)
+        call(engine, "sp_web_go_to", time);
+    wake();
+}
+
+/** @param {Engine} started */
+export function startView(started) {
+    engine = Object.assign(started, {host: createHost()});
+    listen(onInput);
+    watchContext();
+    watchDensity();
+    new ResizeObserver(wake).observe(picture);
+    new IntersectionObserver(entries => {
+        isSeen = entries[entries.length - 1].isIntersecting;
+        wake();
+    }).observe(picture);
+    fingers.addEventListener("change", wake);
+    addEventListener("hashchange", goToFragment);
 }
 
 /**
- * Lets go of the traces, which are about to be replaced.
- * @param {Engine} engine
- */
-export function closeView(engine) {
-    engine._sp_web_clear_picture();
-}
-
-/**
- * Settles once the picture of that time is drawn.
- * @param {Engine} engine
- * @param {number} seconds NaN for the start
+ * Settles once the picture of the playhead's time is drawn, even in a hidden tab.
  * @returns {Promise<void>}
  */
-export async function showTime(engine, seconds) {
-    shown = seconds;
-    await inSlices(budget => engine._sp_web_prepare_picture(seconds, budget));
-    redraw(engine);
+export async function drawFully() {
+    lastDrawn = null;
+    while (turn()) {
+        if (engine._sp_web_is_drawn()) {
+            scheduleTurn();
+            return;
+        }
+        await yieldToBrowser();
+    }
+    if (failure)
+        throw failure;
+}
+
+/**
+ * Plays the traces that have been loaded, or pauses at the time in the page's address or at `time`.
+ * @param {string} [time]
+ */
+export function openView(time) {
+    engine._sp_web_open_view();
+    [isOpen, failure] = [true, null];
+    if (time)
+        call(engine, "sp_web_go_to", time);
+    goToFragment();
+}
+
+/** Lets go of the traces, which are about to be replaced. */
+export function closeView() {
+    isOpen = false;
+    engine._sp_web_close_view();
+}
+
+/**
+ * Pauses at a time, and settles once its picture is drawn.
+ * @param {string} time
+ * @returns {Promise<void>}
+ */
+export function showTime(time) {
+    call(engine, "sp_web_go_to", time);
+    return drawFully();
 }

@@ -12,7 +12,6 @@ enum { SP_MOST_WEB_TRACES = 4 };
 typedef struct sp_web_trace {
     char *name;
     sp_trace *trace;
-    sp_player *player;        // for the picture
     sp_player *script_player; // for siteplay.state; made on first use
     sp_answers *answers;
     // The payload's findings, and what reading the trace here reports. Each owns its `file` and

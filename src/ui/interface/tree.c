@@ -219,7 +219,7 @@ void sp_tree_run(sp_ui *ui, sp_rect rect) {
     const sp_list list = sp_widget_begin_list(ui, "tree", sp_inset(rect, 0, 6), tree->rows.count,
                                               sp_widget_size(ui, SP_ROW));
     for (size_t i = 0; fresh && i < tree->rows.count; i++)
-        if (tree->rows.items[i].object == fresh - frame->objects)
+        if (tree->rows.items[i].object == (size_t)(fresh - frame->objects))
             sp_list_reveal(ui, &list, i);
     for (size_t i = list.first; i < list.end; i++)
         (tree->rows.items[i].object >= frame->object_count ? run_named_row : run_row)(

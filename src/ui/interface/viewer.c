@@ -1,8 +1,7 @@
 #include "ui/interface/viewer.h"
 
 #include "base/instant.h"
-
-#include <glad/gl.h>
+#include "render/gl.h"
 
 static const double longest_step = 2; // seconds; a longer gap is a stopped process
 

@@ -51,11 +51,19 @@ static const ImVec2 *vectors(const sp_point *points) {
     return reinterpret_cast<const ImVec2 *>(points);
 }
 
-static float size_of(const sp_font *font) {
+static ImFont *theirs(sp_font *font) {
+    return reinterpret_cast<ImFont *>(font);
+}
+
+static sp_font *ours(ImFont *font) {
+    return reinterpret_cast<sp_font *>(font);
+}
+
+static float size_of(sp_font *font) {
 #if LOADS_GLYPHS_ON_USE
-    return font->LegacySize;
+    return theirs(font)->LegacySize;
 #else
-    return font->FontSize;
+    return theirs(font)->FontSize;
 #endif
 }
 
@@ -129,12 +137,12 @@ sp_font *sp_toolkit_add_font(const sp_font_file *file, float size, const uint16_
     config.RasterizerMultiply = 1.15F;
     config.MergeMode = merge;
     config.GlyphRanges = LOADS_GLYPHS_ON_USE ? nullptr : ranges;
-    return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(
-        const_cast<char *>(file->bytes), static_cast<int>(file->length), size, &config);
+    return ours(ImGui::GetIO().Fonts->AddFontFromMemoryTTF(
+        const_cast<char *>(file->bytes), static_cast<int>(file->length), size, &config));
 }
 
 sp_font *sp_toolkit_add_builtin_font() {
-    return ImGui::GetIO().Fonts->AddFontDefault();
+    return ours(ImGui::GetIO().Fonts->AddFontDefault());
 }
 
 void sp_toolkit_upload_fonts() {
@@ -249,7 +257,7 @@ sp_edit sp_toolkit_edit(const char *name, sp_rect rect, sp_font *font, const cha
         ImGui::SetKeyboardFocusHere();
     ImGui::SetCursorScreenPos(low(rect));
     ImGui::PushID(name);
-    ImGui::PushFont(font);
+    ImGui::PushFont(theirs(font));
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, (rect.height - size_of(font)) / 2});
     ImGui::SetNextItemWidth(rect.width);
     const bool entered = ImGui::InputTextWithHint("##", hint, text, capacity,
@@ -288,10 +296,10 @@ void sp_toolkit_polygon(const sp_point *points, int count, sp_color color) {
 
 void sp_toolkit_text(sp_font *font, sp_point at, sp_color color, const char *text,
                      const char *end) {
-    ImGui::GetWindowDrawList()->AddText(font, size_of(font), vector(at), color, text, end);
+    ImGui::GetWindowDrawList()->AddText(theirs(font), size_of(font), vector(at), color, text, end);
 }
 
 float sp_toolkit_measure(sp_font *font, float limit, const char *text, const char *end,
                          const char **rest) {
-    return font->CalcTextSizeA(size_of(font), limit, 0, text, end, rest).x;
+    return theirs(font)->CalcTextSizeA(size_of(font), limit, 0, text, end, rest).x;
 }
