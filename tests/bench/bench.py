@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from measures import MEASURES
-from rig import Rig
+from rig import NoYardstick, Rig
 from row import Row
 
 
@@ -37,10 +37,15 @@ def main() -> int:
     print("| Work | siteplay | Against | Ratio | Target |\n|---|---|---|---|---|")
     missed = False
     for measure in MEASURES:
-        if measure.__name__ in (options.only or names):
+        if measure.__name__ not in (options.only or names):
+            continue
+        try:
             for row in measure(Rig(options.build.resolve())):
                 print(line(row), flush=True)
                 missed |= not meets_target(row)
+        except NoYardstick as reason:
+            print(f"`{measure.__name__}` was not measured: {reason}.", file=sys.stderr)
+            missed = True
     return int(missed)
 
 

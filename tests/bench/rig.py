@@ -2,12 +2,20 @@
 import os
 import re
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 Command = list[str]
+
+ROOT = Path(__file__).resolve().parents[2]
+FIRST_RELEASE = "588a331"
+
+
+class NoYardstick(Exception):
+    """A measure has nothing to compare with. The text says why, and what to do."""
 
 
 @dataclass(frozen=True, order=True)
@@ -49,9 +57,36 @@ def figure(command: Command, before: str) -> float:
     return float(found[1])
 
 
+def build_first_release(folder: Path) -> Path:
+    """Builds that commit's program under `folder`, and gives its build folder."""
+    source, build = folder / "source", folder / "build"
+    if not source.exists():
+        archive = subprocess.run(f"git archive {FIRST_RELEASE}", shell=True, cwd=ROOT,
+                                 capture_output=True)
+        if archive.returncode:
+            raise NoYardstick(f"there is no git history here with commit {FIRST_RELEASE}. Use a "
+                              "full clone, or set SITEPLAY_FIRST_BUILD to a build folder of it")
+        unfinished = folder / "source.part"
+        unfinished.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["tar", "-x", "-C", unfinished], input=archive.stdout, check=True)
+        unfinished.rename(source)
+    for step in (["-S", str(source), "-B", str(build), "--log-level=WARNING"],
+                 ["--build", str(build), "--target", "siteplay", "-j", str(os.cpu_count())]):
+        subprocess.run(["cmake", *step], check=True, stdout=sys.stderr)
+    return build
+
+
 @dataclass(frozen=True)
 class Rig:
     build: Path
+
+    def first_release(self) -> "Rig":
+        """The rig of commit 588a331: the build that SITEPLAY_FIRST_BUILD names, or a new one."""
+        named = os.environ.get("SITEPLAY_FIRST_BUILD")
+        build = Path(named).resolve() if named else build_first_release(self.build / FIRST_RELEASE)
+        if not (build / "siteplay").is_file():
+            raise NoYardstick(f"SITEPLAY_FIRST_BUILD names {build}, which has no siteplay in it")
+        return Rig(build)
 
     def program(self, name: str, *arguments: object) -> Command:
         folder = self.build if name == "siteplay" else self.build / "tests"
