@@ -1,5 +1,6 @@
 // CLASS, and the settings that a class gives its objects.
 #include "scene/map_conversion.h"
+#include "scene/pose.h"
 #include "scene/references.h"
 #include "scene/statements.h"
 
@@ -194,11 +195,26 @@ static void set_object_clearance(sp_call *call) {
     sp_update_queues(call->scene, object);
 }
 
+// Another model might make the crane's own support a part of its load.
+static bool has_slung_part(const sp_scene *scene, const sp_entity *object) {
+    sp_each(part, &object->details->parts) {
+        if (sp_hook_of_slung(scene, *part, scene->clock.now))
+            return true;
+    }
+    return false;
+}
+
 static void swap_class(sp_call *call) {
     sp_entity *object = sp_object_of(call->scene, &call->args[TARGET]);
     if (object->kind == SP_FLUID) {
         sp_reject(call, &call->args[TARGET], SP_CODE_WRONG_OBJECT,
                   "the fluid object '%s' has no class; SETLOOK says how it is drawn", object->name);
+        return;
+    }
+    if (object->details && has_slung_part(call->scene, object)) {
+        sp_reject(call, &call->args[TARGET], SP_CODE_WRONG_OBJECT,
+                  "a part of '%s' hangs from a crane; change the class once that has landed",
+                  object->name);
         return;
     }
     sp_set(call->scene, object, SP_CLASS)->number = call->args[SETTING].index;

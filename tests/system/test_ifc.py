@@ -194,6 +194,22 @@ class Faults(ShapeCase):
         self.assertRegex(shape.said, "IfcBeam_Odd.*left out.*IfcSectionedSpine")
         self.assertRegex(shape.said, "IfcBeam_Lost.*left out")
 
+    def test_a_solid_along_an_alignment_is_drawn_with_a_warning(self):
+        ifc = Ifc("IFC4X3_ADD2")
+        origin, east = ifc.point(0, 0), ifc.add("IFCDIRECTION((1.,0.))")
+        line = ifc.add(f"IFCLINE({origin},{ifc.add(f'IFCVECTOR({east},1.)')})")
+        start = ifc.add(f"IFCAXIS2PLACEMENT2D({origin},{east})")
+        span = "IFCLENGTHMEASURE(0.),IFCLENGTHMEASURE(50.)"
+        straight = ifc.add(f"IFCCURVESEGMENT(.CONTINUOUS.,{start},{span},{line})")
+        plan = ifc.add(f"IFCCOMPOSITECURVE(({straight}),.F.)")
+        curve = ifc.add(f"IFCGRADIENTCURVE(({straight}),.F.,{plan},$)")
+        section = ifc.add("IFCRECTANGLEPROFILEDEF(.AREA.,$,$,4.,1.)")
+        up = ifc.add("IFCDIRECTION((0.,0.,1.))")
+        ifc.element("IFCBEAM", "Deck", ifc.add(
+            f"IFCFIXEDREFERENCESWEPTAREASOLID({section},{ifc.frame()},{curve},{span},{up})"))
+        self.write("a.ifc", ifc.text())
+        self.assertRegex(self.shape("a.ifc", quiet=False).said, "IfcBeam_Deck.*along an alignment")
+
     def test_a_shape_that_crashes_the_engine_costs_only_itself(self):
         ifc = column()
         endless = ifc.add(f"IFCBOOLEANRESULT(.UNION.,#{len(ifc.lines) + 1},#{len(ifc.lines) + 1})")

@@ -257,6 +257,9 @@ TEST(a_lift_that_cannot_be_made_is_refused) {
         {TOWER GIRDER "CREATE H G; LIFT K H (0,0,20) 9;", SP_CODE_WRONG_OBJECT, "not been placed"},
         {TOWER "FUZZYOBJECT F; LIFT K F (0,0,20) 9;", SP_CODE_WRONG_OBJECT, "fluid object"},
         {TOWER GIRDER "ERECT K G FROM (0,0,20) 9;", SP_CODE_WRONG_OBJECT, "expected a part"},
+        {TOWER "CLASS T dump-truck; CREATE T T; PLACE T AT (20,0,0); TIME 0;"
+               "ERECT K T:bed FROM (0,0,20) 60; TIME 30; SET OBJECT T CLASS K;",
+         SP_CODE_WRONG_OBJECT, "hangs from a crane"},
         {PUMP GIRDER "LIFT P G (0,0,9) 9;", SP_CODE_WRONG_OBJECT, "no part 'hook'"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -45,37 +45,3 @@ const sp_entity *sp_crane_of_load(const sp_scene *scene, const sp_entity *load, 
     const sp_segment *position = sp_segment_at(&load->tracks[SP_POSITION], time);
     return sp_exists_at(load, time) ? crane_of_segment(scene, position, time) : NULL;
 }
-
-static void add_hanging(sp_hangings *list, sp_hanging added) {
-    sp_hanging *last = list->count > 0 ? sp_last(list) : NULL;
-    if (last && last->load == added.load && last->crane == added.crane &&
-        last->is_slung == added.is_slung && last->during.to == added.during.from)
-        last->during.to = added.during.to;
-    else if (added.during.to > added.during.from)
-        *sp_push(list) = added;
-}
-
-static void list_hangings_of(const sp_scene *scene, const sp_entity *load, sp_hangings *list) {
-    const sp_track *track = &load->tracks[SP_POSITION];
-    sp_each(position, track) {
-        const sp_entity *crane = crane_of_segment(scene, position, position->start);
-        if (!crane)
-            continue;
-        const double next = position == sp_last(track) ? INFINITY : position[1].start;
-        const double end = fmin(next, fmin(load->destroyed, crane->destroyed));
-        add_hanging(list, (sp_hanging){.crane = crane,
-                                       .load = load,
-                                       .during = {position->start, end},
-                                       .source = position->source,
-                                       .is_slung = position->flags & SP_SLUNG});
-    }
-}
-
-sp_hangings sp_list_hangings(const sp_scene *scene) {
-    sp_hangings list = {0};
-    sp_each(entity, &scene->entities) {
-        if ((*entity)->kind != SP_FLUID)
-            list_hangings_of(scene, *entity, &list);
-    }
-    return list;
-}

@@ -12,19 +12,5 @@ int sp_crane_hook_node(const sp_model *model);
 // Whether a part of a crane slews with the hook, as a jib or a rope does and a mast does not.
 bool sp_crane_part_moves(const sp_model *model, int node);
 
-// A time during which one load hangs from a crane. What is attached to the load goes with it.
-typedef struct sp_hanging {
-    const sp_entity *crane;
-    const sp_entity *load; // an object, or for ERECT a part, which takes the parts that it carries
-    sp_interval during;    // `to` is infinite for a load that is never let go
-    uint32_t source;       // the LIFT, ERECT or ATTACH, as sp_current_source numbers it
-    bool is_slung;         // by LIFT or ERECT; otherwise the load is attached to the hook
-} sp_hanging;
-
-typedef SP_ARRAY(sp_hanging) sp_hangings;
-
-// Every hanging in the recording, in order of the loads' ids and then of time. Release the list.
-sp_hangings sp_list_hangings(const sp_scene *scene);
-
 // The crane from whose hook an object or a part hangs at a time, or NULL.
 const sp_entity *sp_crane_of_load(const sp_scene *scene, const sp_entity *load, double time);

@@ -136,10 +136,23 @@ class ShapeReader {
             shape.faults.push('drawn without textures, which are not read from IFC');
         if (indices.length === 0)
             return 0;
+        if (this.followsAlignment(id))
+            shape.faults.push('swept along an alignment, which the IFC engine may end 2 m too far');
         orient(points, indices);
         const whole = {points, indices, color, matrix: placed.flatTransformation};
         shape.pieces.push(...this.colorMaps.has(id) ? this.colorFaces(whole, id, shape) : [whole]);
         return id;
+    }
+
+    /**
+     * @param {number} id
+     * @returns {boolean}
+     */
+    followsAlignment(id) {
+        const {model} = this;
+        const kind = /(SectionedSolid)|ReferenceSwept/.exec(model.type(id));
+        const directrix = kind ? model.type(model.attributes(id)[kind[1] ? 0 : 2]) : '';
+        return /GradientCurve|SegmentedReferenceCurve/.test(directrix);
     }
 
     /**
