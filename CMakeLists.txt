@@ -156,8 +156,7 @@ target_include_directories(glad SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/glad/include
 sources_in(viewer_sources render clash ui app)
 list(FILTER viewer_sources EXCLUDE REGEX "src/app/main\\.c$")
 add_library(viewer STATIC ${viewer_sources} ${app_os_sources})
-target_link_libraries(viewer PUBLIC libsiteplay glad PkgConfig::GLIB PkgConfig::VIEW
-                                    meshoptimizer::meshoptimizer ${CSV_LIBRARY})
+target_link_libraries(viewer PUBLIC libsiteplay glad PkgConfig::GLIB PkgConfig::VIEW ${CSV_LIBRARY})
 target_include_directories(viewer SYSTEM PRIVATE ${FCL_INCLUDE_DIRS})
 target_link_libraries(viewer PRIVATE dragonbox::dragonbox z)
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)

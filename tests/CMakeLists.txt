@@ -35,6 +35,11 @@ add_test(NAME pinned_hashes COMMAND test_pinned_hashes WORKING_DIRECTORY ${PROJE
 
 add_subdirectory(fuzz)
 
+# system.web plays these traces in a browser.
+add_executable(write_random_trace write_random_trace.c support/random_trace.c)
+target_include_directories(write_random_trace PRIVATE .)
+target_link_libraries(write_random_trace PRIVATE libsiteplay PkgConfig::GLIB)
+
 # Each system/test_NAME.py uses the program from outside. Debian's SimPy is for its own Python.
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin)
 file(GLOB system_tests CONFIGURE_DEPENDS system/test_*.py)
@@ -51,7 +56,11 @@ foreach(source IN LISTS system_tests)
 endforeach()
 
 # With no times from an earlier run to go by, the longest must still start first.
-set_tests_properties(system.export system.network system.window unit.one_rule PROPERTIES COST 100)
+set_tests_properties(system.export system.network system.web system.window unit.one_rule
+                     PROPERTIES COST 100)
+if(SITEPLAY_SANITIZE)
+  set_property(TEST system.web APPEND PROPERTY ENVIRONMENT SITEPLAY_SEEDS=4)
+endif()
 
 # The benchmark's yardsticks, each given every advantage. Only `./run bench` builds them.
 add_executable(ceiling EXCLUDE_FROM_ALL bench/ceiling.c)
@@ -61,6 +70,8 @@ target_compile_options(scalar_paste PRIVATE -O3)
 target_link_libraries(scalar_paste PRIVATE m)
 add_executable(extraction EXCLUDE_FROM_ALL bench/extraction.c)
 target_link_libraries(extraction PRIVATE viewer)
+add_executable(four_lanes EXCLUDE_FROM_ALL bench/four_lanes.c)
+target_link_libraries(four_lanes PRIVATE libsiteplay)
 pkg_check_modules(OSG QUIET IMPORTED_TARGET openscenegraph gl)
 if(OSG_FOUND)
   add_executable(osg_peer EXCLUDE_FROM_ALL bench/osg_peer.cpp)

@@ -1,17 +1,16 @@
 #include "render/lod.h"
 
 #include "render/mesh_info.h"
-
-#include <meshoptimizer.h>
+#include "render/simplifier.h"
 
 // No level is simpler than an octahedron.
 enum { FEWEST_INDICES = 24 };
 
-// meshoptimizer will not move a seam, and every crease of a flat-shaded mesh is a seam. So vertices
+// The simplifier keeps seams, and every crease of a flat-shaded mesh would be a seam. So vertices
 // that differ only in their normals are welded, and each new triangle then picks normals again.
 typedef struct welded_mesh {
     const sp_mesh *mesh;
-    uint32_t *indices; // the mesh's triangles, over one vertex of each welded group
+    uint32_t *firsts; // the first vertex of each vertex's group
     uint32_t *next;    // a circular list of the vertices in each group
 } welded_mesh;
 
@@ -23,21 +22,12 @@ static double area_of(const sp_mesh *mesh, const uint32_t *indices, size_t count
 }
 
 static welded_mesh weld(const sp_mesh *mesh) {
-    const sp_vertex *vertex = mesh->vertices;
-    const struct meshopt_Stream kept[] = {
-        {vertex->position, sizeof vertex->position, sizeof *vertex},
-        {vertex->color, sizeof vertex->color, sizeof *vertex},
-        {vertex->uv, sizeof vertex->uv, sizeof *vertex},
-    };
-    const welded_mesh result = {mesh, sp_new(uint32_t, mesh->index_count),
-                                sp_new(uint32_t, mesh->vertex_count)};
-    meshopt_generateShadowIndexBufferMulti(result.indices, mesh->indices, mesh->index_count,
-                                           mesh->vertex_count, kept, mesh->texture ? 3 : 2);
+    const welded_mesh result = {mesh, sp_weld_vertices(mesh, true), sp_new(uint32_t, mesh->vertex_count)};
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         result.next[i] = i;
     for (size_t i = 0; i < mesh->index_count; i++) {
         const uint32_t own = mesh->indices[i];
-        const uint32_t first = result.indices[i];
+        const uint32_t first = result.firsts[own];
         if (own != first && result.next[own] == own) {
             result.next[own] = result.next[first];
             result.next[first] = own;
@@ -64,32 +54,28 @@ static void restore_creases(const welded_mesh *source, uint32_t *indices, size_t
     }
 }
 
-static void keep_level(sp_lod *lod, size_t count, double error) {
-    lod->levels[lod->level_count++] =
-        (sp_lod_level){lod->indices.count, (uint32_t)count, (float)error};
-    lod->indices.count += (uint32_t)count;
+static sp_lod_level *add_level(sp_lod *lod, const uint32_t *indices, size_t count) {
+    sp_lod_level *level = &lod->levels[lod->level_count++];
+    *level = (sp_lod_level){.first = lod->indices.count, .count = (uint32_t)count};
+    for (size_t i = 0; i < count; i++)
+        *sp_push(&lod->indices) = indices[i];
+    return level;
 }
 
-// Adds a level whose error is at most `limit` radii, if the level saves enough triangles.
-static void try_level(sp_lod *lod, const welded_mesh *source, float limit, float radius,
-                      double whole_area) {
-    const sp_mesh *mesh = source->mesh;
-    const float *positions = mesh->vertices->position;
-    const float scale = meshopt_simplifyScale(positions, mesh->vertex_count, sizeof(sp_vertex));
-    sp_reserve(&lod->indices, lod->indices.count + mesh->index_count);
-    uint32_t *indices = lod->indices.items + lod->indices.count;
-    float deviation = 0;
-    const size_t count =
-        meshopt_simplify(indices, source->indices, mesh->index_count, positions, mesh->vertex_count,
-                         sizeof(sp_vertex), FEWEST_INDICES, limit * radius / scale, 0, &deviation);
+// Adds what the simplifier has come to as a level, if that saves enough triangles.
+static void try_level(sp_lod *lod, const welded_mesh *source, const sp_simplifier *simplifier,
+                      float radius, double whole_area) {
+    const size_t count = simplifier->indices.count;
     const sp_lod_level *finer = &lod->levels[lod->level_count - 1];
     if (count == 0 || count * 4 > (size_t)finer->count * 3)
         return;
+    sp_lod_level *level = add_level(lod, simplifier->indices.items, count);
+    uint32_t *indices = lod->indices.items + level->first;
     restore_creases(source, indices, count);
     // Wires vanish with little geometric error, and a lattice is all wires: count the lost area.
-    const double lost = 1 - area_of(mesh, indices, count) / whole_area;
-    const double error = MAX(deviation * scale, lost * lost * radius);
-    keep_level(lod, count, MAX(error, finer->error));
+    const double lost = 1 - area_of(source->mesh, indices, count) / whole_area;
+    const double error = MAX(simplifier->error, lost * lost * radius);
+    level->error = MAX((float)error, finer->error);
 }
 
 // A wire is at least this many times as long as it is thick.
@@ -157,9 +143,9 @@ static bool is_mostly_wires(const wire_node *nodes, size_t count) {
 
 static sp_wire_vertex *find_wires(const sp_mesh *mesh) {
     uint32_t *shared = sp_new(uint32_t, mesh->index_count);
-    meshopt_generateShadowIndexBuffer(shared, mesh->indices, mesh->index_count, mesh->vertices,
-                                      mesh->vertex_count, sizeof mesh->vertices->position,
-                                      sizeof(sp_vertex));
+    SP_AUTOFREE uint32_t *places = sp_weld_vertices(mesh, false);
+    for (size_t i = 0; i < mesh->index_count; i++)
+        shared[i] = places[mesh->indices[i]];
     wire_node *nodes = sp_new(wire_node, mesh->vertex_count);
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         const sp_vec3 position = sp_vertex_position(mesh, i);
@@ -182,10 +168,7 @@ static sp_wire_vertex *find_wires(const sp_mesh *mesh) {
 
 sp_lod sp_lod_build(const sp_mesh *mesh, float radius) {
     sp_lod lod = {.wires = find_wires(mesh)};
-    sp_reserve(&lod.indices, mesh->index_count);
-    meshopt_optimizeVertexCache(lod.indices.items, mesh->indices, mesh->index_count,
-                                mesh->vertex_count);
-    keep_level(&lod, mesh->index_count, 0);
+    add_level(&lod, mesh->indices, mesh->index_count);
 
     const double area = area_of(mesh, mesh->indices, mesh->index_count);
     if (mesh->index_count <= FEWEST_INDICES || mesh->vertex_count == 0 || !(area > 0))
@@ -193,9 +176,13 @@ sp_lod sp_lod_build(const sp_mesh *mesh, float radius) {
     const welded_mesh source = weld(mesh);
     static const float limits[SP_MAX_LODS - 1] = {0.002F, 0.008F, 0.025F, 0.06F,
                                                   0.12F,  0.19F,  0.27F,  0.4F};
-    for (size_t i = 0; i < SP_COUNT_OF(limits); i++)
-        try_level(&lod, &source, limits[i], radius, area);
-    free(source.indices);
+    sp_simplifier simplifier = sp_simplifier_create(mesh, source.firsts);
+    for (size_t i = 0; i < SP_COUNT_OF(limits); i++) {
+        sp_simplify(&simplifier, limits[i] * radius, FEWEST_INDICES);
+        try_level(&lod, &source, &simplifier, radius, area);
+    }
+    sp_simplifier_release(&simplifier);
+    free(source.firsts);
     free(source.next);
     return lod;
 }

@@ -1,6 +1,5 @@
 // What is computed once for a static mesh: levels of detail, which are simpler index lists over the
-// mesh's own vertices, and wires. The result is plain data, and lod.c is the renderer's only user
-// of meshoptimizer.
+// mesh's own vertices, and wires.
 #pragma once
 
 #include "base/array.h"

@@ -17,7 +17,7 @@ sources_in(web_sources render ui web)
 list(APPEND web_sources ${core_sources} src/app/time_option.c
      src/app/state/frame_json.c src/app/state/json.c src/app/state/shortest.cpp)
 list(REMOVE_ITEM web_sources ${app_os_sources})
-list(FILTER web_sources EXCLUDE REGEX "/(os/process|assets/import_process|render/lod)\\.c$")
+list(FILTER web_sources EXCLUDE REGEX "/(os/process|assets/import_process)\\.c$")
 list(FILTER web_sources EXCLUDE REGEX "/ui/native/")
 
 add_executable(engine ${web_sources})

@@ -12,6 +12,7 @@ from rig import Rig, costs, each, figure
 from row import Row, timed
 from surface import surface
 from water import water
+from web import web
 from workloads import churn, fleet, fountain, haulage, queue, shift
 
 MILLION = 1_000_000
@@ -149,5 +150,5 @@ def queues(rig: Rig) -> Iterator[Row]:
 
 
 MEASURES: list[Callable[[Rig], Iterator[Row]]] = [
-    play, seek, reverse, dust, load, long_trace, first_picture, draw, growth, queues, water, paste,
-    surface, demolition, tenfold, month, logs, clashes, lifting]
+    play, seek, web, reverse, dust, load, long_trace, first_picture, draw, growth, queues, water,
+    paste, surface, demolition, tenfold, month, logs, clashes, lifting]

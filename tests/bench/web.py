@@ -1,0 +1,52 @@
+"""The measure of the web player's engine."""
+import importlib
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from rig import Rig
+from row import Row
+from workloads import fountain, haulage
+
+sys.path.append(str(Path(__file__).parents[1] / "system"))
+FRAMES = 240
+ROUNDS = 3
+
+
+def native_frame(rig: Rig, trace: Path, first: float) -> float:
+    printed = subprocess.check_output(rig.program("four_lanes", first, FRAMES),
+                                      input=trace.read_bytes())
+    return float(printed.split()[1])
+
+
+def page_frame(rig: Rig, trace: Path, first: float) -> float:
+    """Milliseconds of the page's thread, with no drawing."""
+    page = trace.with_name(trace.name + ".html")
+    subprocess.run(rig.program("siteplay", "export", trace, "-o", page), check=True,
+                   stderr=subprocess.DEVNULL)
+    with importlib.import_module("browser").Browser() as browser:
+        browser.open(page)
+        browser.send("Performance.enable", timeDomain="threadTicks")
+
+        def thread_time() -> float:
+            metrics = browser.send("Performance.getMetrics")["metrics"]
+            return next(float(each["value"]) for each in metrics if each["name"] == "ThreadTime")
+
+        spent = []
+        for _ in range(ROUNDS):
+            browser.run(f"siteplay.simulate({first}, 1)")
+            began = thread_time()
+            browser.run(f"siteplay.simulate({first + 1 / 60}, {FRAMES})")
+            spent.append(thread_time() - began)
+        return 1000 * min(spent) / FRAMES
+
+
+def web(rig: Rig) -> Iterator[Row]:
+    subprocess.run(["cmake", "--build", rig.build, "--target", "four_lanes"], check=True,
+                   stdout=subprocess.DEVNULL)
+    for work, trace, first in (("200,000 particles", rig.trace(fountain, 200_000), 10),
+                               ("50 dusty trucks", rig.trace(haulage, "STAGES"), 60)):
+        yield Row(f"A page's frame of {work}, engine only", page_frame(rig, trace, first),
+                  min(native_frame(rig, trace, first) for _ in range(ROUNDS)),
+                  "native, 4 lanes, one thread", most=2)
