@@ -11,7 +11,7 @@ enum { FEWEST_INDICES = 24 };
 typedef struct welded_mesh {
     const sp_mesh *mesh;
     uint32_t *firsts; // the first vertex of each vertex's group
-    uint32_t *next;    // a circular list of the vertices in each group
+    uint32_t *next;   // a circular list of the vertices in each group
 } welded_mesh;
 
 static double area_of(const sp_mesh *mesh, const uint32_t *indices, size_t count) {
@@ -22,7 +22,8 @@ static double area_of(const sp_mesh *mesh, const uint32_t *indices, size_t count
 }
 
 static welded_mesh weld(const sp_mesh *mesh) {
-    const welded_mesh result = {mesh, sp_weld_vertices(mesh, true), sp_new(uint32_t, mesh->vertex_count)};
+    const welded_mesh result = {mesh, sp_weld_vertices(mesh, true),
+                                sp_new(uint32_t, mesh->vertex_count)};
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         result.next[i] = i;
     for (size_t i = 0; i < mesh->index_count; i++) {

@@ -46,7 +46,8 @@ uint32_t *sp_weld_vertices(const sp_mesh *mesh, bool by_look) {
         uint64_t words[3];
         const weld_key key = weld_key_of(mesh, i, by_look);
         memcpy(words, &key, sizeof words);
-        size_t slot = sp_hash_word(sp_hash_word(sp_hash_word(0, words[0]), words[1]), words[2]) % size;
+        size_t slot =
+            sp_hash_word(sp_hash_word(sp_hash_word(0, words[0]), words[1]), words[2]) % size;
         for (; table[slot]; slot = (slot + 1) % size) {
             const weld_key other = weld_key_of(mesh, table[slot] - 1, by_look);
             if (memcmp(words, &other, sizeof words) == 0)
@@ -71,7 +72,9 @@ static sp_quadric plane_quadric(sp_vec3 point, sp_vec3 normal, double weight) {
     const sp_vec3 scaled = sp_times(normal, weight);
     return (sp_quadric){
         {sp_times(scaled, normal.x), sp_times(scaled, normal.y), sp_times(scaled, normal.z)},
-        sp_times(scaled, offset), weight * offset * offset, weight};
+        sp_times(scaled, offset),
+        weight * offset * offset,
+        weight};
 }
 
 static double mean_squared_distance(const sp_quadric *quadric, sp_vec3 point) {

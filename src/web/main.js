@@ -59,7 +59,8 @@ function secondsOf(engine, time, index) {
  */
 async function openPayload(engine, payload) {
     closeView();
-    await loadPayload(engine, payload, share => showMessage(`Reading… ${Math.round(100 * share)}%`));
+    await loadPayload(engine, payload,
+                      share => showMessage(`Reading… ${Math.round(100 * share)}%`));
     traceCount = payload.traces.length;
     document.title = `${payload.traces.map(trace => trace.name).join(", ")} – siteplay`;
     showMessage("");
@@ -70,12 +71,13 @@ async function openPayload(engine, payload) {
  * @param {Engine} engine
  * @param {number | string} time
  * @param {number} index
+ * @param {boolean} hash
  * @returns {Promise<unknown>}
  */
-async function stateAt(engine, time, index) {
+async function stateAt(engine, time, index, hash) {
     const seconds = secondsOf(engine, time, index);
     await inSlices(budget => engine._sp_web_prepare_state(index, seconds, budget));
-    const pointer = call(engine, "sp_web_state", index, String(time));
+    const pointer = call(engine, "sp_web_state", index, String(time), Number(hash));
     const text = engine.UTF8ToString(pointer);
     engine._free(pointer);
     return JSON.parse(text);
@@ -94,8 +96,8 @@ export const siteplay = {
     ready,
     /** @type {(time: number | string) => Promise<void>} */
     seek: time => inTurn(engine => showTime(`${secondsOf(engine, time, 0)}s`)),
-    /** @type {(time: number | string, trace?: number) => Promise<unknown>} */
-    state: (time, trace = 0) => inTurn(engine => stateAt(engine, time, trace)),
+    /** @type {(time: number | string, trace?: number, hash?: boolean) => Promise<unknown>} */
+    state: (time, trace = 0, hash = true) => inTurn(engine => stateAt(engine, time, trace, hash)),
     /** @type {(payload: Payload) => Promise<void>} */
     open: payload => inTurn(engine => openPayload(engine, payload)),
     /** @type {(text: string | Uint8Array, trace?: number) => Promise<void>} */

@@ -116,9 +116,9 @@ SP_ENTRY double sp_web_prepare_state(int index, double seconds, double budget) {
     return sp_player_prepare(script_player(&traces[index]), seconds, budget);
 }
 
-// What `siteplay state --hash --at TIME` prints, for the caller to free.
-SP_ENTRY char *sp_web_state(int index, const char *time) {
-    const sp_frame_query query = {.hash = true};
+// What `siteplay state --at TIME` prints, with or without --hash, for the caller to free.
+SP_ENTRY char *sp_web_state(int index, const char *time, bool hash) {
+    const sp_frame_query query = {.hash = hash};
     const sp_progress progress = sp_trace_progress(traces[index].trace);
     const sp_time_option moment = sp_time_option_read(time, 0, &progress);
     const sp_frame *frame = sp_player_frame(script_player(&traces[index]), moment.seconds,

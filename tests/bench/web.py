@@ -21,7 +21,7 @@ def native_frame(rig: Rig, trace: Path, first: float) -> float:
 
 
 def page_frame(rig: Rig, trace: Path, first: float) -> float:
-    """Milliseconds of the page's thread, with no drawing."""
+    """Milliseconds of the page's thread, with no drawing and no hash."""
     page = trace.with_name(trace.name + ".html")
     subprocess.run(rig.program("siteplay", "export", trace, "-o", page), check=True,
                    stderr=subprocess.DEVNULL)
@@ -33,11 +33,12 @@ def page_frame(rig: Rig, trace: Path, first: float) -> float:
             metrics = browser.send("Performance.getMetrics")["metrics"]
             return next(float(each["value"]) for each in metrics if each["name"] == "ThreadTime")
 
+        times = [first + i / 60 for i in range(1, FRAMES + 1)]
         spent = []
         for _ in range(ROUNDS):
-            browser.run(f"siteplay.simulate({first}, 1)")
+            browser.run(f"siteplay.state({first}, 0, false)")
             began = thread_time()
-            browser.run(f"siteplay.simulate({first + 1 / 60}, {FRAMES})")
+            browser.run(f"Promise.all({times}.map(t => siteplay.state(t, 0, false))).then(() => 0)")
             spent.append(thread_time() - began)
         return 1000 * min(spent) / FRAMES
 

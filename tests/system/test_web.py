@@ -1,4 +1,4 @@
-"""`siteplay export` to a page: what the page holds, and what it does in Chromium with no network."""
+"""`siteplay export` to a page: what it holds, and what it does in Chromium with no network."""
 import base64
 import json
 import os
@@ -52,7 +52,7 @@ class PageCase(Case):
         return self.folder / "site.html"
 
     def private_site(self):
-        """A trace with every kind of file, named in every way, and `secret` in all that is private."""
+        """A trace that names every kind of file in every way. All that is private says so."""
         home = self.folder / "secret-home"
         self.write("secret-home/a/part.obj", "# secret remark\n" + TRIANGLE.format(1))
         self.write("secret-home/b/part.obj", TRIANGLE.format(5))
@@ -110,7 +110,7 @@ class Contents(PageCase):
         self.assertLess(self.export(ROOT / "traces/working-day.vtf").stat().st_size, 5_000_000)
 
     def test_a_page_carries_clashes(self):
-        trace = self.write("a/day.vtf", BOX + "CREATE W B; PLACE W AT (60,0,1.5); CLEARANCE A W 1;")
+        trace = self.write("a/day.vtf", BOX + "CLEARANCE B B 1; CREATE W B; PLACE W AT (60,0,1.5);")
         [clash] = [each for each in payload_of(self.export(trace))["traces"][0]["findings"]
                    if "point" in each["objects"][0]]
         self.assertEqual({each["name"] for each in clash["objects"]}, {"A", "W"})
@@ -160,6 +160,7 @@ class InChromium(PageCase):
             return payload, self.native_states(trace, times)
 
         self.browser.open(self.export("-", stdin=BOX), "#quality=low")
+        self.browser.run("document.body.hidden = true")  # so that the traces are not played
         with ThreadPoolExecutor(1) as pool:
             for trace, (payload, expected) in zip(traces, pool.map(prepare, traces)):
                 with self.subTest(trace.name):
@@ -183,7 +184,7 @@ class InChromium(PageCase):
         expected = self.native_states(trace, [3, 6])
         native = self.still(trace, 3, "--quality=low", "--overlay=none", status=1)
         shutil.rmtree(trace.parent)
-        self.browser.open(page, "#quality=low")
+        self.browser.open(page, "#quality=low&t=0")
         self.assertEqual(self.page_states([3, 6]), expected)
         self.assertLess(difference(self.picture_at(3), native), 2.5)
         self.assertEqual([url for url in self.browser.requests if not url.startswith("data:")],
@@ -191,6 +192,7 @@ class InChromium(PageCase):
 
     def picture_at(self, time):
         self.browser.run(f"siteplay.seek({json.dumps(time)})")
+        self.browser.run("document.getElementById('interface').style.opacity = 0")
         self.assertEqual(self.browser.complaints, [])
         return self.browser.screenshot()
 
@@ -198,15 +200,16 @@ class InChromium(PageCase):
         for demo, time, quality in (("storm", "60s", "high"), ("water-truck", "30s", "medium")):
             with self.subTest(demo):
                 trace = ROOT / f"traces/{demo}.vtf"
-                self.browser.open(self.export(trace), f"#quality={quality}")
+                self.browser.open(self.export(trace), f"#quality={quality}&t={time}")
                 native = self.still(trace, time, "--quality", quality, "--overlay=none")
                 self.assertLess(difference(self.picture_at(time), native), 2.5)
 
     def test_names_stay_text_and_times_are_as_for_at(self):
         markup = "</script><script>window.hit=1</script><!-- <img src=x onerror=hit=1>"
         trace = self.write("<b>&amp;.vtf", f"""UNITS TIME min; {BOX} LABEL A "{markup}";
-            CREATE "{markup}" B; PLACE "{markup}" AT (0,0,9); TIME 1; PLACE "{markup}" AT (0,0,99);""")
-        self.browser.open(self.export(trace), "#quality=low")
+            CREATE "{markup}" B; PLACE "{markup}" AT (0,0,9);
+            TIME 1; PLACE "{markup}" AT (0,0,99);""")
+        self.browser.open(self.export(trace), "#quality=low&t=0")
         states = self.page_states([0.5, "90s"])
         self.assertEqual(states, self.native_states(trace, [0.5, "90s"]))
         self.assertEqual([state["objects"]["A"]["position"][0] for state in states], [30, 90])
@@ -218,7 +221,7 @@ class InChromium(PageCase):
 
     def test_a_log_exports(self):
         log = self.write("log.csv", "time,entity,activity\n0,T1,load\n60,T1,haul\n90,T1,dump\n")
-        self.browser.open(self.export(log), "#quality=low")
+        self.browser.open(self.export(log), "#quality=low&t=0")
         self.assertEqual(self.page_states([70]), self.native_states(log, [70]))
 
     def test_a_page_starts_empty_and_is_fed_live(self):
@@ -227,7 +230,7 @@ class InChromium(PageCase):
                    "blobs": [pack((Path(SITEPLAY).parent / "models/dump-truck").read_bytes())]}
         page = self.export("-", stdin=BOX)
         page.write_text(page.read_text().replace(element(page, "payload"), json.dumps(payload)))
-        self.browser.open(page, "#quality=low")
+        self.browser.open(page, "#quality=low&t=0")
         self.browser.run(f"siteplay.feed('{text[:30]}'), siteplay.feed('{text[30:]}')")
         self.assertEqual(self.page_states([3])[0]["objects"]["A"]["position"], [30, 0, 0])
         self.browser.run("siteplay.finish()")
