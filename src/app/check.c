@@ -3,6 +3,7 @@
 #include "app/report.h"
 #include "app/state/json.h"
 #include "base/array.h"
+#include "ui/codes.h"
 
 #include <inttypes.h>
 

@@ -9,7 +9,7 @@
 static int run_help(const sp_options *options);
 
 static const sp_command_row commands[] = {
-    {"play", "TRACE", "Plays it in a window; the word 'play' may be left out", SP_COMMAND_PLAY,
+    {"play", "TRACE...", "Plays it in a window; the word 'play' may be left out", SP_COMMAND_PLAY,
      sp_command_play},
     {"demo", "[NAME]", "Plays a bundled demo; --list names them", SP_COMMAND_DEMO, sp_command_demo},
     {"render", "TRACE -o FILE", "Makes a picture or a video, with no display", SP_COMMAND_RENDER,
@@ -18,6 +18,8 @@ static const sp_command_row commands[] = {
      SP_COMMAND_EXPORT, sp_command_export},
     {"check", "TRACE", "Reads it all, and prints its errors and a summary", SP_COMMAND_CHECK,
      sp_command_check},
+    {"report", "TRACE...", "Prints a study's figures, and the differences between runs",
+     SP_COMMAND_REPORT, sp_command_report},
     {"state", "TRACE --at T", "Prints the world at each time asked for, as a line of JSON",
      SP_COMMAND_STATE, sp_command_state},
     {"import", "LOG.csv", "Prints the trace of an event log or GPS tracks, to keep and edit",
@@ -42,6 +44,7 @@ void sp_print_usage(FILE *out) {
     fputs("  siteplay --version\n\n"
           "TRACE is a file, or - for standard input:  python3 model.py | siteplay -\n"
           "An event log may stand in its place:  siteplay log.csv\n"
+          "play, render, export and report compare up to four:  siteplay a.vtf b.vtf\n"
           "A time is in the trace's unit, or ends in s, min, h or d.\n"
           "'siteplay COMMAND --help' lists a command's options.\n",
           out);
@@ -64,6 +67,7 @@ static const char man_description[] =
     "In the window,\n.B ?\nlists the keys.\n"
     ".PP\n.I TRACE\nis a file, or \\- for standard input.\n"
     "An event log in CSV may stand in its place.\n"
+    "play, render, export and report take up to four, and compare them.\n"
     "A time\n.I T\nor a duration\n.I D\nis in the trace's unit, or ends in s, min, h or d.\n"
     ".B siteplay help\nlists the statements of a trace.\n";
 

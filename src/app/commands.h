@@ -24,4 +24,5 @@ int sp_command_import(const sp_options *options);
 int sp_command_models(const sp_options *options);
 int sp_command_play(const sp_options *options);
 int sp_command_render(const sp_options *options);
+int sp_command_report(const sp_options *options);
 int sp_command_state(const sp_options *options);

@@ -113,11 +113,12 @@ static bool open_listener(byte_source *source, const char *address, char **error
     return true;
 }
 
-// Options that describe a log make the operand one, whatever its name.
+// Options that describe a log make each operand one, whatever its name, unless that ends in .vtf.
 static bool is_log(const char *path, const sp_options *options) {
+    const sp_trace_paths operands = sp_traces_of(options);
     return !options->listen && !options->join &&
-           (sp_is_log_name(path) ||
-            (options->describes_log && g_strcmp0(path, options->operand) == 0));
+           (sp_is_log_name(path) || (options->describes_log && !sp_file_is(path, ".vtf") &&
+                                     g_strv_contains(operands.items, path)));
 }
 
 static bool open_log(byte_source *source, const char *path, const sp_options *options,

@@ -7,6 +7,7 @@
 #include "assets/files.h"
 #include "base/error.h"
 #include "base/os/sockets.h"
+#include "ui/clock.h"
 #include "ui/overlay.h"
 
 enum {
@@ -17,8 +18,10 @@ enum {
     HELP = SP_COMMAND_HELP,
     EXPORT = SP_COMMAND_EXPORT,
     DEMO = SP_COMMAND_DEMO,
+    REPORT = SP_COMMAND_REPORT,
+    COMPARERS = PLAY | RENDER | EXPORT | REPORT,
     VIEWERS = PLAY | RENDER | DEMO,
-    READERS = PLAY | RENDER | EXPORT | CHECK | STATE,
+    READERS = COMPARERS | CHECK | STATE,
     LOGS = READERS | SP_COMMAND_IMPORT,
     ALL = LOGS | DEMO | SP_COMMAND_MODELS | HELP,
 };
@@ -274,7 +277,8 @@ static const sp_option table[] = {
     {"only", VALUE("NAME", a_name, only), STATE | EXPORT, "Keep only what has this name"},
     {"origin", VALUE("X,Y,Z", a_place, origin), EXPORT, "Measure from this place (default: 0,0,0)"},
     {"motion", FLAG(motion), CHECK, "Warn of jumps, cut motions, speeding, spills and clashes"},
-    {"json", FLAG(json), CHECK | SP_COMMAND_MODELS, "Print JSON, for scripts"},
+    {"json", FLAG(json), CHECK | REPORT | SP_COMMAND_MODELS, "Print JSON, for scripts"},
+    {"csv", FLAG(csv), REPORT, "Print CSV, for a spreadsheet"},
     {"strict", FLAG(strict), CHECK, "As --motion, and fail on any finding or other warning"},
     {"paused", FLAG(paused), PLAY | DEMO, "Start paused"},
     {"speed", VALUE("X", a_factor, speed), VIEWERS, "Play X times as fast (default: 1)"},
@@ -416,14 +420,59 @@ static bool check_network(sp_options *options, char **error) {
     return true;
 }
 
+// With no command, a misspelt one would be taken for the first of several traces.
+static bool take_operands(sp_options *options, char **operands, char **error) {
+    const guint count = operands ? g_strv_length(operands) : 0;
+    options->operand = count > 0 ? sp_copy_text(operands[0]) : NULL;
+    if (count < 2)
+        return true;
+    const bool is_word = options->command == SP_COMMAND_PLAY && !strpbrk(operands[0], "./-") &&
+                         !g_file_test(operands[0], G_FILE_TEST_EXISTS);
+    if (!(options->command & COMPARERS) || is_word)
+        return sp_fail(error, "'%s' follows '%s', which is not a command or an option", operands[1],
+                       operands[0]);
+    if (count > SP_MOST_RUNS)
+        return sp_fail(error, "at most four traces can be compared, and '%s' is a fifth",
+                       operands[SP_MOST_RUNS]);
+    options->compared = g_strdupv(operands + 1);
+    for (guint i = 0; i < count; i++)
+        if (g_str_equal(operands[i], "-") && g_strv_contains((const char **)operands + i + 1, "-"))
+            return sp_fail(error, "only one trace can come from standard input");
+    if (options->record || options->share || options->realtime)
+        return sp_fail(error, "--record, --share and --realtime are for one trace");
+    return true;
+}
+
+sp_trace_paths sp_traces_of(const sp_options *options) {
+    sp_trace_paths paths = {{options->operand}, 1};
+    for (char **path = options->compared; path && *path; path++)
+        paths.items[paths.count++] = *path;
+    return paths;
+}
+
+static bool names_only_traces(const sp_options *options) {
+    const sp_trace_paths paths = sp_traces_of(options);
+    for (uint32_t i = 0; i < paths.count; i++)
+        if (!sp_file_is(paths.items[i], ".vtf"))
+            return false;
+    return true;
+}
+
+// Runs that are compared have their charts too.
+static unsigned usual_overlays(const sp_options *options) {
+    return SP_OVERLAY_LABELS | SP_OVERLAY_CAPTION | SP_OVERLAY_SCALE | SP_OVERLAY_PROGRESS |
+           (options->compared ? SP_OVERLAY_STATS : 0);
+}
+
 static bool check_together(const sp_options *options, char **error) {
     if (options->command & READERS && !options->operand)
         return sp_fail(error, "name a trace, or - for standard input");
     if (options->command == SP_COMMAND_IMPORT && !options->operand)
         return sp_fail(error, "name a log, or - for standard input");
-    if (options->describes_log &&
-        (options->listen || options->join || sp_file_is(options->operand, ".vtf")))
+    if (options->describes_log && (options->listen || options->join || names_only_traces(options)))
         return sp_fail(error, "options such as --serve and --class are for a log, not a trace");
+    if (options->json && options->csv)
+        return sp_fail(error, "give either --json or --csv, not both");
     if (options->at && options->at[1] && options->command != SP_COMMAND_STATE)
         return sp_fail(error, "--at is given more than once");
     if (options->at && (options->from || options->to || options->every))
@@ -448,19 +497,13 @@ static bool check_together(const sp_options *options, char **error) {
 }
 
 bool sp_options_parse(sp_options *options, sp_command command, char **words, char **error) {
-    *options = (sp_options){.command = command,
-                            .size = {1280, 720},
-                            .fps = 30,
-                            .overlays = SP_OVERLAY_LABELS | SP_OVERLAY_CAPTION | SP_OVERLAY_SCALE |
-                                        SP_OVERLAY_PROGRESS,
-                            .shard = {1, 1}};
+    *options = (sp_options){
+        .command = command, .size = {1280, 720}, .fps = 30, .overlays = UINT_MAX, .shard = {1, 1}};
     g_auto(GStrv) operands = NULL;
-    if (!parse_words(options, words, &operands, error))
+    if (!parse_words(options, words, &operands, error) || !take_operands(options, operands, error))
         return false;
-    if (operands && operands[1])
-        return sp_fail(error, "'%s' follows '%s', which is not a command or an option", operands[1],
-                       operands[0]);
-    options->operand = operands ? sp_copy_text(operands[0]) : NULL;
+    if (options->overlays == UINT_MAX)
+        options->overlays = usual_overlays(options);
     if (!options->help && !(check_network(options, error) && check_together(options, error)))
         return false;
     options->speed = options->speed > 0 ? options->speed : 1;
@@ -488,6 +531,7 @@ void sp_options_clear(sp_options *options) {
         free(texts[i]);
     g_strfreev(options->model_folders);
     g_strfreev(options->at);
+    g_strfreev(options->compared);
     clear_log_options(&options->log);
     *options = (sp_options){0};
 }
@@ -500,8 +544,7 @@ const sp_option *sp_next_option(unsigned commands, const sp_option *after) {
 }
 
 const char *sp_time_unit_name(const sp_progress *progress) {
-    const double seconds = progress->time_unit;
-    return seconds == 60 ? "min" : seconds == 3600 ? "h" : seconds == 86400 ? "d" : "s";
+    return sp_time_name(progress->time_unit);
 }
 
 static void warn_if_outside(const char *option, const char *text, const sp_progress *progress) {
@@ -515,8 +558,7 @@ static void warn_if_outside(const char *option, const char *text, const sp_progr
                sp_time_unit_name(progress), late ? "" : "; the world is empty before that");
 }
 
-void sp_warn_of_times(const sp_options *options, sp_trace *trace) {
-    const sp_progress progress = sp_trace_progress(trace);
+void sp_warn_of_times(const sp_options *options, sp_progress progress) {
     warn_if_outside("--at", options->at ? options->at[0] : NULL, &progress);
     warn_if_outside("--from", options->from, &progress);
 }

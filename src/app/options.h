@@ -9,6 +9,7 @@
 #include "render/cut_fill.h"
 #include "render/renderer.h"
 #include "siteplay/siteplay.h"
+#include "ui/runs.h"
 
 enum { SP_EXIT_OK = 0, SP_EXIT_FAILED = 1, SP_EXIT_USAGE = 2 };
 
@@ -23,6 +24,7 @@ typedef enum sp_command {
     SP_COMMAND_EXPORT = 64,
     SP_COMMAND_DEMO = 128,
     SP_COMMAND_IMPORT = 256,
+    SP_COMMAND_REPORT = 512,
 } sp_command;
 
 typedef struct sp_frame_shard {
@@ -34,6 +36,7 @@ typedef struct sp_frame_shard {
 typedef struct sp_options {
     sp_command command;
     char *operand;        // the trace or "-"; for `demo`, `models` and `help`, a name or NULL
+    char **compared;      // the traces after the first, ending with NULL; NULL for none
     char **model_folders; // ends with NULL
     uint64_t max_particles;
     int threads; // 0 for one on each processor
@@ -73,6 +76,7 @@ typedef struct sp_options {
     sp_device device;
 
     gboolean motion, strict, json;      // check
+    gboolean csv;                       // report, as is `json`
     gboolean particles, hash;           // state
     char *only;                         // state and export
     double origin[3];                   // export
@@ -84,6 +88,14 @@ typedef struct sp_options {
 // options either way.
 bool sp_options_parse(sp_options *options, sp_command command, char **words, char **error);
 void sp_options_clear(sp_options *options);
+
+typedef struct sp_trace_paths {
+    const char *items[SP_MOST_RUNS + 1]; // ends with NULL
+    uint32_t count;
+} sp_trace_paths;
+
+// The operand, and the traces that are compared with it.
+sp_trace_paths sp_traces_of(const sp_options *options);
 
 static inline sp_cut_fill_view sp_cut_fill_option(const sp_options *options) {
     return (sp_cut_fill_view){options->cut_fill || options->cut_fill_range > 0,
@@ -102,7 +114,7 @@ typedef struct sp_option {
 const sp_option *sp_next_option(unsigned commands, const sp_option *after);
 
 // Warns of an --at or a --from that lies outside the trace.
-void sp_warn_of_times(const sp_options *options, sp_trace *trace);
+void sp_warn_of_times(const sp_options *options, sp_progress progress);
 
 // "s", "min", "h" or "d".
 const char *sp_time_unit_name(const sp_progress *progress);

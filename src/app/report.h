@@ -15,9 +15,6 @@ int sp_log_failure(int status, const char *error);
 // "warning" or "error".
 const char *sp_severity_name(sp_severity severity);
 
-// Such as "unknown-name". Free it.
-char *sp_code_name(sp_code code);
-
 // Counts of the diagnostics so far. All zeros is an empty report.
 typedef struct sp_report {
     uint64_t counts[SP_ERROR + 1], shown[SP_ERROR + 1];

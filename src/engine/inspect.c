@@ -173,6 +173,11 @@ void sp_trace_series(sp_trace *trace, const char *name, double from, double to, 
                   (sp_interval){from, to}, samples, count);
 }
 
+const char *sp_trace_stat_name(sp_trace *trace, size_t number) {
+    SP_LOCKED_SCENE(trace);
+    return number < scene->story.stats.count ? scene->story.stats.items[number].name : NULL;
+}
+
 void sp_trace_node_queue(sp_trace *trace, size_t node, double from, double to, sp_sample *samples,
                          size_t count) {
     SP_LOCKED_SCENE(trace);

@@ -62,7 +62,10 @@ typedef struct sp_sample {
 void sp_trace_series(sp_trace *trace, const char *name, double from, double to, sp_sample *samples,
                      size_t count);
 
-// Likewise, how many wait at a node, which is given by its index in sp_frame.nodes.
+// The STATs' names in order of first use, and then NULL.
+const char *sp_trace_stat_name(sp_trace *trace, size_t number);
+
+// As sp_trace_series, how many wait at a node, which is given by its index in sp_frame.nodes.
 void sp_trace_node_queue(sp_trace *trace, size_t node, double from, double to, sp_sample *samples,
                          size_t count);
 
@@ -85,6 +88,23 @@ size_t sp_trace_gantt_rows(sp_trace *trace, size_t first, sp_gantt_row *rows, si
 // within (to - from) / capacity of the previous bar may be left out, so that the rest fit.
 size_t sp_trace_gantt_bars(sp_trace *trace, sp_id object, double from, double to,
                            sp_gantt_bar *bars, size_t capacity);
+
+typedef struct sp_time_in_state {
+    const char *state;
+    double seconds;
+} sp_time_in_state;
+
+typedef struct sp_class_times {
+    const char *name; // for a part or a fluid object, which has no class, its own
+    uint32_t objects;
+    SP_ARRAY(sp_time_in_state) times;
+} sp_class_times;
+
+typedef SP_ARRAY(sp_class_times) sp_class_times_list;
+
+// Sums over every object that has had a STATE, destroyed or not, each under its last class. The
+// caller releases the list, and each class's times.
+sp_class_times_list sp_trace_class_times(sp_trace *trace);
 
 typedef struct sp_recent_motion {
     sp_id object;

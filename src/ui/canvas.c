@@ -28,7 +28,7 @@ void sp_canvas_begin(sp_canvas *canvas, sp_size size, float scale, const sp_cont
     canvas->now = controls->now;
     canvas->size = size;
     canvas->scale = scale;
-    canvas->bounds = (sp_rect){0, 0, pixels.x / scale, pixels.y / scale};
+    sp_canvas_leave_pane(canvas);
     sp_toolkit_select(canvas->toolkit);
     sp_fonts_update(canvas->fonts, scale);
     sp_toolkit_set_style(scale, SP_COLOR_TEXT, SP_COLOR_FAINT, sp_color_faded(SP_COLOR_DATA, 110));
@@ -47,10 +47,27 @@ void sp_canvas_render(const sp_canvas *canvas) {
     sp_toolkit_render();
 }
 
+void sp_canvas_enter_pane(sp_canvas *canvas, sp_rect pixels) {
+    canvas->origin = (sp_point){pixels.x, pixels.y};
+    canvas->bounds = sp_canvas_units(canvas, (sp_rect){0, 0, pixels.width, pixels.height});
+}
+
+void sp_canvas_leave_pane(sp_canvas *canvas) {
+    sp_canvas_enter_pane(canvas,
+                         (sp_rect){0, 0, (float)canvas->size.width, (float)canvas->size.height});
+}
+
+sp_rect sp_canvas_units(const sp_canvas *canvas, sp_rect pixels) {
+    const float scale = canvas->scale;
+    return (sp_rect){pixels.x / scale, pixels.y / scale, pixels.width / scale,
+                     pixels.height / scale};
+}
+
 sp_rect sp_canvas_pixels(const sp_canvas *canvas, sp_rect rect) {
     const float x = roundf(rect.x * canvas->scale);
     const float y = roundf(rect.y * canvas->scale);
-    return (sp_rect){x, y, fmaxf(roundf(sp_right(rect) * canvas->scale) - x, 1),
+    return (sp_rect){canvas->origin.x + x, canvas->origin.y + y,
+                     fmaxf(roundf(sp_right(rect) * canvas->scale) - x, 1),
                      fmaxf(roundf(sp_bottom(rect) * canvas->scale) - y, 1)};
 }
 
@@ -65,7 +82,8 @@ void sp_draw_outline(const sp_canvas *canvas, sp_rect rect, float rounding, sp_c
 }
 
 void sp_draw_disc(const sp_canvas *canvas, sp_point centre, float radius, sp_color color) {
-    sp_toolkit_disc((sp_point){centre.x * canvas->scale, centre.y * canvas->scale},
+    sp_toolkit_disc((sp_point){canvas->origin.x + centre.x * canvas->scale,
+                               canvas->origin.y + centre.y * canvas->scale},
                     radius * canvas->scale, color);
 }
 
@@ -74,8 +92,9 @@ void sp_draw_stem(const sp_canvas *canvas, sp_rect rect, sp_point foot, float wi
     const float scale = canvas->scale;
     const float x = CLAMP(foot.x, rect.x, sp_right(rect));
     const float y = CLAMP(foot.y, rect.y, sp_bottom(rect));
-    const sp_point ends[] = {{floorf(x * scale) + 0.5F, y * scale},
-                             {floorf(foot.x * scale) + 0.5F, foot.y * scale}};
+    const sp_point origin = canvas->origin;
+    const sp_point ends[] = {{origin.x + floorf(x * scale) + 0.5F, origin.y + y * scale},
+                             {origin.x + floorf(foot.x * scale) + 0.5F, origin.y + foot.y * scale}};
     sp_toolkit_line(ends, 2, false, width * scale, color);
 }
 

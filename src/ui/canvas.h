@@ -8,9 +8,10 @@
 typedef struct sp_canvas {
     sp_toolkit *toolkit;
     sp_fonts *fonts;
-    sp_size size;   // in pixels
-    float scale;    // pixels in one unit
-    sp_rect bounds; // in units
+    sp_size size;    // in pixels
+    float scale;     // pixels in one unit
+    sp_rect bounds;  // in units
+    sp_point origin; // of the bounds, in pixels
     double now;
 } sp_canvas;
 
@@ -36,6 +37,13 @@ bool sp_canvas_end(sp_canvas *canvas);
 
 // Lays the last pass over the bound framebuffer.
 void sp_canvas_render(const sp_canvas *canvas);
+
+// Until sp_canvas_leave_pane, the canvas is only this rectangle of its pixels.
+void sp_canvas_enter_pane(sp_canvas *canvas, sp_rect pixels);
+void sp_canvas_leave_pane(sp_canvas *canvas);
+
+// A rectangle of the whole canvas's pixels, in units.
+sp_rect sp_canvas_units(const sp_canvas *canvas, sp_rect pixels);
 
 // Rounded to whole pixels.
 sp_rect sp_canvas_pixels(const sp_canvas *canvas, sp_rect rect);

@@ -40,13 +40,23 @@ static void read_series(chart_series *series, sp_trace *trace, const sp_chart *c
     series->columns = columns;
 }
 
-static sp_value_axis value_axis_of(const chart_series *series, const sp_chart *chart,
+// The chart on a run's own clock. The run's line stops where the run ends.
+static sp_chart chart_for_run(sp_chart chart, const sp_runs *runs, uint32_t run) {
+    chart.from += sp_runs_offset(runs, run);
+    chart.to += sp_runs_offset(runs, run);
+    chart.until = sp_runs_time(runs, run, chart.until);
+    return chart;
+}
+
+static sp_value_axis value_axis_of(const chart_series *lines, uint32_t count, const sp_chart *chart,
                                    float height) {
     double low = 0;
     double high = 0;
-    for (size_t i = 0; i < series->count; i++) {
-        low = fmin(low, series->samples[i].low);
-        high = fmax(high, series->samples[i].high);
+    for (const chart_series *series = lines; series < lines + count; series++) {
+        for (size_t i = 0; i < series->count; i++) {
+            low = fmin(low, series->samples[i].low);
+            high = fmax(high, series->samples[i].high);
+        }
     }
     return sp_value_axis_for(low, high, chart->stat ? 0 : 1, (int)(height / label_height));
 }
@@ -67,8 +77,10 @@ static void draw_value_axis(sp_canvas *canvas, sp_rect plot, sp_rect values, sp_
     }
 }
 
+// A lone line is shaded beneath. Of several, the earlier are thicker, so that equal lines all show.
 static void draw_series(const sp_canvas *canvas, sp_rect plot, sp_value_axis axis,
-                        const chart_series *series) {
+                        const chart_series *series, uint32_t run, uint32_t run_count) {
+    const float reach = 1 + 0.5F * (float)(run_count - 1 - run);
     const float zero = height_of(plot, axis, 0);
     const float width = plot.width / (float)series->columns;
     for (size_t i = 0; i < series->count; i++) {
@@ -79,24 +91,31 @@ static void draw_series(const sp_canvas *canvas, sp_rect plot, sp_value_axis axi
         const double before = i > 0 ? now[-1].last : NAN;
         const float top = height_of(plot, axis, fmax(now->high, before));
         const float bottom = height_of(plot, axis, fmin(now->low, before));
-        sp_draw_fill(canvas, (sp_rect){x, fminf(top, zero), width, fabsf(zero - top)}, 0,
-                     sp_color_faded(SP_COLOR_DATA, 48));
-        sp_draw_fill(canvas, (sp_rect){x, top - 1, width, bottom - top + 2}, 0, SP_COLOR_DATA);
+        if (run_count == 1)
+            sp_draw_fill(canvas, (sp_rect){x, fminf(top, zero), width, fabsf(zero - top)}, 0,
+                         sp_color_faded(sp_run_color(run), 48));
+        sp_draw_fill(canvas, (sp_rect){x, top - reach, width, bottom - top + 2 * reach}, 0,
+                     sp_run_color(run));
     }
 }
 
-void sp_chart_draw(sp_canvas *canvas, sp_rect plot, sp_rect values, sp_trace *trace,
+void sp_chart_draw(sp_canvas *canvas, sp_rect plot, sp_rect values, const sp_runs *runs,
                    const sp_chart *chart) {
-    chart_series series;
-    read_series(&series, trace, chart, plot.width * canvas->scale);
-    const sp_value_axis axis = value_axis_of(&series, chart, plot.height);
+    chart_series lines[SP_MOST_RUNS];
+    for (uint32_t run = 0; run < runs->count; run++) {
+        const sp_chart own = chart_for_run(*chart, runs, run);
+        read_series(&lines[run], runs->items[run].trace, &own, plot.width * canvas->scale);
+    }
+    const sp_value_axis axis = value_axis_of(lines, runs->count, chart, plot.height);
     draw_value_axis(canvas, plot, values, axis);
-    draw_series(canvas, plot, axis, &series);
+    for (uint32_t run = 0; run < runs->count; run++)
+        draw_series(canvas, plot, axis, &lines[run], run, runs->count);
 }
 
 // The times at the two ends, which is all that a chart as narrow as a card has room for.
-static void draw_time_axis(sp_canvas *canvas, sp_rect row, sp_trace *trace, const sp_chart *chart) {
-    const sp_progress progress = sp_trace_progress(trace);
+static void draw_time_axis(sp_canvas *canvas, sp_rect row, const sp_runs *runs,
+                           const sp_chart *chart) {
+    const sp_progress progress = sp_runs_progress(runs);
     const bool dated = progress.has_epoch && chart->to - chart->from >= 86400;
     for (int end = 0; end < 2; end++) {
         const double time = end ? chart->to : chart->from;
@@ -109,13 +128,28 @@ static void draw_time_axis(sp_canvas *canvas, sp_rect row, sp_trace *trace, cons
     }
 }
 
-void sp_chart_draw_with_axes(sp_canvas *canvas, sp_rect rect, sp_trace *trace,
+void sp_chart_draw_with_axes(sp_canvas *canvas, sp_rect rect, const sp_runs *runs,
                              const sp_chart *chart) {
     sp_rect values = sp_cut_left(&rect, value_axis_width);
     sp_cut_right(&values, 4);
     sp_cut_top(&rect, label_height / 2);
-    draw_time_axis(canvas, sp_cut_bottom(&rect, label_height + 4), trace, chart);
-    sp_chart_draw(canvas, rect, values, trace, chart);
+    draw_time_axis(canvas, sp_cut_bottom(&rect, label_height + 4), runs, chart);
+    sp_chart_draw(canvas, rect, values, runs, chart);
+}
+
+void sp_chart_draw_values(sp_canvas *canvas, sp_rect rect, const sp_runs *runs, const char *stat,
+                          uint32_t columns) {
+    const uint32_t rows = (runs->count + columns - 1) / columns;
+    const sp_point size = {fminf(rect.width / (float)columns, 120), rect.height / (float)rows};
+    for (uint32_t run = 0; run < runs->count; run++) {
+        const sp_stat *own = sp_run_stat(&runs->items[run], stat);
+        SP_AUTOFREE char *value = own ? sp_stat_text(own) : sp_copy_text("-");
+        const div_t place = div((int)run, (int)columns);
+        sp_draw_text(canvas,
+                     (sp_rect){rect.x + (float)place.rem * size.x,
+                               rect.y + (float)place.quot * size.y, size.x - 4, size.y},
+                     (sp_pen){SP_FACE_STRONG, sp_run_color(run), SP_ALIGN_LEFT}, value);
+    }
 }
 
 double sp_state_times_total(const sp_state_time *times, size_t count) {

@@ -3,6 +3,7 @@
 
 #include "ui/canvas.h"
 #include "ui/clock.h"
+#include "ui/runs.h"
 
 typedef struct sp_chart {
     const char *stat; // the name of a STAT, or NULL for the queue at `node`
@@ -11,14 +12,18 @@ typedef struct sp_chart {
     double until;     // nothing is drawn past this time
 } sp_chart;
 
-// Draws the series in `plot` over a grid of round values, which are written in `values`, a column
-// on either side of the plot.
-void sp_chart_draw(sp_canvas *canvas, sp_rect plot, sp_rect values, sp_trace *trace,
+// Draws a line for each run in `plot`, over a grid of round values. These are written in `values`,
+// a column on either side of the plot.
+void sp_chart_draw(sp_canvas *canvas, sp_rect plot, sp_rect values, const sp_runs *runs,
                    const sp_chart *chart);
 
 // Divides `rect` among the plot, its value axis and a time axis.
-void sp_chart_draw_with_axes(sp_canvas *canvas, sp_rect rect, sp_trace *trace,
+void sp_chart_draw_with_axes(sp_canvas *canvas, sp_rect rect, const sp_runs *runs,
                              const sp_chart *chart);
+
+// Writes each run's present value of a STAT in the run's colour, in a grid of so many columns.
+void sp_chart_draw_values(sp_canvas *canvas, sp_rect rect, const sp_runs *runs, const char *stat,
+                          uint32_t columns);
 
 // One bar, divided among the states in proportion to their times.
 void sp_chart_shares(const sp_canvas *canvas, sp_rect rect, const sp_frame *frame,

@@ -188,6 +188,10 @@ bool sp_clock_parse(const sp_progress *progress, const char *text, double now, d
     return true;
 }
 
+const char *sp_time_name(double unit) {
+    return unit == 60 ? "min" : unit == 3600 ? "h" : unit == 86400 ? "d" : "s";
+}
+
 sp_text sp_number(double number) {
     const double size = fabs(number);
     if (size >= 1e15 || (size < 1e-3 && size > 0))

@@ -26,6 +26,9 @@ sp_text sp_clock_statement(const sp_progress *progress, double time);
 // A tick's label: only the fields that distinguish ticks `step` seconds apart.
 sp_text sp_clock_tick(const sp_progress *progress, double time, double step);
 
+// "s", "min", "h" or "d", for the seconds in a unit of time.
+const char *sp_time_name(double unit);
+
 // The two largest units: "45 s", "3 min 20 s", "2 h 5 min".
 sp_text sp_clock_duration(double seconds);
 

@@ -53,6 +53,11 @@ void sp_navigator_update(sp_navigator *camera, sp_trace *trace, const sp_frame *
         view->eye.y = fmax(view->eye.y, camera->under_eye + lowest_eye);
 }
 
+void sp_navigator_update_for_runs(sp_navigator *camera, const sp_runs *runs, sp_size size) {
+    const sp_shown_trace *director = sp_runs_director(runs, &camera->framing);
+    sp_navigator_update(camera, director->trace, director->frame, size);
+}
+
 static void take_over(sp_navigator *camera) {
     camera->manual = true;
     camera->riding = false;

@@ -1,7 +1,7 @@
 // The window's camera navigation: automatic until the user orbits, pans, zooms or flies.
 #pragma once
 
-#include "ui/auto_camera.h"
+#include "ui/runs.h"
 
 typedef struct sp_navigator {
     sp_view view;
@@ -17,6 +17,9 @@ void sp_navigator_automate(sp_navigator *camera, const char *view, const char *f
 // Brings `view` up to date with a frame.
 void sp_navigator_update(sp_navigator *camera, sp_trace *trace, const sp_frame *frame,
                          sp_size size);
+
+// The same, with the frame of whichever run directs the camera.
+void sp_navigator_update_for_runs(sp_navigator *camera, const sp_runs *runs, sp_size size);
 
 // Leaves the camera in place, under manual control and following nothing.
 void sp_navigator_release(sp_navigator *camera);

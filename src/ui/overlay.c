@@ -39,9 +39,9 @@ static void draw_stat(sp_canvas *canvas, sp_rect rect, const sp_overlay *overlay
     sp_draw_name(canvas, line, SP_PEN(SMALL, SOFT, LEFT), stat->name);
     const double now = overlay->frame->time;
     sp_cut_bottom(&rect, 4);
+    const sp_runs alone = sp_one_run(overlay->trace);
     if (rect.height > 0)
-        sp_chart_draw_with_axes(canvas, rect, overlay->trace,
-                                &(sp_chart){stat->name, 0, start, now, now});
+        sp_chart_draw_with_axes(canvas, rect, &alone, &(sp_chart){stat->name, 0, start, now, now});
 }
 
 // The height of the stats' card when each stat has its chart.

@@ -1,12 +1,13 @@
 #include "ui/playback.h"
 
 #include "base/instant.h"
+#include "base/text.h"
 
 static const double quiet_after = 1; // seconds
 
 struct sp_playback {
     sp_playback_options options;
-    char *name;
+    const char *name;
     sp_player *player;
     double loaded;
 
@@ -18,13 +19,16 @@ struct sp_playback {
     unsigned extras;
     bool provisional;
     double unprepared;
+
+    sp_player *ending; // on its way to the end of the trace, for the results
+    sp_results results;
 };
 
 sp_playback *sp_playback_create(const sp_playback_options *options) {
     sp_playback *playback = sp_new(sp_playback, 1);
     *playback = (sp_playback){
         .options = *options,
-        .name = sp_copy_text(options->name),
+        .name = sp_lasting_text(options->name),
         .player =
             sp_player_create(options->trace, &(sp_player_options){.threads = options->threads}),
     };
@@ -33,8 +37,13 @@ sp_playback *sp_playback_create(const sp_playback_options *options) {
 
 void sp_playback_destroy(sp_playback *playback) {
     sp_player_destroy(playback->player);
-    free(playback->name);
+    sp_player_destroy(playback->ending);
+    sp_release(&playback->results);
     free(playback);
+}
+
+void sp_playback_rename(sp_playback *playback, const char *name) {
+    playback->name = sp_lasting_text(name);
 }
 
 void sp_playback_set_loaded(sp_playback *playback, double share) {
@@ -54,8 +63,9 @@ bool sp_playback_update(sp_playback *playback, sp_shown_trace *shown) {
     playback->progress = progress;
     playback->last_growth = grown ? now : playback->last_growth;
     const bool quiet = !progress.finished && now - playback->last_growth > quiet_after;
-    const bool changed = grown || quiet != shown->quiet;
+    const uint32_t findings = options->lists->findings;
     sp_trace_lists_update(options->lists, options->trace);
+    const bool changed = grown || quiet != shown->quiet || findings != options->lists->findings;
     *shown = (sp_shown_trace){
         .name = playback->name,
         .trace = options->trace,
@@ -103,6 +113,23 @@ const sp_frame *sp_playback_frame(sp_playback *playback, double time, unsigned e
 
 double sp_playback_unprepared(const sp_playback *playback) {
     return playback->unprepared;
+}
+
+double sp_playback_prepare_results(sp_playback *playback, sp_results *results) {
+    const sp_playback_options *options = &playback->options;
+    if (playback->results.count == 0) {
+        if (!playback->ending)
+            playback->ending =
+                sp_player_create(options->trace, &(sp_player_options){.threads = options->threads});
+        const double done =
+            sp_player_prepare(playback->ending, playback->progress.end, options->later_slices);
+        if (done < 1)
+            return done;
+        playback->results = sp_results_of(options->trace, playback->ending);
+        sp_dispose(&playback->ending, sp_player_destroy);
+    }
+    *results = playback->results;
+    return 1;
 }
 
 bool sp_playback_set_overrides(sp_playback *playback, const sp_overrides *overrides) {

@@ -1,6 +1,7 @@
 // One trace that is being viewed: its player, its lists, and the frame that was last built.
 #pragma once
 
+#include "ui/results.h"
 #include "ui/trace_lists.h"
 
 typedef struct sp_playback sp_playback;
@@ -30,6 +31,9 @@ typedef struct sp_playback_options {
 sp_playback *sp_playback_create(const sp_playback_options *options);
 void sp_playback_destroy(sp_playback *playback);
 
+// The name is copied, and shows from the next update.
+void sp_playback_rename(sp_playback *playback, const char *name);
+
 // Notes the share of a file that has been fed to the trace.
 void sp_playback_set_loaded(sp_playback *playback, double share);
 
@@ -46,6 +50,10 @@ const sp_frame *sp_playback_frame(sp_playback *playback, double time, unsigned e
 
 // The share of the frame's work that is left; 0 unless the last frame was a preview.
 double sp_playback_unprepared(const sp_playback *playback);
+
+// Does a slice of the work behind a finished trace's results, and returns the share that is done.
+// At 1, `results` gets a list that lasts as long as the playback.
+double sp_playback_prepare_results(sp_playback *playback, sp_results *results);
 
 // As sp_player_override.
 bool sp_playback_set_overrides(sp_playback *playback, const sp_overrides *overrides);

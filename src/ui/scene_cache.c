@@ -12,9 +12,13 @@ static bool same_size(sp_size a, sp_size b) {
     return a.width == b.width && a.height == b.height;
 }
 
-bool sp_scene_cache_holds(const sp_scene_cache *cache, const sp_render_params *params) {
+bool sp_scene_cache_holds(const sp_scene_cache *cache, const sp_runs *runs, const sp_panes *panes,
+                          const sp_render_params *params) {
     const sp_view *held = &cache->params.view;
-    return same_size(cache->params.size, params->size) &&
+    const sp_rect last = panes->scenes[runs->count - 1];
+    const sp_rect held_last = cache->panes.scenes[runs->count - 1];
+    return same_size(cache->size, panes->whole) && same_size(cache->params.size, params->size) &&
+           held_last.x == last.x && held_last.y == last.y && cache->current_run == runs->current &&
            cache->params.selected == params->selected &&
            cache->params.selected_part == params->selected_part &&
            cache->params.clashing == params->clashing &&
@@ -24,36 +28,44 @@ bool sp_scene_cache_holds(const sp_scene_cache *cache, const sp_render_params *p
            held->field_of_view == params->view.field_of_view && held->plan == params->view.plan;
 }
 
-static void resize_cache(sp_scene_cache *cache, sp_size size) {
+unsigned sp_scene_cache_fit(sp_scene_cache *cache, sp_size size) {
+    if (same_size(cache->size, size))
+        return cache->params.framebuffer;
     sp_scene_cache_clear(cache);
+    cache->size = size;
     glGenRenderbuffers(1, &cache->buffer);
     glBindRenderbuffer(GL_RENDERBUFFER, cache->buffer);
     glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, size.width, size.height);
     glGenFramebuffers(1, &cache->params.framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, cache->params.framebuffer);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, cache->buffer);
+    return cache->params.framebuffer;
 }
 
-bool sp_scene_cache_draw(sp_scene_cache *cache, sp_compositor *compositor, sp_trace *trace,
-                         const sp_frame *frame, sp_render_params params, unsigned overlays,
+bool sp_scene_cache_draw(sp_scene_cache *cache, sp_compositor *compositor, const sp_runs *runs,
+                         const sp_panes *panes, sp_render_params params, unsigned overlays,
                          char **error) {
-    if (!same_size(cache->params.size, params.size))
-        resize_cache(cache, params.size);
-    params.framebuffer = cache->params.framebuffer;
+    params.framebuffer = sp_scene_cache_fit(cache, panes->whole);
     cache->params = params;
-    return sp_compositor_draw(compositor, trace, frame, &params, overlays, error);
+    cache->panes = *panes;
+    cache->current_run = runs->current;
+    return sp_compositor_draw_runs(compositor, runs, panes, &params, overlays, error);
+}
+
+void sp_scene_cache_copy(const sp_scene_cache *cache, unsigned framebuffer, int left, int bottom) {
+    const sp_size size = cache->size;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, cache->params.framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    glBlitFramebuffer(0, 0, size.width, size.height, left, bottom, left + size.width,
+                      bottom + size.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
 }
 
 void sp_scene_cache_show(const sp_scene_cache *cache, sp_size screen) {
-    const sp_size size = cache->params.size;
-    if (!same_size(size, screen)) {
+    if (!same_size(cache->size, screen)) {
         glBindFramebuffer(GL_FRAMEBUFFER, 0);
         glClearColor(0, 0, 0, 1);
         glClear(GL_COLOR_BUFFER_BIT);
     }
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, cache->params.framebuffer);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-    glBlitFramebuffer(0, 0, size.width, size.height, 0, screen.height - size.height, size.width,
-                      screen.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    sp_scene_cache_copy(cache, 0, 0, screen.height - cache->size.height);
 }

@@ -24,6 +24,7 @@ static void take_problems(sp_trace_lists *lists) {
         *slot = *problem;
     }
     lists->arriving.count = 0;
+    lists->findings = lists->found;
     sp_lock_release(&lists->lock);
 }
 
@@ -39,10 +40,36 @@ void sp_trace_lists_destroy(sp_trace_lists *lists) {
     sp_release(&lists->viewpoints);
     sp_release(&lists->rows);
     sp_release(&lists->arriving);
+    sp_release(&lists->tallies);
     free(lists);
 }
 
+static void add_to_tally(sp_trace_lists *lists, sp_code code, const char *pair) {
+    sp_each(tally, &lists->tallies) {
+        if (tally->code == code && tally->pair == pair) {
+            tally->count++;
+            return;
+        }
+    }
+    *sp_push(&lists->tallies) = (sp_finding_tally){code, pair, 1};
+}
+
+static void count_finding(sp_trace_lists *lists, const sp_diagnostic *finding) {
+    const char *const *names = finding->names;
+    sp_lock_acquire(&lists->lock);
+    lists->found++;
+    add_to_tally(lists, finding->code, NULL);
+    if (finding->has_points && names[0] && names[1]) {
+        const bool is_reversed = strcmp(names[0], names[1]) > 0;
+        SP_AUTOFREE char *pair = sp_format("%s and %s", names[is_reversed], names[!is_reversed]);
+        add_to_tally(lists, finding->code, sp_lasting_text(pair));
+    }
+    sp_lock_release(&lists->lock);
+}
+
 void sp_trace_lists_report(sp_trace_lists *lists, const sp_diagnostic *diagnostic) {
+    if (diagnostic->is_finding)
+        count_finding(lists, diagnostic);
     if (lists->reported[diagnostic->severity] == MOST_OF_EACH_SEVERITY)
         return;
     lists->reported[diagnostic->severity]++;

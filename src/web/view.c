@@ -15,11 +15,11 @@ static const double quiet_check = 1.1; // seconds after which a live trace may h
 typedef struct web_view {
     EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context;
     sp_viewer *viewer;
-    sp_playback *playback; // NULL while no trace is open
-    sp_trace_lists *lists;
-    uint32_t reported; // how many of the trace's diagnostics are in the lists
-    char *at;          // a time to go to, until the trace's unit of time is known
-    bool resting;      // no turn of the loop was due after the last one
+    sp_playbacks playbacks; // none while no trace is open
+    sp_trace_lists *lists[SP_MOST_RUNS];
+    uint32_t reported[SP_MOST_RUNS]; // how many of each trace's diagnostics are in its lists
+    char *at;                        // a time to go to, until the trace's unit of time is known
+    bool resting;                    // no turn of the loop was due after the last one
     char *failure, *status;
 } web_view;
 
@@ -52,7 +52,7 @@ SP_ENTRY const char *sp_web_start_gl(sp_quality quality, bool has_fullscreen) {
                                        .clipboard.set = set_clipboard};
     if (view.viewer)
         sp_viewer_set_quality(view.viewer, quality, &view.failure);
-    else if ((view.viewer = sp_viewer_create(view.playback, &options, &view.failure)))
+    else if ((view.viewer = sp_viewer_create(&view.playbacks, &options, &view.failure)))
         view.viewer->ui->refused =
             ~(unsigned)(SP_REQUEST_OVERRIDES | (has_fullscreen ? SP_REQUEST_FULLSCREEN : 0));
     return view.failure;
@@ -67,21 +67,30 @@ SP_ENTRY void sp_web_lose_gl(void) {
 
 // Call this once the traces are loaded.
 SP_ENTRY void sp_web_open_view(void) {
-    const sp_web_trace *web = sp_web_trace_at(0);
-    view.lists = sp_trace_lists_create();
-    view.playback = sp_playback_create(&(sp_playback_options){
-        web->name, web->trace, view.lists, !sp_trace_progress(web->trace).finished, 1, first_slice,
-        later_slices});
-    view.reported = 0;
+    const char *names[SP_MOST_RUNS + 1] = {0};
+    view.playbacks.count = (uint32_t)sp_web_trace_count();
+    for (uint32_t run = 0; run < view.playbacks.count; run++)
+        names[run] = sp_web_trace_at((int)run)->name;
+    for (uint32_t run = 0; run < view.playbacks.count; run++) {
+        sp_trace *trace = sp_web_trace_at((int)run)->trace;
+        SP_AUTOFREE char *title = sp_run_title(names, run);
+        view.lists[run] = sp_trace_lists_create();
+        view.reported[run] = 0;
+        view.playbacks.items[run] = sp_playback_create(&(sp_playback_options){
+            title, trace, view.lists[run], !sp_trace_progress(trace).finished, 1, first_slice,
+            later_slices});
+    }
     view.resting = true;
     if (view.viewer)
-        sp_viewer_change_trace(view.viewer, view.playback, false);
+        sp_viewer_change_trace(view.viewer, &view.playbacks, false);
 }
 
 // Call this before the traces are closed.
 SP_ENTRY void sp_web_close_view(void) {
-    sp_dispose(&view.playback, sp_playback_destroy);
-    sp_dispose(&view.lists, sp_trace_lists_destroy);
+    while (view.playbacks.count > 0) {
+        sp_playback_destroy(view.playbacks.items[--view.playbacks.count]);
+        sp_trace_lists_destroy(view.lists[view.playbacks.count]);
+    }
     sp_dispose(&view.at, free);
 }
 
@@ -108,9 +117,11 @@ static void go_to_time(sp_ui *ui) {
 }
 
 static void take_diagnostics(void) {
-    const sp_web_trace *web = sp_web_trace_at(0);
-    for (; view.reported < web->diagnostics.count; view.reported++)
-        sp_trace_lists_report(view.lists, &web->diagnostics.items[view.reported]);
+    for (uint32_t run = 0; run < view.playbacks.count; run++) {
+        const sp_web_trace *web = sp_web_trace_at((int)run);
+        for (uint32_t *next = &view.reported[run]; *next < web->diagnostics.count; ++*next)
+            sp_trace_lists_report(view.lists[run], &web->diagnostics.items[*next]);
+    }
 }
 
 // One turn of the loop. `now` is by the events' clock. Gives NULL, or the reason for failing.

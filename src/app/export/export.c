@@ -278,7 +278,7 @@ static bool write_frame(export_job *job, const sp_frame *frame, char **error) {
 // Interrupts are held while the player starts its threads, so that those threads receive none.
 static bool export_trace(export_job *job, sp_trace *trace, char **error) {
     job->progress = sp_trace_progress(trace);
-    sp_warn_of_times(job->options, trace);
+    sp_warn_of_times(job->options, job->progress);
     const double time = sp_time_option_read(job->options->at[0], 0, &job->progress).seconds;
     sp_interrupt_hold();
     sp_player *player =
@@ -315,6 +315,11 @@ static bool could_write(const partial_file *out, char **error) {
 int sp_command_export(const sp_options *options) {
     if (sp_is_page_name(options->output))
         return sp_export_page(options);
+    if (options->compared) {
+        sp_log("only a page holds several traces: name one, as in -o runs.html, or export each "
+               "trace to an OBJ of its own");
+        return SP_EXIT_USAGE;
+    }
     SP_AUTOFREE char *error = NULL;
     SP_AUTOFREE char *materials = materials_path(options->output);
     if (!materials) {

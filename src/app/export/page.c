@@ -44,8 +44,8 @@ int sp_export_page(const sp_options *options) {
         !sp_output_check(&(sp_output){.kind = SP_OUTPUT_STILL, .path = options->output}, &error))
         return sp_log_failure(SP_EXIT_FAILED, error);
     bool clean = true;
-    SP_AUTOFREE char *payload =
-        sp_payload_of((const char *const[]){options->operand, NULL}, options, &clean, &error);
+    const sp_trace_paths paths = sp_traces_of(options);
+    SP_AUTOFREE char *payload = sp_payload_of(paths.items, options, &clean, &error);
     const bool written = payload && write_page(player, payload, options->output, &error);
     if (error)
         sp_log("%s", error);

@@ -117,7 +117,8 @@ static bool read_trace(sp_input *input, const sp_options *options, char **error)
     if (sp_input_status_of(input).failure ||
         !sp_input_check_outputs(input, (const char *const[]){options->output, NULL}, error))
         return false;
-    sp_warn_of_times(options, sp_input_trace(input));
+    if (!options->compared) // where one run ends, another may go on
+        sp_warn_of_times(options, sp_trace_progress(sp_input_trace(input)));
     return !sp_trace_progress(sp_input_trace(input)).echo_lacks_file ||
            sp_fail(error, "a page cannot hold a file that a DEFINE includes; move the INCLUDE out "
                           "of the definition");

@@ -18,8 +18,9 @@ static const double video_notice_seconds = 20;  // as the user may have looked a
 
 typedef struct play_session {
     const sp_options *options;
-    sp_document *document;
-    sp_document *reloading; // the changed file, until read as far as the playhead
+    sp_document *documents[SP_MOST_RUNS];
+    sp_document *reloading[SP_MOST_RUNS]; // a changed file, until read as far as the playhead
+    uint32_t count;
     sp_display *display;
     sp_viewer *viewer;
     sp_ui *ui; // the viewer's
@@ -40,20 +41,39 @@ static void print_costs(const play_session *play) {
 }
 
 static void share_document(play_session *play) {
-    sp_sync_show_trace(play->sync, play->ui->shown.name, sp_document_byte_log(play->document));
+    sp_sync_show_trace(play->sync, play->ui->shown.name, sp_document_byte_log(play->documents[0]));
 }
 
-static void replace_document(play_session *play, sp_document *document, bool reload) {
-    sp_viewer_change_trace(play->viewer, sp_document_playback(document), reload);
-    sp_document_close(play->document);
-    play->document = document;
+// Gives runs of one name titles that tell them apart.
+static sp_playbacks titled_playbacks(const play_session *play) {
+    sp_playbacks playbacks = {.count = play->count};
+    sp_trace_paths paths = sp_traces_of(play->options);
+    for (uint32_t i = 0; i < play->count; i++) {
+        const char *path = sp_document_path(play->documents[i]);
+        paths.items[i] = path ? path : paths.items[i];
+        playbacks.items[i] = sp_document_playback(play->documents[i]);
+    }
+    for (uint32_t i = 0; i < play->count && play->count > 1; i++) {
+        SP_AUTOFREE char *title = sp_run_title(paths.items, i);
+        sp_playback_rename(playbacks.items[i], title);
+    }
+    return playbacks;
+}
+
+static void replace_document(play_session *play, uint32_t run, sp_document *document, bool reload) {
+    sp_document *old = play->documents[run];
+    play->documents[run] = document;
+    const sp_playbacks playbacks = titled_playbacks(play);
+    sp_viewer_change_trace(play->viewer, &playbacks, reload);
+    sp_document_close(old);
     share_document(play);
 }
 
 // NULL, with a notice, if the trace cannot be opened.
-static sp_document *open_with(play_session *play, const char *path, const sp_options *options) {
+static sp_document *open_with(play_session *play, uint32_t run, const char *path,
+                              const sp_options *options) {
     SP_AUTOFREE char *error = NULL;
-    sp_dispose(&play->reloading, sp_document_close);
+    sp_dispose(&play->reloading[run], sp_document_close);
     sp_document *document = sp_document_open(path, options, &error);
     if (document)
         sp_document_start(document);
@@ -64,53 +84,61 @@ static sp_document *open_with(play_session *play, const char *path, const sp_opt
 }
 
 // Only the first input is recorded.
-static sp_document *open_another(play_session *play, const char *path) {
+static sp_document *open_another(play_session *play, uint32_t run, const char *path) {
     if (play->options->join) {
         sp_ui_notify(play->ui, "The leader chooses the trace");
         return NULL;
     }
     sp_options options = *play->options;
     options.record = options.listen = NULL;
-    return open_with(play, path, &options);
+    return open_with(play, run, path, &options);
 }
 
 static void poll_leader(play_session *play) {
     bool reload = false;
     const sp_options *options = sp_sync_take_trace(play->sync, &reload);
-    sp_document *document = options ? open_with(play, options->operand, options) : NULL;
+    sp_document *document = options ? open_with(play, 0, options->operand, options) : NULL;
     if (document)
-        replace_document(play, document, reload);
+        replace_document(play, 0, document, reload);
 }
 
-static void reload(play_session *play) {
-    const char *path = sp_document_path(play->document);
+static void reload(play_session *play, uint32_t run) {
+    const char *path = sp_document_path(play->documents[run]);
     if (!path)
         sp_ui_notify(play->ui, "A pipe cannot be read again");
-    else if ((play->reloading = open_another(play, path)))
-        sp_ui_notify(play->ui, "Reading %s again", play->ui->shown.name);
+    else if ((play->reloading[run] = open_another(play, run, path)))
+        sp_ui_notify(play->ui, "Reading %s again", play->ui->runs.items[run].name);
 }
 
+static void poll_reload(play_session *play, uint32_t run) {
+    sp_ui *ui = play->ui;
+    if (sp_document_take_change(play->documents[run]))
+        reload(play, run);
+    if (play->reloading[run] &&
+        sp_playback_has_reached(sp_document_playback(play->reloading[run]),
+                                ui->transport.time + sp_runs_offset(&ui->runs, run))) {
+        replace_document(play, run, sp_take(&play->reloading[run]), true);
+        sp_transport_await(&ui->transport, &ui->shown.progress, ui->transport.time);
+        sp_ui_notify(ui, "Reloaded %s", ui->runs.items[run].name);
+    }
+}
+
+// A dropped file takes the current run's place.
 static void poll_files(play_session *play) {
     sp_ui *ui = play->ui;
     SP_AUTOFREE char *dropped = sp_take(&play->display->dropped);
-    sp_document *document = dropped ? open_another(play, dropped) : NULL;
+    sp_document *document = dropped ? open_another(play, ui->runs.current, dropped) : NULL;
     if (document) {
         play->at = play->view = NULL;
-        replace_document(play, document, false);
+        replace_document(play, ui->runs.current, document, false);
     }
     SP_AUTOFREE char *conversion = sp_import_progress_take();
     if (conversion) {
         sp_ui_notify(ui, "Still %s", conversion);
         play->viewer->stale = true;
     }
-    if (sp_document_take_change(play->document))
-        reload(play);
-    if (play->reloading &&
-        sp_playback_has_reached(sp_document_playback(play->reloading), ui->transport.time)) {
-        replace_document(play, sp_take(&play->reloading), true);
-        sp_transport_await(&ui->transport, &ui->shown.progress, ui->transport.time);
-        sp_ui_notify(ui, "Reloaded %s", ui->shown.name);
-    }
+    for (uint32_t run = 0; run < play->count; run++)
+        poll_reload(play, run);
 }
 
 static void apply_options(play_session *play) {
@@ -123,7 +151,7 @@ static void apply_options(play_session *play) {
     }
     SP_AUTOFREE char *error = NULL;
     if (play->view && progress->finished &&
-        !sp_auto_camera_check_view(ui->shown.trace, sp_take(&play->view), &error)) {
+        !sp_runs_check_view(&ui->runs, sp_take(&play->view), &error)) {
         sp_log("%s", error);
         sp_ui_notify(ui, "--view: %s", error);
     }
@@ -136,14 +164,17 @@ static void poll_input(play_session *play) {
         poll_files(play);
         poll_leader(play);
     }
-    sp_document_update(play->document);
+    for (uint32_t run = 0; run < play->count; run++)
+        sp_document_update(play->documents[run]);
     sp_viewer_poll(play->viewer, play->display->controls.now);
     apply_options(play);
-    const char *failure = sp_document_take_failure(play->document);
-    if (failure) {
-        sp_ui_notify(ui, "%s", failure);
-        ui->notice_until = INFINITY;
-        play->viewer->stale = true;
+    for (uint32_t run = 0; run < play->count; run++) {
+        const char *failure = sp_document_take_failure(play->documents[run]);
+        if (failure) {
+            sp_ui_notify(ui, "%s", failure);
+            ui->notice_until = INFINITY;
+            play->viewer->stale = true;
+        }
     }
 }
 
@@ -155,7 +186,10 @@ static void handle_events(play_session *play) {
 }
 
 // What the names of saved pictures and videos start with.
-static char *output_stem(const sp_shown_trace *shown) {
+static char *output_stem(const sp_ui *ui) {
+    const sp_shown_trace *shown = &ui->shown;
+    if (ui->runs.count > 1)
+        return sp_copy_text("comparison");
     char *stem = sp_copy_text(shown->live ? "siteplay" : shown->name);
     char *dot = strrchr(stem, '.');
     if (dot && dot > stem)
@@ -177,7 +211,7 @@ static void report_video(sp_ui *ui, const char *path, const char *reason) {
 static void start_video(play_session *play) {
     sp_ui *ui = play->ui;
     SP_AUTOFREE char *error = NULL;
-    SP_AUTOFREE char *stem = output_stem(&ui->shown);
+    SP_AUTOFREE char *stem = output_stem(ui);
     play->viewer->stale = true;
     play->video = sp_video_start(ui, stem, &error);
     if (!play->video) {
@@ -212,12 +246,13 @@ static void serve_requests(play_session *play) {
     if (sp_ui_take_request(play->ui, SP_REQUEST_FULLSCREEN))
         sp_display_toggle_fullscreen(play->display);
     if (sp_ui_take_request(play->ui, SP_REQUEST_RELOAD))
-        reload(play);
+        for (uint32_t run = 0; run < play->count; run++)
+            reload(play, run);
     poll_video(play);
 }
 
-static char *unused_snapshot_name(const sp_shown_trace *shown) {
-    SP_AUTOFREE char *stem = output_stem(shown);
+static char *unused_snapshot_name(const sp_ui *ui) {
+    SP_AUTOFREE char *stem = output_stem(ui);
     for (unsigned number = 1;; number++) {
         char *name = sp_format("%s-%04u.png", stem, number);
         if (!g_file_test(name, G_FILE_TEST_EXISTS))
@@ -226,14 +261,24 @@ static char *unused_snapshot_name(const sp_shown_trace *shown) {
     }
 }
 
+// Draws the runs and their overlays as `render` would, with nothing selected.
+static bool draw_picture(const sp_ui *ui, sp_compositor *compositor, sp_navigator *camera,
+                         sp_size size, sp_scene_cache *target, char **error) {
+    const sp_panes panes = sp_panes_of_picture(&ui->runs, size, ui->overlays);
+    sp_navigator_update_for_runs(camera, &ui->runs, panes.size);
+    sp_render_params params = sp_ui_render_params(ui);
+    params.view = camera->view;
+    params.size = panes.size;
+    params.selected = SP_NO_ID;
+    return sp_scene_cache_draw(target, compositor, &ui->runs, &panes, params, ui->overlays, error);
+}
+
 static bool write_snapshot(const sp_ui *ui, sp_compositor *compositor, const char *path,
                            char **error) {
-    sp_render_params params = sp_ui_render_params(ui);
-    params.selected = SP_NO_ID;
+    sp_navigator camera = ui->camera;
     sp_scene_cache target = {0};
-    sp_picture picture = sp_picture_create(params.size);
-    bool done = sp_scene_cache_draw(&target, compositor, ui->shown.trace, ui->shown.frame, params,
-                                    ui->overlays, error);
+    sp_picture picture = sp_picture_create(ui->panes.whole);
+    bool done = draw_picture(ui, compositor, &camera, picture.size, &target, error);
     if (done) {
         sp_picture_read(&picture, target.params.framebuffer);
         done = sp_picture_save(&picture, path, error);
@@ -247,7 +292,7 @@ static bool write_snapshot(const sp_ui *ui, sp_compositor *compositor, const cha
 // folder. A notice gives that name, or the failure.
 static void save_snapshot(sp_ui *ui, sp_compositor *compositor) {
     SP_AUTOFREE char *error = NULL;
-    SP_AUTOFREE char *name = unused_snapshot_name(&ui->shown);
+    SP_AUTOFREE char *name = unused_snapshot_name(ui);
     SP_AUTOFREE char *path = g_canonicalize_filename(name, NULL);
     if (ui->unprepared > 0)
         sp_ui_notify(ui, "No picture was saved: this moment is still being simulated");
@@ -277,10 +322,8 @@ static bool draw_video(play_session *play, char **error) {
     if (!isnan(time))
         show_time(play, time);
     if (!isnan(time) && ui->unprepared <= 0) {
-        sp_render_params params = sp_video_render_params(play->video, ui->shown.frame);
-        params.cut_fill_range = ui->cut_fill_range;
-        if (!sp_scene_cache_draw(&play->viewer->cache, play->viewer->compositor, ui->shown.trace,
-                                 ui->shown.frame, params, ui->overlays, error))
+        if (!draw_picture(ui, play->viewer->compositor, sp_video_camera(play->video),
+                          sp_video_size(play->video), &play->viewer->cache, error))
             return false;
         sp_video_add(play->video, play->viewer->cache.params.framebuffer);
         ui->video = sp_video_progress_of(play->video);
@@ -311,8 +354,13 @@ static double wait_time(const play_session *play) {
         return shortest_frame - (sp_wall_seconds() - play->viewer->ticked);
     // Redrawing often while a file loads would slow the loading.
     const sp_shown_trace *shown = &play->ui->shown;
-    const bool eager = shown->live || play->ui->transport.anchor != SP_ANCHOR_NONE;
-    return (eager && !shown->progress.finished) || play->reloading ? short_wait : long_wait;
+    bool eager = play->ui->transport.anchor != SP_ANCHOR_NONE;
+    bool reloading = false;
+    for (uint32_t run = 0; run < play->count; run++) {
+        eager |= play->ui->runs.items[run].live;
+        reloading |= play->reloading[run] != NULL;
+    }
+    return (eager && !shown->progress.finished) || reloading ? short_wait : long_wait;
 }
 
 static bool is_over(const play_session *play) {
@@ -360,13 +408,15 @@ static bool run_in_window(play_session *play, char **error) {
     play->display = sp_display_open(play->options->size, error);
     if (!play->display)
         return false;
-    sp_document_start(play->document);
+    for (uint32_t run = 0; run < play->count; run++)
+        sp_document_start(play->documents[run]);
+    const sp_playbacks playbacks = titled_playbacks(play);
     const sp_options *options = play->options;
     const sp_viewer_options viewing = {options->quality,
                                        sp_transport_create(options->speed, !options->paused),
                                        {options->view, options->follow},
                                        sp_display_clipboard(play->display)};
-    play->viewer = sp_viewer_create(sp_document_playback(play->document), &viewing, error);
+    play->viewer = sp_viewer_create(&playbacks, &viewing, error);
     const bool done = play->viewer && run_with_interface(play, error);
     sp_dispose(&play->viewer, sp_viewer_destroy);
     sp_display_close(play->display);
@@ -383,15 +433,20 @@ int sp_command_play(const sp_options *options) {
     SP_AUTOFREE char *error = NULL;
     play_session play = {
         .options = options, .at = options->at ? options->at[0] : NULL, .view = options->view};
-    play.document = sp_document_open(options->operand, options, &error);
-    bool done = play.document != NULL;
+    const sp_trace_paths paths = sp_traces_of(options);
+    while (play.count < paths.count && (play.documents[play.count] = sp_document_open(
+                                            paths.items[play.count], options, &error)))
+        play.count++;
+    bool done = play.count == paths.count;
     if (done) {
         sp_interrupt_watch(on_signal, &play);
         done = run_in_window(&play, &error);
         while (g_source_remove_by_user_data(&play))
             continue;
-        sp_dispose(&play.reloading, sp_document_close);
-        done &= sp_document_close(play.document);
+    }
+    for (uint32_t run = 0; run < play.count; run++) {
+        sp_dispose(&play.reloading[run], sp_document_close);
+        done &= sp_document_close(play.documents[run]);
     }
     if (error)
         return sp_log_failure(SP_EXIT_FAILED, error);

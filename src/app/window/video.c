@@ -109,10 +109,12 @@ double sp_video_next_time(const sp_video *video) {
                : NAN;
 }
 
-sp_render_params sp_video_render_params(sp_video *video, const sp_frame *frame) {
-    const sp_size size = video->picture.size;
-    sp_navigator_update(&video->camera, video->trace, frame, size);
-    return (sp_render_params){.view = video->camera.view, .size = size, .selected = SP_NO_ID};
+sp_size sp_video_size(const sp_video *video) {
+    return video->picture.size;
+}
+
+sp_navigator *sp_video_camera(sp_video *video) {
+    return &video->camera;
 }
 
 void sp_video_add(sp_video *video, unsigned framebuffer) {

@@ -17,8 +17,9 @@ void sp_video_close(sp_video *video);
 // The time of the frame that is wanted now; NAN while the encoder is at work, and after the last.
 double sp_video_next_time(const sp_video *video);
 
-// How to draw the frame for that time, but for the framebuffer.
-sp_render_params sp_video_render_params(sp_video *video, const sp_frame *frame);
+// The video's size, and the camera that it was started with.
+sp_size sp_video_size(const sp_video *video);
+sp_navigator *sp_video_camera(sp_video *video);
 
 // Adds the frame that has been drawn.
 void sp_video_add(sp_video *video, unsigned framebuffer);

@@ -1,22 +1,44 @@
-// Each STAT along the timeline, up to the playhead.
+// Each STAT along the timeline, up to the playhead, with a line for each run.
 #include "ui/chart.h"
 #include "ui/interface/panels.h"
 #include "ui/names.h"
 
 static const float row_height = 76, padding = 4;
 
-float sp_charts_height(const sp_ui *ui) {
-    return fmaxf((float)ui->shown.frame->stat_count, 1) * row_height + 2 * padding + 1;
+// Runs that are compared have all their rows from the start, so that their panes keep one size.
+static sp_stat_names charted_stats(const sp_ui *ui) {
+    sp_stat_names names = sp_runs_stat_names(&ui->runs);
+    if (ui->runs.count == 1)
+        names.count = MIN(names.count, (uint32_t)ui->shown.frame->stat_count);
+    return names;
 }
 
-static void describe_pointer(sp_ui *ui, sp_rect track, const sp_stat *stat) {
+float sp_charts_height(const sp_ui *ui) {
+    sp_stat_names names = charted_stats(ui);
+    const uint32_t rows = MAX(names.count, 1);
+    sp_release(&names);
+    return (float)rows * row_height + 2 * padding + 1;
+}
+
+static void describe_pointer(sp_ui *ui, sp_rect track, const char *name) {
     const double time = sp_axis_time(&ui->axis, ui->controls.pointer.x);
-    sp_sample sample;
-    sp_trace_series(ui->shown.trace, stat->name, ui->shown.progress.start, time, &sample, 1);
-    if (!isnan(sample.last))
+    const bool is_alone = ui->runs.count == 1;
+    sp_string text = {0};
+    for (uint32_t i = 0; i < ui->runs.count; i++) {
+        const sp_shown_trace *run = &ui->runs.items[i];
+        const sp_stat *stat = sp_run_stat(run, name);
+        sp_sample sample;
+        sp_trace_series(run->trace, name, run->progress.start, sp_runs_time(&ui->runs, i, time),
+                        &sample, 1);
+        if (!isnan(sample.last))
+            sp_string_append_format(&text, "%.60s%s%s %.30s%s", is_alone ? "" : run->name,
+                                    is_alone ? "" : ": ", sp_number(sample.last).text,
+                                    stat ? stat->unit : "", is_alone ? " " : "\n");
+    }
+    if (text.count > 0)
         sp_widget_tip(ui, (sp_rect){ui->controls.pointer.x, track.y, 0, track.height}, NULL,
-                      "%s %.60s at %s", sp_number(sample.last).text, stat->unit,
-                      sp_clock_time(&ui->shown.progress, time, 0).text);
+                      "%sat %s", text.items, sp_clock_time(&ui->shown.progress, time, 0).text);
+    sp_release(&text);
 }
 
 // A line over each of the timeline's ticks.
@@ -28,27 +50,40 @@ static void draw_time_grid(const sp_ui *ui, sp_rect track) {
     }
 }
 
-// Writes the name and the value, and gives the lane with `after` as the place for the value axis.
-static sp_lane draw_heading(sp_ui *ui, sp_lane lane, const sp_stat *stat) {
-    SP_AUTOFREE char *value = sp_stat_text(stat);
-    sp_draw_name(ui->canvas, sp_cut_top(&lane.before, 20), SP_PEN(SMALL, SOFT, LEFT), stat->name);
-    if (ui->narrow) {
+static void draw_lone_value(sp_ui *ui, sp_lane lane, const char *name) {
+    SP_AUTOFREE char *value = sp_stat_text(sp_run_stat(&ui->shown, name));
+    if (ui->narrow)
         sp_draw_text(ui->canvas, lane.after, SP_PEN(STRONG, TEXT, RIGHT), value);
-        lane.after = (sp_rect){sp_right(lane.track) - 40, lane.track.y, 40, lane.track.height};
-    } else {
+    else
         sp_draw_text(ui->canvas, sp_cut_top(&lane.before, 26), SP_PEN(LARGE, TEXT, LEFT), value);
+}
+
+// Writes the name and the values, and gives the lane with `after` as the place for the value axis.
+static sp_lane draw_heading(sp_ui *ui, sp_lane lane, const char *name) {
+    const uint32_t count = ui->runs.count;
+    if (ui->narrow && count > 1) {
+        lane.after = sp_enclosing(lane.before, lane.after);
+        lane.before = sp_cut_left(&lane.after, lane.after.width / (float)(count + 1));
     }
+    sp_draw_name(ui->canvas, sp_cut_top(&lane.before, 20), SP_PEN(SMALL, SOFT, LEFT), name);
+    if (count == 1)
+        draw_lone_value(ui, lane, name);
+    else if (ui->narrow)
+        sp_chart_draw_values(ui->canvas, lane.after, &ui->runs, name, count);
+    else
+        sp_chart_draw_values(ui->canvas, sp_cut_top(&lane.before, 42), &ui->runs, name,
+                             (count + 1) / 2);
+    if (ui->narrow)
+        lane.after = (sp_rect){sp_right(lane.track) - 40, lane.track.y, 40, lane.track.height};
     return lane;
 }
 
-static void run_row(sp_ui *ui, sp_rect rect, size_t index) {
-    const sp_stat *stat = &ui->shown.frame->stats[index];
+static void run_row(sp_ui *ui, sp_rect rect, size_t index, const char *stat) {
     const sp_lane lane = draw_heading(ui, sp_timeline_lane(ui, sp_inset(rect, 0, 4)), stat);
     sp_draw_fill(ui->canvas, lane.track, 2, SP_COLOR_WELL);
     draw_time_grid(ui, lane.track);
-    const sp_chart chart = {stat->name, 0, ui->axis.span.from, ui->axis.span.to,
-                            ui->shown.frame->time};
-    sp_chart_draw(ui->canvas, sp_inset(lane.track, 0, 5), lane.after, ui->shown.trace, &chart);
+    const sp_chart chart = {stat, 0, ui->axis.span.from, ui->axis.span.to, ui->transport.time};
+    sp_chart_draw(ui->canvas, sp_inset(lane.track, 0, 5), lane.after, &ui->runs, &chart);
     const sp_mouse mouse = sp_widget_mouse(ui, "chart", index, lane.track);
     if (sp_widget_is_pointed_at(ui, mouse))
         describe_pointer(ui, lane.track, stat);
@@ -57,8 +92,10 @@ static void run_row(sp_ui *ui, sp_rect rect, size_t index) {
 }
 
 void sp_charts_run(sp_ui *ui, sp_rect rect) {
-    const size_t count = ui->shown.frame->stat_count;
+    sp_stat_names names = charted_stats(ui);
+    const size_t count = names.count;
     if (count == 0) {
+        sp_release(&names);
         sp_widget_explain(ui, rect,
                           "There are no stats up to this time. STAT Hauled 60; starts one.");
         return;
@@ -66,7 +103,8 @@ void sp_charts_run(sp_ui *ui, sp_rect rect) {
     const sp_list list =
         sp_widget_begin_list(ui, "charts", sp_inset(rect, 0, padding), count, row_height);
     for (size_t i = list.first; i < list.end; i++)
-        run_row(ui, sp_list_row(&list, i), i);
+        run_row(ui, sp_list_row(&list, i), i, names.items[i]);
+    sp_release(&names);
     sp_timeline_draw_playhead(ui, rect);
     sp_widget_end_list();
 }

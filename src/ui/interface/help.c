@@ -72,6 +72,8 @@ static const help_column keyboard[COLUMNS] = {
      {"T  /", "Objects, search"},
      {"G", "Gantt chart of states"},
      {"C", "Charts"},
+     {"N", "Report"},
+     {"Shift+N", "The next run, of several"},
      {"U", "Fluids"},
      {"M", "Errors, warnings and marks"},
      {"B", "Labels and badges"},

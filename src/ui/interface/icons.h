@@ -19,6 +19,7 @@ typedef enum sp_icon {
     SP_ICON_TREE,
     SP_ICON_GANTT,
     SP_ICON_CHART,
+    SP_ICON_TABLE,
     SP_ICON_DROP,
     SP_ICON_FLAG,
     SP_ICON_WARNING,

@@ -234,8 +234,9 @@ static void add_queue_chart(inspector_page *page, const sp_node *node) {
                             now};
     add_section(page, "Waiting, over time");
     const sp_rect rect = sp_cut_top(&page->rect, 116);
+    const sp_runs alone = sp_one_run(shown->trace);
     if (!page->dry)
-        sp_chart_draw_with_axes(page->ui->canvas, rect, shown->trace, &chart);
+        sp_chart_draw_with_axes(page->ui->canvas, rect, &alone, &chart);
 }
 
 static void add_node(inspector_page *page, const sp_node *node) {

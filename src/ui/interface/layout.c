@@ -8,13 +8,19 @@ static const unsigned cards = SP_OVERLAY_STATS | SP_OVERLAY_LEGEND | SP_OVERLAY_
 static const float wide_for_mouse = 600, wide_for_fingers = 760;
 
 static void run_dock(sp_ui *ui, sp_rect *room) {
-    const bool states = ui->dock == SP_PANEL_STATES;
-    const float wanted = states ? sp_gantt_height(ui) : sp_charts_height(ui);
+    static const struct {
+        float (*height)(const sp_ui *ui);
+        void (*run)(sp_ui *ui, sp_rect rect);
+    } panels[] = {{sp_gantt_height, sp_gantt_run},
+                  {sp_charts_height, sp_charts_run},
+                  {sp_report_height, sp_report_run}};
+    const int panel = (int)ui->dock - SP_PANEL_STATES;
+    const float wanted = panels[panel].height(ui);
     sp_rect dock =
         sp_cut_bottom(room, fminf(wanted, floorf(room->height * (ui->narrow ? 0.55F : 0.45F))));
     sp_draw_fill(ui->canvas, dock, 0, SP_COLOR_PANEL);
     sp_draw_fill(ui->canvas, sp_cut_bottom(&dock, 1), 0, SP_COLOR_RULE);
-    (states ? sp_gantt_run : sp_charts_run)(ui, dock);
+    panels[panel].run(ui, dock);
     sp_widget_mouse(ui, "dock", 0, dock);
 }
 
@@ -94,31 +100,38 @@ void sp_ui_reveal_inspector(sp_ui *ui) {
 // A narrow area shows the card that the user chose. Until then it shows the legend if the area is
 // tall, as a phone's is, and so has room over the site.
 unsigned sp_ui_shown_overlays(const sp_ui *ui) {
-    const sp_rect area = ui->free_area;
+    const sp_rect area = sp_ui_scene_area(ui);
     if (area.width >= SP_LEAST_WIDTH_FOR_CARDS)
         return ui->overlays;
-    const unsigned usual = area.height > 1.2F * area.width ? SP_OVERLAY_LEGEND : 0;
+    const bool is_tall = area.height > 1.2F * area.width && ui->runs.count == 1;
+    const unsigned usual = is_tall ? SP_OVERLAY_LEGEND : 0;
     return ui->overlays & (~cards | (ui->chosen_card ? ui->chosen_card : usual));
 }
 
 void sp_ui_toggle_overlay(sp_ui *ui, unsigned part) {
     ui->overlays = sp_ui_shown_overlays(ui) & part ? ui->overlays & ~part : ui->overlays | part;
-    if (part & cards && ui->free_area.width < SP_LEAST_WIDTH_FOR_CARDS)
+    if (part & cards && sp_ui_scene_area(ui).width < SP_LEAST_WIDTH_FOR_CARDS)
         ui->chosen_card = part;
 }
 
 // The overlays lie under the panels, and so use the area that the panels left in the last pass.
-static void draw_overlays(sp_ui *ui) {
-    const sp_render_params params = sp_ui_render_params(ui);
-    sp_overlay overlay = {ui->shown.trace, ui->shown.frame, &params, sp_ui_shown_overlays(ui),
-                          ui->free_area};
-    if (ui->hidden)
+static void draw_overlays(sp_ui *ui, uint32_t number) {
+    const sp_shown_trace *run = &ui->runs.items[number];
+    const bool is_current = number == ui->runs.current;
+    sp_render_params params = sp_ui_render_params(ui);
+    params.selected = is_current ? params.selected : SP_NO_ID;
+    sp_overlay overlay = {run->trace, run->frame, &params, sp_ui_shown_overlays(ui),
+                          sp_ui_scene_area(ui)};
+    if (ui->hidden && ui->runs.count == 1)
         overlay.parts |= SP_OVERLAY_CLOCK;
-    else if (ui->dock == SP_PANEL_CHARTS)
+    else if (!ui->hidden && ui->dock == SP_PANEL_CHARTS)
         overlay.parts &= ~SP_OVERLAY_STATS;
-    sp_overlay_draw(ui->canvas, &overlay, &ui->labels);
+    sp_canvas_enter_pane(ui->canvas, ui->panes.scenes[number]);
+    sp_overlay_draw(ui->canvas, &overlay, &ui->labels[number]);
     sp_measure_draw_line(ui);
-    sp_measure_draw_coordinates(ui);
+    if (is_current)
+        sp_gap_draw(ui);
+    sp_canvas_leave_pane(ui->canvas);
 }
 
 static void take_controls(sp_ui *ui, const sp_controls *controls) {
@@ -152,9 +165,13 @@ static bool run_pass(sp_ui *ui, const sp_controls *controls, bool with_overlays)
         sp_status_run_video(ui);
         return sp_canvas_end(ui->canvas);
     }
+    for (uint32_t run = 0; with_overlays && run < ui->runs.count; run++)
+        draw_overlays(ui, run);
     if (with_overlays)
-        draw_overlays(ui);
+        sp_measure_draw_coordinates(ui);
     ui->free_area = ui->hidden ? ui->canvas->bounds : run_panels(ui, ui->canvas->bounds);
+    if (ui->runs.count > 1)
+        sp_titles_run(ui);
     sp_viewport_run(ui);
     if (ui->menu) {
         sp_toolkit_begin_layer(SP_LAYER_MENU);
@@ -192,7 +209,7 @@ void sp_ui_handle(sp_ui *ui, const sp_input_event *event) {
                                 (event->controls.control && event->controls.key ? SP_CONTROL : 0));
     // A key may have changed the view, and a click may come before the next picture does.
     if (event->shortcut && ui->shown.frame && !ui->video.saving)
-        sp_navigator_update(&ui->camera, ui->shown.trace, ui->shown.frame, ui->size);
+        sp_navigator_update_for_runs(&ui->camera, &ui->runs, ui->size);
     const sp_controls rest = at_rest(ui, event->controls.now);
     run_pass(ui, &rest, false);
     if (ui->editing != editing)
@@ -208,8 +225,23 @@ void sp_ui_draw(sp_ui *ui, double now) {
     sp_canvas_render(ui->canvas);
 }
 
+// The transport knows only one trace, and must not skip what another run does meanwhile.
+static void advance_playhead(sp_ui *ui, double elapsed) {
+    sp_transport *transport = &ui->transport;
+    const sp_progress *progress = &ui->shown.progress;
+    const bool skips_for_all = transport->skipping_idle && ui->runs.count > 1;
+    transport->skipping_idle &= !skips_for_all;
+    sp_transport_advance(transport, ui->shown.trace, progress, elapsed);
+    transport->skipping_idle |= skips_for_all;
+    if (skips_for_all && sp_transport_is_moving(transport, progress)) {
+        const double busy =
+            sp_runs_skip_idle(&ui->runs, transport->time, transport->reverse ? -1 : 1);
+        const double last = transport->reverse ? progress->start : progress->end;
+        transport->time = isnan(busy) ? last : CLAMP(busy, progress->start, progress->end);
+    }
+}
+
 void sp_ui_advance(sp_ui *ui, double elapsed) {
-    sp_transport_advance(&ui->transport, ui->shown.trace, &ui->shown.progress,
-                         ui->unprepared > 0 ? 0 : elapsed);
+    advance_playhead(ui, ui->unprepared > 0 ? 0 : elapsed);
     sp_viewport_fly(ui, elapsed);
 }

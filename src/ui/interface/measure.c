@@ -59,11 +59,28 @@ static sp_vec3 clipped(const sp_camera *camera, sp_vec3 end, sp_vec3 other) {
                : end;
 }
 
+static sp_point in_pane(const sp_ui *ui, sp_point at) {
+    return (sp_point){ui->canvas->origin.x + at.x, ui->canvas->origin.y + at.y};
+}
+
+// Shortens a line that starts or ends outside the pane. False if none of the line is inside.
+static bool clip_to_pane(const sp_ui *ui, sp_point ends[2]) {
+    const sp_point start = ends[0];
+    const sp_point way = {ends[1].x - start.x, ends[1].y - start.y};
+    const float across[] = {-start.x / way.x, ((float)ui->size.width - start.x) / way.x};
+    const float down[] = {-start.y / way.y, ((float)ui->size.height - start.y) / way.y};
+    const float shares[] = {fmaxf(fmaxf(fminf(across[0], across[1]), fminf(down[0], down[1])), 0),
+                            fminf(fminf(fmaxf(across[0], across[1]), fmaxf(down[0], down[1])), 1)};
+    for (int i = 0; i < 2; i++)
+        ends[i] = in_pane(ui, (sp_point){start.x + shares[i] * way.x, start.y + shares[i] * way.y});
+    return shares[0] <= shares[1];
+}
+
 void sp_measure_draw_leg(const sp_ui *ui, sp_vec3 from, sp_vec3 to, sp_color color) {
     const sp_camera camera = sp_camera_from(&ui->camera.view, ui->size);
     sp_point ends[2];
     if (!sp_ui_project(ui, clipped(&camera, from, to), &ends[0]) ||
-        !sp_ui_project(ui, clipped(&camera, to, from), &ends[1]))
+        !sp_ui_project(ui, clipped(&camera, to, from), &ends[1]) || !clip_to_pane(ui, ends))
         return;
     sp_toolkit_line(ends, 2, false, 4 * ui->scale, SP_COLOR_CARD);
     sp_toolkit_line(ends, 2, false, 2 * ui->scale, color);
@@ -71,8 +88,9 @@ void sp_measure_draw_leg(const sp_ui *ui, sp_vec3 from, sp_vec3 to, sp_color col
 
 void sp_measure_draw_point(const sp_ui *ui, sp_vec3 point, sp_color color) {
     sp_point at;
-    if (!sp_ui_project(ui, point, &at))
+    if (!sp_ui_project(ui, point, &at) || !sp_contains(sp_whole_pane(ui->size).scenes[0], at))
         return;
+    at = in_pane(ui, at);
     sp_toolkit_disc(at, 5 * ui->scale, SP_COLOR_INK);
     sp_toolkit_disc(at, 3.5F * ui->scale, color);
 }

@@ -11,6 +11,7 @@ void sp_fluids_run(sp_ui *ui, sp_rect rect);
 void sp_messages_run(sp_ui *ui, sp_rect rect);
 void sp_menu_run(sp_ui *ui);
 void sp_help_run(sp_ui *ui);
+void sp_titles_run(sp_ui *ui); // of the panes
 
 // The viewport gets the mouse wherever no panel has it, and so runs last.
 void sp_viewport_run(sp_ui *ui);
@@ -25,7 +26,7 @@ void sp_measure_run(sp_ui *ui);
 void sp_measure_draw_line(const sp_ui *ui);
 void sp_measure_draw_coordinates(sp_ui *ui);
 
-// In pixels. False if the point is behind the eye.
+// In pixels from the corner of a pane. False if the point is behind the eye.
 bool sp_ui_project(const sp_ui *ui, sp_vec3 point, sp_point *at);
 void sp_measure_draw_leg(const sp_ui *ui, sp_vec3 from, sp_vec3 to, sp_color color);
 void sp_measure_draw_point(const sp_ui *ui, sp_vec3 point, sp_color color);
@@ -53,6 +54,8 @@ float sp_gantt_height(const sp_ui *ui);
 void sp_gantt_run(sp_ui *ui, sp_rect rect);
 float sp_charts_height(const sp_ui *ui);
 void sp_charts_run(sp_ui *ui, sp_rect rect);
+float sp_report_height(const sp_ui *ui);
+void sp_report_run(sp_ui *ui, sp_rect rect);
 
 // The part of a row of the dock that lies along the axis, and the parts before and after it. In the
 // narrow layout those two are a line of SP_LANE_HEADING over the track.

@@ -112,6 +112,10 @@ static void toggle_panel(sp_ui *ui, int panel) {
     ui->hidden = false;
 }
 
+static void next_run(sp_ui *ui, int amount SP_UNUSED) {
+    sp_ui_choose_run(ui, (ui->runs.current + 1) % ui->runs.count);
+}
+
 static void toggle_help(sp_ui *ui, int amount SP_UNUSED) {
     ui->menu = ui->menu == SP_MENU_HELP ? SP_MENU_NONE : SP_MENU_HELP;
 }
@@ -232,6 +236,8 @@ static const key_binding bindings[] = {
     {'f' | SP_CONTROL, 0, search, NULL, NULL},
     {'g', SP_PANEL_STATES, toggle_panel, "G", "A Gantt chart of states"},
     {'c', SP_PANEL_CHARTS, toggle_panel, "C", "A chart of each STAT"},
+    {'n', SP_PANEL_REPORT, toggle_panel, "N", "The figures of a study, and how the runs differ"},
+    {'n' | SP_SHIFT, 0, next_run, NULL, NULL},
     {'u', SP_PANEL_FLUIDS, toggle_panel, "U", "Try other settings for a fluid"},
     {'m', SP_PANEL_MESSAGES, toggle_panel, "M", "Errors, warnings and marks"},
     {'b', SP_OVERLAY_LABELS, toggle_overlay, NULL, NULL},

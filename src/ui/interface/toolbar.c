@@ -45,10 +45,14 @@ static void run_panel_buttons(sp_ui *ui, sp_rect *bar) {
     sp_text label;
     const sp_button messages = messages_button(ui, &label);
     sp_shortcut_at_left(ui, bar, 'm', &messages);
-    if (!ui->narrow)
-        sp_shortcut_at_left(
-            ui, bar, 'x',
-            &(sp_button){SP_ICON_RULER, words ? "Measure" : NULL, ui->ruler.measuring, 0});
+    if (ui->narrow)
+        return;
+    sp_shortcut_at_left(
+        ui, bar, 'x',
+        &(sp_button){SP_ICON_RULER, words ? "Measure" : NULL, ui->ruler.measuring, 0});
+    sp_shortcut_at_left(
+        ui, bar, 'n',
+        &(sp_button){SP_ICON_TABLE, words ? "Report" : NULL, ui->dock == SP_PANEL_REPORT, 0});
 }
 
 static bool is_automatic(const sp_navigator *camera) {
@@ -199,7 +203,8 @@ static void run_overlay_menu(sp_ui *ui) {
 
 // What the narrow layout's bars have no room for.
 static void run_more_menu(sp_ui *ui) {
-    menu_item items[] = {{"Loop", "L", ui->transport.looping, 'l'},
+    menu_item items[] = {{"Report", "N", ui->dock == SP_PANEL_REPORT, 'n'},
+                         {"Loop", "L", ui->transport.looping, 'l'},
                          {"Skip idle time", "K", ui->transport.skipping_idle, 'k'},
                          {"Previous event", "Ctrl+Left", false, SP_KEY_LEFT | SP_CONTROL},
                          {"Next event", "Ctrl+Right", false, SP_KEY_RIGHT | SP_CONTROL},

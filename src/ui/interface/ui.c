@@ -1,6 +1,7 @@
 #include "ui/interface/ui.h"
 
 #include "siteplay/stations.h"
+#include "ui/compositor.h"
 
 #include <string.h>
 
@@ -25,6 +26,7 @@ void sp_ui_destroy(sp_ui *ui) {
     sp_release(&ui->tree.open);
     sp_release(&ui->tree.rows);
     sp_release(&ui->ruler.points);
+    sp_release(&ui->study);
     free(ui->notice);
     free(ui);
 }
@@ -33,10 +35,14 @@ void sp_ui_change_trace(sp_ui *ui, bool reload) {
     ui->shown.frame = NULL;
     ui->selection.object = NULL;
     ui->overrides.fluid = ui->chosen_fluid = ui->tree.shown = SP_NO_ID;
-    ui->labels.count = 0;
+    for (int run = 0; run < SP_MOST_RUNS; run++) {
+        ui->runs.items[run].frame = NULL;
+        ui->labels[run].count = 0;
+    }
+    sp_release(&ui->study);
     if (reload)
         return;
-    ui->tree.open.count = 0;
+    ui->tree.open.count = ui->runs.current = 0;
     sp_ui_select(ui, SP_NO_ID, NULL, SP_APPROACH_NONE);
     sp_navigator_automate(&ui->camera, NULL, NULL);
     ui->transport = sp_transport_create(1, true);
@@ -73,7 +79,9 @@ bool sp_ui_take_request(sp_ui *ui, unsigned request) {
 }
 
 bool sp_ui_is_moving(const sp_ui *ui) {
-    return ui->flying || ui->unprepared > 0 ||
+    const bool is_studying =
+        ui->dock == SP_PANEL_REPORT && ui->shown.progress.finished && ui->study.count == 0;
+    return ui->flying || ui->unprepared > 0 || is_studying ||
            sp_transport_is_moving(&ui->transport, &ui->shown.progress);
 }
 
@@ -92,19 +100,20 @@ static bool is_seen(const sp_ui *ui, const sp_object *object) {
     double x = 0;
     double y = 0;
     return sp_view_project(&ui->camera.view, ui->size, centre, &x, &y) &&
-           sp_contains(ui->free_area, (sp_point){(float)x / ui->scale, (float)y / ui->scale});
+           sp_contains(sp_ui_scene_area(ui),
+                       (sp_point){(float)x / ui->scale, (float)y / ui->scale});
 }
 
-void sp_ui_show(sp_ui *ui, const sp_frame *frame, bool is_new) {
+void sp_ui_show(sp_ui *ui, bool is_new) {
     sp_selection *selection = &ui->selection;
-    ui->shown.frame = frame;
+    sp_ui_update_shown(ui);
     if (is_new) {
         ui->tree.current = false;
-        find_selection(selection, frame);
+        find_selection(selection, ui->shown.frame);
     }
     if (is_new || ui->cut_fill.on != (ui->cut_fill_range > 0))
-        ui->cut_fill_range = sp_cut_fill_range(ui->cut_fill, ui->shown.trace, frame);
-    sp_navigator_update(&ui->camera, ui->shown.trace, frame, ui->size);
+        ui->cut_fill_range = sp_runs_cut_fill_range(ui->cut_fill, &ui->runs);
+    sp_navigator_update_for_runs(&ui->camera, &ui->runs, ui->size);
     const sp_object *object = selection->object;
     if (selection->approach && object && object->visible &&
         (selection->approach == SP_APPROACH_FOCUS || !is_seen(ui, object)))
@@ -168,6 +177,8 @@ char *sp_ui_title(const sp_ui *ui) {
     sp_string text = {0};
     sp_string *title = &text;
     sp_string_append(title, ui->shown.name);
+    if (ui->runs.count > 1)
+        sp_string_append_format(title, ", run %u of %u", ui->runs.current + 1, ui->runs.count);
     sp_string_append_format(title, " | %s %s",
                             sp_clock_time(progress, transport->time, decimals).text,
                             sp_play_state_name(sp_transport_state(transport, progress)));

@@ -8,9 +8,11 @@
 #include "ui/cut_fill_scale.h"
 #include "ui/navigator.h"
 #include "ui/overlay.h"
+#include "ui/panes.h"
 #include "ui/picking.h"
 #include "ui/playback.h"
 #include "ui/ruler.h"
+#include "ui/study.h"
 
 // One change to the mouse or keyboard, and their state afterwards.
 typedef struct sp_input_event {
@@ -35,8 +37,9 @@ typedef enum sp_panel {
     SP_PANEL_OBJECTS, // these three share the left side
     SP_PANEL_FLUIDS,
     SP_PANEL_MESSAGES,
-    SP_PANEL_STATES, // these two share the dock over the timeline
+    SP_PANEL_STATES, // these three share the dock over the timeline
     SP_PANEL_CHARTS,
+    SP_PANEL_REPORT,
 } sp_panel;
 
 typedef enum sp_menu {
@@ -110,7 +113,10 @@ typedef struct sp_video_progress {
 } sp_video_progress;
 
 typedef struct sp_ui {
-    sp_shown_trace shown;
+    sp_runs runs;
+    sp_shown_trace shown; // the current run, with the start and the end of all the runs
+    sp_study study;       // empty until the report's panel has been opened, and is ready
+    double studied;       // the share of the work on that table that is done
     sp_transport transport;
     sp_navigator camera;
     sp_selection selection;
@@ -128,7 +134,8 @@ typedef struct sp_ui {
 
     sp_canvas *canvas;
     sp_size screen; // in pixels
-    sp_size size;   // of the scene, which is the screen less `covered` at the bottom
+    sp_size size;   // of a pane; one run's is the screen less `covered` at the bottom
+    sp_panes panes;
     float scale, covered;
     bool coarse;          // the controls are sized for fingers
     bool narrow;          // the bars have only the main controls, and one panel is open at a time
@@ -145,7 +152,7 @@ typedef struct sp_ui {
     sp_panel side, dock;
     sp_menu menu;
     sp_rect menu_button, free_area;
-    sp_label_rects labels;
+    sp_label_rects labels[SP_MOST_RUNS]; // from the corner of each pane
     sp_axis axis;
     double revealed; // the time that the axis last scrolled to
     bool axis_held;  // the axis must not grow under the pointer
@@ -178,8 +185,23 @@ bool sp_ui_take_request(sp_ui *ui, unsigned request);
 void sp_ui_advance(sp_ui *ui, double elapsed);
 bool sp_ui_is_moving(const sp_ui *ui);
 
-// Sets the frame for the playhead's time; `is_new` if the frame was built since the last call.
-void sp_ui_show(sp_ui *ui, const sp_frame *frame, bool is_new);
+// Takes in the runs' frames for the playhead's time; `is_new` if one was built since the last call.
+void sp_ui_show(sp_ui *ui, bool is_new);
+
+// Brings `shown` up to date with `runs`.
+void sp_ui_update_shown(sp_ui *ui);
+
+// Makes a run the current one, and selects its object that has the selection's name.
+void sp_ui_choose_run(sp_ui *ui, uint32_t run);
+
+// Lays out `panes` and `size`. Several panes share the area that the panels last left free.
+void sp_ui_arrange_panes(sp_ui *ui);
+
+// The run whose pane holds a point of the canvas, or else the current run.
+uint32_t sp_ui_pane_at(const sp_ui *ui, sp_point point);
+
+// The part of a pane that no panel covers, in canvas units from the pane's corner.
+sp_rect sp_ui_scene_area(const sp_ui *ui);
 
 // How the scene should be drawn, but for the framebuffer.
 sp_render_params sp_ui_render_params(const sp_ui *ui);

@@ -10,10 +10,18 @@
 #include "ui/interface/ui.h"
 #include "ui/scene_cache.h"
 
+// The host's playbacks, one for each run.
+typedef struct sp_playbacks {
+    sp_playback *items[SP_MOST_RUNS];
+    uint32_t count;
+} sp_playbacks;
+
 typedef struct sp_viewer {
     sp_ui *ui;
     sp_compositor *compositor;
-    sp_playback *playback; // the host's
+    sp_playbacks playbacks;
+    uint32_t findings;  // of all the runs, when the report's table was made
+    bool offers_charts; // the charts' panel is to open once compared runs have a STAT
     sp_scene_cache cache;
     sp_overrides applied;
     double ticked, marked; // when the playhead last moved, and a cost was last counted
@@ -31,7 +39,8 @@ typedef struct sp_viewer_options {
 } sp_viewer_options;
 
 // NULL if the renderer cannot be made.
-sp_viewer *sp_viewer_create(sp_playback *playback, const sp_viewer_options *options, char **error);
+sp_viewer *sp_viewer_create(const sp_playbacks *playbacks, const sp_viewer_options *options,
+                            char **error);
 void sp_viewer_destroy(sp_viewer *viewer);
 
 // Replaces the renderer. After sp_viewer_release_gl, which is for a lost context, no frame can be
@@ -39,8 +48,8 @@ void sp_viewer_destroy(sp_viewer *viewer);
 bool sp_viewer_set_quality(sp_viewer *viewer, sp_quality quality, char **error);
 void sp_viewer_release_gl(sp_viewer *viewer);
 
-// Shows another trace. A reload keeps the time, camera and selection.
-void sp_viewer_change_trace(sp_viewer *viewer, sp_playback *playback, bool reload);
+// Shows other traces. A reload keeps the time, camera and selection.
+void sp_viewer_change_trace(sp_viewer *viewer, const sp_playbacks *playbacks, bool reload);
 
 // Handles one event, once a frame has been shown.
 void sp_viewer_handle(sp_viewer *viewer, const sp_input_event *event);

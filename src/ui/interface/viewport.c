@@ -6,16 +6,27 @@
 static const char flight_keys[] = "daeqws"; // in pairs: right, up, ahead
 static const double degrees_a_unit = 0.3, zoom_a_notch = 0.82, slack = 12;
 
-static sp_pick pick(const sp_ui *ui) {
+// In canvas units, from the corner of a run's pane.
+static sp_point pointer_in(const sp_ui *ui, uint32_t run) {
+    const sp_rect pane = ui->panes.scenes[run];
     const sp_point at = ui->controls.pointer;
-    return sp_pick_at(ui->shown.frame, &ui->camera.view, ui->size, at.x * ui->scale,
+    return (sp_point){at.x - pane.x / ui->scale, at.y - pane.y / ui->scale};
+}
+
+static sp_pick pick(const sp_ui *ui) {
+    const uint32_t run = sp_ui_pane_at(ui, ui->controls.pointer);
+    const sp_point at = pointer_in(ui, run);
+    return sp_pick_at(ui->runs.items[run].frame, &ui->camera.view, ui->size, at.x * ui->scale,
                       at.y * ui->scale, (ui->controls.touch ? 2 : 1) * slack * ui->scale);
 }
 
 static void select_under_pointer(sp_ui *ui) {
-    const sp_rect *hit = sp_label_rects_hit(&ui->labels, sp_centred(ui->controls.pointer, 0, 0));
+    const uint32_t run = sp_ui_pane_at(ui, ui->controls.pointer);
+    const sp_label_rects *labels = &ui->labels[run];
+    const sp_rect *hit = sp_label_rects_hit(labels, sp_centred(pointer_in(ui, run), 0, 0));
+    sp_ui_choose_run(ui, run);
     if (hit) {
-        const sp_label_subject subject = ui->labels.subjects[hit - ui->labels.rects];
+        const sp_label_subject subject = labels->subjects[hit - labels->rects];
         sp_ui_select(ui, subject.object, subject.node, SP_APPROACH_NONE);
         return;
     }

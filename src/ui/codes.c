@@ -1,5 +1,6 @@
-// The names by which `check --json` gives codes. Scripts rely on them, so they never change.
-#include "app/report.h"
+#include "ui/codes.h"
+
+#include "base/text.h"
 
 #define CODE(name)                                                                                 \
     case SP_CODE_##name: return #name
@@ -43,5 +44,8 @@ static const char *constant_name(sp_code code) {
 }
 
 char *sp_code_name(sp_code code) {
-    return g_strdelimit(g_ascii_strdown(constant_name(code), -1), "_", '-');
+    char *name = sp_lower_case_text(constant_name(code));
+    for (char *at = name; (at = strchr(at, '_'));)
+        *at = '-';
+    return name;
 }
