@@ -7,8 +7,6 @@
 
 #define MAX_SPRING_STEP 0.42   // h·√K
 #define MAX_VISCOUS_STEP 0.075 // h·Z
-#define MAX_TOTAL_DAMPING 0.6F // h·Z, summed over a mass's links
-#define AXIAL_FACTOR 3         // a drag along a link is a third as strong, over all directions
 
 sp_paste_parameters sp_paste_parameters_at(const sp_paste_body *body, double time) {
     const sp_particle_system *system = &body->system;
@@ -130,55 +128,4 @@ void sp_paste_fit_grid(sp_paste_body *body, const sp_paste_parameters *parameter
     const float change = body->asleep.cells_per_metre / cells_per_metre;
     if (change > 1.25F || change < 0.8F)
         rebuild_grid(body, cells_per_metre);
-}
-
-enum { SUBCELLS = 4 * 4 * 4 };
-
-// Which sixty-fourth of its cell a mass is in, numbered along a Hilbert curve.
-static uint32_t subcell_of(const sp_hash_grid *grid, const sp_mass *mass) {
-    static const uint8_t curve[SUBCELLS] = {
-        0,  7,  8,  9,  1,  6,  15, 14, 30, 25, 16, 17, 29, 26, 19, 18, 3,  4,  11, 10, 2,  5,
-        12, 13, 31, 24, 23, 22, 28, 27, 20, 21, 60, 59, 52, 53, 61, 58, 51, 50, 32, 39, 40, 41,
-        35, 36, 43, 42, 63, 56, 55, 54, 62, 57, 48, 49, 33, 38, 47, 46, 34, 37, 44, 45};
-    return curve[sp_place_along(grid, mass->position[0]) % 4 * 16 +
-                 sp_place_along(grid, mass->position[1]) % 4 * 4 +
-                 sp_place_along(grid, mass->position[2]) % 4];
-}
-
-// A counting sort, which leaves the masses' indices in the scratch's `order`.
-static void order_by_subcell(sp_paste_scratch *scratch, const sp_masses *masses) {
-    const uint32_t count = masses->count;
-    sp_reserve(&scratch->order, 2 * (size_t)count + 1);
-    uint32_t *subcells = scratch->order.items + count;
-    uint32_t starts[SUBCELLS + 1] = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        subcells[i] = subcell_of(&scratch->awake, &masses->items[i]);
-        starts[subcells[i] + 1]++;
-    }
-    for (int subcell = 1; subcell < SUBCELLS; subcell++)
-        starts[subcell] += starts[subcell - 1];
-    for (uint32_t i = 0; i < count; i++)
-        scratch->order.items[starts[subcells[i]]++] = i;
-    scratch->order.count = count;
-}
-
-// Filling the cells a subcell at a time makes each bucket compact, with few neighbours.
-void sp_paste_fill_grid(sp_paste_body *body, const sp_paste_step *step) {
-    sp_paste_scratch *scratch = body->scratch;
-    sp_hash_grid_clear(&scratch->awake, body->asleep.cells_per_metre);
-    order_by_subcell(scratch, &body->state.awake);
-    const float link_damping =
-        (float)step->parameters.rheology.viscosity * step->environment.conditions.duration;
-    sp_each(place, &scratch->order) {
-        const sp_mass *mass = &body->state.awake.items[*place];
-        const float limit = MAX_TOTAL_DAMPING / (float)MAX(mass->links, 1);
-        sp_hash_grid_add(
-            &scratch->awake,
-            &(sp_grid_member){{mass->position[0], mass->position[1], mass->position[2]},
-                              mass->radius,
-                              {mass->velocity[0], mass->velocity[1], mass->velocity[2]},
-                              AXIAL_FACTOR * MIN(link_damping, limit),
-                              mass->inverse_mass,
-                              *place});
-    }
 }

@@ -13,6 +13,20 @@ enum { SP_LONGEST_PASTE_STEP = 32 };
 // The count of links that a mass is assumed to have, until a step has counted the links.
 enum { SP_UNCOUNTED_LINKS = 48 };
 
+typedef struct sp_listed_place {
+    float position[3];
+} sp_listed_place;
+
+// Verlet lists: the neighbours of each group of awake masses, found with some leeway so that the
+// lists serve for several steps. Like the grids, they are only a cache.
+typedef struct sp_neighbour_lists {
+    SP_ARRAY(sp_grid_slots) of_tasks;
+    SP_ARRAY(sp_listed_place) places; // of the awake masses, when the awake grid was filled
+    float leeway;                     // how far a mass may move from there
+    const sp_hash_grid *asleep;       // the sleepers and the link that the lists are for
+    sp_paste_link link;
+} sp_neighbour_lists;
+
 // What all of a player's pastes share.
 typedef struct sp_paste_scratch {
     sp_jobs *jobs;
@@ -22,6 +36,7 @@ typedef struct sp_paste_scratch {
     sp_collider_schedule collider_schedule;
     sp_colliders colliders;
     sp_hash_grid awake;
+    sp_neighbour_lists neighbours;
     sp_indices order, support_checks;
     sp_checkpoint_store *checkpoints; // pages count against its budget, as checkpoints share them
     uint64_t ticks, mass_steps;       // totals, for sp_paste_effort
@@ -80,9 +95,6 @@ void sp_paste_move_origin(sp_paste_body *body, sp_vec3 origin);
 
 // Creates the grid of sleepers, or resizes its cells for particles of up to this size.
 void sp_paste_fit_grid(sp_paste_body *body, const sp_paste_parameters *parameters, float largest);
-
-// Puts the awake masses in the scratch's grid, numbered by their indices in the state.
-void sp_paste_fill_grid(sp_paste_body *body, const sp_paste_step *step);
 
 // Adds a living particle to the state's awake masses, at rest at `position` since `time`.
 sp_mass *sp_paste_add_mass(sp_paste_body *body, uint32_t number, const float position[3],

@@ -26,6 +26,8 @@ void sp_hash_grid_clear(sp_hash_grid *grid, float cells_per_metre) {
     grid->cells_per_metre = cells_per_metre;
     grid->bucket_count = 0;
     grid->spare = SP_NO_BUCKET;
+    grid->slack = 0;
+    grid->listed = false;
 }
 
 // Rebuilds the table without the cells that have become empty.
@@ -66,18 +68,6 @@ static inline uint64_t key_at(const sp_hash_grid *grid, const float position[3])
                        sp_cell_along(grid, position[2]));
 }
 
-static inline void put(sp_bucket *bucket, uint32_t lane, const sp_grid_member *member) {
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++) {
-        bucket->position[axis][lane] = member->position[axis];
-        bucket->velocity[axis][lane] = member->velocity[axis];
-    }
-    bucket->radius[lane] = member->radius;
-    bucket->link_damping[lane] = member->link_damping;
-    bucket->inverse_mass[lane] = member->inverse_mass;
-    bucket->number[lane] = member->number;
-}
-
 void sp_hash_grid_add(sp_hash_grid *grid, const sp_grid_member *member) {
     if (grid->cell_count * SPARSENESS > grid->cell_capacity)
         rehash(grid);
@@ -91,7 +81,8 @@ void sp_hash_grid_add(sp_hash_grid *grid, const sp_grid_member *member) {
         *cell = (sp_cell){key, added};
     }
     sp_bucket *bucket = &grid->buckets[cell->bucket];
-    put(bucket, bucket->count++, member);
+    sp_bucket_put(bucket, bucket->count++, member);
+    grid->listed = false;
 }
 
 void sp_hash_grid_remove(sp_hash_grid *grid, const float position[3], uint32_t number) {
@@ -106,7 +97,8 @@ void sp_hash_grid_remove(sp_hash_grid *grid, const float position[3], uint32_t n
             lane = 0;
         }
     const sp_grid_member last = sp_member_of(head, --head->count);
-    put(holder, lane, &last);
+    sp_bucket_put(holder, lane, &last);
+    grid->listed = false;
     if (head->count == 0) {
         cell->bucket = head->next;
         head->next = grid->spare;

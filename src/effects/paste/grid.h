@@ -39,6 +39,8 @@ typedef struct sp_hash_grid {
     sp_bucket *buckets;
     uint32_t bucket_capacity, bucket_count;
     uint32_t spare; // the head of the list of free buckets
+    float slack;    // how far members may have moved since they were put in their cells
+    bool listed;    // set by a user who keeps slots, and cleared when members come or go
 } sp_hash_grid;
 
 void sp_hash_grid_release(sp_hash_grid *grid);
@@ -89,6 +91,18 @@ static inline sp_grid_member sp_member_of(const sp_bucket *bucket, uint32_t lane
         bucket->link_damping[lane],
         bucket->inverse_mass[lane],
         bucket->number[lane]};
+}
+
+static inline void sp_bucket_put(sp_bucket *bucket, uint32_t lane, const sp_grid_member *member) {
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        bucket->position[axis][lane] = member->position[axis];
+        bucket->velocity[axis][lane] = member->velocity[axis];
+    }
+    bucket->radius[lane] = member->radius;
+    bucket->link_damping[lane] = member->link_damping;
+    bucket->inverse_mass[lane] = member->inverse_mass;
+    bucket->number[lane] = member->number;
 }
 
 static inline sp_grid_member sp_member_at(const sp_hash_grid *grid, uint32_t slot) {

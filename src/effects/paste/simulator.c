@@ -1,6 +1,7 @@
 // Steps each paste to the time of a frame, and puts its particles into the frame.
 #include "base/random.h"
 #include "effects/history.h"
+#include "effects/paste/neighbours.h"
 #include "effects/paste/paste.h"
 #include "effects/paste/step.h"
 #include "effects/paste/view.h"
@@ -136,6 +137,7 @@ static void destroy(sp_simulator *base) {
     sp_collider_schedule_release(&scratch->collider_schedule);
     sp_release(&scratch->colliders);
     sp_hash_grid_release(&scratch->awake);
+    sp_neighbour_lists_release(&scratch->neighbours);
     sp_release(&scratch->order);
     sp_release(&scratch->support_checks);
     sp_release(&self->pastes);

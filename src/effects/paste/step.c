@@ -2,47 +2,16 @@
 
 #include "effects/paste/births.h"
 #include "effects/paste/contacts.h"
+#include "effects/paste/neighbours.h"
 #include "effects/paste/sleep.h"
 #include "ground/ground.h"
 
 // Ticks between checks of which masses may sleep.
 enum { SLEEP_CHECK_TICKS = 128 };
 
-// One thread steps fewer buckets than FEWEST_SHARED_BUCKETS sooner than another thread wakes.
-enum { BUCKETS_PER_TASK = 16, FEWEST_SHARED_BUCKETS = 96 };
-
 // A surface or sink that moves FAR metres from the sleepers is checked only every IDLE_CHECK_TICKS.
 #define FAR 2.F
 enum { IDLE_CHECK_TICKS = 1024 };
-
-typedef struct step_job {
-    const sp_paste_scratch *scratch;
-    sp_paste_step_input input;
-} step_job;
-
-static void step_buckets(void *context, size_t task, int worker) {
-    const step_job *shared = context;
-    const sp_paste_scratch *scratch = shared->scratch;
-    sp_grid_slots slots = scratch->slots[worker]; // a copy, to avoid false sharing
-    const size_t end = MIN((task + 1) * BUCKETS_PER_TASK, scratch->awake.bucket_count);
-    for (size_t i = task * BUCKETS_PER_TASK; i < end; i++)
-        scratch->kernel->step(&shared->input, &scratch->awake.buckets[i], &slots);
-    scratch->slots[worker] = slots;
-}
-
-static void move_masses(sp_paste_body *body, const sp_paste_step *step) {
-    sp_paste_scratch *scratch = body->scratch;
-    step_job shared = {
-        scratch,
-        {&scratch->awake, &body->asleep, step->link, &step->environment, body->state.awake.items}};
-    const size_t tasks = (scratch->awake.bucket_count + BUCKETS_PER_TASK - 1) / BUCKETS_PER_TASK;
-    if (scratch->awake.bucket_count >= FEWEST_SHARED_BUCKETS)
-        sp_jobs_run(scratch->jobs, step_buckets, &shared, tasks);
-    else
-        for (size_t task = 0; task < tasks; task++)
-            step_buckets(&shared, task, 0);
-    scratch->mass_steps += body->state.awake.count;
-}
 
 static bool any_loose(const sp_masses *masses) {
     sp_each(mass, masses) {
@@ -71,9 +40,9 @@ static void take_step(sp_paste_body *body, sp_paste_step *step) {
         sp_paste_wake_disturbed(body, step);
     const bool pushes = lasts && any_loose(&body->state.awake);
     if (pushes || expected > 0)
-        sp_paste_fill_grid(body, step);
+        sp_paste_fill_grid(body, step, expected > 0);
     if (pushes)
-        move_masses(body, step);
+        sp_paste_move_masses(body, step);
     if (lasts && step->environment.conditions.moving)
         sp_paste_move_riders(body, step);
     if (expected > 0) {

@@ -28,22 +28,38 @@ INLINE void store_lane(sp_mass *mass, const particle_path *path, mask sunk, uint
     mass->sunk = sunk[lane] & 1;
 }
 
-INLINE void step_lanes(const sp_paste_step_input *input, const sp_bucket *bucket, uint32_t first,
-                       sp_grid_slots *slots) {
+// Spare lanes take the first lane's position, so that they add no neighbours.
+INLINE mass_group group_at(const sp_bucket *bucket, uint32_t first) {
+    const triple places = triple_at(bucket->position, first);
+    const triple spare = {splat(places.x[0]), splat(places.y[0]), splat(places.z[0])};
+    return (mass_group){blend3(within(first, first, bucket->count), places, spare),
+                        triple_at(bucket->velocity, first), lanes_at(bucket->radius, first),
+                        lanes_at(bucket->link_damping, first)};
+}
+
+// Two awake masses may both use their leeway to close on each other, but a sleeper stays put.
+static void list_bucket(const sp_paste_step_input *input, const sp_bucket *bucket, float leeway,
+                        sp_grid_slots *slots, sp_grid_slots *list) {
+    const sp_paste_link link = input->link;
+    for (uint32_t first = 0; first < bucket->count; first += LANES) {
+        const mass_group own = group_at(bucket, first);
+        const search_box bounds = box_of(bucket, first, MIN(first + LANES, bucket->count));
+        search(input->awake, bounds, link.range + 2 * leeway, slots);
+        list_links(&own, input->awake, slots, link, 2 * leeway, list);
+        search(input->asleep, bounds, link.range + leeway, slots);
+        list_links(&own, input->asleep, slots, link, leeway, list);
+    }
+}
+
+INLINE const uint32_t *step_lanes(const sp_paste_step_input *input, const sp_bucket *bucket,
+                                  uint32_t first, const uint32_t *list) {
     const uint32_t end = MIN(first + LANES, bucket->count);
     const sp_paste_link link = input->link;
     const mask active = within(first, first, end);
-    // Spare lanes take the first lane's position, so that they add no neighbours.
-    const triple places = triple_at(bucket->position, first);
-    const triple spare = {splat(places.x[0]), splat(places.y[0]), splat(places.z[0])};
-    const mass_group own = {blend3(active, places, spare), triple_at(bucket->velocity, first),
-                            lanes_at(bucket->radius, first), lanes_at(bucket->link_damping, first)};
-    const search_box bounds = box_of(bucket, first, end);
+    const mass_group own = group_at(bucket, first);
     impulse_sum sum = {0};
-    search(input->awake, bounds, link.range, slots);
-    add_links(&sum, &own, input->awake, slots, link, false);
-    search(input->asleep, bounds, link.range, slots);
-    add_links(&sum, &own, input->asleep, slots, link, true);
+    list = add_links(&sum, &own, input->awake, list, link, false);
+    list = add_links(&sum, &own, input->asleep, list, link, true);
 
     particle_path path = {
         .from = own.position, .velocity = plus(own.velocity, velocity_of(&sum)), .active = active};
@@ -58,12 +74,14 @@ INLINE void step_lanes(const sp_paste_step_input *input, const sp_bucket *bucket
         store_lane(mass, &moved, sunk, lane);
         mass->links = (uint16_t)links[lane];
     }
+    return list;
 }
 
-static void step_bucket(const sp_paste_step_input *input, const sp_bucket *bucket,
-                        sp_grid_slots *slots) {
+static const uint32_t *step_bucket(const sp_paste_step_input *input, const sp_bucket *bucket,
+                                   const uint32_t *list) {
     for (uint32_t first = 0; first < bucket->count; first += LANES)
-        step_lanes(input, bucket, first, slots);
+        list = step_lanes(input, bucket, first, list);
+    return list;
 }
 
 static void drift(const sp_paste_environment *environment, sp_paste_link link, sp_mass *mass) {
@@ -91,5 +109,5 @@ static bool separated(const sp_paste_environment *environment, const float from[
     return first_hit(&environment->conditions, &path, false)[0] >= 0;
 }
 
-const sp_paste_kernel SP_KERNEL_NAME(sp_paste_kernel) = {step_bucket, drift, find,
-                                                         contact,     sinks, separated};
+const sp_paste_kernel SP_KERNEL_NAME(sp_paste_kernel) = {list_bucket, step_bucket, drift,    find,
+                                                         contact,     sinks,       separated};

@@ -50,8 +50,13 @@ typedef struct sp_paste_step_input {
 } sp_paste_step_input;
 
 typedef struct sp_paste_kernel {
-    // Steps the masses of one awake bucket, except riders. `slots` is scratch.
-    void (*step)(const sp_paste_step_input *input, const sp_bucket *bucket, sp_grid_slots *slots);
+    // Appends the neighbours of one awake bucket's masses to `list`. The list holds until some mass
+    // has moved by `leeway`. `slots` is scratch.
+    void (*list)(const sp_paste_step_input *input, const sp_bucket *bucket, float leeway,
+                 sp_grid_slots *slots, sp_grid_slots *list);
+    // Steps the masses of one awake bucket, except riders. Returns the end of the bucket's list.
+    const uint32_t *(*step)(const sp_paste_step_input *input, const sp_bucket *bucket,
+                            const uint32_t *list);
     // Steps one mass that has no links yet.
     void (*drift)(const sp_paste_environment *environment, sp_paste_link link, sp_mass *mass);
     // Replaces `slots` with the members within `range` of a place, and perhaps a few more.

@@ -61,18 +61,18 @@ INLINE void add_link(impulse_sum *sum, const mass_group *own, const float *other
     sum->links -= drags;
 }
 
-// Sorts the slots into members that may push some lane, members that can only drag, and the rest.
-INLINE void add_links(impulse_sum *sum, const mass_group *own, const sp_hash_grid *grid,
-                      sp_grid_slots *slots, sp_paste_link link, bool asleep) {
+// Appends two counts to `list`, and then that many of the slots: the members that may push some
+// lane, and the members that can only drag. `closing` is how much nearer they may come meanwhile.
+INLINE void list_links(const mass_group *own, const sp_hash_grid *grid, const sp_grid_slots *slots,
+                       sp_paste_link link, float closing, sp_grid_slots *list) {
     const float *members = (const float *)grid->buckets;
     const uint32_t count = slots->count;
-    if (count == 0)
-        return;
-    sp_reserve(slots, 2 * count);
+    sp_reserve(list, list->count + 2 + count);
+    uint32_t *const counts = list->items + list->count;
+    uint32_t *const near = counts + 2;
     uint32_t *const far = slots->items;
-    uint32_t *const near = far + count;
-    const float touch = link.elastic_range * link.elastic_range * SEARCH_MARGIN;
-    const float range = link.range * link.range * SEARCH_MARGIN;
+    const float touch = (link.elastic_range + closing) * (link.elastic_range + closing);
+    const float range = (link.range + closing) * (link.range + closing);
     uint32_t linked_count = 0;
     uint32_t near_count = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -80,13 +80,27 @@ INLINE void add_links(impulse_sum *sum, const mass_group *own, const sp_hash_gri
         const triple apart = apart_from(own, members + slot);
         const floats squared = dot(apart, apart);
         near[near_count] = far[linked_count - near_count] = slot;
-        near_count += any_below(squared, touch);
-        linked_count += any_below(squared, range);
+        near_count += any_below(squared, touch * SEARCH_MARGIN);
+        linked_count += any_below(squared, range * SEARCH_MARGIN);
     }
-    for (uint32_t i = 0; i < near_count; i++)
-        add_link(sum, own, members + near[i], link, asleep, true);
-    for (uint32_t i = 0; i < linked_count - near_count; i++)
-        add_link(sum, own, members + far[i], link, asleep, false);
+    counts[0] = near_count;
+    counts[1] = linked_count - near_count;
+    if (counts[1] > 0)
+        memcpy(near + near_count, far, counts[1] * sizeof *far);
+    list->count += 2 + linked_count;
+}
+
+// Returns the end of the part of the list that one call of list_links wrote.
+INLINE const uint32_t *add_links(impulse_sum *sum, const mass_group *own, const sp_hash_grid *grid,
+                                 const uint32_t *list, sp_paste_link link, bool asleep) {
+    const float *members = (const float *)grid->buckets;
+    const uint32_t *const far = list + 2 + list[0];
+    const uint32_t *const end = far + list[1];
+    for (const uint32_t *slot = list + 2; slot < far; slot++)
+        add_link(sum, own, members + *slot, link, asleep, true);
+    for (const uint32_t *slot = far; slot < end; slot++)
+        add_link(sum, own, members + *slot, link, asleep, false);
+    return end;
 }
 
 INLINE triple velocity_of(const impulse_sum *sum) {

@@ -94,7 +94,8 @@ static void search(const sp_hash_grid *grid, search_box near, float range, sp_gr
     range *= SEARCH_MARGIN;
     uint32_t buckets[MOST_CELLS + 1];
     const sp_hash_grid copy = *grid; // a copy, which stores to the slots cannot alias
-    for (uint32_t count = list_cells(&copy, near, range, buckets); count > 0;) {
+    for (uint32_t count = list_cells(&copy, near, range + copy.slack * SEARCH_MARGIN, buckets);
+         count > 0;) {
         sp_reserve(slots, slots->count + count * SP_WIDEST);
         uint32_t *end = slots->items + slots->count;
         uint32_t left = 0;
