@@ -49,7 +49,12 @@ void sp_scratch_close(sp_scratch *scratch) {
     free(scratch->lane_appearance.size);
     free(scratch->lane_appearance.alpha);
     sp_collider_schedule_release(&scratch->short_step);
-    sp_release(&scratch->colliders);
+    sp_release(&scratch->advancing.colliders);
+    sp_release(&scratch->showing.colliders);
+}
+
+void sp_scratch_forget(sp_scratch *scratch) {
+    scratch->advancing.span = scratch->showing.span = NULL;
 }
 
 uint32_t sp_block_size(const sp_run *run) {
@@ -89,6 +94,7 @@ static void allocate_lanes(sp_block *block, size_t width, bool driven) {
 sp_block *sp_block_create(uint32_t size, bool driven) {
     sp_block *block = sp_new_zeroed(sp_block, 1);
     block->size = size;
+    block->lanes.upcoming = &block->prefetch;
     allocate_lanes(block, driven ? SP_WIDEST : MAX(size, SP_WIDEST), driven);
     return block;
 }
@@ -170,7 +176,18 @@ static void begin_driver_step(sp_block *block, const sp_particle_system *system,
         system->record->driver->begin_step(block, system, emitting, scratch->kernel->lanes);
 }
 
+// Begins with what the next blocks read first, and leaves the lanes to the kernel.
+static sp_prefetch begin_prefetch(const sp_block *next) {
+    if (next->upcoming)
+        for (size_t offset = 0; offset < sizeof *next; offset += ALIGNMENT)
+            __builtin_prefetch((const char *)next->upcoming + offset);
+    __builtin_prefetch(&next->lanes.birth_step[next->width - 1]);
+    const char *first = (const char *)next->lanes.position[0];
+    return (sp_prefetch){first, first + sizeof(float) * CHANGING_ARRAYS * next->width};
+}
+
 void sp_block_load(sp_block *block, const sp_particle_system *system, sp_scratch *scratch) {
+    block->prefetch = block->upcoming ? begin_prefetch(block->upcoming) : (sp_prefetch){0};
     if (block->restore) {
         memcpy(block->lanes.position[0], block->restore->arrays, changing_bytes(block));
         block->lanes.count = block->restore->count;
@@ -202,15 +219,23 @@ static void take_checkpoint(sp_block *block, sp_checkpoint_store *store, int32_t
                           (sp_checkpoint){block->step, (uint64_t)block->step, saved, 0});
 }
 
-static sp_conditions conditions_for(const sp_block *block, const sp_particle_system *system,
-                                    const sp_collider_schedule *schedule, const sp_step_span *span,
-                                    int32_t steps, sp_scratch *scratch) {
+static const sp_conditions *conditions_for(const sp_block *block, const sp_particle_system *system,
+                                           const sp_collider_schedule *schedule,
+                                           const sp_step_span *span, int32_t steps,
+                                           sp_last_conditions *last) {
+    const double mass = sp_birth_of(block, system)->mass;
+    if (last->span == span && last->mass == mass && sp_vec3_equal(last->origin, block->origin))
+        return &last->conditions;
+    const bool by_reach = span->deposit_count > FEW_SINKS;
     const sp_extent reach =
-        span->deposit_count > FEW_SINKS
-            ? sp_reach_of(system, span->physics, &block->lanes, block->origin, steps)
-            : SP_EVERYWHERE;
-    return sp_conditions_of(system, schedule, span, block->origin, sp_birth_of(block, system)->mass,
-                            &reach, &scratch->colliders);
+        by_reach ? sp_reach_of(system, span->physics, &block->lanes, block->origin, steps)
+                 : SP_EVERYWHERE;
+    last->span = by_reach ? NULL : span;
+    last->origin = block->origin;
+    last->mass = mass;
+    last->conditions =
+        sp_conditions_of(system, schedule, span, block->origin, mass, &reach, &last->colliders);
+    return &last->conditions;
 }
 
 // Returns whether any lane was awake.
@@ -266,6 +291,16 @@ static bool starts_within_step(const sp_block *block, const sp_particle_system *
            sp_run_of(block, system)->start > sp_step_time(system, block->first_step);
 }
 
+// The part of a block's first step from the start of its run to a time.
+static const sp_collider_schedule *first_step_until(const sp_block *block,
+                                                    const sp_particle_system *system, double time,
+                                                    sp_scratch *scratch) {
+    sp_scratch_forget(scratch);
+    sp_collider_schedule_short_step(&scratch->short_step, system, sp_run_of(block, system)->start,
+                                    time);
+    return &scratch->short_step;
+}
+
 static const sp_step_span *span_at(const sp_collider_schedule *schedule, int64_t step) {
     uint32_t low = 0;
     for (uint32_t high = schedule->spans.count - 1; low < high;) {
@@ -286,12 +321,11 @@ void sp_block_advance(sp_block *block, const sp_particle_system *system,
     if (block->driver_arrays)
         await_births(block, system, end, scratch);
     if (starts_within_step(block, system)) {
-        sp_collider_schedule *first = &scratch->short_step;
-        sp_collider_schedule_short_step(first, system, sp_run_of(block, system)->start,
-                                        sp_step_time(system, block->first_step + 1));
-        const sp_conditions conditions =
-            conditions_for(block, system, first, first->spans.items, 1, scratch);
-        take_steps(block, &conditions, 1, scratch);
+        const sp_collider_schedule *first =
+            first_step_until(block, system, sp_step_time(system, block->first_step + 1), scratch);
+        take_steps(block,
+                   conditions_for(block, system, first, first->spans.items, 1, &scratch->advancing),
+                   1, scratch);
     }
     for (const sp_step_span *span = span_at(schedule, block->first_step + block->step);
          block->step < end; span++) {
@@ -301,11 +335,11 @@ void sp_block_advance(sp_block *block, const sp_particle_system *system,
         const int32_t until = span < sp_last(&schedule->spans)
                                   ? (int32_t)(span[1].first_step - block->first_step)
                                   : end;
-        const sp_conditions conditions =
-            conditions_for(block, system, schedule, span, until - block->step, scratch);
+        const sp_conditions *conditions =
+            conditions_for(block, system, schedule, span, until - block->step, &scratch->advancing);
         if (block->driver_arrays)
-            take_driver_steps(block, system, &conditions, until, scratch);
-        else if (!take_steps(block, &conditions, until, scratch) && begins)
+            take_driver_steps(block, system, conditions, until, scratch);
+        else if (!take_steps(block, conditions, until, scratch) && begins)
             block->step = end; // all lanes were woken and none moved, so all are dead
     }
 }
@@ -334,15 +368,12 @@ void sp_block_show(sp_block *block, const sp_particle_system *system,
     if (block->output.end == 0)
         return;
     const double run_start = sp_run_of(block, system)->start;
-    if (starts_within_step(block, system)) {
-        sp_collider_schedule_short_step(&scratch->short_step, system, run_start, time);
-        short_step = &scratch->short_step;
-    }
-    const sp_conditions conditions =
-        conditions_for(block, system, short_step, short_step->spans.items, 1, scratch);
+    if (starts_within_step(block, system))
+        short_step = first_step_until(block, system, time, scratch);
+    const sp_conditions *conditions =
+        conditions_for(block, system, short_step, short_step->spans.items, 1, &scratch->showing);
     sp_appearance appearance;
     block->output.step = block->step;
-    block->output.upcoming = block->upcoming ? &block->upcoming->lanes : NULL;
     if (with_particles) {
         if (!block->particles)
             block->particles = sp_new(sp_particle, MIN(block->size, block->width) + 1);
@@ -350,7 +381,7 @@ void sp_block_show(sp_block *block, const sp_particle_system *system,
         const double head_start = run_start - sp_step_time(system, block->first_step);
         appearance.head_start = block->step > 0 ? (float)fmax(head_start, 0) : 0;
         if (block->driver_arrays) {
-            system->record->driver->set_appearance(block, system, conditions.duration,
+            system->record->driver->set_appearance(block, system, conditions->duration,
                                                    &scratch->lane_appearance,
                                                    scratch->kernel->lanes);
             appearance.lane_appearance = &scratch->lane_appearance;
@@ -359,6 +390,6 @@ void sp_block_show(sp_block *block, const sp_particle_system *system,
         block->output.draws = sp_random_key_of(block, system);
         block->output.particles = block->particles;
     }
-    scratch->kernel->show(&block->lanes, &conditions, &block->output);
+    scratch->kernel->show(&block->lanes, conditions, &block->output);
     block->output.appearance = NULL;
 }

@@ -35,7 +35,17 @@ typedef struct sp_block {
     sp_particle *particles;               // made on first use
     sp_particle_output output;
     const struct sp_block *upcoming; // a block of the same size to prefetch, or NULL
+    sp_prefetch prefetch;            // what is left of that block's lanes
 } sp_block;
+
+// The conditions that a block last met. The blocks of a still source all have the same.
+typedef struct sp_last_conditions {
+    const sp_step_span *span; // NULL if they are of no use to another block
+    sp_vec3 origin;
+    double mass;
+    sp_conditions conditions;
+    sp_colliders colliders;
+} sp_last_conditions;
 
 // What one thread needs to work on blocks.
 typedef struct sp_scratch {
@@ -44,11 +54,14 @@ typedef struct sp_scratch {
     sp_samples samples;
     sp_lane_appearance lane_appearance;
     sp_collider_schedule short_step;
-    sp_colliders colliders;
+    sp_last_conditions advancing, showing;
 } sp_scratch;
 
 void sp_scratch_open(sp_scratch *scratch, const sp_kernel *kernel, sp_checkpoint_plan *plan);
 void sp_scratch_close(sp_scratch *scratch);
+
+// To be called when the collider schedules are made again.
+void sp_scratch_forget(sp_scratch *scratch);
 
 // How many lanes a run's blocks have: a power of two, for about half a second of births.
 uint32_t sp_block_size(const sp_run *run);

@@ -204,6 +204,8 @@ static void add_task(sp_simulation *simulation, sp_block *block, const system_en
 // Most frames are one round. A long life among moving surfaces takes several.
 static bool plan_round(sp_simulation *simulation, const sp_blocks *blocks) {
     simulation->tasks.count = 0;
+    for (int i = 0; i < sp_jobs_threads(simulation->jobs); i++)
+        sp_scratch_forget(&simulation->scratch[i]);
     for (uint32_t i = 0; i < simulation->living.count; i++) {
         system_entry *entry = &simulation->systems.items[i];
         if (entry->done)

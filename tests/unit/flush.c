@@ -38,7 +38,8 @@ static test_particles simulate(int width, const sp_conditions *conditions, int a
                             all.status,
                             all.birth_step,
                             all.birth_lag,
-                            COUNT};
+                            COUNT,
+                            NULL};
     for (int i = 0; i < COUNT; i++) {
         all.velocity[0][i] = (float)(2 * i - 15);
         all.status[i] = SP_ALIVE | SP_AWAKE;

@@ -224,8 +224,9 @@ static void begin_span(sp_tracers *self, const sp_step_span *span) {
     const sp_vec3 origin = self->block->origin;
     self->span = span;
     self->known_target = SP_NO_CONTAINER;
-    self->conditions = sp_conditions_of(&self->system, &self->schedule, span, origin,
-                                        self->birth->mass, NULL, &self->scratch.colliders);
+    self->conditions =
+        sp_conditions_of(&self->system, &self->schedule, span, origin, self->birth->mass, NULL,
+                         &self->scratch.advancing.colliders);
     if (span->physics->ground_deposit) {
         self->conditions.floor += SKIN;
         self->conditions.ground.skin = SKIN;

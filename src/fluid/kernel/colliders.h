@@ -82,15 +82,20 @@ INLINE mask ground_deposit(const sp_collider *surface, const plane_crossing *at)
            ((at->from_behind & surface->floor_for[1]) | (~at->from_behind & surface->floor_for[0]));
 }
 
+// How far short of the surface a bounce leaves a particle: so far that rounding cannot put it on
+// the other side.
+INLINE floats gap_for(const plane_crossing *at, const particle_path *path) {
+    const floats size = absolute(path->to.x) + absolute(path->to.y) + absolute(path->to.z);
+    return negate_where(at->from_behind, 1e-5F + 5e-7F * size);
+}
+
 // Leaves each crossing particle just short of the surface, with the velocity (1 - kf)·vt - kr·vn
 // relative to the surface.
 INLINE void rebound(const sp_collider *surface, const sp_conditions *conditions,
                     const plane_crossing *at, particle_path *path, bool moving) {
     const triple normal = triple_of(surface->end.rows[2]);
-    // The gap is wide enough that rounding cannot put the particle on the other side.
-    const floats size = absolute(path->to.x) + absolute(path->to.y) + absolute(path->to.z);
-    const floats gap = negate_where(at->from_behind, 1e-5F + 5e-7F * size);
-    path->to = blend3(at->crosses, plus(path->to, scaled(normal, gap - at->depth)), path->to);
+    const floats out = gap_for(at, path) - at->depth;
+    path->to = blend3(at->crosses, plus(path->to, scaled(normal, out)), path->to);
 
     const triple carried = moving ? apply(&surface->motion, at->unit) : (triple){0};
     const triple relative = moving ? minus(path->velocity, carried) : path->velocity;
@@ -101,6 +106,30 @@ INLINE void rebound(const sp_collider *surface, const sp_conditions *conditions,
     if (moving)
         turned = plus(turned, carried);
     path->velocity = blend3(closing, turned, path->velocity);
+}
+
+// Whether a flat collider's normal is exactly +y.
+INLINE bool is_level(const sp_collider *surface) {
+    const float *normal = surface->end.rows[2];
+    return normal[0] == 0 && normal[1] == 1 && normal[2] == 0;
+}
+
+// cross_plane and rebound for a still, level plane, without the terms that are zero. The numbers
+// are the same but for the sign of a zero, which no result depends on.
+INLINE plane_crossing cross_level(const sp_collider *surface, const particle_path *path) {
+    const float offset = surface->end.rows[2][3];
+    const mask from_behind = path->from.y < -offset;
+    return (plane_crossing){(from_behind ^ (path->to.y < -offset)) & path->active, from_behind,
+                            .depth = path->to.y + offset};
+}
+
+INLINE void rebound_level(const sp_conditions *conditions, const plane_crossing *at,
+                          particle_path *path) {
+    path->to.y += masked(at->crosses, gap_for(at, path) - at->depth);
+    const floats speed = path->velocity.y;
+    const mask closing = at->crosses & (negate_where(at->from_behind, speed) < 0);
+    path->velocity = scaled(path->velocity, blend(closing, splat(conditions->slip), splat(1)));
+    path->velocity.y -= masked(closing, speed * (conditions->slip + conditions->restitution));
 }
 
 INLINE void hold_back(const sp_collider *surface, mask held, particle_path *path, bool moving) {

@@ -24,33 +24,57 @@ typedef struct euler_step {
 typedef struct loop_variant {
     bool plain; // nothing moves, no terrain, and at most one surface and one sink, both planes
     bool surface, sink;
+    bool level; // the surface is level
 } loop_variant;
 
 #define GENERAL_LOOP ((loop_variant){0})
+
+// A copy of conditions, and of plain conditions' colliders, which stores to the lanes cannot alias.
+typedef struct own_conditions {
+    sp_conditions conditions;
+    sp_collider surface, sink;
+} own_conditions;
+
+INLINE const sp_conditions *copy_if_plain(own_conditions *own, const sp_conditions *given,
+                                          loop_variant variant) {
+    if (!variant.plain)
+        return given;
+    own->conditions = *given;
+    own->conditions.surfaces = &own->surface;
+    own->conditions.sinks = &own->sink;
+    if (variant.surface)
+        own->surface = *given->surfaces;
+    if (variant.sink)
+        own->sink = *given->sinks;
+    return &own->conditions;
+}
 
 INLINE mask awake(const particle_group *particles) {
     return particles->alive & ~particles->resting;
 }
 
-INLINE particle_group load_group(const sp_lanes *lanes, uint32_t first) {
+INLINE particle_group load_group(const sp_lanes *lanes, size_t first) {
     const ints status = *(const ints *)(lanes->status + first);
     return (particle_group){load3(lanes->position, first), load3(lanes->velocity, first),
                             status > SP_DEAD, status == SP_ALIVE};
 }
 
-// In play a group takes only a step or two, and would spend half its time waiting for memory.
-INLINE void prefetch_group(const sp_lanes *lanes, uint32_t first) {
-    if (first % SP_WIDEST != 0)
-        return;
-    __builtin_prefetch(lanes->status + first, 1, 2);
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++) {
-        __builtin_prefetch(lanes->position[axis] + first, 1, 2);
-        __builtin_prefetch(lanes->velocity[axis] + first, 1, 2);
+enum { CACHE_LINE = 64 };
+
+INLINE sp_prefetch upcoming_of(const sp_lanes *lanes) {
+    return lanes->upcoming ? *lanes->upcoming : (sp_prefetch){0};
+}
+
+// In play a group takes only a step or two, and would spend half its time waiting for memory. So
+// every pass over a block fetches a few lines of the next block for each group.
+INLINE void prefetch(sp_prefetch *upcoming, uint32_t lines) {
+    for (uint32_t i = 0; i < lines && upcoming->next != upcoming->end; i++) {
+        __builtin_prefetch(upcoming->next, 1, 2);
+        upcoming->next += CACHE_LINE;
     }
 }
 
-INLINE void store_group(const sp_lanes *lanes, uint32_t first, const particle_group *particles) {
+INLINE void store_group(const sp_lanes *lanes, size_t first, const particle_group *particles) {
     store3(lanes->position, first, particles->position);
     store3(lanes->velocity, first, particles->velocity);
     *(ints *)(lanes->status + first) =
@@ -85,17 +109,33 @@ INLINE euler_step newborn_step(const sp_conditions *conditions, const sp_lanes *
 }
 
 // A particle comes to rest if its landing leaves hardly any speed, and next to none sideways.
-INLINE void settle(particle_group *particles, const sp_conditions *conditions, mask landed) {
-    const triple velocity = particles->velocity;
+INLINE mask comes_to_rest(triple velocity, const sp_conditions *conditions, mask landed) {
     const floats squared = dot(velocity, velocity);
     const floats vertical = dot(velocity, triple_of(conditions->down));
-    const mask rests =
-        landed & (squared < conditions->rest_speed * conditions->rest_speed) &
-        (squared - vertical * vertical <= conditions->rest_creep * conditions->rest_creep);
+    return landed & (squared < conditions->rest_speed * conditions->rest_speed) &
+           (squared - vertical * vertical <= conditions->rest_creep * conditions->rest_creep);
+}
+
+INLINE void settle(particle_group *particles, const sp_conditions *conditions, mask landed) {
+    const mask rests = comes_to_rest(particles->velocity, conditions, landed);
     if (__builtin_expect(any(rests), 0)) {
         particles->resting |= rests;
-        particles->velocity = masked3(~rests, velocity);
+        particles->velocity = masked3(~rests, particles->velocity);
     }
+}
+
+INLINE plane_crossing cross_plain(const sp_conditions *conditions, const particle_path *path,
+                                  loop_variant variant) {
+    return variant.level ? cross_level(conditions->surfaces, path)
+                         : cross_plane(conditions->surfaces, path, false);
+}
+
+INLINE void rebound_still(const sp_conditions *conditions, const plane_crossing *at,
+                          particle_path *path, loop_variant variant) {
+    if (variant.level)
+        rebound_level(conditions, at, path);
+    else
+        rebound(conditions->surfaces, conditions, at, path, false);
 }
 
 // Returns whether any particle may have bounced, and sets the lanes that landed. Functions that are
@@ -106,11 +146,11 @@ INLINE bool bounce(const sp_conditions *conditions, particle_path *path, loop_va
     if (variant.plain || (conditions->surface_count == 1 && !moving)) {
         if (variant.plain && !variant.surface)
             return false;
-        const plane_crossing at = variant.plain ? cross_plane(conditions->surfaces, path, false)
+        const plane_crossing at = variant.plain ? cross_plain(conditions, path, variant)
                                                 : cross(conditions->surfaces, path, false, false);
         if (!any(at.crosses))
             return false;
-        rebound(conditions->surfaces, conditions, &at, path, false);
+        rebound_still(conditions, &at, path, variant);
         *landed = ground_deposit(conditions->surfaces, &at);
         return true;
     }
@@ -149,9 +189,8 @@ INLINE mask sink(const sp_conditions *conditions, const particle_path *path, loo
     return sunk;
 }
 
-INLINE void take_step(particle_group *particles, const sp_conditions *conditions,
-                      const euler_step *step, loop_variant variant) {
-    particle_path path = {
+INLINE particle_path free_path(const particle_group *particles, const euler_step *step) {
+    return (particle_path){
         .from = particles->position,
         .to = plus(particles->position, scaled(particles->velocity, step->duration)),
         .velocity =
@@ -159,6 +198,11 @@ INLINE void take_step(particle_group *particles, const sp_conditions *conditions
         .duration = step->duration,
         .late = step->late,
         .active = awake(particles) & step->begun};
+}
+
+INLINE void take_step(particle_group *particles, const sp_conditions *conditions,
+                      const euler_step *step, loop_variant variant) {
+    particle_path path = free_path(particles, step);
     mask landed = {0};
     const bool bounced = bounce(conditions, &path, variant, &landed);
     const mask sunk = sink(conditions, &path, variant) & step->begun;

@@ -1,10 +1,13 @@
 // The particle kernel's entry points.
-#include "fluid/kernel/euler.h"
 #include "fluid/kernel/sampling.h"
+#include "fluid/kernel/sweeps.h"
 
 // The most steps between checks of whether a group is still awake, and between flushes of its tiny
 // velocities. Both are powers of two.
 enum { CHECK_PERIOD = 8, LONGEST_FLUSH_PERIOD = 64 };
+
+// Fewer groups than this are stepped sooner one by one, in registers, than by sweeps.
+enum { FEWEST_SWEPT_GROUPS = 8 };
 
 INLINE uint32_t group_of(uint32_t lane) {
     return lane - lane % LANES;
@@ -73,8 +76,9 @@ static int32_t advance_newborn(const sp_lanes *lanes, const sp_conditions *condi
 
 INLINE int32_t advance_as(const sp_lanes *lanes, const sp_conditions *given, int32_t from,
                           int32_t to, loop_variant variant) {
-    const sp_conditions conditions = *given; // a copy, which stores to the lanes cannot alias
-    const euler_step whole = euler_step_of(&conditions, splat(conditions.duration));
+    own_conditions own;
+    const sp_conditions *conditions = copy_if_plain(&own, given, variant);
+    const euler_step whole = euler_step_of(conditions, splat(conditions->duration));
     const bool any_newborn = lanes->birth_step[lanes->count - 1] >= from;
     const int32_t period = flush_period(given);
     const int32_t check_mask = MIN(period, CHECK_PERIOD) - 1;
@@ -85,7 +89,7 @@ INLINE int32_t advance_as(const sp_lanes *lanes, const sp_conditions *given, int
         while (step < to && any(awake(&particles))) {
             flush_if_due(&particles, step, period);
             for (const int32_t check = MIN(to, (step | check_mask) + 1); step < check; step++)
-                take_step(&particles, variant.plain ? &conditions : given, &whole, variant);
+                take_step(&particles, conditions, &whole, variant);
         }
         store_group(lanes, at, &particles);
         quiet_from = MAX(quiet_from, step);
@@ -93,30 +97,86 @@ INLINE int32_t advance_as(const sp_lanes *lanes, const sp_conditions *given, int
     return quiet_from;
 }
 
+INLINE int32_t sweep_as(const sp_lanes *given_lanes, const sp_conditions *given, int32_t from,
+                        int32_t to, loop_variant variant) {
+    const sp_lanes lanes = *given_lanes; // a copy, which stores to the lanes cannot alias
+    own_conditions own;
+    const sp_conditions *conditions = copy_if_plain(&own, given, variant);
+    const euler_step whole = euler_step_of(conditions, splat(conditions->duration));
+    const int32_t period = flush_period(given);
+    int32_t step = from;
+    while (step < to) {
+        const group_set groups = awake_groups(&lanes);
+        if (!groups)
+            break;
+        const bool flushes = (step & (period - 1)) == 0;
+        if (flushes)
+            flush_groups(&lanes, groups);
+        const int32_t next_flush = MIN(to, (step | (period - 1)) + 1);
+        if ((flushes || step == from) && next_flush - step >= CHECK_PERIOD) {
+            const int32_t clear = clear_steps(given_lanes, given, groups, next_flush - step);
+            fly_groups(given_lanes, given, groups, clear);
+            step += clear;
+        }
+        for (const int32_t check = MIN(next_flush, step + CHECK_PERIOD); step < check; step++)
+            sweep(&lanes, conditions, &whole, groups, variant);
+    }
+    return step;
+}
+
 static loop_variant variant_of(const sp_conditions *conditions) {
     const bool surface = conditions->surface_count > 0;
     const bool sink = conditions->sink_count > 0;
-    return (loop_variant){!conditions->moving && !conditions->ground.heights &&
-                              !conditions->ground.tiled && conditions->surface_count <= 1 &&
-                              conditions->sink_count <= 1 &&
-                              (!surface || conditions->surfaces->kind == SP_PLANE) &&
-                              (!sink || conditions->sinks->kind == SP_PLANE),
-                          surface, sink};
+    const bool plain = !conditions->moving && !conditions->ground.heights &&
+                       !conditions->ground.tiled && conditions->surface_count <= 1 &&
+                       conditions->sink_count <= 1 &&
+                       (!surface || conditions->surfaces->kind == SP_PLANE) &&
+                       (!sink || conditions->sinks->kind == SP_PLANE);
+    return (loop_variant){plain, surface, sink, surface && is_level(conditions->surfaces)};
 }
 
-// Calls a function whose last argument is a loop_variant, with that variant as a constant.
+// These call a function whose last argument is a loop_variant, with that variant as a constant.
+#define CALL_WITH_SINK(variant, sink, function, ...)                                               \
+    ((variant).level     ? function(__VA_ARGS__, (loop_variant){true, true, sink, true})           \
+     : (variant).surface ? function(__VA_ARGS__, (loop_variant){true, true, sink, false})          \
+                         : function(__VA_ARGS__, (loop_variant){true, false, sink, false}))
+
+#define CALL_PLAIN(variant, ...)                                                                   \
+    ((variant).sink ? CALL_WITH_SINK(variant, true, __VA_ARGS__)                                   \
+                    : CALL_WITH_SINK(variant, false, __VA_ARGS__))
+
 #define CALL_VARIANT(variant, function, ...)                                                       \
-    (!(variant).plain ? function(__VA_ARGS__, GENERAL_LOOP)                                        \
-     : (variant).surface                                                                           \
-         ? ((variant).sink ? function(__VA_ARGS__, (loop_variant){true, true, true})               \
-                           : function(__VA_ARGS__, (loop_variant){true, true, false}))             \
-         : ((variant).sink ? function(__VA_ARGS__, (loop_variant){true, false, true})              \
-                           : function(__VA_ARGS__, (loop_variant){true, false, false})))
+    ((variant).plain ? CALL_PLAIN(variant, function, __VA_ARGS__)                                  \
+                     : function(__VA_ARGS__, GENERAL_LOOP))
+
+static int32_t advance_by_groups(const sp_lanes *lanes, const sp_conditions *conditions,
+                                 int32_t from, int32_t to) {
+    const loop_variant variant = variant_of(conditions);
+    return CALL_VARIANT(variant, advance_as, lanes, conditions, from, to);
+}
+
+// The conditions are plain, and no particle is born in steps [from, to).
+static int32_t advance_by_sweeps(const sp_lanes *lanes, const sp_conditions *conditions,
+                                 int32_t from, int32_t to) {
+    const loop_variant variant = variant_of(conditions);
+    int32_t quiet_from = from;
+    for (uint32_t first = 0; first < lanes->count; first += MOST_GROUPS * LANES) {
+        const sp_lanes part = part_of(lanes, first);
+        const int32_t reached = CALL_PLAIN(variant, sweep_as, &part, conditions, from, to);
+        quiet_from = MAX(quiet_from, reached);
+    }
+    return quiet_from;
+}
 
 static int32_t advance(const sp_lanes *lanes, const sp_conditions *conditions, int32_t from,
                        int32_t to) {
-    const loop_variant variant = variant_of(conditions);
-    return CALL_VARIANT(variant, advance_as, lanes, conditions, from, to);
+    const int32_t all_born = lanes->birth_step[lanes->count - 1] + 1;
+    if (all_born >= to || lanes->count < FEWEST_SWEPT_GROUPS * LANES ||
+        !variant_of(conditions).plain)
+        return advance_by_groups(lanes, conditions, from, to);
+    if (all_born > from)
+        advance_by_groups(lanes, conditions, from, all_born);
+    return advance_by_sweeps(lanes, conditions, MAX(from, all_born), to);
 }
 
 // `age` is as a share of the life.
@@ -162,57 +222,63 @@ INLINE floats age_of(const sp_lanes *lanes, const sp_conditions *conditions,
     return saturate(steps * look->step_share + seconds * look->second_share);
 }
 
-static void reduce_bounds(triple low, triple high, sp_particle_output *output) {
-    const floats lows[] = {low.x, low.y, low.z};
-    const floats highs[] = {high.x, high.y, high.z};
+// `counts` is the number of particles shown in each lane.
+INLINE void sum_up(bounding_box box, ints counts, sp_particle_output *output) {
+    box = across_lanes(box);
+    const floats lows[] = {box.low.x, box.low.y, box.low.z};
+    const floats highs[] = {box.high.x, box.high.y, box.high.z};
     for (int axis = 0; axis < 3; axis++) {
-        float smallest = INFINITY;
-        float largest = -INFINITY;
-        for (int i = 0; i < LANES; i++) {
-            smallest = MIN(smallest, lows[axis][i]);
-            largest = MAX(largest, highs[axis][i]);
-        }
-        output->low[axis] = smallest + 0;
-        output->high[axis] = largest + 0;
+        output->low[axis] = lows[axis][0] + 0;
+        output->high[axis] = highs[axis][0] + 0;
     }
-}
-
-INLINE void show_as(const sp_lanes *lanes, const sp_conditions *given, sp_particle_output *output,
-                    loop_variant variant) {
-    const sp_conditions conditions = *given;
-    const euler_step whole = euler_step_of(&conditions, splat(conditions.duration));
-    const bool any_newborn = lanes->birth_step[output->end - 1] >= output->step;
-    triple low = splat3(INFINITY);
-    triple high = splat3(-INFINITY);
-    ints counts = {0};
-    for (uint32_t at = group_of(output->first); at < output->end; at += LANES) {
-        if (output->upcoming)
-            prefetch_group(output->upcoming, at);
-        particle_group particles = load_group(lanes, at);
-        if (!variant.plain && conditions.moving)
-            particles.resting = (mask){0};
-        const euler_step step = any_newborn ? newborn_step(given, lanes, at, output->step) : whole;
-        take_step(&particles, variant.plain ? &conditions : given, &step, variant);
-        const mask shown = particles.alive & within(at, output->first, output->end);
-        low = blend3(shown, minimum3(particles.position, low), low);
-        high = blend3(shown, maximum3(particles.position, high), high);
-        counts -= shown;
-        if (output->appearance && any(shown)) {
-            const particle_group copy = particles;
-            write_particles(&copy, shown, age_of(lanes, given, output, at), at, output);
-        }
-    }
-    reduce_bounds(low, high, output);
     output->live = 0;
     for (int i = 0; i < LANES; i++)
         output->live += (uint32_t)counts[i];
+}
+
+// With `bounds_only`, no particle is newborn or written, so the loop works out no velocity.
+INLINE void show_as(const sp_lanes *given_lanes, const sp_conditions *given,
+                    sp_particle_output *output, bool bounds_only, loop_variant variant) {
+    const sp_lanes lanes = *given_lanes;
+    own_conditions own;
+    const sp_conditions *conditions = copy_if_plain(&own, given, variant);
+    const euler_step whole = euler_step_of(conditions, splat(conditions->duration));
+    const uint32_t first = output->first;
+    const uint32_t end = output->end;
+    const bool any_newborn = !bounds_only && lanes.birth_step[end - 1] >= output->step;
+    sp_prefetch upcoming = upcoming_of(&lanes);
+    const uint32_t lines =
+        (uint32_t)(upcoming.end - upcoming.next) / CACHE_LINE * LANES / (end + 1) + 1;
+    bounding_box box = EMPTY_BOX;
+    ints counts = {0};
+    for (uint32_t at = group_of(first); at < end; at += LANES) {
+        prefetch(&upcoming, lines);
+        particle_group particles = load_group(&lanes, at);
+        if (!variant.plain && conditions->moving)
+            particles.resting = (mask){0};
+        const euler_step step = any_newborn ? newborn_step(given, &lanes, at, output->step) : whole;
+        take_step(&particles, conditions, &step, variant);
+        mask shown = particles.alive;
+        if (__builtin_expect(at < first || at + LANES > end, 0))
+            shown &= within(at, first, end);
+        enclose(&box, particles.position, shown);
+        counts -= shown;
+        if (!bounds_only && output->appearance && any(shown)) {
+            const particle_group copy = particles;
+            write_particles(&copy, shown, age_of(&lanes, given, output, at), at, output);
+        }
+    }
+    sum_up(box, counts, output);
 }
 
 static void show(const sp_lanes *lanes, const sp_conditions *conditions,
                  sp_particle_output *output) {
     const loop_variant variant = variant_of(conditions);
     output->live = 0;
-    CALL_VARIANT(variant, show_as, lanes, conditions, output);
+    if (variant.plain && !output->appearance && lanes->birth_step[output->end - 1] < output->step)
+        CALL_PLAIN(variant, show_as, lanes, conditions, output, true);
+    else
+        CALL_VARIANT(variant, show_as, lanes, conditions, output, false);
 }
 
 const sp_kernel SP_KERNEL_NAME(sp_kernel) = {sample, place, advance, show, LANES};

@@ -11,14 +11,20 @@ enum { SP_WIDEST = 16, SP_LARGEST_BLOCK = 1024 };
 // A lane's status, as a mask.
 enum { SP_DEAD = 0, SP_ALIVE = 1, SP_AWAKE = 2 };
 
+// Memory that the thread will need next, and that the kernel has yet to prefetch.
+typedef struct sp_prefetch {
+    const char *next, *end;
+} sp_prefetch;
+
 // Particles of one run, from an origin near their birth. Each array is aligned, and its length is a
 // multiple of SP_WIDEST. Step 0 is the step in which the first particle was born.
 typedef struct sp_lanes {
     float *position[3], *velocity[3];
     int32_t *status;
-    int32_t *birth_step; // in ascending order
-    float *birth_lag;    // seconds from the start of that step to the birth
-    uint32_t count;      // born so far; the rest are dead
+    int32_t *birth_step;   // in ascending order
+    float *birth_lag;      // seconds from the start of that step to the birth
+    uint32_t count;        // born so far; the rest are dead
+    sp_prefetch *upcoming; // the next block's lanes, or NULL
 } sp_lanes;
 
 // A particle's random numbers are hashes of this key, the particle's number and their purpose.
@@ -123,7 +129,6 @@ typedef struct sp_particle_output {
     sp_random_key draws;
     const sp_appearance *appearance; // NULL if only the count and bounds are wanted
     sp_particle *particles;          // with room for one particle more than can be shown
-    const sp_lanes *upcoming;        // the next block's lanes, to prefetch: as many, or NULL
     uint32_t live;                   // `live`, `low` and `high` are the result
     float low[3], high[3];
 } sp_particle_output;

@@ -24,7 +24,11 @@ typedef struct triple {
 } triple;
 
 INLINE floats blend(mask m, floats a, floats b) {
+#if LANES == 8
+    return _mm256_blendv_ps(b, a, (floats)m);
+#else
     return (floats)((m & (ints)a) | (~m & (ints)b));
+#endif
 }
 
 // The x86 instruction for an operation on this width.
@@ -140,6 +144,34 @@ INLINE triple masked3(mask m, triple v) {
     return (triple){masked(m, v.x), masked(m, v.y), masked(m, v.z)};
 }
 
+typedef struct bounding_box {
+    triple low, high;
+} bounding_box;
+
+#define EMPTY_BOX ((bounding_box){splat3(INFINITY), splat3(-INFINITY)})
+
+// Widens each chosen lane's box. The other lanes become NaN, which as a first operand is ignored.
+INLINE void enclose(bounding_box *box, triple v, mask chosen) {
+    v = (triple){(floats)((ints)v.x | ~chosen), (floats)((ints)v.y | ~chosen),
+                 (floats)((ints)v.z | ~chosen)};
+    *box = (bounding_box){minimum3(v, box->low), maximum3(v, box->high)};
+}
+
+INLINE floats least_lane(floats v) {
+    float least = v[0];
+#pragma GCC unroll 16
+    for (int i = 1; i < LANES; i++)
+        least = MIN(least, v[i]);
+    return splat(least);
+}
+
+// The box around all lanes' boxes, in every lane.
+INLINE bounding_box across_lanes(bounding_box box) {
+    return (bounding_box){
+        {least_lane(box.low.x), least_lane(box.low.y), least_lane(box.low.z)},
+        {-least_lane(-box.high.x), -least_lane(-box.high.y), -least_lane(-box.high.z)}};
+}
+
 // Drag and friction shrink a velocity for ever, and a subnormal number costs some processors a
 // hundred times more than a normal one. This zeroes each component that is under 2^-60 m/s (about
 // 1e-18), a speed whose square is still normal.
@@ -158,13 +190,13 @@ INLINE triple apply(const sp_affine *map, triple v) {
                     apply_row(map->rows[2], v)};
 }
 
-INLINE triple load3(float *const arrays[3], uint32_t first_lane) {
+INLINE triple load3(float *const arrays[3], size_t first_lane) {
     return (triple){*(const floats *)(arrays[0] + first_lane),
                     *(const floats *)(arrays[1] + first_lane),
                     *(const floats *)(arrays[2] + first_lane)};
 }
 
-INLINE void store3(float *const arrays[3], uint32_t first_lane, triple v) {
+INLINE void store3(float *const arrays[3], size_t first_lane, triple v) {
     *(floats *)(arrays[0] + first_lane) = v.x;
     *(floats *)(arrays[1] + first_lane) = v.y;
     *(floats *)(arrays[2] + first_lane) = v.z;
