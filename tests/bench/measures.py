@@ -1,5 +1,6 @@
 """What is measured. Each measure gives rows that compare two figures from the same run."""
 import random
+import subprocess
 from collections.abc import Callable, Iterator
 
 from clashes import clashes
@@ -7,7 +8,7 @@ from demolition import demolition
 from lifting import lifting
 from logs import logs
 from long_jobs import month, tenfold
-from paste import paste
+from paste import flowing_paste, paste
 from rig import Rig, costs, each, figure
 from row import Row, timed
 from surface import surface
@@ -23,26 +24,33 @@ def play_frame(rig: Rig, count: int, frames: int, threads: int = 1) -> float:
     return rig.visit(rig.trace(fountain, count), 10, times, threads)
 
 
-def cold_seek(rig: Rig, count: int, at: float) -> float:
-    """In a new process, so it includes getting the memory."""
-    trace = rig.trace(fountain, count)
-    return each(rig.state(trace, [at]), rig.state(trace, [0]), 1)
+def beside_bare_loop(rig: Rig, at: float, frames: int, name: str) -> tuple[float, float]:
+    """A processor time in ms, ours and the bare loop's, both with AVX2 and the best of five turns.
+    Ours is from a new process, so a seek includes getting the memory."""
+    subprocess.run(["cmake", "--build", rig.build, "--target", "one_thread"], check=True,
+                   stdout=subprocess.DEVNULL)
+    trace = rig.trace(fountain, MILLION).read_text()
+    ours, bare = zip(*((figure(rig.program("one_thread", 8, at, frames), name, trace),
+                        figure(rig.program("ceiling", MILLION), name)) for _ in range(5)))
+    return min(ours), min(bare)
 
 
 def play(rig: Rig) -> Iterator[Row]:
     live = figure(rig.state(rig.trace(fountain, MILLION), [10]), '"live":')
+    ours, bare = beside_bare_loop(rig, 10, 300, "frame_ms")
+    yield Row("Playing 1,000,000 particles, one thread, AVX2", 2 * live / 1000 / ours,
+              2 * MILLION / 1000 / bare, "the bare loop", "M steps/s", least=0.6)
     one, two = (2 * live / MILLION / play_frame(rig, MILLION, 300, threads) for threads in (1, 2))
     peer = figure(rig.program("osg_peer", "update", MILLION, "lean"), "wall best")
-    yield Row("Playing 1,000,000 particles, one thread", one, peer, "osgParticle", "M steps/s",
-              least=30)
+    yield Row("The same with the widest vectors", one, peer, "osgParticle", "M steps/s", least=30)
     yield Row("The same on two threads", two, one, "one thread", "M steps/s", least=1.6)
 
 
 def seek(rig: Rig) -> Iterator[Row]:
-    ceiling = figure(rig.program("ceiling", MILLION), "seek_ms") / 1000
     for when, at in (("second 10", 10), ("hour 8", 8 * 3600)):
-        yield timed(f"A cold seek to 1,000,000 particles at {when}", cold_seek(rig, MILLION, at),
-                    ceiling, "the bare loop", most=2)
+        ours, bare = beside_bare_loop(rig, at, 1, "seek_ms")
+        yield Row(f"A cold seek to 1,000,000 particles at {when}, AVX2", ours, bare,
+                  "the bare loop", most=1.5)
 
 
 def reverse(rig: Rig) -> Iterator[Row]:
@@ -151,4 +159,4 @@ def queues(rig: Rig) -> Iterator[Row]:
 
 MEASURES: list[Callable[[Rig], Iterator[Row]]] = [
     play, seek, web, reverse, dust, load, long_trace, first_picture, draw, growth, queues, water,
-    paste, surface, demolition, tenfold, month, logs, clashes, lifting]
+    paste, flowing_paste, surface, demolition, tenfold, month, logs, clashes, lifting]

@@ -3,7 +3,7 @@ import math
 import subprocess
 from collections.abc import Iterator
 
-from rig import Rig, costs, each
+from rig import FIRST_RELEASE, ROOT, Rig, costs, each
 from row import Row, timed
 
 SIZE = 0.025
@@ -74,6 +74,13 @@ def wall(rig: Rig) -> Iterator[Row]:
     printing = [end - 30 + i / 60 for i in range(1800)]
     yield timed("Paste: a frame of that wall asleep", rig.visit(trace, end + 10, frames),
                 rig.visit(trace, end - 30, printing), "while it is printed")
+
+
+def flowing_paste(rig: Rig) -> Iterator[Row]:
+    trace = ROOT / "traces" / "coiling.vtf"
+    ours, first = costs(rig.state(trace, [8]), rig.first_release().state(trace, [8]))
+    yield timed("Paste: the first seek to second 8 of `coiling`", ours.seconds, first.seconds,
+                f"commit {FIRST_RELEASE}", most=0.5)
 
 
 def paste(rig: Rig) -> Iterator[Row]:

@@ -48,9 +48,9 @@ def each(more: Command, fewer: Command, difference: int, runs: int = 5) -> float
     return (long.seconds - short.seconds) / difference
 
 
-def figure(command: Command, before: str) -> float:
-    """The number that a yardstick prints after these words."""
-    output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+def figure(command: Command, before: str, given: str | None = None) -> float:
+    """The number that a yardstick prints after these words. `given` is its input."""
+    output = subprocess.run(command, input=given, check=True, capture_output=True, text=True).stdout
     found = re.search(rf"{before} ([\d.]+)", output)
     if not found:
         raise ValueError(f"{command[0]} printed no '{before}': {output}")

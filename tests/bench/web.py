@@ -15,7 +15,7 @@ ROUNDS = 3
 
 
 def native_frame(rig: Rig, trace: Path, first: float) -> float:
-    printed = subprocess.check_output(rig.program("four_lanes", first, FRAMES),
+    printed = subprocess.check_output(rig.program("one_thread", 4, first, FRAMES),
                                       input=trace.read_bytes())
     return float(printed.split()[1])
 
@@ -44,7 +44,7 @@ def page_frame(rig: Rig, trace: Path, first: float) -> float:
 
 
 def web(rig: Rig) -> Iterator[Row]:
-    subprocess.run(["cmake", "--build", rig.build, "--target", "four_lanes"], check=True,
+    subprocess.run(["cmake", "--build", rig.build, "--target", "one_thread"], check=True,
                    stdout=subprocess.DEVNULL)
     for work, trace, first in (("200,000 particles", rig.trace(fountain, 200_000), 10),
                                ("50 dusty trucks", rig.trace(haulage, "STAGES"), 60)):
