@@ -20,6 +20,7 @@ static const sp_vertex_layout wire_layout = {SP_LAYOUT(sp_wire_vertex, wire_fiel
 
 static void delete_mesh(sp_gpu_mesh *mesh) {
     sp_vertex_array_release(&mesh->array);
+    sp_lod_release(&mesh->lod);
     free(mesh);
 }
 
@@ -82,7 +83,9 @@ static sp_gpu_mesh *upload_static(sp_gpu_cache *cache, const sp_mesh *mesh) {
     *lod = sp_lod_build(mesh, uploaded->info.radius);
     sp_vertices_upload(uploaded->array.extra, &wire_layout, lod->wires, mesh->vertex_count);
     sp_indices_upload(uploaded->array.indices, lod->indices.items, lod->indices.count);
-    sp_lod_release(lod);
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        uploaded->has_wires |= lod->wires[i].thickness > 0;
+    sp_dispose(&lod->wires, free);
     hmput(cache->meshes, (uintptr_t)mesh, uploaded);
     return uploaded;
 }

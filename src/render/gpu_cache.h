@@ -13,8 +13,9 @@ typedef struct sp_gpu_mesh {
     sp_vertex_array array; // `extra` holds the wire vertices
     GLuint texture;        // 0 for none
     sp_mesh_info info;
-    sp_lod lod;
-    bool translucent;
+    sp_lod lod;            // without its wires
+    const sp_mesh *source; // valid during the frame that asked for the mesh
+    bool translucent, has_wires;
     sp_finish finish;
     // The last frame that drew the mesh, and the mesh's number there, so that no drawing order
     // depends on an address.

@@ -35,6 +35,7 @@ static const sp_gpu_mesh *numbered_mesh(instance_gatherer *gatherer, const sp_me
     sp_gpu_mesh *uploaded = gatherer->last_upload;
     if (uploaded->last_frame != gatherer->instances->frame_number) {
         uploaded->last_frame = gatherer->instances->frame_number;
+        uploaded->source = mesh;
         uploaded->number = gatherer->instances->mesh_count++;
         gatherer->instances->finishes |= 1U << uploaded->finish;
     }

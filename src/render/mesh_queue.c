@@ -11,7 +11,14 @@ static const sp_vertex_attribute instance_fields[] = {
 static const sp_vertex_layout instance_layout = {SP_LAYOUT(sp_instance_data, instance_fields),
                                                  .first_location = 5, .per_instance = true};
 
+void sp_mesh_queue_init(sp_mesh_queue *queue) {
+    glGenBuffers(1, &queue->buffer);
+    glGenBuffers(1, &queue->kept_buffer);
+}
+
 void sp_mesh_queue_release(sp_mesh_queue *queue) {
+    sp_occlusion_release(&queue->occlusion);
+    glDeleteBuffers(1, &queue->kept_buffer);
     glDeleteBuffers(1, &queue->buffer);
     sp_release(&queue->queued);
     sp_release(&queue->instance_data);
@@ -20,7 +27,7 @@ void sp_mesh_queue_release(sp_mesh_queue *queue) {
 
 static sp_mesh_draw simplified(const sp_mesh_instance *instance, double error, sp_program program) {
     const int level = sp_lod_select(&instance->mesh->lod, (float)error / instance->scale);
-    return (sp_mesh_draw){instance, level, program};
+    return (sp_mesh_draw){.instance = instance, .level = level, .program = program};
 }
 
 // Haze and reflections change too much across a mesh as large as a river to be interpolated. Bad
@@ -70,6 +77,8 @@ static void sort_and_upload(sp_mesh_queue *queue) {
 
 // How many of the next instances, up to `limit`, one call can draw.
 static uint32_t batch_size(const sp_mesh_queue *queue, uint32_t limit) {
+    if (in_order(queue, queue->drawn)->kept > 0)
+        return 1;
     const uint32_t key = batch_key(in_order(queue, queue->drawn));
     uint32_t end = queue->drawn + 1;
     while (end < limit && batch_key(in_order(queue, end)) == key)
@@ -80,8 +89,11 @@ static uint32_t batch_size(const sp_mesh_queue *queue, uint32_t limit) {
 static void draw_batch(const sp_mesh_queue *queue, uint32_t count) {
     const sp_mesh_draw *first = in_order(queue, queue->drawn);
     const sp_gpu_mesh *mesh = first->instance->mesh;
-    const sp_lod_level *level = &mesh->lod.levels[first->level];
+    const sp_lod_level kept = {.first = first->first_kept, .count = first->kept};
+    const sp_lod_level *level = kept.count > 0 ? &kept : &mesh->lod.levels[first->level];
     glBindVertexArray(mesh->array.id);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER,
+                 kept.count > 0 ? queue->kept_buffer : mesh->array.indices);
     glBindBuffer(GL_ARRAY_BUFFER, queue->buffer);
     sp_layout_apply(&instance_layout, queue->drawn);
     glFrontFace(first->instance->mirrored ? GL_CW : GL_CCW);
@@ -112,7 +124,60 @@ void sp_mesh_queue_add_caster(sp_mesh_queue *queue, const sp_mesh_instance *inst
     enqueue(queue, item, batch_key(&item));
 }
 
-void sp_mesh_queue_flush(sp_mesh_queue *queue, const sp_draw_context *context) {
+// A culled instance needs a call of its own, which a small mesh with many instances does not repay.
+// The shaders cut holes and thicken wires, and so change what those meshes cover.
+static bool is_culled(const sp_mesh_draw *item) {
+    enum { FEWEST_INDICES = 120 };
+    const sp_gpu_mesh *mesh = item->instance->mesh;
+    const bool is_thickened = mesh->has_wires && item->program != SP_PROGRAM_MESH_CASTER &&
+                              item->program != SP_PROGRAM_SMALL_MESH;
+    return !mesh->info.cut_out && !is_thickened &&
+           (mesh->digest != 0 || mesh->lod.levels[item->level].count >= FEWEST_INDICES);
+}
+
+static void cull_instance(sp_occlusion *occlusion, sp_mesh_draw *item) {
+    item->first_kept = occlusion->kept.count;
+    sp_occlusion_add(occlusion, item->instance, &item->instance->mesh->lod.levels[item->level]);
+    item->kept = occlusion->kept.count - item->first_kept;
+}
+
+static void sort_nearest_first(sp_mesh_queue *queue, sp_vec3 forward) {
+    sp_each(entry, &queue->order.entries) {
+        const sp_vec3 centre = sp_vec3_widen(queue->queued.items[entry->index].instance->centre);
+        entry->key = sp_key_for_depth((float)-sp_dot(centre, forward));
+    }
+    sp_order_sort(&queue->order);
+}
+
+static void drop_hidden(sp_mesh_queue *queue) {
+    const uint32_t count = queue->queued.count;
+    queue->queued.count = queue->order.entries.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const sp_mesh_draw item = queue->queued.items[i];
+        if (item.kept > 0 || !is_culled(&item))
+            enqueue(queue, item, batch_key(&item));
+    }
+}
+
+static void cull_triangles(sp_mesh_queue *queue, const sp_camera *camera, sp_vec3 middle) {
+    sp_occlusion *occlusion = &queue->occlusion;
+    sp_occlusion_begin(occlusion, camera, middle);
+    sort_nearest_first(queue, camera->forward);
+    sp_each(entry, &queue->order.entries) {
+        sp_mesh_draw *item = &queue->queued.items[entry->index];
+        if (is_culled(item))
+            cull_instance(occlusion, item);
+    }
+    drop_hidden(queue);
+    if (queue->queued.count == 0)
+        return;
+    // An index buffer can be filled only through some vertex array.
+    glBindVertexArray(queue->queued.items->instance->mesh->array.id);
+    sp_buffer_stream(GL_ELEMENT_ARRAY_BUFFER, queue->kept_buffer, occlusion->kept.items,
+                     occlusion->kept.count * sizeof(uint32_t));
+}
+
+static void flush(sp_mesh_queue *queue, const sp_draw_context *context) {
     sort_and_upload(queue);
     while (queue->queued.count > 0) {
         const uint32_t count = batch_size(queue, queue->queued.count);
@@ -120,6 +185,13 @@ void sp_mesh_queue_flush(sp_mesh_queue *queue, const sp_draw_context *context) {
         draw_batch(queue, count);
         advance(queue, count);
     }
+}
+
+void sp_mesh_queue_draw_casters(sp_mesh_queue *queue, const sp_draw_context *context,
+                                const sp_camera *sun, sp_vec3 middle) {
+    if (context->preset->culls_triangles && queue->queued.count > 0)
+        cull_triangles(queue, sun, middle);
+    flush(queue, context);
 }
 
 static bool is_translucent(const sp_mesh_instance *instance) {
@@ -140,7 +212,10 @@ void sp_mesh_queue_draw_opaque(sp_mesh_queue *queue, const sp_draw_context *cont
             enqueue(queue, item, batch_key(&item));
         }
     }
-    sp_mesh_queue_flush(queue, context);
+    if (context->preset->culls_triangles && context->preset->samples == 0 &&
+        queue->queued.count > 0)
+        cull_triangles(queue, &context->camera, (sp_vec3){0});
+    flush(queue, context);
 }
 
 // The depth of the near side, so that the contents of a tank or a form are drawn before its walls.

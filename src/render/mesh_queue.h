@@ -2,30 +2,35 @@
 #pragma once
 
 #include "render/draw_order.h"
-#include "render/instances.h"
+#include "render/occlusion.h"
 
 typedef struct sp_mesh_draw {
     const sp_mesh_instance *instance;
     int level;
     sp_program program;
+    uint32_t first_kept,
+        kept; // if `kept` is above 0, only these indices of the occlusion are drawn
 } sp_mesh_draw;
 
-// The instances of one pass. All zeros, with a generated `buffer`, is an empty queue.
+// The instances of one pass.
 typedef struct sp_mesh_queue {
     SP_ARRAY(sp_mesh_draw) queued;
     sp_draw_order order;
     SP_ARRAY(sp_instance_data) instance_data; // in drawing order
-    GLuint buffer;
+    sp_occlusion occlusion;
+    GLuint buffer, kept_buffer; // for `instance_data`, and for the occlusion's indices
     uint32_t drawn;
 } sp_mesh_queue;
 
+void sp_mesh_queue_init(sp_mesh_queue *queue);
 void sp_mesh_queue_release(sp_mesh_queue *queue);
 
 // Queues an instance for the shadow map, simplified by no more than `error` metres.
 void sp_mesh_queue_add_caster(sp_mesh_queue *queue, const sp_mesh_instance *instance, double error);
 
-// Draws the queued instances, and empties the queue.
-void sp_mesh_queue_flush(sp_mesh_queue *queue, const sp_draw_context *context);
+// Draws the queued casters, and empties the queue. The map is what `sun` sees from `middle`.
+void sp_mesh_queue_draw_casters(sp_mesh_queue *queue, const sp_draw_context *context,
+                                const sp_camera *sun, sp_vec3 middle);
 
 void sp_mesh_queue_draw_opaque(sp_mesh_queue *queue, const sp_draw_context *context,
                                const sp_mesh_instances *instances);

@@ -67,5 +67,6 @@ sp_quality_preset sp_preset_for(sp_quality quality, const char *gl_renderer) {
     preset.quality = quality;
     // In software, anisotropic filtering alone would cost more than the rest of the picture.
     preset.anisotropy = software ? 1 : 8;
+    preset.culls_triangles = software;
     return preset;
 }

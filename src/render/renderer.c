@@ -90,7 +90,7 @@ sp_renderer *sp_renderer_create(sp_quality quality, char **error) {
     sp_shadows_init(&renderer->shadows, &renderer->preset);
     renderer->cache.preset = &renderer->preset;
     sp_gpu_terrain_init(&renderer->terrain);
-    glGenBuffers(1, &renderer->queue.buffer);
+    sp_mesh_queue_init(&renderer->queue);
     sp_dust_clouds_init(&renderer->clouds);
     sp_transparency_init(&renderer->transparency);
     sp_tiles_init(&renderer->tiles);

@@ -8,7 +8,7 @@ typedef struct shadow_box {
 typedef struct shadow_cascade {
     shadow_box reach; // holds all that could shade the cascade's slice of the view
     double x, y, side;
-    double end; // the depth at which the slice ends
+    double start, end; // the depths of the slice
     bool has_casters;
 } shadow_cascade;
 
@@ -20,6 +20,7 @@ typedef struct shadow_pass {
     sp_gpu_terrain *terrain;
     sp_mat3 light;
     shadow_box casters; // of all cascades
+    double floor;       // no shadow is seen below this height, relative to the eye
 } shadow_pass;
 
 static const shadow_box empty_box = {{INFINITY, INFINITY, INFINITY},
@@ -40,7 +41,7 @@ void sp_shadows_init(sp_shadows *shadows, const sp_quality_preset *preset) {
     glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, preset->shadow_size * preset->cascades,
                  preset->shadow_size, 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
     shadows->framebuffer = sp_framebuffer_create(GL_DEPTH_ATTACHMENT, shadows->texture);
-    glGenBuffers(1, &shadows->meshes.buffer);
+    sp_mesh_queue_init(&shadows->meshes);
     shadows->splats.array = sp_vertex_array_create(&splat_layout);
 }
 
@@ -186,29 +187,75 @@ static shadow_box reach_of(const shadow_pass *pass, double from, double to) {
     return reach;
 }
 
-// A sphere's box in light space, or an empty box if the sphere's shadow misses `reach`.
+// The ground hides all that is below it, except from an eye that is below it too.
+static double floor_of(const sp_draw_context *context) {
+    const sp_frame *frame = context->frame;
+    double lowest = context->level + (frame->terrain ? MIN(frame->terrain->lowest, 0) : 0);
+    for (size_t i = 0; i < frame->road_count; i++)
+        for (size_t j = 0; j < frame->roads[i].point_count && !frame->roads[i].draped; j++)
+            lowest = MIN(lowest, frame->roads[i].points[j][1]);
+    return context->altitude > 0 ? lowest - context->camera.eye.y : -INFINITY;
+}
+
+static sp_vec3 project_along_sun(sp_vec3 point, double level) {
+    const double rise = (point.y - level) / SP_SUN_Y;
+    return (sp_vec3){point.x - SP_SUN_X * rise, level, point.z - SP_SUN_Z * rise};
+}
+
+// A bit for each side of a cascade's slice of the view that a sphere is wholly beyond.
+static unsigned sides_passed(const sp_camera *camera, const shadow_cascade *map, sp_vec3 centre,
+                             double radius) {
+    const double depth = sp_dot(centre, camera->forward);
+    const double half_pixel = sp_camera_pixel(camera, depth + radius) / 2;
+    const double half_width = half_pixel * camera->size.width + radius;
+    const double half_height = half_pixel * camera->size.height + radius;
+    const double x = sp_dot(centre, camera->right);
+    const double y = sp_dot(centre, camera->up);
+    const bool passed[] = {x<-half_width, x> half_width, y<-half_height, y> half_height,
+                           !camera->plan && depth + radius < map->start,
+                           !camera->plan && depth - radius > map->end};
+    unsigned sides = 0;
+    for (unsigned i = 0; i < SP_COUNT_OF(passed); i++)
+        sides |= (unsigned)passed[i] << i;
+    return sides;
+}
+
+// A sphere's shadow is a capsule, from the sphere down to the floor.
+static bool shadow_is_seen(const shadow_pass *pass, const shadow_cascade *map, sp_vec3 centre,
+                           double radius) {
+    if (isinf(pass->floor))
+        return true;
+    const sp_camera *camera = &pass->context->camera;
+    const double reach = radius + MARGIN * sp_camera_pixel(camera, sp_length(centre));
+    const sp_vec3 foot = project_along_sun(centre, MIN(centre.y, pass->floor - reach));
+    return !(sides_passed(camera, map, centre, reach) & sides_passed(camera, map, foot, reach));
+}
+
+// A sphere's box in light space, or an empty box if the sphere's shadow misses the cascade's slice.
 static shadow_box shading_box(const shadow_pass *pass, const float centre[3], float radius,
-                              shadow_box reach) {
-    const shadow_box own =
-        box_around(sp_apply_inverse(&pass->light, sp_vec3_widen(centre)), radius);
-    return is_empty(box_intersection(own, reach)) ? empty_box : own;
+                              const shadow_cascade *map) {
+    const sp_vec3 at = sp_vec3_widen(centre);
+    const shadow_box own = box_around(sp_apply_inverse(&pass->light, at), radius);
+    const bool shades =
+        !is_empty(box_intersection(own, map->reach)) && shadow_is_seen(pass, map, at, radius);
+    return shades ? own : empty_box;
 }
 
 static shadow_box caster_box(const shadow_pass *pass, const sp_mesh_instance *instance,
-                             shadow_box reach) {
+                             const shadow_cascade *map) {
     const bool casts = casts_triangles(instance, pass->context->preset);
-    return casts ? shading_box(pass, instance->centre, instance->radius, reach) : empty_box;
+    return casts ? shading_box(pass, instance->centre, instance->radius, map) : empty_box;
 }
 
 static shadow_box patch_box(const shadow_pass *pass, const sp_terrain_patch *patch,
-                            shadow_box reach) {
+                            const shadow_cascade *map) {
     if (!(patch->uses & SP_PATCH_CASTER))
         return empty_box;
     const sp_vec3 *edges = patch->box.half_edges;
     float centre[3];
     sp_vec3_store_floats(centre, patch->box.centre);
     return shading_box(pass, centre,
-                       (float)sp_length((sp_vec3){edges[0].x, edges[1].y, edges[2].z}), reach);
+                       (float)sp_length((sp_vec3){edges[0].x, edges[1].y, edges[2].z}), map);
 }
 
 // Sizes go in steps and corners snap to a fixed grid of texels, so that the edges of shadows hold
@@ -227,14 +274,14 @@ static void snap_cascade(shadow_cascade *map, const shadow_pass *pass, shadow_bo
 }
 
 static shadow_cascade fit(shadow_pass *pass, double from, double to) {
-    shadow_cascade map = {.reach = reach_of(pass, from, to), .side = 1, .end = to};
+    shadow_cascade map = {.reach = reach_of(pass, from, to), .side = 1, .start = from, .end = to};
     shadow_box casters = empty_box;
     for (uint32_t i = 0; i < pass->instances->all.count; i++)
-        casters = box_union(casters, caster_box(pass, &pass->instances->all.items[i], map.reach));
+        casters = box_union(casters, caster_box(pass, &pass->instances->all.items[i], &map));
     sp_each(splat, &pass->shadows->splats.points) casters =
-        box_union(casters, shading_box(pass, splat->centre, splat->size, map.reach));
+        box_union(casters, shading_box(pass, splat->centre, splat->size, &map));
     sp_each(patch, &pass->terrain->patches) casters =
-        box_union(casters, patch_box(pass, patch, map.reach));
+        box_union(casters, patch_box(pass, patch, &map));
     map.has_casters = !is_empty(casters);
     if (map.has_casters)
         snap_cascade(&map, pass, box_intersection(casters, map.reach));
@@ -283,11 +330,6 @@ static void set_uniforms(const shadow_pass *pass, const shadow_cascade maps[],
     }
 }
 
-static sp_vec3 project_along_sun(sp_vec3 point, double level) {
-    const double rise = (point.y - level) / SP_SUN_Y;
-    return (sp_vec3){point.x - SP_SUN_X * rise, level, point.z - SP_SUN_Z * rise};
-}
-
 static void mark_shadow(const shadow_pass *pass, sp_culling_box box, double texel) {
     const sp_camera *camera = &pass->context->camera;
     box.centre = project_along_sun(box.centre, pass->context->level - camera->eye.y);
@@ -310,7 +352,7 @@ static void draw_meshes(const shadow_pass *pass, const shadow_cascade *map, doub
     const float tolerance = 2 * pass->context->preset->tolerance;
     bool any_cut_out = false;
     sp_each(instance, &pass->instances->all) {
-        if (is_empty(caster_box(pass, instance, map->reach)))
+        if (is_empty(caster_box(pass, instance, map)))
             continue;
         sp_mesh_queue_add_caster(&pass->shadows->meshes, instance,
                                  tolerance * MAX(texel, instance->pixel));
@@ -320,7 +362,16 @@ static void draw_meshes(const shadow_pass *pass, const shadow_cascade *map, doub
     if (any_cut_out)
         use_caster(pass, SP_PROGRAM_CUT_OUT_CASTER, map);
     use_caster(pass, SP_PROGRAM_MESH_CASTER, map);
-    sp_mesh_queue_flush(&pass->shadows->meshes, pass->context);
+    const int size = pass->context->preset->shadow_size;
+    const sp_camera sun = {.right = pass->light.x,
+                           .up = pass->light.y,
+                           .forward = pass->light.z,
+                           .size = {size, size},
+                           .plan = true,
+                           .pixel_base = texel};
+    const sp_vec3 middle = {map->x + map->side / 2, map->y + map->side / 2, 0};
+    sp_mesh_queue_draw_casters(&pass->shadows->meshes, pass->context, &sun,
+                               sp_apply(&pass->light, middle));
 }
 
 static void draw_splats(const shadow_pass *pass, const shadow_cascade *map, double texel) {
@@ -339,7 +390,7 @@ static void draw_terrain(const shadow_pass *pass, const shadow_cascade *map, dou
     if (!(pass->terrain->uses & SP_PATCH_CASTER))
         return;
     sp_each(patch, &pass->terrain->patches) {
-        if (!is_empty(patch_box(pass, patch, map->reach)))
+        if (!is_empty(patch_box(pass, patch, map)))
             mark_shadow(pass, patch->box, texel);
     }
     use_caster(pass, SP_PROGRAM_TERRAIN_CASTER, map);
@@ -370,8 +421,14 @@ void sp_shadows_draw(sp_shadows *shadows, const sp_draw_context *context,
                      const sp_mesh_instances *instances, sp_gpu_terrain *terrain,
                      sp_tile_mask *shaded, sp_frame_uniforms *uniforms) {
     // Starting from the eye keeps the range of depths from ever being empty.
-    shadow_pass pass = {
-        shadows, shaded, context, instances, terrain, light_axes(), box_around((sp_vec3){0}, 1)};
+    shadow_pass pass = {shadows,
+                        shaded,
+                        context,
+                        instances,
+                        terrain,
+                        light_axes(),
+                        box_around((sp_vec3){0}, 1),
+                        floor_of(context)};
     shadow_cascade maps[SP_MAX_CASCADES] = {0};
     gather_splats(&shadows->splats, context, instances);
     (context->camera.plan ? fit_plan : fit_perspective)(&pass, maps);

@@ -149,9 +149,10 @@ void sp_targets_resolve(const sp_render_targets *targets, GLuint framebuffer, sp
         blit(targets->size, targets->framebuffer, targets->color.framebuffer, GL_COLOR_BUFFER_BIT);
     sp_gl_encode_srgb(false);
     glDisable(GL_DEPTH_TEST);
-    copy_bytes(targets, framebuffer, programs, tiles);
+    copy_bytes(targets, programs->preset->fxaa ? targets->scratch.framebuffer : framebuffer,
+               programs, tiles);
     if (programs->preset->fxaa) {
-        copy_bytes(targets, targets->scratch.framebuffer, programs, tiles);
+        blit(targets->size, targets->scratch.framebuffer, framebuffer, GL_COLOR_BUFFER_BIT);
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
         sp_texture_bind(SP_UNIT_IMAGE, targets->scratch.texture);
         sp_programs_use(programs, SP_PROGRAM_FXAA);
