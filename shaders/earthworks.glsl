@@ -36,7 +36,9 @@ float ridges(float phase, float per_pixel) {
 // that is dark at its foot. Gives the tread's share and the foot's. Far off, several lifts make one
 // step.
 vec2 lifts(Grain grain, float lift) {
-    float step_height = lift * exp2(max(ceil(log2(4.5 * grain.rise / lift)), 0.0));
+    // The power of two that is next above a float is in its exponent's bits.
+    uint lifts_wanted = floatBitsToUint(max(4.5 * grain.rise / lift, 0.5));
+    float step_height = lift * uintBitsToFloat((lifts_wanted & 0x7f800000u) + 0x00800000u);
     float blur = min(grain.rise / step_height, 0.2) + 0.02;
     float phase = fract((grain.height + min(lift, 1.0) * 0.35 * grain.blotch.g) / step_height - 0.33);
     float tread = ramp(0.7 - blur, 0.7 + blur, phase) * ramp(1.0, 1.0 - blur, phase);
@@ -100,7 +102,8 @@ Finish loose_finish(Grain grain, vec3 color, vec3 kind, vec3 normal) {
     float runnel = textureLod(soil, bearing, 2.0).g - 0.5;
     tone *= 1.0 + (0.7 * shares.y + 0.25 * shares.w) * runnel * grain.steep;
     vec2 slope = 2.6 * bump * grain.stone.rg + blotchy * (0.5 * grain.blotch.gr + 0.6 * grain.blotch.bg);
-    return Finish(from_srgb(color) * tone, slope, 0.0, shares.z);
+    // The cubic is close to the sRGB curve.
+    return Finish(color * (color * (color * 0.305 + 0.682) + 0.013) * tone, slope, 0.0, shares.z);
 }
 
 Finish blend(Finish under, Finish over, float share) {
@@ -108,16 +111,16 @@ Finish blend(Finish under, Finish over, float share) {
                   mix(under.worked, 1.0, share), mix(under.gloss, over.gloss, share));
 }
 
-// `kind` is as for loose_finish, and sets the size of the stones.
-Grain grain_at(vec3 position, float height, vec3 normal, vec3 kind) {
+// `broad` is a layer of the natural soil. `kind` is as for loose_finish, and sizes the stones.
+Grain grain_at(vec4 broad, vec3 position, float height, vec3 normal, vec3 kind) {
     vec2 place = grain_origin + position.xz;
     float tile = kind.x > 0.5 ? 9.0 : kind.y > 0.5 ? 0.4 : kind.z > 0.5 ? 0.72 : 3.0;
     // Each layer warps the next finer one, so that no texture is seen to repeat.
-    vec4 broad = textureLod(soil, place / 60.0, 2.0) - 0.5;
-    vec4 blotch = texture(soil, place / 9.0 + 0.35 * broad.bg, -0.5) - 0.5;
+    vec4 blotch = texture(soil, place / 9.0 + 0.35 * broad.bb, -0.5) - 0.5;
     vec4 stone = texture(stones, place / tile + 0.2 * blotch.bb, -0.5) - vec4(0.5, 0.5, 0.5, 0.7);
     // Far off, a layer would show as a grid, and the soil's own layers take its place.
-    float pixel = max(length(dFdx(position)), 0.6 * length(dFdy(position)));
+    vec3 across = dFdx(position), up_screen = 0.6 * dFdy(position);
+    float pixel = sqrt(max(dot(across, across), dot(up_screen, up_screen)));
     broad *= ramp(0.8, 0.2, pixel);
     blotch *= ramp(0.6, 0.15, pixel);
     return Grain(place, height, pixel, max(fwidth(height), 1e-5), ramp(0.985, 0.93, normal.y),
@@ -126,14 +129,14 @@ Grain grain_at(vec3 position, float height, vec3 normal, vec3 kind) {
 
 // Lays each cover over the natural ground, with a ragged border. A software renderer pays for every
 // branch, so the programs for DUG_GROUND and HEAPED_GROUND leave out the covers that they lack.
-Finish finish_at(vec3 natural, vec2 uv, vec3 position, float height, vec3 normal) {
+Finish finish_at(vec3 natural, vec4 broad, vec2 uv, vec3 position, float height, vec3 normal) {
     vec4 cover = textureLod(covers, uv, 0.0);
     vec4 heap = textureLod(loose, uv, 0.0);
     vec4 kind = textureLod(finishes, uv, 0.0);
 #if defined DUG_GROUND
     heap = vec4(0.0);
 #endif
-    Grain grain = grain_at(position, height, normal, kind.rgb * step(0.02, heap.a));
+    Grain grain = grain_at(broad, position, height, normal, kind.rgb * step(0.02, heap.a));
     float code = floor(cover.a * 255.0 + 0.5);
     float lift = code <= 100.0 ? code / 100.0 : (code - 90.0) / 10.0;
     float ragged = clamp(1.2 * grain.blotch.g + 0.5 * grain.stone.b, -0.3, 0.3);

@@ -45,7 +45,7 @@ void main() {
     tone *= 1.0 + 0.7 * runnel * ramp(0.98, 0.9, facing.y);
 #endif
     float depth = 1.0 / gl_FragCoord.w;
-    float sunlit = sun_visibility(normal_offset(position, depth, facing), depth, SHADOW_TAPS);
+    float sunlit = sun_visibility(normal_offset(position, depth, facing), depth, BUSY_SURFACE_TAPS);
     LitColors lit = shade_surface(color.rgb * tone, vec3(ROUGHNESS, 0.0, material.z), position,
                                   depth, bump_normal(facing, uv, slope));
     frag_color = clamp(vec4(mix(lit.shaded, lit.sunlit, sunlit), 1.0) * color.a, 0.0, 1.0);

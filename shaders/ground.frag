@@ -179,7 +179,7 @@ void main() {
     float traffic = 0.0;
 #endif
 #ifdef WORKED
-    Finish finish = finish_at(surface.rgb, uv, position, elevation.x, normal);
+    Finish finish = finish_at(surface.rgb, at.yard, uv, position, elevation.x, normal);
     finish.albedo *= 1.0 + finish.worked * (0.35 * at.yard.g + 0.6 * at.broad.g);
     surface.rgb = finish.albedo * (1.0 - 0.3 * finish.worked * slope.w);
     normal = normalize(normal - vec3(finish.slope.x, 0.0, finish.slope.y) * normal.y);
@@ -192,13 +192,13 @@ void main() {
     vec3 light = diffuse_light(normal, 1.0);
 #elif defined WORKED
     // A face that is turned from the sun is in shade, whatever its grain.
-    float sunlit = sun_visibility(position, depth, QUALITY < HIGH ? 1 : SHADOW_TAPS) *
+    float sunlit = sun_visibility(position, depth, BUSY_SURFACE_TAPS) *
                    ramp(0.0, 0.15, dot(slope.xyz, to_sun));
     vec3 light = diffuse_light(normal, sunlit);
     if (QUALITY > LOW && finish.gloss > 0.0)
         light += sun_light * (0.12 * finish.gloss * sunlit * specular(normal, toward_eye(position), 0.42));
-#elif defined TERRAIN && QUALITY < HIGH
-    vec3 light = diffuse_light(normal, sun_visibility(position, depth, 1));
+#elif defined TERRAIN || defined ROAD
+    vec3 light = diffuse_light(normal, sun_visibility(position, depth, BUSY_SURFACE_TAPS));
 #else
     vec3 light = diffuse_light(normal, sun_visibility(position, depth, SHADOW_TAPS));
 #endif

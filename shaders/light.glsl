@@ -31,12 +31,12 @@ vec3 normal_offset(vec3 position, float depth, vec3 normal) {
     return position + normal * texel * (0.7 + 0.5 * float(QUALITY));
 }
 
-// The offset of a filter tap, in texels: one tap in the middle, three in a triangle, or nine in a
+// The offset of a filter tap, in texels: one tap in the middle, two or three round it, or nine in a
 // square.
 vec2 tap_offset(int tap, int taps) {
-    float angle = 0.26 + 2.094 * float(tap);
+    float angle = 0.6 + 6.283 * float(tap) / float(taps);
     return taps == 9 ? vec2(tap % 3, tap / 3) - 1.0
-                     : vec2(cos(angle), sin(angle)) * (taps == 3 ? 0.65 : 0.0);
+                     : vec2(cos(angle), sin(angle)) * (taps > 1 ? 0.6 : 0.0);
 }
 
 // The share of the sun that reaches a point: the mean of `taps` filtered comparisons.
@@ -57,7 +57,10 @@ float sun_visibility(vec3 position, float depth, int taps) {
     return mix(lit / float(taps), 1.0, fading);
 }
 
-const int SHADOW_TAPS = QUALITY == HIGH ? 9 : QUALITY == MEDIUM ? 3 : 1;
+const int SHADOW_TAPS = QUALITY == HIGH ? 9 : QUALITY == MEDIUM ? 2 : 1;
+
+// A surface with detail of its own hides the steps of a shadow's edge.
+const int BUSY_SURFACE_TAPS = QUALITY == HIGH ? 9 : 1;
 
 // Light is scattered from grain to grain, so a stream is never in full shade.
 float sun_on_particle(vec3 position, float depth) {

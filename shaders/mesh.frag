@@ -28,7 +28,7 @@ in vec3 sunlit_color;
 in vec3 shadow_probe;
 
 vec4 shade() {
-    float sunlit = sun_visibility(shadow_probe, 1.0 / gl_FragCoord.w, SHADOW_TAPS);
+    float sunlit = sun_visibility(shadow_probe, 1.0 / gl_FragCoord.w, BUSY_SURFACE_TAPS);
     return vec4(mix(color.rgb, sunlit_color, sunlit) * mottle(), color.a);
 }
 

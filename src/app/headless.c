@@ -121,7 +121,7 @@ static bool make_framebuffer(sp_headless *headless, sp_size size, char **error) 
                        size.width, size.height, limit, limit);
     glGenRenderbuffers(1, &headless->color);
     glBindRenderbuffer(GL_RENDERBUFFER, headless->color);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_SRGB8_ALPHA8, size.width, size.height);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, size.width, size.height);
     glGenFramebuffers(1, &headless->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, headless->framebuffer);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,

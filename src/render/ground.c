@@ -7,6 +7,7 @@ enum {
     HOLE = 1,    // the ground plane is open here
     TERRAIN = 2, // the terrain has a surface here
     LOOSE = 4,   // a heap or rubble is the nearest ground here
+    MESH = 8,    // a mesh is nearer than any ground here
 };
 
 // The camera never rolls, so the horizon is a level line. Gives the line's y in clip space.
@@ -56,14 +57,19 @@ static void use_stencil(unsigned tested, unsigned bits) {
     glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
 }
 
+// The same for opaque ground, which also clears MESH where the ground is in front.
+static void use_stencil_over_meshes(unsigned tested, unsigned bits) {
+    use_stencil(tested, bits);
+    glStencilMask((bits & ~tested) | MESH);
+}
+
 static void set_writing(bool color, bool depth) {
     glColorMask(color, color, color, color);
     glDepthMask(depth);
 }
 
 static void draw_terrain(const sp_ground_pass *pass, const sp_draw_context *context) {
-    use_stencil(0, TERRAIN);
-    glStencilOp(GL_KEEP, GL_REPLACE, GL_REPLACE);
+    use_stencil_over_meshes(0, TERRAIN);
     sp_terrain_draw(pass->terrain, context, SP_PROGRAM_HEAPED_GROUND, SP_PATCH_HEAPED);
     sp_terrain_draw(pass->terrain, context, SP_PROGRAM_MIXED_GROUND, SP_PATCH_MIXED);
     sp_terrain_draw(pass->terrain, context, SP_PROGRAM_DUG_GROUND, SP_PATCH_DUG);
@@ -107,26 +113,43 @@ static void draw_site_plans(const sp_ground_pass *pass, const sp_draw_context *c
         const sp_vec3 high = sp_from_eye(context, plan->high);
         sp_texture_bind(SP_UNIT_IMAGE, sp_gpu_cache_image(pass->cache, plan->image));
         use_rectangle(context, SP_PROGRAM_PLAN, low, high);
-        use_stencil(HOLE | LOOSE, 0);
+        use_stencil(HOLE | LOOSE | MESH, 0);
         sp_tiles_draw_fullscreen(pass->shaded);
         if (!(pass->terrain->uses & SP_PATCH_SEEN))
             continue;
         use_rectangle(context, SP_PROGRAM_DRAPED_PLAN, low, high);
-        use_stencil(LOOSE, 0);
+        use_stencil(LOOSE | MESH, 0);
         sp_terrain_draw_patches(pass->terrain, SP_PATCH_SEEN);
     }
     glPolygonOffset(0, 0);
 }
 
-// Plans and roads are biased toward the eye, so only the stencil can keep them under a heap.
+static bool may_cover_loose(const sp_ground_pass *pass, const sp_draw_context *context) {
+    sp_vec3 low = {INFINITY, INFINITY, INFINITY};
+    sp_vec3 high = sp_times(low, -1);
+    sp_each(patch, &pass->terrain->patches) {
+        if (!(patch->uses & SP_PATCH_LOOSE))
+            continue;
+        const sp_vec3 *edges = patch->box.half_edges;
+        const sp_vec3 half = {edges[0].x, edges[1].y, edges[2].z};
+        low = sp_vec3_min(low, sp_subtract(patch->box.centre, half));
+        high = sp_vec3_max(high, sp_add(patch->box.centre, half));
+    }
+    return low.x <= high.x &&
+           (context->frame->plan_count > 0 || sp_roads_come_near(context, low, high));
+}
+
+// Plans and roads are biased toward the eye, so only the stencil can keep them under a heap or a
+// wheel.
 static void draw_markings(const sp_ground_pass *pass, const sp_draw_context *context) {
     set_writing(false, false);
     use_stencil(0, LOOSE);
-    sp_terrain_draw(pass->terrain, context, SP_PROGRAM_LOOSE_MASK, SP_PATCH_LOOSE);
+    if (may_cover_loose(pass, context))
+        sp_terrain_draw(pass->terrain, context, SP_PROGRAM_LOOSE_MASK, SP_PATCH_LOOSE);
     set_writing(true, false);
     glEnable(GL_BLEND);
     draw_site_plans(pass, context);
-    use_stencil(LOOSE, 0);
+    use_stencil(LOOSE | MESH, 0);
     sp_roads_draw_surfaces(pass->roads, context);
     glDisable(GL_BLEND);
     set_writing(true, true);
@@ -146,20 +169,38 @@ static void draw_cut_and_fill(const sp_ground_pass *pass, const sp_draw_context 
     set_writing(true, true);
 }
 
-void sp_ground_draw(const sp_ground_pass *pass, const sp_draw_context *context) {
-    glEnable(GL_STENCIL_TEST);
+static void draw_ground(const sp_ground_pass *pass, const sp_draw_context *context) {
     draw_terrain(pass, context);
     // From inside a hole, the sky shows through the opening.
     if (context->camera.eye.y > context->level)
         cut_holes(pass, context);
-    use_stencil(0, 0);
+    use_stencil_over_meshes(0, 0);
     sp_roads_draw_earthworks(pass->roads, context);
-    use_stencil(HOLE, 0);
+    use_stencil_over_meshes(HOLE, 0);
     draw_background(context, pass->shaded);
     if (context->frame->plan_count + context->frame->road_count > 0)
         draw_markings(pass, context);
     if (context->cut_fill_range > 0)
         draw_cut_and_fill(pass, context);
+}
+
+// Behind a mesh, the terrain is taken to have a surface, so that a mesh in a pit opens the plane.
+static void draw_meshes(const sp_ground_pass *pass, const sp_draw_context *context) {
+    use_stencil(0, MESH | TERRAIN);
+    sp_mesh_queue_draw_opaque(pass->queue, context, pass->instances);
+}
+
+// Drawing meshes first saves shading the ground behind them. But a cutting clears the depth of a
+// terrain, and would clear that of a truck in the cutting too.
+void sp_ground_draw(const sp_ground_pass *pass, const sp_draw_context *context) {
+    const bool is_ground_first =
+        context->frame->terrain && sp_roads_are_sunken(pass->roads, context);
+    glEnable(GL_STENCIL_TEST);
+    if (!is_ground_first)
+        draw_meshes(pass, context);
+    draw_ground(pass, context);
+    if (is_ground_first)
+        draw_meshes(pass, context);
     glStencilMask(~0U);
     glDisable(GL_STENCIL_TEST);
 }

@@ -1,7 +1,8 @@
-// Draws the terrain, the ground plane, the sky, site plans and roads, in the order that they need.
+// Draws the terrain, the ground plane, the sky, site plans and roads, and the opaque meshes that
+// stand on them, in the order that they need.
 #pragma once
 
-#include "render/gpu_cache.h"
+#include "render/mesh_queue.h"
 #include "render/roads.h"
 #include "render/terrain.h"
 
@@ -10,6 +11,8 @@ typedef struct sp_ground_pass {
     sp_gpu_roads *roads;
     sp_gpu_cache *cache;
     sp_tile_mask *shaded; // marked where the ground plane may be in shadow or wet
+    sp_mesh_queue *queue;
+    const sp_mesh_instances *instances;
 } sp_ground_pass;
 
 void sp_ground_draw(const sp_ground_pass *pass, const sp_draw_context *context);

@@ -174,18 +174,10 @@ static void set_blending(bool on) {
     glDepthMask(!on);
 }
 
-// Drawing meshes first saves shading the ground behind them. But on a terrain, roads and site plans
-// are biased forward in depth, and would be drawn over wheels.
 static void draw_opaque(sp_renderer *renderer, const sp_draw_context *context) {
-    const sp_frame *frame = context->frame;
     const sp_ground_pass ground = {&renderer->terrain, &renderer->roads, &renderer->cache,
-                                   &renderer->tiles};
-    const bool is_ground_first = frame->terrain && frame->road_count + frame->plan_count > 0;
-    if (is_ground_first)
-        sp_ground_draw(&ground, context);
-    sp_mesh_queue_draw_opaque(&renderer->queue, context, &renderer->instances);
-    if (!is_ground_first)
-        sp_ground_draw(&ground, context);
+                                   &renderer->tiles,   &renderer->queue, &renderer->instances};
+    sp_ground_draw(&ground, context);
 }
 
 // Marks the tiles within `margin` pixels of a mesh, and the tiles of heaps and steep faces.

@@ -109,9 +109,48 @@ static void draw_road(sp_gpu_roads *roads, const sp_draw_context *context, const
     glDrawElements(GL_TRIANGLES, count, GL_UNSIGNED_INT, NULL);
 }
 
+static bool has_surface(const sp_road *road) {
+    return road->point_count > 1 && road->width > 0;
+}
+
+bool sp_roads_are_sunken(sp_gpu_roads *roads, const sp_draw_context *context) {
+    const sp_frame *frame = context->frame;
+    GLuint array = 0;
+    for (size_t i = 0; i < frame->road_count; i++)
+        if (has_surface(&frame->roads[i]) &&
+            find(roads, &frame->roads[i], frame->terrain, &array)->sunken)
+            return true;
+    return false;
+}
+
+static bool comes_near(const sp_draw_context *context, const sp_road *road, sp_vec3 low,
+                       sp_vec3 high, double margin) {
+    for (size_t i = 1; i < road->point_count; i++) {
+        const sp_vec3 from = sp_from_eye(context, road->points[i - 1]);
+        const sp_vec3 to = sp_from_eye(context, road->points[i]);
+        const sp_vec3 gap = sp_vec3_max(sp_subtract(sp_vec3_min(from, to), high),
+                                        sp_subtract(low, sp_vec3_max(from, to)));
+        if (MAX(gap.x, gap.z) < margin)
+            return true;
+    }
+    return false;
+}
+
+bool sp_roads_come_near(const sp_draw_context *context, sp_vec3 low, sp_vec3 high) {
+    // More than road.vert's widening and its bias together.
+    const double farthest = sp_length(sp_vec3_max(high, sp_times(low, -1)));
+    const double bias = 2 + 30 * sp_camera_pixel(&context->camera, farthest);
+    for (size_t i = 0; i < context->frame->road_count; i++) {
+        const sp_road *road = &context->frame->roads[i];
+        if (has_surface(road) && comes_near(context, road, low, high, bias + 2 * road->width))
+            return true;
+    }
+    return false;
+}
+
 static void draw_all(sp_gpu_roads *roads, const sp_draw_context *context, sp_program which) {
     for (size_t i = 0; i < context->frame->road_count; i++)
-        if (context->frame->roads[i].point_count > 1 && context->frame->roads[i].width > 0)
+        if (has_surface(&context->frame->roads[i]))
             draw_road(roads, context, &context->frame->roads[i], which);
     glPolygonOffset(0, 0);
 }

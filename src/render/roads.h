@@ -11,6 +11,13 @@ typedef struct sp_gpu_roads {
 // Frees everything, and leaves the set empty.
 void sp_roads_clear(sp_gpu_roads *roads);
 
+// Whether any road has a cutting.
+bool sp_roads_are_sunken(sp_gpu_roads *roads, const sp_draw_context *context);
+
+// Whether any road's surface, with its bias in depth, may be drawn over ground that is in a box.
+// The box is relative to the eye.
+bool sp_roads_come_near(const sp_draw_context *context, sp_vec3 low, sp_vec3 high);
+
 // The opaque earth of embankments and cuttings.
 void sp_roads_draw_earthworks(sp_gpu_roads *roads, const sp_draw_context *context);
 

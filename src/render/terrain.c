@@ -1,7 +1,10 @@
 #include "render/terrain.h"
 
 // The grid of a patch, with an outer ring that hangs down as a skirt.
-enum { SIDE = SP_PATCH_CELLS + 3, GRID_INDICES = 6 * (SIDE - 1) * (SIDE - 1) };
+enum { SIDE = SP_PATCH_CELLS + 3 };
+
+// The indices are those of each of the patch's grids, and then of one quad that spans the patch.
+enum { SPANNING_QUAD = SP_PATCH_GRIDS };
 
 static const sp_vertex_attribute vertex_fields[] = {{3, GL_FLOAT, 0}};
 static const sp_vertex_attribute patch_fields[] = {
@@ -13,7 +16,35 @@ static const sp_vertex_layout vertex_layout = {SP_LAYOUT(vec3, vertex_fields)};
 static const sp_vertex_layout patch_layout = {SP_LAYOUT(sp_patch_instance, patch_fields),
                                               .first_location = 1, .per_instance = true};
 
-// The grid's triangles are followed by two that span the whole patch.
+static uint32_t quads_across(int grid) {
+    return grid == SPANNING_QUAD ? 1 : (SP_PATCH_CELLS >> grid) + 2;
+}
+
+static uint32_t indices_before(int grid) {
+    uint32_t count = 0;
+    for (int i = 0; i < grid; i++)
+        count += 6 * quads_across(i) * quads_across(i);
+    return count;
+}
+
+// The row or the column of vertices for a line of a grid.
+static uint32_t vertex_line(int grid, uint32_t line) {
+    return line == 0 ? 0 : line == quads_across(grid) ? SIDE - 1 : 1 + ((line - 1) << grid);
+}
+
+static void upload_patch_indices(const sp_gpu_terrain *gpu) {
+    static const uint32_t corners[6][2] = {{0, 0}, {0, 1}, {1, 1}, {0, 0}, {1, 1}, {1, 0}};
+    uint32_t indices[2 * 6 * SIDE * SIDE];
+    uint32_t count = 0;
+    for (int grid = 0; grid <= SPANNING_QUAD; grid++) {
+        const uint32_t across = quads_across(grid);
+        for (uint32_t i = 0; i < 6 * across * across; i++)
+            indices[count++] = vertex_line(grid, i / 6 % across + corners[i % 6][0]) +
+                               vertex_line(grid, i / 6 / across + corners[i % 6][1]) * SIDE;
+    }
+    sp_indices_upload(gpu->array.indices, indices, count);
+}
+
 static void upload_patch_mesh(const sp_gpu_terrain *gpu) {
     vec3 vertices[SIDE * SIDE]; // a column, a row, and 1 on the skirt
     for (int i = 0; i < SIDE * SIDE; i++) {
@@ -23,14 +54,8 @@ static void upload_patch_mesh(const sp_gpu_terrain *gpu) {
         vertices[i][1] = (float)CLAMP(z, 0, SP_PATCH_CELLS);
         vertices[i][2] = MIN(x, z) < 0 || MAX(x, z) > SP_PATCH_CELLS ? 1 : 0;
     }
-    static const uint32_t quad[] = {0, SIDE, SIDE + 1, 0, SIDE + 1, 1};
-    uint32_t indices[GRID_INDICES + 6];
-    for (uint32_t i = 0; i < GRID_INDICES; i++)
-        indices[i] = i / 6 + i / 6 / (SIDE - 1) + quad[i % 6];
-    for (uint32_t i = 0; i < 6; i++)
-        indices[GRID_INDICES + i] = quad[i] * (SIDE - 1);
     sp_vertices_upload(gpu->array.vertices, &vertex_layout, vertices, SP_COUNT_OF(vertices));
-    sp_indices_upload(gpu->array.indices, indices, SP_COUNT_OF(indices));
+    upload_patch_indices(gpu);
 }
 
 void sp_gpu_terrain_init(sp_gpu_terrain *gpu) {
@@ -85,20 +110,31 @@ void sp_terrain_prepare(sp_gpu_terrain *gpu, const sp_draw_context *context) {
     }
 }
 
-void sp_terrain_draw_patches(sp_gpu_terrain *gpu, sp_patch_use uses) {
+static void draw_grid(sp_gpu_terrain *gpu, sp_patch_use uses, int grid) {
     gpu->batch.count = 0;
-    for (uint32_t i = 0; i < gpu->patches.count; i++)
-        if (gpu->patches.items[i].uses & uses)
+    for (uint32_t i = 0; i < gpu->patches.count; i++) {
+        const sp_terrain_patch *patch = &gpu->patches.items[i];
+        if (patch->uses & uses && (patch->grid == grid || grid == SPANNING_QUAD))
             *sp_push(&gpu->batch) = gpu->instances.items[i];
-    glBindVertexArray(gpu->array.id);
+    }
+    if (gpu->batch.count == 0)
+        return;
     sp_buffer_stream(GL_ARRAY_BUFFER, gpu->array.extra, gpu->batch.items,
                      gpu->batch.count * sizeof(sp_patch_instance));
-    const bool is_hole = uses == SP_PATCH_HOLE;
+    const uint32_t first = indices_before(grid);
+    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)(indices_before(grid + 1) - first),
+                            GL_UNSIGNED_INT, sp_buffer_offset(first * sizeof(uint32_t)),
+                            (GLsizei)gpu->batch.count);
+}
+
+void sp_terrain_draw_patches(sp_gpu_terrain *gpu, sp_patch_use uses) {
+    glBindVertexArray(gpu->array.id);
     glFrontFace(uses == SP_PATCH_CASTER ? GL_CW : GL_CCW);
     glEnable(GL_CULL_FACE);
-    glDrawElementsInstanced(GL_TRIANGLES, is_hole ? 6 : GRID_INDICES, GL_UNSIGNED_INT,
-                            sp_buffer_offset(is_hole ? GRID_INDICES * sizeof(uint32_t) : 0),
-                            (GLsizei)gpu->batch.count);
+    if (uses == SP_PATCH_HOLE)
+        draw_grid(gpu, uses, SPANNING_QUAD);
+    for (int grid = 0; grid < SP_PATCH_GRIDS && uses != SP_PATCH_HOLE; grid++)
+        draw_grid(gpu, uses, grid);
     glDisable(GL_CULL_FACE);
 }
 

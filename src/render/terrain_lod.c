@@ -58,16 +58,20 @@ static unsigned uses_of(const candidate *at, const sp_draw_context *context) {
     return uses;
 }
 
-// Splitting stops at cells of a few pixels, however rough: the page's slopes still shade them. A
-// patch that fits the ground is split too, if its page would blur the slopes or a cover's border.
-static bool is_fine_enough(const patch_selector *selector, const candidate *at, bool is_exact) {
-    const sp_camera *camera = &selector->context->camera;
+// The width of a pixel where a square, or the shadow of a square that is out of view, is nearest.
+static double finest_pixel(const sp_camera *camera, const candidate *at) {
     const double radius = sp_length(at->half);
     const double depth = sp_dot(at->patch.box.centre, camera->forward);
     const double nearest = at->patch.uses & SP_PATCH_SEEN
                                ? MAX(depth - radius, 0)
                                : MAX(sp_length(at->patch.box.centre) - radius, camera->distance);
-    const double pixel = sp_camera_pixel(camera, nearest);
+    return sp_camera_pixel(camera, nearest);
+}
+
+// Splitting stops at cells of a few pixels, however rough: the page's slopes still shade them. A
+// patch that fits the ground is split too, if its page would blur the slopes or a cover's border.
+static bool is_fine_enough(const patch_selector *selector, const candidate *at, bool is_exact) {
+    const double pixel = finest_pixel(&selector->context->camera, at);
     const double cell = 2 * MAX(at->half.x, at->half.z) / SP_PATCH_CELLS;
     const double finest = selector->finest_cell * pixel;
     const bool is_blurred = !is_exact && (at->square.has_border || at->square.error > cell / 16);
@@ -76,11 +80,22 @@ static bool is_fine_enough(const patch_selector *selector, const candidate *at, 
             (!is_blurred || cell <= 4 * finest));
 }
 
+// A patch that was split for the sake of its page, or of one rough corner, may be smooth itself.
+static int coarsest_grid(const sp_draw_context *context, const candidate *at) {
+    const double allowed =
+        context->preset->terrain_tolerance * finest_pixel(&context->camera, at) / 2;
+    int grid = SP_PATCH_GRIDS - 1;
+    while (grid > 0 && at->square.error + at->square.added_errors[grid] > allowed)
+        grid--;
+    return grid;
+}
+
 static void add_patch(patch_selector *selector, candidate *at) {
     const sp_camera *camera = &selector->context->camera;
     const double farthest = sp_dot(at->patch.box.centre, camera->forward) + sp_length(at->half);
     const double margin = 3 * selector->finest_cell * sp_camera_pixel(camera, farthest);
     at->patch.skirt = (float)MIN(at->square.error + margin, 2 * at->half.y + margin / 8);
+    at->patch.grid = coarsest_grid(selector->context, at);
     selector->seen += (at->patch.uses & SP_PATCH_SEEN) != 0;
     *sp_push(selector->patches) = at->patch;
 }

@@ -25,6 +25,7 @@ typedef struct sp_terrain_patch {
     sp_tile_key page; // the square, this or a larger, whose page in the atlas has the samples
     sp_culling_box box;
     float skirt; // how far the rim hangs down, to close cracks between patches
+    int grid;    // below SP_PATCH_GRIDS
     unsigned uses;
 } sp_terrain_patch;
 

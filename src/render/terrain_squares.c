@@ -34,12 +34,16 @@ void sp_squares_use(sp_terrain_squares *squares, const sp_terrain *terrain) {
     squares->lattice = sp_lattice_digest(terrain);
 }
 
-// Each sample that a patch leaves out lies halfway along an edge of the patch's triangles.
-static float gap_to_patch(const float *heights) {
+// The error of keeping every other sample, of those that are `stride` apart. Each sample that is
+// left out lies halfway along an edge of the triangles that remain.
+static float gap_on_halving(const float *heights, int stride) {
     float gap = 0;
-    for (int i = 0; i < SP_TILE_SAMPLES; i++) {
-        const int step = i % SP_TILE_SIDE % 2 + i / SP_TILE_SIDE % 2 * SP_TILE_SIDE;
-        gap = MAX(gap, fabsf(heights[i] - (heights[i - step] + heights[i + step]) / 2));
+    for (int row = 0; row < SP_TILE_SIDE; row += stride) {
+        for (int column = 0; column < SP_TILE_SIDE; column += stride) {
+            const int i = row * SP_TILE_SIDE + column;
+            const int step = (column & stride) + (row & stride) * SP_TILE_SIDE;
+            gap = MAX(gap, fabsf(heights[i] - (heights[i - step] + heights[i + step]) / 2));
+        }
     }
     return gap;
 }
@@ -110,7 +114,10 @@ static sp_terrain_square measure(sp_terrain_squares *squares, const sp_terrain *
         const sp_tile_place place = sp_place_of_tile(terrain, key);
         square.has_shade = summary->is_edited && has_shade(samples, &place);
     }
-    square.error += gap_to_patch(samples->heights);
+    square.error += gap_on_halving(samples->heights, 1);
+    for (int grid = 1; grid < SP_PATCH_GRIDS; grid++)
+        square.added_errors[grid] =
+            square.added_errors[grid - 1] + gap_on_halving(samples->heights, 1 << grid);
     measure_covers(&square, samples);
     return square;
 }

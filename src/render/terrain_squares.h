@@ -7,13 +7,17 @@
 // A patch is the mesh that draws a square, with a vertex at every other sample.
 enum { SP_PATCH_CELLS = SP_TILE_CELLS / 2 };
 
+// A patch has this many grids of triangles, each with half the last one's cells along a side.
+enum { SP_PATCH_GRIDS = 3 };
+
 typedef struct sp_terrain_square {
     uint64_t digest;
-    float error;              // the most by which the square's patch misses the ground, in height
-    uint32_t kinds;           // a bit for each sp_cover_kind in the square
-    bool has_border;          // between two covers
-    bool has_shade;           // an edited face is steep enough to cast a shadow
-    sp_tile_samples *samples; // kept only for an edited square
+    float error; // the most by which the square's patch misses the ground, in height
+    float added_errors[SP_PATCH_GRIDS]; // by each grid
+    uint32_t kinds;                     // a bit for each sp_cover_kind in the square
+    bool has_border;                    // between two covers
+    bool has_shade;                     // an edited face is steep enough to cast a shadow
+    sp_tile_samples *samples;           // kept only for an edited square
 } sp_terrain_square;
 
 // All zeros is an empty set.
