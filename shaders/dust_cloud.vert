@@ -2,6 +2,7 @@
 layout(location = 0) in vec4 centre_and_radius;
 layout(location = 1) in vec4 srgb;
 layout(location = 2) in vec2 variety_and_sunlight;
+layout(location = 3) in vec4 visible;
 
 uniform vec2 layer_size;
 
@@ -12,12 +13,10 @@ flat out vec3 sunward, skyward;     // to the right, up and toward the eye
 flat out vec3 dark, skylit, sunlit; // the unlit colour, and what the sky and the sun add
 flat out vec4 body;                 // depth, radius, alpha, and the softness of the edge
 
-const float REACH = 1.3;
-
 void main() {
     vec3 position = centre_and_radius.xyz;
     float radius = centre_and_radius.w;
-    offset = (strip_corner(gl_VertexID) * 2.0 - 1.0) * REACH;
+    offset = mix(visible.xy, visible.zw, strip_corner(gl_VertexID));
     lumps_uv = variety_and_sunlight.x * vec2(713.0, 371.0);
     lumps_uv = fract(lumps_uv) + 0.17 * offset;
     vec4 clip = to_clip * vec4(position + (right * offset.x + up * offset.y) * radius, 1.0);

@@ -197,7 +197,7 @@ void main() {
     vec3 light = diffuse_light(normal, sunlit);
     if (QUALITY > LOW && finish.gloss > 0.0)
         light += sun_light * (0.12 * finish.gloss * sunlit * specular(normal, toward_eye(position), 0.42));
-#elif defined TERRAIN || defined ROAD
+#elif defined TERRAIN
     vec3 light = diffuse_light(normal, sun_visibility(position, depth, BUSY_SURFACE_TAPS));
 #else
     vec3 light = diffuse_light(normal, sun_visibility(position, depth, SHADOW_TAPS));

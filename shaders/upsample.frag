@@ -16,7 +16,8 @@ void main() {
     vec2 at = clamp(uv * layer_size - 0.5, vec2(0.0), max(layer_size - 1.001, 0.0));
     vec2 stretch = viewport_size / layer_size;
     float own = inverse_depth(gl_FragCoord.xy);
-    float tolerance = (pixel_growth > 0.0 ? 0.08 * own : 0.001) + 1e-7;
+    // Depths that are lost in the haze count as alike, or the horizon would show through a cloud.
+    float tolerance = pixel_growth > 0.0 ? 0.08 * own - 0.25 * to_clip[3].z / visibility : 0.001;
     vec4 weights;
     for (int i = 0; i < 4; i++) {
         vec2 corner = floor(at) + strip_corner(i);

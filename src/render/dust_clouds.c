@@ -2,10 +2,10 @@
 
 #include "siteplay/demolition.h"
 
-enum { GRID_SIDE = 48, MAX_OCCLUDERS = 300 };
+enum { GRID_SIDE = 96, MAX_OCCLUDERS = 300 };
 
-// In radii: the reach of a puff's lumps, as in dust_cloud.vert, and of its surely solid core.
-static const float reach = 1.3F, core = 0.6F;
+// In radii: the reach of a puff's lumps, and the edge of a puff where its lumps are sunken.
+static const float reach = 1.3F, least_edge = 0.98F;
 
 // The transmittance of the puffs so far, in each cell of a grid over the picture.
 typedef float transmittance_grid[GRID_SIDE][GRID_SIDE];
@@ -15,10 +15,16 @@ typedef struct screen_ellipse {
     float centre[2], radius[2];
 } screen_ellipse;
 
+// The first cell along each axis, and the cell after the last.
+typedef struct cell_bounds {
+    int low[2], high[2];
+} cell_bounds;
+
 static const sp_vertex_attribute puff_fields[] = {
     {4, GL_FLOAT, offsetof(sp_cloud_puff, position)},
     {4, GL_FLOAT, offsetof(sp_cloud_puff, color)},
     {2, GL_FLOAT, offsetof(sp_cloud_puff, variety)},
+    {4, GL_FLOAT, offsetof(sp_cloud_puff, visible)},
 };
 
 static const sp_vertex_layout puff_layout = {SP_LAYOUT(sp_cloud_puff, puff_fields),
@@ -82,19 +88,44 @@ static float edge_of(const screen_ellipse *shape, int axis, float side) {
     return CLAMP(shape->centre[axis] + side * reach * shape->radius[axis], 0.0F, GRID_SIDE);
 }
 
-// Dims the cells under a puff's core. True if any cell that the puff touches was still clear.
-static bool attenuate(transmittance_grid grid, const screen_ellipse *shape, float alpha) {
-    bool shows = false;
+// A puff's alpha at a squared distance from its centre, in radii: no more than dust_cloud.frag's.
+static float alpha_at(float square, float alpha) {
+    const float softness = 0.75F - 0.53F * CLAMP((alpha - 0.25F) / 0.65F, 0.0F, 1.0F);
+    const float inside = CLAMP((least_edge - sqrtf(square)) / softness, 0.0F, 1.0F);
+    return 0.95F * alpha * inside * inside * (3 - 2 * inside);
+}
+
+// Dims the cells under a puff, and gives the bounds of those that were still clear.
+static cell_bounds attenuate(transmittance_grid grid, const screen_ellipse *shape, float alpha) {
+    cell_bounds clear = {{GRID_SIDE, GRID_SIDE}, {0, 0}};
+    const float left = edge_of(shape, 0, -1);
+    const float right = edge_of(shape, 0, 1);
     for (int y = (int)edge_of(shape, 1, -1); (float)y < edge_of(shape, 1, 1); y++) {
-        for (int x = (int)edge_of(shape, 0, -1); (float)x < edge_of(shape, 0, 1); x++) {
+        const float up = (fabsf((float)y + 0.5F - shape->centre[1]) + 0.25F) / shape->radius[1];
+        for (int x = (int)left; (float)x < right; x++) {
+            if (grid[y][x] < 0.015F)
+                continue;
             const float across =
-                (fabsf((float)x + 0.5F - shape->centre[0]) + 0.5F) / shape->radius[0];
-            const float up = (fabsf((float)y + 0.5F - shape->centre[1]) + 0.5F) / shape->radius[1];
-            shows |= grid[y][x] > 0.02F;
-            grid[y][x] *= across * across + up * up < core * core ? 1 - 0.8F * alpha : 1;
+                (fabsf((float)x + 0.5F - shape->centre[0]) + 0.25F) / shape->radius[0];
+            clear = (cell_bounds){{MIN(clear.low[0], x), MIN(clear.low[1], y)},
+                                  {MAX(clear.high[0], x + 1), y + 1}};
+            grid[y][x] *= 1 - alpha_at(across * across + up * up, alpha);
         }
     }
-    return shows;
+    return clear;
+}
+
+// Cuts a puff's quad down to the clear cells, and gives the share of the picture that is left.
+static float crop(sp_cloud_puff *puff, const screen_ellipse *shape, cell_bounds clear) {
+    float area = 1;
+    for (int axis = 0; axis < 2; axis++) {
+        const float low = MAX((float)clear.low[axis], edge_of(shape, axis, -1));
+        const float high = MIN((float)clear.high[axis], edge_of(shape, axis, 1));
+        puff->visible[axis] = (low - shape->centre[axis]) / shape->radius[axis];
+        puff->visible[2 + axis] = (high - shape->centre[axis]) / shape->radius[axis];
+        area *= (high - low) / GRID_SIDE;
+    }
+    return area;
 }
 
 static void cull_hidden(sp_dust_clouds *clouds, const sp_camera *camera) {
@@ -107,11 +138,11 @@ static void cull_hidden(sp_dust_clouds *clouds, const sp_camera *camera) {
     for (uint32_t i = count; i-- > 0;) {
         const sp_cloud_puff *puff = &clouds->all.items[clouds->order.entries.items[i].index];
         const screen_ellipse shape = ellipse_of(puff, camera);
-        if (!attenuate(grid, &shape, puff->color[3]))
+        const cell_bounds clear = attenuate(grid, &shape, puff->color[3]);
+        if (clear.high[0] == 0)
             continue;
         clouds->shown.items[--first] = *puff;
-        clouds->area += (edge_of(&shape, 0, 1) - edge_of(&shape, 0, -1)) *
-                        (edge_of(&shape, 1, 1) - edge_of(&shape, 1, -1)) / (GRID_SIDE * GRID_SIDE);
+        clouds->area += crop(&clouds->shown.items[first], &shape, clear);
     }
     clouds->shown.count = count - first;
     memmove(clouds->shown.items, clouds->shown.items + first,

@@ -12,6 +12,7 @@ typedef struct sp_cloud_puff {
     float position[3], radius;
     float color[4];
     float variety, sunlight;
+    float visible[4]; // the left, bottom, right and top of what is not hidden, in radii
 } sp_cloud_puff;
 
 typedef struct sp_dust_clouds {

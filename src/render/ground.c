@@ -4,10 +4,10 @@
 
 // The bits of the stencil.
 enum {
-    HOLE = 1,    // the ground plane is open here
-    TERRAIN = 2, // the terrain has a surface here
-    LOOSE = 4,   // a heap or rubble is the nearest ground here
-    MESH = 8,    // a mesh is nearer than any ground here
+    TERRAIN = 31, // a count, which is above 0 if the terrain has a surface here, hidden or not
+    HOLE = 32,    // the ground plane is open here
+    LOOSE = 64,   // a heap or rubble is the nearest ground here
+    MESH = 128,   // a mesh is nearer than any ground here
 };
 
 // The camera never rolls, so the horizon is a level line. Gives the line's y in clip space.
@@ -57,10 +57,10 @@ static void use_stencil(unsigned tested, unsigned bits) {
     glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
 }
 
-// The same for opaque ground, which also clears MESH where the ground is in front.
-static void use_stencil_over_meshes(unsigned tested, unsigned bits) {
-    use_stencil(tested, bits);
-    glStencilMask((bits & ~tested) | MESH);
+// Lets opaque ground through where none of `tested` is set, and clears MESH where it is in front.
+static void use_stencil_over_meshes(unsigned tested) {
+    use_stencil(tested, 0);
+    glStencilMask(MESH);
 }
 
 static void set_writing(bool color, bool depth) {
@@ -69,7 +69,9 @@ static void set_writing(bool color, bool depth) {
 }
 
 static void draw_terrain(const sp_ground_pass *pass, const sp_draw_context *context) {
-    use_stencil_over_meshes(0, TERRAIN);
+    glStencilFunc(GL_ALWAYS, 1, 0);
+    glStencilMask(TERRAIN | MESH);
+    glStencilOp(GL_KEEP, GL_INCR, GL_REPLACE);
     sp_terrain_draw(pass->terrain, context, SP_PROGRAM_HEAPED_GROUND, SP_PATCH_HEAPED);
     sp_terrain_draw(pass->terrain, context, SP_PROGRAM_MIXED_GROUND, SP_PATCH_MIXED);
     sp_terrain_draw(pass->terrain, context, SP_PROGRAM_DUG_GROUND, SP_PATCH_DUG);
@@ -98,7 +100,8 @@ static void cut_holes(const sp_ground_pass *pass, const sp_draw_context *context
     set_writing(false, false);
     sp_gl_clamp_depth(true);
     open_cuttings(pass, context);
-    use_stencil(TERRAIN, TERRAIN | HOLE);
+    use_stencil(0, HOLE);
+    glStencilFunc(GL_NOTEQUAL, HOLE, TERRAIN);
     sp_terrain_draw(pass->terrain, context, SP_PROGRAM_HOLE, SP_PATCH_HOLE);
     sp_gl_clamp_depth(false);
     glDepthFunc(GL_LEQUAL);
@@ -174,9 +177,9 @@ static void draw_ground(const sp_ground_pass *pass, const sp_draw_context *conte
     // From inside a hole, the sky shows through the opening.
     if (context->camera.eye.y > context->level)
         cut_holes(pass, context);
-    use_stencil_over_meshes(0, 0);
+    use_stencil_over_meshes(0);
     sp_roads_draw_earthworks(pass->roads, context);
-    use_stencil_over_meshes(HOLE, 0);
+    use_stencil_over_meshes(HOLE);
     draw_background(context, pass->shaded);
     if (context->frame->plan_count + context->frame->road_count > 0)
         draw_markings(pass, context);
@@ -184,9 +187,8 @@ static void draw_ground(const sp_ground_pass *pass, const sp_draw_context *conte
         draw_cut_and_fill(pass, context);
 }
 
-// Behind a mesh, the terrain is taken to have a surface, so that a mesh in a pit opens the plane.
 static void draw_meshes(const sp_ground_pass *pass, const sp_draw_context *context) {
-    use_stencil(0, MESH | TERRAIN);
+    use_stencil(0, MESH);
     sp_mesh_queue_draw_opaque(pass->queue, context, pass->instances);
 }
 

@@ -30,6 +30,10 @@ static sp_mesh_draw simplified(const sp_mesh_instance *instance, double error, s
     return (sp_mesh_draw){.instance = instance, .level = level, .program = program};
 }
 
+static const sp_lod_level *level_of(const sp_mesh_draw *item) {
+    return &item->instance->mesh->lod.levels[item->level];
+}
+
 // Haze and reflections change too much across a mesh as large as a river to be interpolated. Bad
 // normals can be mended only per pixel, where the face is known.
 static sp_program program_for(const sp_mesh_instance *instance, const sp_draw_context *context) {
@@ -77,7 +81,7 @@ static void sort_and_upload(sp_mesh_queue *queue) {
 
 // How many of the next instances, up to `limit`, one call can draw.
 static uint32_t batch_size(const sp_mesh_queue *queue, uint32_t limit) {
-    if (in_order(queue, queue->drawn)->kept > 0)
+    if (in_order(queue, queue->drawn)->is_culled)
         return 1;
     const uint32_t key = batch_key(in_order(queue, queue->drawn));
     uint32_t end = queue->drawn + 1;
@@ -89,17 +93,18 @@ static uint32_t batch_size(const sp_mesh_queue *queue, uint32_t limit) {
 static void draw_batch(const sp_mesh_queue *queue, uint32_t count) {
     const sp_mesh_draw *first = in_order(queue, queue->drawn);
     const sp_gpu_mesh *mesh = first->instance->mesh;
-    const sp_lod_level kept = {.first = first->first_kept, .count = first->kept};
-    const sp_lod_level *level = kept.count > 0 ? &kept : &mesh->lod.levels[first->level];
+    const sp_lod_level *level = level_of(first);
+    const sp_index_range range =
+        first->is_culled ? first->kept : (sp_index_range){level->first, level->count};
     glBindVertexArray(mesh->array.id);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER,
-                 kept.count > 0 ? queue->kept_buffer : mesh->array.indices);
+                 first->is_culled ? queue->kept_buffer : mesh->array.indices);
     glBindBuffer(GL_ARRAY_BUFFER, queue->buffer);
     sp_layout_apply(&instance_layout, queue->drawn);
     glFrontFace(first->instance->mirrored ? GL_CW : GL_CCW);
     (mesh->info.closed ? glEnable : glDisable)(GL_CULL_FACE);
-    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)level->count, GL_UNSIGNED_INT,
-                            sp_buffer_offset(level->first * sizeof(uint32_t)), (GLsizei)count);
+    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)range.count, GL_UNSIGNED_INT,
+                            sp_buffer_offset(range.first * sizeof(uint32_t)), (GLsizei)count);
     glDisable(GL_CULL_FACE);
 }
 
@@ -126,19 +131,12 @@ void sp_mesh_queue_add_caster(sp_mesh_queue *queue, const sp_mesh_instance *inst
 
 // A culled instance needs a call of its own, which a small mesh with many instances does not repay.
 // The shaders cut holes and thicken wires, and so change what those meshes cover.
-static bool is_culled(const sp_mesh_draw *item) {
+static bool is_worth_culling(const sp_mesh_draw *item) {
     enum { FEWEST_INDICES = 120 };
     const sp_gpu_mesh *mesh = item->instance->mesh;
-    const bool is_thickened = mesh->has_wires && item->program != SP_PROGRAM_MESH_CASTER &&
-                              item->program != SP_PROGRAM_SMALL_MESH;
+    const bool is_thickened = mesh->has_wires && item->program != SP_PROGRAM_SMALL_MESH;
     return !mesh->info.cut_out && !is_thickened &&
-           (mesh->digest != 0 || mesh->lod.levels[item->level].count >= FEWEST_INDICES);
-}
-
-static void cull_instance(sp_occlusion *occlusion, sp_mesh_draw *item) {
-    item->first_kept = occlusion->kept.count;
-    sp_occlusion_add(occlusion, item->instance, &item->instance->mesh->lod.levels[item->level]);
-    item->kept = occlusion->kept.count - item->first_kept;
+           (mesh->digest != 0 || level_of(item)->count >= FEWEST_INDICES);
 }
 
 static void sort_nearest_first(sp_mesh_queue *queue, sp_vec3 forward) {
@@ -149,32 +147,51 @@ static void sort_nearest_first(sp_mesh_queue *queue, sp_vec3 forward) {
     sp_order_sort(&queue->order);
 }
 
-static void drop_hidden(sp_mesh_queue *queue) {
+// Drops the instances that have no triangles left, and uploads the triangles of the others.
+static void keep_visible(sp_mesh_queue *queue) {
     const uint32_t count = queue->queued.count;
     queue->queued.count = queue->order.entries.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const sp_mesh_draw item = queue->queued.items[i];
-        if (item.kept > 0 || !is_culled(&item))
+        if (item.kept.count > 0 || !item.is_culled)
             enqueue(queue, item, batch_key(&item));
     }
-}
-
-static void cull_triangles(sp_mesh_queue *queue, const sp_camera *camera, sp_vec3 middle) {
-    sp_occlusion *occlusion = &queue->occlusion;
-    sp_occlusion_begin(occlusion, camera, middle);
-    sort_nearest_first(queue, camera->forward);
-    sp_each(entry, &queue->order.entries) {
-        sp_mesh_draw *item = &queue->queued.items[entry->index];
-        if (is_culled(item))
-            cull_instance(occlusion, item);
-    }
-    drop_hidden(queue);
     if (queue->queued.count == 0)
         return;
     // An index buffer can be filled only through some vertex array.
     glBindVertexArray(queue->queued.items->instance->mesh->array.id);
-    sp_buffer_stream(GL_ELEMENT_ARRAY_BUFFER, queue->kept_buffer, occlusion->kept.items,
-                     occlusion->kept.count * sizeof(uint32_t));
+    sp_buffer_stream(GL_ELEMENT_ARRAY_BUFFER, queue->kept_buffer, queue->occlusion.kept.items,
+                     queue->occlusion.kept.count * sizeof(uint32_t));
+}
+
+static void cull_triangles(sp_mesh_queue *queue, const sp_camera *camera) {
+    sp_occlusion *occlusion = &queue->occlusion;
+    sp_occlusion_begin(occlusion, camera, (sp_vec3){0});
+    sort_nearest_first(queue, camera->forward);
+    sp_each(entry, &queue->order.entries) {
+        sp_mesh_draw *item = &queue->queued.items[entry->index];
+        item->is_culled = is_worth_culling(item);
+        if (item->is_culled)
+            item->kept = sp_occlusion_add(occlusion, item->instance, level_of(item));
+    }
+    sp_each(item, &queue->queued) {
+        if (item->kept.count > 0)
+            item->kept = sp_occlusion_recheck(occlusion, item->instance, item->kept);
+    }
+    keep_visible(queue);
+}
+
+static void rasterize_casters(sp_mesh_queue *queue, const sp_caster_view *view) {
+    sp_occlusion_begin(&queue->occlusion, &view->sun, view->middle);
+    sp_each(item, &queue->queued) {
+        item->is_culled = !item->instance->mesh->info.cut_out;
+        if (item->is_culled)
+            item->kept = sp_occlusion_add_caster(&queue->occlusion, item->instance, level_of(item));
+    }
+    sp_texture_bind(SP_UNIT_SHADOW, view->texture);
+    sp_occlusion_upload(&queue->occlusion, view->left, view->sun.near, view->sun.far);
+    sp_texture_bind(SP_UNIT_SHADOW, 0);
+    keep_visible(queue);
 }
 
 static void flush(sp_mesh_queue *queue, const sp_draw_context *context) {
@@ -188,9 +205,9 @@ static void flush(sp_mesh_queue *queue, const sp_draw_context *context) {
 }
 
 void sp_mesh_queue_draw_casters(sp_mesh_queue *queue, const sp_draw_context *context,
-                                const sp_camera *sun, sp_vec3 middle) {
-    if (context->preset->culls_triangles && queue->queued.count > 0)
-        cull_triangles(queue, sun, middle);
+                                const sp_caster_view *view) {
+    if (context->preset->uses_processor)
+        rasterize_casters(queue, view);
     flush(queue, context);
 }
 
@@ -212,9 +229,8 @@ void sp_mesh_queue_draw_opaque(sp_mesh_queue *queue, const sp_draw_context *cont
             enqueue(queue, item, batch_key(&item));
         }
     }
-    if (context->preset->culls_triangles && context->preset->samples == 0 &&
-        queue->queued.count > 0)
-        cull_triangles(queue, &context->camera, (sp_vec3){0});
+    if (context->preset->uses_processor && context->preset->samples == 0)
+        cull_triangles(queue, &context->camera);
     flush(queue, context);
 }
 

@@ -8,8 +8,8 @@ typedef struct sp_mesh_draw {
     const sp_mesh_instance *instance;
     int level;
     sp_program program;
-    uint32_t first_kept,
-        kept; // if `kept` is above 0, only these indices of the occlusion are drawn
+    bool is_culled; // so only the occlusion's `kept` triangles are drawn
+    sp_index_range kept;
 } sp_mesh_draw;
 
 // The instances of one pass.
@@ -28,9 +28,17 @@ void sp_mesh_queue_release(sp_mesh_queue *queue);
 // Queues an instance for the shadow map, simplified by no more than `error` metres.
 void sp_mesh_queue_add_caster(sp_mesh_queue *queue, const sp_mesh_instance *instance, double error);
 
-// Draws the queued casters, and empties the queue. The map is what `sun` sees from `middle`.
+// A shadow map: what `sun` sees from `middle`, between its near and far depths.
+typedef struct sp_caster_view {
+    sp_camera sun;
+    sp_vec3 middle;
+    GLuint texture;
+    int left; // the map's first column in the texture
+} sp_caster_view;
+
+// Draws the queued casters into a map that is bound and clear, and empties the queue.
 void sp_mesh_queue_draw_casters(sp_mesh_queue *queue, const sp_draw_context *context,
-                                const sp_camera *sun, sp_vec3 middle);
+                                const sp_caster_view *view);
 
 void sp_mesh_queue_draw_opaque(sp_mesh_queue *queue, const sp_draw_context *context,
                                const sp_mesh_instances *instances);

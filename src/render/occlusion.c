@@ -1,5 +1,7 @@
 #include "render/occlusion.h"
 
+#include <float.h>
+
 typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
 typedef int32_t quad_bits __attribute__((vector_size(16), aligned(4), may_alias));
 
@@ -15,6 +17,7 @@ typedef struct mesh_projection {
     quad columns[4];
     float least_width;        // of a pixel, at the near plane
     float slack, slack_share; // half a pixel's width in nearness: a constant, and a share of it
+    float bias;               // the pixels' worth of slope by which a triangle is set back
     float front;              // the sign of a front face's area, or 0 if both sides are drawn
 } mesh_projection;
 
@@ -25,18 +28,38 @@ typedef struct screen_triangle {
     int left, right, bottom, top;
 } screen_triangle;
 
+// A whole number of quads, with room for a triangle's last quad to overhang.
 static size_t row_length(const sp_occlusion *occlusion) {
-    return (size_t)occlusion->camera.size.width + 3; // the last quad may overhang
+    return ((size_t)occlusion->camera.size.width + 6) / 4 * 4;
 }
 
 void sp_occlusion_begin(sp_occlusion *occlusion, const sp_camera *camera, sp_vec3 middle) {
-    enum { FARTHEST_BYTE = 0xFE }; // four of these are the float -1.7e38
     occlusion->camera = *camera;
     occlusion->middle = middle;
     occlusion->kept.count = 0;
-    const size_t count = row_length(occlusion) * (size_t)camera->size.height;
-    sp_reserve(&occlusion->nearness, count);
-    memset(occlusion->nearness.items, FARTHEST_BYTE, count * sizeof(float));
+    occlusion->first_row = occlusion->end_row = 0;
+    sp_reserve(&occlusion->nearness, row_length(occlusion) * (size_t)camera->size.height);
+}
+
+static float *row_at(const sp_occlusion *occlusion, int row) {
+    return &occlusion->nearness.items[(size_t)row * row_length(occlusion)];
+}
+
+static void clear_rows(const sp_occlusion *occlusion, int first, int end) {
+    enum { FARTHEST_BYTE = 0xFE }; // four of these are the float -1.7e38
+    memset(row_at(occlusion, first), FARTHEST_BYTE,
+           (size_t)(end - first) * row_length(occlusion) * sizeof(float));
+}
+
+static void add_rows(sp_occlusion *occlusion, int first, int end) {
+    if (occlusion->end_row == 0)
+        occlusion->first_row = occlusion->end_row = first;
+    first = MIN(first, occlusion->first_row);
+    end = MAX(end, occlusion->end_row);
+    clear_rows(occlusion, first, occlusion->first_row);
+    clear_rows(occlusion, occlusion->end_row, end);
+    occlusion->first_row = first;
+    occlusion->end_row = end;
 }
 
 void sp_occlusion_release(sp_occlusion *occlusion) {
@@ -60,6 +83,7 @@ static mesh_projection projection_for(const sp_occlusion *occlusion,
     mesh_projection result = {.least_width = (float)(camera->pixel_growth * camera->near),
                               .slack = camera->plan ? 0.5F : 0,
                               .slack_share = (float)camera->pixel_growth / 2,
+                              .bias = rounding,
                               .front = instance->mesh->info.closed ? front : 0};
     const float(*rows)[4] = instance->data.rows;
     for (int i = 0; i < 4; i++) {
@@ -156,13 +180,16 @@ static inline triangle_planes planes_of(const screen_triangle *triangle) {
 }
 
 // Draws a triangle's nearness, and tells whether the triangle is in front anywhere. Each pixel is
-// given the benefit of `slack`, and of the slope across `rounding`.
-static inline bool draw(sp_occlusion *occlusion, const screen_triangle *triangle, float slack) {
+// given the benefit of the slack, and of the slope across `rounding`.
+static inline bool draw(const sp_occlusion *occlusion, const screen_triangle *triangle,
+                        const mesh_projection *projection) {
     const triangle_planes planes = planes_of(triangle);
     const quad step = planes.per_column;
-    const float doubt = rounding * (fabsf(step[3]) + fabsf(planes.per_row[3]));
+    const float doubt = projection->bias * MAX(fabsf(step[3]), fabsf(planes.per_row[3]));
+    const float slack =
+        projection->slack + projection->slack_share * most(triangle->nearness) + 3 * doubt;
     const size_t stride = row_length(occlusion);
-    float *row = &occlusion->nearness.items[(size_t)triangle->bottom * stride];
+    float *row = row_at(occlusion, triangle->bottom);
     quad_bits shows = {0};
     for (int y = triangle->bottom; y <= triangle->top; y++, row += stride) {
         const quad start = planes.first + planes.per_row * (float)(y - triangle->bottom);
@@ -175,35 +202,97 @@ static inline bool draw(sp_occlusion *occlusion, const screen_triangle *triangle
             const quad own = (start[3] - doubt) + step[3] * along;
             const quad before = *(quad *)&row[x];
             const quad_bits nearer = inside & (own > before);
-            shows |= inside & ~(own + (slack + 2 * doubt) < before);
+            shows |= inside & ~(own + slack < before);
             *(quad_bits *)&row[x] = (nearer & (quad_bits)own) | (~nearer & (quad_bits)before);
         }
     }
     return any(shows);
 }
 
-static inline bool may_show(sp_occlusion *occlusion, const mesh_projection *projection,
+typedef enum verdict { HIDDEN, SHOWN, UNJUDGED } verdict;
+
+static inline verdict judge(sp_occlusion *occlusion, const mesh_projection *projection,
                             const sp_vertex *vertices, const uint32_t corners[3]) {
     screen_triangle triangle;
     if (!place(&triangle, projection, vertices, corners))
-        return true;
+        return UNJUDGED;
     if (triangle.area * projection->front < 0 || triangle.area == 0 ||
         !bound(&triangle, occlusion->camera.size))
-        return false;
-    return draw(occlusion, &triangle,
-                projection->slack + projection->slack_share * most(triangle.nearness));
+        return HIDDEN;
+    if (triangle.bottom < occlusion->first_row || triangle.top >= occlusion->end_row)
+        add_rows(occlusion, triangle.bottom, triangle.top + 1);
+    return draw(occlusion, &triangle, projection) ? SHOWN : HIDDEN;
 }
 
-void sp_occlusion_add(sp_occlusion *occlusion, const sp_mesh_instance *instance,
-                      const sp_lod_level *level) {
-    const mesh_projection projection = projection_for(occlusion, instance);
-    const sp_mesh *source = instance->mesh->source;
-    const uint32_t *all = source->digest ? source->indices : instance->mesh->lod.indices.items;
-    sp_reserve(&occlusion->kept, occlusion->kept.count + level->count);
-    uint32_t *kept = occlusion->kept.items + occlusion->kept.count;
-    for (uint32_t i = level->first; i < level->first + level->count; i += 3) {
-        memcpy(kept, &all[i], 3 * sizeof *kept);
-        kept += may_show(occlusion, &projection, source->vertices, &all[i]) ? 3 : 0;
+// Triangles to draw, and the least verdict for which one is copied to `kept`.
+typedef struct triangle_list {
+    const sp_vertex *vertices;
+    const uint32_t *indices;
+    uint32_t count;
+    verdict least_kept;
+} triangle_list;
+
+// `kept` may be the list's own indices. Gives how many indices are kept.
+static uint32_t draw_list(sp_occlusion *occlusion, const mesh_projection *projection,
+                          triangle_list list, uint32_t *kept) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < list.count; i += 3) {
+        const uint32_t corners[3] = {list.indices[i], list.indices[i + 1], list.indices[i + 2]};
+        memcpy(&kept[count], corners, sizeof corners);
+        count += judge(occlusion, projection, list.vertices, corners) >= list.least_kept ? 3 : 0;
     }
-    occlusion->kept.count = (uint32_t)(kept - occlusion->kept.items);
+    return count;
+}
+
+static triangle_list list_of(const sp_gpu_mesh *mesh, const sp_lod_level *level,
+                             verdict least_kept) {
+    const uint32_t *indices = mesh->digest ? mesh->source->indices : mesh->lod.indices.items;
+    return (triangle_list){mesh->source->vertices, indices + level->first, level->count,
+                           least_kept};
+}
+
+static sp_index_range append(sp_occlusion *occlusion, const mesh_projection *projection,
+                             triangle_list list) {
+    const uint32_t first = occlusion->kept.count;
+    sp_reserve(&occlusion->kept, first + list.count);
+    const uint32_t count = draw_list(occlusion, projection, list, occlusion->kept.items + first);
+    occlusion->kept.count += count;
+    return (sp_index_range){first, count};
+}
+
+sp_index_range sp_occlusion_add(sp_occlusion *occlusion, const sp_mesh_instance *instance,
+                                const sp_lod_level *level) {
+    const mesh_projection projection = projection_for(occlusion, instance);
+    return append(occlusion, &projection, list_of(instance->mesh, level, SHOWN));
+}
+
+sp_index_range sp_occlusion_recheck(sp_occlusion *occlusion, const sp_mesh_instance *instance,
+                                    sp_index_range kept) {
+    const mesh_projection projection = projection_for(occlusion, instance);
+    uint32_t *indices = occlusion->kept.items + kept.first;
+    const triangle_list list = {instance->mesh->source->vertices, indices, kept.count, SHOWN};
+    return (sp_index_range){kept.first, draw_list(occlusion, &projection, list, indices)};
+}
+
+sp_index_range sp_occlusion_add_caster(sp_occlusion *occlusion, const sp_mesh_instance *instance,
+                                       const sp_lod_level *level) {
+    mesh_projection projection = projection_for(occlusion, instance);
+    projection.bias = SP_CASTER_SLOPE_BIAS;
+    return append(occlusion, &projection, list_of(instance->mesh, level, UNJUDGED));
+}
+
+void sp_occlusion_upload(sp_occlusion *occlusion, int left, double near, double far) {
+    const float scale = (float)(-occlusion->camera.pixel_base / (far - near));
+    const float offset = (float)(-near / (far - near)) + 4 * FLT_EPSILON;
+    float *first = row_at(occlusion, occlusion->first_row);
+    const float *end = row_at(occlusion, occlusion->end_row);
+    for (float *at = first; at < end; at += 4) {
+        const quad depth = *(quad *)at * scale + offset;
+        const quad_bits within = depth < 1;
+        *(quad_bits *)at = (within & (quad_bits)depth) | (~within & (quad_bits)(quad){1, 1, 1, 1});
+    }
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)row_length(occlusion));
+    glTexSubImage2D(GL_TEXTURE_2D, 0, left, occlusion->first_row, occlusion->camera.size.width,
+                    occlusion->end_row - occlusion->first_row, GL_DEPTH_COMPONENT, GL_FLOAT, first);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }

@@ -1,6 +1,7 @@
 #include "render/quality.h"
 
 #include "base/memory.h"
+#include "render/gl.h"
 
 static const sp_quality_preset presets[] = {
     [SP_QUALITY_LOW] = {.cascades = 1,
@@ -29,7 +30,7 @@ static const sp_quality_preset presets[] = {
                            .largest_point = 6,
                            .hidden_share = 0.5F,
                            .smoke_budget = 0.5F,
-                           .cloud_budget = 0.7F,
+                           .cloud_budget = 1,
                            .dust_puffs = 3,
                            .weather_budget = 6000},
     [SP_QUALITY_HIGH] = {.samples = 4,
@@ -67,6 +68,6 @@ sp_quality_preset sp_preset_for(sp_quality quality, const char *gl_renderer) {
     preset.quality = quality;
     // In software, anisotropic filtering alone would cost more than the rest of the picture.
     preset.anisotropy = software ? 1 : 8;
-    preset.culls_triangles = software;
+    preset.uses_processor = software && !SP_WEBGL;
     return preset;
 }

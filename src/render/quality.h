@@ -34,9 +34,8 @@ typedef struct sp_quality_preset {
     int dust_puffs;          // drawn for each grain that is near enough
     uint32_t weather_budget; // particles drawn for rain, and again for snow
     float anisotropy;
-    bool culls_triangles; // see occlusion.h
+    bool uses_processor; // for work that a software driver does more slowly: see occlusion.h
 } sp_quality_preset;
 
-// SP_QUALITY_AUTO, anisotropic filtering and the culling of triangles depend on whether
-// `gl_renderer` names a real GPU.
+// SP_QUALITY_AUTO, `anisotropy` and `uses_processor` depend on whether `gl_renderer` names a GPU.
 sp_quality_preset sp_preset_for(sp_quality quality, const char *gl_renderer);

@@ -9,6 +9,7 @@ typedef struct shadow_cascade {
     shadow_box reach; // holds all that could shade the cascade's slice of the view
     double x, y, side;
     double start, end; // the depths of the slice
+    int left;          // the first column in the texture
     bool has_casters;
 } shadow_cascade;
 
@@ -348,6 +349,20 @@ static void use_caster(const shadow_pass *pass, sp_program which, const shadow_c
     glUniformMatrix3x4fv(glGetUniformLocation(program, "to_map"), 1, GL_FALSE, rows[0]);
 }
 
+static sp_caster_view view_of(const shadow_pass *pass, const shadow_cascade *map, double texel) {
+    const int size = pass->context->preset->shadow_size;
+    const sp_camera sun = {.right = pass->light.x,
+                           .up = pass->light.y,
+                           .forward = pass->light.z,
+                           .size = {size, size},
+                           .plan = true,
+                           .pixel_base = texel,
+                           .near = pass->casters.low.z,
+                           .far = pass->casters.high.z};
+    const sp_vec3 middle = {map->x + map->side / 2, map->y + map->side / 2, 0};
+    return (sp_caster_view){sun, sp_apply(&pass->light, middle), pass->shadows->texture, map->left};
+}
+
 static void draw_meshes(const shadow_pass *pass, const shadow_cascade *map, double texel) {
     const float tolerance = 2 * pass->context->preset->tolerance;
     bool any_cut_out = false;
@@ -362,16 +377,8 @@ static void draw_meshes(const shadow_pass *pass, const shadow_cascade *map, doub
     if (any_cut_out)
         use_caster(pass, SP_PROGRAM_CUT_OUT_CASTER, map);
     use_caster(pass, SP_PROGRAM_MESH_CASTER, map);
-    const int size = pass->context->preset->shadow_size;
-    const sp_camera sun = {.right = pass->light.x,
-                           .up = pass->light.y,
-                           .forward = pass->light.z,
-                           .size = {size, size},
-                           .plan = true,
-                           .pixel_base = texel};
-    const sp_vec3 middle = {map->x + map->side / 2, map->y + map->side / 2, 0};
-    sp_mesh_queue_draw_casters(&pass->shadows->meshes, pass->context, &sun,
-                               sp_apply(&pass->light, middle));
+    const sp_caster_view view = view_of(pass, map, texel);
+    sp_mesh_queue_draw_casters(&pass->shadows->meshes, pass->context, &view);
 }
 
 static void draw_splats(const shadow_pass *pass, const shadow_cascade *map, double texel) {
@@ -399,16 +406,17 @@ static void draw_terrain(const shadow_pass *pass, const shadow_cascade *map, dou
     glEnable(GL_POLYGON_OFFSET_FILL);
 }
 
-static void draw_maps(const shadow_pass *pass, const shadow_cascade maps[]) {
+static void draw_maps(const shadow_pass *pass, shadow_cascade maps[]) {
     const int size = pass->context->preset->shadow_size;
     glClear(GL_DEPTH_BUFFER_BIT);
-    glPolygonOffset(1.5F, 4);
+    glPolygonOffset(SP_CASTER_SLOPE_BIAS, 4);
     glEnable(GL_SCISSOR_TEST); // a point may spill over its viewport
     for (int i = 0; i < pass->context->preset->cascades; i++) {
         if (!maps[i].has_casters)
             continue;
-        glViewport(i * size, 0, size, size);
-        glScissor(i * size, 0, size, size);
+        maps[i].left = i * size;
+        glViewport(maps[i].left, 0, size, size);
+        glScissor(maps[i].left, 0, size, size);
         draw_meshes(pass, &maps[i], maps[i].side / size);
         draw_splats(pass, &maps[i], maps[i].side / size);
         draw_terrain(pass, &maps[i], maps[i].side / size);

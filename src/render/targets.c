@@ -10,6 +10,7 @@ static void release_target(const sp_render_texture *target) {
 void sp_targets_release(sp_render_targets *targets) {
     glDeleteFramebuffers(1, &targets->framebuffer);
     glDeleteRenderbuffers(2, targets->renderbuffers);
+    glDeleteBuffers(1, &targets->pixels);
     release_target(&targets->color);
     release_target(&targets->depth);
     release_target(&targets->scratch);
@@ -59,6 +60,13 @@ static bool make_buffers(sp_render_targets *targets, int samples) {
     return is_complete();
 }
 
+static void make_pixel_buffer(sp_render_targets *targets) {
+    glGenBuffers(1, &targets->pixels);
+    sp_buffer_stream(GL_PIXEL_PACK_BUFFER, targets->pixels, NULL,
+                     4 * (size_t)targets->size.width * (size_t)targets->size.height);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+}
+
 bool sp_targets_resize(sp_render_targets *targets, sp_size size, const sp_quality_preset *preset,
                        char **error) {
     if (targets->framebuffer && size.width == targets->size.width &&
@@ -68,8 +76,11 @@ bool sp_targets_resize(sp_render_targets *targets, sp_size size, const sp_qualit
     targets->size = size;
     if (is_within_limits(size) && make_target(&targets->color, size, GL_SRGB8_ALPHA8) &&
         make_target(&targets->depth, size, GL_DEPTH24_STENCIL8) &&
-        make_target(&targets->scratch, size, GL_RGBA8) && make_buffers(targets, preset->samples))
+        make_target(&targets->scratch, size, GL_RGBA8) && make_buffers(targets, preset->samples)) {
+        if (preset->uses_processor)
+            make_pixel_buffer(targets);
         return true;
+    }
     sp_targets_release(targets);
     return sp_fail(error, "OpenGL cannot draw a picture of %dx%d at this quality", size.width,
                    size.height);
@@ -130,16 +141,33 @@ void sp_targets_end_layer(const sp_render_targets *targets, sp_size size, sp_pro
     glEnable(GL_DEPTH_TEST);
 }
 
+// A software driver converts each pixel of a blit between formats, but copies through a buffer.
+static void copy_through_buffer(const sp_render_targets *targets) {
+    const sp_size size = targets->size;
+    glBindFramebuffer(GL_FRAMEBUFFER, targets->color.framebuffer);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, targets->pixels);
+    glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, targets->pixels);
+    sp_texture_bind(SP_UNIT_IMAGE, targets->scratch.texture);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                    NULL);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+}
+
 // Copies the picture's sRGB bytes unchanged. WebGL's blit would decode them, so a pass encodes.
-static void copy_bytes(const sp_render_targets *targets, GLuint to, sp_programs *programs,
-                       sp_tile_mask *tiles) {
+static void copy_to_scratch(const sp_render_targets *targets, sp_programs *programs,
+                            sp_tile_mask *tiles) {
     if (SP_WEBGL) {
-        glBindFramebuffer(GL_FRAMEBUFFER, to);
+        glBindFramebuffer(GL_FRAMEBUFFER, targets->scratch.framebuffer);
         sp_texture_bind(SP_UNIT_IMAGE, targets->color.texture);
         sp_programs_use(programs, SP_PROGRAM_ENCODE);
         sp_tiles_draw_fullscreen(tiles);
+    } else if (targets->pixels) {
+        copy_through_buffer(targets);
     } else {
-        blit(targets->size, targets->color.framebuffer, to, GL_COLOR_BUFFER_BIT);
+        blit(targets->size, targets->color.framebuffer, targets->scratch.framebuffer,
+             GL_COLOR_BUFFER_BIT);
     }
 }
 
@@ -149,10 +177,9 @@ void sp_targets_resolve(const sp_render_targets *targets, GLuint framebuffer, sp
         blit(targets->size, targets->framebuffer, targets->color.framebuffer, GL_COLOR_BUFFER_BIT);
     sp_gl_encode_srgb(false);
     glDisable(GL_DEPTH_TEST);
-    copy_bytes(targets, programs->preset->fxaa ? targets->scratch.framebuffer : framebuffer,
-               programs, tiles);
+    copy_to_scratch(targets, programs, tiles);
+    blit(targets->size, targets->scratch.framebuffer, framebuffer, GL_COLOR_BUFFER_BIT);
     if (programs->preset->fxaa) {
-        blit(targets->size, targets->scratch.framebuffer, framebuffer, GL_COLOR_BUFFER_BIT);
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
         sp_texture_bind(SP_UNIT_IMAGE, targets->scratch.texture);
         sp_programs_use(programs, SP_PROGRAM_FXAA);

@@ -14,6 +14,7 @@ typedef struct sp_render_targets {
     sp_render_texture color;              // one sample; drawn in directly without multisampling
     sp_render_texture depth;              // a copy for shaders to read
     sp_render_texture scratch;            // RGBA8, for one pass to hand to the next
+    GLuint pixels;                        // a buffer for one picture, on a software driver only
 } sp_render_targets;
 
 // Does nothing if the targets have that size already.
