@@ -171,6 +171,12 @@ static sp_view over_ground(sp_view view, const sp_terrain *terrain) {
     return view;
 }
 
+bool sp_auto_camera_fits_site(const sp_frame *frame, const sp_framing *framing) {
+    if (framing->view)
+        return strcmp(framing->view, "home") == 0 || strcmp(framing->view, "plan") == 0;
+    return !framing->follow && frame->direction.follow == SP_NO_ID && !frame->direction.has_view;
+}
+
 sp_view sp_auto_camera_view(sp_trace *trace, const sp_frame *frame, const sp_framing *framing,
                             sp_size size) {
     const sp_object *asked = framing->follow ? sp_find_object(frame, framing->follow) : NULL;

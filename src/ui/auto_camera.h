@@ -30,3 +30,6 @@ sp_view sp_auto_camera_chase(const sp_object *object);
 sp_view sp_auto_camera_ride(const sp_object *object);
 
 sp_view sp_look_at(sp_vec3 eye, sp_vec3 target);
+
+// Whether the automatic view is the home or plan view, which are fitted to the picture's shape.
+bool sp_auto_camera_fits_site(const sp_frame *frame, const sp_framing *framing);

@@ -40,13 +40,28 @@ static void track_object(sp_navigator *camera, const sp_frame *frame) {
     }
 }
 
+// A lens's angle is vertical, so a phone held upright would lose both sides of a trace's view. A
+// tall picture has that angle across instead.
+static void widen_lens(sp_navigator *camera, sp_size size) {
+    sp_view *view = &camera->view;
+    const double tallness = camera->fitted ? 1 : fmax((double)size.height / size.width, 1);
+    const double half = sp_look_at(view->eye, view->target).field_of_view * SP_PI / 360;
+    if (tallness > 1 || camera->widened)
+        view->field_of_view = atan(tan(half) * tallness) * 360 / SP_PI;
+    camera->widened = tallness > 1;
+}
+
 void sp_navigator_update(sp_navigator *camera, sp_trace *trace, const sp_frame *frame,
                          sp_size size) {
     sp_view *view = &camera->view;
-    if (camera->manual || camera->riding)
+    if (camera->manual || camera->riding) {
         track_object(camera, frame);
-    else
+    } else {
         *view = sp_auto_camera_view(trace, frame, &camera->framing, size);
+        camera->fitted = sp_auto_camera_fits_site(frame, &camera->framing);
+    }
+    if (!camera->riding)
+        widen_lens(camera, size);
     camera->under_eye = sp_terrain_height(frame->terrain, view->eye.x, view->eye.z);
     camera->under_target = sp_terrain_height(frame->terrain, view->target.x, view->target.z);
     if (camera->manual && frame->terrain && !view->plan) // the eye may be inside a hill

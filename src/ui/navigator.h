@@ -8,6 +8,8 @@ typedef struct sp_navigator {
     sp_framing framing; // its strings are interned
     bool manual;        // the user has moved the camera, which may still follow an object
     bool riding;        // on the followed object
+    bool fitted;        // the view was fitted to the whole site before any move
+    bool widened;       // the lens is widened for a tall picture
     double under_eye, under_target; // the heights of the ground there, at the last update
 } sp_navigator;
 

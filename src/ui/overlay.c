@@ -7,6 +7,7 @@
 #include "ui/scale_bar.h"
 
 static const float stat_height = 86, stats_padding = 5, card_gap = 8;
+static const float phone_width = 420;
 
 // Overlays take the same share of any picture, until they would be too small to read.
 float sp_overlay_scale(sp_size size) {
@@ -73,7 +74,7 @@ static sp_rect draw_stats(sp_canvas *canvas, sp_rect room, const sp_overlay *ove
 }
 
 static sp_rect draw_caption(sp_canvas *canvas, sp_rect room, const char *caption) {
-    const bool is_small = room.width < 420; // a phone's
+    const bool is_small = room.width < phone_width;
     const sp_face face = is_small ? SP_FACE_STRONG : SP_FACE_LARGE;
     const sp_rect most = {0, 0, is_small ? room.width - 32 : room.width * 0.8F,
                           4 * sp_face_height(face)};
@@ -127,9 +128,9 @@ static void draw_lists(sp_canvas *canvas, sp_rect column, const sp_overlay *over
     if (overlay->parts & SP_OVERLAY_LEGEND) {
         const float kept = sp_progress_rows_for(overlay->frame, column.height / 2).height;
         sp_rect room = column;
-        if (column.height >
-            1.2F * column.width) // the site lies across the middle of a tall picture
-            room.height *= 0.42F;
+        // On an upright phone, the site lies across the middle.
+        if (column.width < phone_width && column.height > column.width)
+            room.height *= 0.38F;
         sp_cut_bottom(&room, has_progress && kept > 0 ? kept + card_gap + SP_ROW : 0);
         const sp_rect legend =
             sp_overlay_reserve(placed, sp_legend_draw(canvas, room, overlay->frame));

@@ -54,7 +54,8 @@ export function showControls(controls) {
 function createField(text, hint) {
     const input = element("controls").appendChild(document.createElement("input"));
     const field = {input, entered: false, wanted: true};
-    Object.assign(input, {value: text, placeholder: hint, spellcheck: false, autocapitalize: "off"});
+    Object.assign(input, {value: text, placeholder: hint, spellcheck: false});
+    input.autocapitalize = "off";
     input.setAttribute("aria-label", hint);
     input.addEventListener("keydown", ({key, isComposing}) => {
         field.entered = key === "Enter" && !isComposing;

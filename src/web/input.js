@@ -35,7 +35,8 @@ let deliver = () => 0;
  */
 function send(event, change, once) {
     Object.assign(pointer, change);
-    const answer = deliver({time: event.timeStamp, ...pointer, wheel: 0, key: 0, released: 0, ...once});
+    const answer =
+        deliver({time: event.timeStamp, ...pointer, wheel: 0, key: 0, released: 0, ...once});
     if (answer & WANTS_FULLSCREEN && document.fullscreenElement)
         document.exitFullscreen();
     else if (answer & WANTS_FULLSCREEN)

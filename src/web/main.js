@@ -101,7 +101,8 @@ export const siteplay = {
     /** @type {(payload: Payload) => Promise<void>} */
     open: payload => inTurn(engine => openPayload(engine, payload)),
     /** @type {(text: string | Uint8Array, trace?: number) => Promise<void>} */
-    feed: (text, trace = 0) => inTurn(engine => feed(engine, checked(trace), text, wake).then(wake)),
+    feed: (text, trace = 0) =>
+        inTurn(engine => feed(engine, checked(trace), text, wake).then(wake)),
     /** @type {(request: string, bytes: Uint8Array, trace?: number) => Promise<void>} */
     addFile: (request, bytes, trace = 0) =>
         inTurn(engine => addFile(engine, checked(trace), request, bytes)),

@@ -42,7 +42,8 @@ export function textWidth(height, strong, text) {
  * @returns {string}
  */
 function styleOf(color) {
-    return `rgba(${color & 255},${color >>> 8 & 255},${color >>> 16 & 255},${(color >>> 24) / 255})`;
+    const alpha = (color >>> 24) / 255;
+    return `rgba(${color & 255},${color >>> 8 & 255},${color >>> 16 & 255},${alpha})`;
 }
 
 /**
@@ -51,7 +52,8 @@ function styleOf(color) {
  */
 function traceBox([x, y, width, height, rounding], inset) {
     const radius = Math.max(0, Math.min(rounding, width / 2, height / 2) - inset);
-    const [left, top, right, bottom] = [x + inset, y + inset, x + width - inset, y + height - inset];
+    const [left, right] = [x + inset, x + width - inset];
+    const [top, bottom] = [y + inset, y + height - inset];
     if (radius === 0) {
         pen.rect(left, top, right - left, bottom - top);
         return;

@@ -11,7 +11,7 @@ const LEVELS = [
 ];
 const SLOW = 0.05, FAST = 0.02; // seconds a frame
 const WARM_UP = 2; // frames that compile shaders and upload meshes
-const FEWEST_FRAMES = 4, SECONDS_TO_JUDGE = 1;
+const FEWEST_FRAMES = 3, SECONDS_TO_JUDGE = 1;
 
 export class Governor {
     /** @param {string | null} name a quality to keep to, or else it is picked */

@@ -40,12 +40,16 @@ export function showMessage(text) {
     element("message").textContent = text;
 }
 
+/** @param {unknown} error */
+function fail(error) {
+    failure = error;
+    showMessage(error instanceof Error ? error.message : String(error));
+}
+
 /** @param {number} reason a pointer to the reason for a failure, or 0 */
 function check(reason) {
-    if (!reason || picture.getContext("webgl2")?.isContextLost())
-        return;
-    showMessage(engine.UTF8ToString(reason));
-    failure = new Error(engine.UTF8ToString(reason));
+    if (reason && !picture.getContext("webgl2")?.isContextLost())
+        fail(new Error(engine.UTF8ToString(reason)));
 }
 
 /** @returns {boolean} */
@@ -60,7 +64,8 @@ function createHost() {
     /** @type {Record<string, (...values: number[]) => number | void>} */
     const host = {
         paint: (commands, count, texts) => showControls(paint(
-            new Float64Array(engine.HEAPU8.buffer, commands, count), at => textAt(texts + at), scale)),
+            new Float64Array(engine.HEAPU8.buffer, commands, count),
+            at => textAt(texts + at), scale)),
         textWidth: (height, strong, text, length) =>
             textWidth(height, strong, decoder.decode(engine.HEAPU8.subarray(text, text + length))),
         editField(name, rect, hint, text, capacity, focus) {
@@ -109,7 +114,8 @@ function turn() {
  */
 function onFrame(time) {
     frameRequest = 0;
-    const [scenes, simulating] = [engine._sp_web_scenes_drawn(), engine._sp_web_seconds_simulating()];
+    const scenes = engine._sp_web_scenes_drawn();
+    const simulating = engine._sp_web_seconds_simulating();
     if (lastDrawn)
         governor.note((time - lastDrawn.time) / 1000 - (simulating - lastDrawn.simulating));
     lastDrawn = null;
@@ -186,6 +192,9 @@ export function startView(started) {
         isSeen = entries[entries.length - 1].isIntersecting;
         wake();
     }).observe(picture);
+    // The engine aborts if memory runs out, and can do nothing afterwards.
+    addEventListener("error", ({error}) => error instanceof WebAssembly.RuntimeError &&
+        fail(new Error("The player has stopped. The trace may be too large for a page.")));
     fingers.addEventListener("change", wake);
     addEventListener("hashchange", goToFragment);
 }

@@ -85,6 +85,15 @@ class Files(DesktopCase):
         self.assertRegex(report, r"scene .* [123] times")
         self.assertRegex(report, r"renderer: \w.*, OpenGL \d")
 
+    def test_a_narrow_window_has_a_menu_for_what_its_bars_leave_out(self):
+        window = self.play(self.write("site.vtf", SITE), "--paused", "--size", "360x480")
+        window.expect("0:00.000 paused")
+        window.click(12 + 336 * 2 / 3, 480 - 62)  # the timeline has the whole width
+        window.expect("0:26.000 paused")
+        window.click(340, 19)
+        window.click(200, 46 + 6.5 * 28)  # the menu's seventh row
+        window.expect("measuring")
+
     def test_picking_and_the_inspector_after_a_rewind_past_creation(self):
         window = self.play(self.write("site.vtf", SITE), "--paused", "--at", 30)
         window.expect("0:30.000")

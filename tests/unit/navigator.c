@@ -119,6 +119,21 @@ TEST(what_is_followed_into_a_pit_stays_in_sight) {
     }
 }
 
+TEST(a_tall_picture_shows_as_much_across_as_a_square_one) {
+    const sp_frame frame = {.direction = {.follow = SP_NO_ID, .has_view = true, .eye = {0, 0, 20}}};
+    const sp_size square = {400, 400};
+    const sp_size tall = {400, 900};
+    const sp_vec3 side = {5, 0, 0};
+    sp_navigator camera = {0};
+    sp_navigator_update(&camera, NULL, &frame, square);
+    const double x = seen(&camera.view, square, side).x;
+    sp_navigator_update(&camera, NULL, &frame, tall);
+    assert_near(seen(&camera.view, tall, side).x, x, 1e-3);
+    sp_navigator_release(&camera);
+    sp_navigator_update(&camera, NULL, &frame, square);
+    assert_near(seen(&camera.view, square, side).x, x, 1e-3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_home_view_follows_a_growing_site_until_the_user_takes_it),
@@ -129,6 +144,7 @@ int main(void) {
         cmocka_unit_test(riding_looks_the_way_that_the_object_faces),
         cmocka_unit_test(the_eye_goes_down_into_a_pit_and_never_into_its_wall),
         cmocka_unit_test(what_is_followed_into_a_pit_stays_in_sight),
+        cmocka_unit_test(a_tall_picture_shows_as_much_across_as_a_square_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,11 @@
 #include "ui/interface/panels.h"
 #include "ui/names.h"
 
-static const float row_height = 76, padding = 4;
+static const float padding = 4;
+
+static float row_height(const sp_ui *ui) {
+    return 76 + (ui->narrow ? SP_LANE_HEADING : 0);
+}
 
 // Runs that are compared have all their rows from the start, so that their panes keep one size.
 static sp_stat_names charted_stats(const sp_ui *ui) {
@@ -17,7 +21,7 @@ float sp_charts_height(const sp_ui *ui) {
     sp_stat_names names = charted_stats(ui);
     const uint32_t rows = MAX(names.count, 1);
     sp_release(&names);
-    return (float)rows * row_height + 2 * padding + 1;
+    return (float)rows * row_height(ui) + 2 * padding + 1;
 }
 
 static void describe_pointer(sp_ui *ui, sp_rect track, const char *name) {
@@ -74,7 +78,7 @@ static sp_lane draw_heading(sp_ui *ui, sp_lane lane, const char *name) {
         sp_chart_draw_values(ui->canvas, sp_cut_top(&lane.before, 42), &ui->runs, name,
                              (count + 1) / 2);
     if (ui->narrow)
-        lane.after = (sp_rect){sp_right(lane.track) - 40, lane.track.y, 40, lane.track.height};
+        lane.after = (sp_rect){sp_right(lane.track) - 32, lane.track.y, 32, lane.track.height};
     return lane;
 }
 
@@ -101,7 +105,7 @@ void sp_charts_run(sp_ui *ui, sp_rect rect) {
         return;
     }
     const sp_list list =
-        sp_widget_begin_list(ui, "charts", sp_inset(rect, 0, padding), count, row_height);
+        sp_widget_begin_list(ui, "charts", sp_inset(rect, 0, padding), count, row_height(ui));
     for (size_t i = list.first; i < list.end; i++)
         run_row(ui, sp_list_row(&list, i), i, names.items[i]);
     sp_release(&names);

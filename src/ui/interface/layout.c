@@ -5,7 +5,7 @@ static const float side_width = 292, clock_row = 44;
 static const unsigned cards = SP_OVERLAY_STATS | SP_OVERLAY_LEGEND | SP_OVERLAY_PROGRESS;
 
 // In less than these widths, the bars have no room for all their buttons.
-static const float wide_for_mouse = 600, wide_for_fingers = 760;
+static const float wide_for_mouse = 600, wide_for_fingers = 660;
 
 static void run_dock(sp_ui *ui, sp_rect *room) {
     static const struct {

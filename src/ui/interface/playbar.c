@@ -80,14 +80,15 @@ static void run_transport(sp_ui *ui, sp_rect *bar) {
 static void run_speed(sp_ui *ui, sp_rect *bar) {
     const sp_text speed = sp_speed_text(ui->transport.speed);
     sp_shortcut_at_left(ui, bar, '[', &(sp_button){.icon = SP_ICON_MINUS});
-    sp_shortcut_button(ui, sp_cut_left(bar, CLAMP(bar->width - 2 * sp_widget_size(ui, 30), 0, 80)),
+    sp_shortcut_button(ui,
+                       sp_cut_left(bar, CLAMP(bar->width - 2 * sp_widget_size(ui, 30) - 12, 0, 80)),
                        SP_KEY_BACKSPACE, &(sp_button){.label = speed.text, .color = SP_COLOR_TEXT});
     sp_shortcut_at_left(ui, bar, ']', &(sp_button){.icon = SP_ICON_PLUS});
 }
 
 static void run_modes(sp_ui *ui, sp_rect *bar) {
     const sp_transport *transport = &ui->transport;
-    const bool words = ui->canvas->bounds.width >= 980;
+    const bool words = ui->canvas->bounds.width >= 980 || sp_widget_stacks_labels(ui);
     sp_shortcut_at_left(
         ui, bar, 'r',
         &(sp_button){SP_ICON_REVERSE, words ? "Reverse" : NULL, transport->reverse, 0});

@@ -12,10 +12,19 @@ typedef struct menu_item {
     int shortcut; // that the item runs, or 0
 } menu_item;
 
+static bool has_words(const sp_ui *ui) {
+    return ui->canvas->bounds.width >= roomy || sp_widget_stacks_labels(ui);
+}
+
+// A label for a button that has none on a desktop, where a tip explains the button.
+static const char *on_phone(const sp_ui *ui, const char *label) {
+    return sp_widget_stacks_labels(ui) ? label : NULL;
+}
+
 static sp_button messages_button(const sp_ui *ui, sp_text *label) {
     const sp_progress *progress = &ui->shown.progress;
     const uint64_t count = progress->errors ? progress->errors : progress->warnings;
-    sp_button button = {SP_ICON_FLAG, ui->canvas->bounds.width >= roomy ? "Messages" : NULL,
+    sp_button button = {SP_ICON_FLAG, has_words(ui) ? "Messages" : NULL,
                         ui->side == SP_PANEL_MESSAGES, 0};
     if (count == 0)
         return button;
@@ -36,7 +45,7 @@ static void run_panel_buttons(sp_ui *ui, sp_rect *bar) {
                    {'g', SP_ICON_GANTT, "States", SP_PANEL_STATES},
                    {'c', SP_ICON_CHART, "Charts", SP_PANEL_CHARTS},
                    {'u', SP_ICON_DROP, "Fluids", SP_PANEL_FLUIDS}};
-    const bool words = ui->canvas->bounds.width >= roomy;
+    const bool words = has_words(ui);
     for (size_t i = 0; i < SP_COUNT_OF(buttons) - ui->narrow; i++) {
         const bool on = ui->side == buttons[i].panel || ui->dock == buttons[i].panel;
         sp_shortcut_at_left(ui, bar, buttons[i].shortcut,
@@ -91,14 +100,16 @@ static void run_menu_button(sp_ui *ui, sp_rect *bar, sp_menu menu, sp_button but
 
 static void run_view_buttons(sp_ui *ui, sp_rect *bar) {
     if (ui->narrow) {
-        run_menu_button(ui, bar, SP_MENU_MORE, (sp_button){.icon = SP_ICON_MORE}, "More");
+        run_menu_button(ui, bar, SP_MENU_MORE,
+                        (sp_button){.icon = SP_ICON_MORE, .label = on_phone(ui, "More")}, "More");
     } else {
         sp_shortcut_at_right(ui, bar, '?', &(sp_button){.icon = SP_ICON_HELP});
         sp_shortcut_at_right(ui, bar, SP_KEY_F11, &(sp_button){.icon = SP_ICON_FULLSCREEN});
         sp_shortcut_at_right(ui, bar, SP_KEY_F12 | SP_SHIFT, &(sp_button){.icon = SP_ICON_VIDEO});
         sp_shortcut_at_right(ui, bar, SP_KEY_F12, &(sp_button){.icon = SP_ICON_PICTURE});
     }
-    run_menu_button(ui, bar, SP_MENU_OVERLAYS, (sp_button){.icon = SP_ICON_LABEL},
+    run_menu_button(ui, bar, SP_MENU_OVERLAYS,
+                    (sp_button){.icon = SP_ICON_LABEL, .label = on_phone(ui, "Labels")},
                     "What is written over the picture");
     if (ui->narrow)
         return;
@@ -113,10 +124,10 @@ void sp_toolbar_run(sp_ui *ui, sp_rect rect) {
     run_panel_buttons(ui, &bar);
     run_view_buttons(ui, &bar);
     const sp_text label = camera_label(&ui->camera);
-    run_menu_button(
-        ui, &bar, SP_MENU_CAMERA,
-        (sp_button){.icon = SP_ICON_CAMERA, .label = bar.width > 150 ? label.text : NULL},
-        "Cameras and viewpoints");
+    run_menu_button(ui, &bar, SP_MENU_CAMERA,
+                    (sp_button){.icon = SP_ICON_CAMERA,
+                                .label = bar.width > 150 ? label.text : on_phone(ui, "Camera")},
+                    "Cameras and viewpoints");
     const float half = fminf(sp_middle(rect).x - bar.x, sp_right(bar) - sp_middle(rect).x);
     if (2 * half > sp_text_width(ui->canvas, SP_FACE_BODY, ui->shown.name) + 24)
         bar = sp_centred(sp_middle(rect), 2 * half, bar.height);

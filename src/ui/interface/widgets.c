@@ -19,10 +19,35 @@ bool sp_widget_is_pointed_at(const sp_ui *ui, sp_mouse mouse) {
     return ui->controls.touch ? mouse.held : mouse.hovered && !mouse.held;
 }
 
+bool sp_widget_stacks_labels(const sp_ui *ui) {
+    return ui->coarse && ui->narrow;
+}
+
+static bool is_stacked(const sp_ui *ui, const sp_button *button) {
+    return button->icon && button->label && sp_widget_stacks_labels(ui);
+}
+
 float sp_widget_button_width(const sp_ui *ui, const sp_button *button) {
+    if (is_stacked(ui, button))
+        return fmaxf(ceilf(sp_text_width(ui->canvas, SP_FACE_SMALL, button->label)) + 6, SP_FINGER);
     if (!button->label)
         return sp_widget_size(ui, icon_button);
     return ceilf(sp_text_width(ui->canvas, SP_FACE_BODY, button->label)) + (button->icon ? 40 : 20);
+}
+
+static void draw_face(sp_ui *ui, sp_rect rect, const sp_button *button, sp_color color) {
+    if (is_stacked(ui, button)) {
+        rect = sp_inset(rect, 0, 4);
+        sp_draw_text(ui->canvas, sp_cut_bottom(&rect, 14),
+                     (sp_pen){SP_FACE_SMALL, color, SP_ALIGN_CENTRE}, button->label);
+    } else if (button->label) {
+        sp_rect inside = sp_inset(rect, 9, 0);
+        rect = sp_cut_left(&inside, button->icon ? 16 : 0);
+        sp_draw_text(ui->canvas, inside,
+                     (sp_pen){SP_FACE_BODY, color, button->icon ? SP_ALIGN_RIGHT : SP_ALIGN_CENTRE},
+                     button->label);
+    }
+    sp_draw_icon(ui->canvas, sp_middle(rect), button->icon, color);
 }
 
 sp_mouse sp_widget_button(sp_ui *ui, const char *name, sp_rect rect, const sp_button *button) {
@@ -37,16 +62,7 @@ sp_mouse sp_widget_button(sp_ui *ui, const char *name, sp_rect rect, const sp_bu
                      sp_color_faded(SP_COLOR_ACCENT, 30));
     if (mouse.hovered)
         sp_draw_fill(ui->canvas, sp_inset(rect, 1, 0), SP_ROUNDING, SP_COLOR_HOVER);
-    if (!button->label) {
-        sp_draw_icon(ui->canvas, sp_middle(rect), button->icon, color);
-        return mouse;
-    }
-    sp_rect inside = sp_inset(rect, 9, 0);
-    if (button->icon)
-        sp_draw_icon(ui->canvas, sp_middle(sp_cut_left(&inside, 16)), button->icon, color);
-    sp_draw_text(ui->canvas, inside,
-                 (sp_pen){SP_FACE_BODY, color, button->icon ? SP_ALIGN_RIGHT : SP_ALIGN_CENTRE},
-                 button->label);
+    draw_face(ui, rect, button, color);
     return mouse;
 }
 

@@ -28,6 +28,9 @@ float sp_widget_size(const sp_ui *ui, float usual);
 // Whether to explain a rectangle: the mouse rests on it, or a finger is held on it.
 bool sp_widget_is_pointed_at(const sp_ui *ui, sp_mouse mouse);
 
+// On a phone, a button's label lies under its icon, where the label needs little room.
+bool sp_widget_stacks_labels(const sp_ui *ui);
+
 float sp_widget_button_width(const sp_ui *ui, const sp_button *button);
 sp_mouse sp_widget_button(sp_ui *ui, const char *name, sp_rect rect, const sp_button *button);
 
