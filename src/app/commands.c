@@ -44,7 +44,7 @@ void sp_print_usage(FILE *out) {
     fputs("  siteplay --version\n\n"
           "TRACE is a file, or - for standard input:  python3 model.py | siteplay -\n"
           "An event log may stand in its place:  siteplay log.csv\n"
-          "play, render, export and report compare up to four:  siteplay a.vtf b.vtf\n"
+          "play, render and export show up to four side by side:  siteplay a.vtf b.vtf\n"
           "A time is in the trace's unit, or ends in s, min, h or d.\n"
           "'siteplay COMMAND --help' lists a command's options.\n",
           out);
@@ -67,7 +67,7 @@ static const char man_description[] =
     "In the window,\n.B ?\nlists the keys.\n"
     ".PP\n.I TRACE\nis a file, or \\- for standard input.\n"
     "An event log in CSV may stand in its place.\n"
-    "play, render, export and report take up to four, and compare them.\n"
+    "play, render and export show up to four side by side.\n"
     "A time\n.I T\nor a duration\n.I D\nis in the trace's unit, or ends in s, min, h or d.\n"
     ".B siteplay help\nlists the statements of a trace.\n";
 

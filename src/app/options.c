@@ -9,6 +9,7 @@
 #include "base/os/sockets.h"
 #include "ui/clock.h"
 #include "ui/overlay.h"
+#include "ui/runs.h"
 
 enum {
     PLAY = SP_COMMAND_PLAY,
@@ -431,9 +432,13 @@ static bool take_operands(sp_options *options, char **operands, char **error) {
     if (!(options->command & COMPARERS) || is_word)
         return sp_fail(error, "'%s' follows '%s', which is not a command or an option", operands[1],
                        operands[0]);
-    if (count > SP_MOST_RUNS)
-        return sp_fail(error, "at most four traces can be compared, and '%s' is a fifth",
+    if (count > SP_MOST_RUNS && options->command != SP_COMMAND_REPORT)
+        return sp_fail(error,
+                       "at most four traces are shown side by side, and '%s' is a fifth; "
+                       "'siteplay report' takes more",
                        operands[SP_MOST_RUNS]);
+    if (count > SP_MOST_REPORTED)
+        return sp_fail(error, "a report has at most %d runs, not %u", SP_MOST_REPORTED, count);
     options->compared = g_strdupv(operands + 1);
     for (guint i = 0; i < count; i++)
         if (g_str_equal(operands[i], "-") && g_strv_contains((const char **)operands + i + 1, "-"))

@@ -9,7 +9,6 @@
 #include "render/cut_fill.h"
 #include "render/renderer.h"
 #include "siteplay/siteplay.h"
-#include "ui/runs.h"
 
 enum { SP_EXIT_OK = 0, SP_EXIT_FAILED = 1, SP_EXIT_USAGE = 2 };
 
@@ -89,8 +88,10 @@ typedef struct sp_options {
 bool sp_options_parse(sp_options *options, sp_command command, char **words, char **error);
 void sp_options_clear(sp_options *options);
 
+enum { SP_MOST_REPORTED = 256 };
+
 typedef struct sp_trace_paths {
-    const char *items[SP_MOST_RUNS + 1]; // ends with NULL
+    const char *items[SP_MOST_REPORTED + 1]; // ends with NULL
     uint32_t count;
 } sp_trace_paths;
 

@@ -4,21 +4,24 @@
 #include "app/report.h"
 #include "app/state/json.h"
 #include "app/state/shortest.h"
+#include "ui/runs.h"
 #include "ui/study.h"
 
 #include <csv.h>
 
-enum { MOST_COLUMNS = 2 * SP_MOST_RUNS, WIDEST_PADDED = 60 };
+enum { WIDEST_PADDED = 60 };
 
-// A line of the table as text: a label, the first run's value, and each other's with its
-// difference.
-typedef struct text_line {
-    char *cells[MOST_COLUMNS];
-} text_line;
+typedef SP_ARRAY(char *) text_cells;
+
+typedef struct study_job {
+    text_cells names;
+    SP_ARRAY(sp_study_run) runs;
+    bool is_clean;
+} study_job;
 
 static int terminal_width(const char *text) {
     int width = 0;
-    for (; text && *text; text = g_utf8_next_char(text)) {
+    for (; *text; text = g_utf8_next_char(text)) {
         const gunichar character = g_utf8_get_char(text);
         width += g_unichar_iszerowidth(character) ? 0 : 1 + g_unichar_iswide(character);
     }
@@ -35,61 +38,71 @@ static char *printable(const char *indent, const char *text) {
     return g_string_free(out, false);
 }
 
-static size_t value_column(uint32_t run) {
-    return run == 0 ? 1 : 2 * (size_t)run;
-}
-
-static text_line heading_line(const sp_runs *runs) {
-    text_line line = {{sp_copy_text("")}};
-    for (uint32_t run = 0; run < runs->count; run++) {
-        line.cells[value_column(run)] = printable("", runs->items[run].name);
-        if (run > 0)
-            line.cells[value_column(run) + 1] = sp_copy_text("difference");
+// A line has a label, the first run's value, and each other run's value and difference.
+static text_cells heading_line(const text_cells *names) {
+    text_cells line = {0};
+    *sp_push(&line) = sp_copy_text("");
+    sp_each(name, names) {
+        *sp_push(&line) = printable("", *name);
+        if (name > names->items)
+            *sp_push(&line) = sp_copy_text("difference");
     }
     return line;
 }
 
-static text_line row_line(const sp_study_row *row, uint32_t run_count) {
+static text_cells section_line(sp_section section) {
+    text_cells line = {0};
+    *sp_push(&line) = sp_copy_text(sp_section_title(section));
+    return line;
+}
+
+static text_cells row_line(const sp_study_row *row, uint32_t run_count) {
     SP_AUTOFREE char *label = sp_study_label(row);
-    text_line line = {{printable("  ", label)}};
+    text_cells line = {0};
+    *sp_push(&line) = printable("  ", label);
     for (uint32_t run = 0; run < run_count; run++) {
-        line.cells[value_column(run)] = sp_copy_text(sp_study_value_text(row, run).text);
+        *sp_push(&line) = sp_copy_text(sp_study_value_text(row, run).text);
         if (run > 0)
-            line.cells[value_column(run) + 1] =
-                sp_copy_text(sp_study_difference_text(row, run).text);
+            *sp_push(&line) = sp_copy_text(sp_study_difference_text(row, run).text);
     }
     return line;
 }
 
-// Frees the cells.
-static void print_line(const text_line *line, const int widths[MOST_COLUMNS]) {
+static void release_cells(text_cells *cells) {
+    sp_each(cell, cells) {
+        free(*cell);
+    }
+    sp_release(cells);
+}
+
+static void print_line(const text_cells *line, const int *widths) {
     g_autoptr(GString) out = g_string_new(NULL);
-    for (int column = 0; column < MOST_COLUMNS && line->cells[column]; column++) {
-        const int padding = MAX(widths[column] - terminal_width(line->cells[column]), 0);
+    for (uint32_t column = 0; column < line->count; column++) {
+        const int padding = MAX(widths[column] - terminal_width(line->items[column]), 0);
         g_string_append_printf(out, "%*s%s%*s", column > 0 ? padding + 3 : 0, "",
-                               line->cells[column], column > 0 ? 0 : padding, "");
-        free(line->cells[column]);
+                               line->items[column], column > 0 ? 0 : padding, "");
     }
     puts(g_strchomp(out->str));
 }
 
-static void print_text(const sp_study *study, const sp_runs *runs) {
-    SP_ARRAY(text_line) lines = {0};
-    *sp_push(&lines) = heading_line(runs);
+static void print_text(const sp_study *study, const text_cells *names) {
+    SP_ARRAY(text_cells) lines = {0};
+    *sp_push(&lines) = heading_line(names);
     sp_each(row, study) {
-        if (row == study->items || row[-1].name.section != row->name.section)
-            *sp_push(&lines) = (text_line){{sp_copy_text(sp_section_title(row->name.section))}};
-        *sp_push(&lines) = row_line(row, runs->count);
+        if (sp_study_starts_section(study, row))
+            *sp_push(&lines) = section_line(row->name.section);
+        *sp_push(&lines) = row_line(row, names->count);
     }
-    int widths[MOST_COLUMNS] = {0};
+    int widths[2 * SP_MOST_REPORTED] = {0};
     sp_each(line, &lines) {
-        for (int column = 0; column < MOST_COLUMNS; column++) {
-            const int width = terminal_width(line->cells[column]);
+        for (uint32_t column = 0; column < line->count; column++) {
+            const int width = terminal_width(line->items[column]);
             widths[column] = CLAMP(width, widths[column], WIDEST_PADDED);
         }
     }
     sp_each(line, &lines) {
         print_line(line, widths);
+        release_cells(line);
     }
     sp_release(&lines);
 }
@@ -111,12 +124,12 @@ static void put_csv_number(double value) {
     printf(",%s", isfinite(value) ? digits : "");
 }
 
-static void print_csv(const sp_study *study, const sp_runs *runs) {
+static void print_csv(const sp_study *study, const text_cells *names) {
     fputs("section,subject,figure,unit", stdout);
-    for (uint32_t run = 0; run < runs->count; run++)
-        put_csv_text(runs->items[run].name);
-    for (uint32_t run = 1; run < runs->count; run++) {
-        SP_AUTOFREE char *title = sp_format("%s - %s", runs->items[run].name, runs->items[0].name);
+    for (uint32_t run = 0; run < names->count; run++)
+        put_csv_text(names->items[run]);
+    for (uint32_t run = 1; run < names->count; run++) {
+        SP_AUTOFREE char *title = sp_format("%s - %s", names->items[run], names->items[0]);
         put_csv_text(title);
     }
     sp_each(row, study) {
@@ -124,9 +137,9 @@ static void print_csv(const sp_study *study, const sp_runs *runs) {
         put_csv_text(row->name.subject);
         put_csv_text(row->name.figure);
         put_csv_text(row->name.unit);
-        for (uint32_t run = 0; run < runs->count; run++)
+        for (uint32_t run = 0; run < names->count; run++)
             put_csv_number(row->values[run]);
-        for (uint32_t run = 1; run < runs->count; run++)
+        for (uint32_t run = 1; run < names->count; run++)
             put_csv_number(sp_study_difference(row, run));
     }
     putchar('\n');
@@ -149,28 +162,22 @@ static void write_json_row(sp_json *json, const sp_study_row *row, uint32_t run_
     sp_json_close(json, '}');
 }
 
-static void print_json(const sp_study *study, const sp_runs *runs) {
+static void print_json(const sp_study *study, const text_cells *names) {
     SP_AUTOFREE sp_json *json = sp_new_zeroed(sp_json, 1);
     json->file = stdout;
     sp_json_open(json, '{');
     sp_json_open(sp_json_key(json, "runs"), '[');
-    for (uint32_t run = 0; run < runs->count; run++)
-        sp_json_text(json, runs->items[run].name);
+    for (uint32_t run = 0; run < names->count; run++)
+        sp_json_text(json, names->items[run]);
     sp_json_close(json, ']');
     sp_json_open(sp_json_key(json, "rows"), '[');
     sp_each(row, study) {
-        write_json_row(json, row, runs->count);
+        write_json_row(json, row, names->count);
     }
     sp_json_close(json, ']');
     sp_json_close(json, '}');
     sp_json_end_line(json);
 }
-
-typedef struct study_job {
-    sp_runs runs; // they own their names and lists, and have no trace
-    sp_results results[SP_MOST_RUNS];
-    bool is_clean;
-} study_job;
 
 static void on_diagnostic(const sp_diagnostic *diagnostic, void *lists) {
     sp_trace_lists_report(lists, diagnostic);
@@ -178,9 +185,10 @@ static void on_diagnostic(const sp_diagnostic *diagnostic, void *lists) {
 
 // Only one trace is open at a time. False if this one could not be read, which has been printed.
 static bool read_run(study_job *job, const char *const *paths, const sp_options *options) {
-    const uint32_t number = job->runs.count++;
-    sp_shown_trace *run = &job->runs.items[number];
-    *run = (sp_shown_trace){.name = sp_run_title(paths, number), .lists = sp_trace_lists_create()};
+    const uint32_t number = job->runs.count;
+    sp_study_run *run = sp_push(&job->runs);
+    *run = (sp_study_run){.lists = sp_trace_lists_create()};
+    *sp_push(&job->names) = sp_run_title(paths, number);
     SP_AUTOFREE char *error = NULL;
     const sp_input_listener listener = {.on_diagnostic = on_diagnostic, .context = run->lists};
     sp_input *input = sp_input_open(paths[number], options, &listener, &error);
@@ -191,8 +199,9 @@ static bool read_run(study_job *job, const char *const *paths, const sp_options 
     sp_input_read_all(input);
     sp_trace *trace = sp_input_trace(input);
     sp_player *player = sp_player_create(trace, &(sp_player_options){.threads = options->threads});
-    run->progress = sp_trace_progress(trace);
-    job->results[number] = sp_results_of(trace, player);
+    const sp_progress progress = sp_trace_progress(trace);
+    run->units = SP_UNITS_OF(&progress);
+    run->results = sp_results_of(trace, player);
     sp_player_destroy(player);
     const bool is_read = !sp_input_status_of(input).failure;
     job->is_clean &= sp_input_close(input);
@@ -208,14 +217,15 @@ int sp_command_report(const sp_options *options) {
     while (is_read && job.runs.count < paths.count)
         is_read = read_run(&job, paths.items, &reading);
     if (is_read) {
-        sp_study study = sp_study_of(&job.runs, job.results);
-        (options->json ? print_json : options->csv ? print_csv : print_text)(&study, &job.runs);
-        sp_release(&study);
+        sp_study study = sp_study_of(job.runs.items, job.runs.count);
+        (options->json ? print_json : options->csv ? print_csv : print_text)(&study, &job.names);
+        sp_study_release(&study);
     }
-    for (uint32_t run = 0; run < job.runs.count; run++) {
-        free((char *)job.runs.items[run].name);
-        sp_trace_lists_destroy(job.runs.items[run].lists);
-        sp_release(&job.results[run]);
+    sp_each(run, &job.runs) {
+        sp_trace_lists_destroy(run->lists);
+        sp_release(&run->results);
     }
+    sp_release(&job.runs);
+    release_cells(&job.names);
     return is_read && job.is_clean ? SP_EXIT_OK : SP_EXIT_FAILED;
 }

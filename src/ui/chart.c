@@ -80,7 +80,7 @@ static void draw_value_axis(sp_canvas *canvas, sp_rect plot, sp_rect values, sp_
 // A lone line is shaded beneath. Of several, the earlier are thicker, so that equal lines all show.
 static void draw_series(const sp_canvas *canvas, sp_rect plot, sp_value_axis axis,
                         const chart_series *series, uint32_t run, uint32_t run_count) {
-    const float reach = 1 + 0.5F * (float)(run_count - 1 - run);
+    const float reach = 1 + 0.6F * (float)(run_count - 1 - run) / (float)MAX(run_count - 1, 1);
     const float zero = height_of(plot, axis, 0);
     const float width = plot.width / (float)series->columns;
     for (size_t i = 0; i < series->count; i++) {

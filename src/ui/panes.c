@@ -14,11 +14,12 @@ sp_panes sp_whole_pane(sp_size size) {
 }
 
 static uint32_t columns_for(sp_rect area, uint32_t count) {
-    uint32_t best = count;
+    const float site_aspect = 1.4F; // a site is wider than it is high
+    uint32_t best = 1;
     float largest = 0;
     for (uint32_t columns = count; columns > 0; columns--) {
-        const float side =
-            fminf(area.width / (float)columns, area.height * (float)columns / (float)count);
+        const float side = fminf(area.width / (float)columns / site_aspect,
+                                 area.height * (float)columns / (float)count);
         if (count % columns == 0 && side > largest) {
             best = columns;
             largest = side;

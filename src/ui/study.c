@@ -20,12 +20,12 @@ static const struct {
 // A class, a station or the like, in one section.
 typedef struct study_subject {
     sp_section section;
-    unsigned runs; // a bit for each run that has the subject
     sp_study rows;
 } study_subject;
 
 typedef struct study_builder {
     sp_units units;
+    uint32_t run_count;
     SP_ARRAY(study_subject) subjects;
     sp_names *subject_numbers, *row_numbers; // a row's number is its place in its subject
 } study_builder;
@@ -46,6 +46,13 @@ static uint32_t number_for(sp_names *numbers, const char *key, uint32_t next) {
     return number == SP_NOT_FOUND ? next : number;
 }
 
+static sp_study_row empty_row(sp_figure_name name, uint32_t run_count) {
+    const sp_study_row row = {name, sp_new(double, run_count)};
+    for (uint32_t run = 0; run < run_count; run++)
+        row.values[run] = NAN;
+    return row;
+}
+
 static void add_result(study_builder *builder, uint32_t run, const sp_result *result) {
     sp_figure_name name = result->name;
     name.unit = unit_name(result, builder->units);
@@ -56,12 +63,11 @@ static void add_result(study_builder *builder, uint32_t run, const sp_result *re
         *sp_push(&builder->subjects) = (study_subject){.section = name.section};
     sp_assume(builder->subjects.items);
     study_subject *subject = &builder->subjects.items[number];
-    subject->runs |= 1U << run;
     SP_AUTOFREE char *row_key =
         sp_format("%u %zu %s%s", number, strlen(name.figure), name.figure, name.unit);
     const uint32_t row = number_for(builder->row_numbers, row_key, subject->rows.count);
     if (row == subject->rows.count)
-        *sp_push(&subject->rows) = (sp_study_row){name, {NAN, NAN, NAN, NAN}};
+        *sp_push(&subject->rows) = empty_row(name, builder->run_count);
     sp_assume(subject->rows.items);
     subject->rows.items[row].values[run] =
         result->value / sp_unit_size(result->kind, builder->units);
@@ -83,28 +89,38 @@ static sp_results findings_of(sp_trace_lists *lists) {
 
 // A finding that a run lacks happened 0 times, and a state that a class never entered took no time.
 static bool absence_is_zero(const study_subject *subject, uint32_t run) {
-    const bool of_states = subject->section == SP_SECTION_TIME_IN_STATE ||
-                           subject->section == SP_SECTION_SHARE_OF_TIME;
-    return subject->section == SP_SECTION_FINDINGS || (of_states && subject->runs >> run & 1);
+    if (subject->section != SP_SECTION_TIME_IN_STATE &&
+        subject->section != SP_SECTION_SHARE_OF_TIME)
+        return subject->section == SP_SECTION_FINDINGS;
+    sp_each(row, &subject->rows) {
+        if (!isnan(row->values[run]))
+            return true;
+    }
+    return false;
 }
 
 static void move_rows(sp_study *study, study_subject *subject, uint32_t run_count) {
-    sp_each(row, &subject->rows) {
-        for (uint32_t run = 0; run < run_count; run++)
-            if (isnan(row->values[run]) && absence_is_zero(subject, run))
+    for (uint32_t run = 0; run < run_count; run++) {
+        const bool is_zero = absence_is_zero(subject, run);
+        sp_each(row, &subject->rows) {
+            if (is_zero && isnan(row->values[run]))
                 row->values[run] = 0;
+        }
+    }
+    sp_each(row, &subject->rows) {
         *sp_push(study) = *row;
     }
     sp_release(&subject->rows);
 }
 
-sp_study sp_study_of(const sp_runs *runs, const sp_results *results) {
-    study_builder builder = {.units = SP_UNITS_OF(&runs->items[0].progress),
+sp_study sp_study_of(const sp_study_run *runs, uint32_t count) {
+    study_builder builder = {.units = runs[0].units,
+                             .run_count = count,
                              .subject_numbers = sp_names_create(false),
                              .row_numbers = sp_names_create(false)};
-    for (uint32_t run = 0; run < runs->count; run++) {
-        sp_results findings = findings_of(runs->items[run].lists);
-        sp_each(result, &results[run]) {
+    for (uint32_t run = 0; run < count; run++) {
+        sp_results findings = findings_of(runs[run].lists);
+        sp_each(result, &runs[run].results) {
             add_result(&builder, run, result);
         }
         sp_each(result, &findings) {
@@ -116,13 +132,24 @@ sp_study sp_study_of(const sp_runs *runs, const sp_results *results) {
     for (sp_section section = 0; section < SP_SECTION_COUNT; section++) {
         sp_each(subject, &builder.subjects) {
             if (subject->section == section)
-                move_rows(&study, subject, runs->count);
+                move_rows(&study, subject, count);
         }
     }
     sp_release(&builder.subjects);
     sp_names_destroy(builder.subject_numbers);
     sp_names_destroy(builder.row_numbers);
     return study;
+}
+
+void sp_study_release(sp_study *study) {
+    sp_each(row, study) {
+        free(row->values);
+    }
+    sp_release(study);
+}
+
+bool sp_study_starts_section(const sp_study *study, const sp_study_row *row) {
+    return row == study->items || row[-1].name.section != row->name.section;
 }
 
 // Sums that differ only by rounding are equal. A STAT is the model's own number.

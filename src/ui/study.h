@@ -4,19 +4,26 @@
 
 #include "ui/clock.h"
 #include "ui/results.h"
-#include "ui/runs.h"
+#include "ui/trace_lists.h"
+
+typedef struct sp_study_run {
+    sp_results results;
+    sp_trace_lists *lists; // for the findings
+    sp_units units;
+} sp_study_run;
 
 typedef struct sp_study_row {
     sp_figure_name name;
-    double values[SP_MOST_RUNS]; // in the first run's units; NAN where a run has no such figure
+    double *values; // one for each run, in the first run's units; NAN where a run has none
 } sp_study_row;
 
 // By section, and within a section by subject.
 typedef SP_ARRAY(sp_study_row) sp_study;
 
-// `results` has a list for each run. The findings come from the runs' own lists. The caller
-// releases the table.
-sp_study sp_study_of(const sp_runs *runs, const sp_results *results);
+sp_study sp_study_of(const sp_study_run *runs, uint32_t count);
+void sp_study_release(sp_study *study);
+
+bool sp_study_starts_section(const sp_study *study, const sp_study_row *row);
 
 // A run's figure less the first run's, or NAN.
 double sp_study_difference(const sp_study_row *row, uint32_t run);

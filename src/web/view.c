@@ -107,8 +107,9 @@ static void go_to_time(sp_ui *ui) {
     SP_AUTOFREE char *at = sp_take(&view.at);
     double time = 0;
     view.viewer->stale = true;
-    if (!sp_language_time(at, progress->time_unit, &time) &&
-        !sp_clock_parse(progress, at, progress->start, &time)) {
+    if (sp_language_time(at, ui->runs.items[0].progress.time_unit, &time)) {
+        time -= sp_runs_offset(&ui->runs, 0); // the time is the first run's, whichever is current
+    } else if (!sp_clock_parse(progress, at, progress->start, &time)) {
         sp_ui_notify(ui, "“%s” is not a time", at);
         return;
     }

@@ -1,4 +1,4 @@
-"""Several runs at once: the report, and the panes of `render` and the window."""
+"""Several runs at once: the report, and the panes of `render`, the window and the page."""
 import csv
 import io
 import json
@@ -6,8 +6,10 @@ import re
 import subprocess
 import sys
 
+from browser import Browser
 from desktop import WIDTH, DesktopCase
-from harness import ROOT, Case, needs_simpy, wait_for
+from harness import ROOT, Case, difference, needs_simpy, wait_for
+from page_user import PageUser
 
 # T2 waits 2 min for the pit, which is then busy for 4 of the 10 min.
 SLOW = """UNITS TIME min; CLASS Truck dump-truck;
@@ -125,6 +127,12 @@ class Report(Case):
                          [[name if name[0] == "a" else "'" + name, "", "'=u", "-3"]
                           for name in names])
 
+    def test_a_report_takes_more_runs_than_a_picture(self):
+        traces = [self.write(f"{n}.vtf", f"STAT Loads {n * n};") for n in range(1, 7)]
+        self.assertEqual(self.rows(*traces)["stats", "Loads", "", ""],
+                         [1, 4, 9, 16, 25, 36, 3, 8, 15, 24, 35])
+        self.assertRegex(self.siteplay("report", *traces).stdout, r"Loads .* 36 +\+35 ")
+
     def test_errors_fail_but_leave_the_table_and_a_missing_file_leaves_none(self):
         good = self.write("good.vtf", SLOW)
         rows = self.rows(good, self.write("bad.vtf", "MOOVE;" + crates()), status=1)
@@ -133,7 +141,7 @@ class Report(Case):
 
     def test_what_is_refused(self):
         trace = self.write("a.vtf", crates())
-        for command in (["play"], ["report"], ["render", "-o", "x.png"], ["export", "-o", "x.html"]):
+        for command in (["play"], ["render", "-o", "x.png"], ["export", "-o", "x.html"]):
             self.assertIn("at most four", self.siteplay(*command, *[trace] * 5, status=2).stderr)
         for words, reason in ((["export", trace, trace, "--at", 1, "-o", "x.obj"], "only a page"),
                               (["report", "-", "-"], "only one trace can come from standard"),
@@ -195,6 +203,17 @@ class Window(DesktopCase):
         window.press("shift+n")
         window.expect(r"run 1 of 2 \| 0:20.000 ended \| Fixed \|")
 
+    def test_the_one_camera_follows_an_object_that_only_the_second_run_has(self):
+        window = self.open_two()
+        window.enter("j15")
+        window.press("shift+n")
+        window.enter("/Other")
+        window.expect(r"run 2 of 2 \| 0:15.000 paused \| Other \|")
+        window.press("f")
+        camera = window.copied("ctrl+shift+c")
+        target = re.findall(r"\(([^)]*)\)", camera)[1]
+        self.assertEqual([round(float(part), 1) for part in target.split(",")], [2.5, 1, -4])
+
     def test_the_panes_show_what_render_gives_and_one_file_reloads(self):
         window = self.open_two()
         window.enter("bj15")
@@ -205,3 +224,31 @@ class Window(DesktopCase):
                      == wanted.tobytes(), "a pane")
         self.second.write_text(crates(length=30))
         wait_for(lambda: window.press("End") or "0:30.000" in window.title(), "the reload")
+
+
+class Page(Case):
+    def test_it_has_the_panes_and_the_reports_table(self):
+        traces = (self.write("a.vtf", crates()),
+                  self.write("b.vtf", "CAMERA (0,6,20) (0,1,0);" + CLASH))
+        self.siteplay("export", *traces, "-o", "runs.html", "--at", 15)
+        browser = self.enterContext(Browser())
+        user = PageUser(browser)
+        user.use_screen(700, 800)
+        browser.open(self.folder / "runs.html", "#quality=low")
+        user.press("c")  # closes the charts
+        user.click("b.vtf")
+        browser.run("document.getElementById('interface').style.opacity = 0")
+        self.assertTrue(user.is_on("b.vtf"))
+        self.assertEqual(user.status(), ["0:15.000 paused"])
+        for name, trace, at in ("a.vtf", traces[0], 10), ("b.vtf", traces[1], 15):
+            x, y, width, height = map(round, user.controls()[name])
+            alone = self.still(trace, at, "--quality", "low", "--overlay", "none", size="700x310")
+            pane = user.look().crop((x, y + height, x + width, y + height + 310))
+            self.assertLess(difference(pane, alone), 2, name)
+        user.click("The figures of a study")
+        rows = wait_for(lambda: [row.split() for row in user.controls() if "\na.vtf: " in row],
+                        "the table")
+        printed = self.siteplay("report", *traces).stdout.splitlines()[1:]
+        self.assertEqual([[word for word in row if not word.endswith(".vtf:")] for row in rows],
+                         [line.split() for line in printed if line.startswith("  ")])
+        self.assertEqual(browser.complaints, [])

@@ -26,7 +26,7 @@ void sp_ui_destroy(sp_ui *ui) {
     sp_release(&ui->tree.open);
     sp_release(&ui->tree.rows);
     sp_release(&ui->ruler.points);
-    sp_release(&ui->study);
+    sp_study_release(&ui->study);
     free(ui->notice);
     free(ui);
 }
@@ -39,7 +39,7 @@ void sp_ui_change_trace(sp_ui *ui, bool reload) {
         ui->runs.items[run].frame = NULL;
         ui->labels[run].count = 0;
     }
-    sp_release(&ui->study);
+    sp_study_release(&ui->study);
     if (reload)
         return;
     ui->tree.open.count = ui->runs.current = 0;

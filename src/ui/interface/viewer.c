@@ -85,21 +85,23 @@ static void apply_overrides(sp_viewer *viewer) {
 // Clashes are still being found after a trace has been read, and each renews the table.
 static void update_study(sp_viewer *viewer) {
     sp_ui *ui = viewer->ui;
-    sp_results results[SP_MOST_RUNS] = {0};
+    sp_study_run runs[SP_MOST_RUNS] = {0};
     uint32_t findings = 0;
     for (uint32_t run = 0; run < ui->runs.count; run++) {
         const double done =
-            sp_playback_prepare_results(viewer->playbacks.items[run], &results[run]);
+            sp_playback_prepare_results(viewer->playbacks.items[run], &runs[run].results);
         ui->studied = (run + done) / ui->runs.count;
         viewer->stale |= done < 1;
         if (done < 1)
             return;
-        findings += ui->runs.items[run].lists->findings;
+        runs[run].lists = ui->runs.items[run].lists;
+        runs[run].units = SP_UNITS_OF(&ui->runs.items[run].progress);
+        findings += runs[run].lists->findings;
     }
     if (ui->study.count > 0 && findings == viewer->findings)
         return;
-    sp_release(&ui->study);
-    ui->study = sp_study_of(&ui->runs, results);
+    sp_study_release(&ui->study);
+    ui->study = sp_study_of(runs, ui->runs.count);
     viewer->findings = findings;
     viewer->stale = true;
 }
