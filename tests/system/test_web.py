@@ -150,18 +150,27 @@ class InChromium(PageCase):
         self.assertEqual(len(states), len(times), done.stderr)
         return states
 
-    def assert_native_states(self, traces, times):
-        """Plays all the traces in one load of a page."""
+    def exported_payload(self, trace):
+        page = self.folder / f"{trace.stem}.html"
+        subprocess.run([SITEPLAY, "export", trace, "-o", page], capture_output=True)
+        return element(page, "payload")
+
+    def assert_native_states(self, traces, times, exported):
+        """Plays all the traces in one load of a page. Exporting looks for clashes, which is slow,
+        so only the first few are exported. The rest go as they are, with every bundled model."""
         def prepare(trace):
-            page = self.folder / f"{trace.stem}.html"
-            subprocess.run([SITEPLAY, "export", trace, "-o", page], capture_output=True)
-            payload = element(page, "payload")
-            page.unlink()
+            payload = (self.exported_payload(trace) if trace in traces[:exported] else
+                       f"withModels('{pack(trace.read_bytes())}')")
             return payload, self.native_states(trace, times)
 
-        self.browser.open(self.export("-", stdin=BOX), "#quality=low")
+        self.browser.open(self.export("-", stdin=BOX), "#quality=low&t=0")
         self.browser.run("document.body.hidden = true")  # so that the traces are not played
-        with ThreadPoolExecutor(1) as pool:
+        models = sorted((Path(SITEPLAY).parent / "models").iterdir())
+        files = {f"model {model.name}": number + 1 for number, model in enumerate(models)}
+        self.browser.run(f"""window.withModels = text => ({{
+            traces: [{{name: "trace", text: 0, findings: [], files: {json.dumps(files)}}}],
+            blobs: [text, ...{[pack(model.read_bytes()) for model in models]}]}}), 0""")
+        with ThreadPoolExecutor(2) as pool:
             for trace, (payload, expected) in zip(traces, pool.map(prepare, traces)):
                 with self.subTest(trace.name):
                     self.browser.run(f"siteplay.open({payload})")
@@ -170,13 +179,13 @@ class InChromium(PageCase):
     def test_every_demo_gives_the_native_state(self):
         demos = sorted(ROOT.glob("traces/*.vtf"))
         self.assertGreater(len(demos), 15)
-        self.assert_native_states(demos, ["9s", "2.5s"])
+        self.assert_native_states(demos, ["9s", "2.5s"], exported=len(demos))
 
     def test_random_traces_give_the_native_state(self):
         writer = Path(SITEPLAY).parent / "tests/write_random_trace"
         traces = [self.write(f"{seed}.vtf", subprocess.check_output([writer, str(seed)]))
                   for seed in range(int(os.environ.get("SITEPLAY_SEEDS", 200)))]
-        self.assert_native_states(traces, ["19.5s", "7.3s"])
+        self.assert_native_states(traces, ["19.5s", "7.3s"], exported=10)
 
     def test_files_are_replayed_with_no_importer_and_no_request(self):
         trace = self.private_site()
