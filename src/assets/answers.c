@@ -1,7 +1,8 @@
 // A model and a survey are in the importers' own formats. An image is a pixels_header, and then its
-// pixels: a file's own bytes are not kept, as they may name their author, camera and folder.
+// pixels or a bare JPEG. A file is never kept whole, as it may name its author, camera and folder.
 #include "assets/answers.h"
 
+#include "assets/bare_jpeg.h"
 #include "assets/files.h"
 #include "base/error.h"
 #include "base/map.h"
@@ -11,7 +12,7 @@
 enum { PIXEL_BYTES = 4 }; // of an image and of a height image alike
 
 typedef struct pixels_header {
-    int32_t width, height, greys;
+    int32_t width, height, greys; // all 0 before a JPEG
 } pixels_header;
 
 typedef struct request_state {
@@ -156,9 +157,22 @@ static void keep_pixels(sp_answers *answers, const void *loaded, pixels_header h
     keep(answers, loaded, bytes, sizeof header + pixel_bytes(header));
 }
 
-void sp_answers_record_image(sp_answers *answers, const char *name, const sp_image *image) {
+static void keep_image(sp_answers *answers, const sp_image *image, const char *path) {
+    sp_string bytes = {0};
+    sp_string_append_slice(&bytes,
+                           (sp_slice){(const char *)&(pixels_header){0}, sizeof(pixels_header)});
+    if (sp_append_bare_jpeg(&bytes, path)) {
+        keep(answers, image, bytes.items, bytes.count);
+        return;
+    }
+    sp_release(&bytes);
+    keep_pixels(answers, image, (pixels_header){image->width, image->height, 0}, image->pixels);
+}
+
+void sp_answers_record_image(sp_answers *answers, const char *name, const char *path,
+                             const sp_image *image) {
     if (image && !is_kept(answers, image))
-        keep_pixels(answers, image, (pixels_header){image->width, image->height, 0}, image->pixels);
+        keep_image(answers, image, path);
     record(answers, "image", name, bytes_of(answers, image));
 }
 
@@ -186,7 +200,11 @@ static const uint8_t *read_pixels(sp_slice bytes, pixels_header *header, char **
 const sp_image *sp_answers_next_image(sp_answers *answers, const char *name, sp_image_cache *images,
                                       char **error) {
     pixels_header header = {0};
-    const uint8_t *pixels = read_pixels(sp_answers_next(answers, "image", name), &header, error);
+    const sp_slice bytes = sp_answers_next(answers, "image", name);
+    if (bytes.length > sizeof header && memcmp(bytes.text, &header, sizeof header) == 0)
+        return sp_image_cache_decode(images, (const uint8_t *)bytes.text + sizeof header,
+                                     bytes.length - sizeof header, error);
+    const uint8_t *pixels = read_pixels(bytes, &header, error);
     return pixels ? sp_image_cache_copy(images, &(sp_image){header.width, header.height, pixels})
                   : NULL;
 }

@@ -26,7 +26,8 @@ void sp_answers_add(sp_answers *answers, sp_answer answer);
 
 // These record one request. No path, warning or reason for a failure is kept. A NULL image failed.
 void sp_answers_record_model(sp_answers *answers, const char *name, const sp_import_result *result);
-void sp_answers_record_image(sp_answers *answers, const char *name, const sp_image *image);
+void sp_answers_record_image(sp_answers *answers, const char *name, const char *path,
+                             const sp_image *image);
 void sp_answers_record_heights(sp_answers *answers, const char *name, const sp_height_image *image);
 void sp_answers_record_survey(sp_answers *answers, const char *name,
                               const sp_survey_answer *survey);

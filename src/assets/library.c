@@ -250,7 +250,7 @@ static const sp_image *load_image(sp_library *library, const char *folder, const
     SP_AUTOFREE char *path = sp_library_find(library, folder, name, error);
     const sp_image *image = path ? sp_image_cache_load(library->images, path, error) : NULL;
     if (library->recorded)
-        sp_answers_record_image(library->recorded, name, image);
+        sp_answers_record_image(library->recorded, name, path, image);
     return image;
 }
 

@@ -29,7 +29,9 @@ sp_player *sp_player_create(sp_trace *trace, const sp_player_options *options) {
     player->scene = trace->scene;
     player->world = &trace->world;
     player->jobs = sp_jobs_create(given.threads);
-    player->checkpoints = SP_CHECKPOINT_STORE(SP_CHECKPOINT_BUDGET);
+    // With 32-bit addresses, as in a page, the players of four traces share 2 GB.
+    player->checkpoints =
+        SP_CHECKPOINT_STORE(SP_CHECKPOINT_BUDGET / (SIZE_MAX > UINT32_MAX ? 1 : 4));
     const sp_resources resources = {player->jobs, sp_choose_lanes(given.lanes),
                                     &player->checkpoints};
     player->simulation = sp_simulation_create(player->jobs, resources.lanes, &player->checkpoints);

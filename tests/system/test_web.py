@@ -11,7 +11,7 @@ from pathlib import Path
 
 from browser import Browser
 from harness import ROOT, SITEPLAY, Case, difference
-from PIL import Image, PngImagePlugin
+from PIL import ExifTags, Image, PngImagePlugin
 
 BOX = "CLASS B box; CREATE A B; PLACE A AT (0,0,0); SLIDE A (120,0,0) 2;"
 TRIANGLE = "v 0 0 0\nv {0} 0 0\nv 0 {0} {0}\nf 1 2 3\n"
@@ -61,11 +61,18 @@ class PageCase(Case):
         notes = PngImagePlugin.PngInfo()
         notes.add_text("Author", "secret author")
         Image.new("RGB", (8, 8), "red").save(home / "plan.png", pnginfo=notes)
+        exif = Image.Exif()
+        exif[ExifTags.Base.Artist] = "secret photographer"
+        photo = Image.merge("RGB", [Image.effect_noise((400, 400), 30) for _ in "RGB"])
+        photo.save(home / "air.jpg", exif=exif, comment="secret remark", progressive=True)
+        with open(home / "air.jpg", "ab") as file:
+            file.write(b"secret trailer")
         Image.linear_gradient("L").resize((33, 33)).save(home / "hill.png", pnginfo=notes)
         self.write("secret-home/b/kit.vtf", "CLASS Near part.obj; # secret in an include\n")
         return self.write("secret-home/day.vtf", f"""# secret comment
             TERRAIN "{home}/hill.png" SIZE (60,4,60);
             SITEPLAN {home}/plan.png (0,0,0) (20,0,20);
+            SITEPLAN {home}/air.jpg (-30,0,-30) (0,0,30);
             CLASS One "{home}/a/part.obj";  // secret after
             INCLUDE "{home}/b/kit.vtf";
             CLASS Again ..\\secret-home\\a\\part.obj;
@@ -74,6 +81,7 @@ class PageCase(Case):
                 CLASS $name "{home}/b/$file.obj"; }}
             DEFINE From folder name {{ CLASS $name "$folder/slab.obj"; }}
             DEFINE Unused {{ CLASS U "/secret/unused.glb"; }}
+            DEFINE Say {{ CAPTION "/h was 3.5"; }} Say;
             Kit Big slab;  From "{home}/b" Wide;
             AFTER 1 Kit Late part;
             CLASS Lost "/secret/box";
@@ -100,6 +108,10 @@ class Contents(PageCase):
             self.assertEqual(re.findall(rb".{0,40}" + re.escape(private) + rb".{0,40}", everything),
                              [])
         self.assertIn('LABEL A "m3/h # kept";', statements_of(page))
+        self.assertIn('CAPTION "/h was 3.5";', statements_of(page))
+        payload = payload_of(page)
+        photo = unpack(payload["blobs"][payload["traces"][0]["files"]["image air.jpg"]])
+        self.assertLess(len(photo), (self.folder / "secret-home/air.jpg").stat().st_size)
         self.assertIn("CLASS Near part.obj;", statements_of(page))
 
     def test_a_page_holds_only_the_models_that_it_uses(self):

@@ -27,7 +27,7 @@ static void add_path(statement_filter *filter, const char *name) {
     SP_AUTOFREE char *path = with_slashes(sp_slice_of(name));
     if (strchr(path, '/'))
         shput(filter->paths, path, true);
-    for (char *slash; (slash = strrchr(path, '/'));) {
+    for (char *slash; (slash = strrchr(path, '/')) && slash > path;) {
         slash[1] = 0;
         shput(filter->folders, path, true);
         slash[0] = 0;
@@ -39,11 +39,16 @@ static bool starts_like_a_path(const char *text) {
            (g_ascii_isalpha(text[0]) && g_str_has_prefix(text + 1, ":/"));
 }
 
+static bool has_extension(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return dot && g_ascii_isalpha(dot[1]) && !strchr(dot, ' ');
+}
+
 // A definition builds a file's name from pieces, and one that is never used names no file at all.
 // Gives how many bytes at the start of a piece are a folder.
 static size_t folder_in_piece(statement_filter *filter, const char *piece) {
     const char *name = sp_file_name(piece);
-    if (starts_like_a_path(piece) && strchr(name, '.') && !memchr(piece, '$', name - piece))
+    if (starts_like_a_path(piece) && has_extension(name) && !memchr(piece, '$', name - piece))
         return (size_t)(name - piece);
     SP_AUTOFREE char *folder = sp_format("%s/", piece);
     for (char *slash; strchr(piece, '/') && (slash = strrchr(folder, '/')); slash[0] = 0) {
