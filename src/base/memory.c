@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "base/format.h"
+
 #include <locale.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -42,18 +44,23 @@ char *sp_copy_text(const char *text) {
     return text ? checked(strdup(text)) : NULL;
 }
 
-char *sp_format_list(const char *format, va_list arguments) {
+size_t sp_format_into(char *buffer, size_t size, const char *format, va_list arguments) {
     const locale_t plain = checked(newlocale(LC_ALL_MASK, "C", (locale_t)0));
     const locale_t previous = uselocale(plain);
+    const size_t length = (size_t)vsnprintf(buffer, size, format, arguments);
+    freelocale(uselocale(previous));
+    return length;
+}
+
+char *sp_format_list(const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     char start[256];
-    const size_t size = (size_t)vsnprintf(start, sizeof start, format, arguments) + 1;
+    const size_t size = sp_format_into(start, sizeof start, format, arguments) + 1;
     char *text = checked(size <= sizeof start ? sp_duplicate(start, size) : malloc(size));
     if (size > sizeof start)
-        vsnprintf(text, size, format, again);
+        sp_format_into(text, size, format, again);
     va_end(again);
-    freelocale(uselocale(previous));
     return text;
 }
 

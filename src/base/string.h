@@ -9,6 +9,8 @@ typedef SP_ARRAY(char) sp_string;
 
 void sp_string_append_slice(sp_string *string, sp_slice more);
 void sp_string_append(sp_string *string, const char *more);
+// Puts U+FFFD in place of each byte that is not UTF-8.
+void sp_string_append_valid(sp_string *string, const char *more);
 SP_PRINTF(2, 3) void sp_string_append_format(sp_string *string, const char *format, ...);
 
 // Returns `string`, for a call that appends.

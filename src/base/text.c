@@ -22,13 +22,7 @@ const char *sp_lasting_text(const char *text) {
 
 char *sp_valid_text(const char *text) {
     sp_string valid = {0};
-    sp_string_clear(&valid);
-    for (const char *at = text, *end = text + strlen(text); at < end;) {
-        const char *from = at;
-        const bool is_valid = sp_utf8_next(&at, end);
-        sp_string_append_slice(&valid,
-                               is_valid ? sp_slice_between(from, at) : sp_slice_of("\uFFFD"));
-    }
+    sp_string_append_valid(sp_string_clear(&valid), text);
     return valid.items;
 }
 

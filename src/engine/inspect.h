@@ -134,9 +134,11 @@ char **sp_trace_files(sp_trace *trace);
 // Returns false, and changes nothing, if the settings pass a limit.
 bool sp_player_override(sp_player *player, const sp_overrides *overrides);
 
-// As sp_player_frame, but stops at the first effect that sp_player_prepare has not finished:
-// something to show meanwhile. A preview that stops has no description.
-const sp_frame *sp_player_preview(sp_player *player, double seconds, unsigned extras);
+// As sp_player_frame, but stops at the first effect that is not prepared within `budget` seconds,
+// and then gives a preview, which has no description. `done` gets what sp_player_prepare would
+// give.
+const sp_frame *sp_player_attempt(sp_player *player, double seconds, unsigned extras, double budget,
+                                  double *done);
 
 // A time as a trace writes it: "90", "1.5min". A bare number counts `time_unit` seconds.
 bool sp_language_time(const char *text, double time_unit, double *seconds);

@@ -153,14 +153,15 @@ static const sp_description *describe(sp_player *player) {
     return &player->description;
 }
 
-static void build(sp_player *player, double time, int64_t deadline, unsigned extras) {
+static double build(sp_player *player, double time, int64_t deadline, unsigned extras) {
     sp_frame *frame = &player->frame;
     player->builder.instances.count = 0;
-    const bool whole = run_phases(player, time, deadline, frame, extras) >= 1;
+    const double done = run_phases(player, time, deadline, frame, extras);
     frame->instances = player->builder.instances.items;
     frame->instance_count = player->builder.instances.count;
-    if (whole && extras & SP_WITH_DESCRIPTION)
+    if (done >= 1 && extras & SP_WITH_DESCRIPTION)
         frame->description = describe(player);
+    return done;
 }
 
 // Nothing happens beyond these, and within them step numbers fit 64 bits.
@@ -186,34 +187,42 @@ static void speculate(sp_player *player, double seconds, double time, unsigned e
     player->frame.road_count = own.road_count;
 }
 
-static const sp_frame *frame_by(sp_player *player, double seconds, unsigned extras,
-                                int64_t deadline) {
+// Returns the share prepared.
+static double build_by(sp_player *player, double seconds, unsigned extras, int64_t deadline) {
     sp_scene *scene = player->scene;
     player->frame = (sp_frame){.time = seconds};
     sp_lock_acquire(&scene->lock);
     const double time = time_of(scene, seconds);
     if (scene->clock.finished)
         end_speculation(player);
-    if (player->speculation && deadline == INT64_MAX && sp_clock_has_due(scene, time))
+    double done = 1;
+    if (player->speculation && sp_clock_has_due(scene, time) &&
+        (deadline == INT64_MAX || run_phases(player, time, deadline, NULL, 0) >= 1))
         speculate(player, seconds, time, extras);
     else
-        build(player, time, deadline, extras);
+        done = build(player, time, deadline, extras);
     sp_lock_release(&scene->lock);
-    return &player->frame;
+    return done;
 }
 
 const sp_frame *sp_player_frame(sp_player *player, double seconds, unsigned extras) {
-    return frame_by(player, seconds, extras, INT64_MAX);
+    build_by(player, seconds, extras, INT64_MAX);
+    return &player->frame;
 }
 
-const sp_frame *sp_player_preview(sp_player *player, double seconds, unsigned extras) {
-    return frame_by(player, seconds, extras, 0);
+static int64_t deadline_after(double budget) {
+    return sp_wall_microseconds() + (int64_t)(fmin(budget, SP_LONGEST_STEP) * 1e6);
+}
+
+const sp_frame *sp_player_attempt(sp_player *player, double seconds, unsigned extras, double budget,
+                                  double *done) {
+    *done = build_by(player, seconds, extras, deadline_after(budget));
+    return &player->frame;
 }
 
 double sp_player_prepare(sp_player *player, double seconds, double budget) {
     sp_scene *scene = player->scene;
-    const int64_t deadline =
-        sp_wall_microseconds() + (int64_t)(fmin(budget, SP_LONGEST_STEP) * 1e6);
+    const int64_t deadline = deadline_after(budget);
     sp_lock_acquire(&scene->lock);
     const double done = run_phases(player, time_of(scene, seconds), deadline, NULL, 0);
     sp_lock_release(&scene->lock);

@@ -17,6 +17,7 @@ typedef struct sp_draw_context {
     sp_id selected;
     const sp_id *clashing; // as in sp_render_params
     double cut_fill_range; // sp_render_params.cut_fill_range
+    float shrink;          // as in sp_reduction
     const sp_quality_preset *preset;
     sp_programs *programs;
 } sp_draw_context;

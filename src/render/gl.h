@@ -20,6 +20,13 @@
 #define SP_GL_FILTERS_FLOATS SP_GL_HAS(OES_texture_float_linear)
 #define SP_GL_DEPTH_RANGE glDepthRangef
 
+// A browser names the real renderer only through an extension.
+static inline const char *sp_gl_renderer_name(void) {
+    enum { UNMASKED_RENDERER = 0x9246 };
+    return (const char *)glGetString(SP_GL_HAS(WEBGL_debug_renderer_info) ? UNMASKED_RENDERER
+                                                                          : GL_RENDERER);
+}
+
 // WebGL always encodes what is drawn into an sRGB target, and always sizes points in shaders.
 static inline void sp_gl_encode_srgb(bool on) {
     (void)on;
@@ -43,6 +50,10 @@ static inline void sp_gl_clamp_depth(bool on) {
 #define SP_GL_HAS(extension) GLAD_GL_##extension
 #define SP_GL_FILTERS_FLOATS true
 #define SP_GL_DEPTH_RANGE glDepthRange
+
+static inline const char *sp_gl_renderer_name(void) {
+    return (const char *)glGetString(GL_RENDERER);
+}
 
 static inline void sp_gl_encode_srgb(bool on) {
     (on ? glEnable : glDisable)(GL_FRAMEBUFFER_SRGB);

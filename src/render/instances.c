@@ -106,7 +106,9 @@ static void magnify(posed_part *at, const sp_draw_context *context, const sp_mag
     const double pixel = sp_camera_pixel(camera, sp_dot(anchor, camera->forward));
     if (pixel <= 0)
         return;
-    const double growth = sp_magnification(magnifier, camera->size, 1 / pixel);
+    sp_magnifier drawn = *magnifier;
+    drawn.pixels *= 1 - context->shrink;
+    const double growth = sp_magnification(&drawn, camera->size, 1 / pixel);
     if (sp_takes_state_color(magnifier, camera->size, magnifier->size * growth / pixel)) {
         at->paint = magnifier->color;
         at->highlight = SP_HIGHLIGHT_STATE;

@@ -71,3 +71,23 @@ sp_quality_preset sp_preset_for(sp_quality quality, const char *gl_renderer) {
     preset.uses_processor = software && !SP_WEBGL;
     return preset;
 }
+
+sp_quality_preset sp_preset_with_fewer_effects(const sp_quality_preset *preset) {
+    const sp_quality_preset *low = &presets[SP_QUALITY_LOW];
+    sp_quality_preset fewer = *preset;
+    fewer.fxaa = preset->fxaa || preset->samples > 0;
+    fewer.samples = 0;
+    fewer.ssao = false;
+    fewer.particle_casters = low->particle_casters;
+    fewer.tolerance = low->tolerance;
+    fewer.terrain_tolerance = low->terrain_tolerance;
+    fewer.patch_budget = low->patch_budget;
+    fewer.small_mesh = low->small_mesh;
+    fewer.largest_point = low->largest_point;
+    fewer.hidden_share = low->hidden_share;
+    fewer.smoke_budget = low->smoke_budget;
+    fewer.cloud_budget = low->cloud_budget;
+    fewer.dust_puffs = low->dust_puffs;
+    fewer.weather_budget = low->weather_budget;
+    return fewer;
+}

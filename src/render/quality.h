@@ -11,6 +11,12 @@ typedef enum sp_quality {
     SP_QUALITY_HIGH,
 } sp_quality;
 
+// What a moving picture gives up, to be drawn in time. All zeros is nothing.
+typedef struct sp_reduction {
+    float shrink; // the share of the width, and of the height, that is not drawn
+    bool fewer_effects;
+} sp_reduction;
+
 enum { SP_MAX_CASCADES = 3 };
 
 typedef struct sp_quality_preset {
@@ -39,3 +45,7 @@ typedef struct sp_quality_preset {
 
 // SP_QUALITY_AUTO, `anisotropy` and `uses_processor` depend on whether `gl_renderer` names a GPU.
 sp_quality_preset sp_preset_for(sp_quality quality, const char *gl_renderer);
+
+// A preset with the budgets of the low quality. It has the same shaders and shadow maps, so that a
+// renderer can change between the two from one picture to the next.
+sp_quality_preset sp_preset_with_fewer_effects(const sp_quality_preset *preset);

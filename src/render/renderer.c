@@ -8,7 +8,8 @@
 #include "render/wet_ground.h"
 
 struct sp_renderer {
-    sp_quality_preset preset;
+    sp_quality_preset full_preset;
+    sp_quality_preset preset; // of the present picture
     sp_programs programs;
     GLuint uniform_buffer;
     GLuint procedurals[SP_UNIT_COUNT];
@@ -84,7 +85,8 @@ static void bind_soil(sp_renderer *renderer) {
 
 sp_renderer *sp_renderer_create(sp_quality quality, char **error) {
     sp_renderer *renderer = sp_new_zeroed(sp_renderer, 1);
-    renderer->preset = sp_preset_for(quality, (const char *)glGetString(GL_RENDERER));
+    renderer->full_preset = sp_preset_for(quality, sp_gl_renderer_name());
+    renderer->preset = renderer->full_preset;
     renderer->programs.preset = &renderer->preset;
     glGenBuffers(1, &renderer->uniform_buffer);
     sp_shadows_init(&renderer->shadows, &renderer->preset);
@@ -232,7 +234,7 @@ static void post_process(sp_renderer *renderer, const sp_draw_context *context,
 
 static sp_draw_context context_for(sp_renderer *renderer, const sp_frame *frame,
                                    const sp_render_params *params) {
-    const sp_camera camera = sp_camera_from(&params->view, params->size);
+    const sp_camera camera = sp_camera_from(&params->view, sp_drawn_size(params));
     const double level = frame->terrain ? frame->terrain->origin[1] : 0;
     return (sp_draw_context){
         .frame = frame,
@@ -245,6 +247,7 @@ static sp_draw_context context_for(sp_renderer *renderer, const sp_frame *frame,
         .selected = params->selected,
         .clashing = params->clashing,
         .cut_fill_range = params->cut_fill_range,
+        .shrink = params->reduction.shrink,
         .preset = &renderer->preset,
         .programs = &renderer->programs,
     };
@@ -252,7 +255,10 @@ static sp_draw_context context_for(sp_renderer *renderer, const sp_frame *frame,
 
 bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_render_params *params,
                       char **error) {
-    if (!sp_targets_resize(&renderer->targets, params->size, &renderer->preset, error))
+    renderer->preset = params->reduction.fewer_effects
+                           ? sp_preset_with_fewer_effects(&renderer->full_preset)
+                           : renderer->full_preset;
+    if (!sp_targets_resize(&renderer->targets, sp_drawn_size(params), &renderer->preset, error))
         return false;
     sp_draw_context context = context_for(renderer, frame, params);
     renderer->programs.weather =

@@ -21,7 +21,15 @@ typedef struct sp_render_params {
     double cut_fill_range;
     const char *selected_part; // unless NULL, only this part of `selected` is highlighted
     const sp_id *clashing;     // two more objects to highlight, or NULL
+    sp_reduction reduction;
 } sp_render_params;
+
+// The pixels that are drawn: fewer than `size` for a reduced picture, which the caller enlarges.
+static inline sp_size sp_drawn_size(const sp_render_params *params) {
+    const float kept = 1 - params->reduction.shrink;
+    return (sp_size){(int)ceilf((float)params->size.width * kept),
+                     (int)ceilf((float)params->size.height * kept)};
+}
 
 sp_renderer *sp_renderer_create(sp_quality quality, char **error);
 void sp_renderer_destroy(sp_renderer *renderer);

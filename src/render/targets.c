@@ -70,7 +70,8 @@ static void make_pixel_buffer(sp_render_targets *targets) {
 bool sp_targets_resize(sp_render_targets *targets, sp_size size, const sp_quality_preset *preset,
                        char **error) {
     if (targets->framebuffer && size.width == targets->size.width &&
-        size.height == targets->size.height)
+        size.height == targets->size.height &&
+        (targets->renderbuffers[0] != 0) == (preset->samples > 0))
         return true;
     sp_targets_release(targets);
     targets->size = size;

@@ -17,7 +17,7 @@ typedef struct sp_render_targets {
     GLuint pixels;                        // a buffer for one picture, on a software driver only
 } sp_render_targets;
 
-// Does nothing if the targets have that size already.
+// Does nothing if the targets have that size and sampling already.
 bool sp_targets_resize(sp_render_targets *targets, sp_size size, const sp_quality_preset *preset,
                        char **error);
 void sp_targets_release(sp_render_targets *targets);

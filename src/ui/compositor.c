@@ -84,7 +84,7 @@ static bool draw_pane(sp_compositor *compositor, const sp_runs *runs, uint32_t n
     sp_renderer **renderer = &compositor->renderers[number];
     if (!*renderer)
         *renderer = sp_renderer_create(sp_renderer_quality(compositor->renderers[0]), error);
-    params.framebuffer = sp_scene_cache_fit(&compositor->pane, params.size);
+    params.framebuffer = sp_scene_cache_fit(&compositor->pane, &params);
     if (number != runs->current) {
         params.selected = SP_NO_ID;
         params.selected_part = NULL;

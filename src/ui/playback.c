@@ -97,17 +97,17 @@ const sp_frame *sp_playback_frame(sp_playback *playback, double time, unsigned e
         (playback->provisional && (progress->revision != playback->revision || progress->finished));
     if (!*is_new && !previewed)
         return playback->frame;
-    playback->unprepared = 1 - sp_player_prepare(playback->player, time,
-                                                 previewed ? playback->options.later_slices
-                                                           : playback->options.first_slice);
-    *is_new |= playback->unprepared <= 0;
+    const double slice = previewed ? playback->options.later_slices : playback->options.first_slice;
+    double done = *is_new ? 0 : sp_player_prepare(playback->player, time, slice);
+    *is_new |= done >= 1;
     if (*is_new) {
         playback->extras = extras;
         playback->revision = progress->revision;
         playback->provisional = !is_final(progress, time);
-        playback->frame = (playback->unprepared > 0 ? sp_player_preview : sp_player_frame)(
-            playback->player, time, extras | SP_WITH_DESCRIPTION);
+        playback->frame =
+            sp_player_attempt(playback->player, time, extras | SP_WITH_DESCRIPTION, slice, &done);
     }
+    playback->unprepared = 1 - done;
     return playback->frame;
 }
 

@@ -28,11 +28,13 @@ bool sp_scene_cache_holds(const sp_scene_cache *cache, const sp_runs *runs, cons
            held->field_of_view == params->view.field_of_view && held->plan == params->view.plan;
 }
 
-unsigned sp_scene_cache_fit(sp_scene_cache *cache, sp_size size) {
-    if (same_size(cache->size, size))
+unsigned sp_scene_cache_fit(sp_scene_cache *cache, const sp_render_params *params) {
+    const sp_size size = sp_drawn_size(params);
+    if (same_size(cache->size, params->size) && same_size(cache->stored, size))
         return cache->params.framebuffer;
     sp_scene_cache_clear(cache);
-    cache->size = size;
+    cache->size = params->size;
+    cache->stored = size;
     glGenRenderbuffers(1, &cache->buffer);
     glBindRenderbuffer(GL_RENDERBUFFER, cache->buffer);
     glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, size.width, size.height);
@@ -45,7 +47,9 @@ unsigned sp_scene_cache_fit(sp_scene_cache *cache, sp_size size) {
 bool sp_scene_cache_draw(sp_scene_cache *cache, sp_compositor *compositor, const sp_runs *runs,
                          const sp_panes *panes, sp_render_params params, unsigned overlays,
                          char **error) {
-    params.framebuffer = sp_scene_cache_fit(cache, panes->whole);
+    // Of several panes, each is enlarged on its way to its place.
+    const sp_render_params whole = {.size = panes->whole};
+    params.framebuffer = sp_scene_cache_fit(cache, runs->count == 1 ? &params : &whole);
     cache->params = params;
     cache->panes = *panes;
     cache->current_run = runs->current;
@@ -56,8 +60,9 @@ void sp_scene_cache_copy(const sp_scene_cache *cache, unsigned framebuffer, int 
     const sp_size size = cache->size;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, cache->params.framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    glBlitFramebuffer(0, 0, size.width, size.height, left, bottom, left + size.width,
-                      bottom + size.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, cache->stored.width, cache->stored.height, left, bottom,
+                      left + size.width, bottom + size.height, GL_COLOR_BUFFER_BIT,
+                      same_size(size, cache->stored) ? GL_NEAREST : GL_LINEAR);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
 }
 

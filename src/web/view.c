@@ -20,7 +20,7 @@ typedef struct web_view {
     uint32_t reported[SP_MOST_RUNS]; // how many of each trace's diagnostics are in its lists
     char *at;                        // a time to go to, until the trace's unit of time is known
     bool resting;                    // no turn of the loop was due after the last one
-    char *failure, *status;
+    char *failure;
 } web_view;
 
 static web_view view;
@@ -42,14 +42,16 @@ static bool create_context(void) {
     return view.context && emscripten_webgl_make_context_current(view.context) == 0;
 }
 
-// Makes the renderer, at the start, for another quality, or for a restored context. A trace must be
+// Makes the renderer, at the start or for a restored context. A trace must be
 // open. Gives NULL, or the reason for failing.
-SP_ENTRY const char *sp_web_start_gl(sp_quality quality, bool has_fullscreen) {
+SP_ENTRY const char *sp_web_start_gl(sp_quality quality, bool holds_frame_rate,
+                                     bool has_fullscreen) {
     sp_dispose(&view.failure, free);
     if (!view.context && !create_context())
         return "This page needs WebGL 2, which this browser lacks or has turned off.";
     const sp_viewer_options options = {quality, sp_transport_create(1, true),
-                                       .clipboard.set = set_clipboard};
+                                       .clipboard.set = set_clipboard,
+                                       .holds_frame_rate = holds_frame_rate};
     if (view.viewer)
         sp_viewer_set_quality(view.viewer, quality, &view.failure);
     else if ((view.viewer = sp_viewer_create(&view.playbacks, &options, &view.failure)))
@@ -115,6 +117,7 @@ static void go_to_time(sp_ui *ui) {
     }
     sp_transport_await(&ui->transport, progress, time);
     ui->transport.playing = false;
+    sp_pacer_stop(&view.viewer->pacer);
 }
 
 static void take_diagnostics(void) {
@@ -151,28 +154,22 @@ SP_ENTRY double sp_web_wait(double now) {
     const sp_ui *ui = view.viewer->ui;
     if (!view.resting || view.viewer->stale)
         return 0;
-    return fmin(ui->notice ? fmax(ui->notice_until - now, 0) + 0.01 : INFINITY,
-                ui->shown.progress.finished || ui->shown.quiet ? INFINITY : quiet_check);
+    const double timer =
+        fmin(ui->notice ? fmax(ui->notice_until - now, 0) + 0.01 : INFINITY,
+             ui->shown.progress.finished || ui->shown.quiet ? INFINITY : quiet_check);
+    return fmin(timer, sp_pacer_wait(&view.viewer->pacer, sp_wall_seconds()));
 }
 
-// Whether the picture is that of the playhead's time, and no preview.
+// Whether the picture is that of the playhead's time, no preview, and in full if it is at rest.
 SP_ENTRY bool sp_web_is_drawn(void) {
-    return view.viewer->ui->unprepared <= 0 && !view.viewer->stale;
-}
-
-SP_ENTRY unsigned sp_web_scenes_drawn(void) {
-    return view.viewer ? view.viewer->counts[SP_COST_SCENE] : 0;
-}
-
-// The seconds spent so far on simulating, which a lower quality would not shorten.
-SP_ENTRY double sp_web_seconds_simulating(void) {
-    return view.viewer ? view.viewer->totals[SP_COST_FRAME] : 0;
+    const sp_viewer *viewer = view.viewer;
+    return viewer->ui->unprepared <= 0 && !viewer->stale &&
+           (viewer->pacer.shown == 0 || !view.resting);
 }
 
 // What the window has as its title. The text lasts until the next call.
 SP_ENTRY const char *sp_web_status(void) {
-    free(view.status);
-    return view.status = sp_ui_title(view.viewer->ui);
+    return sp_ui_title(view.viewer->ui);
 }
 
 // input.js has the same lists. The low bits of `flags` are the buttons.

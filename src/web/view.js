@@ -3,26 +3,24 @@ import {copyText, editField, endFields, showControls} from "./controls.js";
 import {call, element, yieldToBrowser} from "./engine.js";
 import {listen} from "./input.js";
 import {paint, textWidth} from "./paint.js";
-import {Governor} from "./quality.js";
 
 /** @typedef {import("./engine.js").Engine} Engine */
 
 const picture = /** @type {HTMLCanvasElement} */ (element("picture"));
 const fingers = matchMedia("(pointer: coarse)");
-const governor = new Governor(fragment("quality"));
+const QUALITIES = ["auto", "low", "medium", "high"]; // as sp_quality
+const MOST_DENSITY = 2; // of the picture's pixels, to a CSS pixel
 
 /** @type {Engine} */
 let engine;
 let isOpen = false; // a trace is loaded
 /** @type {unknown} Why the open trace cannot be drawn, if it cannot. */
 let failure = null;
-let quality = 0; // of the renderer; 0 while there is none
+let hasRenderer = false;
 let isLost = false; // the browser has taken the WebGL context away
 let isSeen = true; // the page is not scrolled out of a notebook's view
 let scale = 1; // the picture's pixels in a CSS pixel
 let frameRequest = 0, timer = 0;
-/** @type {{time: number, simulating: number} | null} The last turn, if it drew and led to this. */
-let lastDrawn = null;
 
 /**
  * @param {string} name
@@ -83,21 +81,27 @@ function createHost() {
 }
 
 function fitPicture() {
-    scale = Math.min(devicePixelRatio, governor.level.density);
+    scale = Math.min(devicePixelRatio, MOST_DENSITY);
     const [width, height] = [picture.clientWidth, picture.clientHeight].map(
         length => Math.max(1, Math.round(length * scale)));
     if (picture.width !== width || picture.height !== height)
         Object.assign(picture, {width, height});
 }
 
+// A quality in the page's address is kept to, as --quality is. A phone's GPU is too weak for `high`.
+function startRenderer() {
+    const named = Math.max(QUALITIES.indexOf(fragment("quality") ?? ""), 0);
+    const quality = named || QUALITIES.indexOf(fingers.matches ? "medium" : "auto");
+    const reason = engine._sp_web_start_gl(quality, Number(!named), +document.fullscreenEnabled);
+    hasRenderer = !reason;
+    check(reason);
+}
+
 /** @returns {boolean} whether the viewer has taken a turn */
 function turn() {
-    if (canDraw() && quality !== governor.level.quality) {
-        const reason = engine._sp_web_start_gl(governor.level.quality, +document.fullscreenEnabled);
-        quality = reason ? 0 : governor.level.quality;
-        check(reason);
-    }
-    if (!canDraw() || !quality)
+    if (canDraw() && !hasRenderer)
+        startRenderer();
+    if (!canDraw() || !hasRenderer)
         return false;
     fitPicture();
     check(engine._sp_web_turn(performance.now() / 1000, picture.width, picture.height, scale,
@@ -108,28 +112,16 @@ function turn() {
     return canDraw();
 }
 
-/**
- * The GPU works after a turn has ended, so its time shows only in when the next turn comes.
- * @param {number} time
- */
-function onFrame(time) {
+function onFrame() {
     frameRequest = 0;
-    const scenes = engine._sp_web_scenes_drawn();
-    const simulating = engine._sp_web_seconds_simulating();
-    if (lastDrawn)
-        governor.note((time - lastDrawn.time) / 1000 - (simulating - lastDrawn.simulating));
-    lastDrawn = null;
-    if (!turn())
-        return;
-    const drew = engine._sp_web_scenes_drawn() > scenes && engine._sp_web_is_drawn();
-    lastDrawn = drew && isSeen ? {time, simulating} : null;
-    scheduleTurn();
+    if (turn())
+        scheduleTurn();
 }
 
 function scheduleTurn() {
     const wait = engine._sp_web_wait(performance.now() / 1000);
     clearTimeout(timer);
-    if (wait === 0 || lastDrawn)
+    if (wait === 0)
         wake();
     else if (Number.isFinite(wait))
         timer = setTimeout(wake, 1000 * wait);
@@ -146,7 +138,7 @@ export function wake() {
  * @returns {number}
  */
 function onInput({time, x, y, flags, wheel, key, released}) {
-    if (!canDraw() || !quality)
+    if (!canDraw() || !hasRenderer)
         return 0;
     wake();
     return engine._sp_web_event(time / 1000, x * scale, y * scale, flags, wheel, key, released);
@@ -156,7 +148,7 @@ function watchContext() {
     picture.addEventListener("webglcontextlost", event => {
         event.preventDefault(); // which lets the browser restore the context
         engine._sp_web_lose_gl();
-        [isLost, quality, lastDrawn] = [true, 0, null];
+        [isLost, hasRenderer] = [true, false];
         showMessage("The browser has stopped this page's 3D picture. If it does not come back, " +
                     "reload the page.");
     });
@@ -204,7 +196,6 @@ export function startView(started) {
  * @returns {Promise<void>}
  */
 export async function drawFully() {
-    lastDrawn = null;
     while (turn()) {
         if (engine._sp_web_is_drawn()) {
             scheduleTurn();

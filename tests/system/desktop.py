@@ -83,6 +83,7 @@ class DesktopCase(Case):
     """The tests of one class share a screen."""
 
     scale = 1
+    quality = "--quality", "low"
 
     @classmethod
     def setUpClass(cls):
@@ -96,14 +97,14 @@ class DesktopCase(Case):
                        input=f"Xft.dpi: {96 * cls.scale}\n", text=True)
 
     def play(self, trace, *arguments, env=None, **streams):
-        process = self.start(trace, "--size", f"{WIDTH}x{HEIGHT}", "--quality", "low", *arguments,
+        process = self.start(trace, "--size", f"{WIDTH}x{HEIGHT}", *self.quality, *arguments,
                              env={"DISPLAY": self.display, **(env or {})}, **streams)
         window = Window(process, self.display, self.scale)
         window.xdotool(*window.to(1, 1))
         return window
 
     def rendered(self, trace, at, *arguments):
-        return self.still(trace, at, "--quality", "low", *arguments,
+        return self.still(trace, at, *self.quality, *arguments,
                           size=f"{WIDTH * self.scale}x{HEIGHT * self.scale}")
 
     def snapshot(self, number):

@@ -22,6 +22,22 @@ LEFT, LATE, SKY = (100, 200), (238, 200), (150, 60)
 INSPECTOR = (WIDTH - 280, 125, WIDTH - 16, 165)
 
 
+class DefaultQuality(DesktopCase):
+    quality = ()
+
+    def test_after_playing_and_dragging_the_picture_is_what_render_gives(self):
+        trace = self.write("site.vtf", SITE)
+        window = self.play(trace, "--at", 20)
+        window.expect("0:2[2-9] playing")
+        window.press("space")
+        self.expect_scene(window, trace, window.seconds("paused"))
+        moves = [word for step in range(90, 29, -1) for word in window.to(*on_track(step / 100))]
+        window.xdotool(*window.to(*on_track(0.9)), "mousedown", 1, *moves, "mouseup", 1,
+                       *window.to(1, 1))
+        window.expect("0:11.700 paused")
+        self.expect_scene(window, trace, 11.7)
+
+
 class Files(DesktopCase):
     def test_dragging_the_timeline_shows_what_render_gives(self):
         trace = self.write("site.vtf", SITE)

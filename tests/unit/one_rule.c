@@ -99,7 +99,7 @@ static void check_scrubbing(const trial *known) {
 static void seek_with_sketches(sp_player *player, double time) {
     for (int turn = 0; turn < 3; turn++) {
         sp_player_prepare(player, time, 0);
-        sp_player_preview(player, time, SP_WITH_INSTANCES | SP_WITH_PARTICLES);
+        sp_player_attempt(player, time, SP_WITH_INSTANCES | SP_WITH_PARTICLES, 0, &(double){0});
     }
     while (sp_player_prepare(player, time, 1) < 1)
         continue;

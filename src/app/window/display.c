@@ -29,8 +29,7 @@ static void set_modifiers(GLFWwindow *window, int modifiers) {
 // The pointer comes in screen coordinates, which on some systems are not pixels.
 static void on_motion(GLFWwindow *window, double x, double y) {
     sp_display *display = glfwGetWindowUserPointer(window);
-    sp_size size;
-    glfwGetWindowSize(window, &size.width, &size.height);
+    const sp_size size = display->extent;
     display->controls.pointer = (sp_point){(float)x * display->size.width / MAX(size.width, 1),
                                            (float)y * display->size.height / MAX(size.height, 1)};
     if (display->last_was_motion && display->events.count > display->next_event)
@@ -145,6 +144,33 @@ static void on_refresh(GLFWwindow *window) {
     ((sp_display *)glfwGetWindowUserPointer(window))->damaged = true;
 }
 
+// On X11 each of these questions waits for the server. Asked for each pointer move, they would let
+// the moves of a drag arrive faster than they are handled.
+static void measure(GLFWwindow *window) {
+    sp_display *display = glfwGetWindowUserPointer(window);
+    sp_size size;
+    float scale = 1;
+    glfwGetWindowSize(window, &display->extent.width, &display->extent.height);
+    glfwGetFramebufferSize(window, &size.width, &size.height);
+    glfwGetWindowContentScale(window, &scale, NULL);
+    display->size = (sp_size){MAX(size.width, 1), MAX(size.height, 1)};
+    display->scale = CLAMP(scale, 1, 8);
+    display->minimised = glfwGetWindowAttrib(window, GLFW_ICONIFIED);
+    display->measured = true;
+}
+
+static void on_minimise(GLFWwindow *window, int minimised SP_UNUSED) {
+    ((sp_display *)glfwGetWindowUserPointer(window))->measured = false;
+}
+
+static void on_resize(GLFWwindow *window, int width SP_UNUSED, int height SP_UNUSED) {
+    ((sp_display *)glfwGetWindowUserPointer(window))->measured = false;
+}
+
+static void on_rescale(GLFWwindow *window, float x SP_UNUSED, float y SP_UNUSED) {
+    ((sp_display *)glfwGetWindowUserPointer(window))->measured = false;
+}
+
 static void set_callbacks(sp_display *display) {
     GLFWwindow *window = display->window;
     glfwSetWindowUserPointer(window, display);
@@ -156,6 +182,10 @@ static void set_callbacks(sp_display *display) {
     glfwSetCharCallback(window, on_character);
     glfwSetDropCallback(window, on_drop);
     glfwSetWindowRefreshCallback(window, on_refresh);
+    glfwSetWindowIconifyCallback(window, on_minimise);
+    glfwSetWindowSizeCallback(window, on_resize);
+    glfwSetFramebufferSizeCallback(window, on_resize);
+    glfwSetWindowContentScaleCallback(window, on_rescale);
 }
 
 enum { USUAL_REFRESH_RATE = 60 };
@@ -220,6 +250,7 @@ sp_display *sp_display_open(sp_size size, char **error) {
     display->window = window;
     display->controls.pointer = (sp_point){-1, -1};
     set_callbacks(display);
+    measure(window);
     sp_display_poll(display, 0);
     return display;
 }
@@ -245,12 +276,8 @@ void sp_display_poll(sp_display *display, double seconds) {
     display->polled = now;
     for (uint32_t i = before; i < display->events.count; i++)
         display->events.items[i].controls.now = display->controls.now;
-    sp_size size;
-    float scale = 1;
-    glfwGetFramebufferSize(display->window, &size.width, &size.height);
-    glfwGetWindowContentScale(display->window, &scale, NULL);
-    display->size = (sp_size){MAX(size.width, 1), MAX(size.height, 1)};
-    display->scale = CLAMP(scale, 1, 8);
+    if (!display->measured)
+        measure(display->window);
 }
 
 void sp_display_wake(void) {
@@ -266,10 +293,6 @@ const sp_input_event *sp_display_next_event(sp_display *display) {
 
 bool sp_display_is_closed(const sp_display *display) {
     return glfwWindowShouldClose(display->window);
-}
-
-bool sp_display_is_minimised(const sp_display *display) {
-    return glfwGetWindowAttrib(display->window, GLFW_ICONIFIED);
 }
 
 // Wayland does not say which monitor a window is on.

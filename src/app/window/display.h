@@ -7,8 +7,11 @@ typedef struct GLFWwindow GLFWwindow;
 
 typedef struct sp_display {
     GLFWwindow *window;
-    sp_size size; // in pixels
-    float scale;  // pixels in a unit of the interface
+    sp_size size;   // in pixels
+    float scale;    // pixels in a unit of the interface
+    sp_size extent; // in the pointer's coordinates
+    bool minimised;
+    bool measured; // the four fields above are up to date
     SP_ARRAY(sp_input_event) events;
     uint32_t next_event;
     bool last_was_motion;
@@ -36,7 +39,6 @@ void sp_display_wake(void);
 const sp_input_event *sp_display_next_event(sp_display *display);
 
 bool sp_display_is_closed(const sp_display *display);
-bool sp_display_is_minimised(const sp_display *display);
 void sp_display_present(sp_display *display, const char *title);
 void sp_display_toggle_fullscreen(sp_display *display);
 sp_clipboard sp_display_clipboard(sp_display *display);

@@ -304,8 +304,7 @@ static void save_snapshot(sp_ui *ui, sp_compositor *compositor) {
 
 static void present(play_session *play) {
     sp_viewer_draw_interface(play->viewer);
-    SP_AUTOFREE char *title = sp_ui_title(play->ui);
-    sp_display_present(play->display, title);
+    sp_display_present(play->display, sp_ui_title(play->ui));
     sp_viewer_count_cost(play->viewer, SP_COST_PRESENT);
 }
 
@@ -345,12 +344,18 @@ static bool draw(play_session *play, char **error) {
         return false;
     if (play->viewer->stale)
         present(play);
+    if (play->display->minimised)
+        sp_pacer_stop(
+            &play->viewer->pacer); // the wait that follows is no part of the picture's time
     return true;
 }
 
 static double wait_time(const play_session *play) {
     const bool moving = sp_ui_is_moving(play->ui) || sp_sync_is_moving(play->sync, play->ui);
-    if (play->video || play->viewer->stale || (moving && !sp_display_is_minimised(play->display)))
+    const double due = play->display->minimised
+                           ? INFINITY
+                           : sp_pacer_wait(&play->viewer->pacer, sp_wall_seconds());
+    if (play->video || play->viewer->stale || due <= 0 || (moving && !play->display->minimised))
         return shortest_frame - (sp_wall_seconds() - play->viewer->ticked);
     // Redrawing often while a file loads would slow the loading.
     const sp_shown_trace *shown = &play->ui->shown;
@@ -360,7 +365,7 @@ static double wait_time(const play_session *play) {
         eager |= play->ui->runs.items[run].live;
         reloading |= play->reloading[run] != NULL;
     }
-    return (eager && !shown->progress.finished) || reloading ? short_wait : long_wait;
+    return fmin(due, (eager && !shown->progress.finished) || reloading ? short_wait : long_wait);
 }
 
 static bool is_over(const play_session *play) {
@@ -415,7 +420,8 @@ static bool run_in_window(play_session *play, char **error) {
     const sp_viewer_options viewing = {options->quality,
                                        sp_transport_create(options->speed, !options->paused),
                                        {options->view, options->follow},
-                                       sp_display_clipboard(play->display)};
+                                       sp_display_clipboard(play->display),
+                                       options->quality == SP_QUALITY_AUTO};
     play->viewer = sp_viewer_create(&playbacks, &viewing, error);
     const bool done = play->viewer && run_with_interface(play, error);
     sp_dispose(&play->viewer, sp_viewer_destroy);

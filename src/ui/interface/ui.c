@@ -27,6 +27,8 @@ void sp_ui_destroy(sp_ui *ui) {
     sp_release(&ui->tree.rows);
     sp_release(&ui->ruler.points);
     sp_study_release(&ui->study);
+    sp_release(&ui->raw_title);
+    sp_release(&ui->title);
     free(ui->notice);
     free(ui);
 }
@@ -170,12 +172,12 @@ static void append_task(sp_string *title, const sp_ui *ui) {
             sp_length_text(SP_UNITS_OF(&ui->shown.progress), sp_ruler_length(ruler)).text);
 }
 
-char *sp_ui_title(const sp_ui *ui) {
+const char *sp_ui_title(sp_ui *ui) {
     const sp_transport *transport = &ui->transport;
     const sp_progress *progress = &ui->shown.progress;
     const int decimals = sp_transport_is_moving(transport, progress) ? 0 : 3;
-    sp_string text = {0};
-    sp_string *title = &text;
+    sp_string *title = &ui->raw_title;
+    sp_string_clear(title);
     sp_string_append(title, ui->shown.name);
     if (ui->runs.count > 1)
         sp_string_append_format(title, ", run %u of %u", ui->runs.current + 1, ui->runs.count);
@@ -193,6 +195,6 @@ char *sp_ui_title(const sp_ui *ui) {
     if (*ui->sync_label.text)
         sp_string_append_format(title, " | %s", ui->sync_label.text);
     sp_string_append(title, " | siteplay");
-    SP_AUTOFREE char *raw = text.items;
-    return sp_valid_text(raw);
+    sp_string_append_valid(sp_string_clear(&ui->title), title->items);
+    return ui->title.items;
 }

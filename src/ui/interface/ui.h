@@ -162,7 +162,8 @@ typedef struct sp_ui {
     sp_id chosen_fluid;
     sp_clipboard clipboard;
     sp_tip tip;
-    char *notice; // NULL for none
+    sp_string raw_title, title; // kept for their memory
+    char *notice;               // NULL for none
     double notice_until;
     sp_text sync_label; // a word or two on other viewers, such as "following"; "" when alone
     bool disconnected;
@@ -221,8 +222,8 @@ void sp_ui_draw(sp_ui *ui, double now);
 // Shows a message for a few seconds.
 SP_PRINTF(2, 3) void sp_ui_notify(sp_ui *ui, const char *format, ...);
 
-// The window's title: trace, clock, play state and selection. The caller frees the text.
-char *sp_ui_title(const sp_ui *ui);
+// The window's title: trace, clock, play state and selection. It lasts until the next call.
+const char *sp_ui_title(sp_ui *ui);
 
 // With an id of SP_NO_ID, selects nothing.
 void sp_ui_select(sp_ui *ui, sp_id id, const char *name, sp_approach approach);

@@ -27,6 +27,7 @@ sp_viewer *sp_viewer_create(const sp_playbacks *playbacks, const sp_viewer_optio
         .compositor = compositor,
         .playbacks = *playbacks,
         .offers_charts = playbacks->count > 1,
+        .pacer = sp_pacer_create(options->holds_frame_rate),
         .applied.fluid = SP_NO_ID,
         .ticked = sp_wall_seconds(),
     };
@@ -149,6 +150,8 @@ void sp_viewer_resize(sp_viewer *viewer, sp_size size, float scale) {
 void sp_viewer_show_time(sp_viewer *viewer, double time) {
     sp_ui *ui = viewer->ui;
     viewer->marked = sp_wall_seconds();
+    sp_pacer_end(&viewer->pacer,
+                 viewer->marked); // simulating is not timed, as no level shortens it
     const unsigned extras = sp_compositor_extras(viewer->compositor);
     bool is_new = !ui->shown.frame;
     ui->unprepared = 0;
@@ -167,11 +170,31 @@ void sp_viewer_show_time(sp_viewer *viewer, double time) {
         sp_viewer_count_cost(viewer, SP_COST_FRAME);
 }
 
+static bool is_dragging(const sp_ui *ui) {
+    return ui->drag.moved && ui->drag.button < SP_BUTTON_COUNT &&
+           ui->controls.buttons[ui->drag.button];
+}
+
+// Whether the scene needs drawing. If so, sets the params's reduction.
+static bool begin_picture(sp_viewer *viewer, sp_render_params *params) {
+    const sp_ui *ui = viewer->ui;
+    const double now = sp_wall_seconds();
+    const bool playing = sp_transport_is_moving(&ui->transport, &ui->shown.progress);
+    if (viewer->was_playing && !ui->transport.playing)
+        sp_pacer_stop(&viewer->pacer);
+    viewer->was_playing = playing;
+    if (!viewer->has_new_frame &&
+        sp_scene_cache_holds(&viewer->cache, &ui->runs, &ui->panes, params))
+        return sp_pacer_begin_still(&viewer->pacer, now);
+    params->reduction =
+        sp_pacer_begin(&viewer->pacer, playing || ui->flying || is_dragging(ui), now);
+    return true;
+}
+
 bool sp_viewer_draw_scene(sp_viewer *viewer, char **error) {
     const sp_ui *ui = viewer->ui;
-    const sp_render_params params = sp_ui_render_params(ui);
-    if (!viewer->has_new_frame &&
-        sp_scene_cache_holds(&viewer->cache, &ui->runs, &ui->panes, &params))
+    sp_render_params params = sp_ui_render_params(ui);
+    if (!begin_picture(viewer, &params))
         return true;
     if (!sp_scene_cache_draw(&viewer->cache, viewer->compositor, &ui->runs, &ui->panes, params, 0,
                              error))

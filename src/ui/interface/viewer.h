@@ -8,6 +8,7 @@
 #pragma once
 
 #include "ui/interface/ui.h"
+#include "ui/pacer.h"
 #include "ui/scene_cache.h"
 
 // The host's playbacks, one for each run.
@@ -23,6 +24,8 @@ typedef struct sp_viewer {
     uint32_t findings;  // of all the runs, when the report's table was made
     bool offers_charts; // the charts' panel is to open once compared runs have a STAT
     sp_scene_cache cache;
+    sp_pacer pacer;
+    bool was_playing; // when the scene was last drawn
     sp_overrides applied;
     double ticked, marked; // when the playhead last moved, and a cost was last counted
     double totals[SP_COST_COUNT];
@@ -36,6 +39,7 @@ typedef struct sp_viewer_options {
     sp_transport transport;
     sp_framing framing;
     sp_clipboard clipboard;
+    bool holds_frame_rate; // by reducing the pictures that move
 } sp_viewer_options;
 
 // NULL if the renderer cannot be made.
@@ -66,7 +70,8 @@ void sp_viewer_resize(sp_viewer *viewer, sp_size size, float scale);
 // Gives the interface the frame for a time, or a preview of that frame.
 void sp_viewer_show_time(sp_viewer *viewer, double time);
 
-// Draws that frame into the cache.
+// Draws that frame into the cache: reduced if things move, and again in full once they have
+// stopped. The next turn is due within sp_pacer_wait.
 bool sp_viewer_draw_scene(sp_viewer *viewer, char **error);
 
 // Copies the cache to the default framebuffer, and lays the interface over the scene.
