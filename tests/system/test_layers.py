@@ -66,5 +66,7 @@ class Layers(unittest.TestCase):
         homes = collections.defaultdict(set)
         for path, text in sources(*LAYERS):
             for name in re.findall(r"\b(?:struct|enum|union) (\w+) \{", text):
-                homes[name].add(str(path.relative_to(SRC)))
+                # The window and the page each define the types that ui/ leaves to a backend.
+                if not (path.parent == SRC / "web" and name in ("sp_fonts", "sp_toolkit")):
+                    homes[name].add(str(path.relative_to(SRC)))
         self.assertEqual({name: paths for name, paths in homes.items() if len(paths) > 1}, {})

@@ -169,7 +169,8 @@ INLINE bool bounce(const sp_conditions *conditions, particle_path *path, loop_va
 INLINE mask sink(const sp_conditions *conditions, const particle_path *path, loop_variant variant) {
     mask sunk = path->to.y < conditions->floor;
     if (!variant.plain && (conditions->ground.heights || conditions->ground.tiled))
-        sunk |= path->to.y < ground_under(&conditions->ground, path->to, path->active);
+        sunk |=
+            path->active & (path->to.y < ground_under(&conditions->ground, path->to, path->active));
     if (!variant.plain && conditions->deposit_count > 0 &&
         any(path->active & (path->to.y <= conditions->deposit_top))) {
         const particle_path copy = *path;
