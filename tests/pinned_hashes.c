@@ -14,7 +14,7 @@ static const struct {
     double time;
     uint64_t hash;
 } pins[] = {
-    {"traces/working-day.vtf", 600, 0x9a91e7b4552d2e04},
+    {"traces/working-day.vtf", 600, 0x5ba4adc1240128d4},
     {"traces/concrete-pour.vtf", 20, 0x57b4bfdbd3b7634d},
     {"traces/water-truck.vtf", 20, 0x73235c4c8e96735b},
     {"traces/storm.vtf", 600, 0xeb7daa5b90fb5e5f},

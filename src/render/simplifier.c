@@ -21,9 +21,12 @@ typedef struct edge_collapse {
     uint32_t from, to;
 } edge_collapse;
 
-typedef struct weld_key {
-    float position[3], uv[2];
-    uint8_t color[4];
+typedef union weld_key {
+    struct {
+        float position[3], uv[2];
+        uint8_t color[4];
+    };
+    uint64_t words[3];
 } weld_key;
 
 static weld_key weld_key_of(const sp_mesh *mesh, uint32_t index, bool by_look) {
@@ -43,14 +46,13 @@ uint32_t *sp_weld_vertices(const sp_mesh *mesh, bool by_look) {
     SP_AUTOFREE uint32_t *table = sp_new_zeroed(uint32_t, size); // 1 + a vertex, or 0
     uint32_t *firsts = sp_new(uint32_t, mesh->vertex_count);
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        uint64_t words[3];
         const weld_key key = weld_key_of(mesh, i, by_look);
-        memcpy(words, &key, sizeof words);
+        const uint64_t *words = key.words;
         size_t slot =
             sp_hash_word(sp_hash_word(sp_hash_word(0, words[0]), words[1]), words[2]) % size;
         for (; table[slot]; slot = (slot + 1) % size) {
             const weld_key other = weld_key_of(mesh, table[slot] - 1, by_look);
-            if (memcmp(words, &other, sizeof words) == 0)
+            if (memcmp(words, other.words, sizeof other.words) == 0)
                 break;
         }
         table[slot] = table[slot] ? table[slot] : i + 1;
