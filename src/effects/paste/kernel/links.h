@@ -8,6 +8,8 @@
 // Changes of velocity are summed in these fractions of a metre a second.
 #define FIXED_POINT_SCALE 262144.F
 
+enum { LINKS_PER_BATCH = 64 };
+
 // The masses in the lanes.
 typedef struct mass_group {
     triple position, velocity;
@@ -32,9 +34,14 @@ INLINE triple apart_from(const mass_group *own, const float *other) {
                     own->position.z - FIELD(other, position[2])};
 }
 
-// A link that cannot push gives the same bits without the square root.
-INLINE void add_link(impulse_sum *sum, const mass_group *own, const float *other,
-                     sp_paste_link link, bool asleep, bool may_push) {
+// A link's length squared, and its change of velocity along the link times that length.
+typedef struct link_load {
+    floats squared, pull;
+} link_load;
+
+// Counts the link. A link that cannot push gives the same bits without the square root.
+INLINE link_load load_of(impulse_sum *sum, const mass_group *own, const float *other,
+                         sp_paste_link link, bool asleep, bool may_push) {
     const triple apart = apart_from(own, other);
     triple relative = own->velocity;
     floats link_damping = own->link_damping;
@@ -54,11 +61,29 @@ INLINE void add_link(impulse_sum *sum, const mass_group *own, const float *other
         pull -=
             maximum(link.elastic_reach * diameter - distance, splat(0)) * (link.push * distance);
     }
-    const triple impulse = scaled(apart, pull * (-FIXED_POINT_SCALE / squared));
+    sum->links -= drags;
+    return (link_load){squared, pull};
+}
+
+INLINE void add_impulse(impulse_sum *sum, triple apart, link_load load) {
+    const triple impulse = scaled(apart, load.pull * (-FIXED_POINT_SCALE / load.squared));
     sum->x += truncated(impulse.x);
     sum->y += truncated(impulse.y);
     sum->z += truncated(impulse.z);
-    sum->links -= drags;
+}
+
+// A link is one long chain of operations. In two loops, the processor overlaps more links.
+INLINE void add_batches(impulse_sum *sum, const mass_group *own, const float *members,
+                        const uint32_t *slots, size_t count, sp_paste_link link, bool asleep,
+                        bool may_push) {
+    link_load loads[LINKS_PER_BATCH];
+    for (size_t first = 0; first < count; first += LINKS_PER_BATCH) {
+        const size_t batch = MIN(count - first, LINKS_PER_BATCH);
+        for (size_t i = 0; i < batch; i++)
+            loads[i] = load_of(sum, own, members + slots[first + i], link, asleep, may_push);
+        for (size_t i = 0; i < batch; i++)
+            add_impulse(sum, apart_from(own, members + slots[first + i]), loads[i]);
+    }
 }
 
 // Appends two counts to `list`, and then that many of the slots: the members that may push some
@@ -95,12 +120,9 @@ INLINE const uint32_t *add_links(impulse_sum *sum, const mass_group *own, const 
                                  const uint32_t *list, sp_paste_link link, bool asleep) {
     const float *members = (const float *)grid->buckets;
     const uint32_t *const far = list + 2 + list[0];
-    const uint32_t *const end = far + list[1];
-    for (const uint32_t *slot = list + 2; slot < far; slot++)
-        add_link(sum, own, members + *slot, link, asleep, true);
-    for (const uint32_t *slot = far; slot < end; slot++)
-        add_link(sum, own, members + *slot, link, asleep, false);
-    return end;
+    add_batches(sum, own, members, list + 2, list[0], link, asleep, true);
+    add_batches(sum, own, members, far, list[1], link, asleep, false);
+    return far + list[1];
 }
 
 INLINE triple velocity_of(const impulse_sum *sum) {
