@@ -246,35 +246,48 @@ static void read_cell(const sp_tile *leaf, const double at[2], leaf_point *point
         sp_edit_cell(edited[count]->edit, &point->place, edited[count]->design, &point->corners);
 }
 
+// A place across the two by two roots, given in the widths of a root, as a binary fraction. Each
+// bit, from the top, says which half of the next finer square the place is in.
+static uint64_t fraction_of(double roots) {
+    return roots >= 2 ? UINT64_MAX : roots > 0 ? (uint64_t)(int64_t)(roots * 0x1p62) << 1 : 0;
+}
+
+static bool reaches(const sp_tile *tile, float clear) {
+    return tile && tile->summary.range.highest >= clear;
+}
+
 // Returns the node under a place, or NULL for the survey. The node is a leaf, which is read into
 // `point`, unless all of the node is below `clear`.
 static const sp_tile *descend(const sp_terrain *terrain, const double cells[2], float clear,
                               leaf_point *point) {
     const sp_tiling *tiling = terrain->tiles;
-    sp_tile_key key = tiling->first_root;
+    const sp_tile_key key = tiling->first_root;
     const double scale = power_of_two(-key.level) / SP_TILE_CELLS;
-    double across = cells[0] * scale - (double)key.column;
-    double down = cells[1] * scale - (double)key.row;
+    const double across = cells[0] * scale - (double)key.column;
+    const double down = cells[1] * scale - (double)key.row;
     if (!(across >= 0 && across < 2 && down >= 0 && down < 2))
         return NULL;
-    for (const sp_tile *const *quarters = tiling->roots;; key = sp_quarter_of(key, 0)) {
-        const int column = across >= 1;
-        const int row = down >= 1;
-        const sp_tile *tile = quarters[2 * row + column];
-        if (!tile || tile->summary.range.highest < clear)
-            return tile;
-        key.column += column;
-        key.row += row;
-        across = 2 * (across - column);
-        down = 2 * (down - row);
-        if (!tile->summary.is_divided) {
-            point->place = sp_place_of_tile(terrain, key);
-            read_cell(tile, (double[]){across * SP_TILE_CELLS / 2, down * SP_TILE_CELLS / 2},
-                      point);
-            return tile;
-        }
-        quarters = tile->quarters;
+    const uint64_t x = fraction_of(across);
+    const uint64_t z = fraction_of(down);
+    const sp_tile *tile = tiling->roots[2 * (z >> 63) + (x >> 63)];
+    int depth = 0;
+    while (reaches(tile, clear) && tile->summary.is_divided) {
+        depth++;
+        tile = tile->quarters[2 * (z << depth >> 63) + (x << depth >> 63)];
     }
+    if (!reaches(tile, clear))
+        return tile;
+    const int64_t leaves = INT64_C(1) << depth; // across a root
+    const int64_t column = (int64_t)(x >> (63 - depth));
+    const int64_t row = (int64_t)(z >> (63 - depth));
+    point->place =
+        sp_place_of_tile(terrain, (sp_tile_key){key.column * leaves + column,
+                                                key.row * leaves + row, key.level - depth});
+    read_cell(tile,
+              (double[]){(across * (double)leaves - (double)column) * SP_TILE_CELLS,
+                         (down * (double)leaves - (double)row) * SP_TILE_CELLS},
+              point);
+    return tile;
 }
 
 static void count_cells(const sp_terrain *terrain, double x, double z, double cells[2]) {
@@ -314,30 +327,48 @@ double sp_tile_height_near(const sp_terrain *terrain, double x, double z, double
     return terrain->origin[1] + interpolate(point.corners.heights, point.u, point.v, cells);
 }
 
-// `box` is the least and the greatest x, and then z, counted in the quarters' widths.
-static bool has_leaf_in(const sp_tile *const quarters[4], const double box[4]) {
-    for (int row = box[2] >= 1; row <= (box[3] >= 1); row++)
-        for (int column = box[0] >= 1; column <= (box[1] >= 1); column++) {
+typedef struct fraction_range {
+    uint64_t low, high;
+} fraction_range;
+
+static fraction_range within_half(fraction_range range, uint64_t half) {
+    return (fraction_range){range.low >> 63 == half ? range.low << 1 : 0,
+                            range.high >> 63 == half ? range.high << 1 : UINT64_MAX};
+}
+
+static bool has_leaf_in(const sp_tile *const *quarters, fraction_range x, fraction_range z,
+                        float clear) {
+    while (((x.low ^ x.high) | (z.low ^ z.high)) >> 63 == 0) {
+        const sp_tile *tile = quarters[2 * (z.low >> 63) + (x.low >> 63)];
+        if (!reaches(tile, clear) || !tile->summary.is_divided)
+            return reaches(tile, clear);
+        quarters = tile->quarters;
+        x = (fraction_range){x.low << 1, x.high << 1};
+        z = (fraction_range){z.low << 1, z.high << 1};
+    }
+    for (uint64_t row = z.low >> 63; row <= z.high >> 63; row++)
+        for (uint64_t column = x.low >> 63; column <= x.high >> 63; column++) {
             const sp_tile *tile = quarters[2 * row + column];
-            const double within[] = {2 * (box[0] - column), 2 * (box[1] - column),
-                                     2 * (box[2] - row), 2 * (box[3] - row)};
-            if (tile && (!tile->summary.is_divided || has_leaf_in(tile->quarters, within)))
+            if (reaches(tile, clear) &&
+                (!tile->summary.is_divided ||
+                 has_leaf_in(tile->quarters, within_half(x, column), within_half(z, row), clear)))
                 return true;
         }
     return false;
 }
 
-bool sp_may_have_tiles_in(const sp_terrain *terrain, sp_vec3 low, sp_vec3 high) {
+bool sp_may_have_tiles_in(const sp_terrain *terrain, const sp_vec3 *low, const sp_vec3 *high) {
     const sp_tile_key first = terrain->tiles->first_root;
     const double scale = power_of_two(-first.level) / SP_TILE_CELLS;
     double from[2];
     double to[2];
-    count_cells(terrain, low.x, low.z, from);
-    count_cells(terrain, high.x, high.z, to);
-    const double box[] = {from[0] * scale - (double)first.column,
-                          to[0] * scale - (double)first.column, from[1] * scale - (double)first.row,
-                          to[1] * scale - (double)first.row};
-    return has_leaf_in(terrain->tiles->roots, box);
+    count_cells(terrain, low->x, low->z, from);
+    count_cells(terrain, high->x, high->z, to);
+    const fraction_range x = {fraction_of(from[0] * scale - (double)first.column),
+                              fraction_of(to[0] * scale - (double)first.column)};
+    const fraction_range z = {fraction_of(from[1] * scale - (double)first.row),
+                              fraction_of(to[1] * scale - (double)first.row)};
+    return has_leaf_in(terrain->tiles->roots, x, z, (float)(low->y - terrain->origin[1]));
 }
 
 sp_ground_point sp_ground_point_at(const sp_terrain *terrain, double x, double z) {

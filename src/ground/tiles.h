@@ -168,8 +168,8 @@ sp_ground_point sp_ground_point_at(const sp_terrain *terrain, double x, double z
 // there is no tile. The terrain must have tiles.
 double sp_tile_height_near(const sp_terrain *terrain, double x, double z, double clear);
 
-// False only if no tile lies in a box in plan. The terrain must have tiles.
-bool sp_may_have_tiles_in(const sp_terrain *terrain, sp_vec3 low, sp_vec3 high);
+// False only if no tile in a box in plan reaches up to `low`. The terrain must have tiles.
+bool sp_may_have_tiles_in(const sp_terrain *terrain, const sp_vec3 *low, const sp_vec3 *high);
 
 // A box in plan outside which two terrains have the same ground. `low` is above `high` if they are
 // the same everywhere, and the box is infinite if their surveys differ.

@@ -38,26 +38,24 @@ INLINE floats survey_under(const sp_heightfield *ground, triple place) {
            (first + maximum(u, v) * (middle - first) + minimum(u, v) * (last - middle));
 }
 
-static inline bool is_near_tiles(const sp_heightfield *ground, const triple *place,
-                                 const mask *wanted) {
-    float low[] = {INFINITY, INFINITY};
-    float high[] = {-INFINITY, -INFINITY};
-    for (int i = 0; i < LANES; i++) {
-        const float at[] = {place->x[i], place->z[i]};
-        for (int axis = 0; axis < 2 && (*wanted)[i]; axis++) {
-            low[axis] = MIN(low[axis], at[axis]);
-            high[axis] = MAX(high[axis], at[axis]);
-        }
-    }
+// Tiles that are below every place can be passed over, unless the survey is above some place.
+INLINE bool is_near_tiles(const sp_heightfield *ground, triple place, mask wanted, floats survey) {
+    bounding_box box = EMPTY_BOX;
+    enclose(&box, place, wanted);
+    box = across_lanes(box);
     const double *origin = ground->origin;
-    return sp_may_have_tiles_in(ground->tiled, (sp_vec3){origin[0] + low[0], 0, origin[2] + low[1]},
-                                (sp_vec3){origin[0] + high[0], 0, origin[2] + high[1]});
+    const double clear = any(wanted & (place.y < survey + ground->skin))
+                             ? -INFINITY
+                             : origin[1] + box.low.y[0] - ground->skin;
+    return sp_may_have_tiles_in(
+        ground->tiled, &(sp_vec3){origin[0] + box.low.x[0], clear, origin[2] + box.low.z[0]},
+        &(sp_vec3){origin[0] + box.high.x[0], 0, origin[2] + box.high.z[0]});
 }
 
 // Out of line, as the lanes look their tiles up one by one.
 static __attribute__((noinline)) void read_tiles(const sp_heightfield *ground, const triple *place,
                                                  const mask *wanted, floats *heights) {
-    if (!is_near_tiles(ground, place, wanted))
+    if (!is_near_tiles(ground, *place, *wanted, *heights))
         return;
     for (int i = 0; i < LANES; i++) {
         if (!(*wanted)[i])

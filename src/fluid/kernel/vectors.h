@@ -157,12 +157,17 @@ INLINE void enclose(bounding_box *box, triple v, mask chosen) {
     *box = (bounding_box){minimum3(v, box->low), maximum3(v, box->high)};
 }
 
+// The least of the lanes, in every lane.
 INLINE floats least_lane(floats v) {
-    float least = v[0];
+#pragma GCC unroll 4
+    for (int apart = LANES / 2; apart > 0; apart /= 2) {
+        floats swapped = v;
 #pragma GCC unroll 16
-    for (int i = 1; i < LANES; i++)
-        least = MIN(least, v[i]);
-    return splat(least);
+        for (int i = 0; i < LANES; i++)
+            swapped[i] = v[i ^ apart];
+        v = minimum(v, swapped);
+    }
+    return v;
 }
 
 // The box around all lanes' boxes, in every lane.
