@@ -394,6 +394,11 @@ static void find_clashes(sp_input *input) {
             return;
 }
 
+static void tell_progress(const sp_input *input) {
+    if (input->listener.on_progress)
+        input->listener.on_progress(input->listener.context);
+}
+
 static void finish(sp_input *input) {
     if (input->unsorted)
         sp_trace_feed_sorted(input->trace, input->unsorted->str, input->unsorted->len);
@@ -419,8 +424,7 @@ static bool feed(sp_input *input, const char *bytes, size_t length) {
     else
         sp_trace_feed(input->trace, bytes, length);
     input->fed += length;
-    if (input->listener.on_progress)
-        input->listener.on_progress(input->listener.context);
+    tell_progress(input);
     return length > 0;
 }
 
@@ -454,8 +458,10 @@ static gpointer feed_drained(gpointer data) {
         GBytes *bytes = g_async_queue_pop(input->arrived);
         more = feed(input, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
         g_bytes_unref(bytes);
-        if (more && g_async_queue_length(input->arrived) <= 0)
+        if (more && input->finder && g_async_queue_length(input->arrived) <= 0) {
             find_clashes(input);
+            tell_progress(input);
+        }
     }
     return NULL;
 }

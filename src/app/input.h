@@ -8,7 +8,7 @@ typedef struct sp_input sp_input;
 // Any function may be NULL. All are called on the thread that feeds the trace.
 typedef struct sp_input_listener {
     sp_diagnostic_handler *on_diagnostic;
-    void (*on_progress)(void *context); // more has been fed, or the input has ended or failed
+    void (*on_progress)(void *context); // more has been fed or checked, or the input is over
     void *context;
     sp_echo_handler *on_echo;
 } sp_input_listener;

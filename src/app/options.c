@@ -262,7 +262,7 @@ static const sp_option table[] = {
     {"output", VALUE("FILE", a_name, output), RENDER,
      "(-o) x.png, x.mp4, x.webm, x.gif, x%05d.png, or - for a PPM stream"},
     {"output", VALUE("FILE", a_name, output), EXPORT,
-     "(-o) x.html, or x.obj with its colours in x.mtl"},
+     "(-o) x.html, x.obj with its colours in x.mtl, or - for a page's payload"},
     {"list", FLAG(list), DEMO, "Name the demos, and say where their traces are"},
     {"output", VALUE("FILE", a_name, output), DEMO, "(-o) Render it to this file, with no window"},
     {"at", VALUE("T", times, at), DEMO, "Start at this time; with -o, make one picture of it"},
@@ -488,7 +488,8 @@ static bool check_together(const sp_options *options, char **error) {
         return sp_fail(error, "say where the pictures go, with -o");
     if (options->command == SP_COMMAND_EXPORT && !options->output)
         return sp_fail(error, "say where to export to, with -o");
-    if (options->command == SP_COMMAND_EXPORT && !options->at && !sp_is_page_name(options->output))
+    if (options->command == SP_COMMAND_EXPORT && !options->at &&
+        !sp_is_page_name(options->output) && !g_str_equal(options->output, "-"))
         return sp_fail(error, "say which time to export, with --at, or name a page: -o site.html");
     if (options->command == SP_COMMAND_DEMO && !options->output && options->duration > 0)
         return sp_fail(error, "--duration is for video, so say where it goes, with -o");

@@ -8,7 +8,10 @@ install(TARGETS siteplay siteplay-import siteplay-survey)
 install(DIRECTORY traces/ DESTINATION ${data} USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY models/ DESTINATION ${data}/models FILES_MATCHING PATTERN *.glb
         REGEX "/models/[^./]+$" EXCLUDE)
-install(FILES traces/siteplay.py DESTINATION lib/python3/dist-packages)
+find_program(SYSTEM_PYTHON python3 HINTS /usr/bin)
+install(CODE "execute_process(COMMAND \"${SYSTEM_PYTHON}\" \"${CMAKE_CURRENT_LIST_DIR}/python_package.py\"
+              folder \"${PROJECT_BINARY_DIR}\" \"${made}/python\" COMMAND_ERROR_IS_FATAL ANY)")
+install(DIRECTORY ${made}/python/siteplay DESTINATION lib/python3/dist-packages)
 install(FILES ${web_player} DESTINATION ${data} OPTIONAL)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN *.py EXCLUDE PATTERN __pycache__ EXCLUDE)

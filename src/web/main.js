@@ -1,5 +1,6 @@
 // Starts the page, and gives its scripts the `siteplay` object. See docs/web.md.
 import {call, element, inSlices, startEngine} from "./engine.js";
+import {followServer} from "./live.js";
 import {addFile, feed, loadPayload} from "./payload.js";
 import {closeView, drawFully, openView, showMessage, showTime, startView, wake} from "./view.js";
 
@@ -87,6 +88,8 @@ const ready = inTurn(async engine => {
     /** @type {Payload} */
     const payload = JSON.parse(element("payload").textContent ?? "");
     await openPayload(engine, payload);
+    if (payload.live)
+        await followServer(engine, inTurn);
     await drawFully();
     return true;
 });

@@ -8,7 +8,7 @@ import {call, copyIn, unpack, yieldToBrowser} from "./engine.js";
  *            distance: number | null, objects: FindingObject[]}} Finding
  * @typedef {{name: string, text?: number, files?: Record<string, number>, findings?: Finding[],
  *            maxParticles?: number}} PayloadTrace
- * @typedef {{traces: PayloadTrace[], blobs?: string[], at?: string}} Payload
+ * @typedef {{traces: PayloadTrace[], blobs?: string[], at?: string, live?: boolean}} Payload
  */
 
 const MOST_TRACES = 4;
@@ -45,7 +45,7 @@ export function addFile(engine, index, request, bytes) {
  * @param {number} index
  * @param {Finding} finding in seconds and metres, placed as in a frame
  */
-function addFinding(engine, index, {code, file, line, message, time, distance, objects}) {
+export function addFinding(engine, index, {code, file, line, message, time, distance, objects}) {
     call(engine, "sp_web_add_finding", index, code, file, line, message, time, distance ?? NaN);
     for (const [which, {id, name, point = [NaN, NaN, NaN]}] of objects.entries())
         call(engine, "sp_web_set_finding_object", index, which, id, name ?? "", ...point);

@@ -2,6 +2,7 @@
 #include "app/export/obj.h"
 #include "app/export/output.h"
 #include "app/export/page.h"
+#include "app/export/payload.h"
 #include "app/export/terrain_mesh.h"
 #include "app/input.h"
 #include "app/report.h"
@@ -313,6 +314,8 @@ static bool could_write(const partial_file *out, char **error) {
 }
 
 int sp_command_export(const sp_options *options) {
+    if (g_str_equal(options->output, "-"))
+        return sp_print_payloads(options);
     if (sp_is_page_name(options->output))
         return sp_export_page(options);
     if (options->compared) {

@@ -24,6 +24,7 @@ typedef struct trace_contents {
     sp_string echo;
     SP_ARRAY(sp_diagnostic) findings; // each owns its `file` and `message`
     sp_answers *answers;
+    size_t answers_written;
 } trace_contents;
 
 static void keep_echo(const char *bytes, size_t length, void *context) {
@@ -42,11 +43,17 @@ static void keep_finding(const sp_diagnostic *diagnostic, void *context) {
     kept->message = sp_copy_text(diagnostic->message);
 }
 
-static void release_contents(trace_contents *contents) {
+static void forget_written(trace_contents *contents) {
     sp_each(finding, &contents->findings) {
         free((char *)finding->file);
         free((char *)finding->message);
     }
+    contents->findings.count = contents->echo.count = 0;
+    contents->answers_written = sp_answers_count(contents->answers);
+}
+
+static void release_contents(trace_contents *contents) {
+    forget_written(contents);
     sp_release(&contents->findings);
     sp_release(&contents->echo);
     sp_answers_destroy(contents->answers);
@@ -101,7 +108,7 @@ static void write_trace(payload_writer *writer, const char *path, sp_trace *trac
     sp_release(&text);
     sp_json_double(sp_json_key(json, "maxParticles"), (double)writer->options->max_particles);
     sp_json_open(sp_json_key(json, "files"), '{');
-    for (size_t i = 0; i < sp_answers_count(contents->answers); i++) {
+    for (size_t i = contents->answers_written; i < sp_answers_count(contents->answers); i++) {
         const sp_answer answer = sp_answers_at(contents->answers, i);
         write_blob_number(writer, answer.request, answer.bytes);
     }
@@ -112,6 +119,12 @@ static void write_trace(payload_writer *writer, const char *path, sp_trace *trac
     sp_json_close(json, '}');
 }
 
+static bool check_echo(sp_trace *trace, char **error) {
+    return !sp_trace_progress(trace).echo_lacks_file ||
+           sp_fail(error, "a page cannot hold a file that a DEFINE includes; move the INCLUDE out "
+                          "of the definition");
+}
+
 static bool read_trace(sp_input *input, const sp_options *options, char **error) {
     sp_input_read_all(input);
     if (sp_input_status_of(input).failure ||
@@ -119,9 +132,7 @@ static bool read_trace(sp_input *input, const sp_options *options, char **error)
         return false;
     if (!options->compared) // where one run ends, another may go on
         sp_warn_of_times(options, sp_trace_progress(sp_input_trace(input)));
-    return !sp_trace_progress(sp_input_trace(input)).echo_lacks_file ||
-           sp_fail(error, "a page cannot hold a file that a DEFINE includes; move the INCLUDE out "
-                          "of the definition");
+    return check_echo(sp_input_trace(input), error);
 }
 
 static bool add_trace(payload_writer *writer, const char *path, char **error) {
@@ -153,6 +164,18 @@ static void write_blob(sp_json *json, GBytes *blob) {
     sp_json_text(json, text);
 }
 
+// Ends the list of traces, and the payload.
+static void end_payload(payload_writer *writer) {
+    sp_json *json = &writer->json;
+    sp_json_close(json, ']');
+    sp_json_open(sp_json_key(json, "blobs"), '[');
+    for (guint i = 0; i < writer->blobs->len; i++)
+        write_blob(json, writer->blobs->pdata[i]);
+    sp_json_close(json, ']');
+    sp_json_close(json, '}');
+    sp_json_end_line(json);
+}
+
 static bool write_payload(payload_writer *writer, const char *const *paths, char **error) {
     sp_json *json = &writer->json;
     sp_json_open(json, '{');
@@ -162,13 +185,7 @@ static bool write_payload(payload_writer *writer, const char *const *paths, char
     for (; *paths; paths++)
         if (!add_trace(writer, *paths, error))
             return false;
-    sp_json_close(json, ']');
-    sp_json_open(sp_json_key(json, "blobs"), '[');
-    for (guint i = 0; i < writer->blobs->len; i++)
-        write_blob(json, writer->blobs->pdata[i]);
-    sp_json_close(json, ']');
-    sp_json_close(json, '}');
-    sp_json_end_line(json);
+    end_payload(writer);
     return true;
 }
 
@@ -185,4 +202,62 @@ char *sp_payload_of(const char *const *paths, const sp_options *options, bool *c
         return NULL;
     g_auto(GStrv) pieces = g_strsplit(text, "<", -1);
     return g_strjoinv("\\u003c", pieces);
+}
+
+typedef struct payload_printer {
+    trace_contents contents; // first, as the listener's functions share one context
+    const sp_options *options;
+    sp_input *input;
+    GAsyncQueue *ended; // gets one item when the input has ended
+} payload_printer;
+
+static void print_new_contents(payload_printer *printer) {
+    g_autoptr(GPtrArray) blobs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    payload_writer writer = {printer->options, blobs, true, {.file = stdout}};
+    sp_json_open(&writer.json, '{');
+    sp_json_open(sp_json_key(&writer.json, "traces"), '[');
+    write_trace(&writer, printer->options->operand, sp_input_trace(printer->input),
+                &printer->contents);
+    end_payload(&writer);
+    fflush(stdout);
+    forget_written(&printer->contents);
+}
+
+static void print_progress(void *context) {
+    payload_printer *printer = context;
+    const sp_input_status status = sp_input_status_of(printer->input);
+    const bool has_news = printer->contents.echo.count > 0 || printer->contents.findings.count > 0;
+    if (status.ended)
+        g_async_queue_push(printer->ended, printer);
+    else if (status.live && has_news)
+        print_new_contents(printer);
+}
+
+int sp_print_payloads(const sp_options *options) {
+    if (options->compared)
+        return sp_log_failure(SP_EXIT_USAGE, "export -o - takes one trace");
+    sp_options reading = *options;
+    reading.motion = true;
+    g_autoptr(GAsyncQueue) ended = g_async_queue_new();
+    payload_printer printer = {{.answers = sp_answers_create()}, options, NULL, ended};
+    const sp_input_listener listener = {.on_diagnostic = keep_finding,
+                                        .on_progress = print_progress,
+                                        .on_echo = keep_echo,
+                                        .context = &printer};
+    SP_AUTOFREE char *error = NULL;
+    bool clean = false;
+    printer.input = sp_input_open(options->operand, &reading, &listener, &error);
+    if (printer.input) {
+        sp_trace_record(sp_input_trace(printer.input), printer.contents.answers);
+        sp_input_start(printer.input);
+        g_async_queue_pop(ended);
+        if (!sp_input_status_of(printer.input).failure &&
+            check_echo(sp_input_trace(printer.input), &error))
+            print_new_contents(&printer);
+        clean = sp_input_close(printer.input);
+    }
+    release_contents(&printer.contents);
+    if (error)
+        return sp_log_failure(SP_EXIT_FAILED, error);
+    return clean && !ferror(stdout) ? SP_EXIT_OK : SP_EXIT_FAILED;
 }
