@@ -8,5 +8,8 @@
 void sp_trace_record(sp_trace *trace, sp_answers *answers);
 void sp_trace_replay(sp_trace *trace, sp_answers *answers);
 
+// Counts, among the trace's warnings, a finding that was made where the trace was recorded.
+void sp_trace_count_finding(sp_trace *trace);
+
 // As sp_library_names.
 char **sp_trace_file_names(sp_trace *trace);

@@ -68,6 +68,7 @@ SP_ENTRY void sp_web_add_answer(int index, const char *request, const char *byte
 
 SP_ENTRY void sp_web_add_finding(int index, sp_code code, const char *file, uint32_t line,
                                  const char *message, double time, double distance) {
+    sp_trace_count_finding(traces[index].trace);
     keep_diagnostic(&(sp_diagnostic){.severity = SP_WARNING,
                                      .code = code,
                                      .file = file,

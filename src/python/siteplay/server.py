@@ -1,5 +1,6 @@
 """Serves one page, and the parts of a live trace, on the loopback behind a random token."""
 import json
+import os
 import re
 import secrets
 import socketserver
@@ -46,6 +47,7 @@ class Feed:
 
 
 class Server(socketserver.ThreadingTCPServer):
+    allow_reuse_address = os.name != "nt"  # on Windows it lets another program share the port
     daemon_threads = True
     request_queue_size = 32
 
