@@ -9,5 +9,6 @@ typedef struct sp_time_option {
     bool bare;     // typed with no suffix
 } sp_time_option;
 
-// `text` is a time that sp_language_time accepts. If `text` is NULL, the time is `otherwise` seconds.
+// `text` is a time that sp_language_time accepts. If `text` is NULL, the time is `otherwise`
+// seconds.
 sp_time_option sp_time_option_read(const char *text, double otherwise, const sp_progress *progress);

@@ -55,9 +55,16 @@ static void write_road(network *model, int from, int to, bool one_way) {
 }
 
 static void write_node(network *model, int number, bool on_foot) {
-    static const char *const kinds[] = {
-        "", NULL, "LOAD", "LOAD CLASS Shovel", "TIP", "TIP HEAP", "LOAD CLASS Loader",
-        "LOAD FROM Cut", "LOAD FROM Trench", "TIP INTO Fill"};
+    static const char *const kinds[] = {"",
+                                        NULL,
+                                        "LOAD",
+                                        "LOAD CLASS Shovel",
+                                        "TIP",
+                                        "TIP HEAP",
+                                        "LOAD CLASS Loader",
+                                        "LOAD FROM Cut",
+                                        "LOAD FROM Trench",
+                                        "TIP INTO Fill"};
     model_node *node = &model->nodes[number];
     *node = (model_node){.kind = kinds[roll(model, on_foot ? 2 : G_N_ELEMENTS(kinds))],
                          .servers = 1 + roll(model, 3)};

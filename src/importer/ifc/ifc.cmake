@@ -29,8 +29,8 @@ endforeach()
 set(web_ifc ${ifc_built}/node_modules/web-ifc)
 add_custom_command(
   OUTPUT ${ifc_built}/installed
-  COMMAND ${NPM} ci --ignore-scripts --prefer-offline --no-audit --no-fund --no-update-notifier
-          --loglevel=error
+  COMMAND ${NPM} ci --omit=dev --ignore-scripts --prefer-offline --no-audit --no-fund
+          --no-update-notifier --loglevel=error
   COMMAND ${CMAKE_COMMAND} -E touch installed
   DEPENDS ${ifc_built}/package-lock.json
   WORKING_DIRECTORY ${ifc_built}
