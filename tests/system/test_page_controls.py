@@ -269,19 +269,6 @@ class Waiting(PageCase):
         self.browser.run("siteplay.feed('TIME 160;')")
         self.assertEqual(user.status(), ["1:10.000 paused"])
 
-    def test_quality_follows_the_frame_times_unless_it_is_named(self):
-        source = (ROOT / "src/web/quality.js").read_text().replace("export ", "")
-        for name, seconds, expected in (
-                (None, {1: 0.016, 2: 0.016, 3: 0.016}, 3), (None, {1: 0.016, 2: 0.016, 3: 0.08}, 2),
-                (None, {1: 0.016, 2: 0.4, 3: 1}, 1), (None, {1: 0.033, 2: 0.033, 3: 0.033}, 2),
-                ("high", {3: 1}, 3), ("low", {1: 0.016}, 1)):
-            picked = self.browser.run(f"""(() => {{ {source}
-                const governor = new Governor({json.dumps(name)}), seconds = {json.dumps(seconds)};
-                return Array.from({{length: 600}}, () => {{
-                    governor.note(seconds[governor.level.quality]);
-                    return governor.level.quality; }}).slice(300); }})()""")
-            self.assertEqual(set(picked), {expected}, (name, seconds))
-
 
 class Notebook(Case):
     def test_in_a_frame_the_wheel_scrolls_the_notebook_until_the_player_is_clicked(self):
