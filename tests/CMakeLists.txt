@@ -33,6 +33,14 @@ add_executable(test_pinned_hashes pinned_hashes.c)
 target_link_libraries(test_pinned_hashes PRIVATE libsiteplay PkgConfig::CMOCKA)
 add_test(NAME pinned_hashes COMMAND test_pinned_hashes WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+# The linker sends our own code's calls of the allocator, and no shared library's, through a counter.
+add_executable(allocations allocations.c)
+target_link_libraries(allocations PRIVATE test_support)
+foreach(name malloc calloc realloc posix_memalign strdup)
+  target_link_options(allocations PRIVATE -Wl,--wrap=${name})
+endforeach()
+add_test(NAME allocations COMMAND allocations WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
 add_subdirectory(fuzz)
 
 # system.web plays these traces in a browser.

@@ -18,22 +18,34 @@ static const sp_vertex_attribute wire_fields[] = {{4, GL_FLOAT, 0}};
 static const sp_vertex_layout wire_layout = {SP_LAYOUT(sp_wire_vertex, wire_fields),
                                              .first_location = 10};
 
-static void delete_mesh(sp_gpu_mesh *mesh) {
+static sp_gpu_mesh *new_mesh(sp_gpu_cache *cache) {
+    static const sp_gpu_mesh blank;
+    sp_gpu_mesh *mesh = cache->unused;
+    if (!mesh)
+        return sp_arena_copy(&cache->records, &blank, sizeof blank);
+    cache->unused = mesh->older;
+    *mesh = blank;
+    return mesh;
+}
+
+static void delete_mesh(sp_gpu_cache *cache, sp_gpu_mesh *mesh) {
     sp_vertex_array_release(&mesh->array);
     sp_lod_release(&mesh->lod);
-    free(mesh);
+    mesh->older = cache->unused;
+    cache->unused = mesh;
 }
 
 void sp_gpu_cache_clear(sp_gpu_cache *cache) {
     for (ptrdiff_t i = 0; i < hmlen(cache->meshes); i++)
-        delete_mesh(cache->meshes[i].value);
+        delete_mesh(cache, cache->meshes[i].value);
     for (ptrdiff_t i = 0; i < hmlen(cache->transient); i++)
-        delete_mesh(cache->transient[i].value);
+        delete_mesh(cache, cache->transient[i].value);
     for (ptrdiff_t i = 0; i < hmlen(cache->images); i++)
         glDeleteTextures(1, &cache->images[i].value);
     hmfree(cache->meshes);
     hmfree(cache->transient);
     hmfree(cache->images);
+    sp_arena_release(&cache->records);
     *cache = (sp_gpu_cache){.preset = cache->preset};
 }
 
@@ -66,7 +78,7 @@ GLuint sp_gpu_cache_image(sp_gpu_cache *cache, const sp_image *image) {
 
 // Leaves the mesh's vertex array bound, for the indices.
 static sp_gpu_mesh *upload_vertices(sp_gpu_cache *cache, const sp_mesh *mesh) {
-    sp_gpu_mesh *uploaded = sp_new_zeroed(sp_gpu_mesh, 1);
+    sp_gpu_mesh *uploaded = new_mesh(cache);
     uploaded->translucent = mesh->translucent;
     uploaded->finish = mesh->texture ? SP_FINISH_PLAIN : mesh->finish;
     uploaded->texture = mesh->texture ? sp_gpu_cache_image(cache, mesh->texture) : 0;
@@ -132,6 +144,6 @@ void sp_gpu_cache_trim(sp_gpu_cache *cache, uint64_t frame_number, size_t bytes)
         sp_assume(cache->oldest != oldest);
         cache->transient_bytes -= oldest->bytes;
         (void)hmdel(cache->transient, oldest->digest);
-        delete_mesh(oldest);
+        delete_mesh(cache, oldest);
     }
 }

@@ -5,6 +5,7 @@
 // frame, so it is uploaded as it is, with no levels of detail and no wires.
 #pragma once
 
+#include "base/arena.h"
 #include "render/gpu.h"
 #include "render/lod.h"
 #include "render/mesh_info.h"
@@ -40,6 +41,8 @@ typedef struct sp_gpu_cache {
     } * images;
     sp_gpu_mesh *oldest, *newest; // the transient meshes, in order of last use
     size_t transient_bytes;
+    sp_arena records;    // holds every sp_gpu_mesh
+    sp_gpu_mesh *unused; // the records of evicted meshes, linked by `older`
 } sp_gpu_cache;
 
 // Frees everything, and leaves the cache empty.

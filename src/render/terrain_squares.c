@@ -101,11 +101,16 @@ static void add_quarters(sp_terrain_square *square, sp_terrain_squares *squares,
     }
 }
 
+// Takes over `room`, which is the samples of the square as it was, or NULL.
 static sp_terrain_square measure(sp_terrain_squares *squares, const sp_terrain *terrain,
-                                 sp_tile_key key, const sp_tile_summary *summary) {
+                                 sp_tile_key key, const sp_tile_summary *summary,
+                                 sp_tile_samples *room) {
     sp_terrain_square square = {.digest = summary->digest};
     sp_tile_samples scratch;
-    square.samples = summary->is_edited ? sp_new_zeroed(sp_tile_samples, 1) : NULL;
+    if (summary->is_edited)
+        square.samples = room ? memset(room, 0, sizeof *room) : sp_new_zeroed(sp_tile_samples, 1);
+    else
+        free(room);
     sp_tile_samples *samples = square.samples ? square.samples : &scratch;
     if (!sp_tile_is_exact(terrain, key, summary))
         add_quarters(&square, squares, terrain, key);
@@ -128,8 +133,7 @@ sp_terrain_square sp_square_measure(sp_terrain_squares *squares, const sp_terrai
     const sp_terrain_square known = hmget(squares->by_name, name);
     if (known.kinds && known.digest == summary->digest)
         return known;
-    free(known.samples);
-    const sp_terrain_square square = measure(squares, terrain, key, summary);
+    const sp_terrain_square square = measure(squares, terrain, key, summary, known.samples);
     hmput(squares->by_name, name, square);
     return square;
 }

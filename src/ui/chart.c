@@ -143,7 +143,7 @@ void sp_chart_draw_values(sp_canvas *canvas, sp_rect rect, const sp_runs *runs, 
     const sp_point size = {fminf(rect.width / (float)columns, 120), rect.height / (float)rows};
     for (uint32_t run = 0; run < runs->count; run++) {
         const sp_stat *own = sp_run_stat(&runs->items[run], stat);
-        SP_AUTOFREE char *value = own ? sp_stat_text(own) : sp_copy_text("-");
+        const char *value = own ? sp_stat_text(own, &(sp_text){0}) : "-";
         const div_t place = div((int)run, (int)columns);
         sp_draw_text(canvas,
                      (sp_rect){rect.x + (float)place.rem * size.x,
@@ -169,8 +169,9 @@ void sp_chart_shares(const sp_canvas *canvas, sp_rect rect, const sp_frame *fram
                      sp_color_of(frame->states[times[i].state].color));
 }
 
-char *sp_stat_text(const sp_stat *stat) {
+const char *sp_stat_text(const sp_stat *stat, sp_text *room) {
     if (stat->text)
-        return sp_copy_text(stat->text);
-    return sp_format("%s%s%s", sp_number(stat->number).text, *stat->unit ? " " : "", stat->unit);
+        return stat->text;
+    *room = sp_print("%s%s%s", sp_number(stat->number).text, *stat->unit ? " " : "", stat->unit);
+    return room->text;
 }

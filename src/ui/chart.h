@@ -31,5 +31,5 @@ void sp_chart_shares(const sp_canvas *canvas, sp_rect rect, const sp_frame *fram
 
 double sp_state_times_total(const sp_state_time *times, size_t count);
 
-// A STAT's value and unit. The caller frees the text.
-char *sp_stat_text(const sp_stat *stat);
+// A STAT's value and unit. A number is written in `room`.
+const char *sp_stat_text(const sp_stat *stat, sp_text *room);

@@ -2,6 +2,8 @@
 // a grid count as one, so that the work has a bound however dense a crowd is.
 #include "ui/crowds.h"
 
+#include "base/spare.h"
+
 enum { LEAST_CROWD = 3 };
 
 static const float cell_size = 12, least_reach = 30;
@@ -48,8 +50,7 @@ static void sort_figures(crowd_job *job) {
             *sp_push(&job->sorted) =
                 (keyed_figure){(uint64_t)figure->object->state << 32 | column << 16 | row, i, 0};
     }
-    if (job->sorted.count > 0)
-        qsort(job->sorted.items, job->sorted.count, sizeof(keyed_figure), compare_keys);
+    sp_sort(job->sorted.items, job->sorted.count, sizeof(keyed_figure), compare_keys);
 }
 
 static void fill_cells(crowd_job *job) {
@@ -131,7 +132,11 @@ static void make_room_for(sp_crowd *crowd, const sp_figure *figure) {
 }
 
 void sp_find_crowds(sp_figures *figures) {
+    static sp_spare spare_sorted;
+    static sp_spare spare_cells;
     crowd_job job = {.figures = figures};
+    sp_borrow(&job.sorted, &spare_sorted);
+    sp_borrow(&job.cells, &spare_cells);
     sort_figures(&job);
     fill_cells(&job);
     join_cells(&job);
@@ -145,6 +150,6 @@ void sp_find_crowds(sp_figures *figures) {
         if (crowd)
             make_room_for(crowd, &figures->all.items[entry->figure]);
     }
-    sp_release(&job.sorted);
-    sp_release(&job.cells);
+    sp_give_back(&job.sorted, &spare_sorted);
+    sp_give_back(&job.cells, &spare_cells);
 }

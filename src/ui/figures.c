@@ -1,10 +1,13 @@
 // Projects the objects that have a label or a state into the picture.
+#include "base/spare.h"
 #include "render/magnify.h"
 #include "ui/crowds.h"
 
 // An object is settled if it has covered at most this many of its own lengths in this time: more
 // than a queue that closes up does, and less than a loaded truck on a ramp.
 static const double recent_seconds = 30, settled_lengths = 4;
+
+static sp_spare spare_figures, spare_crowds;
 
 typedef struct figure_job {
     const sp_canvas *canvas;
@@ -58,14 +61,12 @@ static sp_figure figure_of(const figure_job *job, const sp_object *object,
 }
 
 // The magnifier that each of the frame's objects is the anchor of, or NULL.
-static const sp_magnifier **magnifiers_by_object(const sp_frame *frame) {
-    const sp_magnifier **found = sp_new_zeroed(const sp_magnifier *, frame->object_count + 1);
+static void find_magnifiers(const sp_frame *frame, const sp_magnifier **found) {
     for (size_t i = 0; i < frame->magnifier_count; i++) {
         const sp_object *object = sp_frame_object(frame, frame->magnifiers[i].object);
         if (object)
             found[object - frame->objects] = &frame->magnifiers[i];
     }
-    return found;
 }
 
 static double height_of(const sp_instance *instance) {
@@ -105,7 +106,9 @@ static void clear_raised_parts(const figure_job *job, sp_figures *figures) {
 
 static void add_motions(sp_figures *figures, const sp_overlay *overlay) {
     const size_t count = figures->all.count;
-    SP_AUTOFREE sp_recent_motion *motions = sp_new_zeroed(sp_recent_motion, count + 1);
+    static sp_spare spare;
+    SP_ARRAY(sp_recent_motion) list;
+    sp_recent_motion *motions = sp_borrow_zeroed(&list, &spare, count);
     for (size_t i = 0; i < count; i++)
         motions[i].object = figures->all.items[i].object->id;
     sp_trace_recent_motions(overlay->trace, overlay->frame->time, recent_seconds, motions, count);
@@ -115,24 +118,30 @@ static void add_motions(sp_figures *figures, const sp_overlay *overlay) {
         figure->settled =
             motions[i].speed * recent_seconds <= settled_lengths * 2 * figure->object->radius;
     }
+    sp_give_back(&list, &spare);
 }
 
 sp_figures sp_figures_of(const sp_canvas *canvas, const sp_overlay *overlay) {
     const sp_frame *frame = overlay->frame;
     const sp_camera camera = sp_camera_from(&overlay->params->view, overlay->params->size);
     const figure_job job = {canvas, overlay, camera, sp_cross((sp_vec3){0, 1, 0}, camera.right)};
-    SP_AUTOFREE const sp_magnifier **magnifiers = magnifiers_by_object(frame);
+    static sp_spare spare;
+    SP_ARRAY(const sp_magnifier *) magnifiers;
+    find_magnifiers(frame, sp_borrow_zeroed(&magnifiers, &spare, frame->object_count));
     sp_figures figures = {0};
+    sp_borrow(&figures.all, &spare_figures);
+    sp_borrow(&figures.crowds, &spare_crowds);
     for (size_t i = 0; i < frame->object_count; i++) {
         const sp_object *object = &frame->objects[i];
         const bool annotated = *object->label || object->state >= 0;
         if (!object->visible || (!annotated && object->id != overlay->params->selected))
             continue;
         figures.on_site += annotated;
-        const sp_figure figure = figure_of(&job, object, magnifiers[i]);
+        const sp_figure figure = figure_of(&job, object, magnifiers.items[i]);
         if (sp_contains(overlay->area, figure.anchor))
             *sp_push(&figures.all) = figure;
     }
+    sp_give_back(&magnifiers, &spare);
     clear_raised_parts(&job, &figures);
     add_motions(&figures, overlay);
     sp_find_crowds(&figures);
@@ -140,6 +149,6 @@ sp_figures sp_figures_of(const sp_canvas *canvas, const sp_overlay *overlay) {
 }
 
 void sp_figures_release(sp_figures *figures) {
-    sp_release(&figures->all);
-    sp_release(&figures->crowds);
+    sp_give_back(&figures->all, &spare_figures);
+    sp_give_back(&figures->crowds, &spare_crowds);
 }

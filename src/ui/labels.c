@@ -1,6 +1,7 @@
 // Labels and state badges. A badge stands straight above its object or crowd, and never moves
 // aside. A settled badge may stack on those that have stood for longer; a travelling badge has one
 // place only, and is left out while that is taken. So what passes by displaces nothing.
+#include "base/spare.h"
 #include "ui/clock.h"
 #include "ui/crowds.h"
 #include "ui/names.h"
@@ -84,7 +85,7 @@ static int compare_turns(const void *one, const void *other) {
 static void keep_first(label_layout *labels, uint32_t first, uint32_t most) {
     const uint32_t count = labels->badges.count - first;
     if (count > 0)
-        qsort(labels->badges.items + first, count, sizeof(badge), compare_turns);
+        sp_sort(labels->badges.items + first, count, sizeof(badge), compare_turns);
     labels->badges.count = first + MIN(count, most);
 }
 
@@ -221,7 +222,9 @@ static void choose_shown(label_layout *labels) {
 
 // An object with neither a badge nor its state's colour has a dot of that colour.
 static void draw_dots(label_layout *labels) {
-    SP_AUTOFREE bool *badged = sp_new_zeroed(bool, labels->figures.all.count + 1);
+    static sp_spare spare;
+    SP_ARRAY(bool) marks;
+    bool *badged = sp_borrow_zeroed(&marks, &spare, labels->figures.all.count);
     sp_each(tag, &labels->badges) {
         if (tag->shown && tag->figure)
             badged[tag->figure - labels->figures.all.items] = true;
@@ -236,6 +239,7 @@ static void draw_dots(label_layout *labels) {
                      sp_color_of(labels->overlay->frame->states[figure->object->state].color));
         dots++;
     }
+    sp_give_back(&marks, &spare);
 }
 
 static void draw_state(sp_canvas *canvas, sp_rect rect, const badge *tag, const sp_state *state) {
@@ -279,6 +283,8 @@ static void draw_badges(const label_layout *labels) {
 
 void sp_labels_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rects *placed) {
     label_layout labels = {canvas, overlay, placed, .figures = sp_figures_of(canvas, overlay)};
+    static sp_spare spare;
+    sp_borrow(&labels.badges, &spare);
     labels.signs = sp_signs_place(canvas, overlay, placed);
     sp_signs_draw_posts(canvas, &labels.signs, placed);
     list_badges(&labels);
@@ -289,7 +295,7 @@ void sp_labels_draw(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rects
     draw_dots(&labels);
     draw_badges(&labels);
     sp_signs_draw(canvas, &labels.signs);
-    sp_release(&labels.signs);
-    sp_release(&labels.badges);
+    sp_signs_release(&labels.signs);
+    sp_give_back(&labels.badges, &spare);
     sp_figures_release(&labels.figures);
 }

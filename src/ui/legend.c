@@ -22,15 +22,26 @@ typedef struct legend_data {
     class_totals fleet; // all the classes together
     sp_names *numbers;  // maps a class's name to its index
     size_t rows;
+    uint32_t made; // how many of `classes`, even past its count, have arrays to use again
 } legend_data;
+
+static void reset_totals(class_totals *sum, const char *class_name) {
+    *sum = (class_totals){.class_name = class_name, .times = sum->times, .now = sum->now};
+    sum->times.count = sum->now.count = 0;
+}
 
 static class_totals *totals_of(legend_data *all, const char *class_name) {
     const uint32_t number = sp_names_find(all->numbers, sp_slice_of(class_name));
     if (number != SP_NOT_FOUND)
         return &all->classes.items[number];
     sp_names_add(all->numbers, class_name, all->classes.count);
-    *sp_push(&all->classes) = (class_totals){.class_name = class_name};
-    return sp_last(&all->classes);
+    class_totals *sum = sp_push(&all->classes);
+    if (all->made < all->classes.count) {
+        all->made++;
+        *sum = (class_totals){0};
+    }
+    reset_totals(sum, class_name);
+    return sum;
 }
 
 static void add_time(class_totals *sum, sp_state_time time, unsigned now) {
@@ -60,33 +71,20 @@ static void add_object(legend_data *all, const sp_object *object) {
     add_time(sum, (sp_state_time){(uint32_t)object->state, 0}, 1);
 }
 
-static legend_data legend_of(const sp_frame *frame) {
-    legend_data all = {.numbers = sp_names_create(false)};
+static void add_objects(legend_data *all, const sp_frame *frame) {
+    all->numbers = all->numbers ? all->numbers : sp_names_create(false);
+    all->rows = all->classes.count = 0;
     for (size_t i = 0; i < frame->object_count; i++)
         if (frame->objects[i].state >= 0)
-            add_object(&all, &frame->objects[i]);
-    all.fleet.class_name = "All";
-    sp_each(sum, &all.classes) {
-        all.rows += sum->times.count;
-        all.fleet.objects += sum->objects;
-        for (uint32_t i = 0; i < sum->times.count; i++)
-            add_time(&all.fleet, sum->times.items[i], sum->now.items[i]);
-    }
-    return all;
-}
-
-static void release_totals(class_totals *sum) {
-    sp_release(&sum->times);
-    sp_release(&sum->now);
-}
-
-static void release(legend_data *all) {
+            add_object(all, &frame->objects[i]);
+    reset_totals(&all->fleet, "All");
     sp_each(sum, &all->classes) {
-        release_totals(sum);
+        sp_names_remove(all->numbers, sum->class_name); // as the table may outlast the trace
+        all->rows += sum->times.count;
+        all->fleet.objects += sum->objects;
+        for (uint32_t i = 0; i < sum->times.count; i++)
+            add_time(&all->fleet, sum->times.items[i], sum->now.items[i]);
     }
-    release_totals(&all->fleet);
-    sp_release(&all->classes);
-    sp_names_destroy(all->numbers);
 }
 
 // One class is the whole fleet already.
@@ -233,7 +231,8 @@ static float card_width(sp_canvas *canvas, const sp_frame *frame, const legend_d
 }
 
 sp_rect sp_legend_draw(sp_canvas *canvas, sp_rect room, const sp_frame *frame) {
-    legend_data all = legend_of(frame);
+    static legend_data all; // kept for its memory; only the thread with the GL context draws
+    add_objects(&all, frame);
     sp_rect card = {0};
     if (all.classes.count > 0) {
         const sp_legend_layout layout =
@@ -248,6 +247,5 @@ sp_rect sp_legend_draw(sp_canvas *canvas, sp_rect room, const sp_frame *frame) {
         else
             draw_full(canvas, inside, frame, &all);
     }
-    release(&all);
     return card;
 }

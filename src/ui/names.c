@@ -1,5 +1,6 @@
 #include "ui/names.h"
 
+#include "base/spare.h"
 #include "base/string.h"
 #include "base/text.h"
 #include "base/utf8.h"
@@ -20,36 +21,53 @@ static const char *skip_characters(const char *text, long count) {
 }
 
 // The first and last characters of valid UTF-8, `kept` in all, around an ellipsis.
-static char *ends_of(const char *name, long length, long kept) {
-    const char *head_end = skip_characters(name, kept / 2);
-    const char *tail = skip_characters(name, length - (kept - kept / 2));
-    return sp_format("%.*s…%s", (int)(head_end - name), name, tail);
+static const char *ends_of(const char *name, long length, long kept, sp_string *text) {
+    sp_string_append_slice(sp_string_clear(text),
+                           sp_slice_between(name, skip_characters(name, kept / 2)));
+    sp_string_append(text, "…");
+    sp_string_append(text, skip_characters(name, length - (kept - kept / 2)));
+    return text->items;
 }
 
 static bool fits(sp_canvas *canvas, sp_face face, float width, const char *text) {
     return sp_text_width(canvas, face, text) <= width + 1 / canvas->scale;
 }
 
-char *sp_shortened_name(sp_canvas *canvas, sp_face face, float width, const char *name) {
+// Gives `name` if it fits, and otherwise a shorter form that is put in `text`.
+static const char *shortened(sp_canvas *canvas, sp_face face, float width, const char *name,
+                             sp_string *text) {
     if (fits(canvas, face, width, name))
-        return sp_copy_text(name);
-    SP_AUTOFREE char *valid = sp_valid_text(name);
-    for (char *at = valid; (at = strchr(at, '\n'));)
+        return name;
+    static sp_spare spare;
+    sp_string valid;
+    sp_borrow(&valid, &spare);
+    sp_string_append_valid(sp_string_clear(&valid), name);
+    for (char *at = valid.items; (at = strchr(at, '\n'));)
         *at = ' ';
-    const long length = count_characters(valid);
+    const long length = count_characters(valid.items);
     long fitting = 0;
     long too_many = MIN(length, MOST_KEPT);
     while (too_many - fitting > 1) {
         const long kept = (fitting + too_many) / 2;
-        SP_AUTOFREE char *text = ends_of(valid, length, kept);
-        *(fits(canvas, face, width, text) ? &fitting : &too_many) = kept;
+        *(fits(canvas, face, width, ends_of(valid.items, length, kept, text)) ? &fitting
+                                                                              : &too_many) = kept;
     }
-    return ends_of(valid, length, fitting);
+    ends_of(valid.items, length, fitting, text);
+    sp_give_back(&valid, &spare);
+    return text->items;
+}
+
+char *sp_shortened_name(sp_canvas *canvas, sp_face face, float width, const char *name) {
+    sp_string text = {0};
+    return shortened(canvas, face, width, name, &text) == name ? sp_copy_text(name) : text.items;
 }
 
 void sp_draw_name(sp_canvas *canvas, sp_rect rect, sp_pen pen, const char *name) {
-    SP_AUTOFREE char *text = sp_shortened_name(canvas, pen.face, rect.width, name);
-    sp_draw_text(canvas, rect, pen, text);
+    static sp_spare spare;
+    sp_string text;
+    sp_borrow(&text, &spare);
+    sp_draw_text(canvas, rect, pen, shortened(canvas, pen.face, rect.width, name, &text));
+    sp_give_back(&text, &spare);
 }
 
 char *sp_written_name(const char *name) {

@@ -33,7 +33,7 @@ static sp_rect draw_clock(sp_canvas *canvas, sp_rect room, const sp_overlay *ove
 
 static void draw_stat(sp_canvas *canvas, sp_rect rect, const sp_overlay *overlay,
                       const sp_stat *stat, double start) {
-    SP_AUTOFREE char *value = sp_stat_text(stat);
+    const char *value = sp_stat_text(stat, &(sp_text){0});
     sp_rect line = sp_cut_top(&rect, SP_ROW);
     const float width = fminf(sp_text_width(canvas, SP_FACE_STRONG, value), line.width * 0.6F);
     sp_draw_text(canvas, sp_cut_right(&line, width + 4), SP_PEN(STRONG, TEXT, RIGHT), value);

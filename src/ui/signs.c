@@ -2,6 +2,7 @@
 // signs cannot keep clear of each other, the longer queue's is shown.
 #include "ui/signs.h"
 
+#include "base/spare.h"
 #include "ui/clock.h"
 #include "ui/names.h"
 
@@ -17,10 +18,12 @@ static const float padding = 7, name_height = 20, widest_name = 170, cell_size =
 static const float bottleneck_share = 0.7F; // of the longest queue
 static const sp_color calm = SP_RGBA(0xE9EDF2U, 255), urgent = SP_RGBA(0xE0181EU, 255);
 
+static sp_spare spare_signs, spare_map;
+
 // Which cells of the picture a road or a node is in: where the vehicles will be.
 typedef struct traffic_map {
     int columns, rows;
-    bool *used;
+    SP_ARRAY(bool) used;
 } traffic_map;
 
 typedef struct sign_job {
@@ -44,7 +47,7 @@ static bool *cell_at(const traffic_map *map, float x, float y) {
     const float column = floorf(x / cell_size);
     const float row = floorf(y / cell_size);
     return column >= 0 && column < (float)map->columns && row >= 0 && row < (float)map->rows
-               ? &map->used[(int)row * map->columns + (int)column]
+               ? &map->used.items[(int)row * map->columns + (int)column]
                : NULL;
 }
 
@@ -95,7 +98,7 @@ static void map_traffic(sign_job *job) {
     traffic_map *map = &job->traffic;
     map->columns = (int)(job->canvas->bounds.width / cell_size) + 1;
     map->rows = (int)(job->canvas->bounds.height / cell_size) + 1;
-    map->used = sp_new_zeroed(bool, (size_t)map->columns * map->rows);
+    sp_borrow_zeroed(&map->used, &spare_map, (size_t)map->columns * map->rows);
     for (const sp_road *road = frame->roads; road < frame->roads + frame->road_count; road++)
         for (size_t i = 1; i < road->point_count; i++)
             mark_stretch(job, road, i);
@@ -224,7 +227,7 @@ static int compare_urgency(const void *one, const void *other) {
 
 static void keep_shown(sp_signs *signs, sp_label_rects *placed) {
     uint32_t kept = 0;
-    qsort(signs->items, signs->count, sizeof(sp_sign), compare_urgency);
+    sp_sort(signs->items, signs->count, sizeof(sp_sign), compare_urgency);
     sp_each(sign, signs) {
         const sp_label_subject subject = {SP_NO_ID, sign->node->waiting, sign->node->name};
         if (kept < MOST_SIGNS && !sp_label_rects_hit(placed, sign->rect) &&
@@ -236,6 +239,7 @@ static void keep_shown(sp_signs *signs, sp_label_rects *placed) {
 
 sp_signs sp_signs_place(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rects *placed) {
     sign_job job = {.canvas = canvas, .overlay = overlay, .cards = placed};
+    sp_borrow(&job.signs, &spare_signs);
     list_signs(&job, true);
     list_signs(&job, false);
     if (job.signs.count == 0)
@@ -248,9 +252,13 @@ sp_signs sp_signs_place(sp_canvas *canvas, const sp_overlay *overlay, sp_label_r
         choose_plot(&job, sign, sign - job.signs.items < MOST_SEARCHES);
         size_sign(&job, sign, longest);
     }
-    free(job.traffic.used);
+    sp_give_back(&job.traffic.used, &spare_map);
     keep_shown(&job.signs, placed);
     return job.signs;
+}
+
+void sp_signs_release(sp_signs *signs) {
+    sp_give_back(signs, &spare_signs);
 }
 
 static sp_color mixed(sp_color from, sp_color to, float share) {

@@ -19,6 +19,7 @@ typedef SP_ARRAY(sp_sign) sp_signs;
 
 // Chooses the signs that are shown, most urgent first, and adds them to `placed`.
 sp_signs sp_signs_place(sp_canvas *canvas, const sp_overlay *overlay, sp_label_rects *placed);
+void sp_signs_release(sp_signs *signs);
 
 // The posts go first, to pass behind the badges and the signs that they cross.
 void sp_signs_draw_posts(const sp_canvas *canvas, const sp_signs *signs,

@@ -2,6 +2,7 @@
 // and made when the flow ends.
 #include "effects/deposit/ledger_parts.h"
 
+#include "base/spare.h"
 #include "ground/ground.h"
 
 #define NEARBY 60.0 // metres within which a dig may meet another move
@@ -104,7 +105,7 @@ double sp_diggable(sp_ledger *ledger, const sp_dig_site *site, double volume) {
     }
     double left = volume;
     sp_dig_ground(&ledger->trial, terrain, site, &left);
-    sp_arena_release(&ledger->trial.arena);
+    sp_arena_rewind(&ledger->trial.arena);
     return volume - left;
 }
 

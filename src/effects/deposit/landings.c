@@ -1,5 +1,6 @@
 #include "effects/deposit/landings.h"
 
+#include "base/spare.h"
 #include "effects/deposit/ledger.h"
 #include "effects/deposit/posed_container.h"
 #include "ground/ground.h"
@@ -55,7 +56,9 @@ bool sp_container_liquid_at(const sp_world *world, sp_id object, sp_vec3 point, 
                             sp_container_liquid *liquid) {
     const sp_ledger *ledger = sp_ledger_at(world, time);
     const sp_scene *scene = world->scene;
-    sp_indices containers = {0};
+    static sp_spare spare;
+    sp_indices containers;
+    sp_borrow(&containers, &spare);
     sp_containers_at(scene, time, &containers);
     bool found = false;
     sp_each(number, &containers) {
@@ -75,7 +78,7 @@ bool sp_container_liquid_at(const sp_world *world, sp_id object, sp_vec3 point, 
             found = true;
         }
     }
-    sp_release(&containers);
+    sp_give_back(&containers, &spare);
     return found;
 }
 
@@ -87,7 +90,9 @@ static double density_of(const sp_scene *scene, const sp_deposit_material *mater
 
 double sp_cargo_mass(const sp_world *world, sp_id object, double time) {
     const sp_ledger *ledger = sp_ledger_at(world, time);
-    sp_indices containers = {0};
+    static sp_spare spare;
+    sp_indices containers;
+    sp_borrow(&containers, &spare);
     sp_containers_at(world->scene, time, &containers);
     double mass = 0;
     sp_each(number, &containers) {
@@ -96,6 +101,6 @@ double sp_cargo_mass(const sp_world *world, sp_id object, double time) {
         if (entry.volume > 0 && is_carried_by(world->scene, container, object, time))
             mass += entry.volume * density_of(world->scene, &entry.material, time);
     }
-    sp_release(&containers);
+    sp_give_back(&containers, &spare);
     return mass;
 }

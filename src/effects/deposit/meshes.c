@@ -21,6 +21,9 @@ void sp_mesh_cache_release(sp_mesh_cache *cache) {
     for (ptrdiff_t i = 0; i < hmlen(cache->by_digest); i++)
         free_cached_mesh(cache->by_digest[i].value);
     hmfree(cache->by_digest);
+    while (cache->unused.count > 0)
+        free_cached_mesh(cache->unused.items[--cache->unused.count]);
+    sp_release(&cache->unused);
 }
 
 // The entry with this digest. A new entry's part has no meshes until finish_mesh.
@@ -28,7 +31,8 @@ static sp_cached_mesh *get_mesh(sp_mesh_cache *cache, uint64_t digest) {
     digest |= 1;
     sp_cached_mesh *cached = hmget(cache->by_digest, digest);
     if (!cached) {
-        cached = sp_new_zeroed(sp_cached_mesh, 1);
+        cached = cache->unused.count > 0 ? cache->unused.items[--cache->unused.count]
+                                         : sp_new_zeroed(sp_cached_mesh, 1);
         cached->mesh.digest = digest;
         hmput(cache->by_digest, digest, cached);
     }
@@ -44,7 +48,9 @@ void sp_mesh_cache_sweep(sp_mesh_cache *cache) {
             continue;
         }
         (void)hmdel(cache->by_digest, cached->mesh.digest);
-        free_cached_mesh(cached);
+        *cached = (sp_cached_mesh){.vertices = cached->vertices, .indices = cached->indices};
+        cached->vertices.count = cached->indices.count = 0;
+        *sp_push(&cache->unused) = cached;
     }
 }
 

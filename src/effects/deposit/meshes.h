@@ -10,7 +10,8 @@ typedef struct sp_mesh_cache {
     struct {
         uint64_t key;
         sp_cached_mesh *value;
-    } * by_digest; // an stb_ds map
+    } * by_digest;                     // an stb_ds map
+    SP_ARRAY(sp_cached_mesh *) unused; // kept for their memory
 } sp_mesh_cache;
 
 void sp_mesh_cache_release(sp_mesh_cache *cache);

@@ -3,6 +3,7 @@
 // The statements (statements.c) record each earthwork as an account of the ledger. The ledger
 // derives the ground along with the volumes, so this effect, which runs first, advances the ledger.
 #include "base/random.h"
+#include "base/spare.h"
 #include "effects/deposit/ledger.h"
 #include "effects/earthworks/statements.h"
 
@@ -43,7 +44,7 @@ static void list_earthworks(earthworks_simulator *self, const sp_assembly *assem
 static void build(sp_simulator *base, const sp_assembly *assembly) {
     earthworks_simulator *self = (earthworks_simulator *)base;
     sp_ground_view *view = assembly->world->ground;
-    sp_arena_release(&self->editor.arena);
+    sp_arena_rewind(&self->editor.arena);
     view->present = sp_present_ground(assembly->world->ledger, &self->editor, assembly->time);
     view->present_time = assembly->time;
     const sp_change *first = sp_change_at(view->terrains, fmin(assembly->time, 0));

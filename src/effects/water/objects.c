@@ -1,5 +1,6 @@
 #include "effects/water/objects.h"
 
+#include "base/spare.h"
 #include "effects/deposit/landings.h"
 #include "effects/water/currents.h"
 #include "effects/water/standing_water.h"
@@ -184,9 +185,11 @@ double sp_next_object_change(const sp_water_step *step) {
     return next;
 }
 
-sp_object_footprints sp_footprints_within(const sp_water_step *step, sp_vec3 low, sp_vec3 high) {
-    sp_object_footprints targets = {0};
-    sp_indices alive = {0};
+void sp_footprints_within(const sp_water_step *step, sp_vec3 low, sp_vec3 high,
+                          sp_object_footprints *targets) {
+    static sp_spare spare;
+    sp_indices alive;
+    sp_borrow(&alive, &spare);
     sp_lifetimes_at(&step->scene->lifetimes, step->from, &alive);
     if (alive.count > MOST_SEARCHED) {
         alive.count = 0;
@@ -200,10 +203,9 @@ sp_object_footprints sp_footprints_within(const sp_water_step *step, sp_vec3 low
     sp_each(id, &alive) {
         if (is_stationary(step, *id, &footprint) && top_area(&footprint) <= LARGEST_TOP &&
             sp_footprint_contains(&footprint, middle, radius))
-            *sp_push(&targets) = footprint;
+            *sp_push(targets) = footprint;
     }
-    sp_release(&alive);
-    return targets;
+    sp_give_back(&alive, &spare);
 }
 
 void sp_intercept_water(const sp_water_step *step, const sp_object_footprints *targets,

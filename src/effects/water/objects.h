@@ -9,8 +9,9 @@ void sp_update_water_objects(sp_water_step *step);
 // The next time after the step's start at which an object may affect the water differently.
 double sp_next_object_change(const sp_water_step *step);
 
-// The stationary objects over a box of ground. The caller releases the result.
-sp_object_footprints sp_footprints_within(const sp_water_step *step, sp_vec3 low, sp_vec3 high);
+// Adds the stationary objects over a box of ground to `targets`.
+void sp_footprints_within(const sp_water_step *step, sp_vec3 low, sp_vec3 high,
+                          sp_object_footprints *targets);
 
 // Takes from water that falls within a radius of a point the share that stays on the targets.
 void sp_intercept_water(const sp_water_step *step, const sp_object_footprints *targets,

@@ -2,6 +2,7 @@
 
 #include "base/angles.h"
 #include "base/map.h"
+#include "base/spare.h"
 #include "effects/water/currents.h"
 #include "effects/water/standing_water.h"
 #include "effects/water/wetting.h"
@@ -422,8 +423,7 @@ static void draw_stains(sp_water_picture *picture, const sp_water_state *state,
     sp_each(reach, &state->reaches) {
         stain_bed(&canvas, reach);
     }
-    if (picture->patches.count > 0)
-        qsort(picture->patches.items, picture->patches.count, sizeof(sp_wet_patch), by_place);
+    sp_sort(picture->patches.items, picture->patches.count, sizeof(sp_wet_patch), by_place);
     sp_each(patch, &picture->patches) {
         patch->digest = sp_hash_bytes(0, patch->wetness, sizeof patch->wetness) | 1;
     }

@@ -2,6 +2,7 @@
 
 #include "base/angles.h"
 #include "base/map.h"
+#include "base/spare.h"
 #include "effects/water/standing_water.h"
 
 enum {
@@ -275,7 +276,9 @@ void sp_advance_streams(const sp_water_step *step) {
         sp_reach reach;
         sp_liquid_volume water;
     } outflow;
-    SP_ARRAY(outflow) outflows = {0};
+    static sp_spare spare;
+    SP_ARRAY(outflow) outflows;
+    sp_borrow(&outflows, &spare);
     sp_each(reach, &state->reaches) {
         if (reach->flow == 0 && reach->water.volume == 0)
             continue;
@@ -292,7 +295,7 @@ void sp_advance_streams(const sp_water_step *step) {
     sp_each(out, &outflows) {
         pass_downstream(step, &out->reach, out->water);
     }
-    sp_release(&outflows);
+    sp_give_back(&outflows, &spare);
 }
 
 // Routes each reach's waiting inflow, and returns whether there was any. Water takes a reach's

@@ -1,5 +1,6 @@
 #include "effects/water/solver.h"
 
+#include "base/spare.h"
 #include "effects/water/ground_change.h"
 #include "effects/water/objects.h"
 #include "effects/water/routing.h"
@@ -134,6 +135,8 @@ static void advance(const sp_water_step *step) {
 static void run_step(sp_water_step *step, double to) {
     sp_water_state *state = step->state;
     sp_puddle_index puddle_index = {0};
+    static sp_spare spare;
+    sp_borrow(&step->obstacles, &spare);
     step->puddle_index = &puddle_index;
     sp_update_sea(step);
     sp_follow_ground(step);
@@ -146,7 +149,7 @@ static void run_step(sp_water_step *step, double to) {
         advance(step);
     const sp_water_balance balance = sp_balance_of(state);
     state->wet = balance.standing + balance.flowing > 0;
-    sp_release(&step->obstacles);
+    sp_give_back(&step->obstacles, &spare);
     step->puddle_index = NULL;
 }
 

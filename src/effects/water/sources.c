@@ -1,5 +1,6 @@
 #include "effects/water/sources.h"
 
+#include "base/spare.h"
 #include "effects/deposit/landings.h"
 #include "effects/water/ground_change.h"
 #include "effects/water/objects.h"
@@ -10,7 +11,7 @@
 
 #define STORM_RECESSION 1800.0 // seconds after rain, during which its streams count as runoff
 
-static sp_object_footprints objects_near_inflows(const sp_water_step *step) {
+static void find_objects_near_inflows(const sp_water_step *step, sp_object_footprints *targets) {
     sp_vec3 low = {INFINITY, 0, INFINITY};
     sp_vec3 high = {-INFINITY, 0, -INFINITY};
     sp_each(number, &step->state->inflows) {
@@ -19,8 +20,8 @@ static sp_object_footprints objects_near_inflows(const sp_water_step *step) {
         low = sp_vec3_min(low, sp_subtract(inflow->point, around));
         high = sp_vec3_max(high, sp_add(inflow->point, around));
     }
-    return step->state->inflows.count > 0 ? sp_footprints_within(step, low, high)
-                                          : (sp_object_footprints){0};
+    if (step->state->inflows.count > 0)
+        sp_footprints_within(step, low, high, targets);
 }
 
 static void apply_inflow(const sp_water_step *step, const sp_point_inflow *inflow,
@@ -67,7 +68,10 @@ void sp_apply_inflows(const sp_water_step *step) {
     const sp_point_inflows *all = &step->world->wetting->inflows;
     while (state->inflows_seen < all->count && all->items[state->inflows_seen].start < step->to)
         *sp_push(&state->inflows) = state->inflows_seen++;
-    sp_object_footprints targets = objects_near_inflows(step);
+    static sp_spare spare;
+    sp_object_footprints targets;
+    sp_borrow(&targets, &spare);
+    find_objects_near_inflows(step, &targets);
     const double film = state->film_store.volume;
     uint32_t kept = 0;
     sp_each(number, &state->inflows) {
@@ -76,7 +80,7 @@ void sp_apply_inflows(const sp_water_step *step) {
             state->inflows.items[kept++] = *number;
     }
     state->inflows.count = kept;
-    sp_release(&targets);
+    sp_give_back(&targets, &spare);
     apply_film_losses(step, state->film_store.volume > film);
 }
 

@@ -5,13 +5,24 @@
 #define EACH_ARRAY(DO) DO(inflows) DO(ponds) DO(puddles) DO(reaches) DO(objects) DO(pumping)
 #define BYTES(state, array) ((state)->array.count * sizeof *(state)->array.items)
 #define COPY(array)                                                                                \
-    to->array.items = sp_duplicate(from->array.items, BYTES(from, array));                         \
-    to->array.capacity = from->array.count;
+    to->array = old.array;                                                                         \
+    sp_reserve(&to->array, from->array.count);                                                     \
+    to->array.count = from->array.count;                                                           \
+    for (uint32_t i = 0; i < from->array.count; i++)                                               \
+        to->array.items[i] = from->array.items[i];
 #define RELEASE(array) sp_release(&state->array);
 #define ADD_SIZE(array) size += BYTES(state, array);
 
+static void release_paths(const sp_water_state *state) {
+    sp_each(reach, &state->reaches) {
+        sp_flow_path_unref(reach->path);
+    }
+}
+
+// The copy goes into the arrays that `to` has already.
 void sp_water_state_copy(sp_water_state *to, const sp_water_state *from) {
-    sp_water_state_release(to);
+    const sp_water_state old = *to;
+    release_paths(to);
     *to = *from;
     EACH_ARRAY(COPY);
     sp_each(reach, &to->reaches) {
@@ -20,9 +31,7 @@ void sp_water_state_copy(sp_water_state *to, const sp_water_state *from) {
 }
 
 void sp_water_state_release(sp_water_state *state) {
-    sp_each(reach, &state->reaches) {
-        sp_flow_path_unref(reach->path);
-    }
+    release_paths(state);
     EACH_ARRAY(RELEASE);
     *state = (sp_water_state){0};
 }

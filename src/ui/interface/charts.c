@@ -55,7 +55,7 @@ static void draw_time_grid(const sp_ui *ui, sp_rect track) {
 }
 
 static void draw_lone_value(sp_ui *ui, sp_lane lane, const char *name) {
-    SP_AUTOFREE char *value = sp_stat_text(sp_run_stat(&ui->shown, name));
+    const char *value = sp_stat_text(sp_run_stat(&ui->shown, name), &(sp_text){0});
     if (ui->narrow)
         sp_draw_text(ui->canvas, lane.after, SP_PEN(STRONG, TEXT, RIGHT), value);
     else

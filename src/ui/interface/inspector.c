@@ -136,7 +136,7 @@ static void add_stats(inspector_page *page, const sp_object *object) {
     if (object->stat_count > 0)
         add_section(page, "Stats");
     for (size_t i = 0; i < object->stat_count; i++) {
-        SP_AUTOFREE char *value = sp_stat_text(&object->stats[i]);
+        const char *value = sp_stat_text(&object->stats[i], &(sp_text){0});
         const float room = sp_text_width(page->ui->canvas, SP_FACE_BODY, object->stats[i].name) + 8;
         add_line(page, object->stats[i].name, value, fminf(room, width / 2));
     }
