@@ -14,11 +14,12 @@ def number(value: float) -> str:
 
 
 def meets_target(row: Row) -> bool:
-    return (row.least or 0) <= row.ours / row.yardstick <= (row.most or float("inf"))
+    ratio = row.ours / row.yardstick
+    return (row.least or 0) <= ratio and (row.most is None or ratio <= row.most)
 
 
 def line(row: Row) -> str:
-    target = f"≥ {row.least:g}" if row.least else f"≤ {row.most:g}" if row.most else ""
+    target = f"≥ {row.least:g}" if row.least else "" if row.most is None else f"≤ {row.most:g}"
     return (f"| {row.work} | {number(row.ours)} {row.unit} | {row.against}: "
             f"{number(row.yardstick)} | {number(row.ours / row.yardstick)} | "
             f"{target}{'' if meets_target(row) else ', missed'} |")

@@ -14,6 +14,7 @@ from row import Row, timed
 from surface import surface
 from water import water
 from web import web
+from window import allocations, drag, window
 from workloads import churn, fleet, fountain, haulage, queue, shift
 
 MILLION = 1_000_000
@@ -159,4 +160,5 @@ def queues(rig: Rig) -> Iterator[Row]:
 
 MEASURES: list[Callable[[Rig], Iterator[Row]]] = [
     play, seek, web, reverse, dust, load, long_trace, first_picture, draw, growth, queues, water,
-    paste, flowing_paste, surface, demolition, tenfold, month, logs, clashes, lifting]
+    paste, flowing_paste, surface, demolition, tenfold, month, logs, clashes, lifting,
+    window, drag, allocations]
