@@ -1,10 +1,12 @@
 #include "ground/tiles.h"
 
+#include "base/array.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "ground/edit.h"
 
 static double power_of_two(int exponent) {
+    sp_assume(exponent > -63 && exponent < 63);
     return exponent >= 0 ? (double)(INT64_C(1) << exponent) : 1 / (double)(INT64_C(1) << -exponent);
 }
 
