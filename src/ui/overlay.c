@@ -128,8 +128,7 @@ static void draw_lists(sp_canvas *canvas, sp_rect column, const sp_overlay *over
     if (overlay->parts & SP_OVERLAY_LEGEND) {
         const float kept = sp_progress_rows_for(overlay->frame, column.height / 2).height;
         sp_rect room = column;
-        // On an upright phone, the site lies across the middle.
-        if (column.width < phone_width && column.height > column.width)
+        if (overlay->parts & SP_OVERLAY_SHORT_LEGEND)
             room.height *= 0.38F;
         sp_cut_bottom(&room, has_progress && kept > 0 ? kept + card_gap + SP_ROW : 0);
         const sp_rect legend =

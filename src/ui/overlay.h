@@ -18,6 +18,7 @@ enum {
     SP_OVERLAY_SCALE = 32, // of a plan, and of the colours of cut and fill
     SP_OVERLAY_PROGRESS = 64,
     SP_OVERLAY_ALL = 127,
+    SP_OVERLAY_SHORT_LEGEND = 128, // keeps the legend over the site, which lies across the middle
 };
 
 enum { SP_MOST_LABELS = 160 };

@@ -97,15 +97,16 @@ void sp_ui_reveal_inspector(sp_ui *ui) {
         ui->side = ui->dock = SP_PANEL_NONE;
 }
 
-// A narrow area shows the card that the user chose. Until then it shows the legend if the area is
-// tall, as a phone's is, and so has room over the site.
+// A narrow area shows the card that the user chose. Until then it shows a short legend if the area
+// is tall, as a phone's is, and so has room over the site.
 unsigned sp_ui_shown_overlays(const sp_ui *ui) {
     const sp_rect area = sp_ui_scene_area(ui);
     if (area.width >= SP_LEAST_WIDTH_FOR_CARDS)
         return ui->overlays;
     const bool is_tall = area.height > 1.2F * area.width && ui->runs.count == 1;
     const unsigned usual = is_tall ? SP_OVERLAY_LEGEND : 0;
-    return ui->overlays & (~cards | (ui->chosen_card ? ui->chosen_card : usual));
+    return ui->chosen_card ? ui->overlays & (~cards | ui->chosen_card)
+                           : (ui->overlays & (~cards | usual)) | SP_OVERLAY_SHORT_LEGEND;
 }
 
 void sp_ui_toggle_overlay(sp_ui *ui, unsigned part) {
