@@ -147,25 +147,26 @@ static sp_grid cones(const sp_terrain_draft *site, float factor, double grade) {
 }
 
 // The heights between which the ground can lie, within a grade of every bed.
-typedef struct envelope {
+typedef struct slope_envelope {
     sp_grid highest, minus_lowest;
-} envelope;
+} slope_envelope;
 
-static envelope envelope_of(const sp_terrain_draft *site, double grade) {
-    return (envelope){cones(site, 1, grade), cones(site, -1, grade)};
+static slope_envelope envelope_of(const sp_terrain_draft *site, double grade) {
+    return (slope_envelope){cones(site, 1, grade), cones(site, -1, grade)};
 }
 
-static bool allows(const envelope *limits, size_t sample, double height) {
+static bool allows(const slope_envelope *limits, size_t sample, double height) {
     return height <= limits->highest.values[sample] &&
            -height <= limits->minus_lowest.values[sample];
 }
 
-static void release_envelope(envelope *limits) {
+static void release_envelope(slope_envelope *limits) {
     free(limits->highest.values);
     free(limits->minus_lowest.values);
 }
 
-static void lay_pad(sp_terrain_draft *site, const envelope *limits, sp_vec3 end, double radius) {
+static void lay_pad(sp_terrain_draft *site, const slope_envelope *limits, sp_vec3 end,
+                    double radius) {
     const sp_grid *ground = &site->ground;
     const sp_vec3 at = sp_subtract(end, site->origin);
     const sp_vec3 around = {radius, 0, radius};
@@ -185,7 +186,7 @@ static void lay_pad(sp_terrain_draft *site, const envelope *limits, sp_vec3 end,
 }
 
 static void lay_pads(sp_terrain_draft *site, const sp_routes *routes) {
-    envelope limits = envelope_of(site, PAD_GRADE);
+    slope_envelope limits = envelope_of(site, PAD_GRADE);
     sp_each(route, routes) {
         lay_pad(site, &limits, route->line.points[0], sp_pad_radius(route));
         lay_pad(site, &limits, route->line.points[route->line.count - 1], sp_pad_radius(route));
@@ -211,7 +212,7 @@ static void flood(const sp_grid *grid, sample_list *front, const bool *open, boo
 }
 
 // Floods in from the border, as far as the slopes. The flood crosses level roads too.
-static void meet_level_ground(sp_terrain_draft *site, const envelope *limits) {
+static void meet_level_ground(sp_terrain_draft *site, const slope_envelope *limits) {
     const sp_grid *ground = &site->ground;
     const size_t count = sp_grid_size(ground);
     SP_AUTOFREE bool *open = sp_new_zeroed(bool, count);
@@ -231,7 +232,8 @@ static void meet_level_ground(sp_terrain_draft *site, const envelope *limits) {
 
 // Floods out from the beds, over the ground that stands too high or lies too low for their slopes.
 // Between beds that are too close for the slopes, the heights stay unknown.
-static void meet_terrain(sp_terrain_draft *site, const envelope *limits, const sp_grid *before) {
+static void meet_terrain(sp_terrain_draft *site, const slope_envelope *limits,
+                         const sp_grid *before) {
     float *heights = site->ground.values;
     const size_t count = sp_grid_size(before);
     SP_AUTOFREE bool *open = sp_new_zeroed(bool, count);
@@ -308,7 +310,7 @@ static void shape(sp_terrain_draft *site, const sp_routes *routes, const sp_grid
                   double bench, double grade) {
     lay_pads(site, routes);
     const sp_grid clear = cones(site, 0, 1);
-    envelope limits = envelope_of(site, grade);
+    slope_envelope limits = envelope_of(site, grade);
     if (before)
         meet_terrain(site, &limits, before);
     else
