@@ -28,16 +28,17 @@ typedef struct screen_triangle {
     int left, right, bottom, top;
 } screen_triangle;
 
-// A whole number of quads, with room for a triangle's last quad to overhang.
+// There is room for a triangle's last quad to overhang.
 static size_t row_length(const sp_occlusion *occlusion) {
-    return ((size_t)occlusion->camera.size.width + 6) / 4 * 4;
+    return (size_t)occlusion->camera.size.width + 4;
 }
 
 void sp_occlusion_begin(sp_occlusion *occlusion, const sp_camera *camera, sp_vec3 middle) {
     occlusion->camera = *camera;
     occlusion->middle = middle;
     occlusion->kept.count = 0;
-    occlusion->first_row = occlusion->end_row = 0;
+    occlusion->first_row = occlusion->end_row = occlusion->end_column = 0;
+    occlusion->first_column = camera->size.width;
     sp_reserve(&occlusion->nearness, row_length(occlusion) * (size_t)camera->size.height);
 }
 
@@ -221,6 +222,8 @@ static inline verdict judge(sp_occlusion *occlusion, const mesh_projection *proj
         return HIDDEN;
     if (triangle.bottom < occlusion->first_row || triangle.top >= occlusion->end_row)
         add_rows(occlusion, triangle.bottom, triangle.top + 1);
+    occlusion->first_column = MIN(occlusion->first_column, triangle.left);
+    occlusion->end_column = MAX(occlusion->end_column, triangle.right + 1);
     return draw(occlusion, &triangle, projection) ? SHOWN : HIDDEN;
 }
 
@@ -281,18 +284,26 @@ sp_index_range sp_occlusion_add_caster(sp_occlusion *occlusion, const sp_mesh_in
     return append(occlusion, &projection, list_of(instance->mesh, level, UNJUDGED));
 }
 
-void sp_occlusion_upload(sp_occlusion *occlusion, int left, double near, double far) {
-    const float scale = (float)(-occlusion->camera.pixel_base / (far - near));
-    const float offset = (float)(-near / (far - near)) + 4 * FLT_EPSILON;
-    float *first = row_at(occlusion, occlusion->first_row);
-    const float *end = row_at(occlusion, occlusion->end_row);
-    for (float *at = first; at < end; at += 4) {
+static void convert_to_depths(float *first, int count, float scale, float offset) {
+    for (float *at = first; at < first + count; at += 4) {
         const quad depth = *(quad *)at * scale + offset;
         const quad_bits within = depth < 1;
         *(quad_bits *)at = (within & (quad_bits)depth) | (~within & (quad_bits)(quad){1, 1, 1, 1});
     }
+}
+
+void sp_occlusion_upload(sp_occlusion *occlusion, int left, double near, double far) {
+    const int first = occlusion->first_column;
+    const int width = occlusion->end_column - first;
+    if (width <= 0)
+        return;
+    const float scale = (float)(-occlusion->camera.pixel_base / (far - near));
+    const float offset = (float)(-near / (far - near)) + 4 * FLT_EPSILON;
+    for (int row = occlusion->first_row; row < occlusion->end_row; row++)
+        convert_to_depths(row_at(occlusion, row) + first, width, scale, offset);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)row_length(occlusion));
-    glTexSubImage2D(GL_TEXTURE_2D, 0, left, occlusion->first_row, occlusion->camera.size.width,
-                    occlusion->end_row - occlusion->first_row, GL_DEPTH_COMPONENT, GL_FLOAT, first);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, left + first, occlusion->first_row, width,
+                    occlusion->end_row - occlusion->first_row, GL_DEPTH_COMPONENT, GL_FLOAT,
+                    row_at(occlusion, occlusion->first_row) + first);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }

@@ -14,10 +14,11 @@ typedef struct sp_index_range {
 
 typedef struct sp_occlusion {
     sp_camera camera;
-    sp_vec3 middle;           // of the picture, relative to the eye
-    SP_ARRAY(float) nearness; // for each pixel, of the nearest triangle so far
-    int first_row, end_row;   // of the rows that hold anything; the others are not cleared
-    SP_ARRAY(uint32_t) kept;  // the indices of the triangles that the driver must draw
+    sp_vec3 middle;               // of the picture, relative to the eye
+    SP_ARRAY(float) nearness;     // for each pixel, of the nearest triangle so far
+    int first_row, end_row;       // of the rows that hold anything; the others are not cleared
+    int first_column, end_column; // of those that hold anything
+    SP_ARRAY(uint32_t) kept;      // the indices of the triangles that the driver must draw
 } sp_occlusion;
 
 // Starts an empty picture. `middle` moves a camera that does not stand at the eye.

@@ -1,6 +1,6 @@
 #include "render/tile_mask.h"
 
-enum { TILE_PIXELS = 16 };
+enum { TILE_PIXELS = 16, SMALL_BLOCK = 12, MOST_SPLITS = 7 };
 
 typedef struct axis_interval {
     double low, high;
@@ -9,6 +9,10 @@ typedef struct axis_interval {
 typedef struct tile_span {
     int first, end;
 } tile_span;
+
+typedef struct tile_block {
+    tile_span columns, rows;
+} tile_block;
 
 void sp_tiles_init(sp_tile_mask *tiles) {
     static const sp_vertex_attribute fields[] = {{4, GL_FLOAT, 0}};
@@ -53,19 +57,62 @@ static bool *row_of(const sp_tile_mask *tiles, int row) {
     return &tiles->marks.items[(size_t)row * (size_t)tiles->columns];
 }
 
-void sp_tiles_mark(sp_tile_mask *tiles, const sp_camera *camera, const sp_culling_box *box,
-                   double margin) {
+// The tiles that a box may touch: none, if it is out of view.
+static tile_block block_under(const sp_tile_mask *tiles, const sp_camera *camera,
+                              const sp_culling_box *box, double margin) {
     const axis_interval depth = extent_along(box, camera->forward, margin);
     if (depth.high < camera->near)
-        return;
+        return (tile_block){0};
     const axis_interval pixel = {sp_camera_pixel(camera, MAX(depth.low, camera->near / 2)),
                                  sp_camera_pixel(camera, depth.high)};
-    const tile_span columns =
-        tiles_under(extent_along(box, camera->right, margin), pixel, tiles->size.width);
-    const tile_span rows =
-        tiles_under(extent_along(box, camera->up, margin), pixel, tiles->size.height);
-    for (int row = rows.first; row < rows.end; row++)
-        memset(row_of(tiles, row) + columns.first, true, (size_t)(columns.end - columns.first));
+    return (tile_block){
+        tiles_under(extent_along(box, camera->right, margin), pixel, tiles->size.width),
+        tiles_under(extent_along(box, camera->up, margin), pixel, tiles->size.height)};
+}
+
+static bool is_marked(const sp_tile_mask *tiles, tile_block block) {
+    for (int row = block.rows.first; row < block.rows.end; row++)
+        if (memchr(row_of(tiles, row) + block.columns.first, false,
+                   (size_t)(block.columns.end - block.columns.first)))
+            return false;
+    return true;
+}
+
+static void mark_block(sp_tile_mask *tiles, tile_block block) {
+    for (int row = block.rows.first; row < block.rows.end; row++)
+        memset(row_of(tiles, row) + block.columns.first, true,
+               (size_t)(block.columns.end - block.columns.first));
+}
+
+// Gives the half of a box that is on one `side`, 1 or -1, along its longest edge.
+static sp_culling_box half_of(sp_culling_box box, double side) {
+    sp_vec3 *longest = box.half_edges;
+    for (sp_vec3 *edge = longest + 1; edge < box.half_edges + 3; edge++)
+        longest = sp_dot(*edge, *edge) > sp_dot(*longest, *longest) ? edge : longest;
+    *longest = sp_times(*longest, 0.5);
+    box.centre = sp_add(box.centre, sp_times(*longest, side));
+    return box;
+}
+
+// A block fits a long, slanting or near box loosely, so such a box is marked by halves.
+static void mark_halves(sp_tile_mask *tiles, const sp_camera *camera, const sp_culling_box *box,
+                        double margin, int splits) {
+    const tile_block block = block_under(tiles, camera, box, margin);
+    const int count =
+        (block.columns.end - block.columns.first) * (block.rows.end - block.rows.first);
+    if (count <= SMALL_BLOCK || splits == 0) {
+        mark_block(tiles, block);
+        return;
+    }
+    for (int side = -1; side <= 1 && !is_marked(tiles, block); side += 2) {
+        const sp_culling_box half = half_of(*box, side);
+        mark_halves(tiles, camera, &half, margin, splits - 1);
+    }
+}
+
+void sp_tiles_mark(sp_tile_mask *tiles, const sp_camera *camera, const sp_culling_box *box,
+                   double margin) {
+    mark_halves(tiles, camera, box, margin, MOST_SPLITS);
 }
 
 static float edge_of(int tile, int pixels) {

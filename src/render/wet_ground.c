@@ -104,11 +104,32 @@ static int fill_cells(sp_wet_ground *wet, page_table_area area) {
     return rows;
 }
 
+// The box of a patch's wet cells, with room for ground.frag's distortion of their edge.
+static sp_culling_box wet_box(const sp_draw_context *context, const sp_wet_patch *patch) {
+    int low[2] = {SP_WET_SIDE, SP_WET_SIDE};
+    int high[2] = {0, 0};
+    for (int j = 0; j < SP_WET_SIDE; j++) {
+        for (int i = 0; i < SP_WET_SIDE; i++) {
+            if (patch->wetness[j][i] == 0)
+                continue;
+            low[0] = MIN(low[0], i);
+            low[1] = MIN(low[1], j);
+            high[0] = MAX(high[0], i + 1);
+            high[1] = j + 1;
+        }
+    }
+    const double half_cell = SP_WET_CELL / 2;
+    const sp_vec3 offset = {(low[0] + high[0] - SP_WET_SIDE) * half_cell, 0,
+                            (low[1] + high[1] - SP_WET_SIDE) * half_cell};
+    return (sp_culling_box){sp_add(middle_of(context, patch), offset),
+                            {{(high[0] - low[0]) * half_cell + 1.5, 0, 0},
+                             {0, 0, (high[1] - low[1]) * half_cell + 1.5}}};
+}
+
 static void mark(const sp_wet_ground *wet, const sp_draw_context *context, sp_tile_mask *tiles) {
-    const double half = patch_side / 2 + 1.5; // ground.frag distorts a patch's edge
     sp_each(patch, &wet->shown) {
-        const sp_culling_box square = {middle_of(context, *patch), {{half, 0, 0}, {0, 0, half}}};
-        sp_tiles_mark(tiles, &context->camera, &square, 0);
+        const sp_culling_box box = wet_box(context, *patch);
+        sp_tiles_mark(tiles, &context->camera, &box, 0);
     }
 }
 

@@ -4,6 +4,7 @@ import subprocess
 from collections.abc import Callable, Iterator
 
 from clashes import clashes
+from demo_videos import demo_videos
 from demolition import demolition
 from lifting import lifting
 from logs import logs
@@ -161,4 +162,5 @@ def queues(rig: Rig) -> Iterator[Row]:
 MEASURES: list[Callable[[Rig], Iterator[Row]]] = [
     play, seek, web, reverse, dust, load, long_trace, first_picture, draw, growth, queues, water,
     paste, flowing_paste, surface, demolition, tenfold, month, logs, clashes, lifting,
-    window, drag, allocations]
+    window, drag, allocations,
+    demo_videos]
