@@ -28,6 +28,14 @@ typedef struct screen_triangle {
     int left, right, bottom, top;
 } screen_triangle;
 
+// Each lane is a triangle.
+typedef struct four_triangles {
+    quad x[3], y[3], nearness[3], area;
+    quad_bits left, right, bottom, top;
+    quad_bits can_judge; // it is beyond the near plane, and within the guard band
+    quad_bits may_show;  // it faces the eye, and its bounds hold a pixel's centre
+} four_triangles;
+
 // There is room for a triangle's last quad to overhang.
 static size_t row_length(const sp_occlusion *occlusion) {
     return (size_t)occlusion->camera.size.width + 4;
@@ -95,11 +103,6 @@ static mesh_projection projection_for(const sp_occlusion *occlusion,
     return result;
 }
 
-static inline quad project(const mesh_projection *projection, const float at[3]) {
-    const quad *columns = projection->columns;
-    return columns[0] * at[0] + columns[1] * at[1] + (columns[2] * at[2] + columns[3]);
-}
-
 static inline bool any(quad_bits mask) {
     typedef uint64_t halves __attribute__((vector_size(16)));
     const halves both = (halves)mask;
@@ -110,52 +113,87 @@ static inline quad magnitude(quad values) {
     return (quad)((quad_bits)values & INT32_MAX);
 }
 
-static inline float least(quad corners) {
-    return MIN(MIN(corners[0], corners[1]), corners[2]);
+static inline quad choose(quad_bits mask, quad if_set, quad if_clear) {
+    return (quad)((mask & (quad_bits)if_set) | (~mask & (quad_bits)if_clear));
 }
 
-static inline float most(quad corners) {
-    return MAX(MAX(corners[0], corners[1]), corners[2]);
+static inline quad lesser(quad a, quad b) {
+    return choose(a < b, a, b);
 }
 
-// Rounds down a coordinate within the guard band.
-static inline int whole_below(float value) {
-    return (int)((double)value + 2 * GUARD_BAND) - 2 * GUARD_BAND;
+static inline quad greater(quad a, quad b) {
+    return choose(a > b, a, b);
+}
+
+static inline quad same(float value) {
+    return (quad){value, value, value, value};
 }
 
 static inline quad next_corners(quad corners) {
     return (quad){corners[1], corners[2], corners[0], corners[1]};
 }
 
-// False if the triangle is cut by the near plane or is too large to judge.
-static inline bool place(screen_triangle *triangle, const mesh_projection *projection,
-                         const sp_vertex *vertices, const uint32_t corners[3]) {
-    const quad a = project(projection, vertices[corners[0]].position);
-    const quad b = project(projection, vertices[corners[1]].position);
-    const quad c = project(projection, vertices[corners[2]].position);
-    const quad width = {a[3], b[3], c[3], a[3]};
-    const quad scale = 1 / width;
-    const quad x = (quad){a[0], b[0], c[0], a[0]} * scale;
-    const quad y = (quad){a[1], b[1], c[1], a[1]} * scale;
-    triangle->x = x;
-    triangle->y = y;
-    triangle->nearness = (quad){a[2], b[2], c[2], a[2]} * scale;
-    triangle->area = (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]);
-    return !any(
-        ~((width > projection->least_width) & (magnitude(x) + magnitude(y) < (float)GUARD_BAND)));
+static inline quad apply_row(const mesh_projection *projection, int row, const quad at[3]) {
+    const quad *columns = projection->columns;
+    return columns[0][row] * at[0] + columns[1][row] * at[1] +
+           (columns[2][row] * at[2] + columns[3][row]);
 }
 
-// False if the bounds hold no pixel's centre.
-static inline bool bound(screen_triangle *triangle, sp_size size) {
-    const int left = whole_below(least(triangle->x) - rounding) + 1;
-    const int right = whole_below(most(triangle->x) + rounding);
-    const int bottom = whole_below(least(triangle->y) - rounding) + 1;
-    const int top = whole_below(most(triangle->y) + rounding);
-    triangle->left = MAX(left, 0);
-    triangle->right = MIN(right, size.width - 1);
-    triangle->bottom = MAX(bottom, 0);
-    triangle->top = MIN(top, size.height - 1);
-    return MIN(triangle->right - triangle->left, triangle->top - triangle->bottom) >= 0;
+// Places one corner of each of the four triangles at `indices`.
+static inline void place_corner(four_triangles *four, const mesh_projection *projection,
+                                const sp_vertex *vertices, const uint32_t indices[12], int corner) {
+    const float *a = vertices[indices[corner]].position;
+    const float *b = vertices[indices[3 + corner]].position;
+    const float *c = vertices[indices[6 + corner]].position;
+    const float *d = vertices[indices[9 + corner]].position;
+    const quad at[3] = {
+        {a[0], b[0], c[0], d[0]}, {a[1], b[1], c[1], d[1]}, {a[2], b[2], c[2], d[2]}};
+    const quad width = apply_row(projection, 3, at);
+    const quad scale = 1 / width;
+    four->x[corner] = apply_row(projection, 0, at) * scale;
+    four->y[corner] = apply_row(projection, 1, at) * scale;
+    four->nearness[corner] = apply_row(projection, 2, at) * scale;
+    four->can_judge &=
+        (width > projection->least_width) &
+        (magnitude(four->x[corner]) + magnitude(four->y[corner]) < (float)GUARD_BAND);
+}
+
+// Finds the first and the last pixel's centre that the corners span, along an axis of the picture.
+static inline void span(const quad corners[3], int pixels, quad_bits *first, quad_bits *last) {
+    const quad low = lesser(lesser(corners[0], corners[1]), corners[2]) + (1 - rounding);
+    const quad high = greater(greater(corners[0], corners[1]), corners[2]) + (1 + rounding);
+    const quad end = same((float)pixels);
+    *first = __builtin_convertvector(lesser(greater(low, same(0)), end), quad_bits);
+    *last = __builtin_convertvector(lesser(greater(high, same(0)), end), quad_bits) - 1;
+}
+
+static inline void place(four_triangles *four, const mesh_projection *projection,
+                         const sp_vertex *vertices, const uint32_t indices[12], sp_size size) {
+    four->can_judge = ~(quad_bits){0};
+    for (int corner = 0; corner < 3; corner++)
+        place_corner(four, projection, vertices, indices, corner);
+    const quad *x = four->x;
+    const quad *y = four->y;
+    four->area = (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]);
+    span(x, size.width, &four->left, &four->right);
+    span(y, size.height, &four->bottom, &four->top);
+    four->may_show = (four->area * projection->front >= 0) & (four->area != 0) &
+                     (four->left <= four->right) & (four->bottom <= four->top);
+}
+
+static inline quad corners_of(const quad corners[3], int lane) {
+    return (quad){corners[0][lane], corners[1][lane], corners[2][lane], corners[0][lane]};
+}
+
+static inline screen_triangle triangle_in(const four_triangles *four, int lane) {
+    return (screen_triangle){corners_of(four->x, lane),
+                             corners_of(four->y, lane),
+                             corners_of(four->nearness, lane),
+                             four->area[lane],
+                             four->left[lane],
+                             four->right[lane],
+                             four->bottom[lane],
+                             four->top[lane]};
 }
 
 // Four linear functions of a pixel: three that are positive inside an edge, and the nearness.
@@ -188,7 +226,7 @@ static inline bool draw(const sp_occlusion *occlusion, const screen_triangle *tr
     const quad step = planes.per_column;
     const float doubt = projection->bias * MAX(fabsf(step[3]), fabsf(planes.per_row[3]));
     const float slack =
-        projection->slack + projection->slack_share * most(triangle->nearness) + 3 * doubt;
+        projection->slack + projection->slack_share * triangle->nearness[0] + 3 * doubt;
     const size_t stride = row_length(occlusion);
     float *row = row_at(occlusion, triangle->bottom);
     quad_bits shows = {0};
@@ -202,9 +240,8 @@ static inline bool draw(const sp_occlusion *occlusion, const screen_triangle *tr
                                      31;
             const quad own = (start[3] - doubt) + step[3] * along;
             const quad before = *(quad *)&row[x];
-            const quad_bits nearer = inside & (own > before);
             shows |= inside & ~(own + slack < before);
-            *(quad_bits *)&row[x] = (nearer & (quad_bits)own) | (~nearer & (quad_bits)before);
+            *(quad *)&row[x] = choose(inside & (own > before), own, before);
         }
     }
     return any(shows);
@@ -213,13 +250,10 @@ static inline bool draw(const sp_occlusion *occlusion, const screen_triangle *tr
 typedef enum verdict { HIDDEN, SHOWN, UNJUDGED } verdict;
 
 static inline verdict judge(sp_occlusion *occlusion, const mesh_projection *projection,
-                            const sp_vertex *vertices, const uint32_t corners[3]) {
-    screen_triangle triangle;
-    if (!place(&triangle, projection, vertices, corners))
+                            const four_triangles *four, int lane) {
+    if (!four->can_judge[lane])
         return UNJUDGED;
-    if (triangle.area * projection->front < 0 || triangle.area == 0 ||
-        !bound(&triangle, occlusion->camera.size))
-        return HIDDEN;
+    const screen_triangle triangle = triangle_in(four, lane);
     if (triangle.bottom < occlusion->first_row || triangle.top >= occlusion->end_row)
         add_rows(occlusion, triangle.bottom, triangle.top + 1);
     occlusion->first_column = MIN(occlusion->first_column, triangle.left);
@@ -239,10 +273,21 @@ typedef struct triangle_list {
 static uint32_t draw_list(sp_occlusion *occlusion, const mesh_projection *projection,
                           triangle_list list, uint32_t *kept) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < list.count; i += 3) {
-        const uint32_t corners[3] = {list.indices[i], list.indices[i + 1], list.indices[i + 2]};
-        memcpy(&kept[count], corners, sizeof corners);
-        count += judge(occlusion, projection, list.vertices, corners) >= list.least_kept ? 3 : 0;
+    for (uint32_t first = 0; first < list.count; first += 12) {
+        uint32_t indices[12];
+        for (uint32_t i = 0; i < 12; i++)
+            indices[i] = list.indices[MIN(first + i, list.count - 1)];
+        four_triangles four;
+        place(&four, projection, list.vertices, indices, occlusion->camera.size);
+        const quad_bits is_real = (quad_bits){0, 3, 6, 9} < (int32_t)MIN(list.count - first, 12);
+        const quad_bits bits =
+            (four.may_show | ~four.can_judge) & is_real & (quad_bits){1, 2, 4, 8};
+        for (unsigned lanes = (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]); lanes;
+             lanes &= lanes - 1) {
+            const int lane = __builtin_ctz(lanes);
+            memcpy(&kept[count], &indices[(size_t)lane * 3], 3 * sizeof *kept);
+            count += judge(occlusion, projection, &four, lane) >= list.least_kept ? 3 : 0;
+        }
     }
     return count;
 }
@@ -285,11 +330,8 @@ sp_index_range sp_occlusion_add_caster(sp_occlusion *occlusion, const sp_mesh_in
 }
 
 static void convert_to_depths(float *first, int count, float scale, float offset) {
-    for (float *at = first; at < first + count; at += 4) {
-        const quad depth = *(quad *)at * scale + offset;
-        const quad_bits within = depth < 1;
-        *(quad_bits *)at = (within & (quad_bits)depth) | (~within & (quad_bits)(quad){1, 1, 1, 1});
-    }
+    for (float *at = first; at < first + count; at += 4)
+        *(quad *)at = lesser(*(quad *)at * scale + offset, same(1));
 }
 
 void sp_occlusion_upload(sp_occlusion *occlusion, int left, double near, double far) {
