@@ -1,5 +1,6 @@
 // Comes first in every shader. Positions are in metres from the eye, on the world's axes.
-// programs.c defines QUALITY, WEATHER, WET_GROUND, CASCADES, SHADOW_TEXELS, SUN and the variant.
+// programs.c defines QUALITY, SOFTWARE, WEATHER, WET_GROUND, CASCADES, SHADOW_TEXELS, SUN, the
+// variant, and in a fragment shader FRAGMENT.
 #define LOW 1
 #define MEDIUM 2
 #define HIGH 3
@@ -30,6 +31,43 @@ layout(std140) uniform FrameUniforms {
     vec4 cascades[3];    // an offset and a scale from metres across the rays, and the far depth
     vec4 soil_layers[3]; // a rotation and scale as a complex number, then an offset
 };
+
+// A software driver checks and loads a uniform for every few pixels, but a flat input only once for
+// a block. So the uniforms that most pixels read come through the vertex shader.
+#if SOFTWARE && defined FRAGMENT
+flat in vec4 passed_cascades[CASCADES];
+flat in vec2 passed_shadow_depth, depth_terms;
+flat in float passed_visibility, passed_growth, passed_cloudiness, passed_wetness, passed_snowfall;
+#define cascades passed_cascades
+#define shadow_depth passed_shadow_depth
+#define visibility passed_visibility
+#define pixel_growth passed_growth
+#define cloudiness passed_cloudiness
+#define wetness passed_wetness
+#define snowfall passed_snowfall
+#elif SOFTWARE
+flat out vec4 passed_cascades[CASCADES];
+flat out vec2 passed_shadow_depth, depth_terms;
+flat out float passed_visibility, passed_growth, passed_cloudiness, passed_wetness, passed_snowfall;
+
+void own_main();
+
+void main() {
+    own_main();
+    for (int i = 0; i < CASCADES; i++)
+        passed_cascades[i] = cascades[i];
+    passed_shadow_depth = shadow_depth;
+    depth_terms = vec2(to_clip[3].z, to_clip[1].z);
+    passed_visibility = visibility;
+    passed_growth = pixel_growth;
+    passed_cloudiness = cloudiness;
+    passed_wetness = wetness;
+    passed_snowfall = snowfall;
+}
+#define main own_main
+#else
+#define depth_terms vec2(to_clip[3].z, to_clip[1].z)
+#endif
 
 #if WEATHER
 #define overcast cloudiness
@@ -69,8 +107,8 @@ float depth_bias(vec3 position, float metres) {
 // The linear depth along `forward` for a value in the depth buffer.
 float linear_depth(float stored) {
     float z = stored * 2.0 - 1.0;
-    return pixel_growth > 0.0 ? -to_clip[3].z / max(1.0 - z, 1e-9)
-                              : (to_clip[3].z - z) / to_clip[1].z;
+    return pixel_growth > 0.0 ? -depth_terms.x / max(1.0 - z, 1e-9)
+                              : (depth_terms.x - z) / depth_terms.y;
 }
 
 vec3 from_srgb(vec3 color) {

@@ -17,7 +17,7 @@ void main() {
     vec2 stretch = viewport_size / layer_size;
     float own = inverse_depth(gl_FragCoord.xy);
     // Depths that are lost in the haze count as alike, or the horizon would show through a cloud.
-    float tolerance = pixel_growth > 0.0 ? 0.08 * own - 0.25 * to_clip[3].z / visibility : 0.001;
+    float tolerance = pixel_growth > 0.0 ? 0.08 * own - 0.25 * depth_terms.x / visibility : 0.001;
     vec4 weights;
     for (int i = 0; i < 4; i++) {
         vec2 corner = floor(at) + strip_corner(i);

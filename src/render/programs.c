@@ -81,10 +81,16 @@ static const char *source_of(const char *name) {
 static bool attach(GLuint program, GLenum stage, const char *prelude, const char *name,
                    char **error) {
     const char *earthworks = strcmp(name, "ground.frag") == 0 ? source_of("earthworks.glsl") : "";
-    const char *textures = stage == GL_FRAGMENT_SHADER ? source_of("mesh_texture.glsl") : "";
-    const char *sources[] = {
-        prelude,     source_of("common.glsl"), source_of("light.glsl"), earthworks, textures,
-        "#line 1\n", source_of(name)};
+    const bool is_fragment = stage == GL_FRAGMENT_SHADER;
+    const char *textures = is_fragment ? source_of("mesh_texture.glsl") : "";
+    const char *sources[] = {prelude,
+                             is_fragment ? "#define FRAGMENT\n" : "",
+                             source_of("common.glsl"),
+                             source_of("light.glsl"),
+                             earthworks,
+                             textures,
+                             "#line 1\n",
+                             source_of(name)};
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, SP_COUNT_OF(sources), sources, NULL);
     glCompileShader(shader);
@@ -113,12 +119,13 @@ static bool is_wet_ground(const sp_programs *programs, const program_source *sou
 
 static char *prelude_for(const sp_programs *programs, const program_source *source) {
     const sp_quality_preset *preset = programs->preset;
-    return sp_format(
-        SP_GLSL_VERSION "#define %s\n#define QUALITY %d\n#define WEATHER %d\n"
-                        "#define WET_GROUND %d\n#define CASCADES %d\n#define SHADOW_TEXELS %d.0\n"
-                        "#define SUN vec3(%d, %d, %d)\n",
-        source->variant, preset->quality, programs->weather, is_wet_ground(programs, source),
-        preset->cascades, preset->shadow_size, SP_SUN_X, SP_SUN_Y, SP_SUN_Z);
+    return sp_format(SP_GLSL_VERSION
+                     "#define %s\n#define QUALITY %d\n#define WEATHER %d\n"
+                     "#define WET_GROUND %d\n#define CASCADES %d\n#define SHADOW_TEXELS %d.0\n"
+                     "#define SUN vec3(%d, %d, %d)\n#define SOFTWARE %d\n",
+                     source->variant, preset->quality, programs->weather,
+                     is_wet_ground(programs, source), preset->cascades, preset->shadow_size,
+                     SP_SUN_X, SP_SUN_Y, SP_SUN_Z, preset->uses_processor);
 }
 
 static GLuint build(sp_programs *programs, const program_source *source) {
