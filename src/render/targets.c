@@ -156,20 +156,30 @@ static void copy_through_buffer(const sp_render_targets *targets) {
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
-// Copies the picture's sRGB bytes unchanged. WebGL's blit would decode them, so a pass encodes.
-static void copy_to_scratch(const sp_render_targets *targets, sp_programs *programs,
-                            sp_tile_mask *tiles) {
+static void encode(const sp_render_targets *targets, GLuint to, sp_programs *programs,
+                   sp_tile_mask *tiles) {
+    glBindFramebuffer(GL_FRAMEBUFFER, to);
+    sp_texture_bind(SP_UNIT_IMAGE, targets->color.texture);
+    sp_programs_use(programs, SP_PROGRAM_ENCODE);
+    sp_tiles_draw_fullscreen(tiles);
+}
+
+// Copies the picture's sRGB bytes unchanged, and to the scratch texture too if FXAA will read them.
+// WebGL's blit would decode them, so a pass encodes.
+static void copy_bytes(const sp_render_targets *targets, GLuint to, sp_programs *programs,
+                       sp_tile_mask *tiles) {
+    const GLuint scratch = targets->scratch.framebuffer;
     if (SP_WEBGL) {
-        glBindFramebuffer(GL_FRAMEBUFFER, targets->scratch.framebuffer);
-        sp_texture_bind(SP_UNIT_IMAGE, targets->color.texture);
-        sp_programs_use(programs, SP_PROGRAM_ENCODE);
-        sp_tiles_draw_fullscreen(tiles);
-    } else if (targets->pixels) {
-        copy_through_buffer(targets);
-    } else {
-        blit(targets->size, targets->color.framebuffer, targets->scratch.framebuffer,
-             GL_COLOR_BUFFER_BIT);
+        encode(targets, to, programs, tiles);
+        if (programs->preset->fxaa)
+            encode(targets, scratch, programs, tiles);
+        return;
     }
+    if (targets->pixels)
+        copy_through_buffer(targets);
+    else
+        blit(targets->size, targets->color.framebuffer, scratch, GL_COLOR_BUFFER_BIT);
+    blit(targets->size, scratch, to, GL_COLOR_BUFFER_BIT);
 }
 
 void sp_targets_resolve(const sp_render_targets *targets, GLuint framebuffer, sp_programs *programs,
@@ -178,8 +188,7 @@ void sp_targets_resolve(const sp_render_targets *targets, GLuint framebuffer, sp
         blit(targets->size, targets->framebuffer, targets->color.framebuffer, GL_COLOR_BUFFER_BIT);
     sp_gl_encode_srgb(false);
     glDisable(GL_DEPTH_TEST);
-    copy_to_scratch(targets, programs, tiles);
-    blit(targets->size, targets->scratch.framebuffer, framebuffer, GL_COLOR_BUFFER_BIT);
+    copy_bytes(targets, framebuffer, programs, tiles);
     if (programs->preset->fxaa) {
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
         sp_texture_bind(SP_UNIT_IMAGE, targets->scratch.texture);
