@@ -3,7 +3,6 @@ import contextlib
 import ctypes
 import os
 import re
-import statistics
 import subprocess
 import time
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ from row import Row, timed
 
 DEMOS = "working-day", "water-truck", "demolition"
 PLAYING_SECONDS = 6
-TRACK_LEFT, TRACK_Y = 200, 720 - 62  # a place on the timeline
+DRAG_FROM, DRAG_TO, TRACK_Y = 200, 1100, 720 - 62  # on the timeline
 
 
 @contextlib.contextmanager
@@ -93,35 +92,49 @@ class Mouse:
         return title
 
 
-def drag_once(mouse: Mouse) -> tuple[float, float]:
+def click(mouse: Mouse, x: int) -> bytes | None:
+    """Presses on the timeline and holds, and gives the title that follows."""
+    before = mouse.title()
+    mouse.hold(False)
+    mouse.move(x, TRACK_Y)
+    mouse.hold(True)
+    for _ in range(6000):
+        if (title := mouse.title()) != before:
+            return title
+        time.sleep(0.01)
+    raise TimeoutError("the window ignored a click on the timeline")
+
+
+def drag_once(mouse: Mouse, last_title: bytes | None) -> tuple[float, float]:
     """The seconds from the last move to its picture, and for a frame. The title, which has the
     time, changes once each picture is on the screen."""
-    mouse.move(TRACK_LEFT, TRACK_Y)
-    mouse.hold(True)
-    title, changes = mouse.title(), [time.perf_counter()]
-    moves = list(range(TRACK_LEFT + 900, TRACK_LEFT, -1))
-    last_move = changes[0]
-    while moves or time.perf_counter() < max(last_move, changes[-1]) + 2:
-        if moves:
-            mouse.move(moves.pop(), TRACK_Y)
-            last_move = time.perf_counter()
+    title, changes = click(mouse, DRAG_FROM), [time.perf_counter()]
+    x, last_move = DRAG_FROM, changes[0]
+    while title != last_title:
+        if x < DRAG_TO:
+            x, last_move = x + 1, time.perf_counter()
+            mouse.move(x, TRACK_Y)
         if (shown := mouse.title()) != title:
             title = shown
             changes.append(time.perf_counter())
+        if time.perf_counter() > last_move + 60:
+            raise TimeoutError("the window never showed the end of the drag")
         time.sleep(0.001)
-    mouse.hold(False)
-    return changes[-1] - last_move, statistics.median(b - a for a, b in zip(changes, changes[1:]))
+    last = changes[-6:]  # as some times of the trace take longer to draw than others
+    return last[-1] - last_move, (last[-1] - last[0]) / (len(last) - 1)
 
 
 def drag(rig: Rig) -> Iterator[Row]:
     command = rig.program("siteplay", "demo", DEMOS[0], "--size", "1280x720", "--paused")
     with screen() as display, running(command, display), contextlib.ExitStack() as stack:
         mouse = stack.enter_context(contextlib.closing(Mouse(display, await_picture(display))))
+        last_title = click(mouse, DRAG_TO)
         for _ in range(os.cpu_count() or 1):
             stack.enter_context(running(["sha256sum", "/dev/zero"]))
-        drags = sorted((drag_once(mouse) for _ in range(3)), key=lambda pair: pair[0] / pair[1])
+        drags = [drag_once(mouse, last_title) for _ in range(7)]
     yield timed("From the last move of a drag on the timeline to its picture, every core busy",
-                *drags[1], "a frame of the drag", most=2)
+                *sorted(drags, key=lambda pair: pair[0] / pair[1])[3],
+                "one of the drag's last five frames", most=2)
 
 
 def allocations(rig: Rig) -> Iterator[Row]:
