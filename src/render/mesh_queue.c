@@ -94,8 +94,8 @@ static void draw_batch(const sp_mesh_queue *queue, uint32_t count) {
     const sp_mesh_draw *first = in_order(queue, queue->drawn);
     const sp_gpu_mesh *mesh = first->instance->mesh;
     const sp_lod_level *level = level_of(first);
-    const sp_index_range range =
-        first->is_culled ? first->kept : (sp_index_range){level->first, level->count};
+    const sp_kept_range range =
+        first->is_culled ? first->kept : (sp_kept_range){level->first, level->count};
     glBindVertexArray(mesh->array.id);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER,
                  first->is_culled ? queue->kept_buffer : mesh->array.indices);

@@ -9,7 +9,7 @@ typedef struct sp_mesh_draw {
     int level;
     sp_program program;
     bool is_culled; // so only the occlusion's `kept` triangles are drawn
-    sp_index_range kept;
+    sp_kept_range kept;
 } sp_mesh_draw;
 
 // The instances of one pass.

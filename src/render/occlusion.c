@@ -299,31 +299,31 @@ static triangle_list list_of(const sp_gpu_mesh *mesh, const sp_lod_level *level,
                            least_kept};
 }
 
-static sp_index_range append(sp_occlusion *occlusion, const mesh_projection *projection,
-                             triangle_list list) {
+static sp_kept_range append(sp_occlusion *occlusion, const mesh_projection *projection,
+                            triangle_list list) {
     const uint32_t first = occlusion->kept.count;
     sp_reserve(&occlusion->kept, first + list.count);
     const uint32_t count = draw_list(occlusion, projection, list, occlusion->kept.items + first);
     occlusion->kept.count += count;
-    return (sp_index_range){first, count};
+    return (sp_kept_range){first, count};
 }
 
-sp_index_range sp_occlusion_add(sp_occlusion *occlusion, const sp_mesh_instance *instance,
-                                const sp_lod_level *level) {
+sp_kept_range sp_occlusion_add(sp_occlusion *occlusion, const sp_mesh_instance *instance,
+                               const sp_lod_level *level) {
     const mesh_projection projection = projection_for(occlusion, instance);
     return append(occlusion, &projection, list_of(instance->mesh, level, SHOWN));
 }
 
-sp_index_range sp_occlusion_recheck(sp_occlusion *occlusion, const sp_mesh_instance *instance,
-                                    sp_index_range kept) {
+sp_kept_range sp_occlusion_recheck(sp_occlusion *occlusion, const sp_mesh_instance *instance,
+                                   sp_kept_range kept) {
     const mesh_projection projection = projection_for(occlusion, instance);
     uint32_t *indices = occlusion->kept.items + kept.first;
     const triangle_list list = {instance->mesh->source->vertices, indices, kept.count, SHOWN};
-    return (sp_index_range){kept.first, draw_list(occlusion, &projection, list, indices)};
+    return (sp_kept_range){kept.first, draw_list(occlusion, &projection, list, indices)};
 }
 
-sp_index_range sp_occlusion_add_caster(sp_occlusion *occlusion, const sp_mesh_instance *instance,
-                                       const sp_lod_level *level) {
+sp_kept_range sp_occlusion_add_caster(sp_occlusion *occlusion, const sp_mesh_instance *instance,
+                                      const sp_lod_level *level) {
     mesh_projection projection = projection_for(occlusion, instance);
     projection.bias = SP_CASTER_SLOPE_BIAS;
     return append(occlusion, &projection, list_of(instance->mesh, level, UNJUDGED));

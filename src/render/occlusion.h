@@ -8,9 +8,9 @@
 #define SP_CASTER_SLOPE_BIAS 1.5F // in texels
 
 // Some triangles in `kept`, by their indices.
-typedef struct sp_index_range {
+typedef struct sp_kept_range {
     uint32_t first, count;
-} sp_index_range;
+} sp_kept_range;
 
 typedef struct sp_occlusion {
     sp_camera camera;
@@ -25,17 +25,17 @@ typedef struct sp_occlusion {
 void sp_occlusion_begin(sp_occlusion *occlusion, const sp_camera *camera, sp_vec3 middle);
 
 // Draws an opaque instance, and keeps the triangles that nothing so far hides.
-sp_index_range sp_occlusion_add(sp_occlusion *occlusion, const sp_mesh_instance *instance,
-                                const sp_lod_level *level);
+sp_kept_range sp_occlusion_add(sp_occlusion *occlusion, const sp_mesh_instance *instance,
+                               const sp_lod_level *level);
 
 // Drops those of an instance's kept triangles that later triangles have hidden.
-sp_index_range sp_occlusion_recheck(sp_occlusion *occlusion, const sp_mesh_instance *instance,
-                                    sp_index_range kept);
+sp_kept_range sp_occlusion_recheck(sp_occlusion *occlusion, const sp_mesh_instance *instance,
+                                   sp_kept_range kept);
 
 // Draws an instance as glPolygonOffset would with SP_CASTER_SLOPE_BIAS, for a camera that is a
 // plan. Keeps only the triangles that are too large to draw here.
-sp_index_range sp_occlusion_add_caster(sp_occlusion *occlusion, const sp_mesh_instance *instance,
-                                       const sp_lod_level *level);
+sp_kept_range sp_occlusion_add_caster(sp_occlusion *occlusion, const sp_mesh_instance *instance,
+                                      const sp_lod_level *level);
 
 // Copies a plan's depths to the bound depth texture, at column `left`. The
 // depth `near` becomes 0, and `far` 1. Nothing more can be drawn until the next picture begins.
