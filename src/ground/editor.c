@@ -376,7 +376,7 @@ static const sp_terrain *finish_terrain(next_terrain *next) {
 
 static bool differ(const sp_tile_samples *a, const sp_tile_samples *b) {
     const size_t size = SP_TILE_SAMPLES * sizeof(float);
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what is asked
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): equal bits are what is asked
     return memcmp(a->heights, b->heights, size) != 0 || memcmp(a->firm, b->firm, size) != 0 ||
            memcmp(a->covers, b->covers, size) != 0;
 }

@@ -50,7 +50,8 @@ TEST(the_ground_changes_by_the_volume_as_that_is_moved) {
     g_autoptr(replay) run = replay_of(PIT "; EMBANK Bank BOX (60,0,0) (70,3,60);"
                                           "TIME 0; TRANSFER 1000 100 FROM Pit; TIME 100;"
                                           "TRANSFER 500 50 INTO Bank;");
-    for (double time = 3.3; time < 150; time += 13) {
+    for (int step = 0; step < 12; step++) {
+        const double time = 3.3 + 13 * step;
         const double gain = time < 100 ? -10 * time : -1000 + 10 * (time - 100);
         assert_near(surveyed_gain(frame_at(run, time)), gain, 0.004 * fabs(gain));
         assert_near(first_at(run, time).done, fmin(10 * time, 1000), 1e-9);
@@ -122,7 +123,8 @@ TEST(a_hollow_spares_the_machine_the_truck_and_the_road_and_then_gives_no_more) 
     assert_near(balance.dug + balance.supplied, 1000, 1e-6);
     assert_near(surveyed_gain(frame), -balance.dug, 0.01 * balance.dug);
     assert_true(sp_terrain_height(frame->terrain, 7, 0) < -2);
-    for (double along = -2; along <= 2; along += 0.5) {
+    for (int step = -4; step <= 4; step++) {
+        const double along = step / 2.0;
         assert_near(sp_terrain_height(frame->terrain, along, 1.5), 0, 1e-4);
         assert_near(sp_terrain_height(frame->terrain, 2 + along, -5.3), 0, 1e-4);
         assert_near(sp_terrain_height(frame->terrain, 5 + along, 5), 0, 1e-4);

@@ -289,7 +289,7 @@ TEST(paths_of_one_length_do_not_share_a_terrain) {
 TEST(a_site_of_nine_kilometres_holds_a_narrow_trench) {
     g_autoptr(replay) run = replay_of("EXCAVATE BOX (9000,-2,0) (9020,0,20);"
                                       "PATH P (0,-2,40) (9000,-2,40); EXCAVATE PATH P 4 SLOPE 45;");
-    for (double x = 10; x < 9000; x += 997.3) {
+    for (int x = 10; x < 9000; x += 997) {
         assert_near(height_at(run, 0, x, 41), -2, 1e-4);
         assert_near(height_at(run, 0, x, 43), -1, 1e-4);
         assert_near(height_at(run, 0, x, 35), 0, 1e-4);

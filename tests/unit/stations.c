@@ -226,9 +226,11 @@ static void assert_machine_loads(const char *truck, const char *machine, const c
         ground, truck, machine ? machine : "box", machine ? "CLASS M" : "");
     g_autoptr(replay) run = sound(text);
     double nearest = INFINITY;
-    for (double time = 15; time < 40; time += 0.5)
+    for (int tick = 30; tick < 80; tick++) {
+        const double time = tick / 2.0;
         nearest = fmin(nearest, sp_length_xz(sp_subtract(position_at(run, time, "Pit.2:bucket"),
                                                          position_at(run, time, "A:load"))));
+    }
     if (nearest > 3)
         fail_msg("%s stays %g m from a %s", machine, nearest, truck);
     assert_near(load_at(run, 40, "A.load"), 5, 1e-9);

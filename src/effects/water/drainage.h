@@ -99,7 +99,7 @@ static inline sp_plan_box sp_box_in_world(const sp_drainage *map, sp_cell_box bo
 // The hollow that a place drains to, or SP_NO_BASIN. `map` may be NULL.
 static inline uint32_t sp_hollow_at(const sp_drainage *map, sp_vec3 point) {
     const uint32_t cell = sp_cell_at(map, point.x, point.z);
-    return cell == SP_NO_CELL ? SP_NO_BASIN : map->hollow[cell];
+    return !map || cell == SP_NO_CELL ? SP_NO_BASIN : map->hollow[cell];
 }
 
 static inline uint32_t sp_neighbour(const sp_drainage *map, uint32_t cell, int direction) {
