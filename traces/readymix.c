@@ -50,9 +50,9 @@ static const char layout[] =
     "STAND Crane Crane (2,0,-17); STAND PhaseOne Tower (-8,0,-62);\n"
     "STAND Office Cabin (22,0,-20); STAND Store Cabin (30,0,-20);\n"
     "STAND Slinger Worker (16,0,8) -90; STAND Ganger Worker (5.5,0,-3) -120;\n"
-    "CREATE Bucket Bucket; ATTACH Bucket Crane:hook (0,-2.2,0); HOOKTO Crane (17.25,8,12) 0;\n"
+    "CREATE Bucket Bucket; ATTACH Bucket Crane:hook (0,-2.2,0); HOOKTO Crane (16.8,8,12) 0;\n"
     "FUZZYOBJECT Charge; CONCRETE Charge; PLACE Charge AT (17.55,1.5,12); SETSINK Charge 0.9;\n"
-    "SETSOURCE Charge SPHERE (0,0,0) 0.1; SETVELOCITY Charge BLOB (-1,-0.4,0) 0.1;\n"
+    "SETSOURCE Charge SPHERE (0,0,0) 0.1; SETVELOCITY Charge BLOB (-1.8,-0.4,0) 0.1;\n"
     "FUZZYOBJECT Pour; CONCRETE Pour; ATTACH Pour Bucket:outlet;\n"
     "SETSOURCE Pour DISC (0,0,0) (0,1,0) 0.16; SETVELOCITY Pour BLOB (0,-1,0) 0.25;\n"
     "STAT Placed 0 UNIT \"m³\"";
@@ -185,11 +185,11 @@ static void wait_for_mixer(site *model, int n) {
 
 static void fill_bucket(site *model) {
     sp_emit(&model->trace, model->now, "STATE Crane filling");
-    move_hook(model, 17.25, 2.2, 12, 8);
+    move_hook(model, 16.8, 2.2, 12, 8);
     sp_emit(&model->trace, model->now, "SETRATE Charge 700");
     hold(model, triangular(model, 14, 18, 30));
     sp_emit(&model->trace, model->now, "SETRATE Charge 0; STATE Crane swinging");
-    move_hook(model, 17.25, 8, 12, 7);
+    move_hook(model, 16.8, 8, 12, 7);
 }
 
 static void send_away(site *model, int n) {
@@ -218,7 +218,7 @@ static void place_bucket(site *model) {
     if (model->buckets % BUCKETS_IN_CAP == 0)
         sp_emit(trace, model->now, "MARK \"Pile cap %d is poured\"", cap + 1);
     move_hook(model, x, 8, 0, 5);
-    move_hook(model, 17.25, 8, 12, 14);
+    move_hook(model, 16.8, 8, 12, 14);
 }
 
 static void run_crane(site *model) {

@@ -59,6 +59,11 @@ EMBANK Bank DISC <at -35 1 30> <length 4>; TRANSFER <volume 20> 1 FROM Pit INTO 
 NODE Gate <at 0 0 200>; NODE Yard; STATION Yard LOAD;
 ROAD Gate Yard VIA <at 50 0 220> LENGTH <length 200> WIDTH <length 9>;
 CREATE T5 Truck; GO T5 Yard 0; SERVE T5 Yard 1.5 VOLUME <volume 5>;
+HOSE Line A B LENGTH <length 30> DIAMETER <length 0.2> FROM <point 0 1 0> TO <point 1 1 0>;
+CLEARANCE Truck Box <length 2>; KEEPOUT Box UNDER K <length 3>;
+CREATE K2 Crane; PLACE K2 AT <at 200 0 40>; CREATE Load Box; PLACE Load AT <at 220 0 40>;
+CREATE K3 Crane; PLACE K3 AT <at 300 0 40>; CREATE T6 Truck; PLACE T6 AT <at 320 0 40>;
+LIFT K2 Load <at 205 1 20> 3 HEADING 30; ERECT K3 T6:bed FROM <at 305 0 20> 3;
 TIME <time 3>; SEA <height -1.5>;
 """
 TIMES = [0.75, 2, 3.5]
