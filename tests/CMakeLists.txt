@@ -64,7 +64,8 @@ foreach(source IN LISTS system_tests)
 endforeach()
 
 # With no times from an earlier run to go by, the longest must still start first.
-set_tests_properties(system.export system.network system.web system.window unit.one_rule
+set_tests_properties(system.export system.network system.page_controls system.python_browser
+                     system.web system.window unit.one_rule
                      PROPERTIES COST 100)
 if(SITEPLAY_SANITIZE)
   set_property(TEST system.web APPEND PROPERTY ENVIRONMENT SITEPLAY_SEEDS=4)

@@ -279,9 +279,10 @@ class Notebook(Case):
                     style="border: 0; width: 640px; height: 400px"></iframe>""")
         browser = self.enterContext(Browser(size=(640, 400)))
         user = PageUser(browser)
-        scene = (0, 0, 640, 300)
+        scene = (0, 45, 640, 300)  # under the toolbar, whose count of problems is red too
         browser.visit(notebook)
         x, y, width = wait_for(lambda: crate_in(user.look().crop(scene)), "the picture")
+        y += scene[1]
         user.wheel((x, y), -1)
         wait_for(lambda: browser.run("scrollY") > 0, "the notebook to scroll")
         wait_for(lambda: browser.run("scrollTo(0, 0), scrollY") == 0, "the notebook's top")
