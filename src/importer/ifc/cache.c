@@ -4,6 +4,7 @@
 #include "base/os/paths.h"
 
 #include <glib/gstdio.h>
+#include <utime.h>
 
 enum { DIGEST_LENGTH = 64 };
 
