@@ -13,10 +13,15 @@ typedef struct sp_puddle_set {
     uint64_t words[SP_PUDDLE_WORDS];
 } sp_puddle_set;
 
+typedef struct sp_puddle_size {
+    double volume, viscosity, radius;
+} sp_puddle_size;
+
 // A puddle is entered again when it grows or moves, and needs nothing when it shrinks.
 typedef struct sp_puddle_index {
     uint32_t count; // puddles from this number on are not entered; 0 empties the index
     sp_puddle_set strips[2][SP_STRIPS];
+    sp_puddle_size sizes[SP_MOST_PUDDLES]; // as last asked for
 } sp_puddle_index;
 
 // `number` is at most the index's count.

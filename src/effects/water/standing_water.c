@@ -196,13 +196,23 @@ static void index_puddle(const sp_water_step *step, const sp_puddle *puddle) {
 
 // The puddle whose edge is nearest to a point, or NULL if no edge is within a distance. The first
 // puddle wins a tie.
+// Many inflows of a step ask for the same puddle's radius.
+static double known_radius(const sp_water_step *step, uint32_t number) {
+    const sp_puddle *puddle = &step->state->puddles.items[number];
+    sp_puddle_size *known = &step->puddle_index->sizes[number];
+    const sp_liquid_volume *water = &puddle->water;
+    if (known->volume != water->volume || known->viscosity != water->liquid.viscosity)
+        *known = (sp_puddle_size){water->volume, water->liquid.viscosity, sp_puddle_radius(puddle)};
+    return known->radius;
+}
+
 static sp_puddle *nearest_puddle(const sp_water_step *step, sp_vec3 point, double within) {
     sp_puddle *nearest = NULL;
     double gap = INFINITY;
     sp_puddle_set near = sp_puddles_near(step->puddle_index, point, within);
     for (uint32_t i; (i = sp_take_first_puddle(&near)) < SP_MOST_PUDDLES;) {
         sp_puddle *puddle = &step->state->puddles.items[i];
-        const double distance = distance_from(puddle, point) - sp_puddle_radius(puddle);
+        const double distance = distance_from(puddle, point) - known_radius(step, i);
         if (distance < gap) {
             gap = distance;
             nearest = puddle;
