@@ -189,13 +189,6 @@ static void add_at(sp_puddle *puddle, sp_vec3 point, sp_liquid_volume water) {
     sp_liquid_add(&puddle->water, water);
 }
 
-static void index_puddle(const sp_water_step *step, const sp_puddle *puddle) {
-    sp_index_puddle(step->puddle_index, (uint32_t)(puddle - step->state->puddles.items),
-                    puddle->centre, sp_puddle_radius(puddle));
-}
-
-// The puddle whose edge is nearest to a point, or NULL if no edge is within a distance. The first
-// puddle wins a tie.
 // Many inflows of a step ask for the same puddle's radius.
 static double known_radius(const sp_water_step *step, uint32_t number) {
     const sp_puddle *puddle = &step->state->puddles.items[number];
@@ -206,6 +199,13 @@ static double known_radius(const sp_water_step *step, uint32_t number) {
     return known->radius;
 }
 
+static void index_puddle(const sp_water_step *step, const sp_puddle *puddle) {
+    const uint32_t number = (uint32_t)(puddle - step->state->puddles.items);
+    sp_index_puddle(step->puddle_index, number, puddle->centre, known_radius(step, number));
+}
+
+// The puddle whose edge is nearest to a point, or NULL if no edge is within a distance. The first
+// puddle wins a tie.
 static sp_puddle *nearest_puddle(const sp_water_step *step, sp_vec3 point, double within) {
     sp_puddle *nearest = NULL;
     double gap = INFINITY;
