@@ -14,6 +14,12 @@ TRACK_LEFT, TRACK_WIDTH, TRACK_Y, PIN_Y = 158, 390, HEIGHT - 62, HEIGHT - 79
 SCENE = (0, 38, WIDTH, HEIGHT - 86)
 
 
+def xdotool(display, *words):
+    env = {**os.environ, "DISPLAY": display, "LC_ALL": "C.UTF-8"}
+    return subprocess.run(["xdotool", *map(str, words)], capture_output=True, encoding="utf-8",
+                          env=env).stdout.strip()
+
+
 class Window:
     """With no window manager, it sits at the screen's top left."""
 
@@ -24,9 +30,7 @@ class Window:
 
     def xdotool(self, *words):
         assert self.process.poll() is None, f"siteplay ended with {self.process.returncode}"
-        return subprocess.run(["xdotool", *map(str, words)], capture_output=True, encoding="utf-8",
-                              env={**os.environ, "DISPLAY": self.display,
-                                   "LC_ALL": "C.UTF-8"}).stdout.strip()
+        return xdotool(self.display, *words)
 
     def title(self):
         return self.xdotool("getwindowname", self.id)
@@ -97,11 +101,11 @@ class DesktopCase(Case):
                        input=f"Xft.dpi: {96 * cls.scale}\n", text=True)
 
     def play(self, trace, *arguments, env=None, **streams):
+        # The first picture must not depend on where another test left the pointer.
+        xdotool(self.display, "mousemove", self.scale, self.scale)
         process = self.start(trace, "--size", f"{WIDTH}x{HEIGHT}", *self.quality, *arguments,
                              env={"DISPLAY": self.display, **(env or {})}, **streams)
-        window = Window(process, self.display, self.scale)
-        window.xdotool(*window.to(1, 1))
-        return window
+        return Window(process, self.display, self.scale)
 
     def rendered(self, trace, at, *arguments):
         return self.still(trace, at, *self.quality, *arguments,
