@@ -137,6 +137,12 @@ double sp_trace_skip_idle(sp_trace *trace, double time, int direction) {
     return begun < clock->busy.count ? sp_trace_time(clock, clock->busy.items[begun].from) : NAN;
 }
 
+// True if the next change follows at what the model meant as the same time. A time and a duration
+// are each rounded, at worst to the microsecond, so their sum may miss the next TIME.
+static bool is_replaced_at_once(const sp_changes *changes, uint32_t i, uint32_t end) {
+    return i + 1 < end && changes->items[i + 1].time - changes->items[i].time < 2.5e-6;
+}
+
 // The range of changes [first, end) and of the change before. A great many are subsampled.
 static sp_sample sample_changes(const sp_changes *changes, uint32_t first, uint32_t end) {
     enum { MOST_SAMPLES = 256 };
@@ -145,6 +151,8 @@ static sp_sample sample_changes(const sp_changes *changes, uint32_t first, uint3
     const double last = changes->items[end - 1].number;
     sp_sample sample = {last, last, last};
     for (uint32_t i = first - (first > 0); i < end; i += 1 + (end - first) / MOST_SAMPLES) {
+        if (is_replaced_at_once(changes, i, end))
+            continue;
         sample.low = fmin(sample.low, changes->items[i].number);
         sample.high = fmax(sample.high, changes->items[i].number);
     }

@@ -108,6 +108,10 @@ sp_text sp_clock_tick(const sp_progress *progress, double time, double step) {
     return sp_clock_time(progress, time, step >= 1 ? 0 : MIN((int)ceil(-log10(step) - 1e-9), 3));
 }
 
+bool sp_is_negligible(double seconds) {
+    return fabs(seconds) < 5e-4;
+}
+
 sp_text sp_clock_duration(double seconds) {
     static const struct {
         double large, small;
@@ -123,7 +127,7 @@ sp_text sp_clock_duration(double seconds) {
             return sp_print("%.9g %s", large, units[i].large_name);
         return sp_print("%.9g %s %g %s", large, units[i].large_name, small, units[i].small_name);
     }
-    return sp_print("%.2g s", seconds);
+    return sp_print("%.2g s", sp_is_negligible(seconds) ? 0 : seconds);
 }
 
 static size_t count_digits(const char *text) {

@@ -29,6 +29,10 @@ sp_text sp_clock_tick(const sp_progress *progress, double time, double step);
 // "s", "min", "h" or "d", for the seconds in a unit of time.
 const char *sp_time_name(double unit);
 
+// True of a duration under half a millisecond, such as the rounding of a trace's times leaves
+// between an arrival and its service. People are shown 0 for it.
+bool sp_is_negligible(double seconds);
+
 // The two largest units: "45 s", "3 min 20 s", "2 h 5 min".
 sp_text sp_clock_duration(double seconds);
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "siteplay/stations.h"
+#include "ui/clock.h"
 
 // A value of the frame's description that a report has.
 typedef struct reported_value {
@@ -28,7 +29,7 @@ void sp_results_add(sp_results *results, sp_section section, const char *subject
     *sp_push(results) = (sp_result){
         {section, sp_lasting_text(subject), sp_lasting_text(figure), sp_lasting_text(""), false},
         kind,
-        value};
+        kind == SP_ROW_DURATION && sp_is_negligible(value) ? 0 : value};
 }
 
 static void add_class(sp_results *results, const sp_class_times *class) {

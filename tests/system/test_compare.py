@@ -95,6 +95,14 @@ class Report(Case):
             self.assertAlmostEqual(rows["timeInState", "Excavator", "loading", "min"][i],
                                    sum(shares) * float(minutes), delta=0.005)
 
+    def test_a_wait_that_rounding_makes_is_none(self):
+        trace = ("CLASS Truck dump-truck; NODE A; NODE B; STATION B; CREATE T Truck; TIME 0;"
+                 "GO T A 0; TIME 1.0000000004; GO T B 60.0000000004;"
+                 "TIME 61.0000000008; SERVE T B 30;")
+        rows = self.rows("-", stdin=trace)
+        self.assertEqual(rows["stations", "B", "mean wait", "s"], [0])
+        self.assertEqual(rows["timeInState", "Truck", "waiting", "s"], [0])
+
     def test_findings_are_counted_with_clashes(self):
         rows = self.rows(self.write("clash.vtf", CLASH), self.write("clean.vtf", crates()))
         self.assertEqual({key[1:3]: row for key, row in rows.items() if key[0] == "findings"},

@@ -74,6 +74,8 @@ TEST(what_is_no_time_is_refused) {
 
 TEST(durations_numbers_and_speeds_read_easily) {
     assert_string_equal(sp_clock_duration(4.26).text, "4.3 s");
+    assert_string_equal(sp_clock_duration(0.012).text, "0.012 s");
+    assert_string_equal(sp_clock_duration(1.9e-10).text, "0 s");
     assert_string_equal(sp_clock_duration(200).text, "3 min 20 s");
     assert_string_equal(sp_clock_duration(7199).text, "2 h");
     assert_string_equal(sp_clock_duration(2400).text, "40 min");

@@ -180,6 +180,15 @@ TEST(another_motion_takes_an_object_out_of_the_line_which_closes_up) {
     assert_true(queue[0].last == 2 && queue[1].last == 1);
 }
 
+TEST(a_wait_that_rounding_makes_is_not_charted) {
+    g_autoptr(replay) run = sound(PIT_AND_DUMP "GO A Pit 0; TIME 1.0000000004;"
+                                               "GO A Dump 60.0000000004; TIME 61.0000000008;"
+                                               "SERVE A Dump 30;");
+    sp_sample queue;
+    sp_trace_node_queue(run->trace, 1, 0, 90, &queue, 1);
+    assert_true(queue.high == 0);
+}
+
 TEST(a_fluid_object_can_travel) {
     g_autoptr(replay) run = sound(PIT_AND_DUMP "FUZZYOBJECT F; GO F Pit 0; TIME 1; GO F Dump 9;");
     assert_true(position_at(run, 10, "F").x > 550);
@@ -324,6 +333,7 @@ int main(void) {
         cmocka_unit_test(a_paused_machine_loses_none_of_the_load),
         cmocka_unit_test(a_stopped_trip_never_arrives_and_goes_on_from_there),
         cmocka_unit_test(another_motion_takes_an_object_out_of_the_line_which_closes_up),
+        cmocka_unit_test(a_wait_that_rounding_makes_is_not_charted),
         cmocka_unit_test(a_fluid_object_can_travel),
         cmocka_unit_test(an_object_s_own_state_ends_the_automatic_states),
         cmocka_unit_test(end_now_cuts_off_motions_and_statistics),
