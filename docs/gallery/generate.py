@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Renders every picture in this folder, and writes the page that shows them."""
+"""Draws every picture of the manual, and writes the gallery's page."""
 
 import argparse
 import json
@@ -9,6 +9,8 @@ import sys
 import tempfile
 from pathlib import Path
 from typing import Iterable, NamedTuple, Sequence
+
+from screenshot import live_window
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -191,12 +193,33 @@ class Gallery:
             viewed = trace.replace("\n", f"\nCAMERA {camera};", 1)
             self.still(viewed, f"tutorial-{name}", time, HALF)
 
+    def window(self) -> None:
+        """The earthmoving model, with the Gantt chart open and a truck selected. Needs SimPy."""
+        actions = "key slash", "type T2", "key Return", "key t g 0", "mousemove 640 18"
+        picture = live_window(self.program, earthmoving("--minutes", "45"), 14.6, actions)
+        picture.save(HERE.parent / "window.png", optimize=True)
+
+    def comparison(self) -> None:
+        """The two runs of compare.md. Needs SimPy."""
+        runs = {self.scratch / "three.vtf": "3", self.scratch / "six.vtf": "6"}
+        for path, trucks in runs.items():
+            path.write_bytes(earthmoving("--trucks", trucks))
+        picture = self.scratch / "still.png"
+        subprocess.run([self.program, "render", *(path.name for path in runs), "-o", picture,
+                        "--at", "95", "--quality", "high"], cwd=self.scratch, check=True)
+        ffmpeg(picture, HERE.parent / "compare.jpg", "-q:v", "4")
+
     def hero(self) -> None:
         """Only what changes between frames is stored, so its camera stands still."""
         frames = self.render("INCLUDE hero.vtf;", "hero%03d.png", "--from", "0", "--to", "12",
                              "--speed", "1.5", "--fps", "12.5", "--size", "880x420")
         ffmpeg(frames, HERE / "hero.gif", "-r", "12.5", "-vf",
                "setpts=N/12.5/TB,split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none")
+
+
+def earthmoving(*options: str) -> bytes:
+    model = ROOT / "traces/earthmoving.py"
+    return subprocess.check_output([sys.executable, "-B", str(model), *options])
 
 
 def ffmpeg(source: Path, target: Path, *options: str) -> None:
@@ -237,6 +260,8 @@ def main() -> None:
         (HERE.parent / "gallery.md").write_text(page(gallery))
         gallery.hero()
         gallery.tutorial()
+        gallery.comparison()
+        gallery.window()
 
 
 if __name__ == "__main__":
