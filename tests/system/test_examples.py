@@ -89,10 +89,18 @@ class Tutorial(Case):
         self.assertAlmostEqual(last["nodes"]["Pit"]["utilisation"], 1)
         self.assertGreater(last["nodes"]["Pit"]["meanWait"], 4)
 
+    def test_end_now_gives_the_models_own_count(self):
+        ending = re.search(r'`(trace\("END NOW"\))`', self.text)[1]
+        for added, served in ("", 47), (ending, 46):
+            model = run_model(sys.executable, self.write("m.py", self.haul.read_text() + added))
+            self.assertEqual(model.stderr, "46 loads\n")
+            self.assertRegex(self.siteplay("report", "-", stdin=model.stdout).stdout,
+                             rf"Dump: served +{served}\n")
+
     def test_its_commands_make_videos(self):
         self.write("shift.csv", re.search(r"```csv\n(.*?)```", self.text, re.S)[1])
         commands = re.findall(
-            r"^(python3 haul.py > .*|sed .*|siteplay (?:check|state|render|import) .*)$",
+            r"^(python3 haul.py > .*|sed .*|siteplay (?:check|report|render|import) .*)$",
             self.text, re.M)
         script = "\n".join(command + " --size 96x54 --fps 0.2 --quality low" * ("render" in command)
                            for command in commands)
