@@ -175,6 +175,15 @@ void sp_edit_tile(const sp_ground_edit *edit, const sp_tile_place *place, const 
         edit_tile_as(own.kind, &own, &tile, design, samples);
 }
 
+// Rounding keeps numbers in order, so a cone that has only advanced passes the earlier everywhere.
+bool sp_edit_supersedes(const sp_ground_edit *edit, const sp_ground_edit *earlier) {
+    const float sign = sp_edit_lowers(edit->kind) ? -1 : 1;
+    return edit->kind == earlier->kind && edit->cover == earlier->cover && !edit->limits &&
+           edit->x == earlier->x && edit->z == earlier->z && edit->slope == earlier->slope &&
+           edit->reach >= earlier->reach && sign * edit->tip >= sign * earlier->tip &&
+           sign * edit->level >= sign * earlier->level;
+}
+
 void sp_edit_cell(const sp_ground_edit *edit, const sp_tile_place *place, const float *design,
                   sp_cell_corners *corners) {
     const tile_offsets tile = offsets_of(edit, place);

@@ -55,6 +55,9 @@ static inline sp_ground_edit sp_unbounded_edit(sp_edit_kind kind, uint32_t cover
 void sp_edit_tile(const sp_ground_edit *edit, const sp_tile_place *place, const float *design,
                   sp_tile_samples *samples);
 
+// Whether an edit leaves the same bits with or without an earlier one that has the same design.
+bool sp_edit_supersedes(const sp_ground_edit *edit, const sp_ground_edit *earlier);
+
 // The four samples around one cell of a tile, in rows.
 typedef struct sp_cell_corners {
     int first; // the number of the first in the tile

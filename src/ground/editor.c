@@ -312,6 +312,9 @@ static double store_leaf(next_terrain *next, const sp_chosen_tile *tile,
                          const sp_ground_edit *edit) {
     const sp_tile **slot = slot_for(next, tile->key);
     const sp_tile *before = *slot && !(*slot)->summary.is_divided ? *slot : NULL;
+    while (edit && before && !before->samples && before->design == tile->design &&
+           sp_edit_supersedes(edit, before->edit))
+        before = before->before;
     const bool extends = edit && before && history_length(before) < SP_LONGEST_TILE_HISTORY;
     sp_tile_summary summary;
     const double heaped = sp_summarize_samples(&tile->samples, &summary);
