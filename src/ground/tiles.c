@@ -229,15 +229,18 @@ typedef struct leaf_point {
     sp_tile_place place;
 } leaf_point;
 
-static void read_cell(const sp_tile *leaf, const double at[2], leaf_point *point) {
+static void find_cell(const double at[2], leaf_point *point) {
     const int column = MIN((int)at[0], SP_TILE_CELLS - 1);
     const int row = MIN((int)at[1], SP_TILE_CELLS - 1);
     point->u = at[0] - column;
     point->v = at[1] - row;
+    point->corners.first = row * SP_TILE_SIDE + column;
+}
+
+static void read_cell(const sp_tile *leaf, leaf_point *point) {
     const sp_tile *edited[SP_LONGEST_TILE_HISTORY];
     int count = 0;
     const sp_stored_samples *stored = history_of(leaf, edited, &count);
-    point->corners.first = row * SP_TILE_SIDE + column;
     for (int i = 0; i < 4; i++) {
         const int sample = sp_corner_sample(&point->corners, i);
         point->corners.heights[i] = stored->heights[sample];
@@ -246,6 +249,15 @@ static void read_cell(const sp_tile *leaf, const double at[2], leaf_point *point
     }
     while (count-- > 0)
         sp_edit_cell(edited[count]->edit, &point->place, edited[count]->design, &point->corners);
+}
+
+// A level leaf, such as the floor of a finished lift, needs none of its edits replayed.
+static double leaf_height(const sp_tile *leaf, leaf_point *point, double rise[2]) {
+    const float top = leaf->summary.range.highest;
+    if (leaf->summary.range.lowest == top)
+        return interpolate((const float[]){top, top, top, top}, point->u, point->v, rise);
+    read_cell(leaf, point);
+    return interpolate(point->corners.heights, point->u, point->v, rise);
 }
 
 // A place across the two by two roots, given in the widths of a root, as a binary fraction. Each
@@ -258,8 +270,8 @@ static bool reaches(const sp_tile *tile, float clear) {
     return tile && tile->summary.range.highest >= clear;
 }
 
-// Returns the node under a place, or NULL for the survey. The node is a leaf, which is read into
-// `point`, unless all of the node is below `clear`.
+// Returns the node under a place, or NULL for the survey. The node is a leaf, and `point` has
+// the place in it, unless all of the node is below `clear`.
 static const sp_tile *descend(const sp_terrain *terrain, const double cells[2], float clear,
                               leaf_point *point) {
     const sp_tiling *tiling = terrain->tiles;
@@ -285,8 +297,7 @@ static const sp_tile *descend(const sp_terrain *terrain, const double cells[2], 
     point->place =
         sp_place_of_tile(terrain, (sp_tile_key){key.column * leaves + column,
                                                 key.row * leaves + row, key.level - depth});
-    read_cell(tile,
-              (double[]){(across * (double)leaves - (double)column) * SP_TILE_CELLS,
+    find_cell((double[]){(across * (double)leaves - (double)column) * SP_TILE_CELLS,
                          (down * (double)leaves - (double)row) * SP_TILE_CELLS},
               point);
     return tile;
@@ -304,12 +315,12 @@ double sp_terrain_slope(const sp_terrain *terrain, double x, double z, double ri
     double cells[2];
     count_cells(terrain, x, z, cells);
     leaf_point point;
-    const bool is_tiled = terrain->tiles && descend(terrain, cells, -INFINITY, &point);
+    const sp_tile *leaf = terrain->tiles ? descend(terrain, cells, -INFINITY, &point) : NULL;
     const double height =
-        is_tiled ? interpolate(point.corners.heights, point.u, point.v, rise)
-                 : grid_height(terrain->heights, terrain->columns, terrain->rows, cells, rise);
-    rise[0] /= is_tiled ? point.place.cell[0] : terrain->spacing[0];
-    rise[1] /= is_tiled ? point.place.cell[1] : terrain->spacing[1];
+        leaf ? leaf_height(leaf, &point, rise)
+             : grid_height(terrain->heights, terrain->columns, terrain->rows, cells, rise);
+    rise[0] /= leaf ? point.place.cell[0] : terrain->spacing[0];
+    rise[1] /= leaf ? point.place.cell[1] : terrain->spacing[1];
     return terrain->origin[1] + height;
 }
 
@@ -326,7 +337,7 @@ double sp_tile_height_near(const sp_terrain *terrain, double x, double z, double
     const sp_tile *tile = descend(terrain, cells, above, &point);
     if (!tile || tile->summary.range.highest < above)
         return tile ? -INFINITY : NAN;
-    return terrain->origin[1] + interpolate(point.corners.heights, point.u, point.v, cells);
+    return terrain->origin[1] + leaf_height(tile, &point, cells);
 }
 
 typedef struct fraction_range {
@@ -378,11 +389,14 @@ sp_ground_point sp_ground_point_at(const sp_terrain *terrain, double x, double z
     leaf_point point;
     if (terrain && terrain->tiles) {
         count_cells(terrain, x, z, cells);
-        if (descend(terrain, cells, -INFINITY, &point))
+        const sp_tile *leaf = descend(terrain, cells, -INFINITY, &point);
+        if (leaf) {
+            read_cell(leaf, &point);
             return (sp_ground_point){
                 terrain->origin[1] + interpolate(point.corners.heights, point.u, point.v, cells),
                 terrain->origin[1] + interpolate(point.corners.firm, point.u, point.v, cells),
                 point.corners.covers[2 * (point.v > 0.5) + (point.u > 0.5)]};
+        }
     }
     const double height = sp_terrain_height(terrain, x, z);
     return (sp_ground_point){height, height, SP_COVER_NATURAL};
