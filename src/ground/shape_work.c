@@ -20,12 +20,12 @@ typedef struct square_work {
 static const square_work no_work = {
     0, -INFINITY, {INFINITY, 0, INFINITY}, {-INFINITY, 0, -INFINITY}};
 
-// The last search of a leaf for the front. A distance of 0 means that it must be searched again.
-typedef struct leaf_front {
-    float depth;
+// A search for the point of the front that is nearest to a place.
+typedef struct front_search {
+    float depth; // ground above this counts
     sp_vec3 near, found;
     double distance;
-} leaf_front;
+} front_search;
 
 // What a shape remembers of one square.
 typedef struct shape_tile {
@@ -34,7 +34,7 @@ typedef struct shape_tile {
     bool is_measured;
     uint64_t digest; // of the ground that `work` is for
     square_work work;
-    leaf_front front;
+    front_search front; // the last in this square; a distance of 0 means none
 } shape_tile;
 
 struct sp_shape_tile_entry {
@@ -250,15 +250,8 @@ double sp_lift_level(const sp_lifted_shape *work, const sp_terrain *terrain) {
                             : sp_terrain_level(terrain) + site.sign * lift_depth(work, &site, top);
 }
 
-typedef struct front_search {
-    const shape_site *site;
-    float depth; // ground above this counts
-    sp_vec3 near, found;
-    double distance;
-} front_search;
-
-static void search_leaf(front_search *search, sp_tile_key key, const sp_tile_place *place) {
-    const shape_site *site = search->site;
+static void search_leaf(const shape_site *site, front_search *search, sp_tile_key key,
+                        const sp_tile_place *place) {
     sp_tile_samples samples;
     sp_read_tile(site->shape->cache, site->terrain, key, &samples);
     const float *design = design_of(site, key);
@@ -277,43 +270,39 @@ static void search_leaf(front_search *search, sp_tile_key key, const sp_tile_pla
     }
 }
 
-// A long front passes many leaves, of which each load changes few.
-static void recall_leaf(front_search *search, sp_tile_key key, const sp_tile_place *place) {
-    leaf_front *last = &memory_of(search->site, key)->front;
-    if (last->distance == 0 || last->depth != search->depth ||
-        !sp_vec3_equal(last->near, search->near)) {
-        front_search own = {search->site, search->depth, search->near, .distance = INFINITY};
-        search_leaf(&own, key, place);
-        *last = (leaf_front){own.depth, own.near, own.found, own.distance};
-    }
-    if (last->distance < search->distance) {
-        search->distance = last->distance;
-        search->found = last->found;
-    }
+static void search_front(const shape_site *site, front_search *search, sp_tile_key key);
+
+static void search_quarters(const shape_site *site, front_search *search, sp_tile_key key,
+                            const sp_tile_place *place) {
+    const int nearest = (search->near.x > place->x + place->cell[0] * SP_TILE_CELLS / 2) |
+                        (search->near.z > place->z + place->cell[1] * SP_TILE_CELLS / 2) << 1;
+    for (int quarter = 0; quarter < 4; quarter++)
+        search_front(site, search, sp_quarter_of(key, quarter ^ nearest));
 }
 
-static void search_front(front_search *search, sp_tile_key key) {
-    const sp_tile_place place = sp_place_of_tile(search->site->terrain, key);
+// A long front passes many squares, of which each load changes few. Only those are searched again.
+static void search_front(const shape_site *site, front_search *search, sp_tile_key key) {
+    const sp_tile_place place = sp_place_of_tile(site->terrain, key);
     square_kind kind = UNTOUCHED;
     if (sp_distance_to_tile(&place, search->near) >= search->distance ||
-        measure(search->site, key, &kind).top <= search->depth)
+        measure(site, key, &kind).top <= search->depth)
         return;
-    if (kind == LEAF) {
-        recall_leaf(search, key, &place);
-        return;
+    front_search *own = &memory_of(site, key)->front;
+    if (own->distance == 0 || own->depth != search->depth ||
+        !sp_vec3_equal(own->near, search->near)) {
+        *own = (front_search){search->depth, search->near, .distance = INFINITY};
+        (kind == LEAF ? search_leaf : search_quarters)(site, own, key, &place);
     }
-    const int nearest = (search->near.x > place.x + place.cell[0] * SP_TILE_CELLS / 2) |
-                        (search->near.z > place.z + place.cell[1] * SP_TILE_CELLS / 2) << 1;
-    for (int quarter = 0; quarter < 4; quarter++)
-        search_front(search, sp_quarter_of(key, quarter ^ nearest));
+    if (own->distance < search->distance)
+        *search = *own;
 }
 
 static front_search find_front(const sp_lifted_shape *work, const shape_site *site, sp_vec3 near) {
-    front_search search = {site, .near = near, .distance = INFINITY};
+    front_search search = {.near = near, .distance = INFINITY};
     const float top = measure_all(site).top;
     search.depth = top > -INFINITY ? lift_depth(work, site, top) : INFINITY;
     for (int i = 0; i < site->key_count; i++)
-        search_front(&search, site->keys[i]);
+        search_front(site, &search, site->keys[i]);
     return search;
 }
 
