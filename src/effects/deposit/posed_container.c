@@ -37,6 +37,15 @@ bool sp_container_covers(const sp_posed_container *posed, sp_vec3 point) {
                            (u.x * away.z - u.z * away.x) / area);
 }
 
+bool sp_container_may_cover(const sp_container_record *container, sp_vec3 point) {
+    const sp_domain *shape = &container->obstacle.domain;
+    const sp_mat3 *axes = &shape->axes;
+    const sp_vec3 away = sp_subtract(point, sp_add(shape->origin, axes->z));
+    return container->obstacle.carrier != SP_NO_ID ||
+           (fabs(away.x) <= fabs(axes->x.x) + fabs(axes->y.x) + BEYOND_RIM &&
+            fabs(away.z) <= fabs(axes->x.z) + fabs(axes->y.z) + BEYOND_RIM);
+}
+
 // A level rim overflows along its second axis, which is +X for an upright box.
 sp_vec3 sp_overflow_point(const sp_posed_container *posed) {
     sp_vec3 down = {-posed->axes.x.y, -posed->axes.y.y, 0};

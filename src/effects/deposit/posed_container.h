@@ -21,6 +21,9 @@ sp_vec3 sp_container_centre(const sp_posed_container *posed, double share);
 // Whether a point is straight above or below a container's opening.
 bool sp_container_covers(const sp_posed_container *posed, sp_vec3 point);
 
+// False only if sp_container_covers is false at every time. It needs no pose.
+bool sp_container_may_cover(const sp_container_record *container, sp_vec3 point);
+
 // Where a container overflows: just outside the lowest point of its rim.
 sp_vec3 sp_overflow_point(const sp_posed_container *posed);
 

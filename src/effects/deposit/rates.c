@@ -62,11 +62,13 @@ static uint32_t container_under(sp_ledger *ledger, const sp_posed_container *abo
     double highest = -INFINITY;
     sp_containers_at(ledger->scene, ledger->state.now, &ledger->found);
     sp_each(number, &ledger->found) {
-        const sp_posed_container posed = sp_pose_container(
-            ledger->scene, sp_container_of(ledger->scene, *number), ledger->state.now);
+        const sp_container_record *container = sp_container_of(ledger->scene, *number);
+        if (container->unlisted || !sp_container_may_cover(container, point))
+            continue;
+        const sp_posed_container posed =
+            sp_pose_container(ledger->scene, container, ledger->state.now);
         const double rim = sp_container_centre(&posed, 1).y;
-        if (!posed.container->unlisted && rim < limit && rim > highest &&
-            sp_container_covers(&posed, point)) {
+        if (rim < limit && rim > highest && sp_container_covers(&posed, point)) {
             highest = rim;
             found = *number;
         }
