@@ -237,7 +237,7 @@ static sp_liquid_volume take_surrounding_water(const sp_water_step *step,
         return sp_liquid_take(&state->reaches.items[pose->stream].water, volume);
     if (hollow != SP_NO_BASIN)
         return sp_take_from_pond(state, hollow, volume);
-    return puddle ? sp_liquid_take(&puddle->water, volume) : (sp_liquid_volume){0};
+    return puddle ? sp_take_from_puddle(step, puddle, volume) : (sp_liquid_volume){0};
 }
 
 // Lets an absorbent object soak up water. Returns whether the object is in water or rain.

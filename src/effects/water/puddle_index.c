@@ -22,6 +22,8 @@ static strip_range strips_within(double place, double distance) {
 void sp_index_puddle(sp_puddle_index *index, uint32_t number, sp_vec3 centre, double radius) {
     if (index->count == 0)
         memset(index->strips, 0, sizeof index->strips);
+    index->are_all_wet &= index->count > 0 && radius > 0;
+    index->radii[number] = radius;
     index->count += number == index->count;
     for (int axis = 0; axis < 2; axis++) {
         const strip_range range = strips_within(axis == 0 ? centre.x : centre.z, radius);

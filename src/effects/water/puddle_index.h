@@ -2,6 +2,7 @@
 // every SP_STRIPS, and each strip has the set of puddles that may reach into the strip.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/angles.h"
@@ -13,15 +14,12 @@ typedef struct sp_puddle_set {
     uint64_t words[SP_PUDDLE_WORDS];
 } sp_puddle_set;
 
-typedef struct sp_puddle_size {
-    double volume, viscosity, radius;
-} sp_puddle_size;
-
-// A puddle is entered again when it grows or moves, and needs nothing when it shrinks.
+// A puddle is entered again whenever it changes.
 typedef struct sp_puddle_index {
-    uint32_t count; // puddles from this number on are not entered; 0 empties the index
+    uint32_t count;   // puddles from this number on are not entered; 0 empties the index
+    bool are_all_wet; // a search found no dry puddle, and none has been entered dry since
     sp_puddle_set strips[2][SP_STRIPS];
-    sp_puddle_size sizes[SP_MOST_PUDDLES]; // as last asked for
+    double radii[SP_MOST_PUDDLES];
 } sp_puddle_index;
 
 // `number` is at most the index's count.

@@ -418,29 +418,35 @@ static void run_off_edge(const sp_water_step *step, uint32_t number,
         const double beyond = puddle->water.volume * (1 - edge * edge / (radius * radius));
         const double leaving = beyond * fmin(step->duration / fmax(radius, 1), 1);
         sp_pour_at(step, sp_cell_point(state->map, cell),
-                   sp_liquid_take(&puddle->water, fmin(leaving, spare_capacity(state, cell))));
+                   sp_take_from_puddle(step, puddle, fmin(leaving, spare_capacity(state, cell))));
         return;
     }
 }
 
-static bool touches_terrain(const sp_drainage *map, const sp_puddle *puddle) {
+// `low` and `high` bound the terrain.
+static bool touches_terrain(const sp_water_step *step, uint32_t number, sp_vec3 low, sp_vec3 high) {
+    const sp_vec3 centre = step->state->puddles.items[number].centre;
+    const sp_vec3 nearest = sp_vec3_max(low, sp_vec3_min(centre, high));
+    return sp_length_xz(sp_subtract(nearest, centre)) < step->puddle_index->radii[number];
+}
+
+static void run_off_edges(const sp_water_step *step) {
     sp_vec3 low;
     sp_vec3 high;
-    sp_bound_terrain(map->grid.terrain, &low, &high);
-    const sp_vec3 nearest = sp_vec3_max(low, sp_vec3_min(puddle->centre, high));
-    return sp_length_xz(sp_subtract(nearest, puddle->centre)) < sp_puddle_radius(puddle);
+    sp_bound_terrain(step->state->map->grid.terrain, &low, &high);
+    sp_sine_cosine bearings[BEARINGS];
+    for (int i = 0; i < BEARINGS; i++)
+        bearings[i] = sp_sincos(360.0 * i / BEARINGS);
+    for (uint32_t i = 0; i < step->state->puddles.count; i++)
+        if (touches_terrain(step, i, low, high))
+            run_off_edge(step, i, bearings);
 }
 
 void sp_spread_puddles(const sp_water_step *step) {
     sp_water_state *state = step->state;
     sp_merge_puddles(step);
-    const bool may_run = state->ponds.count > 0 && state->puddles.count > 0;
-    sp_sine_cosine bearings[BEARINGS];
-    for (int i = 0; may_run && i < BEARINGS; i++)
-        bearings[i] = sp_sincos(360.0 * i / BEARINGS);
-    for (uint32_t i = 0; may_run && i < state->puddles.count; i++)
-        if (touches_terrain(state->map, &state->puddles.items[i]))
-            run_off_edge(step, i, bearings);
+    if (state->ponds.count > 0 && state->puddles.count > 0)
+        run_off_edges(step);
     sp_each(puddle, &state->puddles) {
         if (puddle->water.volume > 0)
             puddle->bed.wet_at = step->to;

@@ -13,7 +13,7 @@ void sp_update_sea(const sp_water_step *step) {
             state->totals.runoff += sp_take_from_pond(state, i, INFINITY).volume;
     sp_each(puddle, &state->puddles) {
         if (puddle->centre.y < level)
-            state->totals.runoff += sp_liquid_take(&puddle->water, INFINITY).volume;
+            state->totals.runoff += sp_take_from_puddle(step, puddle, INFINITY).volume;
     }
 }
 

@@ -12,6 +12,9 @@
 
 enum { MOST_INFLOWS = 64 }; // inflows that start in one step
 
+// Steps between checkpoints, until the store thins them. An analysis of the ground counts as many.
+enum { CHECKPOINT_STEPS = 4 };
+
 #define SHORTEST_STEP 0.25     // seconds
 #define STEP_SHARE 0.25        // of the time since the last change
 #define LEAST_STEP_SHARE 0.004 // the same share, while losses or drifting call for short steps
@@ -173,7 +176,8 @@ static sp_checkpoint save(const sp_history *history, bool copy) {
     sp_water_state *saved = copy ? sp_new_zeroed(sp_water_state, 1) : NULL;
     if (saved)
         sp_water_state_copy(saved, state);
-    return (sp_checkpoint){state->time, state->steps, saved, 0};
+    const uint64_t work = state->steps + (uint64_t)CHECKPOINT_STEPS * state->analysis.count;
+    return (sp_checkpoint){state->time, work, saved, 0};
 }
 
 static void restore(sp_history *history, const void *state) {
@@ -191,9 +195,8 @@ static void destroy_saved(void *state) {
 
 static const sp_solver_type solver_type = {take_step, save, restore, {saved_size, destroy_saved}};
 
-// Every step leaves a checkpoint, until the store thins them.
 sp_water_solver sp_water_solver_of(sp_checkpoint_store *checkpoints) {
-    return (sp_water_solver){.history = sp_history_of(&solver_type, checkpoints, 1)};
+    return (sp_water_solver){.history = sp_history_of(&solver_type, checkpoints, CHECKPOINT_STEPS)};
 }
 
 void sp_water_solver_release(sp_water_solver *solver) {

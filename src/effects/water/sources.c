@@ -174,11 +174,12 @@ static double add_water(const sp_water_step *step, sp_vec3 point, double volume)
     return volume;
 }
 
-static double pump_out(sp_water_state *state, sp_vec3 point, double volume) {
+static double pump_out(const sp_water_step *step, sp_vec3 point, double volume) {
+    sp_water_state *state = step->state;
     const uint32_t hollow = sp_hollow_at(state->map, point);
     sp_puddle *puddle = hollow == SP_NO_BASIN ? sp_puddle_at(state, point) : NULL;
     const double taken = hollow != SP_NO_BASIN ? sp_take_from_pond(state, hollow, volume).volume
-                         : puddle              ? sp_liquid_take(&puddle->water, volume).volume
+                         : puddle              ? sp_take_from_puddle(step, puddle, volume).volume
                                                : 0;
     state->totals.pumped += taken;
     return taken;
@@ -202,7 +203,7 @@ void sp_start_fills(const sp_water_step *step) {
             else if (change > 0)
                 progress->added += add_water(step, pond.point, change);
             else
-                progress->taken += pump_out(state, pond.point, -change);
+                progress->taken += pump_out(step, pond.point, -change);
         }
     }
 }
@@ -224,7 +225,7 @@ void sp_pump(const sp_water_step *step) {
         if (progress->demand <= 0)
             continue;
         const double taken =
-            pump_out(step->state, sp_named_pond_of(step->scene, i).point, progress->demand);
+            pump_out(step, sp_named_pond_of(step->scene, i).point, progress->demand);
         progress->demand -= taken;
         progress->taken += taken;
     }

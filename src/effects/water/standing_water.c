@@ -189,19 +189,9 @@ static void add_at(sp_puddle *puddle, sp_vec3 point, sp_liquid_volume water) {
     sp_liquid_add(&puddle->water, water);
 }
 
-// Many inflows of a step ask for the same puddle's radius.
-static double known_radius(const sp_water_step *step, uint32_t number) {
-    const sp_puddle *puddle = &step->state->puddles.items[number];
-    sp_puddle_size *known = &step->puddle_index->sizes[number];
-    const sp_liquid_volume *water = &puddle->water;
-    if (known->volume != water->volume || known->viscosity != water->liquid.viscosity)
-        *known = (sp_puddle_size){water->volume, water->liquid.viscosity, sp_puddle_radius(puddle)};
-    return known->radius;
-}
-
 static void index_puddle(const sp_water_step *step, const sp_puddle *puddle) {
     const uint32_t number = (uint32_t)(puddle - step->state->puddles.items);
-    sp_index_puddle(step->puddle_index, number, puddle->centre, known_radius(step, number));
+    sp_index_puddle(step->puddle_index, number, puddle->centre, sp_puddle_radius(puddle));
 }
 
 // The puddle whose edge is nearest to a point, or NULL if no edge is within a distance. The first
@@ -212,7 +202,7 @@ static sp_puddle *nearest_puddle(const sp_water_step *step, sp_vec3 point, doubl
     sp_puddle_set near = sp_puddles_near(step->puddle_index, point, within);
     for (uint32_t i; (i = sp_take_first_puddle(&near)) < SP_MOST_PUDDLES;) {
         sp_puddle *puddle = &step->state->puddles.items[i];
-        const double distance = distance_from(puddle, point) - known_radius(step, i);
+        const double distance = distance_from(puddle, point) - step->puddle_index->radii[i];
         if (distance < gap) {
             gap = distance;
             nearest = puddle;
@@ -222,14 +212,18 @@ static sp_puddle *nearest_puddle(const sp_water_step *step, sp_vec3 point, doubl
 }
 
 // The place for a new puddle. At the limit, that is the puddle that has been dry longest, or NULL.
-static sp_puddle *room_for_puddle(sp_water_state *state) {
+static sp_puddle *room_for_puddle(const sp_water_step *step) {
+    sp_water_state *state = step->state;
     if (state->puddles.count < SP_MOST_PUDDLES)
         return sp_push(&state->puddles);
+    if (step->puddle_index->are_all_wet)
+        return NULL;
     sp_puddle *driest = NULL;
     sp_each(puddle, &state->puddles) {
         if (puddle->water.volume == 0 && (!driest || puddle->bed.wet_at < driest->bed.wet_at))
             driest = puddle;
     }
+    step->puddle_index->are_all_wet = !driest;
     return driest;
 }
 
@@ -245,7 +239,7 @@ void sp_add_to_puddle(const sp_water_step *step, sp_vec3 point, sp_liquid_volume
     while (step->puddle_index->count < state->puddles.count)
         index_puddle(step, &state->puddles.items[step->puddle_index->count]);
     sp_puddle *nearest = nearest_puddle(step, point, NEARBY);
-    sp_puddle *added = nearest ? NULL : room_for_puddle(state);
+    sp_puddle *added = nearest ? NULL : room_for_puddle(step);
     if (added) {
         *added = (sp_puddle){.centre = point, .water = water, .shape = (uint8_t)state->steps};
         index_puddle(step, added);
@@ -257,6 +251,13 @@ void sp_add_to_puddle(const sp_water_step *step, sp_vec3 point, sp_liquid_volume
         return;
     add_at(nearest, point, water);
     index_puddle(step, nearest);
+}
+
+sp_liquid_volume sp_take_from_puddle(const sp_water_step *step, sp_puddle *puddle, double volume) {
+    const sp_liquid_volume taken = sp_liquid_take(&puddle->water, volume);
+    if (puddle < step->state->puddles.items + step->puddle_index->count)
+        index_puddle(step, puddle);
+    return taken;
 }
 
 // A dry puddle is kept while its stain shows or its bed holds water.
@@ -283,8 +284,8 @@ void sp_apply_puddle_losses(const sp_water_step *step) {
 }
 
 // The first indexed puddle that is wet and overlaps a puddle of this radius, or NULL.
-static sp_puddle *first_overlap(const sp_water_step *step, const double *radii,
-                                const sp_puddle *puddle, double radius) {
+static sp_puddle *first_overlap(const sp_water_step *step, const sp_puddle *puddle, double radius) {
+    const double *radii = step->puddle_index->radii;
     sp_puddle_set near = sp_puddles_near(step->puddle_index, puddle->centre, radius);
     for (uint32_t i; (i = sp_take_first_puddle(&near)) < step->puddle_index->count;) {
         sp_puddle *other = &step->state->puddles.items[i];
@@ -304,20 +305,21 @@ static void merge_puddle(sp_puddle *into, const sp_puddle *puddle) {
 
 // The index is built again from the puddles that are kept.
 void sp_merge_puddles(const sp_water_step *step) {
-    double radii[SP_MOST_PUDDLES] = {0};
     sp_puddle *puddles = step->state->puddles.items;
     sp_puddle_index *index = step->puddle_index;
+    const uint32_t entered = index->count;
     index->count = 0;
-    sp_each(puddle, &step->state->puddles) {
-        const double radius = sp_puddle_radius(puddle);
-        sp_puddle *met = radius > 0 ? first_overlap(step, radii, puddle, radius) : NULL;
-        const uint32_t number = met ? (uint32_t)(met - puddles) : index->count;
-        if (met)
+    for (uint32_t i = 0; i < step->state->puddles.count; i++) {
+        const sp_puddle *puddle = &puddles[i];
+        const double radius = i < entered ? index->radii[i] : sp_puddle_radius(puddle);
+        sp_puddle *met = radius > 0 ? first_overlap(step, puddle, radius) : NULL;
+        if (met) {
             merge_puddle(met, puddle);
-        else
-            puddles[number] = *puddle;
-        radii[number] = met ? sp_puddle_radius(met) : radius;
-        sp_index_puddle(index, number, puddles[number].centre, radii[number]);
+            index_puddle(step, met);
+        } else {
+            puddles[index->count] = *puddle;
+            sp_index_puddle(index, index->count, puddle->centre, radius);
+        }
     }
     step->state->puddles.count = index->count;
 }

@@ -27,5 +27,6 @@ double sp_puddle_depth(const sp_puddle *puddle);
 double sp_puddle_radius(const sp_puddle *puddle);
 sp_puddle *sp_puddle_at(const sp_water_state *state, sp_vec3 point); // NULL if there is none
 void sp_add_to_puddle(const sp_water_step *step, sp_vec3 point, sp_liquid_volume water);
+sp_liquid_volume sp_take_from_puddle(const sp_water_step *step, sp_puddle *puddle, double volume);
 void sp_apply_puddle_losses(const sp_water_step *step);
 void sp_merge_puddles(const sp_water_step *step);
