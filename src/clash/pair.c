@@ -136,6 +136,46 @@ static void compare_spans(pair_check *check, sp_body *a, sp_timed_span first, sp
         compare_spans(check, a, halves[1], b, second);
 }
 
+// Whether a body in one span may be near where it is in another, over `delay` seconds later.
+static bool comes_back(const pair_check *check, const sp_body *body, sp_timed_span early,
+                       sp_timed_span late, double delay) {
+    if (late.during.to - early.during.from < delay ||
+        !spans_are_near(check, sp_span_box(body, early), sp_span_box(body, late)))
+        return false;
+    const bool halves_late = sp_span_box(body, late)->travel > sp_span_box(body, early)->travel;
+    sp_timed_span halves[2];
+    if (!sp_halve_span(check->sweeper, body, halves_late ? late : early, halves))
+        return true;
+    for (int i = 0; i < 2; i++)
+        if (comes_back(check, body, halves_late ? early : halves[i], halves_late ? halves[i] : late,
+                       delay))
+            return true;
+    return false;
+}
+
+static double headway_at(const sp_body *a, const sp_body *b, double time) {
+    return (time - a->stage.from) / (a->stage.to - a->stage.from) -
+           (time - b->stage.from) / (b->stage.to - b->stage.from);
+}
+
+// A road has many pairs of vehicles on one trip, and one search finds a headway safe for them all.
+static bool keep_safe_headway(const pair_check *check, const sp_body *a, const sp_body *b) {
+    if (a->spans != b->spans)
+        return false;
+    const double first = headway_at(a, b, check->during.from);
+    const double last = headway_at(a, b, check->during.to);
+    const double headway = first * last > 0 ? MIN(fabs(first), fabs(last)) : 0;
+    sp_headways *known = &a->spans->headways;
+    if (!sp_vec3_equal(known->reach, check->reach))
+        *known = (sp_headways){check->reach, 0, INFINITY};
+    if (headway > known->near && headway < known->clear) {
+        const sp_timed_span whole = sp_whole_stage(a);
+        const double delay = headway * (a->stage.to - a->stage.from);
+        *(comes_back(check, a, whole, whole, delay) ? &known->near : &known->clear) = headway;
+    }
+    return headway >= known->clear;
+}
+
 static void run_watch(pair_check *check, sp_watch watch) {
     sp_body *const *bodies = watch.bodies;
     const sp_timed_span stages[] = {sp_whole_stage(bodies[0]), sp_whole_stage(bodies[1])};
@@ -145,7 +185,8 @@ static void run_watch(pair_check *check, sp_watch watch) {
     check->reach = (sp_vec3){reach, watch.code == SP_CODE_KEEPOUT ? INFINITY : reach, reach};
     check->near = (sp_interval){NAN, NAN};
     if (!spans_are_near(check, sp_span_box(bodies[0], stages[0]),
-                        sp_span_box(bodies[1], stages[1])))
+                        sp_span_box(bodies[1], stages[1])) ||
+        keep_safe_headway(check, bodies[0], bodies[1]))
         return;
     if (bodies[0]->moving_tracks || bodies[1]->moving_tracks)
         compare_spans(check, bodies[0], stages[0], bodies[1], stages[1]);

@@ -70,7 +70,7 @@ static uint64_t digest_of_trip(const sp_scene *scene, const sp_body *body,
 
 static sp_body_spans *make_spans(const sp_swept_mesh *mesh, uint64_t trip) {
     const sp_body_span whole = sp_span_of(mesh);
-    const sp_body_spans spans = {{sp_duplicate(&whole, sizeof whole), 1, 1}, trip, 1};
+    const sp_body_spans spans = {{sp_duplicate(&whole, sizeof whole), 1, 1}, trip, .users = 1};
     return sp_duplicate(&spans, sizeof spans);
 }
 

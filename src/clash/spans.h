@@ -13,10 +13,18 @@ typedef struct sp_body_span {
 
 sp_body_span sp_span_of(const sp_swept_mesh *mesh);
 
+// What is known of two bodies on one trip. A headway is the share of the trip between them.
+typedef struct sp_headways {
+    sp_vec3 reach; // within which their boxes are near; all zeros if nothing is known
+    double near;   // the greatest headway that does not keep them out of reach
+    double clear;  // the least that does, as does any greater
+} sp_headways;
+
 struct sp_body_spans {
     SP_ARRAY(sp_body_span) all; // the first is the whole stage
     uint64_t trip;              // a digest of the motion, or 0 if that is not shared
     uint32_t users;
+    sp_headways headways;
 };
 
 // The spans of recent trips. All zeros is an empty table.
