@@ -5,9 +5,6 @@
 #include "clash/box_tree.h"
 #include "clash/proximity.h"
 
-// Tags for the broad phase. The bits above these stand for classes.
-enum { SP_TAG_ANYTHING = 1, SP_TAG_ATTACHED = 2, SP_FIRST_CLASS_TAG = 2 };
-
 static inline uint64_t sp_class_tag(uint32_t class) {
     return (uint64_t)1 << (SP_FIRST_CLASS_TAG + class % (64 - SP_FIRST_CLASS_TAG));
 }

@@ -36,7 +36,7 @@ static void refit(sp_box_entry *fork) {
     const sp_tagged_box *a = &fork->below[0]->box;
     const sp_tagged_box *b = &fork->below[1]->box;
     fork->box = (sp_tagged_box){sp_vec3_min(a->low, b->low), sp_vec3_max(a->high, b->high),
-                                a->is | b->is, a->avoids | b->avoids};
+                                a->is | b->is, a->avoids | b->avoids, MAX(a->reach, b->reach)};
 }
 
 static sp_box_entry *with_entry(sp_box_entry *node, sp_box_entry *entry) {

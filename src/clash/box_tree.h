@@ -5,10 +5,14 @@
 #include "base/array.h"
 #include "base/vector.h"
 
+// Tags for the broad phase. The bits above these stand for classes.
+enum { SP_TAG_ANYTHING = 1, SP_TAG_ATTACHED = 2, SP_FIRST_CLASS_TAG = 2 };
+
 // A box, with bits for what it holds and for what that must be kept from.
 typedef struct sp_tagged_box {
     sp_vec3 low, high;
     uint64_t is, avoids;
+    double reach; // how far off it must be kept, though SP_TAG_ANYTHING may touch
 } sp_tagged_box;
 
 // The first member of whatever the tree holds, or else a fork of the tree's own. NULL is an empty
@@ -25,10 +29,15 @@ void sp_box_tree_add(sp_box_entry **tree, sp_box_entry *entry, const sp_tagged_b
                      uint64_t serial);
 void sp_box_tree_remove(sp_box_entry **tree, const sp_box_entry *entry);
 
-// Whether two boxes overlap, and one avoids what the other is. One branch for all the comparisons
-// is quicker than seven that cannot be foreseen.
+// Whether one box is within reach of another that avoids it. Whoever must keep out from under loads
+// avoids them at every height. One branch for all the comparisons is quicker than seven that cannot
+// be foreseen.
 static inline bool sp_boxes_meet(const sp_tagged_box *a, const sp_tagged_box *b) {
-    return (((a->is & b->avoids) | (b->is & a->avoids)) != 0) & (a->low.x <= b->high.x) &
-           (b->low.x <= a->high.x) & (a->low.z <= b->high.z) & (b->low.z <= a->high.z) &
-           (a->low.y <= b->high.y) & (b->low.y <= a->high.y);
+    const uint64_t by_a = a->avoids & b->is;
+    const uint64_t by_b = b->avoids & a->is;
+    const double reach =
+        MAX(a->reach * (by_a > SP_TAG_ANYTHING), b->reach * (by_b > SP_TAG_ANYTHING));
+    const sp_vec3 gap = sp_vec3_max(sp_subtract(a->low, b->high), sp_subtract(b->low, a->high));
+    return ((by_a | by_b) != 0) & (MAX(gap.x, gap.z) <= reach) &
+           ((gap.y <= reach) | (((by_a | by_b) & SP_TAG_ATTACHED) != 0));
 }

@@ -67,12 +67,7 @@ static inline bool sp_halve_span(sp_sweeper *sweeper, const sp_body *body, sp_ti
     return first > 0;
 }
 
-// A span's box, grown by the body's reach. Whoever must keep out from under loads avoids them at
-// every height.
 static inline sp_tagged_box sp_tagged_span(const sp_body *body, sp_timed_span span) {
     const sp_body_span *own = sp_span_box(body, span);
-    const sp_vec3 reach = {body->reach, body->avoids & SP_TAG_ATTACHED ? 1e6 : body->reach,
-                           body->reach};
-    return (sp_tagged_box){sp_subtract(own->low, reach), sp_add(own->high, reach), body->is,
-                           body->avoids};
+    return (sp_tagged_box){own->low, own->high, body->is, body->avoids, body->reach};
 }
