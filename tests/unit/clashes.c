@@ -124,6 +124,30 @@ TEST(each_pass_is_an_encounter) {
         assert_near(found->items[i].time - found->items[i - 1].time, 30, 0.01);
 }
 
+// B sets off 8 s behind A, which shows that headway to be safe on the straight road. C comes last.
+static size_t count_clashes_on_road(const char *road, double last_start, double last_duration) {
+    g_autofree char *text = g_strdup_printf(
+        "CLASS Cube box SIZE (2,2,2); CLEARANCE Cube Cube 1; PATH Road %s;"
+        "DEFINE TRIP name d { CREATE $name Cube; MOVE $name Road $d; AFTER $d DESTROY $name; }"
+        "TIME 0; TRIP A 100; TIME 8; TRIP B 100; TIME %g; TRIP C %g; TIME 200;",
+        road, last_start, last_duration);
+    g_autoptr(replay) run = replay_with_clashes(text, SIZE_MAX);
+    g_autofree clash_list *found = clashes_of(run);
+    return found->count;
+}
+
+TEST(vehicles_on_one_trip_clash_only_where_they_meet) {
+    const char *straight = "(0,0,0) (200,0,0)";
+    assert_int_equal(count_clashes_on_road(straight, 30, 100), 0);
+    assert_int_equal(count_clashes_on_road(straight, 9.6, 100), 0); // a gap of 1.2 m
+    assert_int_equal(count_clashes_on_road(straight, 9.4, 100), 1); // of 0.8 m
+    assert_int_equal(count_clashes_on_road(straight, 30, 40), 2);   // C overtakes both
+    // This road crosses itself 20 m and 140 m along, and 120 m take 60 s.
+    const char *loop = "(0,0,0) (50,0,0) (50,0,30) (20,0,30) (20,0,-60)";
+    assert_int_equal(count_clashes_on_road(loop, 30, 100), 0);
+    assert_int_equal(count_clashes_on_road(loop, 60, 100), 1);
+}
+
 static void assert_same_clashes(const clash_list *got, const clash_list *wanted) {
     assert_int_equal(got->count, wanted->count);
     for (size_t i = 0; i < got->count; i++) {
@@ -224,6 +248,7 @@ int main(void) {
         cmocka_unit_test(sound_work_draws_nothing),
         cmocka_unit_test(sweeps_bound_the_motion_of_joints_and_loads),
         cmocka_unit_test(each_pass_is_an_encounter),
+        cmocka_unit_test(vehicles_on_one_trip_clash_only_where_they_meet),
         cmocka_unit_test(a_live_trace_gives_the_same_clashes_as_its_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
