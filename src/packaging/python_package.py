@@ -27,8 +27,8 @@ def write_package(build: Path, package: Path) -> None:
                           (build / "CMakeCache.txt").read_text("utf-8"), re.M)
     (data / "version.txt").write_text(version + "\n")
     statements = (ROOT / "docs/statements.md").read_text("utf-8")  # from the program's own table
-    keywords = set(re.findall(r"^\| `([A-Z]\w*)", statements, re.M))
-    (data / "keywords.txt").write_text("\n".join(sorted(keywords)) + "\n")
+    forms = re.findall(r"^\| `([A-Z][^`]*)`", statements, re.M)
+    (data / "forms.txt").write_text("\n".join(forms).replace("\\|", "|") + "\n", "utf-8")
 
 
 def build_wheel(build: Path, output: Path) -> None:

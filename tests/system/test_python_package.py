@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from harness import PATIENCE, ROOT, wait_for
-from python_wheel import WheelCase, contents, environment, get, unpack
+from python_wheel import BUILD, WheelCase, contents, environment, get, unpack
 
 START = "from siteplay import Trace\nnow = 0\n"
 TRUCK = "CLASS Truck dump-truck; CREATE T1 Truck; PLACE T1 AT (0,0,0);\n"
@@ -40,9 +40,23 @@ two lines';
 TGTROTATE a#1:bed VERT 50 2;TIME 5;END;
 secret after the end;
 """
+STRAY_LINES = [
+    "Time 12.5: secret arrives", "End of the secret run", "Stop secret", "Move secret there now;",
+    "TIME 12: the secret arrives;", "WATER level of the secret is 3", "loaded secret; secret done",
+    "Define the secret", "After the secret MARK it;", "Place (secret words) AT (1,2,3);",
+    "Cut the secret into pieces;", "queue is {'secret': 4}", "'secret' was loaded", "$5 a secret;",
+    "Mark secret\nand more secret", 'he said "secret', "secret.Move on", "Stop",
+    'LABEL T1 "open;# secret', "LABEL T1 'open;//secret", 'LABEL T1 “open; / secret',
+    'LABEL T1 "open;\n# a secret 6" pipe', 'LABEL T1\n  "open; # secret',
+]
 
 
 class Pages(WheelCase):
+    def read_bytewise(self, name):
+        return unpack(self.python("-c", """import pathlib, sys, siteplay.statements as s
+chunks = (bytes([b]) for b in open(sys.argv[1], "rb").read())
+print(s.Reader("", pathlib.Path(), "").whole(chunks).text)""", name).stdout).decode()
+
     def test_the_wheel_is_pure_and_has_the_one_writer(self):
         wheel, = environment().glob("*.whl")
         version = self.siteplay("--version").stdout.split()[1]
@@ -77,10 +91,40 @@ trace.save("site.html")""")
                              set(page["files"]))
         self.assertEqual(self.states("-", "--at", 2, "--hash", stdin=page["text"]),
                          self.states("run.vtf", "--at", 2, "--hash", status=1))
-        bytewise = self.python("-c", """import pathlib, siteplay.statements as s
-print(s.Reader("", pathlib.Path(), "").whole(bytes([b]) for b in open("run.vtf", "rb").read()).text)
-""")
-        self.assertEqual(unpack(bytewise.stdout).decode(), page["text"])
+        self.assertEqual(self.read_bytewise("run.vtf"), page["text"])
+
+    def test_log_lines_and_unclosed_quotes_leave_nothing_and_cost_no_statement(self):
+        trace = TRUCK + "".join(f"{line}\nSTAT N{n} {n};\n" for n, line in enumerate(STRAY_LINES))
+        trace += """DEFINE NAME n { LABEL $n "open;# secret
+  LABEL $n 'open }
+NAME T1;
+MOVETO T1 (10,0,0) 10
+T1.Color red
+CLASS Crate box
+  color blue;
+After 1
+CREATE C Crate;
+Stop
+TIME 5;
+Time for a secret"""
+        self.write("run.vtf", trace)
+        done = self.python("-m", "siteplay", "run.vtf", "-o", "site.html", status=1)
+        self.assertRegex(done.stderr, "run.vtf:2: error: this line is no statement.*`TIME t;`")
+        text = self.page()["text"]
+        self.assertNotRegex(text, "secret|open|Stop")
+        self.assertEqual(text.split("\n").index("NAME T1;"), trace.split("\n").index("NAME T1;"))
+        state, = self.states("-", "--at", 5, stdin=text)
+        self.assertEqual(len(state["stats"]), len(STRAY_LINES))
+        self.assertEqual(state["objects"]["T1"]["position"], [5, 0, 0])
+        self.assertIn("C", state["objects"])
+        self.assertEqual(self.read_bytewise("run.vtf"), text)
+
+    def test_random_traces_lose_no_statement(self):
+        trace = b"".join(subprocess.check_output([BUILD / "tests/write_random_trace", str(seed)])
+                         for seed in range(20)).replace(b"END;", b"")
+        done = self.python("-m", "siteplay", "-o", "site.html", stdin=trace)
+        self.assertNotIn("lacks", done.stderr)
+        self.assertEqual(self.page()["text"].split(), trace.decode().replace(" # ;", " ").split())
 
     def test_demos_and_examples_get_the_statements_and_models_that_the_program_uses(self):
         traces = sorted([*ROOT.glob("traces/*.vtf"), *ROOT.glob("docs/examples/*.vtf")])
@@ -175,7 +219,8 @@ trace.save("site.html")""", native=True)
         server.stdin.write(CLASH.encode())
         wait_for(lambda: any(part["findings"] for part in self.parts(server)), "the clash")
         server.stdin.write(b"CLASS W wedge.obj; MOVE A Nowhere 1;\n")
-        wait_for(lambda: "model wedge.obj" in self.parts(server)[-1]["files"], "the model")
+        wait_for(lambda: any("model wedge.obj" in part["files"] for part in self.parts(server)),
+                 "the model")
         server.stdin.close()
         wait_for(lambda: "has ended" in server.said(), "the end")
         self.assertIn("there is no path 'Nowhere'", server.said())
@@ -229,4 +274,5 @@ class Server(WheelCase):
             wait_for(lambda: "has ended" in server.said(), "the end")
             text = b"".join(unpack(part["text"]) for part in self.parts(server)).decode()
             self.assertEqual(re.sub(r"\s", "", text), re.sub(r"\s", "", TRUCK + lines))
+            wait_for((self.folder / "stolen").exists, "the browser")
             self.assertEqual((self.folder / "stolen").read_text(), "")

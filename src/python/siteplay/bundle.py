@@ -1,4 +1,4 @@
-"""The data that the build adds to the package: the web player, the models and the keywords."""
+"""The data that the build adds to the package: the web player, the models and the forms."""
 from functools import cache
 from pathlib import Path
 
@@ -22,9 +22,12 @@ def version() -> str:
 
 
 @cache
-def keywords() -> frozenset[str]:
-    """Every word that can begin a built-in statement, in capitals."""
-    return frozenset(read("keywords.txt").decode().split())
+def forms() -> dict[str, list[str]]:
+    """How each built-in statement is written, by its keyword."""
+    by_keyword: dict[str, list[str]] = {}
+    for form in read("forms.txt").decode().splitlines():
+        by_keyword.setdefault(form.split()[0].rstrip(";"), []).append(form)
+    return by_keyword
 
 
 @cache

@@ -1,20 +1,23 @@
 """Cuts a trace's text into statements and drops its comments, by the rules of src/trace/lexer.c.
 
 A statement is a list of tokens, each a pair: the blank before the token, and the token as written.
-The braces of a DEFINE end a statement as a semicolon does.
+The braces of a DEFINE end a statement as a semicolon does. Text that is no statement is never
+given out, as it may be private.
 """
 import codecs
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from typing import Optional
+from typing import NamedTuple, Optional, Union
 
 from .bundle import PageError
+from .forms import OPENERS, Forms
 
 Token = tuple[str, str]
 
 ENDINGS = (";", "{", "}")
 LONGEST_SPANNING_QUOTE = 64 * 1024
+MOST_KEYWORD_LINES = 16  # in one statement, where each is an option such as COLOR
 
 _SPACE = r"\s\u200b\u2060\ufeff"
 _DOUBLE, _SINGLE = "“”„‟", "‘’‚‛"
@@ -33,9 +36,10 @@ _QUOTE = re.compile(rf""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|"""
                     rf"""[{_DOUBLE}](?:\\.|[^"\\{_DOUBLE}])*["{_DOUBLE}]|"""
                     rf"""[{_SINGLE}](?:\\.|[^\\])*?['{_SINGLE}]{_AFTER_QUOTE}""", re.S)
 _ENDS_QUOTE = re.compile(_AFTER_QUOTE)
-_OPENERS = "\"'" + _DOUBLE + _SINGLE
+_UNCLOSED = re.compile(r"[^\n]*")
+_UNCLOSED_IN_BODY = re.compile(r"(?:\{[^};\n]*\}|[^};\n])*")
 # Most statements hold nothing that needs a closer look, and are matched in one step.
-_PLAIN = re.compile(r"""([ \n]*)([A-Za-z]+)( [-+\w .,:()]*(?:"[^"\\\n]*"[-+\w .,:()]*)*;)""")
+_PLAIN = re.compile(r"""([ \n]*)([A-Za-z]+)( [-+\w .,:()]*(?:"[^"\\\n]*"[-+\w .,:()]*)*);""")
 _COMPRESSED = (b"\x1f\x8b", b"PK\x03\x04", b"\xfd7zXZ", b"BZh", b"\x28\xb5\x2f\xfd")
 
 
@@ -58,65 +62,98 @@ def decode(chunks: Iterable[bytes]) -> Iterator[str]:
 
 
 def unquoted(token: str) -> str:
-    return re.sub(r"""\\([\\"'])""", r"\1", token[1:-1]) if token[0] in _OPENERS else token
+    return re.sub(r"""\\([\\"'])""", r"\1", token[1:-1]) if token[0] in OPENERS else token
 
 
 def _is_alphanumeric(character: str) -> bool:
     return character.isascii() and character.isalnum()
 
 
-class Lexer:
-    """Takes text that is cut anywhere. `keywords`, in capitals, tell statements from log lines."""
+class LeftOut(NamedTuple):
+    """A line that is no statement: the blank before it, and any keyword that it starts with."""
+    blank: str
+    keyword: str
 
-    def __init__(self, keywords: set[str], plain: set[str]) -> None:
-        self._keywords, self._plain = keywords, plain
+
+class Lexer:
+    """Takes text that is cut anywhere. `plain` has keywords whose statements need no tokens."""
+
+    def __init__(self, forms: Forms, plain: set[str]) -> None:
+        self.depth = 0  # of the braces of DEFINE
+        self._forms, self._plain = forms, plain
         self._text, self._final = "", False
 
-    def read(self, text: str, final: bool) -> Iterator[list[Token]]:
-        """Gives whole statements. One that begins with a `plain` keyword may be a single token."""
+    def read(self, text: str, final: bool) -> Iterator[Union[list[Token], LeftOut]]:
+        """A plain statement may be a single token. One that lacks its ';' ends in an empty one."""
         self._text, self._final, at = self._text + text, final, 0
         while at < len(self._text):
             plain = _PLAIN.match(self._text, at)
-            if plain and plain[2].upper() in self._plain:
-                tokens, at = [(plain[1], plain[2] + plain[3])], plain.end()
-            elif statement := self._statement(at):
-                tokens, at = statement
+            if plain and plain[2].upper() in self._plain and \
+                    self._forms.takes(plain[2].upper(), plain[3]):
+                at = plain.end()
+                yield [(plain[1], f"{plain[2]}{plain[3]};")]
+            elif gathered := self._gather(at):
+                statement, at = self._first_statement(*gathered)
+                yield statement
             else:
                 break
-            yield tokens
         self._text = self._text[at:]
 
-    def _statement(self, at: int) -> Optional[tuple[list[Token], int]]:
-        """The tokens and their end, or None if more text is needed.
-
-        A line with no ending counts as a statement if it has no keyword, or the next line has one.
-        """
+    def _gather(self, at: int) -> Optional[tuple[list[Token], list[int]]]:
+        """The most tokens that could be one statement, and where each ends; or None to wait."""
         tokens: list[Token] = []
-        while not tokens or tokens[-1][1] not in ENDINGS:
+        ends: list[int] = []
+        keyword_lines = 0
+        while not tokens or not self._has_ending(tokens):
             blank = self._match(_BLANK if tokens else _FIRST_BLANK, at)
             start = at + len(blank)
-            if tokens and "\n" in blank and not self.is_keyword(tokens[0][1]):
-                break
             if start == len(self._text):
-                return (tokens + [("\n", "")], start) if self._final else None
-            token, end = self._token(start)
+                return (tokens, ends) if tokens and self._final else None
+            if tokens and "\n" in blank and (keyword_lines > MOST_KEYWORD_LINES
+                                             or not self._may_go_on(tokens)):
+                break
+            token, at = self._token(start)
             if not token:
                 return None
-            if tokens and "\n" in blank and self._starts_anew(tokens, token, end):
-                break
+            keyword_lines += "\n" in blank and bool(self._forms.keyword([token]))
             tokens.append(("\n" * blank.count("\n") or " " * bool(blank), token))
-            at = end
-        return tokens, at
+            ends.append(at)
+        return tokens, ends
 
-    def is_keyword(self, token: str) -> bool:
-        """Whether a statement can begin so: with a keyword, as Cloud.SetRate does, or with $p."""
-        word = token.rpartition(".")[2].upper()
-        return word in self._keywords or "$" in token or token[:1] in _OPENERS + "".join(ENDINGS)
+    def _has_ending(self, tokens: list[Token]) -> bool:
+        last = tokens[-1][1]
+        return last == ";" or (last == "}" and self.depth > 0) or \
+            (last == "{" and tokens[0][1].upper() == "DEFINE")
 
-    def _starts_anew(self, tokens: list[Token], token: str, end: int) -> bool:
-        return (token in self._keywords and end < len(self._text)
-                and tokens[0][1].upper() not in ("DEFINE", "AFTER", "REPEAT")
-                and token not in ("FILE", "SURFACE"))
+    def _may_go_on(self, tokens: list[Token]) -> bool:
+        return "$" in tokens[0][1] or bool(self._forms.keyword([word for _, word in tokens[:4]]))
+
+    def _first_statement(self, tokens: list[Token],
+                         ends: list[int]) -> tuple[Union[list[Token], LeftOut], int]:
+        """The statement that the tokens begin with, or else their first line; and where it ends."""
+        has_ending = self._has_ending(tokens)
+        words = [word for _, word in tokens[:len(tokens) - has_ending]]
+        keyword = self._forms.keyword(words)
+        later = [at for at in range(1, len(words))
+                 if "\n" in tokens[at][0] and self._forms.keyword(words[at:at + 4])]
+        if has_ending and self._is_whole(words, tokens[-1][1], [] if keyword.isupper() else later):
+            self.depth += (tokens[-1][1] == "{") - (tokens[-1][1] == "}")
+            return tokens, ends[-1]
+        for cut in reversed(later if keyword.isupper() else []):
+            if self._fits(words[:cut]):
+                return tokens[:cut] + [("", "")], ends[cut - 1]
+        line_end = self._text.find("\n", ends[0] - len(words[0]), ends[-1])
+        end = ends[-1] - has_ending if line_end < 0 else line_end
+        return LeftOut(tokens[0][0], keyword.upper()), end
+
+    def _fits(self, words: list[str]) -> bool:
+        return self._forms.fit(words, self.depth > 0)
+
+    def _is_whole(self, words: list[str], ending: str, later: list[int]) -> bool:
+        """The log line "Stop" above "END;" is no statement that stops an object named END."""
+        return not words or ending == "{" or (self._fits(words) and not any(
+            words[at].isupper() and self._fits(words[at:])
+            and self._fits([*words[:at], "_", *words[at + 1:]]) for at in later))
 
     def _match(self, pattern: re.Pattern[str], at: int) -> str:
         found = pattern.match(self._text, at)
@@ -125,12 +162,13 @@ class Lexer:
     def _token(self, at: int) -> tuple[str, int]:
         """The token and its end. The token is empty if more text is needed."""
         first = self._text[at]
-        if first in _OPENERS:
+        if first in OPENERS:
             return self._quote(at)
         token = self._match(_VECTOR if first in "([" else _WORD, at) or first
         return _VECTOR_COMMENT.sub("", token) if first in "([" else token, at + len(token)
 
     def _quote(self, at: int) -> tuple[str, int]:
+        """Of a quote that is not closed, the token is the mark alone, which no form takes."""
         text, follows_word = self._text, _is_alphanumeric(self._text[at - 1:at])
         if text[at] == "'" and follows_word and (text[at - 1] + text[at + 1:at + 2]).isalpha():
             return "'", at + 1
@@ -144,5 +182,5 @@ class Lexer:
             return "", at
         if follows_word:
             return text[at], at + 1
-        line = text[at:line_end if line_end >= 0 else None]  # of a quote that is not closed
-        return re.split(r"\s(?:#|//)", line)[0], at + len(line)
+        unclosed = self._match(_UNCLOSED_IN_BODY if self.depth else _UNCLOSED, at)
+        return text[at], at + len(unclosed)

@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from . import bundle
-from .lexer import ENDINGS, Lexer, Token, decode, unquoted
+from .forms import Forms
+from .lexer import ENDINGS, LeftOut, Lexer, Token, decode, unquoted
 from .payload import Part, pack
 
 SHAPES = {"box", "cylinder", "cone", "sphere", "empty"}
@@ -20,7 +21,7 @@ DELAY_LENGTHS = {"AFTER": 2, "REPEAT": 3}
 # Statements that name no file, and that a long trace is mostly made of.
 PLAIN = {"TIME", "MOVE", "MOVETO", "MOVESPEED", "PLACE", "STATE", "STAT", "GO", "SERVE", "CREATE",
          "DESTROY", "LABEL", "JOIN", "DIG", "TIP", "TGTROTATE", "ROTATE", "COLOR", "ATTACH"}
-DEEPEST_INCLUDE, MOST_INCLUDED, MOST_LOG_LINES_NAMED = 32, 100_000, 5
+DEEPEST_INCLUDE, MOST_INCLUDED, MOST_BAD_LINES_NAMED = 32, 100_000, 5
 
 _FILE_NAME = re.compile(r"\.(glb|gltf|obj|fbx|dae|stl|ply|wrl|ifc|ifczip|png|jpe?g|pgm|tiff?|asc|"
                         r"xyz|csv|xml|dxf|(geo)?json|kml|gpx|shp|vtf)$", re.I)
@@ -54,11 +55,10 @@ class Reader:
 
     def __init__(self, name: str, folder: Path, reason: str) -> None:
         self._name, self._folder, self._reason = name, folder, reason
-        self._keywords, self._plain = set(bundle.keywords()), set(PLAIN)
-        self._defined: set[str] = set()
+        self._forms, self._plain = Forms(), set(PLAIN)
         self._seen: set[str] = set()  # models and files
         self._including: list[Path] = []
-        self._included = self._log_lines = self._depth = 0
+        self._included = self._bad_lines = 0
         self._ended = False
         self._part = Part("", {}, messages=[
             f"clashes are not looked for, and only the page lists the trace's errors, as {reason}"])
@@ -79,51 +79,58 @@ class Reader:
         self._part.has_errors = True
 
     def _texts(self, chunks: Iterable[bytes], name: str, folder: Path) -> Iterator[str]:
-        lexer, line = Lexer(self._keywords, self._plain), 1
+        lexer, line = Lexer(self._forms, self._plain), 1
 
         def read(text: str, final: bool) -> Iterator[str]:
             nonlocal line
             for tokens in lexer.read(text, final):
                 if self._ended:
                     continue
-                line += tokens[0][0].count("\n")
-                blank = tokens[0][0] if not self._including else " "
-                if len(tokens) == 1 and tokens[0][1].endswith(";"):
-                    yield blank + tokens[0][1]
-                    continue
-                yield blank + self._statement(tokens, lexer, f"{name}:{line}", folder)
-                line += sum((before + token).count("\n") for before, token in tokens[1:])
+                blank = tokens.blank if isinstance(tokens, LeftOut) else tokens[0][0]
+                line += blank.count("\n")
+                yield " " if self._including else blank
+                if isinstance(tokens, LeftOut):
+                    self._note_left_out(tokens.keyword, f"{name}:{line}")
+                elif len(tokens) == 1 and tokens[0][1].endswith(";"):
+                    yield tokens[0][1]
+                else:
+                    yield self._statement(tokens, lexer.depth, f"{name}:{line}", folder)
+                    line += sum((before + token).count("\n") for before, token in tokens[1:])
 
         for text in decode(chunks):
             yield "".join(read(text, False))
         yield "".join(read("", True))
 
-    def _statement(self, tokens: list[Token], lexer: Lexer, place: str, folder: Path) -> str:
-        first, last = tokens[0][1], tokens[-1][1]
-        if last not in ENDINGS and not lexer.is_keyword(first):
-            self._note_log_line(place)
-            return ""
-        if first.upper() == "INCLUDE" and "INCLUDE" not in self._defined and len(tokens) == 3:
-            return self._include(unquoted(tokens[1][1]), place, folder)
-        if first.upper() == "DEFINE" and len(tokens) > 1:
-            self._define(unquoted(tokens[1][1] or "?").upper())
-        self._depth = max(0, self._depth + (last == "{") - (last == "}"))
-        self._ended = (first.upper(), last, self._depth, len(tokens)) == ("END", ";", 0, 2) and \
-            "END" not in self._defined
+    def _statement(self, tokens: list[Token], depth: int, place: str, folder: Path) -> str:
+        if not tokens[-1][1]:
+            self._note_bad_line(f"{place}: error: this statement lacks its ';'")
+            tokens = [*tokens[:-1], ("", ";")]
+        first, last = tokens[0][1].upper(), tokens[-1][1]
+        is_built_in = first not in self._forms.defined
+        if first == "INCLUDE" and is_built_in and len(tokens) == 3:
+            if depth == 0 and last == ";":
+                return self._include(unquoted(tokens[1][1]), place, folder)
+            self._fail(f"{place}: error: a page cannot hold a file that a DEFINE includes; move "
+                       "the INCLUDE out of the definition")
+            return last
+        if last == "{" and len(tokens) > 2:
+            keyword = unquoted(tokens[1][1]).upper()
+            self._forms.define(keyword, len(tokens) - 3)
+            self._plain.discard(keyword)
+        self._ended = (first, last, depth, len(tokens)) == ("END", ";", 0, 2) and is_built_in
         words = self._without_folders(tokens)
-        text = words[0] + "".join(blank + word for (blank, _), word in zip(tokens[1:], words[1:]))
-        return text + "\n" * (last not in ENDINGS and bool(self._including))
+        return words[0] + "".join(blank + word for (blank, _), word in zip(tokens[1:], words[1:]))
 
-    def _define(self, keyword: str) -> None:
-        self._defined.add(keyword)
-        self._keywords.add(keyword)
-        self._plain.discard(keyword)
+    def _note_left_out(self, keyword: str, place: str) -> None:
+        forms = [] if keyword in self._forms.defined else bundle.forms().get(keyword, [])
+        self._note_bad_line(f"{place}: error: this line is no statement, and is left out; "
+                            + (f"write `{'` or `'.join(forms)}`; " if forms else "")
+                            + "a model's own output belongs on standard error")
 
-    def _note_log_line(self, place: str) -> None:
-        self._log_lines += 1
-        if self._log_lines <= MOST_LOG_LINES_NAMED:
-            self._fail(f"{place}: error: this line is no statement, and is left out; a model's own "
-                       "output belongs on standard error")
+    def _note_bad_line(self, message: str) -> None:
+        self._bad_lines += 1
+        if self._bad_lines <= MOST_BAD_LINES_NAMED:
+            self._fail(message)
 
     def _without_folders(self, tokens: list[Token]) -> list[str]:
         words = [token for _, token in tokens]
@@ -131,10 +138,10 @@ class Reader:
         keyword = words[head].upper()
         self._add_models(BROUGHT_BY.get(keyword, ()))
         for at in range(head + 1, len(words)):
-            if not words[at] or words[at] in ENDINGS:
+            if words[at] in ENDINGS:
                 continue
             text = unquoted(words[at])
-            if keyword == "DEFINE" or keyword in self._defined or "$" in keyword:
+            if keyword == "DEFINE" or keyword in self._forms.defined or "$" in keyword:
                 words[at] = self._argument(words[at], text)
             elif at - head == FILE_POSITIONS.get(keyword) or (
                     at - head > 2 and keyword != "TERRAIN" and re.search(r"[./\\]", text)
@@ -155,7 +162,8 @@ class Reader:
 
     def _note_file(self, path: str, keyword: str) -> None:
         name = _file_name(path)
-        if keyword == "LOADADDON" or name.lower() in SHAPES or _PARAMETER.fullmatch(name):
+        if keyword == "LOADADDON" or name.lower() in SHAPES or _PARAMETER.fullmatch(name) or (
+                keyword == "TERRAIN" and name.upper() in ("FROMPATHS", "NONE")):
             return
         pattern = _PARAMETER.sub("*", name.lower())
         models = fnmatch.filter(bundle.model_names(), pattern)
@@ -188,8 +196,6 @@ class Reader:
             return ""
 
     def _check_include(self, path: Path) -> None:
-        if self._depth > 0:
-            raise ValueError("a page cannot hold a file that a DEFINE includes")
         if path.exists() and not path.is_file():
             raise ValueError("it is not a plain file")
         if path.resolve() in self._including:
