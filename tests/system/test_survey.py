@@ -134,7 +134,11 @@ class Terrain(Survey):
             [tuple(1000 * n for n in p) for p in line] for line in corners(origin=(0, 0))]), 4))
         self.assert_plane("TERRAIN mm.dxf;", (0, 0))
         self.write("template.dxf", dxf(dxf_faces("0", corners()), unit=1))
-        self.assert_plane("TERRAIN template.dxf;")
+        self.assert_plane("TERRAIN template.dxf;", says=(
+            "warning: .*'template.dxf' says that it is in inches, but it is at survey coordinates "
+            "and that would make it 2.54 m across, so it is taken to be in the site's unit"))
+        self.write("metres.dxf", dxf(dxf_faces("0", corners()), unit=6))
+        self.assert_plane("TERRAIN metres.dxf;")
 
     def test_a_raster_in_degrees_is_projected(self):
         step = 0.00005

@@ -3,7 +3,8 @@
 
 #include <ogr_api.h>
 
-#define SMALLEST_SITE 3.0 // metres across
+#define SMALLEST_SITE 3.0     // metres across
+#define SMALLEST_SURVEY 100.0 // the same, at survey coordinates
 #define LARGEST_NORTHING 2e7
 
 // The box around the faces of one of a drawing's layers.
@@ -222,16 +223,15 @@ static double dxf_unit(const feature_reader *reader) {
     const double unit = stated_dxf_unit(reader->import->contents);
     const double size = sp_distance(reader->low, reader->high);
     const double distance = sp_length(sp_vec3_mix(reader->low, reader->high, 0.5));
-    if (unit != 0.0254 && unit != 0.001)
-        return unit;
-    if (distance > 20 * size && distance < LARGEST_NORTHING && size * unit < 100)
-        return 0;
-    if (!(size * unit < SMALLEST_SITE))
+    const bool is_surveyed = distance > 20 * size && distance < LARGEST_NORTHING;
+    if ((unit != 0.0254 && unit != 0.001) ||
+        !(size * unit < (is_surveyed ? SMALLEST_SURVEY : SMALLEST_SITE)))
         return unit;
     sp_survey_warn(reader->import,
-                   "says that it is in %s, which would make it %.2g m across, so it "
-                   "is taken to be in the site's unit",
-                   unit == 0.001 ? "millimetres" : "inches", size * unit);
+                   "says that it is in %s, %s would make it %.3g m across, so it is taken to be in "
+                   "the site's unit; to settle it, save it with its true unit (INSUNITS)",
+                   unit == 0.001 ? "millimetres" : "inches",
+                   is_surveyed ? "but it is at survey coordinates and that" : "which", size * unit);
     return 0;
 }
 
@@ -263,12 +263,13 @@ static bool finish_reading(feature_reader *reader) {
         answer->points = reader->loose_points;
     }
     warn_of_stacked_layers(reader);
-    if (reader->is_dxf && found > 0)
-        import->grid.unit = dxf_unit(reader);
     if (!import->grid.crs)
         import->grid.crs = sp_read_prj(import);
     // A .prj file is made on purpose, unlike a drawing's unit.
-    import->grid.unit = import->grid.crs ? 0 : import->grid.unit;
+    if (import->grid.crs)
+        import->grid.unit = 0;
+    else if (reader->is_dxf && found > 0)
+        import->grid.unit = dxf_unit(reader);
     return true;
 }
 
