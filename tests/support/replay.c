@@ -66,6 +66,35 @@ const sp_frame *frame_at(replay *run, double time) {
     return sp_player_frame(run->player, time, SP_WITH_INSTANCES | SP_WITH_PARTICLES);
 }
 
+uint64_t frame_hash_at(replay *run, double time) {
+    return sp_frame_hash(frame_at(run, time));
+}
+
+static void assert_known(replay *run, const known_frames *known, int number) {
+    const double time = known->time_of(number);
+    if (known->digest(run, time) != known->digests[number])
+        fail_msg("piped as far as %g, the frame at %g differs", sp_trace_progress(run->trace).end,
+                 time);
+}
+
+replay *replay_piped(const char *text, double ahead, known_frames known) {
+    replay *live = replay_open((sp_trace_options){0});
+    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
+    int next = 0;
+    for (char **line = lines; *line; line++) {
+        replay_feed(live, *line);
+        const double edge = sp_trace_progress(live->trace).end;
+        frame_at(live, edge + ahead);
+        for (; next < known.count && known.time_of(next) < edge; next++)
+            assert_known(live, &known, next);
+    }
+    assert_true(next > known.count / 2);
+    sp_trace_finish(live->trace);
+    for (int number = known.count - 1; number >= 0; number--)
+        assert_known(live, &known, number);
+    return live;
+}
+
 static const sp_object *find_object(const sp_frame *frame, const char *name) {
     for (size_t i = 0; i < frame->object_count; i++)
         if (strcmp(frame->objects[i].name, name) == 0)

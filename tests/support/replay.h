@@ -34,6 +34,22 @@ replay *replay_of(const char *text);
 
 void replay_feed(replay *run, const char *text);
 
+// The frames of one trace, as they are known from reading it whole.
+typedef struct known_frames {
+    int count;
+    double (*time_of)(int number); // which rises with the number
+    uint64_t (*digest)(replay *run, double time);
+    const uint64_t *digests;
+} known_frames;
+
+// Feeds the text a line at a time, and ends it. After each line, builds the frame `ahead` past the
+// live edge, and checks the known frames that are now behind the edge: most of them must get
+// there. At the end, checks all in reverse.
+replay *replay_piped(const char *text, double ahead, known_frames known);
+
+// Of `frame_at`.
+uint64_t frame_hash_at(replay *run, double time);
+
 // With instances and particles. The rest fail the test if there is no such name.
 const sp_frame *frame_at(replay *run, double time);
 const sp_object *object_at(replay *run, double time, const char *name);

@@ -157,6 +157,10 @@ static char *heap_on_a_road(guint32 seed) {
     return g_string_free(text, FALSE);
 }
 
+static double time_number(int i) {
+    return 1.37 * i;
+}
+
 TEST(a_draped_truck_climbs_a_growing_heap_alike_by_every_route) {
     enum { TIMES = 20 };
     for (guint32 seed = 1; seed <= seeds(6); seed++) {
@@ -165,21 +169,12 @@ TEST(a_draped_truck_climbs_a_growing_heap_alike_by_every_route) {
         uint64_t known[TIMES];
         double highest = 0;
         for (int i = TIMES - 1; i >= 0; i--) {
-            known[i] = sp_frame_hash(frame_at(backward, 1.37 * i));
-            highest = fmax(highest, object_at(backward, 1.37 * i, "T")->position[1]);
+            known[i] = frame_hash_at(backward, time_number(i));
+            highest = fmax(highest, object_at(backward, time_number(i), "T")->position[1]);
         }
         assert_true(highest > 0.5);
-        g_autoptr(replay) live = replay_open((sp_trace_options){0});
-        g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
-        int next = 0;
-        for (char **line = lines; *line; line++) {
-            replay_feed(live, *line);
-            const double edge = sp_trace_progress(live->trace).end;
-            frame_at(live, edge + 2);
-            for (; next < TIMES && 1.37 * next < edge; next++)
-                assert_int_equal(sp_frame_hash(frame_at(live, 1.37 * next)), known[next]);
-        }
-        assert_true(next > TIMES / 2);
+        replay_close(
+            replay_piped(text, 2, (known_frames){TIMES, time_number, frame_hash_at, known}));
     }
 }
 

@@ -175,6 +175,10 @@ static uint64_t digest(replay *run, double time) {
     return hash;
 }
 
+static double time_number(int i) {
+    return 2.9 * i;
+}
+
 // Players share the ledger, so each route reads the trace afresh.
 TEST(deposits_are_the_same_by_seeking_stepping_and_piping) {
     enum { TIMES = 8 };
@@ -184,27 +188,16 @@ TEST(deposits_are_the_same_by_seeking_stepping_and_piping) {
         uint64_t known[TIMES];
         g_autoptr(replay) backward = replay_of(text);
         for (int i = TIMES - 1; i >= 0; i--)
-            known[i] = digest(backward, 2.9 * i);
+            known[i] = digest(backward, time_number(i));
 
         g_autoptr(replay) forward = replay_of(text);
         for (int i = 0; i < TIMES; i++) {
-            while (sp_player_prepare(forward->player, 2.9 * i, 0) < 1)
+            while (sp_player_prepare(forward->player, time_number(i), 0) < 1)
                 continue;
-            assert_true(digest(forward, 2.9 * i) == known[i]);
+            assert_true(digest(forward, time_number(i)) == known[i]);
         }
 
-        g_autoptr(replay) live = replay_open((sp_trace_options){0});
-        g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
-        int next = 0;
-        for (char **line = lines; *line; line++) {
-            replay_feed(live, *line);
-            const double edge = sp_trace_progress(live->trace).end;
-            sp_player_frame(live->player, edge + 4, 0);
-            for (; next < TIMES && 2.9 * next < edge; next++)
-                assert_true(digest(live, 2.9 * next) == known[next]);
-        }
-        sp_trace_finish(live->trace);
-        assert_true(next > 4 && digest(live, 2.9 * (TIMES - 1)) == known[TIMES - 1]);
+        replay_close(replay_piped(text, 4, (known_frames){TIMES, time_number, digest, known}));
     }
 }
 

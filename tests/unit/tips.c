@@ -48,21 +48,20 @@ TEST(a_driving_truck_makes_a_delivery_for_each_metre_or_two) {
     }
 }
 
+static double time_number(int i) {
+    return 2.5 * i;
+}
+
 TEST(a_truck_that_drives_off_during_a_tip_lands_the_same_when_piped) {
-    static const char *const lines[] = {(TRUCK TIP),
-                                        "TIME 5;\n",
-                                        "TIME 6; MOVETO T (4,0,0) 3;\n",
-                                        "TIME 7.3;\n",
-                                        "TIME 11; PLACE T AT (20,0,0);\n",
-                                        "TIME 30;\n",
-                                        NULL};
-    g_autofree char *text = g_strjoinv("", (char **)lines);
+    enum { TIMES = 8 };
+    static const char text[] = TRUCK TIP "\nTIME 5;\nTIME 6; MOVETO T (4,0,0) 3;\nTIME 7.3;\n"
+                                         "TIME 11; PLACE T AT (20,0,0);\nTIME 30;";
     g_autoptr(replay) whole = replay_of(text);
-    g_autoptr(replay) live = replay_open((sp_trace_options){0});
-    for (const char *const *line = lines; *line; line++) {
-        replay_feed(live, *line);
-        landings_by(live, sp_trace_progress(live->trace).end + 3);
-    }
+    uint64_t known[TIMES];
+    for (int i = 0; i < TIMES; i++)
+        known[i] = frame_hash_at(whole, time_number(i));
+    g_autoptr(replay) live =
+        replay_piped(text, 3, (known_frames){TIMES, time_number, frame_hash_at, known});
     const sp_landings want = landings_by(whole, 20);
     const sp_landings got = landings_by(live, 20);
     assert_true(want.count >= 4 && got.count == want.count);

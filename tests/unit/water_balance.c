@@ -127,31 +127,14 @@ TEST(volume_is_conserved_over_random_terrains) {
     assert_true(flowed > 1);
 }
 
-static uint64_t digest(sp_player *player, double time) {
-    const sp_frame *frame = sp_player_frame(player, time, SP_WITH_INSTANCES | SP_WITH_PARTICLES);
+static uint64_t digest(replay *run, double time) {
+    const sp_frame *frame = frame_at(run, time);
     uint64_t hash = sp_frame_hash(frame);
     for (size_t i = 0; i < frame->waters->surface_count; i++)
         hash = hash * 31 + frame->waters->surfaces[i].digest;
     for (size_t i = 0; i < frame->waters->patch_count; i++)
         hash = hash * 31 + frame->waters->patches[i].digest;
     return hash;
-}
-
-// The viewer looks past the live edge after each line, and checks what is then behind it.
-static void check_piping(const char *text, const uint64_t known[TIMES]) {
-    g_autoptr(replay) live = replay_open((sp_trace_options){0});
-    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
-    int next = 0;
-    for (char **line = lines; *line; line++) {
-        replay_feed(live, *line);
-        const double edge = sp_trace_progress(live->trace).end;
-        sp_player_frame(live->player, edge + 200, 0);
-        for (; time_number(next) < edge; next++)
-            assert_int_equal(digest(live->player, time_number(next)), known[next]);
-    }
-    sp_trace_finish(live->trace);
-    for (int i = TIMES - 1; i >= 0; i -= 3)
-        assert_int_equal(digest(live->player, time_number(i)), known[i]);
 }
 
 TEST(water_is_the_same_by_every_route) {
@@ -161,16 +144,17 @@ TEST(water_is_the_same_by_every_route) {
         uint64_t known[TIMES];
         for (int i = 0; i < TIMES; i++) {
             sp_player_frame(played->player, time_number(i) - 0.4, 0);
-            known[i] = digest(played->player, time_number(i));
+            known[i] = digest(played, time_number(i));
         }
         g_autoptr(replay) sought = read_site(&made);
         while (sp_player_prepare(sought->player, LAST, 0) < 1) {
         }
         for (int i = 0; i < TIMES; i++) {
             const int which = (TIMES - 1 + i * 7) % TIMES;
-            assert_int_equal(digest(sought->player, time_number(which)), known[which]);
+            assert_int_equal(digest(sought, time_number(which)), known[which]);
         }
-        check_piping(made.text->str, known);
+        replay_close(
+            replay_piped(made.text->str, 200, (known_frames){TIMES, time_number, digest, known}));
         g_string_free(made.text, TRUE);
     }
 }

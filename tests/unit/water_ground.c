@@ -201,22 +201,6 @@ static uint64_t digest_at(replay *run, double time) {
     return hash;
 }
 
-static void check_piped(const char *text, const uint64_t known[SHIFTS]) {
-    g_autoptr(replay) live = replay_open((sp_trace_options){0});
-    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
-    int next = 0;
-    for (char **line = lines; *line; line++) {
-        replay_feed(live, *line);
-        const double edge = sp_trace_progress(live->trace).end;
-        sp_player_frame(live->player, edge + SHIFT, 0);
-        for (; next < SHIFTS && time_in(next + 1) < edge; next++)
-            assert_int_equal(digest_at(live, time_in(next)), known[next]);
-    }
-    sp_trace_finish(live->trace);
-    for (int shift = SHIFTS - 1; shift >= 0; shift -= 3)
-        assert_int_equal(digest_at(live, time_in(shift)), known[shift]);
-}
-
 TEST(water_in_a_cut_that_is_being_dug_keeps_its_balance_and_the_one_rule) {
     for (guint32 seed = 1; seed <= seeds(2); seed++) {
         g_autofree char *text = random_dig(seed);
@@ -234,7 +218,7 @@ TEST(water_in_a_cut_that_is_being_dug_keeps_its_balance_and_the_one_rule) {
             const int shift = (SHIFTS - 1 + 7 * i) % SHIFTS;
             assert_int_equal(digest_at(sought, time_in(shift)), known[shift]);
         }
-        check_piped(text, known);
+        replay_close(replay_piped(text, SHIFT, (known_frames){SHIFTS, time_in, digest_at, known}));
     }
 }
 

@@ -186,22 +186,20 @@ TEST(units_up_and_after_change_nothing) {
         assert_near(sp_distance(place_at(plain, time, "D"), place_at(other, time, "D")), 0, 1e-6);
 }
 
+static double time_number(int i) {
+    return 11 + 23 * i;
+}
+
 TEST(the_frame_is_the_same_by_seeking_back_and_by_piping) {
-    static const char *const lines[] = {(DOZER BANK "TIME 0; TRANSFER 600 300 INTO Bank;"),
-                                        "TIME 20; WORK D Bank 250;",
-                                        "TIME 90;",
-                                        "TIME 200;",
-                                        "TIME 320;",
-                                        NULL};
-    g_autofree char *text = g_strjoinv("\n", (char **)lines);
+    enum { TIMES = 14 };
+    static const char text[] =
+        DOZER BANK "TIME 0; TRANSFER 600 300 INTO Bank;\n"
+                   "TIME 20; WORK D Bank 250;\nTIME 90;\nTIME 200;\nTIME 320;";
     g_autoptr(replay) whole = replay_of(text);
-    g_autoptr(replay) piped = replay_open((sp_trace_options){0});
-    for (int i = 0; lines[i]; i++) {
-        replay_feed(piped, lines[i]);
-        frame_at(piped, 80 * i + 30);
-    }
-    for (int time = 310; time > 0; time -= 23)
-        assert_true(sp_frame_hash(frame_at(whole, time)) == sp_frame_hash(frame_at(piped, time)));
+    uint64_t known[TIMES];
+    for (int i = TIMES - 1; i >= 0; i--)
+        known[i] = frame_hash_at(whole, time_number(i));
+    replay_close(replay_piped(text, 90, (known_frames){TIMES, time_number, frame_hash_at, known}));
 }
 
 TEST(only_a_cut_or_an_embankment_can_be_worked) {
