@@ -61,34 +61,42 @@ static double top_over(const vertex_bounds *base, const sp_part *part, const sp_
     return top;
 }
 
-// A luffing boom rises from low down, but is neither a crane's base nor its body.
-static bool is_luffing_boom(const sp_model *model, const sp_part *part) {
-    return part->joint.kind == SP_JOINT_VERT && sp_find_node(model, sp_slice_of("hook")) > 0;
+typedef SP_ARRAY(const sp_part *) part_list;
+
+// The parts that have meshes, but for a crane's luffing boom, which rises from low down and yet is
+// neither its base nor its body. Release the list.
+static part_list body_of(const sp_model *model) {
+    const bool is_crane = sp_find_node(model, sp_slice_of("hook")) > 0;
+    part_list body = {0};
+    for (const sp_part *part = model->parts; part < model->parts + model->part_count; part++)
+        if (part->mesh_count > 0 && !(is_crane && part->joint.kind == SP_JOINT_VERT))
+            *sp_push(&body) = part;
+    return body;
 }
 
 // Where a label points to, in the model's frame: over the middle of the base, at the top of what is
 // above the base. For a crane this is the top of the mast, wherever the jib is.
-static sp_vec3 label_point_of(const sp_model *model) {
-    const sp_part *const end = model->parts + model->part_count;
+static sp_vec3 label_point_of(const sp_model *model, const part_list *body) {
     vertex_bounds base = empty_bounds;
-    for (const sp_part *part = model->parts; part < end; part++)
-        if (!is_luffing_boom(model, part))
-            widen_base(&base, part, sp_mix(model->low[1], model->high[1], low_share));
+    sp_each(part, body) {
+        widen_base(&base, *part, sp_mix(model->low[1], model->high[1], low_share));
+    }
     if (base.low.x > base.high.x) // the model has no meshes, or is flat
         return sp_vec3_mix(sp_vec3_load(model->low), sp_vec3_load(model->high), 0.5);
     sp_vec3 point = sp_vec3_mix(base.low, base.high, 0.5);
-    for (const sp_part *part = model->parts; part < end; part++)
-        for (size_t i = 0; i < part->mesh_count && !is_luffing_boom(model, part); i++)
-            point.y = fmax(point.y, top_over(&base, part, &part->meshes[i]));
+    sp_each(part, body) {
+        for (size_t i = 0; i < (*part)->mesh_count; i++)
+            point.y = fmax(point.y, top_over(&base, *part, &(*part)->meshes[i]));
+    }
     return point;
 }
 
-static sp_wheelbase wheelbase_of(const sp_model *model) {
+static sp_wheelbase wheelbase_of(const sp_model *model, const part_list *body) {
     const double base_top = sp_mix(model->low[1], model->high[1], low_share);
     sp_wheelbase contact = {INFINITY, -INFINITY, INFINITY, -INFINITY};
-    for (const sp_part *part = model->parts; part < model->parts + model->part_count; part++) {
-        if (part->mesh_count == 0 || part->pivot[1] + part->low[1] > base_top ||
-            is_luffing_boom(model, part))
+    for (uint32_t i = 0; i < body->count; i++) {
+        const sp_part *part = body->items[i];
+        if (part->pivot[1] + part->low[1] > base_top)
             continue;
         const bool wheel = part->wheel_radius > 0; // a wheel touches only under its axle
         contact.rear = fmin(contact.rear, part->pivot[0] + (wheel ? 0 : part->low[0]));
@@ -122,13 +130,15 @@ static const sp_model *load_model(const sp_call *call) {
 }
 
 sp_class *sp_add_class(sp_scene *scene, const char *name, const sp_model *model) {
+    part_list body = body_of(model);
     sp_class *class = sp_push(&scene->classes);
     *class = (sp_class){.name = name,
                         .model = model,
                         .placeholder = sp_library_is_placeholder(scene->library, model),
-                        .wheelbase = wheelbase_of(model),
-                        .label_point = label_point_of(model),
+                        .wheelbase = wheelbase_of(model, &body),
+                        .label_point = label_point_of(model, &body),
                         .max_speed = INFINITY};
+    sp_release(&body);
     for (const sp_part *part = model->parts; part < model->parts + model->part_count; part++) {
         class->is_vehicle |= part->wheel_radius > 0 || part->joint.kind != SP_JOINT_NONE;
         class->has_odometer |= part->wheel_radius > 0 || part->linkage.kind >= SP_LINKAGE_STEER;
