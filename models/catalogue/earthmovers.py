@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from catalogue.fittings import (Eye, Link, Ram, arm_eye, axle, beacon, cleats, digging_arm, exhaust,
-                                glazed_cab, ladder, louvres, railing, ram, scoop, side_bars, track,
-                                wheel, with_bucket_links, with_rams, work_lamp)
+from catalogue.fittings import (Bars, Eye, Link, Ram, arm_eye, axle, beacon, cleats, digging_arm,
+                                exhaust, glazed_cab, ladder, louvres, railing, ram, scoop, track,
+                                wheel, with_backhoe_links, with_bucket_links, with_rams, work_lamp)
 from kit.outline import arc, thickened
 from kit.palette import CHARCOAL, RUBBER, STEEL, TAIL_LAMP, WORN_STEEL, YELLOW_PAINT
 from kit.shape import X, Y, Model, Part, Shape, Vector, union
@@ -75,12 +75,10 @@ def excavator() -> Model:
                      + rod(WORN_STEEL, (0, 0.88, 0), (0, 1.1, 0), 0.75, 20))
     cab = Part("cab", (0, 1.08, 0), _excavator_house(), (digging_arm(hinge, *links),), "HOR")
     on = partial(arm_eye, hinge, links)
-    idler, joint, ear = (on("stick", (2.55, 0, 0)), on("stick", (2.6, 0.55, 0)).point,
-                         on("bucket", (0.05, 0.4, 0)).point)
-    crank = side_bars(idler.point, joint, 0.22, 0.11, 0.05)
-    crank += pin(STEEL, joint[:2], 0.05, centred(0.54), 8)
-    model = with_bucket_links(Model(undercarriage, (cab, *cleats(4.6, 0.98, (0.9, 1.5)))),
-                              idler, joint, ear, crank, side_bars(joint, ear, 0.15, 0.12, 0.07))
+    joint = on("stick", (2.6, 0.55, 0)).point
+    model = with_backhoe_links(Model(undercarriage, (cab, *cleats(4.6, 0.98, (0.9, 1.5)))),
+                               on("stick", (2.55, 0, 0)), joint, on("bucket", (0.05, 0.4, 0)).point,
+                               Bars(0.22, 0.11, 0.05), Bars(0.15, 0.12, 0.07), 0.54)
     return with_rams(
         model,
         Ram("boom", Eye("cab", (0.77, 1.55, 0.43)), on("boom", (2.45, 0.95, 0.43)), 0.1, PAINT),

@@ -238,5 +238,20 @@ def arm_eye(hinge: Vector, links: Sequence[Link], name: str, point: Vector) -> E
     return arm_eye(add(hinge, rotate(X, Z, link.pitch), link.length), links[1:], name, point)
 
 
-def side_bars(start: Vector, end: Vector, z: float, depth: float, width: float) -> Shape:
-    return beam(CHARCOAL, add(start, Z, z), add(end, Z, z), depth, width).both_sides()
+class Bars(NamedTuple):
+    """A bar on each side, `z` from the middle."""
+    z: float
+    depth: float
+    width: float
+
+    def between(self, start: Vector, end: Vector) -> Shape:
+        return beam(CHARCOAL, add(start, Z, self.z), add(end, Z, self.z), self.depth,
+                    self.width).both_sides()
+
+
+def with_backhoe_links(model: Model, idler: Eye, joint: Vector, ear: Vector, crank: Bars,
+                       link: Bars, pin_length: float) -> Model:
+    """`with_bucket_links` of paired bars, with a pin through their joint."""
+    through = pin(STEEL, joint[:2], crank.width, centred(pin_length), 8)
+    return with_bucket_links(model, idler, joint, ear, crank.between(idler.point, joint) + through,
+                             link.between(joint, ear))

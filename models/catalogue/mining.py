@@ -3,10 +3,10 @@
 import math
 from functools import partial
 
-from catalogue.fittings import (Eye, Link, Ram, arm_eye, axle, axle_beam, beacon, cleats,
+from catalogue.fittings import (Bars, Eye, Link, Ram, arm_eye, axle, axle_beam, beacon, cleats,
                                 digging_arm, exhaust, glazed_cab, ladder, louvres, railing, ram,
-                                scoop, side_bars, steered_axle, track, wheel, with_bucket_links,
-                                with_rams, work_lamp)
+                                scoop, steered_axle, track, wheel, with_backhoe_links, with_rams,
+                                work_lamp)
 from kit.outline import arc, thickened
 from kit.palette import (BLUE_PAINT, CHARCOAL, CONCRETE, GLASS, LIMESTONE, RED, RUBBER,
                          SAFETY_YELLOW, STEEL, TAIL_LAMP, WHITE, WORN_STEEL, YELLOW_PAINT, Material)
@@ -171,12 +171,10 @@ def mining_shovel() -> Model:
                      + rod(WORN_STEEL, (0, 1.85, 0), (0, 2.35, 0), 1.7, 24))
     cab = Part("cab", (0, 2.3, 0), _shovel_house(), (digging_arm(hinge, *links),), "HOR")
     on = partial(arm_eye, hinge, links)
-    idler, joint, ear = (on("stick", (3.7, 0, 0)), on("stick", (3.8, 1.1, 0)).point,
-                         on("bucket", (0.1, 0.85, 0)).point)
-    crank = side_bars(idler.point, joint, 0.62, 0.28, 0.12)
-    crank += pin(STEEL, joint[:2], 0.12, centred(1.45), 8)
-    model = with_bucket_links(Model(undercarriage, (cab, *cleats(3.9, 1.0, (0.95, 1.45), 2))),
-                              idler, joint, ear, crank, side_bars(joint, ear, 0.45, 0.3, 0.2))
+    joint = on("stick", (3.8, 1.1, 0)).point
+    model = with_backhoe_links(Model(undercarriage, (cab, *cleats(3.9, 1.0, (0.95, 1.45), 2))),
+                               on("stick", (3.7, 0, 0)), joint, on("bucket", (0.1, 0.85, 0)).point,
+                               Bars(0.62, 0.28, 0.12), Bars(0.45, 0.3, 0.2), 1.45)
     return with_rams(
         model,
         Ram("boom", Eye("cab", (2.31, 3.27, 0.95)), on("boom", (3.9, 1.5, 0.95)), 0.25, PAINT),
