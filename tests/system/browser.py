@@ -13,7 +13,8 @@ FLAGS = ["--headless", "--remote-debugging-pipe", "--use-angle=swiftshader",
          "--enable-unsafe-swiftshader", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", "--disable-quic", "--hide-scrollbars",
          "--disable-dev-shm-usage", "--disable-gpu-watchdog", "--force-color-profile=srgb",
-         "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+         "--disable-smooth-scrolling", "--no-proxy-server",
+         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 PATIENCE = 300  # seconds
 
 
@@ -29,11 +30,12 @@ class Browser:
              *as_root, *flags, f"--user-data-dir={self.profile}", "about:blank"],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         self.unread, self.number, self.session = b"", 0, None
-        self.requests, self.complaints, self.loaded = [], [], False
+        self.requests, self.complaints, self.loaded = [], [], set()
         target = self.send("Target.createTarget", url="about:blank")
         self.session = self.send("Target.attachToTarget", flatten=True, **target)["sessionId"]
         for domain in ("Page", "Runtime", "Log", "Network"):
             self.send(f"{domain}.enable")
+        self.send("Page.setLifecycleEventsEnabled", enabled=True)
         self.send("Network.emulateNetworkConditions", offline=offline, latency=0,
                   downloadThroughput=-1, uploadThroughput=-1)
         self.resize(*size)
@@ -67,8 +69,8 @@ class Browser:
         return message
 
     def note(self, event, details):
-        if event == "Page.loadEventFired":
-            self.loaded = True
+        if event == "Page.lifecycleEvent" and details["name"] == "load":
+            self.loaded.add(details["loaderId"])
         elif event == "Network.requestWillBeSent":
             self.requests.append(details["request"]["url"])
         elif event == "Runtime.exceptionThrown":
@@ -100,9 +102,9 @@ class Browser:
     def visit(self, page, fragment=""):
         """Loads a file or a URL afresh."""
         for url in ("about:blank", (page.as_uri() if isinstance(page, Path) else page) + fragment):
-            self.loaded, self.requests, self.complaints = False, [], []
-            self.send("Page.navigate", url=url)
-            while not self.loaded:
+            self.requests, self.complaints = [], []
+            load = self.send("Page.navigate", url=url)["loaderId"]
+            while load not in self.loaded:
                 self.receive()
 
     def open(self, page, fragment=""):

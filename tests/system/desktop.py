@@ -107,6 +107,16 @@ class DesktopCase(Case):
                              env={"DISPLAY": self.display, **(env or {})}, **streams)
         return Window(process, self.display, self.scale)
 
+    def open_whole(self, trace, *arguments, **how):
+        """A paused window at time 0 that has read all its files. The window opens before that, and
+        until then a key or a click reaches only as far as what has been read."""
+        window = self.play(trace, *arguments, "--paused", **how)
+        window.press("End")
+        window.expect(" ended")
+        window.press("Home")
+        window.expect("0:00.000 paused")
+        return window
+
     def rendered(self, trace, at, *arguments):
         return self.still(trace, at, *self.quality, *arguments,
                           size=f"{WIDTH * self.scale}x{HEIGHT * self.scale}")

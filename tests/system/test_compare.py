@@ -200,7 +200,7 @@ class Window(DesktopCase):
     def open_two(self):
         self.first = self.write("a.vtf", crates().replace("STAT", "# STAT"))
         self.second = self.write("b.vtf", crates("Other", "blue", 20).replace("STAT", "# STAT"))
-        return self.play(self.first, self.second, "--paused")
+        return self.open_whole(self.first, self.second)
 
     def test_a_click_selects_in_its_own_pane_and_the_clock_spans_both(self):
         window = self.open_two()

@@ -27,6 +27,7 @@ class EarthworkViews(DesktopCase):
     def test_a_key_colours_the_window_and_a_click_on_a_row_inspects_it(self):
         trace = self.write("site.vtf", SITE)
         window = self.play(trace, "--at", 20, "--paused", "--size", "760x400")
+        window.expect("0:20.000 (paused|ended)")
         window.press("y")
         window.expect("cut and fill")
         wait_for(lambda: window.region((378, 188, 382, 192)).getpixel((0, 0))[1] < 20, "dark red")

@@ -52,6 +52,7 @@ class LayingOut(DesktopCase):
 
     def test_a_clicked_line_is_measured_and_pastes_as_a_path(self):
         window = self.play(self.write("site.vtf", SURVEY))
+        window.expect("ended")
         clicks = (500, 90, 0), (335, 221, 20), (450, 280, 0)
         points = [surveyed(*click) for click in clicks]
         window.press("x")
@@ -85,6 +86,7 @@ class LayingOut(DesktopCase):
     def test_a_copied_camera_gives_the_same_picture(self):
         trace = self.write("site.vtf", SURVEY)
         window = self.play(trace)
+        window.expect("ended")
         window.drag((400, 250), (470, 90))
         window.click(500, 200, button=4, times=2)
         camera = window.copied("ctrl+shift+c")
@@ -128,7 +130,7 @@ class Videos(DesktopCase):
     def test_a_loop_is_saved_as_render_makes_it_and_replaces_no_file(self):
         trace = self.write("site.vtf", MOVING)
         self.write("site-0001.mp4", "older")
-        window = self.play(trace, "--paused", "--speed", 8)
+        window = self.open_whole(trace, "--speed", 8)
         window.press("j")
         window.enter("5")
         window.press("i", "j")
@@ -151,7 +153,7 @@ class Videos(DesktopCase):
         trace = self.write("site.vtf", MOVING)
         for speed, env, title in ((1, None, "0%"), (1, "exec sleep 999", "0%"),
                                   (100000, "cat >/dev/null; exec sleep 999", "100%")):
-            window = self.play(trace, "--paused", "--speed", speed, env=env and self.encoder(env))
+            window = self.open_whole(trace, "--speed", speed, env=env and self.encoder(env))
             for key in "Escape", "ctrl+q":
                 window.press("shift+F12")
                 window.expect(f"saving a video, {title}")
@@ -166,7 +168,7 @@ class Videos(DesktopCase):
         trace = self.write("site.vtf", MOVING)
         for env, words in (({"PATH": str(self.folder)}, "needs ffmpeg"),
                            (self.encoder("exit 3"), "ffmpeg failed with status 3")):
-            window = self.play(trace, "--paused", env=env, stderr=subprocess.PIPE, text=True)
+            window = self.open_whole(trace, env=env, stderr=subprocess.PIPE, text=True)
             window.press("shift+F12")
             self.assertIn(words, next(line for line in window.process.stderr if "video" in line))
             window.press("Right")

@@ -57,7 +57,7 @@ class Log:
     """A process's standard error."""
 
     def __init__(self, case):
-        self.path = case.folder / f"{id(self)}.log"
+        self.path = case.folder / f"{len(list(case.folder.glob('*.log')))}.log"
         self.file = case.enterContext(self.path.open("wb"))
 
     def text(self):

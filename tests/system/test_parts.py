@@ -59,7 +59,7 @@ class Clicking(DesktopCase):
         self.write("wall.obj", WALL)
         window = self.play(self.write("t.vtf", """CLASS W wall.obj;  CREATE W W;
             PLACE W AT (0,0,0);  CAMERA (0,1,12) (0,1,0);"""), "--paused")
-        window.expect("paused|ended")
+        window.expect("ended")
         metre = HEIGHT / 2 / math.tan(math.radians(20)) / 12
         pier, door = ((WIDTH / 2 + x * metre, HEIGHT / 2) for x in (-4, -1))
 

@@ -27,8 +27,8 @@ class DefaultQuality(DesktopCase):
 
     def test_after_playing_and_dragging_the_picture_is_what_render_gives(self):
         trace = self.write("site.vtf", SITE)
-        window = self.play(trace, "--at", 20)
-        window.expect("0:2[2-9] playing")
+        window = self.play(trace, "--at", 20, "--speed", 0.25)
+        window.expect(r"0:(2[1-9]|3\d) playing")
         window.press("space")
         self.expect_scene(window, trace, window.seconds("paused"))
         moves = [word for step in range(90, 29, -1) for word in window.to(*on_track(step / 100))]
@@ -41,13 +41,13 @@ class DefaultQuality(DesktopCase):
 class Files(DesktopCase):
     def test_dragging_the_timeline_shows_what_render_gives(self):
         trace = self.write("site.vtf", SITE)
-        window = self.play(trace, "--paused")
+        window = self.open_whole(trace)
         window.drag(on_track(0.9), on_track(0.3))
         window.expect("0:11.700 paused")
         self.expect_scene(window, trace, 11.7)
 
     def test_keys_that_come_faster_than_pictures_all_count(self):
-        window = self.play(self.write("site.vtf", SITE), "--paused")
+        window = self.open_whole(self.write("site.vtf", SITE))
         window.press("Right", "Right", "shift+Left", "period", "period", "period", "period",
                      "comma", "bracketright", "bracketright", "bracketleft")
         window.expect("0:09.100 paused 2×")
@@ -62,7 +62,7 @@ class Files(DesktopCase):
 
     def test_keys_work_on_other_layouts(self):
         self.addCleanup(subprocess.run, ["setxkbmap", "-display", self.display, "us"])
-        window = self.play(self.write("site.vtf", SITE), "--paused")
+        window = self.open_whole(self.write("site.vtf", SITE))
         window.press("Right")  # the virtual keyboard takes a layout only once it has been used
         for layout, keys, title in [("de", ["ISO_Level3_Shift+18"], "0:05.000 paused 2×"),
                                     ("fr", ["shift+59"] * 3, "0:05.200 paused 2×"),
@@ -102,8 +102,7 @@ class Files(DesktopCase):
         self.assertRegex(report, r"renderer: \w.*, OpenGL \d")
 
     def test_a_narrow_window_has_a_menu_for_what_its_bars_leave_out(self):
-        window = self.play(self.write("site.vtf", SITE), "--paused", "--size", "360x480")
-        window.expect("0:00.000 paused")
+        window = self.open_whole(self.write("site.vtf", SITE), "--size", "360x480")
         window.click(12 + 336 * 2 / 3, 480 - 62)  # the timeline has the whole width
         window.expect("0:26.000 paused")
         window.click(340, 19)
@@ -112,7 +111,7 @@ class Files(DesktopCase):
 
     def test_picking_and_the_inspector_after_a_rewind_past_creation(self):
         window = self.play(self.write("site.vtf", SITE), "--paused", "--at", 30)
-        window.expect("0:30.000")
+        window.expect("0:30.000 paused")
         window.click(*LEFT)
         window.expect(r"\| Left \|")
         window.click(*SKY)
@@ -130,7 +129,7 @@ class Files(DesktopCase):
     def test_water_is_found_in_the_tree_and_its_rows_follow_the_playhead(self):
         trace = self.write("site.vtf", SITE + "CONTAINER Pit POND (0,0,9); FILL Pit 2 20; TIME 60;")
         window = self.play(trace, "--paused", "--at", 45)
-        window.expect("0:45.000")
+        window.expect("0:45.000 paused")
         window.enter("/water")
         window.expect(r"\| water \|")
         filling = window.region(INSPECTOR)
@@ -160,7 +159,7 @@ class Files(DesktopCase):
         window.expect(r"\| Pit \|")
 
     def test_a_loop_dragged_on_the_timeline_repeats(self):
-        window = self.play(self.write("site.vtf", SITE), "--paused", "--speed", 8)
+        window = self.open_whole(self.write("site.vtf", SITE), "--speed", 8)
         window.xdotool("keydown", "shift")
         window.drag(on_track(20 / 39), on_track(26 / 39))
         window.xdotool("keyup", "shift")
@@ -175,8 +174,8 @@ class Files(DesktopCase):
 
     def test_a_click_on_a_gantt_bar_goes_to_that_moment_and_object(self):
         states = "STATE Left idle; CREATE Other Crate; STATE Other busy; TIME 39;"
-        window = self.play(self.write("states.vtf", OPENING + states), "--speed", 0.02)
-        window.press("g")
+        window = self.open_whole(self.write("states.vtf", OPENING + states), "--speed", 0.02)
+        window.press("space", "g")
         window.click(*on_track(0.5, SCENE[3] - 16))
         window.expect(r"0:19.500 paused .*\| Other \|")
         window.click(*on_track(0.1, SCENE[3] - 36))
@@ -184,6 +183,7 @@ class Files(DesktopCase):
 
     def test_a_tried_rate_shows_what_the_statement_would(self):
         window = self.play(self.write("site.vtf", SITE), "--paused", "--at", 25)
+        window.expect("0:25.000 paused")
         window.press("u")
         window.click(14 + 254 * 0.4, 143)  # the slider runs from 10 to 10⁶, so this is 1000
         window.press("F12")
@@ -194,14 +194,14 @@ class Files(DesktopCase):
     def test_a_finding_on_the_timeline_leads_to_its_moment_and_object(self):
         trace = self.write("jump.vtf", OPENING + "PATH Far (90,0,0) (99,0,0);"
                            "TIME 13.02; MOVE Left Far 5; TIME 39;")
-        window = self.play(trace, "--paused", stderr=subprocess.DEVNULL)
+        window = self.open_whole(trace, stderr=subprocess.DEVNULL)
         window.click(*on_track(1 / 3 + 0.005, PIN_Y))
         window.expect(r"0:13.020 paused \| Left \|")
 
     def test_a_changed_file_reloads_with_the_time_and_camera_kept(self):
         trace = self.write("site.vtf", SITE)
         window = self.play(trace, "--paused", "--at", 25)
-        window.expect("0:25.000")
+        window.expect("0:25.000 paused")
         window.click(*LEFT)
         window.drag((250, 100), (330, 130))
         window.click(*on_track(0.7))
@@ -217,7 +217,7 @@ class Files(DesktopCase):
     def test_f12_saves_what_render_draws_whatever_text_came_before(self):
         trace = self.write("text.vtf", OPENING + 'STATE Left работа; STAT Hauled 3 UNIT "m³";'
                            'LABEL Left "挖掘机 Grúa"; TIME 5; LABEL Left "Кран"; CAPTION "掘"; TIME 9;')
-        window = self.play(trace, "--paused")
+        window = self.open_whole(trace)
         window.press("F12", "Right", "F12")
         saved = self.snapshot(2)
         wanted = self.rendered(trace, 5, "--overlay", "labels,legend,stats,caption")
@@ -291,7 +291,7 @@ class DoubleDensity(DesktopCase):
 
     def test_the_pointer_falls_rightly_on_the_timeline_and_the_scene(self):
         trace = self.write("site.vtf", SITE)
-        window = self.play(trace, "--paused")
+        window = self.open_whole(trace)
         window.drag(on_track(0.1), on_track(0.8))
         window.expect("0:31.200 paused")
         self.expect_scene(window, trace, 31.2)
