@@ -106,6 +106,7 @@ typedef struct sp_model {
     size_t part_count;
     double low[3], high[3];        // the bounds at rest; all 0 when it has no meshes
     struct sp_names *part_numbers; // for siteplay's own use, and may be NULL
+    int crane_hook, crane_slewing; // likewise: the numbers of those parts of a crane, or else 0
 } sp_model;
 
 #endif

@@ -3,6 +3,7 @@
 #include "assets/answers.h"
 #include "assets/files.h"
 #include "assets/import_process.h"
+#include "assets/joints.h"
 #include "assets/linkages.h"
 #include "base/embedded.h"
 #include "base/error.h"
@@ -236,6 +237,7 @@ const sp_model *sp_library_model(sp_library *library, const char *folder, const 
         return model;
     model = sp_raw_model_fit(entry->loaded.model, fit);
     model->part_numbers = number_parts(model);
+    sp_find_crane_parts(model);
     sp_link_parts(model, entry->loaded.model, name, warnings);
     hmput(entry->fitted, key, model);
     if (entry->loaded.error)

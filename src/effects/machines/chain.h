@@ -3,13 +3,11 @@
 // the slewing axis and y is up from the machine's origin.
 #pragma once
 
+#include "assets/joints.h"
 #include "base/angles.h"
 #include "scene/channels.h"
 
 enum { SP_MAX_JOINTS = 8 };
-
-// What a chain ends in.
-typedef enum sp_tool { SP_TOOL_BUCKET, SP_TOOL_HOOK, SP_TOOL_BED, SP_TOOL_OUTLET } sp_tool;
 
 typedef struct sp_chain_joint {
     const char *part; // NULL for the slide that stands for the machine's own driving
@@ -47,9 +45,6 @@ struct sp_machines_record {
     struct sp_kept_tree *trees;            // see part_tree.h
     const sp_model *sling;                 // NULL until the first lift
 };
-
-// The joint that a part declares, or else the joint that its name implies in a chain to this tool.
-sp_joint sp_joint_of(const sp_model *model, const sp_part *part, sp_tool tool);
 
 // Whether part number `node` is part number `carrier`, or is carried by that part.
 static inline bool sp_is_carried_by(const sp_model *model, int node, int carrier) {

@@ -2,28 +2,12 @@
 
 #include "effects/machines/chain.h"
 
-// The innermost joint that carries a part, or the part itself; 0 for none.
-static int first_joint_of(const sp_model *model, int node) {
-    int first = 0;
-    for (; node > 0; node = model->parts[node].parent)
-        if (sp_joint_of(model, &model->parts[node], SP_TOOL_HOOK).kind != SP_JOINT_NONE)
-            first = node;
-    return first;
-}
-
-static int hook_node_of(const sp_model *model) {
-    return sp_find_node(model, sp_slice_of("hook"));
-}
-
 int sp_crane_hook_node(const sp_model *model) {
-    const int hook = hook_node_of(model);
-    const sp_part *first = &model->parts[first_joint_of(model, hook)];
-    return hook > 0 && sp_joint_of(model, first, SP_TOOL_HOOK).kind == SP_JOINT_HOR ? hook : -1;
+    return model->crane_hook > 0 ? model->crane_hook : -1;
 }
 
 bool sp_crane_part_moves(const sp_model *model, int node) {
-    const int slewing = first_joint_of(model, hook_node_of(model));
-    return slewing > 0 && sp_is_carried_by(model, node, slewing);
+    return model->crane_slewing > 0 && sp_is_carried_by(model, node, model->crane_slewing);
 }
 
 // The crane whose hook, or a part of whose hook, is a position segment's parent; or NULL.

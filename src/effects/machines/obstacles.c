@@ -58,13 +58,12 @@ typedef struct posed_model {
     const sp_model *model;
     sp_pose pose;
     int lifted; // the number of the part that is the load, or -1
-    bool is_crane;
 } posed_model;
 
 // A part that is being erected counts in its own place, where it may soon be.
 static void consider_part(survey *work, const posed_model *posed, int node, sp_extent_box at_rest) {
     if ((posed->lifted >= 0 && sp_is_carried_by(posed->model, node, posed->lifted)) ||
-        (posed->is_crane && sp_crane_part_moves(posed->model, node)))
+        sp_crane_part_moves(posed->model, node))
         return;
     const sp_scene *scene = work->scene;
     const double now = scene->clock.now;
@@ -117,8 +116,7 @@ static void consider_object(survey *work, const sp_entity *object) {
     if (whole.placed && is_in_way(work, (sp_extent_box){whole.position, {reach, reach, reach}}) &&
         !is_carried(work, object))
         consider_parts(work, &(posed_model){object, model, whole,
-                                            load && load->object == object ? load->node : -1,
-                                            sp_crane_hook_node(model) > 0});
+                                            load && load->object == object ? load->node : -1});
 }
 
 static void consider_ground(survey *work, const sp_terrain *terrain) {
