@@ -12,6 +12,10 @@ static const double duration = 24, clearance = 1.5, tolerance = 0.006;
 // Deeper than any overlap that counts as touching, in metres.
 static const double deep = 0.4;
 
+// Passing through is timed with each part shrunk by 0.1 m a side, which moves a lattice's bars so
+// far.
+static const double core_shift = 0.1 * 1.733;
+
 typedef struct plain_triangle {
     sp_vec3 at[3];
 } plain_triangle;
@@ -60,13 +64,30 @@ static double edge_to_face(sp_vec3 a, sp_vec3 b, const sp_vec3 *face) {
     return least;
 }
 
-static double edges_to_faces(const plain_surface *edges, const plain_surface *faces) {
+typedef struct plain_box {
+    sp_vec3 low, high;
+} plain_box;
+
+static const plain_box everywhere = {{-INFINITY, -INFINITY, -INFINITY},
+                                     {INFINITY, INFINITY, INFINITY}};
+
+static plain_box box_about(const sp_vec3 *points, int count) {
+    plain_box box = {points[0], points[0]};
+    for (int i = 1; i < count; i++)
+        box = (plain_box){sp_vec3_min(box.low, points[i]), sp_vec3_max(box.high, points[i])};
+    return box;
+}
+
+static bool are_within(plain_box a, plain_box b, double gap) {
+    return a.low.x - b.high.x <= gap && b.low.x - a.high.x <= gap && a.low.y - b.high.y <= gap &&
+           b.low.y - a.high.y <= gap && a.low.z - b.high.z <= gap && b.low.z - a.high.z <= gap;
+}
+
+static double triangle_to_triangle(const sp_vec3 *a, const sp_vec3 *b) {
     double least = INFINITY;
-    for (int i = 0; i < 3 * edges->count && least > 0; i++) {
-        const sp_vec3 *own = edges->triangles[i / 3].at;
-        for (int j = 0; j < faces->count; j++)
-            least = fmin(least, edge_to_face(own[i % 3], own[(i + 1) % 3], faces->triangles[j].at));
-    }
+    for (int i = 0; i < 3; i++)
+        least = fmin(least, fmin(edge_to_face(a[i], a[(i + 1) % 3], b),
+                                 edge_to_face(b[i], b[(i + 1) % 3], a)));
     return least;
 }
 
@@ -80,29 +101,13 @@ static sp_vec3 in_world(const sp_instance *instance, sp_vec3 point) {
     return sp_add(sp_vec3_load(instance->position), sp_apply(&axes, point));
 }
 
-typedef struct plain_box {
-    sp_vec3 low, high;
-} plain_box;
-
-static const plain_box everywhere = {{-INFINITY, -INFINITY, -INFINITY},
-                                     {INFINITY, INFINITY, INFINITY}};
-
-static bool may_meet(plain_box box, const sp_vec3 *points, int count) {
-    plain_box own = {points[0], points[0]};
-    for (int i = 1; i < count; i++)
-        own = (plain_box){sp_vec3_min(own.low, points[i]), sp_vec3_max(own.high, points[i])};
-    const sp_vec3 shared =
-        sp_subtract(sp_vec3_min(own.high, box.high), sp_vec3_max(own.low, box.low));
-    return shared.x >= 0 && shared.y >= 0 && shared.z >= 0;
-}
-
 static bool part_may_meet(plain_box box, const sp_instance *instance) {
     const float *ends[] = {instance->part->low, instance->part->high};
     sp_vec3 corners[8];
     for (int i = 0; i < 8; i++)
         corners[i] =
             in_world(instance, (sp_vec3){ends[i % 2][0], ends[i / 2 % 2][1], ends[i / 4][2]});
-    return may_meet(box, corners, 8);
+    return are_within(box, box_about(corners, 8), 0);
 }
 
 // Adds the triangles that may meet a box.
@@ -115,7 +120,7 @@ static void add_instance(plain_surface *surface, const sp_instance *instance, pl
             sp_vec3 *corners = surface->triangles[surface->count].at;
             corners[i % 3] =
                 in_world(instance, sp_vec3_of_floats(mesh->vertices[mesh->indices[i]].position));
-            if (i % 3 == 2 && may_meet(box, corners, 3))
+            if (i % 3 == 2 && are_within(box, box_about(corners, 3), 0))
                 assert_true(++surface->count < MOST_TRIANGLES);
         }
 }
@@ -134,8 +139,20 @@ static void take_mover(const sp_frame *frame, sp_id mover) {
     add_object(&one, frame, 2 * mover + 1);
 }
 
+// Every pair of triangles, but for those whose boxes are further apart than the least so far.
 static double distance_of_surfaces(void) {
-    return fmin(edges_to_faces(&one, &other), edges_to_faces(&other, &one));
+    static plain_box boxes[MOST_TRIANGLES];
+    for (int i = 0; i < one.count; i++)
+        boxes[i] = box_about(one.triangles[i].at, 3);
+    double least = INFINITY;
+    for (int j = 0; j < other.count && least > 0; j++) {
+        const plain_box box = box_about(other.triangles[j].at, 3);
+        for (int i = 0; i < one.count; i++)
+            if (are_within(boxes[i], box, least))
+                least =
+                    fmin(least, triangle_to_triangle(one.triangles[i].at, other.triangles[j].at));
+    }
+    return least;
 }
 
 // `upright` is 0 for a distance in plan, and otherwise 1.
@@ -217,6 +234,13 @@ static double inside_to_crane(const sp_frame *frame, sp_id mover, sp_id crane) {
     one.count = other.count = 0;
     add_instance(&one, &inside, everywhere);
     return to_slewing_parts(frame, crane);
+}
+
+// Only reaching a mover's inside counts as a distance of 0.
+static double unless_touching(const sp_frame *frame, sp_id mover, sp_id crane) {
+    const double distance = mover_to_crane(frame, mover, crane);
+    return distance == 0 && inside_to_crane(frame, mover, crane) == 0 ? 0
+                                                                      : fmax(distance, tolerance);
 }
 
 typedef double measure(const sp_frame *frame, sp_id first, sp_id second);
@@ -385,7 +409,8 @@ static void assert_true_clash(replay *run, const clash_rule *rule, const sp_clas
         error = fmin(error, fabs(rule->reported(frame, first_of(clash), second_of(clash)) -
                                  clash->distance));
     }
-    if (error > tolerance || clash->distance >= rule->limit)
+    const double allowed = rule->code == SP_CODE_PASSES_THROUGH ? core_shift : tolerance;
+    if (error > allowed || clash->distance >= rule->limit)
         fail_msg("seed %u: %s, at %.9g, is out by %g", seed, clash->text, clash->time, error);
 }
 
@@ -433,10 +458,10 @@ TEST(keepouts_agree_with_dense_sampling) {
                             seeds(6));
 }
 
-// Whatever reaches a mover's inside is found, and whatever is found touches the mover.
+// Whatever reaches a mover's inside is found, and whatever is found is at the mover.
 TEST(passing_through_agrees_with_dense_sampling) {
     assert_agrees_for_seeds(
-        &(clash_rule){SP_CODE_PASSES_THROUGH, "", tolerance, inside_to_crane, mover_to_crane},
+        &(clash_rule){SP_CODE_PASSES_THROUGH, "", tolerance, unless_touching, mover_to_crane},
         seeds(4));
 }
 
