@@ -1,6 +1,6 @@
 // Comes first in every shader. Positions are in metres from the eye, on the world's axes.
-// programs.c defines QUALITY, SOFTWARE, WEATHER, WET_GROUND, CASCADES, SHADOW_TEXELS, SUN, the
-// variant, and in a fragment shader FRAGMENT.
+// programs.c defines QUALITY, SOFTWARE, STACKED_LEVELS, WEATHER, WET_GROUND, CASCADES,
+// SHADOW_TEXELS, SUN, the variant, and in a fragment shader FRAGMENT.
 #define LOW 1
 #define MEDIUM 2
 #define HIGH 3
@@ -75,8 +75,6 @@ void main() {
 #else
 const float overcast = 0.0, snow_cover = 0.0;
 #endif
-
-uniform sampler2D soil; // see procedural.frag
 
 // The width of a pixel at a position, in metres.
 float pixel_size(vec3 position) {

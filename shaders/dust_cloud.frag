@@ -10,7 +10,7 @@ flat in vec4 body;
 out vec4 frag_color;
 
 void main() {
-    vec4 lump = texture(lumps, lumps_uv) - 0.5;
+    vec4 lump = sample_pattern(lumps, lumps_uv, 0.0) - 0.5;
     float extent = length(offset);
     float inside = min(1.08 + 0.7 * lump.b, 1.3) - extent;
     float density = smoothstep(0.0, 1.0, inside / body.w) * (1.0 + 0.5 * body.w * lump.a);

@@ -99,7 +99,7 @@ Finish loose_finish(Grain grain, vec3 color, vec3 kind, vec3 normal) {
                  (1.0 + blotchy * (0.6 * grain.blotch.g + 0.8 * grain.blotch.r));
     // Runnels go straight down a slope of sand, and so keep one bearing of the normal.
     vec2 bearing = unit(vec3(normal.xz, 0.1)).xy * 0.3 + grain.place / 90.0;
-    float runnel = textureLod(soil, bearing, 2.0).g - 0.5;
+    float runnel = pattern_level(soil, bearing, 0.25).g - 0.5;
     tone *= 1.0 + (0.7 * shares.y + 0.25 * shares.w) * runnel * grain.steep;
     vec2 slope = 2.6 * bump * grain.stone.rg + blotchy * (0.5 * grain.blotch.gr + 0.6 * grain.blotch.bg);
     // The cubic is close to the sRGB curve.
@@ -116,8 +116,8 @@ Grain grain_at(vec4 broad, vec3 position, float height, vec3 normal, vec3 kind) 
     vec2 place = grain_origin + position.xz;
     float tile = kind.x > 0.5 ? 9.0 : kind.y > 0.5 ? 0.4 : kind.z > 0.5 ? 0.72 : 3.0;
     // Each layer warps the next finer one, so that no texture is seen to repeat.
-    vec4 blotch = texture(soil, place / 9.0 + 0.35 * broad.bb, -0.5) - 0.5;
-    vec4 stone = texture(stones, place / tile + 0.2 * blotch.bb, -0.5) - vec4(0.5, 0.5, 0.5, 0.7);
+    vec4 blotch = sample_pattern(soil, place / 9.0 + 0.35 * broad.bb, -0.5) - 0.5;
+    vec4 stone = sample_pattern(stones, place / tile + 0.2 * blotch.bb, -0.5) - vec4(0.5, 0.5, 0.5, 0.7);
     // Far off, a layer would show as a grid, and the soil's own layers take its place.
     vec3 across = dFdx(position), up_screen = 0.6 * dFdy(position);
     float pixel = sqrt(max(dot(across, across), dot(up_screen, up_screen)));

@@ -31,9 +31,9 @@ vec3 bump_normal(vec3 facing, vec2 uv, vec2 slope) {
 
 void main() {
     vec2 uv = planar_uv(local_position, mottling.x);
-    vec4 blotches = texture(soil, uv / (2.3 + 2.1 * TILE), -0.5) - 0.5;
+    vec4 blotches = sample_pattern(soil, uv / (2.3 + 2.1 * TILE), -0.5) - 0.5;
     // The blotches warp the stones, so that the texture is not seen to repeat.
-    vec4 stone = texture(stones, uv / TILE + 0.2 * blotches.bb, -0.5);
+    vec4 stone = sample_pattern(stones, uv / TILE + 0.2 * blotches.bb, -0.5);
     vec2 slope = BUMP * 2.6 * (stone.rg - 0.5) + 0.5 * BLOTCH * blotches.gr;
     float tone = (1.0 + TINT * (stone.b - 0.5)) * (1.0 + SHADE * (stone.a - 0.7)) *
                  (1.0 + BLOTCH * (0.6 * blotches.g + 0.8 * blotches.r));
@@ -41,7 +41,7 @@ void main() {
     vec3 facing = facing_normal(normal, cross(dFdx(position), dFdy(position)));
 #ifdef SAND
     // Runnels go straight down a slope, and so keep one bearing of the normal.
-    float runnel = texture(soil, unit(vec3(facing.xz, 0.1)).xy * 0.3 + uv * 0.012).g - 0.5;
+    float runnel = sample_pattern(soil, unit(vec3(facing.xz, 0.1)).xy * 0.3 + uv * 0.012, 0.0).g - 0.5;
     tone *= 1.0 + 0.7 * runnel * ramp(0.98, 0.9, facing.y);
 #endif
     float depth = 1.0 / gl_FragCoord.w;

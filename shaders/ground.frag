@@ -27,7 +27,7 @@ const vec3 SNOW = vec3(1.0, 1.02, 1.05);
 // A sample of the soil texture, centred on 0. The mipmap bias makes up for the blur of looking
 // along the ground.
 vec4 layer(vec2 uv) {
-    return texture(soil, uv, -0.75) - vec4(0.5, 0.5, 0.5, 0.0);
+    return sample_pattern(soil, uv, -0.75) - vec4(0.5, 0.5, 0.5, 0.0);
 }
 
 // The texture at the scale of stones, of a yard, and of the country round about.

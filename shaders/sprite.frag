@@ -10,7 +10,7 @@ out vec4 frag_color;
 
 // The particle's own patch of the soil texture, `zoom` of a tile in radius, centred on 0.
 vec4 mottle(float zoom) {
-    return texture(soil, traits.xy * vec2(7.13, 3.71) + offset * zoom) - 0.5;
+    return sample_pattern(soil, traits.xy * vec2(7.13, 3.71) + offset * zoom, 0.0) - 0.5;
 }
 
 // 1 inside an outline and 0 outside, where `extent` is 1, blended over one pixel or `softness`.

@@ -15,6 +15,7 @@ static const program_source program_sources[SP_PROGRAM_COUNT] = {
     [SP_PROGRAM_STONES] = {"screen.vert", "procedural.frag", "STONES"},
     [SP_PROGRAM_RIPPLES] = {"screen.vert", "procedural.frag", "RIPPLES"},
     [SP_PROGRAM_LUMPS] = {"screen.vert", "procedural.frag", "LUMPS"},
+    [SP_PROGRAM_STACKED_LEVELS] = {"screen.vert", "stacked_levels.frag", "STACKING"},
     [SP_PROGRAM_SKY] = {"background.vert", "sky.frag", "SKY"},
     [SP_PROGRAM_UNSHADOWED_GROUND] = {"background.vert", "ground.frag", "UNSHADOWED_GROUND"},
     [SP_PROGRAM_GROUND] = {"background.vert", "ground.frag", "GROUND"},
@@ -86,6 +87,7 @@ static bool attach(GLuint program, GLenum stage, const char *prelude, const char
     const char *sources[] = {prelude,
                              is_fragment ? "#define FRAGMENT\n" : "",
                              source_of("common.glsl"),
+                             is_fragment ? source_of("patterns.glsl") : "",
                              source_of("light.glsl"),
                              earthworks,
                              textures,
@@ -122,10 +124,11 @@ static char *prelude_for(const sp_programs *programs, const program_source *sour
     return sp_format(SP_GLSL_VERSION
                      "#define %s\n#define QUALITY %d\n#define WEATHER %d\n"
                      "#define WET_GROUND %d\n#define CASCADES %d\n#define SHADOW_TEXELS %d.0\n"
-                     "#define SUN vec3(%d, %d, %d)\n#define SOFTWARE %d\n",
+                     "#define SUN vec3(%d, %d, %d)\n#define SOFTWARE %d\n"
+                     "#define STACKED_LEVELS %d\n",
                      source->variant, preset->quality, programs->weather,
                      is_wet_ground(programs, source), preset->cascades, preset->shadow_size,
-                     SP_SUN_X, SP_SUN_Y, SP_SUN_Z, preset->uses_processor);
+                     SP_SUN_X, SP_SUN_Y, SP_SUN_Z, preset->uses_processor, preset->stacked_levels);
 }
 
 static GLuint build(sp_programs *programs, const program_source *source) {

@@ -18,6 +18,7 @@ typedef enum sp_program {
     SP_PROGRAM_STONES,
     SP_PROGRAM_RIPPLES,
     SP_PROGRAM_LUMPS,
+    SP_PROGRAM_STACKED_LEVELS,
     SP_PROGRAM_SKY,
     SP_PROGRAM_UNSHADOWED_GROUND, // where there is no shadow and no wet patch
     SP_PROGRAM_GROUND,

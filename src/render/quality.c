@@ -69,6 +69,7 @@ sp_quality_preset sp_preset_for(sp_quality quality, const char *gl_renderer) {
     // In software, anisotropic filtering alone would cost more than the rest of the picture.
     preset.anisotropy = software ? 1 : 8;
     preset.uses_processor = software && !SP_WEBGL;
+    preset.stacked_levels = software && quality < SP_QUALITY_HIGH;
     return preset;
 }
 

@@ -41,9 +41,10 @@ typedef struct sp_quality_preset {
     uint32_t weather_budget; // particles drawn for rain, and again for snow
     float anisotropy;
     bool uses_processor; // for work that a software driver does more slowly: see occlusion.h
+    bool stacked_levels; // in place of the patterns' mipmaps: see patterns.glsl
 } sp_quality_preset;
 
-// SP_QUALITY_AUTO, `anisotropy` and `uses_processor` depend on whether `gl_renderer` names a GPU.
+// SP_QUALITY_AUTO and the last three members depend on whether `gl_renderer` names a GPU.
 sp_quality_preset sp_preset_for(sp_quality quality, const char *gl_renderer);
 
 // A preset with the budgets of the low quality. It has the same shaders and shadow maps, so that a

@@ -2,6 +2,7 @@
 
 #include "render/dust_clouds.h"
 #include "render/ground.h"
+#include "render/patterns.h"
 #include "render/sea.h"
 #include "render/shadows.h"
 #include "render/transparency.h"
@@ -12,7 +13,7 @@ struct sp_renderer {
     sp_quality_preset preset; // of the present picture
     sp_programs programs;
     GLuint uniform_buffer;
-    GLuint procedurals[SP_UNIT_COUNT];
+    sp_patterns patterns;
     sp_render_targets targets;
     sp_shadows shadows;
     sp_gpu_cache cache;
@@ -60,27 +61,8 @@ static void upload_uniforms(const sp_renderer *renderer, const sp_frame_uniforms
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->uniform_buffer);
 }
 
-// Binds a tiling texture of procedural.frag to its unit. The first call for a unit generates the
-// texture, which changes the framebuffer and the viewport.
-static void bind_procedural(sp_renderer *renderer, sp_texture_unit unit, sp_program program,
-                            int side) {
-    GLuint *texture = &renderer->procedurals[unit];
-    if (!*texture) {
-        *texture = sp_texture_create(GL_LINEAR, GL_REPEAT);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-        const GLuint framebuffer = sp_framebuffer_create(GL_COLOR_ATTACHMENT0, *texture);
-        glViewport(0, 0, side, side);
-        sp_programs_use(&renderer->programs, program);
-        sp_tiles_draw_fullscreen(&renderer->tiles);
-        glDeleteFramebuffers(1, &framebuffer);
-        sp_texture_make_mipmaps(&renderer->preset);
-    }
-    sp_texture_bind(unit, *texture);
-}
-
-// The soil texture also serves for the sky's clouds and for sprites.
-static void bind_soil(sp_renderer *renderer) {
-    bind_procedural(renderer, SP_UNIT_SOIL, SP_PROGRAM_SOIL, 512);
+static void bind_pattern(sp_renderer *renderer, sp_pattern which) {
+    sp_patterns_bind(&renderer->patterns, which, &renderer->programs, &renderer->tiles);
 }
 
 sp_renderer *sp_renderer_create(sp_quality quality, char **error) {
@@ -99,7 +81,7 @@ sp_renderer *sp_renderer_create(sp_quality quality, char **error) {
     sp_wet_ground_init(&renderer->wet_ground);
     set_state();
     upload_uniforms(renderer, &(sp_frame_uniforms){0});
-    bind_soil(renderer);
+    bind_pattern(renderer, SP_PATTERN_SOIL);
     reset_state();
     if (!sp_programs_check(&renderer->programs, error))
         sp_dispose(&renderer, sp_renderer_destroy);
@@ -121,7 +103,7 @@ void sp_renderer_destroy(sp_renderer *renderer) {
     sp_shadows_release(&renderer->shadows);
     sp_targets_release(&renderer->targets);
     sp_programs_release(&renderer->programs);
-    glDeleteTextures(SP_UNIT_COUNT, renderer->procedurals);
+    sp_patterns_release(&renderer->patterns);
     glDeleteBuffers(1, &renderer->uniform_buffer);
     free(renderer);
 }
@@ -146,23 +128,23 @@ static void gather(sp_renderer *renderer, sp_draw_context *context) {
     sp_terrain_prepare(&renderer->terrain, context);
 }
 
-static void bind_procedurals(sp_renderer *renderer, const sp_frame *frame) {
+static void bind_patterns(sp_renderer *renderer, const sp_frame *frame) {
     const unsigned water = 1U << SP_FINISH_WATER;
-    bind_soil(renderer);
+    bind_pattern(renderer, SP_PATTERN_SOIL);
     if (renderer->instances.finishes & ~(water | 1U << SP_FINISH_PLAIN) ||
         renderer->terrain.uses & SP_PATCH_WORKED)
-        bind_procedural(renderer, SP_UNIT_STONES, SP_PROGRAM_STONES, 512);
+        bind_pattern(renderer, SP_PATTERN_STONES);
     if (renderer->instances.finishes & water || sp_has_water(frame) || sp_shows_sea(frame))
-        bind_procedural(renderer, SP_UNIT_RIPPLES, SP_PROGRAM_RIPPLES, 256);
+        bind_pattern(renderer, SP_PATTERN_RIPPLES);
     if (renderer->clouds.shown.count > 0)
-        bind_procedural(renderer, SP_UNIT_LUMPS, SP_PROGRAM_LUMPS, 256);
+        bind_pattern(renderer, SP_PATTERN_LUMPS);
 }
 
 // Also uploads the uniforms, and leaves the tiles marked where the ground may be in shadow or wet.
 static void draw_shadows(sp_renderer *renderer, const sp_draw_context *context) {
     sp_frame_uniforms uniforms = sp_uniforms_for(context);
     upload_uniforms(renderer, &uniforms); // for the casters
-    bind_procedurals(renderer, context->frame);
+    bind_patterns(renderer, context->frame);
     sp_tiles_reset(&renderer->tiles, context->camera.size);
     renderer->programs.wet_ground =
         sp_wet_ground_prepare(&renderer->wet_ground, context, &renderer->tiles, &uniforms);

@@ -1,0 +1,11 @@
+// Stacks the levels of a mipmapped texture, as patterns.glsl reads them.
+uniform sampler2D image;
+
+in vec2 uv;
+out vec4 texel;
+
+void main() {
+    int side = textureSize(image, 0).x;
+    int level = int(min(-log2(1.0 - uv.y), log2(float(side)) + 0.5));
+    texel = texelFetch(image, ivec2(gl_FragCoord.xy) % (side >> level), level);
+}

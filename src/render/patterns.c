@@ -1,0 +1,55 @@
+#include "render/patterns.h"
+
+typedef struct pattern_source {
+    sp_texture_unit unit;
+    sp_program program;
+    int side;
+} pattern_source;
+
+static const pattern_source sources[SP_PATTERN_COUNT] = {
+    [SP_PATTERN_SOIL] = {SP_UNIT_SOIL, SP_PROGRAM_SOIL, 512},
+    [SP_PATTERN_STONES] = {SP_UNIT_STONES, SP_PROGRAM_STONES, 512},
+    [SP_PATTERN_RIPPLES] = {SP_UNIT_RIPPLES, SP_PROGRAM_RIPPLES, 256},
+    [SP_PATTERN_LUMPS] = {SP_UNIT_LUMPS, SP_PROGRAM_LUMPS, 256},
+};
+
+// A new texture, bound to SP_UNIT_IMAGE, which a program has filled. The program's own `image` is
+// `source`.
+static GLuint bake(sp_size size, sp_program program, GLuint source, sp_programs *programs,
+                   sp_tile_mask *tiles) {
+    const GLuint texture = sp_texture_create(GL_LINEAR, GL_REPEAT);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 NULL);
+    const GLuint framebuffer = sp_framebuffer_create(GL_COLOR_ATTACHMENT0, texture);
+    glViewport(0, 0, size.width, size.height);
+    sp_texture_bind(SP_UNIT_IMAGE, source);
+    sp_programs_use(programs, program);
+    sp_tiles_draw_fullscreen(tiles);
+    glDeleteFramebuffers(1, &framebuffer);
+    sp_texture_bind(SP_UNIT_IMAGE, texture);
+    return texture;
+}
+
+static GLuint bake_pattern(const pattern_source *source, sp_programs *programs,
+                           sp_tile_mask *tiles) {
+    const int side = source->side;
+    const GLuint mipmapped = bake((sp_size){side, side}, source->program, 0, programs, tiles);
+    sp_texture_make_mipmaps(programs->preset);
+    if (!programs->preset->stacked_levels)
+        return mipmapped;
+    const GLuint stacked =
+        bake((sp_size){side, 4 * side}, SP_PROGRAM_STACKED_LEVELS, mipmapped, programs, tiles);
+    glDeleteTextures(1, &mipmapped);
+    return stacked;
+}
+
+void sp_patterns_bind(sp_patterns *patterns, sp_pattern which, sp_programs *programs,
+                      sp_tile_mask *tiles) {
+    if (!patterns->textures[which])
+        patterns->textures[which] = bake_pattern(&sources[which], programs, tiles);
+    sp_texture_bind(sources[which].unit, patterns->textures[which]);
+}
+
+void sp_patterns_release(sp_patterns *patterns) {
+    glDeleteTextures(SP_PATTERN_COUNT, patterns->textures);
+}
