@@ -1,4 +1,5 @@
 // Blurs along edges, in the manner of Lottes's FXAA. Colours here are sRGB, in and out.
+// fxaa.c is the same filter, for a software driver.
 uniform sampler2D image;
 
 in vec2 uv;

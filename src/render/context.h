@@ -1,6 +1,7 @@
 // What every pass of one picture shares.
 #pragma once
 
+#include "base/jobs.h"
 #include "render/mesh_info.h"
 #include "render/programs.h"
 #include "render/view.h"
@@ -20,6 +21,7 @@ typedef struct sp_draw_context {
     float shrink;          // as in sp_reduction
     const sp_quality_preset *preset;
     sp_programs *programs;
+    sp_jobs *jobs; // NULL unless the preset `uses_processor`
 } sp_draw_context;
 
 // A world position relative to the eye, which floats can hold with no visible loss.

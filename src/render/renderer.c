@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "base/os/memory.h"
 #include "render/dust_clouds.h"
 #include "render/ground.h"
 #include "render/patterns.h"
@@ -8,10 +9,14 @@
 #include "render/transparency.h"
 #include "render/wet_ground.h"
 
+// For the work that the processor takes over from a software driver, which is in few parts.
+enum { MOST_THREADS = 4 };
+
 struct sp_renderer {
     sp_quality_preset full_preset;
     sp_quality_preset preset; // of the present picture
     sp_programs programs;
+    sp_jobs *jobs;
     GLuint uniform_buffer;
     sp_patterns patterns;
     sp_render_targets targets;
@@ -70,6 +75,8 @@ sp_renderer *sp_renderer_create(sp_quality quality, char **error) {
     renderer->full_preset = sp_preset_for(quality, sp_gl_renderer_name());
     renderer->preset = renderer->full_preset;
     renderer->programs.preset = &renderer->preset;
+    if (renderer->preset.uses_processor)
+        renderer->jobs = sp_jobs_create(MIN(sp_processor_count(), MOST_THREADS));
     glGenBuffers(1, &renderer->uniform_buffer);
     sp_shadows_init(&renderer->shadows, &renderer->preset);
     renderer->cache.preset = &renderer->preset;
@@ -105,6 +112,7 @@ void sp_renderer_destroy(sp_renderer *renderer) {
     sp_programs_release(&renderer->programs);
     sp_patterns_release(&renderer->patterns);
     glDeleteBuffers(1, &renderer->uniform_buffer);
+    sp_dispose(&renderer->jobs, sp_jobs_destroy);
     free(renderer);
 }
 
@@ -211,7 +219,7 @@ static void post_process(sp_renderer *renderer, const sp_draw_context *context,
                          GLuint framebuffer) {
     if (renderer->preset.fxaa)
         mark_meshes(renderer, &context->camera, 2);
-    sp_targets_resolve(&renderer->targets, framebuffer, context->programs, &renderer->tiles);
+    sp_targets_resolve(&renderer->targets, framebuffer, context, &renderer->tiles);
 }
 
 static sp_draw_context context_for(sp_renderer *renderer, const sp_frame *frame,
@@ -232,6 +240,7 @@ static sp_draw_context context_for(sp_renderer *renderer, const sp_frame *frame,
         .shrink = params->reduction.shrink,
         .preset = &renderer->preset,
         .programs = &renderer->programs,
+        .jobs = renderer->jobs,
     };
 }
 

@@ -10,7 +10,8 @@ static void release_target(const sp_render_texture *target) {
 void sp_targets_release(sp_render_targets *targets) {
     glDeleteFramebuffers(1, &targets->framebuffer);
     glDeleteRenderbuffers(2, targets->renderbuffers);
-    glDeleteBuffers(1, &targets->pixels);
+    free(targets->pixels);
+    sp_fxaa_release(&targets->fxaa);
     release_target(&targets->color);
     release_target(&targets->depth);
     release_target(&targets->scratch);
@@ -60,13 +61,6 @@ static bool make_buffers(sp_render_targets *targets, int samples) {
     return is_complete();
 }
 
-static void make_pixel_buffer(sp_render_targets *targets) {
-    glGenBuffers(1, &targets->pixels);
-    sp_buffer_stream(GL_PIXEL_PACK_BUFFER, targets->pixels, NULL,
-                     4 * (size_t)targets->size.width * (size_t)targets->size.height);
-    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-}
-
 bool sp_targets_resize(sp_render_targets *targets, sp_size size, const sp_quality_preset *preset,
                        char **error) {
     if (targets->framebuffer && size.width == targets->size.width &&
@@ -79,7 +73,7 @@ bool sp_targets_resize(sp_render_targets *targets, sp_size size, const sp_qualit
         make_target(&targets->depth, size, GL_DEPTH24_STENCIL8) &&
         make_target(&targets->scratch, size, GL_RGBA8) && make_buffers(targets, preset->samples)) {
         if (preset->uses_processor)
-            make_pixel_buffer(targets);
+            targets->pixels = sp_new(uint32_t, (size_t)size.width * (size_t)size.height);
         return true;
     }
     sp_targets_release(targets);
@@ -142,18 +136,18 @@ void sp_targets_end_layer(const sp_render_targets *targets, sp_size size, sp_pro
     glEnable(GL_DEPTH_TEST);
 }
 
-// A software driver converts each pixel of a blit between formats, but copies through a buffer.
-static void copy_through_buffer(const sp_render_targets *targets) {
+// A software driver converts each pixel of a blit between formats, but copies them through memory.
+static void resolve_on_processor(sp_render_targets *targets, GLuint to,
+                                 const sp_draw_context *context, const sp_tile_mask *tiles) {
     const sp_size size = targets->size;
     glBindFramebuffer(GL_FRAMEBUFFER, targets->color.framebuffer);
-    glBindBuffer(GL_PIXEL_PACK_BUFFER, targets->pixels);
-    glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, targets->pixels);
+    glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, targets->pixels);
+    if (context->preset->fxaa)
+        sp_fxaa_apply(&targets->fxaa, targets->pixels, tiles, context->jobs);
     sp_texture_bind(SP_UNIT_IMAGE, targets->scratch.texture);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                    NULL);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+                    targets->pixels);
+    blit(size, targets->scratch.framebuffer, to, GL_COLOR_BUFFER_BIT);
 }
 
 static void encode(const sp_render_targets *targets, GLuint to, sp_programs *programs,
@@ -175,25 +169,30 @@ static void copy_bytes(const sp_render_targets *targets, GLuint to, sp_programs 
             encode(targets, scratch, programs, tiles);
         return;
     }
-    if (targets->pixels)
-        copy_through_buffer(targets);
-    else
-        blit(targets->size, targets->color.framebuffer, scratch, GL_COLOR_BUFFER_BIT);
+    blit(targets->size, targets->color.framebuffer, scratch, GL_COLOR_BUFFER_BIT);
     blit(targets->size, scratch, to, GL_COLOR_BUFFER_BIT);
 }
 
-void sp_targets_resolve(const sp_render_targets *targets, GLuint framebuffer, sp_programs *programs,
-                        sp_tile_mask *tiles) {
+static void resolve_on_driver(const sp_render_targets *targets, GLuint to, sp_programs *programs,
+                              sp_tile_mask *tiles) {
+    copy_bytes(targets, to, programs, tiles);
+    if (!programs->preset->fxaa)
+        return;
+    glBindFramebuffer(GL_FRAMEBUFFER, to);
+    sp_texture_bind(SP_UNIT_IMAGE, targets->scratch.texture);
+    sp_programs_use(programs, SP_PROGRAM_FXAA);
+    sp_tiles_draw(tiles, true);
+}
+
+void sp_targets_resolve(sp_render_targets *targets, GLuint framebuffer,
+                        const sp_draw_context *context, sp_tile_mask *tiles) {
     if (targets->renderbuffers[0])
         blit(targets->size, targets->framebuffer, targets->color.framebuffer, GL_COLOR_BUFFER_BIT);
     sp_gl_encode_srgb(false);
     glDisable(GL_DEPTH_TEST);
-    copy_bytes(targets, framebuffer, programs, tiles);
-    if (programs->preset->fxaa) {
-        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-        sp_texture_bind(SP_UNIT_IMAGE, targets->scratch.texture);
-        sp_programs_use(programs, SP_PROGRAM_FXAA);
-        sp_tiles_draw(tiles, true);
-    }
+    if (targets->pixels)
+        resolve_on_processor(targets, framebuffer, context, tiles);
+    else
+        resolve_on_driver(targets, framebuffer, context->programs, tiles);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
 }

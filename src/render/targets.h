@@ -1,8 +1,8 @@
 // The off-screen render targets of a picture, and the post-processing passes over them.
 #pragma once
 
-#include "render/programs.h"
-#include "render/tile_mask.h"
+#include "render/context.h"
+#include "render/fxaa.h"
 
 typedef struct sp_render_texture {
     GLuint framebuffer, texture;
@@ -14,7 +14,8 @@ typedef struct sp_render_targets {
     sp_render_texture color;              // one sample; drawn in directly without multisampling
     sp_render_texture depth;              // a copy for shaders to read
     sp_render_texture scratch;            // RGBA8, for one pass to hand to the next
-    GLuint pixels;                        // a buffer for one picture, on a software driver only
+    uint32_t *pixels;                     // room for one picture, on a software driver only
+    sp_fxaa fxaa;
 } sp_render_targets;
 
 // Does nothing if the targets have that size and sampling already.
@@ -40,5 +41,5 @@ void sp_targets_end_layer(const sp_render_targets *targets, sp_size size, sp_pro
 
 // Resolves the picture into `framebuffer`, and leaves `framebuffer` bound. A preset with FXAA
 // anti-aliases edges in the marked tiles.
-void sp_targets_resolve(const sp_render_targets *targets, GLuint framebuffer, sp_programs *programs,
-                        sp_tile_mask *tiles);
+void sp_targets_resolve(sp_render_targets *targets, GLuint framebuffer,
+                        const sp_draw_context *context, sp_tile_mask *tiles);

@@ -1,6 +1,6 @@
 #include "render/tile_mask.h"
 
-enum { TILE_PIXELS = 16, SMALL_BLOCK = 12, MOST_SPLITS = 7 };
+enum { SMALL_BLOCK = 12, MOST_SPLITS = 7 };
 
 typedef struct axis_interval {
     double low, high;
@@ -29,8 +29,8 @@ void sp_tiles_release(sp_tile_mask *tiles) {
 
 void sp_tiles_reset(sp_tile_mask *tiles, sp_size size) {
     tiles->size = size;
-    tiles->columns = (size.width + TILE_PIXELS - 1) / TILE_PIXELS;
-    tiles->rows = (size.height + TILE_PIXELS - 1) / TILE_PIXELS;
+    tiles->columns = (size.width + SP_TILE_PIXELS - 1) / SP_TILE_PIXELS;
+    tiles->rows = (size.height + SP_TILE_PIXELS - 1) / SP_TILE_PIXELS;
     const size_t count = (size_t)tiles->columns * (size_t)tiles->rows;
     sp_reserve(&tiles->marks, count);
     memset(tiles->marks.items, false, count);
@@ -49,8 +49,8 @@ static tile_span tiles_under(axis_interval metres, axis_interval pixel, int pixe
     const double high = pixels / 2.0 + metres.high / (metres.high > 0 ? pixel.low : pixel.high);
     if (!(high >= 0 && low < pixels))
         return (tile_span){0, 0};
-    return (tile_span){(int)MAX(low, 0) / TILE_PIXELS,
-                       (int)MIN(high, pixels - 1) / TILE_PIXELS + 1};
+    return (tile_span){(int)MAX(low, 0) / SP_TILE_PIXELS,
+                       (int)MIN(high, pixels - 1) / SP_TILE_PIXELS + 1};
 }
 
 static bool *row_of(const sp_tile_mask *tiles, int row) {
@@ -116,7 +116,7 @@ void sp_tiles_mark(sp_tile_mask *tiles, const sp_camera *camera, const sp_cullin
 }
 
 static float edge_of(int tile, int pixels) {
-    return (float)(2.0 * MIN(tile * TILE_PIXELS, pixels) / pixels - 1);
+    return (float)(2.0 * MIN(tile * SP_TILE_PIXELS, pixels) / pixels - 1);
 }
 
 // Adds a rectangle for each run of tiles in `rows`, which all have the same marks.

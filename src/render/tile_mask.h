@@ -4,6 +4,8 @@
 #include "render/gpu.h"
 #include "render/view.h"
 
+enum { SP_TILE_PIXELS = 16 };
+
 // An oriented box, perhaps sheared or flat, relative to the eye.
 typedef struct sp_culling_box {
     sp_vec3 centre, half_edges[3];
