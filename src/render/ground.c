@@ -189,7 +189,7 @@ static void draw_ground(const sp_ground_pass *pass, const sp_draw_context *conte
 
 static void draw_meshes(const sp_ground_pass *pass, const sp_draw_context *context) {
     use_stencil(0, MESH);
-    sp_mesh_queue_draw_opaque(pass->queue, context, pass->instances);
+    sp_mesh_queue_draw(pass->queue, context);
 }
 
 // Drawing meshes first saves shading the ground behind them. But a cutting clears the depth of a

@@ -11,8 +11,7 @@ typedef struct sp_ground_pass {
     sp_gpu_roads *roads;
     sp_gpu_cache *cache;
     sp_tile_mask *shaded; // marked where the ground plane may be in shadow or wet
-    sp_mesh_queue *queue;
-    const sp_mesh_instances *instances;
+    sp_mesh_queue *queue; // holds the opaque meshes
 } sp_ground_pass;
 
 void sp_ground_draw(const sp_ground_pass *pass, const sp_draw_context *context);

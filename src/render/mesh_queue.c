@@ -147,7 +147,7 @@ static void sort_nearest_first(sp_mesh_queue *queue, sp_vec3 forward) {
     sp_order_sort(&queue->order);
 }
 
-// Drops the instances that have no triangles left, and uploads the triangles of the others.
+// Drops the instances that have no triangles left.
 static void keep_visible(sp_mesh_queue *queue) {
     const uint32_t count = queue->queued.count;
     queue->queued.count = queue->order.entries.count = 0;
@@ -156,12 +156,6 @@ static void keep_visible(sp_mesh_queue *queue) {
         if (item.kept.count > 0 || !item.is_culled)
             enqueue(queue, item, batch_key(&item));
     }
-    if (queue->queued.count == 0)
-        return;
-    // An index buffer can be filled only through some vertex array.
-    glBindVertexArray(queue->queued.items->instance->mesh->array.id);
-    sp_buffer_stream(GL_ELEMENT_ARRAY_BUFFER, queue->kept_buffer, queue->occlusion.kept.items,
-                     queue->occlusion.kept.count * sizeof(uint32_t));
 }
 
 static void cull_triangles(sp_mesh_queue *queue, const sp_camera *camera) {
@@ -181,20 +175,27 @@ static void cull_triangles(sp_mesh_queue *queue, const sp_camera *camera) {
     keep_visible(queue);
 }
 
-static void rasterize_casters(sp_mesh_queue *queue, const sp_caster_view *view) {
-    sp_occlusion_begin(&queue->occlusion, &view->sun, view->middle);
-    sp_each(item, &queue->queued) {
-        item->is_culled = !item->instance->mesh->info.cut_out;
-        if (item->is_culled)
-            item->kept = sp_occlusion_add_caster(&queue->occlusion, item->instance, level_of(item));
-    }
-    sp_texture_bind(SP_UNIT_SHADOW, view->texture);
-    sp_occlusion_upload(&queue->occlusion, view->left, view->sun.near, view->sun.far);
-    sp_texture_bind(SP_UNIT_SHADOW, 0);
+void sp_mesh_queue_draw_footprints(sp_mesh_queue *queue, sp_footprints *map) {
+    sp_each(item, &queue->queued) item->is_culled =
+        !item->instance->mesh->info.cut_out &&
+        sp_footprints_add(map, item->instance, level_of(item));
     keep_visible(queue);
 }
 
-static void flush(sp_mesh_queue *queue, const sp_draw_context *context) {
+static void upload_kept(sp_mesh_queue *queue) {
+    if (queue->occlusion.kept.count == 0)
+        return;
+    // An index buffer can be filled only through some vertex array.
+    glBindVertexArray(queue->queued.items->instance->mesh->array.id);
+    sp_buffer_stream(GL_ELEMENT_ARRAY_BUFFER, queue->kept_buffer, queue->occlusion.kept.items,
+                     queue->occlusion.kept.count * sizeof(uint32_t));
+    queue->occlusion.kept.count = 0;
+}
+
+void sp_mesh_queue_draw(sp_mesh_queue *queue, const sp_draw_context *context) {
+    if (queue->queued.count == 0)
+        return;
+    upload_kept(queue);
     sort_and_upload(queue);
     while (queue->queued.count > 0) {
         const uint32_t count = batch_size(queue, queue->queued.count);
@@ -202,13 +203,6 @@ static void flush(sp_mesh_queue *queue, const sp_draw_context *context) {
         draw_batch(queue, count);
         advance(queue, count);
     }
-}
-
-void sp_mesh_queue_draw_casters(sp_mesh_queue *queue, const sp_draw_context *context,
-                                const sp_caster_view *view) {
-    if (context->preset->uses_processor)
-        rasterize_casters(queue, view);
-    flush(queue, context);
 }
 
 static bool is_translucent(const sp_mesh_instance *instance) {
@@ -221,8 +215,8 @@ static bool is_visible(const sp_mesh_instance *instance) {
            (instance->radius > 0.1F * instance->pixel || instance->mesh->digest != 0);
 }
 
-void sp_mesh_queue_draw_opaque(sp_mesh_queue *queue, const sp_draw_context *context,
-                               const sp_mesh_instances *instances) {
+void sp_mesh_queue_add_opaque(sp_mesh_queue *queue, const sp_draw_context *context,
+                              const sp_mesh_instances *instances) {
     sp_each(instance, &instances->all) {
         if (is_visible(instance) && !is_translucent(instance)) {
             const sp_mesh_draw item = draw_for(instance, context);
@@ -231,7 +225,6 @@ void sp_mesh_queue_draw_opaque(sp_mesh_queue *queue, const sp_draw_context *cont
     }
     if (context->preset->uses_processor && context->preset->samples == 0)
         cull_triangles(queue, &context->camera);
-    flush(queue, context);
 }
 
 // The depth of the near side, so that the contents of a tank or a form are drawn before its walls.

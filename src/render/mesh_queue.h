@@ -1,8 +1,7 @@
 // Sorts mesh instances, and draws all that share a mesh and a level of detail in one call.
 #pragma once
 
-#include "render/draw_order.h"
-#include "render/occlusion.h"
+#include "render/footprints.h"
 
 typedef struct sp_mesh_draw {
     const sp_mesh_instance *instance;
@@ -28,20 +27,16 @@ void sp_mesh_queue_release(sp_mesh_queue *queue);
 // Queues an instance for the shadow map, simplified by no more than `error` metres.
 void sp_mesh_queue_add_caster(sp_mesh_queue *queue, const sp_mesh_instance *instance, double error);
 
-// A shadow map: what `sun` sees from `middle`, between its near and far depths.
-typedef struct sp_caster_view {
-    sp_camera sun;
-    sp_vec3 middle;
-    GLuint texture;
-    int left; // the map's first column in the texture
-} sp_caster_view;
+// Takes from the queue the casters that the processor can draw, and draws them. Calls no GL.
+void sp_mesh_queue_draw_footprints(sp_mesh_queue *queue, sp_footprints *map);
 
-// Draws the queued casters into a map that is bound and clear, and empties the queue.
-void sp_mesh_queue_draw_casters(sp_mesh_queue *queue, const sp_draw_context *context,
-                                const sp_caster_view *view);
+// Queues the opaque instances that show, and culls their triangles if the preset `uses_processor`.
+// Calls no GL.
+void sp_mesh_queue_add_opaque(sp_mesh_queue *queue, const sp_draw_context *context,
+                              const sp_mesh_instances *instances);
 
-void sp_mesh_queue_draw_opaque(sp_mesh_queue *queue, const sp_draw_context *context,
-                               const sp_mesh_instances *instances);
+// Draws the queued casters or opaque instances, and empties the queue.
+void sp_mesh_queue_draw(sp_mesh_queue *queue, const sp_draw_context *context);
 
 // Queues the translucent instances, farthest first, to be drawn between slices of sprites.
 void sp_mesh_queue_add_translucent(sp_mesh_queue *queue, const sp_draw_context *context,

@@ -1,20 +1,14 @@
 #include "render/occlusion.h"
 
-#include <float.h>
-
-typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
-typedef int32_t quad_bits __attribute__((vector_size(16), aligned(4), may_alias));
+#include "render/quad.h"
 
 // A triangle is taken to be this many pixels larger, as the driver rounds its corners.
 static const float rounding = 1.0F / 64;
 
-// Farther from the picture's corner than this many pixels, floats are too coarse for `rounding`.
-enum { GUARD_BAND = 16384 };
-
 // From a mesh's frame to the picture. The rows are x and y, with pixels' centres at whole numbers;
 // nearness, which is linear across the picture; and the pixel's width, which divides the others.
 typedef struct mesh_projection {
-    quad columns[4];
+    sp_quad columns[4];
     float least_width;        // of a pixel, at the near plane
     float slack, slack_share; // half a pixel's width in nearness: a constant, and a share of it
     float bias;               // the pixels' worth of slope by which a triangle is set back
@@ -23,41 +17,36 @@ typedef struct mesh_projection {
 
 // The first three lanes are the corners.
 typedef struct screen_triangle {
-    quad x, y, nearness;
+    sp_quad x, y, nearness;
     float area; // doubled, and negative if clockwise
     int left, right, bottom, top;
 } screen_triangle;
 
 // Each lane is a triangle.
 typedef struct four_triangles {
-    quad x[3], y[3], nearness[3], area;
-    quad_bits left, right, bottom, top;
-    quad_bits can_judge; // it is beyond the near plane, and within the guard band
-    quad_bits may_show;  // it faces the eye, and its bounds hold a pixel's centre
+    sp_quad x[3], y[3], nearness[3], area;
+    sp_quad_bits left, right, bottom, top;
+    sp_quad_bits can_judge; // it is beyond the near plane, and within the guard band
+    sp_quad_bits may_show;  // it faces the eye, and its bounds hold a pixel's centre
 } four_triangles;
-
-// There is room for a triangle's last quad to overhang.
-static size_t row_length(const sp_occlusion *occlusion) {
-    return (size_t)occlusion->camera.size.width + 4;
-}
 
 void sp_occlusion_begin(sp_occlusion *occlusion, const sp_camera *camera, sp_vec3 middle) {
     occlusion->camera = *camera;
     occlusion->middle = middle;
     occlusion->kept.count = 0;
-    occlusion->first_row = occlusion->end_row = occlusion->end_column = 0;
-    occlusion->first_column = camera->size.width;
-    sp_reserve(&occlusion->nearness, row_length(occlusion) * (size_t)camera->size.height);
+    occlusion->first_row = occlusion->end_row = 0;
+    sp_reserve(&occlusion->nearness,
+               sp_occlusion_row_length(occlusion) * (size_t)camera->size.height);
 }
 
 static float *row_at(const sp_occlusion *occlusion, int row) {
-    return &occlusion->nearness.items[(size_t)row * row_length(occlusion)];
+    return &occlusion->nearness.items[(size_t)row * sp_occlusion_row_length(occlusion)];
 }
 
 static void clear_rows(const sp_occlusion *occlusion, int first, int end) {
     enum { FARTHEST_BYTE = 0xFE }; // four of these are the float -1.7e38
     memset(row_at(occlusion, first), FARTHEST_BYTE,
-           (size_t)(end - first) * row_length(occlusion) * sizeof(float));
+           (size_t)(end - first) * sp_occlusion_row_length(occlusion) * sizeof(float));
 }
 
 static void add_rows(sp_occlusion *occlusion, int first, int end) {
@@ -77,12 +66,12 @@ void sp_occlusion_release(sp_occlusion *occlusion) {
 }
 
 // `weight` is 1 for a point and 0 for a direction.
-static quad column_for(const sp_camera *camera, sp_vec3 vector, double weight) {
+static sp_quad column_for(const sp_camera *camera, sp_vec3 vector, double weight) {
     const double depth = sp_dot(vector, camera->forward);
     const double pixel = camera->pixel_base * weight + camera->pixel_growth * depth;
-    return (quad){(float)(sp_dot(vector, camera->right) + pixel * (camera->size.width - 1) / 2),
-                  (float)(sp_dot(vector, camera->up) + pixel * (camera->size.height - 1) / 2),
-                  (float)(camera->plan ? -depth : weight), (float)pixel};
+    return (sp_quad){(float)(sp_dot(vector, camera->right) + pixel * (camera->size.width - 1) / 2),
+                     (float)(sp_dot(vector, camera->up) + pixel * (camera->size.height - 1) / 2),
+                     (float)(camera->plan ? -depth : weight), (float)pixel};
 }
 
 static mesh_projection projection_for(const sp_occlusion *occlusion,
@@ -103,38 +92,22 @@ static mesh_projection projection_for(const sp_occlusion *occlusion,
     return result;
 }
 
-static inline bool any(quad_bits mask) {
+static inline bool any(sp_quad_bits mask) {
     typedef uint64_t halves __attribute__((vector_size(16)));
     const halves both = (halves)mask;
     return (both[0] | both[1]) != 0;
 }
 
-static inline quad magnitude(quad values) {
-    return (quad)((quad_bits)values & INT32_MAX);
+static inline sp_quad magnitude(sp_quad values) {
+    return (sp_quad)((sp_quad_bits)values & INT32_MAX);
 }
 
-static inline quad choose(quad_bits mask, quad if_set, quad if_clear) {
-    return (quad)((mask & (quad_bits)if_set) | (~mask & (quad_bits)if_clear));
+static inline sp_quad next_corners(sp_quad corners) {
+    return (sp_quad){corners[1], corners[2], corners[0], corners[1]};
 }
 
-static inline quad lesser(quad a, quad b) {
-    return choose(a < b, a, b);
-}
-
-static inline quad greater(quad a, quad b) {
-    return choose(a > b, a, b);
-}
-
-static inline quad same(float value) {
-    return (quad){value, value, value, value};
-}
-
-static inline quad next_corners(quad corners) {
-    return (quad){corners[1], corners[2], corners[0], corners[1]};
-}
-
-static inline quad apply_row(const mesh_projection *projection, int row, const quad at[3]) {
-    const quad *columns = projection->columns;
+static inline sp_quad apply_row(const mesh_projection *projection, int row, const sp_quad at[3]) {
+    const sp_quad *columns = projection->columns;
     return columns[0][row] * at[0] + columns[1][row] * at[1] +
            (columns[2][row] * at[2] + columns[3][row]);
 }
@@ -146,34 +119,40 @@ static inline void place_corner(four_triangles *four, const mesh_projection *pro
     const float *b = vertices[indices[3 + corner]].position;
     const float *c = vertices[indices[6 + corner]].position;
     const float *d = vertices[indices[9 + corner]].position;
-    const quad at[3] = {
+    const sp_quad at[3] = {
         {a[0], b[0], c[0], d[0]}, {a[1], b[1], c[1], d[1]}, {a[2], b[2], c[2], d[2]}};
-    const quad width = apply_row(projection, 3, at);
-    const quad scale = 1 / width;
+    const sp_quad width = apply_row(projection, 3, at);
+    const sp_quad scale = 1 / width;
     four->x[corner] = apply_row(projection, 0, at) * scale;
     four->y[corner] = apply_row(projection, 1, at) * scale;
     four->nearness[corner] = apply_row(projection, 2, at) * scale;
     four->can_judge &=
         (width > projection->least_width) &
-        (magnitude(four->x[corner]) + magnitude(four->y[corner]) < (float)GUARD_BAND);
+        (magnitude(four->x[corner]) + magnitude(four->y[corner]) < (float)SP_GUARD_BAND);
 }
 
 // Finds the first and the last pixel's centre that the corners span, along an axis of the picture.
-static inline void span(const quad corners[3], int pixels, quad_bits *first, quad_bits *last) {
-    const quad low = lesser(lesser(corners[0], corners[1]), corners[2]) + (1 - rounding);
-    const quad high = greater(greater(corners[0], corners[1]), corners[2]) + (1 + rounding);
-    const quad end = same((float)pixels);
-    *first = __builtin_convertvector(lesser(greater(low, same(0)), end), quad_bits);
-    *last = __builtin_convertvector(lesser(greater(high, same(0)), end), quad_bits) - 1;
+static inline void span(const sp_quad corners[3], int pixels, sp_quad_bits *first,
+                        sp_quad_bits *last) {
+    const sp_quad low =
+        sp_quad_min(sp_quad_min(corners[0], corners[1]), corners[2]) + (1 - rounding);
+    const sp_quad high =
+        sp_quad_max(sp_quad_max(corners[0], corners[1]), corners[2]) + (1 + rounding);
+    const sp_quad end = sp_quad_of((float)pixels);
+    *first =
+        __builtin_convertvector(sp_quad_min(sp_quad_max(low, sp_quad_of(0)), end), sp_quad_bits);
+    *last =
+        __builtin_convertvector(sp_quad_min(sp_quad_max(high, sp_quad_of(0)), end), sp_quad_bits) -
+        1;
 }
 
 static inline void place(four_triangles *four, const mesh_projection *projection,
                          const sp_vertex *vertices, const uint32_t indices[12], sp_size size) {
-    four->can_judge = ~(quad_bits){0};
+    four->can_judge = ~(sp_quad_bits){0};
     for (int corner = 0; corner < 3; corner++)
         place_corner(four, projection, vertices, indices, corner);
-    const quad *x = four->x;
-    const quad *y = four->y;
+    const sp_quad *x = four->x;
+    const sp_quad *y = four->y;
     four->area = (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]);
     span(x, size.width, &four->left, &four->right);
     span(y, size.height, &four->bottom, &four->top);
@@ -181,8 +160,8 @@ static inline void place(four_triangles *four, const mesh_projection *projection
                      (four->left <= four->right) & (four->bottom <= four->top);
 }
 
-static inline quad corners_of(const quad corners[3], int lane) {
-    return (quad){corners[0][lane], corners[1][lane], corners[2][lane], corners[0][lane]};
+static inline sp_quad corners_of(const sp_quad corners[3], int lane) {
+    return (sp_quad){corners[0][lane], corners[1][lane], corners[2][lane], corners[0][lane]};
 }
 
 static inline screen_triangle triangle_in(const four_triangles *four, int lane) {
@@ -198,20 +177,20 @@ static inline screen_triangle triangle_in(const four_triangles *four, int lane) 
 
 // Four linear functions of a pixel: three that are positive inside an edge, and the nearness.
 typedef struct triangle_planes {
-    quad first; // at the bounds' bottom left
-    quad per_column, per_row;
+    sp_quad first; // at the bounds' bottom left
+    sp_quad per_column, per_row;
 } triangle_planes;
 
 static inline triangle_planes planes_of(const screen_triangle *triangle) {
     const float side = copysignf(1, triangle->area);
-    const quad x = triangle->x - (float)triangle->left;
-    const quad y = triangle->y - (float)triangle->bottom;
-    quad per_column = (y - next_corners(y)) * side;
-    quad per_row = (next_corners(x) - x) * side;
-    quad first =
+    const sp_quad x = triangle->x - (float)triangle->left;
+    const sp_quad y = triangle->y - (float)triangle->bottom;
+    sp_quad per_column = (y - next_corners(y)) * side;
+    sp_quad per_row = (next_corners(x) - x) * side;
+    sp_quad first =
         (magnitude(per_column) + magnitude(per_row)) * rounding - (per_column * x + per_row * y);
     // An edge's function, over the area, is the weight of the corner across from the edge.
-    const quad rise = (triangle->nearness - triangle->nearness[0]) / fabsf(triangle->area);
+    const sp_quad rise = (triangle->nearness - triangle->nearness[0]) / fabsf(triangle->area);
     per_column[3] = per_column[0] * rise[2] + per_column[2] * rise[1];
     per_row[3] = per_row[0] * rise[2] + per_row[2] * rise[1];
     first[3] = triangle->nearness[0] - per_column[3] * x[0] - per_row[3] * y[0];
@@ -223,50 +202,45 @@ static inline triangle_planes planes_of(const screen_triangle *triangle) {
 static inline bool draw(const sp_occlusion *occlusion, const screen_triangle *triangle,
                         const mesh_projection *projection) {
     const triangle_planes planes = planes_of(triangle);
-    const quad step = planes.per_column;
+    const sp_quad step = planes.per_column;
     const float doubt = projection->bias * MAX(fabsf(step[3]), fabsf(planes.per_row[3]));
     const float slack =
         projection->slack + projection->slack_share * triangle->nearness[0] + 3 * doubt;
-    const size_t stride = row_length(occlusion);
+    const size_t stride = sp_occlusion_row_length(occlusion);
     float *row = row_at(occlusion, triangle->bottom);
-    quad_bits shows = {0};
+    sp_quad_bits shows = {0};
     for (int y = triangle->bottom; y <= triangle->top; y++, row += stride) {
-        const quad start = planes.first + planes.per_row * (float)(y - triangle->bottom);
-        quad along = {0, 1, 2, 3};
+        const sp_quad start = planes.first + planes.per_row * (float)(y - triangle->bottom);
+        sp_quad along = {0, 1, 2, 3};
         for (int x = triangle->left; x <= triangle->right; x += 4, along += 4) {
-            const quad_bits inside = ~((quad_bits)(start[0] + step[0] * along) |
-                                       (quad_bits)(start[1] + step[1] * along) |
-                                       (quad_bits)(start[2] + step[2] * along)) >>
-                                     31;
-            const quad own = (start[3] - doubt) + step[3] * along;
-            const quad before = *(quad *)&row[x];
+            const sp_quad_bits inside = ~((sp_quad_bits)(start[0] + step[0] * along) |
+                                          (sp_quad_bits)(start[1] + step[1] * along) |
+                                          (sp_quad_bits)(start[2] + step[2] * along)) >>
+                                        31;
+            const sp_quad own = (start[3] - doubt) + step[3] * along;
+            const sp_quad before = *(sp_quad *)&row[x];
             shows |= inside & ~(own + slack < before);
-            *(quad *)&row[x] = choose(inside & (own > before), own, before);
+            *(sp_quad *)&row[x] = sp_quad_choose(inside & (own > before), own, before);
         }
     }
     return any(shows);
 }
 
-typedef enum verdict { HIDDEN, SHOWN, UNJUDGED } verdict;
-
-static inline verdict judge(sp_occlusion *occlusion, const mesh_projection *projection,
-                            const four_triangles *four, int lane) {
+// Draws a triangle, and tells whether the driver must draw it too.
+static inline bool judge(sp_occlusion *occlusion, const mesh_projection *projection,
+                         const four_triangles *four, int lane) {
     if (!four->can_judge[lane])
-        return UNJUDGED;
+        return true;
     const screen_triangle triangle = triangle_in(four, lane);
     if (triangle.bottom < occlusion->first_row || triangle.top >= occlusion->end_row)
         add_rows(occlusion, triangle.bottom, triangle.top + 1);
-    occlusion->first_column = MIN(occlusion->first_column, triangle.left);
-    occlusion->end_column = MAX(occlusion->end_column, triangle.right + 1);
-    return draw(occlusion, &triangle, projection) ? SHOWN : HIDDEN;
+    return draw(occlusion, &triangle, projection);
 }
 
-// Triangles to draw, and the least verdict for which one is copied to `kept`.
 typedef struct triangle_list {
     const sp_vertex *vertices;
     const uint32_t *indices;
     uint32_t count;
-    verdict least_kept;
 } triangle_list;
 
 // `kept` may be the list's own indices. Gives how many indices are kept.
@@ -279,24 +253,23 @@ static uint32_t draw_list(sp_occlusion *occlusion, const mesh_projection *projec
             indices[i] = list.indices[MIN(first + i, list.count - 1)];
         four_triangles four;
         place(&four, projection, list.vertices, indices, occlusion->camera.size);
-        const quad_bits is_real = (quad_bits){0, 3, 6, 9} < (int32_t)MIN(list.count - first, 12);
-        const quad_bits bits =
-            (four.may_show | ~four.can_judge) & is_real & (quad_bits){1, 2, 4, 8};
+        const sp_quad_bits is_real =
+            (sp_quad_bits){0, 3, 6, 9} < (int32_t)MIN(list.count - first, 12);
+        const sp_quad_bits bits =
+            (four.may_show | ~four.can_judge) & is_real & (sp_quad_bits){1, 2, 4, 8};
         for (unsigned lanes = (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]); lanes;
              lanes &= lanes - 1) {
             const int lane = __builtin_ctz(lanes);
             memcpy(&kept[count], &indices[(size_t)lane * 3], 3 * sizeof *kept);
-            count += judge(occlusion, projection, &four, lane) >= list.least_kept ? 3 : 0;
+            count += judge(occlusion, projection, &four, lane) ? 3 : 0;
         }
     }
     return count;
 }
 
-static triangle_list list_of(const sp_gpu_mesh *mesh, const sp_lod_level *level,
-                             verdict least_kept) {
+static triangle_list list_of(const sp_gpu_mesh *mesh, const sp_lod_level *level) {
     const uint32_t *indices = mesh->digest ? mesh->source->indices : mesh->lod.indices.items;
-    return (triangle_list){mesh->source->vertices, indices + level->first, level->count,
-                           least_kept};
+    return (triangle_list){mesh->source->vertices, indices + level->first, level->count};
 }
 
 static sp_kept_range append(sp_occlusion *occlusion, const mesh_projection *projection,
@@ -311,41 +284,20 @@ static sp_kept_range append(sp_occlusion *occlusion, const mesh_projection *proj
 sp_kept_range sp_occlusion_add(sp_occlusion *occlusion, const sp_mesh_instance *instance,
                                const sp_lod_level *level) {
     const mesh_projection projection = projection_for(occlusion, instance);
-    return append(occlusion, &projection, list_of(instance->mesh, level, SHOWN));
+    return append(occlusion, &projection, list_of(instance->mesh, level));
 }
 
 sp_kept_range sp_occlusion_recheck(sp_occlusion *occlusion, const sp_mesh_instance *instance,
                                    sp_kept_range kept) {
     const mesh_projection projection = projection_for(occlusion, instance);
     uint32_t *indices = occlusion->kept.items + kept.first;
-    const triangle_list list = {instance->mesh->source->vertices, indices, kept.count, SHOWN};
+    const triangle_list list = {instance->mesh->source->vertices, indices, kept.count};
     return (sp_kept_range){kept.first, draw_list(occlusion, &projection, list, indices)};
 }
 
-sp_kept_range sp_occlusion_add_caster(sp_occlusion *occlusion, const sp_mesh_instance *instance,
-                                      const sp_lod_level *level) {
+void sp_occlusion_add_caster(sp_occlusion *occlusion, const sp_mesh_instance *instance,
+                             const sp_lod_level *level) {
     mesh_projection projection = projection_for(occlusion, instance);
     projection.bias = SP_CASTER_SLOPE_BIAS;
-    return append(occlusion, &projection, list_of(instance->mesh, level, UNJUDGED));
-}
-
-static void convert_to_depths(float *first, int count, float scale, float offset) {
-    for (float *at = first; at < first + count; at += 4)
-        *(quad *)at = lesser(*(quad *)at * scale + offset, same(1));
-}
-
-void sp_occlusion_upload(sp_occlusion *occlusion, int left, double near, double far) {
-    const int first = occlusion->first_column;
-    const int width = occlusion->end_column - first;
-    if (width <= 0)
-        return;
-    const float scale = (float)(-occlusion->camera.pixel_base / (far - near));
-    const float offset = (float)(-near / (far - near)) + 4 * FLT_EPSILON;
-    for (int row = occlusion->first_row; row < occlusion->end_row; row++)
-        convert_to_depths(row_at(occlusion, row) + first, width, scale, offset);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)row_length(occlusion));
-    glTexSubImage2D(GL_TEXTURE_2D, 0, left + first, occlusion->first_row, width,
-                    occlusion->end_row - occlusion->first_row, GL_DEPTH_COMPONENT, GL_FLOAT,
-                    row_at(occlusion, occlusion->first_row) + first);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    append(occlusion, &projection, list_of(instance->mesh, level));
 }

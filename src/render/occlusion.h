@@ -1,11 +1,14 @@
 // A depth buffer that the processor fills, for a software driver. Such a driver spends far longer
 // on a triangle than it takes to draw its depth here. In the picture, the driver is then given only
-// the triangles that show. In a shadow map, it is given the depths themselves.
+// the triangles that show. In a shadow map, it is given the depths themselves (footprints.h).
 #pragma once
 
 #include "render/instances.h"
 
 #define SP_CASTER_SLOPE_BIAS 1.5F // in texels
+
+// Farther from the picture's corner than this many pixels, floats are too coarse to draw with.
+enum { SP_GUARD_BAND = 16384 };
 
 // Some triangles in `kept`, by their indices.
 typedef struct sp_kept_range {
@@ -14,12 +17,16 @@ typedef struct sp_kept_range {
 
 typedef struct sp_occlusion {
     sp_camera camera;
-    sp_vec3 middle;               // of the picture, relative to the eye
-    SP_ARRAY(float) nearness;     // for each pixel, of the nearest triangle so far
-    int first_row, end_row;       // of the rows that hold anything; the others are not cleared
-    int first_column, end_column; // of those that hold anything
-    SP_ARRAY(uint32_t) kept;      // the indices of the triangles that the driver must draw
+    sp_vec3 middle;           // of the picture, relative to the eye
+    SP_ARRAY(float) nearness; // for each pixel, of the nearest triangle so far
+    int first_row, end_row;   // of the rows that hold anything; the others are not cleared
+    SP_ARRAY(uint32_t) kept;  // the indices of the triangles that the driver must draw
 } sp_occlusion;
+
+// There is room for a triangle's last four pixels to overhang.
+static inline size_t sp_occlusion_row_length(const sp_occlusion *occlusion) {
+    return (size_t)occlusion->camera.size.width + 4;
+}
 
 // Starts an empty picture. `middle` moves a camera that does not stand at the eye.
 void sp_occlusion_begin(sp_occlusion *occlusion, const sp_camera *camera, sp_vec3 middle);
@@ -33,12 +40,8 @@ sp_kept_range sp_occlusion_recheck(sp_occlusion *occlusion, const sp_mesh_instan
                                    sp_kept_range kept);
 
 // Draws an instance as glPolygonOffset would with SP_CASTER_SLOPE_BIAS, for a camera that is a
-// plan. Keeps only the triangles that are too large to draw here.
-sp_kept_range sp_occlusion_add_caster(sp_occlusion *occlusion, const sp_mesh_instance *instance,
-                                      const sp_lod_level *level);
-
-// Copies a plan's depths to the bound depth texture, at column `left`. The
-// depth `near` becomes 0, and `far` 1. Nothing more can be drawn until the next picture begins.
-void sp_occlusion_upload(sp_occlusion *occlusion, int left, double near, double far);
+// plan. The instance must lie within SP_GUARD_BAND.
+void sp_occlusion_add_caster(sp_occlusion *occlusion, const sp_mesh_instance *instance,
+                             const sp_lod_level *level);
 
 void sp_occlusion_release(sp_occlusion *occlusion);

@@ -78,6 +78,7 @@ sp_renderer *sp_renderer_create(sp_quality quality, char **error) {
     if (renderer->preset.uses_processor)
         renderer->jobs = sp_jobs_create(MIN(sp_processor_count(), MOST_THREADS));
     glGenBuffers(1, &renderer->uniform_buffer);
+    set_state();
     sp_shadows_init(&renderer->shadows, &renderer->preset);
     renderer->cache.preset = &renderer->preset;
     sp_gpu_terrain_init(&renderer->terrain);
@@ -86,7 +87,6 @@ sp_renderer *sp_renderer_create(sp_quality quality, char **error) {
     sp_transparency_init(&renderer->transparency);
     sp_tiles_init(&renderer->tiles);
     sp_wet_ground_init(&renderer->wet_ground);
-    set_state();
     upload_uniforms(renderer, &(sp_frame_uniforms){0});
     bind_pattern(renderer, SP_PATTERN_SOIL);
     reset_state();
@@ -122,6 +122,7 @@ sp_quality sp_renderer_quality(const sp_renderer *renderer) {
 
 void sp_renderer_clear_caches(sp_renderer *renderer) {
     sp_gpu_cache_clear(&renderer->cache);
+    sp_shadows_forget(&renderer->shadows);
     sp_gpu_terrain_clear(&renderer->terrain);
     sp_roads_clear(&renderer->roads);
 }
@@ -148,17 +149,39 @@ static void bind_patterns(sp_renderer *renderer, const sp_frame *frame) {
         bind_pattern(renderer, SP_PATTERN_LUMPS);
 }
 
-// Also uploads the uniforms, and leaves the tiles marked where the ground may be in shadow or wet.
-static void draw_shadows(sp_renderer *renderer, const sp_draw_context *context) {
+// Leaves the tiles marked where the ground may be in shadow or wet.
+static void set_up_shading(sp_renderer *renderer, const sp_draw_context *context) {
     sp_frame_uniforms uniforms = sp_uniforms_for(context);
-    upload_uniforms(renderer, &uniforms); // for the casters
-    bind_patterns(renderer, context->frame);
     sp_tiles_reset(&renderer->tiles, context->camera.size);
     renderer->programs.wet_ground =
         sp_wet_ground_prepare(&renderer->wet_ground, context, &renderer->tiles, &uniforms);
-    sp_shadows_draw(&renderer->shadows, context, &renderer->instances, &renderer->terrain,
-                    &renderer->tiles, &uniforms);
+    sp_shadows_fit(&renderer->shadows, context, &renderer->instances, &renderer->terrain,
+                   &renderer->tiles, &uniforms);
     upload_uniforms(renderer, &uniforms);
+    bind_patterns(renderer, context->frame);
+}
+
+typedef struct mesh_job {
+    sp_renderer *renderer;
+    const sp_draw_context *context;
+} mesh_job;
+
+// Task 0 is the picture, and the rest are the shadow maps.
+static void prepare_view(void *job, size_t task, SP_UNUSED int worker) {
+    const mesh_job *own = job;
+    sp_renderer *renderer = own->renderer;
+    if (task == 0)
+        sp_mesh_queue_add_opaque(&renderer->queue, own->context, &renderer->instances);
+    else
+        sp_shadow_map_draw_footprints(&renderer->shadows.maps[task - 1]);
+}
+
+static void prepare_meshes(sp_renderer *renderer, const sp_draw_context *context) {
+    if (context->preset->uses_processor)
+        sp_jobs_run(context->jobs, prepare_view, &(mesh_job){renderer, context},
+                    1 + (size_t)context->preset->cascades);
+    else
+        sp_mesh_queue_add_opaque(&renderer->queue, context, &renderer->instances);
 }
 
 static void set_blending(bool on) {
@@ -168,7 +191,7 @@ static void set_blending(bool on) {
 
 static void draw_opaque(sp_renderer *renderer, const sp_draw_context *context) {
     const sp_ground_pass ground = {&renderer->terrain, &renderer->roads, &renderer->cache,
-                                   &renderer->tiles,   &renderer->queue, &renderer->instances};
+                                   &renderer->tiles, &renderer->queue};
     sp_ground_draw(&ground, context);
 }
 
@@ -256,7 +279,9 @@ bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_ren
         frame->rain > 0 || frame->snow > 0 || sp_general_wetness(frame) > 0;
     set_state();
     gather(renderer, &context);
-    draw_shadows(renderer, &context);
+    set_up_shading(renderer, &context);
+    prepare_meshes(renderer, &context);
+    sp_shadows_draw(&renderer->shadows, &context, &renderer->terrain);
     sp_targets_begin(&renderer->targets);
     draw_opaque(renderer, &context);
     draw_transparent(renderer, &context);

@@ -9,8 +9,7 @@ typedef struct shadow_cascade {
     shadow_box reach; // holds all that could shade the cascade's slice of the view
     double x, y, side;
     double start, end; // the depths of the slice
-    int left;          // the first column in the texture
-    bool has_casters;
+    sp_size used;      // the texels that the casters need, from the first corner
 } shadow_cascade;
 
 typedef struct shadow_pass {
@@ -18,7 +17,7 @@ typedef struct shadow_pass {
     sp_tile_mask *shaded;
     const sp_draw_context *context;
     const sp_mesh_instances *instances;
-    sp_gpu_terrain *terrain;
+    const sp_gpu_terrain *terrain;
     sp_mat3 light;
     shadow_box casters; // of all cascades
     double floor;       // no shadow is seen below this height, relative to the eye
@@ -30,27 +29,31 @@ static const shadow_box empty_box = {{INFINITY, INFINITY, INFINITY},
 // Texels left empty round the casters, for the filter and for snapping.
 enum { MARGIN = 6 };
 
-static const sp_vertex_attribute splat_fields[] = {
-    {4, GL_FLOAT, offsetof(sp_shadow_splat, centre)},
-    {1, GL_FLOAT, offsetof(sp_shadow_splat, variety)},
-};
-static const sp_vertex_layout splat_layout = {SP_LAYOUT(sp_shadow_splat, splat_fields)};
-
 void sp_shadows_init(sp_shadows *shadows, const sp_quality_preset *preset) {
     shadows->texture = sp_texture_create(GL_LINEAR, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, preset->shadow_size * preset->cascades,
-                 preset->shadow_size, 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0,
+                 preset->uses_processor ? SP_FOOTPRINTS_FORMAT : GL_DEPTH_COMPONENT32F,
+                 preset->shadow_size * preset->cascades, preset->shadow_size, 0, GL_DEPTH_COMPONENT,
+                 GL_FLOAT, NULL);
     shadows->framebuffer = sp_framebuffer_create(GL_DEPTH_ATTACHMENT, shadows->texture);
-    sp_mesh_queue_init(&shadows->meshes);
-    shadows->splats.array = sp_vertex_array_create(&splat_layout);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    for (int i = 0; i < SP_MAX_CASCADES; i++)
+        sp_mesh_queue_init(&shadows->maps[i].meshes);
+    sp_splats_init(&shadows->splats);
+}
+
+void sp_shadows_forget(sp_shadows *shadows) {
+    for (int i = 0; i < SP_MAX_CASCADES; i++)
+        sp_footprints_forget(&shadows->maps[i].footprints);
 }
 
 void sp_shadows_release(sp_shadows *shadows) {
-    sp_release(&shadows->splats.points);
-    sp_release(&shadows->splats.boxes);
-    sp_vertex_array_release(&shadows->splats.array);
-    sp_mesh_queue_release(&shadows->meshes);
+    sp_splats_release(&shadows->splats);
+    for (int i = 0; i < SP_MAX_CASCADES; i++) {
+        sp_mesh_queue_release(&shadows->maps[i].meshes);
+        sp_footprints_release(&shadows->maps[i].footprints);
+    }
     glDeleteFramebuffers(1, &shadows->framebuffer);
     glDeleteTextures(1, &shadows->texture);
 }
@@ -78,97 +81,6 @@ static shadow_box box_intersection(shadow_box a, shadow_box b) {
 
 static bool is_empty(shadow_box a) {
     return a.low.x > a.high.x || a.low.y > a.high.y || a.low.z > a.high.z;
-}
-
-static bool casts_shadow(const sp_fluid *fluid) {
-    return fluid->visible && !fluid->surfaced && fluid->tile == 0 &&
-           sp_look_is_opaque(sp_look_drawn(fluid));
-}
-
-// A particle's variety is fixed at birth, so the same particles are sampled in every frame.
-static void splat_batch(sp_shadow_splats *splats, const sp_batch *batch, sp_vec3 origin,
-                        float share) {
-    const float growth = 1 / sqrtf(share);
-    for (size_t i = 0; i < batch->count; i++) {
-        const sp_particle *particle = &batch->particles[i];
-        if (!(particle->variety < share * particle->color[3]))
-            continue;
-        sp_shadow_splat *splat = sp_push(&splats->points);
-        *splat = (sp_shadow_splat){.size = particle->size * growth,
-                                   .variety = particle->variety / share};
-        // A splat is set back from the sun, so a stream is shaded in bulk and not grain by grain.
-        const sp_vec3 back = sp_times(sp_sun_direction(), -2 * splat->size);
-        sp_vec3_store_floats(splat->centre,
-                             sp_add(sp_add(origin, back), sp_vec3_widen(particle->position)));
-    }
-}
-
-static void bound_splats(sp_shadow_splats *splats, uint32_t first) {
-    shadow_box box = empty_box;
-    for (uint32_t i = first; i < splats->points.count; i++) {
-        const sp_shadow_splat *splat = &splats->points.items[i];
-        box = box_union(box, box_around(sp_vec3_widen(splat->centre), splat->size));
-    }
-    const sp_vec3 half = sp_times(sp_subtract(box.high, box.low), 0.5);
-    *sp_push(&splats->boxes) =
-        (sp_culling_box){sp_add(box.low, half), {{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}}};
-}
-
-static void splat_fluid(sp_shadow_splats *splats, const sp_draw_context *context,
-                        const sp_fluid *fluid, float share) {
-    const uint32_t first = splats->points.count;
-    for (size_t i = 0; i < fluid->batch_count; i++)
-        splat_batch(splats, &fluid->batches[i], sp_from_eye(context, fluid->batches[i].origin),
-                    share);
-    if (splats->points.count > first)
-        bound_splats(splats, first);
-}
-
-static bool blocks_light(const sp_mesh_instance *instance) {
-    return !instance->mesh->translucent && instance->mesh->finish != SP_FINISH_WATER &&
-           instance->data.opacity > UINT8_MAX * 2 / 3;
-}
-
-// Whether an instance goes into the shadow map as triangles.
-static bool casts_triangles(const sp_mesh_instance *instance, const sp_quality_preset *preset) {
-    return blocks_light(instance) && instance->radius > 5 * preset->tolerance * instance->pixel;
-}
-
-// Few meshes fill their box, so the splat has about half the area that the box shows to the sun.
-static void splat_instance(sp_shadow_splats *splats, const sp_mesh_instance *instance) {
-    const sp_culling_box box = sp_instance_box(instance);
-    const sp_vec3 *edges = box.half_edges;
-    double area = 0;
-    for (int i = 0; i < 3; i++)
-        area += 2 * fabs(sp_dot(sp_cross(edges[i], edges[(i + 1) % 3]), sp_sun_direction()));
-    const float size = MIN((float)sqrt(area), 2 * instance->radius);
-    const float *at = instance->centre;
-    *sp_push(&splats->points) = (sp_shadow_splat){{at[0], at[1], at[2]}, size, 0.3F};
-    *sp_push(&splats->boxes) = box;
-}
-
-static void splat_particles(sp_shadow_splats *splats, const sp_draw_context *context) {
-    const sp_frame *frame = context->frame;
-    const size_t budget = context->preset->particle_casters;
-    size_t solid = 0;
-    for (size_t i = 0; i < frame->fluid_count; i++)
-        solid += casts_shadow(&frame->fluids[i]) ? frame->fluids[i].live : 0;
-    for (size_t i = 0; i < frame->fluid_count && budget > 0; i++)
-        if (casts_shadow(&frame->fluids[i]))
-            splat_fluid(splats, context, &frame->fluids[i],
-                        (float)budget / (float)MAX(solid, budget));
-}
-
-static void gather_splats(sp_shadow_splats *splats, const sp_draw_context *context,
-                          const sp_mesh_instances *instances) {
-    splats->points.count = splats->boxes.count = 0;
-    splat_particles(splats, context);
-    sp_each(instance, &instances->all) {
-        if (blocks_light(instance) && !casts_triangles(instance, context->preset))
-            splat_instance(splats, instance);
-    }
-    sp_vertex_array_stream(&splats->array, splats->points.items,
-                           splats->points.count * sizeof(sp_shadow_splat));
 }
 
 // The bounds of the view frustum between two depths, extended to the sun.
@@ -244,7 +156,7 @@ static shadow_box shading_box(const shadow_pass *pass, const float centre[3], fl
 
 static shadow_box caster_box(const shadow_pass *pass, const sp_mesh_instance *instance,
                              const shadow_cascade *map) {
-    const bool casts = casts_triangles(instance, pass->context->preset);
+    const bool casts = sp_casts_triangles(instance, pass->context->preset);
     return casts ? shading_box(pass, instance->centre, instance->radius, map) : empty_box;
 }
 
@@ -272,6 +184,8 @@ static void snap_cascade(shadow_cascade *map, const shadow_pass *pass, shadow_bo
     map->side = texel * texels;
     map->x = (round((eye.x + wanted.low.x) / texel) - MARGIN) * texel - eye.x;
     map->y = (round((eye.y + wanted.low.y) / texel) - MARGIN) * texel - eye.y;
+    map->used = (sp_size){MIN((int)((wanted.high.x - map->x) / texel) + MARGIN, texels),
+                          MIN((int)((wanted.high.y - map->y) / texel) + MARGIN, texels)};
 }
 
 static shadow_cascade fit(shadow_pass *pass, double from, double to) {
@@ -283,8 +197,7 @@ static shadow_cascade fit(shadow_pass *pass, double from, double to) {
         box_union(casters, shading_box(pass, splat->centre, splat->size, &map));
     sp_each(patch, &pass->terrain->patches) casters =
         box_union(casters, patch_box(pass, patch, &map));
-    map.has_casters = !is_empty(casters);
-    if (map.has_casters)
+    if (!is_empty(casters))
         snap_cascade(&map, pass, box_intersection(casters, map.reach));
     pass->casters = box_union(pass->casters, casters);
     return map;
@@ -312,11 +225,6 @@ static void fit_perspective(shadow_pass *pass, shadow_cascade maps[]) {
     }
 }
 
-static void set_row(vec4 row, sp_vec3 axis, double start, double length) {
-    sp_vec3_store_floats(row, sp_times(axis, 1 / length));
-    row[3] = (float)(-start / length);
-}
-
 static void set_uniforms(const shadow_pass *pass, const shadow_cascade maps[],
                          sp_frame_uniforms *uniforms) {
     const shadow_box all = pass->casters;
@@ -339,95 +247,38 @@ static void mark_shadow(const shadow_pass *pass, sp_culling_box box, double texe
     sp_tiles_mark(pass->shaded, camera, &box, MARGIN * texel);
 }
 
-static void use_caster(const shadow_pass *pass, sp_program which, const shadow_cascade *map) {
-    vec4 rows[3];
-    set_row(rows[0], pass->light.x, map->x, map->side);
-    set_row(rows[1], pass->light.y, map->y, map->side);
-    set_row(rows[2], pass->light.z, pass->casters.low.z,
-            pass->casters.high.z - pass->casters.low.z);
-    const GLuint program = sp_programs_use(pass->context->programs, which);
-    glUniformMatrix3x4fv(glGetUniformLocation(program, "to_map"), 1, GL_FALSE, rows[0]);
-}
-
-static sp_caster_view view_of(const shadow_pass *pass, const shadow_cascade *map, double texel) {
-    const int size = pass->context->preset->shadow_size;
-    const sp_camera sun = {.right = pass->light.x,
-                           .up = pass->light.y,
-                           .forward = pass->light.z,
-                           .size = {size, size},
-                           .plan = true,
-                           .pixel_base = texel,
-                           .near = pass->casters.low.z,
-                           .far = pass->casters.high.z};
-    const sp_vec3 middle = {map->x + map->side / 2, map->y + map->side / 2, 0};
-    return (sp_caster_view){sun, sp_apply(&pass->light, middle), pass->shadows->texture, map->left};
-}
-
-static void draw_meshes(const shadow_pass *pass, const shadow_cascade *map, double texel) {
+static void queue_meshes(const shadow_pass *pass, const shadow_cascade *cascade,
+                         sp_shadow_map *map) {
     const float tolerance = 2 * pass->context->preset->tolerance;
-    bool any_cut_out = false;
+    map->has_cut_outs = false;
     sp_each(instance, &pass->instances->all) {
-        if (is_empty(caster_box(pass, instance, map)))
+        if (is_empty(caster_box(pass, instance, cascade)))
             continue;
-        sp_mesh_queue_add_caster(&pass->shadows->meshes, instance,
-                                 tolerance * MAX(texel, instance->pixel));
-        mark_shadow(pass, sp_instance_box(instance), texel);
-        any_cut_out |= instance->mesh->info.cut_out;
+        sp_mesh_queue_add_caster(&map->meshes, instance,
+                                 tolerance * MAX(map->view.texel, instance->pixel));
+        mark_shadow(pass, sp_instance_box(instance), map->view.texel);
+        map->has_cut_outs |= instance->mesh->info.cut_out;
     }
-    if (any_cut_out)
-        use_caster(pass, SP_PROGRAM_CUT_OUT_CASTER, map);
-    use_caster(pass, SP_PROGRAM_MESH_CASTER, map);
-    const sp_caster_view view = view_of(pass, map, texel);
-    sp_mesh_queue_draw_casters(&pass->shadows->meshes, pass->context, &view);
 }
 
-static void draw_splats(const shadow_pass *pass, const shadow_cascade *map, double texel) {
-    sp_shadow_splats *splats = &pass->shadows->splats;
-    if (splats->points.count == 0)
+static void prepare_map(const shadow_pass *pass, const shadow_cascade *cascade,
+                        sp_shadow_map *map) {
+    const double texel = cascade->side / pass->context->preset->shadow_size;
+    map->view = (sp_shadow_view){pass->light,   cascade->x,          cascade->y,          texel,
+                                 cascade->used, pass->casters.low.z, pass->casters.high.z};
+    if (cascade->used.width == 0)
         return;
-    sp_each(box, &splats->boxes) mark_shadow(pass, *box, texel);
-    use_caster(pass, SP_PROGRAM_SPLAT_CASTER, map);
-    glBindVertexArray(splats->array.id);
-    glDrawArrays(GL_POINTS, 0, (GLsizei)splats->points.count);
-}
-
-// Only the faces that are turned from the sun are drawn, so sunlit ground cannot shade itself.
-// They need no bias, which would part a face from its shadow.
-static void draw_terrain(const shadow_pass *pass, const shadow_cascade *map, double texel) {
-    if (!(pass->terrain->uses & SP_PATCH_CASTER))
-        return;
+    queue_meshes(pass, cascade, map);
+    sp_each(box, &pass->shadows->splats.boxes) mark_shadow(pass, *box, texel);
     sp_each(patch, &pass->terrain->patches) {
-        if (!is_empty(patch_box(pass, patch, map)))
+        if (!is_empty(patch_box(pass, patch, cascade)))
             mark_shadow(pass, patch->box, texel);
     }
-    use_caster(pass, SP_PROGRAM_TERRAIN_CASTER, map);
-    glDisable(GL_POLYGON_OFFSET_FILL);
-    sp_terrain_draw_patches(pass->terrain, SP_PATCH_CASTER);
-    glEnable(GL_POLYGON_OFFSET_FILL);
 }
 
-static void draw_maps(const shadow_pass *pass, shadow_cascade maps[]) {
-    const int size = pass->context->preset->shadow_size;
-    glClear(GL_DEPTH_BUFFER_BIT);
-    glPolygonOffset(SP_CASTER_SLOPE_BIAS, 4);
-    glEnable(GL_SCISSOR_TEST); // a point may spill over its viewport
-    for (int i = 0; i < pass->context->preset->cascades; i++) {
-        if (!maps[i].has_casters)
-            continue;
-        maps[i].left = i * size;
-        glViewport(maps[i].left, 0, size, size);
-        glScissor(maps[i].left, 0, size, size);
-        draw_meshes(pass, &maps[i], maps[i].side / size);
-        draw_splats(pass, &maps[i], maps[i].side / size);
-        draw_terrain(pass, &maps[i], maps[i].side / size);
-    }
-    glDisable(GL_SCISSOR_TEST);
-    glPolygonOffset(0, 0);
-}
-
-void sp_shadows_draw(sp_shadows *shadows, const sp_draw_context *context,
-                     const sp_mesh_instances *instances, sp_gpu_terrain *terrain,
-                     sp_tile_mask *shaded, sp_frame_uniforms *uniforms) {
+void sp_shadows_fit(sp_shadows *shadows, const sp_draw_context *context,
+                    const sp_mesh_instances *instances, const sp_gpu_terrain *terrain,
+                    sp_tile_mask *shaded, sp_frame_uniforms *uniforms) {
     // Starting from the eye keeps the range of depths from ever being empty.
     shadow_pass pass = {shadows,
                         shaded,
@@ -438,11 +289,92 @@ void sp_shadows_draw(sp_shadows *shadows, const sp_draw_context *context,
                         box_around((sp_vec3){0}, 1),
                         floor_of(context)};
     shadow_cascade maps[SP_MAX_CASCADES] = {0};
-    gather_splats(&shadows->splats, context, instances);
+    sp_splats_gather(&shadows->splats, context, instances);
     (context->camera.plan ? fit_plan : fit_perspective)(&pass, maps);
     set_uniforms(&pass, maps, uniforms);
+    for (int i = 0; i < context->preset->cascades; i++)
+        prepare_map(&pass, &maps[i], &shadows->maps[i]);
+}
+
+void sp_shadow_map_draw_footprints(sp_shadow_map *map) {
+    sp_footprints_begin(&map->footprints, &map->view);
+    sp_mesh_queue_draw_footprints(&map->meshes, &map->footprints);
+    sp_footprints_end(&map->footprints);
+}
+
+static void set_row(vec4 row, sp_vec3 axis, double start, double length) {
+    sp_vec3_store_floats(row, sp_times(axis, 1 / length));
+    row[3] = (float)(-start / length);
+}
+
+static void use_caster(const sp_draw_context *context, sp_program which,
+                       const sp_shadow_view *view) {
+    const double side = view->texel * context->preset->shadow_size;
+    vec4 rows[3];
+    set_row(rows[0], view->light.x, view->x, side);
+    set_row(rows[1], view->light.y, view->y, side);
+    set_row(rows[2], view->light.z, view->near, view->far - view->near);
+    const GLuint program = sp_programs_use(context->programs, which);
+    glUniformMatrix3x4fv(glGetUniformLocation(program, "to_map"), 1, GL_FALSE, rows[0]);
+}
+
+static void draw_meshes(sp_shadow_map *map, const sp_draw_context *context) {
+    if (map->meshes.queued.count == 0)
+        return;
+    if (map->has_cut_outs)
+        use_caster(context, SP_PROGRAM_CUT_OUT_CASTER, &map->view);
+    use_caster(context, SP_PROGRAM_MESH_CASTER, &map->view);
+    sp_mesh_queue_draw(&map->meshes, context);
+}
+
+static void draw_splats(const sp_shadow_splats *splats, const sp_draw_context *context,
+                        const sp_shadow_view *view) {
+    if (splats->points.count == 0)
+        return;
+    use_caster(context, SP_PROGRAM_SPLAT_CASTER, view);
+    glBindVertexArray(splats->array.id);
+    glDrawArrays(GL_POINTS, 0, (GLsizei)splats->points.count);
+}
+
+// Only the faces that are turned from the sun are drawn, so sunlit ground cannot shade itself.
+// They need no bias, which would part a face from its shadow.
+static void draw_terrain(sp_gpu_terrain *terrain, const sp_draw_context *context,
+                         const sp_shadow_view *view) {
+    if (!(terrain->uses & SP_PATCH_CASTER))
+        return;
+    use_caster(context, SP_PROGRAM_TERRAIN_CASTER, view);
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    sp_terrain_draw_patches(terrain, SP_PATCH_CASTER);
+    glEnable(GL_POLYGON_OFFSET_FILL);
+}
+
+// Binds the maps for drawing, empty but for any footprints.
+static void begin_maps(const sp_shadows *shadows, const sp_quality_preset *preset) {
+    sp_texture_bind(SP_UNIT_SHADOW, shadows->texture);
+    for (int i = 0; i < preset->cascades && preset->uses_processor; i++)
+        sp_footprints_upload(&shadows->maps[i].footprints, i * preset->shadow_size);
     sp_texture_bind(SP_UNIT_SHADOW, 0);
     glBindFramebuffer(GL_FRAMEBUFFER, shadows->framebuffer);
-    draw_maps(&pass, maps);
+    if (!preset->uses_processor)
+        glClear(GL_DEPTH_BUFFER_BIT);
+}
+
+void sp_shadows_draw(sp_shadows *shadows, const sp_draw_context *context, sp_gpu_terrain *terrain) {
+    const int size = context->preset->shadow_size;
+    begin_maps(shadows, context->preset);
+    glPolygonOffset(SP_CASTER_SLOPE_BIAS, 4);
+    glEnable(GL_SCISSOR_TEST);
+    for (int i = 0; i < context->preset->cascades; i++) {
+        sp_shadow_map *map = &shadows->maps[i];
+        if (map->view.size.width == 0)
+            continue;
+        glViewport(i * size, 0, size, size);
+        glScissor(i * size, 0, map->view.size.width, map->view.size.height);
+        draw_meshes(map, context);
+        draw_splats(&shadows->splats, context, &map->view);
+        draw_terrain(terrain, context, &map->view);
+    }
+    glDisable(GL_SCISSOR_TEST);
+    glPolygonOffset(0, 0);
     sp_texture_bind(SP_UNIT_SHADOW, shadows->texture);
 }

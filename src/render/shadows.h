@@ -3,33 +3,38 @@
 #pragma once
 
 #include "render/mesh_queue.h"
+#include "render/shadow_splats.h"
 #include "render/terrain.h"
 #include "render/uniforms.h"
 
-// Some casters are drawn as round splats: meshes of a few pixels, and a sample of the solid
-// particles, enlarged to stand for the rest.
-typedef struct sp_shadow_splat {
-    float centre[3], size;
-    float variety; // a splat smaller than a texel is kept if this is below the splat's area
-} sp_shadow_splat;
-
-typedef struct sp_shadow_splats {
-    SP_ARRAY(sp_shadow_splat) points;
-    SP_ARRAY(sp_culling_box) boxes; // around the splats
-    sp_vertex_array array;
-} sp_shadow_splats;
+typedef struct sp_shadow_map {
+    sp_shadow_view view; // of no size if nothing casts a shadow
+    sp_mesh_queue meshes;
+    sp_footprints footprints;
+    bool has_cut_outs;
+} sp_shadow_map;
 
 typedef struct sp_shadows {
     GLuint texture, framebuffer;
-    sp_mesh_queue meshes;
+    sp_shadow_map maps[SP_MAX_CASCADES];
     sp_shadow_splats splats;
 } sp_shadows;
 
+// Needs the depth mask on, and the scissor test off.
 void sp_shadows_init(sp_shadows *shadows, const sp_quality_preset *preset);
 void sp_shadows_release(sp_shadows *shadows);
 
-// Draws the maps, binds them for sampling, and fills in the shadow uniforms. Marks the tiles where
-// a shadow may fall on the ground plane.
-void sp_shadows_draw(sp_shadows *shadows, const sp_draw_context *context,
-                     const sp_mesh_instances *instances, sp_gpu_terrain *terrain,
-                     sp_tile_mask *shaded, sp_frame_uniforms *uniforms);
+// Call when meshes are freed.
+void sp_shadows_forget(sp_shadows *shadows);
+
+// Places the maps, queues their casters, and fills in the shadow uniforms. Marks the tiles where a
+// shadow may fall on the ground plane.
+void sp_shadows_fit(sp_shadows *shadows, const sp_draw_context *context,
+                    const sp_mesh_instances *instances, const sp_gpu_terrain *terrain,
+                    sp_tile_mask *shaded, sp_frame_uniforms *uniforms);
+
+// If the preset `uses_processor`, this comes next for each map, on any thread.
+void sp_shadow_map_draw_footprints(sp_shadow_map *map);
+
+// Draws the maps, and binds them for sampling.
+void sp_shadows_draw(sp_shadows *shadows, const sp_draw_context *context, sp_gpu_terrain *terrain);
