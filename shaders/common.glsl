@@ -72,8 +72,9 @@ void main() {
 #if WEATHER
 #define overcast cloudiness
 #define snow_cover snowfall
+#define general_wetness wetness
 #else
-const float overcast = 0.0, snow_cover = 0.0;
+const float overcast = 0.0, snow_cover = 0.0, general_wetness = 0.0;
 #endif
 
 // The width of a pixel at a position, in metres.
@@ -126,6 +127,9 @@ float saturate(float value) {
 float ramp(float from, float to, float value) {
     return saturate((value - from) / (to - from));
 }
+
+// The share of a road's width that its ragged edges never reach.
+const float ROAD_CORE = 0.76;
 
 // The same as sp_look.
 const int LOOK_DROPLET = 0;

@@ -104,7 +104,7 @@ vec4 road_surface(Soil at) {
     float worn = wear * (0.5 - 0.5 * cos((across - 0.02) * 15.0)) * ramp(0.85, 0.7, across);
     float tone = mix(roughened(at), 1.0, 0.2 + 0.4 * worn);
     tone += wear * (0.55 * streaks + 0.06) - 0.2 * worn;
-    float edge = across + 0.2 * (at.fine.g + at.fine.r) + 0.12 * at.yard.g;
+    float edge = across + min(0.2 * (at.fine.g + at.fine.r) + 0.12 * at.yard.g, 0.84 - ROAD_CORE);
     // A line a pixel or two wide needs more contrast to be seen.
     tone = (tone + 0.35 * at.yard.g) * mix(1.0, 0.5, ramp(0.15, 0.6, blur));
     return vec4(surface_color * tone,
@@ -123,11 +123,11 @@ float wetness_at(vec3 position, Soil at) {
     uv = clamp(uv, vec2(0.0), vec2(textureSize(wet_pages, 0)) - 0.5);
     uint page = texelFetch(wet_pages, ivec2(uv), 0).r;
     vec2 cell = vec2(page & 63u, page >> 6) * 34.0 + 1.0 + 32.0 * fract(uv);
-    return max(wetness, textureLod(wet_cells, cell / vec2(textureSize(wet_cells, 0)), 0.0).r);
+    return max(general_wetness, textureLod(wet_cells, cell / vec2(textureSize(wet_cells, 0)), 0.0).r);
 }
 #else
 float wetness_at(vec3 position, Soil at) {
-    return wetness;
+    return general_wetness;
 }
 #endif
 
@@ -143,7 +143,7 @@ vec3 weathered(vec3 albedo, Soil at, float wet, float traffic) {
 // Wet soil reflects the sky at grazing angles, and more so where water stands in hollows and ruts.
 vec3 with_sheen(vec3 color, Soil at, float wet, vec3 position, vec3 normal) {
     float hollow = 0.45 * at.yard.b + 0.75 * at.yard.g + 0.09 * ruts(at) + 0.06 * at.fine.g;
-    float puddle = ramp(0.17, 0.2, hollow) * ramp(0.98, 1.0, normal.y) * ramp(0.5, 1.0, wetness);
+    float puddle = ramp(0.17, 0.2, hollow) * ramp(0.98, 1.0, normal.y) * ramp(0.5, 1.0, general_wetness);
     float facing = toward_eye(position).y;
     float mirror = mix(0.01 + 0.12 * schlick(facing), 0.14 + 0.7 * schlick(facing), puddle);
     return mix(color * (1.0 - 0.3 * puddle), horizon, mirror * wet * wet);

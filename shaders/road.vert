@@ -1,5 +1,5 @@
-// The surface of a ROAD, the EARTHWORK that joins the road to the ground, or the OPENING over a
-// sunken road. See sp_road_vertex.
+// The surface of a ROAD or its CORE, the EARTHWORK that joins the road to the ground, or the
+// OPENING over a sunken road. See sp_road_vertex.
 layout(location = 0) in vec4 middle_and_across;
 layout(location = 1) in vec4 aside_along_and_wear;
 layout(location = 2) in float above_ground;
@@ -10,6 +10,7 @@ uniform float bank_spread;
 uniform vec3 road_color;
 uniform float slack; // see roads.c
 
+invariant gl_Position;
 out float height;
 out vec4 point;
 out vec2 soil_uvs[3];

@@ -21,9 +21,13 @@ size_t sp_picture_bytes(const sp_picture *picture) {
     return (size_t)picture->size.width * (size_t)picture->size.height * SP_PICTURE_CHANNELS;
 }
 
+// Whole words are quickest to copy, and each pixel then overwrites the alpha of the one before.
 static void copy_without_alpha(uint8_t *restrict to, const uint8_t *restrict from, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        memcpy(to + i * SP_PICTURE_CHANNELS, from + i * 4, SP_PICTURE_CHANNELS);
+    const size_t last = count - 1;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < last; i++)
+        memcpy(to + i * SP_PICTURE_CHANNELS, from + i * 4, 4);
+    memcpy(to + last * SP_PICTURE_CHANNELS, from + last * 4, SP_PICTURE_CHANNELS);
 }
 
 // Drivers copy four channels directly, and convert to three slowly.

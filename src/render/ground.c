@@ -172,11 +172,21 @@ static void draw_cut_and_fill(const sp_ground_pass *pass, const sp_draw_context 
     set_writing(true, true);
 }
 
+// Saves shading the plane and the earthworks under roads. Over a terrain the depth must stay the
+// terrain's, for puddles, heaps and the colours of cut and fill.
+static void mask_roads(const sp_ground_pass *pass, const sp_draw_context *context) {
+    use_stencil_over_meshes(TERRAIN);
+    set_writing(false, true);
+    sp_roads_draw_cores(pass->roads, context);
+    set_writing(true, true);
+}
+
 static void draw_ground(const sp_ground_pass *pass, const sp_draw_context *context) {
     draw_terrain(pass, context);
     // From inside a hole, the sky shows through the opening.
     if (context->camera.eye.y > context->level)
         cut_holes(pass, context);
+    mask_roads(pass, context);
     use_stencil_over_meshes(0);
     sp_roads_draw_earthworks(pass->roads, context);
     use_stencil_over_meshes(HOLE);

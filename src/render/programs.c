@@ -28,6 +28,7 @@ static const program_source program_sources[SP_PROGRAM_COUNT] = {
     [SP_PROGRAM_HOLE] = {"terrain.vert", "depth_only.frag", "HOLE"},
     [SP_PROGRAM_EARTHWORK] = {"road.vert", "ground.frag", "EARTHWORK"},
     [SP_PROGRAM_OPENING] = {"road.vert", "road_opening.frag", "OPENING"},
+    [SP_PROGRAM_ROAD_CORE] = {"road.vert", "road_core.frag", "CORE"},
     [SP_PROGRAM_ROAD] = {"road.vert", "ground.frag", "ROAD"},
     [SP_PROGRAM_PLAN] = {"site_plan.vert", "site_plan.frag", "PLAN"},
     [SP_PROGRAM_DRAPED_PLAN] = {"terrain.vert", "site_plan.frag", "DRAPED"},

@@ -30,7 +30,8 @@ typedef enum sp_program {
     SP_PROGRAM_LOOSE_MASK, // where heaps and rubble hide roads
     SP_PROGRAM_HOLE,       // in the ground plane, where the terrain is
     SP_PROGRAM_EARTHWORK,
-    SP_PROGRAM_OPENING, // in the ground, over a sunken road
+    SP_PROGRAM_OPENING,   // in the ground, over a sunken road
+    SP_PROGRAM_ROAD_CORE, // the part of the surface that hides the ground
     SP_PROGRAM_ROAD,
     SP_PROGRAM_PLAN,
     SP_PROGRAM_DRAPED_PLAN,

@@ -81,7 +81,7 @@ static const sp_road_mesh *find(sp_gpu_roads *roads, const sp_road *road, const 
 }
 
 static GLsizei index_count_for(const sp_road_mesh *mesh, sp_program which) {
-    if (which == SP_PROGRAM_ROAD)
+    if (which == SP_PROGRAM_ROAD || which == SP_PROGRAM_ROAD_CORE)
         return (GLsizei)mesh->surface_index_count;
     const bool is_drawn = which == SP_PROGRAM_OPENING ? mesh->sunken : mesh->banked;
     return is_drawn ? (GLsizei)mesh->indices.count : 0;
@@ -153,6 +153,11 @@ static void draw_all(sp_gpu_roads *roads, const sp_draw_context *context, sp_pro
         if (has_surface(&context->frame->roads[i]))
             draw_road(roads, context, &context->frame->roads[i], which);
     glPolygonOffset(0, 0);
+}
+
+void sp_roads_draw_cores(sp_gpu_roads *roads, const sp_draw_context *context) {
+    glPolygonOffset(1, 6);
+    draw_all(roads, context, SP_PROGRAM_ROAD_CORE);
 }
 
 void sp_roads_draw_earthworks(sp_gpu_roads *roads, const sp_draw_context *context) {

@@ -18,6 +18,9 @@ bool sp_roads_are_sunken(sp_gpu_roads *roads, const sp_draw_context *context);
 // The box is relative to the eye.
 bool sp_roads_come_near(const sp_draw_context *context, sp_vec3 low, sp_vec3 high);
 
+// Only the depth of the middles of the surfaces, which will hide whatever is drawn behind them.
+void sp_roads_draw_cores(sp_gpu_roads *roads, const sp_draw_context *context);
+
 // The opaque earth of embankments and cuttings.
 void sp_roads_draw_earthworks(sp_gpu_roads *roads, const sp_draw_context *context);
 
