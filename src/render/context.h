@@ -21,7 +21,7 @@ typedef struct sp_draw_context {
     float shrink;          // as in sp_reduction
     const sp_quality_preset *preset;
     sp_programs *programs;
-    sp_jobs *jobs; // NULL unless the preset `uses_processor`
+    sp_jobs *jobs;
 } sp_draw_context;
 
 // A world position relative to the eye, which floats can hold with no visible loss.
@@ -36,6 +36,18 @@ static inline sp_vec3 sp_eye_from_anchor(const sp_draw_context *context) {
 // About how many metres the view spans. Haze, soil and the range of shadows scale with this.
 static inline double sp_view_scale(const sp_draw_context *context) {
     return MAX(context->camera.distance, context->altitude);
+}
+
+// A software driver shades vertices on the caller's thread, and starts its other threads on the
+// pixels only when it is flushed. `waiting` counts the vertices since then.
+static inline void sp_count_vertices(const sp_draw_context *context, uint32_t *waiting,
+                                     uint32_t count) {
+    enum { WORTH_A_FLUSH = 2000 };
+    *waiting += count;
+    if (*waiting >= WORTH_A_FLUSH && context->preset->uses_processor) {
+        glFlush();
+        *waiting = 0;
+    }
 }
 
 // Converts 0 to 1 into a normalized byte.

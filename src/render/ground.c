@@ -213,6 +213,8 @@ void sp_ground_draw(const sp_ground_pass *pass, const sp_draw_context *context) 
     draw_ground(pass, context);
     if (is_ground_first)
         draw_meshes(pass, context);
+    if (context->preset->uses_processor)
+        glFlush();
     glStencilMask(~0U);
     glDisable(GL_STENCIL_TEST);
 }

@@ -90,12 +90,15 @@ static uint32_t batch_size(const sp_mesh_queue *queue, uint32_t limit) {
     return end - queue->drawn;
 }
 
+static sp_kept_range range_of(const sp_mesh_draw *item) {
+    const sp_lod_level *level = level_of(item);
+    return item->is_culled ? item->kept : (sp_kept_range){level->first, level->count};
+}
+
 static void draw_batch(const sp_mesh_queue *queue, uint32_t count) {
     const sp_mesh_draw *first = in_order(queue, queue->drawn);
     const sp_gpu_mesh *mesh = first->instance->mesh;
-    const sp_lod_level *level = level_of(first);
-    const sp_kept_range range =
-        first->is_culled ? first->kept : (sp_kept_range){level->first, level->count};
+    const sp_kept_range range = range_of(first);
     glBindVertexArray(mesh->array.id);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER,
                  first->is_culled ? queue->kept_buffer : mesh->array.indices);
@@ -197,10 +200,12 @@ void sp_mesh_queue_draw(sp_mesh_queue *queue, const sp_draw_context *context) {
         return;
     upload_kept(queue);
     sort_and_upload(queue);
-    while (queue->queued.count > 0) {
+    for (uint32_t waiting = 0; queue->queued.count > 0;) {
         const uint32_t count = batch_size(queue, queue->queued.count);
         use_material(queue, context);
         draw_batch(queue, count);
+        sp_count_vertices(context, &waiting,
+                          count * range_of(in_order(queue, queue->drawn)).count / 2);
         advance(queue, count);
     }
 }

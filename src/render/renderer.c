@@ -75,8 +75,8 @@ sp_renderer *sp_renderer_create(sp_quality quality, char **error) {
     renderer->full_preset = sp_preset_for(quality, sp_gl_renderer_name());
     renderer->preset = renderer->full_preset;
     renderer->programs.preset = &renderer->preset;
-    if (renderer->preset.uses_processor)
-        renderer->jobs = sp_jobs_create(MIN(sp_processor_count(), MOST_THREADS));
+    renderer->jobs = sp_jobs_create(
+        renderer->preset.uses_processor ? MIN(sp_processor_count(), MOST_THREADS) : 1);
     glGenBuffers(1, &renderer->uniform_buffer);
     set_state();
     sp_shadows_init(&renderer->shadows, &renderer->preset);
@@ -112,7 +112,7 @@ void sp_renderer_destroy(sp_renderer *renderer) {
     sp_programs_release(&renderer->programs);
     sp_patterns_release(&renderer->patterns);
     glDeleteBuffers(1, &renderer->uniform_buffer);
-    sp_dispose(&renderer->jobs, sp_jobs_destroy);
+    sp_jobs_destroy(renderer->jobs);
     free(renderer);
 }
 
@@ -131,7 +131,6 @@ static void gather(sp_renderer *renderer, sp_draw_context *context) {
     sp_camera_fit_near(&context->camera, fabs(context->altitude) / 4);
     sp_instances_gather(&renderer->instances, context, &renderer->cache);
     sp_sprites_gather(&renderer->sprites, context);
-    sp_dust_clouds_gather(&renderer->clouds, context);
     sp_camera_fit_near(&context->camera,
                        MIN(renderer->instances.nearest, renderer->sprites.nearest));
     sp_terrain_prepare(&renderer->terrain, context);
@@ -158,30 +157,32 @@ static void set_up_shading(sp_renderer *renderer, const sp_draw_context *context
     sp_shadows_fit(&renderer->shadows, context, &renderer->instances, &renderer->terrain,
                    &renderer->tiles, &uniforms);
     upload_uniforms(renderer, &uniforms);
-    bind_patterns(renderer, context->frame);
 }
 
-typedef struct mesh_job {
+// Work that calls no GL, in tasks that are independent. The last are the shadow maps' footprints.
+enum { OPAQUE_MESHES, DUST_CLOUDS, FIRST_MAP };
+
+typedef struct preparation {
     sp_renderer *renderer;
     const sp_draw_context *context;
-} mesh_job;
+} preparation;
 
-// Task 0 is the picture, and the rest are the shadow maps.
-static void prepare_view(void *job, size_t task, SP_UNUSED int worker) {
-    const mesh_job *own = job;
+static void run_task(void *job, size_t task, SP_UNUSED int worker) {
+    const preparation *own = job;
     sp_renderer *renderer = own->renderer;
-    if (task == 0)
+    if (task == OPAQUE_MESHES)
         sp_mesh_queue_add_opaque(&renderer->queue, own->context, &renderer->instances);
+    else if (task == DUST_CLOUDS)
+        sp_dust_clouds_gather(&renderer->clouds, own->context);
     else
-        sp_shadow_map_draw_footprints(&renderer->shadows.maps[task - 1]);
+        sp_shadow_map_draw_footprints(&renderer->shadows.maps[task - FIRST_MAP]);
 }
 
-static void prepare_meshes(sp_renderer *renderer, const sp_draw_context *context) {
-    if (context->preset->uses_processor)
-        sp_jobs_run(context->jobs, prepare_view, &(mesh_job){renderer, context},
-                    1 + (size_t)context->preset->cascades);
-    else
-        sp_mesh_queue_add_opaque(&renderer->queue, context, &renderer->instances);
+static void prepare(sp_renderer *renderer, const sp_draw_context *context) {
+    const int maps = context->preset->uses_processor ? context->preset->cascades : 0;
+    sp_jobs_run(context->jobs, run_task, &(preparation){renderer, context},
+                FIRST_MAP + (size_t)maps);
+    bind_patterns(renderer, context->frame);
 }
 
 static void set_blending(bool on) {
@@ -214,6 +215,8 @@ static void draw_transparent(sp_renderer *renderer, const sp_draw_context *conte
     const bool clouds = renderer->clouds.shown.count > 0;
     const bool sea = sp_shows_sea(context->frame);
     const bool reads_depth = renderer->sprites.puff_count > 0 || water || clouds;
+    sp_mesh_queue_add_translucent(&renderer->queue, context, &renderer->instances);
+    sp_transparency_upload(&renderer->transparency, context, &renderer->sprites);
     if (reads_depth || sea || renderer->preset.ssao)
         sp_targets_copy_depth(&renderer->targets);
     set_blending(true);
@@ -227,8 +230,6 @@ static void draw_transparent(sp_renderer *renderer, const sp_draw_context *conte
         sp_targets_copy_depth(&renderer->targets);
     if (water)
         sp_transparency_draw_water(&renderer->transparency, context);
-    sp_mesh_queue_add_translucent(&renderer->queue, context, &renderer->instances);
-    sp_transparency_upload(&renderer->transparency, context, &renderer->sprites);
     if (clouds) {
         sp_transparency_draw(&renderer->transparency, context, &renderer->queue,
                              renderer->clouds.depth);
@@ -280,7 +281,7 @@ bool sp_renderer_draw(sp_renderer *renderer, const sp_frame *frame, const sp_ren
     set_state();
     gather(renderer, &context);
     set_up_shading(renderer, &context);
-    prepare_meshes(renderer, &context);
+    prepare(renderer, &context);
     sp_shadows_draw(&renderer->shadows, &context, &renderer->terrain);
     sp_targets_begin(&renderer->targets);
     draw_opaque(renderer, &context);

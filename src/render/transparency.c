@@ -113,10 +113,12 @@ static void draw_batch(const sp_transparency *pass, const sp_draw_context *conte
 
 void sp_transparency_draw(sp_transparency *pass, const sp_draw_context *context,
                           sp_mesh_queue *translucent, float depth) {
+    uint32_t waiting = 0;
     while (pass->drawn < pass->batches.count && pass->batches.items[pass->drawn].depth >= depth) {
         const sp_sprite_batch *batch = &pass->batches.items[pass->drawn++];
         sp_mesh_queue_draw_translucent(translucent, context, batch->depth);
         draw_batch(pass, context, batch);
+        sp_count_vertices(context, &waiting, batch->count);
     }
     sp_mesh_queue_draw_translucent(translucent, context, depth);
 }
