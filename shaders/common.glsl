@@ -106,8 +106,9 @@ float depth_bias(vec3 position, float metres) {
 // The linear depth along `forward` for a value in the depth buffer.
 float linear_depth(float stored) {
     float z = stored * 2.0 - 1.0;
-    return pixel_growth > 0.0 ? -depth_terms.x / max(1.0 - z, 1e-9)
-                              : (depth_terms.x - z) / depth_terms.y;
+    vec2 ratio = pixel_growth > 0.0 ? vec2(-depth_terms.x, max(1.0 - z, 1e-9))
+                                    : vec2(depth_terms.x - z, depth_terms.y);
+    return ratio.x / ratio.y;
 }
 
 vec3 from_srgb(vec3 color) {
@@ -127,6 +128,12 @@ float saturate(float value) {
 float ramp(float from, float to, float value) {
     return saturate((value - from) / (to - from));
 }
+
+// The texels along a pattern of one channel, as in patterns.c.
+const float GREY_SIDE = 512.0;
+
+// The radius of a puff's own patch of the clouds' pattern, in tiles.
+const float PUFF_PATCH = 0.13;
 
 // The share of a road's width that its ragged edges never reach.
 const float ROAD_CORE = 0.76;

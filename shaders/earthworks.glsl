@@ -117,7 +117,8 @@ Grain grain_at(vec4 broad, vec3 position, float height, vec3 normal, vec3 kind) 
     float tile = kind.x > 0.5 ? 9.0 : kind.y > 0.5 ? 0.4 : kind.z > 0.5 ? 0.72 : 3.0;
     // Each layer warps the next finer one, so that no texture is seen to repeat.
     vec4 blotch = sample_pattern(soil, place / 9.0 + 0.35 * broad.bb, -0.5) - 0.5;
-    vec4 stone = sample_pattern(stones, place / tile + 0.2 * blotch.bb, -0.5) - vec4(0.5, 0.5, 0.5, 0.7);
+    vec4 stone = sample_pattern(stones, place / tile + 0.2 * blotch.bb, -0.5);
+    stone -= vec4(0.5, 0.5, 0.5, 0.7);
     // Far off, a layer would show as a grid, and the soil's own layers take its place.
     vec3 across = dFdx(position), up_screen = 0.6 * dFdy(position);
     float pixel = sqrt(max(dot(across, across), dot(up_screen, up_screen)));

@@ -41,7 +41,8 @@ void main() {
     vec3 facing = facing_normal(normal, cross(dFdx(position), dFdy(position)));
 #ifdef SAND
     // Runnels go straight down a slope, and so keep one bearing of the normal.
-    float runnel = sample_pattern(soil, unit(vec3(facing.xz, 0.1)).xy * 0.3 + uv * 0.012, 0.0).g - 0.5;
+    vec2 bearing = unit(vec3(facing.xz, 0.1)).xy * 0.3 + uv * 0.012;
+    float runnel = sample_pattern(soil, bearing, 0.0).g - 0.5;
     tone *= 1.0 + 0.7 * runnel * ramp(0.98, 0.9, facing.y);
 #endif
     float depth = 1.0 / gl_FragCoord.w;

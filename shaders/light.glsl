@@ -108,8 +108,7 @@ vec3 sky_color(float rise) {
 // Puts clouds over the colour of the sky along a ray of unit length.
 vec3 with_clouds(vec3 color, vec3 ray) {
     float rise = max(ray.y, 0.0);
-    vec4 cloud = sample_pattern(soil, ray.xz / (rise + 0.16) * 0.085, 0.0);
-    float depth = mix(cloud.b, cloud.g, 0.3);
+    float depth = sample_grey(clouds, ray.xz * (0.085 / (rise + 0.16)), 0.0);
     float cover = smoothstep(0.51, 0.64, depth + 0.1 * overcast) * ramp(0.0, 0.14, rise);
     vec3 fair = mix(vec3(0.93), vec3(0.66, 0.70, 0.77), ramp(0.6, 0.76, depth));
     return mix(color, mix(fair, horizon * (1.75 - 2.0 * depth), overcast), 0.85 * cover);

@@ -9,8 +9,8 @@ in vec3 local_position;
 flat in vec2 mottling;
 
 float mottle() {
-    vec4 found = sample_pattern(soil, planar_uv(local_position, mottling.x) / 5.0, -0.5) - 0.5;
-    return 1.0 + mottling.y * (1.1 * found.r + 0.8 * found.g);
+    float tone = sample_grey(mottles, planar_uv(local_position, mottling.x) / 5.0, -0.5) - 0.5;
+    return 1.0 + 1.9 * mottling.y * tone;
 }
 #else
 float mottle() {

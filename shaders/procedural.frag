@@ -1,4 +1,4 @@
-// Generates a tiling texture, once: SOIL, STONES, LUMPS or RIPPLES.
+// Generates a tiling texture, once: SOIL, MOTTLES, CLOUDS, STONES, LUMPS or RIPPLES.
 in vec2 uv;
 out vec4 texel;
 
@@ -76,6 +76,17 @@ void main() {
                    ruts(uv, vec2(0, 2), 15u);
     texel = vec4(0.5 + emboss(uv), 0.5 + 0.5 * fractal(uv, 4.0, 0.72, 1u),
                  0.5 + 0.6 * fractal(uv, 3.0, 0.55, 2u), tracks);
+}
+
+#elif defined MOTTLES || defined CLOUDS
+// One channel, mixed from the soil's: the tone of a rough model, or the depth of clouds and smoke.
+void main() {
+    vec4 found = texelFetch(soil, ivec2(gl_FragCoord.xy), 0);
+#ifdef MOTTLES
+    texel = vec4(mix(found.r, found.g, 0.42));
+#else
+    texel = vec4(mix(found.b, found.g, 0.3));
+#endif
 }
 
 #elif defined STONES

@@ -7,7 +7,9 @@ void main() {
     vec3 color = sky_color(rise);
 #if QUALITY > LOW
     float sunward = max(dot(ray, to_sun), 0.0);
-    color += (1.0 - overcast) * (0.25 * pow(sunward, 12.0) + ramp(0.9994, 0.9998, sunward));
+    float fourth_power = (sunward * sunward) * (sunward * sunward);
+    float glow = 0.25 * fourth_power * fourth_power * fourth_power;
+    color += (1.0 - overcast) * (glow + ramp(0.9994, 0.9998, sunward));
     color = with_clouds(color, ray);
 #endif
     frag_color = vec4(color, 1.0);

@@ -5,12 +5,17 @@ in vec2 offset;
 flat in vec4 color;
 flat in vec4 traits;
 flat in vec3 sunward, skyward;
-flat in float radius, distance_ahead, haze;
+flat in float haze;
 out vec4 frag_color;
 
-// The particle's own patch of the soil texture, `zoom` of a tile in radius, centred on 0.
+// The particle's own patch of a pattern, `zoom` of a tile in radius.
+vec2 own_uv(float zoom) {
+    return traits.xy * vec2(7.13, 3.71) + offset * zoom;
+}
+
+// The soil's pattern, centred on 0.
 vec4 mottle(float zoom) {
-    return sample_pattern(soil, traits.xy * vec2(7.13, 3.71) + offset * zoom, 0.0) - 0.5;
+    return sample_pattern(soil, own_uv(zoom), 0.0) - 0.5;
 }
 
 // 1 inside an outline and 0 outside, where `extent` is 1, blended over one pixel or `softness`.
@@ -66,24 +71,21 @@ vec4 look() {
 }
 
 #elif defined SMOKE || defined DUST
-#ifdef DUST
+#define PUFF
 in float trail;
-const float GLOW = 1.08; // fine dust passes light on, and looks paler than its soil
-#else
-const float trail = 1.0, GLOW = 1.0;
-#endif
+flat in vec3 toward_light;
+flat in vec2 softness;
+flat in float level_scale;
 
-// A soft particle, lit on the sun's side, that thins near opaque surfaces and near the eye.
+// A soft particle, lit on the sun's side, that thins near opaque surfaces.
 vec4 look() {
-    vec4 noise = mottle(0.13);
+    float billow = grey_level(clouds, own_uv(PUFF_PATCH), level_scale) - 0.5;
     float core = saturate(1.0 - dot(offset, offset));
-    float density = core * saturate(core * (1.0 + 2.6 * noise.b + 1.2 * noise.g) - 0.08);
+    float density = core * saturate(core * (1.0 + 3.8 * billow) - 0.08);
     float opaque = linear_depth(texelFetch(scene_depth, ivec2(gl_FragCoord.xy), 0).r);
-    density *= smoothstep(-0.6, 0.9, (opaque - distance_ahead) / radius);
-    density *= pixel_growth > 0.0 ? ramp(0.3, 2.0, distance_ahead / radius) : 1.0;
-    float facing = dot(offset, sunward.xy) + 1.8 * noise.b;
-    vec3 light = mix(ground_light, sky_light, 0.8) + sun_light * traits.w * (0.6 + 0.42 * facing);
-    return vec4(color.rgb * light * GLOW, saturate(density * trail));
+    density *= smoothstep(0.0, 1.0, opaque * softness.x + softness.y);
+    float facing = dot(offset, sunward.xy) + 2.3 * billow;
+    return vec4(min(color.rgb + toward_light * facing, 1.0), saturate(density * trail));
 }
 
 #elif defined FLAKE
@@ -105,5 +107,8 @@ vec4 look() {
 
 void main() {
     vec4 lit = look();
-    frag_color = vec4(mix(tone_map(lit.rgb), horizon, haze), 1.0) * (lit.a * color.a);
+#ifndef PUFF
+    lit.rgb = mix(tone_map(lit.rgb), horizon, haze);
+#endif
+    frag_color = vec4(lit.rgb, 1.0) * (lit.a * color.a);
 }

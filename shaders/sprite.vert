@@ -8,9 +8,13 @@ out vec2 offset;          // from -1 to 1, along `right` and `up` unless the qua
 flat out vec4 color;     // linear, and not premultiplied by alpha
 flat out vec4 traits;    // two random numbers from 0 to 1, the radius in pixels, and sunlight
 flat out vec3 sunward, skyward; // to the right, up and toward the eye
-flat out float radius, distance_ahead, haze;
-#ifdef DUST
-out float trail; // scales the density, from the tail to the head
+flat out float haze;
+#if defined SMOKE || defined DUST
+#define PUFF
+out float trail;            // scales the density, from the tail to the head
+flat out vec3 toward_light; // what the sun's side adds to `color`, which is already lit and hazed
+flat out vec2 softness;     // from a surface's depth to 0 where it hides the puff, and 1 behind
+flat out float level_scale; // of the pattern: see patterns.glsl
 #endif
 
 // The exposure of motion blur, in seconds. sprites.c has the same values.
@@ -25,7 +29,7 @@ const float EXPOSURE = 0.0;
 #endif
 
 // Ragged and soft shapes fill only part of their quad, so the quad is larger.
-#if defined SMOKE || defined DUST
+#ifdef PUFF
 const float MARGIN = 1.45;
 #elif defined BLOB
 const float MARGIN = 1.35;
@@ -35,18 +39,37 @@ const float MARGIN = 1.2;
 const float MARGIN = 1.0;
 #endif
 
+#ifdef PUFF
+// Puffs lie many deep, so all that does not change across one is worked out here.
+void light_puff(float distance_ahead, float radius) {
+#ifdef DUST
+    color.rgb *= 1.08; // fine dust passes light on, and looks paler than its soil
+#endif
+    vec3 sunlit = color.rgb * sun_light * traits.w;
+    vec3 middle = color.rgb * mix(ground_light, sky_light, 0.8) + 0.6 * sunlit;
+    color.rgb = mix(tone_map(middle), horizon, haze);
+    toward_light = tone_map(middle + 0.21 * sunlit) - tone_map(middle - 0.21 * sunlit);
+    toward_light *= 1.0 - haze;
+    level_scale = exp2(-floor(0.5 + max(log2(PUFF_PATCH * GREY_SIDE / traits.z), 0.0)));
+    softness = vec2(1.0, 0.6 * radius - distance_ahead) / (1.5 * radius);
+    trail = pixel_growth > 0.0 ? ramp(0.3, 2.0, distance_ahead / radius) : 1.0;
+}
+#endif
+
 void main() {
     vec3 position = centre_and_size.xyz;
     float depth = (to_clip * vec4(position, 1.0)).w;
-    distance_ahead = dot(position, forward);
     float pixel = pixel_size(position);
     float size = max(centre_and_size.w, SMALLEST_SPRITE * pixel);
-    radius = size / 2.0 * MARGIN;
+    float radius = size / 2.0 * MARGIN;
     color = vec4(from_srgb(srgb.rgb), srgb.a * subpixel_alpha(centre_and_size.w / size));
     traits = vec4(look_and_variety.yz, radius / pixel, sun_on_particle(position, depth));
     haze = haze_at(depth);
     sunward = to_sun * mat3(right, up, -forward);
     skyward = vec3(right.y, up.y, -forward.y);
+#ifdef PUFF
+    light_puff(dot(position, forward), radius);
+#endif
 
     offset = strip_corner(gl_VertexID) * 2.0 - 1.0;
     vec2 corner = offset * radius;
@@ -60,7 +83,7 @@ void main() {
     // Dust is sheared and not rotated, so that its texture and its lit side hold still. A puff
     // trails behind its position, and thins as it stretches.
     corner += blur * (dot(offset, along) - 0.5);
-    trail = 1.0 + 1.2 * dot(offset, along) * reach / (radius + reach);
+    trail *= 1.0 + 1.2 * dot(offset, along) * reach / (radius + reach);
     color.a = 1.0 - pow(1.0 - 0.999 * color.a, radius / (radius + reach));
 #else
     corner = vec2(along.y, -along.x) * corner.x + along * (corner.y + offset.y * reach);
@@ -68,7 +91,7 @@ void main() {
 #endif
     // The quad comes forward a little, or a particle at rest would sink into the surface under it.
     vec4 clip = to_clip * vec4(position + right * corner.x + up * corner.y, 1.0);
-#if defined SMOKE || defined DUST
+#ifdef PUFF
     float advance = radius;
 #else
     float advance = 0.3 * size;

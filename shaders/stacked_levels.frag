@@ -7,5 +7,11 @@ out vec4 texel;
 void main() {
     int side = textureSize(image, 0).x;
     int level = int(min(-log2(1.0 - uv.y), log2(float(side)) + 0.5));
-    texel = texelFetch(image, ivec2(gl_FragCoord.xy) % (side >> level), level);
+    ivec2 at = ivec2(gl_FragCoord.xy);
+#ifdef GREY
+    for (int i = 0; i < 4; i++)
+        texel[i] = texelFetch(image, (at + ivec2(strip_corner(i))) % (side >> level), level).r;
+#else
+    texel = texelFetch(image, at % (side >> level), level);
+#endif
 }

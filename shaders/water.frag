@@ -28,7 +28,8 @@ const float TILE = 8.0, CYCLE = 1.5, CYCLES = 256.0; // as in uniforms.c
 // The ripples texture, centred on 0, advected for one cycle from a fresh offset.
 vec4 advected(vec2 uv, vec2 velocity, float clock) {
     vec2 jump = fract(mod(floor(clock), CYCLES) * vec2(97.0, 159.0) / CYCLES);
-    return sample_pattern(ripples, uv + jump - velocity * ((fract(clock) - 0.5) * CYCLE / TILE), 0.0) - 0.5;
+    vec2 drift = velocity * ((fract(clock) - 0.5) * CYCLE / TILE);
+    return sample_pattern(ripples, uv + jump - drift, 0.0) - 0.5;
 }
 
 // Flow mapping: two copies, half a cycle apart, each of which fades out before the flow smears it.
@@ -139,7 +140,8 @@ float sea_depth(float pixel, float rise) {
 
 // The ripples texture, `repeats` times to a tile of waves, and moved `laps` times in CYCLES.
 vec4 wave_layer(vec2 tile, mat2 repeats, vec2 laps) {
-    return sample_pattern(ripples, repeats * tile + fract(laps * (ripple_clock / CYCLES)), -1.0) - 0.5;
+    vec2 uv = repeats * tile + fract(laps * (ripple_clock / CYCLES));
+    return sample_pattern(ripples, uv, -1.0) - 0.5;
 }
 
 // The slope and the height of one train of swell, which fades out before it can flicker. `count`

@@ -10,6 +10,8 @@
 typedef enum sp_texture_unit {
     SP_UNIT_IMAGE,
     SP_UNIT_SOIL,
+    SP_UNIT_MOTTLES,
+    SP_UNIT_CLOUDS,
     SP_UNIT_SHADOW,
     SP_UNIT_DEPTH,
     SP_UNIT_HEIGHTS,
@@ -80,6 +82,11 @@ void sp_texture_make_mipmaps(const sp_quality_preset *preset);
 
 // A bound framebuffer whose only attachment is this texture.
 GLuint sp_framebuffer_create(GLenum attachment, GLuint texture);
+
+// Colours are premultiplied by alpha, and the picture's own alpha stays 1.
+static inline void sp_blend_over_picture(void) {
+    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+}
 
 static inline void sp_uniform_vec3(GLuint program, const char *name, sp_vec3 v) {
     glUniform3f(glGetUniformLocation(program, name), (float)v.x, (float)v.y, (float)v.z);

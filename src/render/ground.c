@@ -153,7 +153,9 @@ static void draw_markings(const sp_ground_pass *pass, const sp_draw_context *con
     glEnable(GL_BLEND);
     draw_site_plans(pass, context);
     use_stencil(LOOSE | MESH, 0);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA); // nothing has set the alpha under a road's core
     sp_roads_draw_surfaces(pass->roads, context);
+    sp_blend_over_picture();
     glDisable(GL_BLEND);
     set_writing(true, true);
 }

@@ -4,13 +4,16 @@ typedef struct pattern_source {
     sp_texture_unit unit;
     sp_program program;
     int side;
+    bool is_grey;
 } pattern_source;
 
 static const pattern_source sources[SP_PATTERN_COUNT] = {
-    [SP_PATTERN_SOIL] = {SP_UNIT_SOIL, SP_PROGRAM_SOIL, 512},
-    [SP_PATTERN_STONES] = {SP_UNIT_STONES, SP_PROGRAM_STONES, 512},
-    [SP_PATTERN_RIPPLES] = {SP_UNIT_RIPPLES, SP_PROGRAM_RIPPLES, 256},
-    [SP_PATTERN_LUMPS] = {SP_UNIT_LUMPS, SP_PROGRAM_LUMPS, 256},
+    [SP_PATTERN_SOIL] = {SP_UNIT_SOIL, SP_PROGRAM_SOIL, 512, false},
+    [SP_PATTERN_MOTTLES] = {SP_UNIT_MOTTLES, SP_PROGRAM_MOTTLES, 512, true},
+    [SP_PATTERN_CLOUDS] = {SP_UNIT_CLOUDS, SP_PROGRAM_SKY_CLOUDS, 512, true},
+    [SP_PATTERN_STONES] = {SP_UNIT_STONES, SP_PROGRAM_STONES, 512, false},
+    [SP_PATTERN_RIPPLES] = {SP_UNIT_RIPPLES, SP_PROGRAM_RIPPLES, 256, false},
+    [SP_PATTERN_LUMPS] = {SP_UNIT_LUMPS, SP_PROGRAM_LUMPS, 256, false},
 };
 
 // A new texture, bound to SP_UNIT_IMAGE, which a program has filled. The program's own `image` is
@@ -37,8 +40,13 @@ static GLuint bake_pattern(const pattern_source *source, sp_programs *programs,
     sp_texture_make_mipmaps(programs->preset);
     if (!programs->preset->stacked_levels)
         return mipmapped;
-    const GLuint stacked =
-        bake((sp_size){side, 4 * side}, SP_PROGRAM_STACKED_LEVELS, mipmapped, programs, tiles);
+    const sp_program stacking =
+        source->is_grey ? SP_PROGRAM_STACKED_GREY_LEVELS : SP_PROGRAM_STACKED_LEVELS;
+    const GLuint stacked = bake((sp_size){side, 4 * side}, stacking, mipmapped, programs, tiles);
+    if (source->is_grey) {
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    }
     glDeleteTextures(1, &mipmapped);
     return stacked;
 }

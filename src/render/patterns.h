@@ -5,7 +5,9 @@
 #include "render/tile_mask.h"
 
 typedef enum sp_pattern {
-    SP_PATTERN_SOIL, // also serves for the sky's clouds and for sprites
+    SP_PATTERN_SOIL, // also serves for sprites; the next two are made from it, while it is bound
+    SP_PATTERN_MOTTLES,
+    SP_PATTERN_CLOUDS,
     SP_PATTERN_STONES,
     SP_PATTERN_RIPPLES,
     SP_PATTERN_LUMPS,

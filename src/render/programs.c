@@ -12,10 +12,13 @@ typedef struct program_source {
 
 static const program_source program_sources[SP_PROGRAM_COUNT] = {
     [SP_PROGRAM_SOIL] = {"screen.vert", "procedural.frag", "SOIL"},
+    [SP_PROGRAM_MOTTLES] = {"screen.vert", "procedural.frag", "MOTTLES"},
+    [SP_PROGRAM_SKY_CLOUDS] = {"screen.vert", "procedural.frag", "CLOUDS"},
     [SP_PROGRAM_STONES] = {"screen.vert", "procedural.frag", "STONES"},
     [SP_PROGRAM_RIPPLES] = {"screen.vert", "procedural.frag", "RIPPLES"},
     [SP_PROGRAM_LUMPS] = {"screen.vert", "procedural.frag", "LUMPS"},
-    [SP_PROGRAM_STACKED_LEVELS] = {"screen.vert", "stacked_levels.frag", "STACKING"},
+    [SP_PROGRAM_STACKED_LEVELS] = {"screen.vert", "stacked_levels.frag", "COLOR"},
+    [SP_PROGRAM_STACKED_GREY_LEVELS] = {"screen.vert", "stacked_levels.frag", "GREY"},
     [SP_PROGRAM_SKY] = {"background.vert", "sky.frag", "SKY"},
     [SP_PROGRAM_UNSHADOWED_GROUND] = {"background.vert", "ground.frag", "UNSHADOWED_GROUND"},
     [SP_PROGRAM_GROUND] = {"background.vert", "ground.frag", "GROUND"},
@@ -74,6 +77,7 @@ static const char *const samplers[SP_UNIT_COUNT] = {
     [SP_UNIT_LUMPS] = "lumps",         [SP_UNIT_WET_PAGES] = "wet_pages",
     [SP_UNIT_WET_CELLS] = "wet_cells", [SP_UNIT_COVERS] = "covers",
     [SP_UNIT_LOOSE] = "loose",         [SP_UNIT_FINISHES] = "finishes",
+    [SP_UNIT_MOTTLES] = "mottles",     [SP_UNIT_CLOUDS] = "clouds",
 };
 
 static const char *source_of(const char *name) {

@@ -15,10 +15,13 @@ static inline sp_vec3 sp_sun_direction(void) {
 
 typedef enum sp_program {
     SP_PROGRAM_SOIL,
+    SP_PROGRAM_MOTTLES,
+    SP_PROGRAM_SKY_CLOUDS,
     SP_PROGRAM_STONES,
     SP_PROGRAM_RIPPLES,
     SP_PROGRAM_LUMPS,
     SP_PROGRAM_STACKED_LEVELS,
+    SP_PROGRAM_STACKED_GREY_LEVELS,
     SP_PROGRAM_SKY,
     SP_PROGRAM_UNSHADOWED_GROUND, // where there is no shadow and no wet patch
     SP_PROGRAM_GROUND,

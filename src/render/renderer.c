@@ -47,8 +47,7 @@ static void set_state(void) {
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
     glBlendEquation(GL_FUNC_ADD);
-    // Colours are premultiplied by alpha, and the picture's own alpha stays 1.
-    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    sp_blend_over_picture();
 }
 
 static void reset_state(void) {
@@ -139,6 +138,10 @@ static void gather(sp_renderer *renderer, sp_draw_context *context) {
 static void bind_patterns(sp_renderer *renderer, const sp_frame *frame) {
     const unsigned water = 1U << SP_FINISH_WATER;
     bind_pattern(renderer, SP_PATTERN_SOIL);
+    if (renderer->preset.quality > SP_QUALITY_LOW)
+        bind_pattern(renderer, SP_PATTERN_MOTTLES);
+    if (renderer->preset.quality > SP_QUALITY_LOW || renderer->sprites.puff_count > 0)
+        bind_pattern(renderer, SP_PATTERN_CLOUDS);
     if (renderer->instances.finishes & ~(water | 1U << SP_FINISH_PLAIN) ||
         renderer->terrain.uses & SP_PATCH_WORKED)
         bind_pattern(renderer, SP_PATTERN_STONES);

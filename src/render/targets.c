@@ -126,7 +126,7 @@ void sp_targets_begin_layer(const sp_render_targets *targets, sp_size size) {
 
 void sp_targets_end_layer(const sp_render_targets *targets, sp_size size, sp_programs *programs,
                           sp_tile_mask *tiles) {
-    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    sp_blend_over_picture();
     glBindFramebuffer(GL_FRAMEBUFFER, targets->framebuffer);
     glViewport(0, 0, targets->size.width, targets->size.height);
     sp_texture_bind(SP_UNIT_IMAGE, targets->scratch.texture);

@@ -15,9 +15,6 @@ static const sp_vertex_attribute water_fields[] = {
 };
 
 void sp_transparency_init(sp_transparency *pass) {
-    glGenSamplers(1, &pass->unfiltered);
-    glSamplerParameteri(pass->unfiltered, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
-    glSamplerParameteri(pass->unfiltered, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     pass->sprites = sp_vertex_array_create(NULL);
     pass->water =
         sp_vertex_array_create(&(sp_vertex_layout){SP_LAYOUT(sp_water_vertex, water_fields)});
@@ -26,7 +23,6 @@ void sp_transparency_init(sp_transparency *pass) {
 void sp_transparency_release(sp_transparency *pass) {
     sp_vertex_array_release(&pass->sprites);
     sp_vertex_array_release(&pass->water);
-    glDeleteSamplers(1, &pass->unfiltered);
     sp_release(&pass->sorted);
     sp_release(&pass->batches);
 }
@@ -101,14 +97,10 @@ static void draw_batch(const sp_transparency *pass, const sp_draw_context *conte
     glBindVertexArray(pass->sprites.id);
     glBindBuffer(GL_ARRAY_BUFFER, pass->sprites.vertices);
     sp_layout_apply(&layout, batch->first);
-    // Puffs of dust are faint and lie many deep, so their texels do not show.
-    if (batch->program == SP_PROGRAM_DUST && context->preset->quality < SP_QUALITY_HIGH)
-        glBindSampler(SP_UNIT_SOIL, pass->unfiltered);
     if (points)
         glDrawArrays(GL_POINTS, 0, (GLsizei)batch->count);
     else
         glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)batch->count);
-    glBindSampler(SP_UNIT_SOIL, 0);
 }
 
 void sp_transparency_draw(sp_transparency *pass, const sp_draw_context *context,

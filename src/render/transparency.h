@@ -19,7 +19,6 @@ typedef struct sp_transparency {
     SP_ARRAY(sp_sprite_batch) batches;
     uint32_t drawn; // how many batches are done
     sp_vertex_array sprites, water;
-    GLuint unfiltered; // a sampler
 } sp_transparency;
 
 void sp_transparency_init(sp_transparency *pass);
