@@ -12,6 +12,9 @@ enum { YOUNGEST_CHECKPOINT = 256, YOUNGEST_DRIVER_CHECKPOINT = SP_DRIVER_WINDOW 
 // Meeting this many deposit sinks costs less than finding those within a block's reach.
 enum { FEW_SINKS = 4 };
 
+// So does meeting the ground's tiles for this many steps.
+enum { FEW_STEPS = 8 };
+
 // A checkpoint's state: the arrays of a block that change.
 typedef struct sp_saved_lanes {
     size_t bytes;
@@ -226,7 +229,9 @@ static const sp_conditions *conditions_for(const sp_block *block, const sp_parti
     const double mass = sp_birth_of(block, system)->mass;
     if (last->span == span && last->mass == mass && sp_vec3_equal(last->origin, block->origin))
         return &last->conditions;
-    const bool by_reach = span->deposit_count > FEW_SINKS;
+    const bool meets_tiles = span->terrain && span->terrain->tiles;
+    const bool by_reach = !block->driver_arrays &&
+                          (span->deposit_count > FEW_SINKS || (meets_tiles && steps > FEW_STEPS));
     const sp_extent reach =
         by_reach ? sp_reach_of(system, span->physics, &block->lanes, block->origin, steps)
                  : SP_EVERYWHERE;

@@ -344,6 +344,15 @@ sp_heightfield sp_heightfield_of(const sp_terrain *terrain, sp_vec3 origin) {
     return ground;
 }
 
+// The kernel looks up tiles only below the top of the ground, which a far heap should not raise.
+static sp_heightfield ground_within(const sp_terrain *terrain, sp_vec3 origin,
+                                    const sp_extent *reach) {
+    sp_heightfield ground = sp_heightfield_of(terrain, origin);
+    if (ground.tiled && reach && isfinite(sp_distance(reach->low, reach->high)))
+        ground.high[2] = ground.level + sp_highest_within(terrain, reach->low, reach->high);
+    return ground;
+}
+
 // Euler never quite stops a particle on a floor: the particle hops at about one step's worth of its
 // pull, every third step or so, and each hop takes the share kf of its sliding.
 static void allow_rest(sp_conditions *conditions, sp_colliders *colliders, sp_vec3 pull) {
@@ -379,7 +388,7 @@ sp_conditions sp_conditions_of(const sp_particle_system *system,
                                 .restitution = (float)sp_restitution_of(system, physics),
                                 .slip = (float)(1 - sp_friction_of(system, physics)),
                                 .floor = (float)(floor - origin.y),
-                                .ground = sp_heightfield_of(span->terrain, origin),
+                                .ground = ground_within(span->terrain, origin, reach),
                                 .moving = span->moving,
                                 .surfaces = colliders->items,
                                 .sinks = colliders->items + span->surface_count,

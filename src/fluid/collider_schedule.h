@@ -81,7 +81,7 @@ void sp_collider_schedule_short_step(sp_collider_schedule *schedule,
                                      const sp_particle_system *system, double from, double to);
 
 // A span's conditions for particles of one mass and origin. The result points into `colliders`.
-// Deposit sinks that are apart from `reach`, which may be NULL, are left out.
+// Deposit sinks and high ground that are apart from `reach`, which may be NULL, are left out.
 sp_conditions sp_conditions_of(const sp_particle_system *system,
                                const sp_collider_schedule *schedule, const sp_step_span *span,
                                sp_vec3 origin, double mass, const sp_extent *reach,

@@ -384,6 +384,16 @@ bool sp_may_have_tiles_in(const sp_terrain *terrain, const sp_vec3 *low, const s
     return has_leaf_in(terrain->tiles->roots, x, z, (float)(low->y - terrain->origin[1]));
 }
 
+float sp_highest_within(const sp_terrain *terrain, sp_vec3 low, sp_vec3 high) {
+    sp_tile_key keys[4];
+    const int count = sp_keys_over(terrain, low, high, 0, keys);
+    float top = count > 0 ? -INFINITY : terrain->highest;
+    for (int i = 0; i < count; i++)
+        top = fmaxf(top, fmaxf(sp_summary_of_tile(terrain, keys[i]).range.highest,
+                               sp_survey_range(sp_survey_of(terrain), keys[i]).highest));
+    return top;
+}
+
 sp_ground_point sp_ground_point_at(const sp_terrain *terrain, double x, double z) {
     double cells[2];
     leaf_point point;

@@ -171,6 +171,10 @@ double sp_tile_height_near(const sp_terrain *terrain, double x, double z, double
 // False only if no tile in a box in plan reaches up to `low`. The terrain must have tiles.
 bool sp_may_have_tiles_in(const sp_terrain *terrain, const sp_vec3 *low, const sp_vec3 *high);
 
+// A height above the terrain's origin that neither the ground nor the survey passes in a box in
+// plan.
+float sp_highest_within(const sp_terrain *terrain, sp_vec3 low, sp_vec3 high);
+
 // A box in plan outside which two terrains have the same ground. `low` is above `high` if they are
 // the same everywhere, and the box is infinite if their surveys differ.
 void sp_bound_change(const sp_terrain *before, const sp_terrain *after, sp_vec3 *low,
