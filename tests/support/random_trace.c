@@ -23,7 +23,7 @@ static const char preamble[] =
     "DUST D0 O0 AMOUNT 0.5; DUST D1 O1 MODEL STAGES AMOUNT 0.5; SETLIFE D1 4;\n"
     "CONTAINER C0 BOX (-1,0,-1) (1,0.5,1); CONTAINER C1 CYLINDER (0,0,0) (0,1,0) 1.5 ON O0:bed "
     "MATERIAL WATER; SETFLOW F0 0.3;\n"
-    "CONTAINER W0 POND (2,0,2); SOIL PERMEABILITY 0.00000001;\n"
+    "CONTAINER W0 POND (2,0,2); CONTAINER W1 POND (7,0,0); SOIL PERMEABILITY 0.00000001;\n"
     "FUZZYOBJECT Putty; PLACE Putty AT (0,0.3,0); PASTE Putty SET 0.3; SETSIZE Putty 0.1;"
     "SETLIFE Putty 60; ADDBOUNCE Putty PLANE (0,0,0) (0,1,0); BURST Putty 6;\n"
     "NODE N0; NODE N1 (40,0,30); NODE N2; ROAD N0 N1 LENGTH 90; ROAD N1 N2 VIA (70,0,@y);\n"
@@ -79,6 +79,8 @@ static const char *const statements[] = {
     "EXCAVATE DISC (@x,-1,@x) @x CELL 1; FILL W0 @x @d", "DRAIN W0 @s", "FLOAT @o DENSITY 1@n",
     "ABSORB @o @s @d; OBSTACLE @o", "DEPOSIT F0 WATER; LIQUID F0 OIL FILM 1@x; EVAPORATION @n",
     "TRANSFER @x @d FROM Pit INTO Bank", "TRANSFER @x @d FROM Pit INTO C0", "TRANSFER @x @d FROM C1",
+    "TRANSFER @x @d INTO W0; TRANSFER @x @d FROM W0 INTO W1", "TRANSFER @x @d FROM W1",
+    "FILL C1 @x; TRANSFER @x @d FROM C1 INTO W1",
     "DIG E Pit Waiting @d VOLUME @x", "DIG L Pit Waiting @d", "TIP @o @d INTO Bank VOLUME @x",
     "POUR @f @x @d FROM Pit INTO Bank", "WORK L Bank @d", "WORK @o Pit @d",
     "EXCAVATE POLYGON (0,-1,0) (@x,-1,-3) (-2,-@x,-4) SLOPE 70",

@@ -11,7 +11,7 @@ static const sp_account *account_of(const sp_ledger *ledger, uint32_t number) {
 }
 
 static sp_account_terms first_terms(const sp_container_record *container) {
-    return (sp_account_terms){.limit = sp_shape_volume(container),
+    return (sp_account_terms){.limit = sp_rating_at(container, -INFINITY).limit,
                               .material = sp_material_of_type(container->material_type)};
 }
 

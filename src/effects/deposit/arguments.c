@@ -53,7 +53,7 @@ static bool allows(const sp_call *call, const sp_value *argument, const sp_type 
     if (container->earthwork ? earthworks && suits(earthworks, container)
                              : !container->is_pond || !earthworks)
         return true;
-    const char *hint = container->is_pond ? "DEPOSIT f WATER, FILL and DRAIN reach it"
+    const char *hint = container->is_pond ? "TRANSFER, FILL, DRAIN and DEPOSIT f WATER reach it"
                        : container->earthwork->lifts.shape->is_cut
                            ? "DIG, TRANSFER and POUR take FROM it"
                            : "TIP, TRANSFER and POUR add INTO it";
@@ -72,4 +72,38 @@ bool sp_can_take(const sp_call *call, const sp_value *container) {
 
 bool sp_is_no_earthwork(const sp_call *call, const sp_value *container) {
     return allows(call, container, NULL);
+}
+
+static bool is_pond(const sp_call *call, const sp_value *argument) {
+    return argument->given && sp_container_of(call->scene, argument->index)->is_pond;
+}
+
+// The ledger fills containers before the water phase finds what a pond has to give.
+static bool can_take_from_pond(const sp_call *call, const sp_value *into) {
+    if (!into->given || is_pond(call, into))
+        return true;
+    const sp_container_record *container = sp_container_of(call->scene, into->index);
+    sp_reject(call, into, SP_CODE_WRONG_OBJECT,
+              "'%s' is %s, and a pond can be pumped only into another pond; write one TRANSFER "
+              "FROM the pond and another INTO '%s'",
+              container->name, kind_of(container), container->name);
+    return false;
+}
+
+static bool can_give_to_pond(const sp_call *call, const sp_value *from) {
+    const sp_container_record *container =
+        from->given ? sp_container_of(call->scene, from->index) : NULL;
+    const sp_material_type *type = container ? container->material_type : NULL;
+    if (!type || type == sp_material_type_named("WATER"))
+        return true;
+    sp_reject(call, from, SP_CODE_WRONG_OBJECT, "'%s' holds %s, and a pond takes only water",
+              container->name, type->keyword);
+    return false;
+}
+
+bool sp_can_transfer(const sp_call *call, const sp_value *from, const sp_value *into) {
+    if (is_pond(call, from))
+        return can_take_from_pond(call, into);
+    return sp_can_give(call, from) &&
+           (is_pond(call, into) ? can_give_to_pond(call, from) : sp_can_take(call, into));
 }

@@ -16,3 +16,6 @@ bool sp_claim_container_name(const sp_call *call, const sp_value *name);
 bool sp_can_give(const sp_call *call, const sp_value *container);
 bool sp_can_take(const sp_call *call, const sp_value *container);
 bool sp_is_no_earthwork(const sp_call *call, const sp_value *container);
+
+// The same for both ends of a TRANSFER, which may also pump water into a pond, or out of one.
+bool sp_can_transfer(const sp_call *call, const sp_value *from, const sp_value *into);

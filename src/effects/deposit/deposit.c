@@ -96,7 +96,8 @@ static void add_containers(deposit_simulator *self, const sp_assembly *assembly,
     sp_each(number, &self->existing) {
         const sp_container_record *container = sp_container_of(scene, *number);
         const sp_posed_container posed = sp_pose_container(scene, container, assembly->time);
-        const sp_contents entry = sp_account_at(ledger, container, assembly->time);
+        sp_contents entry = sp_account_at(ledger, container, assembly->time);
+        entry.volume = container->is_pond ? 0 : entry.volume; // the water effect reports a pond's
         if (!container->unlisted)
             *sp_push(&self->containers) = frame_container(&posed, &entry);
         const sp_container_rating rating = sp_rating_at(container, assembly->time);

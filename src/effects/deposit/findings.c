@@ -72,6 +72,24 @@ static void check_spill(const checked_discharge *checked) {
                      shown(scene, sp_capacity_at(container, tally->spilled_from))));
 }
 
+// The text of a shortfall's finding, or NULL if too little is lacking.
+static char *shortfall_text(const sp_scene *scene, const char *keyword, uint32_t container,
+                            double moved, double wanted) {
+    if (!(wanted - moved > TOLERANCE * wanted))
+        return NULL;
+    return sp_format("%s: '%s' is empty after %.4g of %.4g, a shortfall of %.4g", keyword,
+                     sp_container_of(scene, container)->name, shown(scene, moved),
+                     shown(scene, wanted), shown(scene, wanted - moved));
+}
+
+void sp_check_pond_shortfall(sp_scene *scene, const sp_pond_order *order, double moved,
+                             double time) {
+    const uint32_t container = scene->effects->deposit->ponds.items[order->from];
+    SP_AUTOFREE char *finding = shortfall_text(scene, "TRANSFER", container, moved, order->volume);
+    if (finding)
+        sp_report_finding(scene, order->place, SP_NO_ID, SP_CODE_SHORTFALL, time, finding);
+}
+
 // A stream that is stopped lacks nothing, and nor does a bucket that is still part full.
 static void check_shortfall(const checked_discharge *checked) {
     const sp_scene *scene = checked->scene;
@@ -82,12 +100,11 @@ static void check_shortfall(const checked_discharge *checked) {
     const double emptied = fmin(tally->exhausted, discharge->ended);
     const bool ran_empty =
         discharge->kind == SP_STREAM ? emptied < discharge->ended - SP_TICK : tally->was_short;
-    if (ran_empty && wanted - tally->moved > TOLERANCE * wanted)
-        report(checked, SP_CODE_SHORTFALL, emptied < INFINITY ? emptied : tally->started,
-               sp_format("%s: '%s' is empty after %.4g of %.4g, a shortfall of %.4g",
-                         discharge->details->keyword, sp_container_of(scene, discharge->from)->name,
-                         shown(scene, tally->moved), shown(scene, wanted),
-                         shown(scene, wanted - tally->moved)));
+    char *finding = ran_empty ? shortfall_text(scene, discharge->details->keyword, discharge->from,
+                                               tally->moved, wanted)
+                              : NULL;
+    if (finding)
+        report(checked, SP_CODE_SHORTFALL, emptied < INFINITY ? emptied : tally->started, finding);
 }
 
 // Whether most of what a pour emits at a time lands outside the pour's container.

@@ -25,7 +25,15 @@ static const sp_container_record *pond_of(const sp_scene *scene, uint32_t pond) 
 sp_named_pond sp_named_pond_of(const sp_scene *scene, uint32_t pond) {
     const sp_container_record *container = pond_of(scene, pond);
     return (sp_named_pond){container->created, container->obstacle.domain.origin,
-                           &container->schedule};
+                           &container->schedule.drains};
+}
+
+const sp_pond_orders *sp_pond_orders_of(const sp_scene *scene) {
+    return &scene->effects->deposit->pond_orders;
+}
+
+double sp_moved_into_pond(const sp_world *world, uint32_t pond, double time) {
+    return sp_account_at(sp_ledger_at(world, time), pond_of(world->scene, pond), time).volume;
 }
 
 // The frame is still being built, so the deposit simulator's containers may still be changed.
@@ -38,9 +46,9 @@ void sp_report_pond(const sp_assembly *assembly, uint32_t pond, sp_pond_report r
     container->level = report.depth;
     sp_material_balance *material = &((sp_deposits *)assembly->frame->deposits)->material;
     material->supplied += report.added;
-    material->placed += report.added;
+    material->placed += report.added + report.passed;
     material->dug += report.taken;
-    material->removed += report.taken;
+    material->removed += report.taken - report.passed;
 }
 
 static bool is_carried_by(const sp_scene *scene, const sp_container_record *container, sp_id object,

@@ -163,11 +163,11 @@ static double balance_flows(sp_ledger_entry *entry, container_flows flows, doubl
 
 static void update_account(sp_ledger *ledger, const sp_container_record *container) {
     sp_ledger_entry *entry = sp_latest_entry(ledger, container->number);
-    const double rate =
-        sp_is_open_container(ledger, container->number)
-            ? balance_flows(entry, flows_of(ledger, container),
-                            sp_number_at(&container->schedule.drains, entry->time, 0))
-            : 0;
+    const double drain =
+        container->is_pond ? 0 : sp_number_at(&container->schedule.drains, entry->time, 0);
+    const double rate = sp_is_open_container(ledger, container->number)
+                            ? balance_flows(entry, flows_of(ledger, container), drain)
+                            : 0;
     const bool full = rate > 0 && entry->volume == entry->limit;
     entry->rate = full ? 0 : rate;
     if (container->earthwork)

@@ -80,6 +80,10 @@ void sp_deposit_record_close(sp_scene *scene) {
         sp_release(&(*source)->settings);
         free(*source);
     }
+    sp_each(order, &record->pond_orders) {
+        free(order->place);
+    }
+    sp_release(&record->pond_orders);
     sp_release(&record->containers);
     sp_release(&record->first_carried);
     sp_release(&record->capacities);
@@ -143,6 +147,7 @@ static sp_container_record *add_account(sp_scene *scene, sp_slice name, sp_domai
                               .name = sp_intern(scene, name),
                               .number = record->containers.count,
                               .created = scene->clock.now,
+                              .pond = SP_NO_POND,
                               .scooping = SP_NOT_FOUND,
                               .unloading = SP_NOT_FOUND,
                               .next_carried = SP_NO_CONTAINER,
@@ -177,16 +182,18 @@ sp_container_record *sp_container_add(sp_scene *scene, sp_slice name, sp_domain 
     container->is_pond = shape.kind == SP_POINT;
     if (carrier)
         add_carried(scene, container, sp_whole_object_of(carrier)->id);
-    if (container->is_pond)
+    if (container->is_pond) {
+        container->pond = record->ponds.count;
         *sp_push(&record->ponds) = container->number;
-    else if (type == sp_material_type_named("WATER"))
+    } else if (type == sp_material_type_named("WATER")) {
         sp_container_collect_rain(scene, container);
+    }
     return container;
 }
 
 sp_container_rating sp_rating_at(const sp_container_record *container, double time) {
     const uint32_t count = sp_count_until(&container->ratings, time);
-    const double volume = sp_shape_volume(container);
+    const double volume = container->is_pond ? INFINITY : sp_shape_volume(container);
     return count > 0 ? container->ratings.items[count - 1]
                      : (sp_container_rating){container->created, volume, volume, false};
 }
@@ -222,10 +229,47 @@ void sp_container_drain(sp_scene *scene, sp_container_record *container, double 
 
 void sp_container_fill(sp_scene *scene, sp_container_record *container, double volume,
                        double duration) {
-    *sp_push(&container->schedule.fillings) =
-        (sp_filling){scene->clock.now, sp_clock_after(scene, duration), volume};
+    const double now = scene->clock.now;
+    const double end = sp_clock_after(scene, duration);
+    if (container->is_pond)
+        *sp_push(&scene->effects->deposit->pond_orders) =
+            (sp_pond_order){now, end, volume, SP_NO_POND, container->pond, true, NULL};
+    else
+        *sp_push(&container->schedule.fillings) = (sp_filling){now, end, volume};
     note_movement(scene);
     add_input(scene, container, SP_FILL_STARTED);
+}
+
+static sp_location *current_place(const sp_scene *scene) {
+    sp_location *place = sp_new(sp_location, 1);
+    sp_call_location(scene->current.call, place);
+    return place;
+}
+
+void sp_order_pumping(sp_scene *scene, const sp_container_record *from,
+                      const sp_container_record *into, double volume, double end) {
+    const bool is_checked = scene->motion_checker && from && from->is_pond;
+    *sp_push(&scene->effects->deposit->pond_orders) =
+        (sp_pond_order){.time = scene->clock.now,
+                        .end = end,
+                        .volume = volume,
+                        .from = from ? from->pond : SP_NO_POND,
+                        .into = into ? into->pond : SP_NO_POND,
+                        .place = is_checked ? current_place(scene) : NULL};
+    note_movement(scene);
+}
+
+static bool note_work(sp_scene *scene, sp_event *event) {
+    scene->clock.last_work = event->time;
+    return false;
+}
+
+void sp_note_flow_until(sp_scene *scene, double end) {
+    scene->clock.has_flowed = true;
+    sp_event *event = sp_new(sp_event, 1);
+    *event = (sp_event){.time = end, .run = note_work};
+    sp_event_queue_add(&scene->event_queue, event);
+    sp_clock_note_busy(&scene->clock, end);
 }
 
 void sp_container_collect_rain(sp_scene *scene, sp_container_record *container) {
@@ -386,8 +430,7 @@ void sp_discharge_check(sp_scene *scene, uint32_t discharge) {
     sp_discharge *own = sp_discharge_of(scene, discharge);
     if (!scene->motion_checker || sp_checked_place(own))
         return;
-    details_of(own)->place = sp_new(sp_location, 1);
-    sp_call_location(scene->current.call, own->details->place);
+    details_of(own)->place = current_place(scene);
     own->details->keyword = scene->current.call->row->keyword;
 }
 

@@ -12,6 +12,17 @@
 
 typedef struct sp_ledger sp_ledger;
 
+// A FILL: the contents go steadily to `volume`, and are there at `end`.
+typedef struct sp_filling {
+    double time, end, volume;
+} sp_filling;
+
+// What DRAIN and FILL have asked of a container. A pond's FILLs are among the pond orders.
+typedef struct sp_volume_schedule {
+    sp_changes drains; // m³/s
+    SP_ARRAY(sp_filling) fillings;
+} sp_volume_schedule;
+
 // How much a container takes, from `time` on.
 typedef struct sp_container_rating {
     double time;
@@ -33,9 +44,10 @@ typedef struct sp_container_record {
     uint32_t number;
     double created;
     const sp_earthwork_record *earthwork; // if not NULL, the shape is only a point in its middle
-    bool is_pond;
-    bool unlisted;              // drawn, but not among the frame's containers
-    bool is_automatic;          // made by DIG, so its shape is no limit
+    bool is_pond;      // so the ledger's account has only what has been transferred into it
+    uint32_t pond;     // its number among the named ponds, or SP_NO_POND
+    bool unlisted;     // drawn, but not among the frame's containers
+    bool is_automatic; // made by DIG, so its shape is no limit
     const sp_entity *dug_truck; // the truck of the last DIG into this load, or NULL
     sp_indices passes; // the discharges of DIGs into this load that a TIP has yet to see end
     uint32_t scooping, unloading; // the discharges of a bucket's last pass, or SP_NOT_FOUND
@@ -165,6 +177,7 @@ struct sp_deposit_record {
     sp_indices first_carried;    // by whole object: its newest container, or SP_NO_CONTAINER
     SP_ARRAY(double) capacities; // by class: its CAPACITY, or infinity
     sp_indices ponds, earthworks;
+    sp_pond_orders pond_orders;
     sp_ledger *ledger; // the players', which statements ask for the ground
     SP_ARRAY(sp_discharge) discharges;
     SP_ARRAY(sp_deposit_source *) sources; // by the fluid object's number; NULL for none
@@ -246,6 +259,13 @@ void sp_container_drain(sp_scene *scene, sp_container_record *container, double 
 void sp_container_fill(sp_scene *scene, sp_container_record *container, double volume,
                        double duration);
 void sp_container_collect_rain(sp_scene *scene, sp_container_record *container);
+
+// Records a TRANSFER, from now until `end`, that has a pond at one end or both. Either may be NULL.
+void sp_order_pumping(sp_scene *scene, const sp_container_record *from,
+                      const sp_container_record *into, double volume, double end);
+
+// Makes the animation last until a flow that starts now is over.
+void sp_note_flow_until(sp_scene *scene, double end);
 
 // A fluid object's deposit source, which is made on first use.
 sp_deposit_source *sp_deposit_source_for(sp_scene *scene, const sp_fluid_record *fluid);

@@ -108,12 +108,6 @@ static void drain(sp_call *call) {
     sp_container_drain(call->scene, container_argument(call, 0), call->args[1].number);
 }
 
-// The animation lasts until a filling is over.
-static bool note_work(sp_scene *scene, sp_event *event) {
-    scene->clock.last_work = event->time;
-    return false;
-}
-
 static void fill(sp_call *call) {
     sp_scene *scene = call->scene;
     const double duration = sp_number_or(&call->args[2], 0);
@@ -123,13 +117,8 @@ static void fill(sp_call *call) {
     sp_container_fill(scene, container_argument(call, 0), call->args[1].number, duration);
     if (scene->motion_checker)
         sp_check_fill(call, container_argument(call, 0), call->args[1].number);
-    if (duration == 0)
-        return;
-    scene->clock.has_flowed = true;
-    sp_event *end = sp_new(sp_event, 1);
-    *end = (sp_event){.time = sp_clock_after(scene, duration), .run = note_work};
-    sp_event_queue_add(&scene->event_queue, end);
-    sp_clock_note_busy(&scene->clock, end->time);
+    if (duration > 0)
+        sp_note_flow_until(scene, sp_clock_after(scene, duration));
 }
 
 // A POUR under way. The pour waits in the event queue, so that PAUSE and STOP can reach it.

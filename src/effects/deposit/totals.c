@@ -20,10 +20,10 @@ sp_material_balance sp_balance_at(const sp_ledger *ledger, const sp_indices *con
                                    .placed = total_at(ledger, SP_PLACED, time),
                                    .removed = total_at(ledger, SP_REMOVED, time)};
     sp_each(number, containers) {
-        const sp_contents contents =
-            sp_account_at(ledger, sp_container_of(ledger->scene, *number), time);
+        const sp_container_record *container = sp_container_of(ledger->scene, *number);
+        const sp_contents contents = sp_account_at(ledger, container, time);
         balance.supplied += contents.supplied;
-        balance.held += contents.volume;
+        *(container->is_pond ? &balance.placed : &balance.held) += contents.volume;
         balance.removed += contents.removed;
     }
     sp_each(number, &ledger->scene->effects->deposit->earthworks) {

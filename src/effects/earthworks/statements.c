@@ -108,11 +108,30 @@ static void start_flow(sp_scene *scene, uint32_t discharge, double end) {
     sp_clock_note_busy(&scene->clock, end);
 }
 
+static void add_discharge(sp_scene *scene, const sp_container_record *from,
+                          sp_container_record *into, double volume, double end) {
+    if (into)
+        sp_apply_capacity(scene, into);
+    const uint32_t discharge = sp_discharge_add(
+        scene, (sp_discharge){.kind = end > scene->clock.now ? SP_STREAM : SP_TRANSFER,
+                              .nominal = !from,
+                              .into = into ? into->number : SP_NO_CONTAINER,
+                              .from = from ? from->number : SP_NO_CONTAINER,
+                              .subject = SP_NO_ID,
+                              .volume = volume,
+                              .place = sp_keep_place(scene, place_of(scene, from, into), NULL)});
+    sp_discharge_check(scene, discharge);
+    if (end > scene->clock.now)
+        start_flow(scene, discharge, end);
+    else
+        sp_discharge_finish(scene, discharge);
+}
+
 static void transfer(sp_call *call) {
     enum { AMOUNT, DURATION, FROM, INTO };
     sp_scene *scene = call->scene;
     const sp_value *args = call->args;
-    if (!sp_can_give(call, &args[FROM]) || !sp_can_take(call, &args[INTO]))
+    if (!sp_can_transfer(call, &args[FROM], &args[INTO]))
         return;
     sp_container_record *from = args[FROM].given ? sp_container_of(scene, args[FROM].index) : NULL;
     sp_container_record *into = args[INTO].given ? sp_container_of(scene, args[INTO].index) : NULL;
@@ -121,22 +140,14 @@ static void transfer(sp_call *call) {
                   into->name);
         return;
     }
-    if (into)
-        sp_apply_capacity(scene, into);
     const double end = sp_clock_after(scene, args[DURATION].number);
-    const uint32_t discharge = sp_discharge_add(
-        scene, (sp_discharge){.kind = end > scene->clock.now ? SP_STREAM : SP_TRANSFER,
-                              .nominal = !from,
-                              .into = into ? into->number : SP_NO_CONTAINER,
-                              .from = from ? from->number : SP_NO_CONTAINER,
-                              .subject = SP_NO_ID,
-                              .volume = args[AMOUNT].number,
-                              .place = sp_keep_place(scene, place_of(scene, from, into), NULL)});
-    sp_discharge_check(scene, discharge);
-    if (end > scene->clock.now)
-        start_flow(scene, discharge, end);
-    else
-        sp_discharge_finish(scene, discharge);
+    const bool drains_pond = from && from->is_pond;
+    if (drains_pond || (into && into->is_pond))
+        sp_order_pumping(scene, from, into, args[AMOUNT].number, end);
+    if (!drains_pond)
+        add_discharge(scene, from, into, args[AMOUNT].number, end);
+    else if (end > scene->clock.now)
+        sp_note_flow_until(scene, end);
 }
 
 static const sp_type lift = {"a height", sp_read_length, 0.01, 1e6, "of at least 1 cm", NULL};
@@ -156,7 +167,8 @@ static const sp_statement rows[] = {
      "Plans ground to be built up to the shape, in lifts of 0.3 m by default.", {EARTHWORK}},
     {"TRANSFER", transfer, 0,
      "Moves v steadily over d, out of a cut or a container, and into an embankment or a container. With "
-     "no FROM the material is supplied, and with no INTO it is removed.",
+     "no FROM the material is supplied, and with no INTO it is removed. A pond takes water, and gives it "
+     "to another pond or to nowhere.",
      {SP_VALUE("v", sp_volume), SP_VALUE("d", sp_duration), SP_OPTION("FROM", "a", sp_container_name),
       SP_OPTION("INTO", "b", sp_container_name)}},
 };

@@ -3,6 +3,7 @@
 #include "base/spare.h"
 #include "effects/water/ground_change.h"
 #include "effects/water/objects.h"
+#include "effects/water/pumps.h"
 #include "effects/water/routing.h"
 #include "effects/water/sea.h"
 #include "effects/water/sources.h"
@@ -48,7 +49,7 @@ static double next_statement(const sp_water_step *step) {
                        sp_next_change(&scene->effects->water->evaporation, step->from));
     next = fmin(next, fmin(sp_soil_until(scene, step->from),
                            sp_next_change(&scene->ground->reshaping_times, step->from)));
-    next = fmin(next, fmin(sp_next_fill_or_drain(step), sp_next_object_change(step)));
+    next = fmin(next, fmin(sp_next_pump_change(step), sp_next_object_change(step)));
     const uint32_t wind = sp_count_until(&scene->fluids->winds, step->from);
     const bool wind_matters = step->state->objects.count > 0 && wind < scene->fluids->winds.count;
     return wind_matters ? fmin(next, scene->fluids->winds.items[wind].time) : next;
@@ -129,7 +130,9 @@ static void advance(const sp_water_step *step) {
     sp_route_water(step);
     sp_spread_puddles(step);
     sp_route_water(step);
-    sp_pump(step);
+    if (sp_pump(step))
+        sp_route_water(step);
+    sp_finish_pump_step(step);
     sp_finish_pond_step(step);
     sp_finish_stream_step(step);
 }
@@ -144,7 +147,7 @@ static void run_step(sp_water_step *step, double to) {
     sp_update_sea(step);
     sp_follow_ground(step);
     sp_update_water_objects(step);
-    sp_start_fills(step);
+    sp_start_pond_orders(step);
     sp_route_water(step);
     step->to = state->time = to;
     step->duration = to - step->from;

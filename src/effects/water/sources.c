@@ -1,7 +1,6 @@
 #include "effects/water/sources.h"
 
 #include "base/spare.h"
-#include "effects/deposit/landings.h"
 #include "effects/water/ground_change.h"
 #include "effects/water/objects.h"
 #include "effects/water/routing.h"
@@ -144,103 +143,4 @@ void sp_apply_rain(const sp_water_step *step) {
     if (state->map)
         state->totals.runoff +=
             fmax(runoff * area - distribute_rain(step, runoff, infiltration), 0);
-}
-
-sp_pond_storage sp_pond_storage_at(const sp_water_state *state, sp_vec3 point) {
-    const uint32_t hollow = sp_hollow_at(state->map, point);
-    if (hollow == SP_NO_BASIN) {
-        const sp_puddle *puddle = sp_puddle_at(state, point);
-        return puddle ? (sp_pond_storage){puddle->water.volume, sp_puddle_depth(puddle)}
-                      : (sp_pond_storage){0};
-    }
-    const uint32_t basin = sp_pond_over(state, hollow);
-    const double bottom = sp_cell_height(state->map, state->map->basins.items[basin].bottom);
-    return (sp_pond_storage){state->ponds.items[basin].water.volume,
-                             sp_pond_shape(state, basin).level - bottom};
-}
-
-// Returns the volume added.
-static double add_water(const sp_water_step *step, sp_vec3 point, double volume) {
-    const sp_liquid_volume water = {volume, sp_clean_water};
-    if (volume <= 0)
-        return 0;
-    sp_ensure_drainage(step);
-    step->state->totals.poured += volume;
-    const uint32_t hollow = sp_hollow_at(step->state->map, point);
-    if (hollow == SP_NO_BASIN)
-        sp_pour_at(step, point, water);
-    else
-        sp_add_to_pond(step->state, hollow, water);
-    return volume;
-}
-
-static double pump_out(const sp_water_step *step, sp_vec3 point, double volume) {
-    sp_water_state *state = step->state;
-    const uint32_t hollow = sp_hollow_at(state->map, point);
-    sp_puddle *puddle = hollow == SP_NO_BASIN ? sp_puddle_at(state, point) : NULL;
-    const double taken = hollow != SP_NO_BASIN ? sp_take_from_pond(state, hollow, volume).volume
-                         : puddle              ? sp_take_from_puddle(step, puddle, volume).volume
-                                               : 0;
-    state->totals.pumped += taken;
-    return taken;
-}
-
-void sp_start_fills(const sp_water_step *step) {
-    sp_water_state *state = step->state;
-    for (uint32_t i = 0; i < sp_named_pond_count(step->scene); i++) {
-        const sp_named_pond pond = sp_named_pond_of(step->scene, i);
-        if (pond.created > step->from)
-            break;
-        if (i == state->pumping.count)
-            *sp_push(&state->pumping) = (sp_pond_pumping){0};
-        sp_pond_pumping *progress = &state->pumping.items[i];
-        while (progress->started < sp_count_until(&pond.schedule->fillings, step->from)) {
-            const sp_filling *fill = &pond.schedule->fillings.items[progress->started++];
-            const double change = fill->volume - sp_pond_storage_at(state, pond.point).volume;
-            progress->end = fill->end;
-            if (fill->end > step->from)
-                progress->rate = change / (fill->end - step->from);
-            else if (change > 0)
-                progress->added += add_water(step, pond.point, change);
-            else
-                progress->taken += pump_out(step, pond.point, -change);
-        }
-    }
-}
-
-void sp_fill_named_ponds(const sp_water_step *step) {
-    for (uint32_t i = 0; i < step->state->pumping.count; i++) {
-        const sp_named_pond pond = sp_named_pond_of(step->scene, i);
-        sp_pond_pumping *progress = &step->state->pumping.items[i];
-        const double filled = step->from < progress->end ? progress->rate * step->duration : 0;
-        progress->added += add_water(step, pond.point, filled);
-        progress->demand =
-            sp_number_at(&pond.schedule->drains, step->from, 0) * step->duration - fmin(filled, 0);
-    }
-}
-
-void sp_pump(const sp_water_step *step) {
-    for (uint32_t i = 0; i < step->state->pumping.count; i++) {
-        sp_pond_pumping *progress = &step->state->pumping.items[i];
-        if (progress->demand <= 0)
-            continue;
-        const double taken =
-            pump_out(step, sp_named_pond_of(step->scene, i).point, progress->demand);
-        progress->demand -= taken;
-        progress->taken += taken;
-    }
-}
-
-double sp_next_fill_or_drain(const sp_water_step *step) {
-    double next = INFINITY;
-    for (uint32_t i = 0; i < sp_named_pond_count(step->scene); i++) {
-        const sp_volume_schedule *schedule = sp_named_pond_of(step->scene, i).schedule;
-        const uint32_t given = sp_count_until(&schedule->fillings, step->from);
-        next = fmin(next, sp_next_change(&schedule->drains, step->from));
-        if (given < schedule->fillings.count)
-            next = fmin(next, schedule->fillings.items[given].time);
-        if (given > 0 && schedule->fillings.items[given - 1].end > step->from)
-            next = fmin(next, schedule->fillings.items[given - 1].end);
-    }
-    return next;
 }

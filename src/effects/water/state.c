@@ -2,7 +2,8 @@
 
 #define DRAINING_TIME (3 * 86400.0) // for saturated ground to drain
 
-#define EACH_ARRAY(DO) DO(inflows) DO(ponds) DO(puddles) DO(reaches) DO(objects) DO(pumping)
+#define EACH_ARRAY(DO)                                                                             \
+    DO(inflows) DO(ponds) DO(puddles) DO(reaches) DO(objects) DO(pumping) DO(transfers)
 #define BYTES(state, array) ((state)->array.count * sizeof *(state)->array.items)
 #define COPY(array)                                                                                \
     to->array = old.array;                                                                         \

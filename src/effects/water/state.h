@@ -78,13 +78,21 @@ typedef struct sp_object_water {
     double motion_start; // identifies the trace's motion that `drift` is added to
 } sp_object_water;
 
-// The progress of FILL and DRAIN on a named pond.
+// The progress of the pumps at a named pond.
 typedef struct sp_pond_pumping {
-    uint32_t started;    // how many FILLs have started
-    double end, rate;    // of the last FILL
-    double demand;       // the volume still to be pumped out in this step
-    double added, taken; // so far
+    double end, rate; // of the last FILL
+    double demand;    // the volume that FILL and DRAIN have still to pump out in this step
+    double added, taken, passed; // so far, as in sp_pond_report
+    double received;             // so far, of what the ledger has moved into the pond
 } sp_pond_pumping;
+
+// A TRANSFER that is under way. The last three members are for one that is FROM a pond.
+typedef struct sp_pond_transfer {
+    uint32_t order;    // an index into the pond orders
+    double demand;     // the volume still to be moved in this step
+    double moved;      // so far
+    double short_from; // when the pond first had too little, or infinity
+} sp_pond_transfer;
 
 typedef struct sp_sea_state {
     bool present;
@@ -124,6 +132,7 @@ typedef struct sp_water_state {
     bool wet;                    // there is some water that stands or flows
     bool infiltrating, drifting; // in the last step; either keeps the next step short
     uint32_t inflows_seen, changes_seen; // how many inflows and property changes have started
+    uint32_t orders_seen;                // how many pond orders have started
     uint64_t obstacle_hash;              // a hash of the obstacles' footprints
     sp_indices inflows;                  // the inflows that have started and not ended
     SP_ARRAY(sp_pond_state) ponds;
@@ -131,6 +140,7 @@ typedef struct sp_water_state {
     SP_ARRAY(sp_reach) reaches;        // highest start first
     SP_ARRAY(sp_object_water) objects; // by rising id
     SP_ARRAY(sp_pond_pumping) pumping; // indexed by named pond
+    SP_ARRAY(sp_pond_transfer) transfers;
 } sp_water_state;
 
 // Minus infinity while there is no sea.

@@ -26,17 +26,20 @@
 //   currents        the water's level and velocity at a place
 //   objects         wetting, absorbing, obstructing and floating
 //   ground_change   when the drainage is analysed again, and how the water follows
-//   sources         inflows, rain, FILL and DRAIN
+//   sources         inflows and rain
+//   pumps           FILL, DRAIN and TRANSFER on named ponds
 //   picture         surfaces, waterfalls and stains
 //   solver          steps and checkpoints
+//   findings        the shortfalls of transfers out of ponds
 //   water           the water's part of a frame
 #include "effects/deposit/landings.h"
 #include "effects/water/currents.h"
+#include "effects/water/findings.h"
 #include "effects/water/objects.h"
 #include "effects/water/picture.h"
+#include "effects/water/pumps.h"
 #include "effects/water/routing.h"
 #include "effects/water/solver.h"
-#include "effects/water/sources.h"
 #include "effects/water/standing_water.h"
 #include "effects/water/wetting.h"
 #include "fluid/fluids.h"
@@ -216,7 +219,8 @@ static void build(sp_simulator *base, const sp_assembly *assembly) {
         const sp_pond_storage pond = sp_pond_storage_at(state, sp_named_pond_of(scene, i).point);
         const sp_pond_pumping *pumping = &state->pumping.items[i];
         sp_report_pond(assembly, i,
-                       (sp_pond_report){pond.volume, pond.depth, pumping->added, pumping->taken});
+                       (sp_pond_report){pond.volume, pond.depth, pumping->added, pumping->taken,
+                                        pumping->passed});
     }
     if (assembly->extras & SP_WITH_INSTANCES)
         sp_draw_water(&self->picture, state, assembly->world, &self->waters);
@@ -336,4 +340,5 @@ const sp_effect sp_water_effect = {.statements = &sp_water_statements,
                                    .open = open_water,
                                    .close = close_water,
                                    .create_simulator = create_simulator,
-                                   .phase = SP_PHASE_WATER};
+                                   .phase = SP_PHASE_WATER,
+                                   .check = sp_check_pumps};
