@@ -1,6 +1,7 @@
 #include "clash/spans.h"
 
 #include "base/random.h"
+#include "scene/buoyancy.h"
 #include "scene/drape.h"
 
 #define SHORT_TRAVEL 4.0            // metres
@@ -64,7 +65,8 @@ static uint64_t digest_of_trip(const sp_scene *scene, const sp_body *body,
         sp_hash_bytes(0, start, sizeof *start), trip->way, trip->flags & ~SP_JUMPS,
         trip->acceleration, trip->from, trip->to, sp_way_of(scene, trip, time).offset,
         sp_guide_point_at(scene, object, time), sp_class_number(scene, object, time),
-        draped ? 1.0 + sp_count_until(&scene->terrains, time) : 0);
+        draped ? 1.0 + sp_count_until(&scene->terrains, time) : 0,
+        sp_follows_sea(scene, object, trip, time) ? sp_sea_level_at(scene, time) : 0);
     return sp_hash_word(sp_hash_word(route, (uint64_t)body->tree->node), body->tree->joined) | 1;
 }
 

@@ -1,5 +1,7 @@
 #include "scene/drape.h"
 
+#include "scene/buoyancy.h"
+
 #define LEAST_SPREAD 0.5 // metres between the places where the ground is sampled
 
 static const sp_changes *draping_of_class(const sp_scene *scene, const sp_entity *entity,
@@ -23,7 +25,8 @@ static sp_draping draping_of(const sp_scene *scene, const sp_entity *entity,
 
 bool sp_is_draped(const sp_scene *scene, const sp_entity *entity, const sp_segment *position,
                   double time) {
-    return draping_of(scene, entity, position, time) != SP_NOT_DRAPED;
+    return draping_of(scene, entity, position, time) != SP_NOT_DRAPED ||
+           sp_follows_sea(scene, entity, position, time);
 }
 
 // The plane that best fits the ground under an object's four corners: the height under the object's
@@ -98,13 +101,14 @@ double sp_drape_until(const sp_scene *scene, const sp_entity *entity, double tim
         until = fmin(until, sp_next_change(&scene->paths.items[position->way]->draped, time));
     if (draping_of(scene, entity, position, time) != SP_NOT_DRAPED)
         until = fmin(until, sp_terrain_until(scene, time));
-    return until;
+    return fmin(until, sp_buoyancy_until(scene, entity, position, time));
 }
 
 bool sp_drape_jumped(const sp_scene *scene, const sp_entity *entity, double from, double to) {
     const sp_segment *position = sp_segment_at(&entity->tracks[SP_POSITION], to);
     const sp_draping draping = draping_of(scene, entity, position, to);
-    if (draping != draping_of(scene, entity, position, from))
+    if (draping != draping_of(scene, entity, position, from) ||
+        sp_buoyancy_jumped(scene, entity, from, to))
         return true;
     const sp_terrain *before = sp_terrain_at(scene, from);
     const sp_terrain *after = sp_terrain_at(scene, to);

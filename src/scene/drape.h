@@ -20,6 +20,7 @@ static inline double sp_terrain_until(const sp_scene *scene, double time) {
                           time);
 }
 
+// Whether the ground may set the entity's height: it is draped, or may run aground at sea.
 bool sp_is_draped(const sp_scene *scene, const sp_entity *entity, const sp_segment *position,
                   double time);
 
@@ -31,8 +32,9 @@ void sp_drape(const sp_scene *scene, const sp_entity *entity, const sp_segment *
 sp_vec3 sp_draped_point(const sp_scene *scene, const sp_entity *entity, const sp_segment *position,
                         sp_vec3 point);
 
-// The first time after `time` at which draping or the ground may move the entity, or infinity.
+// The first time after `time` at which draping, the ground or the sea may move the entity, or
+// infinity.
 double sp_drape_until(const sp_scene *scene, const sp_entity *entity, double time);
 
-// Whether a change of draping or of the ground has made the entity jump between two times.
+// Whether a change of draping, the ground or the sea has made the entity jump between two times.
 bool sp_drape_jumped(const sp_scene *scene, const sp_entity *entity, double from, double to);

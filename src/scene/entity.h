@@ -27,6 +27,7 @@ typedef enum sp_setting {
     SP_ODOMETER, // the distance rolled is number + slope·(how far the position segment has got)
     SP_STATE,
     SP_DEMOLISHED, // only the times count; see sp_is_demolished
+    SP_BUOYANCY,   // FLOAT's density, or 0; the slope is 1 if a waterline takes its place
     SP_SETTINGS,
 } sp_setting;
 

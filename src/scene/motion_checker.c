@@ -1,6 +1,7 @@
 #include "scene/motion_checker.h"
 
 #include "base/map.h"
+#include "scene/buoyancy.h"
 #include "scene/clock.h"
 #include "scene/drape.h"
 #include "scene/lines.h"
@@ -235,6 +236,8 @@ static prior_position prior_position_of(const sp_scene *scene, const sp_entity *
         where.assumed = sp_pose_at(scene, entity, (sp_moment){now, INFINITY}).position;
     }
     where.assumed = sp_draped_point(scene, entity, travel, where.assumed);
+    if (sp_follows_sea(scene, entity, travel, now))
+        where.assumed.y = pose.position.y;
     return where;
 }
 

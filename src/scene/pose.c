@@ -1,5 +1,6 @@
 #include "scene/pose.h"
 
+#include "scene/buoyancy.h"
 #include "scene/drape.h"
 
 #define SMALLEST_JUMP 0.05 // metres
@@ -111,7 +112,7 @@ static void hang_from_hook(const sp_scene *scene, const sp_entity *entity, sp_mo
 
 static const sp_local at_rest = {.scale = {1, 1, 1}, .parent = SP_NO_ID};
 
-sp_local sp_local_at(const sp_scene *scene, const sp_entity *entity, sp_moment moment) {
+sp_local sp_given_local_at(const sp_scene *scene, const sp_entity *entity, sp_moment moment) {
     sp_local local = at_rest;
     local.angles =
         (sp_angles){number_at(entity, SP_HEADING, moment), number_at(entity, SP_PITCH, moment),
@@ -134,6 +135,15 @@ sp_local sp_local_at(const sp_scene *scene, const sp_entity *entity, sp_moment m
         sp_drape(scene, entity, position, moment.time, &local);
     if (position->flags & SP_BLENDED)
         add_blend(scene, entity, position, moment, &local);
+    return local;
+}
+
+sp_local sp_local_at(const sp_scene *scene, const sp_entity *entity, sp_moment moment) {
+    sp_local local = sp_given_local_at(scene, entity, moment);
+    if (scene->sea_levels.count > 0 &&
+        sp_follows_sea(scene, entity, sp_segment_at(&entity->tracks[SP_POSITION], moment.time),
+                       moment.time))
+        local.position.y = sp_height_at_sea(scene, entity, &local, moment.time);
     return local;
 }
 

@@ -34,8 +34,12 @@ typedef struct sp_pose {
 sp_local sp_local_at(const sp_scene *scene, const sp_entity *entity, sp_moment moment);
 sp_pose sp_pose_at(const sp_scene *scene, const sp_entity *entity, sp_moment moment);
 
+// As sp_local_at, but at the height that statements gave, and not the height at which the sea holds
+// the entity. Motions start from here, so the sea leaves nothing in the recording.
+sp_local sp_given_local_at(const sp_scene *scene, const sp_entity *entity, sp_moment moment);
+
 static inline sp_local sp_local_now(const sp_scene *scene, const sp_entity *entity) {
-    return sp_local_at(scene, entity, SP_AT(scene->clock.now));
+    return sp_given_local_at(scene, entity, SP_AT(scene->clock.now));
 }
 
 static inline sp_pose sp_pose_now(const sp_scene *scene, const sp_entity *entity) {

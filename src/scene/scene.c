@@ -87,6 +87,7 @@ static void release_objects(sp_scene *scene) {
     sp_release(&scene->roads);
     sp_release(&scene->lines);
     sp_release(&scene->legs);
+    sp_release(&scene->sea_levels);
     sp_curve_table_release(&scene->curves);
     sp_lifetimes_release(&scene->lifetimes);
 }

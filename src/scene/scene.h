@@ -185,7 +185,8 @@ struct sp_scene {
     sp_changes terrains;               // the ground as statements have seen it
     const sp_ground_view *ground_view; // while the world is derived; NULL while statements run
     const sp_terrain *(*see_ground)(sp_scene *scene); // brings `terrains` up to the clock
-    bool drapes; // false until the first DRAPE, so that poses can skip draping
+    bool drapes; // false until a DRAPE, or a FLOAT and a SEA, so that poses can skip the ground
+    sp_changes sea_levels; // minus infinity for no sea
 
     // The fluid objects' own records, which the scene tells when one of them is destroyed.
     sp_fluids *fluids;

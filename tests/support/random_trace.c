@@ -84,6 +84,7 @@ static const char *const statements[] = {
     "DIG E Pit Waiting @d VOLUME @x", "DIG L Pit Waiting @d", "TIP @o @d INTO Bank VOLUME @x",
     "POUR @f @x @d FROM Pit INTO Bank", "WORK L Bank @d", "WORK @o Pit @d",
     "EXCAVATE POLYGON (0,-1,0) (@x,-1,-3) (-2,-@x,-4) SLOPE 70",
+    "SEA @x; FLOAT O0; FLOAT O3 DENSITY 3@n; AFTER @d FLOAT @o OFF",
     "SEA @y", "SEA @s COLOR teal; FLOAT @o; AFTER @d SEA NONE",
     "BURST Putty 3", "PASTE Putty PRESET GRANULAR SET @s", "ADDBOUNCE Putty @F ON @j",
     "ADDSINK Putty INSIDE @V ON @j", "PASTE Putty Z 1@s ZS 1.5; SETLIFE Putty @d",

@@ -1,7 +1,7 @@
 // The sea, and floating with a cargo, against Archimedes and the water's balance.
 #include "siteplay/deposit.h"
 #include "siteplay/water.h"
-#include "support/replay.h"
+#include "support/clashes.h"
 
 #define SEALED "TIME 0; SOIL PERMEABILITY 0; EVAPORATION 0;"
 #define TAP "FUZZYOBJECT T; PLACE T AT (0,4,0); DEPOSIT T WATER; SETRATE T 100; SETFLOW T 0.01;"
@@ -103,6 +103,45 @@ TEST(a_vessel_at_sea_neither_drifts_nor_hops_when_it_stops) {
     assert_near3(object_at(run, 1000, "B")->position, 0, -2.4, 5, 1e-9);
 }
 
+#define SPOUT "FUZZYOBJECT F; ATTACH F B (0,5,0); SETGRAVITY F (0,0,0); SETRATE F 10; SETLIFE F 1;"
+
+TEST(particles_leave_a_vessel_where_it_floats) {
+    g_autoptr(replay) run = replay_of("TIME 0; SEA 4;" PONTOON SPOUT "TIME 10; SEA 6; TIME 20;"
+                                      "SEA 0.1; TIME 30; SEA 4; SLIDE B (5,0,0) 1; TIME 40;"
+                                      "FLOAT B OFF; TIME 50;");
+    static const double keels[] = {3.6, 5.6, 0, 3.6, 0};
+    for (size_t i = 0; i < SP_COUNT_OF(keels); i++) {
+        const double time = 10.0 * (double)i + 5;
+        assert_near(keel_at(run, time), keels[i], 1e-9);
+        assert_near(particle_of(fluid_at(run, time, "F"), 0).position[1], keels[i] + 5, 1e-5);
+    }
+}
+
+// The jet falls 1.3 m in the 5 m to the hold, whose rim is at 8.6 + 4.
+TEST(a_hold_catches_where_its_vessel_floats) {
+    g_autoptr(replay) run = replay_of("TIME 0; SEA 9;" PONTOON HOLD(
+        "B", "SAND") "FUZZYOBJECT F; PLACE F AT (-5,13.9,0);"
+                     "SETVELOCITY F (10,0,0); DEPOSIT F INTO Hold; POUR F 2 4; TIME 9;");
+    assert_near(sp_frame_container(frame_at(run, 9), "Hold")->volume, 2, 1e-9);
+}
+
+TEST(an_object_that_is_dropped_still_falls_into_the_sea) {
+    g_autoptr(replay) run = replay_of("TIME 0; SEA 4;" PONTOON "TIME 1; PLACE B AT (0,20,0);");
+    assert_near(keel_at(run, 2), 20 - 9.81 / 2, 1e-9);
+    assert_near(keel_at(run, 5), 3.6, 1e-9);
+}
+
+// The pontoon's top is 1.6 m over the sea, and the bridge's underside is at 8.
+TEST(a_vessel_clashes_where_the_tide_holds_it) {
+    g_autoptr(replay) run = replay_with_clashes(
+        "TIME 0; SEA 4;" PONTOON "CLASS Deck box SIZE (2,1,20); CREATE Bridge Deck;"
+        "PLACE Bridge AT (30,8,0); CLEARANCE Hull Deck 1; PATH P (0,0,0) (60,0,0);"
+        "MOVE B P 60; TIME 60; MOVE B P 60 REVERSE; TIME 120;\n"
+        "SEA 6; MOVE B P 60; TIME 180;",
+        SIZE_MAX);
+    assert_one_diagnostic(run, SP_CODE_CLEARANCE, 2, "within 0.4 m of 'Bridge'");
+}
+
 static void assert_all_runoff(const sp_waters *waters, double poured) {
     assert_near(waters->balance.poured, poured, 0.02 * poured);
     assert_near(waters->balance.runoff, waters->balance.poured, 1e-9 * poured);
@@ -147,9 +186,10 @@ TEST(a_rising_tide_takes_the_ponds_that_it_reaches) {
 }
 
 TEST(every_route_to_a_time_gives_the_same_frame) {
-    static const char *const pieces[] = {
-        "TIME 0;" PIT "SEA -1; RAIN 50;" TAP PONTOON HOLD("B", "SAND"), "FILL Hold 60 20; TIME 10;",
-        "SEA 1; AFTER 7 SEA NONE; TIME 20;", "SEA 2; TIME 30;"};
+    static const char *const pieces[] = {"TIME 0;" PIT
+                                         "SEA -1; RAIN 50;" TAP PONTOON HOLD("B", "SAND") SPOUT,
+                                         "DEPOSIT T INTO Hold; FILL Hold 60 20; TIME 10;",
+                                         "SEA 1; AFTER 7 SEA NONE; TIME 20;", "SEA 2; TIME 30;"};
     g_autoptr(replay) live = replay_open((sp_trace_options){0});
     g_autoptr(GString) text = g_string_new("");
     for (size_t i = 0; i < SP_COUNT_OF(pieces); i++) {
@@ -172,6 +212,10 @@ int main(void) {
         cmocka_unit_test(a_hull_rests_on_the_bed_of_a_shallow_sea),
         cmocka_unit_test(bundled_vessels_float_at_their_waterlines_and_sink_with_the_deck_awash),
         cmocka_unit_test(a_vessel_at_sea_neither_drifts_nor_hops_when_it_stops),
+        cmocka_unit_test(particles_leave_a_vessel_where_it_floats),
+        cmocka_unit_test(a_hold_catches_where_its_vessel_floats),
+        cmocka_unit_test(an_object_that_is_dropped_still_falls_into_the_sea),
+        cmocka_unit_test(a_vessel_clashes_where_the_tide_holds_it),
         cmocka_unit_test(water_that_reaches_the_sea_is_runoff),
         cmocka_unit_test(rain_soaks_only_into_the_ground_above_the_sea),
         cmocka_unit_test(a_stream_ends_at_the_shore),

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #define SP_GRAVITY 9.81
-#define SP_WATER_DENSITY 1000.0
 #define SP_WATER_VISCOSITY 1e-6 // m²/s
 
 typedef struct sp_liquid {

@@ -275,11 +275,9 @@ void sp_absorb_and_dry(const sp_water_step *step) {
 // An object as the trace places it, taken as its bounding box. Water never rotates an object.
 typedef struct floating_box {
     sp_id id;
-    sp_vec3 base;
-    sp_vec3 corners[4]; // relative to `base`
-    double height, volume;
-    double own_density, density; // the mass over `volume`, without and with the cargo
-    double hull;                 // the share of the height that is watertight
+    sp_hull hull;
+    double given_height;         // of the object's origin
+    double own_density, density; // the mass over the volume, without and with the cargo
     double float_time;
     double release_time, release_height; // when the object was released, and the base's height then
     bool free;                           // the water may move the object
@@ -288,84 +286,49 @@ typedef struct floating_box {
     double motion_start;
 } floating_box;
 
-// The height of a model's named part, as a share of the model's height.
-static double height_of_part(const sp_model *model, const char *name, double otherwise) {
-    for (const sp_part *part = model->parts + 1; part < model->parts + model->part_count; part++)
-        if (strcmp(part->name, name) == 0 && part->pivot[1] > model->low[1] &&
-            part->pivot[1] <= model->high[1])
-            return (part->pivot[1] - model->low[1]) / (model->high[1] - model->low[1]);
-    return otherwise;
-}
-
 static double laden_density(const sp_world *world, const floating_box *box, double time) {
     return box->own_density +
-           (box->volume > 0 ? sp_cargo_mass(world, box->id, time) / box->volume : 0);
-}
-
-// A vessel is a model with a `waterline`, at which it floats when empty. Its hull ends at its
-// `deck`.
-static void weigh(floating_box *box, const sp_world *world, const sp_object_water *object,
-                  const sp_model *model, double time) {
-    const double waterline =
-        box->free && object->by_model ? height_of_part(model, "waterline", 0) : 0;
-    const double gained = object->held.volume * object->held.liquid.density;
-    box->hull = waterline > 0 ? height_of_part(model, "deck", 1) : 1;
-    box->own_density =
-        (waterline > 0 ? waterline * SP_WATER_DENSITY : object->properties[SP_FLOATS]) +
-        (box->volume > 0 ? gained / box->volume : 0);
-    box->density = box->free ? laden_density(world, box, time) : box->own_density;
+           (box->hull.volume > 0 ? sp_cargo_mass(world, box->id, time) / box->hull.volume : 0);
 }
 
 static floating_box floating_box_of(const sp_world *world, const sp_object_water *object,
                                     double time) {
     const sp_scene *scene = world->scene;
     const sp_entity *entity = scene->entities.items[object->id];
-    const sp_pose pose = sp_pose_at(scene, entity, SP_AT(time));
-    const sp_model *model = sp_class_at(scene, entity, time)->model;
     const sp_segment *motion = sp_segment_at(&entity->tracks[SP_POSITION], time);
-    const sp_vec3 low = sp_vec3_load(model->low);
-    const sp_vec3 high = sp_vec3_load(model->high);
-    const sp_vec3 size = sp_stretch(sp_subtract(high, low), pose.stretch);
-    const sp_mat3 *turn = &pose.rotation;
+    sp_pose pose = sp_pose_at(scene, entity, SP_AT(time));
+    if (sp_follows_sea(scene, entity, motion, time))
+        pose.position = sp_given_local_at(scene, entity, SP_AT(time)).position;
     floating_box box = {
         .id = object->id,
-        .base = sp_to_world(&pose, sp_vec3_mix(low, high, 0.5)),
-        .height = fabs(turn->x.y * size.x) + fabs(turn->y.y * size.y) + fabs(turn->z.y * size.z),
-        .volume = fabs(size.x * size.y * size.z),
+        .given_height = pose.position.y,
         .float_time = object->float_time,
         .release_time = motion ? fmax(object->float_time, motion->end) : object->float_time,
         .free = object->properties[SP_FLOATS] > 0 && pose.placed && pose.parent == SP_NO_ID,
         .resting = motion && time >= motion->end,
         .dropped = motion && (motion->end == motion->start || motion->end <= object->float_time),
         .motion_start = motion ? motion->start : 0};
-    weigh(&box, world, object, model, time);
-    box.base.y -= box.height / 2;
+    box.hull = sp_hull_of(sp_class_at(scene, entity, time), &pose, object->properties[SP_FLOATS],
+                          box.free && object->by_model);
+    const double gained = object->held.volume * object->held.liquid.density;
+    box.own_density = box.hull.density + (box.hull.volume > 0 ? gained / box.hull.volume : 0);
+    box.density = box.free ? laden_density(world, &box, time) : box.own_density;
     box.release_height =
-        motion && motion->end < object->float_time ? object->float_height : box.base.y;
-    const sp_object_footprint footprint = footprint_of(scene, object->id, time);
-    for (int i = 0; i < 4; i++)
-        box.corners[i] = sp_subtract(footprint.corners[i], box.base);
+        motion && motion->end < object->float_time ? object->float_height : box.hull.base.y;
     return box;
-}
-
-static double ground_under(const sp_terrain *terrain, const floating_box *box, sp_vec3 base) {
-    double highest = sp_terrain_height(terrain, base.x, base.z);
-    for (int i = 0; i < 4; i++)
-        highest = fmax(highest, sp_terrain_height(terrain, base.x + box->corners[i].x,
-                                                  base.z + box->corners[i].z));
-    return highest;
 }
 
 // A released object falls freely, and then sinks at its terminal velocity.
 static double height_while_falling(const floating_box *box, const sp_water_sample *water,
                                    double elapsed) {
     const double fallen = box->release_height - SP_GRAVITY * elapsed * elapsed / 2;
-    const double excess_density = box->density / (box->hull * water->density) - 1;
+    const double excess_density = box->density / (box->hull.watertight * water->density) - 1;
     if (excess_density <= 0 || fallen >= water->level)
         return fallen;
     const double entry = fmin(box->release_height, water->level);
     const double under = elapsed - sqrt(2 * (box->release_height - entry) / SP_GRAVITY);
-    const double speed = fmax(sqrt(2 * SP_GRAVITY * box->height * excess_density), SLOWEST_SINKING);
+    const double speed =
+        fmax(sqrt(2 * SP_GRAVITY * box->hull.height * excess_density), SLOWEST_SINKING);
     return fmax(entry - speed * under, fallen);
 }
 
@@ -373,8 +336,8 @@ static double height_while_falling(const floating_box *box, const sp_water_sampl
 // Minus infinity if the object has had the time to reach the floor.
 static double height_while_foundering(const sp_world *world, const floating_box *box,
                                       const sp_water_sample *water, double floor, double time) {
-    const double awash = water->level - box->hull * box->height;
-    const double most = box->hull * water->density;
+    const double awash = water->level - box->hull.watertight * box->hull.height;
+    const double most = box->hull.watertight * water->density;
     double before = fmax(time - (awash - floor) / FOUNDERING_SPEED, box->float_time);
     if (awash <= floor || laden_density(world, box, before) > most)
         return -INFINITY;
@@ -390,7 +353,7 @@ static double height_while_foundering(const sp_world *world, const floating_box 
 static sp_floating_pose floating_pose_at(const sp_water_state *state, const sp_world *world,
                                          const floating_box *box, sp_vec3 base, double time) {
     sp_water_sample water = sp_sample_water(state, base);
-    double floor = ground_under(state->terrain, box, base);
+    double floor = sp_ground_under(state->terrain, &box->hull, base);
     sp_container_liquid contents;
     const bool in_container = sp_container_liquid_at(world, box->id, base, time, &contents) &&
                               contents.surface >= water.level;
@@ -398,9 +361,10 @@ static sp_floating_pose floating_pose_at(const sp_water_state *state, const sp_w
         water = (sp_water_sample){contents.surface, contents.density, {0, 0, 0}, UINT32_MAX};
         floor = contents.floor;
     }
-    const double floating_level = box->density <= box->hull * water.density
-                                      ? water.level - box->height * box->density / water.density
-                                      : -INFINITY;
+    const double floating_level =
+        box->density <= box->hull.watertight * water.density
+            ? water.level - box->hull.height * box->density / water.density
+            : -INFINITY;
     if (box->free)
         base.y = fmax(floor, isfinite(floating_level)
                                  ? floating_level
@@ -412,9 +376,10 @@ static sp_floating_pose floating_pose_at(const sp_water_state *state, const sp_w
         water.velocity =
             sp_add(water.velocity, sp_times(sp_wind_at(world->scene->fluids, time), LEEWAY));
     water.velocity.y = 0;
-    return (sp_floating_pose){.offset = sp_subtract(base, box->base),
+    return (sp_floating_pose){.offset = sp_subtract(base, box->hull.base),
                               .base = base,
                               .velocity = water.velocity,
+                              .given_height = box->given_height,
                               .draught = fmax(water.level - base.y, 0),
                               .stream = water.stream,
                               .afloat = box->free && base.y == floating_level,
@@ -424,7 +389,8 @@ static sp_floating_pose floating_pose_at(const sp_water_state *state, const sp_w
 
 static sp_vec3 drifted_base(const floating_box *box, const sp_object_water *object) {
     const bool holds = box->free && box->motion_start == object->motion_start;
-    return holds ? sp_add(box->base, (sp_vec3){object->drift[0], 0, object->drift[1]}) : box->base;
+    return holds ? sp_add(box->hull.base, (sp_vec3){object->drift[0], 0, object->drift[1]})
+                 : box->hull.base;
 }
 
 // An object stranded on a steep bank slides down as the pond falls, until it floats again.
@@ -435,14 +401,15 @@ static sp_vec3 slide_down_bank(const sp_water_state *state, const floating_box *
     const sp_liquid_volume *pond = &state->ponds.items[sp_pond_over(state, hollow)].water;
     const double floating_level =
         pond->volume > 0
-            ? sp_level_over(state, hollow) - box->height * box->density / pond->liquid.density
-            : sp_sea_level(state) - box->height * box->density / SP_WATER_DENSITY;
+            ? sp_level_over(state, hollow) - box->hull.height * box->density / pond->liquid.density
+            : sp_sea_level(state) - box->hull.height * box->density / SP_WATER_DENSITY;
     for (int i = 0; i < MOST_SUBSTEPS; i++) {
-        const double ground = ground_under(state->terrain, box, base);
-        const sp_vec3 fall = {
-            ground - ground_under(state->terrain, box, sp_add(base, (sp_vec3){SLIDE_STEP, 0, 0})),
-            0,
-            ground - ground_under(state->terrain, box, sp_add(base, (sp_vec3){0, 0, SLIDE_STEP}))};
+        const double ground = sp_ground_under(state->terrain, &box->hull, base);
+        const sp_vec3 fall = {ground - sp_ground_under(state->terrain, &box->hull,
+                                                       sp_add(base, (sp_vec3){SLIDE_STEP, 0, 0})),
+                              0,
+                              ground - sp_ground_under(state->terrain, &box->hull,
+                                                       sp_add(base, (sp_vec3){0, 0, SLIDE_STEP}))};
         const double drop = sp_length(fall);
         if (ground <= floating_level || drop < STEEP_BANK * SLIDE_STEP)
             break;
@@ -457,7 +424,7 @@ sp_floating_pose sp_floating_pose_of(const sp_water_state *state, const sp_world
     const floating_box box = floating_box_of(world, object, time);
     const sp_vec3 base = drifted_base(&box, object);
     const sp_floating_pose pose = floating_pose_at(state, world, &box, base, time);
-    if (pose.afloat || sp_vec3_equal(base, box.base))
+    if (pose.afloat || sp_vec3_equal(base, box.hull.base))
         return pose;
     return floating_pose_at(state, world, &box, slide_down_bank(state, &box, base), time);
 }

@@ -22,9 +22,10 @@ double sp_object_wetness(const sp_scene *scene, const sp_object_water *object,
 
 // Where the water puts an object.
 typedef struct sp_floating_pose {
-    sp_vec3 offset;   // from the position in the trace
-    sp_vec3 base;     // the middle of the object's underside
-    sp_vec3 velocity; // of the current and the wind that carry the object
+    sp_vec3 offset;      // from the position in the trace
+    sp_vec3 base;        // the middle of the object's underside
+    sp_vec3 velocity;    // of the current and the wind that carry the object
+    double given_height; // of the position in the trace
     double draught;
     uint32_t stream; // an index into the state's reaches, or UINT32_MAX
     bool afloat, in_container, at_sea;

@@ -13,7 +13,7 @@
 
 const sp_liquid sp_clean_water = {1000, 1, 1, 0.001F, {0.13F, 0.27F, 0.29F}, 0.9F};
 const sp_liquid sp_muddy_water = {1000, 1, 1, 0.001F, {0.36F, 0.32F, 0.20F}, 0.35F};
-static const sp_sea no_sea = {-INFINITY, {0.05F, 0.27F, 0.38F}};
+static const float usual_sea_color[3] = {0.05F, 0.27F, 0.38F};
 
 const sp_liquid *sp_liquid_at(const sp_scene *scene, sp_id fluid, double time) {
     const uint32_t number =
@@ -26,15 +26,9 @@ const sp_liquid *sp_liquid_at(const sp_scene *scene, sp_id fluid, double time) {
 }
 
 sp_sea sp_sea_at(const sp_scene *scene, double time) {
-    const sp_water_record *record = scene->effects->water;
-    const uint32_t count = sp_count_until(&record->seas, time);
-    return count > 0 ? record->seas.items[count - 1].sea : no_sea;
-}
-
-double sp_sea_until(const sp_scene *scene, double time) {
-    const sp_water_record *record = scene->effects->water;
-    const uint32_t count = sp_count_until(&record->seas, time);
-    return count < record->seas.count ? record->seas.items[count].time : INFINITY;
+    const sp_change *change = sp_change_at(&scene->effects->water->sea_colors, time);
+    const float *color = change ? change->color : usual_sea_color;
+    return (sp_sea){sp_sea_level_at(scene, time), {color[0], color[1], color[2]}};
 }
 
 double sp_evaporation_at(const sp_scene *scene, double time) {
@@ -51,7 +45,8 @@ double sp_drying_time(const sp_liquid *liquid, double evaporation) {
     return rate * LONGEST_DRYING > liquid->film_depth ? liquid->film_depth / rate : LONGEST_DRYING;
 }
 
-static void record_property(const sp_call *call, sp_property_change change) {
+// Returns false if the call is rejected.
+static bool record_property(const sp_call *call, sp_property_change change) {
     sp_scene *scene = call->scene;
     const sp_entity *object = sp_object_of(scene, &call->args[0]);
     change.time = scene->clock.now;
@@ -61,14 +56,27 @@ static void record_property(const sp_call *call, sp_property_change change) {
                   "expected a solid object, not the fluid object '%s'", object->name);
     else
         *sp_push(&scene->effects->water->changes) = change;
+    return object->kind == SP_SOLID;
+}
+
+// At sea, the pose of a floating object depends on the bed.
+static void let_vessels_see_ground(sp_scene *scene) {
+    scene->drapes |= scene->sea_levels.count > 0 && scene->effects->water->changes.count > 0;
 }
 
 static void set_floating(sp_call *call) {
     enum { OBJECT, DENSITY, OFF };
+    sp_scene *scene = call->scene;
     const double density = sp_number_or(&call->args[DENSITY], USUAL_DENSITY);
-    record_property(call, (sp_property_change){.property = SP_FLOATS,
-                                               .amount = call->args[OFF].given ? 0 : density,
-                                               .by_model = !call->args[DENSITY].given});
+    const sp_property_change change = {.property = SP_FLOATS,
+                                       .amount = call->args[OFF].given ? 0 : density,
+                                       .by_model = !call->args[DENSITY].given};
+    if (!record_property(call, change))
+        return;
+    sp_change *buoyancy = sp_set(scene, sp_object_of(scene, &call->args[OBJECT]), SP_BUOYANCY);
+    buoyancy->number = change.amount;
+    buoyancy->slope = change.by_model;
+    let_vessels_see_ground(scene);
 }
 
 static void set_absorbent(sp_call *call) {
@@ -117,20 +125,22 @@ static void set_evaporation(sp_call *call) {
         sp_number_or(&call->args[0], NAN) * SP_MM_AN_HOUR;
 }
 
-static void record_sea(sp_scene *scene, double level, const sp_value *color) {
-    sp_sea sea = sp_sea_at(scene, scene->clock.now);
-    sea.level = level;
-    if (color && color->given)
-        sp_vec3_store_floats(sea.color, color->vector);
-    *sp_push(&scene->effects->water->seas) = (sp_sea_change){scene->clock.now, sea};
+static void record_sea_level(sp_scene *scene, double level) {
+    sp_change_now(&scene->sea_levels, scene->clock.now)->number = level;
+    let_vessels_see_ground(scene);
 }
 
 static void set_sea(sp_call *call) {
-    record_sea(call->scene, call->args[0].number, &call->args[1]);
+    sp_scene *scene = call->scene;
+    record_sea_level(scene, call->args[0].number);
+    if (call->args[1].given)
+        sp_vec3_store_floats(
+            sp_change_now(&scene->effects->water->sea_colors, scene->clock.now)->color,
+            call->args[1].vector);
 }
 
 static void remove_sea(sp_call *call) {
-    record_sea(call->scene, no_sea.level, NULL);
+    record_sea_level(call->scene, -INFINITY);
 }
 
 static const sp_type kind = {.description = "WATER|OIL|DIESEL|ALCOHOL|MUD", .read = sp_read_choice};

@@ -3,6 +3,7 @@
 
 #include "effects/effect.h"
 #include "effects/water/liquid.h"
+#include "scene/buoyancy.h"
 #include "siteplay/water.h"
 
 typedef enum sp_water_property {
@@ -29,16 +30,11 @@ typedef struct sp_liquid_change {
 
 typedef SP_ARRAY(sp_liquid_change) sp_liquids;
 
-typedef struct sp_sea_change {
-    double time;
-    sp_sea sea;
-} sp_sea_change;
-
 struct sp_water_record {
     SP_ARRAY(sp_property_change) changes;
     SP_ARRAY(sp_liquids) liquids; // indexed by fluid number, up to the last fluid with a LIQUID
     sp_changes evaporation;       // m/s, or NAN to follow the humidity
-    SP_ARRAY(sp_sea_change) seas;
+    sp_changes sea_colors;        // the levels are the scene's
 };
 
 extern const sp_statement_group sp_water_statements;
@@ -50,9 +46,6 @@ const sp_liquid *sp_liquid_at(const sp_scene *scene, sp_id fluid, double time);
 
 // The sea at a time. Its level is minus infinity while there is none.
 sp_sea sp_sea_at(const sp_scene *scene, double time);
-
-// The first time after `time` at which the sea changes, or infinity for none yet.
-double sp_sea_until(const sp_scene *scene, double time);
 
 // The rate of evaporation from open water, in m/s.
 double sp_evaporation_at(const sp_scene *scene, double time);

@@ -4,7 +4,7 @@
 
 void sp_update_sea(const sp_water_step *step) {
     sp_water_state *state = step->state;
-    const double level = sp_sea_at(step->scene, step->from).level;
+    const double level = sp_sea_level_at(step->scene, step->from);
     if (level == sp_sea_level(state))
         return;
     state->sea = (sp_sea_state){.present = isfinite(level), .level = level};

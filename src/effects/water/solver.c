@@ -108,7 +108,7 @@ static double step_end(const sp_water_step *step, bool *at_change) {
     const double usual = active ? step->from + usual_duration(step) : INFINITY;
     // A tide or a scoop ends a step, but does not shorten the steps that follow.
     const double end = fmin(fmax(fmin(fmin(usual, batch_end), sp_next_ground_check(step)), soonest),
-                            sp_sea_until(step->scene, step->from));
+                            sp_next_change(&step->scene->sea_levels, step->from));
     *at_change = change <= end;
     return fmin(change, end);
 }

@@ -67,7 +67,7 @@ static bool has_water(const sp_world *world) {
         return false;
     return sp_count_until(&scene->fluids->rain, time) > 0 ||
            sp_count_until(&scene->effects->water->changes, time) > 0 ||
-           sp_count_until(&scene->effects->water->seas, time) > 0 ||
+           sp_count_until(&scene->sea_levels, time) > 0 ||
            sp_count_until(&world->wetting->inflows, time) > 0 ||
            (sp_named_pond_count(scene) > 0 && sp_named_pond_of(scene, 0).created <= time) ||
            sp_deposits_water(scene, time);
@@ -132,7 +132,7 @@ static sp_vec3 offset_of(const water_simulator *self, const sp_assembly *assembl
     return root ? self->offsets.items[root - assembly->objects->items] : (sp_vec3){0};
 }
 
-// Containers and their contents are in the frame already, where the trace put their carriers.
+// Containers and their contents are in the frame already, on their carriers' recorded poses.
 static void move_cargo(const water_simulator *self, const sp_assembly *assembly) {
     const sp_deposits *deposits = assembly->frame->deposits;
     sp_each(instance, assembly->instances) {
@@ -175,7 +175,11 @@ static void list_objects(water_simulator *self, const sp_water_state *state,
         *sp_push(&self->objects) =
             (sp_wet_object){wet->id, sp_object_wetness(assembly->scene, wet, assembly->time),
                             wet->held.volume * wet->held.liquid.density, pose.draught, pose.afloat};
-        self->offsets.items[object - assembly->objects->items] = pose.offset;
+        const ptrdiff_t number = object - assembly->objects->items;
+        self->offsets.items[number] = pose.offset;
+        if (wet->properties[SP_FLOATS] > 0) // the sea may have moved the frame's pose already
+            self->offsets.items[number].y +=
+                pose.given_height - assembly->poses->items[number].position.y;
         floats |= wet->properties[SP_FLOATS] > 0;
     }
     if (floats)
@@ -330,7 +334,7 @@ static void close_water(sp_scene *scene, sp_world *world) {
     }
     sp_release(&record->liquids);
     sp_release(&record->changes);
-    sp_release(&record->seas);
+    sp_release(&record->sea_colors);
     sp_release(&record->evaporation);
     free(record);
     sp_wetting_destroy(world->wetting);
