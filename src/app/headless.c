@@ -1,10 +1,10 @@
 #include "app/headless.h"
 
 #include "base/error.h"
+#include "render/gpu.h"
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
-#include <glad/gl.h>
 #include <glib.h>
 
 enum { MAX_DEVICES = 64 };
@@ -18,7 +18,7 @@ struct sp_headless {
     EGLDisplay display;
     EGLContext context;
     bool has_driver; // some EGL display opened, even if its OpenGL is too old
-    GLuint framebuffer, color;
+    sp_render_texture target;
 };
 
 static bool make_current(sp_headless *headless, EGLDisplay display) {
@@ -115,18 +115,11 @@ static bool open_context(sp_headless *headless, sp_device wanted, char **error) 
 
 static bool make_framebuffer(sp_headless *headless, sp_size size, char **error) {
     GLint limit = 0;
-    glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &limit);
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
     if (size.width > limit || size.height > limit)
         return sp_fail(error, "%dx%d is more than this OpenGL can draw: its limit is %dx%d",
                        size.width, size.height, limit, limit);
-    glGenRenderbuffers(1, &headless->color);
-    glBindRenderbuffer(GL_RENDERBUFFER, headless->color);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, size.width, size.height);
-    glGenFramebuffers(1, &headless->framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, headless->framebuffer);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
-                              headless->color);
-    return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
+    return sp_render_texture_create(&headless->target, size, GL_RGBA8) ||
            sp_fail(error, "OpenGL has no room for a picture of %dx%d", size.width, size.height);
 }
 
@@ -145,5 +138,5 @@ void sp_headless_destroy(sp_headless *headless) {
 }
 
 unsigned sp_headless_framebuffer(const sp_headless *headless) {
-    return headless->framebuffer;
+    return headless->target.framebuffer;
 }

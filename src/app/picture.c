@@ -30,16 +30,20 @@ static void copy_without_alpha(uint8_t *restrict to, const uint8_t *restrict fro
     memcpy(to + last * SP_PICTURE_CHANNELS, from + last * 4, SP_PICTURE_CHANNELS);
 }
 
-// Drivers copy four channels directly, and convert to three slowly.
+// Drivers copy four channels directly, and convert to three slowly. A strip fits in the cache.
 void sp_picture_read(sp_picture *picture, unsigned framebuffer) {
+    enum { STRIP_ROWS = 48 };
     const size_t width = (size_t)picture->size.width;
     const size_t height = (size_t)picture->size.height;
-    SP_AUTOFREE uint8_t *rows = g_malloc_n(width * height, 4);
+    SP_AUTOFREE uint8_t *strip = g_malloc_n(width * STRIP_ROWS, 4);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-    glReadPixels(0, 0, (GLsizei)width, (GLsizei)height, GL_RGBA, GL_UNSIGNED_BYTE, rows);
-    for (size_t y = 0; y < height; y++)
-        copy_without_alpha(picture->pixels + y * width * SP_PICTURE_CHANNELS,
-                           rows + (height - 1 - y) * width * 4, width);
+    for (size_t y = 0; y < height; y++) {
+        if (y % STRIP_ROWS == 0)
+            glReadPixels(0, (GLint)y, (GLsizei)width, (GLsizei)MIN(STRIP_ROWS, height - y), GL_RGBA,
+                         GL_UNSIGNED_BYTE, strip);
+        copy_without_alpha(picture->pixels + (height - 1 - y) * width * SP_PICTURE_CHANNELS,
+                           strip + y % STRIP_ROWS * width * 4, width);
+    }
 }
 
 static void append(png_structp png, png_bytep bytes, size_t length) {

@@ -92,3 +92,19 @@ GLuint sp_framebuffer_create(GLenum attachment, GLuint texture) {
     }
     return framebuffer;
 }
+
+bool sp_render_texture_create(sp_render_texture *target, sp_size size, GLint format) {
+    const bool depth = format == GL_DEPTH24_STENCIL8;
+    target->texture = sp_texture_create(depth ? GL_NEAREST : GL_LINEAR, GL_CLAMP_TO_EDGE);
+    glTexImage2D(GL_TEXTURE_2D, 0, format, size.width, size.height, 0,
+                 depth ? GL_DEPTH_STENCIL : GL_RGBA,
+                 depth ? GL_UNSIGNED_INT_24_8 : GL_UNSIGNED_BYTE, NULL);
+    target->framebuffer = sp_framebuffer_create(
+        depth ? GL_DEPTH_STENCIL_ATTACHMENT : GL_COLOR_ATTACHMENT0, target->texture);
+    return sp_framebuffer_is_complete();
+}
+
+void sp_render_texture_release(const sp_render_texture *target) {
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteTextures(1, &target->texture);
+}

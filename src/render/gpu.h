@@ -5,6 +5,7 @@
 #include "base/vector.h"
 #include "render/gl.h"
 #include "render/quality.h"
+#include "render/view.h"
 
 // Each sampler has one texture unit in every program.
 typedef enum sp_texture_unit {
@@ -82,6 +83,20 @@ void sp_texture_make_mipmaps(const sp_quality_preset *preset);
 
 // A bound framebuffer whose only attachment is this texture.
 GLuint sp_framebuffer_create(GLenum attachment, GLuint texture);
+
+// A texture that can be drawn in.
+typedef struct sp_render_texture {
+    GLuint framebuffer, texture;
+} sp_render_texture;
+
+// Leaves the framebuffer bound, and the texture bound to SP_UNIT_IMAGE. `format` is
+// GL_DEPTH24_STENCIL8, or has four bytes of colour. False if GL has no room.
+bool sp_render_texture_create(sp_render_texture *target, sp_size size, GLint format);
+void sp_render_texture_release(const sp_render_texture *target);
+
+static inline bool sp_framebuffer_is_complete(void) {
+    return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+}
 
 // Colours are premultiplied by alpha, and the picture's own alpha stays 1.
 static inline void sp_blend_over_picture(void) {

@@ -20,17 +20,17 @@ static const pattern_source sources[SP_PATTERN_COUNT] = {
 // `source`.
 static GLuint bake(sp_size size, sp_program program, GLuint source, sp_programs *programs,
                    sp_tile_mask *tiles) {
-    const GLuint texture = sp_texture_create(GL_LINEAR, GL_REPEAT);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                 NULL);
-    const GLuint framebuffer = sp_framebuffer_create(GL_COLOR_ATTACHMENT0, texture);
+    sp_render_texture target;
+    sp_render_texture_create(&target, size, GL_RGBA8);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
     glViewport(0, 0, size.width, size.height);
     sp_texture_bind(SP_UNIT_IMAGE, source);
     sp_programs_use(programs, program);
     sp_tiles_draw_fullscreen(tiles);
-    glDeleteFramebuffers(1, &framebuffer);
-    sp_texture_bind(SP_UNIT_IMAGE, texture);
-    return texture;
+    glDeleteFramebuffers(1, &target.framebuffer);
+    sp_texture_bind(SP_UNIT_IMAGE, target.texture);
+    return target.texture;
 }
 
 static GLuint bake_pattern(const pattern_source *source, sp_programs *programs,

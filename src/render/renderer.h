@@ -12,7 +12,7 @@ typedef struct sp_render_params {
     sp_view view;
     sp_size size;
     sp_id selected;       // highlighted; SP_NO_ID for none
-    unsigned framebuffer; // gets opaque sRGB bytes; has one sample, and needs no depth
+    unsigned framebuffer; // of a GL_RGBA8 sp_render_texture, which gets opaque sRGB bytes
     // Soil, rain, ripples and the texels of shadows are tied to this place and this time. If both
     // move with a site, the site's picture stays the same.
     sp_vec3 anchor;

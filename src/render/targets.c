@@ -2,19 +2,14 @@
 
 #include "base/error.h"
 
-static void release_target(const sp_render_texture *target) {
-    glDeleteFramebuffers(1, &target->framebuffer);
-    glDeleteTextures(1, &target->texture);
-}
-
 void sp_targets_release(sp_render_targets *targets) {
     glDeleteFramebuffers(1, &targets->framebuffer);
     glDeleteRenderbuffers(2, targets->renderbuffers);
     free(targets->pixels);
     sp_fxaa_release(&targets->fxaa);
-    release_target(&targets->color);
-    release_target(&targets->depth);
-    release_target(&targets->scratch);
+    sp_render_texture_release(&targets->color);
+    sp_render_texture_release(&targets->depth);
+    sp_render_texture_release(&targets->scratch);
     *targets = (sp_render_targets){0};
 }
 
@@ -25,21 +20,6 @@ static bool is_within_limits(sp_size size) {
     glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderbuffer);
     return MIN(size.width, size.height) > 0 &&
            MAX(size.width, size.height) <= MIN(texture, renderbuffer);
-}
-
-static bool is_complete(void) {
-    return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
-}
-
-static bool make_target(sp_render_texture *target, sp_size size, GLint format) {
-    const bool depth = format == GL_DEPTH24_STENCIL8;
-    target->texture = sp_texture_create(depth ? GL_NEAREST : GL_LINEAR, GL_CLAMP_TO_EDGE);
-    glTexImage2D(GL_TEXTURE_2D, 0, format, size.width, size.height, 0,
-                 depth ? GL_DEPTH_STENCIL : GL_RGBA,
-                 depth ? GL_UNSIGNED_INT_24_8 : GL_UNSIGNED_BYTE, NULL);
-    target->framebuffer = sp_framebuffer_create(
-        depth ? GL_DEPTH_STENCIL_ATTACHMENT : GL_COLOR_ATTACHMENT0, target->texture);
-    return is_complete();
 }
 
 static GLuint attach_renderbuffer(GLenum attachment, GLenum format, sp_size size, int samples) {
@@ -58,7 +38,7 @@ static bool make_buffers(sp_render_targets *targets, int samples) {
             attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8, targets->size, samples);
     targets->renderbuffers[1] = attach_renderbuffer(GL_DEPTH_STENCIL_ATTACHMENT,
                                                     GL_DEPTH24_STENCIL8, targets->size, samples);
-    return is_complete();
+    return sp_framebuffer_is_complete();
 }
 
 bool sp_targets_resize(sp_render_targets *targets, sp_size size, const sp_quality_preset *preset,
@@ -69,9 +49,11 @@ bool sp_targets_resize(sp_render_targets *targets, sp_size size, const sp_qualit
         return true;
     sp_targets_release(targets);
     targets->size = size;
-    if (is_within_limits(size) && make_target(&targets->color, size, GL_SRGB8_ALPHA8) &&
-        make_target(&targets->depth, size, GL_DEPTH24_STENCIL8) &&
-        make_target(&targets->scratch, size, GL_RGBA8) && make_buffers(targets, preset->samples)) {
+    if (is_within_limits(size) &&
+        sp_render_texture_create(&targets->color, size, GL_SRGB8_ALPHA8) &&
+        sp_render_texture_create(&targets->depth, size, GL_DEPTH24_STENCIL8) &&
+        sp_render_texture_create(&targets->scratch, size, GL_RGBA8) &&
+        make_buffers(targets, preset->samples)) {
         if (preset->uses_processor)
             targets->pixels = sp_new(uint32_t, (size_t)size.width * (size_t)size.height);
         return true;
@@ -144,10 +126,13 @@ static void resolve_on_processor(sp_render_targets *targets, GLuint to,
     glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, targets->pixels);
     if (context->preset->fxaa)
         sp_fxaa_apply(&targets->fxaa, targets->pixels, tiles, context->jobs);
-    sp_texture_bind(SP_UNIT_IMAGE, targets->scratch.texture);
+    GLint texture = 0;
+    glBindFramebuffer(GL_FRAMEBUFFER, to);
+    glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+                                          GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME, &texture);
+    sp_texture_bind(SP_UNIT_IMAGE, (GLuint)texture);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE,
                     targets->pixels);
-    blit(size, targets->scratch.framebuffer, to, GL_COLOR_BUFFER_BIT);
 }
 
 static void encode(const sp_render_targets *targets, GLuint to, sp_programs *programs,

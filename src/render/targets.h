@@ -4,10 +4,6 @@
 #include "render/context.h"
 #include "render/fxaa.h"
 
-typedef struct sp_render_texture {
-    GLuint framebuffer, texture;
-} sp_render_texture;
-
 typedef struct sp_render_targets {
     sp_size size;
     GLuint framebuffer, renderbuffers[2]; // sRGB colour, and depth with stencil

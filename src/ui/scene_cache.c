@@ -1,10 +1,7 @@
 #include "ui/scene_cache.h"
 
-#include "render/gl.h"
-
 void sp_scene_cache_clear(sp_scene_cache *cache) {
-    glDeleteFramebuffers(1, &cache->params.framebuffer);
-    glDeleteRenderbuffers(1, &cache->buffer);
+    sp_render_texture_release(&cache->buffer);
     *cache = (sp_scene_cache){0};
 }
 
@@ -31,17 +28,12 @@ bool sp_scene_cache_holds(const sp_scene_cache *cache, const sp_runs *runs, cons
 unsigned sp_scene_cache_fit(sp_scene_cache *cache, const sp_render_params *params) {
     const sp_size size = sp_drawn_size(params);
     if (same_size(cache->size, params->size) && same_size(cache->stored, size))
-        return cache->params.framebuffer;
+        return cache->buffer.framebuffer;
     sp_scene_cache_clear(cache);
     cache->size = params->size;
     cache->stored = size;
-    glGenRenderbuffers(1, &cache->buffer);
-    glBindRenderbuffer(GL_RENDERBUFFER, cache->buffer);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, size.width, size.height);
-    glGenFramebuffers(1, &cache->params.framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, cache->params.framebuffer);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, cache->buffer);
-    return cache->params.framebuffer;
+    sp_render_texture_create(&cache->buffer, size, GL_RGBA8);
+    return cache->buffer.framebuffer;
 }
 
 bool sp_scene_cache_draw(sp_scene_cache *cache, sp_compositor *compositor, const sp_runs *runs,
@@ -58,7 +50,7 @@ bool sp_scene_cache_draw(sp_scene_cache *cache, sp_compositor *compositor, const
 
 void sp_scene_cache_copy(const sp_scene_cache *cache, unsigned framebuffer, int left, int bottom) {
     const sp_size size = cache->size;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, cache->params.framebuffer);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, cache->buffer.framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     glBlitFramebuffer(0, 0, cache->stored.width, cache->stored.height, left, bottom,
                       left + size.width, bottom + size.height, GL_COLOR_BUFFER_BIT,

@@ -1,11 +1,12 @@
 // The drawn scene behind the interface, kept so that the scene is redrawn only on a change.
 #pragma once
 
+#include "render/gpu.h"
 #include "ui/compositor.h"
 
 // All zeros is an empty cache.
 typedef struct sp_scene_cache {
-    unsigned buffer;
+    sp_render_texture buffer;
     sp_size size;            // as shown
     sp_size stored;          // smaller, for a reduced picture
     sp_render_params params; // these three are what the buffer holds

@@ -280,7 +280,7 @@ static bool write_snapshot(const sp_ui *ui, sp_compositor *compositor, const cha
     sp_picture picture = sp_picture_create(ui->panes.whole);
     bool done = draw_picture(ui, compositor, &camera, picture.size, &target, error);
     if (done) {
-        sp_picture_read(&picture, target.params.framebuffer);
+        sp_picture_read(&picture, target.buffer.framebuffer);
         done = sp_picture_save(&picture, path, error);
     }
     sp_picture_clear(&picture);
@@ -324,7 +324,7 @@ static bool draw_video(play_session *play, char **error) {
         if (!draw_picture(ui, play->viewer->compositor, sp_video_camera(play->video),
                           sp_video_size(play->video), &play->viewer->cache, error))
             return false;
-        sp_video_add(play->video, play->viewer->cache.params.framebuffer);
+        sp_video_add(play->video, play->viewer->cache.buffer.framebuffer);
         ui->video = sp_video_progress_of(play->video);
         play->viewer->stale = true;
     }
