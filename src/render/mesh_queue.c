@@ -171,10 +171,23 @@ static void cull_triangles(sp_mesh_queue *queue, const sp_camera *camera) {
         if (item->is_culled)
             item->kept = sp_occlusion_add(occlusion, item->instance, level_of(item));
     }
-    sp_each(item, &queue->queued) {
-        if (item->kept.count > 0)
-            item->kept = sp_occlusion_recheck(occlusion, item->instance, item->kept);
-    }
+}
+
+static void recheck(void *of, size_t index, SP_UNUSED int worker) {
+    sp_mesh_queue *queue = of;
+    sp_mesh_draw *item = &queue->queued.items[index];
+    if (item->kept.count > 0)
+        item->kept = sp_occlusion_recheck(&queue->occlusion, item->instance, item->kept);
+}
+
+static bool culls_triangles(const sp_quality_preset *preset) {
+    return preset->uses_processor && preset->samples == 0;
+}
+
+void sp_mesh_queue_finish_culling(sp_mesh_queue *queue, const sp_draw_context *context) {
+    if (!culls_triangles(context->preset))
+        return;
+    sp_jobs_run(context->jobs, recheck, queue, queue->queued.count);
     keep_visible(queue);
 }
 
@@ -228,7 +241,7 @@ void sp_mesh_queue_add_opaque(sp_mesh_queue *queue, const sp_draw_context *conte
             enqueue(queue, item, batch_key(&item));
         }
     }
-    if (context->preset->uses_processor && context->preset->samples == 0)
+    if (culls_triangles(context->preset))
         cull_triangles(queue, &context->camera);
 }
 

@@ -35,6 +35,9 @@ void sp_mesh_queue_draw_footprints(sp_mesh_queue *queue, sp_footprints *map);
 void sp_mesh_queue_add_opaque(sp_mesh_queue *queue, const sp_draw_context *context,
                               const sp_mesh_instances *instances);
 
+// Follows that, and culls the triangles that later ones have hidden, with the context's threads.
+void sp_mesh_queue_finish_culling(sp_mesh_queue *queue, const sp_draw_context *context);
+
 // Draws the queued casters or opaque instances, and empties the queue.
 void sp_mesh_queue_draw(sp_mesh_queue *queue, const sp_draw_context *context);
 

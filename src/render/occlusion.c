@@ -13,6 +13,7 @@ typedef struct mesh_projection {
     float slack, slack_share; // half a pixel's width in nearness: a constant, and a share of it
     float bias;               // the pixels' worth of slope by which a triangle is set back
     float front;              // the sign of a front face's area, or 0 if both sides are drawn
+    bool is_recheck;          // the triangles are drawn already, so the buffer is only read
 } mesh_projection;
 
 // The first three lanes are the corners.
@@ -199,8 +200,10 @@ static inline triangle_planes planes_of(const screen_triangle *triangle) {
 
 // Draws a triangle's nearness, and tells whether the triangle is in front anywhere. Each pixel is
 // given the benefit of the slack, and of the slope across `rounding`.
-static inline bool draw(const sp_occlusion *occlusion, const screen_triangle *triangle,
-                        const mesh_projection *projection) {
+__attribute__((always_inline)) static inline bool draw(const sp_occlusion *occlusion,
+                                                       const screen_triangle *triangle,
+                                                       const mesh_projection *projection,
+                                                       bool is_recheck) {
     const triangle_planes planes = planes_of(triangle);
     const sp_quad step = planes.per_column;
     const float doubt = projection->bias * MAX(fabsf(step[3]), fabsf(planes.per_row[3]));
@@ -220,8 +223,11 @@ static inline bool draw(const sp_occlusion *occlusion, const screen_triangle *tr
             const sp_quad own = (start[3] - doubt) + step[3] * along;
             const sp_quad before = *(sp_quad *)&row[x];
             shows |= inside & ~(own + slack < before);
-            *(sp_quad *)&row[x] = sp_quad_choose(inside & (own > before), own, before);
+            if (!is_recheck)
+                *(sp_quad *)&row[x] = sp_quad_choose(inside & (own > before), own, before);
         }
+        if (is_recheck && any(shows))
+            break;
     }
     return any(shows);
 }
@@ -232,9 +238,11 @@ static inline bool judge(sp_occlusion *occlusion, const mesh_projection *project
     if (!four->can_judge[lane])
         return true;
     const screen_triangle triangle = triangle_in(four, lane);
+    if (projection->is_recheck)
+        return draw(occlusion, &triangle, projection, true);
     if (triangle.bottom < occlusion->first_row || triangle.top >= occlusion->end_row)
         add_rows(occlusion, triangle.bottom, triangle.top + 1);
-    return draw(occlusion, &triangle, projection);
+    return draw(occlusion, &triangle, projection, false);
 }
 
 typedef struct triangle_list {
@@ -289,7 +297,8 @@ sp_kept_range sp_occlusion_add(sp_occlusion *occlusion, const sp_mesh_instance *
 
 sp_kept_range sp_occlusion_recheck(sp_occlusion *occlusion, const sp_mesh_instance *instance,
                                    sp_kept_range kept) {
-    const mesh_projection projection = projection_for(occlusion, instance);
+    mesh_projection projection = projection_for(occlusion, instance);
+    projection.is_recheck = true;
     uint32_t *indices = occlusion->kept.items + kept.first;
     const triangle_list list = {instance->mesh->source->vertices, indices, kept.count};
     return (sp_kept_range){kept.first, draw_list(occlusion, &projection, list, indices)};

@@ -35,7 +35,8 @@ void sp_occlusion_begin(sp_occlusion *occlusion, const sp_camera *camera, sp_vec
 sp_kept_range sp_occlusion_add(sp_occlusion *occlusion, const sp_mesh_instance *instance,
                                const sp_lod_level *level);
 
-// Drops those of an instance's kept triangles that later triangles have hidden.
+// Drops those of an instance's kept triangles that later triangles have hidden. Several threads may
+// do so at once, for different instances.
 sp_kept_range sp_occlusion_recheck(sp_occlusion *occlusion, const sp_mesh_instance *instance,
                                    sp_kept_range kept);
 

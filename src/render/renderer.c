@@ -185,6 +185,7 @@ static void prepare(sp_renderer *renderer, const sp_draw_context *context) {
     const int maps = context->preset->uses_processor ? context->preset->cascades : 0;
     sp_jobs_run(context->jobs, run_task, &(preparation){renderer, context},
                 FIRST_MAP + (size_t)maps);
+    sp_mesh_queue_finish_culling(&renderer->queue, context);
     bind_patterns(renderer, context->frame);
 }
 
