@@ -9,8 +9,10 @@ void main() {
     int level = int(min(-log2(1.0 - uv.y), log2(float(side)) + 0.5));
     ivec2 at = ivec2(gl_FragCoord.xy);
 #ifdef GREY
+    vec4 four;
     for (int i = 0; i < 4; i++)
-        texel[i] = texelFetch(image, (at + ivec2(strip_corner(i))) % (side >> level), level).r;
+        four[i] = texelFetch(image, (at + ivec2(strip_corner(i))) % (side >> level), level).r;
+    texel = four;
 #else
     texel = texelFetch(image, at % (side >> level), level);
 #endif

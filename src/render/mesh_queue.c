@@ -191,10 +191,10 @@ void sp_mesh_queue_finish_culling(sp_mesh_queue *queue, const sp_draw_context *c
     keep_visible(queue);
 }
 
-void sp_mesh_queue_draw_footprints(sp_mesh_queue *queue, sp_footprints *map) {
+void sp_mesh_queue_draw_silhouettes(sp_mesh_queue *queue, sp_silhouettes *map) {
     sp_each(item, &queue->queued) item->is_culled =
         !item->instance->mesh->info.cut_out &&
-        sp_footprints_add(map, item->instance, level_of(item));
+        sp_silhouettes_add(map, item->instance, level_of(item));
     keep_visible(queue);
 }
 

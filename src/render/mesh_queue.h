@@ -1,7 +1,7 @@
 // Sorts mesh instances, and draws all that share a mesh and a level of detail in one call.
 #pragma once
 
-#include "render/footprints.h"
+#include "render/silhouettes.h"
 
 typedef struct sp_mesh_draw {
     const sp_mesh_instance *instance;
@@ -28,7 +28,7 @@ void sp_mesh_queue_release(sp_mesh_queue *queue);
 void sp_mesh_queue_add_caster(sp_mesh_queue *queue, const sp_mesh_instance *instance, double error);
 
 // Takes from the queue the casters that the processor can draw, and draws them. Calls no GL.
-void sp_mesh_queue_draw_footprints(sp_mesh_queue *queue, sp_footprints *map);
+void sp_mesh_queue_draw_silhouettes(sp_mesh_queue *queue, sp_silhouettes *map);
 
 // Queues the opaque instances that show, and culls their triangles if the preset `uses_processor`.
 // Calls no GL.

@@ -1,6 +1,6 @@
 // A depth buffer that the processor fills, for a software driver. Such a driver spends far longer
 // on a triangle than it takes to draw its depth here. In the picture, the driver is then given only
-// the triangles that show. In a shadow map, it is given the depths themselves (footprints.h).
+// the triangles that show. In a shadow map, it is given the depths themselves (silhouettes.h).
 #pragma once
 
 #include "render/instances.h"

@@ -162,7 +162,7 @@ static void set_up_shading(sp_renderer *renderer, const sp_draw_context *context
     upload_uniforms(renderer, &uniforms);
 }
 
-// Work that calls no GL, in tasks that are independent. The last are the shadow maps' footprints.
+// Work that calls no GL, in tasks that are independent. The last are the shadow maps' silhouettes.
 enum { OPAQUE_MESHES, DUST_CLOUDS, FIRST_MAP };
 
 typedef struct preparation {
@@ -178,7 +178,7 @@ static void run_task(void *job, size_t task, SP_UNUSED int worker) {
     else if (task == DUST_CLOUDS)
         sp_dust_clouds_gather(&renderer->clouds, own->context);
     else
-        sp_shadow_map_draw_footprints(&renderer->shadows.maps[task - FIRST_MAP]);
+        sp_shadow_map_draw_silhouettes(&renderer->shadows.maps[task - FIRST_MAP]);
 }
 
 static void prepare(sp_renderer *renderer, const sp_draw_context *context) {

@@ -33,7 +33,7 @@ void sp_shadows_init(sp_shadows *shadows, const sp_quality_preset *preset) {
     shadows->texture = sp_texture_create(GL_LINEAR, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     glTexImage2D(GL_TEXTURE_2D, 0,
-                 preset->uses_processor ? SP_FOOTPRINTS_FORMAT : GL_DEPTH_COMPONENT32F,
+                 preset->uses_processor ? SP_SILHOUETTES_FORMAT : GL_DEPTH_COMPONENT32F,
                  preset->shadow_size * preset->cascades, preset->shadow_size, 0, GL_DEPTH_COMPONENT,
                  GL_FLOAT, NULL);
     shadows->framebuffer = sp_framebuffer_create(GL_DEPTH_ATTACHMENT, shadows->texture);
@@ -45,14 +45,14 @@ void sp_shadows_init(sp_shadows *shadows, const sp_quality_preset *preset) {
 
 void sp_shadows_forget(sp_shadows *shadows) {
     for (int i = 0; i < SP_MAX_CASCADES; i++)
-        sp_footprints_forget(&shadows->maps[i].footprints);
+        sp_silhouettes_forget(&shadows->maps[i].silhouettes);
 }
 
 void sp_shadows_release(sp_shadows *shadows) {
     sp_splats_release(&shadows->splats);
     for (int i = 0; i < SP_MAX_CASCADES; i++) {
         sp_mesh_queue_release(&shadows->maps[i].meshes);
-        sp_footprints_release(&shadows->maps[i].footprints);
+        sp_silhouettes_release(&shadows->maps[i].silhouettes);
     }
     glDeleteFramebuffers(1, &shadows->framebuffer);
     glDeleteTextures(1, &shadows->texture);
@@ -296,10 +296,10 @@ void sp_shadows_fit(sp_shadows *shadows, const sp_draw_context *context,
         prepare_map(&pass, &maps[i], &shadows->maps[i]);
 }
 
-void sp_shadow_map_draw_footprints(sp_shadow_map *map) {
-    sp_footprints_begin(&map->footprints, &map->view);
-    sp_mesh_queue_draw_footprints(&map->meshes, &map->footprints);
-    sp_footprints_end(&map->footprints);
+void sp_shadow_map_draw_silhouettes(sp_shadow_map *map) {
+    sp_silhouettes_begin(&map->silhouettes, &map->view);
+    sp_mesh_queue_draw_silhouettes(&map->meshes, &map->silhouettes);
+    sp_silhouettes_end(&map->silhouettes);
 }
 
 static void set_row(vec4 row, sp_vec3 axis, double start, double length) {
@@ -348,11 +348,11 @@ static void draw_terrain(sp_gpu_terrain *terrain, const sp_draw_context *context
     glEnable(GL_POLYGON_OFFSET_FILL);
 }
 
-// Binds the maps for drawing, empty but for any footprints.
+// Binds the maps for drawing, empty but for any silhouettes.
 static void begin_maps(const sp_shadows *shadows, const sp_quality_preset *preset) {
     sp_texture_bind(SP_UNIT_SHADOW, shadows->texture);
     for (int i = 0; i < preset->cascades && preset->uses_processor; i++)
-        sp_footprints_upload(&shadows->maps[i].footprints, i * preset->shadow_size);
+        sp_silhouettes_upload(&shadows->maps[i].silhouettes, i * preset->shadow_size);
     sp_texture_bind(SP_UNIT_SHADOW, 0);
     glBindFramebuffer(GL_FRAMEBUFFER, shadows->framebuffer);
     if (!preset->uses_processor)

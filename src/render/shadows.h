@@ -10,7 +10,7 @@
 typedef struct sp_shadow_map {
     sp_shadow_view view; // of no size if nothing casts a shadow
     sp_mesh_queue meshes;
-    sp_footprints footprints;
+    sp_silhouettes silhouettes;
     bool has_cut_outs;
 } sp_shadow_map;
 
@@ -34,7 +34,7 @@ void sp_shadows_fit(sp_shadows *shadows, const sp_draw_context *context,
                     sp_tile_mask *shaded, sp_frame_uniforms *uniforms);
 
 // If the preset `uses_processor`, this comes next for each map, on any thread.
-void sp_shadow_map_draw_footprints(sp_shadow_map *map);
+void sp_shadow_map_draw_silhouettes(sp_shadow_map *map);
 
 // Draws the maps, and binds them for sampling.
 void sp_shadows_draw(sp_shadows *shadows, const sp_draw_context *context, sp_gpu_terrain *terrain);

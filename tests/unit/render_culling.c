@@ -1,6 +1,6 @@
 // What a software driver is spared must not show: its pictures, against those of the same driver
 // under a GPU's name, which is given every triangle.
-#include "render/footprints.h"
+#include "render/silhouettes.h"
 #include "support/studio.h"
 
 #include <glad/gl.h>
@@ -48,7 +48,7 @@ static void culling_changes_no_picture(void **state) {
     sp_renderer_destroy(plain);
 }
 
-static int draw_map(sp_footprints *map, const sp_mesh_instances *instances, sp_vec3 corner) {
+static int draw_map(sp_silhouettes *map, const sp_mesh_instances *instances, sp_vec3 corner) {
     const sp_shadow_view view = {.light = {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}},
                                  .x = corner.x,
                                  .y = -corner.z,
@@ -56,9 +56,9 @@ static int draw_map(sp_footprints *map, const sp_mesh_instances *instances, sp_v
                                  .size = {160, 160},
                                  .near = -50,
                                  .far = 50};
-    sp_footprints_begin(map, &view);
+    sp_silhouettes_begin(map, &view);
     sp_each(instance, &instances->all)
-        assert_true(sp_footprints_add(map, instance, instance->mesh->lod.levels));
+        assert_true(sp_silhouettes_add(map, instance, instance->mesh->lod.levels));
     return (int)map->drawn;
 }
 
@@ -71,7 +71,7 @@ static void only_a_caster_that_has_moved_is_drawn_again(void **state) {
     const sp_quality_preset preset = sp_preset_for(SP_QUALITY_MEDIUM, "llvmpipe");
     sp_gpu_cache cache = {.preset = &preset};
     sp_mesh_instances instances = {0};
-    sp_footprints map = {0};
+    sp_silhouettes map = {0};
     static const struct {
         sp_vec3 eye;
         double box_x;
@@ -90,12 +90,12 @@ static void only_a_caster_that_has_moved_is_drawn_again(void **state) {
             on_top += fabs(map.depths.items[texel] - (50 + eye.y - 5) / 100) < 1e-5;
         assert_int_equal(on_top, 16 * 32);
     }
-    sp_footprints_release(&map);
+    sp_silhouettes_release(&map);
     sp_release(&instances.all);
     sp_gpu_cache_clear(&cache);
 }
 
-// Each picture keeps some footprints of the one before, and uses more or less of the maps.
+// Each picture keeps some silhouettes of the one before, and uses more or less of the maps.
 static void kept_shadows_change_no_picture(void **state) {
     studio *set = *state;
     sp_renderer *own = set->renderer;

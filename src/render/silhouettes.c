@@ -1,4 +1,4 @@
-#include "render/footprints.h"
+#include "render/silhouettes.h"
 
 #include "base/random.h"
 #include "render/quad.h"
@@ -20,17 +20,17 @@ typedef struct placed_caster {
     sp_texel_box bounds; // of what is to be drawn
 } placed_caster;
 
-// Footprints and maps are worked on four texels at a time.
+// Silhouettes and maps are worked on four texels at a time.
 static int padded(int width) {
     return (width + 3) / 4 * 4;
 }
 
-static void empty(sp_footprint_set *set) {
+static void empty(sp_silhouette_set *set) {
     set->all.count = set->nearness.count = set->by_digest.entries.count = 0;
 }
 
-void sp_footprints_begin(sp_footprints *map, const sp_shadow_view *view) {
-    const sp_footprint_set older = map->previous;
+void sp_silhouettes_begin(sp_silhouettes *map, const sp_shadow_view *view) {
+    const sp_silhouette_set older = map->previous;
     map->previous = map->present;
     map->present = older;
     empty(&map->present);
@@ -104,7 +104,7 @@ static int compare_keys(const void *wanted, const void *entry) {
     return (a > b) - (a < b);
 }
 
-static const sp_footprint *find(const sp_footprint_set *set, uint64_t digest) {
+static const sp_silhouette *find(const sp_silhouette_set *set, uint64_t digest) {
     if (set->all.count == 0)
         return NULL;
     const sp_draw_key *entry = bsearch(&(uint32_t){(uint32_t)digest}, set->by_digest.entries.items,
@@ -113,14 +113,14 @@ static const sp_footprint *find(const sp_footprint_set *set, uint64_t digest) {
                                                                   : NULL;
 }
 
-// The rows of a footprint, in the previous set or in the occlusion's buffer.
+// The rows of a silhouette, in the previous set or in the occlusion's buffer.
 typedef struct texel_rows {
     sp_texel_box box;
     const float *first;
     size_t stride;
 } texel_rows;
 
-static texel_rows draw(sp_footprints *map, const sp_mesh_instance *instance,
+static texel_rows draw(sp_silhouettes *map, const sp_mesh_instance *instance,
                        const sp_lod_level *level, const placed_caster *caster) {
     const sp_shadow_view *view = &map->view;
     const sp_texel_box bounds = caster->bounds;
@@ -147,13 +147,13 @@ static texel_rows draw(sp_footprints *map, const sp_mesh_instance *instance,
                         stride};
 }
 
-static void keep(sp_footprint_set *set, uint64_t digest, texel_rows rows) {
+static void keep(sp_silhouette_set *set, uint64_t digest, texel_rows rows) {
     const size_t width = (size_t)padded(rows.box.width);
     const size_t count = width * (size_t)rows.box.height;
     if (set->nearness.count + count > MOST_KEPT)
         return;
     *sp_push(&set->by_digest.entries) = (sp_draw_key){(uint32_t)digest, set->all.count};
-    *sp_push(&set->all) = (sp_footprint){digest, rows.box, set->nearness.count};
+    *sp_push(&set->all) = (sp_silhouette){digest, rows.box, set->nearness.count};
     sp_reserve(&set->nearness, set->nearness.count + count + 4);
     for (size_t row = 0; row < (size_t)rows.box.height; row++)
         memcpy(set->nearness.items + set->nearness.count + row * width,
@@ -161,7 +161,7 @@ static void keep(sp_footprint_set *set, uint64_t digest, texel_rows rows) {
     set->nearness.count += (uint32_t)count;
 }
 
-static void copy_to_map(sp_footprints *map, const placed_caster *caster, texel_rows rows) {
+static void copy_to_map(sp_silhouettes *map, const placed_caster *caster, texel_rows rows) {
     const sp_shadow_view *view = &map->view;
     const sp_texel_box box = overlap(rows.box, map_box(view, caster));
     const double range = view->far - view->near;
@@ -181,7 +181,7 @@ static void copy_to_map(sp_footprints *map, const placed_caster *caster, texel_r
     }
 }
 
-bool sp_footprints_add(sp_footprints *map, const sp_mesh_instance *instance,
+bool sp_silhouettes_add(sp_silhouettes *map, const sp_mesh_instance *instance,
                        const sp_lod_level *level) {
     const sp_shadow_view *view = &map->view;
     if (instance->radius > LARGEST_RADIUS * view->texel)
@@ -191,17 +191,17 @@ bool sp_footprints_add(sp_footprints *map, const sp_mesh_instance *instance,
     if (shown.width == 0 || shown.height == 0)
         return true;
     const uint64_t digest = digest_of(view, instance, level, &caster);
-    const sp_footprint *kept = find(&map->previous, digest);
-    const texel_rows footprint =
+    const sp_silhouette *kept = find(&map->previous, digest);
+    const texel_rows silhouette =
         kept ? (texel_rows){kept->box, map->previous.nearness.items + kept->first,
                             (size_t)padded(kept->box.width)}
              : draw(map, instance, level, &caster);
-    keep(&map->present, digest, footprint);
-    copy_to_map(map, &caster, footprint);
+    keep(&map->present, digest, silhouette);
+    copy_to_map(map, &caster, silhouette);
     return true;
 }
 
-void sp_footprints_end(sp_footprints *map) {
+void sp_silhouettes_end(sp_silhouettes *map) {
     typedef uint32_t whole_quad __attribute__((vector_size(16), aligned(4), may_alias));
     const size_t count = (size_t)map->written.width * (size_t)map->written.height;
     for (size_t i = 0; i < count; i += 4) {
@@ -212,23 +212,23 @@ void sp_footprints_end(sp_footprints *map) {
     }
 }
 
-void sp_footprints_upload(const sp_footprints *map, int left) {
+void sp_silhouettes_upload(const sp_silhouettes *map, int left) {
     if (map->written.width > 0)
         glTexSubImage2D(GL_TEXTURE_2D, 0, left, 0, map->written.width, map->written.height,
                         GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, map->depths.items);
 }
 
-void sp_footprints_forget(sp_footprints *map) {
+void sp_silhouettes_forget(sp_silhouettes *map) {
     empty(&map->present);
 }
 
-static void release_set(sp_footprint_set *set) {
+static void release_set(sp_silhouette_set *set) {
     sp_release(&set->all);
     sp_release(&set->nearness);
     sp_order_release(&set->by_digest);
 }
 
-void sp_footprints_release(sp_footprints *map) {
+void sp_silhouettes_release(sp_silhouettes *map) {
     release_set(&map->present);
     release_set(&map->previous);
     sp_occlusion_release(&map->occlusion);

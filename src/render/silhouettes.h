@@ -1,6 +1,6 @@
 // A shadow map that the processor fills, for a software driver. Each caster is drawn into a
-// footprint of its own, which is then copied to the map. A footprint depends only on the caster's
-// shape and on its place within a texel, so a caster that stands still keeps its footprint from one
+// silhouette of its own, which is then copied to the map. A silhouette depends only on the caster's
+// shape and on its place within a texel, so a caster that stands still keeps its silhouette from one
 // picture to the next, however the camera moves.
 #pragma once
 
@@ -9,7 +9,7 @@
 
 // GL_DEPTH_COMPONENT32, which WebGL lacks. Mesa copies whole numbers as they are, but floats
 // slowly.
-enum { SP_FOOTPRINTS_FORMAT = 0x81A7 };
+enum { SP_SILHOUETTES_FORMAT = 0x81A7 };
 
 // The part of light space that a map shows, in metres from the eye.
 typedef struct sp_shadow_view {
@@ -25,42 +25,42 @@ typedef struct sp_texel_box {
     int left, bottom, width, height;
 } sp_texel_box;
 
-typedef struct sp_footprint {
-    uint64_t digest; // of all that the footprint depends on
+typedef struct sp_silhouette {
+    uint64_t digest; // of all that the silhouette depends on
     sp_texel_box box;
     uint32_t first; // in `nearness`
-} sp_footprint;
+} sp_silhouette;
 
-// The footprints of one picture.
-typedef struct sp_footprint_set {
-    SP_ARRAY(sp_footprint) all;
+// The silhouettes of one picture.
+typedef struct sp_silhouette_set {
+    SP_ARRAY(sp_silhouette) all;
     SP_ARRAY(float) nearness; // in texels toward the sun from each caster's centre, row by row
     sp_draw_order by_digest;
-} sp_footprint_set;
+} sp_silhouette_set;
 
-typedef struct sp_footprints {
+typedef struct sp_silhouettes {
     sp_shadow_view view;
-    sp_footprint_set present, previous;
+    sp_silhouette_set present, previous;
     sp_occlusion occlusion;
     SP_ARRAY(float) depths; // of the map, with rows of `written.width`
     sp_size written;        // holds this picture's view and the previous picture's
-    uint32_t drawn;         // how many footprints this picture had to draw
-} sp_footprints;
+    uint32_t drawn;         // how many silhouettes this picture had to draw
+} sp_silhouettes;
 
 // Starts an empty map.
-void sp_footprints_begin(sp_footprints *map, const sp_shadow_view *view);
+void sp_silhouettes_begin(sp_silhouettes *map, const sp_shadow_view *view);
 
 // False for a caster that is too large to draw here.
-bool sp_footprints_add(sp_footprints *map, const sp_mesh_instance *instance,
+bool sp_silhouettes_add(sp_silhouettes *map, const sp_mesh_instance *instance,
                        const sp_lod_level *level);
 
 // Turns the depths into whole numbers, in place.
-void sp_footprints_end(sp_footprints *map);
+void sp_silhouettes_end(sp_silhouettes *map);
 
 // Copies an ended map to the bound depth texture, at column `left`, and clears what the previous
 // view held there.
-void sp_footprints_upload(const sp_footprints *map, int left);
+void sp_silhouettes_upload(const sp_silhouettes *map, int left);
 
-// Call when meshes are freed, as a footprint knows a static mesh by its address.
-void sp_footprints_forget(sp_footprints *map);
-void sp_footprints_release(sp_footprints *map);
+// Call when meshes are freed, as a silhouette knows a static mesh by its address.
+void sp_silhouettes_forget(sp_silhouettes *map);
+void sp_silhouettes_release(sp_silhouettes *map);
