@@ -192,9 +192,12 @@ void sp_mesh_queue_finish_culling(sp_mesh_queue *queue, const sp_draw_context *c
 }
 
 void sp_mesh_queue_draw_silhouettes(sp_mesh_queue *queue, sp_silhouettes *map) {
-    sp_each(item, &queue->queued) item->is_culled =
-        !item->instance->mesh->info.cut_out &&
-        sp_silhouettes_add(map, item->instance, level_of(item));
+    sort_nearest_first(queue, map->view.light.z);
+    sp_each(entry, &queue->order.entries) {
+        sp_mesh_draw *item = &queue->queued.items[entry->index];
+        item->is_culled = !item->instance->mesh->info.cut_out &&
+                          sp_silhouettes_add(map, item->instance, level_of(item));
+    }
     keep_visible(queue);
 }
 

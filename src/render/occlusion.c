@@ -93,12 +93,6 @@ static mesh_projection projection_for(const sp_occlusion *occlusion,
     return result;
 }
 
-static inline bool any(sp_quad_bits mask) {
-    typedef uint64_t halves __attribute__((vector_size(16)));
-    const halves both = (halves)mask;
-    return (both[0] | both[1]) != 0;
-}
-
 static inline sp_quad magnitude(sp_quad values) {
     return (sp_quad)((sp_quad_bits)values & INT32_MAX);
 }
@@ -226,10 +220,10 @@ __attribute__((always_inline)) static inline bool draw(const sp_occlusion *occlu
             if (!is_recheck)
                 *(sp_quad *)&row[x] = sp_quad_choose(inside & (own > before), own, before);
         }
-        if (is_recheck && any(shows))
+        if (is_recheck && sp_quad_any(shows))
             break;
     }
-    return any(shows);
+    return sp_quad_any(shows);
 }
 
 // Draws a triangle, and tells whether the driver must draw it too.
@@ -289,9 +283,38 @@ static sp_kept_range append(sp_occlusion *occlusion, const mesh_projection *proj
     return (sp_kept_range){first, count};
 }
 
+// Whether what is drawn already hides the whole of a mesh's box.
+static bool hides_box(const sp_occlusion *occlusion, const mesh_projection *projection,
+                      const sp_mesh_info *info) {
+    sp_quad low = sp_quad_of(INFINITY);
+    sp_quad high = -low;
+    for (int corner = 0; corner < 8; corner++) {
+        sp_quad at = projection->columns[3];
+        for (int i = 0; i < 3; i++)
+            at += projection->columns[i] *
+                  (info->centre[i] + (corner >> i & 1 ? info->half_size[i] : -info->half_size[i]));
+        if (!(at[3] > projection->least_width))
+            return false;
+        low = sp_quad_min(at / at[3], low);
+        high = sp_quad_max(at / at[3], high);
+    }
+    const float last_column = (float)occlusion->camera.size.width - 1;
+    if (!(low[1] >= (float)occlusion->first_row && high[1] + 1 < (float)occlusion->end_row))
+        return false;
+    const int left = (int)CLAMP(low[0], 0, last_column);
+    const int right = (int)CLAMP(high[0] + 1, 0, last_column);
+    const float nearest = high[2] + projection->slack + projection->slack_share * high[2];
+    for (int y = (int)low[1]; y <= (int)high[1] + 1; y++)
+        if (!sp_all_above(row_at(occlusion, y) + left, right + 1 - left, 1, nearest))
+            return false;
+    return true;
+}
+
 sp_kept_range sp_occlusion_add(sp_occlusion *occlusion, const sp_mesh_instance *instance,
                                const sp_lod_level *level) {
     const mesh_projection projection = projection_for(occlusion, instance);
+    if (hides_box(occlusion, &projection, &instance->mesh->info))
+        return (sp_kept_range){0};
     return append(occlusion, &projection, list_of(instance->mesh, level));
 }
 

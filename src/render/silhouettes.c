@@ -161,6 +161,10 @@ static void keep(sp_silhouette_set *set, uint64_t digest, texel_rows rows) {
     set->nearness.count += (uint32_t)count;
 }
 
+static float *texel_at(const sp_silhouettes *map, const placed_caster *caster, int x, int y) {
+    return &map->depths.items[(y + caster->row) * map->written.width + x + caster->column];
+}
+
 static void copy_to_map(sp_silhouettes *map, const placed_caster *caster, texel_rows rows) {
     const sp_shadow_view *view = &map->view;
     const sp_texel_box box = overlap(rows.box, map_box(view, caster));
@@ -170,8 +174,7 @@ static void copy_to_map(sp_silhouettes *map, const placed_caster *caster, texel_
     for (int y = box.bottom; y < box.bottom + box.height && box.width > 0; y++) {
         const float *from =
             rows.first + (size_t)(y - rows.box.bottom) * rows.stride + (box.left - rows.box.left);
-        float *to =
-            &map->depths.items[(y + caster->row) * map->written.width + box.left + caster->column];
+        float *to = texel_at(map, caster, box.left, y);
         int x = 0;
         for (; x + 4 <= box.width; x += 4)
             *(sp_quad *)&to[x] =
@@ -181,14 +184,26 @@ static void copy_to_map(sp_silhouettes *map, const placed_caster *caster, texel_
     }
 }
 
+// Whether the map is already nearer to the sun than a caster can be, all over a box.
+static bool is_in_shadow(const sp_silhouettes *map, const sp_mesh_instance *instance,
+                         const placed_caster *caster, sp_texel_box box) {
+    const sp_shadow_view *view = &map->view;
+    const double reach = reach_of(instance, view->light.z, view->texel) * view->texel;
+    const float nearest = (float)((caster->depth - reach - view->near) / (view->far - view->near));
+    for (int y = box.bottom; y < box.bottom + box.height; y++)
+        if (!sp_all_above(texel_at(map, caster, box.left, y), box.width, -1, -nearest))
+            return false;
+    return true;
+}
+
 bool sp_silhouettes_add(sp_silhouettes *map, const sp_mesh_instance *instance,
-                       const sp_lod_level *level) {
+                        const sp_lod_level *level) {
     const sp_shadow_view *view = &map->view;
     if (instance->radius > LARGEST_RADIUS * view->texel)
         return false;
     const placed_caster caster = place(view, instance);
     const sp_texel_box shown = overlap(caster.bounds, map_box(view, &caster));
-    if (shown.width == 0 || shown.height == 0)
+    if (shown.width == 0 || shown.height == 0 || is_in_shadow(map, instance, &caster, shown))
         return true;
     const uint64_t digest = digest_of(view, instance, level, &caster);
     const sp_silhouette *kept = find(&map->previous, digest);

@@ -1,7 +1,7 @@
 // A shadow map that the processor fills, for a software driver. Each caster is drawn into a
 // silhouette of its own, which is then copied to the map. A silhouette depends only on the caster's
-// shape and on its place within a texel, so a caster that stands still keeps its silhouette from one
-// picture to the next, however the camera moves.
+// shape and on its place within a texel, so a caster that stands still keeps its silhouette from
+// one picture to the next, however the camera moves.
 #pragma once
 
 #include "render/draw_order.h"
@@ -50,9 +50,10 @@ typedef struct sp_silhouettes {
 // Starts an empty map.
 void sp_silhouettes_begin(sp_silhouettes *map, const sp_shadow_view *view);
 
-// False for a caster that is too large to draw here.
+// Quickest for the casters nearest the sun first. False for a caster that is too large to draw
+// here.
 bool sp_silhouettes_add(sp_silhouettes *map, const sp_mesh_instance *instance,
-                       const sp_lod_level *level);
+                        const sp_lod_level *level);
 
 // Turns the depths into whole numbers, in place.
 void sp_silhouettes_end(sp_silhouettes *map);
