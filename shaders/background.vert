@@ -8,7 +8,7 @@ uniform vec2 band; // the bottom and the top, in clip space
 out vec4 point;
 #ifndef SKY
 out vec2 soil_uvs[3];
-flat out vec3 weights;
+flat out vec3 weights, densities;
 flat out float height; // the depth is height / point.w
 #endif
 
@@ -27,6 +27,7 @@ void main() {
     for (int i = 0; i < 3; i++)
         soil_uvs[i] = soil_uv(i, point);
     weights = soil_weights.xyz;
+    densities = soil_densities();
     vec4 clip = to_clip * point;
     height = clip.w;
     gl_Position = vec4(corner, eye_height < 0.0 ? 1.0 : min(clip.z / clip.w, 1.0), 1.0);

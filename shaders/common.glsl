@@ -97,6 +97,14 @@ vec2 soil_uv(int slot, vec4 point) {
     return vec2(layer.x, -layer.y) * point.x + layer.yx * point.z + layer.zw * point.w;
 }
 
+// For each layer of soil, its tiles in a square metre.
+vec3 soil_densities() {
+    vec3 densities;
+    for (int i = 0; i < 3; i++)
+        densities[i] = dot(soil_layers[i].xy, soil_layers[i].xy);
+    return densities;
+}
+
 // The addition to z in clip space that sets a point back along the line of sight, in depth alone.
 float depth_bias(vec3 position, float metres) {
     float share = metres / max(length(position), 4.0 * metres + 1.0);
@@ -129,8 +137,8 @@ float ramp(float from, float to, float value) {
     return saturate((value - from) / (to - from));
 }
 
-// The texels along a pattern of one channel, as in patterns.c.
-const float GREY_SIDE = 512.0;
+// The texels along the soil's pattern, and the patterns of one channel that are made from it.
+const float SOIL_SIDE = 512.0;
 
 // The radius of a puff's own patch of the clouds' pattern, in tiles.
 const float PUFF_PATCH = 0.13;

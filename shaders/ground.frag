@@ -16,7 +16,7 @@ in vec3 on_road;
 #endif
 in vec4 point;
 in vec2 soil_uvs[3];
-flat in vec3 weights;
+flat in vec3 weights, densities;
 out vec4 frag_color;
 
 const vec3 DRY = vec3(0.42, 0.315, 0.20);
@@ -25,9 +25,15 @@ const vec3 SCRUB = vec3(0.19, 0.20, 0.085);
 const vec3 SNOW = vec3(1.0, 1.02, 1.05);
 
 // A sample of the soil texture, centred on 0. The mipmap bias makes up for the blur of looking
-// along the ground.
-vec4 layer(vec2 uv) {
-    return sample_pattern(soil, uv, -0.75) - vec4(0.5, 0.5, 0.5, 0.0);
+// along the ground. `square` is the square of the tiles that the pixel spans.
+vec4 layer(vec2 uv, float square) {
+    const float BIAS = -0.75;
+    const vec4 MIDDLE = vec4(0.5, 0.5, 0.5, 0.0);
+#if STACKED_LEVELS
+    return pattern_level(soil, uv, scale_for(square, SOIL_SIDE, BIAS)) - MIDDLE;
+#else
+    return sample_pattern(soil, uv, BIAS) - MIDDLE;
+#endif
 }
 
 // The texture at the scale of stones, of a yard, and of the country round about.
@@ -37,17 +43,20 @@ struct Soil {
 
 // The first two slots hold a fine layer where their weight is negative, and a broad layer where it
 // is positive: see uniforms.c. A coarser layer warps a finer layer, to hide the repeats.
-Soil soil_at(float scale) {
+Soil soil_at(vec2 place, float scale) {
+    vec2 across = dFdx(place), upward = dFdy(place);
+    vec3 squares = densities * max(dot(across, across), dot(upward, upward));
+    vec2 warps = 0.3 * vec2(lessThan(weights.xy, vec2(0.0)));
 #if QUALITY == LOW || (QUALITY == MEDIUM && defined ROAD)
     vec4 third = vec4(0.0);
 #else
-    vec4 third = layer(soil_uvs[2] * scale);
+    vec4 third = layer(soil_uvs[2] * scale, squares.z);
 #endif
-    vec4 second = layer(soil_uvs[1] * scale + third.bb * (weights.y < 0.0 ? 0.3 : 0.0));
-    vec4 first = layer(soil_uvs[0] * scale + second.bb * (weights.x < 0.0 ? 0.3 : 0.0));
+    vec4 second = layer(soil_uvs[1] * scale + third.bb * warps.y, squares.y);
+    vec4 first = layer(soil_uvs[0] * scale + second.bb * warps.x, squares.x);
     vec2 fine = max(-weights.xy, 0.0);
     // The finest layer fades before its tile is some tens of pixels wide and shows as a pattern.
-    fine.x *= ramp(0.024, 0.008, length(dFdx(soil_uvs[0] * scale)));
+    fine.x *= ramp(0.024, 0.008, sqrt(densities.x * dot(across, across)));
     vec2 broad = max(weights.xy, 0.0);
     broad *= QUALITY > LOW ? vec2(0.8, 0.6) : vec2(1.0 - 0.7 * broad.y, 1.0);
     return Soil(first * fine.x, second * fine.y,
@@ -100,11 +109,13 @@ vec4 road_surface(Soil at) {
     float across = abs(on_road.x);
     float blur = fwidth(on_road.x);
     float wear = on_road.z * ramp(0.25, 0.05, blur);
-    float streaks = QUALITY == HIGH ? layer(on_road.xy * vec2(0.23, 0.0031)).g : 0.0;
+    float streaks =
+        QUALITY == HIGH ? sample_pattern(soil, on_road.xy * vec2(0.23, 0.0031), -0.75).g - 0.5 : 0.0;
     float worn = wear * (0.5 - 0.5 * cos((across - 0.02) * 15.0)) * ramp(0.85, 0.7, across);
     float tone = mix(roughened(at), 1.0, 0.2 + 0.4 * worn);
     tone += wear * (0.55 * streaks + 0.06) - 0.2 * worn;
-    float edge = across + min(0.2 * (at.fine.g + at.fine.r) + 0.12 * at.yard.g, 0.84 - ROAD_CORE);
+    float ragged = 0.2 * (at.fine.g + at.fine.r) + 0.12 * at.yard.g;
+    float edge = across + min(ragged, 0.84 - ROAD_CORE);
     // A line a pixel or two wide needs more contrast to be seen.
     tone = (tone + 0.35 * at.yard.g) * mix(1.0, 0.5, ramp(0.15, 0.6, blur));
     return vec4(surface_color * tone,
@@ -143,7 +154,8 @@ vec3 weathered(vec3 albedo, Soil at, float wet, float traffic) {
 // Wet soil reflects the sky at grazing angles, and more so where water stands in hollows and ruts.
 vec3 with_sheen(vec3 color, Soil at, float wet, vec3 position, vec3 normal) {
     float hollow = 0.45 * at.yard.b + 0.75 * at.yard.g + 0.09 * ruts(at) + 0.06 * at.fine.g;
-    float puddle = ramp(0.17, 0.2, hollow) * ramp(0.98, 1.0, normal.y) * ramp(0.5, 1.0, general_wetness);
+    float puddle = ramp(0.17, 0.2, hollow) * ramp(0.98, 1.0, normal.y);
+    puddle *= ramp(0.5, 1.0, general_wetness);
     float facing = toward_eye(position).y;
     float mirror = mix(0.01 + 0.12 * schlick(facing), 0.14 + 0.7 * schlick(facing), puddle);
     return mix(color * (1.0 - 0.3 * puddle), horizon, mirror * wet * wet);
@@ -152,7 +164,7 @@ vec3 with_sheen(vec3 color, Soil at, float wet, vec3 position, vec3 normal) {
 void main() {
     float scale = 1.0 / max(point.w, 1e-7);
     vec3 position = point.xyz * scale;
-    Soil at = soil_at(scale);
+    Soil at = soil_at(position.xz, scale);
 #ifdef PLANE
     vec3 normal = vec3(0.0, 1.0, 0.0);
     float depth = height * scale;

@@ -12,13 +12,16 @@ vec4 pattern_level(sampler2D pattern, vec2 uv, float scale) {
     return textureLod(pattern, vec2(uv.x, fract(uv.y - 0.5) * 0.25 - 0.875) * scale, 0.0);
 }
 
-// The `scale` of the level that suits this pixel.
+// The `scale` of the level that suits a pixel, from the square of the tiles that the pixel spans.
+// The level is half the exponent of that square in texels.
+float scale_for(float square, float side, float bias) {
+    square = clamp(square * (side * side * exp2(1.0 + 2.0 * bias)), 1.0, side * side);
+    return intBitsToFloat((127 - ((floatBitsToInt(square) - 0x3f800000) >> 24)) << 23);
+}
+
 float pattern_scale(vec2 uv, float side, float bias) {
     vec2 across = dFdx(uv), upward = dFdy(uv);
-    float square = max(dot(across, across), dot(upward, upward)) * side * side;
-    // The level is half the exponent of the squared count of texels in a pixel.
-    square = clamp(square * exp2(1.0 + 2.0 * bias), 1.0, side * side);
-    return intBitsToFloat((127 - ((floatBitsToInt(square) - 0x3f800000) >> 24)) << 23);
+    return scale_for(max(dot(across, across), dot(upward, upward)), side, bias);
 }
 
 vec4 sample_pattern(sampler2D pattern, vec2 uv, float bias) {
@@ -28,15 +31,15 @@ vec4 sample_pattern(sampler2D pattern, vec2 uv, float bias) {
 // A pattern of one channel has four neighbours in each texel, so one unfiltered read gives all that
 // the filter needs.
 float grey_level(sampler2D pattern, vec2 uv, float scale) {
-    vec2 at = vec2(uv.x, fract(uv.y)) * (GREY_SIDE * scale) - 0.5;
-    vec2 corner = (floor(at) + 0.5) / GREY_SIDE;
+    vec2 at = vec2(uv.x, fract(uv.y)) * (SOIL_SIDE * scale) - 0.5;
+    vec2 corner = (floor(at) + 0.5) / SOIL_SIDE;
     vec4 four = textureLod(pattern, vec2(corner.x, corner.y * 0.25 - 0.75 * scale), 0.0);
     vec2 pair = mix(four.xy, four.zw, fract(at.y));
     return mix(pair.x, pair.y, fract(at.x));
 }
 
 float sample_grey(sampler2D pattern, vec2 uv, float bias) {
-    return grey_level(pattern, uv, pattern_scale(uv, GREY_SIDE, bias));
+    return grey_level(pattern, uv, pattern_scale(uv, SOIL_SIDE, bias));
 }
 #else
 vec4 pattern_level(sampler2D pattern, vec2 uv, float scale) {

@@ -14,7 +14,7 @@ invariant gl_Position;
 out float height;
 out vec4 point;
 out vec2 soil_uvs[3];
-flat out vec3 weights;
+flat out vec3 weights, densities;
 flat out vec3 surface_color;
 out vec3 on_road; // across, from -1 to 1, along in metres, and wear
 
@@ -34,6 +34,7 @@ void main() {
     for (int i = 0; i < 3; i++)
         soil_uvs[i] = soil_uv(i, point);
     weights = soil_weights.xyz;
+    densities = soil_densities();
     surface_color = from_srgb(road_color);
     on_road = vec3(across, aside_along_and_wear.zw);
     gl_Position = to_clip * point;

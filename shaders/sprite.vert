@@ -50,7 +50,7 @@ void light_puff(float distance_ahead, float radius) {
     color.rgb = mix(tone_map(middle), horizon, haze);
     toward_light = tone_map(middle + 0.21 * sunlit) - tone_map(middle - 0.21 * sunlit);
     toward_light *= 1.0 - haze;
-    level_scale = exp2(-floor(0.5 + max(log2(PUFF_PATCH * GREY_SIDE / traits.z), 0.0)));
+    level_scale = exp2(-floor(0.5 + max(log2(PUFF_PATCH * SOIL_SIDE / traits.z), 0.0)));
     softness = vec2(1.0, 0.6 * radius - distance_ahead) / (1.5 * radius);
     trail = pixel_growth > 0.0 ? ramp(0.3, 2.0, distance_ahead / radius) : 1.0;
 }
@@ -72,6 +72,9 @@ void main() {
 #endif
 
     offset = strip_corner(gl_VertexID) * 2.0 - 1.0;
+#ifdef PUFF
+    offset *= 0.93; // the rim is all but clear
+#endif
     vec2 corner = offset * radius;
 #if defined STREAK || defined DROPLET || defined DUST
     // The velocity on screen, which perspective turns away from the true heading.

@@ -23,7 +23,7 @@ out vec3 position;
 #define SHADED
 out vec4 point;
 out vec2 soil_uvs[3];
-flat out vec3 weights;
+flat out vec3 weights, densities;
 out vec3 elevation; // the height in metres, from -1 to 1, and in depths of topsoil
 #endif
 
@@ -57,6 +57,7 @@ void main() {
     for (int i = 0; i < 3; i++)
         soil_uvs[i] = soil_uv(i, point);
     weights = soil_weights.xyz;
+    densities = soil_densities();
     // Low ground among hills is a valley, and has not been dug.
     float topsoil = 0.4 + 2.0 * max(height_range - 15.0, 0.0);
     elevation = vec3(height, height / (height_range + 20.0), height / topsoil);
