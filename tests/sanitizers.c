@@ -8,6 +8,12 @@ int dlclose(void *handle) {
     return 0;
 }
 
+// GCC 12's runtime guesses where a loaded library's thread-local block ends, and now and then its
+// search for leaks crashes on a wrong guess: https://github.com/google/sanitizers/issues/1322
+const char *__asan_default_options(void) { // NOLINT(*-reserved-identifier,cert-dcl*): ASan's name
+    return "intercept_tls_get_addr=0";
+}
+
 #ifdef __SANITIZE_THREAD__
 #include <glib.h>
 #include <sanitizer/tsan_interface.h>
