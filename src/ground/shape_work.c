@@ -128,7 +128,12 @@ static square_kind kind_of(const shape_site *site, sp_tile_key key, sp_design_bo
     return key.level <= site->level && sp_tile_is_exact(site->terrain, key, ground) ? LEAF : BRANCH;
 }
 
-static uint32_t count_within(const shape_site *site, sp_tile_key key, uint32_t limit) {
+// A shape may come near to ever so many squares and touch none, so the search has a limit too.
+static uint32_t count_within(const shape_site *site, sp_tile_key key, uint32_t limit,
+                             uint32_t *visits) {
+    enum { MOST_VISITS = 32 * SP_MOST_SHAPE_TILES };
+    if (++*visits > MOST_VISITS)
+        return limit + 1;
     const sp_tile_place place = sp_place_of_tile(site->terrain, key);
     const sp_tile_summary ground = sp_summary_of_tile(site->terrain, key);
     const square_kind kind = kind_of(site, key, sp_bound_design(site->shape, &place), &ground);
@@ -136,16 +141,17 @@ static uint32_t count_within(const shape_site *site, sp_tile_key key, uint32_t l
         return kind != UNTOUCHED;
     uint32_t count = 0;
     for (int quarter = 0; quarter < 4 && count <= limit; quarter++)
-        count += count_within(site, sp_quarter_of(key, quarter), limit - count);
+        count += count_within(site, sp_quarter_of(key, quarter), limit - count, visits);
     return count;
 }
 
 uint32_t sp_count_shape_tiles(const sp_ground_shape *shape, const sp_terrain *terrain,
                               uint32_t limit) {
     const shape_site site = site_of(shape, terrain);
+    uint32_t visits = 0;
     uint32_t count = site.key_count > 0 ? 0 : limit + 1;
     for (int i = 0; i < site.key_count && count <= limit; i++)
-        count += count_within(&site, site.keys[i], limit - count);
+        count += count_within(&site, site.keys[i], limit - count, &visits);
     return count;
 }
 

@@ -132,11 +132,14 @@ TEST(a_hollow_spares_the_machine_the_truck_and_the_road_and_then_gives_no_more) 
 }
 
 TEST(what_would_pass_a_limit_is_refused) {
-    static const char *const texts[] = {"CUT A BOX (0,-30,0) (9,0,9) LIFT 0.01;",
-                                        "CUT A BOX (0,-1,0) (1e9,0,1e9) SLOPE 80 LIFT 1e-3;",
-                                        "CUT A DISC (0,-1,0) 2; EMBANK A DISC (9,1,0) 2;",
-                                        "EMBANK A DISC (9,1,0) 2; TRANSFER 1 1 FROM A;",
-                                        "CUT A DISC (0,-1,0) 2; TRANSFER 1 1 INTO A;"};
+    static const char *const texts[] = {
+        "CUT A BOX (0,-30,0) (9,0,9) LIFT 0.01;",
+        "CUT A BOX (0,-1,0) (1e9,0,1e9) SLOPE 80 LIFT 1e-3;",
+        ("PATH P (-1e12,4.33,4.79) (-2.18,0.23,5.09) (-0.59,2.17,0);"
+         "EMBANK A PATH P 2 SLOPE 60;"),
+        "CUT A DISC (0,-1,0) 2; EMBANK A DISC (9,1,0) 2;",
+        "EMBANK A DISC (9,1,0) 2; TRANSFER 1 1 FROM A;",
+        "CUT A DISC (0,-1,0) 2; TRANSFER 1 1 INTO A;"};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_autoptr(replay) run = replay_with((sp_trace_options){0}, texts[i]);
         assert_int_equal(run->diagnostics.count, 1);
