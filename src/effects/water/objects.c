@@ -227,17 +227,13 @@ void sp_intercept_water(const sp_water_step *step, const sp_object_footprints *t
 static sp_liquid_volume take_surrounding_water(const sp_water_step *step,
                                                const sp_floating_pose *pose, double volume) {
     sp_water_state *state = step->state;
-    const uint32_t hollow = sp_hollow_at(state->map, pose->base);
-    sp_puddle *puddle = sp_puddle_at(state, pose->base);
     if (pose->in_container || pose->at_sea) {
         state->totals.poured += volume;
         return (sp_liquid_volume){volume, sp_clean_water};
     }
     if (pose->stream < state->reaches.count)
         return sp_liquid_take(&state->reaches.items[pose->stream].water, volume);
-    if (hollow != SP_NO_BASIN)
-        return sp_take_from_pond(state, hollow, volume);
-    return puddle ? sp_take_from_puddle(step, puddle, volume) : (sp_liquid_volume){0};
+    return sp_take_standing_water(step, pose->base, volume);
 }
 
 // Lets an absorbent object soak up water. Returns whether the object is in water or rain.

@@ -34,11 +34,7 @@ static void add_water(const sp_water_step *step, uint32_t pond, sp_liquid_volume
 static sp_liquid_volume pump_out(const sp_water_step *step, uint32_t pond, double volume) {
     sp_water_state *state = step->state;
     const sp_vec3 point = sp_named_pond_of(step->scene, pond).point;
-    const uint32_t hollow = sp_hollow_at(state->map, point);
-    sp_puddle *puddle = hollow == SP_NO_BASIN ? sp_puddle_at(state, point) : NULL;
-    const sp_liquid_volume taken = hollow != SP_NO_BASIN ? sp_take_from_pond(state, hollow, volume)
-                                   : puddle              ? sp_take_from_puddle(step, puddle, volume)
-                                                         : (sp_liquid_volume){0};
+    const sp_liquid_volume taken = sp_take_standing_water(step, point, volume);
     state->totals.pumped += taken.volume;
     state->pumping.items[pond].taken += taken.volume;
     return taken;

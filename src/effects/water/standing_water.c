@@ -260,6 +260,14 @@ sp_liquid_volume sp_take_from_puddle(const sp_water_step *step, sp_puddle *puddl
     return taken;
 }
 
+sp_liquid_volume sp_take_standing_water(const sp_water_step *step, sp_vec3 point, double volume) {
+    const uint32_t hollow = sp_hollow_at(step->state->map, point);
+    if (hollow != SP_NO_BASIN)
+        return sp_take_from_pond(step->state, hollow, volume);
+    sp_puddle *puddle = sp_puddle_at(step->state, point);
+    return puddle ? sp_take_from_puddle(step, puddle, volume) : (sp_liquid_volume){0};
+}
+
 // A dry puddle is kept while its stain shows or its bed holds water.
 void sp_apply_puddle_losses(const sp_water_step *step) {
     sp_water_state *state = step->state;

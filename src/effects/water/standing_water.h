@@ -30,3 +30,6 @@ void sp_add_to_puddle(const sp_water_step *step, sp_vec3 point, sp_liquid_volume
 sp_liquid_volume sp_take_from_puddle(const sp_water_step *step, sp_puddle *puddle, double volume);
 void sp_apply_puddle_losses(const sp_water_step *step);
 void sp_merge_puddles(const sp_water_step *step);
+
+// Takes from the pond whose hollow a point drains to, or else from any puddle at the point.
+sp_liquid_volume sp_take_standing_water(const sp_water_step *step, sp_vec3 point, double volume);
