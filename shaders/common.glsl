@@ -8,6 +8,9 @@
 #if defined DUG_GROUND || defined HEAPED_GROUND || defined MIXED_GROUND
 #define WORKED
 #endif
+#if defined SMOKE || defined DUST
+#define PUFF
+#endif
 
 // The same as sp_frame_uniforms.
 layout(std140) uniform FrameUniforms {

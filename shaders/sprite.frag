@@ -70,8 +70,7 @@ vec4 look() {
     return vec4(albedo * light_on(normal), inside(max(extent, length(offset)), 0.01));
 }
 
-#elif defined SMOKE || defined DUST
-#define PUFF
+#elif defined PUFF
 in float trail;
 flat in vec3 toward_light;
 flat in vec2 softness;

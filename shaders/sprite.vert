@@ -9,8 +9,7 @@ flat out vec4 color;     // linear, and not premultiplied by alpha
 flat out vec4 traits;    // two random numbers from 0 to 1, the radius in pixels, and sunlight
 flat out vec3 sunward, skyward; // to the right, up and toward the eye
 flat out float haze;
-#if defined SMOKE || defined DUST
-#define PUFF
+#ifdef PUFF
 out float trail;            // scales the density, from the tail to the head
 flat out vec3 toward_light; // what the sun's side adds to `color`, which is already lit and hazed
 flat out vec2 softness;     // from a surface's depth to 0 where it hides the puff, and 1 behind

@@ -8,7 +8,7 @@ enum { BORDER = 2, SIDE = SP_TILE_PIXELS + 2 * BORDER, AREA = SIDE * SIDE };
 enum { FULL_SLOPE = 4 * 255 };
 
 // Places between pixels are in these parts of a pixel.
-enum { STEP_BITS = 6, STEPS = 1 << STEP_BITS };
+enum { STEPS = 64 };
 
 static const float faintest_edge = 0.05F * FULL_SLOPE, clear_edge = 0.14F * FULL_SLOPE;
 

@@ -20,11 +20,6 @@ typedef struct placed_caster {
     sp_texel_box bounds; // of what is to be drawn
 } placed_caster;
 
-// Silhouettes and maps are worked on four texels at a time.
-static int padded(int width) {
-    return (width + 3) / 4 * 4;
-}
-
 static void empty(sp_silhouette_set *set) {
     set->all.count = set->nearness.count = set->by_digest.entries.count = 0;
 }
@@ -59,10 +54,7 @@ static sp_texel_box map_box(const sp_shadow_view *view, const placed_caster *cas
 // How many texels a caster may reach from its centre's texel, along an axis of light space.
 static int reach_of(const sp_mesh_instance *instance, sp_vec3 axis, double texel) {
     const sp_culling_box box = sp_instance_box(instance);
-    double half = 0;
-    for (int i = 0; i < 3; i++)
-        half += fabs(sp_dot(box.half_edges[i], axis));
-    return (int)ceil(half / texel) + 1;
+    return (int)ceil(sp_box_reach(&box, axis, 0) / texel) + 1;
 }
 
 // Gives the texel that holds a place, and the place within the texel.
@@ -148,7 +140,7 @@ static texel_rows draw(sp_silhouettes *map, const sp_mesh_instance *instance,
 }
 
 static void keep(sp_silhouette_set *set, uint64_t digest, texel_rows rows) {
-    const size_t width = (size_t)padded(rows.box.width);
+    const size_t width = (size_t)rows.box.width;
     const size_t count = width * (size_t)rows.box.height;
     if (set->nearness.count + count > MOST_KEPT)
         return;
@@ -209,7 +201,7 @@ bool sp_silhouettes_add(sp_silhouettes *map, const sp_mesh_instance *instance,
     const sp_silhouette *kept = find(&map->previous, digest);
     const texel_rows silhouette =
         kept ? (texel_rows){kept->box, map->previous.nearness.items + kept->first,
-                            (size_t)padded(kept->box.width)}
+                            (size_t)kept->box.width}
              : draw(map, instance, level, &caster);
     keep(&map->present, digest, silhouette);
     copy_to_map(map, &caster, silhouette);

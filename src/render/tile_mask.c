@@ -38,9 +38,8 @@ void sp_tiles_reset(sp_tile_mask *tiles, sp_size size) {
 
 static axis_interval extent_along(const sp_culling_box *box, sp_vec3 axis, double margin) {
     const double middle = sp_dot(box->centre, axis);
-    for (int i = 0; i < 3; i++)
-        margin += fabs(sp_dot(box->half_edges[i], axis));
-    return (axis_interval){middle - margin, middle + margin};
+    const double reach = sp_box_reach(box, axis, margin);
+    return (axis_interval){middle - reach, middle + reach};
 }
 
 // `pixel` is the width of a pixel at the box's near and far sides.

@@ -11,6 +11,13 @@ typedef struct sp_culling_box {
     sp_vec3 centre, half_edges[3];
 } sp_culling_box;
 
+// How far a box, grown by a margin, reaches from its centre along an axis.
+static inline double sp_box_reach(const sp_culling_box *box, sp_vec3 axis, double margin) {
+    for (int i = 0; i < 3; i++)
+        margin += fabs(sp_dot(box->half_edges[i], axis));
+    return margin;
+}
+
 typedef struct sp_clip_rectangle {
     float left, bottom, right, top; // in clip space
 } sp_clip_rectangle;
